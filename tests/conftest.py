@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -29,3 +30,15 @@ def state_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("state")
     monkeypatch.setenv("SVMVIZ_STATE", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def logged_errors():
+    """A test fails if anything logs an error. One that causes a bug on purpose empties this list."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not records, "\n".join(map(logging.Formatter().format, records))

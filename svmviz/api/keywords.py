@@ -6,6 +6,7 @@ from typing import Any
 from svmviz.engine.catalogue import check
 from svmviz.engine.overrides import overridden
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 
 NAMES = tuple(field.name for field in fields(Settings))
 
@@ -13,7 +14,7 @@ NAMES = tuple(field.name for field in fields(Settings))
 def refuse_unknown(function: str, keywords: dict[str, Any], known: list[str]) -> None:
     for name in keywords:
         if name not in known:
-            raise ValueError(f"{function} has no setting named {name!r}; it takes {', '.join(known)}.")
+            raise InputError(f"{function} has no setting named {name!r}; it takes {', '.join(known)}.")
 
 
 def checked(base: Settings, keywords: dict[str, Any]) -> Settings:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
+from svmviz.errors import InputError
 from svmviz.files import data
 
 
@@ -21,7 +22,7 @@ def load(
     What is left as None is worked out from the file, and the result's `notes` say how.
     """
     if not isinstance(path, str | os.PathLike):
-        raise ValueError(f"path must be the name of a file, not {type(path).__name__}.")
+        raise InputError(f"path must be the name of a file, not {type(path).__name__}.")
     if not os.fspath(path):
         raise FileNotFoundError("The path is empty, so it names no file.")
     columns: Any = features
@@ -32,4 +33,4 @@ def load(
         return data.dataset(data.read(path, choices=choices), choices)
     except data.Ambiguous as question:
         # The reader's own sentence names the command line's flag.
-        raise ValueError(str(question).replace(f"--{question.field}", f"{question.field}=")) from None
+        raise InputError(str(question).replace(f"--{question.field}", f"{question.field}=")) from None

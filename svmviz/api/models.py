@@ -17,17 +17,18 @@ from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.solution import Solution
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 
 
 def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[Examples, NDArray[Any]]:
     items = given.items(X)
     classes, labels = given.labels(y, len(items))
     if len(classes) < 2:
-        raise ValueError(f"y has only one class, {classes.tolist()[0]!r}, and a boundary needs two classes.")
+        raise InputError(f"y has only one class, {classes.tolist()[0]!r}, and a boundary needs two classes.")
     weights = given.weights(sample_weight, len(items))
     for index, label in enumerate(classes.tolist()):
         if not weights[labels == index].any():
-            raise ValueError(f"Class {label!r} has zero weight throughout, and a boundary needs two classes.")
+            raise InputError(f"Class {label!r} has zero weight throughout, and a boundary needs two classes.")
     return Examples(items, given.frozen(2.0 * labels - 1), weights), classes
 
 
@@ -36,7 +37,7 @@ def _warm(earlier: Any, examples: Examples, settings: Settings) -> Fit | None:
     if earlier is None:
         return None
     if not isinstance(earlier, Solution):
-        raise ValueError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
+        raise InputError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
     theirs, mine = earlier._fit.examples.items, examples.items
     alike = kind_of(theirs) == kind_of(mine) and theirs.shape[1:] == mine.shape[1:]
     return earlier._fit if alike and earlier._fit.settings.task == settings.task else None

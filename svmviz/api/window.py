@@ -11,6 +11,7 @@ from svmviz.api.keywords import NAMES, checked, refuse_unknown
 from svmviz.engine import given
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.files.scene_parts import feature_names
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -37,10 +38,10 @@ def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
         grades = np.nan if y is None else given.targets(y, len(items))
         return replace(blank, points=Points.of(items, weights=weights, grades=grades))
     if y is None:
-        raise ValueError("show needs y as well as X.")
+        raise InputError("show needs y as well as X.")
     if settings.task == "regress":
         if items.ndim != 2:
-            raise ValueError("The window needs rows of numbers for regression.")
+            raise InputError("The window needs rows of numbers for regression.")
         table = np.column_stack([items, given.targets(y, len(items))])
         return replace(blank, points=Points.of(table, weights=weights), feature_names=(*names, "y"))
     class_names, labels = _classes(y, len(items))
@@ -61,7 +62,7 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
     """
     refuse_unknown("show", settings, [*NAMES, "sample_weight"])
     if X is None and (y is not None or settings.get("sample_weight") is not None):
-        raise ValueError(f"show needs X as well as {'sample_weight' if y is None else 'y'}.")
+        raise InputError(f"show needs X as well as {'sample_weight' if y is None else 'y'}.")
     chosen = checked(Scene().settings if X is None else Settings(), settings)
     scene = None if X is None else scene_of(X, y, chosen, settings.get("sample_weight"))
     check_kernel(chosen.kernel, scene.points.kind if scene else "numbers")

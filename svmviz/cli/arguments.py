@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from svmviz import __version__
 from svmviz.engine.catalogue import LOSSES, PENALTIES, SCHEDULES, SOLVERS
+from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
 SIDES = range(100, 10_001)
@@ -24,7 +25,7 @@ _STATUSES = "exit status: 0 with a model, 1 when a hard margin has no solution, 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise ValueError(f"{message[:1].upper()}{message[1:]}; see {self.prog} --help.")
+        raise InputError(f"{message[:1].upper()}{message[1:]}; see {self.prog} --help.")
 
 
 def _number(text: str) -> float:

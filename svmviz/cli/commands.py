@@ -13,6 +13,7 @@ from svmviz.engine.items import Kind
 from svmviz.engine.overrides import check_each, check_kernel_among, overridden
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from svmviz.files import data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -40,9 +41,9 @@ def _choices(options: Namespace) -> data.Choices:
     choices = _given(options, data.Choices)
     flags = [name for name in choices if name != "task"]
     if flags and options.file is None:
-        raise ValueError(f"--{flags[0]} needs a data file.")
+        raise InputError(f"--{flags[0]} needs a data file.")
     if flags and scene_format.is_scene(options.file):
-        raise ValueError(f"--{flags[0]} is for data files, and {options.file.name} is a scene.")
+        raise InputError(f"--{flags[0]} is for data files, and {options.file.name} is a scene.")
     return data.Choices(**choices)
 
 
@@ -108,7 +109,7 @@ def render(options: Namespace) -> int:
 def window(options: Namespace) -> int:
     overrides, choices = _overrides(options), _choices(options)
     if options.file and options.lesson:
-        raise ValueError("Give a file or --lesson, not both.")
+        raise InputError("Give a file or --lesson, not both.")
     if options.file:
         options.file.stat()
     if options.lesson is not None:

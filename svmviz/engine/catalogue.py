@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from svmviz.engine.settings import Settings, Task
+from svmviz.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -84,23 +85,23 @@ def conflict(settings: Settings) -> str | None:
 
 def _number(name: str, value: object, positive: bool = True, finite: bool = True) -> None:
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise ValueError(f"{name} must be a number, not {value!r}.")
+        raise InputError(f"{name} must be a number, not {value!r}.")
     if math.isnan(value):
-        raise ValueError(f"{name} must be a number, not NaN.")
+        raise InputError(f"{name} must be a number, not NaN.")
     if positive and float(value) <= 0:
-        raise ValueError(f"{name} must be greater than 0, not {float(value):g}.")
+        raise InputError(f"{name} must be greater than 0, not {float(value):g}.")
     if finite and math.isinf(value):
-        raise ValueError(f"{name} must be finite, not infinity.")
+        raise InputError(f"{name} must be finite, not infinity.")
 
 
 def _whole(name: str, value: object, lowest: int, highest: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        raise ValueError(f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.")
+        raise InputError(f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.")
 
 
 def _one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 
 
 def check(settings: Settings) -> None:
@@ -111,22 +112,22 @@ def check(settings: Settings) -> None:
     _one_of("penalty", settings.penalty, PENALTIES)
     _one_of("schedule", settings.schedule, SCHEDULES)
     if not isinstance(settings.kernel, str):
-        raise ValueError(f"kernel must be a name or an expression, not {settings.kernel!r}.")
+        raise InputError(f"kernel must be a name or an expression, not {settings.kernel!r}.")
     _number("C", settings.C, finite=False)
     if not isinstance(settings.gamma, str):
         _number("gamma", settings.gamma)
     elif settings.gamma not in ("scale", "auto"):
-        raise ValueError(f"gamma must be a number, 'scale' or 'auto', not {settings.gamma!r}.")
+        raise InputError(f"gamma must be a number, 'scale' or 'auto', not {settings.gamma!r}.")
     _whole("degree", settings.degree, 1, MAX_DEGREE)
     _number("coef0", settings.coef0, positive=False)
     _number("tol", settings.tol)
     _number("epsilon", settings.epsilon, positive=False)
     if settings.epsilon < 0:
-        raise ValueError(f"epsilon must be 0 or more, not {settings.epsilon:g}.")
+        raise InputError(f"epsilon must be 0 or more, not {settings.epsilon:g}.")
     if settings.step_size is not None:
         _number("step_size", settings.step_size)
     if settings.epochs is not None:
         _whole("epochs", settings.epochs, 1, 1_000_000)
     _whole("random_state", settings.random_state, 0, 2**32 - 1)
     if reason := conflict(settings):
-        raise ValueError(reason)
+        raise InputError(reason)

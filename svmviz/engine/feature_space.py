@@ -15,6 +15,7 @@ from svmviz.engine.fit import Fit, Function
 from svmviz.engine.items import Items, kind_of
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel
 from svmviz.engine.kernels.named import Linear
+from svmviz.errors import InputError
 
 LANDMARKS = 300  # the components are those of at most this many items; every item is then placed exactly
 _COMPONENTS = 8  # the axes turn within the span of this many leading components
@@ -146,7 +147,7 @@ def _places_before(previous: FlatPicture | None, landmarks: Items) -> Floats | N
         return None
     try:
         places = previous.place(landmarks)
-    except ValueError:  # the previous kernel has no value on these items
+    except InputError:  # the previous kernel has no value on these items
         return None
     return places if np.isfinite(places).all() else None
 
@@ -168,7 +169,7 @@ def flatten(
     landmarks = items[rows] if origin is None else items[rows] - origin
     gram = kernel.matrix(landmarks, landmarks)
     if not np.isfinite(gram).all():
-        raise ValueError(f"The kernel {kernel.text} overflows on these items, so they cannot be placed.")
+        raise InputError(f"The kernel {kernel.text} overflows on these items, so they cannot be placed.")
     per_f = 1 / norm if norm else 0.0
     along = (decision[rows] - decision[rows].mean()) * per_f
     values, vectors = _components(gram, along)

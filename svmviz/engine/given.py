@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Graph, Image, Items, kind_of, objects
+from svmviz.errors import InputError
 
 MAX_DENSE_VALUES = 250_000_000
 
@@ -20,16 +21,16 @@ def _array(values: Any, name: str) -> NDArray[Any]:
         values = list(values)
     if hasattr(values, "toarray"):
         if np.prod(values.shape, dtype=float) > MAX_DENSE_VALUES:
-            raise ValueError(f"{name} is sparse with shape {values.shape}, which is too large to make dense.")
+            raise InputError(f"{name} is sparse with shape {values.shape}, which is too large to make dense.")
         values = values.toarray()
     if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
-        raise ValueError(f"{name} has a masked value{_where(np.argwhere(values.mask)[0])}.")
+        raise InputError(f"{name} has a masked value{_where(np.argwhere(values.mask)[0])}.")
     try:
         array = np.asarray(values)
     except ValueError:
-        raise ValueError(f"{name} is ragged: its rows differ in length.") from None
+        raise InputError(f"{name} is ragged: its rows differ in length.") from None
     if array.ndim == 0:
-        raise ValueError(f"{name} must be a list or an array, not {reprlib.repr(values)}.")
+        raise InputError(f"{name} must be a list or an array, not {reprlib.repr(values)}.")
     if array.dtype.kind in "UST" and not isinstance(values, np.ndarray):
         # numpy turns every number into text as soon as one value is text, which hides the culprit.
         return np.array(values, dtype=object)
@@ -43,27 +44,27 @@ def _where(index: Any) -> str:
 
 def _numbers(array: NDArray[Any], name: str) -> Floats:
     if array.dtype.kind == "c":
-        raise ValueError(f"{name} has complex numbers; it must have real ones.")
+        raise InputError(f"{name} has complex numbers; it must have real ones.")
     if array.dtype.kind in "mM":
-        raise ValueError(f"{name} has dates or times; turn them into numbers first.")
+        raise InputError(f"{name} has dates or times; turn them into numbers first.")
     if array.dtype.kind not in "biuf":
         for index, value in np.ndenumerate(array.astype(object)):
             if isinstance(value, list | tuple | np.ndarray):
-                raise ValueError(f"{name} is ragged or nested: it has a list{_where(index)}.")
+                raise InputError(f"{name} is ragged or nested: it has a list{_where(index)}.")
             if not isinstance(value, Real | Decimal | np.bool_):
                 what = f"the text {reprlib.repr(value)}" if isinstance(value, str) else reprlib.repr(value)
-                raise ValueError(f"{name} must hold numbers, but has {what}{_where(index)}.")
+                raise InputError(f"{name} must hold numbers, but has {what}{_where(index)}.")
     try:
         return np.array(array, dtype=float, order="C")
     except OverflowError:
-        raise ValueError(f"{name} has a number too large for floating point.") from None
+        raise InputError(f"{name} has a number too large for floating point.") from None
 
 
 def _finite(array: NDArray[Any], name: str) -> Floats:
     numbers = _numbers(array, name)
     if not np.isfinite(numbers).all():
         index = tuple(np.argwhere(~np.isfinite(numbers))[0])
-        raise ValueError(f"{name} has {'NaN' if np.isnan(numbers[index]) else 'infinity'}{_where(index)}.")
+        raise InputError(f"{name} has {'NaN' if np.isnan(numbers[index]) else 'infinity'}{_where(index)}.")
     return frozen(numbers)
 
 
@@ -79,20 +80,20 @@ def items(values: Any, name: str = "X", may_be_empty: bool = False) -> Items:
     if not len(array):
         if may_be_empty:
             return np.empty(array.shape if array.ndim == 2 else (0, 2))
-        raise ValueError(f"{name} is empty.")
+        raise InputError(f"{name} is empty.")
     if array.ndim == 1:
         for kind in (str, Graph, Image):
             if all(isinstance(value, kind) for value in array):
                 return frozen(objects(map(str, array) if kind is str else array))
         _numbers(array, name)
-        raise ValueError(
+        raise InputError(
             f"{name} must be 2-D, with a row for each point, but is 1-D: "
             "use reshape(-1, 1) for one feature, or reshape(1, -1) for one point."
         )
     if array.ndim != 2:
-        raise ValueError(f"{name} must be 2-D, with a row for each point, but has shape {array.shape}.")
+        raise InputError(f"{name} must be 2-D, with a row for each point, but has shape {array.shape}.")
     if not array.shape[1]:
-        raise ValueError(f"{name} has no columns.")
+        raise InputError(f"{name} has no columns.")
     return _finite(array, name)
 
 
@@ -102,7 +103,7 @@ def items_like(known: Items, values: Any, name: str, known_name: str) -> Items:
     if not len(found):
         return known[:0]
     if _sort_of(found) != _sort_of(known):
-        raise ValueError(f"{name} has {_sort_of(found)}, but {known_name} has {_sort_of(known)}.")
+        raise InputError(f"{name} has {_sort_of(found)}, but {known_name} has {_sort_of(known)}.")
     return found
 
 
@@ -117,9 +118,9 @@ def _column(values: Any, name: str, count: int | None, counted: str) -> NDArray[
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim != 1:
-        raise ValueError(f"{name} must be 1-D, but has shape {array.shape}.")
+        raise InputError(f"{name} must be 1-D, but has shape {array.shape}.")
     if count is not None and len(array) != count:
-        raise ValueError(f"The lengths differ: {name} has {len(array):,} values for {count:,} {counted}.")
+        raise InputError(f"The lengths differ: {name} has {len(array):,} values for {count:,} {counted}.")
     return array
 
 
@@ -141,14 +142,14 @@ def labels(values: Any, count: int) -> tuple[NDArray[Any], Ints]:
             # pandas has missing values of its own, and must not be imported to know them.
             if value is None or type(value).__name__ in ("NAType", "NaTType") or value != value:
                 missing = "NaN" if isinstance(value, float) else value
-                raise ValueError(f"y has a missing label ({missing}){_where([row])}.")
+                raise InputError(f"y has a missing label ({missing}){_where([row])}.")
     try:
         classes, indices = np.unique(array, return_inverse=True)
     except TypeError:
         kinds = " and ".join(sorted({type(value).__name__ for value in array}))
-        raise ValueError(f"y has labels that cannot be sorted, of type {kinds}.") from None
+        raise InputError(f"y has labels that cannot be sorted, of type {kinds}.") from None
     if len(classes) > 2:
-        raise ValueError(
+        raise InputError(
             f"y has {len(classes):,} classes, {reprlib.repr(classes[:7].tolist())}, and there must be two: "
             "compare it with one class, as in y == label, or use regress for a numeric target."
         )
@@ -162,24 +163,24 @@ def weights(values: Any, count: int, counted: str = "points in X") -> Floats:
         values = np.full(count, 1.0 if values is None else values)
     found = _finite(_column(values, "sample_weight", count, counted), "sample_weight")
     if (found < 0).any():
-        raise ValueError(f"sample_weight has a negative value{_where(np.argwhere(found < 0)[0])}.")
+        raise InputError(f"sample_weight has a negative value{_where(np.argwhere(found < 0)[0])}.")
     if count and not found.any():
-        raise ValueError("sample_weight is zero throughout, so there is nothing to train on.")
+        raise InputError("sample_weight is zero throughout, so there is nothing to train on.")
     return found
 
 
 def pairs(values: Any, count: int) -> Ints:
     array = _array(list(values) if isinstance(values, Set) else values, "pairs")
     if not array.size:
-        raise ValueError("pairs is empty: ranking needs an item that is better than another.")
+        raise InputError("pairs is empty: ranking needs an item that is better than another.")
     if array.ndim != 2 or array.shape[1] != 2:
-        raise ValueError(f"pairs must be rows of (better index, worse index), but has shape {array.shape}.")
+        raise InputError(f"pairs must be rows of (better index, worse index), but has shape {array.shape}.")
     numbers = _finite(array, "pairs")
     if (wrong := np.argwhere((numbers % 1 != 0) | (numbers < 0) | (numbers >= count))).size:
         row, column = wrong[0]
-        raise ValueError(
+        raise InputError(
             f"Pair {row} has the index {numbers[row, column]:.15g}, but X has items 0 to {count - 1}."
         )
     if (alone := np.flatnonzero(numbers[:, 0] == numbers[:, 1])).size:
-        raise ValueError(f"Item {numbers[alone[0], 0]:.0f} is paired with itself, in pair {alone[0]}.")
+        raise InputError(f"Item {numbers[alone[0], 0]:.0f} is paired with itself, in pair {alone[0]}.")
     return frozen(numbers.astype(np.int64))

@@ -9,6 +9,7 @@ from svmviz.engine.catalogue import LOSSES, SOLVERS, check, conflict
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 
 _WHOLE = ("degree", "epochs", "random_state")
 
@@ -34,14 +35,14 @@ def _plain(name: str, value: Any) -> Any:
     try:
         return float(value)
     except OverflowError:
-        raise ValueError(f"{name} is too large for floating point.") from None
+        raise InputError(f"{name} is too large for floating point.") from None
 
 
 def check_each(settings: Settings) -> None:
     """Refuse a setting that is wrong by itself, and let pass those that only conflict."""
     try:
         check(settings)
-    except ValueError as error:
+    except InputError as error:
         known = settings.solver in tuple(SOLVERS) and settings.task in tuple(LOSSES)
         if not known or str(error) != conflict(settings):
             raise
@@ -53,6 +54,6 @@ def check_kernel_among(text: str, kinds: Iterable[Kind]) -> None:
     for kind in kinds:
         try:
             return check_kernel(text, kind)
-        except ValueError as error:
+        except InputError as error:
             errors.append(error)
     raise errors[0]

@@ -10,6 +10,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.errors import InputError
 
 MAX_FEATURES = 5_000
 
@@ -53,10 +54,10 @@ class PolynomialMap:
 
     def __post_init__(self) -> None:
         if self.coef0 < 0:
-            raise ValueError("The poly kernel has no explicit map when coef0 is negative.")
+            raise InputError("The poly kernel has no explicit map when coef0 is negative.")
         count = feature_count(self.columns, self.degree, self.coef0)
         if count > MAX_FEATURES:
-            raise ValueError(
+            raise InputError(
                 f"The explicit map of degree {self.degree} on {self.columns:,} columns has {count:,} "
                 f"features; the limit is {MAX_FEATURES:,}. Lower the degree or use fewer columns."
             )

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from svmviz.engine import given
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 
 
 class Solution:
     """A model with its certificate, as `fit`, `c_path`, `regress` and `rank` return it.
 
     When `status` is "not_separable" there is no model: `w`, `b`, `margin`, `primal` and `dual` are None,
-    `alpha` and `slack` are NaN, `support` is empty, and predicting raises ValueError.
+    `alpha` and `slack` are NaN, `support` is empty, and predicting raises InputError.
     """
 
     __module__ = "svmviz"
@@ -94,7 +95,7 @@ class Solution:
     def decision_function(self, X: Any) -> Floats:
         """f at each item of X."""
         if not self._exists:
-            raise ValueError("There is no model, as the data are not separable: use a finite C.")
+            raise InputError("There is no model, as the data are not separable: use a finite C.")
         items = given.items_like(self._fit.examples.items, X, "X", "the training data")
         return self._fit.function(items) if len(items) else np.empty(0)
 

@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number, percent
 
 Verdict = tuple[bool, str]
@@ -30,9 +31,9 @@ class Line:
         try:
             places = np.array(ends, float).reshape(2, 2)
         except (TypeError, ValueError):
-            raise ValueError("A line needs two points of two numbers each.") from None
+            raise InputError("A line needs two points of two numbers each.") from None
         if not (np.abs(places) < 1e120).all() or (places[0] == places[1]).all():
-            raise ValueError("A line needs two different, finite points.")
+            raise InputError("A line needs two different, finite points.")
         return cls(places)
 
     @property

@@ -14,6 +14,7 @@ from svmviz.engine.kernels.inspection import Inspection, inspect
 from svmviz.engine.kernels.named import Poly
 from svmviz.engine.kernels.sharing import Shared, shared
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.errors import InputError
 from svmviz.figure.insides.weights import feature_names
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
@@ -35,7 +36,7 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     scene, points = outcome.scene, outcome.scene.points
     rows = np.flatnonzero(~points.held_out)
     if not len(rows):
-        raise ValueError("There are no training points, so there is no Gram matrix.")
+        raise InputError("There are no training points, so there is no Gram matrix.")
     items, labels, order = inputs(scene), points.labels, "class"
     if outcome.task != "classify":
         key, order = (points.grades, "grade") if outcome.task == "rank" else (items[:, 0], "first input")
@@ -89,7 +90,7 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
         return found
     try:
         phi = PolynomialMap(items.shape[1], leaf.degree, leaf.gamma, leaf.coef0)
-    except ValueError as error:
+    except InputError as error:
         return replace(found, unlisted=str(error))
     inner = float(pair[0] @ pair[1]) if len(pair) == 2 else None
     return replace(

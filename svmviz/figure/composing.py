@@ -10,6 +10,7 @@ from svmviz.engine.items import Kind
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.figure.comparison import kernel_of
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.training import inputs
@@ -89,5 +90,5 @@ def present_curve(outcome: Outcome) -> Generator[None, None, tuple[str, Floats |
         return scene.settings.kernel, None
     try:
         return scene.settings.kernel, along_line(kernel_of(outcome), max(1, inputs(scene).shape[1]))
-    except ValueError:
+    except InputError:
         return scene.settings.kernel, None

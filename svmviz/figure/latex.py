@@ -5,6 +5,8 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 
+from svmviz.errors import InputError
+
 KEPT = 600
 LONGEST = 6000  # characters
 _SHORTEST_CUT = 40  # characters
@@ -48,18 +50,18 @@ def _outlines(source: Source) -> Typeset:
     latex = source.latex
     start = f"The formula “{latex if len(latex) <= 60 else latex[:59] + '…'}”"
     if len(latex) > LONGEST:
-        raise ValueError(f"{start} is longer than {LONGEST:,} characters.")
+        raise InputError(f"{start} is longer than {LONGEST:,} characters.")
     unescaped = re.sub(r"\\.", "", latex)
     if unescaped.count("{") != unescaped.count("}"):
-        raise ValueError(f"{start} has a brace without a partner.")
+        raise InputError(f"{start} has a brace without a partner.")
     try:
         formula = ziamath.Latex(_adapted(latex), size=_EM, inline=source.inline, margin=_BEARING)
         svg, names = formula.svg(), [node.text or "" for node in formula.mathml.iter()]
     except Exception as error:  # the converter has a dozen exceptions and no base class
-        raise ValueError(f"{start} is incomplete, or is not LaTeX that can be set.") from error
+        raise InputError(f"{start} is incomplete, or is not LaTeX that can be set.") from error
     for name in names:
         if re.fullmatch(r"\\[A-Za-z]+", name):
-            raise ValueError(f"{start} has the unknown command {name}.")
+            raise InputError(f"{start} has the unknown command {name}.")
     _, top, width, height = (float(part) / _EM for part in svg.split('viewBox="')[1].split('"')[0].split())
     return Typeset(svg, width, -top, height + top)
 
@@ -73,7 +75,7 @@ def known(source: Source) -> Typeset | None:
 
 
 def typeset(source: Source) -> Typeset:
-    """It takes tens of milliseconds, on any thread. Raises ValueError for bad LaTeX."""
+    """It takes tens of milliseconds, on any thread. Raises InputError for bad LaTeX."""
     if found := known(source):
         return found
     with _setting:
@@ -89,7 +91,7 @@ def pieces(text: str) -> list[str | Source]:
     """Text and the formulas between its dollar signs, in order. \\$ is a dollar sign."""
     parts = re.split(r"(?<!\\)\$", text)
     if len(parts) % 2 == 0:
-        raise ValueError("A $ opens a formula that no $ closes. Write \\$ for a dollar sign.")
+        raise InputError("A $ opens a formula that no $ closes. Write \\$ for a dollar sign.")
     return [
         Source(part, inline=True) if index % 2 else part.replace("\\$", "$")
         for index, part in enumerate(parts)
@@ -111,7 +113,7 @@ def breakable(latex: str) -> list[Source]:
 
 
 def check(latex: str) -> None:
-    """Raises ValueError, with the cause, for a formula that cannot be set."""
+    """Raises InputError, with the cause, for a formula that cannot be set."""
     typeset(Source(latex))
 
 

@@ -3,6 +3,8 @@
 import math
 import re
 
+from svmviz.errors import InputError
+
 
 def number(value: float | None, digits: int = 4) -> str:
     if value is None or math.isnan(value):
@@ -39,9 +41,9 @@ def parse(text: str, name: str) -> float:
         typed = typed.replace(",", "")
     elif re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", typed):
         either = f"{typed.replace(',', '')} or {typed.replace(',', '.')}"
-        raise ValueError(f"{name}: {typed} could mean {either}. Type one of those.")
+        raise InputError(f"{name}: {typed} could mean {either}. Type one of those.")
     top, slash, bottom = typed.replace(",", ".").partition("/")
     try:
         return float(top) / float(bottom) if slash else float(top)
     except (ValueError, ZeroDivisionError):
-        raise ValueError(f"{name} must be a number, such as 0.5 or 1e3, not “{text.strip()[:40]}”.") from None
+        raise InputError(f"{name} must be a number, such as 0.5 or 1e3, not “{text.strip()[:40]}”.") from None

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit, Function, mistakes
+from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs
 
@@ -111,7 +112,7 @@ class Outcome:
             return self.rows[self.fit.examples.pairs]
         try:
             pairs = all_pairs(self.scene) if self.task == "rank" else np.empty((0, 2), np.int64)
-        except ValueError:  # too many, which the hint says
+        except InputError:  # too many, which the hint says
             return np.empty((0, 2), np.int64)
         return pairs[~self.scene.points.held_out[pairs].any(axis=1)]
 

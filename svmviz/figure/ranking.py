@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.examples import Examples
+from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -23,9 +24,9 @@ def differences(outcome: Outcome) -> Outcome:
     """Each pair as better − worse in class +1, then each as worse − better in class −1, under the same w."""
     scene, fit = outcome.scene, outcome.model
     if outcome.task != "rank":
-        raise ValueError("This view belongs to the Rank task.")
+        raise InputError("This view belongs to the Rank task.")
     if not scene.is_plane or scene.settings.kernel.strip() != "linear":
-        raise ValueError("Differences can be drawn for plane points with the linear kernel.")
+        raise InputError("Differences can be drawn for plane points with the linear kernel.")
     ahead = np.subtract(*scene.points.items[outcome.pairs.T])
     points = Points.of(np.vstack([ahead, -ahead]), np.repeat([1, 0], len(ahead)), FIRST_ID)
     mirrored = Scene(

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools
 from svmviz.engine.catalogue import has_margin
+from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import edits
@@ -28,7 +29,7 @@ def without(scene: Scene, outcome: Outcome, support: bool) -> Scene:
     """The scene less those points, with the model of `outcome` pinned."""
     ids = outcome.scene.points.ids[doomed(outcome, support)]
     if not len(ids):
-        raise ValueError("There are no support vectors." if support else "Every point is a support vector.")
+        raise InputError("There are no support vectors." if support else "Every point is a support vector.")
     smaller = edits.remove(scene, ids)
     if not (scene.is_plane and smaller.is_plane):
         return smaller

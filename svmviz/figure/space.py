@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.feature_space import LANDMARKS, FlatPicture, steady_sample
 from svmviz.engine.fit import Function
+from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome, has_slack
 
@@ -143,7 +144,7 @@ def _sheet(
     )
     try:
         values = yield from _evaluated(outcome.model.function, centre + radii * nodes)
-    except ValueError:  # the kernel has no value between the points
+    except InputError:  # the kernel has no value between the points
         return np.empty((0, 0, 2)), np.empty((0, 0)), np.empty((0, 2, 2))
     tracer = contour_generator(nodes[..., 0], nodes[..., 1], values)
     lines = [np.asarray(line) for line in tracer.lines(0.0)] if outcome.task == "classify" else []

@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image
+from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome, has_slack
 from svmviz.scene.scene import Scene
@@ -104,7 +105,7 @@ def about_place(outcome: Outcome, place: Floats) -> list[str]:
     try:
         with np.errstate(over="ignore", invalid="ignore"):
             f = float(outcome.function(place[None, : 1 if outcome.is_curve else 2].copy())[0])
-    except ValueError:
+    except InputError:
         return ["f has no value here"]
     if outcome.task == "classify":
         return [f"f = {number(f, 3)}, predicts {shortened(outcome.scene.class_names[f > 0], 30)}"]

@@ -15,6 +15,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Graph, Image, Items
+from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.scene_parts import assemble
 from svmviz.files.scene_schema import Header, ScenePart
@@ -132,7 +133,7 @@ def dumps(scene: Scene) -> bytes:
     file.write(b"\n")
     data = file.getvalue()
     if len(data) > MAX_BYTES:
-        raise ValueError(
+        raise InputError(
             f"This scene needs {len(data) / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:.0f} MB."
         )
     return data
@@ -146,14 +147,14 @@ def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene
             ghosts = tuple(Ghost(ghost.label, assemble(ghost.scene)) for ghost in part.ghosts)
             return replace(assemble(part), ghosts=ghosts)
     except RecursionError:
-        raise ValueError(f"{name} is damaged: it is nested too deeply.") from None
+        raise InputError(f"{name} is damaged: it is nested too deeply.") from None
     except (ValueError, msgspec.MsgspecError) as error:
-        raise ValueError(f"{name} is damaged: {str(error)[:300].rstrip('.')}.") from None
+        raise InputError(f"{name} is damaged: {str(error)[:300].rstrip('.')}.") from None
     if version is not None and version > VERSION:
-        raise ValueError(
+        raise InputError(
             f"{name} is from a newer svmviz: its format is version {version}, and this one reads {VERSION}."
         )
-    raise ValueError(f'{name} is not an svmviz scene: it lacks "svmviz": {VERSION}.')
+    raise InputError(f'{name} is not an svmviz scene: it lacks "svmviz": {VERSION}.')
 
 
 def from_document(document: Any, name: str = "The scene") -> Scene:
@@ -163,7 +164,7 @@ def from_document(document: Any, name: str = "The scene") -> Scene:
 
 def loads(data: bytes, name: str = "The scene") -> Scene:
     if len(data) > MAX_BYTES:
-        raise ValueError(f"{name} is too large: the limit for a scene is {MAX_BYTES / 1e6:.0f} MB.")
+        raise InputError(f"{name} is too large: the limit for a scene is {MAX_BYTES / 1e6:.0f} MB.")
     # Windows editors put a byte-order mark before what they save.
     text = data.removeprefix(codecs.BOM_UTF8)
     return _read(lambda shape: msgspec.json.decode(text, type=shape), name, needs_version=True)
@@ -178,7 +179,7 @@ def load(path: Path | str) -> Scene:
     try:
         with path.open("rb") as file:
             if path.stat().st_size > MAX_BYTES:
-                raise ValueError(
+                raise InputError(
                     f"{path.name} is too large: the limit for a scene is {MAX_BYTES / 1e6:.0f} MB."
                 )
             data = file.read(MAX_BYTES + 1)

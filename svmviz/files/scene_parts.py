@@ -13,6 +13,7 @@ from svmviz.engine.items import Graph, Image, Items, Kind, objects
 from svmviz.engine.kernels.build import choices
 from svmviz.engine.overrides import check_each, check_kernel_among
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Pairs, Recipe, Scene
@@ -25,11 +26,11 @@ def assemble(part: BareScenePart) -> Scene:
     blank = Scene()
     classes = blank.class_names if part.classes is None else part.classes
     if len(classes) != 2:
-        raise ValueError(f"there must be two class names, not {len(classes)}")
+        raise InputError(f"there must be two class names, not {len(classes)}")
     if part.class_weights != "balanced" and len(part.class_weights) != len(classes):
-        raise ValueError(f"there are {len(part.class_weights)} class weights for {len(classes)} classes")
+        raise InputError(f"there are {len(part.class_weights)} class weights for {len(classes)} classes")
     if part.view and not all(0 < high - low < math.inf for low, high in (part.view[:2], part.view[2:])):
-        raise ValueError("the view must be left, right, bottom and top, with left < right and bottom < top")
+        raise InputError("the view must be left, right, bottom and top, with left < right and bottom < top")
     points = _points(part, len(classes))
     return Scene(
         points=points,
@@ -49,14 +50,14 @@ def feature_names(given: tuple[str, ...] | None, items: Items) -> tuple[str, ...
         return given or ()
     width = items.shape[1]
     if given is not None and len(given) != width:
-        raise ValueError(f"there are {len(given)} feature names for points of {width} numbers")
+        raise InputError(f"there are {len(given)} feature names for points of {width} numbers")
     return given or tuple(f"x{column + 1}".translate(_SUBSCRIPTS) for column in range(width))
 
 
 def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Settings:
     values = asdict(blank)
     if unknown := given.keys() - values.keys():
-        raise ValueError(f"there is no setting named {min(unknown)!r}")
+        raise InputError(f"there is no setting named {min(unknown)!r}")
     values |= given
     if values["C"] == "inf":
         values["C"] = math.inf
@@ -65,11 +66,11 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
     try:
         settings = msgspec.convert(values, Settings)
     except msgspec.ValidationError as error:
-        raise ValueError(str(error).replace("`$.", "`$.settings.")) from None
+        raise InputError(str(error).replace("`$.", "`$.settings.")) from None
     # Work can be saved between two changes that only make sense together, and must open again.
     check_each(settings)
     if points.kind != "numbers" and settings.task == "regress":
-        raise ValueError(f"regression needs points of numbers, not {points.kind}")
+        raise InputError(f"regression needs points of numbers, not {points.kind}")
     if "kernel" not in given and points.kind != "numbers":
         return replace(settings, kernel=next(iter(choices(points.kind))))
     # Once its last graph or image is deleted, a scene's kernel is all that tells of their kind.
@@ -81,17 +82,17 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
 def _item(point: PointPart, kind: Kind, number: int) -> Any:
     held = (point.x, point.text, point.graph, point.image)
     if held.count(None) != 3:
-        raise ValueError(f"point {number} must have exactly one of x, text, graph and image")
+        raise InputError(f"point {number} must have exactly one of x, text, graph and image")
     item = getattr(point, ITEM_FIELDS[kind])
     if item is None:
-        raise ValueError(f"point {number} has no {ITEM_FIELDS[kind]}, and the scene is one of {kind}")
+        raise InputError(f"point {number} has no {ITEM_FIELDS[kind]}, and the scene is one of {kind}")
     if kind == "graphs":
         if any(max(edge) >= len(item.labels) for edge in item.edges):
-            raise ValueError(f"the graph of point {number} has an edge to a node that it lacks")
+            raise InputError(f"the graph of point {number} has an edge to a node that it lacks")
         return Graph(item.labels, item.edges, item.name)
     if kind == "images":
         if len(item.rgb) != 3 * item.width * item.height:
-            raise ValueError(f"the image of point {number} must have three bytes for each pixel")
+            raise InputError(f"the image of point {number} must have three bytes for each pixel")
         return Image(item.width, item.height, item.rgb, item.name)
     return item
 
@@ -106,7 +107,7 @@ def _items(part: BareScenePart) -> Items:
     width = len(items[0]) if items else len(part.features or "xy")
     for number, item in enumerate(items, 1):
         if len(item) != width:
-            raise ValueError(f"point {number} has {len(item)} numbers, and the first has {width}")
+            raise InputError(f"point {number} has {len(item)} numbers, and the first has {width}")
     return np.array(items, float).reshape(len(items), width)
 
 
@@ -115,7 +116,7 @@ def _ids(points: tuple[PointPart, ...]) -> Ints:
     for number, point in enumerate(points, 1):
         present = last + 1 if point.id is None else point.id
         if not last < present < 2**31:
-            raise ValueError(f"ids must ascend below 2³¹, and point {number} has id {present} after {last}")
+            raise InputError(f"ids must ascend below 2³¹, and point {number} has id {present} after {last}")
         ids.append(last := present)
     return np.array(ids, np.int64)
 
@@ -124,7 +125,7 @@ def _points(part: BareScenePart, class_count: int) -> Points:
     points = part.points
     for number, point in enumerate(points, 1):
         if point.label >= class_count:
-            raise ValueError(f"point {number} has class {point.label}, and the classes are 0 and 1")
+            raise InputError(f"point {number} has class {point.label}, and the classes are 0 and 1")
     return Points(
         ids=_ids(points),
         items=_items(part),
@@ -139,7 +140,7 @@ def _points(part: BareScenePart, class_count: int) -> Points:
 def _pairs(given: tuple[tuple[int, int], ...], points: Points) -> Pairs:
     ids = np.array(given, np.int64).reshape(-1, 2)
     if (missing := ids[~np.isin(ids, points.ids)]).size:
-        raise ValueError(f"a pair names id {missing[0]}, which no point has")
+        raise InputError(f"a pair names id {missing[0]}, which no point has")
     if (alone := ids[ids[:, 0] == ids[:, 1]]).size:
-        raise ValueError(f"the point with id {alone[0, 0]} is paired with itself")
+        raise InputError(f"the point with id {alone[0, 0]} is paired with itself")
     return Pairs(ids)

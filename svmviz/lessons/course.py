@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from svmviz.errors import InputError
 from svmviz.paths import resources
 
 if TYPE_CHECKING:
@@ -31,5 +32,5 @@ def finding(name: str) -> "Work[Lesson]":
         return (yield from reading(Path(name)))
     number = int(name)
     if not 1 <= number <= len(files()):
-        raise ValueError(f"There is no lesson {number}: they are numbered from 1 to {len(files())}.")
+        raise InputError(f"There is no lesson {number}: they are numbered from 1 to {len(files())}.")
     return replace((yield from reading(files()[number - 1], formulas=False)), number=number)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.overrides import overridden
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.removal import doomed
 from svmviz.lessons import measures
@@ -89,7 +90,7 @@ class Judge:
             raise
         except ArithmeticError:
             raise Unknown("A number that this step needs does not exist here.") from None
-        except ValueError as error:
+        except InputError as error:
             raise Unknown(str(error)) from None
 
     def holds(self, condition: Expression) -> Work[bool | None]:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from svmviz.engine.overrides import check_each, check_kernel_among, overridden
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.lessons.measures import BETWEEN, OF_ITEM, OF_OUTCOME, OF_POINT, OF_SCENE
 
 LONGEST = 400  # characters
@@ -60,11 +61,11 @@ class Vocabulary:
     has_change: bool = False
 
 
-def unknown(word: str, what: str, known: Iterable[str]) -> ValueError:
+def unknown(word: str, what: str, known: Iterable[str]) -> InputError:
     known = list(known)
     close = difflib.get_close_matches(word[:40], known, 1)
     advice = f" Did you mean “{close[0]}”?" if close else f" There are: {', '.join(known)}." * bool(known)
-    return ValueError(f"there is no {what} “{word[:40]}”.{advice}")
+    return InputError(f"there is no {what} “{word[:40]}”.{advice}")
 
 
 def check_settings(values: dict[str, Any]) -> None:
@@ -73,7 +74,7 @@ def check_settings(values: dict[str, Any]) -> None:
         if name not in names:
             raise unknown(name, "setting", names)
         if isinstance(value, bool) or not isinstance(value, int | float | str):
-            raise ValueError(f"{name} must be a number or a word.")
+            raise InputError(f"{name} must be a number or a word.")
     check_each(overridden(Settings(), values))
     if "kernel" in values:
         check_kernel_among(values["kernel"], ("numbers", "strings", "graphs", "images"))
@@ -90,7 +91,7 @@ def settings_of(call: ast.Call) -> dict[str, Any]:
             case ast.UnaryOp(ast.USub(), ast.Constant(int(size) | float(size))):
                 value = -size
             case _:
-                raise ValueError("using takes plain values, as in using(C=10, kernel='rbf').")
+                raise InputError("using takes plain values, as in using(C=10, kernel='rbf').")
         values[str(keyword.arg)] = value
     return values
 
@@ -101,9 +102,9 @@ class _Checker:
 
     def expect(self, node: ast.expr, kind: Kind, depth: int) -> None:
         if depth > DEEPEST:
-            raise ValueError(f"it is nested more than {DEEPEST} deep.")
+            raise InputError(f"it is nested more than {DEEPEST} deep.")
         if (found := self._kind(node, depth + 1)) != kind:
-            raise ValueError(f"“{ast.unparse(node)[:60]}” is a {found}, and a {kind} is needed.")
+            raise InputError(f"“{ast.unparse(node)[:60]}” is a {found}, and a {kind} is needed.")
 
     def _all(self, nodes: Iterable[ast.expr], kind: Kind, depth: int) -> Kind:
         for node in nodes:
@@ -142,11 +143,11 @@ class _Checker:
                 if name not in _SIGNATURES:
                     raise unknown(name, "function", [*_SIGNATURES, *MATHS])
                 return self._arguments(node, name, *_SIGNATURES[name], depth)
-        raise ValueError("only numbers, names, arithmetic, comparisons, and, or and not are allowed.")
+        raise InputError("only numbers, names, arithmetic, comparisons, and, or and not are allowed.")
 
     def _name(self, name: str) -> Kind:
         if name in ("before", "after") and not self._vocabulary.has_change:
-            raise ValueError(f"“{name}” needs a change under reveal, and cannot be used within it.")
+            raise InputError(f"“{name}” needs a change under reveal, and cannot be used within it.")
         if name in ("now", "before", "after"):
             return "model"
         if name in ("true", "false"):
@@ -162,7 +163,7 @@ class _Checker:
         if name == "using":
             check_settings(settings_of(call))
         if len(call.args) != len(kinds) or (call.keywords and name != "using"):
-            raise ValueError(f"{name} takes {len(kinds)} unnamed argument{'s' * (len(kinds) != 1)}.")
+            raise InputError(f"{name} takes {len(kinds)} unnamed argument{'s' * (len(kinds) != 1)}.")
         for argument, kind in zip(call.args, kinds, strict=True):
             self.expect(argument, kind, depth)
         return gives
@@ -170,13 +171,13 @@ class _Checker:
 
 def parse(source: str, kind: Kind, vocabulary: Vocabulary) -> Expression:
     if len(source) > LONGEST:
-        raise ValueError(f"it is longer than {LONGEST} characters.")
+        raise InputError(f"it is longer than {LONGEST} characters.")
     # A power is written ^, except within quotes, where a kernel stays as it was typed.
     spelt = re.sub(r"""('.*?'|".*?")|\^""", lambda found: found[1] or "**", " ".join(source.split()))
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(spelt, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise ValueError(f"“{source[:60]}” is incomplete or is no {kind}.") from None
+        raise InputError(f"“{source[:60]}” is incomplete or is no {kind}.") from None
     _Checker(vocabulary).expect(tree, kind, 0)
     return Expression(source, tree)

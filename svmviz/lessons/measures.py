@@ -9,12 +9,13 @@ from svmviz.engine.fit import Fit, error_of, mistakes
 from svmviz.engine.hulls import convex_hull, shortest_segment
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.inspection import inspect
+from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, testing, training
 
 
-class Unknown(ValueError):
+class Unknown(InputError):
     """The present points give no answer: there is no model, say, or a marked point has gone."""
 
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from svmviz.errors import InputError
 from svmviz.figure.attempts import Line
 from svmviz.figure.latex import check_text
 from svmviz.lessons import names, schema
@@ -27,7 +28,7 @@ _ATTEMPTS = {"own_line": ("line",), "geometry": ("probe", "beta"), "place_margin
 T = TypeVar("T")
 
 
-class _Mistake(ValueError):
+class _Mistake(InputError):
     def __init__(self, places: list[str], cause: str) -> None:
         super().__init__(f"{', '.join(places)}: {cause}")
         self.places, self.cause = places, cause
@@ -39,7 +40,7 @@ def _at(place: str) -> Iterator[None]:
         yield
     except _Mistake as mistake:
         raise _Mistake([place, *mistake.places], mistake.cause) from None
-    except (ValueError, OSError) as error:
+    except (InputError, OSError) as error:
         raise _Mistake([place], str(error)) from None
 
 
@@ -57,7 +58,7 @@ def _shaped(value: Any, shape: type[T]) -> T:
     cause = re.sub("`(.*?)`", r"“\1”", cause[:200]) + "."
     path = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.rstrip("`"))
     places = [place for place in path.split(".") if place]
-    raise _Mistake(places, cause) if places else ValueError(cause)
+    raise _Mistake(places, cause) if places else InputError(cause)
 
 
 def _known(field: str, given: list[str], what: str, known: Collection[str]) -> tuple[str, ...]:
@@ -82,7 +83,7 @@ class _StepReader:
             elif earlier is not None:
                 self.scene = earlier
             else:
-                raise ValueError("the first step needs one.")
+                raise InputError("the first step needs one.")
         with _at("settings"):
             check_settings(part.settings)
             self.scene = with_settings(self.scene, part.settings)
@@ -169,20 +170,20 @@ class _StepReader:
 
 def _document(data: bytes) -> schema.LessonPart:
     if len(data) > MAX_BYTES:
-        raise ValueError(f"a lesson may have at most {MAX_BYTES / 1e6:.0f} MB.")
+        raise InputError(f"a lesson may have at most {MAX_BYTES / 1e6:.0f} MB.")
     try:
         document = tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise ValueError("it is not text in UTF-8.") from None
+        raise InputError("it is not text in UTF-8.") from None
     except RecursionError:
-        raise ValueError("it is nested too deeply.") from None
-    except ValueError as error:
-        raise ValueError(f"it is not valid TOML: {str(error)[:200]}.") from None
+        raise InputError("it is nested too deeply.") from None
+    except InputError as error:
+        raise InputError(f"it is not valid TOML: {str(error)[:200]}.") from None
     version = document.get("svmviz_lesson")
     if isinstance(version, int) and version > schema.VERSION:
-        raise ValueError(f"it is from a newer svmviz, and this one reads version {schema.VERSION}.")
+        raise InputError(f"it is from a newer svmviz, and this one reads version {schema.VERSION}.")
     if version != schema.VERSION:
-        raise ValueError(f"it is not an svmviz lesson, which starts with svmviz_lesson = {schema.VERSION}.")
+        raise InputError(f"it is not an svmviz lesson, which starts with svmviz_lesson = {schema.VERSION}.")
     return _shaped(document, schema.LessonPart)
 
 

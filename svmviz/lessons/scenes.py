@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons.language import unknown
 from svmviz.lessons.schema import ScenePart
@@ -17,21 +18,21 @@ def saved_scene(name: str, folder: Path) -> Scene:
     """A lesson may come from a stranger, so it reads nothing outside its own folder."""
     path = (folder / name).resolve()
     if not path.is_relative_to(folder.resolve()):
-        raise ValueError(f"“{name[:80]}” must lie in the lesson's folder or below it.")
+        raise InputError(f"“{name[:80]}” must lie in the lesson's folder or below it.")
     if not path.is_file():
-        raise ValueError(f"there is no file “{name[:80]}” in the lesson's folder.")
+        raise InputError(f"there is no file “{name[:80]}” in the lesson's folder.")
     return small_scene(path)
 
 
 def small_scene(path: Path) -> Scene:
     if path.stat().st_size > MAX_SCENE_BYTES:
-        raise ValueError(f"{path.name} is larger than {MAX_SCENE_BYTES / 1e6:.0f} MB.")
+        raise InputError(f"{path.name} is larger than {MAX_SCENE_BYTES / 1e6:.0f} MB.")
     return scene_format.load(path)
 
 
 def _generated(part: ScenePart, name: str) -> Scene:
     if part.negative or part.positive or part.pairs:
-        raise ValueError("give either generate or the points, not both.")
+        raise InputError("give either generate or the points, not both.")
     recipe = Recipe(name, part.count, part.noise, part.seed)
     if name in structured.STRUCTURED:
         scene = structured.scene_for(recipe)
@@ -44,14 +45,14 @@ def _generated(part: ScenePart, name: str) -> Scene:
 
 def _listed(part: ScenePart) -> Scene:
     if part.test:
-        raise ValueError("test points can only be drawn from a generator.")
+        raise InputError("test points can only be drawn from a generator.")
     points = [
         {"text" if isinstance(item, str) else "x": item, "class": label}
         for label, items in enumerate((part.negative, part.positive))
         for item in items
     ]
     if beyond := [number for pair in part.pairs for number in pair if number > len(points)]:
-        raise ValueError(f"a pair names point {beyond[0]}, and there are {len(points)} points.")
+        raise InputError(f"a pair names point {beyond[0]}, and there are {len(points)} points.")
     pairs = [[better - 1, worse - 1] for better, worse in part.pairs]
     settings = {"task": "rank"} if pairs else {}
     return scene_format.from_document({"points": points, "pairs": pairs, "settings": settings}, "it")
@@ -59,7 +60,7 @@ def _listed(part: ScenePart) -> Scene:
 
 def written_scene(part: ScenePart) -> Scene:
     if part.view and not (part.view[0] < part.view[1] and part.view[2] < part.view[3]):
-        raise ValueError("view must be [left, right, bottom, top], with left < right and bottom < top.")
+        raise InputError("view must be [left, right, bottom, top], with left < right and bottom < top.")
     return replace(
         _listed(part) if part.generate is None else _generated(part, part.generate), view=part.view
     )

@@ -32,7 +32,7 @@ class Verdict:
 
 
 def staged(step: Step, present: Scene) -> Scene:
-    """The scene that a step starts on. Raises ValueError if its settings do not suit the student's points."""
+    """The scene that a step starts on. Raises InputError if its settings do not suit the student's points."""
     scene = step.scene or with_settings(replace(present, ghosts=()), step.settings)
     start = step.start.layers
     shown = {name for name in LAYERS if shows(scene, name)} if start is None else {*ALWAYS_SHOWN, *start}

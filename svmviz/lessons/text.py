@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from svmviz.errors import InputError
 from svmviz.figure.latex import pieces
 from svmviz.figure.numerals import number, percent
 from svmviz.lessons.judge import Judge, Work
@@ -50,13 +51,13 @@ Text = tuple[Sentence, ...]
 
 def template(source: str, vocabulary: Vocabulary) -> Template:
     if len(source) > LONGEST:
-        raise ValueError(f"it is longer than {LONGEST:,} characters.")
+        raise InputError(f"it is longer than {LONGEST:,} characters.")
     parts: list[str | Slot] = []
     dollars = 0
     for index, part in enumerate(re.split(r"<<(.*?)>>", source.strip(), flags=re.DOTALL)):
         if index % 2 == 0:
             if "<<" in part:
-                raise ValueError("a << opens a live number that no >> closes.")
+                raise InputError("a << opens a live number that no >> closes.")
             dollars += len(re.findall(r"(?<!\\)\$", part))
             parts.append(part)
             continue

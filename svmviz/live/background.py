@@ -7,7 +7,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any
 
-from svmviz.live.lane import Lane, failure
+from svmviz import errors
+from svmviz.live.lane import Lane
 
 TURN_SECONDS = 0.02
 
@@ -63,7 +64,7 @@ class Background(Lane):
         except StopIteration as end:
             job.progress, job.done = Progress(1.0, end.value), True
         except Exception as error:  # whatever went wrong, the window must go on
-            job.error, job.done = failure(error), True
+            job.error, job.done = errors.sentence(error), True
         with self._changed:
             if (job.done or job.progress is not before) and not self._closed:
                 self._wake()

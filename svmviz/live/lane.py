@@ -1,20 +1,7 @@
 """What the two threads have in common."""
 
-import logging
 import threading
 from abc import ABC, abstractmethod
-
-from svmviz import errors
-
-_log = logging.getLogger(__name__)
-
-
-def failure(error: Exception) -> str:
-    """A sentence for any error. If no input should cause it, the traceback goes to the log."""
-    if isinstance(error, errors.EXPECTED):
-        return errors.sentence(error)
-    _log.error("A computation failed.", exc_info=error)
-    return f"The computation failed ({type(error).__name__}: {str(error)[:200]}). Your points are unchanged."
 
 
 class Lane(ABC):

@@ -8,6 +8,7 @@ from svmviz.engine.catalogue import LOSSES, conflict
 from svmviz.engine.fit import Fit
 from svmviz.engine.run import Run
 from svmviz.engine.solve import start
+from svmviz.errors import InputError
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, draw, ghost_lines
@@ -79,7 +80,7 @@ class Follower:
                     f"Stopped after {fit.iterations:,} steps, short of the optimum. Any change solves again."
                 )
                 fit = replace(fit, status="stopped", note=note)
-        except ValueError as error:
+        except InputError as error:
             self._scene = None
             return Outcome(scene, hint=str(error))
         self._last = Outcome(scene, fit, self._split.rows, seconds=self._seconds)
@@ -125,7 +126,7 @@ class Pipeline:
             return replace(outcome, flat=last.flat)
         try:
             self._placed = outcome.flattened(last.flat if last else None)
-        except ValueError as error:
+        except InputError as error:
             return Outcome(outcome.scene, hint=str(error))
         return self._placed
 
@@ -162,12 +163,12 @@ class Pipeline:
         outcome = self._place(outcome)
         try:
             outcome.prepare()
-        except ValueError as error:
+        except InputError as error:
             return Figure(Outcome(request.scene, hint=f"f has no value at a test point. {error}"))
         try:
             figure = yield from draw(outcome, request.viewport, fine, self._sampler, request.selected)
             return replace(figure, ghosts=(yield from self._ghost_figures(outcome, request.viewport, fine)))
-        except ValueError as error:  # a typed kernel can overflow, or be undefined, away from the points
+        except InputError as error:  # a typed kernel can overflow, or be undefined, away from the points
             return Figure(replace(outcome, hint=f"f cannot be drawn over this whole view. {error}"))
 
     def stream(self, request: Request) -> Iterator[Figure | None]:

@@ -11,6 +11,7 @@ from svmviz.engine.catalogue import SOLVERS, conflict, is_least_squares
 from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import start
+from svmviz.errors import InputError
 from svmviz.figure.insides.bounds import bounds
 from svmviz.live.background import Progress, Steps
 from svmviz.live.timeline import Stride
@@ -92,7 +93,7 @@ def race(scene: Scene, solvers: tuple[str, ...], seconds: float = SECONDS) -> St
             except StopIteration:
                 del running[name]
                 continue
-            except ValueError as error:
+            except InputError as error:
                 traces[name] = str(error)
                 continue
             if trace is not None:
@@ -103,5 +104,5 @@ def race(scene: Scene, solvers: tuple[str, ...], seconds: float = SECONDS) -> St
             else:
                 yield None
     if all(isinstance(trace, str) for trace in traces.values()):
-        raise ValueError(traces[solvers[0]])
+        raise InputError(traces[solvers[0]])
     return traces

@@ -54,7 +54,7 @@ def stops(length: int, growth: float) -> list[int]:
 class Timeline:
     """The methods are generators that yield every few milliseconds; they may interleave on one thread.
 
-    They raise ValueError if the scene has no model.
+    They raise InputError if the scene has no model.
     """
 
     def __init__(self, scene: Scene) -> None:

@@ -4,10 +4,11 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from svmviz import errors
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.live import preparation
-from svmviz.live.lane import Lane, failure
+from svmviz.live.lane import Lane
 from svmviz.live.pipeline import Pipeline, Request
 
 REST_SECONDS = 0.06  # with no new request for this long, the picture is redrawn finely
@@ -98,5 +99,7 @@ class Worker(Lane):
             except Exception as error:  # whatever went wrong, the window must go on
                 self._pipeline = Pipeline()
                 if job := job or self._next():
-                    self._post(Frame(job[0], Figure(Outcome(job[1].scene, hint=failure(error))), last=True))
+                    self._post(
+                        Frame(job[0], Figure(Outcome(job[1].scene, hint=errors.sentence(error))), last=True)
+                    )
             self._rest(None)

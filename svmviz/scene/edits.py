@@ -12,6 +12,7 @@ from svmviz.engine.catalogue import LOSSES, SOLVERS, check, conflict
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.overrides import overridden
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Pairs, Scene
 from svmviz.scene.training import all_pairs
@@ -24,11 +25,11 @@ def _check_coordinates(items: Any) -> None:
     if np.asarray(items).dtype.kind not in "fi":
         return
     if np.isnan(items).any():
-        raise ValueError("A coordinate must be a number, not NaN.")
+        raise InputError("A coordinate must be a number, not NaN.")
     if np.isinf(items).any():
-        raise ValueError("A coordinate must be finite, not infinity.")
+        raise InputError("A coordinate must be finite, not infinity.")
     if (np.abs(items) > LARGEST_COORDINATE).any():
-        raise ValueError(f"A coordinate must lie within ±{LARGEST_COORDINATE:g}.")
+        raise InputError(f"A coordinate must lie within ±{LARGEST_COORDINATE:g}.")
 
 
 def add(scene: Scene, items: Any, labels: Any = 0, **columns: Any) -> Scene:
@@ -41,7 +42,7 @@ def change(scene: Scene, ids: Any, **values: Any) -> Scene:
     if "items" in values:
         _check_coordinates(values["items"])
     if "weights" in values and not np.all(np.isfinite(values["weights"]) & (values["weights"] >= 0)):
-        raise ValueError("A weight must be a finite number, 0 or more.")
+        raise InputError("A weight must be a finite number, 0 or more.")
     return replace(scene, points=scene.points.changed(scene.points.rows(ids), **values))
 
 
@@ -72,7 +73,7 @@ def blank(scene: Scene) -> Scene:
 def add_pair(scene: Scene, better: int, worse: int) -> Scene:
     if better == worse:
         number = scene.points.rows([better])[0] + 1
-        raise ValueError(f"Item {number} cannot be paired with itself.")
+        raise InputError(f"Item {number} cannot be paired with itself.")
     if (scene.pairs.ids == (better, worse)).all(axis=1).any():
         return scene
     return replace(scene, pairs=Pairs(np.vstack([scene.pairs.ids, [[better, worse]]])))
@@ -109,7 +110,7 @@ def scales_differ(scene: Scene) -> bool:
 def standardize(scene: Scene) -> Scene:
     """Each input column at mean 0 and standard deviation 1. A regression target stays as it is."""
     if scene.points.kind != "numbers" or not len(scene.points):
-        raise ValueError("Only points made of numbers can be standardised.")
+        raise InputError("Only points made of numbers can be standardised.")
     spreads = _spreads(scene)
     items, count = scene.points.items.copy(), len(spreads)
     items[:, :count] = (items[:, :count] - items[:, :count].mean(axis=0)) / np.where(spreads, spreads, 1)
@@ -141,7 +142,7 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
 
 
 def configure(scene: Scene, **values: Any) -> Scene:
-    """New settings. Raises ValueError, naming the setting, for one that cannot be."""
+    """New settings. Raises InputError, naming the setting, for one that cannot be."""
     settings = replace(scene.settings, **values)
     if values.keys() & {"task", "solver", "loss"} and settings.solver in SOLVERS and settings.task in LOSSES:
         settings = _reconciled(settings, set(values))

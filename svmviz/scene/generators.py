@@ -8,6 +8,7 @@ from numpy.random import Generator as Random
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.settings import Task
+from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
@@ -125,13 +126,13 @@ GENERATORS = {
 
 def generate(recipe: Recipe) -> Points:
     if recipe.name not in GENERATORS:
-        raise ValueError(f"There is no generator named {recipe.name!r}; there are {', '.join(GENERATORS)}.")
+        raise InputError(f"There is no generator named {recipe.name!r}; there are {', '.join(GENERATORS)}.")
     generator = GENERATORS[recipe.name]
     most = MAX_RANKED if generator.task == "rank" else MAX_COUNT
     if not 2 <= recipe.count <= most:
-        raise ValueError(f"The count must be from 2 to {most:,}, not {recipe.count:,}.")
+        raise InputError(f"The count must be from 2 to {most:,}, not {recipe.count:,}.")
     if not 0 <= recipe.noise <= 1:
-        raise ValueError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
+        raise InputError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
     return generator.make(np.random.default_rng(recipe.seed), recipe.count, recipe.noise)
 
 
@@ -166,5 +167,5 @@ def switch_task(scene: Scene, task: Task) -> Scene:
     if scene.points == generate(OPENINGS[scene.settings.task]) and not len(scene.pairs):
         return opening(task, scene)
     if task == "regress" and scene.points.kind != "numbers":
-        raise ValueError(f"Regression needs a numeric target, and these {scene.points.kind} have none.")
+        raise InputError(f"Regression needs a numeric target, and these {scene.points.kind} have none.")
     return edits.configure(scene, task=task)

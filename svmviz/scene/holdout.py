@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmviz.errors import InputError
 from svmviz.scene import edits, generators, structured
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import NothingToLearn, all_pairs, training
@@ -12,7 +13,7 @@ from svmviz.scene.training import NothingToLearn, all_pairs, training
 def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
     """That share of all the points becomes the test set, spread evenly over classes, grades or targets."""
     if not 0 < share < 1:
-        raise ValueError(f"The share to hold out must lie between 0 and 1, not {share:g}.")
+        raise InputError(f"The share to hold out must lie between 0 and 1, not {share:g}.")
     points, task = scene.points, scene.settings.task
     training(train_on_all(scene))
     rng = np.random.default_rng(seed)
@@ -27,12 +28,12 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
             members = rows[points.labels[rows] == label]
             held_out[members[0]] &= not held_out[members].all()
     if not held_out.any():
-        raise ValueError("There are too few points to hold any out.")
+        raise InputError("There are too few points to hold any out.")
     scene = replace(scene, points=replace(points, held_out=held_out))
     try:
         training(scene)
     except NothingToLearn:
-        raise ValueError(
+        raise InputError(
             "That would leave no pair to train on. Try a smaller share or another seed."
         ) from None
     return scene
@@ -52,13 +53,13 @@ def why_no_fresh(scene: Scene) -> str:
 def draw_fresh(scene: Scene, count: int, seed: int = 0) -> Scene:
     """More test points from the generator of the present ones. A second draw gives other points again."""
     if reason := why_no_fresh(scene):
-        raise ValueError(reason)
+        raise InputError(reason)
     assert scene.recipe is not None
     points, source = scene.points, generators if scene.recipe.name in generators.GENERATORS else structured
     stream = np.random.SeedSequence([scene.recipe.seed, seed, points.next_id])
     fresh = source.generate(replace(scene.recipe, count=count, seed=int(stream.generate_state(1)[0])))
     if fresh.kind != points.kind or fresh.items.shape[1:] != points.items.shape[1:]:
-        raise ValueError("The points are no longer of the kind that their generator makes.")
+        raise InputError("The points are no longer of the kind that their generator makes.")
     # Grades are relative to the items drawn together, so these get a query of their own.
     query = points.queries.max(initial=0) + 1 if np.isfinite(fresh.grades).any() else 0
     scene = replace(scene, points=points.joined(fresh.changed(slice(None), held_out=True, queries=query)))

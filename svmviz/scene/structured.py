@@ -8,6 +8,7 @@ from numpy.random import Generator as Random
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image, Kind, objects
+from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
 
@@ -120,11 +121,11 @@ EXAMPLES: dict[Kind, Recipe] = {
 
 def generate(recipe: Recipe) -> Points:
     if recipe.name not in STRUCTURED:
-        raise ValueError(f"There is no generator named {recipe.name!r}; there are {', '.join(STRUCTURED)}.")
+        raise InputError(f"There is no generator named {recipe.name!r}; there are {', '.join(STRUCTURED)}.")
     if not 2 <= recipe.count <= MAX_COUNT:
-        raise ValueError(f"The count must be from 2 to {MAX_COUNT:,}, not {recipe.count:,}.")
+        raise InputError(f"The count must be from 2 to {MAX_COUNT:,}, not {recipe.count:,}.")
     if not 0 <= recipe.noise <= 1:
-        raise ValueError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
+        raise InputError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
     random, labels = np.random.default_rng(recipe.seed), [row % 2 for row in range(recipe.count)]
     items = [STRUCTURED[recipe.name].make(random, label, recipe.noise) for label in labels]
     named = (

@@ -7,12 +7,13 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.examples import Examples
 from svmviz.engine.items import Items
+from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 
 MAX_PAIRS = 2_000_000
 
 
-class NothingToLearn(ValueError):
+class NothingToLearn(InputError):
     """The scene is fine but has no model yet. The message says what to add."""
 
 
@@ -50,7 +51,7 @@ def all_pairs(scene: Scene) -> Ints:
         query_start = np.maximum.accumulate(np.where(new_query, position, 0))
         below = np.maximum.accumulate(np.where(new_grade, position, 0)) - query_start
         if below.sum() > MAX_PAIRS:
-            raise ValueError(f"These grades give {below.sum():,} pairs; the limit is {MAX_PAIRS:,}.")
+            raise InputError(f"These grades give {below.sum():,} pairs; the limit is {MAX_PAIRS:,}.")
         worse = np.arange(below.sum()) - np.repeat(np.cumsum(below) - below - query_start, below)
         found.append(np.column_stack([np.repeat(graded, below), graded[worse]]))
     return np.concatenate(found)
@@ -87,7 +88,7 @@ def training(scene: Scene) -> Split:
     if not len(scene.points):
         raise NothingToLearn("There are no points yet.")
     if task == "regress" and (scene.points.kind != "numbers" or scene.points.items.shape[1] < 2):
-        raise ValueError("Regression needs a table of numbers whose last column is the target.")
+        raise InputError("Regression needs a table of numbers whose last column is the target.")
     split = _pair_split(scene, False) if task == "rank" else _item_split(scene, ~scene.points.held_out)
     present = split.examples.targets[split.examples.weights > 0]
     if task == "rank" and not present.size:

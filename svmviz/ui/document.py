@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
@@ -144,7 +145,7 @@ class Document(QObject):
         """An edit that may be refused: the reason is announced, and the scene stays."""
         try:
             scene = change(self.scene)
-        except ValueError as error:
+        except InputError as error:
             self.refused.emit(str(error))
             return False
         self.edit(scene, label, **how)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmviz.errors import InputError
 from svmviz.figure.latex import Source, Typeset, breakable, known, pieces, typeset
 from svmviz.ui.document import Document
 
@@ -27,7 +28,7 @@ def _set(parts: list[str | Source]) -> list[str | Typeset]:
     for part in parts:
         try:
             done.append(part if isinstance(part, str) else typeset(part))
-        except ValueError:
+        except InputError:
             done.append(part if isinstance(part, str) else part.latex)
     return done
 
@@ -205,6 +206,6 @@ class Paragraph(_Flow):
 
     def set_text(self, text: str) -> None:
         parts: list[str | Source] = [text]
-        with suppress(ValueError):  # a lone $ is shown as it is
+        with suppress(InputError):  # a lone $ is shown as it is
             parts = pieces(text)
         self._want(text, parts)

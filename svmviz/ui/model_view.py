@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
+from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
 from svmviz.ui.computation import HIDDEN, Following, telling
@@ -44,7 +45,7 @@ class ModelView(QWidget):
         self._take("")
 
     def compute(self, outcome: Outcome) -> Steps:
-        """A ValueError says why there is nothing to show."""
+        """A InputError says why there is nothing to show."""
         raise NotImplementedError
 
     def display(self, picture: Any) -> None:
@@ -54,7 +55,7 @@ class ModelView(QWidget):
         def explained(steps: Steps) -> Steps:
             try:
                 return (yield from steps)
-            except ValueError as error:
+            except InputError as error:
                 return str(error)
 
         return telling(HIDDEN) if "numbers" in self.document.concealed else explained(self.compute(outcome))

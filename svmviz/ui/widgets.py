@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
+from svmviz.errors import InputError
 from svmviz.figure import numerals
 
 T = TypeVar("T", bound=QObject)
@@ -137,7 +138,7 @@ class NumberBox(QLineEdit):
         try:
             word = typed.strip().lower()
             value = word if word in self._words else numerals.parse(typed, self._name)
-        except ValueError as error:
+        except InputError as error:
             self.refused.emit(str(error))
         else:
             self.entered.emit(value)

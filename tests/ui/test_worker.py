@@ -63,11 +63,12 @@ def test_closing_in_mid_solve_ends_the_threads(open_app):
     assert started
 
 
-def test_an_error_in_the_worker_becomes_a_message_and_the_points_stay(app, monkeypatch):
+def test_an_error_in_the_worker_becomes_a_message_and_the_points_stay(app, monkeypatch, logged_errors):
     with monkeypatch.context() as patch:
         patch.setattr(pipeline, "start", lambda *_: 1 / 0)
         app.click((2.0, -1.0))
         figure = app.settle()
+    assert logged_errors.pop().exc_info[0] is ZeroDivisionError
     assert "ZeroDivisionError" in app.window.banner.label.text()
     assert len(figure.outcome.places) == 31 and not figure.boundary
     app.type("C", "2")

@@ -11,6 +11,7 @@ from svmviz.engine.items import Items
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel, whole_power
 from svmviz.engine.kernels.syntax import Node
+from svmviz.errors import InputError
 
 # glibc hands freed memory back to the system beyond twice the largest block yet freed. Until a large one has
 # been, each intermediate block would be paged in afresh, at several times the cost of its arithmetic.
@@ -222,7 +223,7 @@ class Normalized(_Rescaled):
     def g(self, items: Items) -> Floats:
         squares = self.inner.diagonal(items)
         if (squares < 0).any():
-            raise ValueError(
+            raise InputError(
                 f"normalize needs K(x, x) ≥ 0, and {self.inner.text} is negative for some items."
             )
         # An overflow must not pass for a factor of 0.
@@ -249,7 +250,7 @@ class Warped(_Rescaled):
         if not np.isfinite(total).all():
             point = ", ".join(f"{value:g}" for value in items[np.isfinite(total).argmin()][:6])
             spelt = f"1{self._spelt('x')}".removeprefix("1*")
-            raise ValueError(f"The kernel's factor {spelt} has no finite value at x = ({point}).")
+            raise InputError(f"The kernel's factor {spelt} has no finite value at x = ({point}).")
         return total
 
 
@@ -277,7 +278,7 @@ class Finite(_Wrapper, _Distributive):
         with np.errstate(all="ignore"):
             values = ask(self.inner)
         if not np.isfinite(values).all():
-            raise ValueError(
+            raise InputError(
                 f"The kernel {(self.whole or self).text} overflows here. Scale the data or the kernel down."
             )
         return values

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.indexed import Index
+from svmviz.errors import InputError
 
 MAX_ENTRIES = 10_000_000
 
@@ -49,7 +50,7 @@ class CountIndex(Index):
                 columns.extend(map(column_of.__getitem__, known))
                 values.extend(map(row.__getitem__, known))
             if len(columns) > MAX_ENTRIES:
-                raise ValueError(
+                raise InputError(
                     f"These items have over {MAX_ENTRIES:,} pieces to count: use fewer or smaller ones."
                 )
             ends.append(len(columns))

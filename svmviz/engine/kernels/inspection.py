@@ -10,6 +10,7 @@ from svmviz.engine.feature_space import steady_sample
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composed import terms
+from svmviz.errors import InputError
 
 MAX_SHOWN = 400
 
@@ -65,7 +66,7 @@ def inspect(kernel: Kernel, items: Items, labels: Ints, limit: int = MAX_SHOWN) 
     shown = items[rows]
     gram = kernel.matrix(shown, shown)
     if not np.isfinite(gram).all():
-        raise ValueError(f"The kernel {kernel.text} overflows on these items, so it has no Gram matrix.")
+        raise InputError(f"The kernel {kernel.text} overflows on these items, so it has no Gram matrix.")
     eigenvalues = np.linalg.eigvalsh(gram)[::-1].astype(np.float64)
     rounding = 32 * np.finfo(float).eps * len(rows) * _scale(kernel, shown, gram)
     eigenvalues[np.abs(eigenvalues) <= rounding] = 0

@@ -12,6 +12,7 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composed import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
 from svmviz.engine.kernels.syntax import Node
 from svmviz.engine.kernels.vocabulary import KERNELS, WHOLE_RANGES, names_for
+from svmviz.errors import InputError
 
 _OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}
 _BOTH_SIDES = "A function of x must multiply a kernel together with the same function of z, as in x1*rbf*z1."
@@ -149,7 +150,7 @@ class Reader:
                     raise given[name].error(f"gamma must be greater than 0, not {values[name]:g}.")
         return entry.make(**values)
 
-    def _unknown(self, node: Node) -> ValueError:
+    def _unknown(self, node: Node) -> InputError:
         if node.word == "g":
             return node.error("Say what g is, as in g(x)*rbf*g(z) where g(x) = 1 + norm(x).")
         if node.form == "call" and node.word in formula.FUNCTIONS:

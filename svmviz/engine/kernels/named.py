@@ -12,6 +12,7 @@ from svmviz.engine.kernels import chebyshev
 from svmviz.engine.kernels.base import Kernel, whole_power
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.slices import SLICE, Sliced, finish, spans
+from svmviz.errors import InputError
 
 _MAX_FEATURES = 500  # enough for every degree on offer in the plane
 _polynomial_map = lru_cache(maxsize=8)(PolynomialMap)
@@ -105,7 +106,7 @@ class _Compiled(Kernel):
 
         if len(centres):
             if centres.shape[1] != items.shape[1]:
-                raise ValueError(
+                raise InputError(
                     f"Rows of {centres.shape[1]} and {items.shape[1]} numbers cannot be compared."
                 )
             evaluate(*self._form(), _plain(centres), _plain(coefficients), _plain(items), out)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from svmviz.engine.kernels.counts import CountIndex
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
+from svmviz.errors import InputError
 
 MAX_SPECTRUM_LENGTH = 100_000
 MAX_SUBSTRING_LENGTH = 1000
@@ -14,7 +15,7 @@ MAX_SUBSTRING_TOTAL = 500_000  # characters in all the strings together
 
 def check_length(text: str, limit: int, kernel: str) -> None:
     if len(text) > limit:
-        raise ValueError(
+        raise InputError(
             f"The {kernel} kernel takes strings of up to {limit:,} characters, "
             f"and the one that starts {text[:20]!r} has {len(text):,}."
         )
@@ -59,7 +60,7 @@ class Substrings(IndexedKernel):
         for text in members:
             check_length(text, MAX_SUBSTRING_LENGTH, self.text)
         if (total := sum(map(len, members))) > MAX_SUBSTRING_TOTAL:
-            raise ValueError(
+            raise InputError(
                 f"The {self.text} kernel takes {MAX_SUBSTRING_TOTAL:,} characters in all, "
                 f"and these strings have {total:,}: use spectrum."
             )

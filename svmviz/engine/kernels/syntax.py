@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from svmviz.errors import InputError
+
 MAX_LENGTH = 1000
 MAX_NESTING = 20
 
@@ -24,7 +26,7 @@ _TOKEN = re.compile(
 _TYPESET = str.maketrans("−·×‖₀₁₂₃₄₅₆₇₈₉", "-**|0123456789")
 
 
-class ExpressionError(ValueError):
+class ExpressionError(InputError):
     """A mistake in a kernel expression, at `text[start:end]`."""
 
     def __init__(self, message: str, start: int, end: int) -> None:

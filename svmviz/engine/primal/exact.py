@@ -17,6 +17,7 @@ from svmviz.engine.primal.stages import ExactStep, Stage
 from svmviz.engine.run import Step
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
+from svmviz.errors import InputError
 
 
 def _flat(problem: Problem) -> Stage:
@@ -100,7 +101,7 @@ class Exact:
 def start(examples: Examples, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Exact:
     """`warm` is not used: a cold solve takes few steps."""
     if not kernel.valid and len(examples) > MAX_INVALID_ITEMS:
-        raise ValueError(
+        raise InputError(
             f"With a kernel that is not valid, the square loss takes at most {MAX_INVALID_ITEMS:,} points, "
             f"not {len(examples):,}. Choose another kernel."
         )

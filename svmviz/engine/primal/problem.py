@@ -18,6 +18,7 @@ from svmviz.engine.primal.penalties import PENALTIES
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.functions import Expansion, Plane
+from svmviz.errors import InputError
 
 GRAM_ITEMS = 2_048  # up to here the whole Gram matrix is kept
 SLICE_VALUES = 1 << 18  # kernel values computed between two yields
@@ -64,7 +65,7 @@ class Problem:
             rows = self.features
             self.squares = kernel.diagonal(examples.items) if rows is None else (rows * rows).sum(axis=1)
         if not (np.abs(self.squares) < _LARGEST).all():
-            raise ValueError("The kernel's values overflow on these points. Standardize them or lower gamma.")
+            raise InputError("The kernel's values overflow on these points. Standardize them or lower gamma.")
 
     def _shares(self) -> Floats:
         """Each item's part in the centre. Absent examples have none, so they cannot alter the answer."""
@@ -85,7 +86,7 @@ class Problem:
             return None
         polynomial = PolynomialMap(items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
         if not fits:
-            raise ValueError(
+            raise InputError(
                 f"{count:,} explicit features for each of {len(items):,} points pass the limit of "
                 f"{MAX_FEATURE_VALUES:,} values. Lower the degree or use the L2 penalty."
             )

@@ -7,6 +7,7 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Task
+from svmviz.errors import InputError
 
 FOLDS = 5
 NEVER = -1
@@ -24,7 +25,7 @@ def deal(examples: Examples, task: Task, count: int = FOLDS, seed: int = 0) -> I
     The only point of a class is NEVER held out, since the rest could not be trained; nor is an absent item.
     """
     if count < 2:
-        raise ValueError(f"Cross-validation needs at least 2 folds, not {count}.")
+        raise InputError(f"Cross-validation needs at least 2 folds, not {count}.")
     present = examples.weights > 0
     if examples.pairs is not None:
         groups = [np.unique(examples.pairs[present])]

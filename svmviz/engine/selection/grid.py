@@ -12,6 +12,7 @@ from svmviz.engine.selection.folds import FOLDS, make_folds
 from svmviz.engine.selection.measures import lowest
 from svmviz.engine.selection.sweep import Validator, checked, for_sweeps, showing
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 
 DEFAULT_CS = np.logspace(-2, 3, 11)
 
@@ -50,7 +51,7 @@ def c_gamma_grid(
 ) -> Iterator[Grid]:
     """Yield the grid so far every few milliseconds: the same object until there is news."""
     if "gamma" not in parameters(settings.kernel):
-        raise ValueError(f"The kernel {settings.kernel} takes no gamma from the settings.")
+        raise InputError(f"The kernel {settings.kernel} takes no gamma from the settings.")
     columns = checked(Cs, "C", lambda C: replace(settings, C=C))
     gammas = default_gammas(examples) if gammas is None else gammas
     rows = checked(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))

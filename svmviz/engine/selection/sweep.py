@@ -15,6 +15,7 @@ from svmviz.engine.selection.folds import Fold
 from svmviz.engine.selection.measures import testing
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, solving
+from svmviz.errors import InputError
 
 Shown = TypeVar("Shown")
 Result = TypeVar("Result")
@@ -34,7 +35,7 @@ def showing(shown: Shown, work: Generator[None, None, Result]) -> Generator[Show
 def checked(values: Sequence[float] | Floats, name: str, settings_at: Callable[[float], Settings]) -> Floats:
     """The values in ascending order, once each is known to be a valid setting."""
     if not len(values):
-        raise ValueError(f"At least one value of {name} is needed.")
+        raise InputError(f"At least one value of {name} is needed.")
     for value in values:
         check(settings_at(value))
     return np.sort(np.array(values, float))

@@ -16,6 +16,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 
 _MOST = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
 
@@ -110,7 +111,7 @@ def _classification(examples: Examples, present: Ints, limit: Floats, hard: bool
     signs = examples.targets[present].astype(float)
     positive = signs > 0
     if np.count_nonzero(positive) in (0, len(signs)):
-        raise ValueError("A boundary needs both classes, and only one has points to train on.")
+        raise InputError("A boundary needs both classes, and only one has points to train on.")
     lower, upper = np.where(positive, 0.0, -limit), np.where(positive, limit, 0.0)
     return Dual(signs, lower, upper, present, present, None, len(examples.items), hard)
 
@@ -140,12 +141,12 @@ def pose(examples: Examples, settings: Settings) -> Dual:
     limits, hard = uppers(examples, settings), math.isinf(settings.C)
     present = np.flatnonzero(limits)
     if not present.size:
-        raise ValueError("There is nothing to train on: no example has a weight above 0.")
+        raise InputError("There is nothing to train on: no example has a weight above 0.")
     limit = limits[present]
     if not hard and limit.max() > 1e150:
-        raise ValueError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
+        raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
     if len(present) > _MOST:
-        raise ValueError(f"There are {len(present):,} examples to train on; the limit is {_MOST:,}.")
+        raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MOST:,}.")
     if examples.pairs is not None:
         return _ranking(examples, examples.pairs, present, limit, hard)
     if settings.task == "regress":

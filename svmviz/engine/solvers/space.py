@@ -12,12 +12,13 @@ from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.functions import Constant, Expansion
+from svmviz.errors import InputError
 
 EPS = float(np.finfo(float).eps)
 
 
-def overflow(kernel: Kernel) -> ValueError:
-    return ValueError(
+def overflow(kernel: Kernel) -> InputError:
+    return InputError(
         f"The kernel {kernel.text} overflows on these points. "
         "Standardise them, or lower the kernel's gamma or degree."
     )

@@ -13,6 +13,7 @@ from svmviz.engine.kernels.named import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.worked.optimum import Number, all_as_typed, as_typed, has_exact_form, optimum_of
 from svmviz.engine.worked.typeset import equals, given, matrix, number, terms, vector, wrapped
+from svmviz.errors import InputError
 
 MAX_POINTS = 12
 _MAX_COLUMNS = 6  # wider points go by their names, x₁ and so on
@@ -250,9 +251,9 @@ class _Sheet:
 
 
 def work_out(fit: Fit) -> Worked:
-    """Raises ValueError with the `obstacle`, if there is one."""
+    """Raises InputError with the `obstacle`, if there is one."""
     if reason := obstacle(fit):
-        raise ValueError(reason)
+        raise InputError(reason)
     sheet = _Sheet(fit)
     sections = sheet.primal(), sheet.dual(), sheet.solution(), sheet.conditions(), sheet.certificate()
     w = None if sheet.w is None else tuple(sheet.w)

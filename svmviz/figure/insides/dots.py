@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.words import explanation
 
@@ -50,7 +51,7 @@ def example_rows(outcome: Outcome) -> Ints:
 
 
 def model_of(outcome: Outcome) -> Fit:
-    """Raises ValueError, with the reason, if there is none."""
+    """Raises InputError, with the reason, if there is none."""
     if outcome.model is None:
-        raise ValueError(explanation(outcome) or "There is no model to show yet.")
+        raise InputError(explanation(outcome) or "There is no model to show yet.")
     return outcome.model

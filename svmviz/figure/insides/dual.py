@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.insides.dots import MOST_DRAWN, Dots, example_noun, example_rows, model_of, sample
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
@@ -72,8 +73,8 @@ def dual_picture(outcome: Outcome) -> DualPicture:
     fit = model_of(outcome)
     if not fit.has_support:
         if fit.settings.solver == "sgd":
-            raise ValueError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
-        raise ValueError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
+            raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
+        raise InputError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
     rows, signed = example_rows(outcome), signed_alpha(fit)
     numbers = 1 + (np.arange(len(rows)) if outcome.task == "rank" else rows[:, 0])
     labels = fit.examples.targets > 0 if outcome.task == "classify" else signed > 0

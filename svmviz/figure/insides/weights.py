@@ -9,6 +9,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.named import Poly
 from svmviz.engine.polynomial import PolynomialMap, column_names
+from svmviz.errors import InputError
 from svmviz.figure.insides.dots import model_of
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
@@ -54,7 +55,7 @@ def _caption(fit: Fit, values: Floats) -> str:
 def _polynomial(fit: Fit) -> PolynomialMap:
     kernel = fit.kernel
     if not isinstance(kernel, Poly):
-        raise ValueError("This kernel has no explicit weights. Choose the linear or the poly kernel.")
+        raise InputError("This kernel has no explicit weights. Choose the linear or the poly kernel.")
     return PolynomialMap(fit.examples.items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from svmviz.errors import InputError
 from svmviz.files.data.cells import unquoted
 from svmviz.files.data.choices import counted, short
 from svmviz.files.data.columns import TableBuilder
@@ -43,24 +44,24 @@ def _attributes(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[str],
             continue
         attribute = _ATTRIBUTE.fullmatch(line)
         if not attribute:
-            raise ValueError(f"Line {number} of {name} must give an attribute's name and type.")
+            raise InputError(f"Line {number} of {name} must give an attribute's name and type.")
         if attribute[2].lower().startswith("relational"):
-            raise ValueError(
+            raise InputError(
                 f"Line {number} of {name} nests a relation in an attribute; only flat tables open."
             )
         names.append(_value(attribute[1]))
         kinds.append(attribute[2])
         check_shape(name, 0, len(names))
-    raise ValueError(f"{name} is not a whole ARFF file: it needs @attribute lines and then @data.")
+    raise InputError(f"{name} is not a whole ARFF file: it needs @attribute lines and then @data.")
 
 
 def _sparse_row(line: str, defaults: list[str], where: str) -> list[str]:
     cells, tokens = defaults.copy(), _TOKEN.findall(line[1:].rpartition("}")[0])
     if len(tokens) % 2 or "}" not in line:
-        raise ValueError(f"{where} must hold pairs of an index and a value between braces.")
+        raise InputError(f"{where} must hold pairs of an index and a value between braces.")
     for index, value in zip(tokens[::2], tokens[1::2], strict=True):
         if not re.fullmatch(r"[0-9]{1,9}", index) or int(index) >= len(cells):
-            raise ValueError(f"{where} has the index {short(index)}, but {counted(len(cells), 'attribute')}.")
+            raise InputError(f"{where} has the index {short(index)}, but {counted(len(cells), 'attribute')}.")
         cells[int(index)] = _value(value)
     return cells
 
@@ -82,7 +83,7 @@ def read_arff(text: str, name: str, progress: Progress) -> Source:
         where = f"Line {number} of {name}"
         cells = _sparse_row(line, defaults, where) if line[0] == "{" else _values(line)
         if len(cells) != len(names):
-            raise ValueError(
+            raise InputError(
                 f"{where} has {counted(len(cells), 'value')} for {counted(len(names), 'attribute')}."
             )
         table.add(number, cells)

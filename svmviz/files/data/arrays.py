@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 
+from svmviz.errors import InputError
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
@@ -31,13 +32,13 @@ def numpy_arrays(members: dict[str, bytes], name: str) -> tuple[dict[str, Any], 
             pickled.append(key)
             continue
         if math.prod(shape) * max(dtype.itemsize, 1) > len(content):
-            raise ValueError(f"{name} is damaged: {short(key)} declares more values than it holds.")
+            raise InputError(f"{name} is damaged: {short(key)} declares more values than it holds.")
         with damage_named(name):
             arrays[key] = npy.read_array(io.BytesIO(content), allow_pickle=False)
             if dtype.kind == "U":  # NumPy hands over invalid code points unchecked
                 arrays[key].astype(dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
     if pickled and (not arrays or any(_plain(key) in _X + _Y for key in pickled)):
-        raise ValueError(
+        raise InputError(
             f"{name} holds {listed(pickled)} as pickled objects, which could run code and are never loaded; "
             "save arrays of numbers or of str."
         )
@@ -62,13 +63,13 @@ def _find(arrays: dict[str, Any], name: str) -> tuple[str, str | None]:
     ]
     if x is None and len(matrices) != 1:
         held = listed([f"{key} ({'×'.join(map(str, array.shape))})" for key, array in arrays.items()])
-        raise ValueError(f"{name} needs a matrix X and labels y, but holds {held or 'no matrix'}.")
+        raise InputError(f"{name} needs a matrix X and labels y, but holds {held or 'no matrix'}.")
     x = x or matrices[0]
     vectors = [
         k for k, array in arrays.items() if k != x and _is_vector(array) and array.size in arrays[x].shape[:1]
     ]
     if y is None and len(vectors) > 1:
-        raise ValueError(
+        raise InputError(
             f"The labels in {name} could be {listed(vectors, 'or')}; save them under the name y."
         )
     return x, y or next(iter(vectors), None)
@@ -80,20 +81,20 @@ def _pair(arrays: dict[str, Any], x: str, y: str | None, name: str, notes: list[
         array = arrays[key]
         if array.dtype.kind not in "biufUSO" or array.ndim not in (1, 2) or not array.size:
             shape = "×".join(map(str, array.shape)) or "one"
-            raise ValueError(
+            raise InputError(
                 f"{short(key)} in {name} must be a table of real numbers, not {shape} {array.dtype.name}."
             )
     table = arrays[x].reshape(len(arrays[x]), -1)
     if y is None:
         return table, None
     if not _is_vector(arrays[y]):
-        raise ValueError(f"{short(y)} in {name} must have one label for each row, not {arrays[y].shape[1]}.")
+        raise InputError(f"{short(y)} in {name} must have one label for each row, not {arrays[y].shape[1]}.")
     labels = arrays[y].ravel()
     if len(table) != len(labels) and table.shape[1] == len(labels):
         notes.append(f"Turned {short(x)} over, since it has a column for each label.")
         table = table.T
     if len(table) != len(labels):
-        raise ValueError(
+        raise InputError(
             f"In {name}, {short(x)} has {len(table):,} rows but {short(y)} has {len(labels):,} labels."
         )
     return table, labels

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from svmviz.engine.settings import Task
+from svmviz.errors import InputError
 
 _OPTIONS = {"task": get_args(Task), "decimal": ("point", "comma"), "header": ("yes", "no")}
 
@@ -29,10 +30,10 @@ class Choices:
     def __post_init__(self) -> None:
         for field, options in _OPTIONS.items():
             if (value := getattr(self, field)) not in (None, *options):
-                raise ValueError(f"{field} must be {listed(options, 'or')}, not {value!r}.")
+                raise InputError(f"{field} must be {listed(options, 'or')}, not {value!r}.")
 
 
-class Ambiguous(ValueError):
+class Ambiguous(InputError):
     """Setting `field` of the choices to one of `options` settles it. `cause` is the message with no flag."""
 
     def __init__(self, cause: str, field: str, options: Sequence[str]) -> None:

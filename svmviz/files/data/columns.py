@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.errors import InputError
 from svmviz.files.data.cells import PLACEHOLDERS, parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.limits import check_shape
@@ -128,7 +129,7 @@ class TableBuilder:
         """Semicolons hint at a country where 1.234 is over a thousand, so there it needs evidence too."""
         self._flush()
         if not len(self):
-            raise ValueError(f"{self._name} has no rows of data.")
+            raise InputError(f"{self._name} has no rows of data.")
         columns = [
             builder.column(name, role, bool(given))
             for builder, name, role, given in zip(

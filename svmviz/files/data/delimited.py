@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from svmviz.errors import InputError
 from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Choices
 from svmviz.files.data.layout import Row
@@ -90,8 +91,8 @@ def _records(lines: Iterable[tuple[int, str]], separator: str, name: str, joined
     except csv.Error:
         if len(taken) == 1:
             limit = csv.field_size_limit()
-            raise ValueError(f"Line {taken[0]} of {name} has a cell of over {limit:,} characters.") from None
-    raise ValueError(f"A quotation mark on line {taken[0]} of {name} is never closed.")
+            raise InputError(f"Line {taken[0]} of {name} has a cell of over {limit:,} characters.") from None
+    raise InputError(f"A quotation mark on line {taken[0]} of {name} is never closed.")
 
 
 def read_delimited(text: str, name: str, progress: Progress, choices: Choices) -> Source:
@@ -106,7 +107,7 @@ def read_delimited(text: str, name: str, progress: Progress, choices: Choices) -
         marks = marks[1:]
         sample = list(_sample(line for _, line in filled() if not _is_comment(line, marks)))
     if not sample:
-        raise ValueError(f"{name} has no rows of data.")
+        raise InputError(f"{name} has no rows of data.")
     declared = _DECLARED.fullmatch(sample[0])
     if declared and declared[1] not in '" ':
         separator = declared[1]

@@ -1,5 +1,7 @@
 """How large a data file may be. Each limit is checked before the memory is taken."""
 
+from svmviz.errors import InputError
+
 MAX_BYTES = 200 * 2**20  # of a file, and of what it unpacks to
 MAX_ROWS = 1_100_000
 MAX_COLUMNS = 11_000
@@ -10,7 +12,7 @@ MAX_LINE = 2_000_000  # letters
 def check_bytes(name: str, size: int, unpacked: bool = False) -> None:
     if size > MAX_BYTES:
         verb = "unpacks to more" if unpacked else "is larger"
-        raise ValueError(f"{name} {verb} than the limit of {MAX_BYTES >> 20} MB.")
+        raise InputError(f"{name} {verb} than the limit of {MAX_BYTES >> 20} MB.")
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
@@ -20,4 +22,4 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         (rows * columns, MAX_CELLS, "cells (rows × columns)"),
     ):
         if count > limit:
-            raise ValueError(f"{name} has {count:,} {what} or more; the limit is {limit:,}.")
+            raise InputError(f"{name} has {count:,} {what} or more; the limit is {limit:,}.")

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.errors import InputError
 from svmviz.files.data.limits import MAX_BYTES, MAX_ROWS, check_bytes, check_shape
 from svmviz.files.data.packed import damage_named
 from svmviz.files.data.source import Progress
@@ -28,7 +29,7 @@ def _elements(data: memoryview, order: str, name: str) -> Iterator[tuple[int, me
         else:
             start, end = at + 8, at + 8 + size + (0 if kind == _COMPRESSED else -size % 8)
         if start + size > min(end, len(data)):
-            raise ValueError(f"{name} is damaged or incomplete: a variable ends too soon.")
+            raise InputError(f"{name} is damaged or incomplete: a variable ends too soon.")
         yield kind, data[start : start + size]
         at = end
 
@@ -63,7 +64,7 @@ def _dense(value: Any) -> Any:
     if hasattr(value, "toarray"):
         value.check_format(full_check=True)
         if (np.diff(value.indptr) < 0).any():
-            raise ValueError("a sparse matrix is out of order")
+            raise InputError("a sparse matrix is out of order")
         return value.toarray()
     if value.dtype == object:
         return np.array(["".join(cell.ravel()) for cell in value.ravel()], object).reshape(value.shape)
@@ -74,7 +75,7 @@ def matlab_arrays(data: bytes, name: str, progress: Progress) -> tuple[dict[str,
     from scipy.io import loadmat
 
     if data.startswith(b"MATLAB 7.3"):
-        raise ValueError(f"{name} is a MATLAB 7.3 file, which does not open; save it again with save -v7.")
+        raise InputError(f"{name} is a MATLAB 7.3 file, which does not open; save it again with save -v7.")
     order = "<" if data[126:128] == b"IM" else ">"
     arrays: dict[str, Any] = {}
     total = passed = cells = 0

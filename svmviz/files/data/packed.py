@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from svmviz.errors import InputError
 from svmviz.files.data.choices import short
 from svmviz.files.data.limits import check_bytes
 from svmviz.files.data.source import Progress
@@ -28,7 +29,7 @@ def damage_named(name: str) -> Iterator[None]:
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in Rust is not an Exception
-        raise ValueError(f"{name} is damaged or incomplete ({short(str(error))}).") from error
+        raise InputError(f"{name} is damaged or incomplete ({short(str(error))}).") from error
 
 
 def drained(stream: Any, name: str, progress: Progress, expected: int, unpacked: bool = True) -> bytes:
@@ -61,7 +62,7 @@ def zip_members(data: bytes, name: str, progress: Progress) -> dict[str, bytes]:
     members = {}
     for done, entry in enumerate(entries):
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.filename in members:
-            raise ValueError(f"{name} is a ZIP archive that no spreadsheet or NumPy wrote; unpack it first.")
+            raise InputError(f"{name} is a ZIP archive that no spreadsheet or NumPy wrote; unpack it first.")
         with damage_named(name):
             stream = archive.open(entry)
         share = done / len(entries)

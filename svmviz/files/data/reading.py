@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from svmviz.engine.items import Items
+from svmviz.errors import InputError
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays
 from svmviz.files.data.choices import Choices
@@ -60,7 +61,7 @@ def _from_zip(data: bytes, name: str, progress: Progress, choices: Choices) -> S
         return read_workbook(members, name, part(progress, 0.1, 1.0), choices)
     if members and all(path.endswith(".npy") for path in members):
         return from_arrays(*numpy_arrays(members, name), name)
-    raise ValueError(f"{name} is an archive or a document, not .xlsx or .npz; unpack it, or {_SAVE_AS}.")
+    raise InputError(f"{name} is an archive or a document, not .xlsx or .npz; unpack it, or {_SAVE_AS}.")
 
 
 def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) -> Source:
@@ -72,7 +73,7 @@ def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) ->
         return from_arrays(*matlab_arrays(data, name, progress), name)
     for magic, what in _OTHER_FILES:
         if re.match(magic, data):
-            raise ValueError(f"{name} is {what}.")
+            raise InputError(f"{name} is {what}.")
     text, notes = decode(data, name)
     source = read_text(text, name, progress, choices)
     return replace(source, notes=(*notes, *source.notes))
@@ -91,7 +92,7 @@ def read(
     try:
         check_bytes(name, size := path.stat().st_size)
         if not path.is_file():
-            raise ValueError(f"{name} is not an ordinary file.")
+            raise InputError(f"{name} is not an ordinary file.")
         file = path.open("rb")
     except OSError as error:
         raise type(error)(
@@ -111,10 +112,10 @@ def read_text(
     check_bytes(name, len(text))
     text = with_plain_line_ends(text, name)
     if not text or text.isspace():
-        raise ValueError(f"{name} is empty.")
+        raise InputError(f"{name} is empty.")
     for start, what in _OTHER_TEXTS:
         if re.match(start, text[:1000]):
-            raise ValueError(f"{name} is {what}.")
+            raise InputError(f"{name} is {what}.")
     if is_arff(text):
         source = read_arff(text, name, progress)
     elif is_sparse(text):

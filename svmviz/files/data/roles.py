@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from svmviz.engine.settings import Task
+from svmviz.errors import InputError
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, counted, listed, short
 from svmviz.files.data.labels import holds_classes, value_count
@@ -95,7 +96,7 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     if wants_number:
         usable = [column for column in usable if column.is_numeric]
     if not usable:
-        raise ValueError(f"{source.name} has no column {'of numbers ' * wants_number}left to be the label.")
+        raise InputError(f"{source.name} has no column {'of numbers ' * wants_number}left to be the label.")
     named = [column for column in declared or named if column in usable]
     if len(named) > 1:
         raise Ambiguous(f"Several columns of {source.name} are named like a label", "label", _names(named))
@@ -118,7 +119,7 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     ]
     if not varying:
         if len(source) < 2:
-            raise ValueError(f"{source.name} has too few rows of data: just one.")
+            raise InputError(f"{source.name} has too few rows of data: just one.")
         raise Ambiguous(f"No column of {source.name} looks like a label", "label", _names(usable))
     first, last = varying[0], varying[-1]
     if last in classes:
@@ -153,7 +154,7 @@ def choose_task(source: Source, label: Column, choices: Choices) -> tuple[Task, 
     if choices.task in ("regress", "rank") and not label.is_numeric:
         options = _names([column for column in _usable(source) if column.is_numeric])
         cause = f"To {choices.task}, the label must be a number, and {short(label.name)} is not"
-        raise Ambiguous(cause, "label", options) if options else ValueError(f"{cause}.")
+        raise Ambiguous(cause, "label", options) if options else InputError(f"{cause}.")
     if choices.task:
         return choices.task, []
     if not label.is_numeric or choices.positive is not None or choices.negative is not None:
@@ -188,7 +189,7 @@ def _why_left_out(source: Source, column: Column, task: Task) -> str | None:
 def _string_column(source: Source, texts: list[Column]) -> Column:
     """With no numbers to learn from, the items are the strings of the column with by far the longest."""
     if not texts:
-        raise ValueError(f"{source.name} has no column of numbers or strings besides the label.")
+        raise InputError(f"{source.name} has no column of numbers or strings besides the label.")
     lengths = {column: np.mean([len(word) for word in column.words[1:1000]]) for column in texts}
     best, *rest = sorted(texts, key=lambda column: -lengths[column])
     named = [column for column in texts if names.names_text(column.name) and column.name.lower() != "name"]
@@ -212,16 +213,16 @@ def _check_named(source: Source, features: list[Column], label: Column) -> None:
     if not features:
         raise Ambiguous("No feature is chosen", "features", numeric)
     if label in features:
-        raise ValueError(f"{short(label.name)} cannot be both the label and a feature.")
+        raise InputError(f"{short(label.name)} cannot be both the label and a feature.")
     if len(set(features)) < len(features):
-        raise ValueError("A column is chosen twice as a feature.")
+        raise InputError("A column is chosen twice as a feature.")
     for column in features:
         if column.is_empty:
-            raise ValueError(f"The column {short(column.name)} has no values.")
+            raise InputError(f"The column {short(column.name)} has no values.")
         if not column.is_numeric and len(features) > 1:
             word = short(column.words[1])
             where = f"{source.unit} {source.lines[np.argmax(column.codes != 0)]}"
-            raise ValueError(f"{short(column.name)} is not a column of numbers: {where} has “{word}”.")
+            raise InputError(f"{short(column.name)} is not a column of numbers: {where} has “{word}”.")
 
 
 def choose_features(

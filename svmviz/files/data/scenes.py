@@ -10,6 +10,7 @@ from svmviz.engine.catalogue import LOSSES, SOLVERS, conflict
 from svmviz.engine.items import Kind, kind_of
 from svmviz.engine.kernels import build
 from svmviz.engine.settings import Settings, Task
+from svmviz.errors import InputError
 from svmviz.files.data.choices import Ambiguous, Choices, counted, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import query_column
@@ -28,7 +29,7 @@ def _two_classes(
     present = np.unique(codes[~selection.held_out(rows)]).tolist()
     names = [classes.names[code] for code in present]
     if len(present) < 2:
-        raise ValueError(
+        raise InputError(
             f"A boundary needs two classes, but {label} is {short(names[0])} in every complete row."
         )
     positive = None if choices.positive is None else classes.find(choices.positive, "positive")
@@ -50,7 +51,7 @@ def _two_classes(
             )
         positive = present[0] if negative == present[1] else present[1]
     if positive == negative:
-        raise ValueError(f"The class {short(classes.names[positive])} cannot be set against itself.")
+        raise InputError(f"The class {short(classes.names[positive])} cannot be set against itself.")
     if negative is None and len(present) == 2:
         negative = present[0] if positive == present[1] else present[1]
     plus = classes.names[positive]
@@ -66,7 +67,7 @@ def _two_classes(
 def _fits(kernel: str, kind: Kind) -> bool:
     try:
         build.check_kernel(kernel, kind)
-    except ValueError:
+    except InputError:
         return False
     return True
 
@@ -108,7 +109,7 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
         rows, columns["labels"], class_names, more = _two_classes(selection, selection.classes, choices)
         scene, notes = replace(scene, class_names=class_names), notes + more
     elif choices.positive is not None or choices.negative is not None:
-        raise ValueError(f"A positive or negative class has no meaning when the task is to {selection.task}.")
+        raise InputError(f"A positive or negative class has no meaning when the task is to {selection.task}.")
     items, names, more = selection.items(rows, choices)
     kind = kind_of(items)
     if selection.task == "regress":

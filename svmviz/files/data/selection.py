@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.items import Items, kind_of
 from svmviz.engine.settings import Task
+from svmviz.errors import InputError
 from svmviz.files.data.choices import Choices, counted, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import choose_features, choose_label, choose_task, query_column
@@ -48,7 +49,7 @@ class Selection:
             return transformed(table, names, ~self.held_out(rows), choices)
         items = (self.features[0].texts() if self.source.items is None else self.source.items)[rows]
         if choices.standardize or choices.project:
-            raise ValueError(
+            raise InputError(
                 f"Only numbers can be standardised or projected, and these are {kind_of(items)}."
             )
         return items, names, []
@@ -101,7 +102,7 @@ def select(source: Source, choices: Choices) -> Selection:
             reason = "a missing or infinite value" if np.isinf(column.numbers).any() else "a missing value"
             skips.append(_skip(source, kept, lacking, f"{reason} in {short(column.name)}"))
     if not (kept if source.held_out is None else kept & ~source.held_out).any():
-        raise ValueError(f"No row of {source.name} is complete: s{skips[0][1:]}")
+        raise InputError(f"No row of {source.name} is complete: s{skips[0][1:]}")
     notes = [
         *source.notes,
         *label_notes,

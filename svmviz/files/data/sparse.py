@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from svmviz.errors import InputError
 from svmviz.files.data.choices import short
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.limits import MAX_COLUMNS, check_shape
@@ -62,19 +63,19 @@ def read_sparse(text: str, name: str, progress: Progress) -> Source:
         except ValueError:
             row = None
         if not row:
-            raise ValueError(f"Line {number} of {name} {_fault(line)}.")
+            raise InputError(f"Line {number} of {name} {_fault(line)}.")
         if "," in row[1]:
-            raise ValueError(
+            raise InputError(
                 f"Line {number} of {name} has several labels ({short(row[1])}); a row takes one."
             )
         places = list(map(int, cells[::2]))
         highest = max(highest, max(places, default=0))
         if highest > MAX_COLUMNS:
-            raise ValueError(
+            raise InputError(
                 f"Line {number} of {name} has the index {highest:,}; the limit is {MAX_COLUMNS:,} columns."
             )
         if len(set(places)) < len(places):
-            raise ValueError(f"Line {number} of {name} gives the same index twice.")
+            raise InputError(f"Line {number} of {name} gives the same index twice.")
         indices.extend(places)
         counts.append(len(places))
         lines.append(number)
@@ -84,7 +85,7 @@ def read_sparse(text: str, name: str, progress: Progress) -> Source:
             check_shape(name, len(lines), highest)
     check_shape(name, len(lines), highest)
     if not indices:
-        raise ValueError(f"{name} has no index:value pairs.")
+        raise InputError(f"{name} has no index:value pairs.")
     first = min(1, int(np.min(indices)))
     dense = np.zeros((highest + 1, len(lines)))
     dense[np.asarray(indices), np.repeat(np.arange(len(lines), dtype=np.int32), counts)] = values

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from svmviz.errors import InputError
 from svmviz.files.data.cells import parse_cell, unquoted
 from svmviz.files.data.choices import Choices, counted
 from svmviz.files.data.columns import TableBuilder
@@ -44,7 +45,7 @@ def _names(layout: Layout, data: list[Row], name: str, unit: str) -> list[str]:
             and (not is_split_label or ("1" in firsts and "2" in firsts))
         ):
             return ["", *names]
-        raise ValueError(
+        raise InputError(
             f"{unit.capitalize()} {line} of {name} names {counted(len(names), 'column')}, "
             f"but {unit} {body[0][0]} has {layout.width} cells; a cell that holds the separator needs quotes."
         )
@@ -113,10 +114,10 @@ def read_table(
     filled = (row for row in rows if "".join(row[1]).strip())
     head = _head(filled, name)
     if not head:
-        raise ValueError(f"{name} has no rows of data.")
+        raise InputError(f"{name} has no rows of data.")
     layout = find_layout(head, choices.header, commented)
     if layout.width < 2:
-        raise ValueError(f"{name} is not a table: it has one column, and needs features and a label.")
+        raise InputError(f"{name} is not a table: it has one column, and needs features and a label.")
     data = head[layout.start :]
     names = _names(layout, data, name, unit)
     width, header = len(names), layout.header[1] if layout.header else None
@@ -136,7 +137,7 @@ def read_table(
         else:
             uneven.append(line)
     if len(uneven) > max(3, len(table) / 10):
-        raise ValueError(
+        raise InputError(
             f"The rows of {name} differ in length: {counted(len(table), 'row')} with {width} cells, "
             f"but not {places(unit, uneven[:5])}{' and others' if len(uneven) > 5 else ''}."
         )

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 
+from svmviz.errors import InputError
 from svmviz.files.data.limits import MAX_LINE, MAX_ROWS, check_shape
 from svmviz.files.data.source import Progress
 
@@ -39,12 +40,12 @@ def decode(data: bytes, name: str) -> tuple[str, list[str]]:
     if encoding == "utf-8" and max(even, odd) > len(head) / 4:
         encoding = "utf-16-le" if odd > even else "utf-16-be"
     if _CONTROL.search(head.decode(encoding, "replace")):
-        raise ValueError(f"{name} is not text, a workbook, a MATLAB file or a NumPy file.")
+        raise InputError(f"{name} is not text, a workbook, a MATLAB file or a NumPy file.")
     try:
         return data.decode(encoding), []
     except UnicodeDecodeError as error:
         if encoding != "utf-8":
-            raise ValueError(f"{name} is damaged: byte {error.start:,} is not {encoding.upper()}.") from None
+            raise InputError(f"{name} is damaged: byte {error.start:,} is not {encoding.upper()}.") from None
     data = data.removeprefix(codecs.BOM_UTF8)
     encoding = _legacy_encoding(data)
     return data.decode(encoding, "replace"), [f"The file is not UTF-8, so it was read as {encoding}."]
@@ -68,7 +69,7 @@ def numbered_lines(text: str, name: str, progress: Progress) -> Iterator[tuple[i
         end = len(text) if end < 0 else end
         if end - start > MAX_LINE + _STEP:
             line = number + text.count("\n", start, end)
-            raise ValueError(f"Line {line} of {name} is longer than the limit of {MAX_LINE:,} characters.")
+            raise InputError(f"Line {line} of {name} is longer than the limit of {MAX_LINE:,} characters.")
         lines = text[start:end].split("\n")
         yield from enumerate(lines, number)
         start, number = end + 1, number + len(lines)

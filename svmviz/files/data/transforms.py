@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats
+from svmviz.errors import InputError
 from svmviz.files.data.choices import Choices
 
 WIDE_SCALES = 10  # the ratio of standard deviations from which standardising is suggested
@@ -53,10 +54,10 @@ def _projected(table: Floats, fitted: Bools) -> tuple[Floats, Floats]:
     table -= table[fitted].mean(axis=0)
     train = table[fitted]
     if table.shape[1] < 2 or not (total := np.vdot(train, train)):
-        raise ValueError("Principal components need two or more features, and rows that differ.")
+        raise InputError("Principal components need two or more features, and rows that differ.")
     scores = table @ _axes(train).T
     if float(np.abs(scores).max()) * float(size) == np.inf:
-        raise ValueError("These values are too large to project; standardise them as well.")
+        raise InputError("These values are too large to project; standardise them as well.")
     return scores * size, (scores[fitted] ** 2).sum(axis=0) / total
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from svmviz.errors import InputError
 from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.delimited import read_delimited
@@ -42,7 +43,7 @@ def _extent(xml: bytes, name: str, progress: Progress) -> tuple[int, int, int]:
         block, start = xml[start:end], end
         cells = [tag for tag in _CELL.findall(block) if tag[-2:] != b"/>"]
         if not all(tag[-1:] == b">" for tag in cells):
-            raise ValueError(f"{name} is damaged: a sheet is not well-formed XML.")
+            raise InputError(f"{name} is damaged: a sheet is not well-formed XML.")
         attributes = b"".join(cells)
         references = _REFERENCE.findall(attributes)
         shared += len(_SHARED.findall(attributes))
@@ -68,9 +69,9 @@ def _check_size(members: dict[str, bytes], name: str, progress: Progress) -> Non
         if "sharedstrings" in path.lower():
             longest = max(longest, *map(len, re.split(rb"</(?:\w+:)?si>", xml)))
             if any(int(n) > MAX_BYTES // 8 for n in re.findall(rb"ount\s*=\s*.\+?0*(\d{1,30})", xml[:4096])):
-                raise ValueError(f"{name} is damaged: it declares more texts than it can hold.")
+                raise InputError(f"{name} is damaged: it declares more texts than it can hold.")
     if area > MAX_SHEET_CELLS:
-        raise ValueError(f"The sheets of {name} span {area:,} cells; the limit is {MAX_SHEET_CELLS:,}.")
+        raise InputError(f"The sheets of {name} span {area:,} cells; the limit is {MAX_SHEET_CELLS:,}.")
     # Each cell gets its own copy of a shared text. Most texts are far shorter than the longest.
     check_bytes(name, shared * longest // 5, unpacked=True)
 
@@ -145,7 +146,7 @@ def _chosen_sheet(book: Any, name: str, wanted: str | int | None, progress: Prog
         if likeness == most:
             best.append(sheet)
     if not best:
-        raise ValueError(f"{name} has no rows of data.")
+        raise InputError(f"{name} has no rows of data.")
     if len(best) > 1:
         raise Ambiguous(f"{name} has data on {len(best)} sheets", "sheet", [sheet.name for sheet in best])
     return best[0]

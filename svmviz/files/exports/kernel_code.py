@@ -4,6 +4,7 @@ from svmviz.engine.kernels import composed, named
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.strings import Spectrum, Substrings
 from svmviz.engine.kernels.syntax import Node, point_of
+from svmviz.errors import InputError
 
 # What a kernel's source may call, each with the source that provides it.
 _PROVIDERS = {
@@ -103,7 +104,7 @@ def _composed_matrix(kernel: Kernel) -> str:
             marks, nodes = zip(*kernel.factors, strict=True)
             g = _chain(marks, [_formula(node) for node in nodes])
             return f"({_matrix(kernel.inner)} * np.outer(*({g} for X in (A, B))))"
-    raise ValueError(f"The kernel {kernel.text} cannot be written as a script.")
+    raise InputError(f"The kernel {kernel.text} cannot be written as a script.")
 
 
 def definition(kernel: Kernel) -> str:

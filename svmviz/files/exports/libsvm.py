@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
 
@@ -34,7 +35,7 @@ def _ranked(scene: Scene) -> list[tuple[str, int]]:
     for query, (better, worse) in enumerate(drawn, int(queries.max(initial=0)) + 1):
         lines += [(f"1 qid:{query}", better), (f"0 qid:{query}", worse)]
     if not lines:
-        raise ValueError("A ranking file needs grades or pairs, and these items have neither.")
+        raise InputError("A ranking file needs grades or pairs, and these items have neither.")
     return lines
 
 
@@ -42,7 +43,7 @@ def libsvm_text(scene: Scene, fit: Fit | None = None) -> str:
     """The fit is taken only so that every export is called alike."""
     points = scene.points
     if points.kind != "numbers":
-        raise ValueError(f"The LIBSVM format holds rows of numbers, and these items are {points.kind}.")
+        raise InputError(f"The LIBSVM format holds rows of numbers, and these items are {points.kind}.")
     if scene.settings.task == "rank":
         lines = _ranked(scene)
     elif scene.settings.task == "regress":

@@ -12,6 +12,7 @@ from svmviz.engine.catalogue import has_margin
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.named import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.errors import InputError
 from svmviz.files.exports.kernel_code import definition, native_arguments
 from svmviz.scene.scene import Scene
 
@@ -29,7 +30,7 @@ def features(A):
 
 def _array(name: str, values: Any) -> str:
     if np.size(values) > MAX_VALUES:
-        raise ValueError(f"The script would list {np.size(values):,} numbers; the limit is {MAX_VALUES:,}.")
+        raise InputError(f"The script would list {np.size(values):,} numbers; the limit is {MAX_VALUES:,}.")
     entries = values.tolist()
     if values.ndim == 1 and values.dtype != object:
         lines = [", ".join(map(repr, entries[start : start + 12])) for start in range(0, len(entries), 12)]
@@ -42,17 +43,17 @@ def _array(name: str, values: Any) -> str:
 def _refuse_impossible(fit: Fit) -> None:
     settings = fit.settings
     if fit.status == "not_separable":
-        raise ValueError("There is no model to copy: the hard margin has no solution here.")
+        raise InputError("There is no model to copy: the hard margin has no solution here.")
     if math.isinf(settings.C) and fit.status != "optimal":
-        raise ValueError(
+        raise InputError(
             "scikit-learn has no hard margin, and only a solved one tells which C stands in for it."
         )
     if settings.penalty == "l1" and settings.loss in ("hinge", "epsilon"):
-        raise ValueError(
+        raise InputError(
             f"scikit-learn has no exact solver for the {settings.loss} loss with the L1 penalty."
         )
     if not _is_libsvm(fit) and not fit.kernel.valid:
-        raise ValueError(
+        raise InputError(
             f"scikit-learn needs a valid kernel for this problem, and {fit.kernel.text} may not be."
         )
 
@@ -104,7 +105,7 @@ def _items(scene: Scene, fit: Fit, chosen: Any) -> list[str]:
     if kind in ("numbers", "strings"):
         return [_array("X", items)]
     if len(items) ** 2 > MAX_VALUES:
-        raise ValueError(f"A script holds the Gram matrix of at most {math.isqrt(MAX_VALUES):,} {kind}.")
+        raise InputError(f"A script holds the Gram matrix of at most {math.isqrt(MAX_VALUES):,} {kind}.")
     return [
         f"# scikit-learn has no kernels on {kind}, so an item is its row in this Gram matrix.\n"
         + _array("K", fit.kernel.matrix(items, items)),
@@ -129,7 +130,7 @@ def _features(scene: Scene, fit: Fit) -> list[str]:
             "    return np.column_stack([factor * A[:, columns].prod(axis=1) for factor, columns in terms])",
         ]
     if len(items) > MAX_GRAM_ITEMS:
-        raise ValueError(
+        raise InputError(
             f"scikit-learn would need the whole Gram matrix, so the limit is {MAX_GRAM_ITEMS:,} points."
         )
     tabled = scene.points.kind in ("graphs", "images")

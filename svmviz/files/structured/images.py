@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from svmviz.engine.items import Image, Items, objects
+from svmviz.errors import InputError
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -74,7 +75,7 @@ def _files(folder: Path) -> list[Path]:
             deeper[:] = [name for name in deeper if not name.startswith(".")]
             found += [file for name in names if (file := Path(place, name)).is_file()]
             if len(found) > MAX_FILES:
-                raise ValueError(
+                raise InputError(
                     f"{_shown(folder.name)} holds more than {MAX_FILES:,} files: choose a smaller folder."
                 )
     return sorted(file for file in found if not file.name.startswith("."))
@@ -93,7 +94,7 @@ def read_image_folder(
     if not folder.exists():
         raise FileNotFoundError(f"There is no folder {folder}.")
     if not folder.is_dir():
-        raise ValueError(f"{folder.name} is a file: open a folder with a subfolder of images for each class.")
+        raise InputError(f"{folder.name} is a file: open a folder with a subfolder of images for each class.")
     files = _files(folder)
     images, labels, reduced = [], [], 0
     skipped = defaultdict(list)
@@ -116,7 +117,7 @@ def read_image_folder(
         found = f"only {labels[0]} has images" if labels else "none has images"
         name = _shown(folder.absolute().name)
         cause = f"The folder {name} needs a subfolder of images for each class, and {found}."
-        raise ValueError(" ".join([cause, *notes]))
+        raise InputError(" ".join([cause, *notes]))
     if reduced:
         notes.append(f"Images reduced to {MAX_SIDE} pixels on the longer side: {reduced:,}.")
     return objects(images), labels, notes

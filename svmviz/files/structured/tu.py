@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from svmviz.engine.items import Graph, Items, objects
+from svmviz.errors import InputError
 
 Progress = Callable[[float], None]
 
@@ -44,12 +45,12 @@ def _locate(path: Path) -> tuple[Path, str]:
     if not path.is_dir():
         if match := _NAME.fullmatch(path.name):
             return path.parent, match[1]
-        raise ValueError(f"{path.name} is not named like a file of a TU data set, such as NAME_A.txt.")
+        raise InputError(f"{path.name} is not named like a file of a TU data set, such as NAME_A.txt.")
     names = _sets_in(path)
     if not names:
-        raise ValueError(f"{path.name} holds no TU data set: it has no file named like NAME_A.txt.")
+        raise InputError(f"{path.name} holds no TU data set: it has no file named like NAME_A.txt.")
     if len(names) > 1:
-        raise ValueError(f"{path.name} holds several TU data sets ({', '.join(names)}): open a file of one.")
+        raise InputError(f"{path.name} holds several TU data sets ({', '.join(names)}): open a file of one.")
     return path, names[0]
 
 
@@ -65,7 +66,7 @@ def _lines(file: Path, progress: Progress) -> Iterator[tuple[int, str]]:
                 if line := line.strip():
                     yield number, line
     except UnicodeDecodeError:
-        raise ValueError(f"{file.name} is not a text file in UTF-8.") from None
+        raise InputError(f"{file.name} is not a text file in UTF-8.") from None
 
 
 def _numbers(file: Path, number: int, line: str, count: int) -> list[int]:
@@ -75,7 +76,7 @@ def _numbers(file: Path, number: int, line: str, count: int) -> list[int]:
         values = []
     if len(values) != count:
         wanted = "one whole number" if count == 1 else "two node numbers"
-        raise ValueError(f"{file.name}, line {number}: expected {wanted}, not {line[:40]!r}.")
+        raise InputError(f"{file.name}, line {number}: expected {wanted}, not {line[:40]!r}.")
     return values
 
 
@@ -85,12 +86,12 @@ def _owners(file: Path, graphs: int, progress: Progress) -> list[int]:
     for number, line in _lines(file, progress):
         (graph,) = _numbers(file, number, line, 1)
         if not 1 <= graph <= graphs:
-            raise ValueError(
+            raise InputError(
                 f"{file.name}, line {number}: there is no graph {graph}; the labels cover 1 to {graphs}."
             )
         owners.append(graph - 1)
     if max(owners, default=-1) + 1 < graphs:
-        raise ValueError(
+        raise InputError(
             f"{file.name} has nodes for {max(owners, default=-1) + 1} graphs, but {graphs} have labels."
         )
     return owners
@@ -100,7 +101,7 @@ def _node_labels(file: Path, nodes: int, progress: Progress) -> list[int]:
     """Any label but a small whole number, such as a letter or several columns, is given a number."""
     texts = [line for _, line in _lines(file, progress)]
     if len(texts) != nodes:
-        raise ValueError(f"{file.name} has {len(texts):,} labels, but there are {nodes:,} nodes.")
+        raise InputError(f"{file.name} has {len(texts):,} labels, but there are {nodes:,} nodes.")
     distinct = sorted(set(texts))
     whole = all(re.fullmatch(r"-?[0-9]{1,9}", text) for text in distinct)
     codes = {text: int(text) if whole else code for code, text in enumerate(distinct)}
@@ -111,12 +112,12 @@ def _edges(file: Path, owners: list[int], progress: Progress) -> Iterator[tuple[
     for number, line in _lines(file, progress):
         one, other = sorted(_numbers(file, number, line, 2))
         if one < 1 or other > len(owners):
-            raise ValueError(
+            raise InputError(
                 f"{file.name}, line {number}: there is no node {one if one < 1 else other}; "
                 f"nodes count from 1 to {len(owners)}."
             )
         if owners[one - 1] != owners[other - 1]:
-            raise ValueError(f"{file.name}, line {number}: nodes {one} and {other} are in different graphs.")
+            raise InputError(f"{file.name}, line {number}: nodes {one} and {other} are in different graphs.")
         yield one - 1, other - 1
 
 
@@ -134,10 +135,10 @@ def read_tu(
 
     for part, content in _NEEDED.items():
         if not file(part).is_file():
-            raise ValueError(f"{file(part).name} is missing: a TU data set needs it for {content}.")
+            raise InputError(f"{file(part).name} is missing: a TU data set needs it for {content}.")
     labels = [line for _, line in _lines(file("graph_labels"), stage(0, 0.02))]
     if not labels:
-        raise ValueError(f"{file('graph_labels').name} is empty.")
+        raise InputError(f"{file('graph_labels').name} is empty.")
     owners = _owners(file("graph_indicator"), len(labels), stage(0.02, 0.2))
     notes = [
         f"{file(part).name} was not used: the graph kernel reads node labels only."

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.items import objects
+from svmviz.errors import InputError
 from svmviz.figure import numerals, words
 from svmviz.figure.outcome import Outcome, has_slack, has_support
 from svmviz.scene import edits
@@ -38,7 +39,7 @@ def _write_class(scene: Scene, point: int, typed: str) -> Scene:
         for name in (*scene.class_names[:2], typed.strip())
     ]
     if names[2] not in names[:2]:
-        raise ValueError(f"The class must be {scene.class_names[0]} or {scene.class_names[1]}.")
+        raise InputError(f"The class must be {scene.class_names[0]} or {scene.class_names[1]}.")
     return edits.change(scene, [point], labels=names.index(names[2]))
 
 
@@ -49,7 +50,7 @@ def write_weight(scene: Scene, points: Any, typed: str) -> Scene:
 def write_grade(scene: Scene, points: Any, typed: str) -> Scene:
     grade = numerals.parse(typed, "A grade") if typed.strip() else math.nan
     if typed.strip() and not math.isfinite(grade):
-        raise ValueError("A grade must be a finite number, or empty for none.")
+        raise InputError("A grade must be a finite number, or empty for none.")
     return edits.change(scene, np.atleast_1d(points), grades=grade)
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
 from svmviz.engine.catalogue import LOSSES, PENALTIES, SCHEDULES, SOLVERS, conflict
 from svmviz.engine.kernels.build import parameters
+from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.scene import edits
 from svmviz.ui.document import Document
@@ -128,7 +129,7 @@ class Controls(QWidget):
     def _refusal(self, name: str, option: str) -> str:
         try:
             edits.configure(self._document.scene, **{name: option})
-        except ValueError as error:
+        except InputError as error:
             return str(error)
         return ""
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 from svmviz.engine.catalogue import conflict
 from svmviz.engine.kernels.build import check_kernel, choices
 from svmviz.engine.kernels.syntax import ExpressionError
+from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.training import inputs
 from svmviz.ui.document import Document
@@ -126,7 +127,7 @@ class KernelControl(QWidget):
             self._say(f"{error} The last good kernel stays.", "warning", (typed, error.start, error.end))
             self.box.setCursorPosition(error.start)
             self.box.setSelection(error.start, error.end - error.start)
-        except ValueError as error:
+        except InputError as error:
             self._say(f"{error} The last good kernel stays.", "warning")
         else:
             self._say("")

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.engine.items import objects
+from svmviz.errors import InputError
 from svmviz.figure import numerals
 from svmviz.figure.words import shortened
 from svmviz.scene import edits
@@ -155,7 +156,7 @@ def _typed_item(scene: Scene, typed: str) -> Any:
     )
     parts = typed.split(",") if len(parts) == 1 else parts
     if len(parts) != len(names):
-        raise ValueError(f"A point needs {numerals.count(len(names), 'number')}, with spaces between them.")
+        raise InputError(f"A point needs {numerals.count(len(names), 'number')}, with spaces between them.")
     return [[numerals.parse(part, name) for part, name in zip(parts, names, strict=True)]]
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.ui.picture.paper import Overlay, Paper
 
@@ -20,7 +21,7 @@ _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 def image(figure: Figure, paper: Paper, overlay: Overlay | None = None) -> QImage:
     result = QImage(*paper.size, QImage.Format.Format_RGB32)
     if result.isNull():
-        raise ValueError(
+        raise InputError(
             "There is not enough memory for a picture of {:,} × {:,} pixels.".format(*paper.size)
         )
     result.fill(QColor(paper.style.theme.paper))
@@ -77,7 +78,7 @@ def drawn(figure: Figure, paper: Paper, suffix: str, overlay: Overlay | None = N
             return _svg(figure, paper, overlay)
         case ".pdf":
             return _pdf(figure, paper, overlay)
-    raise ValueError(f"A picture is a .png, .svg or .pdf file, not {suffix or 'one with no suffix'}.")
+    raise InputError(f"A picture is a .png, .svg or .pdf file, not {suffix or 'one with no suffix'}.")
 
 
 def encoded(drawing: QImage | bytes) -> bytes:

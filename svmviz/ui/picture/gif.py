@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from svmviz.engine.arrays import Ints
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.ui.paint.page import Page
 from svmviz.ui.picture import formats
@@ -69,7 +70,7 @@ def encoded(
         palette = palette or _Palette(paper.style.theme, frame)
         frames.append(palette.applied(frame))
     if not frames:
-        raise ValueError("An animation needs at least one frame.")
+        raise InputError("An animation needs at least one frame.")
     durations = [round(1000 * frame_seconds)] * (len(frames) - 1) + [round(1000 * LAST_FRAME_SECONDS)]
     file = io.BytesIO()
     frames[0].save(

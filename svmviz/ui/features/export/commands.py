@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QApplication
 
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.files import atomic
 from svmviz.files.exports.libsvm import libsvm_text
@@ -64,7 +65,7 @@ def _draw(window: "Window", shot: Shot, paper: Paper, suffix: str, then: Callabl
     def paint(figure: Figure) -> None:
         try:
             drawing = formats.drawn(figure, paper, suffix, window.canvas.paint_overlays)
-        except ValueError as error:
+        except InputError as error:
             dialogs.complain(window, str(error))
         else:
             then(drawing)
@@ -151,7 +152,7 @@ def copy_script(window: "Window") -> None:
     def script(report: Report) -> str:
         outcome = shot.outcome(report)
         if outcome.fit is None:
-            raise ValueError(f"There is no model to copy. {outcome.hint}")
+            raise InputError(f"There is no model to copy. {outcome.hint}")
         return sklearn_script(shot.scene, outcome.fit)
 
     def copy(text: str) -> None:

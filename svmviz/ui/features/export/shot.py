@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
@@ -75,7 +76,7 @@ class Shot:
         _finish(timeline.survey(SURVEY_SECONDS), report)
         length = timeline.reached
         if length < 2:
-            raise ValueError("The solver reaches this answer at once, so there is no run to show.")
+            raise InputError("The solver reaches this answer at once, so there is no run to show.")
         frames = min(frames, length + 1)
         spread = np.rint(np.geomspace(1, length - frames + 2, frames)).astype(int) - 1
         for index, position in enumerate((np.arange(frames) + spread).tolist()):
@@ -89,7 +90,7 @@ class Shot:
         view = self.view if scene.is_plane else None
         figure = _finish(paper.compose(pipeline, scene, view, fit), report, share)
         if figure.outcome.fit is None:
-            raise ValueError(figure.outcome.hint)
+            raise InputError(figure.outcome.hint)
         return figure
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from svmviz.errors import InputError
 from svmviz.files import data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -53,7 +54,7 @@ def _decide(source: data.Source, order: Order) -> Loaded | Undecided:
     if plan.seen.has_choice or question or order.previewed:
         return Undecided(source, wish, plan, question)
     if plan.scene is None:
-        raise ValueError(plan.fault)
+        raise InputError(plan.fault)
     return Loaded(plan.scene, plan.notes)
 
 
@@ -71,5 +72,5 @@ def load(order: Order, progress: Callable[[float], None]) -> Loaded | Undecided 
         return question
     try:
         return _decide(source, order)
-    except ValueError as error:
-        raise ValueError(cause(error)) from None
+    except InputError as error:
+        raise InputError(cause(error)) from None

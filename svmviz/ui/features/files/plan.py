@@ -8,6 +8,7 @@ import numpy as np
 
 from svmviz.engine.overrides import overridden
 from svmviz.engine.settings import Settings, Task
+from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.data.transforms import scales_differ, transformed
 from svmviz.scene import edits
@@ -70,7 +71,7 @@ def scene_of(
     )
 
 
-def cause(error: ValueError) -> str:
+def cause(error: InputError) -> str:
     """The sentence without the command line's flag."""
     return error.cause if isinstance(error, data.Ambiguous) else str(error)
 
@@ -91,7 +92,7 @@ def _sketch(scene: Scene) -> Scene | None:
             places, titles, _ = transformed(
                 inputs, list(names), np.ones(len(items), bool), data.Choices(project=True)
             )
-        except ValueError:
+        except InputError:
             places, titles = np.column_stack([items[:, 0], np.zeros(len(items))]), [names[0], ""]
         items = np.column_stack([places[:, 0], items[:, -1]]) if regress else places
         names = (titles[0], names[-1] if regress else titles[1])
@@ -118,7 +119,7 @@ def _layouts(seen: data.Preview) -> tuple[Layout, ...]:
 
 
 def make(source: data.Source, wish: Wish, overrides: Mapping[str, Any]) -> Plan:
-    """Raises ValueError if the label or the task cannot be; any other fault is in the plan."""
+    """Raises InputError if the label or the task cannot be; any other fault is in the plan."""
     seen = data.preview(source, data.Choices(label=wish.label, features=wish.pool, task=wish.task))
     layouts: tuple[Layout, ...] = ()
     layout, options, on_canvas = None, seen.numeric_columns, 1
@@ -154,6 +155,6 @@ def make(source: data.Source, wish: Wish, overrides: Mapping[str, Any]) -> Plan:
     )
     try:
         scene, notes = scene_of(source, choices, overrides)
-    except ValueError as error:
+    except InputError as error:
         return replace(plan, fault=cause(error))
     return replace(plan, scene=scene, notes=notes, sketch=_sketch(scene))

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count
 from svmviz.figure.outcome import Outcome
@@ -183,8 +184,8 @@ class PreviewDialog(QDialog):
         def work(_: object) -> Plan:
             try:
                 return make(source, wish, overrides)
-            except ValueError as error:
-                raise ValueError(cause(error)) from None
+            except InputError as error:
+                raise InputError(cause(error)) from None
 
         self._open.setEnabled(False)
         self._latest.submit(work)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout
 
-from svmviz.live.lane import failure
+from svmviz import errors
 from svmviz.ui.widgets import ElidedLabel, named
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Task(QObject):
         except _Cancelled:
             pass
         except Exception as error:  # whatever went wrong, the window must go on
-            self._error = failure(error)
+            self._error = errors.sentence(error)
 
     def _join(self) -> None:
         self.cancel()

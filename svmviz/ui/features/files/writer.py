@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files.origin import Origin
 
@@ -59,7 +60,7 @@ class Writer:
         self._slot = self._slot or Slot()
         try:
             self._slot.save(scene, Title(name, path, source))
-        except (OSError, ValueError) as error:
+        except (OSError, InputError) as error:
             if not self._failing:
                 self._complain(f"Autosave is not working, so save your work yourself. {error}")
             self._failing = True

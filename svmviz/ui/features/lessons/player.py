@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.engine.slices import finish
+from svmviz.errors import InputError
 from svmviz.lessons import course
 from svmviz.lessons.judge import Judge, Solutions
 from svmviz.lessons.lesson import Lesson, Step
@@ -201,14 +202,14 @@ class Player(QObject):
             step = self.lesson.steps[index]
             try:
                 self._starts.append(staged(step, self._document.scene))
-            except ValueError:  # the student has brought in items of another kind
+            except InputError:  # the student has brought in items of another kind
                 self._starts.append(staged(step, self._starts[-1]))
         return self._starts[index]
 
     def _go(self, index: int, scene: Scene | None = None) -> None:
         try:
             scene = scene or self._start_of(index)
-        except ValueError as error:
+        except InputError as error:
             self._window.banner.warn(str(error))
             return
         self._clear()

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Floats
+from svmviz.errors import InputError
 from svmviz.figure.attempts import Line, poor_line
 from svmviz.ui.features.teaching.panel import ToolPanel
 from svmviz.ui.paint.page import Page
@@ -52,7 +53,7 @@ class LinePanel(ToolPanel):
         self.swept(*ends)
 
     def swept(self, start: Floats, end: Floats) -> bool:
-        with suppress(ValueError):  # one handle on the other makes no line, so the last one stays
+        with suppress(InputError):  # one handle on the other makes no line, so the last one stays
             self.set_attempt(line=[start, end])
         return True
 

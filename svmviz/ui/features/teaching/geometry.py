@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.attempts import Line, Verdict, judge_scale, least_yf, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import name_rule, rule
@@ -61,7 +62,7 @@ class Geometry(ToolPanel):
     def _rescale(self, beta: float) -> None:
         try:
             self.set_attempt(beta=beta)
-        except ValueError as error:
+        except InputError as error:
             self.document.refused.emit(str(error))
 
     def lay_out(self) -> None:
@@ -86,10 +87,10 @@ class Geometry(ToolPanel):
 
     def accept(self, probe: Any = None, beta: float | None = None) -> None:
         if beta is not None and not 1e-12 <= beta <= 1e12:
-            raise ValueError("β must be a positive number, from 1e−12 to 1e12.")
+            raise InputError("β must be a positive number, from 1e−12 to 1e12.")
         place = self._probe if probe is None else np.array(probe, float)
         if place.shape != (2,) or not np.isfinite(place).all():
-            raise ValueError("The probe needs two finite coordinates.")
+            raise InputError("The probe needs two finite coordinates.")
         self._probe, self._beta = place, self._beta if beta is None else float(beta)
         self._slider.show_value(self._beta)
         self._box.show_value(self._beta)

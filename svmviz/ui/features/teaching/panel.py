@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.attempts import Line, Verdict, boundary
 from svmviz.figure.needs import Lack, lack
 from svmviz.figure.numerals import number
@@ -115,7 +116,7 @@ class ToolPanel(QWidget):
         """A right attempt on the present points."""
         fit, obstacle = self.fit, self._obstacle()
         if obstacle or fit is None:
-            raise ValueError(obstacle.sentence if obstacle else "There is no model yet.")
+            raise InputError(obstacle.sentence if obstacle else "There is no model yet.")
         return self.solution(fit)
 
     def check(self) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.attempts import Line, Verdict, boundary, judge_margins, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
@@ -46,7 +47,7 @@ class PlaceMargins(LinePanel):
 
     def accept(self, line: Any = None, margin: float | None = None) -> None:
         if margin is not None and not 0 <= margin < math.inf:
-            raise ValueError("A margin must be a finite distance, 0 or more.")
+            raise InputError("A margin must be a finite distance, 0 or more.")
         self.line = self.line if line is None else Line.through(line)
         self._margin = self._margin if margin is None else float(margin)
 

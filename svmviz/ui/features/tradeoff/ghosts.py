@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from svmviz.errors import InputError
 from svmviz.figure.words import model_label, shortened
 from svmviz.live.pipeline import same_problem
 from svmviz.scene import edits
@@ -25,7 +26,7 @@ def pinned(scene: Scene, following: bool = False) -> Scene:
     """
     training(scene)
     if not scene.is_plane:
-        raise ValueError(
+        raise InputError(
             "Only a model of points in the plane can be pinned: here each model has its own axes."
         )
     if not shows(scene, "ghosts"):

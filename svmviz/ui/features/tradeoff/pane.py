@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 from svmviz.engine.arrays import Floats
 from svmviz.engine.catalogue import check, conflict, has_margin
 from svmviz.engine.fit import error_of
+from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
@@ -122,7 +123,7 @@ class Pane(QWidget):
     def _set(self, C: float) -> None:
         try:
             check(replace(self._document.scene.settings, C=C))
-        except ValueError as error:
+        except InputError as error:
             self._document.refused.emit(str(error))
         else:
             self.C = C

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.insides.dots import example_rows
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Progress, Steps
@@ -39,7 +40,7 @@ def _seeking(timeline: Timeline | None, position: int) -> Steps:
         return None
     try:
         moment = yield from timeline.seek(position)
-    except ValueError as error:
+    except InputError as error:
         return str(error)
     fit, scene = moment.fit, timeline.scene
     rows = example_rows(Outcome(scene, fit, training(scene).rows))
@@ -55,7 +56,7 @@ def _surveying(timeline: Timeline | None) -> Steps:
     try:
         for _ in timeline.survey(SURVEY_SECONDS):
             yield Progress(min(1.0, (time.thread_time() - began) / SURVEY_SECONDS), timeline.reached)
-    except ValueError:  # seeking meets the same one, and tells it
+    except InputError:  # seeking meets the same one, and tells it
         return
 
 
