@@ -37,18 +37,19 @@ def requirements(testing: bool) -> "list[str]":
     return project["dependencies"] + project["optional-dependencies"]["test"] * testing
 
 
-def is_installed(requirement: str) -> bool:
-    import re
+def is_satisfied(requirement: str) -> bool:
+    """Whether an allowed version is installed, or the requirement's marker excludes this system."""
     from importlib import metadata
 
-    name, _, lowest = requirement.partition(">=")
     try:
-        have, need = (
-            [int(part) for part in re.findall(r"\d+", text)] for text in (metadata.version(name), lowest)
-        )
-    except metadata.PackageNotFoundError:
+        from packaging.requirements import Requirement
+
+        wanted = Requirement(requirement)
+        if wanted.marker and not wanted.marker.evaluate():
+            return True
+        return wanted.specifier.contains(metadata.version(wanted.name), prereleases=True)
+    except ImportError:  # the package is missing, or `packaging` is, which is a dependency too
         return False
-    return have >= need
 
 
 def install_system(lacking: str, commands: "list[list[str]]") -> bool:
@@ -114,7 +115,7 @@ def enter_environment(testing: bool) -> None:
     if ready and inside and os.path.isdir(sysconfig.get_path("purelib")):  # gone once Python is upgraded
         return
     if inside or not ready:
-        if not (inside and half_installed()) and all(map(is_installed, requirements(testing))):
+        if not (inside and half_installed()) and all(map(is_satisfied, requirements(testing))):
             return
         install(testing)
     command = [str(PYTHON), str(ROOT / "main.py"), *sys.argv[1:]]

@@ -60,8 +60,8 @@ def test_the_launcher_installs_once_and_repairs_what_it_finds(tmp_path):
 
 
 def test_the_launcher_understands_every_requirement():
-    assert all(map(main.is_installed, main.requirements(testing=True)))
-    assert not main.is_installed("numpy>=999")
+    assert all(map(main.is_satisfied, main.requirements(testing=True)))
+    assert not main.is_satisfied("numpy>=999")
 
 
 @pytest.mark.parametrize(
