@@ -19,13 +19,23 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def succeeds(*command: object, quiet: bool = False) -> bool:
-    import subprocess
+def run(*command: object, quiet: bool = False) -> int:
+    """Give the command's exit status, and copy its output to `sys.stderr`, which in IDLE is not a file.
 
-    # Standard output is kept for the program, whose JSON may be going down a pipe.
-    output = subprocess.DEVNULL if quiet else sys.stderr
+    Standard output is kept for the program, whose JSON may be going down a pipe.
+    """
+    from subprocess import PIPE, STDOUT, Popen
+
+    with Popen(list(map(str, command)), stdout=PIPE, stderr=STDOUT, errors="replace") as process:
+        for line in process.stdout or ():
+            if not quiet:
+                say(line.rstrip("\n"))
+    return process.returncode
+
+
+def succeeds(*command: object, quiet: bool = False) -> bool:
     try:
-        return subprocess.call(list(map(str, command)), stdout=output, stderr=output) == 0
+        return run(*command, quiet=quiet) == 0
     except OSError:
         return False
 
@@ -101,7 +111,9 @@ def install(testing: bool) -> None:
         venv.create(VENV, clear=True, symlinks=os.name != "nt")
     for record in half_installed():
         shutil.rmtree(record)
-    if not succeeds(*find_pip(), "install", "--disable-pip-version-check", *requirements(testing)):
+    # Where a package's newest version has no wheel for this system, an older wheel needs no compiler.
+    options = ("--prefer-binary", "--disable-pip-version-check")
+    if not succeeds(*find_pip(), "install", *options, *requirements(testing)):
         raise OSError("pip could not install the dependencies (see above); run this again to retry.")
     for group in ("run", "test")[: 1 + testing]:
         (VENV / f"svmviz-{group}").write_bytes(PROJECT.read_bytes())
@@ -119,9 +131,13 @@ def enter_environment(testing: bool) -> None:
             return
         install(testing)
     command = [str(PYTHON), str(ROOT / "main.py"), *sys.argv[1:]]
+    if sys.stderr is not sys.__stderr__:  # as in IDLE, which would restart its shell after an exec
+        sys.exit(run(*command))
     if os.name == "nt":  # where exec would hand the console back while the program still runs
+        import signal
         import subprocess
 
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the program too, which handles it
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 

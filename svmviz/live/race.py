@@ -14,6 +14,7 @@ from svmviz.engine.solve import start
 from svmviz.errors import InputError
 from svmviz.figure.insides.bounds import bounds
 from svmviz.live.background import Progress, Steps
+from svmviz.live.clock import work_time
 from svmviz.live.timeline import Stride
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training
@@ -56,15 +57,15 @@ def refusals(settings: Settings) -> dict[str, str]:
 
 def tracing(examples: Examples, settings: Settings, seconds: float) -> Generator[Trace | None, None, None]:
     """Gives the trace so far whenever it has grown."""
-    opened = time.thread_time()
+    opened = work_time()
     run, stride, position, wanted = start(examples, settings, stepwise=True), Stride(), 0, 0
-    stepping = used = time.thread_time() - opened
+    stepping = used = work_time() - opened
     noted: list[tuple[float, ...]] = []
     while True:
-        began, trace = time.thread_time(), None
+        began, trace = work_time(), None
         if position < wanted:
             position += stride.advance(run, wanted - position)
-            stepping += time.thread_time() - began
+            stepping += work_time() - began
         over = run.done or used > seconds
         if over or position == wanted:
             fit, wanted = run.fit(), max(wanted + 1, int(wanted * _GROWTH))
@@ -75,7 +76,7 @@ def tracing(examples: Examples, settings: Settings, seconds: float) -> Generator
             stand_in = settings.solver == "interior-point" and fit.has_support and not fit.kernel.valid
             method = method_name(settings) + " (as smo, for this kernel)" * stand_in
             trace = Trace(method, steps, times, primal, dual, gap, fit.status, fit.note)
-        used += time.thread_time() - began
+        used += work_time() - began
         yield trace
         if over:
             return

@@ -1,12 +1,12 @@
 """A solver's whole run, to be visited in any order: a few checkpoints, and exact replay between them."""
 
-import time
 from collections.abc import Generator
 from dataclasses import dataclass
 
 from svmviz.engine.fit import Fit
 from svmviz.engine.run import Run, Step
 from svmviz.engine.solve import start
+from svmviz.live.clock import work_time
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training
 
@@ -33,9 +33,9 @@ class Stride:
 
     def advance(self, run: Run, most: int) -> int:
         """Gives the number of steps asked of the run."""
-        steps, began = min(self._steps, most), time.thread_time()
+        steps, began = min(self._steps, most), work_time()
         run.advance(steps)
-        seconds = time.thread_time() - began
+        seconds = work_time() - began
         if seconds > 4 * SLICE_SECONDS:
             self._steps = max(1, steps // 2)
         elif seconds < SLICE_SECONDS and steps == self._steps:
@@ -60,6 +60,7 @@ class Timeline:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.reached = 0  # the furthest position that is known to exist
+        self.survey_seconds = 0.0  # the work done so far by the latest `survey`
         self.end: Moment | None = None
         self.checkpoints: dict[int, Run] = {}
         self._room = FEWEST_CHECKPOINTS
@@ -86,11 +87,12 @@ class Timeline:
     def survey(self, seconds: float = float("inf")) -> Generator[None, None, None]:
         """Run ahead to find the end, for at most so much processor time."""
         (at, run), stride = self._before(self.reached), Stride()
-        while self.end is None and not run.done and seconds > 0:
-            began = time.thread_time()
+        self.survey_seconds = 0.0
+        while self.end is None and not run.done and self.survey_seconds < seconds:
+            began = work_time()
             at += stride.advance(run, 1 + at)
             self._keep(at, run)
-            seconds -= time.thread_time() - began
+            self.survey_seconds += work_time() - began
             yield
         if run.done:
             yield from self._close(run)

@@ -1,6 +1,5 @@
 """Background work for a view: a strip that shows its progress and says when the view is out of date."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 from svmviz.figure.outcome import Outcome
 from svmviz.live import preparation
 from svmviz.live.background import Job, Progress, Steps
+from svmviz.live.clock import work_time
 from svmviz.ui.document import Document
 from svmviz.ui.widgets import ElidedLabel, set_tone
 
@@ -28,13 +28,13 @@ def telling(sentence: str) -> Steps:
 
 def _timed(steps: Steps, spent: list[float]) -> Steps:
     while True:
-        began = time.thread_time()
+        began = work_time()
         try:
             progress = next(steps)
         except StopIteration as end:
             return end.value
         finally:
-            spent[0] += time.thread_time() - began
+            spent[0] += work_time() - began
         yield progress
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from svmviz.ui import style
 from svmviz.ui.document import Document
+from svmviz.ui.icons import material_icon
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 MENUS = ("File", "Edit", "Data", "View", "Explore", "Lessons", "Help")
@@ -185,7 +185,7 @@ class Shell(QMainWindow):
         self._icons[owner] = icon
         theme = self.document.style.theme
         off = style.mixed(theme.panel, theme.ink, 0.3)
-        owner.setIcon(qtawesome.icon(f"mdi6.{icon}", color=theme.ink, color_disabled=off))
+        owner.setIcon(material_icon(icon, theme.ink, off))
 
     def _restyle(self) -> None:
         style.apply(self.document.style.theme)

@@ -52,10 +52,9 @@ def _seeking(timeline: Timeline | None, position: int) -> Steps:
 def _surveying(timeline: Timeline | None) -> Steps:
     if timeline is None:
         return
-    began = time.thread_time()
     try:
         for _ in timeline.survey(SURVEY_SECONDS):
-            yield Progress(min(1.0, (time.thread_time() - began) / SURVEY_SECONDS), timeline.reached)
+            yield Progress(min(1.0, timeline.survey_seconds / SURVEY_SECONDS), timeline.reached)
     except InputError:  # seeking meets the same one, and tells it
         return
 
@@ -134,7 +133,7 @@ class Player(QObject):
             return
         frame = self.frame
         again = frame is None or frame.moment.last
-        self._owed, self._ticked = float(not again), time.monotonic()
+        self._owed, self._ticked = float(not again), time.perf_counter()
         self._clock.start()
         self._head_for(0 if frame is None or again else frame.moment.position)
 
@@ -146,7 +145,7 @@ class Player(QObject):
 
     def _tick(self) -> None:
         """A step is asked for only once the last is on the canvas, so a slow problem plays more slowly."""
-        now = time.monotonic()
+        now = time.perf_counter()
         self._owed = min(self._owed + (now - self._ticked) * self.speed, 1 + self.speed / 10)
         self._ticked = now
         if self._owed >= 1 and self.frame and not self.seeking.busy and self._document.at_rest:
