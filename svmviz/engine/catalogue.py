@@ -104,8 +104,8 @@ def _one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 
 
-def check(settings: Settings) -> None:
-    """Refuse, by name, a setting that no data could make right."""
+def check_each(settings: Settings) -> None:
+    """Refuse, by name, a setting that is wrong by itself, and let pass those that only conflict."""
     _one_of("task", settings.task, tuple(LOSSES))
     _one_of("solver", settings.solver, tuple(SOLVERS))
     _one_of("loss", settings.loss, LOSSES[settings.task])
@@ -129,5 +129,10 @@ def check(settings: Settings) -> None:
     if settings.epochs is not None:
         _whole("epochs", settings.epochs, 1, 1_000_000)
     _whole("random_state", settings.random_state, 0, 2**32 - 1)
+
+
+def check(settings: Settings) -> None:
+    """Refuse settings that no data could make right, alone or together."""
+    check_each(settings)
     if reason := conflict(settings):
         raise InputError(reason)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from svmviz.engine.catalogue import LOSSES, SOLVERS, check, conflict
+from svmviz.engine.catalogue import LOSSES
+from svmviz.engine.catalogue import check_each as check_each
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.settings import Settings
@@ -36,16 +37,6 @@ def _plain(name: str, value: Any) -> Any:
         return float(value)
     except OverflowError:
         raise InputError(f"{name} is too large for floating point.") from None
-
-
-def check_each(settings: Settings) -> None:
-    """Refuse a setting that is wrong by itself, and let pass those that only conflict."""
-    try:
-        check(settings)
-    except InputError as error:
-        known = settings.solver in tuple(SOLVERS) and settings.task in tuple(LOSSES)
-        if not known or str(error) != conflict(settings):
-            raise
 
 
 def check_kernel_among(text: str, kinds: Iterable[Kind]) -> None:

@@ -10,6 +10,9 @@ from svmviz.engine.kernels.meaning import Reader
 from svmviz.engine.kernels.syntax import ExpressionError, parse
 from svmviz.engine.kernels.vocabulary import KERNELS, names_for
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
+
+_SPREADS = (1e-145, 1e145)  # outside these, squared distances underflow or overflow
 
 
 def choices(kind: Kind) -> dict[str, str]:
@@ -43,7 +46,7 @@ def parameters(text: str) -> tuple[str, ...]:
 
 
 def check_kernel(text: str, kind: Kind, columns: int | None = None) -> None:
-    """Raise ExpressionError, a ValueError, if the text is no kernel for this kind of item."""
+    """Raise ExpressionError, an InputError, if the text is no kernel for this kind of item."""
     Reader(kind, columns, lambda name: 1).read(parse(text))
 
 
@@ -57,13 +60,32 @@ def resolve_gamma(gamma: float | str, items: Items) -> float:
         return 1 / items.shape[1]
     with np.errstate(all="ignore"):
         scale = float(1 / (items.shape[1] * np.var(items)))
-        only_rounding = np.ptp(items) <= 8 * np.spacing(np.abs(items).max())
-    return scale if 0 < scale < math.inf and not only_rounding else 1.0
+    return scale if 0 < scale < math.inf and _spread(items) else 1.0
+
+
+def _spread(items: Items) -> float:
+    """The largest value less the smallest; 0 where they differ only by rounding."""
+    if kind_of(items) != "numbers" or not items.size:
+        return 0.0
+    spread = float(items.max()) - float(items.min())
+    return spread if spread > 8 * math.ulp(np.abs(items).max()) else 0.0
+
+
+def _check_scale(items: Items) -> None:
+    """Refuse points on which gamma="scale" cannot be worked out or used."""
+    spread = _spread(items)
+    if spread and not _SPREADS[0] <= spread <= _SPREADS[1]:
+        raise InputError(
+            f"The values span {spread:.1e}, which is too {'much' if spread > 1 else 'little'} for "
+            'gamma="scale": their squares do not fit in floating point. Rescale the points.'
+        )
 
 
 def make_kernel(settings: Settings, items: Items) -> Kernel:
     def setting(name: str) -> float:
         if name == "gamma":
+            if settings.gamma == "scale":
+                _check_scale(items)
             return resolve_gamma(settings.gamma, items)
         return int(settings.degree) if name == "degree" else float(settings.coef0)
 

@@ -121,7 +121,8 @@ class Product(_Pointwise):
         return all(factor.separates for factor in self.factors)
 
     def effort(self, centres: Items, items: Items) -> float:
-        return len(self.factors) * super().effort(centres, items)
+        each = super().effort(centres, items)
+        return sum(max(each, factor.effort(centres, items)) for factor in self.factors)
 
     def combine(self, ask: Ask) -> Floats:
         total = ask(self.factors[0])
@@ -151,6 +152,9 @@ class Power(_Wrapper, _Pointwise):
     def text(self) -> str:
         return f"{_operand(self.inner)}^{self.exponent}"
 
+    def effort(self, centres: Items, items: Items) -> float:
+        return super().effort(centres, items) + self.inner.effort(centres, items)
+
     def combine(self, ask: Ask) -> Floats:
         return whole_power(ask(self.inner), self.exponent)
 
@@ -168,6 +172,10 @@ class Exp(_Wrapper, _Pointwise):
         return (
             f"exp({self.inner.text})" if self.degree is None else f"series({self.inner.text}, {self.degree})"
         )
+
+    def effort(self, centres: Items, items: Items) -> float:
+        series = 2.0 * (self.degree or 0) * len(centres) * len(items)
+        return super().effort(centres, items) + self.inner.effort(centres, items) + series
 
     def combine(self, ask: Ask) -> Floats:
         values = ask(self.inner)
@@ -220,8 +228,16 @@ class Normalized(_Rescaled):
     def text(self) -> str:
         return f"normalize({self.inner.text})"
 
-    def g(self, items: Items) -> Floats:
+    def diagonal(self, items: Items) -> Floats:
+        """It asks the inner kernel once: asking twice would double the time with each level of nesting."""
         squares = self.inner.diagonal(items)
+        factors = self._inverse_roots(squares)
+        return factors * squares * factors
+
+    def g(self, items: Items) -> Floats:
+        return self._inverse_roots(self.inner.diagonal(items))
+
+    def _inverse_roots(self, squares: Floats) -> Floats:
         if (squares < 0).any():
             raise InputError(
                 f"normalize needs K(x, x) ≥ 0, and {self.inner.text} is negative for some items."

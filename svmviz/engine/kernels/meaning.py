@@ -99,11 +99,12 @@ class Reader:
                 raise node.error(f"A function of x needs coordinates, and {self.kind} have none.")
             formula.check(node, self.columns)
         unmatched = list(sides["x"])
+        spelt = [(mark, formula.spell(node, "z")) for mark, node in unmatched]
         for mark, node in sides["z"]:
-            spelt = [(other, formula.spell(twin, "z")) for other, twin in unmatched]
-            if (mark, formula.spell(node, "z")) not in spelt:
+            if (wanted := (mark, formula.spell(node, "z"))) not in spelt:
                 raise node.error(_BOTH_SIDES)
-            del unmatched[spelt.index((mark, formula.spell(node, "z")))]
+            place = spelt.index(wanted)
+            del unmatched[place], spelt[place]
         if unmatched:
             raise unmatched[0][1].error(_BOTH_SIDES)
         return Warped(kernel, tuple(sides["x"]))

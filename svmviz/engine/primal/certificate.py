@@ -27,6 +27,8 @@ def _mended(problem: Problem, slopes: Floats, w: Floats) -> Floats:
         normal = rows.T @ (rows * (problem.upper * room)[:, None])
         lengths = np.sqrt(normal.diagonal()) + (normal.diagonal() == 0)
         missing = (wanted - (problem.upper * slopes) @ rows) / lengths
+        if not (np.isfinite(normal).all() and np.isfinite(missing).all()):
+            break
         shift = np.linalg.lstsq(normal / np.outer(lengths, lengths), missing)[0] / lengths
         moved = slopes + room * (rows @ shift)
         sides = np.sign(slopes)

@@ -8,7 +8,7 @@ from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.primal.problem import Model, Problem
-from svmviz.engine.primal.stages import Stage, Stages, least_squares, triangle_of
+from svmviz.engine.primal.stages import Stage, Stages, finite, least_squares, triangle_of
 from svmviz.engine.slices import Sliced
 
 MAX_INVALID_ITEMS = 4_000  # without a valid kernel there is only the direct method
@@ -22,7 +22,7 @@ _SOLVED = "The gradient of the objective is linear in the model, so one linear s
 
 def _stage(problem: Problem, coefficients: Floats, sums: Floats, sentence: str) -> Stage:
     """The model with these coefficients and the best intercept for them."""
-    level = problem.start_level - float(problem.shares @ sums)
+    level = problem.start_level - float(problem.shares @ finite(sums))
     w = None if problem.features is None else coefficients @ problem.features
     slopes = -coefficients / np.where(problem.upper > 0, problem.upper, 1)
     return Stage(Model(w, coefficients, level, sums + level), sentence, slopes)
@@ -37,7 +37,7 @@ def _by_features(problem: Problem, features: Floats) -> Stages:
     w = solve_triangular(square, triangle[:width, width])
     # Residuals carry the rounding of w, magnified by C. A Newton step taken on them alone removes it.
     slopes = features @ w - problem.targets
-    slopes -= features @ cho_solve((square, False), w + (problem.upper * slopes) @ features)
+    slopes -= features @ cho_solve((square, False), finite(w + (problem.upper * slopes) @ features))
     level = problem.start_level
     yield Stage(Model(w, -problem.upper * slopes, level, features @ w + level), _SOLVED, slopes)
 
@@ -51,7 +51,7 @@ def _directly(problem: Problem) -> Stages:
         gram = problem.gram[np.ix_(present, present)]
     else:
         gram = features[present] @ features[present].T
-    system = np.pad(gram + np.diag(1 / problem.upper[present]), (0, 1), constant_values=1)
+    system = np.pad(finite(gram + np.diag(1 / problem.upper[present])), (0, 1), constant_values=1)
     system[-1, -1] = 0
     sides = np.append(problem.targets[present], 0)
     try:
@@ -84,8 +84,8 @@ def _preconditioner(problem: Problem) -> Sliced[Callable[[Floats], Floats]]:
     for first in range(0, rank, 16):
         inner[first : first + 16] += weighted[first : first + 16] @ factor.T
         yield
-    core = cho_factor(inner)
-    return lambda residual: upper * residual - cho_solve(core, weighted @ residual) @ weighted
+    core = cho_factor(finite(inner))
+    return lambda residual: upper * residual - cho_solve(core, finite(weighted @ residual)) @ weighted
 
 
 def _conjugate_gradients(

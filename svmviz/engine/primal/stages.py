@@ -9,6 +9,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.primal.problem import Model, Problem
 from svmviz.engine.run import Step
 from svmviz.engine.slices import Sliced
+from svmviz.errors import InputError
 
 _SLICE_WORK = 10_000_000
 
@@ -34,9 +35,16 @@ class ExactStep(Step):
 Stages = Generator[Stage | None, None, None]  # None is a pause within a step
 
 
+def finite(values: Floats) -> Floats:
+    """The values, unless they have overflowed."""
+    if not np.isfinite(values).all():
+        raise InputError("The square loss overflows here. Lower C, or scale the points and targets down.")
+    return values
+
+
 def triangle_of(matrix: Floats) -> Floats:
     """R of the QR factorisation."""
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
+    return finite(np.asarray(np.linalg.qr(matrix, mode="r")))
 
 
 def least_squares(problem: Problem) -> Sliced[Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Status
-from svmviz.engine.slices import Sliced
+from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.certificate import Iterate, assess
 from svmviz.engine.solvers.features import FeatureSpace
 from svmviz.engine.solvers.guide import Guide
@@ -87,6 +87,9 @@ class Descent:
             # Each free variable adds about C times its violation to the gap.
             tolerance = min(tolerance, 4 * self.tol * at.dual / (at.free * float(dual.upper.max())))
         exact = max(min(1e-3 * tolerance, at.noise), at.noise / 8)
+        if dual.hard and dual.regression:
+            # Points that miss the tube only by the rounding of their coordinates must not prove it too thin.
+            exact = max(exact, tolerance / 2)
         if at.free > FEW and len(self.chosen) < len(dual):  # the next round will disturb it anyway
             tolerance = max(tolerance, min(at.violation, dual.unit) * (0.05 if whole else 0.1))
         settled = self.stiff and (self.resumed or at.free <= 4 * FEW or self._idle > 0)
@@ -109,7 +112,7 @@ class Descent:
         if ray is None and dual.hard and not move.largest * np.abs(gram[0]).max() < _RUNAWAY * dual.unit:
             ray = np.where(np.abs(move.beta) > 1e-9 * move.largest, move.beta / move.largest, 0.0)
         if ray is not None:
-            self.ray = confirmed(dual, self.space, ray) if ray.any() else None
+            self.ray = confirmed(dual, self.space, ray, self.tol) if ray.any() else None
             if self.ray is not None:
                 self.status = "not_separable"
             elif not self._realign(ray):  # the ray may be a thin direction that rounding has hidden
@@ -161,11 +164,32 @@ class Descent:
             flat = assess(self.dual, at.beta, model.flattened(), self.tol)
             self.at = flat if flat.certified(self.dual, self.tol) else at
 
+    def _round_to_bounds(self) -> None:
+        """Put every α on a bound, where each is very near one and that is as good.
+
+        With no free α, b may lie anywhere in an interval and is given its middle. An α that a solver left
+        just off its bound would put b at one end.
+        """
+        dual, at = self.dual, self.at
+        if not (dual.balanced and 0 < at.free <= FEW):
+            return
+        beta = np.where(at.beta - dual.lower < dual.upper - at.beta, dual.lower, dual.upper)
+        change = beta - at.beta
+        far = np.abs(change).max() > 1e-3 * at.largest and np.abs(at.model.values).max() > at.noise
+        if far or not np.isfinite(beta).all() or dual.imbalance(beta)[0]:
+            return
+        reach = max(at.largest / dual.unit, self._reach)
+        model = finish(self.space.moved(at.model, dual.coefficients(beta), dual.coefficients(change), reach))
+        rounded = assess(dual, beta, model, self.tol)
+        if rounded.violation <= at.violation and rounded.certified(dual, self.tol):
+            self.at = rounded
+
     def _judge(self) -> None:
         dual, at = self.dual, self.at
         if dual.hard or at.primal <= self.best.primal:
             self.best, self.best_space = at, self.space
         if at.certified(dual, self.tol):
+            self._round_to_bounds()
             self._flatten()
             self.status, self.best, self.best_space = "optimal", self.at, self.space
             return

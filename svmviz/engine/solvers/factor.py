@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.features import FeatureSpace
-from svmviz.engine.solvers.space import Model, Space
+from svmviz.engine.solvers.space import EPS, Model, Space
 
 _MAX_RANK = 500
 _MAX_VALUES = 20_000_000  # 160 MB
@@ -45,7 +45,8 @@ def factorise(space: Space, negligible: float) -> Sliced[Factor]:
     first = space.block(everything[:1], everything)[0]
     lifts = first - first[0]
     remainder = space.diagonal() - first - lifts
-    negligible = max(negligible, 1e-13 * float(remainder.max()))
+    # Far from the origin the kernel's values, and so their rounding, are far larger than the remainders.
+    negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * space.size)
     rows = np.empty((min(_MAX_RANK, count, 1 + _MAX_VALUES // count), count))
     pivots: list[int] = []
     while len(pivots) < len(rows) and remainder[pivot := int(remainder.argmax())] > negligible:
@@ -54,6 +55,7 @@ def factorise(space: Space, negligible: float) -> Sliced[Factor]:
         for some in spans(rank, count):
             row -= rows[some, pivot] @ rows[some]
             yield
+        row[pivot] = remainder[pivot]  # equal but for rounding, which could leave a 0 on the diagonal
         rows[rank] = row / np.sqrt(remainder[pivot])
         remainder -= rows[rank] ** 2
         remainder[pivot] = 0.0

@@ -140,8 +140,12 @@ class Newton(Method):
 
     @property
     def _lost(self) -> bool:
-        """With a hard margin, steps that never closed in may have been chasing a dual with no maximum."""
-        return not self.steps or (self.dual.hard and not self.close)
+        """With a hard margin, steps that never closed in may have been chasing a dual with no maximum.
+
+        With no bounds and more points than coordinates, α drifts along directions that leave w unchanged.
+        """
+        drifting = not self.bounded.any() and len(self.dual) > len(self.w) + 1
+        return not self.steps or drifting or (self.dual.hard and not self.close)
 
     def walk(self, steps: int) -> Sliced[None]:
         for _ in range(steps):

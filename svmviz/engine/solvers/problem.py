@@ -33,6 +33,7 @@ class Dual:
     hard: bool
     unit: float = 1.0  # the size of f that the tolerance is a share of
     offset: float = 0.0  # taken off the targets, and so owed to b
+    regression: bool = False
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -128,7 +129,8 @@ def _regression(examples: Examples, present: Ints, limit: Floats, hard: bool, ep
         none = np.zeros(len(present))
         targets, present = np.concatenate([targets - epsilon, targets + epsilon]), np.tile(present, 2)
         lower, upper = np.concatenate([none, lower]), np.concatenate([upper, none])
-    return Dual(targets, lower, upper, present, present, None, len(examples.items), hard, unit, offset)
+    count = len(examples.items)
+    return Dual(targets, lower, upper, present, present, None, count, hard, unit, offset, regression=True)
 
 
 def _ranking(examples: Examples, pairs: Ints, present: Ints, limit: Floats, hard: bool) -> Dual:

@@ -105,7 +105,7 @@ def _flat(dual: Dual, space: Space, used: Ints, ray: Floats) -> Floats | None:
     return ray if (np.linalg.eigvalsh(gram)[1:2] > 1e-8 * size).all() else None
 
 
-def confirmed(dual: Dual, space: Space, ray: Floats) -> Floats | None:
+def confirmed(dual: Dual, space: Space, ray: Floats, tol: float) -> Floats | None:
     """The ray that a solver met, if it is a proof and not an effect of rounding."""
     if space.kernel.separates:
         return None
@@ -120,6 +120,8 @@ def confirmed(dual: Dual, space: Space, ray: Floats) -> Floats | None:
     allowed = ((shares <= 0) | (part.upper > 0)) & ((shares >= 0) | (part.lower < 0))
     if not allowed.all() or part.targets @ shares <= 64 * EPS * (np.abs(part.targets) @ np.abs(shares)):
         return None
+    if dual.regression and part.targets @ shares <= tol * dual.unit / 4 * np.abs(shares).sum():
+        return None  # it does not rule out a curve that misses the tube by less than tol
     return np.bincount(used, shares, len(dual)).astype(float)
 
 

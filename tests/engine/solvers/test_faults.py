@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from tests import reference
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for
 
@@ -160,7 +161,7 @@ def test_a_huge_gamma_is_the_identity(solver, seed, power):
 @pytest.mark.parametrize("kernel", ["linear", "poly", "sigmoid", "exp(linear)"])
 def test_an_overflow_is_named(solver, kernel):
     examples = problem(0)
-    with pytest.raises(ValueError, match="overflows"):
+    with pytest.raises(InputError, match="overflows"):
         solve(
             replace(examples, items=examples.items * 1e200), Settings(kernel=kernel, gamma=1.0, solver=solver)
         )
@@ -175,5 +176,27 @@ def test_too_few_digits_is_said_and_not_hidden(solver):
 
 
 def test_one_class_is_refused(solver):
-    with pytest.raises(ValueError, match="both classes"):
+    with pytest.raises(InputError, match="both classes"):
         solve(replace(problem(0), targets=np.ones(30)), Settings(solver=solver))
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly", "rbf * poly"])
+def test_gamma_scale_gives_the_same_f_at_any_scale_or_refuses(solver, kernel):
+    examples, chosen = problem(0), Settings(kernel=kernel, coef0=0.5, solver=solver)
+    decision = solve(examples, chosen).decision
+    for scale in (1e-144, 1e-60, 1e60, 1e144):
+        assert_same(solve(replace(examples, items=examples.items * scale), chosen), decision)
+    for scale in (1e-320, 1e-170, 1e-155, 1e154, 1e307):
+        with pytest.raises(InputError, match="Rescale the points"):
+            solve(replace(examples, items=examples.items * scale), chosen)
+
+
+def test_a_sum_of_kernels_far_from_the_origin_ends_with_a_status(solver):
+    for seed in range(20):
+        examples = problem(seed)
+        fit = solve(
+            replace(examples, items=examples.items + 1e6), Settings(kernel="rbf + linear", solver=solver)
+        )
+        assert fit.status == "stopped"
+        assert "standardise the points" in fit.note
+        assert np.isfinite(fit.decision).all()
