@@ -16,6 +16,7 @@ def load(
     sheet: str | int | None = None,
     decimal: Literal["point", "comma"] | None = None,
     header: Literal["yes", "no"] | None = None,
+    encoding: str | None = None,
 ) -> data.Dataset:
     """Read a table with the reader that the window uses. A column is a name or a number from 1.
 
@@ -28,9 +29,10 @@ def load(
     columns: Any = features
     if features is not None and not isinstance(features, str):
         columns = list(features) if isinstance(features, Iterable) else [features]
-    choices = data.Choices(label=label, features=columns, sheet=sheet, decimal=decimal, header=header)
+    choices = data.Choices(
+        label=label, features=columns, sheet=sheet, decimal=decimal, header=header, encoding=encoding
+    )
     try:
         return data.dataset(data.read(path, choices=choices), choices)
     except data.Ambiguous as question:
-        # The reader's own sentence names the command line's flag.
-        raise InputError(str(question).replace(f"--{question.field}", f"{question.field}=")) from None
+        raise InputError(question.message(f"{question.field}=")) from None

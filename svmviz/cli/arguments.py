@@ -98,6 +98,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--sheet", help="the sheet of a workbook")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
     add("--header", choices=("yes", "no"), help="whether the first row names the columns")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1250; by default detected")
 
 
 def _parser(command: str) -> argparse.ArgumentParser:

@@ -17,6 +17,7 @@ from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Graph, Image, Items
 from svmviz.errors import InputError
 from svmviz.files import atomic
+from svmviz.files.encoding import decode_unicode
 from svmviz.files.scene_parts import assemble
 from svmviz.files.scene_schema import Header, ScenePart
 from svmviz.scene.points import Points
@@ -148,7 +149,7 @@ def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene
             return replace(assemble(part), ghosts=ghosts)
     except RecursionError:
         raise InputError(f"{name} is damaged: it is nested too deeply.") from None
-    except (ValueError, msgspec.MsgspecError) as error:
+    except (InputError, msgspec.MsgspecError) as error:
         raise InputError(f"{name} is damaged: {str(error)[:300].rstrip('.')}.") from None
     if version is not None and version > VERSION:
         raise InputError(
@@ -165,8 +166,7 @@ def from_document(document: Any, name: str = "The scene") -> Scene:
 def loads(data: bytes, name: str = "The scene") -> Scene:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is too large: the limit for a scene is {MAX_BYTES / 1e6:.0f} MB.")
-    # Windows editors put a byte-order mark before what they save.
-    text = data.removeprefix(codecs.BOM_UTF8)
+    text = decode_unicode(data, name)
     return _read(lambda shape: msgspec.json.decode(text, type=shape), name, needs_version=True)
 
 

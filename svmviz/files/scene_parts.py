@@ -54,6 +54,12 @@ def feature_names(given: tuple[str, ...] | None, items: Items) -> tuple[str, ...
     return given or tuple(f"x{column + 1}".translate(_SUBSCRIPTS) for column in range(width))
 
 
+class _SettingsField(msgspec.Struct):
+    """Makes msgspec name a wrong setting by its place in the file."""
+
+    settings: Settings
+
+
 def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Settings:
     values = asdict(blank)
     if unknown := given.keys() - values.keys():
@@ -63,10 +69,7 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
         values["C"] = math.inf
     if "loss" not in given and values["task"] in LOSSES:
         values["loss"] = LOSSES[values["task"]][0]
-    try:
-        settings = msgspec.convert(values, Settings)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error).replace("`$.", "`$.settings.")) from None
+    settings = msgspec.convert({"settings": values}, _SettingsField).settings
     # Work can be saved between two changes that only make sense together, and must open again.
     check_each(settings)
     if points.kind != "numbers" and settings.task == "regress":

@@ -1,10 +1,15 @@
-"""Weka's ARFF, dense or sparse. SciPy's reader takes no strings or sparse rows, and names no lines."""
+"""Weka's ARFF, dense or sparse. SciPy reads no strings, weights or sparse rows, and names no lines."""
 
+import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from svmviz.errors import InputError
-from svmviz.files.data.cells import unquoted
+from svmviz.files.data.cells import parse_cell, unquoted
 from svmviz.files.data.choices import counted, short
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.limits import check_shape
@@ -14,7 +19,15 @@ from svmviz.files.data.text import numbered_lines
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
-_TOKEN = re.compile(rf"{_QUOTED}|%.*|[^,\s]++")
+_TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^,\s{{}}]++")
+_NEEDS_TOKENS = re.compile(r"['\"%{]")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+class _Attribute(NamedTuple):
+    name: str
+    kind: str  # "nominal", or the type as declared, in lower case
+    values: list[str]  # of a nominal attribute
 
 
 def is_arff(text: str) -> bool:
@@ -24,42 +37,75 @@ def is_arff(text: str) -> bool:
 
 
 def _value(token: str) -> str:
-    return re.sub(r"\\(['\"\\%])", r"\1", unquoted(token))
+    """A missing value, which is a question mark without quotes, becomes the empty string."""
+    if token == "?":
+        return ""
+    if token[:1] not in ("'", '"'):
+        return token
+    return re.sub(r"\\(['\"\\%nrt])", lambda escape: _ESCAPES.get(escape[1], escape[1]), unquoted(token))
 
 
-def _values(line: str) -> list[str]:
-    if "'" in line or '"' in line or "%" in line:
-        return [_value(token) for token in _TOKEN.findall(line) if token[0] != "%"]
-    return line.split(",") if "," in line else line.split()
+def _tokens(line: str) -> list[str]:
+    if _NEEDS_TOKENS.search(line):
+        return [token for token in _TOKEN.findall(line) if token[0] != "%"]
+    return list(map(str.strip, line.split(","))) if "," in line else line.split()
 
 
-def _attributes(lines: Iterator[tuple[int, str]], name: str) -> tuple[list[str], list[str]]:
-    """The name and the type of each, up to the line that opens the data."""
-    names: list[str] = []
-    kinds: list[str] = []
+def _before(mark: str, text: str) -> str:
+    """The text up to the first token that starts with the mark."""
+    return text[: next((token.start() for token in _TOKEN.finditer(text) if token[0][0] == mark), None)]
+
+
+def _attribute(declaration: str, where: str) -> _Attribute:
+    parts = _ATTRIBUTE.fullmatch(declaration.strip())
+    if not parts:
+        raise InputError(f"{where} must give an attribute's name and type.")
+    name, kind = _value(parts[1]), parts[2].split()[0].lower()
+    if kind.startswith("relational"):
+        raise InputError(f"{where} nests a relation in an attribute; only flat tables open.")
+    if kind.startswith("{"):
+        return _Attribute(name, "nominal", list(map(_value, _tokens(_before("}", parts[2][1:])))))
+    return _Attribute(name, kind, [])
+
+
+def _attributes(lines: Iterator[tuple[int, str]], name: str) -> list[_Attribute]:
+    """Reads up to the line that opens the data. A declaration runs on until the next one starts."""
+    declarations: list[tuple[int, list[str]]] = []
+    current: list[str] = []
     for number, line in lines:
-        if line.lower().startswith("@data") and names:
-            return names, kinds
-        if not line.lower().startswith("@attribute"):
-            continue
-        attribute = _ATTRIBUTE.fullmatch(line)
-        if not attribute:
-            raise InputError(f"Line {number} of {name} must give an attribute's name and type.")
-        if attribute[2].lower().startswith("relational"):
-            raise InputError(
-                f"Line {number} of {name} nests a relation in an attribute; only flat tables open."
-            )
-        names.append(_value(attribute[1]))
-        kinds.append(attribute[2])
-        check_shape(name, 0, len(names))
+        if line.lower().startswith("@data") and declarations:
+            return [_attribute(" ".join(parts), f"Line {start} of {name}") for start, parts in declarations]
+        if line.startswith("@"):
+            current = []
+        if line.lower().startswith("@attribute"):
+            declarations.append((number, current))
+            check_shape(name, 0, len(declarations))
+        current.append(_before("%", line))
     raise InputError(f"{name} is not a whole ARFF file: it needs @attribute lines and then @data.")
 
 
-def _sparse_row(line: str, defaults: list[str], where: str) -> list[str]:
-    cells, tokens = defaults.copy(), _TOKEN.findall(line[1:].rpartition("}")[0])
-    if len(tokens) % 2 or "}" not in line:
+def _words(attribute: _Attribute) -> set[str]:
+    """The declared values, unless they are distinct numbers and so can serve as a feature."""
+    values = set(attribute.values) - {""}
+    numbers = {cell.number for cell in map(parse_cell, values) if math.isfinite(cell.number)}
+    return values if len(numbers) < len(values) else set()
+
+
+def _split_weight(tokens: list[str], where: str) -> tuple[list[str], float]:
+    """A row may end with its instance weight in braces."""
+    if len(tokens) < 4 or tokens[-3] != "{" or tokens[-1] != "}":
+        return tokens, 1.0
+    weight = parse_cell(tokens[-2]).number
+    if not 0 <= weight < math.inf:
+        raise InputError(f"{where} has the weight {short(tokens[-2])}; it must be a number, 0 or more.")
+    return tokens[:-3], weight
+
+
+def _sparse_row(tokens: list[str], defaults: list[str], where: str) -> list[str]:
+    if len(tokens) % 2 or tokens[-1] != "}":
         raise InputError(f"{where} must hold pairs of an index and a value between braces.")
-    for index, value in zip(tokens[::2], tokens[1::2], strict=True):
+    cells = defaults.copy()
+    for index, value in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
         if not re.fullmatch(r"[0-9]{1,9}", index) or int(index) >= len(cells):
             raise InputError(f"{where} has the index {short(index)}, but {counted(len(cells), 'attribute')}.")
         cells[int(index)] = _value(value)
@@ -69,22 +115,32 @@ def _sparse_row(line: str, defaults: list[str], where: str) -> list[str]:
 def read_arff(text: str, name: str, progress: Progress) -> Source:
     stripped = ((number, line.strip()) for number, line in numbered_lines(text, name, progress))
     lines = (pair for pair in stripped if pair[1] and pair[1][0] != "%")
-    names, kinds = _attributes(lines, name)
-    nominal = [kind.startswith("{") for kind in kinds]
+    attributes = _attributes(lines, name)
+    names = [attribute.name for attribute in attributes]
     check_shape(name, text.count("\n{"), len(names))
     # In a sparse row, a nominal attribute that is left out has its first value.
-    defaults = [[*_values(kind.strip("{} ")), ""][0] if kind[0] == "{" else "0" for kind in kinds]
+    defaults = [[*attribute.values, "0"][0] for attribute in attributes]
     roles: list[Role] = [""] * len(names)
     label = next((place for place, given in enumerate(names) if names_label(given)), len(names) - 1)
-    if nominal[label]:
+    if attributes[label].kind == "nominal":
         roles[label] = "classes"
-    table = TableBuilder(name, names, roles)
+    words = list(map(_words, attributes))
+    strings = [place for place, attribute in enumerate(attributes) if attribute.kind == "string"]
+    table = TableBuilder(name, names, roles, declared=words)
+    weights = []
     for number, line in lines:
         where = f"Line {number} of {name}"
-        cells = _sparse_row(line, defaults, where) if line[0] == "{" else _values(line)
+        tokens, weight = _split_weight(_tokens(line), where)
+        cells = _sparse_row(tokens, defaults, where) if line[0] == "{" else list(map(_value, tokens))
         if len(cells) != len(names):
             raise InputError(
                 f"{where} has {counted(len(cells), 'value')} for {counted(len(names), 'attribute')}."
             )
+        for place in strings:
+            words[place].add(cells[place])
+        weights.append(weight)
         table.add(number, cells)
-    return table.source([], "point")
+    if all(weight == 1 for weight in weights):
+        return table.source([], "point")
+    source = table.source(["The numbers in braces after the rows are the weights of the points."], "point")
+    return replace(source, weights=np.array(weights))

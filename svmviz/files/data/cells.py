@@ -46,7 +46,7 @@ def _number(text: str) -> Cell | None:
 
 
 def unquoted(text: str) -> str:
-    text = text.strip().strip("\ufeff\u200b")
+    text = text.strip().strip("\ufeff\u200b\0")
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from svmviz.engine.settings import Task
 from svmviz.errors import InputError
+from svmviz.files.encoding import check_encoding
 
 _OPTIONS = {"task": get_args(Task), "decimal": ("point", "comma"), "header": ("yes", "no")}
 
@@ -22,23 +23,31 @@ class Choices:
     project: bool = False  # onto the first two principal components
     task: Task | None = None
     strings: bool = False  # the kernel compares strings, so a column of digits is text
-    # These three change how the file is parsed, so `read` takes them.
+    # These four change how the file is parsed, so `read` takes them.
     sheet: str | int | None = None
     decimal: Literal["point", "comma"] | None = None
     header: Literal["yes", "no"] | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         for field, options in _OPTIONS.items():
             if (value := getattr(self, field)) not in (None, *options):
                 raise InputError(f"{field} must be {listed(options, 'or')}, not {value!r}.")
+        if self.encoding is not None:
+            check_encoding(self.encoding)
 
 
 class Ambiguous(InputError):
     """Setting `field` of the choices to one of `options` settles it. `cause` is the message with no flag."""
 
     def __init__(self, cause: str, field: str, options: Sequence[str]) -> None:
-        super().__init__(f"{cause}; choose with --{field} ({listed(options, 'or')}).")
         self.cause, self.field, self.options = f"{cause}.", field, tuple(options)
+        self._clause = cause
+        super().__init__(self.message(f"--{field}"))
+
+    def message(self, argument: str) -> str:
+        """The question, for a user who sets the field with this flag or keyword."""
+        return f"{self._clause}; choose with {argument} ({listed(self.options, 'or')})."
 
 
 def short(text: str) -> str:

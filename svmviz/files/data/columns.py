@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.errors import InputError
-from svmviz.files.data.cells import PLACEHOLDERS, parse_cell
+from svmviz.files.data.cells import PLACEHOLDERS, Cell, parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.source import Column, Role, Source
@@ -24,7 +24,8 @@ _MARKS = {"point": ".", "comma": ","}
 class _Builder:
     """One column. Numbers like 1,234 wait until the whole file has shown its decimal mark."""
 
-    def __init__(self) -> None:
+    def __init__(self, declared: Set[str] = frozenset()) -> None:
+        self.declared = declared
         self.count = 0
         self.blocks: list[Floats] = []
         self.coded: list[tuple[int, NDArray[np.int32]]] = []
@@ -35,7 +36,7 @@ class _Builder:
         self.digits: list[str] | None = []  # None once a cell is anything else
 
     def add(self, cells: Sequence[str]) -> None:
-        if not self._add_plain(cells):
+        if self.declared or not self._add_plain(cells):
             self._add_any(cells)
         self.count += len(cells)
         if self.digits is not None:
@@ -67,7 +68,7 @@ class _Builder:
     def _add_any(self, cells: Sequence[str]) -> None:
         order = {text: place for place, text in enumerate(dict.fromkeys(cells))}
         places = np.fromiter(map(order.__getitem__, cells), int, len(cells))
-        kinds = [parse_cell(text) for text in order]
+        kinds = [Cell(word=text) if text in self.declared else parse_cell(text) for text in order]
         self.blocks.append(np.array([cell.number for cell in kinds])[places])
         codes = np.array([self.words.setdefault(cell.word, len(self.words)) for cell in kinds], np.int32)
         if codes.any():
@@ -88,6 +89,8 @@ class _Builder:
         codes = np.zeros(self.count, np.int32)
         for start, block in self.coded:
             codes[start : start + len(block)] = block
+        if self.declared:
+            return Column(name, numbers, codes, tuple(self.words), role, named, declared=self.declared)
         gaps = np.array([word.lower() in PLACEHOLDERS for word in self.words])[codes]
         column = Column(name, numbers, codes, tuple(self.words), role, named)
         without_gaps = replace(column, codes=np.where(gaps, 0, codes))
@@ -96,15 +99,23 @@ class _Builder:
 
 
 class TableBuilder:
-    """Takes rows of equal length. A name of "" means that the file gives none."""
+    """Takes rows of equal length. A name of "" means that the file gives none.
+
+    `declared` has for each column the cells that are words as written, even if they look like NA or a number.
+    """
 
     def __init__(
-        self, name: str, names: Sequence[str], roles: Sequence[Role] = (), unit: str = "line"
+        self,
+        name: str,
+        names: Sequence[str],
+        roles: Sequence[Role] = (),
+        unit: str = "line",
+        declared: Sequence[Set[str]] = (),
     ) -> None:
         check_shape(name, 0, len(names))
         self._name, self._names, self._unit = name, names, unit
         self._roles: Sequence[Role] = roles or [""] * len(names)
-        self._builders = [_Builder() for _ in names]
+        self._builders = [_Builder(words) for words in declared or [frozenset()] * len(names)]
         self._block_rows = max(32, _BLOCK_CELLS // len(names))
         self._rows: list[Sequence[str]] = []
         self._lines: list[int] = []

@@ -50,8 +50,8 @@ def classes_of(column: Column) -> Classes:
     for text in sorted(list(order)[1:], key=lambda text: (-counts[text], text)):
         spellings.setdefault(_folded(text), []).append(text)
     groups = sorted(spellings.values())
-    if len(groups) == 1:  # then A and a are the classes
-        groups = [[text] for text in sorted(groups[0])]
+    if len(groups) == 1 or any(sum(text in column.declared for text in group) > 1 for group in groups):
+        groups = [[text] for text in sorted(list(order)[1:])]  # A and a are different classes
     code_of = {text: code for code, group in enumerate(groups) for text in group}
     notes = [
         f"Read {listed(group[1:])} as the class {short(group[0])}." for group in groups if len(group) > 1

@@ -18,6 +18,40 @@ _MATRIX, _COMPRESSED = 14, 15
 _NUMBER_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13}
 _TEXT_TYPES = {1, 2, 4, 16, 17, 18}
 _CELL, _CHAR, _SPARSE, _COMPLEX = 1, 4, 5, 0x800
+_MARKS_5 = (b"\0\1IM", b"\1\0MI", b"\0\2IM")
+_ITEM_SIZES_4 = (8, 4, 4, 2, 2, 1)
+_HEADER_4 = 20  # bytes
+
+
+def _header_4(data: bytes, at: int) -> tuple[int, int, int] | None:
+    """The rows, columns and end of the format 4 variable that starts here, if one does."""
+    if at + _HEADER_4 > len(data):
+        return None
+    for order, first_code in (("<", 0), (">", 1000)):
+        code, rows, columns, imaginary, letters = struct.unpack_from(order + "5I", data, at)
+        precision, kind = divmod(code - first_code, 10)
+        if 0 <= precision < len(_ITEM_SIZES_4) and kind <= 2 and imaginary <= 1 and 1 < letters <= 4096:
+            size = rows * columns * _ITEM_SIZES_4[precision] * (1 + imaginary)
+            return rows, columns, at + _HEADER_4 + letters + size
+    return None
+
+
+def is_matlab(data: bytes) -> bool:
+    return data[124:128] in _MARKS_5 or _header_4(data, 0) is not None
+
+
+def _variables_4(data: bytes, name: str, progress: Progress) -> Iterator[bytes]:
+    """Each variable as a file of its own."""
+    at = 0
+    while at < len(data):
+        progress(at / len(data))
+        header = _header_4(data, at)
+        if header is None or header[2] > len(data):
+            raise InputError(f"{name} is damaged or incomplete: a variable ends too soon.")
+        rows, columns, end = header
+        check_shape(name, max(rows, columns), min(rows, columns))
+        yield data[at:end]
+        at = end
 
 
 def _elements(data: memoryview, order: str, name: str) -> Iterator[tuple[int, memoryview]]:
@@ -62,6 +96,7 @@ def _is_plain(matrix: memoryview, order: str, name: str, nested: bool = False) -
 
 def _dense(value: Any) -> Any:
     if hasattr(value, "toarray"):
+        value = value.tocsc()
         value.check_format(full_check=True)
         if (np.diff(value.indptr) < 0).any():
             raise InputError("a sparse matrix is out of order")
@@ -71,14 +106,12 @@ def _dense(value: Any) -> Any:
     return value
 
 
-def matlab_arrays(data: bytes, name: str, progress: Progress) -> tuple[dict[str, Any], list[str]]:
-    from scipy.io import loadmat
-
+def _variables_5(data: bytes, name: str, progress: Progress) -> Iterator[bytes | None]:
+    """Each variable as a file of its own, or None if it is not a real matrix or text."""
     if data.startswith(b"MATLAB 7.3"):
         raise InputError(f"{name} is a MATLAB 7.3 file, which does not open; save it again with save -v7.")
     order = "<" if data[126:128] == b"IM" else ">"
-    arrays: dict[str, Any] = {}
-    total = passed = cells = 0
+    total = 0
     for kind, content in _elements(memoryview(data)[128:], order, name):
         progress(min(total / len(data), 1.0))
         if kind == _COMPRESSED:
@@ -88,13 +121,25 @@ def matlab_arrays(data: bytes, name: str, progress: Progress) -> tuple[dict[str,
             kind, content = next(_elements(memoryview(inflated), order, name), (0, content))
             total += len(inflated) - len(content)
         total += len(content)
-        if kind != _MATRIX or not _is_plain(content, order, name):
+        if kind == _MATRIX and _is_plain(content, order, name):
+            yield b"".join([data[:128], struct.pack(order + "II", _MATRIX, len(content)), content])
+        else:
+            yield None
+
+
+def matlab_arrays(data: bytes, name: str, progress: Progress) -> tuple[dict[str, Any], list[str]]:
+    from scipy.io import loadmat
+
+    variables = _variables_5 if data[124:128] in _MARKS_5 else _variables_4
+    arrays: dict[str, Any] = {}
+    passed = cells = 0
+    for alone in variables(data, name, progress):
+        if alone is None:
             passed += 1
             continue
-        alone = b"".join([data[:128], struct.pack(order + "II", _MATRIX, len(content)), content])
-        with damage_named(name):
+        with damage_named(name), np.errstate(invalid="raise"):
             loaded = {key: value for key, value in loadmat(io.BytesIO(alone)).items() if key[:2] != "__"}
-        cells += sum(math.prod(value.shape) for value in loaded.values())
+        cells += sum(max(math.prod(value.shape), *value.shape, 0) for value in loaded.values())
         check_bytes(name, 4 * cells, unpacked=True)  # sparse matrices are about to be filled in
         with damage_named(name):
             arrays |= {key: _dense(value) for key, value in loaded.items()}

@@ -11,16 +11,17 @@ from svmviz.engine.items import Items
 from svmviz.errors import InputError
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays
-from svmviz.files.data.choices import Choices
+from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.limits import check_bytes
-from svmviz.files.data.matlab import matlab_arrays
+from svmviz.files.data.matlab import is_matlab, matlab_arrays
 from svmviz.files.data.packed import drained, unpacked, zip_members
 from svmviz.files.data.source import Progress, Source, part
 from svmviz.files.data.sparse import is_sparse, read_sparse
-from svmviz.files.data.text import decode, with_plain_line_ends
+from svmviz.files.data.text import with_plain_line_ends
 from svmviz.files.data.workbook import read_workbook
+from svmviz.files.encoding import ENCODINGS, WrongEncoding, decode, guess_note
 from svmviz.files.structured import is_tu, read_image_folder, read_tu
 
 _SAVE_AS = "save the table as .csv or .xlsx"
@@ -69,24 +70,28 @@ def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) ->
         return _from_zip(data, name, progress, choices)
     if data.startswith(b"\x93NUMPY"):
         return from_arrays(*numpy_arrays({"X": data}, name), name)
-    if data[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM"):
+    if is_matlab(data):
         return from_arrays(*matlab_arrays(data, name, progress), name)
     for magic, what in _OTHER_FILES:
         if re.match(magic, data):
             raise InputError(f"{name} is {what}.")
-    text, notes = decode(data, name)
+    try:
+        text, guess = decode(data, name, choices.encoding)
+    except WrongEncoding as error:
+        raise Ambiguous(error.cause, "encoding", list(ENCODINGS)) from None
     source = read_text(text, name, progress, choices)
-    return replace(source, notes=(*notes, *source.notes))
+    notes = [guess_note(name, guess)] if guess else []
+    return replace(source, notes=(*notes, *source.notes), guessed_encoding=guess)
 
 
 def read(
     path: str | os.PathLike[str], progress: Progress | None = None, choices: Choices | None = None
 ) -> Source:
     """Parse a file or folder. `progress` gets the fraction done, and may raise to cancel."""
-    path, progress = Path(path), progress or _silent
+    path, progress, choices = Path(path), progress or _silent, choices or Choices()
     name = path.name or str(path)
     if is_tu(path):
-        return _from_items(*read_tu(path, progress), name)
+        return _from_items(*read_tu(path, progress, choices.encoding), name)
     if os.path.isdir(path):
         return _from_items(*read_image_folder(path, progress), name)
     try:
@@ -101,7 +106,7 @@ def read(
     with file:
         data = drained(file, name, part(progress, 0.0, 0.02), size, unpacked=False)
     data = unpacked(data, name, part(progress, 0.02, 0.05))
-    return _from_bytes(data, name, part(progress, 0.05, 1.0), choices or Choices())
+    return _from_bytes(data, name, part(progress, 0.05, 1.0), choices)
 
 
 def read_text(

@@ -1,6 +1,6 @@
 """A file after parsing and before any choice: named columns, and where each row came from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -29,6 +29,7 @@ class Column:
     role: Role = ""
     named: bool = True
     digits: Sequence[str] = ()  # if every cell is just digits, as written: a line each, in blocks
+    declared: Set[str] = frozenset()  # words that the format defines, which are taken as written
 
     @cached_property
     def number_count(self) -> int:
@@ -79,6 +80,7 @@ class Source:
     weights: Floats | None = None
     sheets: tuple[str, ...] = ()  # of a workbook
     sheet: str = ""  # the one that was read
+    guessed_encoding: str = ""  # of a text file that is not Unicode
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from svmviz.engine.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.files.data.choices import short
 from svmviz.files.data.columns import text_column
@@ -45,6 +46,17 @@ def _is_float(text: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _is_gram_matrix(table: Floats) -> bool:
+    """In LIBSVM's format for precomputed kernels, index 0 is the row's own number and index j is K(i, j)."""
+    serials = table[:, 0]
+    is_serial = np.isin(serials, np.arange(1, table.shape[1])).all()
+    if not is_serial or not 1 < len(np.unique(serials)) == len(table):
+        return False
+    square = table[:, serials.astype(int)]
+    with np.errstate(all="ignore"):
+        return bool(np.allclose(square, square.T, rtol=1e-4))
 
 
 def read_sparse(text: str, name: str, progress: Progress) -> Source:
@@ -89,6 +101,11 @@ def read_sparse(text: str, name: str, progress: Progress) -> Source:
     first = min(1, int(np.min(indices)))
     dense = np.zeros((highest + 1, len(lines)))
     dense[np.asarray(indices), np.repeat(np.arange(len(lines), dtype=np.int32), counts)] = values
+    if len(values) == dense.size and _is_gram_matrix(dense.T):
+        raise InputError(
+            f"{name} holds a precomputed kernel (a Gram matrix, with row numbers at index 0), not features; "
+            "open the points that it was computed from."
+        )
     # The label comes last, so that a column's number is its index in the file.
     columns = [Column(f"x{index}", dense[index], role="feature") for index in range(first, highest + 1)]
     columns.append(text_column("label", labels, "label"))

@@ -26,6 +26,7 @@ class Preview:
     scales_differ: bool
     question: Ambiguous | None  # what the file left open; the rest assumes its first option
     notes: tuple[str, ...]
+    encoding_guessed: bool
 
     @property
     def has_choice(self) -> bool:
@@ -35,7 +36,7 @@ class Preview:
         if len(self.classes) == 2:  # then row numbers are no feature, and whole coordinates no other label
             columns, labels = self.features, tuple(name for name in labels if name not in self.features)
         several = len(columns) > on_canvas or len(labels) > 1 or len(self.classes) > 2
-        return several or self.scales_differ or self.question is not None
+        return several or self.scales_differ or self.encoding_guessed or self.question is not None
 
 
 def _settled(source: Source, choices: Choices) -> tuple[Selection, Ambiguous | None]:
@@ -72,4 +73,5 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
         ),
         question=question,
         notes=tuple(selection.notes),
+        encoding_guessed=bool(source.guessed_encoding),
     )

@@ -1,5 +1,6 @@
 """Graphs in the TU Dortmund format: text files named NAME_A.txt, NAME_graph_indicator.txt and so on."""
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -7,8 +8,10 @@ from pathlib import Path
 
 from svmviz.engine.items import Graph, Items, objects
 from svmviz.errors import InputError
+from svmviz.files.encoding import decode, guess_note
 
 Progress = Callable[[float], None]
+Lines = Iterator[tuple[int, str]]
 
 _NEEDED = {
     "A": "the edges",
@@ -54,19 +57,15 @@ def _locate(path: Path) -> tuple[Path, str]:
     return path, names[0]
 
 
-def _lines(file: Path, progress: Progress) -> Iterator[tuple[int, str]]:
+def _lines(text: str, progress: Progress) -> Lines:
     """The lines that are not blank, with their numbers."""
-    size, done = max(1, file.stat().st_size), 0
-    try:
-        with file.open(encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, 1):
-                done += len(line)
-                if number % 20_000 == 1:
-                    progress(min(1.0, done / size))
-                if line := line.strip():
-                    yield number, line
-    except UnicodeDecodeError:
-        raise InputError(f"{file.name} is not a text file in UTF-8.") from None
+    done = 0
+    for number, line in enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), 1):
+        done += len(line)
+        if number % 20_000 == 1:
+            progress(done / len(text))
+        if line := line.strip():
+            yield number, line
 
 
 def _numbers(file: Path, number: int, line: str, count: int) -> list[int]:
@@ -80,10 +79,10 @@ def _numbers(file: Path, number: int, line: str, count: int) -> list[int]:
     return values
 
 
-def _owners(file: Path, graphs: int, progress: Progress) -> list[int]:
+def _owners(file: Path, graphs: int, lines: Lines) -> list[int]:
     """For each node, its graph, counted from 0."""
     owners = []
-    for number, line in _lines(file, progress):
+    for number, line in lines:
         (graph,) = _numbers(file, number, line, 1)
         if not 1 <= graph <= graphs:
             raise InputError(
@@ -97,9 +96,9 @@ def _owners(file: Path, graphs: int, progress: Progress) -> list[int]:
     return owners
 
 
-def _node_labels(file: Path, nodes: int, progress: Progress) -> list[int]:
+def _node_labels(file: Path, nodes: int, lines: Lines) -> list[int]:
     """Any label but a small whole number, such as a letter or several columns, is given a number."""
-    texts = [line for _, line in _lines(file, progress)]
+    texts = [line for _, line in lines]
     if len(texts) != nodes:
         raise InputError(f"{file.name} has {len(texts):,} labels, but there are {nodes:,} nodes.")
     distinct = sorted(set(texts))
@@ -108,8 +107,8 @@ def _node_labels(file: Path, nodes: int, progress: Progress) -> list[int]:
     return [codes[text] for text in texts]
 
 
-def _edges(file: Path, owners: list[int], progress: Progress) -> Iterator[tuple[int, int]]:
-    for number, line in _lines(file, progress):
+def _edges(file: Path, owners: list[int], lines: Lines) -> Iterator[tuple[int, int]]:
+    for number, line in lines:
         one, other = sorted(_numbers(file, number, line, 2))
         if one < 1 or other > len(owners):
             raise InputError(
@@ -122,7 +121,7 @@ def _edges(file: Path, owners: list[int], progress: Progress) -> Iterator[tuple[
 
 
 def read_tu(
-    path: str | os.PathLike[str], progress: Progress | None = None
+    path: str | os.PathLike[str], progress: Progress | None = None, encoding: str | None = None
 ) -> tuple[Items, list[str], list[str]]:
     """Read a data set from its folder or any one of its files. `progress` may raise to cancel."""
     folder, name = _locate(Path(path))
@@ -133,20 +132,28 @@ def read_tu(
     def stage(start: float, end: float) -> Progress:
         return lambda share: progress(start + share * (end - start)) if progress else None
 
+    notes: list[str] = []
+
+    def lines(part: str, start: float, end: float) -> Lines:
+        text, guess = decode(file(part).read_bytes(), file(part).name, encoding)
+        if guess:
+            notes.append(guess_note(file(part).name, guess))
+        return _lines(text, stage(start, end))
+
     for part, content in _NEEDED.items():
         if not file(part).is_file():
             raise InputError(f"{file(part).name} is missing: a TU data set needs it for {content}.")
-    labels = [line for _, line in _lines(file("graph_labels"), stage(0, 0.02))]
+    labels = [line for _, line in lines("graph_labels", 0, 0.02)]
     if not labels:
         raise InputError(f"{file('graph_labels').name} is empty.")
-    owners = _owners(file("graph_indicator"), len(labels), stage(0.02, 0.2))
-    notes = [
+    owners = _owners(file("graph_indicator"), len(labels), lines("graph_indicator", 0.02, 0.2))
+    notes += [
         f"{file(part).name} was not used: the graph kernel reads node labels only."
         for part in _UNUSED
         if file(part).is_file()
     ]
     if file("node_labels").is_file():
-        node_labels = _node_labels(file("node_labels"), len(owners), stage(0.2, 0.3))
+        node_labels = _node_labels(file("node_labels"), len(owners), lines("node_labels", 0.2, 0.3))
     else:
         node_labels = [0] * len(owners)
         notes.append(f"There is no {file('node_labels').name}, so all nodes have the same label.")
@@ -159,7 +166,7 @@ def read_tu(
     if empty := nodes.count([]):
         notes.append(f"Graphs with no nodes: {empty:,}.")
     edges: list[set[tuple[int, int]]] = [set() for _ in labels]
-    for one, other in _edges(file("A"), owners, stage(0.3, 1)):
+    for one, other in _edges(file("A"), owners, lines("A", 0.3, 1)):
         edges[owners[one]].add((within[one], within[other]))
     graphs = (
         Graph(tuple(nodes[row]), tuple(sorted(edges[row])), f"{name} {row + 1}") for row in range(len(labels))

@@ -15,6 +15,7 @@ import pytest
 import scipy.io
 import scipy.sparse
 
+from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, read
 from svmviz.ui.features.files.plan import Wish, make
 
@@ -69,6 +70,8 @@ FILES = {
     "sparse from 0": b"1 0:.5\n0 1:2.125\n1 0:3 1:4\n0 0:-1 1:1\n",
     "arff": ARFF + b"0.5, 0, '1'\n0,2.125,0 % c\n3,4,1\n?,1,1\n-1,1,0\n",
     "sparse arff": ARFF + b"{0 0.5, 2 1}\n{1 2.125}\n{0 3,1 4,2 '1'}\n{0 -1, 1 1}\n",
+    "weighted arff": ARFF.replace(b" {0,1}", b" % c\n {0,\n 1}")
+    + b"0.5,0,1,{5}\n{1 2.125}, {0.5} % c\n3,4,'1', { 2 }\n-1,1,0\n",
     "xlsx": workbook(data=ROWS),
     "xlsx with notes": workbook(
         about=[["By", "the lab"], ["Rows", 4]], data=[[], ["Title"], *([None, *r] for r in ROWS)]
@@ -77,6 +80,10 @@ FILES = {
     "mat": mat(X=X, y=Y, model={"a": 1}),
     "mat compressed": saved(scipy.io.savemat, {"X": X.T, "y": Y}, do_compression=True),
     "mat sparse": mat(X=scipy.sparse.csc_array(X), y=Y),
+    "mat 4": saved(scipy.io.savemat, {"X": X, "y": Y}, format="4"),
+    "mat 4 sparse": saved(scipy.io.savemat, {"X": scipy.sparse.csc_array(X), "y": list("1010")}, format="4"),
+    "mat 4 big-endian": struct.pack(">5I2s8d", 1000, 4, 2, 0, 2, b"X", *X.T.ravel())
+    + struct.pack(">5I2s4h", 1030, 4, 1, 0, 2, b"y", *Y),
     "mat with cells": mat(meas=X, species=np.array(["1", "0", "1", "0"], object)),
     "npz": saved(np.savez, X=X, y=Y),
     "npz unnamed": saved(np.savez_compressed, X, Y.astype(str)),
@@ -180,6 +187,15 @@ REFUSED = {
         lambda: FILES["mat"].replace(struct.pack("<II", 4, 2), struct.pack("<II", 2**30, 2)),
         "limit",
     ),
+    "cut mat 4": (lambda: FILES["mat 4"][:-3], "ends too soon"),
+    "mat 4 of a false size": (
+        lambda: saved(scipy.io.savemat, {"X": scipy.sparse.coo_array((2**30, 2**30))}, format="4"),
+        "limit",
+    ),
+    "negative arff weight": (lambda: ARFF + b"1,2,0,{-1}\n", "Line 7.*weight -1"),
+    "gram matrix": (lambda: b"1 0:1 1:4 2:6 3:1\n0 0:2 1:6 2:18 3:0\n1 0:3 1:1 2:0 3:1\n", "Gram matrix"),
+    "some rows of a gram matrix": (lambda: b"1 0:3 1:1 2:0 3:1\n0 0:1 1:4 2:6 3:1\n", "Gram matrix"),
+    "control bytes": (lambda: b"a,b\n1,\0\0\0\x01\n", "line 2.*byte 0x00"),
     "mat 7.3": (lambda: b"MATLAB 7.3".ljust(124) + b"\0\2IM", "-v7"),
     "mat of unequal lengths": (lambda: mat(X=X, y=Y[:3]), "4 rows but y has 3"),
     "npz of a false size": (
@@ -201,8 +217,35 @@ REFUSED = {
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_refusal_names_the_cause(opened, name):
     make, message = REFUSED[name]
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         opened(make())
+
+
+def test_row_numbers_at_index_0_alone_make_no_gram_matrix(opened):
+    assert dataset(opened(b"1 0:1 1:4 2:6\n0 0:2 1:5 2:18\n"), Choices()).X.tolist() == [
+        [1, 4, 6],
+        [2, 5, 18],
+    ]
+
+
+def test_arff_instance_weights_reach_the_points(opened):
+    scene = make(opened(FILES["weighted arff"]), Wish(), {}).scene
+    assert scene.points.weights.tolist() == [5, 0.5, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "classes", [["NA", "EU"], ["1", "2", "3", "none"], ["'?'", "null", "nan"], ["a", "A", "b"], ["1", "1.0"]]
+)
+def test_every_declared_arff_value_is_a_class_and_only_a_bare_question_mark_is_missing(opened, classes):
+    rows = "".join(f"{row},0.5,{label}\n" for row, label in enumerate([*classes, "?", *classes]))
+    found = dataset(opened(ARFF.replace(b"0,1", ",".join(classes).encode()) + rows.encode()), Choices())
+    assert found.y.tolist() == [label.strip("'") for label in classes] * 2
+
+
+def test_arff_strings_are_taken_as_written(opened):
+    head = b"@relation r\n@attribute s string\n@attribute k\n  {u,d}\n@data\n"
+    found = dataset(opened(head + b"NA,u\n007,u\n?,d\n'it\\'s\\t{5}',d\n"), Choices())
+    assert (found.X, found.y.tolist()) == (["NA", "007", "it's\t{5}"], ["u", "u", "d"])
 
 
 def test_a_declared_dimension_alone_does_no_harm(opened):
@@ -220,6 +263,7 @@ def test_files_that_cannot_be_read(tmp_path):
 
 PIECES = [b",", b";", b"\t", b" ", b"\n", b'"', b"'", b"#", b":", b"{", b"}", b"\0", b"\xff", b"-", b"qid:1 "]
 PIECES += [b"nan", b"inf", b"1e308", b"1e-320", b"9" * 30, b"NA", b"class", b"id", b"1,234", b"\xe2\x80\xa8"]
+PIECES += [b"?", b"%", b"\\", b",{5}", b" 0:1", b"\n@attribute s string\n", b"\xef\xbb\xbf", b"\xff\xfe"]
 
 
 def damaged(data, rng):
@@ -246,8 +290,8 @@ def check_damaged(opened, data):
         assert scene is None or scene.points.kind != "numbers" or np.isfinite(scene.points.items).all()
         found = dataset(source, Choices())
         assert len(found.X) == len(found.y) > 0
-    except ValueError as error:
-        assert type(error) in (ValueError, Ambiguous) and str(error).endswith(".") and "\n" not in str(error)
+    except InputError as error:
+        assert str(error).endswith(".") and "\n" not in str(error)
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmviz.files.data import Ambiguous, Choices, dataset, read, read_text
+from svmviz.files.data import Ambiguous, Choices, dataset, read_text
 from svmviz.files.data.cells import parse_cell
 
 PLAIN = "a,b,kind\n0.5,1.5,yes\n-1,2,no\n2.25,0,yes\n3,-1.5,no\n4,7,no\n"
@@ -66,21 +66,6 @@ FORMS = {
 def test_a_form_gives_the_same_table(form):
     found = load(FORMS[form])
     assert (found.X.tolist(), found.y.tolist(), found.feature_names) == (X, Y, ["a", "b"])
-
-
-@pytest.mark.parametrize(
-    ("encoding", "word"),
-    [
-        *((name, "größer") for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
-        ("cp1251", "здоровый пациент"),
-        ("cp932", "セトサの花"),
-    ],
-)
-def test_encodings(tmp_path, encoding, word):
-    (tmp_path / "t").write_bytes(PLAIN.replace("yes", word).encode(encoding))
-    found = dataset(read(tmp_path / "t"), Choices())
-    assert found.y[0] == word and found.feature_names == ["a", "b"]
-    assert (encoding in " ".join(found.notes)) == encoding.startswith("cp")
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_what_is_absent_or_unused_is_noted(tmp_path):
         ({"A": "0, 1\n"}, "line 1: there is no node 0"),
         ({"A": "1, 6\n"}, "line 1: there is no node 6"),
         ({"A": "\n2, 3\n"}, "line 2: nodes 2 and 3 are in different graphs"),
-        ({"A": b"\xff\xfe\0"}, "not a text file"),
+        ({"A": b"\xff\xfe\0"}, "A.txt is not"),
         ({"graph_indicator": "1\n3\n"}, "indicator.txt, line 2: there is no graph 3"),
         ({"graph_labels": "1\n2\n1\n"}, "nodes for 2 graphs, but 3"),
         ({"graph_labels": None}, "graph_labels.txt is missing"),

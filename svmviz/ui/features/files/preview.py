@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -22,6 +23,7 @@ from svmviz.figure.numerals import count
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.words import item_text, shortened
 from svmviz.files.data.labels import holds_classes
+from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs
 from svmviz.ui.features.files.loading import Order, Undecided
@@ -70,7 +72,7 @@ class Sketch(QWidget):
 
 
 class PreviewDialog(QDialog):
-    sheet_chosen = Signal(object)
+    parsing_chosen = Signal(str, str)  # a field of the choices and its value; the file must be read again
 
     def __init__(self, window: "Window", order: Order, undecided: Undecided) -> None:
         super().__init__(window)
@@ -79,7 +81,15 @@ class PreviewDialog(QDialog):
         self._latest = Latest(window, self._show, self._fail)
         self._form = QFormLayout()
         self._form.setSpacing(8)
-        self._sheet = self._box("sheet", "Sheet", "The sheet of the workbook", self.sheet_chosen.emit)
+        self._sheet = self._box(
+            "sheet", "Sheet", "The sheet of the workbook", partial(self.parsing_chosen.emit, "sheet")
+        )
+        self._encoding = self._box(
+            "encoding",
+            "Encoding",
+            "Choose another if letters look wrong",
+            partial(self.parsing_chosen.emit, "encoding"),
+        )
         self._task = self._box("task", "Task", "What is to be learnt", self._choose_task)
         self._label = self._box("label", "Label", "The column to be predicted", self._choose_label)
         self._positive = self._box("positive", "Class", "The class that is +1", self._setter("positive"))
@@ -114,6 +124,9 @@ class PreviewDialog(QDialog):
         sheets = {name: name for name in self._source.sheets}
         self._fill(self._sheet, sheets, self._source.sheet)
         self._form.setRowVisible(self._sheet, len(sheets) > 1)
+        encoding = order.choices.encoding or self._source.guessed_encoding
+        encodings = [*ENCODINGS, encoding] if encoding else []
+        self._fill(self._encoding, {name: encoding_title(name) for name in encodings}, encoding)
         self._show(self.plan)
         if undecided.question:
             self._say(undecided.question, "warning")
