@@ -81,7 +81,9 @@ FILES = {
     "mat compressed": saved(scipy.io.savemat, {"X": X.T, "y": Y}, do_compression=True),
     "mat sparse": mat(X=scipy.sparse.csc_array(X), y=Y),
     "mat 4": saved(scipy.io.savemat, {"X": X, "y": Y}, format="4"),
-    "mat 4 sparse": saved(scipy.io.savemat, {"X": scipy.sparse.csc_array(X), "y": list("1010")}, format="4"),
+    "mat 4 sparse": saved(
+        scipy.io.savemat, {"X": scipy.sparse.csc_array(X), "y": [f"{y} " for y in Y]}, format="4"
+    ),
     "mat 4 big-endian": struct.pack(">5I2s8d", 1000, 4, 2, 0, 2, b"X", *X.T.ravel())
     + struct.pack(">5I2s4h", 1030, 4, 1, 0, 2, b"y", *Y),
     "mat with cells": mat(meas=X, species=np.array(["1", "0", "1", "0"], object)),

@@ -81,6 +81,7 @@ def test_exported_numbers_are_of_the_present_settings_even_while_solving(app, tm
     idle(app)
     app.document.configure(C=0.02)
     choose(app, tmp_path / "a")
+    assert (tmp_path / "a.csv").read_bytes().startswith("\ufeffx₁".encode())  # Excel needs the mark
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
     assert [float(row["f"]) for row in rows] == pytest.approx(app.settle().outcome.decision, abs=1e-4)
     app.command("export_libsvm")

@@ -128,7 +128,9 @@ def export_animation(window: "Window") -> None:
 def export_csv(window: "Window") -> None:
     def write(path: Path) -> None:
         shot = _shot(window, solved=True)
-        _write(window, path, lambda report: points_csv(shot.scene, shot.outcome(report).fit).encode())
+        _write(
+            window, path, lambda report: points_csv(shot.scene, shot.outcome(report).fit).encode("utf-8-sig")
+        )
 
     _choose(window, "Export points as CSV", "-points.csv", write)
 

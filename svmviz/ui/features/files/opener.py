@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from svmviz.figure.numerals import count
 from svmviz.figure.words import shortened
 from svmviz.files.data import Ambiguous
+from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.ui.features.files import dialogs, recent
 from svmviz.ui.features.files.keeper import Keeper
 from svmviz.ui.features.files.loading import Loaded, Order, Undecided, load
@@ -24,6 +25,7 @@ ANSWERS = {
         "comma": "A decimal comma: 1,5 is one and a half",
     },
     "header": {"yes": "The first row holds names", "no": "The first row holds data"},
+    "encoding": {name: encoding_title(name) for name in ENCODINGS},
 }
 
 
@@ -64,12 +66,12 @@ class Opener:
             assert dialog.plan.scene is not None
             self._show(order, Loaded(dialog.plan.scene, dialog.plan.notes))
 
-        def read_sheet(sheet: str) -> None:
+        def read_again(field: str, value: str) -> None:
             dialog.reject()
-            self._again(replace(order, previewed=True), sheet=sheet)
+            self._again(replace(order, previewed=True), **{field: value})
 
         dialog.accepted.connect(accepted)
-        dialog.sheet_chosen.connect(read_sheet)
+        dialog.parsing_chosen.connect(read_again)
         dialogs.present(dialog, "preview", f"Open {order.name}")
 
     def _show(self, order: Order, loaded: Loaded) -> None:
