@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 from svmviz.engine.catalogue import SOLVERS
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import start
+from svmviz.errors import InputError
 from svmviz.live.race import race, refusals
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
@@ -61,11 +62,11 @@ def test_a_solver_that_runs_out_of_time_is_shown_unfinished():
 def test_a_solver_that_refuses_the_problem_drops_out_alone(monkeypatch):
     def choosy(examples, settings, stepwise):
         if settings.solver == "platt":
-            raise ValueError("Too many points.")
+            raise InputError("Too many points.")
         return start(examples, settings, stepwise=stepwise)
 
     monkeypatch.setattr("svmviz.live.race.start", choosy)
     traces = finish(race(opening(), ("smo", "platt")))
     assert traces["platt"] == "Too many points." and traces["smo"].status == "optimal"
-    with pytest.raises(ValueError, match="Too many points"):
+    with pytest.raises(InputError, match="Too many points"):
         finish(race(opening(), ("platt",)))
