@@ -1,11 +1,24 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and tell whether it has changed since."""
 
 import contextlib
 import errno
+import hashlib
 import os
 import secrets
 import stat
 from pathlib import Path
+
+
+def digest(path: Path) -> str | None:
+    """The SHA-256 of a regular file, or None if there is none to read.
+
+    A modification time would not do: a memory stick rounds it, and a synchronising program changes it.
+    """
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
 
 
 def write(path: Path | str, data: bytes) -> None:

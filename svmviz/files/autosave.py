@@ -10,6 +10,7 @@ import os
 import sys
 import time
 import uuid
+from collections.abc import Collection
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -24,6 +25,7 @@ class Title(NamedTuple):
     name: str = "Untitled"
     path: Path | None = None  # a scene file
     source: Path | None = None  # a data file
+    digest: str | None = None  # of the scene file when it was last read or written
 
 
 UNTITLED = Title()
@@ -54,8 +56,8 @@ def _locked(path: Path) -> BinaryIO:
 class Slot:
     """One window's autosave. Nothing is on disk until the first `save`."""
 
-    def __init__(self, name: str | None = None) -> None:
-        self.path = _folder() / f"{name or uuid.uuid4().hex}{scene_format.SUFFIX}"
+    def __init__(self, name: str | None = None, suffix: str = scene_format.SUFFIX) -> None:
+        self.path = _folder() / f"{name or uuid.uuid4().hex}{suffix}"
         self._origin = self.path.with_suffix(".origin")
         self._lock_path = self.path.with_suffix(".lock")
         self._lock: BinaryIO | None = None
@@ -66,14 +68,17 @@ class Slot:
             self._lock = _locked(self._lock_path)
 
     def save(self, scene: Scene, title: Title = UNTITLED) -> None:
+        self.write(scene_format.dumps(scene), title)
+
+    def write(self, data: bytes, title: Title) -> None:
         self._claim()
         if title != self.title:
             # A crash between the two writes must not tie one document's points to another's file.
             self._origin.unlink(missing_ok=True)
-        scene_format.save(scene, self.path)
+        atomic.write(self.path, data)
         if title != self.title:
             files = (file and os.path.abspath(file) for file in (title.path, title.source))
-            atomic.write(self._origin, json.dumps([title.name, *files]).encode())
+            atomic.write(self._origin, json.dumps([title.name, *files, title.digest]).encode())
 
     def load(self) -> Scene:
         return scene_format.load(self.path)
@@ -81,8 +86,8 @@ class Slot:
     @property
     def title(self) -> Title:
         try:
-            name, path, source = json.loads(self._origin.read_bytes())
-            return Title(str(name), path and Path(path), source and Path(source))
+            name, path, source, *digest = json.loads(self._origin.read_bytes())
+            return Title(str(name), path and Path(path), source and Path(source), *digest)
         except (OSError, ValueError, TypeError):
             return UNTITLED
 
@@ -113,14 +118,16 @@ class Slot:
             self._lock_path.unlink()
 
 
-def orphans() -> list[Slot]:
-    """The slots of windows that crashed, newest first.
+def orphans(other_suffixes: Collection[str] = ()) -> list[Slot]:
+    """The slots of windows that crashed, newest first: scenes, and work with the other suffixes.
 
     Each is now the caller's, and no other window sees it: go on saving to it, `discard` it or `release` it.
     """
     found = []
-    for path in _folder().glob(f"*{scene_format.SUFFIX}"):
-        slot = Slot(path.stem)
+    for path in _folder().glob("*"):
+        if path.suffix not in (scene_format.SUFFIX, *other_suffixes):
+            continue
+        slot = Slot(path.stem, path.suffix)
         try:
             slot._claim()
         except OSError:

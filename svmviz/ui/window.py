@@ -29,6 +29,7 @@ from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import BOTTOM, Narrowing, Shell
 from svmviz.ui.style import LIGHT, THEMES
 from svmviz.ui.toolbar import Toolbar
+from svmviz.ui.unsaved import UnsavedRegistry
 from svmviz.ui.widgets import ElidedLabel, rule
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Launch:
 
 class Window(Shell):
     launched = Signal(Launch)  # once, if the command line opened this window
+    scene_offered = Signal(Scene, str)  # to be opened under this name, as a scene that is not yet saved
     closed = Signal()
 
     def __init__(self, scene: Scene | None = None) -> None:
@@ -56,6 +58,8 @@ class Window(Shell):
         document.restyle(theme=THEMES.get(str(preferences().value("theme")), LIGHT))
         super().__init__(document)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by giving False
+        self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
+        self.unsaved = UnsavedRegistry(self)
         self.canvas = MainCanvas(document)
         self.controls = Controls(document)
         self.numbers = Numbers(document)

@@ -1,8 +1,9 @@
 """Looks after the user's work: the title, saving, autosave, and the question before any is dropped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +11,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs, recent
+from svmviz.ui.features.files.autosaver import Autosaver
 from svmviz.ui.features.files.origin import Origin, Origins
 from svmviz.ui.features.files.tasks import Task
-from svmviz.ui.features.files.writer import Writer
+from svmviz.ui.features.files.writer import Dumps, Writer
+from svmviz.ui.unsaved import UnsavedWork
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
@@ -25,6 +28,12 @@ def _nothing() -> None:
     """What follows a save or an answer when nothing has to."""
 
 
+def _dumps(scene: Scene) -> bytes:
+    from svmviz.files import scene_format
+
+    return scene_format.dumps(scene)
+
+
 class Keeper(QObject):
     origin_changed = Signal()
     _autosave_failed = Signal(str)
@@ -34,6 +43,7 @@ class Keeper(QObject):
         self._window, self._document = window, window.document
         self._origins = Origins(Origin(kept=self._scene))
         self.writer = Writer(self._autosave_failed.emit)
+        self.autosaver = Autosaver(window, AUTOSAVE_MS, self._autosave_failed.emit)
         self._autosaved: tuple[Scene, Future[None]] | None = None
         self._launched = self._user_closes = self._may_close = self._closed = False
         self._timer = QTimer(self, singleShot=True)
@@ -41,6 +51,7 @@ class Keeper(QObject):
         self._autosave_failed.connect(self._document.refused, Qt.ConnectionType.QueuedConnection)
         self._document.scene_changed.connect(self._refresh)
         window.launched.connect(self._note_launch)
+        window.scene_offered.connect(self._offer_unsaved)
         window.closed.connect(self._close)
         window.close_guards.append(self._guard)
         window.installEventFilter(self)
@@ -90,7 +101,7 @@ class Keeper(QObject):
             self._document.edit(scene, label, wholesale=True)
             then()
 
-        self._see_to_work(take)
+        self._see_to_work(take, [work for work in self._window.unsaved.works.values() if work.on_canvas])
 
     def save(self) -> None:
         if self.in_lesson:
@@ -101,7 +112,8 @@ class Keeper(QObject):
     def save_as(self) -> None:
         if self.in_lesson:
             scene = self._document.scene
-            self._choose(Path("lesson.svmviz"), lambda path: self._write(scene, path, None, _nothing))
+            dumps = partial(_dumps, self._in_view(scene))
+            self._choose(Path("lesson.svmviz"), lambda path: self._write_copy(scene, dumps, path, _nothing))
         else:
             self._save_own(_nothing, elsewhere=True)
 
@@ -114,6 +126,9 @@ class Keeper(QObject):
             self._user_closes = True
         return False
 
+    def _offer_unsaved(self, scene: Scene, name: str) -> None:
+        self.offer(scene, Origin(name), f"opening {name.lower()}")
+
     def _note_launch(self) -> None:
         self._launched = True
 
@@ -121,10 +136,11 @@ class Keeper(QObject):
         """A script that closes its own window has nobody to answer a question."""
         attended, self._user_closes = self._launched or self._user_closes, False
         settled, self._may_close = self._may_close, False
-        if settled or self._closed or not attended or not self.modified:
+        others = list(self._window.unsaved.works.values())
+        if settled or self._closed or not attended or not (self.modified or others):
             return True
         if self._window.findChild(QObject, "unsaved") is None:
-            self._see_to_work(lambda: QTimer.singleShot(0, self, self._close_anyway))
+            self._see_to_work(lambda: QTimer.singleShot(0, self, self._close_anyway), others)
         return False
 
     def _close_anyway(self) -> None:
@@ -136,24 +152,40 @@ class Keeper(QObject):
         self._timer.stop()
         self.writer.close()
 
-    def _see_to_work(self, then: Callable[[], object]) -> None:
-        if not self.modified:
+    def _see_to_work(self, then: Callable[[], object], others: Sequence[UnsavedWork]) -> None:
+        """Ask about each of the others, and last about the window's own scene."""
+        if others:
+            rest = partial(self._see_to_work, then, others[1:])
+            self._ask(others[0].question, partial(self._save_other, others[0]), rest)
+        elif self.modified:
+            self._ask(f"Save the changes to “{self.origin.name}”?", self._save_own, then)
+        else:
             then()
-            return
-        answers = {"&Save": lambda: self._save_own(then), "Do&n't save": then, "Cancel": _nothing}
-        dialogs.ask(self._window, "unsaved", f"Save the changes to “{self.origin.name}”?", answers)
+
+    def _ask(
+        self, question: str, save: Callable[[Callable[[], object]], object], then: Callable[[], object]
+    ) -> None:
+        answers = {"&Save": lambda: save(then), "Do&n't save": then, "Cancel": _nothing}
+        dialogs.ask(self._window, "unsaved", question, answers)
 
     def _choose(self, suggestion: Path, then: Callable[[Path], object]) -> None:
-        dialogs.choose_target(self._window, "Save the scene", suggestion, [".svmviz"], then)
+        dialogs.choose_target(self._window, "Save the scene", suggestion, [suggestion.suffix], then)
+
+    def _save_other(self, work: UnsavedWork, then: Callable[[], object]) -> None:
+        if work.save:
+            work.save(then)
+        else:
+            dumps = partial(work.dumps, work.value)
+            suggestion = Origin(work.name).suggestion(work.suffix)
+            self._choose(suggestion, lambda path: self._write_copy(work.value, dumps, path, then))
 
     def _save_own(self, then: Callable[[], object], elsewhere: bool = False) -> None:
         origin = self.origin
         if origin.path and not elsewhere:
-            self._write(self._scene, origin.path, origin, then)
-        else:
-            self._choose(
-                origin.suggestion(".svmviz"), lambda path: self._write(self._scene, path, origin, then)
-            )
+            self._write_own(origin, origin.path, then, overwrite=False)
+        else:  # the chooser asks before it replaces a file
+            suggestion = origin.suggestion(".svmviz")
+            self._choose(suggestion, lambda path: self._write_own(origin, path, then, overwrite=True))
 
     def _in_view(self, scene: Scene) -> Scene:
         """Items that a model places have no view worth keeping: their picture may open mirrored."""
@@ -162,24 +194,56 @@ class Keeper(QObject):
         left, right, bottom, top = map(float, self._window.canvas.plane.view)
         return replace(scene, view=(left, right, bottom, top) if scene.is_plane else None)
 
-    def _write(self, scene: Scene, path: Path, origin: Origin | None, then: Callable[[], object]) -> None:
-        """With no origin it is a copy, and the document stays as it is."""
-        writing = self.writer.save(self._in_view(scene), path)
+    def _write_own(self, origin: Origin, path: Path, then: Callable[[], object], overwrite: bool) -> None:
+        scene = self._scene
 
-        def saved(_: None) -> None:
-            if origin:
-                origin.name, origin.path, origin.kept = path.name, path, scene
-            recent.remember(path)
-            self._refresh()
-            self._window.banner.notify(f"Saved {'' if origin else 'a copy as '}{path.name}.")
+        def ended(written: bool) -> None:
+            if not written:
+                self._ask_to_overwrite(origin, path, then)
+                return
+            origin.name, origin.path, origin.kept = path.name, path, scene
+            self._saved(path, f"Saved {path.name}.")
             then()
 
-        def failed(text: str) -> None:
-            dialogs.complain(self._window, text)
-
-        Task(
-            self._window, f"Saving {path.name}…", lambda _: writing.result(), saved, failed, cancellable=False
+        self._await(
+            self.writer.save(partial(_dumps, self._in_view(scene)), path, origin, overwrite), path, ended
         )
+
+    def _ask_to_overwrite(self, origin: Origin, path: Path, then: Callable[[], object]) -> None:
+        question = (
+            f"“{path.name}” has changed on disk since this window opened or saved it, "
+            "perhaps in another window. Replacing it loses those changes."
+        )
+        answers = {
+            "Save &as…": lambda: self._save_own(then, elsewhere=True),
+            "&Replace": lambda: self._write_own(origin, path, then, overwrite=True),
+            "Cancel": _nothing,
+        }
+        dialogs.ask(self._window, "changed_on_disk", question, answers)
+
+    def _write_copy(self, value: object, dumps: Dumps, path: Path, then: Callable[[], object]) -> None:
+        """The window's own scene and its file stay as they are."""
+        unsaved = self._window.unsaved
+
+        def ended(_: bool) -> None:
+            for work in list(unsaved.works.values()):
+                if work.value is value:
+                    unsaved.remove(work.suffix)
+            self._saved(path, f"Saved a copy as {path.name}.")
+            then()
+
+        self._await(self.writer.save(dumps, path, None, overwrite=True), path, ended)
+
+    def _await(self, writing: Future[bool], path: Path, ended: Callable[[bool], object]) -> None:
+        failed = partial(dialogs.complain, self._window)
+        Task(
+            self._window, f"Saving {path.name}…", lambda _: writing.result(), ended, failed, cancellable=False
+        )
+
+    def _saved(self, path: Path, notice: str) -> None:
+        recent.remember(path)
+        self._refresh()
+        self._window.banner.notify(notice)
 
     def _refresh(self) -> None:
         window = self._window
@@ -202,4 +266,5 @@ class Keeper(QObject):
         if self._document.history.in_gesture or (writing and not writing.done()):
             self._timer.start()
         elif last is not self._scene:
-            self._autosaved = self._scene, self.writer.autosave(self._in_view(self._scene), self.origin)
+            dumps = partial(_dumps, self._in_view(self._scene))
+            self._autosaved = self._scene, self.writer.autosave(dumps, self.origin, ".svmviz")

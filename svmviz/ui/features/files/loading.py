@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from svmviz.errors import InputError
-from svmviz.files import data, scene_format
+from svmviz.files import atomic, data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files.plan import Plan, Wish, cause, make, scene_of
@@ -31,6 +31,7 @@ class Loaded:
     scene: Scene
     notes: tuple[str, ...] = ()
     saved: Scene | None = None  # what the file holds, if it is a scene
+    digest: str | None = None  # of that file
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,9 @@ def _decide(source: data.Source, order: Order) -> Loaded | Undecided:
 def load(order: Order, progress: Callable[[float], None]) -> Loaded | Undecided | data.Ambiguous:
     """The last is a question that must be answered before the file can be parsed."""
     if isinstance(order.what, Path) and scene_format.is_scene(order.what):
+        digest = atomic.digest(order.what)  # first, so that a change during the reading counts as one
         saved = scene_format.load(order.what)
-        return Loaded(edits.override(saved, order.overrides), saved=saved)
+        return Loaded(edits.override(saved, order.overrides), saved=saved, digest=digest)
     try:
         if isinstance(order.what, str):
             source = data.read_text(order.what, PASTED, progress, order.choices)

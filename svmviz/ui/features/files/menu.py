@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 KINDS = (
     "All files (*)",  # first, since the reader goes by content and many data files have no suffix
     "Scenes (*.svmviz)",
+    "Lessons (*.toml)",
     "Tables (*.csv *.tsv *.txt *.dat *.data *.xlsx *.arff *.tab *.mat *.npz *.libsvm *.gz)",
     "TU graphs (*_A.txt)",
 )
@@ -49,7 +50,7 @@ class FileMenu(QObject):
             "Open…",
             lambda: dialogs.choose_file(window, KINDS, self.open),
             "Ctrl+O",
-            tip="A data file or a scene",
+            tip="A data file, a scene or a lesson",
         )
         add(
             "open_folder",

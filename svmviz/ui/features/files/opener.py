@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from svmviz import errors
 from svmviz.figure.numerals import count
 from svmviz.figure.words import shortened
 from svmviz.files.data import Ambiguous
@@ -39,6 +40,12 @@ class Opener:
         if self._task and self._task.busy:
             self._task.cancel()
         window = self._window
+        if isinstance(order.what, Path) and (opener := window.openers.get(order.what.suffix.lower())):
+            try:
+                opener(order.what)
+            except errors.EXPECTED as error:
+                dialogs.complain(window, errors.sentence(error))
+            return
         failed = window.banner.warn if isinstance(order.what, str) else partial(dialogs.complain, window)
         self._task = Task(
             window, f"Reading {order.name}…", partial(load, order), partial(self._read, order), failed
@@ -78,7 +85,7 @@ class Opener:
         window, scene, notes = self._window, loaded.scene, loaded.notes
         path = order.what.absolute() if isinstance(order.what, Path) else None
         if loaded.saved:
-            origin = Origin(order.name, loaded.saved, path)
+            origin = Origin(order.name, loaded.saved, path, digest=loaded.digest)
         else:
             origin = Origin(order.name, scene if path else None, source=path, notes=notes)
 

@@ -16,6 +16,7 @@ class Origin:
     path: Path | None = None  # of the scene file that Save writes
     source: Path | None = None  # of the data file, which is never written
     notes: tuple[str, ...] = ()
+    digest: str | None = None  # of the scene file when it was last read or written
 
     def lacks(self, scene: Scene) -> bool:
         """Whether dropping the scene would lose work."""

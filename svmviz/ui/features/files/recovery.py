@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from svmviz import errors
 from svmviz.files.autosave import Slot, orphans
 from svmviz.scene.scene import Scene
 from svmviz.ui import app
@@ -28,6 +29,14 @@ def _restore(window: "Window", slot: Slot, here: bool) -> None:
         slot.release()
         dialogs.complain(window, f"The unsaved work in {slot.path} could not be restored. {text}")
 
+    if opener := window.openers.get(slot.path.suffix):
+        try:
+            opener(slot.path)
+        except errors.EXPECTED as error:
+            failed(errors.sentence(error))
+        else:
+            Keeper.of(window).autosaver.adopt(slot)
+        return
     Task(window, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, cancellable=False)
 
 
@@ -36,7 +45,8 @@ def offer(window: "Window", here: bool, then: Callable[[], object] = lambda: Non
 
     It asks first, since the work itself may be what brought the program down.
     """
-    slots = orphans()
+    slots = orphans(window.openers)
+    newest_scene = next((slot for slot in slots if slot.path.suffix not in window.openers), None)
     if not slots:
         then()
         return False
@@ -55,7 +65,7 @@ def offer(window: "Window", here: bool, then: Callable[[], object] = lambda: Non
     ]
     listed = "\n".join(lines[:8] + [f"and {len(lines) - 8} more"] * (len(lines) > 8))
     answers = {
-        "&Restore": answer(lambda slot: _restore(window, slot, here and slot is slots[0])),
+        "&Restore": answer(lambda slot: _restore(window, slot, here and slot is newest_scene)),
         "&Discard": answer(Slot.discard),
         "Not now": answer(Slot.release),
     }

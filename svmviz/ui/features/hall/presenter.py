@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 
+from svmviz.scene.scene import Scene
 from svmviz.ui.features.teaching import TOOLS
 from svmviz.ui.panels.setting import PARAMETERS
 from svmviz.ui.shell import Narrowing
@@ -22,6 +23,8 @@ class Presenter(QObject):
         self._window = window
         self._put_away: list[str] = []
         self._state = Qt.WindowState.WindowNoState
+        self._behind_lesson: Scene | None = None  # the user's own scene, as a lesson gives it back
+        window.document.scene_changed.connect(self._note_lesson)
         window.menus["View"].addSeparator()
         self._command = window.add_command(
             "present",
@@ -37,8 +40,13 @@ class Presenter(QObject):
         )
         self._leave.setEnabled(False)
 
+    def _note_lesson(self) -> None:
+        if self._window.in_lesson:
+            self._behind_lesson = self._window.document.own_history.scene
+
     def _switch(self) -> None:
         window, on = self._window, self._command.isChecked()
+        self._behind_lesson = None
         self._leave.setEnabled(on)
         for bar in (window.menuBar(), window.toolbar, window.statusBar()):
             bar.setVisible(not on)
@@ -65,6 +73,9 @@ class Presenter(QObject):
         """With no lesson to step through, the clicker steps C along 1, 3, 10, 30…"""
         document, sweep = self._window.document, PARAMETERS["C"].sweep
         assert sweep is not None
+        if document.scene is self._behind_lesson:  # one click too many must not change the user's scene
+            self._window.banner.notify("The lesson has ended. Move the C slider once to step C from here.")
+            return
         stops = [
             float(f"{digit}e{power}")
             for power in range(*(round(math.log10(end)) for end in sweep))

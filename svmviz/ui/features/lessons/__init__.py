@@ -1,6 +1,7 @@
 """The Lessons menu. The lessons themselves are loaded when one is first opened."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
@@ -9,10 +10,12 @@ from PySide6.QtWidgets import QDockWidget, QWidget
 from svmviz.lessons.course import titles
 
 if TYPE_CHECKING:
+    from svmviz.ui.features.lessons.builder import Builder
     from svmviz.ui.features.lessons.panel import LessonPanel
     from svmviz.ui.window import Window
 
 ORDER = 49
+DRAFT_SUFFIX = ".svmviz-draft"
 
 
 def panel_of(window: "Window") -> "LessonPanel":
@@ -37,10 +40,17 @@ def _choose(window: "Window") -> None:
     choose_file(window, ["Lessons (*.toml)", "All files (*)"], partial(_open, window))
 
 
-def _compose(window: "Window") -> None:
+def _builder(window: "Window") -> "Builder":
     from svmviz.ui.features.lessons.builder import Builder
 
-    (window.findChild(Builder) or Builder(window, panel_of(window).player.begin)).show()
+    return window.findChild(Builder) or Builder(window, panel_of(window).player.begin)
+
+
+def _restore_draft(window: "Window", path: Path) -> None:
+    from svmviz.lessons import draft
+
+    title, steps = draft.load(path)
+    _builder(window).restore(title, steps)
 
 
 def install(window: "Window") -> None:
@@ -70,6 +80,15 @@ def install(window: "Window") -> None:
         "Ctrl+Return; Ctrl+Enter",
     ).setEnabled(False)
     window.add_command("open_lesson", menu, "Open lesson…", partial(_choose, window))
-    window.add_command("build_lesson", menu, "Build a lesson from scenes…", partial(_compose, window))
+    window.add_command("build_lesson", menu, "Build a lesson from scenes…", lambda: _builder(window).show())
+    window.add_command(
+        "keep_lesson_points",
+        menu,
+        "Keep the points edited in the last lesson",
+        lambda: panel_of(window).player.edited_points.keep(),
+        tip="Open them as a scene of your own",
+    ).setEnabled(False)
+    window.openers[".toml"] = partial(_open, window)
+    window.openers[DRAFT_SUFFIX] = partial(_restore_draft, window)
     menu.addSeparator()
     window.launched.connect(lambda launch: _open(window, launch.lesson))

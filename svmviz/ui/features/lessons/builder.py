@@ -1,7 +1,8 @@
 """A form that makes a lesson file from saved scenes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,10 +20,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.lessons.draft import LessonDraft, dumps
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.writer import Draft, writing
 from svmviz.ui.features.files import dialogs
+from svmviz.ui.features.lessons import DRAFT_SUFFIX
 from svmviz.ui.features.lessons.errand import Errand
+from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import Label, describe, named
 
 if TYPE_CHECKING:
@@ -32,6 +36,7 @@ HELP = (
     "Put formulas between dollar signs, and live numbers between double angle brackets: "
     r"$1/\|w\| = <<margin>>$. A step with a question hides the solution until it is revealed."
 )
+FIRST_TITLE = "My lesson"
 _FIELDS = {"title": "Step title", "text": "Text", "question": "Question", "answer": "Answer"}
 
 
@@ -42,7 +47,8 @@ class Builder(QDialog):
         super().__init__(window)
         self._window, self._play = window, play
         self._drafts: list[Draft] = []
-        self.title = named(QLineEdit("My lesson", maxLength=100), "builder_lesson")
+        self._saved_draft: LessonDraft = (FIRST_TITLE, ())
+        self.title = named(QLineEdit(FIRST_TITLE, maxLength=100), "builder_lesson")
         self.steps = named(QListWidget(), "builder_steps")
         self.problem = named(Label(tone="warning", wrap=True), "builder_problem")
         self.errand = Errand(self, window.document, self.problem.setText)
@@ -58,6 +64,7 @@ class Builder(QDialog):
         self.setWindowTitle("Build a lesson")
         self._lay_out()
         self.steps.currentRowChanged.connect(self._show_step)
+        self.title.textChanged.connect(self._register_draft)
         self._list(-1)
         self.resize(760, 460)
 
@@ -65,9 +72,40 @@ class Builder(QDialog):
         self._drafts += [Draft(Path(path), Path(path).stem[:100]) for path in paths]
         self._list(len(self._drafts) - 1)
 
-    def save(self, path: Path) -> None:
+    def restore(self, title: str, steps: Sequence[Draft]) -> None:
+        """The steps follow any that are here already."""
+        if not self._drafts:
+            self.title.setText(title)
+        self._drafts += steps
+        self._list(len(self._drafts) - 1)
+        self.show()
+
+    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        """With nothing else to follow, the lesson is played."""
+        draft = self._draft
+
+        def saved(lesson: Lesson) -> None:
+            self._saved_draft = draft
+            self._register_draft()
+            self.hide()
+            then() if then else self._play(lesson)
+
         self.problem.clear()
-        self.errand.run(writing(self.title.text(), list(self._drafts), path), self._saved)
+        self.errand.run(writing(*draft, path), saved)
+
+    @property
+    def _draft(self) -> LessonDraft:
+        return self.title.text(), tuple(self._drafts)
+
+    def _register_draft(self) -> None:
+        draft, title = self._draft, self.title.text()
+        if draft in (self._saved_draft, (FIRST_TITLE, ())):
+            self._window.unsaved.remove(DRAFT_SUFFIX)
+        else:
+            name, question = f"The draft of “{title}”", f"Save the lesson “{title}” that you are building?"
+            self._window.unsaved.add(
+                UnsavedWork(name, question, DRAFT_SUFFIX, draft, dumps, self._choose_target)
+            )
 
     def _button(self, name: str, text: str, explanation: str, run: Callable[[], object]) -> QPushButton:
         button = named(QPushButton(text, autoDefault=False), f"builder_{name}")
@@ -94,7 +132,11 @@ class Builder(QDialog):
         middle.addLayout(left, 2)
         middle.addWidget(self._form, 4)
         foot.addWidget(self.problem, 1)
-        foot.addWidget(self._button("close", "Close", "The draft stays until svmviz is closed", self.hide))
+        foot.addWidget(
+            self._button(
+                "close", "Close", "The draft stays, and svmviz asks about it before it quits", self.hide
+            )
+        )
         foot.addWidget(self._save)
         head, whole = QFormLayout(), QVBoxLayout(self)
         head.addRow("Title of the lesson", self.title)
@@ -110,6 +152,7 @@ class Builder(QDialog):
             self.steps.setCurrentRow(current)
         self._save.setEnabled(bool(self._drafts))
         self._show_step(current)
+        self._register_draft()
 
     def _show_step(self, row: int) -> None:
         self._form.setEnabled(row >= 0)
@@ -122,6 +165,7 @@ class Builder(QDialog):
         title, text, question, answer = (box.toPlainText() for box in self._boxes.values())
         self._drafts[row] = Draft(self._drafts[row].scene, " ".join(title.split()), text, question, answer)
         self.steps.item(row).setText(self._drafts[row].title)
+        self._register_draft()
 
     def _add_present(self) -> None:
         left, right, bottom, top = map(float, self._window.canvas.plane.view)
@@ -146,9 +190,10 @@ class Builder(QDialog):
         chooser.filesSelected.connect(self.add_files)
         dialogs.present(chooser, "chooser", "Add saved scenes")
 
-    def _choose_target(self) -> None:
-        dialogs.choose_target(self, "Save the lesson", Path("lesson.toml"), [".toml"], self.save)
-
-    def _saved(self, lesson: Lesson) -> None:
-        self.hide()
-        self._play(lesson)
+    def _choose_target(self, then: Callable[[], object] | None = None) -> None:
+        self.show()  # a mistake in the draft is reported here
+        if self._drafts:
+            save = partial(self.save, then=then)
+            dialogs.choose_target(self, "Save the lesson", Path("lesson.toml"), [".toml"], save)
+        else:
+            self.problem.setText("A lesson needs a step. Add a scene first.")

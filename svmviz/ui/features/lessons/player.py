@@ -13,6 +13,7 @@ from svmviz.lessons.telling import Verdict, concealed, revealed_scene, staged, v
 from svmviz.live import preparation
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
+from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.stage import Stage
 from svmviz.ui.features.teaching import TOOLS
@@ -37,6 +38,7 @@ class Player(QObject):
         self.tool: ToolPanel | None = None
         self.before: Scene | None = None
         self.errand = Errand(self, self._document, self._failed)
+        self.edited_points = EditedPoints(window)
         self._stage = Stage(window, self.page)
         self._solutions = Solutions()
         self._starts: list[Scene] = []  # of the steps up to this one
@@ -87,6 +89,9 @@ class Player(QObject):
             self._starts, self._solutions = [], Solutions()
             self._stage.leave()
             self._window.close_dock("lesson")
+            # Qt would pass the focus on to a control, where one more Page Down changes the user's scene.
+            self._window.canvas.setFocus()
+            self.edited_points.end_lesson()
             self.stepped.emit()
 
     def page(self, direction: int) -> None:
@@ -106,6 +111,7 @@ class Player(QObject):
         """The step's own points again. Undo brings the student's back."""
         present = self._document.scene
         self._go(self.index, present)
+        self.edited_points.expect(self._starts[self.index])
         self._document.edit(self._starts[self.index], "restart of the step", wholesale=True)
         self._set_out()
 
@@ -156,6 +162,7 @@ class Player(QObject):
         self.before, self._after, self.revealed = document.scene, scene, True
         if self.verdict and not self.verdict.right:
             self.verdict = None
+        self.edited_points.expect(scene)
         document.edit(scene, "change by the lesson", wholesale=scene.is_plane != document.scene.is_plane)
         document.concealed -= concealed(step)
         if self.tool:
@@ -219,6 +226,7 @@ class Player(QObject):
         stage.show_docks(())
         stage.narrow(step.controls, step.start.numbers)
         self._document.concealed = concealed(step)
+        self.edited_points.start_step(scene)
         stage.set_scene(scene)
         stage.show_docks(step.start.docks)
         if step.tool:
