@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
 from svmviz.engine import given
 from svmviz.engine.arrays import Floats
+from svmviz.engine.columns import column_names
 from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
 from svmviz.engine.items import kind_of
@@ -43,8 +44,8 @@ def _warm(earlier: Any, examples: Examples, settings: Settings) -> Fit | None:
     return earlier._fit if alike and earlier._fit.settings.task == settings.task else None
 
 
-def _solved(examples: Examples, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
-    return Solution(solve(examples, settings, _warm(earlier, examples, settings)), classes)
+def _solved(X: Any, examples: Examples, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
+    return Solution(solve(examples, settings, _warm(earlier, examples, settings)), classes, column_names(X))
 
 
 def fit(
@@ -76,7 +77,7 @@ def fit(
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
     settings = settings_for("fit", "classify", {**model, **method, **sgd})
     examples, classes = _labelled(X, y, sample_weight)
-    return _solved(examples, settings, warm_start, classes)
+    return _solved(X, examples, settings, warm_start, classes)
 
 
 def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
@@ -85,7 +86,7 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     costs = given.costs(Cs)
     examples, classes = _labelled(X, y, settings.get("sample_weight"))
     warm = _warm(settings.get("warm_start"), examples, chosen)
-    return [Solution(found, classes) for found in path(examples, chosen, costs, warm)]
+    return [Solution(found, classes, column_names(X)) for found in path(examples, chosen, costs, warm)]
 
 
 def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **settings: Any) -> Solution:
@@ -96,7 +97,8 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     chosen = settings_for("regress", "regress", {"loss": loss, "epsilon": epsilon, **settings})
     items = given.items(X)
     weights = given.weights(settings.get("sample_weight"), len(items))
-    return _solved(Examples(items, given.targets(y, len(items)), weights), chosen, settings.get("warm_start"))
+    examples = Examples(items, given.targets(y, len(items)), weights)
+    return _solved(X, examples, chosen, settings.get("warm_start"))
 
 
 def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
@@ -109,7 +111,7 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     indices = given.pairs(pairs, len(items))
     weights = given.weights(settings.get("sample_weight"), len(indices), "pairs")
     examples = Examples(items, given.frozen(np.ones(len(indices))), weights, indices)
-    return _solved(examples, chosen, settings.get("warm_start"))
+    return _solved(X, examples, chosen, settings.get("warm_start"))
 
 
 def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floats:
@@ -125,6 +127,6 @@ def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floa
         kernel = f"{kernel}({', '.join(written)})"
     settings = checked(Settings(), {"kernel": kernel, **parameters})
     left = given.items(items, "items")
-    right = left if others is None else given.items_like(left, others, "others", "items")
+    right = left if others is None else given.items_like(left, others, "others", "items", column_names(items))
     made = make_kernel(settings, left)
     return made.matrix(left, right) if len(right) else np.empty((len(left), 0))

@@ -9,6 +9,7 @@ import numpy as np
 from svmviz import display
 from svmviz.api.keywords import NAMES, checked, refuse_unknown
 from svmviz.engine import given
+from svmviz.engine.columns import column_names
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
@@ -31,7 +32,7 @@ def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
     items = given.items(X, may_be_empty=True)
-    names = tuple(map(str, getattr(X, "columns", ()))) or feature_names(None, items)
+    names = column_names(X) or feature_names(None, items)
     weights = given.weights(sample_weight, len(items))
     blank = Scene(settings=settings, feature_names=names)
     if settings.task == "rank":
@@ -58,7 +59,9 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
 
     The settings are those of `fit`, and so are their defaults when X is given. With task="regress" y is the
     target, and with task="rank" it holds grades. The window's `points` are the X and y now on its canvas, and
-    its `solution` is their finished model or None. With no display this raises RuntimeError.
+    its `solution` is their finished model or None. Its labels are −1 and +1, like the y of `points`;
+    `solution.predict(X, names=True)` gives the names of the classes. With no display this raises
+    RuntimeError.
     """
     refuse_unknown("show", settings, [*NAMES, "sample_weight"])
     if X is None and (y is not None or settings.get("sample_weight") is not None):

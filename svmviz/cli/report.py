@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.engine.catalogue import is_least_squares
 from svmviz.engine.fit import Fit, error_of, mistakes
 from svmviz.engine.solution import Solution
+from svmviz.engine.uniqueness import remarks
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import testing
 
@@ -54,7 +55,7 @@ def as_json(scene: Scene, fit: Fit) -> str:
         "features": _features(scene),
         **{name: getattr(solution, name) for name in ("w", "b", "margin", "primal", "dual", "iterations")},
         "training_error": fit.error if exists else None,
-        **{name: getattr(solution, name) for name in ("support", "alpha", "slack")},
+        **{name: getattr(solution, name) for name in ("support", "on_margin", "unique", "alpha", "slack")},
     }
     if fit.examples.pairs is not None:
         values["pairs"] = fit.examples.pairs
@@ -128,7 +129,7 @@ def _model(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows.append(("Objective", f"{fit.primal:.8g} = {terms}"))
     if math.isfinite(fit.dual):
         rows.append(("Dual", f"{fit.dual:.8g} (relative gap {max(fit.gap, 0.0):.1e})"))
-    return rows + _errors(scene, fit)
+    return rows + _errors(scene, fit) + [("Note", remark) for remark in remarks(fit, "{:.6g}".format)]
 
 
 def lines(scene: Scene, fit: Fit) -> list[str]:

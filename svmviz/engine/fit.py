@@ -12,6 +12,7 @@ from svmviz.engine.examples import Examples
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.settings import Settings
+from svmviz.engine.uniqueness import Undecided, Uniqueness
 
 Status = Literal["running", "optimal", "not_separable", "stationary", "stopped"]
 
@@ -86,6 +87,10 @@ class Fit:
             shortfall = 1 - targets * scores
         broken = ((shortfall > tol) & (self.alpha < self.upper)) | ((shortfall < -tol) & (self.alpha > 0))
         return broken & (self.has_support and self.status not in ("optimal", "stationary"))
+
+    @cached_property
+    def uniqueness(self) -> Uniqueness | Undecided:
+        return Uniqueness(self) if self.has_support and self.status != "not_separable" else Undecided()
 
     @property
     def error(self) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.columns import Names, matched
 from svmviz.engine.items import Graph, Image, Items, kind_of, objects
 from svmviz.errors import InputError
 
@@ -97,9 +98,9 @@ def items(values: Any, name: str = "X", may_be_empty: bool = False) -> Items:
     return _finite(array, name)
 
 
-def items_like(known: Items, values: Any, name: str, known_name: str) -> Items:
-    """Items that a kernel can compare with those known."""
-    found = items(values, name, may_be_empty=True)
+def items_like(known: Items, values: Any, name: str, known_name: str, columns: Names = ()) -> Items:
+    """Items that a kernel can compare with those known, whose `columns` a data frame must have."""
+    found = items(matched(values, columns, name, known_name), name, may_be_empty=True)
     if not len(found):
         return known[:0]
     if _sort_of(found) != _sort_of(known):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from svmviz.engine import given
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.columns import Names
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
 
@@ -21,8 +22,11 @@ class Solution:
 
     __module__ = "svmviz"
 
-    def __init__(self, fit: Fit, classes: Any = (-1, 1)) -> None:
+    def __init__(
+        self, fit: Fit, classes: Any = (-1, 1), columns: Names = (), class_names: Names = ()
+    ) -> None:
         self._fit = fit
+        self._columns, self._class_names = columns, class_names
         self._classes = np.array(classes) if fit.settings.task == "classify" else None
         self._exists = fit.status != "not_separable"
 
@@ -56,6 +60,16 @@ class Solution:
     def support(self) -> Ints:
         """The indices with α > 0, ascending."""
         return np.flatnonzero(self._each(self._fit.alpha) > 0)
+
+    @cached_property
+    def on_margin(self) -> Ints:
+        """The indices with y·f = 1, ascending, whatever their α. In regression, those on the tube's edge."""
+        return self._fit.uniqueness.on_margin.copy()
+
+    @property
+    def unique(self) -> bool | None:
+        """False where other α are equally optimal, True where none are, None where that was not decided."""
+        return self._fit.uniqueness.alpha_is_unique
 
     @cached_property
     def w(self) -> Floats | None:
@@ -92,17 +106,26 @@ class Solution:
         """The two labels, −1's first. None in regression and ranking."""
         return None if self._classes is None else self._classes.copy()
 
+    @property
+    def class_names(self) -> NDArray[np.str_] | None:
+        """`classes` as text or, in the solution of a window, the names that the window shows for them."""
+        return None if self._classes is None else np.array(self._class_names or self._classes).astype(str)
+
     def decision_function(self, X: Any) -> Floats:
-        """f at each item of X."""
+        """f at each item of X. The columns of a data frame are matched by name with those trained on."""
         if not self._exists:
             raise InputError("There is no model, as the data are not separable: use a finite C.")
-        items = given.items_like(self._fit.examples.items, X, "X", "the training data")
+        items = given.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
         return self._fit.function(items) if len(items) else np.empty(0)
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The label of each item: the later class where f > 0. In regression and ranking, f itself."""
+    def predict(self, X: Any, *, names: bool = False) -> NDArray[Any]:
+        """The label of each item: the later class where f > 0. In regression and ranking, f itself.
+
+        The labels are those of `classes` or, with `names`, of `class_names`.
+        """
         decision = self.decision_function(X)
-        return decision if self._classes is None else self._classes[(decision > 0).astype(np.intp)]
+        labels = self.class_names if names else self._classes
+        return decision if labels is None else labels[(decision > 0).astype(np.intp)]
 
     def __repr__(self) -> str:
         fit = self._fit

@@ -8,7 +8,9 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit, Function, mistakes
+from svmviz.engine.uniqueness import remarks
 from svmviz.errors import InputError
+from svmviz.figure.numerals import number
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs
 
@@ -156,8 +158,15 @@ class Outcome:
     def _unit(self) -> float:
         return float(np.ptp(self.scene.points.items[:, -1])) if self.model and self.task == "regress" else 1.0
 
-    def prepare(self) -> None:
-        """Fill the caches that painting reads, so that the GUI thread need not."""
+    @cached_property
+    def remarks(self) -> str:
+        """Whether α or b is not unique, or w = 0, in words. Too slow for the frames of a drag."""
+        return " ".join(remarks(self.model, number)) if self.model else ""
+
+    def prepare(self, fine: bool = False) -> None:
+        """Fill the caches that the window reads, so that the GUI thread need not."""
+        if fine:
+            _ = self.remarks
         for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "violators"):
             getattr(self, name)
 

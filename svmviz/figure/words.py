@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image
+from svmviz.engine.uniqueness import zero_weights
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome, has_slack
@@ -153,8 +154,4 @@ def explanation(outcome: Outcome) -> str:
         return "No hard margin: this kernel cannot separate the marked points."
     if fit.status == "stopped" and (fit.settings.solver != "sgd" or not abs(fit.gap) < 0.1):
         return fit.note
-    if fit.status != "running" and outcome.task != "regress" and fit.norm_squared == 0:
-        if outcome.task == "rank":
-            return "w = 0: the pairs cancel out, so every item gets the same score."
-        return f"w = 0: no boundary does better than none here, so f = {number(fit.b)} everywhere."
-    return ""
+    return zero_weights(fit, number) if outcome.task != "regress" else ""

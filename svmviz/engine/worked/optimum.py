@@ -80,6 +80,14 @@ class Optimum:
     def has_free(self) -> bool:
         return bool(((self.alpha > 0) & (self.alpha < self.upper)).any())
 
+    @property
+    def b_limits(self) -> tuple[Number, Number] | None:
+        """With no free support vector each point limits b on one side only: the tightest of each side."""
+        limits, from_below = self.y - self.gram @ (self.alpha * self.y), (self.alpha == 0) == (self.y > 0)
+        if self.has_free or from_below.all() or not from_below.any():
+            return None
+        return limits[from_below].max(), limits[~from_below].min()
+
 
 def _eliminate(system: Numbers, guesses: Numbers) -> Numbers:
     """Gauss–Jordan on [A c]. An unknown that the equations leave open takes its guess."""
@@ -111,13 +119,8 @@ def _on_active_set(rough: Optimum, nearness: float, denominator: int) -> Optimum
     guesses = [Fraction(value).limit_denominator(denominator) for value in (rough.b, *rough.alpha[free])]
     b, *alpha[free] = _eliminate(system, np.array(guesses, object))
     found = replace(rough, alpha=alpha, b=b)
-    if found.has_free:
-        return found
-    # Each point then limits b on one side only, and the middle of what is left is taken.
-    limits, from_below = y - rough.gram @ (alpha * y), (alpha == 0) == (y > 0)
-    if from_below.all() or not from_below.any():
-        return found
-    return replace(found, b=(limits[from_below].max() + limits[~from_below].min()) / 2)
+    limits = found.b_limits
+    return replace(found, b=(limits[0] + limits[1]) / 2) if limits else found
 
 
 def has_exact_form(fit: Fit) -> bool:

@@ -11,8 +11,20 @@ from svmviz.engine.catalogue import has_margin
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.named import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap, feature_count
-from svmviz.engine.worked.optimum import Number, all_as_typed, as_typed, has_exact_form, optimum_of
-from svmviz.engine.worked.typeset import equals, given, matrix, number, terms, vector, wrapped
+from svmviz.engine.worked.optimum import Number, Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
+from svmviz.engine.worked.typeset import (
+    PAGE_WIDTH,
+    column_groups,
+    equals,
+    given,
+    matrix,
+    number,
+    page_lines,
+    terms,
+    vector,
+    width,
+    wrapped,
+)
 from svmviz.errors import InputError
 
 MAX_POINTS = 12
@@ -48,11 +60,12 @@ class Worked:
         """A fragment for a document that uses amsmath."""
         parts = []
         for section in self.sections:
-            rows = " \\\\\n".join(f"& {line.latex}{_aside(line)}" for line in section.lines)
+            formulas = (part for line in section.lines for part in page_lines(line.latex + _aside(line)))
+            rows = " \\\\\n".join(f"& {formula}" for formula in formulas)
             parts.append(
                 f"\\paragraph{{{section.title}}}\n{section.text}\n\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"
             )
-        return "\n".join(parts)
+        return "\n".join([r"\begingroup\allowdisplaybreaks", *parts, "\\endgroup\n"])
 
 
 def _aside(line: Line) -> str:
@@ -80,6 +93,29 @@ def _lines(texts: list[str]) -> list[Line]:
     return [Line(text) for text in texts]
 
 
+def _matrix_lines(products: Numbers) -> list[str]:
+    """Q whole or, where that is wider than a page, a few columns at a time."""
+    rows = [list(map(given, row)) for row in products]
+    if len(column_groups(rows, PAGE_WIDTH - 6)) == 1:
+        return [f"Q {equals(*products.ravel())} {matrix(rows)}"]
+    return [
+        rf"Q_{{\text{{columns {some.start + 1} to {some.stop}}}}} {equals(*products[:, some].ravel())} "
+        + matrix([row[some] for row in rows])
+        for some in column_groups(rows, PAGE_WIDTH - 15)
+    ]
+
+
+def _vector_lines(symbol: str, values: Numbers, marks: list[str]) -> list[str]:
+    """A vector whole or, where that is wider than a page, a few entries at a time."""
+    entries = list(map(number, values))
+    if width(vector(entries)) <= PAGE_WIDTH - 5:
+        return [f"{symbol} {equals(*values)} {vector(entries)}"]
+    named = [
+        f"{symbol}{mark} {equals(value)} {number(value)}" for mark, value in zip(marks, values, strict=True)
+    ]
+    return [r", \quad ".join(named[first : first + 3]) for first in range(0, len(named), 3)]
+
+
 class _Sheet:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.optimum = fit, optimum_of(fit)
@@ -89,6 +125,8 @@ class _Sheet:
         items = fit.examples.items[self.examples]
         self.x = None if items.dtype == object else all_as_typed(items)
         self.narrow = self.x is not None and self.x.shape[1] <= _MAX_COLUMNS
+        if self.narrow and self.x is not None:
+            self.narrow = all(width(vector(map(given, row))) <= 0.6 * PAGE_WIDTH for row in self.x)
         self.linear = isinstance(fit.kernel, Linear)
         self.signed = self.optimum.alpha * self.optimum.y
         self.w = self.signed @ self.x if self.linear and self.x is not None else None
@@ -136,7 +174,7 @@ class _Sheet:
         else:
             texts += [rf"0 \leq {a} \leq {given(u)}" for a, u in zip(alphas, upper, strict=True)]
         texts.append(f"Q_{{ij}} = y_i y_j {self._kernel()}")
-        texts.append(f"Q {equals(*products.ravel())} {matrix([list(map(given, row)) for row in products])}")
+        texts += _matrix_lines(products)
         return Section("The dual", "There is one multiplier for each point.", tuple(_lines(texts)))
 
     def _kernel(self) -> str:
@@ -168,14 +206,14 @@ class _Sheet:
 
     def solution(self) -> Section:
         optimum, support = self.optimum, np.flatnonzero(self.optimum.alpha).tolist()
-        texts = [rf"\alpha {equals(*optimum.alpha)} {vector(map(number, optimum.alpha))}"]
+        texts = _vector_lines(r"\alpha", optimum.alpha, self.marks)
         points = [self._point(k) if self.linear else rf"\phi(x{self.marks[k]})" for k in support]
         parts = terms(zip(map(number, self.signed[support]), points, strict=True))
         feature = "x_i" if self.linear else r"\phi(x_i)"
         texts += wrapped(rf"w = \sum_i \alpha_i y_i {feature} {equals(*self.signed)}", parts, width=4)
         if self.w is not None and self.narrow:
-            texts.append(f"w {equals(*self.w)} {vector(map(number, self.w))}")
-        texts += [f"b {equals(optimum.b)} {number(optimum.b)}", *self._polynomial()]
+            texts += _vector_lines("w", self.w, [f"_{{{column + 1}}}" for column in range(len(self.w))])
+        texts += [*self._intercept(), *self._polynomial()]
         size = optimum.norm_squared
         texts.append(rf"\Vert w \Vert^2 {equals(size)} {number(size)}")
         if size > optimum.tolerance**2:
@@ -186,10 +224,36 @@ class _Sheet:
             texts.append(
                 rf"\text{{margin on each side}} = 1 / \Vert w \Vert {equals(margin)} {number(margin)}"
             )
-        text = "The free support vectors lie on their margins, which fixes the multipliers and b."
-        if not optimum.has_free:
-            text = "No support vector is free, so b is the middle of the interval that the conditions allow."
-        return Section("The solution", f"{text} {self._exactness()}", tuple(_lines(texts)))
+        return Section("The solution", " ".join([*self._remarks(), self._exactness()]), tuple(_lines(texts)))
+
+    def _b_interval(self) -> tuple[Number, Number] | None:
+        limits = self.optimum.b_limits if self.exact else self.fit.uniqueness.b_interval
+        return limits if limits and limits[0] < limits[1] else None
+
+    def _intercept(self) -> list[str]:
+        texts = [f"b {equals(self.optimum.b)} {number(self.optimum.b)}"]
+        if limits := self._b_interval():
+            texts.append(rf"\text{{equally good: }} {number(limits[0])} \leq b \leq {number(limits[1])}")
+        return texts
+
+    def _remarks(self) -> list[str]:
+        """What fixes the answer, and where another correct one may differ."""
+        found = self.fit.uniqueness
+        if self._b_interval():
+            texts = ["No support vector is free, so b is not unique: the middle of its interval is taken."]
+        elif self.optimum.has_free:
+            fixed = "the multipliers and b" if found.alpha_is_unique else "b"
+            texts = [f"The free support vectors lie on their margins, which fixes {fixed}."]
+        else:
+            texts = ["No support vector is free, but the conditions allow only one b."]
+        if found.alpha_is_unique is False:
+            texts.append(
+                f"{len(found.on_margin)} points lie on the margin; the multipliers are not unique, "
+                "so another correct answer may have other support vectors but the same w."
+            )
+        if abs(self.optimum.norm_squared) <= self.optimum.tolerance**2:
+            texts.append("Here w = 0: no boundary does better than none, so f = b everywhere.")
+        return texts
 
     def _exactness(self) -> str:
         if self.exact:

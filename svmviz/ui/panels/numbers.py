@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from svmviz.engine.fit import Fit
 from svmviz.figure.readings import readings, status
 from svmviz.ui.document import Document
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
@@ -73,6 +74,9 @@ class Numbers(QWidget):
             column.addWidget(row)
             if key == "loss":
                 column.addWidget(self._balance)
+        self._remarks = named(Label(wrap=True), "remarks")
+        self._remarks_for: Fit | None = None
+        column.addWidget(self._remarks)
         self._stop = named(QPushButton("Stop"), "stop")
         describe(self._stop, "Stop", "End this solve where it is.")
         self._stop.clicked.connect(document.stop)
@@ -110,6 +114,16 @@ class Numbers(QWidget):
         self._balance.update()
         running = outcome.fit is not None and outcome.fit.status == "running"
         self._stop.setVisible(running and outcome.seconds > 0.3)
+        self._show_remarks(model)
+
+    def _show_remarks(self, model: Fit | None) -> None:
+        """They come with a fine figure, when nothing moves, and stay as long as its model does."""
+        figure = self._document.figure
+        if figure.fine:
+            self._remarks_for = figure.outcome.model
+            self._remarks.setText(figure.outcome.remarks)
+        current = model is not None and model is self._remarks_for
+        self._remarks.setVisible(current and "support" in self._only and bool(self._remarks.text()))
 
     def _recolour(self) -> None:
         theme = self._document.style.theme
