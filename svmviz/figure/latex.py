@@ -5,6 +5,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 
+from svmviz.engine.worked.typeset import cuts
 from svmviz.errors import InputError
 
 KEPT = 600
@@ -100,13 +101,11 @@ def pieces(text: str) -> list[str | Source]:
 
 def breakable(latex: str) -> list[Source]:
     """A long sum or list of statements, cut where a line may break: outside all braces and brackets."""
-    cuts, depth = [0], 0
-    for token in re.finditer(r"\\(?:left|right|begin|end)\b|\\quad\b| [-+] |\\.|[{}]", latex):
-        depth += token[0] in ("{", r"\left", r"\begin")
-        depth -= token[0] in ("}", r"\right", r"\end")
-        if not depth and token[0] in (" + ", " - ", r"\quad") and token.start() - cuts[-1] >= _SHORTEST_CUT:
-            cuts.append(token.start())
-    parts = (latex[start:end].strip() for start, end in zip(cuts, [*cuts[1:], None], strict=True))
+    starts = [0]
+    for cut in cuts(latex):
+        if cut - starts[-1] >= _SHORTEST_CUT:
+            starts.append(cut)
+    parts = (latex[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=True))
     return [
         Source(re.sub(r"^([-+]) ", r"\1 \\; ", part) if index else part) for index, part in enumerate(parts)
     ]

@@ -162,7 +162,7 @@ class Pipeline:
             outcome = Outcome(request.scene, request.fit, training(request.scene).rows)
         outcome = self._place(outcome)
         try:
-            outcome.prepare()
+            outcome.prepare(fine)
         except InputError as error:
             return Figure(Outcome(request.scene, hint=f"f has no value at a test point. {error}"))
         try:

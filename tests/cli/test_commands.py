@@ -140,3 +140,11 @@ def test_with_no_display_one_sentence_points_to_fit():
     assert "no display" in result.stderr
     assert "svmviz fit" in result.stderr
     assert "RuntimeError: There is no display" in run("-c", "import svmviz; svmviz.show()").stderr
+
+
+def test_the_report_says_when_alpha_is_not_unique(capsys):
+    found = fitted(capsys, "easy.csv --kernel linear -C inf")
+    assert (found["on_margin"], found["unique"]) == ([0, 1, 2, 3], False)
+    assert fitted(capsys, "easy.csv")["unique"] is True
+    assert main(["fit", "easy.csv", "--kernel", "linear", "-C", "inf"]) == 0
+    assert "4 points lie on the margin; α is not unique" in capsys.readouterr().out

@@ -1,4 +1,7 @@
 import math
+import re
+import shutil
+import subprocess
 from dataclasses import replace
 from fractions import Fraction
 
@@ -91,3 +94,34 @@ def test_every_line_can_be_typeset(kernel):
 def test_refusals(scene, chosen, reason):
     with pytest.raises(ValueError, match=reason):
         work_out(fit_of(*scene, chosen))
+
+
+def test_it_says_where_another_answer_may_differ():
+    square = work_out(fit_of([[0, 0], [0, 1], [2, 0], [2, 1]], [-1, -1, 1, 1], HARD)).latex
+    assert "4 points lie on the margin; the multipliers are not unique" in square
+    assert "fixes the multipliers" not in square
+    assert r"-1 \leq b \leq \frac{1}{2}" in work_out(fit_of([[0], [1]], [-1, 1], replace(HARD, C=0.5))).latex
+    assert "Here w = 0" in work_out(fit_of([[0], [1], [2]], [1, -1, 1], replace(HARD, C=1))).latex
+    assert "unique" not in work_out(fit_of([[0], [1]], [-1, 1], HARD)).latex
+
+
+def twelve_points(kernel, columns=2, decimals=3):
+    x = np.random.default_rng(0).normal(0, 3, (12, columns)).round(decimals)
+    return work_out(fit_of(x, [-1, 1] * 6, Settings(kernel=kernel, C=7.5, gamma=0.5, degree=2, coef0=1)))
+
+
+def test_a_wide_q_is_written_a_few_columns_at_a_time():
+    latex = twelve_points("rbf").latex
+    widths = [len(columns) for columns in re.findall(r"\\begin\{array\}\{(r+)\}", latex)]
+    assert sum(widths) == 12 and max(widths) <= 4 and "columns 1 to" in latex
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_fits_the_page(tmp_path):
+    cases = [(kernel, *shape) for kernel in ("linear", "poly", "rbf") for shape in ((2, 0), (2, 9), (6, 2))]
+    body = "".join(twelve_points(*case).latex for case in cases)
+    head = r"\documentclass{article}\usepackage{amsmath}\begin{document}"
+    (tmp_path / "worked.tex").write_text(head + body + r"\end{document}")
+    command = ["pdflatex", "-interaction=nonstopmode", "worked.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert re.findall(r"Overfull.*", log) == []

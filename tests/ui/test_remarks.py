@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from svmviz.engine.settings import Settings
+from svmviz.files import scene_format
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+
+
+def test_the_window_says_when_alpha_is_not_unique(open_app):
+    app = open_app(scene_format.load(Path(__file__).with_name("support_not_unique.svmviz")))
+    remarks = app.widget("remarks")
+    assert remarks.isVisible() and "points lie on the margin; α is not unique" in remarks.text()
+    assert app.window.solution.unique is False
+    app.choose("kernel", "rbf")
+    app.settle()
+    assert not remarks.isVisible()
+
+
+def test_the_window_gives_the_interval_of_b(open_app):
+    app = open_app(Scene(Points.of([[0, 0], [1, 0]], [0, 1]), Settings(kernel="linear", C=0.5)))
+    assert "every b from −1 to 0.5" in app.widget("remarks").text()
