@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from svmviz.engine.fit import Fit
+from svmviz.engine.slices import Sliced
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Run(Protocol):
 
     def advance(self, steps: int) -> None:
         """Take that many steps, or fewer if done. The state depends on their total alone, bit for bit."""
+
+    def advancing(self, steps: int) -> Sliced[None]:
+        """`advance`, in slices, since one step can take long. Until it ends, the run may only be dropped."""
 
     def work(self) -> None:
         """Advance for a few milliseconds, so that the caller can drop the run within a frame."""

@@ -10,6 +10,7 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.run import Run
 from svmviz.engine.settings import Settings
+from svmviz.engine.slices import Sliced, finish
 
 
 def _kernel(examples: Examples, settings: Settings, warm: Fit | None) -> Kernel:
@@ -21,12 +22,20 @@ def _kernel(examples: Examples, settings: Settings, warm: Fit | None) -> Kernel:
     return warm.kernel if same else make_kernel(settings, examples.items)
 
 
-def start(examples: Examples, settings: Settings, warm: Fit | None = None, stepwise: bool = False) -> Run:
+def starting(
+    examples: Examples, settings: Settings, warm: Fit | None = None, stepwise: bool = False
+) -> Sliced[Run]:
     """A stepwise run takes the textbook's steps and reports each; any other may take short cuts."""
     check(settings)
     kernel = _kernel(examples, settings, warm)
     run: Run = import_module(module_for(settings)).start(examples, settings, kernel, warm, stepwise)
+    yield from run.advancing(0)  # whatever must be done before the first step
     return run
+
+
+def start(examples: Examples, settings: Settings, warm: Fit | None = None, stepwise: bool = False) -> Run:
+    """`starting`, all at once."""
+    return finish(starting(examples, settings, warm, stepwise))
 
 
 def solving(examples: Examples, settings: Settings, warm: Fit | None = None) -> Generator[None, None, Fit]:

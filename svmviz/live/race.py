@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.catalogue import SOLVERS, conflict, is_least_squares
 from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import start
+from svmviz.engine.solve import starting
 from svmviz.errors import InputError
 from svmviz.figure.insides.bounds import bounds
 from svmviz.live.background import Progress, Steps
@@ -57,26 +57,24 @@ def refusals(settings: Settings) -> dict[str, str]:
 
 def tracing(examples: Examples, settings: Settings, seconds: float) -> Generator[Trace | None, None, None]:
     """Gives the trace so far whenever it has grown."""
-    opened = work_time()
-    run, stride, position, wanted = start(examples, settings, stepwise=True), Stride(), 0, 0
-    stepping = used = work_time() - opened
+    stride, position, wanted, noting = Stride(), 0, 0, 0.0
+    run = yield from stride.timed(starting(examples, settings, stepwise=True))
     noted: list[tuple[float, ...]] = []
     while True:
-        began, trace = work_time(), None
         if position < wanted:
-            position += stride.advance(run, wanted - position)
-            stepping += work_time() - began
-        over = run.done or used > seconds
+            position += yield from stride.advance(run, wanted - position)
+        began, trace = work_time(), None
+        over = run.done or stride.seconds + noting > seconds
         if over or position == wanted:
             fit, wanted = run.fit(), max(wanted + 1, int(wanted * _GROWTH))
             if noted and noted[-1][0] == fit.iterations:
                 noted.pop()
-            noted.append((fit.iterations, stepping, *bounds(fit)))
+            noted.append((fit.iterations, stride.seconds, *bounds(fit)))
             steps, times, primal, dual, gap = np.array(noted).T
             stand_in = settings.solver == "interior-point" and fit.has_support and not fit.kernel.valid
             method = method_name(settings) + " (as smo, for this kernel)" * stand_in
             trace = Trace(method, steps, times, primal, dual, gap, fit.status, fit.note)
-        used += work_time() - began
+        noting += work_time() - began
         yield trace
         if over:
             return

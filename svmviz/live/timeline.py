@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from svmviz.engine.fit import Fit
 from svmviz.engine.run import Run, Step
-from svmviz.engine.solve import start
+from svmviz.engine.slices import Sliced, T
+from svmviz.engine.solve import starting
 from svmviz.live.clock import work_time
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training
@@ -30,12 +31,26 @@ class Stride:
 
     def __init__(self) -> None:
         self._steps = 1
+        self.seconds = 0.0  # of all the work done through it
 
-    def advance(self, run: Run, most: int) -> int:
+    def timed(self, work: Sliced[T]) -> Sliced[T]:
+        """Do the work and count its time, yielding when it has gone on for longer than a stride should."""
+        while True:
+            began = work_time()
+            try:
+                while work_time() - began < 4 * SLICE_SECONDS:
+                    next(work)
+            except StopIteration as end:
+                return end.value
+            finally:
+                self.seconds += work_time() - began
+            yield
+
+    def advance(self, run: Run, most: int) -> Sliced[int]:
         """Gives the number of steps asked of the run."""
-        steps, began = min(self._steps, most), work_time()
-        run.advance(steps)
-        seconds = work_time() - began
+        steps, before = min(self._steps, most), self.seconds
+        yield from self.timed(run.advancing(steps))
+        seconds = self.seconds - before
         if seconds > 4 * SLICE_SECONDS:
             self._steps = max(1, steps // 2)
         elif seconds < SLICE_SECONDS and steps == self._steps:
@@ -71,12 +86,12 @@ class Timeline:
         position = max(position, 0)
         if self.end is not None and position >= self.end.position:
             return self.end
-        at, run = self._before(position)
+        at, run = yield from self._before(position)
         if self._head is not None and at <= self._head[0] <= position:
             (at, run), self._head = self._head, None
         stride = Stride()
         while at < position and not run.done:
-            at += stride.advance(run, position - at)
+            at += yield from stride.advance(run, position - at)
             self._keep(at, run)
             yield
         if run.done:
@@ -86,21 +101,22 @@ class Timeline:
 
     def survey(self, seconds: float = float("inf")) -> Generator[None, None, None]:
         """Run ahead to find the end, for at most so much processor time."""
-        (at, run), stride = self._before(self.reached), Stride()
+        (at, run), stride = (yield from self._before(self.reached)), Stride()
         self.survey_seconds = 0.0
         while self.end is None and not run.done and self.survey_seconds < seconds:
-            began = work_time()
-            at += stride.advance(run, 1 + at)
+            at += yield from stride.advance(run, 1 + at)
             self._keep(at, run)
-            self.survey_seconds += work_time() - began
+            self.survey_seconds = stride.seconds
             yield
         if run.done:
             yield from self._close(run)
 
-    def _before(self, position: int) -> tuple[int, Run]:
+    def _before(self, position: int) -> Sliced[tuple[int, Run]]:
         if not self.checkpoints:
             examples = training(self.scene).examples
-            self.checkpoints[0] = start(examples, self.scene.settings, stepwise=True)
+            self.checkpoints[0] = yield from Stride().timed(
+                starting(examples, self.scene.settings, stepwise=True)
+            )
             self._room = min(max(KEPT_EXAMPLES // len(examples), FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
         at = max(kept for kept in self.checkpoints if kept <= position)
         return at, self.checkpoints[at].copy()
@@ -120,9 +136,9 @@ class Timeline:
         """Replay the last step, to learn whether the run ends with it or only on being asked for another."""
         if self.end is None:
             steps = ended.iterations
-            (at, run), stride = self._before(steps), Stride()
+            (at, run), stride = (yield from self._before(steps)), Stride()
             while at < steps:
-                at += stride.advance(run, steps - at)
+                at += yield from stride.advance(run, steps - at)
                 yield
             self.reached = steps + (not run.done)
             self.end = Moment(self.reached, ended.fit(), ended.last_step if run.done else None, last=True)

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from svmviz.engine.catalogue import SOLVERS
 from svmviz.engine.slices import finish
-from svmviz.engine.solve import start
+from svmviz.engine.solve import starting
 from svmviz.errors import InputError
 from svmviz.live.race import race, refusals
 from svmviz.scene import edits
@@ -63,9 +63,9 @@ def test_a_solver_that_refuses_the_problem_drops_out_alone(monkeypatch):
     def choosy(examples, settings, stepwise):
         if settings.solver == "platt":
             raise InputError("Too many points.")
-        return start(examples, settings, stepwise=stepwise)
+        return starting(examples, settings, stepwise=stepwise)
 
-    monkeypatch.setattr("svmviz.live.race.start", choosy)
+    monkeypatch.setattr("svmviz.live.race.starting", choosy)
     traces = finish(race(opening(), ("smo", "platt")))
     assert traces["platt"] == "Too many points." and traces["smo"].status == "optimal"
     with pytest.raises(InputError, match="Too many points"):

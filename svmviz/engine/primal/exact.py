@@ -48,9 +48,13 @@ class Exact:
         return ExactStep((), sentence, template, features)
 
     def advance(self, steps: int) -> None:
+        finish(self.advancing(steps))
+
+    def advancing(self, steps: int) -> Sliced[None]:
         until = self.iterations + steps
         while not self.done and self.iterations < until:
             self.work()
+            yield
 
     def work(self) -> None:
         if not self.done:

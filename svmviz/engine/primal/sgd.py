@@ -62,13 +62,16 @@ class Descent:
         return 0 if self._state["diverged"][0] else int(self._plan["steps"][0]) - self.iterations
 
     def advance(self, steps: int) -> None:
+        finish(self.advancing(steps))
+
+    def advancing(self, steps: int) -> Sliced[None]:
         if self.done or steps <= 0:
             return
         self._work = None
-        finish(self._problem.preparing())
+        yield from self._problem.preparing()
         self._take(steps)
         if not self._steps_left:
-            finish(self._closing())
+            yield from self._closing()
 
     def work(self) -> None:
         if not self.done:

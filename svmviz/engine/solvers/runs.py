@@ -159,6 +159,13 @@ class StreamedRun:
         if steps > 0:
             self._resume(lambda count: count < steps)
 
+    def advancing(self, steps: int) -> Sliced[None]:
+        for _ in range(steps):
+            if self.done:
+                return
+            self.advance(1)
+            yield
+
     def work(self) -> None:
         end = time.perf_counter() + _SPELL
         self._resume(lambda count: time.perf_counter() < end)
@@ -174,13 +181,20 @@ class Stepwise:
     """A method's steps one by one, then a descent's rounds as steps of their own."""
 
     def __init__(self, job: Job, method_for: Callable[[Job, Space], Sliced[Method]]) -> None:
+        """The run can be used once `advancing(0)` has ended."""
         self.job, self.iterations = job, 0
+        self.descent: Descent | None = None
         self._last: Step | None = None
-        with np.errstate(all="ignore"):
-            self.descent = finish(refuted(job))
-            if self.descent is None:
-                self.method = finish(method_for(job, finish(space_of(job.kernel, job.examples.items))))
-        self.advance(0)
+        self._method_for = method_for
+        self._opened = False
+
+    def _open(self) -> Sliced[None]:
+        job = self.job
+        self.descent = yield from refuted(job)
+        if self.descent is None:
+            space = yield from space_of(job.kernel, job.examples.items)
+            self.method = yield from self._method_for(job, space)
+        self._opened = True
 
     @property
     def done(self) -> bool:
@@ -191,17 +205,30 @@ class Stepwise:
         return self._last
 
     def advance(self, steps: int) -> None:
-        end = self.iterations + steps
         with np.errstate(all="ignore"):
-            if self.descent is None:
-                finish(self.method.walk(steps))
-                self.iterations, self._last = self.method.steps, self.method.last_step()
-                if self.method.over:
-                    self.descent = finish(self.method.conclude())
-            while self.descent is not None and not self.done and self.iterations < end:
-                before = self.descent.at
-                finish(self.descent.round())
-                self.iterations, self._last = self.iterations + 1, active_set_step(self.descent, before)
+            finish(self._steps(steps))
+
+    def advancing(self, steps: int) -> Sliced[None]:
+        work = self._steps(steps)
+        while True:
+            with np.errstate(all="ignore"):  # it must not stay in force while the caller does other work
+                if next(work, True):
+                    return
+            yield
+
+    def _steps(self, steps: int) -> Sliced[None]:
+        end = self.iterations + steps
+        if not self._opened:
+            yield from self._open()
+        if self.descent is None:
+            yield from self.method.walk(steps)
+            self.iterations, self._last = self.method.steps, self.method.last_step()
+            if self.method.over:
+                self.descent = yield from self.method.conclude()
+        while self.descent is not None and not self.done and self.iterations < end:
+            before = self.descent.at
+            yield from self.descent.round()
+            self.iterations, self._last = self.iterations + 1, active_set_step(self.descent, before)
 
     def work(self) -> None:
         end, steps = time.perf_counter() + _SPELL, 1

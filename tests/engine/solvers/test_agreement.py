@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import solve, start, starting
 from tests.engine.solvers.problems import SOLVERS, finished, problem, settings_for
 
 pytestmark = pytest.mark.parametrize("solver", [*SOLVERS, "platt"])
@@ -54,3 +55,15 @@ def test_a_tube_of_no_width_holds_collinear_points_far_from_the_origin(solver, s
         np.testing.assert_allclose(fit.w, [0.4, 0.8], atol=1e-5)
         examples.targets[0] += 1e-3
         assert finished(start(examples, chosen, stepwise=stepwise)).status == "not_separable"
+
+
+def test_a_stepwise_run_can_be_dropped_within_a_step_and_slices_change_nothing(solver):
+    examples, chosen = problem(0, 40, noise=0), Settings(C=math.inf, solver=solver)
+    run = finish(starting(examples, chosen, stepwise=True))
+    whole, handling = run.copy(), np.geterr()
+    pauses = [np.geterr() for _ in run.advancing(1)]
+    assert pauses == [handling] * len(pauses) != []
+    finish(run.advancing(10**6))
+    whole.advance(1 + 10**6)
+    assert run.fit().status == "optimal"
+    assert run.fit().alpha.tolist() == whole.fit().alpha.tolist()
