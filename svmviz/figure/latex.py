@@ -4,12 +4,13 @@ import re
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass
+from xml.etree import ElementTree
 
 from svmviz.engine.worked.typeset import cuts
 from svmviz.errors import InputError
+from svmviz.figure.latex_limits import layout_fault, source_fault
 
 KEPT = 600
-LONGEST = 6000  # characters
 _SHORTEST_CUT = 40  # characters
 _EM = 100  # the size at which outlines are made
 _BEARING = 6  # the air around a formula, at that size
@@ -46,18 +47,24 @@ def _adapted(latex: str) -> str:
 
 def _outlines(source: Source) -> Typeset:
     import ziamath
+    from ziamath.zmath import denamespace, tex2mml
 
     ziamath.config.svg2 = False  # Qt cannot draw symbols that are referred to
     latex = source.latex
     start = f"The formula “{latex if len(latex) <= 60 else latex[:59] + '…'}”"
-    if len(latex) > LONGEST:
-        raise InputError(f"{start} is longer than {LONGEST:,} characters.")
+    if fault := source_fault(latex):
+        raise InputError(f"{start} {fault}.")
     unescaped = re.sub(r"\\.", "", latex)
     if unescaped.count("{") != unescaped.count("}"):
         raise InputError(f"{start} has a brace without a partner.")
     try:
+        mathml = tex2mml(_adapted(latex), inline=source.inline)
+        if fault := layout_fault(denamespace(ElementTree.fromstring(mathml))):
+            raise InputError(f"{start} {fault}.")
         formula = ziamath.Latex(_adapted(latex), size=_EM, inline=source.inline, margin=_BEARING)
         svg, names = formula.svg(), [node.text or "" for node in formula.mathml.iter()]
+    except InputError:
+        raise
     except Exception as error:  # the converter has a dozen exceptions and no base class
         raise InputError(f"{start} is incomplete, or is not LaTeX that can be set.") from error
     for name in names:

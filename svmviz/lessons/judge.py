@@ -42,6 +42,14 @@ def with_settings(scene: Scene, values: Mapping[str, Any]) -> Scene:
     return edits.configure(scene, **{name: getattr(settings, name) for name in values})
 
 
+def _computed(function: Callable[..., float], arguments: list[float]) -> float:
+    """NaN outside the function's domain, as for sqrt(-1) and log(0)."""
+    try:
+        return function(*arguments)
+    except ValueError:
+        return math.nan
+
+
 def _order(one: float, other: float) -> int:
     return 0 if math.isclose(one, other, rel_tol=CLOSE, abs_tol=CLOSE) else 1 if one > other else -1
 
@@ -132,7 +140,7 @@ class Judge:
                     else inner
                 )
             case ast.BinOp(left, operation, right):
-                return _ARITHMETIC[type(operation)](*(yield from self._each([left, right])))
+                return _computed(_ARITHMETIC[type(operation)], (yield from self._each([left, right])))
             case ast.BoolOp(word, parts):
                 decisive = isinstance(word, ast.Or)
                 for part in parts:
@@ -149,7 +157,7 @@ class Judge:
             case ast.Name(name):
                 return (yield from self._name(name))
             case ast.Call(ast.Name(name), arguments) if name in MATHS:
-                return MATHS[name][1](*(yield from self._each(arguments)))
+                return _computed(MATHS[name][1], (yield from self._each(arguments)))
             case ast.Call(ast.Name(name)):
                 return (yield from self._call(self.scene, name, node))
             case ast.Call(ast.Attribute(model, name)):

@@ -13,6 +13,7 @@ import msgspec
 from svmviz.errors import InputError
 from svmviz.figure.attempts import Line
 from svmviz.figure.latex import check_text
+from svmviz.files.encoding import decode_unicode
 from svmviz.lessons import names, schema
 from svmviz.lessons.judge import Work, with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
@@ -23,6 +24,9 @@ from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
 
 MAX_BYTES = 1_000_000
+MAX_KEY_DOTS = 16  # tomllib's time and memory grow with the square of a dotted key's parts
+_KEY_PART = r"""(?:[A-Za-z0-9_-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_DOTS + 1}}}")
 _ATTEMPTS = {"own_line": ("line",), "geometry": ("probe", "beta"), "place_margins": ("line", "margin")}
 
 T = TypeVar("T")
@@ -171,13 +175,15 @@ class _StepReader:
 def _document(data: bytes) -> schema.LessonPart:
     if len(data) > MAX_BYTES:
         raise InputError(f"a lesson may have at most {MAX_BYTES / 1e6:.0f} MB.")
+    text = decode_unicode(data, "it")
+    if long_key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, long_key.start()) + 1
+        raise InputError(f"line {line} has a key with more than {MAX_KEY_DOTS} dots.")
     try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError("it is not text in UTF-8.") from None
+        document = tomllib.loads(text)
     except RecursionError:
         raise InputError("it is nested too deeply.") from None
-    except InputError as error:
+    except ValueError as error:  # a TOMLDecodeError, or an integer with too many digits
         raise InputError(f"it is not valid TOML: {str(error)[:200]}.") from None
     version = document.get("svmviz_lesson")
     if isinstance(version, int) and version > schema.VERSION:

@@ -1,5 +1,6 @@
 """The scene of a step: from a file, a generator or the lesson's own lists of points."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,9 @@ MAX_SCENE_BYTES = 20_000_000
 
 def saved_scene(name: str, folder: Path) -> Scene:
     """A lesson may come from a stranger, so it reads nothing outside its own folder."""
-    path = (folder / name).resolve()
+    if "\0" in name:
+        raise InputError("the name of a file cannot hold a NUL character.")
+    path = Path(os.path.realpath(folder / name))
     if not path.is_relative_to(folder.resolve()):
         raise InputError(f"“{name[:80]}” must lie in the lesson's folder or below it.")
     if not path.is_file():

@@ -7,6 +7,7 @@ import pytest
 
 from svmviz.cli import main
 from svmviz.engine.slices import finish
+from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons import course, measures, names
 from svmviz.lessons.judge import Judge
@@ -84,7 +85,7 @@ def test_a_version_1_lesson_keeps_its_meaning():
     ids=lambda value: value[:24],
 )
 def test_a_mistake_is_told_by_step_and_field(old, new, message):
-    with pytest.raises(ValueError, match=f"^lesson.toml.*{re.escape(message)}"):
+    with pytest.raises(InputError, match=f"^lesson.toml.*{re.escape(message)}"):
         edited(old, new)
 
 
@@ -98,7 +99,7 @@ def test_a_damaged_lesson_is_refused_or_plays():
         damaged[chance.choice(words)] = chance.choice(spare)
         try:
             lesson = finish(parsing("".join(damaged).encode(), SAMPLE, formulas=False))
-        except ValueError as error:
+        except InputError as error:
             assert str(error).startswith("lesson.toml") and len(str(error)) < 900
             continue
         for step in lesson.steps:
