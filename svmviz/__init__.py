@@ -12,12 +12,19 @@ if TYPE_CHECKING:
     from svmviz.api.models import c_path, fit, gram, rank, regress
     from svmviz.api.window import show
     from svmviz.engine.solution import Solution
+    from svmviz.errors import InputError
     from svmviz.files.data import Dataset
 
 __version__ = "1.0.0"
-__all__ = ["Dataset", "Solution", "c_path", "fit", "gram", "load", "rank", "regress", "show"]
+__all__ = ["Dataset", "InputError", "Solution", "c_path", "fit", "gram", "load", "rank", "regress", "show"]
 
-_HOMES = {"Dataset": "files.data", "Solution": "engine.solution", "load": "api.loading", "show": "api.window"}
+_HOMES = {
+    "Dataset": "files.data",
+    "InputError": "errors",
+    "Solution": "engine.solution",
+    "load": "api.loading",
+    "show": "api.window",
+}
 
 
 def __getattr__(name: str) -> object:

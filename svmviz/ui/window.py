@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWi
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Items
 from svmviz.engine.solution import Solution
+from svmviz.files.scene_parts import feature_names
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
@@ -113,9 +114,12 @@ class Window(Shell):
         solved = self.document.solved
         if solved is None or solved.fit is None:
             return None
-        if solved.fit is not self._solved:
+        scene, items = solved.scene, solved.fit.examples.items
+        if (known := (solved.fit, scene.feature_names, scene.class_names)) != self._solved:
+            columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
+            columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
             classes = np.array([-1, 1]) if solved.task == "classify" else None
-            self._solved, self._solution = solved.fit, Solution(solved.fit, classes)
+            self._solved, self._solution = known, Solution(solved.fit, classes, columns, scene.class_names)
         return self._solution
 
     @property
