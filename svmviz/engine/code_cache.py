@@ -18,6 +18,7 @@ from pathlib import Path
 from svmviz.paths import cache_folder
 
 _KEPT_DAYS = 14
+_MARKER = "compiled"
 
 
 @cache
@@ -36,6 +37,28 @@ def folder() -> Path | None:
     except OSError:
         return None
     return place
+
+
+def _listing(place: Path) -> bytes:
+    return "\n".join(
+        f"{path.name} {path.stat().st_size}" for path in sorted(place.rglob("*.nb[ci]"))
+    ).encode()
+
+
+def mark_complete() -> None:
+    """Record the name and size of each file, once all the code has been compiled."""
+    if place := folder():
+        with suppress(OSError):
+            (place / _MARKER).write_bytes(_listing(place))
+
+
+def is_complete() -> bool:
+    """Whether all the code is on disk, with no file lost or cut short since. It imports no numba."""
+    place = folder()
+    try:
+        return place is not None and (place / _MARKER).read_bytes() == _listing(place)
+    except OSError:
+        return False
 
 
 def prune() -> None:

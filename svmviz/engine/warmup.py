@@ -3,8 +3,6 @@
 Compiling holds the GIL for long spells, so the window runs this in another process and then calls `load`.
 """
 
-from contextlib import suppress
-
 import numpy as np
 
 from svmviz.engine import code_cache
@@ -13,14 +11,6 @@ from svmviz.engine.kernels.named import Rbf, Sigmoid
 from svmviz.engine.primal import warmup as primal
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
-
-_MARKER = "compiled"
-
-
-def is_compiled() -> bool:
-    """Whether `load` will find the code on disk. It imports no numba."""
-    place = code_cache.folder()
-    return place is not None and (place / _MARKER).exists()
 
 
 def load() -> None:
@@ -35,9 +25,7 @@ def load() -> None:
     ranked = Examples(items, np.ones(1), np.ones(1), np.array([[0, 1]]))
     start(ranked, Settings(task="rank", C=np.inf), stepwise=True)
     primal.load()
-    if place := code_cache.folder():
-        with suppress(OSError):
-            (place / _MARKER).touch()
+    code_cache.mark_complete()
 
 
 if __name__ == "__main__":

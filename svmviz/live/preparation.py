@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 _lock = threading.Lock()
@@ -19,7 +20,7 @@ def _compile_elsewhere(cancelled: Callable[[], bool]) -> None:
     """Compiling holds the GIL for a quarter of a second at a time, so another process does it."""
     root = str(Path(__file__).resolve().parents[2])
     paths = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
-    command = [sys.executable, "-P", "-m", "svmviz.engine.warmup"]
+    command = [sys.executable or "", "-P", "-m", "svmviz.engine.warmup"]
     quiet = subprocess.DEVNULL
     environment = {**os.environ, "PYTHONPATH": paths}
     with subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet) as compiler:
@@ -40,9 +41,10 @@ def prepare(cancelled: Callable[[], bool], on_compile: Callable[[], None]) -> No
         if cancelled():
             return
     try:
-        if not is_ready() and code_cache.folder() is not None and not warmup.is_compiled():
+        if not is_ready() and code_cache.folder() is not None and not code_cache.is_complete():
             on_compile()
-            _compile_elsewhere(cancelled)
+            with suppress(OSError):  # the process could not start
+                _compile_elsewhere(cancelled)
         if not is_ready() and not cancelled():
             warmup.load()  # if the other process failed, this compiles here or raises the cause
             _ready.set()

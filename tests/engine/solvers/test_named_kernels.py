@@ -75,7 +75,7 @@ def test_an_interpolated_sum_is_as_exact_as_a_direct_one(gamma, offset):
 
 def test_warming_up_compiles_all_that_the_solvers_use():
     warmup.load()
-    assert warmup.is_compiled()
+    assert code_cache.is_complete()
     entries = [
         *(
             loops.evaluate,
@@ -98,8 +98,8 @@ def test_warming_up_compiles_all_that_the_solvers_use():
 
 
 def test_asking_whether_it_is_compiled_imports_no_numba():
-    imports = "import sys, svmviz.engine.warmup as warmup, svmviz.engine.solvers.steps"
-    code = f"{imports}; warmup.is_compiled(); print(*sys.modules)"
+    imports = "import sys, svmviz.engine.solvers.steps; from svmviz.engine import code_cache, warmup"
+    code = f"{imports}; code_cache.is_complete(); print(*sys.modules)"
     assert "numba" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
 
