@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.catalogue import check
 from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
-from svmviz.engine.kernels.build import resolve_gamma
+from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.selection.folds import Fold
 from svmviz.engine.selection.measures import testing
 from svmviz.engine.settings import Settings
@@ -44,6 +44,7 @@ def checked(values: Sequence[float] | Floats, name: str, settings_at: Callable[[
 def for_sweeps(settings: Settings, examples: Examples) -> Settings:
     """The same model from the solver that gains most by warm starts, with one γ for all folds."""
     solver = "sgd" if settings.solver == "sgd" else "smo"
+    make_kernel(settings, examples.items)  # refuses points that are too large or small for gamma="scale"
     return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, examples.items))
 
 

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmviz.engine.examples import Examples
+from svmviz.engine.selection.sweep import for_sweeps
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.errors import InputError
@@ -189,6 +190,8 @@ def test_gamma_scale_gives_the_same_f_at_any_scale_or_refuses(solver, kernel):
     for scale in (1e-320, 1e-170, 1e-155, 1e154, 1e307):
         with pytest.raises(InputError, match="Rescale the points"):
             solve(replace(examples, items=examples.items * scale), chosen)
+        with pytest.raises(InputError, match="Rescale the points"):
+            for_sweeps(chosen, replace(examples, items=examples.items * scale))
 
 
 def test_a_sum_of_kernels_far_from_the_origin_ends_with_a_status(solver):
