@@ -32,7 +32,7 @@ class Decoded(NamedTuple):
 
 
 class WrongEncoding(InputError):
-    """The bytes are not valid in the encoding that was given or detected."""
+    """The bytes are not valid in the given or detected encoding, or none was detected."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(f"{cause}.")
@@ -57,7 +57,7 @@ def check_encoding(encoding: str) -> None:
 def _not_text(data: bytes, name: str) -> InputError:
     control = re.search(rb"[\x00-\x08\x0e-\x1f]", data)
     if not control:
-        return InputError(f"{name} is not text.")
+        return WrongEncoding(f"{name} does not look like text")
     line = data.count(b"\n", 0, control.start()) + 1
     return InputError(f"{name} is not text: line {line} holds the control byte 0x{control[0][0]:02X}.")
 

@@ -1,5 +1,6 @@
 """Text files in Unicode are always right; any other encoding is a named guess that can be overridden."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -90,6 +91,13 @@ def test_graph_files_are_decoded_like_tables(tmp_path, encoding):
     _, labels, notes = read_tu(tmp_path)
     assert labels == ["řeřicha"] and ("cp1250" in " ".join(notes)) == (encoding == "cp1250")
     assert read_tu(tmp_path, encoding=encoding)[1] == labels
+
+
+def test_numpy_labels_of_bytes_are_decoded_like_tables(tmp_path):
+    np.savez(tmp_path / "a.npz", X=np.eye(2), y=np.char.encode(["řeřicha", "x"], "cp1250"))
+    found = svmviz.load(tmp_path / "a.npz")
+    assert found.y.tolist() == ["řeřicha", "x"] and "cp1250" in " ".join(found.notes)
+    assert svmviz.load(tmp_path / "a.npz", encoding="cp1252").y[0] == "øeøicha"
 
 
 def test_a_scene_opens_in_any_unicode_form_and_is_never_guessed():

@@ -15,6 +15,7 @@ from svmviz.engine.items import Graph, Image, objects
 from svmviz.engine.kernels.build import choices
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.files.scene_format import dumps, from_document, is_scene, load, loads, save, to_document
 from svmviz.scene import generators, structured
@@ -134,20 +135,20 @@ def test_numpy_numbers_and_broken_names_can_be_saved():
     ids=lambda text: text[:40],
 )
 def test_damage_is_refused_by_name(body, cause):
-    with pytest.raises(ValueError, match=f"mine.svmviz is damaged: .*{cause}"):
+    with pytest.raises(InputError, match=f"mine.svmviz is damaged: .*{cause}"):
         loads(f'{{"svmviz": 1, {body}}}'.encode(), "mine.svmviz")
 
 
 def test_other_files_are_refused_by_name(tmp_path, monkeypatch):
-    with pytest.raises(ValueError, match=r"newer svmviz.*version 2"):
+    with pytest.raises(InputError, match=r"newer svmviz.*version 2"):
         loads(b'{"svmviz": 2, "points": {"a new": "shape"}}')
-    with pytest.raises(ValueError, match="not an svmviz scene"):
+    with pytest.raises(InputError, match="not an svmviz scene"):
         loads(b'{"points": []}')
     with pytest.raises(FileNotFoundError, match=r"Could not read .*gone"):
         load(tmp_path / "gone.svmviz")
     save(Scene(), tmp_path / "big.svmviz")
     monkeypatch.setattr(scene_format, "MAX_BYTES", 10)
-    with pytest.raises(ValueError, match=r"big\.svmviz is too large"):
+    with pytest.raises(InputError, match=r"big\.svmviz is too large"):
         load(tmp_path / "big.svmviz")
 
 

@@ -13,13 +13,32 @@ from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
 from svmviz.files.data.packed import damage_named
 from svmviz.files.data.source import Column, Role, Source
+from svmviz.files.encoding import decode, guess_note
 
 _X = ("x", "xtrain", "trainx", "data", "features", "inputs", "meas")
 _Y = ("y", "ytrain", "trainy", "labels", "label", "target", "targets", "t", "classes", "species")
 _VALIDATION = (("xval", "yval"), ("xtest", "ytest"), ("testx", "testy"))
 
 
-def numpy_arrays(members: dict[str, bytes], name: str) -> tuple[dict[str, Any], list[str]]:
+def _decode_bytes(arrays: dict[str, Any], name: str, encoding: str | None) -> list[str]:
+    """Turns each array of bytes into one of text, and gives a note on each guessed encoding."""
+    notes = []
+    for key, array in arrays.items():
+        if array.dtype.kind == "S":
+            cells, title = array.ravel().tolist(), f"{short(key)} in {name}"
+            try:
+                guess = decode(b"\n".join(cells), title, encoding).guess
+            except InputError:
+                continue  # binary data stays bytes, which are no features or labels
+            texts = [cell.decode(encoding or guess or "utf-8", "replace") for cell in cells]
+            arrays[key] = np.array(texts, object).reshape(array.shape)
+            notes += [guess_note(title, guess)] if guess else []
+    return notes
+
+
+def numpy_arrays(
+    members: dict[str, bytes], name: str, encoding: str | None
+) -> tuple[dict[str, Any], list[str]]:
     arrays, pickled = {}, []
     for path, content in members.items():
         key, stream = path.removesuffix(".npy"), io.BytesIO(content)
@@ -42,7 +61,8 @@ def numpy_arrays(members: dict[str, bytes], name: str) -> tuple[dict[str, Any], 
             f"{name} holds {listed(pickled)} as pickled objects, which could run code and are never loaded; "
             "save arrays of numbers or of str."
         )
-    return arrays, [f"Skipped {listed(pickled)}: pickled objects are never loaded."] if pickled else []
+    notes = [f"Skipped {listed(pickled)}: pickled objects are never loaded."] if pickled else []
+    return arrays, notes + _decode_bytes(arrays, name, encoding)
 
 
 def _plain(key: str) -> str:
@@ -79,7 +99,7 @@ def _pair(arrays: dict[str, Any], x: str, y: str | None, name: str, notes: list[
     """X with a row for each item, and y as a vector."""
     for key in filter(None, (x, y)):
         array = arrays[key]
-        if array.dtype.kind not in "biufUSO" or array.ndim not in (1, 2) or not array.size:
+        if array.dtype.kind not in "biufUO" or array.ndim not in (1, 2) or not array.size:
             shape = "×".join(map(str, array.shape)) or "one"
             raise InputError(
                 f"{short(key)} in {name} must be a table of real numbers, not {shape} {array.dtype.name}."
@@ -101,11 +121,11 @@ def _pair(arrays: dict[str, Any], x: str, y: str | None, name: str, notes: list[
 
 
 def _texts(values: Any) -> list[str]:
-    return [v.decode(errors="replace") if isinstance(v, bytes) else str(v) for v in values.tolist()]
+    return list(map(str, values.tolist()))
 
 
 def _column(name: str, values: Any, role: Role, named: bool = True) -> Column:
-    if values.dtype.kind in "USO":
+    if values.dtype.kind in "UO":
         return text_column(name, _texts(values), role)
     with np.errstate(all="ignore"):
         return Column(name, values.astype(float), role=role, named=named)

@@ -61,7 +61,7 @@ def _from_zip(data: bytes, name: str, progress: Progress, choices: Choices) -> S
     if "xl/workbook.xml" in {path.lower().replace("\\", "/") for path in members}:
         return read_workbook(members, name, part(progress, 0.1, 1.0), choices)
     if members and all(path.endswith(".npy") for path in members):
-        return from_arrays(*numpy_arrays(members, name), name)
+        return from_arrays(*numpy_arrays(members, name, choices.encoding), name)
     raise InputError(f"{name} is an archive or a document, not .xlsx or .npz; unpack it, or {_SAVE_AS}.")
 
 
@@ -69,7 +69,7 @@ def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) ->
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _from_zip(data, name, progress, choices)
     if data.startswith(b"\x93NUMPY"):
-        return from_arrays(*numpy_arrays({"X": data}, name), name)
+        return from_arrays(*numpy_arrays({"X": data}, name, choices.encoding), name)
     if is_matlab(data):
         return from_arrays(*matlab_arrays(data, name, progress), name)
     for magic, what in _OTHER_FILES:

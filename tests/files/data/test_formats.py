@@ -259,7 +259,7 @@ def test_files_that_cannot_be_read(tmp_path):
         read(tmp_path / "absent.csv")
     with (tmp_path / "large").open("wb") as file:
         file.truncate(201 << 20)
-    with pytest.raises(ValueError, match="limit of 200 MB"):
+    with pytest.raises(InputError, match="limit of 200 MB"):
         read(tmp_path / "large")
 
 

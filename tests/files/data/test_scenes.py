@@ -6,6 +6,7 @@ import pytest
 from svmviz.engine.catalogue import check
 from svmviz.engine.kernels import build
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, preview, read, read_text, to_scene
 from svmviz.files.data.examples import examples
 from svmviz.files.data.transforms import transformed
@@ -57,7 +58,7 @@ def test_features_by_name_or_number(features):
     ],
 )
 def test_bad_choices(choices, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         scene_of(THREE, **choices)
 
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, read_text
 from svmviz.files.data.cells import parse_cell
 
@@ -157,7 +158,7 @@ def test_evidence_far_down_the_file_settles_the_mark():
     ids=lambda value: value[:20],
 )
 def test_refusals(text, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         load(text)
 
 

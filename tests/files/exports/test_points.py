@@ -10,6 +10,7 @@ import svmviz
 from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.table import inert, points_csv
@@ -79,7 +80,7 @@ def test_libsvm_files_hold_every_task_exactly():
     points = Points.of(X, grades=[3, np.nan, 1, 2], queries=[7, 0, 2, 7])
     ranking = Scene(points, Settings(task="rank"), Pairs(np.array([[1, 0]])))
     assert read_libsvm(ranking) == [X[[2, 0, 3, 1, 0]].tolist(), [1, 3, 2, 1, 0], [2, 7, 7, 8, 8]]
-    with pytest.raises(ValueError, match="these items are strings"):
+    with pytest.raises(InputError, match="these items are strings"):
         libsvm_text(Scene(Points.of(objects(["a"]))))
 
 

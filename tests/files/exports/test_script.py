@@ -8,6 +8,7 @@ import pytest
 from svmviz.engine.items import Graph, objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from svmviz.files.exports.script import sklearn_script
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -109,5 +110,5 @@ def test_names_stay_text():
     ],
 )
 def test_what_scikit_learn_cannot_do_is_refused(settings, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         rebuilt(scene_for(**settings))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from svmviz.errors import InputError
 from svmviz.files.structured import read_image_folder
 
 
@@ -64,9 +65,9 @@ def test_what_is_skipped_is_noted(folder):
 
 
 def test_the_wrong_place_is_explained(folder):
-    with pytest.raises(ValueError, match="subfolder of images for each"):
+    with pytest.raises(InputError, match="subfolder of images for each"):
         read_image_folder(folder / "cats")
-    with pytest.raises(ValueError, match="is a file"):
+    with pytest.raises(InputError, match="is a file"):
         read_image_folder(folder / "cats/z.png")
     with pytest.raises(OSError, match="no folder"):
         read_image_folder(folder / "absent")

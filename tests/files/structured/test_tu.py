@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from svmviz.engine.items import Graph
+from svmviz.errors import InputError
 from svmviz.files.structured import is_tu, read_tu
 
 GOOD = {
@@ -57,7 +58,7 @@ def test_what_is_absent_or_unused_is_noted(tmp_path):
     ],
 )
 def test_a_bad_file_is_named(tmp_path, change, words):
-    with pytest.raises(ValueError, match=words):
+    with pytest.raises(InputError, match=words):
         read_tu(write(tmp_path, **change))
 
 
