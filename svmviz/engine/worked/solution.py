@@ -251,7 +251,7 @@ class _Sheet:
                 f"{len(found.on_margin)} points lie on the margin; the multipliers are not unique, "
                 "so another correct answer may have other support vectors but the same w."
             )
-        if abs(self.optimum.norm_squared) <= self.optimum.tolerance**2:
+        if abs(float(self.optimum.norm_squared)) <= self.optimum.tolerance**2:
             texts.append("Here w = 0: no boundary does better than none, so f = b everywhere.")
         return texts
 
