@@ -97,9 +97,7 @@ class Worker(Lane):
                 if not self._closed and (job := self._next()):
                     self._answer(*job)
             except Exception as error:  # whatever went wrong, the window must go on
-                self._pipeline = Pipeline()
+                self._pipeline, sentence = Pipeline(), errors.sentence(error)
                 if job := job or self._next():
-                    self._post(
-                        Frame(job[0], Figure(Outcome(job[1].scene, hint=errors.sentence(error))), last=True)
-                    )
+                    self._post(Frame(job[0], Figure(Outcome(job[1].scene, hint=sentence)), last=True))
             self._rest(None)

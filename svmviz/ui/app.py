@@ -1,24 +1,30 @@
 """Starting the application, or joining one that is running."""
 
+import atexit
 import gc
 import signal
-import sys
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from svmviz.live import preparation
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
+from svmviz.ui import interpreter
+from svmviz.ui.widgets import named
 from svmviz.ui.window import Launch, Window
 
 if TYPE_CHECKING:
     from svmviz.files.data import Choices
 
 _open: set[Window] = set()  # a window lives until it is closed, even if the caller drops it
+_settings = ExitStack()  # of the interpreter, for as long as any window is open
+atexit.register(_settings.close)
 
 
 def application() -> QApplication:
@@ -35,15 +41,41 @@ def _example(overrides: dict[str, Any]) -> Scene:
     return edits.configure(scene, **{name: value for name, value in overrides.items() if name != "task"})
 
 
+def _warn(text: str) -> None:
+    for window in [window for window in _open if window.isActiveWindow()] or _open:
+        window.banner.warn(text)
+
+
+def _collect_soon() -> None:
+    """What Qt has destroyed leaves cycles of Python objects. Several requests make one collection."""
+    app = application()
+    timer = app.findChild(QTimer, "svmviz_collection")
+    if timer is None:
+        timer = named(QTimer(app, interval=500, singleShot=True), "svmviz_collection")
+        timer.timeout.connect(lambda: gc.collect())
+    timer.start()
+
+
 def _open_window(scene: Scene) -> Window:
     application()
-    # The solver's thread hands the GIL back after this long; Python's own 5 ms would be felt in a drag.
-    sys.setswitchinterval(min(sys.getswitchinterval(), 0.001))
     window = Window(scene)
+    if not _open:
+        _settings.enter_context(interpreter.short_switch_interval())
+        _settings.enter_context(interpreter.collecting_on_gui_thread())
+        _settings.enter_context(interpreter.reporting_slot_errors(_warn))
     _open.add(window)
-    window.closed.connect(lambda: _open.discard(window))
+    window.closed.connect(partial(_forget, window), Qt.ConnectionType.SingleShotConnection)
+    window.dock_emptied.connect(_collect_soon)
     window.show()
     return window
+
+
+def _forget(window: Window) -> None:
+    _open.remove(window)
+    if not _open:
+        _settings.close()
+    QTimer.singleShot(0, window, window.destroy_contents)
+    _collect_soon()
 
 
 def show(scene: Scene | None, overrides: dict[str, Any], block: bool) -> Window:
@@ -55,35 +87,34 @@ def show(scene: Scene | None, overrides: dict[str, Any], block: bool) -> Window:
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         loop.exec()
+        window.destroy_contents()  # no event loop may follow
+        gc.collect()
     return window
 
 
-def collect_garbage_here(app: QApplication) -> None:
-    """Qt objects must die on the GUI thread, and Python would collect on whichever thread allocates.
+def freeze_when_ready(app: QApplication) -> None:
+    """What is loaded by the time the solver is ready lives for ever, so it is hidden from the collector.
 
-    What is loaded by the time the solver is ready lives for ever, so it is hidden from the collector:
-    looking through it would stall a frame.
+    Looking through it would stall a frame. This cannot be undone, so it is for svmviz's own process only.
     """
-    gc.disable()
-    timer = QTimer(app, interval=500)
+    timer = QTimer(app, interval=100)
 
-    def collect() -> None:
-        if preparation.is_ready() and not gc.get_freeze_count():
+    def freeze() -> None:
+        if preparation.is_ready():
             gc.freeze()
-        young, middle, old = gc.get_count()
-        if young > 1000 and gc.get_freeze_count():
-            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)
+            timer.stop()
 
-    timer.timeout.connect(collect)
+    timer.timeout.connect(freeze)
     timer.start()
 
 
 def run(path: Path | None, choices: "Choices", overrides: dict[str, Any], lesson: str | None) -> int:
     app = application()
-    collect_garbage_here(app)
+    freeze_when_ready(app)
     window = _open_window(_example({} if path else overrides))
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     window.launched.emit(Launch(path, choices, overrides, lesson))
     status = app.exec()
-    window.document.close()
+    if window in _open:  # after Ctrl+C
+        window.document.close()
     return status

@@ -195,6 +195,12 @@ class Following(Computation):
         document.figure_changed.connect(self.refresh)
         document.replaced.connect(self._forget)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        """A hidden view must not keep an old model in memory."""
+        super().hideEvent(event)
+        self._for, self._seen = self, None
+        self._forget()
+
     def _forget(self) -> None:
         self._outcome = self._told = Outcome(self._document.scene)
 

@@ -45,7 +45,7 @@ class ModelView(QWidget):
         self._take("")
 
     def compute(self, outcome: Outcome) -> Steps:
-        """A InputError says why there is nothing to show."""
+        """An InputError says why there is nothing to show."""
         raise NotImplementedError
 
     def display(self, picture: Any) -> None:

@@ -1,7 +1,7 @@
 """A pyqtgraph plot for the docks, in the document's theme and with none of the stock menus."""
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QGraphicsWidget
 
 from svmviz.engine.polynomial import raised
 from svmviz.figure.numerals import number
@@ -11,6 +11,13 @@ from svmviz.ui.document import Document
 def decade(power: int) -> str:
     """The label of a tick on a logarithmic axis."""
     return number(10.0**power) if -3 <= power <= 3 else f"10{'⁻' * (power < 0)}{raised(abs(power))}"
+
+
+def set_margins(item: pg.PlotItem, left: float, top: float, right: float, bottom: float) -> None:
+    """Through Qt's own method: `item.layout` is the layout or that method, by pyqtgraph's version."""
+    layout = QGraphicsWidget.layout(item)
+    layout.setContentsMargins(left, top, right, bottom)
+    layout.activate()
 
 
 class _Axis(pg.AxisItem):
@@ -31,7 +38,7 @@ class Plot(pg.PlotWidget):
         self.setAcceptDrops(False)
         self.setMinimumSize(120, 90)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(5, 8, 10, 4)
+        set_margins(self.plotItem, 5, 8, 10, 4)
         self.getViewBox().setMouseEnabled(False, False)
         document.style_changed.connect(self._restyle)
         self._restyle()

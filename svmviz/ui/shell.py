@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDockWidget,
@@ -34,12 +34,15 @@ class Narrowing:
 
 
 class Dock(QDockWidget):
-    """It builds its content when it is first shown."""
+    """It builds its content when it is opened, and destroys it when it is closed, which frees its data."""
+
+    emptied = Signal()
 
     def __init__(self, title: str, build: Callable[[], QWidget], share: float) -> None:
         super().__init__(title)
         self.build, self.share = build, share
         self.drives_canvas = False  # then it goes on while another tab is in front
+        self.keeps_content = False  # also while closed, for content that holds what the user typed
         self.close_button = QToolButton(autoRaise=True)
         describe(self.close_button, f"Close {title}")
         self.close_button.clicked.connect(self.close)
@@ -60,6 +63,17 @@ class Dock(QDockWidget):
         self.setWidget(content)
         return content
 
+    def empty(self) -> None:
+        if (content := self.widget()) and not self.keeps_content:
+            content.destroyed.connect(self.emptied)
+            content.setParent(None)
+            content.deleteLater()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        if event.isAccepted():
+            self.empty()
+
     def _follow_tab(self, in_front: bool) -> None:
         """Qt only moves a dock behind another's tab off the screen, where its content would go on working."""
         if (content := self.widget()) and not self.drives_canvas:
@@ -67,6 +81,8 @@ class Dock(QDockWidget):
 
 
 class Shell(QMainWindow):
+    dock_emptied = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -129,6 +145,7 @@ class Shell(QMainWindow):
         dock = self.docks[name] = Dock(title, build, share)
         dock.setObjectName(f"{name}_dock")
         dock.hide()
+        dock.emptied.connect(self.dock_emptied)
         self.addDockWidget(area, dock)
         action = self.add_command(name, menu, title, lambda: self._toggle_dock(name), keys, icon, True, tip)
         dock.toggleViewAction().toggled.connect(action.setChecked)
@@ -167,6 +184,7 @@ class Shell(QMainWindow):
 
     def close_dock(self, name: str) -> None:
         self.docks[name].hide()
+        self.docks[name].empty()
         self.commands[name].setChecked(False)
 
     def createPopupMenu(self) -> QMenu:
@@ -181,7 +199,9 @@ class Shell(QMainWindow):
             self.close_dock(name)
 
     def give_icon(self, owner: QAction | QAbstractButton, icon: str) -> None:
-        """A Material Design icon that follows the theme. The owner must live as long as the window."""
+        """A Material Design icon that follows the theme."""
+        if owner not in self._icons:
+            owner.destroyed.connect(lambda: self._icons.pop(owner, None))
         self._icons[owner] = icon
         theme = self.document.style.theme
         off = style.mixed(theme.panel, theme.ink, 0.3)

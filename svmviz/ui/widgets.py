@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from svmviz.errors import InputError
@@ -94,11 +94,13 @@ class Choice(QComboBox):
         with QSignalBlocker(self):
             if self._offered != (options, refusals):
                 self._offered = (options, refusals)
-                if [self.itemText(index) for index in range(self.count())] != list(options):
-                    self.clear()
-                    self.addItems(list(options))
                 model = self.model()
                 assert isinstance(model, QStandardItemModel)
+                if [self.itemText(index) for index in range(self.count())] != list(options):
+                    self.clear()
+                    # PySide 6.8 and 6.9 keep the wrapper of a freed item that Qt made, as in `addItems`.
+                    for option in options:
+                        model.appendRow(QStandardItem(option))
                 for index, (option, explanation) in enumerate(options.items()):
                     model.item(index).setEnabled(option not in refusals)
                     model.item(index).setToolTip(tip(refusals.get(option, explanation)))
@@ -164,7 +166,7 @@ class Slider(QSlider):
             self._to_steps = lambda value: value / unit
             self._to_value = lambda steps: round(steps * unit, 10)
             self.setPageStep(max(1, round((high - low) / unit / 10)))
-        self._range = low, high
+        self._range, self._log = (low, high), log
         self.setRange(round(self._to_steps(low)), round(self._to_steps(high)))
         self.valueChanged.connect(self._emit)
 
@@ -172,6 +174,12 @@ class Slider(QSlider):
         self.swept.emit(self._to_value(steps))
 
     def show_value(self, value: float) -> None:
-        if not self.isSliderDown() and self._to_value(self.value()) != value:
-            with QSignalBlocker(self):
-                self.setValue(round(self._to_steps(min(max(value, self._range[0]), self._range[1]))))
+        """A logarithmic slider grows to a decade past a value outside it, so that a nudge stays small."""
+        if self.isSliderDown() or self._to_value(self.value()) == value:
+            return
+        low, high = self._range
+        if self._log and 1e-300 < value < 1e300:
+            low, high = value / 10 if value < low else low, value * 10 if value > high else high
+        with QSignalBlocker(self):
+            self.setRange(round(self._to_steps(low)), round(self._to_steps(high)))
+            self.setValue(round(self._to_steps(min(max(value, low), high))))

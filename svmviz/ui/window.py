@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
@@ -156,7 +157,19 @@ class Window(Shell):
             self._started = True
             QTimer.singleShot(20, self, self.canvas.start)  # the first paint comes before numba is loaded
 
+    def destroy_contents(self) -> None:
+        """For a closed window. Its `points` and `solution` stay, and it is freed once nothing refers to it.
+
+        Qt holds each slot until its sender is destroyed, and many slots refer to the window.
+        """
+        for child in self.children():
+            if shiboken6.isValid(child) and child is not self.layout() and not child.isWindowType():
+                shiboken6.delete(child)
+        QObject.disconnect(self, None, None, None)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not shiboken6.isValid(self.document):  # it was closed before
+            return
         if all(guard() for guard in self.close_guards):
             self.document.close()
             self.closed.emit()

@@ -57,7 +57,7 @@ def with_and_without(window, label):
 
 
 def run(labels=DOCKS, counts=(300, 2000)):
-    app.collect_garbage_here(app.application())
+    app.freeze_when_ready(app.application())
     for count in counts:
         window = window_on(moons(count, kernel="rbf"))
         print(f"n = {count:,}, rbf: the median frame, the 99th percentile, and the dock's results a second")

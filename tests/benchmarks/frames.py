@@ -85,7 +85,7 @@ def usual_frame(scene):
 
 
 def run():
-    app.collect_garbage_here(app.application())
+    app.freeze_when_ready(app.application())
     scene = moons(2000, kernel="rbf")
     window = window_on(scene)
     times = drag(window, 300)

@@ -1,13 +1,18 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QWidget
 from sklearn.svm import SVC
 
 from svmviz.figure.numerals import parse
+from svmviz.scene import edits
+from svmviz.scene.points import Points
+from svmviz.ui.widgets import Choice
 
 
 def visible(app, *names):
@@ -108,6 +113,31 @@ def test_typing_in_a_box_triggers_no_shortcut(app):
     QTest.keyClicks(box, "1e-2")
     QTest.keyClick(box, Qt.Key.Key_Return)
     assert app.scene.settings.C == 0.01 and app.window.commands["tool_point"].isChecked()
+
+
+@pytest.mark.parametrize("spread", [0.2, 300.0, 1e-3])
+def test_the_gamma_in_use_is_shown_under_scale_and_a_nudge_starts_from_it(app, spread):
+    app.document.configure(kernel="rbf", gamma="scale")
+    X = spread * np.random.default_rng(0).normal(size=(20, 2))
+    scene = replace(app.scene, points=Points.of(X, np.arange(20) % 2))
+    app.document.edit(edits.change(scene, [0], held_out=True), "opening", wholesale=True)
+    gamma = 1 / (2 * X[1:].var())
+    assert app.settle().outcome.fit.kernel.gamma == pytest.approx(gamma)
+    assert parse(app.widget("gamma").text(), "γ") == pytest.approx(gamma, rel=5e-3)
+    assert visible(app, "gamma_rule") and app.scene.settings.gamma == "scale"
+    QTest.keyClick(app.widget("gamma_slider"), Qt.Key.Key_Right)
+    assert app.scene.settings.gamma == pytest.approx(gamma * 10**0.1, rel=0.08)
+    assert not visible(app, "gamma_rule")
+
+
+def test_a_refilled_choice_has_items_made_in_python(qtbot):
+    choice = Choice("Letters")
+    qtbot.addWidget(choice)
+    for letters in ("abc", "de"):
+        choice.offer(dict.fromkeys(letters, ""), letters[1], {letters[0]: "Not now."})
+        items = [choice.model().item(row) for row in range(choice.count())]
+        assert "".join(item.text() for item in items) == letters and choice.currentText() == letters[1]
+        assert all(map(shiboken6.createdByPython, items)) and not items[0].isEnabled()
 
 
 def test_no_two_commands_share_a_shortcut(app):

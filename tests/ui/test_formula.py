@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
+from svmviz.errors import InputError
 from svmviz.figure import latex
 from svmviz.scene.scene import Scene
 from svmviz.ui.document import Document
@@ -41,13 +42,13 @@ def ink(widget, width):
     ],
 )
 def test_bad_latex_is_refused_with_its_cause(bad, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(InputError, match=cause):
         latex.check(bad)
 
 
 def test_dollar_signs_pair_up_or_are_escaped():
     assert latex.pieces(r"\$5 for $x$") == ["$5 for ", latex.Source("x", True), ""]
-    with pytest.raises(ValueError, match="closes"):
+    with pytest.raises(InputError, match="closes"):
         latex.check_text("a $x")
 
 

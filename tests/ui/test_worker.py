@@ -2,10 +2,14 @@
 
 import threading
 
+import pytest
+
+from svmviz.errors import InputError
 from svmviz.live import pipeline, preparation
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
+from svmviz.ui.features.watch import dual
 from tests.ui.driver import wait_until
 
 
@@ -69,10 +73,28 @@ def test_an_error_in_the_worker_becomes_a_message_and_the_points_stay(app, monke
         app.click((2.0, -1.0))
         figure = app.settle()
     assert logged_errors.pop().exc_info[0] is ZeroDivisionError
-    assert "ZeroDivisionError" in app.window.banner.label.text()
+    assert "a bug in svmviz, not a mistake of yours (ZeroDivisionError" in app.window.banner.label.text()
     assert len(figure.outcome.places) == 31 and not figure.boundary
     app.type("C", "2")
     assert app.settle().boundary
+
+
+@pytest.mark.parametrize(("kind", "is_bug"), [(InputError, False), (ValueError, True)])
+def test_only_bad_input_is_told_as_the_users_mistake(app, monkeypatch, logged_errors, kind, is_bug):
+    def fail(*_):
+        raise kind("The cause.")
+
+    monkeypatch.setattr(dual, "dual_picture", fail)
+    view = app.window.open_dock("dual")
+    app.settle()
+    in_dock = view.reason.text()
+    monkeypatch.setattr(pipeline, "start", fail)
+    app.window.close_dock("dual")
+    app.type("C", "2")
+    said = app.settle().outcome.hint, in_dock
+    assert [record.exc_info[0] for record in logged_errors] == [kind] * (2 * is_bug)
+    assert all(("a bug in svmviz" in text) if is_bug else text == "The cause." for text in said)
+    logged_errors.clear()
 
 
 def test_each_solve_starts_from_the_last(app, monkeypatch):

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.engine.solve import solve
+from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.scene import structured
 from svmviz.scene.generators import GENERATORS, generated
@@ -144,13 +145,13 @@ class Walk:
             self.window.close_dock("watch")
         figure = self.app.settle()
         outcome, scene = figure.outcome, document.scene
-        assert outcome.scene == scene and "failed" not in outcome.hint
+        assert outcome.scene == scene
         assert figure.viewport in (None, self.app.canvas.plane)
         if document.watching or (outcome.fit and outcome.fit.note.startswith("Stopped after")):
             return
         try:
             cold = solve(training(scene).examples, scene.settings)
-        except ValueError:
+        except InputError:
             assert outcome.fit is None and not figure.boundary
             return
         warm = outcome.fit

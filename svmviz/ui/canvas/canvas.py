@@ -27,6 +27,7 @@ from svmviz.ui.canvas.tool import PanTool, Pointer, SelectTool, Tool
 from svmviz.ui.document import Document
 from svmviz.ui.paint import sheet
 from svmviz.ui.paint.page import Page
+from svmviz.ui.plot import set_margins
 
 ZOOM_PER_NOTCH = 1.2
 
@@ -260,10 +261,7 @@ class Canvas(pg.PlotWidget):
         )
         if borders != self._borders:
             self._borders = borders
-            self.plotItem.layout.setContentsMargins(
-                borders.left(), borders.top(), borders.right(), borders.bottom()
-            )
-            self.plotItem.layout.activate()
+            set_margins(self.plotItem, borders.left(), borders.top(), borders.right(), borders.bottom())
         self.repaint_overlays()
 
     def _follow(self) -> None:

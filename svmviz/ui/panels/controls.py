@@ -15,7 +15,7 @@ from svmviz.figure.numerals import number
 from svmviz.scene import edits
 from svmviz.ui.document import Document
 from svmviz.ui.panels.kernel import KernelControl
-from svmviz.ui.panels.setting import PARAMETERS, SettingControl
+from svmviz.ui.panels.setting import PARAMETERS, GammaControl, SettingControl
 from svmviz.ui.widgets import Choice, ElidedLabel, Label, describe, named
 
 EXPLANATIONS = {
@@ -53,7 +53,10 @@ class Controls(QWidget):
         self._grid.setVerticalSpacing(5)
         self._grid.setColumnStretch(1, 1)
         self._kernel = KernelControl(document)
-        self._numbers = {name: SettingControl(document, name) for name in PARAMETERS}
+        self._gamma = GammaControl(document)
+        self._numbers = {
+            name: self._gamma if name == "gamma" else SettingControl(document, name) for name in PARAMETERS
+        }
         self._choices = {
             name: Choice(name.title(), EXPLANATIONS[name])
             for name in ("solver", "loss", "penalty", "schedule")
@@ -107,6 +110,8 @@ class Controls(QWidget):
             self._hard.setChecked(math.isinf(settings.C))
         self._spellings.setText(f"C′ = 2C = {number(2 * settings.C, 3)}    λ = {number(0.5 / settings.C, 3)}")
         shown = self._applicable() if self._only is None else self._applicable() & self._only
+        if "gamma" in shown and isinstance(settings.gamma, str):
+            shown.add("gamma_rule")
         for name, widgets in self._rows.items():
             for widget in widgets:
                 if widget.isHidden() == (name in shown):
@@ -154,7 +159,9 @@ class Controls(QWidget):
     def _lay_out(self) -> None:
         self._add("kernel", self._kernel.choice, "Kernel")
         self._add("expression", self._kernel)
-        for name in ("gamma", "degree", "coef0"):
+        self._add("gamma", self._gamma, PARAMETERS["gamma"].title)
+        self._add("gamma_rule", self._gamma.rule)
+        for name in ("degree", "coef0"):
             self._add(name, self._numbers[name], PARAMETERS[name].title)
         self._grid.setRowMinimumHeight(self._grid.rowCount(), 4)
         # C spans nine decades, so its slider has a row to itself.

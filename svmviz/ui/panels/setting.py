@@ -1,11 +1,15 @@
 """The control for each numeric setting, built from a description of it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from svmviz.engine.kernels.build import parameters, resolve_gamma
+from svmviz.errors import InputError
+from svmviz.scene.training import inputs
 from svmviz.ui.document import Document
-from svmviz.ui.widgets import NumberBox, Slider
+from svmviz.ui.widgets import ElidedLabel, NumberBox, Slider, named
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,10 @@ class SettingControl(QWidget):
 
     def refresh(self) -> None:
         value = getattr(self._document.scene.settings, self._name)
-        self.box.show_value("auto" if value is None else value)
+        self.show_value("auto" if value is None else value)
+
+    def show_value(self, value: float | str) -> None:
+        self.box.show_value(value)
         if self.slider and not isinstance(value, str):
             self.slider.show_value(value)
 
@@ -80,3 +87,21 @@ class SettingControl(QWidget):
         elif self._parameter.whole and isinstance(value, float) and value.is_integer():
             value = int(value)
         self._document.configure(gesture, **{self._name: value})
+
+
+class GammaControl(SettingControl):
+    """Under “scale” or “auto” it shows the γ in use. `rule`, which says so, is placed by the caller."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "gamma")
+        self.rule = named(ElidedLabel(tone="muted"), "gamma_rule")
+        document.scene_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        scene = self._document.scene
+        gamma = scene.settings.gamma
+        if isinstance(gamma, str) and "gamma" in parameters(scene.settings.kernel):
+            self.rule.setText(f"“{gamma}”: γ is set from the data.")
+            with suppress(InputError):  # the banner gives the cause
+                gamma = float(f"{resolve_gamma(gamma, inputs(scene)[~scene.points.held_out]):.3g}")
+        self.show_value(gamma)

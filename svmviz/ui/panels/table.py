@@ -36,8 +36,8 @@ Role = Qt.ItemDataRole
 
 
 class PointsModel(QAbstractTableModel):
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
         self._document = document
         self.outcome = document.outcome
         self.columns = columns(self.outcome.scene)
@@ -165,7 +165,7 @@ class PointsTable(QWidget):
         super().__init__()
         self._document = document
         self._linking = False
-        self.model = PointsModel(document)
+        self.model = PointsModel(document, self)
         self.view = view = named(Table(self.model, "Points"), "table")
         header = view.horizontalHeader()
         header.setStretchLastSection(True)

@@ -1,11 +1,16 @@
 """What holds for several docks at once."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 from sklearn.linear_model import Ridge
 
+from svmviz.engine.fit import Fit
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
@@ -31,6 +36,30 @@ def test_no_dock_tells_concealed_numbers(open_app):
             app.document.concealed = concealed
             wait_until(lambda: (said(view) == HIDDEN) == bool(concealed), 30)  # noqa: B023
         app.window.close_dock(name)
+
+
+@pytest.mark.parametrize("task", ["classify", "rank"])
+def test_a_closed_dock_frees_its_data(open_app, task):
+    def fits():
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return [thing for thing in gc.get_objects() if type(thing) is Fit and thing.settings.C == 1.234]
+
+    app, contents = open_app(edits.configure(opening(task), C=1.234)), {}
+    assert fits()
+    for index, (name, dock) in enumerate(app.window.docks.items()):
+        if name != "lesson":
+            contents[name] = weakref.ref(app.window.open_dock(name))
+            app.settle()
+            dock.close_button.click() if index % 2 else app.window.close_dock(name)
+    app.document.configure(C=2.0)
+    app.settle()
+    assert not fits()
+    assert {name for name, content in contents.items() if content()} == {"compose", "strings"}
+    app.document.restyle(scale=1.5)  # no slot of a destroyed widget is left to run
+    app.document.select([1])
+    app.screen()
+    assert app.window.open_dock("dual").work.busy
 
 
 def test_a_live_view_rests_during_a_drag_and_catches_up_at_its_end(app, monkeypatch):

@@ -63,6 +63,7 @@ def test_the_list_is_in_order_of_score_with_kendalls_tau(open_app):
     assert float(order.tau.text()) == pytest.approx(kendalltau(grades, scores).statistic, abs=1e-3)
     app.widget("ranked_items").selectRow(0)
     assert app.document.selection.tolist() == [scores.argmax()]
+    assert any(lines for _, lines in app.canvas.figure.levels)
     for level, lines in app.canvas.figure.levels:
         assert all(app.window.solution.decision_function(line) == pytest.approx(level) for line in lines)
 

@@ -61,6 +61,7 @@ def install(window: "Window") -> None:
     tip = "Open the last lesson again, or leave the one that is open and get your own scene back"
     right = Qt.DockWidgetArea.RightDockWidgetArea
     window.add_dock("lesson", "Lessons", "Lesson panel", partial(_build, window), right, tip=tip)
+    window.docks["lesson"].keeps_content = True
     window.docks["lesson"].setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
     window.splitDockWidget(window.docks["lesson"], window.column, Qt.Orientation.Vertical)
     tip = "Move the keyboard between the canvas and the lesson"

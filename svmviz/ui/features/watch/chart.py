@@ -14,7 +14,7 @@ from svmviz.scene.scene import Scene, View
 from svmviz.ui.document import Document
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.page import Page
-from svmviz.ui.plot import Plot
+from svmviz.ui.plot import Plot, set_margins
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import describe
 
@@ -116,7 +116,7 @@ class Chart(Plot):
     def _make_room(self) -> None:
         """The axes have a fixed size, so that the digits of their ticks do not move the plot."""
         scale = self.document.style.scale
-        self.plotItem.layout.setContentsMargins(5, 8 + self._key_rows * KEY_ROW * scale, 12, 4)
+        set_margins(self.plotItem, 5, 8 + self._key_rows * KEY_ROW * scale, 12, 4)
         self.plotItem.getAxis("left").setWidth(58 * scale)
         self.plotItem.getAxis("bottom").setHeight(36 * scale)
         self.redraw()

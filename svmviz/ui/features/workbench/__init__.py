@@ -45,3 +45,5 @@ def install(window: "Window") -> None:
         late(__name__, "items.ItemsView", window),
         tip="What two items share, and where a new string lands",
     )
+    for name in ("compose", "strings"):
+        window.docks[name].keeps_content = True
