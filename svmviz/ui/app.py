@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from svmviz.files.data import Choices
 
 _open: set[Window] = set()  # a window lives until it is closed, even if the caller drops it
+_closed: list[Window] = []  # whose contents are still to be destroyed
 _settings = ExitStack()  # of the interpreter, for as long as any window is open
 atexit.register(_settings.close)
 
@@ -46,13 +47,20 @@ def _warn(text: str) -> None:
         window.banner.warn(text)
 
 
-def _collect_soon() -> None:
-    """What Qt has destroyed leaves cycles of Python objects. Several requests make one collection."""
+def _free() -> None:
+    """What Qt destroys, of a window or a dock, leaves cycles of Python objects to collect."""
+    while _closed:
+        _closed.pop().destroy_contents()
+    gc.collect()
+
+
+def _free_soon() -> None:
+    """Several requests in a row make one collection."""
     app = application()
     timer = app.findChild(QTimer, "svmviz_collection")
     if timer is None:
         timer = named(QTimer(app, interval=500, singleShot=True), "svmviz_collection")
-        timer.timeout.connect(lambda: gc.collect())
+        timer.timeout.connect(_free)
     timer.start()
 
 
@@ -65,7 +73,7 @@ def _open_window(scene: Scene) -> Window:
         _settings.enter_context(interpreter.reporting_slot_errors(_warn))
     _open.add(window)
     window.closed.connect(partial(_forget, window), Qt.ConnectionType.SingleShotConnection)
-    window.dock_emptied.connect(_collect_soon)
+    window.dock_emptied.connect(_free_soon)
     window.show()
     return window
 
@@ -74,8 +82,8 @@ def _forget(window: Window) -> None:
     _open.remove(window)
     if not _open:
         _settings.close()
-    QTimer.singleShot(0, window, window.destroy_contents)
-    _collect_soon()
+    _closed.append(window)
+    _free_soon()
 
 
 def show(scene: Scene | None, overrides: dict[str, Any], block: bool) -> Window:
@@ -87,8 +95,7 @@ def show(scene: Scene | None, overrides: dict[str, Any], block: bool) -> Window:
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         loop.exec()
-        window.destroy_contents()  # no event loop may follow
-        gc.collect()
+        _free()  # no event loop may follow
     return window
 
 

@@ -190,7 +190,7 @@ class Following(Computation):
         inputs: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__(document, lambda: (self._latest(), inputs()), lambda: steps(self._told), True)
-        self._outcome = self._told = document.outcome
+        self._outcome = self._told = Outcome(document.scene)
         self._concealed: frozenset[str] = frozenset()
         document.figure_changed.connect(self.refresh)
         document.replaced.connect(self._forget)

@@ -155,7 +155,7 @@ class Window(Shell):
         super().showEvent(event)
         if not self._started:
             self._started = True
-            QTimer.singleShot(20, self, self.canvas.start)  # the first paint comes before numba is loaded
+            QTimer.singleShot(20, self.canvas, self.canvas.start)  # it paints before numba is loaded
 
     def destroy_contents(self) -> None:
         """For a closed window. Its `points` and `solution` stay, and it is freed once nothing refers to it.
@@ -165,7 +165,7 @@ class Window(Shell):
         for child in self.children():
             if shiboken6.isValid(child) and child is not self.layout() and not child.isWindowType():
                 shiboken6.delete(child)
-        QObject.disconnect(self, None, None, None)
+        self.launched.disconnect()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not shiboken6.isValid(self.document):  # it was closed before

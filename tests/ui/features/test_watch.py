@@ -121,37 +121,42 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
 
 
 def test_every_kind_of_problem_is_shown_or_explained_in_every_view(app):
+    no_weights = {"weights": "no explicit weights"}
     cases = [
-        (opening(), {"solver": "interior-point"}, "Newton step"),
-        (opening(), {"solver": "platt", "kernel": "rbf", "C": math.inf}, "Pair step"),
+        (opening(), {"solver": "interior-point"}, "Newton step", {}),
+        (opening(), {"solver": "platt", "kernel": "rbf", "C": math.inf}, "Pair step", no_weights),
         (
             edits.change(opening(), [1, 2, 3], weights=np.array([0, 3, 1]), held_out=[0, 0, 1]),
             {},
             "Pair step",
+            {},
         ),
-        (opening("regress"), {"loss": "square", "penalty": "l1", "kernel": "poly"}, "lasso"),
-        (opening("regress"), {"solver": "sgd", "epochs": 2}, "sampled point"),
-        (structured.example("strings"), {"epochs": 2}, "Pair step"),
-        (opening("rank"), {"epochs": 2}, " over item "),
-        (Scene(), {}, "Nothing to watch"),
+        (
+            opening("regress"),
+            {"loss": "square", "penalty": "l1", "kernel": "poly"},
+            "lasso",
+            {"dual": "no support vectors"},
+        ),
+        (opening("regress"), {"solver": "sgd", "epochs": 2}, "sampled point", {"dual": "has no α"}),
+        (structured.example("strings"), {"epochs": 2}, "Pair step", no_weights),
+        (opening("rank"), {"epochs": 2}, " over item ", {}),
+        (Scene(), {}, "Nothing to watch", dict.fromkeys(VIEWS, "no points yet")),
     ]
     panel, size = opened(app, "watch"), app.window.size()
     views = {name: opened(app, name) for name in VIEWS}
-    for scene, settings, headline in cases:
+    for scene, settings, headline, reasons in cases:
         app.document.edit(edits.configure(scene, **settings), "a new scene", wholesale=True)
         panel.player.go(1)
         rest(app)
         assert headline in panel.headline.text() and panel.story.text()
         panel.grab()
+        said = {"race": "optimal", "loss_plot": "sum over", "dual": "α > 0 for", "weights": "exactly 0"}
         for name, view in views.items():
             opened(app, name).grab()
-            print(
-                "SEEN",
-                headline,
-                name,
-                repr(view.caption.text()[:70]),
-                name != "race" and view.reason.text()[:90],
-            )
+            if name in reasons:
+                assert reasons[name] in (view.caption if name == "race" else view.reason).text()
+            else:
+                assert said[name] in view.caption.text()
         assert app.window.size() == size
 
 
