@@ -88,13 +88,16 @@ def test_only_bad_input_is_told_as_the_users_mistake(app, monkeypatch, logged_er
     view = app.window.open_dock("dual")
     app.settle()
     in_dock = view.reason.text()
-    monkeypatch.setattr(pipeline, "start", fail)
     app.window.close_dock("dual")
+    app.settle()
+    monkeypatch.setattr(pipeline, "start", fail)
     app.type("C", "2")
     said = app.settle().outcome.hint, in_dock
-    assert [record.exc_info[0] for record in logged_errors] == [kind] * (2 * is_bug)
+    threads = {record.threadName for record in logged_errors if record.exc_info[0] is kind}
+    assert threads == ({"svmviz-solver", "svmviz-background"} if is_bug else set())
     assert all(("a bug in svmviz" in text) if is_bug else text == "The cause." for text in said)
-    logged_errors.clear()
+    if is_bug:
+        logged_errors.clear()
 
 
 def test_each_solve_starts_from_the_last(app, monkeypatch):
