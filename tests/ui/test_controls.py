@@ -13,6 +13,7 @@ from svmviz.figure.numerals import parse
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.ui.widgets import Choice
+from tests.ui.driver import wait_until
 
 
 def visible(app, *names):
@@ -148,7 +149,10 @@ def test_no_two_commands_share_a_shortcut(app):
 def test_every_control_has_a_name_and_no_dock_outgrows_a_small_screen(app):
     for name in app.window.docks:
         content = app.window.open_dock(name)
+        if name == "lesson":  # it starts once it is read, and then closes the other docks
+            wait_until(lambda: app.window.in_lesson)
         app.settle()
+        assert content.isVisible(), name
         assert app.window.size().toTuple() == (1280, 690), name
         for widget in content.findChildren(QWidget) + app.window.controls.findChildren(QWidget):
             own = (
@@ -162,6 +166,7 @@ def test_every_control_has_a_name_and_no_dock_outgrows_a_small_screen(app):
                     widget,
                 )
         app.window.close_dock(name)
+        wait_until(lambda: not app.window.in_lesson)
 
 
 def test_docks_that_share_a_side_keep_their_room_and_only_the_front_one_works(app):
