@@ -50,6 +50,7 @@ def test_a_random_walk_raises_nothing_and_rests_on_the_cold_solution(app, caplog
             walk.comparisons,
         )
     assert not caplog.records and walk.comparisons >= STEPS // 100
-    assert max(count for _, count, _ in sizes) <= threads + 3  # the second lane, a reader and the autosave
+    # The second lane, a reader, the typesetter, and the autosaves of the scene and of a lesson's draft.
+    assert max(count for _, count, _ in sizes) <= threads + 5
     if STEPS >= LONG:  # the first two fifths fill the caches and the undo history
         assert sizes[-1][0] < 1.1 * sizes[1][0] and sizes[-1][2] <= 1.1 * sizes[1][2]
