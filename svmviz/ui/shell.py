@@ -182,10 +182,14 @@ class Shell(QMainWindow):
         content.show()
         return content
 
-    def close_dock(self, name: str) -> None:
+    def hide_dock(self, name: str) -> None:
+        """For a while: its content stays as the user left it."""
         self.docks[name].hide()
-        self.docks[name].empty()
         self.commands[name].setChecked(False)
+
+    def close_dock(self, name: str) -> None:
+        self.hide_dock(name)
+        self.docks[name].empty()
 
     def createPopupMenu(self) -> QMenu:
         """Qt's own would open docks whose content is not built."""

@@ -59,7 +59,7 @@ class Presenter(QObject):
                 if not (dock.isHidden() or window.in_lesson or name in TOOLS)
             ]
         for name in self._put_away:
-            (window.close_dock if on else window.open_dock)(name)
+            (window.hide_dock if on else window.open_dock)(name)
         window.narrow("presenter", Narrowing(CONTROLS, NUMBERS, self._step_c) if on else None)
         screen = window.screen().geometry()
         scale = min(2.0, max(1.3, round(min(screen.height() / 600, screen.width() / 1000), 1)))
