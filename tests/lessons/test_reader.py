@@ -68,6 +68,8 @@ def test_a_version_1_lesson_keeps_its_meaning():
         ("'mistakes == 0'", "'[1][0] == 0'", "step 2, goal: only numbers"),
         ("'mistakes == 0'", f"'{'-' * 90}1 == 0'", "step 2, goal: it is nested"),
         ("'without(P)'", "'after'", "step 1, reveal, change: “after” needs a change"),
+        ("C=1000", "C='a'", "step 2, reveal, change: C must be a number"),
+        pytest.param("'Options'", "9" * 5000, "not valid TOML", id="digits"),
         ("C=1000", "C=-1", "step 2, reveal, change: C "),
         ("C = inf", "kernel = 'substring'", "step 1, settings: "),
         ("C = inf", "Cee = 1", "step 1, settings: there is no setting"),

@@ -1,8 +1,7 @@
-"""Looks after the user's work: the title, saving, autosave, and the question before any is dropped."""
+"""Looks after the user's work: the title, autosave, and the question before any is dropped."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files import dialogs, recent
+from svmviz.ui.features.files import dialogs
 from svmviz.ui.features.files.autosaver import Autosaver
 from svmviz.ui.features.files.origin import Origin, Origins
-from svmviz.ui.features.files.tasks import Task
-from svmviz.ui.features.files.writer import Dumps, Writer
+from svmviz.ui.features.files.saver import Saver, Then
+from svmviz.ui.features.files.writer import Writer
 from svmviz.ui.unsaved import UnsavedWork
 
 if TYPE_CHECKING:
@@ -28,12 +27,6 @@ def _nothing() -> None:
     """What follows a save or an answer when nothing has to."""
 
 
-def _dumps(scene: Scene) -> bytes:
-    from svmviz.files import scene_format
-
-    return scene_format.dumps(scene)
-
-
 class Keeper(QObject):
     origin_changed = Signal()
     _autosave_failed = Signal(str)
@@ -43,6 +36,8 @@ class Keeper(QObject):
         self._window, self._document = window, window.document
         self._origins = Origins(Origin(kept=self._scene))
         self.writer = Writer(self._autosave_failed.emit)
+        self._saver = Saver(window, self.writer)
+        self._saver.saved.connect(self._refresh)
         self.autosaver = Autosaver(window, AUTOSAVE_MS, self._autosave_failed.emit)
         self._autosaved: tuple[Scene, Future[None]] | None = None
         self._launched = self._user_closes = self._may_close = self._closed = False
@@ -107,15 +102,14 @@ class Keeper(QObject):
         if self.in_lesson:
             self.save_as()
         else:
-            self._save_own(_nothing)
+            self._saver.save(self.origin, _nothing)
 
     def save_as(self) -> None:
         if self.in_lesson:
             scene = self._document.scene
-            dumps = partial(_dumps, self._in_view(scene))
-            self._choose(Path("lesson.svmviz"), lambda path: self._write_copy(scene, dumps, path, _nothing))
+            self._saver.save_copy(scene, self._saver.dumps(scene), Path("lesson.svmviz"), _nothing)
         else:
-            self._save_own(_nothing, elsewhere=True)
+            self._saver.save_as(self.origin, _nothing)
 
     def quit(self) -> None:
         self._user_closes = True
@@ -158,92 +152,22 @@ class Keeper(QObject):
             rest = partial(self._see_to_work, then, others[1:])
             self._ask(others[0].question, partial(self._save_other, others[0]), rest)
         elif self.modified:
-            self._ask(f"Save the changes to “{self.origin.name}”?", self._save_own, then)
+            self._ask(
+                f"Save the changes to “{self.origin.name}”?", partial(self._saver.save, self.origin), then
+            )
         else:
             then()
 
-    def _ask(
-        self, question: str, save: Callable[[Callable[[], object]], object], then: Callable[[], object]
-    ) -> None:
+    def _ask(self, question: str, save: Callable[[Then], object], then: Then) -> None:
         answers = {"&Save": lambda: save(then), "Do&n't save": then, "Cancel": _nothing}
         dialogs.ask(self._window, "unsaved", question, answers)
 
-    def _choose(self, suggestion: Path, then: Callable[[Path], object]) -> None:
-        dialogs.choose_target(self._window, "Save the scene", suggestion, [suggestion.suffix], then)
-
-    def _save_other(self, work: UnsavedWork, then: Callable[[], object]) -> None:
+    def _save_other(self, work: UnsavedWork, then: Then) -> None:
         if work.save:
             work.save(then)
         else:
-            dumps = partial(work.dumps, work.value)
             suggestion = Origin(work.name).suggestion(work.suffix)
-            self._choose(suggestion, lambda path: self._write_copy(work.value, dumps, path, then))
-
-    def _save_own(self, then: Callable[[], object], elsewhere: bool = False) -> None:
-        origin = self.origin
-        if origin.path and not elsewhere:
-            self._write_own(origin, origin.path, then, overwrite=False)
-        else:  # the chooser asks before it replaces a file
-            suggestion = origin.suggestion(".svmviz")
-            self._choose(suggestion, lambda path: self._write_own(origin, path, then, overwrite=True))
-
-    def _in_view(self, scene: Scene) -> Scene:
-        """Items that a model places have no view worth keeping: their picture may open mirrored."""
-        if scene is not self._document.scene:
-            return scene
-        left, right, bottom, top = map(float, self._window.canvas.plane.view)
-        return replace(scene, view=(left, right, bottom, top) if scene.is_plane else None)
-
-    def _write_own(self, origin: Origin, path: Path, then: Callable[[], object], overwrite: bool) -> None:
-        scene = self._scene
-
-        def ended(written: bool) -> None:
-            if not written:
-                self._ask_to_overwrite(origin, path, then)
-                return
-            origin.name, origin.path, origin.kept = path.name, path, scene
-            self._saved(path, f"Saved {path.name}.")
-            then()
-
-        self._await(
-            self.writer.save(partial(_dumps, self._in_view(scene)), path, origin, overwrite), path, ended
-        )
-
-    def _ask_to_overwrite(self, origin: Origin, path: Path, then: Callable[[], object]) -> None:
-        question = (
-            f"“{path.name}” has changed on disk since this window opened or saved it, "
-            "perhaps in another window. Replacing it loses those changes."
-        )
-        answers = {
-            "Save &as…": lambda: self._save_own(then, elsewhere=True),
-            "&Replace": lambda: self._write_own(origin, path, then, overwrite=True),
-            "Cancel": _nothing,
-        }
-        dialogs.ask(self._window, "changed_on_disk", question, answers)
-
-    def _write_copy(self, value: object, dumps: Dumps, path: Path, then: Callable[[], object]) -> None:
-        """The window's own scene and its file stay as they are."""
-        unsaved = self._window.unsaved
-
-        def ended(_: bool) -> None:
-            for work in list(unsaved.works.values()):
-                if work.value is value:
-                    unsaved.remove(work.suffix)
-            self._saved(path, f"Saved a copy as {path.name}.")
-            then()
-
-        self._await(self.writer.save(dumps, path, None, overwrite=True), path, ended)
-
-    def _await(self, writing: Future[bool], path: Path, ended: Callable[[bool], object]) -> None:
-        failed = partial(dialogs.complain, self._window)
-        Task(
-            self._window, f"Saving {path.name}…", lambda _: writing.result(), ended, failed, cancellable=False
-        )
-
-    def _saved(self, path: Path, notice: str) -> None:
-        recent.remember(path)
-        self._refresh()
-        self._window.banner.notify(notice)
+            self._saver.save_copy(work.value, partial(work.dumps, work.value), suggestion, then)
 
     def _refresh(self) -> None:
         window = self._window
@@ -266,5 +190,5 @@ class Keeper(QObject):
         if self._document.history.in_gesture or (writing and not writing.done()):
             self._timer.start()
         elif last is not self._scene:
-            dumps = partial(_dumps, self._in_view(self._scene))
+            dumps = self._saver.dumps(self._scene)
             self._autosaved = self._scene, self.writer.autosave(dumps, self.origin, ".svmviz")

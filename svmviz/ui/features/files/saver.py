@@ -1,0 +1,111 @@
+"""Saving to a file: choosing it, asking if it has changed on disk, and telling the result."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from svmviz.scene.scene import Scene
+from svmviz.ui.features.files import dialogs, recent
+from svmviz.ui.features.files.origin import Origin
+from svmviz.ui.features.files.tasks import Task
+from svmviz.ui.features.files.writer import Dumps, Writer
+
+if TYPE_CHECKING:
+    from svmviz.ui.window import Window
+
+Then = Callable[[], object]  # what follows a save that succeeded
+
+
+def _dumps(scene: Scene) -> bytes:
+    from svmviz.files import scene_format
+
+    return scene_format.dumps(scene)
+
+
+class Saver(QObject):
+    saved = Signal()
+
+    def __init__(self, window: "Window", writer: Writer) -> None:
+        super().__init__(window)
+        self._window, self._writer = window, writer
+
+    def dumps(self, scene: Scene) -> Dumps:
+        """The scene on the canvas is saved with the present view.
+
+        Items that a model places have no view worth keeping: their picture may open mirrored.
+        """
+        if scene is self._window.document.scene:
+            left, right, bottom, top = map(float, self._window.canvas.plane.view)
+            scene = replace(scene, view=(left, right, bottom, top) if scene.is_plane else None)
+        return partial(_dumps, scene)
+
+    def save(self, origin: Origin, then: Then) -> None:
+        """The window's own scene, to its file if it has one."""
+        if origin.path:
+            self._write(origin, origin.path, then, overwrite=False)
+        else:
+            self.save_as(origin, then)
+
+    def save_as(self, origin: Origin, then: Then) -> None:
+        """The chooser asks before it replaces a file."""
+        self._choose(
+            origin.suggestion(".svmviz"), lambda path: self._write(origin, path, then, overwrite=True)
+        )
+
+    def save_copy(self, value: object, dumps: Dumps, suggestion: Path, then: Then) -> None:
+        """Any other value. The window's own scene keeps its file and its unsaved changes."""
+        unsaved = self._window.unsaved
+
+        def write(path: Path) -> None:
+            self._wait(self._writer.save(dumps, path, None, overwrite=True), path, lambda _: ended(path))
+
+        def ended(path: Path) -> None:
+            for work in list(unsaved.works.values()):
+                if work.value is value:
+                    unsaved.remove(work.suffix)
+            self._announce(path, f"Saved a copy as {path.name}.")
+            then()
+
+        self._choose(suggestion, write)
+
+    def _choose(self, suggestion: Path, then: Callable[[Path], object]) -> None:
+        dialogs.choose_target(self._window, "Save the scene", suggestion, [suggestion.suffix], then)
+
+    def _write(self, origin: Origin, path: Path, then: Then, overwrite: bool) -> None:
+        scene = self._window.document.own_history.scene
+
+        def ended(written: bool) -> None:
+            if not written:
+                self._ask_to_overwrite(origin, path, then)
+                return
+            origin.name, origin.path, origin.kept = path.name, path, scene
+            self._announce(path, f"Saved {path.name}.")
+            then()
+
+        self._wait(self._writer.save(self.dumps(scene), path, origin, overwrite), path, ended)
+
+    def _ask_to_overwrite(self, origin: Origin, path: Path, then: Then) -> None:
+        question = (
+            f"“{path.name}” has changed on disk since this window opened or saved it, "
+            "perhaps in another window. Replacing it loses those changes."
+        )
+        answers = {
+            "Save &as…": lambda: self.save_as(origin, then),
+            "&Replace": lambda: self._write(origin, path, then, overwrite=True),
+            "Cancel": lambda: None,
+        }
+        dialogs.ask(self._window, "changed_on_disk", question, answers)
+
+    def _wait(self, writing: Future[bool], path: Path, ended: Callable[[bool], object]) -> None:
+        title, failed = f"Saving {path.name}…", partial(dialogs.complain, self._window)
+        Task(self._window, title, lambda _: writing.result(), ended, failed, cancellable=False)
+
+    def _announce(self, path: Path, notice: str) -> None:
+        recent.remember(path)
+        self.saved.emit()
+        self._window.banner.notify(notice)
