@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 MAX_CHARACTERS = 6000
 MAX_DEPTH = 8  # groups within groups
 MAX_SYMBOLS = 12_000  # ziamath lays out each group twice, so a symbol counts double for each group around it
+MAX_SIDE_BY_SIDE = 250  # symbols in one group, whose time grows with the square of their number
 MAX_ROWS = 50
 MAX_LENGTH = 20  # ems, of one space or rule
 MAX_HEIGHT = 100  # ems, of all spaces and rules together
@@ -54,6 +55,8 @@ def layout_fault(mathml: Element) -> str:
     elements = list(mathml.iter())
     if sum(each.tag == "mtr" or each.get("linebreak") == "newline" for each in elements) > MAX_ROWS:
         return f"has more than {MAX_ROWS} rows"
+    if max(map(len, elements)) > MAX_SIDE_BY_SIDE:
+        return f"has more than {MAX_SIDE_BY_SIDE} symbols side by side"
     lengths = [
         (name, _ems(each.get(name, ""))) for each in elements for name in _LENGTHS if name in each.attrib
     ]

@@ -39,6 +39,7 @@ def test_a_lesson_with_a_formula_past_a_limit_is_refused(name, cause, no_layout)
         (r"\sqrt" * 12 + " x", "nested"),
         (r"\begin{matrix}" * 12 + "x" + r"\end{matrix}" * 12, "nested"),
         ("{" * 7 + "x+" * 500 + "}" * 7, "too many symbols"),
+        ("x+" * 900, "side by side"),
         (r"\left(" + r"x \\ " * 500 + r"\right)", "50 rows"),
         (r"x \hspace{9999in} x", "20 em"),
         (r"\left(\rule{1em}{99999pt}\right)", "20 em"),
