@@ -14,6 +14,8 @@ from svmviz.engine.jit import jit
 from svmviz.engine.solvers.pair_steps import PAUSED, SOLVED, UNBOUNDED, shift
 
 _SUMS = {"contract", "reassoc"}
+_NEAR_OVERFLOW = 1e280
+_DIVERGED = -4  # one more outcome, beside those of pair steps
 
 
 @jit(fastmath=_SUMS)
@@ -183,6 +185,9 @@ def active_steps(
             for a in range(movers):
                 pending[basis[a]] = direction[a] if abs(direction[a]) > 1e-11 * longest else 0.0
             outcome = UNBOUNDED
+            break
+        if step * longest > _NEAR_OVERFLOW:  # β is kept finite, so that the caller can try it as a ray
+            outcome = _DIVERGED
             break
         for a in range(movers):
             pending[basis[a]] += step * direction[a]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from svmviz.engine.examples import Examples
@@ -38,13 +38,17 @@ def test_past_some_c_the_plane_stops_moving(solver, seed, power):
 
 @few
 @given(seed=seeds, power=st.integers(5, 12))
+@example(seed=4068, power=6)  # separable along the wide axis, whose weight is then the whole objective
 def test_an_axis_far_wider_than_the_other(solver, seed, power):
-    """Its weight is then all but free of charge, so the width no longer matters."""
+    """Its weight is then all but free of charge, so the width changes nothing but that weight's cost."""
     examples, chosen = problem(seed), Settings(kernel="linear", solver=solver)
     wide, wider = (replace(examples, items=examples.items * [1, scale]) for scale in (1e5, 10.0**power))
     fit = solve(wider, chosen)
     assert fit.status == "optimal"
-    assert fit.primal == pytest.approx(reference.optimum(wide, chosen)[0], rel=1e-5, abs=1e-10)
+    best, decision = reference.optimum(wide, chosen)
+    weight = np.linalg.lstsq(wide.items - wide.items[0], decision - decision[0])[0][1]
+    saved = weight**2 / 2 * (1 - (1e5 / 10.0**power) ** 2)
+    assert fit.primal == pytest.approx(best - saved, rel=1e-5, abs=1e-10)
 
 
 @few

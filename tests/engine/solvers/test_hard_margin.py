@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from svmviz.engine.examples import Examples
@@ -21,6 +21,7 @@ every_solver = pytest.mark.parametrize("solver", [*SOLVERS, "platt"])
 @pytest.mark.parametrize(("solver", "task"), COMBINATIONS)
 @settings(max_examples=12)
 @given(seed=seeds, count=st.integers(4, 20), kernel=st.sampled_from(["linear", "poly", "linear + poly"]))
+@example(seed=6612, count=16, kernel="linear")  # a ranking on which smo's α grows until it would overflow
 def test_the_verdict_is_clarabels_and_comes_with_its_proof(solver, task, seed, count, kernel):
     examples = problem(seed, count, task, noise=1)
     chosen = settings_for(task, kernel=kernel, degree=2, C=math.inf, epsilon=1.0, solver=solver)
