@@ -51,7 +51,7 @@ def _free() -> None:
     """What Qt destroys, of a window or a dock, leaves cycles of Python objects to collect."""
     while _closed:
         _closed.pop().destroy_contents()
-    gc.collect()
+    interpreter.release_memory()
 
 
 def _free_soon() -> None:

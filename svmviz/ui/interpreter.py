@@ -1,6 +1,8 @@
 """The settings of the Python interpreter that an open window needs, and how they are put back."""
 
+import ctypes
 import gc
+import platform
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -23,6 +25,13 @@ def short_switch_interval() -> Iterator[None]:
         yield
     finally:
         sys.setswitchinterval(before + 1e-9)  # Python rounds it down to whole microseconds
+
+
+def release_memory() -> None:
+    """Collect all garbage. glibc keeps what a thread has freed, gigabytes at times, until it is asked."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _collect() -> None:
