@@ -1,0 +1,114 @@
+"""What a kind of model declares about itself. The rest of svmviz asks it, and never compares its name."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import numpy as np
+
+from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.examples import Examples
+from svmviz.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.engine.predictor import Predictor
+    from svmviz.engine.settings import Settings
+    from svmviz.engine.sklearn_code import Estimator
+    from svmviz.engine.solvers.problem import Dual
+
+# What the data tell a model: a class for each point, a number for each point, or which of two is better.
+Supervision = Literal["classes", "targets", "pairs"]
+
+
+class ModelType:
+    """Subclass it and decorate it with `register`.
+
+    A kernel machine overrides `build_dual`, and every dual solver then serves it. Any other model sets
+    `is_kernel_machine` to False and overrides `fit`.
+    """
+
+    name: str  # the value of the setting `task`
+    title: str
+    summary: str
+    supervision: Supervision
+    is_kernel_machine = True
+    has_intercept = True
+    parameters: tuple[str, ...] = ("kernel", "C", "solver")  # the settings that always have a control
+    losses: tuple[str, ...] = ("hinge",)  # the first is the model's own
+    layers: tuple[str, ...] = ("boundary", "shading", "mistakes")  # beyond those that every model has
+
+    # Words on screen.
+    canvas_hint = "Click to add a point, right-click for the other class, and drag a point to move it."
+    label_title = "Label"  # of the column of a file that it learns from
+    item_noun = "point"
+    example_noun = "point"
+    support_noun = "support vector"
+    output_name = "f"
+    error_name = "error"
+    error_description = "The share of misclassified points"
+    wrong_word = "misclassified"
+    right_word = "classified correctly"
+    loss_argument_name = "y·f(x)"
+    coefficient_symbol = "αᵢyᵢ"
+    w_term = "αᵢyᵢxᵢ"
+    not_separable_note = ""  # why a hard margin has no solution
+
+    @property
+    def has_classes(self) -> bool:
+        return self.supervision == "classes"
+
+    @property
+    def has_targets(self) -> bool:
+        return self.supervision == "targets"
+
+    @property
+    def has_pairs(self) -> bool:
+        return self.supervision == "pairs"
+
+    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+        """The dual problem over the examples `present`, whose α are bounded by `upper`."""
+        raise NotImplementedError
+
+    def fit(
+        self, examples: Examples, settings: Settings, warm: Predictor | None
+    ) -> Generator[None, None, Predictor]:
+        """Train a model that is no kernel machine. Long work yields every few milliseconds."""
+        raise NotImplementedError
+
+    def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
+        """The number that the loss of each example is a function of."""
+        return targets * scores
+
+    def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
+        return np.maximum(1.0 - targets * scores, 0.0)
+
+    def mistakes(self, examples: Examples, decision: Floats) -> Bools:
+        return (decision > 0) != (examples.targets > 0)
+
+    def error(self, examples: Examples, decision: Floats) -> float:
+        """Over the examples of weight above 0, each counted once."""
+        return float(self.mistakes(examples, decision)[examples.weights > 0].mean())
+
+    def strata(self, examples: Examples) -> list[Ints]:
+        """The groups of items that cross-validation spreads evenly over its folds."""
+        present = examples.weights > 0
+        if not self.has_classes:
+            return [np.flatnonzero(present)]
+        classes = np.unique(examples.targets[present])
+        return [np.flatnonzero(present & (examples.targets == label)) for label in classes]
+
+    def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
+        """The scikit-learn estimator that gives the same model."""
+        raise InputError(f"scikit-learn has no estimator for the model “{self.title}”.")
+
+
+MODEL_TYPES: dict[str, ModelType] = {}
+
+Subclass = TypeVar("Subclass", bound=type[ModelType])
+
+
+def register(model_type: Subclass) -> Subclass:
+    """Offer a model type in the window, on the command line and in scene files."""
+    MODEL_TYPES[model_type.name] = model_type()
+    return model_type

@@ -1,0 +1,54 @@
+"""The ranking SVM: a score that puts the better item of each pair at least 1 above the worse."""
+
+import math
+
+import numpy as np
+
+from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.examples import Examples
+from svmviz.engine.model_type import ModelType, register
+from svmviz.engine.settings import Settings
+from svmviz.engine.sklearn_code import Estimator, linear_estimator
+from svmviz.engine.solvers.problem import Dual
+
+
+@register
+class Ranking(ModelType):
+    name = "rank"
+    title = "Rank"
+    summary = "Learn an order from pairs"
+    supervision = "pairs"
+    has_intercept = False  # it cancels in f(better) − f(worse)
+    losses = ("hinge", "logistic", "square")
+    layers = (*ModelType.layers, "support", "slack_values", "pairs", "direction", "similarity")
+
+    canvas_hint = "Click to add an item and drag to move it. Right-drag from a better item to a worse one."
+    label_title = "Grade"
+    item_noun = "item"
+    example_noun = "pair"
+    support_noun = "support pair"
+    output_name = "score f"
+    error_description = "The share of pairs that are not in order"
+    wrong_word = "wrongly ordered"
+    right_word = "in order"
+    loss_argument_name = "f(better) − f(worse)"
+    coefficient_symbol = "αᵢ"
+    w_term = "αᵢ(xᵢ − zᵢ)"
+    not_separable_note = "No score puts every pair in order: with this kernel some pairs contradict each other."
+
+    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+        assert examples.pairs is not None
+        ones, (better, worse) = np.ones(len(present)), examples.pairs[present].T.copy()
+        hard = math.isinf(settings.C)
+        return Dual(ones, 0.0 * ones, upper, present, better, worse, len(examples.items), hard)
+
+    def mistakes(self, examples: Examples, decision: Floats) -> Bools:
+        # A tied pair is not in order, whichever way rounding tips it.
+        return ~(examples.scores(decision) > 1e-9 * np.abs(decision).max(initial=0))
+
+    def strata(self, examples: Examples) -> list[Ints]:
+        assert examples.pairs is not None
+        return [np.unique(examples.pairs[examples.weights > 0])]
+
+    def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
+        return linear_estimator(settings)

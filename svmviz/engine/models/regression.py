@@ -1,0 +1,68 @@
+"""Support vector regression (ε-SVR) and, with the square loss, ridge regression and the lasso."""
+
+import math
+
+import numpy as np
+
+from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.examples import Examples
+from svmviz.engine.model_type import ModelType, register
+from svmviz.engine.settings import Settings
+from svmviz.engine.sklearn_code import Estimator, linear_estimator
+from svmviz.engine.solvers.problem import Dual
+
+
+@register
+class Regression(ModelType):
+    name = "regress"
+    title = "Regress"
+    summary = "Fit a curve to points (x, y)"
+    supervision = "targets"
+    parameters = (*ModelType.parameters, "loss")
+    losses = ("epsilon", "square")
+    layers = ("boundary", "margins", "band", "support", "slack", "slack_values")
+
+    canvas_hint = "Click to add a point, drag a point to move it, and drag the tube's edge to set ε."
+    label_title = "Target"
+    output_name = "predicts f"
+    error_name = "RMSE"
+    error_description = "The root mean square error"
+    wrong_word = ""
+    right_word = ""
+    loss_argument_name = "residual y − f(x)"
+    coefficient_symbol = "±αᵢ"
+    w_term = "±αᵢxᵢ"
+    not_separable_note = "No curve of this kernel keeps every point inside the tube."
+
+    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+        """Each point has one variable for the upper edge of the tube and one for the lower."""
+        targets, epsilon = examples.targets[present].astype(float), settings.epsilon
+        offset = float(np.partition(targets, len(targets) // 2)[len(targets) // 2])
+        targets -= offset
+        spread = float(np.abs(targets).max())
+        unit = max(min(1.0, spread), 1e-6 * spread) or 1.0
+        lower = -upper
+        if epsilon > 0:
+            none = np.zeros(len(present))
+            targets, present = np.concatenate([targets - epsilon, targets + epsilon]), np.tile(present, 2)
+            lower, upper = np.concatenate([none, lower]), np.concatenate([upper, none])
+        hard = math.isinf(settings.C)
+        return Dual(targets, lower, upper, present, present, None, len(examples.items), hard, unit, offset)
+
+    def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
+        return targets - scores
+
+    def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
+        return np.maximum(np.abs(scores - targets) - settings.epsilon, 0.0)
+
+    def mistakes(self, examples: Examples, decision: Floats) -> Bools:
+        return np.zeros(len(examples), bool)
+
+    def error(self, examples: Examples, decision: Floats) -> float:
+        return float(np.sqrt(np.mean((decision - examples.targets)[examples.weights > 0] ** 2)))
+
+    def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
+        if (settings.loss, settings.penalty) != ("epsilon", "l2"):
+            return linear_estimator(settings)
+        arguments = f"{kernel_arguments}, C=C, epsilon={float(settings.epsilon)!r}, tol=1e-6"
+        return Estimator("svm", "SVR", arguments, "model.predict({})", takes_kernel=True)

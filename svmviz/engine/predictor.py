@@ -1,0 +1,62 @@
+"""Anything that has been trained and predicts. Views take this, and ask for more only where they need it."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.examples import Examples
+from svmviz.engine.items import Items
+from svmviz.engine.model_type import ModelType
+from svmviz.engine.settings import Settings
+
+Status = Literal["running", "optimal", "not_separable", "stationary", "stopped"]
+
+
+class Function(Protocol):
+    """The decision function f, intercept included, in whichever form evaluates it most exactly."""
+
+    def __call__(self, items: Items) -> Floats: ...
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        """f at every (x, y), shaped (len(ys), len(xs)), for items of two numbers."""
+
+
+@dataclass(frozen=True)
+class PointwiseFunction:
+    """A Function made of any callable on rows, with no quicker way to fill a grid."""
+
+    evaluate: Callable[[Items], Floats]
+
+    def __call__(self, items: Items) -> Floats:
+        return self.evaluate(items)
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        nodes = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
+        return self.evaluate(nodes).reshape(len(ys), len(xs))
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A trained model. `Fit` adds what a kernel machine has: α, the kernel and the certificate."""
+
+    examples: Examples
+    settings: Settings
+    function: Function
+    decision: Floats  # f at each item
+    _: KW_ONLY
+    status: Status = "optimal"
+    iterations: int = 0
+    note: str = ""  # why the status is not `optimal`, and what would help
+    w: Floats | None = None  # where f is linear in the items
+
+    @property
+    def model_type(self) -> ModelType:
+        return self.settings.model_type
+
+    @property
+    def error(self) -> float:
+        """The training error."""
+        return self.model_type.error(self.examples, self.decision)
