@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any
 
 from svmviz.engine.catalogue import check
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
@@ -24,7 +25,7 @@ def checked(base: Settings, keywords: dict[str, Any]) -> Settings:
 
 
 def settings_for(function: str, task: str, keywords: dict[str, Any], without: str = "") -> Settings:
-    left_out = ("task", without, "" if task == "regress" else "epsilon")
+    left_out = ("task", without, "" if "epsilon" in MODEL_TYPES[task].losses else "epsilon")
     known = [name for name in NAMES if name not in left_out]
     refuse_unknown(function, keywords, [*known, "sample_weight", "warm_start"])
     return checked(Settings(), {**keywords, "task": task})

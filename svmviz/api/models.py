@@ -41,7 +41,7 @@ def _warm(earlier: Any, examples: Examples, settings: Settings) -> Fit | None:
         raise InputError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
     theirs, mine = earlier._fit.examples.items, examples.items
     alike = kind_of(theirs) == kind_of(mine) and theirs.shape[1:] == mine.shape[1:]
-    return earlier._fit if alike and earlier._fit.settings.task == settings.task else None
+    return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
 
 
 def _solved(X: Any, examples: Examples, settings: Settings, earlier: Any, classes: Any = None) -> Solution:

@@ -35,12 +35,12 @@ def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
     names = column_names(X) or feature_names(None, items)
     weights = given.weights(sample_weight, len(items))
     blank = Scene(settings=settings, feature_names=names)
-    if settings.task == "rank":
+    if settings.model_type.has_pairs:
         grades = np.nan if y is None else given.targets(y, len(items))
         return replace(blank, points=Points.of(items, weights=weights, grades=grades))
     if y is None:
         raise InputError("show needs y as well as X.")
-    if settings.task == "regress":
+    if settings.model_type.has_targets:
         if items.ndim != 2:
             raise InputError("The window needs rows of numbers for regression.")
         table = np.column_stack([items, given.targets(y, len(items))])

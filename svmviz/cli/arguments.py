@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from svmviz import __version__
-from svmviz.engine.catalogue import LOSSES, PENALTIES, SCHEDULES, SOLVERS
+from svmviz.engine.catalogue import PENALTIES, SCHEDULES, SOLVERS
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -69,8 +70,8 @@ def _picture(text: str) -> Path:
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model (a scene has its own defaults)").add_argument
-    losses = list(dict.fromkeys(loss for task in LOSSES.values() for loss in task))
-    add("--task", choices=list(LOSSES), help="by default the file decides")
+    losses = list(dict.fromkeys(loss for model_type in MODEL_TYPES.values() for loss in model_type.losses))
+    add("--task", choices=list(MODEL_TYPES), help="by default the file decides")
     add("--kernel", help="linear, poly, rbf (default), laplacian, sigmoid, or an expression")
     add("-C", type=_number, help="the cost of slack (default 1); inf is the hard margin")
     add("--gamma", type=_gamma, help="a number, scale (default) or auto")

@@ -8,9 +8,10 @@ from typing import Any, get_args
 
 from svmviz import display
 from svmviz.cli import report, terminal
-from svmviz.engine.fit import Fit
+from svmviz.engine.catalogue import check_each
 from svmviz.engine.items import Kind
-from svmviz.engine.overrides import check_each, check_kernel_among, overridden
+from svmviz.engine.overrides import check_kernel_among, overridden
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.errors import InputError
@@ -60,7 +61,7 @@ def _scene(options: Namespace) -> Scene:
     return scene
 
 
-def _status(found: Fit | None) -> int:
+def _status(found: Predictor | None) -> int:
     if found and found.note:
         terminal.tell(found.note)
     return NOT_SEPARABLE if found and found.status == "not_separable" else 0

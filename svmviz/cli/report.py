@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.catalogue import is_least_squares
-from svmviz.engine.fit import Fit, error_of, mistakes
+from svmviz.engine.fit import Fit
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.scene.scene import Scene
@@ -26,7 +26,7 @@ _STATUSES = {
 def _features(scene: Scene) -> tuple[str, ...]:
     if scene.points.kind != "numbers":
         return ()
-    return scene.feature_names[:-1] if scene.settings.task == "regress" else scene.feature_names
+    return scene.feature_names[:-1] if scene.model_type.has_targets else scene.feature_names
 
 
 def _classes(scene: Scene) -> list[Any]:
@@ -51,7 +51,7 @@ def as_json(scene: Scene, fit: Fit) -> str:
         "status": fit.status,
         "task": fit.settings.task,
         "n": len(fit.examples.items),
-        "classes": _classes(scene) if fit.settings.task == "classify" else None,
+        "classes": _classes(scene) if fit.model_type.has_classes else None,
         "features": _features(scene),
         **{name: getattr(solution, name) for name in ("w", "b", "margin", "primal", "dual", "iterations")},
         "training_error": fit.error if exists else None,
@@ -73,7 +73,7 @@ def _data(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     ]
     if examples.pairs is not None:
         rows.append(("Pairs", f"{len(examples):,}"))
-    elif fit.settings.task == "regress":
+    elif fit.model_type.has_targets:
         rows.append(("Target", scene.feature_names[-1]))
     else:
         for name, sign, shown in zip(scene.class_names, (-1, 1), ("−1", "+1"), strict=True):
@@ -109,11 +109,11 @@ def _errors(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
         sets.append(("Test", test.examples, fit.function(test.examples.items)))
     rows = []
     for name, examples, decision in sets:
-        error, present = error_of(examples, decision, fit.settings), examples.weights > 0
-        if fit.settings.task == "regress":
+        error, present = fit.model_type.error(examples, decision), examples.weights > 0
+        if fit.model_type.has_targets:
             rows.append((f"{name} RMSE", f"{error:.6g}"))
         else:
-            wrong = mistakes(examples, decision)[present]
+            wrong = fit.model_type.mistakes(examples, decision)[present]
             rows.append((f"{name} error", f"{error:.2%} ({wrong.sum():,} of {len(wrong):,})"))
     return rows
 
@@ -121,7 +121,7 @@ def _errors(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
 def _model(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows = [*_weights(scene, fit), ("b", f"{fit.b: .6g}" if fit.w is not None else f"{fit.b:.6g}")]
     if fit.has_support:
-        if fit.settings.task != "regress" and fit.margin is not None:
+        if not fit.model_type.has_targets and fit.margin is not None:
             rows.append(("Margin", f"{fit.margin:.6g} on each side (1/‖w‖)"))
         free, bound = fit.free.sum(), fit.bound.sum()
         rows.append(("Support vectors", f"{free + bound:,} ({free:,} free, {bound:,} bound)"))

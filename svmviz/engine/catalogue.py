@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from svmviz.engine.settings import Settings, Task
+from svmviz.engine.model_type import MODEL_TYPES, ModelType
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
 
@@ -13,7 +14,10 @@ class Solver:
     module: str  # has start(examples, settings, kernel, warm, stepwise) -> Run
     summary: str
     parameters: tuple[str, ...] = ()
-    tasks: tuple[Task, ...] = ("classify", "rank", "regress")
+    needs_intercept: bool = False
+
+    def can_solve(self, model_type: ModelType) -> bool:
+        return model_type.has_intercept or not self.needs_intercept
 
 
 SOLVERS = {
@@ -27,7 +31,7 @@ SOLVERS = {
     "platt": Solver(
         "svmviz.engine.solvers.platt",
         "The textbook SMO of 1998. Slow at large C.",
-        tasks=("classify", "regress"),
+        needs_intercept=True,
     ),
     "sgd": Solver(
         "svmviz.engine.primal.sgd",
@@ -36,12 +40,6 @@ SOLVERS = {
     ),
 }
 
-# The first loss of each task is the support vector machine's own.
-LOSSES: dict[Task, tuple[str, ...]] = {
-    "classify": ("hinge", "logistic", "square"),
-    "rank": ("hinge", "logistic", "square"),
-    "regress": ("epsilon", "square"),
-}
 PENALTIES = ("l2", "l1")
 SCHEDULES = ("decay", "sqrt", "constant")
 EXPLICIT_KERNELS = ("linear", "poly")
@@ -50,12 +48,13 @@ MAX_DEGREE = 30
 
 def is_least_squares(settings: Settings) -> bool:
     """Ridge and lasso have exact methods of their own, which stand in for the dual solvers."""
-    return settings.task == "regress" and settings.loss == "square" and settings.solver != "sgd"
+    return settings.model_type.has_targets and settings.loss == "square" and settings.solver != "sgd"
 
 
 def has_margin(settings: Settings) -> bool:
     """Whether this is the SVM's own problem, which has margins (or a tube) and slack whatever solves it."""
-    return settings.loss == LOSSES[settings.task][0] and settings.penalty == "l2"
+    model_type = settings.model_type
+    return model_type.is_kernel_machine and settings.loss == model_type.losses[0] and settings.penalty == "l2"
 
 
 def module_for(settings: Settings) -> str:
@@ -64,12 +63,14 @@ def module_for(settings: Settings) -> str:
 
 def conflict(settings: Settings) -> str | None:
     """Why these choices, each valid alone, make no sense together."""
+    if not settings.model_type.is_kernel_machine:
+        return None
     dual = settings.solver != "sgd" and not is_least_squares(settings)
-    if settings.task not in SOLVERS[settings.solver].tasks:
+    if not SOLVERS[settings.solver].can_solve(settings.model_type):
         return (
             f"The {settings.solver} solver moves α in pairs, and ranking has no constraint that pairs them."
         )
-    if dual and settings.loss != LOSSES[settings.task][0]:
+    if dual and settings.loss != settings.model_type.losses[0]:
         return f"The {settings.loss} loss needs the sgd solver: {settings.solver} solves the SVM's own dual."
     if dual and settings.penalty != "l2":
         return f"The L1 penalty needs the sgd solver: {settings.solver} solves the SVM's own dual."
@@ -106,9 +107,9 @@ def _one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
 
 def check_each(settings: Settings) -> None:
     """Refuse, by name, a setting that is wrong by itself, and let pass those that only conflict."""
-    _one_of("task", settings.task, tuple(LOSSES))
+    _one_of("task", settings.task, tuple(MODEL_TYPES))
     _one_of("solver", settings.solver, tuple(SOLVERS))
-    _one_of("loss", settings.loss, LOSSES[settings.task])
+    _one_of("loss", settings.loss, settings.model_type.losses)
     _one_of("penalty", settings.penalty, PENALTIES)
     _one_of("schedule", settings.schedule, SCHEDULES)
     if not isinstance(settings.kernel, str):

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Fit, Function
+from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items, kind_of
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel
 from svmviz.engine.kernels.named import Linear
+from svmviz.engine.predictor import Function
 from svmviz.errors import InputError
 
 LANDMARKS = 300  # the components are those of at most this many items; every item is then placed exactly

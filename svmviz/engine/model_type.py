@@ -44,6 +44,7 @@ class ModelType:
     item_noun = "point"
     example_noun = "point"
     support_noun = "support vector"
+    margin_noun = "margin"
     output_name = "f"
     error_name = "error"
     error_description = "The share of misclassified points"
@@ -52,6 +53,7 @@ class ModelType:
     loss_argument_name = "y·f(x)"
     coefficient_symbol = "αᵢyᵢ"
     w_term = "αᵢyᵢxᵢ"
+    zero_w_note = "w = 0: no boundary does better than none here, so f = {b} everywhere."
     not_separable_note = ""  # why a hard margin has no solution
 
     @property

@@ -5,10 +5,9 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from svmviz.engine.catalogue import LOSSES
-from svmviz.engine.catalogue import check_each as check_each
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels.build import check_kernel
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
@@ -19,8 +18,8 @@ def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss, unless one is given with it."""
     values = {name: _plain(name, value) for name, value in overrides.items()}
     task = values.get("task", settings.task)
-    if task != settings.task and task in tuple(LOSSES):
-        values.setdefault("loss", LOSSES[task][0])
+    if task != settings.task and task in tuple(MODEL_TYPES):
+        values.setdefault("loss", MODEL_TYPES[task].losses[0])
     return replace(settings, **values)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.slices import Sliced
 
 
@@ -15,9 +16,21 @@ class Step:
     sentence: str  # what was done and why, for a student
 
 
-class Run(Protocol):
+class Training(Protocol):
+    """A model of any type in training."""
+
     @property
     def done(self) -> bool: ...
+
+    def work(self) -> None:
+        """Advance for a few milliseconds, so that the caller can drop the run within a frame."""
+
+    def fit(self) -> Predictor:
+        """The present model."""
+
+
+class Run(Training, Protocol):
+    """A kernel machine in training, which can also be taken step by step."""
 
     @property
     def iterations(self) -> int: ...

@@ -1,14 +1,13 @@
 """Everything that chooses a model, as one flat value."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-Task = Literal["classify", "rank", "regress"]
+from svmviz.engine.model_type import MODEL_TYPES, ModelType
 
 
 @dataclass(frozen=True)
 class Settings:
-    task: Task = "classify"
+    task: str = "classify"  # the name of a model type
     kernel: str = "rbf"  # a name or an expression
     C: float = 1.0  # infinity is the hard margin
     gamma: float | str = "scale"  # with degree and coef0, the default for each kernel in an expression
@@ -23,3 +22,7 @@ class Settings:
     schedule: str = "decay"
     epochs: int | None = None
     random_state: int = 0
+
+    @property
+    def model_type(self) -> ModelType:
+        return MODEL_TYPES[self.task]

@@ -19,7 +19,9 @@ def linear_estimator(settings: Settings) -> Estimator:
     """A linear model with these settings' loss and penalty. svmviz minimises R(w)/2 + C · loss."""
     is_l1 = settings.penalty == "l1"
     if is_l1 and settings.loss == settings.model_type.losses[0]:
-        raise InputError(f"scikit-learn has no exact solver for the {settings.loss} loss with the L1 penalty.")
+        raise InputError(
+            f"scikit-learn has no exact solver for the {settings.loss} loss with the L1 penalty."
+        )
     rest = "fit_intercept=False, " * (not settings.model_type.has_intercept) + "tol=1e-10, max_iter=1_000_000"
     if settings.loss == "hinge":
         return Estimator("svm", "LinearSVC", f'C=C, loss="hinge", {rest}')

@@ -27,7 +27,7 @@ class Solution:
     ) -> None:
         self._fit = fit
         self._columns, self._class_names = columns, class_names
-        self._classes = np.array(classes) if fit.settings.task == "classify" else None
+        self._classes = np.array(classes) if fit.model_type.has_classes else None
         self._exists = fit.status != "not_separable"
 
     def _number(self, value: float | None) -> float | None:

@@ -8,9 +8,34 @@ from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.run import Run
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.run import Run, Training
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
+from svmviz.errors import InputError
+
+
+class _GeneratorRun:
+    """The `fit` of a model type that is no kernel machine, as a run whose only state to show is the last."""
+
+    def __init__(self, work: Sliced[Predictor]) -> None:
+        self._work = work
+        self._result: Predictor | None = None
+
+    @property
+    def done(self) -> bool:
+        return self._result is not None
+
+    def work(self) -> None:
+        try:
+            next(self._work)
+        except StopIteration as end:
+            self._result = end.value
+
+    def fit(self) -> Predictor:
+        while self._result is None:
+            self.work()
+        return self._result
 
 
 def _kernel(examples: Examples, settings: Settings, warm: Fit | None) -> Kernel:
@@ -27,6 +52,8 @@ def starting(
 ) -> Sliced[Run]:
     """A stepwise run takes the textbook's steps and reports each; any other may take short cuts."""
     check(settings)
+    if not settings.model_type.is_kernel_machine:
+        raise InputError(f"This needs a kernel machine, and “{settings.model_type.title}” is not one.")
     kernel = _kernel(examples, settings, warm)
     run: Run = import_module(module_for(settings)).start(examples, settings, kernel, warm, stepwise)
     yield from run.advancing(0)  # whatever must be done before the first step
@@ -36,6 +63,23 @@ def starting(
 def start(examples: Examples, settings: Settings, warm: Fit | None = None, stepwise: bool = False) -> Run:
     """`starting`, all at once."""
     return finish(starting(examples, settings, warm, stepwise))
+
+
+def start_training(examples: Examples, settings: Settings, warm: Predictor | None = None) -> Training:
+    """Like `start`, for a model of any type."""
+    check(settings)
+    if settings.model_type.is_kernel_machine:
+        return start(examples, settings, warm if isinstance(warm, Fit) else None)
+    return _GeneratorRun(settings.model_type.fit(examples, settings, warm))
+
+
+def train(examples: Examples, settings: Settings, warm: Predictor | None = None) -> Sliced[Predictor]:
+    """Like `solving`, for a model of any type."""
+    run = start_training(examples, settings, warm)
+    while not run.done:
+        run.work()
+        yield
+    return run.fit()
 
 
 def solving(examples: Examples, settings: Settings, warm: Fit | None = None) -> Generator[None, None, Fit]:

@@ -175,22 +175,14 @@ def zero_weights(fit: "Fit", number: Callable[[float], str]) -> str:
     """What w = 0 means, or nothing if w is not 0."""
     if fit.norm_squared != 0 or fit.status in ("running", "not_separable"):
         return ""
-    return {
-        "classify": "w = 0: no boundary does better than none here, so f = {b} everywhere.",
-        "rank": "w = 0: the pairs cancel out, so every item gets the same score.",
-        "regress": "w = 0: no curve does better than a constant here, so f = {b} everywhere.",
-    }[fit.settings.task].format(b=number(fit.b))
+    return fit.model_type.zero_w_note.format(b=number(fit.b))
 
 
 def remarks(fit: "Fit", number: Callable[[float], str]) -> list[str]:
     """A sentence for each reason why another correct answer may look different, and for w = 0."""
     found, sentences = fit.uniqueness, [zero_weights(fit, number)]
     if found.alpha_is_unique is False:
-        place = {
-            "classify": "points lie on the margin",
-            "rank": "pairs lie on the margin",
-            "regress": "points lie on the edge of the tube",
-        }[fit.settings.task]
+        place = f"{fit.model_type.example_noun}s lie on the {fit.model_type.margin_noun}"
         sentences.append(
             f"{len(found.on_margin):,} {place}; α is not unique, "
             "so another correct answer may have other support vectors but the same w."

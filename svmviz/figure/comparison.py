@@ -22,7 +22,7 @@ from svmviz.scene.training import inputs
 
 
 def kernel_of(outcome: Outcome) -> Kernel:
-    return outcome.fit.kernel if outcome.fit else make_kernel(outcome.scene.settings, inputs(outcome.scene))
+    return outcome.kernel or make_kernel(outcome.scene.settings, inputs(outcome.scene))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +38,10 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     if not len(rows):
         raise InputError("There are no training points, so there is no Gram matrix.")
     items, labels, order = inputs(scene), points.labels, "class"
-    if outcome.task != "classify":
-        key, order = (points.grades, "grade") if outcome.task == "rank" else (items[:, 0], "first input")
+    if not outcome.model_type.has_classes:
+        key, order = (
+            (points.grades, "grade") if outcome.model_type.has_pairs else (items[:, 0], "first input")
+        )
         rows, labels = rows[np.argsort(key[rows], kind="stable")], np.zeros_like(labels)
     yield
     found = inspect(kernel_of(outcome), items[rows], labels[rows])

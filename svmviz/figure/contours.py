@@ -7,7 +7,7 @@ import contourpy
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats
-from svmviz.engine.fit import Function
+from svmviz.engine.predictor import Function
 from svmviz.figure.field import Field
 from svmviz.figure.viewport import Viewport
 

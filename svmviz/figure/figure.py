@@ -73,10 +73,10 @@ def _score_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
 
 def _with_similarity(figure: Figure, row: int, viewport: Viewport) -> Figure:
     outcome = figure.outcome
-    if outcome.fit is None or not outcome.on_plane:
+    if outcome.kernel is None or not outcome.on_plane:
         return figure
     with np.errstate(over="ignore", invalid="ignore"):
-        values = outcome.fit.kernel.grid(outcome.places[[row]], np.ones(1), *viewport.nodes(4.0))
+        values = outcome.kernel.grid(outcome.places[[row]], np.ones(1), *viewport.nodes(4.0))
     values = np.nan_to_num(values)
     around = shades(values / (np.abs(values).max() or 1.0))
     return replace(figure, shades=around, similarity=(row, float(values.min()), float(values.max())))
@@ -96,7 +96,7 @@ def draw(
     if outcome.is_curve:
         return _curve_figure(figure, viewport)
     sampled = yield from (sampler or Sampler()).sample(outcome.function.grid, viewport, fine)
-    figure = (_score_figure if outcome.task == "rank" else _class_figure)(figure, viewport, sampled)
+    figure = (_score_figure if outcome.model_type.has_pairs else _class_figure)(figure, viewport, sampled)
     for row in outcome.scene.points.rows([] if selected is None else [selected]):
         figure = _with_similarity(figure, int(row), viewport)
     return figure
@@ -108,7 +108,7 @@ def ghost_lines(ghost: Outcome, viewport: Viewport, fine: bool) -> Generator[Non
         return []
     if ghost.is_curve:
         return [contours.curve(ghost.function, viewport, ghost.places[:, 0], fine)]
-    level = float(np.median(ghost.decision)) if ghost.task == "rank" else 0.0
+    level = float(np.median(ghost.decision)) if ghost.model_type.has_pairs else 0.0
     if ghost.normal is not None:
         return contours.straight(ghost.function, ghost.normal, viewport, [level])[0]
     sampled = yield from Sampler().sample(ghost.function.grid, viewport, fine)
@@ -122,7 +122,7 @@ def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
         tube = scene.settings.epsilon if has_slack(scene) else 0.0
         starts, fitted = outcome.places[rows], outcome.decision[rows]
         return starts, np.column_stack([starts[:, 0], fitted + tube * np.sign(starts[:, 1] - fitted)])
-    if outcome.normal is None or outcome.task != "classify" or not has_slack(scene):
+    if outcome.normal is None or not outcome.model_type.has_classes or not has_slack(scene):
         return np.empty((0, 2)), np.empty((0, 2))
     length = np.hypot(*outcome.normal)
     distances = scene.points.signs[rows] * outcome.slack[rows] / length

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from svmviz.engine.catalogue import has_margin
+from svmviz.engine.models.classification import Classification
 from svmviz.scene import edits
 from svmviz.scene.generators import opening, switch_task
 from svmviz.scene.points import Points
@@ -20,7 +21,7 @@ class Lack:
 
 
 def _plane_example(scene: Scene) -> Scene:
-    return opening("classify", edits.blank(scene))
+    return opening(Classification.name, scene)
 
 
 def small_example(scene: Scene) -> Scene:
@@ -32,8 +33,8 @@ def small_example(scene: Scene) -> Scene:
 def lack(scene: Scene, line: bool = False, optimum: bool = False) -> Lack | None:
     """All tools need two classes. `line` asks for a straight boundary, and `optimum` for an exact SVM."""
     settings, points = scene.settings, scene.points
-    if settings.task != "classify":
-        switch = partial(switch_task, task="classify")
+    if not isinstance(scene.model_type, Classification):
+        switch = partial(switch_task, task=Classification.name)
         return Lack("This is for telling two classes apart.", "Switch to Classify", switch, True)
     if line and not scene.is_plane:
         sentence = "This draws on the plane, and these items are not points of two numbers."

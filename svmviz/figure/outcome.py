@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.fit import Fit, Function, mistakes
+from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.model_type import ModelType
+from svmviz.engine.predictor import Function, Predictor
 from svmviz.engine.uniqueness import remarks
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
@@ -36,20 +39,29 @@ class Outcome:
     """`alpha`, `slack`, `free`, `bound` and `wrong` are for each point or, in ranking, each pair."""
 
     scene: Scene
-    fit: Fit | None = None
+    fit: Predictor | None = None
     rows: Ints | None = None  # for each item of the fit, its row in the scene
     hint: str = ""  # why there is no fit, or no picture of it
     seconds: float = 0.0
     flat: "FlatPicture | None" = None  # given, the items are placed in feature space
 
     @property
-    def task(self) -> str:
-        return self.scene.settings.task
+    def model_type(self) -> ModelType:
+        return self.scene.model_type
 
     @property
-    def model(self) -> Fit | None:
+    def model(self) -> Predictor | None:
         """The fit, if it has a function to draw."""
         return self.fit if self.fit and self.fit.status != "not_separable" else None
+
+    @property
+    def machine(self) -> Fit | None:
+        """The model, if it is a kernel machine and so has α, slack and a kernel."""
+        return self.model if isinstance(self.model, Fit) else None
+
+    @property
+    def kernel(self) -> Kernel | None:
+        return self.fit.kernel if isinstance(self.fit, Fit) else None
 
     @property
     def on_plane(self) -> bool:
@@ -59,7 +71,7 @@ class Outcome:
     @property
     def is_curve(self) -> bool:
         """Whether the model is drawn as a height over the first axis."""
-        return self.task == "regress" and self.flat is None
+        return self.model_type.has_targets and self.flat is None
 
     @property
     def scales_freely(self) -> bool:
@@ -113,16 +125,16 @@ class Outcome:
         if self.fit and self.rows is not None and self.fit.examples.pairs is not None:
             return self.rows[self.fit.examples.pairs]
         try:
-            pairs = all_pairs(self.scene) if self.task == "rank" else np.empty((0, 2), np.int64)
+            pairs = all_pairs(self.scene) if self.model_type.has_pairs else np.empty((0, 2), np.int64)
         except InputError:  # too many, which the hint says
             return np.empty((0, 2), np.int64)
         return pairs[~self.scene.points.held_out[pairs].any(axis=1)]
 
     def _spread(self, name: str, absent: Any) -> Any:
-        ranking = self.task == "rank"
+        ranking = self.model_type.has_pairs
         values = np.full(len(self.pairs) if ranking else len(self.scene.points), absent)
-        if self.model:
-            values[slice(None) if ranking else self.rows] = getattr(self.model, name)
+        if self.machine:
+            values[slice(None) if ranking else self.rows] = getattr(self.machine, name)
         return values
 
     @cached_property
@@ -143,10 +155,10 @@ class Outcome:
 
     @cached_property
     def wrong(self) -> Bools:
-        if self.model is None or self.task == "regress":
+        if self.model is None or self.model_type.has_targets:
             return np.zeros(len(self.alpha), bool)
-        if self.task == "rank":
-            return mistakes(self.model.examples, self.model.decision)
+        if self.model_type.has_pairs:
+            return self.model_type.mistakes(self.model.examples, self.model.decision)
         return (self.decision > 0) != (self.scene.points.labels > 0)
 
     @cached_property
@@ -156,12 +168,16 @@ class Outcome:
 
     @property
     def _unit(self) -> float:
-        return float(np.ptp(self.scene.points.items[:, -1])) if self.model and self.task == "regress" else 1.0
+        return (
+            float(np.ptp(self.scene.points.items[:, -1]))
+            if self.model and self.model_type.has_targets
+            else 1.0
+        )
 
     @cached_property
     def remarks(self) -> str:
         """Whether α or b is not unique, or w = 0, in words. Too slow for the frames of a drag."""
-        return " ".join(remarks(self.model, number)) if self.model else ""
+        return " ".join(remarks(self.machine, number)) if self.machine else ""
 
     def prepare(self, fine: bool = False) -> None:
         """Fill the caches that the window reads, so that the GUI thread need not."""
@@ -176,13 +192,13 @@ class Outcome:
         from svmviz.engine.kernels.build import make_kernel
 
         items = inputs(self.scene)
-        kernel = self.fit.kernel if self.fit else make_kernel(self.scene.settings, items)
-        return replace(self, flat=flatten(kernel, items, self.model, previous))
+        kernel = self.kernel or make_kernel(self.scene.settings, items)
+        return replace(self, flat=flatten(kernel, items, self.machine, previous))
 
 
 def has_slack(scene: Scene) -> bool:
     """Only the hinge and the tube have lines past which a point costs nothing."""
-    return scene.settings.loss in ("hinge", "epsilon")
+    return scene.model_type.is_kernel_machine and scene.settings.loss in ("hinge", "epsilon")
 
 
 def has_support(scene: Scene) -> bool:

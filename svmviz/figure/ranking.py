@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.examples import Examples
+from svmviz.engine.models.classification import Classification
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.points import Points
@@ -22,8 +23,8 @@ def agreement(leads: Floats) -> tuple[float, float]:
 
 def differences(outcome: Outcome) -> Outcome:
     """Each pair as better − worse in class +1, then each as worse − better in class −1, under the same w."""
-    scene, fit = outcome.scene, outcome.model
-    if outcome.task != "rank":
+    scene, fit = outcome.scene, outcome.machine
+    if not outcome.model_type.has_pairs:
         raise InputError("This view belongs to the Rank task.")
     if not scene.is_plane or scene.settings.kernel.strip() != "linear":
         raise InputError("Differences can be drawn for plane points with the linear kernel.")
@@ -31,7 +32,7 @@ def differences(outcome: Outcome) -> Outcome:
     points = Points.of(np.vstack([ahead, -ahead]), np.repeat([1, 0], len(ahead)), FIRST_ID)
     mirrored = Scene(
         points,
-        replace(scene.settings, task="classify"),
+        replace(scene.settings, task=Classification.name),
         class_names=("worse − better", "better − worse"),
         feature_names=(f"difference in {scene.feature_names[0]}", f"difference in {scene.feature_names[1]}"),
         layers={**scene.layers, "hulls": False},

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.catalogue import has_margin
-from svmviz.engine.fit import Fit, error_of
+from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.figure.numerals import count, duration, number, percent
 from svmviz.figure.outcome import Outcome, has_slack, has_support
 from svmviz.scene.scene import Scene
@@ -22,7 +24,7 @@ class Reading:
     key: str
     title: str
     explanation: str
-    value: Callable[[Outcome, Fit], str]
+    value: Callable[[Outcome, Any], str]  # takes a Fit, but for the errors, which any Predictor has
 
 
 def _weights(outcome: Outcome, fit: Fit) -> str:
@@ -35,20 +37,20 @@ def _weights(outcome: Outcome, fit: Fit) -> str:
 
 def _error(share: float, scene: Scene, weights: Floats) -> str:
     total = np.count_nonzero(weights)
-    if scene.settings.task == "regress":
+    if scene.model_type.has_targets:
         return number(share)
     return f"{round(share * total):,} of {total:,}, {percent(share)}" if total < 1000 else percent(share)
 
 
-def _training_error(outcome: Outcome, fit: Fit) -> str:
+def _training_error(outcome: Outcome, fit: Predictor) -> str:
     return _error(fit.error, outcome.scene, fit.examples.weights)
 
 
-def _test_error(outcome: Outcome, fit: Fit) -> str:
+def _test_error(outcome: Outcome, fit: Predictor) -> str:
     split = testing(outcome.scene)
     if split is None:
         return "—"
-    share = error_of(split.examples, outcome.decision[split.rows], fit.settings)
+    share = fit.model_type.error(split.examples, outcome.decision[split.rows])
     return _error(share, outcome.scene, split.examples.weights)
 
 
@@ -72,20 +74,15 @@ def status(outcome: Outcome) -> str:
 
 def readings(scene: Scene) -> list[Reading]:
     """Which numbers apply depends on the settings alone, so none comes or goes during a drag."""
-    settings, task = scene.settings, scene.settings.task
+    settings, model_type = scene.settings, scene.model_type
     linear, margins = settings.kernel.strip() == "linear", has_slack(scene)
     where = "" if linear else " It is a length in feature space, not on the canvas."
-    error = "RMSE" if task == "regress" else "error"
-    wrong = {
-        "classify": "Misclassified points",
-        "rank": "Pairs that are not in order",
-        "regress": "Root mean square error",
-    }
+    error = model_type.error_name
     found = [
         (linear, "w", "Weights w", "The w of f(x) = w·x + b.", _weights),
-        (task != "rank", "b", "Intercept b", "The constant in f.", lambda _, fit: number(fit.b)),
+        (model_type.has_intercept, "b", "Intercept b", "The constant in f.", lambda _, fit: number(fit.b)),
         (
-            has_margin(settings) and task != "regress",
+            has_margin(settings) and not model_type.has_targets,
             "margin",
             "Margin 1/‖w‖",
             f"On each side of the boundary: the band is 2/‖w‖ wide.{where}",
@@ -109,16 +106,22 @@ def readings(scene: Scene) -> list[Reading]:
         (
             has_support(scene),
             "support",
-            "Support pairs" if task == "rank" else "Support vectors",
+            f"{model_type.support_noun.capitalize()}s",
             "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it.",
             _support,
         ),
-        (True, "error", f"Training {error}", f"{wrong[task]} in the training set.", _training_error),
+        (
+            True,
+            "error",
+            f"Training {error}",
+            f"{model_type.error_description} in the training set.",
+            _training_error,
+        ),
         (
             scene.points.held_out.any(),
             "test",
             f"Test {error}",
-            f"{wrong[task]} in the test set.",
+            f"{model_type.error_description} in the test set.",
             _test_error,
         ),
         (
@@ -129,4 +132,6 @@ def readings(scene: Scene) -> list[Reading]:
             _gap,
         ),
     ]
+    if not model_type.is_kernel_machine:
+        found = [row for row in found if row[1] in ("error", "test")]
     return [Reading(*rest) for applies, *rest in found if applies]  # type: ignore[arg-type]

@@ -20,7 +20,7 @@ SAME = 1e-3  # a change in f, as a share of its size, that no eye sees
 def doomed(outcome: Outcome, support: bool) -> Bools:
     """In ranking, the support vectors are the items of the support pairs. Test points always stay."""
     points, held = outcome.scene.points, outcome.free | outcome.bound
-    if outcome.task == "rank":
+    if outcome.model_type.has_pairs:
         held = np.isin(np.arange(len(points)), outcome.pairs[held])
     return ~points.held_out & (held == support)
 
@@ -39,7 +39,7 @@ def without(scene: Scene, outcome: Outcome, support: bool) -> Scene:
 
 def _why_it_moved(before: Outcome) -> str:
     scene = before.scene
-    if scene.class_weights == "balanced" and before.task == "classify":
+    if scene.class_weights == "balanced" and before.model_type.has_classes:
         return "The model moved, because balanced class weights depend on how many points there are."
     if scene.settings.gamma == "scale" and scene.settings.kernel.strip() != "linear":
         return "The model moved, because γ = scale depends on all the points."
@@ -64,17 +64,17 @@ def story(before: Outcome, after: Outcome, support: bool) -> str:
     parts = [f"Removed {count(len(rows), noun)}."]
     if not len(after.scene.points):
         return f"{parts[0]} No point is left."
-    if before.model is None or after.model is None:
+    if before.machine is None or after.machine is None:
         return f"{parts[0]} {after.hint or 'What is left has no solution.'}"
     tried = rows[:: math.ceil(len(rows) / MOST_TRIED)]
-    now = after.model.function(inputs(before.scene)[tried])
+    now = after.machine.function(inputs(before.scene)[tried])
     if not support:
         then = before.decision[np.r_[tried, points.rows(after.scene.points.ids)]]
         same = np.abs(np.r_[now, after.decision] - then).max() <= SAME * np.abs(then).max()
         parts.append("The model is the same." if same else _why_it_moved(before))
-    if before.task != "regress" and has_margin(before.scene.settings):
-        parts.append(_margin(before.model.margin, after.model.margin))
-    if before.task == "classify":
+    if not before.model_type.has_targets and has_margin(before.scene.settings):
+        parts.append(_margin(before.machine.margin, after.machine.margin))
+    if before.model_type.has_classes:
         wrong, earlier = int(((now > 0) != (points.labels[tried] > 0)).sum()), int(before.wrong[tried].sum())
         among = "the" if len(tried) == len(rows) else f"a sample of {len(tried)}"
         aside = f" ({earlier} before)" if earlier else ""

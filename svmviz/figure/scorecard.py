@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.examples import Examples
-from svmviz.engine.fit import error_of
+from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.measures import confusion
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import Outcome, has_slack
@@ -29,12 +29,8 @@ class Scores:
     confusion: Ints | None = None  # a row for the true class, a column for the predicted one
 
 
-def error_name(task: str) -> str:
-    return "RMSE" if task == "regress" else "error"
-
-
-def error_text(value: float, task: str) -> str:
-    return number(value, 3) if task == "regress" or math.isnan(value) else percent(value)
+def error_text(value: float, model_type: ModelType) -> str:
+    return number(value, 3) if model_type.has_targets or math.isnan(value) else percent(value)
 
 
 def _share(part: float, whole: float) -> str:
@@ -74,7 +70,7 @@ def _of_pairs(scene: Scene, examples: Examples, decision: Floats) -> Scores:
 def _of_targets(scene: Scene, examples: Examples, decision: Floats) -> Scores:
     present, settings = examples.weights > 0, scene.settings
     targets = examples.targets[present]
-    misses, rmse = np.abs(decision[present] - targets), error_of(examples, decision, settings)
+    misses, rmse = np.abs(decision[present] - targets), settings.model_type.error(examples, decision)
     explained = 1 - rmse**2 / float(targets.var()) if np.ptp(targets) else None
     measures = [
         Measure("Points", "Each counts once, whatever its weight. Weight 0 is left out.", f"{len(misses):,}"),
@@ -92,7 +88,9 @@ def scorecard(outcome: Outcome) -> tuple[Scores | None, Scores | None]:
     """For the training points and for the test points; None without a model, or without such points."""
     if outcome.model is None:
         return None, None
-    score = {"classify": _of_classes, "rank": _of_pairs, "regress": _of_targets}[outcome.task]
+    score = {"classes": _of_classes, "pairs": _of_pairs, "targets": _of_targets}[
+        outcome.model_type.supervision
+    ]
     scene, split = outcome.scene, testing(outcome.scene)
     tested = score(scene, split.examples, outcome.decision[split.rows]) if split else None
     return score(scene, outcome.model.examples, outcome.model.decision), tested

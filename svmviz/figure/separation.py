@@ -22,7 +22,7 @@ def separation(outcome: Outcome) -> Separation | None:
         fit and fit.status == "not_separable" and fit.settings.kernel.strip() == "linear" and outcome.on_plane
     )
     if (
-        outcome.task != "classify"
+        not outcome.model_type.has_classes
         or not len(outcome.places)
         or not (explains or shows(outcome.scene, "hulls"))
     ):

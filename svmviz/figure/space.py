@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.feature_space import LANDMARKS, FlatPicture, steady_sample
-from svmviz.engine.fit import Function
+from svmviz.engine.predictor import Function
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome, has_slack
@@ -28,7 +28,7 @@ class _Straightened(Outcome):
 
 
 def in_feature_space(outcome: Outcome, previous: FlatPicture | None = None) -> Outcome:
-    if outcome.task == "regress":
+    if outcome.model_type.has_targets:
         return _Straightened(**{field.name: getattr(outcome, field.name) for field in fields(outcome)})
     if outcome.flat is not None or not len(outcome.scene.points):
         return outcome
@@ -43,7 +43,7 @@ def has_direction(outcome: Outcome) -> bool:
 def caption(outcome: Outcome, view: str) -> str:
     """What the view "flat", "3d" or "lift" of an outcome in feature space shows, and how far to trust it."""
     count = len(outcome.scene.points)
-    if outcome.task == "regress":
+    if outcome.model_type.has_targets:
         if outcome.model is None:
             return outcome.hint or "There is no model to show."
         return "f is linear in feature space, so the curve is a straight line when y is drawn against it."
@@ -53,7 +53,7 @@ def caption(outcome: Outcome, view: str) -> str:
         said = ["There is no direction w, so the axes are the kernel's principal components."]
     elif view == "lift":
         said = ["Each point rises by f(x)/‖w‖, its true place along w. Heights are stretched to fit."]
-    elif outcome.task == "rank":
+    elif outcome.model_type.has_pairs:
         said = ["An exact projection of feature space: the score is the place along w."]
     else:
         said = [
@@ -61,7 +61,7 @@ def caption(outcome: Outcome, view: str) -> str:
         ]
         if has_slack(outcome.scene):
             said.append(f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length.")
-    if outcome.fit and not outcome.fit.kernel.valid:
+    if outcome.kernel and not outcome.kernel.valid:
         said.append("This kernel may have no feature space: then lengths here are not true ones.")
     if view != "flat" and count > MOST_POINTS:
         said.append(f"A sample of {MOST_POINTS:,} of the {count:,} points is drawn.")
@@ -147,7 +147,7 @@ def _sheet(
     except InputError:  # the kernel has no value between the points
         return np.empty((0, 0, 2)), np.empty((0, 0)), np.empty((0, 2, 2))
     tracer = contour_generator(nodes[..., 0], nodes[..., 1], values)
-    lines = [np.asarray(line) for line in tracer.lines(0.0)] if outcome.task == "classify" else []
+    lines = [np.asarray(line) for line in tracer.lines(0.0)] if outcome.model_type.has_classes else []
     cut = np.concatenate([np.empty((0, 2, 2)), *(np.stack([line[:-1], line[1:]], axis=1) for line in lines)])
     return nodes[::2, ::2], values[::2, ::2], cut
 

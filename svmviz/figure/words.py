@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from svmviz.engine.arrays import Floats
+from svmviz.engine.fit import Fit
 from svmviz.engine.items import Graph, Image
 from svmviz.engine.uniqueness import zero_weights
 from svmviz.errors import InputError
@@ -34,59 +35,59 @@ def item_text(scene: Scene, row: int) -> str:
 
 def standing(outcome: Outcome, index: int) -> str:
     """The status in words of a point or, in ranking, of a pair."""
-    task, points = outcome.task, outcome.scene.points
-    wrong = {"classify": "misclassified", "rank": "wrongly ordered", "regress": ""}[task]
-    if task != "rank" and points.held_out[index]:
+    model_type, points = outcome.model_type, outcome.scene.points
+    wrong = model_type.wrong_word
+    if not model_type.has_pairs and points.held_out[index]:
         return f"test point, {wrong}" if outcome.wrong[index] else "test point"
     if outcome.model is None:
         return ""
-    if task != "rank" and not points.weights[index]:
+    if not model_type.has_pairs and not points.weights[index]:
         return "weight 0, not trained on"
     if outcome.wrong[index]:
         place = wrong
     elif not has_slack(outcome.scene):
-        place = {"classify": "classified correctly", "rank": "in order", "regress": ""}[task]
-    elif task == "regress":
+        place = model_type.right_word
+    elif model_type.has_targets:
         edge = outcome.free[index] or outcome.bound[index]
         place = "outside the tube" if outcome.violators[index] else f"{'on' if edge else 'inside'} the tube"
     else:
         decision = outcome.decision
-        reach = -np.diff(decision[outcome.pairs[index]])[0] if task == "rank" else abs(decision[index])
+        reach = -np.diff(decision[outcome.pairs[index]])[0] if model_type.has_pairs else abs(decision[index])
         on_it = reach < 1 + 1e-4
         place = (
             "inside the margin" if outcome.violators[index] else f"{'on' if on_it else 'beyond'} the margin"
         )
-    noun = "support pair" if task == "rank" else "support vector"
+    noun = model_type.support_noun
     support = f"free {noun}, " if outcome.free[index] else f"bound {noun}, " if outcome.bound[index] else ""
     return support + place
 
 
 def _dual_lines(outcome: Outcome, index: int) -> list[str]:
-    if outcome.model is None or math.isnan(outcome.slack[index]):
+    if outcome.machine is None or math.isnan(outcome.slack[index]):
         return [standing(outcome, index)]
-    alpha = f"α = {number(outcome.alpha[index])}    " if outcome.model.has_support else ""
+    alpha = f"α = {number(outcome.alpha[index])}    " if outcome.machine.has_support else ""
     slack = number(outcome.slack[index] if outcome.violators[index] else 0.0)
     return [f"{alpha}{'ξ' if has_slack(outcome.scene) else 'loss'} = {slack}", standing(outcome, index)]
 
 
 def about_point(outcome: Outcome, row: int) -> list[str]:
     scene, f = outcome.scene, outcome.decision[row]
-    title = f"{'Item' if outcome.task == 'rank' else 'Point'} {row + 1}"
-    if outcome.task == "classify":
+    title = f"{outcome.model_type.item_noun.title()} {row + 1}"
+    if outcome.model_type.has_classes:
         title += f", class {shortened(scene.class_names[scene.points.labels[row]], 30)}"
-    elif outcome.task == "rank" and not math.isnan(scene.points.grades[row]):
+    elif outcome.model_type.has_pairs and not math.isnan(scene.points.grades[row]):
         title += f", grade {number(scene.points.grades[row])}"
     lines = [title, f"x = {item_text(scene, row)}"]
     if scene.points.weights[row] != 1:
         lines.append(f"weight {number(scene.points.weights[row])}")
-    if outcome.model and outcome.task == "rank":
+    if outcome.model and outcome.model_type.has_pairs:
         place = int((outcome.decision > f).sum()) + 1
         lines.append(f"score f(x) = {number(f)}, place {place} of {len(scene.points)}")
-    elif outcome.model and outcome.task == "regress":
+    elif outcome.model and outcome.model_type.has_targets:
         lines.append(f"f(x) = {number(f)}    y − f(x) = {number(scene.points.items[row, -1] - f)}")
     elif outcome.model:
         lines.append(f"y·f(x) = {number(scene.points.signs[row] * f)}")
-    if outcome.task != "rank":
+    if not outcome.model_type.has_pairs:
         lines += _dual_lines(outcome, row)
     return [line for line in lines if line]
 
@@ -108,9 +109,9 @@ def about_place(outcome: Outcome, place: Floats) -> list[str]:
             f = float(outcome.function(place[None, : 1 if outcome.is_curve else 2].copy())[0])
     except InputError:
         return ["f has no value here"]
-    if outcome.task == "classify":
+    if outcome.model_type.has_classes:
         return [f"f = {number(f, 3)}, predicts {shortened(outcome.scene.class_names[f > 0], 30)}"]
-    return [f"score f = {number(f, 3)}" if outcome.task == "rank" else f"predicts f = {number(f, 3)}"]
+    return [f"{outcome.model_type.output_name} = {number(f, 3)}"]
 
 
 def axis_names(outcome: Outcome) -> tuple[str, str]:
@@ -127,6 +128,8 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
 def model_label(scene: Scene) -> str:
     """A few words that tell one model from another."""
     settings = scene.settings
+    if not settings.model_type.is_kernel_machine:
+        return settings.model_type.title
     parts = [shortened(settings.kernel, 24)]
     if settings.kernel == "poly":
         parts[0] += f" {settings.degree}"
@@ -140,18 +143,18 @@ def model_label(scene: Scene) -> str:
 def explanation(outcome: Outcome) -> str:
     """Why the canvas shows no boundary, or one that is not to be trusted. Empty when all is well."""
     fit = outcome.fit
-    if fit is None or outcome.hint:
+    if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint
     if fit.status == "not_separable":
-        if outcome.task == "rank":
+        if outcome.model_type.has_pairs:
             return (
                 "No hard margin: the marked pairs contradict each other, so no score puts them all in order."
             )
-        if outcome.task == "regress":
+        if outcome.model_type.has_targets:
             return "No hard tube: no curve of this kernel passes within ε of every point."
         if fit.w is not None:
             return "No hard margin: the convex hulls of the classes meet, so no line separates them."
         return "No hard margin: this kernel cannot separate the marked points."
     if fit.status == "stopped" and (fit.settings.solver != "sgd" or not abs(fit.gap) < 0.1):
         return fit.note
-    return zero_weights(fit, number) if outcome.task != "regress" else ""
+    return zero_weights(fit, number) if not outcome.model_type.has_targets else ""

@@ -8,10 +8,11 @@ import msgspec
 import numpy as np
 
 from svmviz.engine.arrays import Ints
-from svmviz.engine.catalogue import LOSSES
+from svmviz.engine.catalogue import check_each
 from svmviz.engine.items import Graph, Image, Items, Kind, objects
 from svmviz.engine.kernels.build import choices
-from svmviz.engine.overrides import check_each, check_kernel_among
+from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.overrides import check_kernel_among
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart
@@ -67,12 +68,12 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
     values |= given
     if values["C"] == "inf":
         values["C"] = math.inf
-    if "loss" not in given and values["task"] in LOSSES:
-        values["loss"] = LOSSES[values["task"]][0]
+    if "loss" not in given and values["task"] in MODEL_TYPES:
+        values["loss"] = MODEL_TYPES[values["task"]].losses[0]
     settings = msgspec.convert({"settings": values}, _SettingsField).settings
     # Work can be saved between two changes that only make sense together, and must open again.
     check_each(settings)
-    if points.kind != "numbers" and settings.task == "regress":
+    if points.kind != "numbers" and settings.model_type.has_targets:
         raise InputError(f"regression needs points of numbers, not {points.kind}")
     if "kernel" not in given and points.kind != "numbers":
         return replace(settings, kernel=next(iter(choices(points.kind))))

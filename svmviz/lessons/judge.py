@@ -56,7 +56,7 @@ def _order(one: float, other: float) -> int:
 
 def _mapped(scene: Scene) -> Scene:
     settings, items = scene.settings, scene.points.items
-    if settings.kernel.strip() != "poly" or settings.task == "regress" or items.ndim != 2:
+    if settings.kernel.strip() != "poly" or settings.model_type.has_targets or items.ndim != 2:
         raise Unknown("Only the kernel poly has an explicit map here.")
     gamma = resolve_gamma(settings.gamma, items[~scene.points.held_out])
     features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)

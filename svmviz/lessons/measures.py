@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmviz.engine.fit import Fit, error_of, mistakes
+from svmviz.engine.fit import Fit
 from svmviz.engine.hulls import convex_hull, shortest_segment
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.inspection import inspect
@@ -20,9 +20,9 @@ class Unknown(InputError):
 
 
 def model_of(outcome: Outcome) -> Fit:
-    if outcome.model is None:
-        raise Unknown(outcome.hint or "The hard margin has no solution on these points.")
-    return outcome.model
+    if outcome.machine is None:
+        raise Unknown(outcome.hint or "There is no solution of an SVM on these points.")
+    return outcome.machine
 
 
 def row_of(scene: Scene, number: float) -> int:
@@ -39,7 +39,7 @@ def _weight(fit: Fit, index: int) -> float:
 
 def _built_weight(fit: Fit, index: int) -> float:
     items = fit.examples.items
-    if fit.settings.task != "classify" or items.ndim != 2 or index >= items.shape[1]:
+    if not fit.model_type.has_classes or items.ndim != 2 or index >= items.shape[1]:
         return math.nan
     return float((fit.alpha * fit.examples.targets) @ items[:, index])
 
@@ -50,7 +50,7 @@ def _signed_scores(fit: Fit) -> np.ndarray:
 
 
 def _hull_distance(scene: Scene) -> float:
-    if not scene.is_plane or scene.settings.task != "classify":
+    if not scene.is_plane or not scene.model_type.has_classes:
         return math.nan
     examples = training(scene).examples
     classes = (examples.items[(examples.targets == y) & (examples.weights > 0)] for y in (-1, 1))
@@ -66,7 +66,7 @@ def _least_eigenvalue(scene: Scene) -> float:
 
 def _test_error(outcome: Outcome) -> float:
     fit, split = model_of(outcome), testing(outcome.scene)
-    return math.nan if split is None else error_of(split.examples, outcome.decision[split.rows], fit.settings)
+    return math.nan if split is None else fit.model_type.error(split.examples, outcome.decision[split.rows])
 
 
 def kernel_value(scene: Scene, one: int, other: int) -> float:
@@ -126,7 +126,9 @@ OF_FIT: dict[str, Callable[[Fit], float]] = {
     "alpha_negative": lambda fit: fit.alpha[fit.examples.targets < 0].sum(),
     "alpha_yx1": lambda fit: _built_weight(fit, 0),
     "alpha_yx2": lambda fit: _built_weight(fit, 1),
-    "mistakes": lambda fit: mistakes(fit.examples, fit.decision)[fit.examples.weights > 0].sum(),
+    "mistakes": lambda fit: fit.model_type.mistakes(fit.examples, fit.decision)[
+        fit.examples.weights > 0
+    ].sum(),
     "error": lambda fit: fit.error,
 }
 OF_OUTCOME: dict[str, Callable[[Outcome], float]] = {
@@ -137,13 +139,13 @@ OF_ITEM: dict[str, Callable[[Scene, int], float]] = {
     "x1": lambda scene, row: _coordinate(scene, row, 0),
     "x2": lambda scene, row: _coordinate(scene, row, 1),
     "y": lambda scene, row: (
-        scene.points.items[:, -1] if scene.settings.task == "regress" else scene.points.signs
+        scene.points.items[:, -1] if scene.model_type.has_targets else scene.points.signs
     )[row],
 }
 OF_POINT: dict[str, Callable[[Outcome, int], float]] = {
     "f": lambda outcome, row: outcome.decision[row],
-    "alpha": lambda outcome, row: math.nan if outcome.task == "rank" else outcome.alpha[row],
-    "slack": lambda outcome, row: math.nan if outcome.task == "rank" else outcome.slack[row],
+    "alpha": lambda outcome, row: math.nan if outcome.model_type.has_pairs else outcome.alpha[row],
+    "slack": lambda outcome, row: math.nan if outcome.model_type.has_pairs else outcome.slack[row],
 }
 BETWEEN: dict[str, Callable[[Outcome, Outcome], float]] = {
     "change_from": lambda one, other: np.abs(_decision_on(one, other) - other.decision).max(),

@@ -4,10 +4,10 @@ import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
-from svmviz.engine.catalogue import LOSSES, conflict
-from svmviz.engine.fit import Fit
-from svmviz.engine.run import Run
-from svmviz.engine.solve import start
+from svmviz.engine.catalogue import conflict
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.run import Training
+from svmviz.engine.solve import start_training
 from svmviz.errors import InputError
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Sampler
@@ -26,7 +26,7 @@ class Request:
     scene: Scene
     viewport: Viewport
     selected: int | None = None  # the id of the point whose kernel shades the canvas
-    fit: Fit | None = None  # a solver's state on this scene, to be drawn instead of the solution
+    fit: Predictor | None = None  # a solver's state on this scene, to be drawn instead of the solution
     stop: bool = False  # the user wants the solve to end where it is
 
 
@@ -46,16 +46,16 @@ class Follower:
     def __init__(self) -> None:
         self._scene: Scene | None = None
         self._split: Split | None = None
-        self._run: Run | None = None
+        self._run: Training | None = None
         self._last: Outcome | None = None  # of the present problem
-        self._warm: Fit | None = None
+        self._warm: Predictor | None = None
         self._seconds = 0.0
 
     def _begin(self, scene: Scene) -> None:
         self._scene, self._run, self._last, self._seconds = None, None, None, 0.0
         self._split = training(scene)
         began = time.perf_counter()
-        self._run = start(self._split.examples, scene.settings, self._warm)
+        self._run = start_training(self._split.examples, scene.settings, self._warm)
         self._scene, self._seconds = scene, time.perf_counter() - began
 
     def outcome(
@@ -102,7 +102,7 @@ def _exact_twin(scene: Scene) -> Ghost:
     settings = replace(scene.settings, solver="smo")
     if not conflict(settings):
         return Ghost("exact optimum", replace(scene, settings=settings))
-    settings = replace(settings, loss=LOSSES[settings.task][0], penalty="l2")
+    settings = replace(settings, loss=settings.model_type.losses[0], penalty="l2")
     return Ghost("exact SVM (hinge, L2)", replace(scene, settings=settings))
 
 
@@ -116,7 +116,7 @@ class Pipeline:
         self._sampler = Sampler()
         self._placed: Outcome | None = None
         self._ghosts: list[Follower] = []
-        self._ghost_lines: dict[int, tuple[Fit | None, Viewport, bool, Lines]] = {}
+        self._ghost_lines: dict[int, tuple[Predictor | None, Viewport, bool, Lines]] = {}
 
     def _place(self, outcome: Outcome) -> Outcome:
         if not len(outcome.scene.points) or not (self._flat or not (outcome.on_plane or outcome.is_curve)):
@@ -140,7 +140,9 @@ class Pipeline:
         ghosts = [
             ghost
             for ghost in ghosts
-            if outcome.on_plane and ghost.scene.is_plane and ghost.scene.settings.task == outcome.task
+            if outcome.on_plane
+            and ghost.scene.is_plane
+            and ghost.scene.model_type.supervision == outcome.model_type.supervision
         ]
         self._ghosts = [*self._ghosts, *(Follower() for _ in ghosts)][: len(ghosts)]
         known, drawn = self._ghost_lines, {}

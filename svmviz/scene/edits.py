@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import LOSSES, SOLVERS, check, conflict
+from svmviz.engine.catalogue import SOLVERS, check, conflict
 from svmviz.engine.kernels.build import check_kernel
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
@@ -94,7 +95,7 @@ def reverse_pair(scene: Scene, better: int, worse: int) -> Scene:
 
 def _spreads(scene: Scene, stride: int = 1) -> Floats:
     items = scene.points.items[::stride]
-    inputs = items[:, :-1] if scene.settings.task == "regress" else items
+    inputs = items[:, :-1] if scene.model_type.has_targets else items
     return np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 0.0)
 
 
@@ -128,10 +129,10 @@ def standardize(scene: Scene) -> Scene:
 
 def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
     """Give way on what was not chosen just now, until the settings make sense together."""
-    own_loss = LOSSES[settings.task][0]
-    if "loss" not in chosen and ("task" in chosen or settings.loss not in LOSSES[settings.task]):
+    own_loss = settings.model_type.losses[0]
+    if "loss" not in chosen and ("task" in chosen or settings.loss not in settings.model_type.losses):
         settings = replace(settings, loss=own_loss)
-    if "solver" not in chosen and settings.task not in SOLVERS[settings.solver].tasks:
+    if "solver" not in chosen and not SOLVERS[settings.solver].can_solve(settings.model_type):
         settings = replace(settings, solver="smo")
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
     offers: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
@@ -144,7 +145,11 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
 def configure(scene: Scene, **values: Any) -> Scene:
     """New settings. Raises InputError, naming the setting, for one that cannot be."""
     settings = replace(scene.settings, **values)
-    if values.keys() & {"task", "solver", "loss"} and settings.solver in SOLVERS and settings.task in LOSSES:
+    if (
+        values.keys() & {"task", "solver", "loss"}
+        and settings.solver in SOLVERS
+        and settings.task in MODEL_TYPES
+    ):
         settings = _reconciled(settings, set(values))
     check(settings)
     if "kernel" in values:

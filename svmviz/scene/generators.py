@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import MODEL_TYPES, Supervision
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.points import Points
@@ -102,25 +103,25 @@ def _graded(score: Callable[[Floats], Floats]) -> Maker:
 
 @dataclass(frozen=True)
 class Generator:
-    task: Task
+    supervision: Supervision
     make: Maker
 
 
 GENERATORS = {
-    "blobs": Generator("classify", _blobs),
-    "overlap": Generator("classify", _overlap),
-    "outlier": Generator("classify", _outlier),
-    "xor": Generator("classify", _xor),
-    "moons": Generator("classify", _moons),
-    "circles": Generator("classify", _circles),
-    "spirals": Generator("classify", _spirals),
-    "unbalanced": Generator("classify", _unbalanced),
-    "slope": Generator("rank", _graded(lambda items: items @ np.array([0.9, 0.45]))),
-    "peak": Generator("rank", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
-    "line": Generator("regress", _curve(lambda x: 0.6 * x + 0.3)),
-    "line with outliers": Generator("regress", _curve(lambda x: 0.6 * x + 0.3, wild=True)),
-    "cubic": Generator("regress", _curve(lambda x: 0.2 * x**3 - x)),
-    "wave": Generator("regress", _curve(lambda x: 1.5 * np.sin(1.7 * x))),
+    "blobs": Generator("classes", _blobs),
+    "overlap": Generator("classes", _overlap),
+    "outlier": Generator("classes", _outlier),
+    "xor": Generator("classes", _xor),
+    "moons": Generator("classes", _moons),
+    "circles": Generator("classes", _circles),
+    "spirals": Generator("classes", _spirals),
+    "unbalanced": Generator("classes", _unbalanced),
+    "slope": Generator("pairs", _graded(lambda items: items @ np.array([0.9, 0.45]))),
+    "peak": Generator("pairs", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
+    "line": Generator("targets", _curve(lambda x: 0.6 * x + 0.3)),
+    "line with outliers": Generator("targets", _curve(lambda x: 0.6 * x + 0.3, wild=True)),
+    "cubic": Generator("targets", _curve(lambda x: 0.2 * x**3 - x)),
+    "wave": Generator("targets", _curve(lambda x: 1.5 * np.sin(1.7 * x))),
 }
 
 
@@ -128,7 +129,7 @@ def generate(recipe: Recipe) -> Points:
     if recipe.name not in GENERATORS:
         raise InputError(f"There is no generator named {recipe.name!r}; there are {', '.join(GENERATORS)}.")
     generator = GENERATORS[recipe.name]
-    most = MAX_RANKED if generator.task == "rank" else MAX_COUNT
+    most = MAX_RANKED if generator.supervision == "pairs" else MAX_COUNT
     if not 2 <= recipe.count <= most:
         raise InputError(f"The count must be from 2 to {most:,}, not {recipe.count:,}.")
     if not 0 <= recipe.noise <= 1:
@@ -139,33 +140,36 @@ def generate(recipe: Recipe) -> Points:
 def generated(scene: Scene, recipe: Recipe) -> Scene:
     """The scene's settings on newly generated points."""
     scene = replace(edits.blank(scene), points=generate(recipe), recipe=recipe)
-    task = GENERATORS[recipe.name].task
-    if task != scene.settings.task:
+    supervision = GENERATORS[recipe.name].supervision
+    if supervision != scene.model_type.supervision:
+        task = next(name for name, other in MODEL_TYPES.items() if other.supervision == supervision)
         scene = edits.configure(scene, task=task)
-    return replace(scene, feature_names=("x", "y")) if task == "regress" else scene
+    return replace(scene, feature_names=("x", "y")) if scene.model_type.has_targets else scene
 
 
-OPENINGS: dict[Task, Recipe] = {
-    "classify": Recipe("overlap", 30, 0.15, 19),
-    "rank": Recipe("slope", 7, 0.25, 3),
-    "regress": Recipe("line", 24, 0.35, 2),
+OPENINGS: dict[Supervision, Recipe] = {
+    "classes": Recipe("overlap", 30, 0.15, 19),
+    "pairs": Recipe("slope", 7, 0.25, 3),
+    "targets": Recipe("line", 24, 0.35, 2),
 }
 
 
-def opening(task: Task = "classify", like: Scene | None = None) -> Scene:
+def opening(task: str = Settings.task, like: Scene | None = None) -> Scene:
     """The small example that a task starts on."""
-    scene = like or Scene()
-    if like is None or scene.settings.epsilon == Scene().settings.epsilon:
-        scene = edits.configure(scene, epsilon=0.35) if task == "regress" else scene
-    return generated(scene, OPENINGS[task])
+    scene = edits.blank(like or Scene())
+    if task != scene.settings.task:
+        scene = edits.configure(scene, task=task)
+    if scene.model_type.has_targets and scene.settings.epsilon == Settings.epsilon:
+        scene = edits.configure(scene, epsilon=0.35)
+    return generated(scene, OPENINGS[scene.model_type.supervision])
 
 
-def switch_task(scene: Scene, task: Task) -> Scene:
+def switch_task(scene: Scene, task: str) -> Scene:
     """The user's own points stay. An untouched opening example gives way to that of the new task."""
     if task == scene.settings.task:
         return scene
-    if scene.points == generate(OPENINGS[scene.settings.task]) and not len(scene.pairs):
+    if scene.points == generate(OPENINGS[scene.model_type.supervision]) and not len(scene.pairs):
         return opening(task, scene)
-    if task == "regress" and scene.points.kind != "numbers":
+    if MODEL_TYPES[task].has_targets and scene.points.kind != "numbers":
         raise InputError(f"Regression needs a numeric target, and these {scene.points.kind} have none.")
     return edits.configure(scene, task=task)

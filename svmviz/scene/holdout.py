@@ -14,16 +14,22 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
     """That share of all the points becomes the test set, spread evenly over classes, grades or targets."""
     if not 0 < share < 1:
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share:g}.")
-    points, task = scene.points, scene.settings.task
+    points, model_type = scene.points, scene.model_type
     training(train_on_all(scene))
     rng = np.random.default_rng(seed)
     rows = rng.permutation(np.flatnonzero(points.weights > 0))
-    strata = points.items[:, -1] if task == "regress" else points.grades if task == "rank" else points.labels
+    strata = (
+        points.items[:, -1]
+        if model_type.has_targets
+        else points.grades
+        if model_type.has_pairs
+        else points.labels
+    )
     rows = rows[np.argsort(strata[rows], kind="stable")]
     count = min(max(1, round(share * len(rows))), len(rows) - 1)
     held_out = np.zeros(len(points), bool)
     held_out[rows[((np.arange(count) + rng.random()) * len(rows) / max(count, 1)).astype(int)]] = True
-    if task == "classify":
+    if model_type.has_classes:
         for label in (0, 1):
             members = rows[points.labels[rows] == label]
             held_out[members[0]] &= not held_out[members].all()
@@ -44,8 +50,8 @@ def why_no_fresh(scene: Scene) -> str:
     name = scene.recipe.name if scene.recipe else None
     if name not in generators.GENERATORS and name not in structured.STRUCTURED:
         return "These points did not come from a generator, so there are no fresh ones to draw."
-    graded = name in generators.GENERATORS and generators.GENERATORS[name].task == "rank"
-    if scene.settings.task == "rank" and not graded:
+    graded = name in generators.GENERATORS and generators.GENERATORS[name].supervision == "pairs"
+    if scene.model_type.has_pairs and not graded:
         return f"The generator “{name}” gives no grades, so fresh items would have no pairs."
     return ""
 
@@ -63,7 +69,7 @@ def draw_fresh(scene: Scene, count: int, seed: int = 0) -> Scene:
     # Grades are relative to the items drawn together, so these get a query of their own.
     query = points.queries.max(initial=0) + 1 if np.isfinite(fresh.grades).any() else 0
     scene = replace(scene, points=points.joined(fresh.changed(slice(None), held_out=True, queries=query)))
-    if scene.settings.task == "rank":
+    if scene.model_type.has_pairs:
         all_pairs(scene)  # refuses too many
     return scene
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from svmviz.engine.settings import Task
 from svmviz.scene.scene import Scene
 
 
@@ -11,49 +10,35 @@ class Layer:
     title: str
     summary: str
     shown: bool = True
-    tasks: tuple[Task, ...] = ("classify", "rank", "regress")
+    is_common: bool = False  # to every model type; each type lists which of the others it has
 
 
 LAYERS = {
     "boundary": Layer("Boundary", "Where f = 0; the curve in regression; the score's contours in ranking"),
-    "margins": Layer(
-        "Margins", "Where f = ±1; the edges of the ε-tube in regression", tasks=("classify", "regress")
-    ),
-    "band": Layer("Band", "The strip between the margins", tasks=("classify", "regress")),
-    "shading": Layer("Shading", "The sign and size of f", tasks=("classify", "rank")),
-    "points": Layer("Points", "The training points"),
-    "test": Layer("Test points", "Points that are held out, drawn hollow"),
+    "margins": Layer("Margins", "Where f = ±1; the edges of the ε-tube in regression"),
+    "band": Layer("Band", "The strip between the margins"),
+    "shading": Layer("Shading", "The sign and size of f"),
+    "points": Layer("Points", "The training points", is_common=True),
+    "test": Layer("Test points", "Points that are held out, drawn hollow", is_common=True),
     "support": Layer("Support vectors", "Rings on the points with α > 0; a larger α has a larger ring"),
-    "slack": Layer(
-        "Slack whiskers",
-        "From each violator to its own margin, where that is a true length",
-        tasks=("classify", "regress"),
-    ),
+    "slack": Layer("Slack whiskers", "From each violator to its own margin, where that is a true length"),
     "slack_values": Layer("Slack values", "ξ as a number, wherever there is room"),
-    "mistakes": Layer(
-        "Mistakes", "A cross on each misclassified point or wrongly ordered pair", tasks=("classify", "rank")
-    ),
-    "pairs": Layer("Pairs", "An arrow from the better item to the worse", tasks=("rank",)),
-    "direction": Layer("Direction", "w, with the items projected on it", tasks=("rank",)),
-    "ghosts": Layer("Pinned models", "Earlier models, kept for comparison"),
+    "mistakes": Layer("Mistakes", "A cross on each misclassified point or wrongly ordered pair"),
+    "pairs": Layer("Pairs", "An arrow from the better item to the worse"),
+    "direction": Layer("Direction", "w, with the items projected on it"),
+    "ghosts": Layer("Pinned models", "Earlier models, kept for comparison", is_common=True),
     "optimum": Layer(
         "Exact optimum beside sgd", "The exact solution as a ghost, while sgd is the solver", False
     ),
-    "hulls": Layer(
-        "Convex hulls",
-        "The hull of each class and the shortest segment between them",
-        False,
-        tasks=("classify",),
-    ),
-    "similarity": Layer(
-        "Kernel around the selection",
-        "Shades with K(x, ·) for the selected point x",
-        False,
-        tasks=("classify", "rank"),
-    ),
-    "grid": Layer("Grid", "Faint lines at the ticks"),
-    "legend": Layer("Legend", "What the marks mean"),
+    "hulls": Layer("Convex hulls", "The hull of each class and the shortest segment between them", False),
+    "similarity": Layer("Kernel around the selection", "Shades with K(x, ·) for the selected point x", False),
+    "grid": Layer("Grid", "Faint lines at the ticks", is_common=True),
+    "legend": Layer("Legend", "What the marks mean", is_common=True),
 }
+
+
+def has_layer(scene: Scene, name: str) -> bool:
+    return LAYERS[name].is_common or name in scene.model_type.layers
 
 
 def shows(scene: Scene, name: str) -> bool:

@@ -40,7 +40,7 @@ def _fewer_pairs(scene: Scene) -> Scene:
 
 def _fewer_points(scene: Scene) -> Scene:
     points = scene.points
-    labels = points.labels * (scene.settings.task == "classify")
+    labels = points.labels * (scene.model_type.has_classes)
     weights, kept = points.weights.copy(), np.ones(len(points), bool)
     for part in (points.held_out, ~points.held_out):
         present = part & (points.weights > 0)
@@ -62,10 +62,10 @@ def sampled(scene: Scene) -> tuple[Scene, str]:
 
     Each point that stays takes on the weight of those that go, so that C and γ mean what they did.
     """
-    small = _fewer_pairs(scene) if scene.settings.task == "rank" else _fewer_points(scene)
+    small = _fewer_pairs(scene) if scene.model_type.has_pairs else _fewer_points(scene)
     if small is scene:
         return scene, ""
     gamma = resolve_gamma(scene.settings.gamma, inputs(scene)[~scene.points.held_out])
-    noun = "items" if scene.settings.task == "rank" else "points"
+    noun = scene.model_type.item_noun + "s"
     note = f"From a sample of {len(small.points):,} of the {len(scene.points):,} {noun}."
     return replace(small, settings=replace(small.settings, gamma=gamma)), note

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from svmviz.engine.arrays import Ints
+from svmviz.engine.model_type import ModelType
 from svmviz.engine.settings import Settings
 from svmviz.scene.points import Points
 
@@ -56,6 +57,10 @@ class Scene:
     ghosts: tuple[Ghost, ...] = ()
     recipe: Recipe | None = None
     view: View | None = None  # what to show on opening; None fits the points
+
+    @property
+    def model_type(self) -> ModelType:
+        return self.settings.model_type
 
     @property
     def is_plane(self) -> bool:

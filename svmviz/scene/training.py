@@ -26,7 +26,7 @@ class Split:
 def inputs(scene: Scene) -> Items:
     """What f takes, for every point of the scene."""
     items = scene.points.items
-    return np.ascontiguousarray(items[:, :-1]) if scene.settings.task == "regress" else items
+    return np.ascontiguousarray(items[:, :-1]) if scene.model_type.has_targets else items
 
 
 def class_factors(scene: Scene) -> Floats:
@@ -65,7 +65,7 @@ def pair_keys(ids: Ints) -> Ints:
 def _item_split(scene: Scene, chosen: Bools) -> Split:
     points, rows = scene.points, np.flatnonzero(chosen)
     weights = points.weights[rows]
-    if scene.settings.task == "regress":
+    if scene.model_type.has_targets:
         targets = points.items[rows, -1]
     else:
         targets = points.signs[rows]
@@ -84,18 +84,18 @@ def _pair_split(scene: Scene, held_out: bool) -> Split:
 
 
 def training(scene: Scene) -> Split:
-    task = scene.settings.task
+    model_type = scene.model_type
     if not len(scene.points):
         raise NothingToLearn("There are no points yet.")
-    if task == "regress" and (scene.points.kind != "numbers" or scene.points.items.shape[1] < 2):
+    if model_type.has_targets and (scene.points.kind != "numbers" or scene.points.items.shape[1] < 2):
         raise InputError("Regression needs a table of numbers whose last column is the target.")
-    split = _pair_split(scene, False) if task == "rank" else _item_split(scene, ~scene.points.held_out)
+    split = _pair_split(scene, False) if model_type.has_pairs else _item_split(scene, ~scene.points.held_out)
     present = split.examples.targets[split.examples.weights > 0]
-    if task == "rank" and not present.size:
+    if model_type.has_pairs and not present.size:
         raise NothingToLearn("Ranking needs a pair: an item that is better than another.")
     if not present.size:
         raise NothingToLearn("Every point is held out or has weight 0, so there is nothing to train on.")
-    if task == "classify" and (present == present[0]).all():
+    if model_type.has_classes and (present == present[0]).all():
         missing = scene.class_names[0 if present[0] > 0 else 1]
         raise NothingToLearn(f"A boundary needs both classes, and class {missing} has no points to train on.")
     return split
@@ -104,6 +104,6 @@ def training(scene: Scene) -> Split:
 def testing(scene: Scene) -> Split | None:
     if not scene.points.held_out.any():
         return None
-    ranking = scene.settings.task == "rank"
+    ranking = scene.model_type.has_pairs
     split = _pair_split(scene, True) if ranking else _item_split(scene, scene.points.held_out)
     return split if (split.examples.weights > 0).any() else None

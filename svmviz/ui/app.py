@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from svmviz.engine.settings import Settings
 from svmviz.live import preparation
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
@@ -38,7 +39,7 @@ def application() -> QApplication:
 
 
 def _example(overrides: dict[str, Any]) -> Scene:
-    scene = opening(overrides.get("task", "classify"))
+    scene = opening(overrides.get("task", Settings.task))
     return edits.configure(scene, **{name: value for name, value in overrides.items() if name != "task"})
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from svmviz.figure.numerals import exact
 from svmviz.scene import edits
-from svmviz.scene.layers import LAYERS, shows
+from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
 from svmviz.ui.panels.columns import write_grade, write_weight
 from svmviz.ui.preferences import preferences
@@ -125,11 +125,11 @@ class EditCommands(QObject):
         for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):
             commands[name].setEnabled(label is not None)
             commands[name].setText(f"{name.title()} {label or ''}".strip().replace("&", "&&"))
-        chosen, task = len(document.selection) > 0, scene.settings.task
+        chosen, model_type = len(document.selection) > 0, scene.model_type
         enabled = {
-            "flip": chosen and task == "classify",
+            "flip": chosen and model_type.has_classes,
             "reverse": document.selected_pair is not None,
-            "grade": chosen and task == "rank",
+            "grade": chosen and model_type.has_pairs,
             "weight": chosen,
             "hold_out": chosen,
             "delete": chosen or document.selected_pair is not None,
@@ -183,9 +183,9 @@ class ViewCommands(QObject):
         scene, commands = self._document.scene, self._window.commands
         shown_for, self._shown_for = (
             self._shown_for,
-            (scene.layers, scene.settings.task, self._document.style),
+            (scene.layers, scene.model_type, self._document.style),
         )
-        for name, layer in LAYERS.items() if shown_for != self._shown_for else ():
+        for name in LAYERS if shown_for != self._shown_for else ():
             commands[f"layer_{name}"].setChecked(shows(scene, name))
-            commands[f"layer_{name}"].setVisible(scene.settings.task in layer.tasks)
+            commands[f"layer_{name}"].setVisible(has_layer(scene, name))
         commands["dark"].setChecked(self._document.style.theme == DARK)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import MODEL_TYPES, ModelType
 from svmviz.figure.words import shortened
 from svmviz.scene.generators import switch_task
 from svmviz.ui.canvas.editing import EraseTool, PairTool, PointTool, SprayTool
@@ -18,11 +18,6 @@ from svmviz.ui.widgets import tip
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
 
-TASKS: dict[Task, str] = {
-    "classify": "Separate two classes",
-    "rank": "Learn an order from pairs",
-    "regress": "Fit a curve to points (x, y)",
-}
 TOOLS = {
     "point": (PointTool, "Add and move", "V", "cursor-default-outline"),
     "pair": (PairTool, "Draw pairs", "A", "arrow-top-right"),
@@ -37,7 +32,7 @@ class Toolbar(QToolBar):
         super().__init__("Tools", movable=False)
         self._window, self._document = window, window.document
         self._tools = {name: tool(window.canvas) for name, (tool, *_) in TOOLS.items()}
-        self._task: Task | None = None
+        self._model_type: ModelType | None = None
         self._class_look: object = None
         self.setIconSize(QSize(20, 20))
         window.addToolBar(self)
@@ -46,14 +41,14 @@ class Toolbar(QToolBar):
         self._group(
             [
                 add(
-                    f"task_{task}",
+                    f"task_{name}",
                     menu,
-                    task.title(),
-                    partial(self._switch, task),
+                    model_type.title,
+                    partial(self._switch, name),
                     f"Ctrl+{index}",
-                    tip=summary,
+                    tip=model_type.summary,
                 )
-                for index, (task, summary) in enumerate(TASKS.items(), 1)
+                for index, (name, model_type) in enumerate(MODEL_TYPES.items(), 1)
             ]
         )
         menu = self._submenu("Edit", "Tool")
@@ -108,9 +103,9 @@ class Toolbar(QToolBar):
             (self.add_with_text if with_text else self.addAction)(action)
         return self.addSeparator()
 
-    def _switch(self, task: Task) -> None:
-        if task != self._document.scene.settings.task:
-            self._document.attempt(partial(switch_task, task=task), "change of task", wholesale=True)
+    def _switch(self, name: str) -> None:
+        if name != self._document.scene.model_type.name:
+            self._document.attempt(partial(switch_task, task=name), "change of task", wholesale=True)
         self._refresh()
 
     def _choose_class(self, label: int) -> None:
@@ -131,18 +126,18 @@ class Toolbar(QToolBar):
 
     def _refresh(self) -> None:
         scene, commands, theme = self._document.scene, self._window.commands, self._document.style.theme
-        task = scene.settings.task
-        commands[f"task_{task}"].setChecked(True)
-        commands["tool_pair"].setVisible(task == "rank")
+        model_type = scene.model_type
+        commands[f"task_{model_type.name}"].setChecked(True)
+        commands["tool_pair"].setVisible(model_type.has_pairs)
         for name in ("spray", "erase"):
             commands[f"tool_{name}"].setEnabled(scene.is_plane)
         brushing = self._window.canvas.tool in (self._tools["spray"], self._tools["erase"])
-        if task != self._task or (brushing and not scene.is_plane):
-            self._task = task
-            self.take("pair" if task == "rank" else "point")
-        self._class_rule.setVisible(task == "classify")
+        if model_type is not self._model_type or (brushing and not scene.is_plane):
+            self._model_type = model_type
+            self.take("pair" if model_type.has_pairs else "point")
+        self._class_rule.setVisible(model_type.has_classes)
         for action in self._classes:
-            action.setVisible(task == "classify")
+            action.setVisible(model_type.has_classes)
         self._classes[self._document.label].setChecked(True)
         if self._class_look != (scene.class_names, theme):
             self._class_look = (scene.class_names, theme)

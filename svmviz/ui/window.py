@@ -13,6 +13,7 @@ from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from svmviz.engine.arrays import Ints
+from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.files.scene_parts import feature_names
@@ -105,7 +106,7 @@ class Window(Shell):
     def points(self) -> tuple[Items, Ints]:
         """X and y of the points on the canvas, with y = ±1; in regression, y is the target."""
         scene = self.document.scene
-        regress = scene.settings.task == "regress"
+        regress = scene.model_type.has_targets
         targets = scene.points.items[:, -1].copy() if regress else scene.points.signs.astype(np.int64)
         return inputs(scene).copy(), targets
 
@@ -113,13 +114,13 @@ class Window(Shell):
     def solution(self) -> Solution | None:
         """The finished solution that is drawn; None while there is none or it is out of date."""
         solved = self.document.solved
-        if solved is None or solved.fit is None:
+        if solved is None or not isinstance(solved.fit, Fit):
             return None
         scene, items = solved.scene, solved.fit.examples.items
         if (known := (solved.fit, scene.feature_names, scene.class_names)) != self._solved:
             columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
             columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
-            classes = np.array([-1, 1]) if solved.task == "classify" else None
+            classes = np.array([-1, 1]) if solved.model_type.has_classes else None
             self._solved, self._solution = known, Solution(solved.fit, classes, columns, scene.class_names)
         return self._solution
 

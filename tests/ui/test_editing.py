@@ -136,7 +136,10 @@ def test_the_generator_panel_is_seeded_and_undoable(app):
     before = app.scene
     panel = app.window.open_dock("generate")
     names = [panel.shapes.item(row).text().split()[0] for row in range(panel.shapes.count())]
-    assert names == [*(name for name, made in GENERATORS.items() if made.task == "classify"), *STRUCTURED]
+    assert names == [
+        *(name for name, made in GENERATORS.items() if made.supervision == "classes"),
+        *STRUCTURED,
+    ]
     panel.shapes.setCurrentRow(names.index("moons"))
     panel.count.setValue(64)
     first = app.scene.points

@@ -20,7 +20,17 @@ class Classification(ModelType):
     summary = "Separate two classes"
     supervision = "classes"
     losses = ("hinge", "logistic", "square")
-    layers = (*ModelType.layers, "margins", "band", "support", "slack", "slack_values", "hulls", "similarity")
+    layers = (
+        *ModelType.layers,
+        "margins",
+        "band",
+        "support",
+        "optimum",
+        "slack",
+        "slack_values",
+        "hulls",
+        "similarity",
+    )
     not_separable_note = "No boundary separates the classes: with this kernel their convex hulls meet."
 
     def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:

@@ -20,7 +20,7 @@ class Ranking(ModelType):
     supervision = "pairs"
     has_intercept = False  # it cancels in f(better) − f(worse)
     losses = ("hinge", "logistic", "square")
-    layers = (*ModelType.layers, "support", "slack_values", "pairs", "direction", "similarity")
+    layers = (*ModelType.layers, "support", "optimum", "slack_values", "pairs", "direction", "similarity")
 
     canvas_hint = "Click to add an item and drag to move it. Right-drag from a better item to a worse one."
     label_title = "Grade"
@@ -34,7 +34,10 @@ class Ranking(ModelType):
     loss_argument_name = "f(better) − f(worse)"
     coefficient_symbol = "αᵢ"
     w_term = "αᵢ(xᵢ − zᵢ)"
-    not_separable_note = "No score puts every pair in order: with this kernel some pairs contradict each other."
+    zero_w_note = "w = 0: the pairs cancel out, so every item gets the same score."
+    not_separable_note = (
+        "No score puts every pair in order: with this kernel some pairs contradict each other."
+    )
 
     def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
         assert examples.pairs is not None

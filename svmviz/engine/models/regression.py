@@ -20,10 +20,11 @@ class Regression(ModelType):
     supervision = "targets"
     parameters = (*ModelType.parameters, "loss")
     losses = ("epsilon", "square")
-    layers = ("boundary", "margins", "band", "support", "slack", "slack_values")
+    layers = ("boundary", "margins", "band", "support", "optimum", "slack", "slack_values")
 
     canvas_hint = "Click to add a point, drag a point to move it, and drag the tube's edge to set ε."
     label_title = "Target"
+    margin_noun = "edge of the tube"
     output_name = "predicts f"
     error_name = "RMSE"
     error_description = "The root mean square error"
@@ -32,6 +33,7 @@ class Regression(ModelType):
     loss_argument_name = "residual y − f(x)"
     coefficient_symbol = "±αᵢ"
     w_term = "±αᵢxᵢ"
+    zero_w_note = "w = 0: no curve does better than a constant here, so f = {b} everywhere."
     not_separable_note = "No curve of this kernel keeps every point inside the tube."
 
     def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:

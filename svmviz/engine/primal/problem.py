@@ -8,10 +8,11 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.catalogue import has_margin
 from svmviz.engine.examples import Examples
-from svmviz.engine.fit import Fit, Function
+from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.named import Linear, Poly
 from svmviz.engine.polynomial import MAX_FEATURES, PolynomialMap, column_names, feature_count
+from svmviz.engine.predictor import Function
 from svmviz.engine.primal.functions import Mapped
 from svmviz.engine.primal.losses import LOSSES
 from svmviz.engine.primal.penalties import PENALTIES
@@ -110,7 +111,7 @@ class Problem:
     @cached_property
     def start_level(self) -> float:
         """Where f starts: 0, or in regression the mean target, which is exact if the targets are equal."""
-        if self.settings.task != "regress":
+        if not self.settings.model_type.has_targets:
             return 0.0
         anchor = self.examples.targets[self.present[0]]
         return float(anchor + self.shares @ (self.examples.targets - anchor))

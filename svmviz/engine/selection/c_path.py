@@ -78,7 +78,7 @@ def c_path(
     The curves of the whole training set come first, then cross-validation, then the plateau.
     """
     values = checked(Cs, "C", lambda C: replace(settings, C=C))
-    settings, split = for_sweeps(settings, examples), make_folds(examples, settings.task, folds, seed)
+    settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     blank = np.full(len(values), np.nan)
     known = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
     share = 1 / (len(values) * (1 + len(split)) + 1)

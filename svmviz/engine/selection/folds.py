@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.examples import Examples
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import ModelType
 from svmviz.errors import InputError
 
 FOLDS = 5
@@ -19,21 +19,16 @@ class Fold:
     test: Examples
 
 
-def deal(examples: Examples, task: Task, count: int = FOLDS, seed: int = 0) -> Ints:
+def deal(examples: Examples, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> Ints:
     """For each item, the fold that holds it out. Each class is spread evenly over the folds.
 
     The only point of a class is NEVER held out, since the rest could not be trained; nor is an absent item.
     """
     if count < 2:
         raise InputError(f"Cross-validation needs at least 2 folds, not {count}.")
-    present = examples.weights > 0
-    if examples.pairs is not None:
-        groups = [np.unique(examples.pairs[present])]
+    groups = model_type.strata(examples)
+    if model_type.has_pairs:
         count = max(1, min(count, len(groups[0]) // 2))  # a fold needs two items to hold a pair
-    elif task == "classify":
-        groups = [np.flatnonzero(present & side) for side in (examples.targets < 0, examples.targets > 0)]
-    else:
-        groups = [np.flatnonzero(present)]
     rng, folds, dealt = np.random.default_rng(seed), np.full(len(examples.items), NEVER), 0
     for group in groups:
         if len(group) > 1:
@@ -55,8 +50,8 @@ def _among(examples: Examples, chosen: Bools) -> Examples:
     )
 
 
-def make_folds(examples: Examples, task: Task, count: int = FOLDS, seed: int = 0) -> list[Fold]:
+def make_folds(examples: Examples, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> list[Fold]:
     """The folds with something to train on and to test: fewer than `count`, or none, for few examples."""
-    dealt = deal(examples, task, count, seed)
+    dealt = deal(examples, model_type, count, seed)
     folds = (Fold(_among(examples, dealt != k), _among(examples, dealt == k)) for k in range(dealt.max() + 1))
     return [fold for fold in folds if len(fold.train) and len(fold.test)]

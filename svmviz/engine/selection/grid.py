@@ -55,7 +55,7 @@ def c_gamma_grid(
     columns = checked(Cs, "C", lambda C: replace(settings, C=C))
     gammas = default_gammas(examples) if gammas is None else gammas
     rows = checked(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))
-    settings, split = for_sweeps(settings, examples), make_folds(examples, settings.task, folds, seed)
+    settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     known = Grid(columns, rows, np.full((len(rows), len(columns)), np.nan), len(split))
     for row, gamma in enumerate(rows.tolist()):
         validator = Validator(split)

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.examples import Examples
-from svmviz.engine.fit import Fit, error_of
+from svmviz.engine.fit import Fit
 
 _SLICE_VALUES = 1 << 20
 
@@ -20,7 +20,7 @@ def testing(fit: Fit, examples: Examples) -> Generator[None, None, float]:
     for first in range(0, len(examples.items), rows):
         parts.append(fit.function(examples.items[first : first + rows]))
         yield
-    return error_of(examples, np.concatenate(parts), fit.settings)
+    return fit.model_type.error(examples, np.concatenate(parts))
 
 
 def confusion(examples: Examples, decision: Floats) -> Ints:

@@ -62,7 +62,9 @@ def _onset(low: Fit, high: Fit) -> float | None:
     growth = (_shares(high) - shares) / (high.settings.C - C)
     if growth.min() < -_SAME or growth.max() > 1 + _SAME:
         return None
-    if low.settings.task == "regress":  # α has no sign there, and must not have passed through 0 on the way
+    if (
+        low.settings.model_type.has_targets
+    ):  # α has no sign there, and must not have passed through 0 on the way
         assert low.coefficients is not None and high.coefficients is not None
         if (low.coefficients * high.coefficients < 0).any():
             return None

@@ -39,7 +39,7 @@ def sample_of(job: Job) -> Job | None:
     turns = np.arange(len(present)) * 0.6180339887498949
     chosen = present[turns - np.floor(turns) < 1 / _THINNING]
     targets, weights = examples.targets[chosen], examples.weights[chosen] * (len(present) / len(chosen))
-    if job.settings.task == "classify" and abs(targets.sum()) == len(targets):
+    if job.settings.model_type.has_classes and abs(targets.sum()) == len(targets):
         return None
     if examples.pairs is None:
         sample = Examples(examples.items.take(chosen, axis=0), targets, weights)

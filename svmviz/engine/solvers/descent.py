@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Status
+from svmviz.engine.predictor import Status
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.certificate import Iterate, assess
 from svmviz.engine.solvers.features import FeatureSpace

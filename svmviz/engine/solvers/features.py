@@ -5,11 +5,11 @@ import copy
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Function
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.named import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.predictor import Function
 from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.functions import Plane, Polynomial
 from svmviz.engine.solvers.space import EPS, KernelSpace, Model, Space, overflow

@@ -40,7 +40,7 @@ class Expansion:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """wᵀ(x − centre) + height. Measuring from among the points keeps the digits that a far origin loses."""
+    """wᵀ(x − centre) + height. A centre among the points keeps the digits that a far origin loses."""
 
     w: Floats
     centre: Floats

@@ -108,36 +108,6 @@ def uppers(examples: Examples, settings: Settings) -> Floats:
     return examples.weights * float(settings.C)
 
 
-def _classification(examples: Examples, present: Ints, limit: Floats, hard: bool) -> Dual:
-    signs = examples.targets[present].astype(float)
-    positive = signs > 0
-    if np.count_nonzero(positive) in (0, len(signs)):
-        raise InputError("A boundary needs both classes, and only one has points to train on.")
-    lower, upper = np.where(positive, 0.0, -limit), np.where(positive, limit, 0.0)
-    return Dual(signs, lower, upper, present, present, None, len(examples.items), hard)
-
-
-def _regression(examples: Examples, present: Ints, limit: Floats, hard: bool, epsilon: float) -> Dual:
-    """Each point has one variable for the upper edge of the tube and one for the lower."""
-    targets = examples.targets[present].astype(float)
-    offset = float(np.partition(targets, len(targets) // 2)[len(targets) // 2])
-    targets -= offset
-    spread = float(np.abs(targets).max())
-    unit = max(min(1.0, spread), 1e-6 * spread) or 1.0
-    lower, upper = -limit, limit
-    if epsilon > 0:
-        none = np.zeros(len(present))
-        targets, present = np.concatenate([targets - epsilon, targets + epsilon]), np.tile(present, 2)
-        lower, upper = np.concatenate([none, lower]), np.concatenate([upper, none])
-    count = len(examples.items)
-    return Dual(targets, lower, upper, present, present, None, count, hard, unit, offset, regression=True)
-
-
-def _ranking(examples: Examples, pairs: Ints, present: Ints, limit: Floats, hard: bool) -> Dual:
-    ones, better, worse = np.ones(len(present)), pairs[present, 0], pairs[present, 1]
-    return Dual(ones, 0.0 * ones, limit, present, better, worse, len(examples.items), hard)
-
-
 def pose(examples: Examples, settings: Settings) -> Dual:
     """Examples of weight 0 get no variable."""
     limits, hard = uppers(examples, settings), math.isinf(settings.C)
@@ -149,8 +119,4 @@ def pose(examples: Examples, settings: Settings) -> Dual:
         raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
     if len(present) > _MOST:
         raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MOST:,}.")
-    if examples.pairs is not None:
-        return _ranking(examples, examples.pairs, present, limit, hard)
-    if settings.task == "regress":
-        return _regression(examples, present, limit, hard, settings.epsilon)
-    return _classification(examples, present, limit, hard)
+    return settings.model_type.build_dual(examples, settings, present, limit)

@@ -7,8 +7,9 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.examples import Examples
-from svmviz.engine.fit import Fit, Function
+from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.predictor import Function
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.descent import Descent
@@ -19,12 +20,6 @@ from svmviz.engine.solvers.proof import witness_of
 from svmviz.engine.solvers.space import EPS, Space
 
 _CHECKED = 600  # items up to which the Gram matrix of a doubtful kernel is tested
-
-_NOT_SEPARABLE = {
-    "classify": "No boundary separates the classes: with this kernel their convex hulls meet.",
-    "rank": "No score puts every pair in order: with this kernel some pairs contradict each other.",
-    "regress": "No curve of this kernel keeps every point inside the tube.",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +52,7 @@ def sketched(
 ) -> Fit:
     """A Fit that shows some f: running and with α = 0, but for what is `known`."""
     examples, settings = job.examples, job.settings
-    if settings.task == "regress":
-        slack = np.maximum(np.abs(decision - examples.targets) - settings.epsilon, 0.0)
-    else:
-        slack = np.maximum(1 - examples.targets * examples.scores(decision), 0.0)
+    slack = settings.model_type.slack(examples.scores(decision), examples.targets, settings)
     upper = uppers(examples, settings)
     unknown: dict[str, Any] = {
         "status": "running",
@@ -155,7 +147,7 @@ def conclusion(job: Job, descent: Descent, iterations: int) -> Fit:
         status = "stationary"
         note = "This kernel is not valid in general, so this is a stationary point and may not be the best."
     elif descent.ray is not None:
-        note = f"{_NOT_SEPARABLE[job.settings.task]} Use a finite C for a soft margin."
+        note = f"{job.settings.model_type.not_separable_note} Use a finite C for a soft margin."
         witness = witness_of(job.dual, descent.ray, len(job.examples))
     elif status == "stopped":
         if not descent.note and not at.primal <= descent.best.primal:

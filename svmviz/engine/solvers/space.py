@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Function
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.predictor import Function
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.functions import Constant, Expansion
 from svmviz.errors import InputError

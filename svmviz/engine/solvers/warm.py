@@ -90,7 +90,7 @@ def redrawn(job: Job, earlier: Fit, decision: Floats) -> Fit:
 def pictured(job: Job, earlier: Fit) -> Sliced[Fit | None]:
     """None if the earlier f cannot stand for this job's."""
     old, items = earlier.examples, job.examples.items
-    if earlier.settings.task != job.settings.task or earlier.status == "not_separable":
+    if earlier.model_type is not job.settings.model_type or earlier.status == "not_separable":
         return None
     if not _comparable(old.items, items) or (isinstance(job.kernel, Linear) and earlier.w is None):
         return None
@@ -169,7 +169,9 @@ def resumed(job: Job, earlier: Fit, picture: Fit | None) -> Sliced[Descent | Non
     if not isinstance(memory, Memory) or picture is None or not job.kernel.valid:
         return None
     old, at = memory.job, memory.at
-    if old.settings.task != job.settings.task or not _comparable(memory.space.items, job.examples.items):
+    if old.settings.model_type is not job.settings.model_type or not _comparable(
+        memory.space.items, job.examples.items
+    ):
         return None
     found = match(old.examples, memory.space.items, job.examples)
     same_kernel = old.kernel is job.kernel or old.kernel.text == job.kernel.text

@@ -76,7 +76,7 @@ def _aside(line: Line) -> str:
 def obstacle(fit: Fit) -> str | None:
     """Why this fit has no worked solution."""
     count = np.count_nonzero(fit.examples.weights)
-    if fit.settings.task != "classify" or not has_margin(fit.settings):
+    if not fit.model_type.has_classes or not has_margin(fit.settings):
         return "A worked solution is for two classes with the hinge loss and the L2 penalty."
     if count > MAX_POINTS:
         return f"A worked solution is for at most {MAX_POINTS} points, and there are {count:,}."

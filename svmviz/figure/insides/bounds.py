@@ -15,7 +15,7 @@ def bounds(fit: Fit) -> tuple[float, float, float]:
     if math.isfinite(fit.settings.C):
         return fit.primal, fit.dual, fit.gap
     worst = float(fit.slack[fit.upper > 0].max())
-    if fit.status == "not_separable" or worst >= (fit.settings.tol if fit.settings.task == "regress" else 1):
+    if fit.status == "not_separable" or worst >= (fit.settings.tol if fit.model_type.has_targets else 1):
         return math.inf, fit.dual, 1.0
     primal = fit.primal / (1 - worst) ** 2
     return primal, fit.dual, (primal - fit.dual) / primal if primal else 0.0

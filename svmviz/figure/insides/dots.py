@@ -40,18 +40,16 @@ def sample(indices: Ints, most: int = MOST_DRAWN) -> Ints:
     return indices[np.sort(np.random.default_rng(0).choice(len(indices), most, replace=False))]
 
 
-def example_noun(task: str) -> str:
-    return "pair" if task == "rank" else "point"
-
-
 def example_rows(outcome: Outcome) -> Ints:
     """For each example that is trained on, its row in the scene, or the rows of (better, worse)."""
     assert outcome.rows is not None
-    return outcome.pairs if outcome.task == "rank" else outcome.rows[:, None]
+    return outcome.pairs if outcome.model_type.has_pairs else outcome.rows[:, None]
 
 
 def model_of(outcome: Outcome) -> Fit:
     """Raises InputError, with the reason, if there is none."""
     if outcome.model is None:
         raise InputError(explanation(outcome) or "There is no model to show yet.")
-    return outcome.model
+    if outcome.machine is None:
+        raise InputError(f"This view shows a kernel machine, and “{outcome.model_type.title}” is not one.")
+    return outcome.machine

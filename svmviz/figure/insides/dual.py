@@ -6,13 +6,11 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
+from svmviz.engine.model_type import ModelType
 from svmviz.errors import InputError
-from svmviz.figure.insides.dots import MOST_DRAWN, Dots, example_noun, example_rows, model_of, sample
+from svmviz.figure.insides.dots import MOST_DRAWN, Dots, example_rows, model_of, sample
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
-
-SYMBOLS = {"classify": "αᵢyᵢ", "rank": "αᵢ", "regress": "±αᵢ"}
-TERMS = {"classify": "αᵢyᵢxᵢ", "rank": "αᵢ(xᵢ − zᵢ)", "regress": "±αᵢxᵢ"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +24,7 @@ class Chain:
 
 @dataclass(frozen=True, eq=False)
 class DualPicture:
-    task: str
+    model_type: ModelType
     dots: Dots  # at (the example's number, its signed α)
     limit: float | None  # C, if it is finite and the same for all
     totals: tuple[float, float]  # Σα over those that pull f down, then up
@@ -35,7 +33,7 @@ class DualPicture:
 
 
 def signed_alpha(fit: Fit) -> Floats:
-    if fit.settings.task == "regress" and fit.coefficients is not None:
+    if fit.model_type.has_targets and fit.coefficients is not None:
         return fit.alpha * np.sign(fit.coefficients)
     return fit.alpha * fit.examples.targets
 
@@ -51,15 +49,17 @@ def _chain(fit: Fit, signed: Floats) -> Chain:
 
 
 def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
-    task, total = fit.settings.task, len(fit.alpha)
-    parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, example_noun(task))}."]
-    if task == "rank":
+    model_type, total = fit.model_type, len(fit.alpha)
+    parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, model_type.example_noun)}."]
+    if model_type.has_pairs:
         parts.append("Ranking has no intercept, so nothing balances the α.")
     elif abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
-        sides = "in each class" if task == "classify" else "above the tube (+) and below it (−)"
-        parts.append(f"They sum to {number(totals[1])} {sides}, so Σ{SYMBOLS[task]} = 0.")
+        sides = "in each class" if model_type.has_classes else "above the tube (+) and below it (−)"
+        parts.append(f"They sum to {number(totals[1])} {sides}, so Σ{model_type.coefficient_symbol} = 0.")
     else:
-        parts.append(f"Σ{SYMBOLS[task]} is {number(totals[1] - totals[0])}; it is 0 at the optimum.")
+        parts.append(
+            f"Σ{model_type.coefficient_symbol} is {number(totals[1] - totals[0])}; it is 0 at the optimum."
+        )
     if fit.w is None:
         parts.append("With this kernel w lies in feature space, so its terms are not drawn.")
     elif len(fit.w) > 2:
@@ -76,9 +76,9 @@ def dual_picture(outcome: Outcome) -> DualPicture:
             raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
         raise InputError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
     rows, signed = example_rows(outcome), signed_alpha(fit)
-    numbers = 1 + (np.arange(len(rows)) if outcome.task == "rank" else rows[:, 0])
-    labels = fit.examples.targets > 0 if outcome.task == "classify" else signed > 0
-    labels &= outcome.task != "rank"
+    numbers = 1 + (np.arange(len(rows)) if outcome.model_type.has_pairs else rows[:, 0])
+    labels = fit.examples.targets > 0 if outcome.model_type.has_classes else signed > 0
+    labels &= not outcome.model_type.has_pairs
     support = sample(np.flatnonzero(signed), 3 * MOST_DRAWN // 4 if len(rows) > MOST_DRAWN else MOST_DRAWN)
     drawn = np.union1d(support, sample(np.flatnonzero(signed == 0), MOST_DRAWN - len(support)))
     ids = outcome.scene.points.ids[rows]
@@ -87,4 +87,4 @@ def dual_picture(outcome: Outcome) -> DualPicture:
     limit = float(uppers[0]) if np.isfinite(uppers[0]) and (uppers == fit.settings.C).all() else None
     totals = float(np.maximum(-signed, 0).sum()), float(np.maximum(signed, 0).sum())
     chain = None if fit.w is None else _chain(fit, signed)
-    return DualPicture(outcome.task, dots, limit, totals, chain, _caption(fit, totals, len(drawn)))
+    return DualPicture(outcome.model_type, dots, limit, totals, chain, _caption(fit, totals, len(drawn)))

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import LOSSES as OFFERED
 from svmviz.engine.primal.losses import LOSSES, margin_curves
 from svmviz.engine.settings import Settings
-from svmviz.figure.insides.dots import Dots, example_noun, model_of, sample
+from svmviz.figure.insides.dots import Dots, model_of, sample
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
-
-AXES = {"classify": "y·f(x)", "rank": "f(better) − f(worse)", "regress": "residual y − f(x)"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +26,16 @@ def loss_name(loss: str) -> str:
 
 def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
     """Each loss of the task against y·f or, in regression, against the residual."""
-    if settings.task != "regress":
+    if not settings.model_type.has_targets:
         return margin_curves(along)
-    return {name: LOSSES[name].value(0 * along, along, settings.epsilon) for name in OFFERED["regress"]}
-
-
-def across(settings: Settings, scores: Floats, targets: Floats) -> Floats:
-    """Where examples lie on the axis of `curves`."""
-    return targets - scores if settings.task == "regress" else targets * scores
+    return {
+        name: LOSSES[name].value(0 * along, along, settings.epsilon) for name in settings.model_type.losses
+    }
 
 
 def span(settings: Settings, along: Floats) -> tuple[float, float]:
     """A range that holds these places and the bends of the curves."""
-    if settings.task == "regress":
+    if settings.model_type.has_targets:
         reach = 1.1 * max(float(np.abs(along).max(initial=0)), 2 * settings.epsilon) or 1.0
         return -reach, reach
     low, high = float(along.min(initial=-1.4)), float(along.max(initial=2.4))
@@ -51,17 +45,17 @@ def span(settings: Settings, along: Floats) -> tuple[float, float]:
 def loss_picture(outcome: Outcome) -> LossPicture:
     fit, points = model_of(outcome), outcome.scene.points
     settings = fit.settings
-    if outcome.task == "rank":
+    if outcome.model_type.has_pairs:
         rows, along = outcome.pairs, fit.examples.scores(fit.decision)
     else:
-        targets = points.items[:, -1] if outcome.task == "regress" else points.signs
-        rows, along = np.arange(len(points))[:, None], across(settings, outcome.decision, targets)
-    labels = points.labels if outcome.task == "classify" else np.zeros(len(rows), np.int64)
+        targets = points.items[:, -1] if outcome.model_type.has_targets else points.signs
+        rows, along = np.arange(len(points))[:, None], fit.model_type.loss_argument(outcome.decision, targets)
+    labels = points.labels if outcome.model_type.has_classes else np.zeros(len(rows), np.int64)
     places = np.column_stack([along, curves(settings, along)[settings.loss]])
     hollow = points.held_out[rows[:, 0]]
     dots = Dots(places, points.ids[rows], labels, hollow, sample(np.arange(len(rows))))
 
-    noun, weights = example_noun(outcome.task), fit.examples.weights
+    noun, weights = outcome.model_type.example_noun, fit.examples.weights
     total = float(weights @ fit.slack)
     caption = f"The {loss_name(settings.loss)} loss is {LOSSES[settings.loss].formula}. "
     caption += f"Its {'sum' if (weights == 1).all() else 'weighted sum'} over {count(len(weights), noun)} "

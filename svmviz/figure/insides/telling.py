@@ -8,7 +8,6 @@ from svmviz.engine.primal.telling import SgdStep
 from svmviz.engine.run import Step
 from svmviz.engine.solvers.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
 from svmviz.figure.insides.bounds import bounds
-from svmviz.figure.insides.dots import example_noun
 from svmviz.figure.insides.weights import weight_names
 from svmviz.figure.numerals import count, number
 from svmviz.scene.scene import Scene
@@ -44,11 +43,11 @@ def _opening(fit: Fit) -> str:
     if is_least_squares(fit.settings):
         return "w is 0, so f is the mean of the targets. The square loss has an exact method of its own."
     if not fit.has_support:
-        noun = example_noun(fit.settings.task)
+        noun = fit.model_type.example_noun
         return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
     if fit.settings.solver == "interior-point" and fit.kernel.valid:
         return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."
-    moved = "one α" if fit.settings.task == "rank" else "two α, the fewest that can keep their balance"
+    moved = "one α" if fit.model_type.has_pairs else "two α, the fewest that can keep their balance"
     return f"Every α is 0, so w is 0. Each step moves {moved}."
 
 

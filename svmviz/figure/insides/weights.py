@@ -45,7 +45,7 @@ def _caption(fit: Fit, values: Floats) -> str:
     caption = f"{zeros:,} of {count(len(values), 'weight')} {'is' if zeros == 1 else 'are'} exactly 0."
     if not zeros:
         caption = "No weight is exactly 0."
-    if fit.settings.task != "rank":
+    if fit.model_type.has_intercept:
         caption += f" The intercept b = {number(fit.b)} is not penalised."
     if fit.settings.penalty == "l2":
         return f"{caption} The L2 penalty only shrinks weights; L1 sets them to 0."

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.encoding import check_encoding
 
-_OPTIONS = {"task": get_args(Task), "decimal": ("point", "comma"), "header": ("yes", "no")}
+_OPTIONS = {"task": MODEL_TYPES.keys(), "decimal": ("point", "comma"), "header": ("yes", "no")}
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Choices:
     negative: str | None = None  # the class that becomes −1; None is all the others
     standardize: bool = False
     project: bool = False  # onto the first two principal components
-    task: Task | None = None
+    task: str | None = None
     strings: bool = False  # the kernel compares strings, so a column of digits is text
     # These four change how the file is parsed, so `read` takes them.
     sheet: str | int | None = None
@@ -32,7 +32,7 @@ class Choices:
     def __post_init__(self) -> None:
         for field, options in _OPTIONS.items():
             if (value := getattr(self, field)) not in (None, *options):
-                raise InputError(f"{field} must be {listed(options, 'or')}, not {value!r}.")
+                raise InputError(f"{field} must be {listed(list(options), 'or')}, not {value!r}.")
         if self.encoding is not None:
             check_encoding(self.encoding)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, counted, listed, short
@@ -150,7 +150,7 @@ def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
     return column, [f"Took “{short(column.name)}” as the label: {reason}."]
 
 
-def choose_task(source: Source, label: Column, choices: Choices) -> tuple[Task, list[str]]:
+def choose_task(source: Source, label: Column, choices: Choices) -> tuple[str, list[str]]:
     if choices.task in ("regress", "rank") and not label.is_numeric:
         options = _names([column for column in _usable(source) if column.is_numeric])
         cause = f"To {choices.task}, the label must be a number, and {short(label.name)} is not"
@@ -166,7 +166,7 @@ def choose_task(source: Source, label: Column, choices: Choices) -> tuple[Task, 
     return "regress", [f"{short(label.name)} holds quantities and not classes, so the task is regression."]
 
 
-def _why_left_out(source: Source, column: Column, task: Task) -> str | None:
+def _why_left_out(source: Source, column: Column, task: str) -> str | None:
     if column.role == "feature" and column.is_numeric:
         return None
     if column.role in ("ignored", "label", "classes"):
@@ -181,7 +181,7 @@ def _why_left_out(source: Source, column: Column, task: Task) -> str | None:
         return "not numbers"
     if column.number_count < len(source) / 2:
         return "mostly empty"
-    if task == "classify" and names.names_bookkeeping(column.name) and column.is_whole:
+    if MODEL_TYPES[task].has_classes and names.names_bookkeeping(column.name) and column.is_whole:
         return _BOOKKEEPING
     return None
 
@@ -202,10 +202,12 @@ def _string_column(source: Source, texts: list[Column]) -> Column:
     return best
 
 
-def _holds_digit_strings(column: Column, task: Task, choices: Choices) -> bool:
+def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
     """Nobody writes a measurement as 0101, or with more digits than floating point keeps."""
     unlike_numbers = (re.search(r"^(0\d{3}|\d{18})", block, re.MULTILINE) for block in column.digits)
-    return bool(column.digits) and task != "regress" and (choices.strings or any(unlike_numbers))
+    return (
+        bool(column.digits) and not MODEL_TYPES[task].has_targets and (choices.strings or any(unlike_numbers))
+    )
 
 
 def _check_named(source: Source, features: list[Column], label: Column) -> None:
@@ -226,7 +228,7 @@ def _check_named(source: Source, features: list[Column], label: Column) -> None:
 
 
 def choose_features(
-    source: Source, label: Column, task: Task, choices: Choices
+    source: Source, label: Column, task: str, choices: Choices
 ) -> tuple[list[Column], list[str]]:
     """Columns of numbers, or one column of strings."""
     query = query_column(source)

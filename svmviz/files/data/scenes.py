@@ -6,10 +6,11 @@ from typing import Any, get_args
 import numpy as np
 
 from svmviz.engine.arrays import Ints
-from svmviz.engine.catalogue import LOSSES, SOLVERS, conflict
+from svmviz.engine.catalogue import SOLVERS, conflict
 from svmviz.engine.items import Kind, kind_of
 from svmviz.engine.kernels import build
-from svmviz.engine.settings import Settings, Task
+from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.data.choices import Ambiguous, Choices, counted, short
 from svmviz.files.data.labels import Classes, classes_of
@@ -72,18 +73,19 @@ def _fits(kernel: str, kind: Kind) -> bool:
     return True
 
 
-def _fitted(settings: Settings, task: Task, kind: Kind) -> tuple[Settings, list[str]]:
+def _fitted(settings: Settings, task: str, kind: Kind) -> tuple[Settings, list[str]]:
     """Settings made for another task or kind of item give way. Mistakes stay, to be named by the solver."""
     notes = []
+    model_type = MODEL_TYPES[task]
     if task != settings.task:
-        keeps_loss = settings.loss in LOSSES[task] or settings.loss not in LOSSES[settings.task]
-        settings = replace(settings, task=task, loss=settings.loss if keeps_loss else LOSSES[task][0])
-        if settings.solver in SOLVERS and task not in SOLVERS[settings.solver].tasks:
+        keeps_loss = settings.loss in model_type.losses or settings.loss not in settings.model_type.losses
+        settings = replace(settings, task=task, loss=settings.loss if keeps_loss else model_type.losses[0])
+        if settings.solver in SOLVERS and not SOLVERS[settings.solver].can_solve(model_type):
             notes.append(f"The {settings.solver} solver cannot {task}, so the solver is smo.")
             settings = replace(settings, solver="smo")
-        plain = replace(settings, loss=LOSSES[task][0], penalty="l2")
+        plain = replace(settings, loss=model_type.losses[0], penalty="l2")
         if (
-            task != "regress"
+            not model_type.has_targets
             and settings.solver in SOLVERS
             and settings.loss == "square"
             and conflict(settings)
@@ -112,12 +114,12 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
         raise InputError(f"A positive or negative class has no meaning when the task is to {selection.task}.")
     items, names, more = selection.items(rows, choices)
     kind = kind_of(items)
-    if selection.task == "regress":
+    if MODEL_TYPES[selection.task].has_targets:
         if kind != "numbers":
             cause = f"Regression needs features that are numbers, not {kind}"
             raise Ambiguous(cause, "task", ["rank", "classify"])
         items, names = np.column_stack([items, selection.label.numbers[rows]]), [*names, selection.label.name]
-    elif selection.task == "rank":
+    elif MODEL_TYPES[selection.task].has_pairs:
         columns["grades"] = selection.label.numbers[rows]
         if query := query_column(source):
             is_id = not query.word_count and query.is_whole and np.abs(query.numbers[rows]).max() < 2**31

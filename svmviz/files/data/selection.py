@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.items import Items, kind_of
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data.choices import Choices, counted, listed, short
 from svmviz.files.data.labels import Classes, classes_of
@@ -29,7 +29,7 @@ class Dataset:
 @dataclass(frozen=True, eq=False)
 class Selection:
     source: Source
-    task: Task
+    task: str
     label: Column
     classes: Classes | None  # when the task is to classify
     features: list[Column]
@@ -88,14 +88,14 @@ def select(source: Source, choices: Choices) -> Selection:
     features, feature_notes = (
         choose_features(source, label, task, choices) if source.items is None else ([], [])
     )
-    classes = classes_of(label) if task == "classify" else None
+    classes = classes_of(label) if MODEL_TYPES[task].has_classes else None
     kept = np.ones(len(source), bool)
     numeric = [column for column in features if column.is_numeric]
     skips = _faults(source, numeric if classes else [*numeric, label], kept)
     needed = {column: column.texts() == "" for column in features if not column.is_numeric}
     if classes:
         needed[label] = classes.codes < 0
-    if task == "rank" and (query := query_column(source)):
+    if MODEL_TYPES[task].has_pairs and (query := query_column(source)):
         needed[query] = classes_of(query).codes < 0
     for column, lacking in needed.items():
         if (lacking := lacking & kept).any():
@@ -121,7 +121,11 @@ def _labels(selection: Selection, rows: Ints) -> Any:
         is_long = max(map(len, classes.names)) > 64
         return np.array(classes.names, object if is_long else str)[classes.codes[rows]]
     values = selection.label.numbers[rows]
-    is_whole = selection.task != "regress" and selection.label.is_whole and np.abs(values).max() < 2**53
+    is_whole = (
+        not MODEL_TYPES[selection.task].has_targets
+        and selection.label.is_whole
+        and np.abs(values).max() < 2**53
+    )
     return values.astype(np.int64) if is_whole else values
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.settings import Task
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
 from svmviz.files.data.selection import Selection, select
@@ -17,7 +17,7 @@ class Preview:
     """Columns go by their names, which are distinct."""
 
     label: str
-    task: Task
+    task: str
     features: tuple[str, ...]  # those in use
     label_candidates: tuple[str, ...]  # the label in use, then the other columns that hold classes
     numeric_columns: tuple[str, ...]  # all that could be features beside this label
@@ -31,7 +31,7 @@ class Preview:
     @property
     def has_choice(self) -> bool:
         """False when there is one natural way to open the file, so that no dialog is needed."""
-        on_canvas = 1 if self.task == "regress" else 2
+        on_canvas = 1 if MODEL_TYPES[self.task].has_targets else 2
         columns, labels = self.numeric_columns, self.label_candidates
         if len(self.classes) == 2:  # then row numbers are no feature, and whole coordinates no other label
             columns, labels = self.features, tuple(name for name in labels if name not in self.features)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
@@ -39,14 +39,14 @@ def _ranked(scene: Scene) -> list[tuple[str, int]]:
     return lines
 
 
-def libsvm_text(scene: Scene, fit: Fit | None = None) -> str:
+def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
     """The fit is taken only so that every export is called alike."""
     points = scene.points
     if points.kind != "numbers":
         raise InputError(f"The LIBSVM format holds rows of numbers, and these items are {points.kind}.")
-    if scene.settings.task == "rank":
+    if scene.model_type.has_pairs:
         lines = _ranked(scene)
-    elif scene.settings.task == "regress":
+    elif scene.model_type.has_targets:
         lines = [(_number(target), row) for row, target in enumerate(points.items[:, -1].tolist())]
     else:
         lines = [("+1" if label else "-1", row) for row, label in enumerate(points.labels)]

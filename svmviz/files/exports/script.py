@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.catalogue import has_margin
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.named import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.sklearn_code import Estimator
 from svmviz.errors import InputError
 from svmviz.files.exports.kernel_code import definition, native_arguments
 from svmviz.scene.scene import Scene
@@ -40,7 +41,7 @@ def _array(name: str, values: Any) -> str:
     return f"{name} = [\n{body}]" if values.dtype == object else f"{name} = np.array([\n{body}])"
 
 
-def _refuse_impossible(fit: Fit) -> None:
+def _refuse_impossible(fit: Fit, estimator: Estimator) -> None:
     settings = fit.settings
     if fit.status == "not_separable":
         raise InputError("There is no model to copy: the hard margin has no solution here.")
@@ -48,18 +49,10 @@ def _refuse_impossible(fit: Fit) -> None:
         raise InputError(
             "scikit-learn has no hard margin, and only a solved one tells which C stands in for it."
         )
-    if settings.penalty == "l1" and settings.loss in ("hinge", "epsilon"):
-        raise InputError(
-            f"scikit-learn has no exact solver for the {settings.loss} loss with the L1 penalty."
-        )
-    if not _is_libsvm(fit) and not fit.kernel.valid:
+    if not estimator.takes_kernel and not fit.kernel.valid:
         raise InputError(
             f"scikit-learn needs a valid kernel for this problem, and {fit.kernel.text} may not be."
         )
-
-
-def _is_libsvm(fit: Fit) -> bool:
-    return has_margin(fit.settings) and fit.settings.task != "rank"
 
 
 def _cost(fit: Fit) -> str:
@@ -73,37 +66,12 @@ def _cost(fit: Fit) -> str:
     )
 
 
-def _estimator(fit: Fit) -> tuple[str, str, str]:
-    """The import, the constructor, and the method that gives f. Ours minimises R(w)/2 + C · loss."""
-    settings = fit.settings
-    if _is_libsvm(fit):
-        kernel = native_arguments(fit.kernel) or 'kernel="precomputed"'
-        if settings.task == "regress":
-            return (
-                "svm import SVR",
-                f"SVR({kernel}, C=C, epsilon={float(settings.epsilon)!r}, tol=1e-6)",
-                "predict",
-            )
-        return "svm import SVC", f"SVC({kernel}, C=C, tol=1e-6)", "decision_function"
-    rest = "fit_intercept=False, " * (settings.task == "rank") + "tol=1e-10, max_iter=1_000_000"
-    if settings.loss == "hinge":
-        return "svm import LinearSVC", f'LinearSVC(C=C, loss="hinge", {rest})', "decision_function"
-    if settings.loss == "logistic":
-        penalty = 'C=2 * C, l1_ratio=1, solver="saga"' if settings.penalty == "l1" else "C=C"
-        return (
-            "linear_model import LogisticRegression",
-            f"LogisticRegression({penalty}, {rest})",
-            "decision_function",
-        )
-    if settings.penalty == "l1":
-        return "linear_model import Lasso", f"Lasso(alpha=1 / (2 * C * weights.sum()), {rest})", "predict"
-    return "linear_model import Ridge", f"Ridge(alpha=1 / C, {rest})", "predict"
-
-
-def _items(scene: Scene, fit: Fit, chosen: Any) -> list[str]:
+def _items(scene: Scene, fit: Predictor, chosen: Any) -> list[str]:
     items, kind = fit.examples.items[chosen], scene.points.kind
     if kind in ("numbers", "strings"):
         return [_array("X", items)]
+    if not isinstance(fit, Fit):
+        raise InputError(f"scikit-learn takes no {kind} for this model.")
     if len(items) ** 2 > MAX_VALUES:
         raise InputError(f"A script holds the Gram matrix of at most {math.isqrt(MAX_VALUES):,} {kind}.")
     return [
@@ -113,10 +81,10 @@ def _items(scene: Scene, fit: Fit, chosen: Any) -> list[str]:
     ]
 
 
-def _features(scene: Scene, fit: Fit) -> list[str]:
+def _features(scene: Scene, fit: Fit, estimator: Estimator) -> list[str]:
     """Definitions that end with features(A), which gives what the estimator takes. Empty if that is A."""
     kernel, items = fit.kernel, fit.examples.items
-    if isinstance(kernel, Linear) or (_is_libsvm(fit) and native_arguments(kernel)):
+    if isinstance(kernel, Linear) or (estimator.takes_kernel and native_arguments(kernel)):
         return []
     if isinstance(kernel, Poly) and fit.settings.penalty == "l1":
         explicit = PolynomialMap(items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
@@ -135,16 +103,16 @@ def _features(scene: Scene, fit: Fit) -> list[str]:
         )
     tabled = scene.points.kind in ("graphs", "images")
     source = "def kernel(A, B):\n    return K[np.ix_(A, B)]" if tabled else definition(kernel)
-    return [source, "def features(A):\n    return kernel(A, X)" if _is_libsvm(fit) else _KERNEL_MAP]
+    return [source, "def features(A):\n    return kernel(A, X)" if estimator.takes_kernel else _KERNEL_MAP]
 
 
-def _data(scene: Scene, fit: Fit) -> tuple[list[str], bool]:
+def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
     """The arrays, without the examples of weight 0, and whether they include weights."""
     examples, present = fit.examples, fit.examples.weights > 0
     if examples.pairs is not None:
         blocks = _items(scene, fit, slice(None))
         blocks.append("# Rows of (better, worse).\n" + _array("pairs", examples.pairs[present]))
-    elif fit.settings.task == "regress":
+    elif fit.model_type.has_targets:
         blocks = [*_items(scene, fit, present), _array("y", examples.targets[present])]
     else:
         names = f"classes = {dict(zip((-1, 1), map(str, scene.class_names), strict=True))!r}"
@@ -168,12 +136,16 @@ def _caveats(fit: Fit) -> str:
     return "".join(f"\n# {caveat}" for caveat, holds in caveats.items() if holds)
 
 
-def sklearn_script(scene: Scene, fit: Fit) -> str:
-    _refuse_impossible(fit)
-    imported, constructor, method = _estimator(fit)
-    (data, weighted), features = _data(scene, fit), _features(scene, fit)
+def sklearn_script(scene: Scene, fit: Predictor) -> str:
+    kernel_arguments = native_arguments(fit.kernel) if isinstance(fit, Fit) else None
+    estimator = fit.model_type.estimator(fit.settings, kernel_arguments or 'kernel="precomputed"')
+    constructor, features, cost, caveats = f"{estimator.name}({estimator.arguments})", [], "", ""
+    if isinstance(fit, Fit):
+        _refuse_impossible(fit, estimator)
+        features, cost, caveats = _features(scene, fit, estimator), f"{_cost(fit)}\n", _caveats(fit)
+    data, weighted = _data(scene, fit)
     trained, asked = ("features(X)", "features(A)") if features else ("X", "A")
-    if fit.settings.task == "rank":
+    if fit.model_type.has_pairs:
         training = (
             "# Ranking is classification of differences. Each pair stands twice, once for each class.\n"
             f"better, worse = {trained}[pairs.T]\n"
@@ -184,12 +156,12 @@ def sklearn_script(scene: Scene, fit: Fit) -> str:
     else:
         training = f"model = {constructor}\nmodel.fit({trained}, y{', sample_weight=weights' * weighted})"
     blocks = [
-        f"# A model from svmviz, rebuilt with scikit-learn.{_caveats(fit)}\n"
-        f"import numpy as np\nfrom sklearn.{imported}",
+        f"# A model from svmviz, rebuilt with scikit-learn.{caveats}\n"
+        f"import numpy as np\nfrom sklearn.{estimator.module} import {estimator.name}",
         "\n".join(data),
         *features,
-        f"{_cost(fit)}\n{training}",
-        f"def decision_function(A):\n    return model.{method}({asked})",
+        cost + training,
+        f"def decision_function(A):\n    return {estimator.output.format(asked)}",
         'if __name__ == "__main__":\n    print(decision_function(X))\n',
     ]
     return "\n\n\n".join(blocks)

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.files.data.names import TEST, WEIGHT
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, training
@@ -36,7 +37,7 @@ def _item_columns(scene: Scene) -> list[Column]:
     )
 
 
-def _model_columns(scene: Scene, fit: Fit) -> list[Column]:
+def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
     """A test point is no part of the problem, so its α and ξ are 0. An item in ranking sums its pairs'."""
     rows, pairs = training(scene).rows, fit.examples.pairs
 
@@ -48,22 +49,24 @@ def _model_columns(scene: Scene, fit: Fit) -> list[Column]:
     decision[rows] = fit.decision
     if held_out.any():
         decision[held_out] = fit.function(inputs(scene)[held_out])
+    if not isinstance(fit, Fit):
+        return [("f", decision.tolist())]
     alpha = [("alpha", by_point(fit.alpha))] if fit.has_support else []
     return [*alpha, ("slack", by_point(fit.slack)), ("f", decision.tolist())]
 
 
 def _label_columns(scene: Scene) -> list[Column]:
     points = scene.points
-    if scene.settings.task == "regress":
+    if scene.model_type.has_targets:
         return [(scene.feature_names[-1], points.items[:, -1].tolist())]
-    if scene.settings.task == "rank":
+    if scene.model_type.has_pairs:
         grades = ["" if np.isnan(grade) else grade for grade in points.grades.tolist()]
         return [("qid", points.queries.tolist()), ("grade", grades)]  # a reader knows ranking by its qid
     names = list(map(inert, scene.class_names))
     return [("label", [names[label] for label in points.labels])]
 
 
-def points_csv(scene: Scene, fit: Fit | None) -> str:
+def points_csv(scene: Scene, fit: Predictor | None) -> str:
     """A row for each point, at full precision, with the label last as readers expect."""
     points, columns = scene.points, _item_columns(scene)
     if (points.weights != 1).any():

@@ -23,7 +23,7 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self._canvas, self._document = canvas, canvas.document
         scene = self._document.scene
-        self._greeted = scene if scene.is_plane and scene.settings.task != "rank" else None
+        self._greeted = scene if scene.is_plane and not scene.model_type.has_pairs else None
         self._notice: tuple[str, str, Offer | None] | None = None
         self._first_tool = canvas.tool
         self._shown: object = None

@@ -39,11 +39,7 @@ class PointTool(SelectTool):
         scene = self.document.scene
         if not scene.is_plane:
             return "The model places these items. Click one to select it, or right-click to edit it."
-        return {
-            "classify": "Click to add a point, right-click for the other class, and drag a point to move it.",
-            "rank": "Click to add an item and drag to move it. Right-drag from a better item to a worse one.",
-            "regress": "Click to add a point, drag a point to move it, and drag the tube's edge to set ε.",
-        }[scene.settings.task]
+        return scene.model_type.canvas_hint
 
     @property
     def waits_for_frames(self) -> bool:  # type: ignore[override]
@@ -51,7 +47,7 @@ class PointTool(SelectTool):
 
     @property
     def _draws_pair(self) -> bool:
-        ranking = self.document.scene.settings.task == "rank"
+        ranking = self.document.scene.model_type.has_pairs
         return bool(ranking and self.start and self.start.right and self._grabbed is not None)
 
     @property

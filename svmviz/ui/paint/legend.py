@@ -41,10 +41,10 @@ def _stroke(style: Style, *pens: QPen) -> Sample:
 
 
 def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
-    theme, radius, task = style.theme, 5 * style.scale, scene.settings.task
+    theme, radius, model_type = style.theme, 5 * style.scale, scene.model_type
     margins, support = has_slack(scene), has_support(scene)
     test = Entry("test", "test", point_mark(style, 0, radius, True).paint, bool(scene.points.held_out.any()))
-    if task == "rank":
+    if model_type.has_pairs:
         return [
             Entry("better → worse", "pairs", _stroke(style, pair_pen(style, "plain"))),
             Entry("free support pair", "support", _stroke(style, pair_pen(style, "free")), support),
@@ -60,7 +60,7 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
     line = _stroke(style, style.pen(theme.ink, 2.4))
     below, above = (style.pen(colour, 1.6, MARGIN_DASHES) for colour in theme.classes)
     whisker = _stroke(style, style.pen(theme.classes[1], 1.5))
-    if task == "regress":
+    if model_type.has_targets:
         return [
             Entry("f(x)", "boundary", line),
             Entry("ε-tube", "margins", _stroke(style, above, above), margins),

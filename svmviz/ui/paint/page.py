@@ -75,7 +75,7 @@ class Page:
         if (count := np.count_nonzero(seen)) > MOST_POINTS:
             # By id, so that the sample keeps still during an edit, and scrambled, as files have patterns.
             seen &= (self.scene.points.ids * 2654435761 & 0xFFFFFFFF) < 2**32 * MOST_POINTS // int(count)
-            if self.outcome.task != "rank":
+            if not self.outcome.model_type.has_pairs:
                 seen |= self.outcome.free & self.viewport.contains(self.pixels)
         return seen
 

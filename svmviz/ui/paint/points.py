@@ -48,14 +48,16 @@ def _ring_radii(page: Page, shares: Floats, pictured: Bools) -> Floats:
 
 
 def slack_whiskers(page: Page) -> None:
-    if not page.shows("slack") or page.outcome.task == "rank":
+    if not page.shows("slack") or page.outcome.model_type.has_pairs:
         return
     rows = np.flatnonzero(page.outcome.violators)
     if len(rows) > 800:
         rows = page.rows(page.outcome.violators)
         rows = rows[thinned(page.pixels[rows], 12.0)]
     starts, ends = (page.viewport.to_pixels(places) for places in whiskers(page.outcome, rows))
-    labels = page.scene.points.labels[rows] if page.outcome.task == "classify" else np.ones(len(rows), int)
+    labels = (
+        page.scene.points.labels[rows] if page.outcome.model_type.has_classes else np.ones(len(rows), int)
+    )
     crowd = len(starts) > 200
     for label, colour in enumerate(page.theme.classes if len(starts) else ()):
         pen = page.style.pen(faded(colour, 0.35 if crowd else 0.8), 1.0 if crowd else 1.5)
@@ -63,9 +65,9 @@ def slack_whiskers(page: Page) -> None:
 
 
 def rings(page: Page) -> None:
-    if not page.shows("support") or page.outcome.task == "rank" or not page.outcome.model:
+    if not page.shows("support") or page.outcome.model_type.has_pairs or not page.outcome.machine:
         return
-    largest = page.outcome.model.alpha.max()
+    largest = page.outcome.machine.alpha.max()
     weight = min(1.0, page.radius / page.style.scale / 4.5)
     for bound, chosen in ((True, page.outcome.bound), (False, page.outcome.free)):
         rows = page.rows(chosen, cell=3 * page.radius)
@@ -92,7 +94,7 @@ def _thumbnails(page: Page, pictured: Bools) -> None:
 
 def markers(page: Page) -> None:
     pictured = _pictured(page)
-    points, classify = page.scene.points, page.outcome.task == "classify"
+    points, classify = page.scene.points, page.outcome.model_type.has_classes
     labels = points.labels if classify else np.zeros(len(points), int)
     for layer, hollow in (("test", True), ("points", False)):
         if not page.shows(layer):
@@ -112,7 +114,7 @@ def markers(page: Page) -> None:
 
 
 def mistakes(page: Page) -> None:
-    if page.shows("mistakes") and page.outcome.task == "classify":
+    if page.shows("mistakes") and page.outcome.model_type.has_classes:
         rows = page.rows(page.outcome.wrong & _shown(page), cell=4 * page.radius)
         page.marks(
             cross_mark(page.style, page.radius * (1.6 if has_thumbnails(page) else 1)), page.pixels[rows]
@@ -123,15 +125,15 @@ def slack_values(page: Page) -> None:
     outcome = page.outcome
     if (
         not page.shows("slack_values")
-        or outcome.task == "rank"
-        or not outcome.model
+        or outcome.model_type.has_pairs
+        or not outcome.machine
         or not has_slack(page.scene)
     ):
         return
     rows = page.rows(outcome.violators)
     if not len(rows) or len(rows) > (10 * MOST_LABELS if page.figure.fine else MOST_LABELS // 3):
         return
-    gap = extent(page) + page.radius * (1.4 if page.shows("support") and outcome.model.has_support else 0.3)
+    gap = extent(page) + page.radius * (1.4 if page.shows("support") and outcome.machine.has_support else 0.3)
     page.room.take_spots(page.pixels[page.rows(outcome.free | outcome.bound)], gap)
     for row in rows[np.argsort(-outcome.slack[rows])][:MOST_LABELS]:
         slack = outcome.slack[row]
@@ -141,7 +143,7 @@ def slack_values(page: Page) -> None:
 
 def item_names(page: Page) -> None:
     """The strings themselves, the numbers by which ranked items are listed, and weights other than 1."""
-    points, ranking = page.scene.points, page.outcome.task == "rank"
+    points, ranking = page.scene.points, page.outcome.model_type.has_pairs
     # The first letters of a long string tell nothing.
     legible = (
         points.kind == "strings"

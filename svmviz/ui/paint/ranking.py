@@ -29,7 +29,7 @@ def _sample(chosen: Bools) -> Ints:
 
 def pairs(page: Page) -> None:
     outcome = page.outcome
-    if outcome.task != "rank" or not page.shows("pairs") or not len(page.pixels):
+    if not outcome.model_type.has_pairs or not page.shows("pairs") or not len(page.pixels):
         return
     wrong = outcome.wrong & page.shows("mistakes")
     free, bound = (chosen & ~wrong & page.shows("support") for chosen in (outcome.free, outcome.bound))
@@ -49,7 +49,9 @@ def pairs(page: Page) -> None:
 
 def pair_slack(page: Page) -> None:
     outcome = page.outcome
-    if outcome.task != "rank" or not (page.shows("pairs") and page.shows("slack_values") and outcome.model):
+    if not outcome.model_type.has_pairs or not (
+        page.shows("pairs") and page.shows("slack_values") and outcome.model
+    ):
         return
     symbol = "ξ" if outcome.scene.settings.loss == "hinge" else "loss"
     for index in np.flatnonzero(outcome.violators) if outcome.violators.sum() <= 60 else ():
@@ -64,7 +66,7 @@ def pair_slack(page: Page) -> None:
 
 def direction(page: Page) -> None:
     normal = page.outcome.normal
-    if page.outcome.task != "rank" or normal is None or not page.shows("direction"):
+    if not page.outcome.model_type.has_pairs or normal is None or not page.shows("direction"):
         return
     along = normal * (1, -1) / np.hypot(*normal)
     middle = page.pixels.mean(axis=0)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmviz.engine.arrays import Floats
+from svmviz.engine.fit import Fit
 from svmviz.figure.numerals import number
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.page import Page
@@ -49,8 +50,13 @@ def proof(page: Page) -> None:
                 Mark("circle", 2.2 * page.radius, None, theme.ghost, 2.4 * page.style.scale), middle[None]
             )
         _caption(page, "the hulls meet here", middle)
-    elif fit and fit.witness is not None and len(page.pixels) and page.outcome.rows is not None:
-        if page.outcome.task == "rank":
+    elif (
+        isinstance(fit, Fit)
+        and fit.witness is not None
+        and len(page.pixels)
+        and page.outcome.rows is not None
+    ):
+        if page.outcome.model_type.has_pairs:
             ends = page.pixels[page.outcome.pairs[fit.witness > 0]]
             page.arrows(ends[:, 0], ends[:, 1], page.style.pen(theme.warning, 3), extent(page) + 3)
         else:

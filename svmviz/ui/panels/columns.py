@@ -85,9 +85,9 @@ def _item_columns(scene: Scene) -> list[Column]:
 
 
 def columns(scene: Scene) -> list[Column]:
-    task = scene.settings.task
+    model_type = scene.model_type
     given = _item_columns(scene)
-    if task == "classify":
+    if model_type.has_classes:
         given.append(
             Column(
                 "class",
@@ -99,7 +99,7 @@ def columns(scene: Scene) -> list[Column]:
         found = [Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision)]
     else:
         found = [Column("f(x)", lambda outcome: outcome.decision)]
-    if task == "rank":
+    if model_type.has_pairs:
         given.append(Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade))
     else:
         found += [Column("α", lambda outcome: outcome.alpha)] if has_support(scene) else []
@@ -115,7 +115,7 @@ def columns(scene: Scene) -> list[Column]:
             is_check=True,
         ),
     ]
-    if task != "rank":
+    if not model_type.has_pairs:
         roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, words.standing))
     number = Column("#", lambda outcome: outcome.scene.points.ids, lambda _, row: str(row + 1))
     # A wide table's own columns go last, or the model's would be out of sight.

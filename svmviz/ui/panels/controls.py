@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
-from svmviz.engine.catalogue import LOSSES, PENALTIES, SCHEDULES, SOLVERS, conflict
+from svmviz.engine.catalogue import PENALTIES, SCHEDULES, SOLVERS, conflict
 from svmviz.engine.kernels.build import parameters
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
@@ -94,7 +94,7 @@ class Controls(QWidget):
             control.refresh()
         offered = {
             "solver": SOLVERS,
-            "loss": LOSSES[settings.task],
+            "loss": settings.model_type.losses,
             "penalty": PENALTIES,
             "schedule": SCHEDULES,
         }
@@ -119,13 +119,18 @@ class Controls(QWidget):
 
     def _applicable(self) -> set[str]:
         settings = self._document.scene.settings
-        rows = {"kernel", "C", "C_slider", "spellings", "solver", *SOLVERS[settings.solver].parameters}
+        rows = set(settings.model_type.parameters)
+        if "C" in rows:
+            rows.update(("C_slider", "spellings"))
+        if not settings.model_type.is_kernel_machine:
+            return rows
+        rows.update(SOLVERS[settings.solver].parameters)
         rows.update(parameters(settings.kernel))
         if self._kernel.wanted:
             rows.add("expression")
         if settings.loss == "epsilon":
             rows.add("epsilon")
-        if settings.solver == "sgd" or settings.task == "regress":
+        if settings.solver == "sgd":
             rows.add("loss")
         if settings.solver == "sgd" or settings.loss == "square":
             rows.add("penalty")

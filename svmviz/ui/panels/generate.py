@@ -37,16 +37,17 @@ def _title(name: str) -> str:
 
 def generate(document: Document, name: str) -> None:
     """That generator's points, with the present count, noise and seed if they were chosen for its task."""
-    recipe, task = document.scene.recipe, GENERATORS[name].task if name in GENERATORS else "classify"
+    recipe = document.scene.recipe
+    supervision = GENERATORS[name].supervision if name in GENERATORS else "classes"
     if name in STRUCTURED:
         recipe = recipe if recipe and recipe.name in STRUCTURED else EXAMPLES[STRUCTURED[name].kind]
     elif (
         recipe is None
         or recipe.name not in GENERATORS
-        or GENERATORS[recipe.name].task != task
-        or recipe == OPENINGS[task]
+        or GENERATORS[recipe.name].supervision != supervision
+        or recipe == OPENINGS[supervision]
     ):
-        recipe = Recipe(name, {"classify": 120, "rank": 12, "regress": 50}[task], 0.25, 1)
+        recipe = Recipe(name, {"pairs": 12, "targets": 50}.get(supervision, 120), 0.25, 1)
     document.attempt(
         partial(generated, recipe=replace(recipe, name=name)), f"generating {name}", wholesale=True
     )
@@ -104,8 +105,9 @@ class Generate(QWidget):
 
     def _refresh(self) -> None:
         scene = self._document.scene
-        names = [name for name, generator in GENERATORS.items() if generator.task == scene.settings.task]
-        names += STRUCTURED if scene.settings.task == "classify" else ()
+        supervision = scene.model_type.supervision
+        names = [name for name, generator in GENERATORS.items() if generator.supervision == supervision]
+        names += STRUCTURED if scene.model_type.has_classes else ()
         recipe = scene.recipe if scene.recipe and scene.recipe.name in names else None
         with QSignalBlocker(self.shapes), QSignalBlocker(self.count), QSignalBlocker(self.seed):
             if names != self._names:
@@ -115,7 +117,7 @@ class Generate(QWidget):
                 self.shapes.updateGeometry()
             self.shapes.setCurrentRow(names.index(recipe.name) if recipe else -1)
             slow = recipe is not None and recipe.name in STRUCTURED
-            most = MAX_RANKED if scene.settings.task == "rank" else MAX_COUNT
+            most = MAX_RANKED if scene.model_type.has_pairs else MAX_COUNT
             self.count.setMaximum(MOST_STRUCTURED if slow else most)
             self.noise.setTracking(not slow or len(scene.points) <= MOST_SWEPT)
             for widget in (self.count, self.noise, self.seed, self._again):

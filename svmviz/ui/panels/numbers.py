@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.figure.readings import readings, status
 from svmviz.ui.document import Document
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
@@ -28,7 +28,7 @@ class _Balance(QWidget):
         describe(self, "Shares of the objective", "The penalty's share of the objective, then the slack's.")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        fit, theme = self._document.disclosed(self._document.outcome).model, self._document.style.theme
+        fit, theme = self._document.disclosed(self._document.outcome).machine, self._document.style.theme
         bar = QRectF(0, 2, self.width(), 5)
         with QPainter(self) as painter:
             known = fit is not None and fit.penalty_term >= 0 and fit.primal > 0
@@ -75,7 +75,7 @@ class Numbers(QWidget):
             if key == "loss":
                 column.addWidget(self._balance)
         self._remarks = named(Label(wrap=True), "remarks")
-        self._remarks_for: Fit | None = None
+        self._remarks_for: Predictor | None = None
         column.addWidget(self._remarks)
         self._stop = named(QPushButton("Stop"), "stop")
         describe(self._stop, "Stop", "End this solve where it is.")
@@ -110,13 +110,13 @@ class Numbers(QWidget):
         for key, row in self._rows.items():
             if row.isHidden() == (key in shown and key in self._only):
                 row.setVisible(row.isHidden())
-        self._balance.setVisible("penalty" in self._only and "loss" in self._only)
+        self._balance.setVisible("penalty" in shown and "penalty" in self._only and "loss" in self._only)
         self._balance.update()
         running = outcome.fit is not None and outcome.fit.status == "running"
         self._stop.setVisible(running and outcome.seconds > 0.3)
         self._show_remarks(model)
 
-    def _show_remarks(self, model: Fit | None) -> None:
+    def _show_remarks(self, model: Predictor | None) -> None:
         """They come with a fine figure, when nothing moves, and stay as long as its model does."""
         figure = self._document.figure
         if figure.fine:

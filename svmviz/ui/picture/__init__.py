@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.slices import finish
 from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
@@ -11,7 +11,7 @@ from svmviz.ui.picture import formats
 from svmviz.ui.picture.paper import Paper
 
 
-def render(scene: Scene, path: Path, size: tuple[int, int], theme: str) -> Fit | None:
+def render(scene: Scene, path: Path, size: tuple[int, int], theme: str) -> Predictor | None:
     """Solve the scene and draw it in the format that the path's suffix names."""
     paper = Paper.of(size, theme)
     figure = finish(paper.compose(Pipeline(), scene, scene.view))

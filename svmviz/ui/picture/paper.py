@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport, around, squared
@@ -62,7 +62,7 @@ class Paper:
         pipeline: Pipeline,
         scene: Scene,
         view: View | None = None,
-        fit: Fit | None = None,
+        fit: Predictor | None = None,
         selected: int | None = None,
     ) -> Generator[None, None, Figure]:
         """The figure of a scene's solution, or of the solver's state in `fit`, laid out for this paper."""

@@ -7,8 +7,9 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.engine.catalogue import LOSSES, PENALTIES, SCHEDULES
+from svmviz.engine.catalogue import PENALTIES, SCHEDULES
 from svmviz.engine.examples import Examples
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.primal import problem, sgd, steps, warmup
 from svmviz.engine.primal.losses import margin_curves
@@ -18,7 +19,7 @@ from tests.engine.primal.reference import losses, optimum, root_of
 from tests.engine.samples import sample
 
 SGD = Settings(solver="sgd", kernel="linear")
-TASK_LOSSES = [(task, loss) for task in LOSSES for loss in LOSSES[task]]
+TASK_LOSSES = [(task, loss) for task in ("classify", "rank", "regress") for loss in MODEL_TYPES[task].losses]
 DATA = {
     "overlapping": lambda: datasets.make_blobs(200, centers=2, cluster_std=3, random_state=0),
     "separable": lambda: datasets.make_blobs(200, centers=2, cluster_std=0.5, random_state=1),
@@ -29,7 +30,7 @@ DATA = {
 
 
 @pytest.mark.parametrize("name", DATA)
-@pytest.mark.parametrize("loss", LOSSES["classify"])
+@pytest.mark.parametrize("loss", MODEL_TYPES["classify"].losses)
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_defaults_end_within_one_percent(name, loss, penalty):
     x, labels = DATA[name]()
@@ -68,7 +69,7 @@ def test_every_combination_reports_the_model_it_holds(task, loss, kernel, penalt
         np.testing.assert_allclose(features @ list(fit.explicit.values()) + fit.b, fit.decision, atol=1e-9)
 
 
-@pytest.mark.parametrize("loss", LOSSES["classify"])
+@pytest.mark.parametrize("loss", MODEL_TYPES["classify"].losses)
 def test_l1_gives_exact_zeros(loss):
     examples = sample("classify", 0, 200, 10, weighted=False)
     w = solve(examples, replace(SGD, loss=loss, penalty="l1", C=0.015)).w

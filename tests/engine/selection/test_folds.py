@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
 from svmviz.engine.examples import Examples
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.selection.folds import NEVER, deal, make_folds
 from svmviz.engine.selection.measures import confusion
 from tests.engine.samples import sample
@@ -14,26 +15,28 @@ from tests.engine.samples import sample
 def test_folds_are_stratified_and_always_train_on_both_classes(negative, positive, count):
     y = np.repeat([-1.0, 1.0], [negative, positive])
     examples = Examples(np.arange(len(y))[:, None] * 1.0, y, np.ones(len(y)))
-    dealt = deal(examples, "classify", count)
+    dealt = deal(examples, MODEL_TYPES["classify"], count)
     for side in (dealt[y < 0], dealt[y > 0]):
         assert side[0] == NEVER if len(side) == 1 else np.ptp(np.bincount(side, minlength=count)) <= 1
-    for fold in make_folds(examples, "classify", count):
+    for fold in make_folds(examples, MODEL_TYPES["classify"], count):
         assert set(fold.train.targets) == {-1, 1}
         assert sorted([*fold.train.ids, *fold.test.ids]) == list(range(len(y)))
 
 
 def test_folds_follow_the_seed_and_skip_absent_points():
     examples = sample("regress", 0)
-    dealt = deal(examples, "regress")
-    assert (dealt == deal(examples, "regress")).all() and (dealt != deal(examples, "regress", seed=1)).any()
+    dealt = deal(examples, MODEL_TYPES["regress"])
+    assert (dealt == deal(examples, MODEL_TYPES["regress"])).all() and (
+        dealt != deal(examples, MODEL_TYPES["regress"], seed=1)
+    ).any()
     assert ((dealt == NEVER) == (examples.weights == 0)).all()
     with pytest.raises(ValueError, match="at least 2 folds"):
-        deal(examples, "regress", 1)
+        deal(examples, MODEL_TYPES["regress"], 1)
 
 
 def test_ranking_is_tested_on_pairs_of_unseen_items():
     examples = sample("rank", 0)
-    folds = make_folds(examples, "rank")
+    folds = make_folds(examples, MODEL_TYPES["rank"])
     assert len(folds) == 5
     for fold in folds:
         assert not set(fold.train.items[:, 0]) & set(fold.test.items[:, 0])

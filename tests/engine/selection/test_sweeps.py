@@ -7,8 +7,9 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC
 
-from svmviz.engine.catalogue import LOSSES, SOLVERS
+from svmviz.engine.catalogue import SOLVERS
 from svmviz.engine.examples import Examples
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import deal, make_folds
 from svmviz.engine.selection.grid import c_gamma_grid
@@ -34,7 +35,7 @@ def last(sweep):
 @pytest.mark.parametrize("solver", [name for name in SOLVERS if name != "sgd"])
 def test_the_path_agrees_with_svc_on_the_same_folds(solver):
     examples, test = sample("classify", 0, 80, weighted=False), sample("classify", 1, weighted=False)
-    x, y, split = examples.items, examples.targets, PredefinedSplit(deal(examples, "classify"))
+    x, y, split = examples.items, examples.targets, PredefinedSplit(deal(examples, MODEL_TYPES["classify"]))
     found = last(c_path(examples, Settings(solver=solver), CS, test))
     for k, C in enumerate(CS):
         svc = SVC(C=C, gamma=1 / (2 * x.var()), tol=1e-9).fit(x, y)
@@ -62,7 +63,10 @@ def test_the_path_agrees_with_svc_on_the_same_folds(solver):
 def test_regression_is_scored_by_rmse(loss, model):
     examples = sample("regress", 0, weighted=False)
     found = last(c_path(examples, replace(LINEAR, task="regress", loss=loss), CS))
-    how = {"cv": PredefinedSplit(deal(examples, "regress")), "scoring": "neg_root_mean_squared_error"}
+    how = {
+        "cv": PredefinedSplit(deal(examples, MODEL_TYPES["regress"])),
+        "scoring": "neg_root_mean_squared_error",
+    }
     theirs = [-cross_val_score(model(C), examples.items, examples.targets, **how).mean() for C in CS]
     np.testing.assert_allclose(found.cv_error, theirs, rtol=1e-4)
     assert np.isnan(found.margin).all() == np.isnan(found.support).all() == (loss == "square")
@@ -70,7 +74,7 @@ def test_regression_is_scored_by_rmse(loss, model):
 
 def test_ranking_agrees_with_an_svm_on_the_differences():
     examples, errors = sample("rank", 0, weighted=False), []
-    for fold in make_folds(examples, "rank"):
+    for fold in make_folds(examples, MODEL_TYPES["rank"]):
         train, test = fold.train.scores(fold.train.items), fold.test.scores(fold.test.items)
         svm = LinearSVC(C=0.5, loss="hinge", fit_intercept=False, tol=1e-8, max_iter=10**6)
         svm.fit(np.vstack([train, -train]), np.repeat([1, -1], len(train)))
@@ -100,7 +104,7 @@ def test_two_points_have_no_folds_and_reach_the_hard_margin():
 )
 def test_the_model_changes_up_to_the_plateau_and_not_after(task, kernel, seed):
     examples, settings = sample(task, seed, 30), Settings(task=task, kernel=kernel, gamma=2, tol=1e-9)
-    settings = replace(settings, loss=LOSSES[task][0])
+    settings = replace(settings, loss=MODEL_TYPES[task].losses[0])
     onset = last(c_path(examples, settings, [1, 1e4])).plateau.C
     before, at, after = (
         fit.decision - fit.b for fit in path(examples, settings, [0.9 * onset, onset, 50 * onset])
@@ -119,7 +123,7 @@ def test_the_grid_agrees_with_a_grid_search():
     examples, gammas = sample("classify", 2, weighted=False), [0.1, 1, 5, 20]
     found = last(c_gamma_grid(examples, Settings(), CS, gammas))
     search = GridSearchCV(
-        SVC(tol=1e-9), {"C": CS, "gamma": gammas}, cv=PredefinedSplit(deal(examples, "classify"))
+        SVC(tol=1e-9), {"C": CS, "gamma": gammas}, cv=PredefinedSplit(deal(examples, MODEL_TYPES["classify"]))
     )
     search.fit(examples.items, examples.targets)
     np.testing.assert_allclose(found.cv_error.T.ravel(), 1 - search.cv_results_["mean_test_score"])
@@ -148,7 +152,7 @@ def test_ranking_is_validated_on_the_pairs_among_held_out_items(C):
     examples = training(Scene(Points.of(x, grades=grades, queries=queries), settings)).examples
     features = np.column_stack([x**2, math.sqrt(2) * x.prod(axis=1)])
     beats = (grades[:, None] > grades) & (queries[:, None] == queries)
-    dealt, errors = deal(examples, "rank"), []
+    dealt, errors = deal(examples, MODEL_TYPES["rank"]), []
     for fold in range(5):
         train, test = (
             np.subtract(*features[np.array(np.nonzero(beats & np.outer(among, among)))])

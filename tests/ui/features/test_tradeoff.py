@@ -33,7 +33,13 @@ def parts(scene):
     """X and y to train on, X and y to test on, and the folds."""
     points, task = scene.points, scene.settings.task
     X, y, test = inputs(scene), points.items[:, -1] if task == "regress" else points.labels, points.held_out
-    return X[~test], y[~test], X[test], y[test], PredefinedSplit(deal(training(scene).examples, task))
+    return (
+        X[~test],
+        y[~test],
+        X[test],
+        y[test],
+        PredefinedSplit(deal(training(scene).examples, scene.model_type)),
+    )
 
 
 def rest(app, view):

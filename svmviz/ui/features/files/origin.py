@@ -24,11 +24,10 @@ class Origin:
             return False
         if self.path:
             return True
-        task = scene.settings.task
-        if scene.recipe == OPENINGS[task]:
+        if scene.recipe == OPENINGS[scene.model_type.supervision]:
             # Switching the task brings that task's example, and an ε that stays when it is left again.
-            example = opening(task)
-            epsilon = example.settings.epsilon if task != "regress" else scene.settings.epsilon
+            example = opening(scene.settings.task)
+            epsilon = (scene if scene.model_type.has_targets else example).settings.epsilon
             return replace(scene, settings=replace(scene.settings, epsilon=epsilon)) != example
         return len(scene.points) > 0
 

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
-from svmviz.engine.settings import Settings, Task
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.data.transforms import scales_differ, transformed
@@ -26,7 +27,7 @@ class Wish:
     """None is left to the file."""
 
     label: str | int | None = None
-    task: Task | None = None
+    task: str | None = None
     pool: Any = None  # the columns that "all" and "components" use, if the command line named some
     layout: Layout | None = None
     columns: tuple[str, ...] = ()  # for the axes, or the one that holds the strings
@@ -65,7 +66,9 @@ def scene_of(
 ) -> tuple[Scene, tuple[str, ...]]:
     scene, notes = data.to_scene(source, choices, overridden(Settings(), overrides))
     # The task is settled by now, and the dialog may have changed it.
-    settled = ("task", "loss", "solver") if scene.settings.task != overrides.get("task", "classify") else ()
+    settled = (
+        ("task", "loss", "solver") if scene.settings.task != overrides.get("task", Settings.task) else ()
+    )
     return edits.override(scene, {name: overrides[name] for name in overrides if name not in settled}), tuple(
         notes
     )
@@ -85,7 +88,7 @@ def _sketch(scene: Scene) -> Scene | None:
         points = points.take(
             np.sort(np.random.default_rng(0).choice(len(points), MOST_SKETCHED, replace=False))
         )
-    items, regress = points.items, scene.settings.task == "regress"
+    items, regress = points.items, scene.model_type.has_targets
     if not scene.is_plane:
         try:
             inputs = items[:, :-1] if regress else items
@@ -97,7 +100,7 @@ def _sketch(scene: Scene) -> Scene | None:
         items = np.column_stack([places[:, 0], items[:, -1]]) if regress else places
         names = (titles[0], names[-1] if regress else titles[1])
     points = Points.of(items, points.labels, held_out=points.held_out)
-    layers = {**_BARE, "legend": scene.settings.task == "classify"}
+    layers = {**_BARE, "legend": scene.model_type.has_classes}
     return replace(scene, points=points, feature_names=names, layers=layers)
 
 
@@ -113,7 +116,7 @@ def _classes(seen: data.Preview, wish: Wish) -> tuple[str | None, str | None]:
 
 
 def _layouts(seen: data.Preview) -> tuple[Layout, ...]:
-    if seen.task == "regress":
+    if MODEL_TYPES[seen.task].has_targets:
         return ("columns", "all") if len(seen.features) > 1 else ("columns",)
     return ("columns", "components", "all") if len(seen.features) > 2 else ("columns",)
 
@@ -124,7 +127,7 @@ def make(source: data.Source, wish: Wish, overrides: Mapping[str, Any]) -> Plan:
     layouts: tuple[Layout, ...] = ()
     layout, options, on_canvas = None, seen.numeric_columns, 1
     if seen.features and seen.features[0] in seen.numeric_columns:
-        layouts, on_canvas = _layouts(seen), 1 if seen.task == "regress" else 2
+        layouts, on_canvas = _layouts(seen), 1 if MODEL_TYPES[seen.task].has_targets else 2
         layout = wish.layout if wish.layout in layouts else "components" if len(layouts) > 2 else "columns"
     elif seen.features:
         options = tuple(

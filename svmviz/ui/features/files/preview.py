@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count
@@ -37,8 +38,6 @@ if TYPE_CHECKING:
     from svmviz.ui.window import Window
 
 MOST_CLASSES = 500  # that are listed
-TASKS = {"classify": "Classify", "rank": "Rank", "regress": "Regress"}
-LABELS = {"classify": "Label", "rank": "Grade", "regress": "Target"}
 
 
 class Sketch(QWidget):
@@ -65,7 +64,7 @@ class Sketch(QWidget):
         lines = min(len(labels), int((self.height() - 16) / height))
         for line in range(lines):
             row = line * len(labels) // lines
-            name = f"{shortened(scene.class_names[labels[row]], 16)}:  " * (scene.settings.task == "classify")
+            name = f"{shortened(scene.class_names[labels[row]], 16)}:  " * (scene.model_type.has_classes)
             painter.setPen(QColor(self._style.theme.classes[labels[row]]))
             box = QRectF(12, 8 + line * height, self.width() - 24, height)
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name + item_text(scene, row))
@@ -175,12 +174,14 @@ class PreviewDialog(QDialog):
     def _choose_task(self, task: str) -> None:
         """The label stays if it can serve the new task."""
         label = next(column for column in self._source.columns if column.name == self._label.currentData())
-        suits = holds_classes(label) if task == "classify" else label.is_numeric
+        suits = holds_classes(label) if MODEL_TYPES[task].has_classes else label.is_numeric
         self._change(task=task, label=label.name if suits else None)
 
     def _choose_label(self, name: str) -> None:
-        ranks = self.plan.seen.task == "rank" and name in self.plan.seen.numeric_columns
-        self._change(label=name, task="rank" if ranks else None, pool=None, positive=None, negative=None)
+        ranks = MODEL_TYPES[self.plan.seen.task].has_pairs and name in self.plan.seen.numeric_columns
+        self._change(
+            label=name, task=self.plan.seen.task if ranks else None, pool=None, positive=None, negative=None
+        )
 
     def _choose_column(self, axis: int, name: str) -> None:
         """Choosing the other axis's column swaps the two."""
@@ -231,16 +232,18 @@ class PreviewDialog(QDialog):
             self._say(f"{question.cause} Check the choice above.", "warning")
         elif plan.scene.is_plane:
             self._say("", "muted")
-        elif plan.seen.task == "regress":
+        elif MODEL_TYPES[plan.seen.task].has_targets:
             self._say("The canvas will show the target against the model's prediction.", "muted")
         else:
             self._say("The canvas will place the points as the model sees them, in feature space.", "muted")
 
     def _show_choices(self, plan: Plan) -> None:
         seen, wish = plan.seen, plan.wish
-        self._fill(self._task, TASKS, seen.task)
+        self._fill(
+            self._task, {name: model_type.title for name, model_type in MODEL_TYPES.items()}, seen.task
+        )
         filled = (column.name for column in self._source.columns if not column.is_empty)
-        self._fill(self._label, _plain(list(filled)), seen.label, LABELS[seen.task])
+        self._fill(self._label, _plain(list(filled)), seen.label, MODEL_TYPES[seen.task].label_title)
         listed = [*list(seen.classes)[:MOST_CLASSES], *filter(None, [wish.positive, wish.negative])]
         classes: dict[str | None, str] = {
             name: f"{shortened(name, 40)}  ({seen.classes[name]:,})" for name in listed

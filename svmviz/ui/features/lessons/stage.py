@@ -120,7 +120,7 @@ class Stage(QObject):
 
     def _draw_marks(self, page: Page) -> None:
         # Slack values stand on a point's right, and the numbers of ranked items on either side.
-        offset = page.style.scale * np.array([-25, -13] if page.outcome.task == "rank" else [-29, -3])
+        offset = page.style.scale * np.array([-25, -13] if page.outcome.model_type.has_pairs else [-29, -3])
         for name, number in self.marks.items():
             for row in page.scene.points.rows([number - 1]):
                 if row < len(page.pixels) and page.in_view[row]:

@@ -17,7 +17,7 @@ def install(window: "Window") -> None:
 
     def follow_task() -> None:
         nonlocal was_ranking
-        ranking = document.scene.settings.task == "rank"
+        ranking = document.scene.model_type.has_pairs
         for name in ("ranking", "differences"):
             window.commands[name].setEnabled(ranking)
             if was_ranking and not ranking:

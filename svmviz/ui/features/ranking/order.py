@@ -128,10 +128,10 @@ class Order(QWidget):
 
     def refresh(self) -> None:
         self._outcome = outcome = self._document.disclosed(self._document.outcome)
-        if outcome.task != "rank":
+        if not outcome.model_type.has_pairs:
             return
         scene, points, scores = outcome.scene, outcome.scene.points, outcome.decision
-        fit, plain = outcome.model, scene.is_plane and scene.settings.kernel.strip() == "linear"
+        fit, plain = outcome.machine, scene.is_plane and scene.settings.kernel.strip() == "linear"
         self._differences.setEnabled(plain)
         self._differences.setToolTip(
             _DIFFERENCES if plain else "It needs plane points and the linear kernel."
@@ -176,7 +176,7 @@ class Order(QWidget):
             self._document.select(pair=tuple(ids[self._outcome.pairs[index]].tolist()))
 
     def _follow_selection(self) -> None:
-        if not self.isVisible() or self._outcome.task != "rank":
+        if not self.isVisible() or not self._outcome.model_type.has_pairs:
             return
         ids, document = self._outcome.scene.points.ids, self._document
         chosen = {

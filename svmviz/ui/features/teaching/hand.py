@@ -47,7 +47,7 @@ class Hand(Tool):
 
     def give_back(self) -> None:
         if self.canvas.tool is self:
-            self._window.toolbar.take("pair" if self.document.scene.settings.task == "rank" else "point")
+            self._window.toolbar.take("pair" if self.document.scene.model_type.has_pairs else "point")
 
     def leave(self) -> None:
         was_active, self.active = self.active, False

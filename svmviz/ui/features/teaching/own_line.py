@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.fit import Fit, mistakes
+from svmviz.engine.fit import Fit
 from svmviz.figure.attempts import Line, Score, Verdict, boundary, judge_line, score
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
@@ -46,7 +46,12 @@ class OwnLine(LinePanel):
         found = [mine.margin, slack, mine.wrong.sum(), mine.objective]
         if fit.status == "optimal":
             slack = 0.0 if math.isinf(fit.settings.C) else fit.slack[present].sum()
-            found += [fit.margin, slack, mistakes(fit.examples, fit.decision)[present].sum(), fit.primal]
+            found += [
+                fit.margin,
+                slack,
+                fit.model_type.mistakes(fit.examples, fit.decision)[present].sum(),
+                fit.primal,
+            ]
         return dict(zip(self.names, map(float, found), strict=False))
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:

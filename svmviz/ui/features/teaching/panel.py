@@ -181,7 +181,7 @@ class ToolPanel(QWidget):
         outcome = self.document.outcome
         if not self.applies or lack(outcome.scene, self.needs_line, self.needs_optimum):
             return None
-        return outcome.fit
+        return outcome.fit if isinstance(outcome.fit, Fit) else None
 
     @property
     def true_line(self) -> Line | None:

@@ -34,8 +34,8 @@ class _Narrator(QObject):
 def remove(window: "Window", support: bool) -> None:
     document, banner = window.document, window.banner
     solved, settings = document.solved, document.scene.settings
-    if not has_support(document.scene) or (solved and solved.model and not solved.model.has_support):
-        loss = "epsilon" if settings.task == "regress" else "hinge"
+    if not has_support(document.scene) or (solved and solved.machine and not solved.machine.has_support):
+        loss = settings.model_type.losses[0]
         fix = ("Solve it with smo", lambda: document.configure(solver="smo", loss=loss, penalty="l2"))
         banner.notify("Only the exact SVM has support vectors.", fix)
     elif "support" in document.concealed:

@@ -147,12 +147,12 @@ class WorkedSolution(QWidget):
             return Lack("The solution is hidden until you reveal it.")
         if solved and solved.fit and solved.fit.status == "not_separable":
             return self.remedy.soft_margin()
-        reason = obstacle(solved.fit) if solved and solved.fit else self._document.outcome.hint
+        reason = obstacle(solved.machine) if solved and solved.machine else self._document.outcome.hint
         return Lack(reason) if reason else None
 
     def _fit(self) -> Fit | None:
         solved = self._document.solved
-        return solved.fit if solved and self._lack() is None else None
+        return solved.machine if solved and self._lack() is None else None
 
     def _refresh(self) -> None:
         if self.isVisible():

@@ -63,8 +63,8 @@ class ClassWeights(View):
     def refresh(self) -> None:
         scene = self.document.scene
         points, C = scene.points, scene.settings.C
-        self._form.setVisible(scene.settings.task == "classify")
-        if scene.settings.task != "classify":
+        self._form.setVisible(scene.model_type.has_classes)
+        if not scene.model_type.has_classes:
             self._words.setText(
                 "This task has no classes. To weigh single points, select them: Edit, Weight."
             )

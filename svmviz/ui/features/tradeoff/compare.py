@@ -66,7 +66,7 @@ class Compare(View):
         for pane in self.panes:
             if (
                 not pane.canvas.figure.outcome.on_plane
-                or pane.canvas.figure.outcome.task != scene.settings.task
+                or pane.canvas.figure.outcome.model_type is not scene.model_type
             ):
                 pane.show_figure(Figure(Outcome(scene)))  # which decides whether the axes scale alike
             pane.canvas.set_view((left, right, bottom, top) if left < right and bottom < top else main.view)

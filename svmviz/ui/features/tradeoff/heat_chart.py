@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, QPain
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import resolve_gamma
+from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.grid import Grid
 from svmviz.figure.numerals import number
-from svmviz.figure.scorecard import error_name, error_text
+from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import Study
 from svmviz.scene.training import inputs
 from svmviz.ui.computation import Computation
@@ -68,14 +69,14 @@ class HeatChart(Chart):
         return QRectF(left, top, right - left - 1, bottom - top - 1)
 
     def draw(self, painter: QPainter, study: Study[Grid]) -> None:
-        grid, style, task = study.table, self.view.look, study.scene.settings.task
+        grid, style, model_type = study.table, self.view.look, study.scene.model_type
         theme, known = style.theme, grid.cv_error[np.isfinite(grid.cv_error)]
         low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 0.0)
         best = self.cell_of(*grid.best) if grid.best else None
         for (row, column), error in np.ndenumerate(grid.cv_error):
             rect, share = self.rect_of((column, row)), (error - low) / (high - low or 1.0)
             painter.fillRect(rect, QColor(self._colour(share) if np.isfinite(error) else theme.panel))
-            text = f"{'★ ' * ((column, row) == best)}{error_text(error, task)}"
+            text = f"{'★ ' * ((column, row) == best)}{error_text(error, model_type)}"
             if not self._fits(painter, text, rect):
                 text = "★" * ((column, row) == best)
             if np.isfinite(error):
@@ -89,7 +90,7 @@ class HeatChart(Chart):
                 painter.setPen(pen)
                 painter.drawRect(self.rect_of(cell))
         self._axes(painter, grid)
-        self._bar(painter, low, high, task)
+        self._bar(painter, low, high, model_type)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(self._cell_at(event.position()))
@@ -159,7 +160,7 @@ class HeatChart(Chart):
         self.text(painter, "γ", 6 * style.scale, area.center().y(), style.theme.ink, 0)
         painter.restore()
 
-    def _bar(self, painter: QPainter, low: float, high: float, task: str) -> None:
+    def _bar(self, painter: QPainter, low: float, high: float, model_type: ModelType) -> None:
         style, area = self.view.look, self.area
         bar = QRectF(area.right() + 18 * style.scale, area.top(), 11 * style.scale, area.height())
         bar.adjust(0, 22 * style.scale, 0, -6 * style.scale)
@@ -167,7 +168,9 @@ class HeatChart(Chart):
         for share in (0.0, 1.0):
             ramp.setColorAt(share, QColor(self._colour(share * (high > low))))
         painter.fillRect(bar, ramp)
-        self.text(painter, error_name(task), bar.left(), area.top() + 7 * style.scale, style.theme.ink, 0)
+        self.text(
+            painter, model_type.error_name, bar.left(), area.top() + 7 * style.scale, style.theme.ink, 0
+        )
         for share in (0.0, 0.5, 1.0) if high > low else (0.5,):
-            label, y = error_text(low + share * (high - low), task), bar.bottom() - share * bar.height()
+            label, y = error_text(low + share * (high - low), model_type), bar.bottom() - share * bar.height()
             self.text(painter, label, bar.right() + 5, y, style.theme.muted, 0)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from svmviz.engine.kernels.build import parameters
 from svmviz.engine.selection.grid import Grid
 from svmviz.figure.numerals import number
-from svmviz.figure.scorecard import error_name, error_text
+from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import Study, grid_job
 from svmviz.ui.features.tradeoff.heat_chart import Cell, HeatChart
 from svmviz.ui.features.tradeoff.view import Foot, View
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 def _about(study: Study[Grid], cell: Cell) -> str:
-    grid, task, (column, row) = study.table, study.scene.settings.task, cell
-    error = f"cross-validated {error_name(task)} {error_text(grid.cv_error[row, column], task)}"
+    grid, model_type, (column, row) = study.table, study.scene.model_type, cell
+    error = f"cross-validated {model_type.error_name} {error_text(grid.cv_error[row, column], model_type)}"
     return f"C = {number(grid.Cs[column])}, γ = {number(grid.gammas[row])}: {error}."
 
 

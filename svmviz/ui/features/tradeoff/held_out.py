@@ -69,7 +69,7 @@ class HeldOut(View):
     def refresh(self) -> None:
         scene = self.document.scene
         held, reason = int(scene.points.held_out.sum()), holdout.why_no_fresh(scene)
-        most = generators.MAX_RANKED if scene.settings.task == "rank" else generators.MAX_COUNT
+        most = generators.MAX_RANKED if scene.model_type.has_pairs else generators.MAX_COUNT
         self._count.setMaximum(most if scene.points.kind == "numbers" else structured.MAX_COUNT)
         describe(self._draw, "Draw fresh", reason or _DRAW)
         for widgets, enabled in (

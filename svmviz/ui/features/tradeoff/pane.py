@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.catalogue import check, conflict, has_margin
-from svmviz.engine.fit import error_of
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.scorecard import error_name, error_text
+from svmviz.figure.scorecard import error_text
 from svmviz.figure.words import explanation
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.training import testing
@@ -27,20 +26,20 @@ CS = {"small": 0.01, "medium": 1.0, "large": 100.0}
 
 
 def _key_numbers(outcome: Outcome) -> str:
-    fit, task = outcome.model, outcome.task
+    fit, model_type = outcome.machine, outcome.model_type
     if fit is None or explanation(outcome):
         return explanation(outcome)
     if fit.status == "running":
         return "Solving…"
-    shape = [f"margin {number(fit.margin, 3)}"] if has_margin(fit.settings) and task != "regress" else []
+    shape = (
+        [f"margin {number(fit.margin, 3)}"] if has_margin(fit.settings) and not model_type.has_targets else []
+    )
     if fit.has_support:
-        shape.append(
-            count(int(np.count_nonzero(fit.alpha)), f"support {'pair' if task == 'rank' else 'vector'}")
-        )
-    errors = [f"training {error_name(task)} {error_text(fit.error, task)}"]
+        shape.append(count(int(np.count_nonzero(fit.alpha)), model_type.support_noun))
+    errors = [f"training {model_type.error_name} {error_text(fit.error, model_type)}"]
     if test := testing(outcome.scene):
         errors.append(
-            f"test {error_text(error_of(test.examples, outcome.decision[test.rows], fit.settings), task)}"
+            f"test {error_text(fit.model_type.error(test.examples, outcome.decision[test.rows]), model_type)}"
         )
     return "\n".join(
         ", ".join(line) for line in (shape or [f"penalty {number(fit.penalty_term, 3)}"], errors)

@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from svmviz.engine.arrays import Floats
+from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.c_path import CPath
 from svmviz.figure.numerals import number, percent
-from svmviz.figure.scorecard import error_name
 from svmviz.figure.viewport import ticks
 from svmviz.live.tradeoff import PATH_CS, Study
 from svmviz.ui.computation import Computation
@@ -165,7 +165,7 @@ class PathChart(Chart):
         curves = [getattr(path, series.key) for series in group]
         validated = any(series.key == "cv_error" for series in group)
         axis = _axis(rect, scale, np.array(curves + [path.cv_error + path.cv_spread] * validated))
-        self._scale(painter, axis, group[0], side, study.scene.settings.task)
+        self._scale(painter, axis, group[0], side, study.scene.model_type)
         xs, C = np.array([self.x_of(C) for C in PATH_CS]), self.document.scene.settings.C
         painter.save()
         painter.setClipRect(rect.adjusted(-5, -1, 5, 1))
@@ -186,7 +186,7 @@ class PathChart(Chart):
         painter.restore()
         return drawn
 
-    def _scale(self, painter: QPainter, axis: Axis, series: Series, side: int, task: str) -> None:
+    def _scale(self, painter: QPainter, axis: Axis, series: Series, side: int, model_type: ModelType) -> None:
         """The ticks and the name of one axis. The margin, which shares a panel, is in its colour."""
         style, rect, scale = self.view.look, axis.rect, series.scale
         colour = style.theme.series[series.colour] if scale == "margin" else style.theme.muted
@@ -197,10 +197,10 @@ class PathChart(Chart):
             elif scale == "support" and value != round(value):
                 continue
             else:
-                label = percent(value) if scale == "error" and task != "regress" else number(value)
+                label = percent(value) if scale == "error" and not model_type.has_targets else number(value)
             y = float(axis.pixels(np.array(value)))
             self.text(painter, label, x, min(max(y, rect.top() + 4), rect.bottom() - 4), colour, anchor)
-        name = error_name(task) if scale == "error" else scale
+        name = model_type.error_name if scale == "error" else scale
         painter.save()
         painter.translate(self.width() - 10 * style.scale if side else 10 * style.scale, rect.center().y())
         painter.rotate(-90)

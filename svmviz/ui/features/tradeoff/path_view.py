@@ -8,11 +8,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout
 
-from svmviz.engine.fit import error_of
+from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.c_path import WIDE_GAP, CPath, readings
 from svmviz.figure.numerals import count, number, percent
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.scorecard import error_name, error_text
+from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import PATH_CS, TOO_FEW, Study, path_job, problem_without
 from svmviz.scene.training import testing
 from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, nearest, power_of
@@ -28,33 +28,34 @@ if TYPE_CHECKING:
 
 def _on_canvas(outcome: Outcome) -> dict[str, float]:
     """What the curves would read at the very C of the canvas's model. Only cross-validation is left out."""
-    fit, test = outcome.model, testing(outcome.scene)
+    fit, test = outcome.machine, testing(outcome.scene)
     if fit is None:
         return {}
-    error = error_of(test.examples, outcome.decision[test.rows], fit.settings) if test else math.nan
+    error = fit.model_type.error(test.examples, outcome.decision[test.rows]) if test else math.nan
     return {**readings(fit), "test_error": error}
 
 
-def _text(series: Series, values: dict[str, float], task: str) -> str:
+def _text(series: Series, values: dict[str, float], model_type: ModelType) -> str:
     value = values.get(series.key, math.nan)
     if series.absent or math.isnan(value):
         return "—"
     if series.key == "cv_error":
-        return f"{error_text(value, task)} ± {error_text(values['cv_spread'], task).removesuffix('%')}"
+        spread = error_text(values["cv_spread"], model_type).removesuffix("%")
+        return f"{error_text(value, model_type)} ± {spread}"
     if series.key == "loss_term" and value < 1e-4 * values["penalty_term"]:
         return "≈ 0" if value else "0"
     if series.scale == "error":
-        return error_text(value, task)
+        return error_text(value, model_type)
     return f"{value:,.0f}" if series.scale == "support" else number(value)
 
 
 def _summary(study: Study[CPath]) -> str:
-    path, task, parts = study.table, study.scene.settings.task, [study.note]
+    path, model_type, parts = study.table, study.scene.model_type, [study.note]
     if path.plateau:
         words = path.plateau.sentence
         parts.append(
             words.replace("the hard margin is reached", "the tube holds every point")
-            if task == "regress"
+            if model_type.has_targets
             else words
         )
     if path.unsolved:
@@ -71,7 +72,9 @@ def _summary(study: Study[CPath]) -> str:
             f"C = {number(path.best_C)}"
             + f", the {'middle' if ties > 2 else 'smaller'} of {ties} that tie" * (ties > 1)
         )
-        parts.append(f"Lowest cross-validated {error_name(task)}: {error_text(lowest, task)}, at {where}.")
+        parts.append(
+            f"Lowest cross-validated {model_type.error_name}: {error_text(lowest, model_type)}, at {where}."
+        )
     return " ".join(filter(None, parts))
 
 
@@ -176,7 +179,7 @@ class PathView(View):
         where, values = self._read(study, found) if study else ("", {})
         self._at.setText(where)
         for series in found:
-            self._rows[series.key][1].setText(_text(series, values, self.document.scene.settings.task))
+            self._rows[series.key][1].setText(_text(series, values, self.document.scene.model_type))
         self._foot.say(_summary(study) if study else "", self.look.scale)
         self._best.setEnabled(bool(study and study.table.best_C))
         self._play.setEnabled(self.chart.study is not None)

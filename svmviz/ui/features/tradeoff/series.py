@@ -6,7 +6,6 @@ from PySide6.QtGui import QPen
 
 from svmviz.engine.catalogue import has_margin
 from svmviz.figure.outcome import has_slack, has_support
-from svmviz.figure.scorecard import error_name
 from svmviz.scene.scene import Scene
 from svmviz.ui.style import Style
 
@@ -26,13 +25,9 @@ class Series:
 
 
 def series_of(scene: Scene) -> list[Series]:
-    settings, task = scene.settings, scene.settings.task
-    error = error_name(task)
-    what = {
-        "classify": "The share of misclassified points",
-        "rank": "The share of pairs that are not in order",
-        "regress": "The root mean square error",
-    }[task]
+    settings, model_type = scene.settings, scene.model_type
+    error = model_type.error_name
+    what = model_type.error_description
     no_margin = "This loss and penalty have no margin." if not has_margin(settings) else ""
     return [
         Series("training_error", "error", f"Training {error}", f"{what} in the training set.", 5, (3, 1.5)),
@@ -57,12 +52,14 @@ def series_of(scene: Scene) -> list[Series]:
             "Margin 1/‖w‖",
             "On each side of the boundary. Its axis is logarithmic.",
             4,
-            absent="Regression has a tube of half-width ε, not a margin." if task == "regress" else no_margin,
+            absent="Regression has a tube of half-width ε, not a margin."
+            if model_type.has_targets
+            else no_margin,
         ),
         Series(
             "support",
             "support",
-            "Support pairs" if task == "rank" else "Support vectors",
+            f"{model_type.support_noun.capitalize()}s",
             "How many have α > 0.",
             5,
             (1, 1.2),

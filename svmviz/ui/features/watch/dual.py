@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.polynomial import subscript
-from svmviz.figure.insides.dots import example_noun, sample
-from svmviz.figure.insides.dual import SYMBOLS, TERMS, DualPicture, dual_picture
+from svmviz.figure.insides.dots import sample
+from svmviz.figure.insides.dual import DualPicture, dual_picture
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
@@ -49,8 +49,8 @@ class Stems(LinkedChart):
         if picture.limit and picture.limit < 5 * (top or np.inf):  # a far C would flatten the stems
             top = picture.limit
         top, air = 1.14 * (top or 1.0), 0.6 + 0.015 * numbers[-1]
-        self.view = (1 - air, numbers[-1] + air, -top * (0.08 if picture.task == "rank" else 1), top)
-        self.name_axes(bottom=example_noun(picture.task), left=SYMBOLS[picture.task])
+        self.view = (1 - air, numbers[-1] + air, -top * (0.08 if picture.model_type.has_pairs else 1), top)
+        self.name_axes(bottom=picture.model_type.example_noun, left=picture.model_type.coefficient_symbol)
         self.redraw()
 
     def entries(self) -> list[list[Entry]]:
@@ -141,7 +141,7 @@ class Terms(Chart):
         self.redraw()
 
     def entries(self) -> list[list[Entry]]:
-        style, term = self.document.style, TERMS[self.picture.task] if self.picture else ""
+        style, term = self.document.style, self.picture.model_type.w_term if self.picture else ""
         return [[(style.pen(style.theme.ink, 2.4), f"w = Σ {term}")]]
 
     def draw(self, page: Page) -> None:
@@ -185,7 +185,7 @@ class DualView(ModelView):
     def display(self, picture: DualPicture) -> None:
         applying = {
             self.stems: True,
-            self.balance: picture.task != "rank",
+            self.balance: not picture.model_type.has_pairs,
             self.terms: picture.chain is not None,
         }
         for chart, applies in applying.items():

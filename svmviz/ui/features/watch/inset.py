@@ -9,8 +9,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.polynomial import subscript
 from svmviz.engine.primal.telling import SgdStep
 from svmviz.engine.solvers.steps import PairStep, SingleStep
-from svmviz.figure.insides.dots import example_noun
-from svmviz.figure.insides.losses import AXES, across, loss_name
+from svmviz.figure.insides.losses import loss_name
 from svmviz.figure.numerals import number
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, rules, short_ticks
@@ -135,10 +134,12 @@ class Tangent(Chart):
         self.settings, self.step, self.spot = fit.settings, step, np.zeros(2)
         if step is not None:
             target = fit.examples.targets[step.examples[0]]
-            self.spot = np.array([across(fit.settings, np.array(step.score), target), step.loss])
-            self.slope = step.gradient * (-1 if fit.settings.task == "regress" else target)
+            self.spot = np.array(
+                [fit.settings.model_type.loss_argument(np.array(step.score), target), step.loss]
+            )
+            self.slope = step.gradient * (-1 if fit.model_type.has_targets else target)
         self.view = loss_view(fit.settings, self.spot[:1])
-        self.name_axes(bottom=AXES[fit.settings.task], left="loss")
+        self.name_axes(bottom=fit.settings.model_type.loss_argument_name, left="loss")
         self.redraw()
 
     def entries(self) -> list[list[Entry]]:
@@ -182,7 +183,7 @@ class Spread(Chart):
         )
         top = self.limit if self.limit < _FAR_WALL * (alpha[-1] or math.inf) else float(alpha[-1]) or 1.0
         self.view = (-0.03 * len(alpha), 1.03 * len(alpha) + 1, -0.08 * top, 1.08 * top)
-        noun = example_noun(fit.settings.task)
+        noun = fit.model_type.example_noun
         self.name_axes(bottom=f"{noun}s, in order of α", left="α / (C · weight)" if shares else "α")
         self.redraw()
 

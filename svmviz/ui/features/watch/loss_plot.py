@@ -7,7 +7,7 @@ from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.settings import Settings
-from svmviz.figure.insides.losses import AXES, LossPicture, curves, loss_name, loss_picture, span
+from svmviz.figure.insides.losses import LossPicture, curves, loss_name, loss_picture, span
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
 from svmviz.scene.scene import View
@@ -35,7 +35,7 @@ def loss_pen(style: Style, loss: str, used: bool) -> QPen:
 def loss_view(settings: Settings, along: Floats) -> View:
     """Holds these places, and the curve in use as far as they go."""
     left, right = span(settings, along)
-    bends = [left, right] if settings.task == "regress" else [-1.4]
+    bends = [left, right] if settings.model_type.has_targets else [-1.4]
     top = 1.1 * float(curves(settings, np.r_[along, bends])[settings.loss].max())
     return left, right, -0.07 * top, top
 
@@ -58,7 +58,7 @@ class LossChart(LinkedChart):
     def show_picture(self, picture: LossPicture) -> None:
         self.settings, self.dots = picture.settings, picture.dots
         self.view = loss_view(self.settings, picture.dots.places[:, 0])
-        self.name_axes(bottom=AXES[self.settings.task], left="loss")
+        self.name_axes(bottom=self.settings.model_type.loss_argument_name, left="loss")
         self.redraw()
 
     def _losses(self) -> list[str]:
@@ -77,8 +77,8 @@ class LossChart(LinkedChart):
     def draw(self, page: Page) -> None:
         assert self.dots is not None
         settings, spots = self.settings, {}
-        if settings.task != "regress":
-            spots[0.0] = "tie" if settings.task == "rank" else "boundary"
+        if not settings.model_type.has_targets:
+            spots[0.0] = "tie" if settings.model_type.has_pairs else "boundary"
         if settings.loss == "hinge":
             spots[1.0] = "margin"
         elif settings.loss == "epsilon" and settings.epsilon:

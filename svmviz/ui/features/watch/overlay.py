@@ -6,7 +6,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.primal.telling import SgdStep
 from svmviz.engine.solvers.functions import Plane
 from svmviz.engine.solvers.steps import PairStep, SingleStep
-from svmviz.figure.insides.dots import example_noun, sample
+from svmviz.figure.insides.dots import sample
 from svmviz.figure.numerals import count
 from svmviz.ui.features.watch.chart import Entry, key
 from svmviz.ui.features.watch.player import Frame
@@ -81,7 +81,7 @@ def _light(page: Page, frame: Frame) -> list[Entry]:
                     name, spot + (side if inside else -side) * lift, page.theme.ink, 11, bold=True, plate=True
                 )
     if isinstance(step, SgdStep):
-        text = f"the sampled {example_noun(page.outcome.task)}"
+        text = f"the sampled {page.outcome.model_type.example_noun}"
     else:
         text = "this step's pair" if isinstance(step, PairStep | SingleStep) else "α changed"
     return [(_lamp(style, 5.5 * style.scale), text)]

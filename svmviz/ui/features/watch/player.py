@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmviz.engine.arrays import Ints
-from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.insides.dots import example_rows
 from svmviz.figure.outcome import Outcome
@@ -96,7 +96,7 @@ class Player(QObject):
     def playing(self) -> bool:
         return self._clock.isActive()
 
-    def frame_of(self, fit: Fit | None) -> Frame | None:
+    def frame_of(self, fit: Predictor | None) -> Frame | None:
         return next((frame for frame in self._frames if frame.moment.fit is fit), None)
 
     def begin(self) -> None:

@@ -64,7 +64,7 @@ class Gallery(QWidget):
                 painter.drawRoundedRect(box, 5, 5)
                 if box.height() > 2 * line + 20:
                     paint_item(painter, points.items[row], box.adjusted(10, line + 3, -10, -line - 3), style)
-                label = int(points.labels[row]) * (found.scene.settings.task == "classify")
+                label = int(points.labels[row]) * (found.scene.model_type.has_classes)
                 point_mark(style, label, 4.5 * style.scale).paint(
                     painter, box.left() + line / 2 + 2, box.top() + line / 2 + 2
                 )

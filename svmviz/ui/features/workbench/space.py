@@ -151,7 +151,7 @@ class SpaceView(QWidget):
 
     def _refusal(self, view: str) -> str:
         scene = self._document.scene
-        if view != "flat" and scene.settings.task == "regress":
+        if view != "flat" and scene.model_type.has_targets:
             return "A regression has no separating plane: its height is y, which the 2D view shows."
         if view == "lift" and not scene.is_plane:
             return "These items do not lie in a plane, so there is none to lift them from."

@@ -33,12 +33,12 @@ class Stage:
         stage = 2.0 if solid.lifted is None else stage
         self.risen = float(np.clip((stage - 0.55) / 0.45, 0, 1))  # the planes come in as the lift ends
         self.slid = max(stage - 1, 0.0)
-        self.divided = has_direction(self.outcome) and self.outcome.task == "classify"
+        self.divided = has_direction(self.outcome) and self.outcome.model_type.has_classes
         self.pixels, self.nearness = self.project(self.pose.points)
         self.radius = self.style.scale * max(2.0, 4.6 * (max(len(solid.rows), 150) / 150) ** -0.3)
         points = self.outcome.scene.points
         self.held_out = points.held_out[solid.rows]
-        self.labels = points.labels[solid.rows] * (self.outcome.task == "classify")
+        self.labels = points.labels[solid.rows] * (self.outcome.model_type.has_classes)
         self.shown = np.where(self.held_out, page.shows("test"), page.shows("points"))
 
     def project(self, places: Floats) -> tuple[Floats, Floats]:
@@ -170,7 +170,7 @@ class Stage:
 
     def _points(self, chosen: Bools) -> None:
         page, outcome, rows = self.page, self.outcome, self.solid.rows
-        by_point = outcome.task == "classify"
+        by_point = outcome.model_type.has_classes
         for label, colour in enumerate(self.theme.classes):
             if self._has_margin(label) and page.shows("slack"):
                 starts = self.pose.points[chosen & outcome.violators[rows] & (self.labels == label)]

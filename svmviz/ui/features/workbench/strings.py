@@ -142,11 +142,11 @@ class StringsView(Overlaying):
         for picker, adder, name in zip(self.pickers, self.adders, scene.class_names, strict=False):
             with QSignalBlocker(picker):
                 picker.setMaximum(len(scene.points))
-            text = f"Add as {shortened(name, 14)}" if scene.settings.task == "classify" else "Add"
+            text = f"Add as {shortened(name, 14)}" if scene.model_type.has_classes else "Add"
             adder.setText(text.replace("&", "&&"))
             describe(adder, text, "Add the new string to the training items.")
             adder.setEnabled(bool(self.box.text()) and not self._refused)
-        self.adders[1].setVisible(scene.settings.task == "classify")
+        self.adders[1].setVisible(scene.model_type.has_classes)
 
     def _add(self, label: int) -> None:
         if self.document.attempt(
@@ -218,7 +218,7 @@ class StringsView(Overlaying):
         scene, f, nearest = landing.outcome.scene, landing.f, int(landing.values.argmax())
         if f is None:
             said = "There is no model to predict with."
-        elif scene.settings.task == "rank":
+        elif scene.model_type.has_pairs:
             said = f"Its score is f = {number(f, 3)}."
         else:
             said = f"Predicted: {shortened(scene.class_names[f > 0], 30)}, with {_equals('f', f)}."
