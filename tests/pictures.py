@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from svmviz.engine.slices import finish
-from svmviz.figure.words import model_label
+from svmviz.figure.captions import model_label
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.scene import Recipe
 from svmviz.ui.picture import gif
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.picture.page_setup import Paper
 from tests.benchmarks.frames import run_until, window_on
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"

@@ -3,9 +3,9 @@
 from dataclasses import fields
 from typing import Any
 
-from svmviz.engine.catalogue import check
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
+from svmviz.engine.registry import check
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 

@@ -6,31 +6,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
-from svmviz.engine import given
+from svmviz.engine import validation
 from svmviz.engine.arrays import Floats
 from svmviz.engine.columns import column_names
-from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
 from svmviz.engine.items import kind_of
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.vocabulary import KERNELS
+from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.solution import Solution
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 
 
 def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[Examples, NDArray[Any]]:
-    items = given.items(X)
-    classes, labels = given.labels(y, len(items))
+    items = validation.items(X)
+    classes, labels = validation.labels(y, len(items))
     if len(classes) < 2:
         raise InputError(f"y has only one class, {classes.tolist()[0]!r}, and a boundary needs two classes.")
-    weights = given.weights(sample_weight, len(items))
+    weights = validation.weights(sample_weight, len(items))
     for index, label in enumerate(classes.tolist()):
         if not weights[labels == index].any():
             raise InputError(f"Class {label!r} has zero weight throughout, and a boundary needs two classes.")
-    return Examples(items, given.frozen(2.0 * labels - 1), weights), classes
+    return Examples(items, validation.frozen(2.0 * labels - 1), weights), classes
 
 
 def _warm(earlier: Any, examples: Examples, settings: Settings) -> Fit | None:
@@ -83,7 +83,7 @@ def fit(
 def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     """A solution for each C, in the order given. The other settings are those of `fit`."""
     chosen = settings_for("c_path", "classify", settings, without="C")
-    costs = given.costs(Cs)
+    costs = validation.costs(Cs)
     examples, classes = _labelled(X, y, settings.get("sample_weight"))
     warm = _warm(settings.get("warm_start"), examples, chosen)
     return [Solution(found, classes, column_names(X)) for found in path(examples, chosen, costs, warm)]
@@ -95,9 +95,9 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     epsilon is half the width of the tube in which errors are free. The other settings are those of `fit`.
     """
     chosen = settings_for("regress", "regress", {"loss": loss, "epsilon": epsilon, **settings})
-    items = given.items(X)
-    weights = given.weights(settings.get("sample_weight"), len(items))
-    examples = Examples(items, given.targets(y, len(items)), weights)
+    items = validation.items(X)
+    weights = validation.weights(settings.get("sample_weight"), len(items))
+    examples = Examples(items, validation.targets(y, len(items)), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))
 
 
@@ -107,10 +107,10 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     `alpha`, `slack` and sample_weight have a value for each pair. The settings are those of `fit`.
     """
     chosen = settings_for("rank", "rank", settings)
-    items = given.items(X)
-    indices = given.pairs(pairs, len(items))
-    weights = given.weights(settings.get("sample_weight"), len(indices), "pairs")
-    examples = Examples(items, given.frozen(np.ones(len(indices))), weights, indices)
+    items = validation.items(X)
+    indices = validation.pairs(pairs, len(items))
+    weights = validation.weights(settings.get("sample_weight"), len(indices), "pairs")
+    examples = Examples(items, validation.frozen(np.ones(len(indices))), weights, indices)
     return _solved(X, examples, chosen, settings.get("warm_start"))
 
 
@@ -126,7 +126,11 @@ def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floa
     if written := [f"{name}={parameters[name]}" for name in own if name in parameters]:
         kernel = f"{kernel}({', '.join(written)})"
     settings = checked(Settings(), {"kernel": kernel, **parameters})
-    left = given.items(items, "items")
-    right = left if others is None else given.items_like(left, others, "others", "items", column_names(items))
+    left = validation.items(items, "items")
+    right = (
+        left
+        if others is None
+        else validation.items_like(left, others, "others", "items", column_names(items))
+    )
     made = make_kernel(settings, left)
     return made.matrix(left, right) if len(right) else np.empty((len(left), 0))

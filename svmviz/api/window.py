@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz import display
 from svmviz.api.keywords import NAMES, checked, refuse_unknown
-from svmviz.engine import given
+from svmviz.engine import validation
 from svmviz.engine.columns import column_names
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.settings import Settings
@@ -20,7 +20,7 @@ from svmviz.scene.scene import Scene
 
 def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
     """The window takes one class, or none, and waits for the other to be clicked in."""
-    classes, labels = given.labels(y, count)
+    classes, labels = validation.labels(y, count)
     found, usual = classes.tolist(), Scene().class_names
     if all(label in (-1, 1) for label in found) and classes.dtype != bool:
         return usual, classes[labels] == 1
@@ -31,19 +31,19 @@ def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
 
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
-    items = given.items(X, may_be_empty=True)
+    items = validation.items(X, may_be_empty=True)
     names = column_names(X) or feature_names(None, items)
-    weights = given.weights(sample_weight, len(items))
+    weights = validation.weights(sample_weight, len(items))
     blank = Scene(settings=settings, feature_names=names)
     if settings.model_type.has_pairs:
-        grades = np.nan if y is None else given.targets(y, len(items))
+        grades = np.nan if y is None else validation.targets(y, len(items))
         return replace(blank, points=Points.of(items, weights=weights, grades=grades))
     if y is None:
         raise InputError("show needs y as well as X.")
     if settings.model_type.has_targets:
         if items.ndim != 2:
             raise InputError("The window needs rows of numbers for regression.")
-        table = np.column_stack([items, given.targets(y, len(items))])
+        table = np.column_stack([items, validation.targets(y, len(items))])
         return replace(blank, points=Points.of(table, weights=weights), feature_names=(*names, "y"))
     class_names, labels = _classes(y, len(items))
     return replace(blank, points=Points.of(items, labels, weights=weights), class_names=class_names)

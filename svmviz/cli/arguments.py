@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from svmviz import __version__
-from svmviz.engine.catalogue import PENALTIES, SCHEDULES, SOLVERS
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.registry import PENALTIES, SCHEDULES, SOLVERS
 from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")

@@ -8,10 +8,10 @@ from typing import Any, get_args
 
 from svmviz import display
 from svmviz.cli import report, terminal
-from svmviz.engine.catalogue import check_each
 from svmviz.engine.items import Kind
 from svmviz.engine.overrides import check_kernel_among, overridden
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.registry import check_each
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.errors import InputError

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.catalogue import is_least_squares
 from svmviz.engine.fit import Fit
+from svmviz.engine.registry import is_least_squares
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.scene.scene import Scene

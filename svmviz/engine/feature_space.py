@@ -14,7 +14,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items, kind_of
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel
-from svmviz.engine.kernels.named import Linear
+from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.predictor import Function
 from svmviz.errors import InputError
 

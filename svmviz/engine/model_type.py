@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.examples import Examples
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
     from svmviz.engine.predictor import Predictor
     from svmviz.engine.settings import Settings
     from svmviz.engine.sklearn_code import Estimator
-    from svmviz.engine.solvers.problem import Dual
+    from svmviz.engine.solvers.dual.problem import Dual
 
 # What the data tell a model: a class for each point, a number for each point, or which of two is better.
 Supervision = Literal["classes", "targets", "pairs"]

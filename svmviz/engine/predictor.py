@@ -7,10 +7,10 @@ from typing import Literal, Protocol
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.examples import Examples
 from svmviz.engine.items import Items
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.settings import Settings
+from svmviz.engine.training_set import Examples
 
 Status = Literal["running", "optimal", "not_separable", "stationary", "stopped"]
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine import given
+from svmviz.engine import validation
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.columns import Names
 from svmviz.engine.fit import Fit
@@ -115,7 +115,7 @@ class Solution:
         """f at each item of X. The columns of a data frame are matched by name with those trained on."""
         if not self._exists:
             raise InputError("There is no model, as the data are not separable: use a finite C.")
-        items = given.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
+        items = validation.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
         return self._fit.function(items) if len(items) else np.empty(0)
 
     def predict(self, X: Any, *, names: bool = False) -> NDArray[Any]:

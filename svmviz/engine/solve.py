@@ -3,15 +3,15 @@
 from collections.abc import Generator
 from importlib import import_module
 
-from svmviz.engine.catalogue import check, module_for
-from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.registry import check, module_for
 from svmviz.engine.run import Run, Training
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 
 

@@ -13,8 +13,8 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.named import Linear, Poly
-from svmviz.engine.solvers.problem import pose
+from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.solvers.dual.problem import pose
 
 if TYPE_CHECKING:
     from svmviz.engine.fit import Fit

@@ -6,11 +6,11 @@ Compiling holds the GIL for long spells, so the window runs this in another proc
 import numpy as np
 
 from svmviz.engine import code_cache
-from svmviz.engine.examples import Examples
-from svmviz.engine.kernels.named import Rbf, Sigmoid
-from svmviz.engine.primal import warmup as primal
+from svmviz.engine.kernels.standard import Rbf, Sigmoid
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
+from svmviz.engine.solvers.primal import warmup as primal
+from svmviz.engine.training_set import Examples
 
 
 def load() -> None:

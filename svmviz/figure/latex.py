@@ -6,9 +6,9 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
-from svmviz.engine.worked.typeset import cuts
 from svmviz.errors import InputError
 from svmviz.figure.latex_limits import layout_fault, source_fault
+from svmviz.lessons.worked.typeset import cuts
 
 KEPT = 600
 _SHORTEST_CUT = 40  # characters

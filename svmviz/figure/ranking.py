@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.examples import Examples
 from svmviz.engine.models.classification import Classification
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.points import Points

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmviz.engine.arrays import Bools
-from svmviz.engine.catalogue import has_margin
+from svmviz.engine.registry import has_margin
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.examples import Examples
 from svmviz.engine.model_type import ModelType
-from svmviz.engine.selection.measures import confusion
+from svmviz.engine.selection.metrics import confusion
+from svmviz.engine.training_set import Examples
+from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import Outcome, has_slack
-from svmviz.figure.words import shortened
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import testing
 

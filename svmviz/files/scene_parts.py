@@ -8,11 +8,11 @@ import msgspec
 import numpy as np
 
 from svmviz.engine.arrays import Ints
-from svmviz.engine.catalogue import check_each
 from svmviz.engine.items import Graph, Image, Items, Kind, objects
 from svmviz.engine.kernels.build import choices
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import check_kernel_among
+from svmviz.engine.registry import check_each
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart

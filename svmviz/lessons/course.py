@@ -11,7 +11,7 @@ from svmviz.errors import InputError
 from svmviz.paths import resources
 
 if TYPE_CHECKING:
-    from svmviz.lessons.judge import Work
+    from svmviz.lessons.evaluator import Work
     from svmviz.lessons.lesson import Lesson
 
 

@@ -9,11 +9,11 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from svmviz.engine.catalogue import check_each
 from svmviz.engine.overrides import check_kernel_among, overridden
+from svmviz.engine.registry import check_each
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.lessons.measures import BETWEEN, OF_ITEM, OF_OUTCOME, OF_POINT, OF_SCENE
+from svmviz.lessons.quantities import BETWEEN, OF_ITEM, OF_OUTCOME, OF_POINT, OF_SCENE
 
 LONGEST = 400  # characters
 DEEPEST = 30

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from svmviz.errors import InputError
-from svmviz.figure.attempts import Line
+from svmviz.figure.grading import Line
 from svmviz.figure.latex import check_text
 from svmviz.files.encoding import decode_unicode
 from svmviz.lessons import names, schema
-from svmviz.lessons.judge import Work, with_settings
+from svmviz.lessons.evaluator import Work, with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
 from svmviz.lessons.lesson import Lesson, Option, Showing, Step
 from svmviz.lessons.scenes import saved_scene, written_scene

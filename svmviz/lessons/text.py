@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from svmviz.errors import InputError
 from svmviz.figure.latex import pieces
 from svmviz.figure.numerals import number, percent
-from svmviz.lessons.judge import Judge, Work
+from svmviz.lessons.evaluator import Judge, Work
 from svmviz.lessons.language import Expression, Vocabulary, parse
-from svmviz.lessons.measures import Unknown
+from svmviz.lessons.quantities import Unknown
 
 LONGEST = 2000  # characters
 NOISE = 1e-7  # smaller numbers are the solver's rounding

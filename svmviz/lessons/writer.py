@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from svmviz.files import atomic, scene_format
-from svmviz.lessons.judge import Work
+from svmviz.lessons.evaluator import Work
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.reader import parsing
 from svmviz.lessons.scenes import small_scene

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from svmviz import errors
-from svmviz.live.lane import Lane
+from svmviz.live.worker_thread import Lane
 
 TURN_SECONDS = 0.02
 

@@ -4,8 +4,8 @@ import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
-from svmviz.engine.catalogue import conflict
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.registry import conflict
 from svmviz.engine.run import Training
 from svmviz.engine.solve import start_training
 from svmviz.errors import InputError

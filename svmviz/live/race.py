@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import SOLVERS, conflict, is_least_squares
-from svmviz.engine.examples import Examples
+from svmviz.engine.registry import SOLVERS, conflict, is_least_squares
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import starting
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
-from svmviz.figure.insides.bounds import bounds
+from svmviz.figure.diagnostics.bounds import bounds
 from svmviz.live.background import Progress, Steps
 from svmviz.live.clock import work_time
 from svmviz.live.timeline import Stride

@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 from svmviz.engine.kernels.build import parameters
 from svmviz.engine.selection.c_path import CPath, c_path
 from svmviz.engine.selection.grid import Grid, c_gamma_grid, default_gammas
+from svmviz.figure.captions import shortened
 from svmviz.figure.figure import Figure
 from svmviz.figure.viewport import Viewport
-from svmviz.figure.words import shortened
 from svmviz.live.background import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.sampling import sampled

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from svmviz import errors
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
-from svmviz.live import preparation
-from svmviz.live.lane import Lane
+from svmviz.live import jit_warmup
 from svmviz.live.pipeline import Pipeline, Request
+from svmviz.live.worker_thread import Lane
 
 REST_SECONDS = 0.06  # with no new request for this long, the picture is redrawn finely
 
@@ -92,7 +92,7 @@ class Worker(Lane):
         while not self._closed:
             job = None
             try:
-                preparation.prepare(lambda: self._closed, self._announce_compiling)
+                jit_warmup.prepare(lambda: self._closed, self._announce_compiling)
                 self.compiling = False
                 if not self._closed and (job := self._next()):
                     self._answer(*job)

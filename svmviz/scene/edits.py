@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import SOLVERS, check, conflict
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
+from svmviz.engine.registry import SOLVERS, check, conflict
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene.points import Points

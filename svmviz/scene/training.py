@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.examples import Examples
 from svmviz.engine.items import Items
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 

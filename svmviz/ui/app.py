@@ -12,7 +12,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from svmviz.engine.settings import Settings
-from svmviz.live import preparation
+from svmviz.live import jit_warmup
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
@@ -108,7 +108,7 @@ def freeze_when_ready(app: QApplication) -> None:
     timer = QTimer(app, interval=100)
 
     def freeze() -> None:
-        if preparation.is_ready():
+        if jit_warmup.is_ready():
             gc.freeze()
             timer.stop()
 

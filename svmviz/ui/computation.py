@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from svmviz.figure.outcome import Outcome
-from svmviz.live import preparation
+from svmviz.live import jit_warmup
 from svmviz.live.background import Job, Progress, Steps
 from svmviz.live.clock import work_time
 from svmviz.ui.document import Document
@@ -94,7 +94,7 @@ class Computation(QWidget):
         if inputs == self._for:
             return
         self._cancel()
-        self._waiting = not preparation.is_ready()
+        self._waiting = not jit_warmup.is_ready()
         if self._waiting:
             self._say("Waiting for the solver…")
             return

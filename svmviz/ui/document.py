@@ -15,7 +15,7 @@ from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
-from svmviz.live import preparation
+from svmviz.live import jit_warmup
 from svmviz.live.background import Background
 from svmviz.live.pipeline import Request, same_problem
 from svmviz.live.worker import Worker
@@ -93,7 +93,7 @@ class Document(QObject):
     @property
     def preparing(self) -> str:
         """What the solver is busy with before its first solve, or nothing."""
-        if preparation.is_ready() or self.at_rest:
+        if jit_warmup.is_ready() or self.at_rest:
             return ""
         return (
             "Preparing the solver: it is compiled once."
@@ -228,7 +228,7 @@ class Document(QObject):
             self.last_finite_c = before.settings.C
         if (self._watched or self._stopped) and not same_problem(before, scene):
             self._watched, self._stopped = None, False
-        if wholesale or not preparation.is_ready():
+        if wholesale or not jit_warmup.is_ready():
             self._show_bare_points()
         elif not self._overdue.isActive():
             self._overdue.start()
@@ -242,7 +242,7 @@ class Document(QObject):
 
     def _show_bare_points(self) -> None:
         """From here on, only frames of the present scene or a later one are drawn."""
-        if not (preparation.is_ready() and same_problem(self.outcome.scene, self.scene)):
+        if not (jit_warmup.is_ready() and same_problem(self.outcome.scene, self.scene)):
             self.figure, self._oldest_welcome = Figure(Outcome(self.scene)), self._scene_serial
             self.figure_changed.emit()
 

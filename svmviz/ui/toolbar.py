@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmviz.engine.model_type import MODEL_TYPES, ModelType
-from svmviz.figure.words import shortened
+from svmviz.figure.captions import shortened
 from svmviz.scene.generators import switch_task
 from svmviz.ui.canvas.editing import EraseTool, PairTool, PointTool, SprayTool
 from svmviz.ui.canvas.tool import PanTool

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from svmviz.files.structured import read_tu
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from sklearn.datasets import make_classification
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from tests.benchmarks import peer
 
 

@@ -8,7 +8,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, SVR
 
-from svmviz.engine.examples import Examples
+from svmviz.engine.training_set import Examples
 
 DATA = ("moons", "blobs")
 

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from tests.benchmarks import peer
 from tests.benchmarks.large import peak_megabytes
 

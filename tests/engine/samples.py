@@ -1,6 +1,6 @@
 import numpy as np
 
-from svmviz.engine.examples import Examples
+from svmviz.engine.training_set import Examples
 
 
 def sample(task, seed, count=60, columns=2, weighted=True):

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from svmviz.engine import code_cache, jit, warmup
-from svmviz.live import preparation
+from svmviz.live import jit_warmup
 
 
 def double(x):
@@ -52,8 +52,8 @@ def test_a_file_that_cannot_be_written_is_done_without(folder):
 def test_it_compiles_here_when_no_process_can_start(folder, monkeypatch, executable):
     events = []
     monkeypatch.setattr(sys, "executable", executable and str(folder / executable))
-    monkeypatch.setattr(preparation, "_ready", threading.Event())
+    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
     monkeypatch.setattr(warmup, "load", lambda: events.append("loaded"))
-    preparation.prepare(lambda: False, lambda: events.append("announced"))
+    jit_warmup.prepare(lambda: False, lambda: events.append("announced"))
     assert events == ["announced", "loaded"]
-    assert preparation.is_ready()
+    assert jit_warmup.is_ready()

@@ -5,13 +5,13 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.feature_space import LANDMARKS, flatten
 from svmviz.engine.items import objects
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.named import Linear, Rbf
+from svmviz.engine.kernels.standard import Linear, Rbf
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from svmviz.scene.structured import example
 
 

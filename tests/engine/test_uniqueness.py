@@ -6,9 +6,9 @@ import pytest
 from scipy.optimize import linprog
 
 import svmviz
-from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from svmviz.engine.uniqueness import remarks
 from tests import reference
 

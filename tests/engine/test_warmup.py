@@ -19,7 +19,7 @@ def signatures():
 
 def print_what_is_compiled_late():
     from svmviz.engine import warmup
-    from svmviz.engine.catalogue import SOLVERS, conflict
+    from svmviz.engine.registry import SOLVERS, conflict
     from svmviz.engine.solve import start
     from svmviz.scene import edits
     from svmviz.scene.generators import generated

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from svmviz.figure.label_placement import Room, beside
 from svmviz.figure.numerals import number, parse
-from svmviz.figure.room import Room, beside
 from svmviz.figure.strokes import runs_in_view
 from svmviz.figure.viewport import Viewport, around, ticks
 

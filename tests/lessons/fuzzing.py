@@ -6,11 +6,11 @@ from pathlib import Path
 
 from svmviz.engine.slices import finish
 from svmviz.figure import latex
-from svmviz.lessons import measures
-from svmviz.lessons.judge import Judge
+from svmviz.lessons import quantities
+from svmviz.lessons.evaluator import Judge
 from svmviz.lessons.language import BY_SUPPORT, Vocabulary, parse
 from svmviz.lessons.reader import parsing, reading
-from svmviz.lessons.telling import staged, telling
+from svmviz.lessons.step_content import staged, telling
 from svmviz.scene.scene import Scene
 
 SAMPLE = Path(__file__).parent / "version-1" / "lesson.toml"
@@ -50,8 +50,8 @@ FORMS = {
     "number": [
         *(f"(N {sign} N)" for sign in "+-*/^"),
         *("-N", "abs(N)", "sqrt(N)", "exp(N)", "log(N)", "min(N, N)", "M.K(N, N)", "M.change_from(M)"),
-        *(f"M.{name}" for name in (*measures.OF_SCENE, *measures.OF_OUTCOME)),
-        *(f"M.{name}(N)" for name in (*measures.OF_ITEM, *measures.OF_POINT)),
+        *(f"M.{name}" for name in (*quantities.OF_SCENE, *quantities.OF_OUTCOME)),
+        *(f"M.{name}(N)" for name in (*quantities.OF_ITEM, *quantities.OF_POINT)),
     ],
     "condition": ["N < N", "N == N <= N", "not B", "(B and B)", "(B or B)", "M.separable"],
     "model": [
@@ -143,7 +143,7 @@ def try_expression(kind, source, step):
     scene = finish(reading(SAMPLE, formulas=False)).steps[step].scene
     judge = Judge(scene, marks, parse("without(P)", "model", vocabulary))
     parsed = parse(source, kind, vocabulary)
-    with suppress(measures.Unknown):
+    with suppress(quantities.Unknown):
         finish(judge.value(parsed))
 
 

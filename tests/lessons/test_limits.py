@@ -8,7 +8,7 @@ from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure import latex
 from svmviz.lessons import reader
-from svmviz.lessons.judge import Judge
+from svmviz.lessons.evaluator import Judge
 from svmviz.lessons.language import Vocabulary, parse
 from svmviz.scene.scene import Scene
 from tests.lessons.fuzzing import SAMPLE, TRIALS

@@ -9,10 +9,10 @@ from svmviz.cli import main
 from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.files import scene_format
-from svmviz.lessons import course, measures, names
-from svmviz.lessons.judge import Judge
+from svmviz.lessons import course, names, quantities
+from svmviz.lessons.evaluator import Judge
 from svmviz.lessons.reader import MAX_BYTES, parsing, reading
-from svmviz.lessons.telling import concealed, revealed_scene, staged, telling, verdict
+from svmviz.lessons.step_content import concealed, revealed_scene, staged, telling, verdict
 from svmviz.lessons.writer import Draft, writing
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
@@ -142,5 +142,5 @@ def test_the_manual_has_a_sound_example_and_every_name():
     manual = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text("utf-8")
     step = finish(parsing(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1].encode(), SAMPLE)).steps[0]
     assert finish(verdict(step, Judge(staged(step, Scene()), step.marks, step.change), 0)).right
-    offered = {*names.CONTROLS, *names.NUMBERS, *names.DOCKS, *measures.OF_SCENE, *measures.OF_OUTCOME}
+    offered = {*names.CONTROLS, *names.NUMBERS, *names.DOCKS, *quantities.OF_SCENE, *quantities.OF_OUTCOME}
     assert offered <= set(re.findall(r"`(\w+)`", manual))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmviz.engine.catalogue import SOLVERS
+from svmviz.engine.registry import SOLVERS
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import starting
 from svmviz.errors import InputError

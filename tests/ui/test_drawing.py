@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC, SVR
 
-from svmviz.figure import words
+from svmviz.figure import captions
 from svmviz.figure.figure import whiskers
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from tests.ui.driver import wait_until
 
 
@@ -138,11 +138,11 @@ def test_each_layer_has_a_switch(app, layer):
 def test_hovering_tells_of_a_point_and_of_a_place(app):
     outcome, solution = app.document.outcome, app.window.solution
     worst = int(solution.slack.argmax())
-    told = "\n".join(words.about_point(outcome, worst))
+    told = "\n".join(captions.about_point(outcome, worst))
     assert f"ξ = {solution.slack[worst]:.4g}" in told and "α = 1 " in told
     assert "bound support vector, misclassified" in told
     f = reference(app.scene).decision_function([[2.0, 1.0]])[0]
-    assert words.about_place(outcome, np.array([2.0, 1.0])) == [f"f = {f:.3g}, predicts +1"]
+    assert captions.about_place(outcome, np.array([2.0, 1.0])) == [f"f = {f:.3g}, predicts +1"]
 
 
 @pytest.mark.parametrize(

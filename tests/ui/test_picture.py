@@ -12,7 +12,7 @@ from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.ui.picture import gif, render
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.picture.page_setup import Paper
 from svmviz.ui.style import DARK, LIGHT
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from svmviz.errors import InputError
-from svmviz.live import pipeline, preparation
+from svmviz.live import jit_warmup, pipeline
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
@@ -22,9 +22,9 @@ def our_threads():
 
 
 def test_clicks_are_taken_while_the_solver_is_prepared(open_app, monkeypatch):
-    go, prepare = threading.Event(), preparation.prepare
-    monkeypatch.setattr(preparation, "_ready", threading.Event())
-    monkeypatch.setattr(preparation, "prepare", lambda *how: go.wait(60) and prepare(*how))
+    go, prepare = threading.Event(), jit_warmup.prepare
+    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
+    monkeypatch.setattr(jit_warmup, "prepare", lambda *how: go.wait(60) and prepare(*how))
     app = open_app(settle=False)
     app.click((2.0, -1.0))
     assert len(app.canvas.figure.outcome.places) == 31 and app.window.solution is None

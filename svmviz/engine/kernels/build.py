@@ -6,9 +6,9 @@ import numpy as np
 
 from svmviz.engine.items import Items, Kind, kind_of
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.meaning import Reader
+from svmviz.engine.kernels.compiler import Reader
+from svmviz.engine.kernels.registry import KERNELS, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
-from svmviz.engine.kernels.vocabulary import KERNELS, names_for
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 

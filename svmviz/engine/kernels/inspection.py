@@ -9,7 +9,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.feature_space import steady_sample
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.composed import terms
+from svmviz.engine.kernels.composite import terms
 from svmviz.errors import InputError
 
 MAX_SHOWN = 400

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.examples import Examples
 from svmviz.engine.model_type import ModelType, register
 from svmviz.engine.settings import Settings
 from svmviz.engine.sklearn_code import Estimator, linear_estimator
-from svmviz.engine.solvers.problem import Dual
+from svmviz.engine.solvers.dual.problem import Dual
+from svmviz.engine.training_set import Examples
 
 
 @register

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import has_margin
-from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
+from svmviz.engine.registry import has_margin
 from svmviz.engine.selection.folds import FOLDS, make_folds
-from svmviz.engine.selection.measures import lowest, testing
+from svmviz.engine.selection.metrics import lowest, testing
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.selection.sweep import Validator, checked, for_sweeps, showing
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solving
+from svmviz.engine.training_set import Examples
 
 DEFAULT_CS = np.logspace(-3, 4, 36)
 WIDE_GAP = 0.1

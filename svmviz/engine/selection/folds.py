@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Ints
-from svmviz.engine.examples import Examples
 from svmviz.engine.model_type import ModelType
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 
 FOLDS = 5

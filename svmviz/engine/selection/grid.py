@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.examples import Examples
 from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.engine.selection.folds import FOLDS, make_folds
-from svmviz.engine.selection.measures import lowest
+from svmviz.engine.selection.metrics import lowest
 from svmviz.engine.selection.sweep import Validator, checked, for_sweeps, showing
 from svmviz.engine.settings import Settings
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 
 DEFAULT_CS = np.logspace(-2, 3, 11)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import has_margin
-from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
+from svmviz.engine.registry import has_margin
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import start
+from svmviz.engine.training_set import Examples
 
 _PATIENCE = 300  # slices of work for one probe: a hard margin that takes longer is far beyond any useful C
 _SAME = 1e-6

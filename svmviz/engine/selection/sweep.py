@@ -7,14 +7,14 @@ from typing import TypeVar
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import check
-from svmviz.engine.examples import Examples
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
+from svmviz.engine.registry import check
 from svmviz.engine.selection.folds import Fold
-from svmviz.engine.selection.measures import testing
+from svmviz.engine.selection.metrics import testing
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, solving
+from svmviz.engine.training_set import Examples
 from svmviz.errors import InputError
 
 Shown = TypeVar("Shown")

@@ -1,1 +1,1 @@
-"""The solvers of the SVM dual, and the parts that they share."""
+"""The solvers: `dual` works on α, and `primal` on w."""

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.lib import format as npy
 
 from svmviz.errors import InputError
+from svmviz.files.data.archives import damage_named
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
-from svmviz.files.data.packed import damage_named
 from svmviz.files.data.source import Column, Role, Source
 from svmviz.files.encoding import decode, guess_note
 

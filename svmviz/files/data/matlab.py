@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.errors import InputError
+from svmviz.files.data.archives import damage_named
 from svmviz.files.data.limits import MAX_BYTES, MAX_ROWS, check_bytes, check_shape
-from svmviz.files.data.packed import damage_named
 from svmviz.files.data.source import Progress
 
 _MATRIX, _COMPRESSED = 14, 15

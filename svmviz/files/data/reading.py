@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.engine.items import Items
 from svmviz.errors import InputError
+from svmviz.files.data.archives import drained, unpacked, zip_members
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays
 from svmviz.files.data.choices import Ambiguous, Choices
@@ -16,7 +17,6 @@ from svmviz.files.data.columns import text_column
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.limits import check_bytes
 from svmviz.files.data.matlab import is_matlab, matlab_arrays
-from svmviz.files.data.packed import drained, unpacked, zip_members
 from svmviz.files.data.source import Progress, Source, part
 from svmviz.files.data.sparse import is_sparse, read_sparse
 from svmviz.files.data.text import with_plain_line_ends

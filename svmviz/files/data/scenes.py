@@ -6,10 +6,10 @@ from typing import Any, get_args
 import numpy as np
 
 from svmviz.engine.arrays import Ints
-from svmviz.engine.catalogue import SOLVERS, conflict
 from svmviz.engine.items import Kind, kind_of
 from svmviz.engine.kernels import build
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.registry import SOLVERS, conflict
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.data.choices import Ambiguous, Choices, counted, short

@@ -9,12 +9,12 @@ from itertools import islice
 from typing import Any
 
 from svmviz.errors import InputError
+from svmviz.files.data.archives import damage_named
 from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.layout import Row
 from svmviz.files.data.limits import MAX_BYTES, check_bytes, check_shape
-from svmviz.files.data.packed import damage_named
 from svmviz.files.data.source import Progress, Source, number_text, part
 from svmviz.files.data.table import read_table
 

@@ -1,6 +1,6 @@
 """A kernel as Python source. It is written from the kernel's parts, never from the text that was typed."""
 
-from svmviz.engine.kernels import composed, named
+from svmviz.engine.kernels import composite, standard
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.strings import Spectrum, Substrings
 from svmviz.engine.kernels.syntax import Node, point_of
@@ -31,9 +31,9 @@ def shared(A, B, k, combine):
 
 def native_arguments(kernel: Kernel) -> str | None:
     """For SVC and SVR, where they have this kernel themselves."""
-    if isinstance(kernel, named.Linear):
+    if isinstance(kernel, standard.Linear):
         return 'kernel="linear"'
-    for kind, name in ((named.Poly, "poly"), (named.Rbf, "rbf"), (named.Sigmoid, "sigmoid")):
+    for kind, name in ((standard.Poly, "poly"), (standard.Rbf, "rbf"), (standard.Sigmoid, "sigmoid")):
         if isinstance(kernel, kind):
             own = (key for key in ("degree", "gamma", "coef0") if hasattr(kernel, key))
             return ", ".join([f'kernel="{name}"', *(f"{key}={getattr(kernel, key)!r}" for key in own)])
@@ -64,15 +64,15 @@ def _chain(marks: tuple[str, ...], parts: list[str]) -> str:
 def _matrix(kernel: Kernel) -> str:
     """K of A with B, as an expression that can stand as a factor."""
     match kernel:
-        case named.Linear():
+        case standard.Linear():
             return "(A @ B.T)"
-        case named.Poly():
+        case standard.Poly():
             return f"(({kernel.gamma!r} * (A @ B.T) + {kernel.coef0!r}) ** {kernel.degree})"
-        case named.Rbf():
+        case standard.Rbf():
             return f"pairwise.rbf_kernel(A, B, gamma={kernel.gamma!r})"
-        case named.Laplacian():
+        case standard.Laplacian():
             return f"pairwise.laplacian_kernel(A, B, gamma={kernel.gamma!r})"
-        case named.Sigmoid():
+        case standard.Sigmoid():
             return f"np.tanh({kernel.gamma!r} * (A @ B.T) + {kernel.coef0!r})"
         case Spectrum():
             return f"shared(A, B, {kernel.k}, lambda a, b: a * b)"
@@ -83,24 +83,24 @@ def _matrix(kernel: Kernel) -> str:
 
 def _composed_matrix(kernel: Kernel) -> str:
     match kernel:
-        case composed.One():
+        case composite.One():
             return "np.ones((len(A), len(B)))"
-        case composed.Finite():
+        case composite.Finite():
             return _matrix(kernel.inner)
-        case composed.Sum():
+        case composite.Sum():
             terms = (f"{size!r} * " * (size != 1) + _matrix(part) for size, part in kernel.terms)
             return f"({' + '.join(terms)})"
-        case composed.Product():
+        case composite.Product():
             return f"({' * '.join(map(_matrix, kernel.factors))})"
-        case composed.Power():
+        case composite.Power():
             return f"({_matrix(kernel.inner)} ** {kernel.exponent})"
-        case composed.Exp(degree=None):
+        case composite.Exp(degree=None):
             return f"np.exp({_matrix(kernel.inner)})"
-        case composed.Exp(degree=int(degree)):
+        case composite.Exp(degree=int(degree)):
             return f"sum({_matrix(kernel.inner)} ** n / factorial(n) for n in range({degree + 1}))"
-        case composed.Normalized():
+        case composite.Normalized():
             return f"normalized(lambda A, B: {_matrix(kernel.inner)}, A, B)"
-        case composed.Warped():
+        case composite.Warped():
             marks, nodes = zip(*kernel.factors, strict=True)
             g = _chain(marks, [_formula(node) for node in nodes])
             return f"({_matrix(kernel.inner)} * np.outer(*({g} for X in (A, B))))"

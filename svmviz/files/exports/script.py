@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.fit import Fit
-from svmviz.engine.kernels.named import Linear, Poly
+from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.sklearn_code import Estimator

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
-from svmviz.figure.words import explanation
+from svmviz.figure.captions import explanation
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas

@@ -25,8 +25,8 @@ from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.picture import Picture
 from svmviz.ui.canvas.tool import PanTool, Pointer, SelectTool, Tool
 from svmviz.ui.document import Document
-from svmviz.ui.paint import sheet
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint import layout
+from svmviz.ui.paint.context import Page
 from svmviz.ui.plot import set_margins
 
 ZOOM_PER_NOTCH = 1.2
@@ -256,7 +256,7 @@ class Canvas(pg.PlotWidget):
         self.repaint_overlays()
 
     def _lay_out(self) -> None:
-        borders = sheet.borders(
+        borders = layout.borders(
             self.figure.outcome.scene, self.document.style, self.width(), self._with_legend
         )
         if borders != self._borders:

@@ -12,7 +12,7 @@ from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
 from svmviz.ui.canvas.menu import popup
 from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 
 if TYPE_CHECKING:
     from svmviz.ui.canvas.canvas import Canvas

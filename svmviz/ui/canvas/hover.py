@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image
-from svmviz.figure import words
+from svmviz.figure import captions
+from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.room import thinned
 from svmviz.ui.document import Document
+from svmviz.ui.paint.context import MOST_POINTS, Page
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import MOST_POINTS, Page
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import faded
 
@@ -38,11 +38,11 @@ def card(page: Page, outcome: Outcome, pointer: Floats, row: int | None, pair: i
     scale, painter = page.style.scale, page.painter
     item = None if row is None else page.scene.points.items[row]
     if row is not None:
-        lines = words.about_point(outcome, row)
+        lines = captions.about_point(outcome, row)
     elif pair is not None:
-        lines = words.about_pair(outcome, pair)
+        lines = captions.about_pair(outcome, pair)
     else:
-        lines = words.about_place(outcome, page.viewport.to_places(pointer))
+        lines = captions.about_place(outcome, page.viewport.to_places(pointer))
     if not lines:
         return
     titled = len(lines) > 1

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from svmviz.figure.figure import Figure
-from svmviz.ui.paint import sheet
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint import layout
+from svmviz.ui.paint.context import Page
 
 
 class Picture:
@@ -19,7 +19,7 @@ class Picture:
         self._layout: dict[str, object] = {}
 
     def of(self, like: Page, size: QSize, ratio: float) -> QImage:
-        surround = (sheet.surround(like), size, ratio)
+        surround = (layout.surround(like), size, ratio)
         if like.figure is not self._figure or surround != self._surround:
             self._paint(like, size, ratio, surround)
         vars(like).update(self._layout)
@@ -32,7 +32,7 @@ class Picture:
         with QPainter(self._image) as painter:
             page = Page(painter, like.figure, like.viewport, like.style, concealed=like.concealed)
             if surround == self._surround:
-                sheet.paint_plane(page)
+                layout.paint_plane(page)
             else:
-                sheet.paint(page, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
+                layout.paint(page, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
         self._figure, self._surround, self._layout = like.figure, surround, page.layout

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
+from svmviz.figure.captions import axis_names, shortened
 from svmviz.figure.viewport import Viewport, ticks
-from svmviz.figure.words import axis_names, shortened
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from svmviz.ui.style import Style, faded
 
 LEFT, BOTTOM = 58, 40  # the room that they need, in pixels at scale 1

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from svmviz.figure.captions import shortened
 from svmviz.figure.outcome import has_slack, has_support
-from svmviz.figure.words import shortened
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark, cross_mark, point_mark, ring_mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.ranking import pair_pen
 from svmviz.ui.paint.surface import MARGIN_DASHES
 from svmviz.ui.style import Style, faded

@@ -5,14 +5,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from svmviz.engine.arrays import Bools, Floats
+from svmviz.figure.captions import shortened
 from svmviz.figure.figure import whiskers
+from svmviz.figure.label_placement import thinned
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import has_slack
-from svmviz.figure.room import thinned
-from svmviz.figure.words import shortened
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.items import as_qimage
 from svmviz.ui.paint.marks import cross_mark, point_mark, ring_mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.style import faded
 
 RING_SIZES = 6

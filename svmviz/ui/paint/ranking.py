@@ -5,8 +5,8 @@ from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.figure.numerals import number
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
 

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import COVERS, TONES
 from svmviz.figure.numerals import number
 from svmviz.figure.strokes import runs_in_view, spots_along
-from svmviz.figure.words import shortened
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.similarity import SHADING
 from svmviz.ui.style import Theme, faded
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from svmviz.engine.items import objects
 from svmviz.errors import InputError
-from svmviz.figure import numerals, words
+from svmviz.figure import captions, numerals
 from svmviz.figure.outcome import Outcome, has_slack, has_support
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -63,7 +63,9 @@ def _item_columns(scene: Scene) -> list[Column]:
     if kind == "numbers":
         return [
             Column(
-                words.shortened(name, 24), partial(_coordinate, axis), write=partial(_write_coordinate, axis)
+                captions.shortened(name, 24),
+                partial(_coordinate, axis),
+                write=partial(_write_coordinate, axis),
             )
             for axis, name in enumerate(scene.feature_names[:MOST_COLUMNS])
         ]
@@ -79,7 +81,7 @@ def _item_columns(scene: Scene) -> list[Column]:
     names = Column(
         kind.removesuffix("s"),
         lambda outcome: objects(item.name for item in outcome.scene.points.items),
-        lambda outcome, row: words.item_text(outcome.scene, row),
+        lambda outcome, row: captions.item_text(outcome.scene, row),
     )
     return [names]
 
@@ -116,7 +118,7 @@ def columns(scene: Scene) -> list[Column]:
         ),
     ]
     if not model_type.has_pairs:
-        roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, words.standing))
+        roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.standing))
     number = Column("#", lambda outcome: outcome.scene.points.ids, lambda _, row: str(row + 1))
     # A wide table's own columns go last, or the model's would be out of sight.
     return (

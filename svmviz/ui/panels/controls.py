@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
 
-from svmviz.engine.catalogue import PENALTIES, SCHEDULES, SOLVERS, conflict
 from svmviz.engine.kernels.build import parameters
+from svmviz.engine.registry import PENALTIES, SCHEDULES, SOLVERS, conflict
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.scene import edits

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from svmviz.engine.catalogue import conflict
 from svmviz.engine.kernels.build import check_kernel, choices
 from svmviz.engine.kernels.syntax import ExpressionError
+from svmviz.engine.registry import conflict
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.training import inputs

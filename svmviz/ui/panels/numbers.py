@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from svmviz.engine.predictor import Predictor
-from svmviz.figure.readings import readings, status
+from svmviz.figure.statistics import readings, status
 from svmviz.ui.document import Document
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
 

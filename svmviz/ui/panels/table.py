@@ -23,13 +23,13 @@ from PySide6.QtWidgets import (
 from svmviz.engine.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import numerals
-from svmviz.figure.words import shortened
+from svmviz.figure.captions import shortened
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.document import Document
-from svmviz.ui.pace import Pace
 from svmviz.ui.panels.columns import columns
 from svmviz.ui.tables import ROOT, Index, Table
+from svmviz.ui.throttle import Pace
 from svmviz.ui.widgets import describe, named
 
 Role = Qt.ItemDataRole

@@ -8,7 +8,7 @@ from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.scene import Scene
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.picture.page_setup import Paper
 
 
 def render(scene: Scene, path: Path, size: tuple[int, int], theme: str) -> Predictor | None:

@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.picture.paper import Overlay, Paper
+from svmviz.ui.picture.page_setup import Overlay, Paper
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -10,9 +10,9 @@ from PIL import Image, ImageColor
 from svmviz.engine.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.picture.page_setup import Paper
 from svmviz.ui.style import Theme
 
 LAST_FRAME_SECONDS = 1.5

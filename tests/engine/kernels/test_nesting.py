@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.named import Linear
+from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.settings import Settings
 
 ITEMS = np.random.default_rng(0).normal(size=(40, 2))

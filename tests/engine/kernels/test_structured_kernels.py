@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from svmviz.engine.items import Graph, Image, objects
 from svmviz.engine.kernels import indexed
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.sharing import Piece, shared
+from svmviz.engine.kernels.common_substrings import Piece, shared
 from svmviz.engine.kernels.strings import MAX_SUBSTRING_LENGTH
 from svmviz.engine.settings import Settings
 

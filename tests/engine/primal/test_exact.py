@@ -8,10 +8,10 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.preprocessing import KernelCenterer
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
+from svmviz.engine.training_set import Examples
 from tests.engine.primal.reference import optimum, root_of
 from tests.engine.samples import sample
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.selection.folds import NEVER, deal, make_folds
-from svmviz.engine.selection.measures import confusion
+from svmviz.engine.selection.metrics import confusion
+from svmviz.engine.training_set import Examples
 from tests.engine.samples import sample
 
 

@@ -7,15 +7,15 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC
 
-from svmviz.engine.catalogue import SOLVERS
-from svmviz.engine.examples import Examples
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.registry import SOLVERS
 from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import deal, make_folds
 from svmviz.engine.selection.grid import c_gamma_grid
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training

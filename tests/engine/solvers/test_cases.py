@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text())
 

@@ -10,11 +10,11 @@ import pytest
 from svmviz.engine import code_cache, warmup
 from svmviz.engine.kernels import loops
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.named import Rbf
+from svmviz.engine.kernels.standard import Rbf
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import solve
-from svmviz.engine.solvers import active_set, pair_steps, platt_steps, scans
+from svmviz.engine.solvers.dual import active_set, pair_steps, platt_steps, scans
 from tests import reference
 from tests.engine.solvers.problems import COMBINATIONS, problem, settings_for
 
@@ -98,7 +98,7 @@ def test_warming_up_compiles_all_that_the_solvers_use():
 
 
 def test_asking_whether_it_is_compiled_imports_no_numba():
-    imports = "import sys, svmviz.engine.solvers.steps; from svmviz.engine import code_cache, warmup"
+    imports = "import sys, svmviz.engine.solvers.dual.steps; from svmviz.engine import code_cache, warmup"
     code = f"{imports}; code_cache.is_complete(); print(*sys.modules)"
     assert "numba" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 

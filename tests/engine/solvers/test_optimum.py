@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC, SVR
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.solvers import descent, factor
+from svmviz.engine.solvers.dual import decomposition, low_rank
+from svmviz.engine.training_set import Examples
 from tests import reference
 from tests.engine.solvers.problems import (
     COMBINATIONS,
@@ -61,13 +61,13 @@ def test_problems_larger_than_a_working_set(solver, task, kernel, C):
     ("columns", "kernel", "gamma"), [(2, "rbf", 50.0), (30, "rbf", "scale"), (40, "linear", 1)]
 )
 def test_a_rank_beyond_the_factor(solver, columns, kernel, gamma, monkeypatch):
-    monkeypatch.setattr(factor, "_MAX_RANK", 20)
+    monkeypatch.setattr(low_rank, "_MAX_RANK", 20)
     chosen = Settings(kernel=kernel, gamma=gamma, C=10.0, solver=solver)
     assert_certified(solve(problem(2, 700, columns=columns, noise=2), chosen))
 
 
 def test_more_free_variables_than_a_working_set_holds(monkeypatch):
-    monkeypatch.setattr(descent, "_LARGEST", 300)
+    monkeypatch.setattr(decomposition, "_LARGEST", 300)
     fit = solve(problem(3, 900), Settings(gamma=300.0, C=10.0))
     assert fit.free.sum() > 600
     assert_certified(fit)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
+from svmviz.engine.training_set import Examples
 from tests import reference
 from tests.engine.solvers.problems import SOLVERS
 

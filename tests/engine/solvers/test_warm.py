@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmviz.engine.examples import Examples
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
+from svmviz.engine.training_set import Examples
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for
 
 EDITS = ("move", "remove", "add", "relabel", "shuffle", "weigh", "C", "gamma", "kernel", "hard", "forget ids")

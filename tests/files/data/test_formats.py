@@ -17,7 +17,7 @@ import scipy.sparse
 
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, read
-from svmviz.ui.features.files.plan import Wish, make
+from svmviz.ui.features.files.import_plan import Wish, make
 
 X = np.array([[0.5, 0], [0, 2.125], [3, 4], [-1, 1]])
 Y = np.array([1, 0, 1, 0])

@@ -7,7 +7,7 @@ import pytest
 
 from svmviz.engine.settings import Settings
 from svmviz.files.data import Choices, dataset, preview, read, to_scene
-from svmviz.ui.features.files.plan import Wish, make
+from svmviz.ui.features.files.import_plan import Wish, make
 
 IRIS = {"Iris-setosa": 50, "Iris-versicolor": 50, "Iris-virginica": 50}
 IRIS_WITH_A_GAP = {"setosa": 49, "versicolor": 50, "virginica": 50}

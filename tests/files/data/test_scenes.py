@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from svmviz.engine.catalogue import check
 from svmviz.engine.kernels import build
+from svmviz.engine.registry import check
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, preview, read, read_text, to_scene
 from svmviz.files.data.examples import examples
 from svmviz.files.data.transforms import transformed
 from svmviz.scene.training import training
-from svmviz.ui.features.files.plan import Wish, make
+from svmviz.ui.features.files.import_plan import Wish, make
 
 THREE = "a,b,c,kind\n" + "".join(f"{n / 7},{n * n * 9.5},{n % 5 / 3},{'pqr'[n % 3]}\n" for n in range(12))
 CURVE = "x,y\n" + "".join(f"{n},{n * n / 3}\n" for n in range(1, 9))

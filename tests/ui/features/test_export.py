@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.export.shot import Shot, step_caption
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.features.export.snapshot import Shot, step_caption
+from svmviz.ui.picture.page_setup import Paper
 from tests.ui.file_dialogs import choose, idle
 
 

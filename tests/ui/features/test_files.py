@@ -13,7 +13,7 @@ from svmviz.files import autosave, data, scene_format
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.history import History
-from svmviz.ui.features.files import keeper, tasks
+from svmviz.ui.features.files import save_controller, tasks
 from svmviz.ui.window import Launch, Window
 from tests.ui.driver import wait_until
 from tests.ui.file_dialogs import answer, choose, idle, open_file, pick
@@ -279,7 +279,7 @@ def test_a_lesson_is_saved_as_a_copy_and_the_users_work_stays_unsaved(app, tmp_p
 
 
 def test_each_window_autosaves_until_its_work_is_saved_or_dropped(open_app, state_folder, monkeypatch):
-    monkeypatch.setattr(keeper, "AUTOSAVE_MS", 1)
+    monkeypatch.setattr(save_controller, "AUTOSAVE_MS", 1)
     one, other = open_app(settle=False), open_app(settle=False)
     one.document.configure(C=3.0)
     other.document.configure(C=4.0)
@@ -321,7 +321,7 @@ def test_a_recovered_edit_of_a_data_file_keeps_its_name(app, pets):
     app.widget("recovery").buttons()[0].click()
     idle(app)
     assert app.window.windowTitle().startswith("pets.csv")
-    assert keeper.Keeper.of(app.window).origin.suggestion(".png") == pets.with_suffix(".png")
+    assert save_controller.Keeper.of(app.window).origin.suggestion(".png") == pets.with_suffix(".png")
 
 
 def test_a_plus_is_the_positive_class(app, tmp_path):

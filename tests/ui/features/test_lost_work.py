@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from svmviz.files import atomic, autosave, scene_format
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
-from svmviz.ui.features.files import keeper
+from svmviz.ui.features.files import save_controller
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
 from tests.ui.driver import wait_until
@@ -21,7 +21,7 @@ LESSON = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"
 
 @pytest.fixture
 def app(open_app, monkeypatch):
-    monkeypatch.setattr(keeper, "AUTOSAVE_MS", 20)
+    monkeypatch.setattr(save_controller, "AUTOSAVE_MS", 20)
     return open_app(settle=False)
 
 
@@ -163,7 +163,7 @@ def test_points_edited_in_a_lesson_are_offered_when_it_closes(app, path):
     assert app.window.banner.button.text() == "Keep the points"
     app.window.banner.button.click()
     assert app.scene.points == edited.points and app.window.isWindowModified()
-    assert keeper.Keeper.of(app.window).origin.path is None
+    assert save_controller.Keeper.of(app.window).origin.path is None
     app.command("undo")
     assert app.scene is own
 

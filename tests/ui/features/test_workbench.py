@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from svmviz.figure import composing
+from svmviz.figure import kernel_rules
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.scene import Recipe, Scene
@@ -87,7 +87,7 @@ def test_rules_and_steps_apply_on_a_click_and_the_series_closes_in(app):
         view.terms.setValue(terms)
         gaps.append(np.abs(view.series.yData - view.gaussian.yData).max())
     assert gaps == sorted(gaps, reverse=True) and gaps[-1] < 1e-4
-    assert app.settle().outcome.scene.settings.kernel == composing.truncated(16)
+    assert app.settle().outcome.scene.settings.kernel == kernel_rules.truncated(16)
 
 
 @pytest.mark.parametrize(("typed", "marked"), [("rbf + <b>", "&lt;"), ("2*", " "), ("x3*rbf*z3", "x3")])

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from svmviz.ui.features import late
-from svmviz.ui.features.files.keeper import Keeper
+from svmviz.ui.features.files.save_controller import Keeper
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window

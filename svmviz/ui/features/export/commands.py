@@ -16,12 +16,12 @@ from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
 from svmviz.live.pipeline import same_problem
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
-from svmviz.ui.features.export.shot import Shot, c_caption, step_caption
+from svmviz.ui.features.export.snapshot import Shot, c_caption, step_caption
 from svmviz.ui.features.files import dialogs
-from svmviz.ui.features.files.keeper import Keeper
+from svmviz.ui.features.files.save_controller import Keeper
 from svmviz.ui.features.files.tasks import Report, Task
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.picture.page_setup import Paper
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.figure.figure import Figure
-from svmviz.ui.features.export.shot import Shot
+from svmviz.ui.features.export.snapshot import Shot
 from svmviz.ui.features.files.tasks import Latest
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.paper import Overlay, Paper
+from svmviz.ui.picture.page_setup import Overlay, Paper
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
 

@@ -11,8 +11,8 @@ from svmviz.files.data.examples import examples
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs
-from svmviz.ui.features.files.keeper import Keeper
 from svmviz.ui.features.files.origin import Origin
+from svmviz.ui.features.files.save_controller import Keeper
 from svmviz.ui.features.files.tasks import Task
 from svmviz.ui.widgets import tip
 

@@ -9,7 +9,7 @@ from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files.plan import Plan, Wish, cause, make, scene_of
+from svmviz.ui.features.files.import_plan import Plan, Wish, cause, make, scene_of
 
 PASTED = "The pasted text"
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from svmviz.figure.words import shortened
+from svmviz.figure.captions import shortened
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs, recent
-from svmviz.ui.features.files.keeper import Keeper
 from svmviz.ui.features.files.origin import Origin
+from svmviz.ui.features.files.save_controller import Keeper
 from svmviz.ui.widgets import tip
 
 if TYPE_CHECKING:

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from svmviz import errors
+from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import count
-from svmviz.figure.words import shortened
 from svmviz.files.data import Ambiguous
 from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.ui.features.files import dialogs, recent
-from svmviz.ui.features.files.keeper import Keeper
 from svmviz.ui.features.files.loading import Loaded, Order, Undecided, load
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.preview import PreviewDialog
+from svmviz.ui.features.files.save_controller import Keeper
 from svmviz.ui.features.files.tasks import Task
 
 if TYPE_CHECKING:

@@ -19,18 +19,18 @@ from PySide6.QtWidgets import (
 
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
+from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.words import item_text, shortened
 from svmviz.files.data.labels import holds_classes
 from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs
+from svmviz.ui.features.files.import_plan import Plan, cause, make
 from svmviz.ui.features.files.loading import Order, Undecided
-from svmviz.ui.features.files.plan import Plan, cause, make
 from svmviz.ui.features.files.tasks import Latest
-from svmviz.ui.picture.paper import Paper
+from svmviz.ui.picture.page_setup import Paper
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import Label, describe, named, set_tone
 

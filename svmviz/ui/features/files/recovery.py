@@ -9,8 +9,8 @@ from svmviz.files.autosave import Slot, orphans
 from svmviz.scene.scene import Scene
 from svmviz.ui import app
 from svmviz.ui.features.files import dialogs
-from svmviz.ui.features.files.keeper import Keeper
 from svmviz.ui.features.files.origin import Origin
+from svmviz.ui.features.files.save_controller import Keeper
 from svmviz.ui.features.files.tasks import Task
 
 if TYPE_CHECKING:

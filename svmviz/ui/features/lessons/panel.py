@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
-from svmviz.lessons.telling import Telling, telling
+from svmviz.lessons.step_content import Telling, telling
 from svmviz.live.background import Steps
 from svmviz.ui.computation import Computation
 from svmviz.ui.features.files.dialogs import complain
@@ -17,7 +17,7 @@ from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
-from svmviz.ui.pace import Pace
+from svmviz.ui.throttle import Pace
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
 if TYPE_CHECKING:

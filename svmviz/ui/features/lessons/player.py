@@ -7,15 +7,15 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.lessons import course
-from svmviz.lessons.judge import Judge, Solutions
+from svmviz.lessons.evaluator import Judge, Solutions
 from svmviz.lessons.lesson import Lesson, Step
-from svmviz.lessons.telling import Verdict, concealed, revealed_scene, staged, verdict
-from svmviz.live import preparation
+from svmviz.lessons.step_content import Verdict, concealed, revealed_scene, staged, verdict
+from svmviz.live import jit_warmup
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.errand import Errand
-from svmviz.ui.features.lessons.stage import Stage
+from svmviz.ui.features.lessons.lesson_workspace import Stage
 from svmviz.ui.features.teaching import TOOLS
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class Player(QObject):
 
     def check(self) -> None:
         step = self.step
-        if not (self.running and self.pending and step.can_be_checked and preparation.is_ready()):
+        if not (self.running and self.pending and step.can_be_checked and jit_warmup.is_ready()):
             return
         self._judged, self._judged_attempt = self._document.scene, self.attempt
         if step.judged_by_tool:
@@ -142,7 +142,7 @@ class Player(QObject):
             self.errand.run(verdict(step, self.judge(), self.choice or 0), self._take_verdict)
 
     def reveal(self) -> None:
-        if preparation.is_ready():  # until then the banner says what is going on
+        if jit_warmup.is_ready():  # until then the banner says what is going on
             self._judged = self._document.scene
             self.errand.run(revealed_scene(self.step, self.judge()), self._show_answer)
 

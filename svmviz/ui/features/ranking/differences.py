@@ -15,8 +15,8 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.document import Document
 from svmviz.ui.model_view import ModelView
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,13 +9,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QTabWidget, QVBoxLayout, QWidget
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.figure.captions import item_text
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import has_slack
 from svmviz.figure.ranking import agreement
-from svmviz.figure.words import item_text
-from svmviz.ui.pace import Pace
 from svmviz.ui.parts import MARGINS, button
 from svmviz.ui.tables import ROOT, Index, Table
+from svmviz.ui.throttle import Pace
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 if TYPE_CHECKING:

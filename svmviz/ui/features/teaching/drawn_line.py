@@ -7,9 +7,9 @@ from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Floats
 from svmviz.errors import InputError
-from svmviz.figure.attempts import Line, poor_line
+from svmviz.figure.grading import Line, poor_line
 from svmviz.ui.features.teaching.panel import ToolPanel
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.surface import MARGIN_DASHES
 
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QHBoxLayout
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.attempts import Line, Verdict, judge_scale, least_yf, reach
+from svmviz.figure.grading import Line, Verdict, judge_scale, least_yf, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import name_rule, rule
 from svmviz.ui.features.teaching.panel import ToolPanel, is_flat
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.surface import MARGIN_DASHES
 from svmviz.ui.widgets import Label, NumberBox, Slider, named
 

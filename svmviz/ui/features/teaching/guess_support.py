@@ -6,11 +6,11 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
-from svmviz.figure.attempts import Verdict, judge_support, support_errors
+from svmviz.figure.grading import Verdict, judge_support, support_errors
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.panel import ToolPanel
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.points import extent
 
 MOST_NAMED = 40

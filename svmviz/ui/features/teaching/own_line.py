@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.fit import Fit
-from svmviz.figure.attempts import Line, Score, Verdict, boundary, judge_line, score
+from svmviz.figure.grading import Line, Score, Verdict, boundary, judge_line, score
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
 from svmviz.ui.features.teaching.panel import KEYS
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import cross_mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.style import faded
 
 MOST_MARKED = 300

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.attempts import Line, Verdict, boundary
-from svmviz.figure.needs import Lack, lack
+from svmviz.figure.grading import Line, Verdict, boundary
 from svmviz.figure.numerals import number
+from svmviz.figure.preconditions import Lack, lack
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.teaching.hand import Hand
-from svmviz.ui.features.teaching.remedy import Remedy
-from svmviz.ui.paint.page import Page
+from svmviz.ui.features.teaching.exercise_tool import Hand
+from svmviz.ui.features.teaching.precondition_notice import Remedy
+from svmviz.ui.paint.context import Page
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone
 
 if TYPE_CHECKING:

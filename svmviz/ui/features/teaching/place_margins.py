@@ -8,11 +8,11 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.attempts import Line, Verdict, boundary, judge_margins, reach
+from svmviz.figure.grading import Line, Verdict, boundary, judge_margins, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
 from svmviz.ui.features.teaching.panel import KEYS, SOLUTION
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 
 
 class PlaceMargins(LinePanel):

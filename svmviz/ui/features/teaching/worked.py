@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.engine.fit import Fit
-from svmviz.engine.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.figure.latex import breakable, typeset
-from svmviz.figure.needs import Lack, lack, small_example
+from svmviz.figure.preconditions import Lack, lack, small_example
+from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.live.background import Progress, Steps
 from svmviz.ui.computation import Computation
 from svmviz.ui.document import Document
-from svmviz.ui.features.teaching.remedy import Remedy
+from svmviz.ui.features.teaching.precondition_notice import Remedy
 from svmviz.ui.formula import Paragraph, Working
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.points import extent
 from svmviz.ui.widgets import Label, describe, named, set_tone
 

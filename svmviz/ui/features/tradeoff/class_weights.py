@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton, QWidget
 
+from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import number
-from svmviz.figure.words import shortened
 from svmviz.scene.class_weights import weigh_class
 from svmviz.scene.training import class_factors
 from svmviz.ui.features.tradeoff.view import View

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from svmviz.errors import InputError
-from svmviz.figure.words import model_label, shortened
+from svmviz.figure.captions import model_label, shortened
 from svmviz.live.pipeline import same_problem
 from svmviz.scene import edits
 from svmviz.scene.layers import shows

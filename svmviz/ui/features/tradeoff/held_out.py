@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSpinBox
 
+from svmviz.figure.captions import explanation
 from svmviz.figure.numerals import count
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import Scores, scorecard
-from svmviz.figure.words import explanation
 from svmviz.live.background import Steps
 from svmviz.scene import generators, holdout, structured
 from svmviz.ui.computation import Following

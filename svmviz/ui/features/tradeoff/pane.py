@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.catalogue import check, conflict, has_margin
+from svmviz.engine.registry import check, conflict, has_margin
 from svmviz.errors import InputError
+from svmviz.figure.captions import explanation
 from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
-from svmviz.figure.words import explanation
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.training import testing
 from svmviz.ui.canvas.canvas import Canvas

@@ -17,7 +17,7 @@ from svmviz.ui.computation import Computation
 from svmviz.ui.features.tradeoff.chart import STEPS, Chart
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.view import View
-from svmviz.ui.paint.page import polygon
+from svmviz.ui.paint.context import polygon
 from svmviz.ui.plot import decade
 from svmviz.ui.style import faded
 

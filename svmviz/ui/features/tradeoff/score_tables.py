@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmviz.engine.arrays import Ints
+from svmviz.figure.captions import shortened
 from svmviz.figure.scorecard import Scores
-from svmviz.figure.words import shortened
 from svmviz.ui.document import Document
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import ElidedLabel, describe, named

@@ -11,8 +11,8 @@ from svmviz.live.background import Steps
 from svmviz.live.tradeoff import problem_without
 from svmviz.scene.scene import Scene
 from svmviz.ui.computation import HIDDEN, Computation, telling
-from svmviz.ui.pace import Pace
 from svmviz.ui.parts import MARGINS, sentence
+from svmviz.ui.throttle import Pace
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window

@@ -12,8 +12,8 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport, squared, ticks
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.document import Document
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.plot import Plot, set_margins
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import describe

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.polynomial import subscript
-from svmviz.figure.insides.dots import sample
-from svmviz.figure.insides.dual import DualPicture, dual_picture
+from svmviz.figure.diagnostics.dots import sample
+from svmviz.figure.diagnostics.dual import DualPicture, dual_picture
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
@@ -19,8 +19,8 @@ from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules, short_ticks
 from svmviz.ui.features.watch.linked import LinkedChart, select
 from svmviz.ui.model_view import ModelView
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import point_mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import named

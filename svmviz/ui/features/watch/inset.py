@@ -7,17 +7,17 @@ from PySide6.QtCore import QPointF, QRectF
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.polynomial import subscript
-from svmviz.engine.primal.telling import SgdStep
-from svmviz.engine.solvers.steps import PairStep, SingleStep
-from svmviz.figure.insides.losses import loss_name
+from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
+from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.figure.diagnostics.losses import loss_name
 from svmviz.figure.numerals import number
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, rules, short_ticks
 from svmviz.ui.features.watch.loss_plot import draw_loss, loss_pen, loss_view
 from svmviz.ui.features.watch.overlay import LAMP
 from svmviz.ui.features.watch.player import Frame
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.style import Style, faded
 
 _FAR_WALL = 12  # a bound this many times the α in play is left out of view

@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.figure.insides.dots import Dots, sample
+from svmviz.figure.diagnostics.dots import Dots, sample
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import Chart
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark, point_mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.parts import extends, pixel_of
 from svmviz.ui.style import faded
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.settings import Settings
-from svmviz.figure.insides.losses import LossPicture, curves, loss_name, loss_picture, span
+from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
 from svmviz.scene.scene import View
@@ -15,8 +15,8 @@ from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Entry, rules
 from svmviz.ui.features.watch.linked import LinkedChart
 from svmviz.ui.model_view import ModelView
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import point_mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import named
 

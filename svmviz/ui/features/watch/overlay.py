@@ -3,15 +3,15 @@
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.primal.telling import SgdStep
-from svmviz.engine.solvers.functions import Plane
-from svmviz.engine.solvers.steps import PairStep, SingleStep
-from svmviz.figure.insides.dots import sample
+from svmviz.engine.solvers.dual.functions import Plane
+from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
+from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.numerals import count
 from svmviz.ui.features.watch.chart import Entry, key
 from svmviz.ui.features.watch.player import Frame
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
 

@@ -12,16 +12,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.engine.primal.telling import SgdStep
-from svmviz.engine.solvers.steps import PairStep, SingleStep
-from svmviz.figure.insides.telling import headline, standing, story
+from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
+from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.figure.diagnostics.step_captions import headline, standing, story
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.ui.computation import HIDDEN
 from svmviz.ui.features.watch import overlay
 from svmviz.ui.features.watch.inset import Box, Spread, Tangent
 from svmviz.ui.features.watch.player import Frame, Player
 from svmviz.ui.features.watch.transport import Transport
-from svmviz.ui.paint.page import Page
+from svmviz.ui.paint.context import Page
 from svmviz.ui.parts import MARGINS, Overlaying, scroller
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmviz.engine.arrays import Ints
 from svmviz.engine.predictor import Predictor
 from svmviz.errors import InputError
-from svmviz.figure.insides.dots import example_rows
+from svmviz.figure.diagnostics.dots import example_rows
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Progress, Steps
 from svmviz.live.pipeline import same_problem

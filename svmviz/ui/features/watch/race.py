@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from svmviz.engine.catalogue import SOLVERS
+from svmviz.engine.registry import SOLVERS
 from svmviz.engine.selection.c_path import WIDE_GAP
 from svmviz.figure.numerals import count, duration, number
 from svmviz.live.background import Steps
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
 from svmviz.ui.computation import HIDDEN, Computation, telling
 from svmviz.ui.document import Document
-from svmviz.ui.features.watch.tracks import Gaps, Objectives, solver_colour
-from svmviz.ui.pace import Pace
+from svmviz.ui.features.watch.convergence_charts import Gaps, Objectives, solver_colour
 from svmviz.ui.parts import MARGINS, Caption
+from svmviz.ui.throttle import Pace
 from svmviz.ui.widgets import Choice, describe, named
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from svmviz.figure.insides.weights import WeightPicture, weight_picture
+from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps

@@ -8,8 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmviz.engine.arrays import Floats
-from svmviz.figure import composing
-from svmviz.figure.composing import ANCHOR, LINE, MOST_TERMS, STEPS, Example
+from svmviz.figure import kernel_rules
+from svmviz.figure.kernel_rules import ANCHOR, LINE, MOST_TERMS, STEPS, Example
 from svmviz.figure.numerals import count, number
 from svmviz.ui.computation import Following
 from svmviz.ui.document import Document
@@ -22,7 +22,7 @@ from svmviz.ui.widgets import ElidedLabel, Label, Slider, named
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
 
-SERIES = {composing.truncated(terms): terms for terms in range(1, MOST_TERMS + 1)}
+SERIES = {kernel_rules.truncated(terms): terms for terms in range(1, MOST_TERMS + 1)}
 
 
 class Palette(Ledger):
@@ -56,7 +56,7 @@ class ComposeView(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self._document = document = window.document
-        self._series = [composing.truncated_curve(terms) for terms in SERIES.values()]
+        self._series = [kernel_rules.truncated_curve(terms) for terms in SERIES.values()]
         self._present: tuple[str, Floats | None] = ("", None)
         self._offered: object = None
         self.rules = named(Palette(document, "Rules"), "rules")
@@ -71,7 +71,7 @@ class ComposeView(QWidget):
         self.gap = named(ElidedLabel(), "series_gap")
         self._key = Label()
         self._key.setTextFormat(Qt.TextFormat.RichText)
-        self._work = Following(document, composing.present_curve)
+        self._work = Following(document, kernel_rules.present_curve)
         self._lay_out()
         self.terms.swept.connect(self._sweep)
         self.terms.sliderReleased.connect(document.end_gesture)
@@ -98,7 +98,7 @@ class ComposeView(QWidget):
         if (kernel, kind) == self._offered:
             return
         self._offered = kernel, kind
-        rule, step = self.rules.offer(composing.rules(kind)), self.steps.offer(STEPS)
+        rule, step = self.rules.offer(kernel_rules.rules(kind)), self.steps.offer(STEPS)
         self.steps.setEnabled(kind == "numbers")
         if kernel in SERIES:
             self.terms.show_value(SERIES[kernel])
@@ -113,7 +113,7 @@ class ComposeView(QWidget):
 
     def _sweep(self, terms: float) -> None:
         if self._document.scene.points.kind == "numbers":
-            self._document.configure(gesture=True, kernel=composing.truncated(int(terms)))
+            self._document.configure(gesture=True, kernel=kernel_rules.truncated(int(terms)))
         self._draw()
 
     def _show_present(self, present: tuple[str, Floats | None]) -> None:
@@ -124,7 +124,7 @@ class ComposeView(QWidget):
     def _draw(self) -> None:
         if not self.isVisible():
             return
-        style, terms, gaussian = self._document.style, self.terms.value(), composing.gaussian_curve()
+        style, terms, gaussian = self._document.style, self.terms.value(), kernel_rules.gaussian_curve()
         theme, series = style.theme, self._series[terms - 1]
         kernel, values = self._present
         if kernel in SERIES or kernel != self._document.scene.settings.kernel:

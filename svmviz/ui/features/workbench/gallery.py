@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from svmviz.figure.comparison import Comparison, compare
+from svmviz.figure.captions import item_text, shortened
+from svmviz.figure.kernel_values import Comparison, compare
 from svmviz.figure.numerals import number
-from svmviz.figure.words import item_text, shortened
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.computation import Following
 from svmviz.ui.document import Document

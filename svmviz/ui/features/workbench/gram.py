@@ -8,14 +8,14 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmviz.engine.polynomial import raised
-from svmviz.figure.comparison import Comparison, Explicit, Gram, compare, gram_of
+from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
 from svmviz.figure.numerals import count, number
 from svmviz.ui.computation import Following
 from svmviz.ui.features.workbench.columns import Column, side_by_side
 from svmviz.ui.features.workbench.matrix import Matrix
 from svmviz.ui.paint import similarity
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.points import extent
 from svmviz.ui.parts import Overlaying
 from svmviz.ui.plot import Plot, decade

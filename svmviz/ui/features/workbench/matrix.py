@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.arrays import Ints
-from svmviz.figure.comparison import Gram
+from svmviz.figure.kernel_values import Gram
 from svmviz.figure.numerals import number
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.document import Document

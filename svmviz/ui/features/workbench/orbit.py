@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.camera import Camera
+from svmviz.figure.feature_view import Solid
 from svmviz.figure.figure import Figure
-from svmviz.figure.space import Solid
 from svmviz.figure.viewport import Viewport
 from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.tool import ARROWS, CLICK_SLOP
 from svmviz.ui.document import Document
-from svmviz.ui.features.workbench.stage import Stage
-from svmviz.ui.paint.page import Page
+from svmviz.ui.features.workbench.painter3d import Stage
+from svmviz.ui.paint.context import Page
 from svmviz.ui.parts import extends, pixel_of
 
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.45, 6.0

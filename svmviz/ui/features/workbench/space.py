@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.engine.feature_space import FlatPicture
+from svmviz.figure.feature_view import Bearing, Solid, caption, has_direction, in_feature_space, solid
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.space import Bearing, Solid, caption, has_direction, in_feature_space, solid
 from svmviz.figure.viewport import Viewport
 from svmviz.live.background import Steps
 from svmviz.scene.scene import Scene

@@ -9,17 +9,17 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QPushButton, QSpinBox, QTextEdit, QWidget
 
 from svmviz.engine.items import objects
-from svmviz.figure.comparison import Comparison, Landing, compare, cover, land
+from svmviz.figure.captions import item_text, shortened
+from svmviz.figure.kernel_values import Comparison, Landing, compare, cover, land
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.words import item_text, shortened
 from svmviz.live.background import Steps
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import Following
 from svmviz.ui.features.workbench.columns import Column, side_by_side
+from svmviz.ui.paint.context import Page
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.page import Page
 from svmviz.ui.paint.similarity import tint
 from svmviz.ui.parts import Overlaying
 from svmviz.ui.style import Theme

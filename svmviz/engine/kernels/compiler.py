@@ -1,0 +1,164 @@
+"""From the tree of an expression to the kernel that it means."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from svmviz.engine.items import Kind
+from svmviz.engine.kernels import formula
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
+from svmviz.engine.kernels.registry import KERNELS, WHOLE_RANGES, names_for
+from svmviz.engine.kernels.syntax import Node
+from svmviz.engine.registry import MAX_DEGREE
+from svmviz.errors import InputError
+
+_OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}
+_BOTH_SIDES = "A function of x must multiply a kernel together with the same function of z, as in x1*rbf*z1."
+
+
+def _whole(node: Node, name: str, lowest: int, highest: int) -> int:
+    value = formula.number(node)
+    if not (value.is_integer() and lowest <= value <= highest):
+        raise node.error(f"{name} must be a whole number from {lowest} to {highest}, not {value:g}.")
+    return int(value)
+
+
+def _arguments(call: Node, names: tuple[str, ...]) -> dict[str, Node]:
+    given: dict[str, Node] = {}
+    for position, (keyword, part) in enumerate(zip(call.marks, call.parts, strict=True)):
+        name = keyword or (names[position] if position < len(names) else "")
+        if name not in names:
+            takes = f"only {', '.join(names)}" if names else "no parameters"
+            raise part.error(f"{call.word} takes {takes}" + (f", not {keyword}." if keyword else "."))
+        if name in given:
+            raise part.error(f"{name} is given twice.")
+        given[name] = part
+    return given
+
+
+def _factors(node: Node, mark: str = "*") -> Iterator[tuple[str, Node | None]]:
+    """The factors of a product, through brackets, each with * or /. None stands for −1."""
+    if node.form == "product":
+        for inner, part in zip(node.marks, node.parts, strict=True):
+            yield from _factors(part, "*" if inner == mark else "/")
+    elif node.form == "sum" and len(node.parts) == 1:
+        if node.marks[0] == "-":
+            yield mark, None
+        yield from _factors(node.parts[0], mark)
+    else:
+        yield mark, node
+
+
+@dataclass(frozen=True)
+class Reader:
+    kind: Kind | None  # None accepts the kernels of every kind
+    columns: int | None  # None where it is not known
+    setting: Callable[[str], float]  # the value of gamma, degree or coef0 where the text gives none
+
+    def read(self, tree: Node) -> Kernel:
+        """A single named kernel comes back bare, so that solvers can take their fast ways with it."""
+        kernel = self._kernel(tree)
+        return (
+            Finite(kernel)
+            if isinstance(kernel, Sum | Product | Power | Exp | Normalized | Warped)
+            else kernel
+        )
+
+    def _kernel(self, node: Node) -> Kernel:
+        multiple, kernel = self._term(node)
+        return kernel if multiple == 1 else Sum(((multiple, kernel),))
+
+    def _term(self, node: Node) -> tuple[float, Kernel]:
+        """The node as a multiple of a kernel."""
+        multiple, kernels = 1.0, []
+        sides: dict[str, list[tuple[str, Node]]] = {"x": [], "z": []}
+        for mark, factor in _factors(node):
+            if factor is None:
+                multiple = -multiple
+            elif (points := formula.points_in(factor)) == set():
+                value = formula.number(factor)
+                if mark == "/" and not value:
+                    raise factor.error("A kernel cannot be divided by 0.")
+                multiple = multiple * value if mark == "*" else multiple / value
+            elif points is not None and len(points) == 1:
+                sides[points.pop()].append((mark, factor))
+            else:
+                kernels.append(self._factor(factor))
+                if mark == "/":
+                    raise factor.error("A kernel can be divided by a number, but not by a kernel.")
+        if not math.isfinite(multiple):
+            raise node.error("This multiple is too large.")
+        kernel = Product(tuple(kernels)) if len(kernels) > 1 else kernels[0] if kernels else One()
+        return multiple, self._warped(kernel, sides) if sides["x"] or sides["z"] else kernel
+
+    def _warped(self, kernel: Kernel, sides: dict[str, list[tuple[str, Node]]]) -> Kernel:
+        for _, node in sides["x"] + sides["z"]:
+            if self.kind not in (None, "numbers"):
+                raise node.error(f"A function of x needs coordinates, and {self.kind} have none.")
+            formula.check(node, self.columns)
+        unmatched = list(sides["x"])
+        spelt = [(mark, formula.spell(node, "z")) for mark, node in unmatched]
+        for mark, node in sides["z"]:
+            if (wanted := (mark, formula.spell(node, "z"))) not in spelt:
+                raise node.error(_BOTH_SIDES)
+            place = spelt.index(wanted)
+            del unmatched[place], spelt[place]
+        if unmatched:
+            raise unmatched[0][1].error(_BOTH_SIDES)
+        return Warped(kernel, tuple(sides["x"]))
+
+    def _factor(self, node: Node) -> Kernel:
+        if node.form == "sum":
+            terms = zip(node.marks, map(self._term, node.parts), strict=True)
+            return Sum(tuple((size if mark == "+" else -size, kernel) for mark, (size, kernel) in terms))
+        if node.form == "power":
+            base, exponent = self._kernel(node.parts[0]), _whole(node.parts[1], "A power", 0, MAX_DEGREE)
+            return Power(base, exponent) if exponent > 1 else base if exponent else One()
+        if node.word in _OPERATIONS:
+            return self._operation(node)
+        if node.word in KERNELS:
+            return self._named(node)
+        raise self._unknown(node)
+
+    def _operation(self, node: Node) -> Kernel:
+        given = _arguments(node, _OPERATIONS[node.word])
+        if len(given) < len(_OPERATIONS[node.word]):
+            raise node.error(f"Write {node.word}({', '.join(_OPERATIONS[node.word])}), where K is a kernel.")
+        inner = self._kernel(given["K"])
+        if node.word == "normalize":
+            return Normalized(inner)
+        return Exp(inner, _whole(given["degree"], "degree", 0, MAX_DEGREE) if "degree" in given else None)
+
+    def _named(self, node: Node) -> Kernel:
+        entry = KERNELS[node.word]
+        if self.kind is not None and self.kind != entry.kind:
+            raise node.error(
+                f"The kernel {node.word} compares {entry.kind}, and these items are {self.kind}: "
+                f"use {' or '.join(names_for(self.kind))}."
+            )
+        given = _arguments(node, tuple(entry.parameters))
+        values: dict[str, float] = {}
+        for name, default in entry.parameters.items():
+            if name not in given:
+                values[name] = self.setting(name) if default is None else default
+            elif name in WHOLE_RANGES:
+                values[name] = _whole(given[name], name, *WHOLE_RANGES[name])
+            else:
+                values[name] = formula.number(given[name])
+                if name == "gamma" and values[name] <= 0:
+                    raise given[name].error(f"gamma must be greater than 0, not {values[name]:g}.")
+        return entry.make(**values)
+
+    def _unknown(self, node: Node) -> InputError:
+        if node.word == "g":
+            return node.error("Say what g is, as in g(x)*rbf*g(z) where g(x) = 1 + norm(x).")
+        if node.form == "call" and node.word in formula.FUNCTIONS:
+            for part in node.parts:
+                self._kernel(part)  # a misspelt name inside is the likelier mistake
+            return node.error(f"{node.word} cannot be applied to a kernel; exp, series and normalize can.")
+        names = names_for(self.kind) if self.kind else list(KERNELS)
+        close = get_close_matches(node.word.lower(), [*names, *_OPERATIONS, *formula.FUNCTIONS], 1)
+        advice = f"did you mean {close[0]}?" if close else f"use {', '.join(names)}."
+        return node.error(f"There is no kernel named {node.word!r}: {advice}")

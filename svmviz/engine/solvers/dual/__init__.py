@@ -1,0 +1,1 @@
+"""The solvers of the SVM dual, and the parts that they share."""

@@ -1,0 +1,222 @@
+"""Second-order steps on a working set: an active-set method that also follows flat directions.
+
+The members of the basis are kept on their margins together. One of them, the anchor, absorbs Σβ = 0, and
+`factor` is the Cholesky factor of the Gram matrix of the others' differences from it. A step moves one more
+variable, and the basis with it, until that one reaches its margin and joins, or some variable meets a bound.
+"""
+
+import math
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.jit import jit
+from svmviz.engine.solvers.dual.pair_steps import PAUSED, SOLVED, UNBOUNDED, shift
+
+_SUMS = {"contract", "reassoc"}
+_NEAR_OVERFLOW = 1e280
+_DIVERGED = -4  # one more outcome, beside those of pair steps
+
+
+@jit(fastmath=_SUMS)
+def _solve(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
+    """Turn `forward` from h into L⁻¹h, put L⁻ᵀL⁻¹h in `direction`, and return ‖L⁻¹h‖²."""
+    total = 0.0
+    for a in range(size):
+        row, known = factor[a], 0.0
+        for k in range(a):
+            known += row[k] * forward[k]
+        forward[a] = direction[a] = (forward[a] - known) / row[a]
+        total += forward[a] * forward[a]
+    for a in range(size - 1, -1, -1):
+        row = factor[a]
+        value = direction[a] = direction[a] / row[a]
+        for k in range(a):
+            direction[k] -= value * row[k]
+    return total
+
+
+@jit()
+def _project(
+    gram: Floats,
+    factor: Floats,
+    basis: Ints,
+    size: int,
+    anchor: int,
+    j: int,
+    forward: Floats,
+    direction: Floats,
+) -> tuple[float, float]:
+    """How the basis must answer a fall in variable j; the curvature that is left, and its rounding."""
+    row, base = gram[j], gram[anchor]
+    for a in range(size):
+        forward[a] = (row[basis[a]] - row[anchor]) - (base[basis[a]] - base[anchor])
+    curvature = (row[j] - row[anchor]) - (base[j] - base[anchor]) - _solve(factor, size, forward, direction)
+    blur = abs(row[j]) + abs(base[anchor]) + 2 * abs(row[anchor])
+    for a in range(size):
+        k = basis[a]
+        blur += direction[a] * direction[a] * (abs(gram[k, k]) + abs(base[anchor]) + 2 * abs(base[k]))
+    return curvature, 4e-16 * blur
+
+
+@jit(fastmath={"contract"})
+def _leave(factor: Floats, basis: Ints, size: int, place: int, cosines: Floats, sines: Floats) -> None:
+    """Take a row out of the factor, and rotate the rows below it back into a triangle."""
+    for a in range(place, size - 1):
+        basis[a] = basis[a + 1]
+        old, new = factor[a + 1], factor[a]
+        for k in range(place):
+            new[k] = old[k]
+        carried = old[place]
+        for k in range(place, a):
+            new[k] = cosines[k] * carried + sines[k] * old[k + 1]
+            carried = cosines[k] * old[k + 1] - sines[k] * carried
+        new[a] = math.sqrt(carried * carried + old[a + 1] * old[a + 1])
+        cosines[a], sines[a] = carried / new[a], old[a + 1] / new[a]
+
+
+@jit(fastmath={"contract"})
+def _catch_up(gram: Floats, residual: Floats, pending: Floats, moved: Ints) -> int:
+    """Bring the residuals up to date with the pending changes; return how many there were."""
+    count = 0
+    for k in range(len(pending)):
+        moved[count] = k
+        count += pending[k] != 0
+    for a in range(0, count - 3, 4):
+        one, two, three, four = gram[moved[a]], gram[moved[a + 1]], gram[moved[a + 2]], gram[moved[a + 3]]
+        p, q, r, s = pending[moved[a]], pending[moved[a + 1]], pending[moved[a + 2]], pending[moved[a + 3]]
+        for k in range(len(residual)):
+            residual[k] -= p * one[k] + q * two[k] + r * three[k] + s * four[k]
+    for a in range(count - count % 4, count):
+        one, p = gram[moved[a]], pending[moved[a]]
+        for k in range(len(residual)):
+            residual[k] -= p * one[k]
+    for a in range(count):
+        pending[moved[a]] = 0.0
+    return count
+
+
+@jit()
+def active_steps(
+    gram: Floats,
+    residual: Floats,
+    beta: Floats,
+    lower: Floats,
+    upper: Floats,
+    tolerance: float,
+    effort: float,
+    factor: Floats,
+    basis: Ints,
+    state: Ints,
+    pending: Floats,
+) -> tuple[int, int]:
+    """Work for about `effort` multiplications; return the steps taken, and why no more.
+
+    `state` carries the size of the basis, the anchor, the next variable to try for the first basis, the
+    entering variable (−1 for none) and how many Newton steps are owed. When the dual is unbounded, `pending`
+    is the ray along which it grows.
+    """
+    count = len(beta)
+    size, anchor, tried, entering, owed = state[0], state[1], state[2], state[3], state[4]
+    forward, direction, moved = np.empty(count + 2), np.empty(count + 2), np.empty(count + 1, np.int64)
+    taken, outcome, slope, curvature, blur = 0, PAUSED, 0.0, 0.0, 0.0
+    stale = True  # whether the slope must be read from fresh residuals
+    while effort > 0:
+        effort -= 3.0 * size * size + 200.0
+        if tried < count:
+            if tried != anchor and lower[tried] < beta[tried] < upper[tried]:
+                curvature, blur = _project(gram, factor, basis, size, anchor, tried, forward, direction)
+                if curvature > 100 * blur:
+                    forward[size], basis[size] = math.sqrt(curvature), tried
+                    for a in range(size + 1):
+                        factor[size, a] = forward[a]
+                    size += 1
+            else:
+                effort += 3.0 * size * size
+            tried += 1
+            continue
+        if stale or entering < 0:
+            effort -= count * (4.0 + _catch_up(gram, residual, pending, moved))
+            stale = False
+            if entering < 0 and not owed:
+                b, worst = residual[anchor], tolerance
+                for k in range(count):
+                    excess = residual[k] - b
+                    if abs(excess) > worst and (beta[k] < upper[k] if excess > 0 else beta[k] > lower[k]):
+                        entering, worst = k, abs(excess)
+                if entering < 0:
+                    outcome = SOLVED
+                    break
+                for a in range(size):
+                    if basis[a] == entering:  # rounding has carried the basis off its margins
+                        entering, owed = -1, 1
+            if entering >= 0:
+                slope = residual[entering] - residual[anchor]
+
+        # The variables that move are the basis, the anchor and the entering one, in that order.
+        if entering < 0:
+            for a in range(size):
+                forward[a] = residual[basis[a]] - residual[anchor]
+            _solve(factor, size, forward, direction)
+            step, sign, movers = 1.0, 0.0, size + 1
+        else:
+            curvature, blur = _project(gram, factor, basis, size, anchor, entering, forward, direction)
+            sign, movers = (1.0 if slope > 0 else -1.0), size + 2
+            step = math.inf if curvature <= -blur else abs(slope) / max(curvature, blur)
+            for a in range(size):
+                direction[a] *= -sign
+        total, longest = sign, abs(sign)
+        for a in range(size):
+            total += direction[a]
+            longest = max(longest, abs(direction[a]))
+        basis[size], direction[size] = anchor, -total
+        basis[size + 1], direction[size + 1] = entering, sign
+        blocker, endless = -1, entering >= 0 and curvature <= blur
+        for a in range(movers):
+            k = basis[a]
+            if direction[a] != 0:
+                room = ((upper[k] if direction[a] > 0 else lower[k]) - beta[k]) / direction[a]
+                if room < math.inf and abs(direction[a]) > 1e-11 * longest:
+                    endless = False
+                if room <= step and room < math.inf:
+                    step, blocker = room, a
+        if endless or not step < math.inf:
+            _catch_up(gram, residual, pending, moved)
+            for a in range(movers):
+                pending[basis[a]] = direction[a] if abs(direction[a]) > 1e-11 * longest else 0.0
+            outcome = UNBOUNDED
+            break
+        if step * longest > _NEAR_OVERFLOW:  # β is kept finite, so that the caller can try it as a ray
+            outcome = _DIVERGED
+            break
+        for a in range(movers):
+            pending[basis[a]] += step * direction[a]
+            shift(beta, lower, upper, basis[a], step * direction[a])
+        taken += 1
+
+        if blocker >= 0:
+            k = basis[blocker]
+            beta[k] = upper[k] if direction[blocker] > 0 else lower[k]
+        if blocker < 0 and entering < 0:
+            owed -= 1
+        elif blocker < 0:
+            forward[size], basis[size] = math.sqrt(max(curvature, blur)), entering
+            for a in range(size + 1):
+                factor[size, a] = forward[a]
+            size, entering = size + 1, -1
+        elif blocker == size + 1:
+            entering = -1
+        elif size == 0:
+            anchor, entering = entering, -1
+        else:
+            if blocker == size:  # the first member becomes the anchor
+                anchor, blocker = basis[0], 0
+                for a in range(1, size):
+                    factor[a, 0] -= factor[0, 0]
+            _leave(factor, basis, size, blocker, forward, direction)
+            size -= 1
+            slope -= sign * step * curvature
+    if outcome == PAUSED:
+        _catch_up(gram, residual, pending, moved)
+    state[0], state[1], state[2], state[3], state[4] = size, anchor, tried, entering, owed
+    return taken, outcome

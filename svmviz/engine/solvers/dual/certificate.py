@@ -1,0 +1,50 @@
+"""A point of the dual, with the evidence of how good it is."""
+
+import math
+from dataclasses import dataclass
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.solvers.dual.kernel_operator import EPS, Model
+from svmviz.engine.solvers.dual.problem import Dual
+from svmviz.engine.solvers.dual.scans import survey
+
+
+@dataclass(frozen=True, eq=False)
+class Iterate:
+    """No array of it is ever written to, so runs and threads can share it."""
+
+    beta: Floats
+    model: Model
+    residual: Floats
+    height: float  # what is added to the model's values to give f, before the targets' offset
+    violation: float  # the worst breach of the KKT conditions
+    loss: float  # C Σ ξ
+    dual: float
+    free: int
+    largest: float  # |β|
+    noise: float  # slack up to this is rounding: times a large C it would swamp the objective
+
+    @property
+    def primal(self) -> float:
+        return self.model.norm_squared / 2 + self.loss
+
+    @property
+    def gap(self) -> float:
+        size = max(abs(self.primal), abs(self.dual))
+        return abs(self.primal - self.dual) / size if size else 0.0
+
+    def certified(self, dual: Dual, tol: float) -> bool:
+        # A violation that is measured below the rounding of f may be luck.
+        exact = max(self.violation, self.model.noise / 16) <= tol * dual.unit
+        return exact and self.gap <= tol and self.model.settled
+
+
+def assess(dual: Dual, beta: Floats, model: Model, tol: float, height: float = math.nan) -> Iterate:
+    """The height follows from the KKT conditions, unless the solver holds one of its own."""
+    residual = dual.targets - dual.scores(model.values)
+    noise = min(4 * model.noise + 16 * EPS * dual.unit, tol * dual.unit)
+    height, violation, loss, free, largest = survey(
+        residual, beta, dual.lower, dual.upper, dual.balanced, noise, height
+    )
+    value = float(dual.targets @ beta) - model.dual_norm / 2
+    return Iterate(beta, model, residual, height, violation, loss, value, free, largest, noise)

@@ -1,0 +1,128 @@
+"""The items as explicit features, for the linear kernel and for poly where its features are few."""
+
+import copy
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.predictor import Function
+from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.solvers.dual.functions import Plane, Polynomial
+from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelSpace, Model, Space, overflow
+
+_STIFFEST = 1e11  # the most that α·‖φ‖² may be before a Gram matrix loses the margin in rounding
+
+
+class FeatureSpace(Space):
+    """Holds w itself: at a large C, Σ cφ is a small difference of huge terms, and has too few digits.
+
+    Where even that is not enough, w follows only a share of each change in Σ cφ. That is the proximal point
+    method: it has the same solution, and keeps one huge feature from drowning the others.
+    """
+
+    def __init__(self, kernel: Kernel, items: Floats, features: Floats, mapped: PolynomialMap | None) -> None:
+        super().__init__(kernel, items)
+        self.mapped = mapped
+        sample = np.sort(features[:, :: 1 + len(items) // 32], axis=1)
+        self.centre = sample[:, sample.shape[1] // 2]
+        features -= self.centre[:, None]
+        self.features = features  # a row for each feature
+        self.sizes = np.maximum(features.max(axis=1), -features.min(axis=1))
+        if not self.sizes.max() < 1e145:
+            raise overflow(kernel)
+        self.size = float(self.sizes @ self.sizes)
+        # A mapped feature was rounded before it was centred; a coordinate is exact as it is given.
+        self.roundings = self.sizes if mapped is None else self.sizes + np.abs(self.centre)
+        self.spreads = self.sizes  # what the damping goes by
+        self.turn: Floats | None = None  # the axes of an aligned space, as columns
+        self.unturned: FeatureSpace | None = None
+
+    def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
+        left = self.features.take(rows, axis=1)
+        return (left.T if damping is None else left.T * damping) @ self.features.take(columns, axis=1)
+
+    def diagonal(self) -> Floats:
+        return np.einsum("ij,ij->j", self.features, self.features)
+
+    def aligned(self, differences: Floats, origin: int) -> "FeatureSpace":
+        """The same space about one item, with axes along which the `differences` are widest first.
+
+        Where support vectors all but lie in one plane, the Gram matrix has no digits left for the direction
+        across it. On these axes, damping the wide directions brings that one back.
+        """
+        from scipy.linalg import qr
+
+        plain = self.unturned or self
+        order = np.argsort(-np.abs(differences).max(axis=1))  # large rows first keeps the small ones exact
+        axes, triangle, _ = qr(differences[order], pivoting=True)
+        twin = copy.copy(plain)
+        twin.unturned, twin.turn = plain, axes[np.argsort(order)]
+        twin.centre = plain.centre + plain.features[:, origin]
+        twin.features = twin.turn.T @ (plain.features - plain.features[:, origin, None])
+        twin.sizes = np.abs(twin.turn.T) @ plain.sizes
+        twin.roundings = np.abs(twin.turn.T) @ plain.roundings
+        twin.spreads = np.abs(triangle).max(axis=1)
+        return twin
+
+    def levelling_reach(self) -> float:
+        """The reach at which damping brings every direction down to about the thinnest."""
+        real = self.spreads > 8 * EPS * self.sizes
+        return float(1e-3 * _STIFFEST / self.spreads[real].min(initial=np.inf) ** 2)
+
+    def holding(self, coefficients: Floats, w: Floats | None, reach: float) -> Model:
+        """Move w towards Σ cφ, where they differ by more than the rounding of that sum."""
+        summed = self.features @ coefficients
+        blur = (2 * EPS * float(np.abs(coefficients).sum())) * self.sizes
+        stiffness = reach * self.spreads**2
+        damping = _STIFFEST / np.maximum(stiffness, _STIFFEST) if stiffness.max() > _STIFFEST else None
+        settled = True
+        if w is None:
+            w = summed if damping is None else damping * summed
+        lag = np.where(np.abs(summed - w) > blur, summed - w, 0.0)
+        if damping is not None:
+            settled = bool(lag @ lag <= 1e-14 * (w @ w))
+            lag *= damping
+        w = w + lag
+        w[(np.abs(w) <= blur) & (np.abs(w) * self.sizes <= 1e-13)] = 0.0
+        noise = 4 * EPS * float(np.abs(w) @ self.roundings)
+        values = w @ self.features
+        return Model(
+            coefficients, values, float(w @ w), float(summed @ summed), noise, 0.0, w, damping, settled
+        )
+
+    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[Model]:
+        yield
+        return self.holding(coefficients, w, reach)
+
+    def moved(self, model: Model, coefficients: Floats, change: Floats, reach: float) -> Sliced[Model]:
+        assert model.w is not None
+        step = self.features @ change
+        w = model.w + (step if model.damping is None else model.damping * step)
+        return (yield from self.model(coefficients, reach, w))
+
+    def weights(self, model: Model) -> Floats:
+        """w on the features' own axes."""
+        assert model.w is not None
+        return model.w.copy() if self.turn is None else self.turn @ model.w
+
+    def function(self, model: Model, height: float) -> tuple[Function, float]:
+        plane = Plane(self.weights(model), self.centre, height)
+        b = height - float(plane.w @ self.centre)
+        return (plane if self.mapped is None else Polynomial(self.mapped, plane)), b
+
+
+def space_of(kernel: Kernel, items: Items) -> Sliced[Space]:
+    if isinstance(kernel, Linear):
+        return FeatureSpace(kernel, items, np.array(items.T, float, order="C"), None)
+    mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.valid else None
+    if mapped is None or len(mapped) * len(items) > 10_000_000:
+        return KernelSpace(kernel, items)
+    features = np.empty((len(mapped), len(items)))
+    for some in spans(len(items), len(mapped) * mapped.degree * 2):
+        features[:, some] = mapped(items[some]).T
+        yield
+    return FeatureSpace(kernel, items, features, mapped)

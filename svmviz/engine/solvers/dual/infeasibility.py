@@ -1,0 +1,131 @@
+"""Proofs that a hard margin has no solution: weights d on the variables with Σ dφ = 0 and Σ dt > 0."""
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items
+from svmviz.engine.slices import Sliced
+from svmviz.engine.solvers.dual.explicit_features import FeatureSpace
+from svmviz.engine.solvers.dual.kernel_operator import EPS, Space
+from svmviz.engine.solvers.dual.problem import Dual
+
+
+def _twins(items: Items) -> Sliced[Ints]:
+    """For each item, a number that it shares with the items equal to it."""
+    if items.dtype == object:
+        seen: dict[object, int] = {}
+        return np.array([seen.setdefault(item, len(seen)) for item in items])
+    groups = np.unique(items[:, 0], return_inverse=True)[1]
+    for column in items.T[1:]:
+        yield
+        if groups.max() + 1 < len(items):
+            ranks = np.unique(column, return_inverse=True)[1]
+            yield
+            groups = np.unique(groups * len(items) + ranks, return_inverse=True)[1]
+    return groups
+
+
+def _cycle(better: Ints, worse: Ints) -> Sliced[list[int]]:
+    """The pairs of one cycle, or none."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    size = int(max(better.max(), worse.max())) + 1
+    graph = coo_array((np.ones(len(better)), (better, worse)), shape=(size, size))
+    yield
+    component = connected_components(graph, connection="strong")[1]
+    inside = np.flatnonzero(component[better] == component[worse])
+    if not inside.size:
+        return []
+    # Within a strong component every item has a pair that leads on, so any walk comes round.
+    onward = np.empty(size, np.int64)
+    onward[better[inside]] = inside
+    walk: dict[int, int] = {}
+    item = int(better[inside[0]])
+    while item not in walk:
+        walk[item] = int(onward[item])
+        item = int(worse[walk[item]])
+    return list(walk.values())[list(walk).index(item) :]
+
+
+def contradiction(dual: Dual, items: Items) -> Sliced[Floats | None]:
+    """A proof that holds for any kernel: equal items that must score differently, or a cycle of pairs."""
+    groups = yield from _twins(items)
+    ray = np.zeros(len(dual))
+    if dual.worse is not None:
+        ray[(yield from _cycle(groups[dual.item], groups[dual.worse]))] = 1.0
+        return ray if ray.any() else None
+    group = groups[dual.item]
+    floors, ceilings = (
+        np.where(dual.upper > 0, dual.targets, -np.inf),
+        np.where(dual.lower < 0, dual.targets, np.inf),
+    )
+    ceiling = np.full(len(items), np.inf)
+    np.minimum.at(ceiling, group, ceilings)
+    high = (floors - ceiling[group]).argmax()
+    if not floors[high] - ceiling[group[high]] > 8 * EPS * abs(floors[high]):
+        return None
+    ray[high], ray[np.where(group == group[high], ceilings, np.inf).argmin()] = 1.0, -1.0
+    return ray
+
+
+def _cancelling(dual: Dual, space: FeatureSpace, used: Ints, ray: Floats) -> Floats | None:
+    """Refine the ray on the features, each at its own scale, and see that every one cancels."""
+    features = space.features[:, dual.item[used]]
+    sizes = np.abs(features + space.centre[:, None]).max(axis=1)
+    features = features - (features[:, :1] if dual.worse is None else space.features[:, dual.worse[used]])
+    spans = np.abs(features).max(axis=1)
+    varied = spans > 0
+    system = features[varied] / spans[varied, None]
+    # The coordinates themselves are rounded, at their own size.
+    blur = EPS * (16 + 2 * sizes[varied] / spans[varied])
+    if dual.balanced:
+        system, blur = np.vstack([system, np.ones(len(used))]), np.append(blur, 16 * EPS)
+    if len(system):
+        others = np.arange(len(used)) != np.abs(ray).argmax()
+        # Where rounding has worn away the higher powers, the rest may cancel although the whole does not.
+        worn = blur.max() > 1e-12 or (np.linalg.svdvals(system[:, others]) < 1e5 * blur.max()).any()
+        if space.mapped is not None and worn:
+            return None
+        ray = ray.copy()
+        for _ in range(2):
+            ray[others] -= np.linalg.lstsq(system[:, others], system @ ray)[0]
+        ray[np.abs(ray) < 16 * EPS * np.abs(ray).max()] = 0.0
+    return ray if (np.abs(system @ ray) <= blur * np.abs(ray).sum()).all() else None
+
+
+def _flat(dual: Dual, space: Space, used: Ints, ray: Floats) -> Floats | None:
+    """With only a Gram matrix, a ray counts if it is flat to rounding and nothing else is nearly so."""
+    gram = dual.gram(space.block, used, used)
+    size = np.abs(space.diagonal()[dual.item[used]]).max()
+    if abs(ray @ gram @ ray) > 16 * EPS * size * np.abs(ray).sum() ** 2:
+        return None
+    if dual.balanced:
+        gram = gram[1:, 1:] - gram[:1, 1:] - gram[1:, :1] + gram[0, 0]
+    return ray if (np.linalg.eigvalsh(gram)[1:2] > 1e-8 * size).all() else None
+
+
+def confirmed(dual: Dual, space: Space, ray: Floats, tol: float) -> Floats | None:
+    """The ray that a solver met, if it is a proof and not an effect of rounding."""
+    if space.kernel.separates:
+        return None
+    used = np.flatnonzero(ray)
+    if isinstance(space, FeatureSpace):
+        shares = _cancelling(dual, space.unturned or space, used, ray[used])
+    else:
+        shares = _flat(dual, space, used, ray[used])
+    if shares is None:
+        return None
+    part = dual.part(used)
+    allowed = ((shares <= 0) | (part.upper > 0)) & ((shares >= 0) | (part.lower < 0))
+    if not allowed.all() or part.targets @ shares <= 64 * EPS * (np.abs(part.targets) @ np.abs(shares)):
+        return None
+    if dual.regression and part.targets @ shares <= tol * dual.unit / 4 * np.abs(shares).sum():
+        return None  # it does not rule out a curve that misses the tube by less than tol
+    return np.bincount(used, shares, len(dual)).astype(float)
+
+
+def witness_of(dual: Dual, ray: Floats, examples: int) -> Floats:
+    """Shares that sum to 1 on each side: over each class, each edge of the tube, or all the pairs."""
+    shares = np.bincount(dual.example, np.abs(ray), examples)
+    return shares * ((2 if dual.balanced else 1) / shares.sum())

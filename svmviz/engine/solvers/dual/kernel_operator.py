@@ -1,0 +1,127 @@
+"""The items as the solvers see them: through the kernel, or as explicit features where those are few."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.predictor import Function
+from svmviz.engine.slices import Sliced
+from svmviz.engine.solvers.dual.functions import Constant, Expansion
+from svmviz.errors import InputError
+
+EPS = float(np.finfo(float).eps)
+
+
+def overflow(kernel: Kernel) -> InputError:
+    return InputError(
+        f"The kernel {kernel.text} overflows on these points. "
+        "Standardise them, or lower the kernel's gamma or degree."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The vector w, by what the solvers need of it."""
+
+    coefficients: Floats  # for each item
+    values: Floats  # wᵀφ at each item
+    norm_squared: float  # ‖w‖²
+    dual_norm: float  # ‖Σ cφ‖², the same but for rounding
+    noise: float  # how far rounding may have moved a value
+    drift: float = 0.0  # the same, summed over the updates since the values were computed afresh
+    w: Floats | None = None
+    damping: Floats | None = None  # for each feature, the share of a change in Σ cφ that w follows
+    settled: bool = True  # whether w has caught up with Σ cφ
+
+    def flattened(self) -> "Model":
+        """With w = 0."""
+        w = None if self.w is None else np.zeros(len(self.w))
+        return replace(self, values=np.zeros(len(self.values)), norm_squared=0.0, drift=math.inf, w=w)
+
+
+class Space(ABC):
+    size: float  # of a large kernel value
+
+    def __init__(self, kernel: Kernel, items: Items) -> None:
+        self.kernel = kernel
+        self.items = np.array(items, object if items.dtype == object else float, order="C")
+        self.effort = kernel.effort_each(items)  # nanoseconds for one value
+
+    @abstractmethod
+    def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
+        """The kernel between items, up to terms that cancel when the coefficients sum to 0."""
+
+    @abstractmethod
+    def diagonal(self) -> Floats:
+        """`block` of each item with itself."""
+
+    @abstractmethod
+    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[Model]:
+        """`reach` is the size of α over that of f, and `w` a guess to use where rounding hides Σ cφ."""
+
+    @abstractmethod
+    def moved(self, model: Model, coefficients: Floats, change: Floats, reach: float) -> Sliced[Model]:
+        """The model after a step. `change` is the step before it was rounded into the coefficients."""
+
+    @abstractmethod
+    def function(self, model: Model, height: float) -> tuple[Function, float]:
+        """The f that is `height` above the model's values, and its intercept."""
+
+
+class KernelSpace(Space):
+    def __init__(self, kernel: Kernel, items: Items) -> None:
+        super().__init__(kernel, items)
+        self.levelled = kernel.levelled()
+        probe = self.block(np.zeros(1, np.int64), np.arange(0, len(items), 1 + len(items) // 256))
+        self.size = float(max(np.abs(probe).max(), np.abs(self.diagonal()).max()))
+        if not self.size < 1e290:
+            raise overflow(kernel)
+
+    def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
+        block = self.levelled.matrix(self.items.take(rows, axis=0), self.items.take(columns, axis=0))
+        if not math.isfinite(block.sum()):
+            raise overflow(self.kernel)
+        return np.ascontiguousarray(block, float)
+
+    def diagonal(self) -> Floats:
+        return self.levelled.diagonal(self.items)
+
+    def sums(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
+        """Σ cK at each item, over the centres whose c is not 0."""
+        used = np.flatnonzero(coefficients)
+        if not (used.size and len(items)):
+            return np.zeros(len(items))
+        return (yield from self.levelled.summing(centres.take(used, axis=0), coefficients[used], items))
+
+    def holding(self, coefficients: Floats, values: Floats, drift: float) -> Model:
+        """The model whose values are already known."""
+        noise = EPS * self.size * float(np.abs(coefficients).sum())
+        norm = float(coefficients @ values)
+        if not math.isfinite(norm):
+            raise overflow(self.kernel)
+        return Model(coefficients, values, norm, norm, noise, drift)
+
+    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[Model]:
+        return self.holding(coefficients, (yield from self.sums(self.items, coefficients, self.items)), 0.0)
+
+    def moved(self, model: Model, coefficients: Floats, change: Floats, reach: float) -> Sliced[Model]:
+        change = coefficients - model.coefficients
+        drift = model.drift + EPS * self.size * float(np.abs(change).sum())
+        stale = drift > 8 * EPS * self.size * float(np.abs(coefficients).sum())
+        if stale or np.count_nonzero(change) >= np.count_nonzero(coefficients):
+            return (yield from self.model(coefficients, reach))
+        values = model.values + (yield from self.sums(self.items, change, self.items))
+        return self.holding(coefficients, values, drift)
+
+    def function(self, model: Model, height: float) -> tuple[Function, float]:
+        if not model.values.any():
+            return Constant(height), height
+        used = np.flatnonzero(model.coefficients)
+        return Expansion(
+            self.levelled, self.items.take(used, axis=0), model.coefficients[used], height
+        ), height

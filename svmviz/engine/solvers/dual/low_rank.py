@@ -1,0 +1,65 @@
+"""A low-rank factor of the Gram matrix, by Cholesky's method with the largest pivot first."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.solvers.dual.explicit_features import FeatureSpace
+from svmviz.engine.solvers.dual.kernel_operator import EPS, Model, Space
+
+_MAX_RANK = 500
+_MAX_VALUES = 20_000_000  # 160 MB
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """Coordinates for φ(x) − φ(first item) in the span of the pivots, or the explicit features themselves."""
+
+    rows: Floats  # one for each coordinate, with a column for each item
+    remainder: Floats  # for each item, the squared length that the coordinates miss
+    pivots: Ints | None = None
+    lifts: Floats | None = None  # for each pivot, K(pivot, first) − K(first, first)
+    features: Floats | None = None  # explicit ones that were too many to serve as the factor
+
+    def model(self, w: Floats, coefficients: Floats, dual_norm: float) -> Model:
+        """The w that has these coordinates. Without explicit features it is a sum over the pivots."""
+        values, norm = w @ self.rows, float(w @ w)
+        if self.pivots is None or self.lifts is None:
+            return Model(coefficients, values, norm, dual_norm, 0.0, w=w)
+        weights = np.linalg.solve(np.triu(self.rows[:, self.pivots]), w)
+        coefficients = np.zeros(len(values))
+        coefficients[self.pivots] = weights
+        coefficients[0] -= weights.sum()
+        explicit = None if self.features is None else self.features @ coefficients
+        return Model(coefficients, values + weights @ self.lifts, norm, dual_norm, 0.0, w=explicit)
+
+
+def factorise(space: Space, negligible: float) -> Sliced[Factor]:
+    """Stop when no item's remainder is more than `negligible`, or when the factor is as large as is wise."""
+    count = len(space.items)
+    if isinstance(space, FeatureSpace) and len(space.features) <= _MAX_RANK:
+        return Factor(space.features, np.zeros(count))
+    everything = np.arange(count)
+    first = space.block(everything[:1], everything)[0]
+    lifts = first - first[0]
+    remainder = space.diagonal() - first - lifts
+    # Far from the origin the kernel's values, and so their rounding, are far larger than the remainders.
+    negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * space.size)
+    rows = np.empty((min(_MAX_RANK, count, 1 + _MAX_VALUES // count), count))
+    pivots: list[int] = []
+    while len(pivots) < len(rows) and remainder[pivot := int(remainder.argmax())] > negligible:
+        rank = len(pivots)
+        row = space.block(everything[pivot : pivot + 1], everything)[0] - first - lifts[pivot]
+        for some in spans(rank, count):
+            row -= rows[some, pivot] @ rows[some]
+            yield
+        row[pivot] = remainder[pivot]  # equal but for rounding, which could leave a 0 on the diagonal
+        rows[rank] = row / np.sqrt(remainder[pivot])
+        remainder -= rows[rank] ** 2
+        remainder[pivot] = 0.0
+        pivots.append(pivot)
+    chosen = np.array(pivots, np.int64)
+    features = space.features if isinstance(space, FeatureSpace) else None
+    return Factor(rows[: len(pivots)], np.maximum(remainder, 0.0), chosen, lifts[chosen], features)

@@ -1,0 +1,57 @@
+"""The best f found so far, which tells the descent where the margins will end up.
+
+At a large C the f of the iterates swings wildly from round to round, but a blend of them settles early.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.fit import Fit
+from svmviz.engine.slices import Sliced
+from svmviz.engine.solvers.dual.certificate import Iterate
+from svmviz.engine.solvers.dual.problem import Dual
+
+
+@dataclass(frozen=True, eq=False)
+class Guide:
+    excess: Floats  # for each variable, its residual less b: 0 on the margin
+    norm_squared: float
+
+    @staticmethod
+    def of(at: Iterate) -> "Guide":
+        return Guide(at.residual - at.height, at.model.norm_squared)
+
+    @staticmethod
+    def drawn(dual: Dual, picture: Fit) -> "Guide":
+        return Guide(dual.targets + dual.offset - dual.scores(picture.decision), picture.norm_squared)
+
+    def blended(self, dual: Dual, at: Iterate) -> Sliced["Guide"]:
+        """The f with the least primal value on the line from this one to the iterate's."""
+        other = Guide.of(at)
+        if dual.hard:
+            return other
+        shared = float(at.beta @ (dual.targets - self.excess))  # the product of the two w
+        change, inside = other.excess - self.excess, self.excess > 0
+        slope = shared - self.norm_squared + np.where(inside, dual.upper, dual.lower) @ change
+        curvature = max(self.norm_squared - 2 * shared + other.norm_squared, 1e-300)
+        if not slope < 0:
+            return self
+        # The slope jumps wherever an example crosses its margin.
+        yield
+        crossing = np.flatnonzero(inside != (other.excess > 0))
+        places = -self.excess[crossing] / change[crossing]
+        yield
+        order = np.argsort(places)
+        yield
+        crossing, places = crossing[order], places[order]
+        slopes = slope + np.cumsum((dual.upper[crossing] - dual.lower[crossing]) * np.abs(change[crossing]))
+        passed = int(np.searchsorted(slopes + curvature * places, 0.0))
+        share = -(slopes[passed - 1] if passed else slope) / curvature
+        share = float(min(share, places[passed] if passed < len(places) else 1.0))
+        rest = 1 - share
+        norm_squared = (
+            rest * rest * self.norm_squared + 2 * rest * share * shared + share**2 * other.norm_squared
+        )
+        return Guide(self.excess + share * change, norm_squared)

@@ -1,0 +1,68 @@
+"""Every example on the curve of its loss, beside the other losses."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.settings import Settings
+from svmviz.engine.solvers.primal.losses import LOSSES, margin_curves
+from svmviz.figure.diagnostics.dots import Dots, model_of, sample
+from svmviz.figure.numerals import count, number
+from svmviz.figure.outcome import Outcome
+
+
+@dataclass(frozen=True, eq=False)
+class LossPicture:
+    settings: Settings
+    dots: Dots
+    caption: str
+
+
+def loss_name(loss: str) -> str:
+    return "ε-insensitive" if loss == "epsilon" else loss
+
+
+def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
+    """Each loss of the task against y·f or, in regression, against the residual."""
+    if not settings.model_type.has_targets:
+        return margin_curves(along)
+    return {
+        name: LOSSES[name].value(0 * along, along, settings.epsilon) for name in settings.model_type.losses
+    }
+
+
+def span(settings: Settings, along: Floats) -> tuple[float, float]:
+    """A range that holds these places and the bends of the curves."""
+    if settings.model_type.has_targets:
+        reach = 1.1 * max(float(np.abs(along).max(initial=0)), 2 * settings.epsilon) or 1.0
+        return -reach, reach
+    low, high = float(along.min(initial=-1.4)), float(along.max(initial=2.4))
+    return low - 0.03 * (high - low), high + 0.03 * (high - low)
+
+
+def loss_picture(outcome: Outcome) -> LossPicture:
+    fit, points = model_of(outcome), outcome.scene.points
+    settings = fit.settings
+    if outcome.model_type.has_pairs:
+        rows, along = outcome.pairs, fit.examples.scores(fit.decision)
+    else:
+        targets = points.items[:, -1] if outcome.model_type.has_targets else points.signs
+        rows, along = np.arange(len(points))[:, None], fit.model_type.loss_argument(outcome.decision, targets)
+    labels = points.labels if outcome.model_type.has_classes else np.zeros(len(rows), np.int64)
+    places = np.column_stack([along, curves(settings, along)[settings.loss]])
+    hollow = points.held_out[rows[:, 0]]
+    dots = Dots(places, points.ids[rows], labels, hollow, sample(np.arange(len(rows))))
+
+    noun, weights = outcome.model_type.example_noun, fit.examples.weights
+    total = float(weights @ fit.slack)
+    caption = f"The {loss_name(settings.loss)} loss is {LOSSES[settings.loss].formula}. "
+    caption += f"Its {'sum' if (weights == 1).all() else 'weighted sum'} over {count(len(weights), noun)} "
+    if math.isinf(settings.C):
+        caption += f"is {number(total)}; a hard margin allows none."
+    else:
+        caption += f"is {number(total)}, and C times that is {number(settings.C * total)}."
+    if len(dots.drawn) < len(rows):
+        caption += f" A sample of {len(dots.drawn):,} is drawn."
+    return LossPicture(settings, dots, caption)

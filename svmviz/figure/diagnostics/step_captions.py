@@ -1,0 +1,73 @@
+"""What to say of a moment in a solver's run."""
+
+from svmviz.engine.arrays import Ints
+from svmviz.engine.fit import Fit
+from svmviz.engine.registry import is_least_squares
+from svmviz.engine.run import Step
+from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
+from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.engine.solvers.primal.stages import ExactStep
+from svmviz.figure.diagnostics.bounds import bounds
+from svmviz.figure.diagnostics.weights import weight_names
+from svmviz.figure.numerals import count, number
+from svmviz.scene.scene import Scene
+
+
+def example_name(rows: Ints) -> str:
+    """From its row in the scene, or the rows of (better, worse)."""
+    return f"point {rows[0] + 1}" if len(rows) == 1 else f"item {rows[0] + 1} over item {rows[1] + 1}"
+
+
+def headline(fit: Fit, step: Step | None, rows: Ints) -> str:
+    """`rows` are those of the examples that the step worked on."""
+    if step is None:
+        return "The start" if fit.status == "running" else "The end"
+    if isinstance(step, PairStep):
+        if rows[0, 0] == rows[1, 0]:
+            return f"Pair step on both α of {example_name(rows[0])}"
+        return f"Pair step on points {rows[0, 0] + 1} and {rows[1, 0] + 1}"
+    if isinstance(step, SingleStep):
+        return f"Step on {example_name(rows[0])}"
+    if isinstance(step, SgdStep):
+        return f"Epoch {step.epoch:,}: sampled {example_name(rows[0])}"
+    if isinstance(step, NewtonStep):
+        return "Newton step on every α"
+    if isinstance(step, ActiveSetStep):
+        return "Second-order step"
+    return (
+        "Active-set step of the lasso" if fit.settings.penalty == "l1" else "Step towards the ridge optimum"
+    )
+
+
+def _opening(fit: Fit) -> str:
+    if is_least_squares(fit.settings):
+        return "w is 0, so f is the mean of the targets. The square loss has an exact method of its own."
+    if not fit.has_support:
+        noun = fit.model_type.example_noun
+        return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
+    if fit.settings.solver == "interior-point" and fit.kernel.valid:
+        return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."
+    moved = "one α" if fit.model_type.has_pairs else "two α, the fewest that can keep their balance"
+    return f"Every α is 0, so w is 0. Each step moves {moved}."
+
+
+def _ending(fit: Fit) -> str:
+    if fit.status == "optimal":
+        return f"The duality gap has closed: this is the optimum, after {count(fit.iterations, 'step')}."
+    return fit.note
+
+
+def story(scene: Scene, fit: Fit, step: Step | None) -> str:
+    if step is None:
+        return _opening(fit) if fit.status == "running" else _ending(fit)
+    said = step.sentence
+    if isinstance(step, ExactStep) and step.features:
+        said = step.about(weight_names(scene, fit))
+    return said if fit.status == "running" else f"{said}\n{_ending(fit)}"
+
+
+def standing(fit: Fit) -> str:
+    if fit.status == "not_separable":
+        return "The dual rises for ever."
+    primal, dual, gap = bounds(fit)
+    return f"primal {number(primal)}   dual {number(dual)}   gap {number(gap, 2)}"

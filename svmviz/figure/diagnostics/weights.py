@@ -1,0 +1,83 @@
+"""The weights of a model on features that have names."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.standard import Poly
+from svmviz.engine.polynomial import PolynomialMap, column_names
+from svmviz.errors import InputError
+from svmviz.figure.captions import shortened
+from svmviz.figure.diagnostics.dots import model_of
+from svmviz.figure.numerals import count, number
+from svmviz.figure.outcome import Outcome
+from svmviz.scene.scene import Scene
+
+_VALUES_AT_ONCE = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class WeightPicture:
+    names: list[str]
+    values: Floats
+    caption: str
+
+
+def _mapped(fit: Fit, polynomial: PolynomialMap) -> Generator[None, None, Floats]:
+    """w = Σ c φ(item), for a solver that does not hold it."""
+    if fit.explicit is not None and len(fit.explicit) == len(polynomial):
+        return np.array(list(fit.explicit.values()))
+    assert fit.coefficients is not None
+    used, w = np.flatnonzero(fit.coefficients), np.zeros(len(polynomial))
+    block = max(1, _VALUES_AT_ONCE // len(w))
+    for first in range(0, len(used), block):
+        some = used[first : first + block]
+        w += fit.coefficients[some] @ polynomial(fit.examples.items[some])
+        yield
+    return w
+
+
+def _caption(fit: Fit, values: Floats) -> str:
+    zeros = int((values == 0).sum())
+    caption = f"{zeros:,} of {count(len(values), 'weight')} {'is' if zeros == 1 else 'are'} exactly 0."
+    if not zeros:
+        caption = "No weight is exactly 0."
+    if fit.model_type.has_intercept:
+        caption += f" The intercept b = {number(fit.b)} is not penalised."
+    if fit.settings.penalty == "l2":
+        return f"{caption} The L2 penalty only shrinks weights; L1 sets them to 0."
+    return f"{caption} {'Raise C to bring one back.' if zeros == len(values) else 'Lower C for more zeros.'}"
+
+
+def _polynomial(fit: Fit) -> PolynomialMap:
+    kernel = fit.kernel
+    if not isinstance(kernel, Poly):
+        raise InputError("This kernel has no explicit weights. Choose the linear or the poly kernel.")
+    return PolynomialMap(fit.examples.items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
+
+
+def feature_names(scene: Scene, columns: int, polynomial: PolynomialMap | None) -> list[str]:
+    plain = column_names(columns)
+    names = [shortened(name, 40) for name in scene.feature_names[:columns]]
+    names = names if len(names) == columns else plain
+    return names if polynomial is None else polynomial.names(None if names == plain else names)
+
+
+def weight_names(scene: Scene, fit: Fit) -> list[str]:
+    """The fit's explicit features, in the names of the scene's columns."""
+    polynomial = None if fit.w is not None else _polynomial(fit)
+    return feature_names(scene, fit.examples.items.shape[1], polynomial)
+
+
+def weight_picture(outcome: Outcome) -> Generator[None, None, WeightPicture]:
+    fit = model_of(outcome)
+    names = weight_names(outcome.scene, fit)
+    if fit.w is not None:
+        return WeightPicture(names, fit.w, _caption(fit, fit.w))
+    values = yield from _mapped(fit, _polynomial(fit))
+    if isinstance(fit.kernel, Poly) and fit.kernel.coef0:  # b does the constant's work, so its weight is 0
+        names, values = names[:-1], values[:-1]
+    return WeightPicture(names, values, _caption(fit, values))

@@ -1,0 +1,131 @@
+"""The kernel at work on a scene's items: all against all, one against the rest, and a pair in detail."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items, objects
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.build import make_kernel
+from svmviz.engine.kernels.common_substrings import Shared, shared
+from svmviz.engine.kernels.composite import leaves
+from svmviz.engine.kernels.inspection import Inspection, inspect
+from svmviz.engine.kernels.standard import Poly
+from svmviz.engine.polynomial import PolynomialMap
+from svmviz.errors import InputError
+from svmviz.figure.diagnostics.weights import feature_names
+from svmviz.figure.outcome import Outcome
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import inputs
+
+
+def kernel_of(outcome: Outcome) -> Kernel:
+    return outcome.kernel or make_kernel(outcome.scene.settings, inputs(outcome.scene))
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    scene: Scene
+    inspection: Inspection  # its rows are the scene's
+    order: str  # in words
+
+
+def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
+    scene, points = outcome.scene, outcome.scene.points
+    rows = np.flatnonzero(~points.held_out)
+    if not len(rows):
+        raise InputError("There are no training points, so there is no Gram matrix.")
+    items, labels, order = inputs(scene), points.labels, "class"
+    if not outcome.model_type.has_classes:
+        key, order = (
+            (points.grades, "grade") if outcome.model_type.has_pairs else (items[:, 0], "first input")
+        )
+        rows, labels = rows[np.argsort(key[rows], kind="stable")], np.zeros_like(labels)
+    yield
+    found = inspect(kernel_of(outcome), items[rows], labels[rows])
+    return Gram(scene, replace(found, rows=rows[found.rows]), order)
+
+
+@dataclass(frozen=True, eq=False)
+class Explicit:
+    """The poly kernel's map, and its values at up to two points."""
+
+    kernel: Poly
+    names: list[str]
+    features: Floats  # a row for each point
+    inner: float | None  # xᵀz
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    scene: Scene
+    rows: Ints  # the chosen items
+    values: Floats  # K of the first of them with every item; empty if none is chosen
+    explicit: Explicit | None = None
+    unlisted: str = ""  # why a poly kernel has no explicit map here
+    shared: Shared | None = None
+    squares: tuple[int, ...] = ()  # where K is one string kernel, normalised: its value of each with itself
+
+
+def _against_all(kernel: Kernel, item: Items, items: Items) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        return kernel.matrix(item, items)[0]
+
+
+def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Comparison]:
+    scene, rows = outcome.scene, outcome.scene.points.rows(ids)
+    if not len(scene.points):
+        return Comparison(scene, rows, np.empty(0))
+    kernel, items = kernel_of(outcome), inputs(scene)
+    found = Comparison(
+        scene, rows, _against_all(kernel, items[rows[:1]], items) if len(rows) else np.empty(0)
+    )
+    yield
+    pair, leaf = items[rows[:2]], next(leaves(kernel))
+    if scene.points.kind == "strings" and len(pair) == 2:
+        squares = leaf.diagonal(pair) if kernel.text == f"normalize({leaf.text})" else np.zeros(1)
+        whole = tuple(map(round, squares.tolist())) if squares.all() else ()
+        return replace(found, shared=shared(kernel, pair[0], pair[1]), squares=whole)
+    if not isinstance(leaf, Poly) or leaf.text != kernel.text:
+        return found
+    try:
+        phi = PolynomialMap(items.shape[1], leaf.degree, leaf.gamma, leaf.coef0)
+    except InputError as error:
+        return replace(found, unlisted=str(error))
+    inner = float(pair[0] @ pair[1]) if len(pair) == 2 else None
+    return replace(
+        found, explicit=Explicit(leaf, feature_names(scene, items.shape[1], phi), phi(pair), inner)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Landing:
+    """A string that is not among the items."""
+
+    outcome: Outcome
+    text: str
+    place: Floats | None  # on the outcome's canvas
+    f: float | None
+    values: Floats  # K with every item
+
+
+def land(outcome: Outcome, text: str) -> Generator[None, None, Landing]:
+    item = objects([text])
+    values = _against_all(kernel_of(outcome), item, outcome.scene.points.items)
+    yield
+    place = None if outcome.flat is None else outcome.flat.place(item)[0, :2]
+    f = float(outcome.model.function(item)[0]) if outcome.model else None
+    return Landing(outcome, text, place, f, values)
+
+
+def cover(text: str, pieces: Sequence[str]) -> list[int]:
+    """For each character, the length of the longest piece that lies on it; 0 where none does."""
+    lengths = [0] * len(text)
+    for piece in sorted(pieces, key=len):
+        start = text.find(piece)
+        while start >= 0:
+            lengths[start : start + len(piece)] = [len(piece)] * len(piece)
+            start = text.find(piece, start + 1)
+    return lengths

@@ -1,0 +1,53 @@
+"""What the teaching tools need of a scene, and the edit that would provide it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from svmviz.engine.models.classification import Classification
+from svmviz.engine.registry import has_margin
+from svmviz.scene import edits
+from svmviz.scene.generators import opening, switch_task
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Lack:
+    sentence: str
+    offer: str = ""  # the name of the fix
+    fix: Callable[[Scene], Scene] | None = None
+    wholesale: bool = False
+
+
+def _plane_example(scene: Scene) -> Scene:
+    return opening(Classification.name, scene)
+
+
+def small_example(scene: Scene) -> Scene:
+    """Few enough points, on round enough places, to work out by hand."""
+    points = Points.of([(1, 1), (2, 0), (0, 0), (2, 3), (4, 2), (4, 4)], [0, 0, 0, 1, 1, 1])
+    return replace(edits.blank(scene), points=points)
+
+
+def lack(scene: Scene, line: bool = False, optimum: bool = False) -> Lack | None:
+    """All tools need two classes. `line` asks for a straight boundary, and `optimum` for an exact SVM."""
+    settings, points = scene.settings, scene.points
+    if not isinstance(scene.model_type, Classification):
+        switch = partial(switch_task, task=Classification.name)
+        return Lack("This is for telling two classes apart.", "Switch to Classify", switch, True)
+    if line and not scene.is_plane:
+        sentence = "This draws on the plane, and these items are not points of two numbers."
+        return Lack(sentence, "Use an example on the plane", _plane_example, True)
+    if line and settings.kernel.strip() != "linear":
+        straighten = partial(edits.configure, kernel="linear")
+        return Lack("This needs a straight boundary.", "Use the linear kernel", straighten)
+    if optimum and (settings.solver == "sgd" or not has_margin(settings)):
+        exact = partial(edits.configure, solver="smo", loss="hinge", penalty="l2")
+        return Lack(
+            "This needs the exact SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact
+        )
+    labels = points.labels[~points.held_out & (points.weights > 0)]
+    if labels.all() or not labels.any():
+        return Lack("This needs training points of both classes. Add some on the canvas.")
+    return None

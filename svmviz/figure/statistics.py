@@ -1,0 +1,137 @@
+"""The numbers that sum up a model, each with its name in words and symbols."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.fit import Fit
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.registry import has_margin
+from svmviz.figure.numerals import count, duration, number, percent
+from svmviz.figure.outcome import Outcome, has_slack, has_support
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import testing
+
+STATUS_WORDS = {"running": "solving…", "not_separable": "not separable"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    key: str
+    title: str
+    explanation: str
+    value: Callable[[Outcome, Any], str]  # takes a Fit, but for the errors, which any Predictor has
+
+
+def _weights(outcome: Outcome, fit: Fit) -> str:
+    if fit.w is None:
+        return "—"
+    if len(fit.w) > 2:
+        return f"{count(len(fit.w), 'weight')}"
+    return number(fit.w[0]) if len(fit.w) == 1 else f"({number(fit.w[0])}, {number(fit.w[1])})"
+
+
+def _error(share: float, scene: Scene, weights: Floats) -> str:
+    total = np.count_nonzero(weights)
+    if scene.model_type.has_targets:
+        return number(share)
+    return f"{round(share * total):,} of {total:,}, {percent(share)}" if total < 1000 else percent(share)
+
+
+def _training_error(outcome: Outcome, fit: Predictor) -> str:
+    return _error(fit.error, outcome.scene, fit.examples.weights)
+
+
+def _test_error(outcome: Outcome, fit: Predictor) -> str:
+    split = testing(outcome.scene)
+    if split is None:
+        return "—"
+    share = fit.model_type.error(split.examples, outcome.decision[split.rows])
+    return _error(share, outcome.scene, split.examples.weights)
+
+
+def _support(outcome: Outcome, fit: Fit) -> str:
+    return f"{fit.free.sum():,} free, {fit.bound.sum():,} bound"
+
+
+def _gap(outcome: Outcome, fit: Fit) -> str:
+    # Under a hard margin, a state that still has slack is no primal point, and bounds nothing.
+    if fit.status == "stationary" or (math.isinf(fit.settings.C) and outcome.violators.any()):
+        return "—"
+    return "< 1e−12" if abs(fit.gap) < 1e-12 else number(fit.gap, 2)
+
+
+def status(outcome: Outcome) -> str:
+    if outcome.fit is None:
+        return "no model"
+    word = STATUS_WORDS.get(outcome.fit.status, outcome.fit.status)
+    return f"{word}, {duration(outcome.seconds)}" if outcome.seconds else word
+
+
+def readings(scene: Scene) -> list[Reading]:
+    """Which numbers apply depends on the settings alone, so none comes or goes during a drag."""
+    settings, model_type = scene.settings, scene.model_type
+    linear, margins = settings.kernel.strip() == "linear", has_slack(scene)
+    where = "" if linear else " It is a length in feature space, not on the canvas."
+    error = model_type.error_name
+    found = [
+        (linear, "w", "Weights w", "The w of f(x) = w·x + b.", _weights),
+        (model_type.has_intercept, "b", "Intercept b", "The constant in f.", lambda _, fit: number(fit.b)),
+        (
+            has_margin(settings) and not model_type.has_targets,
+            "margin",
+            "Margin 1/‖w‖",
+            f"On each side of the boundary: the band is 2/‖w‖ wide.{where}",
+            lambda _, fit: number(fit.margin),
+        ),
+        (
+            True,
+            "penalty",
+            "Penalty ½‖w‖²" if settings.penalty == "l2" else "Penalty ½‖w‖₁",
+            "The first term of the objective. It is small when the model is simple and the margin wide.",
+            lambda _, fit: number(fit.penalty_term, 5),
+        ),
+        (
+            True,
+            "loss",
+            "Slack cost C·Σξ" if margins else "Loss C·Σ loss",
+            "The second term of the objective: what the points' errors cost.",
+            lambda _, fit: number(fit.loss_term, 5),
+        ),
+        (True, "objective", "Objective", "The sum of the two terms.", lambda _, fit: number(fit.primal, 6)),
+        (
+            has_support(scene),
+            "support",
+            f"{model_type.support_noun.capitalize()}s",
+            "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it.",
+            _support,
+        ),
+        (
+            True,
+            "error",
+            f"Training {error}",
+            f"{model_type.error_description} in the training set.",
+            _training_error,
+        ),
+        (
+            scene.points.held_out.any(),
+            "test",
+            f"Test {error}",
+            f"{model_type.error_description} in the test set.",
+            _test_error,
+        ),
+        (
+            True,
+            "gap",
+            "Duality gap",
+            "(primal − dual) / primal: the objective is within this share of the best possible.",
+            _gap,
+        ),
+    ]
+    if not model_type.is_kernel_machine:
+        found = [row for row in found if row[1] in ("error", "test")]
+    return [Reading(*rest) for applies, *rest in found if applies]  # type: ignore[arg-type]

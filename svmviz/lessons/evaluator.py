@@ -1,0 +1,218 @@
+"""Works out a lesson's expressions with the solver. Each method is a generator, so that it can give way."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from svmviz.engine.kernels.build import resolve_gamma
+from svmviz.engine.overrides import overridden
+from svmviz.engine.polynomial import PolynomialMap
+from svmviz.errors import InputError
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.removal import doomed
+from svmviz.lessons import quantities
+from svmviz.lessons.language import BY_SUPPORT, MATHS, Expression, settings_of
+from svmviz.lessons.quantities import Unknown, model_of, row_of
+from svmviz.live.pipeline import Follower, same_problem
+from svmviz.scene import edits
+from svmviz.scene.scene import Scene
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+
+CLOSE = 1e-4  # numbers that agree this well, absolutely or relatively, are equal
+KEPT = 16  # solutions
+
+_ARITHMETIC: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_ORDERS = {ast.Eq: (0,), ast.NotEq: (-1, 1), ast.Lt: (-1,), ast.LtE: (-1, 0), ast.Gt: (1,), ast.GtE: (0, 1)}
+
+
+def with_settings(scene: Scene, values: Mapping[str, Any]) -> Scene:
+    settings = overridden(scene.settings, values)
+    return edits.configure(scene, **{name: getattr(settings, name) for name in values})
+
+
+def _computed(function: Callable[..., float], arguments: list[float]) -> float:
+    """NaN outside the function's domain, as for sqrt(-1) and log(0)."""
+    try:
+        return function(*arguments)
+    except ValueError:
+        return math.nan
+
+
+def _order(one: float, other: float) -> int:
+    return 0 if math.isclose(one, other, rel_tol=CLOSE, abs_tol=CLOSE) else 1 if one > other else -1
+
+
+def _mapped(scene: Scene) -> Scene:
+    settings, items = scene.settings, scene.points.items
+    if settings.kernel.strip() != "poly" or settings.model_type.has_targets or items.ndim != 2:
+        raise Unknown("Only the kernel poly has an explicit map here.")
+    gamma = resolve_gamma(settings.gamma, items[~scene.points.held_out])
+    features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)
+    names = tuple(f"φ{column + 1}" for column in range(features.shape[1]))
+    lifted = replace(scene, points=replace(scene.points, items=features), feature_names=names)
+    return edits.configure(replace(lifted, ghosts=(), recipe=None, view=None), kernel="linear")
+
+
+@dataclass
+class Solutions:
+    """The latest solutions, so that a model that has not changed is not solved again."""
+
+    kept: list[Outcome] = field(default_factory=list)
+
+    def of(self, scene: Scene) -> Work[Outcome]:
+        for outcome in reversed(self.kept):
+            if same_problem(outcome.scene, scene):
+                return outcome
+        outcome = yield from Follower().outcome(scene)
+        self.kept = [*self.kept, outcome][-KEPT:]
+        return outcome
+
+
+@dataclass
+class Judge:
+    scene: Scene
+    marks: Mapping[str, int] = field(default_factory=dict)
+    change: Expression | None = None
+    before: Scene | None = None  # what the change was made to, once it has been made
+    tool: Mapping[str, float] = field(default_factory=dict)
+    drawn: Outcome | None = None  # the canvas's solution: α need not be unique, and the text must agree
+    solutions: Solutions = field(default_factory=Solutions)
+
+    def value(self, expression: Expression) -> Work[Any]:
+        """A number, a truth or a scene. Raises Unknown, with the reason, if there is none."""
+        try:
+            return (yield from self._value(expression.tree))
+        except Unknown:
+            raise
+        except ArithmeticError:
+            raise Unknown("A number that this step needs does not exist here.") from None
+        except InputError as error:
+            raise Unknown(str(error)) from None
+
+    def holds(self, condition: Expression) -> Work[bool | None]:
+        try:
+            return bool((yield from self.value(condition)))
+        except Unknown:
+            return None
+
+    def _solved(self, scene: Scene) -> Work[Outcome]:
+        if self.drawn and same_problem(self.drawn.scene, scene):
+            return self.drawn
+        return (yield from self.solutions.of(scene))
+
+    def _value(self, node: ast.expr) -> Work[Any]:
+        value = yield from self._raw(node)
+        if isinstance(value, Scene | bool):
+            return value
+        if math.isnan(value):
+            raise Unknown("A number that this step needs does not exist here.")
+        return float(value)
+
+    def _each(self, nodes: list[ast.expr]) -> Work[list[Any]]:
+        values = []
+        for node in nodes:
+            values.append((yield from self._value(node)))
+        return values
+
+    def _raw(self, node: ast.expr) -> Work[Any]:
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.UnaryOp(sign, operand):
+                inner = yield from self._value(operand)
+                return (
+                    not inner
+                    if isinstance(sign, ast.Not)
+                    else -inner
+                    if isinstance(sign, ast.USub)
+                    else inner
+                )
+            case ast.BinOp(left, operation, right):
+                return _computed(_ARITHMETIC[type(operation)], (yield from self._each([left, right])))
+            case ast.BoolOp(word, parts):
+                decisive = isinstance(word, ast.Or)
+                for part in parts:
+                    if (yield from self._value(part)) == decisive:
+                        return decisive
+                return not decisive
+            case ast.Compare(left, signs, others):
+                pairs = pairwise((yield from self._each([left, *others])))
+                return all(_order(*two) in _ORDERS[type(s)] for s, two in zip(signs, pairs, strict=True))
+            case ast.Attribute(ast.Name("tool"), name):
+                return self.tool.get(name, math.nan)
+            case ast.Attribute(model, name):
+                return (yield from self._measure((yield from self._value(model)), name))
+            case ast.Name(name):
+                return (yield from self._name(name))
+            case ast.Call(ast.Name(name), arguments) if name in MATHS:
+                return _computed(MATHS[name][1], (yield from self._each(arguments)))
+            case ast.Call(ast.Name(name)):
+                return (yield from self._call(self.scene, name, node))
+            case ast.Call(ast.Attribute(model, name)):
+                return (yield from self._call((yield from self._value(model)), name, node))
+
+    def _name(self, name: str) -> Work[Any]:
+        before = self.before or self.scene
+        if name == "after":
+            assert self.change is not None
+            return (yield from replace(self, scene=before).value(self.change))
+        fixed = {"now": self.scene, "before": before, "inf": math.inf, "true": True, "false": False}
+        if name in fixed or name in self.marks:
+            return fixed[name] if name in fixed else self.marks[name]
+        return (yield from self._measure(self.scene, name))
+
+    def _measure(self, scene: Scene, name: str) -> Work[Any]:
+        if name in quantities.OF_SCENE:
+            return quantities.OF_SCENE[name](scene)
+        outcome = yield from self._solved(scene)
+        return quantities.separable(outcome) if name == "separable" else quantities.OF_OUTCOME[name](outcome)
+
+    def _call(self, scene: Scene, name: str, call: ast.Call) -> Work[Any]:
+        given = yield from self._each(call.args)
+        if name in quantities.OF_ITEM:
+            return quantities.OF_ITEM[name](scene, row_of(scene, given[0]))
+        if name == "K":
+            return quantities.kernel_value(scene, *(row_of(scene, number) for number in given))
+        if name not in (*quantities.OF_POINT, *quantities.BETWEEN, *BY_SUPPORT):
+            return _changed(scene, name, given, settings_of(call))
+        outcome = yield from self._solved(scene)
+        model_of(outcome)
+        if name in quantities.OF_POINT:
+            return quantities.OF_POINT[name](outcome, row_of(scene, given[0]))
+        if name in quantities.BETWEEN:
+            return quantities.BETWEEN[name](outcome, (yield from self._solved(given[0])))
+        ids = scene.points.ids[doomed(outcome, name != "only_support")]
+        return (
+            edits.change(scene, ids, held_out=True) if name == "testing_support" else edits.remove(scene, ids)
+        )
+
+
+def _changed(scene: Scene, name: str, given: list[float], settings: dict[str, Any]) -> Scene:
+    def id_of(number: float) -> int:
+        return int(scene.points.ids[row_of(scene, number)])
+
+    if name == "using":
+        return with_settings(scene, settings)
+    if name == "mapped":
+        return _mapped(scene)
+    if name == "without":
+        return edits.remove(scene, [id_of(given[0])])
+    if name == "preferring":
+        return edits.add_pair(scene, id_of(given[0]), id_of(given[1]))
+    if not scene.is_plane:
+        raise Unknown("Only points of the plane can be added or moved.")
+    if name == "adding":
+        return edits.add(scene, [given[:2]], int(given[2] > 0))
+    return edits.change(scene, [id_of(given[0])], items=[given[1:]])

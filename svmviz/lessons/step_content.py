@@ -1,0 +1,87 @@
+"""A step as it stands on the present points: its scene, its words and its verdict."""
+
+from dataclasses import dataclass, replace
+
+from svmviz.lessons.evaluator import Judge, Work, with_settings
+from svmviz.lessons.lesson import Step
+from svmviz.lessons.names import ALWAYS_SHOWN
+from svmviz.lessons.quantities import Unknown
+from svmviz.lessons.text import Text, told
+from svmviz.scene import edits
+from svmviz.scene.layers import LAYERS, shows
+from svmviz.scene.scene import Scene
+
+LEFT_OUT = "What no longer holds for these points is left out."
+NONE_HOLDS = "None of the answers holds for these points."
+
+
+@dataclass(frozen=True)
+class Telling:
+    text: str = ""
+    question: str = ""
+    options: tuple[str, ...] = ()
+    explanation: str = ""
+    note: str = ""
+    right: tuple[bool, ...] = ()  # for each option, once revealed
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    sentence: str
+
+
+def staged(step: Step, present: Scene) -> Scene:
+    """The scene that a step starts on. Raises InputError if its settings do not suit the student's points."""
+    scene = step.scene or with_settings(replace(present, ghosts=()), step.settings)
+    start = step.start.layers
+    shown = {name for name in LAYERS if shows(scene, name)} if start is None else {*ALWAYS_SHOWN, *start}
+    return replace(
+        scene, layers={name: name in shown or name in (step.reveal.layers or ()) for name in LAYERS}
+    )
+
+
+def concealed(step: Step) -> frozenset[str]:
+    """What would give the answer away."""
+    later = set(step.reveal.layers or ())
+    if "optimum" in later:  # it is drawn as a ghost
+        later.add("ghosts")
+    numbers = (later or step.reveal.numbers) and not set(step.start.numbers) - {"tool"}
+    return frozenset(later - set(step.start.layers or ()) | ({"numbers"} if numbers else set()))
+
+
+def telling(step: Step, judge: Judge, revealed: bool) -> Work[Telling]:
+    texts: list[Text] = [step.start.text, step.question, step.reveal.text if revealed else ()]
+    said, right, note = [], [], ""
+    for text in (*texts, *(option.text for option in step.options)):
+        words, cut = yield from told(text, judge)
+        said.append(words)
+        note = LEFT_OUT if cut else note
+    for option in step.options if revealed else ():
+        right.append(bool((yield from judge.holds(option.right))))
+    if right and not any(right):
+        note = NONE_HOLDS
+    return Telling(said[0], said[1], tuple(said[3:]), said[2], note, tuple(right))
+
+
+def verdict(step: Step, judge: Judge, choice: int) -> Work[Verdict]:
+    """On the option chosen, or on the step's goal."""
+    condition = step.goal or step.options[choice].right
+    try:
+        if (yield from judge.value(condition)):
+            return Verdict(True, "Right.")
+    except Unknown as reason:
+        cause = str(reason).replace("$", r"\$")
+        return Verdict(False, f"This cannot be judged now. {cause}")
+    why, _ = yield from told(step.hint if step.goal else step.options[choice].why or step.hint, judge)
+    return Verdict(False, f"{'Not yet.' if step.goal else 'No.'} {why}".strip())
+
+
+def revealed_scene(step: Step, judge: Judge) -> Work[Scene]:
+    """The scene after the step's change. A student who has reached the goal keeps their own way to it."""
+    scene = judge.scene
+    if step.change is None or (step.goal and (yield from judge.holds(step.goal))):
+        return scene
+    changed: Scene = yield from judge.value(step.change)
+    pinning = "ghosts" in (step.reveal.layers or ()) and scene.is_plane and changed.is_plane
+    return edits.pin(changed, "before", scene) if pinning else changed

@@ -1,0 +1,148 @@
+"""The optimum of a small problem in exact fractions, found from a solver's active set and then proved."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.standard import Linear, Poly
+
+Number = Fraction | float
+Numbers = NDArray[Any]  # of Number
+
+_EXACT_DEGREE = 6  # higher powers of long decimals make elimination slow
+
+
+def as_typed(value: float) -> Number:
+    """The decimal that was typed, or the small fraction such as 1/3 that was meant."""
+    if math.isinf(value):
+        return value
+    small = Fraction(value).limit_denominator(1000)
+    return small if float(small) == value else Fraction(repr(float(value)))
+
+
+def all_as_typed(values: NDArray[Any]) -> Numbers:
+    return np.vectorize(as_typed, otypes=[object])(values)
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """The present points of a problem, with α and b."""
+
+    y: Numbers
+    gram: Numbers
+    upper: Numbers
+    alpha: Numbers
+    b: Number
+    tolerance: float  # 0 for fractions
+
+    @cached_property
+    def margins(self) -> Numbers:
+        """y·f at each point."""
+        return self.y * (self.gram @ (self.alpha * self.y) + self.b)
+
+    @cached_property
+    def slack(self) -> Numbers:
+        return np.array([1 - margin if 1 - margin > self.tolerance else 0 for margin in self.margins], object)
+
+    @property
+    def norm_squared(self) -> Number:
+        return Fraction(0) + (self.alpha * self.y) @ self.gram @ (self.alpha * self.y)
+
+    @property
+    def loss_term(self) -> Number:
+        return sum(u * xi for u, xi in zip(self.upper, self.slack, strict=True) if u < math.inf) + Fraction(0)
+
+    @property
+    def balanced(self) -> bool:
+        return bool(abs(self.alpha @ self.y) <= self.tolerance * self.alpha.max())
+
+    def holds(self, k: int) -> bool:
+        """Whether point k meets its KKT conditions."""
+        alpha, upper, excess = self.alpha[k], self.upper[k], self.margins[k] - 1
+        may_be_outside, may_be_inside = alpha == 0, alpha == upper
+        return bool(
+            0 <= alpha <= upper
+            and (may_be_outside or excess <= self.tolerance)
+            and (may_be_inside or excess >= -self.tolerance)
+        )
+
+    @property
+    def proved(self) -> bool:
+        return self.balanced and all(map(self.holds, range(len(self.y))))
+
+    @property
+    def has_free(self) -> bool:
+        return bool(((self.alpha > 0) & (self.alpha < self.upper)).any())
+
+    @property
+    def b_limits(self) -> tuple[Number, Number] | None:
+        """With no free support vector each point limits b on one side only: the tightest of each side."""
+        limits, from_below = self.y - self.gram @ (self.alpha * self.y), (self.alpha == 0) == (self.y > 0)
+        if self.has_free or from_below.all() or not from_below.any():
+            return None
+        return limits[from_below].max(), limits[~from_below].min()
+
+
+def _eliminate(system: Numbers, guesses: Numbers) -> Numbers:
+    """Gauss–Jordan on [A c]. An unknown that the equations leave open takes its guess."""
+    pivots: list[int] = []
+    for column in range(len(guesses)):
+        row = len(pivots)
+        below = np.flatnonzero(system[row:, column])
+        if below.size:
+            system[[row, row + below[0]]] = system[[row + below[0], row]]
+            unit = system[row] / Fraction(system[row, column])
+            system = system - np.outer(system[:, column], unit)
+            system[row] = unit
+            pivots.append(column)
+    values = guesses.copy()
+    values[pivots] = 0
+    values[pivots] = system[: len(pivots), -1] - system[: len(pivots), :-1] @ values
+    return values
+
+
+def _on_active_set(rough: Optimum, nearness: float, denominator: int) -> Optimum:
+    """Put each free point on its margin, taking an α within `nearness` of a bound to be at it."""
+    y, near = rough.y, nearness * rough.alpha.max()
+    bound = rough.alpha >= rough.upper - near
+    free = np.flatnonzero(~bound & (rough.alpha > near))
+    alpha = np.where(bound, rough.upper, 0)
+    rows = np.column_stack([np.ones(len(free), object), rough.gram[np.ix_(free, free)] * y[free]])
+    sides = np.append(y[free] - rough.gram[free] @ (alpha * y), -(alpha @ y))
+    system = np.column_stack([np.vstack([rows, np.append(0, y[free])]), sides])
+    guesses = [Fraction(value).limit_denominator(denominator) for value in (rough.b, *rough.alpha[free])]
+    b, *alpha[free] = _eliminate(system, np.array(guesses, object))
+    found = replace(rough, alpha=alpha, b=b)
+    limits = found.b_limits
+    return replace(found, b=(limits[0] + limits[1]) / 2) if limits else found
+
+
+def has_exact_form(fit: Fit) -> bool:
+    return isinstance(fit.kernel, Linear) or (
+        isinstance(fit.kernel, Poly) and fit.kernel.degree <= _EXACT_DEGREE
+    )
+
+
+def optimum_of(fit: Fit) -> Optimum:
+    """In fractions if every condition then holds exactly, and else the solver's own decimals."""
+    examples, kernel = fit.examples, fit.kernel
+    present = examples.weights > 0
+    items, y = examples.items[present], examples.targets[present].astype(int).astype(object)
+    tolerance = max(10 * fit.settings.tol, 1e-9)
+    rough = Optimum(y, kernel.matrix(items, items), fit.upper[present], fit.alpha[present], fit.b, tolerance)
+    if not has_exact_form(fit):
+        return rough
+    gram = all_as_typed(items) @ all_as_typed(items).T
+    if isinstance(kernel, Poly):
+        gram = (as_typed(kernel.gamma) * gram + as_typed(kernel.coef0)) ** kernel.degree
+    upper = as_typed(fit.settings.C) * all_as_typed(examples.weights[present])
+    typed = replace(rough, gram=gram, upper=upper, tolerance=0)
+    # Where α is not unique, the simplest guess that works gives the simplest fractions.
+    tries = ((nearness, denominator) for nearness in (1e-12, 1e-5) for denominator in (1, 4, 20, 1000, 10**9))
+    return next((found for pair in tries if (found := _on_active_set(typed, *pair)).proved), rough)

@@ -1,0 +1,324 @@
+"""The sections of a worked solution."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.polynomial import PolynomialMap, feature_count
+from svmviz.engine.registry import has_margin
+from svmviz.errors import InputError
+from svmviz.lessons.worked.optimum import Number, Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
+from svmviz.lessons.worked.typeset import (
+    PAGE_WIDTH,
+    column_groups,
+    equals,
+    given,
+    matrix,
+    number,
+    page_lines,
+    terms,
+    vector,
+    width,
+    wrapped,
+)
+
+MAX_POINTS = 12
+_MAX_COLUMNS = 6  # wider points go by their names, x₁ and so on
+_MAX_MONOMIALS = 21
+
+
+@dataclass(frozen=True)
+class Line:
+    latex: str
+    example: int | None = None  # the one that the line is about
+    holds: bool | None = None  # the verdict, if the line is a check
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str  # plain ASCII with no character that LaTeX treats specially, like titles and remarks
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Worked:
+    sections: tuple[Section, ...]
+    exact: bool  # every condition was verified in fractions
+    alpha: tuple[Number, ...]  # for each present example
+    w: tuple[Number, ...] | None
+    b: Number
+
+    @property
+    def latex(self) -> str:
+        """A fragment for a document that uses amsmath."""
+        parts = []
+        for section in self.sections:
+            formulas = (part for line in section.lines for part in page_lines(line.latex + _aside(line)))
+            rows = " \\\\\n".join(f"& {formula}" for formula in formulas)
+            parts.append(
+                f"\\paragraph{{{section.title}}}\n{section.text}\n\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"
+            )
+        return "\n".join([r"\begingroup\allowdisplaybreaks", *parts, "\\endgroup\n"])
+
+
+def _aside(line: Line) -> str:
+    words = ", ".join(filter(None, [line.remark, {True: "holds", False: "fails", None: ""}[line.holds]]))
+    return rf" \quad \text{{({words})}}" if words else ""
+
+
+def obstacle(fit: Fit) -> str | None:
+    """Why this fit has no worked solution."""
+    count = np.count_nonzero(fit.examples.weights)
+    if not fit.model_type.has_classes or not has_margin(fit.settings):
+        return "A worked solution is for two classes with the hinge loss and the L2 penalty."
+    if count > MAX_POINTS:
+        return f"A worked solution is for at most {MAX_POINTS} points, and there are {count:,}."
+    if fit.status == "not_separable":
+        return "No boundary separates these points, so the hard margin has no solution to work out."
+    if not fit.has_support:
+        return "A worked solution needs α, which sgd does not find. Choose another solver."
+    if fit.status != "optimal":
+        return f"A worked solution needs the optimum, and this fit is {fit.status}."
+    return None
+
+
+def _lines(texts: list[str]) -> list[Line]:
+    return [Line(text) for text in texts]
+
+
+def _matrix_lines(products: Numbers) -> list[str]:
+    """Q whole or, where that is wider than a page, a few columns at a time."""
+    rows = [list(map(given, row)) for row in products]
+    if len(column_groups(rows, PAGE_WIDTH - 6)) == 1:
+        return [f"Q {equals(*products.ravel())} {matrix(rows)}"]
+    return [
+        rf"Q_{{\text{{columns {some.start + 1} to {some.stop}}}}} {equals(*products[:, some].ravel())} "
+        + matrix([row[some] for row in rows])
+        for some in column_groups(rows, PAGE_WIDTH - 15)
+    ]
+
+
+def _vector_lines(symbol: str, values: Numbers, marks: list[str]) -> list[str]:
+    """A vector whole or, where that is wider than a page, a few entries at a time."""
+    entries = list(map(number, values))
+    if width(vector(entries)) <= PAGE_WIDTH - 5:
+        return [f"{symbol} {equals(*values)} {vector(entries)}"]
+    named = [
+        f"{symbol}{mark} {equals(value)} {number(value)}" for mark, value in zip(marks, values, strict=True)
+    ]
+    return [r", \quad ".join(named[first : first + 3]) for first in range(0, len(named), 3)]
+
+
+class _Sheet:
+    def __init__(self, fit: Fit) -> None:
+        self.fit, self.optimum = fit, optimum_of(fit)
+        self.examples = np.flatnonzero(fit.examples.weights > 0).tolist()
+        self.marks = [f"_{{{example + 1}}}" for example in self.examples]
+        self.hard, self.exact = math.isinf(fit.settings.C), not self.optimum.tolerance
+        items = fit.examples.items[self.examples]
+        self.x = None if items.dtype == object else all_as_typed(items)
+        self.narrow = self.x is not None and self.x.shape[1] <= _MAX_COLUMNS
+        if self.narrow and self.x is not None:
+            self.narrow = all(width(vector(map(given, row))) <= 0.6 * PAGE_WIDTH for row in self.x)
+        self.linear = isinstance(fit.kernel, Linear)
+        self.signed = self.optimum.alpha * self.optimum.y
+        self.w = self.signed @ self.x if self.linear and self.x is not None else None
+
+    def _point(self, k: int) -> str:
+        return vector(map(given, self.x[k])) if self.narrow and self.x is not None else f"x{self.marks[k]}"
+
+    def _constraint(self, k: int) -> Line:
+        y = self.optimum.y[k]
+        if self.linear and self.narrow and self.x is not None:
+            parts = [(given(y * value), f"w_{{{column + 1}}}") for column, value in enumerate(self.x[k])]
+        else:
+            point = self._point(k) if self.narrow or self.linear else vector([self._point(k)])
+            parts = [(str(y), rf"w \cdot {point}" if self.linear else rf"w \cdot \phi{point}")]
+        side = "1" if self.hard else rf"1 - \xi{self.marks[k]}"
+        return Line(rf"{' '.join(terms([*parts, (str(y), 'b')]))} \geq {side}", self.examples[k])
+
+    def primal(self) -> Section:
+        start = r"\min \; \frac{1}{2}\Vert w \Vert^2"
+        constraints = [self._constraint(k) for k in range(len(self.marks))]
+        if self.hard:
+            return Section(
+                "The primal", "Each point must lie on or outside its margin.", (Line(start), *constraints)
+            )
+        costs = terms(
+            (given(u), rf"\xi{mark}") for u, mark in zip(self.optimum.upper, self.marks, strict=True)
+        )
+        lines = *_lines(wrapped(f"{start} +", costs)), *constraints, Line(r"\xi_i \geq 0")
+        return Section(
+            "The primal", "Each point lies on or outside its margin, or pays for its slack.", lines
+        )
+
+    def dual(self) -> Section:
+        y, upper = self.optimum.y, self.optimum.upper
+        alphas = [rf"\alpha{mark}" for mark in self.marks]
+        products = np.outer(y, y) * self.optimum.gram
+        texts = wrapped(
+            r"\max \;", terms(("1", a) for a in alphas), r"- \frac{1}{2}\alpha^T Q \alpha", MAX_POINTS
+        )
+        texts += wrapped("", terms(zip(map(str, y), alphas, strict=True)), "= 0", MAX_POINTS)
+        if self.hard:
+            texts.append(r"\alpha_i \geq 0")
+        elif len(set(upper)) == 1:
+            texts.append(rf"0 \leq \alpha_i \leq {given(upper[0])}")
+        else:
+            texts += [rf"0 \leq {a} \leq {given(u)}" for a, u in zip(alphas, upper, strict=True)]
+        texts.append(f"Q_{{ij}} = y_i y_j {self._kernel()}")
+        texts += _matrix_lines(products)
+        return Section("The dual", "There is one multiplier for each point.", tuple(_lines(texts)))
+
+    def _kernel(self) -> str:
+        kernel = self.fit.kernel
+        if not isinstance(kernel, Poly):
+            return r"\, x_i \cdot x_j" if self.linear else r"\, K(x_i, x_j)"
+        inner = terms(
+            [(given(as_typed(kernel.gamma)), r"x_i \cdot x_j"), (given(as_typed(kernel.coef0)), "")]
+        )
+        return f"{vector([' '.join(inner)])}^{{{kernel.degree}}}"
+
+    def _polynomial(self) -> list[str]:
+        """f written out in monomials, in which the roots of the explicit map have been squared away."""
+        kernel = self.fit.kernel
+        if not isinstance(kernel, Poly) or self.x is None or not self.exact or not kernel.valid:
+            return []
+        if feature_count(self.x.shape[1], kernel.degree, kernel.coef0) > _MAX_MONOMIALS:
+            return []
+        plain = PolynomialMap(self.x.shape[1], kernel.degree, 1, float(kernel.coef0 > 0))
+        gamma, coef0, monomials = as_typed(kernel.gamma), as_typed(kernel.coef0), []
+        for term, ways in zip(plain.terms, plain.ways, strict=True):
+            factor = round(ways) * gamma ** len(term) * coef0 ** (kernel.degree - len(term))
+            powers = (f"u_{{{k + 1}}}" + f"^{{{n}}}" * (n > 1) for k, n in Counter(term).items())
+            if term:  # the constant's weight is a multiple of Σαy = 0
+                monomials.append((factor * (self.signed @ self.x[:, term].prod(axis=1)), " ".join(powers)))
+        monomials.append((self.optimum.b, ""))
+        sign = equals(*(value for value, _ in monomials))
+        return wrapped(f"f(u) {sign}", terms((number(value), symbol) for value, symbol in monomials))
+
+    def solution(self) -> Section:
+        optimum, support = self.optimum, np.flatnonzero(self.optimum.alpha).tolist()
+        texts = _vector_lines(r"\alpha", optimum.alpha, self.marks)
+        points = [self._point(k) if self.linear else rf"\phi(x{self.marks[k]})" for k in support]
+        parts = terms(zip(map(number, self.signed[support]), points, strict=True))
+        feature = "x_i" if self.linear else r"\phi(x_i)"
+        texts += wrapped(rf"w = \sum_i \alpha_i y_i {feature} {equals(*self.signed)}", parts, width=4)
+        if self.w is not None and self.narrow:
+            texts += _vector_lines("w", self.w, [f"_{{{column + 1}}}" for column in range(len(self.w))])
+        texts += [*self._intercept(), *self._polynomial()]
+        size = optimum.norm_squared
+        texts.append(rf"\Vert w \Vert^2 {equals(size)} {number(size)}")
+        if size > optimum.tolerance**2:
+            margin: Number = 1 / math.sqrt(size)
+            if self.exact and isinstance(size, Fraction):
+                root = Fraction(math.isqrt(size.denominator), math.isqrt(size.numerator))
+                margin = root if root * root * size == 1 else margin
+            texts.append(
+                rf"\text{{margin on each side}} = 1 / \Vert w \Vert {equals(margin)} {number(margin)}"
+            )
+        return Section("The solution", " ".join([*self._remarks(), self._exactness()]), tuple(_lines(texts)))
+
+    def _b_interval(self) -> tuple[Number, Number] | None:
+        limits = self.optimum.b_limits if self.exact else self.fit.uniqueness.b_interval
+        return limits if limits and limits[0] < limits[1] else None
+
+    def _intercept(self) -> list[str]:
+        texts = [f"b {equals(self.optimum.b)} {number(self.optimum.b)}"]
+        if limits := self._b_interval():
+            texts.append(rf"\text{{equally good: }} {number(limits[0])} \leq b \leq {number(limits[1])}")
+        return texts
+
+    def _remarks(self) -> list[str]:
+        """What fixes the answer, and where another correct one may differ."""
+        found = self.fit.uniqueness
+        if self._b_interval():
+            texts = ["No support vector is free, so b is not unique: the middle of its interval is taken."]
+        elif self.optimum.has_free:
+            fixed = "the multipliers and b" if found.alpha_is_unique else "b"
+            texts = [f"The free support vectors lie on their margins, which fixes {fixed}."]
+        else:
+            texts = ["No support vector is free, but the conditions allow only one b."]
+        if found.alpha_is_unique is False:
+            texts.append(
+                f"{len(found.on_margin)} points lie on the margin; the multipliers are not unique, "
+                "so another correct answer may have other support vectors but the same w."
+            )
+        if abs(float(self.optimum.norm_squared)) <= self.optimum.tolerance**2:
+            texts.append("Here w = 0: no boundary does better than none, so f = b everywhere.")
+        return texts
+
+    def _exactness(self) -> str:
+        if self.exact:
+            return "All is verified in exact fractions; those that are not simple are shown as decimals."
+        cause = (
+            "No exact solution could be verified"
+            if has_exact_form(self.fit)
+            else "This kernel is not worked in fractions"
+        )
+        return f"{cause}, so these are decimals, checked to within {self.optimum.tolerance:.0e}."
+
+    def _condition(self, k: int) -> Line:
+        optimum, mark = self.optimum, self.marks[k]
+        alpha, margin, slack = optimum.alpha[k], optimum.margins[k], optimum.slack[k]
+        has = rf"\alpha{mark} {equals(alpha)} {number(alpha)}"
+        reaches = f"y{mark} f(x{mark}) {equals(margin)} {number(margin)}"
+        if alpha == 0:
+            latex, remark = rf"{has}, \quad {reaches} \geq 1", "not a support vector"
+        elif alpha == optimum.upper[k]:
+            name = "C" if self.fit.examples.weights[self.examples[k]] == 1 else f"C{mark}"
+            latex = (
+                rf"{has} = {name}, \quad {reaches} \leq 1, \quad \xi{mark} {equals(slack)} {number(slack)}"
+            )
+            remark = "bound"
+        else:
+            below = "" if self.hard else f" < {given(optimum.upper[k])}"
+            latex, remark = rf"0 < {has}{below}, \quad {reaches}", "free"
+        return Line(latex, self.examples[k], optimum.holds(k), remark)
+
+    def conditions(self) -> Section:
+        optimum = self.optimum
+        balance = wrapped(
+            r"\sum_i \alpha_i y_i =", terms((number(v), "") for v in self.signed), f"{equals(*self.signed)} 0"
+        )
+        lines = [*_lines(balance[:-1]), Line(balance[-1], holds=optimum.balanced)]
+        lines += map(self._condition, range(len(self.marks)))
+        text = (
+            "A point whose multiplier is 0 lies on or outside its margin, a free support vector lies on it, "
+            "and a bound one lies on it or past it."
+        )
+        return Section("The KKT conditions", text, tuple(lines))
+
+    def certificate(self) -> Section:
+        optimum = self.optimum
+        half, total, loss = optimum.norm_squared / 2, optimum.alpha.sum(), optimum.loss_term
+        sign = equals(half, total, loss, half + loss)
+        cost = "" if self.hard else f"{number(half)} + {number(loss)} {sign} "
+        agree = abs(half + loss - (total - half)) <= optimum.tolerance * max(
+            total, optimum.upper[optimum.upper < math.inf].sum()
+        )
+        lines = (
+            Line(rf"\text{{primal}} {sign} {cost}{number(half + loss)}"),
+            Line(
+                rf"\text{{dual}} {sign} {number(total)} - {number(half)} {sign} {number(total - half)}",
+                holds=bool(agree),
+            ),
+        )
+        return Section("The duality gap", "The two objectives are equal, which proves both optimal.", lines)
+
+
+def work_out(fit: Fit) -> Worked:
+    """Raises InputError with the `obstacle`, if there is one."""
+    if reason := obstacle(fit):
+        raise InputError(reason)
+    sheet = _Sheet(fit)
+    sections = sheet.primal(), sheet.dual(), sheet.solution(), sheet.conditions(), sheet.certificate()
+    w = None if sheet.w is None else tuple(sheet.w)
+    return Worked(sections, sheet.exact, tuple(sheet.optimum.alpha), w, sheet.optimum.b)

@@ -1,0 +1,104 @@
+"""What is on the canvas at one moment, from which another thread makes figures for any paper."""
+
+import time
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
+from svmviz.figure.figure import Figure, draw
+from svmviz.figure.numerals import number
+from svmviz.figure.outcome import Outcome
+from svmviz.live import jit_warmup
+from svmviz.live.pipeline import Follower, Pipeline
+from svmviz.live.timeline import Timeline
+from svmviz.scene.scene import Scene, View
+from svmviz.ui.features.files.tasks import Report
+from svmviz.ui.picture.page_setup import Paper
+
+T = TypeVar("T")
+
+SURVEY_SECONDS = 20.0  # a longer run is filmed as far as it gets in this time
+
+
+def _finish(steps: Generator[None, None, T], report: Report, share: float | None = None) -> T:
+    """Run to its end, or until the task is cancelled."""
+    while True:
+        report(share)
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
+def _await_solver(report: Report) -> None:
+    while not jit_warmup.is_ready():  # the canvas's worker is at it
+        report(None)
+        time.sleep(0.02)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    scene: Scene
+    view: View | None
+    shown: Outcome | None  # None while the canvas is still solving
+    selected: int | None = None  # the id of the point whose kernel shades the canvas
+
+    def outcome(self, report: Report) -> Outcome:
+        if self.shown:
+            return self.shown
+        _await_solver(report)
+        return _finish(Follower().outcome(self.scene), report)
+
+    def figure(self, paper: Paper, report: Report) -> Figure:
+        if self.shown and not (self.shown.on_plane and self.shown.fit):
+            # Laid out afresh, a picture of feature space might be the canvas's mirror image.
+            return _finish(draw(self.shown, paper.viewport(self.shown, self.view)), report)
+        _await_solver(report)
+        fit = self.shown.fit if self.shown else None
+        return _finish(paper.compose(Pipeline(), self.scene, self.view, fit, self.selected), report)
+
+    def sweep(self, paper: Paper, low: float, high: float, frames: int, report: Report) -> Iterator[Figure]:
+        _await_solver(report)
+        pipeline = Pipeline()
+        for index, C in enumerate(np.geomspace(low, high, frames).tolist()):
+            scene = replace(self.scene, settings=replace(self.scene.settings, C=C))
+            yield self._frame(paper, pipeline, scene, None, report, index / frames)
+
+    def run(self, paper: Paper, frames: int, report: Report) -> Iterator[Figure]:
+        """Early steps change the most, so they are shown one by one and later ones ever further apart."""
+        _await_solver(report)
+        timeline, pipeline = Timeline(self.scene), Pipeline()
+        _finish(timeline.survey(SURVEY_SECONDS), report)
+        length = timeline.reached
+        if length < 2:
+            raise InputError("The solver reaches this answer at once, so there is no run to show.")
+        frames = min(frames, length + 1)
+        spread = np.rint(np.geomspace(1, length - frames + 2, frames)).astype(int) - 1
+        for index, position in enumerate((np.arange(frames) + spread).tolist()):
+            moment = _finish(timeline.seek(position), report, index / frames)
+            yield self._frame(paper, pipeline, self.scene, moment.fit, report, index / frames)
+
+    def _frame(
+        self, paper: Paper, pipeline: Pipeline, scene: Scene, fit: Fit | None, report: Report, share: float
+    ) -> Figure:
+        """Items that the model places move with it, so their view is fitted to each frame."""
+        view = self.view if scene.is_plane else None
+        figure = _finish(paper.compose(pipeline, scene, view, fit), report, share)
+        if figure.outcome.fit is None:
+            raise InputError(figure.outcome.hint)
+        return figure
+
+
+def c_caption(figure: Figure) -> str:
+    return f"C = {number(figure.outcome.scene.settings.C, 2)}"
+
+
+def step_caption(figure: Figure) -> str:
+    fit = figure.outcome.fit
+    assert fit is not None
+    return f"{fit.settings.solver}, step {fit.iterations:,}"

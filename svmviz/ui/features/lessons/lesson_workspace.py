@@ -1,0 +1,130 @@
+"""The window as a lesson needs it, and as the user had it."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
+
+from svmviz.engine.arrays import Ints
+from svmviz.scene.history import History
+from svmviz.scene.scene import Scene, View
+from svmviz.ui.paint.context import Page
+from svmviz.ui.shell import LEFT, Dock, Narrowing
+
+if TYPE_CHECKING:
+    from svmviz.ui.window import Window
+
+
+@dataclass(frozen=True)
+class _Belongings:
+    history: History
+    view: View
+    selection: Ints
+    pair: tuple[int, int] | None
+    last_finite_c: float
+    docks: dict[str, QSize]  # those in front of their tabs come last
+
+
+class Stage(QObject):
+    def __init__(self, window: "Window", page: Callable[[int], None]) -> None:
+        super().__init__(window)
+        self._window, self._document, self._page = window, window.document, page
+        self._aside: _Belongings | None = None
+        self._view: View | None = None
+        self.marks: Mapping[str, int] = {}
+        self._laid_out = QTimer(self, singleShot=True, interval=0)
+        self._laid_out.timeout.connect(self._show_view)
+
+    def enter(self) -> None:
+        window, document = self._window, self._document
+        if self._aside:
+            return
+        document.end_gesture()
+        docks = [
+            (name, dock) for name, dock in window.docks.items() if name != "lesson" and not dock.isHidden()
+        ]
+        docks.sort(key=lambda entry: not entry[1].visibleRegion().isEmpty())
+        self._aside = _Belongings(
+            document.history,
+            cast(View, tuple(window.canvas.plane.view)),
+            document.selection,
+            document.selected_pair,
+            document.last_finite_c,
+            {name: dock.size() for name, dock in docks},
+        )
+        window.canvas.overlays.append(self._draw_marks)
+        self.narrow((), ())
+
+    def leave(self) -> None:
+        window, document = self._window, self._document
+        aside, self._aside = self._aside, None
+        if aside is None:
+            return
+        self.show_docks(())
+        window.canvas.overlays.remove(self._draw_marks)
+        document.swap_history(aside.history)
+        document.last_finite_c = aside.last_finite_c
+        document.select(aside.selection, aside.pair)
+        window.narrow("lesson", None)
+        for name in aside.docks:
+            window.open_dock(name)
+        for name, size in aside.docks.items():
+            dock = window.docks[name]
+            if window.dockWidgetArea(dock) == Qt.DockWidgetArea.BottomDockWidgetArea:
+                window.resizeDocks([dock], [size.height()], Qt.Orientation.Vertical)
+            else:
+                window.resizeDocks([dock], [size.width()], Qt.Orientation.Horizontal)
+        self._view = aside.view
+        self._laid_out.start()
+
+    def set_scene(self, scene: Scene) -> None:
+        """Each step has its own undo, which therefore never leads to another step's scene."""
+        self._view = None
+        self._document.swap_history(History(scene))
+        self._document.last_finite_c = 1.0
+
+    def narrow(self, controls: Collection[str], numbers: Collection[str]) -> None:
+        numbers = [key for key in numbers if key != "tool"]
+        self._window.narrow("lesson", Narrowing(controls, numbers, self._page))
+
+    def show_docks(self, names: Collection[str]) -> None:
+        window = self._window
+        wanted = {"feature_space" if name == "lift" else name: name for name in names}
+        for name, dock in window.docks.items():
+            if name != "lesson" and name not in wanted and not dock.isHidden():
+                window.close_dock(name)
+        for name, asked in wanted.items():
+            if window.docks[name].isHidden() and window.commands[name].isEnabled():
+                content: Any = window.open_dock(name)
+                self._spare_canvas(window.docks[name])
+                if name == "feature_space":
+                    content.play_lift() if asked == "lift" else content.show_flat()
+
+    def _spare_canvas(self, dock: Dock) -> None:
+        """A side dock's usual share leaves too little between it and the lesson."""
+        window = self._window
+        most = 0.47 * (window.width() - window.column.width())
+        if window.dockWidgetArea(dock) == LEFT and dock.share * window.width() > most:
+            window.resizeDocks([dock], [round(most)], Qt.Orientation.Horizontal)
+
+    def _show_view(self) -> None:
+        """Only once the docks have their places has the canvas the shape that the view was for."""
+        if self._view:
+            layout = self._window.layout()
+            assert layout is not None
+            layout.activate()
+            self._window.canvas.set_view(self._view)
+            self._window.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
+
+    def _draw_marks(self, page: Page) -> None:
+        # Slack values stand on a point's right, and the numbers of ranked items on either side.
+        offset = page.style.scale * np.array([-25, -13] if page.outcome.model_type.has_pairs else [-29, -3])
+        for name, number in self.marks.items():
+            for row in page.scene.points.rows([number - 1]):
+                if row < len(page.pixels) and page.in_view[row]:
+                    x, y = page.pixels[row] + offset
+                    page.painter.setFont(page.style.font(17, bold=True))
+                    page.painter.setPen(page.style.pen(page.theme.ink, 1))
+                    page.painter.drawText(round(x), round(y), name)

@@ -1,0 +1,123 @@
+"""The mouse and the keys while a teaching tool has the canvas."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from shiboken6 import isValid
+
+from svmviz.engine.arrays import Floats
+from svmviz.scene import edits
+from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
+from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.marks import Mark
+
+if TYPE_CHECKING:
+    from svmviz.ui.features.teaching.panel import ToolPanel
+    from svmviz.ui.window import Window
+
+GRIP = 13.0  # pixels
+
+
+class Hand(Tool):
+    """Drags the panel's handles, and the scene's points too. It can let go after the panel is destroyed."""
+
+    def __init__(self, window: "Window", panel: "ToolPanel") -> None:
+        super().__init__(window.canvas)
+        self.panel, self.hint, self.hovers = panel, panel.hint, panel.hovers
+        self.active = True
+        self._window = window
+        self._focus = 0  # the handle that the arrow keys move
+        self._handle: int | None = None
+        self._point: int | None = None
+        self._offset = np.zeros(2)
+        self._concealed: frozenset[str] = frozenset()
+        for overlay in list(self.canvas.overlays):
+            if isinstance(earlier := getattr(overlay, "__self__", None), Hand):
+                earlier.panel.end()
+                earlier.panel.displaced.emit()
+        self.canvas.overlays.append(self._overlay)
+
+    def conceal(self, names: frozenset[str]) -> None:
+        """What a lesson has concealed stays so."""
+        others = self.document.concealed - self._concealed
+        self._concealed = names - others
+        self.document.concealed = others | names
+
+    def give_back(self) -> None:
+        if self.canvas.tool is self:
+            self._window.toolbar.take("pair" if self.document.scene.model_type.has_pairs else "point")
+
+    def leave(self) -> None:
+        was_active, self.active = self.active, False
+        if was_active and all(map(isValid, (self._window, self.canvas, self.document))):
+            self.canvas.overlays.remove(self._overlay)
+            self.conceal(frozenset())
+            self.give_back()
+            self.canvas.repaint_overlays()
+
+    def _handles(self) -> Floats:
+        return self.panel.handles() if self.panel.applies else np.empty((0, 2))
+
+    def _handle_at(self, pixel: Floats) -> int | None:
+        distances = np.hypot(*(self.canvas.plane.to_pixels(self._handles()) - pixel).T)
+        near = distances.size and distances.min() <= GRIP * self.document.style.scale
+        return int(distances.argmin()) if near else None
+
+    def press(self, pointer: Pointer) -> None:
+        super().press(pointer)
+        self._handle = None if pointer.right else self._handle_at(pointer.pixel)
+        self._point = self.id_at(pointer) if self.document.scene.is_plane else None
+        if self._handle is not None:
+            self._focus, self._offset = self._handle, self._handles()[self._handle] - pointer.place
+
+    def click(self, pointer: Pointer) -> None:
+        if self.panel.applies and self._handle is None and not pointer.right:
+            self.panel.clicked(pointer.place, self.id_at(pointer))
+
+    def drag(self, start: Pointer, pointer: Pointer) -> None:
+        if start.right or not self.panel.applies:
+            self.pan(start, pointer)
+        elif self._handle is not None:
+            if self._handle < len(self._handles()):
+                self.panel.move_handle(self._handle, pointer.place + self._offset)
+        elif self._point is not None:
+            ids, step = [self._point], pointer.place - (self.last or start).place
+            self.document.attempt(lambda scene: edits.shift(scene, ids, step), "move", gesture=True)
+        elif not self.panel.swept(start.place, pointer.place):
+            self.pan(start, pointer)
+
+    def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
+        if pointer and self._handle_at(pointer.pixel) is not None:
+            return Qt.CursorShape.SizeAllCursor
+        on_point = pointer and self.id_at(pointer) is not None
+        return Qt.CursorShape.PointingHandCursor if on_point else Qt.CursorShape.CrossCursor
+
+    def key(self, event: QKeyEvent) -> bool:
+        handles = self._handles()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.panel.applies:
+            self.panel.entered()
+        elif len(handles) and event.key() == Qt.Key.Key_N:
+            self._focus = (self._focus + 1) % len(handles)
+        elif len(handles) and event.key() in ARROWS:
+            pixels = 20 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 2
+            index, step = self._focus % len(handles), pixels * np.array(ARROWS[event.key()])
+            self.panel.move_handle(index, handles[index] + step / self.canvas.plane.scale)
+        else:
+            return super().key(event)
+        self.canvas.repaint_overlays()
+        return True
+
+    def _overlay(self, page: Page) -> None:
+        if self.panel.applies:
+            self.panel.draw(page)
+
+    def paint(self, page: Page) -> None:
+        pixels, scale, theme = page.viewport.to_pixels(self._handles()), page.style.scale, page.theme
+        page.marks(
+            Mark("circle", 6.5 * scale, theme.paper, theme.accent, 2.2 * scale),
+            pixels[page.viewport.contains(pixels)],
+        )
+        if len(pixels) and page.viewport.contains(focused := pixels[self._focus % len(pixels)]):
+            page.marks(Mark("circle", 3 * scale, theme.accent, None), focused[None])

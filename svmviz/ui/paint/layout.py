@@ -1,0 +1,71 @@
+"""The whole picture: where the plane lies in it, and the layers from the back to the front."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QMarginsF, QRectF, Qt
+from PySide6.QtGui import QColor
+
+from svmviz.figure.captions import axis_names
+from svmviz.figure.outcome import has_slack, has_support
+from svmviz.scene.scene import Scene
+from svmviz.ui.paint import axes, legend, points, ranking, separation, similarity, surface
+from svmviz.ui.paint.context import Page
+from svmviz.ui.style import Style
+
+LAYERS: list[Callable[[Page], None]] = [
+    surface.shading,
+    axes.grid,
+    separation.hulls,
+    points.slack_whiskers,
+    surface.curves_below,
+    ranking.direction,
+    ranking.pairs,
+    points.rings,
+    points.markers,
+    points.mistakes,
+    surface.curves_above,
+    surface.curve_names,
+    ranking.pair_slack,
+    separation.proof,
+    points.item_names,
+    points.slack_values,
+    similarity.shading_key,
+]
+
+
+def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) -> QMarginsF:
+    """The room around the plane, in whole pixels."""
+    left, right = round(axes.LEFT * style.scale), round(12 * style.scale)
+    top = 10 * style.scale + (legend.height(scene, style, width - left - right) if with_legend else 0)
+    return QMarginsF(left, round(top), right, round(axes.BOTTOM * style.scale))
+
+
+def surround(page: Page) -> object:
+    """A value that changes whenever anything outside the plane would be painted differently."""
+    scene, outcome = page.scene, page.outcome
+    keyed = (
+        scene.settings.task,
+        scene.settings.kernel,
+        has_slack(scene),
+        has_support(scene),
+        scene.class_names,
+    )
+    shown = (dict(scene.layers), page.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
+    return page.viewport, page.style, axis_names(outcome), keyed, shown
+
+
+def paint_plane(page: Page) -> None:
+    page.painter.save()
+    page.painter.setClipRect(page.rect, Qt.ClipOperation.ReplaceClip)
+    page.painter.fillRect(page.rect, QColor(page.theme.paper))
+    for layer in LAYERS:
+        layer(page)
+    page.painter.restore()
+
+
+def paint(page: Page, whole: QRectF, with_legend: bool = True) -> None:
+    page.painter.fillRect(whole, QColor(page.theme.paper))
+    paint_plane(page)
+    axes.frame(page)
+    if with_legend and page.shows("legend"):
+        legend.paint(page)

@@ -1,0 +1,86 @@
+"""The size and look of a picture, and where the plane lies on it."""
+
+import math
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
+
+from svmviz.engine.predictor import Predictor
+from svmviz.figure.figure import Figure
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.viewport import Viewport, around, squared
+from svmviz.live.pipeline import Pipeline, Request
+from svmviz.scene.layers import shows
+from svmviz.scene.scene import Scene, View
+from svmviz.ui.paint import layout
+from svmviz.ui.paint.context import Page
+from svmviz.ui.style import THEMES, Style
+
+Overlay = Callable[[Page], None]
+
+ROOMIEST = 880 * 660  # the area, at the canvas's type size, past which a picture gains detail and not room
+TIGHTEST = (400, 300)  # the least room that the axes and the legend need
+
+
+@dataclass(frozen=True)
+class Paper:
+    size: tuple[int, int]  # in the picture's own pixels
+    style: Style
+    concealed: frozenset[str] = frozenset()  # layers that a lesson hides for now
+
+    @classmethod
+    def of(cls, size: tuple[int, int], theme: str = "light") -> "Paper":
+        """Starts Qt if it is not running, since text cannot be measured without it."""
+        if QApplication.instance() is None:
+            QApplication(["svmviz"])
+        return cls(size, Style(THEMES[theme]))
+
+    @property
+    def zoom(self) -> float:
+        """The picture's pixels for each of the canvas's."""
+        (width, height), scale = self.size, self.style.scale
+        sharpened = max(1.0, math.sqrt(width * height / ROOMIEST))
+        return min(sharpened, width / (scale * TIGHTEST[0]), height / (scale * TIGHTEST[1]))
+
+    @property
+    def rect(self) -> QRectF:
+        return QRectF(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
+
+    def viewport(self, outcome: Outcome, view: View | None = None) -> Viewport:
+        """It holds all of the view or, given none, all of the points."""
+        whole = self.rect
+        plane = whole.marginsRemoved(layout.borders(outcome.scene, self.style, whole.width()))
+        x, y, width, height = plane.x(), plane.y(), plane.width(), plane.height()
+        view = view or around(outcome.places)
+        return Viewport(view if outcome.scales_freely else squared(view, width, height), width, height, x, y)
+
+    def compose(
+        self,
+        pipeline: Pipeline,
+        scene: Scene,
+        view: View | None = None,
+        fit: Predictor | None = None,
+        selected: int | None = None,
+    ) -> Generator[None, None, Figure]:
+        """The figure of a scene's solution, or of the solver's state in `fit`, laid out for this paper."""
+        guess = self.viewport(Outcome(scene), view)
+        figure = yield from pipeline.figure(Request(scene, guess, selected, fit))
+        # Items that only a model can place have their places now.
+        viewport = self.viewport(figure.outcome, view)
+        if viewport != guess:
+            figure = yield from pipeline.figure(Request(scene, viewport, selected, fit))
+        return figure
+
+    def paint(self, painter: QPainter, figure: Figure, vector: bool, overlay: Overlay | None = None) -> None:
+        viewport = self.viewport(figure.outcome, figure.viewport.view if figure.viewport else None)
+        tinted = figure.similarity or any(shows(figure.outcome.scene, layer) for layer in ("shading", "band"))
+        if not tinted:  # or a vector picture would hold a blank image
+            figure = replace(figure, shades=None)
+        painter.scale(self.zoom, self.zoom)
+        page = Page(painter, figure, viewport, self.style, vector, self.concealed)
+        layout.paint(page, self.rect)
+        if overlay:
+            overlay(page)

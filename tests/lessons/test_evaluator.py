@@ -1,0 +1,110 @@
+import math
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from svmviz.engine.slices import finish
+from svmviz.lessons import course
+from svmviz.lessons.evaluator import Judge
+from svmviz.lessons.language import Vocabulary, parse
+from svmviz.lessons.quantities import Unknown
+from svmviz.lessons.step_content import LEFT_OUT, revealed_scene, staged, telling, verdict
+from svmviz.lessons.text import Slot
+from svmviz.scene import edits
+from svmviz.scene.generators import opening
+from svmviz.scene.holdout import draw_fresh
+from svmviz.scene.scene import Scene
+
+
+def value(source, scene, kind="number"):
+    return finish(Judge(scene).value(parse(source, kind, Vocabulary())))
+
+
+def test_the_measures_agree_with_libsvm():
+    scene = draw_fresh(opening(), 40)
+    points, trained = scene.points, ~scene.points.held_out
+    X, y = points.items[trained], points.signs[trained]
+    svc = SVC(kernel="linear", tol=1e-9).fit(X, y)
+    poly = SVC(kernel="poly", degree=2, gamma=1, coef0=1, tol=1e-9).fit(X, y)
+    w, f, alpha = svc.coef_[0], svc.decision_function(X), np.abs(svc.dual_coef_[0])
+    hinges = np.maximum(0, 1 - y * f)
+    expected = {
+        "w1": w[0],
+        "alpha_yx2": w[1],
+        "b": svc.intercept_[0],
+        "margin": 1 / np.linalg.norm(w),
+        "penalty": w @ w / 2,
+        "cost": hinges.sum(),
+        "slack_sum": hinges.sum(),
+        "hinge_sum": hinges.sum(),
+        "objective": w @ w / 2 + hinges.sum(),
+        "dual": alpha.sum() - w @ w / 2,
+        "min_yf": (y * f).min(),
+        "support": len(alpha),
+        "bound": (alpha == 1).sum(),
+        "alpha_negative": alpha.sum() / 2,
+        "mistakes": (y * f < 0).sum(),
+        "count": 30,
+        "test_error": 1 - svc.score(points.items[~trained], points.signs[~trained]),
+        "f(3)": f[2],
+        "slack(4)": hinges[3],
+        "K(1, 2)": X[0] @ X[1],
+        "y(2) * x2(2)": y[1] * X[1, 1],
+        f"alpha({svc.support_[0] + 1})": alpha[0],
+        "using(kernel='poly', degree=2).mapped().f(5)": poly.decision_function(X)[4],
+        "change_from(using(kernel='poly', degree=2))": np.abs(
+            svc.decision_function(points.items) - poly.decision_function(points.items)
+        ).max(),
+        "without_support().count": 30 - len(alpha),
+        "using(kernel='rbf - 1').least_eigenvalue": np.linalg.eigvalsh(
+            np.exp(-((X[:, None] - X) ** 2).sum(axis=2)) - 1
+        )[0],
+    }
+    assert {source: value(source, scene) for source in expected} == pytest.approx(expected, abs=1e-4)
+
+
+def test_comparisons_allow_for_rounding_and_exactly_one_holds():
+    for other, order in (("1.00001", "=="), ("1.01", "<"), ("-inf", ">")):
+        holding = [sign for sign in ("<", "==", ">") if value(f"1 {sign} {other}", Scene(), "condition")]
+        assert holding == [order]
+    assert value("using(kernel='linear^2')", Scene(), "model").settings.kernel == "linear^2"
+    assert value("-2^2 + 6 / 4", Scene()) == -2.5
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["1 / 0", "9^9^9^9", "sqrt(-1)", "f(99)", "f(inf)", "test_error", "using(C=inf).margin", "mapped().b"],
+)
+def test_a_number_that_does_not_exist_is_unknown(source):
+    with pytest.raises(Unknown):
+        value(source, edits.add(opening(), [[-2, -1]], 1))
+
+
+def test_live_numbers_are_written_for_their_place():
+    assert Slot(None, True, "").written(-1.5e-6) == r"\text{−}1.5 \cdot 10^{\text{−}6}"
+    assert [Slot(None, False, "+").written(x) for x in (-2, -1e-12, math.nan)] == ["− 2", "+ 0", "?"]
+
+
+def test_answers_and_claims_follow_the_points():
+    step = finish(course.finding("5")).steps[0]
+    scene = edits.change(
+        staged(step, Scene()), [0], items=[[1.5, 2.5]]
+    )  # the new point is now in its hull's way
+    scene = edits.change(scene, [2], items=[[0, 2.5]])
+    judge = Judge(scene, step.marks, step.change)
+    assert [finish(verdict(step, judge, choice)).right for choice in range(3)] == [False, False, True]
+    told = finish(telling(step, Judge(finish(revealed_scene(step, judge)), {}, step.change, scene), True))
+    assert (told.explanation, told.note) == ("", LEFT_OUT)
+
+
+@pytest.mark.parametrize("number", [4, 5, 7, 8, 9, 12, 13])
+def test_a_question_still_has_an_answer_when_the_points_are_shaken(number):
+    scene, random = Scene(), np.random.default_rng(number)
+    for step in finish(course.finding(str(number))).steps:
+        scene = staged(step, scene)
+        scene = edits.shift(scene, scene.points.ids, random.normal(0, 0.05, scene.points.items.shape))
+        after = finish(revealed_scene(step, Judge(scene, step.marks, step.change)))
+        told = finish(telling(step, Judge(after, step.marks, step.change, scene), True))
+        assert not told.note and sum(told.right) == bool(step.options), step.title
+        scene = after
