@@ -11,7 +11,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.scene import Recipe
 from svmviz.ui.picture import gif
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 from tests.benchmarks.frames import run_until, window_on
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -37,7 +37,7 @@ def main():
     window.document.edit(edits.show_layer(opening(), "grid", True), "picture")
     run_until(window.document, lambda: window.document.at_rest)
     window.grab().save(str(IMAGES / "window.png"))
-    paper, pipeline = Paper.of((800, 450)), Pipeline()
+    paper, pipeline = PageSetup.of((800, 450)), Pipeline()
     figures = (finish(paper.compose(pipeline, scene, VIEW)) for scene in scenes())
     animation = gif.encoded(figures, paper, lambda figure: model_label(figure.outcome.scene), 0.11)
     (IMAGES / "tour.gif").write_bytes(animation)

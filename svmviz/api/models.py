@@ -17,11 +17,11 @@ from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.solution import Solution
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 
-def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[Examples, NDArray[Any]]:
+def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[TrainingSet, NDArray[Any]]:
     items = validation.items(X)
     classes, labels = validation.labels(y, len(items))
     if len(classes) < 2:
@@ -30,10 +30,10 @@ def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[Examples, NDArray[Any
     for index, label in enumerate(classes.tolist()):
         if not weights[labels == index].any():
             raise InputError(f"Class {label!r} has zero weight throughout, and a boundary needs two classes.")
-    return Examples(items, validation.frozen(2.0 * labels - 1), weights), classes
+    return TrainingSet(items, validation.frozen(2.0 * labels - 1), weights), classes
 
 
-def _warm(earlier: Any, examples: Examples, settings: Settings) -> Fit | None:
+def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Fit | None:
     """A solution of quite another problem is no help, and no error either."""
     if earlier is None:
         return None
@@ -44,7 +44,7 @@ def _warm(earlier: Any, examples: Examples, settings: Settings) -> Fit | None:
     return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
 
 
-def _solved(X: Any, examples: Examples, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
+def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
     return Solution(solve(examples, settings, _warm(earlier, examples, settings)), classes, column_names(X))
 
 
@@ -97,7 +97,7 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     chosen = settings_for("regress", "regress", {"loss": loss, "epsilon": epsilon, **settings})
     items = validation.items(X)
     weights = validation.weights(settings.get("sample_weight"), len(items))
-    examples = Examples(items, validation.targets(y, len(items)), weights)
+    examples = TrainingSet(items, validation.targets(y, len(items)), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))
 
 
@@ -110,7 +110,7 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     items = validation.items(X)
     indices = validation.pairs(pairs, len(items))
     weights = validation.weights(settings.get("sample_weight"), len(indices), "pairs")
-    examples = Examples(items, validation.frozen(np.ones(len(indices))), weights, indices)
+    examples = TrainingSet(items, validation.frozen(np.ones(len(indices))), weights, indices)
     return _solved(X, examples, chosen, settings.get("warm_start"))
 
 

@@ -18,7 +18,7 @@ from svmviz.errors import InputError
 from svmviz.files import data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 NOT_SEPARABLE = 1
 
@@ -77,13 +77,13 @@ def _announce_compiling() -> None:
 
 def fit(options: Namespace) -> int:
     scene = _scene(options)
-    examples = training(scene).examples
+    examples = training_split(scene).examples
     _announce_compiling()
     found = solve(examples, scene.settings)
     if options.json:
         print(report.as_json(scene, found), flush=True)
     else:
-        print("\n".join(map(terminal.harmless, report.lines(scene, found))), flush=True)
+        print("\n".join(map(terminal.escape_controls, report.lines(scene, found))), flush=True)
     return _status(found)
 
 
@@ -115,9 +115,9 @@ def window(options: Namespace) -> int:
         options.file.stat()
     if options.lesson is not None:
         from svmviz.engine.slices import finish
-        from svmviz.lessons.course import finding
+        from svmviz.lessons.course import find_lesson
 
-        finish(finding(options.lesson))  # a mistake is told here, before any window opens
+        finish(find_lesson(options.lesson))  # a mistake is told here, before any window opens
     if obstacle := display.obstacle(instead="`svmviz fit FILE`"):
         raise OSError(obstacle)
 

@@ -12,7 +12,7 @@ from svmviz.engine.registry import is_least_squares
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import testing
+from svmviz.scene.training import held_out_split
 
 MOST_WEIGHTS = 30
 _STATUSES = {
@@ -105,7 +105,7 @@ def _weights(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
 
 def _errors(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     sets = [("Training", fit.examples, fit.decision)]
-    if test := testing(scene):
+    if test := held_out_split(scene):
         sets.append(("Test", test.examples, fit.function(test.examples.items)))
     rows = []
     for name, examples, decision in sets:

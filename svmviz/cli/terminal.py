@@ -40,7 +40,7 @@ def prepare() -> None:
             stream.reconfigure(errors="svmviz")
 
 
-def harmless(line: str) -> str:
+def escape_controls(line: str) -> str:
     """Control characters are spelt out, as a terminal would obey them."""
     return "".join(
         letter if letter.isprintable() or unicodedata.category(letter) == "Zs" else ascii(letter)[1:-1]
@@ -50,7 +50,7 @@ def harmless(line: str) -> str:
 
 def tell(sentence: str) -> None:
     """Notes, progress and errors go to standard error."""
-    print(harmless(sentence), file=sys.stderr, flush=True)
+    print(escape_controls(sentence), file=sys.stderr, flush=True)
 
 
 def drop_output() -> None:

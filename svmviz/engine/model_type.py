@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
@@ -68,12 +68,12 @@ class ModelType:
     def has_pairs(self) -> bool:
         return self.supervision == "pairs"
 
-    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+    def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         """The dual problem over the examples `present`, whose α are bounded by `upper`."""
         raise NotImplementedError
 
     def fit(
-        self, examples: Examples, settings: Settings, warm: Predictor | None
+        self, examples: TrainingSet, settings: Settings, warm: Predictor | None
     ) -> Generator[None, None, Predictor]:
         """Train a model that is no kernel machine. Long work yields every few milliseconds."""
         raise NotImplementedError
@@ -85,14 +85,14 @@ class ModelType:
     def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
         return np.maximum(1.0 - targets * scores, 0.0)
 
-    def mistakes(self, examples: Examples, decision: Floats) -> Bools:
+    def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         return (decision > 0) != (examples.targets > 0)
 
-    def error(self, examples: Examples, decision: Floats) -> float:
+    def error(self, examples: TrainingSet, decision: Floats) -> float:
         """Over the examples of weight above 0, each counted once."""
         return float(self.mistakes(examples, decision)[examples.weights > 0].mean())
 
-    def strata(self, examples: Examples) -> list[Ints]:
+    def strata(self, examples: TrainingSet) -> list[Ints]:
         """The groups of items that cross-validation spreads evenly over its folds."""
         present = examples.weights > 0
         if not self.has_classes:

@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 Status = Literal["running", "optimal", "not_separable", "stationary", "stopped"]
 
@@ -42,7 +42,7 @@ class PointwiseFunction:
 class Predictor:
     """A trained model. `Fit` adds what a kernel machine has: α, the kernel and the certificate."""
 
-    examples: Examples
+    examples: TrainingSet
     settings: Settings
     function: Function
     decision: Floats  # f at each item

@@ -11,7 +11,7 @@ from svmviz.engine.registry import check, module_for
 from svmviz.engine.run import Run, Training
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 
@@ -38,7 +38,7 @@ class _GeneratorRun:
         return self._result
 
 
-def _kernel(examples: Examples, settings: Settings, warm: Fit | None) -> Kernel:
+def _kernel(examples: TrainingSet, settings: Settings, warm: Fit | None) -> Kernel:
     """Along a path of C only C changes, and making the kernel anew would be a good share of each solve."""
     names = ("kernel", "gamma", "degree", "coef0")
     if warm is None or warm.examples is not examples:
@@ -48,7 +48,7 @@ def _kernel(examples: Examples, settings: Settings, warm: Fit | None) -> Kernel:
 
 
 def starting(
-    examples: Examples, settings: Settings, warm: Fit | None = None, stepwise: bool = False
+    examples: TrainingSet, settings: Settings, warm: Fit | None = None, stepwise: bool = False
 ) -> Sliced[Run]:
     """A stepwise run takes the textbook's steps and reports each; any other may take short cuts."""
     check(settings)
@@ -60,12 +60,12 @@ def starting(
     return run
 
 
-def start(examples: Examples, settings: Settings, warm: Fit | None = None, stepwise: bool = False) -> Run:
+def start(examples: TrainingSet, settings: Settings, warm: Fit | None = None, stepwise: bool = False) -> Run:
     """`starting`, all at once."""
     return finish(starting(examples, settings, warm, stepwise))
 
 
-def start_training(examples: Examples, settings: Settings, warm: Predictor | None = None) -> Training:
+def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Training:
     """Like `start`, for a model of any type."""
     check(settings)
     if settings.model_type.is_kernel_machine:
@@ -73,7 +73,7 @@ def start_training(examples: Examples, settings: Settings, warm: Predictor | Non
     return _GeneratorRun(settings.model_type.fit(examples, settings, warm))
 
 
-def train(examples: Examples, settings: Settings, warm: Predictor | None = None) -> Sliced[Predictor]:
+def train(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Sliced[Predictor]:
     """Like `solving`, for a model of any type."""
     run = start_training(examples, settings, warm)
     while not run.done:
@@ -82,7 +82,7 @@ def train(examples: Examples, settings: Settings, warm: Predictor | None = None)
     return run.fit()
 
 
-def solving(examples: Examples, settings: Settings, warm: Fit | None = None) -> Generator[None, None, Fit]:
+def solving(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Generator[None, None, Fit]:
     """Solve in slices, for a caller with other things to do: `fit = yield from solving(...)`."""
     run = start(examples, settings, warm)
     while not run.done:
@@ -91,7 +91,7 @@ def solving(examples: Examples, settings: Settings, warm: Fit | None = None) -> 
     return run.fit()
 
 
-def solve(examples: Examples, settings: Settings, warm: Fit | None = None) -> Fit:
+def solve(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Fit:
     run = start(examples, settings, warm)
     while not run.done:
         run.work()

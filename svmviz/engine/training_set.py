@@ -7,7 +7,7 @@ from svmviz.engine.items import Items
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class TrainingSet:
     """An example is an item with its target or, in ranking, a pair of items. No array is ever written to."""
 
     items: Items

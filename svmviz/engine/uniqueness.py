@@ -14,7 +14,7 @@ from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.standard import Linear, Poly
-from svmviz.engine.solvers.dual.problem import pose
+from svmviz.engine.solvers.dual.problem import build_dual
 
 if TYPE_CHECKING:
     from svmviz.engine.fit import Fit
@@ -90,7 +90,7 @@ class Uniqueness:
 
     def __init__(self, fit: "Fit") -> None:
         self._kernel, self._items = fit.kernel, fit.examples.items
-        self._dual = dual = pose(fit.examples, fit.settings)
+        self._dual = dual = build_dual(fit.examples, fit.settings)
         signed = fit.coefficients if dual.balanced and fit.coefficients is not None else fit.alpha
         self._beta = np.clip(signed[dual.example], dual.lower, dual.upper)
         self._residual = dual.targets + dual.offset - dual.scores(fit.decision)

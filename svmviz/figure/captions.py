@@ -10,7 +10,7 @@ from svmviz.engine.items import Graph, Image
 from svmviz.engine.uniqueness import zero_weights
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
-from svmviz.figure.outcome import Outcome, has_slack
+from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.scene.scene import Scene
 
 
@@ -33,7 +33,7 @@ def item_text(scene: Scene, row: int) -> str:
     return f"({', '.join(number(value, 5) for value in item[:4])}{', …' if len(item) > 4 else ''})"
 
 
-def standing(outcome: Outcome, index: int) -> str:
+def example_status(outcome: Outcome, index: int) -> str:
     """The status in words of a point or, in ranking, of a pair."""
     model_type, points = outcome.model_type, outcome.scene.points
     wrong = model_type.wrong_word
@@ -45,17 +45,17 @@ def standing(outcome: Outcome, index: int) -> str:
         return "weight 0, not trained on"
     if outcome.wrong[index]:
         place = wrong
-    elif not has_slack(outcome.scene):
+    elif not loss_has_margin(outcome.scene):
         place = model_type.right_word
     elif model_type.has_targets:
         edge = outcome.free[index] or outcome.bound[index]
-        place = "outside the tube" if outcome.violators[index] else f"{'on' if edge else 'inside'} the tube"
+        place = "outside the tube" if outcome.has_slack[index] else f"{'on' if edge else 'inside'} the tube"
     else:
         decision = outcome.decision
         reach = -np.diff(decision[outcome.pairs[index]])[0] if model_type.has_pairs else abs(decision[index])
         on_it = reach < 1 + 1e-4
         place = (
-            "inside the margin" if outcome.violators[index] else f"{'on' if on_it else 'beyond'} the margin"
+            "inside the margin" if outcome.has_slack[index] else f"{'on' if on_it else 'beyond'} the margin"
         )
     noun = model_type.support_noun
     support = f"free {noun}, " if outcome.free[index] else f"bound {noun}, " if outcome.bound[index] else ""
@@ -64,10 +64,13 @@ def standing(outcome: Outcome, index: int) -> str:
 
 def _dual_lines(outcome: Outcome, index: int) -> list[str]:
     if outcome.machine is None or math.isnan(outcome.slack[index]):
-        return [standing(outcome, index)]
+        return [example_status(outcome, index)]
     alpha = f"α = {number(outcome.alpha[index])}    " if outcome.machine.has_support else ""
-    slack = number(outcome.slack[index] if outcome.violators[index] else 0.0)
-    return [f"{alpha}{'ξ' if has_slack(outcome.scene) else 'loss'} = {slack}", standing(outcome, index)]
+    slack = number(outcome.slack[index] if outcome.has_slack[index] else 0.0)
+    return [
+        f"{alpha}{'ξ' if loss_has_margin(outcome.scene) else 'loss'} = {slack}",
+        example_status(outcome, index),
+    ]
 
 
 def about_point(outcome: Outcome, row: int) -> list[str]:
@@ -135,7 +138,7 @@ def model_label(scene: Scene) -> str:
         parts[0] += f" {settings.degree}"
     elif settings.kernel in ("rbf", "laplacian", "sigmoid") and not isinstance(settings.gamma, str):
         parts.append(f"γ = {number(settings.gamma, 3)}")
-    if not has_slack(scene) or settings.penalty != "l2":
+    if not loss_has_margin(scene) or settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
     return ", ".join([*parts, f"C = {number(settings.C, 3)}"])
 

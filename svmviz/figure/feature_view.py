@@ -10,7 +10,7 @@ from svmviz.engine.feature_space import LANDMARKS, FlatPicture, steady_sample
 from svmviz.engine.predictor import Function
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
-from svmviz.figure.outcome import Outcome, has_slack
+from svmviz.figure.outcome import Outcome, loss_has_margin
 
 MOST_POINTS = 1500  # drawn in three dimensions
 RINGS, SPOKES = 18, 48  # cells of the mesh
@@ -59,9 +59,9 @@ def caption(outcome: Outcome, view: str) -> str:
         said = [
             f"An exact projection of feature space: the boundary is {'flat' if view == '3d' else 'straight'}."
         ]
-        if has_slack(outcome.scene):
+        if loss_has_margin(outcome.scene):
             said.append(f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length.")
-    if outcome.kernel and not outcome.kernel.valid:
+    if outcome.kernel and not outcome.kernel.is_psd:
         said.append("This kernel may have no feature space: then lengths here are not true ones.")
     if view != "flat" and count > MOST_POINTS:
         said.append(f"A sample of {MOST_POINTS:,} of the {count:,} points is drawn.")
@@ -71,7 +71,7 @@ def caption(outcome: Outcome, view: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Pose:
+class Coordinates3D:
     """Where everything stands on a stage of radius 1. The third coordinate is up, and follows f."""
 
     points: Floats
@@ -81,13 +81,13 @@ class Pose:
     floor: float
     stretch: float = 1.0  # of the heights in feature space, where the points would look flat without it
 
-    def towards(self, other: "Pose", share: float) -> "Pose":
+    def towards(self, other: "Coordinates3D", share: float) -> "Coordinates3D":
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
-        return Pose(*(mine + share * (theirs - mine) for mine, theirs in pairs))
+        return Coordinates3D(*(mine + share * (theirs - mine) for mine, theirs in pairs))
 
 
 @dataclass(frozen=True, eq=False)
-class Bearing:
+class Orientation:
     """How feature space is set on the stage. It is kept from frame to frame, so that nothing flips."""
 
     up: float  # +1 where w points up, −1 where it points down
@@ -95,15 +95,17 @@ class Bearing:
 
 
 @dataclass(frozen=True, eq=False)
-class Solid:
+class Figure3D:
     outcome: Outcome
     rows: Ints  # the points that are drawn
     tones: Floats  # f at each node of the mesh
-    bearing: Bearing
-    exact: Pose  # feature space itself
-    lifted: Pose | None  # the plane's own coordinates under the same heights; None where there is no plane
+    bearing: Orientation
+    exact: Coordinates3D  # feature space itself
+    lifted: (
+        Coordinates3D | None
+    )  # the plane's own coordinates under the same heights; None where there is no plane
 
-    def pose(self, stage: float) -> Pose:
+    def pose(self, stage: float) -> Coordinates3D:
         """At 0 the plane lies on the floor, at 1 it is lifted, and at 2 it has slid into feature space."""
         if self.lifted is None:
             return self.exact
@@ -112,7 +114,7 @@ class Solid:
         lifted = self.lifted
         lying = (part * (1, 1, 0) + (0, 0, FLOOR) for part in (lifted.points, lifted.mesh, lifted.cut))
         points, mesh, cut = lying
-        return Pose(points, mesh, cut, np.full(3, FLOOR), FLOOR).towards(lifted, stage)
+        return Coordinates3D(points, mesh, cut, np.full(3, FLOOR), FLOOR).towards(lifted, stage)
 
 
 def _evaluated(function: Function, places: Floats) -> Generator[None, None, Floats]:
@@ -152,16 +154,16 @@ def _sheet(
     return nodes[::2, ::2], values[::2, ::2], cut
 
 
-def _bearing(plane: Floats, across: Floats, f: Floats) -> Bearing:
+def _bearing(plane: Floats, across: Floats, f: Floats) -> Orientation:
     """Make a bowl of it rather than a dome, and turn feature space to face as the plane does."""
     left, _, right = np.linalg.svd((across - across.mean(axis=0)).T @ (plane - plane.mean(axis=0)))
     radii = np.hypot(*plane.T)
     dome = np.mean((f - f.mean()) * radii) < -0.4 * f.std() * radii.std()
     sheet = np.ptp(across[:, 1]) <= 1e-6 * np.ptp(across[:, 0])  # a linear kernel's could be seen edge on
-    return Bearing(-1.0 if dome else 1.0, np.eye(2) if sheet else left @ right)
+    return Orientation(-1.0 if dome else 1.0, np.eye(2) if sheet else left @ right)
 
 
-def _exact(parts: list[Floats], bearing: Bearing, norm: float) -> Pose:
+def _exact(parts: list[Floats], bearing: Orientation, norm: float) -> Coordinates3D:
     """From the places in feature space of the points, the mesh and the cut."""
     turned = [np.concatenate([p[..., 1:] @ bearing.turn, bearing.up * p[..., :1]], axis=-1) for p in parts]
     levels = bearing.up * np.array([-1.0, 0.0, 1.0]) / (norm or np.inf)
@@ -172,10 +174,10 @@ def _exact(parts: list[Floats], bearing: Bearing, norm: float) -> Pose:
     stretch = max(1.0, LEAST_HEIGHT / tallest) if norm and tallest else 1.0
     zoom = np.array([1.0, 1.0, stretch]) / size
     points, mesh, cut = ((part - centre) * zoom for part in turned)
-    return Pose(points, mesh, cut, (levels - centre[2]) * zoom[2], FLOOR, stretch)
+    return Coordinates3D(points, mesh, cut, (levels - centre[2]) * zoom[2], FLOOR, stretch)
 
 
-def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Pose:
+def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Coordinates3D:
     """From the places on the unit disc of the points, the mesh and the cut."""
     low, high = (up * f).min(), (up * f).max()
     reach = (high - low) or 1.0  # between and beyond the points f can grow far larger than at any of them
@@ -190,19 +192,19 @@ def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Pose:
         np.concatenate([part, height(value)[..., None]], axis=-1)
         for part, value in zip(parts, values, strict=True)
     )
-    return Pose(points, mesh, cut, height(np.array([-1.0, 0.0, 1.0])), FLOOR)
+    return Coordinates3D(points, mesh, cut, height(np.array([-1.0, 0.0, 1.0])), FLOOR)
 
 
-def solid(outcome: Outcome, bearing: Bearing | None = None) -> Generator[None, None, Solid]:
+def figure_3d(outcome: Outcome, bearing: Orientation | None = None) -> Generator[None, None, Figure3D]:
     """Of an outcome with a flat picture. With no bearing, it chooses the one that shows the lift best."""
     flat, scene = outcome.flat, outcome.scene
     assert flat is not None
     rows = steady_sample(len(scene.points), MOST_POINTS)
     places = flat.places[rows]
     if not (scene.is_plane and flat.norm):
-        bearing = bearing or Bearing(1.0, np.eye(2))
+        bearing = bearing or Orientation(1.0, np.eye(2))
         exact = _exact([places, np.empty((0, 0, 3)), np.empty((0, 2, 3))], bearing, flat.norm)
-        return Solid(outcome, rows, np.empty((0, 0)), bearing, exact, None)
+        return Figure3D(outcome, rows, np.empty((0, 0)), bearing, exact, None)
     centre, radii = _disc(scene.points.items[rows])
     plane, f = (scene.points.items[rows] - centre) / radii, outcome.decision[rows]
     nodes, tones, cut = yield from _sheet(outcome, centre, radii)
@@ -213,4 +215,4 @@ def solid(outcome: Outcome, bearing: Bearing | None = None) -> Generator[None, N
         mapped.append(np.nan_to_num(found).reshape(*part.shape[:-1], 3))
         yield
     lifted = _lifted([plane, nodes, cut], f, tones, bearing.up)
-    return Solid(outcome, rows, tones, bearing, _exact(mapped, bearing, flat.norm), lifted)
+    return Figure3D(outcome, rows, tones, bearing, _exact(mapped, bearing, flat.norm), lifted)

@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
-from svmviz.figure.outcome import Outcome, has_slack
+from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.separation import Separation, separation
 from svmviz.figure.viewport import Viewport, ticks
 
@@ -34,7 +34,7 @@ def _curve_figure(figure: Figure, viewport: Viewport) -> Figure:
     assert outcome.function is not None
     line = contours.curve(outcome.function, viewport, outcome.places[:, 0], figure.fine)
     tube = np.array([0.0, outcome.scene.settings.epsilon])
-    margins = ([line - tube], [line + tube]) if has_slack(outcome.scene) else ([], [])
+    margins = ([line - tube], [line + tube]) if loss_has_margin(outcome.scene) else ([], [])
     return replace(figure, boundary=[line], margins=margins)
 
 
@@ -47,7 +47,7 @@ def _lines(outcome: Outcome, sampled: Field, viewport: Viewport, levels: Sequenc
 
 def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     outcome, scene, values = figure.outcome, figure.outcome.scene, sampled.values
-    boundary, *margins = _lines(outcome, sampled, viewport, (0, -1, 1) if has_slack(scene) else (0,))
+    boundary, *margins = _lines(outcome, sampled, viewport, (0, -1, 1) if loss_has_margin(scene) else (0,))
     if outcome.normal is None and outcome.function and (figure.fine or len(outcome.places) <= 300):
         boundary += contours.islands(outcome.function, sampled, outcome.places, outcome.decision)
     tone, cover = values / (np.abs(values) + 1.0), band_cover(values) if margins else None
@@ -119,10 +119,10 @@ def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
     """From these violators to their own margins, where that is a true length; or the residuals."""
     scene = outcome.scene
     if outcome.is_curve and outcome.model:
-        tube = scene.settings.epsilon if has_slack(scene) else 0.0
+        tube = scene.settings.epsilon if loss_has_margin(scene) else 0.0
         starts, fitted = outcome.places[rows], outcome.decision[rows]
         return starts, np.column_stack([starts[:, 0], fitted + tube * np.sign(starts[:, 1] - fitted)])
-    if outcome.normal is None or not outcome.model_type.has_classes or not has_slack(scene):
+    if outcome.normal is None or not outcome.model_type.has_classes or not loss_has_margin(scene):
         return np.empty((0, 2)), np.empty((0, 2))
     length = np.hypot(*outcome.normal)
     distances = scene.points.signs[rows] * outcome.slack[rows] / length

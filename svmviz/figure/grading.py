@@ -118,7 +118,7 @@ def score(line: Line, fit: Fit) -> Score:
     return min((_score(line, side, fit) for side in (1.0, -1.0)), key=lambda s: (s.objective, s.wrong.sum()))
 
 
-def judge_line(line: Line, fit: Fit) -> Verdict:
+def grade_line(line: Line, fit: Fit) -> Verdict:
     mine = score(line, fit)
     if math.isfinite(fit.settings.C):
         excess = max(0.0, mine.objective / fit.primal - 1)
@@ -137,7 +137,7 @@ def least_yf(fit: Fit) -> float:
     return float((fit.examples.targets * fit.decision)[fit.examples.weights > 0].min())
 
 
-def judge_scale(beta: float, fit: Fit) -> Verdict:
+def grade_scale(beta: float, fit: Fit) -> Verdict:
     least = beta * least_yf(fit)
     if least <= 0:
         return False, "A point is not on its own side of the boundary, so no β > 0 makes min y·f = 1."
@@ -170,7 +170,7 @@ def support_errors(chosen: Bools, fit: Fit) -> tuple[Bools, Bools]:
     return missing, chosen & ~allowed
 
 
-def judge_support(missing: int, extra: int, same: bool) -> Verdict:
+def grade_support(missing: int, extra: int, same: bool) -> Verdict:
     """`same` is whether the guess is the solver's own set."""
     if not missing and not extra:
         if same:
@@ -192,7 +192,7 @@ def _fair_widths(fit: Fit, margin: float) -> tuple[float, float]:
     return min(margin, distances[fit.bound].max()), max(margin, outside.min() if outside.size else math.inf)
 
 
-def judge_margins(line: Line | None, width: float, fit: Fit) -> Verdict:
+def grade_margins(line: Line | None, width: float, fit: Fit) -> Verdict:
     """With no line, the boundary was given. The tolerance is a share of the margin that a hand can meet."""
     margin, places = 1 / math.sqrt(fit.norm_squared), fit.examples.items
     near = max(NEAR_PLACE * margin, min(0.005 * reach(places), 0.5 * margin))

@@ -9,7 +9,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items, objects
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.common_substrings import Shared, shared
+from svmviz.engine.kernels.common_substrings import CommonSubstrings, common_substrings
 from svmviz.engine.kernels.composite import leaves
 from svmviz.engine.kernels.inspection import Inspection, inspect
 from svmviz.engine.kernels.standard import Poly
@@ -65,7 +65,7 @@ class Comparison:
     values: Floats  # K of the first of them with every item; empty if none is chosen
     explicit: Explicit | None = None
     unlisted: str = ""  # why a poly kernel has no explicit map here
-    shared: Shared | None = None
+    shared: CommonSubstrings | None = None
     squares: tuple[int, ...] = ()  # where K is one string kernel, normalised: its value of each with itself
 
 
@@ -87,7 +87,7 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     if scene.points.kind == "strings" and len(pair) == 2:
         squares = leaf.diagonal(pair) if kernel.text == f"normalize({leaf.text})" else np.zeros(1)
         whole = tuple(map(round, squares.tolist())) if squares.all() else ()
-        return replace(found, shared=shared(kernel, pair[0], pair[1]), squares=whole)
+        return replace(found, shared=common_substrings(kernel, pair[0], pair[1]), squares=whole)
     if not isinstance(leaf, Poly) or leaf.text != kernel.text:
         return found
     try:
@@ -101,7 +101,7 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
 
 
 @dataclass(frozen=True, eq=False)
-class Landing:
+class NewString:
     """A string that is not among the items."""
 
     outcome: Outcome
@@ -111,16 +111,16 @@ class Landing:
     values: Floats  # K with every item
 
 
-def land(outcome: Outcome, text: str) -> Generator[None, None, Landing]:
+def evaluate_string(outcome: Outcome, text: str) -> Generator[None, None, NewString]:
     item = objects([text])
     values = _against_all(kernel_of(outcome), item, outcome.scene.points.items)
     yield
     place = None if outcome.flat is None else outcome.flat.place(item)[0, :2]
     f = float(outcome.model.function(item)[0]) if outcome.model else None
-    return Landing(outcome, text, place, f, values)
+    return NewString(outcome, text, place, f, values)
 
 
-def cover(text: str, pieces: Sequence[str]) -> list[int]:
+def coverage(text: str, pieces: Sequence[str]) -> list[int]:
     """For each character, the length of the longest piece that lies on it; 0 where none does."""
     lengths = [0] * len(text)
     for piece in sorted(pieces, key=len):

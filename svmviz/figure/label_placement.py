@@ -10,12 +10,12 @@ from svmviz.figure.viewport import Viewport
 CELL = 3.0  # pixels
 
 
-class Room:
+class OccupancyGrid:
     def __init__(self, viewport: Viewport) -> None:
         self._corner = np.array([viewport.x, viewport.y])
         self._taken = np.zeros((int(viewport.height / CELL) + 1, int(viewport.width / CELL) + 1), bool)
 
-    def copy(self) -> "Room":
+    def copy(self) -> "OccupancyGrid":
         return copy.deepcopy(self)
 
     def _cells(self, pixels: Floats) -> Ints:

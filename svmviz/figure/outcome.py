@@ -162,7 +162,7 @@ class Outcome:
         return (self.decision > 0) != (self.scene.points.labels > 0)
 
     @cached_property
-    def violators(self) -> Bools:
+    def has_slack(self) -> Bools:
         """Those with a slack that is more than the solver's tolerance."""
         return self.slack > max(1e-4, 10 * self.scene.settings.tol) * self._unit
 
@@ -183,7 +183,7 @@ class Outcome:
         """Fill the caches that the window reads, so that the GUI thread need not."""
         if fine:
             _ = self.remarks
-        for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "violators"):
+        for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "has_slack"):
             getattr(self, name)
 
     def flattened(self, previous: "FlatPicture | None" = None) -> "Outcome":
@@ -196,10 +196,10 @@ class Outcome:
         return replace(self, flat=flatten(kernel, items, self.machine, previous))
 
 
-def has_slack(scene: Scene) -> bool:
+def loss_has_margin(scene: Scene) -> bool:
     """Only the hinge and the tube have lines past which a point costs nothing."""
     return scene.model_type.is_kernel_machine and scene.settings.loss in ("hinge", "epsilon")
 
 
 def has_support(scene: Scene) -> bool:
-    return has_slack(scene) and scene.settings.solver != "sgd"
+    return loss_has_margin(scene) and scene.settings.solver != "sgd"

@@ -13,7 +13,7 @@ from svmviz.scene.scene import Scene
 
 
 @dataclass(frozen=True)
-class Lack:
+class UnmetPrecondition:
     sentence: str
     offer: str = ""  # the name of the fix
     fix: Callable[[Scene], Scene] | None = None
@@ -30,24 +30,24 @@ def small_example(scene: Scene) -> Scene:
     return replace(edits.blank(scene), points=points)
 
 
-def lack(scene: Scene, line: bool = False, optimum: bool = False) -> Lack | None:
+def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) -> UnmetPrecondition | None:
     """All tools need two classes. `line` asks for a straight boundary, and `optimum` for an exact SVM."""
     settings, points = scene.settings, scene.points
     if not isinstance(scene.model_type, Classification):
         switch = partial(switch_task, task=Classification.name)
-        return Lack("This is for telling two classes apart.", "Switch to Classify", switch, True)
+        return UnmetPrecondition("This is for telling two classes apart.", "Switch to Classify", switch, True)
     if line and not scene.is_plane:
         sentence = "This draws on the plane, and these items are not points of two numbers."
-        return Lack(sentence, "Use an example on the plane", _plane_example, True)
+        return UnmetPrecondition(sentence, "Use an example on the plane", _plane_example, True)
     if line and settings.kernel.strip() != "linear":
         straighten = partial(edits.configure, kernel="linear")
-        return Lack("This needs a straight boundary.", "Use the linear kernel", straighten)
+        return UnmetPrecondition("This needs a straight boundary.", "Use the linear kernel", straighten)
     if optimum and (settings.solver == "sgd" or not has_margin(settings)):
         exact = partial(edits.configure, solver="smo", loss="hinge", penalty="l2")
-        return Lack(
+        return UnmetPrecondition(
             "This needs the exact SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact
         )
     labels = points.labels[~points.held_out & (points.weights > 0)]
     if labels.all() or not labels.any():
-        return Lack("This needs training points of both classes. Add some on the canvas.")
+        return UnmetPrecondition("This needs training points of both classes. Add some on the canvas.")
     return None

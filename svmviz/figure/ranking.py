@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.models.classification import Classification
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.points import Points
@@ -40,7 +40,7 @@ def differences(outcome: Outcome) -> Outcome:
     if fit is None:
         return Outcome(mirrored)
     twice: dict[str, Any] = {name: np.tile(getattr(fit, name), 2) for name in ("alpha", "upper", "slack")}
-    examples = Examples(points.items, points.signs, np.tile(fit.examples.weights, 2))
+    examples = TrainingSet(points.items, points.signs, np.tile(fit.examples.weights, 2))
     decision = np.tile(fit.examples.scores(fit.decision), 2) * points.signs
     fit = replace(
         fit, examples=examples, settings=mirrored.settings, decision=decision, coefficients=None, **twice

@@ -17,7 +17,7 @@ MOST_TRIED = 500  # removed points that the new model is tried on
 SAME = 1e-3  # a change in f, as a share of its size, that no eye sees
 
 
-def doomed(outcome: Outcome, support: bool) -> Bools:
+def rows_to_remove(outcome: Outcome, support: bool) -> Bools:
     """In ranking, the support vectors are the items of the support pairs. Test points always stay."""
     points, held = outcome.scene.points, outcome.free | outcome.bound
     if outcome.model_type.has_pairs:
@@ -27,7 +27,7 @@ def doomed(outcome: Outcome, support: bool) -> Bools:
 
 def without(scene: Scene, outcome: Outcome, support: bool) -> Scene:
     """The scene less those points, with the model of `outcome` pinned."""
-    ids = outcome.scene.points.ids[doomed(outcome, support)]
+    ids = outcome.scene.points.ids[rows_to_remove(outcome, support)]
     if not len(ids):
         raise InputError("There are no support vectors." if support else "Every point is a support vector.")
     smaller = edits.remove(scene, ids)
@@ -58,8 +58,8 @@ def _margin(before: float | None, after: float | None) -> str:
     )
 
 
-def story(before: Outcome, after: Outcome, support: bool) -> str:
-    rows, points = np.flatnonzero(doomed(before, support)), before.scene.points
+def removal_summary(before: Outcome, after: Outcome, support: bool) -> str:
+    rows, points = np.flatnonzero(rows_to_remove(before, support)), before.scene.points
     noun = "support vector" if support else "other point"
     parts = [f"Removed {count(len(rows), noun)}."]
     if not len(after.scene.points):

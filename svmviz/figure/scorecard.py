@@ -8,12 +8,12 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.metrics import confusion
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import number, percent
-from svmviz.figure.outcome import Outcome, has_slack
+from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import testing
+from svmviz.scene.training import held_out_split
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def _share(part: float, whole: float) -> str:
     return percent(part / whole) if whole else "—"
 
 
-def _of_classes(scene: Scene, examples: Examples, decision: Floats) -> Scores:
+def _of_classes(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
     counts = confusion(examples, decision)
     total = counts.sum()
     measures = [
@@ -55,7 +55,7 @@ def _of_classes(scene: Scene, examples: Examples, decision: Floats) -> Scores:
     return Scores(measures, counts)
 
 
-def _of_pairs(scene: Scene, examples: Examples, decision: Floats) -> Scores:
+def _of_pairs(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
     wrong, right = confusion(examples, decision)[1]
     return Scores(
         [
@@ -67,7 +67,7 @@ def _of_pairs(scene: Scene, examples: Examples, decision: Floats) -> Scores:
     )
 
 
-def _of_targets(scene: Scene, examples: Examples, decision: Floats) -> Scores:
+def _of_targets(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
     present, settings = examples.weights > 0, scene.settings
     targets = examples.targets[present]
     misses, rmse = np.abs(decision[present] - targets), settings.model_type.error(examples, decision)
@@ -78,7 +78,7 @@ def _of_targets(scene: Scene, examples: Examples, decision: Floats) -> Scores:
         Measure("Mean absolute error", "The mean of |f − y|.", number(float(misses.mean()))),
         Measure("R²", "1 is a perfect fit; 0 is no better than the mean of y.", number(explained)),
     ]
-    if has_slack(scene):
+    if loss_has_margin(scene):
         inside = (misses <= settings.epsilon + 1e-4 * np.ptp(scene.points.items[:, -1])).sum()
         measures.append(Measure("In the tube", "The share with |f − y| ≤ ε.", _share(inside, len(misses))))
     return Scores(measures)
@@ -91,6 +91,6 @@ def scorecard(outcome: Outcome) -> tuple[Scores | None, Scores | None]:
     score = {"classes": _of_classes, "pairs": _of_pairs, "targets": _of_targets}[
         outcome.model_type.supervision
     ]
-    scene, split = outcome.scene, testing(outcome.scene)
+    scene, split = outcome.scene, held_out_split(outcome.scene)
     tested = score(scene, split.examples, outcome.decision[split.rows]) if split else None
     return score(scene, outcome.model.examples, outcome.model.decision), tested

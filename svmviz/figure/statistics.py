@@ -12,15 +12,15 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import has_margin
 from svmviz.figure.numerals import count, duration, number, percent
-from svmviz.figure.outcome import Outcome, has_slack, has_support
+from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import testing
+from svmviz.scene.training import held_out_split
 
 STATUS_WORDS = {"running": "solving…", "not_separable": "not separable"}
 
 
 @dataclass(frozen=True)
-class Reading:
+class Statistic:
     key: str
     title: str
     explanation: str
@@ -47,7 +47,7 @@ def _training_error(outcome: Outcome, fit: Predictor) -> str:
 
 
 def _test_error(outcome: Outcome, fit: Predictor) -> str:
-    split = testing(outcome.scene)
+    split = held_out_split(outcome.scene)
     if split is None:
         return "—"
     share = fit.model_type.error(split.examples, outcome.decision[split.rows])
@@ -60,7 +60,7 @@ def _support(outcome: Outcome, fit: Fit) -> str:
 
 def _gap(outcome: Outcome, fit: Fit) -> str:
     # Under a hard margin, a state that still has slack is no primal point, and bounds nothing.
-    if fit.status == "stationary" or (math.isinf(fit.settings.C) and outcome.violators.any()):
+    if fit.status == "stationary" or (math.isinf(fit.settings.C) and outcome.has_slack.any()):
         return "—"
     return "< 1e−12" if abs(fit.gap) < 1e-12 else number(fit.gap, 2)
 
@@ -72,10 +72,10 @@ def status(outcome: Outcome) -> str:
     return f"{word}, {duration(outcome.seconds)}" if outcome.seconds else word
 
 
-def readings(scene: Scene) -> list[Reading]:
+def statistics(scene: Scene) -> list[Statistic]:
     """Which numbers apply depends on the settings alone, so none comes or goes during a drag."""
     settings, model_type = scene.settings, scene.model_type
-    linear, margins = settings.kernel.strip() == "linear", has_slack(scene)
+    linear, margins = settings.kernel.strip() == "linear", loss_has_margin(scene)
     where = "" if linear else " It is a length in feature space, not on the canvas."
     error = model_type.error_name
     found = [
@@ -134,4 +134,4 @@ def readings(scene: Scene) -> list[Reading]:
     ]
     if not model_type.is_kernel_machine:
         found = [row for row in found if row[1] in ("error", "test")]
-    return [Reading(*rest) for applies, *rest in found if applies]  # type: ignore[arg-type]
+    return [Statistic(*rest) for applies, *rest in found if applies]  # type: ignore[arg-type]

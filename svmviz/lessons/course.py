@@ -24,13 +24,13 @@ def titles() -> list[str]:
     return [tomllib.loads(path.read_text("utf-8").partition("[[step]]")[0])["title"] for path in files()]
 
 
-def finding(name: str) -> "Work[Lesson]":
+def find_lesson(name: str) -> "Work[Lesson]":
     """By its number or its file."""
-    from svmviz.lessons.reader import reading
+    from svmviz.lessons.reader import read_lesson
 
     if not re.fullmatch(r"[+-]?[0-9]{1,9}", name):
-        return (yield from reading(Path(name)))
+        return (yield from read_lesson(Path(name)))
     number = int(name)
     if not 1 <= number <= len(files()):
         raise InputError(f"There is no lesson {number}: they are numbered from 1 to {len(files())}.")
-    return replace((yield from reading(files()[number - 1], formulas=False)), number=number)
+    return replace((yield from read_lesson(files()[number - 1], formulas=False)), number=number)

@@ -13,11 +13,11 @@ from svmviz.engine.overrides import overridden
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.removal import doomed
+from svmviz.figure.removal import rows_to_remove
 from svmviz.lessons import quantities
 from svmviz.lessons.language import BY_SUPPORT, MATHS, Expression, settings_of
 from svmviz.lessons.quantities import Unknown, model_of, row_of
-from svmviz.live.pipeline import Follower, same_problem
+from svmviz.live.pipeline import IncrementalSolver, same_problem
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 
@@ -66,7 +66,7 @@ def _mapped(scene: Scene) -> Scene:
 
 
 @dataclass
-class Solutions:
+class SolutionCache:
     """The latest solutions, so that a model that has not changed is not solved again."""
 
     kept: list[Outcome] = field(default_factory=list)
@@ -75,20 +75,20 @@ class Solutions:
         for outcome in reversed(self.kept):
             if same_problem(outcome.scene, scene):
                 return outcome
-        outcome = yield from Follower().outcome(scene)
+        outcome = yield from IncrementalSolver().outcome(scene)
         self.kept = [*self.kept, outcome][-KEPT:]
         return outcome
 
 
 @dataclass
-class Judge:
+class Evaluator:
     scene: Scene
     marks: Mapping[str, int] = field(default_factory=dict)
     change: Expression | None = None
     before: Scene | None = None  # what the change was made to, once it has been made
     tool: Mapping[str, float] = field(default_factory=dict)
     drawn: Outcome | None = None  # the canvas's solution: α need not be unique, and the text must agree
-    solutions: Solutions = field(default_factory=Solutions)
+    solutions: SolutionCache = field(default_factory=SolutionCache)
 
     def value(self, expression: Expression) -> Work[Any]:
         """A number, a truth or a scene. Raises Unknown, with the reason, if there is none."""
@@ -193,7 +193,7 @@ class Judge:
             return quantities.OF_POINT[name](outcome, row_of(scene, given[0]))
         if name in quantities.BETWEEN:
             return quantities.BETWEEN[name](outcome, (yield from self._solved(given[0])))
-        ids = scene.points.ids[doomed(outcome, name != "only_support")]
+        ids = scene.points.ids[rows_to_remove(outcome, name != "only_support")]
         return (
             edits.change(scene, ids, held_out=True) if name == "testing_support" else edits.remove(scene, ids)
         )

@@ -17,7 +17,7 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Showing:
+class Visibility:
     """What a step shows from the start, or adds when it is revealed."""
 
     text: Text
@@ -36,13 +36,13 @@ class Step:
     select: tuple[int, ...]
     controls: tuple[str, ...]
     tool: str | None
-    start: Showing
+    start: Visibility
     question: Text
     options: tuple[Option, ...]
     goal: Expression | None
     hint: Text
     change: Expression | None
-    reveal: Showing
+    reveal: Visibility
 
     @property
     def judged_by_tool(self) -> bool:

@@ -12,7 +12,7 @@ from svmviz.engine.kernels.inspection import inspect
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs, testing, training
+from svmviz.scene.training import held_out_split, inputs, training_split
 
 
 class Unknown(InputError):
@@ -52,20 +52,20 @@ def _signed_scores(fit: Fit) -> np.ndarray:
 def _hull_distance(scene: Scene) -> float:
     if not scene.is_plane or not scene.model_type.has_classes:
         return math.nan
-    examples = training(scene).examples
+    examples = training_split(scene).examples
     classes = (examples.items[(examples.targets == y) & (examples.weights > 0)] for y in (-1, 1))
     segment = shortest_segment(*map(convex_hull, classes))
     return 0.0 if segment is None else math.dist(*segment)
 
 
 def _least_eigenvalue(scene: Scene) -> float:
-    split = training(scene)
+    split = training_split(scene)
     items = split.examples.items
     return inspect(make_kernel(scene.settings, items), items, scene.points.labels[split.rows]).eigenvalues[-1]
 
 
 def _test_error(outcome: Outcome) -> float:
-    fit, split = model_of(outcome), testing(outcome.scene)
+    fit, split = model_of(outcome), held_out_split(outcome.scene)
     return math.nan if split is None else fit.model_type.error(split.examples, outcome.decision[split.rows])
 
 
@@ -102,7 +102,7 @@ def _of_model(measure: Callable[[Fit], float]) -> Callable[[Outcome], float]:
 
 OF_SCENE: dict[str, Callable[[Scene], float]] = {
     "C": lambda scene: scene.settings.C,
-    "count": lambda scene: len(training(scene).examples),
+    "count": lambda scene: len(training_split(scene).examples),
     "hull_distance": _hull_distance,
     "least_eigenvalue": _least_eigenvalue,
 }

@@ -17,7 +17,7 @@ from svmviz.files.encoding import decode_unicode
 from svmviz.lessons import names, schema
 from svmviz.lessons.evaluator import Work, with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
-from svmviz.lessons.lesson import Lesson, Option, Showing, Step
+from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
 from svmviz.lessons.scenes import saved_scene, written_scene
 from svmviz.lessons.text import Sentence, Text, sample, template, templates
 from svmviz.scene.layers import LAYERS
@@ -155,7 +155,7 @@ class _StepReader:
             right = self._expression("if", part.condition)
             return Option(self._text("say", part.say), right, self._text("why", part.why))
 
-    def _showing(self, part: schema.ShowingPart) -> Showing:
+    def _showing(self, part: schema.ShowingPart) -> Visibility:
         attempt = {
             name: value for name, value in msgspec.structs.asdict(part.attempt).items() if value is not None
         }
@@ -163,7 +163,7 @@ class _StepReader:
         if "line" in attempt:
             with _at("attempt"):
                 Line.through(attempt["line"])
-        return Showing(
+        return Visibility(
             self._text("text", part.text),
             None if part.layers is None else _known("layers", part.layers, "layer", LAYERS),
             _known("numbers", part.numbers, "number", names.NUMBERS),
@@ -203,7 +203,7 @@ def _try_formulas(step: Step) -> Work[None]:
             yield
 
 
-def parsing(data: bytes, path: Path, formulas: bool = True) -> Work[Lesson]:
+def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Work[Lesson]:
     """Trying the formulas takes most of the time."""
     steps, scene = [], None
     with _at(path.name):
@@ -219,7 +219,7 @@ def parsing(data: bytes, path: Path, formulas: bool = True) -> Work[Lesson]:
     return Lesson(part.title, tuple(steps))
 
 
-def reading(path: Path, formulas: bool = True) -> Work[Lesson]:
+def read_lesson(path: Path, formulas: bool = True) -> Work[Lesson]:
     if not path.is_file():
         raise OSError(f"There is no lesson file {path}.")
     try:
@@ -227,4 +227,4 @@ def reading(path: Path, formulas: bool = True) -> Work[Lesson]:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise OSError(f"Could not read {path}: {(error.strerror or str(error)).lower()}.") from error
-    return (yield from parsing(data, path, formulas))
+    return (yield from parse_lesson(data, path, formulas))

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from svmviz.lessons.evaluator import Judge, Work, with_settings
+from svmviz.lessons.evaluator import Evaluator, Work, with_settings
 from svmviz.lessons.lesson import Step
 from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
-from svmviz.lessons.text import Text, told
+from svmviz.lessons.text import Text, filled_in
 from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.scene.scene import Scene
@@ -16,7 +16,7 @@ NONE_HOLDS = "None of the answers holds for these points."
 
 
 @dataclass(frozen=True)
-class Telling:
+class StepContent:
     text: str = ""
     question: str = ""
     options: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ class Verdict:
     sentence: str
 
 
-def staged(step: Step, present: Scene) -> Scene:
+def initial_scene(step: Step, present: Scene) -> Scene:
     """The scene that a step starts on. Raises InputError if its settings do not suit the student's points."""
     scene = step.scene or with_settings(replace(present, ghosts=()), step.settings)
     start = step.start.layers
@@ -50,21 +50,21 @@ def concealed(step: Step) -> frozenset[str]:
     return frozenset(later - set(step.start.layers or ()) | ({"numbers"} if numbers else set()))
 
 
-def telling(step: Step, judge: Judge, revealed: bool) -> Work[Telling]:
+def step_content(step: Step, judge: Evaluator, revealed: bool) -> Work[StepContent]:
     texts: list[Text] = [step.start.text, step.question, step.reveal.text if revealed else ()]
     said, right, note = [], [], ""
     for text in (*texts, *(option.text for option in step.options)):
-        words, cut = yield from told(text, judge)
+        words, cut = yield from filled_in(text, judge)
         said.append(words)
         note = LEFT_OUT if cut else note
     for option in step.options if revealed else ():
         right.append(bool((yield from judge.holds(option.right))))
     if right and not any(right):
         note = NONE_HOLDS
-    return Telling(said[0], said[1], tuple(said[3:]), said[2], note, tuple(right))
+    return StepContent(said[0], said[1], tuple(said[3:]), said[2], note, tuple(right))
 
 
-def verdict(step: Step, judge: Judge, choice: int) -> Work[Verdict]:
+def verdict(step: Step, judge: Evaluator, choice: int) -> Work[Verdict]:
     """On the option chosen, or on the step's goal."""
     condition = step.goal or step.options[choice].right
     try:
@@ -73,11 +73,11 @@ def verdict(step: Step, judge: Judge, choice: int) -> Work[Verdict]:
     except Unknown as reason:
         cause = str(reason).replace("$", r"\$")
         return Verdict(False, f"This cannot be judged now. {cause}")
-    why, _ = yield from told(step.hint if step.goal else step.options[choice].why or step.hint, judge)
+    why, _ = yield from filled_in(step.hint if step.goal else step.options[choice].why or step.hint, judge)
     return Verdict(False, f"{'Not yet.' if step.goal else 'No.'} {why}".strip())
 
 
-def revealed_scene(step: Step, judge: Judge) -> Work[Scene]:
+def revealed_scene(step: Step, judge: Evaluator) -> Work[Scene]:
     """The scene after the step's change. A student who has reached the goal keeps their own way to it."""
     scene = judge.scene
     if step.change is None or (step.goal and (yield from judge.holds(step.goal))):

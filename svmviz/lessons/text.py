@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from svmviz.errors import InputError
 from svmviz.figure.latex import pieces
 from svmviz.figure.numerals import number, percent
-from svmviz.lessons.evaluator import Judge, Work
+from svmviz.lessons.evaluator import Evaluator, Work
 from svmviz.lessons.language import Expression, Vocabulary, parse
 from svmviz.lessons.quantities import Unknown
 
@@ -17,7 +17,7 @@ NOISE = 1e-7  # smaller numbers are the solver's rounding
 
 
 @dataclass(frozen=True)
-class Slot:
+class Placeholder:
     expression: Expression
     in_formula: bool
     form: str  # "+" always has a sign, "(" brackets a negative number, "%" is a share
@@ -36,7 +36,7 @@ class Slot:
         return f"({text})" if self.form == "(" and value < 0 else text
 
 
-Template = tuple[str | Slot, ...]
+Template = tuple[str | Placeholder, ...]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ Text = tuple[Sentence, ...]
 def template(source: str, vocabulary: Vocabulary) -> Template:
     if len(source) > LONGEST:
         raise InputError(f"it is longer than {LONGEST:,} characters.")
-    parts: list[str | Slot] = []
+    parts: list[str | Placeholder] = []
     dollars = 0
     for index, part in enumerate(re.split(r"<<(.*?)>>", source.strip(), flags=re.DOTALL)):
         if index % 2 == 0:
@@ -64,7 +64,7 @@ def template(source: str, vocabulary: Vocabulary) -> Template:
         part = part.strip()
         bracketed = re.fullmatch(r"\([^()]*(\([^()]*\)[^()]*)*\)", part)
         form = "%" if part.endswith("%") else "+" if part.startswith("+") else "(" if bracketed else ""
-        parts.append(Slot(parse(part.removesuffix("%"), "number", vocabulary), dollars % 2 == 1, form))
+        parts.append(Placeholder(parse(part.removesuffix("%"), "number", vocabulary), dollars % 2 == 1, form))
     pieces(sample(tuple(parts)))
     return tuple(parts)
 
@@ -79,7 +79,7 @@ def templates(text: Text) -> Iterator[Template]:
         yield from (sentence.say, sentence.otherwise)
 
 
-def _filled(parts: Template, judge: Judge) -> Work[str]:
+def _filled(parts: Template, judge: Evaluator) -> Work[str]:
     filled = ""
     for part in parts:
         if isinstance(part, str):
@@ -93,7 +93,7 @@ def _filled(parts: Template, judge: Judge) -> Work[str]:
     return filled
 
 
-def told(text: Text, judge: Judge) -> Work[tuple[str, bool]]:
+def filled_in(text: Text, judge: Evaluator) -> Work[tuple[str, bool]]:
     """The paragraph as it is true now, and whether a claim had to be left out."""
     said, whole = [], True
     for sentence in text:

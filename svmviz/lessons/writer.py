@@ -9,7 +9,7 @@ from pathlib import Path
 from svmviz.files import atomic, scene_format
 from svmviz.lessons.evaluator import Work
 from svmviz.lessons.lesson import Lesson
-from svmviz.lessons.reader import parsing
+from svmviz.lessons.reader import parse_lesson
 from svmviz.lessons.scenes import small_scene
 from svmviz.lessons.schema import VERSION
 from svmviz.scene.layers import shows
@@ -56,7 +56,7 @@ def _step(draft: Draft, scene: Scene, file: str) -> list[str]:
     ]
 
 
-def writing(title: str, drafts: Sequence[Draft], path: Path) -> Work[Lesson]:
+def write_lesson(title: str, drafts: Sequence[Draft], path: Path) -> Work[Lesson]:
     """The scenes are copied into a folder beside it. A lesson that would not open is not written."""
     lines, folder = [f"svmviz_lesson = {VERSION}", f"title = {_quoted(title)}"], f"{path.stem}-scenes"
     (path.parent / folder).mkdir(exist_ok=True)
@@ -69,6 +69,6 @@ def writing(title: str, drafts: Sequence[Draft], path: Path) -> Work[Lesson]:
         lines += _step(draft, scene, file)
         yield
     source = "\n".join([*lines, ""]).encode()
-    lesson = yield from parsing(source, path)
+    lesson = yield from parse_lesson(source, path)
     atomic.write(path, source)
     return lesson

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from svmviz import errors
-from svmviz.live.worker_thread import Lane
+from svmviz.live.worker_thread import WorkerThread
 
 TURN_SECONDS = 0.02
 
@@ -33,7 +33,7 @@ class Job:
     cancelled: bool = False
 
 
-class Background(Lane):
+class Background(WorkerThread):
     """Priority is kept by yielding, not by the scheduler: a starved thread that holds the GIL stalls all."""
 
     def __init__(self, canvas_idle: threading.Event, wake: Callable[[], None]) -> None:

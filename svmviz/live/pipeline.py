@@ -16,7 +16,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Ghost, Scene
-from svmviz.scene.training import Split, training
+from svmviz.scene.training import Split, training_split
 
 FRAME_SECONDS = 0.03  # a solve that takes longer is shown unfinished
 
@@ -40,7 +40,7 @@ def same_problem(one: Scene, other: Scene) -> bool:
     )
 
 
-class Follower:
+class IncrementalSolver:
     """Solves one scene after another, each warm from the last. It resumes a run on the same problem."""
 
     def __init__(self) -> None:
@@ -53,7 +53,7 @@ class Follower:
 
     def _begin(self, scene: Scene) -> None:
         self._scene, self._run, self._last, self._seconds = None, None, None, 0.0
-        self._split = training(scene)
+        self._split = training_split(scene)
         began = time.perf_counter()
         self._run = start_training(self._split.examples, scene.settings, self._warm)
         self._scene, self._seconds = scene, time.perf_counter() - began
@@ -112,10 +112,10 @@ class Pipeline:
     def __init__(self, flat: bool = False) -> None:
         """`flat` places even plane points in feature space."""
         self._flat = flat
-        self._follower = Follower()
+        self._follower = IncrementalSolver()
         self._sampler = Sampler()
         self._placed: Outcome | None = None
-        self._ghosts: list[Follower] = []
+        self._ghosts: list[IncrementalSolver] = []
         self._ghost_lines: dict[int, tuple[Predictor | None, Viewport, bool, Lines]] = {}
 
     def _place(self, outcome: Outcome) -> Outcome:
@@ -144,7 +144,7 @@ class Pipeline:
             and ghost.scene.is_plane
             and ghost.scene.model_type.supervision == outcome.model_type.supervision
         ]
-        self._ghosts = [*self._ghosts, *(Follower() for _ in ghosts)][: len(ghosts)]
+        self._ghosts = [*self._ghosts, *(IncrementalSolver() for _ in ghosts)][: len(ghosts)]
         known, drawn = self._ghost_lines, {}
         for index, (ghost, follower) in enumerate(zip(ghosts, self._ghosts, strict=True)):
             solved = yield from follower.outcome(ghost.scene, float("inf") if fine else FRAME_SECONDS)
@@ -161,7 +161,7 @@ class Pipeline:
             patience = float("inf") if fine else FRAME_SECONDS
             outcome = yield from self._follower.outcome(request.scene, patience, request.stop)
         else:
-            outcome = Outcome(request.scene, request.fit, training(request.scene).rows)
+            outcome = Outcome(request.scene, request.fit, training_split(request.scene).rows)
         outcome = self._place(outcome)
         try:
             outcome.prepare(fine)

@@ -10,14 +10,14 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.registry import SOLVERS, conflict, is_least_squares
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import starting
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.bounds import bounds
 from svmviz.live.background import Progress, Steps
 from svmviz.live.clock import work_time
 from svmviz.live.timeline import Stride
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 SECONDS = 10.0  # of processor time for each solver
 _GROWTH = 1.08  # from one noted step to the next
@@ -55,7 +55,7 @@ def refusals(settings: Settings) -> dict[str, str]:
     return found
 
 
-def tracing(examples: Examples, settings: Settings, seconds: float) -> Generator[Trace | None, None, None]:
+def tracing(examples: TrainingSet, settings: Settings, seconds: float) -> Generator[Trace | None, None, None]:
     """Gives the trace so far whenever it has grown."""
     stride, position, wanted, noting = Stride(), 0, 0, 0.0
     run = yield from stride.timed(starting(examples, settings, stepwise=True))
@@ -71,7 +71,7 @@ def tracing(examples: Examples, settings: Settings, seconds: float) -> Generator
                 noted.pop()
             noted.append((fit.iterations, stride.seconds, *bounds(fit)))
             steps, times, primal, dual, gap = np.array(noted).T
-            stand_in = settings.solver == "interior-point" and fit.has_support and not fit.kernel.valid
+            stand_in = settings.solver == "interior-point" and fit.has_support and not fit.kernel.is_psd
             method = method_name(settings) + " (as smo, for this kernel)" * stand_in
             trace = Trace(method, steps, times, primal, dual, gap, fit.status, fit.note)
         noting += work_time() - began
@@ -82,7 +82,7 @@ def tracing(examples: Examples, settings: Settings, seconds: float) -> Generator
 
 def race(scene: Scene, solvers: tuple[str, ...], seconds: float = SECONDS) -> Steps:
     """A job whose result is a Trace for each solver, or why it dropped out. They take turns."""
-    examples, told = training(scene).examples, time.monotonic()
+    examples, told = training_split(scene).examples, time.monotonic()
     running = {name: tracing(examples, replace(scene.settings, solver=name), seconds) for name in solvers}
     traces: dict[str, Trace | str] = {}
     while running:

@@ -9,7 +9,7 @@ from svmviz.engine.slices import Sliced, T
 from svmviz.engine.solve import starting
 from svmviz.live.clock import work_time
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 MOST_CHECKPOINTS, FEWEST_CHECKPOINTS = 48, 4
 KEPT_EXAMPLES = 500_000  # over all checkpoints, each of which holds a few numbers for every example
@@ -17,7 +17,7 @@ SLICE_SECONDS = 0.004
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class SolverState:
     """Its position counts the steps asked for. A solver may need one more to find that it has ended."""
 
     position: int
@@ -76,12 +76,12 @@ class Timeline:
         self.scene = scene
         self.reached = 0  # the furthest position that is known to exist
         self.survey_seconds = 0.0  # the work done so far by the latest `survey`
-        self.end: Moment | None = None
+        self.end: SolverState | None = None
         self.checkpoints: dict[int, Run] = {}
         self._room = FEWEST_CHECKPOINTS
         self._head: tuple[int, Run] | None = None  # the last run shown, whose kernel rows are still cached
 
-    def seek(self, position: int) -> Generator[None, None, Moment]:
+    def seek(self, position: int) -> Generator[None, None, SolverState]:
         """The state at a position, or the last one if the run ends sooner."""
         position = max(position, 0)
         if self.end is not None and position >= self.end.position:
@@ -97,7 +97,7 @@ class Timeline:
         if run.done:
             return (yield from self._close(run))
         self._head = at, run
-        return Moment(at, run.fit(), run.last_step, last=False)
+        return SolverState(at, run.fit(), run.last_step, last=False)
 
     def survey(self, seconds: float = float("inf")) -> Generator[None, None, None]:
         """Run ahead to find the end, for at most so much processor time."""
@@ -113,7 +113,7 @@ class Timeline:
 
     def _before(self, position: int) -> Sliced[tuple[int, Run]]:
         if not self.checkpoints:
-            examples = training(self.scene).examples
+            examples = training_split(self.scene).examples
             self.checkpoints[0] = yield from Stride().timed(
                 starting(examples, self.scene.settings, stepwise=True)
             )
@@ -132,7 +132,7 @@ class Timeline:
             crowded = min(range(1, len(kept) - 1), key=lambda k: kept[k + 1] - kept[k - 1])
             del self.checkpoints[kept[crowded]]
 
-    def _close(self, ended: Run) -> Generator[None, None, Moment]:
+    def _close(self, ended: Run) -> Generator[None, None, SolverState]:
         """Replay the last step, to learn whether the run ends with it or only on being asked for another."""
         if self.end is None:
             steps = ended.iterations
@@ -141,5 +141,7 @@ class Timeline:
                 at += yield from stride.advance(run, steps - at)
                 yield
             self.reached = steps + (not run.done)
-            self.end = Moment(self.reached, ended.fit(), ended.last_step if run.done else None, last=True)
+            self.end = SolverState(
+                self.reached, ended.fit(), ended.last_step if run.done else None, last=True
+            )
         return self.end

@@ -14,7 +14,7 @@ from svmviz.live.background import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import NothingToLearn, testing, training
+from svmviz.scene.training import NothingToLearn, held_out_split, training_split
 
 # Round values, so that a click leaves a number that is easy to read in the controls.
 PATH_CS = [float(f"{10 ** (step / 5):.2g}") for step in range(-15, 31)]
@@ -49,7 +49,7 @@ def _reporting(tables: Iterator[Table], scene: Scene, note: str) -> Steps:
 def path_job(scene: Scene) -> Steps:
     scene, note = sampled(scene)
     try:
-        examples, test = training(scene).examples, testing(scene)
+        examples, test = training_split(scene).examples, held_out_split(scene)
     except NothingToLearn as reason:
         return str(reason)
     paths = c_path(examples, scene.settings, PATH_CS, test.examples if test else None)
@@ -63,7 +63,7 @@ def grid_job(scene: Scene) -> Steps:
         return f"The kernel {shortened(scene.settings.kernel, 60)} takes no γ from the controls."
     scene, note = sampled(scene)
     try:
-        examples = training(scene).examples
+        examples = training_split(scene).examples
     except NothingToLearn as reason:
         return str(reason)
     gammas = [float(f"{gamma:.1g}") for gamma in default_gammas(examples)]

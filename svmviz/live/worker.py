@@ -9,7 +9,7 @@ from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
 from svmviz.live.pipeline import Pipeline, Request
-from svmviz.live.worker_thread import Lane
+from svmviz.live.worker_thread import WorkerThread
 
 REST_SECONDS = 0.06  # with no new request for this long, the picture is redrawn finely
 
@@ -21,7 +21,7 @@ class Frame:
     last: bool  # nothing more will come of that request
 
 
-class Worker(Lane):
+class Worker(WorkerThread):
     def __init__(self, wake: Callable[[], None]) -> None:
         """`wake` is called, on the worker's thread, when there is a frame to take or `compiling` changes."""
         super().__init__("svmviz-solver")

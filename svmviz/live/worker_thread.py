@@ -4,7 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 
 
-class Lane(ABC):
+class WorkerThread(ABC):
     """A thread that starts with its first piece of work. `_changed` guards what it shares."""
 
     def __init__(self, name: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.errors import InputError
 from svmviz.scene import edits, generators, structured
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import NothingToLearn, all_pairs, training
+from svmviz.scene.training import NothingToLearn, all_pairs, training_split
 
 
 def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
@@ -15,7 +15,7 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
     if not 0 < share < 1:
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share:g}.")
     points, model_type = scene.points, scene.model_type
-    training(train_on_all(scene))
+    training_split(train_on_all(scene))
     rng = np.random.default_rng(seed)
     rows = rng.permutation(np.flatnonzero(points.weights > 0))
     strata = (
@@ -37,7 +37,7 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
         raise InputError("There are too few points to hold any out.")
     scene = replace(scene, points=replace(points, held_out=held_out))
     try:
-        training(scene)
+        training_split(scene)
     except NothingToLearn:
         raise InputError(
             "That would leave no pair to train on. Try a smaller share or another seed."

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.items import Items
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 
@@ -19,7 +19,7 @@ class NothingToLearn(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    examples: Examples
+    examples: TrainingSet
     rows: Ints  # for each item of the examples, its row in the scene's points
 
 
@@ -70,7 +70,7 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
     else:
         targets = points.signs[rows]
         weights = weights * class_factors(scene)[points.labels[rows]]
-    return Split(Examples(inputs(scene)[rows], targets, weights, ids=points.ids[rows]), rows)
+    return Split(TrainingSet(inputs(scene)[rows], targets, weights, ids=points.ids[rows]), rows)
 
 
 def _pair_split(scene: Scene, held_out: bool) -> Split:
@@ -79,11 +79,13 @@ def _pair_split(scene: Scene, held_out: bool) -> Split:
     pairs = pairs[(points.held_out[pairs] == held_out).all(axis=1)]
     rows = np.flatnonzero(points.held_out == held_out)
     weights, keys = points.weights[pairs].prod(axis=1), pair_keys(points.ids[pairs])
-    examples = Examples(points.items[rows], np.ones(len(pairs)), weights, np.searchsorted(rows, pairs), keys)
+    examples = TrainingSet(
+        points.items[rows], np.ones(len(pairs)), weights, np.searchsorted(rows, pairs), keys
+    )
     return Split(examples, rows)
 
 
-def training(scene: Scene) -> Split:
+def training_split(scene: Scene) -> Split:
     model_type = scene.model_type
     if not len(scene.points):
         raise NothingToLearn("There are no points yet.")
@@ -101,7 +103,7 @@ def training(scene: Scene) -> Split:
     return split
 
 
-def testing(scene: Scene) -> Split | None:
+def held_out_split(scene: Scene) -> Split | None:
     if not scene.points.held_out.any():
         return None
     ranking = scene.model_type.has_pairs

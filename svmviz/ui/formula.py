@@ -187,7 +187,7 @@ class _Flow(QWidget):
                 painter.drawImage(box, image)
 
 
-class Working(_Flow):
+class EquationLine(_Flow):
     """A line of a calculation, set flush left. A long one breaks between its terms rather than shrink."""
 
     def __init__(self, document: Document, size: float = 14) -> None:

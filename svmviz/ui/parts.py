@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QSizePolicy, QWi
 
 from svmviz.engine.arrays import Floats
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.widgets import Label, describe, named, tip
 
 MARGINS = QMargins(9, 2, 9, 4)  # round the content of a dock
@@ -90,7 +90,7 @@ class Overlaying(QWidget):
         super().__init__()
         self.canvas, self.document = canvas, canvas.document
 
-    def paint_over(self, page: Page) -> None:
+    def paint_over(self, page: PaintContext) -> None:
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:

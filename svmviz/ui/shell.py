@@ -25,7 +25,7 @@ BOTTOM, LEFT = Qt.DockWidgetArea.BottomDockWidgetArea, Qt.DockWidgetArea.LeftDoc
 
 
 @dataclass(frozen=True)
-class Narrowing:
+class Restriction:
     """A window cut down to some controls and numbers, which a clicker steps through."""
 
     controls: Collection[str] | None  # None for all

@@ -79,7 +79,7 @@ class _Rows(QAbstractTableModel):
         return self.headings[section] if role == Role.DisplayRole else None
 
 
-class Ledger(Table):
+class TextTable(Table):
     """A quiet table of texts. After the first column come numbers `digits` wide, or else more words."""
 
     def __init__(self, name: str, explanation: str, digits: int = 0) -> None:

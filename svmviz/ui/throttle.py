@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from svmviz.ui.document import Document
 
 
-class Pace(QTimer):
+class Throttle(QTimer):
     """Calls `refresh` when the view appears and after each new figure, but only so often during a gesture."""
 
     def __init__(

@@ -29,7 +29,7 @@ from svmviz.ui.document import Document
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
-from svmviz.ui.shell import BOTTOM, Narrowing, Shell
+from svmviz.ui.shell import BOTTOM, Restriction, Shell
 from svmviz.ui.style import LIGHT, THEMES
 from svmviz.ui.toolbar import Toolbar
 from svmviz.ui.unsaved import UnsavedRegistry
@@ -66,7 +66,7 @@ class Window(Shell):
         self.canvas = MainCanvas(document)
         self.controls = Controls(document)
         self.numbers = Numbers(document)
-        self._narrowings: dict[str, Narrowing] = {}
+        self._narrowings: dict[str, Restriction] = {}
         self._rule = rule()
         self._column_content = QWidget()
         self.column = self._side_column()
@@ -128,7 +128,7 @@ class Window(Shell):
     def is_narrowed(self) -> bool:
         return bool(self._narrowings)
 
-    def narrow(self, reason: Literal["lesson", "presenter"], narrowing: Narrowing | None) -> None:
+    def narrow(self, reason: Literal["lesson", "presenter"], narrowing: Restriction | None) -> None:
         """None ends it. A lesson knows what it needs, so it prevails over presenter mode."""
         self._narrowings.pop(reason, None)
         if narrowing:
@@ -145,7 +145,7 @@ class Window(Shell):
         return "lesson" in self._narrowings
 
     @property
-    def _narrowing(self) -> Narrowing | None:
+    def _narrowing(self) -> Restriction | None:
         return self._narrowings.get("lesson") or self._narrowings.get("presenter")
 
     def _page(self, step: int) -> None:

@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.files.structured import read_tu
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
@@ -37,7 +37,7 @@ def folds(signs, count, seed):
 
 
 def correct(items, signs, train, test, settings):
-    fit = solve(Examples(items[train], signs[train], np.ones(len(train))), settings)
+    fit = solve(TrainingSet(items[train], signs[train], np.ones(len(train))), settings)
     assert fit.status == "optimal", fit.note
     return int(((fit.function(items[test]) > 0) == (signs[test] > 0)).sum())
 

@@ -7,7 +7,7 @@ from sklearn.datasets import make_classification
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.benchmarks import peer
 
 
@@ -15,7 +15,7 @@ def table(count, columns):
     items, labels = make_classification(
         count, columns, n_informative=columns // 2, flip_y=0.05, random_state=0
     )
-    return Examples(items / items.std(axis=0), 2.0 * labels - 1, np.ones(count))
+    return TrainingSet(items / items.std(axis=0), 2.0 * labels - 1, np.ones(count))
 
 
 def problems():

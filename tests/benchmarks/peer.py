@@ -8,7 +8,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, SVR
 
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 DATA = ("moons", "blobs")
 
@@ -18,7 +18,7 @@ def examples_of(name, count):
         items, labels = make_moons(count, noise=0.3, random_state=0)
     else:
         items, labels = make_blobs(count, centers=[[-1, -0.5], [1, 0.5]], random_state=0)
-    return Examples(items, 2.0 * labels - 1, np.ones(count))
+    return TrainingSet(items, 2.0 * labels - 1, np.ones(count))
 
 
 def timed(work):
@@ -52,7 +52,7 @@ def libsvm(examples, settings):
 def gap_of(model, fit):
     """The relative duality gap of the peer's classifier, on the problem that `fit` solves."""
     examples, signed = fit.examples, model.dual_coef_[0]
-    values = fit.kernel.weighted(model.support_vectors_, signed, examples.items)
+    values = fit.kernel.matvec(model.support_vectors_, signed, examples.items)
     half_norm = signed @ values[model.support_] / 2
     primal = half_norm + fit.upper @ np.maximum(0, 1 - examples.targets * (values + model.intercept_[0]))
     return (primal - (np.abs(signed).sum() - half_norm)) / primal

@@ -8,7 +8,7 @@ from sklearn.svm import LinearSVC
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.benchmarks import peer
 from tests.benchmarks.large import peak_megabytes
 
@@ -16,7 +16,9 @@ from tests.benchmarks.large import peak_megabytes
 def regression():
     random, ratios = np.random.default_rng(0), []
     x = random.uniform(-3, 3, (5000, 1))
-    examples = Examples(x, np.sin(2 * x[:, 0]) + x[:, 0] / 2 + random.normal(0, 0.3, len(x)), np.ones(len(x)))
+    examples = TrainingSet(
+        x, np.sin(2 * x[:, 0]) + x[:, 0] / 2 + random.normal(0, 0.3, len(x)), np.ones(len(x))
+    )
     for kernel, C in product(("linear", "rbf"), (1.0, 100.0)):
         settings = Settings(task="regress", loss="epsilon", kernel=kernel, C=C, tol=1e-3)
         ours, fit = peer.timed(partial(solve, examples, settings))
@@ -36,7 +38,9 @@ def ranked(count):
     items, first = random.normal(size=(1000, 2)), random.integers(0, 1000, count)
     pairs = np.column_stack([first, (first + random.integers(1, 1000, count)) % 1000])
     lead = (items[pairs[:, 0]] - items[pairs[:, 1]]) @ [1.0, 0.5] + random.normal(0, 0.5, count)
-    return Examples(items, np.ones(count), np.ones(count), np.where(lead[:, None] > 0, pairs, pairs[:, ::-1]))
+    return TrainingSet(
+        items, np.ones(count), np.ones(count), np.where(lead[:, None] > 0, pairs, pairs[:, ::-1])
+    )
 
 
 def ranking():

@@ -1,6 +1,6 @@
 import numpy as np
 
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 
 def sample(task, seed, count=60, columns=2, weighted=True):
@@ -15,4 +15,4 @@ def sample(task, seed, count=60, columns=2, weighted=True):
     weights = rng.choice([0, 0.5, 1, 1, 2], len(y)) if weighted else np.ones(len(y))
     for array in (x, y, weights):
         array.flags.writeable = False
-    return Examples(x, y, weights, pairs)
+    return TrainingSet(x, y, weights, pairs)

@@ -11,7 +11,7 @@ from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.standard import Linear, Rbf
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.scene.structured import example
 
 
@@ -21,7 +21,7 @@ def cloud(count, columns=2):
 
 
 def fitted(items, signs, **settings):
-    return solve(Examples(items, signs, np.ones(len(items))), Settings(**settings))
+    return solve(TrainingSet(items, signs, np.ones(len(items))), Settings(**settings))
 
 
 @pytest.mark.parametrize("kind", ["numbers", "strings", "graphs", "images"])

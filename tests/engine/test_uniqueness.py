@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 import svmviz
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.engine.uniqueness import remarks
 from tests import reference
 
@@ -87,7 +87,7 @@ def problem(seed):
         degree=2,
         coef0=float(random.integers(2)),
     )
-    return Examples(
+    return TrainingSet(
         items, targets, np.append([1, 1], random.choice([1.0, 1, 1, 2, 0], count - 2)), pairs
     ), settings
 
@@ -151,5 +151,5 @@ def test_against_linear_programs():
 def test_a_kernel_known_only_by_its_values():
     items, targets = (np.array(part, float) for part in SEVEN)
     chosen = replace(Settings(), kernel="(1 + linear)^2 + 0.5*linear", C=math.inf)
-    assert solve(Examples(items, targets, np.ones(7)), chosen).uniqueness.alpha_is_unique is False
-    assert solve(Examples(items[:4], targets[:4], np.ones(4)), chosen).uniqueness.alpha_is_unique is True
+    assert solve(TrainingSet(items, targets, np.ones(7)), chosen).uniqueness.alpha_is_unique is False
+    assert solve(TrainingSet(items[:4], targets[:4], np.ones(4)), chosen).uniqueness.alpha_is_unique is True

@@ -24,7 +24,7 @@ def print_what_is_compiled_late():
     from svmviz.scene import edits
     from svmviz.scene.generators import generated
     from svmviz.scene.scene import Recipe, Scene
-    from svmviz.scene.training import training
+    from svmviz.scene.training import training_split
 
     warmup.load()
     before = signatures()
@@ -34,7 +34,7 @@ def print_what_is_compiled_late():
         scene = edits.configure(generated(Scene(), recipe), kernel=kernel, epochs=2)
         settings = replace(scene.settings, solver=solver)
         if not conflict(settings):
-            run = start(training(scene).examples, settings, stepwise=stepwise)
+            run = start(training_split(scene).examples, settings, stepwise=stepwise)
             for _ in range(6):
                 run.work()
             if recipe.name != "wave":

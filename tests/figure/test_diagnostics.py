@@ -12,7 +12,7 @@ from svmviz.figure.diagnostics.dots import MOST_DRAWN
 from svmviz.figure.diagnostics.dual import dual_picture
 from svmviz.figure.diagnostics.losses import loss_picture
 from svmviz.figure.diagnostics.weights import weight_picture
-from svmviz.live.pipeline import Follower
+from svmviz.live.pipeline import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.points import Points
@@ -21,7 +21,7 @@ from tests.engine.primal.reference import optimum
 
 
 def solved(scene, **settings):
-    return finish(Follower().outcome(edits.configure(scene, **settings)))
+    return finish(IncrementalSolver().outcome(edits.configure(scene, **settings)))
 
 
 def signed_of(model, count):

@@ -6,16 +6,16 @@ from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
 from svmviz.engine.slices import finish
-from svmviz.figure.grading import Line, best_scale, boundary, judge_line, judge_margins, score, support_errors
-from svmviz.figure.removal import story, without
-from svmviz.live.pipeline import Follower
+from svmviz.figure.grading import Line, best_scale, boundary, grade_line, grade_margins, score, support_errors
+from svmviz.figure.removal import removal_summary, without
+from svmviz.live.pipeline import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 
 
 def solved(scene):
-    return finish(Follower().outcome(scene))
+    return finish(IncrementalSolver().outcome(scene))
 
 
 def outcome_of(places, labels, C=math.inf, weights=1.0, **settings):
@@ -46,7 +46,7 @@ def test_libsvms_line_scores_the_optimum_and_no_line_beats_it(C, apart):
     ends = -b * w / (w @ w) + np.array([[0, 0], [w[1], -w[0]]])
     for line in (Line(ends), Line(ends[::-1]), boundary(fit)):
         assert score(line, fit).objective == pytest.approx(fit.primal, rel=1e-4)
-        assert judge_line(line, fit)[0]
+        assert grade_line(line, fit)[0]
     for size in np.geomspace(1e-4, 10, 200):
         assert score(Line(ends + size * random.normal(size=(2, 2))), fit).objective >= fit.dual * (1 - 1e-12)
 
@@ -81,7 +81,7 @@ def test_any_optimal_set_of_support_vectors_is_right(guess, right):
     ],
 )
 def test_margins_are_judged_with_the_fault_named(ends, width, words):
-    right, sentence = judge_margins(Line.through(ends), width, outcome_of(*SQUARE).fit)
+    right, sentence = grade_margins(Line.through(ends), width, outcome_of(*SQUARE).fit)
     assert words in sentence
     assert right == (words == "Right")
 
@@ -89,12 +89,12 @@ def test_margins_are_judged_with_the_fault_named(ends, width, words):
 def test_with_no_free_support_vector_any_width_that_fits_the_rings_is_right():
     fit = outcome_of([(-1, 0), (1, 0), (-4, 0), (4, 0)], [0, 1, 0, 1], C=0.25).fit
     assert fit.margin == pytest.approx(2)
-    assert [judge_margins(None, width, fit)[0] for width in (0.5, 1.2, 3.8, 5)] == [False, True, True, False]
+    assert [grade_margins(None, width, fit)[0] for width in (0.5, 1.2, 3.8, 5)] == [False, True, True, False]
 
 
 def test_removed_support_vectors_may_end_up_misclassified():
     before = outcome_of([(-1, 0), (-9, 0), (1, 0), (3, 0)], [0, 0, 1, 1])
-    told = story(before, solved(without(before.scene, before, True)), True)
+    told = removal_summary(before, solved(without(before.scene, before, True)), True)
     assert "widened from 1 to 6. Of the removed points, 1 would now be misclassified." in told
 
 
@@ -102,4 +102,4 @@ def test_a_model_that_moves_without_its_other_points_says_why():
     places = [(-1, 0), (1, 0), (0, 2), (-3, 0), (4, 1)]
     for gamma, words in (("scale", "γ = scale"), (0.3, "The model is the same.")):
         before = outcome_of(places, [0, 1, 1, 0, 1], kernel="poly", gamma=gamma)
-        assert words in story(before, solved(without(before.scene, before, False)), False)
+        assert words in removal_summary(before, solved(without(before.scene, before, False)), False)

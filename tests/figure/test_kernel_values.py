@@ -5,7 +5,7 @@ from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.figure import kernel_rules
-from svmviz.figure.kernel_values import compare, cover, gram_of
+from svmviz.figure.kernel_values import compare, coverage, gram_of
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
@@ -15,7 +15,7 @@ from svmviz.scene.generators import opening
 def test_every_rule_but_the_last_gives_a_valid_kernel(kind):
     items = (opening() if kind == "numbers" else structured.example(kind)).points.items
     kernels = [make_kernel(Settings(kernel=rule.expression), items) for rule in kernel_rules.rules(kind)]
-    assert [kernel.valid for kernel in kernels] == [True] * (len(kernels) - 1) + [False]
+    assert [kernel.is_psd for kernel in kernels] == [True] * (len(kernels) - 1) + [False]
 
 
 def test_the_gram_matrix_leaves_out_test_points_and_follows_the_input_in_regression():
@@ -33,4 +33,4 @@ def test_a_normalised_value_is_accounted_for():
 
 
 def test_the_longest_piece_covers_a_character():
-    assert cover("aaab-b", ["aa", "b", "aab"]) == [2, 3, 3, 3, 0, 1]
+    assert coverage("aaab-b", ["aa", "b", "aab"]) == [2, 3, 3, 3, 0, 1]

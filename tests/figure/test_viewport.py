@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from svmviz.figure.label_placement import Room, beside
+from svmviz.figure.label_placement import OccupancyGrid, beside
 from svmviz.figure.numerals import number, parse
 from svmviz.figure.strokes import runs_in_view
 from svmviz.figure.viewport import Viewport, around, ticks
@@ -33,7 +33,7 @@ def test_a_line_that_leaves_the_view_is_cut_in_two():
 
 
 def test_labels_never_overlap():
-    room, spots = Room(VIEWPORT), np.random.default_rng(0).uniform(0, 100, (40, 2))
+    room, spots = OccupancyGrid(VIEWPORT), np.random.default_rng(0).uniform(0, 100, (40, 2))
     room.take_spots(spots)
     placed = np.array([c for spot in spots if (c := room.claim(beside(spot, 1, 12, 6), 12, 6)) is not None])
     assert len(placed) > 10

@@ -21,8 +21,8 @@ from svmviz.files.scene_format import dumps, from_document, is_scene, load, load
 from svmviz.scene import generators, structured
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Pairs, Recipe, Scene
-from svmviz.scene.training import testing as held_out
-from svmviz.scene.training import training
+from svmviz.scene.training import held_out_split as held_out
+from svmviz.scene.training import training_split
 
 SAMPLES = Path(__file__).parent / "scenes"
 
@@ -166,7 +166,7 @@ def test_a_renamed_scene_is_recognised(tmp_path):
 )
 def test_version_1_samples_still_give_their_models(name, objective):
     scene = load(SAMPLES / f"{name}.svmviz")
-    assert solve(training(scene).examples, scene.settings).primal == pytest.approx(objective)
+    assert solve(training_split(scene).examples, scene.settings).primal == pytest.approx(objective)
     assert loads(dumps(scene)) == scene
 
 
@@ -197,7 +197,7 @@ def test_a_mangled_scene_is_refused_or_sound(path):
         assert loads(dumps(scene)) == scene
         with contextlib.suppress(ValueError):
             held_out(scene)
-            solve(training(scene).examples, scene.settings)
+            solve(training_split(scene).examples, scene.settings)
     assert opened > 30
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from svmviz.engine.slices import finish
 from svmviz.figure import latex
 from svmviz.lessons import quantities
-from svmviz.lessons.evaluator import Judge
+from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import BY_SUPPORT, Vocabulary, parse
-from svmviz.lessons.reader import parsing, reading
-from svmviz.lessons.step_content import staged, telling
+from svmviz.lessons.reader import parse_lesson, read_lesson
+from svmviz.lessons.step_content import initial_scene, step_content
 from svmviz.scene.scene import Scene
 
 SAMPLE = Path(__file__).parent / "version-1" / "lesson.toml"
@@ -140,16 +140,16 @@ def any_formula(chance, depth=3):
 
 def try_expression(kind, source, step):
     vocabulary, marks = Vocabulary(["P"], has_change=True), {"P": 1}
-    scene = finish(reading(SAMPLE, formulas=False)).steps[step].scene
-    judge = Judge(scene, marks, parse("without(P)", "model", vocabulary))
+    scene = finish(read_lesson(SAMPLE, formulas=False)).steps[step].scene
+    judge = Evaluator(scene, marks, parse("without(P)", "model", vocabulary))
     parsed = parse(source, kind, vocabulary)
     with suppress(quantities.Unknown):
         finish(judge.value(parsed))
 
 
 def try_lesson(text):
-    for step in finish(parsing(text.encode(), SAMPLE, formulas=False)).steps:
-        finish(telling(step, Judge(staged(step, Scene()), step.marks, step.change), True))
+    for step in finish(parse_lesson(text.encode(), SAMPLE, formulas=False)).steps:
+        finish(step_content(step, Evaluator(initial_scene(step, Scene()), step.marks, step.change), True))
 
 
 TRIALS = {

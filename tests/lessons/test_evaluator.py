@@ -6,11 +6,11 @@ from sklearn.svm import SVC
 
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
-from svmviz.lessons.evaluator import Judge
+from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Vocabulary, parse
 from svmviz.lessons.quantities import Unknown
-from svmviz.lessons.step_content import LEFT_OUT, revealed_scene, staged, telling, verdict
-from svmviz.lessons.text import Slot
+from svmviz.lessons.step_content import LEFT_OUT, initial_scene, revealed_scene, step_content, verdict
+from svmviz.lessons.text import Placeholder
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.holdout import draw_fresh
@@ -18,7 +18,7 @@ from svmviz.scene.scene import Scene
 
 
 def value(source, scene, kind="number"):
-    return finish(Judge(scene).value(parse(source, kind, Vocabulary())))
+    return finish(Evaluator(scene).value(parse(source, kind, Vocabulary())))
 
 
 def test_the_measures_agree_with_libsvm():
@@ -82,29 +82,31 @@ def test_a_number_that_does_not_exist_is_unknown(source):
 
 
 def test_live_numbers_are_written_for_their_place():
-    assert Slot(None, True, "").written(-1.5e-6) == r"\text{−}1.5 \cdot 10^{\text{−}6}"
-    assert [Slot(None, False, "+").written(x) for x in (-2, -1e-12, math.nan)] == ["− 2", "+ 0", "?"]
+    assert Placeholder(None, True, "").written(-1.5e-6) == r"\text{−}1.5 \cdot 10^{\text{−}6}"
+    assert [Placeholder(None, False, "+").written(x) for x in (-2, -1e-12, math.nan)] == ["− 2", "+ 0", "?"]
 
 
 def test_answers_and_claims_follow_the_points():
-    step = finish(course.finding("5")).steps[0]
+    step = finish(course.find_lesson("5")).steps[0]
     scene = edits.change(
-        staged(step, Scene()), [0], items=[[1.5, 2.5]]
+        initial_scene(step, Scene()), [0], items=[[1.5, 2.5]]
     )  # the new point is now in its hull's way
     scene = edits.change(scene, [2], items=[[0, 2.5]])
-    judge = Judge(scene, step.marks, step.change)
+    judge = Evaluator(scene, step.marks, step.change)
     assert [finish(verdict(step, judge, choice)).right for choice in range(3)] == [False, False, True]
-    told = finish(telling(step, Judge(finish(revealed_scene(step, judge)), {}, step.change, scene), True))
+    told = finish(
+        step_content(step, Evaluator(finish(revealed_scene(step, judge)), {}, step.change, scene), True)
+    )
     assert (told.explanation, told.note) == ("", LEFT_OUT)
 
 
 @pytest.mark.parametrize("number", [4, 5, 7, 8, 9, 12, 13])
 def test_a_question_still_has_an_answer_when_the_points_are_shaken(number):
     scene, random = Scene(), np.random.default_rng(number)
-    for step in finish(course.finding(str(number))).steps:
-        scene = staged(step, scene)
+    for step in finish(course.find_lesson(str(number))).steps:
+        scene = initial_scene(step, scene)
         scene = edits.shift(scene, scene.points.ids, random.normal(0, 0.05, scene.points.items.shape))
-        after = finish(revealed_scene(step, Judge(scene, step.marks, step.change)))
-        told = finish(telling(step, Judge(after, step.marks, step.change, scene), True))
+        after = finish(revealed_scene(step, Evaluator(scene, step.marks, step.change)))
+        told = finish(step_content(step, Evaluator(after, step.marks, step.change, scene), True))
         assert not told.note and sum(told.right) == bool(step.options), step.title
         scene = after

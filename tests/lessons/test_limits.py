@@ -8,7 +8,7 @@ from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure import latex
 from svmviz.lessons import reader
-from svmviz.lessons.evaluator import Judge
+from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Vocabulary, parse
 from svmviz.scene.scene import Scene
 from tests.lessons.fuzzing import SAMPLE, TRIALS
@@ -28,7 +28,7 @@ def no_layout(monkeypatch):
 )
 def test_a_lesson_with_a_formula_past_a_limit_is_refused(name, cause, no_layout):
     with pytest.raises(InputError, match=f"step 1, text: The formula .* {cause}"):
-        finish(reader.reading(REFUSED / f"{name}.toml"))
+        finish(reader.read_lesson(REFUSED / f"{name}.toml"))
 
 
 @pytest.mark.parametrize(
@@ -64,18 +64,18 @@ def test_a_long_dotted_key_is_refused_before_it_is_parsed(line, part, monkeypatc
     monkeypatch.delattr(reader.tomllib, "loads")
     text = "svmviz_lesson = 1\ntitle = 't'\n" + line.replace("KEY", part * 20_000 + "a")
     with pytest.raises(InputError, match="line 3 has a key with more than 16 dots"):
-        finish(reader.parsing(text.encode(), SAMPLE))
+        finish(reader.parse_lesson(text.encode(), SAMPLE))
 
 
 def test_a_long_line_of_points_is_read():
     points = [[number + 0.5, 0.25] for number in range(5000)]
     text = f"svmviz_lesson = 1\ntitle = 't'\n[[step]]\ntitle = 's'\nscene.negative = {points}"
-    assert finish(reader.parsing(text.encode(), SAMPLE)).steps[0].scene.points.items.tolist() == points
+    assert finish(reader.parse_lesson(text.encode(), SAMPLE)).steps[0].scene.points.items.tolist() == points
 
 
 @pytest.mark.parametrize("number", ["sqrt(-1)", "log(0)", "(-8)^0.5", "0^-1", "exp(1000)"])
 def test_a_number_outside_a_domain_does_not_exist(number):
-    assert finish(Judge(Scene()).holds(parse(f"{number} > 0", "condition", Vocabulary()))) is None
+    assert finish(Evaluator(Scene()).holds(parse(f"{number} > 0", "condition", Vocabulary()))) is None
 
 
 @pytest.mark.parametrize("name", TRIALS)

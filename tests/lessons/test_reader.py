@@ -10,10 +10,10 @@ from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons import course, names, quantities
-from svmviz.lessons.evaluator import Judge
-from svmviz.lessons.reader import MAX_BYTES, parsing, reading
-from svmviz.lessons.step_content import concealed, revealed_scene, staged, telling, verdict
-from svmviz.lessons.writer import Draft, writing
+from svmviz.lessons.evaluator import Evaluator
+from svmviz.lessons.reader import MAX_BYTES, parse_lesson, read_lesson
+from svmviz.lessons.step_content import concealed, initial_scene, revealed_scene, step_content, verdict
+from svmviz.lessons.writer import Draft, write_lesson
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 
@@ -23,23 +23,23 @@ SAMPLE = Path(__file__).parent / "version-1" / "lesson.toml"
 def edited(old, new, formulas=True):
     source = SAMPLE.read_text("utf-8")
     assert old in source
-    return finish(parsing(source.replace(old, new, 1).encode(), SAMPLE, formulas))
+    return finish(parse_lesson(source.replace(old, new, 1).encode(), SAMPLE, formulas))
 
 
 def test_a_version_1_lesson_keeps_its_meaning():
-    first, goal, tool, pairs = finish(reading(SAMPLE)).steps
-    scene = staged(first, Scene())
-    judge = Judge(scene, first.marks, first.change)
-    assert finish(telling(first, judge, False)).text == r"$f = 1 x_1 - 1$ costs \$(−1), 0%. Narrow."
+    first, goal, tool, pairs = finish(read_lesson(SAMPLE)).steps
+    scene = initial_scene(first, Scene())
+    judge = Evaluator(scene, first.marks, first.change)
+    assert finish(step_content(first, judge, False)).text == r"$f = 1 x_1 - 1$ costs \$(−1), 0%. Narrow."
     assert concealed(first) == {"margins", "ghosts"} and not scene.layers["band"]
     assert finish(verdict(first, judge, 0)).right
     assert finish(verdict(first, judge, 1)).sentence == "No. P lies at 2."
     after = finish(revealed_scene(first, judge))
     assert len(after.points) == 3 and len(after.ghosts) == 1
-    told = finish(telling(first, Judge(after, first.marks, first.change, scene), True))
+    told = finish(step_content(first, Evaluator(after, first.marks, first.change, scene), True))
     assert (told.explanation, told.right) == ("From 1 to 2.55.", (True, False))
     assert goal.scene.points.held_out.sum() == 10 and len(tool.scene.points) == 2
-    assert finish(telling(pairs, Judge(staged(pairs, after)), False)).text == "1"
+    assert finish(step_content(pairs, Evaluator(initial_scene(pairs, after)), False)).text == "1"
 
 
 @pytest.mark.parametrize(
@@ -100,12 +100,12 @@ def test_a_damaged_lesson_is_refused_or_plays():
         damaged = list(tokens)
         damaged[chance.choice(words)] = chance.choice(spare)
         try:
-            lesson = finish(parsing("".join(damaged).encode(), SAMPLE, formulas=False))
+            lesson = finish(parse_lesson("".join(damaged).encode(), SAMPLE, formulas=False))
         except InputError as error:
             assert str(error).startswith("lesson.toml") and len(str(error)) < 900
             continue
         for step in lesson.steps:
-            finish(telling(step, Judge(staged(step, Scene()), step.marks, step.change), True))
+            finish(step_content(step, Evaluator(initial_scene(step, Scene()), step.marks, step.change), True))
         played += 1
     assert played > 30
 
@@ -118,7 +118,7 @@ def test_the_command_line_refuses_a_bad_lesson_before_any_window(name, capsys):
 
 
 def test_every_formula_of_the_course_can_be_set():
-    assert [finish(reading(path)).title for path in course.files()] == course.titles()
+    assert [finish(read_lesson(path)).title for path in course.files()] == course.titles()
     assert len(course.files()) == 15
 
 
@@ -128,19 +128,21 @@ def test_a_built_lesson_keeps_its_words_and_moves_with_its_folder(tmp_path):
     folder.mkdir()
     words = "It's \"so\"\n$\\beta$ \U0001f600 '''\x7f"
     drafts = [Draft(saved, "One", words), Draft(opening("rank"), "Two", r"$\|w\|$", "Why?", "<<norm>>")]
-    finish(writing("A 'title'", drafts, folder / "mine.toml"))
-    lesson = finish(reading(Path(shutil.move(folder, tmp_path / "moved")) / "mine.toml"))
+    finish(write_lesson("A 'title'", drafts, folder / "mine.toml"))
+    lesson = finish(read_lesson(Path(shutil.move(folder, tmp_path / "moved")) / "mine.toml"))
     assert lesson.title == "A 'title'" and lesson.steps[0].scene == opening()
-    assert finish(telling(lesson.steps[0], Judge(opening()), False)).text == words
+    assert finish(step_content(lesson.steps[0], Evaluator(opening()), False)).text == words
     assert {"boundary", "numbers"} <= concealed(lesson.steps[1])
     with pytest.raises(ValueError, match="step 1, text"):
-        finish(writing("Bad", [Draft(saved, "One", "<<nothing>>")], tmp_path / "bad.toml"))
+        finish(write_lesson("Bad", [Draft(saved, "One", "<<nothing>>")], tmp_path / "bad.toml"))
     assert not (tmp_path / "bad.toml").exists()
 
 
 def test_the_manual_has_a_sound_example_and_every_name():
     manual = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text("utf-8")
-    step = finish(parsing(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1].encode(), SAMPLE)).steps[0]
-    assert finish(verdict(step, Judge(staged(step, Scene()), step.marks, step.change), 0)).right
+    step = finish(parse_lesson(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1].encode(), SAMPLE)).steps[
+        0
+    ]
+    assert finish(verdict(step, Evaluator(initial_scene(step, Scene()), step.marks, step.change), 0)).right
     offered = {*names.CONTROLS, *names.NUMBERS, *names.DOCKS, *quantities.OF_SCENE, *quantities.OF_OUTCOME}
     assert offered <= set(re.findall(r"`(\w+)`", manual))

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.lessons.worked.solution import work_out
 from tests.engine.samples import sample
 
@@ -23,7 +23,7 @@ XOR = [[1, 1], [-1, -1], [1, -1], [-1, 1]], [-1, -1, 1, 1]
 
 
 def fit_of(x, y, chosen):
-    return solve(Examples(np.array(x, float), np.array(y, float), np.ones(len(y))), chosen)
+    return solve(TrainingSet(np.array(x, float), np.array(y, float), np.ones(len(y))), chosen)
 
 
 def lines(worked):

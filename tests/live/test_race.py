@@ -12,7 +12,7 @@ from svmviz.live.race import race, refusals
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 from tests.engine.primal.reference import optimum
 
 
@@ -32,7 +32,7 @@ def entrants(scene):
 )
 def test_every_trace_brackets_clarabels_optimum_and_ends_on_it(task, settings, solvers):
     scene = edits.configure(opening(task), **settings)
-    examples = training(scene).examples
+    examples = training_split(scene).examples
     best = optimum(examples.items, examples, scene.settings)
     assert entrants(scene) == solvers
     for name, trace in finish(race(scene, solvers)).items():

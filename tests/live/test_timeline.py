@@ -10,7 +10,7 @@ from svmviz.live.timeline import Timeline, stops
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 CASES = [
     *((task, {"solver": solver}) for task in ("classify", "regress") for solver in ("smo", "platt")),
@@ -32,7 +32,7 @@ def state(fit, step):
 def test_any_order_of_visits_shows_the_states_of_one_plain_run(task, settings, monkeypatch):
     monkeypatch.setattr(timelines, "MOST_CHECKPOINTS", 5)
     scene = edits.configure(opening(task), **settings)
-    run = start(training(scene).examples, scene.settings, stepwise=True)
+    run = start(training_split(scene).examples, scene.settings, stepwise=True)
     states = [state(run.fit(), None)]
     while not run.done:
         before = run.iterations

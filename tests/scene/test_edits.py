@@ -10,8 +10,8 @@ from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS, generate, generated, opening, switch_task
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.scene.training import all_pairs, training
-from svmviz.scene.training import testing as held_out_split
+from svmviz.scene.training import all_pairs, training_split
+from svmviz.scene.training import held_out_split as held_out_split
 
 
 @pytest.mark.parametrize("name", GENERATORS)
@@ -21,7 +21,7 @@ def test_generators_are_seeded_and_always_give_something_to_learn(name):
     assert (
         generate(recipe) != generate(replace(recipe, seed=6)) != generate(replace(recipe, seed=6, noise=0.9))
     )
-    assert len(training(generated(Scene(), replace(recipe, count=2))).examples) >= 1
+    assert len(training_split(generated(Scene(), replace(recipe, count=2))).examples) >= 1
 
 
 @given(st.lists(st.tuples(st.sampled_from([np.nan, 1, 2, 3]), st.integers(0, 2)), max_size=12))
@@ -46,7 +46,7 @@ def test_removing_an_item_removes_its_pairs():
 
 def test_test_points_are_never_trained_on():
     scene = edits.change(opening("rank"), [0, 1], held_out=True)
-    trained, tested = training(scene), held_out_split(scene)
+    trained, tested = training_split(scene), held_out_split(scene)
     assert trained.rows[trained.examples.pairs].min() >= 2
     assert tested.rows[tested.examples.pairs].tolist() == [
         pair for pair in all_pairs(scene).tolist() if max(pair) < 2
@@ -55,7 +55,7 @@ def test_test_points_are_never_trained_on():
 
 def test_balanced_classes_weigh_the_same():
     scene = replace(generated(Scene(), Recipe("unbalanced", 50, 0.2, 0)), class_weights="balanced")
-    examples = training(scene).examples
+    examples = training_split(scene).examples
     assert examples.weights @ examples.targets == pytest.approx(
         0
     ) and examples.weights.sum() == pytest.approx(50)

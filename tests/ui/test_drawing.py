@@ -15,7 +15,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from tests.ui.driver import wait_until
 
 
@@ -68,13 +68,13 @@ def test_lines_stay_exact_at_high_zoom(app):
 
 
 def test_rings_sit_on_the_support_vectors(app, monkeypatch):
-    painted, marks = [], Page.marks
+    painted, marks = [], PaintContext.marks
 
     def record(page, mark, pixels):
         painted.append((mark, pixels))
         marks(page, mark, pixels)
 
-    monkeypatch.setattr(Page, "marks", record)
+    monkeypatch.setattr(PaintContext, "marks", record)
     app.type("C", "2")
     app.settle()
     painted.clear()
@@ -98,7 +98,7 @@ def test_rings_sit_on_the_support_vectors(app, monkeypatch):
 
 def test_a_whisker_runs_from_each_violator_to_its_own_margin(app):
     model, outcome = reference(app.scene), app.document.outcome
-    starts, ends = whiskers(outcome, np.flatnonzero(outcome.violators))
+    starts, ends = whiskers(outcome, np.flatnonzero(outcome.has_slack))
     signs = app.scene.points.signs
     violators = signs * model.decision_function(outcome.places) < 1 - 1e-4
     assert (starts == outcome.places[violators]).all()

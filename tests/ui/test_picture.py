@@ -12,7 +12,7 @@ from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.ui.picture import gif, render
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import DARK, LIGHT
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -23,7 +23,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_each_point_is_drawn_at_its_place_in_its_colour(tmp_path, size):
     scene = replace(opening(), view=(-9.0, 7.0, -5.0, 5.0))
     assert render(scene, tmp_path / "a.png", size, "dark").status == "optimal"
-    picture, paper = Image.open(tmp_path / "a.png"), Paper.of(size)
+    picture, paper = Image.open(tmp_path / "a.png"), PageSetup.of(size)
     plane = paper.viewport(Outcome(scene), scene.view)
     assert picture.size == size
     assert plane.view[:2] == pytest.approx(scene.view[:2])
@@ -37,7 +37,7 @@ def test_each_point_is_drawn_at_its_place_in_its_colour(tmp_path, size):
 
 
 def test_a_larger_picture_is_the_same_picture_sharper():
-    assert Paper.of((1200, 900)).rect == Paper.of((4800, 3600)).rect
+    assert PageSetup.of((1200, 900)).rect == PageSetup.of((4800, 3600)).rect
 
 
 def test_svg_has_shapes_and_keeps_hostile_names_as_text(tmp_path):
@@ -67,7 +67,7 @@ def test_pdf_has_one_page_of_the_size_and_real_text(tmp_path):
 
 
 def test_items_that_the_model_places_are_all_in_view():
-    figure = finish(Paper.of((800, 600)).compose(Pipeline(), structured.example("strings")))
+    figure = finish(PageSetup.of((800, 600)).compose(Pipeline(), structured.example("strings")))
     pixels = figure.viewport.to_pixels(figure.outcome.places)
     assert figure.viewport.contains(pixels).all()
     assert (np.ptp(pixels, axis=0) / (figure.viewport.width, figure.viewport.height)).max() > 0.7
@@ -79,7 +79,7 @@ def test_an_empty_scene_is_drawn_with_no_model(tmp_path):
 
 
 def test_gif_has_a_frame_for_each_figure_on_true_paper(tmp_path):
-    paper, pipeline = Paper.of((480, 360)), Pipeline()
+    paper, pipeline = PageSetup.of((480, 360)), Pipeline()
     figures = (finish(paper.compose(pipeline, edits.configure(opening(), C=C))) for C in (0.01, 0.1, 10))
     (tmp_path / "a.gif").write_bytes(gif.encoded(figures, paper))
     with Image.open(tmp_path / "a.gif") as film:

@@ -23,7 +23,7 @@ from svmviz.files import scene_format
 from svmviz.scene import structured
 from svmviz.scene.generators import GENERATORS, generated
 from svmviz.scene.scene import Recipe
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
 
 LEAVES_THE_WINDOW = {"quit", "close", "new_window"}
@@ -150,7 +150,7 @@ class Walk:
         if document.watching or (outcome.fit and outcome.fit.note.startswith("Stopped after")):
             return
         try:
-            cold = solve(training(scene).examples, scene.settings)
+            cold = solve(training_split(scene).examples, scene.settings)
         except InputError:
             assert outcome.fit is None and not figure.boundary
             return
@@ -158,7 +158,7 @@ class Walk:
         self.compared = scene
         # An invalid kernel has many stationary points, and an unfinished solve ends wherever it was.
         if scene.settings.solver != "sgd" and not (
-            cold.kernel.valid and "stopped" not in (cold.status, warm.status)
+            cold.kernel.is_psd and "stopped" not in (cold.status, warm.status)
         ):
             return
         assert warm.status == cold.status

@@ -31,7 +31,7 @@ class Kernel(ABC):
 
     @property
     @abstractmethod
-    def valid(self) -> bool:
+    def is_psd(self) -> bool:
         """Whether it is positive semi-definite by construction."""
 
     @abstractmethod
@@ -47,12 +47,12 @@ class Kernel(ABC):
         """Whether it is known to separate distinct items however they are labelled."""
         return False
 
-    def levelled(self) -> "Kernel":
+    def shifted(self) -> "Kernel":
         """The kernel less a constant, where that saves digits. Coefficients that sum to 0 give the same f."""
         return self
 
     def effort(self, centres: Items, items: Items) -> float:
-        """Roughly how many nanoseconds `weighted` takes, so that long sums can be cut into slices."""
+        """Roughly how many nanoseconds `matvec` takes, so that long sums can be cut into slices."""
         return len(centres) * len(items) * (200.0 if items.dtype == object else 10.0 + items.shape[1])
 
     def effort_each(self, items: Items) -> float:
@@ -61,17 +61,17 @@ class Kernel(ABC):
         return self.effort(some, some) / max(1, len(some) ** 2)
 
     def summing(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
-        """`weighted`, in slices."""
+        """`matvec`, in slices."""
         if self.effort(centres, items) <= SLICE:
-            return self.weighted(centres, coefficients, items)
+            return self.matvec(centres, coefficients, items)
         total, effort = np.zeros(len(items)), self.effort_each(items)
         for some in spans(len(items), effort * min(len(centres), 512)):
             for these in spans(len(centres), effort * (some.stop - some.start)):
-                total[some] += self.weighted(centres[these], coefficients[these], items[some])
+                total[some] += self.matvec(centres[these], coefficients[these], items[some])
                 yield
         return total
 
-    def weighted(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
+    def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         """Σ cᵢ K(centreᵢ, x) for each item x."""
         total = np.zeros(len(items))
         rows = max(1, BLOCK_VALUES // max(1, len(items)))
@@ -80,6 +80,6 @@ class Kernel(ABC):
         return total
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
-        """`weighted` at every (x, y), shaped (len(ys), len(xs))."""
+        """`matvec` at every (x, y), shaped (len(ys), len(xs))."""
         nodes = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-        return self.weighted(centres, coefficients, nodes).reshape(len(ys), len(xs))
+        return self.matvec(centres, coefficients, nodes).reshape(len(ys), len(xs))

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.items import Items, Kind, kind_of
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.compiler import Reader
+from svmviz.engine.kernels.compiler import Compiler
 from svmviz.engine.kernels.registry import KERNELS, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
 from svmviz.engine.settings import Settings
@@ -39,7 +39,7 @@ def parameters(text: str) -> tuple[str, ...]:
         return 1
 
     try:
-        Reader(None, None, note).read(parse(text))
+        Compiler(None, None, note).read(parse(text))
     except ExpressionError:
         return ()
     return tuple(name for name in ("gamma", "degree", "coef0") if name in asked)
@@ -47,7 +47,7 @@ def parameters(text: str) -> tuple[str, ...]:
 
 def check_kernel(text: str, kind: Kind, columns: int | None = None) -> None:
     """Raise ExpressionError, an InputError, if the text is no kernel for this kind of item."""
-    Reader(kind, columns, lambda name: 1).read(parse(text))
+    Compiler(kind, columns, lambda name: 1).read(parse(text))
 
 
 def resolve_gamma(gamma: float | str, items: Items) -> float:
@@ -90,4 +90,4 @@ def make_kernel(settings: Settings, items: Items) -> Kernel:
         return int(settings.degree) if name == "degree" else float(settings.coef0)
 
     kind = kind_of(items)
-    return Reader(kind, items.shape[1] if kind == "numbers" else None, setting).read(parse(settings.kernel))
+    return Compiler(kind, items.shape[1] if kind == "numbers" else None, setting).read(parse(settings.kernel))

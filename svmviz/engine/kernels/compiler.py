@@ -52,7 +52,7 @@ def _factors(node: Node, mark: str = "*") -> Iterator[tuple[str, Node | None]]:
 
 
 @dataclass(frozen=True)
-class Reader:
+class Compiler:
     kind: Kind | None  # None accepts the kernels of every kind
     columns: int | None  # None where it is not known
     setting: Callable[[str], float]  # the value of gamma, degree or coef0 where the text gives none

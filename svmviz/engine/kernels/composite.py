@@ -29,7 +29,7 @@ class One(Kernel):
     """The constant kernel, whose feature map is φ(x) = 1."""
 
     text = "1"
-    valid = True
+    is_psd = True
 
     def matrix(self, left: Items, right: Items) -> Floats:
         return np.ones((len(left), len(right)))
@@ -37,7 +37,7 @@ class One(Kernel):
     def diagonal(self, items: Items) -> Floats:
         return np.ones(len(items))
 
-    def weighted(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
+    def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         return np.full(len(items), float(coefficients.sum()))
 
 
@@ -57,8 +57,8 @@ class _Pointwise(Kernel):
 class _Distributive(_Pointwise):
     """It is linear in its parts, so their fast ways of summing over centres carry over."""
 
-    def weighted(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
-        return self.combine(lambda part: part.weighted(centres, coefficients, items))
+    def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
+        return self.combine(lambda part: part.matvec(centres, coefficients, items))
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         return self.combine(lambda part: part.grid(centres, coefficients, xs, ys))
@@ -79,15 +79,15 @@ class Sum(_Distributive):
         return text[3:] if text[1] == "+" else f"-{text[3:]}"
 
     @property
-    def valid(self) -> bool:
-        return all(multiple >= 0 and kernel.valid for multiple, kernel in self.terms)
+    def is_psd(self) -> bool:
+        return all(multiple >= 0 and kernel.is_psd for multiple, kernel in self.terms)
 
     @property
     def separates(self) -> bool:
-        return self.valid and any(multiple > 0 and kernel.separates for multiple, kernel in self.terms)
+        return self.is_psd and any(multiple > 0 and kernel.separates for multiple, kernel in self.terms)
 
-    def levelled(self) -> Kernel:
-        varying = [(multiple, part.levelled()) for multiple, part in self.terms if not isinstance(part, One)]
+    def shifted(self) -> Kernel:
+        varying = [(multiple, part.shifted()) for multiple, part in self.terms if not isinstance(part, One)]
         return Sum(tuple(varying)) if varying else self
 
     def effort(self, centres: Items, items: Items) -> float:
@@ -113,8 +113,8 @@ class Product(_Pointwise):
         return "*".join(map(_operand, self.factors))
 
     @property
-    def valid(self) -> bool:
-        return all(factor.valid for factor in self.factors)
+    def is_psd(self) -> bool:
+        return all(factor.is_psd for factor in self.factors)
 
     @property
     def separates(self) -> bool:
@@ -136,8 +136,8 @@ class _Wrapper(Kernel):
     inner: Kernel
 
     @property
-    def valid(self) -> bool:
-        return self.inner.valid
+    def is_psd(self) -> bool:
+        return self.inner.is_psd
 
 
 @dataclass(frozen=True)
@@ -208,8 +208,8 @@ class _Rescaled(_Wrapper):
     def effort(self, centres: Items, items: Items) -> float:
         return self.inner.effort(centres, items)
 
-    def weighted(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
-        return self.inner.weighted(centres, coefficients * self.g(centres), items) * self.g(items)
+    def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
+        return self.inner.matvec(centres, coefficients * self.g(centres), items) * self.g(items)
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         field = self.inner.grid(centres, coefficients * self.g(centres), xs, ys)
@@ -284,8 +284,8 @@ class Finite(_Wrapper, _Distributive):
     def separates(self) -> bool:
         return self.inner.separates
 
-    def levelled(self) -> Kernel:
-        return Finite(self.inner.levelled(), self.whole or self.inner)
+    def shifted(self) -> Kernel:
+        return Finite(self.inner.shifted(), self.whole or self.inner)
 
     def effort(self, centres: Items, items: Items) -> float:
         return self.inner.effort(centres, items)

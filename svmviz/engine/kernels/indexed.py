@@ -105,7 +105,7 @@ def _known(kernel: "IndexedKernel", items: Items) -> tuple[_Known, Ints]:
 
 
 class IndexedKernel(Kernel):
-    valid = True
+    is_psd = True
 
     @abstractmethod
     def index(self, members: list[Any]) -> Index: ...
@@ -124,7 +124,7 @@ class IndexedKernel(Kernel):
         known, rows = _known(self, items)
         return known.index.diagonal[rows]
 
-    def weighted(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
+    def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         # Index the larger side whole, or each block of centres would get an index of its own.
         self.diagonal(max(centres, items, key=len))
-        return super().weighted(centres, coefficients, items)
+        return super().matvec(centres, coefficients, items)

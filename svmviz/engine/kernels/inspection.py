@@ -36,7 +36,7 @@ def _sample(labels: Ints, limit: int) -> Ints:
 
 
 def _judge(kernel: Kernel, eigenvalues: Floats) -> tuple[Verdict, str]:
-    if kernel.valid:
+    if kernel.is_psd:
         return "valid", "Valid by construction: no set of points gives a negative eigenvalue."
     if not (negative := eigenvalues[eigenvalues < 0]).size:
         return (

@@ -14,7 +14,7 @@ from svmviz.engine.registry import MAX_DEGREE
 
 
 @dataclass(frozen=True)
-class Entry:
+class KernelType:
     kind: Kind
     make: Callable[..., Kernel]
     summary: str
@@ -24,39 +24,41 @@ class Entry:
 WHOLE_RANGES = {"degree": (1, MAX_DEGREE), "k": (1, 100), "h": (0, 10), "levels": (0, 3), "bins": (2, 6)}
 
 KERNELS = {
-    "linear": Entry("numbers", Linear, "xᵀz: a straight boundary."),
-    "poly": Entry(
+    "linear": KernelType("numbers", Linear, "xᵀz: a straight boundary."),
+    "poly": KernelType(
         "numbers",
         Poly,
         "(γxᵀz + c)^d: products of up to d coordinates.",
         dict.fromkeys(("degree", "gamma", "coef0")),
     ),
-    "rbf": Entry("numbers", Rbf, "exp(−γ‖x − z‖²): a smooth bump round each point.", {"gamma": None}),
-    "laplacian": Entry(
+    "rbf": KernelType("numbers", Rbf, "exp(−γ‖x − z‖²): a smooth bump round each point.", {"gamma": None}),
+    "laplacian": KernelType(
         "numbers", Laplacian, "exp(−γ‖x − z‖₁): a pointed bump round each point.", {"gamma": None}
     ),
-    "sigmoid": Entry(
+    "sigmoid": KernelType(
         "numbers",
         Sigmoid,
         "tanh(γxᵀz + c): not a valid kernel in general.",
         dict.fromkeys(("gamma", "coef0")),
     ),
-    "spectrum": Entry("strings", Spectrum, "Products of the counts of each substring of length k.", {"k": 3}),
-    "substring": Entry(
+    "spectrum": KernelType(
+        "strings", Spectrum, "Products of the counts of each substring of length k.", {"k": 3}
+    ),
+    "substring": KernelType(
         "strings", partial(Substrings, repeats=False), "Distinct substrings in common, of any length."
     ),
-    "occurrences": Entry(
+    "occurrences": KernelType(
         "strings",
         partial(Substrings, repeats=True),
         "Each common substring, as often as the string with fewer has it.",
     ),
-    "wl": Entry(
+    "wl": KernelType(
         "graphs", WeisfeilerLehman, "Weisfeiler-Lehman: matching neighbourhoods up to h steps wide.", {"h": 3}
     ),
-    "pyramid": Entry(
+    "pyramid": KernelType(
         "images", Pyramid, "Colours in common, counting more where they lie alike.", {"levels": 2, "bins": 4}
     ),
-    "intersection": Entry(
+    "intersection": KernelType(
         "images", partial(Pyramid, levels=0), "Colours in common, wherever they lie.", {"bins": 4}
     ),
 }

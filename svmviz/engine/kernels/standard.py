@@ -33,7 +33,7 @@ def _squares(items: Floats) -> Floats:
 @dataclass(frozen=True)
 class Linear(Kernel):
     text = "linear"
-    valid = True
+    is_psd = True
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         return left @ right.T
@@ -44,7 +44,7 @@ class Linear(Kernel):
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (0.5 + 0.05 * items.shape[1])
 
-    def weighted(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
+    def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
         return items @ (coefficients @ centres)
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
@@ -63,7 +63,7 @@ class Poly(Kernel):
         return f"poly(degree={self.degree}, gamma={self.gamma!r}, coef0={self.coef0!r})"
 
     @property
-    def valid(self) -> bool:
+    def is_psd(self) -> bool:
         return self.coef0 >= 0
 
     def explicit(self, columns: int) -> PolynomialMap | None:
@@ -118,7 +118,7 @@ class _Compiled(Kernel):
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.0 + 0.15 * items.shape[1])
 
-    def weighted(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
+    def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
         return self._evaluate(centres, coefficients, items, np.zeros((1, len(items))))[0]
 
 
@@ -127,17 +127,17 @@ class _Decaying(_Compiled):
     """exp(−γ · distance), where the distance is a sum over the axes: so K is a product over them."""
 
     gamma: float
-    valid = True
+    is_psd = True
     separates = True
 
-    def levelled(self) -> Kernel:
+    def shifted(self) -> Kernel:
         return _LessOne(self)
 
     def diagonal(self, items: Floats) -> Floats:
         return np.ones(len(items))
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
-        return self.levelled().grid(centres, coefficients, xs, ys) + coefficients.sum()
+        return self.shifted().grid(centres, coefficients, xs, ys) + coefficients.sum()
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class _LessOne(_Compiled):
     """K − 1, which keeps its digits when γ is so small that K is all but 1."""
 
     whole: _Decaying
-    valid = False
+    is_psd = False
 
     @property
     def text(self) -> str:
@@ -231,17 +231,17 @@ class _GaussianLessOne(_LessOne):
             yield
         return total
 
-    def weighted(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
+    def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
         return finish(self.summing(centres, coefficients, items))
 
 
 @dataclass(frozen=True)
 class Rbf(_Decaying):
-    def levelled(self) -> Kernel:
+    def shifted(self) -> Kernel:
         return _GaussianLessOne(self)
 
-    def weighted(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
-        return self.levelled().weighted(centres, coefficients, items) + coefficients.sum()
+    def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
+        return self.shifted().matvec(centres, coefficients, items) + coefficients.sum()
 
     @property
     def text(self) -> str:
@@ -265,7 +265,7 @@ class Laplacian(_Decaying):
 class Sigmoid(_Compiled):
     gamma: float
     coef0: float
-    valid = False
+    is_psd = False
 
     @property
     def text(self) -> str:

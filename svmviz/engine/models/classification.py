@@ -9,7 +9,7 @@ from svmviz.engine.model_type import ModelType, register
 from svmviz.engine.settings import Settings
 from svmviz.engine.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 
@@ -33,7 +33,7 @@ class Classification(ModelType):
     )
     not_separable_note = "No boundary separates the classes: with this kernel their convex hulls meet."
 
-    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+    def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         """β = αy lies in [0, C] for class +1 and in [−C, 0] for class −1."""
         signs = examples.targets[present].astype(float)
         positive = signs > 0

@@ -9,7 +9,7 @@ from svmviz.engine.model_type import ModelType, register
 from svmviz.engine.settings import Settings
 from svmviz.engine.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 
 @register
@@ -39,17 +39,17 @@ class Ranking(ModelType):
         "No score puts every pair in order: with this kernel some pairs contradict each other."
     )
 
-    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+    def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         assert examples.pairs is not None
         ones, (better, worse) = np.ones(len(present)), examples.pairs[present].T.copy()
         hard = math.isinf(settings.C)
         return Dual(ones, 0.0 * ones, upper, present, better, worse, len(examples.items), hard)
 
-    def mistakes(self, examples: Examples, decision: Floats) -> Bools:
+    def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         # A tied pair is not in order, whichever way rounding tips it.
         return ~(examples.scores(decision) > 1e-9 * np.abs(decision).max(initial=0))
 
-    def strata(self, examples: Examples) -> list[Ints]:
+    def strata(self, examples: TrainingSet) -> list[Ints]:
         assert examples.pairs is not None
         return [np.unique(examples.pairs[examples.weights > 0])]
 

@@ -9,7 +9,7 @@ from svmviz.engine.model_type import ModelType, register
 from svmviz.engine.settings import Settings
 from svmviz.engine.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 
 @register
@@ -36,7 +36,7 @@ class Regression(ModelType):
     zero_w_note = "w = 0: no curve does better than a constant here, so f = {b} everywhere."
     not_separable_note = "No curve of this kernel keeps every point inside the tube."
 
-    def build_dual(self, examples: Examples, settings: Settings, present: Ints, upper: Floats) -> Dual:
+    def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         """Each point has one variable for the upper edge of the tube and one for the lower."""
         targets, epsilon = examples.targets[present].astype(float), settings.epsilon
         offset = float(np.partition(targets, len(targets) // 2)[len(targets) // 2])
@@ -57,10 +57,10 @@ class Regression(ModelType):
     def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
         return np.maximum(np.abs(scores - targets) - settings.epsilon, 0.0)
 
-    def mistakes(self, examples: Examples, decision: Floats) -> Bools:
+    def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         return np.zeros(len(examples), bool)
 
-    def error(self, examples: Examples, decision: Floats) -> float:
+    def error(self, examples: TrainingSet, decision: Floats) -> float:
         return float(np.sqrt(np.mean((decision - examples.targets)[examples.weights > 0] ** 2)))
 
     def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:

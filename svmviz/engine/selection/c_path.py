@@ -10,12 +10,12 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.registry import has_margin
 from svmviz.engine.selection.folds import FOLDS, make_folds
-from svmviz.engine.selection.metrics import lowest, testing
+from svmviz.engine.selection.metrics import held_out_error, lowest_indices
 from svmviz.engine.selection.plateau import Plateau, plateau
-from svmviz.engine.selection.sweep import Validator, checked, for_sweeps, showing
+from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solving
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 DEFAULT_CS = np.logspace(-3, 4, 36)
 WIDE_GAP = 0.1
@@ -42,7 +42,7 @@ class CPath:
     @property
     def best_C(self) -> float | None:
         """The C with the lowest cross-validated error so far; of several, the middle one, which is safest."""
-        ties = lowest(self.cv_error)
+        ties = lowest_indices(self.cv_error)
         return float(self.Cs[ties[(len(ties) - 1) // 2]]) if len(ties) else None
 
     def filled(self, index: int, share: float, values: dict[str, float]) -> "CPath":
@@ -52,7 +52,7 @@ class CPath:
         return replace(self, progress=self.progress + share, **curves)
 
 
-def readings(fit: Fit) -> dict[str, float]:
+def path_values(fit: Fit) -> dict[str, float]:
     if fit.status == "not_separable":
         return {}
     margin = fit.margin if has_margin(fit.settings) else None
@@ -66,10 +66,10 @@ def readings(fit: Fit) -> dict[str, float]:
 
 
 def c_path(
-    examples: Examples,
+    examples: TrainingSet,
     settings: Settings,
     Cs: Sequence[float] | Floats = DEFAULT_CS,
-    test: Examples | None = None,
+    test: TrainingSet | None = None,
     folds: int = FOLDS,
     seed: int = 0,
 ) -> Iterator[CPath]:
@@ -77,25 +77,25 @@ def c_path(
 
     The curves of the whole training set come first, then cross-validation, then the plateau.
     """
-    values = checked(Cs, "C", lambda C: replace(settings, C=C))
+    values = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
     settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     blank = np.full(len(values), np.nan)
     known = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
     share = 1 / (len(values) * (1 + len(split)) + 1)
     fit: Fit | None = None
     for index, C in enumerate(values.tolist()):
-        fit = yield from showing(known, solving(examples, replace(settings, C=C), fit))
-        error = math.nan if test is None else (yield from showing(known, testing(fit, test)))
-        known = known.filled(index, share, {**readings(fit), "test_error": error})
+        fit = yield from yielding(known, solving(examples, replace(settings, C=C), fit))
+        error = math.nan if test is None else (yield from yielding(known, held_out_error(fit, test)))
+        known = known.filled(index, share, {**path_values(fit), "test_error": error})
         known = replace(
             known, unsolved=known.unsolved + (fit.status == "stopped" and not fit.gap <= WIDE_GAP)
         )
         yield known
-    validator = Validator(split)
+    validator = CrossValidator(split)
     for index, C in enumerate(values.tolist()):
-        mean, spread = yield from showing(known, validator.errors(replace(settings, C=C)))
+        mean, spread = yield from yielding(known, validator.errors(replace(settings, C=C)))
         known = known.filled(index, share * len(split), {"cv_error": mean, "cv_spread": spread})
         yield known
     highest = float(values[np.isfinite(values)].max(initial=1))
-    found = yield from showing(known, plateau(examples, settings, highest, fit))
+    found = yield from yielding(known, plateau(examples, settings, highest, fit))
     yield replace(known, plateau=found, progress=1.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.model_type import ModelType
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 FOLDS = 5
@@ -15,11 +15,11 @@ NEVER = -1
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    train: Examples
-    test: Examples
+    train: TrainingSet
+    test: TrainingSet
 
 
-def deal(examples: Examples, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> Ints:
+def assign_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> Ints:
     """For each item, the fold that holds it out. Each class is spread evenly over the folds.
 
     The only point of a class is NEVER held out, since the rest could not be trained; nor is an absent item.
@@ -37,11 +37,11 @@ def deal(examples: Examples, model_type: ModelType, count: int = FOLDS, seed: in
     return folds
 
 
-def _among(examples: Examples, chosen: Bools) -> Examples:
+def _among(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     """The present examples that involve the chosen items only."""
     pairs = examples.pairs
     kept = (examples.weights > 0) & (chosen if pairs is None else chosen[pairs].all(axis=1))
-    return Examples(
+    return TrainingSet(
         examples.items[kept if pairs is None else chosen],
         examples.targets[kept],
         examples.weights[kept],
@@ -50,8 +50,8 @@ def _among(examples: Examples, chosen: Bools) -> Examples:
     )
 
 
-def make_folds(examples: Examples, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> list[Fold]:
+def make_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> list[Fold]:
     """The folds with something to train on and to test: fewer than `count`, or none, for few examples."""
-    dealt = deal(examples, model_type, count, seed)
+    dealt = assign_folds(examples, model_type, count, seed)
     folds = (Fold(_among(examples, dealt != k), _among(examples, dealt == k)) for k in range(dealt.max() + 1))
     return [fold for fold in folds if len(fold.train) and len(fold.test)]

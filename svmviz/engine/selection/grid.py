@@ -8,10 +8,10 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.engine.selection.folds import FOLDS, make_folds
-from svmviz.engine.selection.metrics import lowest
-from svmviz.engine.selection.sweep import Validator, checked, for_sweeps, showing
+from svmviz.engine.selection.metrics import lowest_indices
+from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 DEFAULT_CS = np.logspace(-2, 3, 11)
@@ -28,21 +28,21 @@ class Grid:
     @property
     def best(self) -> tuple[float, float] | None:
         """(C, γ) of the lowest error so far. Ties go to the smallest C, then to the smallest γ."""
-        ties = lowest(self.cv_error.T)
+        ties = lowest_indices(self.cv_error.T)
         if not len(ties):
             return None
         column, row = divmod(int(ties[0]), len(self.gammas))
         return float(self.Cs[column]), float(self.gammas[row])
 
 
-def default_gammas(examples: Examples) -> Floats:
+def default_gammas(examples: TrainingSet) -> Floats:
     """Half decades around "scale", on round values so that the cells stay put as points move."""
     middle = round(2 * np.log10(resolve_gamma("scale", examples.items)))
     return 10 ** ((middle + np.arange(-4, 5)) / 2)
 
 
 def c_gamma_grid(
-    examples: Examples,
+    examples: TrainingSet,
     settings: Settings,
     Cs: Sequence[float] | Floats = DEFAULT_CS,
     gammas: Sequence[float] | Floats | None = None,
@@ -52,16 +52,16 @@ def c_gamma_grid(
     """Yield the grid so far every few milliseconds: the same object until there is news."""
     if "gamma" not in parameters(settings.kernel):
         raise InputError(f"The kernel {settings.kernel} takes no gamma from the settings.")
-    columns = checked(Cs, "C", lambda C: replace(settings, C=C))
+    columns = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
     gammas = default_gammas(examples) if gammas is None else gammas
-    rows = checked(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))
+    rows = sorted_values(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))
     settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     known = Grid(columns, rows, np.full((len(rows), len(columns)), np.nan), len(split))
     for row, gamma in enumerate(rows.tolist()):
-        validator = Validator(split)
+        validator = CrossValidator(split)
         for column, C in enumerate(columns.tolist()):
             errors = known.cv_error.copy()
-            errors[row, column], _ = yield from showing(
+            errors[row, column], _ = yield from yielding(
                 known, validator.errors(replace(settings, C=C, gamma=gamma))
             )
             known = replace(known, cv_error=errors, progress=(row * len(columns) + column + 1) / errors.size)

@@ -11,7 +11,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.registry import has_margin
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import start
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 _PATIENCE = 300  # slices of work for one probe: a hard margin that takes longer is far beyond any useful C
 _SAME = 1e-6
@@ -33,7 +33,9 @@ class Plateau:
         )
 
 
-def _probing(examples: Examples, settings: Settings, warm: Fit | None) -> Generator[None, None, Fit | None]:
+def _probing(
+    examples: TrainingSet, settings: Settings, warm: Fit | None
+) -> Generator[None, None, Fit | None]:
     run = start(examples, settings, warm)
     for _ in range(_PATIENCE):
         if run.done:
@@ -74,7 +76,7 @@ def _onset(low: Fit, high: Fit) -> float | None:
 
 
 def plateau(
-    examples: Examples, settings: Settings, highest: float, warm: Fit | None = None
+    examples: TrainingSet, settings: Settings, highest: float, warm: Fit | None = None
 ) -> Generator[None, None, Plateau | None]:
     """None where it cannot be proved. Without a hard margin, it is looked for up to C = `highest`."""
     if not has_margin(settings):

@@ -11,17 +11,17 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.registry import check
 from svmviz.engine.selection.folds import Fold
-from svmviz.engine.selection.metrics import testing
+from svmviz.engine.selection.metrics import held_out_error
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, solving
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 Shown = TypeVar("Shown")
 Result = TypeVar("Result")
 
 
-def showing(shown: Shown, work: Generator[None, None, Result]) -> Generator[Shown, None, Result]:
+def yielding(shown: Shown, work: Generator[None, None, Result]) -> Generator[Shown, None, Result]:
     """Do the work, and yield what is known so far at each of its pauses."""
     try:
         while True:
@@ -32,7 +32,9 @@ def showing(shown: Shown, work: Generator[None, None, Result]) -> Generator[Show
         return result
 
 
-def checked(values: Sequence[float] | Floats, name: str, settings_at: Callable[[float], Settings]) -> Floats:
+def sorted_values(
+    values: Sequence[float] | Floats, name: str, settings_at: Callable[[float], Settings]
+) -> Floats:
     """The values in ascending order, once each is known to be a valid setting."""
     if not len(values):
         raise InputError(f"At least one value of {name} is needed.")
@@ -41,14 +43,14 @@ def checked(values: Sequence[float] | Floats, name: str, settings_at: Callable[[
     return np.sort(np.array(values, float))
 
 
-def for_sweeps(settings: Settings, examples: Examples) -> Settings:
+def for_sweeps(settings: Settings, examples: TrainingSet) -> Settings:
     """The same model from the solver that gains most by warm starts, with one γ for all folds."""
     solver = "sgd" if settings.solver == "sgd" else "smo"
     make_kernel(settings, examples.items)  # refuses points that are too large or small for gamma="scale"
     return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, examples.items))
 
 
-class Validator:
+class CrossValidator:
     """Cross-validation in which each fold starts from its own last model."""
 
     def __init__(self, folds: list[Fold]) -> None:
@@ -60,14 +62,16 @@ class Validator:
         errors = []
         for k, fold in enumerate(self._folds):
             fit = self._warm[k] = yield from solving(fold.train, settings, self._warm[k])
-            errors.append((yield from testing(fit, fold.test)))
+            errors.append((yield from held_out_error(fit, fold.test)))
         return (float(np.mean(errors)), float(np.std(errors))) if errors else (np.nan, np.nan)
 
 
-def path(examples: Examples, settings: Settings, Cs: Sequence[float], warm: Fit | None = None) -> list[Fit]:
+def path(
+    examples: TrainingSet, settings: Settings, Cs: Sequence[float], warm: Fit | None = None
+) -> list[Fit]:
     """A Fit for each C, in the order given. They are solved from the smallest C up."""
     fits = {}
-    for C in checked(Cs, "C", lambda C: replace(settings, C=C)).tolist() if len(Cs) else []:
+    for C in sorted_values(Cs, "C", lambda C: replace(settings, C=C)).tolist() if len(Cs) else []:
         if C not in fits:
             warm = fits[C] = solve(examples, replace(settings, C=C), warm)
     return [fits[float(C)] for C in Cs]

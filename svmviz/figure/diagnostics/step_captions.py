@@ -45,7 +45,7 @@ def _opening(fit: Fit) -> str:
     if not fit.has_support:
         noun = fit.model_type.example_noun
         return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
-    if fit.settings.solver == "interior-point" and fit.kernel.valid:
+    if fit.settings.solver == "interior-point" and fit.kernel.is_psd:
         return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."
     moved = "one α" if fit.model_type.has_pairs else "two α, the fewest that can keep their balance"
     return f"Every α is 0, so w is 0. Each step moves {moved}."
@@ -57,7 +57,7 @@ def _ending(fit: Fit) -> str:
     return fit.note
 
 
-def story(scene: Scene, fit: Fit, step: Step | None) -> str:
+def step_caption(scene: Scene, fit: Fit, step: Step | None) -> str:
     if step is None:
         return _opening(fit) if fit.status == "running" else _ending(fit)
     said = step.sentence
@@ -66,7 +66,7 @@ def story(scene: Scene, fit: Fit, step: Step | None) -> str:
     return said if fit.status == "running" else f"{said}\n{_ending(fit)}"
 
 
-def standing(fit: Fit) -> str:
+def convergence_caption(fit: Fit) -> str:
     if fit.status == "not_separable":
         return "The dual rises for ever."
     primal, dual, gap = bounds(fit)

@@ -22,7 +22,7 @@ _STREAMS: dict[bytes, Callable[[io.BytesIO], Any]] = {
 
 
 @contextmanager
-def damage_named(name: str) -> Iterator[None]:
+def library_errors_as_input_errors(name: str) -> Iterator[None]:
     """Libraries fail on damaged files in many ways. Report no progress inside: Cancel would be caught."""
     try:
         yield
@@ -32,11 +32,11 @@ def damage_named(name: str) -> Iterator[None]:
         raise InputError(f"{name} is damaged or incomplete ({short(str(error))}).") from error
 
 
-def drained(stream: Any, name: str, progress: Progress, expected: int, unpacked: bool = True) -> bytes:
+def read_limited(stream: Any, name: str, progress: Progress, expected: int, unpacked: bool = True) -> bytes:
     whole = io.BytesIO()
     while True:
         progress(whole.tell() / max(expected, 1))
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             block = stream.read(1 << 20)
         if not block:
             return whole.getvalue()
@@ -49,13 +49,13 @@ def unpacked(data: bytes, name: str, progress: Progress) -> bytes:
     for magic, opener in _STREAMS.items():
         if data.startswith(magic):
             with opener(io.BytesIO(data)) as stream:
-                return drained(stream, name, progress, 5 * len(data))
+                return read_limited(stream, name, progress, 5 * len(data))
     return data
 
 
 def zip_members(data: bytes, name: str, progress: Progress) -> dict[str, bytes]:
     """A member that is larger than it declares fails its checksum, so the declared sizes can be trusted."""
-    with damage_named(name):
+    with library_errors_as_input_errors(name):
         archive = zipfile.ZipFile(io.BytesIO(data))
     entries = archive.infolist()
     check_bytes(name, sum(entry.file_size for entry in entries), unpacked=True)
@@ -63,8 +63,8 @@ def zip_members(data: bytes, name: str, progress: Progress) -> dict[str, bytes]:
     for done, entry in enumerate(entries):
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or entry.filename in members:
             raise InputError(f"{name} is a ZIP archive that no spreadsheet or NumPy wrote; unpack it first.")
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             stream = archive.open(entry)
         share = done / len(entries)
-        members[entry.filename] = drained(stream, name, lambda _, share=share: progress(share), 1)  # type: ignore[misc]
+        members[entry.filename] = read_limited(stream, name, lambda _, share=share: progress(share), 1)  # type: ignore[misc]
     return members

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from svmviz.errors import InputError
-from svmviz.files.data.archives import damage_named
+from svmviz.files.data.archives import library_errors_as_input_errors
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
@@ -42,7 +42,7 @@ def numpy_arrays(
     arrays, pickled = {}, []
     for path, content in members.items():
         key, stream = path.removesuffix(".npy"), io.BytesIO(content)
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             is_first_version = npy.read_magic(stream) == (1, 0)
             shape, _, dtype = (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(
                 stream
@@ -52,7 +52,7 @@ def numpy_arrays(
             continue
         if math.prod(shape) * max(dtype.itemsize, 1) > len(content):
             raise InputError(f"{name} is damaged: {short(key)} declares more values than it holds.")
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             arrays[key] = npy.read_array(io.BytesIO(content), allow_pickle=False)
             if dtype.kind == "U":  # NumPy hands over invalid code points unchecked
                 arrays[key].astype(dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
@@ -143,7 +143,7 @@ def from_arrays(arrays: dict[str, Any], notes: list[str], name: str) -> Source:
         more, more_labels = _pair(arrays, extra[0], extra[1], name, notes)
         is_alike = more.shape[1] == table.shape[1] and table.size + more.size <= MAX_CELLS
         if is_alike and {part.dtype.kind for part in (table, more)} <= set("biuf"):
-            with damage_named(name):
+            with library_errors_as_input_errors(name):
                 table, labels = np.concatenate([table, more]), np.concatenate([labels, more_labels])
             used |= set(extra)
             notes.append(f"{listed(extra)} hold {len(more):,} test points, which are not trained on.")

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.errors import InputError
-from svmviz.files.data.archives import damage_named
+from svmviz.files.data.archives import library_errors_as_input_errors
 from svmviz.files.data.limits import MAX_BYTES, MAX_ROWS, check_bytes, check_shape
 from svmviz.files.data.source import Progress
 
@@ -115,7 +115,7 @@ def _variables_5(data: bytes, name: str, progress: Progress) -> Iterator[bytes |
     for kind, content in _elements(memoryview(data)[128:], order, name):
         progress(min(total / len(data), 1.0))
         if kind == _COMPRESSED:
-            with damage_named(name):
+            with library_errors_as_input_errors(name):
                 inflated = zlib.decompressobj().decompress(content, MAX_BYTES - total + 1)
             check_bytes(name, total + len(inflated), unpacked=True)
             kind, content = next(_elements(memoryview(inflated), order, name), (0, content))
@@ -137,10 +137,10 @@ def matlab_arrays(data: bytes, name: str, progress: Progress) -> tuple[dict[str,
         if alone is None:
             passed += 1
             continue
-        with damage_named(name), np.errstate(invalid="raise"):
+        with library_errors_as_input_errors(name), np.errstate(invalid="raise"):
             loaded = {key: value for key, value in loadmat(io.BytesIO(alone)).items() if key[:2] != "__"}
         cells += sum(max(math.prod(value.shape), *value.shape, 0) for value in loaded.values())
         check_bytes(name, 4 * cells, unpacked=True)  # sparse matrices are about to be filled in
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             arrays |= {key: _dense(value) for key, value in loaded.items()}
     return arrays, [f"Skipped variables that are not real matrices or text: {passed:,}."] if passed else []

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.engine.items import Items
 from svmviz.errors import InputError
-from svmviz.files.data.archives import drained, unpacked, zip_members
+from svmviz.files.data.archives import read_limited, unpacked, zip_members
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays
 from svmviz.files.data.choices import Ambiguous, Choices
@@ -104,7 +104,7 @@ def read(
             f"Cannot open {path}: {(error.strerror or 'it cannot be reached').lower()}."
         ) from error
     with file:
-        data = drained(file, name, part(progress, 0.0, 0.02), size, unpacked=False)
+        data = read_limited(file, name, part(progress, 0.0, 0.02), size, unpacked=False)
     data = unpacked(data, name, part(progress, 0.02, 0.05))
     return _from_bytes(data, name, part(progress, 0.05, 1.0), choices)
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from svmviz.errors import InputError
-from svmviz.files.data.archives import damage_named
+from svmviz.files.data.archives import library_errors_as_input_errors
 from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.delimited import read_delimited
@@ -101,7 +101,7 @@ def _rows(sheet: Any, name: str, progress: Progress) -> Iterator[Row]:
     rows, last = sheet.iter_rows(), sheet.end[0] + 1
     for first in range(1, last + 1, 100):
         progress(first / last)
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             block = list(islice(rows, 100))
         for number, values in enumerate(block, first):
             cells = [_text(value) for value in values]
@@ -124,7 +124,7 @@ def _chosen_sheet(book: Any, name: str, wanted: str | int | None, progress: Prog
 
     def opened(title: str) -> Any:
         progress(0.0)
-        with damage_named(name):
+        with library_errors_as_input_errors(name):
             return book.get_sheet_by_name(title)
 
     titles = book.sheet_names
@@ -156,7 +156,7 @@ def read_workbook(members: dict[str, bytes], name: str, progress: Progress, choi
     from python_calamine import CalamineWorkbook
 
     _check_size(members, name, part(progress, 0.0, 0.3))
-    with damage_named(name):
+    with library_errors_as_input_errors(name):
         book = CalamineWorkbook.from_filelike(_repacked(members))
     members.clear()
     sheet = _chosen_sheet(book, name, choices.sheet, part(progress, 0.3, 0.5))

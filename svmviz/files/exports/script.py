@@ -49,7 +49,7 @@ def _refuse_impossible(fit: Fit, estimator: Estimator) -> None:
         raise InputError(
             "scikit-learn has no hard margin, and only a solved one tells which C stands in for it."
         )
-    if not estimator.takes_kernel and not fit.kernel.valid:
+    if not estimator.takes_kernel and not fit.kernel.is_psd:
         raise InputError(
             f"scikit-learn needs a valid kernel for this problem, and {fit.kernel.text} may not be."
         )
@@ -129,7 +129,7 @@ def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
 def _caveats(fit: Fit) -> str:
     caveats = {
         "svmviz approached this model by sgd; here it is solved exactly.": fit.settings.solver == "sgd",
-        "With a kernel that is not valid, two solvers can stop at different models.": not fit.kernel.valid,
+        "With a kernel that is not valid, two solvers can stop at different models.": not fit.kernel.is_psd,
         "It needs scikit-learn 1.8 or later.": (fit.settings.loss, fit.settings.penalty)
         == ("logistic", "l1"),
     }

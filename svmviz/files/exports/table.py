@@ -12,7 +12,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.predictor import Predictor
 from svmviz.files.data.names import TEST, WEIGHT
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs, training
+from svmviz.scene.training import inputs, training_split
 
 Column = tuple[str, list[Any]]
 
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[+−-]?[0-9]+(\.[0-9]+)?")
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[ \t\"]*[=+\-@＝＋－＠])")
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Text that no spreadsheet takes for a formula."""
     return text.replace("−", "-") if _NUMBER.fullmatch(text) else _FORMULA_START.sub(r"\1'", text)
 
@@ -31,15 +31,15 @@ def _item_columns(scene: Scene) -> list[Column]:
     if kind == "numbers":
         return list(zip(scene.feature_names, items.T.tolist(), strict=False))
     return (
-        [("text", list(map(inert, items)))]
+        [("text", list(map(escape_formula, items)))]
         if kind == "strings"
-        else [("name", [inert(i.name) for i in items])]
+        else [("name", [escape_formula(i.name) for i in items])]
     )
 
 
 def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
     """A test point is no part of the problem, so its α and ξ are 0. An item in ranking sums its pairs'."""
-    rows, pairs = training(scene).rows, fit.examples.pairs
+    rows, pairs = training_split(scene).rows, fit.examples.pairs
 
     def by_point(values: Floats) -> list[float]:
         owners, shares = (rows, values) if pairs is None else (rows[pairs].ravel(), np.repeat(values, 2))
@@ -62,7 +62,7 @@ def _label_columns(scene: Scene) -> list[Column]:
     if scene.model_type.has_pairs:
         grades = ["" if np.isnan(grade) else grade for grade in points.grades.tolist()]
         return [("qid", points.queries.tolist()), ("grade", grades)]  # a reader knows ranking by its qid
-    names = list(map(inert, scene.class_names))
+    names = list(map(escape_formula, scene.class_names))
     return [("label", [names[label] for label in points.labels])]
 
 
@@ -77,5 +77,5 @@ def points_csv(scene: Scene, fit: Predictor | None) -> str:
         columns += _model_columns(scene, fit)
     names, values = zip(*columns, *_label_columns(scene), strict=True)
     text = io.StringIO()
-    csv.writer(text).writerows([map(inert, names), *zip(*values, strict=True)])
+    csv.writer(text).writerows([map(escape_formula, names), *zip(*values, strict=True)])
     return text.getvalue()

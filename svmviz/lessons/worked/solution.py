@@ -189,7 +189,7 @@ class _Sheet:
     def _polynomial(self) -> list[str]:
         """f written out in monomials, in which the roots of the explicit map have been squared away."""
         kernel = self.fit.kernel
-        if not isinstance(kernel, Poly) or self.x is None or not self.exact or not kernel.valid:
+        if not isinstance(kernel, Poly) or self.x is None or not self.exact or not kernel.is_psd:
             return []
         if feature_count(self.x.shape[1], kernel.degree, kernel.coef0) > _MAX_MONOMIALS:
             return []

@@ -22,11 +22,11 @@ from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import Viewport, around
 from svmviz.scene.scene import View
 from svmviz.ui.canvas import hover
-from svmviz.ui.canvas.picture import Picture
+from svmviz.ui.canvas.picture import CachedImage
 from svmviz.ui.canvas.tool import PanTool, Pointer, SelectTool, Tool
 from svmviz.ui.document import Document
 from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.plot import set_margins
 
 ZOOM_PER_NOTCH = 1.2
@@ -41,7 +41,9 @@ class Canvas(pg.PlotWidget):
         super().__init__(enableMenu=False, background=None)
         self.document = document
         self.figure = Figure(Outcome(document.scene))
-        self.overlays: list[Callable[[Page], None]] = []  # painted over the figure; call `repaint_overlays`
+        self.overlays: list[
+            Callable[[PaintContext], None]
+        ] = []  # painted over the figure; call `repaint_overlays`
         self.pointer: Floats | None = None  # the pixel under the mouse
         self.tool: Tool = SelectTool(self)
         self._with_legend = with_legend
@@ -49,7 +51,7 @@ class Canvas(pg.PlotWidget):
         self._space = False
         self._following = True  # a picture that the model lays out stays in view, until the user takes over
         self._borders = QMarginsF()
-        self._picture = Picture(with_legend)
+        self._picture = CachedImage(with_legend)
         self._box = self.getViewBox()
         for side in ("left", "bottom"):
             self.plotItem.hideAxis(side)
@@ -144,7 +146,7 @@ class Canvas(pg.PlotWidget):
         distances = distances_to_segments(pixel, ends[:, 0], ends[:, 1])
         return int(distances.argmin()) if distances.min() <= 4 * self.document.style.scale else None
 
-    def paint_overlays(self, page: Page) -> None:
+    def paint_overlays(self, page: PaintContext) -> None:
         page.painter.save()
         page.painter.setClipRect(page.rect)
         for overlay in self.overlays:
@@ -152,7 +154,9 @@ class Canvas(pg.PlotWidget):
         page.painter.restore()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        page = Page(painter, self.figure, self.plane, self.document.style, concealed=self.document.concealed)
+        page = PaintContext(
+            painter, self.figure, self.plane, self.document.style, concealed=self.document.concealed
+        )
         painter.save()
         painter.resetTransform()
         painter.drawImage(0, 0, self._picture.of(page, self.viewport().size(), self.devicePixelRatioF()))

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from svmviz.engine.arrays import Floats
-from svmviz.figure.outcome import has_slack
+from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
 from svmviz.ui.canvas.menu import popup
 from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 
 if TYPE_CHECKING:
     from svmviz.ui.canvas.canvas import Canvas
@@ -66,7 +66,7 @@ class PointTool(SelectTool):
 
     def _is_on_tube(self, pointer: Pointer) -> bool:
         figure = self.canvas.figure
-        if not (figure.outcome.is_curve and has_slack(figure.outcome.scene) and figure.margins[0]):
+        if not (figure.outcome.is_curve and loss_has_margin(figure.outcome.scene) and figure.margins[0]):
             return False
         edges = (self.canvas.plane.to_pixels(lines[0]) for lines in figure.margins)
         return any(distances_to_segments(pointer.pixel, edge[:-1], edge[1:]).min() <= 5 for edge in edges)
@@ -113,7 +113,7 @@ class PointTool(SelectTool):
         elif not (self._moves_points or self._on_tube):
             super().drop(start, pointer)
 
-    def paint(self, page: Page) -> None:
+    def paint(self, page: PaintContext) -> None:
         if self.start and self.last and self._draws_pair:
             tail = page.pixels[page.scene.points.rows([self._grabbed])]
             page.arrows(tail, self.last.pixel[None][: len(tail)], page.style.pen(page.theme.accent, 2.2))
@@ -156,7 +156,7 @@ class _Brush(Tool):
     def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
         return Qt.CursorShape.CrossCursor
 
-    def paint(self, page: Page) -> None:
+    def paint(self, page: PaintContext) -> None:
         if self.canvas.pointer is not None:
             page.painter.setPen(page.style.pen(page.theme.muted, 1.2, (3, 3)))
             page.painter.setBrush(Qt.BrushStyle.NoBrush)

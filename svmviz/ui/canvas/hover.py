@@ -10,14 +10,14 @@ from svmviz.figure import captions
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
 from svmviz.ui.document import Document
-from svmviz.ui.paint.context import MOST_POINTS, Page
+from svmviz.ui.paint.context import MOST_POINTS, PaintContext
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import faded
 
 
-def selection(page: Page, document: Document) -> None:
+def selection(page: PaintContext, document: Document) -> None:
     points = page.scene.points
     if not len(page.pixels):
         return
@@ -34,7 +34,7 @@ def selection(page: Page, document: Document) -> None:
         page.segments(ends[:1], ends[1:], page.style.pen(faded(page.theme.accent, 0.35), 9))
 
 
-def card(page: Page, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
+def card(page: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
     scale, painter = page.style.scale, page.painter
     item = None if row is None else page.scene.points.items[row]
     if row is not None:

@@ -5,10 +5,10 @@ from PySide6.QtGui import QImage, QPainter
 
 from svmviz.figure.figure import Figure
 from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 
 
-class Picture:
+class CachedImage:
     """Hovering then repaints no point, and a drag repaints neither the axes nor the legend."""
 
     def __init__(self, with_legend: bool) -> None:
@@ -18,19 +18,19 @@ class Picture:
         self._surround: object = None
         self._layout: dict[str, object] = {}
 
-    def of(self, like: Page, size: QSize, ratio: float) -> QImage:
+    def of(self, like: PaintContext, size: QSize, ratio: float) -> QImage:
         surround = (layout.surround(like), size, ratio)
         if like.figure is not self._figure or surround != self._surround:
             self._paint(like, size, ratio, surround)
         vars(like).update(self._layout)
         return self._image
 
-    def _paint(self, like: Page, size: QSize, ratio: float, surround: object) -> None:
+    def _paint(self, like: PaintContext, size: QSize, ratio: float, surround: object) -> None:
         if self._image.size() != size * ratio:
             self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
         self._image.setDevicePixelRatio(ratio)
         with QPainter(self._image) as painter:
-            page = Page(painter, like.figure, like.viewport, like.style, concealed=like.concealed)
+            page = PaintContext(painter, like.figure, like.viewport, like.style, concealed=like.concealed)
             if surround == self._surround:
                 layout.paint_plane(page)
             else:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from svmviz.engine.arrays import Floats
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import faded
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Tool:
 
     def drop(self, start: Pointer, pointer: Pointer) -> None: ...
 
-    def paint(self, page: Page) -> None: ...
+    def paint(self, page: PaintContext) -> None: ...
 
     def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor
@@ -136,7 +136,7 @@ class SelectTool(Tool):
         inside = outcome.scene.points.ids[((outcome.places >= low) & (outcome.places <= high)).all(axis=1)]
         self.document.select(np.union1d(self.document.selection, inside) if start.extend else inside)
 
-    def paint(self, page: Page) -> None:
+    def paint(self, page: PaintContext) -> None:
         if self.start and self.last and not self.start.right:
             page.painter.setPen(page.style.pen(page.theme.accent, 1))
             page.painter.setBrush(faded(page.theme.accent, 0.1))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from svmviz.figure.captions import axis_names, shortened
 from svmviz.figure.viewport import Viewport, ticks
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Style, faded
 
 LEFT, BOTTOM = 58, 40  # the room that they need, in pixels at scale 1
@@ -36,7 +36,7 @@ def _ticks(viewport: Viewport, style: Style) -> list[list[tuple[float, str]]]:
     ]
 
 
-def grid(page: Page) -> None:
+def grid(page: PaintContext) -> None:
     if not page.shows("grid"):
         return
     rect, colour = page.rect, faded(page.theme.ink, 0.055)
@@ -47,7 +47,7 @@ def grid(page: Page) -> None:
         page.painter.fillRect(round(rect.left()), round(y), round(rect.width()), 1, colour)
 
 
-def _turned(page: Page, text: str, x: float, y: float, colour: str, size: float) -> None:
+def _turned(page: PaintContext, text: str, x: float, y: float, colour: str, size: float) -> None:
     page.painter.save()
     page.painter.translate(x, y)
     page.painter.rotate(-90)
@@ -55,7 +55,7 @@ def _turned(page: Page, text: str, x: float, y: float, colour: str, size: float)
     page.painter.restore()
 
 
-def frame(page: Page) -> None:
+def frame(page: PaintContext) -> None:
     rect, scale, theme = page.rect, page.style.scale, page.theme
     page.painter.setPen(page.style.pen(theme.rule, 1))
     page.painter.setBrush(Qt.BrushStyle.NoBrush)

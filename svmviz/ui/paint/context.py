@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.figure.figure import Figure
-from svmviz.figure.label_placement import Room, beside, thinned
+from svmviz.figure.label_placement import OccupancyGrid, beside, thinned
 from svmviz.figure.strokes import dashes_of, runs_in_view, segments_of
 from svmviz.figure.viewport import Viewport
 from svmviz.scene.layers import shows
@@ -28,7 +28,7 @@ def polygon(pixels: Floats) -> QPolygonF:
     return result
 
 
-class Page:
+class PaintContext:
     """All positions are pixels unless named places. A vector page draws every mark as a shape of its own."""
 
     def __init__(
@@ -95,14 +95,14 @@ class Page:
         return self.radius < 4 * self.style.scale
 
     @cached_property
-    def line_room(self) -> Room:
+    def line_room(self) -> OccupancyGrid:
         """For the names of lines, which lie on them: here only the points take room."""
-        room = Room(self.viewport)
+        room = OccupancyGrid(self.viewport)
         room.take_spots(self.pixels[self.rows(self.in_view)], self.radius)
         return room
 
     @cached_property
-    def room(self) -> Room:
+    def room(self) -> OccupancyGrid:
         """For all other labels, which are painted last and keep clear of the lines too."""
         room = self.line_room.copy()
         for starts, ends in self._stroked:

@@ -6,13 +6,13 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from svmviz.figure.captions import axis_names
-from svmviz.figure.outcome import has_slack, has_support
+from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.scene import Scene
 from svmviz.ui.paint import axes, legend, points, ranking, separation, similarity, surface
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Style
 
-LAYERS: list[Callable[[Page], None]] = [
+LAYERS: list[Callable[[PaintContext], None]] = [
     surface.shading,
     axes.grid,
     separation.hulls,
@@ -40,13 +40,13 @@ def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) 
     return QMarginsF(left, round(top), right, round(axes.BOTTOM * style.scale))
 
 
-def surround(page: Page) -> object:
+def surround(page: PaintContext) -> object:
     """A value that changes whenever anything outside the plane would be painted differently."""
     scene, outcome = page.scene, page.outcome
     keyed = (
         scene.settings.task,
         scene.settings.kernel,
-        has_slack(scene),
+        loss_has_margin(scene),
         has_support(scene),
         scene.class_names,
     )
@@ -54,7 +54,7 @@ def surround(page: Page) -> object:
     return page.viewport, page.style, axis_names(outcome), keyed, shown
 
 
-def paint_plane(page: Page) -> None:
+def paint_plane(page: PaintContext) -> None:
     page.painter.save()
     page.painter.setClipRect(page.rect, Qt.ClipOperation.ReplaceClip)
     page.painter.fillRect(page.rect, QColor(page.theme.paper))
@@ -63,7 +63,7 @@ def paint_plane(page: Page) -> None:
     page.painter.restore()
 
 
-def paint(page: Page, whole: QRectF, with_legend: bool = True) -> None:
+def paint(page: PaintContext, whole: QRectF, with_legend: bool = True) -> None:
     page.painter.fillRect(whole, QColor(page.theme.paper))
     paint_plane(page)
     axes.frame(page)

@@ -7,10 +7,10 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmviz.figure.captions import shortened
-from svmviz.figure.outcome import has_slack, has_support
+from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.ui.paint.ranking import pair_pen
 from svmviz.ui.paint.surface import MARGIN_DASHES
@@ -42,7 +42,7 @@ def _stroke(style: Style, *pens: QPen) -> Sample:
 
 def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
     theme, radius, model_type = style.theme, 5 * style.scale, scene.model_type
-    margins, support = has_slack(scene), has_support(scene)
+    margins, support = loss_has_margin(scene), has_support(scene)
     test = Entry("test", "test", point_mark(style, 0, radius, True).paint, bool(scene.points.held_out.any()))
     if model_type.has_pairs:
         return [
@@ -102,7 +102,7 @@ def height(scene: Scene, style: Style, width: float) -> float:
     return (_flow(_entries(scene, style), style, width)[-1][1] + 1) * ROW * style.scale
 
 
-def paint(page: Page) -> None:
+def paint(page: PaintContext) -> None:
     style, outcome = page.style, page.outcome
     whiskers = page.scene.settings.kernel.strip() == "linear" or not outcome.on_plane
     entries = [

@@ -9,8 +9,8 @@ from svmviz.figure.captions import shortened
 from svmviz.figure.figure import whiskers
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.numerals import number
-from svmviz.figure.outcome import has_slack
-from svmviz.ui.paint.context import Page
+from svmviz.figure.outcome import loss_has_margin
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.items import as_qimage
 from svmviz.ui.paint.marks import cross_mark, point_mark, ring_mark
 from svmviz.ui.style import faded
@@ -20,15 +20,15 @@ MOST_LABELS = 120  # that are tried in one frame
 MOST_THUMBNAILS = 400
 
 
-def has_thumbnails(page: Page) -> bool:
+def has_thumbnails(page: PaintContext) -> bool:
     return page.scene.points.kind == "images" and page.in_view.sum() <= MOST_THUMBNAILS
 
 
-def _shown(page: Page) -> Bools:
+def _shown(page: PaintContext) -> Bools:
     return np.where(page.scene.points.held_out, page.shows("test"), page.shows("points"))
 
 
-def _pictured(page: Page) -> Bools:
+def _pictured(page: PaintContext) -> Bools:
     """The points drawn as thumbnails: as many as hide no other thumbnail. The rest get plain markers."""
     pictured, pixels = np.zeros(len(page.scene.points), bool), page.pixels
     for row in page.rows(_shown(page)) if has_thumbnails(page) else ():
@@ -36,23 +36,23 @@ def _pictured(page: Page) -> Bools:
     return pictured
 
 
-def extent(page: Page) -> float:
+def extent(page: PaintContext) -> float:
     """How far a marker reaches from its middle."""
     return page.radius * (3.3 if has_thumbnails(page) else 1.0)
 
 
-def _ring_radii(page: Page, shares: Floats, pictured: Bools) -> Floats:
+def _ring_radii(page: PaintContext, shares: Floats, pictured: Bools) -> Floats:
     """They grow with the square root of α, given as a share of the largest."""
     size = np.rint(np.sqrt(shares) * (RING_SIZES - 1)) / (RING_SIZES - 1)
     return np.where(pictured, extent(page), page.radius) + page.radius * (0.55 + 0.85 * size)
 
 
-def slack_whiskers(page: Page) -> None:
+def slack_whiskers(page: PaintContext) -> None:
     if not page.shows("slack") or page.outcome.model_type.has_pairs:
         return
-    rows = np.flatnonzero(page.outcome.violators)
+    rows = np.flatnonzero(page.outcome.has_slack)
     if len(rows) > 800:
-        rows = page.rows(page.outcome.violators)
+        rows = page.rows(page.outcome.has_slack)
         rows = rows[thinned(page.pixels[rows], 12.0)]
     starts, ends = (page.viewport.to_pixels(places) for places in whiskers(page.outcome, rows))
     labels = (
@@ -64,7 +64,7 @@ def slack_whiskers(page: Page) -> None:
         page.segments(starts[labels == label], ends[labels == label], pen, take_room=not crowd)
 
 
-def rings(page: Page) -> None:
+def rings(page: PaintContext) -> None:
     if not page.shows("support") or page.outcome.model_type.has_pairs or not page.outcome.machine:
         return
     largest = page.outcome.machine.alpha.max()
@@ -76,7 +76,7 @@ def rings(page: Page) -> None:
             page.marks(ring_mark(page.style, radius, bound, weight), page.pixels[rows[radii == radius]])
 
 
-def _thumbnails(page: Page, pictured: Bools) -> None:
+def _thumbnails(page: PaintContext, pictured: Bools) -> None:
     points, half = page.scene.points, 2.4 * page.radius
     page.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     page.painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -92,7 +92,7 @@ def _thumbnails(page: Page, pictured: Bools) -> None:
         page.marks(point_mark(page.style, label, 0.8 * page.radius), page.pixels[rows] - half)
 
 
-def markers(page: Page) -> None:
+def markers(page: PaintContext) -> None:
     pictured = _pictured(page)
     points, classify = page.scene.points, page.outcome.model_type.has_classes
     labels = points.labels if classify else np.zeros(len(points), int)
@@ -113,7 +113,7 @@ def markers(page: Page) -> None:
         _thumbnails(page, pictured)
 
 
-def mistakes(page: Page) -> None:
+def mistakes(page: PaintContext) -> None:
     if page.shows("mistakes") and page.outcome.model_type.has_classes:
         rows = page.rows(page.outcome.wrong & _shown(page), cell=4 * page.radius)
         page.marks(
@@ -121,16 +121,16 @@ def mistakes(page: Page) -> None:
         )
 
 
-def slack_values(page: Page) -> None:
+def slack_values(page: PaintContext) -> None:
     outcome = page.outcome
     if (
         not page.shows("slack_values")
         or outcome.model_type.has_pairs
         or not outcome.machine
-        or not has_slack(page.scene)
+        or not loss_has_margin(page.scene)
     ):
         return
-    rows = page.rows(outcome.violators)
+    rows = page.rows(outcome.has_slack)
     if not len(rows) or len(rows) > (10 * MOST_LABELS if page.figure.fine else MOST_LABELS // 3):
         return
     gap = extent(page) + page.radius * (1.4 if page.shows("support") and outcome.machine.has_support else 0.3)
@@ -141,7 +141,7 @@ def slack_values(page: Page) -> None:
         page.label(f"ξ={text}", page.pixels[row], gap + 2, page.theme.ink)
 
 
-def item_names(page: Page) -> None:
+def item_names(page: PaintContext) -> None:
     """The strings themselves, the numbers by which ranked items are listed, and weights other than 1."""
     points, ranking = page.scene.points, page.outcome.model_type.has_pairs
     # The first letters of a long string tell nothing.

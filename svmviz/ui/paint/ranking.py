@@ -5,7 +5,7 @@ from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Bools, Ints
 from svmviz.figure.numerals import number
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
@@ -27,7 +27,7 @@ def _sample(chosen: Bools) -> Ints:
     return indices[:: len(indices) // MOST_ARROWS + 1]
 
 
-def pairs(page: Page) -> None:
+def pairs(page: PaintContext) -> None:
     outcome = page.outcome
     if not outcome.model_type.has_pairs or not page.shows("pairs") or not len(page.pixels):
         return
@@ -47,14 +47,14 @@ def pairs(page: Page) -> None:
     page.marks(cross, middles[page.viewport.contains(middles)])
 
 
-def pair_slack(page: Page) -> None:
+def pair_slack(page: PaintContext) -> None:
     outcome = page.outcome
     if not outcome.model_type.has_pairs or not (
         page.shows("pairs") and page.shows("slack_values") and outcome.model
     ):
         return
     symbol = "ξ" if outcome.scene.settings.loss == "hinge" else "loss"
-    for index in np.flatnonzero(outcome.violators) if outcome.violators.sum() <= 60 else ():
+    for index in np.flatnonzero(outcome.has_slack) if outcome.has_slack.sum() <= 60 else ():
         better, worse = page.pixels[outcome.pairs[index]]
         text = f"{symbol}={number(round(outcome.slack[index], 2) or outcome.slack[index], 3)}"
         spots = better + np.array([0.5, 0.36, 0.64, 0.25, 0.75])[:, None] * (worse - better)
@@ -64,7 +64,7 @@ def pair_slack(page: Page) -> None:
             page.text(text, centre, page.theme.ink, 11, plate=True)
 
 
-def direction(page: Page) -> None:
+def direction(page: PaintContext) -> None:
     normal = page.outcome.normal
     if not page.outcome.model_type.has_pairs or normal is None or not page.shows("direction"):
         return

@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.figure.numerals import number
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import faded
@@ -15,7 +15,7 @@ def _closed(corners: Floats) -> Floats:
     return np.vstack([corners, corners[:1]])
 
 
-def hulls(page: Page) -> None:
+def hulls(page: PaintContext) -> None:
     found = page.figure.separation
     if found is None or "hulls" in page.concealed:
         return
@@ -27,12 +27,12 @@ def hulls(page: Page) -> None:
         page.lines([_closed(found.overlap)], page.style.pen(page.theme.ghost, 2.4))
 
 
-def _caption(page: Page, text: str, pixel: Floats) -> None:
+def _caption(page: PaintContext, text: str, pixel: Floats) -> None:
     if page.viewport.contains(pixel):
         any(page.label(text, pixel, gap * page.style.scale, page.theme.ghost, 13) for gap in (8, 24, 48, 80))
 
 
-def proof(page: Page) -> None:
+def proof(page: PaintContext) -> None:
     found, fit, theme = page.figure.separation, page.outcome.fit, page.theme
     if "hulls" in page.concealed:
         return

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QLinearGradient
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.numerals import number
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Theme, faded, mixed
@@ -39,7 +39,7 @@ def gradient(
     return result
 
 
-def _key(page: Page, row: int, low: float, high: float, strength: float) -> None:
+def _key(page: PaintContext, row: int, low: float, high: float, strength: float) -> None:
     """In the canvas's lower left corner."""
     title, low, high = f"K(x, ·) for x = #{row + 1}", min(low, 0.0), max(high, 0.0)
     scale, painter, theme = page.style.scale, page.painter, page.theme
@@ -62,12 +62,12 @@ def _key(page: Page, row: int, low: float, high: float, strength: float) -> None
         )
 
 
-def shading_key(page: Page) -> None:
+def shading_key(page: PaintContext) -> None:
     if page.figure.similarity:
         _key(page, *page.figure.similarity, SHADING)
 
 
-def rings(page: Page, row: int, values: Floats) -> None:
+def rings(page: PaintContext, row: int, values: Floats) -> None:
     """Where there is no plane to shade, each item wears its own value."""
     if len(values) != len(page.pixels):
         return

@@ -12,7 +12,7 @@ from svmviz.figure.contours import Lines
 from svmviz.figure.field import COVERS, TONES
 from svmviz.figure.numerals import number
 from svmviz.figure.strokes import runs_in_view, spots_along
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.similarity import SHADING
 from svmviz.ui.style import Theme, faded
 
@@ -35,7 +35,7 @@ def _colour_table(theme: Theme, similarity: bool, shaded: bool, banded: bool) ->
     return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
 
 
-def shading(page: Page) -> None:
+def shading(page: PaintContext) -> None:
     figure = page.figure
     if page.outcome.is_curve and figure.margins[0] and page.shows("band"):
         outline = page.viewport.to_pixels(np.vstack([figure.margins[0][0], figure.margins[1][0][::-1]]))
@@ -56,20 +56,20 @@ def shading(page: Page) -> None:
         page.painter.drawImage(target, image.copy() if page.vector else image)
 
 
-def _ghost_colour(page: Page, index: int) -> str:
+def _ghost_colour(page: PaintContext, index: int) -> str:
     return (page.theme.ghost, page.theme.accent, page.theme.series[4])[index % 3]
 
 
-def _edge_colours(page: Page) -> tuple[str, str]:
+def _edge_colours(page: PaintContext) -> tuple[str, str]:
     return (page.theme.classes[1],) * 2 if page.outcome.is_curve else page.theme.classes
 
 
-def curves_below(page: Page) -> None:
+def curves_below(page: PaintContext) -> None:
     if not page.crowded:
         _curves(page)
 
 
-def curves_above(page: Page) -> None:
+def curves_above(page: PaintContext) -> None:
     """A crowd of points would bury them."""
     if page.in_view.sum() > 5000:  # or a margin would vanish among the points of its own colour
         lines = [line for side in page.figure.margins for line in side] * page.shows("margins")
@@ -78,7 +78,7 @@ def curves_above(page: Page) -> None:
         _curves(page)
 
 
-def _curves(page: Page) -> None:
+def _curves(page: PaintContext) -> None:
     figure, style = page.figure, page.style
     if page.shows("margins"):
         for lines, colour in zip(figure.margins, _edge_colours(page), strict=True):
@@ -92,7 +92,9 @@ def _curves(page: Page) -> None:
         page.lines(lines, style.pen(_ghost_colour(page, index), 2.2, GHOST_DASHES[(index + index // 3) % 3]))
 
 
-def _name(page: Page, lines: Lines, text: str, colour: str, bold: bool = True, insist: bool = True) -> None:
+def _name(
+    page: PaintContext, lines: Lines, text: str, colour: str, bold: bool = True, insist: bool = True
+) -> None:
     """Write on a line, at the first spot that covers no point and no other name."""
     width, height = page.measure(text, 12, bold)
     runs = [run for line in lines for run in runs_in_view(line, page.viewport)]
@@ -110,7 +112,7 @@ def _name(page: Page, lines: Lines, text: str, colour: str, bold: bool = True, i
         page.text(text, centre, colour, 12, bold, plate=True)
 
 
-def curve_names(page: Page) -> None:
+def curve_names(page: PaintContext) -> None:
     figure = page.figure
     if page.shows("margins"):
         names = ("−ε", "+ε") if page.outcome.is_curve else ("−1", "+1")

@@ -11,7 +11,7 @@ import numpy as np
 from svmviz.engine.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import captions, numerals
-from svmviz.figure.outcome import Outcome, has_slack, has_support
+from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 
@@ -106,7 +106,9 @@ def columns(scene: Scene) -> list[Column]:
     else:
         found += [Column("α", lambda outcome: outcome.alpha)] if has_support(scene) else []
         found.append(
-            Column("ξ" if has_slack(scene) else "loss", lambda outcome: outcome.slack * outcome.violators)
+            Column(
+                "ξ" if loss_has_margin(scene) else "loss", lambda outcome: outcome.slack * outcome.has_slack
+            )
         )
     roles = [
         Column("weight", lambda outcome: outcome.scene.points.weights, write=write_weight),
@@ -118,7 +120,7 @@ def columns(scene: Scene) -> list[Column]:
         ),
     ]
     if not model_type.has_pairs:
-        roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.standing))
+        roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.example_status))
     number = Column("#", lambda outcome: outcome.scene.points.ids, lambda _, row: str(row + 1))
     # A wide table's own columns go last, or the model's would be out of sight.
     return (

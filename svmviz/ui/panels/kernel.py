@@ -101,7 +101,7 @@ class KernelControl(QWidget):
             return
         if outcome.scene.settings.kernel == self._shown and (outcome.fit or outcome.hint):
             verdicts = ("Not known to be a valid kernel.", "Valid by construction.")
-            self._say(verdicts[outcome.kernel.valid] if outcome.kernel else "")
+            self._say(verdicts[outcome.kernel.is_psd] if outcome.kernel else "")
             self._judged = True
 
     def _choose(self, name: str) -> None:

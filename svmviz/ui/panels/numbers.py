@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from svmviz.engine.predictor import Predictor
-from svmviz.figure.statistics import readings, status
+from svmviz.figure.statistics import statistics, status
 from svmviz.ui.document import Document
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
 
@@ -94,7 +94,7 @@ class Numbers(QWidget):
     def refresh(self) -> None:
         outcome = self._document.outcome
         shown, model = {"status"}, self._document.disclosed(outcome).model
-        for reading in readings(outcome.scene):
+        for reading in statistics(outcome.scene):
             shown.add(reading.key)
             self._rows[reading.key].name(reading.title, reading.explanation)
             self._rows[reading.key].value.setText(reading.value(outcome, model) if model else "—")

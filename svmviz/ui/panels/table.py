@@ -29,7 +29,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.document import Document
 from svmviz.ui.panels.columns import columns
 from svmviz.ui.tables import ROOT, Index, Table
-from svmviz.ui.throttle import Pace
+from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import describe, named
 
 Role = Qt.ItemDataRole
@@ -188,7 +188,7 @@ class PointsTable(QWidget):
         column.setContentsMargins(6, 2, 6, 6)
         column.addWidget(view)
         column.addLayout(foot)
-        self._pace = Pace(self, document, self.refresh)
+        self._pace = Throttle(self, document, self.refresh)
         document.selection_changed.connect(self._follow_selection)
 
     def showEvent(self, event: QShowEvent) -> None:

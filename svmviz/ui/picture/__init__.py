@@ -8,12 +8,12 @@ from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.scene import Scene
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 
 
 def render(scene: Scene, path: Path, size: tuple[int, int], theme: str) -> Predictor | None:
     """Solve the scene and draw it in the format that the path's suffix names."""
-    paper = Paper.of(size, theme)
+    paper = PageSetup.of(size, theme)
     figure = finish(paper.compose(Pipeline(), scene, scene.view))
     atomic.write(path, formats.encoded(formats.drawn(figure, paper, path.suffix)))
     return figure.outcome.fit

@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.picture.page_setup import Overlay, Paper
+from svmviz.ui.picture.page_setup import Overlay, PageSetup
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -18,7 +18,7 @@ DPI = 96  # of a vector picture's pixels, as in CSS
 _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
-def image(figure: Figure, paper: Paper, overlay: Overlay | None = None) -> QImage:
+def image(figure: Figure, paper: PageSetup, overlay: Overlay | None = None) -> QImage:
     result = QImage(*paper.size, QImage.Format.Format_RGB32)
     if result.isNull():
         raise InputError(
@@ -37,7 +37,7 @@ def as_pillow(picture: QImage) -> "Image":
     return frombytes("RGB", (rgb.width(), rgb.height()), rgb.constBits(), "raw", "RGB", rgb.bytesPerLine())
 
 
-def _svg(figure: Figure, paper: Paper, overlay: Overlay | None) -> bytes:
+def _svg(figure: Figure, paper: PageSetup, overlay: Overlay | None) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny has no clipping
     generator.setOutputDevice(buffer)
     generator.setResolution(DPI)
@@ -52,7 +52,7 @@ def _svg(figure: Figure, paper: Paper, overlay: Overlay | None) -> bytes:
     return text.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
 
 
-def _pdf(figure: Figure, paper: Paper, overlay: Overlay | None) -> bytes:
+def _pdf(figure: Figure, paper: PageSetup, overlay: Overlay | None) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -69,7 +69,7 @@ def _pdf(figure: Figure, paper: Paper, overlay: Overlay | None) -> bytes:
     return bytes(buffer.data().data())
 
 
-def drawn(figure: Figure, paper: Paper, suffix: str, overlay: Overlay | None = None) -> QImage | bytes:
+def drawn(figure: Figure, paper: PageSetup, suffix: str, overlay: Overlay | None = None) -> QImage | bytes:
     """A PNG is left as an image, so that another thread can compress it."""
     match suffix.lower():
         case ".png":

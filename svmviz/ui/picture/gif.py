@@ -10,9 +10,9 @@ from PIL import Image, ImageColor
 from svmviz.engine.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import Theme
 
 LAST_FRAME_SECONDS = 1.5
@@ -49,7 +49,7 @@ class _Palette:
         return result
 
 
-def _caption(text: str, page: Page) -> None:
+def _caption(text: str, page: PaintContext) -> None:
     if text:
         size = np.array(page.measure(text, 16, bold=True))
         corner = np.array([page.rect.left(), page.rect.top()]) + 10 * page.style.scale
@@ -58,7 +58,7 @@ def _caption(text: str, page: Page) -> None:
 
 def encoded(
     figures: Iterable[Figure],
-    paper: Paper,
+    paper: PageSetup,
     caption: Callable[[Figure], str] = lambda figure: "",
     frame_seconds: float = 0.1,
 ) -> bytes:

@@ -16,23 +16,23 @@ from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import THEMES, Style
 
-Overlay = Callable[[Page], None]
+Overlay = Callable[[PaintContext], None]
 
 ROOMIEST = 880 * 660  # the area, at the canvas's type size, past which a picture gains detail and not room
 TIGHTEST = (400, 300)  # the least room that the axes and the legend need
 
 
 @dataclass(frozen=True)
-class Paper:
+class PageSetup:
     size: tuple[int, int]  # in the picture's own pixels
     style: Style
     concealed: frozenset[str] = frozenset()  # layers that a lesson hides for now
 
     @classmethod
-    def of(cls, size: tuple[int, int], theme: str = "light") -> "Paper":
+    def of(cls, size: tuple[int, int], theme: str = "light") -> "PageSetup":
         """Starts Qt if it is not running, since text cannot be measured without it."""
         if QApplication.instance() is None:
             QApplication(["svmviz"])
@@ -80,7 +80,7 @@ class Paper:
         if not tinted:  # or a vector picture would hold a blank image
             figure = replace(figure, shades=None)
         painter.scale(self.zoom, self.zoom)
-        page = Page(painter, figure, viewport, self.style, vector, self.concealed)
+        page = PaintContext(painter, figure, viewport, self.style, vector, self.concealed)
         layout.paint(page, self.rect)
         if overlay:
             overlay(page)

@@ -17,7 +17,7 @@ from svmviz.engine.kernels.standard import Linear, Poly, Rbf
 from svmviz.engine.kernels.syntax import MAX_LENGTH, MAX_NESTING, ExpressionError
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 X = np.random.default_rng(0).normal(size=(12, 2))
 L = X @ X.T
@@ -56,12 +56,12 @@ def build(text, items=X):
 )
 def test_an_expression_has_its_value_by_every_route(text, expected, valid):
     kernel = build(text)
-    assert kernel.valid == valid
+    assert kernel.is_psd == valid
     np.testing.assert_allclose(kernel.matrix(X, X), expected, rtol=1e-9, atol=1e-12)
     np.testing.assert_allclose(kernel.diagonal(X), expected.diagonal(), rtol=1e-9)
     np.testing.assert_allclose(build(kernel.text).matrix(X, X), expected, rtol=1e-9, atol=1e-12)
     c = np.linspace(-1, 2, len(X))
-    np.testing.assert_allclose(kernel.weighted(X, c, X), c @ expected, rtol=1e-9, atol=1e-11)
+    np.testing.assert_allclose(kernel.matvec(X, c, X), c @ expected, rtol=1e-9, atol=1e-11)
     grid = kernel.grid(X, c, X[:5, 0].copy(), X[:4, 1].copy())
     np.testing.assert_allclose(grid.diagonal(), (c @ expected)[:4], rtol=1e-9, atol=1e-11)
 
@@ -132,7 +132,7 @@ def test_overflow_is_an_error(text):
     for ask in (
         lambda: kernel.matrix(far, far),
         lambda: kernel.diagonal(far),
-        lambda: kernel.weighted(far, np.ones(len(X)), far),
+        lambda: kernel.matvec(far, np.ones(len(X)), far),
         lambda: kernel.grid(far, np.ones(len(X)), far[:, 0].copy(), far[:, 1].copy()),
     ):
         with pytest.raises(ValueError, match="overflows"):
@@ -177,7 +177,7 @@ def test_text_gives_the_kernel_again_and_valid_means_no_negative_eigenvalue(text
     gram = kernel.matrix(X / 3, X / 3)
     again = build(kernel.text).matrix(X / 3, X / 3)
     np.testing.assert_allclose(again, gram, rtol=1e-9, atol=1e-9)
-    assert not kernel.valid or np.linalg.eigvalsh(gram)[0] >= -1e-12 * np.abs(gram).max()
+    assert not kernel.is_psd or np.linalg.eigvalsh(gram)[0] >= -1e-12 * np.abs(gram).max()
 
 
 def test_gamma_follows_scikit_learn_and_survives_no_variance():
@@ -209,7 +209,7 @@ def test_checking_imports_nothing_heavy():
 @pytest.mark.parametrize("text", ["2*rbf + poly", "3 + series(linear, 3)", "normalize(poly)*laplacian", "2"])
 def test_the_solver_agrees_with_libsvm_on_an_expression(text):
     signs = np.where(X[:, 0] * X[:, 1] > 0, 1.0, -1.0)
-    fit = solve(Examples(X, signs, np.ones(len(X))), Settings(kernel=text, C=5.0, tol=1e-9))
+    fit = solve(TrainingSet(X, signs, np.ones(len(X))), Settings(kernel=text, C=5.0, tol=1e-9))
     gram = fit.kernel.matrix(X, X)
     expected = SVC(kernel="precomputed", C=5.0, tol=1e-9).fit(gram, signs).decision_function(gram)
     np.testing.assert_allclose(fit.function(X), expected, atol=1e-4)

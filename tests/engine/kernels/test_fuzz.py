@@ -59,7 +59,7 @@ def is_usable(text):
         assert kernel.text
         with np.errstate(all="ignore"):
             assert kernel.matrix(ITEMS, ITEMS).shape == (3, 3)
-            assert kernel.levelled().diagonal(ITEMS).shape == (3,)
+            assert kernel.shifted().diagonal(ITEMS).shape == (3,)
             assert kernel.grid(ITEMS, np.ones(3), ITEMS[:, 0], ITEMS[:2, 1]).shape == (2, 3)
     except InputError as error:
         assert str(error)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from svmviz.engine.items import Graph, Image, objects
 from svmviz.engine.kernels import indexed
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.common_substrings import Piece, shared
+from svmviz.engine.kernels.common_substrings import Substring, common_substrings
 from svmviz.engine.kernels.strings import MAX_SUBSTRING_LENGTH
 from svmviz.engine.settings import Settings
 
@@ -147,13 +147,13 @@ def test_a_string_that_is_too_long_is_named():
 
 @given(st.sampled_from(STRING_KERNELS), TEXTS, TEXTS)
 def test_shared_pieces_add_up_to_the_kernel(text, one, other):
-    found = shared(build(text), one, other)
+    found = common_substrings(build(text), one, other)
     (account,) = found.accounts
     assert found.value == account.value == sum(piece.contribution for piece in account.pieces)
 
 
 def test_shared_lists_the_longest_first_and_looks_inside_expressions():
-    found = shared(build("2*normalize(occurrences)"), "aa", "aab", limit=1)
+    found = common_substrings(build("2*normalize(occurrences)"), "aa", "aab", limit=1)
     (account,) = found.accounts
-    assert (account.pieces, account.unlisted, account.value) == ((Piece("aa", (1, 1), 1),), 1, 3)
+    assert (account.pieces, account.unlisted, account.value) == ((Substring("aa", (1, 1), 1),), 1, 3)
     assert found.value == pytest.approx(2 * 3 / (3 * 6) ** 0.5)

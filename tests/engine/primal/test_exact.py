@@ -11,7 +11,7 @@ from sklearn.preprocessing import KernelCenterer
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.engine.primal.reference import optimum, root_of
 from tests.engine.samples import sample
 
@@ -63,7 +63,7 @@ def test_the_polynomial_lasso_agrees_with_clarabel(seed, C, degree, columns, cou
 @pytest.mark.parametrize("settings", [RIDGE, LASSO])
 def test_ill_conditioned_powers_are_certified(settings):
     x = np.linspace(0, 5, 80)[:, None]
-    examples = Examples(x, np.sin(2 * x[:, 0]) + np.random.default_rng(0).normal(0, 0.1, 80), np.ones(80))
+    examples = TrainingSet(x, np.sin(2 * x[:, 0]) + np.random.default_rng(0).normal(0, 0.1, 80), np.ones(80))
     fit = solve(examples, replace(settings, kernel="poly", degree=10, gamma=1, coef0=1, C=1e3))
     assert fit.status == "optimal" and fit.error < 0.11
 

@@ -14,7 +14,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
 from svmviz.engine.solvers.primal import problem, sgd, sgd_loop, warmup
 from svmviz.engine.solvers.primal.losses import margin_curves
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.engine.primal.reference import losses, optimum, root_of
 from tests.engine.samples import sample
 
@@ -34,7 +34,7 @@ DATA = {
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_defaults_end_within_one_percent(name, loss, penalty):
     x, labels = DATA[name]()
-    examples = Examples(scale(x), np.where(labels == 1, 1.0, -1.0), np.ones(len(x)))
+    examples = TrainingSet(scale(x), np.where(labels == 1, 1.0, -1.0), np.ones(len(x)))
     settings = replace(SGD, loss=loss, penalty=penalty)
     best = optimum(examples.items, examples, settings)
     for seed in (0, 1):
@@ -152,7 +152,7 @@ def test_the_curves_of_the_loss_plot():
 @pytest.mark.parametrize("digit", [0, 1])
 def test_the_defaults_end_within_one_percent_with_many_columns_and_a_rare_class(digit):
     x, labels = datasets.load_digits(return_X_y=True)
-    examples = Examples(scale(x), np.where(labels == digit, 1.0, -1.0), np.ones(len(x)))
+    examples = TrainingSet(scale(x), np.where(labels == digit, 1.0, -1.0), np.ones(len(x)))
     svc = SVC(kernel="linear", tol=1e-8).fit(examples.items, examples.targets)
     dual = np.abs(svc.dual_coef_).sum() - (svc.coef_**2).sum() / 2
     assert solve(examples, SGD).primal <= 1.01 * dual
@@ -169,7 +169,7 @@ def test_the_defaults_end_within_one_percent_with_large_kernel_values(data):
 
 @pytest.mark.filterwarnings("error")
 def test_divergence_is_noticed_where_the_kernel_rows_cancel():
-    examples = Examples(np.array([[1.0], [2.0]]), np.ones(1), np.ones(1), np.array([[0, 1]]))
+    examples = TrainingSet(np.array([[1.0], [2.0]]), np.ones(1), np.ones(1), np.array([[0, 1]]))
     chosen = {"kernel": "sigmoid", "gamma": 1000.0, "step_size": 30.0, "schedule": "constant"}
     fit = solve(examples, Settings(task="rank", solver="sgd", C=0.01, **chosen))
     assert fit.status == "stopped" and np.isfinite(fit.coefficients).all() and np.isfinite(fit.primal)

@@ -5,17 +5,17 @@ from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
 from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.selection.folds import NEVER, deal, make_folds
+from svmviz.engine.selection.folds import NEVER, assign_folds, make_folds
 from svmviz.engine.selection.metrics import confusion
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.engine.samples import sample
 
 
 @given(st.integers(1, 23), st.integers(1, 23), st.integers(2, 7))
 def test_folds_are_stratified_and_always_train_on_both_classes(negative, positive, count):
     y = np.repeat([-1.0, 1.0], [negative, positive])
-    examples = Examples(np.arange(len(y))[:, None] * 1.0, y, np.ones(len(y)))
-    dealt = deal(examples, MODEL_TYPES["classify"], count)
+    examples = TrainingSet(np.arange(len(y))[:, None] * 1.0, y, np.ones(len(y)))
+    dealt = assign_folds(examples, MODEL_TYPES["classify"], count)
     for side in (dealt[y < 0], dealt[y > 0]):
         assert side[0] == NEVER if len(side) == 1 else np.ptp(np.bincount(side, minlength=count)) <= 1
     for fold in make_folds(examples, MODEL_TYPES["classify"], count):
@@ -25,13 +25,13 @@ def test_folds_are_stratified_and_always_train_on_both_classes(negative, positiv
 
 def test_folds_follow_the_seed_and_skip_absent_points():
     examples = sample("regress", 0)
-    dealt = deal(examples, MODEL_TYPES["regress"])
-    assert (dealt == deal(examples, MODEL_TYPES["regress"])).all() and (
-        dealt != deal(examples, MODEL_TYPES["regress"], seed=1)
+    dealt = assign_folds(examples, MODEL_TYPES["regress"])
+    assert (dealt == assign_folds(examples, MODEL_TYPES["regress"])).all() and (
+        dealt != assign_folds(examples, MODEL_TYPES["regress"], seed=1)
     ).any()
     assert ((dealt == NEVER) == (examples.weights == 0)).all()
     with pytest.raises(ValueError, match="at least 2 folds"):
-        deal(examples, MODEL_TYPES["regress"], 1)
+        assign_folds(examples, MODEL_TYPES["regress"], 1)
 
 
 def test_ranking_is_tested_on_pairs_of_unseen_items():

@@ -10,15 +10,15 @@ from sklearn.svm import SVC, SVR, LinearSVC
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.registry import SOLVERS
 from svmviz.engine.selection.c_path import c_path
-from svmviz.engine.selection.folds import deal, make_folds
+from svmviz.engine.selection.folds import assign_folds, make_folds
 from svmviz.engine.selection.grid import c_gamma_grid
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 from tests.engine.samples import sample
 
 CS = [0.1, 1, 10]
@@ -35,7 +35,11 @@ def last(sweep):
 @pytest.mark.parametrize("solver", [name for name in SOLVERS if name != "sgd"])
 def test_the_path_agrees_with_svc_on_the_same_folds(solver):
     examples, test = sample("classify", 0, 80, weighted=False), sample("classify", 1, weighted=False)
-    x, y, split = examples.items, examples.targets, PredefinedSplit(deal(examples, MODEL_TYPES["classify"]))
+    x, y, split = (
+        examples.items,
+        examples.targets,
+        PredefinedSplit(assign_folds(examples, MODEL_TYPES["classify"])),
+    )
     found = last(c_path(examples, Settings(solver=solver), CS, test))
     for k, C in enumerate(CS):
         svc = SVC(C=C, gamma=1 / (2 * x.var()), tol=1e-9).fit(x, y)
@@ -64,7 +68,7 @@ def test_regression_is_scored_by_rmse(loss, model):
     examples = sample("regress", 0, weighted=False)
     found = last(c_path(examples, replace(LINEAR, task="regress", loss=loss), CS))
     how = {
-        "cv": PredefinedSplit(deal(examples, MODEL_TYPES["regress"])),
+        "cv": PredefinedSplit(assign_folds(examples, MODEL_TYPES["regress"])),
         "scoring": "neg_root_mean_squared_error",
     }
     theirs = [-cross_val_score(model(C), examples.items, examples.targets, **how).mean() for C in CS]
@@ -91,7 +95,7 @@ def test_sgd_has_a_path_without_support_vectors():
 
 
 def test_two_points_have_no_folds_and_reach_the_hard_margin():
-    examples = Examples(np.array([[0.0], [1.0]]), np.array([-1.0, 1.0]), np.array([1, 0.5]))
+    examples = TrainingSet(np.array([[0.0], [1.0]]), np.array([-1.0, 1.0]), np.array([1, 0.5]))
     found = last(c_path(examples, LINEAR))
     assert found.folds == 0 and found.best_C is None
     assert found.plateau.hard and math.isclose(found.plateau.C, 4)
@@ -123,7 +127,9 @@ def test_the_grid_agrees_with_a_grid_search():
     examples, gammas = sample("classify", 2, weighted=False), [0.1, 1, 5, 20]
     found = last(c_gamma_grid(examples, Settings(), CS, gammas))
     search = GridSearchCV(
-        SVC(tol=1e-9), {"C": CS, "gamma": gammas}, cv=PredefinedSplit(deal(examples, MODEL_TYPES["classify"]))
+        SVC(tol=1e-9),
+        {"C": CS, "gamma": gammas},
+        cv=PredefinedSplit(assign_folds(examples, MODEL_TYPES["classify"])),
     )
     search.fit(examples.items, examples.targets)
     np.testing.assert_allclose(found.cv_error.T.ravel(), 1 - search.cv_results_["mean_test_score"])
@@ -149,10 +155,10 @@ def test_ranking_is_validated_on_the_pairs_among_held_out_items(C):
     x, queries = random.normal(size=(40, 2)), np.arange(40) % 2
     grades = np.round(x[:, 0] - x[:, 1] ** 2 + random.normal(size=40))
     settings = Settings(task="rank", kernel="poly", degree=2, gamma=1, coef0=0)
-    examples = training(Scene(Points.of(x, grades=grades, queries=queries), settings)).examples
+    examples = training_split(Scene(Points.of(x, grades=grades, queries=queries), settings)).examples
     features = np.column_stack([x**2, math.sqrt(2) * x.prod(axis=1)])
     beats = (grades[:, None] > grades) & (queries[:, None] == queries)
-    dealt, errors = deal(examples, MODEL_TYPES["rank"]), []
+    dealt, errors = assign_folds(examples, MODEL_TYPES["rank"]), []
     for fold in range(5):
         train, test = (
             np.subtract(*features[np.array(np.nonzero(beats & np.outer(among, among)))])

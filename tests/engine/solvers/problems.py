@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests import reference
 
 SOLVERS = ("smo", "interior-point")
@@ -25,9 +25,9 @@ def problem(seed, count=30, task="classify", noise=0.5, columns=2):
         first = random.integers(0, count, 2 * count)
         pairs = np.column_stack([first, (first + random.integers(1, count, len(first))) % count])
         pairs = np.where((score[pairs[:, :1]] > score[pairs[:, 1:]]), pairs, pairs[:, ::-1])
-        return Examples(items, np.ones(len(pairs)), np.ones(len(pairs)), pairs, np.arange(len(pairs)))
+        return TrainingSet(items, np.ones(len(pairs)), np.ones(len(pairs)), pairs, np.arange(len(pairs)))
     targets = score if task == "regress" else np.where(score > np.median(score), 1.0, -1.0)
-    return Examples(items, targets, np.ones(count), ids=np.arange(count))
+    return TrainingSet(items, targets, np.ones(count), ids=np.arange(count))
 
 
 def finished(run):

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import solve, start, starting
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.engine.solvers.problems import SOLVERS, finished, problem, settings_for
 
 pytestmark = pytest.mark.parametrize("solver", [*SOLVERS, "platt"])
@@ -24,7 +24,7 @@ def from_every_start(examples, settings, earlier):
 
 def test_an_alpha_left_by_rounding_does_not_decide_b(solver):
     items, signs = np.array([[-0.5, 0], [-0.5, 0.5], [-4.5, -1]]), np.array([1.0, -1.0, 1.0])
-    examples, chosen = Examples(items, signs, np.ones(3)), Settings(C=10.0, gamma=0.09, solver=solver)
+    examples, chosen = TrainingSet(items, signs, np.ones(3)), Settings(C=10.0, gamma=0.09, solver=solver)
     b = SVC(C=10, gamma=0.09, tol=1e-12).fit(items, signs).intercept_[0]
     for fit in from_every_start(examples, chosen, replace(chosen, gamma=0.1)):
         assert (fit.status, fit.alpha.tolist()) == ("optimal", [10, 10, 0])
@@ -49,7 +49,7 @@ def test_a_tube_of_no_width_holds_collinear_points_far_from_the_origin(solver, s
     chosen = settings_for("regress", kernel="linear", C=math.inf, epsilon=0.0, solver=solver)
     for seed in range(6):
         along = np.random.default_rng(seed).normal(size=4 + seed)
-        examples = Examples(np.outer(along, [1, 2]) + 10.0**power, 2 * along + 1, np.ones(len(along)))
+        examples = TrainingSet(np.outer(along, [1, 2]) + 10.0**power, 2 * along + 1, np.ones(len(along)))
         fit = finished(start(examples, chosen, stepwise=stepwise))
         assert fit.status == "optimal"
         np.testing.assert_allclose(fit.w, [0.4, 0.8], atol=1e-5)

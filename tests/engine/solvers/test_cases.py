@@ -8,7 +8,7 @@ import pytest
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text())
 
@@ -17,7 +17,7 @@ def posed(case, solver):
     points = np.array(case["points"], float)
     weights = np.array(case.get("weights", np.ones(len(points))), float)
     chosen = {name: case[name] for name in ("kernel", "gamma", "degree", "coef0")}
-    return Examples(points[:, :2], points[:, 2], weights), Settings(
+    return TrainingSet(points[:, :2], points[:, 2], weights), Settings(
         C=float(case["C"]), solver=solver, **chosen
     )
 

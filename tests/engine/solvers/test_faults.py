@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from svmviz.engine.selection.sweep import for_sweeps
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 from tests import reference
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for
@@ -105,7 +105,7 @@ def test_twins_of_both_labels_give_exactly_no_boundary(solver, seed, kernel, pow
     random = np.random.default_rng(seed)
     order = random.permutation(16)
     items, signs = np.tile(random.normal(size=(8, 2)), (2, 1))[order], np.repeat([1.0, -1.0], 8)[order]
-    fit = solve(Examples(items, signs, np.ones(16)), Settings(kernel=kernel, C=10.0**power, solver=solver))
+    fit = solve(TrainingSet(items, signs, np.ones(16)), Settings(kernel=kernel, C=10.0**power, solver=solver))
     assert (fit.status, fit.margin) == ("optimal", math.inf)
     assert not fit.function.grid(np.linspace(-3, 3, 5), np.linspace(-3, 3, 5)).any()
 
@@ -116,7 +116,7 @@ def test_a_class_surrounded_by_the_other_gives_w_of_exactly_0(solver, seed, powe
     inner = np.random.default_rng(seed).uniform(-0.3, 0.3, (2, 2))
     ring = np.exp(2j * np.pi * np.arange(9) / 9)
     items = np.vstack([inner, np.column_stack([ring.real, ring.imag])])
-    examples = Examples(items, np.repeat([1.0, -1.0], [2, 9]), np.ones(11))
+    examples = TrainingSet(items, np.repeat([1.0, -1.0], [2, 9]), np.ones(11))
     fit = solve(examples, Settings(kernel="linear", C=10.0**power, solver=solver))
     assert (fit.status, fit.w.tolist(), fit.b) == ("optimal", [0, 0], -1)
 
@@ -137,8 +137,10 @@ def test_with_no_free_support_vector_b_is_the_middle(solver, seed, power):
 def test_weight_0_means_absent(solver, seed, C, kernel):
     examples, chosen = problem(seed, noise=0), Settings(kernel=kernel, gamma=0.5, C=C, solver=solver)
     present = np.arange(30) % 4 > 0
-    fit = solve(Examples(examples.items, np.where(present, 1, -1) * examples.targets, present * 1.0), chosen)
-    alone = solve(Examples(examples.items[present], examples.targets[present], np.ones(22)), chosen)
+    fit = solve(
+        TrainingSet(examples.items, np.where(present, 1, -1) * examples.targets, present * 1.0), chosen
+    )
+    alone = solve(TrainingSet(examples.items[present], examples.targets[present], np.ones(22)), chosen)
     assert_same(fit, alone.function(examples.items))
     assert np.flatnonzero(fit.alpha).tolist() == np.flatnonzero(present)[alone.alpha > 0].tolist()
 

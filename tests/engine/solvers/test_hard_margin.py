@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests import reference
 from tests.engine.solvers.problems import COMBINATIONS, SOLVERS, finished, problem, settings_for
 
@@ -51,7 +51,7 @@ def strip(seed, gap):
     items = np.vstack([[[random.uniform(-2, 2), gap], [-4, 0], [5, 0]], others])
     angle = random.uniform(0, 7)
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    return Examples(items @ turn, np.array([1.0, -1, -1] + [1] * 5 + [-1] * 5), np.ones(13))
+    return TrainingSet(items @ turn, np.array([1.0, -1, -1] + [1] * 5 + [-1] * 5), np.ones(13))
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -79,7 +79,7 @@ def test_twins_with_opposite_labels_are_the_proof(solver, kernel):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_cycle_is_the_proof(solver):
     pairs = np.array([[0, 1], [1, 2], [2, 3], [3, 1], [3, 4]])
-    examples = Examples(problem(0, 5).items, np.ones(5), np.ones(5), pairs)
+    examples = TrainingSet(problem(0, 5).items, np.ones(5), np.ones(5), pairs)
     fit = solve(examples, Settings(task="rank", C=math.inf, solver=solver))
     assert fit.status == "not_separable"
     assert fit.witness.tolist() == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3, 0])
@@ -114,7 +114,7 @@ def test_an_invalid_kernel_ends_at_a_stationary_point(solver, task, kernel):
 
 @every_solver
 def test_a_doubtful_kernel_that_is_valid_on_these_points_is_optimal(solver):
-    examples = Examples(np.eye(3), np.array([1.0, -1, 1]), np.ones(3))
+    examples = TrainingSet(np.eye(3), np.array([1.0, -1, 1]), np.ones(3))
     assert solve(examples, Settings(kernel="sigmoid", gamma=1.0, solver=solver)).status == "optimal"
 
 

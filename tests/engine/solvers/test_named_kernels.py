@@ -37,7 +37,7 @@ def test_matrix_diagonal_and_sum(name, columns):
         kernel.diagonal(centres), reference.gram(chosen, centres).diagonal(), atol=1e-13
     )
     for total in (
-        kernel.weighted(centres, coefficients, items),
+        kernel.matvec(centres, coefficients, items),
         finish(kernel.summing(centres, coefficients, items)),
     ):
         np.testing.assert_allclose(total, coefficients @ matrix, atol=1e-11 * np.abs(matrix).max())
@@ -58,18 +58,18 @@ def test_the_compiled_exponential_is_exact_to_rounding():
     roots = np.geomspace(1e-12, 26, 5000)[:, None]
     origin, exponents = np.zeros((1, 1)), -(roots[:, 0] ** 2)
     np.testing.assert_allclose(Rbf(1.0).matrix(origin, roots)[0], np.exp(exponents), rtol=7e-16)
-    np.testing.assert_allclose(Rbf(1.0).levelled().matrix(origin, roots)[0], np.expm1(exponents), rtol=7e-16)
+    np.testing.assert_allclose(Rbf(1.0).shifted().matrix(origin, roots)[0], np.expm1(exponents), rtol=7e-16)
     assert Rbf(1.0).matrix(origin, np.array([[1e200]])) == 0
 
 
 @pytest.mark.parametrize("gamma", [1e-12, 0.01, 1.0, 4.0])
 @pytest.mark.parametrize("offset", [0.0, 1e7])
 def test_an_interpolated_sum_is_as_exact_as_a_direct_one(gamma, offset):
-    random, kernel = np.random.default_rng(0), Rbf(gamma).levelled()
+    random, kernel = np.random.default_rng(0), Rbf(gamma).shifted()
     items, coefficients = random.uniform(-2, 2, (2000, 2)) + offset, random.normal(size=2000)
     assert kernel._plan(items, items) is not None
     matrix = np.expm1(-gamma * ((items[:, None] - items[:300]) ** 2).sum(axis=2))
-    error = kernel.weighted(items, coefficients, items)[:300] - coefficients @ matrix
+    error = kernel.matvec(items, coefficients, items)[:300] - coefficients @ matrix
     assert np.abs(error).max() < 1e-15 * np.abs(coefficients).sum() * np.abs(matrix).max()
 
 

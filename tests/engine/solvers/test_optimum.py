@@ -13,7 +13,7 @@ from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.engine.solvers.dual import decomposition, low_rank
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests import reference
 from tests.engine.solvers.problems import (
     COMBINATIONS,
@@ -87,7 +87,7 @@ def test_regression_agrees_with_svr(solver, kernel, epsilon):
 
 def test_thousands_of_points_agree_with_svc():
     items, labels = make_moons(3000, noise=0.3, random_state=0)
-    fit = solve(Examples(items, 2.0 * labels - 1, np.ones(3000)), Settings())
+    fit = solve(TrainingSet(items, 2.0 * labels - 1, np.ones(3000)), Settings())
     theirs = SVC(tol=1e-7).fit(items, labels)
     np.testing.assert_allclose(fit.decision, theirs.decision_function(items), atol=1e-4)
     assert_certified(fit)
@@ -97,7 +97,7 @@ def test_thousands_of_points_agree_with_svc():
 def test_strings_need_nothing_of_their_own(solver):
     random = np.random.default_rng(0)
     words = objects("".join(row) for row in random.choice(list("acgt"), (40, 12)))
-    examples = Examples(words, np.resize([1.0, -1.0], 40), np.ones(40))
+    examples = TrainingSet(words, np.resize([1.0, -1.0], 40), np.ones(40))
     fit = solve(examples, Settings(kernel="spectrum(k=2)", solver=solver))
     matrix = fit.kernel.matrix(words, words)
     assert_certified(fit, matrix)

@@ -5,7 +5,7 @@ import pytest
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests import reference
 from tests.engine.solvers.problems import SOLVERS
 
@@ -18,7 +18,7 @@ from tests.engine.solvers.problems import SOLVERS
 def test_the_books_errors(data, solver, kernel, C, training, test):
     train = np.loadtxt(data / "mixture.example.train.csv", delimiter=",", skiprows=1)
     grid = np.loadtxt(data / "mixture.example.grid.csv", delimiter=",", skiprows=1)
-    examples = Examples(train[:, :2], 2 * train[:, 2] - 1, np.ones(len(train)))
+    examples = TrainingSet(train[:, :2], 2 * train[:, 2] - 1, np.ones(len(train)))
     fit = solve(examples, Settings(kernel=kernel, gamma=1.0, C=C, solver=solver))
     assert fit.status == "optimal"
     assert fit.error == training

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for
 
 EDITS = ("move", "remove", "add", "relabel", "shuffle", "weigh", "C", "gamma", "kernel", "hard", "forget ids")
@@ -20,10 +20,10 @@ EDITS = ("move", "remove", "add", "relabel", "shuffle", "weigh", "C", "gamma", "
 def rows(examples, chosen):
     ids = None if examples.ids is None else examples.ids[chosen]
     if examples.pairs is not None:
-        return Examples(
+        return TrainingSet(
             examples.items, examples.targets[chosen], examples.weights[chosen], examples.pairs[chosen], ids
         )
-    return Examples(examples.items[chosen], examples.targets[chosen], examples.weights[chosen], None, ids)
+    return TrainingSet(examples.items[chosen], examples.targets[chosen], examples.weights[chosen], None, ids)
 
 
 def edited(fit, edit, random):
@@ -141,7 +141,7 @@ def test_rounding_frees_no_support_vector_and_so_moves_no_intercept(count):
 
 def test_what_rounding_left_of_an_alpha_does_not_pin_the_next_intercept():
     items = np.array([[-3.1241034780595145], [-10.676402876995562], [-0.9503914276950076]])
-    examples = Examples(
+    examples = TrainingSet(
         items, np.array([-0.695899393859291, -2.0665917485688805, 4.970554642554337]), np.ones(3)
     )
     chosen = Settings(task="regress", kernel="linear", C=0.1, loss="epsilon", epsilon=0.0)

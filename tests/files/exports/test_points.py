@@ -13,17 +13,17 @@ from svmviz.engine.solve import solve
 from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.exports.libsvm import libsvm_text
-from svmviz.files.exports.table import inert, points_csv
+from svmviz.files.exports.table import escape_formula, points_csv
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Pairs, Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 X = np.array([[5, 0], [0, 0], [2, 0], [1 / 3 + 2, 0]])
 SCENE = Scene(Points.of(X, [1, 0, 1, 1], held_out=[True, False, False, False]))
 
 
 def solved_csv(scene):
-    return points_csv(scene, solve(training(scene).examples, scene.settings))
+    return points_csv(scene, solve(training_split(scene).examples, scene.settings))
 
 
 def columns(text):
@@ -61,8 +61,8 @@ def test_weights_and_test_points_come_back_and_a_measured_weight_stays_a_feature
 
 def test_no_cell_is_a_formula():
     texts = ["=1+1", "+A1", " -2+3", "@SUM(1)", "a;=1", "\t=1"]
-    assert list(map(inert, texts)) == ["'=1+1", "'+A1", "' -2+3", "'@SUM(1)", "a;'=1", "'\t'=1"]
-    assert [inert(text) for text in ("-1", "a-b", "Größe")] == ["-1", "a-b", "Größe"]
+    assert list(map(escape_formula, texts)) == ["'=1+1", "'+A1", "' -2+3", "'@SUM(1)", "a;'=1", "'\t'=1"]
+    assert [escape_formula(text) for text in ("-1", "a-b", "Größe")] == ["-1", "a-b", "Größe"]
     scene = Scene(Points.of(objects(["=a", "b"]), [0, 1]), class_names=("=c", "d"))
     assert columns(points_csv(scene, None)) == {"text": ("'=a", "b"), "label": ("'=c", "d")}
     assert "'=x" in columns(points_csv(replace(SCENE, feature_names=("=x", "y")), None))

@@ -12,7 +12,7 @@ from svmviz.errors import InputError
 from svmviz.files.exports.script import sklearn_script
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 random = np.random.default_rng(0)
 X = random.normal(size=(30, 2))
@@ -38,7 +38,7 @@ def scene_for(**settings):
 
 
 def rebuilt(scene):
-    fit = solve(training(scene).examples, scene.settings)
+    fit = solve(training_split(scene).examples, scene.settings)
     names = {"__name__": "script"}
     exec(sklearn_script(scene, fit), names)
     return fit, names

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.export.snapshot import Shot, step_caption
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.features.export.snapshot import Snapshot, step_caption
+from svmviz.ui.picture.page_setup import PageSetup
 from tests.ui.file_dialogs import choose, idle
 
 
@@ -69,7 +69,7 @@ def test_an_animation_has_its_frames_and_leaves_the_scene(app, tmp_path, subject
 
 
 def test_a_filmed_run_goes_from_the_start_to_the_optimum(app):
-    figures = list(Shot(app.scene, None, None).run(Paper.of((400, 300)), 5, lambda share: None))
+    figures = list(Snapshot(app.scene, None, None).run(PageSetup.of((400, 300)), 5, lambda share: None))
     steps = [figure.outcome.fit.iterations for figure in figures]
     assert steps == sorted(set(steps))
     assert step_caption(figures[0]) == "smo, step 0"

@@ -321,7 +321,7 @@ def test_a_recovered_edit_of_a_data_file_keeps_its_name(app, pets):
     app.widget("recovery").buttons()[0].click()
     idle(app)
     assert app.window.windowTitle().startswith("pets.csv")
-    assert save_controller.Keeper.of(app.window).origin.suggestion(".png") == pets.with_suffix(".png")
+    assert save_controller.SaveController.of(app.window).origin.suggestion(".png") == pets.with_suffix(".png")
 
 
 def test_a_plus_is_the_positive_class(app, tmp_path):

@@ -163,7 +163,7 @@ def test_points_edited_in_a_lesson_are_offered_when_it_closes(app, path):
     assert app.window.banner.button.text() == "Keep the points"
     app.window.banner.button.click()
     assert app.scene.points == edited.points and app.window.isWindowModified()
-    assert save_controller.Keeper.of(app.window).origin.path is None
+    assert save_controller.SaveController.of(app.window).origin.path is None
     app.command("undo")
     assert app.scene is own
 

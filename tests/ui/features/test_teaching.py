@@ -12,7 +12,7 @@ from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.teaching import TOOLS
-from svmviz.ui.formula import Working
+from svmviz.ui.formula import EquationLine
 
 PLACES = [(-1, 0), (-3, 1), (-2.5, -2), (1, 0), (3, 1.5), (2.5, -2)]
 WRONG = {
@@ -203,7 +203,7 @@ def test_the_worked_solution_is_typeset_copied_and_hidden_with_the_rest(app):
     assert "at most 12 points" in view.remedy.label.text()
     view.remedy.button.click()
     app.settle()
-    formulas = [formula for formula in view.findChildren(Working) if formula.isVisible()]
+    formulas = [formula for formula in view.findChildren(EquationLine) if formula.isVisible()]
     assert [formula.text() for formula in formulas] == [
         line.latex for section in view.worked.sections for line in section.lines
     ]

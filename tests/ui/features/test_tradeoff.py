@@ -11,13 +11,13 @@ from sklearn import clone, metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC
 
-from svmviz.engine.selection.folds import deal
+from svmviz.engine.selection.folds import assign_folds
 from svmviz.figure.numerals import number, percent
 from svmviz.live.tradeoff import PATH_CS
 from svmviz.scene import edits, holdout, sampling, structured
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.scene.training import inputs, training
+from svmviz.scene.training import inputs, training_split
 from svmviz.ui.features.tradeoff import sweep
 from tests.ui.driver import LEFT, PLAIN, wait_until
 
@@ -38,7 +38,7 @@ def parts(scene):
         y[~test],
         X[test],
         y[test],
-        PredefinedSplit(deal(training(scene).examples, scene.model_type)),
+        PredefinedSplit(assign_folds(training_split(scene).examples, scene.model_type)),
     )
 
 
@@ -109,7 +109,7 @@ def test_the_path_of_a_regression_is_in_rmse(open_app):
 def test_a_ranking_is_tested_on_pairs_of_fresh_items(open_app):
     app = open_app(holdout.draw_fresh(made("slope", 15), 15))
     opened(app, "c_path")
-    examples, fresh = training(app.scene).examples, app.scene.points.take(app.scene.points.held_out)
+    examples, fresh = training_split(app.scene).examples, app.scene.points.take(app.scene.points.held_out)
     leads = examples.scores(examples.items)
     svc = LinearSVC(C=0.5, loss="hinge", fit_intercept=False, tol=1e-9, max_iter=10**6)
     scores = svc.fit(np.r_[leads, -leads], np.repeat([1, -1], len(leads))).decision_function(fresh.items)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.solvers.dual.kernel_operator import EPS, Model
+from svmviz.engine.solvers.dual.kernel_operator import EPS, WeightVector
 from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.scans import survey
 
@@ -14,9 +14,9 @@ class Iterate:
     """No array of it is ever written to, so runs and threads can share it."""
 
     beta: Floats
-    model: Model
+    model: WeightVector
     residual: Floats
-    height: float  # what is added to the model's values to give f, before the targets' offset
+    intercept: float  # what is added to the model's values to give f, before the targets' offset
     violation: float  # the worst breach of the KKT conditions
     loss: float  # C Σ ξ
     dual: float
@@ -39,12 +39,12 @@ class Iterate:
         return exact and self.gap <= tol and self.model.settled
 
 
-def assess(dual: Dual, beta: Floats, model: Model, tol: float, height: float = math.nan) -> Iterate:
-    """The height follows from the KKT conditions, unless the solver holds one of its own."""
+def assess(dual: Dual, beta: Floats, model: WeightVector, tol: float, intercept: float = math.nan) -> Iterate:
+    """The intercept follows from the KKT conditions, unless the solver holds one of its own."""
     residual = dual.targets - dual.scores(model.values)
     noise = min(4 * model.noise + 16 * EPS * dual.unit, tol * dual.unit)
-    height, violation, loss, free, largest = survey(
-        residual, beta, dual.lower, dual.upper, dual.balanced, noise, height
+    intercept, violation, loss, free, largest = survey(
+        residual, beta, dual.lower, dual.upper, dual.balanced, noise, intercept
     )
     value = float(dual.targets @ beta) - model.dual_norm / 2
-    return Iterate(beta, model, residual, height, violation, loss, value, free, largest, noise)
+    return Iterate(beta, model, residual, intercept, violation, loss, value, free, largest, noise)

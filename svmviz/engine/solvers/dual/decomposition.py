@@ -9,10 +9,10 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.predictor import Status
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.dual.certificate import Iterate, assess
-from svmviz.engine.solvers.dual.explicit_features import FeatureSpace
+from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.infeasibility import confirmed
-from svmviz.engine.solvers.dual.kernel_operator import Space
-from svmviz.engine.solvers.dual.primal_estimate import Guide
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
+from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.scans import choose
 from svmviz.engine.solvers.dual.working_set import FEW, Plan, gram_of, improve
@@ -25,14 +25,14 @@ _RUNAWAY = 1e24  # α·K past this can only have been fed by rounding
 
 
 @dataclass(eq=False)
-class Descent:
+class Decomposition:
     """A shallow copy is independent between rounds, since no array in it is written to."""
 
     dual: Dual
-    space: Space
+    space: KernelOperator
     tol: float
     at: Iterate
-    guide: Guide | None = None
+    guide: PrimalEstimate | None = None
     near: bool = False  # whether the free variables are thought to be nearly the right ones
     stiff: bool = False  # whether pair steps have failed to pay with many free variables
     breadth: int = 128  # how many variables join the free ones in a working set
@@ -42,7 +42,7 @@ class Descent:
     ray: Floats | None = None  # the proof that there is no hard margin
     note: str = ""  # why it stopped, where that was not for want of digits
     best: Iterate = field(init=False)  # the iterate that makes the best picture
-    best_space: Space = field(init=False)
+    best_space: KernelOperator = field(init=False)
     chosen: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     _whole_gram: Floats | None = None
     _sharpness: float = 0.9  # the working set's tolerance, as a share of the whole problem's
@@ -65,7 +65,7 @@ class Descent:
             self.chosen = np.arange(len(dual))
             return True
         if self.guide is None or (self.steps and self.best is at and at.free > FEW):
-            self.guide = Guide.of(at)
+            self.guide = PrimalEstimate.of(at)
         elif self.steps:
             self.guide = yield from self.guide.blended(dual, at)
             yield
@@ -74,7 +74,7 @@ class Descent:
         nearest = breadth - 2 * worst if whole else 0
         taken = np.zeros(len(dual), np.int64)
         choose(
-            at.residual, at.height, self.guide.excess, at.beta, dual.lower, dual.upper,
+            at.residual, at.intercept, self.guide.excess, at.beta, dual.lower, dual.upper,
             whole, worst, nearest, taken,
         )  # fmt: skip
         self.chosen = np.flatnonzero(taken)
@@ -140,7 +140,7 @@ class Descent:
         """Look at explicit features from the support vectors' own axes. Say whether that could be done."""
         dual, at, space = self.dual, self.at, self.space
         used = np.flatnonzero((at.beta > dual.lower) & (at.beta < dual.upper) if ray is None else ray)
-        if not isinstance(space, FeatureSpace) or len(space.sizes) > 500 or not 0 < len(used) <= 2000:
+        if not isinstance(space, ExplicitOperator) or len(space.sizes) > 500 or not 0 < len(used) <= 2000:
             return False
         self._alignments += 1
         if self._alignments > _ALIGNMENTS:

@@ -12,12 +12,18 @@ from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Function
 from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.dual.functions import Plane, Polynomial
-from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelSpace, Model, Space, overflow
+from svmviz.engine.solvers.dual.kernel_operator import (
+    EPS,
+    ImplicitOperator,
+    KernelOperator,
+    WeightVector,
+    overflow,
+)
 
 _STIFFEST = 1e11  # the most that α·‖φ‖² may be before a Gram matrix loses the margin in rounding
 
 
-class FeatureSpace(Space):
+class ExplicitOperator(KernelOperator):
     """Holds w itself: at a large C, Σ cφ is a small difference of huge terms, and has too few digits.
 
     Where even that is not enough, w follows only a share of each change in Σ cφ. That is the proximal point
@@ -39,7 +45,7 @@ class FeatureSpace(Space):
         self.roundings = self.sizes if mapped is None else self.sizes + np.abs(self.centre)
         self.spreads = self.sizes  # what the damping goes by
         self.turn: Floats | None = None  # the axes of an aligned space, as columns
-        self.unturned: FeatureSpace | None = None
+        self.unturned: ExplicitOperator | None = None
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
         left = self.features.take(rows, axis=1)
@@ -48,7 +54,7 @@ class FeatureSpace(Space):
     def diagonal(self) -> Floats:
         return np.einsum("ij,ij->j", self.features, self.features)
 
-    def aligned(self, differences: Floats, origin: int) -> "FeatureSpace":
+    def aligned(self, differences: Floats, origin: int) -> "ExplicitOperator":
         """The same space about one item, with axes along which the `differences` are widest first.
 
         Where support vectors all but lie in one plane, the Gram matrix has no digits left for the direction
@@ -73,7 +79,7 @@ class FeatureSpace(Space):
         real = self.spreads > 8 * EPS * self.sizes
         return float(1e-3 * _STIFFEST / self.spreads[real].min(initial=np.inf) ** 2)
 
-    def holding(self, coefficients: Floats, w: Floats | None, reach: float) -> Model:
+    def holding(self, coefficients: Floats, w: Floats | None, reach: float) -> WeightVector:
         """Move w towards Σ cφ, where they differ by more than the rounding of that sum."""
         summed = self.features @ coefficients
         blur = (2 * EPS * float(np.abs(coefficients).sum())) * self.sizes
@@ -90,39 +96,41 @@ class FeatureSpace(Space):
         w[(np.abs(w) <= blur) & (np.abs(w) * self.sizes <= 1e-13)] = 0.0
         noise = 4 * EPS * float(np.abs(w) @ self.roundings)
         values = w @ self.features
-        return Model(
+        return WeightVector(
             coefficients, values, float(w @ w), float(summed @ summed), noise, 0.0, w, damping, settled
         )
 
-    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[Model]:
+    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[WeightVector]:
         yield
         return self.holding(coefficients, w, reach)
 
-    def moved(self, model: Model, coefficients: Floats, change: Floats, reach: float) -> Sliced[Model]:
+    def moved(
+        self, model: WeightVector, coefficients: Floats, change: Floats, reach: float
+    ) -> Sliced[WeightVector]:
         assert model.w is not None
         step = self.features @ change
         w = model.w + (step if model.damping is None else model.damping * step)
         return (yield from self.model(coefficients, reach, w))
 
-    def weights(self, model: Model) -> Floats:
+    def weights(self, model: WeightVector) -> Floats:
         """w on the features' own axes."""
         assert model.w is not None
         return model.w.copy() if self.turn is None else self.turn @ model.w
 
-    def function(self, model: Model, height: float) -> tuple[Function, float]:
-        plane = Plane(self.weights(model), self.centre, height)
-        b = height - float(plane.w @ self.centre)
+    def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
+        plane = Plane(self.weights(model), self.centre, intercept)
+        b = intercept - float(plane.w @ self.centre)
         return (plane if self.mapped is None else Polynomial(self.mapped, plane)), b
 
 
-def space_of(kernel: Kernel, items: Items) -> Sliced[Space]:
+def operator_for(kernel: Kernel, items: Items) -> Sliced[KernelOperator]:
     if isinstance(kernel, Linear):
-        return FeatureSpace(kernel, items, np.array(items.T, float, order="C"), None)
-    mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.valid else None
+        return ExplicitOperator(kernel, items, np.array(items.T, float, order="C"), None)
+    mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.is_psd else None
     if mapped is None or len(mapped) * len(items) > 10_000_000:
-        return KernelSpace(kernel, items)
+        return ImplicitOperator(kernel, items)
     features = np.empty((len(mapped), len(items)))
     for some in spans(len(items), len(mapped) * mapped.degree * 2):
         features[:, some] = mapped(items[some]).T
         yield
-    return FeatureSpace(kernel, items, features, mapped)
+    return ExplicitOperator(kernel, items, features, mapped)

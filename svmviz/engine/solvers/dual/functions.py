@@ -32,7 +32,7 @@ class Expansion:
     b: float
 
     def __call__(self, items: Items) -> Floats:
-        return self.kernel.weighted(self.centres, self.coefficients, items) + self.b
+        return self.kernel.matvec(self.centres, self.coefficients, items) + self.b
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.kernel.grid(self.centres, self.coefficients, xs, ys) + self.b
@@ -40,18 +40,18 @@ class Expansion:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """wᵀ(x − centre) + height. A centre among the points keeps the digits that a far origin loses."""
+    """wᵀ(x − centre) + intercept. A centre among the points keeps the digits that a far origin loses."""
 
     w: Floats
     centre: Floats
-    height: float
+    intercept: float
 
     def __call__(self, items: Items) -> Floats:
-        return (items - self.centre) @ self.w + self.height
+        return (items - self.centre) @ self.w + self.intercept
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         return np.add.outer(
-            self.w[1] * (ys - self.centre[1]) + self.height, self.w[0] * (xs - self.centre[0])
+            self.w[1] * (ys - self.centre[1]) + self.intercept, self.w[0] * (xs - self.centre[0])
         )
 
 
@@ -70,4 +70,4 @@ class Polynomial:
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         plane = self.plane
-        return self.features.grid(plane.w, xs, ys) + (plane.height - plane.w @ plane.centre)
+        return self.features.grid(plane.w, xs, ys) + (plane.intercept - plane.w @ plane.centre)

@@ -5,8 +5,8 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.dual.explicit_features import FeatureSpace
-from svmviz.engine.solvers.dual.kernel_operator import EPS, Space
+from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
+from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
 from svmviz.engine.solvers.dual.problem import Dual
 
 
@@ -69,7 +69,7 @@ def contradiction(dual: Dual, items: Items) -> Sliced[Floats | None]:
     return ray
 
 
-def _cancelling(dual: Dual, space: FeatureSpace, used: Ints, ray: Floats) -> Floats | None:
+def _cancelling(dual: Dual, space: ExplicitOperator, used: Ints, ray: Floats) -> Floats | None:
     """Refine the ray on the features, each at its own scale, and see that every one cancels."""
     features = space.features[:, dual.item[used]]
     sizes = np.abs(features + space.centre[:, None]).max(axis=1)
@@ -94,7 +94,7 @@ def _cancelling(dual: Dual, space: FeatureSpace, used: Ints, ray: Floats) -> Flo
     return ray if (np.abs(system @ ray) <= blur * np.abs(ray).sum()).all() else None
 
 
-def _flat(dual: Dual, space: Space, used: Ints, ray: Floats) -> Floats | None:
+def _flat(dual: Dual, space: KernelOperator, used: Ints, ray: Floats) -> Floats | None:
     """With only a Gram matrix, a ray counts if it is flat to rounding and nothing else is nearly so."""
     gram = dual.gram(space.block, used, used)
     size = np.abs(space.diagonal()[dual.item[used]]).max()
@@ -105,12 +105,12 @@ def _flat(dual: Dual, space: Space, used: Ints, ray: Floats) -> Floats | None:
     return ray if (np.linalg.eigvalsh(gram)[1:2] > 1e-8 * size).all() else None
 
 
-def confirmed(dual: Dual, space: Space, ray: Floats, tol: float) -> Floats | None:
+def confirmed(dual: Dual, space: KernelOperator, ray: Floats, tol: float) -> Floats | None:
     """The ray that a solver met, if it is a proof and not an effect of rounding."""
     if space.kernel.separates:
         return None
     used = np.flatnonzero(ray)
-    if isinstance(space, FeatureSpace):
+    if isinstance(space, ExplicitOperator):
         shares = _cancelling(dual, space.unturned or space, used, ray[used])
     else:
         shares = _flat(dual, space, used, ray[used])

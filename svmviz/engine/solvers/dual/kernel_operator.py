@@ -25,7 +25,7 @@ def overflow(kernel: Kernel) -> InputError:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class WeightVector:
     """The vector w, by what the solvers need of it."""
 
     coefficients: Floats  # for each item
@@ -38,13 +38,13 @@ class Model:
     damping: Floats | None = None  # for each feature, the share of a change in Σ cφ that w follows
     settled: bool = True  # whether w has caught up with Σ cφ
 
-    def flattened(self) -> "Model":
+    def flattened(self) -> "WeightVector":
         """With w = 0."""
         w = None if self.w is None else np.zeros(len(self.w))
         return replace(self, values=np.zeros(len(self.values)), norm_squared=0.0, drift=math.inf, w=w)
 
 
-class Space(ABC):
+class KernelOperator(ABC):
     size: float  # of a large kernel value
 
     def __init__(self, kernel: Kernel, items: Items) -> None:
@@ -61,55 +61,59 @@ class Space(ABC):
         """`block` of each item with itself."""
 
     @abstractmethod
-    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[Model]:
+    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[WeightVector]:
         """`reach` is the size of α over that of f, and `w` a guess to use where rounding hides Σ cφ."""
 
     @abstractmethod
-    def moved(self, model: Model, coefficients: Floats, change: Floats, reach: float) -> Sliced[Model]:
+    def moved(
+        self, model: WeightVector, coefficients: Floats, change: Floats, reach: float
+    ) -> Sliced[WeightVector]:
         """The model after a step. `change` is the step before it was rounded into the coefficients."""
 
     @abstractmethod
-    def function(self, model: Model, height: float) -> tuple[Function, float]:
-        """The f that is `height` above the model's values, and its intercept."""
+    def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
+        """The f that is `intercept` above the model's values, and its intercept."""
 
 
-class KernelSpace(Space):
+class ImplicitOperator(KernelOperator):
     def __init__(self, kernel: Kernel, items: Items) -> None:
         super().__init__(kernel, items)
-        self.levelled = kernel.levelled()
+        self.shifted = kernel.shifted()
         probe = self.block(np.zeros(1, np.int64), np.arange(0, len(items), 1 + len(items) // 256))
         self.size = float(max(np.abs(probe).max(), np.abs(self.diagonal()).max()))
         if not self.size < 1e290:
             raise overflow(kernel)
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
-        block = self.levelled.matrix(self.items.take(rows, axis=0), self.items.take(columns, axis=0))
+        block = self.shifted.matrix(self.items.take(rows, axis=0), self.items.take(columns, axis=0))
         if not math.isfinite(block.sum()):
             raise overflow(self.kernel)
         return np.ascontiguousarray(block, float)
 
     def diagonal(self) -> Floats:
-        return self.levelled.diagonal(self.items)
+        return self.shifted.diagonal(self.items)
 
     def sums(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
         """Σ cK at each item, over the centres whose c is not 0."""
         used = np.flatnonzero(coefficients)
         if not (used.size and len(items)):
             return np.zeros(len(items))
-        return (yield from self.levelled.summing(centres.take(used, axis=0), coefficients[used], items))
+        return (yield from self.shifted.summing(centres.take(used, axis=0), coefficients[used], items))
 
-    def holding(self, coefficients: Floats, values: Floats, drift: float) -> Model:
+    def holding(self, coefficients: Floats, values: Floats, drift: float) -> WeightVector:
         """The model whose values are already known."""
         noise = EPS * self.size * float(np.abs(coefficients).sum())
         norm = float(coefficients @ values)
         if not math.isfinite(norm):
             raise overflow(self.kernel)
-        return Model(coefficients, values, norm, norm, noise, drift)
+        return WeightVector(coefficients, values, norm, norm, noise, drift)
 
-    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[Model]:
+    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[WeightVector]:
         return self.holding(coefficients, (yield from self.sums(self.items, coefficients, self.items)), 0.0)
 
-    def moved(self, model: Model, coefficients: Floats, change: Floats, reach: float) -> Sliced[Model]:
+    def moved(
+        self, model: WeightVector, coefficients: Floats, change: Floats, reach: float
+    ) -> Sliced[WeightVector]:
         change = coefficients - model.coefficients
         drift = model.drift + EPS * self.size * float(np.abs(change).sum())
         stale = drift > 8 * EPS * self.size * float(np.abs(coefficients).sum())
@@ -118,10 +122,10 @@ class KernelSpace(Space):
         values = model.values + (yield from self.sums(self.items, change, self.items))
         return self.holding(coefficients, values, drift)
 
-    def function(self, model: Model, height: float) -> tuple[Function, float]:
+    def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         if not model.values.any():
-            return Constant(height), height
+            return Constant(intercept), intercept
         used = np.flatnonzero(model.coefficients)
         return Expansion(
-            self.levelled, self.items.take(used, axis=0), model.coefficients[used], height
-        ), height
+            self.shifted, self.items.take(used, axis=0), model.coefficients[used], intercept
+        ), intercept

@@ -6,8 +6,8 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.slices import Sliced, spans
-from svmviz.engine.solvers.dual.explicit_features import FeatureSpace
-from svmviz.engine.solvers.dual.kernel_operator import EPS, Model, Space
+from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
+from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator, WeightVector
 
 _MAX_RANK = 500
 _MAX_VALUES = 20_000_000  # 160 MB
@@ -23,23 +23,23 @@ class Factor:
     lifts: Floats | None = None  # for each pivot, K(pivot, first) − K(first, first)
     features: Floats | None = None  # explicit ones that were too many to serve as the factor
 
-    def model(self, w: Floats, coefficients: Floats, dual_norm: float) -> Model:
+    def model(self, w: Floats, coefficients: Floats, dual_norm: float) -> WeightVector:
         """The w that has these coordinates. Without explicit features it is a sum over the pivots."""
         values, norm = w @ self.rows, float(w @ w)
         if self.pivots is None or self.lifts is None:
-            return Model(coefficients, values, norm, dual_norm, 0.0, w=w)
+            return WeightVector(coefficients, values, norm, dual_norm, 0.0, w=w)
         weights = np.linalg.solve(np.triu(self.rows[:, self.pivots]), w)
         coefficients = np.zeros(len(values))
         coefficients[self.pivots] = weights
         coefficients[0] -= weights.sum()
         explicit = None if self.features is None else self.features @ coefficients
-        return Model(coefficients, values + weights @ self.lifts, norm, dual_norm, 0.0, w=explicit)
+        return WeightVector(coefficients, values + weights @ self.lifts, norm, dual_norm, 0.0, w=explicit)
 
 
-def factorise(space: Space, negligible: float) -> Sliced[Factor]:
+def factorise(space: KernelOperator, negligible: float) -> Sliced[Factor]:
     """Stop when no item's remainder is more than `negligible`, or when the factor is as large as is wise."""
     count = len(space.items)
-    if isinstance(space, FeatureSpace) and len(space.features) <= _MAX_RANK:
+    if isinstance(space, ExplicitOperator) and len(space.features) <= _MAX_RANK:
         return Factor(space.features, np.zeros(count))
     everything = np.arange(count)
     first = space.block(everything[:1], everything)[0]
@@ -61,5 +61,5 @@ def factorise(space: Space, negligible: float) -> Sliced[Factor]:
         remainder[pivot] = 0.0
         pivots.append(pivot)
     chosen = np.array(pivots, np.int64)
-    features = space.features if isinstance(space, FeatureSpace) else None
+    features = space.features if isinstance(space, ExplicitOperator) else None
     return Factor(rows[: len(pivots)], np.maximum(remainder, 0.0), chosen, lifts[chosen], features)

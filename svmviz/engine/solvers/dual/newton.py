@@ -18,11 +18,11 @@ from svmviz.engine.run import Step
 from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.dual.certificate import Iterate, assess
 from svmviz.engine.solvers.dual.cold_start import from_zero
-from svmviz.engine.solvers.dual.decomposition import Descent
-from svmviz.engine.solvers.dual.kernel_operator import Space
+from svmviz.engine.solvers.dual.decomposition import Decomposition
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.low_rank import Factor
-from svmviz.engine.solvers.dual.primal_estimate import Guide
-from svmviz.engine.solvers.dual.results import Job
+from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
+from svmviz.engine.solvers.dual.results import Problem
 from svmviz.engine.solvers.dual.runs import Method
 from svmviz.engine.solvers.dual.steps import NewtonStep
 from svmviz.engine.solvers.dual.warm_start import rebalance
@@ -36,9 +36,9 @@ _SIDES = np.array([[1.0], [-1.0]])  # how the distances to the lower and upper b
 class Newton(Method):
     """A step replaces arrays and never writes to them, so a shallow copy is independent."""
 
-    def __init__(self, job: Job, space: Space, factor: Factor) -> None:
-        self.job, self.dual, self.space, self.factor = job, job.dual, space, factor
-        dual = job.dual
+    def __init__(self, problem: Problem, space: KernelOperator, factor: Factor) -> None:
+        self.problem, self.dual, self.space, self.factor = problem, problem.dual, space, factor
+        dual = problem.dual
         self.diagonal = factor.remainder[dual.item] + (
             0 if dual.worse is None else factor.remainder[dual.worse]
         )
@@ -158,8 +158,10 @@ class Newton(Method):
         dual_norm = float(summed @ summed + self.diagonal @ self.beta**2)
         model = self.factor.model(self.w, dual.coefficients(self.beta), dual_norm)
         yield
-        height = self.b + float(self.w @ self.factor.rows[:, 0] - model.values[0])
-        return assess(dual, np.clip(self.beta, dual.lower, dual.upper), model, self.job.settings.tol, height)
+        intercept = self.b + float(self.w @ self.factor.rows[:, 0] - model.values[0])
+        return assess(
+            dual, np.clip(self.beta, dual.lower, dual.upper), model, self.problem.settings.tol, intercept
+        )
 
     def last_step(self) -> Step | None:
         if not self.steps:
@@ -173,20 +175,20 @@ class Newton(Method):
             sentence += " Then each α that was heading for a bound was put exactly on it."
         return NewtonStep((), sentence, self.length, barrier)
 
-    def conclude(self) -> Sliced[Descent]:
+    def conclude(self) -> Sliced[Decomposition]:
         """Round to the bounds. The descent then makes the answer exact on the true kernel."""
-        dual, tol = self.dual, self.job.settings.tol
+        dual, tol = self.dual, self.problem.settings.tol
         if self._lost:
-            return (yield from from_zero(self.job, self.space))
+            return (yield from from_zero(self.problem, self.space))
         last = yield from self.iterate()
         beta = np.where(self.at_bound[0], dual.lower, np.where(self.at_bound[1], dual.upper, last.beta))
-        guide = Guide(self.multipliers[1] - self.multipliers[0], last.model.norm_squared)
+        guide = PrimalEstimate(self.multipliers[1] - self.multipliers[0], last.model.norm_squared)
         rebalance(dual, beta, guide.excess)
         model = yield from self.space.model(
             dual.coefficients(beta), float(np.abs(beta).max()) / dual.unit, last.model.w
         )
         at = assess(dual, beta, model, tol)
-        descent = Descent(dual, self.space, tol, at, guide, near=True, resumed=True)
+        descent = Decomposition(dual, self.space, tol, at, guide, near=True, resumed=True)
         if (
             descent.status == "optimal" and at.free <= FEW
         ):  # within tol, but exact is only one cheap round away

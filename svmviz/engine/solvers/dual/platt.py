@@ -11,17 +11,17 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.cold_start import from_zero
-from svmviz.engine.solvers.dual.decomposition import Descent
-from svmviz.engine.solvers.dual.explicit_features import space_of
-from svmviz.engine.solvers.dual.kernel_operator import Space
+from svmviz.engine.solvers.dual.decomposition import Decomposition
+from svmviz.engine.solvers.dual.explicit_features import operator_for
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.pair_steps import SOLVED
 from svmviz.engine.solvers.dual.platt_steps import ANY, ANY_FREE, LARGEST_ERROR, SEARCHING, platt_steps
-from svmviz.engine.solvers.dual.problem import pose
-from svmviz.engine.solvers.dual.results import Job
+from svmviz.engine.solvers.dual.problem import build_dual
+from svmviz.engine.solvers.dual.results import Problem
 from svmviz.engine.solvers.dual.runs import Stepwise, Streamed, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairWalk, Rows
-from svmviz.engine.solvers.dual.warm_start import resumed
-from svmviz.engine.training_set import Examples
+from svmviz.engine.solvers.dual.warm_start import resume
+from svmviz.engine.training_set import TrainingSet
 
 _WORK = 6e9  # a step costs about as much as its variables and 2,000 more: this is some seconds' worth
 _RETRIES = 8  # times that the tolerance is tightened when the paper's test passes but the certificate fails
@@ -34,12 +34,12 @@ _PARTNERS = {
 
 
 class _Walk(PairWalk):
-    def __init__(self, job: Job, space: Space, at: Iterate) -> None:
-        super().__init__(job, space, at)
-        self.limit = int(_WORK / (len(job.dual) + 2000))
-        self.state = np.array([0.0, 1.0, 0.0, at.height, 0.0])
+    def __init__(self, problem: Problem, space: KernelOperator, at: Iterate) -> None:
+        super().__init__(problem, space, at)
+        self.limit = int(_WORK / (len(problem.dual) + 2000))
+        self.state = np.array([0.0, 1.0, 0.0, at.intercept, 0.0])
         self.retries = 0
-        self.verdict: Descent | None = None  # that there is no hard margin to walk to
+        self.verdict: Decomposition | None = None  # that there is no hard margin to walk to
 
     def take(self, rows: Rows, steps: int) -> tuple[int, int]:
         dual = self.dual
@@ -52,19 +52,19 @@ class _Walk(PairWalk):
         if outcome != SOLVED:
             return outcome != SEARCHING
         at = yield from self.iterate()
-        if at.certified(self.dual, self.job.settings.tol) or self.retries == _RETRIES:
+        if at.certified(self.dual, self.problem.settings.tol) or self.retries == _RETRIES:
             return True
         self.retries, self.tolerance = self.retries + 1, max(self.tolerance / 30, at.noise / 16)
-        self.residual, self.state[:4] = at.residual.copy(), (0.0, 1.0, 0.0, at.height)
+        self.residual, self.state[:4] = at.residual.copy(), (0.0, 1.0, 0.0, at.intercept)
         return False
 
     def reason(self) -> str:
         return f"The sweep came to a point that breaks the KKT conditions. {_PARTNERS[int(self.trace[6])]}"
 
-    def conclude(self) -> Sliced[Descent]:
+    def conclude(self) -> Sliced[Decomposition]:
         if self.verdict is not None:
             return self.verdict
-        descent = Descent(self.dual, self.space, self.job.settings.tol, (yield from self.iterate()))
+        descent = Decomposition(self.dual, self.space, self.problem.settings.tol, (yield from self.iterate()))
         if descent.status != "optimal":
             descent.status = "stopped"
             descent.note = (
@@ -79,11 +79,11 @@ class _Walk(PairWalk):
         return twin
 
 
-def _walk(job: Job, space: Space, at: Iterate | None = None) -> Sliced[_Walk]:
+def _walk(problem: Problem, space: KernelOperator, at: Iterate | None = None) -> Sliced[_Walk]:
     """Pair steps cannot tell that a hard margin does not exist, so second-order steps look first."""
-    descent = yield from from_zero(job, space)
-    walk = _Walk(job, space, at or descent.at)
-    if job.dual.hard:
+    descent = yield from from_zero(problem, space)
+    walk = _Walk(problem, space, at or descent.at)
+    if problem.dual.hard:
         yield from descent.rounds()
         if descent.status != "optimal":
             walk.verdict, walk.over = descent, True
@@ -91,19 +91,19 @@ def _walk(job: Job, space: Space, at: Iterate | None = None) -> Sliced[_Walk]:
 
 
 class Platt(Streamed):
-    def open(self, warm: Fit | None) -> Sliced[Descent]:
-        job = self.job
-        near = None if warm is None else (yield from resumed(job, warm, self.picture))
-        space = near.space if near else (yield from space_of(job.kernel, job.examples.items))
-        walk = yield from _walk(job, space, near.at if near else None)
+    def open(self, warm: Fit | None) -> Sliced[Decomposition]:
+        problem = self.problem
+        near = None if warm is None else (yield from resume(problem, warm, self.picture))
+        space = near.space if near else (yield from operator_for(problem.kernel, problem.examples.items))
+        walk = yield from _walk(problem, space, near.at if near else None)
         while not walk.over:
-            for _ in walk.walk(100 + 10_000_000 // (len(job.dual) + 100)):
+            for _ in walk.walk(100 + 10_000_000 // (len(problem.dual) + 100)):
                 self.steps = walk.steps
                 yield
             self.steps, self.shown = walk.steps, (space, (yield from walk.iterate()))
         return (yield from walk.conclude())
 
 
-def start(examples: Examples, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
-    job = Job(examples, settings, kernel, pose(examples, settings))
-    return Stepwise(job, _walk) if stepwise else StreamedRun(Platt(job, warm))
+def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
+    problem = Problem(examples, settings, kernel, build_dual(examples, settings))
+    return Stepwise(problem, _walk) if stepwise else StreamedRun(Platt(problem, warm))

@@ -15,21 +15,23 @@ from svmviz.engine.solvers.dual.problem import Dual
 
 
 @dataclass(frozen=True, eq=False)
-class Guide:
+class PrimalEstimate:
     excess: Floats  # for each variable, its residual less b: 0 on the margin
     norm_squared: float
 
     @staticmethod
-    def of(at: Iterate) -> "Guide":
-        return Guide(at.residual - at.height, at.model.norm_squared)
+    def of(at: Iterate) -> "PrimalEstimate":
+        return PrimalEstimate(at.residual - at.intercept, at.model.norm_squared)
 
     @staticmethod
-    def drawn(dual: Dual, picture: Fit) -> "Guide":
-        return Guide(dual.targets + dual.offset - dual.scores(picture.decision), picture.norm_squared)
+    def drawn(dual: Dual, picture: Fit) -> "PrimalEstimate":
+        return PrimalEstimate(
+            dual.targets + dual.offset - dual.scores(picture.decision), picture.norm_squared
+        )
 
-    def blended(self, dual: Dual, at: Iterate) -> Sliced["Guide"]:
+    def blended(self, dual: Dual, at: Iterate) -> Sliced["PrimalEstimate"]:
         """The f with the least primal value on the line from this one to the iterate's."""
-        other = Guide.of(at)
+        other = PrimalEstimate.of(at)
         if dual.hard:
             return other
         shared = float(at.beta @ (dual.targets - self.excess))  # the product of the two w
@@ -54,4 +56,4 @@ class Guide:
         norm_squared = (
             rest * rest * self.norm_squared + 2 * rest * share * shared + share**2 * other.norm_squared
         )
-        return Guide(self.excess + share * change, norm_squared)
+        return PrimalEstimate(self.excess + share * change, norm_squared)

@@ -15,7 +15,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 _MOST = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
@@ -101,16 +101,16 @@ class Dual:
         return between.take(across[0], axis=1) - between.take(across[1], axis=1)
 
 
-def uppers(examples: Examples, settings: Settings) -> Floats:
+def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
     """C times each weight. A weight of 0 gives 0 at C = ∞ too."""
     if math.isinf(settings.C):
         return np.where(examples.weights > 0, math.inf, 0.0)
     return examples.weights * float(settings.C)
 
 
-def pose(examples: Examples, settings: Settings) -> Dual:
+def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
     """Examples of weight 0 get no variable."""
-    limits, hard = uppers(examples, settings), math.isinf(settings.C)
+    limits, hard = upper_bounds(examples, settings), math.isinf(settings.C)
     present = np.flatnonzero(limits)
     if not present.size:
         raise InputError("There is nothing to train on: no example has a weight above 0.")

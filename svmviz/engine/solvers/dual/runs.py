@@ -15,14 +15,21 @@ from svmviz.engine.run import Step
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.cold_start import from_zero
-from svmviz.engine.solvers.dual.decomposition import Descent
-from svmviz.engine.solvers.dual.explicit_features import space_of
+from svmviz.engine.solvers.dual.decomposition import Decomposition
+from svmviz.engine.solvers.dual.explicit_features import operator_for
 from svmviz.engine.solvers.dual.functions import Constant
 from svmviz.engine.solvers.dual.infeasibility import contradiction
-from svmviz.engine.solvers.dual.kernel_operator import Space
-from svmviz.engine.solvers.dual.results import Job, alphas, conclusion, memory_of, report, sketched
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
+from svmviz.engine.solvers.dual.results import (
+    Problem,
+    alphas,
+    final_fit,
+    fit_of,
+    provisional_fit,
+    warm_start_of,
+)
 from svmviz.engine.solvers.dual.steps import active_set_step
-from svmviz.engine.solvers.dual.warm_start import pictured
+from svmviz.engine.solvers.dual.warm_start import provisional_fit_after_edit
 
 _SPELL = 0.003  # seconds after which `work` starts nothing new
 
@@ -30,7 +37,7 @@ _SPELL = 0.003  # seconds after which `work` starts nothing new
 class Method(ABC):
     """A textbook method, whose steps can be counted and told. A descent certifies or finishes its answer."""
 
-    space: Space
+    space: KernelOperator
     steps = 0
     over = False
 
@@ -45,18 +52,18 @@ class Method(ABC):
     def last_step(self) -> Step | None: ...
 
     @abstractmethod
-    def conclude(self) -> Sliced[Descent]: ...
+    def conclude(self) -> Sliced[Decomposition]: ...
 
     @abstractmethod
     def copy(self) -> Self: ...
 
 
-def refuted(job: Job) -> Sliced[Descent | None]:
+def refuted(problem: Problem) -> Sliced[Decomposition | None]:
     """A descent that has already ended, if no kernel could give these examples a hard margin."""
-    ray = (yield from contradiction(job.dual, job.examples.items)) if job.dual.hard else None
+    ray = (yield from contradiction(problem.dual, problem.examples.items)) if problem.dual.hard else None
     if ray is None:
         return None
-    descent = yield from from_zero(job, (yield from space_of(job.kernel, job.examples.items)))
+    descent = yield from from_zero(problem, (yield from operator_for(problem.kernel, problem.examples.items)))
     descent.status, descent.ray = "not_separable", ray
     return descent
 
@@ -64,32 +71,36 @@ def refuted(job: Job) -> Sliced[Descent | None]:
 class Streamed(ABC):
     """A solver that is free to take short cuts."""
 
-    def __init__(self, job: Job, warm: Fit | None) -> None:
-        self.job, self.warm = job, warm
+    def __init__(self, problem: Problem, warm: Fit | None) -> None:
+        self.problem, self.warm = problem, warm
         self.picture: Fit | None = None  # an f from elsewhere, shown until an iterate beats it
-        self.shown: tuple[Space, Iterate] | None = None  # the method's iterate, before there is a descent
-        self.descent: Descent | None = None
+        self.shown: tuple[KernelOperator, Iterate] | None = (
+            None  # the method's iterate, before there is a descent
+        )
+        self.descent: Decomposition | None = None
         self.steps = 0  # those taken outside the descent
         self._result: Fit | None = None
 
     @abstractmethod
-    def open(self, warm: Fit | None) -> Sliced[Descent]:
+    def open(self, warm: Fit | None) -> Sliced[Decomposition]:
         """Do the solver's own part, up to the descent that ends it."""
 
     def solve(self) -> Sliced[None]:
         warm = self.warm
-        if warm is not None and warm.examples is not self.job.examples:  # else it is drawn only if asked for
-            self.picture = yield from pictured(self.job, warm)
+        if (
+            warm is not None and warm.examples is not self.problem.examples
+        ):  # else it is drawn only if asked for
+            self.picture = yield from provisional_fit_after_edit(self.problem, warm)
             self.warm = None
-        self.descent = (yield from refuted(self.job)) or (yield from self.open(warm))
+        self.descent = (yield from refuted(self.problem)) or (yield from self.open(warm))
         yield from self.descent.rounds()
         if self.descent.status == "stopped" and self.descent.resumed and not self.descent.note:
             # Whether the digits suffice can depend on the start, and the answer must not.
             self.steps, self.descent = self.iterations, None
-            space = yield from space_of(self.job.kernel, self.job.examples.items)
-            self.descent = yield from from_zero(self.job, space)
+            space = yield from operator_for(self.problem.kernel, self.problem.examples.items)
+            self.descent = yield from from_zero(self.problem, space)
             yield from self.descent.rounds()
-        self._result, self.warm = conclusion(self.job, self.descent, self.iterations), None
+        self._result, self.warm = final_fit(self.problem, self.descent, self.iterations), None
 
     @property
     def done(self) -> bool:
@@ -104,27 +115,29 @@ class Streamed(ABC):
             return self._result or self._running()
 
     def _running(self) -> Fit:
-        job, descent, picture, shown = self.job, self.descent, self.picture, self.shown
+        problem, descent, picture, shown = self.problem, self.descent, self.picture, self.shown
         if picture is None and self.warm is not None:
-            picture = finish(pictured(job, self.warm))
+            picture = finish(provisional_fit_after_edit(problem, self.warm))
         known: dict[str, object] = {"memory": picture.memory if picture else None}
         if descent is not None:
             shown = min(
                 [(descent.best_space, descent.best), *([shown] if shown else [])], key=lambda s: s[1].primal
             )
             known = {
-                "memory": memory_of(job, descent),
+                "memory": warm_start_of(problem, descent),
                 "dual": max(descent.at.dual, 0.0),
             }
-        if shown is not None and (picture is None or job.dual.hard or shown[1].primal <= picture.primal):
-            return report(job, shown[0], shown[1], self.iterations, **known)
+        if shown is not None and (picture is None or problem.dual.hard or shown[1].primal <= picture.primal):
+            return fit_of(problem, shown[0], shown[1], self.iterations, **known)
         if picture is None:
-            level = job.dual.offset
-            picture = sketched(job, Constant(level), np.full(job.dual.items, level), level, 0.0)
-            if isinstance(job.kernel, Linear):
-                known["w"] = np.zeros(job.examples.items.shape[1])
+            level = problem.dual.offset
+            picture = provisional_fit(
+                problem, Constant(level), np.full(problem.dual.items, level), level, 0.0
+            )
+            if isinstance(problem.kernel, Linear):
+                known["w"] = np.zeros(problem.examples.items.shape[1])
         if descent is not None:
-            known["alpha"] = alphas(job, descent.at.beta)
+            known["alpha"] = alphas(problem, descent.at.beta)
         return replace(picture, iterations=self.iterations, **known)  # type: ignore[arg-type]
 
 
@@ -180,20 +193,22 @@ class StreamedRun:
 class Stepwise:
     """A method's steps one by one, then a descent's rounds as steps of their own."""
 
-    def __init__(self, job: Job, method_for: Callable[[Job, Space], Sliced[Method]]) -> None:
+    def __init__(
+        self, problem: Problem, method_for: Callable[[Problem, KernelOperator], Sliced[Method]]
+    ) -> None:
         """The run can be used once `advancing(0)` has ended."""
-        self.job, self.iterations = job, 0
-        self.descent: Descent | None = None
+        self.problem, self.iterations = problem, 0
+        self.descent: Decomposition | None = None
         self._last: Step | None = None
         self._method_for = method_for
         self._opened = False
 
     def _open(self) -> Sliced[None]:
-        job = self.job
-        self.descent = yield from refuted(job)
+        problem = self.problem
+        self.descent = yield from refuted(problem)
         if self.descent is None:
-            space = yield from space_of(job.kernel, job.examples.items)
-            self.method = yield from self._method_for(job, space)
+            space = yield from operator_for(problem.kernel, problem.examples.items)
+            self.method = yield from self._method_for(problem, space)
         self._opened = True
 
     @property
@@ -247,7 +262,7 @@ class Stepwise:
     def fit(self) -> Fit:
         with np.errstate(all="ignore"):
             if self.descent is None:
-                return report(self.job, self.method.space, finish(self.method.iterate()), self.iterations)
+                return fit_of(self.problem, self.method.space, finish(self.method.iterate()), self.iterations)
             if self.done:
-                return conclusion(self.job, self.descent, self.iterations)
-            return report(self.job, self.descent.space, self.descent.at, self.iterations)
+                return final_fit(self.problem, self.descent, self.iterations)
+            return fit_of(self.problem, self.descent.space, self.descent.at, self.iterations)

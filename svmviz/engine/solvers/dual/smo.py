@@ -6,38 +6,44 @@ from svmviz.engine.run import Run
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual.cold_start import from_sample, from_zero, sample_of
-from svmviz.engine.solvers.dual.decomposition import Descent
-from svmviz.engine.solvers.dual.explicit_features import space_of
-from svmviz.engine.solvers.dual.kernel_operator import Space
+from svmviz.engine.solvers.dual.decomposition import Decomposition
+from svmviz.engine.solvers.dual.explicit_features import operator_for
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.pair_steps import pair_steps, single_steps
-from svmviz.engine.solvers.dual.problem import pose
-from svmviz.engine.solvers.dual.results import Job, report
+from svmviz.engine.solvers.dual.problem import build_dual
+from svmviz.engine.solvers.dual.results import Problem, fit_of
 from svmviz.engine.solvers.dual.runs import Method, Stepwise, Streamed, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairWalk, Rows
-from svmviz.engine.solvers.dual.warm_start import evaluated, redrawn, resumed
-from svmviz.engine.training_set import Examples
+from svmviz.engine.solvers.dual.warm_start import evaluate, provisional_fit_from, resume
+from svmviz.engine.training_set import TrainingSet
 
 
 class Smo(Streamed):
-    def open(self, warm: Fit | None) -> Sliced[Descent]:
-        descent = None if warm is None else (yield from resumed(self.job, warm, self.picture))
-        return descent or (yield from self._afresh(self.job))
+    def open(self, warm: Fit | None) -> Sliced[Decomposition]:
+        descent = None if warm is None else (yield from resume(self.problem, warm, self.picture))
+        return descent or (yield from self._afresh(self.problem))
 
-    def _afresh(self, job: Job) -> Sliced[Descent]:
-        sample = sample_of(job)
+    def _afresh(self, problem: Problem) -> Sliced[Decomposition]:
+        sample = sample_of(problem)
         yield
         if sample is None:
-            return (yield from from_zero(job, (yield from space_of(job.kernel, job.examples.items))))
+            return (
+                yield from from_zero(
+                    problem, (yield from operator_for(problem.kernel, problem.examples.items))
+                )
+            )
         descent = yield from self._afresh(sample)
         yield from descent.rounds()
         self.steps += descent.steps
-        rough = report(sample, descent.best_space, descent.best, 0)
-        picture = redrawn(job, rough, (yield from evaluated(rough, job.examples.items)))
-        if job is self.job:
+        rough = fit_of(sample, descent.best_space, descent.best, 0)
+        picture = provisional_fit_from(problem, rough, (yield from evaluate(rough, problem.examples.items)))
+        if problem is self.problem:
             self.picture = picture
-        elif self.picture is None and len(self.job.dual) > 20_000:  # the next picture is some way off
-            self.picture = redrawn(self.job, rough, (yield from evaluated(rough, self.job.examples.items)))
-        return (yield from from_sample(job, rough, picture))
+        elif self.picture is None and len(self.problem.dual) > 20_000:  # the next picture is some way off
+            self.picture = provisional_fit_from(
+                self.problem, rough, (yield from evaluate(rough, self.problem.examples.items))
+            )
+        return (yield from from_sample(problem, rough, picture))
 
 
 class _Walk(PairWalk):
@@ -61,16 +67,18 @@ class _Walk(PairWalk):
             f"it down, the second is the partner that gains most. The two disagree about b by {slope:.3g}."
         )
 
-    def conclude(self) -> Sliced[Descent]:
-        return Descent(self.dual, self.space, self.job.settings.tol, (yield from self.iterate()), stiff=True)
+    def conclude(self) -> Sliced[Decomposition]:
+        return Decomposition(
+            self.dual, self.space, self.problem.settings.tol, (yield from self.iterate()), stiff=True
+        )
 
 
-def pair_walk(job: Job, space: Space) -> Sliced[Method]:
-    walk = _Walk(job, space, (yield from from_zero(job, space)).at)
-    walk.limit = 200 + 10 * len(job.examples)  # where pair steps pay, they end sooner
+def pair_walk(problem: Problem, space: KernelOperator) -> Sliced[Method]:
+    walk = _Walk(problem, space, (yield from from_zero(problem, space)).at)
+    walk.limit = 200 + 10 * len(problem.examples)  # where pair steps pay, they end sooner
     return walk
 
 
-def start(examples: Examples, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
-    job = Job(examples, settings, kernel, pose(examples, settings))
-    return Stepwise(job, pair_walk) if stepwise else StreamedRun(Smo(job, warm))
+def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
+    problem = Problem(examples, settings, kernel, build_dual(examples, settings))
+    return Stepwise(problem, pair_walk) if stepwise else StreamedRun(Smo(problem, warm))

@@ -9,7 +9,7 @@ from svmviz.engine.run import Step
 
 if TYPE_CHECKING:
     from svmviz.engine.solvers.dual.certificate import Iterate
-    from svmviz.engine.solvers.dual.decomposition import Descent
+    from svmviz.engine.solvers.dual.decomposition import Decomposition
 
 Two = tuple[float, float]
 
@@ -51,7 +51,7 @@ class ActiveSetStep(Step):
     """The dual was solved exactly in a working set. `examples` are those whose α changed."""
 
 
-def active_set_step(descent: "Descent", before: "Iterate") -> ActiveSetStep:
+def active_set_step(descent: "Decomposition", before: "Iterate") -> ActiveSetStep:
     changed = np.unique(descent.dual.example[descent.at.beta != before.beta])
     size = len(descent.chosen)
     if descent.status == "not_separable":

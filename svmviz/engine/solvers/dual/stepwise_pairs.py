@@ -10,10 +10,10 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.run import Step
 from svmviz.engine.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate, assess
-from svmviz.engine.solvers.dual.kernel_operator import Space
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.pair_steps import PAUSED
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.solvers.dual.results import Job
+from svmviz.engine.solvers.dual.results import Problem
 from svmviz.engine.solvers.dual.runs import Method
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 
@@ -23,7 +23,7 @@ _CACHED_VALUES = 1 << 23  # 64 MB
 class Rows:
     """The kernel rows used most recently. A row is always computed the same way, so replays agree."""
 
-    def __init__(self, dual: Dual, space: Space) -> None:
+    def __init__(self, dual: Dual, space: KernelOperator) -> None:
         self.dual, self.space = dual, space
         self.values = np.empty((min(len(dual), max(4, _CACHED_VALUES // len(dual))), len(dual)))
         self.slots = np.full(len(dual), -1)
@@ -44,11 +44,11 @@ class Rows:
 class PairWalk(Method):
     limit: int  # the steps after which it is over, solved or not
 
-    def __init__(self, job: Job, space: Space, at: Iterate) -> None:
-        self.job, self.dual, self.space = job, job.dual, space
+    def __init__(self, problem: Problem, space: KernelOperator, at: Iterate) -> None:
+        self.problem, self.dual, self.space = problem, problem.dual, space
         self.beta, self.residual = at.beta.copy(), at.residual.copy()
         self.diagonal = self.dual.diagonal(space.block, space.diagonal())
-        self.tolerance = job.settings.tol * self.dual.unit / 10
+        self.tolerance = problem.settings.tol * self.dual.unit / 10
         self.trace = np.zeros(7)
         self._rows: Rows | None = None
 
@@ -82,7 +82,7 @@ class PairWalk(Method):
     def iterate(self) -> Sliced[Iterate]:
         beta = self.beta.copy()
         model = yield from self.space.model(self.dual.coefficients(beta), 0.0)
-        return assess(self.dual, beta, model, self.job.settings.tol)
+        return assess(self.dual, beta, model, self.problem.settings.tol)
 
     def last_step(self) -> Step | None:
         if not self.steps:

@@ -11,14 +11,14 @@ from svmviz.engine.items import Items, kind_of
 from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.dual.certificate import assess
-from svmviz.engine.solvers.dual.decomposition import Descent
-from svmviz.engine.solvers.dual.explicit_features import space_of
+from svmviz.engine.solvers.dual.decomposition import Decomposition
+from svmviz.engine.solvers.dual.explicit_features import operator_for
 from svmviz.engine.solvers.dual.functions import Constant, Expansion, Plane, Polynomial
-from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelSpace, Model, Space
-from svmviz.engine.solvers.dual.primal_estimate import Guide
-from svmviz.engine.solvers.dual.problem import Dual, uppers
-from svmviz.engine.solvers.dual.results import Job, Memory, sketched
-from svmviz.engine.training_set import Examples
+from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, KernelOperator, WeightVector
+from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
+from svmviz.engine.solvers.dual.problem import Dual, upper_bounds
+from svmviz.engine.solvers.dual.results import Problem, WarmStart, provisional_fit
+from svmviz.engine.training_set import TrainingSet
 
 _FURTHEST = 12.0  # past this factor in C, a fresh start is quicker
 
@@ -42,7 +42,7 @@ def _positions(old: int, new: int) -> Ints:
     return positions
 
 
-def match(old: Examples, items: Items, new: Examples) -> Match:
+def match(old: TrainingSet, items: Items, new: TrainingSet) -> Match:
     """`items` are the old items, as the solver kept them."""
     if old is new:
         return Match(np.arange(len(new)), np.arange(len(items)), True)
@@ -64,7 +64,7 @@ def match(old: Examples, items: Items, new: Examples) -> Match:
     return Match(examples, before, intact)
 
 
-def evaluated(fit: Fit, items: Items) -> Sliced[Floats]:
+def evaluate(fit: Fit, items: Items) -> Sliced[Floats]:
     function = fit.function
     if isinstance(function, Expansion):
         return (
@@ -79,28 +79,28 @@ def evaluated(fit: Fit, items: Items) -> Sliced[Floats]:
     return values
 
 
-def redrawn(job: Job, earlier: Fit, decision: Floats) -> Fit:
-    """The earlier f, as a running Fit of this job."""
-    w = earlier.w if isinstance(job.kernel, Linear) else None
-    return sketched(
-        job, earlier.function, decision, earlier.b, earlier.norm_squared, w=w, memory=earlier.memory
+def provisional_fit_from(problem: Problem, earlier: Fit, decision: Floats) -> Fit:
+    """The earlier f, as a running Fit of this problem."""
+    w = earlier.w if isinstance(problem.kernel, Linear) else None
+    return provisional_fit(
+        problem, earlier.function, decision, earlier.b, earlier.norm_squared, w=w, memory=earlier.memory
     )
 
 
-def pictured(job: Job, earlier: Fit) -> Sliced[Fit | None]:
-    """None if the earlier f cannot stand for this job's."""
-    old, items = earlier.examples, job.examples.items
-    if earlier.model_type is not job.settings.model_type or earlier.status == "not_separable":
+def provisional_fit_after_edit(problem: Problem, earlier: Fit) -> Sliced[Fit | None]:
+    """None if the earlier f cannot stand for this problem's."""
+    old, items = earlier.examples, problem.examples.items
+    if earlier.model_type is not problem.settings.model_type or earlier.status == "not_separable":
         return None
-    if not _comparable(old.items, items) or (isinstance(job.kernel, Linear) and earlier.w is None):
+    if not _comparable(old.items, items) or (isinstance(problem.kernel, Linear) and earlier.w is None):
         return None
-    found = match(old, old.items, job.examples)
+    found = match(old, old.items, problem.examples)
     decision, new = earlier.decision[found.items], np.flatnonzero(found.items < 0)
     if new.size:
-        decision[new] = yield from evaluated(earlier, items[new])
+        decision[new] = yield from evaluate(earlier, items[new])
     if not np.isfinite(decision).all():
         return None
-    fit = redrawn(job, earlier, decision)
+    fit = provisional_fit_from(problem, earlier, decision)
     if earlier.has_support and earlier.coefficients is not None:
         kept = found.examples >= 0
         alpha = np.where(earlier.bound[found.examples], fit.upper, earlier.alpha[found.examples])
@@ -134,18 +134,18 @@ def rebalance(dual: Dual, beta: Floats, guide: Floats) -> None:
         beta[k] = dual.upper[k]
 
 
-def _alike(old: Space, job: Job) -> bool:
+def _alike(old: KernelOperator, problem: Problem) -> bool:
     """Whether the kernel has changed so little that the old α is still a good start."""
-    if type(old.kernel) is not type(job.kernel):
+    if type(old.kernel) is not type(problem.kernel):
         return False
     sample = old.items[:: 1 + len(old.items) // 12]
-    before, after = (kernel.levelled().matrix(sample, sample) for kernel in (old.kernel, job.kernel))
+    before, after = (kernel.shifted().matrix(sample, sample) for kernel in (old.kernel, problem.kernel))
     return bool(np.abs(after - before).max() <= 0.3 * np.abs(before).max())
 
 
 def _updated(
-    memory: Memory, space: KernelSpace, found: Match, scale: float, coefficients: Floats
-) -> Sliced[Model]:
+    memory: WarmStart, space: ImplicitOperator, found: Match, scale: float, coefficients: Floats
+) -> Sliced[WeightVector]:
     """The values for the new coefficients, at the cost of only what has changed."""
     old, known = memory.at.model, found.items >= 0
     carried = np.where(known, scale * old.coefficients[found.items], 0.0)
@@ -162,27 +162,27 @@ def _updated(
     return (yield from space.moved(model, coefficients, coefficients, 0.0))
 
 
-def resumed(job: Job, earlier: Fit, picture: Fit | None) -> Sliced[Descent | None]:
+def resume(problem: Problem, earlier: Fit, picture: Fit | None) -> Sliced[Decomposition | None]:
     """None where a fresh start is better. With an invalid kernel the start would decide the answer."""
-    memory, dual = earlier.memory, job.dual
-    picture = earlier if earlier.examples is job.examples else picture
-    if not isinstance(memory, Memory) or picture is None or not job.kernel.valid:
+    memory, dual = earlier.memory, problem.dual
+    picture = earlier if earlier.examples is problem.examples else picture
+    if not isinstance(memory, WarmStart) or picture is None or not problem.kernel.is_psd:
         return None
-    old, at = memory.job, memory.at
-    if old.settings.model_type is not job.settings.model_type or not _comparable(
-        memory.space.items, job.examples.items
+    old, at = memory.problem, memory.at
+    if old.settings.model_type is not problem.settings.model_type or not _comparable(
+        memory.space.items, problem.examples.items
     ):
         return None
-    found = match(old.examples, memory.space.items, job.examples)
-    same_kernel = old.kernel is job.kernel or old.kernel.text == job.kernel.text
+    found = match(old.examples, memory.space.items, problem.examples)
+    same_kernel = old.kernel is problem.kernel or old.kernel.text == problem.kernel.text
     if np.count_nonzero(found.items < 0) > 2 + len(found.items) // 4:
         return None
-    if not same_kernel and not _alike(memory.space, job):
+    if not same_kernel and not _alike(memory.space, problem):
         return None
 
     signed = old.dual.per_example(at.beta, len(old.examples))
-    bound = (np.abs(signed) >= uppers(old.examples, old.settings)) & (signed != 0)
-    scale = job.settings.C / old.settings.C if bound.any() else 1.0
+    bound = (np.abs(signed) >= upper_bounds(old.examples, old.settings)) & (signed != 0)
+    scale = problem.settings.C / old.settings.C if bound.any() else 1.0
     if not 1 / _FURTHEST <= scale <= _FURTHEST or at.largest * scale > _FURTHEST * dual.upper.max():
         return None
     source = found.examples[dual.example]
@@ -192,19 +192,21 @@ def resumed(job: Job, earlier: Fit, picture: Fit | None) -> Sliced[Descent | Non
     # What was 0 but for rounding, as at ε = 0 where 0 is no bound, would now be free and pin the intercept.
     beta[np.abs(beta) < 1e-14 * scale * at.largest] = 0.0
     beta = np.minimum(np.maximum(beta, dual.lower), dual.upper)
-    guide = Guide.drawn(dual, picture)
+    guide = PrimalEstimate.drawn(dual, picture)
     rebalance(dual, beta, guide.excess)
 
     unchanged = same_kernel and found.intact
-    space = memory.space if unchanged else (yield from space_of(job.kernel, job.examples.items))
+    space = memory.space if unchanged else (yield from operator_for(problem.kernel, problem.examples.items))
     coefficients = dual.coefficients(beta)
     current = same_kernel and math.isfinite(at.model.drift)
-    if current and isinstance(space, KernelSpace) and isinstance(memory.space, KernelSpace):
+    if current and isinstance(space, ImplicitOperator) and isinstance(memory.space, ImplicitOperator):
         model = yield from _updated(memory, space, found, scale, coefficients)
     else:
         model = yield from space.model(
             coefficients, float(np.abs(beta).max()) / dual.unit, at.model.w if same_kernel else None
         )
-    at = assess(dual, beta, model, job.settings.tol)
+    at = assess(dual, beta, model, problem.settings.tol)
     breadth = 48 + int(6 * math.sqrt(len(dual)) * min(abs(math.log(scale)), 1.0))
-    return Descent(dual, space, job.settings.tol, at, guide, True, memory.stiff, breadth, resumed=True)
+    return Decomposition(
+        dual, space, problem.settings.tol, at, guide, True, memory.stiff, breadth, resumed=True
+    )

@@ -9,7 +9,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.dual.active_set import active_steps
 from svmviz.engine.solvers.dual.certificate import Iterate
-from svmviz.engine.solvers.dual.kernel_operator import Space
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.pair_steps import PAUSED, SOLVED, UNBOUNDED, pair_steps
 from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.scans import apply_changes, open_subproblem
@@ -37,7 +37,7 @@ class Move:
     ray: Floats | None  # a direction in which the dual seems to grow for ever
 
 
-def gram_of(dual: Dual, space: Space, chosen: Ints, damping: Floats | None) -> Sliced[Floats]:
+def gram_of(dual: Dual, space: KernelOperator, chosen: Ints, damping: Floats | None) -> Sliced[Floats]:
     """Ranking gets a last variable more, with no kernel and no bounds: with it Σβ = 0 constrains nothing."""
 
     def block(rows: Ints, columns: Ints) -> Floats:
@@ -138,7 +138,9 @@ class _Subproblem:
 def improve(dual: Dual, at: Iterate, chosen: Ints, gram: Floats, plan: Plan) -> Sliced[Move]:
     excess, _ = dual.imbalance(at.beta)
     sub = _Subproblem(gram, np.empty((4, len(gram))))
-    open_subproblem(gram, at.residual, at.height, at.beta, dual.lower, dual.upper, chosen, excess, sub.table)
+    open_subproblem(
+        gram, at.residual, at.intercept, at.beta, dual.lower, dual.upper, chosen, excess, sub.table
+    )
     outcome, free = (yield from sub.pairs(plan.tolerance)) if plan.pairs else (PAUSED, 0)
     if plan.exact is None:
         second_order = outcome == UNBOUNDED or (outcome == PAUSED and free <= FEW)

@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.primal.problem import Bound, Model, Problem
+from svmviz.engine.solvers.primal.problem import DualBound, PrimalPoint, Problem
 
 _MENDING_WORK = 30_000_000  # multiplications that a better L1 bound is worth
 
@@ -36,7 +36,7 @@ def _mended(problem: Problem, slopes: Floats, w: Floats) -> Floats:
     return slopes
 
 
-def _bounding(problem: Problem, slopes: Floats) -> Sliced[Bound]:
+def _bounding(problem: Problem, slopes: Floats) -> Sliced[DualBound]:
     """The dual point that an estimate of each example's ∂loss/∂f at the optimum leads to.
 
     Every loss has the slope 0, so shrinking slopes keeps them feasible. That is how Σαy = 0 is met.
@@ -61,14 +61,14 @@ def _bounding(problem: Problem, slopes: Floats) -> Sliced[Bound]:
     best = value(reach)
     while best < (halved := value(reach / 2)) and reach > 1e-9:
         best, reach = halved, reach / 2
-    return Bound(best, -problem.upper * slopes * reach) if best > 0 else problem.no_bound
+    return DualBound(best, -problem.upper * slopes * reach) if best > 0 else problem.no_bound
 
 
-def certifying(problem: Problem, model: Model, estimates: list[Floats], iterations: int) -> Sliced[Fit]:
+def certifying(problem: Problem, model: PrimalPoint, estimates: list[Floats], iterations: int) -> Sliced[Fit]:
     """The model with the best bound that any of these estimates of the slopes gives."""
     if problem.settings.penalty == "l1" and model.w is not None:
         estimates = [*estimates, *(_mended(problem, slopes, model.w) for slopes in estimates)]
     best = problem.no_bound
-    for slopes in estimates if problem.kernel.valid else []:
+    for slopes in estimates if problem.kernel.is_psd else []:
         best = max(best, (yield from _bounding(problem, slopes)), key=lambda bound: bound.value)
     return problem.fit(model, best, iterations)

@@ -22,4 +22,4 @@ class Mapped:
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         w = self.plane.w
-        return self.polynomial.grid(w, xs, ys) + (self.plane.height - w @ self.plane.centre)
+        return self.polynomial.grid(w, xs, ys) + (self.plane.intercept - w @ self.plane.centre)

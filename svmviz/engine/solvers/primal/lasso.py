@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.solvers.primal.problem import Model, Problem
+from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.engine.solvers.primal.stages import Stage, Stages, least_squares
 
 _ROUNDING = 8 * np.finfo(float).eps
@@ -69,4 +69,4 @@ def lasso(problem: Problem) -> Stages:
             w[zeroed] = 0
             sentence += " The weight of {} reaches 0 on the way, and it drops out."
             named.append(zeroed)
-        yield Stage(Model(w, None, level, features @ w + level), sentence, features=tuple(named))
+        yield Stage(PrimalPoint(w, None, level, features @ w + level), sentence, features=tuple(named))

@@ -13,10 +13,10 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.primal.certificate import certifying
 from svmviz.engine.solvers.primal.lasso import lasso
-from svmviz.engine.solvers.primal.problem import Model, Problem, judged
+from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem, with_final_status
 from svmviz.engine.solvers.primal.ridge import MAX_INVALID_ITEMS, ridge
 from svmviz.engine.solvers.primal.stages import ExactStep, Stage
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 
@@ -24,7 +24,7 @@ def _flat(problem: Problem) -> Stage:
     count, level = len(problem.examples), problem.start_level
     w = None if problem.features is None else np.zeros(problem.features.shape[1])
     coefficients = np.zeros(count) if problem.settings.penalty == "l2" else None
-    return Stage(Model(w, coefficients, level, np.full(count, level)), "")
+    return Stage(PrimalPoint(w, coefficients, level, np.full(count, level)), "")
 
 
 class Exact:
@@ -83,12 +83,12 @@ class Exact:
                 self._stage, self.iterations = stage, replayed
             yield
         fit = yield from self._certifying()
-        if problem.kernel.valid:
+        if problem.kernel.is_psd:
             note = (
                 f"Rounding leaves a duality gap of {abs(fit.gap):.2g} of the objective. "
                 "Standardize the points, or lower C or the degree."
             )
-            self._final = judged(fit, note)
+            self._final = with_final_status(fit, note)
         else:
             note = (
                 "This kernel is not valid in general, so the gradient is 0 here but this may be no minimum."
@@ -102,9 +102,11 @@ class Exact:
         return (yield from certifying(self._problem, model, estimates, self.iterations))
 
 
-def start(examples: Examples, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Exact:
+def start(
+    examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+) -> Exact:
     """`warm` is not used: a cold solve takes few steps."""
-    if not kernel.valid and len(examples) > MAX_INVALID_ITEMS:
+    if not kernel.is_psd and len(examples) > MAX_INVALID_ITEMS:
         raise InputError(
             f"With a kernel that is not valid, the square loss takes at most {MAX_INVALID_ITEMS:,} points, "
             f"not {len(examples):,}. Choose another kernel."

@@ -18,7 +18,7 @@ from svmviz.engine.solvers.dual.functions import Expansion, Plane
 from svmviz.engine.solvers.primal.functions import Mapped
 from svmviz.engine.solvers.primal.losses import LOSSES
 from svmviz.engine.solvers.primal.penalties import PENALTIES
-from svmviz.engine.training_set import Examples
+from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 GRAM_ITEMS = 2_048  # up to here the whole Gram matrix is kept
@@ -29,7 +29,7 @@ _LARGEST = 1e100  # beyond this, squares and their sums overflow
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class PrimalPoint:
     """f, by its weights on the problem's features, its coefficients on the items, or both."""
 
     w: Floats | None
@@ -39,7 +39,7 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
-class Bound:
+class DualBound:
     """A feasible point of the dual and its value, which no model's objective can go below."""
 
     value: float
@@ -47,7 +47,7 @@ class Bound:
 
 
 class Problem:
-    def __init__(self, examples: Examples, settings: Settings, kernel: Kernel, centred: bool) -> None:
+    def __init__(self, examples: TrainingSet, settings: Settings, kernel: Kernel, centred: bool) -> None:
         """Unless `centred`, points that lie around the origin are used as they are, as in a textbook."""
         self.examples, self.settings, self.kernel = examples, settings, kernel
         self.loss, self.penalty = LOSSES[settings.loss], PENALTIES[settings.penalty]
@@ -78,7 +78,7 @@ class Problem:
 
     def _polynomial(self) -> PolynomialMap | None:
         kernel, items = self.kernel, self.examples.items
-        if not isinstance(kernel, Poly) or not kernel.valid:
+        if not isinstance(kernel, Poly) or not kernel.is_psd:
             return None
         count = feature_count(items.shape[1], kernel.degree, kernel.coef0)
         fits = count * len(items) <= MAX_FEATURE_VALUES
@@ -146,7 +146,7 @@ class Problem:
         items, used = self.examples.items, np.flatnonzero(coefficients)
         centres, coefficients, total = items[used], coefficients[used], np.zeros(len(items))
         for block in self._blocks() if used.size else []:
-            total[block] = self.kernel.weighted(centres, coefficients, items[block])
+            total[block] = self.kernel.matvec(centres, coefficients, items[block])
             yield
         return total
 
@@ -160,10 +160,10 @@ class Problem:
         )
 
     @cached_property
-    def no_bound(self) -> Bound:
-        return Bound(0.0, np.zeros(len(self.examples)))
+    def no_bound(self) -> DualBound:
+        return DualBound(0.0, np.zeros(len(self.examples)))
 
-    def _function(self, model: Model) -> Function:
+    def _function(self, model: PrimalPoint) -> Function:
         if model.w is not None:
             plane = Plane(model.w, self.centre, model.level)
             return plane if self.polynomial is None else Mapped(self.polynomial, plane)
@@ -171,7 +171,7 @@ class Problem:
         used = np.flatnonzero(model.coefficients)
         return Expansion(self.kernel, self.examples.items[used], model.coefficients[used], model.level)
 
-    def fit(self, model: Model, bound: Bound, iterations: int) -> Fit:
+    def fit(self, model: PrimalPoint, bound: DualBound, iterations: int) -> Fit:
         """The model as a Fit that is still `running`."""
         examples, w = self.examples, model.w
         slack = self.loss.value(examples.scores(model.decision), examples.targets, self.settings.epsilon)
@@ -180,7 +180,7 @@ class Problem:
             norm_squared = float(model.coefficients @ (model.decision - model.level))
         else:
             norm_squared = float(w @ w)
-        if self.kernel.valid:
+        if self.kernel.is_psd:
             norm_squared = max(norm_squared, 0.0)
         return Fit(
             examples=examples,
@@ -205,8 +205,8 @@ class Problem:
         )
 
 
-def judged(fit: Fit, note: str) -> Fit:
+def with_final_status(fit: Fit, note: str) -> Fit:
     """The last Fit of a run: `optimal` if its gap proves that, and else `stopped` with the note."""
-    if fit.kernel.valid and abs(fit.gap) <= fit.settings.tol:
+    if fit.kernel.is_psd and abs(fit.gap) <= fit.settings.tol:
         return replace(fit, status="optimal")
     return replace(fit, status="stopped", note=note)

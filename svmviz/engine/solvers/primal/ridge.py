@@ -8,7 +8,7 @@ from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.primal.problem import Model, Problem
+from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.engine.solvers.primal.stages import Stage, Stages, finite, least_squares, triangle_of
 
 MAX_INVALID_ITEMS = 4_000  # without a valid kernel there is only the direct method
@@ -25,7 +25,7 @@ def _stage(problem: Problem, coefficients: Floats, sums: Floats, sentence: str) 
     level = problem.start_level - float(problem.shares @ finite(sums))
     w = None if problem.features is None else coefficients @ problem.features
     slopes = -coefficients / np.where(problem.upper > 0, problem.upper, 1)
-    return Stage(Model(w, coefficients, level, sums + level), sentence, slopes)
+    return Stage(PrimalPoint(w, coefficients, level, sums + level), sentence, slopes)
 
 
 def _by_features(problem: Problem, features: Floats) -> Stages:
@@ -39,7 +39,7 @@ def _by_features(problem: Problem, features: Floats) -> Stages:
     slopes = features @ w - problem.targets
     slopes -= features @ cho_solve((square, False), finite(w + (problem.upper * slopes) @ features))
     level = problem.start_level
-    yield Stage(Model(w, -problem.upper * slopes, level, features @ w + level), _SOLVED, slopes)
+    yield Stage(PrimalPoint(w, -problem.upper * slopes, level, features @ w + level), _SOLVED, slopes)
 
 
 def _directly(problem: Problem) -> Stages:
@@ -117,12 +117,12 @@ def _conjugate_gradients(
 def ridge(problem: Problem, stepwise: bool) -> Stages:
     features, count = problem.features, len(problem.examples)
     yield from problem.preparing()
-    shown = stepwise and problem.kernel.valid
+    shown = stepwise and problem.kernel.is_psd
     if shown and (yield from _conjugate_gradients(problem, lambda r: problem.upper * r, _SHOWN_STEPS)):
         return
     if features is not None and features.shape[1] <= max(count, _DIRECT_ITEMS):
         yield from _by_features(problem, features)
-    elif count <= _DIRECT_ITEMS or not problem.kernel.valid:
+    elif count <= _DIRECT_ITEMS or not problem.kernel.is_psd:
         yield from _directly(problem)
     else:
         yield from _conjugate_gradients(problem, (yield from _preconditioner(problem)), _MAX_STEPS)

@@ -12,17 +12,23 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.primal.certificate import certifying
-from svmviz.engine.solvers.primal.problem import GRAM_ITEMS, SLICE_VALUES, Model, Problem, judged
+from svmviz.engine.solvers.primal.problem import (
+    GRAM_ITEMS,
+    SLICE_VALUES,
+    PrimalPoint,
+    Problem,
+    with_final_status,
+)
 from svmviz.engine.solvers.primal.sgd_defaults import make_plan
 from svmviz.engine.solvers.primal.sgd_loop import EXAMPLE, STATE, descend, shuffle, slopes
-from svmviz.engine.solvers.primal.sgd_step import SgdStep, tell
-from svmviz.engine.training_set import Examples
+from svmviz.engine.solvers.primal.sgd_step import SgdStep, describe_step
+from svmviz.engine.training_set import TrainingSet
 
 _SLICE_WORK = 4_000_000  # multiplications in one call of `work`
 _CACHED_EXAMPLES = 10_000  # with more, each step waits for memory
 
 
-class Descent:
+class SgdRun:
     def __init__(self, problem: Problem, stepwise: bool) -> None:
         self._problem, self._stepwise = problem, stepwise
         self._plan = make_plan(problem)
@@ -114,7 +120,9 @@ class Descent:
             self._descend(until)
             diverged = self._state["diverged"][0]
             self.last_step = (
-                None if diverged else tell(self._problem, self._plan, self._state, before, self._model())
+                None
+                if diverged
+                else describe_step(self._problem, self._plan, self._state, before, self._model())
             )
         else:
             self._descend(until)
@@ -147,17 +155,17 @@ class Descent:
         values[self._problem.present] = self._examples[name]
         return values
 
-    def _model(self) -> Model:
+    def _model(self) -> PrimalPoint:
         problem, scale, level = self._problem, float(self._state["scale"][0]), float(self._state["level"][0])
         vector, coefficients = scale * self._vector, problem.on_items(scale * self._column("coefficient"))
         if problem.features is None:
-            return Model(None, coefficients, level, vector + level)
+            return PrimalPoint(None, coefficients, level, vector + level)
         if problem.centre.any():
             coefficients -= coefficients.sum() * problem.shares
         if problem.examples.pairs is not None:
             level = float(vector @ problem.centre)  # so that b is 0
         kept = coefficients if problem.settings.penalty == "l2" else None
-        return Model(vector, kept, level, problem.features @ vector + level)
+        return PrimalPoint(vector, kept, level, problem.features @ vector + level)
 
     def _certifying(self) -> Sliced[Fit]:
         problem, model = self._problem, self._model()
@@ -173,11 +181,11 @@ class Descent:
 
     def _closing(self) -> Sliced[None]:
         fit = yield from self._certifying()
-        self._final = judged(fit, self._note(fit))
+        self._final = with_final_status(fit, self._note(fit))
 
     def _note(self, fit: Fit) -> str:
         problem, step_size = self._problem, float(self._plan["step_size"][0])
-        if not fit.kernel.valid and (fit.norm_squared < 0 or fit.settings.step_size is None):
+        if not fit.kernel.is_psd and (fit.norm_squared < 0 or fit.settings.step_size is None):
             return (
                 "This kernel is not valid in general, so sgd may have no minimum to reach and proves no gap."
             )
@@ -195,7 +203,7 @@ class Descent:
 
 
 def start(
-    examples: Examples, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
-) -> Descent:
+    examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+) -> SgdRun:
     """`warm` is not used: where sgd ends depends on where it starts, and the answer must not."""
-    return Descent(Problem(examples, settings, kernel, centred=False), stepwise)
+    return SgdRun(Problem(examples, settings, kernel, centred=False), stepwise)

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.run import Step
-from svmviz.engine.solvers.primal.problem import Model, Problem
+from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.engine.solvers.primal.sgd_loop import Records
 
 _SHOWN = 4  # entries of a vector
@@ -47,7 +47,9 @@ def _feature(problem: Problem, example: int) -> tuple[str, str]:
     )
 
 
-def tell(problem: Problem, plan: Records, state: Records, before: Model, after: Model) -> SgdStep:
+def describe_step(
+    problem: Problem, plan: Records, state: Records, before: PrimalPoint, after: PrimalPoint
+) -> SgdStep:
     example = int(state["example"][0])
     score, g, eta = (float(state[name][0]) for name in ("score", "slope", "rate"))
     strength, level_rate = float(plan["strength"][0]), float(plan["level_rate"][0])

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.run import Step
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.primal.problem import Model, Problem
+from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.errors import InputError
 
 _SLICE_WORK = 10_000_000
@@ -16,7 +16,7 @@ _SLICE_WORK = 10_000_000
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    model: Model
+    model: PrimalPoint
     sentence: str
     slopes: Floats | None = None  # an estimate of f − y at the optimum, besides the model's own
     features: tuple[int, ...] = ()  # whose names fill the sentence's braces

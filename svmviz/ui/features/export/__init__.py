@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from svmviz.ui.features import late
-from svmviz.ui.features.files.save_controller import Keeper
+from svmviz.ui.features.files.save_controller import SaveController
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
@@ -25,4 +25,4 @@ def install(window: "Window") -> None:
     for name, text, keys, tip in COMMANDS:
         window.add_command(name, "File", text, late(__name__, f"commands.{name}", window), keys, tip=tip)
     window.menus["File"].addSeparator()
-    window.add_command("quit", "File", "Quit", Keeper.of(window).quit, "Ctrl+Q; Ctrl+W")
+    window.add_command("quit", "File", "Quit", SaveController.of(window).quit, "Ctrl+Q; Ctrl+W")

@@ -16,18 +16,18 @@ from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
 from svmviz.live.pipeline import same_problem
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
-from svmviz.ui.features.export.snapshot import Shot, c_caption, step_caption
+from svmviz.ui.features.export.snapshot import Snapshot, c_caption, step_caption
 from svmviz.ui.features.files import dialogs
-from svmviz.ui.features.files.save_controller import Keeper
+from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Report, Task
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
 
 
-def _shot(window: "Window", solved: bool = False) -> Shot:
+def _shot(window: "Window", solved: bool = False) -> Snapshot:
     """A solver's state that the user has stopped at counts as what is shown, unless `solved` is asked."""
     document = window.document
     scene, outcome = document.scene, document.outcome
@@ -37,13 +37,13 @@ def _shot(window: "Window", solved: bool = False) -> Shot:
         replace(outcome, scene=scene) if current and (settled or (document.watching and not solved)) else None
     )
     selected = int(document.selection[0]) if document.figure.similarity and len(document.selection) else None
-    return Shot(scene, window.canvas.plane.view if scene.is_plane or shown else None, shown, selected)
+    return Snapshot(scene, window.canvas.plane.view if scene.is_plane or shown else None, shown, selected)
 
 
 def _choose(
     window: "Window", title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
 ) -> None:
-    suggestion = Keeper.of(window).origin.suggestion(ending)
+    suggestion = SaveController.of(window).origin.suggestion(ending)
     dialogs.choose_target(window, title, suggestion, [suggestion.suffix, *others], then)
 
 
@@ -59,7 +59,9 @@ def _write(window: "Window", path: Path, make: Callable[[Report], bytes]) -> Non
     Task(window, f"Exporting {path.name}…", work, done, partial(dialogs.complain, window))
 
 
-def _draw(window: "Window", shot: Shot, paper: Paper, suffix: str, then: Callable[[Any], object]) -> None:
+def _draw(
+    window: "Window", shot: Snapshot, paper: PageSetup, suffix: str, then: Callable[[Any], object]
+) -> None:
     """The overlays read their views' widgets, so the painting itself is done on the GUI thread."""
 
     def paint(figure: Figure) -> None:
@@ -78,7 +80,7 @@ def _draw(window: "Window", shot: Shot, paper: Paper, suffix: str, then: Callabl
 def export_picture(window: "Window") -> None:
     form = PictureForm(window, _shot(window))
 
-    def write(paper: Paper, path: Path) -> None:
+    def write(paper: PageSetup, path: Path) -> None:
         def store(drawing: Any) -> None:
             _write(window, path, lambda _: formats.encoded(drawing))
 
@@ -97,7 +99,7 @@ def copy_picture(window: "Window") -> None:
         QApplication.clipboard().setImage(image)
         window.banner.notify("Copied the picture.")
 
-    paper = Paper(canvas_size(window, 2e6), window.document.style, window.document.concealed)
+    paper = PageSetup(canvas_size(window, 2e6), window.document.style, window.document.concealed)
     _draw(window, _shot(window), paper, ".png", copy)
 
 

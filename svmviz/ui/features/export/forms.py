@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.figure.figure import Figure
-from svmviz.ui.features.export.snapshot import Shot
+from svmviz.ui.features.export.snapshot import Snapshot
 from svmviz.ui.features.files.tasks import Latest
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import Overlay, Paper
+from svmviz.ui.picture.page_setup import Overlay, PageSetup
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
 
@@ -63,7 +63,7 @@ class Thumbnail(QWidget):
 class Form(QDialog):
     """The size, theme and type of a picture, under the rows that a subclass adds."""
 
-    def __init__(self, window: "Window", shot: Shot, overlay: Overlay | None) -> None:
+    def __init__(self, window: "Window", shot: Snapshot, overlay: Overlay | None) -> None:
         super().__init__(window)
         self._window, self._shot, self._overlay = window, shot, overlay
         self._form = QFormLayout()
@@ -88,9 +88,9 @@ class Form(QDialog):
         self.resize(860, 460)
 
     @property
-    def paper(self) -> Paper:
+    def paper(self) -> PageSetup:
         style = Style(THEMES[self._theme.currentText()], TYPE_SIZES[self._type.currentText()])
-        return Paper((self._width.value(), self._height.value()), style, self._window.document.concealed)
+        return PageSetup((self._width.value(), self._height.value()), style, self._window.document.concealed)
 
     def _row(self, name: str, title: str, explanation: str, widget: W) -> W:
         describe(named(widget, f"export_{name}"), title, explanation)
@@ -149,13 +149,13 @@ class Form(QDialog):
         )
         self._latest.submit(lambda report: (shot.figure(small, report), small))
 
-    def _show(self, made: tuple[Figure, Paper]) -> None:
+    def _show(self, made: tuple[Figure, PageSetup]) -> None:
         self._thumbnail.image = formats.image(*made, self._overlay)
         self._thumbnail.update()
 
 
 class PictureForm(Form):
-    def __init__(self, window: "Window", shot: Shot) -> None:
+    def __init__(self, window: "Window", shot: Snapshot) -> None:
         super().__init__(window, shot, window.canvas.paint_overlays)
         explanation = "PNG is made of pixels. SVG and PDF stay sharp at any size."
         self._format = self._combo("format", "Format", explanation, ["PNG", "SVG", "PDF"])
@@ -174,7 +174,7 @@ class PictureForm(Form):
 
 
 class AnimationForm(Form):
-    def __init__(self, window: "Window", shot: Shot) -> None:
+    def __init__(self, window: "Window", shot: Snapshot) -> None:
         super().__init__(window, shot, None)
         self.range = [0.01, 100.0]
         self._subject = self._combo(

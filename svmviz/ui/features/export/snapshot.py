@@ -13,11 +13,11 @@ from svmviz.figure.figure import Figure, draw
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
-from svmviz.live.pipeline import Follower, Pipeline
+from svmviz.live.pipeline import IncrementalSolver, Pipeline
 from svmviz.live.timeline import Timeline
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.features.files.tasks import Report
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def _await_solver(report: Report) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class Snapshot:
     scene: Scene
     view: View | None
     shown: Outcome | None  # None while the canvas is still solving
@@ -52,9 +52,9 @@ class Shot:
         if self.shown:
             return self.shown
         _await_solver(report)
-        return _finish(Follower().outcome(self.scene), report)
+        return _finish(IncrementalSolver().outcome(self.scene), report)
 
-    def figure(self, paper: Paper, report: Report) -> Figure:
+    def figure(self, paper: PageSetup, report: Report) -> Figure:
         if self.shown and not (self.shown.on_plane and self.shown.fit):
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
             return _finish(draw(self.shown, paper.viewport(self.shown, self.view)), report)
@@ -62,14 +62,16 @@ class Shot:
         fit = self.shown.fit if self.shown else None
         return _finish(paper.compose(Pipeline(), self.scene, self.view, fit, self.selected), report)
 
-    def sweep(self, paper: Paper, low: float, high: float, frames: int, report: Report) -> Iterator[Figure]:
+    def sweep(
+        self, paper: PageSetup, low: float, high: float, frames: int, report: Report
+    ) -> Iterator[Figure]:
         _await_solver(report)
         pipeline = Pipeline()
         for index, C in enumerate(np.geomspace(low, high, frames).tolist()):
             scene = replace(self.scene, settings=replace(self.scene.settings, C=C))
             yield self._frame(paper, pipeline, scene, None, report, index / frames)
 
-    def run(self, paper: Paper, frames: int, report: Report) -> Iterator[Figure]:
+    def run(self, paper: PageSetup, frames: int, report: Report) -> Iterator[Figure]:
         """Early steps change the most, so they are shown one by one and later ones ever further apart."""
         _await_solver(report)
         timeline, pipeline = Timeline(self.scene), Pipeline()
@@ -84,7 +86,13 @@ class Shot:
             yield self._frame(paper, pipeline, self.scene, moment.fit, report, index / frames)
 
     def _frame(
-        self, paper: Paper, pipeline: Pipeline, scene: Scene, fit: Fit | None, report: Report, share: float
+        self,
+        paper: PageSetup,
+        pipeline: Pipeline,
+        scene: Scene,
+        fit: Fit | None,
+        report: Report,
+        share: float,
     ) -> Figure:
         """Items that the model places move with it, so their view is fitted to each frame."""
         view = self.view if scene.is_plane else None

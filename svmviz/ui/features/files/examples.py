@@ -12,7 +12,7 @@ from svmviz.scene import structured
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs
 from svmviz.ui.features.files.origin import Origin
-from svmviz.ui.features.files.save_controller import Keeper
+from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Task
 from svmviz.ui.widgets import tip
 
@@ -35,7 +35,7 @@ GENERATED: dict[Kind, tuple[str, str]] = {
 def _open(window: "Window", title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
     def made(scene: Scene) -> None:
         origin = Origin(title, scene, notes=notes)
-        Keeper.of(window).offer(
+        SaveController.of(window).offer(
             scene, origin, "opening an example", lambda: window.banner.notify(" ".join(notes))
         )
 

@@ -23,7 +23,7 @@ _BARE = dict.fromkeys(("boundary", "margins", "support", "slack", "mistakes", "p
 
 
 @dataclass(frozen=True)
-class Wish:
+class ImportOptions:
     """None is left to the file."""
 
     label: str | int | None = None
@@ -36,7 +36,7 @@ class Wish:
     standardize: bool | None = None
 
     @classmethod
-    def of(cls, choices: data.Choices) -> "Wish":
+    def of(cls, choices: data.Choices) -> "ImportOptions":
         return cls(
             choices.label,
             choices.task,
@@ -49,9 +49,9 @@ class Wish:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class ImportPlan:
     seen: data.Preview
-    wish: Wish  # with all that was left to the file filled in
+    wish: ImportOptions  # with all that was left to the file filled in
     layouts: tuple[Layout, ...]  # those that the file allows; none unless its items are numbers
     column_options: tuple[str, ...]
     scales_differ: bool
@@ -104,7 +104,7 @@ def _sketch(scene: Scene) -> Scene | None:
     return replace(scene, points=points, feature_names=names, layers=layers)
 
 
-def _classes(seen: data.Preview, wish: Wish) -> tuple[str | None, str | None]:
+def _classes(seen: data.Preview, wish: ImportOptions) -> tuple[str | None, str | None]:
     names = list(seen.classes)
     if len(names) < 2:
         return None, None
@@ -121,7 +121,7 @@ def _layouts(seen: data.Preview) -> tuple[Layout, ...]:
     return ("columns", "components", "all") if len(seen.features) > 2 else ("columns",)
 
 
-def make(source: data.Source, wish: Wish, overrides: Mapping[str, Any]) -> Plan:
+def make(source: data.Source, wish: ImportOptions, overrides: Mapping[str, Any]) -> ImportPlan:
     """Raises InputError if the label or the task cannot be; any other fault is in the plan."""
     seen = data.preview(source, data.Choices(label=wish.label, features=wish.pool, task=wish.task))
     layouts: tuple[Layout, ...] = ()
@@ -143,8 +143,8 @@ def make(source: data.Source, wish: Wish, overrides: Mapping[str, Any]) -> Plan:
     differ = scales_differ([column for column in numbers if len(column)])
     standardize = bool(layouts) and (differ if wish.standardize is None else wish.standardize)
     positive, negative = _classes(seen, wish)
-    filled = Wish(seen.label, seen.task, wish.pool, layout, columns, positive, negative, standardize)
-    plan = Plan(seen, filled, layouts, options, differ)
+    filled = ImportOptions(seen.label, seen.task, wish.pool, layout, columns, positive, negative, standardize)
+    plan = ImportPlan(seen, filled, layouts, options, differ)
     # What the reader would choose by itself is left to it, so that its notes give the reasons.
     as_read = features == seen.features and wish.pool is None and seen.question is None
     choices = data.Choices(

@@ -9,13 +9,13 @@ from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files.import_plan import Plan, Wish, cause, make, scene_of
+from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make, scene_of
 
 PASTED = "The pasted text"
 
 
 @dataclass(frozen=True)
-class Order:
+class OpenRequest:
     what: Path | str  # a file or folder, or pasted text
     choices: data.Choices = field(default_factory=data.Choices)
     overrides: Mapping[str, Any] = field(default_factory=dict)  # settings
@@ -35,16 +35,16 @@ class Loaded:
 
 
 @dataclass(frozen=True, eq=False)
-class Undecided:
+class NeedsChoices:
     source: data.Source
-    wish: Wish
-    plan: Plan
+    wish: ImportOptions
+    plan: ImportPlan
     question: str = ""
 
 
-def _decide(source: data.Source, order: Order) -> Loaded | Undecided:
-    wish, question = Wish.of(order.choices), ""
-    if replace(wish, task=None) != Wish() and not order.previewed:
+def _decide(source: data.Source, order: OpenRequest) -> Loaded | NeedsChoices:
+    wish, question = ImportOptions.of(order.choices), ""
+    if replace(wish, task=None) != ImportOptions() and not order.previewed:
         # Choices from the command line mean what they mean to `fit`.
         try:
             return Loaded(*scene_of(source, order.choices, order.overrides))
@@ -53,13 +53,13 @@ def _decide(source: data.Source, order: Order) -> Loaded | Undecided:
             wish = replace(wish, **{"pool" if error.field == "features" else error.field: None})  # type: ignore[arg-type]
     plan = make(source, wish, order.overrides)
     if plan.seen.has_choice or question or order.previewed:
-        return Undecided(source, wish, plan, question)
+        return NeedsChoices(source, wish, plan, question)
     if plan.scene is None:
         raise InputError(plan.fault)
     return Loaded(plan.scene, plan.notes)
 
 
-def load(order: Order, progress: Callable[[float], None]) -> Loaded | Undecided | data.Ambiguous:
+def load(order: OpenRequest, progress: Callable[[float], None]) -> Loaded | NeedsChoices | data.Ambiguous:
     """The last is a question that must be answered before the file can be parsed."""
     if isinstance(order.what, Path) and scene_format.is_scene(order.what):
         digest = atomic.digest(order.what)  # first, so that a change during the reading counts as one

@@ -13,7 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs, recent
 from svmviz.ui.features.files.origin import Origin
-from svmviz.ui.features.files.save_controller import Keeper
+from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.widgets import tip
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _contents(mime: QMimeData | None) -> list[Path] | list[str]:
 class FileMenu(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self._keeper = window, Keeper(window)
+        self._window, self._keeper = window, SaveController(window)
         keeper, add, menu = self._keeper, window.add_command, window.menus["File"]
         add("new", "File", "New", self._new, "Ctrl+N", tip="An empty plane")
         add(
@@ -78,9 +78,9 @@ class FileMenu(QObject):
 
     def open(self, what: Path | str, **details: Any) -> None:
         """A file or a folder, or text that holds a table."""
-        from svmviz.ui.features.files.loading import Order
+        from svmviz.ui.features.files.loading import OpenRequest
 
-        self._opener.open(Order(what, **details))
+        self._opener.open(OpenRequest(what, **details))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent) or not (contents := _contents(event.mimeData())):

@@ -11,10 +11,10 @@ from svmviz.figure.numerals import count
 from svmviz.files.data import Ambiguous
 from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.ui.features.files import dialogs, recent
-from svmviz.ui.features.files.loading import Loaded, Order, Undecided, load
+from svmviz.ui.features.files.loading import Loaded, NeedsChoices, OpenRequest, load
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.preview import PreviewDialog
-from svmviz.ui.features.files.save_controller import Keeper
+from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Task
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Opener:
         self._window = window
         self._task: Task | None = None
 
-    def open(self, order: Order) -> None:
+    def open(self, order: OpenRequest) -> None:
         """It takes the place of any load that is still running."""
         if self._task and self._task.busy:
             self._task.cancel()
@@ -51,13 +51,13 @@ class Opener:
             window, f"Reading {order.name}…", partial(load, order), partial(self._read, order), failed
         )
 
-    def _again(self, order: Order, **choices: Any) -> None:
+    def _again(self, order: OpenRequest, **choices: Any) -> None:
         self.open(replace(order, choices=replace(order.choices, **choices)))
 
-    def _read(self, order: Order, result: Loaded | Undecided | Ambiguous) -> None:
+    def _read(self, order: OpenRequest, result: Loaded | NeedsChoices | Ambiguous) -> None:
         if isinstance(result, Loaded):
             self._show(order, result)
-        elif isinstance(result, Undecided):
+        elif isinstance(result, NeedsChoices):
             self._preview(order, result)
         else:
             field, options = result.field, result.options
@@ -66,7 +66,7 @@ class Opener:
                 self._window, result.cause, texts, lambda at: self._again(order, **{field: options[at]})
             )
 
-    def _preview(self, order: Order, undecided: Undecided) -> None:
+    def _preview(self, order: OpenRequest, undecided: NeedsChoices) -> None:
         dialog = PreviewDialog(self._window, order, undecided)
 
         def accepted() -> None:
@@ -81,7 +81,7 @@ class Opener:
         dialog.parsing_chosen.connect(read_again)
         dialogs.present(dialog, "preview", f"Open {order.name}")
 
-    def _show(self, order: Order, loaded: Loaded) -> None:
+    def _show(self, order: OpenRequest, loaded: Loaded) -> None:
         window, scene, notes = self._window, loaded.scene, loaded.notes
         path = order.what.absolute() if isinstance(order.what, Path) else None
         if loaded.saved:
@@ -99,6 +99,6 @@ class Opener:
                     ("All notes", lambda: dialogs.show_notes(window, order.name, notes)),
                 )
 
-        Keeper.of(window).offer(
+        SaveController.of(window).offer(
             scene, origin, f"opening {shortened(order.name, 30)}" if path else "pasting", shown
         )

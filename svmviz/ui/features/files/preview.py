@@ -27,10 +27,10 @@ from svmviz.files.data.labels import holds_classes
 from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files import dialogs
-from svmviz.ui.features.files.import_plan import Plan, cause, make
-from svmviz.ui.features.files.loading import Order, Undecided
+from svmviz.ui.features.files.import_plan import ImportPlan, cause, make
+from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
 from svmviz.ui.features.files.tasks import Latest
-from svmviz.ui.picture.page_setup import Paper
+from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import Label, describe, named, set_tone
 
@@ -40,12 +40,12 @@ if TYPE_CHECKING:
 MOST_CLASSES = 500  # that are listed
 
 
-class Sketch(QWidget):
+class PointsPreview(QWidget):
     """The points with no model. Items that are not numbers are listed."""
 
     def __init__(self, style: Style) -> None:
         super().__init__()
-        self.plan: Plan | None = None
+        self.plan: ImportPlan | None = None
         self._style = Style(style.theme)
         self.setAccessibleName("Preview of the points")
         self.setMinimumSize(420, 310)
@@ -54,7 +54,7 @@ class Sketch(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self._style.theme.paper))
             if self.plan and self.plan.sketch:
-                paper = Paper((self.width(), self.height()), self._style)
+                paper = PageSetup((self.width(), self.height()), self._style)
                 paper.paint(painter, Figure(Outcome(self.plan.sketch)), vector=False)
             elif self.plan and self.plan.scene:
                 self._list(painter, self.plan.scene)
@@ -73,7 +73,7 @@ class Sketch(QWidget):
 class PreviewDialog(QDialog):
     parsing_chosen = Signal(str, str)  # a field of the choices and its value; the file must be read again
 
-    def __init__(self, window: "Window", order: Order, undecided: Undecided) -> None:
+    def __init__(self, window: "Window", order: OpenRequest, undecided: NeedsChoices) -> None:
         super().__init__(window)
         self.plan = undecided.plan  # the one that is shown
         self._source, self._wish, self._overrides = undecided.source, undecided.wish, order.overrides
@@ -107,7 +107,7 @@ class PreviewDialog(QDialog):
         self._message = named(Label(wrap=True), "open_message")
         self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._form.addRow(self._message)
-        self._sketch = named(Sketch(window.document.style), "open_sketch")
+        self._sketch = named(PointsPreview(window.document.style), "open_sketch")
         self._notes = dialogs.notes_box()
         self._notes.setFixedHeight(7 * self.fontMetrics().lineSpacing() + 12)
         self._summary = named(Label(tone="muted"), "open_summary")
@@ -195,7 +195,7 @@ class PreviewDialog(QDialog):
         self._wish = replace(self._wish, **changes)
         source, wish, overrides = self._source, self._wish, self._overrides
 
-        def work(_: object) -> Plan:
+        def work(_: object) -> ImportPlan:
             try:
                 return make(source, wish, overrides)
             except InputError as error:
@@ -215,7 +215,7 @@ class PreviewDialog(QDialog):
         self._sketch.plan = None
         self._sketch.update()
 
-    def _show(self, plan: Plan) -> None:
+    def _show(self, plan: ImportPlan) -> None:
         self.plan = self._sketch.plan = plan
         self._sketch.update()
         self._show_choices(plan)
@@ -237,7 +237,7 @@ class PreviewDialog(QDialog):
         else:
             self._say("The canvas will place the points as the model sees them, in feature space.", "muted")
 
-    def _show_choices(self, plan: Plan) -> None:
+    def _show_choices(self, plan: ImportPlan) -> None:
         seen, wish = plan.seen, plan.wish
         self._fill(
             self._task, {name: model_type.title for name, model_type in MODEL_TYPES.items()}, seen.task

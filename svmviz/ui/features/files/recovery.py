@@ -10,7 +10,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui import app
 from svmviz.ui.features.files import dialogs
 from svmviz.ui.features.files.origin import Origin
-from svmviz.ui.features.files.save_controller import Keeper
+from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Task
 
 if TYPE_CHECKING:
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 def _restore(window: "Window", slot: Slot, here: bool) -> None:
     def loaded(scene: Scene) -> None:
-        target = window if here and not Keeper.of(window).modified else app.show(Scene(), {}, block=False)
-        keeper = Keeper.of(target)
+        target = (
+            window if here and not SaveController.of(window).modified else app.show(Scene(), {}, block=False)
+        )
+        keeper = SaveController.of(target)
         keeper.offer(scene, Origin(**slot.title._asdict()), "recovery")
         keeper.writer.adopt(slot)
         target.banner.notify("Your unsaved work is back. Save it to keep it.")
@@ -35,7 +37,7 @@ def _restore(window: "Window", slot: Slot, here: bool) -> None:
         except errors.EXPECTED as error:
             failed(errors.sentence(error))
         else:
-            Keeper.of(window).autosaver.adopt(slot)
+            SaveController.of(window).autosaver.adopt(slot)
         return
     Task(window, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, cancellable=False)
 

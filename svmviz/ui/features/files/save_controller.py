@@ -27,7 +27,7 @@ def _nothing() -> None:
     """What follows a save or an answer when nothing has to."""
 
 
-class Keeper(QObject):
+class SaveController(QObject):
     origin_changed = Signal()
     _autosave_failed = Signal(str)
 
@@ -53,7 +53,7 @@ class Keeper(QObject):
         self._refresh()
 
     @classmethod
-    def of(cls, window: "Window") -> "Keeper":
+    def of(cls, window: "Window") -> "SaveController":
         keeper = window.findChild(cls)
         assert keeper is not None
         return keeper

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from svmviz.lessons.draft import LessonDraft, dumps
 from svmviz.lessons.lesson import Lesson
-from svmviz.lessons.writer import Draft, writing
+from svmviz.lessons.writer import Draft, write_lesson
 from svmviz.ui.features.files import dialogs
 from svmviz.ui.features.lessons import DRAFT_SUFFIX
 from svmviz.ui.features.lessons.errand import Errand
@@ -91,7 +91,7 @@ class Builder(QDialog):
             then() if then else self._play(lesson)
 
         self.problem.clear()
-        self.errand.run(writing(*draft, path), saved)
+        self.errand.run(write_lesson(*draft, path), saved)
 
     @property
     def _draft(self) -> LessonDraft:

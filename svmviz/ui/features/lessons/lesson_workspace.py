@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from svmviz.engine.arrays import Ints
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View
-from svmviz.ui.paint.context import Page
-from svmviz.ui.shell import LEFT, Dock, Narrowing
+from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.shell import LEFT, Dock, Restriction
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
@@ -27,7 +27,7 @@ class _Belongings:
     docks: dict[str, QSize]  # those in front of their tabs come last
 
 
-class Stage(QObject):
+class LessonWorkspace(QObject):
     def __init__(self, window: "Window", page: Callable[[int], None]) -> None:
         super().__init__(window)
         self._window, self._document, self._page = window, window.document, page
@@ -87,7 +87,7 @@ class Stage(QObject):
 
     def narrow(self, controls: Collection[str], numbers: Collection[str]) -> None:
         numbers = [key for key in numbers if key != "tool"]
-        self._window.narrow("lesson", Narrowing(controls, numbers, self._page))
+        self._window.narrow("lesson", Restriction(controls, numbers, self._page))
 
     def show_docks(self, names: Collection[str]) -> None:
         window = self._window
@@ -118,7 +118,7 @@ class Stage(QObject):
             self._window.canvas.set_view(self._view)
             self._window.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
 
-    def _draw_marks(self, page: Page) -> None:
+    def _draw_marks(self, page: PaintContext) -> None:
         # Slack values stand on a point's right, and the numbers of ranked items on either side.
         offset = page.style.scale * np.array([-25, -13] if page.outcome.model_type.has_pairs else [-29, -3])
         for name, number in self.marks.items():

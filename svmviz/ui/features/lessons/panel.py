@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
-from svmviz.lessons.step_content import Telling, telling
+from svmviz.lessons.step_content import StepContent, step_content
 from svmviz.live.background import Steps
 from svmviz.ui.computation import Computation
 from svmviz.ui.features.files.dialogs import complain
@@ -17,7 +17,7 @@ from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
-from svmviz.ui.throttle import Pace
+from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class LessonPanel(QWidget):
         self._window, self._dock, document = window, window.docks["lesson"], window.document
         self.player = player = Player(window)
         self.loading = Errand(self, document, lambda reason: complain(window, reason))
-        self.telling = Telling()
+        self.telling = StepContent()
         self._serial = 0  # of the step on show
         self._place = named(ElidedLabel(tone="muted"), "lesson_place")
         self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -61,7 +61,7 @@ class LessonPanel(QWidget):
         self._tool_place = QVBoxLayout()
         self._scroller = QScrollArea(widgetResizable=True)
         self._work = Computation(document, self._inputs, self._steps, live=True)
-        self._pace = Pace(self, document, self._refresh, 120)
+        self._pace = Throttle(self, document, self._refresh, 120)
         self._lay_out()
         self._work.result.connect(self._take)
         self.options.chosen.connect(player.choose)
@@ -80,7 +80,7 @@ class LessonPanel(QWidget):
 
     def open(self, name: str) -> None:
         """By its number or its file."""
-        self.loading.run(course.finding(name), self.player.begin)
+        self.loading.run(course.find_lesson(name), self.player.begin)
 
     def swap_focus(self) -> None:
         if self.isAncestorOf(self._window.focusWidget()):
@@ -147,7 +147,7 @@ class LessonPanel(QWidget):
         if self._dock.isHidden():
             player.leave()
         elif not player.running:
-            player.begin(player.lesson or finish(course.finding("1")))
+            player.begin(player.lesson or finish(course.find_lesson("1")))
 
     def _inputs(self) -> object:
         player, document = self.player, self._window.document
@@ -157,17 +157,17 @@ class LessonPanel(QWidget):
 
     def _steps(self) -> Steps:
         player, serial = self.player, self._serial
-        work = telling(player.step, player.judge(), player.revealed) if player.running else None
+        work = step_content(player.step, player.judge(), player.revealed) if player.running else None
 
         def tagged() -> Steps:
-            return serial, (yield from work) if work else Telling()
+            return serial, (yield from work) if work else StepContent()
 
         return tagged()
 
     def _refresh(self) -> None:
         self._work.refresh()
 
-    def _take(self, result: tuple[int, Telling]) -> None:
+    def _take(self, result: tuple[int, StepContent]) -> None:
         if result[0] == self._serial:
             self.telling = result[1]
             self._show()
@@ -185,7 +185,7 @@ class LessonPanel(QWidget):
         self.title.setText(player.step.title)
         if player.tool:
             self._tool_place.addWidget(player.tool)
-        self.telling = Telling()
+        self.telling = StepContent()
         self._scroller.verticalScrollBar().setValue(0)
         self._show()
         self._refresh()

@@ -7,15 +7,15 @@ from PySide6.QtCore import QObject, Signal
 from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.lessons import course
-from svmviz.lessons.evaluator import Judge, Solutions
+from svmviz.lessons.evaluator import Evaluator, SolutionCache
 from svmviz.lessons.lesson import Lesson, Step
-from svmviz.lessons.step_content import Verdict, concealed, revealed_scene, staged, verdict
+from svmviz.lessons.step_content import Verdict, concealed, initial_scene, revealed_scene, verdict
 from svmviz.live import jit_warmup
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.errand import Errand
-from svmviz.ui.features.lessons.lesson_workspace import Stage
+from svmviz.ui.features.lessons.lesson_workspace import LessonWorkspace
 from svmviz.ui.features.teaching import TOOLS
 
 if TYPE_CHECKING:
@@ -39,8 +39,8 @@ class Player(QObject):
         self.before: Scene | None = None
         self.errand = Errand(self, self._document, self._failed)
         self.edited_points = EditedPoints(window)
-        self._stage = Stage(window, self.page)
-        self._solutions = Solutions()
+        self._stage = LessonWorkspace(window, self.page)
+        self._solutions = SolutionCache()
         self._starts: list[Scene] = []  # of the steps up to this one
         self._after: Scene | None = None
         self._judged, self._judged_attempt = self._document.scene, ""
@@ -70,11 +70,11 @@ class Player(QObject):
         """The tool's numbers, for comparing. As text, because NaN equals nothing."""
         return repr(self.tool.values()) if self.tool else ""
 
-    def judge(self) -> Judge:
+    def judge(self) -> Evaluator:
         step, tool = self.step, self.tool.values() if self.tool else {}
         document = self._document
         drawn = None if document.watching else document.solved
-        return Judge(document.scene, step.marks, step.change, self.before, tool, drawn, self._solutions)
+        return Evaluator(document.scene, step.marks, step.change, self.before, tool, drawn, self._solutions)
 
     def begin(self, lesson: Lesson) -> None:
         self._stage.enter()
@@ -86,7 +86,7 @@ class Player(QObject):
         if self.running:
             self.running = False
             self._clear()
-            self._starts, self._solutions = [], Solutions()
+            self._starts, self._solutions = [], SolutionCache()
             self._stage.leave()
             self._window.close_dock("lesson")
             # Qt would pass the focus on to a control, where one more Page Down changes the user's scene.
@@ -103,7 +103,7 @@ class Player(QObject):
         elif not self.is_last:
             self._go(self.index + 1)
         elif self.next_lesson:
-            self.begin(finish(course.finding(str(self.next_lesson))))
+            self.begin(finish(course.find_lesson(str(self.next_lesson))))
         else:
             self.leave()
 
@@ -208,9 +208,9 @@ class Player(QObject):
         if index == len(self._starts):
             step = self.lesson.steps[index]
             try:
-                self._starts.append(staged(step, self._document.scene))
+                self._starts.append(initial_scene(step, self._document.scene))
             except InputError:  # the student has brought in items of another kind
-                self._starts.append(staged(step, self._starts[-1]))
+                self._starts.append(initial_scene(step, self._starts[-1]))
         return self._starts[index]
 
     def _go(self, index: int, scene: Scene | None = None) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.teaching import TOOLS
 from svmviz.ui.panels.setting import PARAMETERS
-from svmviz.ui.shell import Narrowing
+from svmviz.ui.shell import Restriction
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
@@ -60,7 +60,7 @@ class Presenter(QObject):
             ]
         for name in self._put_away:
             (window.hide_dock if on else window.open_dock)(name)
-        window.narrow("presenter", Narrowing(CONTROLS, NUMBERS, self._step_c) if on else None)
+        window.narrow("presenter", Restriction(CONTROLS, NUMBERS, self._step_c) if on else None)
         screen = window.screen().geometry()
         scale = min(2.0, max(1.3, round(min(screen.height() / 600, screen.width() / 1000), 1)))
         window.document.restyle(scale=scale if on else 1.0)

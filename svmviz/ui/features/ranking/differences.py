@@ -15,7 +15,7 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.document import Document
 from svmviz.ui.model_view import ModelView
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 
 
@@ -64,7 +64,7 @@ class Differences(ModelView):
         if not (np.array_equal(before, picture.figure.outcome.places) or self.document.history.in_gesture):
             self.canvas.fit_to_data()
 
-    def _paint(self, page: Page) -> None:
+    def _paint(self, page: PaintContext) -> None:
         origin = page.viewport.to_pixels(np.zeros((1, 2)))
         chosen = np.flatnonzero((self.pairs == (self.document.selected_pair or (-1, -1))).all(axis=1))
         page.arrows(

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QFormLayout, QTabWidget, QVBoxLayout, QWidget
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.captions import item_text
 from svmviz.figure.numerals import number, percent
-from svmviz.figure.outcome import has_slack
+from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.ranking import agreement
 from svmviz.ui.parts import MARGINS, button
 from svmviz.ui.tables import ROOT, Index, Table
-from svmviz.ui.throttle import Pace
+from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ class Order(QWidget):
         column.addLayout(form)
         column.addWidget(tabs)
         column.addWidget(self._differences)
-        Pace(self, document, self.refresh, milliseconds=100)
+        Throttle(self, document, self.refresh, milliseconds=100)
         document.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
@@ -153,11 +153,11 @@ class Order(QWidget):
             "better": lambda _, pair: f"#{outcome.pairs[pair, 0] + 1}",
             "worse": lambda _, pair: f"#{outcome.pairs[pair, 1] + 1}",
             "α": lambda _, pair: number(outcome.alpha[pair], 3) if fit and fit.has_support else "—",
-            "ξ" if has_slack(scene) else "loss": lambda _, pair: number(
-                outcome.slack[pair] * outcome.violators[pair], 3
+            "ξ" if loss_has_margin(scene) else "loss": lambda _, pair: number(
+                outcome.slack[pair] * outcome.has_slack[pair], 3
             ),
         }
-        self.pairs.fill(np.argsort(-outcome.slack * outcome.violators, kind="stable"), columns)
+        self.pairs.fill(np.argsort(-outcome.slack * outcome.has_slack, kind="stable"), columns)
         self._linking = False
         self._follow_selection()
         leads = fit.examples.scores(_rounded(fit.decision))[fit.examples.weights > 0] if fit else np.empty(0)

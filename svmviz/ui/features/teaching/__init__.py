@@ -33,7 +33,7 @@ def install(window: "Window") -> None:
             name,
             "Teaching tools",
             title,
-            late(__name__, "exercise_dock.Host", window, name, TOOLS[name]),
+            late(__name__, "exercise_dock.ExerciseDock", window, name, TOOLS[name]),
             LEFT,
             0.25,
             tip=tip,

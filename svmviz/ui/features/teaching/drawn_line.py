@@ -9,11 +9,11 @@ from svmviz.engine.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, poor_line
 from svmviz.ui.features.teaching.panel import ToolPanel
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.surface import MARGIN_DASHES
 
 
-def rule(page: Page, line: Line, offset: float, pen: QPen) -> Floats:
+def rule(page: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
     """The whole line, moved along its normal. Gives the pixels at which it enters and leaves the view."""
     plane, normal = page.viewport, line.normal
     foot = plane.centre + (offset - line.distances(plane.centre)) * normal
@@ -23,13 +23,13 @@ def rule(page: Page, line: Line, offset: float, pen: QPen) -> Floats:
     return np.vstack(plane.clip(ends[:1], ends[1:], 0.0))
 
 
-def name_rule(page: Page, ends: Floats, text: str, colour: str) -> None:
+def name_rule(page: PaintContext, ends: Floats, text: str, colour: str) -> None:
     if len(ends) and (length := float(np.hypot(*(ends[1] - ends[0])))) > 150 * page.style.scale:
         spot = ends[0] + (ends[1] - ends[0]) * 30 * page.style.scale / length
         page.text(text, spot, colour, 12, bold=True, plate=True)
 
 
-def margins(page: Page, line: Line, width: float) -> None:
+def margins(page: PaintContext, line: Line, width: float) -> None:
     for offset in (-width, width):
         rule(page, line, offset, page.style.pen(page.theme.accent, 1.6, MARGIN_DASHES))
 
@@ -57,6 +57,6 @@ class LinePanel(ToolPanel):
             self.set_attempt(line=[start, end])
         return True
 
-    def draw_line(self, page: Page) -> None:
+    def draw_line(self, page: PaintContext) -> None:
         ends = rule(page, self.line, 0.0, page.style.pen(page.theme.accent, 2.6))
         name_rule(page, ends, "yours", page.theme.accent)

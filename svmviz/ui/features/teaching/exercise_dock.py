@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from svmviz.ui.window import Window
 
 
-class Host(QScrollArea):
+class ExerciseDock(QScrollArea):
     def __init__(self, window: "Window", name: str, start: Callable[["Window"], ToolPanel]) -> None:
         super().__init__(widgetResizable=True)
         self.panel: ToolPanel | None = None

@@ -10,7 +10,7 @@ from shiboken6 import isValid
 from svmviz.engine.arrays import Floats
 from svmviz.scene import edits
 from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 GRIP = 13.0  # pixels
 
 
-class Hand(Tool):
+class ExerciseTool(Tool):
     """Drags the panel's handles, and the scene's points too. It can let go after the panel is destroyed."""
 
     def __init__(self, window: "Window", panel: "ToolPanel") -> None:
@@ -34,7 +34,7 @@ class Hand(Tool):
         self._offset = np.zeros(2)
         self._concealed: frozenset[str] = frozenset()
         for overlay in list(self.canvas.overlays):
-            if isinstance(earlier := getattr(overlay, "__self__", None), Hand):
+            if isinstance(earlier := getattr(overlay, "__self__", None), ExerciseTool):
                 earlier.panel.end()
                 earlier.panel.displaced.emit()
         self.canvas.overlays.append(self._overlay)
@@ -109,11 +109,11 @@ class Hand(Tool):
         self.canvas.repaint_overlays()
         return True
 
-    def _overlay(self, page: Page) -> None:
+    def _overlay(self, page: PaintContext) -> None:
         if self.panel.applies:
             self.panel.draw(page)
 
-    def paint(self, page: Page) -> None:
+    def paint(self, page: PaintContext) -> None:
         pixels, scale, theme = page.viewport.to_pixels(self._handles()), page.style.scale, page.theme
         page.marks(
             Mark("circle", 6.5 * scale, theme.paper, theme.accent, 2.2 * scale),

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QHBoxLayout
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.grading import Line, Verdict, judge_scale, least_yf, reach
+from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import name_rule, rule
 from svmviz.ui.features.teaching.panel import ToolPanel, is_flat
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.surface import MARGIN_DASHES
 from svmviz.ui.widgets import Label, NumberBox, Slider, named
@@ -133,13 +133,13 @@ class Geometry(ToolPanel):
         return [(text,) for text in texts]
 
     def judge(self, fit: Fit) -> Verdict:
-        return judge_scale(self._beta, fit)
+        return grade_scale(self._beta, fit)
 
     def solution(self, fit: Fit) -> dict[str, Any]:
         least = least_yf(fit)
         return {"beta": float(f"{1 / least:.5g}") if least > 1e-12 else 1.0}
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         fit, line = self.fit, self.true_line
         if fit is None or fit.w is None or line is None:
             return
@@ -155,7 +155,7 @@ class Geometry(ToolPanel):
         self._draw_probe(page, line)
         self._draw_arrow(page, line, length)
 
-    def _draw_arrow(self, page: Page, line: Line, length: float) -> None:
+    def _draw_arrow(self, page: PaintContext, line: Line, length: float) -> None:
         """A w that is too long or short to see is drawn to a scale that β leaves alone, so it still grows."""
         plane, scale, colour = page.viewport, page.style.scale, page.theme.ghost
         foot = plane.to_pixels(plane.centre - line.distances(plane.centre) * line.normal)
@@ -172,7 +172,7 @@ class Geometry(ToolPanel):
             spot = foot + min(shown, room) * direction + aside * (half @ np.abs(aside))
             page.text(text, spot, colour, 13, bold=True, plate=True)
 
-    def _draw_probe(self, page: Page, line: Line) -> None:
+    def _draw_probe(self, page: PaintContext, line: Line) -> None:
         distance, scale, colour = float(line.distances(self._probe)), page.style.scale, page.theme.accent
         probe, foot = page.viewport.to_pixels([self._probe, self._probe - distance * line.normal])
         page.segments(probe[None], foot[None], page.style.pen(colour, 2), take_room=True)

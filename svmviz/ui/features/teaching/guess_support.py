@@ -6,10 +6,10 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
-from svmviz.figure.grading import Verdict, judge_support, support_errors
+from svmviz.figure.grading import Verdict, grade_support, support_errors
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.panel import ToolPanel
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 
@@ -79,7 +79,7 @@ class GuessSupport(ToolPanel):
 
     def judge(self, fit: Fit) -> Verdict:
         missing, extra = self._errors(fit)
-        return judge_support(
+        return grade_support(
             len(missing), len(extra), np.array_equal(self._marked(), self.document.outcome.alpha > 0)
         )
 
@@ -87,7 +87,7 @@ class GuessSupport(ToolPanel):
         outcome = self.document.outcome
         return {"ids": outcome.scene.points.ids[outcome.alpha > 0].tolist()}
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         if not len(page.pixels):
             return
         radius, theme = extent(page) + 2.1 * page.radius, page.theme

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.fit import Fit
-from svmviz.figure.grading import Line, Score, Verdict, boundary, judge_line, score
+from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
 from svmviz.ui.features.teaching.panel import KEYS
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import cross_mark
 from svmviz.ui.style import faded
 
@@ -65,12 +65,12 @@ class OwnLine(LinePanel):
         ]
 
     def judge(self, fit: Fit) -> Verdict:
-        return judge_line(self.line, fit)
+        return grade_line(self.line, fit)
 
     def solution(self, fit: Fit) -> dict[str, Any]:
         return {"line": boundary(fit).ends.tolist()}
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         if self._scored and self._scored[1] is page.outcome.fit:
             line, fit, mine = self._scored
             if math.isfinite(mine.margin):
@@ -79,7 +79,7 @@ class OwnLine(LinePanel):
                 self._draw_faults(page, fit, mine)
         self.draw_line(page)
 
-    def _draw_faults(self, page: Page, fit: Fit, mine: Score) -> None:
+    def _draw_faults(self, page: PaintContext, fit: Fit, mine: Score) -> None:
         places, to_pixels = fit.examples.items, page.viewport.to_pixels
         rows = np.flatnonzero(mine.slack > 1e-9)
         if len(rows) <= MOST_MARKED and math.isfinite(mine.margin):

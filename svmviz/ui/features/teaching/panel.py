@@ -13,12 +13,12 @@ from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary
 from svmviz.figure.numerals import number
-from svmviz.figure.preconditions import Lack, lack
+from svmviz.figure.preconditions import UnmetPrecondition, unmet_precondition
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.teaching.exercise_tool import Hand
-from svmviz.ui.features.teaching.precondition_notice import Remedy
-from svmviz.ui.paint.context import Page
+from svmviz.ui.features.teaching.exercise_tool import ExerciseTool
+from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone
 
 if TYPE_CHECKING:
@@ -46,13 +46,13 @@ class ToolPanel(QWidget):
         super().__init__()
         self.document, self.canvas = window.document, window.canvas
         self.revealed = False
-        self._lack: Lack | None = None
+        self._lack: UnmetPrecondition | None = None
         self._fresh = True  # the attempt is still to be laid out for these points
         self._replaced = False
         self._true: tuple[Fit, Line | None] | None = None
         self._checked: Scene | None = None
         self.instruction = Label(wrap=True)
-        self.remedy = Remedy(self.document)
+        self.remedy = PreconditionNotice(self.document)
         self.controls = QVBoxLayout()
         self.table = QWidget()
         self.feedback = named(Label(wrap=True), "tool_feedback")
@@ -66,7 +66,7 @@ class ToolPanel(QWidget):
         self._build()
         self._pace = QTimer(self, interval=150, singleShot=True)
         self._pace.timeout.connect(self._refresh)
-        self._hand = hand = Hand(window, self)
+        self._hand = hand = ExerciseTool(window, self)
         self.destroyed.connect(lambda: hand.leave())
         self.document.replaced.connect(self._points_replaced)
         self.document.scene_changed.connect(self._follow_scene)
@@ -150,7 +150,7 @@ class ToolPanel(QWidget):
     def solution(self, fit: Fit) -> dict[str, Any]:
         raise NotImplementedError
 
-    def draw(self, page: Page) -> None: ...
+    def draw(self, page: PaintContext) -> None: ...
 
     def hidden(self) -> frozenset[str]:
         return frozenset() if self.revealed else SOLUTION
@@ -179,7 +179,7 @@ class ToolPanel(QWidget):
     def fit(self) -> Fit | None:
         """The one on the canvas, finished or not, unless it is left from a scene that the tool cannot use."""
         outcome = self.document.outcome
-        if not self.applies or lack(outcome.scene, self.needs_line, self.needs_optimum):
+        if not self.applies or unmet_precondition(outcome.scene, self.needs_line, self.needs_optimum):
             return None
         return outcome.fit if isinstance(outcome.fit, Fit) else None
 
@@ -199,16 +199,18 @@ class ToolPanel(QWidget):
         self.feedback.clear()
         self._touch()
 
-    def _obstacle(self) -> Lack | None:
+    def _obstacle(self) -> UnmetPrecondition | None:
         fit, outcome = self.fit, self.document.outcome
         if self._lack or fit is None:
-            return self._lack or (Lack(outcome.hint) if outcome.hint else None)
+            return self._lack or (UnmetPrecondition(outcome.hint) if outcome.hint else None)
         if fit.status == "not_separable":
             return self.remedy.soft_margin()
         if self.needs_optimum and fit.status not in ("optimal", "running"):
-            return Lack(f"This needs the optimum, and the fit is {fit.status}. {fit.note}".strip())
+            return UnmetPrecondition(
+                f"This needs the optimum, and the fit is {fit.status}. {fit.note}".strip()
+            )
         if self.needs_line and fit.status != "running" and is_flat(fit):
-            return Lack("Here the best w is 0, so there is no boundary. Move some points.")
+            return UnmetPrecondition("Here the best w is 0, so there is no boundary. Move some points.")
         return None
 
     def _button(self, name: str, text: str, explanation: str, run: Any) -> QPushButton:
@@ -264,7 +266,7 @@ class ToolPanel(QWidget):
         if not self._hand.active:
             return
         scene, earlier = self.document.scene, self._lack
-        self._lack = lack(scene, self.needs_line, self.needs_optimum)
+        self._lack = unmet_precondition(scene, self.needs_line, self.needs_optimum)
         if self._lack:
             self._hand.give_back()
         else:

@@ -8,11 +8,11 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.grading import Line, Verdict, boundary, judge_margins, reach
+from svmviz.figure.grading import Line, Verdict, boundary, grade_margins, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
 from svmviz.ui.features.teaching.panel import KEYS, SOLUTION
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 
 
 class PlaceMargins(LinePanel):
@@ -83,12 +83,12 @@ class PlaceMargins(LinePanel):
         return [(number(k * values["my_margin"]), self.secret(k * values["best_margin"])) for k in (1, 2)]
 
     def judge(self, fit: Fit) -> Verdict:
-        return judge_margins(self.line if self._hard else None, self._margin, fit)
+        return grade_margins(self.line if self._hard else None, self._margin, fit)
 
     def solution(self, fit: Fit) -> dict[str, Any]:
         return {"line": boundary(fit).ends.tolist(), "margin": fit.margin}
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         if line := self._boundary():
             margins(page, line, self._margin)
         if self._hard:

@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
-from svmviz.figure.preconditions import Lack
+from svmviz.figure.preconditions import UnmetPrecondition
 from svmviz.scene import edits
 from svmviz.ui.document import Document
 from svmviz.ui.widgets import Label, describe, named
 
 
-class Remedy(QWidget):
+class PreconditionNotice(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._lack: Lack | None = None
+        self._lack: UnmetPrecondition | None = None
         self.label = Label(tone="warning", wrap=True)
         self.button = named(QPushButton(), "tool_fix")
         self.button.clicked.connect(self._fix)
@@ -23,13 +23,13 @@ class Remedy(QWidget):
         column.addWidget(self.label)
         column.addWidget(self.button)
 
-    def soft_margin(self) -> Lack:
+    def soft_margin(self) -> UnmetPrecondition:
         soften = partial(edits.configure, C=self._document.last_finite_c)
-        return Lack(
+        return UnmetPrecondition(
             "No boundary separates these points, so there is no hard margin.", "Use a soft margin", soften
         )
 
-    def show_lack(self, lack: Lack | None) -> None:
+    def show_lack(self, lack: UnmetPrecondition | None) -> None:
         self._lack = lack
         self.setVisible(lack is not None)
         self.label.setText(lack.sentence if lack else "")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from svmviz.figure.outcome import Outcome, has_support
-from svmviz.figure.removal import story, without
+from svmviz.figure.removal import removal_summary, without
 from svmviz.live.pipeline import same_problem
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class _Narrator(QObject):
         if same_problem(document.scene, self._scene):
             if not (document.solved or document.at_rest):
                 return
-            self._window.banner.notify(story(self._before, document.outcome, self._support))
+            self._window.banner.notify(removal_summary(self._before, document.outcome, self._support))
         document.figure_changed.disconnect(self._listen)
         self.deleteLater()
 

@@ -19,14 +19,14 @@ from PySide6.QtWidgets import (
 
 from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
-from svmviz.figure.preconditions import Lack, lack, small_example
+from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_precondition
 from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.live.background import Progress, Steps
 from svmviz.ui.computation import Computation
 from svmviz.ui.document import Document
-from svmviz.ui.features.teaching.precondition_notice import Remedy
-from svmviz.ui.formula import Paragraph, Working
-from svmviz.ui.paint.context import Page
+from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
+from svmviz.ui.formula import EquationLine, Paragraph
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.points import extent
 from svmviz.ui.widgets import Label, describe, named, set_tone
 
@@ -51,7 +51,7 @@ def _steps(fit: Fit | None) -> Steps:
 @dataclass(frozen=True)
 class _Row:
     widget: QWidget
-    formula: Working
+    formula: EquationLine
     remark: Label
 
     def show(self, line: Line | None) -> None:
@@ -80,7 +80,7 @@ class _Section(QWidget):
 
     def show_lines(self, lines: tuple[Line, ...]) -> None:
         while len(self.rows) < len(lines):
-            row = _Row(QWidget(), Working(self._document), Label())
+            row = _Row(QWidget(), EquationLine(self._document), Label())
             row.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             layout = QHBoxLayout(row.widget)
             layout.setContentsMargins(6, 0, 0, 0)
@@ -98,7 +98,7 @@ class WorkedSolution(QWidget):
         self.worked: Worked | None = None
         self.sections: list[_Section] = []
         self._window, self._document = window, window.document
-        self.remedy = Remedy(self._document)
+        self.remedy = PreconditionNotice(self._document)
         self._work = Computation(self._document, self._fit, lambda: _steps(self._fit()))
         self._copy = named(QPushButton("Copy as LaTeX"), "copy_latex")
         self._copy.setEnabled(False)
@@ -135,20 +135,20 @@ class WorkedSolution(QWidget):
             self._window.canvas.overlays.remove(self._name_points)
             self._window.canvas.repaint_overlays()
 
-    def _lack(self) -> Lack | None:
+    def _lack(self) -> UnmetPrecondition | None:
         scene, solved = self._document.scene, self._document.solved
-        if found := lack(scene, optimum=True):
+        if found := unmet_precondition(scene, optimum=True):
             return found
         size = np.count_nonzero(scene.points.weights[~scene.points.held_out])
         if size > MAX_POINTS:
             sentence = f"A worked solution is for at most {MAX_POINTS} points, and there are {size:,}."
-            return Lack(sentence, "Use a small example", small_example, True)
+            return UnmetPrecondition(sentence, "Use a small example", small_example, True)
         if "numbers" in self._document.concealed:
-            return Lack("The solution is hidden until you reveal it.")
+            return UnmetPrecondition("The solution is hidden until you reveal it.")
         if solved and solved.fit and solved.fit.status == "not_separable":
             return self.remedy.soft_margin()
         reason = obstacle(solved.machine) if solved and solved.machine else self._document.outcome.hint
-        return Lack(reason) if reason else None
+        return UnmetPrecondition(reason) if reason else None
 
     def _fit(self) -> Fit | None:
         solved = self._document.solved
@@ -192,7 +192,7 @@ class WorkedSolution(QWidget):
     def _restyle(self) -> None:
         self.setStyleSheet(f"QWidget {{ font-size: {self._document.style.font(13).pixelSize()}px; }}")
 
-    def _name_points(self, page: Page) -> None:
+    def _name_points(self, page: PaintContext) -> None:
         """By the numbers that the formulas give them."""
         rows = page.outcome.rows
         if self.worked is None or rows is None or not len(page.pixels):

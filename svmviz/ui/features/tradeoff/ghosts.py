@@ -13,7 +13,7 @@ from svmviz.live.pipeline import same_problem
 from svmviz.scene import edits
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training
+from svmviz.scene.training import training_split
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
@@ -24,7 +24,7 @@ def pinned(scene: Scene, following: bool = False) -> Scene:
 
     A following ghost keeps no points of its own, so it is trained on those of the scene.
     """
-    training(scene)
+    training_split(scene)
     if not scene.is_plane:
         raise InputError(
             "Only a model of points in the plane can be pinned: here each model has its own axes."

@@ -15,7 +15,7 @@ from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
 from svmviz.live.pipeline import Pipeline
-from svmviz.scene.training import testing
+from svmviz.scene.training import held_out_split
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.document import Document
@@ -37,7 +37,7 @@ def _key_numbers(outcome: Outcome) -> str:
     if fit.has_support:
         shape.append(count(int(np.count_nonzero(fit.alpha)), model_type.support_noun))
     errors = [f"training {model_type.error_name} {error_text(fit.error, model_type)}"]
-    if test := testing(outcome.scene):
+    if test := held_out_split(outcome.scene):
         errors.append(
             f"test {error_text(fit.model_type.error(test.examples, outcome.decision[test.rows]), model_type)}"
         )

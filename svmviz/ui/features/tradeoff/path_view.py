@@ -9,12 +9,12 @@ from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout
 
 from svmviz.engine.model_type import ModelType
-from svmviz.engine.selection.c_path import WIDE_GAP, CPath, readings
+from svmviz.engine.selection.c_path import WIDE_GAP, CPath, path_values
 from svmviz.figure.numerals import count, number, percent
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import PATH_CS, TOO_FEW, Study, path_job, problem_without
-from svmviz.scene.training import testing
+from svmviz.scene.training import held_out_split
 from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, nearest, power_of
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.sweep import Sweep
@@ -28,11 +28,11 @@ if TYPE_CHECKING:
 
 def _on_canvas(outcome: Outcome) -> dict[str, float]:
     """What the curves would read at the very C of the canvas's model. Only cross-validation is left out."""
-    fit, test = outcome.machine, testing(outcome.scene)
+    fit, test = outcome.machine, held_out_split(outcome.scene)
     if fit is None:
         return {}
     error = fit.model_type.error(test.examples, outcome.decision[test.rows]) if test else math.nan
-    return {**readings(fit), "test_error": error}
+    return {**path_values(fit), "test_error": error}
 
 
 def _text(series: Series, values: dict[str, float], model_type: ModelType) -> str:

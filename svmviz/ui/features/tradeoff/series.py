@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QPen
 
 from svmviz.engine.registry import has_margin
-from svmviz.figure.outcome import has_slack, has_support
+from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.scene import Scene
 from svmviz.ui.style import Style
 
@@ -75,7 +75,7 @@ def series_of(scene: Scene) -> list[Series]:
         Series(
             "loss_term",
             "terms",
-            "Slack cost C·Σξ" if has_slack(scene) else "Loss C·Σ loss",
+            "Slack cost C·Σξ" if loss_has_margin(scene) else "Loss C·Σ loss",
             "The second term of the objective. Its axis is logarithmic, so the curve leaves it to reach 0.",
             3,
             (3, 1.5),

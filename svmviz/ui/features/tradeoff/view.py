@@ -12,7 +12,7 @@ from svmviz.live.tradeoff import problem_without
 from svmviz.scene.scene import Scene
 from svmviz.ui.computation import HIDDEN, Computation, telling
 from svmviz.ui.parts import MARGINS, sentence
-from svmviz.ui.throttle import Pace
+from svmviz.ui.throttle import Throttle
 
 if TYPE_CHECKING:
     from svmviz.ui.window import Window
@@ -52,7 +52,7 @@ class View(QScrollArea):
         self.column.setContentsMargins(MARGINS)
         self.column.setSpacing(4)
         self.setWidget(content)
-        self.pace = Pace(self, self.document, self._catch_up, pause_ms)
+        self.pace = Throttle(self, self.document, self._catch_up, pause_ms)
         self.document.scene_changed.connect(self.changed)
         self.document.style_changed.connect(self._restyle)
 

@@ -12,7 +12,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport, squared, ticks
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.document import Document
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.plot import Plot, set_margins
 from svmviz.ui.style import faded
@@ -26,7 +26,9 @@ Entry = tuple[Mark | QPen, str]
 Ticks = list[tuple[float, str]]
 
 
-def key(page: Page, rows: Sequence[Sequence[Entry]], left: float, top: float, plate: bool = False) -> None:
+def key(
+    page: PaintContext, rows: Sequence[Sequence[Entry]], left: float, top: float, plate: bool = False
+) -> None:
     scale, painter = page.style.scale, page.painter
     for index, row in enumerate(rows):
         x, y = left, top + (index + 0.5) * KEY_ROW * scale
@@ -44,7 +46,7 @@ def key(page: Page, rows: Sequence[Sequence[Entry]], left: float, top: float, pl
             x += width + 33 * scale
 
 
-def rules(page: Page, pen: QPen, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
+def rules(page: PaintContext, pen: QPen, xs: Sequence[float] = (), ys: Sequence[float] = ()) -> None:
     """Upright and level lines right across the view."""
     left, right, bottom, top = page.viewport.view
     lines = [[(x, bottom), (x, top)] for x in xs] + [[(left, y), (right, y)] for y in ys]
@@ -85,7 +87,7 @@ class Chart(Plot):
         view, width, height = self.view or (0.0, 1.0, 0.0, 1.0), max(width, 20.0), max(height, 20.0)
         return Viewport(squared(view, width, height) if self.equal else view, width, height, x, y)
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         raise NotImplementedError
 
     def entries(self) -> list[list[Entry]]:
@@ -107,7 +109,7 @@ class Chart(Plot):
             return
         painter.save()
         painter.resetTransform()
-        page = Page(painter, _BLANK, self.plane, self.document.style)
+        page = PaintContext(painter, _BLANK, self.plane, self.document.style)
         key(page, self.entries(), 10 * page.style.scale, 3)
         painter.setClipRect(page.rect.adjusted(-1, -4, 4, 1))
         self.draw(page)

@@ -13,7 +13,7 @@ from svmviz.engine.registry import SOLVERS
 from svmviz.live.race import Trace
 from svmviz.ui.features.watch import player_of
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.plot import decade
@@ -40,7 +40,7 @@ def solver_colour(style: Style, solver: str) -> str:
     return style.theme.series[list(SOLVERS).index(solver)]
 
 
-class Track(Chart):
+class ConvergenceChart(Chart):
     """Traces against log steps or log time, with a cursor at the watched step."""
 
     def __init__(self, window: "Window", name: str, explanation: str) -> None:
@@ -56,7 +56,7 @@ class Track(Chart):
     def heights(self) -> tuple[float, float]:
         raise NotImplementedError
 
-    def draw_traces(self, page: Page) -> None:
+    def draw_traces(self, page: PaintContext) -> None:
         raise NotImplementedError
 
     def show_traces(self, traces: dict[str, Trace], watched: str, by_time: bool) -> None:
@@ -74,7 +74,7 @@ class Track(Chart):
         fit = self.document.outcome.fit
         return fit.iterations if fit and self.document.watching and not self.stale else None
 
-    def curve(self, page: Page, trace: Trace, values: Floats, pen: QPen) -> None:
+    def curve(self, page: PaintContext, trace: Trace, values: Floats, pen: QPen) -> None:
         places = np.column_stack([self.along(trace), values])
         finite = np.isfinite(values)
         stretches = np.split(places, np.flatnonzero(np.diff(finite)) + 1)
@@ -84,7 +84,7 @@ class Track(Chart):
             page.viewport.to_pixels(places[finite][-1:]),
         )
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         page.painter.setOpacity(0.3 if self.stale else 1.0)
         self.draw_traces(page)
         step, trace = self.cursor_step, self.traces.get(self.watched)
@@ -103,7 +103,7 @@ class Track(Chart):
         self.mousePressEvent(event)
 
 
-class Objectives(Track):
+class Objectives(ConvergenceChart):
     def __init__(self, window: "Window") -> None:
         super().__init__(
             window, "Primal and dual", "The optimum lies between the present solver's two curves."
@@ -127,13 +127,13 @@ class Objectives(Track):
     def entries(self) -> list[list[Entry]]:
         return [list(zip(self._pens(), ("primal", "dual"), strict=True))]
 
-    def draw_traces(self, page: Page) -> None:
+    def draw_traces(self, page: PaintContext) -> None:
         trace = self.traces[self.watched]
         for values, pen in zip((trace.primal, trace.dual), self._pens(), strict=True):
             self.curve(page, trace, values, pen)
 
 
-class Gaps(Track):
+class Gaps(ConvergenceChart):
     def __init__(self, window: "Window") -> None:
         super().__init__(window, "Duality gap", "Primal minus dual, as a share of the objective.")
         self.name_axes(left="gap")
@@ -147,7 +147,7 @@ class Gaps(Track):
         row: list[Entry] = [(style.pen(style.theme.muted, 1, DASHES), "tolerance")]
         return [row + [(style.pen(style.theme.ink, 1.3), "watched step")] * (self.cursor_step is not None)]
 
-    def draw_traces(self, page: Page) -> None:
+    def draw_traces(self, page: PaintContext) -> None:
         style = page.style
         rules(page, style.pen(page.theme.muted, 1, DASHES), ys=[math.log10(self.document.scene.settings.tol)])
         for name, trace in self.traces.items():

@@ -19,7 +19,7 @@ from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules, short_ticks
 from svmviz.ui.features.watch.linked import LinkedChart, select
 from svmviz.ui.model_view import ModelView
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
@@ -60,7 +60,7 @@ class Stems(LinkedChart):
             row.append((style.pen(style.theme.muted, 1, DASHES), "α = C"))
         return [row]
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         assert self.picture is not None
         dots, limit, style = self.picture.dots, self.picture.limit, page.style
         rules(page, style.pen(page.theme.rule, 1), ys=[0])
@@ -92,7 +92,7 @@ class Balance(Chart):
     def entries(self) -> list[list[Entry]]:
         return [[(self.document.style.pen(self.document.style.theme.ink, 1.2), "Σα")]]
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         assert self.picture is not None
         dots, to_pixels = self.picture.dots, page.viewport.to_pixels
         selected = dots.selected(self.document.selection, None)
@@ -144,7 +144,7 @@ class Terms(Chart):
         style, term = self.document.style, self.picture.model_type.w_term if self.picture else ""
         return [[(style.pen(style.theme.ink, 2.4), f"w = Σ {term}")]]
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         assert self.picture is not None
         dots, style, pixels = self.picture.dots, page.style, page.viewport.to_pixels(self.joints)
         rules(page, style.pen(page.theme.rule, 1), xs=[0], ys=[0] if self.equal else [])

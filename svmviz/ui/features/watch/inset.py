@@ -16,7 +16,7 @@ from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, rules, short_ti
 from svmviz.ui.features.watch.loss_plot import draw_loss, loss_pen, loss_view
 from svmviz.ui.features.watch.overlay import LAMP
 from svmviz.ui.features.watch.player import Frame
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.style import Style, faded
 
@@ -97,7 +97,7 @@ class Box(Chart):
             [(end, f"{'clipped' if clipped else 'end'} {_numbers(self.after[:count])}"), (shade, wall)],
         ]
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         style, theme, to_pixels = page.style, page.theme, page.viewport.to_pixels
         far = 4 * float(np.abs(page.viewport.view).max())
         low, high = to_pixels((0, 0)), to_pixels(np.minimum(self.uppers, far))
@@ -150,7 +150,7 @@ class Tangent(Chart):
             rows.append([(style.pen(style.theme.ghost, 2.6), f"∂loss/∂f = {number(self.step.gradient)}")])
         return rows
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         rules(page, page.style.pen(page.theme.rule, 1), xs=[0])
         draw_loss(page, self.settings, self.settings.loss)
         if self.step is not None:
@@ -194,7 +194,7 @@ class Spread(Chart):
     def _dot(self) -> Mark:
         return Mark("circle", 2.6 * self.document.style.scale, self.document.style.theme.ink, None)
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         walls = [wall for wall in (0, self.limit) if wall < page.viewport.view[3]]
         rules(page, page.style.pen(page.theme.accent, 1.4), ys=walls)
         page.marks(self._dot(), page.viewport.to_pixels(self.places))

@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import Dots, sample
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import Chart
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark, point_mark
 from svmviz.ui.parts import extends, pixel_of
 from svmviz.ui.style import faded
@@ -40,7 +40,7 @@ class LinkedChart(Chart):
             return np.empty(0, np.int64)
         return self.dots.selected(self.document.selection, self.document.selected_pair)
 
-    def draw_dots(self, page: Page, dots: Dots, largest: float = 4.5) -> None:
+    def draw_dots(self, page: PaintContext, dots: Dots, largest: float = 4.5) -> None:
         style, selected = page.style, sample(self.selected)
         radius = style.scale * max(
             2.0, min(largest, round(2 * largest * (100 / len(dots.drawn)) ** 0.25) / 2)

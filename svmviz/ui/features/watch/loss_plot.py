@@ -15,7 +15,7 @@ from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Entry, rules
 from svmviz.ui.features.watch.linked import LinkedChart
 from svmviz.ui.model_view import ModelView
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import named
@@ -40,7 +40,7 @@ def loss_view(settings: Settings, along: Floats) -> View:
     return left, right, -0.07 * top, top
 
 
-def draw_loss(page: Page, settings: Settings, loss: str) -> None:
+def draw_loss(page: PaintContext, settings: Settings, loss: str) -> None:
     left, right = page.viewport.view[:2]
     bends = (-settings.epsilon, 0, 1e-9, settings.epsilon, 1)
     along = np.union1d(np.linspace(left, right, 160), np.clip(bends, left, right))
@@ -74,7 +74,7 @@ class LossChart(LinkedChart):
             row.append((point_mark(style, 0, 4.5 * style.scale, hollow=True), "test"))
         return [row]
 
-    def draw(self, page: Page) -> None:
+    def draw(self, page: PaintContext) -> None:
         assert self.dots is not None
         settings, spots = self.settings, {}
         if not settings.model_type.has_targets:

@@ -10,7 +10,7 @@ from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.numerals import count
 from svmviz.ui.features.watch.chart import Entry, key
 from svmviz.ui.features.watch.player import Frame
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
@@ -27,7 +27,7 @@ def _flag(style: Style, radius: float) -> Mark:
     return Mark("circle", radius, style.theme.paper, style.theme.ghost, 0.7 * radius)
 
 
-def pull(page: Page, frame: Frame) -> tuple[Floats, Floats, str] | None:
+def pull(page: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
     """Minus the gradient of the sampled loss, as a pixel, a direction and a name, where it has one here."""
     step, fit, outcome = frame.moment.step, frame.moment.fit, page.outcome
     if not isinstance(step, SgdStep) or not step.gradient or not outcome.on_plane:
@@ -47,7 +47,7 @@ def pull(page: Page, frame: Frame) -> tuple[Floats, Floats, str] | None:
     return (start, along / np.hypot(*along), "−gradient: the way w is pulled") if along.any() else None
 
 
-def _mark_violators(page: Page, frame: Frame) -> list[Entry]:
+def _mark_violators(page: PaintContext, frame: Frame) -> list[Entry]:
     if frame.violating is None:
         return []
     rows, radius = frame.violating[sample(np.arange(len(frame.violating)))], max(1.5, 0.55 * page.radius)
@@ -62,7 +62,7 @@ def _mark_violators(page: Page, frame: Frame) -> list[Entry]:
     return [(_flag(page.style, 3 * page.style.scale), text + sampled)]
 
 
-def _light(page: Page, frame: Frame) -> list[Entry]:
+def _light(page: PaintContext, frame: Frame) -> list[Entry]:
     step, style = frame.moment.step, page.style
     if not len(frame.worked) or len(frame.worked) > 200:  # so many lamps would show nothing
         return []
@@ -87,7 +87,7 @@ def _light(page: Page, frame: Frame) -> list[Entry]:
     return [(_lamp(style, 5.5 * style.scale), text)]
 
 
-def paint(page: Page, frame: Frame) -> None:
+def paint(page: PaintContext, frame: Frame) -> None:
     if not len(page.pixels):
         return
     style = page.style

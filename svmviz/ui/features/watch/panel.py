@@ -14,14 +14,14 @@ from PySide6.QtWidgets import (
 
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
-from svmviz.figure.diagnostics.step_captions import headline, standing, story
+from svmviz.figure.diagnostics.step_captions import convergence_caption, headline, step_caption
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.ui.computation import HIDDEN
 from svmviz.ui.features.watch import overlay
 from svmviz.ui.features.watch.inset import Box, Spread, Tangent
 from svmviz.ui.features.watch.player import Frame, Player
 from svmviz.ui.features.watch.transport import Transport
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import MARGINS, Overlaying, scroller
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
@@ -108,7 +108,7 @@ class WatchPanel(Overlaying):
         self.optimum.setVisible(scene.settings.solver == "sgd" and scene.is_plane)
         self.optimum.setChecked(shows(scene, "optimum"))
 
-    def paint_over(self, page: Page) -> None:
+    def paint_over(self, page: PaintContext) -> None:
         if (frame := self.player.frame_of(page.outcome.fit)) and "numbers" not in page.concealed:
             overlay.paint(page, frame)
 
@@ -148,8 +148,8 @@ class WatchPanel(Overlaying):
     def _show_frame(self, frame: Frame) -> None:
         fit, step = frame.moment.fit, frame.moment.step
         self.headline.setText(headline(fit, step, frame.worked))
-        self.standing.setText(standing(fit))
-        self.story.setText(story(frame.timeline.scene, fit, step))
+        self.standing.setText(convergence_caption(fit))
+        self.story.setText(step_caption(frame.timeline.scene, fit, step))
         self.rule.setText(step.rule if isinstance(step, SgdStep) else "")
         self.filled.setText(_unbroken(step.filled) if isinstance(step, SgdStep) else "")
         chart: QWidget | None = None

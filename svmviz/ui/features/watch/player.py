@@ -14,8 +14,8 @@ from svmviz.figure.diagnostics.dots import example_rows
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Progress, Steps
 from svmviz.live.pipeline import same_problem
-from svmviz.live.timeline import Moment, Timeline
-from svmviz.scene.training import training
+from svmviz.live.timeline import SolverState, Timeline
+from svmviz.scene.training import training_split
 from svmviz.ui.computation import Computation
 from svmviz.ui.document import Document
 
@@ -29,7 +29,7 @@ class Frame:
     """A moment, with what the canvas marks at it. Rows are the scene's: one for a point, two for a pair."""
 
     timeline: Timeline
-    moment: Moment
+    moment: SolverState
     worked: Ints  # the rows of each example that the step worked on
     violating: Ints | None  # the rows of each KKT violator, for a solver that has α
 
@@ -43,7 +43,7 @@ def _seeking(timeline: Timeline | None, position: int) -> Steps:
     except InputError as error:
         return str(error)
     fit, scene = moment.fit, timeline.scene
-    rows = example_rows(Outcome(scene, fit, training(scene).rows))
+    rows = example_rows(Outcome(scene, fit, training_split(scene).rows))
     worked = rows[np.array(moment.step.examples if moment.step else (), np.int64)]
     has_alpha = fit.has_support and fit.status != "not_separable"
     return Frame(timeline, moment, worked, rows[fit.violators] if has_alpha else None)

@@ -14,7 +14,7 @@ from svmviz.ui.computation import HIDDEN, Computation, telling
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.convergence_charts import Gaps, Objectives, solver_colour
 from svmviz.ui.parts import MARGINS, Caption
-from svmviz.ui.throttle import Pace
+from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import Choice, describe, named
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Race(QWidget):
         column.addLayout(charts, 1)
         column.addWidget(self.caption)
         self._document.scene_changed.connect(self._follow_edit)
-        Pace(self, self._document, self._follow_figure)
+        Throttle(self, self._document, self._follow_figure)
         self._document.style_changed.connect(self._restyle)
         self._restyle()
 

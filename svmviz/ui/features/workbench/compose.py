@@ -16,7 +16,7 @@ from svmviz.ui.document import Document
 from svmviz.ui.features.workbench.columns import Column, side_by_side
 from svmviz.ui.plot import Plot
 from svmviz.ui.style import faded
-from svmviz.ui.tables import Ledger
+from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, Slider, named
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SERIES = {kernel_rules.truncated(terms): terms for terms in range(1, MOST_TERMS + 1)}
 
 
-class Palette(Ledger):
+class Palette(TextTable):
     """Expressions that apply on a click or on Enter. The one in use is marked."""
 
     def __init__(self, document: Document, name: str) -> None:

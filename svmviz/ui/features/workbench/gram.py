@@ -14,13 +14,13 @@ from svmviz.ui.computation import Following
 from svmviz.ui.features.workbench.columns import Column, side_by_side
 from svmviz.ui.features.workbench.matrix import Matrix
 from svmviz.ui.paint import similarity
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.parts import Overlaying
 from svmviz.ui.plot import Plot, decade
 from svmviz.ui.style import faded
-from svmviz.ui.tables import Ledger
+from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, named, set_tone
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ class GramView(Overlaying):
         self.verdict = named(Label(wrap=True), "verdict")
         self.sampling = named(ElidedLabel(tone="muted"), "sampling")
         self.reading = named(ElidedLabel(tone="heading"), "gram_reading")
-        self.features = named(Ledger("Explicit map", "The features of the poly kernel.", 8), "explicit_map")
+        self.features = named(
+            TextTable("Explicit map", "The features of the poly kernel.", 8), "explicit_map"
+        )
         self.unlisted = Label(tone="muted", wrap=True)
         self.long_way, self.short_way = ElidedLabel(), ElidedLabel()
         self._explicit = Column(
@@ -89,7 +91,7 @@ class GramView(Overlaying):
         super().hideEvent(event)
         self.document.shade_similarity = False
 
-    def paint_over(self, page: Page) -> None:
+    def paint_over(self, page: PaintContext) -> None:
         rows, found = page.scene.points.rows(self.document.selection), self._comparison
         unshaded = page.outcome.is_curve or not page.outcome.function or not page.outcome.on_plane
         if len(rows) == 1 and unshaded and found and np.array_equal(found.rows, rows):

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.camera import Camera
-from svmviz.figure.feature_view import Solid
+from svmviz.figure.feature_view import Figure3D
 from svmviz.figure.figure import Figure
 from svmviz.figure.viewport import Viewport
 from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.tool import ARROWS, CLICK_SLOP
 from svmviz.ui.document import Document
-from svmviz.ui.features.workbench.painter3d import Stage
-from svmviz.ui.paint.context import Page
+from svmviz.ui.features.workbench.painter3d import Painter3D
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import extends, pixel_of
 
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.45, 6.0
@@ -25,7 +25,7 @@ HELP = "Drag or press the arrow keys to turn it, scroll to zoom, and press Home 
 class Orbit(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.solid: Solid | None = None
+        self.solid: Figure3D | None = None
         self.camera, self.stage = Camera(), 2.0
         self._document = document
         self._pointer: Floats | None = None
@@ -42,7 +42,7 @@ class Orbit(QWidget):
         document.selection_changed.connect(self.update)
         document.style_changed.connect(self.update)
 
-    def show_solid(self, solid: Solid | None) -> None:
+    def show_solid(self, solid: Figure3D | None) -> None:
         self.solid = solid
         self.update()
 
@@ -66,13 +66,13 @@ class Orbit(QWidget):
         near = distances.min() <= 8 * self._document.style.scale
         return int(self.solid.rows[distances.argmin()]) if near else None
 
-    def _page(self, painter: QPainter, solid: Solid) -> Page:
+    def _page(self, painter: QPainter, solid: Figure3D) -> PaintContext:
         viewport = Viewport((0.0, 1.0, 0.0, 1.0), self.width(), self.height())
-        return Page(
+        return PaintContext(
             painter, Figure(solid.outcome), viewport, self._document.style, concealed=self._document.concealed
         )
 
-    def _painted(self, solid: Solid) -> QImage:
+    def _painted(self, solid: Figure3D) -> QImage:
         """Kept, so that hovering costs little."""
         document, ratio = self._document, self.devicePixelRatioF()
         hurried = document.history.in_gesture
@@ -93,7 +93,7 @@ class Orbit(QWidget):
             image.fill(QColor(document.style.theme.paper))
             selected = np.isin(solid.outcome.scene.points.ids[solid.rows], document.selection)
             with QPainter(image) as painter:
-                Stage(self._page(painter, solid), solid, self.stage, self.camera, hurried).paint(selected)
+                Painter3D(self._page(painter, solid), solid, self.stage, self.camera, hurried).paint(selected)
             self._picture = key, image
         return self._picture[1]
 

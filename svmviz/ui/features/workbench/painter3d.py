@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmviz.engine.arrays import Bools, Floats
 from svmviz.figure.camera import Camera
-from svmviz.figure.feature_view import CEILING, Solid, has_direction
+from svmviz.figure.feature_view import CEILING, Figure3D, has_direction
 from svmviz.figure.numerals import number
-from svmviz.figure.outcome import has_slack
-from svmviz.ui.paint.context import Page, polygon
+from svmviz.figure.outcome import loss_has_margin
+from svmviz.ui.paint.context import PaintContext, polygon
 from svmviz.ui.paint.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.ui.style import faded, mixed
 
@@ -23,10 +23,12 @@ _ANGLES = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES), np.zeros(73)])
 
 
-class Stage:
+class Painter3D:
     """One frame. The planes are level, so what lies beyond the boundary's plane is painted before it."""
 
-    def __init__(self, page: Page, solid: Solid, stage: float, camera: Camera, hurried: bool) -> None:
+    def __init__(
+        self, page: PaintContext, solid: Figure3D, stage: float, camera: Camera, hurried: bool
+    ) -> None:
         self._stride = 2 if hurried else 1  # of the nodes that are corners of cells
         self.page, self.solid, self.camera, self.pose = page, solid, camera, solid.pose(stage)
         self.style, self.theme, self.outcome = page.style, page.theme, solid.outcome
@@ -106,7 +108,9 @@ class Stage:
             )
 
     def _has_margin(self, label: int) -> bool:
-        return self._on_stage(2 * label) and has_slack(self.outcome.scene) and self.page.shows("margins")
+        return (
+            self._on_stage(2 * label) and loss_has_margin(self.outcome.scene) and self.page.shows("margins")
+        )
 
     def _margin(self, upper: bool) -> None:
         label = int(upper == (self.solid.bearing.up > 0))
@@ -173,7 +177,7 @@ class Stage:
         by_point = outcome.model_type.has_classes
         for label, colour in enumerate(self.theme.classes):
             if self._has_margin(label) and page.shows("slack"):
-                starts = self.pose.points[chosen & outcome.violators[rows] & (self.labels == label)]
+                starts = self.pose.points[chosen & outcome.has_slack[rows] & (self.labels == label)]
                 ends = starts * (1, 1, 0) + (0, 0, self.pose.levels[2 * label])
                 pen = self.style.pen(faded(colour, self.risen * (0.8 if len(starts) < 100 else 0.3)), 1.3)
                 self._strokes(np.stack([starts, ends], axis=1), pen)

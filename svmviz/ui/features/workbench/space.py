@@ -16,7 +16,14 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.engine.feature_space import FlatPicture
-from svmviz.figure.feature_view import Bearing, Solid, caption, has_direction, in_feature_space, solid
+from svmviz.figure.feature_view import (
+    Figure3D,
+    Orientation,
+    caption,
+    figure_3d,
+    has_direction,
+    in_feature_space,
+)
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
@@ -43,7 +50,7 @@ VIEWS = {
 class _Seen:
     source: Outcome
     placed: Outcome
-    shown: Figure | Solid | None
+    shown: Figure | Figure3D | None
 
 
 def _look(
@@ -51,7 +58,7 @@ def _look(
     placed: Outcome | None,
     previous: FlatPicture | None,
     viewport: Viewport | None,
-    bearing: Bearing | None,
+    bearing: Orientation | None,
     fine: bool,
 ) -> Steps:
     """The flat figure for a viewport, or with none the solid."""
@@ -60,7 +67,7 @@ def _look(
     yield None
     if viewport is not None:
         return _Seen(source, placed, (yield from draw(placed, viewport, fine)))
-    return _Seen(source, placed, None if placed.flat is None else (yield from solid(placed, bearing)))
+    return _Seen(source, placed, None if placed.flat is None else (yield from figure_3d(placed, bearing)))
 
 
 class SpaceView(QWidget):
@@ -71,7 +78,7 @@ class SpaceView(QWidget):
         self._document = document = window.document
         self._wanted = "flat" if document.scene.is_plane else "3d"
         self._seen: _Seen | None = None
-        self._bearing: Bearing | None = None
+        self._bearing: Orientation | None = None
         self._settings = 0  # counts the times that the stage was to be set afresh
         self._due = False  # the lift starts with the next solid
         self.flat = named(Canvas(document, with_legend=False), "flat_picture")

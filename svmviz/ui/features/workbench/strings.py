@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QPushButton, 
 
 from svmviz.engine.items import objects
 from svmviz.figure.captions import item_text, shortened
-from svmviz.figure.kernel_values import Comparison, Landing, compare, cover, land
+from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
@@ -18,12 +18,12 @@ from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import Following
 from svmviz.ui.features.workbench.columns import Column, side_by_side
-from svmviz.ui.paint.context import Page
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.similarity import tint
 from svmviz.ui.parts import Overlaying
 from svmviz.ui.style import Theme
-from svmviz.ui.tables import Ledger
+from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, tip
 
 MOST_LETTERS = 2000  # of a string that are shown
@@ -33,7 +33,7 @@ INVITATION = "Type a string to see where it lands and what is predicted."
 def highlighted(text: str, pieces: list[str], theme: Theme) -> str:
     """As markup. The longer the piece on a character, the stronger its colour."""
     shown, longest, spans = shortened(text, MOST_LETTERS), max(map(len, pieces), default=1), []
-    lengths = cover(text[: 2 * MOST_LETTERS], pieces)
+    lengths = coverage(text[: 2 * MOST_LETTERS], pieces)
     for length, run in groupby(zip(lengths, shown, strict=False), key=lambda pair: pair[0]):
         letters = html.escape("".join(letter for _, letter in run))
         colour = tint(theme, 0.5 * length / longest)
@@ -46,14 +46,18 @@ def _equals(name: str, value: float) -> str:
 
 
 def _landing(outcome: Outcome, text: str) -> Steps:
-    return (yield from land(outcome, text)) if text and outcome.scene.points.kind == "strings" else None
+    return (
+        (yield from evaluate_string(outcome, text))
+        if text and outcome.scene.points.kind == "strings"
+        else None
+    )
 
 
 class StringsView(Overlaying):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         document = self.document
-        self.landing: Landing | None = None
+        self.landing: NewString | None = None
         self._refused = False  # the kernel cannot take the typed string
         self._ids: list[int] = []  # the strings that were picked last, the newest at the end
         self._found: Comparison | None = None
@@ -61,7 +65,7 @@ class StringsView(Overlaying):
         self.pickers = [named(QSpinBox(prefix="#", minimum=1), f"string_{side}") for side in ("one", "other")]
         self.texts = [QTextEdit(readOnly=True) for _ in self.pickers]
         explanation = "What the two strings share. Choose a piece to see where it lies."
-        self.pieces = named(Ledger("Shared pieces", explanation, 6), "pieces")
+        self.pieces = named(TextTable("Shared pieces", explanation, 6), "pieces")
         self.total, self.value = (
             named(ElidedLabel(), "pieces_total"),
             named(ElidedLabel(tone="heading"), "string_value"),
@@ -208,7 +212,7 @@ class StringsView(Overlaying):
         for box, row in zip(self.texts, self._found.rows, strict=True):
             box.setHtml(highlighted(self._found.scene.points.items[row], pieces, self.document.style.theme))
 
-    def _show_landing(self, landing: Landing | None, reason: str = "") -> None:
+    def _show_landing(self, landing: NewString | None, reason: str = "") -> None:
         self.landing, self._refused = landing, bool(reason)
         self._offer()
         self.canvas.repaint_overlays()
@@ -232,7 +236,7 @@ class StringsView(Overlaying):
                 f"{said}\nK is 0 with all {count(len(scene.points), 'string')}, so f is just b."
             )
 
-    def paint_over(self, page: Page) -> None:
+    def paint_over(self, page: PaintContext) -> None:
         landing, scale, theme = self.landing, page.style.scale, page.theme
         if landing is None or landing.place is None or page.scene.points.kind != "strings":
             return
