@@ -44,11 +44,12 @@ def test_feature_space_exports_as_vectors(open_app, tmp_path, form, start):
     assert (tmp_path / f"a.{form.lower()}").read_bytes().startswith(start)
 
 
-def test_a_write_error_is_a_sentence(app, tmp_path):
-    (tmp_path / "a.csv").symlink_to(tmp_path / "absent" / "a.csv")
+def test_a_write_error_is_a_sentence(app, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
     app.command("export_csv")
-    chooser = idle(app)["chooser"]
-    chooser.setOption(chooser.Option.DontConfirmOverwrite)
     assert choose(app, tmp_path / "a.csv")["complaint"].text().startswith("Could not write")
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
@@ -163,7 +163,7 @@ def test_a_dropped_folder_of_images_opens(app, tmp_path):
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(
-            QPointF(300, 300), actions, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+            QPoint(300, 300), actions, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
         )
         QApplication.sendEvent(app.window, event)
         assert event.dropAction() == Qt.DropAction.CopyAction

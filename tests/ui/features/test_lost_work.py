@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -220,7 +220,7 @@ def drop(app, path):
     mime.setUrls([QUrl.fromLocalFile(str(path))])
     how = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(app.window, kind(QPointF(300, 300), Qt.DropAction.CopyAction, mime, *how))
+        QApplication.sendEvent(app.window, kind(QPoint(300, 300), Qt.DropAction.CopyAction, mime, *how))
 
 
 @pytest.mark.parametrize("way", [open_file, drop])
