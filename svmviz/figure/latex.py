@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from svmviz.errors import InputError
 from svmviz.figure.latex_limits import layout_fault, source_fault
-from svmviz.lessons.worked.typeset import cuts
+from svmviz.figure.latex_numbers import cuts
 
 KEPT = 600
 _SHORTEST_CUT = 40  # characters

@@ -12,8 +12,7 @@ from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.registry import has_margin
 from svmviz.errors import InputError
-from svmviz.lessons.worked.optimum import Number, Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
-from svmviz.lessons.worked.typeset import (
+from svmviz.figure.latex_numbers import (
     PAGE_WIDTH,
     column_groups,
     equals,
@@ -26,6 +25,7 @@ from svmviz.lessons.worked.typeset import (
     width,
     wrapped,
 )
+from svmviz.lessons.worked.optimum import Number, Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
 
 MAX_POINTS = 12
 _MAX_COLUMNS = 6  # wider points go by their names, x₁ and so on
