@@ -17,8 +17,9 @@ from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.ui import interpreter
+from svmviz.ui.host import Launch
 from svmviz.ui.widgets import named
-from svmviz.ui.window import Launch, Window
+from svmviz.ui.window import Window
 
 if TYPE_CHECKING:
     from svmviz.files.data import Choices

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt
@@ -13,17 +13,15 @@ from svmviz.figure.numerals import exact
 from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
+from svmviz.ui.host import Host
 from svmviz.ui.panels.columns import write_grade, write_weight
 from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import LEFT
 from svmviz.ui.style import DARK, LIGHT
 
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
-
 
 class EditCommands(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
         document, add = window.document, window.add_command
@@ -143,7 +141,7 @@ class EditCommands(QObject):
 
 
 class ViewCommands(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
         self._shown_for: object = None

@@ -1,7 +1,6 @@
 """A main window that commands and docks can be added to."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
@@ -22,15 +21,6 @@ from svmviz.ui.widgets import ElidedLabel, describe, named
 
 MENUS = ("File", "Edit", "Data", "View", "Explore", "Lessons", "Help")
 BOTTOM, LEFT = Qt.DockWidgetArea.BottomDockWidgetArea, Qt.DockWidgetArea.LeftDockWidgetArea
-
-
-@dataclass(frozen=True)
-class Restriction:
-    """A window cut down to some controls and numbers, which a clicker steps through."""
-
-    controls: Collection[str] | None  # None for all
-    numbers: Collection[str] | None
-    page: Callable[[int], None]  # takes +1 for Page Down and −1 for Page Up
 
 
 class Dock(QDockWidget):

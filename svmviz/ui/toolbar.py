@@ -1,7 +1,6 @@
 """The task, the tool in hand and the class of the next point."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
@@ -10,13 +9,12 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from svmviz.engine.model_type import MODEL_TYPES, ModelType
 from svmviz.figure.captions import shortened
 from svmviz.scene.generators import switch_task
+from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.canvas.editing import EraseTool, PairTool, PointTool, SprayTool
 from svmviz.ui.canvas.tool import PanTool
 from svmviz.ui.paint.marks import point_mark
+from svmviz.ui.shell import Shell
 from svmviz.ui.widgets import tip
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 TOOLS = {
     "point": (PointTool, "Add and move", "V", "cursor-default-outline"),
@@ -28,10 +26,10 @@ TOOLS = {
 
 
 class Toolbar(QToolBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell, canvas: MainCanvas) -> None:
         super().__init__("Tools", movable=False)
-        self._window, self._document = window, window.document
-        self._tools = {name: tool(window.canvas) for name, (tool, *_) in TOOLS.items()}
+        self._window, self._document, self._canvas = window, window.document, canvas
+        self._tools = {name: tool(canvas) for name, (tool, *_) in TOOLS.items()}
         self._model_type: ModelType | None = None
         self._class_look: object = None
         self.setIconSize(QSize(20, 20))
@@ -77,7 +75,7 @@ class Toolbar(QToolBar):
         layers.setMenu(window.menus["Layers"])
         window.give_icon(layers, "layers-outline")
         self.addWidget(layers)
-        window.canvas.tool_changed.connect(self._show_tool)
+        canvas.tool_changed.connect(self._show_tool)
         self._document.scene_changed.connect(self._refresh)
         self._document.style_changed.connect(self._refresh)
         self._refresh()
@@ -90,7 +88,7 @@ class Toolbar(QToolBar):
 
     def take(self, name: str) -> None:
         """Put one of TOOLS in the user's hand."""
-        self._window.canvas.set_tool(self._tools[name])
+        self._canvas.set_tool(self._tools[name])
 
     def _submenu(self, menu: str, title: str) -> QMenu:
         return self._window.menus[menu].addMenu(title)
@@ -114,7 +112,7 @@ class Toolbar(QToolBar):
 
     def _show_tool(self) -> None:
         for name, tool in self._tools.items():
-            self._window.commands[f"tool_{name}"].setChecked(tool is self._window.canvas.tool)
+            self._window.commands[f"tool_{name}"].setChecked(tool is self._canvas.tool)
 
     def _class_icon(self, label: int) -> QIcon:
         picture = QPixmap(80, 80)
@@ -131,7 +129,7 @@ class Toolbar(QToolBar):
         commands["tool_pair"].setVisible(model_type.has_pairs)
         for name in ("spray", "erase"):
             commands[f"tool_{name}"].setEnabled(scene.is_plane)
-        brushing = self._window.canvas.tool in (self._tools["spray"], self._tools["erase"])
+        brushing = self._canvas.tool in (self._tools["spray"], self._tools["erase"])
         if model_type is not self._model_type or (brushing and not scene.is_plane):
             self._model_type = model_type
             self.take("pair" if model_type.has_pairs else "point")

@@ -1,14 +1,10 @@
 """The window: a canvas, one narrow column of controls and numbers, and a toolbar."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -22,51 +18,27 @@ from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
 from svmviz.ui import features
-from svmviz.ui.canvas.banner import Banner
-from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.document import Document
+from svmviz.ui.host import Host
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
-from svmviz.ui.shell import BOTTOM, Restriction, Shell
+from svmviz.ui.shell import BOTTOM
 from svmviz.ui.style import LIGHT, THEMES
 from svmviz.ui.toolbar import Toolbar
-from svmviz.ui.unsaved import UnsavedRegistry
 from svmviz.ui.widgets import ElidedLabel, rule
 
-if TYPE_CHECKING:
-    from svmviz.files.data import Choices
-
-TALLEST = (1 << 24) - 1  # Qt's word for no limit
+QWIDGETSIZE_MAX = (1 << 24) - 1  # Qt's value for no limit
 
 
-@dataclass(frozen=True)
-class Launch:
-    """What the command line asked for."""
-
-    path: Path | None
-    choices: "Choices"
-    overrides: dict[str, Any]  # settings
-    lesson: str | None
-
-
-class Window(Shell):
-    launched = Signal(Launch)  # once, if the command line opened this window
-    scene_offered = Signal(Scene, str)  # to be opened under this name, as a scene that is not yet saved
-    closed = Signal()
-
+class Window(Host):
     def __init__(self, scene: Scene | None = None) -> None:
         document = Document(scene or opening())
         document.restyle(theme=THEMES.get(str(preferences().value("theme")), LIGHT))
         super().__init__(document)
-        self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by giving False
-        self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
-        self.unsaved = UnsavedRegistry(self)
-        self.canvas = MainCanvas(document)
         self.controls = Controls(document)
         self.numbers = Numbers(document)
-        self._narrowings: dict[str, Restriction] = {}
         self._rule = rule()
         self._column_content = QWidget()
         self.column = self._side_column()
@@ -82,12 +54,12 @@ class Window(Shell):
         self.statusBar().addWidget(self._hint, 1)
         EditCommands(self)
         ViewCommands(self)
-        self.toolbar = Toolbar(self)
-        self.banner = Banner(self.canvas)
+        self.toolbar = Toolbar(self, self.canvas)
         for name, step, keys in (("forward", 1, "PgDown"), ("back", -1, "PgUp")):
             self.add_command(
-                name, None, f"Step {name} (lesson, presenter)", partial(self._page, step), keys
+                name, None, f"Step {name} (lesson, presenter)", partial(self._step, step), keys
             ).setEnabled(False)
+        self.restriction_changed.connect(self._apply_restriction)
         features.install_all(self)
         self.canvas.tool_changed.connect(self._show_hint)
         document.scene_changed.connect(self._show_hint)
@@ -96,10 +68,10 @@ class Window(Shell):
         self._size_column()
         self._column_content.installEventFilter(self)
         self.canvas.setFocus()
-        room = self.screen().availableGeometry()
+        screen = self.screen().availableGeometry()
         self.resize(
-            min(room.width(), max(1280, int(0.8 * room.width()))),
-            min(room.height() - 28, max(760, int(0.8 * room.height()))),
+            min(screen.width(), max(1280, int(0.8 * screen.width()))),
+            min(screen.height() - 28, max(760, int(0.8 * screen.height()))),
         )
 
     @property
@@ -124,33 +96,17 @@ class Window(Shell):
             self._solved, self._solution = known, Solution(solved.fit, classes, columns, scene.class_names)
         return self._solution
 
-    @property
-    def is_narrowed(self) -> bool:
-        return bool(self._narrowings)
-
-    def narrow(self, reason: Literal["lesson", "presenter"], narrowing: Restriction | None) -> None:
-        """None ends it. A lesson knows what it needs, so it prevails over presenter mode."""
-        self._narrowings.pop(reason, None)
-        if narrowing:
-            self._narrowings[reason] = narrowing
-        present = self._narrowing
+    def _apply_restriction(self) -> None:
+        present = self.restriction
         self.controls.show_only(present.controls if present else None)
         self.numbers.show_only(present.numbers if present else None)
         for name in ("forward", "back"):
             self.commands[name].setEnabled(present is not None)
         self._size_column()
 
-    @property
-    def in_lesson(self) -> bool:
-        return "lesson" in self._narrowings
-
-    @property
-    def _narrowing(self) -> Restriction | None:
-        return self._narrowings.get("lesson") or self._narrowings.get("presenter")
-
-    def _page(self, step: int) -> None:
-        if self._narrowing:
-            self._narrowing.page(step)
+    def _step(self, step: int) -> None:
+        if self.restriction:
+            self.restriction.step(step)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -199,7 +155,7 @@ class Window(Shell):
 
     def _size_column(self) -> None:
         """Under a lesson, the column takes only the height that it needs."""
-        lesson, scale = self._narrowings.get("lesson"), self.document.style.scale
+        lesson, scale = self._restrictions.get("lesson"), self.document.style.scale
         self.column.setFixedWidth(round((284 if lesson is None else 340) * scale))
         self.controls.setVisible(lesson is None or bool(lesson.controls))
         # In large type a bottom dock needs the whole width, which a lesson with nothing under it can spare.
@@ -208,7 +164,7 @@ class Window(Shell):
         self.setCorner(Qt.Corner.BottomRightCorner, corner)
         if lesson is None:
             self.column.setMinimumHeight(0)
-            self.column.setMaximumHeight(TALLEST)
+            self.column.setMaximumHeight(QWIDGETSIZE_MAX)
         else:
             needed = self._column_content.sizeHint().height() if lesson.controls or lesson.numbers else 1
             self.column.setFixedHeight(needed)

@@ -7,10 +7,9 @@ docks. It imports the rest of itself only when that is first asked for, so that 
 import pkgutil
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 
 def late(package: str, path: str, *arguments: object) -> Callable[..., Any]:
@@ -19,7 +18,7 @@ def late(package: str, path: str, *arguments: object) -> Callable[..., Any]:
     return lambda *more: getattr(import_module(f"{package}.{module}"), name)(*arguments, *more)
 
 
-def install_all(window: "Window") -> None:
+def install_all(window: Host) -> None:
     features = [import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
     for feature in sorted(features, key=lambda feature: feature.ORDER):
         feature.install(window)

@@ -14,7 +14,8 @@ from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.history import History
 from svmviz.ui.features.files import save_controller, tasks
-from svmviz.ui.window import Launch, Window
+from svmviz.ui.host import Launch
+from svmviz.ui.window import Window
 from tests.ui.driver import wait_until
 from tests.ui.file_dialogs import answer, choose, idle, open_file, pick
 

@@ -14,9 +14,9 @@ from svmviz.scene import edits, structured
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
 from svmviz.ui.features.teaching import TOOLS
+from svmviz.ui.host import Launch
 from svmviz.ui.panels.controls import GROUPS
 from svmviz.ui.panels.numbers import KEYS
-from svmviz.ui.window import Launch
 from tests.ui.driver import wait_until
 
 SAMPLE = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"

@@ -1,12 +1,8 @@
 """What leaves the window: pictures, animations, points and scripts."""
 
-from typing import TYPE_CHECKING
-
 from svmviz.ui.features import late
 from svmviz.ui.features.files.save_controller import SaveController
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 ORDER = 11
 
@@ -21,7 +17,7 @@ COMMANDS = (
 )
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     for name, text, keys, tip in COMMANDS:
         window.add_command(name, "File", text, late(__name__, f"commands.{name}", window), keys, tip=tip)
     window.menus["File"].addSeparator()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
@@ -15,19 +15,17 @@ from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
 from svmviz.live.pipeline import same_problem
+from svmviz.ui import dialogs
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
 from svmviz.ui.features.export.snapshot import Snapshot, c_caption, step_caption
-from svmviz.ui.features.files import dialogs
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Report, Task
+from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
-
-def _shot(window: "Window", solved: bool = False) -> Snapshot:
+def _shot(window: Host, solved: bool = False) -> Snapshot:
     """A solver's state that the user has stopped at counts as what is shown, unless `solved` is asked."""
     document = window.document
     scene, outcome = document.scene, document.outcome
@@ -41,13 +39,13 @@ def _shot(window: "Window", solved: bool = False) -> Snapshot:
 
 
 def _choose(
-    window: "Window", title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
+    window: Host, title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
 ) -> None:
     suggestion = SaveController.of(window).origin.suggestion(ending)
     dialogs.choose_target(window, title, suggestion, [suggestion.suffix, *others], then)
 
 
-def _write(window: "Window", path: Path, make: Callable[[Report], bytes]) -> None:
+def _write(window: Host, path: Path, make: Callable[[Report], bytes]) -> None:
     def work(report: Report) -> None:
         data = make(report)
         report(1.0)  # a cancelled export leaves no file
@@ -59,9 +57,7 @@ def _write(window: "Window", path: Path, make: Callable[[Report], bytes]) -> Non
     Task(window, f"Exporting {path.name}…", work, done, partial(dialogs.complain, window))
 
 
-def _draw(
-    window: "Window", shot: Snapshot, paper: PageSetup, suffix: str, then: Callable[[Any], object]
-) -> None:
+def _draw(window: Host, shot: Snapshot, paper: PageSetup, suffix: str, then: Callable[[Any], object]) -> None:
     """The overlays read their views' widgets, so the painting itself is done on the GUI thread."""
 
     def paint(figure: Figure) -> None:
@@ -77,7 +73,7 @@ def _draw(
     )
 
 
-def export_picture(window: "Window") -> None:
+def export_picture(window: Host) -> None:
     form = PictureForm(window, _shot(window))
 
     def write(paper: PageSetup, path: Path) -> None:
@@ -94,7 +90,7 @@ def export_picture(window: "Window") -> None:
     dialogs.present(form, "picture_form", "Export a picture")
 
 
-def copy_picture(window: "Window") -> None:
+def copy_picture(window: Host) -> None:
     def copy(image: Any) -> None:
         QApplication.clipboard().setImage(image)
         window.banner.notify("Copied the picture.")
@@ -103,7 +99,7 @@ def copy_picture(window: "Window") -> None:
     _draw(window, _shot(window), paper, ".png", copy)
 
 
-def export_animation(window: "Window") -> None:
+def export_animation(window: Host) -> None:
     from svmviz.ui.picture import gif
 
     shot = _shot(window)
@@ -127,7 +123,7 @@ def export_animation(window: "Window") -> None:
     dialogs.present(form, "animation_form", "Export an animation")
 
 
-def export_csv(window: "Window") -> None:
+def export_csv(window: Host) -> None:
     def write(path: Path) -> None:
         shot = _shot(window, solved=True)
         _write(
@@ -137,7 +133,7 @@ def export_csv(window: "Window") -> None:
     _choose(window, "Export points as CSV", "-points.csv", write)
 
 
-def export_libsvm(window: "Window") -> None:
+def export_libsvm(window: Host) -> None:
     scene = window.document.scene
 
     def choose(text: str) -> None:
@@ -150,7 +146,7 @@ def export_libsvm(window: "Window") -> None:
     Task(window, "Listing the points…", lambda _: libsvm_text(scene), choose, window.banner.warn)
 
 
-def copy_script(window: "Window") -> None:
+def copy_script(window: Host) -> None:
     shot = _shot(window, solved=True)
 
     def script(report: Report) -> str:

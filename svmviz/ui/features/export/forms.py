@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent
@@ -20,13 +20,11 @@ from PySide6.QtWidgets import (
 from svmviz.figure.figure import Figure
 from svmviz.ui.features.export.snapshot import Snapshot
 from svmviz.ui.features.files.tasks import Latest
+from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import Overlay, PageSetup
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 W = TypeVar("W", bound=QWidget)
 
@@ -34,7 +32,7 @@ SMALLEST = 100  # pixels on a side
 TYPE_SIZES = {"normal": 1.0, "large": 1.3, "lecture hall": 1.6}
 
 
-def canvas_size(window: "Window", area: float) -> tuple[int, int]:
+def canvas_size(window: Host, area: float) -> tuple[int, int]:
     """Of that many pixels, in the canvas's shape."""
     canvas = window.canvas
     factor = math.sqrt(area / (canvas.width() * canvas.height()))
@@ -63,7 +61,7 @@ class Thumbnail(QWidget):
 class Form(QDialog):
     """The size, theme and type of a picture, under the rows that a subclass adds."""
 
-    def __init__(self, window: "Window", shot: Snapshot, overlay: Overlay | None) -> None:
+    def __init__(self, window: Host, shot: Snapshot, overlay: Overlay | None) -> None:
         super().__init__(window)
         self._window, self._shot, self._overlay = window, shot, overlay
         self._form = QFormLayout()
@@ -155,7 +153,7 @@ class Form(QDialog):
 
 
 class PictureForm(Form):
-    def __init__(self, window: "Window", shot: Snapshot) -> None:
+    def __init__(self, window: Host, shot: Snapshot) -> None:
         super().__init__(window, shot, window.canvas.paint_overlays)
         explanation = "PNG is made of pixels. SVG and PDF stay sharp at any size."
         self._format = self._combo("format", "Format", explanation, ["PNG", "SVG", "PDF"])
@@ -174,7 +172,7 @@ class PictureForm(Form):
 
 
 class AnimationForm(Form):
-    def __init__(self, window: "Window", shot: Snapshot) -> None:
+    def __init__(self, window: Host, shot: Snapshot) -> None:
         super().__init__(window, shot, None)
         self.range = [0.01, 100.0]
         self._subject = self._combo(

@@ -9,15 +9,15 @@ from PySide6.QtCore import QObject, QTimer
 
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.writer import Writer
+from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
 
 if TYPE_CHECKING:
     from svmviz.files.autosave import Slot
-    from svmviz.ui.window import Window
 
 
 class Autosaver(QObject):
-    def __init__(self, window: "Window", delay_ms: int, complain: Callable[[str], None]) -> None:
+    def __init__(self, window: Host, delay_ms: int, complain: Callable[[str], None]) -> None:
         super().__init__(window)
         self._window, self._complain = window, complain
         self._writers: dict[str, Writer] = {}  # by suffix

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
@@ -10,14 +9,12 @@ from svmviz.engine.items import Kind
 from svmviz.files.data.examples import examples
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files import dialogs
+from svmviz.ui import dialogs
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Task
+from svmviz.ui.host import Host
 from svmviz.ui.widgets import tip
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 GENERATED: dict[Kind, tuple[str, str]] = {
     "strings": (
@@ -32,7 +29,7 @@ GENERATED: dict[Kind, tuple[str, str]] = {
 }
 
 
-def _open(window: "Window", title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
+def _open(window: Host, title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
     def made(scene: Scene) -> None:
         origin = Origin(title, scene, notes=notes)
         SaveController.of(window).offer(
@@ -42,7 +39,7 @@ def _open(window: "Window", title: str, notes: tuple[str, ...], make: Callable[[
     Task(window, f"Opening {title}…", lambda _: make(), made, partial(dialogs.complain, window))
 
 
-def fill(window: "Window", menu: QMenu) -> None:
+def fill(window: Host, menu: QMenu) -> None:
     def add(title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
         action = menu.addAction(title.replace("&", "&&"))
         action.setToolTip(tip(" ".join(notes)))

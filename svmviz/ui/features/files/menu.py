@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QApplication, QMenu
 from svmviz.figure.captions import shortened
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files import dialogs, recent
+from svmviz.ui import dialogs
+from svmviz.ui.features.files import recent
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
+from svmviz.ui.host import Host, Launch
 from svmviz.ui.widgets import tip
 
 if TYPE_CHECKING:
     from svmviz.ui.features.files.opener import Opener
-    from svmviz.ui.window import Launch, Window
 
 KINDS = (
     "All files (*)",  # first, since the reader goes by content and many data files have no suffix
@@ -39,7 +40,7 @@ def _contents(mime: QMimeData | None) -> list[Path] | list[str]:
 
 
 class FileMenu(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._keeper = window, SaveController(window)
         keeper, add, menu = self._keeper, window.add_command, window.menus["File"]
@@ -125,7 +126,7 @@ class FileMenu(QObject):
         scene = edits.configure(Scene(), task=self._window.document.scene.settings.task)
         self._keeper.offer(scene, Origin(kept=scene), "starting afresh")
 
-    def _launch(self, launch: "Launch") -> None:
+    def _launch(self, launch: Launch) -> None:
         def begin() -> None:
             if launch.path:
                 self.open(launch.path, choices=launch.choices, overrides=launch.overrides)

@@ -3,22 +3,21 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from svmviz import errors
 from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import count
 from svmviz.files.data import Ambiguous
 from svmviz.files.encoding import ENCODINGS, encoding_title
-from svmviz.ui.features.files import dialogs, recent
+from svmviz.ui import dialogs
+from svmviz.ui.features.files import recent
 from svmviz.ui.features.files.loading import Loaded, NeedsChoices, OpenRequest, load
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.preview import PreviewDialog
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Task
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 ANSWERS = {
     "decimal": {
@@ -31,7 +30,7 @@ ANSWERS = {
 
 
 class Opener:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         self._window = window
         self._task: Task | None = None
 

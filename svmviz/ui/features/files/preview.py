@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -26,16 +26,14 @@ from svmviz.figure.outcome import Outcome
 from svmviz.files.data.labels import holds_classes
 from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files import dialogs
+from svmviz.ui import dialogs
 from svmviz.ui.features.files.import_plan import ImportPlan, cause, make
 from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
 from svmviz.ui.features.files.tasks import Latest
+from svmviz.ui.host import Host
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import Label, describe, named, set_tone
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 MOST_CLASSES = 500  # that are listed
 
@@ -73,7 +71,7 @@ class PointsPreview(QWidget):
 class PreviewDialog(QDialog):
     parsing_chosen = Signal(str, str)  # a field of the choices and its value; the file must be read again
 
-    def __init__(self, window: "Window", order: OpenRequest, undecided: NeedsChoices) -> None:
+    def __init__(self, window: Host, order: OpenRequest, undecided: NeedsChoices) -> None:
         super().__init__(window)
         self.plan = undecided.plan  # the one that is shown
         self._source, self._wish, self._overrides = undecided.source, undecided.wish, order.overrides

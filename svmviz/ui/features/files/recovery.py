@@ -2,22 +2,18 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from svmviz import errors
 from svmviz.files.autosave import Slot, orphans
 from svmviz.scene.scene import Scene
-from svmviz.ui import app
-from svmviz.ui.features.files import dialogs
+from svmviz.ui import app, dialogs
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Task
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 
-def _restore(window: "Window", slot: Slot, here: bool) -> None:
+def _restore(window: Host, slot: Slot, here: bool) -> None:
     def loaded(scene: Scene) -> None:
         target = (
             window if here and not SaveController.of(window).modified else app.show(Scene(), {}, block=False)
@@ -42,7 +38,7 @@ def _restore(window: "Window", slot: Slot, here: bool) -> None:
     Task(window, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, cancellable=False)
 
 
-def offer(window: "Window", here: bool, then: Callable[[], object] = lambda: None) -> bool:
+def offer(window: Host, here: bool, then: Callable[[], object] = lambda: None) -> bool:
     """Tells whether there was any. With `here` the newest may take this window; the others get their own.
 
     It asks first, since the work itself may be what brought the program down.

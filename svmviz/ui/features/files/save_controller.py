@@ -4,20 +4,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files import dialogs
+from svmviz.ui import dialogs
 from svmviz.ui.features.files.autosaver import Autosaver
 from svmviz.ui.features.files.origin import Origin, Origins
 from svmviz.ui.features.files.saver import Saver, Then
 from svmviz.ui.features.files.writer import Writer
+from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 AUTOSAVE_MS = 1500
 NUMBERS_PER_MS = 40  # large scenes wait longer, since writing one takes turns with the GUI thread
@@ -31,7 +28,7 @@ class SaveController(QObject):
     origin_changed = Signal()
     _autosave_failed = Signal(str)
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
         self._origins = Origins(Origin(kept=self._scene))
@@ -53,7 +50,7 @@ class SaveController(QObject):
         self._refresh()
 
     @classmethod
-    def of(cls, window: "Window") -> "SaveController":
+    def of(cls, window: Host) -> "SaveController":
         keeper = window.findChild(cls)
         assert keeper is not None
         return keeper

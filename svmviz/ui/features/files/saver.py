@@ -5,18 +5,16 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files import dialogs, recent
+from svmviz.ui import dialogs
+from svmviz.ui.features.files import recent
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.tasks import Task
 from svmviz.ui.features.files.writer import Dumps, Writer
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 Then = Callable[[], object]  # what follows a save that succeeded
 
@@ -30,7 +28,7 @@ def _dumps(scene: Scene) -> bytes:
 class Saver(QObject):
     saved = Signal()
 
-    def __init__(self, window: "Window", writer: Writer) -> None:
+    def __init__(self, window: Host, writer: Writer) -> None:
         super().__init__(window)
         self._window, self._writer = window, writer
 

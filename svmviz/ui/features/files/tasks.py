@@ -2,16 +2,14 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout
 
 from svmviz import errors
+from svmviz.ui.host import Host
 from svmviz.ui.widgets import ElidedLabel, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 PATIENCE_MS = 400  # work that ends sooner shows no progress
 
@@ -27,7 +25,7 @@ class Task(QObject):
 
     def __init__(
         self,
-        window: "Window",
+        window: Host,
         title: str,
         work: Callable[[Report], Any],
         done: Callable[[Any], object],
@@ -120,9 +118,7 @@ class Task(QObject):
 class Latest:
     """Keeps a preview up to date: one piece of work runs at a time, and only the newest is delivered."""
 
-    def __init__(
-        self, window: "Window", done: Callable[[Any], object], failed: Callable[[str], object]
-    ) -> None:
+    def __init__(self, window: Host, done: Callable[[Any], object], failed: Callable[[str], object]) -> None:
         self._window, self._done, self._failed = window, done, failed
         self._task: Task | None = None
         self._waiting: Callable[[Report], Any] | None = None

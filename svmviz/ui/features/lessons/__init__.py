@@ -8,52 +8,52 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from svmviz.lessons.course import titles
+from svmviz.ui.host import Host
 
 if TYPE_CHECKING:
     from svmviz.ui.features.lessons.builder import Builder
     from svmviz.ui.features.lessons.panel import LessonPanel
-    from svmviz.ui.window import Window
 
 ORDER = 49
 DRAFT_SUFFIX = ".svmviz-draft"
 
 
-def panel_of(window: "Window") -> "LessonPanel":
+def panel_of(window: Host) -> "LessonPanel":
     """Without opening its dock."""
     return cast("LessonPanel", window.dock_content("lesson"))
 
 
-def _build(window: "Window") -> QWidget:
+def _build(window: Host) -> QWidget:
     from svmviz.ui.features.lessons.panel import LessonPanel
 
     return LessonPanel(window)
 
 
-def _open(window: "Window", name: object) -> None:
+def _open(window: Host, name: object) -> None:
     if name:
         panel_of(window).open(str(name))
 
 
-def _choose(window: "Window") -> None:
-    from svmviz.ui.features.files.dialogs import choose_file
+def _choose(window: Host) -> None:
+    from svmviz.ui.dialogs import choose_file
 
     choose_file(window, ["Lessons (*.toml)", "All files (*)"], partial(_open, window))
 
 
-def _builder(window: "Window") -> "Builder":
+def _builder(window: Host) -> "Builder":
     from svmviz.ui.features.lessons.builder import Builder
 
     return window.findChild(Builder) or Builder(window, panel_of(window).player.begin)
 
 
-def _restore_draft(window: "Window", path: Path) -> None:
+def _restore_draft(window: Host, path: Path) -> None:
     from svmviz.lessons import draft
 
     title, steps = draft.load(path)
     _builder(window).restore(title, steps)
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     menu = window.menus["Lessons"]
     for number, title in enumerate(titles(), 1):
         window.add_command(f"lesson_{number}", menu, f"{number}. {title}", partial(_open, window, number))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
@@ -23,14 +22,12 @@ from PySide6.QtWidgets import (
 from svmviz.lessons.draft import LessonDraft, dumps
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.writer import Draft, write_lesson
-from svmviz.ui.features.files import dialogs
+from svmviz.ui import dialogs
 from svmviz.ui.features.lessons import DRAFT_SUFFIX
 from svmviz.ui.features.lessons.errand import Errand
+from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import Label, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 HELP = (
     "Put formulas between dollar signs, and live numbers between double angle brackets: "
@@ -43,7 +40,7 @@ _FIELDS = {"title": "Step title", "text": "Text", "question": "Question", "answe
 class Builder(QDialog):
     """It leaves the window usable, so that scenes can be set up, and keeps its draft when it is closed."""
 
-    def __init__(self, window: "Window", play: Callable[[Lesson], None]) -> None:
+    def __init__(self, window: Host, play: Callable[[Lesson], None]) -> None:
         super().__init__(window)
         self._window, self._play = window, play
         self._drafts: list[Draft] = []

@@ -1,16 +1,13 @@
 """The points that a student edited in a lesson: unsaved work while it runs, and offered when it ends."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from svmviz.files import scene_format
 from svmviz.scene.scene import Scene
+from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 NAME = "Points from a lesson"
 
@@ -29,7 +26,7 @@ def _dumps(scene: Scene) -> bytes:
 
 
 class EditedPoints(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window = window
         self._start: Scene | None = None  # of the present step; None outside a lesson

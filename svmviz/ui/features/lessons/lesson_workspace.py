@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
@@ -10,11 +10,9 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from svmviz.engine.arrays import Ints
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View
+from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.shell import LEFT, Dock, Restriction
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class _Belongings:
 
 
 class LessonWorkspace(QObject):
-    def __init__(self, window: "Window", page: Callable[[int], None]) -> None:
+    def __init__(self, window: Host, page: Callable[[int], None]) -> None:
         super().__init__(window)
         self._window, self._document, self._page = window, window.document, page
         self._aside: _Belongings | None = None
@@ -67,7 +65,7 @@ class LessonWorkspace(QObject):
         document.swap_history(aside.history)
         document.last_finite_c = aside.last_finite_c
         document.select(aside.selection, aside.pair)
-        window.narrow("lesson", None)
+        window.restrict("lesson", None)
         for name in aside.docks:
             window.open_dock(name)
         for name, size in aside.docks.items():
@@ -87,7 +85,7 @@ class LessonWorkspace(QObject):
 
     def narrow(self, controls: Collection[str], numbers: Collection[str]) -> None:
         numbers = [key for key in numbers if key != "tool"]
-        self._window.narrow("lesson", Restriction(controls, numbers, self._page))
+        self._window.restrict("lesson", Restriction(controls, numbers, self._page))
 
     def show_docks(self, names: Collection[str]) -> None:
         window = self._window

@@ -1,7 +1,6 @@
 """The lesson's dock: its words, its question and the buttons that step through it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
@@ -12,16 +11,14 @@ from svmviz.lessons import course
 from svmviz.lessons.step_content import StepContent, step_content
 from svmviz.live.background import Steps
 from svmviz.ui.computation import Computation
-from svmviz.ui.features.files.dialogs import complain
+from svmviz.ui.dialogs import complain
 from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
+from svmviz.ui.host import Host
 from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 def _button(name: str, text: str, explanation: str, run: Callable[[], object]) -> QPushButton:
@@ -32,7 +29,7 @@ def _button(name: str, text: str, explanation: str, run: Callable[[], object]) -
 
 
 class LessonPanel(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self._window, self._dock, document = window, window.docks["lesson"], window.document
         self.player = player = Player(window)

@@ -17,17 +17,17 @@ from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.lesson_workspace import LessonWorkspace
 from svmviz.ui.features.teaching import TOOLS
+from svmviz.ui.host import Host
 
 if TYPE_CHECKING:
     from svmviz.ui.features.teaching.panel import ToolPanel
-    from svmviz.ui.window import Window
 
 
 class Player(QObject):
     stepped = Signal()  # a step has been set up, or the lesson has been left
     changed = Signal()  # the verdict, the tool's numbers or what is revealed
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
         self.lesson: Lesson | None = None  # it stays when it is left, to be opened again

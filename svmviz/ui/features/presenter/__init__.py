@@ -1,16 +1,12 @@
 """The lecture hall: presenter mode, and the help that a keyboard user needs."""
 
-from typing import TYPE_CHECKING
-
 from svmviz.ui.features.presenter.presenter_mode import Presenter
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 ORDER = 90
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     def shortcuts() -> None:
         from svmviz.ui.features.presenter.help import Shortcuts
 

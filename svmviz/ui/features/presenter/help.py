@@ -1,7 +1,5 @@
 """The list of shortcuts, read from the commands themselves, and the About box."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
@@ -15,10 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.ui.host import Host
 from svmviz.ui.widgets import Label
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 ON_THE_CANVAS = {
     "Add a point": "Click",
@@ -35,7 +31,7 @@ ON_THE_CANVAS = {
 COLUMNS = 3
 
 
-def shortcuts(window: "Window") -> list[tuple[str, str]]:
+def shortcuts(window: Host) -> list[tuple[str, str]]:
     found = list(ON_THE_CANVAS.items())
     for name, action in window.commands.items():
         if not action.shortcut().isEmpty():
@@ -51,7 +47,7 @@ def shortcuts(window: "Window") -> list[tuple[str, str]]:
 
 
 class Shortcuts(QDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self.setWindowTitle("Shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -76,7 +72,7 @@ class Shortcuts(QDialog):
         self.resize(min(wanted.width() + 50, window.width()), min(wanted.height() + 70, window.height()))
 
 
-def about(window: "Window") -> QMessageBox:
+def about(window: Host) -> QMessageBox:
     box = QMessageBox(window)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("About svmviz")

@@ -1,24 +1,20 @@
 """Presenter mode: full screen, large type, thick lines, and only C and the key numbers beside the canvas."""
 
 import math
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.teaching import TOOLS
+from svmviz.ui.host import Host, Restriction
 from svmviz.ui.panels.setting import PARAMETERS
-from svmviz.ui.shell import Restriction
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 CONTROLS = ("C", "C_slider", "epsilon")
 NUMBERS = ("margin", "penalty", "loss", "support", "error", "test", "status")
 
 
 class Presenter(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window = window
         self._put_away: list[str] = []
@@ -60,7 +56,7 @@ class Presenter(QObject):
             ]
         for name in self._put_away:
             (window.hide_dock if on else window.open_dock)(name)
-        window.narrow("presenter", Restriction(CONTROLS, NUMBERS, self._step_c) if on else None)
+        window.restrict("presenter", Restriction(CONTROLS, NUMBERS, self._step_c) if on else None)
         screen = window.screen().geometry()
         scale = min(2.0, max(1.3, round(min(screen.height() / 600, screen.width() / 1000), 1)))
         window.document.restyle(scale=scale if on else 1.0)

@@ -1,17 +1,13 @@
 """The views of the Rank task: the live order, and the differences."""
 
-from typing import TYPE_CHECKING
-
 from svmviz.ui.features import late
+from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 ORDER = 45
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     document = window.document
     was_ranking = False
 
@@ -22,7 +18,7 @@ def install(window: "Window") -> None:
             window.commands[name].setEnabled(ranking)
             if was_ranking and not ranking:
                 window.close_dock(name)
-        if ranking and not was_ranking and not window.is_narrowed and window.docks["watch"].isHidden():
+        if ranking and not was_ranking and not window.restriction and window.docks["watch"].isHidden():
             window.open_dock("ranking")
         was_ranking = ranking
 

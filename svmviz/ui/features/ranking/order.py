@@ -1,7 +1,7 @@
 """The items from best to worst, the pairs with their α and ξ, and how well the two agree."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
@@ -13,13 +13,11 @@ from svmviz.figure.captions import item_text
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.ranking import agreement
+from svmviz.ui.host import Host
 from svmviz.ui.parts import MARGINS, button
 from svmviz.ui.tables import ROOT, Index, Table
 from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import ElidedLabel, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _DIFFERENCES = "Each pair as one point, better − worse."
 _WIDEST = {"item": "#0000", "score": "−0.000888", **dict.fromkeys(("α", "ξ", "loss"), "0.000888")}
@@ -93,7 +91,7 @@ class _Columns(Table):
 
 
 class Order(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         document = window.document
         self._document, self._outcome = document, document.outcome

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from svmviz.ui.features import late
+from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
 if TYPE_CHECKING:
     from svmviz.ui.features.teaching.panel import ToolPanel
-    from svmviz.ui.window import Window
 
 ORDER = 50
 
@@ -20,12 +20,12 @@ _TITLES = {
 }
 
 
-TOOLS: dict[str, Callable[["Window"], "ToolPanel"]] = {
+TOOLS: dict[str, Callable[[Host], "ToolPanel"]] = {
     name: late(__name__, f"{name}.{name.title().replace('_', '')}") for name in _TITLES
 }
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     menu = window.menus["Teaching tools"] = window.menus["Lessons"].addMenu("Teaching tools")
     menu.setToolTipsVisible(True)
     for name, (title, tip) in _TITLES.items():

@@ -1,19 +1,16 @@
 """A dock's content that runs a tool for as long as the dock is open."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from svmviz.ui.features.teaching.panel import ToolPanel
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 
 class ExerciseDock(QScrollArea):
-    def __init__(self, window: "Window", name: str, start: Callable[["Window"], ToolPanel]) -> None:
+    def __init__(self, window: Host, name: str, start: Callable[[Host], ToolPanel]) -> None:
         super().__init__(widgetResizable=True)
         self.panel: ToolPanel | None = None
         self._window, self._name, self._start = window, name, start

@@ -10,12 +10,12 @@ from shiboken6 import isValid
 from svmviz.engine.arrays import Floats
 from svmviz.scene import edits
 from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
+from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 
 if TYPE_CHECKING:
     from svmviz.ui.features.teaching.panel import ToolPanel
-    from svmviz.ui.window import Window
 
 GRIP = 13.0  # pixels
 
@@ -23,7 +23,7 @@ GRIP = 13.0  # pixels
 class ExerciseTool(Tool):
     """Drags the panel's handles, and the scene's points too. It can let go after the panel is destroyed."""
 
-    def __init__(self, window: "Window", panel: "ToolPanel") -> None:
+    def __init__(self, window: Host, panel: "ToolPanel") -> None:
         super().__init__(window.canvas)
         self.panel, self.hint, self.hovers = panel, panel.hint, panel.hovers
         self.active = True

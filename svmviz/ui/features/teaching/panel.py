@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -18,11 +18,9 @@ from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.teaching.exercise_tool import ExerciseTool
 from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
+from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 SOLUTION = frozenset(
     {"boundary", "margins", "band", "shading", "support", "slack", "slack_values", "mistakes"}
@@ -42,7 +40,7 @@ class ToolPanel(QWidget):
     rows: tuple[tuple[str, str], ...] = ()  # the title and explanation of each
     needs_line = needs_optimum = hovers = True
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self.document, self.canvas = window.document, window.canvas
         self.revealed = False

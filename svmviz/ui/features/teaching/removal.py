@@ -1,21 +1,17 @@
 """The commands that remove the support vectors or all other points."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject
 
 from svmviz.figure.outcome import Outcome, has_support
 from svmviz.figure.removal import removal_summary, without
 from svmviz.live.pipeline import same_problem
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 
 class _Narrator(QObject):
     """Waits for the new solution, and says nothing if the user has moved on by then."""
 
-    def __init__(self, window: "Window", before: Outcome, support: bool) -> None:
+    def __init__(self, window: Host, before: Outcome, support: bool) -> None:
         super().__init__(window)
         self._window, self._before, self._support = window, before, support
         self._scene = window.document.scene
@@ -31,7 +27,7 @@ class _Narrator(QObject):
         self.deleteLater()
 
 
-def remove(window: "Window", support: bool) -> None:
+def remove(window: Host, support: bool) -> None:
     document, banner = window.document, window.banner
     solved, settings = document.solved, document.scene.settings
     if not has_support(document.scene) or (solved and solved.machine and not solved.machine.has_support):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -26,12 +25,10 @@ from svmviz.ui.computation import Computation
 from svmviz.ui.document import Document
 from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
 from svmviz.ui.formula import EquationLine, Paragraph
+from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.points import extent
 from svmviz.ui.widgets import Label, describe, named, set_tone
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -93,7 +90,7 @@ class _Section(QWidget):
 
 
 class WorkedSolution(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self.worked: Worked | None = None
         self.sections: list[_Section] = []

@@ -1,18 +1,14 @@
 """The trade-off that C makes: its path, its heat map with γ, comparisons, test points and class weights."""
 
-from typing import TYPE_CHECKING
-
 from svmviz.ui.features import late
 from svmviz.ui.features.tradeoff.ghosts import Ghosts
+from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 ORDER = 20
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     window.add_dock(
         "c_path",
         "Explore",

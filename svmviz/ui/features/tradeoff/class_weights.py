@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,11 +12,9 @@ from svmviz.figure.numerals import number
 from svmviz.scene.class_weights import weigh_class
 from svmviz.scene.training import class_factors
 from svmviz.ui.features.tradeoff.view import View
+from svmviz.ui.host import Host
 from svmviz.ui.parts import sentence
 from svmviz.ui.widgets import ElidedLabel, NumberBox, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 MODES = {
     "none": "Both classes have the same C.",
@@ -28,7 +25,7 @@ EVEN = (1.0, 1.0)
 
 
 class ClassWeights(View):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._typing = False  # Typed was chosen, though the weights are still even
         self._form = QWidget()

@@ -1,7 +1,5 @@
 """A small, a medium and a large C side by side."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
@@ -13,17 +11,15 @@ from svmviz.live.tradeoff import compare_job, problem_without
 from svmviz.ui.computation import Computation
 from svmviz.ui.features.tradeoff.pane import CS, Pane
 from svmviz.ui.features.tradeoff.view import View
+from svmviz.ui.host import Host
 from svmviz.ui.widgets import ElidedLabel, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 class Compare(View):
     type_size = 12
     needs = (720, 260)
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window, pause_ms=40)
         self._main = window.canvas
         self._framed: object = None  # what the panes' view was last chosen for

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -14,9 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
+from svmviz.ui.host import Host
 
 
 def pinned(scene: Scene, following: bool = False) -> Scene:
@@ -40,7 +37,7 @@ def pinned(scene: Scene, following: bool = False) -> Scene:
 
 
 class Ghosts(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
         window.add_command(

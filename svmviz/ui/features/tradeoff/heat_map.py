@@ -1,7 +1,5 @@
 """The cross-validated error over C and γ."""
 
-from typing import TYPE_CHECKING
-
 from svmviz.engine.kernels.build import parameters
 from svmviz.engine.selection.grid import Grid
 from svmviz.figure.numerals import number
@@ -9,11 +7,9 @@ from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import Study, grid_job
 from svmviz.ui.features.tradeoff.heat_chart import Cell, HeatChart
 from svmviz.ui.features.tradeoff.view import Foot, View
+from svmviz.ui.host import Host
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 def _about(study: Study[Grid], cell: Cell) -> str:
@@ -26,7 +22,7 @@ class HeatMap(View):
     type_size = 12
     needs = (600, 220)
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         document = self.document
         self.work = self.study(grid_job, "C", "gamma")

@@ -1,7 +1,6 @@
 """Choosing test points, and how the model does on them."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSpinBox
 
@@ -14,11 +13,9 @@ from svmviz.scene import generators, holdout, structured
 from svmviz.ui.computation import Following
 from svmviz.ui.features.tradeoff.score_tables import Confusion, Measures
 from svmviz.ui.features.tradeoff.view import View
+from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
 from svmviz.ui.widgets import Label, describe, named, rule
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _DRAW = "Add new test points from the generator that made the present ones."
 
@@ -29,7 +26,7 @@ def _scoring(outcome: Outcome) -> Steps:
 
 
 class HeldOut(View):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         document = self.document
         self.work = Following(document, _scoring)

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
@@ -19,11 +18,9 @@ from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, nearest, pow
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.sweep import Sweep
 from svmviz.ui.features.tradeoff.view import Foot, View
+from svmviz.ui.host import Host
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import ElidedLabel, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 def _on_canvas(outcome: Outcome) -> dict[str, float]:
@@ -82,7 +79,7 @@ class PathView(View):
     type_size = 12
     needs = (720, 240)
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window, pause_ms=30)
         document = self.document
         self.work = self.study(path_job, "C")

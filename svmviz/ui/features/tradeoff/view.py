@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
@@ -11,11 +10,9 @@ from svmviz.live.background import Steps
 from svmviz.live.tradeoff import problem_without
 from svmviz.scene.scene import Scene
 from svmviz.ui.computation import HIDDEN, Computation, telling
+from svmviz.ui.host import Host
 from svmviz.ui.parts import MARGINS, sentence
 from svmviz.ui.throttle import Throttle
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 class Foot(QHBoxLayout):
@@ -41,7 +38,7 @@ class View(QScrollArea):
     type_size = 13
     needs = (300, 100)  # the least width and height that it is at ease in, at scale 1
 
-    def __init__(self, window: "Window", pause_ms: int = 120) -> None:
+    def __init__(self, window: Host, pause_ms: int = 120) -> None:
         """During a gesture, `refresh` is called once in `pause_ms` at most."""
         super().__init__(widgetResizable=True)
         self.document = window.document

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from svmviz.ui.features import late
+from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
 if TYPE_CHECKING:
     from svmviz.ui.features.watch.panel import WatchPanel
     from svmviz.ui.features.watch.player import Player
-    from svmviz.ui.window import Window
 
 ORDER = 30
 
@@ -28,13 +28,13 @@ _VIEWS = [
 ]
 
 
-def player_of(window: "Window") -> "Player":
+def player_of(window: Host) -> "Player":
     """Opens the dock if need be. One in view keeps the size that the user gave it."""
     panel = window.docks["watch"].widget()
     return cast("WatchPanel", panel if panel and panel.isVisible() else window.open_dock("watch")).player
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     def runner(act: Callable[["Player"], None]) -> Callable[[], None]:
         return lambda: act(player_of(window))
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,14 +12,12 @@ from svmviz.engine.registry import SOLVERS
 from svmviz.live.race import Trace
 from svmviz.ui.features.watch import player_of
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules
+from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.plot import decade
 from svmviz.ui.style import Style
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _SMALLEST_GAP = 1e-10  # a smaller one is drawn at this floor
 
@@ -43,7 +40,7 @@ def solver_colour(style: Style, solver: str) -> str:
 class ConvergenceChart(Chart):
     """Traces against log steps or log time, with a cursor at the watched step."""
 
-    def __init__(self, window: "Window", name: str, explanation: str) -> None:
+    def __init__(self, window: Host, name: str, explanation: str) -> None:
         super().__init__(window.document, name, f"{explanation} Click or drag to watch the solver there.", 1)
         self._window = window
         self.traces: dict[str, Trace] = {}
@@ -104,7 +101,7 @@ class ConvergenceChart(Chart):
 
 
 class Objectives(ConvergenceChart):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(
             window, "Primal and dual", "The optimum lies between the present solver's two curves."
         )
@@ -134,7 +131,7 @@ class Objectives(ConvergenceChart):
 
 
 class Gaps(ConvergenceChart):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window, "Duality gap", "Primal minus dual, as a share of the objective.")
         self.name_axes(left="gap")
         self.tickers["left"] = _powers()

@@ -1,7 +1,5 @@
 """The dock of the dual: a stem for each α, the two sums that balance, and w built up from its terms."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QMouseEvent
@@ -18,15 +16,13 @@ from svmviz.live.background import Steps
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules, short_ticks
 from svmviz.ui.features.watch.linked import LinkedChart, select
+from svmviz.ui.host import Host
 from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _MOST_ARROWS = 150  # a longer chain is drawn as one line
 
@@ -170,7 +166,7 @@ class Terms(Chart):
 
 
 class DualView(ModelView):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window.document, "dual")
         self.stems = named(Stems(window.document), "dual_stems")
         self.balance = named(Balance(window.document), "dual_balance")

@@ -1,7 +1,5 @@
 """The dock in which every point sits on the curve of its loss."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtGui import QPen
 
@@ -14,14 +12,12 @@ from svmviz.scene.scene import View
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Entry, rules
 from svmviz.ui.features.watch.linked import LinkedChart
+from svmviz.ui.host import Host
 from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _SERIES = {"0/1": 5, "hinge": 2, "epsilon": 2, "logistic": 3, "square": 4}
 
@@ -93,7 +89,7 @@ class LossChart(LinkedChart):
 
 
 class LossPlot(ModelView):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window.document, "loss_plot")
         self.chart = named(LossChart(window.document), "loss_chart")
         self.row.addWidget(self.chart)

@@ -1,7 +1,5 @@
 """The dock in which a solver is watched, one step at a time."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
@@ -21,12 +19,10 @@ from svmviz.ui.features.watch import overlay
 from svmviz.ui.features.watch.inset import Box, Spread, Tangent
 from svmviz.ui.features.watch.player import Frame, Player
 from svmviz.ui.features.watch.transport import Transport
+from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import MARGINS, Overlaying, scroller
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _STANDING = (
     "The optimum lies between the primal and the dual. The gap is their difference, as a share. "
@@ -40,7 +36,7 @@ def _unbroken(rule: str) -> str:
 
 
 class WatchPanel(Overlaying):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window.canvas)
         document = self.document
         self._shown: object = None

@@ -1,7 +1,6 @@
 """The dock in which primal and dual close in on the optimum, and solvers race on the same points."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
@@ -13,12 +12,10 @@ from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
 from svmviz.ui.computation import HIDDEN, Computation, telling
 from svmviz.ui.document import Document
 from svmviz.ui.features.watch.convergence_charts import Gaps, Objectives, solver_colour
+from svmviz.ui.host import Host
 from svmviz.ui.parts import MARGINS, Caption
 from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import Choice, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _AXES = {"by step": "Against the number of steps", "by time": "Against the processor time spent on steps"}
 
@@ -34,7 +31,7 @@ def _result(trace: Trace) -> str:
 
 
 class Race(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self._document: Document = window.document
         self.traces: dict[str, Trace] = {}

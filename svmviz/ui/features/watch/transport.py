@@ -1,7 +1,6 @@
 """The controls of the watched solver: buttons, a timeline and a speed."""
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QToolButton, QWidget
@@ -9,10 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QToolButton, QW
 from svmviz.figure.numerals import number
 from svmviz.live.timeline import stops
 from svmviz.ui.features.watch.player import Player
+from svmviz.ui.host import Host
 from svmviz.ui.widgets import ElidedLabel, Label, NumberBox, Slider, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _BUTTONS = {
     "restart": "skip-backward",
@@ -25,7 +22,7 @@ _EVERY_STEP = 400  # a longer run's timeline gives the early steps more room
 
 
 class Transport(QWidget):
-    def __init__(self, window: "Window", player: Player) -> None:
+    def __init__(self, window: Host, player: Player) -> None:
         super().__init__()
         self._window, self._player = window, player
         self._stops, self._playing = [0], False

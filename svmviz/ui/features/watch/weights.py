@@ -1,7 +1,6 @@
 """The dock that shows each explicit weight as a named bar."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -13,12 +12,10 @@ from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
 from svmviz.ui.document import Document
+from svmviz.ui.host import Host
 from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.widgets import describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 _ROW, _TALLEST_ROW, _COLUMN, _VALUE, _GAP = 18, 34, 280, 72, 10  # pixels at scale 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -116,7 +113,7 @@ class Bars(QAbstractScrollArea):
 
 
 class WeightsView(ModelView):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window.document, "weights")
         self.bars = named(Bars(window.document), "weight_bars")
         self.row.addWidget(self.bars)

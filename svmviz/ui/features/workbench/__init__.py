@@ -1,17 +1,13 @@
 """The kernel workbench: compose kernels, inspect them, see feature space, and compare items."""
 
-from typing import TYPE_CHECKING
-
 from svmviz.ui.features import late
+from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 ORDER = 40
 
 
-def install(window: "Window") -> None:
+def install(window: Host) -> None:
     window.menus["Explore"].addSeparator()
     window.add_dock(
         "feature_space",

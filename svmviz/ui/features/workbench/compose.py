@@ -1,7 +1,5 @@
 """The dock that composes kernels: the rules, the Gaussian step by step, and its series closing in."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShowEvent
@@ -14,13 +12,11 @@ from svmviz.figure.numerals import count, number
 from svmviz.ui.computation import Following
 from svmviz.ui.document import Document
 from svmviz.ui.features.workbench.columns import Column, side_by_side
+from svmviz.ui.host import Host
 from svmviz.ui.plot import Plot
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, Slider, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 SERIES = {kernel_rules.truncated(terms): terms for terms in range(1, MOST_TERMS + 1)}
 
@@ -53,7 +49,7 @@ class Palette(TextTable):
 
 
 class ComposeView(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self._document = document = window.document
         self._series = [kernel_rules.truncated_curve(terms) for terms in SERIES.values()]

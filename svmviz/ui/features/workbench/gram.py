@@ -1,7 +1,5 @@
 """The dock that inspects the kernel: its Gram matrix, the eigenvalues, the verdict and the explicit map."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
@@ -13,6 +11,7 @@ from svmviz.figure.numerals import count, number
 from svmviz.ui.computation import Following
 from svmviz.ui.features.workbench.columns import Column, side_by_side
 from svmviz.ui.features.workbench.matrix import Matrix
+from svmviz.ui.host import Host
 from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
@@ -23,9 +22,6 @@ from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, named, set_tone
 
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
-
 INVITATION = "Select a point or a cell."
 DIGITS = 8  # to which the two ways are shown
 
@@ -35,7 +31,7 @@ def _value(one: int, other: int, value: float) -> str:
 
 
 class GramView(Overlaying):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window.canvas)
         document = self.document
         self._comparison: Comparison | None = None

@@ -1,7 +1,6 @@
 """The dock for items that are not numbers. What it shows depends on their kind."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QWidget
 
@@ -10,14 +9,12 @@ from svmviz.scene.structured import EXAMPLES, generated
 from svmviz.ui.features.workbench.columns import Column, side_by_side
 from svmviz.ui.features.workbench.gallery import GalleryView
 from svmviz.ui.features.workbench.strings import StringsView
+from svmviz.ui.host import Host
 from svmviz.ui.widgets import Label, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 
 class ItemsView(QStackedWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self._document = window.document
         self.strings, self.gallery = StringsView(window.canvas), GalleryView(window.document)

@@ -1,7 +1,6 @@
 """The dock that shows feature space beside the canvas."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent
@@ -32,11 +31,9 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import Following
 from svmviz.ui.features.workbench.orbit import Orbit
+from svmviz.ui.host import Host
 from svmviz.ui.parts import MARGINS, Caption
 from svmviz.ui.widgets import Slider, describe, named
-
-if TYPE_CHECKING:
-    from svmviz.ui.window import Window
 
 LIFT_MS, SLIDE_MS = 3200, 900
 VIEWS = {
@@ -73,7 +70,7 @@ def _look(
 class SpaceView(QWidget):
     """Lessons call `show_flat`, `show_3d` and `play_lift`."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__()
         self._document = document = window.document
         self._wanted = "flat" if document.scene.is_plane else "3d"

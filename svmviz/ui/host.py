@@ -1,0 +1,76 @@
+"""What a feature may use of the main window."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDockWidget
+
+from svmviz.scene.scene import Scene
+from svmviz.ui.canvas.banner import Banner
+from svmviz.ui.canvas.canvas import MainCanvas
+from svmviz.ui.document import Document
+from svmviz.ui.shell import Shell
+from svmviz.ui.toolbar import Toolbar
+from svmviz.ui.unsaved import UnsavedRegistry
+
+if TYPE_CHECKING:
+    from svmviz.files.data import Choices
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What the command line asked for."""
+
+    path: Path | None
+    choices: "Choices"
+    overrides: dict[str, Any]  # settings
+    lesson: str | None
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """The controls and numbers that stay visible in a lesson or in presenter mode."""
+
+    controls: Collection[str] | None  # None for all
+    numbers: Collection[str] | None
+    step: Callable[[int], None]  # takes +1 for Page Down and −1 for Page Up
+
+
+class Host(Shell):
+    """The document, the canvas, the registries of commands and docks, and hooks by which features meet."""
+
+    launched = Signal(Launch)  # once, if the command line opened this window
+    scene_offered = Signal(Scene, str)  # to be opened under this name, as a scene that is not yet saved
+    restriction_changed = Signal()
+    closed = Signal()
+
+    toolbar: Toolbar
+    column: QDockWidget  # of the controls and numbers
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.canvas = MainCanvas(document)
+        self.banner = Banner(self.canvas)
+        self.unsaved = UnsavedRegistry(self)
+        self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
+        self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
+        self._restrictions: dict[str, Restriction] = {}
+
+    @property
+    def restriction(self) -> Restriction | None:
+        """The one in force. A lesson's takes precedence over presenter mode's."""
+        return self._restrictions.get("lesson") or self._restrictions.get("presenter")
+
+    @property
+    def in_lesson(self) -> bool:
+        return "lesson" in self._restrictions
+
+    def restrict(self, reason: Literal["lesson", "presenter"], restriction: Restriction | None) -> None:
+        """Set the restriction for this reason, or lift it with None."""
+        self._restrictions.pop(reason, None)
+        if restriction:
+            self._restrictions[reason] = restriction
+        self.restriction_changed.emit()
