@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from svmviz.engine.arrays import Ints
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View
-from svmviz.ui.host import Host
+from svmviz.ui.host import Host, Restriction
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.shell import LEFT, Dock, Restriction
+from svmviz.ui.shell import LEFT, Dock
 
 
 @dataclass(frozen=True)
