@@ -49,7 +49,7 @@ def extends(event: QMouseEvent) -> bool:
 class Caption(Label):
     """It grows with its text but shrinks only with a new width, so that digits do not move the picture."""
 
-    def __init__(self, name: str, lines: int = 2) -> None:
+    def __init__(self, name: str = "", lines: int = 2) -> None:
         super().__init__(wrap=True)
         self._lines = lines
         self._shape: object = None

@@ -1,0 +1,178 @@
+"""The base class of what a dock shows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from svmviz.errors import InputError
+from svmviz.figure.outcome import Outcome
+from svmviz.live.background import Steps
+from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.computation import HIDDEN, Computation, Following
+from svmviz.ui.document import Document
+from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox
+from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.parts import Caption
+from svmviz.ui.throttle import Throttle
+from svmviz.ui.widgets import Label, named
+
+
+class DockView(QWidget):
+    """A subclass calls `arrange`, and overrides `refresh`, `display` and `paint_over` as it needs them.
+
+    It reads the model from `outcome`, or in a background job that it starts with `follow` or `run`.
+    """
+
+    reveals_answer = False  # while a lesson conceals the answer, a sentence replaces the job's result
+    scrolls = False  # in too small a dock; otherwise the dock grows
+    refresh_ms = 120  # the least time between two calls of `refresh` during a drag
+    font_size = 13
+    full_size: tuple[int, int] | None = None  # needed at scale 1; if given, type grows only as far as it fits
+    work: Computation  # the job of `follow` or `run`, and its progress strip
+
+    def __init__(
+        self, document: Document, name: str, overlay_on: Canvas | None = None, caption: Label | None = None
+    ) -> None:
+        """`paint_over` paints on the canvas `overlay_on` while the view is visible."""
+        super().__init__()
+        self.document, self.look = document, document.style
+        self.caption = named(caption or Caption(), f"{name}_caption")
+        self.reason = named(Label(tone="muted", wrap=True), f"{name}_reason")
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reason.setMargin(16)
+        self._overlay_on = overlay_on
+        self._content = QWidget()
+        self.throttle = Throttle(self, document, self._refresh_if_visible, self.refresh_ms)
+        document.scene_changed.connect(self.request_refresh)
+        document.style_changed.connect(self._scale_type)
+
+    @property
+    def outcome(self) -> Outcome:
+        """What the canvas shows, without its model while the answer is concealed."""
+        return self.document.disclosed(self.document.outcome)
+
+    @property
+    def concealed(self) -> bool:
+        return "numbers" in self.document.concealed
+
+    def refresh(self) -> None:
+        """Called when the view appears and, while it is visible, after an edit or a new figure."""
+
+    def display(self, result: Any) -> None:
+        """Called with each result of the job."""
+
+    def paint_over(self, page: PaintContext) -> None:
+        """Paint on the main canvas."""
+
+    def arrange(self, *items: Item, spacing: int = 4) -> None:
+        """Lay the view out, from top to bottom."""
+        inner = set_layout(QWidget() if self.scrolls else self, vbox(*items, spacing=spacing), (9, 2, 9, 4))
+        if self.scrolls:
+            area = scroller(inner)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            set_layout(self, vbox(area))
+
+    def replaceable(self, *items: Item, spacing: int = 0) -> QGridLayout:
+        """A row of items that `show_reason` replaces. It must not hold a job's strip: hidden, a job stops."""
+        grid = QGridLayout()
+        grid.addWidget(set_layout(self._content, hbox(*items, spacing=spacing)), 0, 0)
+        grid.addWidget(self.reason, 0, 0)
+        self.reason.hide()
+        return grid
+
+    def arrange_plots(self, *items: Item) -> None:
+        """The usual layout: the caption above a row of plots, and the progress strip in their corner."""
+        grid = self.replaceable(*items)
+        grid.addWidget(self.work, 0, 0, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
+        self.work.setFixedWidth(240)
+        self.work.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.arrange(self.caption, (grid, 1), spacing=0)
+        self._content.hide()  # until the first result
+        self.reason.show()
+
+    def show_reason(self, reason: str) -> None:
+        """Say why there is nothing to show: in place of the replaceable items, or else as the caption."""
+        replaces = self._content.parent() is not None
+        self.reason.setText(reason)
+        if replaces:
+            self.reason.setVisible(bool(reason))
+            self._content.setVisible(not reason)
+        if reason:
+            self.caption.setText("" if replaces else reason)
+
+    def follow(self, job: Callable[[Outcome], Steps], inputs: Callable[[], object] = lambda: None) -> None:
+        """Run the job on each outcome of the canvas, also during a drag, and when `inputs()` changes."""
+        self._connect(Following(self.document, lambda outcome: self._guarded(job(outcome)), inputs))
+
+    def run(self, job: Callable[[], Steps], inputs: Callable[[], object], live: bool = False) -> None:
+        """Run the job whenever `work.refresh()` finds that `inputs()` has changed."""
+        self._connect(
+            Computation(self.document, lambda: (inputs(), self.concealed), lambda: self._guarded(job()), live)
+        )
+
+    def request_refresh(self) -> None:
+        if self.document.history.in_gesture:
+            self.throttle.ask()
+        else:
+            self._refresh_if_visible()
+
+    def repaint_overlay(self) -> None:
+        if self._overlay_on:
+            self._overlay_on.repaint_overlays()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._scale_type()
+        if self._overlay_on and self.paint_over not in self._overlay_on.overlays:
+            self._overlay_on.overlays.append(self.paint_over)
+        self.repaint_overlay()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._overlay_on and self.paint_over in self._overlay_on.overlays:
+            self._overlay_on.overlays.remove(self.paint_over)
+        self.repaint_overlay()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._scale_type()
+
+    def _connect(self, work: Computation) -> None:
+        self.work = work
+        work.result.connect(self._take)
+        work.failed.connect(self._take)
+
+    def _guarded(self, steps: Steps) -> Steps:
+        return _result_or_reason(steps, self.reveals_answer and self.concealed)
+
+    def _take(self, result: Any) -> None:
+        if isinstance(result, str):
+            self.show_reason(result)
+        else:
+            self.show_reason("")
+            self.display(result)
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def _scale_type(self) -> None:
+        look, before = self.document.style, self.look
+        if self.full_size:
+            fitting = round(min(self.width() / self.full_size[0], self.height() / self.full_size[1]), 1)
+            look = replace(look, scale=min(look.scale, max(1.0, fitting)))
+            sheet = f"QWidget {{ font-size: {look.font(self.font_size).pixelSize()}px; }}"
+            if sheet != self.styleSheet():
+                self.setStyleSheet(sheet)
+        self.look = look
+        if look != before:
+            self._refresh_if_visible()
+
+
+def _result_or_reason(steps: Steps, concealed: bool) -> Steps:
+    """A job gives a sentence, or raises InputError, when the view does not apply."""
+    try:
+        return HIDDEN if concealed else (yield from steps)
+    except InputError as error:
+        return str(error)
