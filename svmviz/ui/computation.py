@@ -11,7 +11,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
 from svmviz.live.background import Job, Progress, Steps
 from svmviz.live.clock import work_time
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.widgets import ElidedLabel, set_tone
 
 REST_MS = 110  # the least pause between two live jobs during a drag

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
+from svmviz.live.document import Document
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import HIDDEN, Computation, Following
-from svmviz.ui.document import Document
 from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import Caption

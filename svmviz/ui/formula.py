@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.errors import InputError
 from svmviz.figure.latex import Source, Typeset, breakable, known, pieces, typeset
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 
 PAUSE_MS = 100  # a formula whose numbers keep changing is set no more often than this
 INLINE = 1.14  # the formula's font is smaller to the eye than the text's

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDockWidget
 
+from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.banner import Banner
 from svmviz.ui.canvas.canvas import MainCanvas
-from svmviz.ui.document import Document
 from svmviz.ui.shell import Shell
 from svmviz.ui.toolbar import Toolbar
 from svmviz.ui.unsaved import UnsavedRegistry

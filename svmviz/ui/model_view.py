@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
+from svmviz.live.document import Document
 from svmviz.ui.computation import HIDDEN, Following, telling
-from svmviz.ui.document import Document
 from svmviz.ui.parts import MARGINS, Caption
 from svmviz.ui.widgets import Label, named
 

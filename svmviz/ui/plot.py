@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsWidget
 
 from svmviz.engine.polynomial import raised
 from svmviz.figure.numerals import number
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 
 
 def decade(power: int) -> str:

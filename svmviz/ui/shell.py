@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.live.document import Document
 from svmviz.ui import style
-from svmviz.ui.document import Document
 from svmviz.ui.icons import material_icon
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
@@ -76,7 +76,7 @@ class Shell(QMainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        document.setParent(self)
+        self.destroyed.connect(document.close)
         self.menus: dict[str, QMenu] = {}
         self.commands: dict[str, QAction] = {}
         self.docks: dict[str, Dock] = {}

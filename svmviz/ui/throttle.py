@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 
 
 class Throttle(QTimer):

@@ -13,19 +13,20 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.files.scene_parts import feature_names
+from svmviz.live.document import Document
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
 from svmviz.ui import features
 from svmviz.ui.commands import EditCommands, ViewCommands
-from svmviz.ui.document import Document
+from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.host import Host
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import BOTTOM
-from svmviz.ui.style import LIGHT, THEMES
+from svmviz.ui.style import LIGHT, THEMES, Style
 from svmviz.ui.toolbar import Toolbar
 from svmviz.ui.widgets import ElidedLabel, rule
 
@@ -34,8 +35,8 @@ QWIDGETSIZE_MAX = (1 << 24) - 1  # Qt's value for no limit
 
 class Window(Host):
     def __init__(self, scene: Scene | None = None) -> None:
-        document = Document(scene or opening())
-        document.restyle(theme=THEMES.get(str(preferences().value("theme")), LIGHT))
+        theme = THEMES.get(str(preferences().value("theme")), LIGHT)
+        document = Document(scene or opening(), QtLoop(), Style(theme))
         super().__init__(document)
         self.controls = Controls(document)
         self.numbers = Numbers(document)
@@ -125,7 +126,7 @@ class Window(Host):
         self.launched.disconnect()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not shiboken6.isValid(self.document):  # it was closed before
+        if not shiboken6.isValid(self.canvas):  # it was closed before
             return
         if all(guard() for guard in self.close_guards):
             self.document.close()

@@ -6,16 +6,17 @@ from PySide6.QtGui import QColor, QImage
 
 from svmviz.errors import InputError
 from svmviz.figure import latex
+from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
-from svmviz.ui.document import Document
+from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.formula import Paragraph
-from svmviz.ui.style import DARK
+from svmviz.ui.style import DARK, Style
 from tests.ui.driver import wait_until
 
 
 @pytest.fixture
 def document(qapp):
-    document = Document(Scene())
+    document = Document(Scene(), QtLoop(), Style())
     yield document
     document.close()
 

@@ -20,11 +20,11 @@ from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import Viewport, around
+from svmviz.live.document import Document
 from svmviz.scene.scene import View
 from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.picture import CachedImage
 from svmviz.ui.canvas.tool import PanTool, Pointer, SelectTool, Tool
-from svmviz.ui.document import Document
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.plot import set_margins

@@ -9,7 +9,7 @@ from svmviz.engine.items import Graph, Image
 from svmviz.figure import captions
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.paint.context import MOST_POINTS, PaintContext
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import Mark

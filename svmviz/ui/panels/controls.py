@@ -12,8 +12,8 @@ from svmviz.engine.kernels.build import parameters
 from svmviz.engine.registry import PENALTIES, SCHEDULES, SOLVERS, conflict
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
+from svmviz.live.document import Document
 from svmviz.scene import edits
-from svmviz.ui.document import Document
 from svmviz.ui.panels.kernel import KernelControl
 from svmviz.ui.panels.setting import PARAMETERS, GammaControl, SettingControl
 from svmviz.ui.widgets import Choice, ElidedLabel, Label, describe, named

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.live.document import Document
 from svmviz.scene import generators, structured
 from svmviz.scene.generators import GENERATORS, MAX_COUNT, MAX_RANKED, OPENINGS
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.structured import EXAMPLES, STRUCTURED
-from svmviz.ui.document import Document
 from svmviz.ui.widgets import Slider, describe, named
 
 MOST_STRUCTURED = 1000  # they are made one by one, and more would hold up the window

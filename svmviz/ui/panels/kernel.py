@@ -10,9 +10,9 @@ from svmviz.engine.kernels.build import check_kernel, choices
 from svmviz.engine.kernels.syntax import ExpressionError
 from svmviz.engine.registry import conflict
 from svmviz.errors import InputError
+from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.training import inputs
-from svmviz.ui.document import Document
 from svmviz.ui.style import Theme
 from svmviz.ui.widgets import Choice, Label, describe, named, set_tone
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
 
 KEYS = ("w", "b", "margin", "penalty", "loss", "objective", "support", "error", "test", "gap", "status")

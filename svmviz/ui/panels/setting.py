@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.errors import InputError
+from svmviz.live.document import Document
 from svmviz.scene.training import inputs
-from svmviz.ui.document import Document
 from svmviz.ui.widgets import ElidedLabel, NumberBox, Slider, named
 
 

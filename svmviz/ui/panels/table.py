@@ -24,9 +24,9 @@ from svmviz.engine.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import numerals
 from svmviz.figure.captions import shortened
+from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.document import Document
 from svmviz.ui.panels.columns import columns
 from svmviz.ui.tables import ROOT, Index, Table
 from svmviz.ui.throttle import Throttle

@@ -40,7 +40,7 @@ class SaveController(QObject):
         self._launched = self._user_closes = self._may_close = self._closed = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._autosave)
-        self._autosave_failed.connect(self._document.refused, Qt.ConnectionType.QueuedConnection)
+        self._autosave_failed.connect(self._report, Qt.ConnectionType.QueuedConnection)
         self._document.scene_changed.connect(self._refresh)
         window.launched.connect(self._note_launch)
         window.scene_offered.connect(self._offer_unsaved)
@@ -119,6 +119,9 @@ class SaveController(QObject):
 
     def _offer_unsaved(self, scene: Scene, name: str) -> None:
         self.offer(scene, Origin(name), f"opening {name.lower()}")
+
+    def _report(self, text: str) -> None:
+        self._document.refused.emit(text)
 
     def _note_launch(self) -> None:
         self._launched = True

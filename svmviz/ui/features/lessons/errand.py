@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from svmviz.live.background import Job, Steps
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 
 
 class Errand(QObject):

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QRadioButton, QVBoxLayout, QWidget
 
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.formula import Paragraph
 from svmviz.ui.widgets import Label, named
 

@@ -10,10 +10,10 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.ranking import differences
 from svmviz.figure.viewport import Viewport
 from svmviz.live.background import Steps
+from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
-from svmviz.ui.document import Document
 from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark

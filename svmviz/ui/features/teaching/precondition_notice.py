@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from svmviz.figure.preconditions import UnmetPrecondition
+from svmviz.live.document import Document
 from svmviz.scene import edits
-from svmviz.ui.document import Document
 from svmviz.ui.widgets import Label, describe, named
 
 

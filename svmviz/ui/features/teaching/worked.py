@@ -21,8 +21,8 @@ from svmviz.figure.latex import breakable, typeset
 from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_precondition
 from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.live.background import Progress, Steps
+from svmviz.live.document import Document
 from svmviz.ui.computation import Computation
-from svmviz.ui.document import Document
 from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
 from svmviz.ui.formula import EquationLine, Paragraph
 from svmviz.ui.host import Host

@@ -14,11 +14,11 @@ from svmviz.figure.figure import Figure
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
+from svmviz.live.document import Document
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.training import held_out_split
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
-from svmviz.ui.document import Document
 from svmviz.ui.parts import button, sentence
 from svmviz.ui.widgets import Label, NumberBox, named
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from svmviz.engine.arrays import Ints
 from svmviz.figure.captions import shortened
 from svmviz.figure.scorecard import Scores
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import ElidedLabel, describe, named
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.document import Document
 from svmviz.ui.features.tradeoff.path_chart import HIGH, LOW, stop_at
 
 TICK_MS = 40

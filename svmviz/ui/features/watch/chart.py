@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter, QPen
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport, squared, ticks
+from svmviz.live.document import Document
 from svmviz.scene.scene import Scene, View
-from svmviz.ui.document import Document
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.plot import Plot, set_margins

@@ -13,7 +13,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import around, ticks
 from svmviz.live.background import Steps
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules, short_ticks
 from svmviz.ui.features.watch.linked import LinkedChart, select
 from svmviz.ui.host import Host

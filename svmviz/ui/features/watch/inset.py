@@ -11,7 +11,7 @@ from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.losses import loss_name
 from svmviz.figure.numerals import number
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, rules, short_ticks
 from svmviz.ui.features.watch.loss_plot import draw_loss, loss_pen, loss_view
 from svmviz.ui.features.watch.overlay import LAMP

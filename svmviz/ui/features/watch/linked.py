@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import Dots, sample
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.features.watch.chart import Chart
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark, point_mark

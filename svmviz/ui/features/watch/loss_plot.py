@@ -8,8 +8,8 @@ from svmviz.engine.settings import Settings
 from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
+from svmviz.live.document import Document
 from svmviz.scene.scene import View
-from svmviz.ui.document import Document
 from svmviz.ui.features.watch.chart import DASHES, Entry, rules
 from svmviz.ui.features.watch.linked import LinkedChart
 from svmviz.ui.host import Host

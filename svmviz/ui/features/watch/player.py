@@ -13,11 +13,11 @@ from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import example_rows
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Progress, Steps
+from svmviz.live.document import Document
 from svmviz.live.pipeline import same_problem
 from svmviz.live.timeline import SolverState, Timeline
 from svmviz.scene.training import training_split
 from svmviz.ui.computation import Computation
-from svmviz.ui.document import Document
 
 SURVEY_SECONDS = 10.0  # of processor time to look for the end; playing goes further
 _FRAME_MS = 30

@@ -8,9 +8,9 @@ from svmviz.engine.registry import SOLVERS
 from svmviz.engine.selection.c_path import WIDE_GAP
 from svmviz.figure.numerals import count, duration, number
 from svmviz.live.background import Steps
+from svmviz.live.document import Document
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
 from svmviz.ui.computation import HIDDEN, Computation, telling
-from svmviz.ui.document import Document
 from svmviz.ui.features.watch.convergence_charts import Gaps, Objectives, solver_colour
 from svmviz.ui.host import Host
 from svmviz.ui.parts import MARGINS, Caption

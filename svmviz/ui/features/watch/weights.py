@@ -11,7 +11,7 @@ from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.background import Steps
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.host import Host
 from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.marks import Mark

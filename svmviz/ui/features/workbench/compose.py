@@ -9,8 +9,8 @@ from svmviz.engine.arrays import Floats
 from svmviz.figure import kernel_rules
 from svmviz.figure.kernel_rules import ANCHOR, LINE, MOST_TERMS, STEPS, Example
 from svmviz.figure.numerals import count, number
+from svmviz.live.document import Document
 from svmviz.ui.computation import Following
-from svmviz.ui.document import Document
 from svmviz.ui.features.workbench.columns import Column, side_by_side
 from svmviz.ui.host import Host
 from svmviz.ui.plot import Plot

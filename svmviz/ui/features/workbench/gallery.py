@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, compare
 from svmviz.figure.numerals import number
+from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.computation import Following
-from svmviz.ui.document import Document
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.parts import MARGINS, extends

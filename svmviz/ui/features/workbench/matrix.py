@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from svmviz.engine.arrays import Ints
 from svmviz.figure.kernel_values import Gram
 from svmviz.figure.numerals import number
+from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
-from svmviz.ui.document import Document
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.paint.similarity import gradient, tints
 from svmviz.ui.style import faded

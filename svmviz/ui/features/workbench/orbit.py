@@ -10,9 +10,9 @@ from svmviz.figure.camera import Camera
 from svmviz.figure.feature_view import Figure3D
 from svmviz.figure.figure import Figure
 from svmviz.figure.viewport import Viewport
+from svmviz.live.document import Document
 from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.tool import ARROWS, CLICK_SLOP
-from svmviz.ui.document import Document
 from svmviz.ui.features.workbench.painter3d import Painter3D
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import extends, pixel_of

@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
@@ -17,57 +15,51 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.live import jit_warmup
 from svmviz.live.background import Background
+from svmviz.live.events import EventLoop, Signal, Timer
 from svmviz.live.pipeline import Request, same_problem
 from svmviz.live.worker import Worker
 from svmviz.scene import edits
 from svmviz.scene.history import History
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
-from svmviz.ui.style import Style
 
-GESTURE_MS = 700  # a sweep by wheel or keys ends after this long a pause
-OVERDUE_MS = 400  # with no frame for this long, the new points are drawn without a model
+GESTURE_SECONDS = 0.7  # a sweep by wheel or keys ends after this long a pause
+OVERDUE_SECONDS = 0.4  # with no frame for this long, the new points are drawn without a model
 
 
-class Document(QObject):
-    scene_changed = Signal()
-    figure_changed = Signal()  # every frame, finished or not
-    selection_changed = Signal()
-    style_changed = Signal()
-    replaced = Signal()  # the points are all new, so the view should be chosen again
-    refused = Signal(str)
-    background_progressed = Signal()
-    _frame_posted = Signal()
-    _job_progressed = Signal()
+class Document:
+    """Use it on the thread of its event loop only, and `close` it to end its own threads."""
 
-    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, scene: Scene, loop: EventLoop, style: Any = None) -> None:
+        """`style` is the front end's frozen dataclass of colours and sizes, which all views share."""
+        self.loop = loop
+        self.scene_changed = Signal(loop)
+        self.figure_changed = Signal(loop)  # every frame, finished or not
+        self.selection_changed = Signal(loop)
+        self.style_changed = Signal(loop)
+        self.replaced = Signal(loop)  # the points are all new, so the view should be chosen again
+        self.refused = Signal(loop)  # with the reason, as text
+        self.background_progressed = Signal(loop)
         self.history = History(scene)
         self.own_history = self.history  # the user's, also while a lesson works on another
-        self.figure = Figure(
-            Outcome(scene)
-        )  # points and model belong together, though the scene may be newer
+        self.figure = Figure(Outcome(scene))  # may be of an older scene than the present one
         self.selection: Ints = np.empty(0, np.int64)  # ids of points
         self.selected_pair: tuple[int, int] | None = None  # ids of (better, worse)
-        self.style = Style()
+        self.style = style
         self.label = 1  # the class of the next point
         self.last_finite_c = 1.0  # what leaving the hard margin returns to
         self._viewport: Viewport | None = None
         self._watched: Fit | None = None
         self._concealed: frozenset[str] = frozenset()
         self._shade_similarity = self._stopped = False
-        self._serial = self._scene_serial = self._oldest_welcome = 0
+        self._serial = self._scene_serial = self._oldest_drawable = 0
         self._finished = -1
-        self._worker = worker = Worker(self._frame_posted.emit)
-        self.background = background = Background(worker.idle, self._job_progressed.emit)
-        self._frame_posted.connect(self._take_frame, Qt.ConnectionType.QueuedConnection)
-        self._job_progressed.connect(self.background_progressed, Qt.ConnectionType.QueuedConnection)
-        self.destroyed.connect(lambda: worker.close())
-        self.destroyed.connect(lambda: background.close())
-        self._pause = QTimer(self, interval=GESTURE_MS, singleShot=True)
-        self._pause.timeout.connect(self._end_unheld_gesture)
-        self._overdue = QTimer(self, interval=OVERDUE_MS, singleShot=True)
-        self._overdue.timeout.connect(self._show_bare_points)
+        self._worker = Worker(lambda: loop.call_soon(self._take_frame))
+        self.background = Background(
+            self._worker.idle, lambda: loop.call_soon(self.background_progressed.emit)
+        )
+        self._pause = Timer(loop, GESTURE_SECONDS, self._end_unheld_gesture)
+        self._overdue = Timer(loop, OVERDUE_SECONDS, self._show_points_only)
 
     @property
     def scene(self) -> Scene:
@@ -117,7 +109,7 @@ class Document(QObject):
             self.figure_changed.emit()
 
     def disclosed(self, outcome: Outcome) -> Outcome:
-        """The outcome as far as its numbers may be told."""
+        """The outcome without its fit, while the numbers are concealed."""
         return replace(outcome, fit=None) if "numbers" in self._concealed else outcome
 
     @property
@@ -139,7 +131,7 @@ class Document(QObject):
         self.background.gesture = gesture
         if gesture:
             self._pause.start()
-        self._moved_on(before, wholesale)
+        self._after_change(before, wholesale)
 
     def attempt(self, change: Callable[[Scene], Scene], label: str, **how: bool) -> bool:
         """An edit that may be refused: the reason is announced, and the scene stays."""
@@ -169,10 +161,10 @@ class Document(QObject):
         self._travel(+1)
 
     def swap_history(self, history: History) -> History:
-        """Work on another scene, with its own undo, and hand back the one that is set aside."""
+        """Work on another scene, with its own undo, and return the history that was in use."""
         self.end_gesture()
         aside, self.history = self.history, history
-        self._moved_on(aside.scene, wholesale=True)
+        self._after_change(aside.scene, wholesale=True)
         return aside
 
     def select(self, ids: Any = (), pair: tuple[int, int] | None = None) -> None:
@@ -214,23 +206,23 @@ class Document(QObject):
     def _travel(self, step: int) -> None:
         before = self.scene
         self.end_gesture()
-        self._moved_on(before, self.history.travel(step))
+        self._after_change(before, self.history.travel(step))
 
     def _end_unheld_gesture(self) -> None:
-        if QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        if not self.loop.is_pointer_down():
             self.end_gesture()
         else:
             self._pause.start()
 
-    def _moved_on(self, before: Scene, wholesale: bool) -> None:
+    def _after_change(self, before: Scene, wholesale: bool) -> None:
         scene, self._scene_serial = self.scene, self._serial + 1
         if math.isfinite(before.settings.C):
             self.last_finite_c = before.settings.C
         if (self._watched or self._stopped) and not same_problem(before, scene):
             self._watched, self._stopped = None, False
         if wholesale or not jit_warmup.is_ready():
-            self._show_bare_points()
-        elif not self._overdue.isActive():
+            self._show_points_only()
+        elif not self._overdue.active:
             self._overdue.start()
         if wholesale:
             self.select()
@@ -240,10 +232,10 @@ class Document(QObject):
         self._request()
         self.scene_changed.emit()
 
-    def _show_bare_points(self) -> None:
+    def _show_points_only(self) -> None:
         """From here on, only frames of the present scene or a later one are drawn."""
         if not (jit_warmup.is_ready() and same_problem(self.outcome.scene, self.scene)):
-            self.figure, self._oldest_welcome = Figure(Outcome(self.scene)), self._scene_serial
+            self.figure, self._oldest_drawable = Figure(Outcome(self.scene)), self._scene_serial
             self.figure_changed.emit()
 
     def _request(self) -> None:
@@ -256,7 +248,7 @@ class Document(QObject):
 
     def _take_frame(self) -> None:
         frame = self._worker.take()
-        if frame is not None and frame.serial >= self._oldest_welcome:
+        if frame is not None and frame.serial >= self._oldest_drawable:
             self.figure = frame.figure
             if frame.last:
                 self._finished = frame.serial
