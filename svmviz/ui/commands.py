@@ -45,20 +45,9 @@ class EditCommands(QObject):
         add("delete", "Edit", "Delete", self._delete, "Del; Backspace")
         window.menus["Edit"].addSeparator()
         add("clear", "Edit", "Clear all points", self._clear, "Ctrl+Shift+Del", "delete-sweep-outline")
-        window.add_dock(
-            "generate",
-            "Data",
-            "Generate",
-            self._generate,
-            LEFT,
-            0.16,
-            "G",
-            "dice-multiple-outline",
-            "Generate points",
-        )
-        window.add_dock(
-            "points", "Data", "Table", self._table, keys="Ctrl+T", icon="table", tip="Table of points"
-        )
+        icon = "dice-multiple-outline"
+        window.dock("generate", "Data", "Generate", "Generate points", LEFT, 0.16, "G", icon)(self._generate)
+        window.dock("points", "Data", "Table", "Table of points", keys="Ctrl+T", icon="table")(self._table)
         standardize = partial(document.attempt, edits.standardize, "standardising", wholesale=True)
         add("standardize", "Data", "Standardise", standardize, tip="Give each column mean 0 and deviation 1")
         document.scene_changed.connect(self._refresh)
@@ -150,8 +139,7 @@ class ViewCommands(QObject):
         add("zoom_in", "View", "Zoom in", partial(canvas.zoom, 1.4), "+; =")
         add("zoom_out", "View", "Zoom out", partial(canvas.zoom, 1 / 1.4), "-")
         window.menus["View"].addSeparator()
-        menu = window.menus["Layers"] = window.menus["View"].addMenu("Layers")
-        menu.setToolTipsVisible(True)
+        menu = window.add_menu("View", "Layers")
         for name, layer in LAYERS.items():
             add(
                 f"layer_{name}",

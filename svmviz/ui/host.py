@@ -18,6 +18,7 @@ from svmviz.ui.unsaved import UnsavedRegistry
 
 if TYPE_CHECKING:
     from svmviz.files.data import Choices
+    from svmviz.ui.exercise.panel import ExercisePanel
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,12 @@ class Host(Shell):
     launched = Signal(Launch)  # once, if the command line opened this window
     scene_offered = Signal(Scene, str)  # to be opened under this name, as a scene that is not yet saved
     restriction_changed = Signal()
+    lesson_exit_requested = Signal()
     closed = Signal()
 
     toolbar: Toolbar
     column: QDockWidget  # of the controls and numbers
+    suggest_path: Callable[[str], Path]  # a name with this ending for a file made from the present scene
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -57,6 +60,7 @@ class Host(Shell):
         self.unsaved = UnsavedRegistry(self)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
+        self.exercises: dict[str, Callable[[], ExercisePanel]] = {}  # each function starts one
         self._restrictions: dict[str, Restriction] = {}
 
     @property

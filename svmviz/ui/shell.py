@@ -1,6 +1,7 @@
 """A main window that commands and docks can be added to."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
@@ -119,26 +120,37 @@ class Shell(QMainWindow):
         self.commands[name] = action
         return action
 
-    def add_dock(
+    def add_menu(self, parent: str, title: str) -> QMenu:
+        menu = self.menus[title] = self.menus[parent].addMenu(title)
+        menu.setToolTipsVisible(True)
+        return menu
+
+    def dock(
         self,
         name: str,
         menu: str,
         title: str,
-        build: Callable[[], QWidget],
+        tip: str,
         area: Qt.DockWidgetArea = BOTTOM,
         share: float = 0.38,
         keys: str = "",
         icon: str = "",
-        tip: str = "",
-    ) -> None:
-        """A closed dock and the command that opens it. `share` is of the window's height or width."""
-        dock = self.docks[name] = Dock(title, build, share)
-        dock.setObjectName(f"{name}_dock")
-        dock.hide()
-        dock.emptied.connect(self.dock_emptied)
-        self.addDockWidget(area, dock)
-        action = self.add_command(name, menu, title, lambda: self._toggle_dock(name), keys, icon, True, tip)
-        dock.toggleViewAction().toggled.connect(action.setChecked)
+    ) -> Callable[[Callable[[], QWidget]], None]:
+        """A decorator for the function that builds a dock's content. It adds the closed dock and its command.
+
+        `share` is the dock's fraction of the window's height or width.
+        """
+
+        def add(build: Callable[[], QWidget]) -> None:
+            dock = self.docks[name] = named(Dock(title, build, share), f"{name}_dock")
+            dock.hide()
+            dock.emptied.connect(self.dock_emptied)
+            self.addDockWidget(area, dock)
+            toggle = partial(self._toggle_dock, name)
+            action = self.add_command(name, menu, title, toggle, keys, icon, True, tip)
+            dock.toggleViewAction().toggled.connect(action.setChecked)
+
+        return add
 
     def dock_content(self, name: str) -> QWidget:
         """Built if need be, whether or not the dock is open."""

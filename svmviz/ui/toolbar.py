@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmviz.engine.model_type import MODEL_TYPES, ModelType
 from svmviz.figure.captions import shortened
@@ -35,7 +35,7 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(20, 20))
         window.addToolBar(self)
         add = partial(window.add_command, checkable=True)
-        menu = self._submenu("Data", "Task")
+        menu = window.menus["Data"].addMenu("Task")
         self._group(
             [
                 add(
@@ -49,14 +49,14 @@ class Toolbar(QToolBar):
                 for index, (name, model_type) in enumerate(MODEL_TYPES.items(), 1)
             ]
         )
-        menu = self._submenu("Edit", "Tool")
+        menu = window.menus["Edit"].addMenu("Tool")
         self._group(
             [
-                add(f"tool_{name}", menu, text, partial(self.take, name), keys, icon)
+                add(f"tool_{name}", menu, text, partial(self._use_tool, name), keys, icon)
                 for name, (_, text, keys, icon) in TOOLS.items()
             ]
         )
-        menu = self._submenu("Edit", "Class of new points")
+        menu = window.menus["Edit"].addMenu("Class of new points")
         self._classes = [
             add(f"class_{n}", menu, "", partial(self._choose_class, n), str(n + 1)) for n in (0, 1)
         ]
@@ -75,6 +75,7 @@ class Toolbar(QToolBar):
         layers.setMenu(window.menus["Layers"])
         window.give_icon(layers, "layers-outline")
         self.addWidget(layers)
+        canvas.default_tool_requested.connect(self._use_default_tool)
         canvas.tool_changed.connect(self._show_tool)
         self._document.scene_changed.connect(self._refresh)
         self._document.style_changed.connect(self._refresh)
@@ -86,12 +87,11 @@ class Toolbar(QToolBar):
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-    def take(self, name: str) -> None:
-        """Put one of TOOLS in the user's hand."""
+    def _use_tool(self, name: str) -> None:
         self._canvas.set_tool(self._tools[name])
 
-    def _submenu(self, menu: str, title: str) -> QMenu:
-        return self._window.menus[menu].addMenu(title)
+    def _use_default_tool(self) -> None:
+        self._use_tool("pair" if self._document.scene.model_type.has_pairs else "point")
 
     def _group(self, actions: list[QAction], with_text: bool = False) -> QAction:
         group = QActionGroup(self)
@@ -132,7 +132,7 @@ class Toolbar(QToolBar):
         brushing = self._canvas.tool in (self._tools["spray"], self._tools["erase"])
         if model_type is not self._model_type or (brushing and not scene.is_plane):
             self._model_type = model_type
-            self.take("pair" if model_type.has_pairs else "point")
+            self._use_default_tool()
         self._class_rule.setVisible(model_type.has_classes)
         for action in self._classes:
             action.setVisible(model_type.has_classes)

@@ -18,9 +18,19 @@ from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
-from svmviz.ui import features
 from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.event_loop import QtLoop
+from svmviz.ui.features import (
+    export,
+    files,
+    lessons,
+    presenter,
+    ranking,
+    teaching,
+    tradeoff,
+    watch,
+    workbench,
+)
 from svmviz.ui.host import Host
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.numbers import Numbers
@@ -30,6 +40,19 @@ from svmviz.ui.style import LIGHT, THEMES, Style
 from svmviz.ui.toolbar import Toolbar
 from svmviz.ui.widgets import ElidedLabel, rule
 
+# In the order of their commands in the menus.
+FEATURES = (
+    files.install,
+    export.install,
+    files.install_quit,
+    tradeoff.install,
+    watch.install,
+    workbench.install,
+    ranking.install,
+    lessons.install,
+    teaching.install,
+    presenter.install,
+)
 QWIDGETSIZE_MAX = (1 << 24) - 1  # Qt's value for no limit
 
 
@@ -61,7 +84,8 @@ class Window(Host):
                 name, None, f"Step {name} (lesson, presenter)", partial(self._step, step), keys
             ).setEnabled(False)
         self.restriction_changed.connect(self._apply_restriction)
-        features.install_all(self)
+        for install in FEATURES:
+            install(self)
         self.canvas.tool_changed.connect(self._show_hint)
         document.scene_changed.connect(self._show_hint)
         document.style_changed.connect(self._size_column)

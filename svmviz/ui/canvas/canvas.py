@@ -284,6 +284,8 @@ class Canvas(pg.PlotWidget):
 class MainCanvas(Canvas):
     """The canvas whose view the document draws for."""
 
+    default_tool_requested = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.setObjectName("canvas")

@@ -13,7 +13,7 @@ from svmviz.lessons import names
 from svmviz.scene import edits, structured
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
-from svmviz.ui.features.teaching import TOOLS
+from svmviz.ui.features.teaching import EXERCISES
 from svmviz.ui.host import Launch
 from svmviz.ui.panels.controls import GROUPS
 from svmviz.ui.panels.numbers import KEYS
@@ -201,7 +201,7 @@ def test_the_format_names_what_the_window_has(app):
     assert set(names.DOCKS) - {"lift"} <= set(app.window.docks)
     assert set(names.NUMBERS) == {*KEYS, "tool"}
     assert set(names.CONTROLS) <= {row for rows in GROUPS.values() for row in rows}
-    assert {name: app.window.open_dock(name).panel.names for name in TOOLS} == names.TOOL_VALUES
+    assert {name: app.window.open_dock(name).panel.names for name in EXERCISES} == names.TOOL_VALUES
 
 
 def test_presenter_mode_keeps_a_running_tool(app):

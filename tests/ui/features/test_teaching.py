@@ -11,7 +11,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.teaching import TOOLS
+from svmviz.ui.features.teaching import EXERCISES
 from svmviz.ui.formula import EquationLine
 
 PLACES = [(-1, 0), (-3, 1), (-2.5, -2), (1, 0), (3, 1.5), (2.5, -2)]
@@ -39,7 +39,7 @@ def shown(panel):
 
 
 @pytest.mark.parametrize("C", [math.inf, 10.0])
-@pytest.mark.parametrize("name", TOOLS)
+@pytest.mark.parametrize("name", EXERCISES)
 def test_a_right_and_a_wrong_attempt_leave_the_scene_alone(open_app, name, C):
     app = open_app(six(C))
     scene, panel = app.scene, start(app, name)
@@ -127,7 +127,7 @@ def test_a_tool_that_does_not_apply_offers_the_fix(open_app):
 
 def test_a_tool_leaves_concealed_what_it_found_concealed(app):
     app.document.concealed = frozenset({"support"})
-    TOOLS["own_line"](app.window).end()
+    app.window.exercises["own_line"]().end()
     assert app.document.concealed == {"support"}
 
 
@@ -135,7 +135,7 @@ def test_one_tool_ends_another_and_a_deleted_panel_lets_go(app):
     start(app, "geometry")
     start(app, "own_line")
     assert app.window.docks["geometry"].isHidden()
-    panel = TOOLS["guess_support"](app.window)
+    panel = app.window.exercises["guess_support"]()
     assert app.window.docks["own_line"].isHidden()
     assert "numbers" in app.document.concealed
     panel.deleteLater()
@@ -144,7 +144,7 @@ def test_one_tool_ends_another_and_a_deleted_panel_lets_go(app):
     assert not app.canvas.overlays
 
 
-@pytest.mark.parametrize("name", [*TOOLS, "worked"])
+@pytest.mark.parametrize("name", [*EXERCISES, "worked"])
 def test_tools_survive_whatever_happens_to_the_scene(open_app, name):
     app = open_app(six())
     view = app.window.open_dock(name)
@@ -211,6 +211,6 @@ def test_the_worked_solution_is_typeset_copied_and_hidden_with_the_rest(app):
     assert not any(formula.busy for formula in formulas)
     app.widget("copy_latex").click()
     assert QApplication.clipboard().text() == view.worked.latex
-    panel = TOOLS["own_line"](app.window)
+    panel = app.window.exercises["own_line"]()
     assert not any(formula.isVisible() for formula in formulas)
     panel.end()

@@ -18,7 +18,6 @@ from svmviz.live.pipeline import same_problem
 from svmviz.ui import dialogs
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
 from svmviz.ui.features.export.snapshot import Snapshot, c_caption, step_caption
-from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.features.files.tasks import Report, Task
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
@@ -41,7 +40,7 @@ def _shot(window: Host, solved: bool = False) -> Snapshot:
 def _choose(
     window: Host, title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
 ) -> None:
-    suggestion = SaveController.of(window).origin.suggestion(ending)
+    suggestion = window.suggest_path(ending)
     dialogs.choose_target(window, title, suggestion, [suggestion.suffix, *others], then)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from svmviz.figure.captions import shortened
 from svmviz.scene import edits
@@ -60,7 +60,7 @@ class FileMenu(QObject):
             lambda: dialogs.choose_folder(window, self.open),
             tip="Images with a subfolder for each class, or graphs in the TU format",
         )
-        self._recent = self._submenu("File", "Open recent")
+        self._recent = window.add_menu("File", "Open recent")
         self._recent.aboutToShow.connect(self._list_recent)
         add("paste", "File", "Paste points", self._paste, "Ctrl+V", tip="Cells copied from a spreadsheet")
         add("notes", "File", "Notes on the data…", self._show_notes, tip="What was skipped or guessed")
@@ -69,7 +69,7 @@ class FileMenu(QObject):
         add("save_as", "File", "Save as…", keeper.save_as, "Ctrl+Shift+S")
         add("recover", "File", "Recover unsaved work…", self._recover, tip="What a crash left behind")
         menu.addSeparator()
-        self._examples = self._submenu("Data", "Examples")
+        self._examples = window.add_menu("Data", "Examples")
         self._examples.aboutToShow.connect(self._list_examples)
         keeper.origin_changed.connect(self._refresh)
         window.launched.connect(self._launch)
@@ -98,11 +98,6 @@ class FileMenu(QObject):
         from svmviz.ui.features.files.opener import Opener
 
         return Opener(self._window)
-
-    def _submenu(self, parent: str, title: str) -> QMenu:
-        menu = self._window.menus[title] = self._window.menus[parent].addMenu(title)
-        menu.setToolTipsVisible(True)
-        return menu
 
     def _take(self, contents: list[Path] | list[str]) -> None:
         from svmviz.files.structured import is_tu

@@ -79,9 +79,7 @@ class SaveController(QObject):
 
         def take() -> None:
             if self.in_lesson:
-                from svmviz.ui.features.lessons import panel_of
-
-                panel_of(self._window).player.leave()
+                self._window.lesson_exit_requested.emit()
                 # Leaving brings back the old view in the next turn of the event loop.
                 QTimer.singleShot(1, self, put)
             else:

@@ -7,89 +7,71 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
 
+from svmviz.lessons import DRAFT_SUFFIX
 from svmviz.lessons.course import titles
+from svmviz.ui.dialogs import choose_file
 from svmviz.ui.host import Host
 
 if TYPE_CHECKING:
     from svmviz.ui.features.lessons.builder import Builder
     from svmviz.ui.features.lessons.panel import LessonPanel
 
-ORDER = 49
-DRAFT_SUFFIX = ".svmviz-draft"
+
+def panel_of(host: Host) -> "LessonPanel":
+    """The lesson panel, built if need be. Its dock is not opened."""
+    return cast("LessonPanel", host.dock_content("lesson"))
 
 
-def panel_of(window: Host) -> "LessonPanel":
-    """Without opening its dock."""
-    return cast("LessonPanel", window.dock_content("lesson"))
-
-
-def _build(window: Host) -> QWidget:
-    from svmviz.ui.features.lessons.panel import LessonPanel
-
-    return LessonPanel(window)
-
-
-def _open(window: Host, name: object) -> None:
+def _open(host: Host, name: object) -> None:
     if name:
-        panel_of(window).open(str(name))
+        panel_of(host).open(str(name))
 
 
-def _choose(window: Host) -> None:
-    from svmviz.ui.dialogs import choose_file
-
-    choose_file(window, ["Lessons (*.toml)", "All files (*)"], partial(_open, window))
+def _choose(host: Host) -> None:
+    choose_file(host, ["Lessons (*.toml)", "All files (*)"], partial(_open, host))
 
 
-def _builder(window: Host) -> "Builder":
+def _builder(host: Host) -> "Builder":
     from svmviz.ui.features.lessons.builder import Builder
 
-    return window.findChild(Builder) or Builder(window, panel_of(window).player.begin)
+    return host.findChild(Builder) or Builder(host, panel_of(host).player.begin)
 
 
-def _restore_draft(window: Host, path: Path) -> None:
+def _restore_draft(host: Host, path: Path) -> None:
     from svmviz.lessons import draft
 
     title, steps = draft.load(path)
-    _builder(window).restore(title, steps)
+    _builder(host).restore(title, steps)
 
 
-def install(window: Host) -> None:
-    menu = window.menus["Lessons"]
+def install(host: Host) -> None:
+    menu = host.menus["Lessons"]
     for number, title in enumerate(titles(), 1):
-        window.add_command(f"lesson_{number}", menu, f"{number}. {title}", partial(_open, window, number))
+        host.add_command(f"lesson_{number}", menu, f"{number}. {title}", partial(_open, host, number))
     menu.addSeparator()
     tip = "Open the last lesson again, or leave the one that is open and get your own scene back"
-    right = Qt.DockWidgetArea.RightDockWidgetArea
-    window.add_dock("lesson", "Lessons", "Lesson panel", partial(_build, window), right, tip=tip)
-    window.docks["lesson"].keeps_content = True
-    window.docks["lesson"].setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-    window.splitDockWidget(window.docks["lesson"], window.column, Qt.Orientation.Vertical)
+
+    @host.dock("lesson", "Lessons", "Lesson panel", tip, Qt.DockWidgetArea.RightDockWidgetArea)
+    def lesson() -> QWidget:
+        from svmviz.ui.features.lessons.panel import LessonPanel
+
+        return LessonPanel(host)
+
+    host.docks["lesson"].keeps_content = True
+    host.docks["lesson"].setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+    host.splitDockWidget(host.docks["lesson"], host.column, Qt.Orientation.Vertical)
+    add, panel = host.add_command, partial(panel_of, host)
     tip = "Move the keyboard between the canvas and the lesson"
-    window.add_command(
-        "lesson_focus",
-        None,
-        "Go to the lesson, or back",
-        lambda: panel_of(window).swap_focus(),
-        "Ctrl+L",
-        tip=tip,
-    ).setEnabled(False)
-    window.add_command(
-        "lesson_check",
-        None,
-        "Check the answer (lesson)",
-        lambda: panel_of(window).player.check(),
-        "Ctrl+Return; Ctrl+Enter",
-    ).setEnabled(False)
-    window.add_command("open_lesson", menu, "Open lesson…", partial(_choose, window))
-    window.add_command("build_lesson", menu, "Build a lesson from scenes…", lambda: _builder(window).show())
-    window.add_command(
-        "keep_lesson_points",
-        menu,
-        "Keep the points edited in the last lesson",
-        lambda: panel_of(window).player.edited_points.keep(),
-        tip="Open them as a scene of your own",
-    ).setEnabled(False)
-    window.openers[".toml"] = partial(_open, window)
-    window.openers[DRAFT_SUFFIX] = partial(_restore_draft, window)
+    add("lesson_focus", None, "Go to the lesson, or back", lambda: panel().swap_focus(), "Ctrl+L", tip=tip)
+    keys = "Ctrl+Return; Ctrl+Enter"
+    add("lesson_check", None, "Check the answer (lesson)", lambda: panel().player.check(), keys)
+    add("open_lesson", menu, "Open lesson…", partial(_choose, host))
+    add("build_lesson", menu, "Build a lesson from scenes…", lambda: _builder(host).show())
+    text, tip = "Keep the points edited in the last lesson", "Open them as a scene of your own"
+    add("keep_lesson_points", menu, text, lambda: panel().player.edited_points.keep(), tip=tip)
+    for name in ("lesson_focus", "lesson_check", "keep_lesson_points"):
+        host.commands[name].setEnabled(False)
+    host.openers[".toml"] = partial(_open, host)
+    host.openers[DRAFT_SUFFIX] = partial(_restore_draft, host)
     menu.addSeparator()
-    window.launched.connect(lambda launch: _open(window, launch.lesson))
+    host.launched.connect(lambda launch: _open(host, launch.lesson))

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.lessons import DRAFT_SUFFIX
 from svmviz.lessons.draft import LessonDraft, dumps
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.writer import Draft, write_lesson
 from svmviz.ui import dialogs
-from svmviz.ui.features.lessons import DRAFT_SUFFIX
 from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork

@@ -16,11 +16,10 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.lesson_workspace import LessonWorkspace
-from svmviz.ui.features.teaching import TOOLS
 from svmviz.ui.host import Host
 
 if TYPE_CHECKING:
-    from svmviz.ui.features.teaching.panel import ToolPanel
+    from svmviz.ui.exercise.panel import ExercisePanel
 
 
 class Player(QObject):
@@ -35,7 +34,7 @@ class Player(QObject):
         self.index = 0
         self.choice: int | None = None
         self.verdict: Verdict | None = None
-        self.tool: ToolPanel | None = None
+        self.tool: ExercisePanel | None = None
         self.before: Scene | None = None
         self.errand = Errand(self, self._document, self._failed)
         self.edited_points = EditedPoints(window)
@@ -45,6 +44,7 @@ class Player(QObject):
         self._after: Scene | None = None
         self._judged, self._judged_attempt = self._document.scene, ""
         self._document.scene_changed.connect(self._scene_changed)
+        window.lesson_exit_requested.connect(self.leave)
 
     @property
     def step(self) -> Step:
@@ -230,7 +230,7 @@ class Player(QObject):
         stage.set_scene(scene)
         stage.show_docks(step.start.docks)
         if step.tool:
-            self.tool = tool = TOOLS[step.tool](self._window)
+            self.tool = tool = self._window.exercises[step.tool]()
             tool.instruction.hide()
             tool.buttons.hide()
             tool.table.setVisible("tool" in step.start.numbers)

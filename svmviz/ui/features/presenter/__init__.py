@@ -1,22 +1,20 @@
-"""The lecture hall: presenter mode, and the help that a keyboard user needs."""
+"""Presenter mode and the Help menu."""
 
 from svmviz.ui.features.presenter.presenter_mode import Presenter
 from svmviz.ui.host import Host
 
-ORDER = 90
 
-
-def install(window: Host) -> None:
+def install(host: Host) -> None:
     def shortcuts() -> None:
         from svmviz.ui.features.presenter.help import Shortcuts
 
-        Shortcuts(window).open()
+        Shortcuts(host).open()
 
     def about() -> None:
         from svmviz.ui.features.presenter.help import about
 
-        about(window).open()
+        about(host).open()
 
-    Presenter(window)
-    window.add_command("shortcuts", "Help", "Shortcuts", shortcuts, "?; F1")
-    window.add_command("about", "Help", "About svmviz", about)
+    Presenter(host)
+    host.add_command("shortcuts", "Help", "Shortcuts", shortcuts, "?; F1")
+    host.add_command("about", "Help", "About svmviz", about)

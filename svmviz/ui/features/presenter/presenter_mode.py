@@ -5,7 +5,6 @@ import math
 from PySide6.QtCore import QObject, Qt
 
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.teaching import TOOLS
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.panels.setting import PARAMETERS
 
@@ -52,7 +51,7 @@ class Presenter(QObject):
             self._put_away = [
                 name
                 for name, dock in window.docks.items()
-                if not (dock.isHidden() or window.in_lesson or name in TOOLS)
+                if not (dock.isHidden() or window.in_lesson or name in window.exercises)
             ]
         for name in self._put_away:
             (window.hide_dock if on else window.open_dock)(name)

@@ -1,45 +1,41 @@
 """The views of the Rank task: the live order, and the differences."""
 
-from svmviz.ui.features import late
+from PySide6.QtWidgets import QWidget
+
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
-ORDER = 45
 
-
-def install(window: Host) -> None:
-    document = window.document
+def install(host: Host) -> None:
+    document = host.document
     was_ranking = False
 
     def follow_task() -> None:
         nonlocal was_ranking
         ranking = document.scene.model_type.has_pairs
         for name in ("ranking", "differences"):
-            window.commands[name].setEnabled(ranking)
+            host.commands[name].setEnabled(ranking)
             if was_ranking and not ranking:
-                window.close_dock(name)
-        if ranking and not was_ranking and not window.restriction and window.docks["watch"].isHidden():
-            window.open_dock("ranking")
+                host.close_dock(name)
+        if ranking and not was_ranking and not host.restriction and host.docks["watch"].isHidden():
+            host.open_dock("ranking")
         was_ranking = ranking
 
-    window.menus["Explore"].addSeparator()
-    window.add_dock(
-        "ranking",
-        "Explore",
-        "Ranked list",
-        late(__name__, "order.Order", window),
-        LEFT,
-        0.24,
-        tip="The order that f gives, in the Rank task",
+    host.menus["Explore"].addSeparator()
+
+    @host.dock("ranking", "Explore", "Ranked list", "The order that f gives, in the Rank task", LEFT, 0.24)
+    def ranking() -> QWidget:
+        from svmviz.ui.features.ranking.order import Order
+
+        return Order(host)
+
+    @host.dock(
+        "differences", "Explore", "Differences", "Ranking as the classification of differences", LEFT, 0.36
     )
-    window.add_dock(
-        "differences",
-        "Explore",
-        "Differences",
-        late(__name__, "differences.Differences", document),
-        LEFT,
-        0.36,
-        tip="Ranking as the classification of differences",
-    )
+    def differences() -> QWidget:
+        from svmviz.ui.features.ranking.differences import Differences
+
+        return Differences(document)
+
     document.scene_changed.connect(follow_task)
     follow_task()

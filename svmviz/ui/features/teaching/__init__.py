@@ -1,18 +1,17 @@
-"""Tools for teaching: each is a panel that takes over the canvas, in a dock of its own or within a lesson."""
+"""The teaching tools: exercises on the canvas, removal of points, and the worked solution."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from svmviz.ui.features import late
+from PySide6.QtWidgets import QWidget
+
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
 if TYPE_CHECKING:
-    from svmviz.ui.features.teaching.panel import ToolPanel
+    from svmviz.ui.exercise.panel import ExercisePanel
 
-ORDER = 50
-
-_TITLES = {
+EXERCISES = {
     "own_line": ("Draw your own line", "Compare your line's margin and objective with the optimum's"),
     "geometry": ("Geometry", "The arrow w, a point's distance from the boundary, and rescaling by β"),
     "guess_support": ("Guess the support vectors", "Click the points that you think have α > 0"),
@@ -20,41 +19,46 @@ _TITLES = {
 }
 
 
-TOOLS: dict[str, Callable[[Host], "ToolPanel"]] = {
-    name: late(__name__, f"{name}.{name.title().replace('_', '')}") for name in _TITLES
-}
+def _start_exercise(host: Host, name: str) -> "ExercisePanel":
+    from svmviz.ui.features.teaching import geometry, guess_support, own_line, place_margins
+
+    panels: dict[str, type[ExercisePanel]] = {
+        "own_line": own_line.OwnLine,
+        "geometry": geometry.Geometry,
+        "guess_support": guess_support.GuessSupport,
+        "place_margins": place_margins.PlaceMargins,
+    }
+    return panels[name](host.canvas)
 
 
-def install(window: Host) -> None:
-    menu = window.menus["Teaching tools"] = window.menus["Lessons"].addMenu("Teaching tools")
-    menu.setToolTipsVisible(True)
-    for name, (title, tip) in _TITLES.items():
-        window.add_dock(
-            name,
-            "Teaching tools",
-            title,
-            late(__name__, "exercise_dock.ExerciseDock", window, name, TOOLS[name]),
-            LEFT,
-            0.25,
-            tip=tip,
-        )
-        window.docks[name].drives_canvas = True
-    menu.addAction(window.commands["layer_hulls"])
+def _exercise_dock(host: Host, name: str) -> QWidget:
+    from svmviz.ui.features.teaching.exercise_dock import ExerciseDock
+
+    return ExerciseDock(host, name)
+
+
+def _remove(host: Host, support: bool) -> None:
+    from svmviz.ui.features.teaching.removal import remove
+
+    remove(host, support)
+
+
+def install(host: Host) -> None:
+    menu = host.add_menu("Lessons", "Teaching tools")
+    for name, (title, tip) in EXERCISES.items():
+        host.exercises[name] = partial(_start_exercise, host, name)
+        host.dock(name, "Teaching tools", title, tip, LEFT, 0.25)(partial(_exercise_dock, host, name))
+        host.docks[name].drives_canvas = True
+    menu.addAction(host.commands["layer_hulls"])
     menu.addSeparator()
-    tip = "The present boundary stays as a ghost"
-    for name, text, support in (
-        ("remove_support", "Remove the support vectors", True),
-        ("remove_others", "Remove all other points", False),
-    ):
-        window.add_command(name, menu, text, late(__name__, "removal.remove", window, support), tip=tip)
+    add = partial(host.add_command, tip="The present boundary stays as a ghost")
+    add("remove_support", menu, "Remove the support vectors", partial(_remove, host, support=True))
+    add("remove_others", menu, "Remove all other points", partial(_remove, host, support=False))
     menu.addSeparator()
     tip = "The primal, the dual, their solution and the KKT conditions of a small scene"
-    window.add_dock(
-        "worked",
-        "Teaching tools",
-        "Worked solution",
-        late(__name__, "worked.WorkedSolution", window),
-        LEFT,
-        0.33,
-        tip=tip,
-    )
+
+    @host.dock("worked", "Teaching tools", "Worked solution", tip, LEFT, 0.33)
+    def worked() -> QWidget:
+        from svmviz.ui.features.teaching.worked import WorkedSolution
+
+        return WorkedSolution(host)

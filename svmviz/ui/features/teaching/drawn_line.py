@@ -8,7 +8,7 @@ from PySide6.QtGui import QPen
 from svmviz.engine.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, poor_line
-from svmviz.ui.features.teaching.panel import ToolPanel
+from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.surface import MARGIN_DASHES
 
@@ -34,7 +34,7 @@ def margins(page: PaintContext, line: Line, width: float) -> None:
         rule(page, line, offset, page.style.pen(page.theme.accent, 1.6, MARGIN_DASHES))
 
 
-class LinePanel(ToolPanel):
+class LinePanel(ExercisePanel):
     """The first two handles turn the line, and the third, between them, shifts it."""
 
     line = Line.through([(-1, 0), (1, 0)])

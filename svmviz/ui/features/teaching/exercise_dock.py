@@ -1,19 +1,17 @@
 """A dock's content that runs a tool for as long as the dock is open."""
 
-from collections.abc import Callable
-
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from svmviz.ui.features.teaching.panel import ToolPanel
+from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.host import Host
 
 
 class ExerciseDock(QScrollArea):
-    def __init__(self, window: Host, name: str, start: Callable[[Host], ToolPanel]) -> None:
+    def __init__(self, window: Host, name: str) -> None:
         super().__init__(widgetResizable=True)
-        self.panel: ToolPanel | None = None
-        self._window, self._name, self._start = window, name, start
+        self.panel: ExercisePanel | None = None
+        self._window, self._name = window, name
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(window.docks[name].windowTitle())
         content = QWidget()
@@ -23,7 +21,7 @@ class ExerciseDock(QScrollArea):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is None:
-            self.panel = self._start(self._window)
+            self.panel = self._window.exercises[self._name]()
             self.panel.displaced.connect(self._close)
             self._column.insertWidget(0, self.panel)
 

@@ -11,8 +11,8 @@ from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
 from svmviz.figure.numerals import number
+from svmviz.ui.exercise.panel import ExercisePanel, is_flat
 from svmviz.ui.features.teaching.drawn_line import name_rule, rule
-from svmviz.ui.features.teaching.panel import ToolPanel, is_flat
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.surface import MARGIN_DASHES
@@ -22,7 +22,7 @@ UNSCALED = frozenset({"margins", "band", "slack", "slack_values"})  # layers tha
 BETA = "Multiplies both w and b. The lines f = ±1 move; the boundary and all distances stay."
 
 
-class Geometry(ToolPanel):
+class Geometry(ExercisePanel):
     hint = "Drag the probe or click to place it; the arrow keys move it too."
     names = (
         *("beta", "w1", "w2", "b", "norm", "min_yf", "unit_distance"),

@@ -8,7 +8,7 @@ from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
 from svmviz.figure.grading import Verdict, grade_support, support_errors
 from svmviz.figure.numerals import number
-from svmviz.ui.features.teaching.panel import ToolPanel
+from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
@@ -16,7 +16,7 @@ from svmviz.ui.paint.points import extent
 MOST_NAMED = 40
 
 
-class GuessSupport(ToolPanel):
+class GuessSupport(ExercisePanel):
     hint = "Click a point to mark or unmark it. By keyboard, [ and ] select a point and Enter marks it."
     names = ("guessed", "support_count", "missing", "extra")
     rows = (

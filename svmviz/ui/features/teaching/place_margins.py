@@ -10,8 +10,8 @@ from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary, grade_margins, reach
 from svmviz.figure.numerals import number
+from svmviz.ui.exercise.panel import KEYS, SOLUTION
 from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
-from svmviz.ui.features.teaching.panel import KEYS, SOLUTION
 from svmviz.ui.paint.context import PaintContext
 
 

@@ -23,7 +23,7 @@ from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, w
 from svmviz.live.background import Progress, Steps
 from svmviz.live.document import Document
 from svmviz.ui.computation import Computation
-from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
+from svmviz.ui.exercise.precondition_notice import PreconditionNotice
 from svmviz.ui.formula import EquationLine, Paragraph
 from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext

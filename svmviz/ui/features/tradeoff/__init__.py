@@ -1,58 +1,53 @@
-"""The trade-off that C makes: its path, its heat map with γ, comparisons, test points and class weights."""
+"""The effect of C: its path, the C × γ heat map, comparisons, test points and class weights."""
 
-from svmviz.ui.features import late
+from PySide6.QtWidgets import QWidget
+
 from svmviz.ui.features.tradeoff.ghosts import Ghosts
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
-ORDER = 20
 
+def install(host: Host) -> None:
+    tip = "Errors, margin and objective for every C"
 
-def install(window: Host) -> None:
-    window.add_dock(
-        "c_path",
-        "Explore",
-        "C path",
-        late(__name__, "path_view.PathView", window),
-        share=0.44,
-        keys="Ctrl+P",
-        icon="chart-bell-curve-cumulative",
-        tip="Errors, margin and objective for every C",
+    @host.dock(
+        "c_path", "Explore", "C path", tip, share=0.44, keys="Ctrl+P", icon="chart-bell-curve-cumulative"
     )
-    window.toolbar.add_with_text(window.commands["c_path"])
-    window.add_dock(
-        "heat_map",
-        "Explore",
-        "C × γ heat map",
-        late(__name__, "heat_map.HeatMap", window),
-        share=0.44,
-        tip="The cross-validated error for each C and γ",
+    def c_path() -> QWidget:
+        from svmviz.ui.features.tradeoff.path_view import PathView
+
+        return PathView(host)
+
+    @host.dock(
+        "heat_map", "Explore", "C × γ heat map", "The cross-validated error for each C and γ", share=0.44
     )
-    window.add_dock(
-        "compare",
-        "Explore",
-        "Compare three values of C",
-        late(__name__, "compare.Compare", window),
-        share=0.5,
-        tip="A small, a medium and a large C on the same points",
+    def heat_map() -> QWidget:
+        from svmviz.ui.features.tradeoff.heat_map import HeatMap
+
+        return HeatMap(host)
+
+    tip = "A small, a medium and a large C on the same points"
+
+    @host.dock("compare", "Explore", "Compare three values of C", tip, share=0.5)
+    def compare() -> QWidget:
+        from svmviz.ui.features.tradeoff.compare import Compare
+
+        return Compare(host)
+
+    @host.dock(
+        "test_points", "Data", "Test points", "Hold points out, and see the confusion matrix", LEFT, 0.28
     )
-    Ghosts(window)
-    window.menus["Explore"].addSeparator()
-    window.add_dock(
-        "test_points",
-        "Data",
-        "Test points",
-        late(__name__, "held_out.HeldOut", window),
-        LEFT,
-        0.28,
-        tip="Hold points out, and see the confusion matrix",
-    )
-    window.add_dock(
-        "class_weights",
-        "Data",
-        "Class weights",
-        late(__name__, "class_weights.ClassWeights", window),
-        LEFT,
-        0.28,
-        tip="Give each class a C of its own",
-    )
+    def test_points() -> QWidget:
+        from svmviz.ui.features.tradeoff.held_out import HeldOut
+
+        return HeldOut(host)
+
+    @host.dock("class_weights", "Data", "Class weights", "Give each class a C of its own", LEFT, 0.28)
+    def class_weights() -> QWidget:
+        from svmviz.ui.features.tradeoff.class_weights import ClassWeights
+
+        return ClassWeights(host)
+
+    host.toolbar.add_with_text(host.commands["c_path"])
+    Ghosts(host)
+    host.menus["Explore"].addSeparator()

@@ -1,9 +1,10 @@
-"""Watching a solver think: its steps, its convergence, and the losses, α and weights of the model."""
+"""A solver's steps and convergence, and the losses, α and weights of the model."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from svmviz.ui.features import late
+from PySide6.QtWidgets import QWidget
+
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
     from svmviz.ui.features.watch.panel import WatchPanel
     from svmviz.ui.features.watch.player import Player
 
-ORDER = 30
 
 _COMMANDS: list[tuple[str, str, str, Callable[["Player"], None]]] = [
     ("watch_play", "Play or pause", "Ctrl+R", lambda player: player.toggle()),
@@ -20,38 +20,64 @@ _COMMANDS: list[tuple[str, str, str, Callable[["Player"], None]]] = [
     ("watch_restart", "Restart", "", lambda player: player.go(0)),
     ("watch_end", "Go to the end", "", lambda player: player.go_to_end()),
 ]
-_VIEWS = [
-    ("race", "Race", "Convergence race", "Primal, dual and gap step by step, and the solvers raced"),
-    ("loss_plot", "LossPlot", "Loss plot", "Every point on the curve of its loss, beside the other losses"),
-    ("dual", "DualView", "Dual variables", "α for each point, their balance, and w built up from them"),
-    ("weights", "WeightsView", "Weights", "The weight of each feature, with those that are exactly 0"),
-]
 
 
-def player_of(window: Host) -> "Player":
+def player_of(host: Host) -> "Player":
     """Opens the dock if need be. One in view keeps the size that the user gave it."""
-    panel = window.docks["watch"].widget()
-    return cast("WatchPanel", panel if panel and panel.isVisible() else window.open_dock("watch")).player
+    panel = host.docks["watch"].widget()
+    return cast("WatchPanel", panel if panel and panel.isVisible() else host.open_dock("watch")).player
 
 
-def install(window: Host) -> None:
+def install(host: Host) -> None:
     def runner(act: Callable[["Player"], None]) -> Callable[[], None]:
-        return lambda: act(player_of(window))
+        return lambda: act(player_of(host))
 
-    window.menus["Explore"].addSeparator()
-    tip = "Run the solver one step at a time, forwards and back"
-    window.add_dock(
+    host.menus["Explore"].addSeparator()
+
+    @host.dock(
         "watch",
         "Explore",
         "Watch the solver",
-        late(__name__, "panel.WatchPanel", window),
+        "Run the solver one step at a time, forwards and back",
         LEFT,
         0.27,
-        tip=tip,
     )
-    window.docks["watch"].drives_canvas = True
-    menu = window.menus["Explore"].addMenu("Solver steps")
+    def watch() -> QWidget:
+        from svmviz.ui.features.watch.panel import WatchPanel
+
+        return WatchPanel(host)
+
+    host.docks["watch"].drives_canvas = True
+    menu = host.menus["Explore"].addMenu("Solver steps")
     for name, text, keys, act in _COMMANDS:
-        window.add_command(name, menu, text, runner(act), keys)
-    for name, view, title, tip in _VIEWS:
-        window.add_dock(name, "Explore", title, late(__name__, f"{name}.{view}", window), tip=tip)
+        host.add_command(name, menu, text, runner(act), keys)
+
+    @host.dock(
+        "race", "Explore", "Convergence race", "Primal, dual and gap step by step, and the solvers raced"
+    )
+    def race() -> QWidget:
+        from svmviz.ui.features.watch.race import Race
+
+        return Race(host)
+
+    @host.dock(
+        "loss_plot", "Explore", "Loss plot", "Every point on the curve of its loss, beside the other losses"
+    )
+    def loss_plot() -> QWidget:
+        from svmviz.ui.features.watch.loss_plot import LossPlot
+
+        return LossPlot(host)
+
+    @host.dock(
+        "dual", "Explore", "Dual variables", "α for each point, their balance, and w built up from them"
+    )
+    def dual() -> QWidget:
+        from svmviz.ui.features.watch.dual import DualView
+
+        return DualView(host)
+
+    @host.dock("weights", "Explore", "Weights", "The weight of each feature, with those that are exactly 0")
+    def weights() -> QWidget:
+        from svmviz.ui.features.watch.weights import WeightsView
+
+        return WeightsView(host)

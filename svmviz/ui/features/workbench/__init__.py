@@ -1,45 +1,60 @@
 """The kernel workbench: compose kernels, inspect them, see feature space, and compare items."""
 
-from svmviz.ui.features import late
+from PySide6.QtWidgets import QWidget
+
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
-ORDER = 40
 
+def install(host: Host) -> None:
+    host.menus["Explore"].addSeparator()
 
-def install(window: Host) -> None:
-    window.menus["Explore"].addSeparator()
-    window.add_dock(
+    @host.dock(
         "feature_space",
         "Explore",
         "Feature space",
-        late(__name__, "space.SpaceView", window),
+        "The space in which the boundary is flat",
         LEFT,
         0.36,
         "Ctrl+F",
-        tip="The space in which the boundary is flat",
     )
-    window.add_dock(
+    def feature_space() -> QWidget:
+        from svmviz.ui.features.workbench.space import SpaceView
+
+        return SpaceView(host)
+
+    @host.dock(
         "gram",
         "Explore",
         "Gram matrix",
-        late(__name__, "gram.GramView", window),
+        "K for every two points, and whether the kernel is valid",
         keys="Ctrl+K",
-        tip="K for every two points, and whether the kernel is valid",
     )
-    window.add_dock(
+    def gram() -> QWidget:
+        from svmviz.ui.features.workbench.gram import GramView
+
+        return GramView(host)
+
+    @host.dock(
         "compose",
         "Explore",
         "Compose kernels",
-        late(__name__, "compose.ComposeView", window),
-        tip="The rules that make new kernels, and the Gaussian step by step",
+        "The rules that make new kernels, and the Gaussian step by step",
     )
-    window.add_dock(
+    def compose() -> QWidget:
+        from svmviz.ui.features.workbench.compose import ComposeView
+
+        return ComposeView(host)
+
+    @host.dock(
         "strings",
         "Explore",
         "Strings, graphs and images",
-        late(__name__, "items.ItemsView", window),
-        tip="What two items share, and where a new string lands",
+        "What two items share, and where a new string lands",
     )
-    for name in ("compose", "strings"):
-        window.docks[name].keeps_content = True
+    def strings() -> QWidget:
+        from svmviz.ui.features.workbench.items import ItemsView
+
+        return ItemsView(host)
+
+    host.docks["compose"].keeps_content = host.docks["strings"].keeps_content = True

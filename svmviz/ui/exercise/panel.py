@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary
@@ -16,10 +15,9 @@ from svmviz.figure.numerals import number
 from svmviz.figure.preconditions import UnmetPrecondition, unmet_precondition
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.teaching.exercise_tool import ExerciseTool
-from svmviz.ui.features.teaching.precondition_notice import PreconditionNotice
-from svmviz.ui.host import Host
-from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.canvas.canvas import MainCanvas
+from svmviz.ui.exercise.precondition_notice import PreconditionNotice
+from svmviz.ui.exercise.tool import Exercise, ExerciseTool
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone
 
 SOLUTION = frozenset(
@@ -30,19 +28,17 @@ MANY_POINTS = 3000  # with more, the numbers follow a drag at a slower pace
 KEYS = "N picks a handle, the arrow keys move it and Enter checks."
 
 
-class ToolPanel(QWidget):
+class ExercisePanel(Exercise):
     changed = Signal()  # the attempt, or what it is compared with
-    displaced = Signal()  # another tool has ended this one
 
-    hint = ""  # for the status bar
     names: tuple[str, ...] = ()  # of `values`
     headings: tuple[str, ...] = ()
     rows: tuple[tuple[str, str], ...] = ()  # the title and explanation of each
-    needs_line = needs_optimum = hovers = True
+    needs_line = needs_optimum = True
 
-    def __init__(self, window: Host) -> None:
+    def __init__(self, canvas: MainCanvas) -> None:
         super().__init__()
-        self.document, self.canvas = window.document, window.canvas
+        self.document, self.canvas = canvas.document, canvas
         self.revealed = False
         self._lack: UnmetPrecondition | None = None
         self._fresh = True  # the attempt is still to be laid out for these points
@@ -64,7 +60,7 @@ class ToolPanel(QWidget):
         self._build()
         self._pace = QTimer(self, interval=150, singleShot=True)
         self._pace.timeout.connect(self._refresh)
-        self._hand = hand = ExerciseTool(window, self)
+        self._hand = hand = ExerciseTool(canvas, self)
         self.destroyed.connect(lambda: hand.leave())
         self.document.replaced.connect(self._points_replaced)
         self.document.scene_changed.connect(self._follow_scene)
@@ -148,21 +144,8 @@ class ToolPanel(QWidget):
     def solution(self, fit: Fit) -> dict[str, Any]:
         raise NotImplementedError
 
-    def draw(self, page: PaintContext) -> None: ...
-
     def hidden(self) -> frozenset[str]:
         return frozenset() if self.revealed else SOLUTION
-
-    def handles(self) -> Floats:
-        return np.empty((0, 2))
-
-    def move_handle(self, index: int, place: Floats) -> None: ...
-
-    def clicked(self, place: Floats, point: int | None) -> None: ...
-
-    def swept(self, start: Floats, end: Floats) -> bool:
-        """A drag over empty canvas. Whether it was used."""
-        return False
 
     def entered(self) -> None:
         self.on_enter()

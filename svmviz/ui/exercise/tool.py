@@ -1,33 +1,59 @@
 """The mouse and the keys while a teaching tool has the canvas."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from svmviz.engine.arrays import Floats
 from svmviz.scene import edits
+from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
-from svmviz.ui.host import Host
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 
-if TYPE_CHECKING:
-    from svmviz.ui.features.teaching.panel import ToolPanel
-
 GRIP = 13.0  # pixels
+
+
+class Exercise(QWidget):
+    """What `ExerciseTool` asks of the panel that it works for."""
+
+    displaced = Signal()  # another exercise has ended this one
+
+    hint = ""  # for the status bar
+    hovers = True
+
+    @property
+    def applies(self) -> bool:
+        raise NotImplementedError
+
+    def end(self) -> None: ...
+
+    def draw(self, page: PaintContext) -> None: ...
+
+    def handles(self) -> Floats:
+        return np.empty((0, 2))
+
+    def move_handle(self, index: int, place: Floats) -> None: ...
+
+    def clicked(self, place: Floats, point: int | None) -> None: ...
+
+    def swept(self, start: Floats, end: Floats) -> bool:
+        """A drag over empty canvas. Whether it was used."""
+        return False
+
+    def entered(self) -> None: ...
 
 
 class ExerciseTool(Tool):
     """Drags the panel's handles, and the scene's points too. It can let go after the panel is destroyed."""
 
-    def __init__(self, window: Host, panel: "ToolPanel") -> None:
-        super().__init__(window.canvas)
+    def __init__(self, canvas: MainCanvas, panel: Exercise) -> None:
+        super().__init__(canvas)
         self.panel, self.hint, self.hovers = panel, panel.hint, panel.hovers
         self.active = True
-        self._window = window
+        self._request_default_tool = canvas.default_tool_requested
         self._focus = 0  # the handle that the arrow keys move
         self._handle: int | None = None
         self._point: int | None = None
@@ -47,11 +73,11 @@ class ExerciseTool(Tool):
 
     def give_back(self) -> None:
         if self.canvas.tool is self:
-            self._window.toolbar.take("pair" if self.document.scene.model_type.has_pairs else "point")
+            self._request_default_tool.emit()
 
     def leave(self) -> None:
         was_active, self.active = self.active, False
-        if was_active and all(map(isValid, (self._window, self.canvas, self.document))):
+        if was_active and isValid(self.canvas):
             self.canvas.overlays.remove(self._overlay)
             self.conceal(frozenset())
             self.give_back()

@@ -1,0 +1,1 @@
+"""The base of the exercises, which the teaching tools define and lessons embed."""
