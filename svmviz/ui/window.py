@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
 
@@ -146,7 +146,9 @@ class Window(Host):
         """
         for child in self.children():
             if shiboken6.isValid(child) and child is not self.layout() and not child.isWindowType():
-                shiboken6.delete(child)
+                # In PySide6 6.9, `shiboken6.delete` of a child that Qt made crashes a later collection.
+                child.deleteLater()
+                QCoreApplication.sendPostedEvents(child, QEvent.Type.DeferredDelete)
         self.launched.disconnect()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -66,6 +66,8 @@ def test_an_exception_in_a_slot_is_logged_and_called_a_bug(qtbot, monkeypatch, l
     window.add_command("broken", None, "Broken", lambda: int("x")).trigger()
     assert logged_errors.pop().exc_info[0] is ValueError and not passed_on
     assert "a bug in svmviz" in window.banner.label.text()
-    QTimer.singleShot(0, lambda: 1 / 0)  # the host's own slot
+    timer = QTimer(singleShot=True)
+    timer.timeout.connect(lambda: 1 / 0)  # the host's own slot
+    timer.start()
     wait_until(lambda: passed_on == [ZeroDivisionError], 20)
     window.close()
