@@ -55,7 +55,7 @@ def test_a_plain_file_opens_with_no_dialog_as_one_step_and_keeps_its_notes(app, 
     assert app.window.windowTitle().startswith("Untitled")
 
 
-@pytest.mark.parametrize(("name", "text"), [("<b>a.csv", "%PDF-1.4"), ("a.svmviz", '{"version": 99}')])
+@pytest.mark.parametrize(("name", "text"), [("&lt;a.csv", "%PDF-1.4"), ("a.svmviz", '{"version": 99}')])
 def test_a_failed_load_names_the_file_and_leaves_the_canvas(app, tmp_path, name, text):
     (tmp_path / name).write_text(text)
     before = app.scene
