@@ -255,8 +255,9 @@ def test_a_declared_dimension_alone_does_no_harm(opened):
 
 
 def test_files_that_cannot_be_read(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"Cannot open .*absent\.csv: no such file"):
+    with pytest.raises(FileNotFoundError, match=r"Cannot open .*absent\.csv: ") as refusal:
         read(tmp_path / "absent.csv")
+    assert refusal.value.__cause__.strerror.lower() in str(refusal.value)  # each system has its own words
     with (tmp_path / "large").open("wb") as file:
         file.truncate(201 << 20)
     with pytest.raises(InputError, match="limit of 200 MB"):
