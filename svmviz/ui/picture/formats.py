@@ -1,6 +1,7 @@
-"""A figure as PNG, SVG or PDF."""
+"""A figure or a chart as PNG, SVG or PDF."""
 
 import io
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
@@ -17,8 +18,14 @@ if TYPE_CHECKING:
 DPI = 96  # of a vector picture's pixels, as in CSS
 _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
+Paint = Callable[[QPainter, bool], None]  # takes the painter and whether the format is a vector one
+
 
 def image(figure: Figure, paper: PageSetup, overlay: Overlay | None = None) -> QImage:
+    return _image(lambda painter, vector: paper.paint(painter, figure, vector, overlay), paper)
+
+
+def _image(paint: Paint, paper: PageSetup) -> QImage:
     result = QImage(*paper.size, QImage.Format.Format_RGB32)
     if result.isNull():
         raise InputError(
@@ -26,7 +33,7 @@ def image(figure: Figure, paper: PageSetup, overlay: Overlay | None = None) -> Q
         )
     result.fill(QColor(paper.style.theme.paper))
     with QPainter(result) as painter:
-        paper.paint(painter, figure, False, overlay)
+        paint(painter, False)
     return result
 
 
@@ -37,7 +44,7 @@ def as_pillow(picture: QImage) -> "Image":
     return frombytes("RGB", (rgb.width(), rgb.height()), rgb.constBits(), "raw", "RGB", rgb.bytesPerLine())
 
 
-def _svg(figure: Figure, paper: PageSetup, overlay: Overlay | None) -> bytes:
+def _svg(paint: Paint, paper: PageSetup) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny has no clipping
     generator.setOutputDevice(buffer)
     generator.setResolution(DPI)
@@ -46,13 +53,13 @@ def _svg(figure: Figure, paper: PageSetup, overlay: Overlay | None) -> bytes:
     generator.setTitle("svmviz")
     generator.setDescription("")
     with QPainter(generator) as painter:
-        paper.paint(painter, figure, True, overlay)
+        paint(painter, True)
     # Qt escapes markup in names, but lets through the characters that XML forbids.
     text = bytes(buffer.data().data()).translate(None, _NOT_XML)
     return text.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
 
 
-def _pdf(figure: Figure, paper: PageSetup, overlay: Overlay | None) -> bytes:
+def _pdf(paint: Paint, paper: PageSetup) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -65,19 +72,23 @@ def _pdf(figure: Figure, paper: PageSetup, overlay: Overlay | None) -> bytes:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         # A page is a whole number of points, which may be a little more than the picture.
         painter.fillRect(0, 0, paper.size[0] + 2, paper.size[1] + 2, QColor(paper.style.theme.paper))
-        paper.paint(painter, figure, True, overlay)
+        paint(painter, True)
     return bytes(buffer.data().data())
 
 
 def drawn(figure: Figure, paper: PageSetup, suffix: str, overlay: Overlay | None = None) -> QImage | bytes:
+    return render(lambda painter, vector: paper.paint(painter, figure, vector, overlay), paper, suffix)
+
+
+def render(paint: Paint, paper: PageSetup, suffix: str) -> QImage | bytes:
     """A PNG is left as an image, so that another thread can compress it."""
     match suffix.lower():
         case ".png":
-            return image(figure, paper, overlay)
+            return _image(paint, paper)
         case ".svg":
-            return _svg(figure, paper, overlay)
+            return _svg(paint, paper)
         case ".pdf":
-            return _pdf(figure, paper, overlay)
+            return _pdf(paint, paper)
     raise InputError(f"A picture is a .png, .svg or .pdf file, not {suffix or 'one with no suffix'}.")
 
 

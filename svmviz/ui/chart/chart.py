@@ -1,0 +1,124 @@
+"""The widget of a chart. One method paints it, on the screen and in every export."""
+
+from dataclasses import replace
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from svmviz.figure.viewport import Viewport, squared
+from svmviz.live.document import Document
+from svmviz.ui.chart.axis import NO_AXIS, Axis
+from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend
+from svmviz.ui.chart.plot import Plot
+from svmviz.ui.picture import formats
+from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.ui.style import Style, faded
+from svmviz.ui.widgets import describe
+
+
+class Chart(pg.GraphicsView):
+    """Subclasses implement `draw`, and call `set_axes` or `redraw` when their data change."""
+
+    margins = (63, 8, 12, 39)  # left, top, right and bottom of the plot area, in pixels at scale 1
+    legend_rows = 1
+    tick_spacing = (60, 30)  # the least pixels between ticks, on x and on y
+    comfortable_size = (1, 1)  # text is enlarged for a projector only as far as this still fits
+    clipped = True  # whether `draw` is confined to the plot area
+
+    def __init__(self, document: Document, name: str, explanation: str = "") -> None:
+        super().__init__()
+        self.document = document
+        self.axes: tuple[Axis, Axis] | None = None  # with None, `message` is shown instead of the plot
+        self.message = ""
+        self.equal_scales = False  # whether a unit is as long on both axes
+        self.stale = False  # an out-of-date chart is faded
+        describe(self, name, explanation)
+        self.setMinimumSize(120, 90)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        document.style_changed.connect(self.redraw)
+
+    def draw(self, plot: Plot) -> None:
+        raise NotImplementedError
+
+    def x_cursor(self) -> tuple[float, str] | None:
+        """The value and the label of the cursor, if there is one."""
+        return None
+
+    def set_axes(self, x: Axis = NO_AXIS, y: Axis = NO_AXIS) -> None:
+        self.axes, self.message = (x, y), ""
+        self.redraw()
+
+    def show_message(self, message: str) -> None:
+        self.axes, self.message = None, message
+        self.redraw()
+
+    def set_stale(self, stale: bool) -> None:
+        self.stale = stale
+        self.redraw()
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    @property
+    def chart_style(self) -> Style:
+        style, (width, height) = self.document.style, self.comfortable_size
+        fitting = round(min(self.width() / width, self.height() / height), 1)
+        return replace(style, scale=min(style.scale, max(1.0, fitting)))
+
+    @property
+    def plane(self) -> Viewport:
+        """Converts between the axes' coordinates and the widget's pixels."""
+        return self.plot_area(QRectF(self.viewport().rect()), self.chart_style.scale)
+
+    def plot_area(self, rect: QRectF, scale: float) -> Viewport:
+        x, y = self.axes or (NO_AXIS, NO_AXIS)
+        left, top, right, bottom = (round(scale * margin) for margin in self.margins)
+        area = rect.adjusted(left, top + round(self.legend_rows * ROW_HEIGHT * scale), -right, -bottom)
+        view, size = (x.low, x.high, y.low, y.high), (max(area.width(), 20), max(area.height(), 20))
+        return Viewport(squared(view, *size) if self.equal_scales else view, *size, area.x(), area.y())
+
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool = False) -> None:
+        """Paint the chart into `rect` of any painter. `vector` is for SVG and PDF."""
+        painter.fillRect(rect, style.theme.paper)
+        if self.axes is None:
+            painter.setFont(style.font(13))
+            painter.setPen(style.theme.muted)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(rect.adjusted(20, 0, -20, 0), flags, self.message)
+            return
+        plot = Plot(painter, self.plot_area(rect, style.scale), style, vector, *self.axes)
+        cursor = self.x_cursor()
+        plot.draw_x_axis(self.tick_spacing[0], cursor)
+        plot.draw_y_axis(self.tick_spacing[1])
+        painter.save()
+        painter.setClipRect(plot.rect.adjusted(-1, -4, 4, 1) if self.clipped else rect)
+        self.draw(plot)
+        painter.restore()
+        if cursor:
+            plot.draw_cursor(*cursor)
+        draw_legend(plot, plot.legend, rect.left() + 10 * style.scale, rect.top() + 3)
+        if self.stale:
+            painter.fillRect(rect, faded(style.theme.paper, 0.6))
+
+    def export(self, suffix: str, page: PageSetup | None = None) -> bytes:
+        """A .png, .svg or .pdf file of the chart, by default in its size and style on the screen."""
+        setup = page or PageSetup((self.viewport().width(), self.viewport().height()), self.chart_style)
+        rect = QRectF(0, 0, *setup.size)
+        drawing = formats.render(
+            lambda painter, vector: self.paint(painter, rect, setup.style, vector), setup, suffix
+        )
+        return formats.encoded(drawing)
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        rect, style = QRectF(self.viewport().rect()), self.chart_style
+        painter.save()
+        painter.resetTransform()
+        self.paint(painter, rect, style)
+        if self.hasFocus():
+            painter.setPen(style.pen(style.theme.rule, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(rect)
+        painter.restore()

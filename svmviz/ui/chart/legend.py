@@ -1,0 +1,36 @@
+"""A legend: rows of sample marks and lines, each with its text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPen
+
+from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.paint.marks import Mark
+from svmviz.ui.style import faded
+
+ROW_HEIGHT = 18  # pixels at scale 1
+
+Entry = tuple[Mark | QPen, str]
+
+
+def draw_legend(
+    page: PaintContext, rows: Sequence[Sequence[Entry]], left: float, top: float, plate: bool = False
+) -> None:
+    """`plate` puts the background colour behind each entry."""
+    scale, painter = page.style.scale, page.painter
+    for index, row in enumerate(rows):
+        x, y = left, top + (index + 0.5) * ROW_HEIGHT * scale
+        for sample, text in row:
+            width = page.measure(text, 11.5)[0]
+            if plate:
+                box = QRectF(x - 3, y - ROW_HEIGHT / 2 * scale, width + 30 * scale, ROW_HEIGHT * scale)
+                painter.fillRect(box, faded(page.theme.paper, 0.88))
+            if isinstance(sample, Mark):
+                sample.paint(painter, x + 9 * scale, y)
+            else:
+                painter.setPen(sample)
+                painter.drawLine(QLineF(x, y, x + 18 * scale, y))
+            page.text(text, np.array([x + 22 * scale + width / 2, y]), page.theme.ink, 11.5)
+            x += width + 33 * scale
