@@ -91,18 +91,16 @@ class DockView(QWidget):
         self.work.setFixedWidth(240)
         self.work.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.arrange(self.caption, (grid, 1), spacing=0)
-        self._content.hide()  # until the first result
-        self.reason.show()
+        self._show_content(False)  # until the first result
 
     def show_reason(self, reason: str) -> None:
         """Say why there is nothing to show: in place of the replaceable items, or else as the caption."""
-        replaces = self._content.parent() is not None
         self.reason.setText(reason)
-        if replaces:
-            self.reason.setVisible(bool(reason))
-            self._content.setVisible(not reason)
-        if reason:
-            self.caption.setText("" if replaces else reason)
+        if self._content.parent() is None:
+            self.caption.setText(reason)
+        else:
+            self.caption.clear()
+            self._show_content(False)
 
     def follow(self, job: Callable[[Outcome], Steps], inputs: Callable[[], object] = lambda: None) -> None:
         """Run the job on each outcome of the canvas, also during a drag, and when `inputs()` changes."""
@@ -150,8 +148,14 @@ class DockView(QWidget):
         if isinstance(result, str):
             self.show_reason(result)
         else:
-            self.show_reason("")
+            self.reason.clear()
+            if self._content.parent() is not None:
+                self._show_content(True)
             self.display(result)
+
+    def _show_content(self, shown: bool) -> None:
+        self.reason.setVisible(not shown)
+        self._content.setVisible(shown)
 
     def _refresh_if_visible(self) -> None:
         if self.isVisible():
@@ -168,6 +172,16 @@ class DockView(QWidget):
         self.look = look
         if look != before:
             self._refresh_if_visible()
+
+
+def one_step(function: Callable[[Outcome], object]) -> Callable[[Outcome], Steps]:
+    """A job for `follow`, from a function that is too quick to need pausing."""
+
+    def job(outcome: Outcome) -> Steps:
+        yield None
+        return function(outcome)
+
+    return job
 
 
 def _result_or_reason(steps: Steps, concealed: bool) -> Steps:

@@ -44,20 +44,41 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
 
 
-class _Rows(QAbstractTableModel):
-    """A row may have one more entry than there are headings: its tooltip."""
+class TableModel(QAbstractTableModel):
+    """Headings, and one entry of `rows` for each row. A subclass turns them into cells in `data`."""
 
-    def __init__(self, numeric: bool) -> None:
-        super().__init__()
-        self.headings: Sequence[str] = ()
-        self.rows: Sequence[Sequence[str]] = ()
-        self._numeric = numeric
+    headings: Sequence[str] = ()
+    rows: Any = ()
+
+    def set_rows(self, headings: Sequence[str], rows: Any, reset: bool = False) -> bool:
+        """Returns whether the model was reset. With the same headings and length, views keep their scroll."""
+        reset = reset or headings != self.headings or len(rows) != len(self.rows)
+        if reset:
+            self.beginResetModel()
+        self.headings, self.rows = headings, rows
+        if reset:
+            self.endResetModel()
+        elif len(rows):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(headings) - 1))
+        return reset
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        wanted = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.headings[section] if wanted and section < len(self.headings) else None
+
+
+class _TextModel(TableModel):
+    """A row may have one more entry than there are headings: its tooltip."""
+
+    def __init__(self, numeric: bool) -> None:
+        super().__init__()
+        self._numeric = numeric
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if column and self._numeric else Qt.AlignmentFlag.AlignLeft
@@ -72,18 +93,16 @@ class _Rows(QAbstractTableModel):
         return row[index.column()] if role == Role.DisplayRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
-            return None
         if role == Role.TextAlignmentRole:
             return self._alignment(section)
-        return self.headings[section] if role == Role.DisplayRole else None
+        return super().headerData(section, orientation, role)
 
 
 class TextTable(Table):
     """A quiet table of texts. After the first column come numbers `digits` wide, or else more words."""
 
     def __init__(self, name: str, explanation: str, digits: int = 0) -> None:
-        rows = _Rows(digits > 0)
+        rows = _TextModel(digits > 0)
         super().__init__(rows, name)
         describe(self, name, explanation)
         self._rows, self._digits = rows, digits
@@ -100,15 +119,9 @@ class TextTable(Table):
 
     def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         """The same rows with new numbers keep their place and their scroll."""
-        model = self._rows
-        if headings == model.headings and [row[0] for row in rows] == [row[0] for row in model.rows]:
-            model.rows = rows
-            self.viewport().update()
-            return
-        model.beginResetModel()
-        model.headings, model.rows = headings, rows
-        model.endResetModel()
-        self._size_columns()
+        other_rows = [row[0] for row in rows] != [row[0] for row in self.rows]
+        if self._rows.set_rows(headings, rows, other_rows):
+            self._size_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

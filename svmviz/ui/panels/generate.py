@@ -7,13 +7,10 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QFormLayout,
-    QHBoxLayout,
     QListWidget,
     QPushButton,
     QSizePolicy,
     QSpinBox,
-    QVBoxLayout,
-    QWidget,
 )
 
 from svmviz.live.document import Document
@@ -21,6 +18,8 @@ from svmviz.scene import generators, structured
 from svmviz.scene.generators import GENERATORS, MAX_COUNT, MAX_RANKED, OPENINGS
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.structured import EXAMPLES, STRUCTURED
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.layouts import STRETCH, hbox
 from svmviz.ui.widgets import Slider, describe, named
 
 MOST_STRUCTURED = 1000  # they are made one by one, and more would hold up the window
@@ -53,10 +52,10 @@ def generate(document: Document, name: str) -> None:
     )
 
 
-class Generate(QWidget):
+class Generate(DockView):
     def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
+        super().__init__(document, "generate")
+        self._scene: Scene | None = None  # that the controls show
         self._names: list[str] = []
         self.shapes = named(QListWidget(), "generator")
         self.shapes.setAccessibleName("Shape")
@@ -64,8 +63,7 @@ class Generate(QWidget):
         self.shapes.setSizeAdjustPolicy(QListWidget.SizeAdjustPolicy.AdjustToContents)
         self.shapes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self.count = named(QSpinBox(minimum=2, singleStep=10), "count")
-        self.noise = Slider("Noise", "How far the points scatter.", 0.0, 1.0)
-        self.noise.setObjectName("noise")
+        self.noise = named(Slider("Noise", "How far the points scatter.", 0.0, 1.0), "noise")
         self.seed = named(QSpinBox(maximum=2**31 - 1), "seed")
         for box in (self.count, self.seed):
             box.setKeyboardTracking(False)
@@ -74,37 +72,31 @@ class Generate(QWidget):
         self._again = again = QPushButton("Next")
         describe(again, "Next seed", "Other points of the same shape.")
         again.clicked.connect(self.seed.stepUp)
-        seeds = QHBoxLayout()
-        seeds.addWidget(self.seed, 1)
-        seeds.addWidget(again)
-        column = QVBoxLayout(self)
         form = QFormLayout()
-        column.addWidget(self.shapes)
-        column.addLayout(form)
-        column.addStretch()
         form.addRow("Count", self.count)
         form.addRow("Noise", self.noise)
-        form.addRow("Seed", seeds)
+        form.addRow("Seed", hbox((self.seed, 1), again))
+        self.arrange(self.shapes, form, STRETCH, spacing=6)
         self.shapes.currentRowChanged.connect(self._choose)
         self.count.valueChanged.connect(lambda count: self._adjust(count=count))
         self.noise.swept.connect(lambda noise: self._adjust(noise=noise))
         self.seed.valueChanged.connect(lambda seed: self._adjust(seed=seed))
-        document.scene_changed.connect(self._refresh)
-        self._refresh()
 
     def _choose(self, row: int) -> None:
         if row >= 0:
-            generate(self._document, self._names[row])
+            generate(self.document, self._names[row])
 
     def _adjust(self, **values: Any) -> None:
-        if recipe := self._document.scene.recipe:
+        if recipe := self.document.scene.recipe:
             change = partial(generated, recipe=replace(recipe, **values))
-            self._document.attempt(
+            self.document.attempt(
                 change, f"change of {', '.join(values)}", gesture=True, wholesale="noise" not in values
             )
 
-    def _refresh(self) -> None:
-        scene = self._document.scene
+    def refresh(self) -> None:
+        if self.document.scene is self._scene:  # a new figure must not undo what is being typed
+            return
+        self._scene = scene = self.document.scene
         supervision = scene.model_type.supervision
         names = [name for name, generator in GENERATORS.items() if generator.supervision == supervision]
         names += STRUCTURED if scene.model_type.has_classes else ()

@@ -4,11 +4,12 @@ from collections.abc import Collection
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
+from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
 
 KEYS = ("w", "b", "margin", "penalty", "loss", "objective", "support", "error", "test", "gap", "status")
@@ -44,14 +45,9 @@ class _Row(QWidget):
         self.title = Label(tone="muted")
         self.swatch = Label("■")
         self.swatch.setVisible(key in ("penalty", "loss"))
-        self.value = ElidedLabel()
-        self.value.setObjectName(f"reading_{key}")
+        self.value = named(ElidedLabel(), f"reading_{key}")
         self.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(4)
-        for widget in (self.title, self.swatch, self.value):
-            row.addWidget(widget, widget is self.value)
+        set_layout(self, hbox(self.title, self.swatch, (self.value, 1), spacing=4))
 
     def name(self, title: str, explanation: str) -> None:
         if (title, explanation) != (self.title.text(), self.value.accessibleDescription()):
@@ -67,9 +63,8 @@ class Numbers(QWidget):
         self._only: Collection[str] = KEYS
         self._rows = {key: _Row(key) for key in KEYS}
         self._balance = _Balance(document)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
+        column = vbox(spacing=4)
+        set_layout(self, column)
         for key, row in self._rows.items():
             column.addWidget(row)
             if key == "loss":

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
     Qt,
@@ -13,62 +12,51 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QHBoxLayout,
     QLineEdit,
     QPushButton,
-    QVBoxLayout,
-    QWidget,
 )
 
 from svmviz.engine.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import numerals
 from svmviz.figure.captions import shortened
+from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.layouts import hbox
 from svmviz.ui.panels.columns import columns
-from svmviz.ui.tables import ROOT, Index, Table
-from svmviz.ui.throttle import Throttle
+from svmviz.ui.tables import Index, Role, Table, TableModel
 from svmviz.ui.widgets import describe, named
 
-Role = Qt.ItemDataRole
 
+class PointsModel(TableModel):
+    """`rows` holds the scene's row for each row of the table."""
 
-class PointsModel(QAbstractTableModel):
-    def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._document = document
-        self.outcome = document.outcome
-        self.columns = columns(self.outcome.scene)
-        self.order = np.arange(len(self.outcome.scene.points))  # the scene's row for each of the table's
+    def __init__(self, view: DockView) -> None:
+        super().__init__(view)
+        self._document = view.document
         self._sorting = (0, Qt.SortOrder.AscendingOrder)
         self._values: dict[int, Any] = {}
+        self.show_outcome(view.outcome)
 
     @property
     def ids(self) -> Any:
-        return self.outcome.scene.points.ids[self.order]
+        return self.outcome.scene.points.ids[self.rows]
 
-    def refresh(self) -> bool:
-        """Tells whether the table was laid out anew."""
-        outcome = self._document.disclosed(self._document.outcome)
-        wanted = columns(outcome.scene)
-        other_columns = [column.title for column in wanted] != [column.title for column in self.columns]
-        reset = other_columns or len(outcome.scene.points) != len(self.order)
-        if reset:
-            self.beginResetModel()
-        if other_columns:
+    def show_outcome(self, outcome: Outcome) -> bool:
+        """Returns whether the columns have changed."""
+        self.outcome, self.columns, self._values = outcome, columns(outcome.scene), {}
+        headings = [column.title for column in self.columns]
+        if other_columns := headings != self.headings:
             self._sorting = (0, Qt.SortOrder.AscendingOrder)
-        self.outcome, self.columns, self._values = outcome, wanted, {}
         values = self._column(self._sorting[0])
-        self.order = np.argsort(values, kind="stable")
+        order = np.argsort(values, kind="stable")
         if self._sorting[1] == Qt.SortOrder.DescendingOrder:
             known = len(values) - (np.isnan(values).sum() if values.dtype == float else 0)
-            self.order[:known] = self.order[:known][::-1].copy()
-        if reset:
-            self.endResetModel()
-        elif len(self.order):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, len(wanted) - 1))
+            order[:known] = order[:known][::-1].copy()
+        self.set_rows(headings, order)
         return other_columns
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -79,17 +67,6 @@ class PointsModel(QAbstractTableModel):
             self._values[column] = self.columns[column].values(self.outcome)
         return self._values[column]
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.columns)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return self.columns[section].title
-        return None
-
     def flags(self, index: Index) -> Qt.ItemFlag:
         column, flags = self.columns[index.column()], Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         if column.write:
@@ -99,7 +76,7 @@ class PointsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _ROLES:
             return None
-        column, row = self.columns[index.column()], int(self.order[index.row()])
+        column, row = self.columns[index.column()], int(self.rows[index.row()])
         if role == Role.TextAlignmentRole:
             return (
                 Qt.AlignmentFlag.AlignCenter if column.title == "class" else _LEFT if column.text else _RIGHT
@@ -160,12 +137,13 @@ def _typed_item(scene: Scene, typed: str) -> Any:
     return [[numerals.parse(part, name) for part, name in zip(parts, names, strict=True)]]
 
 
-class PointsTable(QWidget):
+class PointsTable(DockView):
+    refresh_ms = 250
+
     def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
+        super().__init__(document, "points")
         self._linking = False
-        self.model = PointsModel(document, self)
+        self.model = PointsModel(self)
         self.view = view = named(Table(self.model, "Points"), "table")
         header = view.horizontalHeader()
         header.setStretchLastSection(True)
@@ -181,33 +159,27 @@ class PointsTable(QWidget):
         self.entry.returnPressed.connect(self._add)
         self._button = QPushButton("Add")
         self._button.clicked.connect(self._add)
-        foot = QHBoxLayout()
-        foot.addWidget(self.entry)
-        foot.addWidget(self._button)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(6, 2, 6, 6)
-        column.addWidget(view)
-        column.addLayout(foot)
-        self._pace = Throttle(self, document, self.refresh)
+        self.arrange(view, hbox(self.entry, self._button), spacing=6)
         document.selection_changed.connect(self._follow_selection)
 
     def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._fit_columns()
 
     def refresh(self) -> None:
         if self.view.state() == QAbstractItemView.State.EditingState:
-            self._pace.start(100)
+            self.throttle.start(100)
             return
         self._linking = True
-        if self.model.refresh():
+        if self.model.show_outcome(self.outcome):
             self.view.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
             self._fit_columns()
         self._linking = False
         self._select_in_table()
-        kind = self._document.scene.points.kind
+        kind = self.document.scene.points.kind
         for widget in (self.entry, self._button):
             widget.setVisible(kind in ("numbers", "strings"))
-        numbers = numerals.count(len(self._document.scene.feature_names), "number")
+        numbers = numerals.count(len(self.document.scene.feature_names), "number")
         self.entry.setPlaceholderText(
             "New string" if kind == "strings" else f"New point: {numbers}, with spaces between"
         )
@@ -221,7 +193,7 @@ class PointsTable(QWidget):
             self.view.setColumnWidth(index, min(self.view.columnWidth(index), 4 * widest))
 
     def _add(self) -> None:
-        document, typed = self._document, self.entry.text()
+        document, typed = self.document, self.entry.text()
         if typed and document.attempt(
             lambda s: edits.add(s, _typed_item(s, typed), document.label), "new point"
         ):
@@ -235,7 +207,7 @@ class PointsTable(QWidget):
                 for span in self.view.selectionModel().selection().toList()
             ]
             self._linking = True
-            self._document.select(self.model.ids[np.concatenate(spans)] if spans else ())
+            self.document.select(self.model.ids[np.concatenate(spans)] if spans else ())
             self._linking = False
 
     def _follow_selection(self) -> None:
@@ -244,7 +216,7 @@ class PointsTable(QWidget):
 
     def _select_in_table(self) -> int | None:
         """Gives the first selected row."""
-        chosen = np.isin(self.model.ids, self._document.selection)
+        chosen = np.isin(self.model.ids, self.document.selection)
         edges = np.flatnonzero(np.diff(np.r_[False, chosen, False])).reshape(-1, 2).tolist()
         selection = QItemSelection()
         for first, end in edges[:2000]:  # Qt merges ranges in quadratic time

@@ -19,22 +19,15 @@ from svmviz.ui import computation
 from svmviz.ui.computation import HIDDEN, Following, telling
 from tests.ui.driver import wait_until
 
-SAID = {
-    "c_path": lambda view: view.chart.message,
-    "heat_map": lambda view: view.chart.message,
-    "race": lambda view: view.caption.text(),
-    "watch": lambda view: view.story.text(),
-    "dual": lambda view: view.reason.text(),
-}
-
 
 def test_no_dock_tells_concealed_numbers(open_app):
     app = open_app(edits.configure(opening(), kernel="rbf"))
-    for name, said in SAID.items():
+    for name in ("c_path", "heat_map", "race", "watch", "dual", "loss_plot", "weights"):
         view = app.window.open_dock(name)
+        label = view.caption if name == "watch" else view.reason
         for concealed in (frozenset({"numbers"}), frozenset()):
             app.document.concealed = concealed
-            wait_until(lambda: (said(view) == HIDDEN) == bool(concealed), 30)  # noqa: B023
+            wait_until(lambda: (label.text() == HIDDEN) == bool(concealed), 30)  # noqa: B023
         app.window.close_dock(name)
 
 
@@ -102,8 +95,8 @@ def test_the_lasso_speaks_of_columns_by_name(open_app):
     app = open_app(edits.configure(scene, task="regress", loss="square", penalty="l1"))
     panel = app.window.open_dock("watch")
     panel.player.go(1)
-    wait_until(lambda: "gets a weight" in panel.story.text(), 30)
-    assert panel.story.text().startswith("{height} gets a weight")
+    wait_until(lambda: "gets a weight" in panel.caption.text(), 30)
+    assert panel.caption.text().startswith("{height} gets a weight")
 
 
 def test_a_diverging_sgd_is_explained_in_the_race_and_on_the_path(open_app):
@@ -111,4 +104,4 @@ def test_a_diverging_sgd_is_explained_in_the_race_and_on_the_path(open_app):
     race = app.window.open_dock("race")
     wait_until(lambda: "The step size 50 is too large" in race.caption.text(), 30)
     app.window.open_dock("c_path")
-    wait_until(lambda: "At 46 values of C the solver stopped" in app.widget("c_path_words").text(), 30)
+    wait_until(lambda: "At 46 values of C the solver stopped" in app.widget("c_path_caption").text(), 30)

@@ -59,7 +59,7 @@ def test_the_list_is_in_order_of_score_with_kendalls_tau(open_app):
     order = app.window.docks["ranking"].widget()
     scores = app.window.solution.decision_function(items)
     wait_until(lambda: order.tau.text() != "—")
-    assert order.items.order.tolist() == np.argsort(-scores).tolist()
+    assert order.items.rows.tolist() == np.argsort(-scores).tolist()
     assert float(order.tau.text()) == pytest.approx(kendalltau(grades, scores).statistic, abs=1e-3)
     app.widget("ranked_items").selectRow(0)
     assert app.document.selection.tolist() == [scores.argmax()]

@@ -44,7 +44,9 @@ def parts(scene):
 
 def rest(app, view):
     wait_until(
-        lambda: app.settle() and not view.pace.isActive() and not (hasattr(view, "work") and view.work.busy)
+        lambda: (
+            app.settle() and not view.throttle.isActive() and not (hasattr(view, "work") and view.work.busy)
+        )
     )
     return view
 
@@ -139,7 +141,7 @@ def test_best_c_and_the_words_for_the_hard_margin(open_app):
     view = opened(app, "c_path")
     X, y, *_, folds = parts(app.scene)
     onset = np.abs(SVC(C=1e6, gamma=1, tol=1e-9).fit(X, y).dual_coef_).max()
-    assert f"From C = {onset:.4g} on, the hard margin is reached" in text(app, "c_path_words")
+    assert f"From C = {onset:.4g} on, the hard margin is reached" in text(app, "c_path_caption")
     app.widget("c_path_best").click()
     accuracy = [cross_val_score(SVC(C=C, gamma=1, tol=1e-9), X, y, cv=folds).mean() for C in PATH_CS]
     ties = np.flatnonzero(np.array(accuracy) == 1)
@@ -168,7 +170,7 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
     app = open_app(made("moons", 30))
     view = opened(app, "heat_map")
     chart = view.chart
-    assert "takes no γ" in chart.message
+    assert "takes no γ" in view.reason.text()
     app.widget("heat_map_rbf").click()
     study, before = rest(app, view).chart.study, app.scene
     X, y, *_, folds = parts(before)
@@ -176,7 +178,9 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
         error = 1 - cross_val_score(SVC(C=C, gamma=gamma, tol=1e-9), X, y, cv=folds).mean()
         pixel = chart.rect_of(chart.cell_of(C, gamma)).center().toPoint()
         QTest.mouseMove(chart, pixel)
-        assert f"C = {C}, γ = {gamma}: cross-validated error {percent(error)}." in text(app, "heat_map_words")
+        assert f"C = {C}, γ = {gamma}: cross-validated error {percent(error)}." in text(
+            app, "heat_map_caption"
+        )
     QTest.mouseClick(chart, LEFT, PLAIN, pixel)
     assert (text(app, "C"), text(app, "gamma")) == ("3", "10") and chart.present == chart.cell_of(3, 10)
     app.command("undo")
@@ -236,7 +240,7 @@ def test_the_confusion_matrices(open_app):
     app.widget("test_hold_out").click()
     app.widget("test_draw").click()
     rest(app, view)
-    assert text(app, "test_words").startswith("70 test points of 130")
+    assert text(app, "test_points_caption").startswith("70 test points of 130")
     X, y, X_test, y_test, _ = parts(app.scene)
     svc = SVC(kernel="linear", tol=1e-9).fit(X, y)
     for column, (name, true, predicted) in enumerate(
@@ -278,10 +282,10 @@ def test_class_weights(open_app):
 def test_a_sample_is_owned_up_to(open_app, monkeypatch):
     monkeypatch.setattr(sampling, "MOST_POINTS", 20)
     app = open_app(made("blobs", 60, noise=0.1))
-    for name, label in (("c_path", "c_path_words"), ("compare", "compare_note")):
+    for name, label in (("c_path", "c_path_caption"), ("compare", "compare_caption")):
         opened(app, name)
         assert text(app, label).startswith("From a sample of 20 of the 60 points.")
-    assert "hard margin" not in text(app, "c_path_words")
+    assert "hard margin" not in text(app, "c_path_caption")
 
 
 @pytest.mark.parametrize(
@@ -303,7 +307,7 @@ def test_every_view_copes_and_leaves_the_window_its_size(open_app, scene, words)
         view = opened(app, name)
         view.grab()
         if name == "c_path":
-            assert words in view.chart.message + text(app, "c_path_words")
+            assert words in view.reason.text() + text(app, "c_path_caption")
         app.window.close_dock(name)
     assert app.window.size() == size and app.scene == scene
 

@@ -42,7 +42,7 @@ def lit(app, row):
 
 def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(app):
     panel = opened(app, "watch")
-    assert not app.document.outcome.alpha.any() and "Every α is 0" in panel.story.text()
+    assert not app.document.outcome.alpha.any() and "Every α is 0" in panel.caption.text()
     press(app, "step", 2)
     before, picture = app.document.outcome.alpha, app.screen()
     press(app, "step")
@@ -63,7 +63,7 @@ def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(a
     assert panel.player.frame.violating[:, 0].tolist() == np.flatnonzero(broken).tolist()
 
     press(app, "end")
-    assert "this is the optimum" in panel.story.text()
+    assert "this is the optimum" in panel.caption.text()
     app.type("watch_position", "3")
     press(app, "back")
     assert np.array_equal(app.document.outcome.alpha, before) and np.array_equal(app.screen(), picture)
@@ -117,7 +117,7 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
     rest(app)
     assert "diverged" in panel.warning.text() and panel.warning.isVisible()
     press(app, "end")
-    assert "too large" in panel.story.text() and np.isfinite(app.document.outcome.decision).all()
+    assert "too large" in panel.caption.text() and np.isfinite(app.document.outcome.decision).all()
 
 
 def test_every_kind_of_problem_is_shown_or_explained_in_every_view(app):
@@ -148,13 +148,13 @@ def test_every_kind_of_problem_is_shown_or_explained_in_every_view(app):
         app.document.edit(edits.configure(scene, **settings), "a new scene", wholesale=True)
         panel.player.go(1)
         rest(app)
-        assert headline in panel.headline.text() and panel.story.text()
+        assert headline in panel.headline.text() and panel.caption.text()
         panel.grab()
         said = {"race": "optimal", "loss_plot": "sum over", "dual": "α > 0 for", "weights": "exactly 0"}
         for name, view in views.items():
             opened(app, name).grab()
             if name in reasons:
-                assert reasons[name] in (view.caption if name == "race" else view.reason).text()
+                assert reasons[name] in view.reason.text()
             else:
                 assert said[name] in view.caption.text()
         assert app.window.size() == size

@@ -27,7 +27,7 @@ def test_the_gram_matrix_is_sorted_and_linked_both_ways(open_app):
     items = points.items[found.rows]
     assert (np.diff(points.labels[found.rows]) >= 0).all()
     np.testing.assert_allclose(found.gram, np.exp(-0.5 * ((items[:, None] - items) ** 2).sum(-1)), atol=1e-12)
-    assert view.verdict.text().startswith("Valid by construction")
+    assert view.caption.text().startswith("Valid by construction")
     assert len(view.positive.xData) == len(points)
 
     square = view.matrix.square
@@ -54,11 +54,11 @@ def test_the_verdict_follows_the_kernel_and_sampling_is_said(open_app):
     for kernel, words in (("2*rbf - rbf", "Not known"), ("rbf - linear", "Disproved")):
         app.document.configure(kernel=kernel, C=0.01)
         app.settle()
-        assert view.verdict.text().startswith(words)
+        assert view.caption.text().startswith(words)
     assert len(view.negative.xData) == 2
     app.command("clear")
     app.settle()
-    assert "no training points" in view.verdict.text()
+    assert "no training points" in view.caption.text()
 
 
 def test_both_ways_give_the_same_number(open_app):

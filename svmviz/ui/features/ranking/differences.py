@@ -1,7 +1,5 @@
 """Ranking is the classification of differences: each pair is a point, and the boundary meets the origin."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from svmviz.engine.arrays import Ints
@@ -14,23 +12,17 @@ from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
-from svmviz.ui.model_view import ModelView
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 
-
-@dataclass(frozen=True, eq=False)
-class _Picture:
-    figure: Figure
-    pairs: Ints  # the ids behind each difference
-    caption: str = (
-        "▲ is better − worse, and ● its mirror image. The same w separates them, through the origin."
-    )
+CAPTION = "▲ is better − worse, and ● its mirror image. The same w separates them, through the origin."
 
 
 def _drawing(outcome: Outcome, viewport: Viewport) -> Steps:
+    """The figure, and the ids of the two items behind each difference."""
     figure = yield from draw(differences(outcome), viewport, fine=False)
-    return _Picture(figure, outcome.scene.points.ids[outcome.pairs])
+    return figure, outcome.scene.points.ids[outcome.pairs]
 
 
 class _PickPair(PanTool):
@@ -43,25 +35,26 @@ class _PickPair(PanTool):
         self.document.select(pair=None if row is None else tuple(pairs[row % len(pairs)].tolist()))
 
 
-class Differences(ModelView):
+class Differences(DockView):
+    reveals_answer = True
+
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "differences", lambda: self.canvas.plane)
+        super().__init__(document, "differences")
         self.pairs: Ints = np.empty((0, 2), np.int64)
         self.canvas = Canvas(document, with_legend=False)
         self.canvas.setAccessibleName("Differences")
         self.canvas.set_tool(_PickPair(self))
         self.canvas.overlays.append(self._paint)
         self.canvas.show_figure(Figure(Outcome(Scene())))
+        self.follow(lambda outcome: _drawing(outcome, self.canvas.plane), lambda: self.canvas.plane)
         self.canvas.plane_changed.connect(self.work.refresh)
-        self.row.addWidget(self.canvas)
+        self.arrange_plots(self.canvas)
 
-    def compute(self, outcome: Outcome) -> Steps:
-        return _drawing(outcome, self.canvas.plane)
-
-    def display(self, picture: _Picture) -> None:
-        before, self.pairs = self.canvas.figure.outcome.places, picture.pairs
-        self.canvas.show_figure(picture.figure)
-        if not (np.array_equal(before, picture.figure.outcome.places) or self.document.history.in_gesture):
+    def display(self, result: tuple[Figure, Ints]) -> None:
+        before, (figure, self.pairs) = self.canvas.figure.outcome.places, result
+        self.caption.setText(CAPTION)
+        self.canvas.show_figure(figure)
+        if not (np.array_equal(before, figure.outcome.places) or self.document.history.in_gesture):
             self.canvas.fit_to_data()
 
     def _paint(self, page: PaintContext) -> None:

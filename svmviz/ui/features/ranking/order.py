@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFormLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QTabWidget
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.captions import item_text
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.ranking import agreement
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
-from svmviz.ui.parts import MARGINS, button
-from svmviz.ui.tables import ROOT, Index, Table
-from svmviz.ui.throttle import Throttle
+from svmviz.ui.parts import button
+from svmviz.ui.tables import Index, Table, TableModel
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 _DIFFERENCES = "Each pair as one point, better − worse."
@@ -36,37 +36,16 @@ def _places(queries: Ints, scores: Floats) -> Ints:
     return np.maximum.accumulate(position * new) - first + 1
 
 
-class _Listing(QAbstractTableModel):
-    """Indices in an order, and for each column a function from a place and its index to text."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.order: Ints = np.empty(0, np.int64)
-        self._columns: list[tuple[str, Callable[[int, int], str]]] = []
+class _Listing(TableModel):
+    """`rows` are indices in order. Each column is a function from a position and its index to text."""
 
     def fill(self, order: Ints, columns: dict[str, Callable[[int, int], str]]) -> None:
-        reset = len(order) != len(self.order) or list(columns) != [title for title, _ in self._columns]
-        if reset:
-            self.beginResetModel()
-        self.order, self._columns = order, list(columns.items())
-        if reset:
-            self.endResetModel()
-        elif len(order):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(order) - 1, len(columns) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._columns)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self._columns[section][0] if wanted else None
+        self._texts = list(columns.values())
+        self.set_rows(list(columns), order)
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return self._columns[index.column()][1](index.row(), int(self.order[index.row()]))
+            return self._texts[index.column()](index.row(), int(self.rows[index.row()]))
         return Qt.AlignmentFlag.AlignCenter if role == Qt.ItemDataRole.TextAlignmentRole else None
 
 
@@ -90,11 +69,12 @@ class _Columns(Table):
             self.setColumnWidth(column, need + spare // len(needs))
 
 
-class Order(QWidget):
+class Order(DockView):
+    refresh_ms = 100
+
     def __init__(self, window: Host) -> None:
-        super().__init__()
-        document = window.document
-        self._document, self._outcome = document, document.outcome
+        super().__init__(window.document, "ranking")
+        self._outcome = self.outcome  # that the tables show
         self._linking = False
         self.items, self.pairs = _Listing(self), _Listing(self)
         self.in_order, self.tau = ElidedLabel(), ElidedLabel()
@@ -116,16 +96,11 @@ class Order(QWidget):
         form.setHorizontalSpacing(14)
         form.addRow("Pairs in order", self.in_order)
         form.addRow("Kendall's τ", self.tau)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(MARGINS)
-        column.addLayout(form)
-        column.addWidget(tabs)
-        column.addWidget(self._differences)
-        Throttle(self, document, self.refresh, milliseconds=100)
-        document.selection_changed.connect(self._follow_selection)
+        self.arrange(form, tabs, self._differences, spacing=6)
+        self.document.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
-        self._outcome = outcome = self._document.disclosed(self._document.outcome)
+        self._outcome = outcome = self.outcome
         if not outcome.model_type.has_pairs:
             return
         scene, points, scores = outcome.scene, outcome.scene.points, outcome.decision
@@ -167,16 +142,16 @@ class Order(QWidget):
         rows = self._tables[model].selectionModel().selectedRows()
         if self._linking or not rows:
             return
-        ids, index = self._outcome.scene.points.ids, model.order[rows[0].row()]
+        ids, index = self._outcome.scene.points.ids, model.rows[rows[0].row()]
         if model is self.items:
-            self._document.select([ids[index]])
+            self.document.select([ids[index]])
         else:
-            self._document.select(pair=tuple(ids[self._outcome.pairs[index]].tolist()))
+            self.document.select(pair=tuple(ids[self._outcome.pairs[index]].tolist()))
 
     def _follow_selection(self) -> None:
         if not self.isVisible() or not self._outcome.model_type.has_pairs:
             return
-        ids, document = self._outcome.scene.points.ids, self._document
+        ids, document = self._outcome.scene.points.ids, self.document
         chosen = {
             self.items: np.isin(ids, document.selection) & (len(document.selection) == 1),
             self.pairs: (ids[self._outcome.pairs] == (document.selected_pair or (-1, -1))).all(axis=1),
@@ -185,6 +160,6 @@ class Order(QWidget):
         self._linking = True
         for model, table in self._tables.items():
             table.clearSelection()
-            for row in np.flatnonzero(chosen[model][model.order])[:1]:
+            for row in np.flatnonzero(chosen[model][model.rows])[:1]:
                 table.selectionModel().select(model.index(row, 0), flags.Select | flags.Rows)
         self._linking = False

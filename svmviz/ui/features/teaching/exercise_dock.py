@@ -1,23 +1,23 @@
 """A dock's content that runs a tool for as long as the dock is open."""
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import STRETCH, vbox
 
 
-class ExerciseDock(QScrollArea):
+class ExerciseDock(DockView):
+    scrolls = True
+
     def __init__(self, window: Host, name: str) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__(window.document, name)
         self.panel: ExercisePanel | None = None
         self._window, self._name = window, name
-        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(window.docks[name].windowTitle())
-        content = QWidget()
-        self._column = QVBoxLayout(content)
-        self._column.addStretch()
-        self.setWidget(content)
+        self._column = vbox()
+        self.arrange(self._column, STRETCH)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.live.tradeoff import Study
 from svmviz.ui.computation import Computation
-from svmviz.ui.features.tradeoff.view import View
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.style import faded
 
 STEPS: dict[int, tuple[int, int]] = {
@@ -20,7 +20,7 @@ STEPS: dict[int, tuple[int, int]] = {
 
 
 class Chart(QWidget):
-    def __init__(self, view: View, work: Computation) -> None:
+    def __init__(self, view: DockView, work: Computation) -> None:
         super().__init__()
         self.view, self.document = view, view.document
         self.study: Study[Any] | None = None

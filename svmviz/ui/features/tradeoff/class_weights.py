@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QHBoxLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
 from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import number
 from svmviz.scene.class_weights import weigh_class
 from svmviz.scene.training import class_factors
-from svmviz.ui.features.tradeoff.view import View
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import STRETCH, hbox
 from svmviz.ui.parts import sentence
 from svmviz.ui.widgets import ElidedLabel, NumberBox, describe, named
 
@@ -24,23 +25,23 @@ MODES = {
 EVEN = (1.0, 1.0)
 
 
-class ClassWeights(View):
+class ClassWeights(DockView):
+    scrolls = True
+    full_size = (300, 100)
+
     def __init__(self, window: Host) -> None:
-        super().__init__(window)
+        super().__init__(window.document, "class_weights", caption=sentence(tone="muted"))
         self._typing = False  # Typed was chosen, though the weights are still even
         self._form = QWidget()
         self._modes = {mode: named(QRadioButton(mode.title()), f"class_weights_{mode}") for mode in MODES}
-        self._words = sentence("class_weights_words", "muted")
         self._rows: list[tuple[ElidedLabel, ElidedLabel, NumberBox, ElidedLabel]] = []
-        grid, choices, group = QGridLayout(self._form), QHBoxLayout(), QButtonGroup(self)
+        grid = QGridLayout(self._form)
         grid.setContentsMargins(0, 4, 0, 4)
         grid.setHorizontalSpacing(12)
         for mode, radio in self._modes.items():
             describe(radio, f"Class weights: {mode}", MODES[mode])
             radio.clicked.connect(partial(self._choose, mode))
-            group.addButton(radio)
-            choices.addWidget(radio)
-        grid.addLayout(choices, 0, 0, 1, 4)
+        grid.addLayout(hbox(*self._modes.values()), 0, 0, 1, 4)
         for label in (0, 1):
             box = named(NumberBox("Class weight", "The factor on this class's C."), f"class_weight_{label}")
             box.entered.connect(partial(self._type, label))
@@ -53,18 +54,14 @@ class ClassWeights(View):
                 grid.setColumnStretch(column, 1 if column else 2)
                 if column:
                     widget.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.column.addWidget(self._form)
-        self.column.addWidget(self._words)
-        self.column.addStretch()
+        self.arrange(self._form, self.caption, STRETCH)
 
     def refresh(self) -> None:
         scene = self.document.scene
         points, C = scene.points, scene.settings.C
         self._form.setVisible(scene.model_type.has_classes)
         if not scene.model_type.has_classes:
-            self._words.setText(
-                "This task has no classes. To weigh single points, select them: Edit, Weight."
-            )
+            self.show_reason("This task has no classes. To weigh single points, select them: Edit, Weight.")
             return
         mode = "none" if scene.class_weights == EVEN and not self._typing else "typed"
         mode = "balanced" if scene.class_weights == "balanced" else mode
@@ -83,7 +80,7 @@ class ClassWeights(View):
             notes.append("A hard margin allows no slack, so weights make no difference.")
         elif (points.weights != 1).any():
             notes.append("A point's own weight multiplies the C of its class.")
-        self._words.setText(" ".join(notes))
+        self.caption.setText(" ".join(notes))
 
     def _choose(self, mode: str) -> None:
         scene, self._typing = self.document.scene, mode == "typed"

@@ -1,43 +1,37 @@
 """A small, a medium and a large C side by side."""
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import around
 from svmviz.live.background import Steps
 from svmviz.live.tradeoff import compare_job, problem_without
-from svmviz.ui.computation import Computation
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.pane import CS, Pane
-from svmviz.ui.features.tradeoff.view import View
 from svmviz.ui.host import Host
-from svmviz.ui.widgets import ElidedLabel, named
+from svmviz.ui.layouts import hbox
+from svmviz.ui.widgets import ElidedLabel
 
 
-class Compare(View):
-    type_size = 12
-    needs = (720, 260)
+class Compare(DockView):
+    scrolls = True
+    refresh_ms = 40
+    font_size = 12
+    full_size = (720, 260)
 
     def __init__(self, window: Host) -> None:
-        super().__init__(window, pause_ms=40)
+        super().__init__(window.document, "compare", caption=ElidedLabel(tone="muted"))
         self._main = window.canvas
         self._framed: object = None  # what the panes' view was last chosen for
         self.panes = [Pane(self.document, size) for size in CS]
-        self.work = Computation(self.document, self._inputs, self._steps, live=True)
-        self._note = named(ElidedLabel(tone="muted"), "compare_note")
-        row, foot = QHBoxLayout(), QHBoxLayout()
+        self.run(self._steps, self._inputs, live=True)
         for pane in self.panes:
-            row.addWidget(pane, 1)
-            pane.c_changed.connect(self.changed)
-            pane.canvas.plane_changed.connect(self.pace.ask)
+            pane.c_changed.connect(self.request_refresh)
+            pane.canvas.plane_changed.connect(self.throttle.ask)
             pane.canvas.steered.connect(self._share)
-        foot.addWidget(self._note, 3)
-        foot.addWidget(self.work, 1)
-        self.column.addLayout(row, 1)
-        self.column.addLayout(foot)
-        self.work.result.connect(self._show)
-        self._main.plane_changed.connect(self.pace.ask)
+        self._main.plane_changed.connect(self.throttle.ask)
+        self.arrange((hbox(*((pane, 1) for pane in self.panes)), 1), hbox((self.caption, 3), (self.work, 1)))
 
     def refresh(self) -> None:
         for pane in self.panes:
@@ -89,11 +83,11 @@ class Compare(View):
         panes = [(pane.pipeline, pane.C, pane.canvas.plane) for pane in self.panes]
         return compare_job(self.document.scene, panes, fine=not self._dragging)
 
-    def _show(self, result: tuple[list[Figure], str]) -> None:
+    def display(self, result: tuple[list[Figure], str]) -> None:
         figures, note = result
         for pane, figure in zip(self.panes, figures, strict=True):
             pane.show_figure(figure)
             pane.canvas.tool.hovers = not note  # a sample's rows and weights are not the user's
         if not self.document.scene.is_plane:
             self._framed, note = None, f"{note} Each model lays the items out on axes of its own."
-        self._note.setText(f"{note} Click a picture to use its C.".strip())
+        self.caption.setText(f"{note} Click a picture to use its C.".strip())

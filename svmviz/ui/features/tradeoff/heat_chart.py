@@ -15,8 +15,8 @@ from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import Study
 from svmviz.scene.training import inputs
 from svmviz.ui.computation import Computation
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.chart import STEPS, Chart
-from svmviz.ui.features.tradeoff.view import View
 from svmviz.ui.style import mixed
 
 Cell = tuple[int, int]  # the index of C, then that of γ
@@ -31,7 +31,7 @@ def _index(values: Floats, value: float) -> int | None:
 class HeatChart(Chart):
     pointed_changed = Signal()
 
-    def __init__(self, view: View, work: Computation) -> None:
+    def __init__(self, view: DockView, work: Computation) -> None:
         super().__init__(view, work)
         self.pointed: Cell | None = None  # by the mouse or the arrow keys
         self._gamma: tuple[object, float] = (None, 1.0)

@@ -4,11 +4,12 @@ from svmviz.engine.kernels.build import parameters
 from svmviz.engine.selection.grid import Grid
 from svmviz.figure.numerals import number
 from svmviz.figure.scorecard import error_text
-from svmviz.live.tradeoff import Study, grid_job
+from svmviz.live.tradeoff import Study, grid_job, problem_without
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.features.tradeoff.footer import Footer
 from svmviz.ui.features.tradeoff.heat_chart import Cell, HeatChart
-from svmviz.ui.features.tradeoff.view import Foot, View
 from svmviz.ui.host import Host
-from svmviz.ui.parts import button
+from svmviz.ui.parts import button, sentence
 from svmviz.ui.widgets import named
 
 
@@ -18,14 +19,15 @@ def _about(study: Study[Grid], cell: Cell) -> str:
     return f"C = {number(grid.Cs[column])}, γ = {number(grid.gammas[row])}: {error}."
 
 
-class HeatMap(View):
-    type_size = 12
-    needs = (600, 220)
+class HeatMap(DockView):
+    reveals_answer = scrolls = True
+    font_size = 12
+    full_size = (600, 220)
 
     def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        document = self.document
-        self.work = self.study(grid_job, "C", "gamma")
+        document = window.document
+        super().__init__(document, "heat_map", caption=sentence())
+        self.run(lambda: grid_job(document.scene), lambda: problem_without(document.scene, "C", "gamma"))
         self.chart = named(HeatChart(self, self.work), "heat_map_chart")
         self._best = button(
             "heat_map_best", "Go to best", "The lowest error. Ties go to the smallest C, then γ.", self._go
@@ -36,15 +38,10 @@ class HeatMap(View):
             "The commonest kernel with a γ.",
             lambda: document.configure(kernel="rbf"),
         )
-        self._foot = Foot("heat_map_words", self.work, self._best, self._rbf)
-        self.column.addWidget(self.chart, 1)
-        self.column.addLayout(self._foot)
-        for signal in (
-            self.work.result,
-            self.work.failed,
-            self.work.stale_changed,
-            self.chart.pointed_changed,
-        ):
+        self._footer = Footer(self, self._best, self._rbf)
+        self.arrange((self.replaceable(self.chart), 1), self._footer)
+        work = self.work
+        for signal in (work.result, work.failed, work.stale_changed, self.chart.pointed_changed):
             signal.connect(self._show)
 
     def refresh(self) -> None:
@@ -71,7 +68,9 @@ class HeatMap(View):
     def _show(self) -> None:
         study = self.chart.current
         self._best.setEnabled(bool(study and study.table.best))
-        self._foot.say(" ".join(filter(None, self._sentences(study))) if study else "", self.look.scale)
+        self._footer.set_caption(
+            " ".join(filter(None, self._sentences(study))) if study else "", self.look.scale
+        )
         self.chart.mark((self.chart.present, self.chart.pointed, self.look))
 
     def _go(self) -> None:

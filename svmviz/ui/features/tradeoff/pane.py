@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.registry import check, conflict, has_margin
@@ -19,6 +19,7 @@ from svmviz.live.pipeline import Pipeline
 from svmviz.scene.training import held_out_split
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
+from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.parts import button, sentence
 from svmviz.ui.widgets import Label, NumberBox, named
 
@@ -90,17 +91,8 @@ class Pane(QWidget):
         self._use = button(f"compare_{size}_use", "Use", "Give the main canvas this C.", self._adopt)
         self._numbers = sentence(f"compare_{size}_numbers")
         self._numbers.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        head = QHBoxLayout()
-        head.addStretch()
-        for widget in (Label(f"{size.title()} C", "heading"), self._box, self._use):
-            head.addWidget(widget)
-        head.addStretch()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
-        column.addLayout(head)
-        column.addWidget(self.canvas, 1)
-        column.addWidget(self._numbers)
+        head = hbox(STRETCH, Label(f"{size.title()} C", "heading"), self._box, self._use, STRETCH)
+        set_layout(self, vbox(head, (self.canvas, 1), self._numbers, spacing=3))
 
     def refresh(self, scale: float) -> None:
         settings = self._document.scene.settings

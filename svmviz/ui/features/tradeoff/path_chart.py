@@ -14,9 +14,9 @@ from svmviz.figure.numerals import number, percent
 from svmviz.figure.viewport import ticks
 from svmviz.live.tradeoff import PATH_CS, Study
 from svmviz.ui.computation import Computation
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.chart import STEPS, Chart
 from svmviz.ui.features.tradeoff.series import Series, series_of
-from svmviz.ui.features.tradeoff.view import View
 from svmviz.ui.paint.context import polygon
 from svmviz.ui.plot import decade
 from svmviz.ui.style import faded
@@ -71,7 +71,7 @@ def _axis(rect: QRectF, scale: str, curves: Floats) -> Axis:
 
 
 class PathChart(Chart):
-    def __init__(self, view: View, work: Computation) -> None:
+    def __init__(self, view: DockView, work: Computation) -> None:
         super().__init__(view, work)
         self.hidden: set[str] = set()  # keys of series
         self.setCursor(Qt.CursorShape.SizeHorCursor)

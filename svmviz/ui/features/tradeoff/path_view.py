@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.c_path import WIDE_GAP, CPath, path_values
@@ -14,12 +14,13 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import PATH_CS, TOO_FEW, Study, path_job, problem_without
 from svmviz.scene.training import held_out_split
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.features.tradeoff.footer import Footer
 from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, nearest, power_of
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.sweep import Sweep
-from svmviz.ui.features.tradeoff.view import Foot, View
 from svmviz.ui.host import Host
-from svmviz.ui.parts import button
+from svmviz.ui.parts import button, sentence
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 
@@ -75,14 +76,16 @@ def _summary(study: Study[CPath]) -> str:
     return " ".join(filter(None, parts))
 
 
-class PathView(View):
-    type_size = 12
-    needs = (720, 240)
+class PathView(DockView):
+    reveals_answer = scrolls = True
+    refresh_ms = 30
+    font_size = 12
+    full_size = (720, 240)
 
     def __init__(self, window: Host) -> None:
-        super().__init__(window, pause_ms=30)
-        document = self.document
-        self.work = self.study(path_job, "C")
+        document = window.document
+        super().__init__(document, "c_path", caption=sentence())
+        self.run(lambda: path_job(document.scene), lambda: problem_without(document.scene, "C"))
         self.chart = named(PathChart(self, self.work), "c_path_chart")
         self.sweep = Sweep(document, self)
         self._play = button(
@@ -94,7 +97,7 @@ class PathView(View):
             "The C with the lowest cross-validated error; of several, the middle one.",
             self._go,
         )
-        self._foot = Foot("c_path_words", self.work, self._play, self._best)
+        self._footer = Footer(self, self._play, self._best)
         self._at = named(ElidedLabel(tone="muted"), "c_path_at")
         describe(self._at, "Where the curves are read", "Cross-validation is read at the nearest computed C.")
         self._rows: dict[str, tuple[QCheckBox, ElidedLabel]] = {}
@@ -126,12 +129,7 @@ class PathView(View):
             self._rows[series.key] = box, value
         for row in range(legend.rowCount()):
             legend.setRowStretch(row, 1)
-        upper = QHBoxLayout()
-        upper.setSpacing(10)
-        upper.addWidget(self.chart, 1)
-        upper.addLayout(legend)
-        self.column.addLayout(upper, 1)
-        self.column.addLayout(self._foot)
+        self.arrange((self.replaceable((self.chart, 1), legend, spacing=10), 1), self._footer)
 
     def _swatch(self, series: Series) -> QIcon:
         style = self.look
@@ -177,7 +175,7 @@ class PathView(View):
         self._at.setText(where)
         for series in found:
             self._rows[series.key][1].setText(_text(series, values, self.document.scene.model_type))
-        self._foot.say(_summary(study) if study else "", self.look.scale)
+        self._footer.set_caption(_summary(study) if study else "", self.look.scale)
         self._best.setEnabled(bool(study and study.table.best_C))
         self._play.setEnabled(self.chart.study is not None)
         self._play.setText("Pause" if self.sweep.playing else "Play")

@@ -9,15 +9,13 @@ from svmviz.engine.polynomial import subscript
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.diagnostics.dual import DualPicture, dual_picture
 from svmviz.figure.numerals import number
-from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import around, ticks
-from svmviz.live.background import Steps
 from svmviz.live.document import Document
+from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules, short_ticks
 from svmviz.ui.features.watch.linked import LinkedChart, select
 from svmviz.ui.host import Host
-from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.parts import pixel_of
@@ -165,20 +163,19 @@ class Terms(Chart):
             select(self.document, self.picture.dots, self.examples[near])
 
 
-class DualView(ModelView):
+class DualView(DockView):
+    reveals_answer = True
+
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "dual")
         self.stems = named(Stems(window.document), "dual_stems")
         self.balance = named(Balance(window.document), "dual_balance")
         self.terms = named(Terms(window.document), "dual_terms")
-        for chart, share in ((self.stems, 11), (self.balance, 3), (self.terms, 8)):
-            self.row.addWidget(chart, share)
-
-    def compute(self, outcome: Outcome) -> Steps:
-        yield None
-        return dual_picture(outcome)
+        self.follow(one_step(dual_picture))
+        self.arrange_plots((self.stems, 11), (self.balance, 3), (self.terms, 8))
 
     def display(self, picture: DualPicture) -> None:
+        self.caption.setText(picture.caption)
         applying = {
             self.stems: True,
             self.balance: not picture.model_type.has_pairs,

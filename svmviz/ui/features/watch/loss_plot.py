@@ -6,14 +6,12 @@ from PySide6.QtGui import QPen
 from svmviz.engine.arrays import Floats
 from svmviz.engine.settings import Settings
 from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
-from svmviz.figure.outcome import Outcome
-from svmviz.live.background import Steps
 from svmviz.live.document import Document
 from svmviz.scene.scene import View
+from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.watch.chart import DASHES, Entry, rules
 from svmviz.ui.features.watch.linked import LinkedChart
 from svmviz.ui.host import Host
-from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.style import Style
@@ -88,15 +86,15 @@ class LossChart(LinkedChart):
         self.draw_dots(page, self.dots)
 
 
-class LossPlot(ModelView):
+class LossPlot(DockView):
+    reveals_answer = True
+
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "loss_plot")
         self.chart = named(LossChart(window.document), "loss_chart")
-        self.row.addWidget(self.chart)
-
-    def compute(self, outcome: Outcome) -> Steps:
-        yield None
-        return loss_picture(outcome)
+        self.follow(one_step(loss_picture))
+        self.arrange_plots(self.chart)
 
     def display(self, picture: LossPicture) -> None:
         self.chart.show_picture(picture)
+        self.caption.setText(picture.caption)

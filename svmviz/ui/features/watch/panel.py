@@ -6,7 +6,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QScrollArea,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -15,13 +14,14 @@ from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.step_captions import convergence_caption, headline, step_caption
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.ui.computation import HIDDEN
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.watch import overlay
 from svmviz.ui.features.watch.inset import Box, Spread, Tangent
 from svmviz.ui.features.watch.player import Frame, Player
 from svmviz.ui.features.watch.transport import Transport
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import STRETCH, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.parts import MARGINS, Overlaying, scroller
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
 _STANDING = (
@@ -35,17 +35,16 @@ def _unbroken(rule: str) -> str:
     return rule.replace(", ", ",\N{NO-BREAK SPACE}").replace("= ", "=\N{NO-BREAK SPACE}")
 
 
-class WatchPanel(Overlaying):
+class WatchPanel(DockView):
     def __init__(self, window: Host) -> None:
-        super().__init__(window.canvas)
-        document = self.document
+        document = window.document
+        super().__init__(document, "watch", window.canvas, Label(wrap=True))
         self._shown: object = None
         self.player = player = Player(document, self)
         self.transport = Transport(window, player)
         self.headline = named(ElidedLabel(tone="heading"), "watch_headline")
         self.standing = named(ElidedLabel(tone="muted"), "watch_standing")
         describe(self.standing, "Primal, dual and gap", _STANDING)
-        self.story = named(Label(wrap=True), "watch_story")
         self.warning = named(Label(tone="warning", wrap=True), "watch_warning")
         self.rule = named(Label(tone="muted", wrap=True), "watch_rule")
         self.filled = named(Label(wrap=True), "watch_filled")
@@ -56,34 +55,17 @@ class WatchPanel(Overlaying):
         self.optimum = named(QCheckBox("Show the exact optimum"), "watch_optimum")
         describe(self.optimum, self.optimum.text(), LAYERS["optimum"].summary)
         self.optimum.clicked.connect(window.commands["layer_optimum"].trigger)
-
-        strips = QVBoxLayout()
-        strips.setSpacing(0)
-        strips.addWidget(player.seeking)
-        strips.addWidget(player.surveying)
-        column = self._column = QVBoxLayout(self)
-        column.setContentsMargins(MARGINS)
-        column.setSpacing(5)
-        for widget in (self.transport, self.standing, self.optimum, rule(), self.headline):
-            column.addWidget(widget)
-        column.addWidget(self.inset, 3)
-        column.addWidget(self._words(), 2)
-        column.addLayout(strips)
-        player.changed.connect(self._refresh)
-        document.figure_changed.connect(self._refresh)
-        document.scene_changed.connect(self._offer_optimum)
-        self._offer_optimum()
+        self._middle = vbox((self.inset, 3), (self._words(), 2), spacing=5)
+        top = (self.transport, self.standing, self.optimum, rule(), self.headline)
+        self.arrange(*top, (self._middle, 1), vbox(player.seeking, player.surveying, spacing=0), spacing=5)
+        player.changed.connect(self.refresh)
 
     def _words(self) -> QScrollArea:
         """They scroll, so that a long sentence never moves the inset."""
-        content = QWidget()
-        column = QVBoxLayout(content)
-        column.setContentsMargins(0, 2, 0, 0)
-        for label in (self.warning, self.story, self.rule, self.filled):
+        labels = (self.warning, self.caption, self.rule, self.filled)
+        for label in labels:
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            column.addWidget(label)
-        column.addStretch()
-        area = scroller(content)
+        area = scroller(set_layout(QWidget(), vbox(*labels, STRETCH), (0, 2, 0, 0)))
         area.setAccessibleName("What the step did")
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         return area
@@ -99,28 +81,26 @@ class WatchPanel(Overlaying):
         else:
             self.player.end()
 
-    def _offer_optimum(self) -> None:
+    def paint_over(self, page: PaintContext) -> None:
+        if (frame := self.player.frame_of(page.outcome.fit)) and not self.concealed:
+            overlay.paint(page, frame)
+
+    def refresh(self) -> None:
         scene = self.document.scene
         self.optimum.setVisible(scene.settings.solver == "sgd" and scene.is_plane)
         self.optimum.setChecked(shows(scene, "optimum"))
-
-    def paint_over(self, page: PaintContext) -> None:
-        if (frame := self.player.frame_of(page.outcome.fit)) and "numbers" not in page.concealed:
-            overlay.paint(page, frame)
-
-    def _refresh(self) -> None:
         frame, reason = self.player.frame, self.player.reason
-        dragging, hidden = self.player.timeline is None, "numbers" in self.document.concealed
+        dragging, hidden = self.player.timeline is None, self.concealed
         self._warn()
         if (frame, reason, dragging, hidden) == self._shown:
             return
         self._shown = frame, reason, dragging, hidden
-        self.canvas.repaint_overlays()
+        self.repaint_overlay()
         if frame is not None and not (reason or hidden):
             self._show_frame(frame)
             return
         self.headline.setText("Nothing to watch" if reason else "")
-        self.story.setText(
+        self.caption.setText(
             reason or HIDDEN * hidden or "The run starts again when this edit ends." * dragging
         )
         for label in (self.standing, self.rule, self.filled):
@@ -131,13 +111,7 @@ class WatchPanel(Overlaying):
         """sgd ends without a last step only when it diverges. That is told while it can still be watched."""
         timeline, frame = self.player.timeline, self.player.frame
         end = timeline.end if timeline and timeline.scene.settings.solver == "sgd" else None
-        ahead = (
-            "numbers" not in self.document.concealed
-            and end
-            and end.step is None
-            and frame
-            and not frame.moment.last
-        )
+        ahead = not self.concealed and end and end.step is None and frame and not frame.moment.last
         self.warning.setText(end.fit.note if end and ahead else "")
         self.warning.setVisible(bool(ahead))
 
@@ -145,7 +119,7 @@ class WatchPanel(Overlaying):
         fit, step = frame.moment.fit, frame.moment.step
         self.headline.setText(headline(fit, step, frame.worked))
         self.standing.setText(convergence_caption(fit))
-        self.story.setText(step_caption(frame.timeline.scene, fit, step))
+        self.caption.setText(step_caption(frame.timeline.scene, fit, step))
         self.rule.setText(step.rule if isinstance(step, SgdStep) else "")
         self.filled.setText(_unbroken(step.filled) if isinstance(step, SgdStep) else "")
         chart: QWidget | None = None
@@ -161,4 +135,4 @@ class WatchPanel(Overlaying):
         self.inset.setVisible(chart is not None)
         if chart is not None:
             self.inset.setCurrentWidget(chart)
-            self._column.setStretchFactor(self.inset, 2 if chart is self.tangent else 4)
+            self._middle.setStretchFactor(self.inset, 2 if chart is self.tangent else 4)

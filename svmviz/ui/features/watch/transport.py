@@ -3,12 +3,13 @@
 from bisect import bisect_left
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton, QWidget
 
 from svmviz.figure.numerals import number
 from svmviz.live.timeline import stops
 from svmviz.ui.features.watch.player import Player
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import STRETCH, hbox
 from svmviz.ui.widgets import ElidedLabel, Label, NumberBox, Slider, describe, named
 
 _BUTTONS = {
@@ -43,12 +44,7 @@ class Transport(QWidget):
         for label in (self.length, self._pace):
             label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
-        row = QHBoxLayout()
-        row.setSpacing(1)
-        for button in self.buttons.values():
-            row.addWidget(button)
-        row.addStretch()
-        row.addWidget(self.position)
+        row = hbox(*self.buttons.values(), STRETCH, self.position, spacing=1)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(4)

@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
 from svmviz.figure.numerals import number
-from svmviz.figure.outcome import Outcome
-from svmviz.live.background import Steps
 from svmviz.live.document import Document
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
-from svmviz.ui.model_view import ModelView
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.widgets import describe, named
 
@@ -112,14 +110,15 @@ class Bars(QAbstractScrollArea):
             )
 
 
-class WeightsView(ModelView):
+class WeightsView(DockView):
+    reveals_answer = True
+
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "weights")
         self.bars = named(Bars(window.document), "weight_bars")
-        self.row.addWidget(self.bars)
-
-    def compute(self, outcome: Outcome) -> Steps:
-        return weight_picture(outcome)
+        self.follow(weight_picture)
+        self.arrange_plots(self.bars)
 
     def display(self, picture: WeightPicture) -> None:
         self.bars.show_picture(picture)
+        self.caption.setText(picture.caption)

@@ -1,17 +1,12 @@
-"""The layout of the workbench's docks: columns side by side."""
+"""A column of widgets, of which the workbench's docks set several side by side."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from svmviz.ui.parts import MARGINS, scroller
+from svmviz.ui.layouts import STRETCH, fill, set_layout
 
 
-class _Upright(QVBoxLayout):
+class _FixedWrapLayout(QVBoxLayout):
     def hasHeightForWidth(self) -> bool:
         """Or wrapped text would make a scroll area give every plot its preferred height."""
         return False
@@ -24,34 +19,14 @@ class Column(QWidget):
         super().__init__()
         self._letters = letters
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        layout = _Upright(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        for widget in widgets:
-            layout.addWidget(widget, int(widget is grows))
-        if grows is None:
-            layout.addStretch()
-        self._ask_for_room()
+        items = [(widget, int(widget is grows)) for widget in widgets]
+        set_layout(self, fill(_FixedWrapLayout(), *items, *([] if grows else [STRETCH]), spacing=3))
+        self._set_minimum_size()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self._ask_for_room()
+            self._set_minimum_size()
 
-    def _ask_for_room(self) -> None:
+    def _set_minimum_size(self) -> None:
         metrics = self.fontMetrics()
         self.setMinimumSize(self._letters * metrics.horizontalAdvance("n"), 11 * metrics.height())
-
-
-def side_by_side(view: QWidget, *parts: tuple[QWidget, int]) -> None:
-    """Fill a view with parts and their shares of its width. In too small a dock they scroll."""
-    content = QWidget()
-    row = QHBoxLayout(content)
-    row.setContentsMargins(MARGINS)
-    row.setSpacing(12)
-    for part, share in parts:
-        row.addWidget(part, share)
-    area = scroller(content)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    layout = QVBoxLayout(view)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(area)

@@ -3,16 +3,17 @@
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure import kernel_rules
 from svmviz.figure.kernel_rules import ANCHOR, LINE, MOST_TERMS, STEPS, Example
 from svmviz.figure.numerals import count, number
 from svmviz.live.document import Document
-from svmviz.ui.computation import Following
-from svmviz.ui.features.workbench.columns import Column, side_by_side
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.plot import Plot
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
@@ -48,16 +49,17 @@ class Palette(TextTable):
             self.offer(self.examples)
 
 
-class ComposeView(QWidget):
+class ComposeView(DockView):
+    scrolls = True
+
     def __init__(self, window: Host) -> None:
-        super().__init__()
-        self._document = document = window.document
+        document = window.document
+        super().__init__(document, "compose", caption=Label(tone="muted", wrap=True))
         self._series = [kernel_rules.truncated_curve(terms) for terms in SERIES.values()]
         self._present: tuple[str, Floats | None] = ("", None)
         self._offered: object = None
         self.rules = named(Palette(document, "Rules"), "rules")
         self.steps = named(Palette(document, "Steps to the Gaussian"), "gaussian_steps")
-        self.explanation = named(Label(tone="muted", wrap=True), "rule_explanation")
         self.plot = Plot(document, "The kernel along a line", f"x, with z = {ANCHOR}", "K(x, z)")
         self._earlier, self.gaussian, self.series, self.present = (self.plot.plot() for _ in range(4))
         self.terms = named(
@@ -67,29 +69,21 @@ class ComposeView(QWidget):
         self.gap = named(ElidedLabel(), "series_gap")
         self._key = Label()
         self._key.setTextFormat(Qt.TextFormat.RichText)
-        self._work = Following(document, kernel_rules.present_curve)
+        self.follow(kernel_rules.present_curve)
         self._lay_out()
         self.terms.swept.connect(self._sweep)
         self.terms.sliderReleased.connect(document.end_gesture)
-        self._work.result.connect(self._show_present)
-        document.scene_changed.connect(self._offer)
         document.style_changed.connect(self._draw)
-        self._offer()
 
     def _lay_out(self) -> None:
-        sweep = QWidget()
-        row = QHBoxLayout(sweep)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(Label("Terms", "heading"))
-        row.addWidget(self.terms, 2)
-        row.addWidget(self.gap, 3)
+        sweep = set_layout(QWidget(), hbox(Label("Terms", "heading"), (self.terms, 2), (self.gap, 3)))
         rules = Column(Label("Rules that keep a kernel valid", "heading"), self.rules, grows=self.rules)
-        steps = (Label("The Gaussian, step by step", "heading"), self.steps, self.explanation, self._work)
+        steps = (Label("The Gaussian, step by step", "heading"), self.steps, self.caption, self.work)
         plot = Column(sweep, self.plot, self._key, grows=self.plot, letters=36)
-        side_by_side(self, (rules, 9), (Column(*steps, grows=self.steps), 9), (plot, 11))
+        self.arrange(hbox((rules, 9), (Column(*steps, grows=self.steps), 9), (plot, 11), spacing=12))
 
-    def _offer(self) -> None:
-        scene = self._document.scene
+    def refresh(self) -> None:
+        scene = self.document.scene
         kernel, kind = scene.settings.kernel, scene.points.kind
         if (kernel, kind) == self._offered:
             return
@@ -104,15 +98,15 @@ class ComposeView(QWidget):
         else:
             text = "Click a rule or a step to make it the kernel."
         used = rule or step
-        self.explanation.setText(used.explanation if used else text)
+        self.caption.setText(used.explanation if used else text)
         self._draw()
 
     def _sweep(self, terms: float) -> None:
-        if self._document.scene.points.kind == "numbers":
-            self._document.configure(gesture=True, kernel=kernel_rules.truncated(int(terms)))
+        if self.document.scene.points.kind == "numbers":
+            self.document.configure(gesture=True, kernel=kernel_rules.truncated(int(terms)))
         self._draw()
 
-    def _show_present(self, present: tuple[str, Floats | None]) -> None:
+    def display(self, present: tuple[str, Floats | None]) -> None:
         before, self._present = self._present, present
         if present[0] != before[0] or not np.array_equal(np.asarray(present[1]), np.asarray(before[1])):
             self._draw()
@@ -120,10 +114,10 @@ class ComposeView(QWidget):
     def _draw(self) -> None:
         if not self.isVisible():
             return
-        style, terms, gaussian = self._document.style, self.terms.value(), kernel_rules.gaussian_curve()
+        style, terms, gaussian = self.document.style, self.terms.value(), kernel_rules.gaussian_curve()
         theme, series = style.theme, self._series[terms - 1]
         kernel, values = self._present
-        if kernel in SERIES or kernel != self._document.scene.settings.kernel:
+        if kernel in SERIES or kernel != self.document.scene.settings.kernel:
             values = None
         earlier = np.column_stack(
             [np.reshape(self._series[: terms - 1], (-1, len(LINE))), np.full(terms - 1, np.nan)]
@@ -166,4 +160,5 @@ class ComposeView(QWidget):
         )
 
     def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._draw()

@@ -3,17 +3,18 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, compare
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
-from svmviz.ui.computation import Following
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import point_mark
-from svmviz.ui.parts import MARGINS, extends
+from svmviz.ui.parts import extends
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 MOST_CARDS = 12
@@ -96,37 +97,27 @@ class Gallery(QWidget):
             event.ignore()
 
 
-class GalleryView(QWidget):
+class GalleryView(DockView):
     def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
+        super().__init__(document, "gallery", caption=ElidedLabel())
         self.cards = named(Gallery(document), "gallery")
-        self.summary = named(ElidedLabel(), "gallery_summary")
-        self._work = Following(document, lambda outcome: compare(outcome, self._chosen()), self._chosen)
-        self._work.result.connect(self._show)
-        self._work.failed.connect(lambda: self._show(None))
-        document.selection_changed.connect(self._work.refresh)
-        foot = QHBoxLayout()
-        foot.addWidget(self.summary, 3)
-        foot.addWidget(self._work, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.addWidget(self.cards, 1)
-        layout.addLayout(foot)
+        self.follow(lambda outcome: compare(outcome, self._chosen()), self._chosen)
+        document.selection_changed.connect(self.work.refresh)
+        self.arrange((self.replaceable(self.cards), 1), hbox((self.caption, 3), (self.work, 1)), spacing=6)
 
     def _chosen(self) -> list[int]:
-        document = self._document
+        document = self.document
         ids = document.selection[:MOST_CARDS] if len(document.selection) else document.scene.points.ids[:1]
         return list(document.selected_pair or ids.tolist())
 
-    def _show(self, found: Comparison | None) -> None:
+    def display(self, found: Comparison | None) -> None:
         self.cards.found = found
         self.cards.update()
         if found is None or not len(found.rows):
-            self.summary.clear()
+            self.caption.clear()
             return
         kind, first = found.scene.points.kind, f"#{found.rows[0] + 1}"
         if len(found.rows) > 1:
-            self.summary.setText(f"The selected {kind}, then those with the largest K with {first}.")
+            self.caption.setText(f"The selected {kind}, then those with the largest K with {first}.")
         else:
-            self.summary.setText(f"{first} and the {kind} with the largest K. Select others to compare them.")
+            self.caption.setText(f"{first} and the {kind} with the largest K. Select others to compare them.")

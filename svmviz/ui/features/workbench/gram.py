@@ -3,20 +3,21 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.polynomial import raised
 from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
 from svmviz.figure.numerals import count, number
 from svmviz.ui.computation import Following
-from svmviz.ui.features.workbench.columns import Column, side_by_side
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.features.workbench.matrix import Matrix
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
-from svmviz.ui.parts import Overlaying
 from svmviz.ui.plot import Plot, decade
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
@@ -30,10 +31,12 @@ def _value(one: int, other: int, value: float) -> str:
     return f"K(#{one + 1}, #{other + 1}) = {number(value)}"
 
 
-class GramView(Overlaying):
+class GramView(DockView):
+    scrolls = True
+
     def __init__(self, window: Host) -> None:
-        super().__init__(window.canvas)
-        document = self.document
+        document = window.document
+        super().__init__(document, "gram", window.canvas, Label(wrap=True))
         self._comparison: Comparison | None = None
         self.matrix = named(Matrix(document), "gram_matrix")
         self.plot = Plot(document, "Eigenvalues")
@@ -41,7 +44,6 @@ class GramView(Overlaying):
         self.plot.setMinimumHeight(60)
         self.positive, self.negative = self.plot.plot(), self.plot.plot()
         self.tally = named(ElidedLabel(), "eigenvalues")
-        self.verdict = named(Label(wrap=True), "verdict")
         self.sampling = named(ElidedLabel(tone="muted"), "sampling")
         self.reading = named(ElidedLabel(tone="heading"), "gram_reading")
         self.features = named(
@@ -53,19 +55,12 @@ class GramView(Overlaying):
             self.unlisted, self.features, self.long_way, self.short_way, grows=self.features, letters=38
         )
         self._explicit.hide()
-        self._work = Following(document, gram_of)
+        self.follow(gram_of)
         self._pair = Following(document, lambda outcome: compare(outcome, self._chosen()), self._chosen)
-        foot = QWidget()
-        row = QHBoxLayout(foot)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget, share in ((self.tally, 3), (self._work, 1), (self._pair, 1)):
-            row.addWidget(widget, share)
-        words = (self.verdict, self.sampling, self.plot, foot, self.reading)
-        side_by_side(
-            self, (self.matrix, 0), (Column(*words, grows=self.plot, letters=32), 1), (self._explicit, 1)
-        )
-        self._work.result.connect(self._show_gram)
-        self._work.failed.connect(self._fail)
+        foot = set_layout(QWidget(), hbox((self.tally, 3), (self.work, 1), (self._pair, 1)))
+        words = (self.caption, self.sampling, self.plot, foot, self.reading)
+        middle = Column(*words, grows=self.plot, letters=32)
+        self.arrange(hbox(self.matrix, (middle, 1), (self._explicit, 1), spacing=12))
         self._pair.result.connect(self._show_comparison)
         self._pair.failed.connect(lambda: self._show_comparison(None))
         self.matrix.hovered.connect(self._read)
@@ -101,19 +96,19 @@ class GramView(Overlaying):
         selection = self.document.selection
         return list(self.document.selected_pair or (selection.tolist() if len(selection) <= 2 else ()))
 
-    def _fail(self, reason: str) -> None:
+    def show_reason(self, reason: str) -> None:
+        super().show_reason(reason)
         self.matrix.show_gram(None)
-        self.verdict.setText(reason)
-        set_tone(self.verdict, "")
+        set_tone(self.caption, "")
         self.sampling.clear()
         self.tally.clear()
         self._plot_eigenvalues()
 
-    def _show_gram(self, gram: Gram) -> None:
+    def display(self, gram: Gram) -> None:
         found = gram.inspection
         self.matrix.show_gram(gram)
-        self.verdict.setText(found.sentence)
-        set_tone(self.verdict, "warning" if found.verdict == "disproved" else "")
+        self.caption.setText(found.sentence)
+        set_tone(self.caption, "warning" if found.verdict == "disproved" else "")
         size = found.note or f"All {count(len(found.rows), 'training point')}."
         self.sampling.setText(f"{size} Sorted by {gram.order}.")
         signs = np.bincount(np.sign(found.eigenvalues).astype(int) + 1, minlength=3)
@@ -180,4 +175,4 @@ class GramView(Overlaying):
         else:
             text = INVITATION if gram else ""
         self.reading.setText(text)
-        self.canvas.repaint_overlays()
+        self.repaint_overlay()

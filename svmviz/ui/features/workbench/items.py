@@ -2,15 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from svmviz.engine.items import Kind
 from svmviz.scene.structured import EXAMPLES, generated
-from svmviz.ui.features.workbench.columns import Column, side_by_side
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.gallery import GalleryView
 from svmviz.ui.features.workbench.strings import StringsView
 from svmviz.ui.host import Host
-from svmviz.ui.widgets import Label, describe, named
+from svmviz.ui.layouts import STRETCH, hbox
+from svmviz.ui.parts import button
+from svmviz.ui.widgets import Label
 
 
 class ItemsView(QStackedWidget):
@@ -25,20 +27,14 @@ class ItemsView(QStackedWidget):
         self._turn_page()
 
     def _invite(self) -> QWidget:
-        buttons = QWidget()
-        row = QHBoxLayout(buttons)
-        row.setContentsMargins(0, 6, 0, 0)
-        for kind in EXAMPLES:
-            button = named(QPushButton(kind.title()), f"example_{kind}")
-            describe(
-                button, kind.title(), f"Replace the points with an example of {kind}. Undo brings them back."
-            )
-            button.clicked.connect(partial(self._open, kind))
-            row.addWidget(button)
-        row.addStretch()
+        tip = "Replace the points with an example of {}. Undo brings them back."
+        buttons = [
+            button(f"example_{kind}", kind.title(), tip.format(kind), partial(self._open, kind))
+            for kind in EXAMPLES
+        ]
         text = "These points are numbers. Kernels also compare items with no coordinates. Try an example:"
-        page = QWidget()
-        side_by_side(page, (Column(Label(text, wrap=True), buttons), 1))
+        page = DockView(self._document, "items", caption=Label(text, wrap=True))
+        page.arrange(page.caption, hbox(*buttons, STRETCH, spacing=6), STRETCH, spacing=9)
         return page
 
     def _open(self, kind: Kind) -> None:

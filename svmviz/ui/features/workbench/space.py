@@ -6,12 +6,9 @@ from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QHBoxLayout,
     QStackedWidget,
     QToolBar,
     QToolButton,
-    QVBoxLayout,
-    QWidget,
 )
 
 from svmviz.engine.feature_space import FlatPicture
@@ -27,12 +24,12 @@ from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.live.background import Steps
-from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.computation import Following
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.orbit import Orbit
 from svmviz.ui.host import Host
-from svmviz.ui.parts import MARGINS, Caption
+from svmviz.ui.layouts import hbox
+from svmviz.ui.parts import Caption
 from svmviz.ui.widgets import Slider, describe, named
 
 LIFT_MS, SLIDE_MS = 3200, 900
@@ -67,12 +64,12 @@ def _look(
     return _Seen(source, placed, None if placed.flat is None else (yield from figure_3d(placed, bearing)))
 
 
-class SpaceView(QWidget):
+class SpaceView(DockView):
     """Lessons call `show_flat`, `show_3d` and `play_lift`."""
 
     def __init__(self, window: Host) -> None:
-        super().__init__()
-        self._document = document = window.document
+        document = window.document
+        super().__init__(document, "space", caption=Caption(3))
         self._wanted = "flat" if document.scene.is_plane else "3d"
         self._seen: _Seen | None = None
         self._bearing: Orientation | None = None
@@ -81,7 +78,6 @@ class SpaceView(QWidget):
         self.flat = named(Canvas(document, with_legend=False), "flat_picture")
         self.flat.setAccessibleName("Feature space, flat")
         self.orbit = named(Orbit(document), "orbit")
-        self.caption = Caption("space_caption", 3)
         self.height_slider = named(Slider("Lift", "How far the points have risen.", 0.0, 1.0), "lift")
         self.height_slider.swept.connect(self._hold_lift)
         self.buttons = {view: named(QToolButton(), f"space_{view}") for view in VIEWS}
@@ -89,14 +85,12 @@ class SpaceView(QWidget):
         self._motion = QVariantAnimation(self)
         self._motion.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._motion.valueChanged.connect(self._set_stage)
-        self._work = Following(document, self._steps, self._inputs)
-        self._work.result.connect(self._show)
-        self._work.failed.connect(self._fail)
+        self.follow(self._steps, self._inputs)
         self._lay_out()
-        self.flat.plane_changed.connect(self._work.refresh)
+        self.flat.plane_changed.connect(self.work.refresh)
         document.replaced.connect(self._start_afresh)
         document.scene_changed.connect(self._follow_scene)
-        self._arrange()
+        self._update_buttons()
 
     @property
     def view(self) -> str:
@@ -127,9 +121,8 @@ class SpaceView(QWidget):
         self._motion.setCurrentTime(self._motion.duration())
 
     def _lay_out(self) -> None:
-        bar, group, strip = QHBoxLayout(), QButtonGroup(self), QToolBar()
+        group, strip = QButtonGroup(self), QToolBar()
         strip.setStyleSheet("QToolBar { border: 0; padding: 0; }")
-        bar.setSpacing(4)
         for button, run in zip(
             self.buttons.values(), (self.show_flat, self.show_3d, self.play_lift), strict=True
         ):
@@ -139,22 +132,14 @@ class SpaceView(QWidget):
             button.clicked.connect(run)
             group.addButton(button)
             strip.addWidget(button)
-        bar.addWidget(strip)
-        bar.addSpacing(6)
-        bar.addWidget(self.height_slider, 100)
-        bar.addStretch(1)
         self._pages.addWidget(self.flat)
         self._pages.addWidget(self.orbit)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.setSpacing(4)
-        layout.addLayout(bar)
-        layout.addWidget(self._pages, 1)
-        layout.addWidget(self.caption)
-        layout.addWidget(self._work)
+        bar = hbox(strip, (self.height_slider, 100), spacing=10)
+        bar.addStretch(1)
+        self.arrange(bar, (self.replaceable(self._pages), 1), self.caption, self.work)
 
     def _refusal(self, view: str) -> str:
-        scene = self._document.scene
+        scene = self.document.scene
         if view != "flat" and scene.model_type.has_targets:
             return "A regression has no separating plane: its height is y, which the 2D view shows."
         if view == "lift" and not scene.is_plane:
@@ -164,10 +149,10 @@ class SpaceView(QWidget):
     def _switch(self, view: str) -> None:
         self._motion.stop()
         self._wanted, self._due = view, False
-        self._arrange()
-        self._work.refresh()
+        self._update_buttons()
+        self.work.refresh()
 
-    def _arrange(self) -> None:
+    def _update_buttons(self) -> None:
         view = self.view
         for name, button in self.buttons.items():
             button.setText(VIEWS[name][0])
@@ -176,7 +161,7 @@ class SpaceView(QWidget):
         self.buttons[view].setChecked(True)
         self.height_slider.setVisible(view == "lift")
         self._pages.setCurrentWidget(self.flat if view == "flat" else self.orbit)
-        if self._seen:
+        if self._seen and not self.reason.text():
             self._say(self._seen.placed)
 
     def _say(self, placed: Outcome) -> None:
@@ -185,10 +170,10 @@ class SpaceView(QWidget):
 
     def _follow_scene(self) -> None:
         """The end of a drag may bring no new frame, but it allows a fine figure."""
-        if not self._document.history.in_gesture:
-            self._arrange()
-            if self._document.at_rest:
-                self._work.refresh()
+        if not self.document.history.in_gesture:
+            self._update_buttons()
+            if self.document.at_rest:
+                self.work.refresh()
 
     def _start_afresh(self) -> None:
         self._seen = self._bearing = None
@@ -196,16 +181,16 @@ class SpaceView(QWidget):
 
     def _inputs(self) -> object:
         viewport = self.flat.plane if self.view == "flat" else None
-        return viewport, self._settings, self._document.history.in_gesture
+        return viewport, self._settings, self.document.history.in_gesture
 
     def _steps(self, source: Outcome) -> Steps:
         seen = self._seen
         placed = seen.placed if seen and seen.source is source else None
         viewport = self.flat.plane if self.view == "flat" else None
-        fine = not self._document.history.in_gesture
+        fine = not self.document.history.in_gesture
         return _look(source, placed, seen.placed.flat if seen else None, viewport, self._bearing, fine)
 
-    def _show(self, seen: _Seen) -> None:
+    def display(self, seen: _Seen) -> None:
         first, self._seen = self._seen is None, seen
         self._say(seen.placed)
         if isinstance(seen.shown, Figure):
@@ -221,11 +206,6 @@ class SpaceView(QWidget):
             if self._due:
                 self._due = False
                 self._move(0.0, 1.0, LIFT_MS)
-
-    def _fail(self, reason: str) -> None:
-        self.caption.setText(reason)
-        self.orbit.show_solid(None)
-        self.flat.show_figure(Figure(Outcome(Scene())))
 
     def _move(self, start: float, end: float, milliseconds: int) -> None:
         self._motion.stop()

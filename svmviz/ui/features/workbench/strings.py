@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QPushButton, QSpinBox, QTextEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QTextEdit, QWidget
 
 from svmviz.engine.items import objects
 from svmviz.figure.captions import item_text, shortened
@@ -17,11 +17,12 @@ from svmviz.live.background import Steps
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import Following
-from svmviz.ui.features.workbench.columns import Column, side_by_side
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.features.workbench.columns import Column
+from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.similarity import tint
-from svmviz.ui.parts import Overlaying
 from svmviz.ui.style import Theme
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, tip
@@ -53,10 +54,12 @@ def _landing(outcome: Outcome, text: str) -> Steps:
     )
 
 
-class StringsView(Overlaying):
+class StringsView(DockView):
+    scrolls = True
+
     def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
-        document = self.document
+        document = canvas.document
+        super().__init__(document, "strings", canvas, ElidedLabel(tone="heading"))
         self.landing: NewString | None = None
         self._refused = False  # the kernel cannot take the typed string
         self._ids: list[int] = []  # the strings that were picked last, the newest at the end
@@ -66,33 +69,25 @@ class StringsView(Overlaying):
         self.texts = [QTextEdit(readOnly=True) for _ in self.pickers]
         explanation = "What the two strings share. Choose a piece to see where it lies."
         self.pieces = named(TextTable("Shared pieces", explanation, 6), "pieces")
-        self.total, self.value = (
-            named(ElidedLabel(), "pieces_total"),
-            named(ElidedLabel(tone="heading"), "string_value"),
-        )
+        self.total = named(ElidedLabel(), "pieces_total")
         self.box = named(QLineEdit(placeholderText="A new string"), "new_string")
         self.prediction = named(Label(INVITATION, wrap=True), "prediction")
         self.adders = [named(QPushButton(), f"add_string_{label}") for label in (0, 1)]
-        self._work = Following(document, lambda outcome: compare(outcome, self._picked()), self._picked)
+        self.follow(lambda outcome: compare(outcome, self._picked()), self._picked)
         self._lander = Following(document, lambda outcome: _landing(outcome, self.box.text()), self.box.text)
         self._lay_out()
-        self._work.result.connect(self._show)
-        self._work.failed.connect(lambda: self._show(None))
         self._lander.result.connect(self._show_landing)
         self._lander.failed.connect(partial(self._show_landing, None))
-        self.box.textChanged.connect(self._offer)
+        self.box.textChanged.connect(self.refresh)
         self.box.textChanged.connect(self._lander.refresh)
         self.pieces.selectionModel().selectionChanged.connect(self._highlight)
         document.selection_changed.connect(self._follow_selection)
         document.replaced.connect(self._ids.clear)
-        document.scene_changed.connect(self._offer)
         document.style_changed.connect(self._highlight)
         self._follow_selection()
-        self._offer()
 
     def _lay_out(self) -> None:
-        pair, buttons = QWidget(), QWidget()
-        grid, row = QGridLayout(pair), QHBoxLayout(buttons)
+        grid = QGridLayout()
         for index, name in enumerate(("First string", "Second string")):
             picker, text, adder = self.pickers[index], self.texts[index], self.adders[index]
             describe(picker, name, "Its number in the table. You can also click two strings on the canvas.")
@@ -105,17 +100,13 @@ class StringsView(Overlaying):
             grid.addWidget(text, index, 1)
             adder.clicked.connect(partial(self._add, index))
             adder.setMinimumWidth(40)
-            row.addWidget(adder)
         describe(self.box, "New string", INVITATION)
         grid.setColumnStretch(1, 1)
-        grid.setContentsMargins(0, 0, 0, 0)
-        row.setContentsMargins(0, 0, 0, 0)
-        side_by_side(
-            self,
-            (Column(pair, self.value, self._work, grows=pair, letters=32), 7),
-            (Column(self.pieces, self.total, grows=self.pieces), 6),
-            (Column(self.box, buttons, self.prediction, self._lander), 6),
-        )
+        pair, buttons = set_layout(QWidget(), grid), set_layout(QWidget(), hbox(*self.adders))
+        left = Column(pair, self.caption, self.work, grows=pair, letters=32)
+        middle = Column(self.pieces, self.total, grows=self.pieces)
+        right = Column(self.box, buttons, self.prediction, self._lander)
+        self.arrange(hbox((left, 7), (middle, 6), (right, 6), spacing=12))
 
     def _picked(self) -> list[int]:
         points = self.document.scene.points
@@ -130,16 +121,16 @@ class StringsView(Overlaying):
             self._ids[:] = selection
         elif len(selection) == 1 and selection[0] not in self._ids:
             self._ids[:] = [*self._ids[-1:], *selection]
-        self._work.refresh()
+        self.work.refresh()
 
     def _pick(self) -> None:
         self._ids[:] = self.document.scene.points.ids[
             [picker.value() - 1 for picker in self.pickers]
         ].tolist()
         self.document.select(self._ids)
-        self._work.refresh()
+        self.work.refresh()
 
-    def _offer(self) -> None:
+    def refresh(self) -> None:
         scene = self.document.scene
         if scene.points.kind != "strings":
             return
@@ -159,13 +150,17 @@ class StringsView(Overlaying):
             self.box.clear()
             self.document.select(self.document.scene.points.ids[-1:])
 
-    def _show(self, found: Comparison | None) -> None:
+    def show_reason(self, reason: str) -> None:
+        self.display(None)
+        super().show_reason(reason)
+
+    def display(self, found: Comparison | None) -> None:
         self._found = found if found and found.shared else None
         if found is None or found.shared is None:
             self._pieces = []
             self.pieces.fill((), ())
             self.total.clear()
-            self.value.clear()
+            self.caption.clear()
             for text in self.texts:
                 text.clear()
             return
@@ -194,12 +189,12 @@ class StringsView(Overlaying):
         how = f" with {found.scene.settings.kernel}"
         if found.squares:
             how = f" = {accounts[0].value:,}/√({found.squares[0]:,}·{found.squares[1]:,})"
-        self.value.setText(f"K({', '.join(names)}) = {number(found.shared.value)}{how}")
-        self.value.setToolTip(
+        self.caption.setText(f"K({', '.join(names)}) = {number(found.shared.value)}{how}")
+        self.caption.setToolTip(
             tip(
                 "normalize divides the total by √(each string's total with itself, multiplied)."
                 if found.squares
-                else self.value.text()
+                else self.caption.text()
             )
         )
         self._highlight()
@@ -214,8 +209,8 @@ class StringsView(Overlaying):
 
     def _show_landing(self, landing: NewString | None, reason: str = "") -> None:
         self.landing, self._refused = landing, bool(reason)
-        self._offer()
-        self.canvas.repaint_overlays()
+        self.refresh()
+        self.repaint_overlay()
         if landing is None:
             self.prediction.setText(reason or INVITATION)
             return
