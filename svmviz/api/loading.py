@@ -18,9 +18,22 @@ def load(
     header: Literal["yes", "no"] | None = None,
     encoding: str | None = None,
 ) -> data.Dataset:
-    """Read a table with the reader that the window uses. A column is a name or a number from 1.
+    """Read a data file into a `Dataset`, whose `notes` tell all that was guessed or skipped.
 
-    What is left as None is worked out from the file, and the result's `notes` say how.
+    Parameters
+    ----------
+    path : str or path-like
+    label, features : optional
+        The column to predict and the columns to learn from, by name or by number from 1.
+    sheet, decimal, header, encoding : optional
+        The workbook's sheet, the decimal mark ("point" or "comma"), whether there is a header row ("yes" or
+        "no"), and the text encoding. Whatever is None is inferred from the file.
+
+    Examples
+    --------
+    >>> pets = svmviz.load("pets.csv", label="animal")
+    >>> pets.feature_names, pets.X.shape
+    (['height', 'mass'], (4, 2))
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must be the name of a file, not {type(path).__name__}.")

@@ -34,13 +34,13 @@ def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[TrainingSet, NDArray[
 
 
 def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Fit | None:
-    """A solution of quite another problem is no help, and no error either."""
+    """The fit to start from. A solution of another kind of problem is ignored."""
     if earlier is None:
         return None
     if not isinstance(earlier, Solution):
         raise InputError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
-    theirs, mine = earlier._fit.examples.items, examples.items
-    alike = kind_of(theirs) == kind_of(mine) and theirs.shape[1:] == mine.shape[1:]
+    old, new = earlier._fit.examples.items, examples.items
+    alike = kind_of(old) == kind_of(new) and old.shape[1:] == new.shape[1:]
     return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
 
 
@@ -65,13 +65,34 @@ def fit(
     random_state: int = 0,
     **sgd: Any,
 ) -> Solution:
-    """Minimise ½‖w‖² + C Σ ξ for two classes.
+    """Train a two-class support vector machine: minimise ½‖w‖² + C Σ ξ.
 
-    X is an (n, d) array-like, or a list of strings for a string kernel. y has any two labels, of which the
-    later in sorted order is +1. The kernel is linear, poly, rbf, laplacian, sigmoid or an expression such as
-    "2*rbf(gamma=0.5) + linear". C=math.inf is the hard margin. The solver is smo, interior-point, platt or
-    sgd; the last also takes step_size, schedule and epochs, and other losses and penalties. A weight
-    multiplies its point's C. A warm start changes the speed, never the answer.
+    Parameters
+    ----------
+    X : array-like of shape (n, d), or list of str for a string kernel
+    y : array-like of shape (n,)
+        Any two labels. The later in sorted order is class +1.
+    kernel : str
+        linear, poly, rbf, laplacian, sigmoid, or an expression such as "2*rbf(gamma=0.5) + linear".
+    C : float
+        The cost of slack. math.inf is the hard margin.
+    gamma, degree, coef0
+        The kernel's parameters, as in scikit-learn. gamma is a number, "scale" or "auto".
+    solver : {"smo", "interior-point", "platt", "sgd"}
+    tol : float
+        Bounds the KKT violation and the relative duality gap.
+    sample_weight : array-like of shape (n,), optional
+        A factor on each point's C.
+    warm_start : Solution, optional
+        Where the solver starts. It changes the speed, never the answer.
+    loss, penalty, random_state, **sgd
+        For solver="sgd", which also takes step_size, schedule and epochs.
+
+    Examples
+    --------
+    >>> solution = svmviz.fit([[0, 0], [2, 0]], ["cat", "dog"], kernel="linear", C=10)
+    >>> round(solution.margin, 3), solution.predict([[3, 0]]).tolist()
+    (1.0, ['dog'])
     """
     model = {"kernel": kernel, "C": C, "gamma": gamma, "degree": degree, "coef0": coef0}
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
@@ -81,7 +102,20 @@ def fit(
 
 
 def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
-    """A solution for each C, in the order given. The other settings are those of `fit`."""
+    """Train a classifier for each C, and return the solutions in the order given.
+
+    Parameters
+    ----------
+    X, y, **settings
+        As in `fit`, without C.
+    Cs : sequence of float
+
+    Examples
+    --------
+    >>> path = svmviz.c_path([[0], [2]], [-1, 1], [0.25, 10], kernel="linear")
+    >>> [round(solution.margin, 3) for solution in path]
+    [2.0, 1.0]
+    """
     chosen = settings_for("c_path", "classify", settings, without="C")
     costs = validation.costs(Cs)
     examples, classes = _labelled(X, y, settings.get("sample_weight"))
@@ -90,9 +124,24 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
 
 
 def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **settings: Any) -> Solution:
-    """Support vector regression or, with loss="square", ridge (penalty="l2") and lasso (penalty="l1").
+    """Train support vector regression, ridge regression or the lasso.
 
-    epsilon is half the width of the tube in which errors are free. The other settings are those of `fit`.
+    Parameters
+    ----------
+    X, **settings
+        As in `fit`.
+    y : array-like of shape (n,)
+        The numbers to predict.
+    loss : {"epsilon", "square"}
+        The square loss gives ridge regression or, with penalty="l1", the lasso.
+    epsilon : float
+        Half the width of the tube in which an error costs nothing.
+
+    Examples
+    --------
+    >>> solution = svmviz.regress([[0], [1], [2]], [0, 2, 4], epsilon=0.5, kernel="linear", C=10)
+    >>> solution.w.round(3).tolist()
+    [1.5]
     """
     chosen = settings_for("regress", "regress", {"loss": loss, "epsilon": epsilon, **settings})
     items = validation.items(X)
@@ -102,9 +151,20 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
 
 
 def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
-    """Learn a score from pairs of (better index, worse index) into X.
+    """Train a ranking SVM, whose `decision_function` scores the better item of each pair higher.
 
-    `alpha`, `slack` and sample_weight have a value for each pair. The settings are those of `fit`.
+    Parameters
+    ----------
+    X, **settings
+        As in `fit`, but sample_weight has a value for each pair, as do the result's `alpha` and `slack`.
+    pairs : array-like of shape (m, 2)
+        Each row is (index of the better item, index of the worse).
+
+    Examples
+    --------
+    >>> solution = svmviz.rank([[1], [2], [3]], [(1, 0), (2, 1)], kernel="linear", C=10)
+    >>> solution.decision_function([[1], [3]]).round(3).tolist()
+    [1.0, 3.0]
     """
     chosen = settings_for("rank", "rank", settings)
     items = validation.items(X)
@@ -115,10 +175,22 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
 
 
 def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floats:
-    """K of each of the items with each of the others, or with each other.
+    """Compute the Gram matrix, whose entry (i, j) is K(items[i], others[j]).
 
-    The parameters are gamma, degree and coef0, with the defaults of `fit` ("scale" looks at the items), and
-    those of a single named kernel, such as k of "spectrum".
+    Parameters
+    ----------
+    kernel, items
+        As kernel and X in `fit`.
+    others : optional
+        Items of the same kind. By default, `items` again.
+    **parameters
+        gamma, degree and coef0 as in `fit`, and a named kernel's own, such as k of "spectrum".
+        gamma="scale" is computed from `items`.
+
+    Examples
+    --------
+    >>> svmviz.gram("linear", [[1, 0], [1, 2]]).tolist()
+    [[1.0, 1.0], [1.0, 5.0]]
     """
     entry = KERNELS.get(kernel) if isinstance(kernel, str) else None
     own = [name for name in entry.parameters if name not in NAMES] if entry else []

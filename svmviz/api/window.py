@@ -19,7 +19,7 @@ from svmviz.scene.scene import Scene
 
 
 def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
-    """The window takes one class, or none, and waits for the other to be clicked in."""
+    """The class names and labels. Unlike `fit`, the window accepts fewer than two classes."""
     classes, labels = validation.labels(y, count)
     found, usual = classes.tolist(), Scene().class_names
     if all(label in (-1, 1) for label in found) and classes.dtype != bool:
@@ -55,13 +55,25 @@ def _qt_is_running() -> bool:
 
 
 def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> Any:
-    """Open the window and return it: at once if block is false, otherwise when it is closed.
+    """Open the window and return it. With no display this raises RuntimeError.
 
-    The settings are those of `fit`, and so are their defaults when X is given. With task="regress" y is the
-    target, and with task="rank" it holds grades. The window's `points` are the X and y now on its canvas, and
-    its `solution` is their finished model or None. Its labels are −1 and +1, like the y of `points`;
-    `solution.predict(X, names=True)` gives the names of the classes. With no display this raises
-    RuntimeError.
+    The window's `points` are the X and y now on its canvas, and its `solution` is their model or None.
+    Both use the labels −1 and +1; `solution.predict(X, names=True)` gives the names of the classes.
+
+    Parameters
+    ----------
+    X, y : optional
+        As in `fit`. With task="regress" y is the target, and with task="rank" it holds grades.
+    block : bool
+        Whether to wait until the window is closed.
+    **settings
+        task, and those of `fit`. When X is given, the defaults are those of `fit` too.
+
+    Examples
+    --------
+    >>> window = svmviz.show([[0, 0], [2, 1]], [-1, 1], block=False, kernel="linear")
+    >>> window.close()
+    True
     """
     refuse_unknown("show", settings, [*NAMES, "sample_weight"])
     if X is None and (y is not None or settings.get("sample_weight") is not None):

@@ -29,7 +29,7 @@ def _given(options: Namespace, shape: type) -> dict[str, Any]:
 
 
 def _overrides(options: Namespace) -> dict[str, Any]:
-    """Checked as far as they can be before a file is read, which may take long."""
+    """The settings given as flags, validated early because reading the file may take long."""
     overrides = _given(options, Settings)
     likely_task = {"task": "regress"} if overrides.get("loss") == "epsilon" else {}
     check_each(overridden(Settings(), likely_task | overrides))

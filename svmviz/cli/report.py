@@ -39,9 +39,10 @@ def _classes(scene: Scene) -> list[Any]:
     return list(scene.class_names)
 
 
-def _strict(value: Any) -> Any:
+def _json_value(value: Any) -> Any:
+    """The value for strict JSON: arrays become lists, and NaN and infinity become null."""
     if isinstance(value, np.ndarray):
-        return [_strict(entry) for entry in value.tolist()]
+        return [_json_value(entry) for entry in value.tolist()]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -59,7 +60,7 @@ def as_json(scene: Scene, fit: Fit) -> str:
     }
     if fit.examples.pairs is not None:
         values["pairs"] = fit.examples.pairs
-    return json.dumps({name: _strict(value) for name, value in values.items()}, allow_nan=False)
+    return json.dumps({name: _json_value(value) for name, value in values.items()}, allow_nan=False)
 
 
 def _data(scene: Scene, fit: Fit) -> list[tuple[str, str]]:

@@ -41,7 +41,7 @@ def prepare() -> None:
 
 
 def escape_controls(line: str) -> str:
-    """Control characters are spelt out, as a terminal would obey them."""
+    """Write control characters as escapes, so that the terminal does not act on them."""
     return "".join(
         letter if letter.isprintable() or unicodedata.category(letter) == "Zs" else ascii(letter)[1:-1]
         for letter in line
@@ -54,5 +54,5 @@ def tell(sentence: str) -> None:
 
 
 def drop_output() -> None:
-    """Once the reader of a pipe has gone, Python's last flush would complain of it."""
+    """Discard further output after a broken pipe, so that the flush at exit does not fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""A camera that circles a stage of radius 1, with a little perspective."""
+"""An orbit camera with mild perspective, aimed at a 3D figure of radius 1."""
 
 import math
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ class Camera:
 
     @cached_property
     def axes(self) -> Floats:
-        """As rows: to the right, upwards, and towards the viewer."""
+        """The camera's unit vectors as rows: right, up, and towards the viewer."""
         around, up = math.radians(self.azimuth), math.radians(self.elevation)
         right = np.array([math.cos(around), -math.sin(around), 0.0])
         near = np.array([-math.sin(around) * math.cos(up), -math.cos(around) * math.cos(up), math.sin(up)])
@@ -36,7 +36,7 @@ class Camera:
         return DISTANCE * math.sin(math.radians(self.elevation))
 
     def project(self, places: Floats, width: float, height: float) -> tuple[Floats, Floats]:
-        """The pixel of each place, and how near it is, from about −1 to 1."""
+        """The pixel of each 3D point, and its depth from about −1 (far) to 1 (near)."""
         seen = places @ self.axes.T
         unit = self.zoom * min(width / 2.3, height / 2.5)
         size = unit * DISTANCE / np.maximum(DISTANCE - seen[..., 2:], 1.0)

@@ -1,4 +1,4 @@
-"""What the canvas says of a point, a pair, a place and the whole model."""
+"""The texts of the canvas: tooltips for points and pairs, axis names, and notes on the model."""
 
 import math
 
@@ -15,7 +15,7 @@ from svmviz.scene.scene import Scene
 
 
 def shortened(text: str, most: int) -> str:
-    """A user's text on one line."""
+    """A user's text on one line, cut to at most `most` characters."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[: most + 1])
     return text if len(text) <= most else text[: most - 1] + "…"
 

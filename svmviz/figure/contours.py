@@ -19,7 +19,7 @@ _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 def traced(field: Field, levels: Sequence[float]) -> list[Lines]:
-    """A level that f only touches, or lies flat on, has no line: its contour would be rounding noise."""
+    """The contour lines of each level. A level at the extreme of f has none: it would be rounding noise."""
     low, high = field.values.min(), field.values.max()
     tracer = contourpy.contour_generator(field.xs, field.ys, field.values, line_type="Separate")
     noise = 1e-9
@@ -29,7 +29,7 @@ def traced(field: Field, levels: Sequence[float]) -> list[Lines]:
 
 
 def straight(function: Function, normal: Floats, viewport: Viewport, levels: Sequence[float]) -> list[Lines]:
-    """The lines of an affine f, measured from the middle of the view so that a far origin costs no digits."""
+    """The contour lines of a linear f, computed from the centre of the view to avoid cancellation."""
     length = np.hypot(*normal)
     across = normal / length
     reach = np.hypot(*(np.array([viewport.width, viewport.height]) / viewport.scale))
@@ -43,7 +43,7 @@ def straight(function: Function, normal: Floats, viewport: Viewport, levels: Seq
 
 
 def islands(function: Function, field: Field, places: Floats, values: Floats) -> Lines:
-    """Loops of f = 0 around single points that fall between the lines of the grid, as with a large γ."""
+    """Closed contours of f = 0 around single points that the grid misses, as with a large γ."""
     column, row = np.searchsorted(field.xs, places[:, 0]), np.searchsorted(field.ys, places[:, 1])
     seen = (column > 0) & (column < len(field.xs)) & (row > 0) & (row < len(field.ys))
     places, inside, column, row = places[seen], values[seen] > 0, column[seen], row[seen]
@@ -70,7 +70,7 @@ def islands(function: Function, field: Field, places: Floats, values: Floats) ->
 
 
 def curve(function: Function, viewport: Viewport, through: Floats, fine: bool) -> Floats:
-    """The graph of f across the view. It passes through the given x too, so that no spike is lost."""
+    """The graph of f across the view, also sampled at the x in `through` so that no spike is missed."""
     xs = viewport.nodes(1.0 if fine else 3.0)[0]
     through = through[(through > xs[0]) & (through < xs[-1])]
     xs = np.union1d(xs, through) if len(through) < len(xs) else xs

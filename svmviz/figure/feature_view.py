@@ -1,4 +1,4 @@
-"""An outcome seen in feature space: flat, in three dimensions, and rising from the plane."""
+"""Feature space in 2D and 3D, and the lift: an animation from the input plane to feature space."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, fields
@@ -16,10 +16,10 @@ MOST_POINTS = 1500  # drawn in three dimensions
 RINGS, SPOKES = 18, 48  # cells of the mesh
 FLOOR, CEILING = -0.8, 0.8  # of the lift, whose mesh has radius 1
 LEAST_HEIGHT = 0.5  # that the points reach above and below their middle in feature space
-_PIECE = 1024  # places at which f is evaluated between two pauses
+_CHUNK = 1024  # places at which f is evaluated between two pauses
 
 
-class _Straightened(Outcome):
+class _AgainstPrediction(Outcome):
     """A regression with the prediction as its first axis, which makes the curve a straight line."""
 
     @property
@@ -29,7 +29,7 @@ class _Straightened(Outcome):
 
 def in_feature_space(outcome: Outcome, previous: FlatPicture | None = None) -> Outcome:
     if outcome.model_type.has_targets:
-        return _Straightened(**{field.name: getattr(outcome, field.name) for field in fields(outcome)})
+        return _AgainstPrediction(**{field.name: getattr(outcome, field.name) for field in fields(outcome)})
     if outcome.flat is not None or not len(outcome.scene.points):
         return outcome
     return outcome.flattened(previous)
@@ -50,29 +50,31 @@ def caption(outcome: Outcome, view: str) -> str:
     if outcome.flat is None:
         return outcome.hint or "There are no points yet."
     if not has_direction(outcome):
-        said = ["There is no direction w, so the axes are the kernel's principal components."]
+        sentences = ["There is no direction w, so the axes are the kernel's principal components."]
     elif view == "lift":
-        said = ["Each point rises by f(x)/‖w‖, its true place along w. Heights are stretched to fit."]
+        sentences = ["Each point rises by f(x)/‖w‖, its true place along w. Heights are stretched to fit."]
     elif outcome.model_type.has_pairs:
-        said = ["An exact projection of feature space: the score is the place along w."]
+        sentences = ["An exact projection of feature space: the score is the place along w."]
     else:
-        said = [
+        sentences = [
             f"An exact projection of feature space: the boundary is {'flat' if view == '3d' else 'straight'}."
         ]
         if loss_has_margin(outcome.scene):
-            said.append(f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length.")
+            sentences.append(
+                f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length."
+            )
     if outcome.kernel and not outcome.kernel.is_psd:
-        said.append("This kernel may have no feature space: then lengths here are not true ones.")
+        sentences.append("This kernel may have no feature space: then lengths here are not true ones.")
     if view != "flat" and count > MOST_POINTS:
-        said.append(f"A sample of {MOST_POINTS:,} of the {count:,} points is drawn.")
+        sentences.append(f"A sample of {MOST_POINTS:,} of the {count:,} points is drawn.")
     if view != "lift" and outcome.flat.sampled:
-        said.append(f"The components are those of a sample of {LANDMARKS}.")
-    return " ".join(said)
+        sentences.append(f"The components are those of a sample of {LANDMARKS}.")
+    return " ".join(sentences)
 
 
 @dataclass(frozen=True, eq=False)
 class Coordinates3D:
-    """Where everything stands on a stage of radius 1. The third coordinate is up, and follows f."""
+    """The geometry of a 3D figure, scaled to radius 1. The third coordinate is up, and follows f."""
 
     points: Floats
     mesh: Floats  # (RINGS + 1, SPOKES + 1, 3), or empty
@@ -83,12 +85,12 @@ class Coordinates3D:
 
     def towards(self, other: "Coordinates3D", share: float) -> "Coordinates3D":
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
-        return Coordinates3D(*(mine + share * (theirs - mine) for mine, theirs in pairs))
+        return Coordinates3D(*(start + share * (end - start) for start, end in pairs))
 
 
 @dataclass(frozen=True, eq=False)
 class Orientation:
-    """How feature space is set on the stage. It is kept from frame to frame, so that nothing flips."""
+    """The rotation of feature space in the figure. It is kept between frames, so that nothing flips."""
 
     up: float  # +1 where w points up, −1 where it points down
     turn: Floats  # orthogonal, 2 × 2
@@ -106,34 +108,34 @@ class Figure3D:
     )  # the plane's own coordinates under the same heights; None where there is no plane
 
     def pose(self, stage: float) -> Coordinates3D:
-        """At 0 the plane lies on the floor, at 1 it is lifted, and at 2 it has slid into feature space."""
+        """Interpolate the lift: 0 is the flat plane, 1 the graph of f over it, and 2 is feature space."""
         if self.lifted is None:
             return self.exact
         if stage >= 1:
             return self.lifted.towards(self.exact, stage - 1)
         lifted = self.lifted
-        lying = (part * (1, 1, 0) + (0, 0, FLOOR) for part in (lifted.points, lifted.mesh, lifted.cut))
-        points, mesh, cut = lying
+        on_floor = (part * (1, 1, 0) + (0, 0, FLOOR) for part in (lifted.points, lifted.mesh, lifted.cut))
+        points, mesh, cut = on_floor
         return Coordinates3D(points, mesh, cut, np.full(3, FLOOR), FLOOR).towards(lifted, stage)
 
 
 def _evaluated(function: Function, places: Floats) -> Generator[None, None, Floats]:
     flat, parts = places.reshape(-1, 2), [np.empty(0)]
-    for first in range(0, len(flat), _PIECE):
+    for first in range(0, len(flat), _CHUNK):
         with np.errstate(over="ignore", invalid="ignore"):
-            parts.append(function(flat[first : first + _PIECE].copy()))
+            parts.append(function(flat[first : first + _CHUNK].copy()))
         yield
     return np.clip(np.nan_to_num(np.concatenate(parts)), -1e30, 1e30).reshape(places.shape[:-1])
 
 
-def _disc(places: Floats) -> tuple[Floats, Floats]:
+def _bounding_ellipse(places: Floats) -> tuple[Floats, Floats]:
     """The centre and the half-axes of an ellipse that holds the places."""
     centre, spans = (places.min(axis=0) + places.max(axis=0)) / 2, np.ptp(places, axis=0)
     spans = np.where(spans > 0, spans, spans.max() or 1.0)
     return centre, spans * 1.06 * (np.hypot(*((places - centre) / spans).T).max() or 1.0)
 
 
-def _sheet(
+def _mesh(
     outcome: Outcome, centre: Floats, radii: Floats
 ) -> Generator[None, None, tuple[Floats, Floats, Floats]]:
     """The nodes of a polar mesh on the unit disc, f at each, and the segments along which f = 0."""
@@ -154,17 +156,17 @@ def _sheet(
     return nodes[::2, ::2], values[::2, ::2], cut
 
 
-def _bearing(plane: Floats, across: Floats, f: Floats) -> Orientation:
-    """Make a bowl of it rather than a dome, and turn feature space to face as the plane does."""
+def _choose_orientation(plane: Floats, across: Floats, f: Floats) -> Orientation:
+    """Rotate feature space to match the plane (orthogonal Procrustes), with the surface opening upwards."""
     left, _, right = np.linalg.svd((across - across.mean(axis=0)).T @ (plane - plane.mean(axis=0)))
     radii = np.hypot(*plane.T)
-    dome = np.mean((f - f.mean()) * radii) < -0.4 * f.std() * radii.std()
-    sheet = np.ptp(across[:, 1]) <= 1e-6 * np.ptp(across[:, 0])  # a linear kernel's could be seen edge on
-    return Orientation(-1.0 if dome else 1.0, np.eye(2) if sheet else left @ right)
+    opens_down = np.mean((f - f.mean()) * radii) < -0.4 * f.std() * radii.std()
+    is_planar = np.ptp(across[:, 1]) <= 1e-6 * np.ptp(across[:, 0])  # a linear kernel's could be seen edge on
+    return Orientation(-1.0 if opens_down else 1.0, np.eye(2) if is_planar else left @ right)
 
 
-def _exact(parts: list[Floats], bearing: Orientation, norm: float) -> Coordinates3D:
-    """From the places in feature space of the points, the mesh and the cut."""
+def _in_feature_space(parts: list[Floats], bearing: Orientation, norm: float) -> Coordinates3D:
+    """Rotate, centre and scale the feature-space coordinates of the points, the mesh and the boundary."""
     turned = [np.concatenate([p[..., 1:] @ bearing.turn, bearing.up * p[..., :1]], axis=-1) for p in parts]
     levels = bearing.up * np.array([-1.0, 0.0, 1.0]) / (norm or np.inf)
     centre = (turned[0].min(axis=0) + turned[0].max(axis=0)) / 2
@@ -178,7 +180,7 @@ def _exact(parts: list[Floats], bearing: Orientation, norm: float) -> Coordinate
 
 
 def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Coordinates3D:
-    """From the places on the unit disc of the points, the mesh and the cut."""
+    """Give the points, the mesh and the boundary, which lie on the unit disc, the height f."""
     low, high = (up * f).min(), (up * f).max()
     reach = (high - low) or 1.0  # between and beyond the points f can grow far larger than at any of them
     low = max((up * tones).min(initial=low), low - reach)
@@ -196,23 +198,23 @@ def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Coordin
 
 
 def figure_3d(outcome: Outcome, bearing: Orientation | None = None) -> Generator[None, None, Figure3D]:
-    """Of an outcome with a flat picture. With no bearing, it chooses the one that shows the lift best."""
+    """The 3D figure of an outcome in feature space. By default it is oriented to show the lift best."""
     flat, scene = outcome.flat, outcome.scene
     assert flat is not None
     rows = steady_sample(len(scene.points), MOST_POINTS)
     places = flat.places[rows]
     if not (scene.is_plane and flat.norm):
         bearing = bearing or Orientation(1.0, np.eye(2))
-        exact = _exact([places, np.empty((0, 0, 3)), np.empty((0, 2, 3))], bearing, flat.norm)
+        exact = _in_feature_space([places, np.empty((0, 0, 3)), np.empty((0, 2, 3))], bearing, flat.norm)
         return Figure3D(outcome, rows, np.empty((0, 0)), bearing, exact, None)
-    centre, radii = _disc(scene.points.items[rows])
+    centre, radii = _bounding_ellipse(scene.points.items[rows])
     plane, f = (scene.points.items[rows] - centre) / radii, outcome.decision[rows]
-    nodes, tones, cut = yield from _sheet(outcome, centre, radii)
-    bearing = bearing or _bearing(plane, places[:, 1:], f)
+    nodes, tones, cut = yield from _mesh(outcome, centre, radii)
+    bearing = bearing or _choose_orientation(plane, places[:, 1:], f)
     mapped = [places]
     for part, values in ((nodes, tones), (cut, np.zeros(cut.shape[:-1]))):
         found = flat.projection((centre + radii * part).reshape(-1, 2), values.ravel())
         mapped.append(np.nan_to_num(found).reshape(*part.shape[:-1], 3))
         yield
     lifted = _lifted([plane, nodes, cut], f, tones, bearing.up)
-    return Figure3D(outcome, rows, tones, bearing, _exact(mapped, bearing, flat.norm), lifted)
+    return Figure3D(outcome, rows, tones, bearing, _in_feature_space(mapped, bearing, flat.norm), lifted)

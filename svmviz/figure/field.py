@@ -1,4 +1,4 @@
-"""f on a grid over the view, computed in pieces so that a newer edit need not wait for it."""
+"""f on a grid over the view, computed tile by tile so that a newer edit can cancel it."""
 
 import math
 import time
@@ -27,7 +27,7 @@ class Field:
 
 
 class Sampler:
-    """Remembers what a node cost last time, and sizes the coarse grid and the tiles by it."""
+    """Evaluates f on a grid. The last measured time per node sets the coarse cell size and the tile size."""
 
     def __init__(self) -> None:
         self._seconds_per_node = 1e-6
@@ -55,7 +55,7 @@ class Sampler:
 
 
 def band_cover(values: Floats) -> Floats:
-    """The share of each cell with |f| < 1. It gives the band a smooth edge on a coarse grid."""
+    """The share of each cell with |f| < 1, which antialiases the edge of the margin band."""
     down, across = np.gradient(values)
     return np.clip((1 - 1e-6 - np.abs(values)) / (np.sqrt(down**2 + across**2) + 1e-12) + 0.5, 0, 1)
 

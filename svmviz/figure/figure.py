@@ -1,4 +1,4 @@
-"""All that is drawn of an outcome that depends on the view."""
+"""The parts of the canvas that depend on the viewport: contours, shading and convex hulls."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
@@ -56,7 +56,7 @@ def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
 
 
 def _score_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
-    """Contours are a whole number apart where they can be, since a pair should be 1 apart."""
+    """Contours of a ranking score, at whole numbers where possible, since a pair's margin is 1."""
     outcome = figure.outcome
     low, high = float(outcome.decision.min()), float(outcome.decision.max())
     middle, spread = (low + high) / 2, high - low
@@ -89,7 +89,7 @@ def draw(
     sampler: Sampler | None = None,
     selected: int | None = None,
 ) -> Generator[None, None, Figure]:
-    """Yields between pieces of work. `selected` is the id of the point whose kernel may shade the canvas."""
+    """Compute the figure. With the id of a `selected` point x, the shading shows K(x, ·)."""
     figure = Figure(outcome, viewport, fine, separation=separation(outcome))
     if outcome.function is None:
         return figure
@@ -103,7 +103,7 @@ def draw(
 
 
 def ghost_lines(ghost: Outcome, viewport: Viewport, fine: bool) -> Generator[None, None, Lines]:
-    """The boundary or curve of an earlier model; in ranking, the contour through its middle item."""
+    """The boundary or curve of a pinned model; in ranking, the contour of the median score."""
     if ghost.function is None:
         return []
     if ghost.is_curve:
@@ -116,7 +116,7 @@ def ghost_lines(ghost: Outcome, viewport: Viewport, fine: bool) -> Generator[Non
 
 
 def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
-    """From these violators to their own margins, where that is a true length; or the residuals."""
+    """The ends of the segments that show slack: from each point to its margin, or to the tube."""
     scene = outcome.scene
     if outcome.is_curve and outcome.model:
         tube = scene.settings.epsilon if loss_has_margin(scene) else 0.0

@@ -50,12 +50,12 @@ class Line:
 
 
 def reach(places: Floats) -> float:
-    """How widely the points spread."""
+    """The longer side of the points' bounding box, or a positive stand-in if they all coincide."""
     return float(np.ptp(places, axis=0).max()) or max(1.0, float(np.abs(places).max()))
 
 
 def poor_line(places: Floats, signs: Floats) -> Line:
-    """A line to start from that gives nothing away: it runs from one class towards the other."""
+    """A deliberately wrong line for the student to start from: it runs from one class to the other."""
     apart = places[signs > 0].mean(axis=0) - places[signs < 0].mean(axis=0)
     along = 0.25 * reach(places) * np.eye(2)[np.abs(apart).argmax()]
     middle = (places.min(axis=0) + places.max(axis=0)) / 2
@@ -64,7 +64,7 @@ def poor_line(places: Floats, signs: Floats) -> Line:
 
 
 def boundary(fit: Fit) -> Line:
-    """Of a linear fit on the plane whose w is not 0."""
+    """The line f = 0 of a linear fit on the plane, whose w must not be 0."""
     assert fit.w is not None
     places, length = fit.examples.items, math.hypot(*fit.w)
     middle = (places.min(axis=0) + places.max(axis=0)) / 2
@@ -76,19 +76,19 @@ def boundary(fit: Fit) -> Line:
 def best_scale(distances: Floats, costs: Floats) -> float:
     """The ‖w‖ that minimises ½‖w‖² + Σ cost · max(0, 1 − ‖w‖ · distance).
 
-    There ‖w‖ equals the pull Σ cost · distance of the points that still have slack. The pull falls in steps,
-    as the points on the right side leave the band one by one, the farthest first.
+    The derivative is 0 where ‖w‖ = Σ cost · distance over the points with slack. That sum is a decreasing
+    step function of ‖w‖: the correctly classified points lose their slack one by one, the farthest first.
     """
     order = np.argsort(-distances)
-    pulls = (costs * distances)[order]
+    terms = (costs * distances)[order]
     leaving = distances[order][distances[order] > 0]
-    remaining = np.r_[np.cumsum(pulls[::-1])[::-1], 0.0][: len(leaving) + 1]
+    remaining = np.r_[np.cumsum(terms[::-1])[::-1], 0.0][: len(leaving) + 1]
     return max(0.0, float(np.minimum(remaining, np.r_[1 / leaving, np.inf]).max()))
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """A line as an SVM, facing the better way and at its best scale."""
+    """A student's line evaluated as an SVM, with the sign and the ‖w‖ that give the least objective."""
 
     side: float  # +1 if class +1 lies where the line's normal points, else −1
     margin: float  # NaN if a hard margin is broken
@@ -114,20 +114,20 @@ def _score(line: Line, side: float, fit: Fit) -> Score:
 
 
 def score(line: Line, fit: Fit) -> Score:
-    """The fit gives the problem only: its examples and its C."""
+    """Evaluate a line on the examples and the C of the fit."""
     return min((_score(line, side, fit) for side in (1.0, -1.0)), key=lambda s: (s.objective, s.wrong.sum()))
 
 
 def grade_line(line: Line, fit: Fit) -> Verdict:
-    mine = score(line, fit)
+    attempt = score(line, fit)
     if math.isfinite(fit.settings.C):
-        excess = max(0.0, mine.objective / fit.primal - 1)
-        if mine.objective <= NEAR_OBJECTIVE * fit.primal:
+        excess = max(0.0, attempt.objective / fit.primal - 1)
+        if attempt.objective <= NEAR_OBJECTIVE * fit.primal:
             return True, f"Well placed: your objective is within {percent(NEAR_OBJECTIVE - 1)} of the least."
         return False, f"Your objective is {percent(excess)} above the least. Turn or shift the line."
-    if mine.wrong.any():
-        return False, f"Your line leaves {count(int(mine.wrong.sum()), 'point')} on the wrong side."
-    share = mine.margin * math.sqrt(fit.norm_squared)
+    if attempt.wrong.any():
+        return False, f"Your line leaves {count(int(attempt.wrong.sum()), 'point')} on the wrong side."
+    share = attempt.margin * math.sqrt(fit.norm_squared)
     if share >= NEAR_MARGIN:
         return True, f"Well placed: your margin is {percent(min(share, 1.0))} of the widest."
     return False, f"Your line separates the classes, but its margin is only {percent(share)} of the widest."
@@ -146,8 +146,8 @@ def grade_scale(beta: float, fit: Fit) -> Verdict:
     return False, f"min y·f is {number(least, 3)}, not 1: β is too {'large' if least > 1 else 'small'}."
 
 
-def _carry_the_optimum(chosen: Bools, fit: Fit) -> bool:
-    """Whether some optimal α is 0 at all other points."""
+def _reach_same_optimum(chosen: Bools, fit: Fit) -> bool:
+    """Whether training on the chosen points alone reaches the same dual optimum."""
     examples = fit.examples
     if len(set(examples.targets[chosen].tolist())) < 2:
         return False
@@ -156,22 +156,22 @@ def _carry_the_optimum(chosen: Bools, fit: Fit) -> bool:
 
 
 def support_errors(chosen: Bools, fit: Fit) -> tuple[Bools, Bools]:
-    """The examples that a guess lacks, and those that it should not have.
+    """The support vectors that a guess misses, and the points that it wrongly includes.
 
-    No eye can tell the α of a point on the margin, and it need not be unique. So such a point may always be
+    The α of a point on the margin cannot be seen, and need not be unique. So such a point may always be
     chosen, and it may be left out whenever the chosen ones give the same optimum.
     """
     yf, support = fit.examples.targets * fit.decision, fit.alpha > 0
     allowed = support | ((yf <= 1 + ON_MARGIN) & (fit.examples.weights > 0))
     missing = support & ~chosen
     doubtful = missing.any() and (yf[missing] >= 1 - ON_MARGIN).all()
-    if doubtful and (chosen & allowed & ~support).any() and _carry_the_optimum(chosen & allowed, fit):
+    if doubtful and (chosen & allowed & ~support).any() and _reach_same_optimum(chosen & allowed, fit):
         missing = np.zeros_like(missing)
     return missing, chosen & ~allowed
 
 
 def grade_support(missing: int, extra: int, same: bool) -> Verdict:
-    """`same` is whether the guess is the solver's own set."""
+    """Grade a guess of the support vectors. `same` is whether it equals the solver's own set."""
     if not missing and not extra:
         if same:
             return True, "Right: these are the support vectors."
@@ -183,8 +183,8 @@ def grade_support(missing: int, extra: int, same: bool) -> Verdict:
     return False, f"{lacking}, and {surplus}." if extra else f"{lacking}."
 
 
-def _fair_widths(fit: Fit, margin: float) -> tuple[float, float]:
-    """With no free support vector, the rings only show between which points the margins lie."""
+def _accepted_margins(fit: Fit, margin: float) -> tuple[float, float]:
+    """The range of margins to accept. With no free support vector, no point marks the exact one."""
     if fit.free.any():
         return margin, margin
     distances = margin * fit.examples.targets * fit.decision
@@ -193,7 +193,7 @@ def _fair_widths(fit: Fit, margin: float) -> tuple[float, float]:
 
 
 def grade_margins(line: Line | None, width: float, fit: Fit) -> Verdict:
-    """With no line, the boundary was given. The tolerance is a share of the margin that a hand can meet."""
+    """Grade a boundary and a margin, as exactly as a mouse allows. `line` is None if it was given."""
     margin, places = 1 / math.sqrt(fit.norm_squared), fit.examples.items
     near = max(NEAR_PLACE * margin, min(0.005 * reach(places), 0.5 * margin))
     if line is not None:
@@ -207,7 +207,7 @@ def grade_margins(line: Line | None, width: float, fit: Fit) -> Verdict:
                 False,
                 "The direction is close, but the support vectors must all be equally far from the boundary.",
             )
-    least, most = _fair_widths(fit, margin)
+    least, most = _accepted_margins(fit, margin)
     if not least - near <= width <= most + near:
         fault = "narrow" if width < least else "wide"
         if not fit.free.any():

@@ -15,8 +15,8 @@ def _circle(count: int) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def _hops(graph: Graph) -> Floats:
-    """The length of the shortest path between each two nodes. Separate parts lie just beyond the longest."""
+def _path_lengths(graph: Graph) -> Floats:
+    """Shortest path lengths (Floyd–Warshall). Unconnected nodes are 1 further apart than any others."""
     count = len(graph.labels)
     hops = np.full((count, count), np.inf)
     for one, other in graph.edges:
@@ -27,7 +27,7 @@ def _hops(graph: Graph) -> Floats:
     return np.minimum(hops, hops[np.isfinite(hops)].max() + 1)
 
 
-def _arranged(hops: Floats) -> Floats:
+def _stress_layout(hops: Floats) -> Floats:
     """Classical scaling for a start, then stress majorisation with weights 1/hops²."""
     count = len(hops)
     centring = np.eye(count) - 1 / count
@@ -49,7 +49,7 @@ def _arranged(hops: Floats) -> Floats:
 def layout(graph: Graph) -> Floats:
     """A read-only (x, y) for each node, centred within −1 to 1 and lying along x. It never varies."""
     count = len(graph.labels)
-    places = _arranged(_hops(graph)) if 2 < count <= MAX_ARRANGED else _circle(count)
+    places = _stress_layout(_path_lengths(graph)) if 2 < count <= MAX_ARRANGED else _circle(count)
     if count:
         places -= (places.min(axis=0) + places.max(axis=0)) / 2
         places /= np.abs(places).max() or 1

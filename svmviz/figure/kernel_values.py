@@ -1,4 +1,4 @@
-"""The kernel at work on a scene's items: all against all, one against the rest, and a pair in detail."""
+"""Kernel values on a scene's items: the Gram matrix, one row of it, and one entry in detail."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
@@ -121,7 +121,7 @@ def evaluate_string(outcome: Outcome, text: str) -> Generator[None, None, NewStr
 
 
 def coverage(text: str, pieces: Sequence[str]) -> list[int]:
-    """For each character, the length of the longest piece that lies on it; 0 where none does."""
+    """For each character, the length of the longest of the substrings that covers it, or 0."""
     lengths = [0] * len(text)
     for piece in sorted(pieces, key=len):
         start = text.find(piece)

@@ -47,7 +47,7 @@ class OccupancyGrid:
         self._taken[top : bottom + 1, left : right + 1] = True
 
     def claim(self, centres: Floats, width: float, height: float) -> Floats | None:
-        """Take the first of these places at which a box is in view and covers nothing."""
+        """Occupy and return the first of these centres at which a box is in view and overlaps nothing."""
         half = np.array([width, height]) / 2
         boxes = np.hstack([self._cells(centres - half), self._cells(centres + half) + 1]).tolist()
         for centre, (left, top, right, bottom) in zip(centres, boxes, strict=True):
@@ -60,7 +60,7 @@ class OccupancyGrid:
 
 
 def beside(pixel: Floats, gap: float, width: float, height: float) -> Floats:
-    """The centres of a box that keeps a gap to a spot, best first."""
+    """Candidate centres for a label `gap` pixels from a point, best first."""
     x, y = gap + width / 2 + CELL, gap + height / 2 + CELL
     return pixel + np.array(
         [[x, 0], [-x, 0], [0, -y], [0, y], [x, -y / 2], [-x, -y / 2], [x, y / 2], [-x, y / 2]]
@@ -68,7 +68,7 @@ def beside(pixel: Floats, gap: float, width: float, height: float) -> Floats:
 
 
 def thinned(pixels: Floats, cell: float) -> Ints:
-    """One index for each square of `cell` pixels that has any: the rest would be painted over."""
+    """The index of one point in each occupied square of `cell` pixels. The others would be hidden."""
     if not len(pixels):
         return np.empty(0, np.int64)
     columns, rows = (((axis - axis.min()) / cell).astype(np.int64) for axis in pixels.T)

@@ -1,4 +1,4 @@
-"""LaTeX as outlines, and plain text with $formulas$ in it."""
+"""Typeset LaTeX as SVG, and split text into plain parts and $formulas$."""
 
 import re
 import threading
@@ -13,7 +13,7 @@ from svmviz.figure.latex_numbers import cuts
 KEPT = 600
 _SHORTEST_CUT = 40  # characters
 _EM = 100  # the size at which outlines are made
-_BEARING = 6  # the air around a formula, at that size
+_MARGIN = 6  # the margin around a formula, at that size
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +33,8 @@ class Source:
 
 
 _kept: OrderedDict[Source, Typeset] = OrderedDict()
-_keeping = threading.Lock()
-_setting = threading.Lock()  # ziamath's fonts are read through one shared file position
+_cache_lock = threading.Lock()
+_render_lock = threading.Lock()  # ziamath's fonts are read through one shared file position
 
 
 def _adapted(latex: str) -> str:
@@ -45,7 +45,7 @@ def _adapted(latex: str) -> str:
     return re.sub(r"([=<>,]|\\left\(|\\approx|\\[lg]eq?|& \\;)\s*-", r"\1 \\text{−}", latex)
 
 
-def _outlines(source: Source) -> Typeset:
+def _render(source: Source) -> Typeset:
     import ziamath
     from ziamath.zmath import denamespace, tex2mml
 
@@ -61,7 +61,7 @@ def _outlines(source: Source) -> Typeset:
         mathml = tex2mml(_adapted(latex), inline=source.inline)
         if fault := layout_fault(denamespace(ElementTree.fromstring(mathml))):
             raise InputError(f"{start} {fault}.")
-        formula = ziamath.Latex(_adapted(latex), size=_EM, inline=source.inline, margin=_BEARING)
+        formula = ziamath.Latex(_adapted(latex), size=_EM, inline=source.inline, margin=_MARGIN)
         svg, names = formula.svg(), [node.text or "" for node in formula.mathml.iter()]
     except InputError:
         raise
@@ -75,20 +75,20 @@ def _outlines(source: Source) -> Typeset:
 
 
 def known(source: Source) -> Typeset | None:
-    """Without typesetting, and without waiting for a thread that is."""
-    with _keeping:
+    """The cached result, if any. It never waits for a thread that is typesetting."""
+    with _cache_lock:
         if source in _kept:
             _kept.move_to_end(source)
         return _kept.get(source)
 
 
 def typeset(source: Source) -> Typeset:
-    """It takes tens of milliseconds, on any thread. Raises InputError for bad LaTeX."""
+    """Typeset and cache, in tens of milliseconds on any thread. Raises InputError for bad LaTeX."""
     if found := known(source):
         return found
-    with _setting:
-        found = _outlines(source)
-    with _keeping:
+    with _render_lock:
+        found = _render(source)
+    with _cache_lock:
         _kept[source] = found
         if len(_kept) > KEPT:
             _kept.popitem(last=False)
@@ -124,7 +124,7 @@ def check(latex: str) -> None:
 
 
 def check_text(text: str) -> None:
-    """The same for each formula in a paragraph."""
+    """Raise InputError, with the cause, if a formula in the text cannot be typeset."""
     for piece in pieces(text):
         if isinstance(piece, Source):
             typeset(piece)

@@ -23,7 +23,7 @@ _EMS |= dict.fromkeys(("pt", "px", "bp"), 0.1)
 
 
 def source_fault(latex: str) -> str:
-    """The limit that the LaTeX is past, as the end of a sentence, or nothing."""
+    """Which limit the LaTeX exceeds, as the end of a sentence; empty if none."""
     if len(latex) > MAX_CHARACTERS:
         return f"is longer than {MAX_CHARACTERS:,} characters"
     if found := _DEFINITION.search(latex):
@@ -46,7 +46,7 @@ def _ems(value: str) -> float:
 
 
 def layout_fault(mathml: Element) -> str:
-    """The same for the MathML that it was converted to, whose tags have no namespace."""
+    """Which limit the MathML exceeds, like `source_fault`. Its tags must have no namespace."""
     depths = list(_depths(mathml, -1))  # the whole formula is a group
     if max(depths) > MAX_DEPTH:
         return f"is nested more than {MAX_DEPTH} deep"

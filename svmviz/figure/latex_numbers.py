@@ -30,7 +30,7 @@ def number(value: Number) -> str:
 
 
 def given(value: Number) -> str:
-    """A number of the problem, which stays a decimal if it was typed as one."""
+    """An input of the problem in LaTeX: a decimal if it was typed as one, otherwise a fraction."""
     return _digits(value) if Fraction(f"{float(value):.5g}") == value else number(value)
 
 

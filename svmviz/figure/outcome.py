@@ -65,7 +65,7 @@ class Outcome:
 
     @property
     def on_plane(self) -> bool:
-        """Whether a place on the canvas is an item's own coordinates."""
+        """Whether the canvas shows the items' own two coordinates, and not a projection."""
         return self.scene.is_plane and self.flat is None
 
     @property
@@ -75,12 +75,12 @@ class Outcome:
 
     @property
     def scales_freely(self) -> bool:
-        """Only the plane needs equal scales. Elsewhere every length that matters lies along one axis."""
+        """Whether the axes may have different scales, because no distance is read diagonally."""
         return self.is_curve or (self.flat is not None and self.flat.norm > 0)
 
     @cached_property
     def places(self) -> Floats:
-        """Where each point is drawn; empty while items that only a model can place have none."""
+        """The canvas coordinates of each point; empty if they need a projection that is not there yet."""
         if self.flat is not None:
             return self.flat.places[:, :2]
         if self.on_plane:
@@ -130,7 +130,7 @@ class Outcome:
             return np.empty((0, 2), np.int64)
         return pairs[~self.scene.points.held_out[pairs].any(axis=1)]
 
-    def _spread(self, name: str, absent: Any) -> Any:
+    def _by_row(self, name: str, absent: Any) -> Any:
         ranking = self.model_type.has_pairs
         values = np.full(len(self.pairs) if ranking else len(self.scene.points), absent)
         if self.machine:
@@ -139,19 +139,19 @@ class Outcome:
 
     @cached_property
     def alpha(self) -> Floats:
-        return self._spread("alpha", np.nan)
+        return self._by_row("alpha", np.nan)
 
     @cached_property
     def slack(self) -> Floats:
-        return self._spread("slack", np.nan)
+        return self._by_row("slack", np.nan)
 
     @cached_property
     def free(self) -> Bools:
-        return self._spread("free", False)
+        return self._by_row("free", False)
 
     @cached_property
     def bound(self) -> Bools:
-        return self._spread("bound", False)
+        return self._by_row("bound", False)
 
     @cached_property
     def wrong(self) -> Bools:
@@ -163,7 +163,7 @@ class Outcome:
 
     @cached_property
     def has_slack(self) -> Bools:
-        """Those with a slack that is more than the solver's tolerance."""
+        """Whether each example's slack exceeds the solver's tolerance."""
         return self.slack > max(1e-4, 10 * self.scene.settings.tol) * self._unit
 
     @property

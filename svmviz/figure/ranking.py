@@ -1,4 +1,4 @@
-"""How good an order is, and ranking seen as the classification of differences."""
+"""Measures of a ranking, and ranking shown as the classification of pairwise differences."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Removing the support vectors, or all other points, and telling what came of it."""
+"""Remove the support vectors, or all other points, and describe how the model changed."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""How a model does on its training points and on its test points."""
+"""Metrics of a model on the training set and on the test set."""
 
 import math
 from dataclasses import dataclass

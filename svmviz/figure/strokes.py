@@ -1,4 +1,4 @@
-"""Polylines made ready for a painter."""
+"""Polyline geometry for painting: clipping, dashes and label positions."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from svmviz.figure.viewport import Viewport
 
 
 def runs_in_view(places: Floats, viewport: Viewport) -> list[Floats]:
-    """The stretches of a polyline that are in view, in pixels."""
+    """Clip a polyline to the view, and return the visible pieces in pixels."""
     pixels = viewport.to_pixels(places)
     if viewport.contains(pixels, 8.0).all():
         return [pixels] if len(pixels) > 1 else []
@@ -21,21 +21,21 @@ def segments_of(runs: list[Floats]) -> tuple[Floats, Floats]:
     return np.vstack([run[:-1] for run in runs]), np.vstack([run[1:] for run in runs])
 
 
-def _walked(run: Floats) -> Floats:
+def _arc_lengths(run: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(np.hypot(*(run[1:] - run[:-1]).T))])
 
 
-def _at(run: Floats, walked: Floats, stops: Floats) -> Floats:
-    return np.column_stack([np.interp(stops, walked, axis) for axis in run.T])
+def _interpolate(run: Floats, lengths: Floats, stops: Floats) -> Floats:
+    return np.column_stack([np.interp(stops, lengths, axis) for axis in run.T])
 
 
 def dashes_of(runs: list[Floats], pattern: Floats) -> tuple[Floats, Floats]:
     """Each dash as one straight segment. The pattern is in pixels: on, off, on, off…"""
     edges = []
     for run in runs:
-        walked = _walked(run)
-        stops = np.arange(0, walked[-1], pattern.sum())[:, None] + (np.cumsum(pattern) - pattern)
-        edges.append(_at(run, walked, stops.ravel()))
+        lengths = _arc_lengths(run)
+        stops = np.arange(0, lengths[-1], pattern.sum())[:, None] + (np.cumsum(pattern) - pattern)
+        edges.append(_interpolate(run, lengths, stops.ravel()))
     both = np.vstack(edges)
     return both[0::2], both[1::2]
 
@@ -44,9 +44,9 @@ def spots_along(runs: list[Floats], viewport: Viewport, inset: float) -> Floats:
     """Where a line's label might go, those nearest to the top of the view first."""
     found = [np.empty((0, 2))]
     for run in sorted(runs, key=len)[-4:]:
-        walked = _walked(run)
-        if walked[-1] > 4 * inset:
-            found.append(_at(run, walked, np.arange(inset / 2, walked[-1], inset / 2)))
+        lengths = _arc_lengths(run)
+        if lengths[-1] > 4 * inset:
+            found.append(_interpolate(run, lengths, np.arange(inset / 2, lengths[-1], inset / 2)))
     spots = np.vstack(found)
     spots = spots[viewport.contains(spots, -inset)]
     return spots[np.argsort(spots[:, 1], kind="stable")]

@@ -1,4 +1,4 @@
-"""Which part of the plane is in view, and on which pixels."""
+"""The mapping between data coordinates and pixels."""
 
 import math
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ class Viewport:
 
 
 def around(places: Floats, padding: float = 0.12) -> View:
-    """A view that holds the places with some air. It has room on an axis along which they do not spread."""
+    """A padded view of the points. An axis on which they are all equal still gets a positive range."""
     if not len(places):
         return (-4.0, 4.0, -3.0, 3.0)
     low, high = np.array([(axis.min(), axis.max()) for axis in places.T]).T

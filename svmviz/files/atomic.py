@@ -1,4 +1,4 @@
-"""Write a file whole or not at all, and tell whether it has changed since."""
+"""Atomic file writes, and a hash to detect later changes."""
 
 import contextlib
 import errno

@@ -20,7 +20,7 @@ from svmviz.scene.scene import Scene
 
 
 class Title(NamedTuple):
-    """What the work is an edit of."""
+    """The name of an autosaved document, and the files that it came from."""
 
     name: str = "Untitled"
     path: Path | None = None  # a scene file
@@ -100,13 +100,13 @@ class Slot:
             return time.time()
 
     def release(self) -> None:
-        """Leave the copy for a later start to find."""
+        """Unlock the slot and keep its file, for a later start to recover."""
         if self._lock:
             self._lock.close()
             self._lock = None
 
     def discard(self) -> None:
-        """The work is saved, or was dropped on purpose. The slot can be used again."""
+        """Delete the slot's files. The slot can be used again."""
         if self._lock is None:
             return
         half_written = self.path.parent.glob(f".{self.path.stem}*.tmp")

@@ -27,7 +27,7 @@ VERSION = 1
 SUFFIX = ".svmviz"
 MAX_BYTES = 500_000_000
 _LISTED = ("points", "pairs", "ghosts")  # written with an entry to a line
-_PIECE = 2000  # numbers
+_CHUNK = 2000  # numbers
 
 
 def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) -> dict[str, Any]:
@@ -48,8 +48,8 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "recipe": scene.recipe,
     }
     document = json.loads(json.dumps(head, default=_plain)) | {
-        "points": listing(entry for rows in _pieces(points.items) for entry in _entries(points.take(rows))),
-        "pairs": listing(pair for rows in _pieces(pairs) for pair in pairs[rows].tolist())
+        "points": listing(entry for rows in _chunks(points.items) for entry in _entries(points.take(rows))),
+        "pairs": listing(pair for rows in _chunks(pairs) for pair in pairs[rows].tolist())
         if len(pairs)
         else None,
         "ghosts": [
@@ -61,9 +61,9 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
     return {key: value for key, value in document.items() if value is not None}
 
 
-def _pieces(rows: Items) -> Iterator[Ints]:
-    """One call that made Python objects of all the rows would keep the window waiting."""
-    step = max(1, _PIECE // max(1, rows[:1].size))
+def _chunks(rows: Items) -> Iterator[Ints]:
+    """Row indices in small chunks. Converting all rows in one call would hold the GIL for too long."""
+    step = max(1, _CHUNK // max(1, rows[:1].size))
     return (np.arange(start, min(start + step, len(rows))) for start in range(0, len(rows), step))
 
 

@@ -1,4 +1,4 @@
-"""From the well-typed parts of a scene file to a scene, refusing parts that do not fit together."""
+"""Build a scene from a decoded scene file, and validate the rules that span several fields."""
 
 import math
 from dataclasses import asdict, replace

@@ -25,7 +25,7 @@ def titles() -> list[str]:
 
 
 def find_lesson(name: str) -> "Work[Lesson]":
-    """By its number or its file."""
+    """Read a built-in lesson by its number, or any lesson by its path."""
     from svmviz.lessons.reader import read_lesson
 
     if not re.fullmatch(r"[+-]?[0-9]{1,9}", name):

@@ -1,4 +1,4 @@
-"""Works out a lesson's expressions with the solver. Each method is a generator, so that it can give way."""
+"""Evaluate a lesson's expressions with the solver. Methods are generators, so they can be cancelled."""
 
 import ast
 import math

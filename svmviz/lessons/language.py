@@ -1,4 +1,4 @@
-"""The language of conditions, live numbers and changes. It is parsed and checked, and never run as Python."""
+"""Parser and type checker for the expressions in lessons. They are never run as Python."""
 
 import ast
 import difflib

@@ -1,4 +1,4 @@
-"""A lesson that has been read and found sound."""
+"""A parsed and validated lesson."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

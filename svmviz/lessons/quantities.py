@@ -1,4 +1,4 @@
-"""What a lesson can ask of a solved scene. NaN stands for a number that does not exist."""
+"""The quantities that a lesson's expressions can name. NaN stands for an undefined one."""
 
 import math
 from collections.abc import Callable
@@ -26,7 +26,7 @@ def model_of(outcome: Outcome) -> Fit:
 
 
 def row_of(scene: Scene, number: float) -> int:
-    """Points are numbered from 1, and keep their numbers when others go."""
+    """The row of the point with this number, which is its id + 1 and survives deletions."""
     rows = scene.points.rows([int(number) - 1] if 1 <= number <= 2**31 else [])
     if not len(rows):
         raise Unknown("A point that this step speaks of is not there.")

@@ -32,7 +32,7 @@ _ATTEMPTS = {"own_line": ("line",), "geometry": ("probe", "beta"), "place_margin
 T = TypeVar("T")
 
 
-class _Mistake(InputError):
+class _FieldError(InputError):
     def __init__(self, places: list[str], cause: str) -> None:
         super().__init__(f"{', '.join(places)}: {cause}")
         self.places, self.cause = places, cause
@@ -42,13 +42,13 @@ class _Mistake(InputError):
 def _at(place: str) -> Iterator[None]:
     try:
         yield
-    except _Mistake as mistake:
-        raise _Mistake([place, *mistake.places], mistake.cause) from None
+    except _FieldError as inner:
+        raise _FieldError([place, *inner.places], inner.cause) from None
     except (InputError, OSError) as error:
-        raise _Mistake([place], str(error)) from None
+        raise _FieldError([place], str(error)) from None
 
 
-def _shaped(value: Any, shape: type[T]) -> T:
+def _convert(value: Any, shape: type[T]) -> T:
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
@@ -62,7 +62,7 @@ def _shaped(value: Any, shape: type[T]) -> T:
     cause = re.sub("`(.*?)`", r"“\1”", cause[:200]) + "."
     path = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.rstrip("`"))
     places = [place for place in path.split(".") if place]
-    raise _Mistake(places, cause) if places else InputError(cause)
+    raise _FieldError(places, cause) if places else InputError(cause)
 
 
 def _known(field: str, given: list[str], what: str, known: Collection[str]) -> tuple[str, ...]:
@@ -97,7 +97,7 @@ class _StepReader:
         self._check_points()
         self._check_question()
         with _at("reveal"):
-            reveal = self._showing(self._reveal)
+            reveal = self._visibility(self._reveal)
             plain = replace(self._vocabulary, has_change=False)
             with _at("change"):
                 change = None if self._reveal.change is None else parse(self._reveal.change, "model", plain)
@@ -109,7 +109,7 @@ class _StepReader:
             tuple(part.select),
             _known("controls", part.controls, "control", names.CONTROLS),
             part.tool,
-            self._showing(part),
+            self._visibility(part),
             self._text("question", part.question),
             tuple(self._option(index, option) for index, option in enumerate(part.options, 1)),
             None if part.goal is None else self._expression("goal", part.goal),
@@ -121,18 +121,18 @@ class _StepReader:
     def _check_points(self) -> None:
         for name in self._part.marks:
             if not re.fullmatch("[A-Z]", name) or name in "CK":
-                raise _Mistake(["marks"], f"“{name[:20]}” must be one capital letter other than C and K.")
+                raise _FieldError(["marks"], f"“{name[:20]}” must be one capital letter other than C and K.")
         for field, numbers in (("marks", self._part.marks.values()), ("select", self._part.select)):
             for number in numbers:
                 if self._part.scene is not None and not len(self.scene.points.rows([number - 1])):
-                    raise _Mistake([field], f"the scene has no point {number}.")
+                    raise _FieldError([field], f"the scene has no point {number}.")
 
     def _check_question(self) -> None:
         part = self._part
         if part.options and part.goal is not None:
-            raise _Mistake(["goal"], "a step has options or a goal, not both.")
+            raise _FieldError(["goal"], "a step has options or a goal, not both.")
         if not part.question and (part.options or part.goal is not None or part.reveal):
-            raise _Mistake(["question"], "options, a goal and a reveal need one.")
+            raise _FieldError(["question"], "options, a goal and a reveal need one.")
 
     def _expression(self, field: str, source: str, kind: Kind = "condition") -> Expression:
         with _at(field):
@@ -155,7 +155,7 @@ class _StepReader:
             right = self._expression("if", part.condition)
             return Option(self._text("say", part.say), right, self._text("why", part.why))
 
-    def _showing(self, part: schema.ShowingPart) -> Visibility:
+    def _visibility(self, part: schema.ShowingPart) -> Visibility:
         attempt = {
             name: value for name, value in msgspec.structs.asdict(part.attempt).items() if value is not None
         }
@@ -190,10 +190,10 @@ def _document(data: bytes) -> schema.LessonPart:
         raise InputError(f"it is from a newer svmviz, and this one reads version {schema.VERSION}.")
     if version != schema.VERSION:
         raise InputError(f"it is not an svmviz lesson, which starts with svmviz_lesson = {schema.VERSION}.")
-    return _shaped(document, schema.LessonPart)
+    return _convert(document, schema.LessonPart)
 
 
-def _try_formulas(step: Step) -> Work[None]:
+def _check_formulas(step: Step) -> Work[None]:
     texts = {"text": step.start.text, "question": step.question, "hint": step.hint}
     texts |= {f"options {index}": option.text + option.why for index, option in enumerate(step.options, 1)}
     for field, text in (texts | {"reveal, text": step.reveal.text}).items():
@@ -204,18 +204,18 @@ def _try_formulas(step: Step) -> Work[None]:
 
 
 def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Work[Lesson]:
-    """Trying the formulas takes most of the time."""
+    """Parse and validate a lesson. `formulas=False` skips the slow check that its LaTeX typesets."""
     steps, scene = [], None
     with _at(path.name):
         part = _document(data)
         for index, entry in enumerate(part.step, 1):
             with _at(f"step {index}"):
-                reader = _StepReader(_shaped(entry, schema.StepPart), path.parent, scene)
+                reader = _StepReader(_convert(entry, schema.StepPart), path.parent, scene)
                 scene = reader.scene
                 steps.append(reader.step())
                 yield
                 if formulas:
-                    yield from _try_formulas(steps[-1])
+                    yield from _check_formulas(steps[-1])
     return Lesson(part.title, tuple(steps))
 
 

@@ -16,7 +16,7 @@ MAX_SCENE_BYTES = 20_000_000
 
 
 def saved_scene(name: str, folder: Path) -> Scene:
-    """A lesson may come from a stranger, so it reads nothing outside its own folder."""
+    """Load a step's scene file. Lessons are untrusted, so it must lie within the lesson's folder."""
     if "\0" in name:
         raise InputError("the name of a file cannot hold a NUL character.")
     path = Path(os.path.realpath(folder / name))

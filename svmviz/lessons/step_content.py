@@ -1,4 +1,4 @@
-"""A step as it stands on the present points: its scene, its words and its verdict."""
+"""A step evaluated on the current points: its scene, its texts and the verdict on an answer."""
 
 from dataclasses import dataclass, replace
 
@@ -42,7 +42,7 @@ def initial_scene(step: Step, present: Scene) -> Scene:
 
 
 def concealed(step: Step) -> frozenset[str]:
-    """What would give the answer away."""
+    """The layers, and perhaps "numbers", to hide until the answer is revealed."""
     later = set(step.reveal.layers or ())
     if "optimum" in later:  # it is drawn as a ghost
         later.add("ghosts")
@@ -50,38 +50,40 @@ def concealed(step: Step) -> frozenset[str]:
     return frozenset(later - set(step.start.layers or ()) | ({"numbers"} if numbers else set()))
 
 
-def step_content(step: Step, judge: Evaluator, revealed: bool) -> Work[StepContent]:
+def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Work[StepContent]:
     texts: list[Text] = [step.start.text, step.question, step.reveal.text if revealed else ()]
-    said, right, note = [], [], ""
+    filled, right, note = [], [], ""
     for text in (*texts, *(option.text for option in step.options)):
-        words, cut = yield from filled_in(text, judge)
-        said.append(words)
+        words, cut = yield from filled_in(text, evaluator)
+        filled.append(words)
         note = LEFT_OUT if cut else note
     for option in step.options if revealed else ():
-        right.append(bool((yield from judge.holds(option.right))))
+        right.append(bool((yield from evaluator.holds(option.right))))
     if right and not any(right):
         note = NONE_HOLDS
-    return StepContent(said[0], said[1], tuple(said[3:]), said[2], note, tuple(right))
+    return StepContent(filled[0], filled[1], tuple(filled[3:]), filled[2], note, tuple(right))
 
 
-def verdict(step: Step, judge: Evaluator, choice: int) -> Work[Verdict]:
-    """On the option chosen, or on the step's goal."""
+def verdict(step: Step, evaluator: Evaluator, choice: int) -> Work[Verdict]:
+    """Judge the chosen option or, if the step has a goal, whether it is reached."""
     condition = step.goal or step.options[choice].right
     try:
-        if (yield from judge.value(condition)):
+        if (yield from evaluator.value(condition)):
             return Verdict(True, "Right.")
     except Unknown as reason:
         cause = str(reason).replace("$", r"\$")
         return Verdict(False, f"This cannot be judged now. {cause}")
-    why, _ = yield from filled_in(step.hint if step.goal else step.options[choice].why or step.hint, judge)
+    why, _ = yield from filled_in(
+        step.hint if step.goal else step.options[choice].why or step.hint, evaluator
+    )
     return Verdict(False, f"{'Not yet.' if step.goal else 'No.'} {why}".strip())
 
 
-def revealed_scene(step: Step, judge: Evaluator) -> Work[Scene]:
-    """The scene after the step's change. A student who has reached the goal keeps their own way to it."""
-    scene = judge.scene
-    if step.change is None or (step.goal and (yield from judge.holds(step.goal))):
+def revealed_scene(step: Step, evaluator: Evaluator) -> Work[Scene]:
+    """The scene after the step's change, or unchanged if the student has already reached the goal."""
+    scene = evaluator.scene
+    if step.change is None or (step.goal and (yield from evaluator.holds(step.goal))):
         return scene
-    changed: Scene = yield from judge.value(step.change)
+    changed: Scene = yield from evaluator.value(step.change)
     pinning = "ghosts" in (step.reveal.layers or ()) and scene.is_plane and changed.is_plane
     return edits.pin(changed, "before", scene) if pinning else changed

@@ -1,4 +1,4 @@
-"""A lesson's sentences: plain text with $formulas$ and <<live numbers>>, each said only while it is true."""
+"""Lesson text: sentences with $formulas$ and <<live numbers>>, some shown only on a condition."""
 
 import math
 import re
@@ -70,7 +70,7 @@ def template(source: str, vocabulary: Vocabulary) -> Template:
 
 
 def sample(parts: Template) -> str:
-    """With any number in each slot, for a trial of its formulas."""
+    """The template with 1 in each placeholder, for checking its formulas."""
     return "".join(part if isinstance(part, str) else part.written(1.0) for part in parts)
 
 
@@ -79,26 +79,26 @@ def templates(text: Text) -> Iterator[Template]:
         yield from (sentence.say, sentence.otherwise)
 
 
-def _filled(parts: Template, judge: Evaluator) -> Work[str]:
+def _filled(parts: Template, evaluator: Evaluator) -> Work[str]:
     filled = ""
     for part in parts:
         if isinstance(part, str):
             filled += part
             continue
         try:
-            value = yield from judge.value(part.expression)
+            value = yield from evaluator.value(part.expression)
         except Unknown:
             value = math.nan
         filled += part.written(value)
     return filled
 
 
-def filled_in(text: Text, judge: Evaluator) -> Work[tuple[str, bool]]:
-    """The paragraph as it is true now, and whether a claim had to be left out."""
-    said, whole = [], True
+def filled_in(text: Text, evaluator: Evaluator) -> Work[tuple[str, bool]]:
+    """The paragraph with its numbers filled in, and whether a sentence was left out."""
+    sentences, whole = [], True
     for sentence in text:
-        holds = True if sentence.claim is None else (yield from judge.holds(sentence.claim))
+        holds = True if sentence.claim is None else (yield from evaluator.holds(sentence.claim))
         parts = sentence.say if holds else () if holds is None else sentence.otherwise
         whole &= bool(parts)
-        said.append((yield from _filled(parts, judge)))
-    return " ".join(filter(None, said)), not whole
+        sentences.append((yield from _filled(parts, evaluator)))
+    return " ".join(filter(None, sentences)), not whole

@@ -81,7 +81,7 @@ def add_pair(scene: Scene, better: int, worse: int) -> Scene:
 
 
 def remove_pair(scene: Scene, better: int, worse: int) -> Scene:
-    """A pair that follows from grades can only go once the grades have become pairs."""
+    """Remove a pair. If it follows from grades, all grades are first converted to explicit pairs."""
     points, pairs = scene.points, scene.pairs.ids
     if not (pairs == (better, worse)).all(axis=1).any():
         pairs = points.ids[all_pairs(scene)]
@@ -93,28 +93,30 @@ def reverse_pair(scene: Scene, better: int, worse: int) -> Scene:
     return add_pair(remove_pair(scene, better, worse), worse, better)
 
 
-def _spreads(scene: Scene, stride: int = 1) -> Floats:
+def _deviations(scene: Scene, stride: int = 1) -> Floats:
     items = scene.points.items[::stride]
     inputs = items[:, :-1] if scene.model_type.has_targets else items
     return np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 0.0)
 
 
 def scales_differ(scene: Scene) -> bool:
-    """Whether one column is so much wider than another that the narrow one is lost."""
+    """Whether one column's standard deviation is over 30 times another's."""
     if scene.points.kind != "numbers" or len(scene.points) < 8:
         return False
-    spreads = _spreads(scene, len(scene.points) // 2000 + 1)
-    spreads = spreads[spreads > 0]
-    return bool(spreads.size > 1 and spreads.max() > 30 * spreads.min())
+    deviations = _deviations(scene, len(scene.points) // 2000 + 1)
+    deviations = deviations[deviations > 0]
+    return bool(deviations.size > 1 and deviations.max() > 30 * deviations.min())
 
 
 def standardize(scene: Scene) -> Scene:
     """Each input column at mean 0 and standard deviation 1. A regression target stays as it is."""
     if scene.points.kind != "numbers" or not len(scene.points):
         raise InputError("Only points made of numbers can be standardised.")
-    spreads = _spreads(scene)
-    items, count = scene.points.items.copy(), len(spreads)
-    items[:, :count] = (items[:, :count] - items[:, :count].mean(axis=0)) / np.where(spreads, spreads, 1)
+    deviations = _deviations(scene)
+    items, count = scene.points.items.copy(), len(deviations)
+    items[:, :count] = (items[:, :count] - items[:, :count].mean(axis=0)) / np.where(
+        deviations, deviations, 1
+    )
     mark = " (standardised)"
     names = tuple(name.removesuffix(mark) + mark for name in scene.feature_names[:count])
     return replace(
@@ -128,22 +130,22 @@ def standardize(scene: Scene) -> Scene:
 
 
 def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
-    """Give way on what was not chosen just now, until the settings make sense together."""
+    """Adjust the settings that are not in `chosen` until the combination is valid."""
     own_loss = settings.model_type.losses[0]
     if "loss" not in chosen and ("task" in chosen or settings.loss not in settings.model_type.losses):
         settings = replace(settings, loss=own_loss)
     if "solver" not in chosen and not SOLVERS[settings.solver].can_solve(settings.model_type):
         settings = replace(settings, solver="smo")
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
-    offers: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
-    for offer in offers:
-        if not chosen & offer.keys() and not conflict(replace(settings, **offer)):
-            return replace(settings, **offer)
+    adjustments: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
+    for adjustment in adjustments:
+        if not chosen & adjustment.keys() and not conflict(replace(settings, **adjustment)):
+            return replace(settings, **adjustment)
     return settings
 
 
 def configure(scene: Scene, **values: Any) -> Scene:
-    """New settings. Raises InputError, naming the setting, for one that cannot be."""
+    """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
     settings = replace(scene.settings, **values)
     if (
         values.keys() & {"task", "solver", "loss"}
@@ -158,7 +160,7 @@ def configure(scene: Scene, **values: Any) -> Scene:
 
 
 def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
-    """The settings that a caller spelled out. Unlike in `configure`, no other setting gives way to them."""
+    """Apply settings from flags or keywords. Unlike `configure`, it adjusts no other setting."""
     settings, points = overridden(scene.settings, overrides), scene.points
     check(settings)
     check_kernel(settings.kernel, points.kind, points.items.shape[1] if points.kind == "numbers" else None)
@@ -170,6 +172,6 @@ def show_layer(scene: Scene, name: str, shown: bool) -> Scene:
 
 
 def pin(scene: Scene, label: str, model: Scene | None = None) -> Scene:
-    """Keep a model, by default the present one, as a ghost. The oldest ghost makes room if need be."""
+    """Pin a model, by default the current one, for comparison. Past MAX_GHOSTS the oldest is dropped."""
     ghost = Ghost(label, replace(model or scene, ghosts=(), layers={}, view=None))
     return replace(scene, ghosts=(*scene.ghosts, ghost)[-MAX_GHOSTS:])

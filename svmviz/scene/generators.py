@@ -80,11 +80,11 @@ def _unbalanced(random: Random, count: int, noise: float) -> Points:
 Maker = Callable[[Random, int, float], Points]
 
 
-def _curve(shape: Callable[[Floats], Floats], wild: bool = False) -> Maker:
+def _curve(shape: Callable[[Floats], Floats], outliers: bool = False) -> Maker:
     def make(random: Random, count: int, noise: float) -> Points:
         x = random.uniform(-3, 3, count)
         y = shape(x) + random.normal(0, noise, count)
-        if wild:
+        if outliers:
             y[np.argsort(x)[-max(1, count // 15) :]] -= 4
         return Points.of(np.column_stack([x, y]), _alternating(count))
 
@@ -119,7 +119,7 @@ GENERATORS = {
     "slope": Generator("pairs", _graded(lambda items: items @ np.array([0.9, 0.45]))),
     "peak": Generator("pairs", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
     "line": Generator("targets", _curve(lambda x: 0.6 * x + 0.3)),
-    "line with outliers": Generator("targets", _curve(lambda x: 0.6 * x + 0.3, wild=True)),
+    "line with outliers": Generator("targets", _curve(lambda x: 0.6 * x + 0.3, outliers=True)),
     "cubic": Generator("targets", _curve(lambda x: 0.2 * x**3 - x)),
     "wave": Generator("targets", _curve(lambda x: 1.5 * np.sin(1.7 * x))),
 }
@@ -155,7 +155,7 @@ OPENINGS: dict[Supervision, Recipe] = {
 
 
 def opening(task: str = Settings.task, like: Scene | None = None) -> Scene:
-    """The small example that a task starts on."""
+    """The small default example of a task."""
     scene = edits.blank(like or Scene())
     if task != scene.settings.task:
         scene = edits.configure(scene, task=task)
@@ -165,7 +165,7 @@ def opening(task: str = Settings.task, like: Scene | None = None) -> Scene:
 
 
 def switch_task(scene: Scene, task: str) -> Scene:
-    """The user's own points stay. An untouched opening example gives way to that of the new task."""
+    """Change the task. The points stay, unless they are the old task's unedited default example."""
     if task == scene.settings.task:
         return scene
     if scene.points == generate(OPENINGS[scene.model_type.supervision]) and not len(scene.pairs):

@@ -1,4 +1,4 @@
-"""Undo and redo, as scenes kept."""
+"""The undo stack, as a list of scenes."""
 
 from dataclasses import dataclass, fields
 
@@ -18,12 +18,12 @@ class _Entry:
 class History:
     def __init__(self, scene: Scene) -> None:
         self._entries = [_Entry("", scene)]
-        self._at = 0
+        self._index = 0
         self._gesture: str | None = None
 
     @property
     def scene(self) -> Scene:
-        return self._entries[self._at].scene
+        return self._entries[self._index].scene
 
     @property
     def in_gesture(self) -> bool:
@@ -31,36 +31,36 @@ class History:
 
     @property
     def undo_label(self) -> str | None:
-        return self._entries[self._at].label if self._at else None
+        return self._entries[self._index].label if self._index else None
 
     @property
     def redo_label(self) -> str | None:
-        return self._entries[self._at + 1].label if self._at + 1 < len(self._entries) else None
+        return self._entries[self._index + 1].label if self._index + 1 < len(self._entries) else None
 
     def push(self, scene: Scene, label: str, gesture: bool = False, wholesale: bool = False) -> None:
-        """The edits of one gesture, which share a label, are one step."""
+        """Add an undo step. Consecutive edits of one gesture, such as a drag, merge into one step."""
         if gesture and label == self._gesture:
-            self._entries[self._at] = _Entry(label, scene, wholesale)
+            self._entries[self._index] = _Entry(label, scene, wholesale)
             return
         self.end_gesture()
-        self._entries[self._at + 1 :] = [_Entry(label, scene, wholesale)]
-        self._forget()
-        self._at = len(self._entries) - 1
+        self._entries[self._index + 1 :] = [_Entry(label, scene, wholesale)]
+        self._trim()
+        self._index = len(self._entries) - 1
         self._gesture = label if gesture else None
 
     def end_gesture(self) -> None:
-        if self.in_gesture and self.scene == self._entries[self._at - 1].scene:
+        if self.in_gesture and self.scene == self._entries[self._index - 1].scene:
             self._entries.pop()
-            self._at -= 1
+            self._index -= 1
         self._gesture = None
 
     def travel(self, step: int) -> bool:
-        """Undo with −1, redo with +1. Tells whether that crossed a wholesale edit."""
+        """Undo with −1, redo with +1. Returns whether that step replaced all the points."""
         self.end_gesture()
-        before, self._at = self._at, min(max(self._at + step, 0), len(self._entries) - 1)
-        return before != self._at and self._entries[max(before, self._at)].wholesale
+        before, self._index = self._index, min(max(self._index + step, 0), len(self._entries) - 1)
+        return before != self._index and self._entries[max(before, self._index)].wholesale
 
-    def _forget(self) -> None:
+    def _trim(self) -> None:
         """Drop the oldest steps past the limits. Scenes share the columns that an edit left alone."""
         seen: set[int] = set()
         size = 0

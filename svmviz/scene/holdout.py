@@ -1,4 +1,4 @@
-"""Test points: holding some out, drawing fresh ones, and letting them go."""
+"""The test set: holding points out, generating new ones, and removing them."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from svmviz.scene.training import NothingToLearn, all_pairs, training_split
 
 
 def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
-    """That share of all the points becomes the test set, spread evenly over classes, grades or targets."""
+    """Make that share of the points the test set, stratified by class, grade or target."""
     if not 0 < share < 1:
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share:g}.")
     points, model_type = scene.points, scene.model_type

@@ -27,7 +27,7 @@ class Points:
 
     @classmethod
     def of(cls, items: Any, labels: Any = 0, first_id: int = 0, **columns: Any) -> "Points":
-        """Points from copies of the columns given. One value serves for a whole column."""
+        """Points from copies of the columns given. A scalar is broadcast to its whole column."""
         is_objects = isinstance(items, np.ndarray) and items.dtype == object
         items = np.array(items, dtype=object if is_objects else float, order="C")
         count = len(items)

@@ -1,4 +1,4 @@
-"""A smaller scene that stands in for a large one, in views that solve many times."""
+"""Subsample a large scene, for views that solve many times."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The document. An edit makes a new scene, so undo, autosave, lessons and ghosts are just scenes kept."""
+"""The immutable document. An edit makes a new scene; undo, autosave and lessons store scenes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -39,7 +39,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Ghost:
-    """A model kept for comparison. Its scene has no ghosts; with no points, it follows the present ones."""
+    """A pinned model, drawn faintly for comparison. With no points it is trained on the current ones."""
 
     label: str
     scene: "Scene"
@@ -64,5 +64,5 @@ class Scene:
 
     @property
     def is_plane(self) -> bool:
-        """Whether the items are their own places on the canvas. Others are placed by the model."""
+        """Whether each item is two numbers, and so can be drawn without a projection."""
         return self.points.items.ndim == 2 and self.points.items.shape[1] == 2

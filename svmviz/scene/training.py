@@ -24,7 +24,7 @@ class Split:
 
 
 def inputs(scene: Scene) -> Items:
-    """What f takes, for every point of the scene."""
+    """The input x of every point: its item, less the target column in regression."""
     items = scene.points.items
     return np.ascontiguousarray(items[:, :-1]) if scene.model_type.has_targets else items
 

@@ -1,1 +1,1 @@
-"""The inside of a model as arrays and sentences: its losses, its α, its weights and a solver's steps."""
+"""Data and captions for the diagnostic plots: losses, dual variables, weights and solver steps."""

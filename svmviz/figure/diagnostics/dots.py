@@ -1,4 +1,4 @@
-"""A dot for each point or, in ranking, each pair, which knows what it stands for on the canvas."""
+"""Scatter plot data with a dot for each point or pair, linked to the canvas by ids."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ class Dots:
 
 
 def sample(indices: Ints, most: int = MOST_DRAWN) -> Ints:
-    """The same ones for the same count, so that a picture does not flicker."""
+    """At most `most` of the indices. The seed is fixed, so that a plot does not flicker."""
     if len(indices) <= most:
         return indices
     return indices[np.sort(np.random.default_rng(0).choice(len(indices), most, replace=False))]
@@ -47,7 +47,7 @@ def example_rows(outcome: Outcome) -> Ints:
 
 
 def model_of(outcome: Outcome) -> Fit:
-    """Raises InputError, with the reason, if there is none."""
+    """The outcome's kernel machine. Raises InputError, with the reason, if there is none."""
     if outcome.model is None:
         raise InputError(explanation(outcome) or "There is no model to show yet.")
     if outcome.machine is None:

@@ -15,7 +15,7 @@ from svmviz.figure.outcome import Outcome
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """The terms of w, head to tail from the origin, in their first two coordinates at most."""
+    """w = Σ αᵢyᵢxᵢ drawn as vectors head to tail from the origin, in the first two coordinates."""
 
     examples: Ints  # those with α > 0, in the order of the chain
     joints: Floats  # one more than there are examples
@@ -39,7 +39,7 @@ def signed_alpha(fit: Fit) -> Floats:
 
 
 def _chain(fit: Fit, signed: Floats) -> Chain:
-    """The two signs take turns, in step with their sums, so that the chain stays near its tip."""
+    """Order the terms so that the two signs alternate, which keeps the partial sums small."""
     used = np.flatnonzero(signed)
     ups, downs = np.cumsum(np.maximum(signed[used], 0)), np.cumsum(np.maximum(-signed[used], 0))
     used = used[np.argsort(np.where(signed[used] > 0, ups, downs) - np.abs(signed[used]) / 2, kind="stable")]

@@ -1,4 +1,4 @@
-"""Every example on the curve of its loss, beside the other losses."""
+"""The loss plot: the curve of each loss function, with a dot for each example."""
 
 import math
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
 
 
 def span(settings: Settings, along: Floats) -> tuple[float, float]:
-    """A range that holds these places and the bends of the curves."""
+    """A range of the horizontal axis that includes these values and the kinks of the losses."""
     if settings.model_type.has_targets:
         reach = 1.1 * max(float(np.abs(along).max(initial=0)), 2 * settings.epsilon) or 1.0
         return -reach, reach

@@ -1,4 +1,4 @@
-"""What to say of a moment in a solver's run."""
+"""Captions for the steps of a solver."""
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
@@ -14,12 +14,12 @@ from svmviz.scene.scene import Scene
 
 
 def example_name(rows: Ints) -> str:
-    """From its row in the scene, or the rows of (better, worse)."""
+    """Such as "point 3", from its row in the scene or the rows of (better, worse)."""
     return f"point {rows[0] + 1}" if len(rows) == 1 else f"item {rows[0] + 1} over item {rows[1] + 1}"
 
 
 def headline(fit: Fit, step: Step | None, rows: Ints) -> str:
-    """`rows` are those of the examples that the step worked on."""
+    """The title of a step. `rows` are those of the examples that it updated."""
     if step is None:
         return "The start" if fit.status == "running" else "The end"
     if isinstance(step, PairStep):
@@ -39,7 +39,7 @@ def headline(fit: Fit, step: Step | None, rows: Ints) -> str:
     )
 
 
-def _opening(fit: Fit) -> str:
+def _start_caption(fit: Fit) -> str:
     if is_least_squares(fit.settings):
         return "w is 0, so f is the mean of the targets. The square loss has an exact method of its own."
     if not fit.has_support:
@@ -51,7 +51,7 @@ def _opening(fit: Fit) -> str:
     return f"Every α is 0, so w is 0. Each step moves {moved}."
 
 
-def _ending(fit: Fit) -> str:
+def _end_caption(fit: Fit) -> str:
     if fit.status == "optimal":
         return f"The duality gap has closed: this is the optimum, after {count(fit.iterations, 'step')}."
     return fit.note
@@ -59,11 +59,11 @@ def _ending(fit: Fit) -> str:
 
 def step_caption(scene: Scene, fit: Fit, step: Step | None) -> str:
     if step is None:
-        return _opening(fit) if fit.status == "running" else _ending(fit)
-    said = step.sentence
+        return _start_caption(fit) if fit.status == "running" else _end_caption(fit)
+    sentence = step.sentence
     if isinstance(step, ExactStep) and step.features:
-        said = step.about(weight_names(scene, fit))
-    return said if fit.status == "running" else f"{said}\n{_ending(fit)}"
+        sentence = step.about(weight_names(scene, fit))
+    return sentence if fit.status == "running" else f"{sentence}\n{_end_caption(fit)}"
 
 
 def convergence_caption(fit: Fit) -> str:

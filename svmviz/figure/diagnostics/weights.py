@@ -26,8 +26,8 @@ class WeightPicture:
     caption: str
 
 
-def _mapped(fit: Fit, polynomial: PolynomialMap) -> Generator[None, None, Floats]:
-    """w = Σ c φ(item), for a solver that does not hold it."""
+def _polynomial_weights(fit: Fit, polynomial: PolynomialMap) -> Generator[None, None, Floats]:
+    """Compute w = Σ cᵢ φ(xᵢ) in the polynomial feature space, unless the solver already has it."""
     if fit.explicit is not None and len(fit.explicit) == len(polynomial):
         return np.array(list(fit.explicit.values()))
     assert fit.coefficients is not None
@@ -77,7 +77,7 @@ def weight_picture(outcome: Outcome) -> Generator[None, None, WeightPicture]:
     names = weight_names(outcome.scene, fit)
     if fit.w is not None:
         return WeightPicture(names, fit.w, _caption(fit, fit.w))
-    values = yield from _mapped(fit, _polynomial(fit))
+    values = yield from _polynomial_weights(fit, _polynomial(fit))
     if isinstance(fit.kernel, Poly) and fit.kernel.coef0:  # b does the constant's work, so its weight is 0
         names, values = names[:-1], values[:-1]
     return WeightPicture(names, values, _caption(fit, values))

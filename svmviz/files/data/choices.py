@@ -1,4 +1,4 @@
-"""What a user may say about a data file, and the question asked when the file alone does not settle it."""
+"""The options for reading a data file, and the error that asks for one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Choices:
 
 
 class Ambiguous(InputError):
-    """Setting `field` of the choices to one of `options` settles it. `cause` is the message with no flag."""
+    """The file can be read in several ways. Setting `field` of the choices to one of `options` decides."""
 
     def __init__(self, cause: str, field: str, options: Sequence[str]) -> None:
         self.cause, self.field, self.options = f"{cause}.", field, tuple(options)

@@ -1,4 +1,4 @@
-"""From rows of text to typed columns, a block at a time, so that the text is never all in cells at once."""
+"""Convert rows of text to typed columns, a block of rows at a time to limit memory."""
 
 import re
 import unicodedata
@@ -21,8 +21,8 @@ _NOT_THOUSANDS = re.compile(r"\.(?!\d{3}(?![\deE]))|(?<!\d)0?\.|\d{4}\.")
 _MARKS = {"point": ".", "comma": ","}
 
 
-class _Builder:
-    """One column. Numbers like 1,234 wait until the whole file has shown its decimal mark."""
+class _ColumnBuilder:
+    """Builds one column. Numbers like 1,234 are resolved once the file's decimal mark is known."""
 
     def __init__(self, declared: Set[str] = frozenset()) -> None:
         self.declared = declared
@@ -62,7 +62,7 @@ class _Builder:
         if "." in joined and (mark in self.marks or _NOT_THOUSANDS.search(joined)):
             self.marks.add(mark)
         elif "." in joined:
-            self._doubt(mark, ["." in text for text in texts])
+            self._mark_ambiguous(mark, ["." in text for text in texts])
         return True
 
     def _add_any(self, cells: Sequence[str]) -> None:
@@ -76,9 +76,11 @@ class _Builder:
         self.marks |= {cell.mark for cell in kinds if cell.mark and not cell.doubtful}
         self.had_units |= any(cell.unit for cell in kinds)
         for mark in {cell.mark for cell in kinds if cell.doubtful}:
-            self._doubt(mark, np.array([cell.doubtful and cell.mark == mark for cell in kinds])[places])
+            self._mark_ambiguous(
+                mark, np.array([cell.doubtful and cell.mark == mark for cell in kinds])[places]
+            )
 
-    def _doubt(self, mark: str, chosen: Sequence[bool]) -> None:
+    def _mark_ambiguous(self, mark: str, chosen: Sequence[bool]) -> None:
         self.doubtful.setdefault(mark, []).append(self.count + np.flatnonzero(chosen))
 
     def column(self, name: str, role: Role, named: bool) -> Column:
@@ -115,7 +117,7 @@ class TableBuilder:
         check_shape(name, 0, len(names))
         self._name, self._names, self._unit = name, names, unit
         self._roles: Sequence[Role] = roles or [""] * len(names)
-        self._builders = [_Builder(words) for words in declared or [frozenset()] * len(names)]
+        self._builders = [_ColumnBuilder(words) for words in declared or [frozenset()] * len(names)]
         self._block_rows = max(32, _BLOCK_CELLS // len(names))
         self._rows: list[Sequence[str]] = []
         self._lines: list[int] = []
@@ -137,7 +139,7 @@ class TableBuilder:
         self._rows = []
 
     def source(self, notes: Sequence[str], decimal: str | None, semicolons: bool = False) -> Source:
-        """Semicolons hint at a country where 1.234 is over a thousand, so there it needs evidence too."""
+        """The finished table. With semicolons as separators, 1.234 is as ambiguous as 1,234."""
         self._flush()
         if not len(self):
             raise InputError(f"{self._name} has no rows of data.")
@@ -148,15 +150,15 @@ class TableBuilder:
             )
         ]
         numeric = [pair for pair in zip(self._builders, columns, strict=True) if pair[1].is_numeric]
-        notes = [*notes, *self._settle_marks(numeric, decimal, semicolons)]
+        notes = [*notes, *self._resolve_decimal_marks(numeric, decimal, semicolons)]
         if with_units := [column.name for builder, column in numeric if builder.had_units]:
             notes.append(f"Read the numbers in {listed(with_units)} without their currency or percent signs.")
         while columns and columns[-1].is_empty and not columns[-1].named:
             columns.pop()
         return Source(self._name, tuple(columns), np.array(self._lines), tuple(notes), self._unit)
 
-    def _settle_marks(
-        self, numeric: list[tuple[_Builder, Column]], decimal: str | None, semicolons: bool
+    def _resolve_decimal_marks(
+        self, numeric: list[tuple[_ColumnBuilder, Column]], decimal: str | None, semicolons: bool
     ) -> list[str]:
         """A column's own numbers decide what 1,234 means; failing that, those of the other columns."""
         shown = set().union(*(builder.marks for builder, _ in numeric))
@@ -199,7 +201,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def text_column(name: str, texts: Sequence[str], role: Role) -> Column:
     """A column from labels that a format hands over as text."""
-    builder = _Builder()
+    builder = _ColumnBuilder()
     for start in range(0, len(texts), _BLOCK_CELLS):
         builder.add(texts[start : start + _BLOCK_CELLS])
     return builder.column(name, role, named=True)

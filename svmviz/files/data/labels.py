@@ -33,7 +33,7 @@ class Classes:
 
 
 def _folded(name: str) -> str:
-    """Alike for spellings that differ in spaces, case, Unicode form or a final stop."""
+    """A key that is equal for spellings that differ in spaces, case, Unicode form or a final stop."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".。")
 
 

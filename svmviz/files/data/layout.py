@@ -83,10 +83,10 @@ class _Head:
         ]
         self.numeric = [p for p in self.numeric if len({c[p].word for c in full if c[p].is_word}) <= 4]
         self.textual = [p for p in self.places if p not in self.numeric and any(c[p].word for c in self.body)]
-        fills = sorted(self.fill(index) for index in range(len(rows) // 2, len(rows)))
-        self.usual_fill = fills[len(fills) // 2]
+        fills = sorted(self.filled_cells(index) for index in range(len(rows) // 2, len(rows)))
+        self.usual_filled = fills[len(fills) // 2]
 
-    def fill(self, index: int) -> int:
+    def filled_cells(self, index: int) -> int:
         return sum(bool(cell.word) or cell.is_number for cell in self.cells[index].values())
 
     def numbers(self, index: int) -> int:
@@ -95,23 +95,23 @@ class _Head:
     def words(self, index: int) -> int:
         return sum(self.cells[index][place].is_word for place in self.numeric)
 
-    def first_sure_row(self) -> int:
-        sure = (
+    def first_data_row(self) -> int:
+        first_data = (
             index
             for index in range(len(self.rows))
-            if self.fill(index) >= self.usual_fill
+            if self.filled_cells(index) >= self.usual_filled
             and self.numbers(index) > 2 * self.words(index) - (not self.numeric)
         )
-        return next(sure, len(self.rows) // 2)
+        return next(first_data, len(self.rows) // 2)
 
-    def merit(self, index: int) -> tuple[int, int]:
-        """Of several rows of words above the data, the header has the most names and is the lowest."""
+    def header_score(self, index: int) -> tuple[int, int]:
+        """Sort key for header candidates: the row with the most names wins, then the lowest."""
         names = {cell.strip() for cell in self.rows[index][1]} - {""}
         units = sum(bool(_UNIT.fullmatch(name)) for name in names)
         return (min(len(names), self.width) if units < len(names) / 2 + 0.5 else 0), index
 
-    def is_header_in_disguise(self, index: int) -> bool:
-        """A row that could be data: pandas numbers its columns, and a table of text has only words."""
+    def is_data_like_header(self, index: int) -> bool:
+        """Whether a row that looks like data is a header, such as pandas' 0, 1, 2 or words above words."""
         row, below = self.cells[index], self.cells[index + 1 :]
         odd = [
             p
@@ -139,24 +139,31 @@ def find_layout(rows: list[Row], header: str | None, commented: Mapping[int, lis
     head = _Head(rows)
     if header != "no" and (orange := _orange(rows, head.width)):
         return orange
-    sure = head.first_sure_row()
-    wordy = [index for index in range(sure) if head.words(index) > head.numbers(index) or not head.numeric]
+    first_data = head.first_data_row()
+    wordy = [
+        index for index in range(first_data) if head.words(index) > head.numbers(index) or not head.numeric
+    ]
     # A header with numbers among its names has a word over some column of numbers, and no gaps.
     wide = [
         index
-        for index in range(sure)
-        if head.fill(index) >= max(min(2, head.usual_fill), head.usual_fill * 0.6)
+        for index in range(first_data)
+        if head.filled_cells(index) >= max(min(2, head.usual_filled), head.usual_filled * 0.6)
         and head.numeric
         and (index in wordy or any(names_label(cell.word) for cell in head.cells[index].values()))
     ]
-    if not wide and sure and head.fill(sure - 1) > 2 and names_label(rows[sure - 1][1][-1]):
-        wide = [sure - 1]  # too short for its rows, which is for the caller to refuse
+    if (
+        not wide
+        and first_data
+        and head.filled_cells(first_data - 1) > 2
+        and names_label(rows[first_data - 1][1][-1])
+    ):
+        wide = [first_data - 1]  # too short for its rows, which is for the caller to refuse
     chosen = None
     if header != "no" and wide:
-        chosen = max(wide, key=head.merit)
-    elif header == "yes" or (header is None and head.is_header_in_disguise(sure)):
-        chosen = sure
-    titles = [index for index in range(sure) if index in wordy or not head.numbers(index)]
+        chosen = max(wide, key=head.header_score)
+    elif header == "yes" or (header is None and head.is_data_like_header(first_data)):
+        chosen = first_data
+    titles = [index for index in range(first_data) if index in wordy or not head.numbers(index)]
     start = max([-1, *titles, *([] if chosen is None else [chosen])]) + 1
     skipped = [rows[index][0] for index in range(start) if index != chosen]
     if chosen is not None:

@@ -38,12 +38,12 @@ def names_query(name: str) -> bool:
 
 
 def names_bookkeeping(name: str) -> bool:
-    """When or in which batch a row was taken, or a remark on it."""
+    """Whether the name is that of a date, a batch or a comment, and not of a measurement."""
     return _is(r"year|date|(set|fold|split|batch) ?\d*|notes?|comments?|remarks?", name)
 
 
 def names_sex(name: str) -> bool:
-    """It has two classes, but beside another such column it is seldom what is to be predicted."""
+    """Whether the column holds a sex, which is seldom the label if another column holds classes."""
     return _is("sex|gender", name)
 
 

@@ -123,10 +123,10 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
         raise Ambiguous(f"No column of {source.name} looks like a label", "label", _names(usable))
     first, last = varying[0], varying[-1]
     if last in classes:
-        rivals = [
+        alternatives = [
             c for c in classes if value_count(c) < value_count(last) and (c is first or not c.is_numeric)
         ]
-        if not (last.is_numeric and rivals) and not (names.names_sex(last.name) and len(classes) > 1):
+        if not (last.is_numeric and alternatives) and not (names.names_sex(last.name) and len(classes) > 1):
             return last, f"it is the {'last' if len(classes) > 1 else 'only'} column that holds classes"
     elif first in classes and (len(classes) == 1 or value_count(first) == 2 or not first.is_numeric):
         return first, "it holds classes and the last column does not"
@@ -187,7 +187,7 @@ def _why_left_out(source: Source, column: Column, task: str) -> str | None:
 
 
 def _string_column(source: Source, texts: list[Column]) -> Column:
-    """With no numbers to learn from, the items are the strings of the column with by far the longest."""
+    """The column to use as string items in a table with no numbers: the one with by far the longest."""
     if not texts:
         raise InputError(f"{source.name} has no column of numbers or strings besides the label.")
     lengths = {column: np.mean([len(word) for word in column.words[1:1000]]) for column in texts}
@@ -203,7 +203,7 @@ def _string_column(source: Source, texts: list[Column]) -> Column:
 
 
 def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
-    """Nobody writes a measurement as 0101, or with more digits than floating point keeps."""
+    """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
     unlike_numbers = (re.search(r"^(0\d{3}|\d{18})", block, re.MULTILINE) for block in column.digits)
     return (
         bool(column.digits) and not MODEL_TYPES[task].has_targets and (choices.strings or any(unlike_numbers))

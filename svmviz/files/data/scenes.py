@@ -65,7 +65,7 @@ def _two_classes(
     return rows, (codes == positive).astype(np.int64), (minus, plus), notes
 
 
-def _fits(kernel: str, kind: Kind) -> bool:
+def _kernel_accepts(kernel: str, kind: Kind) -> bool:
     try:
         build.check_kernel(kernel, kind)
     except InputError:
@@ -73,8 +73,8 @@ def _fits(kernel: str, kind: Kind) -> bool:
     return True
 
 
-def _fitted(settings: Settings, task: str, kind: Kind) -> tuple[Settings, list[str]]:
-    """Settings made for another task or kind of item give way. Mistakes stay, to be named by the solver."""
+def _adapted_settings(settings: Settings, task: str, kind: Kind) -> tuple[Settings, list[str]]:
+    """Adapt settings that were meant for another task or kind of item. Invalid ones are left as they are."""
     notes = []
     model_type = MODEL_TYPES[task]
     if task != settings.task:
@@ -92,7 +92,9 @@ def _fitted(settings: Settings, task: str, kind: Kind) -> tuple[Settings, list[s
         ):
             notes.append(f"The square loss was for regression, so the loss is {plain.loss}.")
             settings = plain
-    if not _fits(settings.kernel, kind) and any(_fits(settings.kernel, other) for other in get_args(Kind)):
+    if not _kernel_accepts(settings.kernel, kind) and any(
+        _kernel_accepts(settings.kernel, other) for other in get_args(Kind)
+    ):
         kernel = next(iter(build.choices(kind)))
         named = settings.kernel != Settings().kernel
         cause = f"The kernel {short(settings.kernel)} does not compare" if named else "The items are"
@@ -103,7 +105,7 @@ def _fitted(settings: Settings, task: str, kind: Kind) -> tuple[Settings, list[s
 
 def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scene, list[str]]:
     """The scene and the notes. The task is that of the choices or the file, not that of the settings."""
-    strings = _fits(settings.kernel, "strings") and not _fits(settings.kernel, "numbers")
+    strings = _kernel_accepts(settings.kernel, "strings") and not _kernel_accepts(settings.kernel, "numbers")
     selection = select(source, replace(choices, strings=strings))
     rows, notes, scene = selection.rows, selection.notes, Scene()
     columns: dict[str, Any] = {}
@@ -126,7 +128,7 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
             columns["queries"] = (query.numbers if is_id else classes_of(query).codes)[rows]
     if source.weights is not None:
         columns["weights"] = source.weights[rows]
-    settings, changes = _fitted(settings, selection.task, kind)
+    settings, changes = _adapted_settings(settings, selection.task, kind)
     points = Points.of(items, held_out=selection.held_out(rows), **columns)
     scene = replace(
         scene, points=points, settings=settings, feature_names=tuple(names) if kind == "numbers" else ()

@@ -1,4 +1,4 @@
-"""The rows and columns that the choices leave, with a note on all that they do not."""
+"""Select the rows and columns to use, with a note on each that is left out."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -55,8 +55,8 @@ class Selection:
         return items, names, []
 
 
-def _faults(source: Source, columns: list[Column], kept: Bools) -> list[str]:
-    """Takes out of `kept` the rows that lack a finite number in these columns, and says why."""
+def _skip_non_finite(source: Source, columns: list[Column], kept: Bools) -> list[str]:
+    """Clear `kept` for rows that lack a finite number in these columns, and return notes on them."""
     found: dict[str, tuple[Bools, list[str]]] = {}
     example = next((column.texts()[column.codes != 0][0] for column in columns if column.word_count), "")
     for column in columns:
@@ -91,7 +91,7 @@ def select(source: Source, choices: Choices) -> Selection:
     classes = classes_of(label) if MODEL_TYPES[task].has_classes else None
     kept = np.ones(len(source), bool)
     numeric = [column for column in features if column.is_numeric]
-    skips = _faults(source, numeric if classes else [*numeric, label], kept)
+    skips = _skip_non_finite(source, numeric if classes else [*numeric, label], kept)
     needed = {column: column.texts() == "" for column in features if not column.is_numeric}
     if classes:
         needed[label] = classes.codes < 0

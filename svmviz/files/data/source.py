@@ -62,7 +62,7 @@ class Column:
         return texts
 
     def spelt(self) -> "Column":
-        """The digits as words, with their leading zeros and at any length."""
+        """This column of digits as text, with leading zeros and at any length."""
         words = {"": 0}
         codes = [words.setdefault(cell, len(words)) for block in self.digits for cell in block.split("\n")]
         return Column(self.name, np.full(len(codes), np.nan), np.array(codes, np.int32), tuple(words))
@@ -105,5 +105,5 @@ def number_text(value: float) -> str:
 
 
 def part(progress: Progress, start: float, end: float) -> Progress:
-    """The progress of one stage, as a stretch of the whole."""
+    """A progress callback for one stage, which maps 0 to 1 onto `start` to `end`."""
     return lambda done: progress(start + (end - start) * min(done, 1.0))

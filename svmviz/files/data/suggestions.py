@@ -1,4 +1,4 @@
-"""What a dialog needs in order to offer the choices."""
+"""A preview of how a file would be read, for the import dialog."""
 
 from dataclasses import dataclass, replace
 
@@ -39,7 +39,7 @@ class Preview:
         return several or self.scales_differ or self.encoding_guessed or self.question is not None
 
 
-def _settled(source: Source, choices: Choices) -> tuple[Selection, Ambiguous | None]:
+def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, Ambiguous | None]:
     try:
         return select(source, choices), None
     except Ambiguous as question:
@@ -49,11 +49,11 @@ def _settled(source: Source, choices: Choices) -> tuple[Selection, Ambiguous | N
         answered = (
             replace(choices, label=first) if question.field == "label" else replace(choices, features=[first])
         )
-        return _settled(source, answered)[0], question
+        return _select_with_defaults(source, answered)[0], question
 
 
 def preview(source: Source, choices: Choices | None = None) -> Preview:
-    selection, question = _settled(source, choices or Choices())
+    selection, question = _select_with_defaults(source, choices or Choices())
     label, classes, rows = selection.label, selection.classes, selection.rows
     counts = np.bincount(classes.codes[rows]).tolist() if classes else []
     return Preview(

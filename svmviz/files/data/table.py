@@ -53,7 +53,7 @@ def _names(layout: Layout, data: list[Row], name: str, unit: str) -> list[str]:
 
 
 def _roles(layout: Layout, names: list[str]) -> list[Role]:
-    """The program's own CSV export has α, ξ and f before the label. As features they would give it away."""
+    """The columns' roles. α, ξ and f in svmviz's own CSV export would leak the label, so are no features."""
     roles = layout.roles[: len(names)]
     roles.extend("" for _ in names[len(roles) :])
     end = len(names) - 1 - (names[-2] == "qid")
@@ -66,7 +66,7 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
 
 
 def _with_marks(source: Source) -> Source:
-    """Weights and test points, where columns have the export's names and fitting values."""
+    """Read sample weights and test points from the columns that the CSV export writes for them."""
     columns, notes = list(source.columns), list(source.notes)
     for place, column in enumerate(source.columns):
         values = column.numbers
@@ -88,7 +88,7 @@ def _is_summary(cells: list[str], above: list[Row]) -> bool:
 
 
 def _without_summaries(rows: Iterable[Row], head: list[Row], found: list[int]) -> Iterator[Row]:
-    """Totals and means stand in the last few rows, under a word that no other row has."""
+    """Drop rows of totals or means at the end of the table, and add their numbers to `found`."""
     waiting: list[Row] = []
     for row in rows:
         waiting.append(row)

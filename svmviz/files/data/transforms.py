@@ -10,7 +10,7 @@ WIDE_SCALES = 10  # the ratio of standard deviations from which standardising is
 
 
 def _unit_sized(values: Floats, axis: int | None) -> tuple[Floats, Floats]:
-    """Divided exactly, by a power of two, so that no square overflows."""
+    """The values divided by a power of two, and that divisor. It is exact, and no square overflows."""
     size = np.ldexp(1.0, np.frexp(np.abs(values).max(axis=axis))[1] - 1)
     return values / size, size
 

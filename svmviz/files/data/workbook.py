@@ -77,7 +77,7 @@ def _check_size(members: dict[str, bytes], name: str, progress: Progress) -> Non
 
 
 def _repacked(members: dict[str, bytes]) -> io.BytesIO:
-    """Just what was measured, in case another unzipper would find more in the file."""
+    """A new ZIP of the members that were checked, so that Calamine cannot find others in the file."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path, content in members.items():
@@ -109,7 +109,7 @@ def _rows(sheet: Any, name: str, progress: Progress) -> Iterator[Row]:
                 yield number, cells
 
 
-def _likeness(sheet: Any, name: str) -> int:
+def _table_score(sheet: Any, name: str) -> int:
     """2 for a table with numbers, 1 for any other table, 0 for less; −1 if it is empty."""
     rows = [
         [cell for cell in cells[:100] if cell] for _, cells in islice(_rows(sheet, name, lambda _: None), 60)
@@ -141,9 +141,9 @@ def _chosen_sheet(book: Any, name: str, wanted: str | int | None, progress: Prog
     best: list[Any] = []
     most = 0
     for sheet in map(opened, visible):
-        if (likeness := _likeness(sheet, name)) > most:
-            best, most = [], likeness
-        if likeness == most:
+        if (score := _table_score(sheet, name)) > most:
+            best, most = [], score
+        if score == most:
             best.append(sheet)
     if not best:
         raise InputError(f"{name} has no rows of data.")

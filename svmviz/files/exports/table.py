@@ -38,7 +38,7 @@ def _item_columns(scene: Scene) -> list[Column]:
 
 
 def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
-    """A test point is no part of the problem, so its α and ξ are 0. An item in ranking sums its pairs'."""
+    """α, ξ and f of each point. Test points have α = ξ = 0; in ranking an item sums those of its pairs."""
     rows, pairs = training_split(scene).rows, fit.examples.pairs
 
     def by_point(values: Floats) -> list[float]:

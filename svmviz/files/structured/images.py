@@ -37,7 +37,7 @@ def _eight_bit(picture: "Picture") -> "Picture":
 
 
 def _read(file: Path, name: str) -> tuple[Image, bool]:
-    """The image upright, on white and small, and whether it had to be reduced."""
+    """The image upright, on white and at most MAX_SIDE wide and high, and whether it was reduced."""
     from PIL import Image as pillow
     from PIL import ImageOps
 

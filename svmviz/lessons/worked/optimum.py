@@ -32,7 +32,7 @@ def all_as_typed(values: NDArray[Any]) -> Numbers:
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    """The present points of a problem, with α and b."""
+    """A candidate solution (α, b) over the points of weight above 0, with its KKT conditions."""
 
     y: Numbers
     gram: Numbers
@@ -82,7 +82,7 @@ class Optimum:
 
     @property
     def b_limits(self) -> tuple[Number, Number] | None:
-        """With no free support vector each point limits b on one side only: the tightest of each side."""
+        """The interval of optimal b, if no support vector is free."""
         limits, from_below = self.y - self.gram @ (self.alpha * self.y), (self.alpha == 0) == (self.y > 0)
         if self.has_free or from_below.all() or not from_below.any():
             return None
@@ -90,7 +90,7 @@ class Optimum:
 
 
 def _eliminate(system: Numbers, guesses: Numbers) -> Numbers:
-    """Gauss–Jordan on [A c]. An unknown that the equations leave open takes its guess."""
+    """Gauss–Jordan elimination on the augmented matrix. A free variable takes its value from `guesses`."""
     pivots: list[int] = []
     for column in range(len(guesses)):
         row = len(pivots)
@@ -107,18 +107,20 @@ def _eliminate(system: Numbers, guesses: Numbers) -> Numbers:
     return values
 
 
-def _on_active_set(rough: Optimum, nearness: float, denominator: int) -> Optimum:
-    """Put each free point on its margin, taking an α within `nearness` of a bound to be at it."""
-    y, near = rough.y, nearness * rough.alpha.max()
-    bound = rough.alpha >= rough.upper - near
-    free = np.flatnonzero(~bound & (rough.alpha > near))
-    alpha = np.where(bound, rough.upper, 0)
-    rows = np.column_stack([np.ones(len(free), object), rough.gram[np.ix_(free, free)] * y[free]])
-    sides = np.append(y[free] - rough.gram[free] @ (alpha * y), -(alpha @ y))
+def _on_active_set(approximate: Optimum, nearness: float, denominator: int) -> Optimum:
+    """Solve the KKT equations exactly, taking an α within `nearness` of a bound to be at it."""
+    y, near = approximate.y, nearness * approximate.alpha.max()
+    bound = approximate.alpha >= approximate.upper - near
+    free = np.flatnonzero(~bound & (approximate.alpha > near))
+    alpha = np.where(bound, approximate.upper, 0)
+    rows = np.column_stack([np.ones(len(free), object), approximate.gram[np.ix_(free, free)] * y[free]])
+    sides = np.append(y[free] - approximate.gram[free] @ (alpha * y), -(alpha @ y))
     system = np.column_stack([np.vstack([rows, np.append(0, y[free])]), sides])
-    guesses = [Fraction(value).limit_denominator(denominator) for value in (rough.b, *rough.alpha[free])]
+    guesses = [
+        Fraction(value).limit_denominator(denominator) for value in (approximate.b, *approximate.alpha[free])
+    ]
     b, *alpha[free] = _eliminate(system, np.array(guesses, object))
-    found = replace(rough, alpha=alpha, b=b)
+    found = replace(approximate, alpha=alpha, b=b)
     limits = found.b_limits
     return replace(found, b=(limits[0] + limits[1]) / 2) if limits else found
 
@@ -130,19 +132,21 @@ def has_exact_form(fit: Fit) -> bool:
 
 
 def optimum_of(fit: Fit) -> Optimum:
-    """In fractions if every condition then holds exactly, and else the solver's own decimals."""
+    """The optimum in fractions if they meet the KKT conditions exactly, otherwise in the solver's floats."""
     examples, kernel = fit.examples, fit.kernel
     present = examples.weights > 0
     items, y = examples.items[present], examples.targets[present].astype(int).astype(object)
     tolerance = max(10 * fit.settings.tol, 1e-9)
-    rough = Optimum(y, kernel.matrix(items, items), fit.upper[present], fit.alpha[present], fit.b, tolerance)
+    approximate = Optimum(
+        y, kernel.matrix(items, items), fit.upper[present], fit.alpha[present], fit.b, tolerance
+    )
     if not has_exact_form(fit):
-        return rough
+        return approximate
     gram = all_as_typed(items) @ all_as_typed(items).T
     if isinstance(kernel, Poly):
         gram = (as_typed(kernel.gamma) * gram + as_typed(kernel.coef0)) ** kernel.degree
     upper = as_typed(fit.settings.C) * all_as_typed(examples.weights[present])
-    typed = replace(rough, gram=gram, upper=upper, tolerance=0)
+    typed = replace(approximate, gram=gram, upper=upper, tolerance=0)
     # Where α is not unique, the simplest guess that works gives the simplest fractions.
     tries = ((nearness, denominator) for nearness in (1e-12, 1e-5) for denominator in (1, 4, 20, 1000, 10**9))
-    return next((found for pair in tries if (found := _on_active_set(typed, *pair)).proved), rough)
+    return next((found for pair in tries if (found := _on_active_set(typed, *pair)).proved), approximate)

@@ -60,7 +60,7 @@ class Worked:
         """A fragment for a document that uses amsmath."""
         parts = []
         for section in self.sections:
-            formulas = (part for line in section.lines for part in page_lines(line.latex + _aside(line)))
+            formulas = (part for line in section.lines for part in page_lines(line.latex + _annotation(line)))
             rows = " \\\\\n".join(f"& {formula}" for formula in formulas)
             parts.append(
                 f"\\paragraph{{{section.title}}}\n{section.text}\n\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"
@@ -68,7 +68,7 @@ class Worked:
         return "\n".join([r"\begingroup\allowdisplaybreaks", *parts, "\\endgroup\n"])
 
 
-def _aside(line: Line) -> str:
+def _annotation(line: Line) -> str:
     words = ", ".join(filter(None, [line.remark, {True: "holds", False: "fails", None: ""}[line.holds]]))
     return rf" \quad \text{{({words})}}" if words else ""
 
@@ -105,22 +105,23 @@ def _matrix_lines(products: Numbers) -> list[str]:
     ]
 
 
-def _vector_lines(symbol: str, values: Numbers, marks: list[str]) -> list[str]:
+def _vector_lines(symbol: str, values: Numbers, subscripts: list[str]) -> list[str]:
     """A vector whole or, where that is wider than a page, a few entries at a time."""
     entries = list(map(number, values))
     if width(vector(entries)) <= PAGE_WIDTH - 5:
         return [f"{symbol} {equals(*values)} {vector(entries)}"]
     named = [
-        f"{symbol}{mark} {equals(value)} {number(value)}" for mark, value in zip(marks, values, strict=True)
+        f"{symbol}{subscript} {equals(value)} {number(value)}"
+        for subscript, value in zip(subscripts, values, strict=True)
     ]
     return [r", \quad ".join(named[first : first + 3]) for first in range(0, len(named), 3)]
 
 
-class _Sheet:
+class _Derivation:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.optimum = fit, optimum_of(fit)
         self.examples = np.flatnonzero(fit.examples.weights > 0).tolist()
-        self.marks = [f"_{{{example + 1}}}" for example in self.examples]
+        self.subscripts = [f"_{{{example + 1}}}" for example in self.examples]
         self.hard, self.exact = math.isinf(fit.settings.C), not self.optimum.tolerance
         items = fit.examples.items[self.examples]
         self.x = None if items.dtype == object else all_as_typed(items)
@@ -132,7 +133,9 @@ class _Sheet:
         self.w = self.signed @ self.x if self.linear and self.x is not None else None
 
     def _point(self, k: int) -> str:
-        return vector(map(given, self.x[k])) if self.narrow and self.x is not None else f"x{self.marks[k]}"
+        return (
+            vector(map(given, self.x[k])) if self.narrow and self.x is not None else f"x{self.subscripts[k]}"
+        )
 
     def _constraint(self, k: int) -> Line:
         y = self.optimum.y[k]
@@ -141,18 +144,19 @@ class _Sheet:
         else:
             point = self._point(k) if self.narrow or self.linear else vector([self._point(k)])
             parts = [(str(y), rf"w \cdot {point}" if self.linear else rf"w \cdot \phi{point}")]
-        side = "1" if self.hard else rf"1 - \xi{self.marks[k]}"
+        side = "1" if self.hard else rf"1 - \xi{self.subscripts[k]}"
         return Line(rf"{' '.join(terms([*parts, (str(y), 'b')]))} \geq {side}", self.examples[k])
 
     def primal(self) -> Section:
         start = r"\min \; \frac{1}{2}\Vert w \Vert^2"
-        constraints = [self._constraint(k) for k in range(len(self.marks))]
+        constraints = [self._constraint(k) for k in range(len(self.subscripts))]
         if self.hard:
             return Section(
                 "The primal", "Each point must lie on or outside its margin.", (Line(start), *constraints)
             )
         costs = terms(
-            (given(u), rf"\xi{mark}") for u, mark in zip(self.optimum.upper, self.marks, strict=True)
+            (given(u), rf"\xi{subscript}")
+            for u, subscript in zip(self.optimum.upper, self.subscripts, strict=True)
         )
         lines = *_lines(wrapped(f"{start} +", costs)), *constraints, Line(r"\xi_i \geq 0")
         return Section(
@@ -161,7 +165,7 @@ class _Sheet:
 
     def dual(self) -> Section:
         y, upper = self.optimum.y, self.optimum.upper
-        alphas = [rf"\alpha{mark}" for mark in self.marks]
+        alphas = [rf"\alpha{subscript}" for subscript in self.subscripts]
         products = np.outer(y, y) * self.optimum.gram
         texts = wrapped(
             r"\max \;", terms(("1", a) for a in alphas), r"- \frac{1}{2}\alpha^T Q \alpha", MAX_POINTS
@@ -187,7 +191,7 @@ class _Sheet:
         return f"{vector([' '.join(inner)])}^{{{kernel.degree}}}"
 
     def _polynomial(self) -> list[str]:
-        """f written out in monomials, in which the roots of the explicit map have been squared away."""
+        """f expanded in monomials, whose coefficients are rational."""
         kernel = self.fit.kernel
         if not isinstance(kernel, Poly) or self.x is None or not self.exact or not kernel.is_psd:
             return []
@@ -206,8 +210,8 @@ class _Sheet:
 
     def solution(self) -> Section:
         optimum, support = self.optimum, np.flatnonzero(self.optimum.alpha).tolist()
-        texts = _vector_lines(r"\alpha", optimum.alpha, self.marks)
-        points = [self._point(k) if self.linear else rf"\phi(x{self.marks[k]})" for k in support]
+        texts = _vector_lines(r"\alpha", optimum.alpha, self.subscripts)
+        points = [self._point(k) if self.linear else rf"\phi(x{self.subscripts[k]})" for k in support]
         parts = terms(zip(map(number, self.signed[support]), points, strict=True))
         feature = "x_i" if self.linear else r"\phi(x_i)"
         texts += wrapped(rf"w = \sum_i \alpha_i y_i {feature} {equals(*self.signed)}", parts, width=4)
@@ -237,7 +241,7 @@ class _Sheet:
         return texts
 
     def _remarks(self) -> list[str]:
-        """What fixes the answer, and where another correct one may differ."""
+        """Sentences on whether α and b are unique."""
         found = self.fit.uniqueness
         if self._b_interval():
             texts = ["No support vector is free, so b is not unique: the middle of its interval is taken."]
@@ -266,17 +270,15 @@ class _Sheet:
         return f"{cause}, so these are decimals, checked to within {self.optimum.tolerance:.0e}."
 
     def _condition(self, k: int) -> Line:
-        optimum, mark = self.optimum, self.marks[k]
+        optimum, subscript = self.optimum, self.subscripts[k]
         alpha, margin, slack = optimum.alpha[k], optimum.margins[k], optimum.slack[k]
-        has = rf"\alpha{mark} {equals(alpha)} {number(alpha)}"
-        reaches = f"y{mark} f(x{mark}) {equals(margin)} {number(margin)}"
+        has = rf"\alpha{subscript} {equals(alpha)} {number(alpha)}"
+        reaches = f"y{subscript} f(x{subscript}) {equals(margin)} {number(margin)}"
         if alpha == 0:
             latex, remark = rf"{has}, \quad {reaches} \geq 1", "not a support vector"
         elif alpha == optimum.upper[k]:
-            name = "C" if self.fit.examples.weights[self.examples[k]] == 1 else f"C{mark}"
-            latex = (
-                rf"{has} = {name}, \quad {reaches} \leq 1, \quad \xi{mark} {equals(slack)} {number(slack)}"
-            )
+            name = "C" if self.fit.examples.weights[self.examples[k]] == 1 else f"C{subscript}"
+            latex = rf"{has} = {name}, \quad {reaches} \leq 1, \quad \xi{subscript} {equals(slack)} {number(slack)}"
             remark = "bound"
         else:
             below = "" if self.hard else f" < {given(optimum.upper[k])}"
@@ -289,7 +291,7 @@ class _Sheet:
             r"\sum_i \alpha_i y_i =", terms((number(v), "") for v in self.signed), f"{equals(*self.signed)} 0"
         )
         lines = [*_lines(balance[:-1]), Line(balance[-1], holds=optimum.balanced)]
-        lines += map(self._condition, range(len(self.marks)))
+        lines += map(self._condition, range(len(self.subscripts)))
         text = (
             "A point whose multiplier is 0 lies on or outside its margin, a free support vector lies on it, "
             "and a bound one lies on it or past it."
@@ -318,7 +320,13 @@ def work_out(fit: Fit) -> Worked:
     """Raises InputError with the `obstacle`, if there is one."""
     if reason := obstacle(fit):
         raise InputError(reason)
-    sheet = _Sheet(fit)
-    sections = sheet.primal(), sheet.dual(), sheet.solution(), sheet.conditions(), sheet.certificate()
-    w = None if sheet.w is None else tuple(sheet.w)
-    return Worked(sections, sheet.exact, tuple(sheet.optimum.alpha), w, sheet.optimum.b)
+    derivation = _Derivation(fit)
+    sections = (
+        derivation.primal(),
+        derivation.dual(),
+        derivation.solution(),
+        derivation.conditions(),
+        derivation.certificate(),
+    )
+    w = None if derivation.w is None else tuple(derivation.w)
+    return Worked(sections, derivation.exact, tuple(derivation.optimum.alpha), w, derivation.optimum.b)
