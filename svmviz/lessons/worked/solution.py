@@ -12,19 +12,8 @@ from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.registry import has_margin
 from svmviz.errors import InputError
-from svmviz.figure.latex_numbers import (
-    PAGE_WIDTH,
-    column_groups,
-    equals,
-    given,
-    matrix,
-    number,
-    page_lines,
-    terms,
-    vector,
-    width,
-    wrapped,
-)
+from svmviz.figure import latex_numbers as tex
+from svmviz.figure.latex_numbers import PAGE_WIDTH, equals, given, number, terms, vector, wrapped
 from svmviz.lessons.worked.optimum import Number, Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
 
 MAX_POINTS = 12
@@ -60,7 +49,9 @@ class Worked:
         """A fragment for a document that uses amsmath."""
         parts = []
         for section in self.sections:
-            formulas = (part for line in section.lines for part in page_lines(line.latex + _annotation(line)))
+            formulas = (
+                part for line in section.lines for part in tex.page_lines(line.latex + _annotation(line))
+            )
             rows = " \\\\\n".join(f"& {formula}" for formula in formulas)
             parts.append(
                 f"\\paragraph{{{section.title}}}\n{section.text}\n\\begin{{align*}}\n{rows}\n\\end{{align*}}\n"
@@ -89,6 +80,10 @@ def obstacle(fit: Fit) -> str | None:
     return None
 
 
+def _equation(symbol: str, value: Number) -> str:
+    return f"{symbol} {equals(value)} {number(value)}"
+
+
 def _lines(texts: list[str]) -> list[Line]:
     return [Line(text) for text in texts]
 
@@ -96,24 +91,21 @@ def _lines(texts: list[str]) -> list[Line]:
 def _matrix_lines(products: Numbers) -> list[str]:
     """Q whole or, where that is wider than a page, a few columns at a time."""
     rows = [list(map(given, row)) for row in products]
-    if len(column_groups(rows, PAGE_WIDTH - 6)) == 1:
-        return [f"Q {equals(*products.ravel())} {matrix(rows)}"]
+    if len(tex.column_groups(rows, PAGE_WIDTH - 6)) == 1:
+        return [f"Q {equals(*products.ravel())} {tex.matrix(rows)}"]
     return [
         rf"Q_{{\text{{columns {some.start + 1} to {some.stop}}}}} {equals(*products[:, some].ravel())} "
-        + matrix([row[some] for row in rows])
-        for some in column_groups(rows, PAGE_WIDTH - 15)
+        + tex.matrix([row[some] for row in rows])
+        for some in tex.column_groups(rows, PAGE_WIDTH - 15)
     ]
 
 
 def _vector_lines(symbol: str, values: Numbers, subscripts: list[str]) -> list[str]:
     """A vector whole or, where that is wider than a page, a few entries at a time."""
     entries = list(map(number, values))
-    if width(vector(entries)) <= PAGE_WIDTH - 5:
+    if tex.width(vector(entries)) <= PAGE_WIDTH - 5:
         return [f"{symbol} {equals(*values)} {vector(entries)}"]
-    named = [
-        f"{symbol}{subscript} {equals(value)} {number(value)}"
-        for subscript, value in zip(subscripts, values, strict=True)
-    ]
+    named = [_equation(symbol + index, value) for index, value in zip(subscripts, values, strict=True)]
     return [r", \quad ".join(named[first : first + 3]) for first in range(0, len(named), 3)]
 
 
@@ -127,7 +119,7 @@ class _Derivation:
         self.x = None if items.dtype == object else all_as_typed(items)
         self.narrow = self.x is not None and self.x.shape[1] <= _MAX_COLUMNS
         if self.narrow and self.x is not None:
-            self.narrow = all(width(vector(map(given, row))) <= 0.6 * PAGE_WIDTH for row in self.x)
+            self.narrow = all(tex.width(vector(map(given, row))) <= 0.6 * PAGE_WIDTH for row in self.x)
         self.linear = isinstance(fit.kernel, Linear)
         self.signed = self.optimum.alpha * self.optimum.y
         self.w = self.signed @ self.x if self.linear and self.x is not None else None
@@ -219,15 +211,13 @@ class _Derivation:
             texts += _vector_lines("w", self.w, [f"_{{{column + 1}}}" for column in range(len(self.w))])
         texts += [*self._intercept(), *self._polynomial()]
         size = optimum.norm_squared
-        texts.append(rf"\Vert w \Vert^2 {equals(size)} {number(size)}")
+        texts.append(_equation(r"\Vert w \Vert^2", size))
         if size > optimum.tolerance**2:
             margin: Number = 1 / math.sqrt(size)
             if self.exact and isinstance(size, Fraction):
                 root = Fraction(math.isqrt(size.denominator), math.isqrt(size.numerator))
                 margin = root if root * root * size == 1 else margin
-            texts.append(
-                rf"\text{{margin on each side}} = 1 / \Vert w \Vert {equals(margin)} {number(margin)}"
-            )
+            texts.append(_equation(r"\text{margin on each side} = 1 / \Vert w \Vert", margin))
         return Section("The solution", " ".join([*self._remarks(), self._exactness()]), tuple(_lines(texts)))
 
     def _b_interval(self) -> tuple[Number, Number] | None:
@@ -235,7 +225,7 @@ class _Derivation:
         return limits if limits and limits[0] < limits[1] else None
 
     def _intercept(self) -> list[str]:
-        texts = [f"b {equals(self.optimum.b)} {number(self.optimum.b)}"]
+        texts = [_equation("b", self.optimum.b)]
         if limits := self._b_interval():
             texts.append(rf"\text{{equally good: }} {number(limits[0])} \leq b \leq {number(limits[1])}")
         return texts
@@ -262,23 +252,22 @@ class _Derivation:
     def _exactness(self) -> str:
         if self.exact:
             return "All is verified in exact fractions; those that are not simple are shown as decimals."
-        cause = (
-            "No exact solution could be verified"
-            if has_exact_form(self.fit)
-            else "This kernel is not worked in fractions"
-        )
+        cause = "This kernel is not worked in fractions"
+        if has_exact_form(self.fit):
+            cause = "No exact solution could be verified"
         return f"{cause}, so these are decimals, checked to within {self.optimum.tolerance:.0e}."
 
     def _condition(self, k: int) -> Line:
         optimum, subscript = self.optimum, self.subscripts[k]
         alpha, margin, slack = optimum.alpha[k], optimum.margins[k], optimum.slack[k]
-        has = rf"\alpha{subscript} {equals(alpha)} {number(alpha)}"
-        reaches = f"y{subscript} f(x{subscript}) {equals(margin)} {number(margin)}"
+        has = _equation(rf"\alpha{subscript}", alpha)
+        reaches = _equation(f"y{subscript} f(x{subscript})", margin)
         if alpha == 0:
             latex, remark = rf"{has}, \quad {reaches} \geq 1", "not a support vector"
         elif alpha == optimum.upper[k]:
+            xi = rf"\xi{subscript}"
             name = "C" if self.fit.examples.weights[self.examples[k]] == 1 else f"C{subscript}"
-            latex = rf"{has} = {name}, \quad {reaches} \leq 1, \quad \xi{subscript} {equals(slack)} {number(slack)}"
+            latex = rf"{has} = {name}, \quad {reaches} \leq 1, \quad {_equation(xi, slack)}"
             remark = "bound"
         else:
             below = "" if self.hard else f" < {given(optimum.upper[k])}"
@@ -306,13 +295,9 @@ class _Derivation:
         agree = abs(half + loss - (total - half)) <= optimum.tolerance * max(
             total, optimum.upper[optimum.upper < math.inf].sum()
         )
-        lines = (
-            Line(rf"\text{{primal}} {sign} {cost}{number(half + loss)}"),
-            Line(
-                rf"\text{{dual}} {sign} {number(total)} - {number(half)} {sign} {number(total - half)}",
-                holds=bool(agree),
-            ),
-        )
+        primal = rf"\text{{primal}} {sign} {cost}{number(half + loss)}"
+        dual = rf"\text{{dual}} {sign} {number(total)} - {number(half)} {sign} {number(total - half)}"
+        lines = Line(primal), Line(dual, holds=bool(agree))
         return Section("The duality gap", "The two objectives are equal, which proves both optimal.", lines)
 
 
