@@ -14,8 +14,8 @@ from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.live import jit_warmup
-from svmviz.live.background import Background
 from svmviz.live.events import EventLoop, Signal, Timer
+from svmviz.live.jobs import Jobs
 from svmviz.live.pipeline import Request, same_problem
 from svmviz.live.worker import Worker
 from svmviz.scene import edits
@@ -39,7 +39,6 @@ class Document:
         self.style_changed = Signal(loop)
         self.replaced = Signal(loop)  # the points are all new, so the view should be chosen again
         self.refused = Signal(loop)  # with the reason, as text
-        self.background_progressed = Signal(loop)
         self.history = History(scene)
         self.own_history = self.history  # the user's, also while a lesson works on another
         self.figure = Figure(Outcome(scene))  # may be of an older scene than the present one
@@ -55,9 +54,7 @@ class Document:
         self._serial = self._scene_serial = self._oldest_drawable = 0
         self._finished = -1
         self._worker = Worker(lambda: loop.call_soon(self._take_frame))
-        self.background = Background(
-            self._worker.idle, lambda: loop.call_soon(self.background_progressed.emit)
-        )
+        self.jobs = Jobs(loop, self._worker.idle)
         self._pause = Timer(loop, GESTURE_SECONDS, self._end_unheld_gesture)
         self._overdue = Timer(loop, OVERDUE_SECONDS, self._show_points_only)
 
@@ -128,7 +125,7 @@ class Document:
         if scene == before and not wholesale:
             return
         self.history.push(scene, label, gesture, wholesale)
-        self.background.gesture = gesture
+        self.jobs.background.gesture = gesture
         if gesture:
             self._pause.start()
         self._after_change(before, wholesale)
@@ -149,7 +146,7 @@ class Document:
 
     def end_gesture(self) -> None:
         self._pause.stop()
-        self.background.gesture = False
+        self.jobs.background.gesture = False
         if self.history.in_gesture:
             self.history.end_gesture()
             self.scene_changed.emit()
@@ -201,7 +198,7 @@ class Document:
         self._pause.stop()
         self._overdue.stop()
         self._worker.close()
-        self.background.close()
+        self.jobs.close()
 
     def _travel(self, step: int) -> None:
         before = self.scene

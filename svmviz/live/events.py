@@ -38,6 +38,9 @@ class Signal:
     def disconnect(self, slot: Callable[..., object]) -> None:
         self._slots = [find for find in self._slots if find() != slot]
 
+    def clear(self) -> None:
+        self._slots = []
+
     def emit(self, *values: object) -> None:
         """An exception in one slot is reported, and the other slots still run."""
         for find in self._slots:

@@ -13,8 +13,8 @@ from svmviz.engine.solve import starting
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.bounds import bounds
-from svmviz.live.background import Progress, Steps
 from svmviz.live.clock import work_time
+from svmviz.live.job import Progress, Steps
 from svmviz.live.timeline import Stride
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split

@@ -10,7 +10,7 @@ from svmviz.engine.selection.grid import Grid, c_gamma_grid, default_gammas
 from svmviz.figure.captions import shortened
 from svmviz.figure.figure import Figure
 from svmviz.figure.viewport import Viewport
-from svmviz.live.background import Progress, Steps
+from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene

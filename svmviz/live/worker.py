@@ -11,7 +11,7 @@ from svmviz.live import jit_warmup
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.live.worker_thread import WorkerThread
 
-REST_SECONDS = 0.06  # with no new request for this long, the picture is redrawn finely
+REST_SECONDS = 0.06  # with no new request for this long, the figure is redrawn at full resolution
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Worker(WorkerThread):
         """`wake` is called, on the worker's thread, when there is a frame to take or `compiling` changes."""
         super().__init__("svmviz-solver")
         self.compiling = False
-        self.idle = threading.Event()  # set while the second lane may have the processor
+        self.idle = threading.Event()  # set while the background thread may have the processor
         self._wake = wake
         self._request: tuple[int, Request] | None = None
         self._frame: Frame | None = None
@@ -36,7 +36,7 @@ class Worker(WorkerThread):
         with self._changed:
             self._request = serial, request
             self.idle.clear()
-            self._rouse()
+            self._notify()
 
     def take(self) -> Frame | None:
         with self._changed:

@@ -1,4 +1,4 @@
-"""What the two threads have in common."""
+"""The base class of the solver's thread and the background thread."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -19,7 +19,7 @@ class WorkerThread(ABC):
         if self._thread.is_alive():
             self._thread.join(0.5)
 
-    def _rouse(self) -> None:
+    def _notify(self) -> None:
         """Call it with `_changed` held."""
         self._changed.notify()
         if self._thread.ident is None and not self._closed:

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
-from svmviz.live.background import Job, Progress, Steps
-from svmviz.live.clock import work_time
 from svmviz.live.document import Document
+from svmviz.live.job import Job, Progress, Steps
 from svmviz.ui.widgets import ElidedLabel, set_tone
 
 REST_MS = 110  # the least pause between two live jobs during a drag
@@ -24,18 +23,6 @@ def telling(sentence: str) -> Steps:
     """A job whose result is a sentence in place of a picture."""
     yield None
     return sentence
-
-
-def _timed(steps: Steps, spent: list[float]) -> Steps:
-    while True:
-        began = work_time()
-        try:
-            progress = next(steps)
-        except StopIteration as end:
-            return end.value
-        finally:
-            spent[0] += work_time() - began
-        yield progress
 
 
 class Computation(QWidget):
@@ -61,8 +48,8 @@ class Computation(QWidget):
         self.stale = False
         self._document, self._inputs, self._steps, self._live = document, inputs, steps, live
         self._job: Job | None = None
-        self._for: Any = self  # the inputs of the newest job; at first, something that equals none
-        self._seen: Progress | None = None
+        self._job_inputs: Any = self  # the inputs of the newest job; at first, something that equals none
+        self._partial: Any = None  # the partial result that was last emitted
         self._label = ElidedLabel(tone="muted")
         self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._bar.setAccessibleName("Progress")
@@ -72,13 +59,11 @@ class Computation(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self._label, 1)
         row.addWidget(self._bar)
-        self._patience = QTimer(self, interval=250, singleShot=True)
-        self._patience.timeout.connect(self._admit_delay)
+        self._grace_period = QTimer(self, interval=250, singleShot=True)
+        self._grace_period.timeout.connect(self._mark_out_of_date)
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self.refresh)
-        self._spent = [0.0]  # the newest job's processor seconds, which its thread adds to
         self._waiting = self._begun_in_drag = False
-        document.background_progressed.connect(self._collect)
         document.figure_changed.connect(self._start_once_ready)
         document.scene_changed.connect(self._stop_resting)
 
@@ -87,25 +72,24 @@ class Computation(QWidget):
         return self._job is not None or self._waiting or self._rest.isActive()
 
     def refresh(self) -> None:
-        if not self.isVisible() or self._holding:
+        if not self.isVisible() or self._must_wait:
             return
         self._rest.stop()
         inputs = self._inputs()
-        if inputs == self._for:
+        if inputs == self._job_inputs:
             return
         self._cancel()
         self._waiting = not jit_warmup.is_ready()
         if self._waiting:
-            self._say("Waiting for the solver…")
+            self._show_status("Waiting for the solver…")
             return
-        self._for, self._job = inputs, Job(_timed(self._steps(), spent := [0.0]), self._live)
-        self._spent, self._begun_in_drag = spent, self._document.history.in_gesture
-        self._seen = self._job.progress
-        self._document.background.submit(self._job)
+        self._job_inputs, self._begun_in_drag = inputs, self._document.history.in_gesture
+        self._job = self._document.jobs.submit(self._steps(), self._succeed, self._fail, self._live)
+        self._job.progressed.connect(self._show_progress)
         if self._live:
-            self._patience.start()
+            self._grace_period.start()
         else:
-            self._admit_delay()
+            self._mark_out_of_date()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -116,12 +100,12 @@ class Computation(QWidget):
         self._cancel()
 
     @property
-    def _holding(self) -> bool:
-        """Whether newer inputs must wait. Or a job slower than a drag's frames would never end."""
+    def _must_wait(self) -> bool:
+        """Whether newer inputs must wait. Otherwise a job slower than a drag's frames would never end."""
         dragging = self._document.history.in_gesture
         if self._job is None:
             return dragging and self._rest.isActive()
-        return self._live and (self._patience.isActive() or (dragging and self._begun_in_drag))
+        return self._live and (self._grace_period.isActive() or (dragging and self._begun_in_drag))
 
     def _stop_resting(self) -> None:
         if self._rest.isActive() and not self._document.history.in_gesture:
@@ -133,10 +117,10 @@ class Computation(QWidget):
 
     def _cancel(self) -> None:
         if self._job:
-            self._job.cancelled = True
-            self._job, self._for = None, self
+            self._job.cancel()
+            self._job, self._job_inputs, self._partial = None, self, None
 
-    def _say(self, text: str, tone: str = "muted") -> None:
+    def _show_status(self, text: str, tone: str = "muted") -> None:
         self._label.setText(text)
         set_tone(self._label, tone)
         self._bar.setVisible(self._job is not None and bool(text))
@@ -146,38 +130,40 @@ class Computation(QWidget):
             self.stale = stale
             self.stale_changed.emit(stale)
 
-    def _admit_delay(self) -> None:
+    def _mark_out_of_date(self) -> None:
         if self._job:
             self._bar.setValue(0)
-            self._say("Out of date. Computing…")
+            self._show_status("Out of date. Computing…")
             self._set_stale(True)
             if self._live:
                 self.refresh()
 
-    def _collect(self) -> None:
-        job = self._job
-        if job is None:
-            return
-        done, progress = job.done, job.progress
-        if done:
-            self._job = None
-            self._patience.stop()
-            self._say(job.error, "warning")
-            if self._live and self._document.history.in_gesture:
-                rest = round(1000 * RESTS_PER_JOB * self._spent[0])
-                self._rest.start(min(max(rest, REST_MS), LONGEST_REST_MS))
+    def _show_progress(self, progress: Progress) -> None:
         self._bar.setValue(round(1000 * progress.share))
-        if done and job.error:
-            self._set_stale(True)
-            self.failed.emit(job.error)
-        elif done or (progress.value is not None and self._seen and progress.value is not self._seen.value):
-            self._seen = progress
+        if progress.value is not self._partial:
+            self._partial = progress.value
             self._set_stale(False)
-            if not done:
-                self._say("Computing…")
+            self._show_status("Computing…")
             self.result.emit(progress.value)
-        if done:
-            self.refresh()
+
+    def _succeed(self, result: Any) -> None:
+        self._finish("")
+        self.result.emit(result)
+        self.refresh()
+
+    def _fail(self, error: str) -> None:
+        self._finish(error)
+        self.failed.emit(error)
+        self.refresh()
+
+    def _finish(self, error: str) -> None:
+        if self._job and self._live and self._document.history.in_gesture:
+            rest = round(1000 * RESTS_PER_JOB * self._job.seconds)
+            self._rest.start(min(max(rest, REST_MS), LONGEST_REST_MS))
+        self._job = self._partial = None
+        self._grace_period.stop()
+        self._show_status(error, "warning")
+        self._set_stale(bool(error))
 
 
 class Following(Computation):
@@ -189,8 +175,8 @@ class Following(Computation):
         steps: Callable[[Outcome], Steps],
         inputs: Callable[[], object] = lambda: None,
     ) -> None:
-        super().__init__(document, lambda: (self._latest(), inputs()), lambda: steps(self._told), True)
-        self._outcome = self._told = Outcome(document.scene)
+        super().__init__(document, lambda: (self._latest(), inputs()), lambda: steps(self._disclosed), True)
+        self._outcome = self._disclosed = Outcome(document.scene)
         self._concealed: frozenset[str] = frozenset()
         document.figure_changed.connect(self.refresh)
         document.replaced.connect(self._forget)
@@ -198,11 +184,11 @@ class Following(Computation):
     def hideEvent(self, event: QHideEvent) -> None:
         """A hidden view must not keep an old model in memory."""
         super().hideEvent(event)
-        self._for, self._seen = self, None
+        self._job_inputs = self
         self._forget()
 
     def _forget(self) -> None:
-        self._outcome = self._told = Outcome(self._document.scene)
+        self._outcome = self._disclosed = Outcome(self._document.scene)
 
     def _latest(self) -> Outcome:
         """While a slow solve has left the edited items without a model, the last model stays."""
@@ -212,5 +198,5 @@ class Following(Computation):
             outcome = self._outcome
         if (outcome, concealed) != (self._outcome, self._concealed):
             self._outcome, self._concealed = outcome, concealed
-            self._told = self._document.disclosed(outcome)
-        return self._told
+            self._disclosed = self._document.disclosed(outcome)
+        return self._disclosed

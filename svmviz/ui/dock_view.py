@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
-from svmviz.live.background import Steps
 from svmviz.live.document import Document
+from svmviz.live.job import Steps
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import HIDDEN, Computation, Following
 from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox

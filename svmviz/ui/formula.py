@@ -1,8 +1,7 @@
-"""Typeset formulas, alone or within a paragraph. They are set on a thread of their own, so no frame waits."""
+"""Typeset formulas, alone or within a paragraph. They are set in the background, so no frame waits."""
 
 import math
 import re
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 
@@ -13,16 +12,15 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmviz.errors import InputError
 from svmviz.figure.latex import Source, Typeset, breakable, known, pieces, typeset
 from svmviz.live.document import Document
+from svmviz.live.jobs import LatestJob
 
 PAUSE_MS = 100  # a formula whose numbers keep changing is set no more often than this
 INLINE = 1.14  # the formula's font is smaller to the eye than the text's
 
 Word = list[str | Typeset]  # what a line may not be broken within; with no parts, a line break
 
-_typesetter = ThreadPoolExecutor(1, "svmviz-formulas")
 
-
-def _set(parts: list[str | Source]) -> list[str | Typeset]:
+def _typeset_all(parts: list[str | Source]) -> list[str | Typeset]:
     """A formula that cannot be set is shown as it was written."""
     done: list[str | Typeset] = []
     for part in parts:
@@ -77,11 +75,10 @@ class _Flow(QWidget):
         self._document, self._size, self._tone = document, size, tone
         self._text = ""
         self._words: list[Word] = []
-        self._wanted: list[str | Source] | None = None
-        self._job: Future[list[str | Typeset]] | None = None
-        self._timer = QTimer(self, interval=PAUSE_MS // 4)
-        self._timer.timeout.connect(self._advance)
+        self._pending: list[str | Source] | None = None
+        self._job = LatestJob(document.jobs, self, document.refused, queue="formulas")
         self._pause = QTimer(self, interval=PAUSE_MS, singleShot=True)
+        self._pause.timeout.connect(self._typeset_pending)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -93,34 +90,26 @@ class _Flow(QWidget):
     @property
     def busy(self) -> bool:
         """Whether what is shown is older than `text()`."""
-        return self._job is not None or self._wanted is not None
+        return self._job.busy or self._pending is not None
 
-    def _want(self, text: str, parts: list[str | Source]) -> None:
+    def _set_parts(self, text: str, parts: list[str | Source]) -> None:
         if text == self._text:
             return
         self._text = text
         self.setAccessibleName(text)
         found = [part if isinstance(part, str) else known(part) for part in parts]
         if None in found:
-            self._wanted = parts
-            if not self._timer.isActive():
-                self._timer.start()
-            self._advance()
-            return
-        if self._job:
+            self._pending = parts
+            self._typeset_pending()
+        else:
             self._job.cancel()
-        self._job = self._wanted = None
-        self._show([part for part in found if part is not None])
+            self._pending = None
+            self._show([part for part in found if part is not None])
 
-    def _advance(self) -> None:
-        if self._job and self._job.done():
-            done, self._job = self._job.result(), None
-            self._pause.start()
-            self._show(done)
-        if self._job is None and self._wanted is not None and not self._pause.isActive():
-            self._job, self._wanted = _typesetter.submit(_set, self._wanted), None
-        if not self.busy:
-            self._timer.stop()
+    def _typeset_pending(self) -> None:
+        if self._pending is not None and not (self._job.busy or self._pause.isActive()):
+            parts, self._pending = self._pending, None
+            self._job.submit(lambda _: _typeset_all(parts), self._show).ended.connect(self._pause.start)
 
     def _show(self, parts: list[str | Typeset]) -> None:
         self._words = _words(parts)
@@ -149,9 +138,11 @@ class _Flow(QWidget):
         placed, top = [], 0.0
         for line in lines if self._words else []:
             formulas = [(part, shrink * em) for part, _, shrink in line if isinstance(part, Typeset)]
-            room = 1.0 if line else 0.4
-            ascent = max([room * metrics.ascent(), *(part.ascent * size for part, size in formulas)])
-            descent = max([room * metrics.descent(), *(part.descent * size for part, size in formulas)])
+            height_share = 1.0 if line else 0.4
+            ascent = max([height_share * metrics.ascent(), *(part.ascent * size for part, size in formulas)])
+            descent = max(
+                [height_share * metrics.descent(), *(part.descent * size for part, size in formulas)]
+            )
             placed += [(part, left, float(math.ceil(top + ascent)), shrink) for part, left, shrink in line]
             top = math.ceil(top + ascent) + descent + leading
         return placed, top
@@ -194,7 +185,7 @@ class EquationLine(_Flow):
         super().__init__(document, size, "ink")
 
     def set_text(self, latex: str) -> None:
-        self._want(latex, [part for source in breakable(latex) if latex for part in (source, " ")])
+        self._set_parts(latex, [part for source in breakable(latex) if latex for part in (source, " ")])
 
 
 class Paragraph(_Flow):
@@ -208,4 +199,4 @@ class Paragraph(_Flow):
         parts: list[str | Source] = [text]
         with suppress(InputError):  # a lone $ is shown as it is
             parts = pieces(text)
-        self._want(text, parts)
+        self._set_parts(text, parts)

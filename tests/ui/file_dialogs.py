@@ -3,14 +3,13 @@
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
-from svmviz.ui.features.files.tasks import Task
 from tests.ui.driver import wait_until
 
 
 def idle(app):
     """Wait until no file is being read or written. Gives the dialogs that are open, by name."""
     for _ in range(2):
-        wait_until(lambda: not any(task.busy for task in app.window.findChildren(Task)), 100)
+        wait_until(lambda: not app.document.jobs.busy, 100)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return {dialog.objectName(): dialog for dialog in app.window.findChildren(QDialog) if dialog.isVisible()}
 

@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from svmviz.files import scene_format
+from svmviz.live.jobs import POOL_THREADS
 from tests.ui.walk import Walk
 
 STEPS = int(os.environ.get("SVMVIZ_WALK", "300"))
@@ -50,7 +51,7 @@ def test_a_random_walk_raises_nothing_and_rests_on_the_cold_solution(app, caplog
             walk.comparisons,
         )
     assert not caplog.records and walk.comparisons >= STEPS // 100
-    # The second lane, a reader, the typesetter, and the autosaves of the scene and of a lesson's draft.
-    assert max(count for _, count, _ in sizes) <= threads + 5
+    # The background thread and the pool are all the threads that a window starts besides the solver's.
+    assert max(count for _, count, _ in sizes) <= threads + 1 + POOL_THREADS
     if STEPS >= LONG:  # the first two fifths fill the caches and the undo history
         assert sizes[-1][0] < 1.1 * sizes[1][0] and sizes[-1][2] <= 1.1 * sizes[1][2]

@@ -13,7 +13,8 @@ from svmviz.files import autosave, data, scene_format
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.history import History
-from svmviz.ui.features.files import save_controller, tasks
+from svmviz.ui import progress_dialog
+from svmviz.ui.features.files import save_controller
 from svmviz.ui.host import Launch
 from svmviz.ui.window import Window
 from tests.ui.driver import wait_until
@@ -71,10 +72,10 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, pets, monkeypatch)
             progress(0.5)
 
     monkeypatch.setattr(data, "read", endless)
-    monkeypatch.setattr(tasks, "PATIENCE_MS", 0)
+    monkeypatch.setattr(progress_dialog, "DELAY_SECONDS", 0)
     before = app.scene
     app.window.launched.emit(Launch(pets, data.Choices(), {}, None))
-    wait_until(lambda: app.window.findChild(tasks.QDialog, "progress"), 20)
+    wait_until(lambda: app.window.findChild(progress_dialog.ProgressDialog, "progress"), 20)
     app.widget("progress").reject()
     assert not idle(app)
     assert app.scene is before

@@ -189,7 +189,7 @@ def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
     for text, problem in (("<<cont>> points", "step 1, text"), ("<<count>> points", "")):
         app.widget("builder_text").setPlainText(text)
         builder.save(tmp_path / "mine.toml")
-        wait_until(lambda: not builder.errand.busy)
+        wait_until(lambda: not builder.job.busy)
         assert problem in builder.problem.text()
     student.rest()
     assert student.panel.text.text() == "30 points"

@@ -119,7 +119,7 @@ def test_a_draft_is_asked_about_on_quitting_and_one_with_a_mistake_keeps_the_win
         app.command("quit")
         answer(app, "unsaved", "Save")
         choose(app, tmp_path / "mine.toml")
-        wait_until(lambda: not builder.errand.busy, 20)
+        wait_until(lambda: not builder.job.busy, 20)
         assert fault in builder.problem.text()
         app.widget("builder_text").setPlainText("<<count>> points")
     wait_until(lambda: not app.window.isVisible(), 20)

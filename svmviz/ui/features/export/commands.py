@@ -14,14 +14,15 @@ from svmviz.files import atomic
 from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
+from svmviz.live.job import Report
 from svmviz.live.pipeline import same_problem
 from svmviz.ui import dialogs
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
 from svmviz.ui.features.export.snapshot import Snapshot, c_caption, step_caption
-from svmviz.ui.features.files.tasks import Report, Task
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.ui.progress_dialog import run_with_progress
 
 
 def _shot(window: Host, solved: bool = False) -> Snapshot:
@@ -53,7 +54,7 @@ def _write(window: Host, path: Path, make: Callable[[Report], bytes]) -> None:
     def done(_: None) -> None:
         window.banner.notify(f"Exported {path.name}.")
 
-    Task(window, f"Exporting {path.name}…", work, done, partial(dialogs.complain, window))
+    run_with_progress(window, f"Exporting {path.name}…", work, done)
 
 
 def _draw(window: Host, shot: Snapshot, paper: PageSetup, suffix: str, then: Callable[[Any], object]) -> None:
@@ -67,9 +68,7 @@ def _draw(window: Host, shot: Snapshot, paper: PageSetup, suffix: str, then: Cal
         else:
             then(drawing)
 
-    Task(
-        window, "Drawing the picture…", partial(shot.figure, paper), paint, partial(dialogs.complain, window)
-    )
+    run_with_progress(window, "Drawing the picture…", partial(shot.figure, paper), paint)
 
 
 def export_picture(window: Host) -> None:
@@ -142,7 +141,7 @@ def export_libsvm(window: Host) -> None:
         _choose(window, "Export points for LIBSVM", "-points.libsvm", write, (".txt", ".dat"))
 
     # The text comes first, so that points which the format cannot hold are refused before a name is asked.
-    Task(window, "Listing the points…", lambda _: libsvm_text(scene), choose, window.banner.warn)
+    run_with_progress(window, "Listing the points…", lambda _: libsvm_text(scene), choose, window.banner.warn)
 
 
 def copy_script(window: Host) -> None:
@@ -158,4 +157,4 @@ def copy_script(window: Host) -> None:
         QApplication.clipboard().setText(text)
         window.banner.notify("Copied a script that rebuilds this model with scikit-learn.")
 
-    Task(window, "Writing the script…", script, copy, window.banner.warn)
+    run_with_progress(window, "Writing the script…", script, copy, window.banner.warn)

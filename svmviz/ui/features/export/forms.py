@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.figure.figure import Figure
+from svmviz.live.jobs import LatestJob
 from svmviz.ui.features.export.snapshot import Snapshot
-from svmviz.ui.features.files.tasks import Latest
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import Overlay, PageSetup
@@ -68,7 +68,7 @@ class Form(QDialog):
         self._form.setSpacing(8)
         self._thumbnail = named(Thumbnail(), "export_preview")
         self._message = named(Label(tone="warning", wrap=True), "export_message")
-        self._latest = Latest(window, self._show, self._message.setText)
+        self._latest = LatestJob(window.document.jobs, self, self._message.setText, queue="previews")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         save = named(self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole), "export_save")
         save.setDefault(True)
@@ -145,7 +145,7 @@ class Form(QDialog):
             if paper.zoom > 1
             else paper
         )
-        self._latest.submit(lambda report: (shot.figure(small, report), small))
+        self._latest.submit(lambda report: (shot.figure(small, report), small), self._show)
 
     def _show(self, made: tuple[Figure, PageSetup]) -> None:
         self._thumbnail.image = formats.image(*made, self._overlay)

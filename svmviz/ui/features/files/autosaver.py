@@ -1,65 +1,82 @@
-"""Autosaves the unsaved work that other features register with the window."""
+"""Keeps a recovery copy of one piece of unsaved work."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
-from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QTimer
 
+from svmviz.live.job import Job
+from svmviz.live.jobs import WRITES
 from svmviz.ui.features.files.origin import Origin
-from svmviz.ui.features.files.writer import Writer
 from svmviz.ui.host import Host
-from svmviz.ui.unsaved import UnsavedWork
 
 if TYPE_CHECKING:
     from svmviz.files.autosave import Slot
 
+Dumps = Callable[[], bytes]  # called on a worker thread
 
-class Autosaver(QObject):
-    def __init__(self, window: Host, delay_ms: int, complain: Callable[[str], None]) -> None:
-        super().__init__(window)
-        self._window, self._complain = window, complain
-        self._writers: dict[str, Writer] = {}  # by suffix
-        self._written: dict[str, tuple[UnsavedWork, Future[None]]] = {}
-        self._closed = False
-        self._timer = QTimer(self, singleShot=True, interval=delay_ms)
-        self._timer.timeout.connect(self._autosave)
-        window.unsaved.changed.connect(self._refresh)
+
+class Autosaver(QTimer):
+    def __init__(
+        self, window: Host, suffix: str, contents: Callable[[], tuple[object, Dumps, Origin]]
+    ) -> None:
+        """`contents` returns the present value, the function that serialises it, and its origin."""
+        super().__init__(window, singleShot=True)
+        self._document, self._suffix, self._contents = window.document, suffix, contents
+        self._slot: Slot | None = None  # used by the jobs in the queue of writes, and after they have ended
+        self._written: object = None
+        self._writing: Job | None = None
+        self._failing = False
+        self.timeout.connect(self.write)
         window.closed.connect(self._close)
 
-    def adopt(self, slot: "Slot") -> None:
-        """Go on in the slot that the work was just restored from."""
-        self._writer(slot.path.suffix).adopt(slot)
-        self._written.pop(slot.path.suffix, None)
-        self._refresh()
-        self._autosave()
+    def schedule(self, delay_ms: int) -> None:
+        if not self.isActive():
+            self.start(delay_ms)
 
-    def _writer(self, suffix: str) -> Writer:
-        if suffix not in self._writers:
-            self._writers[suffix] = Writer(self._complain)
-        return self._writers[suffix]
+    def write(self) -> None:
+        from svmviz.files.autosave import Slot, Title
 
-    def _refresh(self) -> None:
-        if self._closed:
+        if self._document.history.in_gesture or (self._writing and self._writing.busy):
+            self.start()
             return
-        for suffix in self._writers.keys() - self._window.unsaved.works.keys():
-            self._written.pop(suffix, None)
-            self._writers[suffix].discard()
-        if not self._timer.isActive():
-            self._timer.start()
+        value, dumps, origin = self._contents()
+        title = Title(origin.name, origin.path, origin.source, origin.digest)
 
-    def _autosave(self) -> None:
-        for suffix, work in self._window.unsaved.works.items():
-            last, writing = self._written.get(suffix, (None, None))
-            if self._window.document.history.in_gesture or (writing and not writing.done()):
-                self._timer.start()
-            elif last is not work:
-                dumps = partial(work.dumps, work.value)
-                self._written[suffix] = work, self._writer(suffix).autosave(dumps, Origin(work.name), suffix)
+        def write_slot() -> None:
+            self._slot = self._slot or Slot(suffix=self._suffix)
+            self._slot.write(dumps(), title)
+
+        if value is not self._written:
+            self._written, self._writing = value, self._submit(write_slot, self._succeeded)
+
+    def discard(self) -> None:
+        self.stop()
+        if self._writing:
+            self._submit(lambda: self._replace_slot(None))
+        self._written = self._writing = None
+
+    def adopt(self, slot: "Slot") -> None:
+        """Continue in a crashed window's slot, so that its work is never without a copy."""
+        self._written, self._writing = None, self._submit(lambda: self._replace_slot(slot))
+
+    def _submit(self, work: Callable[[], None], done: Callable[[None], None] = lambda _: None) -> Job:
+        return self._document.jobs.submit(lambda _: work(), done, self._failed, queue=WRITES)
+
+    def _replace_slot(self, slot: "Slot | None") -> None:
+        if self._slot:
+            self._slot.discard()
+        self._slot = slot
+
+    def _succeeded(self, _: None) -> None:
+        self._failing = False
+
+    def _failed(self, cause: str) -> None:
+        """The user is told once for each run of failures."""
+        if not self._failing:
+            self._document.refused.emit(f"Autosave is not working, so save your work yourself. {cause}")
+        self._failing = True
 
     def _close(self) -> None:
-        self._closed = True
-        self._timer.stop()
-        for writer in self._writers.values():
-            writer.close()
+        self.stop()
+        self._replace_slot(None)

@@ -9,11 +9,10 @@ from svmviz.engine.items import Kind
 from svmviz.files.data.examples import examples
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
-from svmviz.ui import dialogs
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
-from svmviz.ui.features.files.tasks import Task
 from svmviz.ui.host import Host
+from svmviz.ui.progress_dialog import run_with_progress
 from svmviz.ui.widgets import tip
 
 GENERATED: dict[Kind, tuple[str, str]] = {
@@ -36,7 +35,7 @@ def _open(window: Host, title: str, notes: tuple[str, ...], make: Callable[[], S
             scene, origin, "opening an example", lambda: window.banner.notify(" ".join(notes))
         )
 
-    Task(window, f"Opening {title}…", lambda _: make(), made, partial(dialogs.complain, window))
+    run_with_progress(window, f"Opening {title}…", lambda _: make(), made)
 
 
 def fill(window: Host, menu: QMenu) -> None:

@@ -10,14 +10,15 @@ from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import count
 from svmviz.files.data import Ambiguous
 from svmviz.files.encoding import ENCODINGS, encoding_title
+from svmviz.live.job import Job
 from svmviz.ui import dialogs
 from svmviz.ui.features.files import recent
 from svmviz.ui.features.files.loading import Loaded, NeedsChoices, OpenRequest, load
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.preview import PreviewDialog
 from svmviz.ui.features.files.save_controller import SaveController
-from svmviz.ui.features.files.tasks import Task
 from svmviz.ui.host import Host
+from svmviz.ui.progress_dialog import run_with_progress
 
 ANSWERS = {
     "decimal": {
@@ -32,12 +33,12 @@ ANSWERS = {
 class Opener:
     def __init__(self, window: Host) -> None:
         self._window = window
-        self._task: Task | None = None
+        self._job: Job | None = None
 
     def open(self, order: OpenRequest) -> None:
         """It takes the place of any load that is still running."""
-        if self._task and self._task.busy:
-            self._task.cancel()
+        if self._job:
+            self._job.cancel()
         window = self._window
         if isinstance(order.what, Path) and (opener := window.openers.get(order.what.suffix.lower())):
             try:
@@ -45,8 +46,8 @@ class Opener:
             except errors.EXPECTED as error:
                 dialogs.complain(window, errors.sentence(error))
             return
-        failed = window.banner.warn if isinstance(order.what, str) else partial(dialogs.complain, window)
-        self._task = Task(
+        failed = window.banner.warn if isinstance(order.what, str) else None
+        self._job = run_with_progress(
             window, f"Reading {order.name}…", partial(load, order), partial(self._read, order), failed
         )
 

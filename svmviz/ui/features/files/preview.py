@@ -25,11 +25,11 @@ from svmviz.figure.numerals import count
 from svmviz.figure.outcome import Outcome
 from svmviz.files.data.labels import holds_classes
 from svmviz.files.encoding import ENCODINGS, encoding_title
+from svmviz.live.jobs import LatestJob
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
 from svmviz.ui.features.files.import_plan import ImportPlan, cause, make
 from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
-from svmviz.ui.features.files.tasks import Latest
 from svmviz.ui.host import Host
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import Style
@@ -75,7 +75,7 @@ class PreviewDialog(QDialog):
         super().__init__(window)
         self.plan = undecided.plan  # the one that is shown
         self._source, self._wish, self._overrides = undecided.source, undecided.wish, order.overrides
-        self._latest = Latest(window, self._show, self._fail)
+        self._latest = LatestJob(window.document.jobs, self, self._fail, queue="previews")
         self._form = QFormLayout()
         self._form.setSpacing(8)
         self._sheet = self._box(
@@ -200,7 +200,7 @@ class PreviewDialog(QDialog):
                 raise InputError(cause(error)) from None
 
         self._open.setEnabled(False)
-        self._latest.submit(work)
+        self._latest.submit(work, self._show)
 
     def _say(self, text: str, tone: str) -> None:
         self._message.setText(text)

@@ -9,8 +9,8 @@ from svmviz.scene.scene import Scene
 from svmviz.ui import app, dialogs
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
-from svmviz.ui.features.files.tasks import Task
 from svmviz.ui.host import Host
+from svmviz.ui.progress_dialog import run_with_progress
 
 
 def _restore(window: Host, slot: Slot, here: bool) -> None:
@@ -20,7 +20,7 @@ def _restore(window: Host, slot: Slot, here: bool) -> None:
         )
         keeper = SaveController.of(target)
         keeper.offer(scene, Origin(**slot.title._asdict()), "recovery")
-        keeper.writer.adopt(slot)
+        keeper.autosaver.adopt(slot)
         target.banner.notify("Your unsaved work is back. Save it to keep it.")
 
     def failed(text: str) -> None:
@@ -33,9 +33,11 @@ def _restore(window: Host, slot: Slot, here: bool) -> None:
         except errors.EXPECTED as error:
             failed(errors.sentence(error))
         else:
-            SaveController.of(window).autosaver.adopt(slot)
+            SaveController.of(window).adopt_other(slot)
         return
-    Task(window, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, cancellable=False)
+    run_with_progress(
+        window, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, queue="recovery"
+    )
 
 
 def offer(window: Host, here: bool, then: Callable[[], object] = lambda: None) -> bool:

@@ -1,20 +1,22 @@
 """Looks after the user's work: the title, autosave, and the question before any is dropped."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
-from svmviz.ui.features.files.autosaver import Autosaver
+from svmviz.ui.features.files.autosaver import Autosaver, Dumps
 from svmviz.ui.features.files.origin import Origin, Origins
 from svmviz.ui.features.files.saver import Saver, Then
-from svmviz.ui.features.files.writer import Writer
 from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
+
+if TYPE_CHECKING:
+    from svmviz.files.autosave import Slot
 
 AUTOSAVE_MS = 1500
 NUMBERS_PER_MS = 40  # large scenes wait longer, since writing one takes turns with the GUI thread
@@ -26,21 +28,17 @@ def _nothing() -> None:
 
 class SaveController(QObject):
     origin_changed = Signal()
-    _autosave_failed = Signal(str)
 
     def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
         self._origins = Origins(Origin(kept=self._scene))
-        self.writer = Writer(self._autosave_failed.emit)
-        self._saver = Saver(window, self.writer)
+        self._saver = Saver(window)
         self._saver.saved.connect(self._refresh)
-        self.autosaver = Autosaver(window, AUTOSAVE_MS, self._autosave_failed.emit)
-        self._autosaved: tuple[Scene, Future[None]] | None = None
+        self.autosaver = Autosaver(window, ".svmviz", self._scene_contents)
+        self._other_autosavers: dict[str, Autosaver] = {}  # of the work in `window.unsaved`, by suffix
         self._launched = self._user_closes = self._may_close = self._closed = False
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._autosave)
-        self._autosave_failed.connect(self._report, Qt.ConnectionType.QueuedConnection)
+        window.unsaved.changed.connect(self._autosave_others)
         self._document.scene_changed.connect(self._refresh)
         window.launched.connect(self._note_launch)
         window.scene_offered.connect(self._offer_unsaved)
@@ -106,6 +104,11 @@ class SaveController(QObject):
         else:
             self._saver.save_as(self.origin, _nothing)
 
+    def adopt_other(self, slot: "Slot") -> None:
+        """Continue in the slot from which other work was just restored."""
+        self._other_autosaver(slot.path.suffix).adopt(slot)
+        self._autosave_others()
+
     def quit(self) -> None:
         self._user_closes = True
         self._window.close()
@@ -117,9 +120,6 @@ class SaveController(QObject):
 
     def _offer_unsaved(self, scene: Scene, name: str) -> None:
         self.offer(scene, Origin(name), f"opening {name.lower()}")
-
-    def _report(self, text: str) -> None:
-        self._document.refused.emit(text)
 
     def _note_launch(self) -> None:
         self._launched = True
@@ -141,8 +141,6 @@ class SaveController(QObject):
 
     def _close(self) -> None:
         self._closed = True
-        self._timer.stop()
-        self.writer.close()
 
     def _see_to_work(self, then: Callable[[], object], others: Sequence[UnsavedWork]) -> None:
         """Ask about each of the others, and last about the window's own scene."""
@@ -169,24 +167,35 @@ class SaveController(QObject):
 
     def _refresh(self) -> None:
         window = self._window
-        if self._closed or (self._document.history.in_gesture and self._timer.isActive()):
+        if self._closed or (self._document.history.in_gesture and self.autosaver.isActive()):
             return
         self._origins.follow(self._scene)
         modified = self.modified
         window.setWindowTitle(f"{self.origin.name.replace('[*]', '[*][*]')}[*] – svmviz")
         window.setWindowModified(modified)
         self.origin_changed.emit()
-        if not modified:
-            self._timer.stop()
-            self._autosaved = None
-            self.writer.discard()
-        elif not self._timer.isActive():
-            self._timer.start(AUTOSAVE_MS + self._scene.points.items.size // NUMBERS_PER_MS)
+        if modified:
+            self.autosaver.schedule(AUTOSAVE_MS + self._scene.points.items.size // NUMBERS_PER_MS)
+        else:
+            self.autosaver.discard()
 
-    def _autosave(self) -> None:
-        last, writing = self._autosaved or (None, None)
-        if self._document.history.in_gesture or (writing and not writing.done()):
-            self._timer.start()
-        elif last is not self._scene:
-            dumps = self._saver.dumps(self._scene)
-            self._autosaved = self._scene, self.writer.autosave(dumps, self.origin, ".svmviz")
+    def _scene_contents(self) -> tuple[Scene, Dumps, Origin]:
+        return self._scene, self._saver.dumps(self._scene), self.origin
+
+    def _other_contents(self, suffix: str) -> tuple[UnsavedWork, Dumps, Origin]:
+        work = self._window.unsaved.works[suffix]
+        return work, partial(work.dumps, work.value), Origin(work.name)
+
+    def _autosave_others(self) -> None:
+        works = self._window.unsaved.works
+        for suffix in works.keys() | self._other_autosavers.keys():
+            if suffix in works and not self._closed:
+                self._other_autosaver(suffix).schedule(AUTOSAVE_MS)
+            else:
+                self._other_autosaver(suffix).discard()
+
+    def _other_autosaver(self, suffix: str) -> Autosaver:
+        if suffix not in self._other_autosavers:
+            contents = partial(self._other_contents, suffix)
+            self._other_autosavers[suffix] = Autosaver(self._window, suffix, contents)
+        return self._other_autosavers[suffix]

@@ -1,20 +1,20 @@
 """Saving to a file: choosing it, asking if it has changed on disk, and telling the result."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from svmviz.live.jobs import WRITES
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
 from svmviz.ui.features.files import recent
+from svmviz.ui.features.files.autosaver import Dumps
 from svmviz.ui.features.files.origin import Origin
-from svmviz.ui.features.files.tasks import Task
-from svmviz.ui.features.files.writer import Dumps, Writer
 from svmviz.ui.host import Host
+from svmviz.ui.progress_dialog import run_with_progress
 
 Then = Callable[[], object]  # what follows a save that succeeded
 
@@ -25,12 +25,28 @@ def _dumps(scene: Scene) -> bytes:
     return scene_format.dumps(scene)
 
 
+def _write_file(dumps: Dumps, path: Path, origin: Origin | None = None, overwrite: bool = True) -> bool:
+    """Returns whether it wrote. Without `overwrite`, it leaves a file that has changed on disk.
+
+    The digest is updated on the worker thread, so that a second save right behind this one sees it.
+    """
+    from svmviz.files import atomic
+
+    data = dumps()
+    if origin and not overwrite and atomic.digest(path) not in (None, origin.digest):
+        return False
+    atomic.write(path, data)
+    if origin:
+        origin.digest = atomic.digest(path)
+    return True
+
+
 class Saver(QObject):
     saved = Signal()
 
-    def __init__(self, window: Host, writer: Writer) -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
-        self._window, self._writer = window, writer
+        self._window = window
 
     def dumps(self, scene: Scene) -> Dumps:
         """The scene on the canvas is saved with the present view.
@@ -60,7 +76,7 @@ class Saver(QObject):
         unsaved = self._window.unsaved
 
         def write(path: Path) -> None:
-            self._wait(self._writer.save(dumps, path, None, overwrite=True), path, lambda _: ended(path))
+            self._submit(partial(_write_file, dumps, path), path, lambda _: ended(path))
 
         def ended(path: Path) -> None:
             for work in list(unsaved.works.values()):
@@ -85,7 +101,7 @@ class Saver(QObject):
             self._announce(path, f"Saved {path.name}.")
             then()
 
-        self._wait(self._writer.save(self.dumps(scene), path, origin, overwrite), path, ended)
+        self._submit(partial(_write_file, self.dumps(scene), path, origin, overwrite), path, ended)
 
     def _ask_to_overwrite(self, origin: Origin, path: Path, then: Then) -> None:
         question = (
@@ -99,9 +115,8 @@ class Saver(QObject):
         }
         dialogs.ask(self._window, "changed_on_disk", question, answers)
 
-    def _wait(self, writing: Future[bool], path: Path, ended: Callable[[bool], object]) -> None:
-        title, failed = f"Saving {path.name}…", partial(dialogs.complain, self._window)
-        Task(self._window, title, lambda _: writing.result(), ended, failed, cancellable=False)
+    def _submit(self, write: Callable[[], bool], path: Path, ended: Callable[[bool], object]) -> None:
+        run_with_progress(self._window, f"Saving {path.name}…", lambda _: write(), ended, queue=WRITES)
 
     def _announce(self, path: Path, notice: str) -> None:
         recent.remember(path)

@@ -23,8 +23,8 @@ from svmviz.lessons import DRAFT_SUFFIX
 from svmviz.lessons.draft import LessonDraft, dumps
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.writer import Draft, write_lesson
+from svmviz.live.jobs import LatestJob
 from svmviz.ui import dialogs
-from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import Label, describe, named
@@ -48,7 +48,7 @@ class Builder(QDialog):
         self.title = named(QLineEdit(FIRST_TITLE, maxLength=100), "builder_lesson")
         self.steps = named(QListWidget(), "builder_steps")
         self.problem = named(Label(tone="warning", wrap=True), "builder_problem")
-        self.errand = Errand(self, window.document, self.problem.setText)
+        self.job = LatestJob(window.document.jobs, self, self.problem.setText)
         self._boxes = {
             name: named(QPlainTextEdit(tabChangesFocus=True), f"builder_{name}") for name in _FIELDS
         }
@@ -88,7 +88,7 @@ class Builder(QDialog):
             then() if then else self._play(lesson)
 
         self.problem.clear()
-        self.errand.run(write_lesson(*draft, path), saved)
+        self.job.submit(write_lesson(*draft, path), saved)
 
     @property
     def _draft(self) -> LessonDraft:

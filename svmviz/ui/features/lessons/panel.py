@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
 from svmviz.lessons.step_content import StepContent, step_content
-from svmviz.live.background import Steps
+from svmviz.live.job import Steps
+from svmviz.live.jobs import LatestJob
 from svmviz.ui.computation import Computation
 from svmviz.ui.dialogs import complain
-from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
@@ -33,7 +33,7 @@ class LessonPanel(QWidget):
         super().__init__()
         self._window, self._dock, document = window, window.docks["lesson"], window.document
         self.player = player = Player(window)
-        self.loading = Errand(self, document, lambda reason: complain(window, reason))
+        self.loading = LatestJob(document.jobs, self, lambda reason: complain(window, reason))
         self.telling = StepContent()
         self._serial = 0  # of the step on show
         self._place = named(ElidedLabel(tone="muted"), "lesson_place")
@@ -73,11 +73,11 @@ class LessonPanel(QWidget):
     @property
     def working(self) -> bool:
         """Whether the words are about to change. Their formulas may take a little longer."""
-        return self._pace.isActive() or self.loading.busy or self.player.errand.busy or self._work.busy
+        return self._pace.isActive() or self.loading.busy or self.player.job.busy or self._work.busy
 
     def open(self, name: str) -> None:
         """By its number or its file."""
-        self.loading.run(course.find_lesson(name), self.player.begin)
+        self.loading.submit(course.find_lesson(name), self.player.begin)
 
     def swap_focus(self) -> None:
         if self.isAncestorOf(self._window.focusWidget()):

@@ -11,10 +11,10 @@ from svmviz.lessons.evaluator import Evaluator, SolutionCache
 from svmviz.lessons.lesson import Lesson, Step
 from svmviz.lessons.step_content import Verdict, concealed, initial_scene, revealed_scene, verdict
 from svmviz.live import jit_warmup
+from svmviz.live.jobs import LatestJob
 from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.lessons.edited_points import EditedPoints
-from svmviz.ui.features.lessons.errand import Errand
 from svmviz.ui.features.lessons.lesson_workspace import LessonWorkspace
 from svmviz.ui.host import Host
 
@@ -36,7 +36,7 @@ class Player(QObject):
         self.verdict: Verdict | None = None
         self.tool: ExercisePanel | None = None
         self.before: Scene | None = None
-        self.errand = Errand(self, self._document, self._failed)
+        self.job = LatestJob(self._document.jobs, self, self._failed)
         self.edited_points = EditedPoints(window)
         self._stage = LessonWorkspace(window, self.page)
         self._solutions = SolutionCache()
@@ -124,7 +124,7 @@ class Player(QObject):
     def choose(self, choice: int) -> None:
         # The last step's options stay on show until this one's are typeset.
         if choice != self.choice and choice < len(self.step.options):
-            self.errand.cancel()
+            self.job.cancel()
             self.choice, self.verdict = choice, None
             self.changed.emit()
 
@@ -139,12 +139,12 @@ class Player(QObject):
         elif step.options and self.choice is None:
             self._take_verdict(Verdict(False, "Choose an answer first."))
         else:
-            self.errand.run(verdict(step, self.judge(), self.choice or 0), self._take_verdict)
+            self.job.submit(verdict(step, self.judge(), self.choice or 0), self._take_verdict)
 
     def reveal(self) -> None:
         if jit_warmup.is_ready():  # until then the banner says what is going on
             self._judged = self._document.scene
-            self.errand.run(revealed_scene(self.step, self.judge()), self._show_answer)
+            self.job.submit(revealed_scene(self.step, self.judge()), self._show_answer)
 
     def _take_verdict(self, found: Verdict) -> None:
         self.verdict = found
@@ -178,7 +178,7 @@ class Player(QObject):
     def _scene_changed(self) -> None:
         """A verdict is on the points that it was given for."""
         if self.running and not self.revealed and not same_problem(self._judged, self._document.scene):
-            self.errand.cancel()
+            self.job.cancel()
             if self.verdict:
                 self.verdict = None
                 self.changed.emit()
@@ -196,7 +196,7 @@ class Player(QObject):
             tool.deleteLater()
 
     def _clear(self) -> None:
-        self.errand.cancel()
+        self.job.cancel()
         self._drop_tool()
         self.revealed = False
         self.choice = self.verdict = self.before = self._after = None

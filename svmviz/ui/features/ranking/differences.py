@@ -7,8 +7,8 @@ from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.ranking import differences
 from svmviz.figure.viewport import Viewport
-from svmviz.live.background import Steps
 from svmviz.live.document import Document
+from svmviz.live.job import Steps
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer

@@ -5,7 +5,7 @@ import numpy as np
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import around
-from svmviz.live.background import Steps
+from svmviz.live.job import Steps
 from svmviz.live.tradeoff import compare_job, problem_without
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.pane import CS, Pane

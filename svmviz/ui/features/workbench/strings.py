@@ -13,7 +13,7 @@ from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
-from svmviz.live.background import Steps
+from svmviz.live.job import Steps
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import Following

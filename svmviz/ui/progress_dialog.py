@@ -1,0 +1,50 @@
+"""Shows the progress of a job that the user waits for."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout
+
+from svmviz.live.events import Timer
+from svmviz.live.job import Job, Progress, Work
+from svmviz.live.jobs import Done, Failed
+from svmviz.ui import dialogs
+from svmviz.ui.host import Host
+from svmviz.ui.widgets import ElidedLabel, named
+
+DELAY_SECONDS = 0.4  # work that ends sooner shows no dialog
+
+
+class ProgressDialog(QDialog):
+    def __init__(self, window: Host, title: str, job: Job, cancellable: bool) -> None:
+        super().__init__(window)
+        named(self, "progress").setWindowTitle("svmviz")
+        self.setMinimumWidth(380)
+        self._bar = QProgressBar(maximum=0, textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        layout = QVBoxLayout(self)
+        layout.addWidget(ElidedLabel(title))
+        layout.addWidget(self._bar)
+        if cancellable:
+            buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
+            buttons.rejected.connect(self.reject)
+            self.rejected.connect(job.cancel)
+            layout.addWidget(buttons)
+        job.progressed.connect(self._show_share)
+        job.ended.connect(self.hide)
+        job.ended.connect(self.deleteLater)
+
+    def _show_share(self, progress: Progress) -> None:
+        self._bar.setMaximum(1000)
+        self._bar.setValue(round(1000 * progress.share))
+
+
+def run_with_progress(
+    window: Host, title: str, work: Work, done: Done, failed: Failed | None = None, queue: str = ""
+) -> Job:
+    """A failure is shown in a message box by default. A job in a queue has no Cancel button."""
+    job = window.document.jobs.submit(work, done, failed or partial(dialogs.complain, window), queue=queue)
+    dialog = partial(ProgressDialog, window, title, job, cancellable=not queue)
+    timer = Timer(window.document.loop, DELAY_SECONDS, lambda: dialog().show())
+    timer.start()
+    job.ended.connect(timer.stop)
+    return job
