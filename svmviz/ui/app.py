@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import shiboken6
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -52,7 +53,8 @@ def _warn(text: str) -> None:
 def _free() -> None:
     """What Qt destroys, of a window or a dock, leaves cycles of Python objects to collect."""
     while _closed:
-        _closed.pop().destroy_contents()
+        if shiboken6.isValid(window := _closed.pop()):  # unless its caller has deleted it
+            window.destroy_contents()
     interpreter.release_memory()
 
 
