@@ -14,8 +14,8 @@ from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
 from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_precondition
 from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
-from svmviz.live.background import Progress, Steps
 from svmviz.live.document import Document
+from svmviz.live.job import Progress, Steps
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.exercise.precondition_notice import PreconditionNotice
 from svmviz.ui.formula import EquationLine, Paragraph

@@ -23,7 +23,7 @@ from svmviz.figure.feature_view import (
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
-from svmviz.live.background import Steps
+from svmviz.live.job import Steps
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.orbit import Orbit
