@@ -1,15 +1,14 @@
 """From keyword arguments to settings."""
 
-from dataclasses import fields
 from typing import Any
 
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
-from svmviz.engine.registry import check
+from svmviz.engine.registry import DEFAULTS, check
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
-NAMES = tuple(field.name for field in fields(Settings))
+NAMES = tuple(DEFAULTS)
 
 
 def refuse_unknown(function: str, keywords: dict[str, Any], known: list[str]) -> None:

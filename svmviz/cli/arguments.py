@@ -1,14 +1,16 @@
-"""What can be typed."""
+"""The command-line arguments."""
 
 import argparse
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from svmviz import __version__
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.registry import PENALTIES, SCHEDULES, SOLVERS
+from svmviz.engine.kernels.registry import KERNELS
+from svmviz.engine.ranges import Integer, Options, Range, Real
+from svmviz.engine.registry import DEFAULTS, PARAMETERS
 from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -29,22 +31,16 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message[:1].upper()}{message[1:]}; see {self.prog} --help.")
 
 
-def _number(text: str) -> float:
+def _number(allowed: Range, none_word: str, text: str) -> float | str | None:
+    whole = isinstance(allowed, Integer)
+    if none_word and text == none_word:
+        return None
+    if isinstance(allowed, Real) and text in allowed.words:
+        return text
     try:
-        return float(text.replace("∞", "inf").replace("−", "-"))
+        return int(text) if whole else float(text.replace("∞", "inf").replace("−", "-"))
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
-
-
-def _whole(text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number") from None
-
-
-def _gamma(text: str) -> float | str:
-    return text if text in ("scale", "auto") else _number(text)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * whole}number") from None
 
 
 def _columns(text: str) -> list[str]:
@@ -70,22 +66,17 @@ def _picture(text: str) -> Path:
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model (a scene has its own defaults)").add_argument
-    losses = list(dict.fromkeys(loss for model_type in MODEL_TYPES.values() for loss in model_type.losses))
-    add("--task", choices=list(MODEL_TYPES), help="by default the file decides")
-    add("--kernel", help="linear, poly, rbf (default), laplacian, sigmoid, or an expression")
-    add("-C", type=_number, help="the cost of slack (default 1); inf is the hard margin")
-    add("--gamma", type=_gamma, help="a number, scale (default) or auto")
-    add("--degree", type=_whole, help="of poly (default 3)")
-    add("--coef0", type=_number, help="of poly and sigmoid (default 0)")
-    add("--solver", choices=list(SOLVERS), help="default smo")
-    add("--tol", type=_number, help="the bound on the KKT violation and the relative gap (default 1e-6)")
-    add("--loss", choices=losses, help="default hinge, or epsilon in regression")
-    add("--penalty", choices=PENALTIES, help="default l2")
-    add("--epsilon", type=_number, help="half the width of the regression tube (default 0.1)")
-    add("--step-size", type=_number, metavar="ETA", help="of sgd; by default chosen from the data")
-    add("--schedule", choices=SCHEDULES, help="of sgd's step size (default decay)")
-    add("--epochs", type=_whole, help="of sgd; by default chosen from the data")
-    add("--random-state", type=_whole, metavar="SEED", help="of sgd (default 0)")
+    for name, parameter in PARAMETERS.items():
+        flag, allowed = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}", parameter.range
+        about = parameter.explanation
+        if name not in ("task", "loss") and DEFAULTS[name] is not None:  # those two depend on the file
+            about += f" Default: {DEFAULTS[name]}."
+        if isinstance(allowed, Options):
+            add(flag, choices=list(allowed.explanations), help=about)
+        elif isinstance(allowed, Real | Integer):
+            add(flag, type=partial(_number, allowed, parameter.none_word), help=about)
+        else:
+            add(flag, help=f"{about} One of {', '.join(KERNELS)}, or an expression.")
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:

@@ -1,39 +1,33 @@
-"""Settings that someone gave, laid over those that were there."""
+"""Replace some settings with values from a caller, a flag or a file."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Integral, Real
 from typing import Any
 
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.registry import PARAMETERS
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
-_WHOLE = ("degree", "epochs", "random_state")
 
 
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss, unless one is given with it."""
-    values = {name: _plain(name, value) for name, value in overrides.items()}
+    values = {name: _converted(name, value) for name, value in overrides.items()}
     task = values.get("task", settings.task)
     if task != settings.task and task in tuple(MODEL_TYPES):
         values.setdefault("loss", MODEL_TYPES[task].losses[0])
     return replace(settings, **values)
 
 
-def _plain(name: str, value: Any) -> Any:
+def _converted(name: str, value: Any) -> Any:
     """numpy's numbers become Python's, which print and save alike everywhere."""
     if name == "random_state" and value is None:  # scikit-learn's way to say that any seed will do
         return Settings().random_state
-    if isinstance(value, bool) or not isinstance(value, Real):
-        return value
-    if name in _WHOLE:
-        whole: Any = value
-        return int(whole) if isinstance(value, Integral) or float(value).is_integer() else value
     try:
-        return float(value)
+        return PARAMETERS[name].range.convert(value)
     except OverflowError:
         raise InputError(f"{name} is too large for floating point.") from None
 

@@ -1,54 +1,112 @@
-"""The solvers on offer and the settings that make sense. It imports no numba, so controls can read it."""
+"""The table of settings. Each entry gives a field of `Settings` its check, its control and its flag."""
 
 import math
-from dataclasses import dataclass
-from numbers import Integral, Real
+from dataclasses import asdict, dataclass
+from typing import Any
 
-from svmviz.engine.model_type import MODEL_TYPES, ModelType
+from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.ranges import Expression, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
+from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS
 from svmviz.errors import InputError
+
+MAX_DEGREE = 30
+DEFAULTS = asdict(Settings())
+LOSSES = {
+    "hinge": "max(0, 1 − y·f): the support vector machine.",
+    "logistic": "log(1 + exp(−y·f)): logistic regression.",
+    "epsilon": "max(0, |f − y| − ε): support vector regression.",
+    "square": "½(f − y)²: ridge with L2, lasso with L1.",
+}
+PENALTIES = {"l2": "½‖w‖², which keeps the weights small.", "l1": "½‖w‖₁, which sets some weights to exactly 0."}
+SCHEDULES = ("decay", "sqrt", "constant")
 
 
 @dataclass(frozen=True)
-class Solver:
-    module: str  # has start(examples, settings, kernel, warm, stepwise) -> Run
-    summary: str
-    parameters: tuple[str, ...] = ()
-    needs_intercept: bool = False
+class Parameter:
+    title: str
+    explanation: str
+    range: Range
+    group: str = ""  # the setting under which its control stands; without one it has no control
+    slider: tuple[float, float] | None = None  # the slider's limits; the box takes any value in range
+    log: bool = False  # whether the slider is logarithmic
+    none_word: str = ""  # where None is a valid value, what the control calls it
+    scene_version: int = 1  # the first scene format that has it
 
-    def can_solve(self, model_type: ModelType) -> bool:
-        return model_type.has_intercept or not self.needs_intercept
 
-
-SOLVERS = {
-    "smo": Solver(
-        "svmviz.engine.solvers.dual.smo",
-        "Updates the most promising pair of α, and takes second-order steps when pairs stop paying.",
+PARAMETERS = {
+    "task": Parameter("Task", "What to learn. By default the file decides.", Options(MODEL_TYPES)),
+    "kernel": Parameter("Kernel", "How the similarity of two items is measured.", Expression(), "kernel"),
+    "gamma": Parameter(
+        "γ",
+        "Gamma: the larger it is, the shorter a point's reach. Type “scale” to set it from the data.",
+        Real(above=0, words=("scale", "auto")),
+        "kernel",
+        slider=(1e-3, 1e3),
+        log=True,
     ),
-    "interior-point": Solver(
-        "svmviz.engine.solvers.dual.interior_point", "Moves every α at once: a few Newton steps at any C."
+    "degree": Parameter(
+        "Degree", "The power d of the kernel (γ·xᵀz + c)^d.", Integer(1, MAX_DEGREE), "kernel", slider=(1, 10)
     ),
-    "platt": Solver(
-        "svmviz.engine.solvers.dual.platt",
-        "The textbook SMO of 1998. Slow at large C.",
-        needs_intercept=True,
+    "coef0": Parameter(
+        "c", "The constant added to γ·xᵀz; scikit-learn calls it coef0.", Real(), "kernel", slider=(-3.0, 3.0)
     ),
-    "sgd": Solver(
-        "svmviz.engine.solvers.primal.sgd",
-        "Stochastic gradient descent on the primal, with a choice of loss and penalty.",
-        ("step_size", "schedule", "epochs", "random_state"),
+    "C": Parameter(
+        "C",
+        "The cost of slack. A large C follows the data; a small C gives a wide margin; inf is the hard margin.",
+        Real(above=0, finite=False),
+        "C",
+        slider=(1e-3, 1e6),
+        log=True,
+    ),
+    "epsilon": Parameter(
+        "ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0), "C", slider=(0.0, 2.0)
+    ),
+    "solver": Parameter(
+        "Solver",
+        "The method that finds the optimum.",
+        Options({name: solver.summary for name, solver in SOLVERS.items()}),
+        "solver",
+    ),
+    "tol": Parameter("Tolerance", "The bound on the KKT violation and the relative gap.", Real(above=0)),
+    "loss": Parameter("Loss", "What a point costs, given f at that point.", Options(LOSSES), "solver"),
+    "penalty": Parameter("Penalty", "What the weights cost.", Options(PENALTIES), "solver"),
+    "step_size": Parameter(
+        "Step η", "The first step size. “auto” chooses it from the data.", Real(above=0), "solver", none_word="auto"
+    ),
+    "schedule": Parameter(
+        "Schedule",
+        "How the step size falls as the run goes on.",
+        Options(dict(zip(SCHEDULES, ("Falls like 1/t.", "Falls like 1/√t.", "Stays as it is."), strict=True))),
+        "solver",
+    ),
+    "epochs": Parameter(
+        "Epochs", "Passes over the data. “auto” chooses them.", Integer(1, 10**6), "solver", none_word="auto"
+    ),
+    "random_state": Parameter(
+        "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1), "solver"
     ),
 }
 
-PENALTIES = ("l2", "l1")
-SCHEDULES = ("decay", "sqrt", "constant")
-EXPLICIT_KERNELS = ("linear", "poly")
-MAX_DEGREE = 30
+
+def range_of(name: str, settings: Settings) -> Range:
+    """The values that a setting may take. The model type decides which losses there are."""
+    if name == "loss":
+        return Options({loss: LOSSES.get(loss, "") for loss in settings.model_type.losses})
+    return PARAMETERS[name].range
+
+
+def saved_settings(settings: Settings) -> dict[str, Any]:
+    """The settings for a scene file. One newer than version 1 is left out while it has its default."""
+    return {
+        name: value
+        for name, value in asdict(settings).items()
+        if PARAMETERS[name].scene_version == 1 or value != DEFAULTS[name]
+    }
 
 
 def is_least_squares(settings: Settings) -> bool:
-    """Ridge and lasso have exact methods of their own, which stand in for the dual solvers."""
-    return settings.model_type.has_targets and settings.loss == "square" and settings.solver != "sgd"
+    return settings.solver_type is LEAST_SQUARES
 
 
 def has_margin(settings: Settings) -> bool:
@@ -57,87 +115,33 @@ def has_margin(settings: Settings) -> bool:
     return model_type.is_kernel_machine and settings.loss == model_type.losses[0] and settings.penalty == "l2"
 
 
-def module_for(settings: Settings) -> str:
-    return (
-        "svmviz.engine.solvers.primal.least_squares"
-        if is_least_squares(settings)
-        else SOLVERS[settings.solver].module
-    )
-
-
 def conflict(settings: Settings) -> str | None:
-    """Why these choices, each valid alone, make no sense together."""
+    """Why these settings, each valid alone, cannot be solved together."""
     if not settings.model_type.is_kernel_machine:
         return None
-    dual = settings.solver != "sgd" and not is_least_squares(settings)
-    if not SOLVERS[settings.solver].can_solve(settings.model_type):
-        return (
-            f"The {settings.solver} solver moves α in pairs, and ranking has no constraint that pairs them."
-        )
-    if dual and settings.loss != settings.model_type.losses[0]:
-        return f"The {settings.loss} loss needs the sgd solver: {settings.solver} solves the SVM's own dual."
-    if dual and settings.penalty != "l2":
-        return f"The L1 penalty needs the sgd solver: {settings.solver} solves the SVM's own dual."
-    if settings.penalty == "l1" and settings.kernel.strip() not in EXPLICIT_KERNELS:
-        return "The L1 penalty needs explicit weights, so the kernel must be linear or poly."
-    if settings.penalty == "l1" and settings.kernel.strip() == "poly" and settings.coef0 < 0:
-        return "The L1 penalty needs explicit weights, and poly has none when coef0 is negative."
-    if math.isinf(settings.C) and not dual:
-        which = "sgd" if settings.solver == "sgd" else "The square loss"
-        return f"{which} needs a finite C: it weighs the loss against the penalty."
+    solver, loss, penalty = settings.solver_type, settings.loss, settings.penalty
+    if not solver.can_solve(settings.model_type):
+        return f"The {solver.name} solver moves α in pairs, and ranking has no constraint that pairs them."
+    if loss not in solver.losses or penalty not in solver.penalties:
+        what = f"{penalty.upper()} penalty" if loss in solver.losses else f"{loss} loss"
+        able = (other.name for other in SOLVERS.values() if loss in other.losses and penalty in other.penalties)
+        return f"The {what} needs the {' or '.join(able)} solver: {solver.name} solves the SVM's own dual."
+    if penalty == "l1" and (reason := settings.kernel_type.why_no_explicit_map(settings)):
+        return f"The L1 penalty needs explicit weights, {reason}."
+    if math.isinf(settings.C) and not solver.has_hard_margin:
+        return f"{solver.name} needs a finite C: it weighs the loss against the penalty."
     return None
 
 
-def _number(name: str, value: object, positive: bool = True, finite: bool = True) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise InputError(f"{name} must be a number, not {value!r}.")
-    if math.isnan(value):
-        raise InputError(f"{name} must be a number, not NaN.")
-    if positive and float(value) <= 0:
-        raise InputError(f"{name} must be greater than 0, not {float(value):g}.")
-    if finite and math.isinf(value):
-        raise InputError(f"{name} must be finite, not infinity.")
-
-
-def _whole(name: str, value: object, lowest: int, highest: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        raise InputError(f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.")
-
-
-def _one_of(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-
-
 def check_each(settings: Settings) -> None:
-    """Refuse, by name, a setting that is wrong by itself, and let pass those that only conflict."""
-    _one_of("task", settings.task, tuple(MODEL_TYPES))
-    _one_of("solver", settings.solver, tuple(SOLVERS))
-    _one_of("loss", settings.loss, settings.model_type.losses)
-    _one_of("penalty", settings.penalty, PENALTIES)
-    _one_of("schedule", settings.schedule, SCHEDULES)
-    if not isinstance(settings.kernel, str):
-        raise InputError(f"kernel must be a name or an expression, not {settings.kernel!r}.")
-    _number("C", settings.C, finite=False)
-    if not isinstance(settings.gamma, str):
-        _number("gamma", settings.gamma)
-    elif settings.gamma not in ("scale", "auto"):
-        raise InputError(f"gamma must be a number, 'scale' or 'auto', not {settings.gamma!r}.")
-    _whole("degree", settings.degree, 1, MAX_DEGREE)
-    _number("coef0", settings.coef0, positive=False)
-    _number("tol", settings.tol)
-    _number("epsilon", settings.epsilon, positive=False)
-    if settings.epsilon < 0:
-        raise InputError(f"epsilon must be 0 or more, not {settings.epsilon:g}.")
-    if settings.step_size is not None:
-        _number("step_size", settings.step_size)
-    if settings.epochs is not None:
-        _whole("epochs", settings.epochs, 1, 1_000_000)
-    _whole("random_state", settings.random_state, 0, 2**32 - 1)
+    """Refuse, by name, a setting that is wrong by itself. Settings that only conflict pass."""
+    for name, parameter in PARAMETERS.items():
+        if (value := getattr(settings, name)) is not None or not parameter.none_word:
+            range_of(name, settings).check(name, value)
 
 
 def check(settings: Settings) -> None:
-    """Refuse settings that no data could make right, alone or together."""
+    """Refuse settings that are wrong for any data, alone or together."""
     check_each(settings)
     if reason := conflict(settings):
         raise InputError(reason)

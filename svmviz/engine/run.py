@@ -1,11 +1,14 @@
-"""A solver at work. Streaming, cancelling, stepping and rewinding all follow from this one shape."""
+"""The interface of a running solver, used to stream, cancel, step and rewind it."""
 
 from dataclasses import dataclass
 from typing import Protocol, Self
 
 from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
+from svmviz.engine.training_set import TrainingSet
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,14 @@ class Run(Training, Protocol):
     def advancing(self, steps: int) -> Sliced[None]:
         """`advance`, in slices, since one step can take long. Until it ends, the run may only be dropped."""
 
-    def work(self) -> None:
-        """Advance for a few milliseconds, so that the caller can drop the run within a frame."""
-
     def copy(self) -> Self:
         """An independent run in the same state. Only a run that was started stepwise is sure to have one."""
 
     def fit(self) -> Fit:
         """The present model, `running` until done. Asking does not alter the steps that follow."""
+
+
+class SolverModule(Protocol):
+    def start(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+    ) -> Run: ...

@@ -1,8 +1,11 @@
-"""Everything that chooses a model, as one flat value."""
+"""Everything that chooses a model, as one flat value. `registry.PARAMETERS` describes each field."""
 
 from dataclasses import dataclass
 
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.model_type import MODEL_TYPES, ModelType
+from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 
 
 @dataclass(frozen=True)
@@ -26,3 +29,15 @@ class Settings:
     @property
     def model_type(self) -> ModelType:
         return MODEL_TYPES[self.task]
+
+    @property
+    def kernel_type(self) -> type[Kernel]:
+        """The class of a kernel that is given by its name alone. For an expression, the base class."""
+        return KERNELS.get(self.kernel.strip(), Kernel)
+
+    @property
+    def solver_type(self) -> SolverType:
+        """The solver that runs: for ridge regression and the lasso, that is not the one chosen."""
+        chosen = SOLVERS[self.solver]
+        least_squares = self.model_type.has_targets and self.loss in LEAST_SQUARES.losses
+        return LEAST_SQUARES if least_squares and chosen.is_exact else chosen

@@ -1,13 +1,10 @@
 """Start the solver that the settings ask for."""
 
-from collections.abc import Generator
-from importlib import import_module
-
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.predictor import Predictor
-from svmviz.engine.registry import check, module_for
+from svmviz.engine.registry import PARAMETERS, check
 from svmviz.engine.run import Run, Training
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
@@ -39,8 +36,8 @@ class _GeneratorRun:
 
 
 def _kernel(examples: TrainingSet, settings: Settings, warm: Fit | None) -> Kernel:
-    """Along a path of C only C changes, and making the kernel anew would be a good share of each solve."""
-    names = ("kernel", "gamma", "degree", "coef0")
+    """Reuse the kernel of the warm start where possible: along a path of C, making it takes much time."""
+    names = [name for name, parameter in PARAMETERS.items() if parameter.group == "kernel"]
     if warm is None or warm.examples is not examples:
         return make_kernel(settings, examples.items)
     same = all(getattr(settings, name) == getattr(warm.settings, name) for name in names)
@@ -55,7 +52,7 @@ def starting(
     if not settings.model_type.is_kernel_machine:
         raise InputError(f"This needs a kernel machine, and “{settings.model_type.title}” is not one.")
     kernel = _kernel(examples, settings, warm)
-    run: Run = import_module(module_for(settings)).start(examples, settings, kernel, warm, stepwise)
+    run = settings.solver_type.module().start(examples, settings, kernel, warm, stepwise)
     yield from run.advancing(0)  # whatever must be done before the first step
     return run
 
@@ -82,7 +79,7 @@ def train(examples: TrainingSet, settings: Settings, warm: Predictor | None = No
     return run.fit()
 
 
-def solving(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Generator[None, None, Fit]:
+def solving(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Sliced[Fit]:
     """Solve in slices, for a caller with other things to do: `fit = yield from solving(...)`."""
     run = start(examples, settings, warm)
     while not run.done:
@@ -92,7 +89,4 @@ def solving(examples: TrainingSet, settings: Settings, warm: Fit | None = None) 
 
 
 def solve(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Fit:
-    run = start(examples, settings, warm)
-    while not run.done:
-        run.work()
-    return run.fit()
+    return finish(solving(examples, settings, warm))

@@ -1,1 +1,6 @@
-"""Kernels: the named ones, typed expressions, and those for strings, graphs and images."""
+"""Kernels and the expressions that combine them. Named kernels register themselves, in this order."""
+
+# isort: off
+from svmviz.engine.kernels import standard, strings, graphs, images
+
+__all__ = ["graphs", "images", "standard", "strings"]

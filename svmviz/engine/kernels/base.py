@@ -1,12 +1,17 @@
 """What every kernel can do."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
 from svmviz.engine.slices import SLICE, Sliced, spans
+from svmviz.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.engine.settings import Settings
 
 BLOCK_VALUES = 1 << 16  # kernel values held at once: they stay in the processor's cache
 
@@ -22,7 +27,9 @@ def whole_power(base: Floats, exponent: int) -> Floats:
 
 
 class Kernel(ABC):
-    """A kernel with all its parameters settled. It is immutable, and any thread may use it."""
+    """A kernel with all its parameters fixed. It is immutable, and any thread may use it."""
+
+    is_linear: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -46,6 +53,34 @@ class Kernel(ABC):
     def separates(self) -> bool:
         """Whether it is known to separate distinct items however they are labelled."""
         return False
+
+    @property
+    def parts(self) -> tuple["Kernel", ...]:
+        """The kernels that it is made of."""
+        return ()
+
+    @classmethod
+    def caption(cls, name: str, gamma: str, degree: int) -> str:
+        """The name with the parameter that matters most. `gamma` is empty where the data decide it."""
+        return name
+
+    @classmethod
+    def why_no_explicit_map(cls, settings: "Settings") -> str:
+        """The end of a sentence that says why φ(x) cannot be listed. Empty where it can."""
+        return "" if cls.is_linear else "so the kernel must be linear or poly"
+
+    def sklearn_arguments(self) -> str | None:
+        """The arguments of SVC and SVR that give this kernel, where they have it built in."""
+        return None
+
+    @property
+    def code_preamble(self) -> str:
+        """The imports and definitions that `code` needs."""
+        return ""
+
+    def code(self) -> str:
+        """Python for `matrix(A, B)`, with numpy as np. It can stand as a factor, and holds no typed text."""
+        raise InputError(f"The kernel {self.text} cannot be written as a script.")
 
     def shifted(self) -> "Kernel":
         """The kernel less a constant, where that saves digits. Coefficients that sum to 0 give the same f."""

@@ -9,6 +9,7 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.compiler import Compiler
 from svmviz.engine.kernels.registry import KERNELS, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
+from svmviz.engine.registry import PARAMETERS
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
@@ -20,7 +21,7 @@ def choices(kind: Kind) -> dict[str, str]:
     offered = {}
     for name in names_for(kind):
         entry = KERNELS[name]
-        own = ", ".join(f"{key}={value}" for key, value in entry.parameters.items() if value is not None)
+        own = ", ".join(f"{key}={value.default}" for key, value in entry.parameters.items() if value)
         offered[f"{name}({own})" if own else name] = entry.summary
     if kind in ("strings", "graphs"):
         usual = next(iter(offered))
@@ -31,7 +32,7 @@ def choices(kind: Kind) -> dict[str, str]:
 
 
 def parameters(text: str) -> tuple[str, ...]:
-    """Which of gamma, degree and coef0 the kernel takes from the settings; none if the text is no kernel."""
+    """The settings, such as gamma, that the kernel uses; none if the text is no kernel."""
     asked = set()
 
     def note(name: str) -> int:
@@ -42,7 +43,7 @@ def parameters(text: str) -> tuple[str, ...]:
         Compiler(None, None, note).read(parse(text))
     except ExpressionError:
         return ()
-    return tuple(name for name in ("gamma", "degree", "coef0") if name in asked)
+    return tuple(name for name in PARAMETERS if name in asked)
 
 
 def check_kernel(text: str, kind: Kind, columns: int | None = None) -> None:
@@ -87,7 +88,7 @@ def make_kernel(settings: Settings, items: Items) -> Kernel:
             if settings.gamma == "scale":
                 _check_scale(items)
             return resolve_gamma(settings.gamma, items)
-        return int(settings.degree) if name == "degree" else float(settings.coef0)
+        return PARAMETERS[name].range.convert(getattr(settings, name))
 
     kind = kind_of(items)
     return Compiler(kind, items.shape[1] if kind == "numbers" else None, setting).read(parse(settings.kernel))

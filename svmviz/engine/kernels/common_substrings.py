@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from svmviz.engine.items import objects
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.composite import leaves
+from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.strings import Spectrum, Substrings
 
 MAX_LISTED = 200
@@ -53,7 +53,7 @@ def _pieces(kernel: Spectrum | Substrings, one: str, other: str) -> Iterator[lis
         yield [Substring(text, (a, b), min(a, b) if kernel.repeats else 1) for text, a, b in common]
 
 
-def _account(kernel: Spectrum | Substrings, one: str, other: str, limit: int) -> Breakdown:
+def _breakdown(kernel: Spectrum | Substrings, one: str, other: str, limit: int) -> Breakdown:
     listed: deque[Substring] = deque(maxlen=limit)
     value = count = 0
     for pieces in _pieces(kernel, one, other):
@@ -65,5 +65,5 @@ def _account(kernel: Spectrum | Substrings, one: str, other: str, limit: int) ->
 
 def common_substrings(kernel: Kernel, one: str, other: str, limit: int = MAX_LISTED) -> CommonSubstrings:
     value = float(kernel.matrix(objects([one]), objects([other]))[0, 0])
-    parts = dict.fromkeys(part for part in leaves(kernel) if isinstance(part, Spectrum | Substrings))
-    return CommonSubstrings(value, tuple(_account(part, one, other, limit) for part in parts))
+    parts = dict.fromkeys(part for part in walk(kernel) if isinstance(part, Spectrum | Substrings))
+    return CommonSubstrings(value, tuple(_breakdown(part, one, other, limit) for part in parts))

@@ -4,25 +4,30 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
-from svmviz.engine.kernels.registry import KERNELS, WHOLE_RANGES, names_for
+from svmviz.engine.kernels.registry import KERNELS, names_for
 from svmviz.engine.kernels.syntax import Node
-from svmviz.engine.registry import MAX_DEGREE
+from svmviz.engine.ranges import Integer, Range
+from svmviz.engine.registry import MAX_DEGREE, PARAMETERS
 from svmviz.errors import InputError
 
 _OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}
+_POWERS = Integer(0, MAX_DEGREE)
 _BOTH_SIDES = "A function of x must multiply a kernel together with the same function of z, as in x1*rbf*z1."
 
 
-def _whole(node: Node, name: str, lowest: int, highest: int) -> int:
-    value = formula.number(node)
-    if not (value.is_integer() and lowest <= value <= highest):
-        raise node.error(f"{name} must be a whole number from {lowest} to {highest}, not {value:g}.")
-    return int(value)
+def _number(node: Node, name: str, allowed: Range = _POWERS) -> Any:
+    value = allowed.convert(formula.number(node))
+    try:
+        allowed.check(name, value)
+    except InputError as error:
+        raise node.error(str(error)) from None
+    return value
 
 
 def _arguments(call: Node, names: tuple[str, ...]) -> dict[str, Node]:
@@ -55,16 +60,12 @@ def _factors(node: Node, mark: str = "*") -> Iterator[tuple[str, Node | None]]:
 class Compiler:
     kind: Kind | None  # None accepts the kernels of every kind
     columns: int | None  # None where it is not known
-    setting: Callable[[str], float]  # the value of gamma, degree or coef0 where the text gives none
+    setting: Callable[[str], float]  # the value of a setting, such as gamma, where the text gives none
 
     def read(self, tree: Node) -> Kernel:
-        """A single named kernel comes back bare, so that solvers can take their fast ways with it."""
+        """A single named kernel is not wrapped, so that solvers can recognise it."""
         kernel = self._kernel(tree)
-        return (
-            Finite(kernel)
-            if isinstance(kernel, Sum | Product | Power | Exp | Normalized | Warped)
-            else kernel
-        )
+        return Finite(kernel) if kernel.parts else kernel
 
     def _kernel(self, node: Node) -> Kernel:
         multiple, kernel = self._term(node)
@@ -114,7 +115,7 @@ class Compiler:
             terms = zip(node.marks, map(self._term, node.parts), strict=True)
             return Sum(tuple((size if mark == "+" else -size, kernel) for mark, (size, kernel) in terms))
         if node.form == "power":
-            base, exponent = self._kernel(node.parts[0]), _whole(node.parts[1], "A power", 0, MAX_DEGREE)
+            base, exponent = self._kernel(node.parts[0]), _number(node.parts[1], "A power")
             return Power(base, exponent) if exponent > 1 else base if exponent else One()
         if node.word in _OPERATIONS:
             return self._operation(node)
@@ -129,27 +130,23 @@ class Compiler:
         inner = self._kernel(given["K"])
         if node.word == "normalize":
             return Normalized(inner)
-        return Exp(inner, _whole(given["degree"], "degree", 0, MAX_DEGREE) if "degree" in given else None)
+        return Exp(inner, _number(given["degree"], "degree") if "degree" in given else None)
 
     def _named(self, node: Node) -> Kernel:
-        entry = KERNELS[node.word]
-        if self.kind is not None and self.kind != entry.kind:
+        kernel_type = KERNELS[node.word]
+        if self.kind is not None and self.kind != kernel_type.kind:
             raise node.error(
-                f"The kernel {node.word} compares {entry.kind}, and these items are {self.kind}: "
+                f"The kernel {node.word} compares {kernel_type.kind}, and these items are {self.kind}: "
                 f"use {' or '.join(names_for(self.kind))}."
             )
-        given = _arguments(node, tuple(entry.parameters))
+        given = _arguments(node, tuple(kernel_type.parameters))
         values: dict[str, float] = {}
-        for name, default in entry.parameters.items():
-            if name not in given:
-                values[name] = self.setting(name) if default is None else default
-            elif name in WHOLE_RANGES:
-                values[name] = _whole(given[name], name, *WHOLE_RANGES[name])
+        for name, own in kernel_type.parameters.items():
+            if name in given:
+                values[name] = _number(given[name], name, (own or PARAMETERS[name]).range)
             else:
-                values[name] = formula.number(given[name])
-                if name == "gamma" and values[name] <= 0:
-                    raise given[name].error(f"gamma must be greater than 0, not {values[name]:g}.")
-        return entry.make(**values)
+                values[name] = own.default if own else self.setting(name)
+        return kernel_type(**values)
 
     def _unknown(self, node: Node) -> InputError:
         if node.word == "g":

@@ -17,7 +17,7 @@ from svmviz.errors import InputError
 # been, each intermediate block would be paged in afresh, at several times the cost of its arithmetic.
 np.empty(16 * BLOCK_VALUES)
 
-Ask = Callable[[Kernel], Floats]  # one question, put to any kernel; the answer is a new array
+Evaluate = Callable[[Kernel], Floats]  # the same computation for any kernel, giving a new array
 
 
 def _operand(kernel: Kernel) -> str:
@@ -30,6 +30,9 @@ class One(Kernel):
 
     text = "1"
     is_psd = True
+
+    def code(self) -> str:
+        return "np.ones((len(A), len(B)))"
 
     def matrix(self, left: Items, right: Items) -> Floats:
         return np.ones((len(left), len(right)))
@@ -45,7 +48,7 @@ class _Pointwise(Kernel):
     """Its value on a pair depends only on its parts' values on that pair."""
 
     @abstractmethod
-    def combine(self, ask: Ask) -> Floats: ...
+    def combine(self, evaluate: Evaluate) -> Floats: ...
 
     def matrix(self, left: Items, right: Items) -> Floats:
         return self.combine(lambda part: part.matrix(left, right))
@@ -79,6 +82,13 @@ class Sum(_Distributive):
         return text[3:] if text[1] == "+" else f"-{text[3:]}"
 
     @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return tuple(kernel for _, kernel in self.terms)
+
+    def code(self) -> str:
+        return f"({' + '.join(f'{size!r} * ' * (size != 1) + part.code() for size, part in self.terms)})"
+
+    @property
     def is_psd(self) -> bool:
         return all(multiple >= 0 and kernel.is_psd for multiple, kernel in self.terms)
 
@@ -93,9 +103,9 @@ class Sum(_Distributive):
     def effort(self, centres: Items, items: Items) -> float:
         return sum(kernel.effort(centres, items) for _, kernel in self.terms)
 
-    def combine(self, ask: Ask) -> Floats:
+    def combine(self, evaluate: Evaluate) -> Floats:
         def term(multiple: float, kernel: Kernel) -> Floats:
-            values = ask(kernel)
+            values = evaluate(kernel)
             return values if multiple == 1 else np.multiply(values, multiple, out=values)
 
         total = term(*self.terms[0])
@@ -113,6 +123,13 @@ class Product(_Pointwise):
         return "*".join(map(_operand, self.factors))
 
     @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return self.factors
+
+    def code(self) -> str:
+        return f"({' * '.join(factor.code() for factor in self.factors)})"
+
+    @property
     def is_psd(self) -> bool:
         return all(factor.is_psd for factor in self.factors)
 
@@ -124,10 +141,10 @@ class Product(_Pointwise):
         each = super().effort(centres, items)
         return sum(max(each, factor.effort(centres, items)) for factor in self.factors)
 
-    def combine(self, ask: Ask) -> Floats:
-        total = ask(self.factors[0])
+    def combine(self, evaluate: Evaluate) -> Floats:
+        total = evaluate(self.factors[0])
         for factor in self.factors[1:]:
-            total *= ask(factor)
+            total *= evaluate(factor)
         return total
 
 
@@ -139,24 +156,34 @@ class _Wrapper(Kernel):
     def is_psd(self) -> bool:
         return self.inner.is_psd
 
+    @property
+    def separates(self) -> bool:
+        return self.inner.separates
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.inner,)
+
+    def effort(self, centres: Items, items: Items) -> float:
+        return self.inner.effort(centres, items)
+
 
 @dataclass(frozen=True)
 class Power(_Wrapper, _Pointwise):
     exponent: int
 
     @property
-    def separates(self) -> bool:
-        return self.inner.separates
-
-    @property
     def text(self) -> str:
         return f"{_operand(self.inner)}^{self.exponent}"
 
-    def effort(self, centres: Items, items: Items) -> float:
-        return super().effort(centres, items) + self.inner.effort(centres, items)
+    def code(self) -> str:
+        return f"({self.inner.code()} ** {self.exponent})"
 
-    def combine(self, ask: Ask) -> Floats:
-        return whole_power(ask(self.inner), self.exponent)
+    def effort(self, centres: Items, items: Items) -> float:
+        return Kernel.effort(self, centres, items) + self.inner.effort(centres, items)
+
+    def combine(self, evaluate: Evaluate) -> Floats:
+        return whole_power(evaluate(self.inner), self.exponent)
 
 
 @dataclass(frozen=True)
@@ -173,12 +200,21 @@ class Exp(_Wrapper, _Pointwise):
             f"exp({self.inner.text})" if self.degree is None else f"series({self.inner.text}, {self.degree})"
         )
 
+    @property
+    def code_preamble(self) -> str:
+        return "" if self.degree is None else "from math import factorial"
+
+    def code(self) -> str:
+        if self.degree is None:
+            return f"np.exp({self.inner.code()})"
+        return f"sum({self.inner.code()} ** n / factorial(n) for n in range({self.degree + 1}))"
+
     def effort(self, centres: Items, items: Items) -> float:
         series = 2.0 * (self.degree or 0) * len(centres) * len(items)
-        return super().effort(centres, items) + self.inner.effort(centres, items) + series
+        return Kernel.effort(self, centres, items) + self.inner.effort(centres, items) + series
 
-    def combine(self, ask: Ask) -> Floats:
-        values = ask(self.inner)
+    def combine(self, evaluate: Evaluate) -> Floats:
+        values = evaluate(self.inner)
         if self.degree is None:
             return np.exp(values, out=values)
         total = np.ones_like(values)
@@ -205,9 +241,6 @@ class _Rescaled(_Wrapper):
         factors = self.g(items)
         return factors * self.inner.diagonal(items) * factors
 
-    def effort(self, centres: Items, items: Items) -> float:
-        return self.inner.effort(centres, items)
-
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         return self.inner.matvec(centres, coefficients * self.g(centres), items) * self.g(items)
 
@@ -220,9 +253,12 @@ class _Rescaled(_Wrapper):
 class Normalized(_Rescaled):
     """The cosine of the angle in feature space. An item with φ(x) = 0 stays at the origin."""
 
-    @property
-    def separates(self) -> bool:
-        return self.inner.separates
+    code_preamble = """def normalized(kernel, A, B):
+    a, b = (np.sqrt([kernel(X[i : i + 1], X[i : i + 1])[0, 0] for i in range(len(X))]) for X in (A, B))
+    return kernel(A, B) / np.outer(np.where(a > 0, a, np.inf), np.where(b > 0, b, np.inf))"""
+
+    def code(self) -> str:
+        return f"normalized(lambda A, B: {self.inner.code()}, A, B)"
 
     @property
     def text(self) -> str:
@@ -249,13 +285,17 @@ class Normalized(_Rescaled):
 @dataclass(frozen=True)
 class Warped(_Rescaled):
     factors: tuple[tuple[str, Node], ...]  # g, as formulas that each multiply (*) or divide (/)
+    separates = False  # g may be 0
 
-    def _spelt(self, point: str) -> str:
+    def code(self) -> str:
+        return f"({self.inner.code()} * np.outer(*({formula.chain_code(self.factors)} for X in (A, B))))"
+
+    def _factors_text(self, point: str) -> str:
         return "".join(mark + formula.spell(node, point) for mark, node in self.factors)
 
     @property
     def text(self) -> str:
-        return _operand(self.inner) + self._spelt("x") + self._spelt("z")
+        return _operand(self.inner) + self._factors_text("x") + self._factors_text("z")
 
     def g(self, items: Items) -> Floats:
         total = np.ones(len(items))
@@ -265,8 +305,8 @@ class Warped(_Rescaled):
             )
         if not np.isfinite(total).all():
             point = ", ".join(f"{value:g}" for value in items[np.isfinite(total).argmin()][:6])
-            spelt = f"1{self._spelt('x')}".removeprefix("1*")
-            raise InputError(f"The kernel's factor {spelt} has no finite value at x = ({point}).")
+            factor = f"1{self._factors_text('x')}".removeprefix("1*")
+            raise InputError(f"The kernel's factor {factor} has no finite value at x = ({point}).")
         return total
 
 
@@ -274,28 +314,24 @@ class Warped(_Rescaled):
 class Finite(_Wrapper, _Distributive):
     """The outermost part of every composed kernel: it turns an overflow anywhere inside into an error."""
 
-    whole: Kernel | None = None  # what it was before levelling, which is what messages name
+    original: Kernel | None = None  # the kernel before `shifted`, which is what messages name
+
+    def code(self) -> str:
+        return self.inner.code()
 
     @property
     def text(self) -> str:
         return self.inner.text
 
-    @property
-    def separates(self) -> bool:
-        return self.inner.separates
-
     def shifted(self) -> Kernel:
-        return Finite(self.inner.shifted(), self.whole or self.inner)
+        return Finite(self.inner.shifted(), self.original or self.inner)
 
-    def effort(self, centres: Items, items: Items) -> float:
-        return self.inner.effort(centres, items)
-
-    def combine(self, ask: Ask) -> Floats:
+    def combine(self, evaluate: Evaluate) -> Floats:
         with np.errstate(all="ignore"):
-            values = ask(self.inner)
+            values = evaluate(self.inner)
         if not np.isfinite(values).all():
             raise InputError(
-                f"The kernel {(self.whole or self).text} overflows here. Scale the data or the kernel down."
+                f"The kernel {(self.original or self).text} overflows here. Scale the data or the kernel down."
             )
         return values
 
@@ -311,12 +347,8 @@ def terms(kernel: Kernel) -> Iterator[tuple[float, Kernel]]:
         yield 1.0, kernel
 
 
-def leaves(kernel: Kernel) -> Iterator[Kernel]:
-    """The named kernels and constants that a kernel is built from."""
-    if isinstance(kernel, _Wrapper):
-        yield from leaves(kernel.inner)
-    elif isinstance(kernel, Sum | Product):
-        for part in kernel.factors if isinstance(kernel, Product) else [part for _, part in kernel.terms]:
-            yield from leaves(part)
-    else:
-        yield kernel
+def walk(kernel: Kernel) -> Iterator[Kernel]:
+    """The kernel and all those that it is made of."""
+    yield kernel
+    for part in kernel.parts:
+        yield from walk(part)

@@ -1,6 +1,7 @@
 """The parts of an expression that are no kernels: numbers, and the g of g(x)·K·g(z)."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -96,3 +97,25 @@ def spell(node: Node, point: str) -> str:
     if node.form == "power":
         return f"({parts[0]})^{parts[1]}" if node.parts[0].form == "power" else "^".join(parts)
     return "(" + "".join(mark + part for mark, part in zip(node.marks, parts, strict=True)).lstrip("+*") + ")"
+
+
+def code(node: Node) -> str:
+    """Python for a checked formula, at each row of X."""
+    if node.form == "number":
+        return repr(float(node.word))
+    if node.form == "name":
+        return f"X[:, {int(node.word[1:]) - 1}]" if point_of(node) else f"np.{node.word}"
+    if _is_norm(node):
+        return "np.linalg.norm(X, axis=1)"
+    if node.form == "call":
+        return f"np.{'abs' if node.word == 'norm' else node.word}({code(node.parts[0])})"
+    if node.form == "power":
+        return f"({' ** '.join(map(code, node.parts))})"
+    return f"({chain_code(zip(node.marks, node.parts, strict=True))})"
+
+
+def chain_code(operands: Iterable[tuple[str, Node]]) -> str:
+    """Python for a sum or a product, given each operand with the operator before it."""
+    (first, node), *rest = operands
+    start = {"-": "-", "/": "1 / "}.get(first, "") + code(node)
+    return start + "".join(f" {operator} {code(part)}" for operator, part in rest)

@@ -7,19 +7,24 @@ map counts the labels of every round, the original ones included.
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from svmviz.engine.items import Graph
 from svmviz.engine.kernels.counts import CountIndex
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
+from svmviz.engine.kernels.registry import Argument, register
+from svmviz.engine.ranges import Integer
 
 
+@register
 @dataclass(frozen=True)
 class WeisfeilerLehman(IndexedKernel):
     h: int
 
-    @property
-    def text(self) -> str:
-        return f"wl(h={self.h})"
+    name = "wl"
+    summary = "Weisfeiler-Lehman: matching neighbourhoods up to h steps wide."
+    kind = "graphs"
+    parameters = MappingProxyType({"h": Argument(3, Integer(0, 10))})
 
     def index(self, members: list[Graph]) -> Index:
         return _LabelIndex(self.h, members)

@@ -5,24 +5,29 @@ L levels, level 0 weighs 1/2ᴸ and level l weighs 1/2ᴸ⁻ˡ⁺¹. K = Σ weig
 """
 
 from dataclasses import dataclass
+from types import MappingProxyType
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Image
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
+from svmviz.engine.kernels.registry import Argument, register
+from svmviz.engine.ranges import Integer
+
+_BINS = Argument(4, Integer(2, 6))
 
 
+@register
 @dataclass(frozen=True)
 class Pyramid(IndexedKernel):
-    levels: int
     bins: int  # for each of red, green and blue
+    levels: int = 0
 
-    @property
-    def text(self) -> str:
-        if not self.levels:
-            return f"intersection(bins={self.bins})"
-        return f"pyramid(levels={self.levels}, bins={self.bins})"
+    name = "pyramid"
+    summary = "Colours in common, counting more where they lie alike."
+    kind = "images"
+    parameters = MappingProxyType({"levels": Argument(2, Integer(0, 3)), "bins": _BINS})
 
     def histograms(self, image: Image) -> Floats:
         """The weighted shares of every cell of every level."""
@@ -40,6 +45,13 @@ class Pyramid(IndexedKernel):
 
     def index(self, members: list[Image]) -> Index:
         return _HistogramIndex(self, members)
+
+
+@register
+class Intersection(Pyramid):
+    name = "intersection"
+    summary = "Colours in common, wherever they lie."
+    parameters = MappingProxyType({"bins": _BINS})
 
 
 class _HistogramIndex(Index):

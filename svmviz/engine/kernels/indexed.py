@@ -13,11 +13,11 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items
-from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.registry import NamedKernel
 
 MAX_INDEXES = 32
 MAX_BYTES = 400 << 20  # for all the indexes kept; the newest stays, whatever its size
-MAX_KEPT_ROWS = 4000  # larger sets have their values worked out afresh
+MAX_CACHED_ROWS = 4000  # larger sets have their values worked out afresh
 
 
 class Index(ABC):
@@ -41,7 +41,7 @@ def _keys(items: Items) -> list[Hashable]:
     return listed if isinstance(listed[0], str) else list(map(id, listed))
 
 
-class _Known:
+class _CachedIndex:
     """An index with the values found so far. Threads that race to fill a row write the same numbers."""
 
     def __init__(self, kernel: "IndexedKernel", items: Items) -> None:
@@ -50,7 +50,7 @@ class _Known:
         self.members = list(distinct.values())  # held, so that no other object takes their identities
         self.row_of = {key: row for row, key in enumerate(distinct)}
         self.index = kernel.index(self.members)
-        count = len(distinct) if len(distinct) <= MAX_KEPT_ROWS else 0
+        count = len(distinct) if len(distinct) <= MAX_CACHED_ROWS else 0
         self.values, self.filled = np.empty((count, count)), np.zeros(count, bool)
         self.size = self.index.size + self.values.nbytes
 
@@ -81,30 +81,30 @@ class _Known:
         return values
 
 
-_kept: list[_Known] = []  # the most recently used first
+_cache: list[_CachedIndex] = []  # the most recently used first
 _lock = threading.Lock()
 
 
-def _known(kernel: "IndexedKernel", items: Items) -> tuple[_Known, Ints]:
+def _index_of(kernel: "IndexedKernel", items: Items) -> tuple[_CachedIndex, Ints]:
     """An index that holds all these items, and their rows in it."""
     keys = _keys(items)
     with _lock:
-        candidates = [known for known in _kept if known.kernel == kernel]
+        candidates = [cached for cached in _cache if cached.kernel == kernel]
     # The largest is the likeliest to hold the other side of the block too.
-    for known in sorted(candidates, key=lambda known: -len(known.members)):
-        if (rows := known.rows(keys)) is not None:
+    for cached in sorted(candidates, key=lambda cached: -len(cached.members)):
+        if (rows := cached.rows(keys)) is not None:
             break
     else:
-        known = _Known(kernel, items)
-        rows = np.array([known.row_of[key] for key in keys])
+        cached = _CachedIndex(kernel, items)
+        rows = np.array([cached.row_of[key] for key in keys])
     with _lock:
-        _kept[:] = [known, *(other for other in _kept if other is not known)][:MAX_INDEXES]
-        while len(_kept) > 1 and sum(other.size for other in _kept) > MAX_BYTES:
-            _kept.pop()
-    return known, rows
+        _cache[:] = [cached, *(other for other in _cache if other is not cached)][:MAX_INDEXES]
+        while len(_cache) > 1 and sum(other.size for other in _cache) > MAX_BYTES:
+            _cache.pop()
+    return cached, rows
 
 
-class IndexedKernel(Kernel):
+class IndexedKernel(NamedKernel):
     is_psd = True
 
     @abstractmethod
@@ -115,14 +115,14 @@ class IndexedKernel(Kernel):
             return np.zeros((len(left), len(right)))
         if len(left) > len(right):
             return np.ascontiguousarray(self.matrix(right, left).T)
-        known, columns = _known(self, right)
-        return known.matrix(left, columns)
+        cached, columns = _index_of(self, right)
+        return cached.matrix(left, columns)
 
     def diagonal(self, items: Items) -> Floats:
         if not len(items):
             return np.zeros(0)
-        known, rows = _known(self, items)
-        return known.index.diagonal[rows]
+        cached, rows = _index_of(self, items)
+        return cached.index.diagonal[rows]
 
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         # Index the larger side whole, or each block of centres would get an index of its own.

@@ -1,68 +1,54 @@
-"""The kernels that an expression can name. A new one needs its class and a line here."""
+"""The kernels that an expression can name."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple, TypeVar
 
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.graphs import WeisfeilerLehman
-from svmviz.engine.kernels.images import Pyramid
-from svmviz.engine.kernels.standard import Laplacian, Linear, Poly, Rbf, Sigmoid
-from svmviz.engine.kernels.strings import Spectrum, Substrings
-from svmviz.engine.registry import MAX_DEGREE
+from svmviz.engine.ranges import Range
 
 
-@dataclass(frozen=True)
-class KernelType:
-    kind: Kind
-    make: Callable[..., Kernel]
-    summary: str
-    parameters: Mapping[str, int | None] = field(default_factory=dict)  # None: the default is a setting
+class Argument(NamedTuple):
+    """A kernel's parameter that is no setting, and so is given only in an expression."""
+
+    default: float
+    range: Range
 
 
-WHOLE_RANGES = {"degree": (1, MAX_DEGREE), "k": (1, 100), "h": (0, 10), "levels": (0, 3), "bins": (2, 6)}
+class NamedKernel(Kernel):
+    """To add one, write a frozen dataclass with a field for each parameter, and `register` it."""
 
-KERNELS = {
-    "linear": KernelType("numbers", Linear, "xᵀz: a straight boundary."),
-    "poly": KernelType(
-        "numbers",
-        Poly,
-        "(γxᵀz + c)^d: products of up to d coordinates.",
-        dict.fromkeys(("degree", "gamma", "coef0")),
-    ),
-    "rbf": KernelType("numbers", Rbf, "exp(−γ‖x − z‖²): a smooth bump round each point.", {"gamma": None}),
-    "laplacian": KernelType(
-        "numbers", Laplacian, "exp(−γ‖x − z‖₁): a pointed bump round each point.", {"gamma": None}
-    ),
-    "sigmoid": KernelType(
-        "numbers",
-        Sigmoid,
-        "tanh(γxᵀz + c): not a valid kernel in general.",
-        dict.fromkeys(("gamma", "coef0")),
-    ),
-    "spectrum": KernelType(
-        "strings", Spectrum, "Products of the counts of each substring of length k.", {"k": 3}
-    ),
-    "substring": KernelType(
-        "strings", partial(Substrings, repeats=False), "Distinct substrings in common, of any length."
-    ),
-    "occurrences": KernelType(
-        "strings",
-        partial(Substrings, repeats=True),
-        "Each common substring, as often as the string with fewer has it.",
-    ),
-    "wl": KernelType(
-        "graphs", WeisfeilerLehman, "Weisfeiler-Lehman: matching neighbourhoods up to h steps wide.", {"h": 3}
-    ),
-    "pyramid": KernelType(
-        "images", Pyramid, "Colours in common, counting more where they lie alike.", {"levels": 2, "bins": 4}
-    ),
-    "intersection": KernelType(
-        "images", partial(Pyramid, levels=0), "Colours in common, wherever they lie.", {"bins": 4}
-    ),
-}
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    kind: ClassVar[Kind] = "numbers"  # of the items that it compares
+    parameters: ClassVar[Mapping[str, Argument | None]] = {}  # None stands for the setting of that name
+    is_in_libsvm: ClassVar[bool] = False  # under the same name, and so in scikit-learn's SVC
+
+    def _keywords(self) -> list[str]:
+        return [f"{name}={getattr(self, name)!r}" for name in self.parameters]
+
+    @property
+    def text(self) -> str:
+        return f"{self.name}({', '.join(self._keywords())})" if self.parameters else self.name
+
+    def sklearn_arguments(self) -> str | None:
+        return ", ".join([f'kernel="{self.name}"', *self._keywords()]) if self.is_in_libsvm else None
+
+    @classmethod
+    def caption(cls, name: str, gamma: str, degree: int) -> str:
+        return f"{name}, γ = {gamma}" if gamma and "gamma" in cls.parameters else name
+
+
+KERNELS: dict[str, type[NamedKernel]] = {}
+
+Subclass = TypeVar("Subclass", bound=type[NamedKernel])
+
+
+def register(kernel: Subclass) -> Subclass:
+    """Offer a kernel in the window, in expressions and on the command line."""
+    KERNELS[kernel.name] = kernel
+    return kernel
 
 
 def names_for(kind: Kind) -> list[str]:
-    return [name for name, entry in KERNELS.items() if entry.kind == kind]
+    return [name for name, kernel in KERNELS.items() if kernel.kind == kind]

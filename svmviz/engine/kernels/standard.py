@@ -4,15 +4,20 @@ import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels import chebyshev
 from svmviz.engine.kernels.base import Kernel, whole_power
+from svmviz.engine.kernels.registry import NamedKernel, register
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.slices import SLICE, Sliced, finish, spans
 from svmviz.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.engine.settings import Settings
 
 _MAX_FEATURES = 500  # enough for every degree on offer in the plane
 _polynomial_map = lru_cache(maxsize=8)(PolynomialMap)
@@ -21,7 +26,7 @@ _MANY_COLUMNS = 12
 _GRID_CENTRES = 512  # centres in one matrix product, which bounds its memory
 
 
-def _plain(array: Floats) -> Floats:
+def _contiguous(array: Floats) -> Floats:
     """numba would compile anew for each other layout, and for arrays that are read-only."""
     return array if array.flags.carray and array.dtype == np.float64 else np.array(array, float, order="C")
 
@@ -30,10 +35,15 @@ def _squares(items: Floats) -> Floats:
     return np.einsum("ij,ij->i", items, items)
 
 
+@register
 @dataclass(frozen=True)
-class Linear(Kernel):
-    text = "linear"
-    is_psd = True
+class Linear(NamedKernel):
+    name = "linear"
+    summary = "xᵀz: a straight boundary."
+    is_psd = is_linear = is_in_libsvm = True
+
+    def code(self) -> str:
+        return "(A @ B.T)"
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         return left @ right.T
@@ -52,22 +62,35 @@ class Linear(Kernel):
         return np.add.outer(w[1] * ys, w[0] * xs)
 
 
+@register
 @dataclass(frozen=True)
-class Poly(Kernel):
+class Poly(NamedKernel):
     gamma: float
     degree: int
     coef0: float
 
-    @property
-    def text(self) -> str:
-        return f"poly(degree={self.degree}, gamma={self.gamma!r}, coef0={self.coef0!r})"
+    name = "poly"
+    summary = "(γxᵀz + c)^d: products of up to d coordinates."
+    parameters = dict.fromkeys(("degree", "gamma", "coef0"))
+    is_in_libsvm = True
+
+    @classmethod
+    def caption(cls, name: str, gamma: str, degree: int) -> str:
+        return f"{name} {degree}"
+
+    @classmethod
+    def why_no_explicit_map(cls, settings: "Settings") -> str:
+        return "and poly has none when coef0 is negative" if settings.coef0 < 0 else ""
+
+    def code(self) -> str:
+        return f"(({self.gamma!r} * (A @ B.T) + {self.coef0!r}) ** {self.degree})"
 
     @property
     def is_psd(self) -> bool:
         return self.coef0 >= 0
 
     def explicit(self, columns: int) -> PolynomialMap | None:
-        """The feature map, with the size of coef0 for coef0; None where it has too many features to pay."""
+        """The feature map for |coef0|; None where it has too many features to be quicker than the kernel."""
         if feature_count(columns, self.degree, self.coef0) > _MAX_FEATURES:
             return None
         return _polynomial_map(columns, self.degree, self.gamma, abs(self.coef0))
@@ -98,7 +121,7 @@ class _Compiled(Kernel):
     """A kernel whose values come from the compiled loop."""
 
     @abstractmethod
-    def _form(self) -> tuple[int, float, float]:
+    def _loop_arguments(self) -> tuple[int, float, float]:
         """The loop's kind, gamma and shift."""
 
     def _evaluate(self, centres: Floats, coefficients: Floats, items: Floats, out: Floats) -> Floats:
@@ -109,7 +132,7 @@ class _Compiled(Kernel):
                 raise InputError(
                     f"Rows of {centres.shape[1]} and {items.shape[1]} numbers cannot be compared."
                 )
-            evaluate(*self._form(), _plain(centres), _plain(coefficients), _plain(items), out)
+            evaluate(*self._loop_arguments(), _contiguous(centres), _contiguous(coefficients), _contiguous(items), out)
         return out
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
@@ -123,15 +146,19 @@ class _Compiled(Kernel):
 
 
 @dataclass(frozen=True)
-class _Decaying(_Compiled):
+class _Exponential(_Compiled, NamedKernel):
     """exp(−γ · distance), where the distance is a sum over the axes: so K is a product over them."""
 
     gamma: float
-    is_psd = True
-    separates = True
+    parameters = dict.fromkeys(("gamma",))
+    is_psd = separates = True
+    code_preamble = "from sklearn.metrics import pairwise"
+
+    def code(self) -> str:
+        return f"pairwise.{self.name}_kernel(A, B, gamma={self.gamma!r})"
 
     def shifted(self) -> Kernel:
-        return _LessOne(self)
+        return _MinusOne(self)
 
     def diagonal(self, items: Floats) -> Floats:
         return np.ones(len(items))
@@ -141,18 +168,18 @@ class _Decaying(_Compiled):
 
 
 @dataclass(frozen=True)
-class _LessOne(_Compiled):
-    """K − 1, which keeps its digits when γ is so small that K is all but 1."""
+class _MinusOne(_Compiled):
+    """K − 1, which avoids cancellation when γ is so small that K is close to 1."""
 
-    whole: _Decaying
+    original: _Exponential
     is_psd = False
 
     @property
     def text(self) -> str:
-        return f"{self.whole.text} - 1"
+        return f"{self.original.text} - 1"
 
-    def _form(self) -> tuple[int, float, float]:
-        return *self.whole._form()[:2], 1.0
+    def _loop_arguments(self) -> tuple[int, float, float]:
+        return *self.original._loop_arguments()[:2], 1.0
 
     def diagonal(self, items: Floats) -> Floats:
         return np.zeros(len(items))
@@ -173,32 +200,32 @@ class _LessOne(_Compiled):
         return total
 
 
-class _GaussianLessOne(_LessOne):
+class _GaussianMinusOne(_MinusOne):
     """With one or two columns, a long sum is found on a small grid and interpolated to within rounding."""
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
-        """With many columns, ‖x‖² + ‖z‖² − 2xᵀz is far quicker. It serves where γ‖x‖² costs no digits."""
+        """With many columns, ‖x‖² + ‖z‖² − 2xᵀz is far quicker. It is used where γ‖x‖² is small."""
         if left.shape[1] >= _MANY_COLUMNS and min(len(left), len(right)) >= 8:
             from svmviz.engine.kernels.loops import decay
 
             middle = left.mean(axis=0)
             near, far = left - middle, right - middle
             lengths = _squares(near), _squares(far)
-            if self.whole.gamma * lengths[0].max() <= 8 and np.isfinite(lengths[1].sum()):
-                products = _plain(near @ far.T)
-                decay(products, _plain(lengths[0]), _plain(lengths[1]), float(self.whole.gamma), 1.0)
+            if self.original.gamma * lengths[0].max() <= 8 and np.isfinite(lengths[1].sum()):
+                products = _contiguous(near @ far.T)
+                decay(products, _contiguous(lengths[0]), _contiguous(lengths[1]), float(self.original.gamma), 1.0)
                 return products
         return super().matrix(left, right)
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.5 + 0.05 * items.shape[1])
 
-    def _plan(self, centres: Floats, items: Floats) -> tuple[Floats, Floats, list[int]] | None:
+    def _interpolation_grid(self, centres: Floats, items: Floats) -> tuple[Floats, Floats, list[int]] | None:
         """The middle of the items, their half widths and the nodes along each axis, if that is quicker."""
         if items.shape[1] > 2 or min(len(centres), len(items)) < 100 or len(centres) * len(items) < 200_000:
             return None
         middle, half = np.array([chebyshev.span(column) for column in items.T]).T
-        counts = [chebyshev.gaussian_nodes(self.whole.gamma * width * width) for width in half.tolist()]
+        counts = [chebyshev.gaussian_nodes(self.original.gamma * width * width) for width in half.tolist()]
         effort = (len(centres) + len(items)) * (0.06 * math.prod(counts) + 1.5 * sum(counts)) + 1e5
         return (middle, half, counts) if effort < len(centres) * len(items) and max(counts) <= 400 else None
 
@@ -210,9 +237,9 @@ class _GaussianLessOne(_LessOne):
                     total[some] += coefficients[these] @ self.matrix(centres[these], items[some])
                     yield
             return total
-        plan = self._plan(centres, items)
+        plan = self._interpolation_grid(centres, items)
         if plan is None:
-            return (yield from _LessOne(self.whole).summing(centres, coefficients, items))
+            return (yield from _MinusOne(self.original).summing(centres, coefficients, items))
         middle, half, counts = plan
         centres, places = centres - middle, ((items - middle) / np.where(half > 0, half, 1.0)).T
         if len(counts) == 1:
@@ -235,43 +262,47 @@ class _GaussianLessOne(_LessOne):
         return finish(self.summing(centres, coefficients, items))
 
 
-@dataclass(frozen=True)
-class Rbf(_Decaying):
+@register
+class Rbf(_Exponential):
+    name = "rbf"
+    summary = "exp(−γ‖x − z‖²): a smooth bump round each point."
+    is_in_libsvm = True
+
     def shifted(self) -> Kernel:
-        return _GaussianLessOne(self)
+        return _GaussianMinusOne(self)
 
     def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
         return self.shifted().matvec(centres, coefficients, items) + coefficients.sum()
 
-    @property
-    def text(self) -> str:
-        return f"rbf(gamma={self.gamma!r})"
-
-    def _form(self) -> tuple[int, float, float]:
+    def _loop_arguments(self) -> tuple[int, float, float]:
         return 0, float(self.gamma), 0.0
 
 
-@dataclass(frozen=True)
-class Laplacian(_Decaying):
-    @property
-    def text(self) -> str:
-        return f"laplacian(gamma={self.gamma!r})"
+@register
+class Laplacian(_Exponential):
+    name = "laplacian"
+    summary = "exp(−γ‖x − z‖₁): a pointed bump round each point."
 
-    def _form(self) -> tuple[int, float, float]:
+    def _loop_arguments(self) -> tuple[int, float, float]:
         return 1, float(self.gamma), 0.0
 
 
+@register
 @dataclass(frozen=True)
-class Sigmoid(_Compiled):
+class Sigmoid(_Compiled, NamedKernel):
     gamma: float
     coef0: float
+
+    name = "sigmoid"
+    summary = "tanh(γxᵀz + c): not a valid kernel in general."
+    parameters = dict.fromkeys(("gamma", "coef0"))
     is_psd = False
+    is_in_libsvm = True
 
-    @property
-    def text(self) -> str:
-        return f"sigmoid(gamma={self.gamma!r}, coef0={self.coef0!r})"
+    def code(self) -> str:
+        return f"np.tanh({self.gamma!r} * (A @ B.T) + {self.coef0!r})"
 
-    def _form(self) -> tuple[int, float, float]:
+    def _loop_arguments(self) -> tuple[int, float, float]:
         return 2, float(self.gamma), float(self.coef0)
 
     def diagonal(self, items: Floats) -> Floats:

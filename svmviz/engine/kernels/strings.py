@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from svmviz.engine.kernels.counts import CountIndex
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
+from svmviz.engine.kernels.registry import Argument, register
+from svmviz.engine.ranges import Integer
 from svmviz.errors import InputError
 
 MAX_SPECTRUM_LENGTH = 100_000
@@ -21,13 +24,34 @@ def check_length(text: str, limit: int, kernel: str) -> None:
         )
 
 
+class _StringKernel(IndexedKernel):
+    kind = "strings"
+    code_preamble = '''from collections import Counter
+
+
+def pieces(text, k=None):
+    """The count of each substring of length k, or of any length."""
+    lengths = [k] if k else range(1, len(text) + 1)
+    return Counter(text[i : i + n] for n in lengths for i in range(len(text) - n + 1))
+
+
+def shared(A, B, k, combine):
+    A, B = [pieces(a, k) for a in A], [pieces(b, k) for b in B]
+    K = [[sum(combine(a[s], b[s]) for s in a.keys() & b.keys()) for b in B] for a in A]
+    return np.array(K, float)'''
+
+
+@register
 @dataclass(frozen=True)
-class Spectrum(IndexedKernel):
+class Spectrum(_StringKernel):
     k: int
 
-    @property
-    def text(self) -> str:
-        return f"spectrum(k={self.k})"
+    name = "spectrum"
+    summary = "Products of the counts of each substring of length k."
+    parameters = MappingProxyType({"k": Argument(3, Integer(1, 100))})
+
+    def code(self) -> str:
+        return f"shared(A, B, {self.k}, lambda a, b: a * b)"
 
     def counts(self, text: str) -> Counter[str]:
         check_length(text, MAX_SPECTRUM_LENGTH, "spectrum")
@@ -46,15 +70,15 @@ class _SpectrumIndex(CountIndex):
         return self._kernel.counts(item)
 
 
+@register
 @dataclass(frozen=True)
-class Substrings(IndexedKernel):
-    """Common substrings of any length: each once or, with repeats, as often as both strings have it."""
+class Substrings(_StringKernel):
+    name = "substring"
+    summary = "Distinct substrings in common, of any length."
+    repeats = False  # whether a substring counts as often as both strings have it
 
-    repeats: bool
-
-    @property
-    def text(self) -> str:
-        return "occurrences" if self.repeats else "substring"
+    def code(self) -> str:
+        return f"shared(A, B, None, {'min' if self.repeats else 'lambda a, b: 1'})"
 
     def index(self, members: list[str]) -> Index:
         for text in members:
@@ -65,6 +89,13 @@ class Substrings(IndexedKernel):
                 f"and these strings have {total:,}: use spectrum."
             )
         return _SubstringIndex(self, members)
+
+
+@register
+class Occurrences(Substrings):
+    name = "occurrences"
+    summary = "Each common substring, as often as the string with fewer has it."
+    repeats = True
 
 
 class _Automaton:

@@ -45,7 +45,7 @@ def sorted_values(
 
 def for_sweeps(settings: Settings, examples: TrainingSet) -> Settings:
     """The same model from the solver that gains most by warm starts, with one γ for all folds."""
-    solver = "sgd" if settings.solver == "sgd" else "smo"
+    solver = "smo" if settings.solver_type.is_exact else settings.solver
     make_kernel(settings, examples.items)  # refuses points that are too large or small for gamma="scale"
     return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, examples.items))
 

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.fit import Fit
-from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.composite import walk
+from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.sklearn_code import Estimator
 from svmviz.errors import InputError
-from svmviz.files.exports.kernel_code import definition, native_arguments
 from svmviz.scene.scene import Scene
 
 MAX_VALUES = 2_000_000  # numbers written out in the script
@@ -81,10 +82,16 @@ def _items(scene: Scene, fit: Predictor, chosen: Any) -> list[str]:
     ]
 
 
+def _kernel_definition(kernel: Kernel) -> str:
+    """Source that defines kernel(A, B)."""
+    preambles = sorted({part.code_preamble for part in walk(kernel)} - {""}, reverse=True)  # imports first
+    return "\n\n\n".join([*preambles, f"def kernel(A, B):\n    return {kernel.code()}"])
+
+
 def _features(scene: Scene, fit: Fit, estimator: Estimator) -> list[str]:
     """Definitions that end with features(A), which gives what the estimator takes. Empty if that is A."""
     kernel, items = fit.kernel, fit.examples.items
-    if isinstance(kernel, Linear) or (estimator.takes_kernel and native_arguments(kernel)):
+    if kernel.is_linear or (estimator.takes_kernel and kernel.sklearn_arguments()):
         return []
     if isinstance(kernel, Poly) and fit.settings.penalty == "l1":
         explicit = PolynomialMap(items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
@@ -101,8 +108,8 @@ def _features(scene: Scene, fit: Fit, estimator: Estimator) -> list[str]:
         raise InputError(
             f"scikit-learn would need the whole Gram matrix, so the limit is {MAX_GRAM_ITEMS:,} points."
         )
-    tabled = scene.points.kind in ("graphs", "images")
-    source = "def kernel(A, B):\n    return K[np.ix_(A, B)]" if tabled else definition(kernel)
+    precomputed = scene.points.kind in ("graphs", "images")
+    source = "def kernel(A, B):\n    return K[np.ix_(A, B)]" if precomputed else _kernel_definition(kernel)
     return [source, "def features(A):\n    return kernel(A, X)" if estimator.takes_kernel else _KERNEL_MAP]
 
 
@@ -127,17 +134,20 @@ def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
 
 
 def _caveats(fit: Fit) -> str:
+    settings = fit.settings
+    needs_saga = (settings.loss, settings.penalty) == ("logistic", "l1")
     caveats = {
-        "svmviz approached this model by sgd; here it is solved exactly.": fit.settings.solver == "sgd",
+        f"svmviz approached this model by {settings.solver}; here it is solved exactly.": (
+            not settings.solver_type.is_exact
+        ),
         "With a kernel that is not valid, two solvers can stop at different models.": not fit.kernel.is_psd,
-        "It needs scikit-learn 1.8 or later.": (fit.settings.loss, fit.settings.penalty)
-        == ("logistic", "l1"),
+        "It needs scikit-learn 1.8 or later.": needs_saga,
     }
     return "".join(f"\n# {caveat}" for caveat, holds in caveats.items() if holds)
 
 
 def sklearn_script(scene: Scene, fit: Predictor) -> str:
-    kernel_arguments = native_arguments(fit.kernel) if isinstance(fit, Fit) else None
+    kernel_arguments = fit.kernel.sklearn_arguments() if isinstance(fit, Fit) else None
     estimator = fit.model_type.estimator(fit.settings, kernel_arguments or 'kernel="precomputed"')
     constructor, features, cost, caveats = f"{estimator.name}({estimator.arguments})", [], "", ""
     if isinstance(fit, Fit):

@@ -3,41 +3,23 @@
 import math
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters
-from svmviz.engine.registry import PENALTIES, SCHEDULES, SOLVERS, conflict
-from svmviz.errors import InputError
+from svmviz.engine.ranges import Expression
+from svmviz.engine.registry import PARAMETERS, conflict
 from svmviz.figure.numerals import number
-from svmviz.live.document import Document
-from svmviz.scene import edits
+from svmviz.ui.document import Document
 from svmviz.ui.panels.kernel import KernelControl
-from svmviz.ui.panels.setting import PARAMETERS, GammaControl, SettingControl
-from svmviz.ui.widgets import Choice, ElidedLabel, Label, describe, named
+from svmviz.ui.panels.setting import ChoiceControl, GammaControl, NumberControl, make_control
+from svmviz.ui.widgets import ElidedLabel, Label, describe, named
 
-EXPLANATIONS = {
-    "solver": "The method that finds the optimum.",
-    "loss": "What a point costs, given f at that point.",
-    "penalty": "What the weights cost.",
-    "schedule": "How the step size falls as the run goes on.",
-    "hinge": "max(0, 1 − y·f): the support vector machine.",
-    "logistic": "log(1 + exp(−y·f)): logistic regression.",
-    "square": "½(f − y)²: ridge with L2, lasso with L1.",
-    "epsilon": "max(0, |f − y| − ε): support vector regression.",
-    "l2": "½‖w‖², which keeps the weights small.",
-    "l1": "½‖w‖₁, which sets some weights to exactly 0.",
-    "decay": "Falls like 1/t.",
-    "sqrt": "Falls like 1/√t.",
-    "constant": "Stays as it is.",
-    **{name: solver.summary for name, solver in SOLVERS.items()},
-}
+_EXTRA_ROWS = {"kernel": ("expression",), "C": ("C_slider", "spellings"), "solver": ()}
 GROUPS = {
-    "kernel": ("kernel", "expression", "gamma", "degree", "coef0"),
-    "C": ("C", "C_slider", "spellings", "epsilon"),
-    "solver": ("solver", "loss", "penalty", "step_size", "schedule", "epochs", "random_state"),
+    group: (*(name for name, parameter in PARAMETERS.items() if parameter.group == group), *extra)
+    for group, extra in _EXTRA_ROWS.items()
 }
 
 
@@ -53,17 +35,7 @@ class Controls(QWidget):
         self._grid.setVerticalSpacing(5)
         self._grid.setColumnStretch(1, 1)
         self._kernel = KernelControl(document)
-        self._gamma = GammaControl(document)
-        self._numbers = {
-            name: self._gamma if name == "gamma" else SettingControl(document, name) for name in PARAMETERS
-        }
-        self._choices = {
-            name: Choice(name.title(), EXPLANATIONS[name])
-            for name in ("solver", "loss", "penalty", "schedule")
-        }
-        for name, choice in self._choices.items():
-            choice.setObjectName(name)
-            choice.chosen.connect(partial(self._choose, name))
+        self._controls: list[ChoiceControl | NumberControl] = []
         self._hard = named(QCheckBox("Hard margin"), "hard")
         self._hard.toggled.connect(self._set_hard)
         self._spellings = ElidedLabel(tone="muted")
@@ -73,7 +45,9 @@ class Controls(QWidget):
             "The same model as other courses write it: ‖w‖² + C′Σξ with C′ = 2C, "
             "and (λ/N)‖w‖² + (1/N)Σ loss with λ = 1/(2C).",
         )
-        self._lay_out()
+        for name, parameter in PARAMETERS.items():
+            if parameter.group:
+                self._add_setting(name)
         document.scene_changed.connect(self.refresh)
         self.refresh()
 
@@ -90,19 +64,8 @@ class Controls(QWidget):
             return
         self._kernel.refresh()
         self._shown_for = (*shown_for[:-1], self._kernel.choice.currentText())
-        for control in self._numbers.values():
+        for control in self._controls:
             control.refresh()
-        offered = {
-            "solver": SOLVERS,
-            "loss": settings.model_type.losses,
-            "penalty": PENALTIES,
-            "schedule": SCHEDULES,
-        }
-        for name, options in offered.items():
-            reasons = {option: self._refusal(name, option) for option in options}
-            refusals = {option: reason for option, reason in reasons.items() if reason}
-            explained = {option: EXPLANATIONS[option] for option in options}
-            self._choices[name].offer(explained, getattr(settings, name), refusals)
         reason = conflict(replace(settings, C=math.inf))
         self._hard.setEnabled(reason is None)
         describe(self._hard, "Hard margin", reason or "C = ∞: no slack is allowed at all.")
@@ -124,63 +87,41 @@ class Controls(QWidget):
             rows.update(("C_slider", "spellings"))
         if not settings.model_type.is_kernel_machine:
             return rows
-        rows.update(SOLVERS[settings.solver].parameters)
+        rows.update(settings.solver_type.parameters)
         rows.update(parameters(settings.kernel))
         if self._kernel.wanted:
             rows.add("expression")
         if settings.loss == "epsilon":
             rows.add("epsilon")
-        if settings.solver == "sgd":
-            rows.add("loss")
-        if settings.solver == "sgd" or settings.loss == "square":
-            rows.add("penalty")
         return rows
-
-    def _refusal(self, name: str, option: str) -> str:
-        try:
-            edits.configure(self._document.scene, **{name: option})
-        except InputError as error:
-            return str(error)
-        return ""
-
-    def _choose(self, name: str, option: str) -> None:
-        if not self._document.configure(False, **{name: option}):
-            self._shown_for = None
-            self.refresh()
 
     def _set_hard(self, hard: bool) -> None:
         self._document.configure(C=math.inf if hard else self._document.last_finite_c)
 
-    def _add(self, name: str, widget: QWidget, title: str = "") -> None:
-        row = self._grid.rowCount()
+    def _add_row(self, name: str, widget: QWidget) -> None:
+        row, parameter = self._grid.rowCount(), PARAMETERS.get(name)
         self._rows[name] = [widget]
-        if title:
-            label = Label(title, "heading" if name in GROUPS else "")
-            label.setToolTip(PARAMETERS[name].explanation if name in PARAMETERS else widget.toolTip())
+        if parameter:
+            label = Label(parameter.title, "heading" if name in GROUPS else "")
+            label.setToolTip(parameter.explanation)
             self._grid.addWidget(label, row, 0)
             self._rows[name].append(label)
-        self._grid.addWidget(widget, row, 1 if title else 0, 1, 1 if title else 2)
+        self._grid.addWidget(widget, row, 1 if parameter else 0, 1, 1 if parameter else 2)
 
-    def _lay_out(self) -> None:
-        self._add("kernel", self._kernel.choice, "Kernel")
-        self._add("expression", self._kernel)
-        self._add("gamma", self._gamma, PARAMETERS["gamma"].title)
-        self._add("gamma_rule", self._gamma.rule)
-        for name in ("degree", "coef0"):
-            self._add(name, self._numbers[name], PARAMETERS[name].title)
-        self._grid.setRowMinimumHeight(self._grid.rowCount(), 4)
-        # C spans nine decades, so its slider has a row to itself.
-        c = self._numbers["C"]
-        row = c.layout()
-        assert isinstance(row, QHBoxLayout) and c.slider is not None
-        row.addWidget(self._hard)
-        self._add("C", c, "C")
-        self._add("C_slider", c.slider)
-        self._add("spellings", self._spellings)
-        self._add("epsilon", self._numbers["epsilon"], "ε")
-        self._grid.setRowMinimumHeight(self._grid.rowCount(), 4)
-        for name in GROUPS["solver"]:
-            if name in self._choices:
-                self._add(name, self._choices[name], name.title())
-            else:
-                self._add(name, self._numbers[name], PARAMETERS[name].title)
+    def _add_setting(self, name: str) -> None:
+        if name in GROUPS and self._rows:
+            self._grid.setRowMinimumHeight(self._grid.rowCount(), 4)
+        if isinstance(PARAMETERS[name].range, Expression):
+            self._add_row(name, self._kernel.choice)
+            self._add_row("expression", self._kernel)
+            return
+        control = make_control(self._document, name)
+        self._controls.append(control)
+        self._add_row(name, control)
+        if isinstance(control, GammaControl):
+            self._add_row("gamma_rule", control.rule)
+        elif name == "C":  # it spans nine decades, so its slider has a row to itself
+            assert isinstance(control, NumberControl) and control.slider is not None
+            control.row.addWidget(self._hard)
+            self._add_row("C_slider", control.slider)
+            self._add_row("spellings", self._spellings)

@@ -1,96 +1,85 @@
-"""The control for each numeric setting, built from a description of it."""
+"""The control for each setting, built from its entry in the table of settings."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters, resolve_gamma
+from svmviz.engine.ranges import Options, Real
+from svmviz.engine.registry import PARAMETERS, range_of
 from svmviz.errors import InputError
+from svmviz.scene import edits
 from svmviz.live.document import Document
 from svmviz.scene.training import inputs
-from svmviz.ui.widgets import ElidedLabel, NumberBox, Slider, named
+from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, named
 
 
-@dataclass(frozen=True)
-class Parameter:
-    title: str
-    explanation: str
-    sweep: tuple[float, float] | None = None  # the slider's range; the box takes any value
-    log: bool = False
-    whole: bool = False
-    words: tuple[str, ...] = ()  # that may be typed for a number
+class ChoiceControl(Choice):
+    """An option that conflicts with the other settings is disabled, with the reason as its tooltip."""
+
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__(PARAMETERS[name].title, PARAMETERS[name].explanation)
+        self._document, self._name, self._none_word = document, name, PARAMETERS[name].none_word
+        self.setObjectName(name)
+        self.chosen.connect(self._choose)
+
+    def refresh(self) -> None:
+        scene, refusals = self._document.scene, {}
+        allowed = range_of(self._name, scene.settings)
+        assert isinstance(allowed, Options)
+        for option in allowed.explanations:
+            try:
+                edits.configure(scene, **{self._name: option})
+            except InputError as error:
+                refusals[option] = str(error)
+        options = ({self._none_word: ""} if self._none_word else {}) | dict(allowed.explanations)
+        self.offer(options, getattr(scene.settings, self._name) or self._none_word, refusals)
+
+    def _choose(self, option: str) -> None:
+        if not self._document.configure(False, **{self._name: None if option == self._none_word else option}):
+            self.refresh()
 
 
-PARAMETERS = {
-    "C": Parameter(
-        "C",
-        "The price of slack. A large C follows the data; a small C buys a wide margin.",
-        (1e-3, 1e6),
-        True,
-    ),
-    "gamma": Parameter(
-        "γ",
-        "Gamma: the larger it is, the shorter a point's reach. Type “scale” to set it from the data.",
-        (1e-3, 1e3),
-        log=True,
-        words=("scale", "auto"),
-    ),
-    "degree": Parameter("Degree", "The power d of the kernel (γ·xᵀz + c)^d.", (1, 10), whole=True),
-    "coef0": Parameter("c", "The constant added to γ·xᵀz; scikit-learn calls it coef0.", (-3.0, 3.0)),
-    "epsilon": Parameter("ε", "Epsilon: errors up to this size cost nothing.", (0.0, 2.0)),
-    "step_size": Parameter(
-        "Step η", "The first step size. “auto” chooses it from the data.", words=("auto",)
-    ),
-    "epochs": Parameter("Epochs", "Passes over the data. “auto” chooses them.", whole=True, words=("auto",)),
-    "random_state": Parameter("Seed", "The same seed samples the points in the same order.", whole=True),
-}
-
-
-class SettingControl(QWidget):
+class NumberControl(QWidget):
     def __init__(self, document: Document, name: str) -> None:
         super().__init__()
         self._document, self._name = document, name
         self._parameter = parameter = PARAMETERS[name]
-        self.box = NumberBox(parameter.title, parameter.explanation, parameter.words)
+        words = parameter.range.words if isinstance(parameter.range, Real) else ()
+        words += (parameter.none_word,) if parameter.none_word else ()
+        self.box = NumberBox(parameter.title, parameter.explanation, words)
         self.box.setObjectName(name)
         self.box.entered.connect(self._set)
         self.box.refused.connect(document.refused)
         self.slider: Slider | None = None
-        row = QHBoxLayout(self)
+        self.row = row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        if parameter.sweep:
+        if parameter.slider:
             self.slider = Slider(
-                f"{parameter.title} slider", parameter.explanation, *parameter.sweep, parameter.log
+                f"{parameter.title} slider", parameter.explanation, *parameter.slider, parameter.log
             )
             self.slider.setObjectName(f"{name}_slider")
-            self.slider.swept.connect(self._sweep)
+            self.slider.swept.connect(lambda value: self._set(value, gesture=True))
             self.slider.sliderReleased.connect(document.end_gesture)
             row.addWidget(self.slider, 1)
         row.addWidget(self.box)
 
     def refresh(self) -> None:
         value = getattr(self._document.scene.settings, self._name)
-        self.show_value("auto" if value is None else value)
+        self.show_value(self._parameter.none_word if value is None else value)
 
     def show_value(self, value: float | str) -> None:
         self.box.show_value(value)
         if self.slider and not isinstance(value, str):
             self.slider.show_value(value)
 
-    def _sweep(self, value: float) -> None:
-        self._set(value, gesture=True)
-
     def _set(self, value: float | str | None, gesture: bool = False) -> None:
-        if value == "auto" and self._name != "gamma":
-            value = None
-        elif self._parameter.whole and isinstance(value, float) and value.is_integer():
-            value = int(value)
+        value = None if value == self._parameter.none_word else self._parameter.range.convert(value)
         self._document.configure(gesture, **{self._name: value})
 
 
-class GammaControl(SettingControl):
-    """Under “scale” or “auto” it shows the γ in use. `rule`, which says so, is placed by the caller."""
+class GammaControl(NumberControl):
+    """Under “scale” or “auto” it shows the γ in use. The caller lays out `rule`, which says so."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "gamma")
@@ -105,3 +94,9 @@ class GammaControl(SettingControl):
             with suppress(InputError):  # the banner gives the cause
                 gamma = float(f"{resolve_gamma(gamma, inputs(scene)[~scene.points.held_out]):.3g}")
         self.show_value(gamma)
+
+
+def make_control(document: Document, name: str) -> ChoiceControl | NumberControl:
+    if isinstance(PARAMETERS[name].range, Options):
+        return ChoiceControl(document, name)
+    return GammaControl(document) if name == "gamma" else NumberControl(document, name)

@@ -1,0 +1,98 @@
+"""What each solver can solve. The rest of svmviz asks `settings.solver_type`, and never compares its name.
+
+A solver's module imports numba, which is slow, so it is imported only when the solver first starts.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from svmviz.engine.model_type import ModelType
+    from svmviz.engine.run import SolverModule
+
+
+class SolverType:
+    """The defaults describe a solver of the SVM's dual problem."""
+
+    name: str  # the value of the setting `solver`
+    summary: str
+    parameters: tuple[str, ...] = ()  # the settings that have a control while it is chosen
+    losses: tuple[str, ...] = ("hinge", "epsilon")
+    penalties: tuple[str, ...] = ("l2",)
+    has_hard_margin = True
+    has_alpha = True
+    is_exact = True  # it reaches the optimum, and does not only approach it
+    needs_intercept = False
+    needs_psd_kernel = False  # with any other kernel, smo runs in its place
+
+    def can_solve(self, model_type: ModelType) -> bool:
+        return model_type.has_intercept or not self.needs_intercept
+
+    def module(self) -> SolverModule:
+        raise NotImplementedError
+
+
+class Smo(SolverType):
+    name = "smo"
+    summary = "Updates the most promising pair of α, and takes second-order steps when pairs make slow progress."
+
+    def module(self) -> SolverModule:
+        from svmviz.engine.solvers.dual import smo
+
+        return smo
+
+
+class InteriorPoint(SolverType):
+    name = "interior-point"
+    summary = "Moves every α at once: a few Newton steps at any C."
+    needs_psd_kernel = True
+
+    def module(self) -> SolverModule:
+        from svmviz.engine.solvers.dual import interior_point
+
+        return interior_point
+
+
+class Platt(SolverType):
+    name = "platt"
+    summary = "The textbook SMO of 1998. Slow at large C."
+    needs_intercept = True
+
+    def module(self) -> SolverModule:
+        from svmviz.engine.solvers.dual import platt
+
+        return platt
+
+
+class Sgd(SolverType):
+    name = "sgd"
+    summary = "Stochastic gradient descent on the primal, with a choice of loss and penalty."
+    parameters = ("loss", "penalty", "step_size", "schedule", "epochs", "random_state")
+    losses = ("hinge", "epsilon", "logistic", "square")
+    penalties = ("l2", "l1")
+    has_hard_margin = has_alpha = is_exact = False
+
+    def module(self) -> SolverModule:
+        from svmviz.engine.solvers.primal import sgd
+
+        return sgd
+
+
+class LeastSquares(SolverType):
+    """Ridge regression and the lasso. It cannot be chosen: it runs in place of any exact solver."""
+
+    name = "The square loss"
+    parameters = ("penalty",)
+    losses = ("square",)
+    penalties = ("l2", "l1")
+    has_hard_margin = has_alpha = False
+
+    def module(self) -> SolverModule:
+        from svmviz.engine.solvers.primal import least_squares
+
+        return least_squares
+
+
+SOLVERS = {solver.name: solver for solver in (Smo(), InteriorPoint(), Platt(), Sgd())}
+LEAST_SQUARES = LeastSquares()

@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import pytest
+
+from svmviz.cli.arguments import parse
+from svmviz.engine.registry import DEFAULTS, PARAMETERS, check, conflict, saved_settings
+from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
+
+
+def test_each_setting_has_an_entry_and_a_flag():
+    assert PARAMETERS.keys() == DEFAULTS.keys() <= vars(parse(["fit", "data.csv"])).keys()
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_a_value_of_the_wrong_type_is_refused_by_name(name):
+    with pytest.raises(InputError, match=f"^{name} must be"):
+        check(Settings(**{name: [1]}))
+
+
+def test_a_newer_setting_is_saved_only_away_from_its_default(monkeypatch):
+    monkeypatch.setitem(PARAMETERS, "epochs", replace(PARAMETERS["epochs"], scene_version=2))
+    assert DEFAULTS.keys() - saved_settings(Settings()).keys() == {"epochs"}
+    assert saved_settings(Settings(epochs=3))["epochs"] == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"loss": "logistic"}, "The logistic loss needs the sgd solver: smo solves"),
+        ({"penalty": "l1", "solver": "platt"}, "The L1 penalty needs the sgd solver: platt solves"),
+        ({"penalty": "l1", "solver": "sgd"}, "must be linear or poly"),
+        ({"penalty": "l1", "solver": "sgd", "kernel": "poly", "coef0": -1}, "coef0 is negative"),
+        ({"task": "regress", "loss": "square", "C": float("inf")}, "The square loss needs a finite C"),
+        ({"task": "rank", "solver": "platt"}, "moves α in pairs"),
+    ],
+)
+def test_a_conflict_names_its_cause(settings, reason):
+    assert reason in conflict(Settings(**settings))
