@@ -12,7 +12,6 @@ from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
 
-
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss, unless one is given with it."""
     values = {name: _converted(name, value) for name, value in overrides.items()}

@@ -63,7 +63,9 @@ class Real(Range):
     def check(self, name: str, value: Any) -> None:
         if isinstance(value, str) and self.words:
             if value not in self.words:
-                raise InputError(f"{name} must be a number, {' or '.join(map(repr, self.words))}, not {value!r}.")
+                raise InputError(
+                    f"{name} must be a number, {' or '.join(map(repr, self.words))}, not {value!r}."
+                )
         elif not _is_a(numbers.Real, value):
             raise InputError(f"{name} must be a number, not {value!r}.")
         elif math.isnan(value):

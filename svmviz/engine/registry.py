@@ -18,7 +18,10 @@ LOSSES = {
     "epsilon": "max(0, |f − y| − ε): support vector regression.",
     "square": "½(f − y)²: ridge with L2, lasso with L1.",
 }
-PENALTIES = {"l2": "½‖w‖², which keeps the weights small.", "l1": "½‖w‖₁, which sets some weights to exactly 0."}
+PENALTIES = {
+    "l2": "½‖w‖², which keeps the weights small.",
+    "l1": "½‖w‖₁, which sets some weights to exactly 0.",
+}
 SCHEDULES = ("decay", "sqrt", "constant")
 
 
@@ -53,7 +56,7 @@ PARAMETERS = {
     ),
     "C": Parameter(
         "C",
-        "The cost of slack. A large C follows the data; a small C gives a wide margin; inf is the hard margin.",
+        "The cost of slack. A large C follows the data; a small C widens the margin; inf allows no slack.",
         Real(above=0, finite=False),
         "C",
         slider=(1e-3, 1e6),
@@ -72,12 +75,18 @@ PARAMETERS = {
     "loss": Parameter("Loss", "What a point costs, given f at that point.", Options(LOSSES), "solver"),
     "penalty": Parameter("Penalty", "What the weights cost.", Options(PENALTIES), "solver"),
     "step_size": Parameter(
-        "Step η", "The first step size. “auto” chooses it from the data.", Real(above=0), "solver", none_word="auto"
+        "Step η",
+        "The first step size. “auto” chooses it from the data.",
+        Real(above=0),
+        "solver",
+        none_word="auto",
     ),
     "schedule": Parameter(
         "Schedule",
         "How the step size falls as the run goes on.",
-        Options(dict(zip(SCHEDULES, ("Falls like 1/t.", "Falls like 1/√t.", "Stays as it is."), strict=True))),
+        Options(
+            dict(zip(SCHEDULES, ("Falls like 1/t.", "Falls like 1/√t.", "Stays as it is."), strict=True))
+        ),
         "solver",
     ),
     "epochs": Parameter(
@@ -124,7 +133,9 @@ def conflict(settings: Settings) -> str | None:
         return f"The {solver.name} solver moves α in pairs, and ranking has no constraint that pairs them."
     if loss not in solver.losses or penalty not in solver.penalties:
         what = f"{penalty.upper()} penalty" if loss in solver.losses else f"{loss} loss"
-        able = (other.name for other in SOLVERS.values() if loss in other.losses and penalty in other.penalties)
+        able = (
+            other.name for other in SOLVERS.values() if loss in other.losses and penalty in other.penalties
+        )
         return f"The {what} needs the {' or '.join(able)} solver: {solver.name} solves the SVM's own dual."
     if penalty == "l1" and (reason := settings.kernel_type.why_no_explicit_map(settings)):
         return f"The L1 penalty needs explicit weights, {reason}."

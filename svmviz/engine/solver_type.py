@@ -35,7 +35,9 @@ class SolverType:
 
 class Smo(SolverType):
     name = "smo"
-    summary = "Updates the most promising pair of α, and takes second-order steps when pairs make slow progress."
+    summary = (
+        "Updates the most promising pair of α, and takes second-order steps when pairs make slow progress."
+    )
 
     def module(self) -> SolverModule:
         from svmviz.engine.solvers.dual import smo

@@ -10,7 +10,7 @@ from svmviz.engine.items import Items, objects
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.common_substrings import CommonSubstrings, common_substrings
-from svmviz.engine.kernels.composite import leaves
+from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.inspection import Inspection, inspect
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.polynomial import PolynomialMap
@@ -83,7 +83,7 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
         scene, rows, _against_all(kernel, items[rows[:1]], items) if len(rows) else np.empty(0)
     )
     yield
-    pair, leaf = items[rows[:2]], next(leaves(kernel))
+    pair, leaf = items[rows[:2]], next(walk(kernel))
     if scene.points.kind == "strings" and len(pair) == 2:
         squares = leaf.diagonal(pair) if kernel.text == f"normalize({leaf.text})" else np.zeros(1)
         whole = tuple(map(round, squares.tolist())) if squares.all() else ()

@@ -348,7 +348,7 @@ def terms(kernel: Kernel) -> Iterator[tuple[float, Kernel]]:
 
 
 def walk(kernel: Kernel) -> Iterator[Kernel]:
-    """The kernel and all those that it is made of."""
-    yield kernel
+    """All the kernels that a kernel is made of, innermost first, and then itself."""
     for part in kernel.parts:
         yield from walk(part)
+    yield kernel

@@ -132,7 +132,13 @@ class _Compiled(Kernel):
                 raise InputError(
                     f"Rows of {centres.shape[1]} and {items.shape[1]} numbers cannot be compared."
                 )
-            evaluate(*self._loop_arguments(), _contiguous(centres), _contiguous(coefficients), _contiguous(items), out)
+            evaluate(
+                *self._loop_arguments(),
+                _contiguous(centres),
+                _contiguous(coefficients),
+                _contiguous(items),
+                out,
+            )
         return out
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
@@ -213,7 +219,13 @@ class _GaussianMinusOne(_MinusOne):
             lengths = _squares(near), _squares(far)
             if self.original.gamma * lengths[0].max() <= 8 and np.isfinite(lengths[1].sum()):
                 products = _contiguous(near @ far.T)
-                decay(products, _contiguous(lengths[0]), _contiguous(lengths[1]), float(self.original.gamma), 1.0)
+                decay(
+                    products,
+                    _contiguous(lengths[0]),
+                    _contiguous(lengths[1]),
+                    float(self.original.gamma),
+                    1.0,
+                )
                 return products
         return super().matrix(left, right)
 

@@ -11,7 +11,7 @@ from svmviz.engine.kernels.build import parameters
 from svmviz.engine.ranges import Expression
 from svmviz.engine.registry import PARAMETERS, conflict
 from svmviz.figure.numerals import number
-from svmviz.ui.document import Document
+from svmviz.live.document import Document
 from svmviz.ui.panels.kernel import KernelControl
 from svmviz.ui.panels.setting import ChoiceControl, GammaControl, NumberControl, make_control
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named

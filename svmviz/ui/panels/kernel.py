@@ -88,7 +88,9 @@ class KernelControl(QWidget):
         self.excerpt.setText(highlighted(*self._mistake, self._document.style.theme) if self._mistake else "")
         self.excerpt.setVisible(self._mistake is not None)
 
-    def _show_message(self, text: str, tone: str = "muted", mistake: tuple[str, int, int] | None = None) -> None:
+    def _show_message(
+        self, text: str, tone: str = "muted", mistake: tuple[str, int, int] | None = None
+    ) -> None:
         self._mistake, self._shows_validity = mistake, False
         self._show_mistake()
         self.verdict.setText(text)
@@ -124,7 +126,9 @@ class KernelControl(QWidget):
             if scene.points.kind == "numbers":
                 check_kernel(typed, "numbers", inputs(scene).shape[1])
         except ExpressionError as error:
-            self._show_message(f"{error} The last good kernel stays.", "warning", (typed, error.start, error.end))
+            self._show_message(
+                f"{error} The last good kernel stays.", "warning", (typed, error.start, error.end)
+            )
             self.box.setCursorPosition(error.start)
             self.box.setSelection(error.start, error.end - error.start)
         except InputError as error:

@@ -8,8 +8,8 @@ from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.engine.ranges import Options, Real
 from svmviz.engine.registry import PARAMETERS, range_of
 from svmviz.errors import InputError
-from svmviz.scene import edits
 from svmviz.live.document import Document
+from svmviz.scene import edits
 from svmviz.scene.training import inputs
 from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, named
 

@@ -4,9 +4,9 @@ import math
 
 from PySide6.QtCore import QObject, Qt
 
+from svmviz.engine.registry import PARAMETERS
 from svmviz.scene.scene import Scene
 from svmviz.ui.host import Host, Restriction
-from svmviz.ui.panels.setting import PARAMETERS
 
 CONTROLS = ("C", "C_slider", "epsilon")
 NUMBERS = ("margin", "penalty", "loss", "support", "error", "test", "status")
@@ -66,7 +66,7 @@ class Presenter(QObject):
 
     def _step_c(self, step: int) -> None:
         """With no lesson to step through, the clicker steps C along 1, 3, 10, 30…"""
-        document, sweep = self._window.document, PARAMETERS["C"].sweep
+        document, sweep = self._window.document, PARAMETERS["C"].slider
         assert sweep is not None
         if document.scene is self._behind_lesson:  # one click too many must not change the user's scene
             self._window.banner.notify("The lesson has ended. Move the C slider once to step C from here.")
