@@ -14,7 +14,6 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items, kind_of
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel
-from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.predictor import Function
 from svmviz.errors import InputError
 
@@ -166,7 +165,7 @@ def flatten(
     norm, decision = _direction(fit, items)
     rows = steady_sample(len(items), LANDMARKS)
     # Products of points far from the origin would lose the differences between them.
-    origin = items[rows].mean(axis=0) if isinstance(kernel, Linear) else None
+    origin = items[rows].mean(axis=0) if kernel.is_linear else None
     landmarks = items[rows] if origin is None else items[rows] - origin
     gram = kernel.matrix(landmarks, landmarks)
     if not np.isfinite(gram).all():

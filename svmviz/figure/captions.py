@@ -133,11 +133,8 @@ def model_label(scene: Scene) -> str:
     settings = scene.settings
     if not settings.model_type.is_kernel_machine:
         return settings.model_type.title
-    parts = [shortened(settings.kernel, 24)]
-    if settings.kernel == "poly":
-        parts[0] += f" {settings.degree}"
-    elif settings.kernel in ("rbf", "laplacian", "sigmoid") and not isinstance(settings.gamma, str):
-        parts.append(f"γ = {number(settings.gamma, 3)}")
+    gamma = "" if isinstance(settings.gamma, str) else number(settings.gamma, 3)
+    parts = [settings.kernel_type.caption(shortened(settings.kernel, 24), gamma, settings.degree)]
     if not loss_has_margin(scene) or settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
     return ", ".join([*parts, f"C = {number(settings.C, 3)}"])
@@ -158,6 +155,6 @@ def explanation(outcome: Outcome) -> str:
         if fit.w is not None:
             return "No hard margin: the convex hulls of the classes meet, so no line separates them."
         return "No hard margin: this kernel cannot separate the marked points."
-    if fit.status == "stopped" and (fit.settings.solver != "sgd" or not abs(fit.gap) < 0.1):
+    if fit.status == "stopped" and (fit.settings.solver_type.is_exact or not abs(fit.gap) < 0.1):
         return fit.note
     return zero_weights(fit, number) if not outcome.model_type.has_targets else ""

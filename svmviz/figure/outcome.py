@@ -202,4 +202,4 @@ def loss_has_margin(scene: Scene) -> bool:
 
 
 def has_support(scene: Scene) -> bool:
-    return loss_has_margin(scene) and scene.settings.solver != "sgd"
+    return loss_has_margin(scene) and scene.settings.solver_type.is_exact

@@ -39,10 +39,10 @@ def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) 
     if line and not scene.is_plane:
         sentence = "This draws on the plane, and these items are not points of two numbers."
         return UnmetPrecondition(sentence, "Use an example on the plane", _plane_example, True)
-    if line and settings.kernel.strip() != "linear":
+    if line and not settings.kernel_type.is_linear:
         straighten = partial(edits.configure, kernel="linear")
         return UnmetPrecondition("This needs a straight boundary.", "Use the linear kernel", straighten)
-    if optimum and (settings.solver == "sgd" or not has_margin(settings)):
+    if optimum and (not settings.solver_type.is_exact or not has_margin(settings)):
         exact = partial(edits.configure, solver="smo", loss="hinge", penalty="l2")
         return UnmetPrecondition(
             "This needs the exact SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact

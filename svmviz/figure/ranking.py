@@ -26,7 +26,7 @@ def differences(outcome: Outcome) -> Outcome:
     scene, fit = outcome.scene, outcome.machine
     if not outcome.model_type.has_pairs:
         raise InputError("This view belongs to the Rank task.")
-    if not scene.is_plane or scene.settings.kernel.strip() != "linear":
+    if not scene.is_plane or not scene.settings.kernel_type.is_linear:
         raise InputError("Differences can be drawn for plane points with the linear kernel.")
     ahead = np.subtract(*scene.points.items[outcome.pairs.T])
     points = Points.of(np.vstack([ahead, -ahead]), np.repeat([1, 0], len(ahead)), FIRST_ID)

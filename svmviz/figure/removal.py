@@ -41,7 +41,7 @@ def _why_it_moved(before: Outcome) -> str:
     scene = before.scene
     if scene.class_weights == "balanced" and before.model_type.has_classes:
         return "The model moved, because balanced class weights depend on how many points there are."
-    if scene.settings.gamma == "scale" and scene.settings.kernel.strip() != "linear":
+    if scene.settings.gamma == "scale" and not scene.settings.kernel_type.is_linear:
         return "The model moved, because γ = scale depends on all the points."
     if not before.free.any():
         return "Only b moved: with no free support vector it is the middle of an interval, which has grown."

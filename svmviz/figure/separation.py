@@ -19,7 +19,7 @@ def separation(outcome: Outcome) -> Separation | None:
     """When it is asked for, and when it explains why a hard margin does not exist."""
     fit, points = outcome.fit, outcome.scene.points
     explains = (
-        fit and fit.status == "not_separable" and fit.settings.kernel.strip() == "linear" and outcome.on_plane
+        fit and fit.status == "not_separable" and fit.settings.kernel_type.is_linear and outcome.on_plane
     )
     if (
         not outcome.model_type.has_classes

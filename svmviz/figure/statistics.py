@@ -75,7 +75,7 @@ def status(outcome: Outcome) -> str:
 def statistics(scene: Scene) -> list[Statistic]:
     """Which numbers apply depends on the settings alone, so none comes or goes during a drag."""
     settings, model_type = scene.settings, scene.model_type
-    linear, margins = settings.kernel.strip() == "linear", loss_has_margin(scene)
+    linear, margins = settings.kernel_type.is_linear, loss_has_margin(scene)
     where = "" if linear else " It is a length in feature space, not on the canvas."
     error = model_type.error_name
     found = [

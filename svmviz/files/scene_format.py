@@ -15,6 +15,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Graph, Image, Items
+from svmviz.engine.registry import saved_settings
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
@@ -32,7 +33,7 @@ _CHUNK = 2000  # numbers
 
 def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) -> dict[str, Any]:
     """The scene as plain dicts, lists, strings and finite numbers. `listing` gets the long lists' entries."""
-    points, pairs, settings = scene.points, scene.pairs.ids, asdict(scene.settings)
+    points, pairs, settings = scene.points, scene.pairs.ids, saved_settings(scene.settings)
     if math.isinf(scene.settings.C):
         settings["C"] = "inf"
     names_fit = points.kind != "numbers" or len(scene.feature_names) == points.items.shape[1]

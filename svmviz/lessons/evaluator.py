@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from svmviz.engine.kernels.build import resolve_gamma
+from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.overrides import overridden
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.errors import InputError
@@ -56,7 +57,7 @@ def _order(one: float, other: float) -> int:
 
 def _mapped(scene: Scene) -> Scene:
     settings, items = scene.settings, scene.points.items
-    if settings.kernel.strip() != "poly" or settings.model_type.has_targets or items.ndim != 2:
+    if settings.kernel_type is not Poly or settings.model_type.has_targets or items.ndim != 2:
         raise Unknown("Only the kernel poly has an explicit map here.")
     gamma = resolve_gamma(settings.gamma, items[~scene.points.held_out])
     features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)

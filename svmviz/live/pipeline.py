@@ -135,7 +135,7 @@ class Pipeline:
     ) -> Generator[None, None, list[tuple[str, Lines]]]:
         scene = outcome.scene
         ghosts = [_with_points(ghost, scene) for ghost in scene.ghosts] if shows(scene, "ghosts") else []
-        if scene.settings.solver == "sgd" and shows(scene, "optimum"):
+        if not scene.settings.solver_type.is_exact and shows(scene, "optimum"):
             ghosts.append(_exact_twin(scene))
         ghosts = [
             ghost

@@ -44,7 +44,7 @@ def method_name(settings: Settings) -> str:
 
 def refusals(settings: Settings) -> dict[str, str]:
     """For each solver that cannot race on this problem, why not."""
-    exact = settings.solver if settings.solver != "sgd" else "smo"
+    exact = settings.solver if settings.solver_type.is_exact else "smo"
     found = {}
     for solver in SOLVERS:
         entrant = replace(settings, solver=solver)
@@ -71,7 +71,7 @@ def tracing(examples: TrainingSet, settings: Settings, seconds: float) -> Genera
                 noted.pop()
             noted.append((fit.iterations, stride.seconds, *bounds(fit)))
             steps, times, primal, dual, gap = np.array(noted).T
-            stand_in = settings.solver == "interior-point" and fit.has_support and not fit.kernel.is_psd
+            stand_in = settings.solver_type.needs_psd_kernel and fit.has_support and not fit.kernel.is_psd
             method = method_name(settings) + " (as smo, for this kernel)" * stand_in
             trace = Trace(method, steps, times, primal, dual, gap, fit.status, fit.note)
         noting += work_time() - began

@@ -330,9 +330,8 @@ class Finite(_Wrapper, _Distributive):
         with np.errstate(all="ignore"):
             values = evaluate(self.inner)
         if not np.isfinite(values).all():
-            raise InputError(
-                f"The kernel {(self.original or self).text} overflows here. Scale the data or the kernel down."
-            )
+            text = (self.original or self).text
+            raise InputError(f"The kernel {text} overflows here. Scale the data or the kernel down.")
         return values
 
 

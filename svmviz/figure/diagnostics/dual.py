@@ -72,7 +72,7 @@ def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
 def dual_picture(outcome: Outcome) -> DualPicture:
     fit = model_of(outcome)
     if not fit.has_support:
-        if fit.settings.solver == "sgd":
+        if not fit.settings.solver_type.is_exact:
             raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
         raise InputError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
     rows, signed = example_rows(outcome), signed_alpha(fit)

@@ -104,7 +104,7 @@ def height(scene: Scene, style: Style, width: float) -> float:
 
 def paint(page: PaintContext) -> None:
     style, outcome = page.style, page.outcome
-    whiskers = page.scene.settings.kernel.strip() == "linear" or not outcome.on_plane
+    whiskers = page.scene.settings.kernel_type.is_linear or not outcome.on_plane
     entries = [
         entry for entry in _entries(page.scene, style, whiskers) if entry.applies and page.shows(entry.layer)
     ]

@@ -59,7 +59,7 @@ class NumberControl(QWidget):
                 f"{parameter.title} slider", parameter.explanation, *parameter.slider, parameter.log
             )
             self.slider.setObjectName(f"{name}_slider")
-            self.slider.swept.connect(lambda value: self._set(value, gesture=True))
+            self.slider.swept.connect(self._sweep)
             self.slider.sliderReleased.connect(document.end_gesture)
             row.addWidget(self.slider, 1)
         row.addWidget(self.box)
@@ -72,6 +72,9 @@ class NumberControl(QWidget):
         self.box.show_value(value)
         if self.slider and not isinstance(value, str):
             self.slider.show_value(value)
+
+    def _sweep(self, value: float) -> None:
+        self._set(value, gesture=True)
 
     def _set(self, value: float | str | None, gesture: bool = False) -> None:
         value = None if value == self._parameter.none_word else self._parameter.range.convert(value)

@@ -104,7 +104,7 @@ class Order(DockView):
         if not outcome.model_type.has_pairs:
             return
         scene, points, scores = outcome.scene, outcome.scene.points, outcome.decision
-        fit, plain = outcome.machine, scene.is_plane and scene.settings.kernel.strip() == "linear"
+        fit, plain = outcome.machine, scene.is_plane and scene.settings.kernel_type.is_linear
         self._differences.setEnabled(plain)
         self._differences.setToolTip(
             _DIFFERENCES if plain else "It needs plane points and the linear kernel."
