@@ -1,12 +1,17 @@
 """See support vector machines.
 
-The names in `__all__` are the whole public interface. They are imported when one is first used, and only
-calling `show` imports Qt.
+The names in `__all__` are the whole public interface. Each is imported when first used, and only `show`
+imports Qt.
 """
 
 TYPE_CHECKING = False  # as in `typing`, whose import would slow the launcher
 if TYPE_CHECKING:
-    from svmviz.api import Dataset, InputError, Solution, c_path, fit, gram, load, rank, regress, show
+    from svmviz.api.loading import load
+    from svmviz.api.models import c_path, fit, gram, rank, regress
+    from svmviz.api.window import show
+    from svmviz.engine.solution import Solution
+    from svmviz.errors import InputError
+    from svmviz.files.data import Dataset
 
 __version__ = "1.0.0"
 __all__ = ["Dataset", "InputError", "Solution", "c_path", "fit", "gram", "load", "rank", "regress", "show"]
@@ -15,9 +20,18 @@ __all__ = ["Dataset", "InputError", "Solution", "c_path", "fit", "gram", "load",
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'svmviz' has no attribute {name!r}")
-    from svmviz import api
+    if name in ("Dataset", "load"):
+        from svmviz.api import loading
+        from svmviz.files import data
 
-    return getattr(api, name)
+        return loading.load if name == "load" else data.Dataset
+    if name == "show":
+        from svmviz.api import window
+
+        return window.show
+    from svmviz.api import models
+
+    return getattr(models, name)
 
 
 def __dir__() -> list[str]:

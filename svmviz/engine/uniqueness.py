@@ -1,6 +1,6 @@
 """Whether a fit is the only optimum. With a valid kernel w always is, but α and b need not be.
 
-In the terms of `solvers.dual.problem`, β + d is optimal too exactly when it stays within its bounds and d changes
+In the terms of the dual problem, β + d is optimal too exactly when it stays within its bounds and d changes
 neither w, Σβ nor the objective: Σ dφ = 0, Σd = 0 and Σ dt = 0. Only examples on the margin can take part.
 """
 
