@@ -18,7 +18,7 @@ from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import Caption
 from svmviz.ui.throttle import Throttle
-from svmviz.ui.widgets import Label, named
+from svmviz.ui.widgets import CENTER, Label, named
 
 
 class DockView(QWidget):
@@ -41,8 +41,7 @@ class DockView(QWidget):
         super().__init__()
         self.document, self.look = document, document.style
         self.caption = named(caption or Caption(), f"{name}_caption")
-        self.reason = named(Label(tone="muted", wrap=True), f"{name}_reason")
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reason = named(Label(tone="muted", wrap=True, align=CENTER), f"{name}_reason")
         self.reason.setMargin(16)
         self._overlay_on = overlay_on
         self._content = QWidget()
@@ -104,13 +103,20 @@ class DockView(QWidget):
 
     def follow(self, job: Callable[[Outcome], Steps], inputs: Callable[[], object] = lambda: None) -> None:
         """Run the job on each outcome of the canvas, also during a drag, and when `inputs()` changes."""
-        self._connect(Following(self.document, lambda outcome: self._guarded(job(outcome)), inputs))
+        self.work = self.add_job(job, inputs, self._take)
+
+    def add_job(
+        self, job: Callable[[Outcome], Steps], inputs: Callable[[], object], take: Callable[[Any], None]
+    ) -> Computation:
+        """As `follow`, for a further job. `take` gets each result, or the reason why there is none."""
+        return _connected(Following(self.document, lambda outcome: self._guarded(job(outcome)), inputs), take)
 
     def run(self, job: Callable[[], Steps], inputs: Callable[[], object], live: bool = False) -> None:
         """Run the job whenever `work.refresh()` finds that `inputs()` has changed."""
-        self._connect(
-            Computation(self.document, lambda: (inputs(), self.concealed), lambda: self._guarded(job()), live)
+        work = Computation(
+            self.document, lambda: (inputs(), self.concealed), lambda: self._guarded(job()), live
         )
+        self.work = _connected(work, self._take)
 
     def request_refresh(self) -> None:
         if self.document.history.in_gesture:
@@ -135,11 +141,6 @@ class DockView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._scale_type()
-
-    def _connect(self, work: Computation) -> None:
-        self.work = work
-        work.result.connect(self._take)
-        work.failed.connect(self._take)
 
     def _guarded(self, steps: Steps) -> Steps:
         return _result_or_reason(steps, self.reveals_answer and self.concealed)
@@ -182,6 +183,12 @@ def one_step(function: Callable[[Outcome], object]) -> Callable[[Outcome], Steps
         return function(outcome)
 
     return job
+
+
+def _connected(work: Computation, take: Callable[[Any], None]) -> Computation:
+    work.result.connect(take)
+    work.failed.connect(take)
+    return work
 
 
 def _result_or_reason(steps: Steps, concealed: bool) -> Steps:

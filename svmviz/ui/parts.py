@@ -1,4 +1,4 @@
-"""Parts that many docks are built from."""
+"""Widgets and mouse helpers that many docks use."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ def button(name: str, text: str, explanation: str, run: Callable[[], object]) ->
 
 
 def sentence(name: str = "", tone: str = "") -> Label:
-    """A label that wraps in whatever width it is left."""
+    """A label that wraps to the width that it is given."""
     label = named(Label(tone=tone, wrap=True), name)
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return label
@@ -37,13 +37,12 @@ def extends(event: QMouseEvent) -> bool:
 
 
 class Caption(Label):
-    """It grows with its text but shrinks only with a new width, so that digits do not move the picture."""
+    """A wrapped label that shrinks only when its width changes, so that new digits do not move a plot."""
 
     def __init__(self, lines: int = 2) -> None:
         super().__init__(wrap=True)
         self._lines = lines
         self._fitted_for: object = None
-        self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def setText(self, text: str) -> None:

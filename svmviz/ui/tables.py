@@ -1,4 +1,4 @@
-"""The look that all tables share, and a table of plain texts."""
+"""The style and the model that all tables share, and a table of plain texts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from svmviz.ui.widgets import describe, tip
+from svmviz.ui.widgets import LEFT, RIGHT, describe, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -81,8 +81,7 @@ class _TextModel(TableModel):
         self._numeric = numeric
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignRight if column and self._numeric else Qt.AlignmentFlag.AlignLeft
-        return side | Qt.AlignmentFlag.AlignVCenter
+        return RIGHT if column and self._numeric else LEFT
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row = self.rows[index.row()]
@@ -99,7 +98,7 @@ class _TextModel(TableModel):
 
 
 class TextTable(Table):
-    """A quiet table of texts. After the first column come numbers `digits` wide, or else more words."""
+    """A read-only table. With `digits`, the columns after the first are numbers of that width."""
 
     def __init__(self, name: str, explanation: str, digits: int = 0) -> None:
         rows = _TextModel(digits > 0)
@@ -118,7 +117,7 @@ class TextTable(Table):
         return self._rows.rows
 
     def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """The same rows with new numbers keep their place and their scroll."""
+        """If the headings and the first column are unchanged, the selection and the scroll stay."""
         other_rows = [row[0] for row in rows] != [row[0] for row in self.rows]
         if self._rows.set_rows(headings, rows, other_rows):
             self._size_columns()

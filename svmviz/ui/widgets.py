@@ -13,6 +13,9 @@ from svmviz.errors import InputError
 from svmviz.figure import numerals
 
 T = TypeVar("T", bound=QObject)
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
 
 
 def tip(text: str) -> str:
@@ -20,10 +23,10 @@ def tip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
-def named(thing: T, name: str) -> T:
-    """With the object name by which tests, lessons and scripts find it."""
-    thing.setObjectName(name)
-    return thing
+def named(instance: T, name: str) -> T:
+    """Set the object name by which tests, lessons and scripts find it, and return it."""
+    instance.setObjectName(name)
+    return instance
 
 
 def describe(widget: QWidget, name: str, explanation: str = "") -> None:
@@ -42,18 +45,19 @@ def set_tone(widget: QWidget, tone: str) -> None:
 class Label(QLabel):
     """`tone` is heading, muted or warning."""
 
-    def __init__(self, text: str = "", tone: str = "", wrap: bool = False) -> None:
-        super().__init__(text)
+    def __init__(
+        self, text: str = "", tone: str = "", wrap: bool = False, align: Qt.AlignmentFlag = LEFT
+    ) -> None:
+        super().__init__(text, alignment=align, wordWrap=wrap)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("tone", tone)
-        self.setWordWrap(wrap)
 
 
 class ElidedLabel(Label):
-    """One line that never asks for room, so that a changing text moves nothing else."""
+    """One line, cut short with an ellipsis, so that a change of text does not change the layout."""
 
-    def __init__(self, text: str = "", tone: str = "") -> None:
-        super().__init__(text, tone)
+    def __init__(self, text: str = "", tone: str = "", align: Qt.AlignmentFlag = LEFT) -> None:
+        super().__init__(text, tone, align=align)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
@@ -76,7 +80,7 @@ def rule() -> QFrame:
 
 
 class Choice(QComboBox):
-    """A combo box that the scene fills. `chosen` is not emitted by `offer`."""
+    """A combo box of explained options. `chosen` is emitted for the user's choice, not by `offer`."""
 
     chosen = Signal(str)
 
@@ -147,7 +151,7 @@ class NumberBox(QLineEdit):
 
 
 class Slider(QSlider):
-    """A slider over real values that stops at round ones. `swept` is not emitted by `show_value`."""
+    """A slider over real values, in round steps. `swept` gives the user's value, not `show_value`'s."""
 
     swept = Signal(float)
 
@@ -174,7 +178,7 @@ class Slider(QSlider):
         self.swept.emit(self._to_value(steps))
 
     def show_value(self, value: float) -> None:
-        """A logarithmic slider grows to a decade past a value outside it, so that a nudge stays small."""
+        """For a value outside its range, a logarithmic slider extends to a decade beyond that value."""
         if self.isSliderDown() or self._to_value(self.value()) == value:
             return
         low, high = self._range

@@ -62,12 +62,8 @@ def _item_columns(scene: Scene) -> list[Column]:
     kind = scene.points.kind
     if kind == "numbers":
         return [
-            Column(
-                captions.shortened(name, 24),
-                partial(_coordinate, axis),
-                write=partial(_write_coordinate, axis),
-            )
-            for axis, name in enumerate(scene.feature_names[:MOST_COLUMNS])
+            Column(captions.shortened(name, 24), partial(_coordinate, k), write=partial(_write_coordinate, k))
+            for k, name in enumerate(scene.feature_names[:MOST_COLUMNS])
         ]
     if kind == "strings":
         return [
@@ -88,9 +84,9 @@ def _item_columns(scene: Scene) -> list[Column]:
 
 def columns(scene: Scene) -> list[Column]:
     model_type = scene.model_type
-    given = _item_columns(scene)
+    inputs = _item_columns(scene)
     if model_type.has_classes:
-        given.append(
+        inputs.append(
             Column(
                 "class",
                 lambda outcome: outcome.scene.points.labels,
@@ -98,18 +94,15 @@ def columns(scene: Scene) -> list[Column]:
                 _write_class,
             )
         )
-        found = [Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision)]
+        results = [Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision)]
     else:
-        found = [Column("f(x)", lambda outcome: outcome.decision)]
+        results = [Column("f(x)", lambda outcome: outcome.decision)]
     if model_type.has_pairs:
-        given.append(Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade))
+        inputs.append(Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade))
     else:
-        found += [Column("α", lambda outcome: outcome.alpha)] if has_support(scene) else []
-        found.append(
-            Column(
-                "ξ" if loss_has_margin(scene) else "loss", lambda outcome: outcome.slack * outcome.has_slack
-            )
-        )
+        results += [Column("α", lambda outcome: outcome.alpha)] if has_support(scene) else []
+        title = "ξ" if loss_has_margin(scene) else "loss"
+        results.append(Column(title, lambda outcome: outcome.slack * outcome.has_slack))
     roles = [
         Column("weight", lambda outcome: outcome.scene.points.weights, write=write_weight),
         Column(
@@ -122,9 +115,6 @@ def columns(scene: Scene) -> list[Column]:
     if not model_type.has_pairs:
         roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.example_status))
     number = Column("#", lambda outcome: outcome.scene.points.ids, lambda _, row: str(row + 1))
-    # A wide table's own columns go last, or the model's would be out of sight.
-    return (
-        [number, *given, *found, *roles]
-        if len(given) <= 5
-        else [number, given[-1], *found, *roles, *given[:-1]]
-    )
+    if len(inputs) > 5:  # the features go last, or the model's columns would be out of sight
+        return [number, inputs[-1], *results, *roles, *inputs[:-1]]
+    return [number, *inputs, *results, *roles]

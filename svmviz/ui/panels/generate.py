@@ -5,13 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QFormLayout,
-    QListWidget,
-    QPushButton,
-    QSizePolicy,
-    QSpinBox,
-)
+from PySide6.QtWidgets import QFormLayout, QListWidget, QSizePolicy, QSpinBox
 
 from svmviz.live.document import Document
 from svmviz.scene import generators, structured
@@ -20,6 +14,7 @@ from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.structured import EXAMPLES, STRUCTURED
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import STRETCH, hbox
+from svmviz.ui.parts import button
 from svmviz.ui.widgets import Slider, describe, named
 
 MOST_STRUCTURED = 1000  # they are made one by one, and more would hold up the window
@@ -35,7 +30,7 @@ def _title(name: str) -> str:
 
 
 def generate(document: Document, name: str) -> None:
-    """That generator's points, with the present count, noise and seed if they were chosen for its task."""
+    """Replace the points by a generator's, keeping the count, noise and seed if they suit its task."""
     recipe = document.scene.recipe
     supervision = GENERATORS[name].supervision if name in GENERATORS else "classes"
     if name in STRUCTURED:
@@ -69,13 +64,12 @@ class Generate(DockView):
             box.setKeyboardTracking(False)
         describe(self.count, "Count", "How many points.")
         describe(self.seed, "Seed", "The same seed always gives the same points.")
-        self._again = again = QPushButton("Next")
-        describe(again, "Next seed", "Other points of the same shape.")
-        again.clicked.connect(self.seed.stepUp)
+        self._next = button("next_seed", "Next", "Other points of the same shape.", self.seed.stepUp)
+        self._next.setAccessibleName("Next seed")
         form = QFormLayout()
         form.addRow("Count", self.count)
         form.addRow("Noise", self.noise)
-        form.addRow("Seed", hbox((self.seed, 1), again))
+        form.addRow("Seed", hbox((self.seed, 1), self._next))
         self.arrange(self.shapes, form, STRETCH, spacing=6)
         self.shapes.currentRowChanged.connect(self._choose)
         self.count.valueChanged.connect(lambda count: self._adjust(count=count))
@@ -112,7 +106,7 @@ class Generate(DockView):
             most = MAX_RANKED if scene.model_type.has_pairs else MAX_COUNT
             self.count.setMaximum(MOST_STRUCTURED if slow else most)
             self.noise.setTracking(not slow or len(scene.points) <= MOST_SWEPT)
-            for widget in (self.count, self.noise, self.seed, self._again):
+            for widget in (self.count, self.noise, self.seed, self._next):
                 widget.setEnabled(recipe is not None)
             if recipe:
                 self.count.setValue(recipe.count)

@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
 from svmviz.ui.layouts import hbox, set_layout, vbox
-from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone, tip
+from svmviz.ui.parts import button
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
 
 KEYS = ("w", "b", "margin", "penalty", "loss", "objective", "support", "error", "test", "gap", "status")
 STATUS = (
@@ -19,8 +20,8 @@ STATUS = (
 )
 
 
-class _Balance(QWidget):
-    """The two terms of the objective as shares of one bar: which of them C is buying."""
+class _ObjectiveBar(QWidget):
+    """The penalty and the loss term, as shares of the objective in one bar."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -45,11 +46,10 @@ class _Row(QWidget):
         self.title = Label(tone="muted")
         self.swatch = Label("■")
         self.swatch.setVisible(key in ("penalty", "loss"))
-        self.value = named(ElidedLabel(), f"reading_{key}")
-        self.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.value = named(ElidedLabel(align=RIGHT), f"reading_{key}")
         set_layout(self, hbox(self.title, self.swatch, (self.value, 1), spacing=4))
 
-    def name(self, title: str, explanation: str) -> None:
+    def set_title(self, title: str, explanation: str) -> None:
         if (title, explanation) != (self.title.text(), self.value.accessibleDescription()):
             self.title.setText(title)
             self.title.setToolTip(tip(explanation))
@@ -62,19 +62,17 @@ class Numbers(QWidget):
         self._document = document
         self._only: Collection[str] = KEYS
         self._rows = {key: _Row(key) for key in KEYS}
-        self._balance = _Balance(document)
+        self._objective_bar = _ObjectiveBar(document)
         column = vbox(spacing=4)
         set_layout(self, column)
         for key, row in self._rows.items():
             column.addWidget(row)
             if key == "loss":
-                column.addWidget(self._balance)
+                column.addWidget(self._objective_bar)
         self._remarks = named(Label(wrap=True), "remarks")
         self._remarks_for: Predictor | None = None
         column.addWidget(self._remarks)
-        self._stop = named(QPushButton("Stop"), "stop")
-        describe(self._stop, "Stop", "End this solve where it is.")
-        self._stop.clicked.connect(document.stop)
+        self._stop = button("stop", "Stop", "End this solve where it is.", document.stop)
         column.addWidget(self._stop, alignment=Qt.AlignmentFlag.AlignRight)
         document.figure_changed.connect(self.refresh)
         document.style_changed.connect(self._recolour)
@@ -89,13 +87,13 @@ class Numbers(QWidget):
     def refresh(self) -> None:
         outcome = self._document.outcome
         shown, model = {"status"}, self._document.disclosed(outcome).model
-        for reading in statistics(outcome.scene):
-            shown.add(reading.key)
-            self._rows[reading.key].name(reading.title, reading.explanation)
-            self._rows[reading.key].value.setText(reading.value(outcome, model) if model else "—")
+        for statistic in statistics(outcome.scene):
+            shown.add(statistic.key)
+            self._rows[statistic.key].set_title(statistic.title, statistic.explanation)
+            self._rows[statistic.key].value.setText(statistic.value(outcome, model) if model else "—")
         pending = outcome.fit is None and not outcome.hint
         last = self._rows["status"]
-        last.name("Status", (outcome.fit and outcome.fit.note) or STATUS)
+        last.set_title("Status", (outcome.fit and outcome.fit.note) or STATUS)
         last.value.setText(
             "preparing…" if self._document.preparing else "solving…" if pending else status(outcome)
         )
@@ -105,14 +103,16 @@ class Numbers(QWidget):
         for key, row in self._rows.items():
             if row.isHidden() == (key in shown and key in self._only):
                 row.setVisible(row.isHidden())
-        self._balance.setVisible("penalty" in shown and "penalty" in self._only and "loss" in self._only)
-        self._balance.update()
+        self._objective_bar.setVisible(
+            "penalty" in shown and "penalty" in self._only and "loss" in self._only
+        )
+        self._objective_bar.update()
         running = outcome.fit is not None and outcome.fit.status == "running"
         self._stop.setVisible(running and outcome.seconds > 0.3)
         self._show_remarks(model)
 
     def _show_remarks(self, model: Predictor | None) -> None:
-        """They come with a fine figure, when nothing moves, and stay as long as its model does."""
+        """Remarks are computed with the final figure only, and stay for as long as its model does."""
         figure = self._document.figure
         if figure.fine:
             self._remarks_for = figure.outcome.model

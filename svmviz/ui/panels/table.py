@@ -4,17 +4,9 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QItemSelection,
-    QItemSelectionModel,
-    Qt,
-)
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QLineEdit,
-    QPushButton,
-)
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 
 from svmviz.engine.items import objects
 from svmviz.errors import InputError
@@ -27,8 +19,9 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import hbox
 from svmviz.ui.panels.columns import columns
+from svmviz.ui.parts import button
 from svmviz.ui.tables import Index, Role, Table, TableModel
-from svmviz.ui.widgets import describe, named
+from svmviz.ui.widgets import CENTER, LEFT, RIGHT, describe, named
 
 
 class PointsModel(TableModel):
@@ -74,17 +67,13 @@ class PointsModel(TableModel):
         return flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role not in _ROLES:
-            return None
         column, row = self.columns[index.column()], int(self.rows[index.row()])
         if role == Role.TextAlignmentRole:
-            return (
-                Qt.AlignmentFlag.AlignCenter if column.title == "class" else _LEFT if column.text else _RIGHT
-            )
+            return CENTER if column.title == "class" else LEFT if column.text else RIGHT
         if role == Role.ForegroundRole:
             label = self.outcome.scene.points.labels[row]
             return QColor(self._document.style.theme.classes[label]) if column.title == "class" else None
-        if column.is_check != (role == Role.CheckStateRole):
+        if role not in ((Role.CheckStateRole,) if column.is_check else (Role.DisplayRole, Role.EditRole)):
             return None
         if column.text:
             text = column.text(self.outcome, row)
@@ -94,11 +83,8 @@ class PointsModel(TableModel):
             return Qt.CheckState.Checked if value else Qt.CheckState.Unchecked
         if math.isnan(value):
             return ""
-        return (
-            numerals.exact(value)
-            if role == Role.EditRole
-            else numerals.number(value, 5 if column.write else 4)
-        )
+        digits = 5 if column.write else 4
+        return numerals.exact(value) if role == Role.EditRole else numerals.number(value, digits)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         column, point = self.columns[index.column()], int(self.ids[index.row()])
@@ -107,20 +93,6 @@ class PointsModel(TableModel):
         return write is not None and self._document.attempt(
             lambda scene: write(scene, point, typed), "table entry"
         )
-
-
-_ROLES = {
-    int(role)
-    for role in (
-        Role.DisplayRole,
-        Role.EditRole,
-        Role.CheckStateRole,
-        Role.TextAlignmentRole,
-        Role.ForegroundRole,
-    )
-}
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def _typed_item(scene: Scene, typed: str) -> Any:
@@ -142,7 +114,7 @@ class PointsTable(DockView):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "points")
-        self._linking = False
+        self._syncing = False
         self.model = PointsModel(self)
         self.view = view = named(Table(self.model, "Points"), "table")
         header = view.horizontalHeader()
@@ -157,8 +129,7 @@ class PointsTable(DockView):
             self.entry, "New point", "Type a point exactly. It gets the class that is chosen in the toolbar."
         )
         self.entry.returnPressed.connect(self._add)
-        self._button = QPushButton("Add")
-        self._button.clicked.connect(self._add)
+        self._button = button("add_point", "Add", "Add the typed point.", self._add)
         self.arrange(view, hbox(self.entry, self._button), spacing=6)
         document.selection_changed.connect(self._follow_selection)
 
@@ -170,11 +141,11 @@ class PointsTable(DockView):
         if self.view.state() == QAbstractItemView.State.EditingState:
             self.throttle.start(100)
             return
-        self._linking = True
+        self._syncing = True
         if self.model.show_outcome(self.outcome):
             self.view.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
             self._fit_columns()
-        self._linking = False
+        self._syncing = False
         self._select_in_table()
         kind = self.document.scene.points.kind
         for widget in (self.entry, self._button):
@@ -201,17 +172,15 @@ class PointsTable(DockView):
             document.select(document.scene.points.ids[-1:])
 
     def _select_on_canvas(self) -> None:
-        if not self._linking:
-            spans = [
-                np.arange(span.top(), span.bottom() + 1)
-                for span in self.view.selectionModel().selection().toList()
-            ]
-            self._linking = True
+        if not self._syncing:
+            ranges = self.view.selectionModel().selection().toList()
+            spans = [np.arange(span.top(), span.bottom() + 1) for span in ranges]
+            self._syncing = True
             self.document.select(self.model.ids[np.concatenate(spans)] if spans else ())
-            self._linking = False
+            self._syncing = False
 
     def _follow_selection(self) -> None:
-        if self.isVisible() and not self._linking and (first := self._select_in_table()) is not None:
+        if self.isVisible() and not self._syncing and (first := self._select_in_table()) is not None:
             self.view.scrollTo(self.model.index(first, max(0, self.view.columnAt(0))))
 
     def _select_in_table(self) -> int | None:
@@ -223,7 +192,7 @@ class PointsTable(DockView):
             selection.select(
                 self.model.index(first, 0), self.model.index(end - 1, len(self.model.columns) - 1)
             )
-        self._linking = True
+        self._syncing = True
         self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self._linking = False
+        self._syncing = False
         return edges[0][0] if edges else None

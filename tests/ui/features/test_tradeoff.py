@@ -151,7 +151,7 @@ def test_best_c_and_the_words_for_the_hard_margin(open_app):
 
 
 def test_play_is_one_step_and_gives_way_to_an_edit(app, monkeypatch):
-    monkeypatch.setattr(sweep, "DECADES_A_TICK", 0.5)
+    monkeypatch.setattr(sweep, "DECADES_PER_TICK", 0.5)
     view, before, seen = opened(app, "c_path"), app.scene, []
     app.document.scene_changed.connect(lambda: seen.append(app.scene.settings.C))
     app.widget("c_path_play").click()

@@ -109,13 +109,13 @@ def test_a_new_string_lands_is_added_and_is_compared(app):
     for text, label in (("a<a", 0), ("<a<", 1)):
         view.box.setText(text)
         outcome = app.settle().outcome
-        assert view.landing.place[0] == pytest.approx(view.landing.f / outcome.flat.norm)
-        assert f"Predicted: {app.scene.class_names[view.landing.f > 0]}" in view.prediction.text()
+        assert view.new_string.place[0] == pytest.approx(view.new_string.f / outcome.flat.norm)
+        assert f"Predicted: {app.scene.class_names[view.new_string.f > 0]}" in view.prediction.text()
         app.screen()
-        view.adders[label].click()
+        view.add_buttons[label].click()
         assert (app.scene.points.items[-1], app.scene.points.labels[-1]) == (text, label)
     app.settle()
-    assert view.landing is None
+    assert view.new_string is None
     assert [box.toPlainText() for box in view.texts] == ["a<a", "<a<"]
     assert {row[0]: row[3] for row in view.pieces.rows} == dict.fromkeys(("“a<”", "“<a”", "“a”", "“<”"), "1")
     assert view.total.text() == "Total: occurrences = 4"
@@ -125,7 +125,7 @@ def test_a_new_string_lands_is_added_and_is_compared(app):
     assert app.document.selection.tolist() == app.scene.points.ids[[0, -1]].tolist()
     view.box.setText("a" * 1001)
     app.settle()
-    assert "up to 1,000 characters" in view.prediction.text() and not view.adders[0].isEnabled()
+    assert "up to 1,000 characters" in view.prediction.text() and not view.add_buttons[0].isEnabled()
 
 
 @pytest.mark.parametrize("kind", ["graphs", "images"])

@@ -55,7 +55,7 @@ def test_each_item_is_drawn_at_f_over_the_norm_of_w(open_app, kind):
         assert abs(expected[found] - expected[row]) * canvas.plane.scale[0] < 2
     view.show_3d()
     app.settle()
-    pose = view.orbit.solid.pose(view.orbit.stage)
+    pose = view.orbit.figure.pose(view.orbit.stage)
     heights = (pose.points[:, 2] - pose.levels[1]) / (pose.levels[2] - pose.levels[1])
     np.testing.assert_allclose(heights, expected * norm, atol=1e-7)
 
@@ -69,11 +69,11 @@ def test_the_picture_follows_a_drag_without_a_jump(open_app, show):
     frames = []
 
     def shown():
-        return view.flat.figure.outcome if show == "show_flat" else view.orbit.solid.outcome
+        return view.flat.figure.outcome if show == "show_flat" else view.orbit.figure.outcome
 
     def record():
         wait_until(lambda: shown().scene.points is app.scene.points)
-        places = shown().places if show == "show_flat" else view.orbit.solid.exact.points
+        places = shown().places if show == "show_flat" else view.orbit.figure.exact.points
         frames.append(places[1:] / np.ptp(places, axis=0).max())
 
     start = app.scene.points.items[0]
@@ -90,7 +90,7 @@ def test_the_rings_rise_into_a_bowl_that_the_plane_cuts(open_app, monkeypatch):
     assert view.playing and view.orbit.stage == 0
     wait_until(lambda: not view.playing)
     assert view.orbit.stage == 1
-    solid, radii = view.orbit.solid, np.hypot(*app.scene.points.items.T)
+    solid, radii = view.orbit.figure, np.hypot(*app.scene.points.items.T)
     assert np.ptp(solid.pose(0).points[:, 2]) == 0
     lifted = solid.pose(1)
     np.testing.assert_array_equal(lifted.points[:, 2] > lifted.levels[1], radii > np.median(radii))

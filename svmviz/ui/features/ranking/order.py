@@ -16,27 +16,27 @@ from svmviz.figure.ranking import agreement
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button
-from svmviz.ui.tables import Index, Table, TableModel
-from svmviz.ui.widgets import ElidedLabel, describe, named
+from svmviz.ui.tables import Index, Role, Table, TableModel
+from svmviz.ui.widgets import CENTER, ElidedLabel, describe, named
 
 _DIFFERENCES = "Each pair as one point, better − worse."
 _WIDEST = {"item": "#0000", "score": "−0.000888", **dict.fromkeys(("α", "ξ", "loss"), "0.000888")}
 
 
 def _rounded(scores: Floats) -> Floats:
-    """So that rounding error neither breaks a tie nor shows as a score."""
+    """Rounded, so that floating-point error neither breaks a tie nor shows as a score."""
     size = float(np.nanmax(np.abs(scores), initial=0)) or 1.0
     return size * np.round(scores / size, 9)
 
 
-def _places(queries: Ints, scores: Floats) -> Ints:
-    """From 1 in each query, for items in order. Equal scores share a place."""
+def _ranks(queries: Ints, scores: Floats) -> Ints:
+    """The rank of each item within its query, from 1, for sorted items. Equal scores share a rank."""
     position, first = np.arange(len(queries)), np.searchsorted(queries, queries)
     new = (position == first) | (scores != np.roll(scores, 1))
     return np.maximum.accumulate(position * new) - first + 1
 
 
-class _Listing(TableModel):
+class _RankingModel(TableModel):
     """`rows` are indices in order. Each column is a function from a position and its index to text."""
 
     def fill(self, order: Ints, columns: dict[str, Callable[[int, int], str]]) -> None:
@@ -44,29 +44,29 @@ class _Listing(TableModel):
         self.set_rows(list(columns), order)
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
+        if role == Role.DisplayRole:
             return self._texts[index.column()](index.row(), int(self.rows[index.row()]))
-        return Qt.AlignmentFlag.AlignCenter if role == Qt.ItemDataRole.TextAlignmentRole else None
+        return CENTER if role == Role.TextAlignmentRole else None
 
 
-class _Columns(Table):
-    """The width is shared so that the longest number fits, whatever the digits are now."""
+class _RankingTable(Table):
+    """Each column is wide enough for its longest possible number, so that the widths stay still."""
 
     def reset(self) -> None:
         super().reset()
-        self._share()
+        self._size_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._share()
+        self._size_columns()
 
-    def _share(self) -> None:
+    def _size_columns(self) -> None:
         model, metrics = self.model(), self.fontMetrics()
         titles = [model.headerData(k, Qt.Orientation.Horizontal, 0) for k in range(model.columnCount())]
-        needs = [metrics.horizontalAdvance(_WIDEST.get(title, title)) + 9 for title in titles]
-        spare = max(0, self.viewport().width() - sum(needs))
-        for column, need in enumerate(needs):
-            self.setColumnWidth(column, need + spare // len(needs))
+        widths = [metrics.horizontalAdvance(_WIDEST.get(title, title)) + 9 for title in titles]
+        spare = max(0, self.viewport().width() - sum(widths))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare // len(widths))
 
 
 class Order(DockView):
@@ -75,8 +75,9 @@ class Order(DockView):
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "ranking")
         self._outcome = self.outcome  # that the tables show
-        self._linking = False
-        self.items, self.pairs = _Listing(self), _Listing(self)
+        self._syncing = False
+        self.setMinimumWidth(260)
+        self.items, self.pairs = _RankingModel(self), _RankingModel(self)
         self.in_order, self.tau = ElidedLabel(), ElidedLabel()
         describe(
             self.in_order, "Pairs in order", "The share of pairs in which the better item scores higher."
@@ -85,7 +86,7 @@ class Order(DockView):
         self._tables = {}
         tabs = QTabWidget()
         for title, model in (("Items", self.items), ("Pairs", self.pairs)):
-            self._tables[model] = table = named(_Columns(model, title), f"ranked_{title.lower()}")
+            self._tables[model] = table = named(_RankingTable(model, title), f"ranked_{title.lower()}")
             table.setSelectionMode(Table.SelectionMode.SingleSelection)
             table.selectionModel().selectionChanged.connect(lambda *_, model=model: self._select(model))
             tabs.addTab(table, title)
@@ -104,23 +105,23 @@ class Order(DockView):
         if not outcome.model_type.has_pairs:
             return
         scene, points, scores = outcome.scene, outcome.scene.points, outcome.decision
-        fit, plain = outcome.machine, scene.is_plane and scene.settings.kernel_type.is_linear
-        self._differences.setEnabled(plain)
+        fit, linear_in_plane = outcome.machine, scene.is_plane and scene.settings.kernel_type.is_linear
+        self._differences.setEnabled(linear_in_plane)
         self._differences.setToolTip(
-            _DIFFERENCES if plain else "It needs plane points and the linear kernel."
+            _DIFFERENCES if linear_in_plane else "It needs plane points and the linear kernel."
         )
         scores = _rounded(scores)
         order = np.lexsort((-scores, points.queries))
-        places = _places(points.queries[order], scores[order])
+        ranks = _ranks(points.queries[order], scores[order])
         columns: dict[str, Callable[[int, int], str]] = {}
         if len(points) and np.ptp(points.queries):
             columns["query"] = lambda _, row: str(points.queries[row])
-        columns["place"] = lambda place, _: str(places[place]) if fit else "—"
+        columns["place"] = lambda place, _: str(ranks[place]) if fit else "—"
         columns["item"] = lambda _, row: f"#{row + 1}" if points.kind == "numbers" else item_text(scene, row)
         columns["score"] = lambda _, row: number(scores[row], 3)
         if not np.isnan(points.grades).all():
             columns["grade"] = lambda _, row: number(points.grades[row])
-        self._linking = True
+        self._syncing = True
         self.items.fill(order, columns)
         columns = {
             "better": lambda _, pair: f"#{outcome.pairs[pair, 0] + 1}",
@@ -131,16 +132,20 @@ class Order(DockView):
             ),
         }
         self.pairs.fill(np.argsort(-outcome.slack * outcome.has_slack, kind="stable"), columns)
-        self._linking = False
+        self._syncing = False
         self._follow_selection()
-        leads = fit.examples.scores(_rounded(fit.decision))[fit.examples.weights > 0] if fit else np.empty(0)
-        share, tau = agreement(leads) if fit else (0.0, None)
-        self.in_order.setText(f"{(leads > 0).sum():,} of {len(leads):,}, {percent(share)}" if fit else "—")
+        differences = (
+            fit.examples.scores(_rounded(fit.decision))[fit.examples.weights > 0] if fit else np.empty(0)
+        )
+        share, tau = agreement(differences) if fit else (0.0, None)
+        self.in_order.setText(
+            f"{(differences > 0).sum():,} of {len(differences):,}, {percent(share)}" if fit else "—"
+        )
         self.tau.setText(number(tau, 3))
 
-    def _select(self, model: _Listing) -> None:
+    def _select(self, model: _RankingModel) -> None:
         rows = self._tables[model].selectionModel().selectedRows()
-        if self._linking or not rows:
+        if self._syncing or not rows:
             return
         ids, index = self._outcome.scene.points.ids, model.rows[rows[0].row()]
         if model is self.items:
@@ -157,9 +162,9 @@ class Order(DockView):
             self.pairs: (ids[self._outcome.pairs] == (document.selected_pair or (-1, -1))).all(axis=1),
         }
         flags = QItemSelectionModel.SelectionFlag
-        self._linking = True
+        self._syncing = True
         for model, table in self._tables.items():
             table.clearSelection()
             for row in np.flatnonzero(chosen[model][model.rows])[:1]:
                 table.selectionModel().select(model.index(row, 0), flags.Select | flags.Rows)
-        self._linking = False
+        self._syncing = False

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
 from svmviz.figure.captions import shortened
@@ -15,14 +14,14 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox
 from svmviz.ui.parts import sentence
-from svmviz.ui.widgets import ElidedLabel, NumberBox, describe, named
+from svmviz.ui.widgets import RIGHT, ElidedLabel, NumberBox, describe, named
 
 MODES = {
     "none": "Both classes have the same C.",
     "balanced": "Each class has the weight n / (2 · its count), so both pull alike however rare one is.",
     "typed": "Slack costs more in the class with the larger weight, so the boundary moves away from it.",
 }
-EVEN = (1.0, 1.0)
+EQUAL = (1.0, 1.0)
 
 
 class ClassWeights(DockView):
@@ -31,7 +30,7 @@ class ClassWeights(DockView):
 
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "class_weights", caption=sentence(tone="muted"))
-        self._typing = False  # Typed was chosen, though the weights are still even
+        self._typed_mode = False  # Typed was chosen, though the weights are still equal
         self._form = QWidget()
         self._modes = {mode: named(QRadioButton(mode.title()), f"class_weights_{mode}") for mode in MODES}
         self._rows: list[tuple[ElidedLabel, ElidedLabel, NumberBox, ElidedLabel]] = []
@@ -44,7 +43,7 @@ class ClassWeights(DockView):
         grid.addLayout(hbox(*self._modes.values()), 0, 0, 1, 4)
         for label in (0, 1):
             box = named(NumberBox("Class weight", "The factor on this class's C."), f"class_weight_{label}")
-            box.entered.connect(partial(self._type, label))
+            box.entered.connect(partial(self._set_weight, label))
             box.refused.connect(self.document.refused)
             self._rows.append((ElidedLabel(), ElidedLabel(), box, named(ElidedLabel(), f"class_C_{label}")))
         headings = [ElidedLabel(title, "heading") for title in ("Class", "Points", "Weight", "Its C")]
@@ -53,7 +52,7 @@ class ClassWeights(DockView):
                 grid.addWidget(widget, row, column)
                 grid.setColumnStretch(column, 1 if column else 2)
                 if column:
-                    widget.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                    widget.setAlignment(RIGHT)
         self.arrange(self._form, self.caption, STRETCH)
 
     def refresh(self) -> None:
@@ -63,18 +62,18 @@ class ClassWeights(DockView):
         if not scene.model_type.has_classes:
             self.show_reason("This task has no classes. To weigh single points, select them: Edit, Weight.")
             return
-        mode = "none" if scene.class_weights == EVEN and not self._typing else "typed"
+        mode = "none" if scene.class_weights == EQUAL and not self._typed_mode else "typed"
         mode = "balanced" if scene.class_weights == "balanced" else mode
         self._modes[mode].setChecked(True)
         counts = np.bincount(points.labels[~points.held_out & (points.weights > 0)], minlength=2)
-        for label, (name, count, box, own) in enumerate(self._rows):
+        for label, (name, count, box, class_C) in enumerate(self._rows):
             factor = float(class_factors(scene)[label])
             name.setText(shortened(scene.class_names[label], 40))
             count.setText(f"{counts[label]:,}")
             box.setAccessibleName(f"Weight of class {name.text()}")
             box.setMaximumWidth(round(72 * self.look.scale))
             box.show_value(float(f"{factor:.4g}") if mode == "balanced" else factor)
-            own.setText(number(C * factor))
+            class_C.setText(number(C * factor))
         notes = [MODES[mode]]
         if np.isinf(C):
             notes.append("A hard margin allows no slack, so weights make no difference.")
@@ -83,15 +82,15 @@ class ClassWeights(DockView):
         self.caption.setText(" ".join(notes))
 
     def _choose(self, mode: str) -> None:
-        scene, self._typing = self.document.scene, mode == "typed"
+        scene, self._typed_mode = self.document.scene, mode == "typed"
         typed = tuple(class_factors(scene).tolist())
         if scene.class_weights == "balanced":  # as they are shown; a scene with no points has none
             typed = tuple(float(f"{factor:.4g}") or 1.0 for factor in typed)
         changed = replace(
-            scene, class_weights="balanced" if mode == "balanced" else typed if self._typing else EVEN
+            scene, class_weights="balanced" if mode == "balanced" else typed if self._typed_mode else EQUAL
         )
         self.document.edit(changed, "change of class weights")
         self.refresh()
 
-    def _type(self, label: int, weight: float) -> None:
+    def _set_weight(self, label: int, weight: float) -> None:
         self.document.attempt(partial(weigh_class, label=label, weight=weight), "change of class weights")

@@ -22,35 +22,35 @@ class Compare(DockView):
 
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "compare", caption=ElidedLabel(tone="muted"))
-        self._main = window.canvas
-        self._framed: object = None  # what the panes' view was last chosen for
+        self._main_canvas = window.canvas
+        self._fitted_for: object = None  # what the panes' view was last chosen for
         self.panes = [Pane(self.document, size) for size in CS]
         self.run(self._steps, self._inputs, live=True)
         for pane in self.panes:
             pane.c_changed.connect(self.request_refresh)
             pane.canvas.plane_changed.connect(self.throttle.ask)
-            pane.canvas.steered.connect(self._share)
-        self._main.plane_changed.connect(self.throttle.ask)
+            pane.canvas.view_changed.connect(self._set_view)
+        self._main_canvas.plane_changed.connect(self.throttle.ask)
         self.arrange((hbox(*((pane, 1) for pane in self.panes)), 1), hbox((self.caption, 3), (self.work, 1)))
 
     def refresh(self) -> None:
         for pane in self.panes:
             pane.refresh(self.look.scale)
-        self._frame()
+        self._fit_views()
         self.work.refresh()
 
-    def _frame(self) -> None:
-        """The part of the main view that has points in it, since the panes are of another shape."""
-        scene, main = self.document.scene, self._main.plane
+    def _fit_views(self) -> None:
+        """Show the part of the main view that has points in it, since the panes have another shape."""
+        scene, main = self.document.scene, self._main_canvas.plane
         sizes = [pane.canvas.size() for pane in self.panes]
         wanted = (main.view, scene.points, scene.settings.task, sizes)
         if (
             not scene.is_plane
-            or wanted == self._framed
-            or (self._framed and self.document.history.in_gesture)
+            or wanted == self._fitted_for
+            or (self._fitted_for and self.document.history.in_gesture)
         ):
             return
-        self._framed = wanted
+        self._fitted_for = wanted
         both = np.array([main.view, around(scene.points.items, 0.08)])
         (left, bottom), (right, top) = both[:, ::2].max(axis=0), both[:, 1::2].min(axis=0)
         for pane in self.panes:
@@ -61,7 +61,7 @@ class Compare(DockView):
                 pane.show_figure(Figure(Outcome(scene)))  # which decides whether the axes scale alike
             pane.canvas.set_view((left, right, bottom, top) if left < right and bottom < top else main.view)
 
-    def _share(self, view: tuple[float, float, float, float]) -> None:
+    def _set_view(self, view: tuple[float, float, float, float]) -> None:
         for pane in self.panes:
             if self.document.scene.is_plane and pane.canvas.plane.view != view:
                 pane.canvas.set_view(view)
@@ -69,8 +69,8 @@ class Compare(DockView):
     def _inputs(self) -> object:
         scene = self.document.scene
         panes = [(pane.C, pane.canvas.plane) for pane in self.panes]
-        looks = scene.layers, scene.feature_names, self.document.concealed
-        return problem_without(scene, "C"), looks, panes, self._dragging
+        appearance = scene.layers, scene.feature_names, self.document.concealed
+        return problem_without(scene, "C"), appearance, panes, self._dragging
 
     @property
     def _dragging(self) -> bool:
@@ -89,5 +89,5 @@ class Compare(DockView):
             pane.show_figure(figure)
             pane.canvas.tool.hovers = not note  # a sample's rows and weights are not the user's
         if not self.document.scene.is_plane:
-            self._framed, note = None, f"{note} Each model lays the items out on axes of its own."
+            self._fitted_for, note = None, f"{note} Each model lays the items out on axes of its own."
         self.caption.setText(f"{note} Click a picture to use its C.".strip())

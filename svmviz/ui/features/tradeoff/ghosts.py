@@ -1,4 +1,4 @@
-"""Pinning models on the canvas, and taking them off again."""
+"""The commands that pin a model on the canvas, and unpin it. A pinned model is called a ghost."""
 
 from dataclasses import replace
 from functools import partial
@@ -17,9 +17,9 @@ from svmviz.ui.host import Host
 
 
 def pinned(scene: Scene, following: bool = False) -> Scene:
-    """With the present model as a ghost, under a label that no other ghost has.
+    """The scene with its present model pinned, under a label that no other ghost has.
 
-    A following ghost keeps no points of its own, so it is trained on those of the scene.
+    With `following`, only the settings are pinned, so the ghost is trained on the scene's points.
     """
     training_split(scene)
     if not scene.is_plane:
@@ -52,7 +52,7 @@ class Ghosts(QObject):
             tip="Keep a model with these settings on the canvas, which follows the points",
         )
         self._menu = window.menus["Unpin"] = window.menus["Explore"].addMenu("Unpin one")
-        self._menu.aboutToShow.connect(self._list)
+        self._menu.aboutToShow.connect(self._fill_menu)
         self._all = window.add_command(
             "unpin", "Explore", "Unpin all", partial(self._unpin, None), "Shift+P", tip="Remove every ghost"
         )
@@ -78,7 +78,7 @@ class Ghosts(QObject):
         kept = () if index is None else scene.ghosts[:index] + scene.ghosts[index + 1 :]
         self._document.edit(replace(scene, ghosts=kept), "unpinning")
 
-    def _list(self) -> None:
+    def _fill_menu(self) -> None:
         self._menu.clear()
         for index, ghost in enumerate(self._document.scene.ghosts):
             action = self._menu.addAction(shortened(ghost.label, 70).replace("&", "&&"))

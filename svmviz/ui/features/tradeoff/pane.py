@@ -1,4 +1,4 @@
-"""One picture of Compare, with its C and its numbers."""
+"""One of the three plots of the Compare dock, with its C and its statistics."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.parts import button, sentence
-from svmviz.ui.widgets import Label, NumberBox, named
+from svmviz.ui.widgets import CENTER, Label, NumberBox, named
 
 CS = {"small": 0.01, "medium": 1.0, "large": 100.0}
 
@@ -32,22 +32,22 @@ def _key_numbers(outcome: Outcome) -> str:
         return explanation(outcome)
     if fit.status == "running":
         return "Solving…"
-    shape = (
+    geometry = (
         [f"margin {number(fit.margin, 3)}"] if has_margin(fit.settings) and not model_type.has_targets else []
     )
     if fit.has_support:
-        shape.append(count(int(np.count_nonzero(fit.alpha)), model_type.support_noun))
+        geometry.append(count(int(np.count_nonzero(fit.alpha)), model_type.support_noun))
     errors = [f"training {model_type.error_name} {error_text(fit.error, model_type)}"]
     if test := held_out_split(outcome.scene):
         errors.append(
             f"test {error_text(fit.model_type.error(test.examples, outcome.decision[test.rows]), model_type)}"
         )
     return "\n".join(
-        ", ".join(line) for line in (shape or [f"penalty {number(fit.penalty_term, 3)}"], errors)
+        ", ".join(line) for line in (geometry or [f"penalty {number(fit.penalty_term, 3)}"], errors)
     )
 
 
-class _Adopt(PanTool):
+class _ClickTool(PanTool):
     def click(self, pointer: Pointer) -> None:
         assert isinstance(self.canvas, PaneCanvas)
         if not pointer.right:
@@ -59,21 +59,21 @@ class _Adopt(PanTool):
 
 class PaneCanvas(Canvas):
     clicked = Signal()
-    steered = Signal(object)  # the view, after a pan or a zoom
+    view_changed = Signal(object)  # the view, after a pan or a zoom
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, with_legend=False)
         self.setMinimumSize(150, 100)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.set_tool(_Adopt(self))
+        self.set_tool(_ClickTool(self))
 
     def zoom(self, factor: float | Floats, about: Floats | None = None) -> None:
         super().zoom(factor, about)
-        self.steered.emit(self.plane.view)
+        self.view_changed.emit(self.plane.view)
 
     def pan(self, pixels: Floats) -> None:
         super().pan(pixels)
-        self.steered.emit(self.plane.view)
+        self.view_changed.emit(self.plane.view)
 
 
 class Pane(QWidget):
@@ -81,23 +81,23 @@ class Pane(QWidget):
 
     def __init__(self, document: Document, size: str) -> None:
         super().__init__()
-        self.C, self.pipeline, self._document, self._usual = CS[size], Pipeline(), document, CS[size]
+        self.C, self.pipeline, self._document, self._default_C = CS[size], Pipeline(), document, CS[size]
         self.canvas = named(PaneCanvas(document), f"compare_{size}")
         self.canvas.setAccessibleName(f"The model with the {size} C")
-        self.canvas.clicked.connect(self._adopt)
+        self.canvas.clicked.connect(self._use_C)
         self._box = named(NumberBox(f"{size.title()} C", "The C of this picture."), f"compare_{size}_C")
-        self._box.entered.connect(self._set)
+        self._box.entered.connect(self._set_C)
         self._box.refused.connect(document.refused)
-        self._use = button(f"compare_{size}_use", "Use", "Give the main canvas this C.", self._adopt)
+        self._use = button(f"compare_{size}_use", "Use", "Give the main canvas this C.", self._use_C)
         self._numbers = sentence(f"compare_{size}_numbers")
-        self._numbers.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._numbers.setAlignment(CENTER)
         head = hbox(STRETCH, Label(f"{size.title()} C", "heading"), self._box, self._use, STRETCH)
         set_layout(self, vbox(head, (self.canvas, 1), self._numbers, spacing=3))
 
     def refresh(self, scale: float) -> None:
         settings = self._document.scene.settings
         if conflict(replace(settings, C=self.C)):  # ∞, typed before a solver was chosen that has none
-            self.C = self._usual
+            self.C = self._default_C
         self._box.show_value(self.C)
         for widget in (self._box, self._use):
             widget.setFixedWidth(round(56 * scale))
@@ -108,10 +108,10 @@ class Pane(QWidget):
         self.canvas.show_figure(figure)
         self._numbers.setText(_key_numbers(self._document.disclosed(figure.outcome)))
 
-    def _adopt(self) -> None:
+    def _use_C(self) -> None:
         self._document.configure(C=self.C)
 
-    def _set(self, C: float) -> None:
+    def _set_C(self, C: float) -> None:
         try:
             check(replace(self._document.scene.settings, C=C))
         except InputError as error:

@@ -2,7 +2,6 @@
 
 from itertools import product
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -11,9 +10,7 @@ from svmviz.figure.captions import shortened
 from svmviz.figure.scorecard import Scores
 from svmviz.live.document import Document
 from svmviz.ui.style import faded
-from svmviz.ui.widgets import ElidedLabel, describe, named
-
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+from svmviz.ui.widgets import CENTER, RIGHT, ElidedLabel, describe, named
 
 
 def _grid(owner: QWidget, stretches: tuple[int, ...]) -> QGridLayout:
@@ -26,15 +23,16 @@ def _grid(owner: QWidget, stretches: tuple[int, ...]) -> QGridLayout:
 
 
 class Confusion(QWidget):
-    """A cell is shaded by its share of its true class."""
+    """A confusion matrix. A cell is shaded by its share of its true class."""
 
     def __init__(self, document: Document, title: str) -> None:
         super().__init__()
         self._document, self._grid = document, _grid(self, (4, 5, 5))
         self._counts: Ints | None = None
-        self._true, self._predicted = ([ElidedLabel(tone="muted") for _ in range(2)] for _ in range(2))
+        self._true = [ElidedLabel(tone="muted") for _ in range(2)]
+        self._predicted = [ElidedLabel(tone="muted", align=CENTER) for _ in range(2)]
         self._cells = {
-            (row, column): named(ElidedLabel(), f"confusion_{title.lower()}_{row}{column}")
+            (row, column): named(ElidedLabel(align=CENTER), f"confusion_{title.lower()}_{row}{column}")
             for row, column in product((0, 1), repeat=2)
         }
         self._grid.addWidget(ElidedLabel(title, "heading"), 0, 0)
@@ -43,8 +41,6 @@ class Confusion(QWidget):
             self._grid.addWidget(self._predicted[label], 0, label + 1)
         for (row, column), cell in self._cells.items():
             self._grid.addWidget(cell, row + 1, column + 1)
-        for each in (*self._predicted, *self._cells.values()):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def show_counts(self, counts: Ints | None, class_names: tuple[str, ...]) -> None:
         self._counts = counts
@@ -79,9 +75,7 @@ class Measures(QWidget):
         self._grid = _grid(self, (2, 1, 1))
         self._rows: list[list[ElidedLabel]] = []
         for column, title in enumerate(("Training", "Test"), 1):
-            heading = ElidedLabel(title, "heading")
-            heading.setAlignment(_RIGHT)
-            self._grid.addWidget(heading, 0, column)
+            self._grid.addWidget(ElidedLabel(title, "heading", RIGHT), 0, column)
 
     def texts(self) -> dict[str, tuple[str, str]]:
         """For each measure, what is shown for the training points and for the test points."""
@@ -91,11 +85,9 @@ class Measures(QWidget):
         measures = trained.measures if trained else []
         self.setVisible(bool(measures))
         while len(self._rows) < len(measures):
-            self._rows.append([ElidedLabel(), ElidedLabel(), ElidedLabel()])
+            self._rows.append([ElidedLabel(), ElidedLabel(align=RIGHT), ElidedLabel(align=RIGHT)])
             for column, label in enumerate(self._rows[-1]):
                 self._grid.addWidget(label, len(self._rows), column)
-                if column:
-                    label.setAlignment(_RIGHT)
         for index, labels in enumerate(self._rows):
             texts = ["", "", ""]
             if index < len(measures):

@@ -1,4 +1,4 @@
-"""Play: C runs from small to large, as one step of undo."""
+"""The animation that raises C from small to large, as one step of undo."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -8,7 +8,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.features.tradeoff.path_chart import HIGH, LOW, stop_at
 
 TICK_MS = 40
-DECADES_A_TICK = 0.05
+DECADES_PER_TICK = 0.05
 
 
 class Sweep(QObject):
@@ -18,10 +18,10 @@ class Sweep(QObject):
         super().__init__(parent)
         self._document = document
         self._power, self._end = float(LOW), float(HIGH)
-        self._own: Scene | None = None  # the scene of the last tick
+        self._last_scene: Scene | None = None  # the scene of the last tick
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
-        document.scene_changed.connect(self._give_way)
+        document.scene_changed.connect(self._stop_on_other_edit)
 
     @property
     def playing(self) -> bool:
@@ -30,9 +30,9 @@ class Sweep(QObject):
     def play(self, end: float) -> None:
         """Up to C = 10^end. After a pause it goes on from where it was."""
         self._document.end_gesture()
-        if self._own is not self._document.scene or self._power > end:
+        if self._last_scene is not self._document.scene or self._power > end:
             self._power = LOW
-        self._end, self._own = end, self._document.scene
+        self._end, self._last_scene = end, self._document.scene
         self._timer.start()
         self.toggled.emit()
 
@@ -45,15 +45,15 @@ class Sweep(QObject):
     def _tick(self) -> None:
         scene = edits.configure(self._document.scene, C=stop_at(self._power))
         if scene != self._document.scene:
-            self._own = scene
+            self._last_scene = scene
             self._document.edit(scene, "sweep of C", gesture=True)
-        self._power += DECADES_A_TICK
+        self._power += DECADES_PER_TICK
         if self._power > self._end + 1e-9:
-            self._own = None
+            self._last_scene = None
             self.pause()
 
-    def _give_way(self) -> None:
+    def _stop_on_other_edit(self) -> None:
         """Any other edit stops the sweep."""
-        if self.playing and self._document.scene is not self._own:
+        if self.playing and self._document.scene is not self._last_scene:
             self._timer.stop()
             self.toggled.emit()

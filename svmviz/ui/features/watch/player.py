@@ -1,4 +1,4 @@
-"""Where the watched solver is in its run, and the clock that moves it on."""
+"""The position of the watched solver in its run, and the timer that advances it."""
 
 import time
 from collections import deque
@@ -21,12 +21,12 @@ from svmviz.ui.computation import Computation
 
 SURVEY_SECONDS = 10.0  # of processor time to look for the end; playing goes further
 _FRAME_MS = 30
-_FAR = 1 << 60
+_END = 1 << 60
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A moment, with what the canvas marks at it. Rows are the scene's: one for a point, two for a pair."""
+    """A solver state and what the canvas marks for it. A point has one row of the scene, a pair two."""
 
     timeline: Timeline
     moment: SolverState
@@ -55,12 +55,12 @@ def _surveying(timeline: Timeline | None) -> Steps:
     try:
         for _ in timeline.survey(SURVEY_SECONDS):
             yield Progress(min(1.0, timeline.survey_seconds / SURVEY_SECONDS), timeline.reached)
-    except InputError:  # seeking meets the same one, and tells it
+    except InputError:  # seeking raises the same error, and reports it
         return
 
 
 class Player(QObject):
-    """Its two strips must be visible for it to move."""
+    """Its jobs, `seeking` a step and `surveying` for the last, run only while their strips are visible."""
 
     changed = Signal()
 
@@ -72,10 +72,10 @@ class Player(QObject):
         self.speed = 2.0  # steps a second
         self.reason = ""  # why there is no frame
         self._frames: deque[Frame] = deque(maxlen=4)  # the canvas may be a frame or two behind
-        self._on = False
-        self._owed = self._ticked = 0.0
-        self._clock = QTimer(self, interval=_FRAME_MS)
-        self._clock.timeout.connect(self._tick)
+        self._active = False
+        self._steps_due = self._last_tick = 0.0
+        self._timer = QTimer(self, interval=_FRAME_MS)
+        self._timer.timeout.connect(self._tick)
         self.seeking = Computation(
             document,
             lambda: (self.timeline, self.target),
@@ -83,10 +83,10 @@ class Player(QObject):
             live=True,
         )
         self.surveying = Computation(document, lambda: self.timeline, lambda: _surveying(self.timeline))
-        self.seeking.result.connect(self._arrive)
-        self.seeking.failed.connect(self._arrive)
+        self.seeking.result.connect(self._take_frame)
+        self.seeking.failed.connect(self._take_frame)
         self.surveying.result.connect(self.changed)
-        document.scene_changed.connect(self._follow)
+        document.scene_changed.connect(self._follow_scene)
 
     @property
     def frame(self) -> Frame | None:
@@ -94,37 +94,37 @@ class Player(QObject):
 
     @property
     def playing(self) -> bool:
-        return self._clock.isActive()
+        return self._timer.isActive()
 
     def frame_of(self, fit: Predictor | None) -> Frame | None:
         return next((frame for frame in self._frames if frame.moment.fit is fit), None)
 
     def begin(self) -> None:
-        self._on = True
-        self._follow()
+        self._active = True
+        self._follow_scene()
 
     def end(self) -> None:
-        """Give the canvas back to the solution, and the run's memory to the system."""
-        self._on = False
-        self._clock.stop()
-        self._follow()
+        """Show the solution on the canvas again, and free the recorded run."""
+        self._active = False
+        self._timer.stop()
+        self._follow_scene()
         if self._document.watching:
             self._document.watch(None)
 
     def go(self, position: int) -> None:
-        self._clock.stop()
-        self._head_for(position)
+        self._timer.stop()
+        self._seek(position)
 
     def step(self, steps: int) -> None:
-        """From the step on show, if the one asked for is still being searched for at the far end."""
+        """Relative to the target, or to the step shown while the end is still being searched for."""
         frame = self.frame
-        self.go((frame.moment.position if frame and self.target == _FAR else self.target) + steps)
+        self.go((frame.moment.position if frame and self.target == _END else self.target) + steps)
 
     def go_to_end(self) -> None:
-        self.go(_FAR)
+        self.go(_END)
 
     def pause(self) -> None:
-        self._clock.stop()
+        self._timer.stop()
         self.changed.emit()
 
     def toggle(self) -> None:
@@ -133,47 +133,47 @@ class Player(QObject):
             return
         frame = self.frame
         again = frame is None or frame.moment.last
-        self._owed, self._ticked = float(not again), time.perf_counter()
-        self._clock.start()
-        self._head_for(0 if frame is None or again else frame.moment.position)
+        self._steps_due, self._last_tick = float(not again), time.perf_counter()
+        self._timer.start()
+        self._seek(0 if frame is None or again else frame.moment.position)
 
-    def _head_for(self, position: int) -> None:
+    def _seek(self, position: int) -> None:
         end = self.timeline.end if self.timeline else None
-        self.target = max(0, min(position, end.position if end else _FAR))
+        self.target = max(0, min(position, end.position if end else _END))
         self.seeking.refresh()
         self.changed.emit()
 
     def _tick(self) -> None:
         """A step is asked for only once the last is on the canvas, so a slow problem plays more slowly."""
         now = time.perf_counter()
-        self._owed = min(self._owed + (now - self._ticked) * self.speed, 1 + self.speed / 10)
-        self._ticked = now
-        if self._owed >= 1 and self.frame and not self.seeking.busy and self._document.at_rest:
-            steps = int(self._owed)
-            self._owed -= steps
-            self._head_for(self.target + steps)
+        self._steps_due = min(self._steps_due + (now - self._last_tick) * self.speed, 1 + self.speed / 10)
+        self._last_tick = now
+        if self._steps_due >= 1 and self.frame and not self.seeking.busy and self._document.at_rest:
+            steps = int(self._steps_due)
+            self._steps_due -= steps
+            self._seek(self.target + steps)
 
-    def _follow(self) -> None:
+    def _follow_scene(self) -> None:
         """An edit restarts the run. During a drag the canvas follows the solution, as it always does."""
         document, timeline = self._document, self.timeline
-        if self._on and timeline is not None and same_problem(timeline.scene, document.scene):
+        if self._active and timeline is not None and same_problem(timeline.scene, document.scene):
             return
-        fresh = Timeline(document.scene) if self._on and not document.history.in_gesture else None
+        fresh = Timeline(document.scene) if self._active and not document.history.in_gesture else None
         if fresh is not timeline:
             self.timeline, self.reason = fresh, ""
             self._frames.clear()
-            self._head_for(0)
+            self._seek(0)
             self.surveying.refresh()
 
-    def _arrive(self, frame: Frame | str | None) -> None:
+    def _take_frame(self, frame: Frame | str | None) -> None:
         if isinstance(frame, str):
             self.reason = frame if self.timeline else ""
-            self._clock.stop()
+            self._timer.stop()
         elif frame is not None and frame.timeline is self.timeline:
             self.reason = ""
             self._frames.append(frame)
             if frame.moment.last and self.target >= frame.moment.position:
                 self.target = frame.moment.position
-                self._clock.stop()
+                self._timer.stop()
             self._document.watch(frame.moment.fit)
         self.changed.emit()

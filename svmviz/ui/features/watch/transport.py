@@ -10,7 +10,7 @@ from svmviz.live.timeline import stops
 from svmviz.ui.features.watch.player import Player
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox
-from svmviz.ui.widgets import ElidedLabel, Label, NumberBox, Slider, describe, named
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, NumberBox, Slider, describe, named
 
 _BUTTONS = {
     "restart": "skip-backward",
@@ -33,16 +33,14 @@ class Transport(QWidget):
         )
         self.position.entered.connect(self._go_to_typed)
         self.position.refused.connect(window.document.refused)
-        self.length = named(ElidedLabel(tone="muted"), "watch_length")
+        self.length = named(ElidedLabel(tone="muted", align=RIGHT), "watch_length")
         self.timeline = named(QSlider(Qt.Orientation.Horizontal), "watch_timeline")
         describe(self.timeline, "Timeline", "Drag to any step. In a long run the early steps get more room.")
         self.timeline.valueChanged.connect(self._scrub)
         self.speed = named(Slider("Speed", "Steps a second while playing", 0.5, 1e5, log=True), "watch_speed")
         self.speed.show_value(player.speed)
         self.speed.swept.connect(self._set_speed)
-        self._pace = Label(tone="muted")
-        for label in (self.length, self._pace):
-            label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._speed_label = Label(tone="muted", align=RIGHT)
 
         row = hbox(*self.buttons.values(), STRETCH, self.position, spacing=1)
         grid = QGridLayout(self)
@@ -51,7 +49,7 @@ class Transport(QWidget):
         grid.addLayout(row, 0, 0, 1, 3)
         grid.addWidget(self.timeline, 1, 0, 1, 2)
         grid.addWidget(self.length, 1, 2)
-        for column, widget in enumerate((Label("Speed", "muted"), self.speed, self._pace)):
+        for column, widget in enumerate((Label("Speed", "muted"), self.speed, self._speed_label)):
             grid.addWidget(widget, 2, column)
         player.changed.connect(self._refresh)
         window.document.style_changed.connect(self._restyle)
@@ -77,11 +75,13 @@ class Transport(QWidget):
         for button in self.buttons.values():
             button.setIconSize(button.iconSize().scaled(side, side, Qt.AspectRatioMode.IgnoreAspectRatio))
         self.position.setFixedWidth(round(84 * style.scale))
-        self._pace.setFixedWidth(round(108 * style.scale))
+        self._speed_label.setFixedWidth(round(108 * style.scale))
 
     def _set_speed(self, speed: float) -> None:
         self._player.speed = speed
-        self._pace.setText(f"{f'{speed:,.0f}' if speed >= 10 else number(speed)} step{'s' * (speed != 1)}/s")
+        self._speed_label.setText(
+            f"{f'{speed:,.0f}' if speed >= 10 else number(speed)} step{'s' * (speed != 1)}/s"
+        )
 
     def _scrub(self, stop: int) -> None:
         self._player.go(self._stops[stop])

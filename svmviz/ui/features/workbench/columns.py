@@ -8,12 +8,12 @@ from svmviz.ui.layouts import STRETCH, fill, set_layout
 
 class _FixedWrapLayout(QVBoxLayout):
     def hasHeightForWidth(self) -> bool:
-        """Or wrapped text would make a scroll area give every plot its preferred height."""
+        """Otherwise wrapped text makes a scroll area give every plot its preferred height."""
         return False
 
 
 class Column(QWidget):
-    """Widgets under each other. It takes the room it is given, and needs only `letters` of width."""
+    """Widgets under each other, at least `letters` characters wide. Spare height goes to `grows`."""
 
     def __init__(self, *widgets: QWidget, grows: QWidget | None = None, letters: int = 28) -> None:
         super().__init__()

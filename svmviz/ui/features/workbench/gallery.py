@@ -25,55 +25,52 @@ class Gallery(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.found: Comparison | None = None
+        self.comparison: Comparison | None = None
         describe(self, "Items", "Click an item to select it; Shift adds it. The arrow keys step through all.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(120, 60)
         document.style_changed.connect(self.update)
 
     def cards(self) -> list[tuple[int, QRectF]]:
-        """The row and the room of each: the chosen items, then those with the largest K."""
-        if self.found is None or not len(self.found.rows):
+        """The row and the rectangle of each card: the selected items, then those with the largest K."""
+        if self.comparison is None or not len(self.comparison.rows):
             return []
-        fitting = int(
-            np.clip(
-                self.width() // max(0.85 * self.height(), 150 * self._document.style.scale), 2, MOST_CARDS
-            )
-        )
-        alike = np.argsort(-self.found.values, kind="stable")[: 2 * MOST_CARDS].tolist()
-        rows = list(dict.fromkeys([*self.found.rows.tolist(), *alike]))[:fitting]
+        card_width = max(0.85 * self.height(), 150 * self._document.style.scale)
+        fitting = int(np.clip(self.width() // card_width, 2, MOST_CARDS))
+        most_similar = np.argsort(-self.comparison.values, kind="stable")[: 2 * MOST_CARDS].tolist()
+        rows = list(dict.fromkeys([*self.comparison.rows.tolist(), *most_similar]))[:fitting]
         step = (self.width() + GAP) / fitting
         return [
             (row, QRectF(k * step + 1, 1, step - GAP - 2, self.height() - 2)) for k, row in enumerate(rows)
         ]
 
     def caption(self, row: int) -> str:
-        assert self.found is not None
-        return f"K(#{self.found.rows[0] + 1}, #{row + 1}) = {number(self.found.values[row], 3)}"
+        assert self.comparison is not None
+        return f"K(#{self.comparison.rows[0] + 1}, #{row + 1}) = {number(self.comparison.values[row], 3)}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        style, found = self._document.style, self.found
-        if found is None or found.scene.points.kind not in ("graphs", "images"):
+        style, comparison = self._document.style, self.comparison
+        if comparison is None or comparison.scene.points.kind not in ("graphs", "images"):
             return
-        line, points, centred = 22 * style.scale, found.scene.points, Qt.AlignmentFlag.AlignCenter
+        line, points, centred = 22 * style.scale, comparison.scene.points, Qt.AlignmentFlag.AlignCenter
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for row, box in self.cards():
-                chosen = row in found.rows
+                chosen = row in comparison.rows
                 painter.setPen(style.pen(style.theme.accent, 2) if chosen else style.pen(style.theme.rule, 1))
                 painter.setBrush(QColor(style.theme.paper))
                 painter.drawRoundedRect(box, 5, 5)
                 if box.height() > 2 * line + 20:
                     paint_item(painter, points.items[row], box.adjusted(10, line + 3, -10, -line - 3), style)
-                label = int(points.labels[row]) * (found.scene.model_type.has_classes)
+                label = int(points.labels[row]) * (comparison.scene.model_type.has_classes)
                 point_mark(style, label, 4.5 * style.scale).paint(
                     painter, box.left() + line / 2 + 2, box.top() + line / 2 + 2
                 )
                 painter.setFont(style.font(12))
                 painter.setPen(QColor(style.theme.muted))
                 top = QRectF(box.left() + line, box.top() + 2, box.width() - line - 6, line)
-                group = shortened(found.scene.class_names[points.labels[row]], 30)
-                name = f"#{row + 1}: {item_text(found.scene, row)}, class {group}"
+                group = shortened(comparison.scene.class_names[points.labels[row]], 30)
+                name = f"#{row + 1}: {item_text(comparison.scene, row)}, class {group}"
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(top.width()))
                 painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, name)
                 painter.setFont(style.font(12, chosen))
@@ -84,15 +81,17 @@ class Gallery(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for row, box in self.cards():
-            if box.contains(event.position()) and self.found:
-                ids = self.found.scene.points.ids
+            if box.contains(event.position()) and self.comparison:
+                ids = self.comparison.scene.points.ids
                 extend = extends(event)
-                self._document.select(np.setxor1d(ids[self.found.rows], ids[[row]]) if extend else ids[[row]])
+                self._document.select(
+                    np.setxor1d(ids[self.comparison.rows], ids[[row]]) if extend else ids[[row]]
+                )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.found and len(self.found.rows) and event.key() in ARROWS:
-            ids = self.found.scene.points.ids
-            self._document.select([ids[(self.found.rows[0] + sum(ARROWS[event.key()])) % len(ids)]])
+        if self.comparison and len(self.comparison.rows) and event.key() in ARROWS:
+            ids = self.comparison.scene.points.ids
+            self._document.select([ids[(self.comparison.rows[0] + sum(ARROWS[event.key()])) % len(ids)]])
         else:
             event.ignore()
 
@@ -110,14 +109,14 @@ class GalleryView(DockView):
         ids = document.selection[:MOST_CARDS] if len(document.selection) else document.scene.points.ids[:1]
         return list(document.selected_pair or ids.tolist())
 
-    def display(self, found: Comparison | None) -> None:
-        self.cards.found = found
+    def display(self, comparison: Comparison | None) -> None:
+        self.cards.comparison = comparison
         self.cards.update()
-        if found is None or not len(found.rows):
+        if comparison is None or not len(comparison.rows):
             self.caption.clear()
             return
-        kind, first = found.scene.points.kind, f"#{found.rows[0] + 1}"
-        if len(found.rows) > 1:
+        kind, first = comparison.scene.points.kind, f"#{comparison.rows[0] + 1}"
+        if len(comparison.rows) > 1:
             self.caption.setText(f"The selected {kind}, then those with the largest K with {first}.")
         else:
             self.caption.setText(f"{first} and the {kind} with the largest K. Select others to compare them.")

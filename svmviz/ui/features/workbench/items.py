@@ -20,13 +20,13 @@ class ItemsView(QStackedWidget):
         super().__init__()
         self._document = window.document
         self.strings, self.gallery = StringsView(window.canvas), GalleryView(window.document)
-        self._invitation = self._invite()
-        for page in (self._invitation, self.strings, self.gallery):
+        self._examples = self._examples_page()
+        for page in (self._examples, self.strings, self.gallery):
             self.addWidget(page)
-        window.document.scene_changed.connect(self._turn_page)
-        self._turn_page()
+        window.document.scene_changed.connect(self._show_page)
+        self._show_page()
 
-    def _invite(self) -> QWidget:
+    def _examples_page(self) -> QWidget:
         tip = "Replace the points with an example of {}. Undo brings them back."
         buttons = [
             button(f"example_{kind}", kind.title(), tip.format(kind), partial(self._open, kind))
@@ -42,6 +42,6 @@ class ItemsView(QStackedWidget):
             partial(generated, recipe=EXAMPLES[kind]), f"example of {kind}", wholesale=True
         )
 
-    def _turn_page(self) -> None:
-        pages: dict[str, QWidget] = {"numbers": self._invitation, "strings": self.strings}
+    def _show_page(self) -> None:
+        pages: dict[str, QWidget] = {"numbers": self._examples, "strings": self.strings}
         self.setCurrentWidget(pages.get(self._document.scene.points.kind, self.gallery))

@@ -18,20 +18,21 @@ from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import extends, pixel_of
 
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.45, 6.0
-INVITATION = "Drag to turn"
+PROMPT = "Drag to turn"
 HELP = "Drag or press the arrow keys to turn it, scroll to zoom, and press Home to reset."
 
 
 class Orbit(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.solid: Figure3D | None = None
-        self.camera, self.stage = Camera(), 2.0
+        self.figure: Figure3D | None = None
+        self.camera = Camera()
+        self.stage = 2.0  # of the animation: 0 is the plane, 1 the lifted points, 2 feature space
         self._document = document
         self._pointer: Floats | None = None
         self._pressed: Floats | None = None
-        self._turning = False
-        self._picture: tuple[object, QImage] | None = None
+        self._rotating = False
+        self._cache: tuple[object, QImage] | None = None
         self.setAccessibleName("Feature space in three dimensions")
         self.setAccessibleDescription(HELP)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -42,90 +43,87 @@ class Orbit(QWidget):
         document.selection_changed.connect(self.update)
         document.style_changed.connect(self.update)
 
-    def show_solid(self, solid: Figure3D | None) -> None:
-        self.solid = solid
+    def show_figure(self, figure: Figure3D | None) -> None:
+        self.figure = figure
         self.update()
 
     def set_stage(self, stage: float) -> None:
         self.stage = stage
         self.update()
 
-    def look(self, camera: Camera) -> None:
+    def set_camera(self, camera: Camera) -> None:
         self.camera = camera
         self.update()
 
     def pixels(self) -> Floats:
-        """Where each of the solid's points is drawn."""
-        assert self.solid is not None
-        return self.camera.project(self.solid.pose(self.stage).points, self.width(), self.height())[0]
+        """Where each of the figure's points is drawn."""
+        assert self.figure is not None
+        return self.camera.project(self.figure.pose(self.stage).points, self.width(), self.height())[0]
 
     def row_at(self, pixel: Floats) -> int | None:
-        if self.solid is None:
+        if self.figure is None:
             return None
         distances = np.hypot(*(self.pixels() - pixel).T)
         near = distances.min() <= 8 * self._document.style.scale
-        return int(self.solid.rows[distances.argmin()]) if near else None
+        return int(self.figure.rows[distances.argmin()]) if near else None
 
-    def _page(self, painter: QPainter, solid: Figure3D) -> PaintContext:
+    def _page(self, painter: QPainter, figure: Figure3D) -> PaintContext:
         viewport = Viewport((0.0, 1.0, 0.0, 1.0), self.width(), self.height())
         return PaintContext(
-            painter, Figure(solid.outcome), viewport, self._document.style, concealed=self._document.concealed
+            painter,
+            Figure(figure.outcome),
+            viewport,
+            self._document.style,
+            concealed=self._document.concealed,
         )
 
-    def _painted(self, solid: Figure3D) -> QImage:
-        """Kept, so that hovering costs little."""
+    def _image(self, figure: Figure3D) -> QImage:
+        """The figure as an image, cached so that hovering costs little."""
         document, ratio = self._document, self.devicePixelRatioF()
-        hurried = document.history.in_gesture
-        key = (
-            solid,
-            self.camera,
-            self.stage,
-            document.style,
-            document.concealed,
-            hurried,
-            self.size(),
-            ratio,
-            document.selection.tobytes(),
-        )
-        if self._picture is None or self._picture[0] != key:
+        coarse = document.history.in_gesture
+        appearance = document.style, document.concealed, document.selection.tobytes(), coarse
+        key = figure, self.camera, self.stage, self.size(), ratio, appearance
+        if self._cache is None or self._cache[0] != key:
             image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             image.setDevicePixelRatio(ratio)
             image.fill(QColor(document.style.theme.paper))
-            selected = np.isin(solid.outcome.scene.points.ids[solid.rows], document.selection)
+            selected = np.isin(figure.outcome.scene.points.ids[figure.rows], document.selection)
             with QPainter(image) as painter:
-                Painter3D(self._page(painter, solid), solid, self.stage, self.camera, hurried).paint(selected)
-            self._picture = key, image
-        return self._picture[1]
+                Painter3D(self._page(painter, figure), figure, self.stage, self.camera, coarse).paint(
+                    selected
+                )
+            self._cache = key, image
+        return self._cache[1]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if self.solid is None:
+            if self.figure is None:
                 painter.fillRect(self.rect(), QColor(self._document.style.theme.paper))
                 return
-            painter.drawImage(0, 0, self._painted(self.solid))
-            page, muted = self._page(painter, self.solid), self._document.style.theme.muted
+            painter.drawImage(0, 0, self._image(self.figure))
+            page, muted = self._page(painter, self.figure), self._document.style.theme.muted
             if self.camera == Camera():
-                width, height = page.measure(INVITATION, 11)
-                page.text(INVITATION, np.array([self.width() - width / 2 - 8, height]), muted, 11)
+                width, height = page.measure(PROMPT, 11)
+                page.text(PROMPT, np.array([self.width() - width / 2 - 8, height]), muted, 11)
             if self._pointer is not None and (row := self.row_at(self._pointer)) is not None:
-                hover.card(page, self.solid.outcome, self._pointer, row, None)
+                hover.card(page, self.figure.outcome, self._pointer, row, None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed, self._turning = pixel_of(event), False
+        self._pressed, self._rotating = pixel_of(event), False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = pixel_of(event)
         self._pointer = pixel if self._pressed is None else None
-        if self._pressed is not None and (self._turning or np.hypot(*(pixel - self._pressed)) >= CLICK_SLOP):
+        if self._pressed is not None and (self._rotating or np.hypot(*(pixel - self._pressed)) >= CLICK_SLOP):
             self.camera = self.camera.turned(*(DEGREES_PER_PIXEL * (pixel - self._pressed)))
-            self._pressed, self._turning = pixel, True
+            self._pressed, self._rotating = pixel, True
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        clicked, self._pressed = self._pressed is not None and not self._turning, None
-        if clicked and self.solid is not None:
+        clicked, self._pressed = self._pressed is not None and not self._rotating, None
+        if clicked and self.figure is not None:
             row = self.row_at(pixel_of(event))
-            ids = self.solid.outcome.scene.points.ids[[] if row is None else [row]]
+            ids = self.figure.outcome.scene.points.ids[[] if row is None else [row]]
             self._document.select(np.setxor1d(self._document.selection, ids) if extends(event) else ids)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -133,12 +131,12 @@ class Orbit(QWidget):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.look(self.camera.zoomed(1.15 ** (event.angleDelta().y() / 120)))
+        self.set_camera(self.camera.zoomed(1.15 ** (event.angleDelta().y() / 120)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS:
-            self.look(self.camera.turned(*(DEGREES_PER_KEY * np.array(ARROWS[event.key()]))))
+            self.set_camera(self.camera.turned(*(DEGREES_PER_KEY * np.array(ARROWS[event.key()]))))
         elif event.key() == Qt.Key.Key_Home:
-            self.look(Camera())
+            self.set_camera(Camera())
         else:
             event.ignore()

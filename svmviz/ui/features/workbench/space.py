@@ -4,12 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QStackedWidget,
-    QToolBar,
-    QToolButton,
-)
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QToolBar, QToolButton
 
 from svmviz.engine.feature_space import FlatPicture
 from svmviz.figure.feature_view import (
@@ -41,27 +36,29 @@ VIEWS = {
 
 
 @dataclass(frozen=True, eq=False)
-class _Seen:
+class _Result:
     source: Outcome
-    placed: Outcome
-    shown: Figure | Figure3D | None
+    projected: Outcome
+    figure: Figure | Figure3D | None
 
 
-def _look(
+def _project(
     source: Outcome,
-    placed: Outcome | None,
+    projected: Outcome | None,
     previous: FlatPicture | None,
     viewport: Viewport | None,
-    bearing: Orientation | None,
+    orientation: Orientation | None,
     fine: bool,
 ) -> Steps:
-    """The flat figure for a viewport, or with none the solid."""
-    placed = placed or in_feature_space(source, previous)
-    _ = placed.decision, placed.pairs  # cached now, so that the GUI thread need not compute them
+    """Project into feature space, and draw in 2D for a viewport, or in 3D without one."""
+    projected = projected or in_feature_space(source, previous)
+    _ = projected.decision, projected.pairs  # cached now, so that the GUI thread need not compute them
     yield None
     if viewport is not None:
-        return _Seen(source, placed, (yield from draw(placed, viewport, fine)))
-    return _Seen(source, placed, None if placed.flat is None else (yield from figure_3d(placed, bearing)))
+        return _Result(source, projected, (yield from draw(projected, viewport, fine)))
+    return _Result(
+        source, projected, None if projected.flat is None else (yield from figure_3d(projected, orientation))
+    )
 
 
 class SpaceView(DockView):
@@ -71,24 +68,24 @@ class SpaceView(DockView):
         document = window.document
         super().__init__(document, "space", caption=Caption(3))
         self._wanted = "flat" if document.scene.is_plane else "3d"
-        self._seen: _Seen | None = None
-        self._bearing: Orientation | None = None
-        self._settings = 0  # counts the times that the stage was to be set afresh
-        self._due = False  # the lift starts with the next solid
+        self._result: _Result | None = None
+        self._orientation: Orientation | None = None
+        self._resets = 0  # of the orientation, each of which needs a new figure
+        self._lift_pending = False  # the lift starts with the next 3D figure
         self.flat = named(Canvas(document, with_legend=False), "flat_picture")
         self.flat.setAccessibleName("Feature space, flat")
         self.orbit = named(Orbit(document), "orbit")
         self.height_slider = named(Slider("Lift", "How far the points have risen.", 0.0, 1.0), "lift")
-        self.height_slider.swept.connect(self._hold_lift)
+        self.height_slider.swept.connect(self._scrub_lift)
         self.buttons = {view: named(QToolButton(), f"space_{view}") for view in VIEWS}
         self._pages = QStackedWidget()
-        self._motion = QVariantAnimation(self)
-        self._motion.setEasingCurve(QEasingCurve.Type.InOutSine)
-        self._motion.valueChanged.connect(self._set_stage)
+        self._animation = QVariantAnimation(self)
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self._animation.valueChanged.connect(self._set_stage)
         self.follow(self._steps, self._inputs)
         self._lay_out()
         self.flat.plane_changed.connect(self.work.refresh)
-        document.replaced.connect(self._start_afresh)
+        document.replaced.connect(self._reset)
         document.scene_changed.connect(self._follow_scene)
         self._update_buttons()
 
@@ -99,30 +96,30 @@ class SpaceView(DockView):
 
     @property
     def playing(self) -> bool:
-        return self._due or self._motion.state() == QVariantAnimation.State.Running
+        return self._lift_pending or self._animation.state() == QVariantAnimation.State.Running
 
     def show_flat(self) -> None:
         self._switch("flat")
 
     def show_3d(self) -> None:
-        """Straight after the lift, the points slide into their places."""
+        """Coming from the lift, the points move smoothly to their places in feature space."""
         slide = self.view == "lift"
         self._switch("3d")
-        self._move(self.orbit.stage if slide else 2.0, 2.0, SLIDE_MS if slide else 0)
+        self._animate(self.orbit.stage if slide else 2.0, 2.0, SLIDE_MS if slide else 0)
 
     def play_lift(self) -> None:
-        self._settings += 1
-        self._bearing = None
+        self._resets += 1
+        self._orientation = None
         self._switch("lift")
-        self._due = self.view == "lift"
-        self._set_stage(0.0 if self._due else 1.0)
+        self._lift_pending = self.view == "lift"
+        self._set_stage(0.0 if self._lift_pending else 1.0)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._motion.setCurrentTime(self._motion.duration())
+        self._animation.setCurrentTime(self._animation.duration())
 
     def _lay_out(self) -> None:
-        group, strip = QButtonGroup(self), QToolBar()
-        strip.setStyleSheet("QToolBar { border: 0; padding: 0; }")
+        group, toolbar = QButtonGroup(self), QToolBar()
+        toolbar.setStyleSheet("QToolBar { border: 0; padding: 0; }")
         for button, run in zip(
             self.buttons.values(), (self.show_flat, self.show_3d, self.play_lift), strict=True
         ):
@@ -131,10 +128,10 @@ class SpaceView(DockView):
             button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             button.clicked.connect(run)
             group.addButton(button)
-            strip.addWidget(button)
+            toolbar.addWidget(button)
         self._pages.addWidget(self.flat)
         self._pages.addWidget(self.orbit)
-        bar = hbox(strip, (self.height_slider, 100), spacing=10)
+        bar = hbox(toolbar, (self.height_slider, 100), spacing=10)
         bar.addStretch(1)
         self.arrange(bar, (self.replaceable(self._pages), 1), self.caption, self.work)
 
@@ -147,8 +144,8 @@ class SpaceView(DockView):
         return ""
 
     def _switch(self, view: str) -> None:
-        self._motion.stop()
-        self._wanted, self._due = view, False
+        self._animation.stop()
+        self._wanted, self._lift_pending = view, False
         self._update_buttons()
         self.work.refresh()
 
@@ -161,12 +158,12 @@ class SpaceView(DockView):
         self.buttons[view].setChecked(True)
         self.height_slider.setVisible(view == "lift")
         self._pages.setCurrentWidget(self.flat if view == "flat" else self.orbit)
-        if self._seen and not self.reason.text():
-            self._say(self._seen.placed)
+        if self._result and not self.reason.text():
+            self._set_caption(self._result.projected)
 
-    def _say(self, placed: Outcome) -> None:
-        view = "3d" if self.view == "lift" and not has_direction(placed) else self.view
-        self.caption.setText(caption(placed, view))
+    def _set_caption(self, projected: Outcome) -> None:
+        view = "3d" if self.view == "lift" and not has_direction(projected) else self.view
+        self.caption.setText(caption(projected, view))
 
     def _follow_scene(self) -> None:
         """The end of a drag may bring no new frame, but it allows a fine figure."""
@@ -175,52 +172,54 @@ class SpaceView(DockView):
             if self.document.at_rest:
                 self.work.refresh()
 
-    def _start_afresh(self) -> None:
-        self._seen = self._bearing = None
-        self._settings += 1
+    def _reset(self) -> None:
+        self._result = self._orientation = None
+        self._resets += 1
 
     def _inputs(self) -> object:
         viewport = self.flat.plane if self.view == "flat" else None
-        return viewport, self._settings, self.document.history.in_gesture
+        return viewport, self._resets, self.document.history.in_gesture
 
     def _steps(self, source: Outcome) -> Steps:
-        seen = self._seen
-        placed = seen.placed if seen and seen.source is source else None
+        result = self._result
+        projected = result.projected if result and result.source is source else None
         viewport = self.flat.plane if self.view == "flat" else None
         fine = not self.document.history.in_gesture
-        return _look(source, placed, seen.placed.flat if seen else None, viewport, self._bearing, fine)
+        return _project(
+            source, projected, result.projected.flat if result else None, viewport, self._orientation, fine
+        )
 
-    def display(self, seen: _Seen) -> None:
-        first, self._seen = self._seen is None, seen
-        self._say(seen.placed)
-        if isinstance(seen.shown, Figure):
-            other_axes = first or seen.placed.is_curve != self.flat.figure.outcome.is_curve
-            self.flat.show_figure(seen.shown)
+    def display(self, result: _Result) -> None:
+        first, self._result = self._result is None, result
+        self._set_caption(result.projected)
+        if isinstance(result.figure, Figure):
+            other_axes = first or result.projected.is_curve != self.flat.figure.outcome.is_curve
+            self.flat.show_figure(result.figure)
             if other_axes:
                 self.flat.fit_to_data()
             return
-        self.orbit.show_solid(seen.shown)
-        fit = seen.placed.fit
-        if seen.shown and seen.shown.lifted and fit and fit.status != "running":
-            self._bearing = self._bearing or seen.shown.bearing
-            if self._due:
-                self._due = False
-                self._move(0.0, 1.0, LIFT_MS)
+        self.orbit.show_figure(result.figure)
+        fit = result.projected.fit
+        if result.figure and result.figure.lifted and fit and fit.status != "running":
+            self._orientation = self._orientation or result.figure.bearing
+            if self._lift_pending:
+                self._lift_pending = False
+                self._animate(0.0, 1.0, LIFT_MS)
 
-    def _move(self, start: float, end: float, milliseconds: int) -> None:
-        self._motion.stop()
-        with QSignalBlocker(self._motion):
-            self._motion.setStartValue(float(start))
-            self._motion.setEndValue(end)
-            self._motion.setDuration(milliseconds)
+    def _animate(self, start: float, end: float, milliseconds: int) -> None:
+        self._animation.stop()
+        with QSignalBlocker(self._animation):
+            self._animation.setStartValue(float(start))
+            self._animation.setEndValue(end)
+            self._animation.setDuration(milliseconds)
         self._set_stage(start)
-        self._motion.start()
+        self._animation.start()
 
     def _set_stage(self, stage: float) -> None:
         self.orbit.set_stage(stage)
         self.height_slider.show_value(min(stage, 1.0))
 
-    def _hold_lift(self, stage: float) -> None:
-        self._motion.stop()
-        self._due = False
+    def _scrub_lift(self, stage: float) -> None:
+        self._animation.stop()
+        self._lift_pending = False
         self.orbit.set_stage(stage)

@@ -1,4 +1,4 @@
-"""What two strings share, and where a new one lands."""
+"""The substrings that two strings share, and the prediction for a new string."""
 
 import html
 from functools import partial
@@ -16,7 +16,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.computation import Following
+from svmviz.ui.computation import telling
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.layouts import hbox, set_layout
@@ -28,11 +28,12 @@ from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, tip
 
 MOST_LETTERS = 2000  # of a string that are shown
-INVITATION = "Type a string to see where it lands and what is predicted."
+NORMALIZE = "normalize divides the total by √(each string's total with itself, multiplied)."
+PROMPT = "Type a string to see where it lands and what is predicted."
 
 
 def highlighted(text: str, pieces: list[str], theme: Theme) -> str:
-    """As markup. The longer the piece on a character, the stronger its colour."""
+    """The text as HTML, with the pieces marked. The longer the piece, the stronger its colour."""
     shown, longest, spans = shortened(text, MOST_LETTERS), max(map(len, pieces), default=1), []
     lengths = coverage(text[: 2 * MOST_LETTERS], pieces)
     for length, run in groupby(zip(lengths, shown, strict=False), key=lambda pair: pair[0]):
@@ -46,40 +47,30 @@ def _equals(name: str, value: float) -> str:
     return f"{name}\N{NBSP}=\N{NBSP}{number(value, 3)}"
 
 
-def _landing(outcome: Outcome, text: str) -> Steps:
-    return (
-        (yield from evaluate_string(outcome, text))
-        if text and outcome.scene.points.kind == "strings"
-        else None
-    )
-
-
 class StringsView(DockView):
     scrolls = True
 
     def __init__(self, canvas: Canvas) -> None:
         document = canvas.document
         super().__init__(document, "strings", canvas, ElidedLabel(tone="heading"))
-        self.landing: NewString | None = None
+        self.new_string: NewString | None = None
         self._refused = False  # the kernel cannot take the typed string
         self._ids: list[int] = []  # the strings that were picked last, the newest at the end
-        self._found: Comparison | None = None
-        self._pieces: list[str] = []  # for each row of the ledger
+        self._comparison: Comparison | None = None
+        self._pieces: list[str] = []  # for each row of the table
         self.pickers = [named(QSpinBox(prefix="#", minimum=1), f"string_{side}") for side in ("one", "other")]
         self.texts = [QTextEdit(readOnly=True) for _ in self.pickers]
         explanation = "What the two strings share. Choose a piece to see where it lies."
         self.pieces = named(TextTable("Shared pieces", explanation, 6), "pieces")
         self.total = named(ElidedLabel(), "pieces_total")
         self.box = named(QLineEdit(placeholderText="A new string"), "new_string")
-        self.prediction = named(Label(INVITATION, wrap=True), "prediction")
-        self.adders = [named(QPushButton(), f"add_string_{label}") for label in (0, 1)]
+        self.prediction = named(Label(PROMPT, wrap=True), "prediction")
+        self.add_buttons = [named(QPushButton(), f"add_string_{label}") for label in (0, 1)]
         self.follow(lambda outcome: compare(outcome, self._picked()), self._picked)
-        self._lander = Following(document, lambda outcome: _landing(outcome, self.box.text()), self.box.text)
+        self._predicting = self.add_job(self._predict, self.box.text, self._show_prediction)
         self._lay_out()
-        self._lander.result.connect(self._show_landing)
-        self._lander.failed.connect(partial(self._show_landing, None))
         self.box.textChanged.connect(self.refresh)
-        self.box.textChanged.connect(self._lander.refresh)
+        self.box.textChanged.connect(self._predicting.refresh)
         self.pieces.selectionModel().selectionChanged.connect(self._highlight)
         document.selection_changed.connect(self._follow_selection)
         document.replaced.connect(self._ids.clear)
@@ -89,7 +80,7 @@ class StringsView(DockView):
     def _lay_out(self) -> None:
         grid = QGridLayout()
         for index, name in enumerate(("First string", "Second string")):
-            picker, text, adder = self.pickers[index], self.texts[index], self.adders[index]
+            picker, text, add_button = self.pickers[index], self.texts[index], self.add_buttons[index]
             describe(picker, name, "Its number in the table. You can also click two strings on the canvas.")
             picker.setKeyboardTracking(False)
             picker.valueChanged.connect(self._pick)
@@ -98,14 +89,14 @@ class StringsView(DockView):
             text.setTabChangesFocus(True)
             grid.addWidget(picker, index, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(text, index, 1)
-            adder.clicked.connect(partial(self._add, index))
-            adder.setMinimumWidth(40)
-        describe(self.box, "New string", INVITATION)
+            add_button.clicked.connect(partial(self._add, index))
+            add_button.setMinimumWidth(40)
+        describe(self.box, "New string", PROMPT)
         grid.setColumnStretch(1, 1)
-        pair, buttons = set_layout(QWidget(), grid), set_layout(QWidget(), hbox(*self.adders))
+        pair, buttons = set_layout(QWidget(), grid), set_layout(QWidget(), hbox(*self.add_buttons))
         left = Column(pair, self.caption, self.work, grows=pair, letters=32)
         middle = Column(self.pieces, self.total, grows=self.pieces)
-        right = Column(self.box, buttons, self.prediction, self._lander)
+        right = Column(self.box, buttons, self.prediction, self._predicting)
         self.arrange(hbox((left, 7), (middle, 6), (right, 6), spacing=12))
 
     def _picked(self) -> list[int]:
@@ -134,14 +125,14 @@ class StringsView(DockView):
         scene = self.document.scene
         if scene.points.kind != "strings":
             return
-        for picker, adder, name in zip(self.pickers, self.adders, scene.class_names, strict=False):
+        for picker, add_button, name in zip(self.pickers, self.add_buttons, scene.class_names, strict=False):
             with QSignalBlocker(picker):
                 picker.setMaximum(len(scene.points))
             text = f"Add as {shortened(name, 14)}" if scene.model_type.has_classes else "Add"
-            adder.setText(text.replace("&", "&&"))
-            describe(adder, text, "Add the new string to the training items.")
-            adder.setEnabled(bool(self.box.text()) and not self._refused)
-        self.adders[1].setVisible(scene.model_type.has_classes)
+            add_button.setText(text.replace("&", "&&"))
+            describe(add_button, text, "Add the new string to the training items.")
+            add_button.setEnabled(bool(self.box.text()) and not self._refused)
+        self.add_buttons[1].setVisible(scene.model_type.has_classes)
 
     def _add(self, label: int) -> None:
         if self.document.attempt(
@@ -154,9 +145,9 @@ class StringsView(DockView):
         self.display(None)
         super().show_reason(reason)
 
-    def display(self, found: Comparison | None) -> None:
-        self._found = found if found and found.shared else None
-        if found is None or found.shared is None:
+    def display(self, comparison: Comparison | None) -> None:
+        self._comparison = comparison if comparison and comparison.shared else None
+        if comparison is None or comparison.shared is None:
             self._pieces = []
             self.pieces.fill((), ())
             self.total.clear()
@@ -164,8 +155,8 @@ class StringsView(DockView):
             for text in self.texts:
                 text.clear()
             return
-        accounts, names = found.shared.accounts, [f"#{row + 1}" for row in found.rows]
-        for picker, row in zip(self.pickers, found.rows.tolist(), strict=True):
+        accounts, names = comparison.shared.accounts, [f"#{row + 1}" for row in comparison.rows]
+        for picker, row in zip(self.pickers, comparison.rows.tolist(), strict=True):
             with QSignalBlocker(picker):
                 picker.setValue(row + 1)
         rows: list[tuple[str, ...]] = []
@@ -186,66 +177,68 @@ class StringsView(DockView):
         self.pieces.fill(("Piece", *(f"in {name}" for name in names), "adds"), rows)
         totals = ", ".join(f"{account.kernel} = {account.value:,}" for account in accounts)
         self.total.setText(f"Total: {totals}" if any(self._pieces) else "They share no piece that counts.")
-        how = f" with {found.scene.settings.kernel}"
-        if found.squares:
-            how = f" = {accounts[0].value:,}/√({found.squares[0]:,}·{found.squares[1]:,})"
-        self.caption.setText(f"K({', '.join(names)}) = {number(found.shared.value)}{how}")
-        self.caption.setToolTip(
-            tip(
-                "normalize divides the total by √(each string's total with itself, multiplied)."
-                if found.squares
-                else self.caption.text()
-            )
-        )
+        how = f" with {comparison.scene.settings.kernel}"
+        if comparison.squares:
+            how = f" = {accounts[0].value:,}/√({comparison.squares[0]:,}·{comparison.squares[1]:,})"
+        self.caption.setText(f"K({', '.join(names)}) = {number(comparison.shared.value)}{how}")
+        self.caption.setToolTip(tip(NORMALIZE if comparison.squares else self.caption.text()))
         self._highlight()
 
     def _highlight(self) -> None:
-        if self._found is None:
+        if self._comparison is None:
             return
         chosen = [self._pieces[index.row()] for index in self.pieces.selectionModel().selectedRows()]
         pieces = list(filter(None, chosen)) or list(filter(None, self._pieces))
-        for box, row in zip(self.texts, self._found.rows, strict=True):
-            box.setHtml(highlighted(self._found.scene.points.items[row], pieces, self.document.style.theme))
+        for box, row in zip(self.texts, self._comparison.rows, strict=True):
+            box.setHtml(
+                highlighted(self._comparison.scene.points.items[row], pieces, self.document.style.theme)
+            )
 
-    def _show_landing(self, landing: NewString | None, reason: str = "") -> None:
-        self.landing, self._refused = landing, bool(reason)
+    def _predict(self, outcome: Outcome) -> Steps:
+        text = self.box.text()
+        applies = text and outcome.scene.points.kind == "strings"
+        return evaluate_string(outcome, text) if applies else telling("")
+
+    def _show_prediction(self, result: NewString | str) -> None:
+        new_string, reason = (None, result) if isinstance(result, str) else (result, "")
+        self.new_string, self._refused = new_string, bool(reason)
         self.refresh()
         self.repaint_overlay()
-        if landing is None:
-            self.prediction.setText(reason or INVITATION)
+        if new_string is None:
+            self.prediction.setText(reason or PROMPT)
             return
-        scene, f, nearest = landing.outcome.scene, landing.f, int(landing.values.argmax())
+        scene, f, nearest = new_string.outcome.scene, new_string.f, int(new_string.values.argmax())
         if f is None:
-            said = "There is no model to predict with."
+            verdict = "There is no model to predict with."
         elif scene.model_type.has_pairs:
-            said = f"Its score is f = {number(f, 3)}."
+            verdict = f"Its score is f = {number(f, 3)}."
         else:
-            said = f"Predicted: {shortened(scene.class_names[f > 0], 30)}, with {_equals('f', f)}."
-        if landing.values.any():
-            likeness = (
-                f"{_equals('K', landing.values[nearest])} with #{nearest + 1}, {item_text(scene, nearest)}"
+            verdict = f"Predicted: {shortened(scene.class_names[f > 0], 30)}, with {_equals('f', f)}."
+        if new_string.values.any():
+            largest = (
+                f"{_equals('K', new_string.values[nearest])} with #{nearest + 1}, {item_text(scene, nearest)}"
             )
-            self.prediction.setText(f"{said}\nThe largest is {likeness}.")
+            self.prediction.setText(f"{verdict}\nThe largest is {largest}.")
         else:
             self.prediction.setText(
-                f"{said}\nK is 0 with all {count(len(scene.points), 'string')}, so f is just b."
+                f"{verdict}\nK is 0 with all {count(len(scene.points), 'string')}, so f is just b."
             )
 
     def paint_over(self, page: PaintContext) -> None:
-        landing, scale, theme = self.landing, page.style.scale, page.theme
-        if landing is None or landing.place is None or page.scene.points.kind != "strings":
+        new_string, scale, theme = self.new_string, page.style.scale, page.theme
+        if new_string is None or new_string.place is None or page.scene.points.kind != "strings":
             return
         rect, inset = page.rect, 14 * scale
-        true = page.viewport.to_pixels(landing.place)
+        position = page.viewport.to_pixels(new_string.place)
         pixel = np.clip(
-            true, (rect.left() + inset, rect.top() + inset), (rect.right() - inset, rect.bottom() - inset)
+            position, (rect.left() + inset, rect.top() + inset), (rect.right() - inset, rect.bottom() - inset)
         )
-        text = shortened(landing.text, 24)
-        if page.viewport.contains(true):
-            page.marks(Mark("circle", 10 * scale, None, theme.accent, 2 * scale), true[None])
-            page.marks(Mark("circle", 5 * scale, theme.accent, theme.paper), true[None])
+        text = shortened(new_string.text, 24)
+        if page.viewport.contains(position):
+            page.marks(Mark("circle", 10 * scale, None, theme.accent, 2 * scale), position[None])
+            page.marks(Mark("circle", 5 * scale, theme.accent, theme.paper), position[None])
         else:
-            away = (true - pixel) / np.hypot(*(true - pixel)) * 11 * scale
+            away = (position - pixel) / np.hypot(*(position - pixel)) * 11 * scale
             page.arrows((pixel - away)[None], (pixel + away)[None], page.style.pen(theme.accent, 2))
             text += " (out of view)"
         aside = np.copysign(page.measure(text, 13, True)[0] / 2 + 17 * scale, rect.center().x() - pixel[0])
