@@ -35,12 +35,8 @@ class EditCommands(QObject):
         add("flip", "Edit", "Switch class", partial(self._on_selection, edits.flip, "relabelling"), "L")
         add("reverse", "Edit", "Reverse pair", self._reverse, "R")
         add("grade", "Edit", "Grade…", partial(self._ask, "grades", write_grade, "Grade (higher is better):"))
-        add(
-            "weight",
-            "Edit",
-            "Weight…",
-            partial(self._ask, "weights", write_weight, "Weight (a factor on C):"),
-        )
+        ask_weight = partial(self._ask, "weights", write_weight, "Weight (a factor on C):")
+        add("weight", "Edit", "Weight…", ask_weight)
         add("hold_out", "Edit", "Test point", self._hold_out, "T", checkable=True)
         add("delete", "Edit", "Delete", self._delete, "Del; Backspace")
         window.menus["Edit"].addSeparator()
@@ -99,11 +95,11 @@ class EditCommands(QObject):
         dialog.setWindowTitle("Selected points")
         dialog.setLabelText(question)
         dialog.setTextValue("" if np.isnan(present) else exact(present))
-        dialog.textValueSelected.connect(
-            lambda typed: self._on_selection(
-                lambda scene, ids: write(scene, ids, typed), f"change of {column}"
-            )
-        )
+
+        def apply(typed: str) -> None:
+            self._on_selection(lambda scene, ids: write(scene, ids, typed), f"change of {column}")
+
+        dialog.textValueSelected.connect(apply)
         dialog.open()
 
     def _refresh(self) -> None:
@@ -141,14 +137,8 @@ class ViewCommands(QObject):
         window.menus["View"].addSeparator()
         menu = window.add_menu("View", "Layers")
         for name, layer in LAYERS.items():
-            add(
-                f"layer_{name}",
-                menu,
-                layer.title,
-                partial(self._toggle, name),
-                checkable=True,
-                tip=layer.summary,
-            )
+            toggle = partial(self._toggle, name)
+            add(f"layer_{name}", menu, layer.title, toggle, checkable=True, tip=layer.summary)
         add("dark", "View", "Dark theme", self._switch_theme, "Ctrl+D", checkable=True)
         self._document.scene_changed.connect(self._refresh)
         self._document.style_changed.connect(self._refresh)
@@ -167,11 +157,9 @@ class ViewCommands(QObject):
 
     def _refresh(self) -> None:
         scene, commands = self._document.scene, self._window.commands
-        shown_for, self._shown_for = (
-            self._shown_for,
-            (scene.layers, scene.model_type, self._document.style),
-        )
-        for name in LAYERS if shown_for != self._shown_for else ():
-            commands[f"layer_{name}"].setChecked(shows(scene, name))
-            commands[f"layer_{name}"].setVisible(has_layer(scene, name))
+        if (state := (scene.layers, scene.model_type, self._document.style)) != self._shown_for:
+            self._shown_for = state
+            for name in LAYERS:
+                commands[f"layer_{name}"].setChecked(shows(scene, name))
+                commands[f"layer_{name}"].setVisible(has_layer(scene, name))
         commands["dark"].setChecked(self._document.style.theme == DARK)

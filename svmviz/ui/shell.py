@@ -1,14 +1,13 @@
-"""A main window that commands and docks can be added to."""
+"""A main window with the registries of all menus, commands and docks, each by name."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDockWidget,
-    QHBoxLayout,
     QMainWindow,
     QMenu,
     QToolButton,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 from svmviz.live.document import Document
 from svmviz.ui import style
 from svmviz.ui.icons import material_icon
+from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 MENUS = ("File", "Edit", "Data", "View", "Explore", "Lessons", "Help")
@@ -25,28 +25,24 @@ BOTTOM, LEFT = Qt.DockWidgetArea.BottomDockWidgetArea, Qt.DockWidgetArea.LeftDoc
 
 
 class Dock(QDockWidget):
-    """It builds its content when it is opened, and destroys it when it is closed, which frees its data."""
+    """A dock that builds its content when it opens, and destroys it when it closes, to free its data."""
 
     emptied = Signal()
 
     def __init__(self, title: str, build: Callable[[], QWidget], share: float) -> None:
         super().__init__(title)
         self.build, self.share = build, share
-        self.drives_canvas = False  # then it goes on while another tab is in front
+        self.drives_canvas = False  # if so, its content stays active while another tab is in front
         self.keeps_content = False  # also while closed, for content that holds what the user typed
         self.close_button = QToolButton(autoRaise=True)
         describe(self.close_button, f"Close {title}")
         self.close_button.clicked.connect(self.close)
-        bar = QWidget()
-        row = QHBoxLayout(bar)
-        row.setContentsMargins(9, 2, 4, 0)
-        row.addWidget(ElidedLabel(title, "heading"), 1)
-        row.addWidget(self.close_button)
-        self.setTitleBarWidget(bar)
+        bar = hbox((ElidedLabel(title, "heading"), 1), self.close_button)
+        self.setTitleBarWidget(set_layout(QWidget(), bar, (9, 2, 4, 0)))
         self.visibilityChanged.connect(self._follow_tab)
 
     def fill(self) -> QWidget:
-        """Hidden content keeps its room, or a dock behind a tab would squeeze its side to a title bar."""
+        """Hidden content keeps its size, or a dock behind a tab would shrink its side to a title bar."""
         content = self.build()
         policy = content.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -113,7 +109,7 @@ class Shell(QMainWindow):
             action.setToolTip(f"{tip or action.iconText()}{f' ({shortcut})' if shortcut else ''}")
         if icon:
             action.setIconVisibleInMenu(False)
-            self.give_icon(action, icon)
+            self.set_icon(action, icon)
         self.addAction(action)  # so that its shortcut works while the menus are hidden
         if menu is not None:
             (self.menus[menu] if isinstance(menu, str) else menu).addAction(action)
@@ -153,15 +149,15 @@ class Shell(QMainWindow):
         return add
 
     def dock_content(self, name: str) -> QWidget:
-        """Built if need be, whether or not the dock is open."""
+        """The content of a dock, built if need be, whether or not the dock is open."""
         dock = self.docks[name]
         if content := dock.widget():
             return content
-        self.give_icon(dock.close_button, "close")
+        self.set_icon(dock.close_button, "close")
         return dock.fill()
 
     def open_dock(self, name: str) -> QWidget:
-        """Gives its content. Docks on one side share it as tabs, so that the canvas keeps its room."""
+        """Open a dock and return its content. Docks on one side share it as tabs."""
         dock, content = self.docks[name], self.dock_content(name)
         if dock.isHidden() and not dock.isFloating():
             area = self.dockWidgetArea(dock)
@@ -173,19 +169,23 @@ class Shell(QMainWindow):
             dock.show()
             if beside and dock not in self.tabifiedDockWidgets(beside[0]):
                 self.tabifyDockWidget(beside[0], dock)
-            upright = area in (BOTTOM, Qt.DockWidgetArea.TopDockWidgetArea)
-            size = round(dock.share * (self.height() if upright else self.width()))
-            self.resizeDocks(
-                [dock], [size], Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal
-            )
+            self.resize_dock(name, self.size() * dock.share)
         dock.show()
         dock.raise_()
         self.commands[name].setChecked(True)
         content.show()
         return content
 
+    def resize_dock(self, name: str, size: QSize) -> None:
+        """Give a dock the height of `size` if it is at the top or bottom, and otherwise the width."""
+        dock = self.docks[name]
+        if self.dockWidgetArea(dock) in (BOTTOM, Qt.DockWidgetArea.TopDockWidgetArea):
+            self.resizeDocks([dock], [size.height()], Qt.Orientation.Vertical)
+        else:
+            self.resizeDocks([dock], [size.width()], Qt.Orientation.Horizontal)
+
     def hide_dock(self, name: str) -> None:
-        """For a while: its content stays as the user left it."""
+        """Hide a dock and keep its content."""
         self.docks[name].hide()
         self.commands[name].setChecked(False)
 
@@ -204,7 +204,7 @@ class Shell(QMainWindow):
         else:
             self.close_dock(name)
 
-    def give_icon(self, owner: QAction | QAbstractButton, icon: str) -> None:
+    def set_icon(self, owner: QAction | QAbstractButton, icon: str) -> None:
         """A Material Design icon that follows the theme."""
         if owner not in self._icons:
             owner.destroyed.connect(lambda: self._icons.pop(owner, None))
@@ -215,6 +215,6 @@ class Shell(QMainWindow):
 
     def _restyle(self) -> None:
         style.apply(self.document.style.theme)
-        self.setStyleSheet(style.sheet(self.document.style))
+        self.setStyleSheet(style.style_sheet(self.document.style))
         for owner, icon in self._icons.items():
-            self.give_icon(owner, icon)
+            self.set_icon(owner, icon)

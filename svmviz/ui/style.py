@@ -1,4 +1,4 @@
-"""Colours and sizes. The class colours are Okabe and Ito's, which colour-blind eyes tell apart."""
+"""Colours and sizes. The class colours are Okabe and Ito's, which colour-blind users can distinguish."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -56,7 +56,7 @@ def _font(pixels: int, bold: bool) -> QFont:
 @dataclass(frozen=True)
 class Style:
     theme: Theme = LIGHT
-    scale: float = 1.0  # of type, lines and markers; larger in a lecture hall
+    scale: float = 1.0  # of type, lines and markers; larger in presenter mode
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         return QFont(_font(round(size * self.scale), bold))
@@ -87,11 +87,11 @@ def palette(theme: Theme) -> QPalette:
     return result
 
 
-def sheet(style: Style) -> str:
+def style_sheet(style: Style) -> str:
     """A label's `tone` property picks its look: heading, muted or warning."""
     theme = style.theme
     chosen = mixed(theme.panel, theme.classes[0], 0.18)
-    # Fusion outlines an empty box in a colour darker than the window's, which a dark window swallows.
+    # Fusion outlines an empty box in a colour darker than the window's, which is invisible in a dark window.
     empty = f"border: 1px solid {theme.muted}; background: {theme.paper}; width: 12px; height: 12px;"
     boxes = (
         f"QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {{ {empty} }}"

@@ -1,4 +1,4 @@
-"""The task, the tool in hand and the class of the next point."""
+"""The toolbar: the task, the active tool and the class of the next point."""
 
 from functools import partial
 
@@ -31,36 +31,27 @@ class Toolbar(QToolBar):
         self._window, self._document, self._canvas = window, window.document, canvas
         self._tools = {name: tool(canvas) for name, (tool, *_) in TOOLS.items()}
         self._model_type: ModelType | None = None
-        self._class_look: object = None
+        self._class_appearance: object = None
         self.setIconSize(QSize(20, 20))
         window.addToolBar(self)
         add = partial(window.add_command, checkable=True)
         menu = window.menus["Data"].addMenu("Task")
-        self._group(
-            [
-                add(
-                    f"task_{name}",
-                    menu,
-                    model_type.title,
-                    partial(self._switch, name),
-                    f"Ctrl+{index}",
-                    tip=model_type.summary,
-                )
-                for index, (name, model_type) in enumerate(MODEL_TYPES.items(), 1)
-            ]
-        )
+        tasks = []
+        for number, (name, model_type) in enumerate(MODEL_TYPES.items(), 1):
+            switch, keys = partial(self._switch, name), f"Ctrl+{number}"
+            tasks.append(add(f"task_{name}", menu, model_type.title, switch, keys, tip=model_type.summary))
+        self._group(tasks)
         menu = window.menus["Edit"].addMenu("Tool")
-        self._group(
-            [
-                add(f"tool_{name}", menu, text, partial(self._use_tool, name), keys, icon)
-                for name, (_, text, keys, icon) in TOOLS.items()
-            ]
-        )
+        tools = [
+            add(f"tool_{name}", menu, text, partial(self._use_tool, name), keys, icon)
+            for name, (_, text, keys, icon) in TOOLS.items()
+        ]
+        self._group(tools)
         menu = window.menus["Edit"].addMenu("Class of new points")
         self._classes = [
             add(f"class_{n}", menu, "", partial(self._choose_class, n), str(n + 1)) for n in (0, 1)
         ]
-        self._class_rule = self._group(self._classes, with_text=True)
+        self._class_separator = self._group(self._classes, with_text=True)
         self.addActions([window.commands[name] for name in ("undo", "redo", "clear", "fit")])
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -73,7 +64,7 @@ class Toolbar(QToolBar):
         layers.setStyleSheet("::menu-indicator { image: none; }")
         layers.setToolTip("Choose what the canvas shows")
         layers.setMenu(window.menus["Layers"])
-        window.give_icon(layers, "layers-outline")
+        window.set_icon(layers, "layers-outline")
         self.addWidget(layers)
         canvas.default_tool_requested.connect(self._use_default_tool)
         canvas.tool_changed.connect(self._show_tool)
@@ -115,12 +106,12 @@ class Toolbar(QToolBar):
             self._window.commands[f"tool_{name}"].setChecked(tool is self._canvas.tool)
 
     def _class_icon(self, label: int) -> QIcon:
-        picture = QPixmap(80, 80)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
+        pixmap = QPixmap(80, 80)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             point_mark(self._document.style, label, 26).paint(painter, 40, 40 + 8 * label)
-        return QIcon(picture)
+        return QIcon(pixmap)
 
     def _refresh(self) -> None:
         scene, commands, theme = self._document.scene, self._window.commands, self._document.style.theme
@@ -133,12 +124,12 @@ class Toolbar(QToolBar):
         if model_type is not self._model_type or (brushing and not scene.is_plane):
             self._model_type = model_type
             self._use_default_tool()
-        self._class_rule.setVisible(model_type.has_classes)
+        self._class_separator.setVisible(model_type.has_classes)
         for action in self._classes:
             action.setVisible(model_type.has_classes)
         self._classes[self._document.label].setChecked(True)
-        if self._class_look != (scene.class_names, theme):
-            self._class_look = (scene.class_names, theme)
+        if self._class_appearance != (scene.class_names, theme):
+            self._class_appearance = (scene.class_names, theme)
             for label, action in enumerate(self._classes):
                 name = shortened(scene.class_names[label], 14)
                 action.setText(name.replace("&", "&&"))

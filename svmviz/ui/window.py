@@ -1,4 +1,4 @@
-"""The window: a canvas, one narrow column of controls and numbers, and a toolbar."""
+"""The window: a canvas, a column of controls and numbers, and a toolbar."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import numpy as np
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QWidget
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
@@ -32,6 +32,7 @@ from svmviz.ui.features import (
     workbench,
 )
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import STRETCH, scroller, set_layout, vbox
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
@@ -63,7 +64,7 @@ class Window(Host):
         super().__init__(document)
         self.controls = Controls(document)
         self.numbers = Numbers(document)
-        self._rule = rule()
+        self._separator = rule()
         self._column_content = QWidget()
         self.column = self._side_column()
         self._hint = ElidedLabel(tone="muted")
@@ -80,9 +81,8 @@ class Window(Host):
         ViewCommands(self)
         self.toolbar = Toolbar(self, self.canvas)
         for name, step, keys in (("forward", 1, "PgDown"), ("back", -1, "PgUp")):
-            self.add_command(
-                name, None, f"Step {name} (lesson, presenter)", partial(self._step, step), keys
-            ).setEnabled(False)
+            text = f"Step {name} (lesson, presenter)"
+            self.add_command(name, None, text, partial(self._step, step), keys).setEnabled(False)
         self.restriction_changed.connect(self._apply_restriction)
         for install in FEATURES:
             install(self)
@@ -94,10 +94,8 @@ class Window(Host):
         self._column_content.installEventFilter(self)
         self.canvas.setFocus()
         screen = self.screen().availableGeometry()
-        self.resize(
-            min(screen.width(), max(1280, int(0.8 * screen.width()))),
-            min(screen.height() - 28, max(760, int(0.8 * screen.height()))),
-        )
+        width, height = max(1280, int(0.8 * screen.width())), max(760, int(0.8 * screen.height()))
+        self.resize(min(screen.width(), width), min(screen.height() - 28, height))
 
     @property
     def points(self) -> tuple[Items, Ints]:
@@ -140,7 +138,7 @@ class Window(Host):
             QTimer.singleShot(20, self.canvas, self.canvas.start)  # it paints before numba is loaded
 
     def destroy_contents(self) -> None:
-        """For a closed window. Its `points` and `solution` stay, and it is freed once nothing refers to it.
+        """Free the widgets of a closed window. Its `points` and `solution` stay readable.
 
         Qt holds each slot until its sender is destroyed, and many slots refer to the window.
         """
@@ -161,22 +159,14 @@ class Window(Host):
             event.ignore()
 
     def _side_column(self) -> QDockWidget:
-        content = self._column_content
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(12, 12, 12, 6)
-        layout.setSpacing(10)
-        for widget in (self.controls, self._rule, self.numbers):
-            layout.addWidget(widget)
-        layout.addStretch()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(content)
+        layout = vbox(self.controls, self._separator, self.numbers, STRETCH, spacing=10)
+        area = scroller(set_layout(self._column_content, layout, (12, 12, 12, 6)))
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column = QDockWidget("Model")
         column.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         column.setTitleBarWidget(QWidget())
-        column.setWidget(scroller)
+        column.setWidget(area)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, column)
         return column
 
@@ -195,7 +185,7 @@ class Window(Host):
         else:
             needed = self._column_content.sizeHint().height() if lesson.controls or lesson.numbers else 1
             self.column.setFixedHeight(needed)
-        self._rule.setVisible(lesson is None or bool(lesson.controls and lesson.numbers))
+        self._separator.setVisible(lesson is None or bool(lesson.controls and lesson.numbers))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and self.in_lesson:

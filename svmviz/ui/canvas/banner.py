@@ -1,15 +1,16 @@
-"""A sentence over the foot of the canvas: the opening hint, or why there is no boundary and what to do."""
+"""A message at the bottom of the canvas: the opening hint, or why there is no boundary and what to do."""
 
 import math
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from svmviz.figure.captions import explanation
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import Label, set_tone
 
 GREETING = "Drag a ringed point and watch the model follow, or click to add a point."
@@ -23,7 +24,7 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self._canvas, self._document = canvas, canvas.document
         scene = self._document.scene
-        self._greeted = scene if scene.is_plane and not scene.model_type.has_pairs else None
+        self._greeting_scene = scene if scene.is_plane and not scene.model_type.has_pairs else None
         self._notice: tuple[str, str, Offer | None] | None = None
         self._first_tool = canvas.tool
         self._shown: object = None
@@ -32,11 +33,7 @@ class Banner(QFrame):
         self.label = Label(wrap=True)
         self.button = QPushButton()
         self.button.clicked.connect(self._accept)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(12, 5, 12, 5)
-        row.setSpacing(12)
-        row.addWidget(self.label, 1)
-        row.addWidget(self.button)
+        set_layout(self, hbox((self.label, 1), self.button, spacing=12), (12, 5, 12, 5))
         self._expiry = QTimer(self, singleShot=True)
         self._expiry.timeout.connect(self._dismiss)
         self._document.figure_changed.connect(self._refresh)
@@ -45,12 +42,12 @@ class Banner(QFrame):
         self._document.refused.connect(self.warn)
         canvas.plane_changed.connect(self._refresh)
         canvas.tool_changed.connect(self._refresh)
-        self._noticed: Scene | None = None
+        self._notice_scene: Scene | None = None
         self._refresh()
 
     def notify(self, text: str, offer: Offer | None = None, tone: str = "") -> None:
-        """Shown for as long as it takes to read, or until the next edit."""
-        self._notice, self._noticed = (text, tone, offer), self._document.scene
+        """Show a message for as long as it takes to read, or until the next edit."""
+        self._notice, self._notice_scene = (text, tone, offer), self._document.scene
         self._expiry.start((12_000 if offer else 4000) + 50 * len(text))
         self._refresh()
 
@@ -64,16 +61,16 @@ class Banner(QFrame):
             offer[1]()
 
     def _dismiss(self) -> None:
-        self._notice = self._noticed = None
+        self._notice = self._notice_scene = None
         self._refresh()
 
     def _scene_changed(self) -> None:
-        if self._document.scene is not self._greeted:
-            self._greeted = None
-        if self._document.scene is not self._noticed:
+        if self._document.scene is not self._greeting_scene:
+            self._greeting_scene = None
+        if self._document.scene is not self._notice_scene:
             self._dismiss()
 
-    def _soften(self) -> None:
+    def _use_soft_margin(self) -> None:
         self._document.configure(C=self._document.last_finite_c)
 
     def _standardize(self) -> None:
@@ -88,7 +85,7 @@ class Banner(QFrame):
         document = self._document
         outcome, scene = document.outcome, document.outcome.scene
         if document.watching or document.concealed or self._canvas.tool is not self._first_tool:
-            self._greeted = None
+            self._greeting_scene = None
         if self._notice:
             return self._notice
         if document.preparing:
@@ -97,27 +94,20 @@ class Banner(QFrame):
         if self._scales_differ(scene):
             offer = ("Standardise", self._standardize)
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):
-            offer = ("Use a soft margin", self._soften)
+            offer = ("Use a soft margin", self._use_soft_margin)
         if text := explanation(outcome):
             if not len(scene.points):
                 text += " Click to add one, or choose Generate."
             return text, "", offer
         if self._scales_differ(scene):
             return "One column's scale dwarfs another's.", "", ("Standardise", self._standardize)
-        return (GREETING if self._greeted else ""), "", None
+        return (GREETING if self._greeting_scene else ""), "", None
 
     def _refresh(self) -> None:
         text, tone, self._offer = self._message()
         plane = self._canvas.plane
-        state = (
-            text,
-            tone,
-            self._offer and self._offer[0],
-            plane.width,
-            plane.height,
-            plane.y,
-            self._document.style,
-        )
+        button_text = self._offer and self._offer[0]
+        state = text, tone, button_text, plane.width, plane.height, plane.y, self._document.style
         if state == self._shown:
             return
         self._shown = state
@@ -134,6 +124,6 @@ class Banner(QFrame):
         beside = 30 + (self.button.sizeHint().width() + 12 if self._offer else 0)
         width = int(min(self.label.fontMetrics().horizontalAdvance(text) + beside, plane.width - 24))
         # On a low canvas it would hide the points, so there it covers the axis instead.
-        foot = plane.y + plane.height - 8 if plane.height > 400 else self._canvas.height() - 2
+        bottom = plane.y + plane.height - 8 if plane.height > 400 else self._canvas.height() - 2
         height = max(self.heightForWidth(width), self.minimumSizeHint().height() if self._offer else 0)
-        self.setGeometry(int(plane.x + (plane.width - width) / 2), int(foot - height), width, height)
+        self.setGeometry(int(plane.x + (plane.width - width) / 2), int(bottom - height), width, height)

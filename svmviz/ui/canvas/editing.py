@@ -1,6 +1,6 @@
 """The tools that change the points."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -10,12 +10,10 @@ from svmviz.engine.arrays import Floats
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
+from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.canvas.menu import popup
 from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
 from svmviz.ui.paint.context import PaintContext
-
-if TYPE_CHECKING:
-    from svmviz.ui.canvas.canvas import Canvas
 
 BRUSH_RADIUS = 26.0  # pixels
 SPRAY_MS = 35
@@ -55,15 +53,6 @@ class PointTool(SelectTool):
         held = self.start and not self.start.right and self._grabbed is not None
         return bool(held and self.document.scene.is_plane and not self._draws_pair)
 
-    def _distance_from_curve(self, pointer: Pointer) -> float | None:
-        """From the curve as it was at the press: it moves with ε, and the drag would chase it."""
-        function = self._curve
-        return (
-            None
-            if function is None
-            else abs(float(pointer.place[1] - function(pointer.place[None, :1].copy())[0]))
-        )
-
     def _is_on_tube(self, pointer: Pointer) -> bool:
         figure = self.canvas.figure
         if not (figure.outcome.is_curve and loss_has_margin(figure.outcome.scene) and figure.margins[0]):
@@ -100,7 +89,9 @@ class PointTool(SelectTool):
             ids, places = before.ids[rows], before.items[rows] + (pointer.place - start.place)
             document.attempt(lambda scene: edits.change(scene, ids, items=places), "move", gesture=True)
         elif self._on_tube:
-            if (distance := self._distance_from_curve(pointer)) is not None:
+            # From the curve as it was at the press: it moves with ε, and the drag would follow it.
+            if self._curve is not None:
+                distance = abs(float(pointer.place[1] - self._curve(pointer.place[None, :1].copy())[0]))
                 document.configure(gesture=True, epsilon=float(f"{distance:.3g}"))
         elif not self._draws_pair:
             super().drag(start, pointer)
@@ -166,7 +157,7 @@ class _Brush(Tool):
 class SprayTool(_Brush):
     hint = "Hold the left button to spray points, or the right button for the other class."
 
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: FigureView) -> None:
         super().__init__(canvas)
         self._timer = QTimer(canvas, interval=SPRAY_MS)
         self._timer.timeout.connect(self._spray)

@@ -1,4 +1,4 @@
-"""What is painted over the figure for the user alone: the selection, and a card beside the mouse."""
+"""What the canvas paints over the figure and exports omit: the selection, and the hover card."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -25,9 +25,8 @@ def selection(page: PaintContext, document: Document) -> None:
         pixels = page.pixels[points.rows(document.selection[:: len(document.selection) // MOST_POINTS + 1])]
         pixels = pixels[page.viewport.contains(pixels, 16)]
         colour = faded(page.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
-        halo = Mark(
-            "circle", extent(page) + 1.7 * page.radius, colour, page.theme.accent, 1.3 * page.style.scale
-        )
+        radius = extent(page) + 1.7 * page.radius
+        halo = Mark("circle", radius, colour, page.theme.accent, 1.3 * page.style.scale)
         page.marks(halo, pixels[thinned(pixels, 3 * page.radius)] if len(pixels) > 1500 else pixels)
     ends = page.pixels[points.rows(document.selected_pair or ())]
     if len(ends) == 2:
@@ -48,23 +47,20 @@ def card(page: PaintContext, outcome: Outcome, pointer: Floats, row: int | None,
     titled = len(lines) > 1
     sizes = [page.measure(line, 12, titled and not index) for index, line in enumerate(lines)]
     padding, line_height = (8 if titled else 4) * scale, sizes[0][1] + 2 * scale * titled
-    picture = 150 * scale if isinstance(item, Graph | Image) else 0.0
-    width = max(picture, *(size[0] for size in sizes)) + 2 * padding
-    height = len(lines) * line_height + picture + 2 * padding
+    preview = 150 * scale if isinstance(item, Graph | Image) else 0.0
+    width = max(preview, *(size[0] for size in sizes)) + 2 * padding
+    height = len(lines) * line_height + preview + 2 * padding
     gap, rect = 16 * scale, page.rect
     x = pointer[0] + gap if pointer[0] + gap + width < rect.right() else pointer[0] - gap - width
     y = pointer[1] + gap if pointer[1] + gap + height < rect.bottom() else pointer[1] - gap - height
-    box = QRectF(
-        round(max(x, rect.left())) + 0.5, round(max(y, rect.top())) + 0.5, round(width), round(height)
-    )
+    left, top = round(max(x, rect.left())) + 0.5, round(max(y, rect.top())) + 0.5
+    box = QRectF(left, top, round(width), round(height))
     painter.setPen(page.style.pen(page.theme.rule, 1) if titled else Qt.PenStyle.NoPen)
     painter.setBrush(faded(page.theme.paper, 0.97))
     painter.drawRoundedRect(box, 5, 5)
     for index, (line, size) in enumerate(zip(lines, sizes, strict=True)):
-        centre = np.array(
-            [box.left() + padding + size[0] / 2, box.top() + padding + (index + 0.5) * line_height]
-        )
+        centre = np.array([left + padding + size[0] / 2, top + padding + (index + 0.5) * line_height])
         page.text(line, centre, page.theme.ink if titled else page.theme.muted, 12, titled and not index)
     if isinstance(item, Graph | Image):
-        room = QRectF(box.left(), box.bottom() - padding - picture, box.width(), picture)
-        paint_item(painter, item, room.adjusted(padding, padding, -padding, 0), page.style)
+        area = QRectF(box.left(), box.bottom() - padding - preview, box.width(), preview)
+        paint_item(painter, item, area.adjusted(padding, padding, -padding, 0), page.style)

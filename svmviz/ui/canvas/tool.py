@@ -1,20 +1,17 @@
 """What the mouse does on a canvas. The tools here change no point, so any canvas can have them."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from svmviz.engine.arrays import Floats
+from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import faded
 
-if TYPE_CHECKING:
-    from svmviz.ui.canvas.canvas import Canvas
-
-CLICK_SLOP = 4.0  # pixels that the mouse may stray before a click is a drag
+CLICK_SLOP = 4.0  # pixels that the mouse may move before a click is a drag
 
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -33,13 +30,13 @@ class Pointer:
 
 
 class Tool:
-    """A press becomes `click` if the mouse stays put, and otherwise a series of `drag` and then `drop`."""
+    """A press becomes `click` if the mouse does not move, or else a series of `drag` and then `drop`."""
 
     hint = ""  # for the status bar
     hovers = True  # whether the canvas describes what is under the mouse
     waits_for_frames = False  # the drag changes the scene, so the next frame repaints the canvas
 
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: FigureView) -> None:
         self.canvas, self.document = canvas, canvas.document
         self.start: Pointer | None = None
         self.last: Pointer | None = None  # of a drag
@@ -75,12 +72,11 @@ class Tool:
 
     def key(self, event: QKeyEvent) -> bool:
         """Whether the key was used."""
+        document = self.document
         if event.key() in ARROWS:
             self.canvas.pan(-40.0 * np.array(ARROWS[event.key()]))
-        elif event.key() == Qt.Key.Key_Escape and (
-            len(self.document.selection) or self.document.selected_pair
-        ):
-            self.document.select()
+        elif event.key() == Qt.Key.Key_Escape and (len(document.selection) or document.selected_pair):
+            document.select()
         else:
             return False
         return True

@@ -1,4 +1,4 @@
-"""What all teaching tools share: taking the canvas, hiding the solution, a few numbers and a verdict."""
+"""The base of the exercises. It hides the solution, shows a table of numbers and grades an attempt."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
@@ -18,6 +18,8 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.exercise.precondition_notice import PreconditionNotice
 from svmviz.ui.exercise.tool import Exercise, ExerciseTool
+from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.parts import button
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, set_tone
 
 SOLUTION = frozenset(
@@ -40,43 +42,44 @@ class ExercisePanel(Exercise):
         super().__init__()
         self.document, self.canvas = canvas.document, canvas
         self.revealed = False
-        self._lack: UnmetPrecondition | None = None
-        self._fresh = True  # the attempt is still to be laid out for these points
+        self._unmet: UnmetPrecondition | None = None
+        self._needs_initial_attempt = True
         self._replaced = False
-        self._true: tuple[Fit, Line | None] | None = None
+        self._true_line: tuple[Fit, Line | None] | None = None
         self._checked: Scene | None = None
         self.instruction = Label(wrap=True)
-        self.remedy = PreconditionNotice(self.document)
+        self.notice = PreconditionNotice(self.document)
         self.controls = QVBoxLayout()
         self.table = QWidget()
         self.feedback = named(Label(wrap=True), "tool_feedback")
-        self.buttons = QWidget()
-        self._resume = self._button("resume", "Go on with this tool", "Take the canvas back", self._take)
+        self._resume = button(
+            "tool_resume", "Go on with this tool", "Take the canvas back", self._activate_tool
+        )
         self.on_enter: Callable[[], None] = self.check  # a lesson puts its own check here
-        self._check = self._button("check", "Check", "Judge your attempt against the solver", self.check)
-        self._reveal = self._button("reveal", "Reveal", "Show the solver's answer", self.reveal)
-        self._reset = self._button("reset", "Start again", "Clear your attempt", self.reset)
+        check = button("tool_check", "Check", "Judge your attempt against the solver", self.check)
+        reveal = button("tool_reveal", "Reveal", "Show the solver's answer", self.reveal)
+        reset = button("tool_reset", "Start again", "Clear your attempt", self.reset)
+        self.buttons = set_layout(QWidget(), hbox(check, reveal, reset))
         self._cells = self._build_table()
-        self._build()
-        self._pace = QTimer(self, interval=150, singleShot=True)
-        self._pace.timeout.connect(self._refresh)
-        self._hand = hand = ExerciseTool(canvas, self)
-        self.destroyed.connect(lambda: hand.leave())
+        head = self.instruction, self.notice, self._resume
+        set_layout(self, vbox(*head, self.controls, self.table, self.buttons, self.feedback, spacing=9))
+        self._refresh_timer = QTimer(self, interval=150, singleShot=True)
+        self._refresh_timer.timeout.connect(self._refresh)
+        self._tool = tool = ExerciseTool(canvas, self)
+        self.destroyed.connect(lambda: tool.leave())
         self.document.replaced.connect(self._points_replaced)
         self.document.scene_changed.connect(self._follow_scene)
-        self.document.figure_changed.connect(self._touch)
-        self.document.style_changed.connect(self._restyle)
-        self.canvas.tool_changed.connect(self._offer_resume)
+        self.document.figure_changed.connect(self._request_refresh)
+        self.canvas.tool_changed.connect(self._update_resume_button)
         self.prepare()
-        self._restyle()
         self._replaced = True
         self._follow_scene()
 
-    # What lessons use.
+    # Called by lessons.
 
     def end(self) -> None:
-        """Hands back the canvas and shows the solution again."""
-        self._hand.leave()
+        """Restore the default tool and show the solution again."""
+        self._tool.leave()
         self.setEnabled(False)
 
     def reveal(self) -> None:
@@ -84,7 +87,7 @@ class ExercisePanel(Exercise):
         self._refresh()
 
     def reset(self) -> None:
-        self.revealed, self._fresh = False, True
+        self.revealed, self._needs_initial_attempt = False, True
         self.feedback.clear()
         self._follow_scene()
 
@@ -94,23 +97,23 @@ class ExercisePanel(Exercise):
         return dict.fromkeys(self.names, math.nan) | (self.measure(fit) if fit else {})
 
     def verdict(self) -> Verdict:
-        if self.document.solved is None and self._lack is None and not self.document.outcome.hint:
+        if self.document.solved is None and self._unmet is None and not self.document.outcome.hint:
             return False, "The solver has not finished yet."
-        fit, obstacle = self.fit, self._obstacle()
-        if obstacle or fit is None:
-            return False, obstacle.sentence if obstacle else "There is no model yet."
+        fit, unmet = self.fit, self._why_unavailable()
+        if unmet or fit is None:
+            return False, unmet.sentence if unmet else "There is no model yet."
         return self.judge(fit)
 
     def set_attempt(self, **attempt: Any) -> None:
-        """Takes plain numbers and lists, under the names that `answer` uses."""
+        """Set the attempt from plain numbers and lists, under the names that `answer` uses."""
         self.accept(**attempt)
         self.attempted()
 
     def answer(self) -> dict[str, Any]:
         """A right attempt on the present points."""
-        fit, obstacle = self.fit, self._obstacle()
-        if obstacle or fit is None:
-            raise InputError(obstacle.sentence if obstacle else "There is no model yet.")
+        fit, unmet = self.fit, self._why_unavailable()
+        if unmet or fit is None:
+            raise InputError(unmet.sentence if unmet else "There is no model yet.")
         return self.solution(fit)
 
     def check(self) -> None:
@@ -119,14 +122,15 @@ class ExercisePanel(Exercise):
         self.feedback.setText(f"{'✓' if right else '✗'} {sentence}")
         set_tone(self.feedback, "heading" if right else "warning")
 
-    # What each tool fills in.
+    # Overridden by each exercise.
 
-    def prepare(self) -> None: ...
+    def prepare(self) -> None:
+        """Add widgets to `controls`."""
 
-    def lay_out(self) -> None:
-        """The attempt to start from."""
+    def set_initial_attempt(self) -> None:
+        """Set the attempt that the student starts from."""
 
-    def task(self) -> str:
+    def instruction_text(self) -> str:
         raise NotImplementedError
 
     def accept(self, *_: Any, **attempt: Any) -> None:
@@ -144,21 +148,21 @@ class ExercisePanel(Exercise):
     def solution(self, fit: Fit) -> dict[str, Any]:
         raise NotImplementedError
 
-    def hidden(self) -> frozenset[str]:
+    def concealed_layers(self) -> frozenset[str]:
         return frozenset() if self.revealed else SOLUTION
 
-    def entered(self) -> None:
+    def enter_pressed(self) -> None:
         self.on_enter()
 
-    # What the tools build on.
+    # Helpers for the exercises.
 
     @property
     def applies(self) -> bool:
-        return self._hand.active and self._lack is None
+        return self._tool.active and self._unmet is None
 
     @property
     def fit(self) -> Fit | None:
-        """The one on the canvas, finished or not, unless it is left from a scene that the tool cannot use."""
+        """The fit on the canvas, finished or not, unless it belongs to a scene that the tool cannot use."""
         outcome = self.document.outcome
         if not self.applies or unmet_precondition(outcome.scene, self.needs_line, self.needs_optimum):
             return None
@@ -169,36 +173,29 @@ class ExercisePanel(Exercise):
         """The boundary of `fit`, if it has a straight one."""
         if (fit := self.fit) is None:
             return None
-        if self._true is None or self._true[0] is not fit:
-            self._true = fit, None if is_flat(fit) else boundary(fit)
-        return self._true[1]
+        if self._true_line is None or self._true_line[0] is not fit:
+            self._true_line = fit, None if is_flat(fit) else boundary(fit)
+        return self._true_line[1]
 
-    def secret(self, value: float, digits: int = 4) -> str:
+    def number_if_revealed(self, value: float, digits: int = 4) -> str:
         return number(value, digits) if self.revealed else "?"
 
     def attempted(self) -> None:
         self.feedback.clear()
-        self._touch()
+        self._request_refresh()
 
-    def _obstacle(self) -> UnmetPrecondition | None:
+    def _why_unavailable(self) -> UnmetPrecondition | None:
         fit, outcome = self.fit, self.document.outcome
-        if self._lack or fit is None:
-            return self._lack or (UnmetPrecondition(outcome.hint) if outcome.hint else None)
+        if self._unmet or fit is None:
+            return self._unmet or (UnmetPrecondition(outcome.hint) if outcome.hint else None)
         if fit.status == "not_separable":
-            return self.remedy.soft_margin()
+            return self.notice.soft_margin()
         if self.needs_optimum and fit.status not in ("optimal", "running"):
-            return UnmetPrecondition(
-                f"This needs the optimum, and the fit is {fit.status}. {fit.note}".strip()
-            )
+            sentence = f"This needs the optimum, and the fit is {fit.status}. {fit.note}"
+            return UnmetPrecondition(sentence.strip())
         if self.needs_line and fit.status != "running" and is_flat(fit):
             return UnmetPrecondition("Here the best w is 0, so there is no boundary. Move some points.")
         return None
-
-    def _button(self, name: str, text: str, explanation: str, run: Any) -> QPushButton:
-        button = named(QPushButton(text), f"tool_{name}")
-        describe(button, text, explanation)
-        button.clicked.connect(run)
-        return button
 
     def _build_table(self) -> list[list[Label]]:
         grid = QGridLayout(self.table)
@@ -217,67 +214,52 @@ class ExercisePanel(Exercise):
                 grid.setColumnStretch(column, int(column > 0))
         return cells
 
-    def _build(self) -> None:
-        row = QHBoxLayout(self.buttons)
-        for button in (self._check, self._reveal, self._reset):
-            row.addWidget(button)
-        column = QVBoxLayout(self)
-        column.setSpacing(9)
-        for layout in (row, column):
-            layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.instruction, self.remedy, self._resume, self.table, self.buttons, self.feedback):
-            column.addWidget(widget)
-        column.insertLayout(3, self.controls)
-
-    def _restyle(self) -> None:
-        self.setStyleSheet(f"QWidget {{ font-size: {self.document.style.font(13).pixelSize()}px; }}")
-
-    def _take(self) -> None:
-        self.canvas.set_tool(self._hand)
+    def _activate_tool(self) -> None:
+        self.canvas.set_tool(self._tool)
         self.canvas.setFocus()
 
-    def _offer_resume(self) -> None:
-        self._resume.setVisible(self.applies and self.canvas.tool is not self._hand)
+    def _update_resume_button(self) -> None:
+        self._resume.setVisible(self.applies and self.canvas.tool is not self._tool)
 
     def _points_replaced(self) -> None:
-        self._fresh = self._replaced = True
+        self._needs_initial_attempt = self._replaced = True
         self.revealed = False
 
     def _follow_scene(self) -> None:
-        if not self._hand.active:
+        if not self._tool.active:
             return
-        scene, earlier = self.document.scene, self._lack
-        self._lack = unmet_precondition(scene, self.needs_line, self.needs_optimum)
-        if self._lack:
-            self._hand.give_back()
+        scene, earlier = self.document.scene, self._unmet
+        self._unmet = unmet_precondition(scene, self.needs_line, self.needs_optimum)
+        if self._unmet:
+            self._tool.restore_default_tool()
         else:
-            if self._fresh:
-                self._fresh = False
-                self.lay_out()
+            if self._needs_initial_attempt:
+                self._needs_initial_attempt = False
+                self.set_initial_attempt()
             # Someone who has just added the first point of a class will want to add more.
             if self._replaced or (earlier and earlier.fix):
-                self._take()
+                self._activate_tool()
         self._replaced = False
         if self._checked is not None and not same_problem(self._checked, scene):
             self._checked = None
             self.feedback.clear()
-        self._hand.conceal(self.hidden() if self.applies else frozenset())
-        self._offer_resume()
-        self._touch()
+        self._tool.conceal(self.concealed_layers() if self.applies else frozenset())
+        self._update_resume_button()
+        self._request_refresh()
 
-    def _touch(self) -> None:
+    def _request_refresh(self) -> None:
         self.canvas.repaint_overlays()
         if len(self.document.scene.points) <= MANY_POINTS:
             self._refresh()
-        elif not self._pace.isActive():
-            self._pace.start()
+        elif not self._refresh_timer.isActive():
+            self._refresh_timer.start()
 
     def _refresh(self) -> None:
-        if not self._hand.active:
+        if not self._tool.active:
             return
-        self._hand.conceal(self.hidden() if self.applies else frozenset())
-        self.instruction.setText(self.task())
-        self.remedy.show_lack(self._obstacle())
+        self._tool.conceal(self.concealed_layers() if self.applies else frozenset())
+        self.instruction.setText(self.instruction_text())
+        self.notice.show_unmet(self._why_unavailable())
         for widget in (self.table, self.buttons):
             widget.setEnabled(self.applies)
         for labels, texts in zip(self._cells, self.cells(self.values()), strict=True):

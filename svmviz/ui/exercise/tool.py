@@ -13,7 +13,7 @@ from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 
-GRIP = 13.0  # pixels
+HANDLE_RADIUS = 13.0  # pixels
 
 
 class Exercise(QWidget):
@@ -39,21 +39,22 @@ class Exercise(QWidget):
 
     def clicked(self, place: Floats, point: int | None) -> None: ...
 
-    def swept(self, start: Floats, end: Floats) -> bool:
+    def dragged(self, start: Floats, end: Floats) -> bool:
         """A drag over empty canvas. Whether it was used."""
         return False
 
-    def entered(self) -> None: ...
+    def enter_pressed(self) -> None: ...
 
 
 class ExerciseTool(Tool):
-    """Drags the panel's handles, and the scene's points too. It can let go after the panel is destroyed."""
+    """Drags the panel's handles and the scene's points. `leave` works after the panel is gone."""
+
+    canvas: MainCanvas
 
     def __init__(self, canvas: MainCanvas, panel: Exercise) -> None:
         super().__init__(canvas)
         self.panel, self.hint, self.hovers = panel, panel.hint, panel.hovers
         self.active = True
-        self._request_default_tool = canvas.default_tool_requested
         self._focus = 0  # the handle that the arrow keys move
         self._handle: int | None = None
         self._point: int | None = None
@@ -66,21 +67,21 @@ class ExerciseTool(Tool):
         self.canvas.overlays.append(self._overlay)
 
     def conceal(self, names: frozenset[str]) -> None:
-        """What a lesson has concealed stays so."""
+        """Conceal these layers, besides those that a lesson has concealed."""
         others = self.document.concealed - self._concealed
         self._concealed = names - others
         self.document.concealed = others | names
 
-    def give_back(self) -> None:
+    def restore_default_tool(self) -> None:
         if self.canvas.tool is self:
-            self._request_default_tool.emit()
+            self.canvas.default_tool_requested.emit()
 
     def leave(self) -> None:
         was_active, self.active = self.active, False
         if was_active and isValid(self.canvas):
             self.canvas.overlays.remove(self._overlay)
             self.conceal(frozenset())
-            self.give_back()
+            self.restore_default_tool()
             self.canvas.repaint_overlays()
 
     def _handles(self) -> Floats:
@@ -88,7 +89,7 @@ class ExerciseTool(Tool):
 
     def _handle_at(self, pixel: Floats) -> int | None:
         distances = np.hypot(*(self.canvas.plane.to_pixels(self._handles()) - pixel).T)
-        near = distances.size and distances.min() <= GRIP * self.document.style.scale
+        near = distances.size and distances.min() <= HANDLE_RADIUS * self.document.style.scale
         return int(distances.argmin()) if near else None
 
     def press(self, pointer: Pointer) -> None:
@@ -111,7 +112,7 @@ class ExerciseTool(Tool):
         elif self._point is not None:
             ids, step = [self._point], pointer.place - (self.last or start).place
             self.document.attempt(lambda scene: edits.shift(scene, ids, step), "move", gesture=True)
-        elif not self.panel.swept(start.place, pointer.place):
+        elif not self.panel.dragged(start.place, pointer.place):
             self.pan(start, pointer)
 
     def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
@@ -123,7 +124,7 @@ class ExerciseTool(Tool):
     def key(self, event: QKeyEvent) -> bool:
         handles = self._handles()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.panel.applies:
-            self.panel.entered()
+            self.panel.enter_pressed()
         elif len(handles) and event.key() == Qt.Key.Key_N:
             self._focus = (self._focus + 1) % len(handles)
         elif len(handles) and event.key() in ARROWS:
@@ -141,9 +142,7 @@ class ExerciseTool(Tool):
 
     def paint(self, page: PaintContext) -> None:
         pixels, scale, theme = page.viewport.to_pixels(self._handles()), page.style.scale, page.theme
-        page.marks(
-            Mark("circle", 6.5 * scale, theme.paper, theme.accent, 2.2 * scale),
-            pixels[page.viewport.contains(pixels)],
-        )
-        if len(pixels) and page.viewport.contains(focused := pixels[self._focus % len(pixels)]):
-            page.marks(Mark("circle", 3 * scale, theme.accent, None), focused[None])
+        page.marks_in_view(Mark("circle", 6.5 * scale, theme.paper, theme.accent, 2.2 * scale), pixels)
+        if len(pixels):
+            focused = pixels[self._focus % len(pixels)]
+            page.marks_in_view(Mark("circle", 3 * scale, theme.accent, None), focused[None])

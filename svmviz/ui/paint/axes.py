@@ -11,8 +11,8 @@ from svmviz.figure.viewport import Viewport, ticks
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Style, faded
 
-LEFT, BOTTOM = 58, 40  # the room that they need, in pixels at scale 1
-WIDEST_UPRIGHT = 34  # longer labels of the second axis are turned
+LEFT, BOTTOM = 58, 40  # the margins that they need, in pixels at scale 1
+MAX_LABEL_WIDTH = 34  # longer labels of the second axis are rotated
 
 
 @lru_cache(maxsize=8)
@@ -47,7 +47,7 @@ def grid(page: PaintContext) -> None:
         page.painter.fillRect(round(rect.left()), round(y), round(rect.width()), 1, colour)
 
 
-def _turned(page: PaintContext, text: str, x: float, y: float, colour: str, size: float) -> None:
+def _vertical_text(page: PaintContext, text: str, x: float, y: float, colour: str, size: float) -> None:
     page.painter.save()
     page.painter.translate(x, y)
     page.painter.rotate(-90)
@@ -66,20 +66,13 @@ def frame(page: PaintContext) -> None:
             page.text(text, np.array([x, rect.bottom() + 11 * scale]), theme.muted, 11)
     widths = [page.measure(text, 11)[0] for _, text in up]
     for (y, text), width in zip(up, widths, strict=True):
-        if max(widths) <= WIDEST_UPRIGHT * scale:
+        if max(widths) <= MAX_LABEL_WIDTH * scale:
             page.text(text, np.array([rect.left() - 5 * scale - width / 2, y]), theme.muted, 11)
         elif y - width / 2 > rect.top() - 8 * scale:
-            _turned(page, text, rect.left() - 12 * scale, y, theme.muted, 11)
+            _vertical_text(page, text, rect.left() - 12 * scale, y, theme.muted, 11)
     first, second = axis_names(page.outcome)
     letters = [max(8, int(length / (7 * scale))) for length in (rect.width(), rect.height())]
-    page.text(
-        shortened(first, letters[0]), np.array([rect.center().x(), rect.bottom() + 28 * scale]), theme.ink, 13
-    )
-    _turned(
-        page,
-        shortened(second, letters[1]),
-        rect.left() - (LEFT - 10) * scale,
-        rect.center().y(),
-        theme.ink,
-        13,
-    )
+    below = np.array([rect.center().x(), rect.bottom() + 28 * scale])
+    page.text(shortened(first, letters[0]), below, theme.ink, 13)
+    left = rect.left() - (LEFT - 10) * scale
+    _vertical_text(page, shortened(second, letters[1]), left, rect.center().y(), theme.ink, 13)

@@ -1,6 +1,6 @@
-"""A painter together with the figure and the view, and the strokes that all layers are made of."""
+"""A painter together with the figure and the view, and the drawing primitives of all layers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +29,7 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 
 class PaintContext:
-    """All positions are pixels unless named places. A vector page draws every mark as a shape of its own."""
+    """Positions are pixels; `places` are data coordinates. With `vector`, marks are shapes, not sprites."""
 
     def __init__(
         self,
@@ -40,13 +40,8 @@ class PaintContext:
         vector: bool = False,
         concealed: frozenset[str] = frozenset(),
     ) -> None:
-        self.painter, self.figure, self.viewport, self.style, self.vector = (
-            painter,
-            figure,
-            viewport,
-            style,
-            vector,
-        )
+        self.painter, self.figure, self.viewport = painter, figure, viewport
+        self.style, self.vector = style, vector
         self.outcome, self.scene, self.theme = figure.outcome, figure.outcome.scene, style.theme
         self.concealed = concealed
         self._stroked: list[tuple[Floats, Floats]] = []
@@ -54,8 +49,8 @@ class PaintContext:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     @property
-    def layout(self) -> dict[str, object]:
-        """What has been worked out about the points, for another page of the same figure and view."""
+    def point_geometry(self) -> dict[str, object]:
+        """The cached properties that another context of the same figure and viewport can reuse."""
         return {name: value for name, value in vars(self).items() if name in ("pixels", "in_view", "radius")}
 
     def shows(self, layer: str) -> bool:
@@ -81,7 +76,7 @@ class PaintContext:
 
     @cached_property
     def radius(self) -> float:
-        """Of a marker: smaller in a crowd."""
+        """The radius of a marker, which is smaller where points are dense."""
         count, scale = np.count_nonzero(self.in_view), self.style.scale
         if count <= 40:
             return 5.5 * scale
@@ -96,21 +91,21 @@ class PaintContext:
 
     @cached_property
     def line_room(self) -> OccupancyGrid:
-        """For the names of lines, which lie on them: here only the points take room."""
-        room = OccupancyGrid(self.viewport)
-        room.take_spots(self.pixels[self.rows(self.in_view)], self.radius)
-        return room
+        """The space taken by points alone, for placing the labels that lie on lines."""
+        grid = OccupancyGrid(self.viewport)
+        grid.take_spots(self.pixels[self.rows(self.in_view)], self.radius)
+        return grid
 
     @cached_property
     def room(self) -> OccupancyGrid:
-        """For all other labels, which are painted last and keep clear of the lines too."""
-        room = self.line_room.copy()
+        """The space taken by points and lines, for placing all other labels. Use it after the lines."""
+        grid = self.line_room.copy()
         for starts, ends in self._stroked:
-            room.take_segments(starts, ends)
-        return room
+            grid.take_segments(starts, ends)
+        return grid
 
     def rows(self, chosen: Bools, cell: float = 0.0) -> Ints:
-        """The chosen points that are in view. In a crowd on the screen, one for each `cell` pixels."""
+        """The chosen points that are in view. If there are many, one for each `cell` pixels."""
         rows = np.flatnonzero(chosen & self.in_view)
         return rows[thinned(self.pixels[rows], cell)] if cell and len(rows) > 1500 else rows
 
@@ -120,6 +115,9 @@ class PaintContext:
                 mark.paint(self.painter, x, y)
         elif len(pixels):
             stamp(self.painter, mark, pixels)
+
+    def marks_in_view(self, mark: Mark, pixels: Floats) -> None:
+        self.marks(mark, pixels[self.viewport.contains(pixels)])
 
     def segments(self, starts: Floats, ends: Floats, pen: QPen, take_room: bool = False) -> None:
         starts, ends = self.viewport.clip(starts, ends)
@@ -143,14 +141,14 @@ class PaintContext:
             return
         self._stroked.append(segments_of(runs))
         if not (self.vector or self.figure.fine):
-            self._sketch(runs, pen)
+            self._draw_unjoined(runs, pen)
             return
         self.painter.setPen(pen)
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         for run in runs:
             self.painter.drawPolyline(polygon(run))
 
-    def _sketch(self, runs: list[Floats], pen: QPen) -> None:
+    def _draw_unjoined(self, runs: list[Floats], pen: QPen) -> None:
         """Qt paints loose segments several times faster than a joined line, and in motion they look alike."""
         pattern = np.array(pen.dashPattern()) * pen.widthF()
         starts, ends = dashes_of(runs, pattern) if len(pattern) else segments_of(runs)
@@ -188,7 +186,7 @@ class PaintContext:
         bold: bool = False,
         plate: bool = False,
     ) -> None:
-        """`plate` puts paper behind it, for text that lies on a line."""
+        """Centred text. `boxed` fills the background behind it, for text that lies on a line."""
         font = self.style.font(size, bold)
         metrics = QFontMetricsF(font)
         width, height = metrics.horizontalAdvance(text), metrics.height()
@@ -202,9 +200,12 @@ class PaintContext:
         self.painter.drawText(QPointF(left, top + metrics.ascent()), text)
 
     def label(self, text: str, pixel: Floats, gap: float, colour: str, size: float = 11) -> bool:
-        """Text beside a spot, if there is room for it."""
+        """Draw text beside a pixel if there is free space, and return whether there was."""
         width, height = self.measure(text, size)
         centre = self.room.claim(beside(pixel, gap, width, 0.7 * height), width, 0.7 * height)
         if centre is not None:
             self.text(text, centre, colour, size)
         return centre is not None
+
+
+Overlay = Callable[[PaintContext], None]  # paints over the figure

@@ -1,4 +1,4 @@
-"""The whole picture: where the plane lies in it, and the layers from the back to the front."""
+"""The margins of the plot, and its layers from back to front."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,7 @@ LAYERS: list[Callable[[PaintContext], None]] = [
     surface.curves_above,
     surface.curve_names,
     ranking.pair_slack,
-    separation.proof,
+    separation.gap_or_overlap,
     points.item_names,
     points.slack_values,
     similarity.shading_key,
@@ -34,24 +34,19 @@ LAYERS: list[Callable[[PaintContext], None]] = [
 
 
 def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) -> QMarginsF:
-    """The room around the plane, in whole pixels."""
+    """The margins around the plane, in whole pixels."""
     left, right = round(axes.LEFT * style.scale), round(12 * style.scale)
     top = 10 * style.scale + (legend.height(scene, style, width - left - right) if with_legend else 0)
     return QMarginsF(left, round(top), right, round(axes.BOTTOM * style.scale))
 
 
-def surround(page: PaintContext) -> object:
+def frame_key(page: PaintContext) -> object:
     """A value that changes whenever anything outside the plane would be painted differently."""
     scene, outcome = page.scene, page.outcome
-    keyed = (
-        scene.settings.task,
-        scene.settings.kernel,
-        loss_has_margin(scene),
-        has_support(scene),
-        scene.class_names,
-    )
+    settings = scene.settings
+    legend_key = settings.task, settings.kernel, loss_has_margin(scene), has_support(scene), scene.class_names
     shown = (dict(scene.layers), page.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
-    return page.viewport, page.style, axis_names(outcome), keyed, shown
+    return page.viewport, page.style, axis_names(outcome), legend_key, shown
 
 
 def paint_plane(page: PaintContext) -> None:

@@ -1,4 +1,4 @@
-"""The key to the marks, in a strip above the plane so that it never hides a point."""
+"""The legend, in a strip above the plane so that it never hides a point."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Entry:
     applies: bool = True
 
 
-def _stroke(style: Style, *pens: QPen) -> Sample:
+def _line_sample(style: Style, *pens: QPen) -> Sample:
     def paint(painter: QPainter, x: float, y: float) -> None:
         half = (SAMPLE / 2 - 1) * style.scale
         for index, pen in enumerate(pens):
@@ -46,24 +46,24 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
     test = Entry("test", "test", point_mark(style, 0, radius, True).paint, bool(scene.points.held_out.any()))
     if model_type.has_pairs:
         return [
-            Entry("better → worse", "pairs", _stroke(style, pair_pen(style, "plain"))),
-            Entry("free support pair", "support", _stroke(style, pair_pen(style, "free")), support),
-            Entry("bound support pair", "support", _stroke(style, pair_pen(style, "bound")), support),
+            Entry("better → worse", "pairs", _line_sample(style, pair_pen(style, "plain"))),
+            Entry("free support pair", "support", _line_sample(style, pair_pen(style, "free")), support),
+            Entry("bound support pair", "support", _line_sample(style, pair_pen(style, "bound")), support),
             Entry("wrong order", "mistakes", Mark("cross", 0.8 * radius, None, theme.classes[1], 2).paint),
-            Entry("equal score", "boundary", _stroke(style, style.pen(faded(theme.ink, 0.3), 1))),
+            Entry("equal score", "boundary", _line_sample(style, style.pen(faded(theme.ink, 0.3), 1))),
             test,
         ]
     rings = [
         Entry(text, "support", ring_mark(style, 1.4 * radius, bound).paint, support)
         for text, bound in (("free support vector", False), ("bound (α = C)", True))
     ]
-    line = _stroke(style, style.pen(theme.ink, 2.4))
+    line = _line_sample(style, style.pen(theme.ink, 2.4))
     below, above = (style.pen(colour, 1.6, MARGIN_DASHES) for colour in theme.classes)
-    whisker = _stroke(style, style.pen(theme.classes[1], 1.5))
+    whisker = _line_sample(style, style.pen(theme.classes[1], 1.5))
     if model_type.has_targets:
         return [
             Entry("f(x)", "boundary", line),
-            Entry("ε-tube", "margins", _stroke(style, above, above), margins),
+            Entry("ε-tube", "margins", _line_sample(style, above, above), margins),
             *rings,
             Entry("slack ξ" if margins else "residual", "slack", whisker),
             test,
@@ -74,7 +74,7 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
             for label, name in enumerate(scene.class_names[:2])
         ),
         Entry("boundary", "boundary", line),
-        Entry("margins", "margins", _stroke(style, above, below), margins),
+        Entry("margins", "margins", _line_sample(style, above, below), margins),
         *rings,
         Entry("slack ξ", "slack", whisker, margins and whiskers),
         Entry("misclassified", "mistakes", cross_mark(style, radius).paint),
@@ -82,24 +82,24 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
     ]
 
 
-def _flow(entries: list[Entry], style: Style, width: float) -> list[tuple[float, int]]:
+def _wrap(entries: list[Entry], style: Style, width: float) -> list[tuple[float, int]]:
     """The offset and the row of each entry."""
     metrics = QFontMetricsF(style.font())
-    spots, x, row = [], 0.0, 0
+    positions, x, row = [], 0.0, 0
     for entry in entries:
         length = (SAMPLE + 3) * style.scale + metrics.horizontalAdvance(entry.text)
         if x and x + length > width:
             x, row = 0.0, row + 1
-        spots.append((x, row))
+        positions.append((x, row))
         x += length + SPACE * style.scale
-    return spots
+    return positions
 
 
 def height(scene: Scene, style: Style, width: float) -> float:
-    """Room for every entry that could appear, so that the plane keeps its place when one does."""
+    """The height for every entry that could appear, so that the plane keeps its place when one does."""
     if not shows(scene, "legend"):
         return 0.0
-    return (_flow(_entries(scene, style), style, width)[-1][1] + 1) * ROW * style.scale
+    return (_wrap(_entries(scene, style), style, width)[-1][1] + 1) * ROW * style.scale
 
 
 def paint(page: PaintContext) -> None:
@@ -108,12 +108,12 @@ def paint(page: PaintContext) -> None:
     entries = [
         entry for entry in _entries(page.scene, style, whiskers) if entry.applies and page.shows(entry.layer)
     ]
-    spots = _flow(entries, style, page.rect.width())
+    positions = _wrap(entries, style, page.rect.width())
     metrics = QFontMetricsF(style.font())
     page.painter.setFont(style.font())
-    for entry, (offset, row) in zip(entries, spots, strict=True):
+    for entry, (offset, row) in zip(entries, positions, strict=True):
         x = page.rect.left() + offset
-        y = page.rect.top() - (3 + (spots[-1][1] - row + 0.5) * ROW) * style.scale
+        y = page.rect.top() - (3 + (positions[-1][1] - row + 0.5) * ROW) * style.scale
         entry.sample(page.painter, x + SAMPLE / 2 * style.scale, y)
         page.painter.setPen(QColor(page.theme.ink))
         baseline = y + metrics.ascent() - metrics.height() / 2

@@ -39,7 +39,7 @@ class Mark:
         if self.shape == "circle":
             painter.drawEllipse(QPointF(x, y), radius, radius)
         elif self.shape == "triangle":
-            across, up = 1.17 * radius, 1.35 * radius  # as heavy to the eye as the circle
+            across, up = 1.17 * radius, 1.35 * radius  # looks as large as the circle
             corners = [QPointF(x, y - up), QPointF(x + across, y + up / 2), QPointF(x - across, y + up / 2)]
             painter.drawPolygon(QPolygonF(corners))
         else:
@@ -90,8 +90,7 @@ def stamp(painter: QPainter, mark: Mark, pixels: Floats) -> None:
     table[:, 2:] = (*QRectF(sprite.rect()).getRect(), 1, 1, 0, 1)  # type: ignore[misc]
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
-    painter.setRenderHints(
-        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False
-    )
+    smoothing = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+    painter.setRenderHints(smoothing, False)
     painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
     painter.restore()

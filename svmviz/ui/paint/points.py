@@ -28,12 +28,12 @@ def _shown(page: PaintContext) -> Bools:
     return np.where(page.scene.points.held_out, page.shows("test"), page.shows("points"))
 
 
-def _pictured(page: PaintContext) -> Bools:
+def _thumbnail_mask(page: PaintContext) -> Bools:
     """The points drawn as thumbnails: as many as hide no other thumbnail. The rest get plain markers."""
-    pictured, pixels = np.zeros(len(page.scene.points), bool), page.pixels
+    thumbnail, pixels = np.zeros(len(page.scene.points), bool), page.pixels
     for row in page.rows(_shown(page)) if has_thumbnails(page) else ():
-        pictured[row] = (np.abs(pixels[pictured] - pixels[row]).max(axis=1) > 5.6 * page.radius).all()
-    return pictured
+        thumbnail[row] = (np.abs(pixels[thumbnail] - pixels[row]).max(axis=1) > 5.6 * page.radius).all()
+    return thumbnail
 
 
 def extent(page: PaintContext) -> float:
@@ -41,10 +41,10 @@ def extent(page: PaintContext) -> float:
     return page.radius * (3.3 if has_thumbnails(page) else 1.0)
 
 
-def _ring_radii(page: PaintContext, shares: Floats, pictured: Bools) -> Floats:
-    """They grow with the square root of α, given as a share of the largest."""
+def _ring_radii(page: PaintContext, shares: Floats, thumbnail: Bools) -> Floats:
+    """The radii grow with the square root of α, given as a fraction of the largest."""
     size = np.rint(np.sqrt(shares) * (RING_SIZES - 1)) / (RING_SIZES - 1)
-    return np.where(pictured, extent(page), page.radius) + page.radius * (0.55 + 0.85 * size)
+    return np.where(thumbnail, extent(page), page.radius) + page.radius * (0.55 + 0.85 * size)
 
 
 def slack_whiskers(page: PaintContext) -> None:
@@ -55,13 +55,12 @@ def slack_whiskers(page: PaintContext) -> None:
         rows = page.rows(page.outcome.has_slack)
         rows = rows[thinned(page.pixels[rows], 12.0)]
     starts, ends = (page.viewport.to_pixels(places) for places in whiskers(page.outcome, rows))
-    labels = (
-        page.scene.points.labels[rows] if page.outcome.model_type.has_classes else np.ones(len(rows), int)
-    )
-    crowd = len(starts) > 200
+    has_classes = page.outcome.model_type.has_classes
+    labels = page.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
+    dense = len(starts) > 200
     for label, colour in enumerate(page.theme.classes if len(starts) else ()):
-        pen = page.style.pen(faded(colour, 0.35 if crowd else 0.8), 1.0 if crowd else 1.5)
-        page.segments(starts[labels == label], ends[labels == label], pen, take_room=not crowd)
+        pen = page.style.pen(faded(colour, 0.35 if dense else 0.8), 1.0 if dense else 1.5)
+        page.segments(starts[labels == label], ends[labels == label], pen, take_room=not dense)
 
 
 def rings(page: PaintContext) -> None:
@@ -71,16 +70,16 @@ def rings(page: PaintContext) -> None:
     weight = min(1.0, page.radius / page.style.scale / 4.5)
     for bound, chosen in ((True, page.outcome.bound), (False, page.outcome.free)):
         rows = page.rows(chosen, cell=3 * page.radius)
-        radii = _ring_radii(page, page.outcome.alpha[rows] / (largest or 1), _pictured(page)[rows])
+        radii = _ring_radii(page, page.outcome.alpha[rows] / (largest or 1), _thumbnail_mask(page)[rows])
         for radius in np.unique(radii).tolist():
             page.marks(ring_mark(page.style, radius, bound, weight), page.pixels[rows[radii == radius]])
 
 
-def _thumbnails(page: PaintContext, pictured: Bools) -> None:
+def _thumbnails(page: PaintContext, thumbnail: Bools) -> None:
     points, half = page.scene.points, 2.4 * page.radius
     page.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     page.painter.setBrush(Qt.BrushStyle.NoBrush)
-    for row in page.rows(pictured):
+    for row in page.rows(thumbnail):
         x, y = page.pixels[row]
         box = QRectF(x - half, y - half, 2 * half, 2 * half)
         page.painter.drawImage(box, as_qimage(points.items[row]))
@@ -88,47 +87,42 @@ def _thumbnails(page: PaintContext, pictured: Bools) -> None:
         page.painter.setPen(page.style.pen(page.theme.classes[points.labels[row]], 2, dashes))
         page.painter.drawRect(box)
     for label in (0, 1):  # a badge, since colour alone must not tell the classes apart
-        rows = page.rows((points.labels == label) & pictured)
+        rows = page.rows((points.labels == label) & thumbnail)
         page.marks(point_mark(page.style, label, 0.8 * page.radius), page.pixels[rows] - half)
 
 
 def markers(page: PaintContext) -> None:
-    pictured = _pictured(page)
+    thumbnail = _thumbnail_mask(page)
     points, classify = page.scene.points, page.outcome.model_type.has_classes
     labels = points.labels if classify else np.zeros(len(points), int)
     for layer, hollow in (("test", True), ("points", False)):
         if not page.shows(layer):
             continue
-        # Thinning both classes at once keeps either from burying the other where they mix.
-        rows = page.rows((points.held_out == hollow) & ~pictured, cell=1.2 * page.radius)
+        # Thinning both classes at once keeps either from covering the other where they mix.
+        rows = page.rows((points.held_out == hollow) & ~thumbnail, cell=1.2 * page.radius)
         for label in (0, 1):
-            ours = rows[labels[rows] == label]
-            absent = points.weights[ours] == 0
+            class_rows = rows[labels[rows] == label]
+            absent = points.weights[class_rows] == 0
             mark = point_mark(page.style, label, page.radius, hollow)
-            page.marks(mark, page.pixels[ours[~absent]])
+            page.marks(mark, page.pixels[class_rows[~absent]])
             page.painter.setOpacity(0.3)
-            page.marks(mark, page.pixels[ours[absent]])
+            page.marks(mark, page.pixels[class_rows[absent]])
             page.painter.setOpacity(1.0)
-    if pictured.any():
-        _thumbnails(page, pictured)
+    if thumbnail.any():
+        _thumbnails(page, thumbnail)
 
 
 def mistakes(page: PaintContext) -> None:
     if page.shows("mistakes") and page.outcome.model_type.has_classes:
         rows = page.rows(page.outcome.wrong & _shown(page), cell=4 * page.radius)
-        page.marks(
-            cross_mark(page.style, page.radius * (1.6 if has_thumbnails(page) else 1)), page.pixels[rows]
-        )
+        radius = page.radius * (1.6 if has_thumbnails(page) else 1)
+        page.marks(cross_mark(page.style, radius), page.pixels[rows])
 
 
 def slack_values(page: PaintContext) -> None:
     outcome = page.outcome
-    if (
-        not page.shows("slack_values")
-        or outcome.model_type.has_pairs
-        or not outcome.machine
-        or not loss_has_margin(page.scene)
-    ):
+    has_point_slack = loss_has_margin(page.scene) and not outcome.model_type.has_pairs
+    if not (page.shows("slack_values") and outcome.machine and has_point_slack):
         return
     rows = page.rows(outcome.has_slack)
     if not len(rows) or len(rows) > (10 * MOST_LABELS if page.figure.fine else MOST_LABELS // 3):
@@ -144,12 +138,9 @@ def slack_values(page: PaintContext) -> None:
 def item_names(page: PaintContext) -> None:
     """The strings themselves, the numbers by which ranked items are listed, and weights other than 1."""
     points, ranking = page.scene.points, page.outcome.model_type.has_pairs
-    # The first letters of a long string tell nothing.
-    legible = (
-        points.kind == "strings"
-        and len(points)
-        and np.median([len(text) for text in points.items[:50]]) <= 24
-    )
+    # The first letters of a long string do not identify it.
+    strings = points.items[:50] if points.kind == "strings" else ()
+    legible = len(strings) and np.median([len(text) for text in strings]) <= 24
     rows = page.rows(_shown(page) & ((points.weights != 1) | bool(ranking or legible)))
     if len(rows) > 3 * MOST_LABELS:
         return

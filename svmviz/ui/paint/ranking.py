@@ -10,7 +10,7 @@ from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
 
-MOST_ARROWS = 400  # of each kind; past that an even sample stands for them
+MOST_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
 
 
 def pair_pen(style: Style, kind: str, opacity: float = 1.0) -> QPen:
@@ -33,12 +33,8 @@ def pairs(page: PaintContext) -> None:
         return
     wrong = outcome.wrong & page.shows("mistakes")
     free, bound = (chosen & ~wrong & page.shows("support") for chosen in (outcome.free, outcome.bound))
-    for kind, chosen in (
-        ("plain", ~(free | bound | wrong)),
-        ("bound", bound),
-        ("free", free),
-        ("wrong", wrong),
-    ):
+    kinds = {"plain": ~(free | bound | wrong), "bound": bound, "free": free, "wrong": wrong}
+    for kind, chosen in kinds.items():
         ends = page.pixels[outcome.pairs[_sample(chosen)]]
         pen = pair_pen(page.style, kind, min(1.0, max(0.25, 6 / np.sqrt(len(ends) + 1))))
         page.arrows(ends[:, 0], ends[:, 1], pen, extent(page) + 3)

@@ -54,12 +54,8 @@ def _key(page: PaintContext, row: int, low: float, high: float, strength: float)
     page.text(title, np.array([box.center().x(), box.top() + 12 * scale]), theme.ink)
     for value, x, side in ((low, bar.left(), 1), (high, bar.right(), -1)):
         text = number(value, 2)
-        page.text(
-            text,
-            np.array([x + side * page.measure(text, 11)[0] / 2, bar.bottom() + 10 * scale]),
-            theme.muted,
-            11,
-        )
+        centre = np.array([x + side * page.measure(text, 11)[0] / 2, bar.bottom() + 10 * scale])
+        page.text(text, centre, theme.muted, 11)
 
 
 def shading_key(page: PaintContext) -> None:
@@ -68,16 +64,15 @@ def shading_key(page: PaintContext) -> None:
 
 
 def rings(page: PaintContext, row: int, values: Floats) -> None:
-    """Where there is no plane to shade, each item wears its own value."""
+    """Where there is no plane to shade, a ring around each item shows its value."""
     if len(values) != len(page.pixels):
         return
     values = np.nan_to_num(values)
     steps = np.rint(values / (np.abs(values).max() or 1.0) * STEPS)
     width = 0.9 * page.radius
     for step in np.unique(steps[steps != 0]).tolist():
-        colour = faded(tint(page.theme, np.sign(step)), 0.8 * abs(step) / STEPS).name(
-            QColor.NameFormat.HexArgb
-        )
+        tinted = faded(tint(page.theme, np.sign(step)), 0.8 * abs(step) / STEPS)
+        colour = tinted.name(QColor.NameFormat.HexArgb)
         ring = Mark("circle", extent(page) + 1.1 * width, None, colour, width)
         page.marks(ring, page.pixels[page.rows(steps == step, cell=3 * page.radius)])
     page.painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -23,7 +23,7 @@ BAND_OPACITY = 0.075
 
 @lru_cache(maxsize=8)
 def _colour_table(theme: Theme, similarity: bool, shaded: bool, banded: bool) -> NDArray[np.uint32]:
-    """The band is a pale street between the shaded sides or, with no shading, a grey one."""
+    """The ARGB colour of each shade. The band is paler than the shaded sides, or grey without shading."""
     ends = (theme.ghost, theme.accent) if similarity else theme.classes
     paper, ink, low, high = (np.array(QColor(name).getRgb())[:3] for name in (theme.paper, theme.ink, *ends))
     tone = np.linspace(-1, 1, TONES)[:, None, None]
@@ -42,9 +42,8 @@ def shading(page: PaintContext) -> None:
         page.area(outline, faded(page.theme.classes[1], 0.13))
     if figure.shades is None or figure.viewport is None:
         return
-    colours = _colour_table(
-        page.theme, bool(figure.similarity), page.shows("shading"), page.shows("band")
-    ).take(figure.shades)
+    table = _colour_table(page.theme, bool(figure.similarity), page.shows("shading"), page.shows("band"))
+    colours = table.take(figure.shades)
     rows, columns = colours.shape
     image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
     left, right, bottom, top = figure.viewport.view
@@ -70,7 +69,7 @@ def curves_below(page: PaintContext) -> None:
 
 
 def curves_above(page: PaintContext) -> None:
-    """A crowd of points would bury them."""
+    """The curves lie above the points when these are dense enough to hide them."""
     if page.in_view.sum() > 5000:  # or a margin would vanish among the points of its own colour
         lines = [line for side in page.figure.margins for line in side] * page.shows("margins")
         page.lines(lines + page.figure.boundary * page.shows("boundary"), page.style.pen(page.theme.paper, 4))
@@ -84,28 +83,27 @@ def _curves(page: PaintContext) -> None:
         for lines, colour in zip(figure.margins, _edge_colours(page), strict=True):
             page.lines(lines, style.pen(colour, 1.6, MARGIN_DASHES))
     if page.shows("boundary"):
-        page.lines(
-            [line for _, lines in figure.levels for line in lines], style.pen(faded(page.theme.ink, 0.3), 1)
-        )
+        contours = [line for _, lines in figure.levels for line in lines]
+        page.lines(contours, style.pen(faded(page.theme.ink, 0.3), 1))
         page.lines(figure.boundary, style.pen(page.theme.ink, 2.4))
     for index, (_, lines) in enumerate(() if "ghosts" in page.concealed else figure.ghosts):
         page.lines(lines, style.pen(_ghost_colour(page, index), 2.2, GHOST_DASHES[(index + index // 3) % 3]))
 
 
-def _name(
-    page: PaintContext, lines: Lines, text: str, colour: str, bold: bool = True, insist: bool = True
+def _label_line(
+    page: PaintContext, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
 ) -> None:
     """Write on a line, at the first spot that covers no point and no other name."""
     width, height = page.measure(text, 12, bold)
     runs = [run for line in lines for run in runs_in_view(line, page.viewport)]
     spots = spots_along(runs, page.viewport, 18 * page.style.scale)
     spots = spots[np.abs(spots[:, 0] - page.rect.center().x()) < (page.rect.width() - width) / 2 - 6]
-    if page.crowded and insist and not page.figure.fine:  # a moving crowd is not worth the search
+    if page.crowded and always and not page.figure.fine:  # no search for a free spot during a drag
         for spot in spots[:1]:
             page.text(text, spot, colour, 12, bold, plate=True)
         return
     centre = page.line_room.claim(spots[:80], width + 6, height)
-    if centre is None and insist and len(spots):
+    if centre is None and always and len(spots):
         centre = spots[0]
     if centre is not None:
         page.line_room.take_box(centre, width + 6, height)
@@ -117,9 +115,9 @@ def curve_names(page: PaintContext) -> None:
     if page.shows("margins"):
         names = ("−ε", "+ε") if page.outcome.is_curve else ("−1", "+1")
         for lines, name, colour in zip(figure.margins, names, _edge_colours(page), strict=True):
-            _name(page, lines, name, colour)
+            _label_line(page, lines, name, colour)
     for index, (label, lines) in enumerate(() if "ghosts" in page.concealed else figure.ghosts):
-        _name(page, lines, shortened(label, 44), _ghost_colour(page, index), bold=False)
+        _label_line(page, lines, shortened(label, 44), _ghost_colour(page, index), bold=False)
     if page.shows("boundary"):
         for level, lines in figure.levels:
-            _name(page, lines, number(level), page.theme.muted, bold=False, insist=False)
+            _label_line(page, lines, number(level), page.theme.muted, bold=False, always=False)

@@ -10,7 +10,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.picture.page_setup import Overlay, PageSetup
+from svmviz.ui.paint.context import Overlay
+from svmviz.ui.picture.page_setup import PageSetup
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -19,18 +19,18 @@ LAST_FRAME_SECONDS = 1.5
 
 
 def _theme_colours(theme: Theme) -> Ints:
-    """The blends of paper and ink that any frame may need, closest where the shading lies."""
-    paper = np.array(ImageColor.getrgb(theme.paper))
+    """The blends of background and theme colours that a frame may need, densest where the shading lies."""
+    base = np.array(ImageColor.getrgb(theme.paper))
     shaded = np.concatenate([np.linspace(0, 0.24, 44), np.linspace(0.3, 1, 12)])
     shares = dict.fromkeys(theme.classes, shaded)
     shares[theme.ink] = np.linspace(0, 1, 24)
     shares |= dict.fromkeys((theme.muted, theme.ghost, theme.accent), np.linspace(0.2, 1, 6))
-    blends = [paper + np.outer(share, ImageColor.getrgb(ink) - paper) for ink, share in shares.items()]
+    blends = [base + np.outer(share, ImageColor.getrgb(name) - base) for name, share in shares.items()]
     return np.unique(np.rint(np.vstack(blends)).astype(np.int64), axis=0)
 
 
 class _Palette:
-    """One for all frames, so that nothing flickers. Pillow's own matching would tint the paper."""
+    """One for all frames, so that nothing flickers. Pillow's own matching would tint the background."""
 
     def __init__(self, theme: Theme, first: Image.Image) -> None:
         fixed = _theme_colours(theme)
@@ -62,7 +62,7 @@ def encoded(
     caption: Callable[[Figure], str] = lambda figure: "",
     frame_seconds: float = 0.1,
 ) -> bytes:
-    """A loop that rests on its last frame. `Paper.compose` makes figures that fill the paper."""
+    """A looping GIF that pauses on its last frame. The figures come from `PageSetup.compose`."""
     frames: list[Image.Image] = []
     palette = None
     for figure in figures:

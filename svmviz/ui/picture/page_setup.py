@@ -1,7 +1,7 @@
 """The size and look of a picture, and where the plane lies on it."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
@@ -16,13 +16,11 @@ from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.paint.context import Overlay, PaintContext
 from svmviz.ui.style import THEMES, Style
 
-Overlay = Callable[[PaintContext], None]
-
-ROOMIEST = 880 * 660  # the area, at the canvas's type size, past which a picture gains detail and not room
-TIGHTEST = (400, 300)  # the least room that the axes and the legend need
+MAX_AREA = 880 * 660  # in canvas pixels; a larger picture is the same layout at a higher resolution
+MIN_SIZE = (400, 300)  # in canvas pixels; what the axes and the legend need
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,15 @@ class PageSetup:
     def zoom(self) -> float:
         """The picture's pixels for each of the canvas's."""
         (width, height), scale = self.size, self.style.scale
-        sharpened = max(1.0, math.sqrt(width * height / ROOMIEST))
-        return min(sharpened, width / (scale * TIGHTEST[0]), height / (scale * TIGHTEST[1]))
+        sharpened = max(1.0, math.sqrt(width * height / MAX_AREA))
+        return min(sharpened, width / (scale * MIN_SIZE[0]), height / (scale * MIN_SIZE[1]))
 
     @property
     def rect(self) -> QRectF:
         return QRectF(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
 
     def viewport(self, outcome: Outcome, view: View | None = None) -> Viewport:
-        """It holds all of the view or, given none, all of the points."""
+        """The viewport that holds all of the view or, given none, all of the points."""
         whole = self.rect
         plane = whole.marginsRemoved(layout.borders(outcome.scene, self.style, whole.width()))
         x, y, width, height = plane.x(), plane.y(), plane.width(), plane.height()
@@ -65,7 +63,7 @@ class PageSetup:
         fit: Predictor | None = None,
         selected: int | None = None,
     ) -> Generator[None, None, Figure]:
-        """The figure of a scene's solution, or of the solver's state in `fit`, laid out for this paper."""
+        """The figure of a scene's solution, or of the solver's state in `fit`, laid out for this page."""
         guess = self.viewport(Outcome(scene), view)
         figure = yield from pipeline.figure(Request(scene, guess, selected, fit))
         # Items that only a model can place have their places now.

@@ -45,7 +45,7 @@ class Student:
         return self.player.verdict
 
     def holds(self, condition):
-        return finish(self.player.judge().holds(condition))
+        return finish(self.player.evaluator().holds(condition))
 
     def answer_wrongly_then_rightly(self):
         player, step = self.player, self.player.step
@@ -54,11 +54,11 @@ class Student:
         for choice in [index for index in range(len(step.options)) if index not in right] or [None]:
             verdict = self.check(choice)
             assert not verdict.right and not player.revealed
-            assert len(verdict.sentence) > 15 and verdict.sentence in self.panel.objection.text()
+            assert len(verdict.sentence) > 15 and verdict.sentence in self.panel.wrong_feedback.text()
         if step.judged_by_tool or (step.goal and player.tool):
             player.tool.set_attempt(**player.tool.answer())
         elif step.goal:
-            self.app.document.edit(finish(player.judge().value(step.change)), "answer")
+            self.app.document.edit(finish(player.evaluator().value(step.change)), "answer")
         assert self.check(*right).right and player.revealed
 
 
@@ -77,7 +77,7 @@ def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number)
         student.answer_wrongly_then_rightly()
         for sentence in step.start.text + step.reveal.text:
             assert sentence.claim is None or student.holds(sentence.claim), sentence.claim.source
-        told = panel.telling
+        told = panel.content
         assert told.explanation == panel.explanation.text() != "" and not told.note
         assert r"\text{?}" not in told.text + told.explanation and " ?" not in told.text + told.explanation
         assert sum(told.right) == bool(step.options)
@@ -138,7 +138,7 @@ def test_the_answer_follows_a_moved_point_and_the_keyboard_gives_it(app, student
     student.do("lesson_focus")
     QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Return)
     student.rest()
-    assert student.player.verdict.right and student.panel.telling.right[0]
+    assert student.player.verdict.right and student.panel.content.right[0]
     student.panel.restart.click()
     student.rest()
     assert app.scene.points.items[0].tolist() == [1, 1] and not student.player.revealed
@@ -216,10 +216,10 @@ def test_a_verdict_goes_with_its_attempt_and_enter_on_the_canvas_checks(app, stu
     assert not student.check().right
     app.drag((-1, 5), (6, -2))
     student.rest()
-    assert not student.panel.objection.text()
+    assert not student.panel.wrong_feedback.text()
     QTest.keyClick(app.canvas, Qt.Key.Key_Return)
     student.rest()
-    assert student.player.revealed and student.panel.praise.text().startswith("✓")
+    assert student.player.revealed and student.panel.right_feedback.text().startswith("✓")
 
 
 def test_check_explains_itself_once_another_tool_has_taken_the_canvas(app):

@@ -173,7 +173,7 @@ def test_neither_the_lessons_own_change_nor_an_undone_edit_is_offered(app):
     add_point(app, 7)
     app.command("undo")
     app.settle()
-    player.page(1)
+    player.navigate(1)
     wait_until(lambda: player.revealed, 60)
     assert len(app.scene.points) == 3 and not app.window.unsaved.works
     player.leave()
@@ -202,7 +202,7 @@ def test_page_keys_after_a_lesson_change_nothing(app, presenting):
         app.command("present")
     for _ in range(3):
         player.revealed = True
-        player.page(1)
+        player.navigate(1)
     player.revealed = True
     panel_of(app.window).forward.setFocus()
     for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):

@@ -119,7 +119,7 @@ def test_a_tool_that_does_not_apply_offers_the_fix(open_app):
     panel = start(app, "own_line")
     assert panel.verdict() == (False, "This needs a straight boundary.")
     assert not app.document.concealed
-    panel.remedy.button.click()
+    panel.notice.button.click()
     app.settle()
     assert "numbers" in app.document.concealed
     assert panel.values()["best_margin"] == pytest.approx(1)
@@ -200,8 +200,8 @@ def test_removals_are_one_step_and_say_what_happened(open_app):
 
 def test_the_worked_solution_is_typeset_copied_and_hidden_with_the_rest(app):
     view = app.window.open_dock("worked")
-    assert "at most 12 points" in view.remedy.label.text()
-    view.remedy.button.click()
+    assert "at most 12 points" in view.notice.label.text()
+    view.notice.button.click()
     app.settle()
     formulas = [formula for formula in view.findChildren(EquationLine) if formula.isVisible()]
     assert [formula.text() for formula in formulas] == [

@@ -21,8 +21,9 @@ from svmviz.figure.figure import Figure
 from svmviz.live.jobs import LatestJob
 from svmviz.ui.features.export.snapshot import Snapshot
 from svmviz.ui.host import Host
+from svmviz.ui.paint.context import Overlay
 from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import Overlay, PageSetup
+from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
 

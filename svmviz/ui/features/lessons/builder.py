@@ -10,12 +10,9 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
-    QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -26,6 +23,8 @@ from svmviz.lessons.writer import Draft, write_lesson
 from svmviz.live.jobs import LatestJob
 from svmviz.ui import dialogs
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.parts import button
 from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import Label, describe, named
 
@@ -38,7 +37,7 @@ _FIELDS = {"title": "Step title", "text": "Text", "question": "Question", "answe
 
 
 class Builder(QDialog):
-    """It leaves the window usable, so that scenes can be set up, and keeps its draft when it is closed."""
+    """A modeless dialog, so that scenes can be set up meanwhile. It keeps its draft when it is closed."""
 
     def __init__(self, window: Host, play: Callable[[Lesson], None]) -> None:
         super().__init__(window)
@@ -53,9 +52,8 @@ class Builder(QDialog):
             name: named(QPlainTextEdit(tabChangesFocus=True), f"builder_{name}") for name in _FIELDS
         }
         self._form = QWidget()
-        self._save = self._button(
-            "save", "Save and play…", "Write the lesson file and open it", self._choose_target
-        )
+        tip = "Write the lesson file and open it"
+        self._save = button("builder_save", "Save and play…", tip, self._choose_target)
         describe(self.title, "Title of the lesson")
         describe(self.steps, "Steps")
         self.setWindowTitle("Build a lesson")
@@ -70,7 +68,7 @@ class Builder(QDialog):
         self._list(len(self._drafts) - 1)
 
     def restore(self, title: str, steps: Sequence[Draft]) -> None:
-        """The steps follow any that are here already."""
+        """Append the steps of an autosaved draft."""
         if not self._drafts:
             self.title.setText(title)
         self._drafts += steps
@@ -78,7 +76,7 @@ class Builder(QDialog):
         self.show()
 
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        """With nothing else to follow, the lesson is played."""
+        """Write the lesson, and then call `then` or, without it, play the lesson."""
         draft = self._draft
 
         def saved(lesson: Lesson) -> None:
@@ -104,43 +102,27 @@ class Builder(QDialog):
                 UnsavedWork(name, question, DRAFT_SUFFIX, draft, dumps, self._choose_target)
             )
 
-    def _button(self, name: str, text: str, explanation: str, run: Callable[[], object]) -> QPushButton:
-        button = named(QPushButton(text, autoDefault=False), f"builder_{name}")
-        describe(button, text, explanation)
-        button.clicked.connect(lambda: run())
-        return button
-
     def _lay_out(self) -> None:
-        left, order, middle, foot = QVBoxLayout(), QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        left.addWidget(self._button("add", "Add saved scenes…", "Each becomes a step", self._choose_scenes))
-        left.addWidget(self._button("take", "Add the scene on the canvas", "As it is now", self._add_present))
-        left.addWidget(self.steps)
-        order.addWidget(self._button("up", "Up", "Play this step earlier", lambda: self._move(-1)))
-        order.addWidget(self._button("down", "Down", "Play this step later", lambda: self._move(1)))
-        order.addWidget(self._button("remove", "Remove", "Take this step out", self._remove))
-        left.addLayout(order)
-        form = QFormLayout(self._form)
-        form.setContentsMargins(0, 0, 0, 0)
+        add = button("builder_add", "Add saved scenes…", "Each becomes a step", self._choose_scenes)
+        take = button("builder_take", "Add the scene on the canvas", "As it is now", self._add_present)
+        up = button("builder_up", "Up", "Play this step earlier", lambda: self._move(-1))
+        down = button("builder_down", "Down", "Play this step later", lambda: self._move(1))
+        remove = button("builder_remove", "Remove", "Take this step out", self._remove)
+        tip = "The draft stays, and svmviz asks about it before it quits"
+        close = button("builder_close", "Close", tip, self.hide)
+        for each in (add, take, up, down, remove, close, self._save):
+            each.setAutoDefault(False)
+        head, form = QFormLayout(), QFormLayout()
+        head.addRow("Title of the lesson", self.title)
         for name, box in self._boxes.items():
             describe(box, _FIELDS[name])
             form.addRow(_FIELDS[name], box)
             box.textChanged.connect(self._edit)
         self._boxes["title"].setFixedHeight(2 * self.fontMetrics().height())
-        middle.addLayout(left, 2)
-        middle.addWidget(self._form, 4)
-        foot.addWidget(self.problem, 1)
-        foot.addWidget(
-            self._button(
-                "close", "Close", "The draft stays, and svmviz asks about it before it quits", self.hide
-            )
-        )
-        foot.addWidget(self._save)
-        head, whole = QFormLayout(), QVBoxLayout(self)
-        head.addRow("Title of the lesson", self.title)
-        whole.addLayout(head)
-        whole.addLayout(middle, 1)
-        whole.addWidget(Label(HELP, "muted", wrap=True))
-        whole.addLayout(foot)
+        left = vbox(add, take, self.steps, hbox(up, down, remove))
+        middle = hbox((left, 2), (set_layout(self._form, form), 4))
+        bottom = hbox((self.problem, 1), close, self._save)
+        self.setLayout(vbox(head, (middle, 1), Label(HELP, "muted", wrap=True), bottom))
 
     def _list(self, current: int) -> None:
         with QSignalBlocker(self.steps):

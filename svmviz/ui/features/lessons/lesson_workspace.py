@@ -1,4 +1,4 @@
-"""The window as a lesson needs it, and as the user had it."""
+"""Arranges the window for a lesson, and restores the user's scene, view and docks afterwards."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from svmviz.ui.shell import LEFT, Dock
 
 
 @dataclass(frozen=True)
-class _Belongings:
+class _UserState:
     history: History
     view: View
     selection: Ints
@@ -26,10 +26,10 @@ class _Belongings:
 
 
 class LessonWorkspace(QObject):
-    def __init__(self, window: Host, page: Callable[[int], None]) -> None:
+    def __init__(self, window: Host, step: Callable[[int], None]) -> None:
         super().__init__(window)
-        self._window, self._document, self._page = window, window.document, page
-        self._aside: _Belongings | None = None
+        self._window, self._document, self._step = window, window.document, step
+        self._saved: _UserState | None = None
         self._view: View | None = None
         self.marks: Mapping[str, int] = {}
         self._laid_out = QTimer(self, singleShot=True, interval=0)
@@ -37,14 +37,14 @@ class LessonWorkspace(QObject):
 
     def enter(self) -> None:
         window, document = self._window, self._document
-        if self._aside:
+        if self._saved:
             return
         document.end_gesture()
         docks = [
             (name, dock) for name, dock in window.docks.items() if name != "lesson" and not dock.isHidden()
         ]
         docks.sort(key=lambda entry: not entry[1].visibleRegion().isEmpty())
-        self._aside = _Belongings(
+        self._saved = _UserState(
             document.history,
             cast(View, tuple(window.canvas.plane.view)),
             document.selection,
@@ -53,28 +53,24 @@ class LessonWorkspace(QObject):
             {name: dock.size() for name, dock in docks},
         )
         window.canvas.overlays.append(self._draw_marks)
-        self.narrow((), ())
+        self.restrict((), ())
 
     def leave(self) -> None:
         window, document = self._window, self._document
-        aside, self._aside = self._aside, None
-        if aside is None:
+        saved, self._saved = self._saved, None
+        if saved is None:
             return
         self.show_docks(())
         window.canvas.overlays.remove(self._draw_marks)
-        document.swap_history(aside.history)
-        document.last_finite_c = aside.last_finite_c
-        document.select(aside.selection, aside.pair)
+        document.swap_history(saved.history)
+        document.last_finite_c = saved.last_finite_c
+        document.select(saved.selection, saved.pair)
         window.restrict("lesson", None)
-        for name in aside.docks:
+        for name in saved.docks:
             window.open_dock(name)
-        for name, size in aside.docks.items():
-            dock = window.docks[name]
-            if window.dockWidgetArea(dock) == Qt.DockWidgetArea.BottomDockWidgetArea:
-                window.resizeDocks([dock], [size.height()], Qt.Orientation.Vertical)
-            else:
-                window.resizeDocks([dock], [size.width()], Qt.Orientation.Horizontal)
-        self._view = aside.view
+        for name, size in saved.docks.items():
+            window.resize_dock(name, size)
+        self._view = saved.view
         self._laid_out.start()
 
     def set_scene(self, scene: Scene) -> None:
@@ -83,9 +79,9 @@ class LessonWorkspace(QObject):
         self._document.swap_history(History(scene))
         self._document.last_finite_c = 1.0
 
-    def narrow(self, controls: Collection[str], numbers: Collection[str]) -> None:
+    def restrict(self, controls: Collection[str], numbers: Collection[str]) -> None:
         numbers = [key for key in numbers if key != "tool"]
-        self._window.restrict("lesson", Restriction(controls, numbers, self._page))
+        self._window.restrict("lesson", Restriction(controls, numbers, self._step))
 
     def show_docks(self, names: Collection[str]) -> None:
         window = self._window
@@ -96,11 +92,11 @@ class LessonWorkspace(QObject):
         for name, asked in wanted.items():
             if window.docks[name].isHidden() and window.commands[name].isEnabled():
                 content: Any = window.open_dock(name)
-                self._spare_canvas(window.docks[name])
+                self._limit_dock_width(window.docks[name])
                 if name == "feature_space":
                     content.play_lift() if asked == "lift" else content.show_flat()
 
-    def _spare_canvas(self, dock: Dock) -> None:
+    def _limit_dock_width(self, dock: Dock) -> None:
         """A side dock's usual share leaves too little between it and the lesson."""
         window = self._window
         most = 0.47 * (window.width() - window.column.width())
@@ -108,7 +104,7 @@ class LessonWorkspace(QObject):
             window.resizeDocks([dock], [round(most)], Qt.Orientation.Horizontal)
 
     def _show_view(self) -> None:
-        """Only once the docks have their places has the canvas the shape that the view was for."""
+        """Restore the view after the docks are laid out, when the canvas has its earlier size again."""
         if self._view:
             layout = self._window.layout()
             assert layout is not None

@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QRadioButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from svmviz.live.document import Document
 from svmviz.ui.formula import Paragraph
+from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.widgets import Label, named
 
-MOST = 8
+MAX_OPTIONS = 8
 TEXT_SIZE = 14
 
 
@@ -18,13 +19,11 @@ class _Row(QWidget):
         self.button = named(QRadioButton(), f"lesson_option_{index + 1}")
         self.button.setAccessibleName(f"Answer {index + 1}")
         self.mark = Label(tone="heading")
-        self.words = Paragraph(document, size=TEXT_SIZE)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(5)
+        self.text = Paragraph(document, size=TEXT_SIZE)
+        row = hbox(self.button, self.mark, (self.text, 1), spacing=5)
         for widget in (self.button, self.mark):
-            row.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
-        row.addWidget(self.words, 1)
+            row.setAlignment(widget, Qt.AlignmentFlag.AlignVCenter)
+        set_layout(self, row)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.button.isVisible():
@@ -37,14 +36,11 @@ class Options(QWidget):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.rows = [_Row(document, index) for index in range(MOST)]
+        self.rows = [_Row(document, index) for index in range(MAX_OPTIONS)]
         self._group = QButtonGroup(self)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(5)
+        set_layout(self, vbox(*self.rows, spacing=5))
         for index, row in enumerate(self.rows):
             self._group.addButton(row.button, index)
-            column.addWidget(row)
         self._group.idToggled.connect(lambda index, on: self.chosen.emit(index) if on else None)
 
     def show_options(self, texts: tuple[str, ...], choice: int | None, right: tuple[bool, ...]) -> None:
@@ -55,7 +51,7 @@ class Options(QWidget):
             row.setVisible(index < len(texts) and (not right or right[index] or index == choice))
             row.button.setChecked(index == choice)
             if index < len(texts):
-                row.words.set_text(texts[index])
+                row.text.set_text(texts[index])
                 row.button.setAccessibleName(texts[index])
                 row.button.setVisible(not right)
                 row.mark.setVisible(bool(right))

@@ -1,10 +1,8 @@
-"""The lesson's dock: its words, its question and the buttons that step through it."""
-
-from collections.abc import Callable
+"""The lesson's dock: its text, its question and the buttons that step through it."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
@@ -17,15 +15,10 @@ from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import STRETCH, hbox, scroller, set_layout, vbox
+from svmviz.ui.parts import button
 from svmviz.ui.throttle import Throttle
-from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
-
-
-def _button(name: str, text: str, explanation: str, run: Callable[[], object]) -> QPushButton:
-    button = named(QPushButton(text), f"lesson_{name}_button")
-    describe(button, text, explanation)
-    button.clicked.connect(lambda: run())
-    return button
+from svmviz.ui.widgets import ElidedLabel, Label, named, rule
 
 
 class LessonPanel(QWidget):
@@ -34,49 +27,47 @@ class LessonPanel(QWidget):
         self._window, self._dock, document = window, window.docks["lesson"], window.document
         self.player = player = Player(window)
         self.loading = LatestJob(document.jobs, self, lambda reason: complain(window, reason))
-        self.telling = StepContent()
+        self.content = StepContent()
         self._serial = 0  # of the step on show
-        self._place = named(ElidedLabel(tone="muted"), "lesson_place")
-        self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._step_label = named(ElidedLabel(tone="muted"), "lesson_place")
+        self._step_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.title = Label(tone="heading", wrap=True)
-        self.text, self.question, self.explanation, self.praise = (
+        self.text, self.question, self.explanation, self.right_feedback = (
             Paragraph(document, size=TEXT_SIZE) for _ in range(4)
         )
-        self.objection = Paragraph(document, size=TEXT_SIZE, tone="warning")
+        self.wrong_feedback = Paragraph(document, size=TEXT_SIZE, tone="warning")
         self.note = Label(tone="muted", wrap=True)
         self.options = Options(document)
-        self.back = _button("back", "Back", "Go back (Page Up)", lambda: player.page(-1))
-        self.forward = _button("forward", "Next", "Reveal, then go on (Page Down)", lambda: player.page(1))
-        self.check = _button("check", "Check", "Ask the solver about your answer (Ctrl+Enter)", player.check)
-        self.again = _button(
-            "again", "Ask again", "The same question on the present points", player.ask_again
-        )
-        self.restart = _button(
-            "restart", "Reset", "Put back the points that this step began with", player.restart
-        )
-        self._rules = rule(), rule()
-        self._tool_place = QVBoxLayout()
-        self._scroller = QScrollArea(widgetResizable=True)
+        self.back = button("lesson_back_button", "Back", "Go back (Page Up)", lambda: player.navigate(-1))
+        tip = "Reveal, then go on (Page Down)"
+        self.forward = button("lesson_forward_button", "Next", tip, lambda: player.navigate(1))
+        tip = "Ask the solver about your answer (Ctrl+Enter)"
+        self.check = button("lesson_check_button", "Check", tip, player.check)
+        tip = "The same question on the present points"
+        self.again = button("lesson_again_button", "Ask again", tip, player.ask_again)
+        tip = "Put back the points that this step began with"
+        self.restart = button("lesson_restart_button", "Reset", tip, player.restart)
+        self._separators = rule(), rule()
+        self._tool_layout = QVBoxLayout()
         self._work = Computation(document, self._inputs, self._steps, live=True)
-        self._pace = Throttle(self, document, self._refresh, 120)
+        self._throttle = Throttle(self, document, self._refresh, 120)
         self._lay_out()
-        self._work.result.connect(self._take)
+        self._work.result.connect(self._take_content)
         self.options.chosen.connect(player.choose)
         player.stepped.connect(self._start_step)
         player.changed.connect(self._show)
-        player.changed.connect(self._pace.ask)
+        player.changed.connect(self._throttle.ask)
         document.style_changed.connect(self._restyle)
         self._dock.visibilityChanged.connect(self._follow_dock)
-        self._dock.setFeatures(self._dock.DockWidgetFeature.DockWidgetClosable)
         self._restyle()
 
     @property
     def working(self) -> bool:
-        """Whether the words are about to change. Their formulas may take a little longer."""
-        return self._pace.isActive() or self.loading.busy or self.player.job.busy or self._work.busy
+        """Whether the text is about to change. Its formulas may take a little longer."""
+        return self._throttle.isActive() or self.loading.busy or self.player.job.busy or self._work.busy
 
     def open(self, name: str) -> None:
-        """By its number or its file."""
+        """Open a lesson by its number or its path."""
         self.loading.submit(course.find_lesson(name), self.player.begin)
 
     def swap_focus(self) -> None:
@@ -96,33 +87,20 @@ class LessonPanel(QWidget):
             self.player.check()
 
     def _lay_out(self) -> None:
-        steps, buttons, content = QHBoxLayout(), QHBoxLayout(), QWidget()
-        for widget in (self.back, self._place, self.forward):
-            steps.addWidget(widget, widget is self._place)
+        steps = hbox(self.back, (self._step_label, 1), self.forward)
         steps.setContentsMargins(12, 4, 12, 0)
-        for button in (self.check, self.again, self.restart):
-            buttons.addWidget(button)
-        buttons.addStretch()
-        column = QVBoxLayout(content)
-        column.setContentsMargins(12, 4, 12, 0)
+        question = self.title, self.text, self._separators[0], self.question, self.options, self._tool_layout
+        answer = self.right_feedback, self.wrong_feedback, self._separators[1], self.explanation, self.note
+        column = vbox(
+            *question, *answer, hbox(self.check, self.again, self.restart, STRETCH, (self._work, 1))
+        )
         column.setSpacing(7)
-        for part in (self.title, self.text, self._rules[0], self.question, self.options):
-            column.addWidget(part)
-        column.addLayout(self._tool_place)
-        for part in (self.praise, self.objection, self._rules[1], self.explanation, self.note):
-            column.addWidget(part)
-        column.addLayout(buttons)
-        buttons.addWidget(self._work, 1)
         column.addStretch(1)
-        self._scroller.setWidget(content)
-        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroller = scroller(set_layout(QWidget(), column, (12, 4, 12, 0)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._keep_answer_in_view)
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.addLayout(steps)
-        whole.addWidget(self._scroller, 1)
+        set_layout(self, vbox(steps, (self._scroller, 1)))
 
     def _restyle(self) -> None:
         style = self._window.document.style
@@ -131,12 +109,12 @@ class LessonPanel(QWidget):
         self.options.setStyleSheet(f"QRadioButton::indicator {{ width: {size}px; height: {size}px; }}")
 
     def _keep_answer_in_view(self, _: int, end: int) -> None:
-        """A clicker cannot scroll."""
+        """Scroll to the answer, since a presentation remote cannot scroll."""
         if self.player.revealed or self.player.verdict:
             self._scroller.verticalScrollBar().setValue(end)
 
     def _follow_dock(self) -> None:
-        """Not from within Qt's own showing or hiding of the dock, which a change of docks would upset."""
+        """Deferred, since docks must not be changed while Qt is showing or hiding one."""
         QTimer.singleShot(0, self, self._match_dock)
 
     def _match_dock(self) -> None:
@@ -154,7 +132,7 @@ class LessonPanel(QWidget):
 
     def _steps(self) -> Steps:
         player, serial = self.player, self._serial
-        work = step_content(player.step, player.judge(), player.revealed) if player.running else None
+        work = step_content(player.step, player.evaluator(), player.revealed) if player.running else None
 
         def tagged() -> Steps:
             return serial, (yield from work) if work else StepContent()
@@ -164,9 +142,9 @@ class LessonPanel(QWidget):
     def _refresh(self) -> None:
         self._work.refresh()
 
-    def _take(self, result: tuple[int, StepContent]) -> None:
+    def _take_content(self, result: tuple[int, StepContent]) -> None:
         if result[0] == self._serial:
-            self.telling = result[1]
+            self.content = result[1]
             self._show()
 
     def _start_step(self) -> None:
@@ -178,39 +156,41 @@ class LessonPanel(QWidget):
             return
         if heading := self._dock.titleBarWidget().findChild(ElidedLabel):
             heading.setText(f"Lesson {lesson.number}: {lesson.title}" if lesson.number else lesson.title)
-        self._place.setText(f"Step {player.index + 1} of {len(lesson.steps)}")
+        self._step_label.setText(f"Step {player.index + 1} of {len(lesson.steps)}")
         self.title.setText(player.step.title)
         if player.tool:
-            self._tool_place.addWidget(player.tool)
-        self.telling = StepContent()
+            self._tool_layout.addWidget(player.tool)
+        self.content = StepContent()
         self._scroller.verticalScrollBar().setValue(0)
         self._show()
         self._refresh()
 
     def _show(self) -> None:
-        player, told = self.player, self.telling
+        player, content = self.player, self.content
         if not player.running:
             return
         verdict, focus = player.verdict, self._window.focusWidget()
         if player.revealed and (focus is self.check or self.options.isAncestorOf(focus)):
             self.forward.setFocus()  # they are about to be hidden
         paragraphs = {
-            self.text: told.text,
-            self.question: told.question,
-            self.explanation: told.explanation,
-            self.praise: f"✓ {verdict.sentence}" if verdict and verdict.right else "",
-            self.objection: f"✗ {verdict.sentence}" if verdict and not verdict.right else "",
+            self.text: content.text,
+            self.question: content.question,
+            self.explanation: content.explanation,
+            self.right_feedback: f"✓ {verdict.sentence}" if verdict and verdict.right else "",
+            self.wrong_feedback: f"✗ {verdict.sentence}" if verdict and not verdict.right else "",
         }
-        if told.right and verdict and verdict.right:  # the tick is beside the option, and follows the points
-            paragraphs[self.praise] = verdict.sentence if told.right[player.choice or 0] else ""
+        if (
+            content.right and verdict and verdict.right
+        ):  # the tick is beside the option, and follows the points
+            paragraphs[self.right_feedback] = verdict.sentence if content.right[player.choice or 0] else ""
         for paragraph, text in paragraphs.items():
             paragraph.set_text(text)
             paragraph.setVisible(bool(text))
-        for line, text in zip(self._rules, (told.question, told.explanation), strict=True):
+        for line, text in zip(self._separators, (content.question, content.explanation), strict=True):
             line.setVisible(bool(text))
-        self.note.setText(told.note)
-        self.note.setVisible(bool(told.note))
-        self.options.show_options(told.options, player.choice, told.right)
+        self.note.setText(content.note)
+        self.note.setVisible(bool(content.note))
+        self.options.show_options(content.options, player.choice, content.right)
         onward = "Next" if not player.is_last else "Next lesson" if player.next_lesson else "Finish"
         self.forward.setText("Reveal" if player.pending else onward)
         self.forward.setAccessibleName(self.forward.text())

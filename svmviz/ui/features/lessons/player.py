@@ -38,9 +38,9 @@ class Player(QObject):
         self.before: Scene | None = None
         self.job = LatestJob(self._document.jobs, self, self._failed)
         self.edited_points = EditedPoints(window)
-        self._stage = LessonWorkspace(window, self.page)
+        self._workspace = LessonWorkspace(window, self.navigate)
         self._solutions = SolutionCache()
-        self._starts: list[Scene] = []  # of the steps up to this one
+        self._initial_scenes: list[Scene] = []  # of the steps up to this one
         self._after: Scene | None = None
         self._judged, self._judged_attempt = self._document.scene, ""
         self._document.scene_changed.connect(self._scene_changed)
@@ -70,56 +70,56 @@ class Player(QObject):
         """The tool's numbers, for comparing. As text, because NaN equals nothing."""
         return repr(self.tool.values()) if self.tool else ""
 
-    def judge(self) -> Evaluator:
+    def evaluator(self) -> Evaluator:
         step, tool = self.step, self.tool.values() if self.tool else {}
         document = self._document
         drawn = None if document.watching else document.solved
         return Evaluator(document.scene, step.marks, step.change, self.before, tool, drawn, self._solutions)
 
     def begin(self, lesson: Lesson) -> None:
-        self._stage.enter()
-        self.lesson, self.running, self._starts = lesson, True, []
+        self._workspace.enter()
+        self.lesson, self.running, self._initial_scenes = lesson, True, []
         self._window.open_dock("lesson")
-        self._go(0)
+        self._show_step(0)
 
     def leave(self) -> None:
         if self.running:
             self.running = False
             self._clear()
-            self._starts, self._solutions = [], SolutionCache()
-            self._stage.leave()
+            self._initial_scenes, self._solutions = [], SolutionCache()
+            self._workspace.leave()
             self._window.close_dock("lesson")
             # Qt would pass the focus on to a control, where one more Page Down changes the user's scene.
             self._window.canvas.setFocus()
             self.edited_points.end_lesson()
             self.stepped.emit()
 
-    def page(self, direction: int) -> None:
-        """Forward reveals and then advances, so a clicker gets through everything."""
+    def navigate(self, direction: int) -> None:
+        """Go back (−1) or forward (+1). Forward first reveals the answer, and then goes to the next step."""
         if direction < 0:
-            self._go(max(self.index - 1, 0) if not self.revealed else self.index)
+            self._show_step(max(self.index - 1, 0) if not self.revealed else self.index)
         elif self.pending:
             self.reveal()
         elif not self.is_last:
-            self._go(self.index + 1)
+            self._show_step(self.index + 1)
         elif self.next_lesson:
             self.begin(finish(course.find_lesson(str(self.next_lesson))))
         else:
             self.leave()
 
     def restart(self) -> None:
-        """The step's own points again. Undo brings the student's back."""
+        """Restore the step's own points, as an edit that can be undone."""
         present = self._document.scene
-        self._go(self.index, present)
-        self.edited_points.expect(self._starts[self.index])
-        self._document.edit(self._starts[self.index], "restart of the step", wholesale=True)
-        self._set_out()
+        self._show_step(self.index, present)
+        self.edited_points.expect(self._initial_scenes[self.index])
+        self._document.edit(self._initial_scenes[self.index], "restart of the step", wholesale=True)
+        self._apply_start_state()
 
     def ask_again(self) -> None:
-        """On the present points, with the step's change taken back if nothing has been edited since."""
+        """Ask on the present points, with the step's change taken back if nothing has been edited since."""
         present = self._document.scene
         untouched = self._after is not None and same_problem(self._after, present)
-        self._go(self.index, self.before if untouched else present)
+        self._show_step(self.index, self.before if untouched else present)
 
     def choose(self, choice: int) -> None:
         # The last step's options stay on show until this one's are typeset.
@@ -139,12 +139,12 @@ class Player(QObject):
         elif step.options and self.choice is None:
             self._take_verdict(Verdict(False, "Choose an answer first."))
         else:
-            self.job.submit(verdict(step, self.judge(), self.choice or 0), self._take_verdict)
+            self.job.submit(verdict(step, self.evaluator(), self.choice or 0), self._take_verdict)
 
     def reveal(self) -> None:
         if jit_warmup.is_ready():  # until then the banner says what is going on
             self._judged = self._document.scene
-            self.job.submit(revealed_scene(self.step, self.judge()), self._show_answer)
+            self.job.submit(revealed_scene(self.step, self.evaluator()), self._show_answer)
 
     def _take_verdict(self, found: Verdict) -> None:
         self.verdict = found
@@ -171,12 +171,12 @@ class Player(QObject):
             if step.reveal.attempt and not (step.goal and self.verdict):  # a line of their own stays
                 self.tool.set_attempt(**step.reveal.attempt)
             self.tool.feedback.hide()
-        self._stage.narrow(step.controls, step.start.numbers + step.reveal.numbers)
-        self._stage.show_docks(step.start.docks + step.reveal.docks)
+        self._workspace.restrict(step.controls, step.start.numbers + step.reveal.numbers)
+        self._workspace.show_docks(step.start.docks + step.reveal.docks)
         self.changed.emit()
 
     def _scene_changed(self) -> None:
-        """A verdict is on the points that it was given for."""
+        """Withdraw the verdict when the points that it was given for change."""
         if self.running and not self.revealed and not same_problem(self._judged, self._document.scene):
             self.job.cancel()
             if self.verdict:
@@ -202,33 +202,33 @@ class Player(QObject):
         self.choice = self.verdict = self.before = self._after = None
         self._document.concealed = frozenset()
 
-    def _start_of(self, index: int) -> Scene:
+    def _initial_scene(self, index: int) -> Scene:
         assert self.lesson is not None
-        del self._starts[index + 1 :]
-        if index == len(self._starts):
+        del self._initial_scenes[index + 1 :]
+        if index == len(self._initial_scenes):
             step = self.lesson.steps[index]
             try:
-                self._starts.append(initial_scene(step, self._document.scene))
+                self._initial_scenes.append(initial_scene(step, self._document.scene))
             except InputError:  # the student has brought in items of another kind
-                self._starts.append(initial_scene(step, self._starts[-1]))
-        return self._starts[index]
+                self._initial_scenes.append(initial_scene(step, self._initial_scenes[-1]))
+        return self._initial_scenes[index]
 
-    def _go(self, index: int, scene: Scene | None = None) -> None:
+    def _show_step(self, index: int, scene: Scene | None = None) -> None:
         try:
-            scene = scene or self._start_of(index)
+            scene = scene or self._initial_scene(index)
         except InputError as error:
             self._window.banner.warn(str(error))
             return
         self._clear()
-        self.index, stage = index, self._stage
+        self.index, workspace = index, self._workspace
         step = self.step
-        stage.marks = step.marks
-        stage.show_docks(())
-        stage.narrow(step.controls, step.start.numbers)
+        workspace.marks = step.marks
+        workspace.show_docks(())
+        workspace.restrict(step.controls, step.start.numbers)
         self._document.concealed = concealed(step)
         self.edited_points.start_step(scene)
-        stage.set_scene(scene)
-        stage.show_docks(step.start.docks)
+        workspace.set_scene(scene)
+        workspace.show_docks(step.start.docks)
         if step.tool:
             self.tool = tool = self._window.exercises[step.tool]()
             tool.instruction.hide()
@@ -238,10 +238,10 @@ class Player(QObject):
             tool.on_enter = self.check
             tool.changed.connect(self._tool_changed)
             tool.displaced.connect(self._drop_tool)
-        self._set_out()
+        self._apply_start_state()
         self.stepped.emit()
 
-    def _set_out(self) -> None:
+    def _apply_start_state(self) -> None:
         self._document.select([number - 1 for number in self.step.select])
         if self.tool and self.step.start.attempt:
             self.tool.set_attempt(**self.step.start.attempt)

@@ -5,15 +5,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFrame,
     QGridLayout,
     QMessageBox,
-    QScrollArea,
-    QVBoxLayout,
     QWidget,
 )
 
 from svmviz.ui.host import Host
+from svmviz.ui.layouts import scroller, vbox
 from svmviz.ui.widgets import Label
 
 ON_THE_CANVAS = {
@@ -60,14 +58,9 @@ class Shortcuts(QDialog):
             grid.addWidget(Label(keys, "heading"), row, 3 * column, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(Label(title), row, 3 * column + 1)
             grid.setColumnMinimumWidth(3 * column + 2, 12)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(content)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.addWidget(scroller)
-        layout.addWidget(buttons)
+        self.setLayout(vbox(scroller(content), buttons))
         wanted = content.sizeHint()
         self.resize(min(wanted.width() + 50, window.width()), min(wanted.height() + 70, window.height()))
 

@@ -16,44 +16,36 @@ class Presenter(QObject):
     def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window = window
-        self._put_away: list[str] = []
+        self._hidden_docks: list[str] = []
         self._state = Qt.WindowState.WindowNoState
-        self._behind_lesson: Scene | None = None  # the user's own scene, as a lesson gives it back
-        window.document.scene_changed.connect(self._note_lesson)
+        self._scene_before_lesson: Scene | None = None  # the user's own scene, which a lesson restores
+        window.document.scene_changed.connect(self._remember_own_scene)
         window.menus["View"].addSeparator()
-        self._command = window.add_command(
-            "present",
-            "View",
-            "Presenter mode",
-            self._switch,
-            "F5; F11",
-            checkable=True,
-            tip="Full screen and large type",
-        )
-        self._leave = window.add_command(
-            "stop_presenting", None, "Leave presenter mode", self._command.trigger, "Esc"
-        )
+        add, tip = window.add_command, "Full screen and large type"
+        self._command = add("present", "View", "Presenter mode", self._switch, "F5; F11", tip=tip)
+        self._command.setCheckable(True)
+        self._leave = add("stop_presenting", None, "Leave presenter mode", self._command.trigger, "Esc")
         self._leave.setEnabled(False)
 
-    def _note_lesson(self) -> None:
+    def _remember_own_scene(self) -> None:
         if self._window.in_lesson:
-            self._behind_lesson = self._window.document.own_history.scene
+            self._scene_before_lesson = self._window.document.own_history.scene
 
     def _switch(self) -> None:
         window, on = self._window, self._command.isChecked()
-        self._behind_lesson = None
+        self._scene_before_lesson = None
         self._leave.setEnabled(on)
         for bar in (window.menuBar(), window.toolbar, window.statusBar()):
             bar.setVisible(not on)
         if on:
             self._state = window.windowState()
             # A lesson has chosen the views that it needs, and closing a tool would lose its attempt.
-            self._put_away = [
+            self._hidden_docks = [
                 name
                 for name, dock in window.docks.items()
                 if not (dock.isHidden() or window.in_lesson or name in window.exercises)
             ]
-        for name in self._put_away:
+        for name in self._hidden_docks:
             (window.hide_dock if on else window.open_dock)(name)
         window.restrict("presenter", Restriction(CONTROLS, NUMBERS, self._step_c) if on else None)
         screen = window.screen().geometry()
@@ -68,7 +60,7 @@ class Presenter(QObject):
         """With no lesson to step through, the clicker steps C along 1, 3, 10, 30…"""
         document, sweep = self._window.document, PARAMETERS["C"].slider
         assert sweep is not None
-        if document.scene is self._behind_lesson:  # one click too many must not change the user's scene
+        if document.scene is self._scene_before_lesson:  # one click too many must not change the user's scene
             self._window.banner.notify("The lesson has ended. Move the C slider once to step C from here.")
             return
         stops = [

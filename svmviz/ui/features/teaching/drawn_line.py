@@ -13,8 +13,8 @@ from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.surface import MARGIN_DASHES
 
 
-def rule(page: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
-    """The whole line, moved along its normal. Gives the pixels at which it enters and leaves the view."""
+def draw_parallel(page: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
+    """Draw the line, moved along its normal. Returns the pixels at which it enters and leaves the view."""
     plane, normal = page.viewport, line.normal
     foot = plane.centre + (offset - line.distances(plane.centre)) * normal
     along = np.hypot(*(np.array([plane.width, plane.height]) / plane.scale)) * normal[::-1] * (1, -1)
@@ -23,15 +23,15 @@ def rule(page: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
     return np.vstack(plane.clip(ends[:1], ends[1:], 0.0))
 
 
-def name_rule(page: PaintContext, ends: Floats, text: str, colour: str) -> None:
+def label_line(page: PaintContext, ends: Floats, text: str, colour: str) -> None:
     if len(ends) and (length := float(np.hypot(*(ends[1] - ends[0])))) > 150 * page.style.scale:
         spot = ends[0] + (ends[1] - ends[0]) * 30 * page.style.scale / length
         page.text(text, spot, colour, 12, bold=True, plate=True)
 
 
-def margins(page: PaintContext, line: Line, width: float) -> None:
+def draw_margins(page: PaintContext, line: Line, width: float) -> None:
     for offset in (-width, width):
-        rule(page, line, offset, page.style.pen(page.theme.accent, 1.6, MARGIN_DASHES))
+        draw_parallel(page, line, offset, page.style.pen(page.theme.accent, 1.6, MARGIN_DASHES))
 
 
 class LinePanel(ExercisePanel):
@@ -39,7 +39,7 @@ class LinePanel(ExercisePanel):
 
     line = Line.through([(-1, 0), (1, 0)])
 
-    def lay_out(self) -> None:
+    def set_initial_attempt(self) -> None:
         points = self.document.scene.points
         self.line = poor_line(points.items, points.signs)
 
@@ -50,13 +50,13 @@ class LinePanel(ExercisePanel):
         ends = self.line.ends + (place - self.line.middle) * (index == 2)
         if index < 2:
             ends[index] = place
-        self.swept(*ends)
+        self.dragged(*ends)
 
-    def swept(self, start: Floats, end: Floats) -> bool:
+    def dragged(self, start: Floats, end: Floats) -> bool:
         with suppress(InputError):  # one handle on the other makes no line, so the last one stays
             self.set_attempt(line=[start, end])
         return True
 
     def draw_line(self, page: PaintContext) -> None:
-        ends = rule(page, self.line, 0.0, page.style.pen(page.theme.accent, 2.6))
-        name_rule(page, ends, "yours", page.theme.accent)
+        ends = draw_parallel(page, self.line, 0.0, page.style.pen(page.theme.accent, 2.6))
+        label_line(page, ends, "yours", page.theme.accent)

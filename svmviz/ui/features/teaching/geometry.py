@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
@@ -12,13 +11,14 @@ from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import ExercisePanel, is_flat
-from svmviz.ui.features.teaching.drawn_line import name_rule, rule
+from svmviz.ui.features.teaching.drawn_line import draw_parallel, label_line
+from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.surface import MARGIN_DASHES
 from svmviz.ui.widgets import Label, NumberBox, Slider, named
 
-UNSCALED = frozenset({"margins", "band", "slack", "slack_values"})  # layers that are only true at β = 1
+UNSCALED = frozenset({"margins", "band", "slack", "slack_values"})  # layers that are only correct at β = 1
 BETA = "Multiplies both w and b. The lines f = ±1 move; the boundary and all distances stay."
 
 
@@ -41,7 +41,7 @@ class Geometry(ExercisePanel):
         ("Prediction", "The class on whose side the probe lies."),
     )
     needs_optimum = False
-    hovers = False  # the card would tell f without β
+    hovers = False  # the card would show f without β
     _beta = 1.0
     _probe: Floats = np.zeros(2)
 
@@ -52,11 +52,7 @@ class Geometry(ExercisePanel):
         self._slider.swept.connect(self._rescale)
         self._box.entered.connect(self._rescale)
         self._box.refused.connect(self.document.refused)
-        row = QHBoxLayout()
-        row.addWidget(Label("β"))
-        row.addWidget(self._slider, 1)
-        row.addWidget(self._box)
-        self.controls.addLayout(row)
+        self.controls.addLayout(hbox(Label("β"), (self._slider, 1), self._box))
         self.accept(beta=1.0)
 
     def _rescale(self, beta: float) -> None:
@@ -65,18 +61,18 @@ class Geometry(ExercisePanel):
         except InputError as error:
             self.document.refused.emit(str(error))
 
-    def lay_out(self) -> None:
+    def set_initial_attempt(self) -> None:
         places = self.document.scene.points.items
         middle = (places.min(axis=0) + places.max(axis=0)) / 2
         self.accept(middle + reach(places) * np.array([0.22, 0.25]), 1.0)
 
-    def task(self) -> str:
+    def instruction_text(self) -> str:
         start = "Drag the probe and watch its distance. Then rescale (w,\u00a0b) by β."
         if (fit := self.fit) and not is_flat(fit) and least_yf(fit) <= 0:
             return f"{start} What moves, and what stays?"
         return f"{start} Which β makes min\u00a0y·f\u00a0=\u00a01?"
 
-    def hidden(self) -> frozenset[str]:
+    def concealed_layers(self) -> frozenset[str]:
         return frozenset() if self._beta == 1 else UNSCALED
 
     def reveal(self) -> None:
@@ -146,12 +142,8 @@ class Geometry(ExercisePanel):
         length = self._beta * math.hypot(*fit.w)
         if self._beta != 1:
             for sign, name, colour in zip((-1, 1), ("f = −1", "f = +1"), page.theme.classes, strict=True):
-                name_rule(
-                    page,
-                    rule(page, line, sign / length, page.style.pen(colour, 1.6, MARGIN_DASHES)),
-                    name,
-                    colour,
-                )
+                ends = draw_parallel(page, line, sign / length, page.style.pen(colour, 1.6, MARGIN_DASHES))
+                label_line(page, ends, name, colour)
         self._draw_probe(page, line)
         self._draw_arrow(page, line, length)
 
@@ -159,9 +151,11 @@ class Geometry(ExercisePanel):
         """A w that is too long or short to see is drawn to a scale that β leaves alone, so it still grows."""
         plane, scale, colour = page.viewport, page.style.scale, page.theme.ghost
         foot = plane.to_pixels(plane.centre - line.distances(plane.centre) * line.normal)
-        room, true = 0.3 * min(plane.width, plane.height), length / self._beta * plane.scale[0]
-        factor = 1.0 if room / 5 <= true <= room else 2.0 ** math.floor(math.log2(room / true))
-        shown, direction = min(true * factor * self._beta, 1e4), line.normal * (1, -1)
+        longest, unscaled = 0.3 * min(plane.width, plane.height), length / self._beta * plane.scale[0]
+        factor = (
+            1.0 if longest / 5 <= unscaled <= longest else 2.0 ** math.floor(math.log2(longest / unscaled))
+        )
+        shown, direction = min(unscaled * factor * self._beta, 1e4), line.normal * (1, -1)
         page.arrows(foot[None], (foot + shown * direction)[None], page.style.pen(colour, 2.6))
         text = "w" if self._beta == 1 else "βw"
         if factor != 1:
@@ -169,7 +163,7 @@ class Geometry(ExercisePanel):
         half = np.array(page.measure(text, 13, True)) / 2 + 6 * scale
         aside = direction[::-1] * (1, -1) * (1 if direction[0] < 0 else -1)  # below the shaft
         if plane.contains(foot):
-            spot = foot + min(shown, room) * direction + aside * (half @ np.abs(aside))
+            spot = foot + min(shown, longest) * direction + aside * (half @ np.abs(aside))
             page.text(text, spot, colour, 13, bold=True, plate=True)
 
     def _draw_probe(self, page: PaintContext, line: Line) -> None:
@@ -180,8 +174,7 @@ class Geometry(ExercisePanel):
         across = up[::-1] * (1, -1)
         corner = foot + np.array([up, up + across, across])
         page.segments(corner[:2], corner[1:], page.style.pen(colour, 1.2))
-        ends = np.array([probe, foot])
-        page.marks(Mark("circle", 3.5 * scale, colour, None), ends[page.viewport.contains(ends)])
+        page.marks_in_view(Mark("circle", 3.5 * scale, colour, None), np.array([probe, foot]))
         if page.viewport.contains(probe):
             text = f"distance {number(distance, 3)}"
             half = np.array(page.measure(text, 12, True)) / 2 + 12 * scale

@@ -29,10 +29,10 @@ class GuessSupport(ExercisePanel):
     _ids: Ints = np.empty(0, np.int64)
     _judged: tuple[Ints, Fit, Ints, Ints] | None = None
 
-    def lay_out(self) -> None:
+    def set_initial_attempt(self) -> None:
         self._ids = np.empty(0, np.int64)
 
-    def task(self) -> str:
+    def instruction_text(self) -> str:
         if self.document.scene.is_plane:
             return "Click the points that you think are support vectors."
         return (
@@ -46,7 +46,7 @@ class GuessSupport(ExercisePanel):
         if point is not None:
             self.set_attempt(ids=np.setxor1d(self._ids, [point]))
 
-    def entered(self) -> None:
+    def enter_pressed(self) -> None:
         if len(self.document.selection):
             self.set_attempt(ids=np.setxor1d(self._ids, self.document.selection))
         else:
@@ -72,16 +72,13 @@ class GuessSupport(ExercisePanel):
         return dict(zip(self.names, map(float, found), strict=False))
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:
-        return [
-            (number(values["guessed"], 9),),
-            *((self.secret(values[name], 9),) for name in self.names[1:]),
-        ]
+        hidden = [(self.number_if_revealed(values[name], 9),) for name in self.names[1:]]
+        return [(number(values["guessed"], 9),), *hidden]
 
     def judge(self, fit: Fit) -> Verdict:
         missing, extra = self._errors(fit)
-        return grade_support(
-            len(missing), len(extra), np.array_equal(self._marked(), self.document.outcome.alpha > 0)
-        )
+        is_exact = np.array_equal(self._marked(), self.document.outcome.alpha > 0)
+        return grade_support(len(missing), len(extra), is_exact)
 
     def solution(self, fit: Fit) -> dict[str, Any]:
         outcome = self.document.outcome

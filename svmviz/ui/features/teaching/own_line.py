@@ -9,13 +9,13 @@ from svmviz.engine.fit import Fit
 from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import KEYS
-from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
+from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import cross_mark
 from svmviz.ui.style import faded
 
 MOST_MARKED = 300
-_MEASURES = ("margin", "slack", "mistakes", "objective")
+_MEASURES = {"margin": 4, "slack": 4, "mistakes": 9, "objective": 5}  # with their significant digits
 
 
 class OwnLine(LinePanel):
@@ -30,7 +30,7 @@ class OwnLine(LinePanel):
     )
     _scored: tuple[Line, Fit, Score] | None = None
 
-    def task(self) -> str:
+    def instruction_text(self) -> str:
         if math.isinf(self.document.scene.settings.C):
             return "Drag the handles until your line separates the classes with the widest margin."
         return "Drag the handles until your line has the least objective: a wide margin with little slack."
@@ -46,22 +46,14 @@ class OwnLine(LinePanel):
         found = [mine.margin, slack, mine.wrong.sum(), mine.objective]
         if fit.status == "optimal":
             slack = 0.0 if math.isinf(fit.settings.C) else fit.slack[present].sum()
-            found += [
-                fit.margin,
-                slack,
-                fit.model_type.mistakes(fit.examples, fit.decision)[present].sum(),
-                fit.primal,
-            ]
+            mistakes = fit.model_type.mistakes(fit.examples, fit.decision)[present].sum()
+            found += [fit.margin, slack, mistakes, fit.primal]
         return dict(zip(self.names, map(float, found), strict=False))
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:
-        digits = {"mistakes": 9, "objective": 5}
         return [
-            (
-                number(values[f"my_{name}"], digits.get(name, 4)),
-                self.secret(values[f"best_{name}"], digits.get(name, 4)),
-            )
-            for name in _MEASURES
+            (number(values[f"my_{name}"], digits), self.number_if_revealed(values[f"best_{name}"], digits))
+            for name, digits in _MEASURES.items()
         ]
 
     def judge(self, fit: Fit) -> Verdict:
@@ -74,20 +66,18 @@ class OwnLine(LinePanel):
         if self._scored and self._scored[1] is page.outcome.fit:
             line, fit, mine = self._scored
             if math.isfinite(mine.margin):
-                margins(page, self.line, mine.margin)
+                draw_margins(page, self.line, mine.margin)
             if not self.revealed and line is self.line:
-                self._draw_faults(page, fit, mine)
+                self._draw_slack_and_mistakes(page, fit, mine)
         self.draw_line(page)
 
-    def _draw_faults(self, page: PaintContext, fit: Fit, mine: Score) -> None:
+    def _draw_slack_and_mistakes(self, page: PaintContext, fit: Fit, mine: Score) -> None:
         places, to_pixels = fit.examples.items, page.viewport.to_pixels
         rows = np.flatnonzero(mine.slack > 1e-9)
         if len(rows) <= MOST_MARKED and math.isfinite(mine.margin):
             lengths = mine.side * fit.examples.targets[rows] * mine.slack[rows] * mine.margin
             ends = places[rows] + np.outer(lengths, self.line.normal)
-            page.segments(
-                to_pixels(places[rows]), to_pixels(ends), page.style.pen(faded(page.theme.accent, 0.6), 1.3)
-            )
+            pen = page.style.pen(faded(page.theme.accent, 0.6), 1.3)
+            page.segments(to_pixels(places[rows]), to_pixels(ends), pen)
         if mine.wrong.sum() <= MOST_MARKED:
-            pixels = to_pixels(places[mine.wrong])
-            page.marks(cross_mark(page.style, page.radius), pixels[page.viewport.contains(pixels)])
+            page.marks_in_view(cross_mark(page.style, page.radius), to_pixels(places[mine.wrong]))

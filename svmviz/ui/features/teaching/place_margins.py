@@ -11,7 +11,7 @@ from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary, grade_margins, reach
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import KEYS, SOLUTION
-from svmviz.ui.features.teaching.drawn_line import LinePanel, margins
+from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
 from svmviz.ui.paint.context import PaintContext
 
 
@@ -33,16 +33,16 @@ class PlaceMargins(LinePanel):
         """The user's own, or the one that is given."""
         return self.line if self._hard else self.true_line
 
-    def lay_out(self) -> None:
-        super().lay_out()
+    def set_initial_attempt(self) -> None:
+        super().set_initial_attempt()
         self._margin = 0.04 * reach(self.document.scene.points.items)
 
-    def task(self) -> str:
+    def instruction_text(self) -> str:
         if self._hard:
             return "The rings mark the support vectors. Place the boundary and its two margins."
         return "Place the margins. Solid rings mark free support vectors, and dashed rings bound ones."
 
-    def hidden(self) -> frozenset[str]:
+    def concealed_layers(self) -> frozenset[str]:
         return frozenset() if self.revealed else SOLUTION - {"support", "" if self._hard else "boundary"}
 
     def accept(self, line: Any = None, margin: float | None = None) -> None:
@@ -69,8 +69,8 @@ class PlaceMargins(LinePanel):
         if line := self._boundary():
             self.set_attempt(margin=abs(float(line.distances(place))))
 
-    def swept(self, start: Floats, end: Floats) -> bool:
-        return self._hard and super().swept(start, end)
+    def dragged(self, start: Floats, end: Floats) -> bool:
+        return self._hard and super().dragged(start, end)
 
     def measure(self, fit: Fit) -> dict[str, float]:
         found, line = {"my_margin": self._margin}, self._boundary()
@@ -80,7 +80,10 @@ class PlaceMargins(LinePanel):
         return found
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:
-        return [(number(k * values["my_margin"]), self.secret(k * values["best_margin"])) for k in (1, 2)]
+        return [
+            (number(k * values["my_margin"]), self.number_if_revealed(k * values["best_margin"]))
+            for k in (1, 2)
+        ]
 
     def judge(self, fit: Fit) -> Verdict:
         return grade_margins(self.line if self._hard else None, self._margin, fit)
@@ -90,6 +93,6 @@ class PlaceMargins(LinePanel):
 
     def draw(self, page: PaintContext) -> None:
         if line := self._boundary():
-            margins(page, line, self._margin)
+            draw_margins(page, line, self._margin)
         if self._hard:
             self.draw_line(page)

@@ -8,22 +8,22 @@ from svmviz.live.pipeline import same_problem
 from svmviz.ui.host import Host
 
 
-class _Narrator(QObject):
-    """Waits for the new solution, and says nothing if the user has moved on by then."""
+class _SummaryWhenSolved(QObject):
+    """Shows a summary of the removal once the new solution is there, unless the scene changes first."""
 
     def __init__(self, window: Host, before: Outcome, support: bool) -> None:
         super().__init__(window)
         self._window, self._before, self._support = window, before, support
         self._scene = window.document.scene
-        window.document.figure_changed.connect(self._listen)
+        window.document.figure_changed.connect(self._figure_changed)
 
-    def _listen(self) -> None:
+    def _figure_changed(self) -> None:
         document = self._window.document
         if same_problem(document.scene, self._scene):
             if not (document.solved or document.at_rest):
                 return
             self._window.banner.notify(removal_summary(self._before, document.outcome, self._support))
-        document.figure_changed.disconnect(self._listen)
+        document.figure_changed.disconnect(self._figure_changed)
         self.deleteLater()
 
 
@@ -44,4 +44,4 @@ def remove(window: Host, support: bool) -> None:
     else:
         label = f"removal of the {'support vectors' if support else 'other points'}"
         if document.attempt(lambda scene: without(scene, solved, support), label):
-            _Narrator(window, solved, support)
+            _SummaryWhenSolved(window, solved, support)

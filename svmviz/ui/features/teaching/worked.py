@@ -5,10 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QApplication,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
@@ -30,7 +27,7 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _steps(fit: Fit | None) -> Steps:
-    """The formulas are set here too, so that the sheet appears all at once."""
+    """The formulas are typeset here too, so that the solution appears all at once."""
     if fit is None:
         return None
     worked = work_out(fit)
@@ -85,7 +82,7 @@ class WorkedSolution(DockView):
         self.worked: Worked | None = None
         self.sections: list[_Section] = []
         self._window = window
-        self.remedy = PreconditionNotice(self.document)
+        self.notice = PreconditionNotice(self.document)
         self.run(lambda: _steps(self._fit()), self._fit)
         explanation = "Copy the whole solution, for a document that uses amsmath"
         self._copy = button("copy_latex", "Copy as LaTeX", explanation, self._copy_latex)
@@ -93,10 +90,10 @@ class WorkedSolution(DockView):
         self._column = vbox(STRETCH)
         sheet = scroller(set_layout(QWidget(), self._column, (0, 0, 6, 0)))
         sheet.setAccessibleName("Worked solution")
-        self.arrange(self.remedy, (sheet, 1), hbox((self.work, 1), self._copy), spacing=6)
+        self.arrange(self.notice, (sheet, 1), hbox((self.work, 1), self._copy), spacing=6)
         self.work.stale_changed.connect(self._allow_copy)
 
-    def _lack(self) -> UnmetPrecondition | None:
+    def _unmet_precondition(self) -> UnmetPrecondition | None:
         scene, solved = self.document.scene, self.document.solved
         if found := unmet_precondition(scene, optimum=True):
             return found
@@ -107,17 +104,17 @@ class WorkedSolution(DockView):
         if self.concealed:
             return UnmetPrecondition("The solution is hidden until you reveal it.")
         if solved and solved.fit and solved.fit.status == "not_separable":
-            return self.remedy.soft_margin()
+            return self.notice.soft_margin()
         reason = obstacle(solved.machine) if solved and solved.machine else self.document.outcome.hint
         return UnmetPrecondition(reason) if reason else None
 
     def _fit(self) -> Fit | None:
         solved = self.document.solved
-        return solved.machine if solved and self._lack() is None else None
+        return solved.machine if solved and self._unmet_precondition() is None else None
 
     def refresh(self) -> None:
-        found = self._lack()
-        self.remedy.show_lack(found)
+        found = self._unmet_precondition()
+        self.notice.show_unmet(found)
         if found:
             self.display(None)
         if found or self.document.solved:
@@ -125,8 +122,8 @@ class WorkedSolution(DockView):
         self.repaint_overlay()
 
     def display(self, worked: Worked | None) -> None:
-        if worked is None and self._lack() is None:
-            return  # a solve is under way, and the last sheet stays until it ends
+        if worked is None and self._unmet_precondition() is None:
+            return  # a solve is under way, and the last solution stays until it ends
         self.worked = worked
         self._allow_copy()
         sections = worked.sections if worked else ()
@@ -147,7 +144,7 @@ class WorkedSolution(DockView):
     def _copy_latex(self) -> None:
         if self.worked:
             QApplication.clipboard().setText(self.worked.latex)
-            self._window.banner.notify("The worked solution is on the clipboard, as LaTeX.")
+            self._banner.notify("The worked solution is on the clipboard, as LaTeX.")
 
     def paint_over(self, page: PaintContext) -> None:
         """Label the points with the numbers that the formulas give them."""

@@ -66,7 +66,7 @@ class Transport(QWidget):
         )
         button.setAutoRepeat(name in ("back", "step"))
         button.clicked.connect(action.trigger)
-        self._window.give_icon(button, icon)
+        self._window.set_icon(button, icon)
         return button
 
     def _restyle(self) -> None:
@@ -100,7 +100,7 @@ class Transport(QWidget):
         reached, end = (timeline.reached, timeline.end) if timeline else (0, None)
         if player.playing != self._playing:
             self._playing = player.playing
-            self._window.give_icon(self.buttons["play"], "pause" if player.playing else "play")
+            self._window.set_icon(self.buttons["play"], "pause" if player.playing else "play")
         self.position.show_value(str(frame.moment.fit.iterations if frame else 0))
         self.length.setText(f"of {end.fit.iterations:,}" if end else f"of {reached:,}+" if reached else "")
         if not self.timeline.isSliderDown():

@@ -1,4 +1,4 @@
-"""The canvas's figure, kept as an image."""
+"""The canvas's figure, cached as an image."""
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
@@ -15,24 +15,26 @@ class CachedImage:
         self._with_legend = with_legend
         self._image = QImage()
         self._figure: Figure | None = None
-        self._surround: object = None
-        self._layout: dict[str, object] = {}
+        self._frame_key: object = None
+        self._point_geometry: dict[str, object] = {}
 
-    def of(self, like: PaintContext, size: QSize, ratio: float) -> QImage:
-        surround = (layout.surround(like), size, ratio)
-        if like.figure is not self._figure or surround != self._surround:
-            self._paint(like, size, ratio, surround)
-        vars(like).update(self._layout)
+    def render(self, target: PaintContext, size: QSize, ratio: float) -> QImage:
+        frame_key = (layout.frame_key(target), size, ratio)
+        if target.figure is not self._figure or frame_key != self._frame_key:
+            self._paint(target, size, ratio, frame_key)
+        vars(target).update(self._point_geometry)
         return self._image
 
-    def _paint(self, like: PaintContext, size: QSize, ratio: float, surround: object) -> None:
+    def _paint(self, target: PaintContext, size: QSize, ratio: float, frame_key: object) -> None:
         if self._image.size() != size * ratio:
             self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
         self._image.setDevicePixelRatio(ratio)
         with QPainter(self._image) as painter:
-            page = PaintContext(painter, like.figure, like.viewport, like.style, concealed=like.concealed)
-            if surround == self._surround:
+            page = PaintContext(
+                painter, target.figure, target.viewport, target.style, concealed=target.concealed
+            )
+            if frame_key == self._frame_key:
                 layout.paint_plane(page)
             else:
                 layout.paint(page, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
-        self._figure, self._surround, self._layout = like.figure, surround, page.layout
+        self._figure, self._frame_key, self._point_geometry = target.figure, frame_key, page.point_geometry
