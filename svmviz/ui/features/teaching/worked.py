@@ -144,7 +144,7 @@ class WorkedSolution(DockView):
     def _copy_latex(self) -> None:
         if self.worked:
             QApplication.clipboard().setText(self.worked.latex)
-            self._banner.notify("The worked solution is on the clipboard, as LaTeX.")
+            self._window.banner.notify("The worked solution is on the clipboard, as LaTeX.")
 
     def paint_over(self, page: PaintContext) -> None:
         """Label the points with the numbers that the formulas give them."""
