@@ -65,13 +65,8 @@ def as_json(scene: Scene, fit: Fit) -> str:
 
 def _data(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     examples, kind = fit.examples, scene.points.kind
-    size = f"{len(examples.items):,}"
-    rows = [
-        (
-            "Points",
-            f"{size} in {examples.items.shape[1]:,} dimensions" if kind == "numbers" else f"{size} {kind}",
-        )
-    ]
+    what = f"in {examples.items.shape[1]:,} dimensions" if kind == "numbers" else kind
+    rows = [("Points", f"{len(examples.items):,} {what}")]
     if examples.pairs is not None:
         rows.append(("Pairs", f"{len(examples):,}"))
     elif fit.model_type.has_targets:
@@ -111,18 +106,17 @@ def _errors(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows = []
     for name, examples, decision in sets:
         error, present = fit.model_type.error(examples, decision), examples.weights > 0
-        if fit.model_type.has_targets:
-            rows.append((f"{name} RMSE", f"{error:.6g}"))
-        else:
-            wrong = fit.model_type.mistakes(examples, decision)[present]
-            rows.append((f"{name} error", f"{error:.2%} ({wrong.sum():,} of {len(wrong):,})"))
+        wrong = fit.model_type.mistakes(examples, decision)[present]
+        share = f"{error:.2%} ({wrong.sum():,} of {len(wrong):,})"
+        title = f"{name} {fit.model_type.error_name}"
+        rows.append((title, share if fit.model_type.error_is_share else f"{error:.6g}"))
     return rows
 
 
 def _model(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows = [*_weights(scene, fit), ("b", f"{fit.b: .6g}" if fit.w is not None else f"{fit.b:.6g}")]
     if fit.has_support:
-        if not fit.model_type.has_targets and fit.margin is not None:
+        if fit.model_type.has_margin_width and fit.margin is not None:
             rows.append(("Margin", f"{fit.margin:.6g} on each side (1/‖w‖)"))
         free, bound = fit.free.sum(), fit.bound.sum()
         rows.append(("Support vectors", f"{free + bound:,} ({free:,} free, {bound:,} bound)"))

@@ -34,6 +34,8 @@ class ModelType:
     supervision: Supervision
     is_kernel_machine = True
     has_intercept = True
+    has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
+    error_is_share = True  # of the examples, so that it is shown as a percentage
     parameters: tuple[str, ...] = ("kernel", "C", "solver")  # the settings that always have a control
     losses: tuple[str, ...] = ("hinge",)  # the first is the model's own
     layers: tuple[str, ...] = ("boundary", "shading", "mistakes")  # beyond those that every model has
@@ -54,6 +56,9 @@ class ModelType:
     coefficient_symbol = "αᵢyᵢ"
     w_term = "αᵢyᵢxᵢ"
     zero_w_note = "w = 0: no boundary does better than none here, so f = {b} everywhere."
+    balance_note = "They sum to {total} in each class, so Σαᵢyᵢ = 0."  # of the α at the optimum
+    slack_regions = ("inside the margin", "on the margin", "beyond the margin")  # ξ > 0 in the first
+    not_separable_caption = "No hard margin: this kernel cannot separate the marked points."
     not_separable_note = ""  # why a hard margin has no solution
 
     @property

@@ -9,15 +9,9 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.items import Graph, Image
 from svmviz.engine.uniqueness import zero_weights
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count, number
+from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.scene.scene import Scene
-
-
-def shortened(text: str, most: int) -> str:
-    """A user's text on one line, cut to at most `most` characters."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text[: most + 1])
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def item_text(scene: Scene, row: int) -> str:
@@ -31,6 +25,15 @@ def item_text(scene: Scene, row: int) -> str:
     if isinstance(item, Image):
         return shortened(item.name, 40) or f"{item.width} × {item.height} pixels"
     return f"({', '.join(number(value, 5) for value in item[:4])}{', …' if len(item) > 4 else ''})"
+
+
+def _is_on_edge(outcome: Outcome, index: int) -> bool:
+    """Whether an example with no slack lies on its margin, or on the edge of the tube."""
+    if outcome.model_type.has_targets:
+        return bool(outcome.free[index] or outcome.bound[index])
+    f = outcome.decision
+    score = -np.diff(f[outcome.pairs[index]])[0] if outcome.model_type.has_pairs else abs(f[index])
+    return bool(score < 1 + 1e-4)
 
 
 def example_status(outcome: Outcome, index: int) -> str:
@@ -47,15 +50,10 @@ def example_status(outcome: Outcome, index: int) -> str:
         place = wrong
     elif not loss_has_margin(outcome.scene):
         place = model_type.right_word
-    elif model_type.has_targets:
-        edge = outcome.free[index] or outcome.bound[index]
-        place = "outside the tube" if outcome.has_slack[index] else f"{'on' if edge else 'inside'} the tube"
     else:
-        decision = outcome.decision
-        reach = -np.diff(decision[outcome.pairs[index]])[0] if model_type.has_pairs else abs(decision[index])
-        on_it = reach < 1 + 1e-4
+        violating, on_edge, satisfied = model_type.slack_regions
         place = (
-            "inside the margin" if outcome.has_slack[index] else f"{'on' if on_it else 'beyond'} the margin"
+            violating if outcome.has_slack[index] else on_edge if _is_on_edge(outcome, index) else satisfied
         )
     noun = model_type.support_noun
     support = f"free {noun}, " if outcome.free[index] else f"bound {noun}, " if outcome.bound[index] else ""
@@ -67,10 +65,8 @@ def _dual_lines(outcome: Outcome, index: int) -> list[str]:
         return [example_status(outcome, index)]
     alpha = f"α = {number(outcome.alpha[index])}    " if outcome.machine.has_support else ""
     slack = number(outcome.slack[index] if outcome.has_slack[index] else 0.0)
-    return [
-        f"{alpha}{'ξ' if loss_has_margin(outcome.scene) else 'loss'} = {slack}",
-        example_status(outcome, index),
-    ]
+    symbol = "ξ" if loss_has_margin(outcome.scene) else "loss"
+    return [f"{alpha}{symbol} = {slack}", example_status(outcome, index)]
 
 
 def about_point(outcome: Outcome, row: int) -> list[str]:
@@ -146,15 +142,9 @@ def explanation(outcome: Outcome) -> str:
     if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint
     if fit.status == "not_separable":
-        if outcome.model_type.has_pairs:
-            return (
-                "No hard margin: the marked pairs contradict each other, so no score puts them all in order."
-            )
-        if outcome.model_type.has_targets:
-            return "No hard tube: no curve of this kernel passes within ε of every point."
-        if fit.w is not None:
+        if fit.w is not None and fit.model_type.has_classes:
             return "No hard margin: the convex hulls of the classes meet, so no line separates them."
-        return "No hard margin: this kernel cannot separate the marked points."
+        return fit.model_type.not_separable_caption
     if fit.status == "stopped" and (fit.settings.solver_type.is_exact or not abs(fit.gap) < 0.1):
         return fit.note
-    return zero_weights(fit, number) if not outcome.model_type.has_targets else ""
+    return zero_weights(fit, number) if fit.model_type.has_margin_width else ""

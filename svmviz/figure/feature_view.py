@@ -103,9 +103,7 @@ class Figure3D:
     tones: Floats  # f at each node of the mesh
     bearing: Orientation
     exact: Coordinates3D  # feature space itself
-    lifted: (
-        Coordinates3D | None
-    )  # the plane's own coordinates under the same heights; None where there is no plane
+    lifted: Coordinates3D | None  # the graph of f over the input plane, if there is one
 
     def pose(self, stage: float) -> Coordinates3D:
         """Interpolate the lift: 0 is the flat plane, 1 the graph of f over it, and 2 is feature space."""

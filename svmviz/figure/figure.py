@@ -6,13 +6,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.engine import hulls
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
 from svmviz.figure.outcome import Outcome, loss_has_margin
-from svmviz.figure.separation import Separation, separation
 from svmviz.figure.viewport import Viewport, ticks
+from svmviz.scene.layers import shows
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    hulls: tuple[Floats, Floats]  # of class −1 and class +1
+    overlap: Floats  # the corners of what lies in both; none if they are apart
+    bridge: Floats | None  # the shortest segment between them, if they are apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,3 +135,15 @@ def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
     length = np.hypot(*outcome.normal)
     distances = scene.points.signs[rows] * outcome.slack[rows] / length
     return outcome.places[rows], outcome.places[rows] + np.outer(distances, outcome.normal / length)
+
+
+def separation(outcome: Outcome) -> Separation | None:
+    """The convex hulls of the classes, if their layer is on or they explain why there is no hard margin."""
+    fit, points = outcome.fit, outcome.scene.points
+    failed = fit and fit.status == "not_separable" and fit.settings.kernel_type.is_linear
+    wanted = shows(outcome.scene, "hulls") or (failed and outcome.on_plane)
+    if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
+        return None
+    trained = points.trained
+    below, above = (hulls.convex_hull(outcome.places[trained & (points.labels == label)]) for label in (0, 1))
+    return Separation((below, above), hulls.intersection(below, above), hulls.shortest_segment(below, above))

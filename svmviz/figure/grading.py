@@ -203,25 +203,15 @@ def grade_margins(line: Line | None, width: float, fit: Fit) -> Verdict:
         if degrees > NEAR_DEGREES:
             return False, f"Your boundary is turned {degrees:.0f}° from the true one."
         if np.abs(math.copysign(1, cosine) * line.distances(support) - true.distances(support)).max() > near:
-            return (
-                False,
-                "The direction is close, but the support vectors must all be equally far from the boundary.",
-            )
+            advice = "the support vectors must all be equally far from the boundary"
+            return False, f"The direction is close, but {advice}."
     least, most = _accepted_margins(fit, margin)
     if not least - near <= width <= most + near:
         fault = "narrow" if width < least else "wide"
-        if not fit.free.any():
-            return (
-                False,
-                f"Your margins are too {fault}: the band should hold all rings and no other point.",
-            )
-        return (
-            False,
-            f"Your margins are too {fault}: they should pass through the solid rings.",
-        )
+        if fit.free.any():
+            return False, f"Your margins are too {fault}: they should pass through the solid rings."
+        return False, f"Your margins are too {fault}: the band should hold all rings and no other point."
     if abs(width - margin) > near:
-        return (
-            True,
-            "Right, as far as the rings tell: with no free support vector, no point marks the margin.",
-        )
+        reason = "with no free support vector, no point marks the margin"
+        return True, f"Right, as far as the rings tell: {reason}."
     return True, "Right: the margins are in their place."

@@ -1,4 +1,4 @@
-"""Numbers as people read and type them."""
+"""Numbers, counts and names as people read and type them."""
 
 import math
 import re
@@ -32,6 +32,12 @@ def duration(seconds: float) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def shortened(text: str, most: int) -> str:
+    """A user's text on one line, cut to at most `most` characters."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: most + 1])
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def parse(text: str, name: str) -> float:

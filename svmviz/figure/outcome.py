@@ -164,15 +164,8 @@ class Outcome:
     @cached_property
     def has_slack(self) -> Bools:
         """Whether each example's slack exceeds the solver's tolerance."""
-        return self.slack > max(1e-4, 10 * self.scene.settings.tol) * self._unit
-
-    @property
-    def _unit(self) -> float:
-        return (
-            float(np.ptp(self.scene.points.items[:, -1]))
-            if self.model and self.model_type.has_targets
-            else 1.0
-        )
+        unit = float(np.ptp(self.scene.targets)) if self.model and self.model_type.has_targets else 1.0
+        return self.slack > max(1e-4, 10 * self.scene.settings.tol) * unit
 
     @cached_property
     def remarks(self) -> str:

@@ -47,7 +47,7 @@ def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) 
         return UnmetPrecondition(
             "This needs the exact SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact
         )
-    labels = points.labels[~points.held_out & (points.weights > 0)]
+    labels = points.labels[points.trained]
     if labels.all() or not labels.any():
         return UnmetPrecondition("This needs training points of both classes. Add some on the canvas.")
     return None

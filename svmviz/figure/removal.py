@@ -72,7 +72,7 @@ def removal_summary(before: Outcome, after: Outcome, support: bool) -> str:
         then = before.decision[np.r_[tried, points.rows(after.scene.points.ids)]]
         same = np.abs(np.r_[now, after.decision] - then).max() <= SAME * np.abs(then).max()
         parts.append("The model is the same." if same else _why_it_moved(before))
-    if not before.model_type.has_targets and has_margin(before.scene.settings):
+    if before.model_type.has_margin_width and has_margin(before.scene.settings):
         parts.append(_margin(before.machine.margin, after.machine.margin))
     if before.model_type.has_classes:
         wrong, earlier = int(((now > 0) != (points.labels[tried] > 0)).sum()), int(before.wrong[tried].sum())

@@ -9,8 +9,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.metrics import confusion
 from svmviz.engine.training_set import TrainingSet
-from svmviz.figure.captions import shortened
-from svmviz.figure.numerals import number, percent
+from svmviz.figure.numerals import number, percent, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
@@ -30,7 +29,7 @@ class Scores:
 
 
 def error_text(value: float, model_type: ModelType) -> str:
-    return number(value, 3) if model_type.has_targets or math.isnan(value) else percent(value)
+    return percent(value) if model_type.error_is_share and not math.isnan(value) else number(value, 3)
 
 
 def _share(part: float, whole: float) -> str:

@@ -17,6 +17,10 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 
 STATUS_WORDS = {"running": "solving…", "not_separable": "not separable"}
+_PENALTY = "The first term of the objective. It is small when the model is simple and the margin wide."
+_LOSS = "The second term of the objective: what the points' errors cost."
+_SUPPORT = "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
+_GAP = "(primal − dual) / primal: the objective is within this share of the best possible."
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ def _weights(outcome: Outcome, fit: Fit) -> str:
 
 def _error(share: float, scene: Scene, weights: Floats) -> str:
     total = np.count_nonzero(weights)
-    if scene.model_type.has_targets:
+    if not scene.model_type.error_is_share:
         return number(share)
     return f"{round(share * total):,} of {total:,}, {percent(share)}" if total < 1000 else percent(share)
 
@@ -77,61 +81,27 @@ def statistics(scene: Scene) -> list[Statistic]:
     settings, model_type = scene.settings, scene.model_type
     linear, margins = settings.kernel_type.is_linear, loss_has_margin(scene)
     where = "" if linear else " It is a length in feature space, not on the canvas."
-    error = model_type.error_name
-    found = [
-        (linear, "w", "Weights w", "The w of f(x) = w·x + b.", _weights),
-        (model_type.has_intercept, "b", "Intercept b", "The constant in f.", lambda _, fit: number(fit.b)),
-        (
-            has_margin(settings) and not model_type.has_targets,
-            "margin",
-            "Margin 1/‖w‖",
-            f"On each side of the boundary: the band is 2/‖w‖ wide.{where}",
-            lambda _, fit: number(fit.margin),
-        ),
-        (
-            True,
-            "penalty",
-            "Penalty ½‖w‖²" if settings.penalty == "l2" else "Penalty ½‖w‖₁",
-            "The first term of the objective. It is small when the model is simple and the margin wide.",
-            lambda _, fit: number(fit.penalty_term, 5),
-        ),
-        (
-            True,
-            "loss",
-            "Slack cost C·Σξ" if margins else "Loss C·Σ loss",
-            "The second term of the objective: what the points' errors cost.",
-            lambda _, fit: number(fit.loss_term, 5),
-        ),
-        (True, "objective", "Objective", "The sum of the two terms.", lambda _, fit: number(fit.primal, 6)),
-        (
-            has_support(scene),
-            "support",
-            f"{model_type.support_noun.capitalize()}s",
-            "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it.",
-            _support,
-        ),
-        (
-            True,
-            "error",
-            f"Training {error}",
-            f"{model_type.error_description} in the training set.",
-            _training_error,
-        ),
-        (
-            scene.points.held_out.any(),
-            "test",
-            f"Test {error}",
-            f"{model_type.error_description} in the test set.",
-            _test_error,
-        ),
-        (
-            True,
-            "gap",
-            "Duality gap",
-            "(primal − dual) / primal: the objective is within this share of the best possible.",
-            _gap,
+    error, described = model_type.error_name, model_type.error_description
+    errors = [Statistic("error", f"Training {error}", f"{described} in the training set.", _training_error)]
+    if scene.points.held_out.any():
+        errors.append(Statistic("test", f"Test {error}", f"{described} in the test set.", _test_error))
+    if not model_type.is_kernel_machine:
+        return errors
+    found = [Statistic("w", "Weights w", "The w of f(x) = w·x + b.", _weights)] if linear else []
+    if model_type.has_intercept:
+        found.append(Statistic("b", "Intercept b", "The constant in f.", lambda _, fit: number(fit.b)))
+    if has_margin(settings) and model_type.has_margin_width:
+        about = f"On each side of the boundary: the band is 2/‖w‖ wide.{where}"
+        found.append(Statistic("margin", "Margin 1/‖w‖", about, lambda _, fit: number(fit.margin)))
+    penalty = "Penalty ½‖w‖²" if settings.penalty == "l2" else "Penalty ½‖w‖₁"
+    loss = "Slack cost C·Σξ" if margins else "Loss C·Σ loss"
+    found += [
+        Statistic("penalty", penalty, _PENALTY, lambda _, fit: number(fit.penalty_term, 5)),
+        Statistic("loss", loss, _LOSS, lambda _, fit: number(fit.loss_term, 5)),
+        Statistic(
+            "objective", "Objective", "The sum of the two terms.", lambda _, fit: number(fit.primal, 6)
         ),
     ]
-    if not model_type.is_kernel_machine:
-        found = [row for row in found if row[1] in ("error", "test")]
-    return [Statistic(*rest) for applies, *rest in found if applies]  # type: ignore[arg-type]
+    if has_support(scene):
+        found.append(Statistic("support", f"{model_type.support_noun.capitalize()}s", _SUPPORT, _support))
+    return [*found, *errors, Statistic("gap", "Duality gap", _GAP, _gap)]

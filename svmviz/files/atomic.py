@@ -1,4 +1,4 @@
-"""Atomic file writes, and a hash to detect later changes."""
+"""Bounded reads and atomic writes of whole files, and a hash to detect later changes."""
 
 import contextlib
 import errno
@@ -21,6 +21,15 @@ def digest(path: Path) -> str | None:
     return None
 
 
+def read(path: Path, limit: int) -> bytes:
+    """The file's bytes, but no more than limit + 1, from which the caller can tell that it is too large."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise type(error)(f"Could not read {path}: {(error.strerror or str(error)).lower()}.") from error
+
+
 def write(path: Path | str, data: bytes) -> None:
     """Put the data under a temporary name beside the file, then swap it in.
 
@@ -41,10 +50,7 @@ def write(path: Path | str, data: bytes) -> None:
 
 
 def _swap_in(target: Path, data: bytes) -> None:
-    try:
-        old = target.stat()
-    except FileNotFoundError:
-        old = None
+    old = target.stat() if target.exists() else None
     # Renaming needs only the folder's permission, and would override a file that was made read-only.
     if old and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "it is read-only")

@@ -7,12 +7,11 @@ locked has no window.
 import contextlib
 import json
 import os
-import sys
 import time
 import uuid
 from collections.abc import Collection
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from svmviz.files import atomic, scene_format
 from svmviz.paths import state_folder
@@ -35,24 +34,6 @@ def _folder() -> Path:
     return state_folder() / "autosave"
 
 
-def _locked(path: Path) -> BinaryIO:
-    """Raises OSError if the lock is held, even by this very process."""
-    file = path.open("a+b")
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        file.close()
-        raise
-    return file
-
-
 class Slot:
     """One window's autosave. Nothing is on disk until the first `save`."""
 
@@ -60,12 +41,15 @@ class Slot:
         self.path = _folder() / f"{name or uuid.uuid4().hex}{suffix}"
         self._origin = self.path.with_suffix(".origin")
         self._lock_path = self.path.with_suffix(".lock")
-        self._lock: BinaryIO | None = None
+        self._lock: Any = None  # a FileLock, while it is held
 
     def _claim(self) -> None:
+        """Raises OSError if the lock is held, even by this very process."""
+        from filelock import FileLock
+
         if self._lock is None:
             self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            self._lock = _locked(self._lock_path)
+            self._lock = FileLock(self._lock_path, thread_local=False).acquire(timeout=0).lock
 
     def save(self, scene: Scene, title: Title = UNTITLED) -> None:
         self.write(scene_format.dumps(scene), title)
@@ -102,7 +86,7 @@ class Slot:
     def release(self) -> None:
         """Unlock the slot and keep its file, for a later start to recover."""
         if self._lock:
-            self._lock.close()
+            self._lock.release()
             self._lock = None
 
     def discard(self) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import json
 import math
+import os
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
@@ -48,17 +49,16 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "view": scene.view,
         "recipe": scene.recipe,
     }
-    document = json.loads(json.dumps(head, default=_plain)) | {
-        "points": listing(entry for rows in _chunks(points.items) for entry in _entries(points.take(rows))),
-        "pairs": listing(pair for rows in _chunks(pairs) for pair in pairs[rows].tolist())
-        if len(pairs)
-        else None,
-        "ghosts": [
-            {"label": ghost.label, "scene": to_document(replace(ghost.scene, ghosts=()), listing)}
-            for ghost in scene.ghosts
-        ]
-        or None,
-    }
+    point_entries = (entry for rows in _chunks(points.items) for entry in _entries(points.take(rows)))
+    pair_entries = (pair for rows in _chunks(pairs) for pair in pairs[rows].tolist())
+    ghosts = [
+        {"label": ghost.label, "scene": to_document(replace(ghost.scene, ghosts=()), listing)}
+        for ghost in scene.ghosts
+    ]
+    document = json.loads(json.dumps(head, default=_plain))
+    document["points"] = listing(point_entries)
+    document["pairs"] = listing(pair_entries) if len(pairs) else None
+    document["ghosts"] = ghosts or None
     return {key: value for key, value in document.items() if value is not None}
 
 
@@ -164,9 +164,13 @@ def from_document(document: Any, name: str = "The scene") -> Scene:
     return _read(lambda shape: msgspec.convert(document, shape), name, needs_version=False)
 
 
-def loads(data: bytes, name: str = "The scene") -> Scene:
-    if len(data) > MAX_BYTES:
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
         raise InputError(f"{name} is too large: the limit for a scene is {MAX_BYTES / 1e6:.0f} MB.")
+
+
+def loads(data: bytes, name: str = "The scene") -> Scene:
+    _check_size(len(data), name)
     text = decode_unicode(data, name)
     return _read(lambda shape: msgspec.json.decode(text, type=shape), name, needs_version=True)
 
@@ -177,16 +181,9 @@ def save(scene: Scene, path: Path | str) -> None:
 
 def load(path: Path | str) -> Scene:
     path = Path(path)
-    try:
-        with path.open("rb") as file:
-            if path.stat().st_size > MAX_BYTES:
-                raise InputError(
-                    f"{path.name} is too large: the limit for a scene is {MAX_BYTES / 1e6:.0f} MB."
-                )
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise type(error)(f"Could not read {path}: {(error.strerror or str(error)).lower()}.") from error
-    return loads(data, path.name)
+    if os.path.isfile(path):
+        _check_size(path.stat().st_size, path.name)
+    return loads(atomic.read(path, MAX_BYTES), path.name)
 
 
 def is_scene(path: Path | str) -> bool:
@@ -195,10 +192,8 @@ def is_scene(path: Path | str) -> bool:
     if path.suffix.lower() == SUFFIX:
         return True
     try:
-        if not path.is_file():  # looking into a pipe would use up its start
-            return False
-        with path.open("rb") as file:
-            start = file.read(4096).removeprefix(codecs.BOM_UTF8).lstrip()
+        # Reading from a pipe would use up its start.
+        start = atomic.read(path, 4095).removeprefix(codecs.BOM_UTF8).lstrip() if path.is_file() else b""
     except OSError:
         return False
     return start.startswith(b"{") and b'"svmviz"' in start

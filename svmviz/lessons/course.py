@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.paths import resources
 
 if TYPE_CHECKING:
-    from svmviz.lessons.evaluator import Work
     from svmviz.lessons.lesson import Lesson
 
 
@@ -24,7 +24,7 @@ def titles() -> list[str]:
     return [tomllib.loads(path.read_text("utf-8").partition("[[step]]")[0])["title"] for path in files()]
 
 
-def find_lesson(name: str) -> "Work[Lesson]":
+def find_lesson(name: str) -> "Sliced[Lesson]":
     """Read a built-in lesson by its number, or any lesson by its path."""
     from svmviz.lessons.reader import read_lesson
 

@@ -10,6 +10,7 @@ import msgspec
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons.writer import Draft
+from svmviz.scene.scene import Scene
 
 LessonDraft = tuple[str, Sequence[Draft]]  # the title and the steps
 
@@ -38,18 +39,15 @@ def dumps(draft: LessonDraft) -> bytes:
     return json.dumps({"svmviz_draft": 1, "title": title, "steps": entries}).encode()
 
 
+def _scene(entry: str | dict[str, Any]) -> Scene | Path:
+    return Path(entry) if isinstance(entry, str) else scene_format.from_document(entry)
+
+
 def load(path: Path) -> LessonDraft:
     try:
         part = msgspec.convert(json.loads(path.read_bytes()), _DraftPart)
     except (ValueError, RecursionError, msgspec.ValidationError):
         raise InputError(f"{path.name} is damaged, or is not the draft of a lesson.") from None
     return part.title, [
-        Draft(
-            Path(step.scene) if isinstance(step.scene, str) else scene_format.from_document(step.scene),
-            step.title,
-            step.text,
-            step.question,
-            step.answer,
-        )
-        for step in part.steps
+        Draft(_scene(step.scene), step.title, step.text, step.question, step.answer) for step in part.steps
     ]

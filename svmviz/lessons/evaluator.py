@@ -3,15 +3,16 @@
 import ast
 import math
 import operator
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.overrides import overridden
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.removal import rows_to_remove
@@ -22,9 +23,6 @@ from svmviz.live.pipeline import IncrementalSolver, same_problem
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 
-T = TypeVar("T")
-Work = Generator[None, None, T]
-
 CLOSE = 1e-4  # numbers that agree this well, absolutely or relatively, are equal
 KEPT = 16  # solutions
 
@@ -34,6 +32,11 @@ _ARITHMETIC: dict[type, Callable[[float, float], float]] = {
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
+}
+_UNARY: dict[type, Callable[..., Any]] = {
+    ast.Not: operator.not_,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
 }
 _ORDERS = {ast.Eq: (0,), ast.NotEq: (-1, 1), ast.Lt: (-1,), ast.LtE: (-1, 0), ast.Gt: (1,), ast.GtE: (0, 1)}
 
@@ -72,7 +75,7 @@ class SolutionCache:
 
     kept: list[Outcome] = field(default_factory=list)
 
-    def of(self, scene: Scene) -> Work[Outcome]:
+    def of(self, scene: Scene) -> Sliced[Outcome]:
         for outcome in reversed(self.kept):
             if same_problem(outcome.scene, scene):
                 return outcome
@@ -91,7 +94,7 @@ class Evaluator:
     drawn: Outcome | None = None  # the canvas's solution: α need not be unique, and the text must agree
     solutions: SolutionCache = field(default_factory=SolutionCache)
 
-    def value(self, expression: Expression) -> Work[Any]:
+    def value(self, expression: Expression) -> Sliced[Any]:
         """A number, a truth or a scene. Raises Unknown, with the reason, if there is none."""
         try:
             return (yield from self._value(expression.tree))
@@ -102,18 +105,18 @@ class Evaluator:
         except InputError as error:
             raise Unknown(str(error)) from None
 
-    def holds(self, condition: Expression) -> Work[bool | None]:
+    def holds(self, condition: Expression) -> Sliced[bool | None]:
         try:
             return bool((yield from self.value(condition)))
         except Unknown:
             return None
 
-    def _solved(self, scene: Scene) -> Work[Outcome]:
+    def _solved(self, scene: Scene) -> Sliced[Outcome]:
         if self.drawn and same_problem(self.drawn.scene, scene):
             return self.drawn
         return (yield from self.solutions.of(scene))
 
-    def _value(self, node: ast.expr) -> Work[Any]:
+    def _value(self, node: ast.expr) -> Sliced[Any]:
         value = yield from self._raw(node)
         if isinstance(value, Scene | bool):
             return value
@@ -121,25 +124,18 @@ class Evaluator:
             raise Unknown("A number that this step needs does not exist here.")
         return float(value)
 
-    def _each(self, nodes: list[ast.expr]) -> Work[list[Any]]:
+    def _each(self, nodes: list[ast.expr]) -> Sliced[list[Any]]:
         values = []
         for node in nodes:
             values.append((yield from self._value(node)))
         return values
 
-    def _raw(self, node: ast.expr) -> Work[Any]:
+    def _raw(self, node: ast.expr) -> Sliced[Any]:
         match node:
             case ast.Constant(value):
                 return value
             case ast.UnaryOp(sign, operand):
-                inner = yield from self._value(operand)
-                return (
-                    not inner
-                    if isinstance(sign, ast.Not)
-                    else -inner
-                    if isinstance(sign, ast.USub)
-                    else inner
-                )
+                return _UNARY[type(sign)]((yield from self._value(operand)))
             case ast.BinOp(left, operation, right):
                 return _computed(_ARITHMETIC[type(operation)], (yield from self._each([left, right])))
             case ast.BoolOp(word, parts):
@@ -164,7 +160,7 @@ class Evaluator:
             case ast.Call(ast.Attribute(model, name)):
                 return (yield from self._call((yield from self._value(model)), name, node))
 
-    def _name(self, name: str) -> Work[Any]:
+    def _name(self, name: str) -> Sliced[Any]:
         before = self.before or self.scene
         if name == "after":
             assert self.change is not None
@@ -174,13 +170,13 @@ class Evaluator:
             return fixed[name] if name in fixed else self.marks[name]
         return (yield from self._measure(self.scene, name))
 
-    def _measure(self, scene: Scene, name: str) -> Work[Any]:
+    def _measure(self, scene: Scene, name: str) -> Sliced[Any]:
         if name in quantities.OF_SCENE:
             return quantities.OF_SCENE[name](scene)
         outcome = yield from self._solved(scene)
         return quantities.separable(outcome) if name == "separable" else quantities.OF_OUTCOME[name](outcome)
 
-    def _call(self, scene: Scene, name: str, call: ast.Call) -> Work[Any]:
+    def _call(self, scene: Scene, name: str, call: ast.Call) -> Sliced[Any]:
         given = yield from self._each(call.args)
         if name in quantities.OF_ITEM:
             return quantities.OF_ITEM[name](scene, row_of(scene, given[0]))

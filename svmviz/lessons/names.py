@@ -5,18 +5,8 @@ CONTROLS = (
     *("solver", "loss", "penalty", "step_size", "schedule", "epochs", "random_state"),
 )
 NUMBERS = (
-    "w",
-    "b",
-    "margin",
-    "penalty",
-    "loss",
-    "objective",
-    "support",
-    "error",
-    "test",
-    "gap",
-    "status",
-    "tool",
+    *("w", "b", "margin", "penalty", "loss", "objective"),
+    *("support", "error", "test", "gap", "status", "tool"),
 )
 DOCKS = (
     *("points", "c_path", "heat_map", "compare", "test_points", "class_weights"),

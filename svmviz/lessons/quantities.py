@@ -126,9 +126,9 @@ OF_FIT: dict[str, Callable[[Fit], float]] = {
     "alpha_negative": lambda fit: fit.alpha[fit.examples.targets < 0].sum(),
     "alpha_yx1": lambda fit: _built_weight(fit, 0),
     "alpha_yx2": lambda fit: _built_weight(fit, 1),
-    "mistakes": lambda fit: fit.model_type.mistakes(fit.examples, fit.decision)[
-        fit.examples.weights > 0
-    ].sum(),
+    "mistakes": lambda fit: np.sum(
+        fit.model_type.mistakes(fit.examples, fit.decision) * fit.examples.weights > 0
+    ),
     "error": lambda fit: fit.error,
 }
 OF_OUTCOME: dict[str, Callable[[Outcome], float]] = {
@@ -138,9 +138,7 @@ OF_OUTCOME: dict[str, Callable[[Outcome], float]] = {
 OF_ITEM: dict[str, Callable[[Scene, int], float]] = {
     "x1": lambda scene, row: _coordinate(scene, row, 0),
     "x2": lambda scene, row: _coordinate(scene, row, 1),
-    "y": lambda scene, row: (
-        scene.points.items[:, -1] if scene.model_type.has_targets else scene.points.signs
-    )[row],
+    "y": lambda scene, row: scene.targets[row],
 }
 OF_POINT: dict[str, Callable[[Outcome, int], float]] = {
     "f": lambda outcome, row: outcome.decision[row],

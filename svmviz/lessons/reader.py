@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line
 from svmviz.figure.latex import check_text
+from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
 from svmviz.lessons import names, schema
-from svmviz.lessons.evaluator import Work, with_settings
+from svmviz.lessons.evaluator import with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
 from svmviz.lessons.scenes import saved_scene, written_scene
@@ -193,7 +195,7 @@ def _document(data: bytes) -> schema.LessonPart:
     return _convert(document, schema.LessonPart)
 
 
-def _check_formulas(step: Step) -> Work[None]:
+def _check_formulas(step: Step) -> Sliced[None]:
     texts = {"text": step.start.text, "question": step.question, "hint": step.hint}
     texts |= {f"options {index}": option.text + option.why for index, option in enumerate(step.options, 1)}
     for field, text in (texts | {"reveal, text": step.reveal.text}).items():
@@ -203,7 +205,7 @@ def _check_formulas(step: Step) -> Work[None]:
             yield
 
 
-def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Work[Lesson]:
+def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Sliced[Lesson]:
     """Parse and validate a lesson. `formulas=False` skips the slow check that its LaTeX typesets."""
     steps, scene = [], None
     with _at(path.name):
@@ -219,12 +221,7 @@ def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Work[Lesson]
     return Lesson(part.title, tuple(steps))
 
 
-def read_lesson(path: Path, formulas: bool = True) -> Work[Lesson]:
+def read_lesson(path: Path, formulas: bool = True) -> Sliced[Lesson]:
     if not path.is_file():
         raise OSError(f"There is no lesson file {path}.")
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise OSError(f"Could not read {path}: {(error.strerror or str(error)).lower()}.") from error
-    return (yield from parse_lesson(data, path, formulas))
+    return (yield from parse_lesson(atomic.read(path, MAX_BYTES), path, formulas))

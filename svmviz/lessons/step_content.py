@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from svmviz.lessons.evaluator import Evaluator, Work, with_settings
+from svmviz.engine.slices import Sliced
+from svmviz.lessons.evaluator import Evaluator, with_settings
 from svmviz.lessons.lesson import Step
 from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
@@ -50,7 +51,7 @@ def concealed(step: Step) -> frozenset[str]:
     return frozenset(later - set(step.start.layers or ()) | ({"numbers"} if numbers else set()))
 
 
-def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Work[StepContent]:
+def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Sliced[StepContent]:
     texts: list[Text] = [step.start.text, step.question, step.reveal.text if revealed else ()]
     filled, right, note = [], [], ""
     for text in (*texts, *(option.text for option in step.options)):
@@ -64,7 +65,7 @@ def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Work[StepC
     return StepContent(filled[0], filled[1], tuple(filled[3:]), filled[2], note, tuple(right))
 
 
-def verdict(step: Step, evaluator: Evaluator, choice: int) -> Work[Verdict]:
+def verdict(step: Step, evaluator: Evaluator, choice: int) -> Sliced[Verdict]:
     """Judge the chosen option or, if the step has a goal, whether it is reached."""
     condition = step.goal or step.options[choice].right
     try:
@@ -79,7 +80,7 @@ def verdict(step: Step, evaluator: Evaluator, choice: int) -> Work[Verdict]:
     return Verdict(False, f"{'Not yet.' if step.goal else 'No.'} {why}".strip())
 
 
-def revealed_scene(step: Step, evaluator: Evaluator) -> Work[Scene]:
+def revealed_scene(step: Step, evaluator: Evaluator) -> Sliced[Scene]:
     """The scene after the step's change, or unchanged if the student has already reached the goal."""
     scene = evaluator.scene
     if step.change is None or (step.goal and (yield from evaluator.holds(step.goal))):

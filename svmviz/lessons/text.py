@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.latex import pieces
 from svmviz.figure.numerals import number, percent
-from svmviz.lessons.evaluator import Evaluator, Work
+from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Expression, Vocabulary, parse
 from svmviz.lessons.quantities import Unknown
 
@@ -79,7 +80,7 @@ def templates(text: Text) -> Iterator[Template]:
         yield from (sentence.say, sentence.otherwise)
 
 
-def _filled(parts: Template, evaluator: Evaluator) -> Work[str]:
+def _filled(parts: Template, evaluator: Evaluator) -> Sliced[str]:
     filled = ""
     for part in parts:
         if isinstance(part, str):
@@ -93,7 +94,7 @@ def _filled(parts: Template, evaluator: Evaluator) -> Work[str]:
     return filled
 
 
-def filled_in(text: Text, evaluator: Evaluator) -> Work[tuple[str, bool]]:
+def filled_in(text: Text, evaluator: Evaluator) -> Sliced[tuple[str, bool]]:
     """The paragraph with its numbers filled in, and whether a sentence was left out."""
     sentences, whole = [], True
     for sentence in text:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from svmviz.engine.slices import Sliced
 from svmviz.files import atomic, scene_format
-from svmviz.lessons.evaluator import Work
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.reader import parse_lesson
 from svmviz.lessons.scenes import small_scene
@@ -56,7 +56,7 @@ def _step(draft: Draft, scene: Scene, file: str) -> list[str]:
     ]
 
 
-def write_lesson(title: str, drafts: Sequence[Draft], path: Path) -> Work[Lesson]:
+def write_lesson(title: str, drafts: Sequence[Draft], path: Path) -> Sliced[Lesson]:
     """The scenes are copied into a folder beside it. A lesson that would not open is not written."""
     lines, folder = [f"svmviz_lesson = {VERSION}", f"title = {_quoted(title)}"], f"{path.stem}-scenes"
     (path.parent / folder).mkdir(exist_ok=True)

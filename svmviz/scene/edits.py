@@ -16,7 +16,7 @@ from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Pairs, Scene
-from svmviz.scene.training import all_pairs
+from svmviz.scene.training import all_pairs, class_factors
 
 LARGEST_COORDINATE = 1e100  # squares and their sums stay finite
 MAX_GHOSTS = 6
@@ -175,3 +175,12 @@ def pin(scene: Scene, label: str, model: Scene | None = None) -> Scene:
     """Pin a model, by default the current one, for comparison. Past MAX_GHOSTS the oldest is dropped."""
     ghost = Ghost(label, replace(model or scene, ghosts=(), layers={}, view=None))
     return replace(scene, ghosts=(*scene.ghosts, ghost)[-MAX_GHOSTS:])
+
+
+def weigh_class(scene: Scene, label: int, weight: float) -> Scene:
+    """Set one class's factor on C. The other class keeps the factor that it has now."""
+    if not 0 < weight < math.inf:
+        raise InputError(f"A class weight must be a finite number greater than 0, not {weight:g}.")
+    factors = [factor or 1.0 for factor in class_factors(scene).tolist()]  # balanced gives 0 with no points
+    factors[label] = weight
+    return replace(scene, class_weights=tuple(factors))

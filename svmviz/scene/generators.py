@@ -129,11 +129,7 @@ def generate(recipe: Recipe) -> Points:
     if recipe.name not in GENERATORS:
         raise InputError(f"There is no generator named {recipe.name!r}; there are {', '.join(GENERATORS)}.")
     generator = GENERATORS[recipe.name]
-    most = MAX_RANKED if generator.supervision == "pairs" else MAX_COUNT
-    if not 2 <= recipe.count <= most:
-        raise InputError(f"The count must be from 2 to {most:,}, not {recipe.count:,}.")
-    if not 0 <= recipe.noise <= 1:
-        raise InputError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
+    recipe.check(MAX_RANKED if generator.supervision == "pairs" else MAX_COUNT)
     return generator.make(np.random.default_rng(recipe.seed), recipe.count, recipe.noise)
 
 

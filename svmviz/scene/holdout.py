@@ -18,13 +18,7 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
     training_split(train_on_all(scene))
     rng = np.random.default_rng(seed)
     rows = rng.permutation(np.flatnonzero(points.weights > 0))
-    strata = (
-        points.items[:, -1]
-        if model_type.has_targets
-        else points.grades
-        if model_type.has_pairs
-        else points.labels
-    )
+    strata = points.grades if model_type.has_pairs else scene.targets
     rows = rows[np.argsort(strata[rows], kind="stable")]
     count = min(max(1, round(share * len(rows))), len(rows) - 1)
     held_out = np.zeros(len(points), bool)

@@ -31,16 +31,9 @@ class Points:
         is_objects = isinstance(items, np.ndarray) and items.dtype == object
         items = np.array(items, dtype=object if is_objects else float, order="C")
         count = len(items)
-        given = {
-            "weights": 1.0,
-            "held_out": False,
-            "grades": np.nan,
-            "queries": 0,
-            "labels": labels,
-            **columns,
-        }
-        kinds = {"labels": np.int64, "weights": float, "held_out": bool, "grades": float, "queries": np.int64}
-        filled = {name: np.array(np.broadcast_to(given[name], count), kinds[name]) for name in given}
+        defaults = {"labels": 0, "weights": 1.0, "held_out": False, "grades": np.nan, "queries": 0}
+        given = defaults | columns | {"labels": labels}
+        filled = {name: np.array(np.broadcast_to(given[name], count), type(defaults[name])) for name in given}
         return cls(ids=np.arange(first_id, first_id + count, dtype=np.int64), items=items, **filled)
 
     def _columns(self) -> dict[str, Any]:
@@ -65,6 +58,10 @@ class Points:
     @property
     def signs(self) -> Floats:
         return np.where(self.labels > 0, 1.0, -1.0)
+
+    @property
+    def trained(self) -> Bools:
+        return ~self.held_out & (self.weights > 0)
 
     @property
     def next_id(self) -> int:

@@ -6,9 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
 from svmviz.scene.points import Points
 
 View = tuple[float, float, float, float]  # left, right, bottom, top
@@ -36,6 +37,12 @@ class Recipe:
     noise: float
     seed: int
 
+    def check(self, max_count: int) -> None:
+        if not 2 <= self.count <= max_count:
+            raise InputError(f"The count must be from 2 to {max_count:,}, not {self.count:,}.")
+        if not 0 <= self.noise <= 1:
+            raise InputError(f"The noise must be from 0 to 1, not {self.noise:g}.")
+
 
 @dataclass(frozen=True)
 class Ghost:
@@ -61,6 +68,11 @@ class Scene:
     @property
     def model_type(self) -> ModelType:
         return self.settings.model_type
+
+    @property
+    def targets(self) -> Floats:
+        """The y of each point: its last column in regression, otherwise ±1."""
+        return self.points.items[:, -1] if self.model_type.has_targets else self.points.signs
 
     @property
     def is_plane(self) -> bool:

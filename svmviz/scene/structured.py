@@ -122,10 +122,7 @@ EXAMPLES: dict[Kind, Recipe] = {
 def generate(recipe: Recipe) -> Points:
     if recipe.name not in STRUCTURED:
         raise InputError(f"There is no generator named {recipe.name!r}; there are {', '.join(STRUCTURED)}.")
-    if not 2 <= recipe.count <= MAX_COUNT:
-        raise InputError(f"The count must be from 2 to {MAX_COUNT:,}, not {recipe.count:,}.")
-    if not 0 <= recipe.noise <= 1:
-        raise InputError(f"The noise must be from 0 to 1, not {recipe.noise:g}.")
+    recipe.check(MAX_COUNT)
     random, labels = np.random.default_rng(recipe.seed), [row % 2 for row in range(recipe.count)]
     items = [STRUCTURED[recipe.name].make(random, label, recipe.noise) for label in labels]
     named = (

@@ -33,8 +33,7 @@ def class_factors(scene: Scene) -> Floats:
     """What each class's C is multiplied by. Balanced is n / (2 · the class's count), as in scikit-learn."""
     if scene.class_weights != "balanced":
         return np.array(scene.class_weights, float)
-    points = scene.points
-    counts = np.bincount(points.labels[~points.held_out & (points.weights > 0)], minlength=2)
+    counts = np.bincount(scene.points.labels[scene.points.trained], minlength=2)
     return counts.sum() / (2 * np.maximum(counts, 1))
 
 
@@ -65,12 +64,9 @@ def pair_keys(ids: Ints) -> Ints:
 def _item_split(scene: Scene, chosen: Bools) -> Split:
     points, rows = scene.points, np.flatnonzero(chosen)
     weights = points.weights[rows]
-    if scene.model_type.has_targets:
-        targets = points.items[rows, -1]
-    else:
-        targets = points.signs[rows]
+    if not scene.model_type.has_targets:
         weights = weights * class_factors(scene)[points.labels[rows]]
-    return Split(TrainingSet(inputs(scene)[rows], targets, weights, ids=points.ids[rows]), rows)
+    return Split(TrainingSet(inputs(scene)[rows], scene.targets[rows], weights, ids=points.ids[rows]), rows)
 
 
 def _pair_split(scene: Scene, held_out: bool) -> Split:

@@ -11,7 +11,7 @@ from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.engine.training_set import TrainingSet
-from svmviz.files.structured import read_tu
+from svmviz.files.data.tu import read_tu
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 CS = (1.0, 10.0, 100.0, 1000.0)

@@ -9,8 +9,8 @@ import svmviz
 from svmviz.cli import main
 from svmviz.errors import InputError
 from svmviz.files import scene_format
+from svmviz.files.data.tu import read_tu
 from svmviz.files.encoding import decode
-from svmviz.files.structured import read_tu
 
 TABLE = "a,b,kind\n0.5,1.5,{0}\n-1,2,no\n2.25,0,{0}\n3,-1.5,no\n"
 

@@ -35,6 +35,10 @@ class Ranking(ModelType):
     coefficient_symbol = "αᵢ"
     w_term = "αᵢ(xᵢ − zᵢ)"
     zero_w_note = "w = 0: the pairs cancel out, so every item gets the same score."
+    balance_note = "Ranking has no intercept, so nothing balances the α."
+    not_separable_caption = (
+        "No hard margin: the marked pairs contradict each other, so no score puts them all in order."
+    )
     not_separable_note = (
         "No score puts every pair in order: with this kernel some pairs contradict each other."
     )

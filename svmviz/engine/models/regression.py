@@ -18,6 +18,8 @@ class Regression(ModelType):
     title = "Regress"
     summary = "Fit a curve to points (x, y)"
     supervision = "targets"
+    has_margin_width = False
+    error_is_share = False
     parameters = (*ModelType.parameters, "loss")
     losses = ("epsilon", "square")
     layers = ("boundary", "margins", "band", "support", "optimum", "slack", "slack_values")
@@ -34,6 +36,9 @@ class Regression(ModelType):
     coefficient_symbol = "±αᵢ"
     w_term = "±αᵢxᵢ"
     zero_w_note = "w = 0: no curve does better than a constant here, so f = {b} everywhere."
+    balance_note = "They sum to {total} above the tube (+) and below it (−), so Σ±αᵢ = 0."
+    slack_regions = ("outside the tube", "on the tube", "inside the tube")
+    not_separable_caption = "No hard tube: no curve of this kernel passes within ε of every point."
     not_separable_note = "No curve of this kernel keeps every point inside the tube."
 
     def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:

@@ -51,11 +51,8 @@ def _chain(fit: Fit, signed: Floats) -> Chain:
 def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
     model_type, total = fit.model_type, len(fit.alpha)
     parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, model_type.example_noun)}."]
-    if model_type.has_pairs:
-        parts.append("Ranking has no intercept, so nothing balances the α.")
-    elif abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
-        sides = "in each class" if model_type.has_classes else "above the tube (+) and below it (−)"
-        parts.append(f"They sum to {number(totals[1])} {sides}, so Σ{model_type.coefficient_symbol} = 0.")
+    if not model_type.has_intercept or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
+        parts.append(model_type.balance_note.format(total=number(totals[1])))
     else:
         parts.append(
             f"Σ{model_type.coefficient_symbol} is {number(totals[1] - totals[0])}; it is 0 at the optimum."

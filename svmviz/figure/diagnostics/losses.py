@@ -48,8 +48,8 @@ def loss_picture(outcome: Outcome) -> LossPicture:
     if outcome.model_type.has_pairs:
         rows, along = outcome.pairs, fit.examples.scores(fit.decision)
     else:
-        targets = points.items[:, -1] if outcome.model_type.has_targets else points.signs
-        rows, along = np.arange(len(points))[:, None], fit.model_type.loss_argument(outcome.decision, targets)
+        rows = np.arange(len(points))[:, None]
+        along = fit.model_type.loss_argument(outcome.decision, outcome.scene.targets)
     labels = points.labels if outcome.model_type.has_classes else np.zeros(len(rows), np.int64)
     places = np.column_stack([along, curves(settings, along)[settings.loss]])
     hollow = points.held_out[rows[:, 0]]

@@ -47,7 +47,7 @@ def _start_caption(fit: Fit) -> str:
         return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
     if fit.settings.solver_type.needs_psd_kernel and fit.kernel.is_psd:
         return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."
-    moved = "one α" if fit.model_type.has_pairs else "two α, the fewest that can keep their balance"
+    moved = "two α, the fewest that can keep their balance" if fit.model_type.has_intercept else "one α"
     return f"Every α is 0, so w is 0. Each step moves {moved}."
 
 

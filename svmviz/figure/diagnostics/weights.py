@@ -10,9 +10,8 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.polynomial import PolynomialMap, column_names
 from svmviz.errors import InputError
-from svmviz.figure.captions import shortened
 from svmviz.figure.diagnostics.dots import model_of
-from svmviz.figure.numerals import count, number
+from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.errors import InputError
+from svmviz.figure.numerals import count
 from svmviz.files.data.cells import parse_cell, unquoted
-from svmviz.files.data.choices import counted, short
+from svmviz.files.data.choices import short
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.names import names_label
@@ -107,7 +108,7 @@ def _sparse_row(tokens: list[str], defaults: list[str], where: str) -> list[str]
     cells = defaults.copy()
     for index, value in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
         if not re.fullmatch(r"[0-9]{1,9}", index) or int(index) >= len(cells):
-            raise InputError(f"{where} has the index {short(index)}, but {counted(len(cells), 'attribute')}.")
+            raise InputError(f"{where} has the index {short(index)}, but {count(len(cells), 'attribute')}.")
         cells[int(index)] = _value(value)
     return cells
 
@@ -134,7 +135,7 @@ def read_arff(text: str, name: str, progress: Progress) -> Source:
         cells = _sparse_row(tokens, defaults, where) if line[0] == "{" else list(map(_value, tokens))
         if len(cells) != len(names):
             raise InputError(
-                f"{where} has {counted(len(cells), 'value')} for {counted(len(names), 'attribute')}."
+                f"{where} has {count(len(cells), 'value')} for {count(len(names), 'attribute')}."
             )
         for place in strings:
             words[place].add(cells[place])

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
+from svmviz.figure.numerals import shortened
 from svmviz.files.encoding import check_encoding
 
+short = partial(shortened, most=40)  # a name or a cell, cut to fit in a sentence
 _OPTIONS = {"task": MODEL_TYPES.keys(), "decimal": ("point", "comma"), "header": ("yes", "no")}
 
 
@@ -50,18 +53,8 @@ class Ambiguous(InputError):
         return f"{self._clause}; choose with {argument} ({listed(self.options, 'or')})."
 
 
-def short(text: str) -> str:
-    """A name or a cell on one line, cut to fit in a sentence."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text[:41])
-    return text if len(text) <= 40 else text[:39] + "…"
-
-
 def listed(values: Sequence[object], joiner: str = "and", most: int = 8) -> str:
     words = [short(str(value)) for value in values[:most]]
     if len(values) > most:
         words.append(f"{len(values) - most:,} more")
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

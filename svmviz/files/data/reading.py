@@ -15,14 +15,15 @@ from svmviz.files.data.arrays import from_arrays, numpy_arrays
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.delimited import read_delimited
+from svmviz.files.data.images import read_image_folder
 from svmviz.files.data.limits import check_bytes
 from svmviz.files.data.matlab import is_matlab, matlab_arrays
-from svmviz.files.data.source import Progress, Source, part
+from svmviz.files.data.source import Progress, Source, ignore_progress, part
 from svmviz.files.data.sparse import is_sparse, read_sparse
 from svmviz.files.data.text import with_plain_line_ends
+from svmviz.files.data.tu import is_tu, read_tu
 from svmviz.files.data.workbook import read_workbook
 from svmviz.files.encoding import ENCODINGS, WrongEncoding, decode, guess_note
-from svmviz.files.structured import is_tu, read_image_folder, read_tu
 
 _SAVE_AS = "save the table as .csv or .xlsx"
 _OTHER_FILES = (
@@ -45,10 +46,6 @@ _OTHER_TEXTS = (
     (r"\{\\rtf", f"rich text; {_SAVE_AS}"),
     (r"version https://git-lfs", "a Git LFS pointer; fetch the file that it stands for"),
 )
-
-
-def _silent(done: float) -> None:
-    """The progress of a caller who does not follow it."""
 
 
 def _from_items(items: Items, labels: list[str], notes: list[str], name: str) -> Source:
@@ -88,7 +85,7 @@ def read(
     path: str | os.PathLike[str], progress: Progress | None = None, choices: Choices | None = None
 ) -> Source:
     """Parse a file or folder. `progress` gets the fraction done, and may raise to cancel."""
-    path, progress, choices = Path(path), progress or _silent, choices or Choices()
+    path, progress, choices = Path(path), progress or ignore_progress, choices or Choices()
     name = path.name or str(path)
     if is_tu(path):
         return _from_items(*read_tu(path, progress, choices.encoding), name)
@@ -113,7 +110,7 @@ def read_text(
     text: str, name: str, progress: Progress | None = None, choices: Choices | None = None
 ) -> Source:
     """Parse text, such as cells pasted from a spreadsheet. `name` stands for it in messages."""
-    progress = progress or _silent
+    progress = progress or ignore_progress
     check_bytes(name, len(text))
     text = with_plain_line_ends(text, name)
     if not text or text.isspace():

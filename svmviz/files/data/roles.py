@@ -7,8 +7,9 @@ import numpy as np
 
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
+from svmviz.figure.numerals import count
 from svmviz.files.data import names
-from svmviz.files.data.choices import Ambiguous, Choices, counted, listed, short
+from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import holds_classes, value_count
 from svmviz.files.data.source import Column, Source
 
@@ -27,7 +28,7 @@ def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> lis
             exact.get(text) or folded.get(text.casefold()) if isinstance(one, str) else numbered.get(text)
         )
         if column is None:
-            cause = f"{source.name} has {counted(len(exact), 'column')}, and none is “{short(text)}”"
+            cause = f"{source.name} has {count(len(exact), 'column')}, and none is “{short(text)}”"
             raise Ambiguous(cause, field, list(exact))
         found.append(column)
     return found

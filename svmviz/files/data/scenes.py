@@ -12,7 +12,8 @@ from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.registry import SOLVERS, conflict
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Ambiguous, Choices, counted, short
+from svmviz.figure.numerals import count
+from svmviz.files.data.choices import Ambiguous, Choices, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import query_column
 from svmviz.files.data.selection import Selection, select
@@ -40,16 +41,9 @@ def _two_classes(
             raise Ambiguous(f"The class {short(classes.names[code])} has no complete rows", field, names)
     if positive is None:
         if len(present) > 2:
-            hint = (
-                " (or a quantity, for --task regress)"
-                if selection.label.is_numeric and len(names) > 5
-                else ""
-            )
-            raise Ambiguous(
-                f"{label} has {len(names):,} classes{hint}, not two",
-                "positive",
-                names,
-            )
+            may_be_quantity = selection.label.is_numeric and len(names) > 5
+            hint = " (or a quantity, for --task regress)" if may_be_quantity else ""
+            raise Ambiguous(f"{label} has {len(names):,} classes{hint}, not two", "positive", names)
         positive = present[0] if negative == present[1] else present[1]
     if positive == negative:
         raise InputError(f"The class {short(classes.names[positive])} cannot be set against itself.")
@@ -60,7 +54,7 @@ def _two_classes(
     against = "all the others are" if negative is None else f"{short(minus)} is"
     notes = [f"Class {short(plus)} is +1, and {against} −1."]
     if negative is not None and (others := np.count_nonzero(~(used := np.isin(codes, [positive, negative])))):
-        notes.append(f"Left out {counted(int(others), 'row')} of other classes.")
+        notes.append(f"Left out {count(int(others), 'row')} of other classes.")
         rows, codes = rows[used], codes[used]
     return rows, (codes == positive).astype(np.int64), (minus, plus), notes
 

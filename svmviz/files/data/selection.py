@@ -9,7 +9,8 @@ from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.items import Items, kind_of
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Choices, counted, listed, short
+from svmviz.figure.numerals import count
+from svmviz.files.data.choices import Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import choose_features, choose_label, choose_task, query_column
 from svmviz.files.data.source import Column, Source
@@ -79,7 +80,7 @@ def _skip_non_finite(source: Source, columns: list[Column], kept: Bools) -> list
 
 def _skip(source: Source, kept: Bools, rows: Bools, reason: str) -> str:
     kept &= ~rows
-    return f"Skipped {counted(int(rows.sum()), 'row')} with {reason}: {source.where(rows)}."
+    return f"Skipped {count(int(rows.sum()), 'row')} with {reason}: {source.where(rows)}."
 
 
 def select(source: Source, choices: Choices) -> Selection:
@@ -103,14 +104,8 @@ def select(source: Source, choices: Choices) -> Selection:
             skips.append(_skip(source, kept, lacking, f"{reason} in {short(column.name)}"))
     if not (kept if source.held_out is None else kept & ~source.held_out).any():
         raise InputError(f"No row of {source.name} is complete: s{skips[0][1:]}")
-    notes = [
-        *source.notes,
-        *label_notes,
-        *task_notes,
-        *feature_notes,
-        *(classes.notes if classes else ()),
-        *skips,
-    ]
+    class_notes = classes.notes if classes else ()
+    notes = [*source.notes, *label_notes, *task_notes, *feature_notes, *class_notes, *skips]
     return Selection(source, task, label, classes, features, np.flatnonzero(kept), notes)
 
 
@@ -121,12 +116,8 @@ def _labels(selection: Selection, rows: Ints) -> Any:
         is_long = max(map(len, classes.names)) > 64
         return np.array(classes.names, object if is_long else str)[classes.codes[rows]]
     values = selection.label.numbers[rows]
-    is_whole = (
-        not MODEL_TYPES[selection.task].has_targets
-        and selection.label.is_whole
-        and np.abs(values).max() < 2**53
-    )
-    return values.astype(np.int64) if is_whole else values
+    is_whole = selection.label.is_whole and np.abs(values).max() < 2**53
+    return values.astype(np.int64) if is_whole and not MODEL_TYPES[selection.task].has_targets else values
 
 
 def dataset(source: Source, choices: Choices) -> Dataset:

@@ -107,3 +107,7 @@ def number_text(value: float) -> str:
 def part(progress: Progress, start: float, end: float) -> Progress:
     """A progress callback for one stage, which maps 0 to 1 onto `start` to `end`."""
     return lambda done: progress(start + (end - start) * min(done, 1.0))
+
+
+def ignore_progress(done: float) -> None:
+    """The default progress callback."""

@@ -55,22 +55,17 @@ def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, 
 def preview(source: Source, choices: Choices | None = None) -> Preview:
     selection, question = _select_with_defaults(source, choices or Choices())
     label, classes, rows = selection.label, selection.classes, selection.rows
-    counts = np.bincount(classes.codes[rows]).tolist() if classes else []
+    counts = zip(classes.names, np.bincount(classes.codes[rows]).tolist(), strict=False) if classes else ()
+    numbers = [column.numbers[rows] for column in selection.features if column.is_numeric]
     return Preview(
         label=label.name,
         task=selection.task,
         features=tuple(column.name for column in selection.features),
         label_candidates=tuple(column.name for column in dict.fromkeys([label, *label_candidates(source)])),
         numeric_columns=tuple(c.name for c in source.columns if c.is_numeric and c is not label),
-        classes={
-            name: count
-            for name, count in zip(classes.names if classes else [], counts, strict=False)
-            if count
-        },
+        classes={name: count for name, count in counts if count},
         rows=len(rows),
-        scales_differ=scales_differ(
-            [column.numbers[rows] for column in selection.features if column.is_numeric]
-        ),
+        scales_differ=scales_differ(numbers),
         question=question,
         notes=tuple(selection.notes),
         encoding_guessed=bool(source.guessed_encoding),

@@ -7,8 +7,9 @@ from itertools import chain
 import numpy as np
 
 from svmviz.errors import InputError
+from svmviz.figure.numerals import count
 from svmviz.files.data.cells import parse_cell, unquoted
-from svmviz.files.data.choices import Choices, counted
+from svmviz.files.data.choices import Choices
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.layout import Layout, Row, find_layout
 from svmviz.files.data.limits import check_shape
@@ -46,7 +47,7 @@ def _names(layout: Layout, data: list[Row], name: str, unit: str) -> list[str]:
         ):
             return ["", *names]
         raise InputError(
-            f"{unit.capitalize()} {line} of {name} names {counted(len(names), 'column')}, "
+            f"{unit.capitalize()} {line} of {name} names {count(len(names), 'column')}, "
             f"but {unit} {body[0][0]} has {layout.width} cells; a cell that holds the separator needs quotes."
         )
     return names + [""] * (layout.width - len(names))
@@ -75,7 +76,7 @@ def _with_marks(source: Source) -> Source:
             notes.append(f"{WEIGHT} holds the weights of the points, and is no feature.")
         elif column.name == TEST and np.isin(values, (0, 1)).all() and not values.all():
             source = replace(source, held_out=values == 1)
-            notes.append(f"{TEST} marks {counted(int(values.sum()), 'row')} as not to be trained on.")
+            notes.append(f"{TEST} marks {count(int(values.sum()), 'row')} as not to be trained on.")
         else:
             continue
         columns[place] = replace(column, role="mark")
@@ -138,7 +139,7 @@ def read_table(
             uneven.append(line)
     if len(uneven) > max(3, len(table) / 10):
         raise InputError(
-            f"The rows of {name} differ in length: {counted(len(table), 'row')} with {width} cells, "
+            f"The rows of {name} differ in length: {count(len(table), 'row')} with {width} cells, "
             f"but not {places(unit, uneven[:5])}{' and others' if len(uneven) > 5 else ''}."
         )
     notes = [

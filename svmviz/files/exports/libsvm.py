@@ -4,18 +4,15 @@ import numpy as np
 
 from svmviz.engine.predictor import Predictor
 from svmviz.errors import InputError
+from svmviz.figure.numerals import exact
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
-
-
-def _number(value: float) -> str:
-    return repr(value).removesuffix(".0")
 
 
 def _features(values: list[float]) -> str:
     """Zeros are left out, but for the last column, from which a reader learns how many there are."""
     return " ".join(
-        f"{index}:{_number(value)}" for index, value in enumerate(values, 1) if value or index == len(values)
+        f"{index}:{exact(value)}" for index, value in enumerate(values, 1) if value or index == len(values)
     )
 
 
@@ -28,7 +25,7 @@ def _ranked(scene: Scene) -> list[tuple[str, int]]:
     if (queries < 1).any():  # SVMlight counts them from 1
         queries = np.unique(queries, return_inverse=True)[1] + 1
     lines = [
-        (f"{_number(grade)} qid:{query}", row)
+        (f"{exact(grade)} qid:{query}", row)
         for grade, query, row in zip(points.grades[graded].tolist(), queries, graded.tolist(), strict=True)
     ]
     drawn = points.rows(scene.pairs.ids.ravel()).reshape(-1, 2)
@@ -47,7 +44,7 @@ def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
     if scene.model_type.has_pairs:
         lines = _ranked(scene)
     elif scene.model_type.has_targets:
-        lines = [(_number(target), row) for row, target in enumerate(points.items[:, -1].tolist())]
+        lines = [(exact(target), row) for row, target in enumerate(points.items[:, -1].tolist())]
     else:
         lines = [("+1" if label else "-1", row) for row, label in enumerate(points.labels)]
     items = inputs(scene).tolist()

@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.predictor import Predictor
+from svmviz.figure.outcome import Outcome
 from svmviz.files.data.names import TEST, WEIGHT
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, training_split
@@ -30,11 +31,9 @@ def _item_columns(scene: Scene) -> list[Column]:
     items, kind = inputs(scene), scene.points.kind
     if kind == "numbers":
         return list(zip(scene.feature_names, items.T.tolist(), strict=False))
-    return (
-        [("text", list(map(escape_formula, items)))]
-        if kind == "strings"
-        else [("name", [escape_formula(i.name) for i in items])]
-    )
+    if kind == "strings":
+        return [("text", list(map(escape_formula, items)))]
+    return [("name", [escape_formula(item.name) for item in items])]
 
 
 def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
@@ -45,10 +44,7 @@ def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
         owners, shares = (rows, values) if pairs is None else (rows[pairs].ravel(), np.repeat(values, 2))
         return list(np.bincount(owners, shares, len(scene.points)).tolist())
 
-    decision, held_out = np.empty(len(scene.points)), scene.points.held_out
-    decision[rows] = fit.decision
-    if held_out.any():
-        decision[held_out] = fit.function(inputs(scene)[held_out])
+    decision = Outcome(scene, fit, rows).decision
     if not isinstance(fit, Fit):
         return [("f", decision.tolist())]
     alpha = [("alpha", by_point(fit.alpha))] if fit.has_support else []

@@ -100,7 +100,7 @@ class FileMenu(QObject):
         return Opener(self._window)
 
     def _take(self, contents: list[Path] | list[str]) -> None:
-        from svmviz.files.structured import is_tu
+        from svmviz.files.data.tu import is_tu
 
         if len(contents) > 1 and not all(map(is_tu, contents)):
             self._window.banner.warn(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
 from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import number
-from svmviz.scene.class_weights import weigh_class
+from svmviz.scene.edits import weigh_class
 from svmviz.scene.training import class_factors
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host

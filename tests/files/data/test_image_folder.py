@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from svmviz.errors import InputError
-from svmviz.files.structured import read_image_folder
+from svmviz.files.data.images import read_image_folder
 
 
 @pytest.fixture

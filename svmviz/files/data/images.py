@@ -2,7 +2,6 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from svmviz.engine.items import Image, Items, objects
 from svmviz.errors import InputError
+from svmviz.files.data.source import Progress, ignore_progress
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -87,7 +87,7 @@ def _skip_note(reason: str, names: list[str]) -> str:
 
 
 def read_image_folder(
-    path: str | os.PathLike[str], progress: Callable[[float], None] | None = None
+    path: str | os.PathLike[str], progress: Progress = ignore_progress
 ) -> tuple[Items, list[str], list[str]]:
     """An image's label is the name of the subfolder that it is in. `progress` may raise to cancel."""
     folder = Path(path)
@@ -110,8 +110,7 @@ def read_image_folder(
             images.append(image)
             labels.append(name.split("/")[0])
             reduced += was_reduced
-        if progress:
-            progress(done / len(files))
+        progress(done / len(files))
     notes = [_skip_note(reason, names) for reason, names in skipped.items()]
     if len(set(labels)) < 2:
         found = f"only {labels[0]} has images" if labels else "none has images"

@@ -3,14 +3,15 @@
 import io
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from svmviz.engine.items import Graph, Items, objects
 from svmviz.errors import InputError
+from svmviz.files.data import source
+from svmviz.files.data.source import Progress, ignore_progress
 from svmviz.files.encoding import decode, guess_note
 
-Progress = Callable[[float], None]
 Lines = Iterator[tuple[int, str]]
 
 _NEEDED = {
@@ -121,7 +122,7 @@ def _edges(file: Path, owners: list[int], lines: Lines) -> Iterator[tuple[int, i
 
 
 def read_tu(
-    path: str | os.PathLike[str], progress: Progress | None = None, encoding: str | None = None
+    path: str | os.PathLike[str], progress: Progress = ignore_progress, encoding: str | None = None
 ) -> tuple[Items, list[str], list[str]]:
     """Read a data set from its folder or any one of its files. `progress` may raise to cancel."""
     folder, name = _locate(Path(path))
@@ -129,16 +130,13 @@ def read_tu(
     def file(part: str) -> Path:
         return folder / f"{name}_{part}.txt"
 
-    def stage(start: float, end: float) -> Progress:
-        return lambda share: progress(start + share * (end - start)) if progress else None
-
     notes: list[str] = []
 
     def lines(part: str, start: float, end: float) -> Lines:
         text, guess = decode(file(part).read_bytes(), file(part).name, encoding)
         if guess:
             notes.append(guess_note(file(part).name, guess))
-        return _lines(text, stage(start, end))
+        return _lines(text, source.part(progress, start, end))
 
     for part, content in _NEEDED.items():
         if not file(part).is_file():
@@ -171,5 +169,5 @@ def read_tu(
     graphs = (
         Graph(tuple(nodes[row]), tuple(sorted(edges[row])), f"{name} {row + 1}") for row in range(len(labels))
     )
-    stage(0, 1)(1)
+    progress(1)
     return objects(graphs), labels, notes

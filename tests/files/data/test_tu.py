@@ -4,7 +4,7 @@ import pytest
 
 from svmviz.engine.items import Graph
 from svmviz.errors import InputError
-from svmviz.files.structured import is_tu, read_tu
+from svmviz.files.data.tu import is_tu, read_tu
 
 GOOD = {
     "A": "1, 2\n2, 1\n3, 4\r\n5,4\n\n",
