@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from svmviz import __version__
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.ranges import Integer, Options, Range, Real
+from svmviz.engine.ranges import Boolean, Integer, Options, Range, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS
 from svmviz.errors import InputError
 
@@ -73,6 +73,8 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             about += f" Default: {DEFAULTS[name]}."
         if isinstance(allowed, Options):
             add(flag, choices=list(allowed.explanations), help=about)
+        elif isinstance(allowed, Boolean):
+            add(flag, action="store_true", help=about)
         elif isinstance(allowed, Real | Integer):
             add(flag, type=partial(_number, allowed, parameter.none_word), help=about)
         else:
@@ -121,7 +123,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
 
 
 def _join_negatives(arguments: Sequence[str]) -> list[str]:
-    """argparse takes -1e-3 for an option unless it is tied to its own."""
+    """Join a negative value to its flag with =, or argparse takes -1e-3 for another flag."""
     joined: list[str] = []
     for argument in arguments:
         if joined and re.fullmatch(r"-C|--[\w-]+", joined[-1]) and re.match(r"-([\d.]|inf)", argument):

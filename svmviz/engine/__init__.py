@@ -1,4 +1,4 @@
-"""Kernels, problems and solvers. Nothing here knows of a plane or a screen."""
+"""Kernels, problems and solvers. Nothing here depends on how they are drawn."""
 
 from svmviz.engine import models
 

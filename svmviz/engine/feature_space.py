@@ -1,8 +1,8 @@
-"""The exact flat picture of a kernel machine.
+"""An orthogonal projection of a kernel machine's feature space onto three axes.
 
 The first axis is f(x)/‖w‖. The other two are kernel principal components of what remains of φ(x) once the
-direction w is removed. All three are perpendicular unit directions in feature space, so the picture is an
-orthogonal projection: the boundary is flat, the margins lie at ±1/‖w‖, and slack is a true length.
+direction w is removed. All three are perpendicular unit directions in feature space, so in the projection
+the boundary is flat, the margins lie at ±1/‖w‖, and slack is a true length.
 """
 
 import math
@@ -19,18 +19,18 @@ from svmviz.errors import InputError
 
 LANDMARKS = 300  # the components are those of at most this many items; every item is then placed exactly
 _COMPONENTS = 8  # the axes turn within the span of this many leading components
-_TURN = 2.0  # radians that an axis may turn when the picture changes by its own size
+_ROTATION_RATE = 2.0  # radians that an axis may turn when the projection changes by its own size
 
 
 @dataclass(frozen=True, eq=False)
 class _Projection:
-    """A place is K(x, landmarks) @ shares + f(x) · slopes + offsets."""
+    """The coordinates of x are K(x, landmarks) @ weights + f(x) · slopes + offsets."""
 
     kernel: Kernel
     function: Function | None
     origin: Floats | None
     landmarks: Items
-    shares: Floats
+    weights: Floats
     slopes: Floats
     offsets: Floats
 
@@ -45,7 +45,7 @@ class _Projection:
         rows = BLOCK_VALUES * (16 if items.dtype == object else 2) // len(self.landmarks)
         for first in range(0, len(items), rows):
             block = self.kernel.matrix(self.landmarks, moved[first : first + rows])
-            places[first : first + rows] += block.T @ self.shares
+            places[first : first + rows] += block.T @ self.weights
         return places
 
 
@@ -58,7 +58,7 @@ class FlatPicture:
     projection: _Projection
 
     def place(self, items: Items) -> Floats:
-        """The places of any other items in the same picture."""
+        """The coordinates of any other items under the same projection."""
         return self.projection(items)
 
 
@@ -101,7 +101,7 @@ def _components(gram: Floats, along: Floats) -> tuple[Floats, Floats]:
     return values, vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(_COMPONENTS)])
 
 
-def _turned(values: Floats, wanted: Floats, allowance: float) -> Floats:
+def _rotated_axes(values: Floats, wanted: Floats, max_angle: float) -> Floats:
     """Perpendicular unit axes, each turned from the wanted one towards the leading component that is left."""
     axes = np.zeros_like(wanted)
     for column in range(wanted.shape[1]):
@@ -113,33 +113,33 @@ def _turned(values: Floats, wanted: Floats, allowance: float) -> Floats:
             start /= length
             leading *= math.copysign(1, leading @ start)
             angle = math.acos(min(1.0, leading @ start))
-            if angle > allowance + 1e-6:
-                turned = math.sin(angle - allowance) * start + math.sin(allowance) * leading
+            if angle > max_angle + 1e-6:
+                turned = math.sin(angle - max_angle) * start + math.sin(max_angle) * leading
                 leading = turned / math.sin(angle)
         axes[:, column] = leading
     return axes
 
 
 def _aligned(scores: Floats, values: Floats, before: Floats, variances_before: Floats) -> Floats:
-    """Axes that continue the previous picture, in which the landmarks lay at `before`.
+    """Axes that continue the previous projection, in which the landmarks lay at `before`.
 
     Leading components swap at once when their eigenvalues cross. So the axes turn towards them only as fast
-    as the picture itself changes: a small edit turns them a little, and a new model all the way.
+    as the projection itself changes: a small edit turns them a little, and a new model all the way.
     """
     before = before - before.mean(axis=0)
     leading, variances = values[: before.shape[1]], values / len(scores)
     size, overlaps = math.sqrt(leading.sum()), scores.T @ before
     explained = scores @ (overlaps / np.where(values > 0, values, 1)[:, None])
-    reshaped = np.linalg.norm(variances - variances_before) / np.linalg.norm(variances)
-    doubt = min(0.25, reshaped + np.linalg.norm(explained - before) / size)
-    # Least squares, but a component too faint to tell from the change must not capture an axis.
-    wanted = overlaps / np.maximum(values[:, None], doubt * leading + 1e-12 * values[0])
-    change = reshaped + np.linalg.norm(scores @ _turned(values, wanted, 0.0) - before) / size
-    return _turned(values, wanted, _TURN * float(change))
+    variance_change = np.linalg.norm(variances - variances_before) / np.linalg.norm(variances)
+    uncertainty = min(0.25, variance_change + np.linalg.norm(explained - before) / size)
+    # Least squares, but a component whose variance is below the change must not decide an axis.
+    wanted = overlaps / np.maximum(values[:, None], uncertainty * leading + 1e-12 * values[0])
+    change = variance_change + np.linalg.norm(scores @ _rotated_axes(values, wanted, 0.0) - before) / size
+    return _rotated_axes(values, wanted, _ROTATION_RATE * float(change))
 
 
-def _places_before(previous: FlatPicture | None, landmarks: Items) -> Floats | None:
-    """Placing today's landmarks in the previous picture needs no matching of items."""
+def _previous_coordinates(previous: FlatPicture | None, landmarks: Items) -> Floats | None:
+    """The present landmarks under the previous projection, which needs no matching of items."""
     if previous is None:
         return None
     earlier = previous.projection.landmarks
@@ -155,13 +155,13 @@ def _places_before(previous: FlatPicture | None, landmarks: Items) -> Floats | N
 def flatten(
     kernel: Kernel, items: Items, fit: Fit | None = None, previous: FlatPicture | None = None
 ) -> FlatPicture:
-    """Place the items. With no fit, w = 0 or ‖w‖² < 0 this is plain kernel PCA.
+    """Project the items. With no fit, w = 0 or ‖w‖² < 0 this is plain kernel PCA.
 
     Where the kernel is not valid, only the components with positive eigenvalues are used.
     """
     if not len(items):
-        nowhere = _Projection(kernel, None, None, items, np.zeros((0, 3)), np.zeros(3), np.zeros(3))
-        return FlatPicture(np.zeros((0, 3)), 0.0, False, np.zeros(_COMPONENTS), nowhere)
+        empty = _Projection(kernel, None, None, items, np.zeros((0, 3)), np.zeros(3), np.zeros(3))
+        return FlatPicture(np.zeros((0, 3)), 0.0, False, np.zeros(_COMPONENTS), empty)
     norm, decision = _direction(fit, items)
     rows = steady_sample(len(items), LANDMARKS)
     # Products of points far from the origin would lose the differences between them.
@@ -176,16 +176,20 @@ def flatten(
 
     first = 1 if norm else 0
     axes = np.eye(_COMPONENTS, 3 - first)
-    if previous is not None and values[0] and (before := _places_before(previous, items[rows])) is not None:
+    if (
+        previous is not None
+        and values[0]
+        and (before := _previous_coordinates(previous, items[rows])) is not None
+    ):
         axes = _aligned(vectors * np.sqrt(values), values, before[:, first:], previous.variances)
-    shares = np.zeros((len(rows), 3))
-    shares[:, first:] = vectors / np.sqrt(np.where(values > 0, values, 1)) @ axes
-    slopes = -(along @ shares) * per_f
-    offsets = -gram.mean(axis=0) @ shares - decision[rows].mean() * slopes
+    weights = np.zeros((len(rows), 3))
+    weights[:, first:] = vectors / np.sqrt(np.where(values > 0, values, 1)) @ axes
+    slopes = -(along @ weights) * per_f
+    offsets = -gram.mean(axis=0) @ weights - decision[rows].mean() * slopes
     slopes[:first] = per_f
 
     function = fit.function if fit is not None and norm else None
-    projection = _Projection(kernel, function, origin, landmarks, shares, slopes, offsets)
+    projection = _Projection(kernel, function, origin, landmarks, weights, slopes, offsets)
     sampled = len(rows) < len(items)
-    places = projection(items, decision) if sampled else gram @ shares + np.outer(decision, slopes) + offsets
+    places = projection(items, decision) if sampled else gram @ weights + np.outer(decision, slopes) + offsets
     return FlatPicture(places, norm, sampled, values / len(rows), projection)

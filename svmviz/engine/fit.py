@@ -1,4 +1,4 @@
-"""A kernel machine with its α and its certificate: what a solver hands out, finished or not."""
+"""A kernel machine with its α and its certificate: the result of a solver, finished or not."""
 
 import math
 from dataclasses import dataclass, field
@@ -25,9 +25,11 @@ class Fit(Predictor):
     loss_term: float  # C Σ weight · loss; 0 with a hard margin
     dual: float
     explicit: dict[str, float] | None = None  # weights on named features, where the solver holds those
-    witness: Floats | None = None  # not_separable: for each example, its share in the proof
+    witness: Floats | None = (
+        None  # not_separable: for each example, its weight in the certificate of infeasibility
+    )
     has_support: bool = True  # False where α, support vectors and the margin mean nothing
-    memory: object = field(default=None, repr=False)  # the solver's own aids for a warm start
+    memory: object = field(default=None, repr=False)  # what the solver keeps for a warm start
 
     @property
     def primal(self) -> float:
@@ -56,7 +58,7 @@ class Fit(Predictor):
 
     @cached_property
     def violators(self) -> Bools:
-        """The examples that break the KKT conditions: slack while α < C, or α > 0 with room to spare."""
+        """The examples that break the KKT conditions: slack while α < C, or α > 0 beyond the margin."""
         scores, targets, tol = self.examples.scores(self.decision), self.examples.targets, self.settings.tol
         if self.settings.model_type.has_targets and self.coefficients is not None:
             side = np.sign(np.where(self.alpha > 0, self.coefficients, targets - scores))

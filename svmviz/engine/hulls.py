@@ -18,7 +18,7 @@ def _left_of(start: Floats, end: Floats, points: Floats) -> Floats:
     return along[0] * (points[:, 1] - start[1]) - along[1] * (points[:, 0] - start[0])
 
 
-def _blur(*polygons: Floats) -> float:
+def _tolerance(*polygons: Floats) -> float:
     """The distance below which coordinates of this size cannot tell places apart."""
     return float(_ROUNDING * max(np.abs(polygon).max() for polygon in polygons))
 
@@ -42,74 +42,74 @@ def convex_hull(points: Floats) -> Floats:
         return ends
 
 
-def _floor(hull: Floats) -> Floats:
+def _lower_hull(hull: Floats) -> Floats:
     """The lower outline, from left to right."""
     x, y = hull.T
     first, last = np.lexsort((y, x))[0], np.lexsort((y, -x))[0]
     return np.roll(hull, -first, axis=0)[: (last - first) % len(hull) + 1]
 
 
-def _span(hull: Floats, xs: Floats) -> Floats:
+def _y_range(hull: Floats, xs: Floats) -> Floats:
     """The lowest and the highest y of the hull at each x, as two rows."""
-    floor, ceiling = _floor(hull), -_floor(-hull)[::-1]
-    return np.array([np.interp(xs, outline[:, 0], outline[:, 1]) for outline in (floor, ceiling)])
+    lower, upper = _lower_hull(hull), -_lower_hull(-hull)[::-1]
+    return np.array([np.interp(xs, outline[:, 0], outline[:, 1]) for outline in (lower, upper)])
 
 
 def intersection(first: Floats, second: Floats) -> Floats:
     """The hull of all that lies in both hulls. Hulls that only touch share a point or a segment."""
     if not len(first) or not len(second):
         return np.empty((0, 2))
-    blur, xs = _blur(first, second), np.union1d(first[:, 0], second[:, 0])
+    tolerance, xs = _tolerance(first, second), np.union1d(first[:, 0], second[:, 0])
     for hull in (first, second):
         xs = xs[(hull[:, 0].min() <= xs) & (xs <= hull[:, 0].max())]
-    ours, theirs = _span(first, xs), _span(second, xs)
-    low, high = np.maximum(ours[0], theirs[0]), np.minimum(ours[1], theirs[1])
-    corners = [np.column_stack([xs, ys])[low <= high + blur] for ys in (low, high)]
+    first_range, second_range = _y_range(first, xs), _y_range(second, xs)
+    low, high = np.maximum(first_range[0], second_range[0]), np.minimum(first_range[1], second_range[1])
+    corners = [np.column_stack([xs, ys])[low <= high + tolerance] for ys in (low, high)]
     # Between two of these x every outline is straight, so any other corner is where two outlines cross.
-    for one, other in product(ours, theirs):
+    for one, other in product(first_range, second_range):
         above, outline = one - other, np.column_stack([xs, one])
         k = np.flatnonzero(np.sign(above[:-1]) * np.sign(above[1:]) < 0)
         share = above[k] / (above[k] - above[k + 1])
         corners.append(outline[k] + share[:, None] * (outline[k + 1] - outline[k]))
     shape = np.concatenate(corners)
-    return _tidied(shape, 4 * blur) if len(shape) else shape
+    return _without_degenerate_corners(shape, 4 * tolerance) if len(shape) else shape
 
 
-def _tidied(shape: Floats, blur: float) -> Floats:
+def _without_degenerate_corners(shape: Floats, tolerance: float) -> Floats:
     """A point or a segment may come as several corners that differ by rounding alone."""
     start = shape[np.hypot(*(shape - shape[0]).T).argmax()]
     end = shape[np.hypot(*(shape - start).T).argmax()]
-    if np.hypot(*(end - start)) <= blur:
+    if np.hypot(*(end - start)) <= tolerance:
         return shape[:1].copy()
-    flat = np.abs(_left_of(start, end, shape)).max() <= blur
+    flat = np.abs(_left_of(start, end, shape)).max() <= tolerance
     return np.array([start, end]) if flat else convex_hull(shape)
 
 
 def _nearest_on_edges(corners: Floats, hull: Floats) -> Floats:
-    """Of the corners and the edges that they face, the nearest corner and its foot on the edge."""
+    """Of the corners and the edges that they face, the nearest corner and its projection on the edge."""
     along = np.roll(hull, -1, axis=0) - hull
-    edges, facing = _opposed(hull, corners)
+    edges, facing = _antipodal_pairs(hull, corners)
     starts, along, points = hull[edges], along[edges], corners[facing]
     squares = (along * along).sum(axis=1)
     share = ((points - starts) * along).sum(axis=1) / np.where(squares > 0, squares, 1)
-    feet = starts + share.clip(0, 1)[:, None] * along
-    best = np.hypot(*(points - feet).T).argmin()
-    return np.array([points[best], feet[best]])
+    projections = starts + share.clip(0, 1)[:, None] * along
+    best = np.hypot(*(points - projections).T).argmin()
+    return np.array([points[best], projections[best]])
 
 
-def _headings(hull: Floats) -> Floats:
+def _edge_angles(hull: Floats) -> Floats:
     along = np.roll(hull, -1, axis=0) - hull
     return np.arctan2(along[:, 1], along[:, 0])
 
 
-def _opposed(hull: Floats, other: Floats) -> Ints:
+def _antipodal_pairs(hull: Floats, other: Floats) -> Ints:
     """Each edge of the hull with the corners of the other that face it, as two rows of indices.
 
     These pairs make up the outline of the hulls' Minkowski difference, so the nearest pair is among them.
     """
-    headings = _headings(-other)
-    order = np.argsort(headings)
-    facing = order[np.searchsorted(headings[order], _headings(hull)) % len(other)]
+    angles = _edge_angles(-other)
+    order = np.argsort(angles)
+    facing = order[np.searchsorted(angles[order], _edge_angles(hull)) % len(other)]
     near = (facing[:, None] + [-1, 0, 1]) % len(other)
     return np.array([np.repeat(np.arange(len(hull)), 3), near.ravel()])
 

@@ -14,16 +14,16 @@ from svmviz.errors import InputError
 
 MAX_FEATURES = 5_000
 
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def subscript(number: int) -> str:
-    return str(number).translate(_LOWERED)
+    return str(number).translate(_SUBSCRIPTS)
 
 
 def raised(power: int) -> str:
-    return str(power).translate(_RAISED)
+    return str(power).translate(_SUPERSCRIPTS)
 
 
 def column_names(columns: int) -> list[str]:
@@ -101,17 +101,19 @@ class PolynomialMap:
         of_x, of_y, of_constant = ((self._padded == column).sum(axis=1) for column in range(3))
         table = np.zeros((size, size))
         table[of_y, of_x] = weights * np.sqrt(self.ways) * math.sqrt(self.coef0) ** of_constant
-        across, up = (np.vander(axis * math.sqrt(self.gamma), size, increasing=True) for axis in (xs, ys))
-        return up @ table @ across.T
+        x_powers, y_powers = (
+            np.vander(axis * math.sqrt(self.gamma), size, increasing=True) for axis in (xs, ys)
+        )
+        return y_powers @ table @ x_powers.T
 
     def names(self, columns: Sequence[str] | None = None) -> list[str]:
         """Such as x₁² and √2·x₁x₂, or √2·age·height from the names of the columns."""
-        words, joint = (column_names(self.columns), "") if columns is None else (columns, "·")
+        words, separator = (column_names(self.columns), "") if columns is None else (columns, "·")
         names = []
         with np.errstate(over="ignore", invalid="ignore"):
             factors = self(np.ones((1, self.columns)))[0].tolist()
         for term, factor in zip(self.terms, factors, strict=True):
             powers = [words[k] + raised(n) * (n > 1) for k, n in Counter(term).items()]
-            root, product = _root(factor * factor), joint.join(powers)
+            root, product = _root(factor * factor), separator.join(powers)
             names.append(root if not product else product if root == "1" else f"{root}·{product}")
         return names

@@ -29,6 +29,12 @@ class Expression(Range):
             raise InputError(f"{name} must be a name or an expression, not {value!r}.")
 
 
+class Boolean(Range):
+    def check(self, name: str, value: Any) -> None:
+        if not isinstance(value, bool):
+            raise InputError(f"{name} must be True or False, not {value!r}.")
+
+
 @dataclass(frozen=True)
 class Options(Range):
     explanations: Mapping[str, Any]  # by the name of each option

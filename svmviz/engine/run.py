@@ -26,7 +26,7 @@ class Training(Protocol):
     def done(self) -> bool: ...
 
     def work(self) -> None:
-        """Advance for a few milliseconds, so that the caller can drop the run within a frame."""
+        """Advance for a few milliseconds, so that the caller can cancel the run within a frame."""
 
     def fit(self) -> Predictor:
         """The present model."""

@@ -1,4 +1,4 @@
-"""Long computations are generators that yield every few milliseconds, so that a caller can drop them."""
+"""Long computations are generators that yield every few milliseconds, so that a caller can cancel them."""
 
 from collections.abc import Generator
 from typing import TypeVar
@@ -10,7 +10,7 @@ SLICE = 2e6  # nanoseconds of work between yields
 
 
 def finish(work: Sliced[T]) -> T:
-    """Do all the slices at once."""
+    """Run the generator to its end, and return its result."""
     while True:
         try:
             next(work)
@@ -19,6 +19,6 @@ def finish(work: Sliced[T]) -> T:
 
 
 def spans(count: int, each: float) -> list[slice]:
-    """Cut `count` things that take `each` nanoseconds into runs of about one slice."""
+    """Split `count` rows that take `each` nanoseconds into batches of about SLICE nanoseconds."""
     length = max(1, int(SLICE / max(each, 1e-3)))
     return [slice(first, min(first + length, count)) for first in range(0, count, length)]

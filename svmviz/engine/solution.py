@@ -1,4 +1,4 @@
-"""The public face of a finished fit."""
+"""The result that the public functions return."""
 
 from functools import cached_property
 from typing import Any

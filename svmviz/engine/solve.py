@@ -47,7 +47,7 @@ def _kernel(examples: TrainingSet, settings: Settings, warm: Fit | None) -> Kern
 def starting(
     examples: TrainingSet, settings: Settings, warm: Fit | None = None, stepwise: bool = False
 ) -> Sliced[Run]:
-    """A stepwise run takes the textbook's steps and reports each; any other may take short cuts."""
+    """Set up the solver, in slices. A stepwise run takes only the textbook's steps, and reports each."""
     check(settings)
     if not settings.model_type.is_kernel_machine:
         raise InputError(f"This needs a kernel machine, and “{settings.model_type.title}” is not one.")
@@ -70,21 +70,21 @@ def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | 
     return _GeneratorRun(settings.model_type.fit(examples, settings, warm))
 
 
-def train(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Sliced[Predictor]:
-    """Like `solving`, for a model of any type."""
-    run = start_training(examples, settings, warm)
+def _run_to_end(run: Training) -> Sliced[None]:
     while not run.done:
         run.work()
         yield
+
+
+def train(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Sliced[Predictor]:
+    """Like `solving`, for a model of any type."""
+    yield from _run_to_end(run := start_training(examples, settings, warm))
     return run.fit()
 
 
 def solving(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Sliced[Fit]:
     """Solve in slices, for a caller with other things to do: `fit = yield from solving(...)`."""
-    run = start(examples, settings, warm)
-    while not run.done:
-        run.work()
-        yield
+    yield from _run_to_end(run := start(examples, settings, warm))
     return run.fit()
 
 

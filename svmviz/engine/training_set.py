@@ -20,5 +20,5 @@ class TrainingSet:
         return len(self.targets)
 
     def scores(self, decision: Floats) -> Floats:
-        """What the loss sees of each example, given f at each item."""
+        """The score of each example, given f at each item: f itself, or f(better) − f(worse)."""
         return decision if self.pairs is None else decision[self.pairs[:, 0]] - decision[self.pairs[:, 1]]

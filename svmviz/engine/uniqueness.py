@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 # Of equations whose coefficients are at most about 1: a residual between these two decides nothing.
 _ZERO, _NOT_ZERO = 1e-12, 1e-9
 _LARGEST_VIOLATION = 1e-5  # of the KKT conditions; past it, which α are at a bound is not known
-_MOST_OPERATIONS = 1e8  # of a matrix factorisation, and nanoseconds of kernel values
-_MOST_VALUES = 2_000_000
+_MAX_OPERATIONS = 1e8  # of a matrix factorisation, and nanoseconds of kernel values
+_MAX_VALUES = 2_000_000
 
 
-def _affordable(rows: int, columns: int) -> bool:
-    return rows * columns <= _MOST_VALUES and rows * columns * min(rows, columns) <= _MOST_OPERATIONS
+def _within_limits(rows: int, columns: int) -> bool:
+    return rows * columns <= _MAX_VALUES and rows * columns * min(rows, columns) <= _MAX_OPERATIONS
 
 
 def _features(kernel: Kernel, items: Items, used: Ints) -> Floats | None:
@@ -36,16 +36,16 @@ def _features(kernel: Kernel, items: Items, used: Ints) -> Floats | None:
     if kernel.separates and items.dtype != object:
         # Distinct items are independent, however close to singular rounding makes their Gram matrix.
         distinct, index = np.unique(some, axis=0, return_inverse=True)
-        affordable = _affordable(len(some), len(distinct))
-        return (index.reshape(-1, 1) == np.arange(len(distinct))).astype(float) if affordable else None
+        within_limits = _within_limits(len(some), len(distinct))
+        return (index.reshape(-1, 1) == np.arange(len(distinct))).astype(float) if within_limits else None
     if isinstance(kernel, Linear | Poly):
         sizes = np.abs(items).max(axis=0)
         scaled = some / np.where(sizes > 0, sizes, 1.0)
         if isinstance(kernel, Linear):
             return scaled
         if monomials := Poly(1.0, kernel.degree, float(kernel.coef0 != 0)).explicit(items.shape[1]):
-            return monomials(scaled) if _affordable(len(some), len(monomials)) else None
-    if not _affordable(len(some), len(some)) or kernel.effort(some, some) > _MOST_OPERATIONS:
+            return monomials(scaled) if _within_limits(len(some), len(monomials)) else None
+    if not _within_limits(len(some), len(some)) or kernel.effort(some, some) > _MAX_OPERATIONS:
         return None
     gram = kernel.matrix(some, some)
     return gram / (np.abs(gram).max() or 1.0)
@@ -129,7 +129,7 @@ class Uniqueness:
         ends = np.stack([part.item] if part.worse is None else [part.item, part.worse])
         used, index = np.unique(ends.ravel(), return_inverse=True)
         features = _features(self._kernel, self._items, used)
-        if features is None or not _affordable(len(part), features.shape[1]):
+        if features is None or not _within_limits(len(part), features.shape[1]):
             return None
         first, *second = features[index.reshape(ends.shape)]
         size = np.abs(self._dual.targets).max() + abs(part.offset) or 1.0
@@ -147,13 +147,11 @@ class Uniqueness:
         if equations is None:
             return None
         # An α very near a bound may truly be at it, so an answer must hold whether it is or not.
-        generous, strict = (
-            np.array(self._movable(share))[:, variables] for share in (1e-13, self._precision)
-        )
-        found = _has_direction(equations, *generous)
+        loose, strict = (np.array(self._movable(share))[:, variables] for share in (1e-13, self._precision))
+        found = _has_direction(equations, *loose)
         if found is False:
             return True
-        if not np.array_equal(generous, strict):
+        if not np.array_equal(loose, strict):
             found = _has_direction(equations, *strict)
         return False if found else None
 

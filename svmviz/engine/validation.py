@@ -103,15 +103,15 @@ def items_like(known: Items, values: Any, name: str, known_name: str, columns: N
     found = items(matched(values, columns, name, known_name), name, may_be_empty=True)
     if not len(found):
         return known[:0]
-    if _sort_of(found) != _sort_of(known):
-        raise InputError(f"{name} has {_sort_of(found)}, but {known_name} has {_sort_of(known)}.")
+    if _description(found) != _description(known):
+        raise InputError(f"{name} has {_description(found)}, but {known_name} has {_description(known)}.")
     return found
 
 
-def _sort_of(these: Items) -> str:
-    if these.ndim == 1:
-        return kind_of(these)
-    return f"{these.shape[1]} column{'' if these.shape[1] == 1 else 's'} of numbers"
+def _description(array: Items) -> str:
+    if array.ndim == 1:
+        return kind_of(array)
+    return f"{array.shape[1]} column{'' if array.shape[1] == 1 else 's'} of numbers"
 
 
 def _column(values: Any, name: str, count: int | None, counted: str) -> NDArray[Any]:

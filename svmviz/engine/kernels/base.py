@@ -51,7 +51,7 @@ class Kernel(ABC):
 
     @property
     def separates(self) -> bool:
-        """Whether it is known to separate distinct items however they are labelled."""
+        """Whether it is known to be strictly positive definite, and so to separate any distinct items."""
         return False
 
     @property
@@ -83,7 +83,7 @@ class Kernel(ABC):
         raise InputError(f"The kernel {self.text} cannot be written as a script.")
 
     def shifted(self) -> "Kernel":
-        """The kernel less a constant, where that saves digits. Coefficients that sum to 0 give the same f."""
+        """The kernel minus a constant, where that avoids cancellation. f is the same if Σ cᵢ = 0."""
         return self
 
     def effort(self, centres: Items, items: Items) -> float:

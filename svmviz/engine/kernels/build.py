@@ -33,17 +33,17 @@ def choices(kind: Kind) -> dict[str, str]:
 
 def parameters(text: str) -> tuple[str, ...]:
     """The settings, such as gamma, that the kernel uses; none if the text is no kernel."""
-    asked = set()
+    used = set()
 
-    def note(name: str) -> int:
-        asked.add(name)
+    def record(name: str) -> int:
+        used.add(name)
         return 1
 
     try:
-        Compiler(None, None, note).read(parse(text))
+        Compiler(None, None, record).read(parse(text))
     except ExpressionError:
         return ()
-    return tuple(name for name in PARAMETERS if name in asked)
+    return tuple(name for name in PARAMETERS if name in used)
 
 
 def check_kernel(text: str, kind: Kind, columns: int | None = None) -> None:

@@ -1,4 +1,4 @@
-"""A smooth sum of kernels is a polynomial to within rounding, which its values at a few nodes determine."""
+"""Chebyshev interpolation, which finds a smooth sum of kernels to within rounding from a few values."""
 
 import math
 from functools import lru_cache

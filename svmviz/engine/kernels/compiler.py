@@ -1,4 +1,4 @@
-"""From the tree of an expression to the kernel that it means."""
+"""Compile the syntax tree of an expression into a kernel."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -32,7 +32,7 @@ def _number(node: Node, name: str, allowed: Range = _POWERS) -> Any:
 
 def _arguments(call: Node, names: tuple[str, ...]) -> dict[str, Node]:
     given: dict[str, Node] = {}
-    for position, (keyword, part) in enumerate(zip(call.marks, call.parts, strict=True)):
+    for position, (keyword, part) in enumerate(zip(call.operators, call.parts, strict=True)):
         name = keyword or (names[position] if position < len(names) else "")
         if name not in names:
             takes = f"only {', '.join(names)}" if names else "no parameters"
@@ -43,17 +43,17 @@ def _arguments(call: Node, names: tuple[str, ...]) -> dict[str, Node]:
     return given
 
 
-def _factors(node: Node, mark: str = "*") -> Iterator[tuple[str, Node | None]]:
+def _factors(node: Node, operator: str = "*") -> Iterator[tuple[str, Node | None]]:
     """The factors of a product, through brackets, each with * or /. None stands for −1."""
     if node.form == "product":
-        for inner, part in zip(node.marks, node.parts, strict=True):
-            yield from _factors(part, "*" if inner == mark else "/")
+        for inner, part in zip(node.operators, node.parts, strict=True):
+            yield from _factors(part, "*" if inner == operator else "/")
     elif node.form == "sum" and len(node.parts) == 1:
-        if node.marks[0] == "-":
-            yield mark, None
-        yield from _factors(node.parts[0], mark)
+        if node.operators[0] == "-":
+            yield operator, None
+        yield from _factors(node.parts[0], operator)
     else:
-        yield mark, node
+        yield operator, node
 
 
 @dataclass(frozen=True)
@@ -75,19 +75,19 @@ class Compiler:
         """The node as a multiple of a kernel."""
         multiple, kernels = 1.0, []
         sides: dict[str, list[tuple[str, Node]]] = {"x": [], "z": []}
-        for mark, factor in _factors(node):
+        for operator, factor in _factors(node):
             if factor is None:
                 multiple = -multiple
             elif (points := formula.points_in(factor)) == set():
                 value = formula.number(factor)
-                if mark == "/" and not value:
+                if operator == "/" and not value:
                     raise factor.error("A kernel cannot be divided by 0.")
-                multiple = multiple * value if mark == "*" else multiple / value
+                multiple = multiple * value if operator == "*" else multiple / value
             elif points is not None and len(points) == 1:
-                sides[points.pop()].append((mark, factor))
+                sides[points.pop()].append((operator, factor))
             else:
                 kernels.append(self._factor(factor))
-                if mark == "/":
+                if operator == "/":
                     raise factor.error("A kernel can be divided by a number, but not by a kernel.")
         if not math.isfinite(multiple):
             raise node.error("This multiple is too large.")
@@ -100,20 +100,22 @@ class Compiler:
                 raise node.error(f"A function of x needs coordinates, and {self.kind} have none.")
             formula.check(node, self.columns)
         unmatched = list(sides["x"])
-        spelt = [(mark, formula.spell(node, "z")) for mark, node in unmatched]
-        for mark, node in sides["z"]:
-            if (wanted := (mark, formula.spell(node, "z"))) not in spelt:
+        texts = [(operator, formula.canonical_text(node, "z")) for operator, node in unmatched]
+        for operator, node in sides["z"]:
+            if (wanted := (operator, formula.canonical_text(node, "z"))) not in texts:
                 raise node.error(_BOTH_SIDES)
-            place = spelt.index(wanted)
-            del unmatched[place], spelt[place]
+            place = texts.index(wanted)
+            del unmatched[place], texts[place]
         if unmatched:
             raise unmatched[0][1].error(_BOTH_SIDES)
         return Warped(kernel, tuple(sides["x"]))
 
     def _factor(self, node: Node) -> Kernel:
         if node.form == "sum":
-            terms = zip(node.marks, map(self._term, node.parts), strict=True)
-            return Sum(tuple((size if mark == "+" else -size, kernel) for mark, (size, kernel) in terms))
+            terms = zip(node.operators, map(self._term, node.parts), strict=True)
+            return Sum(
+                tuple((size if operator == "+" else -size, kernel) for operator, (size, kernel) in terms)
+            )
         if node.form == "power":
             base, exponent = self._kernel(node.parts[0]), _number(node.parts[1], "A power")
             return Power(base, exponent) if exponent > 1 else base if exponent else One()

@@ -265,7 +265,7 @@ class Normalized(_Rescaled):
         return f"normalize({self.inner.text})"
 
     def diagonal(self, items: Items) -> Floats:
-        """It asks the inner kernel once: asking twice would double the time with each level of nesting."""
+        """The inner diagonal is computed once: twice would double the time with each level of nesting."""
         squares = self.inner.diagonal(items)
         factors = self._inverse_roots(squares)
         return factors * squares * factors
@@ -291,7 +291,7 @@ class Warped(_Rescaled):
         return f"({self.inner.code()} * np.outer(*({formula.chain_code(self.factors)} for X in (A, B))))"
 
     def _factors_text(self, point: str) -> str:
-        return "".join(mark + formula.spell(node, point) for mark, node in self.factors)
+        return "".join(operator + formula.canonical_text(node, point) for operator, node in self.factors)
 
     @property
     def text(self) -> str:
@@ -299,9 +299,11 @@ class Warped(_Rescaled):
 
     def g(self, items: Items) -> Floats:
         total = np.ones(len(items))
-        for mark, node in self.factors:
+        for operator, node in self.factors:
             total = (
-                total * formula.values(node, items) if mark == "*" else total / formula.values(node, items)
+                total * formula.values(node, items)
+                if operator == "*"
+                else total / formula.values(node, items)
             )
         if not np.isfinite(total).all():
             point = ", ".join(f"{value:g}" for value in items[np.isfinite(total).argmin()][:6])

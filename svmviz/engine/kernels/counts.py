@@ -1,4 +1,4 @@
-"""An index for kernels whose feature map counts pieces of an item."""
+"""An index for kernels whose feature map counts the pieces of an item: its substrings or node labels."""
 
 from abc import abstractmethod
 from array import array
@@ -24,8 +24,8 @@ class CountIndex(Index):
         self._weighted.data *= np.fromiter(map(self.weight, self._column_of), float)[features.indices]
         self.diagonal = np.asarray(self._weighted.multiply(features).sum(axis=1), float)
         # Pieces that many members have make up most of the work, and a dense product does that far faster.
-        holders = np.bincount(features.indices, minlength=features.shape[1])
-        self._common = holders > max(16, features.shape[0] / 10)
+        members_with_piece = np.bincount(features.indices, minlength=features.shape[1])
+        self._common = members_with_piece > max(16, features.shape[0] / 10)
         self._dense = features[:, self._common].toarray().T
         self._rare = features[:, ~self._common].T.tocsr()
         self.size = 32 * features.nnz + self._dense.nbytes + 400 * len(self._column_of)

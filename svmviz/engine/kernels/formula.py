@@ -36,7 +36,7 @@ def _is_norm(node: Node) -> bool:
 
 def check(node: Node, columns: int | None) -> None:
     """Refuse a formula that cannot be worked out on rows of this many numbers."""
-    if node.form == "call" and node.marks != ("",):
+    if node.form == "call" and node.operators != ("",):
         raise node.error(f"{node.word} takes one value, as in {node.word}(x1).")
     if _is_norm(node):
         return
@@ -64,8 +64,8 @@ def _value(node: Node, items: Floats) -> Any:
     if node.form == "power":
         return parts[0] ** parts[1]
     total = 0.0 if node.form == "sum" else 1.0
-    for mark, part in zip(node.marks, parts, strict=True):
-        total = _OPERATORS[mark](total, part)
+    for operator, part in zip(node.operators, parts, strict=True):
+        total = _OPERATORS[operator](total, part)
     return total
 
 
@@ -85,18 +85,22 @@ def number(node: Node) -> float:
     return value
 
 
-def spell(node: Node, point: str) -> str:
+def canonical_text(node: Node, point: str) -> str:
     """A formula in one fixed spelling, as a function of the point named. It can stand as a factor."""
     if node.form == "number":
         return repr(float(node.word)).removesuffix(".0")
     if node.form == "name":
         return point + node.word[1:] if point_of(node) else node.word
-    parts = [spell(part, point) for part in node.parts]
+    parts = [canonical_text(part, point) for part in node.parts]
     if node.form == "call":
         return f"{'norm' if _is_norm(node) else node.word}({parts[0]})"
     if node.form == "power":
         return f"({parts[0]})^{parts[1]}" if node.parts[0].form == "power" else "^".join(parts)
-    return "(" + "".join(mark + part for mark, part in zip(node.marks, parts, strict=True)).lstrip("+*") + ")"
+    return (
+        "("
+        + "".join(operator + part for operator, part in zip(node.operators, parts, strict=True)).lstrip("+*")
+        + ")"
+    )
 
 
 def code(node: Node) -> str:
@@ -111,7 +115,7 @@ def code(node: Node) -> str:
         return f"np.{'abs' if node.word == 'norm' else node.word}({code(node.parts[0])})"
     if node.form == "power":
         return f"({' ** '.join(map(code, node.parts))})"
-    return f"({chain_code(zip(node.marks, node.parts, strict=True))})"
+    return f"({chain_code(zip(node.operators, node.parts, strict=True))})"
 
 
 def chain_code(operands: Iterable[tuple[str, Node]]) -> str:

@@ -35,7 +35,7 @@ def _sample(labels: Ints, limit: int) -> Ints:
     return np.concatenate([np.zeros(0, np.int64), *parts])
 
 
-def _judge(kernel: Kernel, eigenvalues: Floats) -> tuple[Verdict, str]:
+def _validity(kernel: Kernel, eigenvalues: Floats) -> tuple[Verdict, str]:
     if kernel.is_psd:
         return "valid", "Valid by construction: no set of points gives a negative eigenvalue."
     if not (negative := eigenvalues[eigenvalues < 0]).size:
@@ -71,4 +71,4 @@ def inspect(kernel: Kernel, items: Items, labels: Ints, limit: int = MAX_SHOWN) 
     rounding = 32 * np.finfo(float).eps * len(rows) * _scale(kernel, shown, gram)
     eigenvalues[np.abs(eigenvalues) <= rounding] = 0
     note = f"A sample of {len(rows):,} of the {len(items):,} items." if len(rows) < len(items) else ""
-    return Inspection(rows, labels[rows], gram, eigenvalues, *_judge(kernel, eigenvalues), note)
+    return Inspection(rows, labels[rows], gram, eigenvalues, *_validity(kernel, eigenvalues), note)

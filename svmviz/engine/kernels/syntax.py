@@ -44,7 +44,7 @@ class Node:
     end: int
     word: str = ""  # the number or the name
     parts: tuple["Node", ...] = ()
-    marks: tuple[str, ...] = ()  # for each part: + or - in a sum, * or / in a product, its keyword in a call
+    operators: tuple[str, ...] = ()  # for each part: + or -, * or /, or in a call its keyword
 
     def error(self, message: str) -> ExpressionError:
         return ExpressionError(message, self.start, self.end)
@@ -103,18 +103,18 @@ class _Parser:
         return tree
 
     def sum(self) -> Node:
-        parts, marks = [self.product()], ["+"]
+        parts, operators = [self.product()], ["+"]
         while self.next.word in ("+", "-"):
-            marks.append(self.take().word)
+            operators.append(self.take().word)
             parts.append(self.product())
-        return _chain("sum", parts, marks)
+        return _chain("sum", parts, operators)
 
     def product(self) -> Node:
-        parts, marks = [self.signed()], ["*"]
+        parts, operators = [self.signed()], ["*"]
         while self.next.word in ("*", "/"):
-            marks.append(self.take().word)
+            operators.append(self.take().word)
             parts.append(self.signed())
-        return _chain("product", parts, marks)
+        return _chain("product", parts, operators)
 
     def signed(self) -> Node:
         if self.depth > MAX_NESTING:
@@ -122,7 +122,7 @@ class _Parser:
         self.depth += 1
         if self.next.word in ("+", "-"):
             sign, part = self.take(), self.signed()
-            node = Node("sum", sign.start, part.end, parts=(part,), marks=(sign.word,))
+            node = Node("sum", sign.start, part.end, parts=(part,), operators=(sign.word,))
         else:
             node = self.atom()
             if self.next.word == "^":
@@ -161,10 +161,10 @@ class _Parser:
         return Node("call", name.start, self.take().end, name.word, tuple(parts), tuple(keywords))
 
 
-def _chain(form: Literal["sum", "product"], parts: list[Node], marks: list[str]) -> Node:
+def _chain(form: Literal["sum", "product"], parts: list[Node], operators: list[str]) -> Node:
     if len(parts) == 1:
         return parts[0]
-    return Node(form, parts[0].start, parts[-1].end, parts=tuple(parts), marks=tuple(marks))
+    return Node(form, parts[0].start, parts[-1].end, parts=tuple(parts), operators=tuple(operators))
 
 
 def point_of(node: Node) -> str:

@@ -1,4 +1,4 @@
-"""The whole trade-off against C."""
+"""The regularisation path: errors, margin and objective as functions of C."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -45,11 +45,11 @@ class CPath:
         ties = lowest_indices(self.cv_error)
         return float(self.Cs[ties[(len(ties) - 1) // 2]]) if len(ties) else None
 
-    def filled(self, index: int, share: float, values: dict[str, float]) -> "CPath":
+    def with_values(self, index: int, progress: float, values: dict[str, float]) -> "CPath":
         curves = {name: getattr(self, name).copy() for name in values}
         for name, value in values.items():
             curves[name][index] = value
-        return replace(self, progress=self.progress + share, **curves)
+        return replace(self, progress=self.progress + progress, **curves)
 
 
 def path_values(fit: Fit) -> dict[str, float]:
@@ -73,29 +73,27 @@ def c_path(
     folds: int = FOLDS,
     seed: int = 0,
 ) -> Iterator[CPath]:
-    """Yield the path so far every few milliseconds: the same object until there is news.
+    """Yield the path so far every few milliseconds: the same object until a value is added.
 
     The curves of the whole training set come first, then cross-validation, then the plateau.
     """
     values = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
     settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     blank = np.full(len(values), np.nan)
-    known = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
-    share = 1 / (len(values) * (1 + len(split)) + 1)
+    path = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
+    progress = 1 / (len(values) * (1 + len(split)) + 1)
     fit: Fit | None = None
     for index, C in enumerate(values.tolist()):
-        fit = yield from yielding(known, solving(examples, replace(settings, C=C), fit))
-        error = math.nan if test is None else (yield from yielding(known, held_out_error(fit, test)))
-        known = known.filled(index, share, {**path_values(fit), "test_error": error})
-        known = replace(
-            known, unsolved=known.unsolved + (fit.status == "stopped" and not fit.gap <= WIDE_GAP)
-        )
-        yield known
+        fit = yield from yielding(path, solving(examples, replace(settings, C=C), fit))
+        error = math.nan if test is None else (yield from yielding(path, held_out_error(fit, test)))
+        path = path.with_values(index, progress, {**path_values(fit), "test_error": error})
+        path = replace(path, unsolved=path.unsolved + (fit.status == "stopped" and not fit.gap <= WIDE_GAP))
+        yield path
     validator = CrossValidator(split)
     for index, C in enumerate(values.tolist()):
-        mean, spread = yield from yielding(known, validator.errors(replace(settings, C=C)))
-        known = known.filled(index, share * len(split), {"cv_error": mean, "cv_spread": spread})
-        yield known
+        mean, spread = yield from yielding(path, validator.errors(replace(settings, C=C)))
+        path = path.with_values(index, progress * len(split), {"cv_error": mean, "cv_spread": spread})
+        yield path
     highest = float(values[np.isfinite(values)].max(initial=1))
-    found = yield from yielding(known, plateau(examples, settings, highest, fit))
-    yield replace(known, plateau=found, progress=1.0)
+    found = yield from yielding(path, plateau(examples, settings, highest, fit))
+    yield replace(path, plateau=found, progress=1.0)

@@ -29,15 +29,15 @@ def assign_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLD
     groups = model_type.strata(examples)
     if model_type.has_pairs:
         count = max(1, min(count, len(groups[0]) // 2))  # a fold needs two items to hold a pair
-    rng, folds, dealt = np.random.default_rng(seed), np.full(len(examples.items), NEVER), 0
+    rng, folds, assigned = np.random.default_rng(seed), np.full(len(examples.items), NEVER), 0
     for group in groups:
         if len(group) > 1:
-            folds[rng.permutation(group)] = (dealt + np.arange(len(group))) % count
-            dealt += len(group)
+            folds[rng.permutation(group)] = (assigned + np.arange(len(group))) % count
+            assigned += len(group)
     return folds
 
 
-def _among(examples: TrainingSet, chosen: Bools) -> TrainingSet:
+def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     """The present examples that involve the chosen items only."""
     pairs = examples.pairs
     kept = (examples.weights > 0) & (chosen if pairs is None else chosen[pairs].all(axis=1))
@@ -52,6 +52,9 @@ def _among(examples: TrainingSet, chosen: Bools) -> TrainingSet:
 
 def make_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> list[Fold]:
     """The folds with something to train on and to test: fewer than `count`, or none, for few examples."""
-    dealt = assign_folds(examples, model_type, count, seed)
-    folds = (Fold(_among(examples, dealt != k), _among(examples, dealt == k)) for k in range(dealt.max() + 1))
+    assigned = assign_folds(examples, model_type, count, seed)
+    folds = (
+        Fold(_subset(examples, assigned != k), _subset(examples, assigned == k))
+        for k in range(assigned.max() + 1)
+    )
     return [fold for fold in folds if len(fold.train) and len(fold.test)]

@@ -36,7 +36,7 @@ class Grid:
 
 
 def default_gammas(examples: TrainingSet) -> Floats:
-    """Half decades around "scale", on round values so that the cells stay put as points move."""
+    """Half decades around "scale", on round values so that the cells stay the same as points move."""
     middle = round(2 * np.log10(resolve_gamma("scale", examples.items)))
     return 10 ** ((middle + np.arange(-4, 5)) / 2)
 
@@ -49,7 +49,7 @@ def c_gamma_grid(
     folds: int = FOLDS,
     seed: int = 0,
 ) -> Iterator[Grid]:
-    """Yield the grid so far every few milliseconds: the same object until there is news."""
+    """Yield the grid so far every few milliseconds: the same object until a value is added."""
     if "gamma" not in parameters(settings.kernel):
         raise InputError(f"The kernel {settings.kernel} takes no gamma from the settings.")
     columns = sorted_values(Cs, "C", lambda C: replace(settings, C=C))

@@ -13,8 +13,8 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.solve import start
 from svmviz.engine.training_set import TrainingSet
 
-_PATIENCE = 300  # slices of work for one probe: a hard margin that takes longer is far beyond any useful C
-_SAME = 1e-6
+_MAX_SLICES = 300  # slices of work for one solve: a hard margin that takes longer is far beyond any useful C
+_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ class Plateau:
         )
 
 
-def _probing(
+def _solving_briefly(
     examples: TrainingSet, settings: Settings, warm: Fit | None
 ) -> Generator[None, None, Fit | None]:
     run = start(examples, settings, warm)
-    for _ in range(_PATIENCE):
+    for _ in range(_MAX_SLICES):
         if run.done:
             return run.fit()
         run.work()
@@ -45,7 +45,7 @@ def _probing(
     return None
 
 
-def _shares(fit: Fit) -> Floats:
+def _unweighted_alpha(fit: Fit) -> Floats:
     """Each present example's α over its weight, which lies in [0, C]."""
     present = fit.examples.weights > 0
     return fit.alpha[present] / fit.examples.weights[present]
@@ -58,20 +58,18 @@ def _onset(low: Fit, high: Fit) -> float | None:
     this f. If no α falls or outgrows C, it stays in that box for ever. Where it enters is the onset.
     """
     scores = [fit.examples.scores(fit.decision - fit.b) for fit in (low, high)]
-    if np.abs(scores[1] - scores[0]).max() > _SAME * max(1.0, np.abs(scores[0]).max()):
+    if np.abs(scores[1] - scores[0]).max() > _TOLERANCE * max(1.0, np.abs(scores[0]).max()):
         return None
-    C, shares = low.settings.C, _shares(low)
-    growth = (_shares(high) - shares) / (high.settings.C - C)
-    if growth.min() < -_SAME or growth.max() > 1 + _SAME:
+    C, alpha = low.settings.C, _unweighted_alpha(low)
+    slopes = (_unweighted_alpha(high) - alpha) / (high.settings.C - C)
+    if slopes.min() < -_TOLERANCE or slopes.max() > 1 + _TOLERANCE:
         return None
-    if (
-        low.settings.model_type.has_targets
-    ):  # α has no sign there, and must not have passed through 0 on the way
+    if low.model_type.has_targets:  # α has no sign there, and must not have passed through 0 on the way
         assert low.coefficients is not None and high.coefficients is not None
         if (low.coefficients * high.coefficients < 0).any():
             return None
-    room, rates = np.r_[shares, C - shares], np.r_[growth, 1 - growth]
-    onset = C - float((room[rates > _SAME] / rates[rates > _SAME]).min())
+    distances, rates = np.r_[alpha, C - alpha], np.r_[slopes, 1 - slopes]
+    onset = C - float((distances[rates > _TOLERANCE] / rates[rates > _TOLERANCE]).min())
     return onset if onset > 1e-9 * C else 0.0
 
 
@@ -82,12 +80,12 @@ def plateau(
     if not has_margin(settings):
         return None
     settings = replace(settings, solver="smo", tol=min(settings.tol, 1e-8))
-    hard = yield from _probing(examples, replace(settings, C=math.inf), warm)
+    hard = yield from _solving_briefly(examples, replace(settings, C=math.inf), warm)
     if hard is not None and hard.status == "optimal":
-        return Plateau(float(_shares(hard).max()), hard=True)
+        return Plateau(float(_unweighted_alpha(hard).max()), hard=True)
     fits = []
     for C in (highest, 2 * highest):
-        warm = yield from _probing(examples, replace(settings, C=C), warm)
+        warm = yield from _solving_briefly(examples, replace(settings, C=C), warm)
         if warm is None or warm.status != "optimal":
             return None
         fits.append(warm)

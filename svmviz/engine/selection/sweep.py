@@ -1,4 +1,4 @@
-"""Solving for one C after another, each from the last."""
+"""Solving for one C after another, each warm-started from the one before."""
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
@@ -17,16 +17,16 @@ from svmviz.engine.solve import solve, solving
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
-Shown = TypeVar("Shown")
+Partial = TypeVar("Partial")
 Result = TypeVar("Result")
 
 
-def yielding(shown: Shown, work: Generator[None, None, Result]) -> Generator[Shown, None, Result]:
+def yielding(partial: Partial, work: Generator[None, None, Result]) -> Generator[Partial, None, Result]:
     """Do the work, and yield what is known so far at each of its pauses."""
     try:
         while True:
             next(work)
-            yield shown
+            yield partial
     except StopIteration as end:
         result: Result = end.value
         return result

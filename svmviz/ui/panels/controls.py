@@ -13,7 +13,7 @@ from svmviz.engine.registry import PARAMETERS, conflict
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.panels.kernel import KernelControl
-from svmviz.ui.panels.setting import ChoiceControl, GammaControl, NumberControl, make_control
+from svmviz.ui.panels.setting import Control, GammaControl, NumberControl, make_control
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named
 
 _EXTRA_ROWS = {"kernel": ("expression",), "C": ("C_slider", "spellings"), "solver": ()}
@@ -35,13 +35,13 @@ class Controls(QWidget):
         self._grid.setVerticalSpacing(5)
         self._grid.setColumnStretch(1, 1)
         self._kernel = KernelControl(document)
-        self._controls: list[ChoiceControl | NumberControl] = []
+        self._controls: list[Control] = []
         self._hard = named(QCheckBox("Hard margin"), "hard")
         self._hard.toggled.connect(self._set_hard)
-        self._spellings = ElidedLabel(tone="muted")
+        self._conventions = ElidedLabel(tone="muted")
         describe(
-            self._spellings,
-            "Other spellings of C",
+            self._conventions,
+            "C in other conventions",
             "The same model as other courses write it: ‖w‖² + C′Σξ with C′ = 2C, "
             "and (λ/N)‖w‖² + (1/N)Σ loss with λ = 1/(2C).",
         )
@@ -71,7 +71,9 @@ class Controls(QWidget):
         describe(self._hard, "Hard margin", reason or "C = ∞: no slack is allowed at all.")
         with QSignalBlocker(self._hard):
             self._hard.setChecked(math.isinf(settings.C))
-        self._spellings.setText(f"C′ = 2C = {number(2 * settings.C, 3)}    λ = {number(0.5 / settings.C, 3)}")
+        self._conventions.setText(
+            f"C′ = 2C = {number(2 * settings.C, 3)}    λ = {number(0.5 / settings.C, 3)}"
+        )
         shown = self._applicable() if self._only is None else self._applicable() & self._only
         if "gamma" in shown and isinstance(settings.gamma, str):
             shown.add("gamma_rule")
@@ -124,4 +126,4 @@ class Controls(QWidget):
             assert isinstance(control, NumberControl) and control.slider is not None
             control.row.addWidget(self._hard)
             self._add_row("C_slider", control.slider)
-            self._add_row("spellings", self._spellings)
+            self._add_row("spellings", self._conventions)

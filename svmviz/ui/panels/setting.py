@@ -2,16 +2,31 @@
 
 from contextlib import suppress
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters, resolve_gamma
-from svmviz.engine.ranges import Options, Real
+from svmviz.engine.ranges import Boolean, Options, Real
 from svmviz.engine.registry import PARAMETERS, range_of
 from svmviz.errors import InputError
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.training import inputs
-from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, named
+from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, describe, named
+
+
+class BooleanControl(QCheckBox):
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__()
+        self._document, self._name = document, name
+        describe(named(self, name), PARAMETERS[name].title, PARAMETERS[name].explanation)
+        self.clicked.connect(self._set)
+
+    def refresh(self) -> None:
+        self.setChecked(getattr(self._document.scene.settings, self._name))
+
+    def _set(self) -> None:
+        self._document.configure(False, **{self._name: self.isChecked()})
+        self.refresh()
 
 
 class ChoiceControl(Choice):
@@ -52,8 +67,8 @@ class NumberControl(QWidget):
         self.box.entered.connect(self._set)
         self.box.refused.connect(document.refused)
         self.slider: Slider | None = None
-        self.row = row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
         if parameter.slider:
             self.slider = Slider(
                 f"{parameter.title} slider", parameter.explanation, *parameter.slider, parameter.log
@@ -61,8 +76,8 @@ class NumberControl(QWidget):
             self.slider.setObjectName(f"{name}_slider")
             self.slider.swept.connect(self._sweep)
             self.slider.sliderReleased.connect(document.end_gesture)
-            row.addWidget(self.slider, 1)
-        row.addWidget(self.box)
+            self.row.addWidget(self.slider, 1)
+        self.row.addWidget(self.box)
 
     def refresh(self) -> None:
         value = getattr(self._document.scene.settings, self._name)
@@ -99,7 +114,12 @@ class GammaControl(NumberControl):
         self.show_value(gamma)
 
 
-def make_control(document: Document, name: str) -> ChoiceControl | NumberControl:
+Control = BooleanControl | ChoiceControl | NumberControl
+
+
+def make_control(document: Document, name: str) -> Control:
+    if isinstance(PARAMETERS[name].range, Boolean):
+        return BooleanControl(document, name)
     if isinstance(PARAMETERS[name].range, Options):
         return ChoiceControl(document, name)
     return GammaControl(document) if name == "gamma" else NumberControl(document, name)

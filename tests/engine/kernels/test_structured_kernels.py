@@ -117,7 +117,7 @@ def dna(count, seed):
 @pytest.mark.parametrize("kept_rows", [0, 100])
 @pytest.mark.parametrize("text", STRING_KERNELS)
 def test_sets_with_common_pieces_agree_whether_or_not_values_are_kept(text, kept_rows, monkeypatch):
-    monkeypatch.setattr(indexed, "MAX_KEPT_ROWS", kept_rows)
+    monkeypatch.setattr(indexed, "MAX_CACHED_ROWS", kept_rows)
     agrees(text, lambda item: string_map(text, item), dna(5, kept_rows), dna(50, kept_rows + 1))
 
 
@@ -131,7 +131,7 @@ def test_threads_share_a_bounded_cache():
     with ThreadPoolExecutor(4) as pool:
         blocks = list(pool.map(block, range(80)))
     assert all(np.array_equal(found, block(seed)) for seed, found in enumerate(blocks))
-    assert len(indexed._kept) <= indexed.MAX_INDEXES
+    assert len(indexed._cache) <= indexed.MAX_INDEXES
 
 
 def test_structured_kernels_compose():
