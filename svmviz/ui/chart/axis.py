@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -67,6 +67,11 @@ class Axis:
             return list(enumerate(labels))[:: math.ceil(len(labels) / max(most, 2))]
 
         return cls(-0.5, len(labels) - 0.5, name, spaced)
+
+    def padded(self, share: float) -> "Axis":
+        """Longer at each end by this share of its length."""
+        extra = share * (self.high - self.low)
+        return replace(self, low=self.low - extra, high=self.high + extra)
 
     def coordinates(self, values: ArrayLike) -> Floats:
         """On a logarithmic axis, 0 lies far below the view."""

@@ -74,9 +74,11 @@ class Plot(PaintContext):
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.drawRect(rect)
 
-    def aligned_text(self, text: str, x: float, y: float, colour: str, anchor: float = 0.5) -> None:
-        """Small text at a pixel. `anchor` is the share of its width that lies left of x."""
-        self.text(text, np.array([x + (0.5 - anchor) * self.measure(text, 11)[0], y]), colour, 11)
+    def aligned_text(
+        self, text: str, x: float, y: float, colour: str, anchor: float = 0.5, size: int = 11
+    ) -> None:
+        """Text at a pixel. `anchor` is the share of its width that lies left of x."""
+        self.text(text, np.array([x + (0.5 - anchor) * self.measure(text, size)[0], y]), colour, size)
 
     def draw_x_axis(self, spacing: float, cursor: tuple[float, str] | None = None) -> None:
         """Ticks are `spacing` pixels apart or more. Their labels leave room for that of the cursor."""

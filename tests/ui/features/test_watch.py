@@ -56,7 +56,7 @@ def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(a
     errors = x @ ((before * y) @ x) - y
     move = (errors[second] - errors[first]) / ((x[first] - x[second]) ** 2).sum()
     box, pair = panel.inset.currentWidget(), [first, second]
-    assert box.peak == pytest.approx(before[pair] + move * y[pair] * (1, -1))
+    assert box.unclipped == pytest.approx(before[pair] + move * y[pair] * (1, -1))
     assert (box.before.tolist(), box.after.tolist()) == (before[pair].tolist(), after[pair].tolist())
     margins = y * app.document.outcome.decision
     broken = ((margins < 1 - 1e-6) & (after < 1)) | ((margins > 1 + 1e-6) & (after > 0))
@@ -173,7 +173,7 @@ def test_the_race_follows_its_entrants_and_a_click_goes_to_that_step(app):
     rest(app)
     assert chart.cursor_step == 5 and chart.traces["smo"].primal[5] == app.document.outcome.fit.primal
     app.choose("race_axis", "by time")
-    assert chart.along(race.traces["smo"]) == pytest.approx(np.log10(1e3 * race.traces["smo"].seconds))
+    assert chart.xs(race.traces["smo"]) == pytest.approx(np.log10(1e3 * race.traces["smo"].seconds))
 
 
 @pytest.mark.parametrize(("dock", "name"), [("loss_plot", "loss_chart"), ("dual", "dual_stems")])
@@ -206,10 +206,10 @@ def test_the_lassos_bars_reach_zero_as_c_falls_on_a_scale_that_holds_still(open_
     assert view.bars.picture.names == ["x³", "√3·x²", "√3·x"] and view.caption.text().startswith(
         "No weight is"
     )
-    reach = view.bars.reach
+    reach = view.bars.limit
     app.document.configure(gesture=True, C=1e-4)
     wait_until(lambda: view.caption.text().startswith("3 of 3 weights are exactly 0"))
-    assert view.bars.reach == reach
+    assert view.bars.limit == reach
     opened(app, "dual")
     app.document.configure(C=100.0)
     rest(app)

@@ -1,36 +1,29 @@
-"""The two charts of the race: primal and dual, and each solver's gap."""
+"""The two charts of the race: the primal and dual objectives, and each solver's duality gap."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.registry import SOLVERS
+from svmviz.live.document import Document
 from svmviz.live.race import Trace
-from svmviz.ui.features.watch import player_of
-from svmviz.ui.features.watch.chart import DASHES, Chart, Entry, Ticks, rules
-from svmviz.ui.host import Host
-from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.chart.axis import Axis, Ticks, log_ticks
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.parts import pixel_of
-from svmviz.ui.plot import decade
 from svmviz.ui.style import Style
 
-_SMALLEST_GAP = 1e-10  # a smaller one is drawn at this floor
+_SMALLEST_GAP = 1e-10  # a smaller one is drawn at this value
+_HOW = "Click or drag to watch the solver there."
 
 
-def _powers(shift: float = 0.0) -> Callable[[float, float, float], Ticks]:
-    """Ticks at powers of ten, on an axis that holds log₁₀(value + shift)."""
-
-    def ticks(low: float, high: float, most: float) -> Ticks:
-        stride = max(1, math.ceil((high - low) / max(most, 1)))
-        powers = range(0 if shift else stride * math.ceil(low / stride), math.floor(high) + 1, stride)
-        return [(0.0, "0")] * bool(shift) + [(math.log10(10.0**k + shift), decade(k)) for k in powers]
-
-    return ticks
+def _step_ticks(low: float, high: float, most: float) -> Ticks:
+    """At 0 and at powers of ten, on an axis of log₁₀(steps + 1)."""
+    return [(0.0, "0")] + [(math.log10(10**power + 1), text) for power, text in log_ticks(0, high, most)]
 
 
 def solver_colour(style: Style, solver: str) -> str:
@@ -40,113 +33,90 @@ def solver_colour(style: Style, solver: str) -> str:
 class ConvergenceChart(Chart):
     """Traces against log steps or log time, with a cursor at the watched step."""
 
-    def __init__(self, window: Host, name: str, explanation: str) -> None:
-        super().__init__(window.document, name, f"{explanation} Click or drag to watch the solver there.", 1)
-        self._window = window
-        self.traces: dict[str, Trace] = {}
-        self.watched = ""
-        self.by_time = self.stale = False
+    step_chosen = Signal(int)
 
-    def along(self, trace: Trace) -> Floats:
+    def __init__(self, document: Document, name: str, explanation: str) -> None:
+        super().__init__(document, name, f"{explanation} {_HOW}")
+        self.traces: dict[str, Trace] = {}
+        self.watched = ""  # the name of the present solver
+        self.by_time = False
+
+    def xs(self, trace: Trace) -> Floats:
         return np.log10(np.maximum(1e3 * trace.seconds, 1e-3) if self.by_time else trace.steps + 1)
 
-    def heights(self) -> tuple[float, float]:
-        raise NotImplementedError
-
-    def draw_traces(self, page: PaintContext) -> None:
+    def y_axis(self) -> Axis:
         raise NotImplementedError
 
     def show_traces(self, traces: dict[str, Trace], watched: str, by_time: bool) -> None:
-        self.traces, self.watched, self.by_time, self.view = traces, watched, by_time, None
-        if traces:
-            places = np.concatenate([self.along(trace) for trace in traces.values()])
-            low, high = float(places.min()), max(float(places.max()), float(places.min()) + 1.05)
-            self.view = (low - 0.02 * (high - low), high + 0.02 * (high - low), *self.heights())
-        self.tickers["bottom"] = _powers(0.0 if by_time else 1.0)
-        self.name_axes(bottom="processor time in ms" if by_time else "steps")
-        self.redraw()
+        self.traces, self.watched, self.by_time = traces, watched, by_time
+        if not traces:
+            self.show_message("")
+            return
+        xs = np.concatenate([self.xs(trace) for trace in traces.values()])
+        low, high = xs.min(), max(xs.max(), xs.min() + 1.05)
+        name, ticks = ("processor time in ms", log_ticks) if by_time else ("steps", _step_ticks)
+        self.set_axes(Axis(low, high, name, ticks).padded(0.02), self.y_axis())
 
     @property
     def cursor_step(self) -> int | None:
         fit = self.document.outcome.fit
         return fit.iterations if fit and self.document.watching and not self.stale else None
 
-    def curve(self, page: PaintContext, trace: Trace, values: Floats, pen: QPen) -> None:
-        places = np.column_stack([self.along(trace), values])
-        finite = np.isfinite(values)
-        stretches = np.split(places, np.flatnonzero(np.diff(finite)) + 1)
-        page.lines([stretch for stretch in stretches if np.isfinite(stretch).all()], pen)
-        page.marks(
-            Mark("circle", 2.8 * page.style.scale, pen.color().name(), None),
-            page.viewport.to_pixels(places[finite][-1:]),
-        )
-
-    def draw(self, page: PaintContext) -> None:
-        page.painter.setOpacity(0.3 if self.stale else 1.0)
-        self.draw_traces(page)
+    def x_cursor(self) -> tuple[float, str] | None:
         step, trace = self.cursor_step, self.traces.get(self.watched)
-        if step is not None and trace is not None and step <= trace.steps[-1]:
-            x = np.interp(math.log10(step + 1), np.log10(trace.steps + 1), self.along(trace))
-            rules(page, page.style.pen(page.theme.ink, 1.3), xs=[x])
+        if step is None or trace is None or step > trace.steps[-1]:
+            return None
+        return np.interp(math.log10(step + 1), np.log10(trace.steps + 1), self.xs(trace)), ""
+
+    def draw_trace(self, plot: Plot, trace: Trace, values: Floats, pen: QPen, label: str = "") -> None:
+        """With a dot at its last value."""
+        xs, finite = self.xs(trace), np.isfinite(values)
+        plot.curve(xs, values, pen, label)
+        dot = Mark("circle", 2.8 * plot.style.scale, pen.color().name(), None)
+        plot.scatter(xs[finite][-1:], values[finite][-1:], dot)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
         trace = self.traces.get(self.watched)
         if trace is not None and not self.stale and event.buttons() & Qt.MouseButton.LeftButton:
             x = self.plane.to_places(pixel_of(event))[0]
-            step = round(10 ** np.interp(x, self.along(trace), np.log10(trace.steps + 1))) - 1
-            player_of(self._window).go(step)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+            self.step_chosen.emit(round(10 ** np.interp(x, self.xs(trace), np.log10(trace.steps + 1))) - 1)
 
 
-class Objectives(ConvergenceChart):
-    def __init__(self, window: Host) -> None:
-        super().__init__(
-            window, "Primal and dual", "The optimum lies between the present solver's two curves."
-        )
-        self.name_axes(left="objective")
+class ObjectiveChart(ConvergenceChart):
+    def __init__(self, document: Document) -> None:
+        explanation = "The optimum lies between the present solver's two curves."
+        super().__init__(document, "Primal and dual", explanation)
 
-    def heights(self) -> tuple[float, float]:
-        """Early values may dwarf the optimum, and must not flatten the part where the curves meet."""
+    def y_axis(self) -> Axis:
+        """Early values may be far above the optimum, and must not flatten the part where the curves meet."""
         trace = self.traces[self.watched]
         both = np.array([np.where(np.isfinite(trace.primal), trace.primal, trace.dual), trace.dual])
         last = float(np.abs(both[:, -1]).max())
         top = min(float(both.max()), 4 * (last or math.inf))
-        top = top if top > 0 else 1.0
         bottom = min(0.0, 1.5 * float(both[:, -1].min()))
-        return bottom - 0.05 * (top - bottom), top + 0.05 * (top - bottom)
+        return Axis(bottom, top if top > 0 else 1.0, "objective").padded(0.05)
 
-    def _pens(self) -> list[QPen]:
-        style = self.document.style
-        return [style.pen(solver_colour(style, self.watched), 2, dashes) for dashes in ((), DASHES)]
-
-    def entries(self) -> list[list[Entry]]:
-        return [list(zip(self._pens(), ("primal", "dual"), strict=True))]
-
-    def draw_traces(self, page: PaintContext) -> None:
-        trace = self.traces[self.watched]
-        for values, pen in zip((trace.primal, trace.dual), self._pens(), strict=True):
-            self.curve(page, trace, values, pen)
+    def draw(self, plot: Plot) -> None:
+        trace, colour = self.traces[self.watched], solver_colour(plot.style, self.watched)
+        self.draw_trace(plot, trace, trace.primal, plot.style.pen(colour, 2), "primal")
+        self.draw_trace(plot, trace, trace.dual, plot.style.pen(colour, 2, DASHES), "dual")
 
 
-class Gaps(ConvergenceChart):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window, "Duality gap", "Primal minus dual, as a share of the objective.")
-        self.name_axes(left="gap")
-        self.tickers["left"] = _powers()
+class GapChart(ConvergenceChart):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Duality gap", "Primal minus dual, as a share of the objective.")
 
-    def heights(self) -> tuple[float, float]:
-        return math.log10(_SMALLEST_GAP) - 0.5, 0.7
+    def y_axis(self) -> Axis:
+        return Axis.logarithmic(math.log10(_SMALLEST_GAP) - 0.5, 0.7, "gap")
 
-    def entries(self) -> list[list[Entry]]:
-        style = self.document.style
-        row: list[Entry] = [(style.pen(style.theme.muted, 1, DASHES), "tolerance")]
-        return [row + [(style.pen(style.theme.ink, 1.3), "watched step")] * (self.cursor_step is not None)]
-
-    def draw_traces(self, page: PaintContext) -> None:
-        style = page.style
-        rules(page, style.pen(page.theme.muted, 1, DASHES), ys=[math.log10(self.document.scene.settings.tol)])
+    def draw(self, plot: Plot) -> None:
+        style, tolerance = plot.style, self.document.scene.settings.tol
+        plot.reference_lines(style.pen(plot.theme.muted, 1, DASHES), ys=[tolerance], label="tolerance")
+        if self.cursor_step is not None:
+            plot.add_to_legend(style.pen(plot.theme.ink, 1.3), "watched step")
         for name, trace in self.traces.items():
             pen = style.pen(solver_colour(style, name), 2.4 if name == self.watched else 1.5)
-            self.curve(page, trace, np.log10(np.maximum(np.abs(trace.gap), _SMALLEST_GAP)), pen)
+            self.draw_trace(plot, trace, np.maximum(np.abs(trace.gap), _SMALLEST_GAP), pen)

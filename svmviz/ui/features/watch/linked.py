@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import Dots, sample
 from svmviz.live.document import Document
-from svmviz.ui.features.watch.chart import Chart
-from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import Plot
 from svmviz.ui.paint.marks import Mark, point_mark
 from svmviz.ui.parts import extends, pixel_of
 from svmviz.ui.style import faded
@@ -27,12 +27,12 @@ def select(document: Document, dots: Dots, chosen: Ints, extend: bool = False) -
 
 
 class LinkedChart(Chart):
-    def __init__(self, document: Document, name: str, explanation: str, key_rows: int = 0) -> None:
-        super().__init__(document, name, f"{explanation} {HOW}", key_rows)
+    def __init__(self, document: Document, name: str, explanation: str) -> None:
+        super().__init__(document, name, f"{explanation} {HOW}")
         self.dots: Dots | None = None
-        self._band: Floats | None = None  # two corners
+        self._band: Floats | None = None  # two corners of the rubber band
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        document.selection_changed.connect(self.viewport().update)
+        document.selection_changed.connect(self.redraw)
 
     @property
     def selected(self) -> Ints:
@@ -40,24 +40,23 @@ class LinkedChart(Chart):
             return np.empty(0, np.int64)
         return self.dots.selected(self.document.selection, self.document.selected_pair)
 
-    def draw_dots(self, page: PaintContext, dots: Dots, largest: float = 4.5) -> None:
-        style, selected = page.style, sample(self.selected)
-        radius = style.scale * max(
-            2.0, min(largest, round(2 * largest * (100 / len(dots.drawn)) ** 0.25) / 2)
-        )
-        colour = faded(page.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
-        halo = Mark("circle", radius + 5 * style.scale, colour, page.theme.accent, 1.3 * style.scale)
-        page.marks(halo, page.viewport.to_pixels(dots.places[selected]))
+    def draw_dots(self, plot: Plot, dots: Dots, largest: float = 4.5) -> None:
+        style, selected = plot.style, sample(self.selected)
+        shrunk = round(2 * largest * (100 / len(dots.drawn)) ** 0.25) / 2  # many dots are drawn smaller
+        radius = style.scale * max(2.0, min(largest, shrunk))
+        colour = faded(plot.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
+        halo = Mark("circle", radius + 5 * style.scale, colour, plot.theme.accent, 1.3 * style.scale)
+        plot.marks(halo, plot.viewport.to_pixels(dots.places[selected]))
         drawn = np.union1d(dots.drawn, selected)
-        coats = 1 if len(drawn) < 200 else 7  # in a crowd, the colour painted last would hide the other
-        for hollow, coat, label in product((True, False), range(coats), (0, 1)):
-            some = drawn[coat::coats]
+        passes = 1 if len(drawn) < 200 else 7  # alternate the classes, or the last would hide the first
+        for hollow, start, label in product((True, False), range(passes), (0, 1)):
+            some = drawn[start::passes]
             some = some[(dots.labels[some] == label) & (dots.hollow[some] == hollow)]
-            page.marks(point_mark(style, label, radius, hollow), page.viewport.to_pixels(dots.places[some]))
+            plot.marks(point_mark(style, label, radius, hollow), plot.viewport.to_pixels(dots.places[some]))
         if self._band is not None:
-            page.painter.setPen(style.pen(page.theme.accent, 1))
-            page.painter.setBrush(faded(page.theme.accent, 0.08))
-            page.painter.drawRect(QRectF(*self._band.min(axis=0), *np.ptp(self._band, axis=0)))
+            plot.painter.setPen(style.pen(plot.theme.accent, 1))
+            plot.painter.setBrush(faded(plot.theme.accent, 0.08))
+            plot.painter.drawRect(QRectF(*self._band.min(axis=0), *np.ptp(self._band, axis=0)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -66,11 +65,11 @@ class LinkedChart(Chart):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._band is not None:
             self._band[1] = pixel_of(event)
-            self.viewport().update()
+            self.redraw()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         band, self._band, dots = self._band, None, self.dots
-        self.viewport().update()
+        self.redraw()
         if band is None or dots is None:
             return
         band[1], pixels = pixel_of(event), self.plane.to_pixels(dots.places)
@@ -84,10 +83,10 @@ class LinkedChart(Chart):
         select(self.document, dots, chosen, extends(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        turn = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        if turn is None or self.dots is None:
+        direction = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if direction is None or self.dots is None:
             event.ignore()
             return
-        order = np.argsort(self.dots.places[:, 0], kind="stable")[::turn]
+        order = np.argsort(self.dots.places[:, 0], kind="stable")[::direction]
         here = np.flatnonzero(np.isin(order, self.selected))
         select(self.document, self.dots, order[[min(here[-1] + 1, len(order) - 1) if len(here) else 0]])

@@ -8,7 +8,7 @@ from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.numerals import count
-from svmviz.ui.features.watch.chart import Entry, key
+from svmviz.ui.chart.legend import Entry, draw_legend
 from svmviz.ui.features.watch.player import Frame
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
@@ -97,4 +97,4 @@ def paint(page: PaintContext, frame: Frame) -> None:
         page.arrows(start[None], (start + _ARROW * style.scale * direction)[None], pen)
         entries.append((pen, name))
     corner = page.rect.left() + 8 * style.scale, page.rect.top() + 5 * style.scale
-    key(page, [[entry] for entry in entries], *corner, plate=True)
+    draw_legend(page, [[entry] for entry in entries], *corner, plate=True)

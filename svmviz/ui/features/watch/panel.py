@@ -16,7 +16,7 @@ from svmviz.scene.layers import LAYERS, shows
 from svmviz.ui.computation import HIDDEN
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.watch import overlay
-from svmviz.ui.features.watch.inset import Box, Spread, Tangent
+from svmviz.ui.features.watch.inset import BoxChart, SortedAlphaChart, TangentChart
 from svmviz.ui.features.watch.player import Frame, Player
 from svmviz.ui.features.watch.transport import Transport
 from svmviz.ui.host import Host
@@ -48,7 +48,11 @@ class WatchPanel(DockView):
         self.warning = named(Label(tone="warning", wrap=True), "watch_warning")
         self.rule = named(Label(tone="muted", wrap=True), "watch_rule")
         self.filled = named(Label(wrap=True), "watch_filled")
-        self.box, self.tangent, self.spread = Box(document), Tangent(document), Spread(document)
+        self.box, self.tangent, self.spread = (
+            BoxChart(document),
+            TangentChart(document),
+            SortedAlphaChart(document),
+        )
         self.inset = named(QStackedWidget(), "watch_inset")
         for chart in (self.box, self.tangent, self.spread):
             self.inset.addWidget(chart)

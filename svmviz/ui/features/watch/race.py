@@ -9,7 +9,8 @@ from svmviz.engine.selection.c_path import WIDE_GAP
 from svmviz.figure.numerals import count, duration, number
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
 from svmviz.ui.dock_view import DockView
-from svmviz.ui.features.watch.convergence_charts import Gaps, Objectives, solver_colour
+from svmviz.ui.features.watch import player_of
+from svmviz.ui.features.watch.convergence_charts import GapChart, ObjectiveChart, solver_colour
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.widgets import Choice, describe, named
@@ -41,12 +42,12 @@ class Race(DockView):
         self.axis.offer(_AXES, "by step")
         self.axis.setMinimumContentsLength(8)
         self.axis.chosen.connect(self._draw)
-        self.objectives, self.gaps = (
-            named(Objectives(window), "race_objectives"),
-            named(Gaps(window), "race_gaps"),
-        )
+        self.objectives = named(ObjectiveChart(window.document), "race_objectives")
+        self.gaps = named(GapChart(window.document), "race_gaps")
         self.run(lambda: race(self.document.scene, self._racing()), self._inputs)
-        self.work.stale_changed.connect(self._mark_stale)
+        for chart in (self.objectives, self.gaps):
+            self.work.stale_changed.connect(chart.set_stale)
+            chart.step_chosen.connect(lambda step: player_of(window).go(step))
         for box in self.entrants.values():
             box.setMinimumWidth(20)
             box.clicked.connect(self._enter)
@@ -115,10 +116,6 @@ class Race(DockView):
         results += [f"{name} dropped out. {reason}" for name, reason in self._failures.items()]
         self.caption.setText("    ".join(results))
 
-    def _mark_stale(self, stale: bool) -> None:
-        self.objectives.stale = self.gaps.stale = stale
-        self._repaint()
-
     def _repaint(self) -> None:
         for chart in (self.objectives, self.gaps):
-            chart.viewport().update()
+            chart.redraw()

@@ -4,110 +4,93 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+from PySide6.QtGui import QFontMetricsF, QWheelEvent
+from PySide6.QtWidgets import QScrollBar
 
 from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
 from svmviz.figure.numerals import number
+from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import Plot
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.paint.marks import Mark
-from svmviz.ui.widgets import describe, named
+from svmviz.ui.widgets import named
 
 _ROW, _TALLEST_ROW, _COLUMN, _VALUE, _GAP = 18, 34, 280, 72, 10  # pixels at scale 1
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class Bars(QAbstractScrollArea):
+class WeightChart(Chart):
     """Bars in as many columns as fit, on one scale. More columns scroll."""
 
+    margins = (0, _GAP // 2, 0, _GAP // 2)
+    legend_rows = 0
+
     def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
+        explanation = "A bar to the right raises f as its feature grows. A ring marks exactly 0."
+        super().__init__(document, "Weights", explanation)
         self.picture = WeightPicture([], np.zeros(0), "")
-        self.reach = 0.0  # the size of weight that fills a bar
-        describe(self, "Weights", "A bar to the right raises f as its feature grows. A ring marks exactly 0.")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        document.style_changed.connect(self._lay_out)
+        self.limit = 0.0  # the size of weight that fills a bar
+        self.scroll_bar = QScrollBar(Qt.Orientation.Horizontal, self)
+        self.scroll_bar.valueChanged.connect(self.redraw)
+        self.sigDeviceRangeChanged.connect(self._update_scroll_bar)
+        document.style_changed.connect(self._update_scroll_bar)
 
     def show_picture(self, picture: WeightPicture) -> None:
         """During a sweep the scale never shrinks, or shrinking weights would seem to stand still."""
-        sweeping = self._document.history.in_gesture or self._document.watching
-        held = self.reach if sweeping and picture.names == self.picture.names else 0.0
-        self.picture, self.reach = picture, max(held, float(np.abs(picture.values).max(initial=0)))
-        self._lay_out()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out()
+        sweeping = self.document.history.in_gesture or self.document.watching
+        held = self.limit if sweeping and picture.names == self.picture.names else 0.0
+        self.picture, self.limit = picture, max(held, float(np.abs(picture.values).max(initial=0)))
+        self._update_scroll_bar()
+        self.set_axes()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        bar, turn = self.horizontalScrollBar(), event.angleDelta()
+        bar, turn = self.scroll_bar, event.angleDelta()
         bar.setValue(bar.value() - int(np.sign(turn.x() + turn.y())))
 
-    def _grid(self) -> tuple[int, int, int]:
-        """The rows, the columns in view, and all the columns."""
-        scale, size, total = (
-            self._document.style.scale,
-            self.viewport().size(),
-            max(1, len(self.picture.names)),
-        )
-        columns = math.ceil(total / max(1, int((size.height() - _GAP) / (_ROW * scale))))
-        return (
-            math.ceil(total / columns),
-            min(columns, max(1, int(size.width() / (_COLUMN * scale)))),
-            columns,
-        )
+    def _grid(self, area: Viewport, scale: float) -> tuple[int, int, int]:
+        """The number of rows, of columns in view, and of all columns."""
+        total = max(1, len(self.picture.names))
+        columns = math.ceil(total / max(1, int(area.height / (_ROW * scale))))
+        return math.ceil(total / columns), min(columns, max(1, int(area.width / (_COLUMN * scale)))), columns
 
-    def _lay_out(self) -> None:
-        _, seen, columns = self._grid()
-        self.horizontalScrollBar().setRange(0, columns - seen)
-        self.horizontalScrollBar().setPageStep(seen)
-        self.viewport().update()
+    def _update_scroll_bar(self, *_: object) -> None:
+        _rows, visible, columns = self._grid(self.plane, self.chart_style.scale)
+        bar, height = self.scroll_bar, self.scroll_bar.sizeHint().height() * (columns > visible)
+        bar.setRange(0, columns - visible)
+        bar.setPageStep(visible)
+        bar.setGeometry(0, self.height() - height, self.width(), height)
+        self.setViewportMargins(0, 0, 0, height)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        style, whole = self._document.style, self.viewport().rect()
-        rows, seen, _ = self._grid()
-        first, width = self.horizontalScrollBar().value() * rows, whole.width() / seen
-        height = min((whole.height() - _GAP) / rows, _TALLEST_ROW * style.scale)
-        shown = range(first, min(first + rows * seen, len(self.picture.names)))
-        with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(whole, QColor(style.theme.paper))
-            painter.setFont(style.font(12))
-            widest = max(
-                (painter.fontMetrics().horizontalAdvance(self.picture.names[k]) for k in shown), default=0
-            )
-            for index in shown:
-                column, row = divmod(index - first, rows)
-                top = (whole.height() - rows * height) / 2 + row * height
-                cell = QRectF(column * width + _GAP, top, width - 2 * _GAP, height)
-                self._paint_bar(painter, cell, min(widest + 2, 0.42 * width), index)
+    def draw(self, plot: Plot) -> None:
+        rows, visible, _ = self._grid(plot.viewport, plot.style.scale)
+        first, width = self.scroll_bar.value() * rows, plot.rect.width() / visible
+        height = min(plot.rect.height() / rows, _TALLEST_ROW * plot.style.scale)
+        names = self.picture.names[first : first + rows * visible]
+        name_width = min(max((plot.measure(name)[0] for name in names), default=0) + 2, 0.42 * width)
+        for index, name in enumerate(names):
+            column, row = divmod(index, rows)
+            top = plot.rect.center().y() + (row - rows / 2) * height
+            cell = QRectF(plot.rect.left() + column * width + _GAP, top, width - 2 * _GAP, height)
+            self._draw_bar(plot, cell, name, name_width, float(self.picture.values[first + index]))
 
-    def _paint_bar(self, painter: QPainter, cell: QRectF, name_width: float, index: int) -> None:
-        style, value = self._document.style, float(self.picture.values[index])
-        theme, track = style.theme, cell.adjusted(name_width + _GAP, 0, -_VALUE * style.scale, 0)
-        name = painter.fontMetrics().elidedText(
-            self.picture.names[index], Qt.TextElideMode.ElideMiddle, int(name_width)
-        )
-        painter.setPen(QColor(theme.ink if value else theme.muted))
-        painter.drawText(QRectF(cell.left(), cell.top(), name_width, cell.height()), _RIGHT, name)
-        painter.setPen(QColor(theme.ink if value else theme.accent))
-        painter.drawText(cell, _RIGHT, number(value) if value else "exactly 0")
+    def _draw_bar(self, plot: Plot, cell: QRectF, name: str, name_width: float, value: float) -> None:
+        theme, scale, fill = plot.theme, plot.style.scale, plot.painter.fillRect
+        track = cell.adjusted(name_width + _GAP, 0, -_VALUE * scale, 0)
         x, y = round(track.center().x()), track.center().y()
-        painter.fillRect(QRectF(track.left(), round(y), track.width(), 1), QColor(theme.panel))
-        painter.fillRect(QRectF(x, cell.top(), 1, cell.height() + 0.5), QColor(theme.rule))
+        name = QFontMetricsF(plot.style.font()).elidedText(name, Qt.TextElideMode.ElideMiddle, name_width)
+        plot.aligned_text(name, track.left() - _GAP, y, theme.ink if value else theme.muted, 1, 12)
+        text, colour = (number(value), theme.ink) if value else ("exactly 0", theme.accent)
+        plot.aligned_text(text, cell.right(), y, colour, 1, 12)
+        fill(QRectF(track.left(), round(y), track.width(), 1), theme.panel)
+        fill(QRectF(x, cell.top(), 1, cell.height() + 0.5), theme.rule)
         if value:
-            length = max(1.5, abs(value) / self.reach * track.width() / 2)  # a tiny weight is still not 0
-            bar = QRectF(
-                x + 1 if value > 0 else x - length, y - 0.32 * cell.height(), length, 0.64 * cell.height()
-            )
-            painter.fillRect(bar, QColor(theme.classes[value > 0]))
+            length = max(1.5, abs(value) / self.limit * track.width() / 2)  # a tiny weight is still not 0
+            left, height = x + 1 if value > 0 else x - length, 0.64 * cell.height()
+            fill(QRectF(left, y - height / 2, length, height), theme.classes[value > 0])
         else:
-            Mark("circle", 4 * style.scale, theme.paper, theme.accent, 1.6 * style.scale).paint(
-                painter, x + 0.5, y
-            )
+            Mark("circle", 4 * scale, theme.paper, theme.accent, 1.6 * scale).paint(plot.painter, x + 0.5, y)
 
 
 class WeightsView(DockView):
@@ -115,7 +98,7 @@ class WeightsView(DockView):
 
     def __init__(self, window: Host) -> None:
         super().__init__(window.document, "weights")
-        self.bars = named(Bars(window.document), "weight_bars")
+        self.bars = named(WeightChart(window.document), "weight_bars")
         self.follow(weight_picture)
         self.arrange_plots(self.bars)
 
