@@ -50,7 +50,7 @@ class _Projection:
 
 
 @dataclass(frozen=True, eq=False)
-class FlatPicture:
+class Embedding:
     places: Floats  # (n, 3)
     norm: float  # ‖w‖, so f = norm · places[:, 0]; 0 with no direction w, and then all axes are components
     sampled: bool  # whether the components are those of a sample
@@ -62,7 +62,7 @@ class FlatPicture:
         return self.projection(items)
 
 
-def steady_sample(count: int, limit: int) -> Ints:
+def stable_sample(count: int, limit: int) -> Ints:
     """At most `limit` evenly spread rows, ascending. One more row at the end changes at most one of them."""
     if count <= limit:
         return np.arange(count)
@@ -138,7 +138,7 @@ def _aligned(scores: Floats, values: Floats, before: Floats, variances_before: F
     return _rotated_axes(values, wanted, _ROTATION_RATE * float(change))
 
 
-def _previous_coordinates(previous: FlatPicture | None, landmarks: Items) -> Floats | None:
+def _previous_coordinates(previous: Embedding | None, landmarks: Items) -> Floats | None:
     """The present landmarks under the previous projection, which needs no matching of items."""
     if previous is None:
         return None
@@ -152,18 +152,18 @@ def _previous_coordinates(previous: FlatPicture | None, landmarks: Items) -> Flo
     return places if np.isfinite(places).all() else None
 
 
-def flatten(
-    kernel: Kernel, items: Items, fit: Fit | None = None, previous: FlatPicture | None = None
-) -> FlatPicture:
+def embed(
+    kernel: Kernel, items: Items, fit: Fit | None = None, previous: Embedding | None = None
+) -> Embedding:
     """Project the items. With no fit, w = 0 or ‖w‖² < 0 this is plain kernel PCA.
 
     Where the kernel is not valid, only the components with positive eigenvalues are used.
     """
     if not len(items):
         empty = _Projection(kernel, None, None, items, np.zeros((0, 3)), np.zeros(3), np.zeros(3))
-        return FlatPicture(np.zeros((0, 3)), 0.0, False, np.zeros(_COMPONENTS), empty)
+        return Embedding(np.zeros((0, 3)), 0.0, False, np.zeros(_COMPONENTS), empty)
     norm, decision = _direction(fit, items)
-    rows = steady_sample(len(items), LANDMARKS)
+    rows = stable_sample(len(items), LANDMARKS)
     # Products of points far from the origin would lose the differences between them.
     origin = items[rows].mean(axis=0) if kernel.is_linear else None
     landmarks = items[rows] if origin is None else items[rows] - origin
@@ -192,4 +192,4 @@ def flatten(
     projection = _Projection(kernel, function, origin, landmarks, weights, slopes, offsets)
     sampled = len(rows) < len(items)
     places = projection(items, decision) if sampled else gram @ weights + np.outer(decision, slopes) + offsets
-    return FlatPicture(places, norm, sampled, values / len(rows), projection)
+    return Embedding(places, norm, sampled, values / len(rows), projection)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.feature_space import LANDMARKS, FlatPicture, steady_sample
+from svmviz.engine.feature_space import LANDMARKS, Embedding, stable_sample
 from svmviz.engine.predictor import Function
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
@@ -27,7 +27,7 @@ class _AgainstPrediction(Outcome):
         return False
 
 
-def in_feature_space(outcome: Outcome, previous: FlatPicture | None = None) -> Outcome:
+def in_feature_space(outcome: Outcome, previous: Embedding | None = None) -> Outcome:
     if outcome.model_type.has_targets:
         return _AgainstPrediction(**{field.name: getattr(outcome, field.name) for field in fields(outcome)})
     if outcome.flat is not None or not len(outcome.scene.points):
@@ -199,7 +199,7 @@ def figure_3d(outcome: Outcome, bearing: Orientation | None = None) -> Generator
     """The 3D figure of an outcome in feature space. By default it is oriented to show the lift best."""
     flat, scene = outcome.flat, outcome.scene
     assert flat is not None
-    rows = steady_sample(len(scene.points), MOST_POINTS)
+    rows = stable_sample(len(scene.points), MOST_POINTS)
     places = flat.places[rows]
     if not (scene.is_plane and flat.norm):
         bearing = bearing or Orientation(1.0, np.eye(2))

@@ -18,7 +18,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs
 
 if TYPE_CHECKING:
-    from svmviz.engine.feature_space import FlatPicture
+    from svmviz.engine.feature_space import Embedding
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Outcome:
     rows: Ints | None = None  # for each item of the fit, its row in the scene
     hint: str = ""  # why there is no fit, or no picture of it
     seconds: float = 0.0
-    flat: "FlatPicture | None" = None  # given, the items are placed in feature space
+    flat: "Embedding | None" = None  # given, the items are placed in feature space
 
     @property
     def model_type(self) -> ModelType:
@@ -179,14 +179,14 @@ class Outcome:
         for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "has_slack"):
             getattr(self, name)
 
-    def flattened(self, previous: "FlatPicture | None" = None) -> "Outcome":
+    def flattened(self, previous: "Embedding | None" = None) -> "Outcome":
         """The same outcome, with its items placed in feature space."""
-        from svmviz.engine.feature_space import flatten
+        from svmviz.engine.feature_space import embed
         from svmviz.engine.kernels.build import make_kernel
 
         items = inputs(self.scene)
         kernel = self.kernel or make_kernel(self.scene.settings, items)
-        return replace(self, flat=flatten(kernel, items, self.machine, previous))
+        return replace(self, flat=embed(kernel, items, self.machine, previous))
 
 
 def loss_has_margin(scene: Scene) -> bool:

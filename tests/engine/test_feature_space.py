@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
 
-from svmviz.engine.feature_space import LANDMARKS, flatten
+from svmviz.engine.feature_space import LANDMARKS, embed
 from svmviz.engine.items import objects
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.standard import Linear, Rbf
@@ -32,7 +32,7 @@ def test_the_axis_is_f_over_the_norm_and_the_rest_is_residual_kernel_pca(kind):
         scene = example(kind)
         items, signs, kernel = scene.points.items, scene.points.signs, scene.settings.kernel
     fit = fitted(items[:30], signs[:30], kernel=kernel, C=10.0)
-    picture = flatten(fit.kernel, items, fit, None)
+    picture = embed(fit.kernel, items, fit, None)
     gram, c = fit.kernel.matrix(items, items), np.r_[fit.coefficients, np.zeros(len(items) - 30)]
     norm = np.sqrt(c @ gram @ c)
     assert picture.norm == pytest.approx(norm)
@@ -47,9 +47,9 @@ def test_the_axis_is_f_over_the_norm_and_the_rest_is_residual_kernel_pca(kind):
 def test_a_linear_machine_in_three_dimensions_is_only_turned(count, columns, offset):
     items, signs = cloud(count, columns)
     fit = fitted(items + offset, signs, kernel="linear")
-    before = flatten(Rbf(1.0), items + offset)
+    before = embed(Rbf(1.0), items + offset)
     for previous in (None, before):
-        picture = flatten(fit.kernel, items + offset, fit, previous)
+        picture = embed(fit.kernel, items + offset, fit, previous)
         np.testing.assert_allclose(pdist(picture.places), pdist(items), atol=1e-6)
         assert picture.sampled == (count > LANDMARKS)
 
@@ -60,7 +60,7 @@ def test_without_a_direction_it_is_kernel_pca():
     fit = fitted(items, signs, gamma=1.0)
     flat = replace(fit, norm_squared=1e-33, decision=np.ones(30))
     for model in (None, flat, replace(fit, norm_squared=0.0), replace(fit, norm_squared=-2.0)):
-        picture = flatten(Rbf(1.0), items, model, None)
+        picture = embed(Rbf(1.0), items, model, None)
         assert picture.norm == 0
         np.testing.assert_allclose(np.abs(picture.places), expected, atol=1e-9)
 
@@ -70,7 +70,7 @@ def test_an_l1_fit_has_no_coefficients_and_is_still_only_turned():
     items = cloud(30, 2)[0][:, :1].copy()
     signs = np.where(np.abs(items[:, 0] - 0.3) > 0.8, 1.0, -1.0)
     fit = fitted(items, signs, kernel="poly", degree=2, gamma=0.7, coef0=1.0, solver="sgd", penalty="l1")
-    picture = flatten(fit.kernel, items, fit, None)
+    picture = embed(fit.kernel, items, fit, None)
     assert fit.coefficients is None
     np.testing.assert_allclose(picture.norm * picture.places[:, 0], fit.decision, atol=1e-9)
     features = np.column_stack([1.4**0.5 * items, 0.7 * items**2])
@@ -80,14 +80,14 @@ def test_an_l1_fit_has_no_coefficients_and_is_still_only_turned():
 def test_a_linear_machine_on_xor_has_no_direction():
     corners = np.array([[0.1, 0.1], [0.7, 0.7], [0.1, 0.7], [0.7, 0.1]])
     fit = fitted(corners, np.array([1.0, 1, -1, -1]), kernel="linear")
-    picture = flatten(fit.kernel, corners, fit, None)
+    picture = embed(fit.kernel, corners, fit, None)
     assert picture.norm == 0
     np.testing.assert_allclose(pdist(picture.places), pdist(corners))
 
 
 @pytest.mark.parametrize("text", ["linear", "rbf(1e6)", "sigmoid", "-rbf", "0"])
 def test_degenerate_sets_and_invalid_kernels_have_finite_places(text):
-    picture = flatten(make_kernel(Settings(kernel="substring"), objects("a")), objects("a"))
+    picture = embed(make_kernel(Settings(kernel="substring"), objects("a")), objects("a"))
     for items in (
         np.zeros((0, 2)),
         np.ones((1, 2)),
@@ -96,7 +96,7 @@ def test_degenerate_sets_and_invalid_kernels_have_finite_places(text):
         cloud(50)[0],
         cloud(9, 3)[0],
     ):
-        picture = flatten(make_kernel(Settings(kernel=text), items), items, None, picture)
+        picture = embed(make_kernel(Settings(kernel=text), items), items, None, picture)
         assert picture.places.shape == (len(items), 3)
         assert np.isfinite(picture.places).all()
         np.testing.assert_allclose(picture.place(items), picture.places, atol=1e-9)
@@ -112,9 +112,9 @@ def test_crossing_eigenvalues_cause_no_jump():
     picture, aligned, fresh = None, [], []
     for size in np.linspace(0.5, 2, 150):
         items = base * [1.3, 1.1, 0.9, 0.7, size]
-        picture = flatten(Linear(), items, None, picture)
+        picture = embed(Linear(), items, None, picture)
         aligned.append(picture.places)
-        fresh.append(flatten(Linear(), items).places)
+        fresh.append(embed(Linear(), items).places)
     assert largest_step(fresh) > 2
     assert largest_step(aligned) < 0.2
 
@@ -125,9 +125,9 @@ def test_a_drag_moves_the_picture_smoothly_and_rest_leaves_it_still():
     for x in np.linspace(-2, 2, 120):
         items = np.r_[[[x, 0.3]], items[1:]]
         fit = fitted(items, signs, gamma=1.0)
-        picture = flatten(fit.kernel, items, fit, picture)
+        picture = embed(fit.kernel, items, fit, picture)
         frames.append(picture.places[1:])
     assert largest_step(frames) < 0.1
-    np.testing.assert_allclose(flatten(fit.kernel, items, fit, picture).places, picture.places, atol=1e-6)
+    np.testing.assert_allclose(embed(fit.kernel, items, fit, picture).places, picture.places, atol=1e-6)
     for changed in (items[1:], np.r_[items, [[0.1, 0.1]]]):
-        assert np.abs(flatten(fit.kernel, changed, fit, picture).place(items) - picture.places).max() < 0.15
+        assert np.abs(embed(fit.kernel, changed, fit, picture).place(items) - picture.places).max() < 0.15

@@ -28,7 +28,7 @@ def test_the_gram_matrix_leaves_out_test_points_and_follows_the_input_in_regress
 
 def test_a_normalised_value_is_accounted_for():
     found = finish(compare(Outcome(structured.example("strings")), [0, 2]))
-    total = found.shared.accounts[0].value
+    total = found.shared.breakdowns[0].value
     assert total and found.values[2] == pytest.approx(total / np.sqrt(np.prod(found.squares)))
 
 

@@ -32,7 +32,7 @@ class Breakdown:
 @dataclass(frozen=True)
 class CommonSubstrings:
     value: float  # of the whole kernel
-    accounts: tuple[Breakdown, ...]  # one for each string kernel in the expression
+    breakdowns: tuple[Breakdown, ...]  # one for each string kernel in the expression
 
 
 def _common(one: Counter[str], other: Counter[str]) -> list[tuple[str, int, int]]:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.feature_space import steady_sample
+from svmviz.engine.feature_space import stable_sample
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import terms
@@ -31,7 +31,7 @@ class Inspection:
 def _sample(labels: Ints, limit: int) -> Ints:
     """Rows sorted by class. Each class keeps its share, and none vanishes."""
     classes = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    parts = [rows[steady_sample(len(rows), max(1, len(rows) * limit // len(labels)))] for rows in classes]
+    parts = [rows[stable_sample(len(rows), max(1, len(rows) * limit // len(labels)))] for rows in classes]
     return np.concatenate([np.zeros(0, np.int64), *parts])
 
 

@@ -148,12 +148,12 @@ def test_a_string_that_is_too_long_is_named():
 @given(st.sampled_from(STRING_KERNELS), TEXTS, TEXTS)
 def test_shared_pieces_add_up_to_the_kernel(text, one, other):
     found = common_substrings(build(text), one, other)
-    (account,) = found.accounts
+    (account,) = found.breakdowns
     assert found.value == account.value == sum(piece.contribution for piece in account.pieces)
 
 
 def test_shared_lists_the_longest_first_and_looks_inside_expressions():
     found = common_substrings(build("2*normalize(occurrences)"), "aa", "aab", limit=1)
-    (account,) = found.accounts
+    (account,) = found.breakdowns
     assert (account.pieces, account.unlisted, account.value) == ((Substring("aa", (1, 1), 1),), 1, 3)
     assert found.value == pytest.approx(2 * 3 / (3 * 6) ** 0.5)

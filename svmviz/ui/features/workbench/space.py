@@ -6,7 +6,7 @@ from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QToolBar, QToolButton
 
-from svmviz.engine.feature_space import FlatPicture
+from svmviz.engine.feature_space import Embedding
 from svmviz.figure.feature_view import (
     Figure3D,
     Orientation,
@@ -45,7 +45,7 @@ class _Result:
 def _project(
     source: Outcome,
     projected: Outcome | None,
-    previous: FlatPicture | None,
+    previous: Embedding | None,
     viewport: Viewport | None,
     orientation: Orientation | None,
     fine: bool,

@@ -155,7 +155,7 @@ class StringsView(DockView):
             for text in self.texts:
                 text.clear()
             return
-        accounts, names = comparison.shared.accounts, [f"#{row + 1}" for row in comparison.rows]
+        accounts, names = comparison.shared.breakdowns, [f"#{row + 1}" for row in comparison.rows]
         for picker, row in zip(self.pickers, comparison.rows.tolist(), strict=True):
             with QSignalBlocker(picker):
                 picker.setValue(row + 1)
