@@ -199,10 +199,8 @@ def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floa
         kernel = f"{kernel}({', '.join(written)})"
     settings = checked(Settings(), {"kernel": kernel, **parameters})
     left = validation.items(items, "items")
-    right = (
-        left
-        if others is None
-        else validation.items_like(left, others, "others", "items", column_names(items))
-    )
+    right = left
+    if others is not None:
+        right = validation.items_like(left, others, "others", "items", column_names(items))
     made = make_kernel(settings, left)
     return made.matrix(left, right) if len(right) else np.empty((len(left), 0))

@@ -19,9 +19,8 @@ def item_text(scene: Scene, row: int) -> str:
     if isinstance(item, str):
         return f"“{shortened(item, 60)}”"
     if isinstance(item, Graph):
-        return (
-            shortened(item.name, 40) or f"{count(len(item.labels), 'node')}, {count(len(item.edges), 'edge')}"
-        )
+        size = f"{count(len(item.labels), 'node')}, {count(len(item.edges), 'edge')}"
+        return shortened(item.name, 40) or size
     if isinstance(item, Image):
         return shortened(item.name, 40) or f"{item.width} × {item.height} pixels"
     return f"({', '.join(number(value, 5) for value in item[:4])}{', …' if len(item) > 4 else ''})"

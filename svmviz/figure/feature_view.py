@@ -4,6 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, fields
 
 import numpy as np
+from contourpy import contour_generator
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.feature_space import LANDMARKS, Embedding, stable_sample
@@ -15,8 +16,8 @@ from svmviz.figure.outcome import Outcome, loss_has_margin
 MOST_POINTS = 1500  # drawn in three dimensions
 RINGS, SPOKES = 18, 48  # cells of the mesh
 FLOOR, CEILING = -0.8, 0.8  # of the lift, whose mesh has radius 1
-LEAST_HEIGHT = 0.5  # that the points reach above and below their middle in feature space
-_CHUNK = 1024  # places at which f is evaluated between two pauses
+LEAST_HEIGHT = 0.5  # heights in feature space are stretched until the points span ± this
+_CHUNK = 1024  # evaluations of f between two yields
 
 
 class _AgainstPrediction(Outcome):
@@ -56,9 +57,8 @@ def caption(outcome: Outcome, view: str) -> str:
     elif outcome.model_type.has_pairs:
         sentences = ["An exact projection of feature space: the score is the place along w."]
     else:
-        sentences = [
-            f"An exact projection of feature space: the boundary is {'flat' if view == '3d' else 'straight'}."
-        ]
+        shape = "flat" if view == "3d" else "straight"
+        sentences = [f"An exact projection of feature space: the boundary is {shape}."]
         if loss_has_margin(outcome.scene):
             sentences.append(
                 f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length."
@@ -137,13 +137,10 @@ def _mesh(
     outcome: Outcome, centre: Floats, radii: Floats
 ) -> Generator[None, None, tuple[Floats, Floats, Floats]]:
     """The nodes of a polar mesh on the unit disc, f at each, and the segments along which f = 0."""
-    from contourpy import contour_generator
-
     assert outcome.model is not None
     angles = np.linspace(0, 2 * np.pi, 2 * SPOKES + 1)
-    nodes = np.linspace(0, 1, 2 * RINGS + 1)[:, None, None] * np.column_stack(
-        [np.cos(angles), np.sin(angles)]
-    )
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    nodes = np.linspace(0, 1, 2 * RINGS + 1)[:, None, None] * circle
     try:
         values = yield from _evaluated(outcome.model.function, centre + radii * nodes)
     except InputError:  # the kernel has no value between the points

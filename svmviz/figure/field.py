@@ -61,7 +61,7 @@ def band_cover(values: Floats) -> Floats:
 
 
 def shades(tone: Floats, cover: Floats | None = None) -> NDArray[np.uint16]:
-    """Indices into a table of TONES × COVERS colours, top row first."""
+    """Quantise values from −1 to 1 into indices of a table of TONES × COVERS colours, top row first."""
     codes = ((np.clip(tone, -1, 1) + 1) * ((TONES - 1) / 2) + 0.5).astype(np.uint16) * np.uint16(COVERS)
     if cover is not None:
         codes += (cover * (COVERS - 1) + 0.5).astype(np.uint16)

@@ -32,10 +32,9 @@ def _stress_layout(hops: Floats) -> Floats:
     count = len(hops)
     centring = np.eye(count) - 1 / count
     values, vectors = np.linalg.eigh(-centring @ hops**2 @ centring / 2)
-    # Twin leaves start at one place, and would never part without a nudge.
-    places = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) + np.random.default_rng(0).normal(
-        0, 0.05, (count, 2)
-    )
+    # Symmetric nodes start at the same position, and only jitter separates them.
+    jitter = np.random.default_rng(0).normal(0, 0.05, (count, 2))
+    places = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) + jitter
     weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
     inverse = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1 / count)
     for _ in range(100 if count <= 100 else 30):

@@ -39,9 +39,8 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
         raise InputError("There are no training points, so there is no Gram matrix.")
     items, labels, order = inputs(scene), points.labels, "class"
     if not outcome.model_type.has_classes:
-        key, order = (
-            (points.grades, "grade") if outcome.model_type.has_pairs else (items[:, 0], "first input")
-        )
+        order = "grade" if outcome.model_type.has_pairs else "first input"
+        key = points.grades if outcome.model_type.has_pairs else items[:, 0]
         rows, labels = rows[np.argsort(key[rows], kind="stable")], np.zeros_like(labels)
     yield
     found = inspect(kernel_of(outcome), items[rows], labels[rows])
@@ -60,6 +59,8 @@ class Explicit:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """One selected item's kernel values with all items, and how K of a selected pair comes about."""
+
     scene: Scene
     rows: Ints  # the chosen items
     values: Floats  # K of the first of them with every item; empty if none is chosen
@@ -79,9 +80,8 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     if not len(scene.points):
         return Comparison(scene, rows, np.empty(0))
     kernel, items = kernel_of(outcome), inputs(scene)
-    found = Comparison(
-        scene, rows, _against_all(kernel, items[rows[:1]], items) if len(rows) else np.empty(0)
-    )
+    values = _against_all(kernel, items[rows[:1]], items) if len(rows) else np.empty(0)
+    found = Comparison(scene, rows, values)
     yield
     pair, leaf = items[rows[:2]], next(walk(kernel))
     if scene.points.kind == "strings" and len(pair) == 2:
@@ -95,9 +95,8 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     except InputError as error:
         return replace(found, unlisted=str(error))
     inner = float(pair[0] @ pair[1]) if len(pair) == 2 else None
-    return replace(
-        found, explicit=Explicit(leaf, feature_names(scene, items.shape[1], phi), phi(pair), inner)
-    )
+    explicit = Explicit(leaf, feature_names(scene, items.shape[1], phi), phi(pair), inner)
+    return replace(found, explicit=explicit)
 
 
 @dataclass(frozen=True, eq=False)

@@ -118,11 +118,6 @@ def breakable(latex: str) -> list[Source]:
     ]
 
 
-def check(latex: str) -> None:
-    """Raises InputError, with the cause, for a formula that cannot be set."""
-    typeset(Source(latex))
-
-
 def check_text(text: str) -> None:
     """Raise InputError, with the cause, if a formula in the text cannot be typeset."""
     for piece in pieces(text):

@@ -36,7 +36,7 @@ class _AlongFirstAxis:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """`alpha`, `slack`, `free`, `bound` and `wrong` are for each point or, in ranking, each pair."""
+    """A scene with its model. `alpha`, `slack` and the masks are per point or, in ranking, per pair."""
 
     scene: Scene
     fit: Predictor | None = None
@@ -190,7 +190,7 @@ class Outcome:
 
 
 def loss_has_margin(scene: Scene) -> bool:
-    """Only the hinge and the tube have lines past which a point costs nothing."""
+    """Whether the loss is 0 beyond a margin, as the hinge and the ε-insensitive loss are."""
     return scene.model_type.is_kernel_machine and scene.settings.loss in ("hinge", "epsilon")
 
 

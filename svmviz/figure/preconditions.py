@@ -25,13 +25,13 @@ def _plane_example(scene: Scene) -> Scene:
 
 
 def small_example(scene: Scene) -> Scene:
-    """Few enough points, on round enough places, to work out by hand."""
+    """Six points with whole coordinates, which can be solved by hand."""
     points = Points.of([(1, 1), (2, 0), (0, 0), (2, 3), (4, 2), (4, 4)], [0, 0, 0, 1, 1, 1])
     return replace(edits.blank(scene), points=points)
 
 
 def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) -> UnmetPrecondition | None:
-    """All tools need two classes. `line` asks for a straight boundary, and `optimum` for an exact SVM."""
+    """What the scene lacks, if anything. `line` requires a linear boundary, `optimum` an exact SVM."""
     settings, points = scene.settings, scene.points
     if not isinstance(scene.model_type, Classification):
         switch = partial(switch_task, task=Classification.name)

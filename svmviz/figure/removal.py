@@ -53,9 +53,8 @@ def _margin(before: float | None, after: float | None) -> str:
         return ""
     if math.isclose(before, after, rel_tol=SAME):
         return f"The margin is still {number(after)}."
-    return (
-        f"The margin {'widened' if after > before else 'narrowed'} from {number(before)} to {number(after)}."
-    )
+    verb = "widened" if after > before else "narrowed"
+    return f"The margin {verb} from {number(before)} to {number(after)}."
 
 
 def removal_summary(before: Outcome, after: Outcome, support: bool) -> str:

@@ -83,13 +83,14 @@ def _of_targets(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores
     return Scores(measures)
 
 
+_SCORERS = {"classes": _of_classes, "pairs": _of_pairs, "targets": _of_targets}
+
+
 def scorecard(outcome: Outcome) -> tuple[Scores | None, Scores | None]:
     """For the training points and for the test points; None without a model, or without such points."""
     if outcome.model is None:
         return None, None
-    score = {"classes": _of_classes, "pairs": _of_pairs, "targets": _of_targets}[
-        outcome.model_type.supervision
-    ]
+    score = _SCORERS[outcome.model_type.supervision]
     scene, split = outcome.scene, held_out_split(outcome.scene)
     tested = score(scene, split.examples, outcome.decision[split.rows]) if split else None
     return score(scene, outcome.model.examples, outcome.model.decision), tested

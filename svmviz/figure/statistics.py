@@ -105,3 +105,20 @@ def statistics(scene: Scene) -> list[Statistic]:
     if has_support(scene):
         found.append(Statistic("support", f"{model_type.support_noun.capitalize()}s", _SUPPORT, _support))
     return [*found, *errors, Statistic("gap", "Duality gap", _GAP, _gap)]
+
+
+def bounds(fit: Fit) -> tuple[float, float, float]:
+    """Bounds on the optimum from a solver's state: the primal, the dual, and their relative gap.
+
+    Under a hard margin, a model that misclassifies gives no upper bound. One that separates the classes is
+    scaled up until it meets the constraints.
+    """
+    if fit.status in ("optimal", "stationary"):
+        return fit.primal, fit.dual, abs(fit.gap)  # what is left may be rounding, of either sign
+    if math.isfinite(fit.settings.C):
+        return fit.primal, fit.dual, fit.gap
+    worst = float(fit.slack[fit.upper > 0].max())
+    if fit.status == "not_separable" or worst >= (fit.settings.tol if fit.model_type.has_targets else 1):
+        return math.inf, fit.dual, 1.0
+    primal = fit.primal / (1 - worst) ** 2
+    return primal, fit.dual, (primal - fit.dual) / primal if primal else 0.0

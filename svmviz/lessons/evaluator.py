@@ -191,9 +191,9 @@ class Evaluator:
         if name in quantities.BETWEEN:
             return quantities.BETWEEN[name](outcome, (yield from self._solved(given[0])))
         ids = scene.points.ids[rows_to_remove(outcome, name != "only_support")]
-        return (
-            edits.change(scene, ids, held_out=True) if name == "testing_support" else edits.remove(scene, ids)
-        )
+        if name == "testing_support":
+            return edits.change(scene, ids, held_out=True)
+        return edits.remove(scene, ids)
 
 
 def _changed(scene: Scene, name: str, given: list[float], settings: dict[str, Any]) -> Scene:

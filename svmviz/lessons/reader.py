@@ -31,6 +31,15 @@ _KEY_PART = r"""(?:[A-Za-z0-9_-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")"""
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_DOTS + 1}}}")
 _ATTEMPTS = {"own_line": ("line",), "geometry": ("probe", "beta"), "place_margins": ("line", "margin")}
 
+_PLAIN_WORDS = {  # for msgspec's messages
+    "Object contains unknown field": "there is no field",
+    "Object missing required field": "it lacks the field",
+    "Expected": "expected",
+    " | null": "",
+    "`str`": "text",
+    "`array`": "a list",
+    "`object`": "a table",
+}
 T = TypeVar("T")
 
 
@@ -55,12 +64,8 @@ def _convert(value: Any, shape: type[T]) -> T:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
-    cause = cause.replace("Object contains unknown field", "there is no field")
-    cause = cause.replace("Object missing required field", "it lacks the field").replace(
-        "Expected", "expected"
-    )
-    for theirs, ours in {" | null": "", "`str`": "text", "`array`": "a list", "`object`": "a table"}.items():
-        cause = cause.replace(theirs, ours)
+    for jargon, plain in _PLAIN_WORDS.items():
+        cause = cause.replace(jargon, plain)
     cause = re.sub("`(.*?)`", r"“\1”", cause[:200]) + "."
     path = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.rstrip("`"))
     places = [place for place in path.split(".") if place]

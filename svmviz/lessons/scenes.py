@@ -64,6 +64,5 @@ def _listed(part: ScenePart) -> Scene:
 def written_scene(part: ScenePart) -> Scene:
     if part.view and not (part.view[0] < part.view[1] and part.view[2] < part.view[3]):
         raise InputError("view must be [left, right, bottom, top], with left < right and bottom < top.")
-    return replace(
-        _listed(part) if part.generate is None else _generated(part, part.generate), view=part.view
-    )
+    scene = _listed(part) if part.generate is None else _generated(part, part.generate)
+    return replace(scene, view=part.view)

@@ -28,7 +28,7 @@ class Draft:
 
 
 def _quoted(text: str) -> str:
-    """In single quotes where it can be, so that LaTeX keeps its single backslashes."""
+    """A TOML string: a literal one where possible, so that LaTeX keeps its single backslashes."""
     if not re.search(r"['\x00-\x1f\x7f]", text):
         return f"'{text}'"
     return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda found: f"\\u{ord(found[0]):04x}", text) + '"'

@@ -12,7 +12,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.solve import starting
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
-from svmviz.figure.diagnostics.bounds import bounds
+from svmviz.figure.statistics import bounds
 from svmviz.live.clock import work_time
 from svmviz.live.job import Progress, Steps
 from svmviz.live.timeline import Stride

@@ -147,11 +147,8 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
 def configure(scene: Scene, **values: Any) -> Scene:
     """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
     settings = replace(scene.settings, **values)
-    if (
-        values.keys() & {"task", "solver", "loss"}
-        and settings.solver in SOLVERS
-        and settings.task in MODEL_TYPES
-    ):
+    is_registered = settings.solver in SOLVERS and settings.task in MODEL_TYPES
+    if is_registered and values.keys() & {"task", "solver", "loss"}:
         settings = _reconciled(settings, set(values))
     check(settings)
     if "kernel" in values:

@@ -40,7 +40,7 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
 
 
 def why_no_fresh(scene: Scene) -> str:
-    """Empty if fresh points can be drawn."""
+    """Why no new test points can be generated; empty if they can."""
     name = scene.recipe.name if scene.recipe else None
     if name not in generators.GENERATORS and name not in structured.STRUCTURED:
         return "These points did not come from a generator, so there are no fresh ones to draw."

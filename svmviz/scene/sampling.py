@@ -33,9 +33,8 @@ def _fewer_pairs(scene: Scene) -> Scene:
     small = edits.remove(scene, np.setdiff1d(points.ids, kept))
     if not (left := _trained_pairs(small)):
         return scene
-    return replace(
-        small, points=replace(small.points, weights=small.points.weights * math.sqrt(total / left))
-    )
+    weights = small.points.weights * math.sqrt(total / left)
+    return replace(small, points=replace(small.points, weights=weights))
 
 
 def _fewer_points(scene: Scene) -> Scene:

@@ -30,7 +30,7 @@ def inputs(scene: Scene) -> Items:
 
 
 def class_factors(scene: Scene) -> Floats:
-    """What each class's C is multiplied by. Balanced is n / (2 · the class's count), as in scikit-learn."""
+    """The factor on C for each class. "balanced" is n / (2 · the class's count), as in scikit-learn."""
     if scene.class_weights != "balanced":
         return np.array(scene.class_weights, float)
     counts = np.bincount(scene.points.labels[scene.points.trained], minlength=2)
@@ -75,10 +75,8 @@ def _pair_split(scene: Scene, held_out: bool) -> Split:
     pairs = pairs[(points.held_out[pairs] == held_out).all(axis=1)]
     rows = np.flatnonzero(points.held_out == held_out)
     weights, keys = points.weights[pairs].prod(axis=1), pair_keys(points.ids[pairs])
-    examples = TrainingSet(
-        points.items[rows], np.ones(len(pairs)), weights, np.searchsorted(rows, pairs), keys
-    )
-    return Split(examples, rows)
+    pairs = np.searchsorted(rows, pairs)
+    return Split(TrainingSet(points.items[rows], np.ones(len(pairs)), weights, pairs, keys), rows)
 
 
 def training_split(scene: Scene) -> Split:

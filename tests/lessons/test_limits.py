@@ -51,7 +51,7 @@ def test_a_lesson_with_a_formula_past_a_limit_is_refused(name, cause, no_layout)
 )
 def test_a_formula_past_a_limit_is_refused_before_its_layout(formula, cause, no_layout):
     with pytest.raises(InputError, match=cause):
-        latex.check(formula)
+        latex.typeset(latex.Source(formula))
 
 
 def test_a_formula_at_the_limit_of_depth_is_set():

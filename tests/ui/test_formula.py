@@ -44,7 +44,7 @@ def ink(widget, width):
 )
 def test_bad_latex_is_refused_with_its_cause(bad, cause):
     with pytest.raises(InputError, match=cause):
-        latex.check(bad)
+        latex.typeset(latex.Source(bad))
 
 
 def test_dollar_signs_pair_up_or_are_escaped():
@@ -65,7 +65,7 @@ def test_the_cache_is_bounded(monkeypatch):
     monkeypatch.setattr(latex, "KEPT", 2)
     monkeypatch.setattr(latex, "_kept", type(latex._kept)())
     for digit in "123":
-        latex.check(digit)
+        latex.typeset(latex.Source(digit))
     assert [latex.known(latex.Source(digit)) is not None for digit in "123"] == [False, True, True]
 
 

@@ -1,4 +1,4 @@
-"""The dual variables: each α with its sign, their balance, and w as a sum of their terms."""
+"""The dual plot: each signed α, the constraint Σαy = 0, and w as a sum of terms."""
 
 from dataclasses import dataclass
 

@@ -7,9 +7,9 @@ from svmviz.engine.run import Step
 from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.engine.solvers.primal.stages import ExactStep
-from svmviz.figure.diagnostics.bounds import bounds
 from svmviz.figure.diagnostics.weights import weight_names
 from svmviz.figure.numerals import count, number
+from svmviz.figure.statistics import bounds
 from svmviz.scene.scene import Scene
 
 
@@ -34,9 +34,8 @@ def headline(fit: Fit, step: Step | None, rows: Ints) -> str:
         return "Newton step on every α"
     if isinstance(step, ActiveSetStep):
         return "Second-order step"
-    return (
-        "Active-set step of the lasso" if fit.settings.penalty == "l1" else "Step towards the ridge optimum"
-    )
+    is_lasso = fit.settings.penalty == "l1"
+    return "Active-set step of the lasso" if is_lasso else "Step towards the ridge optimum"
 
 
 def _start_caption(fit: Fit) -> str:

@@ -43,10 +43,9 @@ def numpy_arrays(
     for path, content in members.items():
         key, stream = path.removesuffix(".npy"), io.BytesIO(content)
         with library_errors_as_input_errors(name):
-            is_first_version = npy.read_magic(stream) == (1, 0)
-            shape, _, dtype = (npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0)(
-                stream
-            )
+            is_version_1 = npy.read_magic(stream) == (1, 0)
+            read_header = npy.read_array_header_1_0 if is_version_1 else npy.read_array_header_2_0
+            shape, _, dtype = read_header(stream)
         if dtype.hasobject:
             pickled.append(key)
             continue
@@ -78,16 +77,13 @@ def _find(arrays: dict[str, Any], name: str) -> tuple[str, str | None]:
     keys = {_plain(key): key for key in arrays}
     x = "X" if "X" in arrays else next((keys[key] for key in _X if key in keys), None)
     y = next((keys[key] for key in _Y if key in keys), None)
-    matrices = [
-        key for key, array in arrays.items() if array.ndim == 2 and not _is_vector(array) and key != y
-    ]
+    vectors = [key for key, array in arrays.items() if _is_vector(array)]
+    matrices = [key for key, array in arrays.items() if array.ndim == 2 and key not in (*vectors, y)]
     if x is None and len(matrices) != 1:
         held = listed([f"{key} ({'×'.join(map(str, array.shape))})" for key, array in arrays.items()])
         raise InputError(f"{name} needs a matrix X and labels y, but holds {held or 'no matrix'}.")
     x = x or matrices[0]
-    vectors = [
-        k for k, array in arrays.items() if k != x and _is_vector(array) and array.size in arrays[x].shape[:1]
-    ]
+    vectors = [key for key in vectors if key != x and arrays[key].size in arrays[x].shape[:1]]
     if y is None and len(vectors) > 1:
         raise InputError(
             f"The labels in {name} could be {listed(vectors, 'or')}; save them under the name y."

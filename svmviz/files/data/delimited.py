@@ -40,7 +40,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _score(lines: list[str], separator: str) -> float:
-    """The right separator gives rows of one length, and cells that are numbers."""
+    """How well a separator fits: the share of rows of equal length, plus the share of numeric cells."""
     rows = [_split(line, separator) for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
@@ -101,9 +101,8 @@ def read_delimited(text: str, name: str, progress: Progress, choices: Choices) -
 
     marks: tuple[str, ...] = _COMMENT_MARKS
     sample = list(_sample(line for _, line in filled() if not _is_comment(line, marks)))
-    if (
-        len(sample) < 2 and text.count("\n#") > 1 and not text.startswith("#")
-    ):  # every row begins with a number such as #12
+    # Every row may begin with a number such as #12, and then # marks no comment.
+    if len(sample) < 2 and text.count("\n#") > 1 and not text.startswith("#"):
         marks = marks[1:]
         sample = list(_sample(line for _, line in filled() if not _is_comment(line, marks)))
     if not sample:

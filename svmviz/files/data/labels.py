@@ -72,7 +72,7 @@ def value_count(column: Column) -> int:
 
 
 def holds_classes(column: Column) -> bool:
-    """Whether the values look like classes: few, repeated, and words or whole numbers."""
+    """Whether the values look like class labels: few, repeated, and words or whole numbers."""
     count, filled = value_count(column), column.number_count + column.word_count
     if column.role == "classes" or count == 2:
         return True

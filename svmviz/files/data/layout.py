@@ -42,9 +42,8 @@ def _orange(head: list[Row], width: int) -> Layout | None:
     prefixed = [_ORANGE_PREFIX.fullmatch(name) for name in names]
     if any(match and match[1] for match in prefixed):
         roles = [_orange_role(m[2].lower(), list(m[1])) if m else "" for m in prefixed]
-        return Layout(
-            1, width, (line, [m[3] if m else n for m, n in zip(prefixed, names, strict=True)]), roles
-        )
+        bare = [match[3] if match else name for match, name in zip(prefixed, names, strict=True)]
+        return Layout(1, width, (line, bare), roles)
     if len(head) < 3 or not all(parse_cell(name).is_word for name in names):
         return None
     kinds = [cell.strip() for cell in head[1][1]]
@@ -59,17 +58,15 @@ def _orange(head: list[Row], width: int) -> Layout | None:
 
 
 class _Head:
-    """The first rows, parsed. Their later half shows which columns hold numbers."""
+    """The first rows, parsed. The second half of them is taken as data, to find the numeric columns."""
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         body = rows[len(rows) // 2 :]
         widths = Counter(len(cells) for _, cells in body)
         self.width = max(widths, key=lambda width: (width > 1, widths[width], width))
-        places = list(range(self.width))
-        self.places = (
-            places if self.width <= _LOOKED_AT else places[: _LOOKED_AT // 2] + places[-_LOOKED_AT // 2 :]
-        )
+        half = _LOOKED_AT // 2
+        self.places = [place for place in range(self.width) if not half <= place < self.width - half]
         self.cells = [
             {p: parse_cell(row[p]) if p < len(row) else Cell() for p in self.places} for _, row in rows
         ]
@@ -113,11 +110,8 @@ class _Head:
     def is_data_like_header(self, index: int) -> bool:
         """Whether a row that looks like data is a header, such as pandas' 0, 1, 2 or words above words."""
         row, below = self.cells[index], self.cells[index + 1 :]
-        odd = [
-            p
-            for p in self.textual
-            if row[p].word and all(c[p].word.lower() != row[p].word.lower() for c in below)
-        ]
+        words = {p: row[p].word.lower() for p in self.textual if row[p].word}
+        odd = [p for p, word in words.items() if all(cells[p].word.lower() != word for cells in below)]
         if any(names_label(row[p].word) or names_text(row[p].word) for p in odd):
             return True
         repeating = [p for p in odd if len({cells[p].word for cells in below}) <= len(below) / 4]
@@ -169,10 +163,8 @@ def find_layout(rows: list[Row], header: str | None, commented: Mapping[int, lis
     if chosen is not None:
         return Layout(start, head.width, rows[chosen], skipped=skipped)
     for line, cells in commented.items():
-        named = (
-            all(parse_cell(cell).is_word for cell in cells[1:])
-            and not parse_cell("".join(cells[:1])).is_number
-        )
-        if header != "no" and len(cells) == head.width and named:
+        if header == "no" or len(cells) != head.width:
+            continue
+        if all(parse_cell(cell).is_word for cell in cells[1:]) and not parse_cell(cells[0]).is_number:
             return Layout(start, head.width, (line, [unquoted(cell) for cell in cells]), skipped=skipped)
     return Layout(start, head.width, skipped=skipped)

@@ -41,7 +41,7 @@ def is_matlab(data: bytes) -> bool:
 
 
 def _variables_4(data: bytes, name: str, progress: Progress) -> Iterator[bytes]:
-    """Each variable as a file of its own."""
+    """Split a format 4 file into one small MATLAB file for each variable."""
     at = 0
     while at < len(data):
         progress(at / len(data))
@@ -107,7 +107,7 @@ def _dense(value: Any) -> Any:
 
 
 def _variables_5(data: bytes, name: str, progress: Progress) -> Iterator[bytes | None]:
-    """Each variable as a file of its own, or None if it is not a real matrix or text."""
+    """Split a format 5 file likewise, with None for a variable that is not a real matrix or text."""
     if data.startswith(b"MATLAB 7.3"):
         raise InputError(f"{name} is a MATLAB 7.3 file, which does not open; save it again with save -v7.")
     order = "<" if data[126:128] == b"IM" else ">"

@@ -97,9 +97,8 @@ def read(
             raise InputError(f"{name} is not an ordinary file.")
         file = path.open("rb")
     except OSError as error:
-        raise type(error)(
-            f"Cannot open {path}: {(error.strerror or 'it cannot be reached').lower()}."
-        ) from error
+        reason = (error.strerror or "it cannot be reached").lower()
+        raise type(error)(f"Cannot open {path}: {reason}.") from error
     with file:
         data = read_limited(file, name, part(progress, 0.0, 0.02), size, unpacked=False)
     data = unpacked(data, name, part(progress, 0.02, 0.05))

@@ -24,9 +24,8 @@ def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> lis
     found = []
     for one in wanted:
         text = " ".join(str(one).split())
-        column = (
-            exact.get(text) or folded.get(text.casefold()) if isinstance(one, str) else numbered.get(text)
-        )
+        by_name = exact.get(text) or folded.get(text.casefold())
+        column = by_name if isinstance(one, str) else numbered.get(text)
         if column is None:
             cause = f"{source.name} has {count(len(exact), 'column')}, and none is “{short(text)}”"
             raise Ambiguous(cause, field, list(exact))
@@ -59,23 +58,14 @@ def _is_id(source: Source, column: Column) -> bool:
     if len(filled) < 4 or len(source) < 10:
         return False
     counts_up = column.numbers[0] in (0, 1) and bool((np.diff(column.numbers) == 1).all())
-    return counts_up or (
-        not column.named and is_distinct and bool(np.min(column.numbers) > 999) and not filled[1].is_numeric
-    )
+    is_serial = not column.named and is_distinct and bool(np.min(column.numbers) > 999)
+    return counts_up or (is_serial and not filled[1].is_numeric)
 
 
 def _usable(source: Source) -> list[Column]:
-    query = query_column(source)
-    return [
-        column
-        for column in source.columns
-        if not (
-            column.is_empty
-            or column.role in ("ignored", "result", "mark")
-            or column is query
-            or _is_id(source, column)
-        )
-    ]
+    query, unusable = query_column(source), ("ignored", "result", "mark")
+    filled = (column for column in source.columns if not column.is_empty and column.role not in unusable)
+    return [column for column in filled if column is not query and not _is_id(source, column)]
 
 
 def label_candidates(source: Source) -> list[Column]:
@@ -206,9 +196,8 @@ def _string_column(source: Source, texts: list[Column]) -> Column:
 def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
     """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
     unlike_numbers = (re.search(r"^(0\d{3}|\d{18})", block, re.MULTILINE) for block in column.digits)
-    return (
-        bool(column.digits) and not MODEL_TYPES[task].has_targets and (choices.strings or any(unlike_numbers))
-    )
+    may_be_strings = bool(column.digits) and not MODEL_TYPES[task].has_targets
+    return may_be_strings and (choices.strings or any(unlike_numbers))
 
 
 def _check_named(source: Source, features: list[Column], label: Column) -> None:

@@ -124,7 +124,6 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
         columns["weights"] = source.weights[rows]
     settings, changes = _adapted_settings(settings, selection.task, kind)
     points = Points.of(items, held_out=selection.held_out(rows), **columns)
-    scene = replace(
-        scene, points=points, settings=settings, feature_names=tuple(names) if kind == "numbers" else ()
-    )
+    feature_names = tuple(names) if kind == "numbers" else ()
+    scene = replace(scene, points=points, settings=settings, feature_names=feature_names)
     return scene, notes + more + changes

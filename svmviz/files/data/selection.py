@@ -86,9 +86,8 @@ def _skip(source: Source, kept: Bools, rows: Bools, reason: str) -> str:
 def select(source: Source, choices: Choices) -> Selection:
     label, label_notes = choose_label(source, choices)
     task, task_notes = choose_task(source, label, choices)
-    features, feature_notes = (
-        choose_features(source, label, task, choices) if source.items is None else ([], [])
-    )
+    in_columns = source.items is None
+    features, feature_notes = choose_features(source, label, task, choices) if in_columns else ([], [])
     classes = classes_of(label) if MODEL_TYPES[task].has_classes else None
     kept = np.ones(len(source), bool)
     numeric = [column for column in features if column.is_numeric]

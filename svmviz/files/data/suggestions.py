@@ -1,6 +1,7 @@
 """A preview of how a file would be read, for the import dialog."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -22,10 +23,8 @@ class Preview:
     label_candidates: tuple[str, ...]  # the label in use, then the other columns that hold classes
     numeric_columns: tuple[str, ...]  # all that could be features beside this label
     classes: dict[str, int]  # complete rows in each, in sorted order; empty unless the task is to classify
-    rows: int
     scales_differ: bool
     question: Ambiguous | None  # what the file left open; the rest assumes its first option
-    notes: tuple[str, ...]
     encoding_guessed: bool
 
     @property
@@ -46,10 +45,8 @@ def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, 
         if getattr(choices, question.field) is not None or not question.options:
             raise
         first = question.options[0]
-        answered = (
-            replace(choices, label=first) if question.field == "label" else replace(choices, features=[first])
-        )
-        return _select_with_defaults(source, answered)[0], question
+        answer: Any = first if question.field == "label" else [first]
+        return _select_with_defaults(source, replace(choices, **{question.field: answer}))[0], question
 
 
 def preview(source: Source, choices: Choices | None = None) -> Preview:
@@ -64,9 +61,7 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
         label_candidates=tuple(column.name for column in dict.fromkeys([label, *label_candidates(source)])),
         numeric_columns=tuple(c.name for c in source.columns if c.is_numeric and c is not label),
         classes={name: count for name, count in counts if count},
-        rows=len(rows),
         scales_differ=scales_differ(numbers),
         question=question,
-        notes=tuple(selection.notes),
         encoding_guessed=bool(source.guessed_encoding),
     )

@@ -1,4 +1,4 @@
-"""From the rows of a text file or a sheet to a source, past the titles, totals and stray lines."""
+"""Build a `Source` from the rows of a text file or a sheet, skipping titles, totals and stray lines."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -40,11 +40,8 @@ def _names(layout: Layout, data: list[Row], name: str, unit: str) -> list[str]:
         # R writes no name over its row names.
         is_r = len(firsts) == len(body) and not any(parse_cell(cell).number % 1 > 0 for cell in firsts)
         is_split_label = all(parse_cell(cell).is_word for _, cells in body for cell in cells[-2:])
-        if (
-            len(names) + 1 == layout.width
-            and is_r
-            and (not is_split_label or ("1" in firsts and "2" in firsts))
-        ):
+        counts_up = {"1", "2"} <= firsts
+        if len(names) + 1 == layout.width and is_r and (counts_up or not is_split_label):
             return ["", *names]
         raise InputError(
             f"{unit.capitalize()} {line} of {name} names {count(len(names), 'column')}, "

@@ -16,11 +16,8 @@ def _unit_sized(values: Floats, axis: int | None) -> tuple[Floats, Floats]:
 
 
 def scales_differ(columns: list[Floats]) -> bool:
-    spreads = [
-        float(unit.std()) * float(size)
-        for unit, size in (_unit_sized(c, None) for c in columns)
-        if np.ptp(unit)
-    ]
+    scaled = (_unit_sized(column, None) for column in columns)
+    spreads = [float(unit.std()) * float(size) for unit, size in scaled if np.ptp(unit)]
     return bool(spreads) and max(spreads) > WIDE_SCALES * min(spreads)
 
 
@@ -29,9 +26,8 @@ def _standardized(table: Floats, fitted: Bools) -> Floats:
     train = table[fitted]
     varies = np.ptp(train, axis=0) > 0
     spread = train.std(axis=0)
-    return (table - np.where(varies, train.mean(axis=0), train[0])) / np.where(
-        varies & (spread > 0), spread, 1.0
-    )
+    centre = np.where(varies, train.mean(axis=0), train[0])
+    return (table - centre) / np.where(varies & (spread > 0), spread, 1.0)
 
 
 def _axes(centred: Floats) -> Floats:

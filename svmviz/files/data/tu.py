@@ -90,10 +90,8 @@ def _owners(file: Path, graphs: int, lines: Lines) -> list[int]:
                 f"{file.name}, line {number}: there is no graph {graph}; the labels cover 1 to {graphs}."
             )
         owners.append(graph - 1)
-    if max(owners, default=-1) + 1 < graphs:
-        raise InputError(
-            f"{file.name} has nodes for {max(owners, default=-1) + 1} graphs, but {graphs} have labels."
-        )
+    if (found := max(owners, default=-1) + 1) < graphs:
+        raise InputError(f"{file.name} has nodes for {found} graphs, but {graphs} have labels.")
     return owners
 
 

@@ -37,7 +37,7 @@ def _ranked(scene: Scene) -> list[tuple[str, int]]:
 
 
 def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
-    """The fit is taken only so that every export is called alike."""
+    """The points as LIBSVM text. `fit` is unused, and gives all exports one signature."""
     points = scene.points
     if points.kind != "numbers":
         raise InputError(f"The LIBSVM format holds rows of numbers, and these items are {points.kind}.")
