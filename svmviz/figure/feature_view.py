@@ -100,8 +100,8 @@ class Orientation:
 class Figure3D:
     outcome: Outcome
     rows: Ints  # the points that are drawn
-    tones: Floats  # f at each node of the mesh
-    bearing: Orientation
+    mesh_values: Floats  # f at each node of the mesh
+    orientation: Orientation
     exact: Coordinates3D  # feature space itself
     lifted: Coordinates3D | None  # the graph of f over the input plane, if there is one
 
@@ -160,10 +160,12 @@ def _choose_orientation(plane: Floats, across: Floats, f: Floats) -> Orientation
     return Orientation(-1.0 if opens_down else 1.0, np.eye(2) if is_planar else left @ right)
 
 
-def _in_feature_space(parts: list[Floats], bearing: Orientation, norm: float) -> Coordinates3D:
+def _in_feature_space(parts: list[Floats], orientation: Orientation, norm: float) -> Coordinates3D:
     """Rotate, centre and scale the feature-space coordinates of the points, the mesh and the boundary."""
-    turned = [np.concatenate([p[..., 1:] @ bearing.turn, bearing.up * p[..., :1]], axis=-1) for p in parts]
-    levels = bearing.up * np.array([-1.0, 0.0, 1.0]) / (norm or np.inf)
+    turned = [
+        np.concatenate([p[..., 1:] @ orientation.turn, orientation.up * p[..., :1]], axis=-1) for p in parts
+    ]
+    levels = orientation.up * np.array([-1.0, 0.0, 1.0]) / (norm or np.inf)
     centre = (turned[0].min(axis=0) + turned[0].max(axis=0)) / 2
     offsets = turned[0] - centre
     size = max(1.08 * np.hypot(*offsets[:, :2].T).max(), np.abs(offsets[:, 2]).max() / 0.72) or 1.0
@@ -174,17 +176,17 @@ def _in_feature_space(parts: list[Floats], bearing: Orientation, norm: float) ->
     return Coordinates3D(points, mesh, cut, (levels - centre[2]) * zoom[2], FLOOR, stretch)
 
 
-def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Coordinates3D:
+def _lifted(parts: list[Floats], f: Floats, mesh_values: Floats, up: float) -> Coordinates3D:
     """Give the points, the mesh and the boundary, which lie on the unit disc, the height f."""
     low, high = (up * f).min(), (up * f).max()
     reach = (high - low) or 1.0  # between and beyond the points f can grow far larger than at any of them
-    low = max((up * tones).min(initial=low), low - reach)
-    high = min((up * tones).max(initial=high), high + reach)
+    low = max((up * mesh_values).min(initial=low), low - reach)
+    high = min((up * mesh_values).max(initial=high), high + reach)
 
     def height(values: Floats) -> Floats:
         return FLOOR + 0.06 + (up * values - low) / ((high - low) or 1.0) * (CEILING - FLOOR - 0.06)
 
-    values = (f, tones, np.zeros(parts[2].shape[:-1]))
+    values = (f, mesh_values, np.zeros(parts[2].shape[:-1]))
     points, mesh, cut = (
         np.concatenate([part, height(value)[..., None]], axis=-1)
         for part, value in zip(parts, values, strict=True)
@@ -192,24 +194,26 @@ def _lifted(parts: list[Floats], f: Floats, tones: Floats, up: float) -> Coordin
     return Coordinates3D(points, mesh, cut, height(np.array([-1.0, 0.0, 1.0])), FLOOR)
 
 
-def figure_3d(outcome: Outcome, bearing: Orientation | None = None) -> Generator[None, None, Figure3D]:
+def figure_3d(outcome: Outcome, orientation: Orientation | None = None) -> Generator[None, None, Figure3D]:
     """The 3D figure of an outcome in feature space. By default it is oriented to show the lift best."""
     flat, scene = outcome.flat, outcome.scene
     assert flat is not None
     rows = stable_sample(len(scene.points), MOST_POINTS)
     places = flat.places[rows]
     if not (scene.is_plane and flat.norm):
-        bearing = bearing or Orientation(1.0, np.eye(2))
-        exact = _in_feature_space([places, np.empty((0, 0, 3)), np.empty((0, 2, 3))], bearing, flat.norm)
-        return Figure3D(outcome, rows, np.empty((0, 0)), bearing, exact, None)
+        orientation = orientation or Orientation(1.0, np.eye(2))
+        exact = _in_feature_space([places, np.empty((0, 0, 3)), np.empty((0, 2, 3))], orientation, flat.norm)
+        return Figure3D(outcome, rows, np.empty((0, 0)), orientation, exact, None)
     centre, radii = _bounding_ellipse(scene.points.items[rows])
     plane, f = (scene.points.items[rows] - centre) / radii, outcome.decision[rows]
-    nodes, tones, cut = yield from _mesh(outcome, centre, radii)
-    bearing = bearing or _choose_orientation(plane, places[:, 1:], f)
+    nodes, mesh_values, cut = yield from _mesh(outcome, centre, radii)
+    orientation = orientation or _choose_orientation(plane, places[:, 1:], f)
     mapped = [places]
-    for part, values in ((nodes, tones), (cut, np.zeros(cut.shape[:-1]))):
+    for part, values in ((nodes, mesh_values), (cut, np.zeros(cut.shape[:-1]))):
         found = flat.projection((centre + radii * part).reshape(-1, 2), values.ravel())
         mapped.append(np.nan_to_num(found).reshape(*part.shape[:-1], 3))
         yield
-    lifted = _lifted([plane, nodes, cut], f, tones, bearing.up)
-    return Figure3D(outcome, rows, tones, bearing, _in_feature_space(mapped, bearing, flat.norm), lifted)
+    lifted = _lifted([plane, nodes, cut], f, mesh_values, orientation.up)
+    return Figure3D(
+        outcome, rows, mesh_values, orientation, _in_feature_space(mapped, orientation, flat.norm), lifted
+    )

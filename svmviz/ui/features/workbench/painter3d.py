@@ -115,7 +115,7 @@ class Painter3D:
         return self._in_view(2 * label) and loss_has_margin(self.outcome.scene) and self.page.shows("margins")
 
     def _margin(self, upper: bool) -> None:
-        label = int(upper == (self.figure.bearing.up > 0))
+        label = int(upper == (self.figure.orientation.up > 0))
         if self._has_margin(label):
             colour = self.theme.classes[label]
             pen = self.style.pen(
@@ -129,7 +129,7 @@ class Painter3D:
 
     def _mesh(self, upper: bool) -> None:
         """The surface: translucent shaded cells, and grid lines that fade with distance."""
-        mesh, tones, level = self.pose.mesh, self.figure.tones, self.pose.levels[1]
+        mesh, tones, level = self.pose.mesh, self.figure.mesh_values, self.pose.levels[1]
         if not mesh.size:
             return
         corners = (np.s_[:-1, :-1], np.s_[1:, :-1], np.s_[1:, 1:], np.s_[:-1, 1:])
@@ -162,7 +162,7 @@ class Painter3D:
         normals = np.cross(cells[:, 2] - cells[:, 0], cells[:, 3] - cells[:, 1]) @ self.camera.axes.T
         light = np.abs(normals @ LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-300)
         if not self.has_boundary:  # a score has no zero of its own
-            f = (f - self.figure.tones.mean()) / (self.figure.tones.std() or 1.0)
+            f = (f - self.figure.mesh_values.mean()) / (self.figure.mesh_values.std() or 1.0)
         tone = np.tanh(1.5 * f)
         paper, *ends = (np.array(QColor(c).getRgb())[:3] for c in (self.theme.paper, *self.theme.classes))
         strength = np.abs(tone) * (0.85 - 0.5 * light)
@@ -228,7 +228,7 @@ class Painter3D:
             last = pixel
         if has_direction(self.outcome):
             anchor = np.array([18.0, 34.0]) * scale
-            along = np.array([0, -20 * scale * self.figure.bearing.up * self.camera.axes[1, 2]])
+            along = np.array([0, -20 * scale * self.figure.orientation.up * self.camera.axes[1, 2]])
             page.arrows((anchor - along)[None], (anchor + along)[None], self.style.pen(self.theme.ink, 1.5))
             page.text("w", np.add(anchor, (13 * scale, 0)), self.theme.ink, 13, True)
             if self.transition == 1 and self.pose.stretch >= 1.05:

@@ -201,7 +201,7 @@ class SpaceView(DockView):
         self.orbit.show_figure(result.figure)
         fit = result.projected.fit
         if result.figure and result.figure.lifted and fit and fit.status != "running":
-            self._orientation = self._orientation or result.figure.bearing
+            self._orientation = self._orientation or result.figure.orientation
             if self._lift_pending:
                 self._lift_pending = False
                 self._animate(0.0, 1.0, LIFT_MS)
