@@ -71,6 +71,7 @@ def _free_soon() -> None:
 def _open_window(scene: Scene) -> Window:
     application()
     window = Window(scene)
+    window.open_window = partial(_open_window, Scene())
     if not _open:
         _settings.enter_context(interpreter.short_switch_interval())
         _settings.enter_context(interpreter.collecting_on_gui_thread())

@@ -50,13 +50,14 @@ class Host(Shell):
     closed = Signal()
 
     toolbar: Toolbar
+    banner: Banner
     column: QDockWidget  # of the controls and numbers
+    open_window: Callable[[], "Host"]  # another one, with an empty scene
     suggest_path: Callable[[str], Path]  # a name with this ending for a file made from the present scene
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.canvas = MainCanvas(document)
-        self.banner = Banner(self.canvas)
         self.unsaved = UnsavedRegistry(self)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data

@@ -18,6 +18,7 @@ from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
+from svmviz.ui.canvas.banner import Banner
 from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.features import (
@@ -80,6 +81,7 @@ class Window(Host):
         EditCommands(self)
         ViewCommands(self)
         self.toolbar = Toolbar(self, self.canvas)
+        self.banner = Banner(self.canvas)  # after the toolbar has chosen the first tool
         for name, step, keys in (("forward", 1, "PgDown"), ("back", -1, "PgUp")):
             text = f"Step {name} (lesson, presenter)"
             self.add_command(name, None, text, partial(self._step, step), keys).setEnabled(False)

@@ -2,6 +2,8 @@ import gc
 
 import pytest
 
+from svmviz.scene.scene import Scene
+from svmviz.ui.app import show
 from svmviz.ui.window import Window
 from tests.ui.driver import Driver
 
@@ -13,6 +15,7 @@ def open_app(qtbot):
 
     def open_window(scene=None, settle=True):
         window = Window(scene)
+        window.open_window = lambda: show(Scene(), {}, block=False)
         windows.append(window)
         window.resize(1280, 690)
         window.show()

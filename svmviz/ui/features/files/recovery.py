@@ -6,7 +6,7 @@ from collections.abc import Callable
 from svmviz import errors
 from svmviz.files.autosave import Slot, orphans
 from svmviz.scene.scene import Scene
-from svmviz.ui import app, dialogs
+from svmviz.ui import dialogs
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host
@@ -15,9 +15,7 @@ from svmviz.ui.progress_dialog import run_with_progress
 
 def _restore(window: Host, slot: Slot, here: bool) -> None:
     def loaded(scene: Scene) -> None:
-        target = (
-            window if here and not SaveController.of(window).modified else app.show(Scene(), {}, block=False)
-        )
+        target = window if here and not SaveController.of(window).modified else window.open_window()
         keeper = SaveController.of(target)
         keeper.offer(scene, Origin(**slot.title._asdict()), "recovery")
         keeper.autosaver.adopt(slot)

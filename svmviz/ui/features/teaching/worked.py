@@ -91,6 +91,7 @@ class WorkedSolution(DockView):
         sheet = scroller(set_layout(QWidget(), self._column, (0, 0, 6, 0)))
         sheet.setAccessibleName("Worked solution")
         self.arrange(self.notice, (sheet, 1), hbox((self.work, 1), self._copy), spacing=6)
+        self.document.figure_changed.connect(self.request_refresh)  # at once when the answer is concealed
         self.work.stale_changed.connect(self._allow_copy)
 
     def _unmet_precondition(self) -> UnmetPrecondition | None:

@@ -1,7 +1,8 @@
 """A solver's steps and convergence, and the losses, α and weights of the model."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,7 +10,6 @@ from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
 if TYPE_CHECKING:
-    from svmviz.ui.features.watch.panel import WatchPanel
     from svmviz.ui.features.watch.player import Player
 
 
@@ -22,16 +22,13 @@ _COMMANDS: list[tuple[str, str, str, Callable[["Player"], None]]] = [
 ]
 
 
-def player_of(host: Host) -> "Player":
-    """Opens the dock if need be. One in view keeps the size that the user gave it."""
-    panel = host.docks["watch"].widget()
-    return cast("WatchPanel", panel if panel and panel.isVisible() else host.open_dock("watch")).player
+def _control(host: Host, act: Callable[["Player"], None]) -> None:
+    from svmviz.ui.features.watch.panel import player_of
+
+    act(player_of(host))
 
 
 def install(host: Host) -> None:
-    def runner(act: Callable[["Player"], None]) -> Callable[[], None]:
-        return lambda: act(player_of(host))
-
     host.menus["Explore"].addSeparator()
 
     @host.dock(
@@ -50,7 +47,7 @@ def install(host: Host) -> None:
     host.docks["watch"].drives_canvas = True
     menu = host.menus["Explore"].addMenu("Solver steps")
     for name, text, keys, act in _COMMANDS:
-        host.add_command(name, menu, text, runner(act), keys)
+        host.add_command(name, menu, text, partial(_control, host, act), keys)
 
     @host.dock(
         "race", "Explore", "Convergence race", "Primal, dual and gap step by step, and the solvers raced"

@@ -1,5 +1,7 @@
 """The dock in which a solver is watched, one step at a time."""
 
+from typing import cast
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
@@ -140,3 +142,9 @@ class WatchPanel(DockView):
         if chart is not None:
             self.inset.setCurrentWidget(chart)
             self._middle.setStretchFactor(self.inset, 2 if chart is self.tangent else 4)
+
+
+def player_of(host: Host) -> Player:
+    """The player of the dock, which is opened if need be. A dock in view keeps its size."""
+    panel = host.docks["watch"].widget()
+    return cast(WatchPanel, panel if panel and panel.isVisible() else host.open_dock("watch")).player
