@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from svmviz.lessons.worked.optimum import Number
+Number = Fraction | float
 
 _SIMPLE = 1000  # the largest denominator that is shown
 _TERMS_IN_LINE = 6

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.figure.latex_numbers import Number
 
-Number = Fraction | float
 Numbers = NDArray[Any]  # of Number
 
 _EXACT_DEGREE = 6  # higher powers of long decimals make elimination slow

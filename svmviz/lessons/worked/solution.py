@@ -13,8 +13,8 @@ from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.registry import has_margin
 from svmviz.errors import InputError
 from svmviz.figure import latex_numbers as tex
-from svmviz.figure.latex_numbers import PAGE_WIDTH, equals, given, number, terms, vector, wrapped
-from svmviz.lessons.worked.optimum import Number, Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
+from svmviz.figure.latex_numbers import PAGE_WIDTH, Number, equals, given, number, terms, vector, wrapped
+from svmviz.lessons.worked.optimum import Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
 
 MAX_POINTS = 12
 _MAX_COLUMNS = 6  # wider points go by their names, x₁ and so on

@@ -40,7 +40,7 @@ def pairs(page: PaintContext) -> None:
         page.arrows(ends[:, 0], ends[:, 1], pen, extent(page) + 3)
     middles = page.pixels[outcome.pairs[_sample(wrong)]].mean(axis=1)
     cross = Mark("cross", 0.8 * page.radius, None, page.theme.classes[1], page.radius / 2.5)
-    page.marks(cross, middles[page.viewport.contains(middles)])
+    page.marks_in_view(cross, middles)
 
 
 def pair_slack(page: PaintContext) -> None:
