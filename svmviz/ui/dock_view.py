@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -17,7 +17,6 @@ from svmviz.ui.computation import HIDDEN, Computation, Following
 from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import Caption
-from svmviz.ui.throttle import Throttle
 from svmviz.ui.widgets import CENTER, Label, named
 
 
@@ -45,7 +44,10 @@ class DockView(QWidget):
         self.reason.setMargin(16)
         self._overlay_on = overlay_on
         self._content = QWidget()
-        self.throttle = Throttle(self, document, self._refresh_if_visible, self.refresh_ms)
+        self._was_concealed = self.concealed
+        self.throttle = QTimer(self, singleShot=True)
+        self.throttle.timeout.connect(self._refresh_if_visible)
+        document.figure_changed.connect(self.schedule_refresh)
         document.scene_changed.connect(self.request_refresh)
         document.style_changed.connect(self._scale_type)
 
@@ -118,9 +120,17 @@ class DockView(QWidget):
         )
         self.work = _connected(work, self._take)
 
+    def schedule_refresh(self) -> None:
+        """Refresh from the event loop, once for many calls. An answer is concealed without that delay."""
+        if self.concealed != self._was_concealed:
+            self._refresh_if_visible()
+        elif self.isVisible() and not self.throttle.isActive():
+            self.throttle.start(self.refresh_ms if self.document.history.in_gesture else 0)
+
     def request_refresh(self) -> None:
+        """Refresh now, unless a drag is on."""
         if self.document.history.in_gesture:
-            self.throttle.ask()
+            self.schedule_refresh()
         else:
             self._refresh_if_visible()
 
@@ -130,6 +140,7 @@ class DockView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._scale_type()
+        self.refresh()
         if self._overlay_on and self.paint_over not in self._overlay_on.overlays:
             self._overlay_on.overlays.append(self.paint_over)
         self.repaint_overlay()
@@ -159,6 +170,7 @@ class DockView(QWidget):
         self._content.setVisible(shown)
 
     def _refresh_if_visible(self) -> None:
+        self._was_concealed = self.concealed
         if self.isVisible():
             self.refresh()
 

@@ -194,7 +194,7 @@ def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
     student.rest()
     assert student.panel.text.text() == "30 points"
     student.do("forward")
-    assert student.panel.title.text() == "rings" and app.scene.points.kind == "graphs"
+    assert student.panel.caption.text() == "rings" and app.scene.points.kind == "graphs"
 
 
 def test_the_format_names_what_the_window_has(app):

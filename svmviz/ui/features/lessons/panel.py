@@ -9,29 +9,26 @@ from svmviz.lessons import course
 from svmviz.lessons.step_content import StepContent, step_content
 from svmviz.live.job import Steps
 from svmviz.live.jobs import LatestJob
-from svmviz.ui.computation import Computation
 from svmviz.ui.dialogs import complain
+from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, scroller, set_layout, vbox
 from svmviz.ui.parts import button
-from svmviz.ui.throttle import Throttle
-from svmviz.ui.widgets import ElidedLabel, Label, named, rule
+from svmviz.ui.widgets import CENTER, ElidedLabel, Label, named, rule
 
 
-class LessonPanel(QWidget):
+class LessonPanel(DockView):
     def __init__(self, window: Host) -> None:
-        super().__init__()
+        super().__init__(window.document, "lesson", caption=Label(tone="heading", wrap=True))
         self._window, self._dock, document = window, window.docks["lesson"], window.document
         self.player = player = Player(window)
         self.loading = LatestJob(document.jobs, self, lambda reason: complain(window, reason))
         self.content = StepContent()
         self._serial = 0  # of the step on show
-        self._step_label = named(ElidedLabel(tone="muted"), "lesson_place")
-        self._step_label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.title = Label(tone="heading", wrap=True)
+        self._step_label = named(ElidedLabel(tone="muted", align=CENTER), "lesson_place")
         self.text, self.question, self.explanation, self.right_feedback = (
             Paragraph(document, size=TEXT_SIZE) for _ in range(4)
         )
@@ -49,14 +46,12 @@ class LessonPanel(QWidget):
         self.restart = button("lesson_restart_button", "Reset", tip, player.restart)
         self._separators = rule(), rule()
         self._tool_layout = QVBoxLayout()
-        self._work = Computation(document, self._inputs, self._steps, live=True)
-        self._throttle = Throttle(self, document, self._refresh, 120)
+        self.run(self._steps, self._inputs, live=True)
         self._lay_out()
-        self._work.result.connect(self._take_content)
         self.options.chosen.connect(player.choose)
         player.stepped.connect(self._start_step)
         player.changed.connect(self._show)
-        player.changed.connect(self._throttle.ask)
+        player.changed.connect(self.schedule_refresh)
         document.style_changed.connect(self._restyle)
         self._dock.visibilityChanged.connect(self._follow_dock)
         self._restyle()
@@ -64,7 +59,7 @@ class LessonPanel(QWidget):
     @property
     def working(self) -> bool:
         """Whether the text is about to change. Its formulas may take a little longer."""
-        return self._throttle.isActive() or self.loading.busy or self.player.job.busy or self._work.busy
+        return self.throttle.isActive() or self.loading.busy or self.player.job.busy or self.work.busy
 
     def open(self, name: str) -> None:
         """Open a lesson by its number or its path."""
@@ -89,12 +84,10 @@ class LessonPanel(QWidget):
     def _lay_out(self) -> None:
         steps = hbox(self.back, (self._step_label, 1), self.forward)
         steps.setContentsMargins(12, 4, 12, 0)
-        question = self.title, self.text, self._separators[0], self.question, self.options, self._tool_layout
+        question = self.text, self._separators[0], self.question, self.options, self._tool_layout
         answer = self.right_feedback, self.wrong_feedback, self._separators[1], self.explanation, self.note
-        column = vbox(
-            *question, *answer, hbox(self.check, self.again, self.restart, STRETCH, (self._work, 1))
-        )
-        column.setSpacing(7)
+        buttons = hbox(self.check, self.again, self.restart, STRETCH, (self.work, 1))
+        column = vbox(self.caption, *question, *answer, buttons, spacing=7)
         column.addStretch(1)
         self._scroller = scroller(set_layout(QWidget(), column, (12, 4, 12, 0)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -104,7 +97,7 @@ class LessonPanel(QWidget):
 
     def _restyle(self) -> None:
         style = self._window.document.style
-        self.title.setStyleSheet(f"font-size: {style.font(17).pixelSize()}px")
+        self.caption.setStyleSheet(f"font-size: {style.font(17).pixelSize()}px")
         size = round(14 * style.scale)
         self.options.setStyleSheet(f"QRadioButton::indicator {{ width: {size}px; height: {size}px; }}")
 
@@ -139,10 +132,10 @@ class LessonPanel(QWidget):
 
         return tagged()
 
-    def _refresh(self) -> None:
-        self._work.refresh()
+    def refresh(self) -> None:
+        self.work.refresh()
 
-    def _take_content(self, result: tuple[int, StepContent]) -> None:
+    def display(self, result: tuple[int, StepContent]) -> None:
         if result[0] == self._serial:
             self.content = result[1]
             self._show()
@@ -157,13 +150,13 @@ class LessonPanel(QWidget):
         if heading := self._dock.titleBarWidget().findChild(ElidedLabel):
             heading.setText(f"Lesson {lesson.number}: {lesson.title}" if lesson.number else lesson.title)
         self._step_label.setText(f"Step {player.index + 1} of {len(lesson.steps)}")
-        self.title.setText(player.step.title)
+        self.caption.setText(player.step.title)
         if player.tool:
             self._tool_layout.addWidget(player.tool)
         self.content = StepContent()
         self._scroller.verticalScrollBar().setValue(0)
         self._show()
-        self._refresh()
+        self.refresh()
 
     def _show(self) -> None:
         player, content = self.player, self.content

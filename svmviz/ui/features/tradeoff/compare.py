@@ -28,9 +28,9 @@ class Compare(DockView):
         self.run(self._steps, self._inputs, live=True)
         for pane in self.panes:
             pane.c_changed.connect(self.request_refresh)
-            pane.canvas.plane_changed.connect(self.throttle.ask)
+            pane.canvas.plane_changed.connect(self.schedule_refresh)
             pane.canvas.view_changed.connect(self._set_view)
-        self._main_canvas.plane_changed.connect(self.throttle.ask)
+        self._main_canvas.plane_changed.connect(self.schedule_refresh)
         self.arrange((hbox(*((pane, 1) for pane in self.panes)), 1), hbox((self.caption, 3), (self.work, 1)))
 
     def refresh(self) -> None:
