@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.watch.overlay import LAMP, pull
+from svmviz.ui.features.watch.overlay import HIGHLIGHT, gradient_arrow
 from tests.ui.driver import LEFT, PLAIN, wait_until
 
 VIEWS = ("race", "loss_plot", "dual", "weights")
@@ -34,10 +34,10 @@ def press(app, name, times=1):
     rest(app)
 
 
-def lit(app, row):
+def highlighted(app, row):
     x, y = app.pixel(app.document.outcome.places[row]).toTuple()
     around = app.screen()[y - 20 : y + 21, x - 20 : x + 21]
-    return (abs(around - QColor(LAMP).getRgb()[:3]).max(axis=2) < 12).sum() > 60
+    return (abs(around - QColor(HIGHLIGHT).getRgb()[:3]).max(axis=2) < 12).sum() > 60
 
 
 def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(app):
@@ -46,10 +46,10 @@ def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(a
     press(app, "step", 2)
     before, picture = app.document.outcome.alpha, app.screen()
     press(app, "step")
-    after, (first, second) = app.document.outcome.alpha, panel.player.frame.worked[:, 0]
+    after, (first, second) = app.document.outcome.alpha, panel.player.frame.working_set[:, 0]
     assert set(np.flatnonzero(after != before)) == {first, second}
     assert panel.headline.text() == f"Pair step on points {first + 1} and {second + 1}"
-    assert lit(app, first) and lit(app, second)
+    assert highlighted(app, first) and highlighted(app, second)
 
     # The optimum along the line, from Platt's paper.
     x, y = app.scene.points.items, app.scene.points.signs
@@ -60,7 +60,7 @@ def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(a
     assert (box.before.tolist(), box.after.tolist()) == (before[pair].tolist(), after[pair].tolist())
     margins = y * app.document.outcome.decision
     broken = ((margins < 1 - 1e-6) & (after < 1)) | ((margins > 1 + 1e-6) & (after > 0))
-    assert panel.player.frame.violating[:, 0].tolist() == np.flatnonzero(broken).tolist()
+    assert panel.player.frame.violators[:, 0].tolist() == np.flatnonzero(broken).tolist()
 
     press(app, "end")
     assert "this is the optimum" in panel.caption.text()
@@ -102,12 +102,14 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
     panel = opened(app, "watch")
     press(app, "step")
     frame = panel.player.frame
-    row, w = frame.worked[0, 0], app.document.outcome.fit.w
-    assert lit(app, row) and f"sampled point {row + 1}" in panel.headline.text()
-    assert panel.rule.text().startswith("w ← w − η") and f"{abs(w[0]):.4g}" in panel.filled.text()
+    row, w = frame.working_set[0, 0], app.document.outcome.fit.w
+    assert highlighted(app, row) and f"sampled point {row + 1}" in panel.headline.text()
+    assert panel.rule.text().startswith("w ← w − η") and f"{abs(w[0]):.4g}" in panel.rule_with_values.text()
     page = SimpleNamespace(outcome=app.document.outcome, viewport=app.canvas.plane)
     page.pixels = page.viewport.to_pixels(page.outcome.places)
-    assert pull(page, frame)[1] == pytest.approx(w * (1, -1) / np.hypot(*w))  # from 0, w is the first pull
+    assert gradient_arrow(page, frame)[1] == pytest.approx(
+        w * (1, -1) / np.hypot(*w)
+    )  # from 0, w is the first step
 
     QTest.mouseClick(panel.optimum, LEFT, PLAIN, QPoint(8, panel.optimum.height() // 2))
     rest(app)

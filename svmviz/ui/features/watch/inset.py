@@ -55,7 +55,7 @@ class BoxChart(Chart):
             values = step.uppers, step.before, step.after
             self.count, self.direction = 2, np.array([step.signs[0], -step.signs[1]])
             self.unclipped = None if step.unclipped is None else np.array(step.unclipped)
-            first, second = (subscript(row + 1) for row in frame.worked[:, 0])
+            first, second = (subscript(row + 1) for row in frame.working_set[:, 0])
             x_name, y_name = f"α{first} (first)", f"α{second} (second)"
         else:
             values = (step.upper, 0.0), (step.before, 0.0), (step.after, 0.0)
@@ -118,7 +118,7 @@ class TangentChart(Chart):
         self.x_value = self.slope = 0.0
 
     def show_step(self, step: SgdStep | None, frame: Frame) -> None:
-        fit = frame.moment.fit
+        fit = frame.state.fit
         self.settings, self.step, self.x_value = fit.settings, step, 0.0
         if step is not None:
             target = fit.examples.targets[step.examples[0]]
@@ -148,7 +148,7 @@ class SortedAlphaChart(Chart):
         self.alpha, self.bound = np.zeros(0), math.inf
 
     def show_frame(self, frame: Frame) -> None:
-        fit = frame.moment.fit
+        fit = frame.state.fit
         upper, alpha = fit.upper[fit.upper > 0], fit.alpha[fit.upper > 0]
         weighted = bool(np.isfinite(upper[0]) and (upper != fit.settings.C).any())
         self.alpha = alpha = np.sort(alpha / upper if weighted else alpha)

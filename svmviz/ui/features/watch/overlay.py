@@ -15,31 +15,28 @@ from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
 
-LAMP = "#f0c419"  # a highlighter's yellow, which reads on both papers and is no class's colour
+HIGHLIGHT = "#f0c419"  # visible in both themes, and no class's colour
 _ARROW = 52  # pixels at scale 1
 
 
-def _lamp(style: Style, radius: float) -> Mark:
-    return Mark("circle", radius, f"#38{LAMP[1:]}", LAMP, 2.6 * style.scale)
+def _highlight(style: Style, radius: float) -> Mark:
+    return Mark("circle", radius, f"#38{HIGHLIGHT[1:]}", HIGHLIGHT, 2.6 * style.scale)
 
 
-def _flag(style: Style, radius: float) -> Mark:
+def _violator_mark(style: Style, radius: float) -> Mark:
     return Mark("circle", radius, style.theme.paper, style.theme.ghost, 0.7 * radius)
 
 
-def pull(page: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
-    """Minus the gradient of the sampled loss, as a pixel, a direction and a name, where it has one here."""
-    step, fit, outcome = frame.moment.step, frame.moment.fit, page.outcome
+def gradient_arrow(page: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
+    """The sampled loss's negative gradient, if it can be drawn: a start pixel, a direction and a label."""
+    step, fit, outcome = frame.state.step, frame.state.fit, page.outcome
     if not isinstance(step, SgdStep) or not step.gradient or not outcome.on_plane:
         return None
-    rows = frame.worked[0]
+    rows = frame.working_set[0]
     start = page.pixels[rows].mean(axis=0)
     if outcome.is_curve:
-        start, direction = (
-            page.viewport.to_pixels((outcome.places[rows[0], 0], outcome.decision[rows[0]])),
-            (0, 1),
-        )
-        return start, np.sign(step.gradient) * np.array(direction, float), "−gradient: the way f is pulled"
+        start = page.viewport.to_pixels((outcome.places[rows[0], 0], outcome.decision[rows[0]]))
+        return start, np.array([0.0, np.sign(step.gradient)]), "−gradient: the way f is pulled"
     if not isinstance(fit.function, Plane):
         return None
     other = outcome.places[rows[1]] if len(rows) == 2 else fit.function.centre
@@ -48,51 +45,56 @@ def pull(page: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
 
 
 def _mark_violators(page: PaintContext, frame: Frame) -> list[Entry]:
-    if frame.violating is None:
+    if frame.violators is None:
         return []
-    rows, radius = frame.violating[sample(np.arange(len(frame.violating)))], max(1.5, 0.55 * page.radius)
+    rows, radius = frame.violators[sample(np.arange(len(frame.violators)))], max(1.5, 0.55 * page.radius)
     spots = page.pixels[rows[:, 0]]
     if rows.shape[1] == 1:
         spots = spots + (extent(page) + 0.6 * radius) * np.array([1, -1])
     else:  # on the arrow, clear of the slack that is written at its middle
         spots = 0.72 * spots + 0.28 * page.pixels[rows[:, 1]]
-    page.marks(_flag(page.style, radius), spots[page.viewport.contains(spots)])
-    text = count(len(frame.violating), "KKT violator")
-    sampled = f" ({len(rows):,} marked)" if len(rows) < len(frame.violating) else ""
-    return [(_flag(page.style, 3 * page.style.scale), text + sampled)]
+    page.marks(_violator_mark(page.style, radius), spots[page.viewport.contains(spots)])
+    text = count(len(frame.violators), "KKT violator")
+    sampled = f" ({len(rows):,} marked)" if len(rows) < len(frame.violators) else ""
+    return [(_violator_mark(page.style, 3 * page.style.scale), text + sampled)]
 
 
-def _light(page: PaintContext, frame: Frame) -> list[Entry]:
-    step, style = frame.moment.step, page.style
-    if not len(frame.worked) or len(frame.worked) > 200:  # so many lamps would show nothing
+def _mark_working_set(page: PaintContext, frame: Frame) -> list[Entry]:
+    step, style = frame.state.step, page.style
+    if not len(frame.working_set) or len(frame.working_set) > 200:  # so many highlights would show nothing
         return []
-    ends, radius = page.pixels[frame.worked], extent(page) + 10 * style.scale
+    ends, radius = page.pixels[frame.working_set], extent(page) + 10 * style.scale
     if ends.shape[1] == 2:
-        page.segments(ends[:, 0], ends[:, 1], style.pen(faded(LAMP, 0.45), 8))
-    spots = page.pixels[np.unique(frame.worked)]
-    page.marks(_lamp(style, radius), spots[page.viewport.contains(spots, radius)])
+        page.segments(ends[:, 0], ends[:, 1], style.pen(faded(HIGHLIGHT, 0.45), 8))
+    spots = page.pixels[np.unique(frame.working_set)]
+    page.marks(_highlight(style, radius), spots[page.viewport.contains(spots, radius)])
     if isinstance(step, PairStep):
-        lift = np.array([0, radius + 9 * style.scale])
+        offset = np.array([0, radius + 9 * style.scale])
         sides = (-1, 1) if ends[0, 0, 1] <= ends[1, 0, 1] else (1, -1)  # away from each other
         for name, spot, side in zip(("first", "second"), ends[:, 0], sides, strict=True):
             if page.viewport.contains(spot):
-                inside = page.viewport.contains(spot + side * lift, -8 * style.scale)
+                inside = page.viewport.contains(spot + side * offset, -8 * style.scale)
                 page.text(
-                    name, spot + (side if inside else -side) * lift, page.theme.ink, 11, bold=True, plate=True
+                    name,
+                    spot + (side if inside else -side) * offset,
+                    page.theme.ink,
+                    11,
+                    bold=True,
+                    plate=True,
                 )
     if isinstance(step, SgdStep):
         text = f"the sampled {page.outcome.model_type.example_noun}"
     else:
         text = "this step's pair" if isinstance(step, PairStep | SingleStep) else "α changed"
-    return [(_lamp(style, 5.5 * style.scale), text)]
+    return [(_highlight(style, 5.5 * style.scale), text)]
 
 
 def paint(page: PaintContext, frame: Frame) -> None:
     if not len(page.pixels):
         return
     style = page.style
-    entries = _mark_violators(page, frame) + _light(page, frame)
-    if arrow := pull(page, frame):
+    entries = _mark_violators(page, frame) + _mark_working_set(page, frame)
+    if arrow := gradient_arrow(page, frame):
         (start, direction, name), pen = arrow, style.pen(page.theme.ghost, 2.6)
         page.arrows(start[None], (start + _ARROW * style.scale * direction)[None], pen)
         entries.append((pen, name))

@@ -4,12 +4,7 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QScrollArea,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QStackedWidget, QWidget
 
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
@@ -26,14 +21,14 @@ from svmviz.ui.layouts import STRETCH, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
-_STANDING = (
+_CONVERGENCE = (
     "The optimum lies between the primal and the dual. The gap is their difference, as a share. "
     "With a hard margin the primal is that of f scaled up to meet it, or ∞."
 )
 
 
-def _unbroken(rule: str) -> str:
-    """So that it wraps between its terms, never within a vector."""
+def _with_no_break_spaces(rule: str) -> str:
+    """The update rule, made to wrap between its terms and never within a vector."""
     return rule.replace(", ", ",\N{NO-BREAK SPACE}").replace("= ", "=\N{NO-BREAK SPACE}")
 
 
@@ -45,30 +40,27 @@ class WatchPanel(DockView):
         self.player = player = Player(document, self)
         self.transport = Transport(window, player)
         self.headline = named(ElidedLabel(tone="heading"), "watch_headline")
-        self.standing = named(ElidedLabel(tone="muted"), "watch_standing")
-        describe(self.standing, "Primal, dual and gap", _STANDING)
+        self.convergence = named(ElidedLabel(tone="muted"), "watch_convergence")
+        describe(self.convergence, "Primal, dual and gap", _CONVERGENCE)
         self.warning = named(Label(tone="warning", wrap=True), "watch_warning")
         self.rule = named(Label(tone="muted", wrap=True), "watch_rule")
-        self.filled = named(Label(wrap=True), "watch_filled")
-        self.box, self.tangent, self.spread = (
-            BoxChart(document),
-            TangentChart(document),
-            SortedAlphaChart(document),
-        )
+        self.rule_with_values = named(Label(wrap=True), "watch_filled")
+        self.box, self.tangent = BoxChart(document), TangentChart(document)
+        self.alphas = SortedAlphaChart(document)
         self.inset = named(QStackedWidget(), "watch_inset")
-        for chart in (self.box, self.tangent, self.spread):
+        for chart in (self.box, self.tangent, self.alphas):
             self.inset.addWidget(chart)
         self.optimum = named(QCheckBox("Show the exact optimum"), "watch_optimum")
         describe(self.optimum, self.optimum.text(), LAYERS["optimum"].summary)
         self.optimum.clicked.connect(window.commands["layer_optimum"].trigger)
-        self._middle = vbox((self.inset, 3), (self._words(), 2), spacing=5)
-        top = (self.transport, self.standing, self.optimum, rule(), self.headline)
+        self._middle = vbox((self.inset, 3), (self._explanation(), 2), spacing=5)
+        top = (self.transport, self.convergence, self.optimum, rule(), self.headline)
         self.arrange(*top, (self._middle, 1), vbox(player.seeking, player.surveying, spacing=0), spacing=5)
         player.changed.connect(self.refresh)
 
-    def _words(self) -> QScrollArea:
-        """They scroll, so that a long sentence never moves the inset."""
-        labels = (self.warning, self.caption, self.rule, self.filled)
+    def _explanation(self) -> QScrollArea:
+        """The text about the step. It scrolls, so that a long sentence never moves the chart."""
+        labels = (self.warning, self.caption, self.rule, self.rule_with_values)
         for label in labels:
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         area = scroller(set_layout(QWidget(), vbox(*labels, STRETCH), (0, 2, 0, 0)))
@@ -97,7 +89,7 @@ class WatchPanel(DockView):
         self.optimum.setChecked(shows(scene, "optimum"))
         frame, reason = self.player.frame, self.player.reason
         dragging, hidden = self.player.timeline is None, self.concealed
-        self._warn()
+        self._warn_of_divergence()
         if (frame, reason, dragging, hidden) == self._shown:
             return
         self._shown = frame, reason, dragging, hidden
@@ -109,25 +101,25 @@ class WatchPanel(DockView):
         self.caption.setText(
             reason or HIDDEN * hidden or "The run starts again when this edit ends." * dragging
         )
-        for label in (self.standing, self.rule, self.filled):
+        for label in (self.convergence, self.rule, self.rule_with_values):
             label.clear()
         self.inset.hide()
 
-    def _warn(self) -> None:
-        """sgd ends without a last step only when it diverges. That is told while it can still be watched."""
+    def _warn_of_divergence(self) -> None:
+        """sgd ends without a last step only when it diverges. Warn of that at the steps before."""
         timeline, frame = self.player.timeline, self.player.frame
         end = timeline.end if timeline and timeline.scene.settings.solver == "sgd" else None
-        ahead = not self.concealed and end and end.step is None and frame and not frame.moment.last
-        self.warning.setText(end.fit.note if end and ahead else "")
-        self.warning.setVisible(bool(ahead))
+        diverges = not self.concealed and end and end.step is None and frame and not frame.state.last
+        self.warning.setText(end.fit.note if end and diverges else "")
+        self.warning.setVisible(bool(diverges))
 
     def _show_frame(self, frame: Frame) -> None:
-        fit, step = frame.moment.fit, frame.moment.step
-        self.headline.setText(headline(fit, step, frame.worked))
-        self.standing.setText(convergence_caption(fit))
+        fit, step = frame.state.fit, frame.state.step
+        self.headline.setText(headline(fit, step, frame.working_set))
+        self.convergence.setText(convergence_caption(fit))
         self.caption.setText(step_caption(frame.timeline.scene, fit, step))
         self.rule.setText(step.rule if isinstance(step, SgdStep) else "")
-        self.filled.setText(_unbroken(step.filled) if isinstance(step, SgdStep) else "")
+        self.rule_with_values.setText(_with_no_break_spaces(step.filled) if isinstance(step, SgdStep) else "")
         chart: QWidget | None = None
         if isinstance(step, PairStep | SingleStep):
             chart = self.box
@@ -136,8 +128,8 @@ class WatchPanel(DockView):
             chart = self.tangent
             self.tangent.show_step(step if isinstance(step, SgdStep) else None, frame)
         elif fit.has_support and fit.status != "not_separable":
-            chart = self.spread
-            self.spread.show_frame(frame)
+            chart = self.alphas
+            self.alphas.show_frame(frame)
         self.inset.setVisible(chart is not None)
         if chart is not None:
             self.inset.setCurrentWidget(chart)

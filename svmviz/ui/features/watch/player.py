@@ -29,9 +29,9 @@ class Frame:
     """A solver state and what the canvas marks for it. A point has one row of the scene, a pair two."""
 
     timeline: Timeline
-    moment: SolverState
-    worked: Ints  # the rows of each example that the step worked on
-    violating: Ints | None  # the rows of each KKT violator, for a solver that has α
+    state: SolverState
+    working_set: Ints  # the rows of each example that the step worked on
+    violators: Ints | None  # the rows of each KKT violator, for a solver that has α
 
 
 def _seeking(timeline: Timeline | None, position: int) -> Steps:
@@ -39,14 +39,14 @@ def _seeking(timeline: Timeline | None, position: int) -> Steps:
     if timeline is None:
         return None
     try:
-        moment = yield from timeline.seek(position)
+        state = yield from timeline.seek(position)
     except InputError as error:
         return str(error)
-    fit, scene = moment.fit, timeline.scene
+    fit, scene = state.fit, timeline.scene
     rows = example_rows(Outcome(scene, fit, training_split(scene).rows))
-    worked = rows[np.array(moment.step.examples if moment.step else (), np.int64)]
+    working_set = rows[np.array(state.step.examples if state.step else (), np.int64)]
     has_alpha = fit.has_support and fit.status != "not_separable"
-    return Frame(timeline, moment, worked, rows[fit.violators] if has_alpha else None)
+    return Frame(timeline, state, working_set, rows[fit.violators] if has_alpha else None)
 
 
 def _surveying(timeline: Timeline | None) -> Steps:
@@ -97,7 +97,7 @@ class Player(QObject):
         return self._timer.isActive()
 
     def frame_of(self, fit: Predictor | None) -> Frame | None:
-        return next((frame for frame in self._frames if frame.moment.fit is fit), None)
+        return next((frame for frame in self._frames if frame.state.fit is fit), None)
 
     def begin(self) -> None:
         self._active = True
@@ -118,7 +118,7 @@ class Player(QObject):
     def step(self, steps: int) -> None:
         """Relative to the target, or to the step shown while the end is still being searched for."""
         frame = self.frame
-        self.go((frame.moment.position if frame and self.target == _END else self.target) + steps)
+        self.go((frame.state.position if frame and self.target == _END else self.target) + steps)
 
     def go_to_end(self) -> None:
         self.go(_END)
@@ -132,10 +132,10 @@ class Player(QObject):
             self.pause()
             return
         frame = self.frame
-        again = frame is None or frame.moment.last
+        again = frame is None or frame.state.last
         self._steps_due, self._last_tick = float(not again), time.perf_counter()
         self._timer.start()
-        self._seek(0 if frame is None or again else frame.moment.position)
+        self._seek(0 if frame is None or again else frame.state.position)
 
     def _seek(self, position: int) -> None:
         end = self.timeline.end if self.timeline else None
@@ -172,8 +172,8 @@ class Player(QObject):
         elif frame is not None and frame.timeline is self.timeline:
             self.reason = ""
             self._frames.append(frame)
-            if frame.moment.last and self.target >= frame.moment.position:
-                self.target = frame.moment.position
+            if frame.state.last and self.target >= frame.state.position:
+                self.target = frame.state.position
                 self._timer.stop()
-            self._document.watch(frame.moment.fit)
+            self._document.watch(frame.state.fit)
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""The dock in which primal and dual close in on the optimum, and solvers race on the same points."""
+"""The dock that plots the primal, the dual and the gap of several solvers on the same points."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from svmviz.ui.widgets import Choice, describe, named
 _AXES = {"by step": "Against the number of steps", "by time": "Against the processor time spent on steps"}
 
 
-def _result(trace: Trace) -> str:
+def _summary(trace: Trace) -> str:
     name = trace.method
     steps = f"{count(int(trace.steps[-1]), 'step')}, {duration(trace.seconds[-1])}"
     if trace.status in ("running", "stopped"):
@@ -36,8 +36,8 @@ class Race(DockView):
         super().__init__(window.document, "race")
         self.traces: dict[str, Trace] = {}
         self._failures: dict[str, str] = {}
-        self._rivals = set(SOLVERS)
-        self.entrants = {name: named(QCheckBox(name), f"race_{name}") for name in SOLVERS}
+        self._chosen = set(SOLVERS)
+        self.solver_boxes = {name: named(QCheckBox(name), f"race_{name}") for name in SOLVERS}
         self.axis = named(Choice("Race by", "What the solvers are compared by"), "race_axis")
         self.axis.offer(_AXES, "by step")
         self.axis.setMinimumContentsLength(8)
@@ -48,54 +48,52 @@ class Race(DockView):
         for chart in (self.objectives, self.gaps):
             self.work.stale_changed.connect(chart.set_stale)
             chart.step_chosen.connect(lambda step: player_of(window).go(step))
-        for box in self.entrants.values():
+        for box in self.solver_boxes.values():
             box.setMinimumWidth(20)
-            box.clicked.connect(self._enter)
-        controls = hbox(*self.entrants.values(), self.axis, (self.work, 1), spacing=8)
+            box.clicked.connect(self._choose)
+        controls = hbox(*self.solver_boxes.values(), self.axis, (self.work, 1), spacing=8)
         controls.setContentsMargins(0, 0, 0, 2)
         charts = self.replaceable((self.objectives, 4), (self.gaps, 5))
         self.arrange(controls, (charts, 1), self.caption, spacing=0)
 
     def _racing(self) -> tuple[str, ...]:
-        """The present solver always races."""
+        """The present solver, and the chosen ones that can solve this problem."""
         settings = self.document.scene.settings
-        barred = refusals(settings)
+        refused = refusals(settings)
         return tuple(
             name
             for name in SOLVERS
-            if name == settings.solver or (name in self._rivals and name not in barred)
+            if name == settings.solver or (name in self._chosen and name not in refused)
         )
-
-    def _name(self, solver: str) -> str:
-        return method_name(replace(self.document.scene.settings, solver=solver))
 
     def _inputs(self) -> object:
         scene = self.document.scene
         return scene.settings, scene.class_weights, scene.pairs, scene.points, self._racing()
 
-    def _enter(self) -> None:
-        for name, box in self.entrants.items():
+    def _choose(self) -> None:
+        for name, box in self.solver_boxes.items():
             if box.isEnabled():
-                (self._rivals.add if box.isChecked() else self._rivals.discard)(name)
+                (self._chosen.add if box.isChecked() else self._chosen.discard)(name)
         self.refresh()
 
     def refresh(self) -> None:
         settings, racing = self.document.scene.settings, self._racing()
-        barred = refusals(settings)
-        for name, box in self.entrants.items():
+        refused = refusals(settings)
+        for name, box in self.solver_boxes.items():
             box.setChecked(name in racing)
-            box.setEnabled(name not in barred)
-            box.setText(self._name(name) if name not in barred else name)
+            box.setEnabled(name not in refused)
+            box.setText(name if name in refused else method_name(replace(settings, solver=name)))
             own = "It is the present solver, so it always races." if name == settings.solver else ""
             summary = f"{SOLVERS[name].summary} {own or f'It may race for {SECONDS:g} s.'}"
-            describe(box, f"Race {name}", barred.get(name, summary))
-            colour = "" if name in barred else f"color: {solver_colour(self.look, name)};"  # of its curve
+            describe(box, f"Race {name}", refused.get(name, summary))
+            colour = "" if name in refused else f"color: {solver_colour(self.look, name)};"  # of its curve
             sheet = f"QCheckBox {{ {colour} font-weight: 600; }}"
             if sheet != box.styleSheet():
                 box.setStyleSheet(sheet)
         self.work.refresh()
         if not self.document.history.in_gesture:
-            self._repaint()
+            self.objectives.redraw()
+            self.gaps.redraw()
 
     def display(self, found: dict[str, Trace | str]) -> None:
         self.traces = {name: trace for name, trace in found.items() if isinstance(trace, Trace)}
@@ -110,12 +108,8 @@ class Race(DockView):
         self.objectives.show_traces(own, watched, by_time)
         self.gaps.show_traces(self.traces, watched, by_time)
         names = [name for name in SOLVERS if name in self.traces]
-        results = [_result(self.traces[name]).replace(" ", "\N{NO-BREAK SPACE}") for name in names]
+        results = [_summary(self.traces[name]).replace(" ", "\N{NO-BREAK SPACE}") for name in names]
         # A run that ends far off, as a diverging one does, needs its explanation.
         results += [trace.note for trace in own.values() if trace.note and not trace.gap[-1] <= WIDE_GAP]
         results += [f"{name} dropped out. {reason}" for name, reason in self._failures.items()]
         self.caption.setText("    ".join(results))
-
-    def _repaint(self) -> None:
-        for chart in (self.objectives, self.gaps):
-            chart.redraw()

@@ -101,7 +101,7 @@ class Transport(QWidget):
         if player.playing != self._playing:
             self._playing = player.playing
             self._window.set_icon(self.buttons["play"], "pause" if player.playing else "play")
-        self.position.show_value(str(frame.moment.fit.iterations if frame else 0))
+        self.position.show_value(str(frame.state.fit.iterations if frame else 0))
         self.length.setText(f"of {end.fit.iterations:,}" if end else f"of {reached:,}+" if reached else "")
         if not self.timeline.isSliderDown():
             if reached != self._stops[-1]:
