@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QPushButton
@@ -70,12 +71,6 @@ class Banner(QFrame):
         if self._document.scene is not self._notice_scene:
             self._dismiss()
 
-    def _use_soft_margin(self) -> None:
-        self._document.configure(C=self._document.last_finite_c)
-
-    def _standardize(self) -> None:
-        self._document.attempt(edits.standardize, "standardising", wholesale=True)
-
     def _scales_differ(self, scene: Scene) -> bool:
         if self._scales[0] is not scene.points.items and not self._document.history.in_gesture:
             self._scales = scene.points.items, edits.scales_differ(scene)
@@ -90,17 +85,16 @@ class Banner(QFrame):
             return self._notice
         if document.preparing:
             return f"{document.preparing} You can already add points.", "muted", None
-        offer: Offer | None = None
-        if self._scales_differ(scene):
-            offer = ("Standardise", self._standardize)
+        standardize = partial(document.attempt, edits.standardize, "standardising", wholesale=True)
+        offer: Offer | None = ("Standardise", standardize) if self._scales_differ(scene) else None
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):
-            offer = ("Use a soft margin", self._use_soft_margin)
+            offer = ("Use a soft margin", lambda: document.configure(C=document.last_finite_c))
         if text := explanation(outcome):
             if not len(scene.points):
                 text += " Click to add one, or choose Generate."
             return text, "", offer
         if self._scales_differ(scene):
-            return "One column's scale dwarfs another's.", "", ("Standardise", self._standardize)
+            return "One column's scale dwarfs another's.", "", ("Standardise", standardize)
         return (GREETING if self._greeting_scene else ""), "", None
 
     def _refresh(self) -> None:

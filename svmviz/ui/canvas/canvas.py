@@ -1,6 +1,5 @@
 """A figure view that passes the mouse and the keys to its tool."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
@@ -9,6 +8,7 @@ from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.canvas.tool import PanTool, Pointer, SelectTool, Tool
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.parts import extends, pixel_of
 
 
 class Canvas(FigureView):
@@ -54,9 +54,8 @@ class Canvas(FigureView):
             if self._pressed and self._pressed[0].waits_for_frames:
                 return
         else:
-            self.viewport().setCursor(
-                self.tool.cursor(pointer) if self.pointer is not None else Qt.CursorShape.ArrowCursor
-            )
+            cursor = Qt.CursorShape.ArrowCursor if self.pointer is None else self.tool.cursor(pointer)
+            self.viewport().setCursor(cursor)
         self.repaint_overlays()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -79,11 +78,8 @@ class Canvas(FigureView):
         super().focusOutEvent(event)
 
     def _pointer_of(self, event: QMouseEvent) -> Pointer:
-        pixel = np.array([event.position().x(), event.position().y()])
-        extend = event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier)
-        return Pointer(
-            pixel, self.plane.to_places(pixel), event.button() == Qt.MouseButton.RightButton, bool(extend)
-        )
+        pixel, right = pixel_of(event), event.button() == Qt.MouseButton.RightButton
+        return Pointer(pixel, self.plane.to_places(pixel), right, extends(event))
 
     def _end_drag(self) -> None:
         if self._pressed:

@@ -3,20 +3,29 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QMenu
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
 from svmviz.ui.canvas.figure_view import FigureView
-from svmviz.ui.canvas.menu import popup
 from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
 from svmviz.ui.paint.context import PaintContext
 
 BRUSH_RADIUS = 26.0  # pixels
 SPRAY_MS = 35
+CONTEXT_COMMANDS = ("flip", "reverse", "grade", "weight", "hold_out", "delete")
+
+
+def _context_menu(canvas: FigureView, pixel: Floats) -> None:
+    menu = QMenu(canvas)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    actions = (canvas.window().findChild(QAction, name) for name in CONTEXT_COMMANDS)
+    menu.addActions([action for action in actions if action and action.isEnabled() and action.isVisible()])
+    menu.popup(canvas.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
 
 
 def _add(tool: Tool, places: Any, other_class: bool, label: str, gesture: bool = False) -> None:
@@ -71,7 +80,7 @@ class PointTool(SelectTool):
         if pointer.right and (self._grabbed is not None or pair):
             if pair or self._grabbed not in self.document.selection:
                 self.document.select([] if pair else [self._grabbed], pair)
-            popup(self.canvas, pointer.pixel)
+            _context_menu(self.canvas, pointer.pixel)
         elif self._grabbed is not None or pair or pointer.extend or not self.document.scene.is_plane:
             super().click(pointer)
         else:
@@ -123,8 +132,7 @@ class PointTool(SelectTool):
         document = self.document
         if event.key() not in ARROWS or not len(document.selection) or not document.scene.is_plane:
             return super().key(event)
-        pixels = 20 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 2
-        by = pixels * np.array(ARROWS[event.key()]) / self.canvas.plane.scale
+        by = self.nudge(event)
         document.attempt(lambda scene: edits.shift(scene, document.selection, by), "nudge", gesture=True)
         return True
 

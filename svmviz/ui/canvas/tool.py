@@ -81,6 +81,11 @@ class Tool:
             return False
         return True
 
+    def nudge(self, event: QKeyEvent) -> Floats:
+        """The displacement that an arrow key asks for, in data coordinates."""
+        pixels = 20 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 2
+        return pixels * np.array(ARROWS[event.key()]) / self.canvas.plane.scale
+
     def id_at(self, pointer: Pointer) -> int | None:
         """The point under the mouse, if the present scene still has it."""
         row = self.canvas.row_at(pointer.pixel)

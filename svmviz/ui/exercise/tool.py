@@ -128,9 +128,8 @@ class ExerciseTool(Tool):
         elif len(handles) and event.key() == Qt.Key.Key_N:
             self._focus = (self._focus + 1) % len(handles)
         elif len(handles) and event.key() in ARROWS:
-            pixels = 20 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 2
-            index, step = self._focus % len(handles), pixels * np.array(ARROWS[event.key()])
-            self.panel.move_handle(index, handles[index] + step / self.canvas.plane.scale)
+            index = self._focus % len(handles)
+            self.panel.move_handle(index, handles[index] + self.nudge(event))
         else:
             return super().key(event)
         self.canvas.repaint_overlays()

@@ -29,9 +29,8 @@ def image(figure: Figure, paper: PageSetup, overlay: Overlay | None = None) -> Q
 def _image(paint: Paint, paper: PageSetup) -> QImage:
     result = QImage(*paper.size, QImage.Format.Format_RGB32)
     if result.isNull():
-        raise InputError(
-            "There is not enough memory for a picture of {:,} × {:,} pixels.".format(*paper.size)
-        )
+        width, height = paper.size
+        raise InputError(f"There is not enough memory for a picture of {width:,} × {height:,} pixels.")
     result.fill(QColor(paper.style.theme.paper))
     with QPainter(result) as painter:
         paint(painter, False)

@@ -98,9 +98,8 @@ class Builder(QDialog):
             self._window.unsaved.remove(DRAFT_SUFFIX)
         else:
             name, question = f"The draft of “{title}”", f"Save the lesson “{title}” that you are building?"
-            self._window.unsaved.add(
-                UnsavedWork(name, question, DRAFT_SUFFIX, draft, dumps, self._choose_target)
-            )
+            work = UnsavedWork(name, question, DRAFT_SUFFIX, draft, dumps, self._choose_target)
+            self._window.unsaved.add(work)
 
     def _lay_out(self) -> None:
         add = button("builder_add", "Add saved scenes…", "Each becomes a step", self._choose_scenes)

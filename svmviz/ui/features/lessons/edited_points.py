@@ -52,10 +52,8 @@ class EditedPoints(QObject):
         if edited:
             self._offered = edited
             self._window.commands["keep_lesson_points"].setEnabled(True)
-            self._window.banner.notify(
-                "You edited the lesson's points. Keep them now, or later from the Lessons menu.",
-                ("Keep the points", self.keep),
-            )
+            text = "You edited the lesson's points. Keep them now, or later from the Lessons menu."
+            self._window.banner.notify(text, ("Keep the points", self.keep))
 
     def keep(self) -> None:
         if self._offered:
