@@ -16,7 +16,7 @@ from svmviz.ui.chart.axis import Axis, number_ticks
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.features.watch.loss_plot import draw_loss, loss_axes
-from svmviz.ui.features.watch.overlay import LAMP
+from svmviz.ui.features.watch.overlay import HIGHLIGHT
 from svmviz.ui.features.watch.player import Frame
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.style import Style, faded
@@ -26,7 +26,7 @@ _FAR_OPTIMUM = 1.5  # and so is an unclipped optimum this many box widths away
 
 
 def _highlighted_dot(style: Style) -> Mark:
-    return Mark("circle", 5 * style.scale, LAMP, style.theme.ink, 1.2 * style.scale)
+    return Mark("circle", 5 * style.scale, HIGHLIGHT, style.theme.ink, 1.2 * style.scale)
 
 
 def _numbers(values: Floats) -> str:
