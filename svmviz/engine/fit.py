@@ -29,7 +29,7 @@ class Fit(Predictor):
         None  # not_separable: for each example, its weight in the certificate of infeasibility
     )
     has_support: bool = True  # False where α, support vectors and the margin mean nothing
-    memory: object = field(default=None, repr=False)  # what the solver keeps for a warm start
+    warm_start: object = field(default=None, repr=False)  # the solver's state, for a later solve
 
     @property
     def primal(self) -> float:

@@ -7,7 +7,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
+from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.training_set import TrainingSet
 
 
@@ -44,6 +44,7 @@ class Run(Training, Protocol):
 
     def advance(self, steps: int) -> None:
         """Take that many steps, or fewer if done. The state depends on their total alone, bit for bit."""
+        finish(self.advancing(steps))
 
     def advancing(self, steps: int) -> Sliced[None]:
         """`advance`, in slices, since one step can take long. Until it ends, the run may only be dropped."""

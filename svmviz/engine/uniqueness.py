@@ -91,7 +91,7 @@ class Uniqueness:
     def __init__(self, fit: "Fit") -> None:
         self._kernel, self._items = fit.kernel, fit.examples.items
         self._dual = dual = build_dual(fit.examples, fit.settings)
-        signed = fit.coefficients if dual.balanced and fit.coefficients is not None else fit.alpha
+        signed = fit.coefficients if dual.has_equality and fit.coefficients is not None else fit.alpha
         self._beta = np.clip(signed[dual.example], dual.lower, dual.upper)
         self._residual = dual.targets + dual.offset - dual.scores(fit.decision)
         self._b = fit.b
@@ -117,7 +117,7 @@ class Uniqueness:
         """The variables that d may use. One too many does no harm, since Σ dt = 0 is asked for as well."""
         dual = self._dual
         found = np.flatnonzero(np.abs(self._residual) <= 10 * self._tolerance)
-        if self._kernel.separates and dual.balanced and self._items.dtype != object:
+        if self._kernel.separates and dual.has_equality and self._items.dtype != object:
             items = self._items[dual.item[found]]
             _, index, counts = np.unique(items, axis=0, return_inverse=True, return_counts=True)
             return found[counts[index.ravel()] > 1]
@@ -133,7 +133,9 @@ class Uniqueness:
             return None
         first, *second = features[index.reshape(ends.shape)]
         size = np.abs(self._dual.targets).max() + abs(part.offset) or 1.0
-        return np.vstack([(first - sum(second)).T, np.full(len(part), part.balanced), part.targets / size])
+        return np.vstack(
+            [(first - sum(second)).T, np.full(len(part), part.has_equality), part.targets / size]
+        )
 
     @cached_property
     def alpha_is_unique(self) -> bool | None:
@@ -159,7 +161,7 @@ class Uniqueness:
     def b_interval(self) -> tuple[float, float] | None:
         """The lowest and the highest optimal b, where they are known to differ."""
         dual = self._dual
-        if not (self._decidable and dual.balanced):
+        if not (self._decidable and dual.has_equality):
             return None
         up, down = self._movable(self._precision)
         at_bounds = np.where(up, np.where(down, 0.0, dual.lower), dual.upper)

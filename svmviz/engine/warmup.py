@@ -9,7 +9,6 @@ from svmviz.engine import code_cache
 from svmviz.engine.kernels.standard import Rbf, Sigmoid
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
-from svmviz.engine.solvers.primal import warmup as primal
 from svmviz.engine.training_set import TrainingSet
 
 
@@ -24,7 +23,7 @@ def load() -> None:
     start(examples, Settings(kernel="linear", solver="interior-point"), stepwise=True).advance(1)
     ranked = TrainingSet(items, np.ones(1), np.ones(1), np.array([[0, 1]]))
     start(ranked, Settings(task="rank", C=np.inf), stepwise=True)
-    primal.load()
+    solve(examples, Settings(kernel="linear", solver="sgd", loss="logistic", epochs=1))
     code_cache.mark_complete()
 
 

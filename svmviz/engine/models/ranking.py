@@ -47,7 +47,7 @@ class Ranking(ModelType):
         assert examples.pairs is not None
         ones, (better, worse) = np.ones(len(present)), examples.pairs[present].T.copy()
         hard = math.isinf(settings.C)
-        return Dual(ones, 0.0 * ones, upper, present, better, worse, len(examples.items), hard)
+        return Dual(ones, 0.0 * ones, upper, present, better, worse, len(examples.items), hard, totals=())
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         # A tied pair is not in order, whichever way rounding tips it.

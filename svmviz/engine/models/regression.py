@@ -53,8 +53,8 @@ class Regression(ModelType):
             none = np.zeros(len(present))
             targets, present = np.concatenate([targets - epsilon, targets + epsilon]), np.tile(present, 2)
             lower, upper = np.concatenate([none, lower]), np.concatenate([upper, none])
-        hard = math.isinf(settings.C)
-        return Dual(targets, lower, upper, present, present, None, len(examples.items), hard, unit, offset)
+        items, hard = len(examples.items), math.isinf(settings.C)
+        return Dual(targets, lower, upper, present, present, None, items, hard, unit, offset, has_tube=True)
 
     def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
         return targets - scores

@@ -7,12 +7,13 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import svmviz
+from svmviz.engine import warmup
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.registry import PENALTIES, SCHEDULES
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
-from svmviz.engine.solvers.primal import problem, sgd, sgd_loop, warmup
+from svmviz.engine.solvers.primal import problem, sgd, sgd_loop
 from svmviz.engine.solvers.primal.losses import margin_curves
 from svmviz.engine.training_set import TrainingSet
 from tests.engine.primal.reference import losses, optimum, root_of
@@ -140,7 +141,7 @@ def test_an_invalid_kernel_claims_nothing():
 
 def test_the_warm_up_compiles_the_only_signatures():
     warmup.load()
-    assert [len(f.signatures) for f in (sgd_loop.descend, sgd_loop.shuffle, sgd_loop.slopes)] == [1, 1, 1]
+    assert [len(f.signatures) for f in (sgd_loop.sgd_steps, sgd_loop.shuffle, sgd_loop.slopes)] == [1, 1, 1]
 
 
 def test_the_curves_of_the_loss_plot():

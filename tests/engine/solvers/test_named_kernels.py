@@ -14,7 +14,7 @@ from svmviz.engine.kernels.standard import Rbf
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import solve
-from svmviz.engine.solvers.dual import active_set, pair_steps, platt_steps, scans
+from svmviz.engine.solvers.dual import active_set, platt_steps, scans, smo
 from tests import reference
 from tests.engine.solvers.problems import COMBINATIONS, problem, settings_for
 
@@ -84,8 +84,8 @@ def test_warming_up_compiles_all_that_the_solvers_use():
             active_set.active_steps,
             platt_steps.platt_steps,
         ),
-        *(pair_steps.pair_steps, pair_steps.single_steps),
-        *(scans.survey, scans.choose, scans.open_subproblem, scans.apply_changes),
+        *(smo.pair_steps, smo.single_steps),
+        *(scans.kkt_summary, scans.choose_working_set, scans.fill_subproblem, scans.apply_changes),
     ]
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
     for solver, task in COMBINATIONS:

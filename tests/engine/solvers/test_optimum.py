@@ -67,7 +67,7 @@ def test_a_rank_beyond_the_factor(solver, columns, kernel, gamma, monkeypatch):
 
 
 def test_more_free_variables_than_a_working_set_holds(monkeypatch):
-    monkeypatch.setattr(decomposition, "_LARGEST", 300)
+    monkeypatch.setattr(decomposition, "_MAX_WORKING_SET", 300)
     fit = solve(problem(3, 900), Settings(gamma=300.0, C=10.0))
     assert fit.free.sum() > 600
     assert_certified(fit)

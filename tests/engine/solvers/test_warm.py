@@ -84,10 +84,10 @@ def test_any_chain_of_edits_gives_the_cold_answer(solver, task, seed, kernel, ed
 @pytest.mark.parametrize("edit", ["move", "remove", "add", "relabel", "shuffle"])
 def test_a_small_edit_takes_few_steps_and_leaves_the_earlier_fit_alone(kernel, edit):
     earlier = solve(problem(0, 1500), Settings(kernel=kernel, C=100.0))
-    kept = pickle.dumps((earlier.memory.at, earlier.alpha, earlier.decision))
+    kept = pickle.dumps((earlier.warm_start.iterate, earlier.alpha, earlier.decision))
     examples, chosen = edited(earlier, edit, np.random.default_rng(0))
     assert solve(examples, chosen, earlier).iterations < earlier.iterations / 5
-    assert pickle.dumps((earlier.memory.at, earlier.alpha, earlier.decision)) == kept
+    assert pickle.dumps((earlier.warm_start.iterate, earlier.alpha, earlier.decision)) == kept
 
 
 def test_a_long_drag_does_not_drift():

@@ -1,6 +1,6 @@
 """Second-order steps on a working set: an active-set method that also follows flat directions.
 
-The members of the basis are kept on their margins together. One of them, the anchor, absorbs Σβ = 0, and
+The members of the basis are kept on their margins together. One of them, the anchor, keeps Σβ fixed, and
 `factor` is the Cholesky factor of the Gram matrix of the others' differences from it. A step moves one more
 variable, and the basis with it, until that one reaches its margin and joins, or some variable meets a bound.
 """
@@ -11,14 +11,14 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.jit import jit
-from svmviz.engine.solvers.dual.pair_steps import PAUSED, SOLVED, UNBOUNDED, shift
+from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, move_within_bounds
 
-_SUMS = {"contract", "reassoc"}
+_FAST_SUMS = {"contract", "reassoc"}
 _NEAR_OVERFLOW = 1e280
 _DIVERGED = -4  # one more outcome, beside those of pair steps
 
 
-@jit(fastmath=_SUMS)
+@jit(fastmath=_FAST_SUMS)
 def _solve(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
     """Turn `forward` from h into L⁻¹h, put L⁻ᵀL⁻¹h in `direction`, and return ‖L⁻¹h‖²."""
     total = 0.0
@@ -47,21 +47,23 @@ def _project(
     forward: Floats,
     direction: Floats,
 ) -> tuple[float, float]:
-    """How the basis must answer a fall in variable j; the curvature that is left, and its rounding."""
+    """The move of the basis that offsets a fall in variable j; the Schur complement, and its rounding."""
     row, base = gram[j], gram[anchor]
     for a in range(size):
         forward[a] = (row[basis[a]] - row[anchor]) - (base[basis[a]] - base[anchor])
     curvature = (row[j] - row[anchor]) - (base[j] - base[anchor]) - _solve(factor, size, forward, direction)
-    blur = abs(row[j]) + abs(base[anchor]) + 2 * abs(row[anchor])
+    rounding = abs(row[j]) + abs(base[anchor]) + 2 * abs(row[anchor])
     for a in range(size):
         k = basis[a]
-        blur += direction[a] * direction[a] * (abs(gram[k, k]) + abs(base[anchor]) + 2 * abs(base[k]))
-    return curvature, 4e-16 * blur
+        rounding += direction[a] * direction[a] * (abs(gram[k, k]) + abs(base[anchor]) + 2 * abs(base[k]))
+    return curvature, 4e-16 * rounding
 
 
 @jit(fastmath={"contract"})
-def _leave(factor: Floats, basis: Ints, size: int, place: int, cosines: Floats, sines: Floats) -> None:
-    """Take a row out of the factor, and rotate the rows below it back into a triangle."""
+def _remove_from_factor(
+    factor: Floats, basis: Ints, size: int, place: int, cosines: Floats, sines: Floats
+) -> None:
+    """Take a row out of the factor, and restore the triangle by Givens rotations."""
     for a in range(place, size - 1):
         basis[a] = basis[a + 1]
         old, new = factor[a + 1], factor[a]
@@ -76,7 +78,7 @@ def _leave(factor: Floats, basis: Ints, size: int, place: int, cosines: Floats, 
 
 
 @jit(fastmath={"contract"})
-def _catch_up(gram: Floats, residual: Floats, pending: Floats, moved: Ints) -> int:
+def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints) -> int:
     """Bring the residuals up to date with the pending changes; return how many there were."""
     count = 0
     for k in range(len(pending)):
@@ -113,20 +115,20 @@ def active_steps(
     """Work for about `effort` multiplications; return the steps taken, and why no more.
 
     `state` carries the size of the basis, the anchor, the next variable to try for the first basis, the
-    entering variable (−1 for none) and how many Newton steps are owed. When the dual is unbounded, `pending`
+    entering variable (−1 for none) and how many Newton steps are due. When the dual is unbounded, `pending`
     is the ray along which it grows.
     """
     count = len(beta)
-    size, anchor, tried, entering, owed = state[0], state[1], state[2], state[3], state[4]
+    size, anchor, tried, entering, newton_due = state[0], state[1], state[2], state[3], state[4]
     forward, direction, moved = np.empty(count + 2), np.empty(count + 2), np.empty(count + 1, np.int64)
-    taken, outcome, slope, curvature, blur = 0, PAUSED, 0.0, 0.0, 0.0
+    taken, outcome, slope, curvature, rounding = 0, PAUSED, 0.0, 0.0, 0.0
     stale = True  # whether the slope must be read from fresh residuals
     while effort > 0:
         effort -= 3.0 * size * size + 200.0
         if tried < count:
             if tried != anchor and lower[tried] < beta[tried] < upper[tried]:
-                curvature, blur = _project(gram, factor, basis, size, anchor, tried, forward, direction)
-                if curvature > 100 * blur:
+                curvature, rounding = _project(gram, factor, basis, size, anchor, tried, forward, direction)
+                if curvature > 100 * rounding:
                     forward[size], basis[size] = math.sqrt(curvature), tried
                     for a in range(size + 1):
                         factor[size, a] = forward[a]
@@ -136,9 +138,9 @@ def active_steps(
             tried += 1
             continue
         if stale or entering < 0:
-            effort -= count * (4.0 + _catch_up(gram, residual, pending, moved))
+            effort -= count * (4.0 + _apply_pending(gram, residual, pending, moved))
             stale = False
-            if entering < 0 and not owed:
+            if entering < 0 and not newton_due:
                 b, worst = residual[anchor], tolerance
                 for k in range(count):
                     excess = residual[k] - b
@@ -149,7 +151,7 @@ def active_steps(
                     break
                 for a in range(size):
                     if basis[a] == entering:  # rounding has carried the basis off its margins
-                        entering, owed = -1, 1
+                        entering, newton_due = -1, 1
             if entering >= 0:
                 slope = residual[entering] - residual[anchor]
 
@@ -158,11 +160,11 @@ def active_steps(
             for a in range(size):
                 forward[a] = residual[basis[a]] - residual[anchor]
             _solve(factor, size, forward, direction)
-            step, sign, movers = 1.0, 0.0, size + 1
+            step, sign, n_moving = 1.0, 0.0, size + 1
         else:
-            curvature, blur = _project(gram, factor, basis, size, anchor, entering, forward, direction)
-            sign, movers = (1.0 if slope > 0 else -1.0), size + 2
-            step = math.inf if curvature <= -blur else abs(slope) / max(curvature, blur)
+            curvature, rounding = _project(gram, factor, basis, size, anchor, entering, forward, direction)
+            sign, n_moving = (1.0 if slope > 0 else -1.0), size + 2
+            step = math.inf if curvature <= -rounding else abs(slope) / max(curvature, rounding)
             for a in range(size):
                 direction[a] *= -sign
         total, longest = sign, abs(sign)
@@ -171,36 +173,36 @@ def active_steps(
             longest = max(longest, abs(direction[a]))
         basis[size], direction[size] = anchor, -total
         basis[size + 1], direction[size + 1] = entering, sign
-        blocker, endless = -1, entering >= 0 and curvature <= blur
-        for a in range(movers):
+        blocker, unbounded = -1, entering >= 0 and curvature <= rounding
+        for a in range(n_moving):
             k = basis[a]
             if direction[a] != 0:
-                room = ((upper[k] if direction[a] > 0 else lower[k]) - beta[k]) / direction[a]
-                if room < math.inf and abs(direction[a]) > 1e-11 * longest:
-                    endless = False
-                if room <= step and room < math.inf:
-                    step, blocker = room, a
-        if endless or not step < math.inf:
-            _catch_up(gram, residual, pending, moved)
-            for a in range(movers):
+                ratio = ((upper[k] if direction[a] > 0 else lower[k]) - beta[k]) / direction[a]
+                if ratio < math.inf and abs(direction[a]) > 1e-11 * longest:
+                    unbounded = False
+                if ratio <= step and ratio < math.inf:
+                    step, blocker = ratio, a
+        if unbounded or not step < math.inf:
+            _apply_pending(gram, residual, pending, moved)
+            for a in range(n_moving):
                 pending[basis[a]] = direction[a] if abs(direction[a]) > 1e-11 * longest else 0.0
             outcome = UNBOUNDED
             break
         if step * longest > _NEAR_OVERFLOW:  # β is kept finite, so that the caller can try it as a ray
             outcome = _DIVERGED
             break
-        for a in range(movers):
+        for a in range(n_moving):
             pending[basis[a]] += step * direction[a]
-            shift(beta, lower, upper, basis[a], step * direction[a])
+            move_within_bounds(beta, lower, upper, basis[a], step * direction[a])
         taken += 1
 
         if blocker >= 0:
             k = basis[blocker]
             beta[k] = upper[k] if direction[blocker] > 0 else lower[k]
         if blocker < 0 and entering < 0:
-            owed -= 1
+            newton_due -= 1
         elif blocker < 0:
-            forward[size], basis[size] = math.sqrt(max(curvature, blur)), entering
+            forward[size], basis[size] = math.sqrt(max(curvature, rounding)), entering
             for a in range(size + 1):
                 factor[size, a] = forward[a]
             size, entering = size + 1, -1
@@ -213,10 +215,10 @@ def active_steps(
                 anchor, blocker = basis[0], 0
                 for a in range(1, size):
                     factor[a, 0] -= factor[0, 0]
-            _leave(factor, basis, size, blocker, forward, direction)
+            _remove_from_factor(factor, basis, size, blocker, forward, direction)
             size -= 1
             slope -= sign * step * curvature
     if outcome == PAUSED:
-        _catch_up(gram, residual, pending, moved)
-    state[0], state[1], state[2], state[3], state[4] = size, anchor, tried, entering, owed
+        _apply_pending(gram, residual, pending, moved)
+    state[0], state[1], state[2], state[3], state[4] = size, anchor, tried, entering, newton_due
     return taken, outcome

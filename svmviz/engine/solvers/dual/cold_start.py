@@ -1,72 +1,93 @@
-"""Starting with no earlier α: from zero, or from the answer on a sample of the examples."""
+"""Starting with no earlier α: from the dual's feasible point, or from the solution on a sample."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.dual.certificate import assess
+from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
+from svmviz.engine.solvers.dual.infeasibility import contradiction
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
+from svmviz.engine.solvers.dual.loop_helpers import StepLoop
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import build_dual
-from svmviz.engine.solvers.dual.results import Problem
-from svmviz.engine.solvers.dual.warm_start import rebalance
+from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.results import Progress, fit_of, provisional_fit_from
+from svmviz.engine.solvers.dual.warm_start import evaluate, restore_equalities
 from svmviz.engine.training_set import TrainingSet
 
-_THINNING = 4
-_SMALLEST = 150  # examples in a sample
-_ROUGH = 1e-2  # a sample's answer is only a guess at the whole's, so it need not be exact
+_SAMPLE_RATIO = 4
+_MIN_SAMPLE = 150  # examples; fewer say too little about f
+_SAMPLE_TOL = 1e-2  # a sample's solution is only an estimate, so it need not be exact
+_SLOW_VARIABLES = 20_000  # with more, the largest sample takes long, so a smaller one's f is shown first
 
 
-def from_zero(problem: Problem, space: KernelOperator) -> Sliced[Decomposition]:
-    dual, tol = problem.dual, problem.settings.tol
-    model = yield from space.model(
-        np.zeros(dual.items), 0.0 if dual.hard else float(dual.upper.max()) / dual.unit
-    )
-    return Decomposition(dual, space, tol, assess(dual, np.zeros(len(dual)), model, tol))
+def cold_start(problem: Problem, operator: KernelOperator | None = None) -> Sliced[Decomposition]:
+    """Start at the dual's own feasible point."""
+    dual, operator = problem.dual, operator or (yield from operator_for(problem))
+    beta = np.zeros(len(dual)) if dual.start is None else dual.start
+    iterate = yield from iterate_at(problem, operator, beta, 0.0 if dual.hard else float(dual.upper.max()))
+    return Decomposition(dual, operator, problem.tol, iterate)
 
 
-def sample_of(problem: Problem) -> Problem | None:
+def infeasible_start(problem: Problem) -> Sliced[Decomposition | None]:
+    """A solver that has already ended, if no kernel could give these examples a hard margin."""
+    ray = (yield from contradiction(problem.dual, problem.examples.items)) if problem.dual.hard else None
+    if ray is None:
+        return None
+    solver = yield from cold_start(problem)
+    solver.status, solver.ray = "not_separable", ray
+    return solver
+
+
+def _sample_of(problem: Problem) -> Problem | None:
     """A quarter of the examples with four times the weight, which have nearly the same f."""
     examples = problem.examples
     present = np.flatnonzero(examples.weights)
-    if problem.dual.hard or not problem.kernel.is_psd or len(present) < _THINNING * _SMALLEST:
+    if problem.dual.hard or not problem.kernel.is_psd or len(present) < _SAMPLE_RATIO * _MIN_SAMPLE:
         return None
-    # Steps of the golden ratio are spread evenly, and fall in with no pattern in the order of the examples.
-    turns = np.arange(len(present)) * 0.6180339887498949
-    chosen = present[turns - np.floor(turns) < 1 / _THINNING]
+    # The golden-ratio sequence is spread evenly, and follows no pattern in the order of the examples.
+    sequence = np.arange(len(present)) * 0.6180339887498949
+    chosen = present[sequence - np.floor(sequence) < 1 / _SAMPLE_RATIO]
     targets, weights = examples.targets[chosen], examples.weights[chosen] * (len(present) / len(chosen))
-    if problem.settings.model_type.has_classes and abs(targets.sum()) == len(targets):
+    one_class = problem.settings.model_type.has_classes and abs(targets.sum()) == len(targets)
+    if one_class or weights.max() * problem.settings.C > 1e100:
         return None
     if examples.pairs is None:
         sample = TrainingSet(examples.items.take(chosen, axis=0), targets, weights)
     else:
         sample = TrainingSet(examples.items, targets, weights, examples.pairs[chosen])
-    if weights.max() * problem.settings.C > 1e100:
-        return None
-    return Problem(
-        sample, replace(problem.settings, tol=_ROUGH), problem.kernel, build_dual(sample, problem.settings)
-    )
+    return Problem(sample, replace(problem.settings, tol=_SAMPLE_TOL), problem.kernel)
 
 
-def from_sample(problem: Problem, rough: Fit, picture: Fit) -> Sliced[Decomposition]:
-    """Put at its bound every α whose example has slack under the sample's f."""
-    dual, tol = problem.dual, problem.settings.tol
-    space = yield from operator_for(problem.kernel, problem.examples.items)
+def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> Sliced[Decomposition]:
+    """Solve a sample, recursively, and put at its bound every α whose example has slack under that f."""
+    dual, full, sample = problem.dual, progress.problem, _sample_of(problem)
+    yield
+    if sample is None:
+        return (yield from cold_start(problem))
+    solver = yield from sample_start(progress, sample, pair_steps)
+    yield from solver.run(pair_steps)
+    progress.steps += solver.steps
+    rough = fit_of(sample, solver.best_operator, solver.best, 0)
+    provisional = provisional_fit_from(problem, rough, (yield from evaluate(rough, problem.examples.items)))
+    if problem is full:
+        progress.provisional = provisional
+    elif progress.provisional is None and len(full.dual) > _SLOW_VARIABLES:
+        decision = yield from evaluate(rough, full.examples.items)
+        progress.provisional = provisional_fit_from(full, rough, decision)
+
     free = int(np.count_nonzero(rough.free))
     if np.count_nonzero(rough.bound) < 2 * free:  # too few α are at their bounds for that guess to help
-        descent = yield from from_zero(problem, space)
-        descent.breadth = max(descent.breadth, min(4 * free, 2500))
-        return descent
-    guide = PrimalEstimate.drawn(dual, picture)
-    beta = np.where(guide.excess > 0, dual.upper, dual.lower)
+        solver = yield from cold_start(problem)
+        solver.n_new = max(solver.n_new, min(4 * free, 2500))
+        return solver
+    operator = yield from operator_for(problem)
+    estimate = PrimalEstimate.from_fit(dual, provisional)
+    beta = np.where(estimate.excess > 0, dual.upper, dual.lower)
     yield
-    rebalance(dual, beta, guide.excess)
-    model = yield from space.model(dual.coefficients(beta), float(dual.upper.max()) / dual.unit)
+    restore_equalities(dual, beta, estimate.excess)
+    iterate = yield from iterate_at(problem, operator, beta, float(dual.upper.max()))
     yield
-    return Decomposition(
-        dual, space, tol, assess(dual, beta, model, tol), guide, breadth=64 + int(3 * len(dual) ** 0.5)
-    )
+    return Decomposition(dual, operator, problem.tol, iterate, estimate, n_new=64 + int(3 * len(dual) ** 0.5))

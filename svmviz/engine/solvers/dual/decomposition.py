@@ -1,4 +1,7 @@
-"""The outer loop that every dual solver ends with: rounds on working sets until the certificate holds."""
+"""The outer loop that every dual solver ends with: the decomposition method (Osuna, Joachims).
+
+Each round chooses a working set, solves the dual in those variables alone, and checks the certificate.
+"""
 
 import math
 from dataclasses import dataclass, field
@@ -10,18 +13,22 @@ from svmviz.engine.predictor import Status
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.dual.certificate import Iterate, assess
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.dual.infeasibility import confirmed
+from svmviz.engine.solvers.dual.infeasibility import verified_ray
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
+from svmviz.engine.solvers.dual.loop_helpers import StepLoop
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.solvers.dual.scans import choose
-from svmviz.engine.solvers.dual.working_set import FEW, Plan, gram_of, improve
+from svmviz.engine.solvers.dual.scans import apply_changes, choose_working_set, fill_subproblem
+from svmviz.engine.solvers.dual.working_set import FEW_FREE, Subproblem, gram_of
 
-_LARGEST = 5000  # variables in a working set: its Gram matrix is then 200 MB
+_MAX_WORKING_SET = 5000  # variables in a working set: its Gram matrix is then 200 MB
+_FREE_SHARE = 0.8  # of that limit: with more free variables, a working set holds only some of them
+_WHOLE_FACTOR = 1.6  # a problem within this factor of the working set is solved whole, in one round
 _PATIENCE = 8  # rounds without progress before giving up
-_ALIGNMENTS = 8
-_REPEATS = 40  # rounds on the same variables: one would do, were it not for rounding
-_RUNAWAY = 1e24  # α·K past this can only have been fed by rounding
+_MAX_ROTATIONS = 8  # changes of axes before giving up
+_MAX_REPEATS = 40  # rounds on the same variables: one would do, were it not for rounding
+_MAX_ROTATED_FEATURES, _MAX_ROTATED_VECTORS = 500, 2000  # beyond these, the QR factorisation is too slow
+_DIVERGED = 1e24  # α·K past this can only come from rounding
 
 
 @dataclass(eq=False)
@@ -29,140 +36,161 @@ class Decomposition:
     """A shallow copy is independent between rounds, since no array in it is written to."""
 
     dual: Dual
-    space: KernelOperator
+    operator: KernelOperator
     tol: float
-    at: Iterate
-    guide: PrimalEstimate | None = None
-    near: bool = False  # whether the free variables are thought to be nearly the right ones
-    stiff: bool = False  # whether pair steps have failed to pay with many free variables
-    breadth: int = 128  # how many variables join the free ones in a working set
-    resumed: bool = False  # whether it began from α that were found another way
+    iterate: Iterate
+    estimate: PrimalEstimate | None = None
+    near_optimum: bool = False  # whether the free variables are thought to be nearly the right ones
+    ill_conditioned: bool = False  # whether pair steps have stalled with many free variables
+    n_new: int = 128  # how many variables join the free ones in a working set
+    warm_started: bool = False  # whether it began from α that were found another way
     steps: int = 0
     status: Status = "running"
     ray: Floats | None = None  # the proof that there is no hard margin
-    note: str = ""  # why it stopped, where that was not for want of digits
-    best: Iterate = field(init=False)  # the iterate that makes the best picture
-    best_space: KernelOperator = field(init=False)
-    chosen: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    note: str = ""  # why it stopped, where that was not the precision of float64
+    best: Iterate = field(init=False)  # the iterate with the least primal value
+    best_operator: KernelOperator = field(init=False)
+    working_set: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     _whole_gram: Floats | None = None
-    _sharpness: float = 0.9  # the working set's tolerance, as a share of the whole problem's
-    _idle: int = 0
+    _tolerance_share: float = 0.9  # the working set's tolerance, as a share of the whole problem's
+    _stalls: int = 0  # rounds without progress
     _repeats: int = 0
-    highest: float = -math.inf  # dual value so far
+    best_dual: float = -math.inf  # so far
     _least_violation: float = math.inf
-    _reach: float = 0.0
-    _alignments: int = 0
+    _alpha_scale: float = 0.0
+    _rotations: int = 0
 
     def __post_init__(self) -> None:
-        self.best, self.best_space = self.at, self.space
-        self._judge()
+        self.best, self.best_operator = self.iterate, self.operator
+        self._update_status()
 
-    def _choose(self) -> Sliced[bool]:
+    def _choose_working_set(self) -> Sliced[bool]:
         """Pick the working set, and say whether it holds every free variable."""
-        dual, at = self.dual, self.at
-        breadth = min(max(self.breadth, at.free // (4 if self.resumed else 1)), _LARGEST - at.free)
-        if len(dual) <= min(_LARGEST, 1.6 * (breadth + at.free)):
-            self.chosen = np.arange(len(dual))
+        dual, iterate = self.dual, self.iterate
+        n_new = max(self.n_new, iterate.free // (4 if self.warm_started else 1))
+        n_new = min(n_new, _MAX_WORKING_SET - iterate.free)
+        if len(dual) <= min(_MAX_WORKING_SET, _WHOLE_FACTOR * (n_new + iterate.free)):
+            self.working_set = np.arange(len(dual))
             return True
-        if self.guide is None or (self.steps and self.best is at and at.free > FEW):
-            self.guide = PrimalEstimate.of(at)
+        if self.estimate is None or (self.steps and self.best is iterate and iterate.free > FEW_FREE):
+            self.estimate = PrimalEstimate.of(iterate)
         elif self.steps:
-            self.guide = yield from self.guide.blended(dual, at)
+            self.estimate = yield from self.estimate.line_search(dual, iterate)
             yield
-        whole = at.free < 0.8 * _LARGEST
-        worst = breadth // 4 if whole else 1000
-        nearest = breadth - 2 * worst if whole else 0
+        all_free = iterate.free < _FREE_SHARE * _MAX_WORKING_SET
+        worst = n_new // 4 if all_free else 1000
+        nearest = n_new - 2 * worst if all_free else 0
         taken = np.zeros(len(dual), np.int64)
-        choose(
-            at.residual, at.intercept, self.guide.excess, at.beta, dual.lower, dual.upper,
-            whole, worst, nearest, taken,
+        choose_working_set(
+            iterate.residual, iterate.intercept, self.estimate.excess, iterate.beta, dual.lower, dual.upper,
+            all_free, worst, nearest, taken,
         )  # fmt: skip
-        self.chosen = np.flatnonzero(taken)
-        return whole
+        self.working_set = np.flatnonzero(taken)
+        return all_free
 
-    def _plan(self, whole: bool) -> Plan:
-        dual, at = self.dual, self.at
-        tolerance = self._sharpness * self.tol * dual.unit
-        if at.free > FEW and not dual.hard and at.dual > 0:
+    def _tolerances(self, all_free: bool) -> tuple[bool, float, float | None]:
+        """Whether to try pair steps, their tolerance, and that of second-order steps if they are wanted."""
+        dual, iterate, few_free = self.dual, self.iterate, self.iterate.free <= FEW_FREE
+        tolerance = self._tolerance_share * self.tol * dual.unit
+        if not few_free and not dual.hard and iterate.dual > 0:
             # Each free variable adds about C times its violation to the gap.
-            tolerance = min(tolerance, 4 * self.tol * at.dual / (at.free * float(dual.upper.max())))
-        exact = max(min(1e-3 * tolerance, at.noise), at.noise / 8)
-        if dual.hard and dual.regression:
+            tolerance = min(tolerance, 4 * self.tol * iterate.dual / (iterate.free * float(dual.upper.max())))
+        exact = max(min(1e-3 * tolerance, iterate.noise), iterate.noise / 8)
+        if dual.hard and dual.has_tube:
             # Points that miss the tube only by the rounding of their coordinates must not prove it too thin.
             exact = max(exact, tolerance / 2)
-        if at.free > FEW and len(self.chosen) < len(dual):  # the next round will disturb it anyway
-            tolerance = max(tolerance, min(at.violation, dual.unit) * (0.05 if whole else 0.1))
-        settled = self.stiff and (self.resumed or at.free <= 4 * FEW or self._idle > 0)
-        pairs = not whole or not (settled or (self.near and at.free <= FEW))
-        return Plan(pairs, max(tolerance, at.noise / 8), exact if whole else None)
+        if not few_free and len(self.working_set) < len(dual):  # the next round will disturb it anyway
+            tolerance = max(tolerance, min(iterate.violation, dual.unit) * (0.05 if all_free else 0.1))
+        prefer_exact = self.warm_started or iterate.free <= 4 * FEW_FREE or self._stalls > 0
+        exact_only = (self.ill_conditioned and prefer_exact) or (self.near_optimum and few_free)
+        return not (all_free and exact_only), max(tolerance, iterate.noise / 8), exact if all_free else None
 
-    def round(self) -> Sliced[None]:
-        dual, at = self.dual, self.at
-        plan = self._plan((yield from self._choose()))
-        everything = len(self.chosen) == len(dual) and at.model.damping is None
+    def round(self, pair_steps: StepLoop) -> Sliced[None]:
+        """Choose a working set, solve the dual in it, and update f and the status."""
+        dual, iterate = self.dual, self.iterate
+        tolerances = self._tolerances((yield from self._choose_working_set()))
+        everything = len(self.working_set) == len(dual) and iterate.model.damping is None
         gram = self._whole_gram if everything else None
         if gram is None:
             self._whole_gram = None
-            gram = yield from gram_of(dual, self.space, self.chosen, at.model.damping)
+            gram = yield from gram_of(dual, self.operator, self.working_set, iterate.model.damping)
             self._whole_gram = gram if everything else None
-        move = yield from improve(dual, at, self.chosen, gram, plan)
-        self.steps += max(1, move.steps)
-        self.near, self.stiff = move.second_order, self.stiff or move.stiff
-        ray = move.ray
-        if ray is None and dual.hard and not move.largest * np.abs(gram[0]).max() < _RUNAWAY * dual.unit:
-            ray = np.where(np.abs(move.beta) > 1e-9 * move.largest, move.beta / move.largest, 0.0)
+        chosen, beta, table = self.working_set, iterate.beta.copy(), np.empty((4, len(gram)))
+        bounds, (error, _) = (dual.lower, dual.upper), dual.equality_error(beta)
+        fill_subproblem(gram, iterate.residual, iterate.intercept, beta, *bounds, chosen, error, table)
+        subproblem = Subproblem(gram, table, pair_steps)
+        ray = yield from subproblem.solve(*tolerances)
+        largest, n_released = apply_changes(beta, *bounds, chosen, table, gram[0], dual.unit)
+        self.steps += max(1, subproblem.steps)
+        self.near_optimum = subproblem.took_second_order
+        self.ill_conditioned |= subproblem.stalled
         if ray is not None:
-            self.ray = confirmed(dual, self.space, ray, self.tol) if ray.any() else None
+            ray = np.bincount(chosen, ray[: len(chosen)], len(dual)).astype(float)
+        elif dual.hard and not largest * np.abs(gram[0]).max() < _DIVERGED * dual.unit:
+            ray = np.where(np.abs(beta) > 1e-9 * largest, beta / largest, 0.0)
+        if ray is not None:
+            self.ray = verified_ray(dual, self.operator, ray, self.tol) if ray.any() else None
             if self.ray is not None:
                 self.status = "not_separable"
-            elif not self._realign(ray):  # the ray may be a thin direction that rounding has hidden
+            elif not self._precondition(ray):  # the ray may be a thin direction that rounding has hidden
                 self.status = "stopped"
             return
-        if not math.isfinite(move.largest):
+        if not math.isfinite(largest):
             self.status = "stopped"
             return
-        self._repeats += len(self.chosen) == len(dual) or not move.flips
+        self._repeats += len(self.working_set) == len(dual) or not n_released
         yield
-        reach = max(move.largest / dual.unit, self._reach)
-        model = yield from self.space.moved(at.model, dual.coefficients(move.beta), move.change, reach)
-        self.at = assess(dual, move.beta, model, self.tol)
-        if move.flips > self.breadth // 8:
-            self.breadth = max(self.breadth, min(2 * self.breadth, 128 + int(4 * math.sqrt(len(dual)))))
-        self._judge()
+        change = np.zeros(len(dual))
+        change[chosen] = subproblem.change[: len(chosen)]
+        self.iterate = yield from self._moved_to(beta, change, largest)
+        if n_released > self.n_new // 8:
+            self.n_new = max(self.n_new, min(2 * self.n_new, 128 + int(4 * math.sqrt(len(dual)))))
+        self._update_status()
 
-    def rounds(self) -> Sliced[None]:
+    def _moved_to(self, beta: Floats, change: Floats, largest: float) -> Sliced[Iterate]:
+        """`change` is the step in β before it was rounded, and `largest` the largest |β|."""
+        dual, scale = self.dual, max(largest / self.dual.unit, self._alpha_scale)
+        change = dual.coefficients(change)
+        model = yield from self.operator.after_step(
+            self.iterate.model, dual.coefficients(beta), change, scale
+        )
+        return assess(dual, beta, model, self.tol)
+
+    def run(self, pair_steps: StepLoop) -> Sliced[None]:
         while self.status == "running":
-            yield from self.round()
+            yield from self.round(pair_steps)
             yield
         self._whole_gram = None
 
-    def _realign(self, ray: Floats | None = None) -> bool:
-        """Look at explicit features from the support vectors' own axes. Say whether that could be done."""
-        dual, at, space = self.dual, self.at, self.space
-        used = np.flatnonzero((at.beta > dual.lower) & (at.beta < dual.upper) if ray is None else ray)
-        if not isinstance(space, ExplicitOperator) or len(space.sizes) > 500 or not 0 < len(used) <= 2000:
+    def _precondition(self, ray: Floats | None = None) -> bool:
+        """Precondition explicit features by a QR rotation to the support vectors. Say if that was done."""
+        dual, iterate, operator = self.dual, self.iterate, self.operator
+        free = (iterate.beta > dual.lower) & (iterate.beta < dual.upper)
+        used = np.flatnonzero(free if ray is None else ray)
+        if not isinstance(operator, ExplicitOperator) or len(operator.sizes) > _MAX_ROTATED_FEATURES:
             return False
-        self._alignments += 1
-        if self._alignments > _ALIGNMENTS:
+        if not 0 < len(used) <= _MAX_ROTATED_VECTORS or self._rotations == _MAX_ROTATIONS:
             return False
-        features, items = (space.unturned or space).features, dual.item[used]
+        self._rotations += 1
+        features, items = (operator.unrotated or operator).features, dual.item[used]
         differences = features[:, items] - features[:, items[:1] if dual.worse is None else dual.worse[used]]
-        self.space = turned = space.aligned(differences, int(items[0]))
-        assert turned.turn is not None
-        self._reach = 0.0 if ray is None else turned.levelling_reach()
-        w = space.weights(at.model) @ turned.turn
-        model = turned.holding(at.model.coefficients, w, max(at.largest / dual.unit, self._reach))
-        self.at = assess(dual, at.beta, model, self.tol)
-        self._idle, self._repeats, self._whole_gram, self.near = 0, 0, None, True
+        self.operator = rotated = operator.rotated(differences, int(items[0]))
+        assert rotated.rotation is not None
+        self._alpha_scale = 0.0 if ray is None else rotated.equalising_scale()
+        w = operator.weights(iterate.model) @ rotated.rotation
+        scale = max(iterate.largest / dual.unit, self._alpha_scale)
+        model = rotated.make_model(iterate.model.coefficients, w, scale)
+        self.iterate = assess(dual, iterate.beta, model, self.tol)
+        self._stalls, self._repeats, self._whole_gram, self.near_optimum = 0, 0, None, True
         return True
 
-    def _flatten(self) -> None:
-        """Where w is what is left of terms that cancel, and 0 is as good, draw no boundary out of noise."""
-        at, model = self.at, self.at.model
-        faint = 1e-7 * min(self.dual.unit, self.space.size * at.largest)
-        if abs(model.values[0] - model.values[-1]) <= faint and 0 < np.abs(model.values).max() <= faint:
-            flat = assess(self.dual, at.beta, model.flattened(), self.tol)
-            self.at = flat if flat.certified(self.dual, self.tol) else at
+    def _round_w_to_zero(self) -> None:
+        """Set w to 0 where it is only the rounding of terms that cancel, and 0 is certified too."""
+        iterate, values = self.iterate, self.iterate.model.values
+        negligible = 1e-7 * min(self.dual.unit, self.operator.size * iterate.largest)
+        if abs(values[0] - values[-1]) <= negligible and 0 < np.abs(values).max() <= negligible:
+            flat = assess(self.dual, iterate.beta, iterate.model.zeroed(), self.tol)
+            self.iterate = flat if flat.certified(self.dual, self.tol) else iterate
 
     def _round_to_bounds(self) -> None:
         """Put every α on a bound, where each is very near one and that is as good.
@@ -170,40 +198,40 @@ class Decomposition:
         With no free α, b may lie anywhere in an interval and is given its middle. An α that a solver left
         just off its bound would put b at one end.
         """
-        dual, at = self.dual, self.at
-        if not (dual.balanced and 0 < at.free <= FEW):
+        dual, iterate = self.dual, self.iterate
+        if not (dual.has_equality and 0 < iterate.free <= FEW_FREE):
             return
-        beta = np.where(at.beta - dual.lower < dual.upper - at.beta, dual.lower, dual.upper)
-        change = beta - at.beta
-        far = np.abs(change).max() > 1e-3 * at.largest and np.abs(at.model.values).max() > at.noise
-        if far or not np.isfinite(beta).all() or dual.imbalance(beta)[0]:
+        beta = np.where(iterate.beta - dual.lower < dual.upper - iterate.beta, dual.lower, dual.upper)
+        change, w_is_zero = beta - iterate.beta, not np.abs(iterate.model.values).max() > iterate.noise
+        far = np.abs(change).max() > 1e-3 * iterate.largest and not w_is_zero
+        if far or not np.isfinite(beta).all() or dual.equality_error(beta)[0]:
             return
-        reach = max(at.largest / dual.unit, self._reach)
-        model = finish(self.space.moved(at.model, dual.coefficients(beta), dual.coefficients(change), reach))
-        rounded = assess(dual, beta, model, self.tol)
-        if rounded.violation <= at.violation and rounded.certified(dual, self.tol):
-            self.at = rounded
+        rounded = finish(self._moved_to(beta, change, iterate.largest))
+        if rounded.violation <= iterate.violation and rounded.certified(dual, self.tol):
+            self.iterate = rounded
 
-    def _judge(self) -> None:
-        dual, at = self.dual, self.at
-        if dual.hard or at.primal <= self.best.primal:
-            self.best, self.best_space = at, self.space
-        if at.certified(dual, self.tol):
+    def _update_status(self) -> None:
+        """End as `optimal` if the certificate holds, and as `stopped` if rounds make no progress."""
+        dual, iterate = self.dual, self.iterate
+        if dual.hard or iterate.primal <= self.best.primal:
+            self.best, self.best_operator = iterate, self.operator
+        if iterate.certified(dual, self.tol):
             self._round_to_bounds()
-            self._flatten()
-            self.status, self.best, self.best_space = "optimal", self.at, self.space
+            self._round_w_to_zero()
+            self.status, self.best, self.best_operator = "optimal", self.iterate, self.operator
             return
-        if at.violation <= self.tol * dual.unit:  # only the gap is wanting, and it falls with the violation
-            enough = at.violation / dual.unit / max(2 * at.gap, self.tol)
-            self._sharpness = max(min(self._sharpness / 2, enough), 1e-12)
+        if iterate.violation <= self.tol * dual.unit:  # only the gap is too large, and it falls with this
+            enough = iterate.violation / dual.unit / max(2 * iterate.gap, self.tol)
+            self._tolerance_share = max(min(self._tolerance_share / 2, enough), 1e-12)
         # A rise of the dual counts as progress only where it is more than the rounding of f explains.
-        rose = at.dual > self.highest + 1e-14 * abs(at.dual) and at.violation > 4 * at.model.noise
-        rose = rose and (self._repeats < _REPEATS or at.free >= 0.8 * _LARGEST)
-        self._idle = 0 if rose or at.violation < self._least_violation / 2 else self._idle + 1
-        self.highest = max(self.highest, at.dual)
-        self._least_violation = min(self._least_violation, at.violation)
-        self.stiff = self.stiff or self._idle > _PATIENCE // 2
+        rose = iterate.dual > self.best_dual + 1e-14 * abs(iterate.dual)
+        rose = rose and iterate.violation > 4 * iterate.model.noise
+        rose = rose and (self._repeats < _MAX_REPEATS or iterate.free >= _FREE_SHARE * _MAX_WORKING_SET)
+        self._stalls = 0 if rose or iterate.violation < self._least_violation / 2 else self._stalls + 1
+        self.best_dual = max(self.best_dual, iterate.dual)
+        self._least_violation = min(self._least_violation, iterate.violation)
+        self.ill_conditioned |= self._stalls > _PATIENCE // 2
         # With a hard margin Σα only grows, and the rounding of f with it.
-        hopeless = dual.hard and self.steps and at.model.noise > max(1e3 * self.tol, 1e-3) * dual.unit
-        if hopeless or (self._idle >= _PATIENCE and not self._realign()):
+        imprecise = dual.hard and self.steps and iterate.model.noise > max(1e3 * self.tol, 1e-3) * dual.unit
+        if imprecise or (self._stalls >= _PATIENCE and not self._precondition()):
             self.status = "stopped"

@@ -5,7 +5,6 @@ import copy
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
@@ -19,15 +18,17 @@ from svmviz.engine.solvers.dual.kernel_operator import (
     WeightVector,
     overflow,
 )
+from svmviz.engine.solvers.dual.problem import Problem
 
-_STIFFEST = 1e11  # the most that α·‖φ‖² may be before a Gram matrix loses the margin in rounding
+_MAX_FEATURE_VALUES = 10_000_000  # 80 MB
+_MAX_CONDITION = 1e11  # the most that α·‖φ‖² may be before a Gram matrix loses the margin in rounding
 
 
 class ExplicitOperator(KernelOperator):
     """Holds w itself: at a large C, Σ cφ is a small difference of huge terms, and has too few digits.
 
     Where even that is not enough, w follows only a share of each change in Σ cφ. That is the proximal point
-    method: it has the same solution, and keeps one huge feature from drowning the others.
+    method: it has the same solution, and keeps one huge feature from hiding the others in its rounding.
     """
 
     def __init__(self, kernel: Kernel, items: Floats, features: Floats, mapped: PolynomialMap | None) -> None:
@@ -43,9 +44,9 @@ class ExplicitOperator(KernelOperator):
         self.size = float(self.sizes @ self.sizes)
         # A mapped feature was rounded before it was centred; a coordinate is exact as it is given.
         self.roundings = self.sizes if mapped is None else self.sizes + np.abs(self.centre)
-        self.spreads = self.sizes  # what the damping goes by
-        self.turn: Floats | None = None  # the axes of an aligned space, as columns
-        self.unturned: ExplicitOperator | None = None
+        self.spreads = self.sizes  # what the damping is computed from
+        self.rotation: Floats | None = None  # the axes of a rotated operator, as columns
+        self.unrotated: ExplicitOperator | None = None
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
         left = self.features.take(rows, axis=1)
@@ -54,68 +55,69 @@ class ExplicitOperator(KernelOperator):
     def diagonal(self) -> Floats:
         return np.einsum("ij,ij->j", self.features, self.features)
 
-    def aligned(self, differences: Floats, origin: int) -> "ExplicitOperator":
-        """The same space about one item, with axes along which the `differences` are widest first.
+    def rotated(self, differences: Floats, origin: int) -> "ExplicitOperator":
+        """The features centred on one item and rotated, by a pivoted QR factorisation of `differences`.
 
         Where support vectors all but lie in one plane, the Gram matrix has no digits left for the direction
         across it. On these axes, damping the wide directions brings that one back.
         """
         from scipy.linalg import qr
 
-        plain = self.unturned or self
+        original = self.unrotated or self
         order = np.argsort(-np.abs(differences).max(axis=1))  # large rows first keeps the small ones exact
         axes, triangle, _ = qr(differences[order], pivoting=True)
-        twin = copy.copy(plain)
-        twin.unturned, twin.turn = plain, axes[np.argsort(order)]
-        twin.centre = plain.centre + plain.features[:, origin]
-        twin.features = twin.turn.T @ (plain.features - plain.features[:, origin, None])
-        twin.sizes = np.abs(twin.turn.T) @ plain.sizes
-        twin.roundings = np.abs(twin.turn.T) @ plain.roundings
-        twin.spreads = np.abs(triangle).max(axis=1)
-        return twin
+        clone = copy.copy(original)
+        clone.unrotated, clone.rotation = original, axes[np.argsort(order)]
+        clone.centre = original.centre + original.features[:, origin]
+        clone.features = clone.rotation.T @ (original.features - original.features[:, origin, None])
+        clone.sizes = np.abs(clone.rotation.T) @ original.sizes
+        clone.roundings = np.abs(clone.rotation.T) @ original.roundings
+        clone.spreads = np.abs(triangle).max(axis=1)
+        return clone
 
-    def levelling_reach(self) -> float:
-        """The reach at which damping brings every direction down to about the thinnest."""
+    def equalising_scale(self) -> float:
+        """The `scale` at which damping brings every direction down to about the thinnest."""
         real = self.spreads > 8 * EPS * self.sizes
-        return float(1e-3 * _STIFFEST / self.spreads[real].min(initial=np.inf) ** 2)
+        return float(1e-3 * _MAX_CONDITION / self.spreads[real].min(initial=np.inf) ** 2)
 
-    def holding(self, coefficients: Floats, w: Floats | None, reach: float) -> WeightVector:
+    def make_model(self, coefficients: Floats, w: Floats | None, scale: float) -> WeightVector:
         """Move w towards Σ cφ, where they differ by more than the rounding of that sum."""
         summed = self.features @ coefficients
-        blur = (2 * EPS * float(np.abs(coefficients).sum())) * self.sizes
-        stiffness = reach * self.spreads**2
-        damping = _STIFFEST / np.maximum(stiffness, _STIFFEST) if stiffness.max() > _STIFFEST else None
-        settled = True
+        rounding = (2 * EPS * float(np.abs(coefficients).sum())) * self.sizes
+        condition = scale * self.spreads**2
+        damping, converged = None, True
+        if condition.max() > _MAX_CONDITION:
+            damping = _MAX_CONDITION / np.maximum(condition, _MAX_CONDITION)
         if w is None:
             w = summed if damping is None else damping * summed
-        lag = np.where(np.abs(summed - w) > blur, summed - w, 0.0)
+        error = np.where(np.abs(summed - w) > rounding, summed - w, 0.0)
         if damping is not None:
-            settled = bool(lag @ lag <= 1e-14 * (w @ w))
-            lag *= damping
-        w = w + lag
-        w[(np.abs(w) <= blur) & (np.abs(w) * self.sizes <= 1e-13)] = 0.0
+            converged = bool(error @ error <= 1e-14 * (w @ w))
+            error *= damping
+        w = w + error
+        w[(np.abs(w) <= rounding) & (np.abs(w) * self.sizes <= 1e-13)] = 0.0
         noise = 4 * EPS * float(np.abs(w) @ self.roundings)
         values = w @ self.features
         return WeightVector(
-            coefficients, values, float(w @ w), float(summed @ summed), noise, 0.0, w, damping, settled
+            coefficients, values, float(w @ w), float(summed @ summed), noise, 0.0, w, damping, converged
         )
 
-    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[WeightVector]:
+    def model(self, coefficients: Floats, scale: float, w: Floats | None = None) -> Sliced[WeightVector]:
         yield
-        return self.holding(coefficients, w, reach)
+        return self.make_model(coefficients, w, scale)
 
-    def moved(
-        self, model: WeightVector, coefficients: Floats, change: Floats, reach: float
+    def after_step(
+        self, model: WeightVector, coefficients: Floats, change: Floats, scale: float
     ) -> Sliced[WeightVector]:
         assert model.w is not None
         step = self.features @ change
         w = model.w + (step if model.damping is None else model.damping * step)
-        return (yield from self.model(coefficients, reach, w))
+        return (yield from self.model(coefficients, scale, w))
 
     def weights(self, model: WeightVector) -> Floats:
         """w on the features' own axes."""
         assert model.w is not None
-        return model.w.copy() if self.turn is None else self.turn @ model.w
+        return model.w.copy() if self.rotation is None else self.rotation @ model.w
 
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         plane = Plane(self.weights(model), self.centre, intercept)
@@ -123,11 +125,14 @@ class ExplicitOperator(KernelOperator):
         return (plane if self.mapped is None else Polynomial(self.mapped, plane)), b
 
 
-def operator_for(kernel: Kernel, items: Items) -> Sliced[KernelOperator]:
+def operator_for(problem: Problem) -> Sliced[KernelOperator]:
+    kernel, items = problem.kernel, problem.examples.items
+    if any(problem.dual.totals):  # centring the features or shifting the kernel needs Σβ = 0
+        return ImplicitOperator(kernel, items, shift=False)
     if isinstance(kernel, Linear):
         return ExplicitOperator(kernel, items, np.array(items.T, float, order="C"), None)
     mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.is_psd else None
-    if mapped is None or len(mapped) * len(items) > 10_000_000:
+    if mapped is None or len(mapped) * len(items) > _MAX_FEATURE_VALUES:
         return ImplicitOperator(kernel, items)
     features = np.empty((len(mapped), len(items)))
     for some in spans(len(items), len(mapped) * mapped.degree * 2):

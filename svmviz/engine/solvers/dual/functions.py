@@ -1,4 +1,4 @@
-"""The forms in which the dual solvers hand out f."""
+"""The forms of the decision function f that the solvers return."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Proofs that a hard margin has no solution: weights d on the variables with Σ dφ = 0 and Σ dt > 0."""
+"""Farkas certificates that there is no hard margin: a ray d with Σ dφ = 0 and Σ dt > 0."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
 from svmviz.engine.solvers.dual.problem import Dual
 
 
-def _twins(items: Items) -> Sliced[Ints]:
+def _duplicate_groups(items: Items) -> Sliced[Ints]:
     """For each item, a number that it shares with the items equal to it."""
     if items.dtype == object:
         seen: dict[object, int] = {}
@@ -37,20 +37,20 @@ def _cycle(better: Ints, worse: Ints) -> Sliced[list[int]]:
     inside = np.flatnonzero(component[better] == component[worse])
     if not inside.size:
         return []
-    # Within a strong component every item has a pair that leads on, so any walk comes round.
+    # Within a strong component every item has a pair that leads on, so any path returns to itself.
     onward = np.empty(size, np.int64)
     onward[better[inside]] = inside
-    walk: dict[int, int] = {}
+    path: dict[int, int] = {}
     item = int(better[inside[0]])
-    while item not in walk:
-        walk[item] = int(onward[item])
-        item = int(worse[walk[item]])
-    return list(walk.values())[list(walk).index(item) :]
+    while item not in path:
+        path[item] = int(onward[item])
+        item = int(worse[path[item]])
+    return list(path.values())[list(path).index(item) :]
 
 
 def contradiction(dual: Dual, items: Items) -> Sliced[Floats | None]:
     """A proof that holds for any kernel: equal items that must score differently, or a cycle of pairs."""
-    groups = yield from _twins(items)
+    groups = yield from _duplicate_groups(items)
     ray = np.zeros(len(dual))
     if dual.worse is not None:
         ray[(yield from _cycle(groups[dual.item], groups[dual.worse]))] = 1.0
@@ -69,58 +69,59 @@ def contradiction(dual: Dual, items: Items) -> Sliced[Floats | None]:
     return ray
 
 
-def _cancelling(dual: Dual, space: ExplicitOperator, used: Ints, ray: Floats) -> Floats | None:
+def _check_on_features(dual: Dual, operator: ExplicitOperator, used: Ints, ray: Floats) -> Floats | None:
     """Refine the ray on the features, each at its own scale, and see that every one cancels."""
-    features = space.features[:, dual.item[used]]
-    sizes = np.abs(features + space.centre[:, None]).max(axis=1)
-    features = features - (features[:, :1] if dual.worse is None else space.features[:, dual.worse[used]])
+    features = operator.features[:, dual.item[used]]
+    sizes = np.abs(features + operator.centre[:, None]).max(axis=1)
+    features = features - (features[:, :1] if dual.worse is None else operator.features[:, dual.worse[used]])
     spans = np.abs(features).max(axis=1)
     varied = spans > 0
     system = features[varied] / spans[varied, None]
     # The coordinates themselves are rounded, at their own size.
-    blur = EPS * (16 + 2 * sizes[varied] / spans[varied])
-    if dual.balanced:
-        system, blur = np.vstack([system, np.ones(len(used))]), np.append(blur, 16 * EPS)
+    rounding = EPS * (16 + 2 * sizes[varied] / spans[varied])
+    if dual.has_equality:
+        system, rounding = np.vstack([system, np.ones(len(used))]), np.append(rounding, 16 * EPS)
     if len(system):
         others = np.arange(len(used)) != np.abs(ray).argmax()
-        # Where rounding has worn away the higher powers, the rest may cancel although the whole does not.
-        worn = blur.max() > 1e-12 or (np.linalg.svdvals(system[:, others]) < 1e5 * blur.max()).any()
-        if space.mapped is not None and worn:
+        # Where rounding has erased the higher powers, the rest may cancel although the whole does not.
+        worst = rounding.max()
+        imprecise = worst > 1e-12 or (np.linalg.svdvals(system[:, others]) < 1e5 * worst).any()
+        if operator.mapped is not None and imprecise:
             return None
         ray = ray.copy()
         for _ in range(2):
             ray[others] -= np.linalg.lstsq(system[:, others], system @ ray)[0]
         ray[np.abs(ray) < 16 * EPS * np.abs(ray).max()] = 0.0
-    return ray if (np.abs(system @ ray) <= blur * np.abs(ray).sum()).all() else None
+    return ray if (np.abs(system @ ray) <= rounding * np.abs(ray).sum()).all() else None
 
 
-def _flat(dual: Dual, space: KernelOperator, used: Ints, ray: Floats) -> Floats | None:
+def _check_on_gram(dual: Dual, operator: KernelOperator, used: Ints, ray: Floats) -> Floats | None:
     """With only a Gram matrix, a ray counts if it is flat to rounding and nothing else is nearly so."""
-    gram = dual.gram(space.block, used, used)
-    size = np.abs(space.diagonal()[dual.item[used]]).max()
+    gram = dual.gram(operator.block, used, used)
+    size = np.abs(operator.diagonal()[dual.item[used]]).max()
     if abs(ray @ gram @ ray) > 16 * EPS * size * np.abs(ray).sum() ** 2:
         return None
-    if dual.balanced:
+    if dual.has_equality:
         gram = gram[1:, 1:] - gram[:1, 1:] - gram[1:, :1] + gram[0, 0]
     return ray if (np.linalg.eigvalsh(gram)[1:2] > 1e-8 * size).all() else None
 
 
-def confirmed(dual: Dual, space: KernelOperator, ray: Floats, tol: float) -> Floats | None:
+def verified_ray(dual: Dual, operator: KernelOperator, ray: Floats, tol: float) -> Floats | None:
     """The ray that a solver met, if it is a proof and not an effect of rounding."""
-    if space.kernel.separates:
+    if operator.kernel.separates:
         return None
     used = np.flatnonzero(ray)
-    if isinstance(space, ExplicitOperator):
-        shares = _cancelling(dual, space.unturned or space, used, ray[used])
+    if isinstance(operator, ExplicitOperator):
+        shares = _check_on_features(dual, operator.unrotated or operator, used, ray[used])
     else:
-        shares = _flat(dual, space, used, ray[used])
+        shares = _check_on_gram(dual, operator, used, ray[used])
     if shares is None:
         return None
     part = dual.part(used)
     allowed = ((shares <= 0) | (part.upper > 0)) & ((shares >= 0) | (part.lower < 0))
     if not allowed.all() or part.targets @ shares <= 64 * EPS * (np.abs(part.targets) @ np.abs(shares)):
         return None
-    if dual.regression and part.targets @ shares <= tol * dual.unit / 4 * np.abs(shares).sum():
+    if dual.has_tube and part.targets @ shares <= tol * dual.unit / 4 * np.abs(shares).sum():
         return None  # it does not rule out a curve that misses the tube by less than tol
     return np.bincount(used, shares, len(dual)).astype(float)
 
@@ -128,4 +129,4 @@ def confirmed(dual: Dual, space: KernelOperator, ray: Floats, tol: float) -> Flo
 def witness_of(dual: Dual, ray: Floats, examples: int) -> Floats:
     """Shares that sum to 1 on each side: over each class, each edge of the tube, or all the pairs."""
     shares = np.bincount(dual.example, np.abs(ray), examples)
-    return shares * ((2 if dual.balanced else 1) / shares.sum())
+    return shares * ((2 if dual.has_equality else 1) / shares.sum())

@@ -1,4 +1,4 @@
-"""The items as the solvers see them: through the kernel, or as explicit features where those are few."""
+"""Blocks of the Gram matrix and products with it, which is all that the dual solvers need of the items."""
 
 import math
 from abc import ABC, abstractmethod
@@ -36,9 +36,9 @@ class WeightVector:
     drift: float = 0.0  # the same, summed over the updates since the values were computed afresh
     w: Floats | None = None
     damping: Floats | None = None  # for each feature, the share of a change in Σ cφ that w follows
-    settled: bool = True  # whether w has caught up with Σ cφ
+    converged: bool = True  # whether w has converged to Σ cφ
 
-    def flattened(self) -> "WeightVector":
+    def zeroed(self) -> "WeightVector":
         """With w = 0."""
         w = None if self.w is None else np.zeros(len(self.w))
         return replace(self, values=np.zeros(len(self.values)), norm_squared=0.0, drift=math.inf, w=w)
@@ -61,12 +61,12 @@ class KernelOperator(ABC):
         """`block` of each item with itself."""
 
     @abstractmethod
-    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[WeightVector]:
-        """`reach` is the size of α over that of f, and `w` a guess to use where rounding hides Σ cφ."""
+    def model(self, coefficients: Floats, scale: float, w: Floats | None = None) -> Sliced[WeightVector]:
+        """`scale` is the size of α over that of f, and `w` a guess to use where rounding hides Σ cφ."""
 
     @abstractmethod
-    def moved(
-        self, model: WeightVector, coefficients: Floats, change: Floats, reach: float
+    def after_step(
+        self, model: WeightVector, coefficients: Floats, change: Floats, scale: float
     ) -> Sliced[WeightVector]:
         """The model after a step. `change` is the step before it was rounded into the coefficients."""
 
@@ -76,9 +76,9 @@ class KernelOperator(ABC):
 
 
 class ImplicitOperator(KernelOperator):
-    def __init__(self, kernel: Kernel, items: Items) -> None:
+    def __init__(self, kernel: Kernel, items: Items, shift: bool = True) -> None:
         super().__init__(kernel, items)
-        self.shifted = kernel.shifted()
+        self.shifted = kernel.shifted() if shift else kernel
         probe = self.block(np.zeros(1, np.int64), np.arange(0, len(items), 1 + len(items) // 256))
         self.size = float(max(np.abs(probe).max(), np.abs(self.diagonal()).max()))
         if not self.size < 1e290:
@@ -100,7 +100,7 @@ class ImplicitOperator(KernelOperator):
             return np.zeros(len(items))
         return (yield from self.shifted.summing(centres.take(used, axis=0), coefficients[used], items))
 
-    def holding(self, coefficients: Floats, values: Floats, drift: float) -> WeightVector:
+    def make_model(self, coefficients: Floats, values: Floats, drift: float) -> WeightVector:
         """The model whose values are already known."""
         noise = EPS * self.size * float(np.abs(coefficients).sum())
         norm = float(coefficients @ values)
@@ -108,24 +108,24 @@ class ImplicitOperator(KernelOperator):
             raise overflow(self.kernel)
         return WeightVector(coefficients, values, norm, norm, noise, drift)
 
-    def model(self, coefficients: Floats, reach: float, w: Floats | None = None) -> Sliced[WeightVector]:
-        return self.holding(coefficients, (yield from self.sums(self.items, coefficients, self.items)), 0.0)
+    def model(self, coefficients: Floats, scale: float, w: Floats | None = None) -> Sliced[WeightVector]:
+        values = yield from self.sums(self.items, coefficients, self.items)
+        return self.make_model(coefficients, values, 0.0)
 
-    def moved(
-        self, model: WeightVector, coefficients: Floats, change: Floats, reach: float
+    def after_step(
+        self, model: WeightVector, coefficients: Floats, change: Floats, scale: float
     ) -> Sliced[WeightVector]:
         change = coefficients - model.coefficients
         drift = model.drift + EPS * self.size * float(np.abs(change).sum())
         stale = drift > 8 * EPS * self.size * float(np.abs(coefficients).sum())
         if stale or np.count_nonzero(change) >= np.count_nonzero(coefficients):
-            return (yield from self.model(coefficients, reach))
+            return (yield from self.model(coefficients, scale))
         values = model.values + (yield from self.sums(self.items, change, self.items))
-        return self.holding(coefficients, values, drift)
+        return self.make_model(coefficients, values, drift)
 
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         if not model.values.any():
             return Constant(intercept), intercept
         used = np.flatnonzero(model.coefficients)
-        return Expansion(
-            self.shifted, self.items.take(used, axis=0), model.coefficients[used], intercept
-        ), intercept
+        centres = self.items.take(used, axis=0)
+        return Expansion(self.shifted, centres, model.coefficients[used], intercept), intercept

@@ -20,38 +20,38 @@ class Factor:
     rows: Floats  # one for each coordinate, with a column for each item
     remainder: Floats  # for each item, the squared length that the coordinates miss
     pivots: Ints | None = None
-    lifts: Floats | None = None  # for each pivot, K(pivot, first) − K(first, first)
+    offsets: Floats | None = None  # for each pivot, K(pivot, first) − K(first, first)
     features: Floats | None = None  # explicit ones that were too many to serve as the factor
 
     def model(self, w: Floats, coefficients: Floats, dual_norm: float) -> WeightVector:
         """The w that has these coordinates. Without explicit features it is a sum over the pivots."""
         values, norm = w @ self.rows, float(w @ w)
-        if self.pivots is None or self.lifts is None:
+        if self.pivots is None or self.offsets is None:
             return WeightVector(coefficients, values, norm, dual_norm, 0.0, w=w)
         weights = np.linalg.solve(np.triu(self.rows[:, self.pivots]), w)
         coefficients = np.zeros(len(values))
         coefficients[self.pivots] = weights
         coefficients[0] -= weights.sum()
         explicit = None if self.features is None else self.features @ coefficients
-        return WeightVector(coefficients, values + weights @ self.lifts, norm, dual_norm, 0.0, w=explicit)
+        return WeightVector(coefficients, values + weights @ self.offsets, norm, dual_norm, 0.0, w=explicit)
 
 
-def factorise(space: KernelOperator, negligible: float) -> Sliced[Factor]:
-    """Stop when no item's remainder is more than `negligible`, or when the factor is as large as is wise."""
-    count = len(space.items)
-    if isinstance(space, ExplicitOperator) and len(space.features) <= _MAX_RANK:
-        return Factor(space.features, np.zeros(count))
+def factorise(operator: KernelOperator, negligible: float) -> Sliced[Factor]:
+    """Stop when no item's remainder is more than `negligible`, or when the factor is at its size limit."""
+    count = len(operator.items)
+    if isinstance(operator, ExplicitOperator) and len(operator.features) <= _MAX_RANK:
+        return Factor(operator.features, np.zeros(count))
     everything = np.arange(count)
-    first = space.block(everything[:1], everything)[0]
-    lifts = first - first[0]
-    remainder = space.diagonal() - first - lifts
+    first = operator.block(everything[:1], everything)[0]
+    offsets = first - first[0]
+    remainder = operator.diagonal() - first - offsets
     # Far from the origin the kernel's values, and so their rounding, are far larger than the remainders.
-    negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * space.size)
+    negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * operator.size)
     rows = np.empty((min(_MAX_RANK, count, 1 + _MAX_VALUES // count), count))
     pivots: list[int] = []
     while len(pivots) < len(rows) and remainder[pivot := int(remainder.argmax())] > negligible:
         rank = len(pivots)
-        row = space.block(everything[pivot : pivot + 1], everything)[0] - first - lifts[pivot]
+        row = operator.block(everything[pivot : pivot + 1], everything)[0] - first - offsets[pivot]
         for some in spans(rank, count):
             row -= rows[some, pivot] @ rows[some]
             yield
@@ -61,5 +61,5 @@ def factorise(space: KernelOperator, negligible: float) -> Sliced[Factor]:
         remainder[pivot] = 0.0
         pivots.append(pivot)
     chosen = np.array(pivots, np.int64)
-    features = space.features if isinstance(space, ExplicitOperator) else None
-    return Factor(rows[: len(pivots)], np.maximum(remainder, 0.0), chosen, lifts[chosen], features)
+    features = operator.features if isinstance(operator, ExplicitOperator) else None
+    return Factor(rows[: len(pivots)], np.maximum(remainder, 0.0), chosen, offsets[chosen], features)

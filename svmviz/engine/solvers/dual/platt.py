@@ -1,7 +1,5 @@
 """SMO as Platt published it in 1998: his two heuristics, one threshold, and nothing but pair steps."""
 
-from typing import Self
-
 import numpy as np
 
 from svmviz.engine.fit import Fit
@@ -9,18 +7,16 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.run import Run
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.dual.certificate import Iterate
-from svmviz.engine.solvers.dual.cold_start import from_zero
+from svmviz.engine.solvers.dual import smo
+from svmviz.engine.solvers.dual.cold_start import cold_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.explicit_features import operator_for
-from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
-from svmviz.engine.solvers.dual.pair_steps import SOLVED
+from svmviz.engine.solvers.dual.loop_helpers import SOLVED
 from svmviz.engine.solvers.dual.platt_steps import ANY, ANY_FREE, LARGEST_ERROR, SEARCHING, platt_steps
-from svmviz.engine.solvers.dual.problem import build_dual
-from svmviz.engine.solvers.dual.results import Problem
-from svmviz.engine.solvers.dual.runs import Stepwise, Streamed, StreamedRun
-from svmviz.engine.solvers.dual.stepwise_pairs import PairWalk, Rows
-from svmviz.engine.solvers.dual.warm_start import resume
+from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.results import Progress
+from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
+from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod
+from svmviz.engine.solvers.dual.warm_start import warm_start
 from svmviz.engine.training_set import TrainingSet
 
 _WORK = 6e9  # a step costs about as much as its variables and 2,000 more: this is some seconds' worth
@@ -33,77 +29,63 @@ _PARTNERS = {
 }
 
 
-class _Walk(PairWalk):
-    def __init__(self, problem: Problem, space: KernelOperator, at: Iterate) -> None:
-        super().__init__(problem, space, at)
-        self.limit = int(_WORK / (len(problem.dual) + 2000))
-        self.state = np.array([0.0, 1.0, 0.0, at.intercept, 0.0])
+class PlattMethod(PairMethod):
+    def __init__(self, problem: Problem, initial: Decomposition) -> None:
+        super().__init__(problem, initial, platt_steps, int(_WORK / (len(problem.dual) + 2000)))
+        self.loop_state = (np.array([0.0, 1.0, 0.0, initial.iterate.intercept, 0.0]),)
         self.retries = 0
-        self.verdict: Decomposition | None = None  # that there is no hard margin to walk to
-
-    def take(self, rows: Rows, steps: int) -> tuple[int, int]:
-        dual = self.dual
-        return platt_steps(
-            rows.values, rows.slots, self.diagonal, self.residual, self.beta, dual.lower, dual.upper,
-            self.tolerance, steps, self.trace, self.state,
-        )  # fmt: skip
+        self.infeasible: Decomposition | None = None  # the solver that found no hard margin
 
     def ends(self, outcome: int) -> Sliced[bool]:
         if outcome != SOLVED:
             return outcome != SEARCHING
-        at = yield from self.iterate()
-        if at.certified(self.dual, self.problem.settings.tol) or self.retries == _RETRIES:
+        iterate = yield from self.current()
+        if iterate.certified(self.dual, self.problem.tol) or self.retries == _RETRIES:
             return True
-        self.retries, self.tolerance = self.retries + 1, max(self.tolerance / 30, at.noise / 16)
-        self.residual, self.state[:4] = at.residual.copy(), (0.0, 1.0, 0.0, at.intercept)
+        self.retries, self.tolerance = self.retries + 1, max(self.tolerance / 30, iterate.noise / 16)
+        self.residual[:], self.loop_state[0][:4] = iterate.residual, (0.0, 1.0, 0.0, iterate.intercept)
         return False
 
     def reason(self) -> str:
         return f"The sweep came to a point that breaks the KKT conditions. {_PARTNERS[int(self.trace[6])]}"
 
-    def conclude(self) -> Sliced[Decomposition]:
-        if self.verdict is not None:
-            return self.verdict
-        descent = Decomposition(self.dual, self.space, self.problem.settings.tol, (yield from self.iterate()))
-        if descent.status != "optimal":
-            descent.status = "stopped"
-            descent.note = (
+    def hand_over(self) -> Sliced[Decomposition]:
+        if self.infeasible is not None:
+            return self.infeasible
+        solver = Decomposition(self.dual, self.operator, self.problem.tol, (yield from self.current()))
+        if solver.status != "optimal":
+            solver.status = "stopped"
+            solver.note = (
                 f"Platt's method stopped after {self.steps:,} steps. {{reached}} Pair steps alone crawl at a "
                 "large C or on unscaled points: use the smo solver."
             )
-        return descent
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.state = self.state.copy()
-        return twin
+        return solver
 
 
-def _walk(problem: Problem, space: KernelOperator, at: Iterate | None = None) -> Sliced[_Walk]:
-    """Pair steps cannot tell that a hard margin does not exist, so second-order steps look first."""
-    descent = yield from from_zero(problem, space)
-    walk = _Walk(problem, space, at or descent.at)
+def _method(problem: Problem, initial: Decomposition | None = None) -> Sliced[PlattMethod]:
+    """Pair steps cannot prove that there is no hard margin, so second-order steps check that first."""
+    solver = yield from cold_start(problem, initial.operator if initial else None)
+    method = PlattMethod(problem, initial or solver)
     if problem.dual.hard:
-        yield from descent.rounds()
-        if descent.status != "optimal":
-            walk.verdict, walk.over = descent, True
-    return walk
+        yield from solver.run(smo.pair_steps)
+        if solver.status != "optimal":
+            method.infeasible, method.finished = solver, True
+    return method
 
 
-class Platt(Streamed):
-    def open(self, warm: Fit | None) -> Sliced[Decomposition]:
-        problem = self.problem
-        near = None if warm is None else (yield from resume(problem, warm, self.picture))
-        space = near.space if near else (yield from operator_for(problem.kernel, problem.examples.items))
-        walk = yield from _walk(problem, space, near.at if near else None)
-        while not walk.over:
-            for _ in walk.walk(100 + 10_000_000 // (len(problem.dual) + 100)):
-                self.steps = walk.steps
-                yield
-            self.steps, self.shown = walk.steps, (space, (yield from walk.iterate()))
-        return (yield from walk.conclude())
+def _initialise(progress: Progress, warm: Fit | None) -> Sliced[Decomposition]:
+    method = yield from _method(progress.problem, (yield from warm_start(progress, warm)))
+    while not method.finished:
+        for _ in method.take_steps(100 + 10_000_000 // (len(method.dual) + 100)):
+            progress.steps = method.steps
+            yield
+        progress.steps = method.steps
+        progress.method_iterate = method.operator, (yield from method.current())
+    return (yield from method.hand_over())
 
 
 def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
-    problem = Problem(examples, settings, kernel, build_dual(examples, settings))
-    return Stepwise(problem, _walk) if stepwise else StreamedRun(Platt(problem, warm))
+    progress = Progress(Problem(examples, settings, kernel), warm)
+    if stepwise:
+        return StepwiseRun(progress.problem, _method, smo.pair_steps)
+    return StreamedRun(progress, smo.solve(progress, _initialise))

@@ -4,7 +4,7 @@ import math
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.jit import jit
-from svmviz.engine.solvers.dual.pair_steps import PAUSED, SOLVED, UNBOUNDED, shift
+from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, move_within_bounds
 
 SEARCHING = -4  # it has looked for long, and has not found the next step yet
 
@@ -29,7 +29,7 @@ def _step(
     least = max(lower[i] - beta[i], beta[j] - upper[j])
     most = min(upper[i] - beta[i], beta[j] - lower[j])
     step = max(least, min(most, slope / curvature if curvature > 0 else slope * math.inf))
-    # A step to a bound counts however short it is: an α left a hair above 0 would pin the threshold.
+    # A step to a bound counts however short it is: an α left just above 0 would fix the threshold.
     at_bound = (step == least) | (step == most)
     return step if at_bound or abs(step) > 1e-14 * (abs(beta[i]) + abs(beta[j])) else 0.0
 
@@ -94,8 +94,8 @@ def platt_steps(
             trace[0], trace[1], trace[2], trace[3] = i, j, beta[i], beta[j]
             trace[4], trace[5] = residual[i] - residual[j], diagonal[i] + diagonal[j] - 2.0 * row[j]
             trace[6] = choice
-            shift(beta, lower, upper, i, step)
-            shift(beta, lower, upper, j, -step)
+            move_within_bounds(beta, lower, upper, i, step)
+            move_within_bounds(beta, lower, upper, j, -step)
             for k in range(count):
                 residual[k] -= step * (row[k] - other[k])
             if lower[i] < beta[i] < upper[i]:

@@ -1,6 +1,6 @@
-"""The best f found so far, which tells the descent where the margins will end up.
+"""The best f found so far, which predicts which examples will end near their margins.
 
-At a large C the f of the iterates swings wildly from round to round, but a blend of them settles early.
+At a large C the f oscillates from round to round, but a line search between them converges early.
 """
 
 from dataclasses import dataclass
@@ -20,21 +20,19 @@ class PrimalEstimate:
     norm_squared: float
 
     @staticmethod
-    def of(at: Iterate) -> "PrimalEstimate":
-        return PrimalEstimate(at.residual - at.intercept, at.model.norm_squared)
+    def of(iterate: Iterate) -> "PrimalEstimate":
+        return PrimalEstimate(iterate.residual - iterate.intercept, iterate.model.norm_squared)
 
     @staticmethod
-    def drawn(dual: Dual, picture: Fit) -> "PrimalEstimate":
-        return PrimalEstimate(
-            dual.targets + dual.offset - dual.scores(picture.decision), picture.norm_squared
-        )
+    def from_fit(dual: Dual, fit: Fit) -> "PrimalEstimate":
+        return PrimalEstimate(dual.targets + dual.offset - dual.scores(fit.decision), fit.norm_squared)
 
-    def blended(self, dual: Dual, at: Iterate) -> Sliced["PrimalEstimate"]:
+    def line_search(self, dual: Dual, iterate: Iterate) -> Sliced["PrimalEstimate"]:
         """The f with the least primal value on the line from this one to the iterate's."""
-        other = PrimalEstimate.of(at)
+        other = PrimalEstimate.of(iterate)
         if dual.hard:
             return other
-        shared = float(at.beta @ (dual.targets - self.excess))  # the product of the two w
+        shared = float(iterate.beta @ (dual.targets - self.excess))  # the product of the two w
         change, inside = other.excess - self.excess, self.excess > 0
         slope = shared - self.norm_squared + np.where(inside, dual.upper, dual.lower) @ change
         curvature = max(self.norm_squared - 2 * shared + other.norm_squared, 1e-300)

@@ -1,8 +1,9 @@
 """The one dual problem behind classification, regression and ranking.
 
-    maximise  Σ tᵢβᵢ − ½ ΣΣ βᵢβⱼKᵢⱼ   with  lowerᵢ ≤ βᵢ ≤ upperᵢ  and, except in ranking,  Σβᵢ = 0
+    maximise  Σ tᵢβᵢ − ½ ΣΣ βᵢβⱼKᵢⱼ   with  lowerᵢ ≤ βᵢ ≤ upperᵢ  and the equality constraints
 
-β is α with its sign: βᵢ = αᵢyᵢ. The slope along βᵢ is the residual tᵢ − (f(xᵢ) − b), which is also the
+Classification and regression have one equality constraint, Σβᵢ = 0, and ranking has none.
+β is α with its sign: βᵢ = αᵢyᵢ. The gradient along βᵢ is the residual tᵢ − (f(xᵢ) − b), which is also the
 intercept that would put example i on its margin.
 """
 
@@ -14,11 +15,12 @@ from functools import cached_property
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.settings import Settings
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
-_MOST = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
+_MAX_EXAMPLES = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,43 +32,47 @@ class Dual:
     item: Ints  # for each variable, its item; in ranking, the better one
     worse: Ints | None  # ranking only
     items: int  # how many there are, with those that no variable uses
-    hard: bool
+    hard: bool  # whether C is infinite
     unit: float = 1.0  # the size of f that the tolerance is a share of
-    offset: float = 0.0  # taken off the targets, and so owed to b
-    regression: bool = False
+    offset: float = 0.0  # taken off the targets, and added back to b
+    has_tube: bool = False  # whether the bounds on f are the edges of an ε-tube
+    totals: tuple[float, ...] = (0.0,)  # the equality constraints: Σβ over group g must be totals[g]
+    group: Ints | None = None  # for each variable; None puts them all in group 0
+    start: Floats | None = None  # a β that meets all the constraints; None for β = 0
 
     def __len__(self) -> int:
         return len(self.targets)
 
     @property
-    def balanced(self) -> bool:
-        """Whether Σβ = 0 is required, which is to say that f has an intercept."""
-        return self.worse is None
+    def has_equality(self) -> bool:
+        """Whether there is an equality constraint, whose multiplier is the intercept of f."""
+        return bool(self.totals)
 
     @cached_property
-    def plain(self) -> bool:
+    def is_one_to_one(self) -> bool:
         """Whether variables and items are one and the same, as they mostly are in classification."""
         return self.worse is None and len(self) == self.items and bool((self.item[1:] > self.item[:-1]).all())
 
     def scores(self, values: Floats) -> Floats:
         """From a value at each item to one for each variable."""
-        if self.plain:
+        if self.is_one_to_one:
             return values
         return values[self.item] if self.worse is None else values[self.item] - values[self.worse]
 
     def coefficients(self, beta: Floats) -> Floats:
         """From a weight on each variable to one on each item."""
-        if self.plain:
+        if self.is_one_to_one:
             return beta
         total = np.bincount(self.item, beta, self.items)
         return total if self.worse is None else total - np.bincount(self.worse, beta, self.items)  # type: ignore[return-value]
 
-    def imbalance(self, beta: Floats) -> tuple[float, float]:
-        """What must come off Σβ, and the rounding of that sum, within which it counts as 0."""
-        if not self.balanced:
+    def equality_error(self, beta: Floats, group: int = 0) -> tuple[float, float]:
+        """How far the group's Σβ is above its total, and the rounding within which that counts as 0."""
+        if not self.totals:
             return 0.0, 0.0
-        total, blur = float(beta.sum()), 5e-16 * float(np.abs(beta).sum())
-        return (total if abs(total) > blur else 0.0), blur
+        members = beta if self.group is None else beta[self.group == group]
+        error, rounding = float(members.sum()) - self.totals[group], 5e-16 * float(np.abs(members).sum())
+        return (error if abs(error) > rounding else 0.0), rounding
 
     def part(self, chosen: Ints) -> "Dual":
         return replace(
@@ -77,18 +83,20 @@ class Dual:
             example=self.example[chosen],
             item=self.item[chosen],
             worse=None if self.worse is None else self.worse[chosen],
+            group=None if self.group is None else self.group[chosen],
+            start=None if self.start is None else self.start[chosen],
         )
 
     def per_example(self, beta: Floats, examples: int) -> Floats:
-        return beta if self.plain else np.bincount(self.example, beta, examples)  # type: ignore[return-value]
+        return beta if self.is_one_to_one else np.bincount(self.example, beta, examples)  # type: ignore[return-value]
 
-    def diagonal(self, block: Callable[[Ints, Ints], Floats], own: Floats) -> Floats:
-        """The kernel of each variable with itself, from `own`, that of each item."""
+    def diagonal(self, block: Callable[[Ints, Ints], Floats], self_kernel: Floats) -> Floats:
+        """The kernel of each variable with itself, from `self_kernel`, that of each item."""
         if self.worse is None:
-            return own[self.item]
+            return self_kernel[self.item]
         runs = [slice(first, first + 64) for first in range(0, len(self), 64)]
         between = np.concatenate([block(self.item[some], self.worse[some]).diagonal() for some in runs])
-        return own[self.item] + own[self.worse] - 2 * between
+        return self_kernel[self.item] + self_kernel[self.worse] - 2 * between
 
     def gram(self, block: Callable[[Ints, Ints], Floats], rows: Ints, columns: Ints) -> Floats:
         """The kernel between variables, from `block`, the kernel between items."""
@@ -117,6 +125,16 @@ def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
     limit = limits[present]
     if not hard and limit.max() > 1e150:
         raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
-    if len(present) > _MOST:
-        raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MOST:,}.")
+    if len(present) > _MAX_EXAMPLES:
+        raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MAX_EXAMPLES:,}.")
     return settings.model_type.build_dual(examples, settings, present, limit)
+
+
+class Problem:
+    """A training set, its settings and its kernel, with the dual problem that they give."""
+
+    def __init__(self, examples: TrainingSet, settings: Settings, kernel: Kernel) -> None:
+        self.examples, self.settings, self.kernel, self.tol = examples, settings, kernel, settings.tol
+        self.dual = build_dual(examples, settings)
+        if len(self.dual.totals) > 1:
+            raise NotImplementedError("Pair selection and the intercept handle one equality constraint.")

@@ -7,29 +7,17 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
-from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.predictor import Function
-from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.dual.functions import Plane
+from svmviz.engine.solvers.dual.functions import Constant, Plane
 from svmviz.engine.solvers.dual.infeasibility import witness_of
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
-from svmviz.engine.solvers.dual.problem import Dual, upper_bounds
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds
 
-_CHECKED = 600  # items up to which the Gram matrix of a doubtful kernel is tested
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """What is to be solved."""
-
-    examples: TrainingSet
-    settings: Settings
-    kernel: Kernel
-    dual: Dual
+_MAX_PSD_CHECK = 600  # items up to which the Gram matrix of a kernel that may not be valid is tested
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +25,14 @@ class WarmStart:
     """What a later solve can start from."""
 
     problem: Problem
-    space: KernelOperator
-    at: Iterate
-    stiff: bool  # whether pair steps failed to pay
+    operator: KernelOperator
+    iterate: Iterate
+    ill_conditioned: bool  # whether pair steps stalled
 
 
-def warm_start_of(problem: Problem, descent: Decomposition) -> WarmStart | None:
-    turned = isinstance(descent.space, ExplicitOperator) and descent.space.turn is not None
-    return None if turned else WarmStart(problem, descent.space, descent.at, descent.stiff)
+def warm_start_of(problem: Problem, solver: Decomposition) -> WarmStart | None:
+    rotated = isinstance(solver.operator, ExplicitOperator) and solver.operator.rotation is not None
+    return None if rotated else WarmStart(problem, solver.operator, solver.iterate, solver.ill_conditioned)
 
 
 def provisional_fit(
@@ -77,42 +65,50 @@ def provisional_fit(
     )
 
 
+def provisional_fit_from(problem: Problem, earlier: Fit, decision: Floats) -> Fit:
+    """The earlier f, as a running Fit of this problem."""
+    w = earlier.w if isinstance(problem.kernel, Linear) else None
+    known = {"w": w, "warm_start": earlier.warm_start}
+    return provisional_fit(problem, earlier.function, decision, earlier.b, earlier.norm_squared, **known)
+
+
 def alphas(problem: Problem, beta: Floats) -> Floats:
     return np.abs(problem.dual.per_example(beta, len(problem.examples)))
 
 
-def fit_of(problem: Problem, space: KernelOperator, at: Iterate, iterations: int, **known: Any) -> Fit:
+def fit_of(
+    problem: Problem, operator: KernelOperator, iterate: Iterate, iterations: int, **known: Any
+) -> Fit:
     """The Fit of an iterate: `running`, unless what is `known` says otherwise."""
-    dual, model = problem.dual, at.model
-    intercept = at.intercept + dual.offset
-    if not dual.balanced:
-        intercept -= space.function(model, 0.0)[1]  # a ranking has b = 0, wherever the features were centred
-    function, b = space.function(model, intercept)
+    dual, model = problem.dual, iterate.model
+    intercept = iterate.intercept + dual.offset
+    if not dual.has_equality:  # then b = 0, wherever the features were centred
+        intercept -= operator.function(model, 0.0)[1]
+    function, b = operator.function(model, intercept)
     norm_squared = max(model.norm_squared, 0.0) if problem.kernel.is_psd else model.norm_squared
     found = {
         "coefficients": model.coefficients.copy(),
-        "alpha": alphas(problem, at.beta),
-        "loss_term": at.loss,
-        "dual": at.dual,
+        "alpha": alphas(problem, iterate.beta),
+        "loss_term": iterate.loss,
+        "dual": iterate.dual,
         "iterations": iterations,
         "w": function.w if isinstance(function, Plane) else None,
     }
-    fit = provisional_fit(
-        problem, function, model.values + intercept, b * dual.balanced + 0.0, norm_squared, **(found | known)
-    )
-    fit.slack[fit.slack <= at.noise + 4 * EPS * abs(intercept)] = 0.0
+    b = b * dual.has_equality + 0.0
+    fit = provisional_fit(problem, function, model.values + intercept, b, norm_squared, **(found | known))
+    fit.slack[fit.slack <= iterate.noise + 4 * EPS * abs(intercept)] = 0.0
     return fit
 
 
-def _valid_here(dual: Dual, space: KernelOperator) -> bool:
+def _is_psd_here(dual: Dual, operator: KernelOperator) -> bool:
     """Whether the kernel is known to be positive semi-definite on the items that take part."""
-    if space.kernel.is_psd:
+    if operator.kernel.is_psd:
         return True
     used = np.unique(dual.item if dual.worse is None else [dual.item, dual.worse])
-    if len(used) > _CHECKED:
+    if len(used) > _MAX_PSD_CHECK:
         return False
     for some in (used[:32], used):  # most kernels that fail, fail on the first few
-        gram = space.kernel.matrix(space.items[some], space.items[some])
+        gram = operator.kernel.matrix(operator.items[some], operator.items[some])
         gram[np.diag_indices(len(some))] += 8 * EPS * len(some) * np.abs(gram).max() + 1e-300
         try:
             np.linalg.cholesky(gram)
@@ -121,17 +117,17 @@ def _valid_here(dual: Dual, space: KernelOperator) -> bool:
     return True
 
 
-def _why_stopped(descent: Decomposition, gap: float, violation: float) -> str:
-    dual, space = descent.dual, descent.space
+def _why_stopped(solver: Decomposition, gap: float, violation: float) -> str:
+    dual, operator = solver.dual, solver.operator
     reached = f"The gap is {abs(gap):.1e} and the worst KKT violation {violation:.1e}."
-    if descent.note:
-        return descent.note.format(reached=reached)
-    if dual.hard and not _valid_here(dual, space):
+    if solver.note:
+        return solver.note.format(reached=reached)
+    if dual.hard and not _is_psd_here(dual, operator):
         return (
             "This kernel is not valid on these points, and with a hard margin α grows without end. "
             "Use a finite C."
         )
-    if dual.hard and space.kernel.separates:
+    if dual.hard and operator.kernel.separates:
         return (
             f"A hard margin exists, but it is too thin for float64 arithmetic to find. {reached} "
             "Use a finite C or a larger gamma."
@@ -140,18 +136,56 @@ def _why_stopped(descent: Decomposition, gap: float, violation: float) -> str:
     return f"float64 arithmetic can get no closer. {reached} {remedy}, standardise the points, or raise tol."
 
 
-def final_fit(problem: Problem, descent: Decomposition, iterations: int) -> Fit:
-    """The Fit of a descent that has ended."""
-    at, space, status, note, witness = descent.at, descent.space, descent.status, "", None
-    if status == "optimal" and not _valid_here(problem.dual, space):
+def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
+    """The Fit of a solver that has ended."""
+    iterate, operator, status, note, witness = solver.iterate, solver.operator, solver.status, "", None
+    if status == "optimal" and not _is_psd_here(problem.dual, operator):
         status = "stationary"
         note = "This kernel is not valid in general, so this is a stationary point and may not be the best."
-    elif descent.ray is not None:
+    elif solver.ray is not None:
         note = f"{problem.settings.model_type.not_separable_note} Use a finite C for a soft margin."
-        witness = witness_of(problem.dual, descent.ray, len(problem.examples))
+        witness = witness_of(problem.dual, solver.ray, len(problem.examples))
     elif status == "stopped":
-        if not descent.note and not at.primal <= descent.best.primal:
-            at, space = replace(descent.best, dual=descent.highest), descent.best_space
-        note = _why_stopped(descent, fit_of(problem, space, at, 0).gap, at.violation)
-    memory = warm_start_of(problem, descent) if status == "optimal" or descent.note else None
-    return fit_of(problem, space, at, iterations, status=status, note=note, witness=witness, memory=memory)
+        if not solver.note and not iterate.primal <= solver.best.primal:
+            iterate, operator = replace(solver.best, dual=solver.best_dual), solver.best_operator
+        note = _why_stopped(solver, fit_of(problem, operator, iterate, 0).gap, iterate.violation)
+    state = warm_start_of(problem, solver) if status == "optimal" or solver.note else None
+    return fit_of(
+        problem, operator, iterate, iterations, status=status, note=note, witness=witness, warm_start=state
+    )
+
+
+@dataclass(eq=False)
+class Progress:
+    """How far a streamed solve has come. The solver writes it, and `running_fit` reads it between slices."""
+
+    problem: Problem
+    warm: Fit | None  # the earlier fit, for as long as `provisional` may be made from it
+    provisional: Fit | None = None  # an earlier fit's or a sample's f, shown until an iterate is better
+    method_iterate: tuple[KernelOperator, Iterate] | None = None  # of Platt's or the interior-point method
+    solver: Decomposition | None = None
+    steps: int = 0  # those not taken by `solver`
+    result: Fit | None = None
+
+    @property
+    def iterations(self) -> int:
+        return self.steps + (self.solver.steps if self.solver else 0)
+
+    def running_fit(self, provisional: Fit | None) -> Fit:
+        """Whichever of the provisional fit and the iterates has the least primal value."""
+        problem, solver, shown = self.problem, self.solver, self.method_iterate
+        known: dict[str, Any] = {"warm_start": provisional.warm_start if provisional else None}
+        if solver is not None:
+            if shown is None or not shown[1].primal < solver.best.primal:
+                shown = solver.best_operator, solver.best
+            known = {"warm_start": warm_start_of(problem, solver), "dual": max(solver.iterate.dual, 0.0)}
+        if shown and (provisional is None or problem.dual.hard or shown[1].primal <= provisional.primal):
+            return fit_of(problem, *shown, self.iterations, **known)
+        if provisional is None:
+            b = problem.dual.offset
+            provisional = provisional_fit(problem, Constant(b), np.full(problem.dual.items, b), b, 0.0)
+            if isinstance(problem.kernel, Linear):
+                known["w"] = np.zeros(problem.examples.items.shape[1])
+        if solver is not None:
+            known["alpha"] = alphas(problem, solver.iterate.beta)
+        return replace(provisional, iterations=self.iterations, **known)

@@ -9,8 +9,8 @@ from svmviz.engine.jit import jit
 
 
 @jit()
-def survey(
-    residual: Floats, beta: Floats, lower: Floats, upper: Floats, balanced: bool, noise: float, b: float
+def kkt_summary(
+    residual: Floats, beta: Floats, lower: Floats, upper: Floats, has_equality: bool, noise: float, b: float
 ) -> tuple[float, float, float, int, float]:
     """The intercept (b, unless NaN), the worst KKT violation, C Σ ξ, the free count and the largest |β|."""
     top, bottom, total, free, largest = -math.inf, math.inf, 0.0, 0, 0.0
@@ -21,7 +21,7 @@ def survey(
         total += residual[k] if rises & falls else 0.0
         free += rises & falls
         largest = max(largest, abs(beta[k]))
-    if not balanced:
+    if not has_equality:
         b, top, bottom = 0.0, max(top, 0.0), min(bottom, 0.0)
     elif math.isnan(b) and free:
         b = total / free
@@ -31,8 +31,8 @@ def survey(
     loss = 0.0
     for k in range(len(beta)):
         excess = residual[k] - b
-        price = upper[k] if excess > 0 else lower[k]
-        loss += price * excess if (abs(excess) > noise) & (abs(price) < math.inf) else 0.0
+        bound = upper[k] if excess > 0 else lower[k]
+        loss += bound * excess if (abs(excess) > noise) & (abs(bound) < math.inf) else 0.0
     return b, max(top - bottom, 0.0), loss, free, largest
 
 
@@ -59,10 +59,10 @@ def _take_best(keys: Floats, wanted: int, taken: Ints) -> None:
 
 
 @jit()
-def choose(
+def choose_working_set(
     residual: Floats,
     b: float,
-    guide: Floats,
+    estimate: Floats,
     beta: Floats,
     lower: Floats,
     upper: Floats,
@@ -71,7 +71,7 @@ def choose(
     nearest: int,
     taken: Ints,
 ) -> None:
-    """Mark the free variables, the worst violators each way, and those whose `guide` is nearest to 0."""
+    """Mark the free variables, the worst violators each way, and those whose `estimate` is nearest to 0."""
     keys = np.empty(len(beta))
     if with_free:
         for k in range(len(beta)):
@@ -84,12 +84,12 @@ def choose(
     _take_best(keys, worst, taken)
     for k in range(len(beta)):
         violates = beta[k] < upper[k] if residual[k] > b else beta[k] > lower[k]
-        keys[k] = -abs(guide[k]) * (1.0 if violates else 3.0)
+        keys[k] = -abs(estimate[k]) * (1.0 if violates else 3.0)
     _take_best(keys, nearest, taken)
 
 
 @jit()
-def open_subproblem(
+def fill_subproblem(
     gram: Floats,
     residual: Floats,
     b: float,
@@ -102,20 +102,20 @@ def open_subproblem(
 ) -> None:
     """Fill the table's rows: residual, change in β, and the change's bounds.
 
-    The `excess` that rounding has added to Σβ is taken off the variable with the most room.
+    The `excess` that rounding has added to Σβ is taken off the variable farthest from its bounds.
     """
-    freest, most = -1, abs(excess)
+    farthest, most = -1, abs(excess)
     table[0, -1], table[1, -1], table[2, -1], table[3, -1] = 0.0, 0.0, -math.inf, math.inf
     for a in range(len(chosen)):
         k = chosen[a]
         table[0, a], table[1, a] = residual[k] - b, 0.0
         table[2, a], table[3, a] = lower[k] - beta[k], upper[k] - beta[k]
         if min(-table[2, a], table[3, a]) > most:
-            freest, most = a, min(-table[2, a], table[3, a])
-    if freest >= 0:
-        table[1, freest] = -excess
+            farthest, most = a, min(-table[2, a], table[3, a])
+    if farthest >= 0:
+        table[1, farthest] = -excess
         for a in range(len(gram)):
-            table[0, a] += excess * gram[freest, a]
+            table[0, a] += excess * gram[farthest, a]
 
 
 @jit()
@@ -124,22 +124,22 @@ def apply_changes(
 ) -> tuple[float, int]:
     """Add a subproblem's changes to β. Returns the largest |β| and how many variables left a bound.
 
-    A variable that is free only by rounding would count as a support vector and pin the intercept, so it is
+    A variable that is free only by rounding would count as a support vector and fix the intercept, so it is
     put on its bound. `row` is any row of the kernel, for its size.
     """
-    size, largest, flips = 0.0, 0.0, 0
+    size, largest, n_released = 0.0, 0.0, 0
     for a in range(len(chosen)):
         size, largest = max(size, abs(row[a])), max(largest, abs(beta[chosen[a]] + table[1, a]))
     negligible = 1e-13 * min(largest, unit / size)
     for a in range(len(chosen)):
         k, change = chosen[a], table[1, a]
-        flips += (change != 0) & ((beta[k] == lower[k]) | (beta[k] == upper[k]))
+        n_released += (change != 0) & ((beta[k] == lower[k]) | (beta[k] == upper[k]))
         beta[k] += change
-        blur = negligible + 1e-15 * abs(beta[k])
-        if change <= table[2, a] or beta[k] <= lower[k] + blur:
+        rounding = negligible + 1e-15 * abs(beta[k])
+        if change <= table[2, a] or beta[k] <= lower[k] + rounding:
             beta[k] = lower[k]
-        elif change >= table[3, a] or beta[k] >= upper[k] - blur:
+        elif change >= table[3, a] or beta[k] >= upper[k] - rounding:
             beta[k] = upper[k]
     for k in range(len(beta)):
         largest = math.inf if math.isnan(beta[k]) else max(largest, abs(beta[k]))
-    return largest, flips
+    return largest, n_released

@@ -1,84 +1,192 @@
-"""SMO that never stalls: pair steps on a working set, and second-order steps when pairs stop paying."""
+"""Sequential minimal optimisation (SMO), and the steps that make it fast.
 
+    maximise  Σ tᵢβᵢ − ½ ΣΣ βᵢβⱼKᵢⱼ   with  lowerᵢ ≤ βᵢ ≤ upperᵢ  and  Σβᵢ fixed
+
+In classification tᵢ = yᵢ and βᵢ = αᵢyᵢ. The gradient is the residual rᵢ = tᵢ − Σⱼ βⱼKᵢⱼ. β is optimal when no
+variable that can rise has a larger residual than one that can fall: these are the KKT conditions.
+
+`pair_steps` is the whole textbook algorithm, with the pair selection of Fan, Chen and Lin (2005), as in
+LIBSVM. A stepwise run calls it on all the variables. `solve`, below it, adds the accelerations.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
+from svmviz.engine.jit import jit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.run import Run
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.dual.cold_start import from_sample, from_zero, sample_of
+from svmviz.engine.solvers.dual import loop_helpers as loop
+from svmviz.engine.solvers.dual.cold_start import cold_start, infeasible_start, sample_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.explicit_features import operator_for
-from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
-from svmviz.engine.solvers.dual.pair_steps import pair_steps, single_steps
-from svmviz.engine.solvers.dual.problem import build_dual
-from svmviz.engine.solvers.dual.results import Problem, fit_of
-from svmviz.engine.solvers.dual.runs import Method, Stepwise, Streamed, StreamedRun
-from svmviz.engine.solvers.dual.stepwise_pairs import PairWalk, Rows
-from svmviz.engine.solvers.dual.warm_start import evaluate, provisional_fit_from, resume
+from svmviz.engine.solvers.dual.loop_helpers import EXCLUDED, PAUSED, SOLVED, UNBOUNDED, move_within_bounds
+from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.results import Progress, final_fit
+from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
+from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod
+from svmviz.engine.solvers.dual.warm_start import provisional_fit_after_edit, warm_start
 from svmviz.engine.training_set import TrainingSet
 
 
-class Smo(Streamed):
-    def open(self, warm: Fit | None) -> Sliced[Decomposition]:
-        descent = None if warm is None else (yield from resume(self.problem, warm, self.picture))
-        return descent or (yield from self._afresh(self.problem))
+@jit(fastmath={"contract"})
+def pair_steps(
+    rows: Floats,
+    slots: Ints,
+    diagonal: Floats,
+    residual: Floats,
+    beta: Floats,
+    lower: Floats,
+    upper: Floats,
+    tolerance: float,
+    steps: int,
+    trace: Floats,
+) -> tuple[int, int]:
+    """Take up to `steps` SMO steps, changing `beta` and `residual`. Return how many, and why no more.
 
-    def _afresh(self, problem: Problem) -> Sliced[Decomposition]:
-        sample = sample_of(problem)
-        yield
-        if sample is None:
-            return (
-                yield from from_zero(
-                    problem, (yield from operator_for(problem.kernel, problem.examples.items))
-                )
-            )
-        descent = yield from self._afresh(sample)
-        yield from descent.rounds()
-        self.steps += descent.steps
-        rough = fit_of(sample, descent.best_space, descent.best, 0)
-        picture = provisional_fit_from(problem, rough, (yield from evaluate(rough, problem.examples.items)))
-        if problem is self.problem:
-            self.picture = picture
-        elif self.picture is None and len(self.problem.dual) > 20_000:  # the next picture is some way off
-            self.picture = provisional_fit_from(
-                self.problem, rough, (yield from evaluate(rough, self.problem.examples.items))
-            )
-        return (yield from from_sample(problem, rough, picture))
-
-
-class _Walk(PairWalk):
-    def take(self, rows: Rows, steps: int) -> tuple[int, int]:
-        dual = self.dual
-        return (pair_steps if dual.balanced else single_steps)(
-            rows.values, rows.slots, self.diagonal, self.residual, self.beta, dual.lower, dual.upper,
-            self.tolerance, steps, self.trace,
-        )  # fmt: skip
-
-    def ends(self, outcome: int) -> Sliced[bool]:
-        yield
-        return True
-
-    def reason(self) -> str:
-        slope = abs(self.trace[4])
-        if not self.dual.balanced:
-            return f"This pair of items breaks the KKT conditions most, by {slope:.3g}, so its α moves alone."
-        return (
-            "Of the points that can still pull f up, the first needs it raised most. Of those that can pull "
-            f"it down, the second is the partner that gains most. The two disagree about b by {slope:.3g}."
-        )
-
-    def conclude(self) -> Sliced[Decomposition]:
-        return Decomposition(
-            self.dual, self.space, self.problem.settings.tol, (yield from self.iterate()), stiff=True
-        )
+    Variable k's kernel row is rows[slots[k]]; if that slot is negative, the loop returns k to ask for it.
+    `trace` receives the last step: i, j, their values before it, the slope and the curvature.
+    """
+    up, low = np.empty(len(beta)), np.empty(len(beta))  # 0 for the variables that can rise, and can fall
+    for k in range(len(beta)):
+        up[k], low[k] = EXCLUDED * (beta[k] >= upper[k]), EXCLUDED * (beta[k] <= lower[k])
+    # 1. Choose i, the variable with the largest residual among those that can rise.
+    i, violation = _update_and_choose_first(residual, 0.0, diagonal, diagonal, up, low)
+    taken = 0
+    # 2. Stop when the KKT conditions hold to the tolerance.
+    while violation > tolerance:
+        if taken == steps:
+            return taken, PAUSED
+        if slots[i] < 0:
+            return taken, i
+        row_i = rows[slots[i]]
+        # 3. Choose j, the variable whose fall raises the dual most.
+        j = _choose_second(i, row_i, diagonal, residual, low, tolerance)
+        if slots[j] < 0:
+            return taken, j
+        # 4. As βᵢ rises and βⱼ falls by the same amount, the dual is a parabola. Step to its maximum.
+        slope, curvature = residual[i] - residual[j], diagonal[i] + diagonal[j] - 2.0 * row_i[j]
+        step = slope / curvature if curvature > 0 else math.inf
+        # 5. Clip the step, so that both variables stay within their bounds.
+        step = min(upper[i] - beta[i], beta[j] - lower[j], step)
+        if not step * (abs(diagonal[i]) + abs(diagonal[j]) + abs(row_i[j])) < 1e100:
+            return taken, UNBOUNDED
+        trace[0], trace[1], trace[2], trace[3], trace[4], trace[5] = i, j, beta[i], beta[j], slope, curvature
+        # 6. Update the pair and every residual. The same pass over the residuals chooses the next i.
+        move_within_bounds(beta, lower, upper, i, step)
+        move_within_bounds(beta, lower, upper, j, -step)
+        for k in (i, j):
+            up[k], low[k] = EXCLUDED * (beta[k] >= upper[k]), EXCLUDED * (beta[k] <= lower[k])
+        i, violation = _update_and_choose_first(residual, step, row_i, rows[slots[j]], up, low)
+        taken += 1
+    return taken, SOLVED
 
 
-def pair_walk(problem: Problem, space: KernelOperator) -> Sliced[Method]:
-    walk = _Walk(problem, space, (yield from from_zero(problem, space)).at)
-    walk.limit = 200 + 10 * len(problem.examples)  # where pair steps pay, they end sooner
-    return walk
+@jit(inline="always")
+def _update_and_choose_first(
+    residual: Floats, step: float, row_i: Floats, row_j: Floats, up: Floats, low: Floats
+) -> tuple[int, float]:
+    """Apply a step to the residuals. Return the next i, and the largest KKT violation of any pair."""
+    highest = lowest = EXCLUDED
+    for k in range(len(residual)):
+        value = residual[k] = residual[k] - step * (row_i[k] - row_j[k])
+        highest = loop.fast_max(highest, loop.argmax_key(up[k] + value, k))
+        lowest = loop.fast_max(lowest, loop.argmax_key(low[k] - value, k))
+    i, j = loop.index_of(highest, len(residual)), loop.index_of(lowest, len(residual))
+    return i, -math.inf if min(highest, lowest) < EXCLUDED / 2 else residual[i] - residual[j]
+
+
+@jit(inline="always")
+def _choose_second(
+    i: int, row_i: Floats, diagonal: Floats, residual: Floats, low: Floats, tolerance: float
+) -> int:
+    """The partner of i with the largest gain before clipping, which is slope² / (2·curvature)."""
+    residual_i, diagonal_i, best = residual[i], diagonal[i], -1.0
+    for k in range(len(residual)):
+        slope = residual_i - residual[k] + low[k]
+        curvature = diagonal_i + diagonal[k] - 2.0 * row_i[k]
+        gain = slope * slope / (curvature if curvature > 1e-290 else 1e-290)
+        gain = loop.argmax_key(gain if gain < 1e300 else 1e300, k)  # a key must be finite
+        best = loop.fast_max(best, gain if slope > 0.01 * tolerance else -1.0)
+    return loop.index_of(best, len(residual))
+
+
+@jit(fastmath={"contract"})
+def single_steps(
+    rows: Floats,
+    slots: Ints,
+    diagonal: Floats,
+    residual: Floats,
+    beta: Floats,
+    lower: Floats,
+    upper: Floats,
+    tolerance: float,
+    steps: int,
+    trace: Floats,
+) -> tuple[int, int]:
+    """Greedy coordinate ascent: `pair_steps` with no equality constraint, so one variable can move alone."""
+    for taken in range(steps + 1):
+        i, worst = -1, tolerance / 2
+        for k in range(len(beta)):
+            if abs(residual[k]) > worst and (beta[k] < upper[k] if residual[k] > 0 else beta[k] > lower[k]):
+                i, worst = k, abs(residual[k])
+        if i < 0:
+            return taken, SOLVED
+        if taken == steps:
+            break
+        if slots[i] < 0:
+            return taken, i
+        row, slope, curvature = rows[slots[i]], residual[i], diagonal[i]
+        step = slope / curvature if curvature > 0 else slope * math.inf
+        step = max(lower[i] - beta[i], min(upper[i] - beta[i], step))
+        if not abs(step * curvature) < 1e100:
+            return taken, UNBOUNDED
+        trace[0], trace[1], trace[2], trace[3], trace[4], trace[5] = i, i, beta[i], beta[i], slope, curvature
+        move_within_bounds(beta, lower, upper, i, step)
+        for k in range(len(beta)):
+            residual[k] -= step * row[k]
+    return steps, PAUSED
+
+
+def _initialise(progress: Progress, warm: Fit | None) -> Sliced[Decomposition]:
+    """Start near the optimum: from the α of an earlier fit, or else from the solution on a sample."""
+    solver = yield from warm_start(progress, warm)
+    return solver or (yield from sample_start(progress, progress.problem, pair_steps))
+
+
+def solve(
+    progress: Progress, initialise: Callable[[Progress, Fit | None], Sliced[Decomposition]]
+) -> Sliced[None]:
+    """SMO with its accelerations. The other dual solvers end here too, with their own `initialise`."""
+    problem, warm = progress.problem, progress.warm
+    if warm is not None and warm.examples is not problem.examples:  # else it is made only if asked for
+        progress.provisional, progress.warm = (yield from provisional_fit_after_edit(problem, warm)), None
+    solver = progress.solver = (yield from infeasible_start(problem)) or (
+        yield from initialise(progress, warm)
+    )
+    # Working sets: each round takes pair steps on a few variables, and second-order steps if those stall.
+    yield from solver.run(pair_steps)
+    if solver.status == "stopped" and solver.warm_started and not solver.note:
+        # Whether float64 is precise enough can depend on the start, and the answer must not.
+        progress.steps, progress.solver = progress.iterations, None
+        solver = progress.solver = yield from cold_start(problem)
+        yield from solver.run(pair_steps)
+    progress.result, progress.warm = final_fit(problem, solver, progress.iterations), None
+
+
+def _textbook_method(problem: Problem) -> Sliced[PairMethod]:
+    initial = yield from cold_start(problem)
+    step_loop = pair_steps if problem.dual.has_equality else single_steps
+    limit = 200 + 10 * len(problem.examples)  # pair steps that converge well end sooner
+    return PairMethod(problem, initial, step_loop, limit)
 
 
 def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
-    problem = Problem(examples, settings, kernel, build_dual(examples, settings))
-    return Stepwise(problem, pair_walk) if stepwise else StreamedRun(Smo(problem, warm))
+    progress = Progress(Problem(examples, settings, kernel), warm)
+    if stepwise:
+        return StepwiseRun(progress.problem, _textbook_method, pair_steps)
+    return StreamedRun(progress, solve(progress, _initialise))

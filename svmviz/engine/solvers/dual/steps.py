@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from svmviz.engine.solvers.dual.certificate import Iterate
     from svmviz.engine.solvers.dual.decomposition import Decomposition
 
-Two = tuple[float, float]
+Pair = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class PairStep(Step):
     In regression a sign is +1 for the α that pulls f up to a point above the tube, and −1 for one below it.
     """
 
-    signs: Two
-    uppers: Two  # infinite with a hard margin
-    before: Two
-    unclipped: Two | None  # the best point of the whole line; None where the dual rises along it for ever
-    after: Two
+    signs: Pair
+    uppers: Pair  # infinite with a hard margin
+    before: Pair
+    unclipped: Pair | None  # the best point of the whole line; None where the dual rises along it for ever
+    after: Pair
 
 
 @dataclass(frozen=True)
@@ -51,15 +51,15 @@ class ActiveSetStep(Step):
     """The dual was solved exactly in a working set. `examples` are those whose α changed."""
 
 
-def active_set_step(descent: "Decomposition", before: "Iterate") -> ActiveSetStep:
-    changed = np.unique(descent.dual.example[descent.at.beta != before.beta])
-    size = len(descent.chosen)
-    if descent.status == "not_separable":
+def active_set_step(solver: "Decomposition", before: "Iterate") -> ActiveSetStep:
+    changed = np.unique(solver.dual.example[solver.iterate.beta != before.beta])
+    size = len(solver.working_set)
+    if solver.status == "not_separable":
         outcome = "It found a direction in which the dual rises for ever, so there is no hard margin."
     else:
         outcome = (
             f"It changed {len(changed):,} of them, and the worst KKT violation went from "
-            f"{before.violation:.3g} to {descent.at.violation:.3g}."
+            f"{before.violation:.3g} to {solver.iterate.violation:.3g}."
         )
     sentence = (
         f"A second-order step, which is quicker from here: it uses the dual's curvature to solve for "

@@ -1,7 +1,6 @@
-"""Textbook SMO on the whole problem, one pair at a time, with kernel rows worked out as they are needed."""
+"""Textbook SMO on the whole problem, with kernel rows computed on demand and each step described."""
 
 import copy
-from abc import abstractmethod
 from typing import Self
 
 import numpy as np
@@ -9,22 +8,21 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.run import Step
 from svmviz.engine.slices import SLICE, Sliced
-from svmviz.engine.solvers.dual.certificate import Iterate, assess
+from svmviz.engine.solvers.dual.certificate import Iterate, iterate_at
+from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
-from svmviz.engine.solvers.dual.pair_steps import PAUSED
-from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.solvers.dual.results import Problem
-from svmviz.engine.solvers.dual.runs import Method
+from svmviz.engine.solvers.dual.loop_helpers import PAUSED, StepLoop
+from svmviz.engine.solvers.dual.problem import Dual, Problem
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 
 _CACHED_VALUES = 1 << 23  # 64 MB
 
 
-class Rows:
+class RowCache:
     """The kernel rows used most recently. A row is always computed the same way, so replays agree."""
 
-    def __init__(self, dual: Dual, space: KernelOperator) -> None:
-        self.dual, self.space = dual, space
+    def __init__(self, dual: Dual, operator: KernelOperator) -> None:
+        self.dual, self.operator = dual, operator
         self.values = np.empty((min(len(dual), max(4, _CACHED_VALUES // len(dual))), len(dual)))
         self.slots = np.full(len(dual), -1)
         self._owners = np.full(len(self.values), -1)
@@ -33,7 +31,7 @@ class Rows:
     def fetch(self, k: int) -> None:
         dual, slot = self.dual, self._fetched % len(self.values)
         own = dual.item[k : k + 1] if dual.worse is None else np.array([dual.item[k], dual.worse[k]])
-        block = self.space.block(own, np.arange(dual.items))
+        block = self.operator.block(own, np.arange(dual.items))
         self.values[slot] = dual.scores(block[0] if dual.worse is None else block[0] - block[1])
         if self._owners[slot] >= 0:
             self.slots[self._owners[slot]] = -1
@@ -41,48 +39,58 @@ class Rows:
         self._fetched += 1
 
 
-class PairWalk(Method):
-    limit: int  # the steps after which it is over, solved or not
+class PairMethod:
+    """Runs a compiled step loop on all the variables, for at most `limit` steps."""
 
-    def __init__(self, problem: Problem, space: KernelOperator, at: Iterate) -> None:
-        self.problem, self.dual, self.space = problem, problem.dual, space
-        self.beta, self.residual = at.beta.copy(), at.residual.copy()
-        self.diagonal = self.dual.diagonal(space.block, space.diagonal())
-        self.tolerance = problem.settings.tol * self.dual.unit / 10
+    def __init__(self, problem: Problem, initial: Decomposition, loop: StepLoop, limit: int) -> None:
+        self.loop, self.limit, self.steps, self.finished = loop, limit, 0, False
+        self.loop_state: tuple[Floats, ...] = ()  # the loop's further arguments, which it changes
+        self.problem, self.dual, self.operator = problem, problem.dual, initial.operator
+        self.beta, self.residual = initial.iterate.beta.copy(), initial.iterate.residual.copy()
+        self.diagonal = self.dual.diagonal(self.operator.block, self.operator.diagonal())
+        self.tolerance = problem.tol * self.dual.unit / 10
         self.trace = np.zeros(7)
-        self._rows: Rows | None = None
+        self._rows: RowCache | None = None
 
-    @abstractmethod
-    def take(self, rows: Rows, steps: int) -> tuple[int, int]:
-        """Run the compiled loop."""
-
-    @abstractmethod
     def ends(self, outcome: int) -> Sliced[bool]:
-        """The loop can go no further: say whether the walk is over, or ready it to go on."""
+        """The loop has stopped by itself: say whether the method is finished, or prepare it to go on."""
+        yield
+        return True
 
-    @abstractmethod
     def reason(self) -> str:
-        """Why the last step chose as it did."""
+        """Why the last step chose its variables."""
+        slope = abs(self.trace[4])
+        if not self.dual.has_equality:
+            return f"This pair of items breaks the KKT conditions most, by {slope:.3g}, so its α moves alone."
+        return (
+            "Of the points that can still pull f up, the first needs it raised most. Of those that can pull "
+            f"it down, the second is the partner that gains most. The two disagree about b by {slope:.3g}."
+        )
 
-    def walk(self, steps: int) -> Sliced[None]:
-        rows = self._rows = self._rows or Rows(self.dual, self.space)
+    def hand_over(self) -> Sliced[Decomposition]:
+        iterate = yield from self.current()
+        return Decomposition(self.dual, self.operator, self.problem.tol, iterate, ill_conditioned=True)
+
+    def take_steps(self, steps: int) -> Sliced[None]:
+        rows = self._rows = self._rows or RowCache(self.dual, self.operator)
         end, burst = min(self.steps + steps, self.limit), 1 + int(SLICE / (2 * len(self.dual) + 100))
-        while not self.over:
-            taken, outcome = self.take(rows, min(end - self.steps, burst))
+        dual = self.dual
+        arrays = rows.values, rows.slots, self.diagonal, self.residual, self.beta, dual.lower, dual.upper
+        while not self.finished:
+            count = min(end - self.steps, burst)
+            taken, outcome = self.loop(*arrays, self.tolerance, count, self.trace, *self.loop_state)
             self.steps += taken
             if outcome >= 0:
                 rows.fetch(outcome)
             elif outcome != PAUSED:
-                self.over = yield from self.ends(outcome)
+                self.finished = yield from self.ends(outcome)
             elif self.steps == end:
-                self.over = end == self.limit
+                self.finished = end == self.limit
                 return
             yield
 
-    def iterate(self) -> Sliced[Iterate]:
-        beta = self.beta.copy()
-        model = yield from self.space.model(self.dual.coefficients(beta), 0.0)
-        return assess(self.dual, beta, model, self.problem.settings.tol)
+    def current(self) -> Sliced[Iterate]:
+        return iterate_at(self.problem, self.operator, self.beta.copy(), 0.0)
 
     def last_step(self) -> Step | None:
         if not self.steps:
@@ -98,7 +106,7 @@ class PairWalk(Method):
         best = before + np.array([1.0, -1.0]) * slope / curvature if curvature > 0 else None
         if best is None:
             outcome = "The dual has no peak along this line, so the step runs to the edge of the box."
-        elif ((best < dual.lower[moved]) | (best > dual.upper[moved]))[: 1 + dual.balanced].any():
+        elif ((best < dual.lower[moved]) | (best > dual.upper[moved]))[: 1 + dual.has_equality].any():
             outcome = "The peak lies outside the box, so the step is clipped at its edge."
         else:
             outcome = "The peak lies inside the box, so the step lands on it."
@@ -107,23 +115,16 @@ class PairWalk(Method):
         def two(values: Floats) -> tuple[float, float]:
             return float(values[0]) + 0.0, float(values[1]) + 0.0
 
-        if not dual.balanced:
+        if not dual.has_equality:
             peak = None if best is None else float(best[0])
             return SingleStep((examples[0],), sentence, two(uppers)[0], two(before)[0], peak, two(after)[0])
         unclipped = None if best is None else two(signs * best)
-        return PairStep(
-            tuple(examples),
-            sentence,
-            two(signs),
-            two(uppers),
-            two(signs * before),
-            unclipped,
-            two(signs * after),
-        )
+        start, end = two(signs * before), two(signs * after)
+        return PairStep(tuple(examples), sentence, two(signs), two(uppers), start, unclipped, end)
 
     def copy(self) -> Self:
         """The copy starts with no rows, so a history of copies stays small."""
-        twin = copy.copy(self)
-        twin.beta, twin.residual, twin.trace = self.beta.copy(), self.residual.copy(), self.trace.copy()
-        twin._rows = None
-        return twin
+        clone = copy.copy(self)
+        clone.beta, clone.residual, clone.trace = self.beta.copy(), self.residual.copy(), self.trace.copy()
+        clone.loop_state, clone._rows = tuple(state.copy() for state in self.loop_state), None
+        return clone

@@ -1,4 +1,4 @@
-"""Starting from an earlier Fit: its f gives the first picture, and its α the first iterate."""
+"""Starting from an earlier Fit: its f gives the provisional fit, and its α the first iterate."""
 
 import math
 from dataclasses import dataclass
@@ -16,11 +16,12 @@ from svmviz.engine.solvers.dual.explicit_features import operator_for
 from svmviz.engine.solvers.dual.functions import Constant, Expansion, Plane, Polynomial
 from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, KernelOperator, WeightVector
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import Dual, upper_bounds
-from svmviz.engine.solvers.dual.results import Problem, WarmStart, provisional_fit
+from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds
+from svmviz.engine.solvers.dual.results import Progress, WarmStart, provisional_fit_from
 from svmviz.engine.training_set import TrainingSet
 
-_FURTHEST = 12.0  # past this factor in C, a fresh start is quicker
+_MAX_C_FACTOR = 12.0  # past this factor in C, a fresh start is quicker
+_MAX_KERNEL_CHANGE = 0.3  # likewise, as a share of the largest kernel value
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,14 +80,6 @@ def evaluate(fit: Fit, items: Items) -> Sliced[Floats]:
     return values
 
 
-def provisional_fit_from(problem: Problem, earlier: Fit, decision: Floats) -> Fit:
-    """The earlier f, as a running Fit of this problem."""
-    w = earlier.w if isinstance(problem.kernel, Linear) else None
-    return provisional_fit(
-        problem, earlier.function, decision, earlier.b, earlier.norm_squared, w=w, memory=earlier.memory
-    )
-
-
 def provisional_fit_after_edit(problem: Problem, earlier: Fit) -> Sliced[Fit | None]:
     """None if the earlier f cannot stand for this problem's."""
     old, items = earlier.examples, problem.examples.items
@@ -109,104 +102,113 @@ def provisional_fit_after_edit(problem: Problem, earlier: Fit) -> Sliced[Fit | N
     return fit
 
 
-def rebalance(dual: Dual, beta: Floats, guide: Floats) -> None:
-    """Restore Σβ = 0 by moving the variables nearest to their margins."""
-    excess, blur = dual.imbalance(beta)
+def restore_equalities(dual: Dual, beta: Floats, estimate: Floats) -> None:
+    """Make each group's Σβ its total, by moving the variables whose `estimate` is nearest to 0."""
+    for group in range(len(dual.totals)):
+        _restore_equality(dual, beta, estimate, group)
+
+
+def _restore_equality(dual: Dual, beta: Floats, estimate: Floats, group: int) -> None:
+    excess, rounding = dual.equality_error(beta, group)
     if not excess:
         return
+    members = True if dual.group is None else dual.group == group
     ends = dual.lower if excess > 0 else dual.upper
-    rooms = np.minimum(np.abs(ends - beta), abs(excess))
-    distances = np.where(rooms > 0, np.abs(guide), np.inf)
+    movable = np.minimum(np.abs(ends - beta), abs(excess)) * members
+    distances = np.where(movable > 0, np.abs(estimate), np.inf)
     count = 8
     while True:
         nearest = np.argpartition(distances, min(count, len(beta)) - 1)[:count]
-        if rooms[nearest].sum() >= abs(excess) or count >= len(beta):
+        if movable[nearest].sum() >= abs(excess) or count >= len(beta):
             break
         count *= 16
     nearest = nearest[np.argsort(distances[nearest])]
-    last = min(int(np.searchsorted(np.cumsum(rooms[nearest]), abs(excess))), len(nearest) - 1)
+    last = min(int(np.searchsorted(np.cumsum(movable[nearest]), abs(excess))), len(nearest) - 1)
     beta[nearest[:last]] = ends[nearest[:last]]
     k = nearest[last]
-    beta[k] -= beta.sum()
-    if beta[k] <= dual.lower[k] + blur:
+    beta[k] -= (beta * members).sum() - dual.totals[group]
+    if beta[k] <= dual.lower[k] + rounding:
         beta[k] = dual.lower[k]
-    elif beta[k] >= dual.upper[k] - blur:
+    elif beta[k] >= dual.upper[k] - rounding:
         beta[k] = dual.upper[k]
 
 
-def _alike(old: KernelOperator, problem: Problem) -> bool:
+def _similar_kernel(old: KernelOperator, problem: Problem) -> bool:
     """Whether the kernel has changed so little that the old α is still a good start."""
     if type(old.kernel) is not type(problem.kernel):
         return False
     sample = old.items[:: 1 + len(old.items) // 12]
     before, after = (kernel.shifted().matrix(sample, sample) for kernel in (old.kernel, problem.kernel))
-    return bool(np.abs(after - before).max() <= 0.3 * np.abs(before).max())
+    return bool(np.abs(after - before).max() <= _MAX_KERNEL_CHANGE * np.abs(before).max())
 
 
 def _updated(
-    memory: WarmStart, space: ImplicitOperator, found: Match, scale: float, coefficients: Floats
+    saved: WarmStart, operator: ImplicitOperator, found: Match, scale: float, coefficients: Floats
 ) -> Sliced[WeightVector]:
     """The values for the new coefficients, at the cost of only what has changed."""
-    old, known = memory.at.model, found.items >= 0
+    old, known = saved.iterate.model, found.items >= 0
     carried = np.where(known, scale * old.coefficients[found.items], 0.0)
     carried = np.where(np.abs(coefficients - carried) <= 4 * EPS * np.abs(carried), coefficients, carried)
     values = scale * old.values[found.items]
     if not found.intact:
         # An old item counts once, less once for each new item that stands in for it.
         lost = scale * old.coefficients * (1 - np.bincount(found.items[known], minlength=len(old.values)))
-        values -= yield from space.sums(memory.space.items, lost, space.items)
-        values[~known] = yield from space.sums(space.items, carried, space.items[~known])
-    model = space.holding(carried, values, scale * (old.drift + old.noise / 4))
+        values -= yield from operator.sums(saved.operator.items, lost, operator.items)
+        values[~known] = yield from operator.sums(operator.items, carried, operator.items[~known])
+    model = operator.make_model(carried, values, scale * (old.drift + old.noise / 4))
     if np.array_equal(carried, coefficients) and model.drift <= 8 * model.noise:
         return model
-    return (yield from space.moved(model, coefficients, coefficients, 0.0))
+    return (yield from operator.after_step(model, coefficients, coefficients, 0.0))
 
 
-def resume(problem: Problem, earlier: Fit, picture: Fit | None) -> Sliced[Decomposition | None]:
+def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition | None]:
     """None where a fresh start is better. With an invalid kernel the start would decide the answer."""
-    memory, dual = earlier.memory, problem.dual
-    picture = earlier if earlier.examples is problem.examples else picture
-    if not isinstance(memory, WarmStart) or picture is None or not problem.kernel.is_psd:
+    if earlier is None:
         return None
-    old, at = memory.problem, memory.at
-    if old.settings.model_type is not problem.settings.model_type or not _comparable(
-        memory.space.items, problem.examples.items
-    ):
+    problem, saved, dual = progress.problem, earlier.warm_start, progress.problem.dual
+    provisional = earlier if earlier.examples is problem.examples else progress.provisional
+    if not isinstance(saved, WarmStart) or provisional is None or not problem.kernel.is_psd:
         return None
-    found = match(old.examples, memory.space.items, problem.examples)
+    old, iterate = saved.problem, saved.iterate
+    same_type = old.settings.model_type is problem.settings.model_type
+    if not same_type or not _comparable(saved.operator.items, problem.examples.items):
+        return None
+    found = match(old.examples, saved.operator.items, problem.examples)
     same_kernel = old.kernel is problem.kernel or old.kernel.text == problem.kernel.text
     if np.count_nonzero(found.items < 0) > 2 + len(found.items) // 4:
         return None
-    if not same_kernel and not _alike(memory.space, problem):
+    if not same_kernel and not _similar_kernel(saved.operator, problem):
         return None
 
-    signed = old.dual.per_example(at.beta, len(old.examples))
+    signed = old.dual.per_example(iterate.beta, len(old.examples))
     bound = (np.abs(signed) >= upper_bounds(old.examples, old.settings)) & (signed != 0)
     scale = problem.settings.C / old.settings.C if bound.any() else 1.0
-    if not 1 / _FURTHEST <= scale <= _FURTHEST or at.largest * scale > _FURTHEST * dual.upper.max():
+    if not 1 / _MAX_C_FACTOR <= scale <= _MAX_C_FACTOR:
+        return None
+    if iterate.largest * scale > _MAX_C_FACTOR * dual.upper.max():
         return None
     source = found.examples[dual.example]
     beta = np.where(source >= 0, scale * signed[source], 0.0)
     if not dual.hard:
         beta[bound[source]] *= 1e100  # what was at its bound stays there, whatever its weight is now
-    # What was 0 but for rounding, as at ε = 0 where 0 is no bound, would now be free and pin the intercept.
-    beta[np.abs(beta) < 1e-14 * scale * at.largest] = 0.0
+    # What was 0 but for rounding, as at ε = 0 where 0 is no bound, would now be free and fix the intercept.
+    beta[np.abs(beta) < 1e-14 * scale * iterate.largest] = 0.0
     beta = np.minimum(np.maximum(beta, dual.lower), dual.upper)
-    guide = PrimalEstimate.drawn(dual, picture)
-    rebalance(dual, beta, guide.excess)
+    estimate = PrimalEstimate.from_fit(dual, provisional)
+    restore_equalities(dual, beta, estimate.excess)
 
     unchanged = same_kernel and found.intact
-    space = memory.space if unchanged else (yield from operator_for(problem.kernel, problem.examples.items))
+    operator = saved.operator if unchanged else (yield from operator_for(problem))
     coefficients = dual.coefficients(beta)
-    current = same_kernel and math.isfinite(at.model.drift)
-    if current and isinstance(space, ImplicitOperator) and isinstance(memory.space, ImplicitOperator):
-        model = yield from _updated(memory, space, found, scale, coefficients)
+    current = same_kernel and math.isfinite(iterate.model.drift)
+    if current and isinstance(operator, ImplicitOperator) and isinstance(saved.operator, ImplicitOperator):
+        model = yield from _updated(saved, operator, found, scale, coefficients)
     else:
-        model = yield from space.model(
-            coefficients, float(np.abs(beta).max()) / dual.unit, at.model.w if same_kernel else None
+        model = yield from operator.model(
+            coefficients, float(np.abs(beta).max()) / dual.unit, iterate.model.w if same_kernel else None
         )
-    at = assess(dual, beta, model, problem.settings.tol)
-    breadth = 48 + int(6 * math.sqrt(len(dual)) * min(abs(math.log(scale)), 1.0))
-    return Decomposition(
-        dual, space, problem.settings.tol, at, guide, True, memory.stiff, breadth, resumed=True
-    )
+    iterate = assess(dual, beta, model, problem.tol)
+    n_new = 48 + int(6 * math.sqrt(len(dual)) * min(abs(math.log(scale)), 1.0))
+    solver = Decomposition(dual, operator, problem.tol, iterate, estimate, n_new=n_new, warm_started=True)
+    solver.near_optimum, solver.ill_conditioned = True, saved.ill_conditioned
+    return solver

@@ -7,36 +7,36 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.primal.problem import DualBound, PrimalPoint, Problem
 
-_MENDING_WORK = 30_000_000  # multiplications that a better L1 bound is worth
+_PROJECTION_WORK = 30_000_000  # multiplications that a better L1 bound is worth
 
 
-def _mended(problem: Problem, slopes: Floats, w: Floats) -> Floats:
+def _projected(problem: Problem, slopes: Floats, w: Floats) -> Floats:
     """Slopes moved as little as possible to meet the L1 optimum's conditions on the weights in use.
 
-    The L1 bound falls in proportion to any error in those conditions, where the L2 bound hardly notices.
+    The L1 bound falls in proportion to any error in those conditions, where the L2 bound hardly changes.
     """
     assert problem.features is not None
     used = np.flatnonzero(w)
-    if len(slopes) * len(used) ** 2 > _MENDING_WORK:
+    if len(slopes) * len(used) ** 2 > _PROJECTION_WORK:
         return slopes
     rows, wanted = problem.examples.scores(problem.features[:, used]), -np.sign(w[used]) / 2
     if problem.examples.pairs is None:
         rows, wanted = np.column_stack([rows, np.ones(len(rows))]), np.append(wanted, 0)
     for _ in range(3):
-        room = np.abs(slopes) * (1 - np.abs(slopes)) if problem.loss.bounded else np.ones(len(slopes))
-        normal = rows.T @ (rows * (problem.upper * room)[:, None])
+        freedom = np.abs(slopes) * (1 - np.abs(slopes)) if problem.loss.bounded else np.ones(len(slopes))
+        normal = rows.T @ (rows * (problem.upper * freedom)[:, None])
         lengths = np.sqrt(normal.diagonal()) + (normal.diagonal() == 0)
         missing = (wanted - (problem.upper * slopes) @ rows) / lengths
         if not (np.isfinite(normal).all() and np.isfinite(missing).all()):
             break
         shift = np.linalg.lstsq(normal / np.outer(lengths, lengths), missing)[0] / lengths
-        moved = slopes + room * (rows @ shift)
+        moved = slopes + freedom * (rows @ shift)
         sides = np.sign(slopes)
         slopes = sides * np.clip(sides * moved, 0, 1) if problem.loss.bounded else moved
     return slopes
 
 
-def _bounding(problem: Problem, slopes: Floats) -> Sliced[DualBound]:
+def _dual_bound(problem: Problem, slopes: Floats) -> Sliced[DualBound]:
     """The dual point that an estimate of each example's ∂loss/∂f at the optimum leads to.
 
     Every loss has the slope 0, so shrinking slopes keeps them feasible. That is how Σαy = 0 is met.
@@ -48,27 +48,29 @@ def _bounding(problem: Problem, slopes: Floats) -> Sliced[DualBound]:
             slopes = np.where(heavier, slopes * (min(up, down) / max(up, down)), slopes)
     coefficients = problem.on_items(-problem.upper * slopes)
     if problem.features is None:
-        reach, cost = 1.0, float(coefficients @ (yield from problem.product(coefficients))) / 2
+        feasible_scale, cost = 1.0, float(coefficients @ (yield from problem.product(coefficients))) / 2
     else:
-        pull = coefficients @ problem.features
-        reach, cost = problem.penalty.reach(pull), problem.penalty.conjugate(pull)
+        w = coefficients @ problem.features
+        feasible_scale, cost = problem.penalty.feasible_scale(w), problem.penalty.conjugate(w)
 
     def value(share: float) -> float:
         conjugates = problem.loss.conjugate(share * slopes, problem.targets, problem.settings.epsilon)
         return -float(problem.upper @ conjugates) - share * share * cost
 
     # Far from the optimum the slopes overshoot, and a fraction of them gives a better bound.
-    best = value(reach)
-    while best < (halved := value(reach / 2)) and reach > 1e-9:
-        best, reach = halved, reach / 2
-    return DualBound(best, -problem.upper * slopes * reach) if best > 0 else problem.no_bound
+    best = value(feasible_scale)
+    while best < (halved := value(feasible_scale / 2)) and feasible_scale > 1e-9:
+        best, feasible_scale = halved, feasible_scale / 2
+    return DualBound(best, -problem.upper * slopes * feasible_scale) if best > 0 else problem.no_bound
 
 
-def certifying(problem: Problem, model: PrimalPoint, estimates: list[Floats], iterations: int) -> Sliced[Fit]:
+def certified_fit(
+    problem: Problem, model: PrimalPoint, estimates: list[Floats], iterations: int
+) -> Sliced[Fit]:
     """The model with the best bound that any of these estimates of the slopes gives."""
     if problem.settings.penalty == "l1" and model.w is not None:
-        estimates = [*estimates, *(_mended(problem, slopes, model.w) for slopes in estimates)]
+        estimates = [*estimates, *(_projected(problem, slopes, model.w) for slopes in estimates)]
     best = problem.no_bound
     for slopes in estimates if problem.kernel.is_psd else []:
-        best = max(best, (yield from _bounding(problem, slopes)), key=lambda bound: bound.value)
+        best = max(best, (yield from _dual_bound(problem, slopes)), key=lambda bound: bound.value)
     return problem.fit(model, best, iterations)

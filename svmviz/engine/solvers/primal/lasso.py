@@ -1,7 +1,7 @@
 """The lasso, ½‖w‖₁ + ½‖Aw − t‖², by an active-set method.
 
 With the signs of the weights fixed the problem is least squares, which QR solves however alike the features
-are. Each step lets in the feature that most wants a weight, or goes on until a weight reaches 0.
+are. Each step adds the feature most correlated with the residual, or goes on until a weight reaches 0.
 """
 
 import math
@@ -29,44 +29,46 @@ def lasso(problem: Problem) -> Stages:
     system = yield from least_squares(problem)
     columns, target = system[:, :-1], system[:, -1]
     lengths = np.linalg.norm(columns, axis=0)
-    level = problem.start_level
-    w, settled = np.zeros(len(lengths)), True
+    intercept = problem.start_intercept
+    w, at_minimum = np.zeros(len(lengths)), True
     for _ in range(100 + 50 * min(columns.shape)):
         used = np.flatnonzero(w)
         basis, triangle = np.linalg.qr(columns[:, used])
-        tilt = solve_triangular(triangle, np.sign(w[used]) / 2, trans="T")
+        penalty_shift = solve_triangular(triangle, np.sign(w[used]) / 2, trans="T")
         direction = np.zeros(len(w))
-        if settled:
+        if at_minimum:
             # The residual at the optimum for these signs, found without the cancellation in t − Aw.
             outside = target - basis @ (basis.T @ target)
-            residual = outside - basis @ (basis.T @ outside - tilt)
-            pull = residual @ columns
-            excess = np.abs(pull) - 0.5 - _ROUNDING * lengths * np.linalg.norm(residual) - 1e-11
+            residual = outside - basis @ (basis.T @ outside - penalty_shift)
+            correlation = residual @ columns
+            excess = np.abs(correlation) - 0.5 - _ROUNDING * lengths * np.linalg.norm(residual) - 1e-11
             excess[used] = 0
             if excess.max() <= 0:
                 return
             new = int((excess / np.where(lengths > 0, lengths, 1)).argmax())
             known = basis.T @ columns[:, new]
             direction[new], direction[used] = 1, -solve_triangular(triangle, known)
-            direction *= np.sign(pull[new])
-            # A feature that the others can make has no curvature: it grows until it has replaced one.
+            direction *= np.sign(correlation[new])
+            # A feature in the span of the others has no curvature: it grows until it has replaced one.
             curvature = float(np.sum((columns[:, new] - basis @ known) ** 2))
             independent = curvature > (_ROUNDING * lengths[new]) ** 2 and len(used) < len(columns)
-            best = (abs(pull[new]) - 0.5) / curvature if independent else math.inf
+            best = (abs(correlation[new]) - 0.5) / curvature if independent else math.inf
             named = [new]
             sentence = (
-                f"{{}} gets a weight: the loss pulls on it with {abs(pull[new]):.3g}, "
+                f"{{}} gets a weight: the loss pulls on it with {abs(correlation[new]):.3g}, "
                 "and the penalty holds back only 0.5."
             )
         else:
-            direction[used], best = solve_triangular(triangle, basis.T @ target - tilt) - w[used], 1.0
+            direction[used] = solve_triangular(triangle, basis.T @ target - penalty_shift) - w[used]
+            best = 1.0
             sentence, named = "The weights in use move towards their best values.", []
         length, zeroed = _first_zero(w, direction)
         if math.isinf(min(length, best)):
             return
-        w, settled = w + min(length, best) * direction, best < length
-        if not settled:
+        w, at_minimum = w + min(length, best) * direction, best < length
+        if not at_minimum:
             w[zeroed] = 0
             sentence += " The weight of {} reaches 0 on the way, and it drops out."
             named.append(zeroed)
-        yield Stage(PrimalPoint(w, None, level, features @ w + level), sentence, features=tuple(named))
+        model = PrimalPoint(w, None, intercept, features @ w + intercept)
+        yield Stage(model, sentence, features=tuple(named))

@@ -1,43 +1,33 @@
 """Regression with the square loss, solved exactly: ridge with L2, the lasso with L1."""
 
-import copy
 from dataclasses import replace
-from typing import Self
 
 import numpy as np
 
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.run import Step
+from svmviz.engine.run import Run, Step
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
-from svmviz.engine.solvers.primal.certificate import certifying
+from svmviz.engine.solvers.primal.certificate import certified_fit
 from svmviz.engine.solvers.primal.lasso import lasso
 from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem, with_final_status
 from svmviz.engine.solvers.primal.ridge import MAX_INVALID_ITEMS, ridge
+from svmviz.engine.solvers.primal.runs import PrimalRun
 from svmviz.engine.solvers.primal.stages import ExactStep, Stage
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 
-def _flat(problem: Problem) -> Stage:
-    count, level = len(problem.examples), problem.start_level
-    w = None if problem.features is None else np.zeros(problem.features.shape[1])
-    coefficients = np.zeros(count) if problem.settings.penalty == "l2" else None
-    return Stage(PrimalPoint(w, coefficients, level, np.full(count, level)), "")
+class LeastSquaresRun(PrimalRun):
+    iterations = 0
 
-
-class Exact:
     def __init__(self, problem: Problem, stepwise: bool) -> None:
-        self._problem, self._stepwise = problem, stepwise
-        self._stage = _flat(problem)
-        self._work: Sliced[None] | None = None
-        self._final: Fit | None = None
-        self.iterations = 0
-
-    @property
-    def done(self) -> bool:
-        return self._final is not None
+        super().__init__(problem, stepwise)
+        count, intercept = len(problem.examples), problem.start_intercept
+        w = None if problem.features is None else np.zeros(problem.features.shape[1])
+        coefficients = np.zeros(count) if problem.settings.penalty == "l2" else None
+        self._stage = Stage(PrimalPoint(w, coefficients, intercept, np.full(count, intercept)), "")
 
     @property
     def last_step(self) -> Step | None:
@@ -47,25 +37,11 @@ class Exact:
         sentence = template.format(*(self._problem.names[feature] for feature in features))
         return ExactStep((), sentence, template, features)
 
-    def advance(self, steps: int) -> None:
-        finish(self.advancing(steps))
-
     def advancing(self, steps: int) -> Sliced[None]:
         until = self.iterations + steps
         while not self.done and self.iterations < until:
             self.work()
             yield
-
-    def work(self) -> None:
-        if not self.done:
-            self._work = self._work or self._working()
-            next(self._work, None)
-
-    def copy(self) -> Self:
-        """A generator cannot be copied, so the twin replays the few steps so far when it first moves."""
-        twin = copy.copy(self)
-        twin._work = None
-        return twin
 
     def fit(self) -> Fit:
         problem = self._problem
@@ -73,16 +49,17 @@ class Exact:
             return self._final
         if not self.iterations or (problem.features is None and problem.gram is None):
             return problem.fit(self._stage.model, problem.no_bound, self.iterations)
-        return finish(self._certifying())
+        return finish(self._certified_fit())
 
-    def _working(self) -> Sliced[None]:
+    def _solve(self) -> Sliced[None]:
+        """A copy of the run starts again from the first step, and passes over those already taken."""
         problem, replayed = self._problem, 0
         for stage in lasso(problem) if problem.settings.penalty == "l1" else ridge(problem, self._stepwise):
             replayed += stage is not None
             if stage is not None and replayed > self.iterations:
                 self._stage, self.iterations = stage, replayed
             yield
-        fit = yield from self._certifying()
+        fit = yield from self._certified_fit()
         if problem.kernel.is_psd:
             note = (
                 f"Rounding leaves a duality gap of {abs(fit.gap):.2g} of the objective. "
@@ -95,20 +72,18 @@ class Exact:
             )
             self._final = replace(fit, status="stationary", dual=fit.primal, note=note)
 
-    def _certifying(self) -> Sliced[Fit]:
+    def _certified_fit(self) -> Sliced[Fit]:
         model, slopes = self._stage.model, self._stage.slopes
         residuals = model.decision - self._problem.examples.targets
         estimates = [residuals if slopes is None else slopes]
-        return (yield from certifying(self._problem, model, estimates, self.iterations))
+        return (yield from certified_fit(self._problem, model, estimates, self.iterations))
 
 
-def start(
-    examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
-) -> Exact:
+def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
     """`warm` is not used: a cold solve takes few steps."""
     if not kernel.is_psd and len(examples) > MAX_INVALID_ITEMS:
         raise InputError(
             f"With a kernel that is not valid, the square loss takes at most {MAX_INVALID_ITEMS:,} points, "
             f"not {len(examples):,}. Choose another kernel."
         )
-    return Exact(Problem(examples, settings, kernel, centred=True), stepwise)
+    return LeastSquaresRun(Problem(examples, settings, kernel, centred=True), stepwise)

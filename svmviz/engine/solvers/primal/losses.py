@@ -1,6 +1,6 @@
 """The losses, as functions of the score f, the target y and the tube's ε. It imports no numba.
 
-A new loss is an entry here, its slope in `steps.slope`, and its name in `catalogue.LOSSES`.
+A new loss is an entry here, its slope in `sgd_loop.slope`, and its name in `registry.LOSSES`.
 """
 
 from collections.abc import Callable

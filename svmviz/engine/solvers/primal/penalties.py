@@ -1,6 +1,6 @@
 """The penalties ½R(w). It imports no numba.
 
-A new penalty is an entry here, its step in `steps.descend`, and its name in `catalogue.PENALTIES`.
+A new penalty is an entry here, its step in `sgd_loop.sgd_steps`, and its name in `registry.PENALTIES`.
 """
 
 from collections.abc import Callable
@@ -18,8 +18,8 @@ class Penalty:
     code: int  # how compiled code knows it
     formula: str
     value: Callable[[Floats], float]
-    reach: Callable[[Floats], float]  # the greatest t ≤ 1 at which the conjugate of t·z is finite
-    conjugate: Callable[[Floats], float]  # within that reach, max of zᵀw − ½R(w); it grows as t²
+    feasible_scale: Callable[[Floats], float]  # the greatest t ≤ 1 at which the conjugate of t·z is finite
+    conjugate: Callable[[Floats], float]  # up to that t, max of zᵀw − ½R(w); it grows as t²
 
 
 def _half_square(vector: Floats) -> float:

@@ -14,8 +14,7 @@ from svmviz.engine.predictor import Function
 from svmviz.engine.registry import has_margin
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
-from svmviz.engine.solvers.dual.functions import Expansion, Plane
-from svmviz.engine.solvers.primal.functions import Mapped
+from svmviz.engine.solvers.dual.functions import Expansion, Plane, Polynomial
 from svmviz.engine.solvers.primal.losses import LOSSES
 from svmviz.engine.solvers.primal.penalties import PENALTIES
 from svmviz.engine.training_set import TrainingSet
@@ -24,7 +23,7 @@ from svmviz.errors import InputError
 GRAM_ITEMS = 2_048  # up to here the whole Gram matrix is kept
 SLICE_VALUES = 1 << 18  # kernel values computed between two yields
 MAX_FEATURE_VALUES = 50_000_000
-_FEW_FEATURES = 300  # a polynomial map this small is always worth having
+_FEW_FEATURES = 300  # a polynomial map this small is always used
 _LARGEST = 1e100  # beyond this, squares and their sums overflow
 
 
@@ -34,7 +33,7 @@ class PrimalPoint:
 
     w: Floats | None
     coefficients: Floats | None
-    level: float  # the intercept that goes with the centred features
+    intercept: float  # the intercept that goes with the centred features
     decision: Floats
 
 
@@ -53,7 +52,7 @@ class Problem:
         self.loss, self.penalty = LOSSES[settings.loss], PENALTIES[settings.penalty]
         self.upper = settings.C * examples.weights
         self.present = np.flatnonzero(examples.weights > 0)
-        self.shares = self._shares()
+        self.mean_weights = self._mean_weights()
         self.polynomial = self._polynomial()
         self.features: Floats | None = None
         self.centre = np.zeros(0)
@@ -68,8 +67,8 @@ class Problem:
         if not (np.abs(self.squares) < _LARGEST).all():
             raise InputError("The kernel's values overflow on these points. Standardize them or lower gamma.")
 
-    def _shares(self) -> Floats:
-        """Each item's part in the centre. Absent examples have none, so they cannot alter the answer."""
+    def _mean_weights(self) -> Floats:
+        """Each item's weight in the mean. Absent examples have none, so they cannot alter the answer."""
         weights, pairs = self.examples.weights, self.examples.pairs
         if pairs is None:
             return weights / weights.sum()
@@ -95,12 +94,12 @@ class Problem:
 
     def _set_features(self, features: Floats, centred: bool) -> None:
         """b is not penalised, so moving the origin to the mean changes the conditioning, not the optimum."""
-        anchor = features[self.shares.argmax()]
+        anchor = features[self.mean_weights.argmax()]
         moved = features - anchor  # a constant column becomes exactly 0
-        mean = self.shares @ moved
+        mean = self.mean_weights @ moved
         moved -= mean
         self.centre = anchor + mean
-        if not centred and self.centre @ self.centre <= self.shares @ (moved * moved).sum(axis=1) / 4:
+        if not centred and self.centre @ self.centre <= self.mean_weights @ (moved * moved).sum(axis=1) / 4:
             moved, self.centre = features.copy(), np.zeros_like(mean)
         self.features = np.ascontiguousarray(moved, dtype=float)
 
@@ -109,25 +108,24 @@ class Problem:
         return column_names(len(self.centre)) if self.polynomial is None else self.polynomial.names()
 
     @cached_property
-    def start_level(self) -> float:
+    def start_intercept(self) -> float:
         """Where f starts: 0, or in regression the mean target, which is exact if the targets are equal."""
         if not self.settings.model_type.has_targets:
             return 0.0
         anchor = self.examples.targets[self.present[0]]
-        return float(anchor + self.shares @ (self.examples.targets - anchor))
+        return float(anchor + self.mean_weights @ (self.examples.targets - anchor))
 
     @cached_property
     def targets(self) -> Floats:
         """For the dual, where Σαy = 0 cancels any constant: without it, a large one costs no digits."""
-        targets = self.examples.targets
-        return targets - self.start_level
+        return self.examples.targets - self.start_intercept
 
     def _blocks(self) -> list[slice]:
         count = len(self.examples.items)
         rows = max(1, SLICE_VALUES // count)
         return [slice(first, first + rows) for first in range(0, count, rows)]
 
-    def preparing(self, always: bool = False) -> Sliced[None]:
+    def compute_gram(self, always: bool = False) -> Sliced[None]:
         """Compute the Gram matrix, if it is needed and small enough to keep."""
         items = self.examples.items
         if self.features is None and self.gram is None and (always or len(items) <= GRAM_ITEMS):
@@ -155,9 +153,8 @@ class Problem:
         pairs, count = self.examples.pairs, len(self.examples.items)
         if pairs is None:
             return values
-        return (np.bincount(pairs[:, 0], values, count) - np.bincount(pairs[:, 1], values, count)).astype(
-            float
-        )
+        better, worse = (np.bincount(column, values, count) for column in pairs.T)
+        return (better - worse).astype(float)
 
     @cached_property
     def no_bound(self) -> DualBound:
@@ -165,11 +162,11 @@ class Problem:
 
     def _function(self, model: PrimalPoint) -> Function:
         if model.w is not None:
-            plane = Plane(model.w, self.centre, model.level)
-            return plane if self.polynomial is None else Mapped(self.polynomial, plane)
+            plane = Plane(model.w, self.centre, model.intercept)
+            return plane if self.polynomial is None else Polynomial(self.polynomial, plane)
         assert model.coefficients is not None
         used = np.flatnonzero(model.coefficients)
-        return Expansion(self.kernel, self.examples.items[used], model.coefficients[used], model.level)
+        return Expansion(self.kernel, self.examples.items[used], model.coefficients[used], model.intercept)
 
     def fit(self, model: PrimalPoint, bound: DualBound, iterations: int) -> Fit:
         """The model as a Fit that is still `running`."""
@@ -177,7 +174,7 @@ class Problem:
         slack = self.loss.value(examples.scores(model.decision), examples.targets, self.settings.epsilon)
         if w is None:
             assert model.coefficients is not None
-            norm_squared = float(model.coefficients @ (model.decision - model.level))
+            norm_squared = float(model.coefficients @ (model.decision - model.intercept))
         else:
             norm_squared = float(w @ w)
         if self.kernel.is_psd:
@@ -190,7 +187,7 @@ class Problem:
             function=self._function(model),
             decision=model.decision,
             coefficients=model.coefficients,
-            b=model.level if w is None else model.level - float(w @ self.centre),
+            b=model.intercept if w is None else model.intercept - float(w @ self.centre),
             alpha=np.abs(bound.multipliers) if has_margin(self.settings) else np.zeros(len(examples)),
             upper=self.upper,
             slack=slack,

@@ -22,13 +22,13 @@ _SOLVED = "The gradient of the objective is linear in the model, so one linear s
 
 def _stage(problem: Problem, coefficients: Floats, sums: Floats, sentence: str) -> Stage:
     """The model with these coefficients and the best intercept for them."""
-    level = problem.start_level - float(problem.shares @ finite(sums))
+    intercept = problem.start_intercept - float(problem.mean_weights @ finite(sums))
     w = None if problem.features is None else coefficients @ problem.features
     slopes = -coefficients / np.where(problem.upper > 0, problem.upper, 1)
-    return Stage(PrimalPoint(w, coefficients, level, sums + level), sentence, slopes)
+    return Stage(PrimalPoint(w, coefficients, intercept, sums + intercept), sentence, slopes)
 
 
-def _by_features(problem: Problem, features: Floats) -> Stages:
+def _by_qr(problem: Problem, features: Floats) -> Stages:
     """QR keeps its digits on badly scaled features, where the normal equations would lose them."""
     system = yield from least_squares(problem)
     width = features.shape[1]
@@ -38,15 +38,15 @@ def _by_features(problem: Problem, features: Floats) -> Stages:
     # Residuals carry the rounding of w, magnified by C. A Newton step taken on them alone removes it.
     slopes = features @ w - problem.targets
     slopes -= features @ cho_solve((square, False), finite(w + (problem.upper * slopes) @ features))
-    level = problem.start_level
-    yield Stage(PrimalPoint(w, -problem.upper * slopes, level, features @ w + level), _SOLVED, slopes)
+    intercept = problem.start_intercept
+    yield Stage(PrimalPoint(w, -problem.upper * slopes, intercept, features @ w + intercept), _SOLVED, slopes)
 
 
-def _directly(problem: Problem) -> Stages:
+def _by_linear_system(problem: Problem) -> Stages:
     """(K + diag(1/upper))·c + b = y with Σc = 0."""
     present, features = problem.present, problem.features
     if features is None:
-        yield from problem.preparing(always=True)
+        yield from problem.compute_gram(always=True)
         assert problem.gram is not None
         gram = problem.gram[np.ix_(present, present)]
     else:
@@ -67,16 +67,16 @@ def _preconditioner(problem: Problem) -> Sliced[Callable[[Floats], Floats]]:
     """The inverse of the system with K replaced by a pivoted Cholesky factor: exact where K's rank is low."""
     items, upper, features = problem.examples.items, problem.upper, problem.features
     factor = np.empty((max(1, min(_MAX_RANK, _FACTOR_VALUES // len(items))), len(items)))
-    left, rank = problem.squares.copy(), 0
-    enough = max(1e-3 / len(items), 1e-14 * float((left * upper).max()))
-    while rank < len(factor) and (left * upper).max() > enough:
-        pivot = int((left * upper).argmax())
+    remainder, rank = problem.squares.copy(), 0
+    enough = max(1e-3 / len(items), 1e-14 * float((remainder * upper).max()))
+    while rank < len(factor) and (remainder * upper).max() > enough:
+        pivot = int((remainder * upper).argmax())
         if features is None:
             row = problem.kernel.matrix(items[pivot : pivot + 1], items)[0]
         else:
             row = features @ features[pivot]
-        factor[rank] = (row - factor[:rank, pivot] @ factor[:rank]) / math.sqrt(left[pivot])
-        left -= factor[rank] ** 2
+        factor[rank] = (row - factor[:rank, pivot] @ factor[:rank]) / math.sqrt(remainder[pivot])
+        remainder -= factor[rank] ** 2
         rank += 1
         yield
     factor, weighted = factor[:rank], factor[:rank] * upper
@@ -95,20 +95,20 @@ def _conjugate_gradients(
     upper, targets = problem.upper, problem.targets
     ridge = (upper > 0) / np.where(upper > 0, upper, 1)
     coefficients, sums, direction = np.zeros((3, len(targets)))
-    balance, size_before = inverse(np.ones(len(targets))), math.inf
+    normal, size_before = inverse(np.ones(len(targets))), math.inf
     for _ in range(steps):
         residual = targets - sums - ridge * coefficients
-        residual -= problem.shares @ residual
+        residual -= problem.mean_weights @ residual
         gap, objective = upper @ residual**2, coefficients @ (sums + ridge * coefficients)
-        descent = inverse(residual)
-        descent -= balance * (descent.sum() / balance.sum())
-        size = float(residual @ descent)
+        preconditioned = inverse(residual)
+        preconditioned -= normal * (preconditioned.sum() / normal.sum())
+        size = float(residual @ preconditioned)
         if gap <= problem.settings.tol**2 * objective or size <= 0:
             return True
-        direction, size_before = descent + size / size_before * direction, size
-        bent = yield from problem.product(direction)
-        length = size / float(direction @ (bent + ridge * direction))
-        coefficients, sums = coefficients + length * direction, sums + length * bent
+        direction, size_before = preconditioned + size / size_before * direction, size
+        product = yield from problem.product(direction)
+        length = size / float(direction @ (product + ridge * direction))
+        coefficients, sums = coefficients + length * direction, sums + length * product
         sentence = "A conjugate gradient step: it follows the residuals without undoing any earlier step."
         yield _stage(problem, coefficients, sums, sentence)
     return False
@@ -116,13 +116,13 @@ def _conjugate_gradients(
 
 def ridge(problem: Problem, stepwise: bool) -> Stages:
     features, count = problem.features, len(problem.examples)
-    yield from problem.preparing()
+    yield from problem.compute_gram()
     shown = stepwise and problem.kernel.is_psd
     if shown and (yield from _conjugate_gradients(problem, lambda r: problem.upper * r, _SHOWN_STEPS)):
         return
     if features is not None and features.shape[1] <= max(count, _DIRECT_ITEMS):
-        yield from _by_features(problem, features)
+        yield from _by_qr(problem, features)
     elif count <= _DIRECT_ITEMS or not problem.kernel.is_psd:
-        yield from _directly(problem)
+        yield from _by_linear_system(problem)
     else:
         yield from _conjugate_gradients(problem, (yield from _preconditioner(problem)), _MAX_STEPS)

@@ -1,6 +1,5 @@
 """Stochastic gradient descent on the primal, for every loss and penalty."""
 
-import copy
 from dataclasses import replace
 from typing import Self
 
@@ -9,9 +8,10 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.run import Run
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
-from svmviz.engine.solvers.primal.certificate import certifying
+from svmviz.engine.solvers.primal.certificate import certified_fit
 from svmviz.engine.solvers.primal.problem import (
     GRAM_ITEMS,
     SLICE_VALUES,
@@ -19,8 +19,9 @@ from svmviz.engine.solvers.primal.problem import (
     Problem,
     with_final_status,
 )
-from svmviz.engine.solvers.primal.sgd_defaults import make_plan
-from svmviz.engine.solvers.primal.sgd_loop import EXAMPLE, STATE, descend, shuffle, slopes
+from svmviz.engine.solvers.primal.runs import PrimalRun
+from svmviz.engine.solvers.primal.sgd_defaults import sgd_parameters
+from svmviz.engine.solvers.primal.sgd_loop import EXAMPLE, STATE, sgd_steps, shuffle, slopes
 from svmviz.engine.solvers.primal.sgd_step import SgdStep, describe_step
 from svmviz.engine.training_set import TrainingSet
 
@@ -28,22 +29,22 @@ _SLICE_WORK = 4_000_000  # multiplications in one call of `work`
 _CACHED_EXAMPLES = 10_000  # with more, each step waits for memory
 
 
-class SgdRun:
+class SgdRun(PrimalRun):
+    last_step: SgdStep | None = None
+
     def __init__(self, problem: Problem, stepwise: bool) -> None:
-        self._problem, self._stepwise = problem, stepwise
-        self._plan = make_plan(problem)
+        super().__init__(problem, stepwise)
+        self._params = sgd_parameters(problem)
         examples, present = problem.examples, problem.present
         items = len(examples.items)
         self._examples = np.zeros(len(present), EXAMPLE)
         ends = (present, present) if examples.pairs is None else examples.pairs[present].T
         self._examples["index"], (self._examples["first"], self._examples["second"]) = present, ends
-        self._examples["target"], self._examples["weight"] = (
-            examples.targets[present],
-            examples.weights[present],
-        )
+        self._examples["target"] = examples.targets[present]
+        self._examples["weight"] = examples.weights[present]
         self._state = np.zeros(1, STATE)
         self._state["scale"] = 1
-        self._state["level"] = problem.start_level
+        self._state["intercept"] = problem.start_intercept
         self._order = np.arange(len(present))
         shuffle(self._order, int(problem.settings.random_state), 0)
         self._vector = np.zeros(items if problem.features is None else problem.features.shape[1])
@@ -51,13 +52,6 @@ class SgdRun:
         # Without features or a Gram matrix, kernel rows are computed for one block of steps at a time.
         self._in_blocks = problem.features is None and items > GRAM_ITEMS
         self._rows, self._slots, self._rows_until = np.zeros((0, 0)), np.arange(items), 0
-        self._work: Sliced[None] | None = None
-        self._final: Fit | None = None
-        self.last_step: SgdStep | None = None
-
-    @property
-    def done(self) -> bool:
-        return self._final is not None
 
     @property
     def iterations(self) -> int:
@@ -65,80 +59,72 @@ class SgdRun:
 
     @property
     def _steps_left(self) -> int:
-        return 0 if self._state["diverged"][0] else int(self._plan["steps"][0]) - self.iterations
-
-    def advance(self, steps: int) -> None:
-        finish(self.advancing(steps))
+        return 0 if self._state["diverged"][0] else int(self._params["steps"][0]) - self.iterations
 
     def advancing(self, steps: int) -> Sliced[None]:
         if self.done or steps <= 0:
             return
         self._work = None
-        yield from self._problem.preparing()
-        self._take(steps)
+        yield from self._problem.compute_gram()
+        self._take_steps(steps)
         if not self._steps_left:
-            yield from self._closing()
-
-    def work(self) -> None:
-        if not self.done:
-            self._work = self._work or self._working()
-            next(self._work, None)
+            yield from self._finish()
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin._work = None
+        clone = super().copy()
         for name in ("_examples", "_state", "_order", "_vector", "_signs"):
-            setattr(twin, name, getattr(self, name).copy())
+            setattr(clone, name, getattr(self, name).copy())
         if self._in_blocks:
-            twin._rows, twin._rows_until = np.zeros((0, 0)), 0
-        return twin
+            clone._rows, clone._rows_until = np.zeros((0, 0)), 0
+        return clone
 
     def fit(self) -> Fit:
         if self._final is not None:
             return self._final
         if self._in_blocks or not self.iterations:  # a bound would cost a whole epoch, or be 0 anyway
             return self._problem.fit(self._model(), self._problem.no_bound, self.iterations)
-        return finish(self._certifying())
+        return finish(self._certified_fit())
 
-    def _working(self) -> Sliced[None]:
-        yield from self._problem.preparing()
+    def _solve(self) -> Sliced[None]:
+        yield from self._problem.compute_gram()
         overhead = 40 if len(self._order) <= _CACHED_EXAMPLES else 250  # of a step, in multiplications
         while self._steps_left:
-            self._take(self._block if self._in_blocks else 1 + _SLICE_WORK // (len(self._vector) + overhead))
+            self._take_steps(
+                self._block if self._in_blocks else 1 + _SLICE_WORK // (len(self._vector) + overhead)
+            )
             yield
-        yield from self._closing()
+        yield from self._finish()
 
     @property
     def _block(self) -> int:
-        return max(1, SLICE_VALUES // (len(self._vector) * (1 + int(self._plan["paired"][0]))))
+        return max(1, SLICE_VALUES // (len(self._vector) * (1 + int(self._params["paired"][0]))))
 
-    def _take(self, steps: int) -> None:
+    def _take_steps(self, steps: int) -> None:
         until = self.iterations + min(steps, self._steps_left)
         if self._stepwise and until > self.iterations:
-            self._descend(until - 1)
+            self._run_loop(until - 1)
             before = self._model()
-            self._descend(until)
-            diverged = self._state["diverged"][0]
-            self.last_step = (
-                None
-                if diverged
-                else describe_step(self._problem, self._plan, self._state, before, self._model())
-            )
+            self._run_loop(until)
+            self.last_step = None
+            if not self._state["diverged"][0]:
+                self.last_step = describe_step(
+                    self._problem, self._params, self._state, before, self._model()
+                )
         else:
-            self._descend(until)
+            self._run_loop(until)
 
-    def _descend(self, until: int) -> None:
+    def _run_loop(self, until: int) -> None:
         while self._steps_left and self.iterations < until:
             if self.iterations >= self._rows_until:
                 self._fetch_rows()
             arrays = self._examples, self._order, self._rows, self._slots, self._vector, self._signs
-            descend(self._plan, self._state, *arrays, min(until, self._rows_until))
+            sgd_steps(self._params, self._state, *arrays, min(until, self._rows_until))
 
     def _fetch_rows(self) -> None:
         problem = self._problem
         whole = problem.gram if problem.features is None else problem.features
         if whole is not None:
-            self._rows, self._rows_until = whole, int(self._plan["steps"][0])
+            self._rows, self._rows_until = whole, int(self._params["steps"][0])
             return
         # Blocks start at fixed steps, since a kernel's rounding may depend on the shape of the block.
         position = self.iterations % len(self._order)
@@ -156,35 +142,41 @@ class SgdRun:
         return values
 
     def _model(self) -> PrimalPoint:
-        problem, scale, level = self._problem, float(self._state["scale"][0]), float(self._state["level"][0])
+        problem, scale, intercept = (
+            self._problem,
+            float(self._state["scale"][0]),
+            float(self._state["intercept"][0]),
+        )
         vector, coefficients = scale * self._vector, problem.on_items(scale * self._column("coefficient"))
         if problem.features is None:
-            return PrimalPoint(None, coefficients, level, vector + level)
+            return PrimalPoint(None, coefficients, intercept, vector + intercept)
         if problem.centre.any():
-            coefficients -= coefficients.sum() * problem.shares
+            coefficients -= coefficients.sum() * problem.mean_weights
         if problem.examples.pairs is not None:
-            level = float(vector @ problem.centre)  # so that b is 0
+            intercept = float(vector @ problem.centre)  # so that b is 0
         kept = coefficients if problem.settings.penalty == "l2" else None
-        return PrimalPoint(vector, kept, level, problem.features @ vector + level)
+        return PrimalPoint(vector, kept, intercept, problem.features @ vector + intercept)
 
-    def _certifying(self) -> Sliced[Fit]:
+    def _certified_fit(self) -> Sliced[Fit]:
         problem, model = self._problem, self._model()
         examples = problem.examples
         if model.w is None and model.coefficients is not None:
-            model = replace(model, decision=(yield from problem.product(model.coefficients)) + model.level)
+            model = replace(
+                model, decision=(yield from problem.product(model.coefficients)) + model.intercept
+            )
         estimates = [self._column("mean_slope")]
         if problem.loss.smooth:  # where the loss has no kink, the present slopes tend to the optimum's
             estimates.append(examples.scores(model.decision).copy())
             targets = np.array(examples.targets, float)
             slopes(problem.loss.code, estimates[-1], targets, float(problem.settings.epsilon))
-        return (yield from certifying(problem, model, estimates, self.iterations))
+        return (yield from certified_fit(problem, model, estimates, self.iterations))
 
-    def _closing(self) -> Sliced[None]:
-        fit = yield from self._certifying()
+    def _finish(self) -> Sliced[None]:
+        fit = yield from self._certified_fit()
         self._final = with_final_status(fit, self._note(fit))
 
     def _note(self, fit: Fit) -> str:
-        problem, step_size = self._problem, float(self._plan["step_size"][0])
+        problem, step_size = self._problem, float(self._params["step_size"][0])
         if not fit.kernel.is_psd and (fit.norm_squared < 0 or fit.settings.step_size is None):
             return (
                 "This kernel is not valid in general, so sgd may have no minimum to reach and proves no gap."
@@ -202,8 +194,6 @@ class SgdRun:
         return f"{ended} with a duality gap of {100 * fit.gap:.3g}% of the objective. More epochs narrow it."
 
 
-def start(
-    examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
-) -> SgdRun:
+def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
     """`warm` is not used: where sgd ends depends on where it starts, and the answer must not."""
     return SgdRun(Problem(examples, settings, kernel, centred=False), stepwise)

@@ -10,17 +10,20 @@ from svmviz.engine.jit import jit
 from svmviz.engine.solvers.primal.losses import HINGE, LOGISTIC, SQUARE
 from svmviz.engine.solvers.primal.penalties import L2
 
-DECAY, SQRT, CONSTANT = range(3)  # in the order of catalogue.SCHEDULES
+DECAY, SQRT, CONSTANT = range(3)  # in the order of registry.SCHEDULES
 
 # What stays the same through a run.
-PLAN = np.dtype(
+PARAMETERS = np.dtype(
     [(name, np.int64) for name in ("loss", "penalty", "schedule", "steps", "seed", "explicit", "paired")]
-    + [(name, np.float64) for name in ("epsilon", "step_size", "strength", "level_rate", "limit", "longest")]
+    + [
+        (name, np.float64)
+        for name in ("epsilon", "step_size", "strength", "intercept_rate", "limit", "longest")
+    ]
 )
 # What changes. The vector and the coefficients are kept divided by `scale`, so that L2 shrinks them for free.
 STATE = np.dtype(
     [(name, np.int64) for name in ("step", "diverged", "example")]
-    + [(name, np.float64) for name in ("scale", "level", "score", "slope", "rate")]
+    + [(name, np.float64) for name in ("scale", "intercept", "score", "slope", "rate")]
 )
 # One for each present example. `first` is its item, or the better of its pair.
 EXAMPLE = np.dtype(
@@ -30,8 +33,8 @@ EXAMPLE = np.dtype(
 
 Records = NDArray[np.void]
 
-_L1_MEMORY = 0.05  # the share of the steps so far over which unused L1 penalty is carried
-_SLOPE_MEMORY = 8.0  # mean slopes rest on about the last 1/8 of the epochs
+_L1_CARRY = 0.05  # the share of the steps so far over which unused L1 penalty is carried
+_SLOPE_WINDOW = 8.0  # mean slopes rest on about the last 1/8 of the epochs
 
 
 @jit()
@@ -75,8 +78,8 @@ def shuffle(order: Ints, seed: int, epoch: int) -> None:
 
 
 @jit()
-def descend(
-    plans: Records,
+def sgd_steps(
+    all_params: Records,
     states: Records,
     examples: Records,
     order: Ints,
@@ -86,21 +89,21 @@ def descend(
     signs: Floats,
     until: int,
 ) -> None:
-    """Step until the count is `until`, or until a step would take f past the plan's limit.
+    """Step until the count is `until`, or until a step would take f past the limit of divergence.
 
     With explicit features `vector` is w and `rows` holds φ; else it is f − b at each item and `rows` holds
     kernel values. Either way a step adds a multiple of the item's row, rows[slots[item]], to it.
     """
-    plan, state = plans[0], states[0]
+    params, state = all_params[0], states[0]
     count, width = len(order), len(vector)
-    scale, level, step = state["scale"], state["level"], state["step"]
+    scale, intercept, step = state["scale"], state["intercept"], state["step"]
     epoch, position = step // count, step % count
-    paired = plan["paired"]
+    paired = params["paired"]
     while step < until:
         example = examples[order[position]]
         first, second = slots[example["first"]], slots[example["second"]]
         score = 0.0
-        if not plan["explicit"]:
+        if not params["explicit"]:
             score = vector[example["first"]] - paired * vector[example["second"]]
         elif paired:
             for k in range(width):
@@ -108,17 +111,17 @@ def descend(
         else:
             for k in range(width):
                 score += vector[k] * rows[first, k]
-        score = scale * score + level
-        g = slope(plan["loss"], score, example["target"], plan["epsilon"])
-        eta = plan["step_size"] * rate(plan["schedule"], step, plan["steps"], count)
-        push, shrink = -eta * example["weight"] * g, eta * plan["strength"]
-        # Where kernel rows cancel, the coefficients can blow up while f shows nothing of it.
-        blown_up = plan["penalty"] == L2 and abs(scale * (1 - shrink)) > 1e30
-        if blown_up or not abs(score) + abs(push) * plan["longest"] + shrink < plan["limit"]:
+        score = scale * score + intercept
+        g = slope(params["loss"], score, example["target"], params["epsilon"])
+        eta = params["step_size"] * rate(params["schedule"], step, params["steps"], count)
+        change, shrink = -eta * example["weight"] * g, eta * params["strength"]
+        # Where kernel rows cancel, the coefficients can overflow while f shows nothing of it.
+        overflows = params["penalty"] == L2 and abs(scale * (1 - shrink)) > 1e30
+        if overflows or not abs(score) + abs(change) * params["longest"] + shrink < params["limit"]:
             state["diverged"] = 1
             break
 
-        if plan["penalty"] == L2:
+        if params["penalty"] == L2:
             scale *= 1 - shrink
             if abs(scale) <= 1e-30:
                 for k in range(width):
@@ -126,32 +129,32 @@ def descend(
                 for k in range(count):
                     examples[k]["coefficient"] *= scale
                 scale = 1.0
-        if push != 0:
-            amount = push / scale
+        if change != 0:
+            amount = change / scale
             example["coefficient"] += amount
-            level += push * plan["level_rate"]
+            intercept += change * params["intercept_rate"]
             if paired:
                 for k in range(width):
                     vector[k] += amount * (rows[first, k] - rows[second, k])
             else:
                 for k in range(width):
                     vector[k] += amount * rows[first, k]
-        if plan["penalty"] != L2:
-            # A proximal step that carries over the penalty which a weight at 0 did not need. Without that,
-            # each example would knock the weight off 0 again. `signs` holds the subgradient of each |wₖ|.
-            carried = shrink / 2 * _L1_MEMORY * step
-            band = carried + shrink / 2
-            inverse = 1 / max(band, 1e-300)
+        if params["penalty"] != L2:
+            # Soft thresholding with a cumulative penalty (Tsuruoka et al., 2009). Without that,
+            # each example would move the weight off 0 again. `signs` holds the subgradient of each |wₖ|.
+            carried = shrink / 2 * _L1_CARRY * step
+            threshold = carried + shrink / 2
+            inverse = 1 / max(threshold, 1e-300)
             for k in range(width):
-                free = vector[k] + carried * signs[k]
-                pull = min(max(free, -band), band)
-                vector[k], signs[k] = free - pull, pull * inverse
+                unpenalised = vector[k] + carried * signs[k]
+                penalty = min(max(unpenalised, -threshold), threshold)
+                vector[k], signs[k] = unpenalised - penalty, penalty * inverse
 
-        example["mean_slope"] += (g - example["mean_slope"]) * (_SLOPE_MEMORY / (epoch + _SLOPE_MEMORY))
+        example["mean_slope"] += (g - example["mean_slope"]) * (_SLOPE_WINDOW / (epoch + _SLOPE_WINDOW))
         step, position = step + 1, position + 1
         if step == until:
             state["example"], state["score"], state["slope"], state["rate"] = example["index"], score, g, eta
         if position == count:
             epoch, position = epoch + 1, 0
-            shuffle(order, plan["seed"], epoch)
-    state["scale"], state["level"], state["step"] = scale, level, step
+            shuffle(order, params["seed"], epoch)
+    state["scale"], state["intercept"], state["step"] = scale, intercept, step

@@ -48,11 +48,11 @@ def _feature(problem: Problem, example: int) -> tuple[str, str]:
 
 
 def describe_step(
-    problem: Problem, plan: Records, state: Records, before: PrimalPoint, after: PrimalPoint
+    problem: Problem, params: Records, state: Records, before: PrimalPoint, after: PrimalPoint
 ) -> SgdStep:
     example = int(state["example"][0])
     score, g, eta = (float(state[name][0]) for name in ("score", "slope", "rate"))
-    strength, level_rate = float(plan["strength"][0]), float(plan["level_rate"][0])
+    strength, intercept_rate = float(params["strength"][0]), float(params["intercept_rate"][0])
     target, weight = problem.examples.targets[example], problem.examples.weights[example]
     loss = float(problem.loss.value(np.array(score), np.array(target), problem.settings.epsilon))
     symbol, feature = _feature(problem, example)
@@ -71,12 +71,12 @@ def describe_step(
         rule = [f"w ← shrink(w − η·{slope}·{symbol}, η·λ/N)"]
         moved = f"{old} − {_number(eta)}·{slope_value}·{feature}"
         filled = [f"w ← shrink({moved}, {_number(eta * strength / 2)}){new}"]
-    if level_rate:
+    if intercept_rate:
         name = "f(mean)" if problem.centre.any() else "b"
-        pace = "" if level_rate == 1 else f"{_number(level_rate)}·"
-        rule.append(f"{name} ← {name} − {pace}η·{slope}")
-        change = f"{pace}{_number(eta)}·{slope_value}"
-        filled.append(f"{name} ← {_number(before.level)} − {change} = {_number(after.level)}")
+        factor = "" if intercept_rate == 1 else f"{_number(intercept_rate)}·"
+        rule.append(f"{name} ← {name} − {factor}η·{slope}")
+        change = f"{factor}{_number(eta)}·{slope_value}"
+        filled.append(f"{name} ← {_number(before.intercept)} − {change} = {_number(after.intercept)}")
 
     seen = f"The sampled point has y = {_number(target)} and f = {_number(score)}"
     if problem.examples.pairs is not None:

@@ -48,7 +48,7 @@ def triangle_of(matrix: Floats) -> Floats:
 
 
 def least_squares(problem: Problem) -> Sliced[Floats]:
-    """[A t], no taller than it is wide, with ½‖Aw − t‖² the loss term at the best intercept."""
+    """[A t], reduced by QR to at most a square, with ½‖Aw − t‖² the loss term at the best intercept."""
     features = problem.features
     assert features is not None
     width = features.shape[1] + 1
