@@ -131,7 +131,7 @@ def test_a_tube_that_holds_every_point_takes_no_steps(solver):
 def test_a_dropped_run_is_freed_at_once():
     run = start(problem(0, 700), Settings())
     run.advance(3)
-    solver = weakref.ref(run.solver)
+    solver = weakref.ref(run._progress)
     del run
     assert solver() is None
 
