@@ -1,1 +1,1 @@
-"""The present scene and the threads that keep its picture up to date."""
+"""The document, its background jobs and the threads that keep its figure up to date. No Qt."""

@@ -73,9 +73,9 @@ class Timer:
     def active(self) -> bool:
         return self._cancel is not None
 
-    def start(self) -> None:
+    def start(self, seconds: float | None = None) -> None:
         self.stop()
-        self._cancel = self._loop.call_later(self._seconds, self._fire)
+        self._cancel = self._loop.call_later(self._seconds if seconds is None else seconds, self._fire)
 
     def stop(self) -> None:
         if self._cancel:

@@ -16,7 +16,7 @@ def is_ready() -> bool:
     return _ready.is_set()
 
 
-def _compile_elsewhere(cancelled: Callable[[], bool]) -> None:
+def _compile_in_subprocess(cancelled: Callable[[], bool]) -> None:
     """Compiling holds the GIL for a quarter of a second at a time, so another process does it."""
     root = str(Path(__file__).resolve().parents[2])
     paths = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
@@ -37,14 +37,14 @@ def prepare(cancelled: Callable[[], bool], on_compile: Callable[[], None]) -> No
     """Returns once solves can run with no pause, or soon after `cancelled` says so."""
     from svmviz.engine import code_cache, warmup
 
-    while not _lock.acquire(timeout=0.03):  # another window is at it
+    while not _lock.acquire(timeout=0.03):  # another window is loading them
         if cancelled():
             return
     try:
         if not is_ready() and code_cache.folder() is not None and not code_cache.is_complete():
             on_compile()
             with suppress(OSError):  # the process could not start
-                _compile_elsewhere(cancelled)
+                _compile_in_subprocess(cancelled)
         if not is_ready() and not cancelled():
             warmup.load()  # if the other process failed, this compiles here or raises the cause
             _ready.set()

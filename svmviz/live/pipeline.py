@@ -41,7 +41,7 @@ def same_problem(one: Scene, other: Scene) -> bool:
 
 
 class IncrementalSolver:
-    """Solves one scene after another, each warm from the last. It resumes a run on the same problem."""
+    """Solves each scene with a warm start from the last. On the same problem, it resumes the run."""
 
     def __init__(self) -> None:
         self._scene: Scene | None = None
@@ -59,16 +59,16 @@ class IncrementalSolver:
         self._scene, self._seconds = scene, time.perf_counter() - began
 
     def outcome(
-        self, scene: Scene, patience: float = float("inf"), stop: bool = False
+        self, scene: Scene, time_limit: float = float("inf"), stop: bool = False
     ) -> Generator[None, None, Outcome]:
-        """The solution, or the state reached after `patience` seconds. Bad input gives a hint and no fit."""
+        """The solution, or the state after `time_limit` seconds. Bad input gives a hint and no fit."""
         try:
             if self._scene is None or not same_problem(scene, self._scene):
                 self._begin(scene)
             if self._run is None and self._last is not None:
                 return self._last if self._last.scene is scene else replace(self._last, scene=scene)
             assert self._run is not None and self._split is not None
-            until = self._seconds + patience
+            until = self._seconds + time_limit
             while not (self._run.done or stop) and self._seconds < until:
                 began = time.perf_counter()
                 self._run.work()
@@ -97,8 +97,8 @@ def _with_points(ghost: Ghost, scene: Scene) -> Ghost:
     )
 
 
-def _exact_twin(scene: Scene) -> Ghost:
-    """The optimum that sgd is heading for or, where no exact solver has its loss, the SVM's."""
+def _exact_ghost(scene: Scene) -> Ghost:
+    """The optimum that sgd converges to or, where no exact solver has its loss, the SVM's."""
     settings = replace(scene.settings, solver="smo")
     if not conflict(settings):
         return Ghost("exact optimum", replace(scene, settings=settings))
@@ -112,23 +112,23 @@ class Pipeline:
     def __init__(self, flat: bool = False) -> None:
         """`flat` places even plane points in feature space."""
         self._flat = flat
-        self._follower = IncrementalSolver()
+        self._solver = IncrementalSolver()
         self._sampler = Sampler()
-        self._placed: Outcome | None = None
+        self._projected: Outcome | None = None
         self._ghosts: list[IncrementalSolver] = []
         self._ghost_lines: dict[int, tuple[Predictor | None, Viewport, bool, Lines]] = {}
 
-    def _place(self, outcome: Outcome) -> Outcome:
+    def _project(self, outcome: Outcome) -> Outcome:
         if not len(outcome.scene.points) or not (self._flat or not (outcome.on_plane or outcome.is_curve)):
             return outcome
-        last = self._placed
+        last = self._projected
         if last and last.fit is outcome.fit and same_problem(last.scene, outcome.scene):
             return replace(outcome, flat=last.flat)
         try:
-            self._placed = outcome.flattened(last.flat if last else None)
+            self._projected = outcome.flattened(last.flat if last else None)
         except InputError as error:
             return Outcome(outcome.scene, hint=str(error))
-        return self._placed
+        return self._projected
 
     def _ghost_figures(
         self, outcome: Outcome, viewport: Viewport, fine: bool
@@ -136,7 +136,7 @@ class Pipeline:
         scene = outcome.scene
         ghosts = [_with_points(ghost, scene) for ghost in scene.ghosts] if shows(scene, "ghosts") else []
         if not scene.settings.solver_type.is_exact and shows(scene, "optimum"):
-            ghosts.append(_exact_twin(scene))
+            ghosts.append(_exact_ghost(scene))
         ghosts = [
             ghost
             for ghost in ghosts
@@ -146,8 +146,8 @@ class Pipeline:
         ]
         self._ghosts = [*self._ghosts, *(IncrementalSolver() for _ in ghosts)][: len(ghosts)]
         known, drawn = self._ghost_lines, {}
-        for index, (ghost, follower) in enumerate(zip(ghosts, self._ghosts, strict=True)):
-            solved = yield from follower.outcome(ghost.scene, float("inf") if fine else FRAME_SECONDS)
+        for index, (ghost, solver) in enumerate(zip(ghosts, self._ghosts, strict=True)):
+            solved = yield from solver.outcome(ghost.scene, float("inf") if fine else FRAME_SECONDS)
             fit, view, was_fine, lines = known.get(index, (None, None, False, []))
             if fit is not solved.fit or view != viewport or was_fine < fine:
                 lines, was_fine = (yield from ghost_lines(solved, viewport, fine)), fine
@@ -158,11 +158,11 @@ class Pipeline:
     def figure(self, request: Request, fine: bool = True) -> Generator[None, None, Figure]:
         """A fine figure waits for the solution; a coarse one waits a frame at most."""
         if request.fit is None:
-            patience = float("inf") if fine else FRAME_SECONDS
-            outcome = yield from self._follower.outcome(request.scene, patience, request.stop)
+            time_limit = float("inf") if fine else FRAME_SECONDS
+            outcome = yield from self._solver.outcome(request.scene, time_limit, request.stop)
         else:
             outcome = Outcome(request.scene, request.fit, training_split(request.scene).rows)
-        outcome = self._place(outcome)
+        outcome = self._project(outcome)
         try:
             outcome.prepare(fine)
         except InputError as error:
@@ -182,4 +182,4 @@ class Pipeline:
             if request.fit is not None or fit is None or fit.status != "running":
                 return
             # On large problems a figure costs more than a frame; most of the time still goes to the solver.
-            yield from self._follower.outcome(request.scene, len(fit.examples) * 2e-6)
+            yield from self._solver.outcome(request.scene, len(fit.examples) * 2e-6)

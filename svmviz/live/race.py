@@ -1,4 +1,4 @@
-"""Solvers set to work on the same points, with the objective noted as each goes."""
+"""Runs several solvers on the same points, and records each one's objective as it goes."""
 
 import time
 from collections.abc import Generator
@@ -20,8 +20,8 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
 SECONDS = 10.0  # of processor time for each solver
-_GROWTH = 1.08  # from one noted step to the next
-_NEWS_SECONDS = 0.25  # between two showings of the unfinished traces
+_GROWTH = 1.08  # from one recorded step to the next
+_UPDATE_SECONDS = 0.25  # between two partial results
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Trace:
     method: str
     steps: Floats
     seconds: Floats  # spent on the steps, without the time to evaluate the objective
-    primal: Floats  # infinite while no hard margin is in sight
+    primal: Floats  # infinite while the hard margin's constraints are not met
     dual: Floats
     gap: Floats  # as a share of the objective
     status: str
@@ -47,42 +47,42 @@ def refusals(settings: Settings) -> dict[str, str]:
     exact = settings.solver if settings.solver_type.is_exact else "smo"
     found = {}
     for solver in SOLVERS:
-        entrant = replace(settings, solver=solver)
-        if reason := conflict(entrant):
+        candidate = replace(settings, solver=solver)
+        if reason := conflict(candidate):
             found[solver] = reason
-        elif is_least_squares(entrant) and solver != exact:
+        elif is_least_squares(candidate) and solver != exact:
             found[solver] = "The square loss has one exact method, whichever of these solvers is chosen."
     return found
 
 
 def tracing(examples: TrainingSet, settings: Settings, seconds: float) -> Generator[Trace | None, None, None]:
-    """Gives the trace so far whenever it has grown."""
-    stride, position, wanted, noting = Stride(), 0, 0, 0.0
+    """Yields the trace so far whenever it has grown."""
+    stride, position, next_record, overhead = Stride(), 0, 0, 0.0
     run = yield from stride.timed(starting(examples, settings, stepwise=True))
-    noted: list[tuple[float, ...]] = []
+    records: list[tuple[float, ...]] = []
     while True:
-        if position < wanted:
-            position += yield from stride.advance(run, wanted - position)
+        if position < next_record:
+            position += yield from stride.advance(run, next_record - position)
         began, trace = work_time(), None
-        over = run.done or stride.seconds + noting > seconds
-        if over or position == wanted:
-            fit, wanted = run.fit(), max(wanted + 1, int(wanted * _GROWTH))
-            if noted and noted[-1][0] == fit.iterations:
-                noted.pop()
-            noted.append((fit.iterations, stride.seconds, *bounds(fit)))
-            steps, times, primal, dual, gap = np.array(noted).T
-            stand_in = settings.solver_type.needs_psd_kernel and fit.has_support and not fit.kernel.is_psd
-            method = method_name(settings) + " (as smo, for this kernel)" * stand_in
+        over = run.done or stride.seconds + overhead > seconds
+        if over or position == next_record:
+            fit, next_record = run.fit(), max(next_record + 1, int(next_record * _GROWTH))
+            if records and records[-1][0] == fit.iterations:
+                records.pop()
+            records.append((fit.iterations, stride.seconds, *bounds(fit)))
+            steps, times, primal, dual, gap = np.array(records).T
+            falls_back = settings.solver_type.needs_psd_kernel and fit.has_support and not fit.kernel.is_psd
+            method = method_name(settings) + " (as smo, for this kernel)" * falls_back
             trace = Trace(method, steps, times, primal, dual, gap, fit.status, fit.note)
-        noting += work_time() - began
+        overhead += work_time() - began
         yield trace
         if over:
             return
 
 
 def race(scene: Scene, solvers: tuple[str, ...], seconds: float = SECONDS) -> Steps:
-    """A job whose result is a Trace for each solver, or why it dropped out. They take turns."""
-    examples, told = training_split(scene).examples, time.monotonic()
+    """A job whose result is a Trace for each solver, or its error message. They take turns."""
+    examples, last_update = training_split(scene).examples, time.monotonic()
     running = {name: tracing(examples, replace(scene.settings, solver=name), seconds) for name in solvers}
     traces: dict[str, Trace | str] = {}
     while running:
@@ -97,8 +97,8 @@ def race(scene: Scene, solvers: tuple[str, ...], seconds: float = SECONDS) -> St
                 continue
             if trace is not None:
                 traces[name] = trace
-            if len(traces) == len(solvers) and time.monotonic() - told > _NEWS_SECONDS:
-                told = time.monotonic()
+            if len(traces) == len(solvers) and time.monotonic() - last_update > _UPDATE_SECONDS:
+                last_update = time.monotonic()
                 yield Progress(1 - len(running) / len(solvers), dict(traces))
             else:
                 yield None

@@ -1,4 +1,4 @@
-"""A solver's whole run, to be visited in any order: a few checkpoints, and exact replay between them."""
+"""A solver's whole run, with random access: a few checkpoints, and exact replay between them."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Stride:
             yield
 
     def advance(self, run: Run, most: int) -> Sliced[int]:
-        """Gives the number of steps asked of the run."""
+        """Returns the number of steps asked of the run."""
         steps, before = min(self._steps, most), self.seconds
         yield from self.timed(run.advancing(steps))
         seconds = self.seconds - before
@@ -78,65 +78,67 @@ class Timeline:
         self.survey_seconds = 0.0  # the work done so far by the latest `survey`
         self.end: SolverState | None = None
         self.checkpoints: dict[int, Run] = {}
-        self._room = FEWEST_CHECKPOINTS
-        self._head: tuple[int, Run] | None = None  # the last run shown, whose kernel rows are still cached
+        self._capacity = FEWEST_CHECKPOINTS
+        self._last_shown: tuple[int, Run] | None = (
+            None  # the last run shown, whose kernel rows are still cached
+        )
 
     def seek(self, position: int) -> Generator[None, None, SolverState]:
         """The state at a position, or the last one if the run ends sooner."""
         position = max(position, 0)
         if self.end is not None and position >= self.end.position:
             return self.end
-        at, run = yield from self._before(position)
-        if self._head is not None and at <= self._head[0] <= position:
-            (at, run), self._head = self._head, None
+        at, run = yield from self._checkpoint_before(position)
+        if self._last_shown is not None and at <= self._last_shown[0] <= position:
+            (at, run), self._last_shown = self._last_shown, None
         stride = Stride()
         while at < position and not run.done:
             at += yield from stride.advance(run, position - at)
-            self._keep(at, run)
+            self._add_checkpoint(at, run)
             yield
         if run.done:
-            return (yield from self._close(run))
-        self._head = at, run
+            return (yield from self._find_end(run))
+        self._last_shown = at, run
         return SolverState(at, run.fit(), run.last_step, last=False)
 
     def survey(self, seconds: float = float("inf")) -> Generator[None, None, None]:
         """Run ahead to find the end, for at most so much processor time."""
-        (at, run), stride = (yield from self._before(self.reached)), Stride()
+        (at, run), stride = (yield from self._checkpoint_before(self.reached)), Stride()
         self.survey_seconds = 0.0
         while self.end is None and not run.done and self.survey_seconds < seconds:
             at += yield from stride.advance(run, 1 + at)
-            self._keep(at, run)
+            self._add_checkpoint(at, run)
             self.survey_seconds = stride.seconds
             yield
         if run.done:
-            yield from self._close(run)
+            yield from self._find_end(run)
 
-    def _before(self, position: int) -> Sliced[tuple[int, Run]]:
+    def _checkpoint_before(self, position: int) -> Sliced[tuple[int, Run]]:
         if not self.checkpoints:
             examples = training_split(self.scene).examples
             self.checkpoints[0] = yield from Stride().timed(
                 starting(examples, self.scene.settings, stepwise=True)
             )
-            self._room = min(max(KEPT_EXAMPLES // len(examples), FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
+            self._capacity = min(max(KEPT_EXAMPLES // len(examples), FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
         at = max(kept for kept in self.checkpoints if kept <= position)
         return at, self.checkpoints[at].copy()
 
-    def _keep(self, position: int, run: Run) -> None:
-        """When there is no room, the checkpoint goes whose neighbours are closest."""
+    def _add_checkpoint(self, position: int, run: Run) -> None:
+        """Past the capacity, the checkpoint whose neighbours are closest is dropped."""
         if run.done:
             return
         self.reached = max(self.reached, position)
         self.checkpoints[position] = run.copy()
-        if len(self.checkpoints) > self._room:
+        if len(self.checkpoints) > self._capacity:
             kept = sorted(self.checkpoints)
             crowded = min(range(1, len(kept) - 1), key=lambda k: kept[k + 1] - kept[k - 1])
             del self.checkpoints[kept[crowded]]
 
-    def _close(self, ended: Run) -> Generator[None, None, SolverState]:
+    def _find_end(self, ended: Run) -> Generator[None, None, SolverState]:
         """Replay the last step, to learn whether the run ends with it or only on being asked for another."""
         if self.end is None:
             steps = ended.iterations
-            (at, run), stride = (yield from self._before(steps)), Stride()
+            (at, run), stride = (yield from self._checkpoint_before(steps)), Stride()
             while at < steps:
                 at += yield from stride.advance(run, steps - at)
                 yield

@@ -40,9 +40,9 @@ def problem_without(scene: Scene, *names: str) -> object:
 def _reporting(tables: Iterator[Table], scene: Scene, note: str) -> Steps:
     study = None
     for table in tables:
-        news = table.progress > 0 and (study is None or table is not study.table)
-        study = Study(table, scene, note) if news else study
-        yield Progress(table.progress, study) if news else None
+        is_new = table.progress > 0 and (study is None or table is not study.table)
+        study = Study(table, scene, note) if is_new else study
+        yield Progress(table.progress, study) if is_new else None
     return study
 
 

@@ -17,7 +17,7 @@ import scipy.sparse
 
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, read
-from svmviz.ui.features.files.import_plan import ImportOptions, make
+from svmviz.ui.features.files.import_plan import ImportOptions, make_plan
 
 X = np.array([[0.5, 0], [0, 2.125], [3, 4], [-1, 1]])
 Y = np.array([1, 0, 1, 0])
@@ -231,7 +231,7 @@ def test_row_numbers_at_index_0_alone_make_no_gram_matrix(opened):
 
 
 def test_arff_instance_weights_reach_the_points(opened):
-    scene = make(opened(FILES["weighted arff"]), ImportOptions(), {}).scene
+    scene = make_plan(opened(FILES["weighted arff"]), ImportOptions(), {}).scene
     assert scene.points.weights.tolist() == [5, 0.5, 2, 1]
 
 
@@ -289,7 +289,7 @@ def check_damaged(opened, data):
     """A file is refused with one sentence, or gives finite numbers."""
     try:
         source = opened(data)
-        scene = make(source, ImportOptions(), {}).scene
+        scene = make_plan(source, ImportOptions(), {}).scene
         assert scene is None or scene.points.kind != "numbers" or np.isfinite(scene.points.items).all()
         found = dataset(source, Choices())
         assert len(found.X) == len(found.y) > 0

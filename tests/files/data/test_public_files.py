@@ -7,7 +7,7 @@ import pytest
 
 from svmviz.engine.settings import Settings
 from svmviz.files.data import Choices, dataset, preview, read, to_scene
-from svmviz.ui.features.files.import_plan import ImportOptions, make
+from svmviz.ui.features.files.import_plan import ImportOptions, make_plan
 
 IRIS = {"Iris-setosa": 50, "Iris-versicolor": 50, "Iris-virginica": 50}
 IRIS_WITH_A_GAP = {"setosa": 49, "versicolor": 50, "virginica": 50}
@@ -58,7 +58,7 @@ def test_a_file_opens_as_it_is(data, name):
     assert features in (found.feature_names, len(found.feature_names))
     assert Counter(found.y.tolist()) == classes
     assert len(found.X) == len(found.y)
-    assert len(make(source, ImportOptions(), {}).scene.points) >= len(found.y)
+    assert len(make_plan(source, ImportOptions(), {}).scene.points) >= len(found.y)
 
 
 @pytest.mark.parametrize("name", ["synth.tr", "synth.te"])

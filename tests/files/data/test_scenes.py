@@ -11,7 +11,7 @@ from svmviz.files.data import Ambiguous, Choices, dataset, preview, read, read_t
 from svmviz.files.data.examples import examples
 from svmviz.files.data.transforms import transformed
 from svmviz.scene.training import training_split
-from svmviz.ui.features.files.import_plan import ImportOptions, make
+from svmviz.ui.features.files.import_plan import ImportOptions, make_plan
 
 THREE = "a,b,c,kind\n" + "".join(f"{n / 7},{n * n * 9.5},{n % 5 / 3},{'pqr'[n % 3]}\n" for n in range(12))
 CURVE = "x,y\n" + "".join(f"{n},{n * n / 3}\n" for n in range(1, 9))
@@ -126,7 +126,7 @@ def test_the_preview_and_the_suggestion():
     seen = preview(source)
     assert (seen.label_candidates, seen.numeric_columns) == (("kind",), ("a", "b", "c"))
     assert seen.classes == {"p": 4, "q": 4, "r": 4} and seen.scales_differ and seen.has_choice
-    assert make(source, ImportOptions(), {}).scene.is_plane
+    assert make_plan(source, ImportOptions(), {}).scene.is_plane
 
 
 @pytest.mark.parametrize("shape", [(40, 5), (20, 600), (520, 510)])

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QApplication
 from sklearn.linear_model import Ridge
 
 from svmviz.engine.fit import Fit
+from svmviz.live import recomputation
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.ui import computation
-from svmviz.ui.computation import HIDDEN, Following, telling
+from svmviz.ui.computation import HIDDEN, Following
+from svmviz.ui.dock_view import one_step
 from tests.ui.driver import wait_until
 
 
@@ -56,10 +57,10 @@ def test_a_closed_dock_frees_its_data(open_app, task):
 
 
 def test_a_live_view_rests_during_a_drag_and_catches_up_at_its_end(app, monkeypatch):
-    monkeypatch.setattr(computation, "REST_MS", 10**6)
-    monkeypatch.setattr(computation, "LONGEST_REST_MS", 10**6)
+    monkeypatch.setattr(recomputation, "SHORTEST_REST", 1000)
+    monkeypatch.setattr(recomputation, "LONGEST_REST", 1000)
     document, seen = app.document, []
-    work = Following(document, lambda outcome: telling(outcome.scene.settings.C))
+    work = Following(document, one_step(lambda outcome: outcome.scene.settings.C))
     work.result.connect(seen.append)
     app.window.statusBar().addWidget(work)
     wait_until(lambda: seen)

@@ -83,7 +83,7 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, pets, monkeypatch)
 
 def test_the_preview_follows_the_choices(app):
     preview = open_file(app, IRIS)["preview"]
-    assert preview.plan.sketch.feature_names[0].startswith("PC1")
+    assert preview.plan.plot_scene.feature_names[0].startswith("PC1")
     pick(app, "open_layout", "columns")
     pick(app, "open_first", "sepal width (cm)")
     pick(app, "open_positive", "virginica")

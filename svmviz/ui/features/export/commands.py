@@ -25,7 +25,7 @@ from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.progress_dialog import run_with_progress
 
 
-def _shot(window: Host, solved: bool = False) -> Snapshot:
+def _snapshot(window: Host, solved: bool = False) -> Snapshot:
     """A solver's state that the user has stopped at counts as what is shown, unless `solved` is asked."""
     document = window.document
     scene, outcome = document.scene, document.outcome
@@ -57,32 +57,34 @@ def _write(window: Host, path: Path, make: Callable[[Report], bytes]) -> None:
     run_with_progress(window, f"Exporting {path.name}…", work, done)
 
 
-def _draw(window: Host, shot: Snapshot, paper: PageSetup, suffix: str, then: Callable[[Any], object]) -> None:
+def _draw(
+    window: Host, snapshot: Snapshot, page_setup: PageSetup, suffix: str, then: Callable[[Any], object]
+) -> None:
     """The overlays read their views' widgets, so the painting itself is done on the GUI thread."""
 
     def paint(figure: Figure) -> None:
         try:
-            drawing = formats.drawn(figure, paper, suffix, window.canvas.paint_overlays)
+            drawing = formats.drawn(figure, page_setup, suffix, window.canvas.paint_overlays)
         except InputError as error:
             dialogs.complain(window, str(error))
         else:
             then(drawing)
 
-    run_with_progress(window, "Drawing the picture…", partial(shot.figure, paper), paint)
+    run_with_progress(window, "Drawing the picture…", partial(snapshot.figure, page_setup), paint)
 
 
 def export_picture(window: Host) -> None:
-    form = PictureForm(window, _shot(window))
+    form = PictureForm(window, _snapshot(window))
 
-    def write(paper: PageSetup, path: Path) -> None:
+    def write(page_setup: PageSetup, path: Path) -> None:
         def store(drawing: Any) -> None:
             _write(window, path, lambda _: formats.encoded(drawing))
 
-        _draw(window, _shot(window), paper, path.suffix, store)
+        _draw(window, _snapshot(window), page_setup, path.suffix, store)
 
     form.accepted.connect(
         lambda: _choose(
-            window, "Export a picture", form.suffix, partial(write, form.paper), (".png", ".svg", ".pdf")
+            window, "Export a picture", form.suffix, partial(write, form.page_setup), (".png", ".svg", ".pdf")
         )
     )
     dialogs.present(form, "picture_form", "Export a picture")
@@ -93,29 +95,36 @@ def copy_picture(window: Host) -> None:
         QApplication.clipboard().setImage(image)
         window.banner.notify("Copied the picture.")
 
-    paper = PageSetup(canvas_size(window, 2e6), window.document.style, window.document.concealed)
-    _draw(window, _shot(window), paper, ".png", copy)
+    page_setup = PageSetup(canvas_size(window, 2e6), window.document.style, window.document.concealed)
+    _draw(window, _snapshot(window), page_setup, ".png", copy)
 
 
 def export_animation(window: Host) -> None:
     from svmviz.ui.picture import gif
 
-    shot = _shot(window)
-    if shot.shown and shot.shown.fit is None:
-        window.banner.warn(f"There is no model to animate. {shot.shown.hint}")
+    snapshot = _snapshot(window)
+    if snapshot.shown and snapshot.shown.fit is None:
+        window.banner.warn(f"There is no model to animate. {snapshot.shown.hint}")
         return
-    form = AnimationForm(window, shot)
+    form = AnimationForm(window, snapshot)
 
     def accepted() -> None:
-        paper, frames, (low, high), sweeps = form.paper, form.frames.value(), form.range, form.sweeps
+        page_setup, frames, (low, high), sweeps = (
+            form.page_setup,
+            form.frames.value(),
+            form.range,
+            form.sweeps,
+        )
 
-        def film(report: Report) -> bytes:
+        def encode(report: Report) -> bytes:
             figures = (
-                shot.sweep(paper, low, high, frames, report) if sweeps else shot.run(paper, frames, report)
+                snapshot.sweep(page_setup, low, high, frames, report)
+                if sweeps
+                else snapshot.run(page_setup, frames, report)
             )
-            return gif.encoded(figures, paper, c_caption if sweeps else step_caption)
+            return gif.encoded(figures, page_setup, c_caption if sweeps else step_caption)
 
-        _choose(window, "Export an animation", ".gif", lambda path: _write(window, path, film))
+        _choose(window, "Export an animation", ".gif", lambda path: _write(window, path, encode))
 
     form.accepted.connect(accepted)
     dialogs.present(form, "animation_form", "Export an animation")
@@ -123,9 +132,11 @@ def export_animation(window: Host) -> None:
 
 def export_csv(window: Host) -> None:
     def write(path: Path) -> None:
-        shot = _shot(window, solved=True)
+        snapshot = _snapshot(window, solved=True)
         _write(
-            window, path, lambda report: points_csv(shot.scene, shot.outcome(report).fit).encode("utf-8-sig")
+            window,
+            path,
+            lambda report: points_csv(snapshot.scene, snapshot.outcome(report).fit).encode("utf-8-sig"),
         )
 
     _choose(window, "Export points as CSV", "-points.csv", write)
@@ -145,13 +156,13 @@ def export_libsvm(window: Host) -> None:
 
 
 def copy_script(window: Host) -> None:
-    shot = _shot(window, solved=True)
+    snapshot = _snapshot(window, solved=True)
 
     def script(report: Report) -> str:
-        outcome = shot.outcome(report)
+        outcome = snapshot.outcome(report)
         if outcome.fit is None:
             raise InputError(f"There is no model to copy. {outcome.hint}")
-        return sklearn_script(shot.scene, outcome.fit)
+        return sklearn_script(snapshot.scene, outcome.fit)
 
     def copy(text: str) -> None:
         QApplication.clipboard().setText(text)

@@ -62,9 +62,9 @@ class Thumbnail(QWidget):
 class Form(QDialog):
     """The size, theme and type of a picture, under the rows that a subclass adds."""
 
-    def __init__(self, window: Host, shot: Snapshot, overlay: Overlay | None) -> None:
+    def __init__(self, window: Host, snapshot: Snapshot, overlay: Overlay | None) -> None:
         super().__init__(window)
-        self._window, self._shot, self._overlay = window, shot, overlay
+        self._window, self._snapshot, self._overlay = window, snapshot, overlay
         self._form = QFormLayout()
         self._form.setSpacing(8)
         self._thumbnail = named(Thumbnail(), "export_preview")
@@ -87,7 +87,7 @@ class Form(QDialog):
         self.resize(860, 460)
 
     @property
-    def paper(self) -> PageSetup:
+    def page_setup(self) -> PageSetup:
         style = Style(THEMES[self._theme.currentText()], TYPE_SIZES[self._type.currentText()])
         return PageSetup((self._width.value(), self._height.value()), style, self._window.document.concealed)
 
@@ -103,7 +103,7 @@ class Form(QDialog):
         box.addItems(options)
         return box
 
-    def _add_looks(self, sizes: dict[str, tuple[int, int]], largest: int) -> None:
+    def _add_appearance(self, sizes: dict[str, tuple[int, int]], largest: int) -> None:
         self._sizes = sizes
         self._preset = self._combo(
             "size", "Size", "A usual size; any other can be typed below", [*sizes, "other"]
@@ -135,18 +135,18 @@ class Form(QDialog):
             box.setValue(side)
 
     def _refresh(self) -> None:
-        paper, shot = self.paper, self._shot
+        page_setup, snapshot = self.page_setup, self._snapshot
         with QSignalBlocker(self._preset):
             self._preset.setCurrentText(
-                next((name for name, size in self._sizes.items() if size == paper.size), "other")
+                next((name for name, size in self._sizes.items() if size == page_setup.size), "other")
             )
-        # The same room in fewer pixels is the same picture.
+        # The preview has the same layout, at a lower resolution.
         small = (
-            replace(paper, size=(round(paper.rect.width()), round(paper.rect.height())))
-            if paper.zoom > 1
-            else paper
+            replace(page_setup, size=(round(page_setup.rect.width()), round(page_setup.rect.height())))
+            if page_setup.zoom > 1
+            else page_setup
         )
-        self._latest.submit(lambda report: (shot.figure(small, report), small), self._show)
+        self._latest.submit(lambda report: (snapshot.figure(small, report), small), self._show)
 
     def _show(self, made: tuple[Figure, PageSetup]) -> None:
         self._thumbnail.image = formats.image(*made, self._overlay)
@@ -154,8 +154,8 @@ class Form(QDialog):
 
 
 class PictureForm(Form):
-    def __init__(self, window: Host, shot: Snapshot) -> None:
-        super().__init__(window, shot, window.canvas.paint_overlays)
+    def __init__(self, window: Host, snapshot: Snapshot) -> None:
+        super().__init__(window, snapshot, window.canvas.paint_overlays)
         explanation = "PNG is made of pixels. SVG and PDF stay sharp at any size."
         self._format = self._combo("format", "Format", explanation, ["PNG", "SVG", "PDF"])
         sizes = {
@@ -165,7 +165,7 @@ class PictureForm(Form):
             "square": (1400, 1400),
             "poster, 16:9": (3840, 2160),
         }
-        self._add_looks(sizes, 10_000)
+        self._add_appearance(sizes, 10_000)
 
     @property
     def suffix(self) -> str:
@@ -173,8 +173,8 @@ class PictureForm(Form):
 
 
 class AnimationForm(Form):
-    def __init__(self, window: Host, shot: Snapshot) -> None:
-        super().__init__(window, shot, None)
+    def __init__(self, window: Host, snapshot: Snapshot) -> None:
+        super().__init__(window, snapshot, None)
         self.range = [0.01, 100.0]
         self._subject = self._combo(
             "subject", "Show", "What changes from frame to frame", ["a sweep of C", "the solver's run"]
@@ -191,7 +191,7 @@ class AnimationForm(Form):
             "frames", "Frames", "Ten are shown each second", QSpinBox(minimum=2, maximum=150, value=41)
         )
         self._subject.currentTextChanged.connect(self._enable_ends)
-        self._add_looks(
+        self._add_appearance(
             {
                 "like the canvas": canvas_size(window, 5e5),
                 "slide, 16:9": (1280, 720),

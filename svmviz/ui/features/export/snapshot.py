@@ -1,4 +1,4 @@
-"""What is on the canvas at one moment, from which another thread makes figures for any paper."""
+"""What is on the canvas at one moment, from which another thread makes figures of any size."""
 
 import time
 from collections.abc import Generator, Iterator
@@ -21,11 +21,11 @@ from svmviz.ui.picture.page_setup import PageSetup
 
 T = TypeVar("T")
 
-SURVEY_SECONDS = 20.0  # a longer run is filmed as far as it gets in this time
+SURVEY_SECONDS = 20.0  # a longer run is animated as far as it gets in this time
 
 
 def _finish(steps: Generator[None, None, T], report: Report, share: float | None = None) -> T:
-    """Run to its end, or until the task is cancelled."""
+    """Run to its end, or until the job is cancelled."""
     while True:
         report(share)
         try:
@@ -35,8 +35,8 @@ def _finish(steps: Generator[None, None, T], report: Report, share: float | None
             return result
 
 
-def _await_solver(report: Report) -> None:
-    while not jit_warmup.is_ready():  # the canvas's worker is at it
+def _wait_for_solver(report: Report) -> None:
+    while not jit_warmup.is_ready():  # the canvas's worker is loading it
         report(None)
         time.sleep(0.02)
 
@@ -51,29 +51,29 @@ class Snapshot:
     def outcome(self, report: Report) -> Outcome:
         if self.shown:
             return self.shown
-        _await_solver(report)
+        _wait_for_solver(report)
         return _finish(IncrementalSolver().outcome(self.scene), report)
 
-    def figure(self, paper: PageSetup, report: Report) -> Figure:
+    def figure(self, page_setup: PageSetup, report: Report) -> Figure:
         if self.shown and not (self.shown.on_plane and self.shown.fit):
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
-            return _finish(draw(self.shown, paper.viewport(self.shown, self.view)), report)
-        _await_solver(report)
+            return _finish(draw(self.shown, page_setup.viewport(self.shown, self.view)), report)
+        _wait_for_solver(report)
         fit = self.shown.fit if self.shown else None
-        return _finish(paper.compose(Pipeline(), self.scene, self.view, fit, self.selected), report)
+        return _finish(page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected), report)
 
     def sweep(
-        self, paper: PageSetup, low: float, high: float, frames: int, report: Report
+        self, page_setup: PageSetup, low: float, high: float, frames: int, report: Report
     ) -> Iterator[Figure]:
-        _await_solver(report)
+        _wait_for_solver(report)
         pipeline = Pipeline()
         for index, C in enumerate(np.geomspace(low, high, frames).tolist()):
             scene = replace(self.scene, settings=replace(self.scene.settings, C=C))
-            yield self._frame(paper, pipeline, scene, None, report, index / frames)
+            yield self._frame(page_setup, pipeline, scene, None, report, index / frames)
 
-    def run(self, paper: PageSetup, frames: int, report: Report) -> Iterator[Figure]:
+    def run(self, page_setup: PageSetup, frames: int, report: Report) -> Iterator[Figure]:
         """Early steps change the most, so they are shown one by one and later ones ever further apart."""
-        _await_solver(report)
+        _wait_for_solver(report)
         timeline, pipeline = Timeline(self.scene), Pipeline()
         _finish(timeline.survey(SURVEY_SECONDS), report)
         length = timeline.reached
@@ -82,12 +82,12 @@ class Snapshot:
         frames = min(frames, length + 1)
         spread = np.rint(np.geomspace(1, length - frames + 2, frames)).astype(int) - 1
         for index, position in enumerate((np.arange(frames) + spread).tolist()):
-            moment = _finish(timeline.seek(position), report, index / frames)
-            yield self._frame(paper, pipeline, self.scene, moment.fit, report, index / frames)
+            state = _finish(timeline.seek(position), report, index / frames)
+            yield self._frame(page_setup, pipeline, self.scene, state.fit, report, index / frames)
 
     def _frame(
         self,
-        paper: PageSetup,
+        page_setup: PageSetup,
         pipeline: Pipeline,
         scene: Scene,
         fit: Fit | None,
@@ -96,7 +96,7 @@ class Snapshot:
     ) -> Figure:
         """Items that the model places move with it, so their view is fitted to each frame."""
         view = self.view if scene.is_plane else None
-        figure = _finish(paper.compose(pipeline, scene, view, fit), report, share)
+        figure = _finish(page_setup.compose(pipeline, scene, view, fit), report, share)
         if figure.outcome.fit is None:
             raise InputError(figure.outcome.hint)
         return figure

@@ -1,4 +1,4 @@
-"""From what the user has said so far about a data file to its scene. No Qt: it runs on another thread."""
+"""Builds a data file's scene from the options chosen so far. No Qt: it runs on another thread."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -18,13 +18,13 @@ from svmviz.scene.scene import Scene
 
 Layout = Literal["columns", "components", "all"]
 
-MOST_SKETCHED = 5000
-_BARE = dict.fromkeys(("boundary", "margins", "support", "slack", "mistakes", "pairs"), False)
+MAX_PLOTTED = 5000
+_POINTS_ONLY = dict.fromkeys(("boundary", "margins", "support", "slack", "mistakes", "pairs"), False)
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """None is left to the file."""
+    """A field that is None is inferred from the file."""
 
     label: str | int | None = None
     task: str | None = None
@@ -50,15 +50,15 @@ class ImportOptions:
 
 @dataclass(frozen=True, eq=False)
 class ImportPlan:
-    seen: data.Preview
-    wish: ImportOptions  # with all that was left to the file filled in
+    preview: data.Preview
+    options: ImportOptions  # with the inferred values filled in
     layouts: tuple[Layout, ...]  # those that the file allows; none unless its items are numbers
     column_options: tuple[str, ...]
     scales_differ: bool
     scene: Scene | None = None
     notes: tuple[str, ...] = ()
-    sketch: Scene | None = None  # some of the points, on a plane
-    fault: str = ""  # why there is no scene
+    plot_scene: Scene | None = None  # some of the points, on a plane
+    error: str = ""  # why there is no scene
 
 
 def scene_of(
@@ -79,14 +79,14 @@ def cause(error: InputError) -> str:
     return error.cause if isinstance(error, data.Ambiguous) else str(error)
 
 
-def _sketch(scene: Scene) -> Scene | None:
+def _plot_scene(scene: Scene) -> Scene | None:
     """A wide table is shown on its principal components; for regression, the first against the target."""
     points, names = scene.points, scene.feature_names
     if points.kind != "numbers":
         return None
-    if len(points) > MOST_SKETCHED:
+    if len(points) > MAX_PLOTTED:
         points = points.take(
-            np.sort(np.random.default_rng(0).choice(len(points), MOST_SKETCHED, replace=False))
+            np.sort(np.random.default_rng(0).choice(len(points), MAX_PLOTTED, replace=False))
         )
     items, regress = points.items, scene.model_type.has_targets
     if not scene.is_plane:
@@ -100,64 +100,74 @@ def _sketch(scene: Scene) -> Scene | None:
         items = np.column_stack([places[:, 0], items[:, -1]]) if regress else places
         names = (titles[0], names[-1] if regress else titles[1])
     points = Points.of(items, points.labels, held_out=points.held_out)
-    layers = {**_BARE, "legend": scene.model_type.has_classes}
+    layers = {**_POINTS_ONLY, "legend": scene.model_type.has_classes}
     return replace(scene, points=points, feature_names=names, layers=layers)
 
 
-def _classes(seen: data.Preview, wish: ImportOptions) -> tuple[str | None, str | None]:
-    names = list(seen.classes)
+def _classes(preview: data.Preview, options: ImportOptions) -> tuple[str | None, str | None]:
+    names = list(preview.classes)
     if len(names) < 2:
         return None, None
     # A plus sorts before a minus, and a legend that said "+ is −1" would only confuse.
     usual = names[0] if len(names) > 2 or (names[0] == "+" and names[1] in ("-", "−", "–")) else names[1]
-    positive = wish.positive if wish.positive in names else usual
+    positive = options.positive if options.positive in names else usual
     others = [name for name in names if name != positive]
-    return positive, others[0] if len(others) == 1 else wish.negative if wish.negative in others else None
+    return positive, others[0] if len(
+        others
+    ) == 1 else options.negative if options.negative in others else None
 
 
-def _layouts(seen: data.Preview) -> tuple[Layout, ...]:
-    if MODEL_TYPES[seen.task].has_targets:
-        return ("columns", "all") if len(seen.features) > 1 else ("columns",)
-    return ("columns", "components", "all") if len(seen.features) > 2 else ("columns",)
+def _layouts(preview: data.Preview) -> tuple[Layout, ...]:
+    if MODEL_TYPES[preview.task].has_targets:
+        return ("columns", "all") if len(preview.features) > 1 else ("columns",)
+    return ("columns", "components", "all") if len(preview.features) > 2 else ("columns",)
 
 
-def make(source: data.Source, wish: ImportOptions, overrides: Mapping[str, Any]) -> ImportPlan:
-    """Raises InputError if the label or the task cannot be; any other fault is in the plan."""
-    seen = data.preview(source, data.Choices(label=wish.label, features=wish.pool, task=wish.task))
+def make_plan(source: data.Source, options: ImportOptions, overrides: Mapping[str, Any]) -> ImportPlan:
+    """Raises InputError if the label or the task is invalid; any other error is in the plan."""
+    preview = data.preview(
+        source, data.Choices(label=options.label, features=options.pool, task=options.task)
+    )
     layouts: tuple[Layout, ...] = ()
-    layout, options, on_canvas = None, seen.numeric_columns, 1
-    if seen.features and seen.features[0] in seen.numeric_columns:
-        layouts, on_canvas = _layouts(seen), 1 if MODEL_TYPES[seen.task].has_targets else 2
-        layout = wish.layout if wish.layout in layouts else "components" if len(layouts) > 2 else "columns"
-    elif seen.features:
-        options = tuple(
-            c.name for c in source.columns if c.word_count and not c.is_numeric and c.name != seen.label
+    layout, candidates, on_canvas = None, preview.numeric_columns, 1
+    if preview.features and preview.features[0] in preview.numeric_columns:
+        layouts, on_canvas = _layouts(preview), 1 if MODEL_TYPES[preview.task].has_targets else 2
+        layout = (
+            options.layout if options.layout in layouts else "components" if len(layouts) > 2 else "columns"
+        )
+    elif preview.features:
+        candidates = tuple(
+            c.name for c in source.columns if c.word_count and not c.is_numeric and c.name != preview.label
         )
     columns = tuple(
-        name for name in dict.fromkeys([*wish.columns, *seen.features, *options]) if name in options
+        name
+        for name in dict.fromkeys([*options.columns, *preview.features, *candidates])
+        if name in candidates
     )
     columns = columns[:on_canvas]
-    features = columns if layout in ("columns", None) else seen.features
+    features = columns if layout in ("columns", None) else preview.features
     used = set(features if layouts else ())
     numbers = [c.numbers[np.isfinite(c.numbers)] for c in source.columns if c.name in used]
     differ = scales_differ([column for column in numbers if len(column)])
-    standardize = bool(layouts) and (differ if wish.standardize is None else wish.standardize)
-    positive, negative = _classes(seen, wish)
-    filled = ImportOptions(seen.label, seen.task, wish.pool, layout, columns, positive, negative, standardize)
-    plan = ImportPlan(seen, filled, layouts, options, differ)
+    standardize = bool(layouts) and (differ if options.standardize is None else options.standardize)
+    positive, negative = _classes(preview, options)
+    filled = ImportOptions(
+        preview.label, preview.task, options.pool, layout, columns, positive, negative, standardize
+    )
+    plan = ImportPlan(preview, filled, layouts, candidates, differ)
     # What the reader would choose by itself is left to it, so that its notes give the reasons.
-    as_read = features == seen.features and wish.pool is None and seen.question is None
+    as_read = features == preview.features and options.pool is None and preview.question is None
     choices = data.Choices(
-        label=seen.label if seen.question or not as_read else wish.label,
+        label=preview.label if preview.question or not as_read else options.label,
         features=None if as_read else features or None,
         positive=positive,
         negative=negative,
         standardize=standardize,
         project=layout == "components",
-        task=wish.task,
+        task=options.task,
     )
     try:
         scene, notes = scene_of(source, choices, overrides)
     except InputError as error:
-        return replace(plan, fault=cause(error))
-    return replace(plan, scene=scene, notes=notes, sketch=_sketch(scene))
+        return replace(plan, error=cause(error))
+    return replace(plan, scene=scene, notes=notes, plot_scene=_plot_scene(scene))

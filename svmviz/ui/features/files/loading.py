@@ -9,7 +9,7 @@ from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make, scene_of
+from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make_plan, scene_of
 
 PASTED = "The pasted text"
 
@@ -37,42 +37,42 @@ class Loaded:
 @dataclass(frozen=True, eq=False)
 class NeedsChoices:
     source: data.Source
-    wish: ImportOptions
+    options: ImportOptions
     plan: ImportPlan
     question: str = ""
 
 
-def _decide(source: data.Source, order: OpenRequest) -> Loaded | NeedsChoices:
-    wish, question = ImportOptions.of(order.choices), ""
-    if replace(wish, task=None) != ImportOptions() and not order.previewed:
+def _decide(source: data.Source, request: OpenRequest) -> Loaded | NeedsChoices:
+    options, question = ImportOptions.of(request.choices), ""
+    if replace(options, task=None) != ImportOptions() and not request.previewed:
         # Choices from the command line mean what they mean to `fit`.
         try:
-            return Loaded(*scene_of(source, order.choices, order.overrides))
+            return Loaded(*scene_of(source, request.choices, request.overrides))
         except data.Ambiguous as error:
             question = error.cause
-            wish = replace(wish, **{"pool" if error.field == "features" else error.field: None})  # type: ignore[arg-type]
-    plan = make(source, wish, order.overrides)
-    if plan.seen.has_choice or question or order.previewed:
-        return NeedsChoices(source, wish, plan, question)
+            options = replace(options, **{"pool" if error.field == "features" else error.field: None})  # type: ignore[arg-type]
+    plan = make_plan(source, options, request.overrides)
+    if plan.preview.has_choice or question or request.previewed:
+        return NeedsChoices(source, options, plan, question)
     if plan.scene is None:
-        raise InputError(plan.fault)
+        raise InputError(plan.error)
     return Loaded(plan.scene, plan.notes)
 
 
-def load(order: OpenRequest, progress: Callable[[float], None]) -> Loaded | NeedsChoices | data.Ambiguous:
-    """The last is a question that must be answered before the file can be parsed."""
-    if isinstance(order.what, Path) and scene_format.is_scene(order.what):
-        digest = atomic.digest(order.what)  # first, so that a change during the reading counts as one
-        saved = scene_format.load(order.what)
-        return Loaded(edits.override(saved, order.overrides), saved=saved, digest=digest)
+def load(request: OpenRequest, progress: Callable[[float], None]) -> Loaded | NeedsChoices | data.Ambiguous:
+    """`Ambiguous` is a question that must be answered before the file can be parsed."""
+    if isinstance(request.what, Path) and scene_format.is_scene(request.what):
+        digest = atomic.digest(request.what)  # first, so that a change during the reading counts as one
+        saved = scene_format.load(request.what)
+        return Loaded(edits.override(saved, request.overrides), saved=saved, digest=digest)
     try:
-        if isinstance(order.what, str):
-            source = data.read_text(order.what, PASTED, progress, order.choices)
+        if isinstance(request.what, str):
+            source = data.read_text(request.what, PASTED, progress, request.choices)
         else:
-            source = data.read(order.what, progress, order.choices)
+            source = data.read(request.what, progress, request.choices)
     except data.Ambiguous as question:
         return question
     try:
-        return _decide(source, order)
+        return _decide(source, request)
     except InputError as error:
         raise InputError(cause(error)) from None

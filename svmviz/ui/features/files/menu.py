@@ -1,4 +1,4 @@
-"""The commands that open and save, and the other ways in: the command line, drops and the clipboard."""
+"""The commands that open and save, and opening from the command line, a drop or the clipboard."""
 
 from functools import cached_property, partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from svmviz.ui.widgets import tip
 if TYPE_CHECKING:
     from svmviz.ui.features.files.opener import Opener
 
-KINDS = (
+NAME_FILTERS = (
     "All files (*)",  # first, since the reader goes by content and many data files have no suffix
     "Scenes (*.svmviz)",
     "Lessons (*.toml)",
@@ -42,14 +42,14 @@ def _contents(mime: QMimeData | None) -> list[Path] | list[str]:
 class FileMenu(QObject):
     def __init__(self, window: Host) -> None:
         super().__init__(window)
-        self._window, self._keeper = window, SaveController(window)
-        keeper, add, menu = self._keeper, window.add_command, window.menus["File"]
+        self._window, self._controller = window, SaveController(window)
+        controller, add, menu = self._controller, window.add_command, window.menus["File"]
         add("new", "File", "New", self._new, "Ctrl+N", tip="An empty plane")
         add(
             "open",
             "File",
             "Open…",
-            lambda: dialogs.choose_file(window, KINDS, self.open),
+            lambda: dialogs.choose_file(window, NAME_FILTERS, self.open),
             "Ctrl+O",
             tip="A data file, a scene or a lesson",
         )
@@ -65,13 +65,13 @@ class FileMenu(QObject):
         add("paste", "File", "Paste points", self._paste, "Ctrl+V", tip="Cells copied from a spreadsheet")
         add("notes", "File", "Notes on the data…", self._show_notes, tip="What was skipped or guessed")
         menu.addSeparator()
-        add("save", "File", "Save", keeper.save, "Ctrl+S")
-        add("save_as", "File", "Save as…", keeper.save_as, "Ctrl+Shift+S")
+        add("save", "File", "Save", controller.save, "Ctrl+S")
+        add("save_as", "File", "Save as…", controller.save_as, "Ctrl+Shift+S")
         add("recover", "File", "Recover unsaved work…", self._recover, tip="What a crash left behind")
         menu.addSeparator()
         self._examples = window.add_menu("Data", "Examples")
         self._examples.aboutToShow.connect(self._list_examples)
-        keeper.origin_changed.connect(self._refresh)
+        controller.origin_changed.connect(self._refresh)
         window.launched.connect(self._launch)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -119,7 +119,7 @@ class FileMenu(QObject):
 
     def _new(self) -> None:
         scene = edits.configure(Scene(), task=self._window.document.scene.settings.task)
-        self._keeper.offer(scene, Origin(kept=scene), "starting afresh")
+        self._controller.offer(scene, Origin(baseline=scene), "starting afresh")
 
     def _launch(self, launch: Launch) -> None:
         def begin() -> None:
@@ -137,11 +137,11 @@ class FileMenu(QObject):
     def _recover(self) -> None:
         from svmviz.ui.features.files import recovery
 
-        if not recovery.offer(self._window, here=not self._keeper.in_lesson):
+        if not recovery.offer(self._window, here=not self._controller.in_lesson):
             self._window.banner.notify("There is no unsaved work from an earlier start.")
 
     def _show_notes(self) -> None:
-        dialogs.show_notes(self._window, self._keeper.origin.name, self._keeper.origin.notes)
+        dialogs.show_notes(self._window, self._controller.origin.name, self._controller.origin.notes)
 
     def _list_recent(self) -> None:
         menu, paths = self._recent, recent.paths()
@@ -167,4 +167,4 @@ class FileMenu(QObject):
             examples.fill(self._window, self._examples)
 
     def _refresh(self) -> None:
-        self._window.commands["notes"].setEnabled(bool(self._keeper.origin.notes))
+        self._window.commands["notes"].setEnabled(bool(self._controller.origin.notes))

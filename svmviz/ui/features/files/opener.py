@@ -1,4 +1,4 @@
-"""From an order to open something, through its questions, to the canvas."""
+"""Opens a file or pasted text: reads it, asks what is ambiguous, and shows the scene."""
 
 from dataclasses import replace
 from functools import partial
@@ -35,70 +35,72 @@ class Opener:
         self._window = window
         self._job: Job | None = None
 
-    def open(self, order: OpenRequest) -> None:
-        """It takes the place of any load that is still running."""
+    def open(self, request: OpenRequest) -> None:
+        """It cancels any load that is still running."""
         if self._job:
             self._job.cancel()
         window = self._window
-        if isinstance(order.what, Path) and (opener := window.openers.get(order.what.suffix.lower())):
+        if isinstance(request.what, Path) and (opener := window.openers.get(request.what.suffix.lower())):
             try:
-                opener(order.what)
+                opener(request.what)
             except errors.EXPECTED as error:
                 dialogs.complain(window, errors.sentence(error))
             return
-        failed = window.banner.warn if isinstance(order.what, str) else None
+        failed = window.banner.warn if isinstance(request.what, str) else None
         self._job = run_with_progress(
-            window, f"Reading {order.name}…", partial(load, order), partial(self._read, order), failed
+            window, f"Reading {request.name}…", partial(load, request), partial(self._read, request), failed
         )
 
-    def _again(self, order: OpenRequest, **choices: Any) -> None:
-        self.open(replace(order, choices=replace(order.choices, **choices)))
+    def _reopen(self, request: OpenRequest, **choices: Any) -> None:
+        self.open(replace(request, choices=replace(request.choices, **choices)))
 
-    def _read(self, order: OpenRequest, result: Loaded | NeedsChoices | Ambiguous) -> None:
+    def _read(self, request: OpenRequest, result: Loaded | NeedsChoices | Ambiguous) -> None:
         if isinstance(result, Loaded):
-            self._show(order, result)
+            self._show(request, result)
         elif isinstance(result, NeedsChoices):
-            self._preview(order, result)
+            self._preview(request, result)
         else:
             field, options = result.field, result.options
             texts = [ANSWERS.get(field, {}).get(option, option) for option in options]
             dialogs.pick(
-                self._window, result.cause, texts, lambda at: self._again(order, **{field: options[at]})
+                self._window, result.cause, texts, lambda at: self._reopen(request, **{field: options[at]})
             )
 
-    def _preview(self, order: OpenRequest, undecided: NeedsChoices) -> None:
-        dialog = PreviewDialog(self._window, order, undecided)
+    def _preview(self, request: OpenRequest, pending: NeedsChoices) -> None:
+        dialog = PreviewDialog(self._window, request, pending)
 
         def accepted() -> None:
             assert dialog.plan.scene is not None
-            self._show(order, Loaded(dialog.plan.scene, dialog.plan.notes))
+            self._show(request, Loaded(dialog.plan.scene, dialog.plan.notes))
 
         def read_again(field: str, value: str) -> None:
             dialog.reject()
-            self._again(replace(order, previewed=True), **{field: value})
+            self._reopen(replace(request, previewed=True), **{field: value})
 
         dialog.accepted.connect(accepted)
         dialog.parsing_chosen.connect(read_again)
-        dialogs.present(dialog, "preview", f"Open {order.name}")
+        dialogs.present(dialog, "preview", f"Open {request.name}")
 
-    def _show(self, order: OpenRequest, loaded: Loaded) -> None:
+    def _show(self, request: OpenRequest, loaded: Loaded) -> None:
         window, scene, notes = self._window, loaded.scene, loaded.notes
-        path = order.what.absolute() if isinstance(order.what, Path) else None
+        path = request.what.absolute() if isinstance(request.what, Path) else None
         if loaded.saved:
-            origin = Origin(order.name, loaded.saved, path, digest=loaded.digest)
+            origin = Origin(request.name, loaded.saved, path, digest=loaded.digest)
         else:
-            origin = Origin(order.name, scene if path else None, source=path, notes=notes)
+            origin = Origin(request.name, scene if path else None, source=path, notes=notes)
 
         def shown() -> None:
             if path:
                 recent.remember(path)
             if notes:
-                told = min(notes, key=lambda note: (not note.startswith("Skipped"), "the label" not in note))
+                main_note = min(
+                    notes, key=lambda note: (not note.startswith("Skipped"), "the label" not in note)
+                )
                 window.banner.notify(
-                    f"Opened {count(len(scene.points), 'point')}. {shortened(told, 160)}",
-                    ("All notes", lambda: dialogs.show_notes(window, order.name, notes)),
+                    f"Opened {count(len(scene.points), 'point')}. {shortened(main_note, 160)}",
+                    ("All notes", lambda: dialogs.show_notes(window, request.name, notes)),
                 )
 
         SaveController.of(window).offer(
-            scene, origin, f"opening {shortened(order.name, 30)}" if path else "pasting", shown
+            scene, origin, f"opening {shortened(request.name, 30)}" if path else "pasting", shown
         )

@@ -1,4 +1,4 @@
-"""Where the scene on the canvas came from, and whether it is kept anywhere."""
+"""Where the scene on the canvas came from, and whether it has unsaved changes."""
 
 import re
 import weakref
@@ -12,15 +12,15 @@ from svmviz.scene.scene import Scene
 @dataclass(eq=False)
 class Origin:
     name: str = "Untitled"
-    kept: Scene | None = None  # the state that can be had again, from a file or as an example
+    baseline: Scene | None = None  # the scene as it is in its file, or as the example makes it
     path: Path | None = None  # of the scene file that Save writes
     source: Path | None = None  # of the data file, which is never written
     notes: tuple[str, ...] = ()
     digest: str | None = None  # of the scene file when it was last read or written
 
-    def lacks(self, scene: Scene) -> bool:
+    def is_modified(self, scene: Scene) -> bool:
         """Whether dropping the scene would lose work."""
-        if scene is self.kept or scene == self.kept:
+        if scene is self.baseline or scene == self.baseline:
             return False
         if self.path:
             return True
@@ -43,12 +43,16 @@ class Origins:
 
     def __init__(self, first: Origin) -> None:
         self.present = first
-        self._borders: list[tuple[weakref.ref[Scene], Origin]] = []  # the scenes either side of each opening
+        self._boundaries: list[
+            tuple[weakref.ref[Scene], Origin]
+        ] = []  # the scenes either side of each opening
 
-    def cross(self, before: Scene, after: Scene, origin: Origin) -> None:
-        self._borders = [border for border in self._borders if border[0]() is not None]
-        self._borders += [(weakref.ref(before), self.present), (weakref.ref(after), origin)]
+    def record_opening(self, before: Scene, after: Scene, origin: Origin) -> None:
+        self._boundaries = [boundary for boundary in self._boundaries if boundary[0]() is not None]
+        self._boundaries += [(weakref.ref(before), self.present), (weakref.ref(after), origin)]
         self.present = origin
 
     def follow(self, scene: Scene) -> None:
-        self.present = next((origin for at, origin in reversed(self._borders) if at() is scene), self.present)
+        self.present = next(
+            (origin for at, origin in reversed(self._boundaries) if at() is scene), self.present
+        )

@@ -28,14 +28,14 @@ from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.live.jobs import LatestJob
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
-from svmviz.ui.features.files.import_plan import ImportPlan, cause, make
+from svmviz.ui.features.files.import_plan import ImportPlan, cause, make_plan
 from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
 from svmviz.ui.host import Host
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import Label, describe, named, set_tone
 
-MOST_CLASSES = 500  # that are listed
+MAX_CLASSES = 500  # that are listed
 
 
 class PointsPreview(QWidget):
@@ -51,9 +51,9 @@ class PointsPreview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self._style.theme.paper))
-            if self.plan and self.plan.sketch:
+            if self.plan and self.plan.plot_scene:
                 paper = PageSetup((self.width(), self.height()), self._style)
-                paper.paint(painter, Figure(Outcome(self.plan.sketch)), vector=False)
+                paper.paint(painter, Figure(Outcome(self.plan.plot_scene)), vector=False)
             elif self.plan and self.plan.scene:
                 self._list(painter, self.plan.scene)
 
@@ -71,10 +71,10 @@ class PointsPreview(QWidget):
 class PreviewDialog(QDialog):
     parsing_chosen = Signal(str, str)  # a field of the choices and its value; the file must be read again
 
-    def __init__(self, window: Host, order: OpenRequest, undecided: NeedsChoices) -> None:
+    def __init__(self, window: Host, request: OpenRequest, pending: NeedsChoices) -> None:
         super().__init__(window)
-        self.plan = undecided.plan  # the one that is shown
-        self._source, self._wish, self._overrides = undecided.source, undecided.wish, order.overrides
+        self.plan = pending.plan  # the one that is shown
+        self._source, self._options, self._overrides = pending.source, pending.options, request.overrides
         self._latest = LatestJob(window.document.jobs, self, self._fail, queue="previews")
         self._form = QFormLayout()
         self._form.setSpacing(8)
@@ -105,7 +105,7 @@ class PreviewDialog(QDialog):
         self._message = named(Label(wrap=True), "open_message")
         self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._form.addRow(self._message)
-        self._sketch = named(PointsPreview(window.document.style), "open_sketch")
+        self._plot = named(PointsPreview(window.document.style), "open_sketch")
         self._notes = dialogs.notes_box()
         self._notes.setFixedHeight(7 * self.fontMetrics().lineSpacing() + 12)
         self._summary = named(Label(tone="muted"), "open_summary")
@@ -121,12 +121,12 @@ class PreviewDialog(QDialog):
         sheets = {name: name for name in self._source.sheets}
         self._fill(self._sheet, sheets, self._source.sheet)
         self._form.setRowVisible(self._sheet, len(sheets) > 1)
-        encoding = order.choices.encoding or self._source.guessed_encoding
+        encoding = request.choices.encoding or self._source.guessed_encoding
         encodings = [*ENCODINGS, encoding] if encoding else []
         self._fill(self._encoding, {name: encoding_title(name) for name in encodings}, encoding)
         self._show(self.plan)
-        if undecided.question:
-            self._say(undecided.question, "warning")
+        if pending.question:
+            self._show_message(pending.question, "warning")
 
     def _lay_out(self) -> None:
         controls = QWidget()
@@ -135,7 +135,7 @@ class PreviewDialog(QDialog):
         self._form.setContentsMargins(0, 0, 8, 0)
         grid = QGridLayout(self)
         grid.addWidget(controls, 0, 0)
-        grid.addWidget(self._sketch, 0, 1, 1, 2)
+        grid.addWidget(self._plot, 0, 1, 1, 2)
         grid.addWidget(self._notes, 1, 0, 1, 3)
         grid.addWidget(self._summary, 2, 0, 1, 2)
         grid.addWidget(self._buttons, 2, 2)
@@ -176,9 +176,13 @@ class PreviewDialog(QDialog):
         self._change(task=task, label=label.name if suits else None)
 
     def _choose_label(self, name: str) -> None:
-        ranks = MODEL_TYPES[self.plan.seen.task].has_pairs and name in self.plan.seen.numeric_columns
+        ranks = MODEL_TYPES[self.plan.preview.task].has_pairs and name in self.plan.preview.numeric_columns
         self._change(
-            label=name, task=self.plan.seen.task if ranks else None, pool=None, positive=None, negative=None
+            label=name,
+            task=self.plan.preview.task if ranks else None,
+            pool=None,
+            positive=None,
+            negative=None,
         )
 
     def _choose_column(self, axis: int, name: str) -> None:
@@ -190,82 +194,88 @@ class PreviewDialog(QDialog):
         self._change(columns=tuple(columns))
 
     def _change(self, **changes: Any) -> None:
-        self._wish = replace(self._wish, **changes)
-        source, wish, overrides = self._source, self._wish, self._overrides
+        self._options = replace(self._options, **changes)
+        source, options, overrides = self._source, self._options, self._overrides
 
         def work(_: object) -> ImportPlan:
             try:
-                return make(source, wish, overrides)
+                return make_plan(source, options, overrides)
             except InputError as error:
                 raise InputError(cause(error)) from None
 
         self._open.setEnabled(False)
         self._latest.submit(work, self._show)
 
-    def _say(self, text: str, tone: str) -> None:
+    def _show_message(self, text: str, tone: str) -> None:
         self._message.setText(text)
         set_tone(self._message, tone)
 
     def _fail(self, text: str) -> None:
-        self._say(text, "warning")
+        self._show_message(text, "warning")
         self._summary.clear()
         self._notes.clear()
-        self._sketch.plan = None
-        self._sketch.update()
+        self._plot.plan = None
+        self._plot.update()
 
     def _show(self, plan: ImportPlan) -> None:
-        self.plan = self._sketch.plan = plan
-        self._sketch.update()
+        self.plan = self._plot.plan = plan
+        self._plot.update()
         self._show_choices(plan)
         self._notes.setPlainText("\n".join(plan.notes))
         self._open.setEnabled(plan.scene is not None)
         self._summary.clear()
         if plan.scene is None:
-            self._say(plan.fault, "warning")
+            self._show_message(plan.error, "warning")
             return
         total = len(plan.scene.points)
-        shown = len(plan.sketch.points) if plan.sketch else total
+        shown = len(plan.plot_scene.points) if plan.plot_scene else total
         self._summary.setText(count(total, "point") + (f", of which {shown:,} are shown" * (shown < total)))
-        if question := plan.seen.question:
-            self._say(f"{question.cause} Check the choice above.", "warning")
+        if question := plan.preview.question:
+            self._show_message(f"{question.cause} Check the choice above.", "warning")
         elif plan.scene.is_plane:
-            self._say("", "muted")
-        elif MODEL_TYPES[plan.seen.task].has_targets:
-            self._say("The canvas will show the target against the model's prediction.", "muted")
+            self._show_message("", "muted")
+        elif MODEL_TYPES[plan.preview.task].has_targets:
+            self._show_message("The canvas will show the target against the model's prediction.", "muted")
         else:
-            self._say("The canvas will place the points as the model sees them, in feature space.", "muted")
+            self._show_message(
+                "The canvas will place the points as the model sees them, in feature space.", "muted"
+            )
 
     def _show_choices(self, plan: ImportPlan) -> None:
-        seen, wish = plan.seen, plan.wish
+        preview, options = plan.preview, plan.options
         self._fill(
-            self._task, {name: model_type.title for name, model_type in MODEL_TYPES.items()}, seen.task
+            self._task, {name: model_type.title for name, model_type in MODEL_TYPES.items()}, preview.task
         )
         filled = (column.name for column in self._source.columns if not column.is_empty)
-        self._fill(self._label, _plain(list(filled)), seen.label, MODEL_TYPES[seen.task].label_title)
-        listed = [*list(seen.classes)[:MOST_CLASSES], *filter(None, [wish.positive, wish.negative])]
+        self._fill(
+            self._label, _identity_map(list(filled)), preview.label, MODEL_TYPES[preview.task].label_title
+        )
+        listed = [*list(preview.classes)[:MAX_CLASSES], *filter(None, [options.positive, options.negative])]
         classes: dict[str | None, str] = {
-            name: f"{shortened(name, 40)}  ({seen.classes[name]:,})" for name in listed
+            name: f"{shortened(name, 40)}  ({preview.classes[name]:,})" for name in listed
         }
-        self._fill(self._positive, classes, wish.positive)
-        others = {name: text for name, text in classes.items() if name != wish.positive}
-        self._fill(self._negative, {None: "the rest", **others} if len(others) > 1 else others, wish.negative)
+        self._fill(self._positive, classes, options.positive)
+        others = {name: text for name, text in classes.items() if name != options.positive}
+        self._fill(
+            self._negative, {None: "the rest", **others} if len(others) > 1 else others, options.negative
+        )
         layouts = {
-            "columns": "two columns" if len(wish.columns) > 1 else "one column",
+            "columns": "two columns" if len(options.columns) > 1 else "one column",
             "components": "two principal components",
-            "all": f"all {len(seen.features):,} columns",
+            "all": f"all {len(preview.features):,} columns",
         }
         offered = {layout: layouts[layout] for layout in plan.layouts if len(plan.layouts) > 1}
-        self._fill(self._layout, offered, wish.layout)
-        columns = wish.columns if wish.layout in ("columns", None) else ()
+        self._fill(self._layout, offered, options.layout)
+        columns = options.columns if options.layout in ("columns", None) else ()
         for axis, (box, title) in enumerate(
             ((self._first, "Across" if plan.layouts else "Strings"), (self._second, "Up"))
         ):
             used = axis < len(columns)
-            self._fill(box, _plain(plan.column_options if used else ()), used and columns[axis], title)
+            self._fill(box, _identity_map(plan.column_options if used else ()), used and columns[axis], title)
         self._form.setRowVisible(self._standardize, bool(plan.layouts))
-        self._standardize.setChecked(bool(wish.standardize))
+        self._standardize.setChecked(bool(options.standardize))
         self._standardize.setText("Standardise" + " (the scales differ widely)" * plan.scales_differ)
 
 
-def _plain(names: Sequence[str]) -> dict[str, str]:
+def _identity_map(names: Sequence[str]) -> dict[str, str]:
     return {name: name for name in names}

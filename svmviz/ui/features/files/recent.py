@@ -4,7 +4,7 @@ from pathlib import Path
 
 from svmviz.ui.preferences import preferences
 
-MOST = 10
+MAX_FILES = 10
 
 
 def paths() -> list[Path]:
@@ -15,7 +15,7 @@ def paths() -> list[Path]:
 
 def remember(path: Path) -> None:
     newest_first = dict.fromkeys([path.absolute(), *paths()])
-    preferences().setValue("recent", [str(each) for each in newest_first][:MOST])
+    preferences().setValue("recent", [str(each) for each in newest_first][:MAX_FILES])
 
 
 def clear() -> None:

@@ -1,4 +1,4 @@
-"""Brings back the unsaved work of windows that crashed."""
+"""Restores the unsaved work of windows that crashed."""
 
 import time
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from svmviz.ui.progress_dialog import run_with_progress
 def _restore(window: Host, slot: Slot, here: bool) -> None:
     def loaded(scene: Scene) -> None:
         target = window if here and not SaveController.of(window).modified else window.open_window()
-        keeper = SaveController.of(target)
-        keeper.offer(scene, Origin(**slot.title._asdict()), "recovery")
-        keeper.autosaver.adopt(slot)
+        controller = SaveController.of(target)
+        controller.offer(scene, Origin(**slot.title._asdict()), "recovery")
+        controller.autosaver.adopt(slot)
         target.banner.notify("Your unsaved work is back. Save it to keep it.")
 
     def failed(text: str) -> None:
@@ -39,9 +39,9 @@ def _restore(window: Host, slot: Slot, here: bool) -> None:
 
 
 def offer(window: Host, here: bool, then: Callable[[], object] = lambda: None) -> bool:
-    """Tells whether there was any. With `here` the newest may take this window; the others get their own.
+    """Returns whether there was any. With `here` the newest may take this window; the others get their own.
 
-    It asks first, since the work itself may be what brought the program down.
+    It asks first, since the work itself may be what caused the crash.
     """
     slots = orphans(window.openers)
     newest_scene = next((slot for slot in slots if slot.path.suffix not in window.openers), None)

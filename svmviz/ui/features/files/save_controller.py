@@ -1,4 +1,4 @@
-"""Looks after the user's work: the title, autosave, and the question before any is dropped."""
+"""Tracks unsaved changes: the window's title, autosave, and the question before they are lost."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
 from svmviz.ui.features.files.autosaver import Autosaver, Dumps
 from svmviz.ui.features.files.origin import Origin, Origins
-from svmviz.ui.features.files.saver import Saver, Then
+from svmviz.ui.features.files.saver import Continuation, Saver
 from svmviz.ui.host import Host
 from svmviz.ui.unsaved import UnsavedWork
 
@@ -23,7 +23,7 @@ NUMBERS_PER_MS = 40  # large scenes wait longer, since writing one takes turns w
 
 
 def _nothing() -> None:
-    """What follows a save or an answer when nothing has to."""
+    """The default continuation."""
 
 
 class SaveController(QObject):
@@ -32,7 +32,7 @@ class SaveController(QObject):
     def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window, self._document = window, window.document
-        self._origins = Origins(Origin(kept=self._scene))
+        self._origins = Origins(Origin(baseline=self._scene))
         self._saver = Saver(window)
         self._saver.saved.connect(self._refresh)
         self.autosaver = Autosaver(window, ".svmviz", self._scene_contents)
@@ -49,9 +49,9 @@ class SaveController(QObject):
 
     @classmethod
     def of(cls, window: Host) -> "SaveController":
-        keeper = window.findChild(cls)
-        assert keeper is not None
-        return keeper
+        controller = window.findChild(cls)
+        assert controller is not None
+        return controller
 
     @property
     def origin(self) -> Origin:
@@ -63,14 +63,14 @@ class SaveController(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.origin.lacks(self._scene)
+        return self.origin.is_modified(self._scene)
 
     @property
     def _scene(self) -> Scene:
         return self._document.own_history.scene
 
     def offer(self, scene: Scene, origin: Origin, label: str, then: Callable[[], object] = _nothing) -> None:
-        """Put a scene on the canvas as one step of undo, once the work that it replaces is seen to.
+        """Put a scene on the canvas as one step of undo, after asking about unsaved changes.
 
         A lesson is left first, since its scenes go when it ends.
         """
@@ -85,11 +85,13 @@ class SaveController(QObject):
 
         def put() -> None:
             self._document.end_gesture()
-            self._origins.cross(self._scene, scene, origin)
+            self._origins.record_opening(self._scene, scene, origin)
             self._document.edit(scene, label, wholesale=True)
             then()
 
-        self._see_to_work(take, [work for work in self._window.unsaved.works.values() if work.on_canvas])
+        self._ask_about_unsaved(
+            take, [work for work in self._window.unsaved.works.values() if work.on_canvas]
+        )
 
     def save(self) -> None:
         if self.in_lesson:
@@ -126,13 +128,13 @@ class SaveController(QObject):
 
     def _guard(self) -> bool:
         """A script that closes its own window has nobody to answer a question."""
-        attended, self._user_closes = self._launched or self._user_closes, False
+        interactive, self._user_closes = self._launched or self._user_closes, False
         settled, self._may_close = self._may_close, False
         others = list(self._window.unsaved.works.values())
-        if settled or self._closed or not attended or not (self.modified or others):
+        if settled or self._closed or not interactive or not (self.modified or others):
             return True
         if self._window.findChild(QObject, "unsaved") is None:
-            self._see_to_work(lambda: QTimer.singleShot(0, self, self._close_anyway), others)
+            self._ask_about_unsaved(lambda: QTimer.singleShot(0, self, self._close_anyway), others)
         return False
 
     def _close_anyway(self) -> None:
@@ -142,10 +144,10 @@ class SaveController(QObject):
     def _close(self) -> None:
         self._closed = True
 
-    def _see_to_work(self, then: Callable[[], object], others: Sequence[UnsavedWork]) -> None:
+    def _ask_about_unsaved(self, then: Callable[[], object], others: Sequence[UnsavedWork]) -> None:
         """Ask about each of the others, and last about the window's own scene."""
         if others:
-            rest = partial(self._see_to_work, then, others[1:])
+            rest = partial(self._ask_about_unsaved, then, others[1:])
             self._ask(others[0].question, partial(self._save_other, others[0]), rest)
         elif self.modified:
             self._ask(
@@ -154,11 +156,11 @@ class SaveController(QObject):
         else:
             then()
 
-    def _ask(self, question: str, save: Callable[[Then], object], then: Then) -> None:
+    def _ask(self, question: str, save: Callable[[Continuation], object], then: Continuation) -> None:
         answers = {"&Save": lambda: save(then), "Do&n't save": then, "Cancel": _nothing}
         dialogs.ask(self._window, "unsaved", question, answers)
 
-    def _save_other(self, work: UnsavedWork, then: Then) -> None:
+    def _save_other(self, work: UnsavedWork, then: Continuation) -> None:
         if work.save:
             work.save(then)
         else:

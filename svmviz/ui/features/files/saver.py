@@ -1,4 +1,4 @@
-"""Saving to a file: choosing it, asking if it has changed on disk, and telling the result."""
+"""Saving to a file: choosing it, asking if it has changed on disk, and reporting the result."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,7 @@ from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
 
-Then = Callable[[], object]  # what follows a save that succeeded
+Continuation = Callable[[], object]  # what follows a save that succeeded
 
 
 def _dumps(scene: Scene) -> bytes:
@@ -58,20 +58,20 @@ class Saver(QObject):
             scene = replace(scene, view=(left, right, bottom, top) if scene.is_plane else None)
         return partial(_dumps, scene)
 
-    def save(self, origin: Origin, then: Then) -> None:
+    def save(self, origin: Origin, then: Continuation) -> None:
         """The window's own scene, to its file if it has one."""
         if origin.path:
             self._write(origin, origin.path, then, overwrite=False)
         else:
             self.save_as(origin, then)
 
-    def save_as(self, origin: Origin, then: Then) -> None:
+    def save_as(self, origin: Origin, then: Continuation) -> None:
         """The chooser asks before it replaces a file."""
         self._choose(
             origin.suggestion(".svmviz"), lambda path: self._write(origin, path, then, overwrite=True)
         )
 
-    def save_copy(self, value: object, dumps: Dumps, suggestion: Path, then: Then) -> None:
+    def save_copy(self, value: object, dumps: Dumps, suggestion: Path, then: Continuation) -> None:
         """Any other value. The window's own scene keeps its file and its unsaved changes."""
         unsaved = self._window.unsaved
 
@@ -82,7 +82,7 @@ class Saver(QObject):
             for work in list(unsaved.works.values()):
                 if work.value is value:
                     unsaved.remove(work.suffix)
-            self._announce(path, f"Saved a copy as {path.name}.")
+            self._report_saved(path, f"Saved a copy as {path.name}.")
             then()
 
         self._choose(suggestion, write)
@@ -90,20 +90,20 @@ class Saver(QObject):
     def _choose(self, suggestion: Path, then: Callable[[Path], object]) -> None:
         dialogs.choose_target(self._window, "Save the scene", suggestion, [suggestion.suffix], then)
 
-    def _write(self, origin: Origin, path: Path, then: Then, overwrite: bool) -> None:
+    def _write(self, origin: Origin, path: Path, then: Continuation, overwrite: bool) -> None:
         scene = self._window.document.own_history.scene
 
         def ended(written: bool) -> None:
             if not written:
                 self._ask_to_overwrite(origin, path, then)
                 return
-            origin.name, origin.path, origin.kept = path.name, path, scene
-            self._announce(path, f"Saved {path.name}.")
+            origin.name, origin.path, origin.baseline = path.name, path, scene
+            self._report_saved(path, f"Saved {path.name}.")
             then()
 
         self._submit(partial(_write_file, self.dumps(scene), path, origin, overwrite), path, ended)
 
-    def _ask_to_overwrite(self, origin: Origin, path: Path, then: Then) -> None:
+    def _ask_to_overwrite(self, origin: Origin, path: Path, then: Continuation) -> None:
         question = (
             f"“{path.name}” has changed on disk since this window opened or saved it, "
             "perhaps in another window. Replacing it loses those changes."
@@ -118,7 +118,7 @@ class Saver(QObject):
     def _submit(self, write: Callable[[], bool], path: Path, ended: Callable[[bool], object]) -> None:
         run_with_progress(self._window, f"Saving {path.name}…", lambda _: write(), ended, queue=WRITES)
 
-    def _announce(self, path: Path, notice: str) -> None:
+    def _report_saved(self, path: Path, notice: str) -> None:
         recent.remember(path)
         self.saved.emit()
         self._window.banner.notify(notice)
