@@ -9,8 +9,8 @@ from svmviz.engine.selection.c_path import WIDE_GAP
 from svmviz.figure.numerals import count, duration, number
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
 from svmviz.ui.dock_view import DockView
-from svmviz.ui.features.watch import player_of
 from svmviz.ui.features.watch.convergence_charts import GapChart, ObjectiveChart, solver_colour
+from svmviz.ui.features.watch.panel import player_of
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.widgets import Choice, describe, named
