@@ -49,6 +49,10 @@ def _signed_scores(fit: Fit) -> np.ndarray:
     return (examples.targets * examples.scores(fit.decision))[examples.weights > 0]
 
 
+def _mistakes(fit: Fit) -> int:
+    return int(fit.model_type.mistakes(fit.examples, fit.decision)[fit.examples.weights > 0].sum())
+
+
 def _hull_distance(scene: Scene) -> float:
     if not scene.is_plane or not scene.model_type.has_classes:
         return math.nan
@@ -126,9 +130,7 @@ OF_FIT: dict[str, Callable[[Fit], float]] = {
     "alpha_negative": lambda fit: fit.alpha[fit.examples.targets < 0].sum(),
     "alpha_yx1": lambda fit: _built_weight(fit, 0),
     "alpha_yx2": lambda fit: _built_weight(fit, 1),
-    "mistakes": lambda fit: np.sum(
-        fit.model_type.mistakes(fit.examples, fit.decision) * fit.examples.weights > 0
-    ),
+    "mistakes": _mistakes,
     "error": lambda fit: fit.error,
 }
 OF_OUTCOME: dict[str, Callable[[Outcome], float]] = {
