@@ -1,10 +1,16 @@
 """The shared chart: its axes, and that every export agrees with the screen."""
 
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
 
+from svmviz.scene import edits
+from svmviz.scene.generators import opening
 from svmviz.ui.chart.axis import Axis, log_ticks, percent_ticks
 from svmviz.ui.chart.chart import Chart
 
@@ -51,8 +57,36 @@ def test_a_curve_is_drawn_on_its_axes_then_fades_and_gives_way_to_a_message(char
     assert b"Too few points." in chart.export(".svg") and b"recall" not in chart.export(".svg")
 
 
-def rendered_svg(chart):
-    image = QImage(chart.size(), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        QSvgRenderer(chart.export(".svg")).render(painter)
-    return pixels(image)
+def rendered(chart, suffix):
+    data, image = chart.export(suffix), QImage(chart.viewport().size(), QImage.Format.Format_RGB32)
+    if suffix == ".svg":
+        with QPainter(image) as painter:
+            QSvgRenderer(data).render(painter)
+        return pixels(image)
+    if suffix == ".pdf":
+        data = subprocess.run(["pdftoppm", "-png", "-r", "96", "-"], input=data, capture_output=True).stdout
+    return pixels(QImage.fromData(data))
+
+
+def difference(one, other):
+    """The largest between the mean colours of 10-pixel squares, which smooths out antialiasing."""
+    rows, columns = (np.minimum(one.shape, other.shape) // 10)[:2]
+    change = one[: 10 * rows, : 10 * columns] - other[: 10 * rows, : 10 * columns]
+    return np.abs(change.reshape(rows, 10, columns, 10, 3).mean(axis=(1, 3))).max()
+
+
+@pytest.mark.parametrize("dock", ["c_path", "heat_map", "gram", "compose", "loss_plot", "dual", "weights"])
+def test_every_export_agrees_with_the_screen(open_app, dock):
+    app = open_app(edits.configure(opening(), kernel="poly", degree=2))
+    view = app.window.open_dock(dock)
+    app.settle()
+    QApplication.processEvents()
+    charts = [chart for chart in view.findChildren(Chart) if chart.isVisible()]
+    assert charts
+    for chart in charts:
+        chart.clearFocus()
+        screen = pixels(chart.viewport().grab().toImage())
+        assert difference(screen, np.full_like(screen, 255)) > 60
+        assert difference(screen, rendered(chart, ".png")) < 10
+        for suffix in [".svg", ".pdf"] if shutil.which("pdftoppm") else [".svg"]:
+            assert difference(screen, rendered(chart, suffix)) < 45, suffix

@@ -71,12 +71,15 @@ class Chart(pg.GraphicsView):
     @property
     def plane(self) -> Viewport:
         """Converts between the axes' coordinates and the widget's pixels."""
-        return self.plot_area(QRectF(self.viewport().rect()), self.chart_style.scale)
+        return self._plane_in(QRectF(self.viewport().rect()), self.chart_style.scale)
 
-    def plot_area(self, rect: QRectF, scale: float) -> Viewport:
-        x, y = self.axes or (NO_AXIS, NO_AXIS)
+    def plot_rect(self, rect: QRectF, scale: float) -> QRectF:
+        """The plot area of a chart that fills `rect`."""
         left, top, right, bottom = (round(scale * margin) for margin in self.margins)
-        area = rect.adjusted(left, top + round(self.legend_rows * ROW_HEIGHT * scale), -right, -bottom)
+        return rect.adjusted(left, top + round(self.legend_rows * ROW_HEIGHT * scale), -right, -bottom)
+
+    def _plane_in(self, rect: QRectF, scale: float) -> Viewport:
+        area, (x, y) = self.plot_rect(rect, scale), self.axes or (NO_AXIS, NO_AXIS)
         view, size = (x.low, x.high, y.low, y.high), (max(area.width(), 20), max(area.height(), 20))
         return Viewport(squared(view, *size) if self.equal_scales else view, *size, area.x(), area.y())
 
@@ -89,7 +92,7 @@ class Chart(pg.GraphicsView):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(rect.adjusted(20, 0, -20, 0), flags, self.message)
             return
-        plot = Plot(painter, self.plot_area(rect, style.scale), style, vector, *self.axes)
+        plot = Plot(painter, self._plane_in(rect, style.scale), style, vector, *self.axes)
         cursor = self.x_cursor()
         plot.draw_x_axis(self.tick_spacing[0], cursor)
         plot.draw_y_axis(self.tick_spacing[1])

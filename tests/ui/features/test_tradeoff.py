@@ -123,12 +123,12 @@ def test_a_ranking_is_tested_on_pairs_of_fresh_items(open_app):
 def test_scrubbing_is_one_step_and_recomputes_nothing(app):
     view = opened(app, "c_path")
     chart, study, before = view.chart, view.chart.study, app.scene
-    first, *others = (QPoint(round(chart.x_of(C)), 40) for C in (0.01, 0.1, 1e7))
-    QTest.mousePress(chart, LEFT, PLAIN, first)
+    first, *others = (app.pixel((power, 0.8), chart) for power in (-2, -1, 6.2))
+    QTest.mousePress(chart.viewport(), LEFT, PLAIN, first)
     assert pytest.approx(0.01, rel=0.07) == app.scene.settings.C
     for pixel in others:
-        QTest.mouseMove(chart, pixel)
-    QTest.mouseRelease(chart, LEFT, PLAIN, others[-1])
+        QTest.mouseMove(chart.viewport(), pixel)
+    QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, others[-1])
     assert text(app, "C") == "1000000" and not view.work.busy and chart.study is study
     app.command("undo")
     assert app.scene == before and text(app, "c_path_at") == "At C = 1"
@@ -176,12 +176,12 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
     X, y, *_, folds = parts(before)
     for C, gamma in ((1, 1), (100, 0.1), (3, 10)):
         error = 1 - cross_val_score(SVC(C=C, gamma=gamma, tol=1e-9), X, y, cv=folds).mean()
-        pixel = chart.rect_of(chart.cell_of(C, gamma)).center().toPoint()
-        QTest.mouseMove(chart, pixel)
+        pixel = app.pixel(chart.cell_of(C, gamma), chart)
+        QTest.mouseMove(chart.viewport(), pixel)
         assert f"C = {C}, γ = {gamma}: cross-validated error {percent(error)}." in text(
             app, "heat_map_caption"
         )
-    QTest.mouseClick(chart, LEFT, PLAIN, pixel)
+    QTest.mouseClick(chart.viewport(), LEFT, PLAIN, pixel)
     assert (text(app, "C"), text(app, "gamma")) == ("3", "10") and chart.present == chart.cell_of(3, 10)
     app.command("undo")
     assert app.scene == before and chart.study is study and not view.work.busy

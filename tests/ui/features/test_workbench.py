@@ -28,13 +28,9 @@ def test_the_gram_matrix_is_sorted_and_linked_both_ways(open_app):
     assert (np.diff(points.labels[found.rows]) >= 0).all()
     np.testing.assert_allclose(found.gram, np.exp(-0.5 * ((items[:, None] - items) ** 2).sum(-1)), atol=1e-12)
     assert view.caption.text().startswith("Valid by construction")
-    assert len(view.positive.xData) == len(points)
+    assert (view.plot.values > 0).sum() == len(points)
 
-    square = view.matrix.square
-    spot = square.topLeft().toPoint()
-    spot.setX(round(square.left() + square.width() * 20.5 / len(points)))
-    spot.setY(round(square.top() + square.height() * 3.5 / len(points)))
-    QTest.mouseClick(view.matrix, LEFT, PLAIN, spot)
+    app.click((20, 3), canvas=view.matrix)
     assert set(app.document.selection) == set(points.ids[found.rows[[3, 20]]])
     QTest.keyClick(view.matrix, Qt.Key.Key_Right)
     assert view.matrix.marked().tolist() == [3, 21]
@@ -55,7 +51,7 @@ def test_the_verdict_follows_the_kernel_and_sampling_is_said(open_app):
         app.document.configure(kernel=kernel, C=0.01)
         app.settle()
         assert view.caption.text().startswith(words)
-    assert len(view.negative.xData) == 2
+    assert (view.plot.values < 0).sum() == 2
     app.command("clear")
     app.settle()
     assert "no training points" in view.caption.text()
@@ -81,11 +77,11 @@ def test_rules_and_steps_apply_on_a_click_and_the_series_closes_in(app):
     assert app.scene.settings.kernel == "rbf(gamma=0.5) + linear"
     click_row(view.steps, 4)
     app.settle()
-    np.testing.assert_allclose(view.present.yData, view.gaussian.yData, atol=1e-12)
+    np.testing.assert_allclose(view.plot.in_use, view.plot.gaussian, atol=1e-12)
     gaps = []
     for terms in (2, 6, 10, 16):
         view.terms.setValue(terms)
-        gaps.append(np.abs(view.series.yData - view.gaussian.yData).max())
+        gaps.append(np.abs(view.plot.partial_sums[view.plot.terms - 1] - view.plot.gaussian).max())
     assert gaps == sorted(gaps, reverse=True) and gaps[-1] < 1e-4
     assert app.settle().outcome.scene.settings.kernel == kernel_rules.truncated(16)
 

@@ -7,7 +7,8 @@ from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import Study, grid_job, problem_without
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
-from svmviz.ui.features.tradeoff.heat_chart import Cell, HeatChart
+from svmviz.ui.chart.grid import Cell
+from svmviz.ui.features.tradeoff.heat_chart import HeatChart
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
 from svmviz.ui.widgets import named
@@ -28,7 +29,7 @@ class HeatMap(DockView):
         document = window.document
         super().__init__(document, "heat_map", caption=sentence())
         self.run(lambda: grid_job(document.scene), lambda: problem_without(document.scene, "C", "gamma"))
-        self.chart = named(HeatChart(self, self.work), "heat_map_chart")
+        self.chart = named(HeatChart(document, self.work), "heat_map_chart")
         self._best = button(
             "heat_map_best", "Go to best", "The lowest error. Ties go to the smallest C, then γ.", self._go
         )
@@ -71,7 +72,7 @@ class HeatMap(DockView):
         self._footer.set_caption(
             " ".join(filter(None, self._sentences(study))) if study else "", self.look.scale
         )
-        self.chart.mark((self.chart.present, self.chart.pointed, self.look))
+        self.chart.redraw_if_changed((self.chart.present, self.chart.pointed))
 
     def _go(self) -> None:
         if self.chart.current:

@@ -1,37 +1,39 @@
 """The curves against log C, in stacked panels under one cursor."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.model_type import ModelType
 from svmviz.engine.selection.c_path import CPath
-from svmviz.figure.numerals import number, percent
-from svmviz.figure.viewport import ticks
+from svmviz.figure.numerals import number
+from svmviz.live.document import Document
 from svmviz.live.tradeoff import PATH_CS, Study
+from svmviz.ui.canvas.tool import ARROWS
+from svmviz.ui.chart.axis import NO_AXIS, Axis, integer_ticks, number_ticks, percent_ticks
+from svmviz.ui.chart.plot import Plot
 from svmviz.ui.computation import Computation
-from svmviz.ui.dock_view import DockView
-from svmviz.ui.features.tradeoff.chart import STEPS, Chart
 from svmviz.ui.features.tradeoff.series import Series, series_of
-from svmviz.ui.paint.context import polygon
-from svmviz.ui.plot import decade
+from svmviz.ui.features.tradeoff.study_chart import StudyChart
+from svmviz.ui.paint.marks import Mark
+from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
 
 LOW, HIGH = round(math.log10(PATH_CS[0])), round(math.log10(PATH_CS[-1]))
-PANELS = ((("error",), 1.8), (("margin", "support"), 1.0), (("terms",), 1.0))  # scales, and height
+PANELS = ((("error",), 1.8), (("margin", "support"), 1.0), (("terms",), 1.0))  # y axes, and relative height
+_LINE = 16  # the height of a line of text, in pixels at scale 1
 
 
 def power_of(C: float) -> float:
-    """Where C lies on the axis, or the end that it lies beyond."""
+    """log₁₀ C, clipped to the axis."""
     return math.log10(min(max(C, PATH_CS[0]), PATH_CS[-1]))
 
 
 def stop_at(power: float) -> float:
-    """The nearest C at which the slider stops too."""
+    """10 to this power, rounded to a value of the C slider."""
     return float(f"{10 ** (round(40 * min(max(power, LOW), HIGH)) / 40):.2g}")
 
 
@@ -40,76 +42,115 @@ def nearest(C: float) -> int:
     return int(np.abs(np.log10(PATH_CS) - power_of(C)).argmin())
 
 
-@dataclass(frozen=True)
-class Axis:
-    rect: QRectF
-    low: float
-    high: float
-    log: bool
-
-    def pixels(self, values: Floats) -> Floats:
-        along = np.log10(np.maximum(values, 10 ** (self.low - 9))) if self.log else values
-        return self.rect.bottom() - 3 - (along - self.low) / (self.high - self.low) * (self.rect.height() - 6)
-
-    def marks(self, spacing: float) -> list[float]:
-        most = self.rect.height() / spacing
-        if not self.log:
-            return [value for value, _ in ticks(self.low, self.high, most)]
-        step = math.ceil((self.high - self.low) / max(most, 1.0))
-        return [10.0**power for power in range(round(self.low), round(self.high) + 1) if power % step == 0]
-
-
-def _axis(rect: QRectF, scale: str, curves: Floats) -> Axis:
-    if scale in ("error", "support"):
-        highest = float(np.nan_to_num(curves, posinf=0).max())
-        return Axis(rect, 0.0, 1.08 * highest or (0.1 if scale == "error" else 1.0), False)
-    # A term that is next to nothing beside the other would squeeze all else into a line.
+def _y_axis(study: Study[CPath], group: list[Series]) -> Axis:
+    """The axis that these curves share."""
+    path, model_type, name = study.table, study.scene.model_type, group[0].scale
+    spread = [path.cv_error + path.cv_spread for series in group if series.key == "cv_error"]
+    curves = np.array([getattr(path, series.key) for series in group] + spread)
+    top = 1.08 * float(np.nan_to_num(curves, posinf=0).max())
+    if name == "error":
+        return Axis(0, top or 0.1, model_type.error_name, number_ticks if model_type.has_targets else percent_ticks)
+    if name == "support":
+        return Axis(0, top or 1.0, name, integer_ticks)
+    # A term that is tiny beside the other is left out, or it would flatten the rest.
     values = curves[np.isfinite(curves) & (curves > 0) & (curves > 1e-4 * np.fmax.reduce(curves))]
     powers = np.log10(values) if values.size else np.zeros(1)
     low = math.floor(powers.min())
-    return Axis(rect, low, max(math.ceil(powers.max()), low + 1), True)
+    return Axis.logarithmic(low, max(math.ceil(powers.max()), low + 1), name)
 
 
-class PathChart(Chart):
-    def __init__(self, view: DockView, work: Computation) -> None:
-        super().__init__(view, work)
+def _draw_cross_validation(plot: Plot, path: CPath) -> None:
+    """The band of one standard deviation over the folds, and a ring on the best C."""
+    scale, colour, known = plot.style.scale, plot.theme.series[0], np.isfinite(path.cv_error)
+    upper, lower = (
+        plot.to_pixels(PATH_CS, np.maximum(path.cv_error + sign * path.cv_spread, 0))[known] for sign in (1, -1)
+    )
+    plot.area(np.vstack([upper, lower[::-1]]), faded(colour, 0.15))
+    if path.best_C is not None:
+        best = nearest(path.best_C)
+        x, y = plot.to_pixels(PATH_CS[best], path.cv_error[best])
+        Mark("circle", 5.5 * scale, None, colour, 1.5 * scale).paint(plot.painter, x, y)
+        side = -1 if y - 1.5 * _LINE * scale > plot.rect.top() else 1
+        centre = np.array([x + _LINE * scale * (best == 0), y + side * 0.9 * _LINE * scale])
+        plot.text("best", centre, colour, 11, plate=True)
+
+
+def _label_plateau(plot: Plot, plateau: QRectF, curves: list[Floats]) -> None:
+    """The label goes at the height that is farthest from the curves, which are in pixels."""
+    text, x, line = "C no longer matters", plateau.center().x(), _LINE * plot.style.scale
+    if plot.measure(text, 11)[0] + 10 < plateau.width():
+        taken = np.array([np.interp(x, *curve.T) for curve in curves if len(curve)])
+        heights = np.linspace(plateau.top() + line / 2, plateau.bottom() - line / 2, 9)
+        clearance = np.abs(heights[:, None] - taken).min(axis=1, initial=line)
+        plot.aligned_text(text, x, heights[clearance.argmax()], plot.theme.muted)
+
+
+class PathChart(StudyChart):
+    margins = (60, 5, 52, 21)
+    legend_rows = 0
+    tick_spacing = (36, 15)
+    comfortable_size = (480, 195)
+    clipped = False
+
+    def __init__(self, document: Document, work: Computation) -> None:
+        super().__init__(document, "C path", "Drag, or press the left and right arrows, to change C.")
         self.hidden: set[str] = set()  # keys of series
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setAccessibleName("C path")
-        self.setAccessibleDescription("Drag, or press the left and right arrows, to change C.")
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.follow(work)
 
-    @property
-    def area(self) -> QRectF:
-        scale = self.view.look.scale
-        return QRectF(self.rect()).adjusted(60 * scale, 5 * scale, -52 * scale, -21 * scale)
+    def axes_of(self, study: Study[CPath]) -> tuple[Axis, Axis]:
+        return Axis.logarithmic(LOW, HIGH), NO_AXIS
 
-    def x_of(self, C: float) -> float:
-        return self.area.left() + (power_of(C) - LOW) / (HIGH - LOW) * self.area.width()
+    def x_cursor(self) -> tuple[float, str]:
+        C = self.document.scene.settings.C
+        return 10 ** power_of(C), f"{'◂ ' * (PATH_CS[0] > C)}C = {number(C, 3)}{' ▸' * (PATH_CS[-1] < C)}"
 
-    def drawn(self) -> list[Series]:
-        found = series_of(self.study.scene) if self.study else []
-        return [series for series in found if not series.absent and series.key not in self.hidden]
-
-    def draw(self, painter: QPainter, study: Study[CPath]) -> None:
-        area, drawn, gap = self.area, self.drawn(), 7 * self.view.look.scale
-        used = {series.scale for series in drawn}
-        panels = [([scale for scale in scales if scale in used], share) for scales, share in PANELS]
-        panels = [(scales, share) for scales, share in panels if scales]
-        top, room = area.top(), area.height() - gap * (len(panels) - 1)
-        for index, (scales, share) in enumerate(panels):
-            rect = QRectF(area.left(), top, area.width(), room * share / sum(each for _, each in panels))
-            top = rect.bottom() + gap
-            self._frame(painter, rect)
-            flat = self._plateau(study.table, rect)
-            painter.fillRect(flat, faded(self.view.look.theme.ink, 0.06))
-            curves = [
-                curve
-                for side, scale in enumerate(scales)
-                for curve in self._curves(painter, study, rect, side, [s for s in drawn if s.scale == scale])
-            ]
+    def draw(self, plot: Plot) -> None:
+        assert self.study is not None
+        groups: dict[str, list[Series]] = {}
+        for series in series_of(self.study.scene):
+            if not series.absent and series.key not in self.hidden:
+                groups.setdefault(series.scale, []).append(series)
+        panels = [(names, share) for names, share in PANELS if groups.keys() & names]
+        top, gap, onset = plot.rect.top(), 7 * plot.style.scale, self.study.table.plateau
+        for index, (names, share) in enumerate(panels):
+            height = (plot.rect.height() - gap * (len(panels) - 1)) * share / sum(each for _, each in panels)
+            panel, shade = plot.panel(top, height, NO_AXIS), faded(plot.theme.ink, 0.06)
+            panel.reference_lines(plot.style.pen(shade, 1), xs=[10.0**k for k in range(LOW, HIGH + 1)])
+            plateau = QRectF(panel.rect)
+            plateau.setLeft(plot.to_pixels(10 ** power_of(onset.C if onset else math.inf), 0)[0])
+            plot.painter.fillRect(plateau, shade)
+            plot.painter.fillRect(QRectF(panel.rect.left(), round(top + height), panel.rect.width(), 1), plot.theme.rule)
+            curves = []
+            for side, group in enumerate(groups[name] for name in names if name in groups):
+                curves += self._draw_group(panel, self.study, group, right=side > 0)
             if index == min(1, len(panels) - 1):
-                self._name_plateau(painter, flat, curves)
-        self._cursor(painter)
+                _label_plateau(plot, plateau, curves)
+            top += height + gap
+
+    def _draw_group(self, panel: Plot, study: Study[CPath], group: list[Series], right: bool) -> list[Floats]:
+        """Draw curves with their y axis, and return the pixels of each."""
+        style, rect, C = panel.style, panel.rect, self.document.scene.settings.C
+        axis = _y_axis(study, group).padded(3 / max(rect.height(), 10))
+        if axis.name == "margin":  # it shares its panel
+            axis = replace(axis, colour=style.theme.series[group[0].colour])
+        plot, curves = panel.panel(rect.top(), rect.height(), axis), []
+        plot.draw_y_axis(self.tick_spacing[1], right)
+        if any(series.key == "cv_error" for series in group):
+            _draw_cross_validation(plot, study.table)
+        plot.painter.save()
+        plot.painter.setClipRect(rect.adjusted(-5, -1, 5, 1))
+        for series in group:
+            values, pen = getattr(study.table, series.key), series.pen(style)
+            plot.curve(PATH_CS, values, pen)
+            curves.append(plot.to_pixels(PATH_CS, values)[np.isfinite(values)])
+            if np.isfinite(values[nearest(C)]):  # a dot shows where the legend reads the curve
+                x = plot.to_pixels(PATH_CS[nearest(C)] if series.key == "cv_error" else 10 ** power_of(C), 1)[0]
+                dot = Mark("circle", 3.2 * style.scale, pen.color().name(), style.theme.paper, style.scale)
+                dot.paint(plot.painter, x, np.interp(x, *curves[-1].T))
+        plot.painter.restore()
+        return curves
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.document.end_gesture()
@@ -117,130 +158,15 @@ class PathChart(Chart):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.study and event.buttons() & Qt.MouseButton.LeftButton:
-            share = (event.position().x() - self.area.left()) / self.area.width()
-            self.document.configure(True, C=stop_at(LOW + share * (HIGH - LOW)))
+            self.document.configure(True, C=stop_at(self.plane.to_places(pixel_of(event))[0]))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.document.end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.study and event.key() in STEPS:
-            index = nearest(self.document.scene.settings.C) + sum(STEPS[event.key()])
+        if self.study and event.key() in ARROWS:
+            right, down = ARROWS[event.key()]
+            index = nearest(self.document.scene.settings.C) + right - down
             self.document.configure(True, C=PATH_CS[min(max(index, 0), len(PATH_CS) - 1)])
         else:
-            super().keyPressEvent(event)
-
-    def _plateau(self, path: CPath, rect: QRectF) -> QRectF:
-        """The part of a panel in which C no longer matters."""
-        flat = QRectF(rect)
-        flat.setLeft(self.x_of(path.plateau.C) if path.plateau else rect.right())
-        return flat
-
-    def _name_plateau(self, painter: QPainter, flat: QRectF, curves: list[Floats]) -> None:
-        """At the height that is farthest from the curves."""
-        words, x = "C no longer matters", flat.center().x()
-        if painter.fontMetrics().horizontalAdvance(words) + 10 < flat.width():
-            taken = np.array([np.interp(x, *curve.T) for curve in curves if len(curve)])
-            heights = np.linspace(flat.top() + self._line / 2, flat.bottom() - self._line / 2, 9)
-            clear = np.abs(heights[:, None] - taken).min(axis=1, initial=self._line)
-            self.text(painter, words, x, heights[clear.argmax()], self.view.look.theme.muted)
-
-    @property
-    def _line(self) -> float:
-        return 16 * self.view.look.scale
-
-    def _frame(self, painter: QPainter, rect: QRectF) -> None:
-        theme = self.view.look.theme
-        for power in range(LOW, HIGH + 1):
-            x = round(self.x_of(10.0**power))
-            painter.fillRect(QRectF(x, rect.top(), 1, rect.height()), faded(theme.ink, 0.06))
-        painter.fillRect(QRectF(rect.left(), round(rect.bottom()), rect.width(), 1), QColor(theme.rule))
-
-    def _curves(
-        self, painter: QPainter, study: Study[CPath], rect: QRectF, side: int, group: list[Series]
-    ) -> list[Floats]:
-        """Gives the pixels of each."""
-        drawn = []
-        style, path, scale = self.view.look, study.table, group[0].scale
-        curves = [getattr(path, series.key) for series in group]
-        validated = any(series.key == "cv_error" for series in group)
-        axis = _axis(rect, scale, np.array(curves + [path.cv_error + path.cv_spread] * validated))
-        self._scale(painter, axis, group[0], side, study.scene.model_type)
-        xs, C = np.array([self.x_of(C) for C in PATH_CS]), self.document.scene.settings.C
-        painter.save()
-        painter.setClipRect(rect.adjusted(-5, -1, 5, 1))
-        if validated:
-            self._validation(painter, path, axis, xs)
-        for series, values in zip(group, curves, strict=True):
-            pixels, known = np.column_stack([xs, axis.pixels(values)]), np.flatnonzero(np.isfinite(values))
-            drawn.append(pixels[known])
-            painter.setPen(series.pen(style))
-            for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
-                painter.drawPolyline(polygon(pixels[run]))
-            if nearest(C) in known:
-                x = xs[nearest(C)] if series.key == "cv_error" else self.x_of(C)  # where the legend reads it
-                spot = QPointF(x, np.interp(x, *pixels[known].T))
-                painter.setPen(style.pen(style.theme.paper, 1))
-                painter.setBrush(series.pen(style).color())
-                painter.drawEllipse(spot, 3.2 * style.scale, 3.2 * style.scale)
-        painter.restore()
-        return drawn
-
-    def _scale(self, painter: QPainter, axis: Axis, series: Series, side: int, model_type: ModelType) -> None:
-        """The ticks and the name of one axis. The margin, which shares a panel, is in its colour."""
-        style, rect, scale = self.view.look, axis.rect, series.scale
-        colour = style.theme.series[series.colour] if scale == "margin" else style.theme.muted
-        x, anchor = (rect.right() + 6, 0.0) if side else (rect.left() - 6, 1.0)
-        for value in axis.marks(0.95 * self._line):
-            if axis.log:
-                label = decade(round(math.log10(value)))
-            elif scale == "support" and value != round(value):
-                continue
-            else:
-                label = percent(value) if scale == "error" and not model_type.has_targets else number(value)
-            y = float(axis.pixels(np.array(value)))
-            self.text(painter, label, x, min(max(y, rect.top() + 4), rect.bottom() - 4), colour, anchor)
-        name = model_type.error_name if scale == "error" else scale
-        painter.save()
-        painter.translate(self.width() - 10 * style.scale if side else 10 * style.scale, rect.center().y())
-        painter.rotate(-90)
-        painter.translate(-self.width() / 2, 0)
-        self.text(painter, name, self.width() / 2, 0, colour if scale == "margin" else style.theme.ink)
-        painter.restore()
-
-    def _validation(self, painter: QPainter, path: CPath, axis: Axis, xs: Floats) -> None:
-        """The spread over the folds, and a ring on the best C."""
-        style, known = self.view.look, np.isfinite(path.cv_error)
-        colour = style.theme.series[0]
-        upper, lower = (
-            np.column_stack([xs, axis.pixels(np.maximum(path.cv_error + sign * path.cv_spread, 0))])[known]
-            for sign in (1, -1)
-        )
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(faded(colour, 0.15))
-        painter.drawPolygon(polygon(np.vstack([upper, lower[::-1]])))
-        if path.best_C is not None:
-            best = nearest(path.best_C)
-            x, y, radius = xs[best], axis.pixels(path.cv_error)[best], 5.5 * style.scale
-            painter.save()
-            painter.setClipping(False)
-            painter.setPen(style.pen(colour, 1.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(x, y), radius, radius)
-            above = y - 1.5 * self._line > axis.rect.top()
-            anchor, plate = -0.2 if best == 0 else 0.5, faded(style.theme.paper, 0.75)
-            self.text(painter, "best", x, y + (-0.9 if above else 0.9) * self._line, colour, anchor, plate)
-            painter.restore()
-
-    def _cursor(self, painter: QPainter) -> None:
-        style, area, C = self.view.look, self.area, self.document.scene.settings.C
-        x, y = self.x_of(C), area.bottom() + 11 * style.scale
-        label = f"{'◂ ' * (PATH_CS[0] > C)}C = {number(C, 3)}{' ▸' * (PATH_CS[-1] < C)}"
-        clear = painter.fontMetrics().horizontalAdvance(label) / 2 + 18 * style.scale
-        step = math.ceil(36 * style.scale * (HIGH - LOW) / area.width())
-        for power in range(LOW, HIGH + 1):
-            if power % step == 0 and abs(self.x_of(10.0**power) - x) > clear:
-                self.text(painter, decade(power), self.x_of(10.0**power), y, style.theme.muted)
-        painter.setPen(style.pen(style.theme.ink, 1.2))
-        painter.drawLine(QLineF(x, area.top(), x, y))
-        self.text(painter, label, x, y, style.theme.paper, plate=QColor(style.theme.ink))
+            event.ignore()

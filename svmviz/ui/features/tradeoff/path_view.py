@@ -86,7 +86,7 @@ class PathView(DockView):
         document = window.document
         super().__init__(document, "c_path", caption=sentence())
         self.run(lambda: path_job(document.scene), lambda: problem_without(document.scene, "C"))
-        self.chart = named(PathChart(self, self.work), "c_path_chart")
+        self.chart = named(PathChart(document, self.work), "c_path_chart")
         self.sweep = Sweep(document, self)
         self._play = button(
             "c_path_play", "Play", "Sweep C from small to large. One undo takes it back.", self._toggle
@@ -179,11 +179,11 @@ class PathView(DockView):
         self._best.setEnabled(bool(study and study.table.best_C))
         self._play.setEnabled(self.chart.study is not None)
         self._play.setText("Pause" if self.sweep.playing else "Play")
-        self.chart.mark((self.document.scene.settings.C, self.look))
+        self.chart.redraw_if_changed(self.document.scene.settings.C)
 
     def _switch(self, key: str, shown: bool) -> None:
         (self.chart.hidden.discard if shown else self.chart.hidden.add)(key)
-        self.chart.update()
+        self.chart.redraw()
 
     def _toggle(self) -> None:
         plateau = self.chart.current.table.plateau if self.chart.current else None

@@ -1,4 +1,4 @@
-"""The curves of the C path: their names, their looks and where each applies."""
+"""The curves of the C path: their names, their pens and when each applies."""
 
 from dataclasses import dataclass
 

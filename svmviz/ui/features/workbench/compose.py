@@ -1,4 +1,4 @@
-"""The dock that composes kernels: the rules, the Gaussian step by step, and its series closing in."""
+"""The dock that composes kernels: the closure rules, and the Gaussian built from its Taylor series."""
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
@@ -14,7 +14,9 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout
-from svmviz.ui.plot import Plot
+from svmviz.ui.chart.axis import Axis, Ticks, integer_ticks
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, Slider, named
@@ -22,7 +24,7 @@ from svmviz.ui.widgets import ElidedLabel, Label, Slider, named
 SERIES = {kernel_rules.truncated(terms): terms for terms in range(1, MOST_TERMS + 1)}
 
 
-class Palette(TextTable):
+class ExpressionTable(TextTable):
     """Expressions that apply on a click or on Enter. The one in use is marked."""
 
     def __init__(self, document: Document, name: str) -> None:
@@ -34,7 +36,7 @@ class Palette(TextTable):
         self.activated.connect(self._apply)
 
     def offer(self, examples: list[Example]) -> Example | None:
-        """Gives the one that is in use."""
+        """List the examples, and return the one that is in use."""
         self.examples, kernel = examples, self._document.scene.settings.kernel
         self.fill(("", ""), [(e.title, e.expression, f"{e.expression}. {e.explanation}") for e in examples])
         for row, example in enumerate(examples):
@@ -49,37 +51,60 @@ class Palette(TextTable):
             self.offer(self.examples)
 
 
+class SeriesChart(Chart):
+    """K(x, z) along a line: the Gaussian, the partial sums of its series, and the kernel in use."""
+
+    margins = (63, 5, 12, 39)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "The kernel along a line")
+        self.gaussian = kernel_rules.gaussian_curve()
+        self.partial_sums = [kernel_rules.truncated_curve(terms) for terms in SERIES.values()]
+        self.terms = 1
+        self.in_use: Floats | None = None
+
+    def show_curves(self, terms: int, in_use: Floats | None) -> None:
+        self.terms, self.in_use = terms, in_use
+        shown = np.nan_to_num(self.gaussian if in_use is None else in_use)
+        y = Axis(np.clip(shown.min(), -1.0, -0.15), np.clip(shown.max(), 1.05, 2.5), "K(x, z)")
+        self.set_axes(Axis(LINE[0], LINE[-1], f"x, with z = {ANCHOR}").padded(0.02), y.padded(0.02))
+
+    def draw(self, plot: Plot) -> None:
+        pen, theme = plot.style.pen, plot.theme
+        for earlier in self.partial_sums[: self.terms - 1]:
+            plot.curve(LINE, earlier, pen(faded(theme.accent, 0.22), 1))
+        plot.curve(LINE, self.partial_sums[self.terms - 1], pen(theme.accent, 2.4), count(self.terms, "term"))
+        if self.in_use is not None:
+            plot.curve(LINE, self.in_use.clip(-50, 50), pen(theme.ghost, 2), "kernel in use")
+        plot.curve(LINE, self.gaussian, pen(theme.ink, 1.6, (3, 2.5)), "Gaussian")
+
+
 class ComposeView(DockView):
     scrolls = True
 
     def __init__(self, window: Host) -> None:
         document = window.document
         super().__init__(document, "compose", caption=Label(tone="muted", wrap=True))
-        self._series = [kernel_rules.truncated_curve(terms) for terms in SERIES.values()]
-        self._present: tuple[str, Floats | None] = ("", None)
+        self._curve: tuple[str, Floats | None] = ("", None)
         self._offered: object = None
-        self.rules = named(Palette(document, "Rules"), "rules")
-        self.steps = named(Palette(document, "Steps to the Gaussian"), "gaussian_steps")
-        self.plot = Plot(document, "The kernel along a line", f"x, with z = {ANCHOR}", "K(x, z)")
-        self._earlier, self.gaussian, self.series, self.present = (self.plot.plot() for _ in range(4))
+        self.rules = named(ExpressionTable(document, "Rules"), "rules")
+        self.steps = named(ExpressionTable(document, "Steps to the Gaussian"), "gaussian_steps")
+        self.plot = SeriesChart(document)
         self.terms = named(
             Slider("Terms", "How many terms of the series of exp are kept.", 1, MOST_TERMS), "terms"
         )
         self.terms.show_value(3)
         self.gap = named(ElidedLabel(), "series_gap")
-        self._key = Label()
-        self._key.setTextFormat(Qt.TextFormat.RichText)
         self.follow(kernel_rules.present_curve)
         self._lay_out()
         self.terms.swept.connect(self._sweep)
         self.terms.sliderReleased.connect(document.end_gesture)
-        document.style_changed.connect(self._draw)
 
     def _lay_out(self) -> None:
         sweep = set_layout(QWidget(), hbox(Label("Terms", "heading"), (self.terms, 2), (self.gap, 3)))
         rules = Column(Label("Rules that keep a kernel valid", "heading"), self.rules, grows=self.rules)
         steps = (Label("The Gaussian, step by step", "heading"), self.steps, self.caption, self.work)
-        plot = Column(sweep, self.plot, self._key, grows=self.plot, letters=36)
+        plot = Column(sweep, self.plot, grows=self.plot, letters=36)
         self.arrange(hbox((rules, 9), (Column(*steps, grows=self.steps), 9), (plot, 11), spacing=12))
 
     def refresh(self) -> None:
@@ -106,59 +131,14 @@ class ComposeView(DockView):
             self.document.configure(gesture=True, kernel=kernel_rules.truncated(int(terms)))
         self._draw()
 
-    def display(self, present: tuple[str, Floats | None]) -> None:
-        before, self._present = self._present, present
-        if present[0] != before[0] or not np.array_equal(np.asarray(present[1]), np.asarray(before[1])):
+    def display(self, curve: tuple[str, Floats | None]) -> None:
+        before, self._curve = self._curve, curve
+        if curve[0] != before[0] or not np.array_equal(np.asarray(curve[1]), np.asarray(before[1])):
             self._draw()
 
     def _draw(self) -> None:
-        if not self.isVisible():
-            return
-        style, terms, gaussian = self.document.style, self.terms.value(), kernel_rules.gaussian_curve()
-        theme, series = style.theme, self._series[terms - 1]
-        kernel, values = self._present
-        if kernel in SERIES or kernel != self.document.scene.settings.kernel:
-            values = None
-        earlier = np.column_stack(
-            [np.reshape(self._series[: terms - 1], (-1, len(LINE))), np.full(terms - 1, np.nan)]
-        )
-        curves = (
-            (
-                self._earlier,
-                np.tile([*LINE, LINE[-1]], terms - 1),
-                earlier.ravel(),
-                faded(theme.accent, 0.22),
-                1,
-                (),
-            ),
-            (self.gaussian, LINE, gaussian, theme.ink, 1.6, (3.0, 2.5)),
-            (self.series, LINE, series, theme.accent, 2.4, ()),
-            (
-                self.present,
-                LINE,
-                LINE * np.nan if values is None else values.clip(-50, 50),
-                theme.ghost,
-                2,
-                (),
-            ),
-        )
-        for curve, xs, ys, colour, width, dashes in curves:
-            pen = style.pen(colour, width, dashes)
-            pen.setCosmetic(True)
-            curve.setData(xs, ys, pen=pen, connect="finite") if np.isfinite(ys).any() else curve.setData(
-                [], []
-            )
-        self.gaussian.setZValue(1)
-        shown = np.nan_to_num(gaussian if values is None else values)
-        heights = min(-0.15, max(shown.min(), -1.0)), max(1.05, min(shown.max(), 2.5))
-        self.plot.setRange(xRange=(LINE[0], LINE[-1]), yRange=heights, padding=0.02)
-        self.gap.setText(f"{terms}: at most {number(np.abs(series - gaussian).max(), 2)} off")
-        entries = [(theme.ink, "╍ Gaussian"), (theme.accent, f"━ {count(terms, 'term')}")]
-        entries += [] if values is None else [(theme.ghost, "━ kernel in use")]
-        self._key.setText(
-            " &nbsp; ".join(f'<span style="color:{colour}">{text}</span>' for colour, text in entries)
-        )
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._draw()
+        terms, (kernel, values) = self.terms.value(), self._curve
+        shown = kernel not in SERIES and kernel == self.document.scene.settings.kernel
+        self.plot.show_curves(terms, values if shown else None)
+        gap = np.abs(self.plot.partial_sums[terms - 1] - self.plot.gaussian).max()
+        self.gap.setText(f"{terms}: at most {number(gap, 2)} off")

@@ -1,7 +1,6 @@
 """The dock that inspects the kernel: its Gram matrix, the eigenvalues, the verdict and the explicit map."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,24 +10,55 @@ from svmviz.figure.numerals import count, number
 from svmviz.ui.computation import Following
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
-from svmviz.ui.features.workbench.matrix import Matrix
+from svmviz.ui.features.workbench.matrix import GramChart
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
-from svmviz.ui.plot import Plot, decade
+from svmviz.ui.chart.axis import Axis, Ticks, integer_ticks
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import DASHES, Plot
+from svmviz.engine.arrays import Floats
+from svmviz.live.document import Document
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, named, set_tone
 
-INVITATION = "Select a point or a cell."
-DIGITS = 8  # to which the two ways are shown
+PROMPT = "Select a point or a cell."
+DIGITS = 8  # of K(x, z) and of φ(x)ᵀφ(z)
 
 
 def _value(one: int, other: int, value: float) -> str:
     return f"K(#{one + 1}, #{other + 1}) = {number(value)}"
+
+
+class EigenvalueChart(Chart):
+    """It plots absolute values, since a tiny negative eigenvalue still disproves the kernel."""
+
+    margins = (63, 8, 12, 22)
+    legend_rows = 0
+
+    def __init__(self, document: Document) -> None:
+        explanation = "Sizes on a logarithmic scale. Those that are 0 within rounding are left out."
+        super().__init__(document, "Eigenvalues", explanation)
+        self.values: Floats = np.empty(0)
+        self.setMinimumHeight(60)
+
+    def show_values(self, values: Floats) -> None:
+        self.values = values
+        powers = np.log10(np.abs(values[values != 0])) if values.any() else np.zeros(1)
+        name = "|eigenvalue|" if (values < 0).any() else "eigenvalue"
+        y = Axis.logarithmic(np.floor(powers.min() - 0.1), np.ceil(powers.max() + 0.1), name)
+        self.set_axes(Axis(0, len(values) + 1, ticks=integer_ticks).padded(0.02), y.padded(0.05))
+
+    def draw(self, plot: Plot) -> None:
+        for sign, colour in ((1, plot.theme.accent), (-1, plot.theme.warning)):
+            at = np.flatnonzero(np.sign(self.values) == sign)
+            radius = plot.style.scale * (3.5 if len(at) < 40 else 2.25)
+            mark = Mark("circle" if sign > 0 else "triangle", radius, colour, None)
+            plot.scatter(at + 1, np.abs(self.values[at]), mark)
 
 
 class GramView(DockView):
@@ -38,11 +68,8 @@ class GramView(DockView):
         document = window.document
         super().__init__(document, "gram", window.canvas, Label(wrap=True))
         self._comparison: Comparison | None = None
-        self.matrix = named(Matrix(document), "gram_matrix")
-        self.plot = Plot(document, "Eigenvalues")
-        self.plot.setToolTip("Sizes on a logarithmic scale. Those that are 0 within rounding are left out.")
-        self.plot.setMinimumHeight(60)
-        self.positive, self.negative = self.plot.plot(), self.plot.plot()
+        self.matrix = named(GramChart(document), "gram_matrix")
+        self.plot = EigenvalueChart(document)
         self.tally = named(ElidedLabel(), "eigenvalues")
         self.sampling = named(ElidedLabel(tone="muted"), "sampling")
         self.reading = named(ElidedLabel(tone="heading"), "gram_reading")
@@ -63,9 +90,8 @@ class GramView(DockView):
         self.arrange(hbox(self.matrix, (middle, 1), (self._explicit, 1), spacing=12))
         self._pair.result.connect(self._show_comparison)
         self._pair.failed.connect(lambda: self._show_comparison(None))
-        self.matrix.hovered.connect(self._read)
+        self.matrix.pointed_changed.connect(self._show_value)
         document.selection_changed.connect(self._pair.refresh)
-        document.style_changed.connect(self._plot_eigenvalues)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_matrix()
@@ -87,8 +113,8 @@ class GramView(DockView):
         unshaded = page.outcome.is_curve or not page.outcome.function or not page.outcome.on_plane
         if len(rows) == 1 and unshaded and found and np.array_equal(found.rows, rows):
             similarity.rings(page, int(rows[0]), found.values)
-        if self.matrix.cell and len(page.pixels):
-            ends = page.pixels[page.scene.points.rows(self.matrix.ids(self.matrix.cell))]
+        if self.matrix.pointed and len(page.pixels):
+            ends = page.pixels[page.scene.points.rows(self.matrix.ids(self.matrix.pointed))]
             page.segments(ends[:1], ends[-1:], page.style.pen(faded(page.theme.accent, 0.7), 2))
             page.marks(Mark("circle", extent(page) + page.radius, None, page.theme.accent, 2.5), ends)
 
@@ -98,11 +124,13 @@ class GramView(DockView):
 
     def show_reason(self, reason: str) -> None:
         super().show_reason(reason)
+        if not reason:
+            return
         self.matrix.show_gram(None)
         set_tone(self.caption, "")
         self.sampling.clear()
         self.tally.clear()
-        self._plot_eigenvalues()
+        self.plot.show_message("")
 
     def display(self, gram: Gram) -> None:
         found = gram.inspection
@@ -114,28 +142,8 @@ class GramView(DockView):
         signs = np.bincount(np.sign(found.eigenvalues).astype(int) + 1, minlength=3)
         kinds = zip(signs[::-1], ("positive", "zero", "negative"), strict=True)
         self.tally.setText(", ".join(f"{amount} {kind}" for amount, kind in kinds if amount))
-        self._plot_eigenvalues()
-        self._read()
-
-    def _plot_eigenvalues(self) -> None:
-        """By size, since a negative one may be tiny and still disproves the kernel."""
-        style, gram = self.document.style, self.matrix.gram
-        values = gram.inspection.eigenvalues if gram else np.empty(0)
-        for curve, sign, colour, symbol in (
-            (self.positive, 1, style.theme.accent, "o"),
-            (self.negative, -1, style.theme.warning, "t"),
-        ):
-            at = np.flatnonzero(np.sign(values) == sign)
-            size = style.scale * (7 if len(at) < 40 else 4.5)
-            look = {"pen": None, "symbol": symbol, "symbolPen": None, "symbolBrush": pg.mkBrush(colour)}
-            curve.setData(at + 1, np.log10(np.abs(values[at])), symbolSize=size, **look)
-        powers = np.log10(np.abs(values[values != 0])) if values.any() else np.zeros(1)
-        low, high = int(np.floor(powers.min() - 0.1)), int(np.ceil(powers.max() + 0.1))
-        marks = range(high, low - 1, -max(1, (high - low + 2) // 3))
-        self.plot.getAxis("left").setTicks([[(power, decade(power)) for power in marks]])
-        self.plot.getAxis("left").setWidth(62 * style.scale)
-        self.plot.setRange(xRange=(0, len(values) + 1), yRange=(low, high), padding=0.05)
-        self.plot.name_axes(left="|eigenvalue|" if (values < 0).any() else "eigenvalue")
+        self.plot.show_values(found.eigenvalues)
+        self._show_value()
 
     def _show_comparison(self, found: Comparison | None) -> None:
         self._comparison = found
@@ -147,7 +155,7 @@ class GramView(DockView):
             widget.setVisible(not self.unlisted.text())
         if found and found.explicit:
             self._show_explicit(found, found.explicit)
-        self._read()
+        self._show_value()
 
     def _show_explicit(self, found: Comparison, explicit: Explicit) -> None:
         columns, headings = [*explicit.features], [f"φ(#{row + 1})" for row in found.rows]
@@ -165,14 +173,14 @@ class GramView(DockView):
         rows = zip(explicit.names, *(map(number, values.tolist()) for values in columns), strict=True)
         self.features.fill(["Feature", *headings], list(rows))
 
-    def _read(self) -> None:
-        gram, cell, found = self.matrix.gram, self.matrix.cell, self._comparison
+    def _show_value(self) -> None:
+        gram, cell, found = self.matrix.gram, self.matrix.pointed, self._comparison
         if gram and cell:
-            one, other = gram.inspection.rows[list(cell)]
-            text = _value(one, other, gram.inspection.gram[cell])
+            column, row = gram.inspection.rows[list(cell)]
+            text = _value(row, column, gram.inspection.gram[cell[::-1]])
         elif found and len(found.rows):
             text = _value(found.rows[0], found.rows[-1], found.values[found.rows[-1]])
         else:
-            text = INVITATION if gram else ""
+            text = PROMPT if gram else ""
         self.reading.setText(text)
         self.repaint_overlay()
