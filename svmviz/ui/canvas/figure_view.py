@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QMarginsF, QRectF, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QFrame, QGraphicsView
+from PySide6.QtWidgets import QFrame, QGraphicsView, QGraphicsWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.figure import Figure
@@ -17,7 +17,6 @@ from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.cached_image import CachedImage
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import Overlay, PaintContext
-from svmviz.ui.plot import set_margins
 
 ZOOM_PER_NOTCH = 1.2
 _LEGEND_FIELDS = ("settings", "layers", "class_names")  # of a scene; the height of the legend depends on them
@@ -176,7 +175,10 @@ class FigureView(pg.PlotWidget):
         borders = layout.borders(scene, style, self.width(), self._with_legend)
         if borders != self._borders:
             self._borders = borders
-            set_margins(self.plotItem, borders.left(), borders.top(), borders.right(), borders.bottom())
+            # `plotItem.layout` is the layout or Qt's method, depending on pyqtgraph's version.
+            grid = QGraphicsWidget.layout(self.plotItem)
+            grid.setContentsMargins(borders.left(), borders.top(), borders.right(), borders.bottom())
+            grid.activate()
         self.repaint_overlays()
 
     def _refit(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from svmviz.figure.viewport import Viewport, squared
@@ -114,6 +114,10 @@ class Chart(pg.GraphicsView):
             lambda painter, vector: self.paint(painter, rect, setup.style, vector), setup, suffix
         )
         return formats.encoded(drawing)
+
+    def sizeHint(self) -> QSize:
+        """A graphics view would ask for the size of its scene, and make its dock scroll."""
+        return self.minimumSize()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         rect, style = QRectF(self.viewport().rect()), self.chart_style

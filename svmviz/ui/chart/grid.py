@@ -46,7 +46,9 @@ class GridChart(Chart):
     def point_at(self, cell: Cell | None) -> None:
         if cell != self.pointed:
             self.pointed = cell
-            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
+            self.viewport().setCursor(
+                Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor
+            )
             self.pointed_changed.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -80,7 +80,12 @@ class HeatChart(GridChart, StudyChart):
 
     def draw(self, plot: Plot) -> None:
         assert self.study is not None
-        grid, model_type, theme, scale = self.study.table, self.study.scene.model_type, plot.theme, plot.style.scale
+        grid, model_type, theme, scale = (
+            self.study.table,
+            self.study.scene.model_type,
+            plot.theme,
+            plot.style.scale,
+        )
         known = grid.cv_error[np.isfinite(grid.cv_error)]
         low, spread = (float(known.min()), float(np.ptp(known))) if known.size else (0.0, 0.0)
         best = self.cell_of(*grid.best) if grid.best else None
@@ -95,12 +100,16 @@ class HeatChart(GridChart, StudyChart):
                 plot.outline(cell_rect(plot, cell), plot.style.pen(colour, 2))
         area, gradient = plot.rect, QLinearGradient()
         plot.aligned_text("C", area.right() + 4, area.bottom() + 11 * scale, theme.ink, 0, 13)
-        bar = QRectF(area.right() + 18 * scale, area.top() + 20 * scale, 11 * scale, area.height() - 20 * scale)
+        bar = QRectF(
+            area.right() + 18 * scale, area.top() + 20 * scale, 11 * scale, area.height() - 20 * scale
+        )
         plot.aligned_text(model_type.error_name, bar.left(), area.top() + 7 * scale, theme.ink, 0)
         for share in (0, 1):
             gradient.setColorAt(share, _colour(theme, share * (spread > 0)))
         shares = (0.0, 0.5, 1.0) if spread else (0.5,)
-        draw_colour_bar(plot, bar, gradient, [(at, error_text(low + at * spread, model_type)) for at in shares])
+        draw_colour_bar(
+            plot, bar, gradient, [(at, error_text(low + at * spread, model_type)) for at in shares]
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

@@ -5,9 +5,9 @@ from svmviz.engine.selection.grid import Grid
 from svmviz.figure.numerals import number
 from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import Study, grid_job, problem_without
+from svmviz.ui.chart.grid import Cell
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
-from svmviz.ui.chart.grid import Cell
 from svmviz.ui.features.tradeoff.heat_chart import HeatChart
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence

@@ -49,7 +49,9 @@ def _y_axis(study: Study[CPath], group: list[Series]) -> Axis:
     curves = np.array([getattr(path, series.key) for series in group] + spread)
     top = 1.08 * float(np.nan_to_num(curves, posinf=0).max())
     if name == "error":
-        return Axis(0, top or 0.1, model_type.error_name, number_ticks if model_type.has_targets else percent_ticks)
+        return Axis(
+            0, top or 0.1, model_type.error_name, percent_ticks if model_type.error_is_share else number_ticks
+        )
     if name == "support":
         return Axis(0, top or 1.0, name, integer_ticks)
     # A term that is tiny beside the other is left out, or it would flatten the rest.
@@ -63,7 +65,8 @@ def _draw_cross_validation(plot: Plot, path: CPath) -> None:
     """The band of one standard deviation over the folds, and a ring on the best C."""
     scale, colour, known = plot.style.scale, plot.theme.series[0], np.isfinite(path.cv_error)
     upper, lower = (
-        plot.to_pixels(PATH_CS, np.maximum(path.cv_error + sign * path.cv_spread, 0))[known] for sign in (1, -1)
+        plot.to_pixels(PATH_CS, np.maximum(path.cv_error + sign * path.cv_spread, 0))[known]
+        for sign in (1, -1)
     )
     plot.area(np.vstack([upper, lower[::-1]]), faded(colour, 0.15))
     if path.best_C is not None:
@@ -121,7 +124,9 @@ class PathChart(StudyChart):
             plateau = QRectF(panel.rect)
             plateau.setLeft(plot.to_pixels(10 ** power_of(onset.C if onset else math.inf), 0)[0])
             plot.painter.fillRect(plateau, shade)
-            plot.painter.fillRect(QRectF(panel.rect.left(), round(top + height), panel.rect.width(), 1), plot.theme.rule)
+            plot.painter.fillRect(
+                QRectF(panel.rect.left(), round(top + height), panel.rect.width(), 1), plot.theme.rule
+            )
             curves = []
             for side, group in enumerate(groups[name] for name in names if name in groups):
                 curves += self._draw_group(panel, self.study, group, right=side > 0)
@@ -146,7 +151,9 @@ class PathChart(StudyChart):
             plot.curve(PATH_CS, values, pen)
             curves.append(plot.to_pixels(PATH_CS, values)[np.isfinite(values)])
             if np.isfinite(values[nearest(C)]):  # a dot shows where the legend reads the curve
-                x = plot.to_pixels(PATH_CS[nearest(C)] if series.key == "cv_error" else 10 ** power_of(C), 1)[0]
+                x = plot.to_pixels(PATH_CS[nearest(C)] if series.key == "cv_error" else 10 ** power_of(C), 1)[
+                    0
+                ]
                 dot = Mark("circle", 3.2 * style.scale, pen.color().name(), style.theme.paper, style.scale)
                 dot.paint(plot.painter, x, np.interp(x, *curves[-1].T))
         plot.painter.restore()

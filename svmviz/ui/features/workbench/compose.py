@@ -1,8 +1,7 @@
 """The dock that composes kernels: the closure rules, and the Gaussian built from its Taylor series."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.arrays import Floats
@@ -10,13 +9,13 @@ from svmviz.figure import kernel_rules
 from svmviz.figure.kernel_rules import ANCHOR, LINE, MOST_TERMS, STEPS, Example
 from svmviz.figure.numerals import count, number
 from svmviz.live.document import Document
+from svmviz.ui.chart.axis import Axis
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import Plot
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout
-from svmviz.ui.chart.axis import Axis, Ticks, integer_ticks
-from svmviz.ui.chart.chart import Chart
-from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, Slider, named

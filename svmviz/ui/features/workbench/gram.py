@@ -4,9 +4,14 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.engine.arrays import Floats
 from svmviz.engine.polynomial import raised
 from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
 from svmviz.figure.numerals import count, number
+from svmviz.live.document import Document
+from svmviz.ui.chart.axis import Axis, integer_ticks
+from svmviz.ui.chart.chart import Chart
+from svmviz.ui.chart.plot import Plot
 from svmviz.ui.computation import Following
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
@@ -17,11 +22,6 @@ from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
-from svmviz.ui.chart.axis import Axis, Ticks, integer_ticks
-from svmviz.ui.chart.chart import Chart
-from svmviz.ui.chart.plot import DASHES, Plot
-from svmviz.engine.arrays import Floats
-from svmviz.live.document import Document
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, named, set_tone

@@ -78,7 +78,9 @@ class GramChart(GridChart):
         if self.gram is None or event.key() not in ARROWS:
             event.ignore()
             return
-        column, row = np.clip(np.add(self._chosen, ARROWS[event.key()]), 0, len(self.gram.inspection.rows) - 1)
+        column, row = np.clip(
+            np.add(self._chosen, ARROWS[event.key()]), 0, len(self.gram.inspection.rows) - 1
+        )
         self._choose((int(column), int(row)))
 
     def draw(self, plot: Plot) -> None:
@@ -100,7 +102,9 @@ class GramChart(GridChart):
 
 def _draw_classes(plot: Plot, labels: Ints) -> None:
     """A line with the class's marker along its rows and along its columns."""
-    outside = plot.viewport.to_places(np.subtract(plot.rect.topLeft().toTuple(), EDGE / 2 * plot.style.scale))[0]
+    outside = plot.viewport.to_places(
+        np.subtract(plot.rect.topLeft().toTuple(), EDGE / 2 * plot.style.scale)
+    )[0]
     for label in np.unique(labels).tolist():
         ends = np.searchsorted(labels, [label, label + 1]) - 0.5
         for xs, ys in ((ends, outside), (outside, ends)):
