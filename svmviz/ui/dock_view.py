@@ -30,7 +30,7 @@ class DockView(QWidget):
     scrolls = False  # in too small a dock; otherwise the dock grows
     refresh_ms = 120  # the least time between two calls of `refresh` during a drag
     font_size = 13
-    full_size: tuple[int, int] | None = None  # needed at scale 1; if given, type grows only as far as it fits
+    full_size: tuple[int, int] | None = None  # needed at scale 1; if given, text grows only as far as fits
     work: Computation  # the job of `follow` or `run`, and its progress strip
 
     def __init__(
@@ -43,13 +43,13 @@ class DockView(QWidget):
         self.reason = named(Label(tone="muted", wrap=True, align=CENTER), f"{name}_reason")
         self.reason.setMargin(16)
         self._overlay_on = overlay_on
-        self._content = QWidget()
+        self._content: QWidget | None = None  # what `reason` replaces
         self._was_concealed = self.concealed
         self.throttle = QTimer(self, singleShot=True)
         self.throttle.timeout.connect(self._refresh_if_visible)
         document.figure_changed.connect(self.schedule_refresh)
         document.scene_changed.connect(self.request_refresh)
-        document.style_changed.connect(self._scale_type)
+        document.style_changed.connect(self._scale_font)
 
     @property
     def outcome(self) -> Outcome:
@@ -78,9 +78,10 @@ class DockView(QWidget):
             set_layout(self, vbox(area))
 
     def replaceable(self, *items: Item, spacing: int = 0) -> QGridLayout:
-        """A row of items that `show_reason` replaces. It must not hold a job's strip: hidden, a job stops."""
+        """A row of items that `show_reason` replaces. Keep `work` out of it, since a hidden job stops."""
+        self._content = set_layout(QWidget(), hbox(*items, spacing=spacing))
         grid = QGridLayout()
-        grid.addWidget(set_layout(self._content, hbox(*items, spacing=spacing)), 0, 0)
+        grid.addWidget(self._content, 0, 0)
         grid.addWidget(self.reason, 0, 0)
         self.reason.hide()
         return grid
@@ -97,11 +98,8 @@ class DockView(QWidget):
     def show_reason(self, reason: str) -> None:
         """Say why there is nothing to show: in place of the replaceable items, or else as the caption."""
         self.reason.setText(reason)
-        if self._content.parent() is None:
-            self.caption.setText(reason)
-        else:
-            self.caption.clear()
-            self._show_content(False)
+        self.caption.setText("" if self._content else reason)
+        self._show_content(False)
 
     def follow(self, job: Callable[[Outcome], Steps], inputs: Callable[[], object] = lambda: None) -> None:
         """Run the job on each outcome of the canvas, also during a drag, and when `inputs()` changes."""
@@ -139,7 +137,7 @@ class DockView(QWidget):
             self._overlay_on.repaint_overlays()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._scale_type()
+        self._scale_font()
         self.refresh()
         if self._overlay_on and self.paint_over not in self._overlay_on.overlays:
             self._overlay_on.overlays.append(self.paint_over)
@@ -151,7 +149,7 @@ class DockView(QWidget):
         self.repaint_overlay()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._scale_type()
+        self._scale_font()
 
     def _guarded(self, steps: Steps) -> Steps:
         return _result_or_reason(steps, self.reveals_answer and self.concealed)
@@ -161,20 +159,20 @@ class DockView(QWidget):
             self.show_reason(result)
         else:
             self.reason.clear()
-            if self._content.parent() is not None:
-                self._show_content(True)
+            self._show_content(True)
             self.display(result)
 
     def _show_content(self, shown: bool) -> None:
-        self.reason.setVisible(not shown)
-        self._content.setVisible(shown)
+        if self._content:
+            self.reason.setVisible(not shown)
+            self._content.setVisible(shown)
 
     def _refresh_if_visible(self) -> None:
         self._was_concealed = self.concealed
         if self.isVisible():
             self.refresh()
 
-    def _scale_type(self) -> None:
+    def _scale_font(self) -> None:
         look, before = self.document.style, self.look
         if self.full_size:
             fitting = round(min(self.width() / self.full_size[0], self.height() / self.full_size[1]), 1)

@@ -11,14 +11,56 @@ from PySide6.QtWidgets import QApplication
 from sklearn.linear_model import Ridge
 
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.live import recomputation
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.ui.computation import HIDDEN, Following
-from svmviz.ui.dock_view import one_step
+from svmviz.ui.dock_view import DockView, one_step
+from svmviz.ui.widgets import Label
 from tests.ui.driver import wait_until
+
+
+class SupportCount(DockView):
+    reveals_answer = True
+
+    def __init__(self, window):
+        super().__init__(window.document, "support_count", window.canvas)
+        self.content, self.refreshes = Label(), 0
+        self.follow(one_step(self.count))
+        self.arrange_plots(self.content)
+
+    def count(self, outcome):
+        if outcome.machine is None:
+            raise InputError("No model.")
+        return np.count_nonzero(outcome.alpha)
+
+    def display(self, count):
+        self.caption.setText(f"{count} support vectors")
+
+    def refresh(self):
+        self.refreshes += 1
+
+
+def test_the_base_gives_a_new_dock_its_job_reason_overlay_and_rest(app):
+    view = SupportCount(app.window)
+    app.window.statusBar().addWidget(view)
+    wait_until(view.content.isVisible, 30)
+    assert view.caption.text() == f"{np.count_nonzero(app.document.outcome.alpha)} support vectors"
+    assert view.paint_over in app.canvas.overlays
+    app.command("clear")
+    wait_until(view.reason.isVisible, 30)
+    assert (view.reason.text(), view.caption.text(), view.content.isVisible()) == ("No model.", "", False)
+    view.hide()
+    refreshes = view.refreshes
+    app.command("undo")
+    app.settle()
+    assert view.refreshes == refreshes and view.paint_over not in app.canvas.overlays
+    view.show()
+    wait_until(view.content.isVisible, 30)
+    assert view.refreshes > refreshes and not view.reason.isVisible()
 
 
 def test_no_dock_tells_concealed_numbers(open_app):
