@@ -37,9 +37,9 @@ def main():
     window.document.edit(edits.show_layer(opening(), "grid", True), "picture")
     run_until(window.document, lambda: window.document.at_rest)
     window.grab().save(str(IMAGES / "window.png"))
-    paper, pipeline = PageSetup.of((800, 450)), Pipeline()
-    figures = (finish(paper.compose(pipeline, scene, VIEW)) for scene in scenes())
-    animation = gif.encoded(figures, paper, lambda figure: model_label(figure.outcome.scene), 0.11)
+    setup, pipeline = PageSetup.of((800, 450)), Pipeline()
+    figures = (finish(setup.compose(pipeline, scene, VIEW)) for scene in scenes())
+    animation = gif.encoded(figures, setup, lambda figure: model_label(figure.outcome.scene), 0.11)
     (IMAGES / "tour.gif").write_bytes(animation)
     window.close()
 

@@ -21,17 +21,17 @@ from svmviz.ui.style import DARK, LIGHT
 
 
 class EditCommands(QObject):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
-        document, add = window.document, window.add_command
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host, self._document = host, host.document
+        document, add = host.document, host.add_command
         add("undo", "Edit", "Undo", document.undo, QKeySequence.StandardKey.Undo, "undo")
         add("redo", "Edit", "Redo", document.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
-        window.menus["Edit"].addSeparator()
+        host.menus["Edit"].addSeparator()
         add("select_all", "Edit", "Select all", lambda: document.select(document.scene.points.ids), "Ctrl+A")
         add("select_next", "Edit", "Select next point", partial(self._select_neighbour, 1), "]")
         add("select_previous", "Edit", "Select previous point", partial(self._select_neighbour, -1), "[")
-        window.menus["Edit"].addSeparator()
+        host.menus["Edit"].addSeparator()
         add("flip", "Edit", "Switch class", partial(self._on_selection, edits.flip, "relabelling"), "L")
         add("reverse", "Edit", "Reverse pair", self._reverse, "R")
         add("grade", "Edit", "Grade…", partial(self._ask, "grades", write_grade, "Grade (higher is better):"))
@@ -39,11 +39,11 @@ class EditCommands(QObject):
         add("weight", "Edit", "Weight…", ask_weight)
         add("hold_out", "Edit", "Test point", self._hold_out, "T", checkable=True)
         add("delete", "Edit", "Delete", self._delete, "Del; Backspace")
-        window.menus["Edit"].addSeparator()
+        host.menus["Edit"].addSeparator()
         add("clear", "Edit", "Clear all points", self._clear, "Ctrl+Shift+Del", "delete-sweep-outline")
         icon = "dice-multiple-outline"
-        window.dock("generate", "Data", "Generate", "Generate points", LEFT, 0.16, "G", icon)(self._generate)
-        window.dock("points", "Data", "Table", "Table of points", keys="Ctrl+T", icon="table")(self._table)
+        host.dock("generate", "Data", "Generate", "Generate points", LEFT, 0.16, "G", icon)(self._generate)
+        host.dock("points", "Data", "Table", "Table of points", keys="Ctrl+T", icon="table")(self._table)
         standardize = partial(document.attempt, edits.standardize, "standardising", wholesale=True)
         add("standardize", "Data", "Standardise", standardize, tip="Give each column mean 0 and deviation 1")
         document.scene_changed.connect(self._refresh)
@@ -75,7 +75,7 @@ class EditCommands(QObject):
             self._document.select(pair=(pair[1], pair[0]))
 
     def _hold_out(self) -> None:
-        held_out = self._window.commands["hold_out"].isChecked()
+        held_out = self._host.commands["hold_out"].isChecked()
         self._on_selection(partial(edits.change, held_out=held_out), "change of test points")
 
     def _delete(self) -> None:
@@ -90,7 +90,7 @@ class EditCommands(QObject):
     def _ask(self, column: str, write: Callable[[Scene, Any, str], Scene], question: str) -> None:
         points = self._document.scene.points
         present = getattr(points, column)[points.rows(self._document.selection)[0]]
-        dialog = QInputDialog(self._window)
+        dialog = QInputDialog(self._host)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Selected points")
         dialog.setLabelText(question)
@@ -103,7 +103,7 @@ class EditCommands(QObject):
         dialog.open()
 
     def _refresh(self) -> None:
-        document, commands = self._document, self._window.commands
+        document, commands = self._document, self._host.commands
         scene, history = document.scene, document.history
         for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):
             commands[name].setEnabled(label is not None)
@@ -126,16 +126,16 @@ class EditCommands(QObject):
 
 
 class ViewCommands(QObject):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host, self._document = host, host.document
         self._shown_for: object = None
-        canvas, add = window.canvas, window.add_command
+        canvas, add = host.canvas, host.add_command
         add("fit", "View", "Fit to data", canvas.fit_to_data, "F", "fit-to-screen-outline")
         add("zoom_in", "View", "Zoom in", partial(canvas.zoom, 1.4), "+; =")
         add("zoom_out", "View", "Zoom out", partial(canvas.zoom, 1 / 1.4), "-")
-        window.menus["View"].addSeparator()
-        menu = window.add_menu("View", "Layers")
+        host.menus["View"].addSeparator()
+        menu = host.add_menu("View", "Layers")
         for name, layer in LAYERS.items():
             toggle = partial(self._toggle, name)
             add(f"layer_{name}", menu, layer.title, toggle, checkable=True, tip=layer.summary)
@@ -156,7 +156,7 @@ class ViewCommands(QObject):
         self._document.restyle(theme=theme)
 
     def _refresh(self) -> None:
-        scene, commands = self._document.scene, self._window.commands
+        scene, commands = self._document.scene, self._host.commands
         if (state := (scene.layers, scene.model_type, self._document.style)) != self._shown_for:
             self._shown_for = state
             for name in LAYERS:

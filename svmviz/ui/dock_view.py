@@ -66,7 +66,7 @@ class DockView(QWidget):
     def display(self, result: Any) -> None:
         """Called with each result of the job."""
 
-    def paint_over(self, page: PaintContext) -> None:
+    def paint_over(self, ctx: PaintContext) -> None:
         """Paint on the main canvas."""
 
     def arrange(self, *items: Item, spacing: int = 4) -> None:

@@ -182,7 +182,7 @@ class EquationLine(_Flow):
     """A line of a calculation, set flush left. A long one breaks between its terms rather than shrink."""
 
     def __init__(self, document: Document, size: float = 14) -> None:
-        super().__init__(document, size, "ink")
+        super().__init__(document, size, "foreground")
 
     def set_text(self, latex: str) -> None:
         self._set_parts(latex, [part for source in breakable(latex) if latex for part in (source, " ")])
@@ -191,7 +191,9 @@ class EquationLine(_Flow):
 class Paragraph(_Flow):
     """Wrapped plain text with $formulas$. A line break is kept, and nothing else is markup."""
 
-    def __init__(self, document: Document, text: str = "", size: float = 13, tone: str = "ink") -> None:
+    def __init__(
+        self, document: Document, text: str = "", size: float = 13, tone: str = "foreground"
+    ) -> None:
         super().__init__(document, size, tone)
         self.set_text(text)
 

@@ -15,8 +15,8 @@ DELAY_SECONDS = 0.4  # work that ends sooner shows no dialog
 
 
 class ProgressDialog(QDialog):
-    def __init__(self, window: Host, title: str, job: Job, cancellable: bool) -> None:
-        super().__init__(window)
+    def __init__(self, host: Host, title: str, job: Job, cancellable: bool) -> None:
+        super().__init__(host)
         named(self, "progress").setWindowTitle("svmviz")
         self.setMinimumWidth(380)
         self._bar = QProgressBar(maximum=0, textVisible=False)
@@ -39,12 +39,12 @@ class ProgressDialog(QDialog):
 
 
 def run_with_progress(
-    window: Host, title: str, work: Work, done: Done, failed: Failed | None = None, queue: str = ""
+    host: Host, title: str, work: Work, done: Done, failed: Failed | None = None, queue: str = ""
 ) -> Job:
     """A failure is shown in a message box by default. A job in a queue has no Cancel button."""
-    job = window.document.jobs.submit(work, done, failed or partial(dialogs.complain, window), queue=queue)
-    dialog = partial(ProgressDialog, window, title, job, cancellable=not queue)
-    timer = Timer(window.document.loop, DELAY_SECONDS, lambda: dialog().show())
+    job = host.document.jobs.submit(work, done, failed or partial(dialogs.complain, host), queue=queue)
+    dialog = partial(ProgressDialog, host, title, job, cancellable=not queue)
+    timer = Timer(host.document.loop, DELAY_SECONDS, lambda: dialog().show())
     timer.start()
     job.ended.connect(timer.stop)
     return job

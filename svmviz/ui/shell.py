@@ -210,8 +210,8 @@ class Shell(QMainWindow):
             owner.destroyed.connect(lambda: self._icons.pop(owner, None))
         self._icons[owner] = icon
         theme = self.document.style.theme
-        off = style.mixed(theme.panel, theme.ink, 0.3)
-        owner.setIcon(material_icon(icon, theme.ink, off))
+        off = style.mixed(theme.panel, theme.foreground, 0.3)
+        owner.setIcon(material_icon(icon, theme.foreground, off))
 
     def _restyle(self) -> None:
         style.apply(self.document.style.theme)

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 @dataclass(frozen=True)
 class Theme:
     name: str
-    paper: str  # the canvas and text boxes
+    background: str  # the canvas and text boxes
     panel: str
-    ink: str
+    foreground: str
     muted: str
     rule: str
     classes: tuple[str, str]  # −1, +1
@@ -72,9 +72,9 @@ def palette(theme: Theme) -> QPalette:
     role = QPalette.ColorRole
     result = QPalette(QColor(mixed(theme.panel, "#ffffff", 0.05)), QColor(theme.panel))
     colours = {
-        theme.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
+        theme.background: (role.Base, role.ToolTipBase, role.HighlightedText),
         theme.panel: (role.AlternateBase,),
-        theme.ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        theme.foreground: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
         theme.muted: (role.PlaceholderText,),
         theme.rule: (role.Mid,),
         theme.classes[0]: (role.Highlight, role.Link, role.Accent),
@@ -83,7 +83,9 @@ def palette(theme: Theme) -> QPalette:
         for each in roles:
             result.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        result.setColor(QPalette.ColorGroup.Disabled, each, QColor(mixed(theme.panel, theme.ink, 0.38)))
+        result.setColor(
+            QPalette.ColorGroup.Disabled, each, QColor(mixed(theme.panel, theme.foreground, 0.38))
+        )
     return result
 
 
@@ -92,7 +94,7 @@ def style_sheet(style: Style) -> str:
     theme = style.theme
     chosen = mixed(theme.panel, theme.classes[0], 0.18)
     # Fusion outlines an empty box in a colour darker than the window's, which is invisible in a dark window.
-    empty = f"border: 1px solid {theme.muted}; background: {theme.paper}; width: 12px; height: 12px;"
+    empty = f"border: 1px solid {theme.muted}; background: {theme.background}; width: 12px; height: 12px;"
     boxes = (
         f"QCheckBox::indicator:unchecked, QTableView::indicator:unchecked {{ {empty} }}"
         f"QRadioButton::indicator:unchecked {{ {empty} border-radius: 7px; }}"

@@ -70,9 +70,9 @@ def test_lines_stay_exact_at_high_zoom(app):
 def test_rings_sit_on_the_support_vectors(app, monkeypatch):
     painted, marks = [], PaintContext.marks
 
-    def record(page, mark, pixels):
+    def record(ctx, mark, pixels):
         painted.append((mark, pixels))
-        marks(page, mark, pixels)
+        marks(ctx, mark, pixels)
 
     monkeypatch.setattr(PaintContext, "marks", record)
     app.type("C", "2")

@@ -77,7 +77,7 @@ def test_a_formula_shrinks_to_fit_and_follows_the_style(document):
     document.restyle(theme=DARK, scale=2.0)
     large, colours = ink(formula, 600)
     assert np.ptp(np.nonzero(large)[1]) == pytest.approx(2 * np.ptp(np.nonzero(wide)[1]), rel=0.03)
-    assert np.abs(colours - np.array(QColor(DARK.ink).getRgb()[:3])).max() <= 2
+    assert np.abs(colours - np.array(QColor(DARK.foreground).getRgb()[:3])).max() <= 2
 
 
 def test_an_inline_formula_stands_on_the_baseline_of_the_text(document):

@@ -23,12 +23,12 @@ SVG = "{http://www.w3.org/2000/svg}"
 def test_each_point_is_drawn_at_its_place_in_its_colour(tmp_path, size):
     scene = replace(opening(), view=(-9.0, 7.0, -5.0, 5.0))
     assert render(scene, tmp_path / "a.png", size, "dark").status == "optimal"
-    picture, paper = Image.open(tmp_path / "a.png"), PageSetup.of(size)
-    plane = paper.viewport(Outcome(scene), scene.view)
+    picture, setup = Image.open(tmp_path / "a.png"), PageSetup.of(size)
+    plane = setup.viewport(Outcome(scene), scene.view)
     assert picture.size == size
     assert plane.view[:2] == pytest.approx(scene.view[:2])
     assert plane.scale[0] == pytest.approx(-plane.scale[1])
-    pixels = (plane.to_pixels(scene.points.items) * paper.zoom).astype(int).tolist()
+    pixels = (plane.to_pixels(scene.points.items) * setup.zoom).astype(int).tolist()
     found = [
         picture.getpixel(tuple(pixel)) == ImageColor.getrgb(DARK.classes[label])
         for pixel, label in zip(pixels, scene.points.labels, strict=True)
@@ -79,9 +79,9 @@ def test_an_empty_scene_is_drawn_with_no_model(tmp_path):
 
 
 def test_gif_has_a_frame_for_each_figure_on_true_paper(tmp_path):
-    paper, pipeline = PageSetup.of((480, 360)), Pipeline()
-    figures = (finish(paper.compose(pipeline, edits.configure(opening(), C=C))) for C in (0.01, 0.1, 10))
-    (tmp_path / "a.gif").write_bytes(gif.encoded(figures, paper))
+    setup, pipeline = PageSetup.of((480, 360)), Pipeline()
+    figures = (finish(setup.compose(pipeline, edits.configure(opening(), C=C))) for C in (0.01, 0.1, 10))
+    (tmp_path / "a.gif").write_bytes(gif.encoded(figures, setup))
     with Image.open(tmp_path / "a.gif") as film:
         assert (film.n_frames, film.size, film.info["loop"]) == (3, (480, 360), 0)
-        assert film.convert("RGB").getpixel((0, 0)) == ImageColor.getrgb(LIGHT.paper)
+        assert film.convert("RGB").getpixel((0, 0)) == ImageColor.getrgb(LIGHT.background)

@@ -30,11 +30,11 @@ class CachedImage:
             self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
         self._image.setDevicePixelRatio(ratio)
         with QPainter(self._image) as painter:
-            page = PaintContext(
+            ctx = PaintContext(
                 painter, target.figure, target.viewport, target.style, concealed=target.concealed
             )
             if frame_key == self._frame_key:
-                layout.paint_plane(page)
+                layout.paint_plane(ctx)
             else:
-                layout.paint(page, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
-        self._figure, self._frame_key, self._point_geometry = target.figure, frame_key, page.point_geometry
+                layout.paint(ctx, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
+        self._figure, self._frame_key, self._point_geometry = target.figure, frame_key, ctx.point_geometry

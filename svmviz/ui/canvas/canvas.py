@@ -27,11 +27,11 @@ class Canvas(FigureView):
         self.tool_changed.emit()
         self.repaint_overlays()
 
-    def _paint_tool(self, page: PaintContext) -> None:
-        (self._pressed[0] if self._pressed else self.tool).paint(page)
+    def _paint_tool(self, ctx: PaintContext) -> None:
+        (self._pressed[0] if self._pressed else self.tool).paint(ctx)
         if self.pointer is not None and self._pressed is None and self.tool.hovers:
-            disclosed = self.document.disclosed(page.outcome)
-            hover.card(page, disclosed, self.pointer, self.row_at(self.pointer), self.pair_at(self.pointer))
+            disclosed = self.document.disclosed(ctx.outcome)
+            hover.card(ctx, disclosed, self.pointer, self.row_at(self.pointer), self.pair_at(self.pointer))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer_of(event)

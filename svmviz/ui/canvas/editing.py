@@ -113,12 +113,12 @@ class PointTool(SelectTool):
         elif not (self._moves_points or self._on_tube):
             super().drop(start, pointer)
 
-    def paint(self, page: PaintContext) -> None:
+    def paint(self, ctx: PaintContext) -> None:
         if self.start and self.last and self._draws_pair:
-            tail = page.pixels[page.scene.points.rows([self._grabbed])]
-            page.arrows(tail, self.last.pixel[None][: len(tail)], page.style.pen(page.theme.accent, 2.2))
+            tail = ctx.pixels[ctx.scene.points.rows([self._grabbed])]
+            ctx.arrows(tail, self.last.pixel[None][: len(tail)], ctx.style.pen(ctx.theme.accent, 2.2))
         elif not (self._moves_points or self._on_tube):
-            super().paint(page)
+            super().paint(ctx)
 
     def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
         plane = self.document.scene.is_plane
@@ -155,11 +155,11 @@ class _Brush(Tool):
     def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
         return Qt.CursorShape.CrossCursor
 
-    def paint(self, page: PaintContext) -> None:
+    def paint(self, ctx: PaintContext) -> None:
         if self.canvas.pointer is not None:
-            page.painter.setPen(page.style.pen(page.theme.muted, 1.2, (3, 3)))
-            page.painter.setBrush(Qt.BrushStyle.NoBrush)
-            page.painter.drawEllipse(QPointF(*self.canvas.pointer), self.radius, self.radius)
+            ctx.painter.setPen(ctx.style.pen(ctx.theme.muted, 1.2, (3, 3)))
+            ctx.painter.setBrush(Qt.BrushStyle.NoBrush)
+            ctx.painter.drawEllipse(QPointF(*self.canvas.pointer), self.radius, self.radius)
 
 
 class SprayTool(_Brush):

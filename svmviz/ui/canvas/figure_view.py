@@ -119,23 +119,23 @@ class FigureView(pg.PlotWidget):
         distances = distances_to_segments(pixel, ends[:, 0], ends[:, 1])
         return int(distances.argmin()) if distances.min() <= 4 * self.document.style.scale else None
 
-    def paint_overlays(self, page: PaintContext) -> None:
-        page.painter.save()
-        page.painter.setClipRect(page.rect)
+    def paint_overlays(self, ctx: PaintContext) -> None:
+        ctx.painter.save()
+        ctx.painter.setClipRect(ctx.rect)
         for overlay in self.overlays:
-            overlay(page)
-        page.painter.restore()
+            overlay(ctx)
+        ctx.painter.restore()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         document = self.document
-        page = PaintContext(painter, self.figure, self.plane, document.style, concealed=document.concealed)
+        ctx = PaintContext(painter, self.figure, self.plane, document.style, concealed=document.concealed)
         painter.save()
         painter.resetTransform()
-        painter.drawImage(0, 0, self._image.render(page, self.viewport().size(), self.devicePixelRatioF()))
-        self.paint_overlays(page)
-        painter.setClipRect(page.rect)
-        hover.selection(page, self.document)
-        self._paint_tool(page)
+        painter.drawImage(0, 0, self._image.render(ctx, self.viewport().size(), self.devicePixelRatioF()))
+        self.paint_overlays(ctx)
+        painter.setClipRect(ctx.rect)
+        hover.selection(ctx, self.document)
+        self._paint_tool(ctx)
         painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -161,7 +161,7 @@ class FigureView(pg.PlotWidget):
             return True
         return bool(super().viewportEvent(event))
 
-    def _paint_tool(self, page: PaintContext) -> None:
+    def _paint_tool(self, ctx: PaintContext) -> None:
         """Paint what belongs to the mouse, last of all."""
 
     def _range_changed(self) -> None:

@@ -17,50 +17,50 @@ from svmviz.ui.paint.points import extent
 from svmviz.ui.style import faded
 
 
-def selection(page: PaintContext, document: Document) -> None:
-    points = page.scene.points
-    if not len(page.pixels):
+def selection(ctx: PaintContext, document: Document) -> None:
+    points = ctx.scene.points
+    if not len(ctx.pixels):
         return
     if len(document.selection):
-        pixels = page.pixels[points.rows(document.selection[:: len(document.selection) // MOST_POINTS + 1])]
-        pixels = pixels[page.viewport.contains(pixels, 16)]
-        colour = faded(page.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
-        radius = extent(page) + 1.7 * page.radius
-        halo = Mark("circle", radius, colour, page.theme.accent, 1.3 * page.style.scale)
-        page.marks(halo, pixels[thinned(pixels, 3 * page.radius)] if len(pixels) > 1500 else pixels)
-    ends = page.pixels[points.rows(document.selected_pair or ())]
+        pixels = ctx.pixels[points.rows(document.selection[:: len(document.selection) // MOST_POINTS + 1])]
+        pixels = pixels[ctx.viewport.contains(pixels, 16)]
+        colour = faded(ctx.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
+        radius = extent(ctx) + 1.7 * ctx.radius
+        halo = Mark("circle", radius, colour, ctx.theme.accent, 1.3 * ctx.style.scale)
+        ctx.marks(halo, pixels[thinned(pixels, 3 * ctx.radius)] if len(pixels) > 1500 else pixels)
+    ends = ctx.pixels[points.rows(document.selected_pair or ())]
     if len(ends) == 2:
-        page.segments(ends[:1], ends[1:], page.style.pen(faded(page.theme.accent, 0.35), 9))
+        ctx.segments(ends[:1], ends[1:], ctx.style.pen(faded(ctx.theme.accent, 0.35), 9))
 
 
-def card(page: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
-    scale, painter = page.style.scale, page.painter
-    item = None if row is None else page.scene.points.items[row]
+def card(ctx: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
+    scale, painter = ctx.style.scale, ctx.painter
+    item = None if row is None else ctx.scene.points.items[row]
     if row is not None:
         lines = captions.about_point(outcome, row)
     elif pair is not None:
         lines = captions.about_pair(outcome, pair)
     else:
-        lines = captions.about_place(outcome, page.viewport.to_places(pointer))
+        lines = captions.about_place(outcome, ctx.viewport.to_places(pointer))
     if not lines:
         return
     titled = len(lines) > 1
-    sizes = [page.measure(line, 12, titled and not index) for index, line in enumerate(lines)]
+    sizes = [ctx.measure(line, 12, titled and not index) for index, line in enumerate(lines)]
     padding, line_height = (8 if titled else 4) * scale, sizes[0][1] + 2 * scale * titled
     preview = 150 * scale if isinstance(item, Graph | Image) else 0.0
     width = max(preview, *(size[0] for size in sizes)) + 2 * padding
     height = len(lines) * line_height + preview + 2 * padding
-    gap, rect = 16 * scale, page.rect
+    gap, rect = 16 * scale, ctx.rect
     x = pointer[0] + gap if pointer[0] + gap + width < rect.right() else pointer[0] - gap - width
     y = pointer[1] + gap if pointer[1] + gap + height < rect.bottom() else pointer[1] - gap - height
     left, top = round(max(x, rect.left())) + 0.5, round(max(y, rect.top())) + 0.5
     box = QRectF(left, top, round(width), round(height))
-    painter.setPen(page.style.pen(page.theme.rule, 1) if titled else Qt.PenStyle.NoPen)
-    painter.setBrush(faded(page.theme.paper, 0.97))
+    painter.setPen(ctx.style.pen(ctx.theme.rule, 1) if titled else Qt.PenStyle.NoPen)
+    painter.setBrush(faded(ctx.theme.background, 0.97))
     painter.drawRoundedRect(box, 5, 5)
     for index, (line, size) in enumerate(zip(lines, sizes, strict=True)):
         centre = np.array([left + padding + size[0] / 2, top + padding + (index + 0.5) * line_height])
-        page.text(line, centre, page.theme.ink if titled else page.theme.muted, 12, titled and not index)
+        ctx.text(line, centre, ctx.theme.foreground if titled else ctx.theme.muted, 12, titled and not index)
     if isinstance(item, Graph | Image):
         area = QRectF(box.left(), box.bottom() - padding - preview, box.width(), preview)
-        paint_item(painter, item, area.adjusted(padding, padding, -padding, 0), page.style)
+        paint_item(painter, item, area.adjusted(padding, padding, -padding, 0), ctx.style)

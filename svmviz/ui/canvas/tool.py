@@ -65,7 +65,7 @@ class Tool:
 
     def drop(self, start: Pointer, pointer: Pointer) -> None: ...
 
-    def paint(self, page: PaintContext) -> None: ...
+    def paint(self, ctx: PaintContext) -> None: ...
 
     def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
         return Qt.CursorShape.ArrowCursor
@@ -137,9 +137,9 @@ class SelectTool(Tool):
         inside = outcome.scene.points.ids[((outcome.places >= low) & (outcome.places <= high)).all(axis=1)]
         self.document.select(np.union1d(self.document.selection, inside) if start.extend else inside)
 
-    def paint(self, page: PaintContext) -> None:
+    def paint(self, ctx: PaintContext) -> None:
         if self.start and self.last and not self.start.right:
-            page.painter.setPen(page.style.pen(page.theme.accent, 1))
-            page.painter.setBrush(faded(page.theme.accent, 0.1))
-            first, second = (QPointF(*page.viewport.to_pixels(end.place)) for end in (self.start, self.last))
-            page.painter.drawRect(QRectF(first, second).normalized())
+            ctx.painter.setPen(ctx.style.pen(ctx.theme.accent, 1))
+            ctx.painter.setBrush(faded(ctx.theme.accent, 0.1))
+            first, second = (QPointF(*ctx.viewport.to_pixels(end.place)) for end in (self.start, self.last))
+            ctx.painter.drawRect(QRectF(first, second).normalized())

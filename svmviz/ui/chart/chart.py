@@ -85,7 +85,7 @@ class Chart(pg.GraphicsView):
 
     def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool = False) -> None:
         """Paint the chart into `rect` of any painter. `vector` is for SVG and PDF."""
-        painter.fillRect(rect, style.theme.paper)
+        painter.fillRect(rect, style.theme.background)
         if self.axes is None:
             painter.setFont(style.font(13))
             painter.setPen(style.theme.muted)
@@ -104,7 +104,7 @@ class Chart(pg.GraphicsView):
             plot.draw_cursor(*cursor)
         draw_legend(plot, plot.legend, rect.left() + 10 * style.scale, rect.top() + 3)
         if self.stale:
-            painter.fillRect(rect, faded(style.theme.paper, 0.6))
+            painter.fillRect(rect, faded(style.theme.background, 0.6))
 
     def export(self, suffix: str, page: PageSetup | None = None) -> bytes:
         """A .png, .svg or .pdf file of the chart, by default in its size and style on the screen."""

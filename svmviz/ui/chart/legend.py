@@ -16,21 +16,21 @@ Entry = tuple[Mark | QPen, str]
 
 
 def draw_legend(
-    page: PaintContext, rows: Sequence[Sequence[Entry]], left: float, top: float, plate: bool = False
+    ctx: PaintContext, rows: Sequence[Sequence[Entry]], left: float, top: float, boxed: bool = False
 ) -> None:
-    """`plate` puts the background colour behind each entry."""
-    scale, painter = page.style.scale, page.painter
+    """`boxed` puts the background colour behind each entry."""
+    scale, painter = ctx.style.scale, ctx.painter
     for index, row in enumerate(rows):
         x, y = left, top + (index + 0.5) * ROW_HEIGHT * scale
         for sample, text in row:
-            width = page.measure(text, 11.5)[0]
-            if plate:
+            width = ctx.measure(text, 11.5)[0]
+            if boxed:
                 box = QRectF(x - 3, y - ROW_HEIGHT / 2 * scale, width + 30 * scale, ROW_HEIGHT * scale)
-                painter.fillRect(box, faded(page.theme.paper, 0.88))
+                painter.fillRect(box, faded(ctx.theme.background, 0.88))
             if isinstance(sample, Mark):
                 sample.paint(painter, x + 9 * scale, y)
             else:
                 painter.setPen(sample)
                 painter.drawLine(QLineF(x, y, x + 18 * scale, y))
-            page.text(text, np.array([x + 22 * scale + width / 2, y]), page.theme.ink, 11.5)
+            ctx.text(text, np.array([x + 22 * scale + width / 2, y]), ctx.theme.foreground, 11.5)
             x += width + 33 * scale

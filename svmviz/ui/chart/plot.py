@@ -93,7 +93,7 @@ class Plot(PaintContext):
             distance = abs(x - self.to_pixels(cursor[0], 1)[0]) if cursor and label else np.inf
             if distance > self.measure(label + text, 11)[0] / 2 + 6 * scale:
                 self.aligned_text(text, x, y + 11 * scale, self.theme.muted)
-        self.text(self.x.name, np.array([rect.center().x(), y + 27 * scale]), self.theme.ink)
+        self.text(self.x.name, np.array([rect.center().x(), y + 27 * scale]), self.theme.foreground)
 
     def draw_y_axis(self, spacing: float, right: bool = False) -> None:
         if self.y.ticks is None:
@@ -110,16 +110,16 @@ class Plot(PaintContext):
         self.painter.translate(x + (42 if right else 51) * outwards, rect.center().y())
         self.painter.rotate(-90 if len(self.y.name) > 1 else 0)
         size = 12 if self.measure(self.y.name)[0] < rect.height() else 11
-        self.text(self.y.name, np.zeros(2), colour or self.theme.ink, size)
+        self.text(self.y.name, np.zeros(2), colour or self.theme.foreground, size)
         self.painter.restore()
 
     def draw_cursor(self, value: float, label: str) -> None:
         """A vertical line, with its label on the x axis."""
         x, y = self.to_pixels(value, 1)[0], self.rect.bottom() + 11 * self.style.scale * bool(label)
-        self.painter.setPen(self.style.pen(self.theme.ink, 1.3))
+        self.painter.setPen(self.style.pen(self.theme.foreground, 1.3))
         self.painter.drawLine(QLineF(x, self.rect.top(), x, y))
         if label:
             width, height = self.measure(label, 11)
             self.painter.setBrush(self.painter.pen().color())
             self.painter.drawRoundedRect(QRectF(x - width / 2 - 3, y - height / 2, width + 6, height), 3, 3)
-            self.aligned_text(label, x, y, self.theme.paper)
+            self.aligned_text(label, x, y, self.theme.background)

@@ -30,7 +30,7 @@ class Exercise(QWidget):
 
     def end(self) -> None: ...
 
-    def draw(self, page: PaintContext) -> None: ...
+    def draw(self, ctx: PaintContext) -> None: ...
 
     def handles(self) -> Floats:
         return np.empty((0, 2))
@@ -135,13 +135,13 @@ class ExerciseTool(Tool):
         self.canvas.repaint_overlays()
         return True
 
-    def _overlay(self, page: PaintContext) -> None:
+    def _overlay(self, ctx: PaintContext) -> None:
         if self.panel.applies:
-            self.panel.draw(page)
+            self.panel.draw(ctx)
 
-    def paint(self, page: PaintContext) -> None:
-        pixels, scale, theme = page.viewport.to_pixels(self._handles()), page.style.scale, page.theme
-        page.marks_in_view(Mark("circle", 6.5 * scale, theme.paper, theme.accent, 2.2 * scale), pixels)
+    def paint(self, ctx: PaintContext) -> None:
+        pixels, scale, theme = ctx.viewport.to_pixels(self._handles()), ctx.style.scale, ctx.theme
+        ctx.marks_in_view(Mark("circle", 6.5 * scale, theme.background, theme.accent, 2.2 * scale), pixels)
         if len(pixels):
             focused = pixels[self._focus % len(pixels)]
-            page.marks_in_view(Mark("circle", 3 * scale, theme.accent, None), focused[None])
+            ctx.marks_in_view(Mark("circle", 3 * scale, theme.accent, None), focused[None])

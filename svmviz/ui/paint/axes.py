@@ -36,43 +36,43 @@ def _ticks(viewport: Viewport, style: Style) -> list[list[tuple[float, str]]]:
     ]
 
 
-def grid(page: PaintContext) -> None:
-    if not page.shows("grid"):
+def grid(ctx: PaintContext) -> None:
+    if not ctx.shows("grid"):
         return
-    rect, colour = page.rect, faded(page.theme.ink, 0.055)
-    across, up = _ticks(page.viewport, page.style)
+    rect, colour = ctx.rect, faded(ctx.theme.foreground, 0.055)
+    across, up = _ticks(ctx.viewport, ctx.style)
     for x, _ in across:
-        page.painter.fillRect(round(x), round(rect.top()), 1, round(rect.height()), colour)
+        ctx.painter.fillRect(round(x), round(rect.top()), 1, round(rect.height()), colour)
     for y, _ in up:
-        page.painter.fillRect(round(rect.left()), round(y), round(rect.width()), 1, colour)
+        ctx.painter.fillRect(round(rect.left()), round(y), round(rect.width()), 1, colour)
 
 
-def _vertical_text(page: PaintContext, text: str, x: float, y: float, colour: str, size: float) -> None:
-    page.painter.save()
-    page.painter.translate(x, y)
-    page.painter.rotate(-90)
-    page.text(text, np.zeros(2), colour, size)
-    page.painter.restore()
+def _vertical_text(ctx: PaintContext, text: str, x: float, y: float, colour: str, size: float) -> None:
+    ctx.painter.save()
+    ctx.painter.translate(x, y)
+    ctx.painter.rotate(-90)
+    ctx.text(text, np.zeros(2), colour, size)
+    ctx.painter.restore()
 
 
-def frame(page: PaintContext) -> None:
-    rect, scale, theme = page.rect, page.style.scale, page.theme
-    page.painter.setPen(page.style.pen(theme.rule, 1))
-    page.painter.setBrush(Qt.BrushStyle.NoBrush)
-    page.painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
-    across, up = _ticks(page.viewport, page.style)
+def frame(ctx: PaintContext) -> None:
+    rect, scale, theme = ctx.rect, ctx.style.scale, ctx.theme
+    ctx.painter.setPen(ctx.style.pen(theme.rule, 1))
+    ctx.painter.setBrush(Qt.BrushStyle.NoBrush)
+    ctx.painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+    across, up = _ticks(ctx.viewport, ctx.style)
     for x, text in across:
-        if x + page.measure(text, 11)[0] / 2 < rect.right() + 8 * scale:
-            page.text(text, np.array([x, rect.bottom() + 11 * scale]), theme.muted, 11)
-    widths = [page.measure(text, 11)[0] for _, text in up]
+        if x + ctx.measure(text, 11)[0] / 2 < rect.right() + 8 * scale:
+            ctx.text(text, np.array([x, rect.bottom() + 11 * scale]), theme.muted, 11)
+    widths = [ctx.measure(text, 11)[0] for _, text in up]
     for (y, text), width in zip(up, widths, strict=True):
         if max(widths) <= MAX_LABEL_WIDTH * scale:
-            page.text(text, np.array([rect.left() - 5 * scale - width / 2, y]), theme.muted, 11)
+            ctx.text(text, np.array([rect.left() - 5 * scale - width / 2, y]), theme.muted, 11)
         elif y - width / 2 > rect.top() - 8 * scale:
-            _vertical_text(page, text, rect.left() - 12 * scale, y, theme.muted, 11)
-    first, second = axis_names(page.outcome)
+            _vertical_text(ctx, text, rect.left() - 12 * scale, y, theme.muted, 11)
+    first, second = axis_names(ctx.outcome)
     letters = [max(8, int(length / (7 * scale))) for length in (rect.width(), rect.height())]
     below = np.array([rect.center().x(), rect.bottom() + 28 * scale])
-    page.text(shortened(first, letters[0]), below, theme.ink, 13)
+    ctx.text(shortened(first, letters[0]), below, theme.foreground, 13)
     left = rect.left() - (LEFT - 10) * scale
-    _vertical_text(page, shortened(second, letters[1]), left, rect.center().y(), theme.ink, 13)
+    _vertical_text(ctx, shortened(second, letters[1]), left, rect.center().y(), theme.foreground, 13)

@@ -90,16 +90,16 @@ class PaintContext:
         return self.radius < 4 * self.style.scale
 
     @cached_property
-    def line_room(self) -> OccupancyGrid:
+    def line_label_space(self) -> OccupancyGrid:
         """The space taken by points alone, for placing the labels that lie on lines."""
         grid = OccupancyGrid(self.viewport)
         grid.take_spots(self.pixels[self.rows(self.in_view)], self.radius)
         return grid
 
     @cached_property
-    def room(self) -> OccupancyGrid:
+    def label_space(self) -> OccupancyGrid:
         """The space taken by points and lines, for placing all other labels. Use it after the lines."""
-        grid = self.line_room.copy()
+        grid = self.line_label_space.copy()
         for starts, ends in self._stroked:
             grid.take_segments(starts, ends)
         return grid
@@ -119,10 +119,10 @@ class PaintContext:
     def marks_in_view(self, mark: Mark, pixels: Floats) -> None:
         self.marks(mark, pixels[self.viewport.contains(pixels)])
 
-    def segments(self, starts: Floats, ends: Floats, pen: QPen, take_room: bool = False) -> None:
+    def segments(self, starts: Floats, ends: Floats, pen: QPen, blocks_labels: bool = False) -> None:
         starts, ends = self.viewport.clip(starts, ends)
         self._draw_segments(starts, ends, pen)
-        if take_room:
+        if blocks_labels:
             self._stroked.append((starts, ends))
 
     def _draw_segments(self, starts: Floats, ends: Floats, pen: QPen) -> None:
@@ -166,7 +166,7 @@ class PaintContext:
         long = lengths > 2 * gap + 1
         along = (ends - starts)[long] / lengths[long, None]
         starts, ends = starts[long] + gap * along, ends[long] - gap * along
-        self.segments(starts, ends, pen, take_room=len(starts) < 200)
+        self.segments(starts, ends, pen, blocks_labels=len(starts) < 200)
         size = 4.5 * self.style.scale + 2 * pen.widthF()
         wing = 0.45 * size * along[:, ::-1] * (1, -1)
         solid = QPen(pen.color(), pen.widthF(), c=Qt.PenCapStyle.RoundCap)
@@ -184,16 +184,16 @@ class PaintContext:
         colour: str,
         size: float = 12,
         bold: bool = False,
-        plate: bool = False,
+        boxed: bool = False,
     ) -> None:
         """Centred text. `boxed` fills the background behind it, for text that lies on a line."""
         font = self.style.font(size, bold)
         metrics = QFontMetricsF(font)
         width, height = metrics.horizontalAdvance(text), metrics.height()
         left, top = centre[0] - width / 2, centre[1] - height / 2
-        if plate:
+        if boxed:
             self.painter.setPen(Qt.PenStyle.NoPen)
-            self.painter.setBrush(faded(self.theme.paper, 0.92))
+            self.painter.setBrush(faded(self.theme.background, 0.92))
             self.painter.drawRoundedRect(QRectF(left - 3, top, width + 6, height), 4, 4)
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour))
@@ -202,7 +202,7 @@ class PaintContext:
     def label(self, text: str, pixel: Floats, gap: float, colour: str, size: float = 11) -> bool:
         """Draw text beside a pixel if there is free space, and return whether there was."""
         width, height = self.measure(text, size)
-        centre = self.room.claim(beside(pixel, gap, width, 0.7 * height), width, 0.7 * height)
+        centre = self.label_space.claim(beside(pixel, gap, width, 0.7 * height), width, 0.7 * height)
         if centre is not None:
             self.text(text, centre, colour, size)
         return centre is not None

@@ -36,5 +36,5 @@ def _paint_graph(painter: QPainter, graph: Graph, area: QRectF, style: Style) ->
     colours = style.theme.series[::-1]
     for label, (x, y) in zip(graph.labels, pixels, strict=True):
         cycle, colour = divmod(label, len(colours))  # once the colours run out, the shape changes
-        mark = Mark("triangle" if cycle % 2 else "circle", radius, colours[colour], style.theme.paper)
+        mark = Mark("triangle" if cycle % 2 else "circle", radius, colours[colour], style.theme.background)
         mark.paint(painter, x, y)

@@ -40,27 +40,27 @@ def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) 
     return QMarginsF(left, round(top), right, round(axes.BOTTOM * style.scale))
 
 
-def frame_key(page: PaintContext) -> object:
+def frame_key(ctx: PaintContext) -> object:
     """A value that changes whenever anything outside the plane would be painted differently."""
-    scene, outcome = page.scene, page.outcome
+    scene, outcome = ctx.scene, ctx.outcome
     settings = scene.settings
     legend_key = settings.task, settings.kernel, loss_has_margin(scene), has_support(scene), scene.class_names
-    shown = (dict(scene.layers), page.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
-    return page.viewport, page.style, axis_names(outcome), legend_key, shown
+    shown = (dict(scene.layers), ctx.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
+    return ctx.viewport, ctx.style, axis_names(outcome), legend_key, shown
 
 
-def paint_plane(page: PaintContext) -> None:
-    page.painter.save()
-    page.painter.setClipRect(page.rect, Qt.ClipOperation.ReplaceClip)
-    page.painter.fillRect(page.rect, QColor(page.theme.paper))
+def paint_plane(ctx: PaintContext) -> None:
+    ctx.painter.save()
+    ctx.painter.setClipRect(ctx.rect, Qt.ClipOperation.ReplaceClip)
+    ctx.painter.fillRect(ctx.rect, QColor(ctx.theme.background))
     for layer in LAYERS:
-        layer(page)
-    page.painter.restore()
+        layer(ctx)
+    ctx.painter.restore()
 
 
-def paint(page: PaintContext, whole: QRectF, with_legend: bool = True) -> None:
-    page.painter.fillRect(whole, QColor(page.theme.paper))
-    paint_plane(page)
-    axes.frame(page)
-    if with_legend and page.shows("legend"):
-        legend.paint(page)
+def paint(ctx: PaintContext, whole: QRectF, with_legend: bool = True) -> None:
+    ctx.painter.fillRect(whole, QColor(ctx.theme.background))
+    paint_plane(ctx)
+    axes.frame(ctx)
+    if with_legend and ctx.shows("legend"):
+        legend.paint(ctx)

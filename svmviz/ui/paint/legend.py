@@ -50,14 +50,14 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
             Entry("free support pair", "support", _line_sample(style, pair_pen(style, "free")), support),
             Entry("bound support pair", "support", _line_sample(style, pair_pen(style, "bound")), support),
             Entry("wrong order", "mistakes", Mark("cross", 0.8 * radius, None, theme.classes[1], 2).paint),
-            Entry("equal score", "boundary", _line_sample(style, style.pen(faded(theme.ink, 0.3), 1))),
+            Entry("equal score", "boundary", _line_sample(style, style.pen(faded(theme.foreground, 0.3), 1))),
             test,
         ]
     rings = [
         Entry(text, "support", ring_mark(style, 1.4 * radius, bound).paint, support)
         for text, bound in (("free support vector", False), ("bound (α = C)", True))
     ]
-    line = _line_sample(style, style.pen(theme.ink, 2.4))
+    line = _line_sample(style, style.pen(theme.foreground, 2.4))
     below, above = (style.pen(colour, 1.6, MARGIN_DASHES) for colour in theme.classes)
     whisker = _line_sample(style, style.pen(theme.classes[1], 1.5))
     if model_type.has_targets:
@@ -102,19 +102,19 @@ def height(scene: Scene, style: Style, width: float) -> float:
     return (_wrap(_entries(scene, style), style, width)[-1][1] + 1) * ROW * style.scale
 
 
-def paint(page: PaintContext) -> None:
-    style, outcome = page.style, page.outcome
-    whiskers = page.scene.settings.kernel_type.is_linear or not outcome.on_plane
+def paint(ctx: PaintContext) -> None:
+    style, outcome = ctx.style, ctx.outcome
+    whiskers = ctx.scene.settings.kernel_type.is_linear or not outcome.on_plane
     entries = [
-        entry for entry in _entries(page.scene, style, whiskers) if entry.applies and page.shows(entry.layer)
+        entry for entry in _entries(ctx.scene, style, whiskers) if entry.applies and ctx.shows(entry.layer)
     ]
-    positions = _wrap(entries, style, page.rect.width())
+    positions = _wrap(entries, style, ctx.rect.width())
     metrics = QFontMetricsF(style.font())
-    page.painter.setFont(style.font())
+    ctx.painter.setFont(style.font())
     for entry, (offset, row) in zip(entries, positions, strict=True):
-        x = page.rect.left() + offset
-        y = page.rect.top() - (3 + (positions[-1][1] - row + 0.5) * ROW) * style.scale
-        entry.sample(page.painter, x + SAMPLE / 2 * style.scale, y)
-        page.painter.setPen(QColor(page.theme.ink))
+        x = ctx.rect.left() + offset
+        y = ctx.rect.top() - (3 + (positions[-1][1] - row + 0.5) * ROW) * style.scale
+        entry.sample(ctx.painter, x + SAMPLE / 2 * style.scale, y)
+        ctx.painter.setPen(QColor(ctx.theme.foreground))
         baseline = y + metrics.ascent() - metrics.height() / 2
-        page.painter.drawText(QPointF(x + (SAMPLE + 3) * style.scale, baseline), entry.text)
+        ctx.painter.drawText(QPointF(x + (SAMPLE + 3) * style.scale, baseline), entry.text)

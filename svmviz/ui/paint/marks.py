@@ -52,18 +52,18 @@ def point_mark(style: Style, label: int | None, radius: float, hollow: bool = Fa
     theme = style.theme
     colour, shape = theme.classes[label or 0], CLASS_SHAPES[label or 0]
     if hollow:
-        return Mark(shape, 0.88 * radius, theme.paper, colour, max(0.8, radius / 4))
-    return Mark(shape, radius, colour, theme.paper if radius > 2.5 else None, radius / 7)
+        return Mark(shape, 0.88 * radius, theme.background, colour, max(0.8, radius / 4))
+    return Mark(shape, radius, colour, theme.background if radius > 2.5 else None, radius / 7)
 
 
 def ring_mark(style: Style, radius: float, bound: bool, weight: float = 1.0) -> Mark:
     if bound:
         return Mark("circle", radius, None, style.theme.muted, 1.2 * weight * style.scale, dashes=8)
-    return Mark("circle", radius, None, style.theme.ink, 1.7 * style.scale * max(weight, 0.75))
+    return Mark("circle", radius, None, style.theme.foreground, 1.7 * style.scale * max(weight, 0.75))
 
 
 def cross_mark(style: Style, radius: float) -> Mark:
-    return Mark("cross", 0.85 * radius, None, style.theme.ink, max(0.8, radius / 3.6))
+    return Mark("cross", 0.85 * radius, None, style.theme.foreground, max(0.8, radius / 3.6))
 
 
 @lru_cache(maxsize=256)

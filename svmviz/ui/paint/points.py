@@ -20,133 +20,133 @@ MOST_LABELS = 120  # that are tried in one frame
 MOST_THUMBNAILS = 400
 
 
-def has_thumbnails(page: PaintContext) -> bool:
-    return page.scene.points.kind == "images" and page.in_view.sum() <= MOST_THUMBNAILS
+def has_thumbnails(ctx: PaintContext) -> bool:
+    return ctx.scene.points.kind == "images" and ctx.in_view.sum() <= MOST_THUMBNAILS
 
 
-def _shown(page: PaintContext) -> Bools:
-    return np.where(page.scene.points.held_out, page.shows("test"), page.shows("points"))
+def _shown(ctx: PaintContext) -> Bools:
+    return np.where(ctx.scene.points.held_out, ctx.shows("test"), ctx.shows("points"))
 
 
-def _thumbnail_mask(page: PaintContext) -> Bools:
+def _thumbnail_mask(ctx: PaintContext) -> Bools:
     """The points drawn as thumbnails: as many as hide no other thumbnail. The rest get plain markers."""
-    thumbnail, pixels = np.zeros(len(page.scene.points), bool), page.pixels
-    for row in page.rows(_shown(page)) if has_thumbnails(page) else ():
-        thumbnail[row] = (np.abs(pixels[thumbnail] - pixels[row]).max(axis=1) > 5.6 * page.radius).all()
+    thumbnail, pixels = np.zeros(len(ctx.scene.points), bool), ctx.pixels
+    for row in ctx.rows(_shown(ctx)) if has_thumbnails(ctx) else ():
+        thumbnail[row] = (np.abs(pixels[thumbnail] - pixels[row]).max(axis=1) > 5.6 * ctx.radius).all()
     return thumbnail
 
 
-def extent(page: PaintContext) -> float:
+def extent(ctx: PaintContext) -> float:
     """How far a marker reaches from its middle."""
-    return page.radius * (3.3 if has_thumbnails(page) else 1.0)
+    return ctx.radius * (3.3 if has_thumbnails(ctx) else 1.0)
 
 
-def _ring_radii(page: PaintContext, shares: Floats, thumbnail: Bools) -> Floats:
+def _ring_radii(ctx: PaintContext, shares: Floats, thumbnail: Bools) -> Floats:
     """The radii grow with the square root of α, given as a fraction of the largest."""
     size = np.rint(np.sqrt(shares) * (RING_SIZES - 1)) / (RING_SIZES - 1)
-    return np.where(thumbnail, extent(page), page.radius) + page.radius * (0.55 + 0.85 * size)
+    return np.where(thumbnail, extent(ctx), ctx.radius) + ctx.radius * (0.55 + 0.85 * size)
 
 
-def slack_whiskers(page: PaintContext) -> None:
-    if not page.shows("slack") or page.outcome.model_type.has_pairs:
+def slack_whiskers(ctx: PaintContext) -> None:
+    if not ctx.shows("slack") or ctx.outcome.model_type.has_pairs:
         return
-    rows = np.flatnonzero(page.outcome.has_slack)
+    rows = np.flatnonzero(ctx.outcome.has_slack)
     if len(rows) > 800:
-        rows = page.rows(page.outcome.has_slack)
-        rows = rows[thinned(page.pixels[rows], 12.0)]
-    starts, ends = (page.viewport.to_pixels(places) for places in whiskers(page.outcome, rows))
-    has_classes = page.outcome.model_type.has_classes
-    labels = page.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
+        rows = ctx.rows(ctx.outcome.has_slack)
+        rows = rows[thinned(ctx.pixels[rows], 12.0)]
+    starts, ends = (ctx.viewport.to_pixels(places) for places in whiskers(ctx.outcome, rows))
+    has_classes = ctx.outcome.model_type.has_classes
+    labels = ctx.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
     dense = len(starts) > 200
-    for label, colour in enumerate(page.theme.classes if len(starts) else ()):
-        pen = page.style.pen(faded(colour, 0.35 if dense else 0.8), 1.0 if dense else 1.5)
-        page.segments(starts[labels == label], ends[labels == label], pen, take_room=not dense)
+    for label, colour in enumerate(ctx.theme.classes if len(starts) else ()):
+        pen = ctx.style.pen(faded(colour, 0.35 if dense else 0.8), 1.0 if dense else 1.5)
+        ctx.segments(starts[labels == label], ends[labels == label], pen, blocks_labels=not dense)
 
 
-def rings(page: PaintContext) -> None:
-    if not page.shows("support") or page.outcome.model_type.has_pairs or not page.outcome.machine:
+def rings(ctx: PaintContext) -> None:
+    if not ctx.shows("support") or ctx.outcome.model_type.has_pairs or not ctx.outcome.machine:
         return
-    largest = page.outcome.machine.alpha.max()
-    weight = min(1.0, page.radius / page.style.scale / 4.5)
-    for bound, chosen in ((True, page.outcome.bound), (False, page.outcome.free)):
-        rows = page.rows(chosen, cell=3 * page.radius)
-        radii = _ring_radii(page, page.outcome.alpha[rows] / (largest or 1), _thumbnail_mask(page)[rows])
+    largest = ctx.outcome.machine.alpha.max()
+    weight = min(1.0, ctx.radius / ctx.style.scale / 4.5)
+    for bound, chosen in ((True, ctx.outcome.bound), (False, ctx.outcome.free)):
+        rows = ctx.rows(chosen, cell=3 * ctx.radius)
+        radii = _ring_radii(ctx, ctx.outcome.alpha[rows] / (largest or 1), _thumbnail_mask(ctx)[rows])
         for radius in np.unique(radii).tolist():
-            page.marks(ring_mark(page.style, radius, bound, weight), page.pixels[rows[radii == radius]])
+            ctx.marks(ring_mark(ctx.style, radius, bound, weight), ctx.pixels[rows[radii == radius]])
 
 
-def _thumbnails(page: PaintContext, thumbnail: Bools) -> None:
-    points, half = page.scene.points, 2.4 * page.radius
-    page.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    page.painter.setBrush(Qt.BrushStyle.NoBrush)
-    for row in page.rows(thumbnail):
-        x, y = page.pixels[row]
+def _thumbnails(ctx: PaintContext, thumbnail: Bools) -> None:
+    points, half = ctx.scene.points, 2.4 * ctx.radius
+    ctx.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    ctx.painter.setBrush(Qt.BrushStyle.NoBrush)
+    for row in ctx.rows(thumbnail):
+        x, y = ctx.pixels[row]
         box = QRectF(x - half, y - half, 2 * half, 2 * half)
-        page.painter.drawImage(box, as_qimage(points.items[row]))
+        ctx.painter.drawImage(box, as_qimage(points.items[row]))
         dashes = (1.5, 1.0) if points.held_out[row] else ()
-        page.painter.setPen(page.style.pen(page.theme.classes[points.labels[row]], 2, dashes))
-        page.painter.drawRect(box)
+        ctx.painter.setPen(ctx.style.pen(ctx.theme.classes[points.labels[row]], 2, dashes))
+        ctx.painter.drawRect(box)
     for label in (0, 1):  # a badge, since colour alone must not tell the classes apart
-        rows = page.rows((points.labels == label) & thumbnail)
-        page.marks(point_mark(page.style, label, 0.8 * page.radius), page.pixels[rows] - half)
+        rows = ctx.rows((points.labels == label) & thumbnail)
+        ctx.marks(point_mark(ctx.style, label, 0.8 * ctx.radius), ctx.pixels[rows] - half)
 
 
-def markers(page: PaintContext) -> None:
-    thumbnail = _thumbnail_mask(page)
-    points, classify = page.scene.points, page.outcome.model_type.has_classes
+def markers(ctx: PaintContext) -> None:
+    thumbnail = _thumbnail_mask(ctx)
+    points, classify = ctx.scene.points, ctx.outcome.model_type.has_classes
     labels = points.labels if classify else np.zeros(len(points), int)
     for layer, hollow in (("test", True), ("points", False)):
-        if not page.shows(layer):
+        if not ctx.shows(layer):
             continue
         # Thinning both classes at once keeps either from covering the other where they mix.
-        rows = page.rows((points.held_out == hollow) & ~thumbnail, cell=1.2 * page.radius)
+        rows = ctx.rows((points.held_out == hollow) & ~thumbnail, cell=1.2 * ctx.radius)
         for label in (0, 1):
             class_rows = rows[labels[rows] == label]
             absent = points.weights[class_rows] == 0
-            mark = point_mark(page.style, label, page.radius, hollow)
-            page.marks(mark, page.pixels[class_rows[~absent]])
-            page.painter.setOpacity(0.3)
-            page.marks(mark, page.pixels[class_rows[absent]])
-            page.painter.setOpacity(1.0)
+            mark = point_mark(ctx.style, label, ctx.radius, hollow)
+            ctx.marks(mark, ctx.pixels[class_rows[~absent]])
+            ctx.painter.setOpacity(0.3)
+            ctx.marks(mark, ctx.pixels[class_rows[absent]])
+            ctx.painter.setOpacity(1.0)
     if thumbnail.any():
-        _thumbnails(page, thumbnail)
+        _thumbnails(ctx, thumbnail)
 
 
-def mistakes(page: PaintContext) -> None:
-    if page.shows("mistakes") and page.outcome.model_type.has_classes:
-        rows = page.rows(page.outcome.wrong & _shown(page), cell=4 * page.radius)
-        radius = page.radius * (1.6 if has_thumbnails(page) else 1)
-        page.marks(cross_mark(page.style, radius), page.pixels[rows])
+def mistakes(ctx: PaintContext) -> None:
+    if ctx.shows("mistakes") and ctx.outcome.model_type.has_classes:
+        rows = ctx.rows(ctx.outcome.wrong & _shown(ctx), cell=4 * ctx.radius)
+        radius = ctx.radius * (1.6 if has_thumbnails(ctx) else 1)
+        ctx.marks(cross_mark(ctx.style, radius), ctx.pixels[rows])
 
 
-def slack_values(page: PaintContext) -> None:
-    outcome = page.outcome
-    has_point_slack = loss_has_margin(page.scene) and not outcome.model_type.has_pairs
-    if not (page.shows("slack_values") and outcome.machine and has_point_slack):
+def slack_values(ctx: PaintContext) -> None:
+    outcome = ctx.outcome
+    has_point_slack = loss_has_margin(ctx.scene) and not outcome.model_type.has_pairs
+    if not (ctx.shows("slack_values") and outcome.machine and has_point_slack):
         return
-    rows = page.rows(outcome.has_slack)
-    if not len(rows) or len(rows) > (10 * MOST_LABELS if page.figure.fine else MOST_LABELS // 3):
+    rows = ctx.rows(outcome.has_slack)
+    if not len(rows) or len(rows) > (10 * MOST_LABELS if ctx.figure.fine else MOST_LABELS // 3):
         return
-    gap = extent(page) + page.radius * (1.4 if page.shows("support") and outcome.machine.has_support else 0.3)
-    page.room.take_spots(page.pixels[page.rows(outcome.free | outcome.bound)], gap)
+    gap = extent(ctx) + ctx.radius * (1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3)
+    ctx.label_space.take_spots(ctx.pixels[ctx.rows(outcome.free | outcome.bound)], gap)
     for row in rows[np.argsort(-outcome.slack[rows])][:MOST_LABELS]:
         slack = outcome.slack[row]
         text = f"{slack:.2f}" if 0.005 <= slack < 100 else number(slack, 2)
-        page.label(f"ξ={text}", page.pixels[row], gap + 2, page.theme.ink)
+        ctx.label(f"ξ={text}", ctx.pixels[row], gap + 2, ctx.theme.foreground)
 
 
-def item_names(page: PaintContext) -> None:
+def item_names(ctx: PaintContext) -> None:
     """The strings themselves, the numbers by which ranked items are listed, and weights other than 1."""
-    points, ranking = page.scene.points, page.outcome.model_type.has_pairs
+    points, ranking = ctx.scene.points, ctx.outcome.model_type.has_pairs
     # The first letters of a long string do not identify it.
     strings = points.items[:50] if points.kind == "strings" else ()
     legible = len(strings) and np.median([len(text) for text in strings]) <= 24
-    rows = page.rows(_shown(page) & ((points.weights != 1) | bool(ranking or legible)))
+    rows = ctx.rows(_shown(ctx) & ((points.weights != 1) | bool(ranking or legible)))
     if len(rows) > 3 * MOST_LABELS:
         return
     for row in rows[:MOST_LABELS]:
         parts = [f"#{row + 1}"] if ranking else []
         parts += [shortened(points.items[row], 14)] if legible else []
         parts += [f"×{number(points.weights[row], 3)}"] if points.weights[row] != 1 else []
-        gap = extent(page) + page.radius * (0.3 if ranking else 1.2)
-        page.label(" ".join(parts), page.pixels[row], gap, page.theme.ink if ranking else page.theme.muted)
+        gap = extent(ctx) + ctx.radius * (0.3 if ranking else 1.2)
+        ctx.label(" ".join(parts), ctx.pixels[row], gap, ctx.theme.foreground if ranking else ctx.theme.muted)

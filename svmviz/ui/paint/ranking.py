@@ -19,7 +19,7 @@ def pair_pen(style: Style, kind: str, opacity: float = 1.0) -> QPen:
         return style.pen(faded(theme.muted, 0.45 * opacity), 1.0)
     if kind == "wrong":
         return style.pen(faded(theme.classes[1], opacity), 1.9)
-    return style.pen(faded(theme.ink, opacity), *((1.9,) if kind == "free" else (1.3, (3.0, 2.0))))
+    return style.pen(faded(theme.foreground, opacity), *((1.9,) if kind == "free" else (1.3, (3.0, 2.0))))
 
 
 def _sample(chosen: Bools) -> Ints:
@@ -27,52 +27,52 @@ def _sample(chosen: Bools) -> Ints:
     return indices[:: len(indices) // MOST_ARROWS + 1]
 
 
-def pairs(page: PaintContext) -> None:
-    outcome = page.outcome
-    if not outcome.model_type.has_pairs or not page.shows("pairs") or not len(page.pixels):
+def pairs(ctx: PaintContext) -> None:
+    outcome = ctx.outcome
+    if not outcome.model_type.has_pairs or not ctx.shows("pairs") or not len(ctx.pixels):
         return
-    wrong = outcome.wrong & page.shows("mistakes")
-    free, bound = (chosen & ~wrong & page.shows("support") for chosen in (outcome.free, outcome.bound))
+    wrong = outcome.wrong & ctx.shows("mistakes")
+    free, bound = (chosen & ~wrong & ctx.shows("support") for chosen in (outcome.free, outcome.bound))
     kinds = {"plain": ~(free | bound | wrong), "bound": bound, "free": free, "wrong": wrong}
     for kind, chosen in kinds.items():
-        ends = page.pixels[outcome.pairs[_sample(chosen)]]
-        pen = pair_pen(page.style, kind, min(1.0, max(0.25, 6 / np.sqrt(len(ends) + 1))))
-        page.arrows(ends[:, 0], ends[:, 1], pen, extent(page) + 3)
-    middles = page.pixels[outcome.pairs[_sample(wrong)]].mean(axis=1)
-    cross = Mark("cross", 0.8 * page.radius, None, page.theme.classes[1], page.radius / 2.5)
-    page.marks_in_view(cross, middles)
+        ends = ctx.pixels[outcome.pairs[_sample(chosen)]]
+        pen = pair_pen(ctx.style, kind, min(1.0, max(0.25, 6 / np.sqrt(len(ends) + 1))))
+        ctx.arrows(ends[:, 0], ends[:, 1], pen, extent(ctx) + 3)
+    middles = ctx.pixels[outcome.pairs[_sample(wrong)]].mean(axis=1)
+    cross = Mark("cross", 0.8 * ctx.radius, None, ctx.theme.classes[1], ctx.radius / 2.5)
+    ctx.marks_in_view(cross, middles)
 
 
-def pair_slack(page: PaintContext) -> None:
-    outcome = page.outcome
+def pair_slack(ctx: PaintContext) -> None:
+    outcome = ctx.outcome
     if not outcome.model_type.has_pairs or not (
-        page.shows("pairs") and page.shows("slack_values") and outcome.model
+        ctx.shows("pairs") and ctx.shows("slack_values") and outcome.model
     ):
         return
     symbol = "ξ" if outcome.scene.settings.loss == "hinge" else "loss"
     for index in np.flatnonzero(outcome.has_slack) if outcome.has_slack.sum() <= 60 else ():
-        better, worse = page.pixels[outcome.pairs[index]]
+        better, worse = ctx.pixels[outcome.pairs[index]]
         text = f"{symbol}={number(round(outcome.slack[index], 2) or outcome.slack[index], 3)}"
         spots = better + np.array([0.5, 0.36, 0.64, 0.25, 0.75])[:, None] * (worse - better)
         spots = spots[int(outcome.wrong[index]) :]  # the middle has the cross
-        width, height = page.measure(text, 11)
-        if (centre := page.line_room.claim(spots, width + 6, height)) is not None:
-            page.text(text, centre, page.theme.ink, 11, plate=True)
+        width, height = ctx.measure(text, 11)
+        if (centre := ctx.line_label_space.claim(spots, width + 6, height)) is not None:
+            ctx.text(text, centre, ctx.theme.foreground, 11, boxed=True)
 
 
-def direction(page: PaintContext) -> None:
-    normal = page.outcome.normal
-    if not page.outcome.model_type.has_pairs or normal is None or not page.shows("direction"):
+def direction(ctx: PaintContext) -> None:
+    normal = ctx.outcome.normal
+    if not ctx.outcome.model_type.has_pairs or normal is None or not ctx.shows("direction"):
         return
     along = normal * (1, -1) / np.hypot(*normal)
-    middle = page.pixels.mean(axis=0)
-    reach = (page.pixels - middle) @ along
+    middle = ctx.pixels.mean(axis=0)
+    reach = (ctx.pixels - middle) @ along
     feet = middle + reach[:, None] * along
-    colour, beyond = page.theme.ghost, 30 * page.style.scale
+    colour, beyond = ctx.theme.ghost, 30 * ctx.style.scale
     if len(feet) <= 200:
-        page.segments(page.pixels, feet, page.style.pen(faded(colour, 0.55), 1.0, (1.5, 2.5)))
+        ctx.segments(ctx.pixels, feet, ctx.style.pen(faded(colour, 0.55), 1.0, (1.5, 2.5)))
     tail, head = middle + (reach.min() - beyond / 2) * along, middle + (reach.max() + beyond) * along
-    page.arrows(tail[None], head[None], page.style.pen(colour, 2.2))
-    page.marks(Mark("circle", 0.6 * page.radius, colour, None), feet[page.viewport.contains(feet)][:2000])
-    if page.viewport.contains(head):
-        page.text("w", head + 0.4 * beyond * along, colour, 14, bold=True)
+    ctx.arrows(tail[None], head[None], ctx.style.pen(colour, 2.2))
+    ctx.marks(Mark("circle", 0.6 * ctx.radius, colour, None), feet[ctx.viewport.contains(feet)][:2000])
+    if ctx.viewport.contains(head):
+        ctx.text("w", head + 0.4 * beyond * along, colour, 14, bold=True)

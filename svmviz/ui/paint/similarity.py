@@ -20,7 +20,7 @@ SHADING = 0.45  # the strength of the canvas's own shading at the largest value
 
 def tint(theme: Theme, tone: float) -> str:
     """For a tone from −1 to 1. Neither end is a class's colour."""
-    return mixed(theme.paper, theme.ghost if tone < 0 else theme.accent, abs(tone))
+    return mixed(theme.background, theme.ghost if tone < 0 else theme.accent, abs(tone))
 
 
 @lru_cache(maxsize=2)
@@ -39,41 +39,41 @@ def gradient(
     return result
 
 
-def _key(page: PaintContext, row: int, low: float, high: float, strength: float) -> None:
+def _key(ctx: PaintContext, row: int, low: float, high: float, strength: float) -> None:
     """In the canvas's lower left corner."""
     title, low, high = f"K(x, ·) for x = #{row + 1}", min(low, 0.0), max(high, 0.0)
-    scale, painter, theme = page.style.scale, page.painter, page.theme
-    width = max(page.measure(title)[0] + 16 * scale, 140 * scale)
-    box = QRectF(page.rect.left() + 8, page.rect.bottom() - 8 - 54 * scale, width, 54 * scale)
+    scale, painter, theme = ctx.style.scale, ctx.painter, ctx.theme
+    width = max(ctx.measure(title)[0] + 16 * scale, 140 * scale)
+    box = QRectF(ctx.rect.left() + 8, ctx.rect.bottom() - 8 - 54 * scale, width, 54 * scale)
     bar = box.adjusted(8 * scale, 24 * scale, -8 * scale, -21 * scale)
-    painter.setPen(page.style.pen(theme.rule, 1))
-    painter.setBrush(faded(theme.paper, 0.94))
+    painter.setPen(ctx.style.pen(theme.rule, 1))
+    painter.setBrush(faded(theme.background, 0.94))
     painter.drawRoundedRect(box, 5, 5)
     painter.setBrush(gradient(theme, low, high, bar.topLeft(), bar.topRight(), strength))
     painter.drawRect(bar)
-    page.text(title, np.array([box.center().x(), box.top() + 12 * scale]), theme.ink)
+    ctx.text(title, np.array([box.center().x(), box.top() + 12 * scale]), theme.foreground)
     for value, x, side in ((low, bar.left(), 1), (high, bar.right(), -1)):
         text = number(value, 2)
-        centre = np.array([x + side * page.measure(text, 11)[0] / 2, bar.bottom() + 10 * scale])
-        page.text(text, centre, theme.muted, 11)
+        centre = np.array([x + side * ctx.measure(text, 11)[0] / 2, bar.bottom() + 10 * scale])
+        ctx.text(text, centre, theme.muted, 11)
 
 
-def shading_key(page: PaintContext) -> None:
-    if page.figure.similarity:
-        _key(page, *page.figure.similarity, SHADING)
+def shading_key(ctx: PaintContext) -> None:
+    if ctx.figure.similarity:
+        _key(ctx, *ctx.figure.similarity, SHADING)
 
 
-def rings(page: PaintContext, row: int, values: Floats) -> None:
+def rings(ctx: PaintContext, row: int, values: Floats) -> None:
     """Where there is no plane to shade, a ring around each item shows its value."""
-    if len(values) != len(page.pixels):
+    if len(values) != len(ctx.pixels):
         return
     values = np.nan_to_num(values)
     steps = np.rint(values / (np.abs(values).max() or 1.0) * STEPS)
-    width = 0.9 * page.radius
+    width = 0.9 * ctx.radius
     for step in np.unique(steps[steps != 0]).tolist():
-        tinted = faded(tint(page.theme, np.sign(step)), 0.8 * abs(step) / STEPS)
+        tinted = faded(tint(ctx.theme, np.sign(step)), 0.8 * abs(step) / STEPS)
         colour = tinted.name(QColor.NameFormat.HexArgb)
-        ring = Mark("circle", extent(page) + 1.1 * width, None, colour, width)
-        page.marks(ring, page.pixels[page.rows(steps == step, cell=3 * page.radius)])
-    page.painter.setBrush(Qt.BrushStyle.NoBrush)
-    _key(page, row, float(values.min()), float(values.max()), 0.8)
+        ring = Mark("circle", extent(ctx) + 1.1 * width, None, colour, width)
+        ctx.marks(ring, ctx.pixels[ctx.rows(steps == step, cell=3 * ctx.radius)])
+    ctx.painter.setBrush(Qt.BrushStyle.NoBrush)
+    _key(ctx, row, float(values.min()), float(values.max()), 0.8)

@@ -25,99 +25,101 @@ BAND_OPACITY = 0.075
 def _colour_table(theme: Theme, similarity: bool, shaded: bool, banded: bool) -> NDArray[np.uint32]:
     """The ARGB colour of each shade. The band is paler than the shaded sides, or grey without shading."""
     ends = (theme.ghost, theme.accent) if similarity else theme.classes
-    paper, ink, low, high = (np.array(QColor(name).getRgb())[:3] for name in (theme.paper, theme.ink, *ends))
+    background, foreground, low, high = (
+        np.array(QColor(name).getRgb())[:3] for name in (theme.background, theme.foreground, *ends)
+    )
     tone = np.linspace(-1, 1, TONES)[:, None, None]
     cover = np.linspace(0, banded, COVERS)[None, :, None]
     strength = SHADING if similarity else shaded * (0.23 - 0.11 * cover)
-    colours = paper + strength * np.abs(tone) * (np.where(tone < 0, low, high) - paper)
-    colours = colours + (0.0 if shaded else BAND_OPACITY) * cover * (ink - colours)
+    colours = background + strength * np.abs(tone) * (np.where(tone < 0, low, high) - background)
+    colours = colours + (0.0 if shaded else BAND_OPACITY) * cover * (foreground - colours)
     red, green, blue = np.rint(colours).astype(np.uint32).reshape(-1, 3).T
     return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
 
 
-def shading(page: PaintContext) -> None:
-    figure = page.figure
-    if page.outcome.is_curve and figure.margins[0] and page.shows("band"):
-        outline = page.viewport.to_pixels(np.vstack([figure.margins[0][0], figure.margins[1][0][::-1]]))
-        page.area(outline, faded(page.theme.classes[1], 0.13))
+def shading(ctx: PaintContext) -> None:
+    figure = ctx.figure
+    if ctx.outcome.is_curve and figure.margins[0] and ctx.shows("band"):
+        outline = ctx.viewport.to_pixels(np.vstack([figure.margins[0][0], figure.margins[1][0][::-1]]))
+        ctx.area(outline, faded(ctx.theme.classes[1], 0.13))
     if figure.shades is None or figure.viewport is None:
         return
-    table = _colour_table(page.theme, bool(figure.similarity), page.shows("shading"), page.shows("band"))
+    table = _colour_table(ctx.theme, bool(figure.similarity), ctx.shows("shading"), ctx.shows("band"))
     colours = table.take(figure.shades)
     rows, columns = colours.shape
     image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
     left, right, bottom, top = figure.viewport.view
-    first, last = page.viewport.to_pixels([(left, top), (right, bottom)])
+    first, last = ctx.viewport.to_pixels([(left, top), (right, bottom)])
     half = (last - first) / (columns - 1, rows - 1) / 2  # a node of the grid is the middle of an image pixel
     if (last - first).max() < 3e4:
-        page.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        ctx.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         target = QRectF(QPointF(*(first - half)), QPointF(*(last + half)))
-        page.painter.drawImage(target, image.copy() if page.vector else image)
+        ctx.painter.drawImage(target, image.copy() if ctx.vector else image)
 
 
-def _ghost_colour(page: PaintContext, index: int) -> str:
-    return (page.theme.ghost, page.theme.accent, page.theme.series[4])[index % 3]
+def _ghost_colour(ctx: PaintContext, index: int) -> str:
+    return (ctx.theme.ghost, ctx.theme.accent, ctx.theme.series[4])[index % 3]
 
 
-def _edge_colours(page: PaintContext) -> tuple[str, str]:
-    return (page.theme.classes[1],) * 2 if page.outcome.is_curve else page.theme.classes
+def _edge_colours(ctx: PaintContext) -> tuple[str, str]:
+    return (ctx.theme.classes[1],) * 2 if ctx.outcome.is_curve else ctx.theme.classes
 
 
-def curves_below(page: PaintContext) -> None:
-    if not page.crowded:
-        _curves(page)
+def curves_below(ctx: PaintContext) -> None:
+    if not ctx.crowded:
+        _curves(ctx)
 
 
-def curves_above(page: PaintContext) -> None:
+def curves_above(ctx: PaintContext) -> None:
     """The curves lie above the points when these are dense enough to hide them."""
-    if page.in_view.sum() > 5000:  # or a margin would vanish among the points of its own colour
-        lines = [line for side in page.figure.margins for line in side] * page.shows("margins")
-        page.lines(lines + page.figure.boundary * page.shows("boundary"), page.style.pen(page.theme.paper, 4))
-    if page.crowded:
-        _curves(page)
+    if ctx.in_view.sum() > 5000:  # or a margin would vanish among the points of its own colour
+        lines = [line for side in ctx.figure.margins for line in side] * ctx.shows("margins")
+        ctx.lines(lines + ctx.figure.boundary * ctx.shows("boundary"), ctx.style.pen(ctx.theme.background, 4))
+    if ctx.crowded:
+        _curves(ctx)
 
 
-def _curves(page: PaintContext) -> None:
-    figure, style = page.figure, page.style
-    if page.shows("margins"):
-        for lines, colour in zip(figure.margins, _edge_colours(page), strict=True):
-            page.lines(lines, style.pen(colour, 1.6, MARGIN_DASHES))
-    if page.shows("boundary"):
+def _curves(ctx: PaintContext) -> None:
+    figure, style = ctx.figure, ctx.style
+    if ctx.shows("margins"):
+        for lines, colour in zip(figure.margins, _edge_colours(ctx), strict=True):
+            ctx.lines(lines, style.pen(colour, 1.6, MARGIN_DASHES))
+    if ctx.shows("boundary"):
         contours = [line for _, lines in figure.levels for line in lines]
-        page.lines(contours, style.pen(faded(page.theme.ink, 0.3), 1))
-        page.lines(figure.boundary, style.pen(page.theme.ink, 2.4))
-    for index, (_, lines) in enumerate(() if "ghosts" in page.concealed else figure.ghosts):
-        page.lines(lines, style.pen(_ghost_colour(page, index), 2.2, GHOST_DASHES[(index + index // 3) % 3]))
+        ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.3), 1))
+        ctx.lines(figure.boundary, style.pen(ctx.theme.foreground, 2.4))
+    for index, (_, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
+        ctx.lines(lines, style.pen(_ghost_colour(ctx, index), 2.2, GHOST_DASHES[(index + index // 3) % 3]))
 
 
 def _label_line(
-    page: PaintContext, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
+    ctx: PaintContext, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
 ) -> None:
     """Write on a line, at the first spot that covers no point and no other name."""
-    width, height = page.measure(text, 12, bold)
-    runs = [run for line in lines for run in runs_in_view(line, page.viewport)]
-    spots = spots_along(runs, page.viewport, 18 * page.style.scale)
-    spots = spots[np.abs(spots[:, 0] - page.rect.center().x()) < (page.rect.width() - width) / 2 - 6]
-    if page.crowded and always and not page.figure.fine:  # no search for a free spot during a drag
+    width, height = ctx.measure(text, 12, bold)
+    runs = [run for line in lines for run in runs_in_view(line, ctx.viewport)]
+    spots = spots_along(runs, ctx.viewport, 18 * ctx.style.scale)
+    spots = spots[np.abs(spots[:, 0] - ctx.rect.center().x()) < (ctx.rect.width() - width) / 2 - 6]
+    if ctx.crowded and always and not ctx.figure.fine:  # no search for a free spot during a drag
         for spot in spots[:1]:
-            page.text(text, spot, colour, 12, bold, plate=True)
+            ctx.text(text, spot, colour, 12, bold, boxed=True)
         return
-    centre = page.line_room.claim(spots[:80], width + 6, height)
+    centre = ctx.line_label_space.claim(spots[:80], width + 6, height)
     if centre is None and always and len(spots):
         centre = spots[0]
     if centre is not None:
-        page.line_room.take_box(centre, width + 6, height)
-        page.text(text, centre, colour, 12, bold, plate=True)
+        ctx.line_label_space.take_box(centre, width + 6, height)
+        ctx.text(text, centre, colour, 12, bold, boxed=True)
 
 
-def curve_names(page: PaintContext) -> None:
-    figure = page.figure
-    if page.shows("margins"):
-        names = ("−ε", "+ε") if page.outcome.is_curve else ("−1", "+1")
-        for lines, name, colour in zip(figure.margins, names, _edge_colours(page), strict=True):
-            _label_line(page, lines, name, colour)
-    for index, (label, lines) in enumerate(() if "ghosts" in page.concealed else figure.ghosts):
-        _label_line(page, lines, shortened(label, 44), _ghost_colour(page, index), bold=False)
-    if page.shows("boundary"):
+def curve_names(ctx: PaintContext) -> None:
+    figure = ctx.figure
+    if ctx.shows("margins"):
+        names = ("−ε", "+ε") if ctx.outcome.is_curve else ("−1", "+1")
+        for lines, name, colour in zip(figure.margins, names, _edge_colours(ctx), strict=True):
+            _label_line(ctx, lines, name, colour)
+    for index, (label, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
+        _label_line(ctx, lines, shortened(label, 44), _ghost_colour(ctx, index), bold=False)
+    if ctx.shows("boundary"):
         for level, lines in figure.levels:
-            _label_line(page, lines, number(level), page.theme.muted, bold=False, always=False)
+            _label_line(ctx, lines, number(level), ctx.theme.muted, bold=False, always=False)

@@ -29,7 +29,7 @@ def highlighted(text: str, start: int, end: int, theme: Theme) -> str:
     behind = min(len(after), max(width // 3, width - len(before)))
     before = before if len(before) <= width - behind else "…" + before[behind - width + 1 :]
     after = after if len(after) <= behind else after[: behind - 1] + "…"
-    mark = f'<b style="background:{theme.warning}; color:{theme.paper}">{html.escape(wrong)}</b>'
+    mark = f'<b style="background:{theme.warning}; color:{theme.background}">{html.escape(wrong)}</b>'
     return f'<tt style="white-space:pre">{html.escape(before)}{mark}{html.escape(after)}</tt>'
 
 

@@ -13,7 +13,7 @@ from svmviz.ui.picture.page_setup import PageSetup
 
 def render(scene: Scene, path: Path, size: tuple[int, int], theme: str) -> Predictor | None:
     """Solve the scene and draw it in the format that the path's suffix names."""
-    paper = PageSetup.of(size, theme)
-    figure = finish(paper.compose(Pipeline(), scene, scene.view))
-    atomic.write(path, formats.encoded(formats.drawn(figure, paper, path.suffix)))
+    setup = PageSetup.of(size, theme)
+    figure = finish(setup.compose(Pipeline(), scene, scene.view))
+    atomic.write(path, formats.encoded(formats.drawn(figure, setup, path.suffix)))
     return figure.outcome.fit

@@ -22,16 +22,16 @@ _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 Paint = Callable[[QPainter, bool], None]  # takes the painter and whether the format is a vector one
 
 
-def image(figure: Figure, paper: PageSetup, overlay: Overlay | None = None) -> QImage:
-    return _image(lambda painter, vector: paper.paint(painter, figure, vector, overlay), paper)
+def image(figure: Figure, setup: PageSetup, overlay: Overlay | None = None) -> QImage:
+    return _image(lambda painter, vector: setup.paint(painter, figure, vector, overlay), setup)
 
 
-def _image(paint: Paint, paper: PageSetup) -> QImage:
-    result = QImage(*paper.size, QImage.Format.Format_RGB32)
+def _image(paint: Paint, setup: PageSetup) -> QImage:
+    result = QImage(*setup.size, QImage.Format.Format_RGB32)
     if result.isNull():
-        width, height = paper.size
+        width, height = setup.size
         raise InputError(f"There is not enough memory for a picture of {width:,} × {height:,} pixels.")
-    result.fill(QColor(paper.style.theme.paper))
+    result.fill(QColor(setup.style.theme.background))
     with QPainter(result) as painter:
         paint(painter, False)
     return result
@@ -44,12 +44,12 @@ def as_pillow(picture: QImage) -> "Image":
     return frombytes("RGB", (rgb.width(), rgb.height()), rgb.constBits(), "raw", "RGB", rgb.bytesPerLine())
 
 
-def _svg(paint: Paint, paper: PageSetup) -> bytes:
+def _svg(paint: Paint, setup: PageSetup) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny has no clipping
     generator.setOutputDevice(buffer)
     generator.setResolution(DPI)
-    generator.setSize(QSize(*paper.size))
-    generator.setViewBox(QRect(0, 0, *paper.size))
+    generator.setSize(QSize(*setup.size))
+    generator.setViewBox(QRect(0, 0, *setup.size))
     generator.setTitle("svmviz")
     generator.setDescription("")
     with QPainter(generator) as painter:
@@ -59,36 +59,36 @@ def _svg(paint: Paint, paper: PageSetup) -> bytes:
     return text.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
 
 
-def _pdf(paint: Paint, paper: PageSetup) -> bytes:
+def _pdf(paint: Paint, setup: PageSetup) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("svmviz")
     writer.setResolution(DPI)
-    points = QSizeF(*paper.size) * (72 / DPI)
+    points = QSizeF(*setup.size) * (72 / DPI)
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         # A page is a whole number of points, which may be a little more than the picture.
-        painter.fillRect(0, 0, paper.size[0] + 2, paper.size[1] + 2, QColor(paper.style.theme.paper))
+        painter.fillRect(0, 0, setup.size[0] + 2, setup.size[1] + 2, QColor(setup.style.theme.background))
         paint(painter, True)
     return bytes(buffer.data().data())
 
 
-def drawn(figure: Figure, paper: PageSetup, suffix: str, overlay: Overlay | None = None) -> QImage | bytes:
-    return render(lambda painter, vector: paper.paint(painter, figure, vector, overlay), paper, suffix)
+def drawn(figure: Figure, setup: PageSetup, suffix: str, overlay: Overlay | None = None) -> QImage | bytes:
+    return render(lambda painter, vector: setup.paint(painter, figure, vector, overlay), setup, suffix)
 
 
-def render(paint: Paint, paper: PageSetup, suffix: str) -> QImage | bytes:
+def render(paint: Paint, setup: PageSetup, suffix: str) -> QImage | bytes:
     """A PNG is left as an image, so that another thread can compress it."""
     match suffix.lower():
         case ".png":
-            return _image(paint, paper)
+            return _image(paint, setup)
         case ".svg":
-            return _svg(paint, paper)
+            return _svg(paint, setup)
         case ".pdf":
-            return _pdf(paint, paper)
+            return _pdf(paint, setup)
     raise InputError(f"A picture is a .png, .svg or .pdf file, not {suffix or 'one with no suffix'}.")
 
 

@@ -20,10 +20,10 @@ LAST_FRAME_SECONDS = 1.5
 
 def _theme_colours(theme: Theme) -> Ints:
     """The blends of background and theme colours that a frame may need, densest where the shading lies."""
-    base = np.array(ImageColor.getrgb(theme.paper))
+    base = np.array(ImageColor.getrgb(theme.background))
     shaded = np.concatenate([np.linspace(0, 0.24, 44), np.linspace(0.3, 1, 12)])
     shares = dict.fromkeys(theme.classes, shaded)
-    shares[theme.ink] = np.linspace(0, 1, 24)
+    shares[theme.foreground] = np.linspace(0, 1, 24)
     shares |= dict.fromkeys((theme.muted, theme.ghost, theme.accent), np.linspace(0.2, 1, 6))
     blends = [base + np.outer(share, ImageColor.getrgb(name) - base) for name, share in shares.items()]
     return np.unique(np.rint(np.vstack(blends)).astype(np.int64), axis=0)
@@ -49,16 +49,16 @@ class _Palette:
         return result
 
 
-def _caption(text: str, page: PaintContext) -> None:
+def _caption(text: str, ctx: PaintContext) -> None:
     if text:
-        size = np.array(page.measure(text, 16, bold=True))
-        corner = np.array([page.rect.left(), page.rect.top()]) + 10 * page.style.scale
-        page.text(text, corner + size / 2, page.theme.ink, 16, bold=True, plate=True)
+        size = np.array(ctx.measure(text, 16, bold=True))
+        corner = np.array([ctx.rect.left(), ctx.rect.top()]) + 10 * ctx.style.scale
+        ctx.text(text, corner + size / 2, ctx.theme.foreground, 16, bold=True, boxed=True)
 
 
 def encoded(
     figures: Iterable[Figure],
-    paper: PageSetup,
+    setup: PageSetup,
     caption: Callable[[Figure], str] = lambda figure: "",
     frame_seconds: float = 0.1,
 ) -> bytes:
@@ -66,8 +66,8 @@ def encoded(
     frames: list[Image.Image] = []
     palette = None
     for figure in figures:
-        frame = formats.as_pillow(formats.image(figure, paper, partial(_caption, caption(figure))))
-        palette = palette or _Palette(paper.style.theme, frame)
+        frame = formats.as_pillow(formats.image(figure, setup, partial(_caption, caption(figure))))
+        palette = palette or _Palette(setup.style.theme, frame)
         frames.append(palette.applied(frame))
     if not frames:
         raise InputError("An animation needs at least one frame.")

@@ -78,7 +78,7 @@ class PageSetup:
         if not tinted:  # or a vector picture would hold a blank image
             figure = replace(figure, shades=None)
         painter.scale(self.zoom, self.zoom)
-        page = PaintContext(painter, figure, viewport, self.style, vector, self.concealed)
-        layout.paint(page, self.rect)
+        ctx = PaintContext(painter, figure, viewport, self.style, vector, self.concealed)
+        layout.paint(ctx, self.rect)
         if overlay:
-            overlay(page)
+            overlay(ctx)

@@ -25,9 +25,9 @@ from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.progress_dialog import run_with_progress
 
 
-def _snapshot(window: Host, solved: bool = False) -> Snapshot:
+def _snapshot(host: Host, solved: bool = False) -> Snapshot:
     """A solver's state that the user has stopped at counts as what is shown, unless `solved` is asked."""
-    document = window.document
+    document = host.document
     scene, outcome = document.scene, document.outcome
     current = same_problem(outcome.scene, scene)
     settled = document.solved or (document.at_rest and not (solved and document.watching))
@@ -35,78 +35,78 @@ def _snapshot(window: Host, solved: bool = False) -> Snapshot:
         replace(outcome, scene=scene) if current and (settled or (document.watching and not solved)) else None
     )
     selected = int(document.selection[0]) if document.figure.similarity and len(document.selection) else None
-    return Snapshot(scene, window.canvas.plane.view if scene.is_plane or shown else None, shown, selected)
+    return Snapshot(scene, host.canvas.plane.view if scene.is_plane or shown else None, shown, selected)
 
 
 def _choose(
-    window: Host, title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
+    host: Host, title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
 ) -> None:
-    suggestion = window.suggest_path(ending)
-    dialogs.choose_target(window, title, suggestion, [suggestion.suffix, *others], then)
+    suggestion = host.suggest_path(ending)
+    dialogs.choose_target(host, title, suggestion, [suggestion.suffix, *others], then)
 
 
-def _write(window: Host, path: Path, make: Callable[[Report], bytes]) -> None:
+def _write(host: Host, path: Path, make: Callable[[Report], bytes]) -> None:
     def work(report: Report) -> None:
         data = make(report)
         report(1.0)  # a cancelled export leaves no file
         atomic.write(path, data)
 
     def done(_: None) -> None:
-        window.banner.notify(f"Exported {path.name}.")
+        host.banner.notify(f"Exported {path.name}.")
 
-    run_with_progress(window, f"Exporting {path.name}…", work, done)
+    run_with_progress(host, f"Exporting {path.name}…", work, done)
 
 
 def _draw(
-    window: Host, snapshot: Snapshot, page_setup: PageSetup, suffix: str, then: Callable[[Any], object]
+    host: Host, snapshot: Snapshot, page_setup: PageSetup, suffix: str, then: Callable[[Any], object]
 ) -> None:
     """The overlays read their views' widgets, so the painting itself is done on the GUI thread."""
 
     def paint(figure: Figure) -> None:
         try:
-            drawing = formats.drawn(figure, page_setup, suffix, window.canvas.paint_overlays)
+            drawing = formats.drawn(figure, page_setup, suffix, host.canvas.paint_overlays)
         except InputError as error:
-            dialogs.complain(window, str(error))
+            dialogs.complain(host, str(error))
         else:
             then(drawing)
 
-    run_with_progress(window, "Drawing the picture…", partial(snapshot.figure, page_setup), paint)
+    run_with_progress(host, "Drawing the picture…", partial(snapshot.figure, page_setup), paint)
 
 
-def export_picture(window: Host) -> None:
-    form = PictureForm(window, _snapshot(window))
+def export_picture(host: Host) -> None:
+    form = PictureForm(host, _snapshot(host))
 
     def write(page_setup: PageSetup, path: Path) -> None:
         def store(drawing: Any) -> None:
-            _write(window, path, lambda _: formats.encoded(drawing))
+            _write(host, path, lambda _: formats.encoded(drawing))
 
-        _draw(window, _snapshot(window), page_setup, path.suffix, store)
+        _draw(host, _snapshot(host), page_setup, path.suffix, store)
 
     form.accepted.connect(
         lambda: _choose(
-            window, "Export a picture", form.suffix, partial(write, form.page_setup), (".png", ".svg", ".pdf")
+            host, "Export a picture", form.suffix, partial(write, form.page_setup), (".png", ".svg", ".pdf")
         )
     )
     dialogs.present(form, "picture_form", "Export a picture")
 
 
-def copy_picture(window: Host) -> None:
+def copy_picture(host: Host) -> None:
     def copy(image: Any) -> None:
         QApplication.clipboard().setImage(image)
-        window.banner.notify("Copied the picture.")
+        host.banner.notify("Copied the picture.")
 
-    page_setup = PageSetup(canvas_size(window, 2e6), window.document.style, window.document.concealed)
-    _draw(window, _snapshot(window), page_setup, ".png", copy)
+    page_setup = PageSetup(canvas_size(host, 2e6), host.document.style, host.document.concealed)
+    _draw(host, _snapshot(host), page_setup, ".png", copy)
 
 
-def export_animation(window: Host) -> None:
+def export_animation(host: Host) -> None:
     from svmviz.ui.picture import gif
 
-    snapshot = _snapshot(window)
+    snapshot = _snapshot(host)
     if snapshot.shown and snapshot.shown.fit is None:
-        window.banner.warn(f"There is no model to animate. {snapshot.shown.hint}")
+        host.banner.warn(f"There is no model to animate. {snapshot.shown.hint}")
         return
-    form = AnimationForm(window, snapshot)
+    form = AnimationForm(host, snapshot)
 
     def accepted() -> None:
         page_setup, frames, (low, high), sweeps = (
@@ -124,39 +124,39 @@ def export_animation(window: Host) -> None:
             )
             return gif.encoded(figures, page_setup, c_caption if sweeps else step_caption)
 
-        _choose(window, "Export an animation", ".gif", lambda path: _write(window, path, encode))
+        _choose(host, "Export an animation", ".gif", lambda path: _write(host, path, encode))
 
     form.accepted.connect(accepted)
     dialogs.present(form, "animation_form", "Export an animation")
 
 
-def export_csv(window: Host) -> None:
+def export_csv(host: Host) -> None:
     def write(path: Path) -> None:
-        snapshot = _snapshot(window, solved=True)
+        snapshot = _snapshot(host, solved=True)
         _write(
-            window,
+            host,
             path,
             lambda report: points_csv(snapshot.scene, snapshot.outcome(report).fit).encode("utf-8-sig"),
         )
 
-    _choose(window, "Export points as CSV", "-points.csv", write)
+    _choose(host, "Export points as CSV", "-points.csv", write)
 
 
-def export_libsvm(window: Host) -> None:
-    scene = window.document.scene
+def export_libsvm(host: Host) -> None:
+    scene = host.document.scene
 
     def choose(text: str) -> None:
         def write(path: Path) -> None:
-            _write(window, path, lambda _: text.encode())
+            _write(host, path, lambda _: text.encode())
 
-        _choose(window, "Export points for LIBSVM", "-points.libsvm", write, (".txt", ".dat"))
+        _choose(host, "Export points for LIBSVM", "-points.libsvm", write, (".txt", ".dat"))
 
     # The text comes first, so that points which the format cannot hold are refused before a name is asked.
-    run_with_progress(window, "Listing the points…", lambda _: libsvm_text(scene), choose, window.banner.warn)
+    run_with_progress(host, "Listing the points…", lambda _: libsvm_text(scene), choose, host.banner.warn)
 
 
-def copy_script(window: Host) -> None:
-    snapshot = _snapshot(window, solved=True)
+def copy_script(host: Host) -> None:
+    snapshot = _snapshot(host, solved=True)
 
     def script(report: Report) -> str:
         outcome = snapshot.outcome(report)
@@ -166,6 +166,6 @@ def copy_script(window: Host) -> None:
 
     def copy(text: str) -> None:
         QApplication.clipboard().setText(text)
-        window.banner.notify("Copied a script that rebuilds this model with scikit-learn.")
+        host.banner.notify("Copied a script that rebuilds this model with scikit-learn.")
 
-    run_with_progress(window, "Writing the script…", script, copy, window.banner.warn)
+    run_with_progress(host, "Writing the script…", script, copy, host.banner.warn)

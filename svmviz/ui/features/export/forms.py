@@ -33,9 +33,9 @@ SMALLEST = 100  # pixels on a side
 TYPE_SIZES = {"normal": 1.0, "large": 1.3, "lecture hall": 1.6}
 
 
-def canvas_size(window: Host, area: float) -> tuple[int, int]:
+def canvas_size(host: Host, area: float) -> tuple[int, int]:
     """Of that many pixels, in the canvas's shape."""
-    canvas = window.canvas
+    canvas = host.canvas
     factor = math.sqrt(area / (canvas.width() * canvas.height()))
     return round(factor * canvas.width()), round(factor * canvas.height())
 
@@ -62,14 +62,14 @@ class Thumbnail(QWidget):
 class Form(QDialog):
     """The size, theme and type of a picture, under the rows that a subclass adds."""
 
-    def __init__(self, window: Host, snapshot: Snapshot, overlay: Overlay | None) -> None:
-        super().__init__(window)
-        self._window, self._snapshot, self._overlay = window, snapshot, overlay
+    def __init__(self, host: Host, snapshot: Snapshot, overlay: Overlay | None) -> None:
+        super().__init__(host)
+        self._host, self._snapshot, self._overlay = host, snapshot, overlay
         self._form = QFormLayout()
         self._form.setSpacing(8)
         self._thumbnail = named(Thumbnail(), "export_preview")
         self._message = named(Label(tone="warning", wrap=True), "export_message")
-        self._latest = LatestJob(window.document.jobs, self, self._message.setText, queue="previews")
+        self._latest = LatestJob(host.document.jobs, self, self._message.setText, queue="previews")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         save = named(self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole), "export_save")
         save.setDefault(True)
@@ -89,7 +89,7 @@ class Form(QDialog):
     @property
     def page_setup(self) -> PageSetup:
         style = Style(THEMES[self._theme.currentText()], TYPE_SIZES[self._type.currentText()])
-        return PageSetup((self._width.value(), self._height.value()), style, self._window.document.concealed)
+        return PageSetup((self._width.value(), self._height.value()), style, self._host.document.concealed)
 
     def _row(self, name: str, title: str, explanation: str, widget: W) -> W:
         describe(named(widget, f"export_{name}"), title, explanation)
@@ -116,7 +116,7 @@ class Form(QDialog):
         )
         self._theme = self._combo("theme", "Theme", "Dark on white, or light on dark", list(THEMES))
         self._type = self._combo("type", "Type", "The size of text, lines and markers", list(TYPE_SIZES))
-        style = self._window.document.style
+        style = self._host.document.style
         self._theme.setCurrentText(style.theme.name)
         self._type.setCurrentText(min(TYPE_SIZES, key=lambda name: abs(TYPE_SIZES[name] - style.scale)))
         self._take_preset(self._preset.currentText())
@@ -154,12 +154,12 @@ class Form(QDialog):
 
 
 class PictureForm(Form):
-    def __init__(self, window: Host, snapshot: Snapshot) -> None:
-        super().__init__(window, snapshot, window.canvas.paint_overlays)
+    def __init__(self, host: Host, snapshot: Snapshot) -> None:
+        super().__init__(host, snapshot, host.canvas.paint_overlays)
         explanation = "PNG is made of pixels. SVG and PDF stay sharp at any size."
         self._format = self._combo("format", "Format", explanation, ["PNG", "SVG", "PDF"])
         sizes = {
-            "like the canvas": canvas_size(window, 2e6),
+            "like the canvas": canvas_size(host, 2e6),
             "slide, 16:9": (1920, 1080),
             "slide, 4:3": (1600, 1200),
             "square": (1400, 1400),
@@ -173,8 +173,8 @@ class PictureForm(Form):
 
 
 class AnimationForm(Form):
-    def __init__(self, window: Host, snapshot: Snapshot) -> None:
-        super().__init__(window, snapshot, None)
+    def __init__(self, host: Host, snapshot: Snapshot) -> None:
+        super().__init__(host, snapshot, None)
         self.range = [0.01, 100.0]
         self._subject = self._combo(
             "subject", "Show", "What changes from frame to frame", ["a sweep of C", "the solver's run"]
@@ -193,7 +193,7 @@ class AnimationForm(Form):
         self._subject.currentTextChanged.connect(self._enable_ends)
         self._add_appearance(
             {
-                "like the canvas": canvas_size(window, 5e5),
+                "like the canvas": canvas_size(host, 5e5),
                 "slide, 16:9": (1280, 720),
                 "small, 4:3": (640, 480),
             },

@@ -17,18 +17,16 @@ Dumps = Callable[[], bytes]  # called on a worker thread
 
 
 class Autosaver(QTimer):
-    def __init__(
-        self, window: Host, suffix: str, contents: Callable[[], tuple[object, Dumps, Origin]]
-    ) -> None:
+    def __init__(self, host: Host, suffix: str, contents: Callable[[], tuple[object, Dumps, Origin]]) -> None:
         """`contents` returns the present value, the function that serialises it, and its origin."""
-        super().__init__(window, singleShot=True)
-        self._document, self._suffix, self._contents = window.document, suffix, contents
+        super().__init__(host, singleShot=True)
+        self._document, self._suffix, self._contents = host.document, suffix, contents
         self._slot: Slot | None = None  # used by the jobs in the queue of writes, and after they have ended
         self._written: object = None
         self._writing: Job | None = None
         self._failing = False
         self.timeout.connect(self.write)
-        window.closed.connect(self._close)
+        host.closed.connect(self._close)
 
     def schedule(self, delay_ms: int) -> None:
         if not self.isActive():

@@ -28,21 +28,21 @@ GENERATED: dict[Kind, tuple[str, str]] = {
 }
 
 
-def _open(window: Host, title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
+def _open(host: Host, title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
     def made(scene: Scene) -> None:
         origin = Origin(title, scene, notes=notes)
-        SaveController.of(window).offer(
-            scene, origin, "opening an example", lambda: window.banner.notify(" ".join(notes))
+        SaveController.of(host).offer(
+            scene, origin, "opening an example", lambda: host.banner.notify(" ".join(notes))
         )
 
-    run_with_progress(window, f"Opening {title}…", lambda _: make(), made)
+    run_with_progress(host, f"Opening {title}…", lambda _: make(), made)
 
 
-def fill(window: Host, menu: QMenu) -> None:
+def fill(host: Host, menu: QMenu) -> None:
     def add(title: str, notes: tuple[str, ...], make: Callable[[], Scene]) -> None:
         action = menu.addAction(title.replace("&", "&&"))
         action.setToolTip(tip(" ".join(notes)))
-        action.triggered.connect(lambda: _open(window, title, notes, make))
+        action.triggered.connect(lambda: _open(host, title, notes, make))
 
     for example in examples():
         add(example.title, (example.summary, f"Data: {example.credit}; {example.licence}."), example.scene)

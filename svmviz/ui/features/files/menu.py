@@ -40,16 +40,16 @@ def _contents(mime: QMimeData | None) -> list[Path] | list[str]:
 
 
 class FileMenu(QObject):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window, self._controller = window, SaveController(window)
-        controller, add, menu = self._controller, window.add_command, window.menus["File"]
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host, self._controller = host, SaveController(host)
+        controller, add, menu = self._controller, host.add_command, host.menus["File"]
         add("new", "File", "New", self._new, "Ctrl+N", tip="An empty plane")
         add(
             "open",
             "File",
             "Open…",
-            lambda: dialogs.choose_file(window, NAME_FILTERS, self.open),
+            lambda: dialogs.choose_file(host, NAME_FILTERS, self.open),
             "Ctrl+O",
             tip="A data file, a scene or a lesson",
         )
@@ -57,10 +57,10 @@ class FileMenu(QObject):
             "open_folder",
             "File",
             "Open a folder…",
-            lambda: dialogs.choose_folder(window, self.open),
+            lambda: dialogs.choose_folder(host, self.open),
             tip="Images with a subfolder for each class, or graphs in the TU format",
         )
-        self._recent = window.add_menu("File", "Open recent")
+        self._recent = host.add_menu("File", "Open recent")
         self._recent.aboutToShow.connect(self._list_recent)
         add("paste", "File", "Paste points", self._paste, "Ctrl+V", tip="Cells copied from a spreadsheet")
         add("notes", "File", "Notes on the data…", self._show_notes, tip="What was skipped or guessed")
@@ -69,12 +69,12 @@ class FileMenu(QObject):
         add("save_as", "File", "Save as…", controller.save_as, "Ctrl+Shift+S")
         add("recover", "File", "Recover unsaved work…", self._recover, tip="What a crash left behind")
         menu.addSeparator()
-        self._examples = window.add_menu("Data", "Examples")
+        self._examples = host.add_menu("Data", "Examples")
         self._examples.aboutToShow.connect(self._list_examples)
         controller.origin_changed.connect(self._refresh)
-        window.launched.connect(self._launch)
-        window.setAcceptDrops(True)
-        window.installEventFilter(self)
+        host.launched.connect(self._launch)
+        host.setAcceptDrops(True)
+        host.installEventFilter(self)
         self._refresh()
 
     def open(self, what: Path | str, **details: Any) -> None:
@@ -97,13 +97,13 @@ class FileMenu(QObject):
     def _opener(self) -> "Opener":
         from svmviz.ui.features.files.opener import Opener
 
-        return Opener(self._window)
+        return Opener(self._host)
 
     def _take(self, contents: list[Path] | list[str]) -> None:
         from svmviz.files.data.tu import is_tu
 
         if len(contents) > 1 and not all(map(is_tu, contents)):
-            self._window.banner.warn(
+            self._host.banner.warn(
                 "Open one file at a time. Images open as a folder with a subfolder for each class."
             )
         else:
@@ -113,12 +113,12 @@ class FileMenu(QObject):
         if contents := _contents(QApplication.clipboard().mimeData()):
             self._take(contents)
         else:
-            self._window.banner.warn(
+            self._host.banner.warn(
                 "There is no table on the clipboard. Copy some cells in a spreadsheet first."
             )
 
     def _new(self) -> None:
-        scene = edits.configure(Scene(), task=self._window.document.scene.settings.task)
+        scene = edits.configure(Scene(), task=self._host.document.scene.settings.task)
         self._controller.offer(scene, Origin(baseline=scene), "starting afresh")
 
     def _launch(self, launch: Launch) -> None:
@@ -129,7 +129,7 @@ class FileMenu(QObject):
         def recover_first() -> None:
             from svmviz.ui.features.files import recovery
 
-            recovery.offer(self._window, launch.path is None, begin)
+            recovery.offer(self._host, launch.path is None, begin)
 
         if not launch.lesson:
             QTimer.singleShot(10, self, recover_first)  # after the first paint
@@ -137,11 +137,11 @@ class FileMenu(QObject):
     def _recover(self) -> None:
         from svmviz.ui.features.files import recovery
 
-        if not recovery.offer(self._window, here=not self._controller.in_lesson):
-            self._window.banner.notify("There is no unsaved work from an earlier start.")
+        if not recovery.offer(self._host, here=not self._controller.in_lesson):
+            self._host.banner.notify("There is no unsaved work from an earlier start.")
 
     def _show_notes(self) -> None:
-        dialogs.show_notes(self._window, self._controller.origin.name, self._controller.origin.notes)
+        dialogs.show_notes(self._host, self._controller.origin.name, self._controller.origin.notes)
 
     def _list_recent(self) -> None:
         menu, paths = self._recent, recent.paths()
@@ -164,7 +164,7 @@ class FileMenu(QObject):
         from svmviz.ui.features.files import examples
 
         if self._examples.isEmpty():
-            examples.fill(self._window, self._examples)
+            examples.fill(self._host, self._examples)
 
     def _refresh(self) -> None:
-        self._window.commands["notes"].setEnabled(bool(self._controller.origin.notes))
+        self._host.commands["notes"].setEnabled(bool(self._controller.origin.notes))

@@ -31,24 +31,24 @@ ANSWERS = {
 
 
 class Opener:
-    def __init__(self, window: Host) -> None:
-        self._window = window
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._job: Job | None = None
 
     def open(self, request: OpenRequest) -> None:
         """It cancels any load that is still running."""
         if self._job:
             self._job.cancel()
-        window = self._window
-        if isinstance(request.what, Path) and (opener := window.openers.get(request.what.suffix.lower())):
+        host = self._host
+        if isinstance(request.what, Path) and (opener := host.openers.get(request.what.suffix.lower())):
             try:
                 opener(request.what)
             except errors.EXPECTED as error:
-                dialogs.complain(window, errors.sentence(error))
+                dialogs.complain(host, errors.sentence(error))
             return
-        failed = window.banner.warn if isinstance(request.what, str) else None
+        failed = host.banner.warn if isinstance(request.what, str) else None
         self._job = run_with_progress(
-            window, f"Reading {request.name}…", partial(load, request), partial(self._read, request), failed
+            host, f"Reading {request.name}…", partial(load, request), partial(self._read, request), failed
         )
 
     def _reopen(self, request: OpenRequest, **choices: Any) -> None:
@@ -63,11 +63,11 @@ class Opener:
             field, options = result.field, result.options
             texts = [ANSWERS.get(field, {}).get(option, option) for option in options]
             dialogs.pick(
-                self._window, result.cause, texts, lambda at: self._reopen(request, **{field: options[at]})
+                self._host, result.cause, texts, lambda at: self._reopen(request, **{field: options[at]})
             )
 
     def _preview(self, request: OpenRequest, pending: NeedsChoices) -> None:
-        dialog = PreviewDialog(self._window, request, pending)
+        dialog = PreviewDialog(self._host, request, pending)
 
         def accepted() -> None:
             assert dialog.plan.scene is not None
@@ -82,7 +82,7 @@ class Opener:
         dialogs.present(dialog, "preview", f"Open {request.name}")
 
     def _show(self, request: OpenRequest, loaded: Loaded) -> None:
-        window, scene, notes = self._window, loaded.scene, loaded.notes
+        host, scene, notes = self._host, loaded.scene, loaded.notes
         path = request.what.absolute() if isinstance(request.what, Path) else None
         if loaded.saved:
             origin = Origin(request.name, loaded.saved, path, digest=loaded.digest)
@@ -96,11 +96,11 @@ class Opener:
                 main_note = min(
                     notes, key=lambda note: (not note.startswith("Skipped"), "the label" not in note)
                 )
-                window.banner.notify(
+                host.banner.notify(
                     f"Opened {count(len(scene.points), 'point')}. {shortened(main_note, 160)}",
-                    ("All notes", lambda: dialogs.show_notes(window, request.name, notes)),
+                    ("All notes", lambda: dialogs.show_notes(host, request.name, notes)),
                 )
 
-        SaveController.of(window).offer(
+        SaveController.of(host).offer(
             scene, origin, f"opening {shortened(request.name, 30)}" if path else "pasting", shown
         )

@@ -50,10 +50,10 @@ class PointsPreview(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self._style.theme.paper))
+            painter.fillRect(self.rect(), QColor(self._style.theme.background))
             if self.plan and self.plan.plot_scene:
-                paper = PageSetup((self.width(), self.height()), self._style)
-                paper.paint(painter, Figure(Outcome(self.plan.plot_scene)), vector=False)
+                setup = PageSetup((self.width(), self.height()), self._style)
+                setup.paint(painter, Figure(Outcome(self.plan.plot_scene)), vector=False)
             elif self.plan and self.plan.scene:
                 self._list(painter, self.plan.scene)
 
@@ -71,11 +71,11 @@ class PointsPreview(QWidget):
 class PreviewDialog(QDialog):
     parsing_chosen = Signal(str, str)  # a field of the choices and its value; the file must be read again
 
-    def __init__(self, window: Host, request: OpenRequest, pending: NeedsChoices) -> None:
-        super().__init__(window)
+    def __init__(self, host: Host, request: OpenRequest, pending: NeedsChoices) -> None:
+        super().__init__(host)
         self.plan = pending.plan  # the one that is shown
         self._source, self._options, self._overrides = pending.source, pending.options, request.overrides
-        self._latest = LatestJob(window.document.jobs, self, self._fail, queue="previews")
+        self._latest = LatestJob(host.document.jobs, self, self._fail, queue="previews")
         self._form = QFormLayout()
         self._form.setSpacing(8)
         self._sheet = self._box(
@@ -105,7 +105,7 @@ class PreviewDialog(QDialog):
         self._message = named(Label(wrap=True), "open_message")
         self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._form.addRow(self._message)
-        self._plot = named(PointsPreview(window.document.style), "open_sketch")
+        self._plot = named(PointsPreview(host.document.style), "open_sketch")
         self._notes = dialogs.notes_box()
         self._notes.setFixedHeight(7 * self.fontMetrics().lineSpacing() + 12)
         self._summary = named(Label(tone="muted"), "open_summary")

@@ -13,9 +13,9 @@ from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
 
 
-def _restore(window: Host, slot: Slot, here: bool) -> None:
+def _restore(host: Host, slot: Slot, here: bool) -> None:
     def loaded(scene: Scene) -> None:
-        target = window if here and not SaveController.of(window).modified else window.open_window()
+        target = host if here and not SaveController.of(host).modified else host.open_window()
         controller = SaveController.of(target)
         controller.offer(scene, Origin(**slot.title._asdict()), "recovery")
         controller.autosaver.adopt(slot)
@@ -23,28 +23,28 @@ def _restore(window: Host, slot: Slot, here: bool) -> None:
 
     def failed(text: str) -> None:
         slot.release()
-        dialogs.complain(window, f"The unsaved work in {slot.path} could not be restored. {text}")
+        dialogs.complain(host, f"The unsaved work in {slot.path} could not be restored. {text}")
 
-    if opener := window.openers.get(slot.path.suffix):
+    if opener := host.openers.get(slot.path.suffix):
         try:
             opener(slot.path)
         except errors.EXPECTED as error:
             failed(errors.sentence(error))
         else:
-            SaveController.of(window).adopt_other(slot)
+            SaveController.of(host).adopt_other(slot)
         return
     run_with_progress(
-        window, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, queue="recovery"
+        host, f"Restoring {slot.title.name}…", lambda _: slot.load(), loaded, failed, queue="recovery"
     )
 
 
-def offer(window: Host, here: bool, then: Callable[[], object] = lambda: None) -> bool:
+def offer(host: Host, here: bool, then: Callable[[], object] = lambda: None) -> bool:
     """Returns whether there was any. With `here` the newest may take this window; the others get their own.
 
     It asks first, since the work itself may be what caused the crash.
     """
-    slots = orphans(window.openers)
-    newest_scene = next((slot for slot in slots if slot.path.suffix not in window.openers), None)
+    slots = orphans(host.openers)
+    newest_scene = next((slot for slot in slots if slot.path.suffix not in host.openers), None)
     if not slots:
         then()
         return False
@@ -63,9 +63,9 @@ def offer(window: Host, here: bool, then: Callable[[], object] = lambda: None) -
     ]
     listed = "\n".join(lines[:8] + [f"and {len(lines) - 8} more"] * (len(lines) > 8))
     answers = {
-        "&Restore": answer(lambda slot: _restore(window, slot, here and slot is newest_scene)),
+        "&Restore": answer(lambda slot: _restore(host, slot, here and slot is newest_scene)),
         "&Discard": answer(Slot.discard),
         "Not now": answer(Slot.release),
     }
-    dialogs.ask(window, "recovery", f"svmviz ended with unsaved work. Restore it?\n\n{listed}", answers)
+    dialogs.ask(host, "recovery", f"svmviz ended with unsaved work. Restore it?\n\n{listed}", answers)
     return True

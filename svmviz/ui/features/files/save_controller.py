@@ -29,27 +29,27 @@ def _nothing() -> None:
 class SaveController(QObject):
     origin_changed = Signal()
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host, self._document = host, host.document
         self._origins = Origins(Origin(baseline=self._scene))
-        self._saver = Saver(window)
+        self._saver = Saver(host)
         self._saver.saved.connect(self._refresh)
-        self.autosaver = Autosaver(window, ".svmviz", self._scene_contents)
+        self.autosaver = Autosaver(host, ".svmviz", self._scene_contents)
         self._other_autosavers: dict[str, Autosaver] = {}  # of the work in `window.unsaved`, by suffix
         self._launched = self._user_closes = self._may_close = self._closed = False
-        window.unsaved.changed.connect(self._autosave_others)
+        host.unsaved.changed.connect(self._autosave_others)
         self._document.scene_changed.connect(self._refresh)
-        window.launched.connect(self._note_launch)
-        window.scene_offered.connect(self._offer_unsaved)
-        window.closed.connect(self._close)
-        window.close_guards.append(self._guard)
-        window.installEventFilter(self)
+        host.launched.connect(self._note_launch)
+        host.scene_offered.connect(self._offer_unsaved)
+        host.closed.connect(self._close)
+        host.close_guards.append(self._guard)
+        host.installEventFilter(self)
         self._refresh()
 
     @classmethod
-    def of(cls, window: Host) -> "SaveController":
-        controller = window.findChild(cls)
+    def of(cls, host: Host) -> "SaveController":
+        controller = host.findChild(cls)
         assert controller is not None
         return controller
 
@@ -77,7 +77,7 @@ class SaveController(QObject):
 
         def take() -> None:
             if self.in_lesson:
-                self._window.lesson_exit_requested.emit()
+                self._host.lesson_exit_requested.emit()
                 # Leaving brings back the old view in the next turn of the event loop.
                 QTimer.singleShot(1, self, put)
             else:
@@ -89,9 +89,7 @@ class SaveController(QObject):
             self._document.edit(scene, label, wholesale=True)
             then()
 
-        self._ask_about_unsaved(
-            take, [work for work in self._window.unsaved.works.values() if work.on_canvas]
-        )
+        self._ask_about_unsaved(take, [work for work in self._host.unsaved.works.values() if work.on_canvas])
 
     def save(self) -> None:
         if self.in_lesson:
@@ -113,7 +111,7 @@ class SaveController(QObject):
 
     def quit(self) -> None:
         self._user_closes = True
-        self._window.close()
+        self._host.close()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close and event.spontaneous():
@@ -130,16 +128,16 @@ class SaveController(QObject):
         """A script that closes its own window has nobody to answer a question."""
         interactive, self._user_closes = self._launched or self._user_closes, False
         settled, self._may_close = self._may_close, False
-        others = list(self._window.unsaved.works.values())
+        others = list(self._host.unsaved.works.values())
         if settled or self._closed or not interactive or not (self.modified or others):
             return True
-        if self._window.findChild(QObject, "unsaved") is None:
+        if self._host.findChild(QObject, "unsaved") is None:
             self._ask_about_unsaved(lambda: QTimer.singleShot(0, self, self._close_anyway), others)
         return False
 
     def _close_anyway(self) -> None:
         self._may_close = True
-        self._window.close()
+        self._host.close()
 
     def _close(self) -> None:
         self._closed = True
@@ -158,7 +156,7 @@ class SaveController(QObject):
 
     def _ask(self, question: str, save: Callable[[Continuation], object], then: Continuation) -> None:
         answers = {"&Save": lambda: save(then), "Do&n't save": then, "Cancel": _nothing}
-        dialogs.ask(self._window, "unsaved", question, answers)
+        dialogs.ask(self._host, "unsaved", question, answers)
 
     def _save_other(self, work: UnsavedWork, then: Continuation) -> None:
         if work.save:
@@ -168,13 +166,13 @@ class SaveController(QObject):
             self._saver.save_copy(work.value, partial(work.dumps, work.value), suggestion, then)
 
     def _refresh(self) -> None:
-        window = self._window
+        host = self._host
         if self._closed or (self._document.history.in_gesture and self.autosaver.isActive()):
             return
         self._origins.follow(self._scene)
         modified = self.modified
-        window.setWindowTitle(f"{self.origin.name.replace('[*]', '[*][*]')}[*] – svmviz")
-        window.setWindowModified(modified)
+        host.setWindowTitle(f"{self.origin.name.replace('[*]', '[*][*]')}[*] – svmviz")
+        host.setWindowModified(modified)
         self.origin_changed.emit()
         if modified:
             self.autosaver.schedule(AUTOSAVE_MS + self._scene.points.items.size // NUMBERS_PER_MS)
@@ -185,11 +183,11 @@ class SaveController(QObject):
         return self._scene, self._saver.dumps(self._scene), self.origin
 
     def _other_contents(self, suffix: str) -> tuple[UnsavedWork, Dumps, Origin]:
-        work = self._window.unsaved.works[suffix]
+        work = self._host.unsaved.works[suffix]
         return work, partial(work.dumps, work.value), Origin(work.name)
 
     def _autosave_others(self) -> None:
-        works = self._window.unsaved.works
+        works = self._host.unsaved.works
         for suffix in works.keys() | self._other_autosavers.keys():
             if suffix in works and not self._closed:
                 self._other_autosaver(suffix).schedule(AUTOSAVE_MS)
@@ -199,5 +197,5 @@ class SaveController(QObject):
     def _other_autosaver(self, suffix: str) -> Autosaver:
         if suffix not in self._other_autosavers:
             contents = partial(self._other_contents, suffix)
-            self._other_autosavers[suffix] = Autosaver(self._window, suffix, contents)
+            self._other_autosavers[suffix] = Autosaver(self._host, suffix, contents)
         return self._other_autosavers[suffix]

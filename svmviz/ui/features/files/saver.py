@@ -44,17 +44,17 @@ def _write_file(dumps: Dumps, path: Path, origin: Origin | None = None, overwrit
 class Saver(QObject):
     saved = Signal()
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host = host
 
     def dumps(self, scene: Scene) -> Dumps:
         """The scene on the canvas is saved with the present view.
 
         Items that a model places have no view worth keeping: their picture may open mirrored.
         """
-        if scene is self._window.document.scene:
-            left, right, bottom, top = map(float, self._window.canvas.plane.view)
+        if scene is self._host.document.scene:
+            left, right, bottom, top = map(float, self._host.canvas.plane.view)
             scene = replace(scene, view=(left, right, bottom, top) if scene.is_plane else None)
         return partial(_dumps, scene)
 
@@ -73,7 +73,7 @@ class Saver(QObject):
 
     def save_copy(self, value: object, dumps: Dumps, suggestion: Path, then: Continuation) -> None:
         """Any other value. The window's own scene keeps its file and its unsaved changes."""
-        unsaved = self._window.unsaved
+        unsaved = self._host.unsaved
 
         def write(path: Path) -> None:
             self._submit(partial(_write_file, dumps, path), path, lambda _: ended(path))
@@ -88,10 +88,10 @@ class Saver(QObject):
         self._choose(suggestion, write)
 
     def _choose(self, suggestion: Path, then: Callable[[Path], object]) -> None:
-        dialogs.choose_target(self._window, "Save the scene", suggestion, [suggestion.suffix], then)
+        dialogs.choose_target(self._host, "Save the scene", suggestion, [suggestion.suffix], then)
 
     def _write(self, origin: Origin, path: Path, then: Continuation, overwrite: bool) -> None:
-        scene = self._window.document.own_history.scene
+        scene = self._host.document.own_history.scene
 
         def ended(written: bool) -> None:
             if not written:
@@ -113,12 +113,12 @@ class Saver(QObject):
             "&Replace": lambda: self._write(origin, path, then, overwrite=True),
             "Cancel": lambda: None,
         }
-        dialogs.ask(self._window, "changed_on_disk", question, answers)
+        dialogs.ask(self._host, "changed_on_disk", question, answers)
 
     def _submit(self, write: Callable[[], bool], path: Path, ended: Callable[[bool], object]) -> None:
-        run_with_progress(self._window, f"Saving {path.name}…", lambda _: write(), ended, queue=WRITES)
+        run_with_progress(self._host, f"Saving {path.name}…", lambda _: write(), ended, queue=WRITES)
 
     def _report_saved(self, path: Path, notice: str) -> None:
         recent.remember(path)
         self.saved.emit()
-        self._window.banner.notify(notice)
+        self._host.banner.notify(notice)

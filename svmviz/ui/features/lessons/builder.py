@@ -39,15 +39,15 @@ _FIELDS = {"title": "Step title", "text": "Text", "question": "Question", "answe
 class Builder(QDialog):
     """A modeless dialog, so that scenes can be set up meanwhile. It keeps its draft when it is closed."""
 
-    def __init__(self, window: Host, play: Callable[[Lesson], None]) -> None:
-        super().__init__(window)
-        self._window, self._play = window, play
+    def __init__(self, host: Host, play: Callable[[Lesson], None]) -> None:
+        super().__init__(host)
+        self._host, self._play = host, play
         self._drafts: list[Draft] = []
         self._saved_draft: LessonDraft = (FIRST_TITLE, ())
         self.title = named(QLineEdit(FIRST_TITLE, maxLength=100), "builder_lesson")
         self.steps = named(QListWidget(), "builder_steps")
         self.problem = named(Label(tone="warning", wrap=True), "builder_problem")
-        self.job = LatestJob(window.document.jobs, self, self.problem.setText)
+        self.job = LatestJob(host.document.jobs, self, self.problem.setText)
         self._boxes = {
             name: named(QPlainTextEdit(tabChangesFocus=True), f"builder_{name}") for name in _FIELDS
         }
@@ -95,11 +95,11 @@ class Builder(QDialog):
     def _register_draft(self) -> None:
         draft, title = self._draft, self.title.text()
         if draft in (self._saved_draft, (FIRST_TITLE, ())):
-            self._window.unsaved.remove(DRAFT_SUFFIX)
+            self._host.unsaved.remove(DRAFT_SUFFIX)
         else:
             name, question = f"The draft of “{title}”", f"Save the lesson “{title}” that you are building?"
             work = UnsavedWork(name, question, DRAFT_SUFFIX, draft, dumps, self._choose_target)
-            self._window.unsaved.add(work)
+            self._host.unsaved.add(work)
 
     def _lay_out(self) -> None:
         add = button("builder_add", "Add saved scenes…", "Each becomes a step", self._choose_scenes)
@@ -146,8 +146,8 @@ class Builder(QDialog):
         self._register_draft()
 
     def _add_present(self) -> None:
-        left, right, bottom, top = map(float, self._window.canvas.plane.view)
-        scene = replace(self._window.document.scene, view=(left, right, bottom, top))
+        left, right, bottom, top = map(float, self._host.canvas.plane.view)
+        scene = replace(self._host.document.scene, view=(left, right, bottom, top))
         self._drafts.append(Draft(scene, f"Step {len(self._drafts) + 1}"))
         self._list(len(self._drafts) - 1)
 

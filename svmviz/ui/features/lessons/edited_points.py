@@ -26,15 +26,15 @@ def _dumps(scene: Scene) -> bytes:
 
 
 class EditedPoints(QObject):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host = host
         self._start: Scene | None = None  # of the present step; None outside a lesson
         self._expected: Scene | None = None
         self._latest: Scene | None = None
         self._before_step: Scene | None = None  # what `_latest` was when the step began
         self._offered: Scene | None = None
-        window.document.scene_changed.connect(self._scene_changed)
+        host.document.scene_changed.connect(self._scene_changed)
 
     def start_step(self, scene: Scene) -> None:
         """Called before the lesson puts this scene on the canvas."""
@@ -48,19 +48,19 @@ class EditedPoints(QObject):
         """Called once the user's own scene is back."""
         edited, self._latest = self._latest, None
         self._start = self._expected = self._before_step = None
-        self._window.unsaved.remove(scene_format.SUFFIX)
+        self._host.unsaved.remove(scene_format.SUFFIX)
         if edited:
             self._offered = edited
-            self._window.commands["keep_lesson_points"].setEnabled(True)
+            self._host.commands["keep_lesson_points"].setEnabled(True)
             text = "You edited the lesson's points. Keep them now, or later from the Lessons menu."
-            self._window.banner.notify(text, ("Keep the points", self.keep))
+            self._host.banner.notify(text, ("Keep the points", self.keep))
 
     def keep(self) -> None:
         if self._offered:
-            self._window.scene_offered.emit(_with_default_layers(self._offered), NAME)
+            self._host.scene_offered.emit(_with_default_layers(self._offered), NAME)
 
     def _scene_changed(self) -> None:
-        document, unsaved = self._window.document, self._window.unsaved
+        document, unsaved = self._host.document, self._host.unsaved
         scene = document.scene
         if self._start is None or document.history is document.own_history:
             return

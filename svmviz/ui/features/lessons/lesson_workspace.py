@@ -26,9 +26,9 @@ class _UserState:
 
 
 class LessonWorkspace(QObject):
-    def __init__(self, window: Host, step: Callable[[int], None]) -> None:
-        super().__init__(window)
-        self._window, self._document, self._step = window, window.document, step
+    def __init__(self, host: Host, step: Callable[[int], None]) -> None:
+        super().__init__(host)
+        self._host, self._document, self._step = host, host.document, step
         self._saved: _UserState | None = None
         self._view: View | None = None
         self.marks: Mapping[str, int] = {}
@@ -36,40 +36,40 @@ class LessonWorkspace(QObject):
         self._laid_out.timeout.connect(self._show_view)
 
     def enter(self) -> None:
-        window, document = self._window, self._document
+        host, document = self._host, self._document
         if self._saved:
             return
         document.end_gesture()
         docks = [
-            (name, dock) for name, dock in window.docks.items() if name != "lesson" and not dock.isHidden()
+            (name, dock) for name, dock in host.docks.items() if name != "lesson" and not dock.isHidden()
         ]
         docks.sort(key=lambda entry: not entry[1].visibleRegion().isEmpty())
         self._saved = _UserState(
             document.history,
-            cast(View, tuple(window.canvas.plane.view)),
+            cast(View, tuple(host.canvas.plane.view)),
             document.selection,
             document.selected_pair,
             document.last_finite_c,
             {name: dock.size() for name, dock in docks},
         )
-        window.canvas.overlays.append(self._draw_marks)
+        host.canvas.overlays.append(self._draw_marks)
         self.restrict((), ())
 
     def leave(self) -> None:
-        window, document = self._window, self._document
+        host, document = self._host, self._document
         saved, self._saved = self._saved, None
         if saved is None:
             return
         self.show_docks(())
-        window.canvas.overlays.remove(self._draw_marks)
+        host.canvas.overlays.remove(self._draw_marks)
         document.swap_history(saved.history)
         document.last_finite_c = saved.last_finite_c
         document.select(saved.selection, saved.pair)
-        window.restrict("lesson", None)
+        host.restrict("lesson", None)
         for name in saved.docks:
-            window.open_dock(name)
+            host.open_dock(name)
         for name, size in saved.docks.items():
-            window.resize_dock(name, size)
+            host.resize_dock(name, size)
         self._view = saved.view
         self._laid_out.start()
 
@@ -81,44 +81,44 @@ class LessonWorkspace(QObject):
 
     def restrict(self, controls: Collection[str], numbers: Collection[str]) -> None:
         numbers = [key for key in numbers if key != "tool"]
-        self._window.restrict("lesson", Restriction(controls, numbers, self._step))
+        self._host.restrict("lesson", Restriction(controls, numbers, self._step))
 
     def show_docks(self, names: Collection[str]) -> None:
-        window = self._window
+        host = self._host
         wanted = {"feature_space" if name == "lift" else name: name for name in names}
-        for name, dock in window.docks.items():
+        for name, dock in host.docks.items():
             if name != "lesson" and name not in wanted and not dock.isHidden():
-                window.close_dock(name)
+                host.close_dock(name)
         for name, asked in wanted.items():
-            if window.docks[name].isHidden() and window.commands[name].isEnabled():
-                content: Any = window.open_dock(name)
-                self._limit_dock_width(window.docks[name])
+            if host.docks[name].isHidden() and host.commands[name].isEnabled():
+                content: Any = host.open_dock(name)
+                self._limit_dock_width(host.docks[name])
                 if name == "feature_space":
                     content.play_lift() if asked == "lift" else content.show_flat()
 
     def _limit_dock_width(self, dock: Dock) -> None:
         """A side dock's usual share leaves too little between it and the lesson."""
-        window = self._window
-        most = 0.47 * (window.width() - window.column.width())
-        if window.dockWidgetArea(dock) == LEFT and dock.share * window.width() > most:
-            window.resizeDocks([dock], [round(most)], Qt.Orientation.Horizontal)
+        host = self._host
+        most = 0.47 * (host.width() - host.column.width())
+        if host.dockWidgetArea(dock) == LEFT and dock.share * host.width() > most:
+            host.resizeDocks([dock], [round(most)], Qt.Orientation.Horizontal)
 
     def _show_view(self) -> None:
         """Restore the view after the docks are laid out, when the canvas has its earlier size again."""
         if self._view:
-            layout = self._window.layout()
+            layout = self._host.layout()
             assert layout is not None
             layout.activate()
-            self._window.canvas.set_view(self._view)
-            self._window.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
+            self._host.canvas.set_view(self._view)
+            self._host.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
 
-    def _draw_marks(self, page: PaintContext) -> None:
+    def _draw_marks(self, ctx: PaintContext) -> None:
         # Slack values stand on a point's right, and the numbers of ranked items on either side.
-        offset = page.style.scale * np.array([-25, -13] if page.outcome.model_type.has_pairs else [-29, -3])
+        offset = ctx.style.scale * np.array([-25, -13] if ctx.outcome.model_type.has_pairs else [-29, -3])
         for name, number in self.marks.items():
-            for row in page.scene.points.rows([number - 1]):
-                if row < len(page.pixels) and page.in_view[row]:
-                    x, y = page.pixels[row] + offset
-                    page.painter.setFont(page.style.font(17, bold=True))
-                    page.painter.setPen(page.style.pen(page.theme.ink, 1))
-                    page.painter.drawText(round(x), round(y), name)
+            for row in ctx.scene.points.rows([number - 1]):
+                if row < len(ctx.pixels) and ctx.in_view[row]:
+                    x, y = ctx.pixels[row] + offset
+                    ctx.painter.setFont(ctx.style.font(17, bold=True))
+                    ctx.painter.setPen(ctx.style.pen(ctx.theme.foreground, 1))
+                    ctx.painter.drawText(round(x), round(y), name)

@@ -21,11 +21,11 @@ from svmviz.ui.widgets import CENTER, ElidedLabel, Label, named, rule
 
 
 class LessonPanel(DockView):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "lesson", caption=Label(tone="heading", wrap=True))
-        self._window, self._dock, document = window, window.docks["lesson"], window.document
-        self.player = player = Player(window)
-        self.loading = LatestJob(document.jobs, self, lambda reason: complain(window, reason))
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "lesson", caption=Label(tone="heading", wrap=True))
+        self._host, self._dock, document = host, host.docks["lesson"], host.document
+        self.player = player = Player(host)
+        self.loading = LatestJob(document.jobs, self, lambda reason: complain(host, reason))
         self.content = StepContent()
         self._serial = 0  # of the step on show
         self._step_label = named(ElidedLabel(tone="muted", align=CENTER), "lesson_place")
@@ -66,8 +66,8 @@ class LessonPanel(DockView):
         self.loading.submit(course.find_lesson(name), self.player.begin)
 
     def swap_focus(self) -> None:
-        if self.isAncestorOf(self._window.focusWidget()):
-            self._window.canvas.setFocus()
+        if self.isAncestorOf(self._host.focusWidget()):
+            self._host.canvas.setFocus()
             return
         choice = self.options.rows[self.player.choice or 0].button
         first = next((each for each in (choice, self.check) if each.isVisible()), self.forward)
@@ -96,7 +96,7 @@ class LessonPanel(DockView):
         set_layout(self, vbox(steps, (self._scroller, 1)))
 
     def _restyle(self) -> None:
-        style = self._window.document.style
+        style = self._host.document.style
         self.caption.setStyleSheet(f"font-size: {style.font(17).pixelSize()}px")
         size = round(14 * style.scale)
         self.options.setStyleSheet(f"QRadioButton::indicator {{ width: {size}px; height: {size}px; }}")
@@ -118,7 +118,7 @@ class LessonPanel(DockView):
             player.begin(player.lesson or finish(course.find_lesson("1")))
 
     def _inputs(self) -> object:
-        player, document = self.player, self._window.document
+        player, document = self.player, self._host.document
         if not player.running:
             return None
         return self._serial, player.revealed, player.attempt, document.scene, document.solved
@@ -144,7 +144,7 @@ class LessonPanel(DockView):
         player, lesson = self.player, self.player.lesson
         self._serial += 1
         for name in ("lesson_focus", "lesson_check"):
-            self._window.commands[name].setEnabled(player.running)
+            self._host.commands[name].setEnabled(player.running)
         if not player.running or lesson is None:
             return
         if heading := self._dock.titleBarWidget().findChild(ElidedLabel):
@@ -162,7 +162,7 @@ class LessonPanel(DockView):
         player, content = self.player, self.content
         if not player.running:
             return
-        verdict, focus = player.verdict, self._window.focusWidget()
+        verdict, focus = player.verdict, self._host.focusWidget()
         if player.revealed and (focus is self.check or self.options.isAncestorOf(focus)):
             self.forward.setFocus()  # they are about to be hidden
         paragraphs = {

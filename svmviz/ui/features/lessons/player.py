@@ -26,9 +26,9 @@ class Player(QObject):
     stepped = Signal()  # a step has been set up, or the lesson has been left
     changed = Signal()  # the verdict, the tool's numbers or what is revealed
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host, self._document = host, host.document
         self.lesson: Lesson | None = None  # it stays when it is left, to be opened again
         self.running = self.revealed = False
         self.index = 0
@@ -37,14 +37,14 @@ class Player(QObject):
         self.tool: ExercisePanel | None = None
         self.before: Scene | None = None
         self.job = LatestJob(self._document.jobs, self, self._failed)
-        self.edited_points = EditedPoints(window)
-        self._workspace = LessonWorkspace(window, self.navigate)
+        self.edited_points = EditedPoints(host)
+        self._workspace = LessonWorkspace(host, self.navigate)
         self._solutions = SolutionCache()
         self._initial_scenes: list[Scene] = []  # of the steps up to this one
         self._after: Scene | None = None
         self._judged, self._judged_attempt = self._document.scene, ""
         self._document.scene_changed.connect(self._scene_changed)
-        window.lesson_exit_requested.connect(self.leave)
+        host.lesson_exit_requested.connect(self.leave)
 
     @property
     def step(self) -> Step:
@@ -79,7 +79,7 @@ class Player(QObject):
     def begin(self, lesson: Lesson) -> None:
         self._workspace.enter()
         self.lesson, self.running, self._initial_scenes = lesson, True, []
-        self._window.open_dock("lesson")
+        self._host.open_dock("lesson")
         self._show_step(0)
 
     def leave(self) -> None:
@@ -88,9 +88,9 @@ class Player(QObject):
             self._clear()
             self._initial_scenes, self._solutions = [], SolutionCache()
             self._workspace.leave()
-            self._window.close_dock("lesson")
+            self._host.close_dock("lesson")
             # Qt would pass the focus on to a control, where one more Page Down changes the user's scene.
-            self._window.canvas.setFocus()
+            self._host.canvas.setFocus()
             self.edited_points.end_lesson()
             self.stepped.emit()
 
@@ -154,7 +154,7 @@ class Player(QObject):
 
     def _failed(self, reason: str) -> None:
         """A change that cannot be made on these points must not hold up the lesson."""
-        self._window.banner.warn(reason)
+        self._host.banner.warn(reason)
         self._show_answer(self._document.scene)
 
     def _show_answer(self, scene: Scene) -> None:
@@ -217,7 +217,7 @@ class Player(QObject):
         try:
             scene = scene or self._initial_scene(index)
         except InputError as error:
-            self._window.banner.warn(str(error))
+            self._host.banner.warn(str(error))
             return
         self._clear()
         self.index, workspace = index, self._workspace
@@ -230,7 +230,7 @@ class Player(QObject):
         workspace.set_scene(scene)
         workspace.show_docks(step.start.docks)
         if step.tool:
-            self.tool = tool = self._window.exercises[step.tool]()
+            self.tool = tool = self._host.exercises[step.tool]()
             tool.instruction.hide()
             tool.buttons.hide()
             tool.table.setVisible("tool" in step.start.numbers)

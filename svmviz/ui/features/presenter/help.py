@@ -23,9 +23,9 @@ ON_THE_CANVAS = {
 COLUMNS = 3
 
 
-def shortcuts(window: Host) -> list[tuple[str, str]]:
+def shortcuts(host: Host) -> list[tuple[str, str]]:
     found = list(ON_THE_CANVAS.items())
-    for name, action in window.commands.items():
+    for name, action in host.commands.items():
         if not action.shortcut().isEmpty():
             title = action.text().replace("&&", "\0").replace("&", "").replace("\0", "&").removesuffix("…")
             if name in ("undo", "redo"):
@@ -39,11 +39,11 @@ def shortcuts(window: Host) -> list[tuple[str, str]]:
 
 
 class Shortcuts(QDialog):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.setWindowTitle("Shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        listed, content = shortcuts(window), QWidget()
+        listed, content = shortcuts(host), QWidget()
         grid, rows = QGridLayout(content), -(-len(listed) // COLUMNS)
         grid.setVerticalSpacing(5)
         grid.setHorizontalSpacing(12)
@@ -56,14 +56,14 @@ class Shortcuts(QDialog):
         buttons.rejected.connect(self.reject)
         self.setLayout(vbox(scroller(content), buttons))
         wanted = content.sizeHint()
-        self.resize(min(wanted.width() + 50, window.width()), min(wanted.height() + 70, window.height()))
+        self.resize(min(wanted.width() + 50, host.width()), min(wanted.height() + 70, host.height()))
 
 
-def about(window: Host) -> QMessageBox:
-    box = QMessageBox(window)
+def about(host: Host) -> QMessageBox:
+    box = QMessageBox(host)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("About svmviz")
-    box.setIconPixmap(window.windowIcon().pixmap(64))
+    box.setIconPixmap(host.windowIcon().pixmap(64))
     box.setText("svmviz shows support vector machines.")
     box.setInformativeText(
         "It minimises ½‖w‖² + C·Σξ, with the C of LIBSVM and scikit-learn, "

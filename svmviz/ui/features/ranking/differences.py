@@ -57,11 +57,11 @@ class Differences(DockView):
         if not (np.array_equal(before, figure.outcome.places) or self.document.history.in_gesture):
             self.canvas.fit_to_data()
 
-    def _paint(self, page: PaintContext) -> None:
-        origin = page.viewport.to_pixels(np.zeros((1, 2)))
+    def _paint(self, ctx: PaintContext) -> None:
+        origin = ctx.viewport.to_pixels(np.zeros((1, 2)))
         chosen = np.flatnonzero((self.pairs == (self.document.selected_pair or (-1, -1))).all(axis=1))
-        page.arrows(
-            origin.repeat(len(chosen), 0), page.pixels[chosen], page.style.pen(page.theme.accent, 2.4)
-        )
-        if page.viewport.contains(origin).all():
-            page.marks(Mark("circle", 3.5 * page.style.scale, page.theme.paper, page.theme.ink, 1.5), origin)
+        ctx.arrows(origin.repeat(len(chosen), 0), ctx.pixels[chosen], ctx.style.pen(ctx.theme.accent, 2.4))
+        if ctx.viewport.contains(origin).all():
+            ctx.marks(
+                Mark("circle", 3.5 * ctx.style.scale, ctx.theme.background, ctx.theme.foreground, 1.5), origin
+            )

@@ -72,8 +72,8 @@ class _RankingTable(Table):
 class Order(DockView):
     refresh_ms = 100
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "ranking")
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "ranking")
         self._outcome = self.outcome  # that the tables show
         self._syncing = False
         self.setMinimumWidth(260)
@@ -91,7 +91,7 @@ class Order(DockView):
             table.selectionModel().selectionChanged.connect(lambda *_, model=model: self._select(model))
             tabs.addTab(table, title)
         self._differences = button(
-            "show_differences", "Show the differences", _DIFFERENCES, lambda: window.open_dock("differences")
+            "show_differences", "Show the differences", _DIFFERENCES, lambda: host.open_dock("differences")
         )
         form = QFormLayout()
         form.setHorizontalSpacing(14)

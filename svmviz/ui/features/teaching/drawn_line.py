@@ -13,25 +13,25 @@ from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.surface import MARGIN_DASHES
 
 
-def draw_parallel(page: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
+def draw_parallel(ctx: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
     """Draw the line, moved along its normal. Returns the pixels at which it enters and leaves the view."""
-    plane, normal = page.viewport, line.normal
+    plane, normal = ctx.viewport, line.normal
     foot = plane.centre + (offset - line.distances(plane.centre)) * normal
     along = np.hypot(*(np.array([plane.width, plane.height]) / plane.scale)) * normal[::-1] * (1, -1)
     ends = plane.to_pixels([foot - along, foot + along])
-    page.segments(ends[:1], ends[1:], pen, take_room=True)
+    ctx.segments(ends[:1], ends[1:], pen, blocks_labels=True)
     return np.vstack(plane.clip(ends[:1], ends[1:], 0.0))
 
 
-def label_line(page: PaintContext, ends: Floats, text: str, colour: str) -> None:
-    if len(ends) and (length := float(np.hypot(*(ends[1] - ends[0])))) > 150 * page.style.scale:
-        spot = ends[0] + (ends[1] - ends[0]) * 30 * page.style.scale / length
-        page.text(text, spot, colour, 12, bold=True, plate=True)
+def label_line(ctx: PaintContext, ends: Floats, text: str, colour: str) -> None:
+    if len(ends) and (length := float(np.hypot(*(ends[1] - ends[0])))) > 150 * ctx.style.scale:
+        spot = ends[0] + (ends[1] - ends[0]) * 30 * ctx.style.scale / length
+        ctx.text(text, spot, colour, 12, bold=True, boxed=True)
 
 
-def draw_margins(page: PaintContext, line: Line, width: float) -> None:
+def draw_margins(ctx: PaintContext, line: Line, width: float) -> None:
     for offset in (-width, width):
-        draw_parallel(page, line, offset, page.style.pen(page.theme.accent, 1.6, MARGIN_DASHES))
+        draw_parallel(ctx, line, offset, ctx.style.pen(ctx.theme.accent, 1.6, MARGIN_DASHES))
 
 
 class LinePanel(ExercisePanel):
@@ -57,6 +57,6 @@ class LinePanel(ExercisePanel):
             self.set_attempt(line=[start, end])
         return True
 
-    def draw_line(self, page: PaintContext) -> None:
-        ends = draw_parallel(page, self.line, 0.0, page.style.pen(page.theme.accent, 2.6))
-        label_line(page, ends, "yours", page.theme.accent)
+    def draw_line(self, ctx: PaintContext) -> None:
+        ends = draw_parallel(ctx, self.line, 0.0, ctx.style.pen(ctx.theme.accent, 2.6))
+        label_line(ctx, ends, "yours", ctx.theme.accent)

@@ -11,17 +11,17 @@ from svmviz.ui.layouts import STRETCH, vbox
 class ExerciseDock(DockView):
     scrolls = True
 
-    def __init__(self, window: Host, name: str) -> None:
-        super().__init__(window.document, name)
+    def __init__(self, host: Host, name: str) -> None:
+        super().__init__(host.document, name)
         self.panel: ExercisePanel | None = None
-        self._window, self._name = window, name
-        self.setAccessibleName(window.docks[name].windowTitle())
+        self._host, self._name = host, name
+        self.setAccessibleName(host.docks[name].windowTitle())
         self._column = vbox()
         self.arrange(self._column, STRETCH)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.panel is None:
-            self.panel = self._window.exercises[self._name]()
+            self.panel = self._host.exercises[self._name]()
             self.panel.displaced.connect(self._close)
             self._column.insertWidget(0, self.panel)
 
@@ -33,4 +33,4 @@ class ExerciseDock(DockView):
             panel.deleteLater()
 
     def _close(self) -> None:
-        self._window.close_dock(self._name)
+        self._host.close_dock(self._name)

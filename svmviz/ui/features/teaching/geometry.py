@@ -135,47 +135,47 @@ class Geometry(ExercisePanel):
         least = least_yf(fit)
         return {"beta": float(f"{1 / least:.5g}") if least > 1e-12 else 1.0}
 
-    def draw(self, page: PaintContext) -> None:
+    def draw(self, ctx: PaintContext) -> None:
         fit, line = self.fit, self.true_line
         if fit is None or fit.w is None or line is None:
             return
         length = self._beta * math.hypot(*fit.w)
         if self._beta != 1:
-            for sign, name, colour in zip((-1, 1), ("f = −1", "f = +1"), page.theme.classes, strict=True):
-                ends = draw_parallel(page, line, sign / length, page.style.pen(colour, 1.6, MARGIN_DASHES))
-                label_line(page, ends, name, colour)
-        self._draw_probe(page, line)
-        self._draw_arrow(page, line, length)
+            for sign, name, colour in zip((-1, 1), ("f = −1", "f = +1"), ctx.theme.classes, strict=True):
+                ends = draw_parallel(ctx, line, sign / length, ctx.style.pen(colour, 1.6, MARGIN_DASHES))
+                label_line(ctx, ends, name, colour)
+        self._draw_probe(ctx, line)
+        self._draw_arrow(ctx, line, length)
 
-    def _draw_arrow(self, page: PaintContext, line: Line, length: float) -> None:
+    def _draw_arrow(self, ctx: PaintContext, line: Line, length: float) -> None:
         """A w that is too long or short to see is drawn to a scale that β leaves alone, so it still grows."""
-        plane, scale, colour = page.viewport, page.style.scale, page.theme.ghost
+        plane, scale, colour = ctx.viewport, ctx.style.scale, ctx.theme.ghost
         foot = plane.to_pixels(plane.centre - line.distances(plane.centre) * line.normal)
         longest, unscaled = 0.3 * min(plane.width, plane.height), length / self._beta * plane.scale[0]
         factor = (
             1.0 if longest / 5 <= unscaled <= longest else 2.0 ** math.floor(math.log2(longest / unscaled))
         )
         shown, direction = min(unscaled * factor * self._beta, 1e4), line.normal * (1, -1)
-        page.arrows(foot[None], (foot + shown * direction)[None], page.style.pen(colour, 2.6))
+        ctx.arrows(foot[None], (foot + shown * direction)[None], ctx.style.pen(colour, 2.6))
         text = "w" if self._beta == 1 else "βw"
         if factor != 1:
             text += f" (drawn ×{number(factor, 3)})"
-        half = np.array(page.measure(text, 13, True)) / 2 + 6 * scale
+        half = np.array(ctx.measure(text, 13, True)) / 2 + 6 * scale
         aside = direction[::-1] * (1, -1) * (1 if direction[0] < 0 else -1)  # below the shaft
         if plane.contains(foot):
             spot = foot + min(shown, longest) * direction + aside * (half @ np.abs(aside))
-            page.text(text, spot, colour, 13, bold=True, plate=True)
+            ctx.text(text, spot, colour, 13, bold=True, boxed=True)
 
-    def _draw_probe(self, page: PaintContext, line: Line) -> None:
-        distance, scale, colour = float(line.distances(self._probe)), page.style.scale, page.theme.accent
-        probe, foot = page.viewport.to_pixels([self._probe, self._probe - distance * line.normal])
-        page.segments(probe[None], foot[None], page.style.pen(colour, 2), take_room=True)
+    def _draw_probe(self, ctx: PaintContext, line: Line) -> None:
+        distance, scale, colour = float(line.distances(self._probe)), ctx.style.scale, ctx.theme.accent
+        probe, foot = ctx.viewport.to_pixels([self._probe, self._probe - distance * line.normal])
+        ctx.segments(probe[None], foot[None], ctx.style.pen(colour, 2), blocks_labels=True)
         up = math.copysign(9 * scale, distance) * line.normal * (1, -1)
         across = up[::-1] * (1, -1)
         corner = foot + np.array([up, up + across, across])
-        page.segments(corner[:2], corner[1:], page.style.pen(colour, 1.2))
-        page.marks_in_view(Mark("circle", 3.5 * scale, colour, None), np.array([probe, foot]))
-        if page.viewport.contains(probe):
+        ctx.segments(corner[:2], corner[1:], ctx.style.pen(colour, 1.2))
+        ctx.marks_in_view(Mark("circle", 3.5 * scale, colour, None), np.array([probe, foot]))
+        if ctx.viewport.contains(probe):
             text = f"distance {number(distance, 3)}"
-            half = np.array(page.measure(text, 12, True)) / 2 + 12 * scale
-            page.text(text, probe + half * up / (9 * scale), colour, 12, bold=True, plate=True)
+            half = np.array(ctx.measure(text, 12, True)) / 2 + 12 * scale
+            ctx.text(text, probe + half * up / (9 * scale), colour, 12, bold=True, boxed=True)

@@ -84,14 +84,14 @@ class GuessSupport(ExercisePanel):
         outcome = self.document.outcome
         return {"ids": outcome.scene.points.ids[outcome.alpha > 0].tolist()}
 
-    def draw(self, page: PaintContext) -> None:
-        if not len(page.pixels):
+    def draw(self, ctx: PaintContext) -> None:
+        if not len(ctx.pixels):
             return
-        radius, theme = extent(page) + 2.1 * page.radius, page.theme
-        rows = page.rows(np.isin(page.scene.points.ids, self._ids), cell=3 * page.radius)
-        page.marks(Mark("circle", radius, None, theme.accent, 2.4 * page.style.scale), page.pixels[rows])
-        if self.revealed and self._judged and self._judged[1] is page.outcome.fit:
-            page.room.take_spots(page.pixels[rows], radius)
+        radius, theme = extent(ctx) + 2.1 * ctx.radius, ctx.theme
+        rows = ctx.rows(np.isin(ctx.scene.points.ids, self._ids), cell=3 * ctx.radius)
+        ctx.marks(Mark("circle", radius, None, theme.accent, 2.4 * ctx.style.scale), ctx.pixels[rows])
+        if self.revealed and self._judged and self._judged[1] is ctx.outcome.fit:
+            ctx.label_space.take_spots(ctx.pixels[rows], radius)
             for word, wrong in zip(("missed", "not one"), self._judged[2:], strict=True):
-                for row in wrong[page.in_view[wrong]][:MOST_NAMED]:
-                    page.label(word, page.pixels[row], radius + 2, theme.warning, 12)
+                for row in wrong[ctx.in_view[wrong]][:MOST_NAMED]:
+                    ctx.label(word, ctx.pixels[row], radius + 2, theme.warning, 12)

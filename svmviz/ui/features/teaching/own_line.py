@@ -62,22 +62,22 @@ class OwnLine(LinePanel):
     def solution(self, fit: Fit) -> dict[str, Any]:
         return {"line": boundary(fit).ends.tolist()}
 
-    def draw(self, page: PaintContext) -> None:
-        if self._scored and self._scored[1] is page.outcome.fit:
+    def draw(self, ctx: PaintContext) -> None:
+        if self._scored and self._scored[1] is ctx.outcome.fit:
             line, fit, mine = self._scored
             if math.isfinite(mine.margin):
-                draw_margins(page, self.line, mine.margin)
+                draw_margins(ctx, self.line, mine.margin)
             if not self.revealed and line is self.line:
-                self._draw_slack_and_mistakes(page, fit, mine)
-        self.draw_line(page)
+                self._draw_slack_and_mistakes(ctx, fit, mine)
+        self.draw_line(ctx)
 
-    def _draw_slack_and_mistakes(self, page: PaintContext, fit: Fit, mine: Score) -> None:
-        places, to_pixels = fit.examples.items, page.viewport.to_pixels
+    def _draw_slack_and_mistakes(self, ctx: PaintContext, fit: Fit, mine: Score) -> None:
+        places, to_pixels = fit.examples.items, ctx.viewport.to_pixels
         rows = np.flatnonzero(mine.slack > 1e-9)
         if len(rows) <= MOST_MARKED and math.isfinite(mine.margin):
             lengths = mine.side * fit.examples.targets[rows] * mine.slack[rows] * mine.margin
             ends = places[rows] + np.outer(lengths, self.line.normal)
-            pen = page.style.pen(faded(page.theme.accent, 0.6), 1.3)
-            page.segments(to_pixels(places[rows]), to_pixels(ends), pen)
+            pen = ctx.style.pen(faded(ctx.theme.accent, 0.6), 1.3)
+            ctx.segments(to_pixels(places[rows]), to_pixels(ends), pen)
         if mine.wrong.sum() <= MOST_MARKED:
-            page.marks_in_view(cross_mark(page.style, page.radius), to_pixels(places[mine.wrong]))
+            ctx.marks_in_view(cross_mark(ctx.style, ctx.radius), to_pixels(places[mine.wrong]))

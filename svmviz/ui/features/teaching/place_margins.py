@@ -91,8 +91,8 @@ class PlaceMargins(LinePanel):
     def solution(self, fit: Fit) -> dict[str, Any]:
         return {"line": boundary(fit).ends.tolist(), "margin": fit.margin}
 
-    def draw(self, page: PaintContext) -> None:
+    def draw(self, ctx: PaintContext) -> None:
         if line := self._boundary():
-            draw_margins(page, line, self._margin)
+            draw_margins(ctx, line, self._margin)
         if self._hard:
-            self.draw_line(page)
+            self.draw_line(ctx)

@@ -11,24 +11,24 @@ from svmviz.ui.host import Host
 class _SummaryWhenSolved(QObject):
     """Shows a summary of the removal once the new solution is there, unless the scene changes first."""
 
-    def __init__(self, window: Host, before: Outcome, support: bool) -> None:
-        super().__init__(window)
-        self._window, self._before, self._support = window, before, support
-        self._scene = window.document.scene
-        window.document.figure_changed.connect(self._figure_changed)
+    def __init__(self, host: Host, before: Outcome, support: bool) -> None:
+        super().__init__(host)
+        self._host, self._before, self._support = host, before, support
+        self._scene = host.document.scene
+        host.document.figure_changed.connect(self._figure_changed)
 
     def _figure_changed(self) -> None:
-        document = self._window.document
+        document = self._host.document
         if same_problem(document.scene, self._scene):
             if not (document.solved or document.at_rest):
                 return
-            self._window.banner.notify(removal_summary(self._before, document.outcome, self._support))
+            self._host.banner.notify(removal_summary(self._before, document.outcome, self._support))
         document.figure_changed.disconnect(self._figure_changed)
         self.deleteLater()
 
 
-def remove(window: Host, support: bool) -> None:
-    document, banner = window.document, window.banner
+def remove(host: Host, support: bool) -> None:
+    document, banner = host.document, host.banner
     solved, settings = document.solved, document.scene.settings
     if not has_support(document.scene) or (solved and solved.machine and not solved.machine.has_support):
         loss = settings.model_type.losses[0]
@@ -44,4 +44,4 @@ def remove(window: Host, support: bool) -> None:
     else:
         label = f"removal of the {'support vectors' if support else 'other points'}"
         if document.attempt(lambda scene: without(scene, solved, support), label):
-            _SummaryWhenSolved(window, solved, support)
+            _SummaryWhenSolved(host, solved, support)

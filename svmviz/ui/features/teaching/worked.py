@@ -77,11 +77,11 @@ class _Section(QWidget):
 
 
 class WorkedSolution(DockView):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "worked", window.canvas)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "worked", host.canvas)
         self.worked: Worked | None = None
         self.sections: list[_Section] = []
-        self._window = window
+        self._host = host
         self.notice = PreconditionNotice(self.document)
         self.run(lambda: _steps(self._fit()), self._fit)
         explanation = "Copy the whole solution, for a document that uses amsmath"
@@ -145,16 +145,16 @@ class WorkedSolution(DockView):
     def _copy_latex(self) -> None:
         if self.worked:
             QApplication.clipboard().setText(self.worked.latex)
-            self._window.banner.notify("The worked solution is on the clipboard, as LaTeX.")
+            self._host.banner.notify("The worked solution is on the clipboard, as LaTeX.")
 
-    def paint_over(self, page: PaintContext) -> None:
+    def paint_over(self, ctx: PaintContext) -> None:
         """Label the points with the numbers that the formulas give them."""
-        rows = page.outcome.rows
-        if self.worked is None or rows is None or not len(page.pixels):
+        rows = ctx.outcome.rows
+        if self.worked is None or rows is None or not len(ctx.pixels):
             return
-        gap, normal = extent(page) + 1.6 * page.radius + 10 * page.style.scale, page.outcome.normal
+        gap, normal = extent(ctx) + 1.6 * ctx.radius + 10 * ctx.style.scale, ctx.outcome.normal
         outwards = np.array([0.7, -0.7]) if normal is None else normal * (1, -1) / np.hypot(*normal)
-        for example in np.flatnonzero(page.scene.points.weights[rows])[:MAX_POINTS]:
-            if page.in_view[row := rows[example]]:
-                spot = page.pixels[row] + gap * page.scene.points.signs[row] * outwards
-                page.text(f"x{example + 1}".translate(SUBSCRIPTS), spot, page.theme.ink, 14)
+        for example in np.flatnonzero(ctx.scene.points.weights[rows])[:MAX_POINTS]:
+            if ctx.in_view[row := rows[example]]:
+                spot = ctx.pixels[row] + gap * ctx.scene.points.signs[row] * outwards
+                ctx.text(f"x{example + 1}".translate(SUBSCRIPTS), spot, ctx.theme.foreground, 14)

@@ -28,8 +28,8 @@ class ClassWeights(DockView):
     scrolls = True
     full_size = (300, 100)
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "class_weights", caption=sentence(tone="muted"))
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "class_weights", caption=sentence(tone="muted"))
         self._typed_mode = False  # Typed was chosen, though the weights are still equal
         self._form = QWidget()
         self._modes = {mode: named(QRadioButton(mode.title()), f"class_weights_{mode}") for mode in MODES}

@@ -20,9 +20,9 @@ class Compare(DockView):
     font_size = 12
     full_size = (720, 260)
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "compare", caption=ElidedLabel(tone="muted"))
-        self._main_canvas = window.canvas
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "compare", caption=ElidedLabel(tone="muted"))
+        self._main_canvas = host.canvas
         self._fitted_for: object = None  # what the panes' view was last chosen for
         self.panes = [Pane(self.document, size) for size in CS]
         self.run(self._steps, self._inputs, live=True)

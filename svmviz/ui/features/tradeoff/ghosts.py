@@ -37,13 +37,13 @@ def pinned(scene: Scene, following: bool = False) -> Scene:
 
 
 class Ghosts(QObject):
-    def __init__(self, window: Host) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
-        window.add_command(
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._host, self._document = host, host.document
+        host.add_command(
             "pin", "Explore", "Pin this model", self._pin, "P", tip="Keep its boundary on the canvas"
         )
-        window.add_command(
+        host.add_command(
             "pin_following",
             "Explore",
             "Pin these settings",
@@ -51,16 +51,16 @@ class Ghosts(QObject):
             "Alt+P",
             tip="Keep a model with these settings on the canvas, which follows the points",
         )
-        self._menu = window.menus["Unpin"] = window.menus["Explore"].addMenu("Unpin one")
+        self._menu = host.menus["Unpin"] = host.menus["Explore"].addMenu("Unpin one")
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._all = window.add_command(
+        self._all = host.add_command(
             "unpin", "Explore", "Unpin all", partial(self._unpin, None), "Shift+P", tip="Remove every ghost"
         )
         self._document.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _pin(self, following: bool = False) -> None:
-        before, solved, banner = self._document.scene.ghosts, self._document.solved, self._window.banner
+        before, solved, banner = self._document.scene.ghosts, self._document.solved, self._host.banner
         if solved and solved.model is None:
             banner.warn("There is no model to pin: these points have no hard margin.")
         elif self._document.attempt(partial(pinned, following=following), "pinning"):

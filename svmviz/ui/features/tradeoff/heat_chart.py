@@ -30,14 +30,18 @@ def _index(values: Floats, value: float) -> int | None:
 
 
 def _colour(theme: Theme, share: float) -> str:
-    return mixed(theme.paper, theme.series[0], 0.07 + 0.93 * share)
+    return mixed(theme.background, theme.series[0], 0.07 + 0.93 * share)
 
 
 def _draw_cell(plot: Plot, rect: QRectF, share: float, text: str, best: bool) -> None:
     """The text is left out if it does not fit. Its colour is the one that contrasts more with the cell."""
     theme, fill = plot.theme, QColor(_colour(plot.theme, share))
     plot.painter.fillRect(rect, fill)
-    colour = max(theme.ink, theme.paper, key=lambda each: abs(qGray(QColor(each).rgb()) - qGray(fill.rgb())))
+    colour = max(
+        theme.foreground,
+        theme.background,
+        key=lambda each: abs(qGray(QColor(each).rgb()) - qGray(fill.rgb())),
+    )
     text = "★ " * best + text
     width, height = plot.measure(text, 11)
     fits = width + 2 <= rect.width() and 0.8 * height <= rect.height()
@@ -95,15 +99,15 @@ class HeatChart(GridChart, StudyChart):
                 _draw_cell(plot, rect, share, error_text(error, model_type), (column, row) == best)
             else:
                 plot.painter.fillRect(rect, theme.panel)
-        for cell, colour in ((self.present, theme.ink), (self.pointed, theme.classes[1])):
+        for cell, colour in ((self.present, theme.foreground), (self.pointed, theme.classes[1])):
             if cell:
                 plot.outline(cell_rect(plot, cell), plot.style.pen(colour, 2))
         area, gradient = plot.rect, QLinearGradient()
-        plot.aligned_text("C", area.right() + 4, area.bottom() + 11 * scale, theme.ink, 0, 13)
+        plot.aligned_text("C", area.right() + 4, area.bottom() + 11 * scale, theme.foreground, 0, 13)
         bar = QRectF(
             area.right() + 18 * scale, area.top() + 20 * scale, 11 * scale, area.height() - 20 * scale
         )
-        plot.aligned_text(model_type.error_name, bar.left(), area.top() + 7 * scale, theme.ink, 0)
+        plot.aligned_text(model_type.error_name, bar.left(), area.top() + 7 * scale, theme.foreground, 0)
         for share in (0, 1):
             gradient.setColorAt(share, _colour(theme, share * (spread > 0)))
         shares = (0.0, 0.5, 1.0) if spread else (0.5,)

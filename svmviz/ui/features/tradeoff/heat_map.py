@@ -25,8 +25,8 @@ class HeatMap(DockView):
     font_size = 12
     full_size = (600, 220)
 
-    def __init__(self, window: Host) -> None:
-        document = window.document
+    def __init__(self, host: Host) -> None:
+        document = host.document
         super().__init__(document, "heat_map", caption=sentence())
         self.run(lambda: grid_job(document.scene), lambda: problem_without(document.scene, "C", "gamma"))
         self.chart = named(HeatChart(document, self.work), "heat_map_chart")

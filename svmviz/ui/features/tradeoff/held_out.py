@@ -24,8 +24,8 @@ class HeldOut(DockView):
     scrolls = True
     full_size = (300, 100)
 
-    def __init__(self, window: Host) -> None:
-        document = window.document
+    def __init__(self, host: Host) -> None:
+        document = host.document
         super().__init__(document, "test_points", caption=sentence(tone="muted"))
         self.follow(one_step(lambda outcome: (outcome, *scorecard(outcome))))
         self._share = named(QSpinBox(minimum=1, maximum=90, value=25, singleStep=5, suffix="%"), "test_share")

@@ -75,7 +75,7 @@ def _draw_cross_validation(plot: Plot, path: CPath) -> None:
         Mark("circle", 5.5 * scale, None, colour, 1.5 * scale).paint(plot.painter, x, y)
         side = -1 if y - 1.5 * _LINE * scale > plot.rect.top() else 1
         centre = np.array([x + _LINE * scale * (best == 0), y + side * 0.9 * _LINE * scale])
-        plot.text("best", centre, colour, 11, plate=True)
+        plot.text("best", centre, colour, 11, boxed=True)
 
 
 def _label_plateau(plot: Plot, plateau: QRectF, curves: list[Floats]) -> None:
@@ -119,7 +119,7 @@ class PathChart(StudyChart):
         top, gap, onset = plot.rect.top(), 7 * plot.style.scale, self.study.table.plateau
         for index, (names, share) in enumerate(panels):
             height = (plot.rect.height() - gap * (len(panels) - 1)) * share / sum(each for _, each in panels)
-            panel, shade = plot.panel(top, height, NO_AXIS), faded(plot.theme.ink, 0.06)
+            panel, shade = plot.panel(top, height, NO_AXIS), faded(plot.theme.foreground, 0.06)
             panel.reference_lines(plot.style.pen(shade, 1), xs=[10.0**k for k in range(LOW, HIGH + 1)])
             plateau = QRectF(panel.rect)
             plateau.setLeft(plot.to_pixels(10 ** power_of(onset.C if onset else math.inf), 0)[0])
@@ -154,7 +154,9 @@ class PathChart(StudyChart):
                 x = plot.to_pixels(PATH_CS[nearest(C)] if series.key == "cv_error" else 10 ** power_of(C), 1)[
                     0
                 ]
-                dot = Mark("circle", 3.2 * style.scale, pen.color().name(), style.theme.paper, style.scale)
+                dot = Mark(
+                    "circle", 3.2 * style.scale, pen.color().name(), style.theme.background, style.scale
+                )
                 dot.paint(plot.painter, x, np.interp(x, *curves[-1].T))
         plot.painter.restore()
         return curves

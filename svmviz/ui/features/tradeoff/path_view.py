@@ -82,8 +82,8 @@ class PathView(DockView):
     font_size = 12
     full_size = (720, 240)
 
-    def __init__(self, window: Host) -> None:
-        document = window.document
+    def __init__(self, host: Host) -> None:
+        document = host.document
         super().__init__(document, "c_path", caption=sentence())
         self.run(lambda: path_job(document.scene), lambda: problem_without(document.scene, "C"))
         self.chart = named(PathChart(document, self.work), "c_path_chart")

@@ -65,7 +65,7 @@ class Confusion(QWidget):
             for row, column in self._cells:
                 count, rect = self._counts[row, column], self._grid.cellRect(row + 1, column + 1)
                 strength = 0.1 + 0.3 * count / self._counts[row].sum() if count else 0.0
-                painter.fillRect(rect, faded(theme.paper, 1))
+                painter.fillRect(rect, faded(theme.background, 1))
                 painter.fillRect(rect, faded(theme.accent if row == column else theme.warning, strength))
 
 

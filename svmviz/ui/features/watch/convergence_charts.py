@@ -116,7 +116,7 @@ class GapChart(ConvergenceChart):
         style, tolerance = plot.style, self.document.scene.settings.tol
         plot.reference_lines(style.pen(plot.theme.muted, 1, DASHES), ys=[tolerance], label="tolerance")
         if self.cursor_step is not None:
-            plot.add_to_legend(style.pen(plot.theme.ink, 1.3), "watched step")
+            plot.add_to_legend(style.pen(plot.theme.foreground, 1.3), "watched step")
         for name, trace in self.traces.items():
             pen = style.pen(solver_colour(style, name), 2.4 if name == self.watched else 1.5)
             self.draw_trace(plot, trace, np.maximum(np.abs(trace.gap), _SMALLEST_GAP), pen)

@@ -83,7 +83,7 @@ class BalanceChart(Chart):
 
     def draw(self, plot: Plot) -> None:
         assert self.picture is not None
-        dots, theme, pen = self.picture.dots, plot.theme, plot.style.pen(plot.theme.ink, 1.2)
+        dots, theme, pen = self.picture.dots, plot.theme, plot.style.pen(plot.theme.foreground, 1.2)
         selected = dots.selected(self.document.selection, None)
         for side, total in enumerate(self.picture.totals):
             stacked = np.flatnonzero(np.sign(dots.places[:, 1]) == 2 * side - 1)
@@ -93,9 +93,11 @@ class BalanceChart(Chart):
             for k in sample(np.flatnonzero(np.isin(stacked, selected)), 200):
                 plot.painter.fillRect(QRectF(QPointF(*lefts[k + 1]), QPointF(*rights[k])), theme.accent)
             if len(stacked) < plot.rect.height() / 3:
-                plot.segments(lefts[1:-1], rights[1:-1], plot.style.pen(theme.paper, 1))
+                plot.segments(lefts[1:-1], rights[1:-1], plot.style.pen(theme.background, 1))
             plot.curve([side - 0.5, side + 0.5], total, pen)
-            plot.text(number(total, 3), plot.to_pixels(side, plot.y.high / 2), theme.ink, 11, plate=True)
+            plot.text(
+                number(total, 3), plot.to_pixels(side, plot.y.high / 2), theme.foreground, 11, boxed=True
+            )
         plot.add_to_legend(pen, "Σα")
 
 
@@ -139,7 +141,7 @@ class TermChart(Chart):
                 terms = np.flatnonzero(dots.labels[self.examples] == label)
                 plot.arrows(pixels[terms], pixels[terms + 1], style.pen(colour, 1.2))
         tail = pixels[:1] if self.equal_scales else np.array([[pixels[0, 0], pixels[-1, 1]]])
-        pen = style.pen(plot.theme.ink, 2.4)
+        pen = style.pen(plot.theme.foreground, 2.4)
         plot.arrows(tail, pixels[-1:], pen)
         plot.add_to_legend(pen, f"w = Σ {self.picture.model_type.w_term}")
 
@@ -154,11 +156,11 @@ class TermChart(Chart):
 class DualView(DockView):
     reveals_answer = True
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "dual")
-        self.stems = named(StemChart(window.document), "dual_stems")
-        self.balance = named(BalanceChart(window.document), "dual_balance")
-        self.terms = named(TermChart(window.document), "dual_terms")
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "dual")
+        self.stems = named(StemChart(host.document), "dual_stems")
+        self.balance = named(BalanceChart(host.document), "dual_balance")
+        self.terms = named(TermChart(host.document), "dual_terms")
         self.follow(one_step(dual_picture))
         self.arrange_plots((self.stems, 11), (self.balance, 3), (self.terms, 8))
 

@@ -26,7 +26,7 @@ _FAR_OPTIMUM = 1.5  # and so is an unclipped optimum this many box widths away
 
 
 def _highlighted_dot(style: Style) -> Mark:
-    return Mark("circle", 5 * style.scale, HIGHLIGHT, style.theme.ink, 1.2 * style.scale)
+    return Mark("circle", 5 * style.scale, HIGHLIGHT, style.theme.foreground, 1.2 * style.scale)
 
 
 def _numbers(values: Floats) -> str:
@@ -83,7 +83,7 @@ class BoxChart(Chart):
         constraint = style.pen(theme.muted, 1.3, DASHES)
         plot.lines([self.before + np.outer([-far, far], self.direction)], constraint)
         before, after = to_pixels([self.before]), to_pixels([self.after])
-        start = Mark("circle", 4 * style.scale, theme.paper, theme.ink, 1.5 * style.scale)
+        start = Mark("circle", 4 * style.scale, theme.background, theme.foreground, 1.5 * style.scale)
         cross = Mark("cross", 5.5 * style.scale, None, theme.ghost, 2 * style.scale)
         optimum, clipped = "no optimum on the line", True
         if self.unclipped is not None:
@@ -94,7 +94,7 @@ class BoxChart(Chart):
                 plot.marks(cross, target)
             else:
                 plot.arrows(*plot.viewport.clip(after, target, -2), style.pen(theme.ghost, 1.6))
-        plot.arrows(before, after, style.pen(theme.ink, 2), gap=6 * style.scale)
+        plot.arrows(before, after, style.pen(theme.foreground, 2), gap=6 * style.scale)
         plot.scatter(*self.before, start, f"start {_numbers(self.before[:count])}")
         plot.add_to_legend(constraint, "Σαy = 0" if count == 2 else "")
         plot.legend += [[(cross, optimum)], []]
@@ -161,6 +161,6 @@ class SortedAlphaChart(Chart):
         pen = plot.style.pen(plot.theme.accent, 1.4)
         plot.reference_lines(pen, ys=[bound for bound in (0, self.bound) if bound < plot.y.high])
         ranks = np.unique(np.linspace(0, len(self.alpha) - 1, 300).astype(np.int64))
-        dot = Mark("circle", 2.6 * plot.style.scale, plot.theme.ink, None)
+        dot = Mark("circle", 2.6 * plot.style.scale, plot.theme.foreground, None)
         plot.scatter(ranks + 1, self.alpha[ranks], dot, "one α")
         plot.add_to_legend(pen, "its bounds")

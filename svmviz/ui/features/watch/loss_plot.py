@@ -31,7 +31,7 @@ def draw_loss(plot: Plot, settings: Settings, loss: str) -> QPen:
     kinks = (-settings.epsilon, 0, 1e-9, settings.epsilon, 1)
     xs = np.union1d(np.linspace(plot.x.low, plot.x.high, 160), np.clip(kinks, plot.x.low, plot.x.high))
     if loss == settings.loss:
-        pen = plot.style.pen(plot.theme.ink, 2.4)
+        pen = plot.style.pen(plot.theme.foreground, 2.4)
     else:
         pen = plot.style.pen(plot.theme.series[_SERIES[loss]], 1.3, DASHES if loss == "0/1" else ())
     plot.curve(xs, curves(settings, xs)[loss], pen)
@@ -73,9 +73,9 @@ class LossChart(LinkedChart):
 class LossPlot(DockView):
     reveals_answer = True
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "loss_plot")
-        self.chart = named(LossChart(window.document), "loss_chart")
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "loss_plot")
+        self.chart = named(LossChart(host.document), "loss_chart")
         self.follow(one_step(loss_picture))
         self.arrange_plots(self.chart)
 

@@ -24,79 +24,79 @@ def _highlight(style: Style, radius: float) -> Mark:
 
 
 def _violator_mark(style: Style, radius: float) -> Mark:
-    return Mark("circle", radius, style.theme.paper, style.theme.ghost, 0.7 * radius)
+    return Mark("circle", radius, style.theme.background, style.theme.ghost, 0.7 * radius)
 
 
-def gradient_arrow(page: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
+def gradient_arrow(ctx: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
     """The sampled loss's negative gradient, if it can be drawn: a start pixel, a direction and a label."""
-    step, fit, outcome = frame.state.step, frame.state.fit, page.outcome
+    step, fit, outcome = frame.state.step, frame.state.fit, ctx.outcome
     if not isinstance(step, SgdStep) or not step.gradient or not outcome.on_plane:
         return None
     rows = frame.working_set[0]
-    start = page.pixels[rows].mean(axis=0)
+    start = ctx.pixels[rows].mean(axis=0)
     if outcome.is_curve:
-        start = page.viewport.to_pixels((outcome.places[rows[0], 0], outcome.decision[rows[0]]))
+        start = ctx.viewport.to_pixels((outcome.places[rows[0], 0], outcome.decision[rows[0]]))
         return start, np.array([0.0, np.sign(step.gradient)]), "−gradient: the way f is pulled"
     if not isinstance(fit.function, Plane):
         return None
     other = outcome.places[rows[1]] if len(rows) == 2 else fit.function.centre
-    along = -step.gradient * (outcome.places[rows[0]] - other) * page.viewport.scale
+    along = -step.gradient * (outcome.places[rows[0]] - other) * ctx.viewport.scale
     return (start, along / np.hypot(*along), "−gradient: the way w is pulled") if along.any() else None
 
 
-def _mark_violators(page: PaintContext, frame: Frame) -> list[Entry]:
+def _mark_violators(ctx: PaintContext, frame: Frame) -> list[Entry]:
     if frame.violators is None:
         return []
-    rows, radius = frame.violators[sample(np.arange(len(frame.violators)))], max(1.5, 0.55 * page.radius)
-    spots = page.pixels[rows[:, 0]]
+    rows, radius = frame.violators[sample(np.arange(len(frame.violators)))], max(1.5, 0.55 * ctx.radius)
+    spots = ctx.pixels[rows[:, 0]]
     if rows.shape[1] == 1:
-        spots = spots + (extent(page) + 0.6 * radius) * np.array([1, -1])
+        spots = spots + (extent(ctx) + 0.6 * radius) * np.array([1, -1])
     else:  # on the arrow, clear of the slack that is written at its middle
-        spots = 0.72 * spots + 0.28 * page.pixels[rows[:, 1]]
-    page.marks(_violator_mark(page.style, radius), spots[page.viewport.contains(spots)])
+        spots = 0.72 * spots + 0.28 * ctx.pixels[rows[:, 1]]
+    ctx.marks(_violator_mark(ctx.style, radius), spots[ctx.viewport.contains(spots)])
     text = count(len(frame.violators), "KKT violator")
     sampled = f" ({len(rows):,} marked)" if len(rows) < len(frame.violators) else ""
-    return [(_violator_mark(page.style, 3 * page.style.scale), text + sampled)]
+    return [(_violator_mark(ctx.style, 3 * ctx.style.scale), text + sampled)]
 
 
-def _mark_working_set(page: PaintContext, frame: Frame) -> list[Entry]:
-    step, style = frame.state.step, page.style
+def _mark_working_set(ctx: PaintContext, frame: Frame) -> list[Entry]:
+    step, style = frame.state.step, ctx.style
     if not len(frame.working_set) or len(frame.working_set) > 200:  # so many highlights would show nothing
         return []
-    ends, radius = page.pixels[frame.working_set], extent(page) + 10 * style.scale
+    ends, radius = ctx.pixels[frame.working_set], extent(ctx) + 10 * style.scale
     if ends.shape[1] == 2:
-        page.segments(ends[:, 0], ends[:, 1], style.pen(faded(HIGHLIGHT, 0.45), 8))
-    spots = page.pixels[np.unique(frame.working_set)]
-    page.marks(_highlight(style, radius), spots[page.viewport.contains(spots, radius)])
+        ctx.segments(ends[:, 0], ends[:, 1], style.pen(faded(HIGHLIGHT, 0.45), 8))
+    spots = ctx.pixels[np.unique(frame.working_set)]
+    ctx.marks(_highlight(style, radius), spots[ctx.viewport.contains(spots, radius)])
     if isinstance(step, PairStep):
         offset = np.array([0, radius + 9 * style.scale])
         sides = (-1, 1) if ends[0, 0, 1] <= ends[1, 0, 1] else (1, -1)  # away from each other
         for name, spot, side in zip(("first", "second"), ends[:, 0], sides, strict=True):
-            if page.viewport.contains(spot):
-                inside = page.viewport.contains(spot + side * offset, -8 * style.scale)
-                page.text(
+            if ctx.viewport.contains(spot):
+                inside = ctx.viewport.contains(spot + side * offset, -8 * style.scale)
+                ctx.text(
                     name,
                     spot + (side if inside else -side) * offset,
-                    page.theme.ink,
+                    ctx.theme.foreground,
                     11,
                     bold=True,
-                    plate=True,
+                    boxed=True,
                 )
     if isinstance(step, SgdStep):
-        text = f"the sampled {page.outcome.model_type.example_noun}"
+        text = f"the sampled {ctx.outcome.model_type.example_noun}"
     else:
         text = "this step's pair" if isinstance(step, PairStep | SingleStep) else "α changed"
     return [(_highlight(style, 5.5 * style.scale), text)]
 
 
-def paint(page: PaintContext, frame: Frame) -> None:
-    if not len(page.pixels):
+def paint(ctx: PaintContext, frame: Frame) -> None:
+    if not len(ctx.pixels):
         return
-    style = page.style
-    entries = _mark_violators(page, frame) + _mark_working_set(page, frame)
-    if arrow := gradient_arrow(page, frame):
-        (start, direction, name), pen = arrow, style.pen(page.theme.ghost, 2.6)
-        page.arrows(start[None], (start + _ARROW * style.scale * direction)[None], pen)
+    style = ctx.style
+    entries = _mark_violators(ctx, frame) + _mark_working_set(ctx, frame)
+    if arrow := gradient_arrow(ctx, frame):
+        (start, direction, name), pen = arrow, style.pen(ctx.theme.ghost, 2.6)
+        ctx.arrows(start[None], (start + _ARROW * style.scale * direction)[None], pen)
         entries.append((pen, name))
-    corner = page.rect.left() + 8 * style.scale, page.rect.top() + 5 * style.scale
-    draw_legend(page, [[entry] for entry in entries], *corner, plate=True)
+    corner = ctx.rect.left() + 8 * style.scale, ctx.rect.top() + 5 * style.scale
+    draw_legend(ctx, [[entry] for entry in entries], *corner, boxed=True)

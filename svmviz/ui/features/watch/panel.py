@@ -33,12 +33,12 @@ def _with_no_break_spaces(rule: str) -> str:
 
 
 class WatchPanel(DockView):
-    def __init__(self, window: Host) -> None:
-        document = window.document
-        super().__init__(document, "watch", window.canvas, Label(wrap=True))
+    def __init__(self, host: Host) -> None:
+        document = host.document
+        super().__init__(document, "watch", host.canvas, Label(wrap=True))
         self._shown: object = None
         self.player = player = Player(document, self)
-        self.transport = Transport(window, player)
+        self.transport = Transport(host, player)
         self.headline = named(ElidedLabel(tone="heading"), "watch_headline")
         self.convergence = named(ElidedLabel(tone="muted"), "watch_convergence")
         describe(self.convergence, "Primal, dual and gap", _CONVERGENCE)
@@ -52,7 +52,7 @@ class WatchPanel(DockView):
             self.inset.addWidget(chart)
         self.optimum = named(QCheckBox("Show the exact optimum"), "watch_optimum")
         describe(self.optimum, self.optimum.text(), LAYERS["optimum"].summary)
-        self.optimum.clicked.connect(window.commands["layer_optimum"].trigger)
+        self.optimum.clicked.connect(host.commands["layer_optimum"].trigger)
         self._middle = vbox((self.inset, 3), (self._explanation(), 2), spacing=5)
         top = (self.transport, self.convergence, self.optimum, rule(), self.headline)
         self.arrange(*top, (self._middle, 1), vbox(player.seeking, player.surveying, spacing=0), spacing=5)
@@ -79,9 +79,9 @@ class WatchPanel(DockView):
         else:
             self.player.end()
 
-    def paint_over(self, page: PaintContext) -> None:
-        if (frame := self.player.frame_of(page.outcome.fit)) and not self.concealed:
-            overlay.paint(page, frame)
+    def paint_over(self, ctx: PaintContext) -> None:
+        if (frame := self.player.frame_of(ctx.outcome.fit)) and not self.concealed:
+            overlay.paint(ctx, frame)
 
     def refresh(self) -> None:
         scene = self.document.scene

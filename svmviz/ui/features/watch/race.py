@@ -32,8 +32,8 @@ class Race(DockView):
     reveals_answer = True
     refresh_ms = 250
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "race")
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "race")
         self.traces: dict[str, Trace] = {}
         self._failures: dict[str, str] = {}
         self._chosen = set(SOLVERS)
@@ -42,12 +42,12 @@ class Race(DockView):
         self.axis.offer(_AXES, "by step")
         self.axis.setMinimumContentsLength(8)
         self.axis.chosen.connect(self._draw)
-        self.objectives = named(ObjectiveChart(window.document), "race_objectives")
-        self.gaps = named(GapChart(window.document), "race_gaps")
+        self.objectives = named(ObjectiveChart(host.document), "race_objectives")
+        self.gaps = named(GapChart(host.document), "race_gaps")
         self.run(lambda: race(self.document.scene, self._racing()), self._inputs)
         for chart in (self.objectives, self.gaps):
             self.work.stale_changed.connect(chart.set_stale)
-            chart.step_chosen.connect(lambda step: player_of(window).go(step))
+            chart.step_chosen.connect(lambda step: player_of(host).go(step))
         for box in self.solver_boxes.values():
             box.setMinimumWidth(20)
             box.clicked.connect(self._choose)

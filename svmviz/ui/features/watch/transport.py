@@ -23,16 +23,16 @@ _EVERY_STEP = 400  # a longer run's timeline gives the early steps more room
 
 
 class Transport(QWidget):
-    def __init__(self, window: Host, player: Player) -> None:
+    def __init__(self, host: Host, player: Player) -> None:
         super().__init__()
-        self._window, self._player = window, player
+        self._host, self._player = host, player
         self._stops, self._playing = [0], False
         self.buttons = {name: self._button(name, icon) for name, icon in _BUTTONS.items()}
         self.position = named(
             NumberBox("Step", "The number of steps taken. Type one to go there."), "watch_position"
         )
         self.position.entered.connect(self._go_to_typed)
-        self.position.refused.connect(window.document.refused)
+        self.position.refused.connect(host.document.refused)
         self.length = named(ElidedLabel(tone="muted", align=RIGHT), "watch_length")
         self.timeline = named(QSlider(Qt.Orientation.Horizontal), "watch_timeline")
         describe(self.timeline, "Timeline", "Drag to any step. In a long run the early steps get more room.")
@@ -52,12 +52,12 @@ class Transport(QWidget):
         for column, widget in enumerate((Label("Speed", "muted"), self.speed, self._speed_label)):
             grid.addWidget(widget, 2, column)
         player.changed.connect(self._refresh)
-        window.document.style_changed.connect(self._restyle)
+        host.document.style_changed.connect(self._restyle)
         self._set_speed(player.speed)
         self._restyle()
 
     def _button(self, name: str, icon: str) -> QToolButton:
-        action, button = self._window.commands[f"watch_{name}"], QToolButton(autoRaise=True)
+        action, button = self._host.commands[f"watch_{name}"], QToolButton(autoRaise=True)
         keys = action.shortcut().toString()
         describe(
             named(button, f"watch_{name}_button"),
@@ -66,11 +66,11 @@ class Transport(QWidget):
         )
         button.setAutoRepeat(name in ("back", "step"))
         button.clicked.connect(action.trigger)
-        self._window.set_icon(button, icon)
+        self._host.set_icon(button, icon)
         return button
 
     def _restyle(self) -> None:
-        style = self._window.document.style
+        style = self._host.document.style
         side = round(20 * style.scale)
         for button in self.buttons.values():
             button.setIconSize(button.iconSize().scaled(side, side, Qt.AspectRatioMode.IgnoreAspectRatio))
@@ -92,7 +92,7 @@ class Transport(QWidget):
         elif value >= 0 and value == int(value):
             self._player.go(int(value))
         else:
-            self._window.document.refused.emit(f"A step is a whole number from 0 up, not {number(value)}.")
+            self._host.document.refused.emit(f"A step is a whole number from 0 up, not {number(value)}.")
 
     def _refresh(self) -> None:
         player = self._player
@@ -100,7 +100,7 @@ class Transport(QWidget):
         reached, end = (timeline.reached, timeline.end) if timeline else (0, None)
         if player.playing != self._playing:
             self._playing = player.playing
-            self._window.set_icon(self.buttons["play"], "pause" if player.playing else "play")
+            self._host.set_icon(self.buttons["play"], "pause" if player.playing else "play")
         self.position.show_value(str(frame.state.fit.iterations if frame else 0))
         self.length.setText(f"of {end.fit.iterations:,}" if end else f"of {reached:,}+" if reached else "")
         if not self.timeline.isSliderDown():

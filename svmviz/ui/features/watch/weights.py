@@ -80,8 +80,8 @@ class WeightChart(Chart):
         track = cell.adjusted(name_width + _GAP, 0, -_VALUE * scale, 0)
         x, y = round(track.center().x()), track.center().y()
         name = QFontMetricsF(plot.style.font()).elidedText(name, Qt.TextElideMode.ElideMiddle, name_width)
-        plot.aligned_text(name, track.left() - _GAP, y, theme.ink if value else theme.muted, 1, 12)
-        text, colour = (number(value), theme.ink) if value else ("exactly 0", theme.accent)
+        plot.aligned_text(name, track.left() - _GAP, y, theme.foreground if value else theme.muted, 1, 12)
+        text, colour = (number(value), theme.foreground) if value else ("exactly 0", theme.accent)
         plot.aligned_text(text, cell.right(), y, colour, 1, 12)
         fill(QRectF(track.left(), round(y), track.width(), 1), theme.panel)
         fill(QRectF(x, cell.top(), 1, cell.height() + 0.5), theme.rule)
@@ -90,15 +90,17 @@ class WeightChart(Chart):
             left, height = x + 1 if value > 0 else x - length, 0.64 * cell.height()
             fill(QRectF(left, y - height / 2, length, height), theme.classes[value > 0])
         else:
-            Mark("circle", 4 * scale, theme.paper, theme.accent, 1.6 * scale).paint(plot.painter, x + 0.5, y)
+            Mark("circle", 4 * scale, theme.background, theme.accent, 1.6 * scale).paint(
+                plot.painter, x + 0.5, y
+            )
 
 
 class WeightsView(DockView):
     reveals_answer = True
 
-    def __init__(self, window: Host) -> None:
-        super().__init__(window.document, "weights")
-        self.bars = named(WeightChart(window.document), "weight_bars")
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.document, "weights")
+        self.bars = named(WeightChart(host.document), "weight_bars")
         self.follow(weight_picture)
         self.arrange_plots(self.bars)
 

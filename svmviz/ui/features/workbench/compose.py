@@ -75,14 +75,14 @@ class SeriesChart(Chart):
         plot.curve(LINE, self.partial_sums[self.terms - 1], pen(theme.accent, 2.4), count(self.terms, "term"))
         if self.in_use is not None:
             plot.curve(LINE, self.in_use.clip(-50, 50), pen(theme.ghost, 2), "kernel in use")
-        plot.curve(LINE, self.gaussian, pen(theme.ink, 1.6, (3, 2.5)), "Gaussian")
+        plot.curve(LINE, self.gaussian, pen(theme.foreground, 1.6, (3, 2.5)), "Gaussian")
 
 
 class ComposeView(DockView):
     scrolls = True
 
-    def __init__(self, window: Host) -> None:
-        document = window.document
+    def __init__(self, host: Host) -> None:
+        document = host.document
         super().__init__(document, "compose", caption=Label(tone="muted", wrap=True))
         self._curve: tuple[str, Floats | None] = ("", None)
         self._offered: object = None

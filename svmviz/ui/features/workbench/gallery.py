@@ -58,7 +58,7 @@ class Gallery(QWidget):
             for row, box in self.cards():
                 chosen = row in comparison.rows
                 painter.setPen(style.pen(style.theme.accent, 2) if chosen else style.pen(style.theme.rule, 1))
-                painter.setBrush(QColor(style.theme.paper))
+                painter.setBrush(QColor(style.theme.background))
                 painter.drawRoundedRect(box, 5, 5)
                 if box.height() > 2 * line + 20:
                     paint_item(painter, points.items[row], box.adjusted(10, line + 3, -10, -line - 3), style)
@@ -74,7 +74,7 @@ class Gallery(QWidget):
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(top.width()))
                 painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, name)
                 painter.setFont(style.font(12, chosen))
-                painter.setPen(QColor(style.theme.ink))
+                painter.setPen(QColor(style.theme.foreground))
                 painter.drawText(
                     QRectF(box.left(), box.bottom() - line - 1, box.width(), line), centred, self.caption(row)
                 )

@@ -64,9 +64,9 @@ class EigenvalueChart(Chart):
 class GramView(DockView):
     scrolls = True
 
-    def __init__(self, window: Host) -> None:
-        document = window.document
-        super().__init__(document, "gram", window.canvas, Label(wrap=True))
+    def __init__(self, host: Host) -> None:
+        document = host.document
+        super().__init__(document, "gram", host.canvas, Label(wrap=True))
         self._comparison: Comparison | None = None
         self.matrix = named(GramChart(document), "gram_matrix")
         self.plot = EigenvalueChart(document)
@@ -108,15 +108,15 @@ class GramView(DockView):
         super().hideEvent(event)
         self.document.shade_similarity = False
 
-    def paint_over(self, page: PaintContext) -> None:
-        rows, found = page.scene.points.rows(self.document.selection), self._comparison
-        unshaded = page.outcome.is_curve or not page.outcome.function or not page.outcome.on_plane
+    def paint_over(self, ctx: PaintContext) -> None:
+        rows, found = ctx.scene.points.rows(self.document.selection), self._comparison
+        unshaded = ctx.outcome.is_curve or not ctx.outcome.function or not ctx.outcome.on_plane
         if len(rows) == 1 and unshaded and found and np.array_equal(found.rows, rows):
-            similarity.rings(page, int(rows[0]), found.values)
-        if self.matrix.pointed and len(page.pixels):
-            ends = page.pixels[page.scene.points.rows(self.matrix.ids(self.matrix.pointed))]
-            page.segments(ends[:1], ends[-1:], page.style.pen(faded(page.theme.accent, 0.7), 2))
-            page.marks(Mark("circle", extent(page) + page.radius, None, page.theme.accent, 2.5), ends)
+            similarity.rings(ctx, int(rows[0]), found.values)
+        if self.matrix.pointed and len(ctx.pixels):
+            ends = ctx.pixels[ctx.scene.points.rows(self.matrix.ids(self.matrix.pointed))]
+            ctx.segments(ends[:1], ends[-1:], ctx.style.pen(faded(ctx.theme.accent, 0.7), 2))
+            ctx.marks(Mark("circle", extent(ctx) + ctx.radius, None, ctx.theme.accent, 2.5), ends)
 
     def _chosen(self) -> list[int]:
         selection = self.document.selection

@@ -16,14 +16,14 @@ from svmviz.ui.widgets import Label
 
 
 class ItemsView(QStackedWidget):
-    def __init__(self, window: Host) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._document = window.document
-        self.strings, self.gallery = StringsView(window.canvas), GalleryView(window.document)
+        self._document = host.document
+        self.strings, self.gallery = StringsView(host.canvas), GalleryView(host.document)
         self._examples = self._examples_page()
         for page in (self._examples, self.strings, self.gallery):
             self.addWidget(page)
-        window.document.scene_changed.connect(self._show_page)
+        host.document.scene_changed.connect(self._show_page)
         self._show_page()
 
     def _examples_page(self) -> QWidget:

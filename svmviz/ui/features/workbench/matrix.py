@@ -114,15 +114,17 @@ def _draw_classes(plot: Plot, labels: Ints) -> None:
 
 
 def _draw_selection(plot: Plot, marked: Ints) -> None:
-    square, ink = plot.rect, plot.theme.ink
+    square, foreground = plot.rect, plot.theme.foreground
     for index in marked.tolist():
         cell = cell_rect(plot, (index, index)).adjusted(0, 0, 1, 1)
-        plot.painter.fillRect(QRectF(cell.left(), square.top() - 4, max(cell.width(), 1), 4), ink)
-        plot.painter.fillRect(QRectF(square.left() - 4, cell.top(), 4, max(cell.height(), 1)), ink)
+        plot.painter.fillRect(QRectF(cell.left(), square.top() - 4, max(cell.width(), 1), 4), foreground)
+        plot.painter.fillRect(QRectF(square.left() - 4, cell.top(), 4, max(cell.height(), 1)), foreground)
         if len(marked) <= MOST_MARKED:
-            pen = plot.style.pen(faded(ink, 0.45), 0.8)
+            pen = plot.style.pen(faded(foreground, 0.45), 0.8)
             plot.outline(QRectF(square.left(), cell.top() - 0.5, square.width(), cell.height() + 1), pen)
             plot.outline(QRectF(cell.left() - 0.5, square.top(), cell.width() + 1, square.height()), pen)
     if len(marked) == 2:
         for column, row in (marked, marked[::-1]):
-            plot.outline(cell_rect(plot, (column, row)).adjusted(-2, -2, 3, 3), plot.style.pen(ink, 1.6))
+            plot.outline(
+                cell_rect(plot, (column, row)).adjusted(-2, -2, 3, 3), plot.style.pen(foreground, 1.6)
+            )

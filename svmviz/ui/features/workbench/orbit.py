@@ -86,7 +86,7 @@ class Orbit(QWidget):
         if self._cache is None or self._cache[0] != key:
             image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             image.setDevicePixelRatio(ratio)
-            image.fill(QColor(document.style.theme.paper))
+            image.fill(QColor(document.style.theme.background))
             selected = np.isin(figure.outcome.scene.points.ids[figure.rows], document.selection)
             with QPainter(image) as painter:
                 Painter3D(self._page(painter, figure), figure, self.stage, self.camera, coarse).paint(
@@ -98,15 +98,15 @@ class Orbit(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.figure is None:
-                painter.fillRect(self.rect(), QColor(self._document.style.theme.paper))
+                painter.fillRect(self.rect(), QColor(self._document.style.theme.background))
                 return
             painter.drawImage(0, 0, self._image(self.figure))
-            page, muted = self._page(painter, self.figure), self._document.style.theme.muted
+            ctx, muted = self._page(painter, self.figure), self._document.style.theme.muted
             if self.camera == Camera():
-                width, height = page.measure(PROMPT, 11)
-                page.text(PROMPT, np.array([self.width() - width / 2 - 8, height]), muted, 11)
+                width, height = ctx.measure(PROMPT, 11)
+                ctx.text(PROMPT, np.array([self.width() - width / 2 - 8, height]), muted, 11)
             if self._pointer is not None and (row := self.row_at(self._pointer)) is not None:
-                hover.card(page, self.figure.outcome, self._pointer, row, None)
+                hover.card(ctx, self.figure.outcome, self._pointer, row, None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._rotating = pixel_of(event), False

@@ -27,11 +27,11 @@ class Painter3D:
     """One frame. The planes are level, so what lies beyond the boundary's plane is painted before it."""
 
     def __init__(
-        self, page: PaintContext, figure: Figure3D, stage: float, camera: Camera, coarse: bool
+        self, ctx: PaintContext, figure: Figure3D, stage: float, camera: Camera, coarse: bool
     ) -> None:
         self._stride = 2 if coarse else 1  # of the nodes that are corners of cells
-        self.page, self.figure, self.camera, self.pose = page, figure, camera, figure.pose(stage)
-        self.style, self.theme, self.outcome = page.style, page.theme, figure.outcome
+        self.ctx, self.figure, self.camera, self.pose = ctx, figure, camera, figure.pose(stage)
+        self.style, self.theme, self.outcome = ctx.style, ctx.theme, figure.outcome
         stage = 2.0 if figure.lifted is None else stage
         self.plane_opacity = float(np.clip((stage - 0.55) / 0.45, 0, 1))  # rises as the lift ends
         self.transition = max(stage - 1, 0.0)  # from the lifted points, 0, to feature space, 1
@@ -41,10 +41,10 @@ class Painter3D:
         points = self.outcome.scene.points
         self.held_out = points.held_out[figure.rows]
         self.labels = points.labels[figure.rows] * (self.outcome.model_type.has_classes)
-        self.shown = np.where(self.held_out, page.shows("test"), page.shows("points"))
+        self.shown = np.where(self.held_out, ctx.shows("test"), ctx.shows("points"))
 
     def project(self, places: Floats) -> tuple[Floats, Floats]:
-        return self.camera.project(places, self.page.rect.width(), self.page.rect.height())
+        return self.camera.project(places, self.ctx.rect.width(), self.ctx.rect.height())
 
     def paint(self, selected: Bools) -> None:
         from_above = self.camera.height > self.pose.levels[1]
@@ -55,17 +55,17 @@ class Painter3D:
                 self._boundary()
             self._margin(upper)
             self._mesh(upper)
-            if near and self.has_boundary and self.page.shows("boundary"):
-                self._segments(self._within(self.pose.cut), self.style.pen(self.theme.ink, 2.2))
+            if near and self.has_boundary and self.ctx.shows("boundary"):
+                self._segments(self._within(self.pose.cut), self.style.pen(self.theme.foreground, 2.2))
             self._points(self.shown & ((self.pose.points[:, 2] >= self.pose.levels[1]) == upper))
         halo = faded(self.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
         mark = Mark("circle", 2.7 * self.radius, halo, self.theme.accent, 1.3 * self.style.scale)
-        self.page.marks(mark, self.pixels[selected])
+        self.ctx.marks(mark, self.pixels[selected])
         self._labels()
 
     def _segments(self, segments: Floats, pen: QPen) -> None:
         ends = self.project(segments)[0]
-        self.page.segments(ends[:, 0], ends[:, 1], pen)
+        self.ctx.segments(ends[:, 0], ends[:, 1], pen)
 
     def _within(self, shapes: Floats) -> Floats:
         return shapes[(np.abs(shapes) <= BOUNDS).all(axis=(1, 2))]
@@ -74,28 +74,30 @@ class Painter3D:
         return self.project(_CIRCLE * DISC_RADIUS + (0, 0, height))[0]
 
     def _disc(self, height: float, fill: QColor | None, pen: QPen) -> None:
-        painter = self.page.painter
+        painter = self.ctx.painter
         painter.setPen(pen)
         painter.setBrush(fill or Qt.BrushStyle.NoBrush)
         painter.drawPolygon(polygon(self._circle(height)[:-1]))
 
     def _floor(self) -> None:
         """The floor, with the points and the boundary projected on it. During the lift it is the canvas."""
-        pose, page, ink = self.pose, self.page, self.theme.ink
-        self._disc(pose.floor, faded(ink, 0.035), self.style.pen(self.theme.rule, 1))
+        pose, ctx, foreground = self.pose, self.ctx, self.theme.foreground
+        self._disc(pose.floor, faded(foreground, 0.035), self.style.pen(self.theme.rule, 1))
         at = np.linspace(-0.8, 0.8, 5) * DISC_RADIUS
         half, floor = np.sqrt(DISC_RADIUS**2 - at**2), np.full(5, pose.floor)
         lines = np.stack([np.column_stack([at, side * half, floor]) for side in (-1, 1)], axis=1)
-        self._segments(np.concatenate([lines, lines[..., [1, 0, 2]]]), self.style.pen(faded(ink, 0.07), 1))
+        self._segments(
+            np.concatenate([lines, lines[..., [1, 0, 2]]]), self.style.pen(faded(foreground, 0.07), 1)
+        )
         flatten, drop = (1, 1, 0), (0, 0, pose.floor)
-        if page.shows("boundary") and self.transition < 1:
+        if ctx.shows("boundary") and self.transition < 1:
             self._segments(
-                pose.cut * flatten + drop, self.style.pen(faded(ink, 0.3 * (1 - self.transition)), 1.3)
+                pose.cut * flatten + drop, self.style.pen(faded(foreground, 0.3 * (1 - self.transition)), 1.3)
             )
         shadows = self.project(pose.points * flatten + drop)[0]
         for label, colour in enumerate(self.theme.classes):
             shade = faded(colour, 0.24).name(QColor.NameFormat.HexArgb)
-            page.marks(
+            ctx.marks(
                 Mark("circle", 0.5 * self.radius, shade, None), shadows[self.shown & (self.labels == label)]
             )
 
@@ -103,16 +105,16 @@ class Painter3D:
         return self.has_boundary and self.plane_opacity > 0 and abs(self.pose.levels[level]) < 1.2
 
     def _boundary(self) -> None:
-        if self._in_view(1) and self.page.shows("boundary"):
-            fill = faded(mixed(self.theme.paper, self.theme.muted, 0.3), 0.34 * self.plane_opacity)
+        if self._in_view(1) and self.ctx.shows("boundary"):
+            fill = faded(mixed(self.theme.background, self.theme.muted, 0.3), 0.34 * self.plane_opacity)
             self._disc(
                 self.pose.levels[1],
                 fill,
-                self.style.pen(faded(self.theme.ink, 0.75 * self.plane_opacity), 1.3),
+                self.style.pen(faded(self.theme.foreground, 0.75 * self.plane_opacity), 1.3),
             )
 
     def _has_margin(self, label: int) -> bool:
-        return self._in_view(2 * label) and loss_has_margin(self.outcome.scene) and self.page.shows("margins")
+        return self._in_view(2 * label) and loss_has_margin(self.outcome.scene) and self.ctx.shows("margins")
 
     def _margin(self, upper: bool) -> None:
         label = int(upper == (self.figure.orientation.up > 0))
@@ -138,7 +140,7 @@ class Painter3D:
         ).reshape(-1, 4, 3)
         f = np.mean([tones[:: self._stride, :: self._stride][corner] for corner in corners], axis=0).ravel()
         on_side = ((cells[..., 2].mean(axis=1) >= level) == upper) & self._fits(cells)
-        if self.page.shows("shading"):
+        if self.ctx.shows("shading"):
             self._cells(cells[on_side], f[on_side])
         rings, spokes = mesh[2::2], mesh[:, :-1:2].swapaxes(0, 1)
         lines = np.concatenate(
@@ -149,7 +151,7 @@ class Painter3D:
         for chosen, opacity in ((~near, 0.11), (near, 0.22)):
             self._segments(
                 lines[chosen],
-                self.style.pen(faded(self.theme.ink, opacity * (1 - 0.45 * self.transition)), 1),
+                self.style.pen(faded(self.theme.foreground, opacity * (1 - 0.45 * self.transition)), 1),
             )
 
     def _fits(self, shapes: Floats) -> Bools:
@@ -164,12 +166,14 @@ class Painter3D:
         if not self.has_boundary:  # a score has no zero of its own
             f = (f - self.figure.mesh_values.mean()) / (self.figure.mesh_values.std() or 1.0)
         tone = np.tanh(1.5 * f)
-        paper, *ends = (np.array(QColor(c).getRgb())[:3] for c in (self.theme.paper, *self.theme.classes))
+        background, *ends = (
+            np.array(QColor(c).getRgb())[:3] for c in (self.theme.background, *self.theme.classes)
+        )
         strength = np.abs(tone) * (0.85 - 0.5 * light)
-        colours = paper + strength[:, None] * (np.where(tone[:, None] < 0, *ends) - paper)
+        colours = background + strength[:, None] * (np.where(tone[:, None] < 0, *ends) - background)
         red, green, blue = np.rint(colours * (0.88 + 0.12 * light[:, None])).astype(np.int64).T
         codes = (round(125 - 75 * self.transition) << 24 | red << 16 | green << 8 | blue).tolist()
-        painter, shape = self.page.painter, polygon(np.zeros((4, 2)))
+        painter, shape = self.ctx.painter, polygon(np.zeros((4, 2)))
         corners = ndarray_from_qpolygonf(shape)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # smoothed edges would show as seams
@@ -180,10 +184,10 @@ class Painter3D:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _points(self, chosen: Bools) -> None:
-        page, outcome, rows = self.page, self.outcome, self.figure.rows
+        ctx, outcome, rows = self.ctx, self.outcome, self.figure.rows
         by_point = outcome.model_type.has_classes
         for label, colour in enumerate(self.theme.classes):
-            if self._has_margin(label) and page.shows("slack"):
+            if self._has_margin(label) and ctx.shows("slack"):
                 starts = self.pose.points[chosen & outcome.has_slack[rows] & (self.labels == label)]
                 ends = starts * (1, 1, 0) + (0, 0, self.pose.levels[2 * label])
                 pen = self.style.pen(
@@ -199,44 +203,48 @@ class Painter3D:
                 *zip(self.labels[here], self.held_out[here], weightless[here], strict=True)
             }:
                 alike = here & (self.labels == label) & (self.held_out == hollow) & (weightless == faint)
-                page.painter.setOpacity(0.3 if faint else 0.62 + 0.38 * share)
-                page.marks(point_mark(self.style, int(label), radius, hollow), self.pixels[alike])
-            page.painter.setOpacity(0.5 + 0.4 * share)
-            if by_point and page.shows("support"):
+                ctx.painter.setOpacity(0.3 if faint else 0.62 + 0.38 * share)
+                ctx.marks(point_mark(self.style, int(label), radius, hollow), self.pixels[alike])
+            ctx.painter.setOpacity(0.5 + 0.4 * share)
+            if by_point and ctx.shows("support"):
                 for bound, ringed in ((True, outcome.bound), (False, outcome.free)):
-                    page.marks(
+                    ctx.marks(
                         ring_mark(self.style, 1.8 * radius, bound, 0.75), self.pixels[here & ringed[rows]]
                     )
-            if by_point and page.shows("mistakes"):
-                page.marks(cross_mark(self.style, radius), self.pixels[here & outcome.wrong[rows]])
-        page.painter.setOpacity(1.0)
+            if by_point and ctx.shows("mistakes"):
+                ctx.marks(cross_mark(self.style, radius), self.pixels[here & outcome.wrong[rows]])
+        ctx.painter.setOpacity(1.0)
 
     def _labels(self) -> None:
         """A label at the edge of each plane, and an arrow in the corner for the direction of w."""
-        page, scale, right = self.page, self.style.scale, self.camera.axes[0]
-        page.painter.setOpacity(self.plane_opacity)
-        names = [(1, "f = 0", self.theme.ink, -1.0)] if self._in_view(1) and page.shows("boundary") else []
+        ctx, scale, right = self.ctx, self.style.scale, self.camera.axes[0]
+        ctx.painter.setOpacity(self.plane_opacity)
+        names = (
+            [(1, "f = 0", self.theme.foreground, -1.0)] if self._in_view(1) and ctx.shows("boundary") else []
+        )
         names += [(2 * k, ("−1", "+1")[k], self.theme.classes[k], 1.0) for k in (0, 1) if self._has_margin(k)]
         last = np.full(2, np.inf)
         for level, name, colour, side in names:
             pixel = self.project(side * DISC_RADIUS * right + (0, 0, self.pose.levels[level]))[0]
-            half = page.measure(name, 12, True)[0] / 2 + 5
-            pixel[0] = np.clip(pixel[0], half, page.rect.width() - half)
+            half = ctx.measure(name, 12, True)[0] / 2 + 5
+            pixel[0] = np.clip(pixel[0], half, ctx.rect.width() - half)
             if np.abs(pixel - last).max() < 16 * scale:
                 pixel[0] -= 26 * scale
-            page.text(name, pixel, colour, 12, True, plate=True)
+            ctx.text(name, pixel, colour, 12, True, boxed=True)
             last = pixel
         if has_direction(self.outcome):
             anchor = np.array([18.0, 34.0]) * scale
             along = np.array([0, -20 * scale * self.figure.orientation.up * self.camera.axes[1, 2]])
-            page.arrows((anchor - along)[None], (anchor + along)[None], self.style.pen(self.theme.ink, 1.5))
-            page.text("w", np.add(anchor, (13 * scale, 0)), self.theme.ink, 13, True)
+            ctx.arrows(
+                (anchor - along)[None], (anchor + along)[None], self.style.pen(self.theme.foreground, 1.5)
+            )
+            ctx.text("w", np.add(anchor, (13 * scale, 0)), self.theme.foreground, 13, True)
             if self.transition == 1 and self.pose.stretch >= 1.05:
                 note = f"stretched ×{number(self.pose.stretch, 2)}"
-                page.text(
+                ctx.text(
                     note,
-                    np.add(anchor, (25 * scale + page.measure(note, 11)[0] / 2, 0)),
+                    np.add(anchor, (25 * scale + ctx.measure(note, 11)[0] / 2, 0)),
                     self.theme.muted,
                     11,
                 )
-        page.painter.setOpacity(1.0)
+        ctx.painter.setOpacity(1.0)

@@ -64,8 +64,8 @@ def _project(
 class SpaceView(DockView):
     """Lessons call `show_flat`, `show_3d` and `play_lift`."""
 
-    def __init__(self, window: Host) -> None:
-        document = window.document
+    def __init__(self, host: Host) -> None:
+        document = host.document
         super().__init__(document, "space", caption=Caption(3))
         self._wanted = "flat" if document.scene.is_plane else "3d"
         self._result: _Result | None = None

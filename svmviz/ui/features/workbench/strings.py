@@ -224,22 +224,22 @@ class StringsView(DockView):
                 f"{verdict}\nK is 0 with all {count(len(scene.points), 'string')}, so f is just b."
             )
 
-    def paint_over(self, page: PaintContext) -> None:
-        new_string, scale, theme = self.new_string, page.style.scale, page.theme
-        if new_string is None or new_string.place is None or page.scene.points.kind != "strings":
+    def paint_over(self, ctx: PaintContext) -> None:
+        new_string, scale, theme = self.new_string, ctx.style.scale, ctx.theme
+        if new_string is None or new_string.place is None or ctx.scene.points.kind != "strings":
             return
-        rect, inset = page.rect, 14 * scale
-        position = page.viewport.to_pixels(new_string.place)
+        rect, inset = ctx.rect, 14 * scale
+        position = ctx.viewport.to_pixels(new_string.place)
         pixel = np.clip(
             position, (rect.left() + inset, rect.top() + inset), (rect.right() - inset, rect.bottom() - inset)
         )
         text = shortened(new_string.text, 24)
-        if page.viewport.contains(position):
-            page.marks(Mark("circle", 10 * scale, None, theme.accent, 2 * scale), position[None])
-            page.marks(Mark("circle", 5 * scale, theme.accent, theme.paper), position[None])
+        if ctx.viewport.contains(position):
+            ctx.marks(Mark("circle", 10 * scale, None, theme.accent, 2 * scale), position[None])
+            ctx.marks(Mark("circle", 5 * scale, theme.accent, theme.background), position[None])
         else:
             away = (position - pixel) / np.hypot(*(position - pixel)) * 11 * scale
-            page.arrows((pixel - away)[None], (pixel + away)[None], page.style.pen(theme.accent, 2))
+            ctx.arrows((pixel - away)[None], (pixel + away)[None], ctx.style.pen(theme.accent, 2))
             text += " (out of view)"
-        aside = np.copysign(page.measure(text, 13, True)[0] / 2 + 17 * scale, rect.center().x() - pixel[0])
-        page.text(text, np.add(pixel, (aside, 0)), theme.accent, 13, True, plate=True)
+        aside = np.copysign(ctx.measure(text, 13, True)[0] / 2 + 17 * scale, rect.center().x() - pixel[0])
+        ctx.text(text, np.add(pixel, (aside, 0)), theme.accent, 13, True, boxed=True)
