@@ -9,8 +9,8 @@ from typing import NoReturn
 
 from svmviz import __version__
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.ranges import Boolean, Integer, Options, Range, Real
-from svmviz.engine.registry import DEFAULTS, PARAMETERS
+from svmviz.engine.ranges import Boolean, Integer, Options, Real
+from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
 from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -31,11 +31,9 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message[:1].upper()}{message[1:]}; see {self.prog} --help.")
 
 
-def _number(allowed: Range, none_word: str, text: str) -> float | str | None:
-    whole = isinstance(allowed, Integer)
-    if none_word and text == none_word:
-        return None
-    if isinstance(allowed, Real) and text in allowed.words:
+def _number(parameter: Parameter, text: str) -> float | str:
+    whole = isinstance(parameter.range, Integer)
+    if text in parameter.words:
         return text
     try:
         return int(text) if whole else float(text.replace("∞", "inf").replace("−", "-"))
@@ -72,11 +70,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
         if name not in ("task", "loss") and DEFAULTS[name] is not None:  # those two depend on the file
             about += f" Default: {DEFAULTS[name]}."
         if isinstance(allowed, Options):
-            add(flag, choices=list(allowed.explanations), help=about)
+            add(flag, choices=[*parameter.words, *allowed.explanations], help=about)
         elif isinstance(allowed, Boolean):
             add(flag, action="store_true", help=about)
         elif isinstance(allowed, Real | Integer):
-            add(flag, type=partial(_number, allowed, parameter.none_word), help=about)
+            add(flag, type=partial(_number, parameter), help=about)
         else:
             add(flag, help=f"{about} One of {', '.join(KERNELS)}, or an expression.")
 

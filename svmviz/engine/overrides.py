@@ -26,7 +26,7 @@ def _converted(name: str, value: Any) -> Any:
     if name == "random_state" and value is None:  # scikit-learn's way to say that any seed will do
         return Settings().random_state
     try:
-        return PARAMETERS[name].range.convert(value)
+        return PARAMETERS[name].convert(value)
     except OverflowError:
         raise InputError(f"{name} is too large for floating point.") from None
 

@@ -36,6 +36,16 @@ class Parameter:
     none_word: str = ""  # where None is a valid value, what the control calls it
     scene_version: int = 1  # the first scene format that has it
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        """What may be typed in place of a number or an option."""
+        words = self.range.words if isinstance(self.range, Real) else ()
+        return (*words, self.none_word) if self.none_word else words
+
+    def convert(self, value: Any) -> Any:
+        is_none = self.none_word and isinstance(value, str) and value == self.none_word
+        return None if is_none else self.range.convert(value)
+
 
 PARAMETERS = {
     "task": Parameter("Task", "What to learn. By default the file decides.", Options(MODEL_TYPES)),
@@ -49,10 +59,10 @@ PARAMETERS = {
         log=True,
     ),
     "degree": Parameter(
-        "Degree", "The power d of the kernel (γ·xᵀz + c)^d.", Integer(1, MAX_DEGREE), "kernel", slider=(1, 10)
+        "Degree", "The power d of the poly kernel.", Integer(1, MAX_DEGREE), "kernel", slider=(1, 10)
     ),
     "coef0": Parameter(
-        "c", "The constant added to γ·xᵀz; scikit-learn calls it coef0.", Real(), "kernel", slider=(-3.0, 3.0)
+        "c", "The constant in poly and sigmoid: scikit-learn's coef0.", Real(), "kernel", slider=(-3.0, 3.0)
     ),
     "C": Parameter(
         "C",

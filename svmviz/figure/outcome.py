@@ -195,4 +195,4 @@ def loss_has_margin(scene: Scene) -> bool:
 
 
 def has_support(scene: Scene) -> bool:
-    return loss_has_margin(scene) and scene.settings.solver_type.is_exact
+    return loss_has_margin(scene) and scene.settings.solver_type.has_alpha

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from svmviz.cli.arguments import parse
+from svmviz.engine.overrides import overridden
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, check, conflict, saved_settings
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
@@ -37,3 +38,8 @@ def test_a_newer_setting_is_saved_only_away_from_its_default(monkeypatch):
 )
 def test_a_conflict_names_its_cause(settings, reason):
     assert reason in conflict(Settings(**settings))
+
+
+def test_the_word_for_none_on_the_command_line_replaces_a_saved_value():
+    typed = parse(["fit", "scene.svmviz", "--epochs", "auto"]).epochs
+    assert typed is not None and overridden(Settings(epochs=3), {"epochs": typed}).epochs is None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters, resolve_gamma
-from svmviz.engine.ranges import Boolean, Options, Real
+from svmviz.engine.ranges import Boolean, Options
 from svmviz.engine.registry import PARAMETERS, range_of
 from svmviz.errors import InputError
 from svmviz.live.document import Document
@@ -34,7 +34,7 @@ class ChoiceControl(Choice):
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(PARAMETERS[name].title, PARAMETERS[name].explanation)
-        self._document, self._name, self._none_word = document, name, PARAMETERS[name].none_word
+        self._document, self._name, self._parameter = document, name, PARAMETERS[name]
         self.setObjectName(name)
         self.chosen.connect(self._choose)
 
@@ -47,11 +47,11 @@ class ChoiceControl(Choice):
                 edits.configure(scene, **{self._name: option})
             except InputError as error:
                 refusals[option] = str(error)
-        options = ({self._none_word: ""} if self._none_word else {}) | dict(allowed.explanations)
-        self.offer(options, getattr(scene.settings, self._name) or self._none_word, refusals)
+        options = dict.fromkeys(self._parameter.words, "") | dict(allowed.explanations)
+        self.offer(options, getattr(scene.settings, self._name) or self._parameter.none_word, refusals)
 
     def _choose(self, option: str) -> None:
-        if not self._document.configure(False, **{self._name: None if option == self._none_word else option}):
+        if not self._document.configure(False, **{self._name: self._parameter.convert(option)}):
             self.refresh()
 
 
@@ -60,9 +60,7 @@ class NumberControl(QWidget):
         super().__init__()
         self._document, self._name = document, name
         self._parameter = parameter = PARAMETERS[name]
-        words = parameter.range.words if isinstance(parameter.range, Real) else ()
-        words += (parameter.none_word,) if parameter.none_word else ()
-        self.box = NumberBox(parameter.title, parameter.explanation, words)
+        self.box = NumberBox(parameter.title, parameter.explanation, parameter.words)
         self.box.setObjectName(name)
         self.box.entered.connect(self._set)
         self.box.refused.connect(document.refused)
@@ -92,8 +90,7 @@ class NumberControl(QWidget):
         self._set(value, gesture=True)
 
     def _set(self, value: float | str | None, gesture: bool = False) -> None:
-        value = None if value == self._parameter.none_word else self._parameter.range.convert(value)
-        self._document.configure(gesture, **{self._name: value})
+        self._document.configure(gesture, **{self._name: self._parameter.convert(value)})
 
 
 class GammaControl(NumberControl):

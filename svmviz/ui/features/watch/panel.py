@@ -85,7 +85,7 @@ class WatchPanel(DockView):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        self.optimum.setVisible(scene.settings.solver == "sgd" and scene.is_plane)
+        self.optimum.setVisible(not scene.settings.solver_type.is_exact and scene.is_plane)
         self.optimum.setChecked(shows(scene, "optimum"))
         frame, reason = self.player.frame, self.player.reason
         dragging, hidden = self.player.timeline is None, self.concealed
@@ -108,7 +108,7 @@ class WatchPanel(DockView):
     def _warn_of_divergence(self) -> None:
         """sgd ends without a last step only when it diverges. Warn of that at the steps before."""
         timeline, frame = self.player.timeline, self.player.frame
-        end = timeline.end if timeline and timeline.scene.settings.solver == "sgd" else None
+        end = timeline.end if timeline and not timeline.scene.settings.solver_type.is_exact else None
         diverges = not self.concealed and end and end.step is None and frame and not frame.state.last
         self.warning.setText(end.fit.note if end and diverges else "")
         self.warning.setVisible(bool(diverges))
@@ -124,7 +124,7 @@ class WatchPanel(DockView):
         if isinstance(step, PairStep | SingleStep):
             chart = self.box
             self.box.show_step(step, frame)
-        elif fit.settings.solver == "sgd":
+        elif not fit.settings.solver_type.is_exact:
             chart = self.tangent
             self.tangent.show_step(step if isinstance(step, SgdStep) else None, frame)
         elif fit.has_support and fit.status != "not_separable":
