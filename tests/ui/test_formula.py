@@ -94,10 +94,8 @@ def test_text_wraps_and_is_never_markup(document):
 
 
 def test_changing_numbers_are_set_off_the_gui_thread_and_the_last_is_shown(document, monkeypatch):
-    threads, outlines = [], latex._outlines
-    monkeypatch.setattr(
-        latex, "_outlines", lambda s: threads.append(threading.current_thread()) or outlines(s)
-    )
+    threads, outlines = [], latex._render
+    monkeypatch.setattr(latex, "_render", lambda s: threads.append(threading.current_thread()) or outlines(s))
     formula = Paragraph(document)
     for value in range(7000, 7050):
         formula.set_text(f"$b = {value}$")
