@@ -1,4 +1,4 @@
-"""The C path: the chart, a legend that reads it at the cursor, and what it means in words."""
+"""The C path dock: the chart, a legend with each curve's value at the present C, and a summary."""
 
 import math
 from functools import partial
@@ -21,11 +21,11 @@ from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.sweep import Sweep
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
-from svmviz.ui.widgets import ElidedLabel, describe, named
+from svmviz.ui.widgets import RIGHT, ElidedLabel, describe, named
 
 
-def _on_canvas(outcome: Outcome) -> dict[str, float]:
-    """What the curves would read at the very C of the canvas's model. Only cross-validation is left out."""
+def _values_of(outcome: Outcome) -> dict[str, float]:
+    """The curves' values at exactly this model's C, except for cross-validation."""
     fit, test = outcome.machine, held_out_split(outcome.scene)
     if fit is None:
         return {}
@@ -50,12 +50,10 @@ def _text(series: Series, values: dict[str, float], model_type: ModelType) -> st
 def _summary(study: Study[CPath]) -> str:
     path, model_type, parts = study.table, study.scene.model_type, [study.note]
     if path.plateau:
-        words = path.plateau.sentence
-        parts.append(
-            words.replace("the hard margin is reached", "the tube holds every point")
-            if model_type.has_targets
-            else words
-        )
+        text = path.plateau.sentence
+        if model_type.has_targets:
+            text = text.replace("the hard margin is reached", "the tube holds every point")
+        parts.append(text)
     if path.unsolved:
         parts.append(
             f"At {count(path.unsolved, 'value')} of C the solver stopped with a gap above "
@@ -88,20 +86,17 @@ class PathView(DockView):
         self.run(lambda: path_job(document.scene), lambda: problem_without(document.scene, "C"))
         self.chart = named(PathChart(document, self.work), "c_path_chart")
         self.sweep = Sweep(document, self)
-        self._play = button(
-            "c_path_play", "Play", "Sweep C from small to large. One undo takes it back.", self._toggle
-        )
-        self._best = button(
-            "c_path_best",
-            "Go to best C",
-            "The C with the lowest cross-validated error; of several, the middle one.",
-            self._go,
-        )
+        tip = "Sweep C from small to large. One undo takes it back."
+        self._play = button("c_path_play", "Play", tip, self._toggle_sweep)
+        tip = "The C with the lowest cross-validated error; of several, the middle one."
+        self._best = button("c_path_best", "Go to best C", tip, self._go_to_best)
         self._footer = Footer(self, self._play, self._best)
-        self._at = named(ElidedLabel(tone="muted"), "c_path_at")
-        describe(self._at, "Where the curves are read", "Cross-validation is read at the nearest computed C.")
+        self._position = named(ElidedLabel(tone="muted"), "c_path_at")
+        describe(
+            self._position, "Where the curves are read", "Cross-validation is read at the nearest computed C."
+        )
         self._rows: dict[str, tuple[QCheckBox, ElidedLabel]] = {}
-        self._dressed: object = None
+        self._legend_for: object = None
         self._legend = QGridLayout()
         self._lay_out()
         for signal in (self.work.result, self.work.failed, self.work.stale_changed, self.sweep.toggled):
@@ -117,13 +112,12 @@ class PathView(DockView):
     def _lay_out(self) -> None:
         legend = self._legend
         legend.setSpacing(0)
-        legend.addWidget(self._at, 0, 0, 1, 2)
+        legend.addWidget(self._position, 0, 0, 1, 2)
         for row, series in enumerate(series_of(self.document.scene), 1):
             box = named(QCheckBox(), f"c_path_show_{series.key}")
-            value = named(ElidedLabel(), f"c_path_{series.key}")
+            value = named(ElidedLabel(align=RIGHT), f"c_path_{series.key}")
             box.setChecked(True)
-            box.toggled.connect(partial(self._switch, series.key))
-            value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            box.toggled.connect(partial(self._show_series, series.key))
             legend.addWidget(box, row, 0)
             legend.addWidget(value, row, 1)
             self._rows[series.key] = box, value
@@ -133,18 +127,18 @@ class PathView(DockView):
 
     def _swatch(self, series: Series) -> QIcon:
         style = self.look
-        picture = QPixmap(round(40 * style.scale), round(16 * style.scale))
-        picture.setDevicePixelRatio(2)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
+        pixmap = QPixmap(round(40 * style.scale), round(16 * style.scale))
+        pixmap.setDevicePixelRatio(2)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
             painter.setPen(series.pen(style))
-            painter.drawLine(0, round(4 * style.scale), picture.width(), round(4 * style.scale))
-        return QIcon(picture)
+            painter.drawLine(0, round(4 * style.scale), pixmap.width(), round(4 * style.scale))
+        return QIcon(pixmap)
 
-    def _dress(self, found: list[Series]) -> None:
+    def _label_legend(self, curves: list[Series]) -> None:
         scale = self.look.scale
         self._legend.setColumnMinimumWidth(1, round(96 * scale))
-        for series in found:
+        for series in curves:
             box, value = self._rows[series.key]
             box.setText(series.title)
             box.setIconSize(QSize(round(20 * scale), round(8 * scale)))
@@ -153,27 +147,30 @@ class PathView(DockView):
             for widget in (box, value):
                 describe(widget, series.title, series.absent or series.explanation)
 
-    def _read(self, study: Study[CPath], found: list[Series]) -> tuple[str, dict[str, float]]:
+    def _legend_values(self, study: Study[CPath], curves: list[Series]) -> tuple[str, dict[str, float]]:
         """The canvas's own model if it is one of the path's, so that the legend and the numbers agree."""
-        outcome = self.document.outcome
+        outcome = self.outcome
         finished = outcome.fit is not None and outcome.fit.status != "running"
-        own = finished and problem_without(outcome.scene, "C") == problem_without(study.scene, "C")
-        C = (outcome.scene if own else self.document.scene).settings.C
-        index, keys = nearest(C), ["cv_error", "cv_spread"] if own else ["cv_spread", *(s.key for s in found)]
+        on_path = finished and problem_without(outcome.scene, "C") == problem_without(study.scene, "C")
+        C = (outcome.scene if on_path else self.document.scene).settings.C
+        index, keys = (
+            nearest(C),
+            ["cv_error", "cv_spread"] if on_path else ["cv_spread", *(s.key for s in curves)],
+        )
         values, near = {key: float(getattr(study.table, key)[index]) for key in keys}, number(PATH_CS[index])
-        if not own:
+        if not on_path:
             return f"At C = {near}{', on the sample' * bool(study.note)}", values
         aside = f", cross-validated at {near}" * (PATH_CS[index] != C and study.table.folds > 0)
-        return f"At C = {number(C)}{aside}", values | _on_canvas(outcome)
+        return f"At C = {number(C)}{aside}", values | _values_of(outcome)
 
     def _show(self) -> None:
-        study, found = self.chart.current, series_of(self.document.scene)
-        if self._dressed != (found, self.look):
-            self._dressed = found, self.look
-            self._dress(found)
-        where, values = self._read(study, found) if study else ("", {})
-        self._at.setText(where)
-        for series in found:
+        study, curves = self.chart.current, series_of(self.document.scene)
+        if self._legend_for != (curves, self.look):
+            self._legend_for = curves, self.look
+            self._label_legend(curves)
+        where, values = self._legend_values(study, curves) if study else ("", {})
+        self._position.setText(where)
+        for series in curves:
             self._rows[series.key][1].setText(_text(series, values, self.document.scene.model_type))
         self._footer.set_caption(_summary(study) if study else "", self.look.scale)
         self._best.setEnabled(bool(study and study.table.best_C))
@@ -181,17 +178,17 @@ class PathView(DockView):
         self._play.setText("Pause" if self.sweep.playing else "Play")
         self.chart.redraw_if_changed(self.document.scene.settings.C)
 
-    def _switch(self, key: str, shown: bool) -> None:
+    def _show_series(self, key: str, shown: bool) -> None:
         (self.chart.hidden.discard if shown else self.chart.hidden.add)(key)
         self.chart.redraw()
 
-    def _toggle(self) -> None:
+    def _toggle_sweep(self) -> None:
         plateau = self.chart.current.table.plateau if self.chart.current else None
         if self.sweep.playing:
             self.sweep.pause()
-        else:  # a decade in which nothing moves makes the point
+        else:  # go on for a decade into the plateau, to show that nothing changes there
             self.sweep.play(min(HIGH, power_of(plateau.C) + 1) if plateau else HIGH)
 
-    def _go(self) -> None:
+    def _go_to_best(self) -> None:
         if self.chart.current:
             self.document.configure(C=self.chart.current.table.best_C)

@@ -12,7 +12,6 @@ from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, integer_ticks
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
-from svmviz.ui.computation import Following
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.features.workbench.matrix import GramChart
@@ -83,13 +82,13 @@ class GramView(DockView):
         )
         self._explicit.hide()
         self.follow(gram_of)
-        self._pair = Following(document, lambda outcome: compare(outcome, self._chosen()), self._chosen)
+        self._pair = self.add_job(
+            lambda outcome: compare(outcome, self._chosen()), self._chosen, self._show_comparison
+        )
         foot = set_layout(QWidget(), hbox((self.tally, 3), (self.work, 1), (self._pair, 1)))
         words = (self.caption, self.sampling, self.plot, foot, self.reading)
         middle = Column(*words, grows=self.plot, letters=32)
         self.arrange(hbox(self.matrix, (middle, 1), (self._explicit, 1), spacing=12))
-        self._pair.result.connect(self._show_comparison)
-        self._pair.failed.connect(lambda: self._show_comparison(None))
         self.matrix.pointed_changed.connect(self._show_value)
         document.selection_changed.connect(self._pair.refresh)
 
@@ -145,8 +144,8 @@ class GramView(DockView):
         self.plot.show_values(found.eigenvalues)
         self._show_value()
 
-    def _show_comparison(self, found: Comparison | None) -> None:
-        self._comparison = found
+    def _show_comparison(self, result: Comparison | str) -> None:
+        self._comparison = found = None if isinstance(result, str) else result
         self._explicit.setVisible(found is not None and bool(found.explicit or found.unlisted))
         self._fit_matrix()
         self.unlisted.setText(found.unlisted if found else "")
