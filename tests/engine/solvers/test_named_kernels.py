@@ -67,7 +67,7 @@ def test_the_compiled_exponential_is_exact_to_rounding():
 def test_an_interpolated_sum_is_as_exact_as_a_direct_one(gamma, offset):
     random, kernel = np.random.default_rng(0), Rbf(gamma).shifted()
     items, coefficients = random.uniform(-2, 2, (2000, 2)) + offset, random.normal(size=2000)
-    assert kernel._plan(items, items) is not None
+    assert kernel._interpolation_grid(items, items) is not None
     matrix = np.expm1(-gamma * ((items[:, None] - items[:300]) ** 2).sum(axis=2))
     error = kernel.matvec(items, coefficients, items)[:300] - coefficients @ matrix
     assert np.abs(error).max() < 1e-15 * np.abs(coefficients).sum() * np.abs(matrix).max()
