@@ -16,12 +16,6 @@ from svmviz.ui.widgets import ElidedLabel, set_tone
 HIDDEN = "This would give the answer away, so it is hidden for now."
 
 
-def telling(sentence: str) -> Steps:
-    """A job whose result is this sentence."""
-    yield None
-    return sentence
-
-
 class Computation(QWidget):
     """Put it in the view's layout. Its `Recomputation` runs only while the strip is visible."""
 

@@ -16,8 +16,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.computation import telling
-from svmviz.ui.dock_view import DockView
+from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint.context import PaintContext
@@ -197,7 +196,7 @@ class StringsView(DockView):
     def _predict(self, outcome: Outcome) -> Steps:
         text = self.box.text()
         applies = text and outcome.scene.points.kind == "strings"
-        return evaluate_string(outcome, text) if applies else telling("")
+        return evaluate_string(outcome, text) if applies else one_step(lambda _: "")(outcome)
 
     def _show_prediction(self, result: NewString | str) -> None:
         new_string, reason = (None, result) if isinstance(result, str) else (result, "")
