@@ -54,7 +54,7 @@ class RecipePart(Part):
 
 class BareScenePart(Part):
     svmviz: int = 1
-    settings: dict[str, str | int | float | None] = {}
+    settings: dict[str, str | bool | int | float | None] = {}
     kind: Kind | None = None
     features: tuple[str, ...] | None = None
     classes: tuple[str, ...] | None = None
