@@ -1,7 +1,6 @@
 """The base class of what a dock shows."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
@@ -175,8 +174,7 @@ class DockView(QWidget):
     def _scale_font(self) -> None:
         look, before = self.document.style, self.look
         if self.full_size:
-            fitting = round(min(self.width() / self.full_size[0], self.height() / self.full_size[1]), 1)
-            look = replace(look, scale=min(look.scale, max(1.0, fitting)))
+            look = look.fitted(self.size(), self.full_size)
             sheet = f"QWidget {{ font-size: {look.font(self.font_size).pixelSize()}px; }}"
             if sheet != self.styleSheet():
                 self.setStyleSheet(sheet)

@@ -1,9 +1,9 @@
 """Colours and sizes. The class colours are Okabe and Ito's, which colour-blind users can distinguish."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
@@ -57,6 +57,11 @@ def _font(pixels: int, bold: bool) -> QFont:
 class Style:
     theme: Theme = LIGHT
     scale: float = 1.0  # of type, lines and markers; larger in presenter mode
+
+    def fitted(self, size: QSize, needed: tuple[int, int]) -> "Style":
+        """Enlarged no further than lets something that needs this size at scale 1 fit in `size`."""
+        largest = round(min(size.width() / needed[0], size.height() / needed[1]), 1)
+        return replace(self, scale=min(self.scale, max(1.0, largest)))
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         return QFont(_font(round(size * self.scale), bold))

@@ -64,7 +64,7 @@ class Axis:
         """Category k covers k − ½ to k + ½."""
 
         def spaced(low: float, high: float, most: float) -> Ticks:
-            return list(enumerate(labels))[:: math.ceil(len(labels) / max(most, 2))]
+            return [(k, labels[k]) for k in range(0, len(labels), math.ceil(len(labels) / max(most, 2)))]
 
         return cls(-0.5, len(labels) - 0.5, name, spaced)
 

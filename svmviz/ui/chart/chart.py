@@ -1,7 +1,5 @@
 """The widget of a chart. One method paints it, on the screen and in every export."""
 
-from dataclasses import replace
-
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
@@ -23,7 +21,7 @@ class Chart(pg.GraphicsView):
     margins = (63, 8, 12, 39)  # left, top, right and bottom of the plot area, in pixels at scale 1
     legend_rows = 1
     tick_spacing = (60, 30)  # the least pixels between ticks, on x and on y
-    comfortable_size = (1, 1)  # text is enlarged for a projector only as far as this still fits
+    full_size = (1, 1)  # needed at scale 1; text is enlarged only as far as it fits
     clipped = True  # whether `draw` is confined to the plot area
 
     def __init__(self, document: Document, name: str, explanation: str = "") -> None:
@@ -64,9 +62,7 @@ class Chart(pg.GraphicsView):
 
     @property
     def chart_style(self) -> Style:
-        style, (width, height) = self.document.style, self.comfortable_size
-        fitting = round(min(self.width() / width, self.height() / height), 1)
-        return replace(style, scale=min(style.scale, max(1.0, fitting)))
+        return self.document.style.fitted(self.size(), self.full_size)
 
     @property
     def plane(self) -> Viewport:

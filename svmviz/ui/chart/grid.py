@@ -56,5 +56,9 @@ class GridChart(Chart):
         inside = self.axes is not None and self.plane.contains(self.plane.to_pixels((x, y)))
         self.point_at((int(x), int(y)) if inside else None)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A quick second click may be on the next cell."""
+        self.mousePressEvent(event)
+
     def leaveEvent(self, event: QEvent) -> None:
         self.point_at(None)

@@ -53,7 +53,7 @@ class HeatChart(GridChart, StudyChart):
 
     margins = (64, 6, 84, 20)
     tick_spacing = (36, 12)
-    comfortable_size = (590, 175)
+    full_size = (590, 175)
 
     def __init__(self, document: Document, work: Computation) -> None:
         super().__init__(document, "C × γ heat map", "The arrows choose a cell, and Enter applies it.")

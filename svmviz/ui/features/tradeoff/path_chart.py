@@ -92,7 +92,7 @@ class PathChart(StudyChart):
     margins = (60, 5, 52, 21)
     legend_rows = 0
     tick_spacing = (36, 15)
-    comfortable_size = (480, 195)
+    full_size = (480, 195)
     clipped = False
 
     def __init__(self, document: Document, work: Computation) -> None:

@@ -95,11 +95,11 @@ class BoxChart(Chart):
             else:
                 plot.arrows(*plot.viewport.clip(after, target, -2), style.pen(theme.ghost, 1.6))
         plot.arrows(before, after, style.pen(theme.foreground, 2), gap=6 * style.scale)
-        plot.scatter(*self.before, start, f"start {_numbers(self.before[:count])}")
+        plot.scatter(self.before[0], self.before[1], start, f"start {_numbers(self.before[:count])}")
         plot.add_to_legend(constraint, "Σαy = 0" if count == 2 else "")
         plot.legend += [[(cross, optimum)], []]
         end = f"{'clipped' if clipped else 'end'} {_numbers(self.after[:count])}"
-        plot.scatter(*self.after, _highlighted_dot(style), end)
+        plot.scatter(self.after[0], self.after[1], _highlighted_dot(style), end)
         uppers = self.uppers[: count if self.uppers[0] != self.uppers[1] else 1]
         bound = "α ≥ 0" if math.isinf(uppers[0]) else f"α ≤ {_numbers(uppers)}"
         plot.add_to_legend(style.pen(faded(theme.accent, 0.3), 9), bound)

@@ -88,7 +88,7 @@ class GramChart(GridChart):
         values, square, scale = self.gram.inspection.gram, plot.rect, plot.style.scale
         low, high = min(float(values.min()), 0.0), max(float(values.max()), 0.0)
         colours = tints(plot.theme).take((values * (127 / (max(-low, high) or 1.0)) + 127.5).astype(np.uint8))
-        image = QImage(colours.data, *values.shape, 4 * len(values), QImage.Format.Format_RGB32)
+        image = QImage(colours.data, len(values), len(values), 4 * len(values), QImage.Format.Format_RGB32)
         plot.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, len(values) > square.width())
         plot.painter.drawImage(square, image)
         plot.outline(square.adjusted(-0.5, -0.5, 0.5, 0.5), plot.style.pen(plot.theme.rule, 1))
