@@ -10,7 +10,7 @@ from svmviz.figure import captions
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
-from svmviz.ui.paint.context import MOST_POINTS, PaintContext
+from svmviz.ui.paint.context import MAX_POINTS, PaintContext
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
@@ -22,7 +22,7 @@ def selection(ctx: PaintContext, document: Document) -> None:
     if not len(ctx.pixels):
         return
     if len(document.selection):
-        pixels = ctx.pixels[points.rows(document.selection[:: len(document.selection) // MOST_POINTS + 1])]
+        pixels = ctx.pixels[points.rows(document.selection[:: len(document.selection) // MAX_POINTS + 1])]
         pixels = pixels[ctx.viewport.contains(pixels, 16)]
         colour = faded(ctx.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
         radius = extent(ctx) + 1.7 * ctx.radius

@@ -18,7 +18,7 @@ from svmviz.scene.layers import shows
 from svmviz.ui.paint.marks import Mark, stamp
 from svmviz.ui.style import Style, faded
 
-MOST_POINTS = 100_000
+MAX_POINTS = 100_000
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -67,9 +67,9 @@ class PaintContext:
         if not len(self.pixels):
             return np.zeros(len(self.scene.points), bool)
         seen = self.viewport.contains(self.pixels, 16 * self.style.scale)
-        if (count := np.count_nonzero(seen)) > MOST_POINTS:
+        if (count := np.count_nonzero(seen)) > MAX_POINTS:
             # By id, so that the sample keeps still during an edit, and scrambled, as files have patterns.
-            seen &= (self.scene.points.ids * 2654435761 & 0xFFFFFFFF) < 2**32 * MOST_POINTS // int(count)
+            seen &= (self.scene.points.ids * 2654435761 & 0xFFFFFFFF) < 2**32 * MAX_POINTS // int(count)
             if not self.outcome.model_type.has_pairs:
                 seen |= self.outcome.free & self.viewport.contains(self.pixels)
         return seen

@@ -16,12 +16,12 @@ from svmviz.ui.paint.marks import cross_mark, point_mark, ring_mark
 from svmviz.ui.style import faded
 
 RING_SIZES = 6
-MOST_LABELS = 120  # that are tried in one frame
-MOST_THUMBNAILS = 400
+MAX_LABELS = 120  # that are tried in one frame
+MAX_THUMBNAILS = 400
 
 
 def has_thumbnails(ctx: PaintContext) -> bool:
-    return ctx.scene.points.kind == "images" and ctx.in_view.sum() <= MOST_THUMBNAILS
+    return ctx.scene.points.kind == "images" and ctx.in_view.sum() <= MAX_THUMBNAILS
 
 
 def _shown(ctx: PaintContext) -> Bools:
@@ -125,11 +125,11 @@ def slack_values(ctx: PaintContext) -> None:
     if not (ctx.shows("slack_values") and outcome.machine and has_point_slack):
         return
     rows = ctx.rows(outcome.has_slack)
-    if not len(rows) or len(rows) > (10 * MOST_LABELS if ctx.figure.fine else MOST_LABELS // 3):
+    if not len(rows) or len(rows) > (10 * MAX_LABELS if ctx.figure.fine else MAX_LABELS // 3):
         return
     gap = extent(ctx) + ctx.radius * (1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3)
     ctx.label_space.take_spots(ctx.pixels[ctx.rows(outcome.free | outcome.bound)], gap)
-    for row in rows[np.argsort(-outcome.slack[rows])][:MOST_LABELS]:
+    for row in rows[np.argsort(-outcome.slack[rows])][:MAX_LABELS]:
         slack = outcome.slack[row]
         text = f"{slack:.2f}" if 0.005 <= slack < 100 else number(slack, 2)
         ctx.label(f"ξ={text}", ctx.pixels[row], gap + 2, ctx.theme.foreground)
@@ -142,9 +142,9 @@ def item_names(ctx: PaintContext) -> None:
     strings = points.items[:50] if points.kind == "strings" else ()
     legible = len(strings) and np.median([len(text) for text in strings]) <= 24
     rows = ctx.rows(_shown(ctx) & ((points.weights != 1) | bool(ranking or legible)))
-    if len(rows) > 3 * MOST_LABELS:
+    if len(rows) > 3 * MAX_LABELS:
         return
-    for row in rows[:MOST_LABELS]:
+    for row in rows[:MAX_LABELS]:
         parts = [f"#{row + 1}"] if ranking else []
         parts += [shortened(points.items[row], 14)] if legible else []
         parts += [f"×{number(points.weights[row], 3)}"] if points.weights[row] != 1 else []

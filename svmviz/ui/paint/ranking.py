@@ -10,7 +10,7 @@ from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
 
-MOST_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
+MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
 
 
 def pair_pen(style: Style, kind: str, opacity: float = 1.0) -> QPen:
@@ -24,7 +24,7 @@ def pair_pen(style: Style, kind: str, opacity: float = 1.0) -> QPen:
 
 def _sample(chosen: Bools) -> Ints:
     indices = np.flatnonzero(chosen)
-    return indices[:: len(indices) // MOST_ARROWS + 1]
+    return indices[:: len(indices) // MAX_ARROWS + 1]
 
 
 def pairs(ctx: PaintContext) -> None:

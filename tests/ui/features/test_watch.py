@@ -105,9 +105,9 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
     row, w = frame.working_set[0, 0], app.document.outcome.fit.w
     assert highlighted(app, row) and f"sampled point {row + 1}" in panel.headline.text()
     assert panel.rule.text().startswith("w ← w − η") and f"{abs(w[0]):.4g}" in panel.rule_with_values.text()
-    page = SimpleNamespace(outcome=app.document.outcome, viewport=app.canvas.plane)
-    page.pixels = page.viewport.to_pixels(page.outcome.places)
-    assert gradient_arrow(page, frame)[1] == pytest.approx(
+    ctx = SimpleNamespace(outcome=app.document.outcome, viewport=app.canvas.plane)
+    ctx.pixels = ctx.viewport.to_pixels(ctx.outcome.places)
+    assert gradient_arrow(ctx, frame)[1] == pytest.approx(
         w * (1, -1) / np.hypot(*w)
     )  # from 0, w is the first step
 

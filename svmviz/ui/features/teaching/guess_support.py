@@ -13,7 +13,7 @@ from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.points import extent
 
-MOST_NAMED = 40
+MAX_NAMED = 40
 
 
 class GuessSupport(ExercisePanel):
@@ -93,5 +93,5 @@ class GuessSupport(ExercisePanel):
         if self.revealed and self._judged and self._judged[1] is ctx.outcome.fit:
             ctx.label_space.take_spots(ctx.pixels[rows], radius)
             for word, wrong in zip(("missed", "not one"), self._judged[2:], strict=True):
-                for row in wrong[ctx.in_view[wrong]][:MOST_NAMED]:
+                for row in wrong[ctx.in_view[wrong]][:MAX_NAMED]:
                     ctx.label(word, ctx.pixels[row], radius + 2, theme.warning, 12)

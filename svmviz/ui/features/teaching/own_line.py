@@ -14,7 +14,7 @@ from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import cross_mark
 from svmviz.ui.style import faded
 
-MOST_MARKED = 300
+MAX_MARKED = 300
 _MEASURES = {"margin": 4, "slack": 4, "mistakes": 9, "objective": 5}  # with their significant digits
 
 
@@ -74,10 +74,10 @@ class OwnLine(LinePanel):
     def _draw_slack_and_mistakes(self, ctx: PaintContext, fit: Fit, mine: Score) -> None:
         places, to_pixels = fit.examples.items, ctx.viewport.to_pixels
         rows = np.flatnonzero(mine.slack > 1e-9)
-        if len(rows) <= MOST_MARKED and math.isfinite(mine.margin):
+        if len(rows) <= MAX_MARKED and math.isfinite(mine.margin):
             lengths = mine.side * fit.examples.targets[rows] * mine.slack[rows] * mine.margin
             ends = places[rows] + np.outer(lengths, self.line.normal)
             pen = ctx.style.pen(faded(ctx.theme.accent, 0.6), 1.3)
             ctx.segments(to_pixels(places[rows]), to_pixels(ends), pen)
-        if mine.wrong.sum() <= MOST_MARKED:
+        if mine.wrong.sum() <= MAX_MARKED:
             ctx.marks_in_view(cross_mark(ctx.style, ctx.radius), to_pixels(places[mine.wrong]))
