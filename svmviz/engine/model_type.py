@@ -34,6 +34,7 @@ class ModelType:
     supervision: Supervision
     is_kernel_machine = True
     has_intercept = True
+    scene_version = 2  # the first scene format that has it
     has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
     error_is_share = True  # of the examples, so that it is shown as a percentage
     parameters: tuple[str, ...] = ("kernel", "C", "solver")  # the settings that always have a control

@@ -16,7 +16,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Graph, Image, Items
-from svmviz.engine.registry import saved_settings
+from svmviz.engine.registry import PARAMETERS, saved_settings
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
@@ -25,11 +25,19 @@ from svmviz.files.scene_schema import Header, ScenePart
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Scene
 
-VERSION = 1
+VERSION = 2  # the newest
 SUFFIX = ".svmviz"
 MAX_BYTES = 500_000_000
 _LISTED = ("points", "pairs", "ghosts")  # written with an entry to a line
 _CHUNK = 2000  # numbers
+
+
+def version_needed(scene: Scene) -> int:
+    """The oldest format version that holds all of the scene, so that older programs open what they can."""
+    versions = [PARAMETERS[name].scene_version for name in saved_settings(scene.settings)]
+    versions.append(scene.model_type.scene_version)
+    versions += [version_needed(ghost.scene) for ghost in scene.ghosts]
+    return max(versions)
 
 
 def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) -> dict[str, Any]:
@@ -39,7 +47,7 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         settings["C"] = "inf"
     names_fit = points.kind != "numbers" or len(scene.feature_names) == points.items.shape[1]
     head = {
-        "svmviz": VERSION,
+        "svmviz": version_needed(scene),
         "settings": settings,
         "kind": points.kind,
         "features": scene.feature_names if names_fit else None,
@@ -144,7 +152,7 @@ def dumps(scene: Scene) -> bytes:
 def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene:
     try:
         version = parse(Header).svmviz
-        if version == VERSION or (version is None and not needs_version):
+        if version in range(1, VERSION + 1) or (version is None and not needs_version):
             part = parse(ScenePart)
             ghosts = tuple(Ghost(ghost.label, assemble(ghost.scene)) for ghost in part.ghosts)
             return replace(assemble(part), ghosts=ghosts)
@@ -154,9 +162,9 @@ def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene
         raise InputError(f"{name} is damaged: {str(error)[:300].rstrip('.')}.") from None
     if version is not None and version > VERSION:
         raise InputError(
-            f"{name} is from a newer svmviz: its format is version {version}, and this one reads {VERSION}."
+            f"{name} is from a newer svmviz: its format is version {version}, and the limit is {VERSION}."
         )
-    raise InputError(f'{name} is not an svmviz scene: it lacks "svmviz": {VERSION}.')
+    raise InputError(f'{name} is not an svmviz scene: it lacks "svmviz": 1.')
 
 
 def from_document(document: Any, name: str = "The scene") -> Scene:

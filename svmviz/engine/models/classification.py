@@ -19,6 +19,7 @@ class Classification(ModelType):
     title = "Classify"
     summary = "Separate two classes"
     supervision = "classes"
+    scene_version = 1
     losses = ("hinge", "logistic", "square")
     layers = (
         *ModelType.layers,

@@ -18,6 +18,7 @@ class Regression(ModelType):
     title = "Regress"
     summary = "Fit a curve to points (x, y)"
     supervision = "targets"
+    scene_version = 1
     has_margin_width = False
     error_is_share = False
     parameters = (*ModelType.parameters, "loss")
