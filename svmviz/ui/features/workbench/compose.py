@@ -80,6 +80,7 @@ class SeriesChart(Chart):
 
 class ComposeView(DockView):
     scrolls = True
+    full_size = (900, 240)
 
     def __init__(self, host: Host) -> None:
         document = host.document

@@ -62,6 +62,7 @@ class EigenvalueChart(Chart):
 
 class GramView(DockView):
     scrolls = True
+    full_size = (900, 240)
 
     def __init__(self, host: Host) -> None:
         document = host.document
@@ -93,6 +94,7 @@ class GramView(DockView):
         document.selection_changed.connect(self._pair.refresh)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._fit_matrix()
 
     def _fit_matrix(self) -> None:

@@ -48,6 +48,7 @@ def _equals(name: str, value: float) -> str:
 
 class StringsView(DockView):
     scrolls = True
+    full_size = (900, 240)
 
     def __init__(self, canvas: Canvas) -> None:
         document = canvas.document
