@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training_set import TrainingSet, predicted_labels
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class ModelType:
         return np.maximum(1.0 - targets * scores, 0.0)
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
-        return (decision > 0) != (examples.targets > 0)
+        return predicted_labels(decision) != examples.labels
 
     def error(self, examples: TrainingSet, decision: Floats) -> float:
         """Over the examples of weight above 0, each counted once."""

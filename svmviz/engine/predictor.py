@@ -6,11 +6,11 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training_set import TrainingSet, predicted_labels
 
 Status = Literal["running", "optimal", "not_separable", "stationary", "stopped"]
 
@@ -45,7 +45,7 @@ class Predictor:
     examples: TrainingSet
     settings: Settings
     function: Function
-    decision: Floats  # f at each item
+    decision: Floats  # f at each item; with more than two classes, a row of the classes' scores
     _: KW_ONLY
     status: Status = "optimal"
     iterations: int = 0
@@ -55,6 +55,11 @@ class Predictor:
     @property
     def model_type(self) -> ModelType:
         return self.settings.model_type
+
+    @property
+    def predicted(self) -> Ints:
+        """The predicted class index of each item."""
+        return predicted_labels(self.decision)
 
     @property
     def error(self) -> float:

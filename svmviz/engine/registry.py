@@ -22,6 +22,10 @@ PENALTIES = {
     "l2": "½‖w‖², which keeps the weights small.",
     "l1": "½‖w‖₁, which sets some weights to exactly 0.",
 }
+MULTICLASS = {
+    "ovo": "One against one: a machine for each pair of classes. The class with the most votes wins.",
+    "ovr": "One against the rest: a machine for each class. The class with the largest f wins.",
+}
 SCHEDULES = ("decay", "sqrt", "constant")
 
 
@@ -49,6 +53,12 @@ class Parameter:
 
 PARAMETERS = {
     "task": Parameter("Task", "What to learn. By default the file decides.", Options(MODEL_TYPES)),
+    "multiclass": Parameter(
+        "Classes",
+        "How machines for two classes are combined when there are three or more.",
+        Options(MULTICLASS),
+        scene_version=2,
+    ),
     "kernel": Parameter("Kernel", "How the similarity of two items is measured.", Expression(), "kernel"),
     "gamma": Parameter(
         "γ",

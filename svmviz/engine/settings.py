@@ -25,6 +25,7 @@ class Settings:
     schedule: str = "decay"
     epochs: int | None = None
     random_state: int = 0
+    multiclass: str = "ovo"  # how two-class machines are combined for three or more classes
 
     @property
     def model_type(self) -> ModelType:

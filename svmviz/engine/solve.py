@@ -3,6 +3,7 @@
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
+from svmviz.engine.multiclass_run import MulticlassRun
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import PARAMETERS, check
 from svmviz.engine.run import Run, Training
@@ -51,6 +52,8 @@ def starting(
     check(settings)
     if not settings.model_type.is_kernel_machine:
         raise InputError(f"This needs a kernel machine, and “{settings.model_type.title}” is not one.")
+    if examples.is_multiclass:
+        raise InputError(f"This needs two classes, and there are {examples.class_count}. Choose one machine.")
     kernel = _kernel(examples, settings, warm)
     run = settings.solver_type.module().start(examples, settings, kernel, warm, stepwise)
     yield from run.advancing(0)  # whatever must be done before the first step
@@ -63,8 +66,10 @@ def start(examples: TrainingSet, settings: Settings, warm: Fit | None = None, st
 
 
 def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Training:
-    """Like `start`, for a model of any type."""
+    """Like `start`, for a model of any type and any number of classes."""
     check(settings)
+    if examples.is_multiclass:
+        return MulticlassRun(examples, settings, warm, start_training)
     if settings.model_type.is_kernel_machine:
         return start(examples, settings, warm if isinstance(warm, Fit) else None)
     return _GeneratorRun(settings.model_type.fit(examples, settings, warm))

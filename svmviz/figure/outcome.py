@@ -10,10 +10,13 @@ from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.model_type import ModelType
+from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Function, Predictor
+from svmviz.engine.training_set import predicted_labels
 from svmviz.engine.uniqueness import remarks
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
+from svmviz.scene.machines import machine_scene
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs
 
@@ -61,7 +64,19 @@ class Outcome:
 
     @property
     def kernel(self) -> Kernel | None:
-        return self.fit.kernel if isinstance(self.fit, Fit) else None
+        first = two_class_models(self.fit)[0] if self.fit else None
+        return first.kernel if isinstance(first, Fit) else None
+
+    @property
+    def machines(self) -> tuple[Machine, ...]:
+        """The two-class machines of a model of three or more classes; otherwise none."""
+        return self.fit.machines if isinstance(self.fit, Multiclass) else ()
+
+    def machine_outcome(self, index: int) -> "Outcome":
+        """One of `machines`, on a two-class scene of its own points. They keep their ids, not their rows."""
+        machine = self.machines[index]
+        scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
+        return Outcome(scene, machine.model, np.flatnonzero(~scene.points.held_out), seconds=self.seconds)
 
     @property
     def on_plane(self) -> bool:
@@ -110,14 +125,20 @@ class Outcome:
 
     @cached_property
     def decision(self) -> Floats:
-        """f at each point, test points included; NaN with no model."""
-        values = np.full(len(self.scene.points), np.nan)
+        """f at each point, test points included; NaN with no model. With many classes, rows of scores."""
+        columns = self.model.decision.shape[1:] if self.model else ()
+        values = np.full((len(self.scene.points), *columns), np.nan)
         if self.model:
             values[self.rows] = self.model.decision
             if len(self.model.decision) < len(values):
                 held_out = self.scene.points.held_out
                 values[held_out] = self.model.function(inputs(self.scene)[held_out])
         return values
+
+    @cached_property
+    def predicted(self) -> Ints:
+        """The predicted class index of each point, test points included; −1 with no model."""
+        return predicted_labels(self.decision) if self.model else np.full(len(self.scene.points), -1)
 
     @cached_property
     def pairs(self) -> Ints:
@@ -159,7 +180,7 @@ class Outcome:
             return np.zeros(len(self.alpha), bool)
         if self.model_type.has_pairs:
             return self.model_type.mistakes(self.model.examples, self.model.decision)
-        return (self.decision > 0) != (self.scene.points.labels > 0)
+        return self.predicted != self.scene.points.labels
 
     @cached_property
     def has_slack(self) -> Bools:

@@ -36,6 +36,7 @@ def version_needed(scene: Scene) -> int:
     """The oldest format version that holds all of the scene, so that older programs open what they can."""
     versions = [PARAMETERS[name].scene_version for name in saved_settings(scene.settings)]
     versions.append(scene.model_type.scene_version)
+    versions.append(2 if len(scene.class_names) > 2 else 1)
     versions += [version_needed(ghost.scene) for ghost in scene.ghosts]
     return max(versions)
 

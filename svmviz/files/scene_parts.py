@@ -14,6 +14,7 @@ from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import check_kernel_among
 from svmviz.engine.registry import check_each
 from svmviz.engine.settings import Settings
+from svmviz.engine.training_set import MAX_CLASSES
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart
 from svmviz.scene.points import Points
@@ -26,10 +27,11 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 def assemble(part: BareScenePart) -> Scene:
     blank = Scene()
     classes = blank.class_names if part.classes is None else part.classes
-    if len(classes) != 2:
-        raise InputError(f"there must be two class names, not {len(classes)}")
-    if part.class_weights != "balanced" and len(part.class_weights) != len(classes):
-        raise InputError(f"there are {len(part.class_weights)} class weights for {len(classes)} classes")
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        raise InputError(f"there must be from 2 to {MAX_CLASSES} class names, not {len(classes)}")
+    weights = (1.0,) * len(classes) if part.class_weights is None else part.class_weights
+    if weights != "balanced" and len(weights) != len(classes):
+        raise InputError(f"there are {len(weights)} class weights for {len(classes)} classes")
     if part.view and not all(0 < high - low < math.inf for low, high in (part.view[:2], part.view[2:])):
         raise InputError("the view must be left, right, bottom and top, with left < right and bottom < top")
     points = _points(part, len(classes))
@@ -38,7 +40,7 @@ def assemble(part: BareScenePart) -> Scene:
         settings=_settings(part.settings, blank.settings, points),
         pairs=_pairs(part.pairs, points),
         class_names=classes,
-        class_weights=part.class_weights,
+        class_weights=weights,
         feature_names=feature_names(part.features, points.items),
         layers=part.layers,
         recipe=Recipe(**msgspec.structs.asdict(part.recipe)) if part.recipe else None,
@@ -129,7 +131,8 @@ def _points(part: BareScenePart, class_count: int) -> Points:
     points = part.points
     for number, point in enumerate(points, 1):
         if point.label >= class_count:
-            raise InputError(f"point {number} has class {point.label}, and the classes are 0 and 1")
+            known = "0 and 1" if class_count == 2 else f"0 to {class_count - 1}"
+            raise InputError(f"point {number} has class {point.label}, and the classes are {known}")
     return Points(
         ids=_ids(points),
         items=_items(part),

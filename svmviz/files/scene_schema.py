@@ -58,7 +58,7 @@ class BareScenePart(Part):
     kind: Kind | None = None
     features: tuple[str, ...] | None = None
     classes: tuple[str, ...] | None = None
-    class_weights: tuple[Amount, ...] | Literal["balanced"] = (1.0, 1.0)
+    class_weights: tuple[Amount, ...] | Literal["balanced"] | None = None
     layers: dict[str, bool] = {}
     view: tuple[Number, Number, Number, Number] | None = None
     recipe: RecipePart | None = None

@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.settings import Settings
+from svmviz.engine.training_set import class_targets
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
 
@@ -65,14 +66,31 @@ class Scene:
     recipe: Recipe | None = None
     view: View | None = None  # what to show on opening; None fits the points
 
+    def __post_init__(self) -> None:
+        """Keep one weight for each class: a new class has weight 1."""
+        count = len(self.class_names)
+        if self.class_weights != "balanced" and len(self.class_weights) != count:
+            object.__setattr__(self, "class_weights", (*self.class_weights, *[1.0] * count)[:count])
+
     @property
     def model_type(self) -> ModelType:
         return self.settings.model_type
 
     @property
+    def class_count(self) -> int:
+        """How many classes the model tells apart. It is 2 for a model that has no classes."""
+        return len(self.class_names) if self.model_type.has_classes else 2
+
+    @property
+    def is_multiclass(self) -> bool:
+        return self.class_count > 2
+
+    @property
     def targets(self) -> Floats:
-        """The y of each point: its last column in regression, otherwise ±1."""
-        return self.points.items[:, -1] if self.model_type.has_targets else self.points.signs
+        """The y of each point: its last column in regression, otherwise ±1 or its class index."""
+        if self.model_type.has_targets:
+            return self.points.items[:, -1]
+        return class_targets(self.points.labels, self.class_count)
 
     @property
     def is_plane(self) -> bool:

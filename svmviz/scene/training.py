@@ -30,11 +30,11 @@ def inputs(scene: Scene) -> Items:
 
 
 def class_factors(scene: Scene) -> Floats:
-    """The factor on C for each class. "balanced" is n / (2 · the class's count), as in scikit-learn."""
+    """The factor on C for each class. "balanced" is n / (k · the class's count), as in scikit-learn."""
     if scene.class_weights != "balanced":
         return np.array(scene.class_weights, float)
-    counts = np.bincount(scene.points.labels[scene.points.trained], minlength=2)
-    return counts.sum() / (2 * np.maximum(counts, 1))
+    counts = np.bincount(scene.points.labels[scene.points.trained], minlength=len(scene.class_names))
+    return counts.sum() / (max(2, np.count_nonzero(counts)) * np.maximum(counts, 1))
 
 
 def all_pairs(scene: Scene) -> Ints:
@@ -66,7 +66,15 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
     weights = points.weights[rows]
     if not scene.model_type.has_targets:
         weights = weights * class_factors(scene)[points.labels[rows]]
-    return Split(TrainingSet(inputs(scene)[rows], scene.targets[rows], weights, ids=points.ids[rows]), rows)
+    examples = TrainingSet(
+        inputs(scene)[rows],
+        scene.targets[rows],
+        weights,
+        ids=points.ids[rows],
+        class_count=scene.class_count,
+        class_names=scene.class_names if scene.model_type.has_classes else (),
+    )
+    return Split(examples, rows)
 
 
 def _pair_split(scene: Scene, held_out: bool) -> Split:
@@ -92,6 +100,9 @@ def training_split(scene: Scene) -> Split:
     if not present.size:
         raise NothingToLearn("Every point is held out or has weight 0, so there is nothing to train on.")
     if model_type.has_classes and (present == present[0]).all():
+        if scene.is_multiclass:
+            only = scene.class_names[int(present[0])]
+            raise NothingToLearn(f"A boundary needs two classes, and only {only} has points to train on.")
         missing = scene.class_names[0 if present[0] > 0 else 1]
         raise NothingToLearn(f"A boundary needs both classes, and class {missing} has no points to train on.")
     return split

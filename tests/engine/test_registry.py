@@ -21,7 +21,7 @@ def test_a_value_of_the_wrong_type_is_refused_by_name(name):
 
 def test_a_newer_setting_is_saved_only_away_from_its_default(monkeypatch):
     monkeypatch.setitem(PARAMETERS, "epochs", replace(PARAMETERS["epochs"], scene_version=2))
-    assert DEFAULTS.keys() - saved_settings(Settings()).keys() == {"epochs"}
+    assert "epochs" in DEFAULTS.keys() - saved_settings(Settings()).keys()
     assert saved_settings(Settings(epochs=3))["epochs"] == 3
 
 

@@ -128,7 +128,7 @@ def test_numpy_numbers_and_broken_names_can_be_saved():
         ('"settings": {"kernel": "magic"}', "magic"),
         ('"settings": {"c": 1}', "no setting named 'c'"),
         ('"view": [1, 1, 0, 1]', "view"),
-        ('"classes": ["a"]', "two class names"),
+        ('"classes": ["a"]', "from 2 to 100 class names"),
         ('"ghosts": [{"label": "", "scene": {"ghosts": []}}]', "ghosts"),
         ('"layers": ' + "[" * 100_000, "nested too deeply"),
     ],

@@ -1,0 +1,86 @@
+"""The decision functions of several machines, evaluated together."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.items import Items
+from svmviz.engine.predictor import Function
+from svmviz.engine.solvers.dual.functions import Expansion
+
+
+def _keys(items: Items) -> list[Hashable]:
+    """A value for each item that is equal for equal items."""
+    if items.dtype == object:
+        return list(items)
+    return [row.tobytes() for row in items]
+
+
+class _SharedExpansions:
+    """Expansions over one kernel. A support vector of several machines has its kernel values found once."""
+
+    def __init__(self, expansions: Sequence[Expansion]) -> None:
+        from scipy.sparse import csr_array
+
+        positions: dict[Hashable, int] = {}
+        columns, centres = [], []
+        for expansion in expansions:
+            known = len(positions)
+            own = np.array([positions.setdefault(key, len(positions)) for key in _keys(expansion.centres)])
+            distinct, first = np.unique(own, return_index=True)
+            centres.append(expansion.centres[first[distinct >= known]])
+            columns.append(own.astype(np.int64))
+        starts = np.cumsum([0, *map(len, columns)])
+        coefficients = np.concatenate([expansion.coefficients for expansion in expansions])
+        shape = (len(expansions), len(positions))
+        self.kernel, self.centres = expansions[0].kernel, np.concatenate(centres)
+        self._coefficients = csr_array((coefficients, np.concatenate(columns), starts), shape=shape)
+        self._intercepts = np.array([[expansion.b] for expansion in expansions])
+
+    def __call__(self, items: Items) -> Floats:
+        return self._coefficients @ self.kernel.matrix(self.centres, items) + self._intercepts
+
+
+def _gains_by_sharing(function: Expansion) -> bool:
+    """With one or two columns, a kernel's own sum is quicker than a matrix of its values."""
+    centres = function.centres
+    return len(centres) > 0 and (centres.ndim == 1 or centres.shape[1] > 2)
+
+
+class FunctionStack:
+    """Its results have a first axis with one entry for each function."""
+
+    def __init__(self, functions: Sequence[Function]) -> None:
+        self._functions = functions
+
+    @cached_property
+    def _groups(self) -> list[tuple[list[int], Function | _SharedExpansions]]:
+        """The positions of some functions, with what evaluates them."""
+        groups: list[tuple[list[int], Function | _SharedExpansions]] = []
+        by_kernel: dict[str, dict[int, Expansion]] = {}
+        for position, function in enumerate(self._functions):
+            if isinstance(function, Expansion) and _gains_by_sharing(function):
+                by_kernel.setdefault(function.kernel.text, {})[position] = function
+            else:
+                groups.append(([position], function))
+        return groups + [(list(some), _SharedExpansions(list(some.values()))) for some in by_kernel.values()]
+
+    @cached_property
+    def values_per_item(self) -> int:
+        """How many numbers are held for each item during a call."""
+        shared = (len(group.centres) for _, group in self._groups if isinstance(group, _SharedExpansions))
+        return len(self._functions) + sum(shared)
+
+    def __call__(self, items: Items) -> Floats:
+        values = np.empty((len(self._functions), len(items)))
+        for positions, evaluate in self._groups:
+            values[positions] = evaluate(items)
+        return values
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        values = np.empty((len(self._functions), len(ys), len(xs)))
+        for position, function in enumerate(self._functions):
+            values[position] = function.grid(xs, ys)
+        return values

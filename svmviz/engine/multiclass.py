@@ -1,0 +1,122 @@
+"""A model of three or more classes, made of two-class machines: one against one, or one against the rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.fit import Fit
+from svmviz.engine.function_stack import FunctionStack
+from svmviz.engine.items import Items
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.slices import Sliced, finish
+
+REST = "the rest"
+_BLOCK_VALUES = 1 << 20  # values of f and of the kernel that are held at once
+
+
+class Classes(NamedTuple):
+    """The indices of the classes that a machine separates."""
+
+    negative: int | None  # None is all the other classes
+    positive: int
+
+    def includes(self, labels: Floats | Ints) -> Bools:
+        """Whether each label belongs to one of the two sides."""
+        return (labels == self.positive) | (True if self.negative is None else labels == self.negative)
+
+    def names(self, class_names: Sequence[str]) -> tuple[str, str]:
+        """The names of the sides −1 and +1."""
+        return REST if self.negative is None else class_names[self.negative], class_names[self.positive]
+
+    def title(self, class_names: Sequence[str]) -> str:
+        negative, positive = self.names(class_names)
+        return f"{positive} against {negative}" if self.negative is None else f"{negative} against {positive}"
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    classes: Classes
+    rows: Ints  # for each of its examples, the index in the whole training set
+    model: Predictor
+
+
+class MulticlassFunction:
+    """A score for each class, along the last axis. The first of the largest scores is the prediction.
+
+    One against one, a class's score is its number of votes. One against the rest, it is the f of the class's
+    machine, or −∞ where the class has no points and so no machine.
+    """
+
+    def __init__(self, machines: Sequence[Machine], class_count: int) -> None:
+        self._classes = [machine.classes for machine in machines]
+        self._class_count = class_count
+        self.machine_functions = FunctionStack([machine.model.function for machine in machines])
+        self.is_voting = self._classes[0].negative is not None
+
+    def scores(self, values: Floats) -> Floats:
+        """The classes' scores, given each machine's f along the first axis."""
+        scores = np.full((self._class_count, *values.shape[1:]), 0.0 if self.is_voting else -np.inf)
+        for (negative, positive), f in zip(self._classes, values, strict=True):
+            if negative is None:
+                scores[positive] = f
+            else:
+                wins = f > 0
+                scores[positive] += wins
+                scores[negative] += ~wins
+        return np.moveaxis(scores, 0, -1)
+
+    def _scores_with_confidence(self, values: Floats) -> Floats:
+        sums = np.zeros((self._class_count, values.shape[1]))
+        for (negative, positive), f in zip(self._classes, values, strict=True):
+            if negative is not None:
+                sums[positive] += f
+                sums[negative] -= f
+        return self.scores(values) + (sums / (3 * (np.abs(sums) + 1))).T
+
+    def _in_blocks(self, items: Items, combine: Callable[[Floats], Floats]) -> Sliced[Floats]:
+        scores = np.empty((len(items), self._class_count))
+        length = max(16, _BLOCK_VALUES // self.machine_functions.values_per_item)
+        for first in range(0, len(items), length):
+            scores[first : first + length] = combine(self.machine_functions(items[first : first + length]))
+            yield
+        return scores
+
+    def evaluating(self, items: Items) -> Sliced[Floats]:
+        """The scores of these items, in slices."""
+        return self._in_blocks(items, self.scores)
+
+    def __call__(self, items: Items) -> Floats:
+        return finish(self.evaluating(items))
+
+    def with_confidence(self, items: Items) -> Floats:
+        """scikit-learn's decision function: to the votes it adds a class's summed f, squashed to ±1/3."""
+        return finish(self._in_blocks(items, self._scores_with_confidence))
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.scores(self.machine_functions.grid(xs, ys))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Multiclass(Predictor):
+    """`decision` has a column for each class. A class with no points has no machine."""
+
+    function: MulticlassFunction
+    machines: tuple[Machine, ...]  # pairs in the order (0, 1), (0, 2), …, or one for each class
+
+    @cached_property
+    def support(self) -> Bools:
+        """Whether each example is a support vector of any machine."""
+        support = np.zeros(len(self.examples), bool)
+        for machine in self.machines:
+            if isinstance(machine.model, Fit):
+                support[machine.rows[machine.model.alpha > 0]] = True
+        return support
+
+
+def two_class_models(model: Predictor) -> list[Predictor]:
+    """The machines of a multiclass model. Any other model is its own only machine."""
+    return [machine.model for machine in model.machines] if isinstance(model, Multiclass) else [model]

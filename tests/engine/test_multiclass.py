@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svmviz.engine.settings import Settings
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import start_training, train
+from svmviz.figure.outcome import Outcome
+from svmviz.files import scene_format
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import training_split
+
+
+def blobs(classes=4, count=80, columns=2, seed=0, **settings):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(count) % classes
+    items = 2 * rng.normal(size=(classes, columns))[labels] + rng.normal(size=(count, columns))
+    names = tuple(f"x{column}" for column in range(columns))
+    return Scene(
+        Points.of(items, labels),
+        Settings(**settings),
+        class_names=tuple("abcdefgh"[:classes]),
+        feature_names=names,
+    )
+
+
+def trained(scene, warm=None):
+    split = training_split(scene)
+    return Outcome(scene, finish(train(split.examples, scene.settings, warm)), split.rows)
+
+
+def test_an_edit_solves_only_the_machines_that_it_touches():
+    scene = blobs(gamma=0.5)
+    before = trained(scene).fit
+    moved = replace(scene, points=scene.points.changed(1, items=[0.3, 0.4]))
+    after = trained(moved, before).fit
+    kept = [old.model is new.model for old, new in zip(before.machines, after.machines, strict=True)]
+    assert kept == [1 not in machine.classes for machine in after.machines]
+    cold = trained(moved).fit
+    items = moved.points.items
+    assert after.function.with_confidence(items) == pytest.approx(
+        cold.function.with_confidence(items), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+def test_training_on_the_scene_of_a_machine_gives_that_machine(multiclass):
+    scene = blobs(multiclass=multiclass)
+    points = scene.points.changed(slice(0, 9), held_out=True)
+    outcome = trained(replace(scene, points=points, class_weights=(1.0, 2.0, 0.5, 3.0)))
+    for index in range(len(outcome.machines)):
+        own = outcome.machine_outcome(index)
+        assert own.decision == pytest.approx(trained(own.scene).decision, abs=1e-4)
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+def test_a_class_with_no_points_has_no_machine_and_is_never_predicted(multiclass):
+    scene = blobs(multiclass=multiclass)
+    outcome = trained(replace(scene, points=scene.points.changed(scene.points.labels == 0, held_out=True)))
+    assert len(outcome.machines) == 3
+    assert set(outcome.predicted) == {1, 2, 3}
+    assert outcome.wrong[scene.points.labels == 0].all()
+
+
+def test_a_running_state_has_every_machine_and_can_be_drawn():
+    scene = blobs()
+    run = start_training(training_split(scene).examples, scene.settings)
+    state = run.fit()
+    assert (state.status, len(state.machines), state.decision.shape) == ("running", 6, (80, 4))
+    assert state.function.grid(np.arange(3.0), np.arange(5.0)).shape == (5, 3, 4)
+    resumed = trained(scene, state).fit
+    assert resumed.status == "optimal"
+    assert (resumed.predicted == trained(scene).predicted).all()
+
+
+def test_a_scene_of_many_classes_is_saved_as_version_2():
+    scene = blobs()
+    assert scene_format.version_needed(scene) == 2
+    assert scene_format.loads(scene_format.dumps(scene)) == scene
