@@ -1,6 +1,7 @@
 """The classes in a column."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,14 +23,22 @@ class Classes:
     notes: tuple[str, ...] = ()
 
     def find(self, wanted: object, field: str) -> int:
-        text = str(wanted)
-        if text in self.names:
-            return self.names.index(text)
-        number = parse_cell(text).number
-        for code, name in enumerate(self.names):
-            if _folded(name) == _folded(text) or parse_cell(name).number == number:
-                return code
-        raise Ambiguous(f"There is no class “{short(text)}”", field, self.names)
+        if (code := class_index(self.names, str(wanted))) < 0:
+            raise Ambiguous(f"There is no class “{short(str(wanted))}”", field, self.names)
+        return code
+
+
+def class_index(names: Sequence[str], text: str) -> int:
+    """The place of a class among these names, in any spelling, or −1."""
+    if text in names:
+        return names.index(text)
+    folded, number = _folded(text), parse_cell(text).number
+    same = (_folded(name) == folded or parse_cell(name).number == number for name in names)
+    return next((code for code, is_same in enumerate(same) if is_same), -1)
+
+
+def has_class(column: Column, wanted: object) -> bool:
+    return wanted is not None and class_index(classes_of(column).names, str(wanted)) >= 0
 
 
 def _folded(name: str) -> str:

@@ -33,6 +33,10 @@ def names_id(name: str) -> bool:
     return _is(_ID, name) and not names_label(name)
 
 
+def names_train_flag(name: str) -> bool:
+    return _is("(is |in )?train(ing)?( set)?", name)
+
+
 def names_query(name: str) -> bool:
     return _is("qid|query id", name)
 

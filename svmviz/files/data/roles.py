@@ -10,7 +10,7 @@ from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
-from svmviz.files.data.labels import holds_classes, value_count
+from svmviz.files.data.labels import has_class, holds_classes, value_count
 from svmviz.files.data.source import Column, Source
 
 _BOOKKEEPING = "a date or batch, not a measurement"
@@ -45,6 +45,7 @@ def query_column(source: Source) -> Column | None:
 
 
 def _is_id(source: Source, column: Column) -> bool:
+    """By its name, or as a first column of whole numbers that count up or look like serial numbers."""
     if column.role or (column.is_numeric and not column.is_whole):
         return False
     if column.named and names.names_id(column.name):
@@ -52,14 +53,14 @@ def _is_id(source: Source, column: Column) -> bool:
     if column.is_numeric and not column.named and any(other.named for other in source.columns[:3]):
         return len(np.unique(column.numbers)) == len(source)  # R and pandas leave row names without a name
     filled = [other for other in source.columns[:5] if not other.is_empty]
-    if not filled or column is not filled[0] or not column.is_numeric:
+    if len(filled) < 4 or len(source) < 10 or column is not filled[0] or not column.is_numeric:
         return False
-    is_distinct = len(np.unique(column.numbers)) == len(source)
-    if len(filled) < 4 or len(source) < 10:
-        return False
-    counts_up = column.numbers[0] in (0, 1) and bool((np.diff(column.numbers) == 1).all())
-    is_serial = not column.named and is_distinct and bool(np.min(column.numbers) > 999)
-    return counts_up or (is_serial and not filled[1].is_numeric)
+    numbers = column.numbers
+    if numbers[0] in (0, 1) and (np.diff(numbers) == 1).all():
+        return True
+    is_serial = not column.named and numbers.min() > 999 and len(np.unique(numbers)) > 0.8 * len(source)
+    largest = max(np.nanmax(np.abs(other.numbers), initial=0) for other in filled[1:])
+    return bool(is_serial and (not filled[1].is_numeric or np.median(numbers) / 10_000 > largest))
 
 
 def _usable(source: Source) -> list[Column]:
@@ -72,61 +73,83 @@ def label_candidates(source: Source) -> list[Column]:
     return [column for column in _usable(source) if column.role != "feature" and holds_classes(column)]
 
 
-def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
-    """The label and the reason for taking it."""
+def _label_options(source: Source, choices: Choices, wants_number: bool) -> list[Column]:
+    """The columns that are free to be the label, in the file's order."""
     taken = set(_named_features(source, choices))
-    declared = [column for column in source.columns if column.role in ("label", "classes")]
-    if len(declared) == 1 and declared[0] not in taken:
-        return declared[0], "the file's format says so"
-    named = [column for column in source.columns if names.names_label(column.name) and column not in taken]
-    if len(named) == 1 and named[0].is_empty:
-        raise Ambiguous(f"The column {short(named[0].name)} has no values", "label", _names(_usable(source)))
     usable = [column for column in _usable(source) if column not in taken]
     usable = [column for column in usable if not names.names_bookkeeping(column.name)] or usable
-    wants_number = choices.task in ("regress", "rank") or (not choices.task and bool(query_column(source)))
-    if wants_number:
-        usable = [column for column in usable if column.is_numeric]
+    usable = [column for column in usable if column.is_numeric or not wants_number]
     if not usable:
         raise InputError(f"{source.name} has no column {'of numbers ' * wants_number}left to be the label.")
-    named = [column for column in declared or named if column in usable]
-    if len(named) > 1:
-        raise Ambiguous(f"Several columns of {source.name} are named like a label", "label", _names(named))
-    if named:
-        return named[0], "its name says so"
+    return usable
+
+
+def _labels_by_name(usable: list[Column], classes: list[Column], task: str | None) -> list[Column]:
+    """A column y counts unless it may be the second coordinate, beside an x or a column of classes."""
+    declared = [column for column in usable if column.role in ("label", "classes")]
+    named = declared or [column for column in usable if names.names_label(column.name)]
+    y = next((column for column in usable if column.name.lower() == "y"), None)
+    if named or y is None:
+        return named
+    if y in classes and value_count(y) < value_count(classes[-1]) + classes[-1].is_numeric:
+        return [y]
+    if y is usable[-1]:
+        is_target = not classes or len(usable) != 3
+    else:
+        is_target = not classes and all(column.name.lower() != "x" for column in usable)
+    return [y] if is_target and y.is_numeric and task != "classify" else []
+
+
+def _labels_by_place(usable: list[Column], classes: list[Column], task: str | None) -> list[Column]:
+    """The last or the first column. If others could be meant, all of them, the likeliest first."""
+    holding, words = set(classes), [column for column in classes if not column.is_numeric]
+    varying = [c for c in usable if c in holding or (c.is_numeric and value_count(c) > 1)]
+    if value_count(usable[-1]) == 1 and not (classes if usable[-1].is_numeric else words):
+        return usable[-1:]  # one class
+    if not varying:
+        return usable
+    if not classes:
+        return varying[-1:] if task != "classify" else usable
+    first, last = varying[0], varying[-1]
+    # Small whole numbers may as well be a count or a rating.
+    certain = {*words, *(column for column in classes if value_count(column) == 2 or len(classes) == 1)}
+    if last in certain or (last in holding and last is usable[-1]):
+        fewer = [c for c in classes if last.is_numeric and value_count(c) < value_count(last)]
+        rivals = [c for c in words if c is first and not names.names_sex(c.name)]
+        rivals += [c for c in fewer if c is first or c in words]
+        return list(dict.fromkeys([*rivals, last, *(classes if names.names_sex(last.name) else ())]))
+    return [first] if first in certain else list(dict.fromkeys([last, first, *classes]))
+
+
+def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
+    """The label and the reason for taking it."""
+    declared = [column for column in source.columns if column.role in ("label", "classes")]
+    if len(declared) == 1 and declared[0] not in _named_features(source, choices):
+        return declared[0], "the file's format says so"
+    named = [column for column in source.columns if names.names_label(column.name)]
+    if len(named) == 1 and named[0].is_empty:
+        raise Ambiguous(f"The column {short(named[0].name)} has no values", "label", _names(_usable(source)))
+    wants_number = choices.task in ("regress", "rank") or (not choices.task and bool(query_column(source)))
+    usable = _label_options(source, choices, wants_number)
     classes = [] if wants_number else [column for column in usable if holds_classes(column)]
     if not classes and len(source) < 10 and usable[0].is_numeric and not usable[-1].is_numeric:
         classes = usable[-1:]  # too few rows for the classes to repeat
-    # Beside an x, y may be just the second coordinate.
-    y = next((column for column in usable if column.name.lower() == "y"), None)
-    if y and y in classes and value_count(y) < value_count(classes[-1]) + classes[-1].is_numeric:
-        return y, "its name says so"
-    if y and y.is_numeric and choices.task != "classify" and (not classes or y is usable[-1]):
-        is_coordinate = y is not usable[-1] and any(column.name.lower() == "x" for column in usable)
-        if not is_coordinate and not (classes and len(usable) == 3):
-            return y, "its name says so"
-    holding = set(classes)
-    varying = [
-        column for column in usable if column in holding or (column.is_numeric and value_count(column) > 1)
-    ]
-    if not varying:
-        if len(source) < 2:
-            raise InputError(f"{source.name} has too few rows of data: just one.")
-        raise Ambiguous(f"No column of {source.name} looks like a label", "label", _names(usable))
-    first, last = varying[0], varying[-1]
-    if last in classes:
-        alternatives = [
-            c for c in classes if value_count(c) < value_count(last) and (c is first or not c.is_numeric)
-        ]
-        if not (last.is_numeric and alternatives) and not (names.names_sex(last.name) and len(classes) > 1):
-            return last, f"it is the {'last' if len(classes) > 1 else 'only'} column that holds classes"
-    elif first in classes and (len(classes) == 1 or value_count(first) == 2 or not first.is_numeric):
-        return first, "it holds classes and the last column does not"
-    elif not classes and choices.task != "classify":
-        if value_count(usable[-1]) == 1 and not wants_number:
-            return usable[-1], "it is the last column"
-        return last, "it is the last column of numbers"
-    likely = dict.fromkeys([last, *classes] if classes else usable)
-    options = sorted(_names(list(likely)), key=names.names_sex)
+    if by_name := _labels_by_name(usable, classes, choices.task):
+        if len(by_name) > 1:
+            cause = f"Several columns of {source.name} are named like a label"
+            raise Ambiguous(cause, "label", _names(by_name))
+        return by_name[0], "its name says so"
+    if len(source) < 2:
+        raise InputError(f"{source.name} has too few rows of data: just one.")
+    found = _labels_by_place(usable, classes, choices.task)
+    if len(found) == 1:
+        if found[0] not in classes:
+            return found[0], "it is the last column" + " of numbers" * found[0].is_numeric
+        place = "only" if len(classes) == 1 else "last" if found[0] is classes[-1] else "first"
+        return found[0], f"it is the {place} column that holds classes"
+    if len(having := [column for column in found if has_class(column, choices.positive)]) == 1:
+        return having[0], "it has the chosen class"
+    options = sorted(_names(found), key=names.names_sex)
     raise Ambiguous(f"It is not clear which column of {source.name} is the label", "label", options)
 
 
@@ -136,9 +159,17 @@ def _names(columns: Sequence[Column]) -> list[str]:
 
 def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
     if choices.label is not None:
-        return find_columns(source, [choices.label], "label")[0], []
-    column, reason = _guess_label(source, choices)
-    return column, [f"Took “{short(column.name)}” as the label: {reason}."]
+        label, notes = find_columns(source, [choices.label], "label")[0], []
+    else:
+        label, reason = _guess_label(source, choices)
+        notes = [f"Took “{short(label.name)}” as the label: {reason}."]
+    for wanted in (choices.positive, choices.negative):
+        if wanted is None or has_class(label, wanted):
+            continue
+        if having := _names([c for c in label_candidates(source) if c.word_count and has_class(c, wanted)]):
+            cause = f"There is no class “{short(wanted)}” in {short(label.name)}, but {listed(having)} has it"
+            raise Ambiguous(cause, "label", having)
+    return label, notes
 
 
 def choose_task(source: Source, label: Column, choices: Choices) -> tuple[str, list[str]]:

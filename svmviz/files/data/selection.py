@@ -1,6 +1,6 @@
 """Select the rows and columns to use, with a note on each that is left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -85,6 +85,8 @@ def _skip(source: Source, kept: Bools, rows: Bools, reason: str) -> str:
 
 def select(source: Source, choices: Choices) -> Selection:
     label, label_notes = choose_label(source, choices)
+    if label.role == "mark":
+        source = replace(source, held_out=None)
     task, task_notes = choose_task(source, label, choices)
     in_columns = source.items is None
     features, feature_notes = choose_features(source, label, task, choices) if in_columns else ([], [])

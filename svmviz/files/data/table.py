@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from svmviz.engine.arrays import Bools
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data.cells import parse_cell, unquoted
@@ -13,8 +14,10 @@ from svmviz.files.data.choices import Choices
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.layout import Layout, Row, find_layout
 from svmviz.files.data.limits import check_shape
-from svmviz.files.data.names import TEST, WEIGHT, names_summary
-from svmviz.files.data.source import Role, Source, places
+from svmviz.files.data.names import TEST, WEIGHT, names_summary, names_train_flag
+from svmviz.files.data.source import Column, Role, Source, places
+
+_FLAGS = dict.fromkeys(("1", "t", "true", "yes"), True) | dict.fromkeys(("0", "f", "false", "no"), False)
 
 
 def _head(rows: Iterator[Row], name: str) -> list[Row]:
@@ -63,17 +66,26 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
     return roles
 
 
+def _test_rows(column: Column) -> Bools | None:
+    """The rows that the column marks as test rows, if it is a flag such as test_point or train."""
+    if column.name != TEST and not names_train_flag(column.name):
+        return None
+    flags = [_FLAGS.get(text.lower()) for text in column.texts()]
+    held_out = np.array(flags, bool) == (column.name == TEST)
+    return None if None in flags or held_out.all() else held_out
+
+
 def _with_marks(source: Source) -> Source:
-    """Read sample weights and test points from the columns that the CSV export writes for them."""
+    """Read sample weights and test rows from the columns that are named for them."""
     columns, notes = list(source.columns), list(source.notes)
     for place, column in enumerate(source.columns):
         values = column.numbers
         if column.name == WEIGHT and np.isfinite(values).all() and values.min() >= 0:
             source = replace(source, weights=values)
             notes.append(f"{WEIGHT} holds the weights of the points, and is no feature.")
-        elif column.name == TEST and np.isin(values, (0, 1)).all() and not values.all():
-            source = replace(source, held_out=values == 1)
-            notes.append(f"{TEST} marks {count(int(values.sum()), 'row')} as not to be trained on.")
+        elif (held_out := _test_rows(column)) is not None:
+            source = replace(source, held_out=held_out)
+            notes.append(f"{column.name} marks {count(int(held_out.sum()), 'row')} as not to be trained on.")
         else:
             continue
         columns[place] = replace(column, role="mark")

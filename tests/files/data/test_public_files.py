@@ -13,7 +13,7 @@ IRIS = {"Iris-setosa": 50, "Iris-versicolor": 50, "Iris-virginica": 50}
 IRIS_WITH_A_GAP = {"setosa": 49, "versicolor": 50, "virginica": 50}
 PENGUINS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 
-# Rows in the file, the features or their number, and the classes of the complete rows.
+# Rows in the file, the features or their number, and the classes of the complete rows or their number.
 FILES = {
     "synth.tr": (250, ["xs", "ys"], {0: 125, 1: 125}),
     "synth.te": (1000, ["xs", "ys"], {0: 500, 1: 500}),
@@ -42,6 +42,30 @@ FILES = {
     "iris_semicolon.csv": (150, 4, {"セトサ": 48, "versicolor": 50, "virginica": 50}),
     "Raisin_Dataset.xlsx": (900, 7, {0: 450, 1: 450}),
     "promoters.data": (106, ["column 3"], {"+": 53, "-": 53}),
+    "features.train": (7291, ["column 2", "column 3"], 10),
+    "features.test": (2007, ["column 2", "column 3"], 10),
+    "svmguide1": (3089, 4, {0: 1089, 1: 2000}),
+    "svmguide1.t": (4000, 4, {0: 2000, 1: 2000}),
+    "islp_linear.csv": (70, ["x1", "x2"], {-1: 25, 1: 25}),
+    "islp_rbf.csv": (200, ["x1", "x2"], 2),
+    "lfd_final_q12.csv": (7, 2, {-1: 3, 1: 4}),
+    "wisc_bc_data.csv": (569, 30, {"B": 357, "M": 212}),
+    "breast-cancer-wisconsin.data": (699, 9, {2: 444, 4: 239}),
+    "sonar.csv": (208, 60, {"M": 111, "R": 97}),
+    "ionosphere.csv": (351, 34, {"b": 126, "g": 225}),
+    "mammography.csv": (11183, 6, {-1: 10923, 1: 260}),
+    "Heart.csv": (303, 11, {"No": 161, "Yes": 138}),
+    "spamTrain.mat": (4000, 1899, {0: 2723, 1: 1277}),
+    "spamTest.mat": (1000, 1899, {0: 692, 1: 308}),
+    "banana.dat": (5300, 2, {-1: 2924, 1: 2376}),
+}
+
+# Files in which two columns could be the label: the right one, and the number of features beside it.
+ASKED = {
+    "recipes_muffins_cupcakes.csv": ("Type", 8),
+    "letterdata.csv": ("letter", 16),
+    "prostate.data": ("lpsa", 8),
+    "Auto.csv": ("mpg", 7),
 }
 
 
@@ -56,9 +80,17 @@ def test_a_file_opens_as_it_is(data, name):
     found = dataset(source, Choices())
     assert len(source) == rows
     assert features in (found.feature_names, len(found.feature_names))
-    assert Counter(found.y.tolist()) == classes
+    assert classes in (Counter(found.y.tolist()), len(set(found.y.tolist())))
     assert len(found.X) == len(found.y)
     assert len(make_plan(source, ImportOptions(), {}).scene.points) >= len(found.y)
+
+
+@pytest.mark.parametrize("name", ASKED)
+def test_an_unclear_label_is_asked_about(data, name):
+    label, features = ASKED[name]
+    source = read(data / name)
+    assert label in preview(source).question.options[:2]
+    assert dataset(source, Choices(label=label)).X.shape[1] == features
 
 
 @pytest.mark.parametrize("name", ["synth.tr", "synth.te"])
