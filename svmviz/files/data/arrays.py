@@ -12,8 +12,9 @@ from svmviz.files.data.archives import library_errors_as_input_errors
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
-from svmviz.files.data.source import Column, Role, Source
+from svmviz.files.data.source import Source
 from svmviz.files.encoding import decode, guess_note
+from svmviz.scene.table import Column, Role
 
 _X = ("x", "xtrain", "trainx", "data", "features", "inputs", "meas")
 _Y = ("y", "ytrain", "trainy", "labels", "label", "target", "targets", "t", "classes", "species")

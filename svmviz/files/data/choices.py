@@ -1,5 +1,6 @@
 """The options for reading a data file, and the error that asks for one."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,13 @@ from svmviz.figure.numerals import shortened
 from svmviz.files.encoding import check_encoding
 
 short = partial(shortened, most=40)  # a name or a cell, cut to fit in a sentence
-_OPTIONS = {"task": MODEL_TYPES.keys(), "decimal": ("point", "comma"), "header": ("yes", "no")}
+_OPTIONS = {
+    "task": MODEL_TYPES.keys(),
+    "decimal": ("point", "comma"),
+    "header": ("yes", "no"),
+    "missing": ("drop", "median"),
+    "categories": ("drop", "one-hot"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,11 +33,14 @@ class Choices:
     project: bool = False  # onto the first two principal components
     task: str | None = None
     strings: bool = False  # the kernel compares strings, so a column of digits is text
-    # These four change how the file is parsed, so `read` takes them.
+    missing: str = "drop"  # or "median", which keeps the rows with gaps
+    categories: str = "drop"  # or "one-hot", which keeps the columns of words
+    # These change how the file is parsed, so `read` takes them.
     sheet: str | int | None = None
     decimal: Literal["point", "comma"] | None = None
     header: Literal["yes", "no"] | None = None
     encoding: str | None = None
+    labels: str | os.PathLike[str] | None = None  # a file with a label for each row
 
     def __post_init__(self) -> None:
         for field, options in _OPTIONS.items():

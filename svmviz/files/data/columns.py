@@ -13,7 +13,8 @@ from svmviz.errors import InputError
 from svmviz.files.data.cells import PLACEHOLDERS, Cell, parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.limits import check_shape
-from svmviz.files.data.source import Column, Role, Source
+from svmviz.files.data.source import Source
+from svmviz.scene.table import SEPARATOR, Column, Role
 
 _BLOCK_CELLS = 30_000
 _GAPS = dict.fromkeys(["", "NA", "?", "N/A", "n/a"], "nan")
@@ -33,18 +34,15 @@ class _ColumnBuilder:
         self.marks: set[str] = set()
         self.doubtful: dict[str, list[Ints]] = {}
         self.had_units = False
-        self.digits: list[str] | None = []  # None once a cell is anything else
+        self.written: list[str] = []
 
     def add(self, cells: Sequence[str]) -> None:
         if self.declared or not self._add_plain(cells):
             self._add_any(cells)
         self.count += len(cells)
-        if self.digits is not None:
-            bare = list(map(str.strip, cells))
-            if (joined := "".join(bare)).isdigit() or not joined:
-                self.digits.append("\n".join(bare))
-            else:
-                self.digits = None
+        if (written := SEPARATOR.join(cells)).count(SEPARATOR) >= len(cells):
+            written = SEPARATOR.join(cell.replace(SEPARATOR, "") for cell in cells)
+        self.written.append(written)
 
     def _add_plain(self, cells: Sequence[str]) -> bool:
         joined = "\0".join(map(_GAPS.get, cells, cells))
@@ -87,14 +85,14 @@ class _ColumnBuilder:
         numbers = np.concatenate(self.blocks)
         self.blocks.clear()
         if not self.coded:
-            return Column(name, numbers, role=role, named=named, digits=self.digits or ())
+            return Column(name, numbers, role=role, named=named, written=self.written)
         codes = np.zeros(self.count, np.int32)
         for start, block in self.coded:
             codes[start : start + len(block)] = block
         if self.declared:
-            return Column(name, numbers, codes, tuple(self.words), role, named, declared=self.declared)
+            return Column(name, numbers, codes, tuple(self.words), role, named, self.written, self.declared)
         gaps = np.array([word.lower() in PLACEHOLDERS for word in self.words])[codes]
-        column = Column(name, numbers, codes, tuple(self.words), role, named)
+        column = Column(name, numbers, codes, tuple(self.words), role, named, self.written)
         without_gaps = replace(column, codes=np.where(gaps, 0, codes))
         is_class_too = len(np.unique(numbers[~np.isnan(numbers)][:1000])) < 2
         return without_gaps if without_gaps.is_numeric and not is_class_too else column

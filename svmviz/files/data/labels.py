@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.names import names_classes
-from svmviz.files.data.source import Column, number_text
+from svmviz.scene.table import Column, number_text
 
 MAX_NUMBERED_CLASSES = 20  # a column of whole numbers with more values than this is a quantity
 

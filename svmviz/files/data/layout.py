@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from svmviz.files.data.cells import Cell, parse_cell, unquoted
 from svmviz.files.data.names import names_label, names_text
-from svmviz.files.data.source import Role
+from svmviz.scene.table import Role
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from svmviz.engine.items import Items
 from svmviz.errors import InputError
+from svmviz.figure.numerals import count
 from svmviz.files.data.archives import read_limited, unpacked, zip_members
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays
 from svmviz.files.data.choices import Ambiguous, Choices
-from svmviz.files.data.columns import text_column
+from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.images import read_image_folder
 from svmviz.files.data.limits import check_bytes
@@ -81,11 +82,7 @@ def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) ->
     return replace(source, notes=(*notes, *source.notes), guessed_encoding=guess)
 
 
-def read(
-    path: str | os.PathLike[str], progress: Progress | None = None, choices: Choices | None = None
-) -> Source:
-    """Parse a file or folder. `progress` gets the fraction done, and may raise to cancel."""
-    path, progress, choices = Path(path), progress or ignore_progress, choices or Choices()
+def _read_path(path: Path, progress: Progress, choices: Choices) -> Source:
     name = path.name or str(path)
     if is_tu(path):
         return _from_items(*read_tu(path, progress, choices.encoding), name)
@@ -103,6 +100,34 @@ def read(
         data = read_limited(file, name, part(progress, 0.0, 0.02), size, unpacked=False)
     data = unpacked(data, name, part(progress, 0.02, 0.05))
     return _from_bytes(data, name, part(progress, 0.05, 1.0), choices)
+
+
+def _with_labels(source: Source, path: Path, choices: Choices) -> Source:
+    """Add the last column of another file as the label. One row too many is taken as its header."""
+    parsing = Choices(decimal=choices.decimal, encoding=choices.encoding)
+    found = _read_path(path, ignore_progress, parsing)
+    if len(found) == len(source) + 1 and not found.columns[-1].named:
+        found = _read_path(path, ignore_progress, replace(parsing, header="yes"))
+    if len(found) != len(source):
+        rows, labels = count(len(source), "row"), count(len(found), "label")
+        raise InputError(f"{source.name} has {rows}, but {found.name} has {labels}.")
+    others = [
+        replace(column, role="feature") if column.role == "label" else column for column in source.columns
+    ]
+    name = distinct_names([*(column.name for column in others), "label"])[-1]
+    label = replace(found.columns[-1], name=name, role="label", named=others[-1].named)
+    return replace(
+        source, columns=(*others, label), notes=(*source.notes, f"Read the labels from {found.name}.")
+    )
+
+
+def read(
+    path: str | os.PathLike[str], progress: Progress | None = None, choices: Choices | None = None
+) -> Source:
+    """Parse a file or folder. `progress` gets the fraction done, and may raise to cancel."""
+    choices = choices or Choices()
+    source = _read_path(Path(path), progress or ignore_progress, choices)
+    return source if choices.labels is None else _with_labels(source, Path(choices.labels), choices)
 
 
 def read_text(

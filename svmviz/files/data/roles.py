@@ -11,7 +11,8 @@ from svmviz.figure.numerals import count
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import has_class, holds_classes, value_count
-from svmviz.files.data.source import Column, Source
+from svmviz.files.data.source import Source
+from svmviz.scene.table import Column
 
 _BOOKKEEPING = "a date or batch, not a measurement"
 
@@ -226,9 +227,10 @@ def _string_column(source: Source, texts: list[Column]) -> Column:
 
 def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
     """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
-    unlike_numbers = (re.search(r"^(0\d{3}|\d{18})", block, re.MULTILINE) for block in column.digits)
-    may_be_strings = bool(column.digits) and not MODEL_TYPES[task].has_targets
-    return may_be_strings and (choices.strings or any(unlike_numbers))
+    cells = "\n".join(map(str.strip, column.cells())) if column.written else ""
+    if MODEL_TYPES[task].has_targets or not cells.replace("\n", "").isdigit():
+        return False
+    return choices.strings or bool(re.search(r"^(0\d{3}|\d{18})", cells, re.MULTILINE))
 
 
 def _check_named(source: Source, features: list[Column], label: Column) -> None:
@@ -270,7 +272,7 @@ def choose_features(
     if len(features) == 1 and _holds_digit_strings(features[0], task, choices):
         notes.append(f"Read the digits in {short(features[0].name)} as strings.")
         others = [column for column in others if column is not features[0]]
-        features = [features[0].spelt()]
+        features = [Column.of_words(features[0].name, map(str.strip, features[0].cells()))]
     left: dict[str | None, list[str]] = {}
     kept = set(features)
     for column in others:

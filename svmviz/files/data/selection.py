@@ -13,8 +13,9 @@ from svmviz.figure.numerals import count
 from svmviz.files.data.choices import Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import choose_features, choose_label, choose_task, query_column
-from svmviz.files.data.source import Column, Source
+from svmviz.files.data.source import Source
 from svmviz.files.data.transforms import transformed
+from svmviz.scene.table import Column
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +85,8 @@ def _skip(source: Source, kept: Bools, rows: Bools, reason: str) -> str:
 
 
 def select(source: Source, choices: Choices) -> Selection:
+    if len(source.columns) < 2 and source.items is None:
+        raise InputError(f"{source.name} is not a table: it has one column, and needs features and a label.")
     label, label_notes = choose_label(source, choices)
     if label.role == "mark":
         source = replace(source, held_out=None)

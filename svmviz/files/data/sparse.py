@@ -11,8 +11,9 @@ from svmviz.errors import InputError
 from svmviz.files.data.choices import short
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.limits import MAX_COLUMNS, check_shape
-from svmviz.files.data.source import Column, Progress, Source
+from svmviz.files.data.source import Progress, Source
 from svmviz.files.data.text import numbered_lines
+from svmviz.scene.table import Column
 
 _ROW = re.compile(r"([^\s:]++)(?:\s++qid:(\S++))?((?:\s++[0-9]{1,30}:[^\s:]++)*+)")
 _LOOKS_SPARSE = re.compile(r"(?:[^\s,;|]++|\d++(?:,\d++)++)(?:\s++(?:qid|-?\d++):[^\s,;]*+)++")
@@ -112,4 +113,4 @@ def read_sparse(text: str, name: str, progress: Progress) -> Source:
     if any(queries):
         columns.append(text_column("qid", queries, "query"))
     notes = () if first else ("The indices begin at 0, so column 1 is x0.",)
-    return Source(name, tuple(columns), np.array(lines), notes)
+    return Source(name, tuple(columns), np.array(lines), notes, is_sparse=True)

@@ -15,7 +15,8 @@ from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.layout import Layout, Row, find_layout
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.names import TEST, WEIGHT, names_summary, names_train_flag
-from svmviz.files.data.source import Column, Role, Source, places
+from svmviz.files.data.source import Source, places
+from svmviz.scene.table import Column, Role
 
 _FLAGS = dict.fromkeys(("1", "t", "true", "yes"), True) | dict.fromkeys(("0", "f", "false", "no"), False)
 
@@ -57,7 +58,7 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
     """The columns' roles. α, ξ and f in svmviz's own CSV export would leak the label, so are no features."""
     roles = layout.roles[: len(names)]
     roles.extend("" for _ in names[len(roles) :])
-    end = len(names) - 1 - (names[-2] == "qid")
+    end = len(names) - 1 - (names[-2:-1] == ["qid"])
     if names[:end][-2:] == ["slack", "f"]:
         for added in ("f", "slack", "alpha"):
             if end > 1 and names[end - 1] == added:
@@ -126,8 +127,6 @@ def read_table(
     if not head:
         raise InputError(f"{name} has no rows of data.")
     layout = find_layout(head, choices.header, commented)
-    if layout.width < 2:
-        raise InputError(f"{name} is not a table: it has one column, and needs features and a label.")
     data = head[layout.start :]
     names = _names(layout, data, name, unit)
     width, header = len(names), layout.header[1] if layout.header else None

@@ -15,8 +15,9 @@ from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.layout import Row
 from svmviz.files.data.limits import MAX_BYTES, check_bytes, check_shape
-from svmviz.files.data.source import Progress, Source, number_text, part
+from svmviz.files.data.source import Progress, Source, part
 from svmviz.files.data.table import read_table
+from svmviz.scene.table import number_text
 
 MAX_SHEET_CELLS = 20_000_000
 
