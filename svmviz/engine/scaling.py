@@ -1,0 +1,56 @@
+"""Scaling each column, as scikit-learn's StandardScaler and MinMaxScaler do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    centre: Floats  # for each column, the value that becomes 0
+    spread: Floats  # for each column, the difference that becomes 1
+    adjective: str  # for the name of a scaled column
+    note: str
+    sklearn_code: str  # the same step, from sklearn.preprocessing
+
+    def __call__(self, table: Floats) -> Floats:
+        # Halving is exact, and keeps the difference of two very large values finite.
+        return (table / 2 - self.centre / 2) / self.spread * 2
+
+
+def unit_sized(values: Floats, axis: int | None) -> tuple[Floats, Floats]:
+    """The values divided by a power of two, and that divisor. It is exact, and no square overflows."""
+    size = np.ldexp(1.0, np.frexp(np.abs(values).max(axis=axis))[1] - 1)
+    return values / size, size
+
+
+def deviations(table: Floats) -> Floats:
+    """The standard deviation of each column: exactly 0 for a constant one."""
+    unit, size = unit_sized(table, 0)
+    return np.where(np.ptp(unit, axis=0) > 0, unit.std(axis=0) * size, 0.0)
+
+
+def standard_scaler(table: Floats) -> Scaler:
+    unit, size = unit_sized(table, 0)
+    spread = deviations(table)
+    return Scaler(
+        np.where(spread > 0, unit.mean(axis=0) * size, table[0]),
+        np.where(spread > 0, spread, 1.0),
+        "standardised",
+        "Standardised each feature to mean 0 and standard deviation 1.",
+        "StandardScaler()",
+    )
+
+
+def range_scaler(table: Floats) -> Scaler:
+    """A constant column becomes −1."""
+    low, high = table.min(axis=0), table.max(axis=0)
+    half = high / 2 - low / 2
+    spread = np.where(half > 0, half, 0.5)
+    note = "Scaled each feature to the range from −1 to 1."
+    return Scaler(low + spread, spread, "scaled", note, "MinMaxScaler((-1, 1))")
+
+
+SCALINGS = {"standard": standard_scaler, "range": range_scaler}
