@@ -77,6 +77,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             add(flag, type=partial(_number, parameter), help=about)
         else:
             add(flag, help=f"{about} One of {', '.join(KERNELS)}, or an expression.")
+    add("--standardize", dest="scale", action="store_const", const="standard", help="--scale standard")
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
@@ -85,8 +86,6 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--features", type=_columns, metavar="A,B", help="the columns to learn from")
     add("--positive", metavar="CLASS", help="the class that is +1")
     add("--negative", metavar="CLASS", help="the class that is −1; by default all the others")
-    add("--standardize", action="store_true", help="scale each feature to mean 0 and variance 1")
-    add("--project", action="store_true", help="use the first two principal components")
     add("--sheet", help="the sheet of a workbook")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
     add("--header", choices=("yes", "no"), help="whether the first row names the columns")

@@ -11,12 +11,13 @@ from svmviz.cli import report, terminal
 from svmviz.engine.items import Kind
 from svmviz.engine.overrides import check_kernel_among, overridden
 from svmviz.engine.predictor import Predictor
-from svmviz.engine.registry import check_each
+from svmviz.engine.registry import PARAMETERS, check_each
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.errors import InputError
 from svmviz.files import data, scene_format
 from svmviz.scene import edits
+from svmviz.scene.preprocessed import preprocessing_notes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
@@ -40,7 +41,8 @@ def _overrides(options: Namespace) -> dict[str, Any]:
 
 def _choices(options: Namespace) -> data.Choices:
     choices = _given(options, data.Choices)
-    flags = [name for name in choices if name != "task"]
+    choices.pop("project", None)
+    flags = [name for name in choices if name not in PARAMETERS]
     if flags and options.file is None:
         raise InputError(f"--{flags[0]} needs a data file.")
     if flags and scene_format.is_scene(options.file):
@@ -56,7 +58,7 @@ def _scene(options: Namespace) -> Scene:
         source = data.read(options.file, choices=choices)
         scene, notes = data.to_scene(source, choices, overridden(Settings(), overrides))
     scene = edits.override(scene, overrides)
-    for note in notes:
+    for note in [*notes, *preprocessing_notes(scene)]:
         terminal.tell(note)
     return scene
 

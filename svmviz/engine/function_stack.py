@@ -7,7 +7,8 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
-from svmviz.engine.predictor import Function
+from svmviz.engine.predictor import Function, PreprocessedFunction
+from svmviz.engine.preprocessing import Preprocessor
 from svmviz.engine.solvers.dual.functions import Expansion
 
 
@@ -50,10 +51,10 @@ def _gains_by_sharing(function: Expansion) -> bool:
 
 
 class FunctionStack:
-    """Its results have a first axis with one entry for each function."""
+    """Its results have a first axis with one entry for each function. Items are preprocessed once for all."""
 
-    def __init__(self, functions: Sequence[Function]) -> None:
-        self._functions = functions
+    def __init__(self, functions: Sequence[Function], preprocessor: Preprocessor | None = None) -> None:
+        self._functions, self._preprocessor = functions, preprocessor or Preprocessor()
 
     @cached_property
     def _groups(self) -> list[tuple[list[int], Function | _SharedExpansions]]:
@@ -74,7 +75,7 @@ class FunctionStack:
         return len(self._functions) + sum(shared)
 
     def __call__(self, items: Items) -> Floats:
-        values = np.empty((len(self._functions), len(items)))
+        values, items = np.empty((len(self._functions), len(items))), self._preprocessor(items)
         for positions, evaluate in self._groups:
             values[positions] = evaluate(items)
         return values
@@ -82,5 +83,5 @@ class FunctionStack:
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         values = np.empty((len(self._functions), len(ys), len(xs)))
         for position, function in enumerate(self._functions):
-            values[position] = function.grid(xs, ys)
+            values[position] = PreprocessedFunction(self._preprocessor, function).grid(xs, ys)
         return values

@@ -1,9 +1,9 @@
 """A model of three or more classes, made of two-class machines: one against one, or one against the rest."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.function_stack import FunctionStack
 from svmviz.engine.items import Items
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.preprocessing import Preprocessor, with_preprocessing_of
+from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
+from svmviz.engine.training_set import TrainingSet
 
 REST = "the rest"
 _BLOCK_VALUES = 1 << 20  # values of f and of the kernel that are held at once
@@ -51,10 +54,12 @@ class MulticlassFunction:
     machine, or −∞ where the class has no points and so no machine.
     """
 
-    def __init__(self, machines: Sequence[Machine], class_count: int) -> None:
+    def __init__(
+        self, machines: Sequence[Machine], class_count: int, preprocessor: Preprocessor | None = None
+    ) -> None:
         self._classes = [machine.classes for machine in machines]
         self._class_count = class_count
-        self.machine_functions = FunctionStack([machine.model.function for machine in machines])
+        self.machine_functions = FunctionStack([machine.model.function for machine in machines], preprocessor)
         self.is_voting = self._classes[0].negative is not None
 
     def scores(self, values: Floats) -> Floats:
@@ -106,6 +111,19 @@ class Multiclass(Predictor):
 
     function: MulticlassFunction
     machines: tuple[Machine, ...]  # pairs in the order (0, 1), (0, 2), …, or one for each class
+
+    def after(self, preprocessor: Preprocessor, original: TrainingSet, settings: Settings) -> Self:
+        """All machines share the one preprocessor, which was learnt from the rows of every class."""
+        machines = []
+        for machine in self.machines:
+            own, has_all_rows = machine.model, len(machine.rows) == len(original)
+            items = original.items if has_all_rows else original.items[machine.rows]
+            examples = replace(own.examples, items=items, categorical=original.categorical)
+            own = own.after(preprocessor, examples, with_preprocessing_of(settings, own.settings))
+            machines.append(replace(machine, model=own))
+        function = MulticlassFunction(self.machines, original.class_count, preprocessor)
+        model = super().after(preprocessor, original, settings)
+        return replace(model, function=function, machines=tuple(machines))
 
     @cached_property
     def support(self) -> Bools:

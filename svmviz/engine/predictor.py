@@ -1,14 +1,15 @@
 """Anything that has been trained and predicts. Views take this, and ask for more only where they need it."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
-from typing import Literal, Protocol
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Literal, Protocol, Self
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.model_type import ModelType
+from svmviz.engine.preprocessing import Preprocessor
 from svmviz.engine.settings import Settings
 from svmviz.engine.training_set import TrainingSet, predicted_labels
 
@@ -38,9 +39,30 @@ class PointwiseFunction:
         return self.evaluate(nodes).reshape(len(ys), len(xs))
 
 
+@dataclass(frozen=True)
+class PreprocessedFunction:
+    """A Function of the original columns, given one of the preprocessed features."""
+
+    preprocessor: Preprocessor
+    function: Function
+
+    def __call__(self, items: Items) -> Floats:
+        return self.function(self.preprocessor(items))
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        if not self.preprocessor.keeps_columns:
+            return PointwiseFunction(self).grid(xs, ys)
+        across, up = (self.preprocessor(np.column_stack([values, values])) for values in (xs, ys))
+        return self.function.grid(across[:, 0].copy(), up[:, 1].copy())
+
+
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """A trained model. `Fit` adds what a kernel machine has: α, the kernel and the certificate."""
+    """A trained model. `Fit` adds what a kernel machine has: α, the kernel and the certificate.
+
+    `function` takes items in their original units, as `original` holds them. `examples`, w, b and the kernel
+    are in the units that `preprocessor` gives.
+    """
 
     examples: TrainingSet
     settings: Settings
@@ -51,6 +73,29 @@ class Predictor:
     iterations: int = 0
     note: str = ""  # why the status is not `optimal`, and what would help
     w: Floats | None = None  # where f is linear in the items
+    preprocessor: Preprocessor = field(default_factory=Preprocessor)
+    _sources: "tuple[TrainingSet, Self] | None" = field(default=None, repr=False)  # see `after`
+
+    def after(self, preprocessor: Preprocessor, original: TrainingSet, settings: Settings) -> Self:
+        """This model, which was trained on preprocessed examples, as one of the original examples."""
+        return replace(
+            self,
+            settings=settings,
+            function=PreprocessedFunction(preprocessor, self.function),
+            preprocessor=preprocessor,
+            _sources=(original, self),
+        )
+
+    @property
+    def original(self) -> TrainingSet:
+        """The examples before preprocessing. Training on them with `settings` gives this model again."""
+        return self._sources[0] if self._sources else self.examples
+
+    @property
+    def preprocessed(self) -> Self:
+        """The same model with no preprocessing, whose `function` takes items like those of `examples`."""
+        model = self._sources[1] if self._sources else self
+        return model if model.status == self.status else replace(model, status=self.status, note=self.note)
 
     @property
     def model_type(self) -> ModelType:

@@ -1,6 +1,6 @@
 """The steps between a table and a model: fill gaps, one-hot encode, scale and project, in that order.
 
-They are learnt from the training rows alone. A gap is NaN, and a categorical column holds a code for each word.
+They are learnt from the training rows alone. A gap is NaN, and a categorical column holds codes for words.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ SETTINGS = ("missing", "categories", "scale", "project")
 
 @dataclass(frozen=True, eq=False)
 class Preprocessor:
-    """A map from items in their original units to the features that a model sees. By default, the identity."""
+    """A map from items in their original units to the features that a model sees; by default the identity."""
 
     fill: Floats | None = None  # for each column, the value that fills a gap
     # For each categorical column, the codes that get a feature of their own. With none, it is left out.
@@ -75,13 +75,17 @@ class Preprocessor:
         return w / self.scaler.spread if self.scaler else w
 
 
-def is_needed(examples: TrainingSet, settings: Settings) -> bool:
+def needs_preprocessing(examples: TrainingSet, settings: Settings) -> bool:
     fills = settings.missing == "median" and kind_of(examples.items) == "numbers"
     return bool(fills or settings.scale or settings.project or examples.categorical)
 
 
+def with_preprocessing_of(source: Settings, settings: Settings) -> Settings:
+    return replace(settings, **{name: getattr(source, name) for name in SETTINGS})
+
+
 def without_preprocessing(settings: Settings) -> Settings:
-    return replace(settings, **{name: getattr(Settings, name) for name in SETTINGS})
+    return with_preprocessing_of(Settings(), settings)
 
 
 def same_preprocessing(one: Settings, other: Settings) -> bool:
@@ -123,7 +127,7 @@ def learn(table: Items, settings: Settings, categorical: Sequence[int] = ()) -> 
 
 def preprocess(examples: TrainingSet, settings: Settings) -> tuple[Preprocessor, TrainingSet]:
     """The preprocessor, learnt without the examples of weight 0, and the examples as the model sees them."""
-    if not is_needed(examples, settings):
+    if not needs_preprocessing(examples, settings):
         return Preprocessor(), examples
     present = examples.weights > 0
     table = examples.items if examples.pairs is not None or present.all() else examples.items[present]

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.ranges import Expression, Integer, Options, Range, Real
+from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS
 from svmviz.errors import InputError
@@ -25,6 +25,18 @@ PENALTIES = {
 MULTICLASS = {
     "ovo": "One against one: a machine for each pair of classes. The class with the most votes wins.",
     "ovr": "One against the rest: a machine for each class. The class with the largest f wins.",
+}
+MISSING = {
+    "drop": "A row with a gap is left out.",
+    "median": "A gap gets its column's median over the training rows, or its most frequent word.",
+}
+CATEGORIES = {
+    "drop": "A column of words is left out.",
+    "one-hot": "Each word of a column becomes a feature that is 0 or 1.",
+}
+SCALES = {
+    "standard": "Each feature gets mean 0 and standard deviation 1 over the training rows.",
+    "range": "Each feature runs from −1 to 1 over the training rows.",
 }
 SCHEDULES = ("decay", "sqrt", "constant")
 
@@ -114,6 +126,20 @@ PARAMETERS = {
     ),
     "random_state": Parameter(
         "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1), "solver"
+    ),
+    "missing": Parameter("Gaps", "What becomes of a row with a gap.", Options(MISSING), scene_version=2),
+    "categories": Parameter(
+        "Words", "What becomes of a column of words.", Options(CATEGORIES), scene_version=2
+    ),
+    "scale": Parameter(
+        "Scaling",
+        "Scale each feature: “standard” to mean 0 and variance 1, “range” to run from −1 to 1.",
+        Options(SCALES),
+        none_word="none",
+        scene_version=2,
+    ),
+    "project": Parameter(
+        "Projection", "Train on the first two principal components.", Boolean(), scene_version=2
     ),
 }
 

@@ -32,6 +32,15 @@ def deviations(table: Floats) -> Floats:
     return np.where(np.ptp(unit, axis=0) > 0, unit.std(axis=0) * size, 0.0)
 
 
+def scales_differ(table: Floats, ratio: float = 30) -> bool:
+    """Whether one column's standard deviation is over `ratio` times another's, in 8 rows or more."""
+    if len(table) < 8:
+        return False
+    spreads = deviations(table[:: len(table) // 2000 + 1])
+    spreads = spreads[spreads > 0]
+    return bool(spreads.size > 1 and spreads.max() / ratio > spreads.min())
+
+
 def standard_scaler(table: Floats) -> Scaler:
     unit, size = unit_sized(table, 0)
     spread = deviations(table)

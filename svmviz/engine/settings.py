@@ -26,6 +26,10 @@ class Settings:
     epochs: int | None = None
     random_state: int = 0
     multiclass: str = "ovo"  # how two-class machines are combined for three or more classes
+    missing: str = "drop"  # this and the next three are the steps of engine/preprocessing.py
+    categories: str = "drop"
+    scale: str | None = None
+    project: bool = False
 
     @property
     def model_type(self) -> ModelType:

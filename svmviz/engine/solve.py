@@ -5,6 +5,13 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.multiclass_run import MulticlassRun
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.preprocessed_run import (
+    PreprocessedProblem,
+    PreprocessedRun,
+    PreprocessedTraining,
+    warm_start_for,
+)
+from svmviz.engine.preprocessing import needs_preprocessing
 from svmviz.engine.registry import PARAMETERS, check
 from svmviz.engine.run import Run, Training
 from svmviz.engine.settings import Settings
@@ -54,6 +61,11 @@ def starting(
         raise InputError(f"This needs a kernel machine, and “{settings.model_type.title}” is not one.")
     if examples.is_multiclass:
         raise InputError(f"This needs two classes, and there are {examples.class_count}. Choose one machine.")
+    if needs_preprocessing(examples, settings):
+        problem = PreprocessedProblem(examples, settings, warm)
+        inner = yield from starting(problem.examples, problem.settings, problem.warm, stepwise)
+        return PreprocessedRun(problem, inner)
+    warm = warm_start_for(settings, warm)
     kernel = _kernel(examples, settings, warm)
     run = settings.solver_type.module().start(examples, settings, kernel, warm, stepwise)
     yield from run.advancing(0)  # whatever must be done before the first step
@@ -68,6 +80,10 @@ def start(examples: TrainingSet, settings: Settings, warm: Fit | None = None, st
 def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Training:
     """Like `start`, for a model of any type and any number of classes."""
     check(settings)
+    if needs_preprocessing(examples, settings):
+        problem = PreprocessedProblem(examples, settings, warm)
+        return PreprocessedTraining(problem, start_training(problem.examples, problem.settings, problem.warm))
+    warm = warm_start_for(settings, warm)
     if examples.is_multiclass:
         return MulticlassRun(examples, settings, warm, start_training)
     if settings.model_type.is_kernel_machine:

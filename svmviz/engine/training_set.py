@@ -21,6 +21,7 @@ class TrainingSet:
     ids: Ints | None = None  # for each example, a key that outlives edits; warm starts match on it
     class_count: int = 2  # with more than two, the targets are class indices
     class_names: tuple[str, ...] = ()  # for messages
+    categorical: tuple[int, ...] = ()  # the columns whose numbers are codes for words
 
     def __len__(self) -> int:
         return len(self.targets)

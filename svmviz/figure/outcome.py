@@ -12,13 +12,16 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.model_type import ModelType
 from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Function, Predictor
+from svmviz.engine.preprocessing import Preprocessor
+from svmviz.engine.scaling import scales_differ
 from svmviz.engine.training_set import predicted_labels
 from svmviz.engine.uniqueness import remarks
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.scene.machines import machine_scene
+from svmviz.scene.preprocessed import filled_inputs, filled_items, preprocessed_scene, preprocessor_of
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import all_pairs, inputs
+from svmviz.scene.training import all_pairs, inputs, usable
 
 if TYPE_CHECKING:
     from svmviz.engine.feature_space import Embedding
@@ -76,12 +79,38 @@ class Outcome:
         """One of `machines`, on a two-class scene of its own points. They keep their ids, not their rows."""
         machine = self.machines[index]
         scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
-        return Outcome(scene, machine.model, np.flatnonzero(~scene.points.held_out), seconds=self.seconds)
+        rows = np.flatnonzero(~scene.points.held_out & usable(scene))
+        return Outcome(scene, machine.model, rows, seconds=self.seconds)
+
+    @cached_property
+    def preprocessor(self) -> Preprocessor:
+        """That of the fit or, without one, what the scene's points give."""
+        try:
+            return self.fit.preprocessor if self.fit else preprocessor_of(self.scene)
+        except InputError:  # the hint gives the cause
+            return Preprocessor()
+
+    @property
+    def preprocessed(self) -> "Outcome":
+        """The same outcome as the model sees it. A view that puts items into the kernel, or w, takes this."""
+        return self._preprocessed if self.preprocessor.changes_units or self.scene.points.has_gaps else self
+
+    @cached_property
+    def _preprocessed(self) -> "Outcome":
+        scene = preprocessed_scene(self.scene, self.preprocessor)
+        return replace(self, scene=scene, fit=self.fit and self.fit.preprocessed)
 
     @property
     def on_plane(self) -> bool:
         """Whether the canvas shows the items' own two coordinates, and not a projection."""
         return self.scene.is_plane and self.flat is None
+
+    @property
+    def on_features(self) -> bool:
+        """Whether the canvas shows the two features that preprocessing makes of other columns."""
+        if self.fit is None or self.flat is not None or self.scene.is_plane or self.model_type.has_targets:
+            return False
+        return self.fit.examples.items.shape[1:] == (2,)
 
     @property
     def is_curve(self) -> bool:
@@ -90,8 +119,19 @@ class Outcome:
 
     @property
     def scales_freely(self) -> bool:
-        """Whether the axes may have different scales, because no distance is read diagonally."""
-        return self.is_curve or (self.flat is not None and self.flat.norm > 0)
+        """Whether the axes may have any scales: no distance is read diagonally, or none could be read."""
+        return self.is_curve or (self.flat is not None and self.flat.norm > 0) or self._is_stripe
+
+    @cached_property
+    def _is_stripe(self) -> bool:
+        """Whether equal scales would put the points on one line."""
+        return self.on_plane and not self.scene.settings.scale and scales_differ(self.places)
+
+    @property
+    def units(self) -> Floats:
+        """For each axis of the canvas, the length that is 1 to the model. Both get as many pixels."""
+        scaler = self.preprocessor.scaler if self.on_plane and not self.is_curve else None
+        return scaler.spread if scaler else np.ones(2)
 
     @cached_property
     def places(self) -> Floats:
@@ -99,7 +139,9 @@ class Outcome:
         if self.flat is not None:
             return self.flat.places[:, :2]
         if self.on_plane:
-            return self.scene.points.items
+            return filled_items(self.scene)
+        if self.on_features:
+            return self.preprocessed.places
         if self.is_curve and self.model:
             return np.column_stack([self.decision, self.scene.points.items[:, -1]])
         return np.empty((0, 2))
@@ -111,6 +153,8 @@ class Outcome:
             return None
         if self.on_plane:
             return self.model.function
+        if self.on_features:
+            return self.model.preprocessed.function
         if self.flat is not None and not self.flat.norm:
             return None
         return _AlongFirstAxis(1.0 if self.flat is None else self.flat.norm)
@@ -121,6 +165,8 @@ class Outcome:
         if self.model is None or self.is_curve:
             return None
         w = self.model.w if self.flat is None else np.array([self.flat.norm, 0.0])
+        if w is not None and self.on_plane:
+            w = self.preprocessor.gradient(w)
         return w if w is not None and len(w) == 2 and w.any() else None
 
     @cached_property
@@ -131,8 +177,8 @@ class Outcome:
         if self.model:
             values[self.rows] = self.model.decision
             if len(self.model.decision) < len(values):
-                held_out = self.scene.points.held_out
-                values[held_out] = self.model.function(inputs(self.scene)[held_out])
+                others = self.scene.points.held_out | ~usable(self.scene)
+                values[others] = self.model.function(filled_inputs(self.scene)[others])
         return values
 
     @cached_property
@@ -205,9 +251,10 @@ class Outcome:
         from svmviz.engine.feature_space import embed
         from svmviz.engine.kernels.build import make_kernel
 
-        items = inputs(self.scene)
+        seen = self.preprocessed
+        items = inputs(seen.scene)
         kernel = self.kernel or make_kernel(self.scene.settings, items)
-        return replace(self, flat=embed(kernel, items, self.machine, previous))
+        return replace(self, flat=embed(kernel, items, seen.machine, previous))
 
 
 def loss_has_margin(scene: Scene) -> bool:

@@ -37,6 +37,7 @@ def version_needed(scene: Scene) -> int:
     versions = [PARAMETERS[name].scene_version for name in saved_settings(scene.settings)]
     versions.append(scene.model_type.scene_version)
     versions.append(2 if len(scene.class_names) > 2 else 1)
+    versions.append(2 if scene.categories or scene.points.has_gaps else 1)
     versions += [version_needed(ghost.scene) for ghost in scene.ghosts]
     return max(versions)
 
@@ -52,6 +53,7 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "settings": settings,
         "kind": points.kind,
         "features": scene.feature_names if names_fit else None,
+        "categories": dict(scene.categories) or None,
         "classes": scene.class_names,
         "class_weights": scene.class_weights,
         "layers": dict(scene.layers) or None,
@@ -98,6 +100,9 @@ def _entries(points: Points) -> list[dict[str, Any]]:
             points.ids.tolist(), points.items.tolist(), points.labels.tolist(), strict=True
         )
     ]
+    if points.has_gaps:
+        for row, gap in np.argwhere(np.isnan(points.items)).tolist():
+            entries[row]["x"][gap] = None
     for name, column, unusual in (
         ("weight", points.weights, points.weights != 1),
         ("test", points.held_out, points.held_out),

@@ -35,7 +35,7 @@ def assemble(part: BareScenePart) -> Scene:
     if part.view and not all(0 < high - low < math.inf for low, high in (part.view[:2], part.view[2:])):
         raise InputError("the view must be left, right, bottom and top, with left < right and bottom < top")
     points = _points(part, len(classes))
-    return Scene(
+    scene = Scene(
         points=points,
         settings=_settings(part.settings, blank.settings, points),
         pairs=_pairs(part.pairs, points),
@@ -45,7 +45,23 @@ def assemble(part: BareScenePart) -> Scene:
         layers=part.layers,
         recipe=Recipe(**msgspec.structs.asdict(part.recipe)) if part.recipe else None,
         view=part.view,
+        categories=part.categories,
     )
+    _check_columns(scene)
+    return scene
+
+
+def _check_columns(scene: Scene) -> None:
+    items, names = scene.points.items, scene.feature_names
+    has_targets = scene.model_type.has_targets
+    if has_targets and scene.points.has_gaps and (gaps := np.flatnonzero(np.isnan(items[:, -1]))).size:
+        raise InputError(f"point {gaps[0] + 1} has a gap in place of its target")
+    for name, words in scene.categories.items():
+        if scene.points.kind != "numbers" or names.count(name) != 1 or (has_targets and name == names[-1]):
+            raise InputError(f"the categories name {name!r}, which is not the name of one feature")
+        codes = items[:, names.index(name)]
+        if (wrong := np.flatnonzero(~np.isnan(codes) & ~np.isin(codes, range(len(words))))).size:
+            raise InputError(f"point {wrong[0] + 1} has {codes[wrong[0]]:g} for {name!r}, which is no word")
 
 
 def feature_names(given: tuple[str, ...] | None, items: Items) -> tuple[str, ...]:

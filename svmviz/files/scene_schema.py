@@ -34,7 +34,7 @@ class ImagePart(Part):
 
 class PointPart(Part):
     id: Index | None = None
-    x: Annotated[list[Number], Meta(min_length=1)] | None = None
+    x: Annotated[list[Number | None], Meta(min_length=1)] | None = None  # None is a gap
     text: str | None = None
     graph: GraphPart | None = None
     image: ImagePart | None = None
@@ -57,6 +57,7 @@ class BareScenePart(Part):
     settings: dict[str, str | bool | int | float | None] = {}
     kind: Kind | None = None
     features: tuple[str, ...] | None = None
+    categories: dict[str, tuple[str, ...]] = {}
     classes: tuple[str, ...] | None = None
     class_weights: tuple[Amount, ...] | Literal["balanced"] | None = None
     layers: dict[str, bool] = {}

@@ -1,6 +1,7 @@
 """The items of a scene, with what is known of each."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ class Points:
     """Columns of equal length, all read-only. A row is a position in them; an id stays with its point."""
 
     ids: Ints  # ascending, from 0 to below 2³¹
-    items: Items  # in regression the last column is the target
+    items: Items  # in regression the last column is the target; NaN is a gap
     labels: Ints  # an index into the scene's class names: 0 is y = −1 and 1 is y = +1
     weights: Floats
     held_out: Bools  # test points, which are never trained on
@@ -46,7 +47,7 @@ class Points:
         return other is self or (
             isinstance(other, Points)
             and all(
-                mine is theirs or np.array_equal(mine, theirs, equal_nan=mine is self.grades)
+                mine is theirs or np.array_equal(mine, theirs, equal_nan=mine.dtype == float)
                 for mine, theirs in zip(self._columns().values(), other._columns().values(), strict=True)
             )
         )
@@ -54,6 +55,10 @@ class Points:
     @property
     def kind(self) -> Kind:
         return kind_of(self.items)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return self.kind == "numbers" and bool(np.isnan(self.items).any())
 
     @property
     def signs(self) -> Floats:

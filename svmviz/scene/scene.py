@@ -65,6 +65,8 @@ class Scene:
     ghosts: tuple[Ghost, ...] = ()
     recipe: Recipe | None = None
     view: View | None = None  # what to show on opening; None fits the points
+    # For each feature that holds words, by its name, the words. An item holds the index of its word.
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         """Keep one weight for each class: a new class has weight 1."""
@@ -95,4 +97,4 @@ class Scene:
     @property
     def is_plane(self) -> bool:
         """Whether each item is two numbers, and so can be drawn without a projection."""
-        return self.points.items.ndim == 2 and self.points.items.shape[1] == 2
+        return self.points.items.shape[1:] == (2,) and not self.categories

@@ -29,11 +29,28 @@ def inputs(scene: Scene) -> Items:
     return np.ascontiguousarray(items[:, :-1]) if scene.model_type.has_targets else items
 
 
+def categorical(scene: Scene) -> tuple[int, ...]:
+    """The columns whose numbers are codes for words."""
+    names = scene.feature_names if scene.categories else ()
+    return tuple(column for column, name in enumerate(names) if name in scene.categories)
+
+
+def usable(scene: Scene) -> Bools:
+    """Whether each point can be trained or tested on. One with a gap can only if gaps are filled."""
+    if scene.settings.missing == "median" or not scene.points.has_gaps:
+        return np.ones(len(scene.points), bool)
+    gaps = np.isnan(scene.points.items)
+    if scene.settings.categories == "drop":
+        gaps[:, list(categorical(scene))] = False
+    return ~gaps.any(axis=1)
+
+
 def class_factors(scene: Scene) -> Floats:
     """The factor on C for each class. "balanced" is n / (k · the class's count), as in scikit-learn."""
     if scene.class_weights != "balanced":
         return np.array(scene.class_weights, float)
-    counts = np.bincount(scene.points.labels[scene.points.trained], minlength=len(scene.class_names))
+    trained = scene.points.trained & usable(scene)
+    counts = np.bincount(scene.points.labels[trained], minlength=len(scene.class_names))
     return counts.sum() / (max(2, np.count_nonzero(counts)) * np.maximum(counts, 1))
 
 
@@ -62,7 +79,7 @@ def pair_keys(ids: Ints) -> Ints:
 
 
 def _item_split(scene: Scene, chosen: Bools) -> Split:
-    points, rows = scene.points, np.flatnonzero(chosen)
+    points, rows = scene.points, np.flatnonzero(chosen & usable(scene))
     weights = points.weights[rows]
     if not scene.model_type.has_targets:
         weights = weights * class_factors(scene)[points.labels[rows]]
@@ -73,6 +90,7 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
         ids=points.ids[rows],
         class_count=scene.class_count,
         class_names=scene.class_names if scene.model_type.has_classes else (),
+        categorical=categorical(scene),
     )
     return Split(examples, rows)
 
@@ -80,11 +98,13 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
 def _pair_split(scene: Scene, held_out: bool) -> Split:
     """A pair of one training and one test item belongs to neither split."""
     points, pairs = scene.points, all_pairs(scene)
-    pairs = pairs[(points.held_out[pairs] == held_out).all(axis=1)]
-    rows = np.flatnonzero(points.held_out == held_out)
+    chosen = (points.held_out == held_out) & usable(scene)
+    pairs, rows = pairs[chosen[pairs].all(axis=1)], np.flatnonzero(chosen)
     weights, keys = points.weights[pairs].prod(axis=1), pair_keys(points.ids[pairs])
     pairs = np.searchsorted(rows, pairs)
-    return Split(TrainingSet(points.items[rows], np.ones(len(pairs)), weights, pairs, keys), rows)
+    targets = np.ones(len(pairs))
+    examples = TrainingSet(points.items[rows], targets, weights, pairs, keys, categorical=categorical(scene))
+    return Split(examples, rows)
 
 
 def training_split(scene: Scene) -> Split:
@@ -93,6 +113,8 @@ def training_split(scene: Scene) -> Split:
         raise NothingToLearn("There are no points yet.")
     if model_type.has_targets and (scene.points.kind != "numbers" or scene.points.items.shape[1] < 2):
         raise InputError("Regression needs a table of numbers whose last column is the target.")
+    if not usable(scene).any():
+        raise NothingToLearn("Every point has a gap, so there is nothing to train on unless gaps are filled.")
     split = _pair_split(scene, False) if model_type.has_pairs else _item_split(scene, ~scene.points.held_out)
     present = split.examples.targets[split.examples.weights > 0]
     if model_type.has_pairs and not present.size:

@@ -91,7 +91,6 @@ def test_the_report_keeps_control_characters_from_the_terminal(capsys):
         ("render easy.csv -o absent/figure.png", "no folder absent"),
         ("absent.csv", "absent.csv"),
         ("--gamma 0", "gamma must be greater than 0"),
-        ("--standardize", "needs a data file"),
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(capsys, line, cause):

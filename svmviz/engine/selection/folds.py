@@ -1,6 +1,6 @@
 """Seeded folds for cross-validation. It imports no numba."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,12 +41,13 @@ def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     """The present examples that involve the chosen items only."""
     pairs = examples.pairs
     kept = (examples.weights > 0) & (chosen if pairs is None else chosen[pairs].all(axis=1))
-    return TrainingSet(
-        examples.items[kept if pairs is None else chosen],
-        examples.targets[kept],
-        examples.weights[kept],
-        None if pairs is None else (np.cumsum(chosen) - 1)[pairs[kept]],
-        np.flatnonzero(kept) if examples.ids is None else examples.ids[kept],
+    return replace(
+        examples,
+        items=examples.items[kept if pairs is None else chosen],
+        targets=examples.targets[kept],
+        weights=examples.weights[kept],
+        pairs=None if pairs is None else (np.cumsum(chosen) - 1)[pairs[kept]],
+        ids=np.flatnonzero(kept) if examples.ids is None else examples.ids[kept],
     )
 
 

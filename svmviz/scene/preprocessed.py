@@ -1,0 +1,71 @@
+"""A scene as its model sees it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.engine.items import Items
+from svmviz.engine.preprocessing import Preprocessor, fill_values, learn, without_preprocessing
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import categorical, inputs, usable
+
+
+def _learnt_from(scene: Scene, table: Items) -> Items:
+    """The rows of the table that are trained on or, with none, all of them."""
+    trained = (~scene.points.held_out if scene.model_type.has_pairs else scene.points.trained) & usable(scene)
+    return table[trained] if trained.any() and not trained.all() else table
+
+
+def filled_items(scene: Scene) -> Items:
+    """The items with each gap filled, so that every point has a place, even one that is not trained on."""
+    items = scene.points.items
+    if not scene.points.has_gaps:
+        return items
+    return np.where(np.isnan(items), fill_values(_learnt_from(scene, items), categorical(scene)), items)
+
+
+def filled_inputs(scene: Scene) -> Items:
+    if not scene.points.has_gaps:
+        return inputs(scene)
+    items = filled_items(scene)
+    return np.ascontiguousarray(items[:, :-1]) if scene.model_type.has_targets else items
+
+
+def preprocessor_of(scene: Scene) -> Preprocessor:
+    """The preprocessor that training on the scene learns."""
+    table = _learnt_from(scene, inputs(scene))
+    return learn(table, scene.settings, categorical(scene)) if table.size else Preprocessor()
+
+
+def training_features(scene: Scene) -> Items:
+    """The training rows as the kernel gets them, from which γ = "scale" is computed."""
+    return preprocessor_of(scene)(filled_inputs(scene)[~scene.points.held_out & usable(scene)])
+
+
+def feature_names(scene: Scene, preprocessor: Preprocessor) -> tuple[str, ...]:
+    """The names of the features that the model sees."""
+    names = scene.feature_names[:-1] if scene.model_type.has_targets else scene.feature_names
+    return tuple(preprocessor.names(names, scene.categories))
+
+
+def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
+    """The same points with the model's features as their items. It needs no preprocessing."""
+    items, names = preprocessor(filled_inputs(scene)), feature_names(scene, preprocessor)
+    if scene.model_type.has_targets:
+        items, names = np.column_stack([items, scene.targets]), (*names, scene.feature_names[-1])
+    return replace(
+        scene,
+        points=replace(scene.points, items=items, weights=scene.points.weights * usable(scene)),
+        settings=without_preprocessing(scene.settings),
+        feature_names=names,
+        categories={},
+        ghosts=(),
+        recipe=None,
+        view=None,
+    )
+
+
+def preprocessing_notes(scene: Scene) -> list[str]:
+    """Sentences on how the features are scaled and projected."""
+    preprocessor = preprocessor_of(scene)
+    return [step.note for step in (preprocessor.scaler, preprocessor.projection) if step]

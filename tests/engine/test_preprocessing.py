@@ -1,0 +1,93 @@
+"""Preprocessing, judged against scikit-learn's pipelines."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
+from sklearn.svm import SVC
+
+from svmviz.engine.settings import Settings
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import solve, start, train
+from svmviz.engine.training_set import TrainingSet, class_targets
+
+SCALERS = {"standard": StandardScaler, "range": lambda: MinMaxScaler((-1, 1))}
+
+
+def table(count=90, columns=4, classes=2, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(count) % classes
+    X = (rng.normal(size=(count, columns)) + labels[:, None]) * 10.0 ** np.arange(columns) + 50
+    return X, labels
+
+
+def examples_of(X, labels, **fields):
+    count = int(labels.max()) + 1
+    return TrainingSet(X, class_targets(labels, count), np.ones(len(X)), class_count=count, **fields)
+
+
+@pytest.mark.parametrize("project", [False, True])
+@pytest.mark.parametrize("scale", SCALERS)
+def test_scaling_and_projection_are_those_of_a_pipeline(scale, project):
+    (X, labels), new = table(), table(seed=1)[0]
+    X[:, 1] = 7  # constant in training only
+    fit = solve(examples_of(X, labels), Settings(scale=scale, project=project))
+    judge = make_pipeline(SCALERS[scale](), *[PCA(2)] * project, SVC(tol=1e-8)).fit(X, labels)
+    new[:, 1] = 7.5
+    assert fit.function(new) == pytest.approx(judge.decision_function(new), abs=1e-4)
+    assert fit.function(X) == pytest.approx(fit.decision, abs=1e-9)
+    assert fit.original.items is X
+
+
+def test_gaps_and_words_are_those_of_a_pipeline():
+    (X, labels), new = table(), table(seed=1)[0]
+    X[:, 3], new[:, 3] = np.arange(90) % 4 % 3, np.arange(90) % 5  # new rows have unseen words
+    X[::7, 0] = X[::11, 3] = new[::5, 2] = new[::9, 3] = np.nan
+    settings = Settings(scale="standard", missing="median", categories="one-hot")
+    fit = solve(examples_of(X, labels, categorical=(3,)), settings)
+    words = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder(handle_unknown="ignore"))
+    columns = make_column_transformer((SimpleImputer(strategy="median"), [0, 1, 2]), (words, [3]))
+    judge = make_pipeline(columns, StandardScaler(), SVC(tol=1e-8)).fit(X, labels)
+    assert fit.function(new) == pytest.approx(judge.decision_function(new), abs=1e-4)
+
+
+def test_many_classes_share_one_scaling():
+    (X, labels), new = table(classes=3), table(seed=1)[0]
+    model = finish(train(examples_of(X, labels), Settings(scale="standard")))
+    judge = make_pipeline(StandardScaler(), SVC(tol=1e-8)).fit(X, labels)
+    assert model.function.with_confidence(new) == pytest.approx(judge.decision_function(new), abs=1e-4)
+    for machine in model.machines:
+        assert machine.model.function(X[machine.rows]) == pytest.approx(machine.model.decision, abs=1e-9)
+
+
+@pytest.mark.parametrize("project", [False, True])
+def test_a_grid_is_in_the_original_units(project):
+    X, labels = table(columns=2)
+    function = solve(examples_of(X, labels), Settings(scale="range", project=project)).function
+    xs, ys = np.linspace(48, 53, 5), np.linspace(30, 80, 3)
+    expected = [[function(np.array([[x, y]]))[0] for x in xs] for y in ys]
+    assert function.grid(xs, ys) == pytest.approx(np.array(expected), abs=1e-9)
+
+
+def test_a_row_of_weight_zero_does_not_shape_the_scaling():
+    X, labels = table()
+    X[0] *= 100
+    examples = replace(examples_of(X, labels), weights=np.r_[0.0, np.ones(89)])
+    scaler = solve(examples, Settings(scale="standard")).preprocessor.scaler
+    assert scaler.spread == pytest.approx(X[1:].std(axis=0))
+
+
+def test_a_stepwise_run_takes_the_steps_of_the_scaled_problem():
+    X, labels = table(count=20)
+    run = start(examples_of(X, labels), Settings(scale="standard"), stepwise=True)
+    plain = start(examples_of(StandardScaler().fit_transform(X), labels), Settings(), stepwise=True)
+    run = run.copy()
+    run.advance(3)
+    plain.advance(3)
+    assert run.last_step.examples == plain.last_step.examples
+    assert run.fit().function(X) == pytest.approx(plain.fit().decision)
