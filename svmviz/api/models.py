@@ -9,15 +9,16 @@ from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
 from svmviz.engine import validation
 from svmviz.engine.arrays import Floats
 from svmviz.engine.columns import column_names
-from svmviz.engine.fit import Fit
 from svmviz.engine.items import kind_of
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.registry import KERNELS
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
+from svmviz.engine.slices import finish
 from svmviz.engine.solution import Solution
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solve import train
+from svmviz.engine.training_set import TrainingSet, class_targets
 from svmviz.errors import InputError
 
 
@@ -29,11 +30,13 @@ def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[TrainingSet, NDArray[
     weights = validation.weights(sample_weight, len(items))
     for index, label in enumerate(classes.tolist()):
         if not weights[labels == index].any():
-            raise InputError(f"Class {label!r} has zero weight throughout, and a boundary needs two classes.")
-    return TrainingSet(items, validation.frozen(2.0 * labels - 1), weights), classes
+            need = "a boundary needs two classes" if len(classes) == 2 else "each class needs a point"
+            raise InputError(f"Class {label!r} has zero weight throughout, and {need}.")
+    targets, names = validation.frozen(class_targets(labels, len(classes))), tuple(map(str, classes.tolist()))
+    return TrainingSet(items, targets, weights, class_count=len(classes), class_names=names), classes
 
 
-def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Fit | None:
+def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor | None:
     """The fit to start from. A solution of another kind of problem is ignored."""
     if earlier is None:
         return None
@@ -45,7 +48,8 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Fit | None
 
 
 def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
-    return Solution(solve(examples, settings, _warm(earlier, examples, settings)), classes, column_names(X))
+    model = finish(train(examples, settings, _warm(earlier, examples, settings)))
+    return Solution(model, classes, column_names(X))
 
 
 def fit(
@@ -63,15 +67,16 @@ def fit(
     loss: str = "hinge",
     penalty: str = "l2",
     random_state: int = 0,
+    multiclass: str = "ovo",
     **sgd: Any,
 ) -> Solution:
-    """Train a two-class support vector machine: minimise ½‖w‖² + C Σ ξ.
+    """Train a support vector classifier: minimise ½‖w‖² + C Σ ξ.
 
     Parameters
     ----------
     X : array-like of shape (n, d), or list of str for a string kernel
     y : array-like of shape (n,)
-        Any two labels. The later in sorted order is class +1.
+        From 2 to 100 different labels. Of two, the later in sorted order is class +1.
     kernel : str
         linear, poly, rbf, laplacian, sigmoid, or an expression such as "2*rbf(gamma=0.5) + linear".
     C : float
@@ -85,6 +90,8 @@ def fit(
         A factor on each point's C.
     warm_start : Solution, optional
         Where the solver starts. It changes the speed, never the answer.
+    multiclass : {"ovo", "ovr"}
+        With three or more classes: a machine for each pair of classes, or for each class against the rest.
     loss, penalty, random_state, **sgd
         For solver="sgd", which also takes step_size, schedule and epochs.
 
@@ -94,7 +101,14 @@ def fit(
     >>> round(solution.margin, 3), solution.predict([[3, 0]]).tolist()
     (1.0, ['dog'])
     """
-    model = {"kernel": kernel, "C": C, "gamma": gamma, "degree": degree, "coef0": coef0}
+    model = {
+        "kernel": kernel,
+        "C": C,
+        "gamma": gamma,
+        "degree": degree,
+        "coef0": coef0,
+        "multiclass": multiclass,
+    }
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
     settings = settings_for("fit", "classify", {**model, **method, **sgd})
     examples, classes = _labelled(X, y, sample_weight)

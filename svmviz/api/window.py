@@ -25,7 +25,7 @@ def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
     if all(label in (-1, 1) for label in found) and classes.dtype != bool:
         return usual, classes[labels] == 1
     names = tuple(map(str, found))
-    if len(names) == 2:
+    if len(names) >= 2:
         return names, labels
     return ((names[0], "1"), 0) if found == [0] else (("other", *names), 1) if names else (usual, 0)
 
@@ -58,7 +58,8 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
     """Open the window and return it. With no display this raises RuntimeError.
 
     The window's `points` are the X and y now on its canvas, and its `solution` is their model or None.
-    Both use the labels −1 and +1; `solution.predict(X, names=True)` gives the names of the classes.
+    Both use the labels −1 and +1 or, with more than two classes, the class index from 0.
+    `solution.predict(X, names=True)` gives the names of the classes.
 
     Parameters
     ----------

@@ -8,13 +8,19 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import is_least_squares
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
+from svmviz.figure.numerals import count
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 
 MOST_WEIGHTS = 30
+MOST_MACHINES = 45  # the pairs of ten classes
+_JSON_NUMBERS = ("w", "b", "margin", "primal", "dual", "iterations")
+_JSON_SUPPORT = ("support", "on_margin", "unique", "alpha", "slack")
 _STATUSES = {
     "optimal": "optimal",
     "not_separable": "not separable: a hard margin has no solution",
@@ -30,11 +36,11 @@ def _features(scene: Scene) -> tuple[str, ...]:
 
 
 def _classes(scene: Scene) -> list[Any]:
-    """Numbers if both labels are distinct numbers. A code such as 007 stays text."""
+    """Numbers if all labels are distinct numbers. A code such as 007 stays text."""
     texts = [name.replace("−", "-") for name in scene.class_names]
     if all(re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", text) for text in texts):
         numbers = [json.loads(text.lstrip("+")) for text in texts]
-        if numbers[0] != numbers[1]:
+        if len(set(numbers)) == len(numbers):
             return numbers
     return list(scene.class_names)
 
@@ -46,7 +52,19 @@ def _json_value(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_json(scene: Scene, fit: Fit) -> str:
+def _json_values(solution: Solution, *names: str) -> dict[str, Any]:
+    return {name: _json_value(getattr(solution, name)) for name in names}
+
+
+def _machine_json(machine: Machine, solution: Solution, classes: list[Any]) -> dict[str, Any]:
+    return {
+        "classes": [None if side is None else classes[side] for side in machine.classes],
+        "points": machine.rows.tolist(),
+        **_json_values(solution, "status", *_JSON_NUMBERS, *_JSON_SUPPORT),
+    }
+
+
+def as_json(scene: Scene, fit: Predictor) -> str:
     solution, exists = Solution(fit), fit.status != "not_separable"
     values = {
         "status": fit.status,
@@ -54,16 +72,24 @@ def as_json(scene: Scene, fit: Fit) -> str:
         "n": len(fit.examples.items),
         "classes": _classes(scene) if fit.model_type.has_classes else None,
         "features": _features(scene),
-        **{name: getattr(solution, name) for name in ("w", "b", "margin", "primal", "dual", "iterations")},
+        **_json_values(solution, *_JSON_NUMBERS),
         "training_error": fit.error if exists else None,
-        **{name: getattr(solution, name) for name in ("support", "on_margin", "unique", "alpha", "slack")},
+        **_json_values(solution, *_JSON_SUPPORT),
     }
     if fit.examples.pairs is not None:
         values["pairs"] = fit.examples.pairs
+    if isinstance(fit, Multiclass):
+        machines, classes = zip(fit.machines, solution.machines or (), strict=True), _classes(scene)
+        values["multiclass"] = fit.settings.multiclass
+        values["machines"] = [_machine_json(machine, own, classes) for machine, own in machines]
     return json.dumps({name: _json_value(value) for name, value in values.items()}, allow_nan=False)
 
 
-def _data(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
+def _listed(title: str, entries: list[str]) -> list[tuple[str, str]]:
+    return [("" if index else title, entry) for index, entry in enumerate(entries)]
+
+
+def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     examples, kind = fit.examples, scene.points.kind
     what = f"in {examples.items.shape[1]:,} dimensions" if kind == "numbers" else kind
     rows = [("Points", f"{len(examples.items):,} {what}")]
@@ -71,35 +97,41 @@ def _data(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
         rows.append(("Pairs", f"{len(examples):,}"))
     elif fit.model_type.has_targets:
         rows.append(("Target", scene.feature_names[-1]))
+    elif examples.is_multiclass:
+        counts = np.bincount(examples.labels, minlength=examples.class_count).tolist()
+        named = zip(scene.class_names, counts, strict=True)
+        rows += _listed("Classes", [f"{name} ({size:,} of the points)" for name, size in named])
     else:
         for name, sign, shown in zip(scene.class_names, (-1, 1), ("−1", "+1"), strict=True):
             rows.append((f"Class {shown}", f"{name} ({(examples.targets == sign).sum():,} of the points)"))
     return rows
 
 
-def _method(fit: Fit) -> list[tuple[str, str]]:
-    settings = fit.settings
+def _method(fit: Predictor) -> list[tuple[str, str]]:
+    settings, first = fit.settings, two_class_models(fit)[0]
+    if not isinstance(first, Fit):
+        return [("Model", fit.model_type.title)]
     loss = f"ε-insensitive, ε = {settings.epsilon:g}" if settings.loss == "epsilon" else settings.loss
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
     return [
-        ("Kernel", fit.kernel.text),
+        ("Kernel", first.kernel.text),
         ("Loss", f"{loss}, with the {settings.penalty.upper()} penalty"),
         ("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"),
         ("Solver", f"{solver}, {fit.iterations:,} iterations"),
     ]
 
 
-def _weights(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
+def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     if fit.w is None:
         return []
     named = list(zip(_features(scene), fit.w.tolist(), strict=True))
     rows = [(f"{weight: .6g}".ljust(14) + name) for name, weight in named[:MOST_WEIGHTS]]
     if len(named) > MOST_WEIGHTS:
         rows.append(f" and {len(named) - MOST_WEIGHTS:,} more, which --json lists")
-    return [("" if index else "w", row) for index, row in enumerate(rows)]
+    return _listed("w", rows)
 
 
-def _errors(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
+def _errors(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     sets = [("Training", fit.examples, fit.decision)]
     if test := held_out_split(scene):
         sets.append(("Test", test.examples, fit.function(test.examples.items)))
@@ -113,7 +145,7 @@ def _errors(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     return rows
 
 
-def _model(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
+def _kernel_machine(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows = [*_weights(scene, fit), ("b", f"{fit.b: .6g}" if fit.w is not None else f"{fit.b:.6g}")]
     if fit.has_support:
         if fit.model_type.has_margin_width and fit.margin is not None:
@@ -127,7 +159,36 @@ def _model(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     return rows + _errors(scene, fit) + [("Note", remark) for remark in remarks(fit, "{:.6g}".format)]
 
 
-def lines(scene: Scene, fit: Fit) -> list[str]:
+def _machine_summary(model: Predictor) -> str:
+    parts = [model.status.replace("_", " ")]
+    if isinstance(model, Fit) and model.has_support:
+        parts.append(count(int(np.count_nonzero(model.alpha)), "support vector"))
+        if model.margin is not None:
+            parts.append(f"margin {model.margin:.6g}")
+    return ", ".join([*parts, f"training error {model.error:.2%}"])
+
+
+def _machines(scene: Scene, fit: Multiclass) -> list[tuple[str, str]]:
+    strategy = "one against one" if fit.function.is_voting else "one against the rest"
+    entries = [f"{len(fit.machines):,}, {strategy}"]
+    for machine in fit.machines[:MOST_MACHINES]:
+        entries.append(f"{machine.classes.title(scene.class_names)}: {_machine_summary(machine.model)}")
+    if len(fit.machines) > MOST_MACHINES:
+        entries.append(f"and {len(fit.machines) - MOST_MACHINES:,} more, which --json lists")
+    rows = _listed("Machines", entries)
+    if fit.support.any():
+        rows.append(("Support vectors", f"{fit.support.sum():,} in at least one machine"))
+    return rows
+
+
+def _model(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
+    if isinstance(fit, Fit):
+        return _kernel_machine(scene, fit)
+    rows = _machines(scene, fit) if isinstance(fit, Multiclass) else _weights(scene, fit)
+    return rows + _errors(scene, fit)
+
+
+def lines(scene: Scene, fit: Predictor) -> list[str]:
     rows = [("Status", _STATUSES[fit.status]), *_data(scene, fit), *_method(fit)]
     if fit.status != "not_separable":
         rows += _model(scene, fit)

@@ -10,6 +10,10 @@ from svmviz.engine import validation
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.columns import Names
 from svmviz.engine.fit import Fit
+from svmviz.engine.items import Items
+from svmviz.engine.multiclass import Classes, Multiclass
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 
 
@@ -18,27 +22,66 @@ class Solution:
 
     When `status` is "not_separable" there is no model: `w`, `b`, `margin`, `primal` and `dual` are None,
     `alpha` and `slack` are NaN, `support` is empty, and predicting raises InputError.
+
+    With three or more classes, `alpha`, `slack`, `w`, `b` and `margin` are None: see `machines`.
     """
 
     __module__ = "svmviz"
 
     def __init__(
-        self, fit: Fit, classes: Any = (-1, 1), columns: Names = (), class_names: Names = ()
+        self, fit: Predictor, classes: Any = None, columns: Names = (), class_names: Names = ()
     ) -> None:
         self._fit = fit
+        self._machine = fit if isinstance(fit, Fit) else None
         self._columns, self._class_names = columns, class_names
+        if classes is None:
+            classes = np.arange(fit.examples.class_count) if fit.examples.is_multiclass else (-1, 1)
         self._classes = np.array(classes) if fit.model_type.has_classes else None
         self._exists = fit.status != "not_separable"
 
-    def _number(self, value: float | None) -> float | None:
-        return float(value) if self._exists and value is not None else None
+    def _number(self, name: str) -> float | None:
+        value = getattr(self._machine, name) if self._machine and self._exists else None
+        return None if value is None else float(value)
 
-    def _each(self, values: Floats) -> Floats:
-        return np.array(values) if self._exists else np.full(len(self._fit.examples), np.nan)
+    def _total(self, name: str) -> float | None:
+        """A number of the certificate, summed over the machines."""
+        values = [machine._number(name) for machine in self.machines or [self]]
+        return None if None in values else float(sum(filter(None, values)))
+
+    def _each(self, name: str) -> Floats | None:
+        if self._machine is None:
+            return None
+        return (
+            np.array(getattr(self._machine, name))
+            if self._exists
+            else np.full(len(self._fit.examples), np.nan)
+        )
+
+    def _union(self, name: str) -> Ints:
+        """The indices that any of the machines lists, among all the points."""
+        if not (isinstance(self._fit, Multiclass) and self._exists):
+            return np.empty(0, np.int64)
+        pairs = zip(self._fit.machines, self.machines or (), strict=True)
+        return np.unique(np.concatenate([machine.rows[getattr(own, name)] for machine, own in pairs]))
+
+    def _machine_solution(self, model: Predictor, sides: Classes) -> "Solution":
+        assert self._classes is not None and self.class_names is not None
+        labels = None if sides.negative is None else self._classes[[sides.negative, sides.positive]]
+        return Solution(model, labels, self._columns, sides.names(self.class_names.tolist()))
+
+    @cached_property
+    def machines(self) -> "list[Solution] | None":
+        """With three or more classes, the two-class solutions, each on its own points. Otherwise None.
+
+        They are the pairs in the order (0, 1), (0, 2), …, or each class (+1) against the rest (−1).
+        """
+        if not isinstance(self._fit, Multiclass):
+            return None
+        return [self._machine_solution(machine.model, machine.classes) for machine in self._fit.machines]
 
     @property
     def status(self) -> str:
-        """One of "optimal", "not_separable", "stationary" and "stopped"."""
+        """One of "optimal", "not_separable", "stationary" and "stopped". Of machines, the worst."""
         return self._fit.status
 
     @property
@@ -47,29 +90,33 @@ class Solution:
         return self._fit.note
 
     @cached_property
-    def alpha(self) -> Floats:
+    def alpha(self) -> Floats | None:
         """The dual variable α ≥ 0 of each point, or of each pair in ranking."""
-        return self._each(self._fit.alpha)
+        return self._each("alpha")
 
     @cached_property
-    def slack(self) -> Floats:
+    def slack(self) -> Floats | None:
         """The loss of each point or pair: ξ for the hinge and the ε-tube."""
-        return self._each(self._fit.slack)
+        return self._each("slack")
 
     @cached_property
     def support(self) -> Ints:
-        """The indices with α > 0, ascending."""
-        return np.flatnonzero(self._each(self._fit.alpha) > 0)
+        """The indices with α > 0, in any machine, ascending."""
+        alpha = self._each("alpha")
+        return self._union("support") if alpha is None else np.flatnonzero(alpha > 0)
 
     @cached_property
     def on_margin(self) -> Ints:
         """The indices with y·f = 1, ascending, whatever their α. In regression, those on the tube's edge."""
-        return self._fit.uniqueness.on_margin.copy()
+        return self._machine.uniqueness.on_margin.copy() if self._machine else self._union("on_margin")
 
     @property
     def unique(self) -> bool | None:
         """False where other α are equally optimal, True where none are, None where that was not decided."""
-        return self._fit.uniqueness.alpha_is_unique
+        if self.machines:
+            answers = {machine.unique for machine in self.machines}
+            return False if False in answers else None if None in answers else True
+        return self._machine.uniqueness.alpha_is_unique if self._machine else None
 
     @cached_property
     def w(self) -> Floats | None:
@@ -79,22 +126,22 @@ class Solution:
     @property
     def b(self) -> float | None:
         """The intercept."""
-        return self._number(self._fit.b)
+        return self._number("b")
 
     @property
     def margin(self) -> float | None:
         """1/‖w‖, on each side of the boundary. None where an invalid kernel leaves ‖w‖ undefined."""
-        return self._number(self._fit.margin)
+        return self._number("margin")
 
     @property
     def primal(self) -> float | None:
-        """The objective of this model."""
-        return self._number(self._fit.primal)
+        """The objective of this model, summed over its machines."""
+        return self._total("primal")
 
     @property
     def dual(self) -> float | None:
         """A value that no model's objective is below, if the kernel is valid."""
-        return self._number(self._fit.dual)
+        return self._total("dual")
 
     @property
     def iterations(self) -> int:
@@ -103,7 +150,7 @@ class Solution:
 
     @property
     def classes(self) -> NDArray[Any] | None:
-        """The two labels, −1's first. None in regression and ranking."""
+        """The labels in sorted order: of two, −1's first. None in regression and ranking."""
         return None if self._classes is None else self._classes.copy()
 
     @property
@@ -111,27 +158,42 @@ class Solution:
         """`classes` as text or, in the solution of a window, the names that the window shows for them."""
         return None if self._classes is None else np.array(self._class_names or self._classes).astype(str)
 
-    def decision_function(self, X: Any) -> Floats:
-        """f at each item of X. The columns of a data frame are matched by name with those trained on."""
+    def _items(self, X: Any) -> Items:
         if not self._exists:
             raise InputError("There is no model, as the data are not separable: use a finite C.")
-        items = validation.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
-        return self._fit.function(items) if len(items) else np.empty(0)
+        return validation.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
+
+    def _decision(self, items: Items) -> Floats:
+        return self._fit.function(items) if len(items) else self._fit.decision[:0].copy()
+
+    def decision_function(self, X: Any) -> Floats:
+        """f at each item of X. The columns of a data frame are matched by name with those trained on.
+
+        With three or more classes there is a column for each, with the values of scikit-learn's `SVC` or
+        `OneVsRestClassifier`.
+        """
+        if isinstance(self._fit, Multiclass):
+            return self._fit.function.with_confidence(self._items(X))
+        return self._decision(self._items(X))
 
     def predict(self, X: Any, *, names: bool = False) -> NDArray[Any]:
         """The label of each item: the later class where f > 0. In regression and ranking, f itself.
 
-        The labels are those of `classes` or, with `names`, of `class_names`.
+        A tied vote among three or more classes goes to the first. The labels are those of `classes` or, with
+        `names`, of `class_names`.
         """
-        decision = self.decision_function(X)
+        decision = self._decision(self._items(X))
         labels = self.class_names if names else self._classes
-        return decision if labels is None else labels[(decision > 0).astype(np.intp)]
+        return decision if labels is None else labels[predicted_labels(decision)]
 
     def __repr__(self) -> str:
-        fit = self._fit
-        parts = [self.status, fit.kernel.text, f"C={fit.settings.C:g}"]
-        if self._exists and fit.has_support:
+        fit, first = self._fit, (self.machines or [self])[0]._machine
+        parts = [self.status]
+        if self.machines:
+            parts.append(f"{fit.examples.class_count} classes ({fit.settings.multiclass})")
+        parts += [first.kernel.text, f"C={fit.settings.C:g}"] if first else [fit.model_type.title]
+        if self._exists and first and first.has_support:
             parts.append(f"{len(self.support):,} of {len(fit.examples):,} are support vectors")
-        if self._exists:
-            parts.append(f"objective {fit.primal:.6g}")
+        if self.primal is not None:
+            parts.append(f"objective {self.primal:.6g}")
         return f"<Solution: {', '.join(parts)}>"

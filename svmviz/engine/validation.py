@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.columns import Names, matched
 from svmviz.engine.items import Graph, Image, Items, kind_of, objects
+from svmviz.engine.training_set import MAX_CLASSES
 from svmviz.errors import InputError
 
 MAX_DENSE_VALUES = 250_000_000
+_FEW_LABELS = 20  # so many whole numbers count as classes even if none is repeated
 
 
 def _array(values: Any, name: str) -> NDArray[Any]:
@@ -133,8 +135,14 @@ def costs(values: Any) -> list[float]:
     return list(_numbers(_column(values, "Cs", None, ""), "Cs").tolist())
 
 
+def are_measurements(distinct: NDArray[Any], count: int) -> bool:
+    """Whether the distinct numbers among `count` labels are a quantity: fractions, or rarely repeated."""
+    rarely_repeated = len(distinct) > max(_FEW_LABELS, count / 2)
+    return len(distinct) > 2 and (rarely_repeated or any(value % 1 for value in distinct.tolist()))
+
+
 def labels(values: Any, count: int) -> tuple[NDArray[Any], Ints]:
-    """The distinct labels in sorted order, at most two, and each point's index into them."""
+    """The distinct labels in sorted order, and each point's index into them."""
     array = _column(values, "y", count, "points in X")
     if array.dtype.kind in "fc":
         _finite(array, "y")
@@ -149,11 +157,14 @@ def labels(values: Any, count: int) -> tuple[NDArray[Any], Ints]:
     except TypeError:
         kinds = " and ".join(sorted({type(value).__name__ for value in array}))
         raise InputError(f"y has labels that cannot be sorted, of type {kinds}.") from None
-    if len(classes) > 2:
+    listed = reprlib.repr(classes[:7].tolist())
+    if all(isinstance(label, Real | Decimal) for label in classes) and are_measurements(classes, count):
         raise InputError(
-            f"y has {len(classes):,} classes, {reprlib.repr(classes[:7].tolist())}, and there must be two: "
-            "compare it with one class, as in y == label, or use regress for a numeric target."
+            f"y has {len(classes):,} different numbers, {listed}, which look like continuous measurements "
+            "and not classes: use regress, or give the classes as text."
         )
+    if len(classes) > MAX_CLASSES:
+        raise InputError(f"y has {len(classes):,} classes, {listed}; the limit is {MAX_CLASSES}.")
     if classes.dtype == object and all(type(label) is str for label in classes):
         classes = classes.astype(str)
     return frozen(classes), indices.astype(np.int64)

@@ -24,7 +24,7 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
     held_out = np.zeros(len(points), bool)
     held_out[rows[((np.arange(count) + rng.random()) * len(rows) / max(count, 1)).astype(int)]] = True
     if model_type.has_classes:
-        for label in (0, 1):
+        for label in np.unique(points.labels[rows]):
             members = rows[points.labels[rows] == label]
             held_out[members[0]] &= not held_out[members].all()
     if not held_out.any():

@@ -9,7 +9,6 @@ from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from svmviz.engine.arrays import Ints
-from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.files.scene_parts import feature_names
@@ -101,24 +100,21 @@ class Window(Host):
 
     @property
     def points(self) -> tuple[Items, Ints]:
-        """X and y of the points on the canvas, with y = ±1; in regression, y is the target."""
+        """X and y of the points on the canvas, with y = ±1 or a class index; in regression, the target."""
         scene = self.document.scene
-        regress = scene.model_type.has_targets
-        targets = scene.points.items[:, -1].copy() if regress else scene.points.signs.astype(np.int64)
-        return inputs(scene).copy(), targets
+        return inputs(scene).copy(), scene.targets.astype(float if scene.model_type.has_targets else np.int64)
 
     @property
     def solution(self) -> Solution | None:
         """The finished solution that is drawn; None while there is none or it is out of date."""
         solved = self.document.solved
-        if solved is None or not isinstance(solved.fit, Fit):
+        if solved is None or solved.fit is None:
             return None
         scene, items = solved.scene, solved.fit.examples.items
         if (known := (solved.fit, scene.feature_names, scene.class_names)) != self._solved:
             columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
             columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
-            classes = np.array([-1, 1]) if solved.model_type.has_classes else None
-            self._solved, self._solution = known, Solution(solved.fit, classes, columns, scene.class_names)
+            self._solved, self._solution = known, Solution(solved.fit, None, columns, scene.class_names)
         return self._solution
 
     def _apply_restriction(self) -> None:

@@ -51,7 +51,7 @@ def test_a_solution_has_the_promised_names_and_no_others():
     solution = svmviz.fit(LINE, SIDES, kernel="linear", C=math.inf)
     assert isinstance(solution, svmviz.Solution)
     assert {name for name in dir(solution) if name[0] != "_"} == {
-        *("on_margin", "unique", "class_names"),
+        *("on_margin", "unique", "class_names", "machines"),
         *("status", "note", "alpha", "slack", "support", "w", "b", "margin", "primal", "dual"),
         *("iterations", "classes", "decision_function", "predict"),
     }
@@ -157,7 +157,7 @@ def test_gram_matrices():
         ({"X": None}, "X must be a list or an array"),
         ({"X": ["a", "b", "c", "d"]}, "these items are strings"),
         ({"y": [1, 1, 1, 1]}, "only one class"),
-        ({"y": [1, 2, 3, 3]}, "3 classes"),
+        ({"y": [1, 2.5, 3, 3]}, "measurements"),
         ({"y": [0, 1]}, "2 values for 4 points"),
         ({"y": [0, 1, math.nan, 1]}, "y has NaN in row 2"),
         ({"y": ["a", "b", None, "a"]}, "missing label.* row 2"),

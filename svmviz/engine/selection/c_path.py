@@ -8,13 +8,15 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import Multiclass, two_class_models
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import has_margin
 from svmviz.engine.selection.folds import FOLDS, make_folds
 from svmviz.engine.selection.metrics import held_out_error, lowest_indices
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solving
+from svmviz.engine.solve import train
 from svmviz.engine.training_set import TrainingSet
 
 DEFAULT_CS = np.logspace(-3, 4, 36)
@@ -52,17 +54,29 @@ class CPath:
         return replace(self, progress=self.progress + progress, **curves)
 
 
-def path_values(fit: Fit) -> dict[str, float]:
-    if fit.status == "not_separable":
+def _kernel_machines(model: Predictor) -> list[Fit]:
+    return [machine for machine in two_class_models(model) if isinstance(machine, Fit)]
+
+
+def path_values(model: Predictor) -> dict[str, float]:
+    """A multiclass model has no one margin. Its objective is the sum over its machines."""
+    if model.status == "not_separable":
         return {}
-    margin = fit.margin if has_margin(fit.settings) else None
-    return {
-        "training_error": fit.error,
+    values, fits = {"training_error": model.error}, _kernel_machines(model)
+    if not fits:
+        return values
+    margin = model.margin if isinstance(model, Fit) and has_margin(model.settings) else None
+    support = model.support if isinstance(model, Multiclass) else fits[0].alpha
+    return values | {
         "margin": math.nan if margin is None or math.isinf(margin) else margin,
-        "support": int(np.count_nonzero(fit.alpha)) if fit.has_support else math.nan,
-        "penalty_term": fit.penalty_term,
-        "loss_term": fit.loss_term,
+        "support": int(np.count_nonzero(support)) if fits[0].has_support else math.nan,
+        "penalty_term": sum(fit.penalty_term for fit in fits),
+        "loss_term": sum(fit.loss_term for fit in fits),
     }
+
+
+def _is_unsolved(model: Predictor) -> bool:
+    return any(fit.status == "stopped" and not fit.gap <= WIDE_GAP for fit in _kernel_machines(model))
 
 
 def c_path(
@@ -82,12 +96,12 @@ def c_path(
     blank = np.full(len(values), np.nan)
     path = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
     progress = 1 / (len(values) * (1 + len(split)) + 1)
-    fit: Fit | None = None
+    fit: Predictor | None = None
     for index, C in enumerate(values.tolist()):
-        fit = yield from yielding(path, solving(examples, replace(settings, C=C), fit))
+        fit = yield from yielding(path, train(examples, replace(settings, C=C), fit))
         error = math.nan if test is None else (yield from yielding(path, held_out_error(fit, test)))
         path = path.with_values(index, progress, {**path_values(fit), "test_error": error})
-        path = replace(path, unsolved=path.unsolved + (fit.status == "stopped" and not fit.gap <= WIDE_GAP))
+        path = replace(path, unsolved=path.unsolved + _is_unsolved(fit))
         yield path
     validator = CrossValidator(split)
     for index, C in enumerate(values.tolist()):
@@ -95,5 +109,6 @@ def c_path(
         path = path.with_values(index, progress * len(split), {"cv_error": mean, "cv_spread": spread})
         yield path
     highest = float(values[np.isfinite(values)].max(initial=1))
-    found = yield from yielding(path, plateau(examples, settings, highest, fit))
+    assert fit is not None
+    found = yield from yielding(path, plateau(_kernel_machines(fit), highest))
     yield replace(path, plateau=found, progress=1.0)

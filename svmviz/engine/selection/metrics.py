@@ -1,32 +1,38 @@
 """How a model does on examples. Each present example counts once, whatever its weight."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Fit
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.items import Items
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.slices import Sliced
+from svmviz.engine.training_set import TrainingSet, predicted_labels
 
 _SLICE_VALUES = 1 << 20
 
 
-def held_out_error(fit: Fit, examples: TrainingSet) -> Generator[None, None, float]:
-    """The error on other examples, in slices; NaN where there is no model."""
-    if fit.status == "not_separable":
-        return np.nan
-    centres = len(fit.decision) if fit.explicit is None and fit.w is None else 1
+def evaluating(model: Predictor, items: Items) -> Sliced[Floats]:
+    """The model's decision function at some items, in slices."""
+    centres = len(model.decision) if model.w is None else 1
     rows, parts = max(1, _SLICE_VALUES // centres), []
-    for first in range(0, len(examples.items), rows):
-        parts.append(fit.function(examples.items[first : first + rows]))
+    for first in range(0, len(items), rows):
+        parts.append(model.function(items[first : first + rows]))
         yield
-    return fit.model_type.error(examples, np.concatenate(parts))
+    return np.concatenate(parts)
+
+
+def held_out_error(model: Predictor, examples: TrainingSet) -> Sliced[float]:
+    """The error on other examples, in slices; NaN where there is no model."""
+    if model.status == "not_separable":
+        return np.nan
+    return model.model_type.error(examples, (yield from evaluating(model, examples.items)))
 
 
 def confusion(examples: TrainingSet, decision: Floats) -> Ints:
-    """Counts with a row for the true class and a column for the predicted one, −1 first."""
-    cells = 2 * (examples.targets > 0) + (examples.scores(decision) > 0)
-    return np.bincount(cells[examples.weights > 0], minlength=4).reshape(2, 2)
+    """Counts with a row for the true class and a column for the predicted one. Of two, −1 is first."""
+    count = examples.class_count
+    cells = count * examples.labels + predicted_labels(examples.scores(decision))
+    return np.bincount(cells[examples.weights > 0], minlength=count**2).reshape(count, count)
 
 
 def lowest_indices(errors: Floats) -> Ints:

@@ -1,7 +1,7 @@
 """The C beyond which the model no longer changes."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -73,10 +73,9 @@ def _onset(low: Fit, high: Fit) -> float | None:
     return onset if onset > 1e-9 * C else 0.0
 
 
-def plateau(
-    examples: TrainingSet, settings: Settings, highest: float, warm: Fit | None = None
-) -> Generator[None, None, Plateau | None]:
-    """None where it cannot be proved. Without a hard margin, it is looked for up to C = `highest`."""
+def _machine_plateau(machine: Fit, highest: float) -> Generator[None, None, Plateau | None]:
+    examples, settings = machine.examples, machine.settings
+    warm: Fit | None = machine
     if not has_margin(settings):
         return None
     settings = replace(settings, solver="smo", tol=min(settings.tol, 1e-8))
@@ -91,3 +90,16 @@ def plateau(
         fits.append(warm)
     onset = _onset(*fits)
     return None if onset is None else Plateau(onset, hard=False)
+
+
+def plateau(machines: Sequence[Fit], highest: float) -> Generator[None, None, Plateau | None]:
+    """Where the last of a model's machines stops changing; None where that cannot be proved.
+
+    Without a hard margin, it is looked for up to C = `highest`.
+    """
+    found = []
+    for machine in machines:
+        if (own := (yield from _machine_plateau(machine, highest))) is None:
+            return None
+        found.append(own)
+    return Plateau(max(own.C for own in found), all(own.hard for own in found)) if found else None

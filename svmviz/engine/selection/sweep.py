@@ -7,13 +7,14 @@ from typing import TypeVar
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import check
 from svmviz.engine.selection.folds import Fold
 from svmviz.engine.selection.metrics import held_out_error
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, solving
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import train
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
@@ -55,23 +56,23 @@ class CrossValidator:
 
     def __init__(self, folds: list[Fold]) -> None:
         self._folds = folds
-        self._warm: list[Fit | None] = [None] * len(folds)
+        self._warm: list[Predictor | None] = [None] * len(folds)
 
     def errors(self, settings: Settings) -> Generator[None, None, tuple[float, float]]:
         """The mean and the standard deviation of the folds' errors; NaN with no folds."""
         errors = []
         for k, fold in enumerate(self._folds):
-            fit = self._warm[k] = yield from solving(fold.train, settings, self._warm[k])
+            fit = self._warm[k] = yield from train(fold.train, settings, self._warm[k])
             errors.append((yield from held_out_error(fit, fold.test)))
         return (float(np.mean(errors)), float(np.std(errors))) if errors else (np.nan, np.nan)
 
 
 def path(
-    examples: TrainingSet, settings: Settings, Cs: Sequence[float], warm: Fit | None = None
-) -> list[Fit]:
-    """A Fit for each C, in the order given. They are solved from the smallest C up."""
+    examples: TrainingSet, settings: Settings, Cs: Sequence[float], warm: Predictor | None = None
+) -> list[Predictor]:
+    """A model for each C, in the order given. They are solved from the smallest C up."""
     fits = {}
     for C in sorted_values(Cs, "C", lambda C: replace(settings, C=C)).tolist() if len(Cs) else []:
         if C not in fits:
-            warm = fits[C] = solve(examples, replace(settings, C=C), warm)
+            warm = fits[C] = finish(train(examples, replace(settings, C=C), warm))
     return [fits[float(C)] for C in Cs]
