@@ -17,7 +17,7 @@ from svmviz.engine.solve import solve
 from svmviz.errors import InputError
 from svmviz.files import data, scene_format
 from svmviz.scene import edits
-from svmviz.scene.preprocessed import preprocessing_notes
+from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
@@ -41,7 +41,6 @@ def _overrides(options: Namespace) -> dict[str, Any]:
 
 def _choices(options: Namespace) -> data.Choices:
     choices = _given(options, data.Choices)
-    choices.pop("project", None)
     flags = [name for name in choices if name not in PARAMETERS]
     if flags and options.file is None:
         raise InputError(f"--{flags[0]} needs a data file.")
@@ -60,6 +59,8 @@ def _scene(options: Namespace) -> Scene:
     scene = edits.override(scene, overrides)
     for note in [*notes, *preprocessing_notes(scene)]:
         terminal.tell(note)
+    if needs_scaling(scene):
+        terminal.tell("One column's scale dwarfs another's; --scale standard gives each an equal say.")
     return scene
 
 

@@ -32,13 +32,24 @@ def deviations(table: Floats) -> Floats:
     return np.where(np.ptp(unit, axis=0) > 0, unit.std(axis=0) * size, 0.0)
 
 
-def scales_differ(table: Floats, ratio: float = 30) -> bool:
-    """Whether one column's standard deviation is over `ratio` times another's, in 8 rows or more."""
-    if len(table) < 8:
+def _share_a_unit(table: Floats) -> bool:
+    """Whether there are many columns and most span the very same range, as pixels and 0/1 features do."""
+    full = (table.min(axis=0) == table.min()) & (table.max(axis=0) == table.max())
+    return len(full) >= 8 and bool(full.mean() > 0.5)
+
+
+def scales_differ(table: Floats, ratio: float) -> bool:
+    """Whether one column's standard deviation is over `ratio` times another's, so that scaling would help."""
+    table = table[:: len(table) // 2000 + 1]
+    known = np.isfinite(table)
+    if not known.any():
         return False
-    spreads = deviations(table[:: len(table) // 2000 + 1])
-    spreads = spreads[spreads > 0]
-    return bool(spreads.size > 1 and spreads.max() / ratio > spreads.min())
+    if not known.all():
+        unit, size = unit_sized(np.where(known, table, 0.0), 0)
+        table = np.where(known, table, unit.sum(axis=0) / np.maximum(known.sum(axis=0), 1) * size)
+    spreads = deviations(table)
+    table, spreads = table[:, spreads > 0], spreads[spreads > 0]
+    return bool(spreads.size > 1 and spreads.max() / ratio > spreads.min()) and not _share_a_unit(table)
 
 
 def standard_scaler(table: Floats) -> Scaler:

@@ -13,13 +13,18 @@ from svmviz.engine.model_type import ModelType
 from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Function, Predictor
 from svmviz.engine.preprocessing import Preprocessor
-from svmviz.engine.scaling import scales_differ
 from svmviz.engine.training_set import predicted_labels
 from svmviz.engine.uniqueness import remarks
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.scene.machines import machine_scene
-from svmviz.scene.preprocessed import filled_inputs, filled_items, preprocessed_scene, preprocessor_of
+from svmviz.scene.preprocessed import (
+    filled_inputs,
+    filled_items,
+    needs_scaling,
+    preprocessed_scene,
+    preprocessor_of,
+)
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs, usable
 
@@ -125,7 +130,7 @@ class Outcome:
     @cached_property
     def _is_stripe(self) -> bool:
         """Whether equal scales would put the points on one line."""
-        return self.on_plane and not self.scene.settings.scale and scales_differ(self.places)
+        return self.on_plane and needs_scaling(self.scene)
 
     @property
     def units(self) -> Floats:

@@ -6,8 +6,11 @@ import numpy as np
 
 from svmviz.engine.items import Items
 from svmviz.engine.preprocessing import Preprocessor, fill_values, learn, without_preprocessing
+from svmviz.engine.scaling import scales_differ
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import categorical, inputs, usable
+
+DWARFING_RATIO = 30  # of standard deviations, from which a model all but ignores the smaller column
 
 
 def _learnt_from(scene: Scene, table: Items) -> Items:
@@ -65,7 +68,17 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
     )
 
 
+def needs_scaling(scene: Scene) -> bool:
+    """Whether nothing is scaled although one column's scale dwarfs another's."""
+    if scene.settings.scale or scene.points.kind != "numbers" or len(scene.points) < 8:
+        return False
+    table = np.delete(inputs(scene), categorical(scene), axis=1) if scene.categories else inputs(scene)
+    return scales_differ(table, DWARFING_RATIO)
+
+
 def preprocessing_notes(scene: Scene) -> list[str]:
     """Sentences on how the features are scaled and projected."""
+    if not (scene.settings.scale or scene.settings.project):
+        return []
     preprocessor = preprocessor_of(scene)
     return [step.note for step in (preprocessor.scaler, preprocessor.projection) if step]

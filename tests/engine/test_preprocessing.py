@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
+from svmviz.engine.preprocessing import learn
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import solve, start, train
@@ -91,3 +92,10 @@ def test_a_stepwise_run_takes_the_steps_of_the_scaled_problem():
     plain.advance(3)
     assert run.last_step.examples == plain.last_step.examples
     assert run.fit().function(X) == pytest.approx(plain.fit().decision)
+
+
+@pytest.mark.parametrize("shape", [(40, 5), (20, 600), (520, 510)])
+def test_the_components_of_long_and_wide_tables(shape):
+    X = np.random.default_rng(0).normal(3, 2, shape) * np.arange(shape[1])
+    theirs = make_pipeline(StandardScaler(), PCA(2, svd_solver="full")).fit(X[5:]).transform(X)
+    assert learn(X[5:], Settings(scale="standard", project=True))(X) == pytest.approx(theirs, abs=1e-8)

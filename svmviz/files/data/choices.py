@@ -29,8 +29,6 @@ class Choices:
     features: Sequence[str | int] | None = None
     positive: str | None = None  # the class that becomes +1
     negative: str | None = None  # the class that becomes −1; None is all the others
-    standardize: bool = False
-    project: bool = False  # onto the first two principal components
     task: str | None = None
     strings: bool = False  # the kernel compares strings, so a column of digits is text
     missing: str = "drop"  # or "median", which keeps the rows with gaps

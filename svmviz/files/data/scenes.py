@@ -108,7 +108,7 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
         scene, notes = replace(scene, class_names=class_names), notes + more
     elif choices.positive is not None or choices.negative is not None:
         raise InputError(f"A positive or negative class has no meaning when the task is to {selection.task}.")
-    items, names, more = selection.items(rows, choices)
+    items, names = selection.items(rows)
     kind = kind_of(items)
     if MODEL_TYPES[selection.task].has_targets:
         if kind != "numbers":
@@ -126,4 +126,4 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     points = Points.of(items, held_out=selection.held_out(rows), **columns)
     feature_names = tuple(names) if kind == "numbers" else ()
     scene = replace(scene, points=points, settings=settings, feature_names=feature_names)
-    return scene, notes + more + changes
+    return scene, notes + changes

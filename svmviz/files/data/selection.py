@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Ints
-from svmviz.engine.items import Items, kind_of
+from svmviz.engine.items import Items
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
@@ -14,7 +14,6 @@ from svmviz.files.data.choices import Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import choose_features, choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
-from svmviz.files.data.transforms import transformed
 from svmviz.scene.table import Column
 
 
@@ -41,20 +40,15 @@ class Selection:
     def held_out(self, rows: Ints) -> Bools:
         return np.zeros(len(rows), bool) if self.source.held_out is None else self.source.held_out[rows]
 
-    def items(self, rows: Ints, choices: Choices) -> tuple[Items, list[str], list[str]]:
-        """The items of some rows, the names of their columns, and notes."""
+    def items(self, rows: Ints) -> tuple[Items, list[str]]:
+        """The items of some rows, and the names of their columns."""
         names = [column.name for column in self.features]
         if self.features and self.features[0].is_numeric:
             table = np.empty((len(rows), len(names)))
             for place, column in enumerate(self.features):
                 table[:, place] = column.numbers[rows]
-            return transformed(table, names, ~self.held_out(rows), choices)
-        items = (self.features[0].texts() if self.source.items is None else self.source.items)[rows]
-        if choices.standardize or choices.project:
-            raise InputError(
-                f"Only numbers can be standardised or projected, and these are {kind_of(items)}."
-            )
-        return items, names, []
+            return table, names
+        return (self.features[0].texts() if self.source.items is None else self.source.items)[rows], names
 
 
 def _skip_non_finite(source: Source, columns: list[Column], kept: Bools) -> list[str]:
@@ -128,6 +122,6 @@ def dataset(source: Source, choices: Choices) -> Dataset:
     """Every class is kept, whatever `positive` and `negative` say; a validation set is not."""
     selection = select(source, choices)
     rows = selection.rows[~selection.held_out(selection.rows)]
-    items, names, notes = selection.items(rows, choices)
+    items, names = selection.items(rows)
     features = items.tolist() if items.dtype == object else items
-    return Dataset(features, _labels(selection, rows), names, selection.notes + notes)
+    return Dataset(features, _labels(selection, rows), names, selection.notes)

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.engine.arrays import Floats
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.scaling import scales_differ
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
 from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source
-from svmviz.files.data.transforms import scales_differ
+
+WIDE_SCALES = 10  # the ratio of standard deviations from which standardising is suggested
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Preview:
         return several or self.scales_differ or self.encoding_guessed or self.question is not None
 
 
+def suggests_scaling(columns: list[Floats]) -> bool:
+    return bool(columns) and scales_differ(np.column_stack(columns), WIDE_SCALES)
+
+
 def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, Ambiguous | None]:
     try:
         return select(source, choices), None
@@ -61,7 +68,7 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
         label_candidates=tuple(column.name for column in dict.fromkeys([label, *label_candidates(source)])),
         numeric_columns=tuple(c.name for c in source.columns if c.is_numeric and c is not label),
         classes={name: count for name, count in counts if count},
-        scales_differ=scales_differ(numbers),
+        scales_differ=suggests_scaling(numbers),
         question=question,
         encoding_guessed=bool(source.guessed_encoding),
     )

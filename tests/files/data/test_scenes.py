@@ -9,7 +9,6 @@ from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, preview, read, read_text, to_scene
 from svmviz.files.data.examples import examples
-from svmviz.files.data.transforms import transformed
 from svmviz.scene.training import training_split
 from svmviz.ui.features.files.import_plan import ImportOptions, make_plan
 
@@ -126,20 +125,7 @@ def test_the_preview_and_the_suggestion():
     seen = preview(source)
     assert (seen.label_candidates, seen.numeric_columns) == (("kind",), ("a", "b", "c"))
     assert seen.classes == {"p": 4, "q": 4, "r": 4} and seen.scales_differ and seen.has_choice
-    assert make_plan(source, ImportOptions(), {}).scene.is_plane
-
-
-@pytest.mark.parametrize("shape", [(40, 5), (20, 600), (520, 510)])
-def test_transforms_agree_with_scikit_learn_and_ignore_test_rows(shape):
-    from sklearn.decomposition import PCA
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
-    table = np.random.default_rng(0).normal(3, 2, shape) * np.arange(shape[1])
-    fitted = np.arange(len(table)) >= 5
-    ours, _, _ = transformed(table, [""] * shape[1], fitted, Choices(standardize=True, project=True))
-    theirs = make_pipeline(StandardScaler(), PCA(2, svd_solver="full")).fit(table[fitted]).transform(table)
-    assert ours == pytest.approx(theirs, abs=1e-8)
+    assert make_plan(source, ImportOptions(), {}).scene.settings.project
 
 
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.title)
@@ -147,7 +133,7 @@ def test_an_example_is_ready_to_train(example):
     scene = example.scene()
     check(scene.settings)
     assert len(training_split(scene).rows) >= 100 and example.credit and example.licence
-    assert len(scene.feature_names) == scene.points.items.shape[1] in (2, 30, 64)
+    assert len(scene.feature_names) == scene.points.items.shape[1] in (2, 13, 30, 64)
 
 
 @pytest.mark.parametrize(

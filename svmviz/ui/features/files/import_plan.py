@@ -8,12 +8,14 @@ import numpy as np
 
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
+from svmviz.engine.principal_components import principal_components
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import data
-from svmviz.files.data.transforms import scales_differ, transformed
+from svmviz.files.data.suggestions import suggests_scaling
 from svmviz.scene import edits
 from svmviz.scene.points import Points
+from svmviz.scene.preprocessed import preprocessed_scene, preprocessing_notes, preprocessor_of
 from svmviz.scene.scene import Scene
 
 Layout = Literal["columns", "components", "all"]
@@ -36,15 +38,15 @@ class ImportOptions:
     standardize: bool | None = None
 
     @classmethod
-    def of(cls, choices: data.Choices) -> "ImportOptions":
+    def of(cls, choices: data.Choices, overrides: Mapping[str, Any]) -> "ImportOptions":
         return cls(
             choices.label,
             choices.task,
             choices.features,
-            "components" if choices.project else None if choices.features is None else "all",
+            "components" if overrides.get("project") else None if choices.features is None else "all",
             positive=choices.positive,
             negative=choices.negative,
-            standardize=choices.standardize or None,
+            standardize=None if "scale" not in overrides else overrides["scale"] != "none",
         )
 
 
@@ -69,9 +71,8 @@ def scene_of(
     settled = (
         ("task", "loss", "solver") if scene.settings.task != overrides.get("task", Settings.task) else ()
     )
-    return edits.override(scene, {name: overrides[name] for name in overrides if name not in settled}), tuple(
-        notes
-    )
+    scene = edits.override(scene, {name: overrides[name] for name in overrides if name not in settled})
+    return scene, (*notes, *preprocessing_notes(scene))
 
 
 def cause(error: InputError) -> str:
@@ -81,9 +82,11 @@ def cause(error: InputError) -> str:
 
 def _plot_scene(scene: Scene) -> Scene | None:
     """A wide table is shown on its principal components; for regression, the first against the target."""
-    points, names = scene.points, scene.feature_names
-    if points.kind != "numbers":
+    if scene.points.kind != "numbers":
         return None
+    if not scene.is_plane or scene.points.has_gaps:
+        scene = preprocessed_scene(scene, preprocessor_of(scene))
+    points, names = scene.points, scene.feature_names
     if len(points) > MAX_PLOTTED:
         points = points.take(
             np.sort(np.random.default_rng(0).choice(len(points), MAX_PLOTTED, replace=False))
@@ -92,9 +95,8 @@ def _plot_scene(scene: Scene) -> Scene | None:
     if not scene.is_plane:
         try:
             inputs = items[:, :-1] if regress else items
-            places, titles, _ = transformed(
-                inputs, list(names), np.ones(len(items), bool), data.Choices(project=True)
-            )
+            projection = principal_components(inputs)
+            places, titles = projection(inputs), projection.names
         except InputError:
             places, titles = np.column_stack([items[:, 0], np.zeros(len(items))]), [names[0], ""]
         items = np.column_stack([places[:, 0], items[:, -1]]) if regress else places
@@ -147,8 +149,7 @@ def make_plan(source: data.Source, options: ImportOptions, overrides: Mapping[st
     columns = columns[:on_canvas]
     features = columns if layout in ("columns", None) else preview.features
     used = set(features if layouts else ())
-    numbers = [c.numbers[np.isfinite(c.numbers)] for c in source.columns if c.name in used]
-    differ = scales_differ([column for column in numbers if len(column)])
+    differ = suggests_scaling([c.numbers for c in source.columns if c.name in used and c.is_numeric])
     standardize = bool(layouts) and (differ if options.standardize is None else options.standardize)
     positive, negative = _classes(preview, options)
     filled = ImportOptions(
@@ -162,12 +163,12 @@ def make_plan(source: data.Source, options: ImportOptions, overrides: Mapping[st
         features=None if as_read else features or None,
         positive=positive,
         negative=negative,
-        standardize=standardize,
-        project=layout == "components",
         task=options.task,
     )
+    scale = ("range" if overrides.get("scale") == "range" else "standard") if standardize else None
+    preprocessing = {"scale": scale, "project": layout == "components"}
     try:
-        scene, notes = scene_of(source, choices, overrides)
+        scene, notes = scene_of(source, choices, {**overrides, **preprocessing})
     except InputError as error:
         return replace(plan, error=cause(error))
     return replace(plan, scene=scene, notes=notes, plot_scene=_plot_scene(scene))

@@ -43,7 +43,7 @@ class NeedsChoices:
 
 
 def _decide(source: data.Source, request: OpenRequest) -> Loaded | NeedsChoices:
-    options, question = ImportOptions.of(request.choices), ""
+    options, question = ImportOptions.of(request.choices, request.overrides), ""
     if replace(options, task=None) != ImportOptions() and not request.previewed:
         # Choices from the command line mean what they mean to `fit`.
         try:
