@@ -1,7 +1,7 @@
 """The columns of data frames, matched by name."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from svmviz.errors import InputError
@@ -26,15 +26,21 @@ def _listed(names: list[str]) -> str:
     return ", ".join(map(repr, names[:_MOST_LISTED])) + more
 
 
+def check_present(names: Sequence[str], known: Sequence[str], name: str, known_name: str) -> None:
+    """Refuse a table that lacks a known column."""
+    present = set(names)
+    if missing := [column for column in dict.fromkeys(known) if column not in present]:
+        noun = "column" if len(missing) == 1 else "columns"
+        raise InputError(f"{name} lacks the {noun} {_listed(missing)}, which {known_name} has.")
+
+
 def matched(values: Any, known: Names, name: str, known_name: str) -> Any:
     """The known columns of a data frame, in their order. With no names to match, the values as given."""
     names = column_names(values)
     if names == known or (set(names) != set(known) and (_only_numbered(names) or _only_numbered(known))):
         return values
     counts, known_counts = Counter(names), Counter(known)
-    if missing := [column for column in known_counts if column not in counts]:
-        noun = "column" if len(missing) == 1 else "columns"
-        raise InputError(f"{name} lacks the {noun} {_listed(missing)}, which {known_name} has.")
+    check_present(names, known, name, known_name)
     if repeated := [column for column in known_counts if counts[column] > 1 or known_counts[column] > 1]:
         raise InputError(
             f"The columns of {name} cannot be matched with those of {known_name}: "

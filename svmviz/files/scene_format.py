@@ -22,14 +22,20 @@ from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
 from svmviz.files.scene_parts import assemble
 from svmviz.files.scene_schema import Header, ScenePart
+from svmviz.files.scene_tables import assemble_table, saved_tables, table_document
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Scene
 
 VERSION = 2  # the newest
 SUFFIX = ".svmviz"
 MAX_BYTES = 500_000_000
-_LISTED = ("points", "pairs", "ghosts")  # written with an entry to a line
+_LISTED = ("points", "pairs", "ghosts", "columns")  # written with an entry to a line
 _CHUNK = 2000  # numbers
+
+
+def _bare(scene: Scene) -> Scene:
+    """What is saved of a ghost's scene."""
+    return replace(scene, ghosts=(), table=None, new_rows=None)
 
 
 def version_needed(scene: Scene) -> int:
@@ -37,8 +43,8 @@ def version_needed(scene: Scene) -> int:
     versions = [PARAMETERS[name].scene_version for name in saved_settings(scene.settings)]
     versions.append(scene.model_type.scene_version)
     versions.append(2 if len(scene.class_names) > 2 else 1)
-    versions.append(2 if scene.categories or scene.points.has_gaps else 1)
-    versions += [version_needed(ghost.scene) for ghost in scene.ghosts]
+    versions.append(2 if scene.categories or scene.points.has_gaps or saved_tables(scene) else 1)
+    versions += [version_needed(_bare(ghost.scene)) for ghost in scene.ghosts]
     return max(versions)
 
 
@@ -63,13 +69,13 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
     point_entries = (entry for rows in _chunks(points.items) for entry in _entries(points.take(rows)))
     pair_entries = (pair for rows in _chunks(pairs) for pair in pairs[rows].tolist())
     ghosts = [
-        {"label": ghost.label, "scene": to_document(replace(ghost.scene, ghosts=()), listing)}
-        for ghost in scene.ghosts
+        {"label": ghost.label, "scene": to_document(_bare(ghost.scene), listing)} for ghost in scene.ghosts
     ]
     document = json.loads(json.dumps(head, default=_plain))
     document["points"] = listing(point_entries)
     document["pairs"] = listing(pair_entries) if len(pairs) else None
     document["ghosts"] = ghosts or None
+    document |= {key: table_document(table, listing) for key, table in saved_tables(scene).items()}
     return {key: value for key, value in document.items() if value is not None}
 
 
@@ -126,7 +132,7 @@ def _write(document: dict[str, Any], margin: bytes, file: BytesIO) -> None:
     inner = margin + b"  "
     for place, (key, value) in enumerate(document.items()):
         file.write(b'%b\n%b"%b": ' % (b"," if place else b"{", inner, key.encode()))
-        if key == "scene":
+        if key in ("scene", "table", "new_rows"):
             _write(value, inner, file)
         elif key in _LISTED:
             file.write(b"[")
@@ -161,7 +167,8 @@ def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene
         if version in range(1, VERSION + 1) or (version is None and not needs_version):
             part = parse(ScenePart)
             ghosts = tuple(Ghost(ghost.label, assemble(ghost.scene)) for ghost in part.ghosts)
-            return replace(assemble(part), ghosts=ghosts)
+            table, new_rows = assemble_table(part.table), assemble_table(part.new_rows)
+            return replace(assemble(part), ghosts=ghosts, table=table, new_rows=new_rows)
     except RecursionError:
         raise InputError(f"{name} is damaged: it is nested too deeply.") from None
     except (InputError, msgspec.MsgspecError) as error:

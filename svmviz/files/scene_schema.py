@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from svmviz.engine.items import Kind
+from svmviz.scene.table import DELETED, Role
 
 # The bounds also shut out NaN and infinity, which a document that did not come from JSON can hold.
 Number = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
@@ -52,6 +53,25 @@ class RecipePart(Part):
     seed: Annotated[int, Meta(ge=0)]
 
 
+class ColumnPart(Part):
+    name: str
+    values: list[Number | str | None]
+    written: list[str] = []
+    role: Role = ""
+    named: bool = True
+    declared: tuple[str, ...] = ()
+
+
+class TablePart(Part):
+    name: str
+    ids: Annotated[list[Annotated[int, Meta(ge=DELETED, lt=2**31)]], Meta(min_length=1)]
+    columns: Annotated[list[ColumnPart], Meta(min_length=1)]
+    label: str = ""
+    features: tuple[str, ...] = ()
+    test: list[Index] = []
+    weights: list[Amount] = []
+
+
 class BareScenePart(Part):
     svmviz: int = 1
     settings: dict[str, str | bool | int | float | None] = {}
@@ -74,6 +94,8 @@ class GhostPart(Part):
 
 class ScenePart(BareScenePart):
     ghosts: Annotated[tuple[GhostPart, ...], Meta(max_length=100)] = ()
+    table: TablePart | None = None
+    new_rows: TablePart | None = None
 
 
 class Header(Struct):

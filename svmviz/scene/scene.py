@@ -12,6 +12,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.training_set import class_targets
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
+from svmviz.scene.table import Table
 
 View = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -67,6 +68,8 @@ class Scene:
     view: View | None = None  # what to show on opening; None fits the points
     # For each feature that holds words, by its name, the words. An item holds the index of its word.
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    table: Table | None = field(default=None, compare=False)  # of the data file that the points came from
+    new_rows: Table | None = None  # from another file, to be predicted
 
     def __post_init__(self) -> None:
         """Keep one weight for each class: a new class has weight 1."""

@@ -64,6 +64,11 @@ class Column:
         known = self.numbers[np.isfinite(self.numbers)]
         return bool((known == np.round(known)).all())
 
+    @cached_property
+    def gaps(self) -> Bools:
+        """Whether each cell is missing."""
+        return np.isnan(self.numbers) if self.codes is None else np.isnan(self.numbers) & (self.codes == 0)
+
     def texts(self) -> Items:
         """Every cell as text, "" where it is missing."""
         texts = objects(self.words)[np.zeros(len(self.numbers), int) if self.codes is None else self.codes]
@@ -139,12 +144,10 @@ class Table:
     def joined(self, more: "Table") -> "Table":
         """These rows followed by more. A column that only one table has is blank in the other's rows."""
         mine, theirs = ({column.name: column for column in table.columns} for table in (self, more))
-        columns = (
-            mine.get(
-                name, replace(column, numbers=np.full(len(self), np.nan), codes=None, written=())
-            ).joined(theirs.get(name) or Column.blank(name, len(more)))
-            for name, column in (mine | theirs).items()
-        )
+        columns = []
+        for name, column in (mine | theirs).items():
+            blank = replace(Column.blank(name, len(self)), role=column.role, named=column.named)
+            columns.append(mine.get(name, blank).joined(theirs.get(name) or Column.blank(name, len(more))))
         return replace(
             self,
             columns=tuple(columns),

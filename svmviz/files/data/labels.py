@@ -69,6 +69,14 @@ def classes_of(column: Column) -> Classes:
     return Classes([group[0] for group in groups], codes, notes=tuple(notes[:20]))
 
 
+def category_codes(column: Column, known: Sequence[str] = ()) -> tuple[Floats, tuple[str, ...]]:
+    """For each cell the place of its word, or NaN for a gap, and the words: the known ones, then new ones."""
+    classes = classes_of(column)
+    words = (*known, *(name for name in classes.names if class_index(known, name) < 0))
+    places = [class_index(words, name) for name in classes.names]
+    return np.array([*places, np.nan])[classes.codes], words
+
+
 def value_count(column: Column) -> int:
     """How many different values a column has, judged on an even sample if it is long."""
     numbers = column.numbers[np.isfinite(column.numbers)]
