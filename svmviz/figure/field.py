@@ -15,6 +15,7 @@ FINE_CELL = 2.5  # pixels
 COARSE_CELLS = (9.0, 32.0)
 COARSE_SECONDS = 0.006
 TILE_SECONDS = 0.012
+MAX_VALUES = 12_000_000  # of all machines together; with thousands of machines the grid is coarser
 
 TONES, COVERS = 129, 16  # steps of the shading from −1 to 1, and of the band's cover of a cell
 
@@ -23,7 +24,7 @@ TONES, COVERS = 129, 16  # steps of the shading from −1 to 1, and of the band'
 class Field:
     xs: Floats
     ys: Floats
-    values: Floats  # (len(ys), len(xs))
+    values: Floats  # (len(ys), len(xs)), after an axis of machines if there are several
 
 
 class Sampler:
@@ -33,11 +34,15 @@ class Sampler:
         self._seconds_per_node = 1e-6
 
     def sample(
-        self, grid: Callable[[Floats, Floats], Floats], viewport: Viewport, fine: bool
+        self, grid: Callable[[Floats, Floats], Floats], viewport: Viewport, fine: bool, machines: int = 0
     ) -> Generator[None, None, Field]:
+        """With a number of `machines`, `grid` gives the values of each along a first axis."""
         affordable = math.sqrt(viewport.width * viewport.height * self._seconds_per_node / COARSE_SECONDS)
-        xs, ys = viewport.nodes(FINE_CELL if fine else float(np.clip(affordable, *COARSE_CELLS)))
-        values = np.empty((len(ys), len(xs)))
+        cell = FINE_CELL if fine else float(np.clip(affordable, *COARSE_CELLS))
+        xs, ys = viewport.nodes(
+            max(cell, math.sqrt(viewport.width * viewport.height * machines / MAX_VALUES))
+        )
+        values = np.empty((machines, len(ys), len(xs)) if machines else (len(ys), len(xs)))
         side = max(32, int(math.sqrt(TILE_SECONDS / self._seconds_per_node)))
         spent = 0.0
         for row in range(0, len(ys), side):
@@ -45,11 +50,11 @@ class Sampler:
                 rows, columns = slice(row, row + side), slice(column, column + side)
                 began = time.perf_counter()
                 with np.errstate(over="ignore", invalid="ignore"):
-                    values[rows, columns] = grid(xs[columns], ys[rows])
+                    values[..., rows, columns] = grid(xs[columns], ys[rows])
                 spent += time.perf_counter() - began
                 yield
         if not fine:
-            self._seconds_per_node = max(spent / values.size, 1e-9)
+            self._seconds_per_node = max(spent / (len(xs) * len(ys)), 1e-9)
         # Far from the points a high power can overflow; its sign is all that the picture needs there.
         return Field(xs, ys, np.clip(np.nan_to_num(values, copy=False), -1e30, 1e30, out=values))
 

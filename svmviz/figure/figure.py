@@ -8,17 +8,19 @@ from numpy.typing import NDArray
 
 from svmviz.engine import hulls
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.figure import contours
+from svmviz.engine.multiclass import Classes, Multiclass
+from svmviz.figure import contours, regions
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
 from svmviz.figure.outcome import Outcome, loss_has_margin
+from svmviz.figure.regions import Regions
 from svmviz.figure.viewport import Viewport, ticks
 from svmviz.scene.layers import shows
 
 
 @dataclass(frozen=True, eq=False)
 class Separation:
-    hulls: tuple[Floats, Floats]  # of class −1 and class +1
+    hulls: tuple[Floats, ...]  # of each class
     overlap: Floats  # the corners of what lies in both; none if they are apart
     bridge: Floats | None  # the shortest segment between them, if they are apart
 
@@ -28,13 +30,18 @@ class Figure:
     outcome: Outcome
     viewport: Viewport | None = None  # the view that it was computed for
     fine: bool = False
-    boundary: Lines = field(default_factory=list)  # f = 0, or the regression curve
+    boundary: Lines = field(
+        default_factory=list
+    )  # f = 0, the borders of the regions, or the regression curve
     margins: tuple[Lines, Lines] = ([], [])  # f = −1 and f = +1, or the lower and upper edge of the tube
     levels: Sequence[tuple[float, Lines]] = ()  # ranking: contours of the score
     shades: NDArray[np.uint16] | None = None
     similarity: tuple[int, float, float] | None = None  # the shades show K(x, ·): x's row, and the range
     ghosts: Sequence[tuple[str, Lines]] = ()
     separation: Separation | None = None
+    regions: Regions | None = None  # with three or more classes
+    machine: "Figure | None" = None  # the two-class figure of a chosen machine, drawn in place of the regions
+    sides: Classes | None = None  # the classes of that machine
 
 
 def _curve_figure(figure: Figure, viewport: Viewport) -> Figure:
@@ -103,8 +110,13 @@ def draw(
         return figure
     if outcome.is_curve:
         return _curve_figure(figure, viewport)
-    sampled = yield from (sampler or Sampler()).sample(outcome.function.grid, viewport, fine)
-    figure = (_score_figure if outcome.model_type.has_pairs else _class_figure)(figure, viewport, sampled)
+    sampler = sampler or Sampler()
+    if isinstance(outcome.model, Multiclass):
+        traced = yield from regions.trace(outcome.model, viewport, fine, sampler)
+        figure = replace(figure, regions=traced, boundary=traced.borders)
+    else:
+        sampled = yield from sampler.sample(outcome.function.grid, viewport, fine)
+        figure = (_score_figure if outcome.model_type.has_pairs else _class_figure)(figure, viewport, sampled)
     for row in outcome.scene.points.rows([] if selected is None else [selected]):
         figure = _with_similarity(figure, int(row), viewport)
     return figure
@@ -116,6 +128,8 @@ def ghost_lines(ghost: Outcome, viewport: Viewport, fine: bool) -> Generator[Non
         return []
     if ghost.is_curve:
         return [contours.curve(ghost.function, viewport, ghost.places[:, 0], fine)]
+    if isinstance(ghost.model, Multiclass):
+        return (yield from regions.trace(ghost.model, viewport, fine, Sampler())).borders
     level = float(np.median(ghost.decision)) if ghost.model_type.has_pairs else 0.0
     if ghost.normal is not None:
         return contours.straight(ghost.function, ghost.normal, viewport, [level])[0]
@@ -145,5 +159,11 @@ def separation(outcome: Outcome) -> Separation | None:
     if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
         return None
     trained = points.trained
-    below, above = (hulls.convex_hull(outcome.places[trained & (points.labels == label)]) for label in (0, 1))
-    return Separation((below, above), hulls.intersection(below, above), hulls.shortest_segment(below, above))
+    each = tuple(
+        hulls.convex_hull(outcome.places[trained & (points.labels == label)])
+        for label in range(outcome.scene.class_count)
+    )
+    if outcome.scene.is_multiclass:
+        return Separation(each, np.empty((0, 2)), None)
+    below, above = each
+    return Separation(each, hulls.intersection(below, above), hulls.shortest_segment(below, above))

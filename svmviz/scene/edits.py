@@ -14,6 +14,7 @@ from svmviz.engine.overrides import overridden
 from svmviz.engine.registry import SOLVERS, check, conflict
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
+from svmviz.scene.classes import with_classes, without_empty_last_classes
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Pairs, Scene
 from svmviz.scene.training import all_pairs, class_factors
@@ -34,7 +35,9 @@ def _check_coordinates(items: Any) -> None:
 
 
 def add(scene: Scene, items: Any, labels: Any = 0, **columns: Any) -> Scene:
+    """A label beyond the scene's classes adds classes."""
     _check_coordinates(items)
+    scene = with_classes(scene, int(np.max(labels, initial=0)) + 1)
     return replace(scene, points=scene.points.joined(Points.of(items, labels, **columns)))
 
 
@@ -42,6 +45,8 @@ def change(scene: Scene, ids: Any, **values: Any) -> Scene:
     """New items, labels, weights, grades or held_out for some points."""
     if "items" in values:
         _check_coordinates(values["items"])
+    if "labels" in values:
+        scene = with_classes(scene, int(np.max(values["labels"], initial=0)) + 1)
     if "weights" in values and not np.all(np.isfinite(values["weights"]) & (values["weights"] >= 0)):
         raise InputError("A weight must be a finite number, 0 or more.")
     return replace(scene, points=scene.points.changed(scene.points.rows(ids), **values))
@@ -52,7 +57,8 @@ def shift(scene: Scene, ids: Any, by: Any) -> Scene:
 
 
 def flip(scene: Scene, ids: Any) -> Scene:
-    return change(scene, ids, labels=1 - scene.points.labels[scene.points.rows(ids)])
+    """Give each point the next class: with two classes, the other one."""
+    return change(scene, ids, labels=(scene.points.labels[scene.points.rows(ids)] + 1) % scene.class_count)
 
 
 def remove(scene: Scene, ids: Any) -> Scene:
@@ -60,7 +66,7 @@ def remove(scene: Scene, ids: Any) -> Scene:
     pairs = scene.pairs.ids[~np.isin(scene.pairs.ids, ids).any(axis=1)]
     if not len(points) and points.items.dtype == object:
         return blank(scene)
-    return replace(scene, points=points, pairs=Pairs(pairs))
+    return without_empty_last_classes(replace(scene, points=points, pairs=Pairs(pairs)))
 
 
 def blank(scene: Scene) -> Scene:
@@ -175,7 +181,7 @@ def pin(scene: Scene, label: str, model: Scene | None = None) -> Scene:
 
 
 def weigh_class(scene: Scene, label: int, weight: float) -> Scene:
-    """Set one class's factor on C. The other class keeps the factor that it has now."""
+    """Set one class's factor on C. The others keep the factors that they have now."""
     if not 0 < weight < math.inf:
         raise InputError(f"A class weight must be a finite number greater than 0, not {weight:g}.")
     factors = [factor or 1.0 for factor in class_factors(scene).tolist()]  # balanced gives 0 with no points

@@ -11,6 +11,7 @@ from svmviz.engine.model_type import MODEL_TYPES, Supervision
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene import edits
+from svmviz.scene.classes import with_classes
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
 
@@ -80,6 +81,24 @@ def _unbalanced(random: Random, count: int, noise: float) -> Points:
 Maker = Callable[[Random, int, float], Points]
 
 
+def _clusters(classes: int) -> Maker:
+    """A Gaussian cloud for each class, evenly spaced round a circle."""
+
+    def make(random: Random, count: int, noise: float) -> Points:
+        labels = np.arange(count) % classes
+        centres = _polar(np.full(count, 0.6 + 0.3 * classes), np.pi / 2 + 2 * np.pi * labels / classes)
+        return Points.of(centres + random.normal(0, 0.3 + noise, (count, 2)), labels)
+
+    return make
+
+
+def _three_spirals(random: Random, count: int, noise: float) -> Points:
+    labels = np.arange(count) % 3
+    along = np.sqrt((np.arange(count) + random.uniform(1, 2, count)) / (count + 1))
+    arms = _polar(2.6 * along, 1.6 * np.pi * along + 2 * np.pi * labels / 3)
+    return Points.of(arms + random.normal(0, 0.35 * noise, (count, 2)), labels)
+
+
 def _curve(shape: Callable[[Floats], Floats], outliers: bool = False) -> Maker:
     def make(random: Random, count: int, noise: float) -> Points:
         x = random.uniform(-3, 3, count)
@@ -116,6 +135,9 @@ GENERATORS = {
     "circles": Generator("classes", _circles),
     "spirals": Generator("classes", _spirals),
     "unbalanced": Generator("classes", _unbalanced),
+    "3 blobs": Generator("classes", _clusters(3)),
+    "3 spirals": Generator("classes", _three_spirals),
+    "5 blobs": Generator("classes", _clusters(5)),
     "slope": Generator("pairs", _graded(lambda items: items @ np.array([0.9, 0.45]))),
     "peak": Generator("pairs", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
     "line": Generator("targets", _curve(lambda x: 0.6 * x + 0.3)),
@@ -136,6 +158,7 @@ def generate(recipe: Recipe) -> Points:
 def generated(scene: Scene, recipe: Recipe) -> Scene:
     """The scene's settings on newly generated points."""
     scene = replace(edits.blank(scene), points=generate(recipe), recipe=recipe)
+    scene = with_classes(scene, int(scene.points.labels.max()) + 1)
     supervision = GENERATORS[recipe.name].supervision
     if supervision != scene.model_type.supervision:
         task = next(name for name, other in MODEL_TYPES.items() if other.supervision == supervision)

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from svmviz.figure.numerals import exact
+from svmviz.figure.numerals import exact, shortened
 from svmviz.scene import edits
+from svmviz.scene.classes import MAX_CLASSES
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
 from svmviz.ui.host import Host
+from svmviz.ui.paint.marks import class_icon
 from svmviz.ui.panels.columns import write_grade, write_weight
 from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import LEFT
@@ -33,6 +35,9 @@ class EditCommands(QObject):
         add("select_previous", "Edit", "Select previous point", partial(self._select_neighbour, -1), "[")
         host.menus["Edit"].addSeparator()
         add("flip", "Edit", "Switch class", partial(self._on_selection, edits.flip, "relabelling"), "L")
+        self._class_menu = QMenu(host)
+        self._class_menu.aboutToShow.connect(self._list_classes)
+        add("set_class", "Edit", "Class", lambda: None).setMenu(self._class_menu)
         add("reverse", "Edit", "Reverse pair", self._reverse, "R")
         add("grade", "Edit", "Grade…", partial(self._ask, "grades", write_grade, "Grade (higher is better):"))
         ask_weight = partial(self._ask, "weights", write_weight, "Weight (a factor on C):")
@@ -62,6 +67,13 @@ class EditCommands(QObject):
 
     def _on_selection(self, edit: Callable[[Scene, Any], Scene], label: str) -> None:
         self._document.attempt(lambda scene: edit(scene, self._document.selection), label)
+
+    def _list_classes(self) -> None:
+        self._class_menu.clear()
+        for label, name in enumerate([*self._document.scene.class_names, "New class"][:MAX_CLASSES]):
+            text = shortened(name, 40).replace("&", "&&")
+            relabel = partial(self._on_selection, partial(edits.change, labels=label), "relabelling")
+            self._class_menu.addAction(class_icon(self._document.style, label), text, relabel)
 
     def _select_neighbour(self, step: int) -> None:
         points = self._document.scene.points
@@ -111,6 +123,7 @@ class EditCommands(QObject):
         chosen, model_type = len(document.selection) > 0, scene.model_type
         enabled = {
             "flip": chosen and model_type.has_classes,
+            "set_class": chosen and model_type.has_classes,
             "reverse": document.selected_pair is not None,
             "grade": chosen and model_type.has_pairs,
             "weight": chosen,

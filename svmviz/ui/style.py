@@ -1,4 +1,8 @@
-"""Colours and sizes. The class colours are Okabe and Ito's, which colour-blind users can distinguish."""
+"""Colours and sizes.
+
+The first two class colours are Okabe and Ito's. The other eight were chosen to keep all ten far apart in
+CIELAB, also under simulated protanopia, deuteranopia and tritanopia.
+"""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -21,15 +25,18 @@ class Theme:
     ghost: str
     warning: str
     series: tuple[str, ...]  # curves in plots
+    further_classes: tuple[str, ...]  # the third to the tenth
 
 
 LIGHT = Theme(
     "light", "#ffffff", "#f4f5f7", "#17191c", "#5d646e", "#d7dae0", ("#0072b2", "#d55e00"),
     "#008a66", "#a8508b", "#b3261e", ("#0072b2", "#d55e00", "#009e73", "#a8508b", "#b07d00", "#5d646e"),
+    ("#0ca167", "#7d1c7d", "#e2a30e", "#b974a2", "#701905", "#10bbf7", "#392e37", "#782de9"),
 )  # fmt: skip
 DARK = Theme(
     "dark", "#1b1e23", "#25292f", "#eef0f3", "#a3abb6", "#3d434c", ("#56b4e9", "#f5853a"),
     "#2fc79c", "#e09ac4", "#ff8a80", ("#56b4e9", "#f5853a", "#2fc79c", "#e09ac4", "#f0e442", "#a3abb6"),
+    ("#48e1b1", "#8f66d3", "#fcf73f", "#b980a9", "#a46434", "#bfeeff", "#687f6b", "#6b5afe"),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
@@ -57,6 +64,20 @@ def _font(pixels: int, bold: bool) -> QFont:
 class Style:
     theme: Theme = LIGHT
     scale: float = 1.0  # of type, lines and markers; larger in presenter mode
+    sides: tuple[int | None, int] | None = None  # the classes that labels 0 and 1 stand for; None is the rest
+
+    def class_colour(self, label: int) -> str:
+        """After ten classes the colours repeat, with other shapes."""
+        colours = self.theme.classes + self.theme.further_classes
+        return colours[label % len(colours)]
+
+    def for_machine(self, sides: tuple[int | None, int] | None) -> "Style":
+        """The style in which a two-class view of one machine has the colours and shapes of its classes."""
+        if sides is None:
+            return self
+        negative = self.theme.muted if sides[0] is None else self.class_colour(sides[0])
+        theme = replace(self.theme, classes=(negative, self.class_colour(sides[1])))
+        return replace(self, theme=theme, sides=sides)
 
     def fitted(self, size: QSize, needed: tuple[int, int]) -> "Style":
         """Enlarged no further than lets something that needs this size at scale 1 fit in `size`."""

@@ -3,18 +3,16 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmviz.engine.model_type import MODEL_TYPES, ModelType
-from svmviz.figure.captions import shortened
 from svmviz.scene.generators import switch_task
 from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.canvas.editing import EraseTool, PairTool, PointTool, SprayTool
 from svmviz.ui.canvas.tool import PanTool
-from svmviz.ui.paint.marks import point_mark
+from svmviz.ui.class_chooser import ClassChooser
 from svmviz.ui.shell import Shell
-from svmviz.ui.widgets import tip
 
 TOOLS = {
     "point": (PointTool, "Add and move", "V", "cursor-default-outline"),
@@ -31,7 +29,6 @@ class Toolbar(QToolBar):
         self._window, self._document, self._canvas = window, window.document, canvas
         self._tools = {name: tool(canvas) for name, (tool, *_) in TOOLS.items()}
         self._model_type: ModelType | None = None
-        self._class_appearance: object = None
         self.setIconSize(QSize(20, 20))
         window.addToolBar(self)
         add = partial(window.add_command, checkable=True)
@@ -47,11 +44,7 @@ class Toolbar(QToolBar):
             for name, (_, text, keys, icon) in TOOLS.items()
         ]
         self._group(tools)
-        menu = window.menus["Edit"].addMenu("Class of new points")
-        self._classes = [
-            add(f"class_{n}", menu, "", partial(self._choose_class, n), str(n + 1)) for n in (0, 1)
-        ]
-        self._class_separator = self._group(self._classes, with_text=True)
+        ClassChooser(window, self)
         self.addActions([window.commands[name] for name in ("undo", "redo", "clear", "fit")])
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -69,7 +62,6 @@ class Toolbar(QToolBar):
         canvas.default_tool_requested.connect(self._use_default_tool)
         canvas.tool_changed.connect(self._show_tool)
         self._document.scene_changed.connect(self._refresh)
-        self._document.style_changed.connect(self._refresh)
         self._refresh()
 
     def add_with_text(self, action: QAction) -> None:
@@ -84,37 +76,25 @@ class Toolbar(QToolBar):
     def _use_default_tool(self) -> None:
         self._use_tool("pair" if self._document.scene.model_type.has_pairs else "point")
 
-    def _group(self, actions: list[QAction], with_text: bool = False) -> QAction:
+    def _group(self, actions: list[QAction]) -> None:
         group = QActionGroup(self)
         group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
         for action in actions:
             group.addAction(action)
-            (self.add_with_text if with_text else self.addAction)(action)
-        return self.addSeparator()
+            self.addAction(action)
+        self.addSeparator()
 
     def _switch(self, name: str) -> None:
         if name != self._document.scene.model_type.name:
             self._document.attempt(partial(switch_task, task=name), "change of task", wholesale=True)
         self._refresh()
 
-    def _choose_class(self, label: int) -> None:
-        self._document.label = label
-        self._refresh()
-
     def _show_tool(self) -> None:
         for name, tool in self._tools.items():
             self._window.commands[f"tool_{name}"].setChecked(tool is self._canvas.tool)
 
-    def _class_icon(self, label: int) -> QIcon:
-        pixmap = QPixmap(80, 80)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            point_mark(self._document.style, label, 26).paint(painter, 40, 40 + 8 * label)
-        return QIcon(pixmap)
-
     def _refresh(self) -> None:
-        scene, commands, theme = self._document.scene, self._window.commands, self._document.style.theme
+        scene, commands = self._document.scene, self._window.commands
         model_type = scene.model_type
         commands[f"task_{model_type.name}"].setChecked(True)
         commands["tool_pair"].setVisible(model_type.has_pairs)
@@ -124,15 +104,3 @@ class Toolbar(QToolBar):
         if model_type is not self._model_type or (brushing and not scene.is_plane):
             self._model_type = model_type
             self._use_default_tool()
-        self._class_separator.setVisible(model_type.has_classes)
-        for action in self._classes:
-            action.setVisible(model_type.has_classes)
-        self._classes[self._document.label].setChecked(True)
-        if self._class_appearance != (scene.class_names, theme):
-            self._class_appearance = (scene.class_names, theme)
-            for label, action in enumerate(self._classes):
-                name = shortened(scene.class_names[label], 14)
-                action.setText(name.replace("&", "&&"))
-                action.setIconText(name)
-                action.setIcon(self._class_icon(label))
-                action.setToolTip(tip(f"New points get class {name} ({label + 1})"))

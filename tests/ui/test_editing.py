@@ -135,7 +135,7 @@ def test_zoom_pan_and_resize_keep_the_aspect(app):
 def test_the_generator_panel_is_seeded_and_undoable(app):
     before = app.scene
     panel = app.window.open_dock("generate")
-    names = [panel.shapes.item(row).text().split()[0] for row in range(panel.shapes.count())]
+    names = [panel.shapes.item(row).text().split(" (")[0] for row in range(panel.shapes.count())]
     assert names == [
         *(name for name, made in GENERATORS.items() if made.supervision == "classes"),
         *STRUCTURED,

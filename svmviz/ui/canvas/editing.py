@@ -11,13 +11,14 @@ from svmviz.engine.arrays import Floats
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
+from svmviz.scene.classes import next_class
 from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
 from svmviz.ui.paint.context import PaintContext
 
 BRUSH_RADIUS = 26.0  # pixels
 SPRAY_MS = 35
-CONTEXT_COMMANDS = ("flip", "reverse", "grade", "weight", "hold_out", "delete")
+CONTEXT_COMMANDS = ("flip", "set_class", "reverse", "grade", "weight", "hold_out", "delete")
 
 
 def _context_menu(canvas: FigureView, pixel: Floats) -> None:
@@ -31,7 +32,7 @@ def _context_menu(canvas: FigureView, pixel: Floats) -> None:
 def _add(tool: Tool, places: Any, other_class: bool, label: str, gesture: bool = False) -> None:
     document = tool.document
     if document.scene.is_plane:
-        chosen = document.label ^ other_class
+        chosen = next_class(document.scene, document.label) if other_class else document.label
         document.attempt(lambda scene: edits.add(scene, places, chosen), label, gesture=gesture)
 
 

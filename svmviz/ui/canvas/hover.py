@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image
-from svmviz.figure import captions
+from svmviz.figure import captions, class_captions
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
@@ -36,7 +36,10 @@ def selection(ctx: PaintContext, document: Document) -> None:
 def card(ctx: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
     scale, painter = ctx.style.scale, ctx.painter
     item = None if row is None else ctx.scene.points.items[row]
-    if row is not None:
+    if outcome.scene.is_multiclass:
+        machine = ctx.machine.outcome if ctx.machine and outcome.fit else None
+        lines = class_captions.hover_lines(outcome, machine, row, ctx.viewport.to_places(pointer))
+    elif row is not None:
         lines = captions.about_point(outcome, row)
     elif pair is not None:
         lines = captions.about_pair(outcome, pair)

@@ -53,6 +53,18 @@ class PaintContext:
         """The cached properties that another context of the same figure and viewport can reuse."""
         return {name: value for name, value in vars(self).items() if name in ("pixels", "in_view", "radius")}
 
+    @cached_property
+    def machine(self) -> "PaintContext | None":
+        """The context of the chosen machine's figure, in the colours of its classes."""
+        if self.figure.machine is None:
+            return None
+        style = self.style.for_machine(self.figure.sides)
+        ctx = PaintContext(
+            self.painter, self.figure.machine, self.viewport, style, self.vector, self.concealed
+        )
+        vars(ctx).update(radius=self.radius)
+        return ctx
+
     def shows(self, layer: str) -> bool:
         return shows(self.scene, layer) and layer not in self.concealed
 

@@ -8,19 +8,22 @@ from PySide6.QtGui import QColor
 from svmviz.figure.captions import axis_names
 from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.scene import Scene
-from svmviz.ui.paint import axes, legend, points, ranking, separation, similarity, surface
+from svmviz.ui.paint import axes, legend, points, ranking, regions, separation, similarity, surface
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Style
 
 LAYERS: list[Callable[[PaintContext], None]] = [
     surface.shading,
+    regions.areas,
     axes.grid,
+    regions.hatching,
     separation.hulls,
     points.slack_whiskers,
     surface.curves_below,
     ranking.direction,
     ranking.pairs,
     points.rings,
+    regions.support_rings,
     points.markers,
     points.mistakes,
     surface.curves_above,
@@ -31,6 +34,10 @@ LAYERS: list[Callable[[PaintContext], None]] = [
     points.slack_values,
     similarity.shading_key,
 ]
+WHOLE_SCENE_LAYERS = (
+    points.markers,
+    points.item_names,
+)  # the others show the chosen machine, if there is one
 
 
 def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) -> QMarginsF:
@@ -46,7 +53,15 @@ def frame_key(ctx: PaintContext) -> object:
     settings = scene.settings
     legend_key = settings.task, settings.kernel, loss_has_margin(scene), has_support(scene), scene.class_names
     shown = (dict(scene.layers), ctx.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
-    return ctx.viewport, ctx.style, axis_names(outcome), legend_key, shown
+    return (
+        ctx.viewport,
+        ctx.style,
+        axis_names(outcome),
+        legend_key,
+        shown,
+        settings.multiclass,
+        ctx.figure.sides,
+    )
 
 
 def paint_plane(ctx: PaintContext) -> None:
@@ -54,7 +69,7 @@ def paint_plane(ctx: PaintContext) -> None:
     ctx.painter.setClipRect(ctx.rect, Qt.ClipOperation.ReplaceClip)
     ctx.painter.fillRect(ctx.rect, QColor(ctx.theme.background))
     for layer in LAYERS:
-        layer(ctx)
+        layer(ctx if layer in WHOLE_SCENE_LAYERS else ctx.machine or ctx)
     ctx.painter.restore()
 
 

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from svmviz.engine.multiclass import Classes
 from svmviz.figure.captions import shortened
 from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
+from svmviz.ui.paint import regions
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.ui.paint.ranking import pair_pen
-from svmviz.ui.paint.surface import MARGIN_DASHES
+from svmviz.ui.paint.surface import MARGIN_DASHES, boundary_pen
 from svmviz.ui.style import Style, faded
 
 ROW, SAMPLE, SPACE = 22, 20, 14  # pixels at scale 1
+MAX_CLASSES = 12  # that are listed; of more, hovering and the toolbar name the rest
 
 Sample = Callable[[QPainter, float, float], None]
 
@@ -25,7 +29,7 @@ Sample = Callable[[QPainter, float, float], None]
 class Entry:
     text: str
     layer: str
-    sample: Sample
+    sample: Sample | None
     applies: bool = True
 
 
@@ -40,7 +44,25 @@ def _line_sample(style: Style, *pens: QPen) -> Sample:
     return paint
 
 
-def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
+def _class_entries(scene: Scene, style: Style) -> list[Entry]:
+    names = scene.class_names[: scene.class_count]
+    listed = names if len(names) <= MAX_CLASSES else names[: MAX_CLASSES - 2]
+    entries = [
+        Entry(
+            shortened(name, 22 if len(names) < 6 else 14),
+            "points",
+            point_mark(style, label, 5 * style.scale).paint,
+        )
+        for label, name in enumerate(listed)
+    ]
+    if unlisted := len(names) - len(listed):
+        entries.append(Entry(f"and {unlisted} more classes", "points", None))
+    return entries
+
+
+def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes | None = None) -> list[Entry]:
+    """With the `sides` of a chosen machine, the lines are those of that machine."""
+    classes, style = _class_entries(scene, style), style.for_machine(sides)
     theme, radius, model_type = style.theme, 5 * style.scale, scene.model_type
     margins, support = loss_has_margin(scene), has_support(scene)
     test = Entry("test", "test", point_mark(style, 0, radius, True).paint, bool(scene.points.held_out.any()))
@@ -57,7 +79,8 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
         Entry(text, "support", ring_mark(style, 1.4 * radius, bound).paint, support)
         for text, bound in (("free support vector", False), ("bound (α = C)", True))
     ]
-    line = _line_sample(style, style.pen(theme.foreground, 2.4))
+    is_whole = scene.is_multiclass and sides is None
+    line = _line_sample(style, boundary_pen(style, is_whole))
     below, above = (style.pen(colour, 1.6, MARGIN_DASHES) for colour in theme.classes)
     whisker = _line_sample(style, style.pen(theme.classes[1], 1.5))
     if model_type.has_targets:
@@ -68,16 +91,24 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True) -> list[Entry]:
             Entry("slack ξ" if margins else "residual", "slack", whisker),
             test,
         ]
+    mistakes = Entry("misclassified", "mistakes", cross_mark(style, radius).paint)
+    if is_whole:
+        undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
+        return [
+            *classes,
+            Entry("boundary", "boundary", line, scene.is_plane),
+            Entry(undecided, "shading", partial(regions.hatch_sample, style), scene.is_plane),
+            Entry("support vector", "support", regions.support_mark(style, radius).paint, support),
+            mistakes,
+            test,
+        ]
     return [
-        *(
-            Entry(shortened(name, 22), "points", point_mark(style, label, radius).paint)
-            for label, name in enumerate(scene.class_names[:2])
-        ),
+        *classes,
         Entry("boundary", "boundary", line),
         Entry("margins", "margins", _line_sample(style, above, below), margins),
         *rings,
         Entry("slack ξ", "slack", whisker, margins and whiskers),
-        Entry("misclassified", "mistakes", cross_mark(style, radius).paint),
+        mistakes,
         test,
     ]
 
@@ -99,22 +130,23 @@ def height(scene: Scene, style: Style, width: float) -> float:
     """The height for every entry that could appear, so that the plane keeps its place when one does."""
     if not shows(scene, "legend"):
         return 0.0
-    return (_wrap(_entries(scene, style), style, width)[-1][1] + 1) * ROW * style.scale
+    entries = _entries(scene, style, sides=Classes(0, 1))  # a machine has more than the whole model
+    return (_wrap(entries, style, width)[-1][1] + 1) * ROW * style.scale
 
 
 def paint(ctx: PaintContext) -> None:
     style, outcome = ctx.style, ctx.outcome
     whiskers = ctx.scene.settings.kernel_type.is_linear or not outcome.on_plane
-    entries = [
-        entry for entry in _entries(ctx.scene, style, whiskers) if entry.applies and ctx.shows(entry.layer)
-    ]
+    entries = _entries(ctx.scene, style, whiskers, ctx.figure.sides)
+    entries = [entry for entry in entries if entry.applies and ctx.shows(entry.layer)]
     positions = _wrap(entries, style, ctx.rect.width())
     metrics = QFontMetricsF(style.font())
     ctx.painter.setFont(style.font())
     for entry, (offset, row) in zip(entries, positions, strict=True):
         x = ctx.rect.left() + offset
         y = ctx.rect.top() - (3 + (positions[-1][1] - row + 0.5) * ROW) * style.scale
-        entry.sample(ctx.painter, x + SAMPLE / 2 * style.scale, y)
+        if entry.sample:
+            entry.sample(ctx.painter, x + SAMPLE / 2 * style.scale, y)
         ctx.painter.setPen(QColor(ctx.theme.foreground))
         baseline = y + metrics.ascent() - metrics.height() / 2
         ctx.painter.drawText(QPointF(x + (SAMPLE + 3) * style.scale, baseline), entry.text)

@@ -84,9 +84,11 @@ def _thumbnails(ctx: PaintContext, thumbnail: Bools) -> None:
         box = QRectF(x - half, y - half, 2 * half, 2 * half)
         ctx.painter.drawImage(box, as_qimage(points.items[row]))
         dashes = (1.5, 1.0) if points.held_out[row] else ()
-        ctx.painter.setPen(ctx.style.pen(ctx.theme.classes[points.labels[row]], 2, dashes))
+        ctx.painter.setPen(ctx.style.pen(ctx.style.class_colour(points.labels[row]), 2, dashes))
         ctx.painter.drawRect(box)
-    for label in (0, 1):  # a badge, since colour alone must not tell the classes apart
+    for label in np.unique(
+        points.labels
+    ).tolist():  # a badge, since colour alone must not tell the classes apart
         rows = ctx.rows((points.labels == label) & thumbnail)
         ctx.marks(point_mark(ctx.style, label, 0.8 * ctx.radius), ctx.pixels[rows] - half)
 
@@ -95,14 +97,17 @@ def markers(ctx: PaintContext) -> None:
     thumbnail = _thumbnail_mask(ctx)
     points, classify = ctx.scene.points, ctx.outcome.model_type.has_classes
     labels = points.labels if classify else np.zeros(len(points), int)
+    unused = points.weights == 0
+    if ctx.figure.sides:
+        unused |= ~ctx.figure.sides.includes(labels)
     for layer, hollow in (("test", True), ("points", False)):
         if not ctx.shows(layer):
             continue
-        # Thinning both classes at once keeps either from covering the other where they mix.
+        # Thinning all classes at once keeps any from covering another where they mix.
         rows = ctx.rows((points.held_out == hollow) & ~thumbnail, cell=1.2 * ctx.radius)
-        for label in (0, 1):
+        for label in np.flatnonzero(np.bincount(labels[rows])).tolist():
             class_rows = rows[labels[rows] == label]
-            absent = points.weights[class_rows] == 0
+            absent = unused[class_rows]
             mark = point_mark(ctx.style, label, ctx.radius, hollow)
             ctx.marks(mark, ctx.pixels[class_rows[~absent]])
             ctx.painter.setOpacity(0.3)

@@ -19,7 +19,8 @@ def hulls(ctx: PaintContext) -> None:
     separation = ctx.figure.separation
     if separation is None or "hulls" in ctx.concealed:
         return
-    for hull, colour in zip(separation.hulls, ctx.theme.classes, strict=True):
+    for label, hull in enumerate(separation.hulls):
+        colour = ctx.style.class_colour(label)
         ctx.area(ctx.viewport.to_pixels(hull), faded(colour, 0.13))
         ctx.lines([_closed(hull)], ctx.style.pen(faded(colour, 0.8), 1.3))
     if len(separation.overlap):

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
@@ -14,7 +14,7 @@ from svmviz.figure.numerals import number
 from svmviz.figure.strokes import runs_in_view, spots_along
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.similarity import SHADING
-from svmviz.ui.style import Theme, faded
+from svmviz.ui.style import Style, Theme, faded
 
 MARGIN_DASHES = (4.0, 2.6)
 GHOST_DASHES = [(1.0, 1.4), (5.0, 1.5, 1.0, 1.5), (2.5, 1.5)]
@@ -57,6 +57,10 @@ def shading(ctx: PaintContext) -> None:
         ctx.painter.drawImage(target, image.copy() if ctx.vector else image)
 
 
+def boundary_pen(style: Style, of_regions: bool) -> QPen:
+    return style.pen(style.theme.foreground, 1.8 if of_regions else 2.4)
+
+
 def _ghost_colour(ctx: PaintContext, index: int) -> str:
     return (ctx.theme.ghost, ctx.theme.accent, ctx.theme.series[4])[index % 3]
 
@@ -87,7 +91,7 @@ def _curves(ctx: PaintContext) -> None:
     if ctx.shows("boundary"):
         contours = [line for _, lines in figure.levels for line in lines]
         ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.3), 1))
-        ctx.lines(figure.boundary, style.pen(ctx.theme.foreground, 2.4))
+        ctx.lines(figure.boundary, boundary_pen(style, bool(figure.regions)))
     for index, (_, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
         ctx.lines(lines, style.pen(_ghost_colour(ctx, index), 2.2, GHOST_DASHES[(index + index // 3) % 3]))
 

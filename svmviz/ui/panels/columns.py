@@ -34,13 +34,19 @@ def _write_coordinate(axis: int, scene: Scene, point: int, typed: str) -> Scene:
 
 
 def _write_class(scene: Scene, point: int, typed: str) -> Scene:
-    names = [
-        name.casefold().replace("−", "-").removeprefix("+")
-        for name in (*scene.class_names[:2], typed.strip())
-    ]
-    if names[2] not in names[:2]:
-        raise InputError(f"The class must be {scene.class_names[0]} or {scene.class_names[1]}.")
-    return edits.change(scene, [point], labels=names.index(names[2]))
+    *names, wanted = (
+        name.casefold().replace("−", "-").removeprefix("+") for name in (*scene.class_names, typed.strip())
+    )
+    if typed in scene.class_names:
+        return edits.change(scene, [point], labels=scene.class_names.index(typed))
+    if wanted not in names:
+        listed = captions.shortened(", ".join(scene.class_names[:-1]), 120)
+        raise InputError(f"The class must be {listed} or {scene.class_names[-1]}.")
+    return edits.change(scene, [point], labels=names.index(wanted))
+
+
+def _predicted_name(outcome: Outcome, row: int) -> str:
+    return outcome.scene.class_names[outcome.predicted[row]] if outcome.model else ""
 
 
 def write_weight(scene: Scene, points: Any, typed: str) -> Scene:
@@ -97,7 +103,9 @@ def columns(scene: Scene) -> list[Column]:
         results = [Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision)]
     else:
         results = [Column("f(x)", lambda outcome: outcome.decision)]
-    if model_type.has_pairs:
+    if scene.is_multiclass:
+        results = [Column("predicted", lambda outcome: outcome.predicted, _predicted_name)]
+    elif model_type.has_pairs:
         inputs.append(Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade))
     else:
         results += [Column("α", lambda outcome: outcome.alpha)] if has_support(scene) else []

@@ -72,7 +72,7 @@ class PointsModel(TableModel):
             return CENTER if column.title == "class" else LEFT if column.text else RIGHT
         if role == Role.ForegroundRole:
             label = self.outcome.scene.points.labels[row]
-            return QColor(self._document.style.theme.classes[label]) if column.title == "class" else None
+            return QColor(self._document.style.class_colour(label)) if column.title == "class" else None
         if role not in ((Role.CheckStateRole,) if column.is_check else (Role.DisplayRole, Role.EditRole)):
             return None
         if column.text:
@@ -111,6 +111,8 @@ def _typed_item(scene: Scene, typed: str) -> Any:
 
 class PointsTable(DockView):
     refresh_ms = 250
+
+    shows_whole_model = True
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "points")

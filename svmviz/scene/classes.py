@@ -1,0 +1,41 @@
+"""Adding and dropping classes. A class keeps its index, and so its colour and its key, while it exists."""
+
+from dataclasses import replace
+
+from svmviz.errors import InputError
+from svmviz.scene.scene import Scene
+
+MAX_CLASSES = 100
+
+
+def class_names(scene: Scene, count: int) -> tuple[str, ...]:
+    """The names of at least `count` classes. New classes are numbered, and so then are −1 and +1."""
+    if count <= len(scene.class_names):
+        return scene.class_names
+    names = [] if scene.class_names == Scene.class_names else list(scene.class_names)
+    while len(names) < count:
+        name = str(len(names) + 1)
+        while name in names:
+            name += "′"
+        names.append(name)
+    return tuple(names)
+
+
+def with_classes(scene: Scene, count: int) -> Scene:
+    """The scene with at least `count` classes."""
+    if count <= len(scene.class_names):
+        return scene
+    if count > MAX_CLASSES:
+        raise InputError(f"A scene can have at most {MAX_CLASSES} classes.")
+    return replace(scene, class_names=class_names(scene, count))
+
+
+def without_empty_last_classes(scene: Scene) -> Scene:
+    """Drop the last classes if they have no points. Two classes always stay."""
+    count = max(2, int(scene.points.labels.max(initial=0)) + 1)
+    return replace(scene, class_names=scene.class_names[:count])
+
+
+def next_class(scene: Scene, label: int) -> int:
+    """The class after `label`, and the first after the last: with two classes, the other one."""
+    return (label + 1) % max(len(scene.class_names), label + 1)
