@@ -56,6 +56,9 @@ class FunctionStack:
     def __init__(self, functions: Sequence[Function], preprocessor: Preprocessor | None = None) -> None:
         self._functions, self._preprocessor = functions, preprocessor or Preprocessor()
 
+    def __len__(self) -> int:
+        return len(self._functions)
+
     @cached_property
     def _groups(self) -> list[tuple[list[int], Function | _SharedExpansions]]:
         """The positions of some functions, with what evaluates them."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from svmviz.engine import hulls
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.multiclass import Classes, Multiclass
+from svmviz.engine.multiclass import Classes, MulticlassFunction
 from svmviz.figure import contours, regions
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
@@ -111,8 +111,8 @@ def draw(
     if outcome.is_curve:
         return _curve_figure(figure, viewport)
     sampler = sampler or Sampler()
-    if isinstance(outcome.model, Multiclass):
-        traced = yield from regions.trace(outcome.model, viewport, fine, sampler)
+    if isinstance(outcome.function, MulticlassFunction):
+        traced = yield from regions.trace(outcome.function, viewport, fine, sampler)
         figure = replace(figure, regions=traced, boundary=traced.borders)
     else:
         sampled = yield from sampler.sample(outcome.function.grid, viewport, fine)
@@ -128,8 +128,8 @@ def ghost_lines(ghost: Outcome, viewport: Viewport, fine: bool) -> Generator[Non
         return []
     if ghost.is_curve:
         return [contours.curve(ghost.function, viewport, ghost.places[:, 0], fine)]
-    if isinstance(ghost.model, Multiclass):
-        return (yield from regions.trace(ghost.model, viewport, fine, Sampler())).borders
+    if isinstance(ghost.function, MulticlassFunction):
+        return (yield from regions.trace(ghost.function, viewport, fine, Sampler())).borders
     level = float(np.median(ghost.decision)) if ghost.model_type.has_pairs else 0.0
     if ghost.normal is not None:
         return contours.straight(ghost.function, ghost.normal, viewport, [level])[0]

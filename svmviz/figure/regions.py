@@ -12,7 +12,7 @@ import contourpy
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.multiclass import Multiclass, MulticlassFunction
+from svmviz.engine.multiclass import MulticlassFunction
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler
 from svmviz.figure.viewport import Viewport
@@ -67,7 +67,7 @@ class _Crossings:
     def outline(self, label: int) -> tuple[Floats, Ints, Bools]:
         """The vertices of a label's rings, where each ring starts, and which segments are borders.
 
-        A segment is indexed by its first vertex. Of two neighbours, the one with the lower label has the border.
+        A segment is indexed by its first vertex. A border belongs to the lower of its two labels.
         """
         tracer = contourpy.contour_generator(z=self.labels == label, fill_type="ChunkCombinedOffset")
         filled: Any = tracer.filled(0.5, 2.0)
@@ -111,10 +111,10 @@ def is_undecided(function: MulticlassFunction, scores: Floats) -> Bools:
 
 
 def trace(
-    model: Multiclass, viewport: Viewport, fine: bool, sampler: Sampler
+    function: MulticlassFunction, viewport: Viewport, fine: bool, sampler: Sampler
 ) -> Generator[None, None, Regions]:
-    function = model.function
-    field = yield from sampler.sample(function.machine_functions.grid, viewport, fine, len(model.machines))
+    machines = function.machine_functions
+    field = yield from sampler.sample(machines.grid, viewport, fine, len(machines))
     polygons, borders = yield from _partition(field, lambda f: function.scores(f).argmax(axis=-1))
     undecided, _ = yield from _partition(field, lambda f: is_undecided(function, function.scores(f)) * 1)
     return Regions(polygons, borders, undecided.get(1, []))

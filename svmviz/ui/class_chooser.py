@@ -1,4 +1,4 @@
-"""The class of new points: digit keys, a menu, and in the toolbar two buttons or, for more classes, a list."""
+"""The class of new points: digit keys, a menu, and two toolbar buttons or, for more classes, a list."""
 
 from functools import partial
 
