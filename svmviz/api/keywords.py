@@ -24,7 +24,9 @@ def checked(base: Settings, keywords: dict[str, Any]) -> Settings:
 
 
 def settings_for(function: str, task: str, keywords: dict[str, Any], without: str = "") -> Settings:
-    left_out = ("task", without, "" if "epsilon" in MODEL_TYPES[task].losses else "epsilon")
+    model_type = MODEL_TYPES[task]
+    applies = {"epsilon": "epsilon" in model_type.losses, "multiclass": model_type.has_classes}
+    left_out = ("task", without, *(name for name, is_used in applies.items() if not is_used))
     known = [name for name in NAMES if name not in left_out]
     refuse_unknown(function, keywords, [*known, "sample_weight", "warm_start"])
     return checked(Settings(), {**keywords, "task": task})

@@ -138,3 +138,8 @@ class Multiclass(Predictor):
 def two_class_models(model: Predictor) -> list[Predictor]:
     """The machines of a multiclass model. Any other model is its own only machine."""
     return [machine.model for machine in model.machines] if isinstance(model, Multiclass) else [model]
+
+
+def kernel_machines(model: Predictor) -> list[Fit]:
+    """`two_class_models`, if they are kernel machines; otherwise none."""
+    return [machine for machine in two_class_models(model) if isinstance(machine, Fit)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Multiclass, two_class_models
+from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import has_margin
 from svmviz.engine.selection.folds import FOLDS, make_folds
@@ -54,15 +54,11 @@ class CPath:
         return replace(self, progress=self.progress + progress, **curves)
 
 
-def _kernel_machines(model: Predictor) -> list[Fit]:
-    return [machine for machine in two_class_models(model) if isinstance(machine, Fit)]
-
-
 def path_values(model: Predictor) -> dict[str, float]:
     """A multiclass model has no one margin. Its objective is the sum over its machines."""
     if model.status == "not_separable":
         return {}
-    values, fits = {"training_error": model.error}, _kernel_machines(model)
+    values, fits = {"training_error": model.error}, kernel_machines(model)
     if not fits:
         return values
     margin = model.margin if isinstance(model, Fit) and has_margin(model.settings) else None
@@ -76,7 +72,7 @@ def path_values(model: Predictor) -> dict[str, float]:
 
 
 def _is_unsolved(model: Predictor) -> bool:
-    return any(fit.status == "stopped" and not fit.gap <= WIDE_GAP for fit in _kernel_machines(model))
+    return any(fit.status == "stopped" and not fit.gap <= WIDE_GAP for fit in kernel_machines(model))
 
 
 def c_path(
@@ -110,5 +106,5 @@ def c_path(
         yield path
     highest = float(values[np.isfinite(values)].max(initial=1))
     assert fit is not None
-    found = yield from yielding(path, plateau(_kernel_machines(fit), highest))
+    found = yield from yielding(path, plateau(kernel_machines(fit.preprocessed), highest))
     yield replace(path, plateau=found, progress=1.0)

@@ -37,6 +37,20 @@ def assign_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLD
     return folds
 
 
+def lone_class_note(examples: TrainingSet, model_type: ModelType) -> str:
+    """The start of a sentence that names a class with only one point. Empty if there is none."""
+    if not model_type.has_classes:
+        return ""
+    lone = np.flatnonzero(np.bincount(examples.labels[examples.weights > 0]) == 1)
+    return f"The class {examples.names[lone[0]]} has only one point" if len(lone) else ""
+
+
+def require_two_of_each_class(examples: TrainingSet, model_type: ModelType, purpose: str) -> None:
+    """For a `purpose`, such as "cross-validation", that must hold out every point."""
+    if note := lone_class_note(examples, model_type):
+        raise InputError(f"{note}, and {purpose} needs at least two: one to train on and one to test.")
+
+
 def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     """The present examples that involve the chosen items only."""
     pairs = examples.pairs

@@ -1,4 +1,4 @@
-"""From a source to a scene: two classes, grades or a target, and settings that fit."""
+"""From a source to a scene: classes, grades or a target, and settings that fit."""
 
 from dataclasses import replace
 from typing import Any, get_args
@@ -11,9 +11,11 @@ from svmviz.engine.kernels import build
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.registry import SOLVERS, conflict
 from svmviz.engine.settings import Settings
+from svmviz.engine.training_set import MAX_CLASSES
+from svmviz.engine.validation import are_measurements
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
-from svmviz.files.data.choices import Ambiguous, Choices, short
+from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import query_column
 from svmviz.files.data.selection import Selection, select
@@ -22,10 +24,28 @@ from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 
 
-def _two_classes(
+def _all_classes(selection: Selection, classes: Classes) -> tuple[Ints, tuple[str, ...], list[str]]:
+    """The class index of each row, the names of the three or more classes, and notes."""
+    used, labels = np.unique(classes.codes[selection.rows], return_inverse=True)
+    names, label = [classes.names[code] for code in used], short(selection.label.name)
+    if classes.values is not None and are_measurements(classes.values[used], len(labels)):
+        cause = (
+            f"{label} has {len(names):,} different numbers, which look like measurements (for --task regress)"
+        )
+        raise Ambiguous(cause, "positive", names)
+    if len(names) > MAX_CLASSES:
+        raise Ambiguous(
+            f"{label} has {len(names):,} classes, and the limit is {MAX_CLASSES}", "positive", names
+        )
+    may_be_quantity = selection.label.is_numeric and len(names) > 5
+    hint = " If it is a quantity, choose regression as the task." if may_be_quantity else ""
+    return labels, tuple(names), [f"{label} has {len(names)} classes: {listed(names)}.{hint}"]
+
+
+def _chosen_classes(
     selection: Selection, classes: Classes, choices: Choices
-) -> tuple[Ints, Ints, tuple[str, str], list[str]]:
-    """The rows to use, 0 or 1 for each, the names of −1 and +1, and notes."""
+) -> tuple[Ints, Ints, tuple[str, ...], list[str]]:
+    """The rows to use, the class index of each, the names of the classes, and notes."""
     rows, label = selection.rows, short(selection.label.name)
     codes = classes.codes[rows]
     present = np.unique(codes[~selection.held_out(rows)]).tolist()
@@ -40,10 +60,11 @@ def _two_classes(
         if code is not None and code not in present:
             raise Ambiguous(f"The class {short(classes.names[code])} has no complete rows", field, names)
     if positive is None:
+        if len(present) > 2 and negative is None:
+            return rows, *_all_classes(selection, classes)
         if len(present) > 2:
-            may_be_quantity = selection.label.is_numeric and len(names) > 5
-            hint = " (or a quantity, for --task regress)" if may_be_quantity else ""
-            raise Ambiguous(f"{label} has {len(names):,} classes{hint}, not two", "positive", names)
+            others = [name for name in names if name != classes.names[negative or 0]]
+            raise Ambiguous("A negative class needs a positive class to stand against", "positive", others)
         positive = present[0] if negative == present[1] else present[1]
     if positive == negative:
         raise InputError(f"The class {short(classes.names[positive])} cannot be set against itself.")
@@ -104,7 +125,7 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     rows, notes, scene = selection.rows, selection.notes, Scene()
     columns: dict[str, Any] = {}
     if selection.classes:
-        rows, columns["labels"], class_names, more = _two_classes(selection, selection.classes, choices)
+        rows, columns["labels"], class_names, more = _chosen_classes(selection, selection.classes, choices)
         scene, notes = replace(scene, class_names=class_names), notes + more
     elif choices.positive is not None or choices.negative is not None:
         raise InputError(f"A positive or negative class has no meaning when the task is to {selection.task}.")

@@ -14,7 +14,14 @@ from svmviz.files.data.choices import Choices
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.layout import Layout, Row, find_layout
 from svmviz.files.data.limits import check_shape
-from svmviz.files.data.names import TEST, WEIGHT, names_summary, names_train_flag
+from svmviz.files.data.names import (
+    MULTICLASS_RESULTS,
+    SCORE_PREFIX,
+    TEST,
+    WEIGHT,
+    names_summary,
+    names_train_flag,
+)
 from svmviz.files.data.source import Source, places
 from svmviz.scene.table import Column, Role
 
@@ -64,6 +71,10 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
             if end > 1 and names[end - 1] == added:
                 end -= 1
                 roles[end] = "result"
+    elif names[:end][-2:] == MULTICLASS_RESULTS:
+        while end > 1 and (names[end - 1] in MULTICLASS_RESULTS or names[end - 1].startswith(SCORE_PREFIX)):
+            end -= 1
+            roles[end] = "result"
     return roles
 
 

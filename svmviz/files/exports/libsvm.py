@@ -1,5 +1,7 @@
 """The points in the format of LIBSVM and SVMlight, which has no place for weights or test marks."""
 
+import re
+
 import numpy as np
 
 from svmviz.engine.predictor import Predictor
@@ -36,6 +38,18 @@ def _ranked(scene: Scene) -> list[tuple[str, int]]:
     return lines
 
 
+def _class_numbers(scene: Scene) -> tuple[str, ...]:
+    """Three or more classes keep their names if all are whole numbers, and otherwise count from 0."""
+    if not scene.is_multiclass:
+        return ("-1", *["+1"] * (len(scene.class_names) - 1))
+    names = tuple(name.replace("−", "-") for name in scene.class_names)
+    if all(re.fullmatch("[+-]?[0-9]{1,9}", name) for name in names) and len(set(map(int, names))) == len(
+        names
+    ):
+        return names
+    return tuple(map(str, range(len(names))))
+
+
 def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
     """The points as LIBSVM text. `fit` is unused, and gives all exports one signature."""
     points = scene.points
@@ -46,6 +60,7 @@ def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
     elif scene.model_type.has_targets:
         lines = [(exact(target), row) for row, target in enumerate(points.items[:, -1].tolist())]
     else:
-        lines = [("+1" if label else "-1", row) for row, label in enumerate(points.labels)]
+        numbers = _class_numbers(scene)
+        lines = [(numbers[label], row) for row, label in enumerate(points.labels)]
     items = inputs(scene).tolist()
     return "".join(f"{start} {_features(items[row])}\n" for start, row in lines)

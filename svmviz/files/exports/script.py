@@ -12,6 +12,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.standard import Poly
+from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.sklearn_code import Estimator
@@ -56,11 +57,15 @@ def _refuse_impossible(fit: Fit, estimator: Estimator) -> None:
         )
 
 
-def _cost(fit: Fit) -> str:
-    if not math.isinf(fit.settings.C):
-        return f"C = {float(fit.settings.C)!r}"
+def _largest_alpha(fit: Fit) -> float:
     present = fit.examples.weights > 0
-    needed = float((fit.alpha[present] / fit.examples.weights[present]).max()) or 1.0
+    return float((fit.alpha[present] / fit.examples.weights[present]).max())
+
+
+def _cost(machines: list[Fit]) -> str:
+    if not math.isinf(C := machines[0].settings.C):
+        return f"C = {float(C)!r}"
+    needed = max(map(_largest_alpha, machines)) or 1.0
     return (
         "# scikit-learn has no hard margin. On these points any C above every alpha gives the same model.\n"
         f"C = {10.0 ** (math.ceil(math.log10(needed)) + 1)!r}"
@@ -71,13 +76,13 @@ def _items(scene: Scene, fit: Predictor, chosen: Any) -> list[str]:
     items, kind = fit.examples.items[chosen], scene.points.kind
     if kind in ("numbers", "strings"):
         return [_array("X", items)]
-    if not isinstance(fit, Fit):
+    if not (machines := kernel_machines(fit)):
         raise InputError(f"scikit-learn takes no {kind} for this model.")
     if len(items) ** 2 > MAX_VALUES:
         raise InputError(f"A script holds the Gram matrix of at most {math.isqrt(MAX_VALUES):,} {kind}.")
     return [
         f"# scikit-learn has no kernels on {kind}, so an item is its row in this Gram matrix.\n"
-        + _array("K", fit.kernel.matrix(items, items)),
+        + _array("K", machines[0].kernel.matrix(items, items)),
         "X = np.arange(len(K))",
     ]
 
@@ -88,9 +93,9 @@ def _kernel_definition(kernel: Kernel) -> str:
     return "\n\n\n".join([*preambles, f"def kernel(A, B):\n    return {kernel.code()}"])
 
 
-def _features(scene: Scene, fit: Fit, estimator: Estimator) -> list[str]:
+def _features(scene: Scene, fit: Predictor, kernel: Kernel, estimator: Estimator) -> list[str]:
     """Definitions that end with features(A), which gives what the estimator takes. Empty if that is A."""
-    kernel, items = fit.kernel, fit.examples.items
+    items = fit.examples.items
     if kernel.is_linear or (estimator.takes_kernel and kernel.sklearn_arguments()):
         return []
     if isinstance(kernel, Poly) and fit.settings.penalty == "l1":
@@ -122,7 +127,8 @@ def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
     elif fit.model_type.has_targets:
         blocks = [*_items(scene, fit, present), _array("y", examples.targets[present])]
     else:
-        names = f"classes = {dict(zip((-1, 1), map(str, scene.class_names), strict=True))!r}"
+        labels = range(examples.class_count) if examples.is_multiclass else (-1, 1)
+        names = f"classes = {dict(zip(labels, map(str, scene.class_names), strict=True))!r}"
         blocks = [*_items(scene, fit, present), _array("y", examples.targets[present].astype(int)), names]
     weights = examples.weights[present]
     if (weights != 1).any():
@@ -146,14 +152,36 @@ def _caveats(fit: Fit) -> str:
     return "".join(f"\n# {caveat}" for caveat, holds in caveats.items() if holds)
 
 
+def _for_many_classes(
+    model: Multiclass, estimator: Estimator, constructor: str, weighted: bool
+) -> tuple[str, str]:
+    """The constructor of the whole model, and the lines that it needs after the other imports."""
+    if estimator.output != Estimator.output:
+        raise InputError(f"scikit-learn cannot combine {estimator.name} models for more than two classes.")
+    if model.function.is_voting and estimator.takes_kernel:  # LIBSVM is one against one by itself
+        return constructor, ""
+    wrapper = "OneVsOneClassifier" if model.function.is_voting else "OneVsRestClassifier"
+    imports = f"\nfrom sklearn.multiclass import {wrapper}"
+    if weighted:
+        imports += "\nfrom sklearn import set_config\n\nset_config(enable_metadata_routing=True)"
+        constructor += ".set_fit_request(sample_weight=True)"
+    return f"{wrapper}({constructor})", imports
+
+
 def sklearn_script(scene: Scene, fit: Predictor) -> str:
-    kernel_arguments = fit.kernel.sklearn_arguments() if isinstance(fit, Fit) else None
+    machines = kernel_machines(fit)
+    kernel_arguments = machines[0].kernel.sklearn_arguments() if machines else None
     estimator = fit.model_type.estimator(fit.settings, kernel_arguments or 'kernel="precomputed"')
     constructor, features, cost, caveats = f"{estimator.name}({estimator.arguments})", [], "", ""
-    if isinstance(fit, Fit):
-        _refuse_impossible(fit, estimator)
-        features, cost, caveats = _features(scene, fit, estimator), f"{_cost(fit)}\n", _caveats(fit)
+    for machine in machines:
+        _refuse_impossible(machine, estimator)
+    if machines:
+        features = _features(scene, fit, machines[0].kernel, estimator)
+        cost, caveats = f"{_cost(machines)}\n", _caveats(machines[0])
     data, weighted = _data(scene, fit)
+    imports = ""
+    if isinstance(fit, Multiclass):
+        constructor, imports = _for_many_classes(fit, estimator, constructor, weighted)
     trained, asked = ("features(X)", "features(A)") if features else ("X", "A")
     if fit.model_type.has_pairs:
         training = (
@@ -167,7 +195,7 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
         training = f"model = {constructor}\nmodel.fit({trained}, y{', sample_weight=weights' * weighted})"
     blocks = [
         f"# A model from svmviz, rebuilt with scikit-learn.{caveats}\n"
-        f"import numpy as np\nfrom sklearn.{estimator.module} import {estimator.name}",
+        f"import numpy as np\nfrom sklearn.{estimator.module} import {estimator.name}{imports}",
         "\n".join(data),
         *features,
         cost + training,

@@ -9,9 +9,10 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import Multiclass
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.outcome import Outcome
-from svmviz.files.data.names import TEST, WEIGHT
+from svmviz.files.data.names import MULTICLASS_RESULTS, SCORE_PREFIX, TEST, WEIGHT
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, training_split
 
@@ -36,6 +37,16 @@ def _item_columns(scene: Scene) -> list[Column]:
     return [("name", [escape_formula(item.name) for item in items])]
 
 
+def _multiclass_columns(outcome: Outcome, model: Multiclass) -> list[Column]:
+    """Each class's votes or f, whether α > 0 in any machine, and the prediction."""
+    names = outcome.scene.class_names
+    support = np.zeros(len(outcome.scene.points), int)
+    support[outcome.rows] = model.support
+    predictions = [escape_formula(names[label]) if label >= 0 else "" for label in outcome.predicted]
+    scores = zip((SCORE_PREFIX + name for name in names), outcome.decision.T.tolist(), strict=True)
+    return [*scores, *zip(MULTICLASS_RESULTS, (support.tolist(), predictions), strict=True)]
+
+
 def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
     """α, ξ and f of each point. Test points have α = ξ = 0; in ranking an item sums those of its pairs."""
     rows, pairs = training_split(scene).rows, fit.examples.pairs
@@ -44,6 +55,8 @@ def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
         owners, shares = (rows, values) if pairs is None else (rows[pairs].ravel(), np.repeat(values, 2))
         return list(np.bincount(owners, shares, len(scene.points)).tolist())
 
+    if isinstance(fit, Multiclass):
+        return _multiclass_columns(Outcome(scene, fit, rows), fit)
     decision = Outcome(scene, fit, rows).decision
     if not isinstance(fit, Fit):
         return [("f", decision.tolist())]

@@ -7,7 +7,8 @@ import pytest
 
 from svmviz.engine.items import Graph, objects
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import solve, train
 from svmviz.errors import InputError
 from svmviz.files.exports.script import sklearn_script
 from svmviz.scene.points import Points
@@ -112,3 +113,19 @@ def test_names_stay_text():
 def test_what_scikit_learn_cannot_do_is_refused(settings, cause):
     with pytest.raises(InputError, match=cause):
         rebuilt(scene_for(**settings))
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+@pytest.mark.parametrize(
+    "settings", [{}, {"kernel": "laplacian"}, {"C": math.inf, "gamma": 3.0}, {"kernel": "linear"}]
+)
+def test_a_script_of_three_classes_gives_the_same_model(multiclass, settings):
+    scene = scene_for(multiclass=multiclass, **settings)
+    points = scene.points.changed(slice(None), labels=np.digitize(SCORE, [-0.7, 0.7]))
+    scene = replace(scene, points=points, class_names=("low", "middle", "high"))
+    model, names = finish(train(training_split(scene).examples, scene.settings)), {"__name__": "script"}
+    exec(sklearn_script(scene, model), names)
+    np.testing.assert_allclose(
+        names["decision_function"](NEW), model.function.with_confidence(NEW), atol=1e-3
+    )
+    assert names["classes"] == {0: "low", 1: "middle", 2: "high"}
