@@ -13,6 +13,8 @@ from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.scene.scene import Scene
 
+ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
+
 
 def item_text(scene: Scene, row: int) -> str:
     item = scene.points.items[row]
@@ -47,7 +49,7 @@ def example_status(outcome: Outcome, index: int) -> str:
         return "weight 0, not trained on"
     if outcome.wrong[index]:
         place = wrong
-    elif not loss_has_margin(outcome.scene):
+    elif outcome.machines or not loss_has_margin(outcome.scene):
         place = model_type.right_word
     else:
         violating, on_edge, satisfied = model_type.slack_regions
@@ -138,6 +140,9 @@ def model_label(scene: Scene) -> str:
 def explanation(outcome: Outcome) -> str:
     """Why the canvas shows no boundary, or one that is not to be trusted. Empty when all is well."""
     fit = outcome.fit
+    if fit and outcome.machines and not outcome.hint:
+        is_rough = fit.status == "stopped" and fit.settings.solver_type.is_exact
+        return fit.note if is_rough or fit.status == "not_separable" else ""
     if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint
     if fit.status == "not_separable":

@@ -41,7 +41,11 @@ class Figure:
     separation: Separation | None = None
     regions: Regions | None = None  # with three or more classes
     machine: "Figure | None" = None  # the two-class figure of a chosen machine, drawn in place of the regions
-    sides: Classes | None = None  # the classes of that machine
+
+    @property
+    def sides(self) -> Classes | None:
+        """The classes of the chosen machine."""
+        return self.machine.outcome.sides if self.machine else None
 
 
 def _curve_figure(figure: Figure, viewport: Viewport) -> Figure:
@@ -103,8 +107,13 @@ def draw(
     fine: bool = True,
     sampler: Sampler | None = None,
     selected: int | None = None,
+    machine: Outcome | None = None,
 ) -> Generator[None, None, Figure]:
     """Compute the figure. With the id of a `selected` point x, the shading shows K(x, ·)."""
+    if machine is not None:
+        return Figure(
+            outcome, viewport, fine, machine=(yield from draw(machine, viewport, fine, sampler, selected))
+        )
     figure = Figure(outcome, viewport, fine, separation=separation(outcome))
     if outcome.function is None:
         return figure

@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.model_type import ModelType
-from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
+from svmviz.engine.multiclass import Classes, Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Function, Predictor
 from svmviz.engine.preprocessing import Preprocessor
 from svmviz.engine.training_set import predicted_labels
@@ -55,6 +55,7 @@ class Outcome:
     hint: str = ""  # why there is no fit, or no picture of it
     seconds: float = 0.0
     flat: "Embedding | None" = None  # given, the items are placed in feature space
+    sides: Classes | None = None  # of one machine of a larger model: the classes that are its −1 and +1
 
     @property
     def model_type(self) -> ModelType:
@@ -85,7 +86,7 @@ class Outcome:
         machine = self.machines[index]
         scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
         rows = np.flatnonzero(~scene.points.held_out & usable(scene))
-        return Outcome(scene, machine.model, rows, seconds=self.seconds)
+        return Outcome(scene, machine.model, rows, seconds=self.seconds, sides=machine.classes)
 
     @cached_property
     def preprocessor(self) -> Preprocessor:

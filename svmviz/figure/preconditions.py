@@ -7,6 +7,7 @@ from functools import partial
 from svmviz.engine.models.classification import Classification
 from svmviz.engine.registry import has_margin
 from svmviz.scene import edits
+from svmviz.scene.classes import first_two_classes
 from svmviz.scene.generators import opening, switch_task
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -36,6 +37,9 @@ def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) 
     if not isinstance(scene.model_type, Classification):
         switch = partial(switch_task, task=Classification.name)
         return UnmetPrecondition("This is for telling two classes apart.", "Switch to Classify", switch, True)
+    if scene.is_multiclass:
+        sentence = f"This is for two classes, and there are {scene.class_count}."
+        return UnmetPrecondition(sentence, "Keep the first two classes", first_two_classes, True)
     if line and not scene.is_plane:
         sentence = "This draws on the plane, and these items are not points of two numbers."
         return UnmetPrecondition(sentence, "Use an example on the plane", _plane_example, True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import Classes
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
@@ -46,6 +47,7 @@ class Document:
         self.selected_pair: tuple[int, int] | None = None  # ids of (better, worse)
         self.style = style
         self.label = 1  # the class of the next point
+        self.chosen_machine: Classes | None = None  # of a model of many classes; None shows them all
         self.last_finite_c = 1.0  # what leaving the hard margin returns to
         self._viewport: Viewport | None = None
         self._watched: Fit | None = None
@@ -66,6 +68,21 @@ class Document:
     def outcome(self) -> Outcome:
         """What is on the canvas now."""
         return self.figure.outcome
+
+    @property
+    def machine_outcome(self) -> Outcome:
+        """That of the machine on the canvas if one is chosen, and otherwise `outcome`."""
+        return (self.figure.machine or self.figure).outcome
+
+    @property
+    def machine_scene(self) -> Scene | None:
+        """The problem of one solver: the scene or, with many classes, that of the chosen machine, if any."""
+        if not self.scene.is_multiclass:
+            return self.scene
+        machine = self.figure.machine
+        is_chosen = self.figure.sides == self.chosen_machine or len(self.outcome.machines) == 1
+        is_present = is_chosen and same_problem(self.outcome.scene, self.scene)
+        return machine.outcome.preprocessed.scene if machine and is_present else None
 
     @property
     def solved(self) -> Outcome | None:
@@ -174,6 +191,10 @@ class Document:
         if self.shade_similarity:
             self._request()
 
+    def choose_machine(self, classes: Classes | None) -> None:
+        self.chosen_machine, self._watched = classes, None
+        self._request()
+
     def restyle(self, **changes: Any) -> None:
         self.style = replace(self.style, **changes)
         self.style_changed.emit()
@@ -222,6 +243,7 @@ class Document:
         elif not self._overdue.active:
             self._overdue.start()
         if wholesale:
+            self.chosen_machine = None
             self.select()
             self.replaced.emit()
         elif self.selected_pair or scene.points.ids is not before.points.ids:
@@ -240,7 +262,9 @@ class Document:
         if self._viewport is not None:
             alone = len(self.selection) == 1 and self.shade_similarity
             selected = int(self.selection[0]) if alone else None
-            request = Request(self.scene, self._viewport, selected, self._watched, self._stopped)
+            request = Request(
+                self.scene, self._viewport, selected, self._watched, self._stopped, self.chosen_machine
+            )
             self._worker.submit(self._serial, request)
 
     def _take_frame(self) -> None:

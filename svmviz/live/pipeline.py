@@ -4,6 +4,7 @@ import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
+from svmviz.engine.multiclass import Classes, Multiclass
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import conflict
 from svmviz.engine.run import Training
@@ -14,6 +15,7 @@ from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, draw, ghost_lines
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
+from svmviz.live.machine_choice import chosen_outcome, placed_beside, with_state
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Ghost, Scene
 from svmviz.scene.training import Split, training_split
@@ -28,6 +30,7 @@ class Request:
     selected: int | None = None  # the id of the point whose kernel shades the canvas
     fit: Predictor | None = None  # a solver's state on this scene, to be drawn instead of the solution
     stop: bool = False  # the user wants the solve to end where it is
+    machine: Classes | None = None  # the one to draw; `fit` may then be a state of that machine
 
 
 def same_problem(one: Scene, other: Scene) -> bool:
@@ -115,6 +118,7 @@ class Pipeline:
         self._solver = IncrementalSolver()
         self._sampler = Sampler()
         self._projected: Outcome | None = None
+        self._chosen: tuple[Outcome, Classes | None, Outcome | None] | None = None
         self._ghosts: list[IncrementalSolver] = []
         self._ghost_lines: dict[int, tuple[Predictor | None, Viewport, bool, Lines]] = {}
 
@@ -129,6 +133,12 @@ class Pipeline:
         except InputError as error:
             return Outcome(outcome.scene, hint=str(error))
         return self._projected
+
+    def _machine(self, outcome: Outcome, chosen: Classes | None) -> Outcome | None:
+        """The same object for as long as the outcome is, so that a pan makes no view compute again."""
+        if self._chosen is None or self._chosen[:2] != (outcome, chosen):
+            self._chosen = outcome, chosen, chosen_outcome(outcome, chosen)
+        return self._chosen[2]
 
     def _ghost_figures(
         self, outcome: Outcome, viewport: Viewport, fine: bool
@@ -157,18 +167,28 @@ class Pipeline:
 
     def figure(self, request: Request, fine: bool = True) -> Generator[None, None, Figure]:
         """A fine figure waits for the solution; a coarse one waits a frame at most."""
-        if request.fit is None:
+        state = (
+            request.fit if request.scene.is_multiclass and not isinstance(request.fit, Multiclass) else None
+        )
+        if request.fit is None or state is not None:
             time_limit = float("inf") if fine else FRAME_SECONDS
             outcome = yield from self._solver.outcome(request.scene, time_limit, request.stop)
         else:
             outcome = Outcome(request.scene, request.fit, training_split(request.scene).rows)
-        outcome = self._project(outcome)
+        if machine := self._machine(outcome, request.machine):
+            machine = self._project(with_state(machine, state) if state else machine)
+        outcome = placed_beside(outcome, machine) if machine else self._project(outcome)
         try:
-            outcome.prepare(fine)
+            for each in filter(None, (outcome, machine)):
+                each.prepare(fine)
         except InputError as error:
             return Figure(Outcome(request.scene, hint=f"f has no value at a test point. {error}"))
         try:
-            figure = yield from draw(outcome, request.viewport, fine, self._sampler, request.selected)
+            figure = yield from draw(
+                outcome, request.viewport, fine, self._sampler, request.selected, machine
+            )
+            if machine:  # a ghost is a whole model
+                return figure
             return replace(figure, ghosts=(yield from self._ghost_figures(outcome, request.viewport, fine)))
         except InputError as error:  # a typed kernel can overflow, or be undefined, away from the points
             return Figure(replace(outcome, hint=f"f cannot be drawn over this whole view. {error}"))

@@ -136,8 +136,14 @@ class OutcomeRecomputation(Recomputation):
     """A live job on the canvas's own outcome, so that nothing is solved twice."""
 
     def __init__(
-        self, document: Document, steps: Callable[[Outcome], Steps], inputs: Callable[[], object]
+        self,
+        document: Document,
+        steps: Callable[[Outcome], Steps],
+        inputs: Callable[[], object],
+        of_machine: bool = False,
     ) -> None:
+        """With `of_machine`, the outcome is that of the chosen machine if there is one."""
+        self._of_machine = of_machine
         super().__init__(document, lambda: (self._latest(), inputs()), lambda: steps(self._disclosed), True)
         self._outcome = self._disclosed = Outcome(document.scene)
         self._concealed: frozenset[str] = frozenset()
@@ -155,7 +161,8 @@ class OutcomeRecomputation(Recomputation):
 
     def _latest(self) -> Outcome:
         """While a slow solve has left the edited items without a model, the last model stays."""
-        outcome, concealed = self._document.outcome, self._document.concealed
+        outcome = self._document.machine_outcome if self._of_machine else self._document.outcome
+        concealed = self._document.concealed
         waiting = outcome.fit is None and not outcome.hint
         if waiting and self._outcome.fit is not None:
             outcome = self._outcome

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 
@@ -34,6 +36,22 @@ def without_empty_last_classes(scene: Scene) -> Scene:
     """Drop the last classes if they have no points. Two classes always stay."""
     count = max(2, int(scene.points.labels.max(initial=0)) + 1)
     return replace(scene, class_names=scene.class_names[:count])
+
+
+def first_two_classes(scene: Scene) -> Scene:
+    """The points of the first two classes that have any, as a scene of two classes."""
+    counts = np.bincount(scene.points.labels, minlength=len(scene.class_names))
+    kept = np.sort(np.argsort(counts == 0, kind="stable")[:2])
+    points = scene.points.take(np.isin(scene.points.labels, kept))
+    weights = scene.class_weights
+    return replace(
+        scene,
+        points=replace(points, labels=np.searchsorted(kept, points.labels)),
+        class_names=tuple(scene.class_names[label] for label in kept),
+        class_weights=weights if weights == "balanced" else tuple(weights[label] for label in kept),
+        ghosts=(),
+        recipe=None,
+    )
 
 
 def next_class(scene: Scene, label: int) -> int:

@@ -79,6 +79,7 @@ class Following(Computation):
         document: Document,
         steps: Callable[[Outcome], Steps],
         inputs: Callable[[], object] = lambda: None,
+        of_machine: bool = False,
     ) -> None:
         QWidget.__init__(self)
-        self._display(OutcomeRecomputation(document, steps, inputs))
+        self._display(OutcomeRecomputation(document, steps, inputs, of_machine))

@@ -8,12 +8,14 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmviz.errors import InputError
+from svmviz.figure.captions import ONE_MACHINE
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.job import Steps
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.computation import HIDDEN, Computation, Following
 from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox
+from svmviz.ui.machine_notice import MachineNotice
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import Caption
 from svmviz.ui.widgets import CENTER, Label, named
@@ -26,6 +28,7 @@ class DockView(QWidget):
     """
 
     reveals_answer = False  # while a lesson conceals the answer, a sentence replaces the job's result
+    of_machine = False  # a two-class view: with many classes it shows the chosen machine, or offers to choose
     scrolls = False  # in too small a dock; otherwise the dock grows
     refresh_ms = 120  # the least time between two calls of `refresh` during a drag
     font_size = 13
@@ -44,6 +47,7 @@ class DockView(QWidget):
         self._overlay_on = overlay_on
         self._content: QWidget | None = None  # what `reason` replaces
         self._was_concealed = self.concealed
+        self._machine_notice = MachineNotice(document, self) if self.of_machine else None
         self.throttle = QTimer(self, singleShot=True)
         self.throttle.timeout.connect(self._refresh_if_visible)
         document.figure_changed.connect(self.schedule_refresh)
@@ -53,7 +57,8 @@ class DockView(QWidget):
     @property
     def outcome(self) -> Outcome:
         """What the canvas shows, without its model while the answer is concealed."""
-        return self.document.disclosed(self.document.outcome)
+        document = self.document
+        return document.disclosed(document.machine_outcome if self.of_machine else document.outcome)
 
     @property
     def concealed(self) -> bool:
@@ -108,7 +113,12 @@ class DockView(QWidget):
         self, job: Callable[[Outcome], Steps], inputs: Callable[[], object], take: Callable[[Any], None]
     ) -> Computation:
         """As `follow`, for a further job. `take` gets each result, or the reason why there is none."""
-        return _connected(Following(self.document, lambda outcome: self._guarded(job(outcome)), inputs), take)
+
+        def steps(outcome: Outcome) -> Steps:
+            is_whole = self.of_machine and outcome.scene.is_multiclass
+            return self._guarded((one_step(_why_no_machine) if is_whole else job)(outcome))
+
+        return _connected(Following(self.document, steps, inputs, self.of_machine), take)
 
     def run(self, job: Callable[[], Steps], inputs: Callable[[], object], live: bool = False) -> None:
         """Run the job whenever `work.refresh()` finds that `inputs()` has changed."""
@@ -138,17 +148,26 @@ class DockView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._scale_font()
         self.refresh()
-        if self._overlay_on and self.paint_over not in self._overlay_on.overlays:
-            self._overlay_on.overlays.append(self.paint_over)
+        if self._overlay_on and self.overlay not in self._overlay_on.overlays:
+            self._overlay_on.overlays.append(self.overlay)
         self.repaint_overlay()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._overlay_on and self.paint_over in self._overlay_on.overlays:
-            self._overlay_on.overlays.remove(self.paint_over)
+        if self._overlay_on and self.overlay in self._overlay_on.overlays:
+            self._overlay_on.overlays.remove(self.overlay)
         self.repaint_overlay()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._scale_font()
+        if self._machine_notice:
+            self._machine_notice.refresh()
+
+    def overlay(self, ctx: PaintContext) -> None:
+        """`paint_over`, on the whole figure or for a two-class view on that of the chosen machine."""
+        if not (self.of_machine and ctx.scene.is_multiclass):
+            self.paint_over(ctx)
+        elif ctx.machine:
+            self.paint_over(ctx.machine)
 
     def _guarded(self, steps: Steps) -> Steps:
         return _result_or_reason(steps, self.reveals_answer and self.concealed)
@@ -191,6 +210,10 @@ def one_step(function: Callable[[Outcome], object]) -> Callable[[Outcome], Steps
         return function(outcome)
 
     return job
+
+
+def _why_no_machine(outcome: Outcome) -> str:
+    return outcome.hint or (ONE_MACHINE if outcome.fit else "Solving…")
 
 
 def _connected(work: Computation, take: Callable[[Any], None]) -> Computation:

@@ -73,7 +73,7 @@ class Style:
 
     def for_machine(self, sides: tuple[int | None, int] | None) -> "Style":
         """The style in which a two-class view of one machine has the colours and shapes of its classes."""
-        if sides is None:
+        if sides is None or self.sides:
             return self
         negative = self.theme.muted if sides[0] is None else self.class_colour(sides[0])
         theme = replace(self.theme, classes=(negative, self.class_colour(sides[1])))

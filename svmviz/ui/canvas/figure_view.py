@@ -123,7 +123,7 @@ class FigureView(pg.PlotWidget):
         ctx.painter.save()
         ctx.painter.setClipRect(ctx.rect)
         for overlay in self.overlays:
-            overlay(ctx.machine or ctx)
+            overlay(ctx)
         ctx.painter.restore()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:

@@ -22,6 +22,7 @@ class Chart(pg.GraphicsView):
     legend_rows = 1
     tick_spacing = (60, 30)  # the least pixels between ticks, on x and on y
     full_size = (1, 1)  # needed at scale 1; text is enlarged only as far as it fits
+    of_machine = False  # whether its two classes are drawn as those of the chosen machine
     clipped = True  # whether `draw` is confined to the plot area
 
     def __init__(self, document: Document, name: str, explanation: str = "") -> None:
@@ -62,7 +63,8 @@ class Chart(pg.GraphicsView):
 
     @property
     def chart_style(self) -> Style:
-        return self.document.style.fitted(self.size(), self.full_size)
+        sides = self.document.figure.sides if self.of_machine else None
+        return self.document.style.for_machine(sides).fitted(self.size(), self.full_size)
 
     @property
     def plane(self) -> Viewport:

@@ -40,6 +40,7 @@ class PaintContext:
         vector: bool = False,
         concealed: frozenset[str] = frozenset(),
     ) -> None:
+        style = style.for_machine(figure.outcome.sides)
         self.painter, self.figure, self.viewport = painter, figure, viewport
         self.style, self.vector = style, vector
         self.outcome, self.scene, self.theme = figure.outcome, figure.outcome.scene, style.theme
@@ -58,9 +59,8 @@ class PaintContext:
         """The context of the chosen machine's figure, in the colours of its classes."""
         if self.figure.machine is None:
             return None
-        style = self.style.for_machine(self.figure.sides)
         ctx = PaintContext(
-            self.painter, self.figure.machine, self.viewport, style, self.vector, self.concealed
+            self.painter, self.figure.machine, self.viewport, self.style, self.vector, self.concealed
         )
         vars(ctx).update(radius=self.radius)
         return ctx

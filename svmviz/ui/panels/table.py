@@ -112,8 +112,6 @@ def _typed_item(scene: Scene, typed: str) -> Any:
 class PointsTable(DockView):
     refresh_ms = 250
 
-    shows_whole_model = True
-
     def __init__(self, document: Document) -> None:
         super().__init__(document, "points")
         self._syncing = False

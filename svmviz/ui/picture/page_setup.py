@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
+from svmviz.engine.multiclass import Classes
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
@@ -62,14 +63,15 @@ class PageSetup:
         view: View | None = None,
         fit: Predictor | None = None,
         selected: int | None = None,
+        machine: Classes | None = None,
     ) -> Generator[None, None, Figure]:
         """The figure of a scene's solution, or of the solver's state in `fit`, laid out for this page."""
         guess = self.viewport(Outcome(scene), view)
-        figure = yield from pipeline.figure(Request(scene, guess, selected, fit))
+        figure = yield from pipeline.figure(Request(scene, guess, selected, fit, machine=machine))
         # Items that only a model can place have their places now.
         viewport = self.viewport(figure.outcome, view)
         if viewport != guess:
-            figure = yield from pipeline.figure(Request(scene, viewport, selected, fit))
+            figure = yield from pipeline.figure(Request(scene, viewport, selected, fit, machine=machine))
         return figure
 
     def paint(self, painter: QPainter, figure: Figure, vector: bool, overlay: Overlay | None = None) -> None:

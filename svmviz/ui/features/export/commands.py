@@ -35,7 +35,10 @@ def _snapshot(host: Host, solved: bool = False) -> Snapshot:
         replace(outcome, scene=scene) if current and (settled or (document.watching and not solved)) else None
     )
     selected = int(document.selection[0]) if document.figure.similarity and len(document.selection) else None
-    return Snapshot(scene, host.canvas.plane.view if scene.is_plane or shown else None, shown, selected)
+    machine = document.figure.machine.outcome if document.figure.machine else None
+    return Snapshot(
+        scene, host.canvas.plane.view if scene.is_plane or shown else None, shown, selected, machine
+    )
 
 
 def _choose(

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import Classes
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.numerals import number
@@ -47,6 +48,11 @@ class Snapshot:
     view: View | None
     shown: Outcome | None  # None while the canvas is still solving
     selected: int | None = None  # the id of the point whose kernel shades the canvas
+    machine: Outcome | None = None  # the chosen one, of a model of many classes
+
+    @property
+    def _sides(self) -> Classes | None:
+        return self.machine.sides if self.machine else None
 
     def outcome(self, report: Report) -> Outcome:
         if self.shown:
@@ -55,12 +61,15 @@ class Snapshot:
         return _finish(IncrementalSolver().outcome(self.scene), report)
 
     def figure(self, page_setup: PageSetup, report: Report) -> Figure:
-        if self.shown and not (self.shown.on_plane and self.shown.fit):
+        if self.shown and (self.machine or not (self.shown.on_plane and self.shown.fit)):
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
-            return _finish(draw(self.shown, page_setup.viewport(self.shown, self.view)), report)
+            viewport = page_setup.viewport(self.shown, self.view)
+            return _finish(draw(self.shown, viewport, machine=self.machine), report)
         _wait_for_solver(report)
         fit = self.shown.fit if self.shown else None
-        return _finish(page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected), report)
+        return _finish(
+            page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected, self._sides), report
+        )
 
     def sweep(
         self, page_setup: PageSetup, low: float, high: float, frames: int, report: Report
@@ -74,7 +83,12 @@ class Snapshot:
     def run(self, page_setup: PageSetup, frames: int, report: Report) -> Iterator[Figure]:
         """Early steps change the most, so they are shown one by one and later ones ever further apart."""
         _wait_for_solver(report)
-        timeline, pipeline = Timeline(self.scene), Pipeline()
+        if self.scene.is_multiclass and self.machine is None:
+            raise InputError("A solver works on one machine at a time. Choose one under Show.")
+        timeline, pipeline = (
+            Timeline(self.machine.preprocessed.scene if self.machine else self.scene),
+            Pipeline(),
+        )
         _finish(timeline.survey(SURVEY_SECONDS), report)
         length = timeline.reached
         if length < 2:
@@ -96,7 +110,7 @@ class Snapshot:
     ) -> Figure:
         """Items that the model places move with it, so their view is fitted to each frame."""
         view = self.view if scene.is_plane else None
-        figure = _finish(page_setup.compose(pipeline, scene, view, fit), report, share)
+        figure = _finish(page_setup.compose(pipeline, scene, view, fit, machine=self._sides), report, share)
         if figure.outcome.fit is None:
             raise InputError(figure.outcome.hint)
         return figure
@@ -107,6 +121,6 @@ def c_caption(figure: Figure) -> str:
 
 
 def step_caption(figure: Figure) -> str:
-    fit = figure.outcome.fit
+    fit = (figure.machine or figure).outcome.fit
     assert fit is not None
     return f"{fit.settings.solver}, step {fit.iterations:,}"

@@ -63,7 +63,7 @@ class PointsPreview(QWidget):
         for line in range(lines):
             row = line * len(labels) // lines
             name = f"{shortened(scene.class_names[labels[row]], 16)}:  " * (scene.model_type.has_classes)
-            painter.setPen(QColor(self._style.theme.classes[labels[row]]))
+            painter.setPen(QColor(self._style.class_colour(labels[row])))
             box = QRectF(12, 8 + line * height, self.width() - 24, height)
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name + item_text(scene, row))
 

@@ -1,10 +1,13 @@
 """The commands that remove the support vectors or all other points."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject
 
 from svmviz.figure.outcome import Outcome, has_support
 from svmviz.figure.removal import removal_summary, without
 from svmviz.live.pipeline import same_problem
+from svmviz.scene.classes import first_two_classes
 from svmviz.ui.host import Host
 
 
@@ -30,7 +33,10 @@ class _SummaryWhenSolved(QObject):
 def remove(host: Host, support: bool) -> None:
     document, banner = host.document, host.banner
     solved, settings = document.solved, document.scene.settings
-    if not has_support(document.scene) or (solved and solved.machine and not solved.machine.has_support):
+    if document.scene.is_multiclass:
+        keep = partial(document.attempt, first_two_classes, "change for a teaching tool", wholesale=True)
+        banner.notify("This is for two classes.", ("Keep the first two classes", keep))
+    elif not has_support(document.scene) or (solved and solved.machine and not solved.machine.has_support):
         loss = settings.model_type.losses[0]
         fix = ("Solve it with smo", lambda: document.configure(solver="smo", loss=loss, penalty="l2"))
         banner.notify("Only the exact SVM has support vectors.", fix)

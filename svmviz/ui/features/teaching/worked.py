@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
+from svmviz.figure.outcome import Outcome
 from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_precondition
 from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.live.document import Document
@@ -77,6 +78,8 @@ class _Section(QWidget):
 
 
 class WorkedSolution(DockView):
+    of_machine = True
+
     def __init__(self, host: Host) -> None:
         super().__init__(host.document, "worked", host.canvas)
         self.worked: Worked | None = None
@@ -94,8 +97,12 @@ class WorkedSolution(DockView):
         self.document.figure_changed.connect(self.request_refresh)  # at once when the answer is concealed
         self.work.stale_changed.connect(self._allow_copy)
 
+    @property
+    def _solved(self) -> Outcome | None:
+        return self.document.solved and self.document.machine_outcome
+
     def _unmet_precondition(self) -> UnmetPrecondition | None:
-        scene, solved = self.document.scene, self.document.solved
+        scene, solved = self.document.machine_scene or self.document.scene, self._solved
         if found := unmet_precondition(scene, optimum=True):
             return found
         size = np.count_nonzero(scene.points.weights[~scene.points.held_out])
@@ -110,7 +117,7 @@ class WorkedSolution(DockView):
         return UnmetPrecondition(reason) if reason else None
 
     def _fit(self) -> Fit | None:
-        solved = self.document.solved
+        solved = self._solved
         return solved.machine if solved and self._unmet_precondition() is None else None
 
     def refresh(self) -> None:

@@ -59,7 +59,7 @@ class ConvergenceChart(Chart):
 
     @property
     def cursor_step(self) -> int | None:
-        fit = self.document.outcome.fit
+        fit = self.document.machine_outcome.fit
         return fit.iterations if fit and self.document.watching and not self.stale else None
 
     def x_cursor(self) -> tuple[float, str] | None:

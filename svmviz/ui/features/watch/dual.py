@@ -66,6 +66,7 @@ class StemChart(LinkedChart):
 class BalanceChart(Chart):
     """The negative and the positive dual coefficients, as two stacked bars."""
 
+    of_machine = True
     margins = (5, 8, 12, 39)
 
     def __init__(self, document: Document) -> None:
@@ -103,6 +104,8 @@ class BalanceChart(Chart):
 
 class TermChart(Chart):
     """w as the vector sum of one term for each support vector."""
+
+    of_machine = True
 
     def __init__(self, document: Document) -> None:
         explanation = (
@@ -154,6 +157,7 @@ class TermChart(Chart):
 
 
 class DualView(DockView):
+    of_machine = True
     reveals_answer = True
 
     def __init__(self, host: Host) -> None:

@@ -37,6 +37,7 @@ def _numbers(values: Floats) -> str:
 class BoxChart(Chart):
     """A pair step in the plane of its two α. A step of a single α uses only the x axis."""
 
+    of_machine = True
     legend_rows = 3
 
     def __init__(self, document: Document) -> None:
@@ -108,6 +109,7 @@ class BoxChart(Chart):
 class TangentChart(Chart):
     """The example that sgd sampled, on its loss curve with the tangent there."""
 
+    of_machine = True
     legend_rows = 2
 
     def __init__(self, document: Document) -> None:
@@ -141,6 +143,8 @@ class TangentChart(Chart):
 
 class SortedAlphaChart(Chart):
     """Every α in order of size, for the steps that move many at once."""
+
+    of_machine = True
 
     def __init__(self, document: Document) -> None:
         explanation = "Every α between its bounds, smallest first. At the optimum most lie on a bound."

@@ -27,6 +27,8 @@ def select(document: Document, dots: Dots, chosen: Ints, extend: bool = False) -
 
 
 class LinkedChart(Chart):
+    of_machine = True
+
     def __init__(self, document: Document, name: str, explanation: str) -> None:
         super().__init__(document, name, f"{explanation} {HOW}")
         self.dots: Dots | None = None

@@ -71,6 +71,7 @@ class LossChart(LinkedChart):
 
 
 class LossPlot(DockView):
+    of_machine = True
     reveals_answer = True
 
     def __init__(self, host: Host) -> None:

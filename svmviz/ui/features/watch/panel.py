@@ -33,6 +33,8 @@ def _with_no_break_spaces(rule: str) -> str:
 
 
 class WatchPanel(DockView):
+    of_machine = True
+
     def __init__(self, host: Host) -> None:
         document = host.document
         super().__init__(document, "watch", host.canvas, Label(wrap=True))

@@ -87,6 +87,7 @@ class Player(QObject):
         self.seeking.failed.connect(self._take_frame)
         self.surveying.result.connect(self.changed)
         document.scene_changed.connect(self._follow_scene)
+        document.figure_changed.connect(self._follow_machine)
 
     @property
     def frame(self) -> Frame | None:
@@ -97,7 +98,8 @@ class Player(QObject):
         return self._timer.isActive()
 
     def frame_of(self, fit: Predictor | None) -> Frame | None:
-        return next((frame for frame in self._frames if frame.state.fit is fit), None)
+        states = (fit, fit and fit.preprocessed)
+        return next((frame for frame in self._frames if frame.state.fit in states), None)
 
     def begin(self) -> None:
         self._active = True
@@ -153,12 +155,17 @@ class Player(QObject):
             self._steps_due -= steps
             self._seek(self.target + steps)
 
+    def _follow_machine(self) -> None:
+        if self._document.scene.is_multiclass:
+            self._follow_scene()
+
     def _follow_scene(self) -> None:
         """An edit restarts the run. During a drag the canvas follows the solution, as it always does."""
         document, timeline = self._document, self.timeline
-        if self._active and timeline is not None and same_problem(timeline.scene, document.scene):
+        scene = document.machine_scene if self._active else None
+        if scene and timeline is not None and same_problem(timeline.scene, scene):
             return
-        fresh = Timeline(document.scene) if self._active and not document.history.in_gesture else None
+        fresh = Timeline(scene) if scene and not document.history.in_gesture else None
         if fresh is not timeline:
             self.timeline, self.reason = fresh, ""
             self._frames.clear()
@@ -169,7 +176,7 @@ class Player(QObject):
         if isinstance(frame, str):
             self.reason = frame if self.timeline else ""
             self._timer.stop()
-        elif frame is not None and frame.timeline is self.timeline:
+        elif frame is not None and frame.timeline is self.timeline and self._document.machine_scene:
             self.reason = ""
             self._frames.append(frame)
             if frame.state.last and self.target >= frame.state.position:

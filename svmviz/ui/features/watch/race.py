@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QCheckBox
 from svmviz.engine.registry import SOLVERS
 from svmviz.engine.selection.c_path import WIDE_GAP
 from svmviz.figure.numerals import count, duration, number
+from svmviz.live.job import Steps
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
-from svmviz.ui.dock_view import DockView
+from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.watch.convergence_charts import GapChart, ObjectiveChart, solver_colour
 from svmviz.ui.features.watch.panel import player_of
 from svmviz.ui.host import Host
@@ -29,6 +30,7 @@ def _summary(trace: Trace) -> str:
 
 
 class Race(DockView):
+    of_machine = True
     reveals_answer = True
     refresh_ms = 250
 
@@ -44,7 +46,7 @@ class Race(DockView):
         self.axis.chosen.connect(self._draw)
         self.objectives = named(ObjectiveChart(host.document), "race_objectives")
         self.gaps = named(GapChart(host.document), "race_gaps")
-        self.run(lambda: race(self.document.scene, self._racing()), self._inputs)
+        self.run(self._steps, self._inputs)
         for chart in (self.objectives, self.gaps):
             self.work.stale_changed.connect(chart.set_stale)
             chart.step_chosen.connect(lambda step: player_of(host).go(step))
@@ -66,9 +68,17 @@ class Race(DockView):
             if name == settings.solver or (name in self._chosen and name not in refused)
         )
 
+    def _steps(self) -> Steps:
+        scene = self.document.machine_scene
+        return (
+            race(scene, self._racing())
+            if scene
+            else one_step(lambda outcome: outcome.hint or "Solving…")(self.outcome)
+        )
+
     def _inputs(self) -> object:
-        scene = self.document.scene
-        return scene.settings, scene.class_weights, scene.pairs, scene.points, self._racing()
+        scene = self.document.machine_scene
+        return scene and (scene.settings, scene.class_weights, scene.pairs, scene.points, self._racing())
 
     def _choose(self) -> None:
         for name, box in self.solver_boxes.items():

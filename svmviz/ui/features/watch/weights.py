@@ -24,6 +24,7 @@ _ROW, _TALLEST_ROW, _COLUMN, _VALUE, _GAP = 18, 34, 280, 72, 10  # pixels at sca
 class WeightChart(Chart):
     """Bars in as many columns as fit, on one scale. More columns scroll."""
 
+    of_machine = True
     margins = (0, _GAP // 2, 0, _GAP // 2)
     legend_rows = 0
 
@@ -96,6 +97,7 @@ class WeightChart(Chart):
 
 
 class WeightsView(DockView):
+    of_machine = True
     reveals_answer = True
 
     def __init__(self, host: Host) -> None:

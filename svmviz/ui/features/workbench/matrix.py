@@ -108,7 +108,7 @@ def _draw_classes(plot: Plot, labels: Ints) -> None:
     for label in np.unique(labels).tolist():
         ends = np.searchsorted(labels, [label, label + 1]) - 0.5
         for xs, ys in ((ends, outside), (outside, ends)):
-            plot.painter.setPen(plot.style.pen(plot.theme.classes[label], 2))
+            plot.painter.setPen(plot.style.pen(plot.style.class_colour(label), 2))
             plot.painter.drawPolyline(polygon(plot.to_pixels(xs, ys)))
             plot.scatter(np.mean(xs), np.mean(ys), point_mark(plot.style, label, 5 * plot.style.scale))
 

@@ -64,6 +64,8 @@ def _project(
 class SpaceView(DockView):
     """Lessons call `show_flat`, `show_3d` and `play_lift`."""
 
+    of_machine = True
+
     def __init__(self, host: Host) -> None:
         document = host.document
         super().__init__(document, "space", caption=Caption(3))
