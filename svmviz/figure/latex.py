@@ -14,6 +14,8 @@ KEPT = 600
 _SHORTEST_CUT = 40  # characters
 _EM = 100  # the size at which outlines are made
 _MARGIN = 6  # the margin around a formula, at that size
+_DOLLAR = r"(?<!\\)\$"
+_FORMULA = re.compile(rf"({_DOLLAR}\$?)((?:[^$]|(?<=\\)\$)+?)(?<!\\)\1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class Typeset:
     width: float
     ascent: float
     descent: float
+    inline: bool
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ def _render(source: Source) -> Typeset:
         if re.fullmatch(r"\\[A-Za-z]+", name):
             raise InputError(f"{start} has the unknown command {name}.")
     _, top, width, height = (float(part) / _EM for part in svg.split('viewBox="')[1].split('"')[0].split())
-    return Typeset(svg, width, -top, height + top)
+    return Typeset(svg, width, -top, height + top, source.inline)
 
 
 def known(source: Source) -> Typeset | None:
@@ -96,14 +99,14 @@ def typeset(source: Source) -> Typeset:
 
 
 def pieces(text: str) -> list[str | Source]:
-    """Text and the formulas between its dollar signs, in order. \\$ is a dollar sign."""
-    parts = re.split(r"(?<!\\)\$", text)
-    if len(parts) % 2 == 0:
+    """Text, $inline$ formulas and $$displayed$$ ones, in order. \\$ is a dollar sign."""
+    parts = _FORMULA.split(text)
+    if any(re.search(_DOLLAR, plain) for plain in parts[::3]):
         raise InputError("A $ opens a formula that no $ closes. Write \\$ for a dollar sign.")
-    return [
-        Source(part, inline=True) if index % 2 else part.replace("\\$", "$")
-        for index, part in enumerate(parts)
-    ]
+    found: list[str | Source] = [parts[0].replace("\\$", "$")]
+    for dollars, latex, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        found += [Source(latex, inline=dollars == "$"), plain.replace("\\$", "$")]
+    return found
 
 
 def breakable(latex: str) -> list[Source]:

@@ -40,17 +40,19 @@ class Step:
     question: Text
     options: tuple[Option, ...]
     goal: Expression | None
+    answer: Expression | None  # the number that the student must type
+    tolerance: float  # as a share of that number
     hint: Text
     change: Expression | None
     reveal: Visibility
 
     @property
     def judged_by_tool(self) -> bool:
-        return bool(self.question and self.tool and not (self.options or self.goal))
+        return bool(self.question and self.tool and not (self.options or self.goal or self.answer))
 
     @property
     def can_be_checked(self) -> bool:
-        return bool(self.options or self.goal or self.judged_by_tool)
+        return bool(self.options or self.goal or self.answer or self.judged_by_tool)
 
 
 @dataclass(frozen=True)

@@ -120,6 +120,8 @@ class _StepReader:
             self._text("question", part.question),
             tuple(self._option(index, option) for index, option in enumerate(part.options, 1)),
             None if part.goal is None else self._expression("goal", part.goal),
+            None if part.answer is None else self._expression("answer", str(part.answer), "number"),
+            part.tolerance,
             self._text("hint", part.hint),
             change,
             reveal,
@@ -138,8 +140,11 @@ class _StepReader:
         part = self._part
         if part.options and part.goal is not None:
             raise _FieldError(["goal"], "a step has options or a goal, not both.")
-        if not part.question and (part.options or part.goal is not None or part.reveal):
-            raise _FieldError(["question"], "options, a goal and a reveal need one.")
+        judged = bool(part.options) or part.goal is not None
+        if judged and part.answer is not None:
+            raise _FieldError(["answer"], "a step with options or a goal cannot also have a typed answer.")
+        if not part.question and (judged or part.answer is not None or part.reveal):
+            raise _FieldError(["question"], "options, a goal, an answer and a reveal need one.")
 
     def _expression(self, field: str, source: str, kind: Kind = "condition") -> Expression:
         with _at(field):
@@ -179,7 +184,7 @@ class _StepReader:
         )
 
 
-def _document(data: bytes) -> schema.LessonPart:
+def lesson_document(data: bytes) -> schema.LessonPart:
     if len(data) > MAX_BYTES:
         raise InputError(f"a lesson may have at most {MAX_BYTES / 1e6:.0f} MB.")
     text = decode_unicode(data, "it")
@@ -194,10 +199,16 @@ def _document(data: bytes) -> schema.LessonPart:
         raise InputError(f"it is not valid TOML: {str(error)[:200]}.") from None
     version = document.get("svmviz_lesson")
     if isinstance(version, int) and version > schema.VERSION:
-        raise InputError(f"it is from a newer svmviz, and this one reads version {schema.VERSION}.")
-    if version != schema.VERSION:
-        raise InputError(f"it is not an svmviz lesson, which starts with svmviz_lesson = {schema.VERSION}.")
+        raise InputError(f"it is from a newer svmviz, and this one reads up to version {schema.VERSION}.")
+    if version not in range(1, schema.VERSION + 1):
+        raise InputError("it is not an svmviz lesson, which starts with a line such as svmviz_lesson = 1.")
     return _convert(document, schema.LessonPart)
+
+
+def _check_version(entry: dict[str, Any], version: int) -> None:
+    for field, needed in schema.STEP_FIELD_VERSIONS.items():
+        if field in entry and version < needed:
+            raise _FieldError([field], f"it needs svmviz_lesson = {needed} at the start of the file.")
 
 
 def _check_formulas(step: Step) -> Sliced[None]:
@@ -214,9 +225,10 @@ def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Sliced[Lesso
     """Parse and validate a lesson. `formulas=False` skips the slow check that its LaTeX typesets."""
     steps, scene = [], None
     with _at(path.name):
-        part = _document(data)
+        part = lesson_document(data)
         for index, entry in enumerate(part.step, 1):
             with _at(f"step {index}"):
+                _check_version(entry, part.svmviz_lesson)
                 reader = _StepReader(_convert(entry, schema.StepPart), path.parent, scene)
                 scene = reader.scene
                 steps.append(reader.step())

@@ -1,10 +1,11 @@
-"""Version 1 of the lesson file, field by field. docs/lesson-format.md describes it."""
+"""The lesson file, field by field. docs/lesson-format.md describes it."""
 
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-VERSION = 1
+VERSION = 2  # the newest
+STEP_FIELD_VERSIONS = {"answer": 2, "tolerance": 2}  # those that version 1 lacks
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Names = Annotated[list[str], Meta(max_length=30)]
@@ -75,6 +76,8 @@ class StepPart(ShowingPart, kw_only=True):
     question: TextPart = ""
     options: Annotated[list[OptionPart], Meta(max_length=8)] = []
     goal: str | None = None
+    answer: str | float | None = None
+    tolerance: Annotated[float, Meta(ge=0, le=1)] = 0.01
     hint: TextPart = ""
     reveal: RevealPart | None = None
 

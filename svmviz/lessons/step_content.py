@@ -1,13 +1,17 @@
 """A step evaluated on the current points: its scene, its texts and the verdict on an answer."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from svmviz.engine.slices import Sliced
-from svmviz.lessons.evaluator import Evaluator, with_settings
+from svmviz.errors import InputError
+from svmviz.lessons.evaluator import CLOSE, Evaluator, with_settings
 from svmviz.lessons.lesson import Step
 from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
 from svmviz.lessons.text import Text, filled_in
+from svmviz.lessons.typed_answer import read_answer, written_answer
 from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.scene.scene import Scene
@@ -24,6 +28,7 @@ class StepContent:
     explanation: str = ""
     note: str = ""
     right: tuple[bool, ...] = ()  # for each option, once revealed
+    answer: str = ""  # the number that was to be typed, once revealed
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,38 @@ def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Sliced[Ste
         right.append(bool((yield from evaluator.holds(option.right))))
     if right and not any(right):
         note = NONE_HOLDS
-    return StepContent(filled[0], filled[1], tuple(filled[3:]), filled[2], note, tuple(right))
+    answer = ""
+    if revealed and step.answer:
+        with suppress(Unknown):
+            answer = written_answer((yield from _as_asked(evaluator).value(step.answer)))
+    return StepContent(filled[0], filled[1], tuple(filled[3:]), filled[2], note, tuple(right), answer)
+
+
+def _as_asked(evaluator: Evaluator) -> Evaluator:
+    """On the scene that the question was about, which the step's change may since have replaced."""
+    return replace(evaluator, scene=evaluator.before) if evaluator.change and evaluator.before else evaluator
+
+
+def _as_text(error: Exception) -> str:
+    return str(error).replace("$", r"\$")
+
+
+def typed_verdict(step: Step, evaluator: Evaluator, typed: str) -> Sliced[Verdict]:
+    """Judge a typed number."""
+    assert step.answer is not None
+    try:
+        given = read_answer(typed)
+    except InputError as error:
+        return Verdict(False, _as_text(error))
+    try:
+        right = yield from evaluator.value(step.answer)
+    except Unknown as reason:
+        return Verdict(False, f"This cannot be judged now. {_as_text(reason)}")
+    if math.isclose(given, right, rel_tol=step.tolerance, abs_tol=CLOSE):
+        return Verdict(True, "Right.")
+    hint, _ = yield from filled_in(step.hint, evaluator)
+    near = math.isclose(given, right, rel_tol=5 * step.tolerance)
+    return Verdict(False, f"{'Close, but not exact enough.' if near else 'No.'} {hint}".strip())
 
 
 def verdict(step: Step, evaluator: Evaluator, choice: int) -> Sliced[Verdict]:
@@ -72,8 +108,7 @@ def verdict(step: Step, evaluator: Evaluator, choice: int) -> Sliced[Verdict]:
         if (yield from evaluator.value(condition)):
             return Verdict(True, "Right.")
     except Unknown as reason:
-        cause = str(reason).replace("$", r"\$")
-        return Verdict(False, f"This cannot be judged now. {cause}")
+        return Verdict(False, f"This cannot be judged now. {_as_text(reason)}")
     why, _ = yield from filled_in(
         step.hint if step.goal else step.options[choice].why or step.hint, evaluator
     )

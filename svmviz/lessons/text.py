@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
-from svmviz.figure.latex import pieces
+from svmviz.figure.latex import Source, pieces
 from svmviz.figure.numerals import number, percent
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Expression, Vocabulary, parse
@@ -50,23 +50,31 @@ class Sentence:
 Text = tuple[Sentence, ...]
 
 
+def _in_formula(texts: list[str]) -> Iterator[bool]:
+    """For each gap between the texts, whether it lies in a formula."""
+    gap, found = "<<>>", []
+    for piece in pieces(gap.join(texts)):
+        found += [isinstance(piece, Source)] * (piece if isinstance(piece, str) else piece.latex).count(gap)
+    return iter(found)
+
+
 def template(source: str, vocabulary: Vocabulary) -> Template:
     if len(source) > LONGEST:
         raise InputError(f"it is longer than {LONGEST:,} characters.")
     parts: list[str | Placeholder] = []
-    dollars = 0
-    for index, part in enumerate(re.split(r"<<(.*?)>>", source.strip(), flags=re.DOTALL)):
+    split = re.split(r"<<(.*?)>>", source.strip(), flags=re.DOTALL)
+    if any("<<" in part for part in split[::2]):
+        raise InputError("a << opens a live number that no >> closes.")
+    in_formula = _in_formula(split[::2])
+    for index, part in enumerate(split):
         if index % 2 == 0:
-            if "<<" in part:
-                raise InputError("a << opens a live number that no >> closes.")
-            dollars += len(re.findall(r"(?<!\\)\$", part))
             parts.append(part)
             continue
         part = part.strip()
         bracketed = re.fullmatch(r"\([^()]*(\([^()]*\)[^()]*)*\)", part)
         form = "%" if part.endswith("%") else "+" if part.startswith("+") else "(" if bracketed else ""
-        parts.append(Placeholder(parse(part.removesuffix("%"), "number", vocabulary), dollars % 2 == 1, form))
-    pieces(sample(tuple(parts)))
+        expression = parse(part.removesuffix("%"), "number", vocabulary)
+        parts.append(Placeholder(expression, next(in_formula), form))
     return tuple(parts)
 
 

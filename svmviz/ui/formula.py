@@ -31,6 +31,10 @@ def _typeset_all(parts: list[str | Source]) -> list[str | Typeset]:
     return done
 
 
+def _with_line_breaks(piece: str | Source) -> list[str | Source]:
+    return [piece] if isinstance(piece, str) or piece.inline else ["\n", piece, "\n"]
+
+
 def _words(parts: list[str | Typeset]) -> list[Word]:
     words: list[Word] = []
     joined = False
@@ -68,6 +72,8 @@ def _image(formula: Typeset, em: float, colour: str) -> QImage:
 
 class _Flow(QWidget):
     """Words and formulas in lines. What it showed stays until all of the new formulas are set."""
+
+    centres_displayed_formulas = False
 
     def __init__(self, document: Document, size: float, tone: str) -> None:
         """`tone` names a colour of the theme."""
@@ -143,7 +149,11 @@ class _Flow(QWidget):
             descent = max(
                 [height_share * metrics.descent(), *(part.descent * size for part, size in formulas)]
             )
-            placed += [(part, left, float(math.ceil(top + ascent)), shrink) for part, left, shrink in line]
+            indent = 0.0
+            if self.centres_displayed_formulas and formulas and not formulas[0][0].inline:
+                indent = max(0.0, width - formulas[0][0].width * formulas[0][1]) / 2
+            baseline = float(math.ceil(top + ascent))
+            placed += [(part, indent + left, baseline, shrink) for part, left, shrink in line]
             top = math.ceil(top + ascent) + descent + leading
         return placed, top
 
@@ -189,7 +199,9 @@ class EquationLine(_Flow):
 
 
 class Paragraph(_Flow):
-    """Wrapped plain text with $formulas$. A line break is kept, and nothing else is markup."""
+    """Wrapped plain text with $formulas$. A line break is kept, and a $$formula$$ gets a line of its own."""
+
+    centres_displayed_formulas = True
 
     def __init__(
         self, document: Document, text: str = "", size: float = 13, tone: str = "foreground"
@@ -200,5 +212,5 @@ class Paragraph(_Flow):
     def set_text(self, text: str) -> None:
         parts: list[str | Source] = [text]
         with suppress(InputError):  # a lone $ is shown as it is
-            parts = pieces(text)
+            parts = [part for piece in pieces(text) for part in _with_line_breaks(piece)]
         self._set_parts(text, parts)

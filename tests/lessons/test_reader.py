@@ -45,7 +45,7 @@ def test_a_version_1_lesson_keeps_its_meaning():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("lesson = 1", "lesson = 2", "newer svmviz"),
+        ("lesson = 1", "lesson = 3", "newer svmviz"),
         ("svmviz_lesson = 1", "", "not an svmviz lesson"),
         ("title = 'Options'", "title = 'Options", "not valid TOML"),
         ("title = 'A goal'", "", "step 2: it lacks the field “title”"),

@@ -47,10 +47,22 @@ class Student:
     def holds(self, condition):
         return finish(self.player.evaluator().holds(condition))
 
+    def type_wrongly_then_rightly(self, right):
+        for value in (2 * abs(right) + 1, right):
+            self.rest()
+            self.panel.answer_box.clear()
+            QTest.keyClicks(self.panel.answer_box, f"{value:.5g}")
+            QTest.keyClick(self.panel.answer_box, Qt.Key.Key_Return)
+            self.rest()
+            assert self.player.verdict.right == self.player.revealed == (value == right)
+
     def answer_wrongly_then_rightly(self):
         player, step = self.player, self.player.step
         right = [index for index, option in enumerate(step.options) if self.holds(option.right)]
         assert len(right) == bool(step.options)
+        if step.answer:
+            self.type_wrongly_then_rightly(finish(player.evaluator().value(step.answer)))
+            return
         for choice in [index for index in range(len(step.options)) if index not in right] or [None]:
             verdict = self.check(choice)
             assert not verdict.right and not player.revealed
@@ -234,3 +246,13 @@ def test_check_explains_itself_once_another_tool_has_taken_the_canvas(app):
     assert "Reset" in student.check().sentence
     student.player.restart()
     assert student.player.tool is not None
+
+
+def test_a_typed_answer_is_judged_and_then_shown(app, student):
+    student.panel.open(str(SAMPLE.parents[1] / "version-2" / "lesson.toml"))
+    assert student.check().sentence == "Type an answer first."
+    student.answer_wrongly_then_rightly()
+    assert student.panel.answer.text() == "Answer: 2/3 ≈ 0.6667" and not student.panel.answer_box.isVisible()
+    student.panel.forward.click()
+    student.rest()
+    assert student.panel.answer_box.isVisible() and not student.panel.answer_box.text()

@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
 from svmviz.lessons.step_content import StepContent, step_content
+from svmviz.lessons.typed_answer import EXAMPLES
 from svmviz.live.job import Steps
 from svmviz.live.jobs import LatestJob
 from svmviz.ui.dialogs import complain
@@ -17,7 +18,7 @@ from svmviz.ui.formula import Paragraph
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, scroller, set_layout, vbox
 from svmviz.ui.parts import button
-from svmviz.ui.widgets import CENTER, ElidedLabel, Label, named, rule
+from svmviz.ui.widgets import CENTER, ElidedLabel, Label, describe, named, rule
 
 
 class LessonPanel(DockView):
@@ -35,6 +36,10 @@ class LessonPanel(DockView):
         self.wrong_feedback = Paragraph(document, size=TEXT_SIZE, tone="warning")
         self.note = Label(tone="muted", wrap=True)
         self.options = Options(document)
+        self.answer_box = named(QLineEdit(maxLength=60), "lesson_answer")
+        self.answer_box.setPlaceholderText(f"A number, like {EXAMPLES}")
+        describe(self.answer_box, "Your answer", "Type a decimal or a fraction, and press Enter")
+        self.answer = Paragraph(document, size=TEXT_SIZE)
         self.back = button("lesson_back_button", "Back", "Go back (Page Up)", lambda: player.navigate(-1))
         tip = "Reveal, then go on (Page Down)"
         self.forward = button("lesson_forward_button", "Next", tip, lambda: player.navigate(1))
@@ -49,6 +54,7 @@ class LessonPanel(DockView):
         self.run(self._steps, self._inputs, live=True)
         self._lay_out()
         self.options.chosen.connect(player.choose)
+        self.answer_box.textChanged.connect(player.type_answer)
         player.stepped.connect(self._start_step)
         player.changed.connect(self._show)
         player.changed.connect(self.schedule_refresh)
@@ -70,7 +76,9 @@ class LessonPanel(DockView):
             self._host.canvas.setFocus()
             return
         choice = self.options.rows[self.player.choice or 0].button
-        first = next((each for each in (choice, self.check) if each.isVisible()), self.forward)
+        first = next(
+            (each for each in (choice, self.answer_box, self.check) if each.isVisible()), self.forward
+        )
         first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -84,10 +92,10 @@ class LessonPanel(DockView):
     def _lay_out(self) -> None:
         steps = hbox(self.back, (self._step_label, 1), self.forward)
         steps.setContentsMargins(12, 4, 12, 0)
-        question = self.text, self._separators[0], self.question, self.options, self._tool_layout
+        question = self.text, self._separators[0], self.question, self.options, self.answer_box
         answer = self.right_feedback, self.wrong_feedback, self._separators[1], self.explanation, self.note
         buttons = hbox(self.check, self.again, self.restart, STRETCH, (self.work, 1))
-        column = vbox(self.caption, *question, *answer, buttons, spacing=7)
+        column = vbox(self.caption, *question, self._tool_layout, self.answer, *answer, buttons, spacing=7)
         column.addStretch(1)
         self._scroller = scroller(set_layout(QWidget(), column, (12, 4, 12, 0)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -154,6 +162,7 @@ class LessonPanel(DockView):
         if player.tool:
             self._tool_layout.addWidget(player.tool)
         self.content = StepContent()
+        self.answer_box.clear()
         self._scroller.verticalScrollBar().setValue(0)
         self._show()
         self.refresh()
@@ -163,11 +172,12 @@ class LessonPanel(DockView):
         if not player.running:
             return
         verdict, focus = player.verdict, self._host.focusWidget()
-        if player.revealed and (focus is self.check or self.options.isAncestorOf(focus)):
+        if player.revealed and (focus in (self.check, self.answer_box) or self.options.isAncestorOf(focus)):
             self.forward.setFocus()  # they are about to be hidden
         paragraphs = {
             self.text: content.text,
             self.question: content.question,
+            self.answer: f"Answer: {content.answer}" if content.answer and player.revealed else "",
             self.explanation: content.explanation,
             self.right_feedback: f"✓ {verdict.sentence}" if verdict and verdict.right else "",
             self.wrong_feedback: f"✗ {verdict.sentence}" if verdict and not verdict.right else "",
@@ -184,6 +194,7 @@ class LessonPanel(DockView):
         self.note.setText(content.note)
         self.note.setVisible(bool(content.note))
         self.options.show_options(content.options, player.choice, content.right)
+        self.answer_box.setVisible(player.pending and player.step.answer is not None)
         onward = "Next" if not player.is_last else "Next lesson" if player.next_lesson else "Finish"
         self.forward.setText("Reveal" if player.pending else onward)
         self.forward.setAccessibleName(self.forward.text())

@@ -9,7 +9,14 @@ from svmviz.errors import InputError
 from svmviz.lessons import course
 from svmviz.lessons.evaluator import Evaluator, SolutionCache
 from svmviz.lessons.lesson import Lesson, Step
-from svmviz.lessons.step_content import Verdict, concealed, initial_scene, revealed_scene, verdict
+from svmviz.lessons.step_content import (
+    Verdict,
+    concealed,
+    initial_scene,
+    revealed_scene,
+    typed_verdict,
+    verdict,
+)
 from svmviz.live import jit_warmup
 from svmviz.live.jobs import LatestJob
 from svmviz.live.pipeline import same_problem
@@ -33,6 +40,7 @@ class Player(QObject):
         self.running = self.revealed = False
         self.index = 0
         self.choice: int | None = None
+        self.typed = ""  # the answer, where the step asks for a number
         self.verdict: Verdict | None = None
         self.tool: ExercisePanel | None = None
         self.before: Scene | None = None
@@ -128,6 +136,12 @@ class Player(QObject):
             self.choice, self.verdict = choice, None
             self.changed.emit()
 
+    def type_answer(self, text: str) -> None:
+        if text != self.typed and not self.revealed:
+            self.job.cancel()
+            self.typed, self.verdict = text, None
+            self.changed.emit()
+
     def check(self) -> None:
         step = self.step
         if not (self.running and self.pending and step.can_be_checked and jit_warmup.is_ready()):
@@ -136,6 +150,8 @@ class Player(QObject):
         if step.judged_by_tool:
             gone = (False, "Another tool has taken the canvas. Reset brings this step's back.")
             self._take_verdict(Verdict(*(self.tool.verdict() if self.tool else gone)))
+        elif step.answer:
+            self.job.submit(typed_verdict(step, self.evaluator(), self.typed), self._take_verdict)
         elif step.options and self.choice is None:
             self._take_verdict(Verdict(False, "Choose an answer first."))
         else:
@@ -198,7 +214,7 @@ class Player(QObject):
     def _clear(self) -> None:
         self.job.cancel()
         self._drop_tool()
-        self.revealed = False
+        self.revealed, self.typed = False, ""
         self.choice = self.verdict = self.before = self._after = None
         self._document.concealed = frozenset()
 
