@@ -29,6 +29,14 @@ def number(value: Number) -> str:
     return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
+def root(factor: Fraction, radicand: int) -> str:
+    """factor·√radicand, for a positive factor."""
+    top = str(factor.numerator)
+    if radicand > 1:
+        top = rf"{top * (factor.numerator > 1)}\sqrt{{{radicand}}}"
+    return top if factor.denominator == 1 else rf"\frac{{{top}}}{{{factor.denominator}}}"
+
+
 def given(value: Number) -> str:
     """An input of the problem in LaTeX: a decimal if it was typed as one, otherwise a fraction."""
     return _digits(value) if Fraction(f"{float(value):.5g}") == value else number(value)

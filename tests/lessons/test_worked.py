@@ -37,9 +37,17 @@ def test_a_textbook_hard_margin():
     assert r"3\,w_{1} + 3.5\,w_{2} + b \geq 1" in worked.latex and r"b = -\frac{11}{5}" in worked.latex
 
 
+def test_the_margin_the_band_and_the_boundary_are_exact():
+    latex = work_out(fit_of([[1, 1], [2, 3], [3, 3.5]], [-1, 1, 1], HARD)).latex
+    assert r"1 / \Vert w \Vert = \frac{\sqrt{5}}{2} \approx 1.118" in latex
+    assert r"2 / \Vert w \Vert = \sqrt{5} \approx 2.2361" in latex
+    assert r"2\,x_{1} + 4\,x_{2} = 11" in latex and "f(x^{(1)})" in latex and "f(x_" not in latex
+    assert r"2 / \Vert w \Vert = 3 " in work_out(fit_of([[3], [0]], [-1, 1], HARD)).latex
+
+
 def test_xor_with_the_quadratic_kernel():
     worked = work_out(fit_of(*XOR, replace(HARD, kernel="poly", degree=2, gamma=1, coef0=1)))
-    assert worked.alpha == (Fraction(1, 8),) * 4 and "f(u) = - u_{1} u_{2}" in worked.latex
+    assert worked.alpha == (Fraction(1, 8),) * 4 and "f(x) = - x_{1} x_{2}" in worked.latex
 
 
 def test_with_no_free_support_vector_b_is_the_middle():

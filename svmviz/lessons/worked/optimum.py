@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.engine.arrays import Bools, Ints
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.figure.latex_numbers import Number
@@ -107,22 +108,30 @@ def _eliminate(system: Numbers, guesses: Numbers) -> Numbers:
     return values
 
 
-def _on_active_set(approximate: Optimum, nearness: float, denominator: int) -> Optimum:
-    """Solve the KKT equations exactly, taking an α within `nearness` of a bound to be at it."""
-    y, near = approximate.y, nearness * approximate.alpha.max()
+def on_active_set(problem: Optimum, free: Ints, bound: Bools, guesses: Numbers) -> Optimum:
+    """Solve the KKT equations exactly, given the free and the bound support vectors.
+
+    `guesses` has b and each free α, for those that the equations leave open. The result may not be `proved`.
+    """
+    y, alpha = problem.y, np.where(bound, problem.upper, 0)
+    rows = np.column_stack([np.ones(len(free), object), problem.gram[np.ix_(free, free)] * y[free]])
+    sides = np.append(y[free] - problem.gram[free] @ (alpha * y), -(alpha @ y))
+    system = np.column_stack([np.vstack([rows, np.append(0, y[free])]), sides])
+    b, *alpha[free] = _eliminate(system, guesses)
+    found = replace(problem, alpha=alpha, b=b)
+    limits = found.b_limits
+    return replace(found, b=(limits[0] + limits[1]) / 2) if limits else found
+
+
+def _near_solver(approximate: Optimum, nearness: float, denominator: int) -> Optimum:
+    """On the solver's active set, taking an α within `nearness` of a bound to be at it."""
+    near = nearness * approximate.alpha.max()
     bound = approximate.alpha >= approximate.upper - near
     free = np.flatnonzero(~bound & (approximate.alpha > near))
-    alpha = np.where(bound, approximate.upper, 0)
-    rows = np.column_stack([np.ones(len(free), object), approximate.gram[np.ix_(free, free)] * y[free]])
-    sides = np.append(y[free] - approximate.gram[free] @ (alpha * y), -(alpha @ y))
-    system = np.column_stack([np.vstack([rows, np.append(0, y[free])]), sides])
     guesses = [
         Fraction(value).limit_denominator(denominator) for value in (approximate.b, *approximate.alpha[free])
     ]
-    b, *alpha[free] = _eliminate(system, np.array(guesses, object))
-    found = replace(approximate, alpha=alpha, b=b)
-    limits = found.b_limits
-    return replace(found, b=(limits[0] + limits[1]) / 2) if limits else found
+    return on_active_set(approximate, free, bound, np.array(guesses, object))
 
 
 def has_exact_form(fit: Fit) -> bool:
@@ -149,4 +158,4 @@ def optimum_of(fit: Fit) -> Optimum:
     typed = replace(approximate, gram=gram, upper=upper, tolerance=0)
     # Where α is not unique, the simplest guess that works gives the simplest fractions.
     tries = ((nearness, denominator) for nearness in (1e-12, 1e-5) for denominator in (1, 4, 20, 1000, 10**9))
-    return next((found for pair in tries if (found := _on_active_set(typed, *pair)).proved), approximate)
+    return next((found for pair in tries if (found := _near_solver(typed, *pair)).proved), approximate)

@@ -14,10 +14,12 @@ from svmviz.engine.registry import has_margin
 from svmviz.errors import InputError
 from svmviz.figure import latex_numbers as tex
 from svmviz.figure.latex_numbers import PAGE_WIDTH, Number, equals, given, number, terms, vector, wrapped
+from svmviz.lessons.worked.closed_form import square_root, whole_equation
 from svmviz.lessons.worked.optimum import Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
 
 MAX_POINTS = 12
-_MAX_COLUMNS = 6  # wider points go by their names, x₁ and so on
+_MAX_COLUMNS = 6  # wider points go by their names, x⁽¹⁾ and so on
+_MAX_COEFFICIENT = 1000
 _MAX_MONOMIALS = 21
 
 
@@ -114,6 +116,7 @@ class _Derivation:
         self.fit, self.optimum = fit, optimum_of(fit)
         self.examples = np.flatnonzero(fit.examples.weights > 0).tolist()
         self.subscripts = [f"_{{{example + 1}}}" for example in self.examples]
+        self.names = [f"x^{{({example + 1})}}" for example in self.examples]  # x₁ and x₂ are the axes
         self.hard, self.exact = math.isinf(fit.settings.C), not self.optimum.tolerance
         items = fit.examples.items[self.examples]
         self.x = None if items.dtype == object else all_as_typed(items)
@@ -125,9 +128,7 @@ class _Derivation:
         self.w = self.signed @ self.x if self.linear and self.x is not None else None
 
     def _point(self, k: int) -> str:
-        return (
-            vector(map(given, self.x[k])) if self.narrow and self.x is not None else f"x{self.subscripts[k]}"
-        )
+        return vector(map(given, self.x[k])) if self.narrow and self.x is not None else self.names[k]
 
     def _constraint(self, k: int) -> Line:
         y = self.optimum.y[k]
@@ -176,9 +177,9 @@ class _Derivation:
     def _kernel(self) -> str:
         kernel = self.fit.kernel
         if not isinstance(kernel, Poly):
-            return r"\, x_i \cdot x_j" if self.linear else r"\, K(x_i, x_j)"
+            return r"\, x^{(i)} \cdot x^{(j)}" if self.linear else r"\, K(x^{(i)}, x^{(j)})"
         inner = terms(
-            [(given(as_typed(kernel.gamma)), r"x_i \cdot x_j"), (given(as_typed(kernel.coef0)), "")]
+            [(given(as_typed(kernel.gamma)), r"x^{(i)} \cdot x^{(j)}"), (given(as_typed(kernel.coef0)), "")]
         )
         return f"{vector([' '.join(inner)])}^{{{kernel.degree}}}"
 
@@ -193,19 +194,19 @@ class _Derivation:
         gamma, coef0, monomials = as_typed(kernel.gamma), as_typed(kernel.coef0), []
         for term, ways in zip(plain.terms, plain.ways, strict=True):
             factor = round(ways) * gamma ** len(term) * coef0 ** (kernel.degree - len(term))
-            powers = (f"u_{{{k + 1}}}" + f"^{{{n}}}" * (n > 1) for k, n in Counter(term).items())
+            powers = (f"x_{{{k + 1}}}" + f"^{{{n}}}" * (n > 1) for k, n in Counter(term).items())
             if term:  # the constant's weight is a multiple of Σαy = 0
                 monomials.append((factor * (self.signed @ self.x[:, term].prod(axis=1)), " ".join(powers)))
         monomials.append((self.optimum.b, ""))
         sign = equals(*(value for value, _ in monomials))
-        return wrapped(f"f(u) {sign}", terms((number(value), symbol) for value, symbol in monomials))
+        return wrapped(f"f(x) {sign}", terms((number(value), symbol) for value, symbol in monomials))
 
     def solution(self) -> Section:
         optimum, support = self.optimum, np.flatnonzero(self.optimum.alpha).tolist()
         texts = _vector_lines(r"\alpha", optimum.alpha, self.subscripts)
-        points = [self._point(k) if self.linear else rf"\phi(x{self.subscripts[k]})" for k in support]
+        points = [self._point(k) if self.linear else rf"\phi({self.names[k]})" for k in support]
         parts = terms(zip(map(number, self.signed[support]), points, strict=True))
-        feature = "x_i" if self.linear else r"\phi(x_i)"
+        feature = "x^{(i)}" if self.linear else r"\phi(x^{(i)})"
         texts += wrapped(rf"w = \sum_i \alpha_i y_i {feature} {equals(*self.signed)}", parts, width=4)
         if self.w is not None and self.narrow:
             texts += _vector_lines("w", self.w, [f"_{{{column + 1}}}" for column in range(len(self.w))])
@@ -213,12 +214,30 @@ class _Derivation:
         size = optimum.norm_squared
         texts.append(_equation(r"\Vert w \Vert^2", size))
         if size > optimum.tolerance**2:
-            margin: Number = 1 / math.sqrt(size)
-            if self.exact and isinstance(size, Fraction):
-                root = Fraction(math.isqrt(size.denominator), math.isqrt(size.numerator))
-                margin = root if root * root * size == 1 else margin
-            texts.append(_equation(r"\text{margin on each side} = 1 / \Vert w \Vert", margin))
+            texts.append(self._length(r"\text{margin on each side} = 1 / \Vert w \Vert", 1 / size))
+            texts.append(self._length(r"\text{width of the band} = 2 / \Vert w \Vert", 4 / size))
+            texts += self._boundary()
         return Section("The solution", " ".join([*self._remarks(), self._exactness()]), tuple(_lines(texts)))
+
+    def _length(self, name: str, square: Number) -> str:
+        """The square root, in closed form if that is short."""
+        exact = square_root(square) if self.exact and isinstance(square, Fraction) else None
+        if exact is None:
+            return _equation(name, math.sqrt(square))
+        closed = f"{name} = {tex.root(*exact)}"
+        return closed if exact[1] == 1 else rf"{closed} \approx {number(math.sqrt(square))}"
+
+    def _boundary(self) -> list[str]:
+        """The equation of a linear boundary, in whole numbers if they are small."""
+        if self.w is None or not self.narrow:
+            return []
+        values = [*self.w, -self.optimum.b]
+        if self.exact:
+            left, right = whole_equation(list(map(Fraction, self.w)), Fraction(self.optimum.b))
+            if max(map(abs, [*left, right])) <= _MAX_COEFFICIENT:
+                values = list(map(Fraction, [*left, right]))
+        parts = terms((number(value), f"x_{{{column + 1}}}") for column, value in enumerate(values[:-1]))
+        return wrapped(r"\text{boundary: } \;", parts, f"{equals(*values)} {number(values[-1])}")
 
     def _b_interval(self) -> tuple[Number, Number] | None:
         limits = self.optimum.b_limits if self.exact else self.fit.uniqueness.b_interval
@@ -261,7 +280,7 @@ class _Derivation:
         optimum, subscript = self.optimum, self.subscripts[k]
         alpha, margin, slack = optimum.alpha[k], optimum.margins[k], optimum.slack[k]
         has = _equation(rf"\alpha{subscript}", alpha)
-        reaches = _equation(f"y{subscript} f(x{subscript})", margin)
+        reaches = _equation(f"y{subscript} f({self.names[k]})", margin)
         if alpha == 0:
             latex, remark = rf"{has}, \quad {reaches} \geq 1", "not a support vector"
         elif alpha == optimum.upper[k]:

@@ -24,7 +24,7 @@ from svmviz.ui.paint.points import extent
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import Label, set_tone
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("()0123456789", "⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _steps(fit: Fit | None) -> Steps:
@@ -159,9 +159,9 @@ class WorkedSolution(DockView):
         rows = ctx.outcome.rows
         if self.worked is None or rows is None or not len(ctx.pixels):
             return
-        gap, normal = extent(ctx) + 1.6 * ctx.radius + 10 * ctx.style.scale, ctx.outcome.normal
+        gap, normal = extent(ctx) + 1.6 * ctx.radius + 13 * ctx.style.scale, ctx.outcome.normal
         outwards = np.array([0.7, -0.7]) if normal is None else normal * (1, -1) / np.hypot(*normal)
         for example in np.flatnonzero(ctx.scene.points.weights[rows])[:MAX_POINTS]:
             if ctx.in_view[row := rows[example]]:
                 spot = ctx.pixels[row] + gap * ctx.scene.points.signs[row] * outwards
-                ctx.text(f"x{example + 1}".translate(SUBSCRIPTS), spot, ctx.theme.foreground, 14)
+                ctx.text(f"x({example + 1})".translate(SUPERSCRIPTS), spot, ctx.theme.foreground, 15)
