@@ -4,11 +4,11 @@ from typing import Any
 
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
-from svmviz.engine.registry import DEFAULTS, check
+from svmviz.engine.registry import PARAMETERS, check
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
-NAMES = tuple(DEFAULTS)
+NAMES = tuple(name for name, parameter in PARAMETERS.items() if parameter.is_public)
 
 
 def refuse_unknown(function: str, keywords: dict[str, Any], known: list[str]) -> None:

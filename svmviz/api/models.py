@@ -47,9 +47,15 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor 
     return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
 
 
+def _solution(X: Any, model: Predictor, classes: Any) -> Solution:
+    solution = Solution(model, classes, column_names(X))
+    _ = solution._calibration  # so that points which cannot be calibrated are refused now
+    return solution
+
+
 def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
     model = finish(train(examples, settings, _warm(earlier, examples, settings)))
-    return Solution(model, classes, column_names(X))
+    return _solution(X, model, classes)
 
 
 def fit(
@@ -68,6 +74,7 @@ def fit(
     penalty: str = "l2",
     random_state: int = 0,
     multiclass: str = "ovo",
+    probability: bool = False,
     **sgd: Any,
 ) -> Solution:
     """Train a support vector classifier: minimise ½‖w‖² + C Σ ξ.
@@ -92,6 +99,8 @@ def fit(
         Where the solver starts. It changes the speed, never the answer.
     multiclass : {"ovo", "ovr"}
         With three or more classes: a machine for each pair of classes, or for each class against the rest.
+    probability : bool
+        Also fit the calibration that `predict_proba` needs. random_state chooses its five folds.
     loss, penalty, random_state, **sgd
         For solver="sgd", which also takes step_size, schedule and epochs.
 
@@ -108,6 +117,7 @@ def fit(
         "degree": degree,
         "coef0": coef0,
         "multiclass": multiclass,
+        "probability": probability,
     }
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
     settings = settings_for("fit", "classify", {**model, **method, **sgd})
@@ -134,7 +144,7 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     costs = validation.costs(Cs)
     examples, classes = _labelled(X, y, settings.get("sample_weight"))
     warm = _warm(settings.get("warm_start"), examples, chosen)
-    return [Solution(found, classes, column_names(X)) for found in path(examples, chosen, costs, warm)]
+    return [_solution(X, found, classes) for found in path(examples, chosen, costs, warm)]
 
 
 def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **settings: Any) -> Solution:

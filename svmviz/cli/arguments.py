@@ -65,6 +65,8 @@ def _picture(text: str) -> Path:
 def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model (a scene has its own defaults)").add_argument
     for name, parameter in PARAMETERS.items():
+        if not parameter.is_public:
+            continue
         flag, allowed = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}", parameter.range
         about = parameter.explanation
         if name not in ("task", "loss") and DEFAULTS[name] is not None:  # those two depend on the file

@@ -13,7 +13,8 @@ from svmviz.engine.overrides import check_kernel_among, overridden
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import PARAMETERS, check_each
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import train
 from svmviz.errors import InputError
 from svmviz.files import data, scene_format
 from svmviz.scene import edits
@@ -82,7 +83,7 @@ def fit(options: Namespace) -> int:
     scene = _scene(options)
     examples = training_split(scene).examples
     _announce_compiling()
-    found = solve(examples, scene.settings)
+    found = finish(train(examples, scene.settings))
     if options.json:
         print(report.as_json(scene, found), flush=True)
     else:
@@ -117,7 +118,6 @@ def window(options: Namespace) -> int:
     if options.file:
         options.file.stat()
     if options.lesson is not None:
-        from svmviz.engine.slices import finish
         from svmviz.lessons.course import find_lesson
 
         finish(find_lesson(options.lesson))  # a mistake is told here, before any window opens

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import is_least_squares
+from svmviz.engine.selection.calibration import Calibration
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.figure.numerals import count
@@ -64,6 +66,13 @@ def _machine_json(machine: Machine, solution: Solution, classes: list[Any]) -> d
     }
 
 
+def _probability_json(fit: Predictor, calibration: Calibration) -> dict[str, Any]:
+    return {
+        "sigmoids": [asdict(machine.sigmoid) for machine in calibration.machines],
+        "probabilities": calibration.predict_proba(fit, fit.original.items),
+    }
+
+
 def as_json(scene: Scene, fit: Predictor) -> str:
     solution, exists = Solution(fit), fit.status != "not_separable"
     values = {
@@ -82,6 +91,8 @@ def as_json(scene: Scene, fit: Predictor) -> str:
         machines, classes = zip(fit.machines, solution.machines or (), strict=True), _classes(scene)
         values["multiclass"] = fit.settings.multiclass
         values["machines"] = [_machine_json(machine, own, classes) for machine, own in machines]
+    if solution._calibration:
+        values |= _probability_json(fit, solution._calibration)
     return json.dumps({name: _json_value(value) for name, value in values.items()}, allow_nan=False)
 
 
@@ -188,8 +199,17 @@ def _model(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     return rows + _errors(scene, fit)
 
 
+def _probabilities(calibration: Calibration) -> tuple[str, str]:
+    if calibration.class_count > 2:
+        return "Probabilities", "from a sigmoid for each machine, which --json lists"
+    sigmoid = calibration.machines[0].sigmoid
+    return "Probabilities", f"P(+1) = 1/(1 + exp(A·f + B)), A = {sigmoid.A:.6g}, B = {sigmoid.B:.6g}"
+
+
 def lines(scene: Scene, fit: Predictor) -> list[str]:
     rows = [("Status", _STATUSES[fit.status]), *_data(scene, fit), *_method(fit)]
     if fit.status != "not_separable":
         rows += _model(scene, fit)
+    if calibration := Solution(fit)._calibration:
+        rows.append(_probabilities(calibration))
     return [f"{name:<17}{value}" for name, value in rows]

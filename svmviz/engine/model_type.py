@@ -12,6 +12,7 @@ from svmviz.engine.training_set import TrainingSet, predicted_labels
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
+    from svmviz.engine.baseline import Baseline
     from svmviz.engine.predictor import Predictor
     from svmviz.engine.settings import Settings
     from svmviz.engine.sklearn_code import Estimator
@@ -33,6 +34,7 @@ class ModelType:
     summary: str
     supervision: Supervision
     is_kernel_machine = True
+    is_binary = True  # if so, more than two classes need several machines
     has_intercept = True
     scene_version = 2  # the first scene format that has it
     has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
@@ -112,6 +114,7 @@ class ModelType:
 
 
 MODEL_TYPES: dict[str, ModelType] = {}
+BASELINES: dict[str, Baseline] = {}  # those that are no task, and are only compared with the SVM
 
 Subclass = TypeVar("Subclass", bound=type[ModelType])
 

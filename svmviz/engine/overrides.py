@@ -16,7 +16,8 @@ def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss, unless one is given with it."""
     values = {name: _converted(name, value) for name, value in overrides.items()}
     task = values.get("task", settings.task)
-    if task != settings.task and task in tuple(MODEL_TYPES):
+    if task != settings.task:
+        PARAMETERS["task"].range.check("task", task)
         values.setdefault("loss", MODEL_TYPES[task].losses[0])
     return replace(settings, **values)
 

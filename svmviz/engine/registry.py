@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.model_type import BASELINES, MODEL_TYPES
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS
@@ -51,6 +51,7 @@ class Parameter:
     log: bool = False  # whether the slider is logarithmic
     none_word: str = ""  # where None is a valid value, what the control calls it
     scene_version: int = 1  # the first scene format that has it
+    is_public: bool = True  # whether it is a keyword and a flag; a baseline's own setting is neither
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -141,11 +142,27 @@ PARAMETERS = {
     "project": Parameter(
         "Projection", "Train on the first two principal components.", Boolean(), scene_version=2
     ),
+    "probability": Parameter(
+        "Probabilities",
+        "Also estimate each class's probability, by a sigmoid fitted to cross-validated values of f.",
+        Boolean(),
+        scene_version=2,
+    ),
+    "neighbours": Parameter(
+        "k",
+        "How many of the nearest training points vote.",
+        Integer(1, 1000),
+        slider=(1, 25),
+        scene_version=2,
+        is_public=False,
+    ),
 }
 
 
 def range_of(name: str, settings: Settings) -> Range:
     """The values that a setting may take. The model type decides which losses there are."""
+    if name == "task" and settings.task in tuple(BASELINES):  # the settings of a ghost
+        return Options(BASELINES)
     if name == "loss":
         return Options({loss: LOSSES.get(loss, "") for loss in settings.model_type.losses})
     return PARAMETERS[name].range

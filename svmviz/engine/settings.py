@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.model_type import MODEL_TYPES, ModelType
+from svmviz.engine.model_type import BASELINES, MODEL_TYPES, ModelType
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 
 
@@ -30,10 +30,12 @@ class Settings:
     categories: str = "drop"
     scale: str | None = None
     project: bool = False
+    probability: bool = False  # whether the model is calibrated; training itself does not depend on it
+    neighbours: int = 5
 
     @property
     def model_type(self) -> ModelType:
-        return MODEL_TYPES[self.task]
+        return BASELINES.get(self.task) or MODEL_TYPES[self.task]
 
     @property
     def kernel_type(self) -> type[Kernel]:

@@ -13,6 +13,8 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items
 from svmviz.engine.multiclass import Classes, Multiclass
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.selection.calibration import Calibration, calibrate
+from svmviz.engine.slices import finish
 from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 
@@ -185,6 +187,22 @@ class Solution:
         decision = self._decision(self._items(X))
         labels = self.class_names if names else self._classes
         return decision if labels is None else labels[predicted_labels(decision)]
+
+    @cached_property
+    def _calibration(self) -> Calibration | None:
+        """Computed on first use, so that asking a window for its solution stays quick."""
+        return finish(calibrate(self._fit)) if self._fit.settings.probability and self._exists else None
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The probability of each class for each item, shaped (n, k), in the order of `classes`.
+
+        It needs the setting probability=True. Near the boundary the most probable class can differ from that
+        of `predict`, as in scikit-learn.
+        """
+        items = self._items(X)
+        if self._calibration is None:
+            raise InputError("predict_proba needs a classifier that was fitted with probability=True.")
+        return self._calibration.predict_proba(self._fit, items)
 
     def __repr__(self) -> str:
         fit, first = self._fit, (self.machines or [self])[0]._machine

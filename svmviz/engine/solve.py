@@ -84,7 +84,7 @@ def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | 
         problem = PreprocessedProblem(examples, settings, warm)
         return PreprocessedTraining(problem, start_training(problem.examples, problem.settings, problem.warm))
     warm = warm_start_for(settings, warm)
-    if examples.is_multiclass:
+    if examples.is_multiclass and settings.model_type.is_binary:
         return MulticlassRun(examples, settings, warm, start_training)
     if settings.model_type.is_kernel_machine:
         return start(examples, settings, warm if isinstance(warm, Fit) else None)

@@ -2,5 +2,6 @@
 
 # isort: off
 from svmviz.engine.models import classification, ranking, regression
+from svmviz.engine.models import logistic, perceptron, neighbours, bayes
 
-__all__ = ["classification", "ranking", "regression"]
+__all__ = ["bayes", "classification", "logistic", "neighbours", "perceptron", "ranking", "regression"]

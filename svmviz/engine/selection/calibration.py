@@ -1,0 +1,107 @@
+"""Class probabilities for a trained classifier, from a sigmoid fitted to its cross-validated f."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items
+from svmviz.engine.multiclass import Classes, Multiclass
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.selection.folds import make_folds
+from svmviz.engine.selection.sigmoid import Sigmoid, couple, fit_sigmoid
+from svmviz.engine.selection.sweep import for_sweeps
+from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.solve import train
+from svmviz.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class CalibratedMachine:
+    classes: Classes
+    sigmoid: Sigmoid
+    decision: Floats  # of each example, from the fold that was trained without it; NaN at weight 0
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    machines: tuple[CalibratedMachine, ...]  # a model of two classes has one
+    class_count: int
+
+    def probabilities(self, values: Floats) -> Floats:
+        """The probability of each class, shaped (n, k), given a row of f for each machine."""
+        if self.class_count == 2:
+            positive = self.machines[0].sigmoid(values[0])
+            return np.column_stack([1 - positive, positive])
+        each = np.column_stack([machine.sigmoid(f) for machine, f in zip(self.machines, values, strict=True)])
+        trained = sorted(
+            {label for machine in self.machines for label in machine.classes if label is not None}
+        )
+        probabilities = np.zeros((len(each), self.class_count))
+        if self.machines[0].classes.negative is None:
+            each = np.maximum(each, np.finfo(float).tiny)  # far from all points every sigmoid can underflow
+            probabilities[:, trained] = each / each.sum(axis=1, keepdims=True)
+        else:
+            probabilities[:, trained] = couple(each, len(trained))
+        return probabilities
+
+    def predict_proba(self, model: Predictor, items: Items) -> Floats:
+        evaluate = model.function.machine_functions if isinstance(model, Multiclass) else model.function
+        probabilities = np.empty((len(items), self.class_count))
+        for some in spans(len(items), 5.0 * self.class_count**2):
+            probabilities[some] = self.probabilities(np.atleast_2d(evaluate(items[some])))
+        return probabilities
+
+
+def _check(model: Predictor) -> None:
+    examples = model.examples
+    if not model.model_type.has_classes:
+        raise InputError(f"Probabilities need classes, and the model “{model.model_type.title}” has none.")
+    counts: Ints = np.bincount(examples.labels[examples.weights > 0])
+    if (alone := np.flatnonzero(counts == 1)).size:
+        raise InputError(
+            "Probabilities come from cross-validation, which needs at least 2 points in each class, "
+            f"and class {examples.names[alone[0]]} has only 1."
+        )
+
+
+def _cross_validated(model: Predictor) -> Sliced[Floats]:
+    """f at each example of a two-class model, from a model that has not seen the example."""
+    examples = model.examples
+    settings, decision = for_sweeps(model.settings, examples), np.full(len(examples), np.nan)
+    # Without ids, those of a fold are its rows. The warm start needs the examples' own ids back.
+    for fold in make_folds(replace(examples, ids=None), model.model_type, seed=settings.random_state):
+        ids = fold.train.ids if examples.ids is None else examples.ids[fold.train.ids]
+        try:
+            fitted = yield from train(replace(fold.train, ids=ids), settings, model)
+        except InputError as error:
+            raise InputError(
+                f"Probabilities come from cross-validation, and a fold failed. {error}"
+            ) from None
+        assert fold.test.ids is not None
+        for some in spans(len(fold.test), 10.0 * len(fold.train)):
+            decision[fold.test.ids[some]] = fitted.function(fold.test.items[some])
+            yield
+    return decision
+
+
+def _calibrate_machine(model: Predictor, classes: Classes) -> Sliced[CalibratedMachine]:
+    """Each example counts once in the sigmoid, whatever its weight, as in LIBSVM."""
+    decision, present = (yield from _cross_validated(model)), model.examples.weights > 0
+    sigmoid = fit_sigmoid(decision[present], model.examples.targets[present] > 0)
+    return CalibratedMachine(classes, sigmoid, decision)
+
+
+def calibrate(model: Predictor) -> Sliced[Calibration]:
+    """Platt scaling of each machine, on five stratified folds that `random_state` chooses.
+
+    The folds share the preprocessing and the γ of the whole set, as in a scikit-learn pipeline.
+    """
+    _check(model)
+    model = model.preprocessed
+    if not isinstance(model, Multiclass):
+        return Calibration(((yield from _calibrate_machine(model, Classes(0, 1))),), 2)
+    machines = []
+    for machine in model.machines:
+        machines.append((yield from _calibrate_machine(machine.model, machine.classes)))
+    return Calibration(tuple(machines), model.examples.class_count)
