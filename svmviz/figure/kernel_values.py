@@ -14,6 +14,7 @@ from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.inspection import Inspection, inspect
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.outcome import Outcome
@@ -106,7 +107,8 @@ class NewString:
     outcome: Outcome
     text: str
     place: Floats | None  # on the outcome's canvas
-    f: float | None
+    f: float | None  # None with no model, or with many classes
+    predicted: int | None  # the class
     values: Floats  # K with every item
 
 
@@ -115,8 +117,11 @@ def evaluate_string(outcome: Outcome, text: str) -> Generator[None, None, NewStr
     values = _against_all(kernel_of(outcome), item, outcome.scene.points.items)
     yield
     place = None if outcome.flat is None else outcome.flat.place(item)[0, :2]
-    f = float(outcome.model.function(item)[0]) if outcome.model else None
-    return NewString(outcome, text, place, f, values)
+    if outcome.model is None:
+        return NewString(outcome, text, place, None, None, values)
+    decision = outcome.model.function(item)
+    f = None if outcome.machines else float(decision[0])
+    return NewString(outcome, text, place, f, int(predicted_labels(decision)[0]), values)
 
 
 def coverage(text: str, pieces: Sequence[str]) -> list[int]:

@@ -47,7 +47,7 @@ def _of_classes(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores
         ("Recall", "Of the points of class {}, the share predicted as that.", counts.sum(axis=1)),
         ("Precision", "Of the points predicted as {}, the share that truly is.", counts.sum(axis=0)),
     ):
-        for label in (0, 1):
+        for label in range(len(counts)):
             name = shortened(scene.class_names[label], 14)
             value = _share(counts[label, label], wholes[label])
             measures.append(Measure(f"{title} of {name}", explanation.format(name), value))

@@ -9,10 +9,12 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import has_margin
 from svmviz.figure.numerals import count, duration, number, percent
 from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
+from svmviz.figure.regions import is_undecided
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 
@@ -69,6 +71,36 @@ def _gap(outcome: Outcome, fit: Fit) -> str:
     return "< 1e−12" if abs(fit.gap) < 1e-12 else number(fit.gap, 2)
 
 
+def _largest_gap(outcome: Outcome, model: Multiclass) -> str:
+    if model.status == "stationary" or (math.isinf(model.settings.C) and model.status != "optimal"):
+        return "—"
+    gap = max(abs(fit.gap) for fit in kernel_machines(model))
+    return "< 1e−12" if gap < 1e-12 else number(gap, 2)
+
+
+def _undecided(outcome: Outcome, model: Multiclass) -> str:
+    present = model.examples.weights > 0
+    return count(int(is_undecided(model.function, model.decision[present]).sum()), "point")
+
+
+def _of_many_classes(scene: Scene, errors: list[Statistic]) -> list[Statistic]:
+    about = "Each separates two classes, or one class from the rest. Choose one under Show."
+    found = [Statistic("machines", "Machines", about, lambda _, model: f"{len(model.machines):,}")]
+    if has_support(scene):
+        about = "The points with α > 0 in at least one machine."
+        found.append(
+            Statistic("support", "Support vectors", about, lambda _, model: f"{model.support.sum():,}")
+        )
+    if scene.settings.multiclass == "ovo":
+        about = "Training points at which the vote ties. The first of the tied classes is predicted."
+        found.append(Statistic("undecided", "Tied votes", about, _undecided))
+    else:
+        about = "Training points at which no machine has f > 0. The largest f still decides."
+        found.append(Statistic("undecided", "No f > 0", about, _undecided))
+    gap = Statistic("gap", "Largest duality gap", f"Of any machine. {_GAP}", _largest_gap)
+    return [*found, *errors, gap] if scene.model_type.is_kernel_machine else [*found, *errors]
+
+
 def status(outcome: Outcome) -> str:
     if outcome.fit is None:
         return "no model"
@@ -85,6 +117,8 @@ def statistics(scene: Scene) -> list[Statistic]:
     errors = [Statistic("error", f"Training {error}", f"{described} in the training set.", _training_error)]
     if scene.points.held_out.any():
         errors.append(Statistic("test", f"Test {error}", f"{described} in the test set.", _test_error))
+    if scene.is_multiclass:
+        return _of_many_classes(scene, errors)
     if not model_type.is_kernel_machine:
         return errors
     found = [Statistic("w", "Weights w", "The w of f(x) = w·x + b.", _weights)] if linear else []

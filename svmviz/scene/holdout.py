@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.errors import InputError
 from svmviz.scene import edits, generators, structured
+from svmviz.scene.classes import with_classes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import NothingToLearn, all_pairs, training_split
 
@@ -63,6 +64,7 @@ def draw_fresh(scene: Scene, count: int, seed: int = 0) -> Scene:
     # Grades are relative to the items drawn together, so these get a query of their own.
     query = points.queries.max(initial=0) + 1 if np.isfinite(fresh.grades).any() else 0
     scene = replace(scene, points=points.joined(fresh.changed(slice(None), held_out=True, queries=query)))
+    scene = with_classes(scene, int(fresh.labels.max()) + 1)
     if scene.model_type.has_pairs:
         all_pairs(scene)  # refuses too many
     return scene

@@ -89,7 +89,7 @@ class Banner(QFrame):
         offer: Offer | None = ("Standardise", standardize) if self._scales_differ(scene) else None
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):
             offer = ("Use a soft margin", lambda: document.configure(C=document.last_finite_c))
-        if text := explanation(outcome):
+        if text := explanation(document.machine_outcome):
             if not len(scene.points):
                 text += " Click to add one, or choose Generate."
             return text, "", offer

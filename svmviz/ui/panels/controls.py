@@ -16,7 +16,7 @@ from svmviz.ui.panels.kernel import KernelControl
 from svmviz.ui.panels.setting import Control, GammaControl, NumberControl, make_control
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named
 
-_EXTRA_ROWS = {"kernel": ("expression",), "C": ("C_slider", "spellings"), "solver": ()}
+_EXTRA_ROWS = {"multiclass": (), "kernel": ("expression",), "C": ("C_slider", "spellings"), "solver": ()}
 GROUPS = {
     group: (*(name for name, parameter in PARAMETERS.items() if parameter.group == group), *extra)
     for group, extra in _EXTRA_ROWS.items()
@@ -59,7 +59,13 @@ class Controls(QWidget):
     def refresh(self) -> None:
         scene = self._document.scene
         settings = scene.settings
-        shown_for = (settings, scene.points.kind, self._only, self._kernel.choice.currentText())
+        shown_for = (
+            settings,
+            scene.points.kind,
+            scene.is_multiclass,
+            self._only,
+            self._kernel.choice.currentText(),
+        )
         if shown_for == self._shown_for:  # as in every frame of a drag
             return
         self._kernel.refresh()
@@ -85,6 +91,8 @@ class Controls(QWidget):
     def _applicable(self) -> set[str]:
         settings = self._document.scene.settings
         rows = set(settings.model_type.parameters)
+        if self._document.scene.is_multiclass:
+            rows.add("multiclass")
         if "C" in rows:
             rows.update(("C_slider", "spellings"))
         if not settings.model_type.is_kernel_machine:
@@ -111,7 +119,7 @@ class Controls(QWidget):
         self._grid.addWidget(widget, row, 1 if parameter else 0, 1, 1 if parameter else 2)
 
     def _add_setting(self, name: str) -> None:
-        if name in GROUPS and self._rows:
+        if name in GROUPS and self._rows.keys() - {"multiclass"}:
             self._grid.setRowMinimumHeight(self._grid.rowCount(), 4)
         if isinstance(PARAMETERS[name].range, Expression):
             self._add_row(name, self._kernel.choice)

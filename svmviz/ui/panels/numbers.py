@@ -10,10 +10,25 @@ from svmviz.engine.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
 from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.panels.machine import MachineChoice
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
 
-KEYS = ("w", "b", "margin", "penalty", "loss", "objective", "support", "error", "test", "gap", "status")
+KEYS = (
+    "machines",
+    "w",
+    "b",
+    "margin",
+    "penalty",
+    "loss",
+    "objective",
+    "support",
+    "undecided",
+    "error",
+    "test",
+    "gap",
+    "status",
+)
 STATUS = (
     "“optimal” is certified by the duality gap. “stationary”: the kernel is not valid on these points, so a "
     "better point may exist. “stopped”: the solver ended before the gap closed."
@@ -30,7 +45,10 @@ class _ObjectiveBar(QWidget):
         describe(self, "Shares of the objective", "The penalty's share of the objective, then the slack's.")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        fit, theme = self._document.disclosed(self._document.outcome).machine, self._document.style.theme
+        fit, theme = (
+            self._document.disclosed(self._document.machine_outcome).machine,
+            self._document.style.theme,
+        )
         bar = QRectF(0, 2, self.width(), 5)
         with QPainter(self) as painter:
             known = fit is not None and fit.penalty_term >= 0 and fit.primal > 0
@@ -65,6 +83,8 @@ class Numbers(QWidget):
         self._objective_bar = _ObjectiveBar(document)
         column = vbox(spacing=4)
         set_layout(self, column)
+        self._machine = MachineChoice(document)
+        column.addWidget(self._machine)
         for key, row in self._rows.items():
             column.addWidget(row)
             if key == "loss":
@@ -85,7 +105,8 @@ class Numbers(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        outcome = self._document.outcome
+        self._machine.refresh()
+        outcome = self._document.machine_outcome
         shown, model = {"status"}, self._document.disclosed(outcome).model
         for statistic in statistics(outcome.scene):
             shown.add(statistic.key)
@@ -113,7 +134,7 @@ class Numbers(QWidget):
 
     def _show_remarks(self, model: Predictor | None) -> None:
         """Remarks are computed with the final figure only, and stay for as long as its model does."""
-        figure = self._document.figure
+        figure = self._document.figure.machine or self._document.figure
         if figure.fine:
             self._remarks_for = figure.outcome.model
             self._remarks.setText(figure.outcome.remarks)

@@ -1,5 +1,6 @@
 """A C for each class: the same, balanced or typed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,11 +18,10 @@ from svmviz.ui.parts import sentence
 from svmviz.ui.widgets import RIGHT, ElidedLabel, NumberBox, describe, named
 
 MODES = {
-    "none": "Both classes have the same C.",
-    "balanced": "Each class has the weight n / (2 · its count), so both pull alike however rare one is.",
-    "typed": "Slack costs more in the class with the larger weight, so the boundary moves away from it.",
+    "none": "All classes have the same C.",
+    "balanced": "Each class has the weight n / (classes · its count), so all pull alike however rare one is.",
+    "typed": "Slack costs more in a class with a larger weight, so the boundary moves away from it.",
 }
-EQUAL = (1.0, 1.0)
 
 
 class ClassWeights(DockView):
@@ -34,26 +34,34 @@ class ClassWeights(DockView):
         self._form = QWidget()
         self._modes = {mode: named(QRadioButton(mode.title()), f"class_weights_{mode}") for mode in MODES}
         self._rows: list[tuple[ElidedLabel, ElidedLabel, NumberBox, ElidedLabel]] = []
-        grid = QGridLayout(self._form)
+        self._grid = grid = QGridLayout(self._form)
         grid.setContentsMargins(0, 4, 0, 4)
         grid.setHorizontalSpacing(12)
         for mode, radio in self._modes.items():
             describe(radio, f"Class weights: {mode}", MODES[mode])
             radio.clicked.connect(partial(self._choose, mode))
         grid.addLayout(hbox(*self._modes.values()), 0, 0, 1, 4)
-        for label in (0, 1):
+        self._lay_out_row([ElidedLabel(title, "heading") for title in ("Class", "Points", "Weight", "Its C")])
+        self.arrange(self._form, self.caption, STRETCH)
+
+    def _lay_out_row(self, widgets: Sequence[ElidedLabel | NumberBox]) -> None:
+        row = self._grid.rowCount()
+        for column, widget in enumerate(widgets):
+            self._grid.addWidget(widget, row, column)
+            self._grid.setColumnStretch(column, 1 if column else 2)
+            if column:
+                widget.setAlignment(RIGHT)
+
+    def _show_rows(self, count: int) -> None:
+        for label in range(len(self._rows), count):
             box = named(NumberBox("Class weight", "The factor on this class's C."), f"class_weight_{label}")
             box.entered.connect(partial(self._set_weight, label))
             box.refused.connect(self.document.refused)
             self._rows.append((ElidedLabel(), ElidedLabel(), box, named(ElidedLabel(), f"class_C_{label}")))
-        headings = [ElidedLabel(title, "heading") for title in ("Class", "Points", "Weight", "Its C")]
-        for row, widgets in enumerate((headings, *self._rows), 1):
-            for column, widget in enumerate(widgets):
-                grid.addWidget(widget, row, column)
-                grid.setColumnStretch(column, 1 if column else 2)
-                if column:
-                    widget.setAlignment(RIGHT)
-        self.arrange(self._form, self.caption, STRETCH)
+            self._lay_out_row(self._rows[-1])
+        for label, widgets in enumerate(self._rows):
+            for widget in widgets:
+                widget.setVisible(label < count)
 
     def refresh(self) -> None:
         scene = self.document.scene
@@ -62,12 +70,15 @@ class ClassWeights(DockView):
         if not scene.model_type.has_classes:
             self.show_reason("This task has no classes. To weigh single points, select them: Edit, Weight.")
             return
-        mode = "none" if scene.class_weights == EQUAL and not self._typed_mode else "typed"
+        mode = "none" if set(scene.class_weights) == {1.0} and not self._typed_mode else "typed"
         mode = "balanced" if scene.class_weights == "balanced" else mode
         self._modes[mode].setChecked(True)
-        counts = np.bincount(points.labels[~points.held_out & (points.weights > 0)], minlength=2)
-        for label, (name, count, box, class_C) in enumerate(self._rows):
-            factor = float(class_factors(scene)[label])
+        counts = np.bincount(
+            points.labels[~points.held_out & (points.weights > 0)], minlength=scene.class_count
+        )
+        self._show_rows(scene.class_count)
+        for label, factor in enumerate(class_factors(scene).tolist()):
+            name, count, box, class_C = self._rows[label]
             name.setText(shortened(scene.class_names[label], 40))
             count.setText(f"{counts[label]:,}")
             box.setAccessibleName(f"Weight of class {name.text()}")
@@ -87,7 +98,12 @@ class ClassWeights(DockView):
         if scene.class_weights == "balanced":  # as they are shown; a scene with no points has none
             typed = tuple(float(f"{factor:.4g}") or 1.0 for factor in typed)
         changed = replace(
-            scene, class_weights="balanced" if mode == "balanced" else typed if self._typed_mode else EQUAL
+            scene,
+            class_weights="balanced"
+            if mode == "balanced"
+            else typed
+            if self._typed_mode
+            else (1.0,) * len(typed),
         )
         self.document.edit(changed, "change of class weights")
         self.refresh()

@@ -1,13 +1,14 @@
 """One of the three plots of the Compare dock, with its C and its statistics."""
 
+import math
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.registry import check, conflict, has_margin
+from svmviz.engine.selection.c_path import path_values
 from svmviz.errors import InputError
 from svmviz.figure.captions import explanation
 from svmviz.figure.figure import Figure
@@ -27,24 +28,24 @@ CS = {"small": 0.01, "medium": 1.0, "large": 100.0}
 
 
 def _key_numbers(outcome: Outcome) -> str:
-    fit, model_type = outcome.machine, outcome.model_type
+    fit, model_type = outcome.model, outcome.model_type
     if fit is None or explanation(outcome):
         return explanation(outcome)
     if fit.status == "running":
         return "Solving…"
-    geometry = (
-        [f"margin {number(fit.margin, 3)}"] if has_margin(fit.settings) and not model_type.has_targets else []
-    )
-    if fit.has_support:
-        geometry.append(count(int(np.count_nonzero(fit.alpha)), model_type.support_noun))
+    values, geometry = path_values(fit), []
+    if outcome.machine and has_margin(fit.settings) and not model_type.has_targets:
+        geometry.append(f"margin {number(outcome.machine.margin, 3)}")
+    if not math.isnan(values.get("support", math.nan)):
+        geometry.append(count(int(values["support"]), model_type.support_noun))
+    if not geometry and "penalty_term" in values:
+        geometry.append(f"penalty {number(values['penalty_term'], 3)}")
     errors = [f"training {model_type.error_name} {error_text(fit.error, model_type)}"]
     if test := held_out_split(outcome.scene):
         errors.append(
             f"test {error_text(fit.model_type.error(test.examples, outcome.decision[test.rows]), model_type)}"
         )
-    return "\n".join(
-        ", ".join(line) for line in (geometry or [f"penalty {number(fit.penalty_term, 3)}"], errors)
-    )
+    return "\n".join(", ".join(line) for line in (geometry, errors))
 
 
 class _ClickTool(PanTool):

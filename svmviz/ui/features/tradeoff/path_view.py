@@ -26,7 +26,7 @@ from svmviz.ui.widgets import RIGHT, ElidedLabel, describe, named
 
 def _values_of(outcome: Outcome) -> dict[str, float]:
     """The curves' values at exactly this model's C, except for cross-validation."""
-    fit, test = outcome.machine, held_out_split(outcome.scene)
+    fit, test = outcome.model, held_out_split(outcome.scene)
     if fit is None:
         return {}
     error = fit.model_type.error(test.examples, outcome.decision[test.rows]) if test else math.nan

@@ -12,6 +12,8 @@ from svmviz.live.document import Document
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import CENTER, RIGHT, ElidedLabel, describe, named
 
+MAX_CLASSES = 10
+
 
 def _grid(owner: QWidget, stretches: tuple[int, ...]) -> QGridLayout:
     grid = QGridLayout(owner)
@@ -27,31 +29,50 @@ class Confusion(QWidget):
 
     def __init__(self, document: Document, title: str) -> None:
         super().__init__()
-        self._document, self._grid = document, _grid(self, (4, 5, 5))
+        self._document, self._grid, self._title = document, _grid(self, ()), title
         self._counts: Ints | None = None
-        self._true = [ElidedLabel(tone="muted") for _ in range(2)]
-        self._predicted = [ElidedLabel(tone="muted", align=CENTER) for _ in range(2)]
+        self._true: list[ElidedLabel] = []
+        self._predicted: list[ElidedLabel] = []
+        self._cells: dict[tuple[int, int], ElidedLabel] = {}
+        self._heading = ElidedLabel(title, "heading")
+        self._grid.addWidget(self._heading, 0, 0)
+        self._resize(2)
+
+    def _resize(self, count: int) -> None:
+        for old in (*self._true, *self._predicted, *self._cells.values()):
+            old.setParent(None)
+        self._true = [ElidedLabel(tone="muted") for _ in range(count)]
+        self._predicted = [ElidedLabel(tone="muted", align=CENTER) for _ in range(count)]
         self._cells = {
-            (row, column): named(ElidedLabel(align=CENTER), f"confusion_{title.lower()}_{row}{column}")
-            for row, column in product((0, 1), repeat=2)
+            (row, column): named(ElidedLabel(align=CENTER), f"confusion_{self._title.lower()}_{row}{column}")
+            for row, column in product(range(count), repeat=2)
         }
-        self._grid.addWidget(ElidedLabel(title, "heading"), 0, 0)
-        for label in (0, 1):
+        for label in range(count):
             self._grid.addWidget(self._true[label], label + 1, 0)
             self._grid.addWidget(self._predicted[label], 0, label + 1)
         for (row, column), cell in self._cells.items():
             self._grid.addWidget(cell, row + 1, column + 1)
+        self._grid.setColumnStretch(0, max(4, count))
+        for index in range(1, max(self._grid.rowCount(), self._grid.columnCount())):
+            self._grid.setColumnStretch(index, 5 if index <= count else 0)
+            self._grid.setRowMinimumHeight(index, 0)
 
     def show_counts(self, counts: Ints | None, class_names: tuple[str, ...]) -> None:
-        self._counts = counts
+        """With more than MAX_CLASSES, the cells would be too narrow to read, and the matrix is hidden."""
+        self._counts = counts = counts if counts is not None and len(counts) <= MAX_CLASSES else None
         self.setVisible(counts is not None)
         if counts is None:
             return
-        names = [shortened(name, 40) for name in class_names]
-        for label in (0, 1):
-            self._grid.setRowMinimumHeight(label + 1, round(28 * self._document.style.scale))
-            self._true[label].setText(f"truly {names[label]}")
-            self._predicted[label].setText(f"predicted {names[label]}")
+        if len(counts) != len(self._true):
+            self._resize(len(counts))
+        names, is_roomy = [shortened(name, 40) for name in class_names], len(counts) == 2
+        describe(self._heading, self._title, "A row for each true class, a column for each predicted class.")
+        for label, name in enumerate(names[: len(counts)]):
+            self._grid.setRowMinimumHeight(
+                label + 1, round((28 if is_roomy else 20) * self._document.style.scale)
+            )
+            self._true[label].setText(f"truly {name}" if len(counts) <= 5 else name)
+            self._predicted[label].setText(f"predicted {name}" if is_roomy else name)
         for (row, column), cell in self._cells.items():
             cell.setText(f"{counts[row, column]:,}")
             describe(cell, f"Truly {names[row]}, predicted {names[column]}: {cell.text()}")

@@ -29,6 +29,8 @@ def series_of(scene: Scene) -> list[Series]:
     error = model_type.error_name
     what = model_type.error_description
     no_margin = "This loss and penalty have no margin." if not has_margin(settings) else ""
+    if scene.is_multiclass:
+        no_margin = "Each machine has a margin of its own."
     return [
         Series("training_error", "error", f"Training {error}", f"{what} in the training set.", 5, (3, 1.5)),
         Series(

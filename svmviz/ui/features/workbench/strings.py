@@ -208,8 +208,10 @@ class StringsView(DockView):
             self.prediction.setText(reason or PROMPT)
             return
         scene, f, nearest = new_string.outcome.scene, new_string.f, int(new_string.values.argmax())
-        if f is None:
+        if new_string.predicted is None:
             verdict = "There is no model to predict with."
+        elif f is None:
+            verdict = f"Predicted: {shortened(scene.class_names[new_string.predicted], 30)}."
         elif scene.model_type.has_pairs:
             verdict = f"Its score is f = {number(f, 3)}."
         else:
