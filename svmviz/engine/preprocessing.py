@@ -53,6 +53,13 @@ class Preprocessor:
         """Whether a row with no gap differs from its features."""
         return self.scaler is not None or not self.keeps_columns
 
+    @property
+    def units_name(self) -> str:
+        """The units of the features, and so of w and the margin, in words."""
+        if self.projection:
+            return "principal components"
+        return f"{self.scaler.adjective} units" if self.scaler else "the original units"
+
     def names(self, columns: Sequence[str], words: Mapping[str, Sequence[str]]) -> list[str]:
         """The names of the features, given those of the columns and the words of the categorical ones."""
         if self.projection:

@@ -196,7 +196,7 @@ def _lifted(parts: list[Floats], f: Floats, mesh_values: Floats, up: float) -> C
 
 def figure_3d(outcome: Outcome, orientation: Orientation | None = None) -> Generator[None, None, Figure3D]:
     """The 3D figure of an outcome in feature space. By default it is oriented to show the lift best."""
-    flat, scene = outcome.flat, outcome.scene
+    flat, scene = outcome.flat, outcome.preprocessed.scene
     assert flat is not None
     rows = stable_sample(len(scene.points), MOST_POINTS)
     places = flat.places[rows]
@@ -206,7 +206,7 @@ def figure_3d(outcome: Outcome, orientation: Orientation | None = None) -> Gener
         return Figure3D(outcome, rows, np.empty((0, 0)), orientation, exact, None)
     centre, radii = _bounding_ellipse(scene.points.items[rows])
     plane, f = (scene.points.items[rows] - centre) / radii, outcome.decision[rows]
-    nodes, mesh_values, cut = yield from _mesh(outcome, centre, radii)
+    nodes, mesh_values, cut = yield from _mesh(outcome.preprocessed, centre, radii)
     orientation = orientation or _choose_orientation(plane, places[:, 1:], f)
     mapped = [places]
     for part, values in ((nodes, mesh_values), (cut, np.zeros(cut.shape[:-1]))):

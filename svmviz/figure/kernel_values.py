@@ -19,11 +19,11 @@ from svmviz.errors import InputError
 from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs
+from svmviz.scene.training import inputs, usable
 
 
 def kernel_of(outcome: Outcome) -> Kernel:
-    return outcome.kernel or make_kernel(outcome.scene.settings, inputs(outcome.scene))
+    return outcome.kernel or make_kernel(outcome.scene.settings, inputs(outcome.preprocessed.scene))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +35,10 @@ class Gram:
 
 def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     scene, points = outcome.scene, outcome.scene.points
-    rows = np.flatnonzero(~points.held_out)
+    rows = np.flatnonzero(~points.held_out & usable(scene))
     if not len(rows):
         raise InputError("There are no training points, so there is no Gram matrix.")
-    items, labels, order = inputs(scene), points.labels, "class"
+    items, labels, order = inputs(outcome.preprocessed.scene), points.labels, "class"
     if not outcome.model_type.has_classes:
         order = "grade" if outcome.model_type.has_pairs else "first input"
         key = points.grades if outcome.model_type.has_pairs else items[:, 0]
@@ -80,7 +80,7 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     scene, rows = outcome.scene, outcome.scene.points.rows(ids)
     if not len(scene.points):
         return Comparison(scene, rows, np.empty(0))
-    kernel, items = kernel_of(outcome), inputs(scene)
+    kernel, items = kernel_of(outcome), inputs(outcome.preprocessed.scene)
     values = _against_all(kernel, items[rows[:1]], items) if len(rows) else np.empty(0)
     found = Comparison(scene, rows, values)
     yield
@@ -96,7 +96,7 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     except InputError as error:
         return replace(found, unlisted=str(error))
     inner = float(pair[0] @ pair[1]) if len(pair) == 2 else None
-    explicit = Explicit(leaf, feature_names(scene, items.shape[1], phi), phi(pair), inner)
+    explicit = Explicit(leaf, feature_names(outcome.preprocessed.scene.feature_names, items.shape[1], phi), phi(pair), inner)
     return replace(found, explicit=explicit)
 
 

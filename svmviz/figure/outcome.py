@@ -183,7 +183,8 @@ class Outcome:
         if self.model:
             values[self.rows] = self.model.decision
             if len(self.model.decision) < len(values):
-                others = self.scene.points.held_out | ~usable(self.scene)
+                others = np.ones(len(values), bool)
+                others[self.rows] = False
                 values[others] = self.model.function(filled_inputs(self.scene)[others])
         return values
 

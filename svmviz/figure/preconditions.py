@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from svmviz.engine.models.classification import Classification
 from svmviz.engine.registry import has_margin
 from svmviz.scene import edits
@@ -31,6 +33,19 @@ def small_example(scene: Scene) -> Scene:
     return replace(edits.blank(scene), points=points)
 
 
+def unmet_by_preprocessing(scene: Scene) -> UnmetPrecondition | None:
+    """For a tool that measures or calculates with the coordinates as they are shown."""
+    if scene.settings.scale or scene.settings.project:
+        sentence = "This works with the coordinates on the axes, and the model sees scaled or projected ones."
+        switch_off = partial(edits.configure, scale=None, project=False)
+        return UnmetPrecondition(sentence, "Train on the original values", switch_off)
+    if scene.points.has_gaps:
+        gaps = scene.points.ids[np.isnan(scene.points.items).any(axis=1)]
+        sentence = "This needs every coordinate, and some points have gaps."
+        return UnmetPrecondition(sentence, "Delete those points", partial(edits.remove, ids=gaps))
+    return None
+
+
 def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) -> UnmetPrecondition | None:
     """What the scene lacks, if anything. `line` requires a linear boundary, `optimum` an exact SVM."""
     settings, points = scene.settings, scene.points
@@ -43,6 +58,8 @@ def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) 
     if line and not scene.is_plane:
         sentence = "This draws on the plane, and these items are not points of two numbers."
         return UnmetPrecondition(sentence, "Use an example on the plane", _plane_example, True)
+    if line and (unmet := unmet_by_preprocessing(scene)):
+        return unmet
     if line and not settings.kernel_type.is_linear:
         straighten = partial(edits.configure, kernel="linear")
         return UnmetPrecondition("This needs a straight boundary.", "Use the linear kernel", straighten)

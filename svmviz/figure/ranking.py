@@ -23,7 +23,7 @@ def agreement(leads: Floats) -> tuple[float, float]:
 
 def differences(outcome: Outcome) -> Outcome:
     """Each pair as better − worse in class +1, then each as worse − better in class −1, under the same w."""
-    scene, fit = outcome.scene, outcome.machine
+    scene, fit = outcome.preprocessed.scene, outcome.preprocessed.machine
     if not outcome.model_type.has_pairs:
         raise InputError("This view belongs to the Rank task.")
     if not scene.is_plane or not scene.settings.kernel_type.is_linear:

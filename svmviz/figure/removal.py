@@ -11,7 +11,7 @@ from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs
+from svmviz.scene.preprocessed import filled_inputs
 
 MOST_TRIED = 500  # removed points that the new model is tried on
 SAME = 1e-3  # a change in f, as a share of its size, that no eye sees
@@ -41,6 +41,8 @@ def _why_it_moved(before: Outcome) -> str:
     scene = before.scene
     if scene.class_weights == "balanced" and before.model_type.has_classes:
         return "The model moved, because balanced class weights depend on how many points there are."
+    if before.preprocessor.changes_units or scene.points.has_gaps:
+        return "The model moved, because the preprocessing is learnt from all the points."
     if scene.settings.gamma == "scale" and not scene.settings.kernel_type.is_linear:
         return "The model moved, because γ = scale depends on all the points."
     if not before.free.any():
@@ -66,7 +68,7 @@ def removal_summary(before: Outcome, after: Outcome, support: bool) -> str:
     if before.machine is None or after.machine is None:
         return f"{parts[0]} {after.hint or 'What is left has no solution.'}"
     tried = rows[:: math.ceil(len(rows) / MOST_TRIED)]
-    now = after.machine.function(inputs(before.scene)[tried])
+    now = after.machine.function(filled_inputs(before.scene)[tried])
     if not support:
         then = before.decision[np.r_[tried, points.rows(after.scene.points.ids)]]
         same = np.abs(np.r_[now, after.decision] - then).max() <= SAME * np.abs(then).max()

@@ -76,9 +76,11 @@ def around(places: Floats, padding: float = 0.12) -> View:
     return (float(left), float(right), float(bottom), float(top))
 
 
-def squared(view: View, width: float, height: float) -> View:
-    """The view, widened along one axis until a unit is as long on both."""
+def squared(view: View, width: float, height: float, units: Floats | None = None) -> View:
+    """The view, widened along one axis until a unit is as long on both. `units` has each axis's unit."""
     left, right, bottom, top = view
+    if units is not None:
+        width, height = width * float(units[0]), height * float(units[1])
     unit = max((right - left) / width, (top - bottom) / height)
     x, y = (left + right) / 2, (bottom + top) / 2
     return (x - unit * width / 2, x + unit * width / 2, y - unit * height / 2, y + unit * height / 2)

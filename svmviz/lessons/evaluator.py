@@ -59,6 +59,7 @@ def _order(one: float, other: float) -> int:
 
 
 def _mapped(scene: Scene) -> Scene:
+    scene = Outcome(scene).preprocessed.scene
     settings, items = scene.settings, scene.points.items
     if settings.kernel_type is not Poly or settings.model_type.has_targets or items.ndim != 2:
         raise Unknown("Only the kernel poly has an explicit map here.")

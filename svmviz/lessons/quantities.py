@@ -56,14 +56,14 @@ def _mistakes(fit: Fit) -> int:
 def _hull_distance(scene: Scene) -> float:
     if not scene.is_plane or not scene.model_type.has_classes:
         return math.nan
-    examples = training_split(scene).examples
+    examples = training_split(Outcome(scene).preprocessed.scene).examples
     classes = (examples.items[(examples.targets == y) & (examples.weights > 0)] for y in (-1, 1))
     segment = shortest_segment(*map(convex_hull, classes))
     return 0.0 if segment is None else math.dist(*segment)
 
 
 def _least_eigenvalue(scene: Scene) -> float:
-    split = training_split(scene)
+    split = training_split(Outcome(scene).preprocessed.scene)
     items = split.examples.items
     return inspect(make_kernel(scene.settings, items), items, scene.points.labels[split.rows]).eigenvalues[-1]
 
@@ -74,7 +74,7 @@ def _test_error(outcome: Outcome) -> float:
 
 
 def kernel_value(scene: Scene, one: int, other: int) -> float:
-    items = inputs(scene)
+    items = inputs(Outcome(scene).preprocessed.scene)
     kernel = make_kernel(scene.settings, items[~scene.points.held_out])
     return float(kernel.matrix(items[[one]], items[[other]])[0, 0])
 

@@ -123,7 +123,8 @@ class Pipeline:
         self._ghost_lines: dict[int, tuple[Predictor | None, Viewport, bool, Lines]] = {}
 
     def _project(self, outcome: Outcome) -> Outcome:
-        if not len(outcome.scene.points) or not (self._flat or not (outcome.on_plane or outcome.is_curve)):
+        has_places = outcome.on_plane or outcome.on_features or outcome.is_curve
+        if not len(outcome.scene.points) or (has_places and not self._flat):
             return outcome
         last = self._projected
         if last and last.fit is outcome.fit and same_problem(last.scene, outcome.scene):

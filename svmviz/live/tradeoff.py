@@ -66,7 +66,7 @@ def grid_job(scene: Scene) -> Steps:
         examples = training_split(scene).examples
     except NothingToLearn as reason:
         return str(reason)
-    gammas = [float(f"{gamma:.1g}") for gamma in default_gammas(examples)]
+    gammas = [float(f"{gamma:.1g}") for gamma in default_gammas(examples, scene.settings)]
     study = yield from _reporting(c_gamma_grid(examples, scene.settings, GRID_CS, gammas), scene, note)
     return study if study.table.folds else TOO_FEW
 

@@ -9,6 +9,7 @@ from svmviz.engine.arrays import Ints
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.scene.preprocessed import training_features
 from svmviz.scene.training import all_pairs, class_factors, inputs
 
 MOST_POINTS = 3000  # to train on, and as many to test
@@ -64,7 +65,7 @@ def sampled(scene: Scene) -> tuple[Scene, str]:
     small = _fewer_pairs(scene) if scene.model_type.has_pairs else _fewer_points(scene)
     if small is scene:
         return scene, ""
-    gamma = resolve_gamma(scene.settings.gamma, inputs(scene)[~scene.points.held_out])
+    gamma = resolve_gamma(scene.settings.gamma, training_features(scene))
     noun = scene.model_type.item_noun + "s"
     note = f"From a sample of {len(small.points):,} of the {len(scene.points):,} {noun}."
     return replace(small, settings=replace(small.settings, gamma=gamma)), note

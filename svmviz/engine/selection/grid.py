@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import parameters, resolve_gamma
+from svmviz.engine.preprocessing import preprocess
 from svmviz.engine.selection.folds import FOLDS, make_folds
 from svmviz.engine.selection.metrics import lowest_indices
 from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
@@ -35,9 +36,9 @@ class Grid:
         return float(self.Cs[column]), float(self.gammas[row])
 
 
-def default_gammas(examples: TrainingSet) -> Floats:
+def default_gammas(examples: TrainingSet, settings: Settings) -> Floats:
     """Half decades around "scale", on round values so that the cells stay the same as points move."""
-    middle = round(2 * np.log10(resolve_gamma("scale", examples.items)))
+    middle = round(2 * np.log10(resolve_gamma("scale", preprocess(examples, settings)[1].items)))
     return 10 ** ((middle + np.arange(-4, 5)) / 2)
 
 
@@ -53,7 +54,7 @@ def c_gamma_grid(
     if "gamma" not in parameters(settings.kernel):
         raise InputError(f"The kernel {settings.kernel} takes no gamma from the settings.")
     columns = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
-    gammas = default_gammas(examples) if gammas is None else gammas
+    gammas = default_gammas(examples, settings) if gammas is None else gammas
     rows = sorted_values(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))
     settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     known = Grid(columns, rows, np.full((len(rows), len(columns)), np.nan), len(split))

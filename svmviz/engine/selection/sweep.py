@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.preprocessing import preprocess
 from svmviz.engine.registry import check
 from svmviz.engine.selection.folds import Fold
 from svmviz.engine.selection.metrics import held_out_error
@@ -47,8 +48,9 @@ def sorted_values(
 def for_sweeps(settings: Settings, examples: TrainingSet) -> Settings:
     """The same model from the solver that gains most by warm starts, with one γ for all folds."""
     solver = "smo" if settings.solver_type.is_exact else settings.solver
-    make_kernel(settings, examples.items)  # refuses points that are too large or small for gamma="scale"
-    return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, examples.items))
+    items = preprocess(examples, settings)[1].items
+    make_kernel(settings, items)  # refuses points that are too large or small for gamma="scale"
+    return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, items))
 
 
 class CrossValidator:

@@ -61,6 +61,8 @@ def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
         parts.append("With this kernel w lies in feature space, so its terms are not drawn.")
     elif len(fit.w) > 2:
         parts.append(f"Of w's {len(fit.w):,} coordinates the first two are drawn.")
+    if fit.w is not None and fit.preprocessor.changes_units:
+        parts.append(f"w and x are in {fit.preprocessor.units_name}.")
     if drawn < total:
         parts.append(f"A sample of {drawn:,} is drawn.")
     return " ".join(parts)

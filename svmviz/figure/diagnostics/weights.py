@@ -1,6 +1,6 @@
 """The weights of a model on features that have names."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import model_of
 from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome
+from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
 
 _VALUES_AT_ONCE = 1 << 18
@@ -58,17 +59,17 @@ def _polynomial(fit: Fit) -> PolynomialMap:
     return PolynomialMap(fit.examples.items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
 
 
-def feature_names(scene: Scene, columns: int, polynomial: PolynomialMap | None) -> list[str]:
+def feature_names(given: Sequence[str], columns: int, polynomial: PolynomialMap | None) -> list[str]:
     plain = column_names(columns)
-    names = [shortened(name, 40) for name in scene.feature_names[:columns]]
+    names = [shortened(name, 40) for name in given[:columns]]
     names = names if len(names) == columns else plain
     return names if polynomial is None else polynomial.names(None if names == plain else names)
 
 
 def weight_names(scene: Scene, fit: Fit) -> list[str]:
-    """The fit's explicit features, in the names of the scene's columns."""
+    """The fit's explicit features, named after the scene's columns."""
     polynomial = None if fit.w is not None else _polynomial(fit)
-    return feature_names(scene, fit.examples.items.shape[1], polynomial)
+    return feature_names(preprocessed.feature_names(scene, fit.preprocessor), fit.examples.items.shape[1], polynomial)
 
 
 def weight_picture(outcome: Outcome) -> Generator[None, None, WeightPicture]:

@@ -64,7 +64,8 @@ def direction(ctx: PaintContext) -> None:
     normal = ctx.outcome.normal
     if not ctx.outcome.model_type.has_pairs or normal is None or not ctx.shows("direction"):
         return
-    along = normal * (1, -1) / np.hypot(*normal)
+    along = normal / ctx.viewport.scale  # at right angles to the contours, whatever the axes' scales
+    along /= np.hypot(*along)
     middle = ctx.pixels.mean(axis=0)
     reach = (ctx.pixels - middle) @ along
     feet = middle + reach[:, None] * along

@@ -12,7 +12,7 @@ from svmviz.engine.registry import PARAMETERS, conflict
 from svmviz.errors import InputError
 from svmviz.live.document import Document
 from svmviz.scene import edits
-from svmviz.scene.training import inputs
+from svmviz.scene.preprocessed import training_features
 from svmviz.ui.style import Theme
 from svmviz.ui.widgets import Choice, Label, describe, named, set_tone
 
@@ -124,7 +124,7 @@ class KernelControl(QWidget):
         try:
             edits.configure(scene, kernel=typed)
             if scene.points.kind == "numbers":
-                check_kernel(typed, "numbers", inputs(scene).shape[1])
+                check_kernel(typed, "numbers", training_features(scene).shape[1])
         except ExpressionError as error:
             self._show_message(
                 f"{error} The last good kernel stays.", "warning", (typed, error.start, error.end)

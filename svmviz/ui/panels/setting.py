@@ -10,6 +10,7 @@ from svmviz.engine.registry import PARAMETERS, range_of
 from svmviz.errors import InputError
 from svmviz.live.document import Document
 from svmviz.scene import edits
+from svmviz.scene.preprocessed import training_features
 from svmviz.scene.training import inputs
 from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, describe, named
 
@@ -107,7 +108,7 @@ class GammaControl(NumberControl):
         if isinstance(gamma, str) and "gamma" in parameters(scene.settings.kernel):
             self.rule.setText(f"“{gamma}”: γ is set from the data.")
             with suppress(InputError):  # the banner gives the cause
-                gamma = float(f"{resolve_gamma(gamma, inputs(scene)[~scene.points.held_out]):.3g}")
+                gamma = float(f"{resolve_gamma(gamma, training_features(scene)):.3g}")
         self.show_value(gamma)
 
 

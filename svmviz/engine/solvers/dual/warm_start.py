@@ -22,6 +22,7 @@ from svmviz.engine.training_set import TrainingSet
 
 _MAX_C_FACTOR = 12.0  # past this factor in C, a fresh start is quicker
 _MAX_KERNEL_CHANGE = 0.3  # likewise, as a share of the largest kernel value
+_MAX_SHIFT = 0.05  # of a column's range: an item that moves less keeps a useful α
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +143,15 @@ def _similar_kernel(old: KernelOperator, problem: Problem) -> bool:
     return bool(np.abs(after - before).max() <= _MAX_KERNEL_CHANGE * np.abs(before).max())
 
 
+def _moved_far(old: Items, new: TrainingSet, found: Match) -> int:
+    """How many items are new or far from where they were. A scaling that is learnt again moves them all."""
+    before = found.examples if new.pairs is None else _positions(len(old), len(new.items))
+    if old.dtype == object:
+        return len(before)
+    far = np.abs(old[before] - new.items) > _MAX_SHIFT * np.ptp(new.items, axis=0)
+    return int(np.count_nonzero(far.any(axis=1) | (before < 0)))
+
+
 def _updated(
     saved: WarmStart, operator: ImplicitOperator, found: Match, scale: float, coefficients: Floats
 ) -> Sliced[WeightVector]:
@@ -175,7 +185,9 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
         return None
     found = match(old.examples, saved.operator.items, problem.examples)
     same_kernel = old.kernel is problem.kernel or old.kernel.text == problem.kernel.text
-    if np.count_nonzero(found.items < 0) > 2 + len(found.items) // 4:
+    most_new = 2 + len(found.items) // 4
+    rescaled = np.count_nonzero(found.items < 0) > most_new
+    if rescaled and _moved_far(saved.operator.items, problem.examples, found) > most_new:
         return None
     if not same_kernel and not _similar_kernel(saved.operator, problem):
         return None
@@ -200,7 +212,7 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     unchanged = same_kernel and found.intact
     operator = saved.operator if unchanged else (yield from operator_for(problem))
     coefficients = dual.coefficients(beta)
-    current = same_kernel and math.isfinite(iterate.model.drift)
+    current = same_kernel and not rescaled and math.isfinite(iterate.model.drift)
     if current and isinstance(operator, ImplicitOperator) and isinstance(saved.operator, ImplicitOperator):
         model = yield from _updated(saved, operator, found, scale, coefficients)
     else:

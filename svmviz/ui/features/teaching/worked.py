@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_precondition
+from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_by_preprocessing, unmet_precondition
 from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.live.document import Document
 from svmviz.live.job import Progress, Steps
@@ -103,7 +103,7 @@ class WorkedSolution(DockView):
 
     def _unmet_precondition(self) -> UnmetPrecondition | None:
         scene, solved = self.document.machine_scene or self.document.scene, self._solved
-        if found := unmet_precondition(scene, optimum=True):
+        if found := unmet_precondition(scene, optimum=True) or unmet_by_preprocessing(scene):
             return found
         size = np.count_nonzero(scene.points.weights[~scene.points.held_out])
         if size > MAX_POINTS:

@@ -7,6 +7,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import around
 from svmviz.live.job import Steps
 from svmviz.live.tradeoff import compare_job, problem_without
+from svmviz.scene.preprocessed import filled_items
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.pane import CS, Pane
 from svmviz.ui.host import Host
@@ -51,7 +52,7 @@ class Compare(DockView):
         ):
             return
         self._fitted_for = wanted
-        both = np.array([main.view, around(scene.points.items, 0.08)])
+        both = np.array([main.view, around(filled_items(scene), 0.08)])
         (left, bottom), (right, top) = both[:, ::2].max(axis=0), both[:, 1::2].min(axis=0)
         for pane in self.panes:
             if (

@@ -13,6 +13,7 @@ from svmviz.figure.numerals import number
 from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import Study
+from svmviz.scene.preprocessed import training_features
 from svmviz.scene.training import inputs
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Axis
@@ -78,7 +79,7 @@ class HeatChart(GridChart, StudyChart):
             return None
         settings, scene = self.document.scene.settings, self.study.scene
         if self._gamma[0] != (settings.gamma, scene):
-            gamma = resolve_gamma(settings.gamma, inputs(scene)[~scene.points.held_out])
+            gamma = resolve_gamma(settings.gamma, training_features(scene))
             self._gamma = (settings.gamma, scene), gamma
         return self.cell_of(settings.C, self._gamma[1])
 

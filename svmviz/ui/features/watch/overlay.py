@@ -37,10 +37,12 @@ def gradient_arrow(ctx: PaintContext, frame: Frame) -> tuple[Floats, Floats, str
     if outcome.is_curve:
         start = ctx.viewport.to_pixels((outcome.places[rows[0], 0], outcome.decision[rows[0]]))
         return start, np.array([0.0, np.sign(step.gradient)]), "−gradient: the way f is pulled"
-    if not isinstance(fit.function, Plane):
+    plane, preprocessor = fit.preprocessed.function, fit.preprocessor
+    if not isinstance(plane, Plane) or not preprocessor.keeps_columns:
         return None
-    other = outcome.places[rows[1]] if len(rows) == 2 else fit.function.centre
-    along = -step.gradient * (outcome.places[rows[0]] - other) * ctx.viewport.scale
+    features = preprocessor(outcome.places[rows])
+    other = features[1] if len(rows) == 2 else plane.centre
+    along = -step.gradient * (features[0] - other) * outcome.units * ctx.viewport.scale
     return (start, along / np.hypot(*along), "−gradient: the way w is pulled") if along.any() else None
 
 
