@@ -1,0 +1,179 @@
+"""Three or more classes in the window and in pictures."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
+from sklearn.datasets import load_wine
+from sklearn.svm import SVC
+
+from svmviz.engine.multiclass import Classes
+from svmviz.engine.slices import finish
+from svmviz.figure.class_captions import hover_lines
+from svmviz.live.pipeline import Pipeline
+from svmviz.scene import edits
+from svmviz.scene.generators import generated
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Recipe, Scene
+from svmviz.ui.dock_view import DockView
+from svmviz.ui.paint.marks import point_mark
+from svmviz.ui.paint.regions import TINT
+from svmviz.ui.picture import formats
+from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.ui.style import DARK, LIGHT, Style, mixed
+from tests.ui.colour_vision import VISIONS, contrast, lab
+from tests.ui.driver import RIGHT
+
+
+def blobs(count=18, **settings):
+    return edits.configure(generated(Scene(), Recipe("3 blobs", count, 0.5, 1)), **settings)
+
+
+def wine(**settings):
+    X, y = load_wine(return_X_y=True)
+    scene = Scene(Points.of(X, y), class_names=("a", "b", "c"), feature_names=tuple("ABCDEFGHIJKLM"))
+    return edits.configure(scene, scale="standard", **settings)
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+def test_a_hundred_marks_differ_and_ten_colours_do_for_every_vision(theme):
+    style = Style(theme)
+    marks = [point_mark(style, label, 5) for label in range(100)]
+    assert len(set(marks)) == 100 and len({mark.shape for mark in marks[:10]}) == 10
+    colours = [mark.fill for mark in marks[:10]]
+    assert contrast(colours, theme.background).min() > 2.2
+    for vision in VISIONS:
+        assert min(np.linalg.norm(a - b) for a, b in combinations(lab(colours, vision), 2)) > 16
+
+
+def test_a_digit_adds_a_class_and_deleting_its_last_point_drops_it(app):
+    assert app.widget("multiclass").isHidden() and not app.widget("machine").isVisible()
+    QTest.keyClick(app.canvas, Qt.Key.Key_3)
+    assert app.scene.class_count == 2 and app.widget("class_list").currentText() == "3"
+    app.click((2.5, -1.6))
+    assert app.scene.class_names == ("1", "2", "3") and app.scene.points.labels[-1] == 2
+    assert set(app.settle().regions.polygons) == {0, 1, 2}
+    assert app.widget("multiclass").isVisible() and app.widget("reading_machines").text() == "3"
+    third = app.scene.points.ids[-1:]
+    app.click((-2.5, 1.6), RIGHT)
+    app.document.select(app.scene.points.ids[-1:])
+    labels = [app.scene.points.labels[-1]]
+    for _ in range(3):
+        app.command("flip")
+        labels.append(app.scene.points.labels[-1])
+    assert labels == [0, 1, 2, 0]
+    app.document.select(third)
+    app.command("delete")
+    assert app.scene.class_count == 2 and app.settle().regions is None and app.widget("multiclass").isHidden()
+
+
+def test_an_emptied_class_in_the_middle_leaves_the_others_as_they_are(open_app):
+    app = open_app(blobs())
+    points = app.scene.points
+    app.document.select(points.ids[points.labels == 1])
+    app.command("delete")
+    figure = app.settle()
+    assert app.scene.class_names == ("1", "2", "3") and figure.sides == (0, 2) and all(figure.machine.margins)
+
+
+def test_the_menu_the_table_and_the_weights_know_every_class(open_app):
+    app = open_app(blobs())
+    app.document.select([0])
+    menu = app.window.commands["set_class"].menu()
+    menu.aboutToShow.emit()
+    assert [action.text() for action in menu.actions()] == ["1", "2", "3", "New class"]
+    menu.actions()[-1].trigger()
+    assert app.scene.points.labels[0] == 3 and app.scene.class_count == 4
+    model = app.window.open_dock("points").model
+    assert (
+        model.setData(model.index(1, model.headings.index("class")), "4") and app.scene.points.labels[1] == 3
+    )
+    app.window.open_dock("class_weights")
+    app.type("class_weight_2", "5")
+    assert app.scene.class_weights == (1, 1, 5, 1)
+
+
+def test_a_chosen_pair_has_the_machine_that_libsvm_finds(open_app):
+    app = open_app(blobs(60))
+    app.choose("machine", "1 against 3")
+    machine, points = app.settle().machine.outcome, app.scene.points
+    own = points.labels != 1
+    peer = SVC(kernel="linear", tol=1e-9).fit(points.items[own], points.labels[own])
+    assert machine.machine.w == pytest.approx(peer.coef_[0], abs=1e-4)
+    assert float(app.widget("reading_margin").text()) == pytest.approx(
+        1 / np.linalg.norm(peer.coef_), abs=1e-3
+    )
+    app.drag(points.items[1], points.items[1] + 0.3)  # a point of the class that is left out
+    assert app.scene.points != points and app.settle().machine.outcome.fit is machine.fit
+    assert "not trained" in hover_lines(app.document.outcome, machine, 1, np.zeros(2))[-1]
+    app.choose("multiclass", "ovr")
+    assert app.settle().regions and app.widget("machine").currentText() == "all classes"
+
+
+def test_hovering_gives_the_votes_or_the_scores(open_app):
+    app, top = open_app(blobs()), np.array([0.0, 2.0])
+    assert hover_lines(app.document.outcome, None, None, top)[:2] == ["Predicts 1", "1: 2 votes"]
+    app.choose("multiclass", "ovr")
+    assert hover_lines(app.settle().outcome, None, None, top)[1].startswith("1: f = ")
+    for place in (top, app.scene.points.items[0]):
+        before = app.screen()
+        QTest.mouseMove(app.canvas.viewport(), app.pixel(place))
+        assert (app.screen() != before).any()
+
+
+@pytest.mark.parametrize("make", [lambda: blobs(9), lambda: wine(multiclass="ovr")], ids=["plane", "wide"])
+def test_every_dock_opens_on_three_classes(open_app, make):
+    scene = edits.change(make(), [0], held_out=True)
+    app = open_app(scene)
+    for name in list(app.window.docks):
+        app.document.edit(scene, "test", wholesale=True)  # a dock of strings or graphs opens its own example
+        view = app.window.open_dock(name)
+        app.settle()
+        app.window.grab()
+        if isinstance(view, DockView) and view.of_machine:
+            offer = view.findChild(QPushButton, "choose_machine")
+            assert offer.isVisible(), name
+            offer.click()
+            app.settle()
+            assert not offer.isVisible() and view.outcome.sides is not None, name
+        elif app.scene.is_multiclass:
+            app.document.choose_machine(app.document.outcome.machines[-1].classes)
+        app.settle()
+        app.window.grab()
+        app.window.close_dock(name)
+
+
+@pytest.mark.parametrize("scale", [None, "standard"])
+def test_watching_a_machine_ends_at_that_machine(open_app, scale):
+    app = open_app(blobs(kernel="rbf", gamma="scale", scale=scale))
+    app.document.choose_machine(Classes(1, 2))
+    solved = app.settle().machine.outcome
+    player = app.window.open_dock("watch").player
+    assert not app.settle().machine.outcome.alpha.any()
+    player.go_to_end()
+    watched = app.settle().machine.outcome
+    assert player.frame_of(watched.fit) and watched.decision == pytest.approx(solved.decision, abs=1e-4)
+
+
+def test_an_exercise_offers_to_keep_two_classes(open_app):
+    app = open_app(blobs())
+    app.window.open_dock("own_line")
+    app.widget("tool_fix").click()
+    assert app.scene.class_names == ("1", "2") and len(app.scene.points) == 12
+
+
+def test_an_svg_has_the_regions_and_the_hatching_as_shapes(qapp):
+    setup = PageSetup.of((640, 480))
+    scene = replace(blobs(multiclass="ovr"), layers={"grid": False, "points": False, "support": False})
+    figure = finish(setup.compose(Pipeline(), scene))
+    svg = formats.drawn(figure, setup, ".svg")
+    assert b"<image" not in svg and b"clipPath" in svg and figure.regions.undecided
+    assert b"/Image" not in formats.drawn(figure, setup, ".pdf").replace(b"/ImageB", b"").replace(
+        b"/ImageC", b""
+    )
+    for label in range(3):
+        assert mixed(LIGHT.background, setup.style.class_colour(label), TINT).encode() in svg
