@@ -36,7 +36,7 @@ def test_a_sum_other_than_zero_agrees_with_libsvm(monkeypatch, solver, count, ke
 
 def test_each_group_is_restored_to_its_own_total():
     dual = fixed_sum_dual(None, None, np.arange(6), np.ones(6))
-    dual = replace(dual, totals=(1.5, 0.25), group=np.arange(6) % 2)
-    beta = np.array([0.0, 1, 0, 1, 0, 0])
+    dual = replace(dual, totals=(1.5, 0.25), group=np.arange(6) // 3)
+    beta = np.array([0.0, 0, 0, 1, 1, 0])
     restore_equalities(dual, beta, np.arange(6.0))
-    assert beta.tolist() == [1, 0, 0.5, 0.25, 0, 0]
+    assert beta.tolist() == [1, 0.5, 0, 0, 0.25, 0]

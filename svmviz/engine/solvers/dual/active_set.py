@@ -1,8 +1,9 @@
 """Second-order steps on a working set: an active-set method that also follows flat directions.
 
-The members of the basis are kept on their margins together. One of them, the anchor, keeps Σβ fixed, and
-`factor` is the Cholesky factor of the Gram matrix of the others' differences from it. A step moves one more
-variable, and the basis with it, until that one reaches its margin and joins, or some variable meets a bound.
+The members of the basis are kept on their margins together. In each group of variables one more, the anchor,
+keeps the group's Σβ fixed. `factor` is the Cholesky factor of the Gram matrix of the members' differences
+from their anchors. A step moves one more variable, and the basis with it, until that one reaches its margin
+and joins, or some variable meets a bound.
 """
 
 import math
@@ -42,20 +43,23 @@ def _project(
     factor: Floats,
     basis: Ints,
     size: int,
-    anchor: int,
+    anchor_of: Ints,
     j: int,
     forward: Floats,
     direction: Floats,
 ) -> tuple[float, float]:
     """The move of the basis that offsets a fall in variable j; the Schur complement, and its rounding."""
+    anchor = anchor_of[j]
     row, base = gram[j], gram[anchor]
     for a in range(size):
-        forward[a] = (row[basis[a]] - row[anchor]) - (base[basis[a]] - base[anchor])
+        k, other = basis[a], anchor_of[basis[a]]
+        forward[a] = (row[k] - row[other]) - (base[k] - base[other])
     curvature = (row[j] - row[anchor]) - (base[j] - base[anchor]) - _solve(factor, size, forward, direction)
     rounding = abs(row[j]) + abs(base[anchor]) + 2 * abs(row[anchor])
     for a in range(size):
-        k = basis[a]
-        rounding += direction[a] * direction[a] * (abs(gram[k, k]) + abs(base[anchor]) + 2 * abs(base[k]))
+        k, other = basis[a], anchor_of[basis[a]]
+        terms = abs(gram[k, k]) + abs(gram[other, other]) + 2 * abs(gram[other, k])
+        rounding += direction[a] * direction[a] * terms
     return curvature, 4e-16 * rounding
 
 
@@ -99,6 +103,12 @@ def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints)
 
 
 @jit()
+def _replace_anchor(anchor_of: Ints, old: int, new: int) -> None:
+    for k in range(len(anchor_of)):
+        anchor_of[k] = new if anchor_of[k] == old else anchor_of[k]
+
+
+@jit()
 def active_steps(
     gram: Floats,
     residual: Floats,
@@ -109,25 +119,28 @@ def active_steps(
     effort: float,
     factor: Floats,
     basis: Ints,
+    edges: Ints,
+    anchor_of: Ints,
     state: Ints,
     pending: Floats,
 ) -> tuple[int, int]:
     """Work for about `effort` multiplications; return the steps taken, and why no more.
 
-    `state` carries the size of the basis, the anchor, the next variable to try for the first basis, the
-    entering variable (−1 for none) and how many Newton steps are due. When the dual is unbounded, `pending`
-    is the ray along which it grows.
+    Group g is the variables from edges[g] up to edges[g + 1], and `anchor_of` holds each variable's anchor.
+    `state` carries the size of the basis, the next variable to try for the first basis, the entering variable
+    (−1 for none) and how many Newton steps are due. When the dual is unbounded, `pending` is the ray along
+    which it grows.
     """
-    count = len(beta)
-    size, anchor, tried, entering, newton_due = state[0], state[1], state[2], state[3], state[4]
+    count, groups = len(beta), len(edges) - 1
+    size, tried, entering, newton_due = state[0], state[1], state[2], state[3]
     forward, direction, moved = np.empty(count + 2), np.empty(count + 2), np.empty(count + 1, np.int64)
     taken, outcome, slope, curvature, rounding = 0, PAUSED, 0.0, 0.0, 0.0
     stale = True  # whether the slope must be read from fresh residuals
     while effort > 0:
         effort -= 3.0 * size * size + 200.0
         if tried < count:
-            if tried != anchor and lower[tried] < beta[tried] < upper[tried]:
-                curvature, rounding = _project(gram, factor, basis, size, anchor, tried, forward, direction)
+            if tried != anchor_of[tried] and lower[tried] < beta[tried] < upper[tried]:
+                curvature, rounding = _project(gram, factor, basis, size, anchor_of, tried, forward, direction)
                 if curvature > 100 * rounding:
                     forward[size], basis[size] = math.sqrt(curvature), tried
                     for a in range(size + 1):
@@ -141,9 +154,9 @@ def active_steps(
             effort -= count * (4.0 + _apply_pending(gram, residual, pending, moved))
             stale = False
             if entering < 0 and not newton_due:
-                b, worst = residual[anchor], tolerance
+                worst = tolerance
                 for k in range(count):
-                    excess = residual[k] - b
+                    excess = residual[k] - residual[anchor_of[k]]
                     if abs(excess) > worst and (beta[k] < upper[k] if excess > 0 else beta[k] > lower[k]):
                         entering, worst = k, abs(excess)
                 if entering < 0:
@@ -153,26 +166,29 @@ def active_steps(
                     if basis[a] == entering:  # rounding has carried the basis off its margins
                         entering, newton_due = -1, 1
             if entering >= 0:
-                slope = residual[entering] - residual[anchor]
+                slope = residual[entering] - residual[anchor_of[entering]]
 
-        # The variables that move are the basis, the anchor and the entering one, in that order.
+        # The variables that move are the basis, the anchors and the entering one, in that order.
         if entering < 0:
             for a in range(size):
-                forward[a] = residual[basis[a]] - residual[anchor]
+                forward[a] = residual[basis[a]] - residual[anchor_of[basis[a]]]
             _solve(factor, size, forward, direction)
-            step, sign, n_moving = 1.0, 0.0, size + 1
+            step, sign, n_moving = 1.0, 0.0, size + groups
         else:
-            curvature, rounding = _project(gram, factor, basis, size, anchor, entering, forward, direction)
-            sign, n_moving = (1.0 if slope > 0 else -1.0), size + 2
+            curvature, rounding = _project(gram, factor, basis, size, anchor_of, entering, forward, direction)
+            sign, n_moving = (1.0 if slope > 0 else -1.0), size + groups + 1
             step = math.inf if curvature <= -rounding else abs(slope) / max(curvature, rounding)
             for a in range(size):
                 direction[a] *= -sign
-        total, longest = sign, abs(sign)
-        for a in range(size):
-            total += direction[a]
-            longest = max(longest, abs(direction[a]))
-        basis[size], direction[size] = anchor, -total
-        basis[size + 1], direction[size + 1] = entering, sign
+        longest = abs(sign)
+        for g in range(groups):
+            anchor = anchor_of[edges[g]]
+            total = sign if anchor_of[entering] == anchor else 0.0
+            for a in range(size):
+                total += direction[a] if anchor_of[basis[a]] == anchor else 0.0
+                longest = max(longest, abs(direction[a]))
+            basis[size + g], direction[size + g] = anchor, -total
+        basis[size + groups], direction[size + groups] = entering, sign
         blocker, unbounded = -1, entering >= 0 and curvature <= rounding
         for a in range(n_moving):
             k = basis[a]
@@ -206,19 +222,26 @@ def active_steps(
             for a in range(size + 1):
                 factor[size, a] = forward[a]
             size, entering = size + 1, -1
-        elif blocker == size + 1:
+        elif blocker == size + groups:
             entering = -1
-        elif size == 0:
-            anchor, entering = entering, -1
         else:
-            if blocker == size:  # the first member becomes the anchor
-                anchor, blocker = basis[0], 0
-                for a in range(1, size):
-                    factor[a, 0] -= factor[0, 0]
+            if blocker >= size:  # an anchor leaves, and the first member of its group takes its place
+                anchor, blocker = basis[blocker], 0
+                while blocker < size and anchor_of[basis[blocker]] != anchor:
+                    blocker += 1
+                if blocker == size:  # there is none, so the entering variable does
+                    _replace_anchor(anchor_of, anchor, entering)
+                    entering = -1
+                    continue
+                for a in range(blocker + 1, size):
+                    if anchor_of[basis[a]] == anchor:
+                        for k in range(blocker + 1):
+                            factor[a, k] -= factor[blocker, k]
+                _replace_anchor(anchor_of, anchor, basis[blocker])
             _remove_from_factor(factor, basis, size, blocker, forward, direction)
             size -= 1
             slope -= sign * step * curvature
     if outcome == PAUSED:
         _apply_pending(gram, residual, pending, moved)
-    state[0], state[1], state[2], state[3], state[4] = size, anchor, tried, entering, newton_due
+    state[0], state[1], state[2], state[3] = size, tried, entering, newton_due
     return taken, outcome

@@ -16,6 +16,7 @@ from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, fit_of, provisional_fit_from
 from svmviz.engine.solvers.dual.warm_start import evaluate, restore_equalities
 from svmviz.engine.training_set import TrainingSet
+from svmviz.errors import InputError
 
 _SAMPLE_RATIO = 4
 _MIN_SAMPLE = 150  # examples; fewer say too little about f
@@ -52,13 +53,16 @@ def _sample_of(problem: Problem) -> Problem | None:
     chosen = present[sequence - np.floor(sequence) < 1 / _SAMPLE_RATIO]
     targets, weights = examples.targets[chosen], examples.weights[chosen] * (len(present) / len(chosen))
     one_class = problem.settings.model_type.has_classes and abs(targets.sum()) == len(targets)
-    if one_class or weights.max() * problem.settings.C > 1e100:
+    if one_class or problem.dual.upper.max() > 1e100:
         return None
     if examples.pairs is None:
         sample = TrainingSet(examples.items.take(chosen, axis=0), targets, weights)
     else:
         sample = TrainingSet(examples.items, targets, weights, examples.pairs[chosen])
-    return Problem(sample, replace(problem.settings, tol=_SAMPLE_TOL), problem.kernel)
+    try:
+        return Problem(sample, replace(problem.settings, tol=_SAMPLE_TOL), problem.kernel)
+    except InputError:  # a ν near the largest may be infeasible for the sample's share of each class
+        return None
 
 
 def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> Sliced[Decomposition]:
@@ -70,6 +74,8 @@ def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> 
     solver = yield from sample_start(progress, sample, pair_steps)
     yield from solver.run(pair_steps)
     progress.steps += solver.steps
+    if solver.status == "not_separable":
+        return (yield from cold_start(problem))
     rough = fit_of(sample, solver.best_operator, solver.best, 0)
     provisional = provisional_fit_from(problem, rough, (yield from evaluate(rough, problem.examples.items)))
     if problem is full:
@@ -79,7 +85,8 @@ def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> 
         progress.provisional = provisional_fit_from(full, rough, decision)
 
     free = int(np.count_nonzero(rough.free))
-    if np.count_nonzero(rough.bound) < 2 * free:  # too few α are at their bounds for that guess to help
+    # With few α at their bounds, α = 0 is a better guess, where it is feasible.
+    if dual.start is None and np.count_nonzero(rough.bound) < 2 * free:
         solver = yield from cold_start(problem)
         solver.n_new = max(solver.n_new, min(4 * free, 2500))
         return solver

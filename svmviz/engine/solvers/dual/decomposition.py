@@ -73,7 +73,7 @@ class Decomposition:
             self.working_set = np.arange(len(dual))
             return True
         if self.estimate is None or (self.steps and self.best is iterate and iterate.free > FEW_FREE):
-            self.estimate = PrimalEstimate.of(iterate)
+            self.estimate = PrimalEstimate.of(dual, iterate)
         elif self.steps:
             self.estimate = yield from self.estimate.line_search(dual, iterate)
             yield
@@ -81,26 +81,29 @@ class Decomposition:
         worst = n_new // 4 if all_free else 1000
         nearest = n_new - 2 * worst if all_free else 0
         taken = np.zeros(len(dual), np.int64)
-        choose_working_set(
-            iterate.residual, iterate.intercept, self.estimate.excess, iterate.beta, dual.lower, dual.upper,
-            all_free, worst, nearest, taken,
-        )  # fmt: skip
+        for group in dual.groups:
+            choose_working_set(
+                iterate.residual[group], iterate.intercept, self.estimate.excess[group], iterate.beta[group],
+                dual.lower[group], dual.upper[group], all_free,
+                worst // len(dual.groups), nearest // len(dual.groups), taken[group],
+            )  # fmt: skip
         self.working_set = np.flatnonzero(taken)
         return all_free
 
     def _tolerances(self, all_free: bool) -> tuple[bool, float, float | None]:
         """Whether to try pair steps, their tolerance, and that of second-order steps if they are wanted."""
         dual, iterate, few_free = self.dual, self.iterate, self.iterate.free <= FEW_FREE
-        tolerance = self._tolerance_share * self.tol * dual.unit
-        if not few_free and not dual.hard and iterate.dual > 0:
+        tolerance = self._tolerance_share * self.tol * iterate.unit
+        objective = iterate.dual + iterate.shift
+        if not few_free and not dual.hard and dual.ridge is None and objective > 0:
             # Each free variable adds about C times its violation to the gap.
-            tolerance = min(tolerance, 4 * self.tol * iterate.dual / (iterate.free * float(dual.upper.max())))
+            tolerance = min(tolerance, 4 * self.tol * objective / (iterate.free * float(dual.upper.max())))
         exact = max(min(1e-3 * tolerance, iterate.noise), iterate.noise / 8)
         if dual.hard and dual.has_tube:
             # Points that miss the tube only by the rounding of their coordinates must not prove it too thin.
             exact = max(exact, tolerance / 2)
         if not few_free and len(self.working_set) < len(dual):  # the next round will disturb it anyway
-            tolerance = max(tolerance, min(iterate.violation, dual.unit) * (0.05 if all_free else 0.1))
+            tolerance = max(tolerance, min(iterate.violation, iterate.unit) * (0.05 if all_free else 0.1))
         prefer_exact = self.warm_started or iterate.free <= 4 * FEW_FREE or self._stalls > 0
         exact_only = (self.ill_conditioned and prefer_exact) or (self.near_optimum and few_free)
         return not (all_free and exact_only), max(tolerance, iterate.noise / 8), exact if all_free else None
@@ -116,11 +119,14 @@ class Decomposition:
             gram = yield from gram_of(dual, self.operator, self.working_set, iterate.model.damping)
             self._whole_gram = gram if everything else None
         chosen, beta, table = self.working_set, iterate.beta.copy(), np.empty((4, len(gram)))
-        bounds, (error, _) = (dual.lower, dual.upper), dual.equality_error(beta)
-        fill_subproblem(gram, iterate.residual, iterate.intercept, beta, *bounds, chosen, error, table)
-        subproblem = Subproblem(gram, table, pair_steps)
+        bounds, edges = (dual.lower, dual.upper), np.searchsorted(chosen, dual.edges)
+        fill_subproblem(iterate.residual, iterate.intercept, beta, *bounds, chosen, table)
+        subproblem = Subproblem(gram, table, pair_steps, edges if dual.has_groups else None)
+        for group in range(len(dual.totals)):
+            if error := dual.equality_error(beta, group)[0]:
+                subproblem.remove_excess(error, slice(edges[group], edges[group + 1]))
         ray = yield from subproblem.solve(*tolerances)
-        largest, n_released = apply_changes(beta, *bounds, chosen, table, gram[0], dual.unit)
+        largest, n_released = apply_changes(beta, *bounds, chosen, table, gram[0], iterate.unit)
         self.steps += max(1, subproblem.steps)
         self.near_optimum = subproblem.took_second_order
         self.ill_conditioned |= subproblem.stalled
@@ -149,7 +155,7 @@ class Decomposition:
 
     def _moved_to(self, beta: Floats, change: Floats, largest: float) -> Sliced[Iterate]:
         """`change` is the step in β before it was rounded, and `largest` the largest |β|."""
-        dual, scale = self.dual, max(largest / self.dual.unit, self._alpha_scale)
+        dual, scale = self.dual, max(largest / self.iterate.unit, self._alpha_scale)
         change = dual.coefficients(change)
         model = yield from self.operator.after_step(
             self.iterate.model, dual.coefficients(beta), change, scale
@@ -178,7 +184,7 @@ class Decomposition:
         assert rotated.rotation is not None
         self._alpha_scale = 0.0 if ray is None else rotated.equalising_scale()
         w = operator.weights(iterate.model) @ rotated.rotation
-        scale = max(iterate.largest / dual.unit, self._alpha_scale)
+        scale = max(iterate.largest / iterate.unit, self._alpha_scale)
         model = rotated.make_model(iterate.model.coefficients, w, scale)
         self.iterate = assess(dual, iterate.beta, model, self.tol)
         self._stalls, self._repeats, self._whole_gram, self.near_optimum = 0, 0, None, True
@@ -187,10 +193,10 @@ class Decomposition:
     def _round_w_to_zero(self) -> None:
         """Set w to 0 where it is only the rounding of terms that cancel, and 0 is certified too."""
         iterate, values = self.iterate, self.iterate.model.values
-        negligible = 1e-7 * min(self.dual.unit, self.operator.size * iterate.largest)
+        negligible = 1e-7 * min(iterate.unit, self.operator.size * iterate.largest)
         if abs(values[0] - values[-1]) <= negligible and 0 < np.abs(values).max() <= negligible:
             flat = assess(self.dual, iterate.beta, iterate.model.zeroed(), self.tol)
-            self.iterate = flat if flat.certified(self.dual, self.tol) else iterate
+            self.iterate = flat if flat.certified(self.tol) else iterate
 
     def _round_to_bounds(self) -> None:
         """Put every α on a bound, where each is very near one and that is as good.
@@ -204,10 +210,12 @@ class Decomposition:
         beta = np.where(iterate.beta - dual.lower < dual.upper - iterate.beta, dual.lower, dual.upper)
         change, w_is_zero = beta - iterate.beta, not np.abs(iterate.model.values).max() > iterate.noise
         far = np.abs(change).max() > 1e-3 * iterate.largest and not w_is_zero
-        if far or not np.isfinite(beta).all() or dual.equality_error(beta)[0]:
+        if far or not np.isfinite(beta).all():
+            return
+        if any(dual.equality_error(beta, group)[0] for group in range(len(dual.totals))):
             return
         rounded = finish(self._moved_to(beta, change, iterate.largest))
-        if rounded.violation <= iterate.violation and rounded.certified(dual, self.tol):
+        if rounded.violation <= iterate.violation and rounded.certified(self.tol):
             self.iterate = rounded
 
     def _update_status(self) -> None:
@@ -215,13 +223,16 @@ class Decomposition:
         dual, iterate = self.dual, self.iterate
         if dual.hard or iterate.primal <= self.best.primal:
             self.best, self.best_operator = iterate, self.operator
-        if iterate.certified(dual, self.tol):
+        if dual.normalised and self.operator.is_rounding(iterate.model):
+            self.status, self.ray = "not_separable", iterate.beta  # the reduced convex hulls meet
+            return
+        if iterate.certified(self.tol):
             self._round_to_bounds()
             self._round_w_to_zero()
             self.status, self.best, self.best_operator = "optimal", self.iterate, self.operator
             return
-        if iterate.violation <= self.tol * dual.unit:  # only the gap is too large, and it falls with this
-            enough = iterate.violation / dual.unit / max(2 * iterate.gap, self.tol)
+        if iterate.violation <= self.tol * iterate.unit:  # only the gap is too large, and it falls with this
+            enough = iterate.violation / iterate.unit / max(2 * iterate.gap, self.tol)
             self._tolerance_share = max(min(self._tolerance_share / 2, enough), 1e-12)
         # A rise of the dual counts as progress only where it is more than the rounding of f explains.
         rose = iterate.dual > self.best_dual + 1e-14 * abs(iterate.dual)

@@ -22,6 +22,7 @@ from svmviz.engine.solvers.dual.problem import Problem
 
 _MAX_FEATURE_VALUES = 10_000_000  # 80 MB
 _MAX_CONDITION = 1e11  # the most that α·‖φ‖² may be before a Gram matrix loses the margin in rounding
+_NEAR_ROUNDING = 1e3  # a sum that cancels to within this many roundings of its terms counts as 0
 
 
 class ExplicitOperator(KernelOperator):
@@ -114,6 +115,10 @@ class ExplicitOperator(KernelOperator):
         w = model.w + (step if model.damping is None else model.damping * step)
         return (yield from self.model(coefficients, scale, w))
 
+    def is_rounding(self, model: WeightVector) -> bool:
+        rounding = EPS * float(np.abs(model.coefficients).sum()) * self.sizes
+        return bool((np.abs(self.features @ model.coefficients) <= _NEAR_ROUNDING * rounding).all())
+
     def weights(self, model: WeightVector) -> Floats:
         """w on the features' own axes."""
         assert model.w is not None
@@ -127,7 +132,7 @@ class ExplicitOperator(KernelOperator):
 
 def operator_for(problem: Problem) -> Sliced[KernelOperator]:
     kernel, items = problem.kernel, problem.examples.items
-    if any(problem.dual.totals):  # centring the features or shifting the kernel needs Σβ = 0
+    if sum(problem.dual.totals):  # centring the features or shifting the kernel needs Σβ = 0
         return ImplicitOperator(kernel, items, shift=False)
     if isinstance(kernel, Linear):
         return ExplicitOperator(kernel, items, np.array(items.T, float, order="C"), None)

@@ -51,6 +51,9 @@ class InteriorPointMethod:
         self.diagonal = factor.remainder[dual.item]
         if dual.worse is not None:
             self.diagonal += factor.remainder[dual.worse]
+        self.remainder = self.diagonal
+        if dual.ridge is not None:
+            self.diagonal = self.remainder + dual.ridge
         self.size = float(np.einsum("ij,ij->j", factor.rows, factor.rows).max() + self.diagonal.max()) or 1.0
         self.scale = float(np.abs(dual.targets).max()) or 1.0
         bounds = np.stack([dual.lower, dual.upper])
@@ -169,7 +172,7 @@ class InteriorPointMethod:
     def current(self) -> Sliced[Iterate]:
         dual = self.dual
         summed = yield from self._times_v(self.beta)
-        dual_norm = float(summed @ summed + self.diagonal @ self.beta**2)
+        dual_norm = float(summed @ summed + self.remainder @ self.beta**2)
         model = self.factor.model(self.w, dual.coefficients(self.beta), dual_norm)
         yield
         intercept = self.b + float(self.w @ self.factor.rows[:, 0] - model.values[0])

@@ -15,6 +15,7 @@ from svmviz.engine.solvers.dual.functions import Constant, Expansion
 from svmviz.errors import InputError
 
 EPS = float(np.finfo(float).eps)
+_LEAST_SIGNAL = 1e5  # f over its rounding: with less, no f can be certified to the default tol
 
 
 def overflow(kernel: Kernel) -> InputError:
@@ -37,6 +38,18 @@ class WeightVector:
     w: Floats | None = None
     damping: Floats | None = None  # for each feature, the share of a change in Σ cφ that w follows
     converged: bool = True  # whether w has converged to Σ cφ
+
+    def scaled(self, factor: float) -> "WeightVector":
+        return replace(
+            self,
+            coefficients=factor * self.coefficients,
+            values=factor * self.values,
+            norm_squared=factor * self.norm_squared * factor,
+            dual_norm=factor * self.dual_norm * factor,
+            noise=factor * self.noise,
+            drift=factor * self.drift,
+            w=None if self.w is None else factor * self.w,
+        )
 
     def zeroed(self) -> "WeightVector":
         """With w = 0."""
@@ -73,6 +86,10 @@ class KernelOperator(ABC):
     @abstractmethod
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         """The f that is `intercept` above the model's values, and its intercept."""
+
+    @abstractmethod
+    def is_rounding(self, model: WeightVector) -> bool:
+        """Whether Σ cφ is 0, or so near it that f would have too few digits."""
 
 
 class ImplicitOperator(KernelOperator):
@@ -122,6 +139,9 @@ class ImplicitOperator(KernelOperator):
             return (yield from self.model(coefficients, scale))
         values = model.values + (yield from self.sums(self.items, change, self.items))
         return self.make_model(coefficients, values, drift)
+
+    def is_rounding(self, model: WeightVector) -> bool:
+        return bool(np.ptp(model.values) <= _LEAST_SIGNAL * model.noise)
 
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         if not model.values.any():

@@ -40,7 +40,7 @@ class PlattMethod(PairMethod):
         if outcome != SOLVED:
             return outcome != SEARCHING
         iterate = yield from self.current()
-        if iterate.certified(self.dual, self.problem.tol) or self.retries == _RETRIES:
+        if iterate.certified(self.problem.tol) or self.retries == _RETRIES:
             return True
         self.retries, self.tolerance = self.retries + 1, max(self.tolerance / 30, iterate.noise / 16)
         self.residual[:], self.loop_state[0][:4] = iterate.residual, (0.0, 1.0, 0.0, iterate.intercept)

@@ -1,8 +1,10 @@
-"""The one dual problem behind classification, regression and ranking.
+"""The one dual problem behind every support vector machine.
 
     maximise  Σ tᵢβᵢ − ½ ΣΣ βᵢβⱼKᵢⱼ   with  lowerᵢ ≤ βᵢ ≤ upperᵢ  and the equality constraints
 
-Classification and regression have one equality constraint, Σβᵢ = 0, and ranking has none.
+Classification and regression have one equality constraint, Σβᵢ = 0, and ranking has none. A one-class
+SVM fixes Σβᵢ above 0. A ν-SVM has two groups of variables, and fixes Σβᵢ at T in the first and −T in the second.
+
 β is α with its sign: βᵢ = αᵢyᵢ. The gradient along βᵢ is the residual tᵢ − (f(xᵢ) − b), which is also the
 intercept that would put example i on its margin.
 """
@@ -11,6 +13,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,8 +40,10 @@ class Dual:
     offset: float = 0.0  # taken off the targets, and added back to b
     has_tube: bool = False  # whether the bounds on f are the edges of an ε-tube
     totals: tuple[float, ...] = (0.0,)  # the equality constraints: Σβ over group g must be totals[g]
-    group: Ints | None = None  # for each variable; None puts them all in group 0
+    group: Ints | None = None  # for each variable, ascending; None puts them all in group 0
     start: Floats | None = None  # a β that meets all the constraints; None for β = 0
+    normalised: bool = False  # whether the f that is shown is divided by the margin value ρ, as in ν-SVC
+    ridge: Floats | None = None  # for each variable, what a squared loss adds to the diagonal of K
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -47,6 +52,42 @@ class Dual:
     def has_equality(self) -> bool:
         """Whether there is an equality constraint, whose multiplier is the intercept of f."""
         return bool(self.totals)
+
+    @property
+    def has_groups(self) -> bool:
+        """Whether there are two equality constraints. The second multiplier is the margin ρ or the tube's ε."""
+        return len(self.totals) > 1
+
+    @cached_property
+    def edges(self) -> Ints:
+        """Where each group of variables begins, and where the last one ends."""
+        if self.group is None:
+            return np.array([0, len(self)])
+        return np.searchsorted(self.group, np.arange(len(self.totals) + 1))
+
+    @cached_property
+    def groups(self) -> list[slice]:
+        return [slice(first, end) for first, end in pairwise(self.edges.tolist())]
+
+    @cached_property
+    def sides(self) -> Floats:
+        """+1 for each variable of the first group, and −1 for each of the second."""
+        return np.ones(len(self)) if self.group is None else 1.0 - 2 * self.group
+
+    def constraint_term(self, intercept: float, half_width: float) -> float:
+        """What the equality constraints add to the primal: each total times its multiplier.
+
+        The multipliers of two groups are `intercept` ± `half_width`, which is ε in ν-SVR and −ρ in ν-SVC.
+        """
+        if self.has_groups:
+            return 2 * self.totals[0] * half_width
+        return self.totals[0] * intercept if any(self.totals) else 0.0
+
+    def loss(self, excess: Floats) -> float:
+        """C Σ ξ or C Σ ξ², from each variable's target less f. C must be finite."""
+        if self.ridge is None:
+            return float(np.where(excess > 0, self.upper, self.lower) @ excess)
+        return float(np.maximum(excess * self.targets, 0.0) ** 2 @ (0.5 / self.ridge))
 
     @cached_property
     def is_one_to_one(self) -> bool:
@@ -70,7 +111,7 @@ class Dual:
         """How far the group's Σβ is above its total, and the rounding within which that counts as 0."""
         if not self.totals:
             return 0.0, 0.0
-        members = beta if self.group is None else beta[self.group == group]
+        members = beta[self.groups[group]]
         error, rounding = float(members.sum()) - self.totals[group], 5e-16 * float(np.abs(members).sum())
         return (error if abs(error) > rounding else 0.0), rounding
 
@@ -85,6 +126,7 @@ class Dual:
             worse=None if self.worse is None else self.worse[chosen],
             group=None if self.group is None else self.group[chosen],
             start=None if self.start is None else self.start[chosen],
+            ridge=None if self.ridge is None else self.ridge[chosen],
         )
 
     def per_example(self, beta: Floats, examples: int) -> Floats:
@@ -109,16 +151,27 @@ class Dual:
         return between.take(across[0], axis=1) - between.take(across[1], axis=1)
 
 
+def filled(upper: Floats, total: float) -> Floats:
+    """α that sum to `total`, with the first ones at their upper bounds: LIBSVM's feasible start."""
+    if total >= upper.sum():
+        return upper.copy()
+    alpha = np.where(np.cumsum(upper) <= total, upper, 0.0)
+    partial = int(alpha.argmin())
+    alpha[partial] = np.clip(total - alpha.sum(), 0.0, upper[partial])
+    return alpha
+
+
 def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
-    """C times each weight. A weight of 0 gives 0 at C = ∞ too."""
-    if math.isinf(settings.C):
+    """The bound on each α: as a rule C times the weight. A weight of 0 gives 0 at C = ∞ too."""
+    bound = settings.model_type.alpha_bound(settings)
+    if math.isinf(bound):
         return np.where(examples.weights > 0, math.inf, 0.0)
-    return examples.weights * float(settings.C)
+    return examples.weights * bound
 
 
 def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
     """Examples of weight 0 get no variable."""
-    limits, hard = upper_bounds(examples, settings), math.isinf(settings.C)
+    limits, hard = upper_bounds(examples, settings), math.isinf(settings.model_type.alpha_bound(settings))
     present = np.flatnonzero(limits)
     if not present.size:
         raise InputError("There is nothing to train on: no example has a weight above 0.")
@@ -136,5 +189,3 @@ class Problem:
     def __init__(self, examples: TrainingSet, settings: Settings, kernel: Kernel) -> None:
         self.examples, self.settings, self.kernel, self.tol = examples, settings, kernel, settings.tol
         self.dual = build_dual(examples, settings)
-        if len(self.dual.totals) > 1:
-            raise NotImplementedError("Pair selection and the intercept handle one equality constraint.")

@@ -1,5 +1,6 @@
 """From a solver's state to a Fit."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.functions import Constant, Plane
 from svmviz.engine.solvers.dual.infeasibility import witness_of
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
+from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds
 
 _MAX_PSD_CHECK = 600  # items up to which the Gram matrix of a kernel that may not be valid is tested
@@ -36,18 +38,32 @@ def warm_start_of(problem: Problem, solver: Decomposition) -> WarmStart | None:
 
 
 def provisional_fit(
-    problem: Problem, function: Function, decision: Floats, b: float, norm_squared: float, **known: Any
+    problem: Problem,
+    function: Function,
+    decision: Floats,
+    b: float,
+    norm_squared: float,
+    multiplier: float | None = None,
+    **known: Any,
 ) -> Fit:
     """A Fit that shows some f: running and with α = 0, but for what is `known`."""
-    examples, settings = problem.examples, problem.settings
-    slack = settings.model_type.slack(examples.scores(decision), examples.targets, settings)
-    upper = upper_bounds(examples, settings)
+    examples, settings, dual = problem.examples, problem.settings, problem.dual
+    equivalent = settings.model_type.equivalent(settings, multiplier)
+    slack = settings.model_type.slack(examples.scores(decision), examples.targets, equivalent)
+    upper = upper_bounds(examples, equivalent)
+    if dual.hard or "loss_term" in known:
+        loss_term = 0.0
+    elif dual.ridge is not None:
+        loss_term = dual.loss(dual.targets - dual.scores(decision))
+    else:
+        loss_term = float(upper @ slack)
+        loss_term += 0.0 if dual.normalised else dual.constraint_term(b, equivalent.epsilon)
     unknown: dict[str, Any] = {
         "status": "running",
         "coefficients": np.zeros(len(decision)),
         "alpha": np.zeros(len(examples)),
-        "loss_term": 0.0 if problem.dual.hard or "loss_term" in known else float(upper @ slack),
-        "dual": 0.0,
+        "loss_term": loss_term,
+        "dual": -math.inf if sum(dual.totals) else 0.0,
         "iterations": 0,
     }
     return Fit(
@@ -59,6 +75,7 @@ def provisional_fit(
         b=b,
         upper=upper,
         slack=slack,
+        multiplier=multiplier,
         norm_squared=norm_squared,
         penalty_term=norm_squared / 2,
         **(unknown | known),
@@ -68,12 +85,27 @@ def provisional_fit(
 def provisional_fit_from(problem: Problem, earlier: Fit, decision: Floats) -> Fit:
     """The earlier f, as a running Fit of this problem."""
     w = earlier.w if isinstance(problem.kernel, Linear) else None
-    known = {"w": w, "warm_start": earlier.warm_start}
+    known: dict[str, Any] = {"w": w, "warm_start": earlier.warm_start, "multiplier": earlier.multiplier}
     return provisional_fit(problem, earlier.function, decision, earlier.b, earlier.norm_squared, **known)
 
 
-def alphas(problem: Problem, beta: Floats) -> Floats:
-    return np.abs(problem.dual.per_example(beta, len(problem.examples)))
+def alphas(problem: Problem, beta: Floats, multiplier: float | None) -> Floats:
+    alpha = np.abs(problem.dual.per_example(beta, len(problem.examples)))
+    return alpha * (1 / multiplier) if problem.dual.normalised and multiplier else alpha
+
+
+def _shown_objective(dual: Dual, value: float, multiplier: float | None) -> float:
+    """In ν-SVC, turn a value of its objective into that of the C-SVM at C = 1/ρ."""
+    if dual.normalised and multiplier:
+        return (value / multiplier + 2 * dual.totals[0]) / multiplier
+    return value
+
+
+def _multiplier(dual: Dual, iterate: Iterate) -> float | None:
+    """The ρ of a ν-SVC or the ε of a ν-SVR."""
+    if not dual.has_groups:
+        return None
+    return iterate.unit if dual.normalised else max(iterate.half_width, 0.0)
 
 
 def fit_of(
@@ -81,22 +113,30 @@ def fit_of(
 ) -> Fit:
     """The Fit of an iterate: `running`, unless what is `known` says otherwise."""
     dual, model = problem.dual, iterate.model
-    intercept = iterate.intercept + dual.offset
+    intercept, noise = iterate.intercept + dual.offset, iterate.noise
+    multiplier = _multiplier(dual, iterate)
+    if dual.normalised:
+        model, intercept, noise = model.scaled(1 / iterate.unit), intercept / iterate.unit, noise / iterate.unit
     if not dual.has_equality:  # then b = 0, wherever the features were centred
         intercept -= operator.function(model, 0.0)[1]
     function, b = operator.function(model, intercept)
+    if isinstance(problem.kernel, Linear) and not isinstance(function, Plane):
+        w = model.coefficients @ operator.items * model.values.any()
+        function = Plane(w, np.zeros(len(w)), intercept)
     norm_squared = max(model.norm_squared, 0.0) if problem.kernel.is_psd else model.norm_squared
-    found = {
+    found: dict[str, Any] = {
         "coefficients": model.coefficients.copy(),
-        "alpha": alphas(problem, iterate.beta),
-        "loss_term": iterate.loss,
-        "dual": iterate.dual,
+        "alpha": alphas(problem, iterate.beta, multiplier),
+        "multiplier": multiplier,
+        "dual": _shown_objective(dual, iterate.dual, multiplier),
         "iterations": iterations,
         "w": function.w if isinstance(function, Plane) else None,
     }
+    if not dual.normalised or iterate.unit == -iterate.half_width:  # else the slack is that of another ρ
+        found["loss_term"] = _shown_objective(dual, iterate.loss, multiplier)
     b = b * dual.has_equality + 0.0
     fit = provisional_fit(problem, function, model.values + intercept, b, norm_squared, **(found | known))
-    fit.slack[fit.slack <= iterate.noise + 4 * EPS * abs(intercept)] = 0.0
+    fit.slack[fit.slack <= noise + 4 * EPS * abs(intercept)] = 0.0
     return fit
 
 
@@ -132,7 +172,7 @@ def _why_stopped(solver: Decomposition, gap: float, violation: float) -> str:
             f"A hard margin exists, but it is too thin for float64 arithmetic to find. {reached} "
             "Use a finite C or a larger gamma."
         )
-    remedy = "Use a finite C" if dual.hard else "Lower C"
+    remedy = "Use a finite C" if dual.hard else "Lower C" if dual.targets.any() else "Raise ν"
     return f"float64 arithmetic can get no closer. {reached} {remedy}, standardise the points, or raise tol."
 
 
@@ -143,7 +183,10 @@ def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
         status = "stationary"
         note = "This kernel is not valid in general, so this is a stationary point and may not be the best."
     elif solver.ray is not None:
-        note = f"{problem.settings.model_type.not_separable_note} Use a finite C for a soft margin."
+        model_type = problem.settings.model_type
+        note = f"{model_type.not_separable_note} {model_type.not_separable_remedy}"
+        if problem.dual.normalised:  # there is no ρ to divide by
+            iterate = replace(iterate, model=iterate.model.zeroed(), intercept=0.0, unit=1.0)
         witness = witness_of(problem.dual, solver.ray, len(problem.examples))
     elif status == "stopped":
         if not solver.note and not iterate.primal <= solver.best.primal:
@@ -171,6 +214,18 @@ class Progress:
     def iterations(self) -> int:
         return self.steps + (self.solver.steps if self.solver else 0)
 
+    def _primal(self, fit: Fit) -> float:
+        """The fit's primal value, on the scale of an iterate's."""
+        dual = self.problem.dual
+        return PrimalEstimate.from_fit(dual, fit).primal(dual) if dual.normalised else fit.primal
+
+    def _dual_bound(self, multiplier: float | None) -> dict[str, float]:
+        """The field `dual` of a running fit. It is at least 0 wherever α = 0 is feasible."""
+        if self.solver is None:
+            return {}
+        value = _shown_objective(self.problem.dual, self.solver.iterate.dual, multiplier)
+        return {"dual": value if sum(self.problem.dual.totals) else max(value, 0.0)}
+
     def running_fit(self, provisional: Fit | None) -> Fit:
         """Whichever of the provisional fit and the iterates has the least primal value."""
         problem, solver, shown = self.problem, self.solver, self.method_iterate
@@ -178,8 +233,9 @@ class Progress:
         if solver is not None:
             if shown is None or not shown[1].primal < solver.best.primal:
                 shown = solver.best_operator, solver.best
-            known = {"warm_start": warm_start_of(problem, solver), "dual": max(solver.iterate.dual, 0.0)}
-        if shown and (provisional is None or problem.dual.hard or shown[1].primal <= provisional.primal):
+            known = {"warm_start": warm_start_of(problem, solver)}
+        if shown and (provisional is None or problem.dual.hard or shown[1].primal <= self._primal(provisional)):
+            known |= self._dual_bound(_multiplier(problem.dual, shown[1]))
             return fit_of(problem, *shown, self.iterations, **known)
         if provisional is None:
             b = problem.dual.offset
@@ -187,5 +243,6 @@ class Progress:
             if isinstance(problem.kernel, Linear):
                 known["w"] = np.zeros(problem.examples.items.shape[1])
         if solver is not None:
-            known["alpha"] = alphas(problem, solver.iterate.beta)
+            known["alpha"] = alphas(problem, solver.iterate.beta, provisional.multiplier)
+        known |= self._dual_bound(provisional.multiplier)
         return replace(provisional, iterations=self.iterations, **known)

@@ -90,32 +90,14 @@ def choose_working_set(
 
 @jit()
 def fill_subproblem(
-    gram: Floats,
-    residual: Floats,
-    b: float,
-    beta: Floats,
-    lower: Floats,
-    upper: Floats,
-    chosen: Ints,
-    excess: float,
-    table: Floats,
+    residual: Floats, b: float, beta: Floats, lower: Floats, upper: Floats, chosen: Ints, table: Floats
 ) -> None:
-    """Fill the table's rows: residual, change in β, and the change's bounds.
-
-    The `excess` that rounding has added to Σβ is taken off the variable farthest from its bounds.
-    """
-    farthest, most = -1, abs(excess)
+    """Fill the table's rows: residual, change in β, and the change's bounds."""
     table[0, -1], table[1, -1], table[2, -1], table[3, -1] = 0.0, 0.0, -math.inf, math.inf
     for a in range(len(chosen)):
         k = chosen[a]
         table[0, a], table[1, a] = residual[k] - b, 0.0
         table[2, a], table[3, a] = lower[k] - beta[k], upper[k] - beta[k]
-        if min(-table[2, a], table[3, a]) > most:
-            farthest, most = a, min(-table[2, a], table[3, a])
-    if farthest >= 0:
-        table[1, farthest] = -excess
-        for a in range(len(gram)):
-            table[0, a] += excess * gram[farthest, a]
 
 
 @jit()

@@ -24,7 +24,7 @@ from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual import loop_helpers as loop
 from svmviz.engine.solvers.dual.cold_start import cold_start, infeasible_start, sample_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.loop_helpers import EXCLUDED, PAUSED, SOLVED, UNBOUNDED, move_within_bounds
+from svmviz.engine.solvers.dual.loop_helpers import EXCLUDED, PAUSED, SOLVED, UNBOUNDED, StepLoop, move_within_bounds
 from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
@@ -116,6 +116,64 @@ def _choose_second(
 
 
 @jit(fastmath={"contract"})
+def grouped_pair_steps(
+    rows: Floats,
+    slots: Ints,
+    diagonal: Floats,
+    residual: Floats,
+    beta: Floats,
+    lower: Floats,
+    upper: Floats,
+    tolerance: float,
+    steps: int,
+    trace: Floats,
+    edges: Ints,
+) -> tuple[int, int]:
+    """`pair_steps` where each group of variables keeps its own Σβ, as in the ν-SVM (Chang and Lin, 2001).
+
+    Group g runs from edges[g] up to edges[g + 1]. Both of a pair come from the group that violates most.
+    """
+    up, low = np.empty(len(beta)), np.empty(len(beta))
+    for k in range(len(beta)):
+        up[k], low[k] = EXCLUDED * (beta[k] >= upper[k]), EXCLUDED * (beta[k] <= lower[k])
+    step, row_i, row_j = 0.0, diagonal, diagonal
+    for taken in range(steps + 1):
+        i, first, end, worst = -1, 0, 0, tolerance
+        for g in range(len(edges) - 1):
+            a, b = edges[g], edges[g + 1]
+            k, violation = _update_and_choose_first(
+                residual[a:b], step, row_i[a:b], row_j[a:b], up[a:b], low[a:b]
+            )
+            if violation > worst:
+                i, first, end, worst = a + k, a, b, violation
+        if i < 0:
+            return taken, SOLVED
+        if taken == steps:
+            break
+        if slots[i] < 0:
+            return taken, i
+        row_i = rows[slots[i]]
+        j = first + _choose_second(
+            i - first, row_i[first:end], diagonal[first:end], residual[first:end], low[first:end], tolerance
+        )
+        if slots[j] < 0:
+            return taken, j
+        row_j = rows[slots[j]]
+        slope, curvature = residual[i] - residual[j], diagonal[i] + diagonal[j] - 2.0 * row_i[j]
+        step = min(upper[i] - beta[i], beta[j] - lower[j], slope / curvature if curvature > 0 else math.inf)
+        trace[0], trace[1], trace[2], trace[3], trace[4], trace[5] = i, j, beta[i], beta[j], slope, curvature
+        move_within_bounds(beta, lower, upper, i, step)
+        move_within_bounds(beta, lower, upper, j, -step)
+        for k in (i, j):
+            up[k], low[k] = EXCLUDED * (beta[k] >= upper[k]), EXCLUDED * (beta[k] <= lower[k])
+    return steps, PAUSED
+
+
+def _pair_loop(problem: Problem) -> StepLoop:
+    return grouped_pair_steps if problem.dual.has_groups else pair_steps
+
+
+@jit(fastmath={"contract"})
 def single_steps(
     rows: Floats,
     slots: Ints,
@@ -155,7 +213,7 @@ def single_steps(
 def _initialise(progress: Progress, warm: Fit | None) -> Sliced[Decomposition]:
     """Start near the optimum: from the α of an earlier fit, or else from the solution on a sample."""
     solver = yield from warm_start(progress, warm)
-    return solver or (yield from sample_start(progress, progress.problem, pair_steps))
+    return solver or (yield from sample_start(progress, progress.problem, _pair_loop(progress.problem)))
 
 
 def solve(
@@ -169,18 +227,18 @@ def solve(
         yield from initialise(progress, warm)
     )
     # Working sets: each round takes pair steps on a few variables, and second-order steps if those stall.
-    yield from solver.run(pair_steps)
+    yield from solver.run(_pair_loop(problem))
     if solver.status == "stopped" and solver.warm_started and not solver.note:
         # Whether float64 is precise enough can depend on the start, and the answer must not.
         progress.steps, progress.solver = progress.iterations, None
         solver = progress.solver = yield from cold_start(problem)
-        yield from solver.run(pair_steps)
+        yield from solver.run(_pair_loop(problem))
     progress.result, progress.warm = final_fit(problem, solver, progress.iterations), None
 
 
 def _textbook_method(problem: Problem) -> Sliced[PairMethod]:
     initial = yield from cold_start(problem)
-    step_loop = pair_steps if problem.dual.has_equality else single_steps
+    step_loop = _pair_loop(problem) if problem.dual.has_equality else single_steps
     limit = 200 + 10 * len(problem.examples)  # pair steps that converge well end sooner
     return PairMethod(problem, initial, step_loop, limit)
 
@@ -188,5 +246,5 @@ def _textbook_method(problem: Problem) -> Sliced[PairMethod]:
 def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
     progress = Progress(Problem(examples, settings, kernel), warm)
     if stepwise:
-        return StepwiseRun(progress.problem, _textbook_method, pair_steps)
+        return StepwiseRun(progress.problem, _textbook_method, _pair_loop(progress.problem))
     return StreamedRun(progress, solve(progress, _initialise))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.run import Step
 from svmviz.engine.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate, iterate_at
@@ -33,6 +33,8 @@ class RowCache:
         own = dual.item[k : k + 1] if dual.worse is None else np.array([dual.item[k], dual.worse[k]])
         block = self.operator.block(own, np.arange(dual.items))
         self.values[slot] = dual.scores(block[0] if dual.worse is None else block[0] - block[1])
+        if dual.ridge is not None:
+            self.values[slot, k] += dual.ridge[k]
         if self._owners[slot] >= 0:
             self.slots[self._owners[slot]] = -1
         self._owners[slot], self.slots[k] = k, slot
@@ -44,11 +46,14 @@ class PairMethod:
 
     def __init__(self, problem: Problem, initial: Decomposition, loop: StepLoop, limit: int) -> None:
         self.loop, self.limit, self.steps, self.finished = loop, limit, 0, False
-        self.loop_state: tuple[Floats, ...] = ()  # the loop's further arguments, which it changes
+        # The loop's further arguments, which it may change.
+        self.loop_state: tuple[Floats | Ints, ...] = (problem.dual.edges,) if problem.dual.has_groups else ()
         self.problem, self.dual, self.operator = problem, problem.dual, initial.operator
         self.beta, self.residual = initial.iterate.beta.copy(), initial.iterate.residual.copy()
         self.diagonal = self.dual.diagonal(self.operator.block, self.operator.diagonal())
-        self.tolerance = problem.tol * self.dual.unit / 10
+        if self.dual.ridge is not None:
+            self.diagonal += self.dual.ridge
+        self.tolerance = problem.tol * initial.iterate.unit / 10
         self.trace = np.zeros(7)
         self._rows: RowCache | None = None
 
@@ -62,6 +67,12 @@ class PairMethod:
         slope = abs(self.trace[4])
         if not self.dual.has_equality:
             return f"This pair of items breaks the KKT conditions most, by {slope:.3g}, so its α moves alone."
+        if self.dual.has_groups:
+            group = "edge of the tube" if self.dual.has_tube else "class"
+            return (
+                f"ν fixes the sum of α for each {group}, so both α belong to the same {group}: the one that "
+                f"breaks the KKT conditions most. The two disagree about b by {slope:.3g}."
+            )
         return (
             "Of the points that can still pull f up, the first needs it raised most. Of those that can pull "
             f"it down, the second is the partner that gains most. The two disagree about b by {slope:.3g}."
@@ -103,6 +114,8 @@ class PairMethod:
             before + after != 0, np.sign(before + after), np.where(dual.upper[moved] > 0, 1.0, -1.0)
         )
         uppers = np.maximum(dual.upper[moved], -dual.lower[moved])
+        if dual.ridge is not None:  # its bounds only keep the numbers finite, and no optimum reaches them
+            uppers = np.full(2, np.inf)
         best = before + np.array([1.0, -1.0]) * slope / curvature if curvature > 0 else None
         if best is None:
             outcome = "The dual has no peak along this line, so the step runs to the edge of the box."

@@ -194,7 +194,8 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
 
     signed = old.dual.per_example(iterate.beta, len(old.examples))
     bound = (np.abs(signed) >= upper_bounds(old.examples, old.settings)) & (signed != 0)
-    scale = problem.settings.C / old.settings.C if bound.any() else 1.0
+    alpha_bound = problem.settings.model_type.alpha_bound
+    scale = alpha_bound(problem.settings) / alpha_bound(old.settings) if bound.any() else 1.0
     if not 1 / _MAX_C_FACTOR <= scale <= _MAX_C_FACTOR:
         return None
     if iterate.largest * scale > _MAX_C_FACTOR * dual.upper.max():
@@ -216,8 +217,9 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     if current and isinstance(operator, ImplicitOperator) and isinstance(saved.operator, ImplicitOperator):
         model = yield from _updated(saved, operator, found, scale, coefficients)
     else:
+        unit = iterate.unit if dual.normalised else dual.unit
         model = yield from operator.model(
-            coefficients, float(np.abs(beta).max()) / dual.unit, iterate.model.w if same_kernel else None
+            coefficients, float(np.abs(beta).max()) / unit, iterate.model.w if same_kernel else None
         )
     iterate = assess(dual, beta, model, problem.tol)
     n_new = 48 + int(6 * math.sqrt(len(dual)) * min(abs(math.log(scale)), 1.0))

@@ -1,6 +1,7 @@
 """Solve the dual in a few of its variables, with the others held fixed."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,14 @@ _SHRINKING_SHARE = 0.7  # if more than this share stays active, copying their Gr
 
 
 def gram_of(dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats | None) -> Sliced[Floats]:
+    """The Hessian of the dual in the chosen variables, negated."""
+    gram = yield from _kernel_gram(dual, operator, chosen, damping)
+    if dual.ridge is not None:
+        gram[np.diag_indices(len(chosen))] += dual.ridge[chosen]
+    return gram
+
+
+def _kernel_gram(dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats | None) -> Sliced[Floats]:
     """With no equality constraint, an unbounded slack variable is added, so that pair steps still apply."""
 
     def block(rows: Ints, columns: Ints) -> Floats:
@@ -43,7 +52,10 @@ def gram_of(dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats 
 class Subproblem:
     """Its variables are the changes in β, which keep digits that adding them to β would lose."""
 
-    def __init__(self, gram: Floats, table: Floats, pair_steps: StepLoop) -> None:
+    def __init__(self, gram: Floats, table: Floats, pair_steps: StepLoop, edges: Ints | None = None) -> None:
+        """`edges` are where the groups of variables begin and end, if each group has its own Σβ."""
+        self.edges = np.array([0, len(gram)]) if edges is None else np.unique(edges)
+        self._loop_state = () if edges is None else (self.edges,)
         self.gram, self.table, self.pair_steps, self.steps = gram, table, pair_steps, 0
         self.rows = table[0], table[1], table[2], table[3]
         self.residual, self.change, self.lower, self.upper = self.rows
@@ -63,6 +75,14 @@ class Subproblem:
             self.took_second_order = outcome != SOLVED or free <= FEW_FREE
         return (yield from self._second_order(exact or tolerance)) if self.took_second_order else None
 
+    def remove_excess(self, excess: float, group: slice) -> None:
+        """Take what rounding has added to a group's Σβ off its variable that is farthest from its bounds."""
+        distances = self.distances_to_bounds()[group]
+        if distances.max(initial=0.0) > abs(excess):
+            farthest = group.start + int(distances.argmax())
+            self.change[farthest] = -excess
+            self.residual += excess * self.gram[farthest]
+
     def distances_to_bounds(self) -> Floats:
         return np.minimum(self.change - self.lower, self.upper - self.change)
 
@@ -73,7 +93,7 @@ class Subproblem:
             if some.start:
                 yield
             size = some.stop - some.start
-            taken, outcome = self.pair_steps(self.gram, slots, diagonal, *self.rows, tolerance, size, trace)
+            taken, outcome = self.pair_steps(self.gram, slots, diagonal, *self.rows, tolerance, size, trace, *self._loop_state)
             self.steps += taken
             if outcome != PAUSED:
                 break
@@ -85,7 +105,8 @@ class Subproblem:
         for some in spans(len(active), 2 * len(self.gram)):
             gram[some] = self.gram[active[some]].take(active, axis=1)
             yield
-        part = Subproblem(gram, self.table.take(active, axis=1), self.pair_steps)
+        edges = np.searchsorted(active, self.edges) if self._loop_state else None
+        part = Subproblem(gram, self.table.take(active, axis=1), self.pair_steps, edges)
         yield from part._take_pair_steps(tolerance, 6 * len(active))
         self.steps += part.steps
         change = np.zeros(len(self.gram))
@@ -115,12 +136,15 @@ class Subproblem:
     def _second_order(self, tolerance: float) -> Sliced[Floats | None]:
         count = len(self.gram)
         factor, basis, pending = np.empty((count, count)), np.empty(count + 2, np.int64), np.zeros(count)
-        state = np.array([0, self.distances_to_bounds().argmax(), 0, -1, 1], np.int64)
+        state, anchor_of = np.array([0, 0, -1, 1], np.int64), np.empty(count, np.int64)
+        distances = self.distances_to_bounds()
+        for first, end in pairwise(self.edges):
+            anchor_of[first:end] = first + distances[first:end].argmax()
         limit = self.steps + 30 * count + 200
         while True:
             effort = min(3 * SLICE, 2000.0 * (limit - self.steps + count))
             taken, outcome = active_steps(
-                self.gram, *self.rows, tolerance, effort, factor, basis, state, pending
+                self.gram, *self.rows, tolerance, effort, factor, basis, self.edges, anchor_of, state, pending
             )
             self.steps += taken
             if outcome != PAUSED or self.steps >= limit:

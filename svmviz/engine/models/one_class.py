@@ -1,0 +1,72 @@
+"""The one-class SVM (Schölkopf and others, 2001): an outline round most of some unlabelled points."""
+
+import numpy as np
+
+from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.model_type import ModelType, register
+from svmviz.engine.settings import Settings
+from svmviz.engine.sklearn_code import Estimator
+from svmviz.engine.solvers.dual.problem import Dual, filled
+from svmviz.engine.training_set import TrainingSet
+
+DEFAULT_NU = 0.5  # as in scikit-learn
+
+
+def is_outlier(decision: Floats) -> Bools:
+    """A point on the outline has f = 0 only to the solver's tolerance, and is no outlier."""
+    return decision < -1e-6
+
+
+@register
+class OneClass(ModelType):
+    name = "one_class"
+    title = "One class"
+    summary = "Draw an outline round unlabelled points"
+    supervision = "none"
+    has_margin_width = False
+    has_homogeneous_constraint = False
+    default_nu = DEFAULT_NU
+    parameters = ("kernel", "nu", "solver")
+    layers = (*ModelType.layers, "support", "optimum", "slack_values", "similarity")
+
+    canvas_hint = "Click to add a point, and drag a point to move it. ν sets how many may lie outside."
+    margin_noun = "outline"
+    error_name = "outliers"
+    error_description = "The share of points outside the outline"
+    wrong_word = "outlier"
+    right_word = "inside the outline"
+    loss_argument_name = "f(x)"
+    loss_title = "Slack less offset Σξ − νnρ"
+    support_description = (
+        "Those with α > 0. A free one (α < 1) lies on the outline; a bound one (α = 1) on it or outside."
+    )
+    coefficient_symbol = "αᵢ"
+    w_term = "αᵢxᵢ"
+    zero_w_note = "w = 0: with this kernel the points surround the origin, so there is no outline. Try rbf."
+    balance_note = "They sum to νn, where n is the number of points."
+    slack_regions = ("outside the outline", "on the outline", "inside the outline")
+
+    def alpha_bound(self, settings: Settings) -> float:
+        return 1.0
+
+    def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
+        """The α sum to νn, where n is the total weight."""
+        total, zeros = (settings.nu or DEFAULT_NU) * float(upper.sum()), np.zeros(len(present))
+        items, start = len(examples.items), filled(upper, total)
+        return Dual(zeros, zeros, upper, present, present, None, items, False, totals=(total,), start=start)
+
+    def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
+        return scores
+
+    def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
+        return np.maximum(-scores, 0.0)
+
+    def shortfall(self, scores: Floats, targets: Floats) -> Floats:
+        return -scores
+
+    def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
+        return is_outlier(decision)
+
+    def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
+        arguments = f"{kernel_arguments}, nu={settings.nu or DEFAULT_NU!r}, tol=1e-6"
+        return Estimator("svm", "OneClassSVM", arguments, takes_kernel=True)
