@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Floats
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.settings import Settings
 from svmviz.engine.uniqueness import Undecided, Uniqueness
 
 
@@ -28,8 +29,14 @@ class Fit(Predictor):
     witness: Floats | None = (
         None  # not_separable: for each example, its weight in the certificate of infeasibility
     )
+    multiplier: float | None = None  # what a ν-SVM finds: the ρ that f was divided by, or the tube's ε
     has_support: bool = True  # False where α, support vectors and the margin mean nothing
     warm_start: object = field(default=None, repr=False)  # the solver's state, for a later solve
+
+    @cached_property
+    def equivalent(self) -> Settings:
+        """The settings, but in a ν-SVM those of the C-SVM or ε-SVR that has the same solution."""
+        return self.model_type.equivalent(self.settings, self.multiplier)
 
     @property
     def primal(self) -> float:
@@ -62,9 +69,9 @@ class Fit(Predictor):
         scores, targets, tol = self.examples.scores(self.decision), self.examples.targets, self.settings.tol
         if self.settings.model_type.has_targets and self.coefficients is not None:
             side = np.sign(np.where(self.alpha > 0, self.coefficients, targets - scores))
-            shortfall = side * (targets - scores) - self.settings.epsilon
+            shortfall = side * (targets - scores) - self.equivalent.epsilon
         else:
-            shortfall = 1 - targets * scores
+            shortfall = self.model_type.shortfall(scores, targets)
         broken = ((shortfall > tol) & (self.alpha < self.upper)) | ((shortfall < -tol) & (self.alpha > 0))
         return broken & (self.has_support and self.status not in ("optimal", "stationary"))
 

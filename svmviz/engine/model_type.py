@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from svmviz.engine.sklearn_code import Estimator
     from svmviz.engine.solvers.dual.problem import Dual
 
-# What the data tell a model: a class for each point, a number for each point, or which of two is better.
-Supervision = Literal["classes", "targets", "pairs"]
+# What the data tell a model: a class for each point, a number for each, which of two is better, or nothing.
+Supervision = Literal["classes", "targets", "pairs", "none"]
 
 
 class ModelType:
@@ -27,6 +27,9 @@ class ModelType:
 
     A kernel machine overrides `build_dual`, and every dual solver then serves it. Any other model sets
     `is_kernel_machine` to False and overrides `fit`.
+
+    A variant, such as ν-SVC, is another model for the same task. It subclasses the task's model type,
+    overrides `applies`, and is decorated with `register_variant`.
     """
 
     name: str  # the value of the setting `task`
@@ -36,6 +39,8 @@ class ModelType:
     is_kernel_machine = True
     is_binary = True  # if so, more than two classes need several machines
     has_intercept = True
+    fixed_sums = 0  # how many equality constraints of its dual fix a sum of α above 0
+    default_nu: float | None = None  # the ν in use while the setting is None
     scene_version = 2  # the first scene format that has it
     has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
     error_is_share = True  # of the examples, so that it is shown as a percentage
@@ -43,7 +48,15 @@ class ModelType:
     losses: tuple[str, ...] = ("hinge",)  # the first is the model's own
     layers: tuple[str, ...] = ("boundary", "shading", "mistakes")  # beyond those that every model has
 
+    variant_settings: tuple[tuple[str, Any], ...] = ()  # what chooses it among the models of its task
+
     # Words on screen.
+    variant_title = ""
+    variant_summary = ""
+    loss_title = "Slack cost C·Σξ"
+    support_description = (
+        "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
+    )
     canvas_hint = "Click to add a point, right-click for the other class, and drag a point to move it."
     label_title = "Label"  # of the column of a file that it learns from
     item_noun = "point"
@@ -63,6 +76,7 @@ class ModelType:
     slack_regions = ("inside the margin", "on the margin", "beyond the margin")  # ξ > 0 in the first
     not_separable_caption = "No hard margin: this kernel cannot separate the marked points."
     not_separable_note = ""  # why a hard margin has no solution
+    not_separable_remedy = "Use a finite C for a soft margin."
 
     @property
     def has_classes(self) -> bool:
@@ -75,6 +89,23 @@ class ModelType:
     @property
     def has_pairs(self) -> bool:
         return self.supervision == "pairs"
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the data tell it anything beyond the items."""
+        return self.supervision != "none"
+
+    def applies(self, settings: Settings) -> bool:
+        """Whether the settings ask for this variant."""
+        return False
+
+    def alpha_bound(self, settings: Settings) -> float:
+        """The most that the α of an example of weight 1 may be, in the dual that is solved."""
+        return float(settings.C)
+
+    def equivalent(self, settings: Settings, multiplier: float | None) -> Settings:
+        """The settings of the C-SVM or ε-SVR that has the same solution as a ν-SVM with this ρ or ε."""
+        return settings
 
     def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         """The dual problem over the examples `present`, whose α are bounded by `upper`."""
@@ -91,7 +122,11 @@ class ModelType:
         return targets * scores
 
     def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
-        return np.maximum(1.0 - targets * scores, 0.0)
+        return np.maximum(self.shortfall(scores, targets), 0.0)
+
+    def shortfall(self, scores: Floats, targets: Floats) -> Floats:
+        """How far each example is short of its margin; negative beyond it. Not for regression."""
+        return 1.0 - targets * scores
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         return predicted_labels(decision) != examples.labels
@@ -115,6 +150,7 @@ class ModelType:
 
 MODEL_TYPES: dict[str, ModelType] = {}
 BASELINES: dict[str, Baseline] = {}  # those that are no task, and are only compared with the SVM
+VARIANTS: dict[str, list[ModelType]] = {}  # by task
 
 Subclass = TypeVar("Subclass", bound=type[ModelType])
 
@@ -123,3 +159,14 @@ def register(model_type: Subclass) -> Subclass:
     """Offer a model type in the window, on the command line and in scene files."""
     MODEL_TYPES[model_type.name] = model_type()
     return model_type
+
+
+def register_variant(model_type: Subclass) -> Subclass:
+    """Offer another model for the task of the model type that it subclasses."""
+    VARIANTS.setdefault(model_type.name, []).append(model_type())
+    return model_type
+
+
+def models_of(task: str) -> list[ModelType]:
+    """The task's own model type, then its variants."""
+    return [MODEL_TYPES[task], *VARIANTS.get(task, ())]

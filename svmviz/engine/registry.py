@@ -7,13 +7,14 @@ from typing import Any
 from svmviz.engine.model_type import BASELINES, MODEL_TYPES
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
-from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS
+from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 from svmviz.errors import InputError
 
 MAX_DEGREE = 30
 DEFAULTS = asdict(Settings())
 LOSSES = {
     "hinge": "max(0, 1 − y·f): the support vector machine.",
+    "squared_hinge": "max(0, 1 − y·f)²: the loss of scikit-learn's LinearSVC.",
     "logistic": "log(1 + exp(−y·f)): logistic regression.",
     "epsilon": "max(0, |f − y| − ε): support vector regression.",
     "square": "½(f − y)²: ridge with L2, lasso with L1.",
@@ -94,6 +95,15 @@ PARAMETERS = {
         "C",
         slider=(1e-3, 1e6),
         log=True,
+    ),
+    "nu": Parameter(
+        "ν",
+        "Nu: at most this share of the points has slack, and at least this share are support vectors.",
+        Real(above=0, at_most=1),
+        "C",
+        slider=(0.01, 1.0),
+        none_word="none",
+        scene_version=2,
     ),
     "epsilon": Parameter(
         "ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0), "C", slider=(0.0, 2.0)
@@ -184,7 +194,18 @@ def is_least_squares(settings: Settings) -> bool:
 def has_margin(settings: Settings) -> bool:
     """Whether this is the SVM's own problem, which has margins (or a tube) and slack whatever solves it."""
     model_type = settings.model_type
-    return model_type.is_kernel_machine and settings.loss == model_type.losses[0] and settings.penalty == "l2"
+    return model_type.is_kernel_machine and settings.loss in SolverType.losses and settings.penalty == "l2"
+
+
+def _nu_conflict(settings: Settings) -> str:
+    model_type = settings.model_type
+    if settings.nu is None:
+        return ""
+    if "nu" not in model_type.parameters:
+        return f"The task “{model_type.title}” has no ν."
+    if settings.loss != model_type.losses[0]:
+        return f"ν needs the {model_type.losses[0]} loss, not the {settings.loss} loss."
+    return "ν needs a finite C: with no slack, no point is outside the tube." if settings.is_hard else ""
 
 
 def conflict(settings: Settings) -> str | None:
@@ -192,8 +213,8 @@ def conflict(settings: Settings) -> str | None:
     if not settings.model_type.is_kernel_machine:
         return None
     solver, loss, penalty = settings.solver_type, settings.loss, settings.penalty
-    if not solver.can_solve(settings.model_type):
-        return f"The {solver.name} solver moves α in pairs, and ranking has no constraint that pairs them."
+    if reason := _nu_conflict(settings) or solver.why_not(settings.model_type):
+        return reason
     if loss not in solver.losses or penalty not in solver.penalties:
         what = f"{penalty.upper()} penalty" if loss in solver.losses else f"{loss} loss"
         able = (

@@ -1,10 +1,11 @@
 """Everything that chooses a model, as one flat value. `registry.PARAMETERS` describes each field."""
 
+import math
 from dataclasses import dataclass
 
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.model_type import BASELINES, MODEL_TYPES, ModelType
+from svmviz.engine.model_type import BASELINES, MODEL_TYPES, VARIANTS, ModelType
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 
 
@@ -32,10 +33,19 @@ class Settings:
     project: bool = False
     probability: bool = False  # whether the model is calibrated; training itself does not depend on it
     neighbours: int = 5
+    nu: float | None = None  # a number asks for ν-SVC or ν-SVR
 
     @property
     def model_type(self) -> ModelType:
+        for variant in VARIANTS.get(self.task, ()):
+            if variant.applies(self):
+                return variant
         return BASELINES.get(self.task) or MODEL_TYPES[self.task]
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether C is infinite, in a model that has a C."""
+        return math.isinf(self.C) and "C" in self.model_type.parameters
 
     @property
     def kernel_type(self) -> type[Kernel]:

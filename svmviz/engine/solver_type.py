@@ -18,16 +18,25 @@ class SolverType:
     name: str  # the value of the setting `solver`
     summary: str
     parameters: tuple[str, ...] = ()  # the settings that have a control while it is chosen
-    losses: tuple[str, ...] = ("hinge", "epsilon")
+    losses: tuple[str, ...] = ("hinge", "squared_hinge", "epsilon")
     penalties: tuple[str, ...] = ("l2",)
     has_hard_margin = True
     has_alpha = True
     is_exact = True  # it reaches the optimum, and does not only approach it
     needs_intercept = False
+    max_fixed_sums = 0  # see `ModelType.fixed_sums`
     needs_psd_kernel = False  # with any other kernel, smo runs in its place
 
     def can_solve(self, model_type: ModelType) -> bool:
-        return model_type.has_intercept or not self.needs_intercept
+        return not self.why_not(model_type)
+
+    def why_not(self, model_type: ModelType) -> str:
+        """Why it cannot solve this model. Empty if it can."""
+        if self.needs_intercept and not model_type.has_intercept:
+            return f"The {self.name} solver moves α in pairs, and ranking has no constraint that pairs them."
+        if model_type.fixed_sums > self.max_fixed_sums:
+            return f"The {self.name} solver cannot keep the sums of α that ν fixes. Use the smo solver."
+        return ""
 
     def module(self) -> SolverModule:
         raise NotImplementedError
@@ -35,6 +44,7 @@ class SolverType:
 
 class Smo(SolverType):
     name = "smo"
+    max_fixed_sums = 2
     summary = (
         "Updates the most promising pair of α, and takes second-order steps when pairs make slow progress."
     )
@@ -60,6 +70,7 @@ class Platt(SolverType):
     name = "platt"
     summary = "The textbook SMO of 1998. Slow at large C."
     needs_intercept = True
+    max_fixed_sums = 1
 
     def module(self) -> SolverModule:
         from svmviz.engine.solvers.dual import platt

@@ -90,15 +90,22 @@ class Uniqueness:
 
     def __init__(self, fit: "Fit") -> None:
         self._kernel, self._items = fit.kernel, fit.examples.items
-        self._dual = dual = build_dual(fit.examples, fit.settings)
+        self._dual = dual = build_dual(fit.examples, fit.equivalent)
+        self._fixes_alpha_sum = fit.multiplier is not None
         signed = fit.coefficients if dual.has_equality and fit.coefficients is not None else fit.alpha
         self._beta = np.clip(signed[dual.example], dual.lower, dual.upper)
         self._residual = dual.targets + dual.offset - dual.scores(fit.decision)
         self._b = fit.b
+        # With a squared loss the dual is strictly concave, so its optimum is unique.
+        self._is_strictly_concave = dual.ridge is not None and fit.status == "optimal"
         solved = fit.status in ("optimal", "stationary")
         up, down = self._movable(0.0)
         violation = max(self._residual[up].max(initial=0), -self._residual[down].min(initial=0)) / dual.unit
-        self._decidable = fit.status == "optimal" and violation <= _LARGEST_VIOLATION
+        if dual.ridge is not None:
+            violation = 0.0
+        # A ν-SVR whose ε is 0 has two α for each point, and its ε-SVR has one.
+        merged = self._fixes_alpha_sum and dual.has_tube and not fit.multiplier
+        self._decidable = fit.status == "optimal" and violation <= _LARGEST_VIOLATION and not merged
         self._precision = max(100 * violation, 1e-9)  # of α, as a share of the largest
         self._tolerance = dual.unit * max(min(fit.settings.tol, 1e-6), 1e-9, 10 * violation * solved)
 
@@ -133,13 +140,16 @@ class Uniqueness:
             return None
         first, *second = features[index.reshape(ends.shape)]
         size = np.abs(self._dual.targets).max() + abs(part.offset) or 1.0
-        return np.vstack(
-            [(first - sum(second)).T, np.full(len(part), part.has_equality), part.targets / size]
-        )
+        sums = [np.full(len(part), part.has_equality), part.targets / size]
+        if self._fixes_alpha_sum:
+            sums.append(np.where(part.upper > 0, 1.0, -1.0))
+        return np.vstack([(first - sum(second)).T, *sums])
 
     @cached_property
     def alpha_is_unique(self) -> bool | None:
         """None where the fit is no precise optimum, the test is too large, or rounding hides the answer."""
+        if self._is_strictly_concave:
+            return True
         if not self._decidable:
             return None
         variables = self._candidates()
@@ -161,11 +171,12 @@ class Uniqueness:
     def b_interval(self) -> tuple[float, float] | None:
         """The lowest and the highest optimal b, where they are known to differ."""
         dual = self._dual
-        if not (self._decidable and dual.has_equality):
+        if not (self._decidable and dual.has_equality) or self._is_strictly_concave:
             return None
         up, down = self._movable(self._precision)
         at_bounds = np.where(up, np.where(down, 0.0, dual.lower), dual.upper)
-        if abs(at_bounds.sum()) > 1e-12 * np.abs(at_bounds).sum() or not (up.any() and down.any()):
+        excess = at_bounds.sum() - dual.totals[0]
+        if abs(excess) > 1e-12 * np.abs(at_bounds).sum() or not (up.any() and down.any()):
             return None
         low, high = float(self._residual[up].max()), float(self._residual[down].min())
         return (self._b + low, self._b + high) if high - low > 2 * self._tolerance else None

@@ -17,6 +17,7 @@ def load() -> None:
     items = np.random.default_rng(0).normal(size=(400, 2))  # more than one working set
     examples = TrainingSet(items, np.resize([1.0, -1.0], len(items)), np.ones(len(items)))
     solve(examples, Settings(C=100.0))
+    solve(examples, Settings(nu=0.9))
     Rbf(0.01).shifted().matrix(items.reshape(40, 20), items.reshape(40, 20))
     Sigmoid(0.01, 0.0).grid(items[:1], np.ones(1), items[:, 0], items[:, 1])
     start(examples, Settings(solver="platt"), stepwise=True)

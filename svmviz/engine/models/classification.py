@@ -1,6 +1,7 @@
 """The two-class support vector machine (C-SVC)."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +20,11 @@ class Classification(ModelType):
     title = "Classify"
     summary = "Separate two classes"
     supervision = "classes"
+    variant_title = "C-SVM"
+    variant_summary = "C is the cost of slack."
+    variant_settings: tuple[tuple[str, Any], ...] = (("nu", None), ("loss", "hinge"))
     scene_version = 1
-    losses = ("hinge", "logistic", "square")
+    losses = ("hinge", "squared_hinge", "logistic", "square")
     layers = (
         *ModelType.layers,
         "margins",

@@ -21,7 +21,7 @@ class NuClassification(Classification):
     variant_summary = "ν bounds the share of points with slack, in place of C."
     variant_settings = (("nu", 0.3), ("loss", "hinge"))
     scene_version = 2
-    equality_constraints = 2
+    fixed_sums = 2
     parameters = ("kernel", "nu", "solver")
     layers = tuple(layer for layer in Classification.layers if layer != "hulls")
     not_separable_note = (

@@ -19,7 +19,7 @@ class NuRegression(Regression):
     variant_summary = "ν bounds the share of points outside the tube, and ε follows from it."
     variant_settings = (("nu", 0.3), ("loss", "epsilon"))
     scene_version = 2
-    equality_constraints = 2
+    fixed_sums = 2
     parameters = ("kernel", "C", "nu", "solver")
     canvas_hint = "Click to add a point, and drag a point to move it. ν sets the width of the tube."
     loss_title = "Tube and slack C(νnε + Σξ)"

@@ -24,7 +24,7 @@ class OneClass(ModelType):
     summary = "Draw an outline round unlabelled points"
     supervision = "none"
     has_margin_width = False
-    has_homogeneous_constraint = False
+    fixed_sums = 1
     default_nu = DEFAULT_NU
     parameters = ("kernel", "nu", "solver")
     layers = (*ModelType.layers, "support", "optimum", "slack_values", "similarity")
@@ -57,9 +57,6 @@ class OneClass(ModelType):
 
     def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
         return scores
-
-    def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
-        return np.maximum(-scores, 0.0)
 
     def shortfall(self, scores: Floats, targets: Floats) -> Floats:
         return -scores

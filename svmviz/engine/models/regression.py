@@ -1,6 +1,7 @@
 """Support vector regression (ε-SVR) and, with the square loss, ridge regression and the lasso."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,9 @@ class Regression(ModelType):
     title = "Regress"
     summary = "Fit a curve to points (x, y)"
     supervision = "targets"
+    variant_title = "ε-SVR"
+    variant_summary = "ε is half the width of the tube."
+    variant_settings: tuple[tuple[str, Any], ...] = (("nu", None),)
     scene_version = 1
     has_margin_width = False
     error_is_share = False
