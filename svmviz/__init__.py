@@ -7,14 +7,26 @@ imports Qt.
 TYPE_CHECKING = False  # as in `typing`, whose import would slow the launcher
 if TYPE_CHECKING:
     from svmviz.api.loading import load
-    from svmviz.api.models import c_path, fit, gram, rank, regress
+    from svmviz.api.models import c_path, fit, gram, one_class, rank, regress
     from svmviz.api.window import show
     from svmviz.engine.solution import Solution
     from svmviz.errors import InputError
     from svmviz.files.data import Dataset
 
 __version__ = "1.0.0"
-__all__ = ["Dataset", "InputError", "Solution", "c_path", "fit", "gram", "load", "rank", "regress", "show"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "Solution",
+    "c_path",
+    "fit",
+    "gram",
+    "load",
+    "one_class",
+    "rank",
+    "regress",
+    "show",
+]
 
 
 def __getattr__(name: str) -> object:

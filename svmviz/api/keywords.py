@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.model_type import MODEL_TYPES, models_of
 from svmviz.engine.overrides import overridden
 from svmviz.engine.registry import PARAMETERS, check
 from svmviz.engine.settings import Settings
@@ -26,6 +26,8 @@ def checked(base: Settings, keywords: dict[str, Any]) -> Settings:
 def settings_for(function: str, task: str, keywords: dict[str, Any], without: str = "") -> Settings:
     model_type = MODEL_TYPES[task]
     applies = {"epsilon": "epsilon" in model_type.losses, "multiclass": model_type.has_classes}
+    applies["C"] = "C" in model_type.parameters
+    applies["nu"] = any("nu" in model.parameters for model in models_of(task))
     left_out = ("task", without, *(name for name, is_used in applies.items() if not is_used))
     known = [name for name in NAMES if name not in left_out]
     refuse_unknown(function, keywords, [*known, "sample_weight", "warm_start"])

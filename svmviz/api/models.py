@@ -75,6 +75,7 @@ def fit(
     random_state: int = 0,
     multiclass: str = "ovo",
     probability: bool = False,
+    nu: float | None = None,
     **sgd: Any,
 ) -> Solution:
     """Train a support vector classifier: minimise ½‖w‖² + C Σ ξ.
@@ -101,7 +102,12 @@ def fit(
         With three or more classes: a machine for each pair of classes, or for each class against the rest.
     probability : bool
         Also fit the calibration that `predict_proba` needs. random_state chooses its five folds.
-    loss, penalty, random_state, **sgd
+    nu : float in (0, 1], optional
+        Train a ν-SVC, in which C plays no part. At most this share of the points has slack, and at least
+        this share are support vectors. f has the scale of scikit-learn's `NuSVC`.
+    loss : {"hinge", "squared_hinge", "logistic", "square"}
+        The last two need solver="sgd".
+    penalty, random_state, **sgd
         For solver="sgd", which also takes step_size, schedule and epochs.
 
     Examples
@@ -118,6 +124,7 @@ def fit(
         "coef0": coef0,
         "multiclass": multiclass,
         "probability": probability,
+        "nu": nu,
     }
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
     settings = settings_for("fit", "classify", {**model, **method, **sgd})
@@ -159,7 +166,8 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     loss : {"epsilon", "square"}
         The square loss gives ridge regression or, with penalty="l1", the lasso.
     epsilon : float
-        Half the width of the tube in which an error costs nothing.
+        Half the width of the tube in which an error costs nothing. With `nu` the model is a ν-SVR, which
+        finds the ε that leaves at most that share of the points outside.
 
     Examples
     --------
@@ -195,6 +203,29 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     indices = validation.pairs(pairs, len(items))
     weights = validation.weights(settings.get("sample_weight"), len(indices), "pairs")
     examples = TrainingSet(items, validation.frozen(np.ones(len(indices))), weights, indices)
+    return _solved(X, examples, chosen, settings.get("warm_start"))
+
+
+def one_class(X: Any, nu: float = 0.5, **settings: Any) -> Solution:
+    """Train a one-class SVM, whose `predict` gives +1 inside the outline of the points and −1 outside.
+
+    Parameters
+    ----------
+    X, **settings
+        As in `fit`, without C.
+    nu : float in (0, 1]
+        At most this share of the points lies outside, and at least this share are support vectors.
+
+    Examples
+    --------
+    >>> solution = svmviz.one_class([[0], [1], [2], [3]], nu=0.5, gamma=0.1)
+    >>> solution.predict([[1.5], [9]]).tolist()
+    [1, -1]
+    """
+    chosen = settings_for("one_class", "one_class", {"nu": nu, **settings})
+    items = validation.items(X)
+    weights = validation.weights(settings.get("sample_weight"), len(items))
+    examples = TrainingSet(items, validation.frozen(np.ones(len(items))), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))
 
 

@@ -38,6 +38,8 @@ def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
     if settings.model_type.has_pairs:
         grades = np.nan if y is None else validation.targets(y, len(items))
         return replace(blank, points=Points.of(items, weights=weights, grades=grades))
+    if not settings.model_type.has_labels:
+        return replace(blank, points=Points.of(items, weights=weights))
     if y is None:
         raise InputError("show needs y as well as X.")
     if settings.model_type.has_targets:
@@ -65,6 +67,7 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
     ----------
     X, y : optional
         As in `fit`. With task="regress" y is the target, and with task="rank" it holds grades.
+        With task="one_class" there is no y.
     block : bool
         Whether to wait until the window is closed.
     **settings

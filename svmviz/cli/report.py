@@ -15,6 +15,7 @@ from svmviz.engine.registry import is_least_squares
 from svmviz.engine.selection.calibration import Calibration
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
+from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import count
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
@@ -85,6 +86,10 @@ def as_json(scene: Scene, fit: Predictor) -> str:
         "training_error": fit.error if exists else None,
         **_json_values(solution, *_JSON_SUPPORT),
     }
+    if "nu" in fit.model_type.parameters:
+        values["nu"] = fit.settings.nu or fit.model_type.default_nu
+    if isinstance(fit, Fit) and (name := fit.model_type.replaced_by_nu):
+        values[f"equivalent_{name}"] = getattr(fit.equivalent, name) if exists else None
     if fit.examples.pairs is not None:
         values["pairs"] = fit.examples.pairs
     if isinstance(fit, Multiclass):
@@ -112,7 +117,7 @@ def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
         counts = np.bincount(examples.labels, minlength=examples.class_count).tolist()
         named = zip(scene.class_names, counts, strict=True)
         rows += _listed("Classes", [f"{name} ({size:,} of the points)" for name, size in named])
-    else:
+    elif fit.model_type.has_classes:
         for name, sign, shown in zip(scene.class_names, (-1, 1), ("−1", "+1"), strict=True):
             rows.append((f"Class {shown}", f"{name} ({(examples.targets == sign).sum():,} of the points)"))
     return rows
@@ -122,14 +127,20 @@ def _method(fit: Predictor) -> list[tuple[str, str]]:
     settings, first = fit.settings, two_class_models(fit)[0]
     if not isinstance(first, Fit):
         return [("Model", fit.model_type.title)]
-    loss = f"ε-insensitive, ε = {settings.epsilon:g}" if settings.loss == "epsilon" else settings.loss
+    loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
-    return [
-        ("Kernel", first.kernel.text),
-        ("Loss", f"{loss}, with the {settings.penalty.upper()} penalty"),
-        ("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"),
-        ("Solver", f"{solver}, {fit.iterations:,} iterations"),
-    ]
+    rows = [("Kernel", first.kernel.text), ("Loss", f"{loss}, with the {settings.penalty.upper()} penalty")]
+    if "C" in fit.model_type.parameters:
+        rows.append(("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"))
+    if "nu" in fit.model_type.parameters:
+        rows += _listed("ν", [f"{settings.nu or fit.model_type.default_nu:g}", *_nu_sentences(fit)])
+    return [*rows, ("Solver", f"{solver}, {fit.iterations:,} iterations")]
+
+
+def _nu_sentences(fit: Predictor) -> list[str]:
+    if not isinstance(fit, Fit) or fit.status == "not_separable":
+        return []
+    return list(filter(None, [shares_sentence(fit), equivalent_sentence(fit, "{:.6g}".format)]))
 
 
 def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
@@ -207,9 +218,11 @@ def _probabilities(calibration: Calibration) -> tuple[str, str]:
 
 
 def lines(scene: Scene, fit: Predictor) -> list[str]:
-    rows = [("Status", _STATUSES[fit.status]), *_data(scene, fit), *_method(fit)]
+    has_no_margin = fit.status == "not_separable" and fit.settings.nu is not None
+    status = "not separable: ν is too small to give a margin" if has_no_margin else _STATUSES[fit.status]
+    rows = [("Status", status), *_data(scene, fit), *_method(fit)]
     if fit.status != "not_separable":
         rows += _model(scene, fit)
     if calibration := Solution(fit)._calibration:
         rows.append(_probabilities(calibration))
-    return [f"{name:<17}{value}" for name, value in rows]
+    return [f"{name:<16} {value}" for name, value in rows]

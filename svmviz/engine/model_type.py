@@ -49,8 +49,13 @@ class ModelType:
     layers: tuple[str, ...] = ("boundary", "shading", "mistakes")  # beyond those that every model has
 
     variant_settings: tuple[tuple[str, Any], ...] = ()  # what chooses it among the models of its task
+    opening_settings: tuple[tuple[str, Any], ...] = ()  # where the window's defaults would show nothing
+    replaced_by_nu = ""  # the setting that follows from ν
 
     # Words on screen.
+    slack_words = "with slack"
+    loss_formula = ""  # where it is not that of the setting `loss`
+    bound_words = "bound (α = C)"
     variant_title = ""
     variant_summary = ""
     loss_title = "Slack cost C·Σξ"
@@ -127,6 +132,14 @@ class ModelType:
     def shortfall(self, scores: Floats, targets: Floats) -> Floats:
         """How far each example is short of its margin; negative beyond it. Not for regression."""
         return 1.0 - targets * scores
+
+    def loss(self, slack: Floats) -> Floats:
+        """What each example's slack costs, before C and its weight."""
+        return slack
+
+    def predictions(self, decision: Floats) -> Floats | Ints:
+        """What a model without classes predicts, given f."""
+        return decision
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         return predicted_labels(decision) != examples.labels

@@ -13,12 +13,13 @@ from svmviz.errors import InputError
 
 
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
-    """A new task brings its own loss, unless one is given with it."""
+    """A new task brings its own loss and no ν, unless they are given with it."""
     values = {name: _converted(name, value) for name, value in overrides.items()}
     task = values.get("task", settings.task)
     if task != settings.task:
         PARAMETERS["task"].range.check("task", task)
         values.setdefault("loss", MODEL_TYPES[task].losses[0])
+        values.setdefault("nu", None)
     return replace(settings, **values)
 
 

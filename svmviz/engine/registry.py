@@ -199,13 +199,15 @@ def has_margin(settings: Settings) -> bool:
 
 def _nu_conflict(settings: Settings) -> str:
     model_type = settings.model_type
+    if model_type.fixed_sums and math.isinf(settings.C):
+        return "A model with ν has no hard margin, so C cannot be infinite."
     if settings.nu is None:
         return ""
     if "nu" not in model_type.parameters:
         return f"The task “{model_type.title}” has no ν."
     if settings.loss != model_type.losses[0]:
         return f"ν needs the {model_type.losses[0]} loss, not the {settings.loss} loss."
-    return "ν needs a finite C: with no slack, no point is outside the tube." if settings.is_hard else ""
+    return ""
 
 
 def conflict(settings: Settings) -> str | None:

@@ -1,6 +1,5 @@
 """Everything that chooses a model, as one flat value. `registry.PARAMETERS` describes each field."""
 
-import math
 from dataclasses import dataclass
 
 from svmviz.engine.kernels.base import Kernel
@@ -41,11 +40,6 @@ class Settings:
             if variant.applies(self):
                 return variant
         return BASELINES.get(self.task) or MODEL_TYPES[self.task]
-
-    @property
-    def is_hard(self) -> bool:
-        """Whether C is infinite, in a model that has a C."""
-        return math.isinf(self.C) and "C" in self.model_type.parameters
 
     @property
     def kernel_type(self) -> type[Kernel]:

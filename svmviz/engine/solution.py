@@ -20,7 +20,7 @@ from svmviz.errors import InputError
 
 
 class Solution:
-    """A model with its certificate, as `fit`, `c_path`, `regress` and `rank` return it.
+    """A model with its certificate, as `fit`, `c_path`, `regress`, `rank` and `one_class` return it.
 
     When `status` is "not_separable" there is no model: `w`, `b`, `margin`, `primal` and `dual` are None,
     `alpha` and `slack` are NaN, `support` is empty, and predicting raises InputError.
@@ -162,7 +162,7 @@ class Solution:
 
     def _items(self, X: Any) -> Items:
         if not self._exists:
-            raise InputError("There is no model, as the data are not separable: use a finite C.")
+            raise InputError(f"There is no model, as the data are not separable. {self._fit.note}")
         return validation.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
 
     def _decision(self, items: Items) -> Floats:
@@ -182,11 +182,15 @@ class Solution:
         """The label of each item: the later class where f > 0. In regression and ranking, f itself.
 
         A tied vote among three or more classes goes to the first. The labels are those of `classes` or, with
-        `names`, of `class_names`.
+        `names`, of `class_names`. A one-class SVM gives +1 inside or on its outline, and −1 outside.
         """
         decision = self._decision(self._items(X))
         labels = self.class_names if names else self._classes
-        return decision if labels is None else labels[predicted_labels(decision)]
+        return (
+            self._fit.model_type.predictions(decision)
+            if labels is None
+            else labels[predicted_labels(decision)]
+        )
 
     @cached_property
     def _calibration(self) -> Calibration | None:
@@ -209,7 +213,10 @@ class Solution:
         parts = [self.status]
         if self.machines:
             parts.append(f"{fit.examples.class_count} classes ({fit.settings.multiclass})")
-        parts += [first.kernel.text, f"C={fit.settings.C:g}"] if first else [fit.model_type.title]
+        parts.append(first.kernel.text if first else fit.model_type.title)
+        for name in ("C", "nu"):
+            if name in fit.model_type.parameters and getattr(fit.settings, name) is not None:
+                parts.append(f"{name}={getattr(fit.settings, name):g}")
         if self._exists and first and first.has_support:
             parts.append(f"{len(self.support):,} of {len(fit.examples):,} are support vectors")
         if self.primal is not None:

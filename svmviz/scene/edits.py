@@ -137,6 +137,8 @@ def standardize(scene: Scene) -> Scene:
 
 def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
     """Adjust the settings that are not in `chosen` until the combination is valid."""
+    if "task" in chosen and "nu" not in chosen:
+        settings = replace(settings, nu=None)
     own_loss = settings.model_type.losses[0]
     if "loss" not in chosen and ("task" in chosen or settings.loss not in settings.model_type.losses):
         settings = replace(settings, loss=own_loss)
@@ -144,6 +146,8 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
         settings = replace(settings, solver="smo")
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
     adjustments: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
+    if settings.loss in SOLVERS["smo"].losses:
+        adjustments.append({"solver": "smo", "penalty": "l2"})
     for adjustment in adjustments:
         if not chosen & adjustment.keys() and not conflict(replace(settings, **adjustment)):
             return replace(settings, **adjustment)
@@ -154,7 +158,7 @@ def configure(scene: Scene, **values: Any) -> Scene:
     """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
     settings = replace(scene.settings, **values)
     is_registered = settings.solver in SOLVERS and settings.task in MODEL_TYPES
-    if is_registered and values.keys() & {"task", "solver", "loss"}:
+    if is_registered and values.keys() & {"task", "solver", "loss", "nu"}:
         settings = _reconciled(settings, set(values))
     check(settings)
     if "kernel" in values:

@@ -120,6 +120,22 @@ def _graded(score: Callable[[Floats], Floats]) -> Maker:
     return make
 
 
+def _with_strays(shape: Maker) -> Maker:
+    """One point in ten is moved to anywhere in the view."""
+
+    def make(random: Random, count: int, noise: float) -> Points:
+        points, strays = shape(random, count, noise), np.arange(count) % 10 == 9
+        anywhere = random.uniform((-3.6, -2.6), (3.6, 2.6), (count, 2))
+        return Points.of(np.where(strays[:, None], anywhere, points.items), points.labels)
+
+    return make
+
+
+def _ring(random: Random, count: int, noise: float) -> Points:
+    ring = _polar(np.full(count, 1.8), random.uniform(0, 2 * np.pi, count))
+    return Points.of(ring + random.normal(0, 0.7 * noise, (count, 2)), _alternating(count))
+
+
 @dataclass(frozen=True)
 class Generator:
     supervision: Supervision
@@ -144,6 +160,9 @@ GENERATORS = {
     "line with outliers": Generator("targets", _curve(lambda x: 0.6 * x + 0.3, outliers=True)),
     "cubic": Generator("targets", _curve(lambda x: 0.2 * x**3 - x)),
     "wave": Generator("targets", _curve(lambda x: 1.5 * np.sin(1.7 * x))),
+    "cloud": Generator("none", _with_strays(_overlap)),
+    "two clouds": Generator("none", _with_strays(_blobs)),
+    "ring": Generator("none", _with_strays(_ring)),
 }
 
 
@@ -170,14 +189,26 @@ OPENINGS: dict[Supervision, Recipe] = {
     "classes": Recipe("overlap", 30, 0.15, 19),
     "pairs": Recipe("slope", 7, 0.25, 3),
     "targets": Recipe("line", 24, 0.35, 2),
+    "none": Recipe("cloud", 50, 0.1, 1),
 }
+
+
+def _with_task(scene: Scene, task: str) -> Scene:
+    """Settings that are at their defaults, or were brought by the old task, become the new task's."""
+    defaults, settings = Scene().settings, scene.settings
+    brought = scene.model_type.opening_settings
+    values = {name: getattr(defaults, name) for name, value in brought if getattr(settings, name) == value}
+    for name, value in MODEL_TYPES[task].opening_settings:
+        if getattr(settings, name) == getattr(defaults, name):
+            values[name] = value
+    return edits.configure(scene, task=task, **values)
 
 
 def opening(task: str = Settings.task, like: Scene | None = None) -> Scene:
     """The small default example of a task."""
     scene = edits.blank(like or Scene())
     if task != scene.settings.task:
-        scene = edits.configure(scene, task=task)
+        scene = _with_task(scene, task)
     if scene.model_type.has_targets and scene.settings.epsilon == Settings.epsilon:
         scene = edits.configure(scene, epsilon=0.35)
     return generated(scene, OPENINGS[scene.model_type.supervision])
@@ -191,4 +222,4 @@ def switch_task(scene: Scene, task: str) -> Scene:
         return opening(task, scene)
     if MODEL_TYPES[task].has_targets and scene.points.kind != "numbers":
         raise InputError(f"Regression needs a numeric target, and these {scene.points.kind} have none.")
-    return edits.configure(scene, task=task)
+    return _with_task(scene, task)

@@ -95,6 +95,8 @@ class Scene:
         """The y of each point: its last column in regression, otherwise ±1 or its class index."""
         if self.model_type.has_targets:
             return self.points.items[:, -1]
+        if not self.model_type.has_labels:
+            return np.ones(len(self.points))
         return class_targets(self.points.labels, self.class_count)
 
     @property

@@ -81,7 +81,7 @@ def pair_keys(ids: Ints) -> Ints:
 def _item_split(scene: Scene, chosen: Bools) -> Split:
     points, rows = scene.points, np.flatnonzero(chosen & usable(scene))
     weights = points.weights[rows]
-    if not scene.model_type.has_targets:
+    if scene.model_type.has_classes:
         weights = weights * class_factors(scene)[points.labels[rows]]
     examples = TrainingSet(
         inputs(scene)[rows],

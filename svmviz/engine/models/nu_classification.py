@@ -22,6 +22,7 @@ class NuClassification(Classification):
     variant_settings = (("nu", 0.3), ("loss", "hinge"))
     scene_version = 2
     fixed_sums = 2
+    replaced_by_nu = "C"
     parameters = ("kernel", "nu", "solver")
     layers = tuple(layer for layer in Classification.layers if layer != "hulls")
     not_separable_note = (
@@ -61,13 +62,16 @@ class NuClassification(Classification):
         )
 
     def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
-        return Estimator("svm", "NuSVC", f"{kernel_arguments}, nu={settings.nu!r}, tol=1e-9", takes_kernel=True)
+        return Estimator(
+            "svm", "NuSVC", f"{kernel_arguments}, nu={settings.nu!r}, tol=1e-9", takes_kernel=True
+        )
 
 
 def _infeasible(nu: float, largest: float) -> str:
     """The largest ν is rounded down, so that the number in the sentence is feasible."""
     digits = 10.0 ** (3 - math.floor(math.log10(largest)))
+    shown = math.floor(largest * digits + 1e-9) / digits
     return (
-        f"ν = {nu:g} is infeasible: the largest feasible ν is {math.floor(largest * digits + 1e-9) / digits:g}, "
+        f"ν = {nu:g} is infeasible: the largest feasible ν is {shown:g}, "
         "which is twice the smaller class's share of the points."
     )

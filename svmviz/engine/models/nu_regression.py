@@ -20,9 +20,11 @@ class NuRegression(Regression):
     variant_settings = (("nu", 0.3), ("loss", "epsilon"))
     scene_version = 2
     fixed_sums = 2
+    replaced_by_nu = "epsilon"
     parameters = ("kernel", "C", "nu", "solver")
     canvas_hint = "Click to add a point, and drag a point to move it. ν sets the width of the tube."
-    loss_title = "Tube and slack C(νnε + Σξ)"
+    slack_words = "outside"
+    loss_title = "Cost C(νnε + Σξ)"
 
     def applies(self, settings: Settings) -> bool:
         return settings.nu is not None

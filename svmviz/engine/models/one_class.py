@@ -26,6 +26,7 @@ class OneClass(ModelType):
     has_margin_width = False
     fixed_sums = 1
     default_nu = DEFAULT_NU
+    opening_settings = (("kernel", "rbf"), ("gamma", 0.3), ("nu", 0.15))
     parameters = ("kernel", "nu", "solver")
     layers = (*ModelType.layers, "support", "optimum", "slack_values", "similarity")
 
@@ -36,7 +37,10 @@ class OneClass(ModelType):
     wrong_word = "outlier"
     right_word = "inside the outline"
     loss_argument_name = "f(x)"
-    loss_title = "Slack less offset Σξ − νnρ"
+    slack_words = "outliers"
+    bound_words = "bound (α = 1)"
+    loss_formula = "max(0, −f)"
+    loss_title = "Cost Σξ − νnρ"
     support_description = (
         "Those with α > 0. A free one (α < 1) lies on the outline; a bound one (α = 1) on it or outside."
     )
@@ -60,6 +64,9 @@ class OneClass(ModelType):
 
     def shortfall(self, scores: Floats, targets: Floats) -> Floats:
         return -scores
+
+    def predictions(self, decision: Floats) -> Ints:
+        return np.where(is_outlier(decision), -1, 1)
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         return is_outlier(decision)

@@ -22,6 +22,8 @@ class SquaredHinge(Classification):
     variant_settings = (("loss", "squared_hinge"),)
     scene_version = 2
     loss_title = "Slack cost C·Σξ²"
+    loss_formula = "max(0, 1 − y·f)²"
+    bound_words = ""
     support_description = "Those with α > 0. With this loss α = 2Cξ, so they are the points with slack."
 
     def applies(self, settings: Settings) -> bool:
@@ -29,6 +31,9 @@ class SquaredHinge(Classification):
 
     def alpha_bound(self, settings: Settings) -> float:
         return math.inf
+
+    def loss(self, slack: Floats) -> Floats:
+        return slack**2
 
     def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         """The dual of a hard margin on K + I/(2C)."""

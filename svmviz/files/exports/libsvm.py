@@ -59,6 +59,8 @@ def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
         lines = _ranked(scene)
     elif scene.model_type.has_targets:
         lines = [(exact(target), row) for row, target in enumerate(points.items[:, -1].tolist())]
+    elif not scene.model_type.has_labels:  # LIBSVM reads a label and ignores it
+        lines = [("+1", row) for row in range(len(points))]
     else:
         numbers = _class_numbers(scene)
         lines = [(numbers[label], row) for row, label in enumerate(points.labels)]

@@ -46,7 +46,7 @@ def _array(name: str, values: Any) -> str:
 def _refuse_impossible(fit: Fit, estimator: Estimator) -> None:
     settings = fit.settings
     if fit.status == "not_separable":
-        raise InputError("There is no model to copy: the hard margin has no solution here.")
+        raise InputError(f"There is no model to copy. {fit.note}")
     if math.isinf(settings.C) and fit.status != "optimal":
         raise InputError(
             "scikit-learn has no hard margin, and only a solved one tells which C stands in for it."
@@ -126,6 +126,8 @@ def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
         blocks.append("# Rows of (better, worse).\n" + _array("pairs", examples.pairs[present]))
     elif fit.model_type.has_targets:
         blocks = [*_items(scene, fit, present), _array("y", examples.targets[present])]
+    elif not fit.model_type.has_labels:
+        blocks = _items(scene, fit, present)
     else:
         labels = range(examples.class_count) if examples.is_multiclass else (-1, 1)
         names = f"classes = {dict(zip(labels, map(str, scene.class_names), strict=True))!r}"
@@ -177,7 +179,8 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
         _refuse_impossible(machine, estimator)
     if machines:
         features = _features(scene, fit, machines[0].kernel, estimator)
-        cost, caveats = f"{_cost(machines)}\n", _caveats(machines[0])
+        cost = f"{_cost(machines)}\n" if "C" in fit.model_type.parameters else ""
+        caveats = _caveats(machines[0])
     data, weighted = _data(scene, fit)
     imports = ""
     if isinstance(fit, Multiclass):
@@ -192,7 +195,8 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
             "model.fit(differences, y, sample_weight=weights)"
         )
     else:
-        training = f"model = {constructor}\nmodel.fit({trained}, y{', sample_weight=weights' * weighted})"
+        arguments = trained + ", y" * fit.model_type.has_labels + ", sample_weight=weights" * weighted
+        training = f"model = {constructor}\nmodel.fit({arguments})"
     blocks = [
         f"# A model from svmviz, rebuilt with scikit-learn.{caveats}\n"
         f"import numpy as np\nfrom sklearn.{estimator.module} import {estimator.name}{imports}",

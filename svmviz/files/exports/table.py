@@ -66,6 +66,8 @@ def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
 
 def _label_columns(scene: Scene) -> list[Column]:
     points = scene.points
+    if not scene.model_type.has_labels:
+        return []
     if scene.model_type.has_targets:
         return [(scene.feature_names[-1], points.items[:, -1].tolist())]
     if scene.model_type.has_pairs:

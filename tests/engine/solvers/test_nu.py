@@ -30,7 +30,9 @@ def examples_for(settings, seed, count=40, awkward=False):
         random = np.random.default_rng(seed)
         rows = random.integers(0, count, count)
         weights = random.choice([0, 0.5, 1, 1, 3], count)
-        examples = replace(examples, items=examples.items[rows], targets=examples.targets[rows], weights=weights)
+        examples = replace(
+            examples, items=examples.items[rows], targets=examples.targets[rows], weights=weights
+        )
     return examples
 
 
@@ -121,7 +123,9 @@ def test_f_has_the_scale_of_libsvm(model, peer, count):
 def test_the_squared_hinge_agrees_with_liblinear():
     examples = examples_for(MODELS["squared"], 2, 700)
     fit = solve(examples, replace(MODELS["squared"], kernel="linear"))
-    peer = LinearSVC(C=2.0, dual=False, intercept_scaling=1000, tol=1e-12).fit(examples.items, examples.targets)
+    peer = LinearSVC(C=2.0, dual=False, intercept_scaling=1000, tol=1e-12).fit(
+        examples.items, examples.targets
+    )
     np.testing.assert_allclose(fit.decision, peer.decision_function(examples.items), atol=1e-4)
     np.testing.assert_allclose(fit.alpha, 2 * 2.0 * fit.slack, atol=1e-4)
     assert fit.uniqueness.alpha_is_unique
@@ -156,8 +160,12 @@ def test_a_warm_start_follows_a_drag_and_a_change_of_nu(model, kernel):
 
 @pytest.mark.parametrize(
     ("model", "solver"),
-    [*((model, "smo") for model in MODELS), ("one-class", "platt"), ("squared", "platt")]
-    + [("squared", "interior-point")],
+    [
+        *((model, "smo") for model in MODELS),
+        ("one-class", "platt"),
+        ("squared", "platt"),
+        ("squared", "interior-point"),
+    ],
 )
 def test_the_steps_reach_the_optimum_and_bound_it_on_the_way(model, solver):
     settings = replace(MODELS[model], solver=solver)

@@ -140,7 +140,9 @@ def active_steps(
         effort -= 3.0 * size * size + 200.0
         if tried < count:
             if tried != anchor_of[tried] and lower[tried] < beta[tried] < upper[tried]:
-                curvature, rounding = _project(gram, factor, basis, size, anchor_of, tried, forward, direction)
+                curvature, rounding = _project(
+                    gram, factor, basis, size, anchor_of, tried, forward, direction
+                )
                 if curvature > 100 * rounding:
                     forward[size], basis[size] = math.sqrt(curvature), tried
                     for a in range(size + 1):

@@ -18,7 +18,9 @@ class Iterate:
 
     beta: Floats
     model: WeightVector
-    residual: Floats  # with two groups, from targets that are moved by `half_width`, so both share `intercept`
+    residual: (
+        Floats  # with two groups, from targets that are moved by `half_width`, so both share `intercept`
+    )
     intercept: float  # what is added to the model's values to give f, before the targets' offset
     violation: float  # the worst violation of the KKT conditions
     loss: float  # C Σ ξ, and the term of the equality constraints
@@ -80,7 +82,9 @@ def assess(dual: Dual, beta: Floats, model: WeightVector, tol: float, intercept:
         value -= float(dual.ridge @ np.square(beta)) / 2
     unit, half_width = _unit(dual, beta, model, residual), 0.0
     noise = min(4 * model.noise + 16 * EPS * unit, tol * unit)
-    intercept, violation, loss, free, largest = _summary(dual, dual.groups[0], residual, beta, noise, intercept)
+    intercept, violation, loss, free, largest = _summary(
+        dual, dual.groups[0], residual, beta, noise, intercept
+    )
     if dual.has_groups:
         second = _summary(dual, dual.groups[1], residual, beta, noise, math.nan)
         intercept, half_width = (intercept + second[0]) / 2, (intercept - second[0]) / 2
@@ -97,7 +101,19 @@ def assess(dual: Dual, beta: Floats, model: WeightVector, tol: float, intercept:
         value = primal if abs(primal - value) <= 4 * model.noise * total else value
     shift = -term if dual.normalised else 0.0
     return Iterate(
-        beta, model, residual, intercept, violation, loss, value, free, largest, noise, unit, half_width, shift
+        beta,
+        model,
+        residual,
+        intercept,
+        violation,
+        loss,
+        value,
+        free,
+        largest,
+        noise,
+        unit,
+        half_width,
+        shift,
     )
 
 

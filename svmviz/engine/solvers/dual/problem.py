@@ -3,7 +3,7 @@
     maximise  Σ tᵢβᵢ − ½ ΣΣ βᵢβⱼKᵢⱼ   with  lowerᵢ ≤ βᵢ ≤ upperᵢ  and the equality constraints
 
 Classification and regression have one equality constraint, Σβᵢ = 0, and ranking has none. A one-class
-SVM fixes Σβᵢ above 0. A ν-SVM has two groups of variables, and fixes Σβᵢ at T in the first and −T in the second.
+SVM fixes Σβᵢ above 0. A ν-SVM has two groups of variables, whose Σβᵢ are fixed at T and −T.
 
 β is α with its sign: βᵢ = αᵢyᵢ. The gradient along βᵢ is the residual tᵢ − (f(xᵢ) − b), which is also the
 intercept that would put example i on its margin.
@@ -55,7 +55,7 @@ class Dual:
 
     @property
     def has_groups(self) -> bool:
-        """Whether there are two equality constraints. The second multiplier is the margin ρ or the tube's ε."""
+        """Whether there are two equality constraints. The second multiplier is then ρ or ε."""
         return len(self.totals) > 1
 
     @cached_property

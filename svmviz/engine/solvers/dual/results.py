@@ -116,7 +116,11 @@ def fit_of(
     intercept, noise = iterate.intercept + dual.offset, iterate.noise
     multiplier = _multiplier(dual, iterate)
     if dual.normalised:
-        model, intercept, noise = model.scaled(1 / iterate.unit), intercept / iterate.unit, noise / iterate.unit
+        model, intercept, noise = (
+            model.scaled(1 / iterate.unit),
+            intercept / iterate.unit,
+            noise / iterate.unit,
+        )
     if not dual.has_equality:  # then b = 0, wherever the features were centred
         intercept -= operator.function(model, 0.0)[1]
     function, b = operator.function(model, intercept)
@@ -234,7 +238,9 @@ class Progress:
             if shown is None or not shown[1].primal < solver.best.primal:
                 shown = solver.best_operator, solver.best
             known = {"warm_start": warm_start_of(problem, solver)}
-        if shown and (provisional is None or problem.dual.hard or shown[1].primal <= self._primal(provisional)):
+        if shown and (
+            provisional is None or problem.dual.hard or shown[1].primal <= self._primal(provisional)
+        ):
             known |= self._dual_bound(_multiplier(problem.dual, shown[1]))
             return fit_of(problem, *shown, self.iterations, **known)
         if provisional is None:

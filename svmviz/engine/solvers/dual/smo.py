@@ -24,7 +24,14 @@ from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual import loop_helpers as loop
 from svmviz.engine.solvers.dual.cold_start import cold_start, infeasible_start, sample_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.loop_helpers import EXCLUDED, PAUSED, SOLVED, UNBOUNDED, StepLoop, move_within_bounds
+from svmviz.engine.solvers.dual.loop_helpers import (
+    EXCLUDED,
+    PAUSED,
+    SOLVED,
+    UNBOUNDED,
+    StepLoop,
+    move_within_bounds,
+)
 from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun

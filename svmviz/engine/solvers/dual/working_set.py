@@ -25,7 +25,9 @@ def gram_of(dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats 
     return gram
 
 
-def _kernel_gram(dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats | None) -> Sliced[Floats]:
+def _kernel_gram(
+    dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats | None
+) -> Sliced[Floats]:
     """With no equality constraint, an unbounded slack variable is added, so that pair steps still apply."""
 
     def block(rows: Ints, columns: Ints) -> Floats:
@@ -93,7 +95,9 @@ class Subproblem:
             if some.start:
                 yield
             size = some.stop - some.start
-            taken, outcome = self.pair_steps(self.gram, slots, diagonal, *self.rows, tolerance, size, trace, *self._loop_state)
+            taken, outcome = self.pair_steps(
+                self.gram, slots, diagonal, *self.rows, tolerance, size, trace, *self._loop_state
+            )
             self.steps += taken
             if outcome != PAUSED:
                 break
