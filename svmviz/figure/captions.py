@@ -11,6 +11,8 @@ from svmviz.engine.uniqueness import zero_weights
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
+from svmviz.figure.pixel_columns import picture_of
+from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 
 ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
@@ -25,7 +27,11 @@ def item_text(scene: Scene, row: int) -> str:
         return shortened(item.name, 40) or size
     if isinstance(item, Image):
         return shortened(item.name, 40) or f"{item.width} × {item.height} pixels"
-    return f"({', '.join(number(value, 5) for value in item[:4])}{', …' if len(item) > 4 else ''})"
+    if picture := picture_of(scene, row):
+        return f"{picture.width} × {picture.height} pixels"
+    cells = written_inputs(scene, item[None], "gap")[0][:4]
+    texts = (number(cell, 5) if isinstance(cell, float) else shortened(str(cell), 16) for cell in cells)
+    return f"({', '.join(texts)}{', …' if len(item) > 4 else ''})"
 
 
 def _is_on_edge(outcome: Outcome, index: int) -> bool:
@@ -41,6 +47,8 @@ def example_status(outcome: Outcome, index: int) -> str:
     """The status in words of a point or, in ranking, of a pair."""
     model_type, points = outcome.model_type, outcome.scene.points
     wrong = model_type.wrong_word
+    if not model_type.has_pairs and not outcome.usable[index]:
+        return "has a gap, left out"
     if not model_type.has_pairs and points.held_out[index]:
         return f"test point, {wrong}" if outcome.wrong[index] else "test point"
     if outcome.model is None:
@@ -118,6 +126,8 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
     names = outcome.scene.feature_names
     if outcome.on_plane:
         return names[0], names[1]
+    if outcome.on_features:
+        return axis_names(outcome.preprocessed)
     if outcome.is_curve and names:
         return "prediction f(x)", names[-1]
     if outcome.function is None:
@@ -134,6 +144,7 @@ def model_label(scene: Scene) -> str:
     parts = [settings.kernel_type.caption(shortened(settings.kernel, 24), gamma, settings.degree)]
     if not loss_has_margin(scene) or settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
+    parts += [f"{settings.scale} scaling"] if settings.scale else []
     return ", ".join([*parts, f"C = {number(settings.C, 3)}"])
 
 

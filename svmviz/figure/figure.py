@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from svmviz.engine import hulls
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.multiclass import Classes, MulticlassFunction
+from svmviz.engine.predictor import PreprocessedFunction
+from svmviz.engine.solvers.dual.functions import Expansion
 from svmviz.figure import contours, regions
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
@@ -16,6 +18,7 @@ from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.regions import Regions
 from svmviz.figure.viewport import Viewport, ticks
 from svmviz.scene.layers import shows
+from svmviz.scene.training import usable
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +97,10 @@ def _with_similarity(figure: Figure, row: int, viewport: Viewport) -> Figure:
     outcome = figure.outcome
     if outcome.kernel is None or not outcome.on_plane:
         return figure
+    preprocessor = outcome.preprocessor
+    around_row = Expansion(outcome.kernel, preprocessor(outcome.places[[row]]), np.ones(1), 0.0)
     with np.errstate(over="ignore", invalid="ignore"):
-        values = outcome.kernel.grid(outcome.places[[row]], np.ones(1), *viewport.nodes(4.0))
+        values = PreprocessedFunction(preprocessor, around_row).grid(*viewport.nodes(4.0))
     values = np.nan_to_num(values)
     around = shades(values / (np.abs(values).max() or 1.0))
     return replace(figure, shades=around, similarity=(row, float(values.min()), float(values.max())))
@@ -155,9 +160,10 @@ def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
         return starts, np.column_stack([starts[:, 0], fitted + tube * np.sign(starts[:, 1] - fitted)])
     if outcome.normal is None or not outcome.model_type.has_classes or not loss_has_margin(scene):
         return np.empty((0, 2)), np.empty((0, 2))
-    length = np.hypot(*outcome.normal)
+    w = outcome.normal * outcome.units  # the shortest way to the margin is along w, in the model's units
+    length = np.hypot(*w)
     distances = scene.points.signs[rows] * outcome.slack[rows] / length
-    return outcome.places[rows], outcome.places[rows] + np.outer(distances, outcome.normal / length)
+    return outcome.places[rows], outcome.places[rows] + np.outer(distances, w / length * outcome.units)
 
 
 def separation(outcome: Outcome) -> Separation | None:
@@ -167,7 +173,7 @@ def separation(outcome: Outcome) -> Separation | None:
     wanted = shows(outcome.scene, "hulls") or (failed and outcome.on_plane)
     if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
         return None
-    trained = points.trained
+    trained, units = points.trained & usable(outcome.scene), outcome.units
     each = tuple(
         hulls.convex_hull(outcome.places[trained & (points.labels == label)])
         for label in range(outcome.scene.class_count)
@@ -175,4 +181,6 @@ def separation(outcome: Outcome) -> Separation | None:
     if outcome.scene.is_multiclass:
         return Separation(each, np.empty((0, 2)), None)
     below, above = each
-    return Separation(each, hulls.intersection(below, above), hulls.shortest_segment(below, above))
+    bridge = hulls.shortest_segment(below / units, above / units)
+    overlap = hulls.intersection(below / units, above / units) * units
+    return Separation(each, overlap, None if bridge is None else bridge * units)

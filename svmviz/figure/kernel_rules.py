@@ -89,6 +89,8 @@ def present_curve(outcome: Outcome) -> Generator[None, None, tuple[str, Floats |
     if scene.points.kind != "numbers":
         return scene.settings.kernel, None
     try:
-        return scene.settings.kernel, along_line(kernel_of(outcome), max(1, inputs(outcome.preprocessed.scene).shape[1]))
+        return scene.settings.kernel, along_line(
+            kernel_of(outcome), max(1, inputs(outcome.preprocessed.scene).shape[1])
+        )
     except InputError:
         return scene.settings.kernel, None

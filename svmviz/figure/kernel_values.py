@@ -96,7 +96,9 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     except InputError as error:
         return replace(found, unlisted=str(error))
     inner = float(pair[0] @ pair[1]) if len(pair) == 2 else None
-    explicit = Explicit(leaf, feature_names(outcome.preprocessed.scene.feature_names, items.shape[1], phi), phi(pair), inner)
+    explicit = Explicit(
+        leaf, feature_names(outcome.preprocessed.scene.feature_names, items.shape[1], phi), phi(pair), inner
+    )
     return replace(found, explicit=explicit)
 
 

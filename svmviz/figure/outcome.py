@@ -89,6 +89,11 @@ class Outcome:
         return Outcome(scene, machine.model, rows, seconds=self.seconds, sides=machine.classes)
 
     @cached_property
+    def usable(self) -> Bools:
+        """Whether each point has no gap, or has its gaps filled."""
+        return usable(self.scene)
+
+    @cached_property
     def preprocessor(self) -> Preprocessor:
         """That of the fit or, without one, what the scene's points give."""
         try:
@@ -233,7 +238,7 @@ class Outcome:
             return np.zeros(len(self.alpha), bool)
         if self.model_type.has_pairs:
             return self.model_type.mistakes(self.model.examples, self.model.decision)
-        return self.predicted != self.scene.points.labels
+        return (self.predicted != self.scene.points.labels) & self.usable
 
     @cached_property
     def has_slack(self) -> Bools:

@@ -10,8 +10,8 @@ from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import edits
-from svmviz.scene.scene import Scene
 from svmviz.scene.preprocessed import filled_inputs
+from svmviz.scene.scene import Scene
 
 MOST_TRIED = 500  # removed points that the new model is tried on
 SAME = 1e-3  # a change in f, as a share of its size, that no eye sees

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,10 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 
 STATUS_WORDS = {"running": "solving…", "not_separable": "not separable"}
+_FEATURES = (
+    "The model sees the features this way, and w, b, γ and the margin are in those units. "
+    "The table keeps the original values. Data ▸ Preprocessing changes it."
+)
 _PENALTY = "The first term of the objective. It is small when the model is simple and the margin wide."
 _LOSS = "The second term of the objective: what the points' errors cost."
 _SUPPORT = "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
@@ -108,8 +112,22 @@ def status(outcome: Outcome) -> str:
     return f"{word}, {duration(outcome.seconds)}" if outcome.seconds else word
 
 
+def _features(outcome: Outcome, fit: Predictor) -> str:
+    scaler, projection = fit.preprocessor.scaler, fit.preprocessor.projection
+    return ", ".join([*([scaler.adjective] if scaler else []), *(["projected"] if projection else [])])
+
+
 def statistics(scene: Scene) -> list[Statistic]:
     """Which numbers apply depends on the settings alone, so none comes or goes during a drag."""
+    found = _model_statistics(scene)
+    if not (scene.settings.scale or scene.settings.project):
+        return found
+    titles = {"w": "w, in those units"}
+    found = [replace(each, title=titles.get(each.key, each.title)) for each in found]
+    return [Statistic("features", "Features", _FEATURES, _features), *found]
+
+
+def _model_statistics(scene: Scene) -> list[Statistic]:
     settings, model_type = scene.settings, scene.model_type
     linear, margins = settings.kernel_type.is_linear, loss_has_margin(scene)
     where = "" if linear else " It is a length in feature space, not on the canvas."

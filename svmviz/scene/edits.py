@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
+from svmviz.engine.preprocessing import without_preprocessing
 from svmviz.engine.registry import SOLVERS, check, conflict
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene.classes import with_classes, without_empty_last_classes
 from svmviz.scene.points import Points
+from svmviz.scene.preprocessed import allows_gaps, filled_items
 from svmviz.scene.scene import Ghost, Pairs, Scene
 from svmviz.scene.training import all_pairs, class_factors
 
@@ -23,10 +24,19 @@ LARGEST_COORDINATE = 1e100  # squares and their sums stay finite
 MAX_GHOSTS = 6
 
 
-def _check_coordinates(items: Any) -> None:
+def _check_target(scene: Scene) -> Scene:
+    """Refuse a regression on a last column that is not all numbers."""
+    if scene.model_type.has_targets and (scene.categories or scene.points.has_gaps):
+        name = scene.feature_names[-1]
+        if name in scene.categories or np.isnan(scene.targets).any():
+            raise InputError(f"Regression needs a number for every point in the last column, {name}.")
+    return scene
+
+
+def _check_coordinates(scene: Scene, items: Any) -> None:
     if np.asarray(items).dtype.kind not in "fi":
         return
-    if np.isnan(items).any():
+    if np.isnan(items).any() and not allows_gaps(scene):
         raise InputError("A coordinate must be a number, not NaN.")
     if np.isinf(items).any():
         raise InputError("A coordinate must be finite, not infinity.")
@@ -36,24 +46,24 @@ def _check_coordinates(items: Any) -> None:
 
 def add(scene: Scene, items: Any, labels: Any = 0, **columns: Any) -> Scene:
     """A label beyond the scene's classes adds classes."""
-    _check_coordinates(items)
+    _check_coordinates(scene, items)
     scene = with_classes(scene, int(np.max(labels, initial=0)) + 1)
-    return replace(scene, points=scene.points.joined(Points.of(items, labels, **columns)))
+    return _check_target(replace(scene, points=scene.points.joined(Points.of(items, labels, **columns))))
 
 
 def change(scene: Scene, ids: Any, **values: Any) -> Scene:
     """New items, labels, weights, grades or held_out for some points."""
     if "items" in values:
-        _check_coordinates(values["items"])
+        _check_coordinates(scene, values["items"])
     if "labels" in values:
         scene = with_classes(scene, int(np.max(values["labels"], initial=0)) + 1)
     if "weights" in values and not np.all(np.isfinite(values["weights"]) & (values["weights"] >= 0)):
         raise InputError("A weight must be a finite number, 0 or more.")
-    return replace(scene, points=scene.points.changed(scene.points.rows(ids), **values))
+    return _check_target(replace(scene, points=scene.points.changed(scene.points.rows(ids), **values)))
 
 
 def shift(scene: Scene, ids: Any, by: Any) -> Scene:
-    return change(scene, ids, items=scene.points.items[scene.points.rows(ids)] + by)
+    return change(scene, ids, items=filled_items(scene)[scene.points.rows(ids)] + by)
 
 
 def flip(scene: Scene, ids: Any) -> Scene:
@@ -71,7 +81,7 @@ def remove(scene: Scene, ids: Any) -> Scene:
 
 def blank(scene: Scene) -> Scene:
     """An empty plane that keeps the layers, and the settings where they suit a plane."""
-    settings = scene.settings
+    settings = without_preprocessing(scene.settings)
     if scene.points.kind != "numbers":
         settings = replace(settings, kernel="linear")
     return Scene(settings=settings, layers=scene.layers)
@@ -97,42 +107,6 @@ def remove_pair(scene: Scene, better: int, worse: int) -> Scene:
 
 def reverse_pair(scene: Scene, better: int, worse: int) -> Scene:
     return add_pair(remove_pair(scene, better, worse), worse, better)
-
-
-def _deviations(scene: Scene, stride: int = 1) -> Floats:
-    items = scene.points.items[::stride]
-    inputs = items[:, :-1] if scene.model_type.has_targets else items
-    return np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 0.0)
-
-
-def scales_differ(scene: Scene) -> bool:
-    """Whether one column's standard deviation is over 30 times another's."""
-    if scene.points.kind != "numbers" or len(scene.points) < 8:
-        return False
-    deviations = _deviations(scene, len(scene.points) // 2000 + 1)
-    deviations = deviations[deviations > 0]
-    return bool(deviations.size > 1 and deviations.max() > 30 * deviations.min())
-
-
-def standardize(scene: Scene) -> Scene:
-    """Each input column at mean 0 and standard deviation 1. A regression target stays as it is."""
-    if scene.points.kind != "numbers" or not len(scene.points):
-        raise InputError("Only points made of numbers can be standardised.")
-    deviations = _deviations(scene)
-    items, count = scene.points.items.copy(), len(deviations)
-    items[:, :count] = (items[:, :count] - items[:, :count].mean(axis=0)) / np.where(
-        deviations, deviations, 1
-    )
-    mark = " (standardised)"
-    names = tuple(name.removesuffix(mark) + mark for name in scene.feature_names[:count])
-    return replace(
-        scene,
-        points=replace(scene.points, items=items),
-        feature_names=names + scene.feature_names[count:],
-        ghosts=(),  # they belong to the old coordinates, as do the recipe and the view
-        recipe=None,
-        view=None,
-    )
 
 
 def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
@@ -163,15 +137,16 @@ def configure(scene: Scene, **values: Any) -> Scene:
     check(settings)
     if "kernel" in values:
         check_kernel(settings.kernel, scene.points.kind)
-    return replace(scene, settings=settings)
+    return _check_target(replace(scene, settings=settings))
 
 
 def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
     """Apply settings from flags or keywords. Unlike `configure`, it adjusts no other setting."""
     settings, points = overridden(scene.settings, overrides), scene.points
     check(settings)
-    check_kernel(settings.kernel, points.kind, points.items.shape[1] if points.kind == "numbers" else None)
-    return replace(scene, settings=settings)
+    keeps_columns = points.kind == "numbers" and not (scene.categories or settings.project)
+    check_kernel(settings.kernel, points.kind, points.items.shape[1] if keeps_columns else None)
+    return _check_target(replace(scene, settings=settings))
 
 
 def show_layer(scene: Scene, name: str, shown: bool) -> Scene:

@@ -19,6 +19,11 @@ def _learnt_from(scene: Scene, table: Items) -> Items:
     return table[trained] if trained.any() and not trained.all() else table
 
 
+def allows_gaps(scene: Scene) -> bool:
+    """Whether a new or edited point may have a gap."""
+    return scene.settings.missing == "median" or scene.points.has_gaps
+
+
 def filled_items(scene: Scene) -> Items:
     """The items with each gap filled, so that every point has a place, even one that is not trained on."""
     items = scene.points.items
@@ -43,6 +48,16 @@ def preprocessor_of(scene: Scene) -> Preprocessor:
 def training_features(scene: Scene) -> Items:
     """The training rows as the kernel gets them, from which γ = "scale" is computed."""
     return preprocessor_of(scene)(filled_inputs(scene)[~scene.points.held_out & usable(scene)])
+
+
+def written_inputs(scene: Scene, items: Items, gap: object) -> list[list[object]]:
+    """Rows of the scene's inputs as a user writes them: a word for each code, and `gap` for each gap."""
+    cells = items.astype(object)
+    for column in categorical(scene):
+        words = np.array([*scene.categories[scene.feature_names[column]], gap], object)
+        cells[:, column] = words[np.nan_to_num(items[:, column], nan=-1).astype(int)]
+    cells[np.isnan(items)] = gap
+    return list(cells.tolist())
 
 
 def feature_names(scene: Scene, preprocessor: Preprocessor) -> tuple[str, ...]:

@@ -8,9 +8,9 @@ import numpy as np
 from svmviz.engine.arrays import Ints
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.scene import edits
-from svmviz.scene.scene import Scene
 from svmviz.scene.preprocessed import training_features
-from svmviz.scene.training import all_pairs, class_factors, inputs
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import all_pairs, class_factors
 
 MOST_POINTS = 3000  # to train on, and as many to test
 MOST_PAIRS = 5000

@@ -18,6 +18,7 @@ from svmviz.ui.host import Host
 from svmviz.ui.paint.marks import class_icon
 from svmviz.ui.panels.columns import write_grade, write_weight
 from svmviz.ui.preferences import preferences
+from svmviz.ui.preprocessing_commands import PreprocessingCommands
 from svmviz.ui.shell import LEFT
 from svmviz.ui.style import DARK, LIGHT
 
@@ -49,8 +50,7 @@ class EditCommands(QObject):
         icon = "dice-multiple-outline"
         host.dock("generate", "Data", "Generate", "Generate points", LEFT, 0.16, "G", icon)(self._generate)
         host.dock("points", "Data", "Table", "Table of points", keys="Ctrl+T", icon="table")(self._table)
-        standardize = partial(document.attempt, edits.standardize, "standardising", wholesale=True)
-        add("standardize", "Data", "Standardise", standardize, tip="Give each column mean 0 and deviation 1")
+        PreprocessingCommands(host)
         document.scene_changed.connect(self._refresh)
         document.selection_changed.connect(self._refresh)
         self._refresh()
@@ -130,7 +130,6 @@ class EditCommands(QObject):
             "hold_out": chosen,
             "delete": chosen or document.selected_pair is not None,
             "clear": len(scene.points) > 0,
-            "standardize": len(scene.points) > 0 and scene.points.kind == "numbers",
         }
         for name, is_enabled in enabled.items():
             commands[name].setEnabled(is_enabled)

@@ -201,7 +201,10 @@ def test_very_different_scales_are_standardised_in_one_click(open_app):
     assert app.window.banner.button.text() == "Standardise"
     app.window.banner.button.click()
     app.settle()
-    assert app.window.points[0].std(axis=0) == pytest.approx(1)
+    X = app.window.points[0]
+    assert pytest.approx(points.items * [10, 30_000] + [40, 60_000]) == X
+    across, up = app.canvas.plane.to_pixels(X).std(axis=0)
+    assert across == pytest.approx(up)
     assert not app.window.banner.isVisible()
     assert app.canvas.plane.contains(app.canvas.plane.to_pixels(app.window.points[0])).all()
 

@@ -69,7 +69,9 @@ def feature_names(given: Sequence[str], columns: int, polynomial: PolynomialMap 
 def weight_names(scene: Scene, fit: Fit) -> list[str]:
     """The fit's explicit features, named after the scene's columns."""
     polynomial = None if fit.w is not None else _polynomial(fit)
-    return feature_names(preprocessed.feature_names(scene, fit.preprocessor), fit.examples.items.shape[1], polynomial)
+    return feature_names(
+        preprocessed.feature_names(scene, fit.preprocessor), fit.examples.items.shape[1], polynomial
+    )
 
 
 def weight_picture(outcome: Outcome) -> Generator[None, None, WeightPicture]:

@@ -1,14 +1,16 @@
 """The points in the format of LIBSVM and SVMlight, which has no place for weights or test marks."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from svmviz.engine.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.numerals import exact
+from svmviz.scene.preprocessed import filled_inputs, preprocessor_of
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs
+from svmviz.scene.training import usable
 
 
 def _features(values: list[float]) -> str:
@@ -64,5 +66,8 @@ def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
     else:
         numbers = _class_numbers(scene)
         lines = [(numbers[label], row) for row, label in enumerate(points.labels)]
-    items = inputs(scene).tolist()
+    if not usable(scene).all():
+        raise InputError("The LIBSVM format has no place for a gap: fill the gaps, or delete those points.")
+    unscaled = replace(scene, settings=replace(scene.settings, scale=None, project=False))
+    items = preprocessor_of(unscaled)(filled_inputs(scene)).tolist()  # gaps filled and words encoded
     return "".join(f"{start} {_features(items[row])}\n" for start, row in lines)

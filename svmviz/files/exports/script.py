@@ -17,23 +17,25 @@ from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.sklearn_code import Estimator
 from svmviz.errors import InputError
+from svmviz.files.exports.script_preprocessing import pipeline, pipeline_imports, preprocessing_steps
+from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 
 MAX_VALUES = 2_000_000  # numbers written out in the script
 MAX_GRAM_ITEMS = 10_000  # where the script holds a whole Gram matrix
 
 _KERNEL_MAP = """# These features have the kernel as their inner product, on the span of the training items.
-values, vectors = np.linalg.eigh(kernel(X, X))
+values, vectors = np.linalg.eigh(kernel({rows}, {rows}))
 kept = values > 1e-13 * values.max()
 
 
 def features(A):
-    return kernel(A, X) @ (vectors[:, kept] / np.sqrt(values[kept]))"""
+    return kernel(A, {rows}) @ (vectors[:, kept] / np.sqrt(values[kept]))"""
 
 
-def _array(name: str, values: Any) -> str:
-    if np.size(values) > MAX_VALUES:
-        raise InputError(f"The script would list {np.size(values):,} numbers; the limit is {MAX_VALUES:,}.")
+def _array(name: str, values: Any, size: int = 0) -> str:
+    if (size := size or np.size(values)) > MAX_VALUES:
+        raise InputError(f"The script would list {size:,} numbers; the limit is {MAX_VALUES:,}.")
     entries = values.tolist()
     if values.ndim == 1 and values.dtype != object:
         lines = [", ".join(map(repr, entries[start : start + 12])) for start in range(0, len(entries), 12)]
@@ -73,7 +75,10 @@ def _cost(machines: list[Fit]) -> str:
 
 
 def _items(scene: Scene, fit: Predictor, chosen: Any) -> list[str]:
-    items, kind = fit.examples.items[chosen], scene.points.kind
+    items, kind = fit.original.items[chosen], scene.points.kind
+    if scene.categories:
+        rows = np.fromiter(written_inputs(scene, items, math.nan), object)
+        return [f"{_array('X', rows, items.size)}\nX = np.array(X, dtype=object)"]
     if kind in ("numbers", "strings"):
         return [_array("X", items)]
     if not (machines := kernel_machines(fit)):
@@ -115,7 +120,8 @@ def _features(scene: Scene, fit: Predictor, kernel: Kernel, estimator: Estimator
         )
     precomputed = scene.points.kind in ("graphs", "images")
     source = "def kernel(A, B):\n    return K[np.ix_(A, B)]" if precomputed else _kernel_definition(kernel)
-    return [source, "def features(A):\n    return kernel(A, X)" if estimator.takes_kernel else _KERNEL_MAP]
+    features = "def features(A):\n    return kernel(A, {rows})" if estimator.takes_kernel else _KERNEL_MAP
+    return [source, features.format(rows="prepared" if preprocessing_steps(fit) else "X")]
 
 
 def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
@@ -185,7 +191,13 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
     imports = ""
     if isinstance(fit, Multiclass):
         constructor, imports = _for_many_classes(fit, estimator, constructor, weighted)
-    trained, asked = ("features(X)", "features(A)") if features else ("X", "A")
+    steps, rows, preparation = preprocessing_steps(fit), "X", []
+    if steps and (features or weighted):  # a pipeline passes on no weights, pairs or training rows by itself
+        preparation = [f"preprocessing = {pipeline(steps)}\nprepared = preprocessing.fit_transform(X)"]
+        rows = "prepared"
+    elif steps:
+        constructor = pipeline([*steps, constructor])
+    trained, asked = (f"features({rows})", "features(A)") if features else (rows, "A")
     if fit.model_type.has_pairs:
         training = (
             "# Ranking is classification of differences. Each pair stands twice, once for each class.\n"
@@ -197,10 +209,17 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
     else:
         arguments = trained + ", y" * fit.model_type.has_labels + ", sample_weight=weights" * weighted
         training = f"model = {constructor}\nmodel.fit({arguments})"
+    if preparation:
+        fitted = ["preprocessing", *["FunctionTransformer(features)"] * bool(features), "model"]
+        training, asked = f"{training}\nmodel = make_pipeline({', '.join(fitted)})", "A"
+    imports = pipeline_imports("".join([*preparation, training])) + imports
+    if scene.points.has_gaps:
+        imports = f"\nfrom numpy import nan{imports}"
     blocks = [
         f"# A model from svmviz, rebuilt with scikit-learn.{caveats}\n"
         f"import numpy as np\nfrom sklearn.{estimator.module} import {estimator.name}{imports}",
         "\n".join(data),
+        *preparation,
         *features,
         cost + training,
         f"def decision_function(A):\n    return {estimator.output.format(asked)}",

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from svmviz.engine.multiclass import Multiclass
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.outcome import Outcome
 from svmviz.files.data.names import MULTICLASS_RESULTS, SCORE_PREFIX, TEST, WEIGHT
+from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, training_split
 
@@ -31,7 +33,11 @@ def escape_formula(text: str) -> str:
 def _item_columns(scene: Scene) -> list[Column]:
     items, kind = inputs(scene), scene.points.kind
     if kind == "numbers":
-        return list(zip(scene.feature_names, items.T.tolist(), strict=False))
+        words = {name: tuple(map(escape_formula, own)) for name, own in scene.categories.items()}
+        rows = written_inputs(replace(scene, categories=words), items, "")
+        return [
+            (name, [row[k] for row in rows]) for k, name in enumerate(scene.feature_names[: items.shape[1]])
+        ]
     if kind == "strings":
         return [("text", list(map(escape_formula, items)))]
     return [("name", [escape_formula(item.name) for item in items])]

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from svmviz.figure.captions import explanation
-from svmviz.scene import edits
+from svmviz.scene.preprocessed import needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.layouts import hbox, set_layout
@@ -72,8 +72,8 @@ class Banner(QFrame):
             self._dismiss()
 
     def _scales_differ(self, scene: Scene) -> bool:
-        if self._scales[0] is not scene.points.items and not self._document.history.in_gesture:
-            self._scales = scene.points.items, edits.scales_differ(scene)
+        if self._scales[0] is not scene and not self._document.history.in_gesture:
+            self._scales = scene, needs_scaling(scene)
         return self._scales[1]
 
     def _message(self) -> tuple[str, str, Offer | None]:
@@ -85,7 +85,7 @@ class Banner(QFrame):
             return self._notice
         if document.preparing:
             return f"{document.preparing} You can already add points.", "muted", None
-        standardize = partial(document.attempt, edits.standardize, "standardising", wholesale=True)
+        standardize = partial(document.configure, scale="standard")
         offer: Offer | None = ("Standardise", standardize) if self._scales_differ(scene) else None
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):
             offer = ("Use a soft margin", lambda: document.configure(C=document.last_finite_c))

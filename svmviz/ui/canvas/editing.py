@@ -12,6 +12,7 @@ from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
+from svmviz.scene.preprocessed import filled_items
 from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
 from svmviz.ui.paint.context import PaintContext
@@ -96,7 +97,7 @@ class PointTool(SelectTool):
             # From where the points were at the press, so that rounding does not pile up.
             before = self._before.points
             rows = before.rows(document.selection)
-            ids, places = before.ids[rows], before.items[rows] + (pointer.place - start.place)
+            ids, places = before.ids[rows], filled_items(self._before)[rows] + (pointer.place - start.place)
             document.attempt(lambda scene: edits.change(scene, ids, items=places), "move", gesture=True)
         elif self._on_tube:
             # From the curve as it was at the press: it moves with ε, and the drag would follow it.
@@ -202,7 +203,7 @@ class EraseTool(_Brush):
         """Along the whole stroke, however fast the mouse went."""
         scene = self.document.scene
         if scene.is_plane and len(scene.points):
-            pixels = self.canvas.plane.to_pixels(scene.points.items)
+            pixels = self.canvas.plane.to_pixels(filled_items(scene))
             gone = scene.points.ids[distances_to_segments(pixels, first[None], last[None]) <= self.radius]
             if len(gone):
                 self.document.edit(edits.remove(scene, gone), "erasing", gesture=True)

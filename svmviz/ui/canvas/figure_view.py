@@ -1,5 +1,7 @@
 """A widget that paints one figure, pans and zooms it, and finds the point under a pixel."""
 
+import math
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QMarginsF, QRectF, Qt, Signal
@@ -12,14 +14,19 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import Viewport, around
 from svmviz.live.document import Document
-from svmviz.scene.scene import View
+from svmviz.scene.scene import Scene, View
 from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.cached_image import CachedImage
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import Overlay, PaintContext
 
 ZOOM_PER_NOTCH = 1.2
+ASPECT_TOLERANCE = 0.03  # a smaller change of scaling leaves the view alone, and no eye sees it
 _LEGEND_FIELDS = ("settings", "layers", "class_names")  # of a scene; the height of the legend depends on them
+
+
+def _scaling(scene: Scene) -> tuple[str | None, bool]:
+    return scene.settings.scale, scene.settings.project
 
 
 class FigureView(pg.PlotWidget):
@@ -55,6 +62,7 @@ class FigureView(pg.PlotWidget):
         self._box.geometryChanged.connect(self._range_changed)
         document.selection_changed.connect(self.repaint_overlays)
         document.style_changed.connect(self._update_margins)
+        document.scene_changed.connect(self._follow_aspect)
         document.scene_changed.connect(self._refit)
         self._update_margins()
 
@@ -65,13 +73,23 @@ class FigureView(pg.PlotWidget):
 
     def show_figure(self, figure: Figure) -> None:
         before, self.figure = self.figure.outcome.scene, figure
-        if figure.outcome.scales_freely == bool(self._box.state["aspectLocked"]):
-            self._box.setAspectLocked(not figure.outcome.scales_freely)
+        self._follow_aspect()
         scene = figure.outcome.scene
         if any(getattr(scene, name) is not getattr(before, name) for name in _LEGEND_FIELDS):
             self._update_margins()
         self.repaint_overlays()
+        if _scaling(scene) != _scaling(before):
+            self.fit_to_data()
         self._refit()
+
+    def _follow_aspect(self) -> None:
+        """Space the axes as the model sees them. A drag changes the scaling, but must not move the view."""
+        outcome, present = self.figure.outcome, float(self._box.state["aspectLocked"])
+        if self.document.history.in_gesture and outcome.on_plane:
+            return
+        wanted = 0.0 if outcome.scales_freely else float(outcome.units[1] / outcome.units[0])
+        if not math.isclose(wanted, present, rel_tol=0.0 if wanted == 1 else ASPECT_TOLERANCE):
+            self._box.setAspectLocked(bool(wanted), wanted)
 
     def repaint_overlays(self) -> None:
         self.viewport().update()

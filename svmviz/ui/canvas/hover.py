@@ -9,6 +9,7 @@ from svmviz.engine.items import Graph, Image
 from svmviz.figure import captions, class_captions
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
+from svmviz.figure.pixel_columns import picture_of
 from svmviz.live.document import Document
 from svmviz.ui.paint.context import MAX_POINTS, PaintContext
 from svmviz.ui.paint.items import paint_item
@@ -35,7 +36,7 @@ def selection(ctx: PaintContext, document: Document) -> None:
 
 def card(ctx: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
     scale, painter = ctx.style.scale, ctx.painter
-    item = None if row is None else ctx.scene.points.items[row]
+    item = None if row is None else picture_of(ctx.scene, row) or ctx.scene.points.items[row]
     if outcome.scene.is_multiclass:
         machine = ctx.machine.outcome if ctx.machine and outcome.fit else None
         lines = class_captions.hover_lines(outcome, machine, row, ctx.viewport.to_places(pointer))

@@ -42,9 +42,9 @@ def gap_or_overlap(ctx: PaintContext) -> None:
         ends = ctx.viewport.to_pixels(separation.bridge)
         ctx.lines([separation.bridge], ctx.style.pen(theme.ghost, 2.6))
         ctx.marks_in_view(Mark("circle", 3 * ctx.style.scale, theme.ghost, None), ends)
-        _caption(
-            ctx, f"gap {number(float(np.hypot(*np.diff(separation.bridge, axis=0)[0])))}", ends.mean(axis=0)
-        )
+        length = float(np.hypot(*(np.diff(separation.bridge, axis=0)[0] / ctx.outcome.units)))
+        where = f" in {ctx.outcome.preprocessor.units_name}" if ctx.outcome.preprocessor.changes_units else ""
+        _caption(ctx, f"gap {number(length)}{where}", ends.mean(axis=0))
     elif separation and len(separation.overlap):
         middle = ctx.viewport.to_pixels(separation.overlap.mean(axis=0))
         if len(separation.overlap) == 1:

@@ -13,6 +13,7 @@ from svmviz.errors import InputError
 from svmviz.figure import captions, numerals
 from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
 from svmviz.scene import edits
+from svmviz.scene.preprocessed import allows_gaps
 from svmviz.scene.scene import Scene
 
 MOST_COLUMNS = 200
@@ -27,9 +28,23 @@ class Column:
     is_check: bool = False
 
 
+def parse_cell(scene: Scene, axis: int, typed: str) -> float:
+    """What an item holds for a typed value: the number, the code of a word, or NaN for a gap."""
+    name = scene.feature_names[axis]
+    words = scene.categories.get(name, ())
+    folded = [word.casefold() for word in words]
+    if typed in words or typed.strip().casefold() in folded:
+        return words.index(typed) if typed in words else folded.index(typed.strip().casefold())
+    if typed.strip() in ("", "?", "NA") and allows_gaps(scene):
+        return math.nan
+    if name in scene.categories:
+        raise InputError(f"{name} must be one of {captions.shortened(', '.join(words), 120)}.")
+    return numerals.parse(typed, name)
+
+
 def _write_coordinate(axis: int, scene: Scene, point: int, typed: str) -> Scene:
     item = scene.points.items[scene.points.rows([point])].copy()
-    item[:, axis] = numerals.parse(typed, scene.feature_names[axis])
+    item[:, axis] = parse_cell(scene, axis, typed)
     return edits.change(scene, [point], items=item)
 
 
@@ -64,11 +79,21 @@ def _coordinate(axis: int, outcome: Outcome) -> Any:
     return outcome.scene.points.items[:, axis]
 
 
+def _word(axis: int, outcome: Outcome, row: int) -> str:
+    scene, code = outcome.scene, outcome.scene.points.items[row, axis]
+    return "" if math.isnan(code) else scene.categories[scene.feature_names[axis]][int(code)]
+
+
 def _item_columns(scene: Scene) -> list[Column]:
     kind = scene.points.kind
     if kind == "numbers":
         return [
-            Column(captions.shortened(name, 24), partial(_coordinate, k), write=partial(_write_coordinate, k))
+            Column(
+                captions.shortened(name, 24),
+                partial(_coordinate, k),
+                partial(_word, k) if name in scene.categories else None,
+                partial(_write_coordinate, k),
+            )
             for k, name in enumerate(scene.feature_names[:MOST_COLUMNS])
         ]
     if kind == "strings":

@@ -15,6 +15,7 @@ from svmviz.ui.parts import button
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
 
 KEYS = (
+    "features",
     "machines",
     "w",
     "b",

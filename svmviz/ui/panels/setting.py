@@ -11,7 +11,6 @@ from svmviz.errors import InputError
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
-from svmviz.scene.training import inputs
 from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, describe, named
 
 

@@ -18,7 +18,7 @@ from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import hbox
-from svmviz.ui.panels.columns import columns
+from svmviz.ui.panels.columns import columns, parse_cell
 from svmviz.ui.parts import button
 from svmviz.ui.tables import Index, Role, Table, TableModel
 from svmviz.ui.widgets import CENTER, LEFT, RIGHT, describe, named
@@ -95,6 +95,10 @@ class PointsModel(TableModel):
         )
 
 
+def _needed(scene: Scene) -> str:
+    return numerals.count(len(scene.feature_names), "value" if scene.categories else "number")
+
+
 def _typed_item(scene: Scene, typed: str) -> Any:
     if scene.points.kind == "strings":
         return objects([typed])
@@ -105,8 +109,8 @@ def _typed_item(scene: Scene, typed: str) -> Any:
     )
     parts = typed.split(",") if len(parts) == 1 else parts
     if len(parts) != len(names):
-        raise InputError(f"A point needs {numerals.count(len(names), 'number')}, with spaces between them.")
-    return [[numerals.parse(part, name) for part, name in zip(parts, names, strict=True)]]
+        raise InputError(f"A point needs {_needed(scene)}, with spaces between them.")
+    return [[parse_cell(scene, axis, part) for axis, part in enumerate(parts)]]
 
 
 class PointsTable(DockView):
@@ -150,7 +154,7 @@ class PointsTable(DockView):
         kind = self.document.scene.points.kind
         for widget in (self.entry, self._button):
             widget.setVisible(kind in ("numbers", "strings"))
-        numbers = numerals.count(len(self.document.scene.feature_names), "number")
+        numbers = _needed(self.document.scene)
         self.entry.setPlaceholderText(
             "New string" if kind == "strings" else f"New point: {numbers}, with spaces between"
         )

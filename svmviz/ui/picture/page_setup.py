@@ -54,7 +54,13 @@ class PageSetup:
         plane = whole.marginsRemoved(layout.borders(outcome.scene, self.style, whole.width()))
         x, y, width, height = plane.x(), plane.y(), plane.width(), plane.height()
         view = view or around(outcome.places)
-        return Viewport(view if outcome.scales_freely else squared(view, width, height, outcome.units), width, height, x, y)
+        return Viewport(
+            view if outcome.scales_freely else squared(view, width, height, outcome.units),
+            width,
+            height,
+            x,
+            y,
+        )
 
     def compose(
         self,

@@ -10,7 +10,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.preconditions import UnmetPrecondition, small_example, unmet_by_preprocessing, unmet_precondition
+from svmviz.figure.preconditions import (
+    UnmetPrecondition,
+    small_example,
+    unmet_by_preprocessing,
+    unmet_precondition,
+)
 from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
 from svmviz.live.document import Document
 from svmviz.live.job import Progress, Steps

@@ -14,7 +14,6 @@ from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import Study
 from svmviz.scene.preprocessed import training_features
-from svmviz.scene.training import inputs
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect, draw_colour_bar

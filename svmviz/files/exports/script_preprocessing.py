@@ -1,0 +1,57 @@
+"""A model's preprocessing as the steps of a scikit-learn pipeline, in source text."""
+
+import re
+from itertools import groupby
+
+from svmviz.engine.predictor import Predictor
+
+_MODULES = {
+    "make_column_transformer": "compose",
+    "PCA": "decomposition",
+    "SimpleImputer": "impute",
+    "make_pipeline": "pipeline",
+    "FunctionTransformer": "preprocessing",
+    "MinMaxScaler": "preprocessing",
+    "OneHotEncoder": "preprocessing",
+    "StandardScaler": "preprocessing",
+}
+_FILL_NUMBERS = 'SimpleImputer(strategy="median", keep_empty_features=True)'
+_FILL_WORDS = 'SimpleImputer(strategy="most_frequent")'
+_ONE_HOT = 'OneHotEncoder(handle_unknown="ignore", sparse_output=False)'
+
+
+def _by_column(model: Predictor) -> str:
+    """One transformer for each run of columns of one kind, which keeps the features in the same order."""
+    fills, examples = model.preprocessor.fill is not None, model.original
+    numbers = _FILL_NUMBERS if fills else "FunctionTransformer(validate=True)"
+    words = f"make_pipeline({_FILL_WORDS}, {_ONE_HOT})" if fills else _ONE_HOT
+    words = words if model.settings.categories == "one-hot" else '"drop"'
+    runs = groupby(range(examples.items.shape[1]), examples.categorical.__contains__)
+    lines = (f"        ({words if has_words else numbers}, {list(run)}),\n" for has_words, run in runs)
+    return f"make_column_transformer(\n{''.join(lines)}    )"
+
+
+def preprocessing_steps(model: Predictor) -> list[str]:
+    preprocessor, steps = model.preprocessor, []
+    if preprocessor.codes:
+        steps.append(_by_column(model))
+    elif preprocessor.fill is not None:
+        steps.append(_FILL_NUMBERS)
+    if preprocessor.scaler:
+        steps.append(preprocessor.scaler.sklearn_code)
+    if preprocessor.projection:
+        steps.append('PCA(2, svd_solver="full")')
+    return steps
+
+
+def pipeline(steps: list[str]) -> str:
+    return "make_pipeline(\n" + "".join(f"    {step},\n" for step in steps) + ")"
+
+
+def pipeline_imports(source: str) -> str:
+    """The lines that import what this source calls."""
+    called = (name for name in _MODULES if re.search(rf"\b{name}\(", source))
+    return "".join(
+        f"\nfrom sklearn.{module} import {', '.join(names)}"
+        for module, names in groupby(called, _MODULES.get)
+    )
