@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
 from svmviz.engine.multiclass import Classes, Multiclass
 from svmviz.engine.predictor import Predictor
-from svmviz.engine.selection.folds import make_folds
+from svmviz.engine.selection.folds import make_folds, require_two_of_each_class
 from svmviz.engine.selection.sigmoid import Sigmoid, couple, fit_sigmoid
 from svmviz.engine.selection.sweep import for_sweeps
 from svmviz.engine.slices import Sliced, spans
@@ -53,18 +53,6 @@ class Calibration:
         return probabilities
 
 
-def _check(model: Predictor) -> None:
-    examples = model.examples
-    if not model.model_type.has_classes:
-        raise InputError(f"Probabilities need classes, and the model “{model.model_type.title}” has none.")
-    counts: Ints = np.bincount(examples.labels[examples.weights > 0])
-    if (alone := np.flatnonzero(counts == 1)).size:
-        raise InputError(
-            "Probabilities come from cross-validation, which needs at least 2 points in each class, "
-            f"and class {examples.names[alone[0]]} has only 1."
-        )
-
-
 def _cross_validated(model: Predictor) -> Sliced[Floats]:
     """f at each example of a two-class model, from a model that has not seen the example."""
     examples = model.examples
@@ -97,7 +85,9 @@ def calibrate(model: Predictor) -> Sliced[Calibration]:
 
     The folds share the preprocessing and the γ of the whole set, as in a scikit-learn pipeline.
     """
-    _check(model)
+    if not model.model_type.has_classes:
+        raise InputError(f"Probabilities need classes, and the model “{model.model_type.title}” has none.")
+    require_two_of_each_class(model.examples, model.model_type, "the cross-validation for probabilities")
     model = model.preprocessed
     if not isinstance(model, Multiclass):
         return Calibration(((yield from _calibrate_machine(model, Classes(0, 1))),), 2)
