@@ -53,7 +53,7 @@ def test_a_solution_has_the_promised_names_and_no_others():
     assert {name for name in dir(solution) if name[0] != "_"} == {
         *("on_margin", "unique", "class_names", "machines"),
         *("status", "note", "alpha", "slack", "support", "w", "b", "margin", "primal", "dual"),
-        *("iterations", "classes", "decision_function", "predict"),
+        *("iterations", "classes", "decision_function", "predict", "predict_proba"),
     }
     assert [*solution.w, solution.b, solution.margin, solution.primal] == pytest.approx([1, -2, 1, 0.5])
     assert "optimal, linear, C=inf, 2 of 4" in repr(solution)

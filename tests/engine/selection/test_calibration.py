@@ -98,7 +98,7 @@ def test_points_of_weight_zero_change_nothing():
 
 def test_what_cannot_be_calibrated_gets_a_sentence():
     X = [[0], [1], [2], [3]]
-    with pytest.raises(ValueError, match="dog.*cross-validation for probabilities needs at least two"):
+    with pytest.raises(ValueError, match=r"dog.*cross-validation for probabilities needs at least two"):
         svmviz.fit(X, ["cat", "cat", "cat", "dog"], probability=True)
     with pytest.raises(ValueError, match="fitted with probability=True"):
         svmviz.fit(X, [0, 0, 1, 1]).predict_proba(X)
