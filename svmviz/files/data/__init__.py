@@ -1,6 +1,7 @@
 """The one reader of data files: `read` parses, `preview` proposes, `dataset` and `to_scene` apply choices."""
 
 from svmviz.files.data.choices import Ambiguous, Choices
+from svmviz.files.data.new_rows import add_rows_to_predict, add_test_points, rows_to_predict
 from svmviz.files.data.reading import read, read_text
 from svmviz.files.data.scenes import to_scene
 from svmviz.files.data.selection import Dataset, dataset
@@ -13,9 +14,12 @@ __all__ = [
     "Dataset",
     "Preview",
     "Source",
+    "add_rows_to_predict",
+    "add_test_points",
     "dataset",
     "preview",
     "read",
     "read_text",
+    "rows_to_predict",
     "to_scene",
 ]

@@ -1,11 +1,9 @@
-"""Which column is the label, which are the features, and what the task is."""
+"""Which column is the label, which hold ids, and what the task is."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import names
@@ -13,8 +11,6 @@ from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import has_class, holds_classes, value_count
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
-
-_BOOKKEEPING = "a date or batch, not a measurement"
 
 
 def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> list[Column]:
@@ -34,7 +30,7 @@ def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> lis
     return found
 
 
-def _named_features(source: Source, choices: Choices) -> list[Column]:
+def named_features(source: Source, choices: Choices) -> list[Column]:
     wanted = () if choices.features is None else choices.features
     if isinstance(wanted, str):
         wanted = [wanted] if any(column.name == wanted for column in source.columns) else wanted.split(",")
@@ -45,7 +41,7 @@ def query_column(source: Source) -> Column | None:
     return next((column for column in source.columns if names.names_query(column.name)), None)
 
 
-def _is_id(source: Source, column: Column) -> bool:
+def is_id(source: Source, column: Column) -> bool:
     """By its name, or as a first column of whole numbers that count up or look like serial numbers."""
     if column.role or (column.is_numeric and not column.is_whole):
         return False
@@ -67,7 +63,7 @@ def _is_id(source: Source, column: Column) -> bool:
 def _usable(source: Source) -> list[Column]:
     query, unusable = query_column(source), ("ignored", "result", "mark")
     filled = (column for column in source.columns if not column.is_empty and column.role not in unusable)
-    return [column for column in filled if column is not query and not _is_id(source, column)]
+    return [column for column in filled if column is not query and not is_id(source, column)]
 
 
 def label_candidates(source: Source) -> list[Column]:
@@ -76,7 +72,7 @@ def label_candidates(source: Source) -> list[Column]:
 
 def _label_options(source: Source, choices: Choices, wants_number: bool) -> list[Column]:
     """The columns that are free to be the label, in the file's order."""
-    taken = set(_named_features(source, choices))
+    taken = set(named_features(source, choices))
     usable = [column for column in _usable(source) if column not in taken]
     usable = [column for column in usable if not names.names_bookkeeping(column.name)] or usable
     usable = [column for column in usable if column.is_numeric or not wants_number]
@@ -125,11 +121,13 @@ def _labels_by_place(usable: list[Column], classes: list[Column], task: str | No
 def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     """The label and the reason for taking it."""
     declared = [column for column in source.columns if column.role in ("label", "classes")]
-    if len(declared) == 1 and declared[0] not in _named_features(source, choices):
+    if len(declared) == 1 and declared[0] not in named_features(source, choices):
         return declared[0], "the file's format says so"
     named = [column for column in source.columns if names.names_label(column.name)]
     if len(named) == 1 and named[0].is_empty:
-        raise Ambiguous(f"The column {short(named[0].name)} has no values", "label", _names(_usable(source)))
+        raise Ambiguous(
+            f"The column {short(named[0].name)} has no values", "label", names_of(_usable(source))
+        )
     wants_number = choices.task in ("regress", "rank") or (not choices.task and bool(query_column(source)))
     usable = _label_options(source, choices, wants_number)
     classes = [] if wants_number else [column for column in usable if holds_classes(column)]
@@ -138,7 +136,7 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     if by_name := _labels_by_name(usable, classes, choices.task):
         if len(by_name) > 1:
             cause = f"Several columns of {source.name} are named like a label"
-            raise Ambiguous(cause, "label", _names(by_name))
+            raise Ambiguous(cause, "label", names_of(by_name))
         return by_name[0], "its name says so"
     if len(source) < 2:
         raise InputError(f"{source.name} has too few rows of data: just one.")
@@ -150,11 +148,11 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
         return found[0], f"it is the {place} column that holds classes"
     if len(having := [column for column in found if has_class(column, choices.positive)]) == 1:
         return having[0], "it has the chosen class"
-    options = sorted(_names(found), key=names.names_sex)
+    options = sorted(names_of(found), key=names.names_sex)
     raise Ambiguous(f"It is not clear which column of {source.name} is the label", "label", options)
 
 
-def _names(columns: Sequence[Column]) -> list[str]:
+def names_of(columns: Sequence[Column]) -> list[str]:
     return [column.name for column in columns]
 
 
@@ -167,7 +165,7 @@ def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
     for wanted in (choices.positive, choices.negative):
         if wanted is None or has_class(label, wanted):
             continue
-        if having := _names([c for c in label_candidates(source) if c.word_count and has_class(c, wanted)]):
+        if having := names_of([c for c in label_candidates(source) if c.word_count and has_class(c, wanted)]):
             cause = f"There is no class “{short(wanted)}” in {short(label.name)}, but {listed(having)} has it"
             raise Ambiguous(cause, "label", having)
     return label, notes
@@ -175,7 +173,7 @@ def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
 
 def choose_task(source: Source, label: Column, choices: Choices) -> tuple[str, list[str]]:
     if choices.task in ("regress", "rank") and not label.is_numeric:
-        options = _names([column for column in _usable(source) if column.is_numeric])
+        options = names_of([column for column in _usable(source) if column.is_numeric])
         cause = f"To {choices.task}, the label must be a number, and {short(label.name)} is not"
         raise Ambiguous(cause, "label", options) if options else InputError(f"{cause}.")
     if choices.task:
@@ -187,95 +185,3 @@ def choose_task(source: Source, label: Column, choices: Choices) -> tuple[str, l
     if holds_classes(label) or value_count(label) < 2 or source.items is not None:
         return "classify", []
     return "regress", [f"{short(label.name)} holds quantities and not classes, so the task is regression."]
-
-
-def _why_left_out(source: Source, column: Column, task: str) -> str | None:
-    if column.role == "feature" and column.is_numeric:
-        return None
-    if column.role in ("ignored", "label", "classes"):
-        return "the file marks it as no feature"
-    if column.role == "result":
-        return "written beside the points by an export"
-    if column.is_empty:
-        return "empty"
-    if _is_id(source, column):
-        return "row names or ids"
-    if not column.is_numeric:
-        return "not numbers"
-    if column.number_count < len(source) / 2:
-        return "mostly empty"
-    if MODEL_TYPES[task].has_classes and names.names_bookkeeping(column.name) and column.is_whole:
-        return _BOOKKEEPING
-    return None
-
-
-def _string_column(source: Source, texts: list[Column]) -> Column:
-    """The column to use as string items in a table with no numbers: the one with by far the longest."""
-    if not texts:
-        raise InputError(f"{source.name} has no column of numbers or strings besides the label.")
-    lengths = {column: np.mean([len(word) for word in column.words[1:1000]]) for column in texts}
-    best, *rest = sorted(texts, key=lambda column: -lengths[column])
-    named = [column for column in texts if names.names_text(column.name) and column.name.lower() != "name"]
-    if len(named) == 1:
-        return named[0]
-    is_measure = all(re.match(r"[-+]?\d[\d.,]* ?\D{1,8}$", word) for word in best.words[1:20])
-    if is_measure or (rest and lengths[best] < 2 * lengths[rest[0]]):
-        cause = f"{source.name} has no column of numbers (one cell is “{short(best.words[1])}”)"
-        raise Ambiguous(f"{cause}, but one column can be read as strings", "features", _names([best, *rest]))
-    return best
-
-
-def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
-    """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
-    cells = "\n".join(map(str.strip, column.cells())) if column.written else ""
-    if MODEL_TYPES[task].has_targets or not cells.replace("\n", "").isdigit():
-        return False
-    return choices.strings or bool(re.search(r"^(0\d{3}|\d{18})", cells, re.MULTILINE))
-
-
-def _check_named(source: Source, features: list[Column], label: Column) -> None:
-    numeric = _names([column for column in source.columns if column.is_numeric and column is not label])
-    if not features:
-        raise Ambiguous("No feature is chosen", "features", numeric)
-    if label in features:
-        raise InputError(f"{short(label.name)} cannot be both the label and a feature.")
-    if len(set(features)) < len(features):
-        raise InputError("A column is chosen twice as a feature.")
-    for column in features:
-        if column.is_empty:
-            raise InputError(f"The column {short(column.name)} has no values.")
-        if not column.is_numeric and len(features) > 1:
-            word = short(column.words[1])
-            where = f"{source.unit} {source.lines[np.argmax(column.codes != 0)]}"
-            raise InputError(f"{short(column.name)} is not a column of numbers: {where} has “{word}”.")
-
-
-def choose_features(
-    source: Source, label: Column, task: str, choices: Choices
-) -> tuple[list[Column], list[str]]:
-    """Columns of numbers, or one column of strings."""
-    query = query_column(source)
-    others = [column for column in source.columns if column not in (label, query) and column.role != "mark"]
-    if choices.features is not None:
-        features = _named_features(source, choices)
-        _check_named(source, features, label)
-        reasons: dict[Column, str | None] = dict.fromkeys(others, "not chosen")
-    else:
-        reasons = {column: _why_left_out(source, column, task) for column in others}
-        features = [column for column in others if not reasons[column]]
-        if len(features) < 2:
-            features = [column for column in others if reasons[column] in (None, _BOOKKEEPING)]
-    notes = []
-    if not features:
-        features = [_string_column(source, [column for column in others if reasons[column] == "not numbers"])]
-        notes.append(f"Took the strings in {short(features[0].name)} as the items.")
-    if len(features) == 1 and _holds_digit_strings(features[0], task, choices):
-        notes.append(f"Read the digits in {short(features[0].name)} as strings.")
-        others = [column for column in others if column is not features[0]]
-        features = [Column.of_words(features[0].name, map(str.strip, features[0].cells()))]
-    left: dict[str | None, list[str]] = {}
-    kept = set(features)
-    for column in others:
-        if column not in kept and (column.named or not column.is_empty):
-            left.setdefault(reasons[column], []).append(column.name)
-    return features, notes + [f"Left out {listed(titles, most=20)}: {why}." for why, titles in left.items()]

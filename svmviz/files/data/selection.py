@@ -1,20 +1,27 @@
 """Select the rows and columns to use, with a note on each that is left out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Ints
+from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.preprocessing import learn
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
-from svmviz.files.data.choices import Choices, listed, short
-from svmviz.files.data.labels import Classes, classes_of
-from svmviz.files.data.roles import choose_features, choose_label, choose_task, query_column
+from svmviz.files.data.choices import Choices
+from svmviz.files.data.complete_rows import RowFilter
+from svmviz.files.data.features import choose_features, is_categorical
+from svmviz.files.data.labels import Classes, category_codes, classes_of
+from svmviz.files.data.roles import choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
+
+MANY_GAPS = 0.05  # the share of rows with gaps above which filling them is suggested
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,48 +41,45 @@ class Selection:
     label: Column
     classes: Classes | None  # when the task is to classify
     features: list[Column]
-    rows: Ints  # those that are complete
+    rows: Ints  # those that are complete, or whose gaps are to be filled
     notes: list[str]
+    gap_count: int  # of the rows that have all they need but for gaps in the features
+    is_table: bool  # the items are rows of numbers and codes, and not strings, graphs or images
+
+    @cached_property
+    def _encoded(self) -> dict[str, tuple[Floats, tuple[str, ...]]]:
+        return {c.name: category_codes(c) for c in self.features if self.is_table and not c.is_numeric}
+
+    @property
+    def categories(self) -> dict[str, tuple[str, ...]]:
+        """The words of each categorical feature, in the order of their codes."""
+        return {name: words for name, (_, words) in self._encoded.items()}
 
     def held_out(self, rows: Ints) -> Bools:
         return np.zeros(len(rows), bool) if self.source.held_out is None else self.source.held_out[rows]
 
     def items(self, rows: Ints) -> tuple[Items, list[str]]:
-        """The items of some rows, and the names of their columns."""
+        """The items of some rows, and the names of their columns. A gap is NaN, and a word is its code."""
         names = [column.name for column in self.features]
-        if self.features and self.features[0].is_numeric:
-            table = np.empty((len(rows), len(names)))
-            for place, column in enumerate(self.features):
-                table[:, place] = column.numbers[rows]
-            return table, names
-        return (self.features[0].texts() if self.source.items is None else self.source.items)[rows], names
+        if not self.is_table:
+            return (self.features[0].texts() if self.source.items is None else self.source.items)[rows], names
+        table = np.empty((len(rows), len(names)))
+        for place, column in enumerate(self.features):
+            table[:, place] = (column.numbers if column.is_numeric else self._encoded[column.name][0])[rows]
+        return table, names
 
 
-def _skip_non_finite(source: Source, columns: list[Column], kept: Bools) -> list[str]:
-    """Clear `kept` for rows that lack a finite number in these columns, and return notes on them."""
-    found: dict[str, tuple[Bools, list[str]]] = {}
-    example = next((column.texts()[column.codes != 0][0] for column in columns if column.word_count), "")
-    for column in columns:
-        if np.isfinite(column.numbers).all():
-            continue
-        wordy = np.zeros(len(source), bool) if column.codes is None else column.codes != 0
-        for reason, rows in (
-            ("a missing value (empty, NA or NaN)", np.isnan(column.numbers) & ~wordy),
-            ("infinity", np.isinf(column.numbers)),
-            (f"text that is not a number, such as “{short(example)}”,", wordy),
-        ):
-            if (rows := rows & kept).any():
-                before, names = found.get(reason, (rows, []))
-                names.append(column.name)
-                found[reason] = before | rows, names
-    return [
-        _skip(source, kept, rows, f"{why} in {listed(names, 'or')}") for why, (rows, names) in found.items()
-    ]
-
-
-def _skip(source: Source, kept: Bools, rows: Bools, reason: str) -> str:
-    kept &= ~rows
-    return f"Skipped {count(int(rows.sum()), 'row')} with {reason}: {source.where(rows)}."
+def _usable_rows(source: Source, label: Column, task: str, features: list[Column], fills: bool) -> RowFilter:
+    usable, model_type = RowFilter(source), MODEL_TYPES[task]
+    numeric = [column for column in features if column.is_numeric]
+    usable.need_features(numeric, [column for column in features if not column.is_numeric], fills)
+    if model_type.has_classes:
+        usable.need_value(label)
+    else:
+        usable.need_numbers([label])
+    if model_type.has_pairs and (query := query_column(source)):
+        usable.need_value(query)
+    return usable
 
 
 def select(source: Source, choices: Choices) -> Selection:
@@ -88,23 +92,23 @@ def select(source: Source, choices: Choices) -> Selection:
     in_columns = source.items is None
     features, feature_notes = choose_features(source, label, task, choices) if in_columns else ([], [])
     classes = classes_of(label) if MODEL_TYPES[task].has_classes else None
-    kept = np.ones(len(source), bool)
-    numeric = [column for column in features if column.is_numeric]
-    skips = _skip_non_finite(source, numeric if classes else [*numeric, label], kept)
-    needed = {column: column.texts() == "" for column in features if not column.is_numeric}
-    if classes:
-        needed[label] = classes.codes < 0
-    if MODEL_TYPES[task].has_pairs and (query := query_column(source)):
-        needed[query] = classes_of(query).codes < 0
-    for column, lacking in needed.items():
-        if (lacking := lacking & kept).any():
-            reason = "a missing or infinite value" if np.isinf(column.numbers).any() else "a missing value"
-            skips.append(_skip(source, kept, lacking, f"{reason} in {short(column.name)}"))
-    if not (kept if source.held_out is None else kept & ~source.held_out).any():
-        raise InputError(f"No row of {source.name} is complete: s{skips[0][1:]}")
+    is_table = in_columns and all(column.is_numeric or is_categorical(column, choices) for column in features)
+    complete = _usable_rows(source, label, task, features, fills=False)
+    filled = _usable_rows(source, label, task, features, fills=is_table)
+    gap_count = int(np.count_nonzero(filled.kept & ~complete.kept))
+    usable = filled if choices.missing == "median" else complete
+    notes = usable.notes
+    if gap_count and usable is filled:
+        notes.append(f"Kept {count(gap_count, 'row')} with gaps, which the training rows' median fills.")
+    elif gap_count > MANY_GAPS * len(source):
+        share = f"{gap_count / len(source):.0%}"
+        notes.append(f"Gaps cost {share} of the rows. To fill them instead, set missing to median.")
+    if not (usable.kept if source.held_out is None else usable.kept & ~source.held_out).any():
+        raise InputError(f"No row of {source.name} is complete: s{' '.join(notes)[1:]}")
     class_notes = classes.notes if classes else ()
-    notes = [*source.notes, *label_notes, *task_notes, *feature_notes, *class_notes, *skips]
-    return Selection(source, task, label, classes, features, np.flatnonzero(kept), notes)
+    notes = [*source.notes, *label_notes, *task_notes, *feature_notes, *class_notes, *notes]
+    rows = np.flatnonzero(usable.kept)
+    return Selection(source, task, label, classes, features, rows, notes, gap_count, is_table)
 
 
 def _labels(selection: Selection, rows: Ints) -> Any:
@@ -123,5 +127,10 @@ def dataset(source: Source, choices: Choices) -> Dataset:
     selection = select(source, choices)
     rows = selection.rows[~selection.held_out(selection.rows)]
     items, names = selection.items(rows)
-    features = items.tolist() if items.dtype == object else items
+    if selection.is_table:
+        categorical = [place for place, name in enumerate(names) if name in selection.categories]
+        settings = Settings(missing=choices.missing, categories=choices.categories)
+        preprocessor = learn(items, settings, categorical)
+        items, names = preprocessor(items), preprocessor.names(names, selection.categories)
+    features = items if selection.is_table else items.tolist()
     return Dataset(features, _labels(selection, rows), names, selection.notes)

@@ -10,7 +10,7 @@ from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.scaling import scales_differ
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
-from svmviz.files.data.selection import Selection, select
+from svmviz.files.data.selection import MANY_GAPS, Selection, select
 from svmviz.files.data.source import Source
 
 WIDE_SCALES = 10  # the ratio of standard deviations from which standardising is suggested
@@ -29,6 +29,8 @@ class Preview:
     scales_differ: bool
     question: Ambiguous | None  # what the file left open; the rest assumes its first option
     encoding_guessed: bool
+    gap_count: int  # of the rows that are kept only if gaps are filled
+    has_many_gaps: bool
 
     @property
     def has_choice(self) -> bool:
@@ -38,7 +40,8 @@ class Preview:
         if len(self.classes) == 2:  # then row numbers are no feature, and whole coordinates no other label
             columns, labels = self.features, tuple(name for name in labels if name not in self.features)
         several = len(columns) > on_canvas or len(labels) > 1 or len(self.classes) > 2
-        return several or self.scales_differ or self.encoding_guessed or self.question is not None
+        doubts = self.encoding_guessed or self.has_many_gaps or self.question is not None
+        return several or self.scales_differ or doubts
 
 
 def suggests_scaling(columns: list[Floats]) -> bool:
@@ -71,4 +74,6 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
         scales_differ=suggests_scaling(numbers),
         question=question,
         encoding_guessed=bool(source.guessed_encoding),
+        gap_count=selection.gap_count,
+        has_many_gaps=selection.gap_count > MANY_GAPS * len(source),
     )

@@ -1,0 +1,126 @@
+"""Which columns are the features, and why the others are not."""
+
+import re
+
+import numpy as np
+
+from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.errors import InputError
+from svmviz.files.data import names
+from svmviz.files.data.choices import Ambiguous, Choices, listed, short
+from svmviz.files.data.labels import holds_classes, value_count
+from svmviz.files.data.roles import is_id, named_features, names_of, query_column
+from svmviz.files.data.source import Source
+from svmviz.scene.table import Column
+
+_BOOKKEEPING = "a date or batch, not a measurement"
+
+
+def holds_categories(column: Column) -> bool:
+    """Whether it is a column of words that repeat, or of so few that they need not."""
+    return (
+        bool(column.word_count)
+        and not column.is_numeric
+        and (holds_classes(column) or value_count(column) < 6)
+    )
+
+
+def is_categorical(column: Column, choices: Choices) -> bool:
+    return choices.categories == "one-hot" and holds_categories(column)
+
+
+def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -> str | None:
+    if column.role == "feature" and column.is_numeric:
+        return None
+    if column.role in ("ignored", "label", "classes"):
+        return "the file marks it as no feature"
+    if column.role == "result":
+        return "written beside the points by an export"
+    if column.is_empty:
+        return "empty"
+    if is_id(source, column):
+        return "row names or ids"
+    if not column.is_numeric and not is_categorical(column, choices):
+        return "not numbers"
+    if column.number_count + column.word_count < len(source) / 2:
+        return "mostly empty"
+    if MODEL_TYPES[task].has_classes and names.names_bookkeeping(column.name) and column.is_whole:
+        return _BOOKKEEPING
+    return None
+
+
+def _string_column(source: Source, texts: list[Column]) -> Column:
+    """The column to use as string items in a table with no numbers: the one with by far the longest."""
+    if not texts:
+        raise InputError(f"{source.name} has no column of numbers or strings besides the label.")
+    lengths = {column: np.mean([len(word) for word in column.words[1:1000]]) for column in texts}
+    best, *rest = sorted(texts, key=lambda column: -lengths[column])
+    named = [column for column in texts if names.names_text(column.name) and column.name.lower() != "name"]
+    if len(named) == 1:
+        return named[0]
+    is_measure = all(re.match(r"[-+]?\d[\d.,]* ?\D{1,8}$", word) for word in best.words[1:20])
+    if is_measure or (rest and lengths[best] < 2 * lengths[rest[0]]):
+        cause = f"{source.name} has no column of numbers (one cell is “{short(best.words[1])}”)"
+        raise Ambiguous(
+            f"{cause}, but one column can be read as strings", "features", names_of([best, *rest])
+        )
+    return best
+
+
+def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
+    """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
+    cells = "\n".join(map(str.strip, column.cells())) if column.written else ""
+    if MODEL_TYPES[task].has_targets or not cells.replace("\n", "").isdigit():
+        return False
+    return choices.strings or bool(re.search(r"^(0\d{3}|\d{18})", cells, re.MULTILINE))
+
+
+def _check_named(source: Source, features: list[Column], label: Column, choices: Choices) -> None:
+    numeric = names_of([column for column in source.columns if column.is_numeric and column is not label])
+    if not features:
+        raise Ambiguous("No feature is chosen", "features", numeric)
+    if label in features:
+        raise InputError(f"{short(label.name)} cannot be both the label and a feature.")
+    if len(set(features)) < len(features):
+        raise InputError("A column is chosen twice as a feature.")
+    for column in features:
+        if column.is_empty:
+            raise InputError(f"The column {short(column.name)} has no values.")
+        if not column.is_numeric and len(features) > 1 and not is_categorical(column, choices):
+            word = short(column.words[1])
+            where = f"{source.unit} {source.lines[np.argmax(column.codes != 0)]}"
+            hint = " To use its words, set categories to one-hot." * holds_categories(column)
+            raise InputError(f"{short(column.name)} is not a column of numbers: {where} has “{word}”.{hint}")
+
+
+def choose_features(
+    source: Source, label: Column, task: str, choices: Choices
+) -> tuple[list[Column], list[str]]:
+    """Columns of numbers and categories, or one column of strings."""
+    query = query_column(source)
+    others = [column for column in source.columns if column not in (label, query) and column.role != "mark"]
+    if choices.features is not None:
+        features = named_features(source, choices)
+        _check_named(source, features, label, choices)
+        reasons: dict[Column, str | None] = dict.fromkeys(others, "not chosen")
+    else:
+        reasons = {column: _why_left_out(source, column, task, choices) for column in others}
+        features = [column for column in others if not reasons[column]]
+        if len(features) < 2:
+            features = [column for column in others if reasons[column] in (None, _BOOKKEEPING)]
+    notes = []
+    if not features:
+        features = [_string_column(source, [column for column in others if reasons[column] == "not numbers"])]
+        notes.append(f"Took the strings in {short(features[0].name)} as the items.")
+    if len(features) == 1 and _holds_digit_strings(features[0], task, choices):
+        notes.append(f"Read the digits in {short(features[0].name)} as strings.")
+        others = [column for column in others if column is not features[0]]
+        features = [Column.of_words(features[0].name, map(str.strip, features[0].cells()))]
+    if encoded := [column.name for column in features if is_categorical(column, choices)]:
+        notes.append(f"Each word in {listed(encoded)} is a feature of its own (one-hot).")
+    left: dict[str | None, list[str]] = {}
+    kept = set(features)
+    for column in others:
+        if column not in kept and (column.named or not column.is_empty):
+            left.setdefault(reasons[column], []).append(column.name)
+    return features, notes + [f"Left out {listed(titles, most=20)}: {why}." for why, titles in left.items()]

@@ -1,0 +1,149 @@
+"""The rows of another file, as test points of a scene or as rows for its model to predict."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svmviz.engine.arrays import Ints
+from svmviz.engine.items import Items, kind_of, objects
+from svmviz.errors import InputError
+from svmviz.figure.numerals import count
+from svmviz.files.data.choices import listed, short
+from svmviz.files.data.complete_rows import RowFilter
+from svmviz.files.data.labels import category_codes, class_index, classes_of
+from svmviz.files.data.matching import matched
+from svmviz.files.data.roles import query_column
+from svmviz.files.data.scene_table import class_labels, current_table, layout_of, source_of, table_of
+from svmviz.files.data.source import Source
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+from svmviz.scene.table import UNUSED, Column
+
+
+class NoLabels(InputError):
+    """A file of test points has no column of labels, or an empty one."""
+
+
+@dataclass(frozen=True, eq=False)
+class NewItems:
+    """The inputs that a scene's model takes, from each row of a source."""
+
+    source: Source  # under the scene's names for its columns
+    items: Items
+    usable: RowFilter
+    categories: dict[str, tuple[str, ...]]  # the scene's words, then those that are new
+    notes: list[str]
+
+
+def new_items(scene: Scene, source: Source, verb: str = "Skipped") -> NewItems:
+    """`verb` begins the notes on rows that the model cannot take."""
+    table, kind, categories = layout_of(scene), scene.points.kind, dict(scene.categories)
+    usable = RowFilter(source, verb)
+    if source.items is not None or kind not in ("numbers", "strings"):
+        held = "a table" if source.items is None else kind_of(source.items)
+        if source.items is None or held != kind:
+            raise InputError(f"{source.name} holds {held}, but the points are {kind}.")
+        label = replace(source.columns[0], name=table.label)
+        return NewItems(replace(source, columns=(label,)), source.items, usable, categories, [])
+    source, notes = matched(source, table)
+    by_name = {column.name: column for column in source.columns}
+    features = [by_name[name] for name in table.features]
+    if kind == "strings":
+        usable.need_value(features[0])
+        cells = (
+            features[0].texts() if features[0].word_count else objects(map(str.strip, features[0].cells()))
+        )
+        return NewItems(source, cells, usable, categories, notes)
+    words = [column for column in features if column.name in categories]
+    numeric = [column for column in features if column.name not in categories]
+    encoded = words if scene.settings.categories == "one-hot" else []
+    usable.need_features(numeric, encoded, allow_gaps=scene.settings.missing == "median")
+    values = {column: column.numbers for column in numeric}
+    for column in words:
+        known = categories[column.name]
+        values[column], categories[column.name] = category_codes(column, known)
+        if unseen := categories[column.name][len(known) :]:
+            notes.append(f"{short(column.name)} has {listed(unseen)}, which no training row has.")
+    return NewItems(
+        source, np.column_stack([values[column] for column in features]), usable, categories, notes
+    )
+
+
+def _test_labels(scene: Scene, label: Column, found: NewItems) -> Ints:
+    """A class that the scene left out of its own file is left out here too. Any other is refused."""
+    labels, own = class_labels(scene, label), layout_of(scene).column(label.name)
+    assert own is not None
+    others = (labels < 0) & found.usable.kept
+    known = classes_of(own).names
+    if unknown := [name for name in np.unique(label.texts()[others]) if class_index(known, name) < 0]:
+        raise InputError(
+            f"{found.source.name} has the class {listed(unknown)}, "
+            f"but the training rows have {listed(scene.class_names)}."
+        )
+    found.usable.drop(others, "another class")
+    return labels
+
+
+def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
+    """The scene with these rows as more test points, and notes. Rows with no label are rows to predict."""
+    found, table, model_type = new_items(scene, source), layout_of(scene), scene.model_type
+    source, usable, items = found.source, found.usable, found.items
+    label = next((column for column in source.columns if column.name == table.label), None)
+    if label is None or label.is_empty:
+        raise NoLabels(
+            f"{source.name} has no labels in a column “{short(table.label)}”, which test points need."
+        )
+    columns: dict[str, Any] = {"weights": table_of(source).weights}
+    if model_type.has_classes:
+        usable.need_value(label)
+        columns["labels"] = _test_labels(scene, label, found)
+    else:
+        usable.need_numbers([label])
+    if model_type.has_targets:
+        items = np.column_stack([items, label.numbers])
+    if model_type.has_pairs:
+        columns["grades"] = label.numbers
+        if query := query_column(source):
+            usable.need_value(query)
+        first = scene.points.queries.max(initial=0) + 1
+        columns["queries"] = first + (classes_of(query).codes if query else np.zeros(len(source), np.int64))
+    rows = np.flatnonzero(usable.kept)
+    if not len(rows):
+        raise InputError(f"No row of {source.name} can be a test point. {usable.notes[0]}")
+    more = replace(table_of(source, rows, scene.points.next_id), held_out=np.ones(len(source), bool))
+    table = (table if scene.table else current_table(scene)).joined(more)
+    points = Points.of(items[rows], held_out=True, **{name: part[rows] for name, part in columns.items()})
+    scene = replace(scene, points=scene.points.joined(points), categories=found.categories, table=table)
+    added = f"Added {count(len(rows), 'test point')} from {source.name}."
+    return scene, [added, *source.notes, *found.notes, *usable.notes]
+
+
+def add_rows_to_predict(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
+    """The scene with these as its rows to predict, in place of any earlier ones, and notes."""
+    if source.items is not None:
+        raise InputError(
+            f"Rows to predict come from a table, and {source.name} holds {kind_of(source.items)}."
+        )
+    found = new_items(scene, source, "No prediction for")
+    added = f"Added {count(len(source), 'row')} to predict from {source.name}."
+    return replace(scene, new_rows=table_of(source)), [
+        added,
+        *source.notes,
+        *found.notes,
+        *found.usable.notes,
+    ]
+
+
+def _unlabelled(scene: Scene) -> Ints:
+    table = scene.table
+    label = table.column(table.label) if table else None
+    return np.flatnonzero(label.gaps & (table.ids == UNUSED)) if table and label else np.empty(0, np.int64)
+
+
+def rows_to_predict(scene: Scene) -> Source | None:
+    """Those of the file that was added for it, or else the rows of the scene's table that have no label."""
+    if scene.new_rows:
+        return source_of(scene.new_rows)
+    rows = _unlabelled(scene)
+    return replace(source_of(scene.table.take(rows)), lines=rows + 1) if scene.table and len(rows) else None
