@@ -57,7 +57,9 @@ def ask(parent: QWidget, name: str, text: str, answers: Mapping[str, Callable[[]
     present(box, name, "svmviz")
 
 
-def pick(parent: QWidget, question: str, options: Sequence[str], then: Callable[[int], object]) -> None:
+def pick(
+    parent: QWidget, question: str, options: Sequence[str], then: Callable[[int], object], title: str = "Open"
+) -> None:
     dialog = QInputDialog(parent)
     dialog.setLabelText(question.replace("&", "&&"))
     dialog.setComboBoxItems(options)
@@ -65,7 +67,7 @@ def pick(parent: QWidget, question: str, options: Sequence[str], then: Callable[
         label.setTextFormat(Qt.TextFormat.PlainText)
         label.setWordWrap(True)
     dialog.textValueSelected.connect(lambda option: then(options.index(option)))
-    present(dialog, "ambiguity", "Open")
+    present(dialog, "ambiguity", title)
 
 
 def notes_box() -> QPlainTextEdit:

@@ -1,6 +1,6 @@
 """Answers the File menu's dialogs as a user does."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
 from tests.ui.driver import wait_until
@@ -35,4 +35,14 @@ def pick(app, name, value):
     box = app.widget(name)
     box.setCurrentIndex(box.findData(value))
     box.activated.emit(box.currentIndex())
+    idle(app)
+
+
+def tick(app, *names):
+    """Leave just these columns ticked in the preview."""
+    app.widget("open_none").click()
+    columns = app.widget("open_columns")
+    for item in map(columns.item, range(columns.count())):
+        if item.text().split("  (")[0] in names:
+            item.setCheckState(Qt.CheckState.Checked)
     idle(app)

@@ -39,6 +39,8 @@ class Choices:
     header: Literal["yes", "no"] | None = None
     encoding: str | None = None
     labels: str | os.PathLike[str] | None = None  # a file with a label for each row
+    test: str | os.PathLike[str] | None = None  # a file of test points, which is parsed in the same way
+    test_labels: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         for field, options in _OPTIONS.items():

@@ -27,9 +27,10 @@ def _by_position(source: Source, table: Table) -> list[str]:
         if len(layout) == len(source.columns):
             return layout
     unnamed = table.name if _has_names(source.columns) else source.name
+    needed = listed(sorted({*map(len, layouts)}), "or")
     raise InputError(
-        f"{unnamed} has no header, so columns are matched by position, but {source.name} has "
-        f"{count(len(source.columns), 'column')} where {listed(sorted({*map(len, layouts)}), 'or')} are needed."
+        f"{unnamed} has no header, so columns are matched by position, "
+        f"but {source.name} has {count(len(source.columns), 'column')} where {needed} are needed."
     )
 
 

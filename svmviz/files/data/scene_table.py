@@ -130,7 +130,7 @@ def choices_of(scene: Scene, table: Table) -> Choices:
 
 
 def carried_over(old: Scene, table: Table, new: Scene) -> Scene:
-    """`new` was made from `table`, the current table of `old`. It gets what does not depend on the columns."""
+    """`new`, which was made from the current table of `old`, with what does not depend on the columns."""
     assert new.table is not None
     new_ids = dict(zip(table.ids.tolist(), new.table.ids.tolist(), strict=True))
     pairs = np.array([new_ids[point] for point in old.pairs.ids.ravel().tolist()], np.int64).reshape(-1, 2)

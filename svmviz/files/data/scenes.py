@@ -18,6 +18,7 @@ from svmviz.figure.numerals import count
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import query_column
+from svmviz.files.data.scene_table import table_of
 from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source
 from svmviz.scene.points import Points
@@ -51,9 +52,7 @@ def _chosen_classes(
     present = np.unique(codes[~selection.held_out(rows)]).tolist()
     names = [classes.names[code] for code in present]
     if len(present) < 2:
-        raise InputError(
-            f"A boundary needs two classes, but {label} is {short(names[0])} in every complete row."
-        )
+        raise InputError(f"There is only one class: {label} is {short(names[0])} in every complete row.")
     positive = None if choices.positive is None else classes.find(choices.positive, "positive")
     negative = None if choices.negative is None else classes.find(choices.negative, "negative")
     for field, code in (("positive", positive), ("negative", negative)):
@@ -121,7 +120,8 @@ def _adapted_settings(settings: Settings, task: str, kind: Kind) -> tuple[Settin
 def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scene, list[str]]:
     """The scene and the notes. The task is that of the choices or the file, not that of the settings."""
     strings = _kernel_accepts(settings.kernel, "strings") and not _kernel_accepts(settings.kernel, "numbers")
-    selection = select(source, replace(choices, strings=strings))
+    choices = replace(choices, strings=strings, missing=settings.missing, categories=settings.categories)
+    selection = select(source, choices)
     rows, notes, scene = selection.rows, selection.notes, Scene()
     columns: dict[str, Any] = {}
     if selection.classes:
@@ -147,4 +147,9 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     points = Points.of(items, held_out=selection.held_out(rows), **columns)
     feature_names = tuple(names) if kind == "numbers" else ()
     scene = replace(scene, points=points, settings=settings, feature_names=feature_names)
+    table = table_of(selection.source, rows)
+    table = replace(table, label=selection.label.name, features=tuple(c.name for c in selection.features))
+    scene = replace(scene, categories=selection.categories, table=table)
+    if blank := int(np.count_nonzero(selection.label.gaps)):
+        changes.append(f"{count(blank, 'row')} with no label can be predicted.")
     return scene, notes + changes

@@ -21,7 +21,10 @@ from svmviz.files.data.roles import choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
-MANY_GAPS = 0.05  # the share of rows with gaps above which filling them is suggested
+
+def are_many_gaps(gap_count: int, row_count: int) -> bool:
+    """Whether so many rows have gaps that filling them is suggested."""
+    return gap_count > max(2, 0.05 * row_count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,11 +103,13 @@ def select(source: Source, choices: Choices) -> Selection:
     notes = usable.notes
     if gap_count and usable is filled:
         notes.append(f"Kept {count(gap_count, 'row')} with gaps, which the training rows' median fills.")
-    elif gap_count > MANY_GAPS * len(source):
+    elif are_many_gaps(gap_count, len(source)):
         share = f"{gap_count / len(source):.0%}"
-        notes.append(f"Gaps cost {share} of the rows. To fill them instead, set missing to median.")
+        notes.insert(
+            0, f"{share} of the rows have gaps. To fill them and keep the rows, set missing to median."
+        )
     if not (usable.kept if source.held_out is None else usable.kept & ~source.held_out).any():
-        raise InputError(f"No row of {source.name} is complete: s{' '.join(notes)[1:]}")
+        raise InputError(f"No row of {source.name} is complete. {' '.join(notes)}")
     class_notes = classes.notes if classes else ()
     notes = [*source.notes, *label_notes, *task_notes, *feature_notes, *class_notes, *notes]
     rows = np.flatnonzero(usable.kept)

@@ -10,7 +10,7 @@ from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.scaling import scales_differ
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
-from svmviz.files.data.selection import MANY_GAPS, Selection, select
+from svmviz.files.data.selection import Selection, are_many_gaps, select
 from svmviz.files.data.source import Source
 
 WIDE_SCALES = 10  # the ratio of standard deviations from which standardising is suggested
@@ -31,6 +31,11 @@ class Preview:
     encoding_guessed: bool
     gap_count: int  # of the rows that are kept only if gaps are filled
     has_many_gaps: bool
+    is_table: bool  # the items are rows of numbers and codes
+
+    @property
+    def can_project(self) -> bool:
+        return self.is_table and len(self.features) > 2
 
     @property
     def has_choice(self) -> bool:
@@ -75,5 +80,6 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
         question=question,
         encoding_guessed=bool(source.guessed_encoding),
         gap_count=selection.gap_count,
-        has_many_gaps=selection.gap_count > MANY_GAPS * len(source),
+        has_many_gaps=are_many_gaps(selection.gap_count, len(source)),
+        is_table=selection.is_table,
     )

@@ -18,7 +18,7 @@ from svmviz.ui.features.files import save_controller
 from svmviz.ui.host import Launch
 from svmviz.ui.window import Window
 from tests.ui.driver import wait_until
-from tests.ui.file_dialogs import answer, choose, idle, open_file, pick
+from tests.ui.file_dialogs import answer, choose, idle, open_file, pick, tick
 
 TABLE = "height,weight,kind\n1,2,cat\n2,1,cat\n2,,cat\n1,1.5,cat\n4,5,dog\n5,4,dog\n5,5.5,dog\n"
 IRIS = resources() / "examples" / "iris.csv"
@@ -84,22 +84,20 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, pets, monkeypatch)
 def test_the_preview_follows_the_choices(app):
     preview = open_file(app, IRIS)["preview"]
     assert preview.plan.plot_scene.feature_names[0].startswith("PC1")
-    pick(app, "open_layout", "columns")
-    pick(app, "open_first", "sepal width (cm)")
+    tick(app, "sepal length (cm)", "petal width (cm)")
     pick(app, "open_positive", "virginica")
     pick(app, "open_negative", "versicolor")
     assert app.widget("open_summary").text() == "100 points"
     app.widget("open_accept").click()
     assert app.scene.class_names == ("versicolor", "virginica")
-    assert app.scene.feature_names == ("sepal width (cm)", "sepal length (cm)")
+    assert app.scene.feature_names == ("sepal length (cm)", "petal width (cm)")
 
 
 def test_the_preview_offers_all_columns_and_a_numeric_target(app):
     preview = open_file(app, IRIS)["preview"]
-    pick(app, "open_layout", "all")
-    assert preview.plan.scene.points.items.shape == (150, 4)
+    assert preview.plan.scene.points.items.shape == (150, 4) and preview.plan.scene.class_count == 3
     pick(app, "open_label", "petal width (cm)")
-    pick(app, "open_layout", "columns")
+    tick(app, "sepal length (cm)")
     app.widget("open_accept").click()
     assert app.scene.settings.task == "regress"
     assert app.scene.feature_names == ("sepal length (cm)", "petal width (cm)")

@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QApplication
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.files import atomic
+from svmviz.files.data import Source
 from svmviz.files.exports.libsvm import libsvm_text
+from svmviz.files.exports.predictions import Predictions, predictable_rows, predictions
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
 from svmviz.live.job import Report
 from svmviz.live.pipeline import same_problem
 from svmviz.ui import dialogs
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
-from svmviz.ui.features.export.snapshot import Snapshot, c_caption, step_caption
+from svmviz.ui.features.export.snapshot import Snapshot, c_caption, finish_reporting, step_caption
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
@@ -143,6 +145,41 @@ def export_csv(host: Host) -> None:
         )
 
     _choose(host, "Export points as CSV", "-points.csv", write)
+
+
+def save_predictions(host: Host) -> None:
+    snapshot = _snapshot(host, solved=True)
+
+    def write(source: Source, path: Path) -> None:
+        def work(report: Report) -> Predictions:
+            outcome = snapshot.outcome(report)
+            if outcome.model is None:
+                raise InputError(f"There is no model to predict with. {outcome.hint}")
+            found = finish_reporting(predictions(snapshot.scene, outcome.model, source), report)
+            report(1.0)
+            atomic.write(path, found.data)
+            return found
+
+        def done(found: Predictions) -> None:
+            host.banner.notify(" ".join([f"Saved {found.summary} in {path.name}.", *found.notes[-1:]]))
+
+        run_with_progress(host, f"Saving {path.name}…", work, done)
+
+    def choose_file(source: Source) -> None:
+        _choose(host, "Save predictions", "-predictions.csv", partial(write, source))
+
+    def choose_rows(sets: dict[str, Source]) -> None:
+        sources = list(sets.values())
+        if len(sources) == 1:
+            choose_file(sources[0])
+        else:
+            question = "Which rows should be saved with their predictions?"
+            dialogs.pick(host, question, list(sets), lambda at: choose_file(sources[at]), "Save predictions")
+
+    if len(snapshot.scene.points):
+        run_with_progress(host, "Listing the rows…", lambda _: predictable_rows(snapshot.scene), choose_rows)
+    else:
+        host.banner.warn("There are no points yet, so there is no model to predict with.")
 
 
 def export_libsvm(host: Host) -> None:

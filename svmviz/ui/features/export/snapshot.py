@@ -25,7 +25,7 @@ T = TypeVar("T")
 SURVEY_SECONDS = 20.0  # a longer run is animated as far as it gets in this time
 
 
-def _finish(steps: Generator[None, None, T], report: Report, share: float | None = None) -> T:
+def finish_reporting(steps: Generator[None, None, T], report: Report, share: float | None = None) -> T:
     """Run to its end, or until the job is cancelled."""
     while True:
         report(share)
@@ -58,16 +58,16 @@ class Snapshot:
         if self.shown:
             return self.shown
         _wait_for_solver(report)
-        return _finish(IncrementalSolver().outcome(self.scene), report)
+        return finish_reporting(IncrementalSolver().outcome(self.scene), report)
 
     def figure(self, page_setup: PageSetup, report: Report) -> Figure:
         if self.shown and (self.machine or not (self.shown.on_plane and self.shown.fit)):
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
             viewport = page_setup.viewport(self.shown, self.view)
-            return _finish(draw(self.shown, viewport, machine=self.machine), report)
+            return finish_reporting(draw(self.shown, viewport, machine=self.machine), report)
         _wait_for_solver(report)
         fit = self.shown.fit if self.shown else None
-        return _finish(
+        return finish_reporting(
             page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected, self._sides), report
         )
 
@@ -89,14 +89,14 @@ class Snapshot:
             Timeline(self.machine.preprocessed.scene if self.machine else self.scene),
             Pipeline(),
         )
-        _finish(timeline.survey(SURVEY_SECONDS), report)
+        finish_reporting(timeline.survey(SURVEY_SECONDS), report)
         length = timeline.reached
         if length < 2:
             raise InputError("The solver reaches this answer at once, so there is no run to show.")
         frames = min(frames, length + 1)
         spread = np.rint(np.geomspace(1, length - frames + 2, frames)).astype(int) - 1
         for index, position in enumerate((np.arange(frames) + spread).tolist()):
-            state = _finish(timeline.seek(position), report, index / frames)
+            state = finish_reporting(timeline.seek(position), report, index / frames)
             yield self._frame(page_setup, pipeline, self.scene, state.fit, report, index / frames)
 
     def _frame(
@@ -110,7 +110,9 @@ class Snapshot:
     ) -> Figure:
         """Items that the model places move with it, so their view is fitted to each frame."""
         view = self.view if scene.is_plane else None
-        figure = _finish(page_setup.compose(pipeline, scene, view, fit, machine=self._sides), report, share)
+        figure = finish_reporting(
+            page_setup.compose(pipeline, scene, view, fit, machine=self._sides), report, share
+        )
         if figure.outcome.fit is None:
             raise InputError(figure.outcome.hint)
         return figure

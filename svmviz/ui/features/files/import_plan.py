@@ -1,24 +1,22 @@
 """Builds a data file's scene from the options chosen so far. No Qt: it runs on another thread."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.overrides import overridden
 from svmviz.engine.principal_components import principal_components
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import data
-from svmviz.files.data.suggestions import suggests_scaling
+from svmviz.files.data.features import holds_categories
+from svmviz.files.data.roles import named_features
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import preprocessed_scene, preprocessing_notes, preprocessor_of
 from svmviz.scene.scene import Scene
-
-Layout = Literal["columns", "components", "all"]
 
 MAX_PLOTTED = 5000
 _POINTS_ONLY = dict.fromkeys(("boundary", "margins", "support", "slack", "mistakes", "pairs"), False)
@@ -26,27 +24,28 @@ _POINTS_ONLY = dict.fromkeys(("boundary", "margins", "support", "slack", "mistak
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """A field that is None is inferred from the file."""
+    """A label, task, features or `standardize` that is None is inferred from the file."""
 
     label: str | int | None = None
     task: str | None = None
-    pool: Any = None  # the columns that "all" and "components" use, if the command line named some
-    layout: Layout | None = None
-    columns: tuple[str, ...] = ()  # for the axes, or the one that holds the strings
-    positive: str | None = None
+    features: Sequence[str | int] | None = None
+    positive: str | None = None  # with more than two classes, None keeps them all
     negative: str | None = None
     standardize: bool | None = None
+    project: bool = False
+    fill: bool = False
 
     @classmethod
-    def of(cls, choices: data.Choices, overrides: Mapping[str, Any]) -> "ImportOptions":
+    def of(cls, choices: data.Choices, settings: Mapping[str, Any]) -> "ImportOptions":
         return cls(
             choices.label,
             choices.task,
             choices.features,
-            "components" if overrides.get("project") else None if choices.features is None else "all",
-            positive=choices.positive,
-            negative=choices.negative,
-            standardize=None if "scale" not in overrides else overrides["scale"] != "none",
+            choices.positive,
+            choices.negative,
+            standardize=None if "scale" not in settings else settings["scale"] not in (None, "none"),
+            project=bool(settings.get("project")),
+            fill=settings.get("missing") == "median",
         )
 
 
@@ -54,9 +53,6 @@ class ImportOptions:
 class ImportPlan:
     preview: data.Preview
     options: ImportOptions  # with the inferred values filled in
-    layouts: tuple[Layout, ...]  # those that the file allows; none unless its items are numbers
-    column_options: tuple[str, ...]
-    scales_differ: bool
     scene: Scene | None = None
     notes: tuple[str, ...] = ()
     plot_scene: Scene | None = None  # some of the points, on a plane
@@ -64,13 +60,12 @@ class ImportPlan:
 
 
 def scene_of(
-    source: data.Source, choices: data.Choices, overrides: Mapping[str, Any]
+    source: data.Source, choices: data.Choices, overrides: Mapping[str, Any], base: Settings | None = None
 ) -> tuple[Scene, tuple[str, ...]]:
-    scene, notes = data.to_scene(source, choices, overridden(Settings(), overrides))
+    base = base or Settings()
+    scene, notes = data.to_scene(source, choices, overridden(base, overrides))
     # The task is settled by now, and the dialog may have changed it.
-    settled = (
-        ("task", "loss", "solver") if scene.settings.task != overrides.get("task", Settings.task) else ()
-    )
+    settled = ("task", "loss", "solver") if scene.settings.task != overrides.get("task", base.task) else ()
     scene = edits.override(scene, {name: overrides[name] for name in overrides if name not in settled})
     return scene, (*notes, *preprocessing_notes(scene))
 
@@ -108,67 +103,48 @@ def _plot_scene(scene: Scene) -> Scene | None:
 
 def _classes(preview: data.Preview, options: ImportOptions) -> tuple[str | None, str | None]:
     names = list(preview.classes)
-    if len(names) < 2:
-        return None, None
-    # A plus sorts before a minus, and a legend that said "+ is −1" would only confuse.
-    usual = names[0] if len(names) > 2 or (names[0] == "+" and names[1] in ("-", "−", "–")) else names[1]
-    positive = options.positive if options.positive in names else usual
+    positive = options.positive if options.positive in names else None
+    if len(names) == 2 and positive is None:
+        # A plus sorts before a minus, and a legend that said "+ is −1" would only confuse.
+        positive = names[0] if names[0] == "+" and names[1] in ("-", "−", "–") else names[1]
     others = [name for name in names if name != positive]
-    return positive, others[0] if len(
-        others
-    ) == 1 else options.negative if options.negative in others else None
+    if positive is None or not others:
+        return None, None
+    if len(others) == 1:
+        return positive, others[0]
+    return positive, options.negative if options.negative in others else None
 
 
-def _layouts(preview: data.Preview) -> tuple[Layout, ...]:
-    if MODEL_TYPES[preview.task].has_targets:
-        return ("columns", "all") if len(preview.features) > 1 else ("columns",)
-    return ("columns", "components", "all") if len(preview.features) > 2 else ("columns",)
+def _categories(source: data.Source, options: ImportOptions, settings: Settings) -> str:
+    """Choosing a column of categories asks for one-hot features, unless it holds the strings of the file."""
+    if options.features is None or not any(column.is_numeric for column in source.columns):
+        return "one-hot" if len(options.features or ()) > 1 else settings.categories
+    chosen = named_features(source, data.Choices(features=options.features))
+    return "one-hot" if any(map(holds_categories, chosen)) else settings.categories
 
 
-def make_plan(source: data.Source, options: ImportOptions, overrides: Mapping[str, Any]) -> ImportPlan:
-    """Raises InputError if the label or the task is invalid; any other error is in the plan."""
-    preview = data.preview(
-        source, data.Choices(label=options.label, features=options.pool, task=options.task)
-    )
-    layouts: tuple[Layout, ...] = ()
-    layout, candidates, on_canvas = None, preview.numeric_columns, 1
-    if preview.features and preview.features[0] in preview.numeric_columns:
-        layouts, on_canvas = _layouts(preview), 1 if MODEL_TYPES[preview.task].has_targets else 2
-        layout = (
-            options.layout if options.layout in layouts else "components" if len(layouts) > 2 else "columns"
-        )
-    elif preview.features:
-        candidates = tuple(
-            c.name for c in source.columns if c.word_count and not c.is_numeric and c.name != preview.label
-        )
-    columns = tuple(
-        name
-        for name in dict.fromkeys([*options.columns, *preview.features, *candidates])
-        if name in candidates
-    )
-    columns = columns[:on_canvas]
-    features = columns if layout in ("columns", None) else preview.features
-    used = set(features if layouts else ())
-    differ = suggests_scaling([c.numbers for c in source.columns if c.name in used and c.is_numeric])
-    standardize = bool(layouts) and (differ if options.standardize is None else options.standardize)
+def make_plan(
+    source: data.Source, options: ImportOptions, overrides: Mapping[str, Any], base: Settings | None = None
+) -> ImportPlan:
+    """Raises InputError for an invalid label, task or feature; any other error is in the plan."""
+    settings = overridden(base or Settings(), overrides)
+    missing, categories = "median" if options.fill else "drop", _categories(source, options, settings)
+    choices = data.Choices(options.label, options.features, task=options.task)
+    preview = data.preview(source, replace(choices, missing=missing, categories=categories))
+    standardize = preview.scales_differ if options.standardize is None else options.standardize
+    standardize, project = standardize and preview.is_table, options.project and preview.can_project
     positive, negative = _classes(preview, options)
     filled = ImportOptions(
-        preview.label, preview.task, options.pool, layout, columns, positive, negative, standardize
+        preview.label, preview.task, preview.features, positive, negative, standardize, project, options.fill
     )
-    plan = ImportPlan(preview, filled, layouts, candidates, differ)
-    # What the reader would choose by itself is left to it, so that its notes give the reasons.
-    as_read = features == preview.features and options.pool is None and preview.question is None
-    choices = data.Choices(
-        label=preview.label if preview.question or not as_read else options.label,
-        features=None if as_read else features or None,
-        positive=positive,
-        negative=negative,
-        task=options.task,
-    )
-    scale = ("range" if overrides.get("scale") == "range" else "standard") if standardize else None
-    preprocessing = {"scale": scale, "project": layout == "components"}
+    plan = ImportPlan(preview, filled)
+    if preview.question:  # otherwise the reader chooses again by itself, so that its notes give the reasons
+        choices = replace(choices, label=preview.label, features=preview.features)
+    scale = (settings.scale or "standard") if standardize else None
+    preprocessing = {"scale": scale, "project": project, "missing": missing, "categories": categories}
     try:
-        scene, notes = scene_of(source, choices, {**overrides, **preprocessing})
+        choices = replace(choices, positive=positive, negative=negative)
+        scene, notes = scene_of(source, choices, {**overrides, **preprocessing}, base)
     except InputError as error:
         return replace(plan, error=cause(error))
     return replace(plan, scene=scene, notes=notes, plot_scene=_plot_scene(scene))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.scene import edits
@@ -40,6 +41,7 @@ class NeedsChoices:
     options: ImportOptions
     plan: ImportPlan
     question: str = ""
+    base: Settings | None = None  # of the scene whose columns are chosen again
 
 
 def _decide(source: data.Source, request: OpenRequest) -> Loaded | NeedsChoices:
@@ -50,7 +52,7 @@ def _decide(source: data.Source, request: OpenRequest) -> Loaded | NeedsChoices:
             return Loaded(*scene_of(source, request.choices, request.overrides))
         except data.Ambiguous as error:
             question = error.cause
-            options = replace(options, **{"pool" if error.field == "features" else error.field: None})  # type: ignore[arg-type]
+            options = replace(options, **{error.field: None})  # type: ignore[arg-type]
     plan = make_plan(source, options, request.overrides)
     if plan.preview.has_choice or question or request.previewed:
         return NeedsChoices(source, options, plan, question)

@@ -69,6 +69,16 @@ class FileMenu(QObject):
         add("save_as", "File", "Save as…", controller.save_as, "Ctrl+Shift+S")
         add("recover", "File", "Recover unsaved work…", self._recover, tip="What a crash left behind")
         menu.addSeparator()
+        for name, title, explanation in (
+            ("choose_columns", "Choose columns…", "Change the label, the features or the classes"),
+            (
+                "add_test_points",
+                "Add test points from a file…",
+                "Rows with labels, which are never trained on",
+            ),
+            ("add_rows_to_predict", "Add rows to predict from a file…", "Rows for the model to label"),
+        ):
+            add(name, "Data", title, partial(self._run_row_command, name), tip=explanation)
         self._examples = host.add_menu("Data", "Examples")
         self._examples.aboutToShow.connect(self._list_examples)
         controller.origin_changed.connect(self._refresh)
@@ -108,6 +118,11 @@ class FileMenu(QObject):
             )
         else:
             self.open(contents[0])
+
+    def _run_row_command(self, name: str) -> None:
+        from svmviz.ui.features.files import row_commands
+
+        getattr(row_commands, name)(self._host)
 
     def _paste(self) -> None:
         if contents := _contents(QApplication.clipboard().mimeData()):

@@ -9,25 +9,17 @@ from svmviz import errors
 from svmviz.figure.captions import shortened
 from svmviz.figure.numerals import count
 from svmviz.files.data import Ambiguous
-from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.live.job import Job
 from svmviz.ui import dialogs
 from svmviz.ui.features.files import recent
 from svmviz.ui.features.files.loading import Loaded, NeedsChoices, OpenRequest, load
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.preview import PreviewDialog
+from svmviz.ui.features.files.questions import ask_how_to_parse
+from svmviz.ui.features.files.row_commands import add_test_file
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
-
-ANSWERS = {
-    "decimal": {
-        "point": "A decimal point: 1.5 is one and a half",
-        "comma": "A decimal comma: 1,5 is one and a half",
-    },
-    "header": {"yes": "The first row holds names", "no": "The first row holds data"},
-    "encoding": {name: encoding_title(name) for name in ENCODINGS},
-}
 
 
 class Opener:
@@ -60,10 +52,11 @@ class Opener:
         elif isinstance(result, NeedsChoices):
             self._preview(request, result)
         else:
-            field, options = result.field, result.options
-            texts = [ANSWERS.get(field, {}).get(option, option) for option in options]
-            dialogs.pick(
-                self._host, result.cause, texts, lambda at: self._reopen(request, **{field: options[at]})
+            ask_how_to_parse(
+                self._host,
+                result,
+                request.choices,
+                lambda choices: self.open(replace(request, choices=choices)),
             )
 
     def _preview(self, request: OpenRequest, pending: NeedsChoices) -> None:
@@ -100,6 +93,8 @@ class Opener:
                     f"Opened {count(len(scene.points), 'point')}. {shortened(main_note, 160)}",
                     ("All notes", lambda: dialogs.show_notes(host, request.name, notes)),
                 )
+            if test := request.choices.test:
+                add_test_file(host, Path(test), replace(request.choices, labels=request.choices.test_labels))
 
         SaveController.of(host).offer(
             scene, origin, f"opening {shortened(request.name, 30)}" if path else "pasting", shown

@@ -1,8 +1,9 @@
 """The dialog in which a data file's columns and classes are chosen, beside a picture of the result."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -28,6 +29,7 @@ from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.live.jobs import LatestJob
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
+from svmviz.ui.features.files.column_list import ColumnList
 from svmviz.ui.features.files.import_plan import ImportPlan, cause, make_plan
 from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
 from svmviz.ui.host import Host
@@ -75,6 +77,8 @@ class PreviewDialog(QDialog):
         super().__init__(host)
         self.plan = pending.plan  # the one that is shown
         self._source, self._options, self._overrides = pending.source, pending.options, request.overrides
+        self._base = pending.base
+        self._reads_file = pending.base is None and isinstance(request.what, Path)
         self._latest = LatestJob(host.document.jobs, self, self._fail, queue="previews")
         self._form = QFormLayout()
         self._form.setSpacing(8)
@@ -91,17 +95,20 @@ class PreviewDialog(QDialog):
         self._label = self._box("label", "Label", "The column to be predicted", self._choose_label)
         self._positive = self._box("positive", "Class", "The class that is +1", self._setter("positive"))
         self._negative = self._box("negative", "against", "The class that is −1", self._setter("negative"))
-        self._layout = self._box("layout", "Use", "The features to learn from", self._setter("layout"))
-        self._first = self._box(
-            "first", "Across", "The first feature", lambda name: self._choose_column(0, name)
+        self._features = named(ColumnList(), "open_features")
+        self._features.chosen.connect(self._choose_features)
+        self._form.addRow(self._features)
+        self._fill_gaps = self._check(
+            "fill",
+            "Fill gaps",
+            "Keep the rows with gaps, and fill each with its column's median or commonest word",
         )
-        self._second = self._box(
-            "second", "Up", "The second feature", lambda name: self._choose_column(1, name)
+        self._standardize = self._check(
+            "standardize", "Standardise", "Give each feature mean 0 and standard deviation 1"
         )
-        self._standardize = named(QCheckBox(), "open_standardize")
-        describe(self._standardize, "Standardise", "Give each feature mean 0 and standard deviation 1")
-        self._standardize.clicked.connect(self._setter("standardize"))
-        self._form.addRow(self._standardize)
+        self._project = self._check(
+            "project", "Project onto two principal components", "Learn from these two in place of the columns"
+        )
         self._message = named(Label(wrap=True), "open_message")
         self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._form.addRow(self._message)
@@ -111,7 +118,10 @@ class PreviewDialog(QDialog):
         self._summary = named(Label(tone="muted"), "open_summary")
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self._open = named(
-            self._buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole), "open_accept"
+            self._buttons.addButton(
+                "Apply" if pending.base else "Open", QDialogButtonBox.ButtonRole.AcceptRole
+            ),
+            "open_accept",
         )
         self._open.setDefault(True)
         self._buttons.accepted.connect(self.accept)
@@ -134,14 +144,14 @@ class PreviewDialog(QDialog):
         controls.setLayout(self._form)
         self._form.setContentsMargins(0, 0, 8, 0)
         grid = QGridLayout(self)
-        grid.addWidget(controls, 0, 0)
+        grid.addWidget(controls, 0, 0, 2, 1)
         grid.addWidget(self._plot, 0, 1, 1, 2)
-        grid.addWidget(self._notes, 1, 0, 1, 3)
+        grid.addWidget(self._notes, 1, 1, 1, 2)
         grid.addWidget(self._summary, 2, 0, 1, 2)
         grid.addWidget(self._buttons, 2, 2)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(0, 1)
-        self.resize(900, 580)
+        self.resize(960, 620)
 
     def _box(self, name: str, title: str, explanation: str, chosen: Callable[[Any], object]) -> QComboBox:
         box = named(QComboBox(), f"open_{name}")
@@ -149,6 +159,13 @@ class PreviewDialog(QDialog):
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.activated.connect(lambda index: chosen(box.itemData(index)))
         self._form.addRow(Label(title), box)
+        return box
+
+    def _check(self, field: str, title: str, explanation: str) -> QCheckBox:
+        box = named(QCheckBox(title), f"open_{field}")
+        describe(box, title, explanation)
+        box.clicked.connect(self._setter(field))
+        self._form.addRow(box)
         return box
 
     def _fill(self, box: QComboBox, options: Mapping[Any, str], current: object, title: str = "") -> None:
@@ -171,35 +188,34 @@ class PreviewDialog(QDialog):
 
     def _choose_task(self, task: str) -> None:
         """The label stays if it can serve the new task."""
-        label = next(column for column in self._source.columns if column.name == self._label.currentData())
-        suits = holds_classes(label) if MODEL_TYPES[task].has_classes else label.is_numeric
-        self._change(task=task, label=label.name if suits else None)
+        label = next(column for column in self._source.columns if column.name == self.plan.preview.label)
+        if holds_classes(label) if MODEL_TYPES[task].has_classes else label.is_numeric:
+            self._change(task=task, label=label.name, positive=None, negative=None)
+        else:
+            self._change(task=task, label=None, features=None, positive=None, negative=None)
 
-    def _choose_label(self, name: str) -> None:
+    def _choose_label(self, name: str | None) -> None:
+        if name is None:
+            self._label.setCurrentIndex(self._label.findData(self.plan.preview.label))
+            dialogs.choose_file(
+                self, ["All files (*)"], lambda path: self.parsing_chosen.emit("labels", str(path))
+            )
+            return
         ranks = MODEL_TYPES[self.plan.preview.task].has_pairs and name in self.plan.preview.numeric_columns
-        self._change(
-            label=name,
-            task=self.plan.preview.task if ranks else None,
-            pool=None,
-            positive=None,
-            negative=None,
-        )
+        task = self.plan.preview.task if ranks else None
+        self._change(label=name, task=task, features=None, positive=None, negative=None)
 
-    def _choose_column(self, axis: int, name: str) -> None:
-        """Choosing the other axis's column swaps the two."""
-        before = [box.currentData() for box in (self._first, self._second) if box.count()]
-        columns = [
-            name if at == axis else before[axis] if old == name else old for at, old in enumerate(before)
-        ]
-        self._change(columns=tuple(columns))
+    def _choose_features(self, names: tuple[str, ...]) -> None:
+        """The label is fixed too, since another guess at it would follow from other features."""
+        self._change(features=names, label=self.plan.preview.label)
 
     def _change(self, **changes: Any) -> None:
         self._options = replace(self._options, **changes)
-        source, options, overrides = self._source, self._options, self._overrides
+        source, options, overrides, base = self._source, self._options, self._overrides, self._base
 
         def work(_: object) -> ImportPlan:
             try:
-                return make_plan(source, options, overrides)
+                return make_plan(source, options, overrides, base)
             except InputError as error:
                 raise InputError(cause(error)) from None
 
@@ -232,7 +248,10 @@ class PreviewDialog(QDialog):
         self._summary.setText(count(total, "point") + (f", of which {shown:,} are shown" * (shown < total)))
         if question := plan.preview.question:
             self._show_message(f"{question.cause} Check the choice above.", "warning")
-        elif plan.scene.is_plane:
+        elif plan.preview.has_many_gaps and not plan.options.fill:
+            lost = count(plan.preview.gap_count, "row")
+            self._show_message(f"Gaps leave out {lost}. Fill them, or untick their columns.", "warning")
+        elif plan.scene.is_plane or plan.options.project:
             self._show_message("", "muted")
         elif MODEL_TYPES[plan.preview.task].has_targets:
             self._show_message("The canvas will show the target against the model's prediction.", "muted")
@@ -246,36 +265,30 @@ class PreviewDialog(QDialog):
         self._fill(
             self._task, {name: model_type.title for name, model_type in MODEL_TYPES.items()}, preview.task
         )
-        filled = (column.name for column in self._source.columns if not column.is_empty)
-        self._fill(
-            self._label, _identity_map(list(filled)), preview.label, MODEL_TYPES[preview.task].label_title
-        )
-        listed = [*list(preview.classes)[:MAX_CLASSES], *filter(None, [options.positive, options.negative])]
-        classes: dict[str | None, str] = {
-            name: f"{shortened(name, 40)}  ({preview.classes[name]:,})" for name in listed
-        }
-        self._fill(self._positive, classes, options.positive)
-        others = {name: text for name, text in classes.items() if name != options.positive}
-        self._fill(
-            self._negative, {None: "the rest", **others} if len(others) > 1 else others, options.negative
-        )
-        layouts = {
-            "columns": "two columns" if len(options.columns) > 1 else "one column",
-            "components": "two principal components",
-            "all": f"all {len(preview.features):,} columns",
-        }
-        offered = {layout: layouts[layout] for layout in plan.layouts if len(plan.layouts) > 1}
-        self._fill(self._layout, offered, options.layout)
-        columns = options.columns if options.layout in ("columns", None) else ()
-        for axis, (box, title) in enumerate(
-            ((self._first, "Across" if plan.layouts else "Strings"), (self._second, "Up"))
+        labels: dict[str | None, str] = {c.name: c.name for c in self._source.columns if not c.is_empty}
+        if self._reads_file:
+            labels[None] = "from another file…"
+        self._fill(self._label, labels, preview.label, MODEL_TYPES[preview.task].label_title)
+        self._show_classes(plan)
+        self._features.show_columns(self._source, preview.label, preview.features)
+        self._form.setRowVisible(self._features, self._source.items is None)
+        for box, is_shown, is_checked in (
+            (self._fill_gaps, preview.gap_count > 0, options.fill),
+            (self._standardize, preview.is_table, options.standardize),
+            (self._project, preview.can_project, options.project),
         ):
-            used = axis < len(columns)
-            self._fill(box, _identity_map(plan.column_options if used else ()), used and columns[axis], title)
-        self._form.setRowVisible(self._standardize, bool(plan.layouts))
-        self._standardize.setChecked(bool(options.standardize))
-        self._standardize.setText("Standardise" + " (the scales differ widely)" * plan.scales_differ)
+            self._form.setRowVisible(box, is_shown)
+            box.setChecked(bool(is_checked))
+        self._fill_gaps.setText(f"Fill gaps (keeps {count(preview.gap_count, 'more row')})")
+        self._standardize.setText("Standardise" + " (the scales differ widely)" * preview.scales_differ)
 
-
-def _identity_map(names: Sequence[str]) -> dict[str, str]:
-    return {name: name for name in names}
+    def _show_classes(self, plan: ImportPlan) -> None:
+        counts, positive, negative = plan.preview.classes, plan.options.positive, plan.options.negative
+        listed = [*list(counts)[:MAX_CLASSES], *filter(None, [positive, negative])]
+        classes: dict[str | None, str] = {
+            name: f"{shortened(name, 40)}  ({counts[name]:,})" for name in listed
+        }
+        every = {None: f"all {len(counts):,} classes"} if len(counts) > 2 else {}
+        self._fill(self._positive, every | classes, positive)
+        others = {name: text for name, text in classes.items() if positive not in (None, name)}
+        self._fill(self._negative, {None: "the rest", **others} if len(others) > 1 else others, negative)

@@ -91,6 +91,11 @@ class SaveController(QObject):
 
         self._ask_about_unsaved(take, [work for work in self._host.unsaved.works.values() if work.on_canvas])
 
+    def add_notes(self, notes: Sequence[str]) -> None:
+        """Add to the notes on the data."""
+        self.origin.notes = tuple(dict.fromkeys([*self.origin.notes, *notes]))
+        self.origin_changed.emit()
+
     def save(self) -> None:
         if self.in_lesson:
             self.save_as()
