@@ -22,8 +22,8 @@ from svmviz.engine.training_set import TrainingSet, class_targets
 from svmviz.errors import InputError
 
 
-def _labelled(X: Any, y: Any, sample_weight: Any) -> tuple[TrainingSet, NDArray[Any]]:
-    items = validation.items(X)
+def _labelled(X: Any, y: Any, sample_weight: Any, settings: Settings) -> tuple[TrainingSet, NDArray[Any]]:
+    items = validation.items(X, gaps=settings.fills_gaps)
     classes, labels = validation.labels(y, len(items))
     if len(classes) < 2:
         raise InputError(f"y has only one class, {classes.tolist()[0]!r}, and a boundary needs two classes.")
@@ -42,7 +42,7 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor 
         return None
     if not isinstance(earlier, Solution):
         raise InputError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
-    old, new = earlier._fit.examples.items, examples.items
+    old, new = earlier._fit.original.items, examples.items
     alike = kind_of(old) == kind_of(new) and old.shape[1:] == new.shape[1:]
     return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
 
@@ -109,6 +109,10 @@ def fit(
         The last two need solver="sgd".
     penalty, random_state, **sgd
         For solver="sgd", which also takes step_size, schedule and epochs.
+    scale : {"standard", "range"}, optional
+        Scale each column as learnt from X. `predict` still takes the original units.
+    missing, project : optional
+        missing="median" fills each NaN, and project=True trains on two principal components.
 
     Examples
     --------
@@ -128,7 +132,7 @@ def fit(
     }
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
     settings = settings_for("fit", "classify", {**model, **method, **sgd})
-    examples, classes = _labelled(X, y, sample_weight)
+    examples, classes = _labelled(X, y, sample_weight, settings)
     return _solved(X, examples, settings, warm_start, classes)
 
 
@@ -149,7 +153,7 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     """
     chosen = settings_for("c_path", "classify", settings, without="C")
     costs = validation.costs(Cs)
-    examples, classes = _labelled(X, y, settings.get("sample_weight"))
+    examples, classes = _labelled(X, y, settings.get("sample_weight"), chosen)
     warm = _warm(settings.get("warm_start"), examples, chosen)
     return [_solution(X, found, classes) for found in path(examples, chosen, costs, warm)]
 
@@ -176,7 +180,7 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     [1.5]
     """
     chosen = settings_for("regress", "regress", {"loss": loss, "epsilon": epsilon, **settings})
-    items = validation.items(X)
+    items = validation.items(X, gaps=chosen.fills_gaps)
     weights = validation.weights(settings.get("sample_weight"), len(items))
     examples = TrainingSet(items, validation.targets(y, len(items)), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))
@@ -199,7 +203,7 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     [1.0, 3.0]
     """
     chosen = settings_for("rank", "rank", settings)
-    items = validation.items(X)
+    items = validation.items(X, gaps=chosen.fills_gaps)
     indices = validation.pairs(pairs, len(items))
     weights = validation.weights(settings.get("sample_weight"), len(indices), "pairs")
     examples = TrainingSet(items, validation.frozen(np.ones(len(indices))), weights, indices)
@@ -223,7 +227,7 @@ def one_class(X: Any, nu: float = 0.5, **settings: Any) -> Solution:
     [1, -1]
     """
     chosen = settings_for("one_class", "one_class", {"nu": nu, **settings})
-    items = validation.items(X)
+    items = validation.items(X, gaps=chosen.fills_gaps)
     weights = validation.weights(settings.get("sample_weight"), len(items))
     examples = TrainingSet(items, validation.frozen(np.ones(len(items))), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))

@@ -31,7 +31,7 @@ def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
 
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
-    items = validation.items(X, may_be_empty=True)
+    items = validation.items(X, may_be_empty=True, gaps=settings.fills_gaps)
     names = column_names(X) or feature_names(None, items)
     weights = validation.weights(sample_weight, len(items))
     blank = Scene(settings=settings, feature_names=names)

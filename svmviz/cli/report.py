@@ -17,6 +17,7 @@ from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import count
+from svmviz.scene.preprocessed import feature_names
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 
@@ -32,10 +33,10 @@ _STATUSES = {
 }
 
 
-def _features(scene: Scene) -> tuple[str, ...]:
+def _features(scene: Scene, fit: Predictor) -> tuple[str, ...]:
     if scene.points.kind != "numbers":
         return ()
-    return scene.feature_names[:-1] if scene.model_type.has_targets else scene.feature_names
+    return feature_names(scene, fit.preprocessor)
 
 
 def _classes(scene: Scene) -> list[Any]:
@@ -81,7 +82,7 @@ def as_json(scene: Scene, fit: Predictor) -> str:
         "task": fit.settings.task,
         "n": len(fit.examples.items),
         "classes": _classes(scene) if fit.model_type.has_classes else None,
-        "features": _features(scene),
+        "features": _features(scene, fit),
         **_json_values(solution, *_JSON_NUMBERS),
         "training_error": fit.error if exists else None,
         **_json_values(solution, *_JSON_SUPPORT),
@@ -146,7 +147,7 @@ def _nu_sentences(fit: Predictor) -> list[str]:
 def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     if fit.w is None:
         return []
-    named = list(zip(_features(scene), fit.w.tolist(), strict=True))
+    named = list(zip(_features(scene, fit), fit.w.tolist(), strict=True))
     rows = [(f"{weight: .6g}".ljust(14) + name) for name, weight in named[:MOST_WEIGHTS]]
     if len(named) > MOST_WEIGHTS:
         rows.append(f" and {len(named) - MOST_WEIGHTS:,} more, which --json lists")

@@ -83,7 +83,7 @@ class Preprocessor:
 
 
 def needs_preprocessing(examples: TrainingSet, settings: Settings) -> bool:
-    fills = settings.missing == "median" and kind_of(examples.items) == "numbers"
+    fills = settings.fills_gaps and kind_of(examples.items) == "numbers"
     return bool(fills or settings.scale or settings.project or examples.categorical)
 
 
@@ -118,7 +118,7 @@ def learn(table: Items, settings: Settings, categorical: Sequence[int] = ()) -> 
         if settings.scale or settings.project:
             raise InputError(f"Only numbers can be scaled or projected, and these are {kind_of(table)}.")
         return Preprocessor()
-    learnt = Preprocessor(fill_values(table, categorical) if settings.missing == "median" else None)
+    learnt = Preprocessor(fill_values(table, categorical) if settings.fills_gaps else None)
     if categorical:
         filled, is_encoded = learnt(table), settings.categories == "one-hot"
         if not is_encoded and len(categorical) == table.shape[1]:

@@ -42,6 +42,10 @@ class Settings:
         return BASELINES.get(self.task) or MODEL_TYPES[self.task]
 
     @property
+    def fills_gaps(self) -> bool:
+        return self.missing == "median"
+
+    @property
     def kernel_type(self) -> type[Kernel]:
         """The class of a kernel that is given by its name alone. For an expression, the base class."""
         return KERNELS.get(self.kernel.strip(), Kernel)

@@ -122,7 +122,10 @@ class Solution:
 
     @cached_property
     def w(self) -> Floats | None:
-        """The weights of f(x) = w·x + b. None unless the kernel is linear."""
+        """The weights of f(x) = w·x + b. None unless the kernel is linear.
+
+        With `scale` or `project`, x is the scaled or projected row: w, b and the margin are in those units.
+        """
         return np.array(self._fit.w) if self._exists and self._fit.w is not None else None
 
     @property
@@ -163,7 +166,8 @@ class Solution:
     def _items(self, X: Any) -> Items:
         if not self._exists:
             raise InputError(f"There is no model, as the data are not separable. {self._fit.note}")
-        return validation.items_like(self._fit.examples.items, X, "X", "the training data", self._columns)
+        known, gaps = self._fit.original.items, self._fit.settings.fills_gaps
+        return validation.items_like(known, X, "X", "the training data", self._columns, gaps)
 
     def _decision(self, items: Items) -> Floats:
         return self._fit.function(items) if len(items) else self._fit.decision[:0].copy()

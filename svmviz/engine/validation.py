@@ -63,10 +63,10 @@ def _numbers(array: NDArray[Any], name: str) -> Floats:
         raise InputError(f"{name} has a number too large for floating point.") from None
 
 
-def _finite(array: NDArray[Any], name: str) -> Floats:
+def _finite(array: NDArray[Any], name: str, gaps: bool = False) -> Floats:
     numbers = _numbers(array, name)
-    if not np.isfinite(numbers).all():
-        index = tuple(np.argwhere(~np.isfinite(numbers))[0])
+    if (wrong := np.isinf(numbers) if gaps else ~np.isfinite(numbers)).any():
+        index = tuple(np.argwhere(wrong)[0])
         raise InputError(f"{name} has {'NaN' if np.isnan(numbers[index]) else 'infinity'}{_where(index)}.")
     return frozen(numbers)
 
@@ -76,7 +76,8 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def items(values: Any, name: str = "X", may_be_empty: bool = False) -> Items:
+def items(values: Any, name: str = "X", may_be_empty: bool = False, gaps: bool = False) -> Items:
+    """With `gaps`, a number may be NaN."""
     # Lists of strings skip numpy, which would pad each to the longest.
     listed = isinstance(values, list | tuple) and values and isinstance(values[0], str)
     array = objects(values) if listed else _array(values, name)
@@ -97,12 +98,14 @@ def items(values: Any, name: str = "X", may_be_empty: bool = False) -> Items:
         raise InputError(f"{name} must be 2-D, with a row for each point, but has shape {array.shape}.")
     if not array.shape[1]:
         raise InputError(f"{name} has no columns.")
-    return _finite(array, name)
+    return _finite(array, name, gaps)
 
 
-def items_like(known: Items, values: Any, name: str, known_name: str, columns: Names = ()) -> Items:
+def items_like(
+    known: Items, values: Any, name: str, known_name: str, columns: Names = (), gaps: bool = False
+) -> Items:
     """Items that a kernel can compare with those known, whose `columns` a data frame must have."""
-    found = items(matched(values, columns, name, known_name), name, may_be_empty=True)
+    found = items(matched(values, columns, name, known_name), name, may_be_empty=True, gaps=gaps)
     if not len(found):
         return known[:0]
     if _description(found) != _description(known):

@@ -21,7 +21,7 @@ def _learnt_from(scene: Scene, table: Items) -> Items:
 
 def allows_gaps(scene: Scene) -> bool:
     """Whether a new or edited point may have a gap."""
-    return scene.settings.missing == "median" or scene.points.has_gaps
+    return scene.settings.fills_gaps or scene.points.has_gaps
 
 
 def filled_items(scene: Scene) -> Items:

@@ -37,7 +37,7 @@ def categorical(scene: Scene) -> tuple[int, ...]:
 
 def usable(scene: Scene) -> Bools:
     """Whether each point can be trained or tested on. One with a gap can only if gaps are filled."""
-    if scene.settings.missing == "median" or not scene.points.has_gaps:
+    if scene.settings.fills_gaps or not scene.points.has_gaps:
         return np.ones(len(scene.points), bool)
     gaps = np.isnan(scene.points.items)
     if scene.settings.categories == "drop":

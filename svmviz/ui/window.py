@@ -110,7 +110,7 @@ class Window(Host):
         solved = self.document.solved
         if solved is None or solved.fit is None:
             return None
-        scene, items = solved.scene, solved.fit.examples.items
+        scene, items = solved.scene, solved.fit.original.items
         if (known := (solved.fit, scene.feature_names, scene.class_names)) != self._solved:
             columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
             columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing

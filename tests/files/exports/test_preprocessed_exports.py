@@ -54,7 +54,7 @@ CASES = {
     "range, projected": scene_for(scale="range", project=True, kernel="linear"),
     "weights": scene_for(scale="standard", weights=WEIGHTS),
     "expression": scene_for(scale="range", kernel="rbf + linear"),
-    "regression": scene_for(scale="standard", task="regress"),
+    "regression": scene_for(scale="standard", task="regress", loss="epsilon"),
     "ranking": scene_for(scale="standard", task="rank", kernel="linear"),
     "three classes": scene_for(classes=3, scale="standard", multiclass="ovr", weights=WEIGHTS),
     "words": scene_for(words=True, scale="standard", missing="median", categories="one-hot"),
