@@ -21,7 +21,8 @@ class Baseline(ModelType):
     def settings_beside(self, svm: Settings, own: Settings) -> Settings:
         """What to train it with beside this SVM. Many classes are split one against the rest."""
         kept = {name: getattr(own, name) for name in self.parameters}
-        return replace(svm, task=self.name, loss=self.losses[0], multiclass="ovr", probability=False, **kept)
+        settings = replace(svm, task=self.name, loss=self.losses[0], nu=None, probability=False)
+        return replace(settings, multiclass="ovr", **kept)
 
     def caption(self, settings: Settings) -> str:
         """The label of its ghost."""

@@ -36,7 +36,8 @@ class PointwiseFunction:
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         nodes = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
-        return self.evaluate(nodes).reshape(len(ys), len(xs))
+        values = self.evaluate(nodes)
+        return values.reshape(len(ys), len(xs), *values.shape[1:])
 
 
 @dataclass(frozen=True)

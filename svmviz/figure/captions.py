@@ -151,6 +151,8 @@ def model_label(scene: Scene) -> str:
 def explanation(outcome: Outcome) -> str:
     """Why the canvas shows no boundary, or one that is not to be trusted. Empty when all is well."""
     fit = outcome.fit
+    if outcome.calibration_hint and not outcome.hint:
+        return outcome.calibration_hint
     if fit and outcome.machines and not outcome.hint:
         is_rough = fit.status == "stopped" and fit.settings.solver_type.is_exact
         return fit.note if is_rough or fit.status == "not_separable" else ""

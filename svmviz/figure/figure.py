@@ -11,7 +11,8 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.multiclass import Classes, MulticlassFunction
 from svmviz.engine.predictor import PreprocessedFunction
 from svmviz.engine.solvers.dual.functions import Expansion
-from svmviz.figure import contours, regions
+from svmviz.figure import contours, probability, regions
+from svmviz.figure.comparison import Comparison
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
 from svmviz.figure.outcome import Outcome, loss_has_margin
@@ -41,6 +42,8 @@ class Figure:
     shades: NDArray[np.uint16] | None = None
     similarity: tuple[int, float, float] | None = None  # the shades show K(x, ·): x's row, and the range
     ghosts: Sequence[tuple[str, Lines]] = ()
+    comparisons: Sequence[Comparison] = ()  # of those ghosts that are baselines
+    probabilities: Sequence[tuple[float, Lines]] = ()  # contours of a calibrated model
     separation: Separation | None = None
     regions: Regions | None = None  # with three or more classes
     machine: "Figure | None" = None  # the two-class figure of a chosen machine, drawn in place of the regions
@@ -73,6 +76,10 @@ def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     if outcome.normal is None and outcome.function and (figure.fine or len(outcome.places) <= 300):
         boundary += contours.islands(outcome.function, sampled, outcome.places, outcome.decision)
     tone, cover = values / (np.abs(values) + 1.0), band_cover(values) if margins else None
+    if sigmoid := probability.sigmoid_of(outcome):
+        levels, tone = probability.decision_levels(sigmoid), 2 * sigmoid(values) - 1
+        lines = _lines(outcome, sampled, viewport, list(levels.values()))
+        figure = replace(figure, probabilities=list(zip(levels, lines, strict=True)))
     below, above = margins or ([], [])
     return replace(figure, boundary=boundary, margins=(below, above), shades=shades(tone, cover))
 
@@ -128,6 +135,10 @@ def draw(
     if isinstance(outcome.function, MulticlassFunction):
         traced = yield from regions.trace(outcome.function, viewport, fine, sampler)
         figure = replace(figure, regions=traced, boundary=traced.borders)
+        if fine:  # they need a grid of their own, which would slow a drag
+            figure = replace(
+                figure, probabilities=(yield from probability.multiclass_contours(outcome, viewport))
+            )
     else:
         sampled = yield from sampler.sample(outcome.function.grid, viewport, fine)
         figure = (_score_figure if outcome.model_type.has_pairs else _class_figure)(figure, viewport, sampled)
@@ -136,18 +147,26 @@ def draw(
     return figure
 
 
-def ghost_lines(ghost: Outcome, viewport: Viewport, fine: bool) -> Generator[None, None, Lines]:
+def ghost_lines(
+    ghost: Outcome, viewport: Viewport, fine: bool, sampler: Sampler
+) -> Generator[None, None, Lines]:
     """The boundary or curve of a pinned model; in ranking, the contour of the median score."""
     if ghost.function is None:
         return []
     if ghost.is_curve:
         return [contours.curve(ghost.function, viewport, ghost.places[:, 0], fine)]
     if isinstance(ghost.function, MulticlassFunction):
-        return (yield from regions.trace(ghost.function, viewport, fine, Sampler())).borders
+        return (yield from regions.trace(ghost.function, viewport, fine, sampler)).borders
+    if ghost.scene.is_multiclass:
+        return (
+            yield from regions.borders_of_scores(
+                ghost.function, ghost.scene.class_count, viewport, fine, sampler
+            )
+        )
     level = float(np.median(ghost.decision)) if ghost.model_type.has_pairs else 0.0
     if ghost.normal is not None:
         return contours.straight(ghost.function, ghost.normal, viewport, [level])[0]
-    sampled = yield from Sampler().sample(ghost.function.grid, viewport, fine)
+    sampled = yield from sampler.sample(ghost.function.grid, viewport, fine)
     return contours.traced(sampled, [level])[0]
 
 

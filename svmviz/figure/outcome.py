@@ -30,6 +30,7 @@ from svmviz.scene.training import all_pairs, inputs, usable
 
 if TYPE_CHECKING:
     from svmviz.engine.feature_space import Embedding
+    from svmviz.engine.selection.calibration import Calibration
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class Outcome:
     seconds: float = 0.0
     flat: "Embedding | None" = None  # given, the items are placed in feature space
     sides: Classes | None = None  # of one machine of a larger model: the classes that are its −1 and +1
+    calibration: "Calibration | None" = None
+    calibration_is_stale: bool = False  # during a drag, it is that of an earlier model
+    calibration_hint: str = ""  # why there is none, though the settings ask for it
 
     @property
     def model_type(self) -> ModelType:
@@ -86,7 +90,9 @@ class Outcome:
         machine = self.machines[index]
         scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
         rows = np.flatnonzero(~scene.points.held_out & usable(scene))
-        return Outcome(scene, machine.model, rows, seconds=self.seconds, sides=machine.classes)
+        calibration = self.calibration and self.calibration.of_machine(index)
+        own = replace(self, scene=scene, fit=machine.model, rows=rows, hint="", flat=None)
+        return replace(own, sides=machine.classes, calibration=calibration)
 
     @cached_property
     def usable(self) -> Bools:

@@ -13,6 +13,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.multiclass import MulticlassFunction
+from svmviz.engine.predictor import Function
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler
 from svmviz.figure.viewport import Viewport
@@ -118,3 +119,13 @@ def trace(
     polygons, borders = yield from _partition(field, lambda f: function.scores(f).argmax(axis=-1))
     undecided, _ = yield from _partition(field, lambda f: is_undecided(function, function.scores(f)) * 1)
     return Regions(polygons, borders, undecided.get(1, []))
+
+
+def borders_of_scores(
+    function: Function, class_count: int, viewport: Viewport, fine: bool, sampler: Sampler
+) -> Generator[None, None, Lines]:
+    """The borders of a model that has no machines, and gives each class's score directly."""
+    field = yield from sampler.sample(
+        lambda xs, ys: np.moveaxis(function.grid(xs, ys), -1, 0), viewport, fine, class_count
+    )
+    return (yield from _partition(field, lambda scores: scores.argmax(axis=0)))[1]

@@ -17,6 +17,7 @@ import numpy as np
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Graph, Image, Items
 from svmviz.engine.registry import PARAMETERS, saved_settings
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
@@ -166,6 +167,7 @@ def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene
         version = parse(Header).svmviz
         if version in range(1, VERSION + 1) or (version is None and not needs_version):
             part = parse(ScenePart)
+            PARAMETERS["task"].range.check("task", part.settings.get("task", Settings.task))  # no baseline
             ghosts = tuple(Ghost(ghost.label, assemble(ghost.scene)) for ghost in part.ghosts)
             table, new_rows = assemble_table(part.table), assemble_table(part.new_rows)
             return replace(assemble(part), ghosts=ghosts, table=table, new_rows=new_rows)

@@ -15,6 +15,7 @@ from svmviz.engine.registry import SOLVERS, check, conflict
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene.classes import with_classes, without_empty_last_classes
+from svmviz.scene.layers import LAYERS, has_layer
 from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import allows_gaps, filled_items
 from svmviz.scene.scene import Ghost, Pairs, Scene
@@ -80,11 +81,11 @@ def remove(scene: Scene, ids: Any) -> Scene:
 
 
 def blank(scene: Scene) -> Scene:
-    """An empty plane that keeps the layers, and the settings where they suit a plane."""
+    """An empty plane that keeps the layers, the baselines, and the settings where they suit a plane."""
     settings = without_preprocessing(scene.settings)
     if scene.points.kind != "numbers":
         settings = replace(settings, kernel="linear")
-    return Scene(settings=settings, layers=scene.layers)
+    return Scene(settings=settings, ghosts=scene.baselines, layers=scene.layers)
 
 
 def add_pair(scene: Scene, better: int, worse: int) -> Scene:
@@ -118,6 +119,8 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
         settings = replace(settings, loss=own_loss)
     if "solver" not in chosen and not SOLVERS[settings.solver].can_solve(settings.model_type):
         settings = replace(settings, solver="smo")
+    if "probability" not in chosen and not settings.model_type.has_classes:
+        settings = replace(settings, probability=False)
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
     adjustments: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
     if settings.loss in SOLVERS["smo"].losses:
@@ -150,6 +153,10 @@ def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
 
 
 def show_layer(scene: Scene, name: str, shown: bool) -> Scene:
+    if setting := LAYERS[name].setting:
+        if shown and not has_layer(scene, name):
+            raise InputError(f"The model “{scene.model_type.title}” has no {LAYERS[name].title.lower()}.")
+        return replace(scene, settings=overridden(scene.settings, {setting: shown}))
     return replace(scene, layers={**scene.layers, name: shown})
 
 

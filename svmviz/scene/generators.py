@@ -1,16 +1,18 @@
 """Seeded point sets for each task. Noise runs from 0 to 1, and the points span a few units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator as Random
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.distribution import GaussianMixture
 from svmviz.engine.model_type import MODEL_TYPES, Supervision
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.scene import edits
+from svmviz.scene import edits, shapes
 from svmviz.scene.classes import with_classes
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
@@ -23,80 +25,59 @@ def _alternating(count: int) -> Ints:
     return np.arange(count) % 2
 
 
-def _clouds(random: Random, labels: Ints, apart: float, spread: float) -> Floats:
-    return np.outer(2 * labels - 1, [0.85 * apart, 0.5 * apart]) + random.normal(0, spread, (len(labels), 2))
+Maker = Callable[[Random, int, float], Points]
 
 
-def _polar(radius: Floats, angle: Floats) -> Floats:
-    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+@dataclass(frozen=True)
+class Generator:
+    supervision: Supervision
+    make: Maker
+    distribution: Callable[[float], GaussianMixture] | None = None  # at a given noise, where it is known
 
 
-def _blobs(random: Random, count: int, noise: float) -> Points:
-    labels = _alternating(count)
-    return Points.of(_clouds(random, labels, 1.7, 0.25 + noise), labels)
+def _no_positions(random: Random, count: int) -> Floats:
+    return np.zeros(count)
 
 
-def _overlap(random: Random, count: int, noise: float) -> Points:
-    labels = _alternating(count)
-    return Points.of(_clouds(random, labels, 1.0, 0.5 + noise), labels)
+def _uniform(random: Random, count: int) -> Floats:
+    return random.random(count)
+
+
+def _ascending(random: Random, count: int) -> Floats:
+    return (np.arange(count) + random.uniform(1, 2, count)) / (count + 1)
+
+
+def _halves(random: Random, count: int) -> Floats:
+    return np.arange(count) // 2 % 2 / 2
+
+
+def _noisy(
+    shape: shapes.Shape,
+    deviation: Callable[[float], float],
+    positions: Callable[[Random, int], Floats] = _no_positions,
+    cycle: Sequence[int] = (0, 1),
+) -> Generator:
+    """Points on a shape, with Gaussian noise. Their classes repeat `cycle`."""
+
+    def make(random: Random, count: int, noise: float) -> Points:
+        labels = np.resize(cycle, count)
+        places = shape(labels, positions(random, count))
+        return Points.of(places + random.normal(0, deviation(noise), (count, 2)), labels)
+
+    priors = tuple(np.bincount(cycle) / len(cycle))
+    return Generator("classes", make, lambda noise: shapes.mixture(shape, deviation(noise), priors))
+
+
+_BLOBS = _noisy(partial(shapes.two_clouds, 1.7), lambda noise: 0.25 + noise)
+_OVERLAP = _noisy(partial(shapes.two_clouds, 1.0), lambda noise: 0.5 + noise)
 
 
 def _outlier(random: Random, count: int, noise: float) -> Points:
     """One point of class +1 lies just short of the other class."""
-    points = _blobs(random, count, noise)
+    points = _BLOBS.make(random, count, noise)
     negatives = points.items[points.labels == 0]
     nearest = negatives[np.argmax(negatives @ [0.85, 0.5])]
     return points.changed(1, items=nearest + np.array([0.25, 0.1]))
-
-
-def _xor(random: Random, count: int, noise: float) -> Points:
-    corners = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]])[np.arange(count) % 4]
-    return Points.of(1.2 * corners + random.normal(0, 0.2 + noise, (count, 2)), _alternating(count))
-
-
-def _moons(random: Random, count: int, noise: float) -> Points:
-    labels = _alternating(count)
-    arc = _polar(np.full(count, 1.6), random.uniform(0, np.pi, count)) - [0.8, 0.4]
-    return Points.of(arc * (1 - 2 * labels)[:, None] + random.normal(0, 0.9 * noise, (count, 2)), labels)
-
-
-def _circles(random: Random, count: int, noise: float) -> Points:
-    labels = _alternating(count)
-    rings = _polar(np.where(labels, 0.8, 2.0), random.uniform(0, 2 * np.pi, count))
-    return Points.of(rings + random.normal(0, 0.7 * noise, (count, 2)), labels)
-
-
-def _spirals(random: Random, count: int, noise: float) -> Points:
-    labels = _alternating(count)
-    along = np.sqrt((np.arange(count) + random.uniform(1, 2, count)) / (count + 1))
-    arms = _polar(2.6 * along, 2.6 * np.pi * along + np.pi * labels)
-    return Points.of(arms + random.normal(0, 0.35 * noise, (count, 2)), labels)
-
-
-def _unbalanced(random: Random, count: int, noise: float) -> Points:
-    labels = (np.arange(count) % 10 == 1).astype(np.int64)
-    return Points.of(_clouds(random, labels, 1.0, 0.5 + noise), labels)
-
-
-Maker = Callable[[Random, int, float], Points]
-
-
-def _clusters(classes: int) -> Maker:
-    """A Gaussian cloud for each class, evenly spaced round a circle."""
-
-    def make(random: Random, count: int, noise: float) -> Points:
-        labels = np.arange(count) % classes
-        centres = _polar(np.full(count, 0.6 + 0.3 * classes), np.pi / 2 + 2 * np.pi * labels / classes)
-        return Points.of(centres + random.normal(0, 0.3 + noise, (count, 2)), labels)
-
-    return make
-
-
-def _three_spirals(random: Random, count: int, noise: float) -> Points:
-    labels = np.arange(count) % 3
-    along = np.sqrt((np.arange(count) + random.uniform(1, 2, count)) / (count + 1))
-    arms = _polar(2.6 * along, 1.6 * np.pi * along + 2 * np.pi * labels / 3)
-    return Points.of(arms + random.normal(0, 0.35 * noise, (count, 2)), labels)
 
 
 def _curve(shape: Callable[[Floats], Floats], outliers: bool = False) -> Maker:
@@ -132,36 +113,30 @@ def _with_strays(shape: Maker) -> Maker:
 
 
 def _ring(random: Random, count: int, noise: float) -> Points:
-    ring = _polar(np.full(count, 1.8), random.uniform(0, 2 * np.pi, count))
+    ring = shapes.polar(np.full(count, 1.8), random.uniform(0, 2 * np.pi, count))
     return Points.of(ring + random.normal(0, 0.7 * noise, (count, 2)), _alternating(count))
 
 
-@dataclass(frozen=True)
-class Generator:
-    supervision: Supervision
-    make: Maker
-
-
 GENERATORS = {
-    "blobs": Generator("classes", _blobs),
-    "overlap": Generator("classes", _overlap),
+    "blobs": _BLOBS,
+    "overlap": _OVERLAP,
     "outlier": Generator("classes", _outlier),
-    "xor": Generator("classes", _xor),
-    "moons": Generator("classes", _moons),
-    "circles": Generator("classes", _circles),
-    "spirals": Generator("classes", _spirals),
-    "unbalanced": Generator("classes", _unbalanced),
-    "3 blobs": Generator("classes", _clusters(3)),
-    "3 spirals": Generator("classes", _three_spirals),
-    "5 blobs": Generator("classes", _clusters(5)),
+    "xor": _noisy(shapes.corners, lambda noise: 0.2 + noise, _halves),
+    "moons": _noisy(shapes.moons, lambda noise: 0.9 * noise, _uniform),
+    "circles": _noisy(shapes.circles, lambda noise: 0.7 * noise, _uniform),
+    "spirals": _noisy(partial(shapes.spirals, 2, 2.6), lambda noise: 0.35 * noise, _ascending),
+    "unbalanced": _noisy(partial(shapes.two_clouds, 1.0), lambda noise: 0.5 + noise, cycle=(0, 1, *[0] * 8)),
+    "3 blobs": _noisy(partial(shapes.clusters, 3), lambda noise: 0.3 + noise, cycle=range(3)),
+    "3 spirals": _noisy(partial(shapes.spirals, 3, 1.6), lambda noise: 0.35 * noise, _ascending, range(3)),
+    "5 blobs": _noisy(partial(shapes.clusters, 5), lambda noise: 0.3 + noise, cycle=range(5)),
     "slope": Generator("pairs", _graded(lambda items: items @ np.array([0.9, 0.45]))),
     "peak": Generator("pairs", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
     "line": Generator("targets", _curve(lambda x: 0.6 * x + 0.3)),
     "line with outliers": Generator("targets", _curve(lambda x: 0.6 * x + 0.3, outliers=True)),
     "cubic": Generator("targets", _curve(lambda x: 0.2 * x**3 - x)),
     "wave": Generator("targets", _curve(lambda x: 1.5 * np.sin(1.7 * x))),
-    "cloud": Generator("none", _with_strays(_overlap)),
-    "two clouds": Generator("none", _with_strays(_blobs)),
+    "cloud": Generator("none", _with_strays(_OVERLAP.make)),
+    "two clouds": Generator("none", _with_strays(_BLOBS.make)),
     "ring": Generator("none", _with_strays(_ring)),
 }
 

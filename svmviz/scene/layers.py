@@ -11,6 +11,7 @@ class Layer:
     summary: str
     shown: bool = True
     is_common: bool = False  # to every model type; each type lists which of the others it has
+    setting: str = ""  # the on-off setting that switches it, for a layer that needs more than the model
 
 
 LAYERS = {
@@ -18,6 +19,11 @@ LAYERS = {
     "margins": Layer("Margins", "Where f = ±1; the edges of the ε-tube in regression"),
     "band": Layer("Band", "The strip between the margins"),
     "shading": Layer("Shading", "The sign and size of f"),
+    "probability": Layer(
+        "Probabilities",
+        "Contours of the probability of a class, fitted by cross-validation",
+        setting="probability",
+    ),
     "points": Layer("Points", "The training points", is_common=True),
     "test": Layer("Test points", "Points that are held out, drawn hollow", is_common=True),
     "support": Layer("Support vectors", "Rings on the points with α > 0; a larger α has a larger ring"),
@@ -42,4 +48,6 @@ def has_layer(scene: Scene, name: str) -> bool:
 
 
 def shows(scene: Scene, name: str) -> bool:
+    if setting := LAYERS[name].setting:
+        return bool(getattr(scene.settings, setting))
     return scene.layers.get(name, LAYERS[name].shown)

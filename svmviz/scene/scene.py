@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.model_type import ModelType
+from svmviz.engine.model_type import BASELINES, ModelType
 from svmviz.engine.settings import Settings
 from svmviz.engine.training_set import class_targets
 from svmviz.errors import InputError
@@ -52,6 +52,11 @@ class Ghost:
 
     label: str
     scene: "Scene"
+
+    @property
+    def is_baseline(self) -> bool:
+        """Whether it is another kind of classifier, which follows the scene's points, kernel and C."""
+        return self.scene.settings.task in BASELINES
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,10 @@ class Scene:
         if not self.model_type.has_labels:
             return np.ones(len(self.points))
         return class_targets(self.points.labels, self.class_count)
+
+    @property
+    def baselines(self) -> tuple[Ghost, ...]:
+        return tuple(ghost for ghost in self.ghosts if ghost.is_baseline)
 
     @property
     def is_plane(self) -> bool:

@@ -160,7 +160,7 @@ class ViewCommands(QObject):
         scene = self._document.scene
         shown = not shows(scene, name)
         label = f"{'showing' if shown else 'hiding'} {LAYERS[name].title.lower()}"
-        self._document.edit(edits.show_layer(scene, name, shown), label)
+        self._document.attempt(partial(edits.show_layer, name=name, shown=shown), label)
 
     def _switch_theme(self) -> None:
         theme = LIGHT if self._document.style.theme == DARK else DARK
@@ -169,7 +169,7 @@ class ViewCommands(QObject):
 
     def _refresh(self) -> None:
         scene, commands = self._document.scene, self._host.commands
-        if (state := (scene.layers, scene.model_type, self._document.style)) != self._shown_for:
+        if (state := (scene.layers, scene.settings, self._document.style)) != self._shown_for:
             self._shown_for = state
             for name in LAYERS:
                 commands[f"layer_{name}"].setChecked(shows(scene, name))

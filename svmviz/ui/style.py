@@ -25,6 +25,10 @@ class Theme:
     ghost: str
     warning: str
     series: tuple[str, ...]  # curves in plots
+
+    def ghost_colour(self, index: int) -> str:
+        return (self.ghost, self.accent, self.series[4], self.muted)[index % 4]
+
     further_classes: tuple[str, ...]  # the third to the tenth
 
 

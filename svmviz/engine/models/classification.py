@@ -34,6 +34,7 @@ class Classification(ModelType):
         "slack",
         "slack_values",
         "hulls",
+        "probability",
         "similarity",
     )
     not_separable_note = "No boundary separates the classes: with this kernel their convex hulls meet."

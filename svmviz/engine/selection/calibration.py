@@ -28,6 +28,9 @@ class Calibration:
     machines: tuple[CalibratedMachine, ...]  # a model of two classes has one
     class_count: int
 
+    def of_machine(self, index: int) -> "Calibration":
+        return Calibration((self.machines[index],), 2)
+
     def probabilities(self, values: Floats) -> Floats:
         """The probability of each class, shaped (n, k), given a row of f for each machine."""
         if self.class_count == 2:

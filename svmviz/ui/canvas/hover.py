@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image
-from svmviz.figure import captions, class_captions
+from svmviz.figure import captions, class_captions, probability
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
@@ -46,6 +46,11 @@ def card(ctx: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, 
         lines = captions.about_pair(outcome, pair)
     else:
         lines = captions.about_place(outcome, ctx.viewport.to_places(pointer))
+    if ctx.shows("probability") and outcome.fit:
+        point = None if row is None else ctx.scene.points.items[row : row + 1]
+        lines = lines + probability.hover_lines(
+            (ctx.machine or ctx).outcome, point, ctx.viewport.to_places(pointer)
+        )
     if not lines:
         return
     titled = len(lines) > 1

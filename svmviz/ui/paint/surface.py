@@ -11,6 +11,7 @@ from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import COVERS, TONES
 from svmviz.figure.numerals import number
+from svmviz.figure.probability import contour_label
 from svmviz.figure.strokes import runs_in_view, spots_along
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.similarity import SHADING
@@ -61,10 +62,6 @@ def boundary_pen(style: Style, of_regions: bool) -> QPen:
     return style.pen(style.theme.foreground, 1.8 if of_regions else 2.4)
 
 
-def _ghost_colour(ctx: PaintContext, index: int) -> str:
-    return (ctx.theme.ghost, ctx.theme.accent, ctx.theme.series[4])[index % 3]
-
-
 def _edge_colours(ctx: PaintContext) -> tuple[str, str]:
     return (ctx.theme.classes[1],) * 2 if ctx.outcome.is_curve else ctx.theme.classes
 
@@ -85,6 +82,9 @@ def curves_above(ctx: PaintContext) -> None:
 
 def _curves(ctx: PaintContext) -> None:
     figure, style = ctx.figure, ctx.style
+    if ctx.shows("probability"):
+        contours = [line for _, lines in figure.probabilities for line in lines]
+        ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.45), 1))
     if ctx.shows("margins"):
         for lines, colour in zip(figure.margins, _edge_colours(ctx), strict=True):
             ctx.lines(lines, style.pen(colour, 1.6, MARGIN_DASHES))
@@ -93,7 +93,7 @@ def _curves(ctx: PaintContext) -> None:
         ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.3), 1))
         ctx.lines(figure.boundary, boundary_pen(style, bool(figure.regions)))
     for index, (_, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
-        ctx.lines(lines, style.pen(_ghost_colour(ctx, index), 2.2, GHOST_DASHES[(index + index // 3) % 3]))
+        ctx.lines(lines, style.pen(ctx.theme.ghost_colour(index), 2.2, GHOST_DASHES[index % 3]))
 
 
 def _label_line(
@@ -123,7 +123,12 @@ def curve_names(ctx: PaintContext) -> None:
         for lines, name, colour in zip(figure.margins, names, _edge_colours(ctx), strict=True):
             _label_line(ctx, lines, name, colour)
     for index, (label, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
-        _label_line(ctx, lines, shortened(label, 44), _ghost_colour(ctx, index), bold=False)
+        _label_line(ctx, lines, shortened(label, 44), ctx.theme.ghost_colour(index), bold=False)
+    if ctx.shows("probability"):
+        for level, lines in figure.probabilities:
+            _label_line(
+                ctx, lines, contour_label(ctx.outcome, level), ctx.theme.muted, bold=False, always=False
+            )
     if ctx.shows("boundary"):
         for level, lines in figure.levels:
             _label_line(ctx, lines, number(level), ctx.theme.muted, bold=False, always=False)

@@ -10,6 +10,7 @@ from svmviz.engine.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
 from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.panels.comparisons import Comparisons
 from svmviz.ui.panels.machine import MachineChoice
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
@@ -95,6 +96,8 @@ class Numbers(QWidget):
         column.addWidget(self._remarks)
         self._stop = button("stop", "Stop", "End this solve where it is.", document.stop)
         column.addWidget(self._stop, alignment=Qt.AlignmentFlag.AlignRight)
+        self._comparisons = Comparisons(document)
+        column.addWidget(self._comparisons)
         document.figure_changed.connect(self.refresh)
         document.style_changed.connect(self._recolour)
         self._recolour()
@@ -131,6 +134,7 @@ class Numbers(QWidget):
         self._objective_bar.update()
         running = outcome.fit is not None and outcome.fit.status == "running"
         self._stop.setVisible(running and outcome.seconds > 0.3)
+        self._comparisons.refresh(wanted="error" in self._only)
         self._show_remarks(model)
 
     def _show_remarks(self, model: Predictor | None) -> None:

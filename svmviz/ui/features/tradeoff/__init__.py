@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from svmviz.ui.features.tradeoff.baselines import BaselineCommands
 from svmviz.ui.features.tradeoff.ghosts import Ghosts
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
@@ -49,5 +50,6 @@ def install(host: Host) -> None:
         return ClassWeights(host)
 
     host.toolbar.add_with_text(host.commands["c_path"])
+    BaselineCommands(host)
     Ghosts(host)
     host.menus["Explore"].addSeparator()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from svmviz.scene import edits
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
@@ -26,6 +27,13 @@ def _control(host: Host, act: Callable[["Player"], None]) -> None:
     from svmviz.ui.features.watch.panel import player_of
 
     act(player_of(host))
+
+
+def _show_sigmoid(host: Host) -> None:
+    if host.document.attempt(
+        partial(edits.show_layer, name="probability", shown=True), "showing probabilities"
+    ):
+        host.open_dock("loss_plot")
 
 
 def install(host: Host) -> None:
@@ -64,6 +72,11 @@ def install(host: Host) -> None:
         from svmviz.ui.features.watch.loss_plot import LossPlot
 
         return LossPlot(host)
+
+    tip = "Show probabilities on the canvas, and the curve that turns f into a probability"
+    host.add_command(
+        "sigmoid", "Explore", "Probabilities and their sigmoid", partial(_show_sigmoid, host), tip=tip
+    )
 
     @host.dock(
         "dual", "Explore", "Dual variables", "α for each point, their balance, and w built up from them"

@@ -1,4 +1,4 @@
-"""The dock in which every point sits on the curve of its loss."""
+"""The dock in which every point sits on the curve of its loss, beside the sigmoid of a calibrated model."""
 
 import numpy as np
 from PySide6.QtGui import QPen
@@ -6,11 +6,13 @@ from PySide6.QtGui import QPen
 from svmviz.engine.arrays import Floats
 from svmviz.engine.settings import Settings
 from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
+from svmviz.figure.diagnostics.sigmoid import SigmoidPicture, sigmoid_picture
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.watch.linked import LinkedChart
+from svmviz.ui.features.watch.sigmoid_chart import SigmoidChart
 from svmviz.ui.host import Host
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.widgets import named
@@ -77,9 +79,14 @@ class LossPlot(DockView):
     def __init__(self, host: Host) -> None:
         super().__init__(host.document, "loss_plot")
         self.chart = named(LossChart(host.document), "loss_chart")
-        self.follow(one_step(loss_picture))
-        self.arrange_plots(self.chart)
+        self.sigmoid_chart = named(SigmoidChart(host.document), "sigmoid_chart")
+        self.follow(one_step(lambda outcome: (loss_picture(outcome), sigmoid_picture(outcome))))
+        self.arrange_plots(self.chart, self.sigmoid_chart)
 
-    def display(self, picture: LossPicture) -> None:
-        self.chart.show_picture(picture)
-        self.caption.setText(picture.caption)
+    def display(self, pictures: tuple[LossPicture, SigmoidPicture | str | None]) -> None:
+        losses, sigmoid = pictures
+        self.chart.show_picture(losses)
+        self.sigmoid_chart.setVisible(losses.settings.probability)
+        self.sigmoid_chart.show_result(sigmoid)
+        fitted = self.sigmoid_chart.picture if losses.settings.probability else None
+        self.caption.setText(f"{losses.caption} {fitted.caption}" if fitted else losses.caption)

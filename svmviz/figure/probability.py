@@ -1,0 +1,96 @@
+"""Calibrated probabilities on the canvas: their contours, their shading and their value under the pointer."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats
+from svmviz.engine.items import Items
+from svmviz.engine.multiclass import Multiclass
+from svmviz.engine.selection.sigmoid import Sigmoid
+from svmviz.engine.slices import spans
+from svmviz.errors import InputError
+from svmviz.figure import contours
+from svmviz.figure.contours import Lines
+from svmviz.figure.field import Field
+from svmviz.figure.numerals import shortened
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.viewport import Viewport
+
+TWO_CLASS_LEVELS = (0.5, 0.1, 0.9, 0.25, 0.75)  # of P(+1), in the order in which they get room for a label
+MULTICLASS_LEVELS = (0.5, 0.9, 0.75)  # of the largest probability
+_MULTICLASS_CELL = 6.0  # pixels
+_MOST_VALUES = 3e7  # entries of the coupling's systems over the grid
+_MOST_LISTED = 4  # classes under the pointer
+
+
+def sigmoid_of(outcome: Outcome) -> Sigmoid | None:
+    """The sigmoid of a calibrated model of two classes."""
+    calibration = outcome.calibration
+    return calibration.machines[0].sigmoid if calibration and calibration.class_count == 2 else None
+
+
+def decision_levels(sigmoid: Sigmoid) -> dict[float, float]:
+    """The value of f at each probability that has a contour."""
+    return {level: sigmoid.decision_at(level) for level in TWO_CLASS_LEVELS} if sigmoid.A else {}
+
+
+def contour_label(outcome: Outcome, level: float) -> str:
+    """With many classes, the contours are those of the most probable class."""
+    scene = outcome.scene
+    name = "P" if scene.is_multiclass else f"P({shortened(scene.class_names[1], 12)})"
+    return f"{name} {'≈' if outcome.calibration_is_stale else '='} {level:g}"
+
+
+def multiclass_contours(
+    outcome: Outcome, viewport: Viewport
+) -> Generator[None, None, list[tuple[float, Lines]]]:
+    """Contours of the probability of the most probable class."""
+    model, calibration = outcome.model, outcome.calibration
+    if calibration is None or not isinstance(model, Multiclass) or not outcome.on_plane:
+        return []
+    each = calibration.class_count**2
+    xs, ys = viewport.nodes(
+        max(_MULTICLASS_CELL, np.sqrt(viewport.width * viewport.height * each / _MOST_VALUES))
+    )
+    largest = np.empty((len(ys), len(xs)))
+    for rows in spans(len(ys), len(xs) * (50.0 * each + len(model.examples))):
+        with np.errstate(over="ignore", invalid="ignore"):
+            values = np.nan_to_num(model.function.machine_functions.grid(xs, ys[rows]))
+            probabilities = calibration.probabilities(values.reshape(len(values), -1))
+        largest[rows] = probabilities.max(axis=1).reshape(-1, len(xs))
+        yield
+    return list(
+        zip(MULTICLASS_LEVELS, contours.traced(Field(xs, ys, largest), MULTICLASS_LEVELS), strict=True)
+    )
+
+
+def _lines(outcome: Outcome, probabilities: Floats) -> list[str]:
+    """The most probable classes first. A value that would round to 0 or 1 is given as a bound."""
+    lines = []
+    for label in np.argsort(-probabilities, kind="stable")[:_MOST_LISTED]:
+        value = probabilities[label]
+        sign = "≈" if outcome.calibration_is_stale else "="
+        text = "< 0.001" if value < 0.001 else "> 0.999" if value > 0.999 else f"{sign} {value:.3f}"
+        lines.append(f"P({shortened(outcome.scene.class_names[label], 30)}) {text}")
+    return lines
+
+
+def hover_lines(outcome: Outcome, item: Items | None, place: Floats) -> list[str]:
+    """The probabilities of an item, given as an array of length 1, or else of a place on the canvas."""
+    calibration, model, function = outcome.calibration, outcome.model, outcome.function
+    if calibration is None or model is None:
+        return []
+    if item is None and outcome.on_plane:
+        item = place[None].copy()
+    try:
+        with np.errstate(over="ignore", invalid="ignore"):
+            if item is not None:
+                probabilities = calibration.predict_proba(model, item)[0]
+            elif function and calibration.class_count == 2:
+                probabilities = calibration.probabilities(function(place[None])[None])[0]
+            else:
+                return []
+    except InputError:  # a typed kernel can be undefined away from the points
+        return []
+    return _lines(outcome, probabilities) if np.isfinite(probabilities).all() else []

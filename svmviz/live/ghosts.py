@@ -1,0 +1,134 @@
+"""Train and trace the ghosts of a scene: pinned models, baselines, and the optimum beside sgd."""
+
+import math
+from dataclasses import dataclass, replace
+
+from svmviz.engine.baseline import Baseline
+from svmviz.engine.predictor import Function
+from svmviz.engine.registry import conflict
+from svmviz.engine.slices import Sliced
+from svmviz.errors import InputError
+from svmviz.figure.comparison import Comparison, Errors, errors_of
+from svmviz.figure.contours import Lines
+from svmviz.figure.field import Sampler
+from svmviz.figure.figure import Figure, ghost_lines
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.viewport import Viewport
+from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem
+from svmviz.scene.comparisons import distribution_of
+from svmviz.scene.layers import shows
+from svmviz.scene.scene import Ghost, Scene
+from svmviz.scene.training import training_split
+
+
+def _with_points(ghost: Ghost, scene: Scene) -> Ghost:
+    """A ghost with no points takes the scene's, and a baseline also takes its kernel and C."""
+    model_type, settings = ghost.scene.model_type, ghost.scene.settings
+    if isinstance(model_type, Baseline):
+        settings = model_type.settings_beside(scene.settings, settings)
+        return Ghost(model_type.caption(settings), replace(scene, settings=settings))
+    if len(ghost.scene.points):
+        return ghost
+    return Ghost(ghost.label, replace(scene, settings=settings, class_weights=ghost.scene.class_weights))
+
+
+def _exact_ghost(scene: Scene) -> Ghost:
+    """The optimum that sgd converges to or, where no exact solver has its loss, the SVM's."""
+    settings = replace(scene.settings, solver="smo")
+    if not conflict(settings):
+        return Ghost("exact optimum", replace(scene, settings=settings))
+    settings = replace(settings, loss=settings.model_type.losses[0], penalty="l2")
+    return Ghost("exact SVM (hinge, L2)", replace(scene, settings=settings))
+
+
+def _ghosts_of(outcome: Outcome) -> list[Ghost]:
+    """Off the plane no ghost can be drawn, but a baseline still has its errors."""
+    scene = outcome.scene
+    ghosts = [_with_points(ghost, scene) for ghost in scene.ghosts] if shows(scene, "ghosts") else []
+    if not scene.settings.solver_type.is_exact and shows(scene, "optimum"):
+        ghosts.append(_exact_ghost(scene))
+    return [
+        ghost
+        for ghost in ghosts
+        if (ghost.is_baseline or (outcome.on_plane and ghost.scene.is_plane))
+        and ghost.scene.model_type.supervision == outcome.model_type.supervision
+    ]
+
+
+def _from_distribution(scene: Scene, baseline: Baseline) -> Outcome:
+    try:
+        split = training_split(scene)
+        model = baseline.from_distribution(split.examples, scene.settings, distribution_of(scene))
+    except InputError as error:
+        return Outcome(scene, hint=str(error))
+    return Outcome(scene, model, split.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class _Trace:
+    function: Function | None
+    viewport: Viewport
+    fine: bool
+    lines: Lines
+
+
+class _GhostState:
+    """What is kept of one ghost from frame to frame."""
+
+    def __init__(self) -> None:
+        self._solver, self._sampler = IncrementalSolver(), Sampler()
+        self._last: Outcome | None = None
+        self._trace: _Trace | None = None
+        self._is_slow = False  # whether its last training took longer than a frame
+
+    def outcome(self, scene: Scene, fine: bool) -> Sliced[Outcome | None]:
+        """A baseline has no unfinished state to show. One that is slow keeps its last model until at rest."""
+        model_type, time_limit = scene.model_type, math.inf if fine else FRAME_SECONDS
+        if not isinstance(model_type, Baseline):
+            return (yield from self._solver.outcome(scene, time_limit))
+        if model_type.needs_distribution:
+            return _from_distribution(scene, model_type)
+        if fine or not self._is_slow:
+            solved = yield from self._solver.finished(scene, time_limit)
+            self._is_slow, self._last = solved is None or solved.seconds > FRAME_SECONDS, solved or self._last
+        return self._last
+
+    def lines(self, outcome: Outcome, viewport: Viewport, fine: bool) -> Sliced[Lines]:
+        trace, function = self._trace, outcome.function
+        if trace is None or trace.function is not function or trace.viewport != viewport or trace.fine < fine:
+            lines = yield from ghost_lines(outcome, viewport, fine, self._sampler)
+            trace = self._trace = _Trace(function, viewport, fine, lines)
+        return trace.lines
+
+
+def _comparison(ghost: Ghost, index: int, solved: Outcome | None) -> Comparison:
+    """A model of earlier points has no errors to report."""
+    is_present = solved is not None and same_problem(solved.scene, ghost.scene)
+    errors = errors_of(solved) if solved and is_present else Errors()
+    note = "" if solved is None else solved.fit.note if solved.fit else solved.hint
+    return Comparison(ghost.scene.settings.task, index, errors, note)
+
+
+class GhostTracer:
+    def __init__(self) -> None:
+        self._states: dict[tuple[str, int], _GhostState] = {}  # by model type, and place among its ghosts
+
+    def _states_for(self, ghosts: list[Ghost]) -> list[_GhostState]:
+        tasks = [ghost.scene.settings.task for ghost in ghosts]
+        keys = [(task, tasks[:index].count(task)) for index, task in enumerate(tasks)]
+        self._states = {key: self._states.get(key) or _GhostState() for key in keys}
+        return list(self._states.values())
+
+    def with_ghosts(self, figure: Figure, viewport: Viewport) -> Sliced[Figure]:
+        ghosts, drawn, comparisons = _ghosts_of(figure.outcome), [], []
+        for index, (ghost, state) in enumerate(zip(ghosts, self._states_for(ghosts), strict=True)):
+            solved = yield from state.outcome(ghost.scene, figure.fine)
+            label, lines = ghost.label, []
+            if solved and solved.on_plane and figure.outcome.on_plane:
+                lines = yield from state.lines(solved, viewport, figure.fine)
+            if ghost.is_baseline:
+                comparisons.append(_comparison(ghost, index, solved))
+                if solved and solved.fit and solved.fit.status == "stopped":
+                    label += ", not converged"
+            drawn.append((label, lines))
+        return replace(figure, ghosts=drawn, comparisons=comparisons)

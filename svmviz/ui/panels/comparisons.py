@@ -1,0 +1,129 @@
+"""The errors of the baselines beside those of the SVM, with each baseline's own settings."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from svmviz.engine.baseline import Baseline
+from svmviz.engine.model_type import BASELINES
+from svmviz.engine.registry import PARAMETERS
+from svmviz.figure.comparison import Comparison, Errors, errors_of
+from svmviz.figure.numerals import percent
+from svmviz.live.document import Document
+from svmviz.scene.comparisons import compare_with, compared, stop_comparing
+from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.panels.setting import NumberControl
+from svmviz.ui.parts import sentence
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, rule
+
+_BUTTON_WIDTH = 18
+
+
+class _OwnSetting(NumberControl):
+    """A control for a setting of a baseline, and not of the scene's own model."""
+
+    def __init__(self, document: Document, baseline: Baseline, name: str) -> None:
+        super().__init__(document, name)
+        self._baseline = baseline
+        self.row.insertWidget(0, Label(PARAMETERS[name].title))
+        self.row.setContentsMargins(16, 0, _BUTTON_WIDTH, 0)
+
+    def refresh(self) -> None:
+        if settings := compared(self._document.scene).get(self._baseline.name):
+            self.show_value(getattr(settings, self._name))
+
+    def _set(self, value: float | str | None, gesture: bool = False) -> None:
+        change = partial(
+            compare_with, name=self._baseline.name, **{self._name: self._parameter.convert(value)}
+        )
+        self._document.attempt(change, f"change of {self._parameter.title}", gesture=gesture)
+
+
+class _Row(QWidget):
+    """A model's name, its training and test errors, and room for a button."""
+
+    def __init__(self, name: str, title: str, tone: str = "") -> None:
+        super().__init__()
+        self.title = ElidedLabel(title, tone)
+        self.training = named(Label(tone=tone, align=RIGHT), f"training_error_{name}")
+        self.test = named(Label(tone=tone, align=RIGHT), f"test_error_{name}")
+        self.line = hbox((self.title, 1), self.training, self.test, spacing=2)
+        self.line.setContentsMargins(0, 0, _BUTTON_WIDTH + 2, 0)
+        self.column = vbox(self.line, spacing=2)
+        set_layout(self, self.column)
+
+    def show_texts(self, training: str, test: str, has_test: bool) -> None:
+        for label, text in ((self.training, training), (self.test, test)):
+            label.setFixedWidth(label.fontMetrics().horizontalAdvance(" 88.8%"))
+            label.setText(text)
+        self.test.setVisible(has_test)
+
+    def show_errors(self, errors: Errors, has_test: bool) -> None:
+        training, test = (
+            "—" if share is None else percent(share) for share in (errors.training, errors.test)
+        )
+        self.show_texts(training, test, has_test)
+
+
+class _BaselineRow(_Row):
+    def __init__(self, document: Document, baseline: Baseline) -> None:
+        super().__init__(baseline.name, baseline.title)
+        self._document, self._colour = document, ""
+        describe(self.title, baseline.title, f"{baseline.title}. {baseline.summary}.")
+        remove = named(QToolButton(autoRaise=True), f"remove_{baseline.name}")
+        remove.setText("×")
+        remove.setFixedSize(_BUTTON_WIDTH, _BUTTON_WIDTH)
+        describe(remove, f"Remove {baseline.title}")
+        stop = partial(stop_comparing, name=baseline.name)
+        remove.clicked.connect(lambda: document.attempt(stop, "end of a comparison"))
+        self.line.addWidget(remove)
+        self.line.setContentsMargins(0, 0, 0, 0)
+        self._controls = [_OwnSetting(document, baseline, name) for name in baseline.parameters]
+        self._note = sentence(f"note_{baseline.name}", "muted")
+        self._note.setContentsMargins(16, 0, 0, 0)
+        for widget in (*self._controls, self._note):
+            self.column.addWidget(widget)
+
+    def show_comparison(self, comparison: Comparison, has_test: bool) -> None:
+        if (colour := self._document.style.theme.ghost_colour(comparison.index)) != self._colour:
+            self._colour = colour
+            self.title.setStyleSheet(f"color: {colour}")
+        self.show_errors(comparison.errors, has_test)
+        self._note.setText(comparison.note)
+        self._note.setVisible(bool(comparison.note))
+        for control in self._controls:
+            control.refresh()
+
+
+class Comparisons(QWidget):
+    """Hidden while nothing is compared."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._heading, self._svm = _Row("heading", "Errors", "heading"), _Row("svm", "SVM")
+        self._rows: dict[str, _BaselineRow] = {}  # each is built when it is first needed
+        self._column = vbox(rule(), self._heading, self._svm, spacing=3)
+        set_layout(self, self._column, (0, 4, 0, 0))
+        document.style_changed.connect(self._refresh_if_visible)
+        self.hide()
+
+    def refresh(self, wanted: bool = True) -> None:
+        document = self._document
+        shown = {comparison.name: comparison for comparison in document.figure.comparisons}
+        self.setVisible(bool(shown) and wanted and not {"ghosts", "numbers"} & document.concealed)
+        if self.isHidden():
+            return
+        has_test = bool(document.outcome.scene.points.held_out.any())
+        self._heading.show_texts("Train", "Test", has_test)
+        self._svm.show_errors(errors_of(document.outcome), has_test)
+        for name, comparison in shown.items():
+            if name not in self._rows:
+                self._rows[name] = _BaselineRow(document, BASELINES[name])
+                self._column.addWidget(self._rows[name])
+            self._rows[name].show_comparison(comparison, has_test)
+        for name, row in self._rows.items():
+            row.setVisible(name in shown)
+
+    def _refresh_if_visible(self) -> None:
+        self.refresh(not self.isHidden())
