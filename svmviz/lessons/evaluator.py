@@ -19,7 +19,7 @@ from svmviz.figure.removal import rows_to_remove
 from svmviz.lessons import quantities
 from svmviz.lessons.language import BY_SUPPORT, MATHS, Expression, settings_of
 from svmviz.lessons.quantities import Unknown, model_of, row_of
-from svmviz.live.pipeline import IncrementalSolver, same_problem
+from svmviz.live.incremental_solver import IncrementalSolver, same_problem
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 

@@ -16,8 +16,9 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.live import jit_warmup
 from svmviz.live.events import EventLoop, Signal, Timer
+from svmviz.live.incremental_solver import same_problem
 from svmviz.live.jobs import Jobs
-from svmviz.live.pipeline import Request, same_problem
+from svmviz.live.pipeline import Request
 from svmviz.live.worker import Worker
 from svmviz.scene import edits
 from svmviz.scene.history import History

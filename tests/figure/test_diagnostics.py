@@ -12,7 +12,7 @@ from svmviz.figure.diagnostics.dots import MOST_DRAWN
 from svmviz.figure.diagnostics.dual import dual_picture
 from svmviz.figure.diagnostics.losses import loss_picture
 from svmviz.figure.diagnostics.weights import weight_picture
-from svmviz.live.pipeline import IncrementalSolver
+from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.points import Points

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from svmviz.engine.slices import finish
 from svmviz.figure.grading import Line, best_scale, boundary, grade_line, grade_margins, score, support_errors
 from svmviz.figure.removal import removal_summary, without
-from svmviz.live.pipeline import IncrementalSolver
+from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene

@@ -13,7 +13,7 @@ from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary
 from svmviz.figure.numerals import number
 from svmviz.figure.preconditions import UnmetPrecondition, unmet_precondition
-from svmviz.live.pipeline import same_problem
+from svmviz.live.incremental_solver import same_problem
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.exercise.precondition_notice import PreconditionNotice

@@ -16,8 +16,8 @@ from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.predictions import Predictions, predictable_rows, predictions
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
+from svmviz.live.incremental_solver import same_problem
 from svmviz.live.job import Report
-from svmviz.live.pipeline import same_problem
 from svmviz.ui import dialogs
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
 from svmviz.ui.features.export.snapshot import Snapshot, c_caption, finish_reporting, step_caption

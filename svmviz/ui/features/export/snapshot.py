@@ -14,8 +14,9 @@ from svmviz.figure.figure import Figure, draw
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
+from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.live.job import Report
-from svmviz.live.pipeline import IncrementalSolver, Pipeline
+from svmviz.live.pipeline import Pipeline
 from svmviz.live.timeline import Timeline
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.picture.page_setup import PageSetup

@@ -18,8 +18,8 @@ from svmviz.lessons.step_content import (
     verdict,
 )
 from svmviz.live import jit_warmup
+from svmviz.live.incremental_solver import same_problem
 from svmviz.live.jobs import LatestJob
-from svmviz.live.pipeline import same_problem
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.lesson_workspace import LessonWorkspace

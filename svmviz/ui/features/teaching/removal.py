@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from svmviz.figure.outcome import Outcome, has_support
 from svmviz.figure.removal import removal_summary, without
-from svmviz.live.pipeline import same_problem
+from svmviz.live.incremental_solver import same_problem
 from svmviz.scene.classes import first_two_classes
 from svmviz.ui.host import Host
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 
 from svmviz.errors import InputError
 from svmviz.figure.captions import model_label, shortened
-from svmviz.live.pipeline import same_problem
+from svmviz.live.incremental_solver import same_problem
 from svmviz.scene import edits
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene

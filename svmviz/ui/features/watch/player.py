@@ -13,8 +13,8 @@ from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import example_rows
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
+from svmviz.live.incremental_solver import same_problem
 from svmviz.live.job import Progress, Steps
-from svmviz.live.pipeline import same_problem
 from svmviz.live.timeline import SolverState, Timeline
 from svmviz.scene.training import training_split
 from svmviz.ui.computation import Computation
