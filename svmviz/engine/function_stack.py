@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,11 +51,29 @@ def _gains_by_sharing(function: Expansion) -> bool:
     return len(centres) > 0 and (centres.ndim == 1 or centres.shape[1] > 2)
 
 
+class _Grids(NamedTuple):
+    """The values of some functions on one grid."""
+
+    xs: Floats
+    ys: Floats
+    functions: Sequence[Function]
+    values: Floats
+
+    def find(self, position: int, function: Function) -> Floats | None:
+        is_known = position < len(self.functions) and self.functions[position] is function
+        return self.values[position] if is_known else None
+
+
 class FunctionStack:
     """Its results have a first axis with one entry for each function. Items are preprocessed once for all."""
 
     def __init__(self, functions: Sequence[Function], preprocessor: Preprocessor | None = None) -> None:
         self._functions, self._preprocessor = functions, preprocessor or Preprocessor()
+        self._last_grids: _Grids | None = None
+
+    def reuse_grids_of(self, earlier: "FunctionStack") -> None:
+        """Spare the next `grid` the functions that an edit left as they were. Both must preprocess alike."""
+        self._last_grids = earlier._last_grids
 
     def __len__(self) -> int:
         return len(self._functions)
@@ -85,6 +104,12 @@ class FunctionStack:
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         values = np.empty((len(self._functions), len(ys), len(xs)))
+        last = self._last_grids
+        if last and not (np.array_equal(last.xs, xs) and np.array_equal(last.ys, ys)):
+            last = None
         for position, function in enumerate(self._functions):
-            values[position] = PreprocessedFunction(self._preprocessor, function).grid(xs, ys)
+            known = last.find(position, function) if last else None
+            original = PreprocessedFunction(self._preprocessor, function)
+            values[position] = original.grid(xs, ys) if known is None else known
+        self._last_grids = _Grids(xs.copy(), ys.copy(), self._functions, values.copy())
         return values

@@ -62,24 +62,32 @@ class MulticlassFunction:
         self.machine_functions = FunctionStack([machine.model.function for machine in machines], preprocessor)
         self.is_voting = self._classes[0].negative is not None
 
+    @cached_property
+    def _signs(self) -> Floats:
+        """One against one: a column for each machine, with −1 and +1 in the rows of its two classes."""
+        signs = np.zeros((self._class_count, len(self._classes)))
+        np.put_along_axis(signs, np.array(self._classes).T, np.array([[-1.0], [1.0]]), axis=0)
+        return signs
+
+    @cached_property
+    def _negative_counts(self) -> Ints:
+        """Each class's votes where no f is positive. A positive f moves one vote, as `_signs` says."""
+        return (self._signs < 0).sum(axis=1, keepdims=True)
+
     def scores(self, values: Floats) -> Floats:
         """The classes' scores, given each machine's f along the first axis."""
-        scores = np.full((self._class_count, *values.shape[1:]), 0.0 if self.is_voting else -np.inf)
-        for (negative, positive), f in zip(self._classes, values, strict=True):
-            if negative is None:
-                scores[positive] = f
-            else:
-                wins = f > 0
-                scores[positive] += wins
-                scores[negative] += ~wins
-        return np.moveaxis(scores, 0, -1)
+        flat = values.reshape(len(values), -1)
+        if self.is_voting:
+            scores = self._signs @ (flat > 0).astype(float) + self._negative_counts
+        else:
+            scores = np.full((self._class_count, flat.shape[1]), -np.inf)
+            scores[[classes.positive for classes in self._classes]] = flat
+        return scores.T.reshape(*values.shape[1:], self._class_count)
 
     def _scores_with_confidence(self, values: Floats) -> Floats:
-        sums = np.zeros((self._class_count, values.shape[1]))
-        for (negative, positive), f in zip(self._classes, values, strict=True):
-            if negative is not None:
-                sums[positive] += f
-                sums[negative] -= f
+        if not self.is_voting:
+            return self.scores(values)
+        sums = self._signs @ values
         return self.scores(values) + (sums / (3 * (np.abs(sums) + 1))).T
 
     def _in_blocks(self, items: Items, combine: Callable[[Floats], Floats]) -> Sliced[Floats]:

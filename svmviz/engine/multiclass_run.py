@@ -4,17 +4,16 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.arrays import Ints
 from svmviz.engine.kernels.build import make_kernel, parameters, resolve_gamma
 from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction
 from svmviz.engine.predictor import Predictor, Status
 from svmviz.engine.run import Training
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
+from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
@@ -80,6 +79,7 @@ class MulticlassRun:
         self._classes = machine_classes(examples, settings)
         earlier = warm.machines if isinstance(warm, Multiclass) else ()
         self._warm = {machine.classes: machine.model for machine in earlier}
+        self._earlier_functions = warm.function.machine_functions if isinstance(warm, Multiclass) else None
         self._runs: dict[Classes, tuple[Ints, Training]] = {}
         self._result: Multiclass | None = None
         self._running: Multiclass | None = None
@@ -99,9 +99,8 @@ class MulticlassRun:
         if self._result is not None:
             return self._result
         if self._running is None or self._reuse_seconds <= 0:
-            began, machines = time.perf_counter(), self._machines()
-            function = MulticlassFunction(machines, self._examples.class_count)
-            self._running = self._model(machines, function, function(self._examples.items), status="running")
+            began = time.perf_counter()
+            self._running = replace(finish(self._combining()), status="running", note="")
             self._reuse_seconds = 3 * (time.perf_counter() - began - _FREE_SECONDS)
         return self._running
 
@@ -137,26 +136,27 @@ class MulticlassRun:
                 self._runs[classes] = rows, _Finished(run.fit())
             except InputError as error:
                 raise InputError(f"{self._title(classes)}: {error}") from None
-        machines = self._machines()
-        function = MulticlassFunction(machines, self._examples.class_count)
-        decision = yield from function.evaluating(self._examples.items)
-        worst = min(machines, key=lambda machine: _WORST_FIRST.index(machine.model.status))
-        note = worst.model.note and f"{self._title(worst.classes)}: {worst.model.note}"
-        self._result = self._model(machines, function, decision, status=worst.model.status, note=note)
+        self._result = yield from self._combining()
 
-    def _machines(self) -> tuple[Machine, ...]:
+    def _combining(self) -> Sliced[Multiclass]:
+        """The model that the machines make in their present states."""
         runs = ((classes, *self._run(classes)) for classes in self._classes)
-        return tuple(Machine(classes, rows, run.fit()) for classes, rows, run in runs)
-
-    def _model(
-        self, machines: tuple[Machine, ...], function: MulticlassFunction, decision: Floats, **state: Any
-    ) -> Multiclass:
+        machines = tuple(Machine(classes, rows, run.fit()) for classes, rows, run in runs)
+        function = MulticlassFunction(machines, self._examples.class_count)
+        if self._earlier_functions is not None:
+            function.machine_functions.reuse_grids_of(self._earlier_functions)
+        if function.is_voting:
+            decision = yield from function.evaluating(self._examples.items)
+        else:  # each machine already has its f at every item
+            decision = function.scores(np.array([machine.model.decision for machine in machines]))
+        worst = min(machines, key=lambda machine: _WORST_FIRST.index(machine.model.status))
         return Multiclass(
             examples=self._examples,
             settings=self._settings,
             function=function,
             decision=decision,
             machines=machines,
+            status=worst.model.status,
             iterations=sum(machine.model.iterations for machine in machines),
-            **state,
+            note=worst.model.note and f"{self._title(worst.classes)}: {worst.model.note}",
         )

@@ -79,3 +79,16 @@ def test_a_scene_of_many_classes_is_saved_as_version_2():
     scene = blobs()
     assert scene_format.version_needed(scene) == 2
     assert scene_format.loads(scene_format.dumps(scene)) == scene
+
+
+@pytest.mark.parametrize("settings", [{}, {"multiclass": "ovr"}, {"scale": "standard"}, {"kernel": "linear"}])
+def test_the_grid_after_an_edit_is_the_function_at_its_nodes(settings):
+    scene, model = blobs(gamma=0.5, **settings), None
+    for row, xs in enumerate([np.linspace(-3, 3, 7)] * 3 + [np.linspace(-2, 3, 7)]):
+        scene = replace(scene, points=scene.points.changed(row, items=[0.3, row]))
+        model, ys = trained(scene, model).fit, np.linspace(-2, 2, 5)
+        nodes = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+        expected = [machine.model.function(nodes).reshape(5, 7) for machine in model.machines]
+        assert model.function.machine_functions.grid(xs, ys) == pytest.approx(np.array(expected), abs=1e-9)
+        assert model.function.grid(xs, ys).reshape(35, 4) == pytest.approx(model.function(nodes), abs=1e-9)
+        assert model.decision == pytest.approx(model.function(scene.points.items), abs=1e-9)

@@ -11,7 +11,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import has_margin
-from svmviz.engine.selection.folds import FOLDS, make_folds
+from svmviz.engine.selection.folds import FOLDS, lone_class_note, make_folds
 from svmviz.engine.selection.metrics import held_out_error, lowest_indices
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
@@ -39,6 +39,7 @@ class CPath:
     folds: int  # 0 if the examples are too few to cross-validate
     plateau: Plateau | None = None
     unsolved: int = 0  # the values of C at which the solver stopped with a gap above WIDE_GAP
+    note: str = ""  # on a point that cross-validation never tests
     progress: float = 0.0  # exactly 1 in the last one
 
     @property
@@ -91,6 +92,8 @@ def c_path(
     settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     blank = np.full(len(values), np.nan)
     path = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
+    if split and (lone := lone_class_note(examples, settings.model_type)):
+        path = replace(path, note=f"{lone}, which cross-validation never tests.")
     progress = 1 / (len(values) * (1 + len(split)) + 1)
     fit: Predictor | None = None
     for index, C in enumerate(values.tolist()):

@@ -20,10 +20,10 @@ def scene_of(text, settings=None, **choices):
     return to_scene(read_text(text, "t"), Choices(**choices), settings or Settings())[0]
 
 
-def test_three_classes_need_a_positive_one():
-    with pytest.raises(Ambiguous, match=r"3 classes.*--positive") as asked:
-        scene_of(THREE)
-    assert (asked.value.field, asked.value.options) == ("positive", ("p", "q", "r"))
+def test_a_negative_class_among_three_needs_a_positive_one():
+    with pytest.raises(Ambiguous, match="--positive") as asked:
+        scene_of(THREE, negative="q")
+    assert (asked.value.field, asked.value.options) == ("positive", ("p", "r"))
 
 
 def test_one_against_the_rest_and_against_another():
