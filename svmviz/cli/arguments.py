@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from svmviz import __version__
+from svmviz.cli import sheets
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Integer, Options, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
@@ -22,7 +23,8 @@ _ABOUT = {
 }
 _COMMANDS = """other commands, each with its own --help:
   svmviz fit FILE [--json]      solve with no window and print a report
-  svmviz render FILE -o OUT     draw the canvas to .png, .svg or .pdf"""
+  svmviz render FILE -o OUT     draw the canvas to .png, .svg or .pdf
+  svmviz sheets ... -o DIR      write a homework sheet for each student, and a key"""
 _STATUSES = "exit status: 0 with a model, 1 when a hard margin has no solution, 2 for bad input"
 
 
@@ -121,6 +123,13 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _sheets_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="svmviz sheets", description=sheets.ABOUT, allow_abbrev=False)
+    parser.set_defaults(command="sheets")
+    sheets.add_arguments(parser)
+    return parser
+
+
 def _join_negatives(arguments: Sequence[str]) -> list[str]:
     """Join a negative value to its flag with =, or argparse takes -1e-3 for another flag."""
     joined: list[str] = []
@@ -133,5 +142,7 @@ def _join_negatives(arguments: Sequence[str]) -> list[str]:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    if arguments and arguments[0] == "sheets":  # it takes no file and no settings
+        return _sheets_parser().parse_args(arguments[1:])
     named = bool(arguments) and arguments[0] in ("fit", "render")
     return _parser(arguments[0] if named else "window").parse_args(_join_negatives(arguments[named:]))

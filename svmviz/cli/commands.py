@@ -1,6 +1,5 @@
-"""The three things that the command line does. Each returns the exit status."""
+"""The things that the command line does. Each returns the exit status."""
 
-import os
 import sys
 from argparse import Namespace
 from dataclasses import fields
@@ -8,6 +7,8 @@ from typing import Any, get_args
 
 from svmviz import display
 from svmviz.cli import report, terminal
+from svmviz.cli.offscreen import prepare_offscreen
+from svmviz.cli.sheets import make_sheets
 from svmviz.engine.items import Kind
 from svmviz.engine.overrides import check_kernel_among, overridden
 from svmviz.engine.predictor import Predictor
@@ -95,12 +96,7 @@ def render(options: Namespace) -> int:
     if not options.output.parent.is_dir():
         raise OSError(f"Could not write {options.output}: there is no folder {options.output.parent}.")
     scene = _scene(options)
-    if missing := display.missing_libraries("offscreen"):
-        raise OSError(display.advice(missing))
-    if display.lacks_font():
-        terminal.tell(display.advice([display.FONT]))
-    if sys.platform == "linux":  # elsewhere the usual platform always starts, and knows the fonts
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    prepare_offscreen()
 
     from svmviz.ui import picture
 
@@ -109,6 +105,11 @@ def render(options: Namespace) -> int:
     if found is None:
         terminal.tell("There is no model for these points, so the picture shows them alone.")
     return _status(found)
+
+
+def sheets(options: Namespace) -> int:
+    make_sheets(options)
+    return 0
 
 
 def window(options: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""The lesson builder's unfinished work as bytes, for its autosave. Unlike a lesson, it may hold mistakes."""
+"""The lesson builder's work: read from a lesson, or as bytes for its autosave, which may hold mistakes."""
 
 import json
 from collections.abc import Sequence
@@ -7,20 +7,26 @@ from typing import Any, Literal
 
 import msgspec
 
+from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
-from svmviz.files import scene_format
-from svmviz.lessons.writer import Draft
+from svmviz.files import atomic, scene_format
+from svmviz.lessons.draft_step import Draft, DraftOption, from_table
+from svmviz.lessons.reader import MAX_BYTES, lesson_document, parse_lesson
 from svmviz.scene.scene import Scene
 
 LessonDraft = tuple[str, Sequence[Draft]]  # the title and the steps
 
 
 class _StepPart(msgspec.Struct):
-    scene: str | dict[str, Any]  # a path, or the scene itself
+    scene: str | dict[str, Any] | None  # a path, or the scene itself
     title: str
     text: str
     question: str
     answer: str
+    hint: str = ""
+    options: tuple[DraftOption, ...] = ()
+    number: str = ""
+    other_fields: dict[str, Any] | None = None
 
 
 class _DraftPart(msgspec.Struct):
@@ -29,18 +35,33 @@ class _DraftPart(msgspec.Struct):
     steps: list[_StepPart]
 
 
+def from_lesson(path: Path) -> Sliced[LessonDraft]:
+    """Raises InputError, as on playing it, if the lesson has a mistake outside its formulas."""
+    data = atomic.read(path, MAX_BYTES)
+    yield from parse_lesson(data, path, formulas=False)
+    document = lesson_document(data)
+    return document.title, tuple(from_table(table, path.absolute().parent) for table in document.step)
+
+
+def _scene_entry(scene: Scene | Path | None) -> str | dict[str, Any] | None:
+    if isinstance(scene, Scene):
+        return scene_format.to_document(scene)
+    return None if scene is None else str(scene)
+
+
+def _scene(entry: str | dict[str, Any] | None) -> Scene | Path | None:
+    if isinstance(entry, dict):
+        return scene_format.from_document(entry)
+    return None if entry is None else Path(entry)
+
+
 def dumps(draft: LessonDraft) -> bytes:
     title, steps = draft
     entries = [
-        vars(step)
-        | {"scene": str(step.scene) if isinstance(step.scene, Path) else scene_format.to_document(step.scene)}
+        vars(step) | {"scene": _scene_entry(step.scene), "options": list(map(vars, step.options))}
         for step in steps
     ]
     return json.dumps({"svmviz_draft": 1, "title": title, "steps": entries}).encode()
-
-
-def _scene(entry: str | dict[str, Any]) -> Scene | Path:
-    return Path(entry) if isinstance(entry, str) else scene_format.from_document(entry)
 
 
 def load(path: Path) -> LessonDraft:
@@ -48,6 +69,5 @@ def load(path: Path) -> LessonDraft:
         part = msgspec.convert(json.loads(path.read_bytes()), _DraftPart)
     except (ValueError, RecursionError, msgspec.ValidationError):
         raise InputError(f"{path.name} is damaged, or is not the draft of a lesson.") from None
-    return part.title, [
-        Draft(_scene(step.scene), step.title, step.text, step.question, step.answer) for step in part.steps
-    ]
+    steps = (msgspec.structs.asdict(step) | {"scene": _scene(step.scene)} for step in part.steps)
+    return part.title, [Draft(**step) for step in steps]

@@ -1,74 +1,66 @@
-"""Writing a lesson from saved scenes, as a file that its author can go on with in a text editor."""
+"""Writing the builder's steps as a lesson file that its author can go on with in a text editor."""
 
 import hashlib
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from svmviz.engine.slices import Sliced
+from svmviz.errors import InputError
 from svmviz.files import atomic, scene_format
+from svmviz.lessons.draft_step import Draft, to_table
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.reader import parse_lesson
 from svmviz.lessons.scenes import small_scene
-from svmviz.lessons.schema import VERSION
-from svmviz.scene.layers import shows
+from svmviz.lessons.schema import STEP_FIELD_VERSIONS
+from svmviz.lessons.step_content import initial_scene
+from svmviz.lessons.toml_text import assignments
 from svmviz.scene.scene import Scene
 
-_SOLUTION = ("boundary", "margins", "band", "shading", "support", "slack", "slack_values", "mistakes")
+
+def _copy_scene(scene: Scene, path: Path) -> str:
+    """Into a folder beside the lesson. Named by its content, it never replaces a scene that another uses."""
+    data, folder = scene_format.dumps(scene), f"{path.stem}-scenes"
+    file = f"{folder}/{hashlib.sha256(data).hexdigest()[:10]}.svmviz"
+    (path.parent / folder).mkdir(exist_ok=True)
+    atomic.write(path.parent / file, data)
+    return file
 
 
-@dataclass(frozen=True)
-class Draft:
-    scene: Scene | Path
-    title: str
-    text: str = ""
-    question: str = ""  # with one, the solution is hidden until it is revealed
-    answer: str = ""
-
-
-def _quoted(text: str) -> str:
-    """A TOML string: a literal one where possible, so that LaTeX keeps its single backslashes."""
-    if not re.search(r"['\x00-\x1f\x7f]", text):
-        return f"'{text}'"
-    return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
-
-
-def _step(draft: Draft, scene: Scene, file: str) -> list[str]:
-    numbers = "numbers = ['margin', 'support', 'error']"
-    lines = [
-        "",
-        "[[step]]",
-        f"title = {_quoted(draft.title)}",
-        f"scene = {_quoted(file)}",
-        "controls = ['C']",
-    ]
-    if not draft.question.strip():
-        return [*lines, numbers, f"text = {_quoted(f'{draft.text} {draft.answer}'.strip())}"]
-    return [
-        *lines,
-        f"text = {_quoted(draft.text)}",
-        f"question = {_quoted(draft.question)}",
-        "[step.reveal]",
-        f"layers = {[name for name in _SOLUTION if shows(scene, name)]}",
-        numbers,
-        f"text = {_quoted(draft.answer)}",
-    ]
+def _source(title: str, tables: Sequence[dict[str, Any]]) -> bytes:
+    """In the oldest version of the format that holds the steps."""
+    version = max((STEP_FIELD_VERSIONS.get(key, 1) for table in tables for key in table), default=1)
+    lines = assignments({"svmviz_lesson": version, "title": title})
+    for table in tables:
+        lines += ["", "[[step]]", *assignments({key: table[key] for key in table if key != "reveal"})]
+        if "reveal" in table:
+            lines += ["[step.reveal]", *assignments(table["reveal"])]
+    return "\n".join([*lines, ""]).encode()
 
 
 def write_lesson(title: str, drafts: Sequence[Draft], path: Path) -> Sliced[Lesson]:
-    """The scenes are copied into a folder beside it. A lesson that would not open is not written."""
-    lines, folder = [f"svmviz_lesson = {VERSION}", f"title = {_quoted(title)}"], f"{path.stem}-scenes"
-    (path.parent / folder).mkdir(exist_ok=True)
-    for draft in drafts:
+    """A lesson that would not open is not written."""
+    tables = []
+    for index, draft in enumerate(drafts, 1):
         scene = small_scene(draft.scene) if isinstance(draft.scene, Path) else draft.scene
-        data = scene_format.dumps(scene)
-        # Named by its content, so that it never replaces a scene that another lesson uses.
-        file = f"{folder}/{hashlib.sha256(data).hexdigest()[:10]}.svmviz"
-        atomic.write(path.parent / file, data)
-        lines += _step(draft, scene, file)
+        try:
+            tables.append(to_table(draft, scene, _copy_scene(scene, path) if scene else ""))
+        except InputError as error:
+            raise InputError(f"{path.name}, step {index}: {error}") from None
         yield
-    source = "\n".join([*lines, ""]).encode()
+    source = _source(title, tables)
     lesson = yield from parse_lesson(source, path)
     atomic.write(path, source)
     return lesson
+
+
+def preview(title: str, drafts: Sequence[Draft]) -> Sliced[Lesson]:
+    """A lesson of the last step alone, on the scene that the steps before it start it with."""
+    with TemporaryDirectory() as folder:
+        lesson = yield from write_lesson(title, drafts, Path(folder) / "Preview")
+    scene = Scene()
+    for step in lesson.steps:
+        scene = initial_scene(step, scene)
+    return Lesson(f"Preview: {title}", (replace(lesson.steps[-1], scene=scene),))

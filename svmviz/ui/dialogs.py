@@ -109,11 +109,13 @@ def choose_file(parent: QWidget, kinds: Sequence[str], then: Callable[[Path], ob
     present(dialog, "chooser", "Open")
 
 
-def choose_folder(parent: QWidget, then: Callable[[Path], object]) -> None:
+def choose_folder(
+    parent: QWidget, then: Callable[[Path], object], title: str = "Open a folder of images or graphs"
+) -> None:
     dialog = _chooser(parent, then)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    present(dialog, "chooser", "Open a folder of images or graphs")
+    present(dialog, "chooser", title)
 
 
 def choose_target(

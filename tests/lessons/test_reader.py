@@ -10,10 +10,11 @@ from svmviz.engine.slices import finish
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons import course, names, quantities
+from svmviz.lessons.draft_step import Draft
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.reader import MAX_BYTES, parse_lesson, read_lesson
 from svmviz.lessons.step_content import concealed, initial_scene, revealed_scene, step_content, verdict
-from svmviz.lessons.writer import Draft, write_lesson
+from svmviz.lessons.writer import write_lesson
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
 

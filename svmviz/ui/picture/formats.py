@@ -59,15 +59,21 @@ def _svg(paint: Paint, setup: PageSetup) -> bytes:
     return text.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
 
 
-def _pdf(paint: Paint, setup: PageSetup) -> bytes:
-    buffer = QBuffer()
+def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
+    """Its pages have no margins, and DPI pixels to the inch."""
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setCreator("svmviz")
     writer.setResolution(DPI)
-    points = QSizeF(*setup.size) * (72 / DPI)
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageSize(size)
     writer.setPageMargins(QMarginsF())
+    return writer
+
+
+def _pdf(paint: Paint, setup: PageSetup) -> bytes:
+    buffer, points = QBuffer(), QSizeF(*setup.size) * (72 / DPI)
+    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    writer = pdf_writer(buffer, size)
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         # A page is a whole number of points, which may be a little more than the picture.

@@ -24,6 +24,12 @@ MAX_AREA = 880 * 660  # in canvas pixels; a larger picture is the same layout at
 MIN_SIZE = (400, 300)  # in canvas pixels; what the axes and the legend need
 
 
+def start_qt() -> None:
+    """Unless it is running. Text cannot be measured without it."""
+    if QApplication.instance() is None:
+        QApplication(["svmviz"])
+
+
 @dataclass(frozen=True)
 class PageSetup:
     size: tuple[int, int]  # in the picture's own pixels
@@ -32,9 +38,7 @@ class PageSetup:
 
     @classmethod
     def of(cls, size: tuple[int, int], theme: str = "light") -> "PageSetup":
-        """Starts Qt if it is not running, since text cannot be measured without it."""
-        if QApplication.instance() is None:
-            QApplication(["svmviz"])
+        start_qt()
         return cls(size, Style(THEMES[theme]))
 
     @property

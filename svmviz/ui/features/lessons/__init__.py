@@ -37,6 +37,12 @@ def _builder(host: Host) -> "Builder":
     return host.findChild(Builder) or Builder(host, panel_of(host).player.begin)
 
 
+def _make_sheets(host: Host) -> None:
+    from svmviz.ui.features.lessons.sheets_form import SheetsForm
+
+    (host.findChild(SheetsForm) or SheetsForm(host)).show()
+
+
 def _restore_draft(host: Host, path: Path) -> None:
     from svmviz.lessons import draft
 
@@ -66,7 +72,9 @@ def install(host: Host) -> None:
     keys = "Ctrl+Return; Ctrl+Enter"
     add("lesson_check", None, "Check the answer (lesson)", lambda: panel().player.check(), keys)
     add("open_lesson", menu, "Open lesson…", partial(_choose, host))
-    add("build_lesson", menu, "Build a lesson from scenes…", lambda: _builder(host).show())
+    add("build_lesson", menu, "Build or edit a lesson…", lambda: _builder(host).show())
+    tip = "A different problem sheet for each student, with a worked key"
+    add("make_sheets", menu, "Make homework sheets…", partial(_make_sheets, host), tip=tip)
     text, tip = "Keep the points edited in the last lesson", "Open them as a scene of your own"
     add("keep_lesson_points", menu, text, lambda: panel().player.edited_points.keep(), tip=tip)
     for name in ("lesson_focus", "lesson_check", "keep_lesson_points"):

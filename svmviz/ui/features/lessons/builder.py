@@ -1,4 +1,4 @@
-"""A form that makes a lesson file from saved scenes."""
+"""A form that makes a lesson file from scenes, or edits one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,24 +6,18 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QDialog,
-    QFileDialog,
-    QFormLayout,
-    QLineEdit,
-    QListWidget,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QListWidget, QMenu, QPushButton
 
-from svmviz.lessons import DRAFT_SUFFIX
-from svmviz.lessons.draft import LessonDraft, dumps
+from svmviz.lessons import DRAFT_SUFFIX, course
+from svmviz.lessons.draft import LessonDraft, dumps, from_lesson
+from svmviz.lessons.draft_step import Draft
 from svmviz.lessons.lesson import Lesson
-from svmviz.lessons.writer import Draft, write_lesson
+from svmviz.lessons.writer import preview, write_lesson
 from svmviz.live.jobs import LatestJob
 from svmviz.ui import dialogs
+from svmviz.ui.features.lessons.step_form import StepForm
 from svmviz.ui.host import Host
-from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.layouts import hbox, scroller, vbox
 from svmviz.ui.parts import button
 from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import Label, describe, named
@@ -33,7 +27,7 @@ HELP = (
     r"$1/\|w\| = <<margin>>$. A step with a question hides the solution until it is revealed."
 )
 FIRST_TITLE = "My lesson"
-_FIELDS = {"title": "Step title", "text": "Text", "question": "Question", "answer": "Answer"}
+NEW_FILE = Path("lesson.toml")
 
 
 class Builder(QDialog):
@@ -48,10 +42,11 @@ class Builder(QDialog):
         self.steps = named(QListWidget(), "builder_steps")
         self.problem = named(Label(tone="warning", wrap=True), "builder_problem")
         self.job = LatestJob(host.document.jobs, self, self.problem.setText)
-        self._boxes = {
-            name: named(QPlainTextEdit(tabChangesFocus=True), f"builder_{name}") for name in _FIELDS
-        }
-        self._form = QWidget()
+        self._path = NEW_FILE  # suggested on saving
+        self._form = StepForm()
+        self._preview = button(
+            "builder_preview", "Preview step", "Play this step in the window", self.preview
+        )
         tip = "Write the lesson file and open it"
         self._save = button("builder_save", "Save and play…", tip, self._choose_target)
         describe(self.title, "Title of the lesson")
@@ -59,9 +54,10 @@ class Builder(QDialog):
         self.setWindowTitle("Build a lesson")
         self._lay_out()
         self.steps.currentRowChanged.connect(self._show_step)
+        self._form.edited.connect(self._edit)
         self.title.textChanged.connect(self._register_draft)
         self._list(-1)
-        self.resize(760, 460)
+        self.resize(900, 560)
 
     def add_files(self, paths: list[str]) -> None:
         self._drafts += [Draft(Path(path), Path(path).stem[:100]) for path in paths]
@@ -75,12 +71,36 @@ class Builder(QDialog):
         self._list(len(self._drafts) - 1)
         self.show()
 
+    def open_lesson(self, path: Path) -> None:
+        """Replace the draft, after asking about unsaved work in it."""
+
+        def opened(draft: LessonDraft) -> None:
+            self._saved_draft, self._drafts = draft, list(draft[1])
+            self._path = Path(path.name) if path in course.files() else path.absolute()
+            self.title.setText(draft[0])
+            self._list(0)
+
+        def load() -> None:
+            self.show()
+            self.problem.clear()
+            self.job.submit(from_lesson(path), opened)
+
+        if self._is_unsaved:
+            answers = {"Save": partial(self._choose_target, load), "Discard": load, "Cancel": lambda: None}
+            dialogs.ask(self, "unsaved_draft", self._save_question, answers)
+        else:
+            load()
+
+    def preview(self) -> None:
+        self.problem.clear()
+        self.job.submit(preview(self.title.text(), self._drafts[: self.steps.currentRow() + 1]), self._play)
+
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         """Write the lesson, and then call `then` or, without it, play the lesson."""
         draft = self._draft
 
         def saved(lesson: Lesson) -> None:
-            self._saved_draft = draft
+            self._saved_draft, self._path = draft, path
             self._register_draft()
             self.hide()
             then() if then else self._play(lesson)
@@ -92,14 +112,35 @@ class Builder(QDialog):
     def _draft(self) -> LessonDraft:
         return self.title.text(), tuple(self._drafts)
 
+    @property
+    def _is_unsaved(self) -> bool:
+        return self._draft not in (self._saved_draft, (FIRST_TITLE, ()))
+
+    @property
+    def _save_question(self) -> str:
+        return f"Save the lesson “{self.title.text()}” that you are building?"
+
     def _register_draft(self) -> None:
-        draft, title = self._draft, self.title.text()
-        if draft in (self._saved_draft, (FIRST_TITLE, ())):
+        if not self._is_unsaved:
             self._host.unsaved.remove(DRAFT_SUFFIX)
         else:
-            name, question = f"The draft of “{title}”", f"Save the lesson “{title}” that you are building?"
-            work = UnsavedWork(name, question, DRAFT_SUFFIX, draft, dumps, self._choose_target)
+            name = f"The draft of “{self.title.text()}”"
+            work = UnsavedWork(
+                name, self._save_question, DRAFT_SUFFIX, self._draft, dumps, self._choose_target
+            )
             self._host.unsaved.add(work)
+
+    def _open_button(self) -> QPushButton:
+        result = named(QPushButton("Open a lesson"), "builder_open")
+        describe(result, "Open a lesson", "Edit a lesson file, or a copy of a lesson that comes with svmviz")
+        menu = QMenu(result)
+        kinds = ["Lessons (*.toml)", "All files (*)"]
+        menu.addAction("From a file…", lambda: dialogs.choose_file(self, kinds, self.open_lesson))
+        menu.addSeparator()
+        for number, (title, path) in enumerate(zip(course.titles(), course.files(), strict=True), 1):
+            menu.addAction(f"{number}. {title}", partial(self.open_lesson, path))
+        result.setMenu(menu)
+        return result
 
     def _lay_out(self) -> None:
         add = button("builder_add", "Add saved scenes…", "Each becomes a step", self._choose_scenes)
@@ -109,18 +150,14 @@ class Builder(QDialog):
         remove = button("builder_remove", "Remove", "Take this step out", self._remove)
         tip = "The draft stays, and svmviz asks about it before it quits"
         close = button("builder_close", "Close", tip, self.hide)
-        for each in (add, take, up, down, remove, close, self._save):
+        open_button = self._open_button()
+        for each in (open_button, add, take, up, down, remove, close, self._preview, self._save):
             each.setAutoDefault(False)
-        head, form = QFormLayout(), QFormLayout()
+        head = QFormLayout()
         head.addRow("Title of the lesson", self.title)
-        for name, box in self._boxes.items():
-            describe(box, _FIELDS[name])
-            form.addRow(_FIELDS[name], box)
-            box.textChanged.connect(self._edit)
-        self._boxes["title"].setFixedHeight(2 * self.fontMetrics().height())
-        left = vbox(add, take, self.steps, hbox(up, down, remove))
-        middle = hbox((left, 2), (set_layout(self._form, form), 4))
-        bottom = hbox((self.problem, 1), close, self._save)
+        left = vbox(open_button, add, take, self.steps, hbox(up, down, remove))
+        middle = hbox((left, 2), (scroller(self._form), 5))
+        bottom = hbox((self.problem, 1), close, self._preview, self._save)
         self.setLayout(vbox(head, (middle, 1), Label(HELP, "muted", wrap=True), bottom))
 
     def _list(self, current: int) -> None:
@@ -134,14 +171,12 @@ class Builder(QDialog):
 
     def _show_step(self, row: int) -> None:
         self._form.setEnabled(row >= 0)
-        for name, box in self._boxes.items():
-            with QSignalBlocker(box):
-                box.setPlainText(getattr(self._drafts[row], name) if row >= 0 else "")
+        self._preview.setEnabled(row >= 0)
+        self._form.show_draft(self._drafts[row] if row >= 0 else Draft(None, ""))
 
     def _edit(self) -> None:
         row = self.steps.currentRow()
-        title, text, question, answer = (box.toPlainText() for box in self._boxes.values())
-        self._drafts[row] = Draft(self._drafts[row].scene, " ".join(title.split()), text, question, answer)
+        self._drafts[row] = self._form.applied_to(self._drafts[row])
         self.steps.item(row).setText(self._drafts[row].title)
         self._register_draft()
 
@@ -172,6 +207,6 @@ class Builder(QDialog):
         self.show()  # a mistake in the draft is reported here
         if self._drafts:
             save = partial(self.save, then=then)
-            dialogs.choose_target(self, "Save the lesson", Path("lesson.toml"), [".toml"], save)
+            dialogs.choose_target(self, "Save the lesson", self._path, [".toml"], save)
         else:
             self.problem.setText("A lesson needs a step. Add a scene first.")

@@ -1,0 +1,82 @@
+"""The figure of a problem, drawn by the canvas's layers from the exact solution."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from svmviz.figure import contours
+from svmviz.figure.contours import Lines
+from svmviz.figure.field import Field
+from svmviz.figure.figure import Figure
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.viewport import Viewport
+from svmviz.lessons.sheets.example import LINEAR, Example
+from svmviz.lessons.sheets.problem import Diagram
+from svmviz.scene.layers import LAYERS
+from svmviz.ui.paint import layout
+from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.paint.marks import cross_mark, ring_mark
+from svmviz.ui.style import LIGHT, Style, faded
+
+WIDTH, HEIGHT = 290, 272  # in pixels of the page
+_ZOOM = 0.8  # of the canvas's sizes
+_STYLE = Style(LIGHT, 1.0)
+_GRID_CELL = 6.0  # pixels between samples of a curved f
+
+
+def _contours(example: Example, viewport: Viewport, levels: tuple[float, ...]) -> list[Lines]:
+    if example.kernel is LINEAR:
+        w, b = np.array(example.w, float), float(example.b)
+        return contours.straight(lambda places: places @ w + b, w, viewport, levels)
+    xs, ys = viewport.nodes(_GRID_CELL)
+    values = np.full((len(ys), len(xs)), float(example.b))
+    for name, point in example.points.items():
+        values += float(example.alpha[name] * point.y) * example.kernel(point.x, np.meshgrid(xs, ys))
+    return contours.traced(Field(xs, ys, values), levels)
+
+
+def _annotate(ctx: PaintContext, diagram: Diagram) -> None:
+    """Rings on the support vectors, a cross on each query, and the names of all."""
+    example, style = diagram.example, ctx.style
+    pixels = dict(zip(example.points, ctx.pixels, strict=True))
+    for name in example.support if "support" in diagram.layers else ():
+        ctx.marks(ring_mark(style, 2 * ctx.radius, name not in example.free), pixels[name][None])
+    for name, place in diagram.queries.items():
+        pixels[name] = ctx.viewport.to_pixels(place)
+        ctx.marks(cross_mark(style, ctx.radius), pixels[name][None])
+    for name, pixel in pixels.items():
+        if not ctx.label(name, pixel, 2.3 * ctx.radius, ctx.theme.foreground, 15):
+            ctx.text(name, pixel + 3.3 * ctx.radius * np.array([1, -1]), ctx.theme.foreground, 15, boxed=True)
+
+
+def _unit_grid(ctx: PaintContext, coordinates: range) -> None:
+    """Darker than the canvas's grid, which a printer would lose."""
+    low, high = coordinates[0] - 1, coordinates[-1] + 1
+    ends = np.array([[(at, low), (at, high)] for at in coordinates], float)
+    pixels = ctx.viewport.to_pixels(np.concatenate([ends, ends[..., ::-1]]))
+    ctx.painter.save()
+    ctx.painter.setClipRect(ctx.rect)
+    ctx.segments(pixels[:, 0], pixels[:, 1], ctx.style.pen(faded(ctx.theme.foreground, 0.2), 0.7))
+    ctx.painter.restore()
+
+
+def paint_diagram(painter: QPainter, diagram: Diagram, left: float, top: float) -> None:
+    shown = {"points", *diagram.layers} - {"support"}
+    scene = replace(diagram.example.scene(), layers={name: name in shown for name in LAYERS})
+    whole = QRectF(0, 0, WIDTH / _ZOOM, HEIGHT / _ZOOM)
+    plane = whole.marginsRemoved(layout.borders(scene, _STYLE, whole.width()))
+    side = min(plane.width(), plane.height())
+    viewport = Viewport(diagram.view, side, side, plane.x(), plane.y())
+    below, boundary, above = _contours(diagram.example, viewport, (-1, 0, 1))
+    ghosts = [("before", _contours(diagram.earlier, viewport, (0,))[0])] if diagram.earlier else []
+    figure = Figure(Outcome(scene), viewport, True, boundary, (below, above), ghosts=ghosts)
+    painter.save()
+    painter.translate(left, top)
+    painter.scale(_ZOOM, _ZOOM)
+    ctx = PaintContext(painter, figure, viewport, _STYLE, vector=True)
+    layout.paint(ctx, whole)
+    _unit_grid(ctx, diagram.coordinates)
+    _annotate(ctx, diagram)
+    painter.restore()
