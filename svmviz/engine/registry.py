@@ -71,6 +71,7 @@ PARAMETERS = {
         "Classes",
         "How machines for two classes are combined when there are three or more.",
         Options(MULTICLASS),
+        "multiclass",
         scene_version=2,
     ),
     "kernel": Parameter("Kernel", "How the similarity of two items is measured.", Expression(), "kernel"),

@@ -48,6 +48,8 @@ class PointTool(SelectTool):
         scene = self.document.scene
         if not scene.is_plane:
             return "The model places these items. Click one to select it, or right-click to edit it."
+        if scene.is_multiclass:
+            return "Digit keys choose the class. Click to add a point, right-click for the next class, or drag one."
         return scene.model_type.canvas_hint
 
     @property
@@ -165,7 +167,7 @@ class _Brush(Tool):
 
 
 class SprayTool(_Brush):
-    hint = "Hold the left button to spray points, or the right button for the other class."
+    hint = "Hold the left button to spray points, or the right button for the next class."
 
     def __init__(self, canvas: FigureView) -> None:
         super().__init__(canvas)

@@ -66,13 +66,18 @@ class Confusion(QWidget):
         if len(counts) != len(self._true):
             self._resize(len(counts))
         names, is_roomy = [shortened(name, 40) for name in class_names], len(counts) == 2
+        is_numbered = not is_roomy and max(map(len, names)) * len(counts) > 30  # or the headings would be cut
         describe(self._heading, self._title, "A row for each true class, a column for each predicted class.")
         for label, name in enumerate(names[: len(counts)]):
             self._grid.setRowMinimumHeight(
                 label + 1, round((28 if is_roomy else 20) * self._document.style.scale)
             )
-            self._true[label].setText(f"truly {name}" if len(counts) <= 5 else name)
-            self._predicted[label].setText(f"predicted {name}" if is_roomy else name)
+            self._true[label].setText(
+                f"{label + 1}. {name}" if is_numbered else f"truly {name}" if len(counts) <= 5 else name
+            )
+            self._predicted[label].setText(
+                f"predicted {name}" if is_roomy else f"{label + 1}" if is_numbered else name
+            )
         for (row, column), cell in self._cells.items():
             cell.setText(f"{counts[row, column]:,}")
             describe(cell, f"Truly {names[row]}, predicted {names[column]}: {cell.text()}")
