@@ -25,7 +25,10 @@ def run():
         for name, scene in [*scenes.items()] * ROUNDS:
             document.edit(edits.configure(scene, kernel=kernel), "benchmark", wholesale=True)
             run_until(document, lambda: document.at_rest)
-            times[name].extend(drag(window, FRAMES))
+            outcome = document.outcome
+            machine = outcome.machine_outcome(0) if outcome.machines else outcome
+            row = outcome.scene.points.rows(machine.scene.points.ids[machine.free])[0]
+            times[name].extend(drag(window, FRAMES, row))
         base, ovo, ovr = (np.median(each) for each in times.values())
         print(
             f"{kernel}: two classes {base * 1e3:.1f} ms; five take {ovo / base:.2f} times as long "

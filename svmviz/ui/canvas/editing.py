@@ -49,7 +49,7 @@ class PointTool(SelectTool):
         if not scene.is_plane:
             return "The model places these items. Click one to select it, or right-click to edit it."
         if scene.is_multiclass:
-            return "Digit keys choose the class. Click to add a point, right-click for the next class, or drag one."
+            return "Click to add a point, and right-click for the next class. Digit keys choose the class."
         return scene.model_type.canvas_hint
 
     @property
