@@ -7,11 +7,15 @@ import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
+from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
+import svmviz
 from svmviz.engine.preprocessing import learn
+from svmviz.engine.selection.folds import assign_folds, make_folds
+from svmviz.engine.selection.sweep import CrossValidator
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import solve, start, train
@@ -99,3 +103,30 @@ def test_the_components_of_long_and_wide_tables(shape):
     X = np.random.default_rng(0).normal(3, 2, shape) * np.arange(shape[1])
     theirs = make_pipeline(StandardScaler(), PCA(2, svd_solver="full")).fit(X[5:]).transform(X)
     assert learn(X[5:], Settings(scale="standard", project=True))(X) == pytest.approx(theirs, abs=1e-8)
+
+
+def test_each_fold_learns_its_own_scaling():
+    X, labels = table(columns=2)
+    X[0] *= 30
+    examples, settings = examples_of(X, labels), Settings(scale="range", gamma=2.0)
+    assigned = assign_folds(examples, settings.model_type)
+    judge = make_pipeline(MinMaxScaler((-1, 1)), SVC(gamma=2.0))
+    scores = cross_val_score(judge, X, labels, cv=PredefinedSplit(assigned))
+    validator = CrossValidator(make_folds(examples, settings.model_type))
+    assert finish(validator.errors(settings))[0] == pytest.approx(1 - scores.mean())
+
+
+def test_a_moved_point_is_solved_from_the_last_model():
+    X, labels = table(count=600, columns=2)
+    settings, moved = Settings(scale="standard", C=10.0), X.copy()
+    moved[0] += [0.2, 2]
+    before = solve(examples_of(X, labels), settings)
+    warm, cold = (solve(examples_of(moved, labels), settings, earlier) for earlier in (before, None))
+    assert warm.decision == pytest.approx(cold.decision, abs=1e-4)
+    assert warm.iterations < cold.iterations / 3
+
+
+def test_the_first_example_of_the_libsvm_guide(data):
+    train_set, test_set = (svmviz.load(data / name) for name in ("svmguide1", "svmguide1.t"))
+    solution = svmviz.fit(train_set.X, train_set.y, scale="range", C=2, gamma=2)
+    assert np.mean(solution.predict(test_set.X) == test_set.y) == 0.96875
