@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.build import make_kernel, parameters, resolve_gamma
 from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction
 from svmviz.engine.predictor import Predictor, Status
@@ -47,6 +47,12 @@ def _two_class_set(examples: TrainingSet, classes: Classes) -> tuple[Ints, Train
     signs = np.where(examples.targets[rows] == classes.positive, 1.0, -1.0)
     ids = rows if examples.ids is None else examples.ids[rows]
     return rows, TrainingSet(items, signs, examples.weights[rows], ids=ids)
+
+
+def _smaller_share(classes: Classes, totals: Floats) -> float:
+    """The smaller side's share of a machine's weight, given the weight of each class."""
+    share = totals[classes.positive] / totals[classes.includes(np.arange(len(totals)))].sum()
+    return float(min(share, 1 - share))
 
 
 def _same_examples(one: TrainingSet, other: TrainingSet) -> bool:
@@ -127,7 +133,9 @@ class MulticlassRun:
             raise InputError(f"{self._title(classes)}: {error}") from None
 
     def _training(self) -> Sliced[None]:
-        for classes in self._classes:
+        # The most unequal pair has the smallest feasible ν, so its error is the one that holds for all.
+        totals = np.bincount(self._examples.labels, self._examples.weights)
+        for classes in sorted(self._classes, key=lambda classes: _smaller_share(classes, totals)):
             rows, run = self._run(classes)
             try:
                 while not run.done:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import SVC
+from sklearn.svm import SVC, NuSVC
 
 import svmviz
 
@@ -53,6 +53,20 @@ def test_one_against_the_rest_agrees_with_libsvm(seed):
     found = ours.decision_function(places)
     assert found == pytest.approx(expected, abs=1e-3 * np.abs(expected).max())
     assert (ours.predict(places) == ours.classes[found.argmax(axis=1)]).all()
+
+
+@pytest.mark.parametrize("seed", [0, 3, 6])
+def test_nu_with_many_classes_agrees_with_libsvm(seed):
+    X, y, _, places, _ = problem(seed)
+    pairwise = -NuSVC(nu=0.7, tol=1e-8, decision_function_shape="ovo").fit(X, y).decision_function(places)
+    found = [machine.decision_function(places) for machine in svmviz.fit(X, y, nu=0.7, tol=1e-8).machines]
+    assert np.transpose(found) == pytest.approx(pairwise, abs=1e-3 * np.abs(pairwise).max())
+
+
+def test_an_infeasible_nu_names_the_largest_that_suits_every_pair():
+    y = np.repeat(["a", "b", "c"], [8, 4, 2])
+    with pytest.raises(svmviz.InputError, match=r"a against c.*largest feasible ν is 0\.4\b"):
+        svmviz.fit(np.arange(14.0)[:, None], y, nu=0.9)
 
 
 def test_a_tied_vote_goes_to_the_first_class_as_in_libsvm():

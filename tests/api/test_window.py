@@ -35,3 +35,13 @@ def test_show_draws_what_fit_gives(qtbot):
     assert [array.tolist() for array in window.points] == [X, [-1, 1]]
     assert window.solution.primal == pytest.approx(svmviz.fit(X, [0, 1], C=0.5).primal)
     window.close()
+
+
+def test_the_window_gives_class_indices_for_three_classes(qtbot):
+    points, names = [[0, 0], [4, 0], [0, 4]], ["dog", "cat", "eel"]
+    window = svmviz.show(points, names, block=False, multiclass="ovr", C=10)
+    qtbot.waitUntil(lambda: window.solution is not None, timeout=240_000)
+    assert window.points[1].tolist() == window.solution.predict(points).tolist() == [1, 0, 2]
+    assert window.solution.predict(points, names=True).tolist() == names
+    assert window.solution.machines[0].class_names.tolist() == ["the rest", "cat"]
+    window.close()

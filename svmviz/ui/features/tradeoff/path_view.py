@@ -48,7 +48,7 @@ def _text(series: Series, values: dict[str, float], model_type: ModelType) -> st
 
 
 def _summary(study: Study[CPath]) -> str:
-    path, model_type, parts = study.table, study.scene.model_type, [study.note]
+    path, model_type, parts = study.table, study.scene.model_type, [study.note, study.table.note]
     if path.plateau:
         text = path.plateau.sentence
         if model_type.has_targets:
