@@ -46,6 +46,11 @@ class Settings:
         return self.missing == "median"
 
     @property
+    def nu_in_use(self) -> float | None:
+        """ν, or the model's own default where it needs a ν and none is set."""
+        return self.nu or self.model_type.default_nu
+
+    @property
     def kernel_type(self) -> type[Kernel]:
         """The class of a kernel that is given by its name alone. For an expression, the base class."""
         return KERNELS.get(self.kernel.strip(), Kernel)

@@ -40,7 +40,7 @@ def _is_on_edge(outcome: Outcome, index: int) -> bool:
         return bool(outcome.free[index] or outcome.bound[index])
     f = outcome.decision
     score = -np.diff(f[outcome.pairs[index]])[0] if outcome.model_type.has_pairs else abs(f[index])
-    return bool(score < 1 + 1e-4)
+    return bool(outcome.model_type.shortfall(np.array(score), np.array(1.0)) > -1e-4)
 
 
 def example_status(outcome: Outcome, index: int) -> str:
@@ -93,6 +93,8 @@ def about_point(outcome: Outcome, row: int) -> list[str]:
         lines.append(f"score f(x) = {number(f)}, place {place} of {len(scene.points)}")
     elif outcome.model and outcome.model_type.has_targets:
         lines.append(f"f(x) = {number(f)}    y − f(x) = {number(scene.points.items[row, -1] - f)}")
+    elif outcome.model and not outcome.model_type.has_labels:
+        lines.append(f"f(x) = {number(f)}")
     elif outcome.model:
         lines.append(f"y·f(x) = {number(scene.points.signs[row] * f)}")
     if not outcome.model_type.has_pairs:
@@ -144,8 +146,14 @@ def model_label(scene: Scene) -> str:
     parts = [settings.kernel_type.caption(shortened(settings.kernel, 24), gamma, settings.degree)]
     if not loss_has_margin(scene) or settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
+    elif settings.model_type.loss_formula and settings.model_type.variant_title:
+        parts.append(settings.model_type.variant_title.lower())
     parts += [f"{settings.scale} scaling"] if settings.scale else []
-    return ", ".join([*parts, f"C = {number(settings.C, 3)}"])
+    if "C" in settings.model_type.parameters:
+        parts.append(f"C = {number(settings.C, 3)}")
+    if settings.nu_in_use:
+        parts.append(f"ν = {number(settings.nu_in_use, 3)}")
+    return ", ".join(parts)
 
 
 def explanation(outcome: Outcome) -> str:
@@ -159,9 +167,9 @@ def explanation(outcome: Outcome) -> str:
     if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint
     if fit.status == "not_separable":
-        if fit.w is not None and fit.model_type.has_classes:
+        if fit.w is not None and fit.model_type.has_classes and fit.settings.nu is None:
             return "No hard margin: the convex hulls of the classes meet, so no line separates them."
         return fit.model_type.not_separable_caption
     if fit.status == "stopped" and (fit.settings.solver_type.is_exact or not abs(fit.gap) < 0.1):
         return fit.note
-    return zero_weights(fit, number) if fit.model_type.has_margin_width else ""
+    return zero_weights(fit, number) if not fit.model_type.has_targets else ""

@@ -59,7 +59,7 @@ def caption(outcome: Outcome, view: str) -> str:
     else:
         shape = "flat" if view == "3d" else "straight"
         sentences = [f"An exact projection of feature space: the boundary is {shape}."]
-        if loss_has_margin(outcome.scene):
+        if loss_has_margin(outcome.scene) and outcome.model_type.has_margin_width:
             sentences.append(
                 f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length."
             )
@@ -146,7 +146,7 @@ def _mesh(
     except InputError:  # the kernel has no value between the points
         return np.empty((0, 0, 2)), np.empty((0, 0)), np.empty((0, 2, 2))
     tracer = contour_generator(nodes[..., 0], nodes[..., 1], values)
-    lines = [np.asarray(line) for line in tracer.lines(0.0)] if outcome.model_type.has_classes else []
+    lines = [np.asarray(line) for line in tracer.lines(0.0)] if not outcome.model_type.has_pairs else []
     cut = np.concatenate([np.empty((0, 2, 2)), *(np.stack([line[:-1], line[1:]], axis=1) for line in lines)])
     return nodes[::2, ::2], values[::2, ::2], cut
 

@@ -58,7 +58,7 @@ def _curve_figure(figure: Figure, viewport: Viewport) -> Figure:
     outcome = figure.outcome
     assert outcome.function is not None
     line = contours.curve(outcome.function, viewport, outcome.places[:, 0], figure.fine)
-    tube = np.array([0.0, outcome.scene.settings.epsilon])
+    tube = np.array([0.0, outcome.epsilon])
     margins = ([line - tube], [line + tube]) if loss_has_margin(outcome.scene) else ([], [])
     return replace(figure, boundary=[line], margins=margins)
 
@@ -84,6 +84,13 @@ def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     return replace(figure, boundary=boundary, margins=(below, above), shades=shades(tone, cover))
 
 
+def _outline_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
+    """The outline of a one-class model, with the inside shaded. f has no margin to give it a scale."""
+    outcome, inside = figure.outcome, np.maximum(sampled.values, 0.0)
+    tone = -inside / (inside + (0.1 * float(np.abs(outcome.decision).max()) or 1.0))
+    return replace(figure, boundary=_lines(outcome, sampled, viewport, (0,))[0], shades=shades(tone))
+
+
 def _score_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     """Contours of a ranking score, at whole numbers where possible, since a pair's margin is 1."""
     outcome = figure.outcome
@@ -98,6 +105,9 @@ def _score_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     lines = _lines(outcome, sampled, viewport, levels)
     tone = np.tanh((sampled.values - middle) / spread * 1.5)
     return replace(figure, levels=list(zip(levels, lines, strict=True)), shades=shades(tone))
+
+
+_FIGURES = {"classes": _class_figure, "pairs": _score_figure, "none": _outline_figure}
 
 
 def _with_similarity(figure: Figure, row: int, viewport: Viewport) -> Figure:
@@ -141,7 +151,7 @@ def draw(
             )
     else:
         sampled = yield from sampler.sample(outcome.function.grid, viewport, fine)
-        figure = (_score_figure if outcome.model_type.has_pairs else _class_figure)(figure, viewport, sampled)
+        figure = _FIGURES[outcome.model_type.supervision](figure, viewport, sampled)
     for row in outcome.scene.points.rows([] if selected is None else [selected]):
         figure = _with_similarity(figure, int(row), viewport)
     return figure
@@ -174,7 +184,7 @@ def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
     """The ends of the segments that show slack: from each point to its margin, or to the tube."""
     scene = outcome.scene
     if outcome.is_curve and outcome.model:
-        tube = scene.settings.epsilon if loss_has_margin(scene) else 0.0
+        tube = outcome.epsilon if loss_has_margin(scene) else 0.0
         starts, fitted = outcome.places[rows], outcome.decision[rows]
         return starts, np.column_stack([starts[:, 0], fitted + tube * np.sign(starts[:, 1] - fitted)])
     if outcome.normal is None or not outcome.model_type.has_classes or not loss_has_margin(scene):
@@ -189,6 +199,7 @@ def separation(outcome: Outcome) -> Separation | None:
     """The convex hulls of the classes, if their layer is on or they explain why there is no hard margin."""
     fit, points = outcome.fit, outcome.scene.points
     failed = fit and fit.status == "not_separable" and fit.settings.kernel_type.is_linear
+    failed = failed and outcome.scene.settings.nu is None
     wanted = shows(outcome.scene, "hulls") or (failed and outcome.on_plane)
     if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
         return None

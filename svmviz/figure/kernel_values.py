@@ -39,7 +39,9 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     if not len(rows):
         raise InputError("There are no training points, so there is no Gram matrix.")
     items, labels, order = inputs(outcome.preprocessed.scene), points.labels, "class"
-    if not outcome.model_type.has_classes:
+    if not outcome.model_type.has_labels and items.ndim == 1:
+        order, labels = "number", np.zeros_like(labels)
+    elif not outcome.model_type.has_classes:
         order = "grade" if outcome.model_type.has_pairs else "first input"
         key = points.grades if outcome.model_type.has_pairs else items[:, 0]
         rows, labels = rows[np.argsort(key[rows], kind="stable")], np.zeros_like(labels)

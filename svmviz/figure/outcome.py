@@ -13,6 +13,7 @@ from svmviz.engine.model_type import ModelType
 from svmviz.engine.multiclass import Classes, Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Function, Predictor
 from svmviz.engine.preprocessing import Preprocessor
+from svmviz.engine.solver_type import SolverType
 from svmviz.engine.training_set import predicted_labels
 from svmviz.engine.uniqueness import remarks
 from svmviz.errors import InputError
@@ -116,6 +117,12 @@ class Outcome:
     def _preprocessed(self) -> "Outcome":
         scene = preprocessed_scene(self.scene, self.preprocessor)
         return replace(self, scene=scene, fit=self.fit and self.fit.preprocessed)
+
+    @property
+    def epsilon(self) -> float:
+        """Half the width of the tube: the setting, or what a ν-SVR has found."""
+        found = self.machine and self.machine.multiplier is not None
+        return (self.machine.equivalent if self.machine and found else self.scene.settings).epsilon
 
     @property
     def on_plane(self) -> bool:
@@ -244,6 +251,8 @@ class Outcome:
             return np.zeros(len(self.alpha), bool)
         if self.model_type.has_pairs:
             return self.model_type.mistakes(self.model.examples, self.model.decision)
+        if not self.model_type.has_labels:
+            return (self.model_type.predictions(self.decision) < 0) & self.usable
         return (self.predicted != self.scene.points.labels) & self.usable
 
     @cached_property
@@ -277,7 +286,7 @@ class Outcome:
 
 def loss_has_margin(scene: Scene) -> bool:
     """Whether the loss is 0 beyond a margin, as the hinge and the ε-insensitive loss are."""
-    return scene.model_type.is_kernel_machine and scene.settings.loss in ("hinge", "epsilon")
+    return scene.model_type.is_kernel_machine and scene.settings.loss in SolverType.losses
 
 
 def has_support(scene: Scene) -> bool:

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from svmviz.engine.applicability import is_plain_svm
 from svmviz.engine.models.classification import Classification
-from svmviz.engine.registry import has_margin
 from svmviz.scene import edits
 from svmviz.scene.classes import first_two_classes
 from svmviz.scene.generators import opening, switch_task
@@ -63,10 +63,10 @@ def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) 
     if line and not settings.kernel_type.is_linear:
         straighten = partial(edits.configure, kernel="linear")
         return UnmetPrecondition("This needs a straight boundary.", "Use the linear kernel", straighten)
-    if optimum and (not settings.solver_type.is_exact or not has_margin(settings)):
-        exact = partial(edits.configure, solver="smo", loss="hinge", penalty="l2")
+    if optimum and (not settings.solver_type.is_exact or not is_plain_svm(settings)):
+        exact = partial(edits.configure, solver="smo", loss="hinge", penalty="l2", nu=None)
         return UnmetPrecondition(
-            "This needs the exact SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact
+            "This needs the exact C-SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact
         )
     labels = points.labels[points.trained]
     if labels.all() or not labels.any():

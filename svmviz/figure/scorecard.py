@@ -11,7 +11,6 @@ from svmviz.engine.selection.metrics import confusion
 from svmviz.engine.training_set import TrainingSet
 from svmviz.figure.numerals import number, percent, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
-from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 
 
@@ -36,7 +35,8 @@ def _share(part: float, whole: float) -> str:
     return percent(part / whole) if whole else "—"
 
 
-def _of_classes(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
+def _of_classes(outcome: Outcome, examples: TrainingSet, decision: Floats) -> Scores:
+    scene = outcome.scene
     counts = confusion(examples, decision)
     total = counts.sum()
     measures = [
@@ -54,7 +54,7 @@ def _of_classes(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores
     return Scores(measures, counts)
 
 
-def _of_pairs(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
+def _of_pairs(outcome: Outcome, examples: TrainingSet, decision: Floats) -> Scores:
     wrong, right = confusion(examples, decision)[1]
     return Scores(
         [
@@ -66,7 +66,8 @@ def _of_pairs(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
     )
 
 
-def _of_targets(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores:
+def _of_targets(outcome: Outcome, examples: TrainingSet, decision: Floats) -> Scores:
+    scene = outcome.scene
     present, settings = examples.weights > 0, scene.settings
     targets = examples.targets[present]
     misses, rmse = np.abs(decision[present] - targets), settings.model_type.error(examples, decision)
@@ -78,12 +79,24 @@ def _of_targets(scene: Scene, examples: TrainingSet, decision: Floats) -> Scores
         Measure("R²", "1 is a perfect fit; 0 is no better than the mean of y.", number(explained)),
     ]
     if loss_has_margin(scene):
-        inside = (misses <= settings.epsilon + 1e-4 * np.ptp(scene.points.items[:, -1])).sum()
+        inside = (misses <= outcome.epsilon + 1e-4 * np.ptp(scene.points.items[:, -1])).sum()
         measures.append(Measure("In the tube", "The share with |f − y| ≤ ε.", _share(inside, len(misses))))
     return Scores(measures)
 
 
-_SCORERS = {"classes": _of_classes, "pairs": _of_pairs, "targets": _of_targets}
+def _of_unlabelled(outcome: Outcome, examples: TrainingSet, decision: Floats) -> Scores:
+    outside = outcome.model_type.mistakes(examples, decision)[examples.weights > 0]
+    return Scores(
+        [
+            Measure(
+                "Points", "Each counts once, whatever its weight. Weight 0 is left out.", f"{len(outside):,}"
+            ),
+            Measure("Outliers", "The share outside the outline.", _share(outside.sum(), len(outside))),
+        ]
+    )
+
+
+_SCORERS = {"classes": _of_classes, "pairs": _of_pairs, "targets": _of_targets, "none": _of_unlabelled}
 
 
 def scorecard(outcome: Outcome) -> tuple[Scores | None, Scores | None]:
@@ -91,6 +104,6 @@ def scorecard(outcome: Outcome) -> tuple[Scores | None, Scores | None]:
     if outcome.model is None:
         return None, None
     score = _SCORERS[outcome.model_type.supervision]
-    scene, split = outcome.scene, held_out_split(outcome.scene)
-    tested = score(scene, split.examples, outcome.decision[split.rows]) if split else None
-    return score(scene, outcome.model.examples, outcome.model.decision), tested
+    split = held_out_split(outcome.scene)
+    tested = score(outcome, split.examples, outcome.decision[split.rows]) if split else None
+    return score(outcome, outcome.model.examples, outcome.model.decision), tested

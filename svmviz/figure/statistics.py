@@ -25,7 +25,6 @@ _FEATURES = (
 )
 _PENALTY = "The first term of the objective. It is small when the model is simple and the margin wide."
 _LOSS = "The second term of the objective: what the points' errors cost."
-_SUPPORT = "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
 _GAP = "(primal − dual) / primal: the objective is within this share of the best possible."
 
 
@@ -65,6 +64,8 @@ def _test_error(outcome: Outcome, fit: Predictor) -> str:
 
 
 def _support(outcome: Outcome, fit: Fit) -> str:
+    if not fit.model_type.bound_words:
+        return f"{fit.free.sum():,}"
     return f"{fit.free.sum():,} free, {fit.bound.sum():,} bound"
 
 
@@ -146,7 +147,7 @@ def _model_statistics(scene: Scene) -> list[Statistic]:
         about = f"On each side of the boundary: the band is 2/‖w‖ wide.{where}"
         found.append(Statistic("margin", "Margin 1/‖w‖", about, lambda _, fit: number(fit.margin)))
     penalty = "Penalty ½‖w‖²" if settings.penalty == "l2" else "Penalty ½‖w‖₁"
-    loss = "Slack cost C·Σξ" if margins else "Loss C·Σ loss"
+    loss = model_type.loss_title if margins else "Loss C·Σ loss"
     found += [
         Statistic("penalty", penalty, _PENALTY, lambda _, fit: number(fit.penalty_term, 5)),
         Statistic("loss", loss, _LOSS, lambda _, fit: number(fit.loss_term, 5)),
@@ -155,7 +156,8 @@ def _model_statistics(scene: Scene) -> list[Statistic]:
         ),
     ]
     if has_support(scene):
-        found.append(Statistic("support", f"{model_type.support_noun.capitalize()}s", _SUPPORT, _support))
+        title = f"{model_type.support_noun.capitalize()}s"
+        found.append(Statistic("support", title, model_type.support_description, _support))
     return [*found, *errors, Statistic("gap", "Duality gap", _GAP, _gap)]
 
 

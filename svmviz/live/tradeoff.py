@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from svmviz.engine.applicability import require_c
 from svmviz.engine.kernels.build import parameters
 from svmviz.engine.selection.c_path import CPath, c_path
 from svmviz.engine.selection.grid import Grid, c_gamma_grid, default_gammas
@@ -73,6 +74,7 @@ def grid_job(scene: Scene) -> Steps:
 
 def compare_job(scene: Scene, panes: Sequence[tuple[Pipeline, float, Viewport]], fine: bool) -> Steps:
     """A figure for each C, coarse until all are solved, and the note on sampling."""
+    require_c(scene.settings)
     scene, note = sampled(replace(scene, ghosts=(), layers={**scene.layers, "slack_values": False}))
     requests = [Request(replace(scene, settings=replace(scene.settings, C=C)), view) for _, C, view in panes]
     solved = False

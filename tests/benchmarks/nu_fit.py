@@ -27,7 +27,7 @@ def _examples(task, name, count):
     return replace(examples, targets=np.ones(count)) if task == "one_class" else examples
 
 
-def run(counts=(1000, 3000, 10_000)):
+def run(counts=(1000, 5000, 20_000)):
     print("model     data       n  kernel    nu   ours ms   peer ms    ratio")
     ratios = {model: [] for model in MODELS}
     for model, (base, estimator, kernels, nus) in MODELS.items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.engine.applicability import require_c
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Multiclass, kernel_machines
@@ -88,6 +89,7 @@ def c_path(
 
     The curves of the whole training set come first, then cross-validation, then the plateau.
     """
+    require_c(settings)
     values = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
     settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
     blank = np.full(len(values), np.nan)

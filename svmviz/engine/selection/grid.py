@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.engine.applicability import require_c
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.engine.preprocessing import preprocess
@@ -53,6 +54,7 @@ def c_gamma_grid(
     """Yield the grid so far every few milliseconds: the same object until a value is added."""
     if "gamma" not in parameters(settings.kernel):
         raise InputError(f"The kernel {settings.kernel} takes no gamma from the settings.")
+    require_c(settings)
     columns = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
     gammas = default_gammas(examples, settings) if gammas is None else gammas
     rows = sorted_values(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.engine.applicability import is_plain_svm
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
-from svmviz.engine.registry import has_margin
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import start
 from svmviz.engine.training_set import TrainingSet
@@ -76,7 +76,7 @@ def _onset(low: Fit, high: Fit) -> float | None:
 def _machine_plateau(machine: Fit, highest: float) -> Generator[None, None, Plateau | None]:
     examples, settings = machine.examples, machine.settings
     warm: Fit | None = machine
-    if not has_margin(settings):
+    if not is_plain_svm(settings):
         return None
     settings = replace(settings, solver="smo", tol=min(settings.tol, 1e-8))
     hard = yield from _solving_briefly(examples, replace(settings, C=math.inf), warm)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from svmviz.engine.applicability import require_c
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.predictor import Predictor
@@ -73,6 +74,7 @@ def path(
     examples: TrainingSet, settings: Settings, Cs: Sequence[float], warm: Predictor | None = None
 ) -> list[Predictor]:
     """A model for each C, in the order given. They are solved from the smallest C up."""
+    require_c(settings)
     fits = {}
     for C in sorted_values(Cs, "C", lambda C: replace(settings, C=C)).tolist() if len(Cs) else []:
         if C not in fits:

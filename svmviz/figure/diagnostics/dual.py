@@ -51,7 +51,8 @@ def _chain(fit: Fit, signed: Floats) -> Chain:
 def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
     model_type, total = fit.model_type, len(fit.alpha)
     parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, model_type.example_noun)}."]
-    if not model_type.has_intercept or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
+    is_constrained = model_type.has_intercept and model_type.has_labels
+    if not is_constrained or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
         parts.append(model_type.balance_note.format(total=number(totals[1])))
     else:
         parts.append(
@@ -83,7 +84,7 @@ def dual_picture(outcome: Outcome) -> DualPicture:
     ids = outcome.scene.points.ids[rows]
     dots = Dots(np.column_stack([numbers, signed]), ids, labels.astype(np.int64), signed == 0, drawn)
     uppers = fit.upper[fit.upper > 0]
-    limit = float(uppers[0]) if np.isfinite(uppers[0]) and (uppers == fit.settings.C).all() else None
+    limit = float(uppers[0]) if np.isfinite(uppers[0]) and (uppers == fit.equivalent.C).all() else None
     totals = float(np.maximum(-signed, 0).sum()), float(np.maximum(signed, 0).sum())
     chain = None if fit.w is None else _chain(fit, signed)
     return DualPicture(outcome.model_type, dots, limit, totals, chain, _caption(fit, totals, len(drawn)))

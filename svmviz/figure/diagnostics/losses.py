@@ -21,13 +21,17 @@ class LossPicture:
 
 
 def loss_name(loss: str) -> str:
-    return "ε-insensitive" if loss == "epsilon" else loss
+    return "ε-insensitive" if loss == "epsilon" else loss.replace("_", " ")
 
 
 def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
     """Each loss of the task against y·f or, in regression, against the residual."""
-    if not settings.model_type.has_targets:
-        return margin_curves(along)
+    model_type = settings.model_type
+    if not model_type.has_targets:
+        found = margin_curves(along) if model_type.has_labels else {}
+        if model_type.loss_formula:
+            found[settings.loss] = model_type.loss(model_type.slack(along, np.ones_like(along), settings))
+        return found
     return {
         name: LOSSES[name].value(0 * along, along, settings.epsilon) for name in settings.model_type.losses
     }
@@ -44,7 +48,7 @@ def span(settings: Settings, along: Floats) -> tuple[float, float]:
 
 def loss_picture(outcome: Outcome) -> LossPicture:
     fit, points = model_of(outcome), outcome.scene.points
-    settings = fit.settings
+    settings, model_type = fit.equivalent, fit.model_type
     if outcome.model_type.has_pairs:
         rows, along = outcome.pairs, fit.examples.scores(fit.decision)
     else:
@@ -56,11 +60,14 @@ def loss_picture(outcome: Outcome) -> LossPicture:
     dots = Dots(places, points.ids[rows], labels, hollow, sample(np.arange(len(rows))))
 
     noun, weights = outcome.model_type.example_noun, fit.examples.weights
-    total = float(weights @ fit.slack)
-    caption = f"The {loss_name(settings.loss)} loss is {LOSSES[settings.loss].formula}. "
+    total = float(weights @ model_type.loss(fit.slack))
+    formula = model_type.loss_formula or LOSSES[settings.loss].formula
+    caption = f"The {loss_name(settings.loss)} loss is {formula}. "
     caption += f"Its {'sum' if (weights == 1).all() else 'weighted sum'} over {count(len(weights), noun)} "
     if math.isinf(settings.C):
         caption += f"is {number(total)}; a hard margin allows none."
+    elif "C" not in settings.model_type.parameters:
+        caption += f"is {number(total)}."
     else:
         caption += f"is {number(total)}, and C times that is {number(settings.C * total)}."
     if len(dots.drawn) < len(rows):

@@ -90,7 +90,8 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
     found, table, model_type = new_items(scene, source), layout_of(scene), scene.model_type
     source, usable, items = found.source, found.usable, found.items
     label = next((column for column in source.columns if column.name == table.label), None)
-    if label is None or label.is_empty:
+    label = label or Column.blank(table.label, len(source))
+    if label.is_empty and model_type.has_labels:
         raise NoLabels(
             f"{source.name} has no labels in a column “{short(table.label)}”, which test points need."
         )
@@ -98,7 +99,7 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
     if model_type.has_classes:
         usable.need_value(label)
         columns["labels"] = _test_labels(scene, label, found)
-    else:
+    elif model_type.has_labels:
         usable.need_numbers([label])
     if model_type.has_targets:
         items = np.column_stack([items, label.numbers])

@@ -150,6 +150,6 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     table = table_of(selection.source, rows)
     table = replace(table, label=selection.label.name, features=tuple(c.name for c in selection.features))
     scene = replace(scene, categories=selection.categories, table=table)
-    if blank := int(np.count_nonzero(selection.label.gaps)):
+    if settings.model_type.has_labels and (blank := int(np.count_nonzero(selection.label.gaps))):
         changes.append(f"{count(blank, 'row')} with no label can be predicted.")
     return scene, notes + changes

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from svmviz.engine.applicability import is_plain_svm
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap, feature_count
-from svmviz.engine.registry import has_margin
 from svmviz.errors import InputError
 from svmviz.figure import latex_numbers as tex
 from svmviz.figure.latex_numbers import PAGE_WIDTH, Number, equals, given, number, terms, vector, wrapped
@@ -69,8 +69,8 @@ def _annotation(line: Line) -> str:
 def obstacle(fit: Fit) -> str | None:
     """Why this fit has no worked solution."""
     count = np.count_nonzero(fit.examples.weights)
-    if not fit.model_type.has_classes or not has_margin(fit.settings):
-        return "A worked solution is for two classes with the hinge loss and the L2 penalty."
+    if not fit.model_type.has_classes or not is_plain_svm(fit.settings):
+        return "A worked solution is for two classes with C, the hinge loss and the L2 penalty."
     if count > MAX_POINTS:
         return f"A worked solution is for at most {MAX_POINTS} points, and there are {count:,}."
     if fit.status == "not_separable":

@@ -70,6 +70,8 @@ class PointTool(SelectTool):
         figure = self.canvas.figure
         if not (figure.outcome.is_curve and loss_has_margin(figure.outcome.scene) and figure.margins[0]):
             return False
+        if self.document.scene.settings.nu is not None:  # ε is then found, not set
+            return False
         edges = (self.canvas.plane.to_pixels(lines[0]) for lines in figure.margins)
         return any(distances_to_segments(pointer.pixel, edge[:-1], edge[1:]).min() <= 5 for edge in edges)
 

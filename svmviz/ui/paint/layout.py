@@ -51,7 +51,13 @@ def frame_key(ctx: PaintContext) -> object:
     """A value that changes whenever anything outside the plane would be painted differently."""
     scene, outcome = ctx.scene, ctx.outcome
     settings = scene.settings
-    legend_key = settings.task, settings.kernel, loss_has_margin(scene), has_support(scene), scene.class_names
+    legend_key = (
+        scene.model_type,
+        settings.kernel,
+        loss_has_margin(scene),
+        has_support(scene),
+        scene.class_names,
+    )
     shown = (dict(scene.layers), ctx.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
     return (
         ctx.viewport,

@@ -75,9 +75,10 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
             Entry("equal score", "boundary", _line_sample(style, style.pen(faded(theme.foreground, 0.3), 1))),
             test,
         ]
+    free = "free support vector" if model_type.bound_words else "support vector"
     rings = [
-        Entry(text, "support", ring_mark(style, 1.4 * radius, bound).paint, support)
-        for text, bound in (("free support vector", False), ("bound (α = C)", True))
+        Entry(text, "support", ring_mark(style, 1.4 * radius, bound).paint, support and bool(text))
+        for text, bound in ((free, False), (model_type.bound_words, True))
     ]
     is_whole = scene.is_multiclass and sides is None
     line = _line_sample(style, boundary_pen(style, is_whole))
@@ -91,7 +92,9 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
             Entry("slack ξ" if margins else "residual", "slack", whisker),
             test,
         ]
-    mistakes = Entry("misclassified", "mistakes", cross_mark(style, radius).paint)
+    mistakes = Entry(model_type.wrong_word, "mistakes", cross_mark(style, radius).paint)
+    if not model_type.has_labels:
+        return [Entry("outline f = 0", "boundary", line), *rings, mistakes, test]
     if is_whole:
         undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
         return [

@@ -118,7 +118,7 @@ def markers(ctx: PaintContext) -> None:
 
 
 def mistakes(ctx: PaintContext) -> None:
-    if ctx.shows("mistakes") and ctx.outcome.model_type.has_classes:
+    if ctx.shows("mistakes") and not ctx.outcome.model_type.has_pairs:
         rows = ctx.rows(ctx.outcome.wrong & _shown(ctx), cell=4 * ctx.radius)
         radius = ctx.radius * (1.6 if has_thumbnails(ctx) else 1)
         ctx.marks(cross_mark(ctx.style, radius), ctx.pixels[rows])

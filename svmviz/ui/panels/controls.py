@@ -8,15 +8,22 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters
+from svmviz.engine.model_type import VARIANTS
 from svmviz.engine.ranges import Expression
 from svmviz.engine.registry import PARAMETERS, conflict
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.panels.kernel import KernelControl
+from svmviz.ui.panels.model import ModelChoice, NuReadings
 from svmviz.ui.panels.setting import Control, GammaControl, NumberControl, make_control
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named
 
-_EXTRA_ROWS = {"multiclass": (), "kernel": ("expression",), "C": ("C_slider", "spellings"), "solver": ()}
+_EXTRA_ROWS = {
+    "multiclass": (),
+    "kernel": ("expression",),
+    "C": ("C_slider", "spellings", "nu_shares", "nu_equivalent"),
+    "solver": (),
+}
 GROUPS = {
     group: (*(name for name, parameter in PARAMETERS.items() if parameter.group == group), *extra)
     for group, extra in _EXTRA_ROWS.items()
@@ -45,10 +52,16 @@ class Controls(QWidget):
             "The same model as other courses write it: ‖w‖² + C′Σξ with C′ = 2C, "
             "and (λ/N)‖w‖² + (1/N)Σ loss with λ = 1/(2C).",
         )
+        self._model, self._nu_readings = ModelChoice(document), NuReadings(document)
+        label = Label("Model", "heading")
+        self._rows["model"] = [self._model, label]
+        self._grid.addWidget(label, 0, 0)
+        self._grid.addWidget(self._model, 0, 1)
         for name, parameter in PARAMETERS.items():
             if parameter.group:
                 self._add_setting(name)
         document.scene_changed.connect(self.refresh)
+        document.figure_changed.connect(self._nu_readings.refresh)
         self.refresh()
 
     def show_only(self, names: Collection[str] | None) -> None:
@@ -70,6 +83,7 @@ class Controls(QWidget):
             return
         self._kernel.refresh()
         self._shown_for = (*shown_for[:-1], self._kernel.choice.currentText())
+        self._model.refresh()
         for control in self._controls:
             control.refresh()
         reason = conflict(replace(settings, C=math.inf))
@@ -95,13 +109,19 @@ class Controls(QWidget):
             rows.add("multiclass")
         if "C" in rows:
             rows.update(("C_slider", "spellings"))
+        if settings.task in VARIANTS:
+            rows.add("model")
+        if "nu" in rows:
+            rows.add("nu_shares")
+        if settings.model_type.replaced_by_nu:
+            rows.add("nu_equivalent")
         if not settings.model_type.is_kernel_machine:
             return rows
         rows.update(settings.solver_type.parameters)
         rows.update(parameters(settings.kernel))
         if self._kernel.wanted:
             rows.add("expression")
-        if settings.loss == "epsilon":
+        if settings.loss == "epsilon" and settings.nu is None:
             rows.add("epsilon")
         return rows
 
@@ -119,7 +139,7 @@ class Controls(QWidget):
         self._grid.addWidget(widget, row, 1 if parameter else 0, 1, 1 if parameter else 2)
 
     def _add_setting(self, name: str) -> None:
-        if name in GROUPS and self._rows.keys() - {"multiclass"}:
+        if name in GROUPS and self._rows.keys() - {"model", "multiclass"}:
             self._grid.setRowMinimumHeight(self._grid.rowCount(), 4)
         if isinstance(PARAMETERS[name].range, Expression):
             self._add_row(name, self._kernel.choice)
@@ -130,6 +150,9 @@ class Controls(QWidget):
         self._add_row(name, control)
         if isinstance(control, GammaControl):
             self._add_row("gamma_rule", control.rule)
+        elif name == "nu":
+            self._add_row("nu_shares", self._nu_readings.shares)
+            self._add_row("nu_equivalent", self._nu_readings.equivalent)
         elif name == "C":  # it spans nine decades, so its slider has a row to itself
             assert isinstance(control, NumberControl) and control.slider is not None
             control.row.addWidget(self._hard)

@@ -48,7 +48,7 @@ class NuReadings:
         )
 
     def refresh(self) -> None:
-        outcome = self._document.disclosed(self._document.outcome)
+        outcome = self._document.disclosed(self._document.machine_outcome or self._document.outcome)
         fit = outcome.machine
         if fit is None or "nu" not in fit.model_type.parameters:
             self.shares.setText("Choose one machine to see its shares." if outcome.model and not fit else "")

@@ -53,7 +53,7 @@ class _ObjectiveBar(QWidget):
         )
         bar = QRectF(0, 2, self.width(), 5)
         with QPainter(self) as painter:
-            known = fit is not None and fit.penalty_term >= 0 and fit.primal > 0
+            known = fit is not None and min(fit.penalty_term, fit.loss_term) >= 0 and fit.primal > 0
             painter.fillRect(bar, QColor(theme.ghost if known else theme.rule))
             if fit and known:
                 bar.setWidth(bar.width() * fit.penalty_term / fit.primal)

@@ -78,7 +78,8 @@ class NumberControl(QWidget):
         self.row.addWidget(self.box)
 
     def refresh(self) -> None:
-        value = getattr(self._document.scene.settings, self._name)
+        settings = self._document.scene.settings
+        value = settings.nu_in_use if self._name == "nu" else getattr(settings, self._name)
         self.show_value(self._parameter.none_word if value is None else value)
 
     def show_value(self, value: float | str) -> None:

@@ -188,8 +188,13 @@ class PreviewDialog(QDialog):
 
     def _choose_task(self, task: str) -> None:
         """The label stays if it can serve the new task."""
-        label = next(column for column in self._source.columns if column.name == self.plan.preview.label)
-        if holds_classes(label) if MODEL_TYPES[task].has_classes else label.is_numeric:
+        label = next((c for c in self._source.columns if c.name == self.plan.preview.label), None)
+        model_type = MODEL_TYPES[task]
+        if (
+            label
+            and model_type.has_labels
+            and (holds_classes(label) if model_type.has_classes else label.is_numeric)
+        ):
             self._change(task=task, label=label.name, positive=None, negative=None)
         else:
             self._change(task=task, label=None, features=None, positive=None, negative=None)
@@ -269,6 +274,7 @@ class PreviewDialog(QDialog):
         if self._reads_file:
             labels[None] = "from another file…"
         self._fill(self._label, labels, preview.label, MODEL_TYPES[preview.task].label_title)
+        self._form.setRowVisible(self._label, MODEL_TYPES[preview.task].has_labels)
         self._show_classes(plan)
         self._features.show_columns(self._source, preview.label, preview.features)
         self._form.setRowVisible(self._features, self._source.items is None)

@@ -77,7 +77,7 @@ def series_of(scene: Scene) -> list[Series]:
         Series(
             "loss_term",
             "terms",
-            "Slack cost C·Σξ" if loss_has_margin(scene) else "Loss C·Σ loss",
+            model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
             "The second term of the objective. Its axis is logarithmic, so the curve leaves it to reach 0.",
             3,
             (3, 1.5),

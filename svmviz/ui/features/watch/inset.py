@@ -154,7 +154,7 @@ class SortedAlphaChart(Chart):
     def show_frame(self, frame: Frame) -> None:
         fit = frame.state.fit
         upper, alpha = fit.upper[fit.upper > 0], fit.alpha[fit.upper > 0]
-        weighted = bool(np.isfinite(upper[0]) and (upper != fit.settings.C).any())
+        weighted = bool(np.isfinite(upper[0]) and (upper != upper[0]).any())
         self.alpha = alpha = np.sort(alpha / upper if weighted else alpha)
         self.bound = 1.0 if weighted else float(upper[0])
         top = self.bound if self.bound < _FAR_BOUND * (alpha[-1] or math.inf) else float(alpha[-1]) or 1.0

@@ -54,7 +54,7 @@ class LossChart(LinkedChart):
         settings, style, landmarks = self.settings, plot.style, {}
         if not settings.model_type.has_targets:
             landmarks[0.0] = "tie" if settings.model_type.has_pairs else "boundary"
-        if settings.loss == "hinge":
+        if settings.loss in ("hinge", "squared_hinge") and settings.model_type.has_labels:
             landmarks[1.0] = "margin"
         elif settings.loss == "epsilon" and settings.epsilon:
             landmarks = {-settings.epsilon: "−ε", settings.epsilon: "ε"}

@@ -35,7 +35,7 @@ class Painter3D:
         stage = 2.0 if figure.lifted is None else stage
         self.plane_opacity = float(np.clip((stage - 0.55) / 0.45, 0, 1))  # rises as the lift ends
         self.transition = max(stage - 1, 0.0)  # from the lifted points, 0, to feature space, 1
-        self.has_boundary = has_direction(self.outcome) and self.outcome.model_type.has_classes
+        self.has_boundary = has_direction(self.outcome) and not self.outcome.model_type.has_pairs
         self.pixels, self.nearness = self.project(self.pose.points)
         self.radius = self.style.scale * max(2.0, 4.6 * (max(len(figure.rows), 150) / 150) ** -0.3)
         points = self.outcome.scene.points
@@ -114,7 +114,8 @@ class Painter3D:
             )
 
     def _has_margin(self, label: int) -> bool:
-        return self._in_view(2 * label) and loss_has_margin(self.outcome.scene) and self.ctx.shows("margins")
+        has_margins = loss_has_margin(self.outcome.scene) and self.outcome.model_type.has_classes
+        return self._in_view(2 * label) and has_margins and self.ctx.shows("margins")
 
     def _margin(self, upper: bool) -> None:
         label = int(upper == (self.figure.orientation.up > 0))
@@ -185,7 +186,7 @@ class Painter3D:
 
     def _points(self, chosen: Bools) -> None:
         ctx, outcome, rows = self.ctx, self.outcome, self.figure.rows
-        by_point = outcome.model_type.has_classes
+        by_point = not outcome.model_type.has_pairs
         for label, colour in enumerate(self.theme.classes):
             if self._has_margin(label) and ctx.shows("slack"):
                 starts = self.pose.points[chosen & outcome.has_slack[rows] & (self.labels == label)]
