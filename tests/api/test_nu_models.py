@@ -100,3 +100,13 @@ def test_a_file_needs_no_label_for_one_class(tmp_path, capsys, header, columns):
     assert main(["fit", str(path), "--task", "one_class", "--nu", "0.2", "--json"]) == 0
     expected = svmviz.one_class(X[:, :columns], nu=0.2)
     assert json.loads(capsys.readouterr().out)["alpha"] == pytest.approx(expected.alpha)
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [("nu", "NuClassification"), ("one-class", "OneClass"), ("squared-hinge", "SquaredHinge")],
+)
+def test_the_saved_samples_open(name, model):
+    scene = scene_format.load(Path(__file__).parents[1] / "files" / "scenes" / f"{name}.svmviz")
+    assert type(scene.model_type).__name__ == model
+    assert solve(training_split(scene).examples, scene.settings).status == "optimal"
