@@ -1,5 +1,6 @@
 """From a scene to a stream of figures: early and coarse ones while it is solved, then a fine one."""
 
+import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
@@ -93,10 +94,12 @@ class Pipeline:
     def stream(self, request: Request) -> Iterator[Figure | None]:
         """Coarse figures until the solve ends. None marks a place at which the caller may stop."""
         while True:
+            began = time.perf_counter()
             figure = yield from self.figure(request, fine=False)
+            drawing_seconds = time.perf_counter() - began - FRAME_SECONDS
             yield figure
             fit = figure.outcome.fit
             if request.fit is not None or fit is None or fit.status != "running":
                 return
             # On large problems a figure costs more than a frame; most of the time still goes to the solver.
-            yield from self._solver.outcome(request.scene, len(fit.examples) * 2e-6)
+            yield from self._solver.outcome(request.scene, max(len(fit.examples) * 2e-6, 2 * drawing_seconds))
