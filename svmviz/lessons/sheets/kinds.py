@@ -215,10 +215,7 @@ def kernel(random: Random) -> Problem:
         f"Check that {other} lies outside its margin.",
         f"(c) Find f at {_located('Z', query)}, and its predicted class.",
     ]
-    gram = {
-        f"{p},{notation.NO_BREAK}{q}": Fraction(entry(p, q))
-        for p, q in combinations_with_replacement(example.points, 2)
-    }
+    gram = {f"{p}, {q}": Fraction(entry(p, q)) for p, q in combinations_with_replacement(example.points, 2)}
     equations = [
         f"\tf({name}) = ({entry(plus, name)} − {entry(minus, name)})α + b = {number(example.points[name].y)}"
         for name in (plus, minus)

@@ -15,6 +15,7 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 
 def unbroken(text: str) -> str:
     """The text with no place for a line to break within a formula."""
+    text = re.sub(r", (?=[^()]*\))", f",{NO_BREAK}", text)
     return re.sub(" ([=<>≈≥+−]) ", rf"{NO_BREAK}\1{NO_BREAK}", text)
 
 
@@ -28,7 +29,7 @@ def factor(value: Rational) -> str:
 
 
 def vector(values: Iterable[Rational]) -> str:
-    return "(" + f",{NO_BREAK}".join(map(number, values)) + ")"
+    return unbroken(f"({', '.join(map(number, values))})")
 
 
 def label(y: int) -> str:

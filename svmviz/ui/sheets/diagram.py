@@ -23,6 +23,10 @@ from svmviz.ui.style import LIGHT, Style, faded
 WIDTH, HEIGHT = 290, 272  # in pixels of the page
 _ZOOM = 0.8  # of the canvas's sizes
 _STYLE = Style(LIGHT, 1.0)
+_NAME_SIZE = 15
+_DIAGONALS = np.array(
+    [(1, -1), (-1, -1), (1, 1), (-1, 1)]
+)  # a name between two neighbours would be ambiguous
 _GRID_CELL = 6.0  # pixels between samples of a curved f
 
 
@@ -47,8 +51,9 @@ def _annotate(ctx: PaintContext, diagram: Diagram) -> None:
         pixels[name] = ctx.viewport.to_pixels(place)
         ctx.marks(cross_mark(style, ctx.radius), pixels[name][None])
     for name, pixel in pixels.items():
-        if not ctx.label(name, pixel, 2.3 * ctx.radius, ctx.theme.foreground, 15):
-            ctx.text(name, pixel + 3.3 * ctx.radius * np.array([1, -1]), ctx.theme.foreground, 15, boxed=True)
+        spots = pixel + 2.4 * ctx.radius * _DIAGONALS
+        spot = ctx.label_space.claim(spots, 0.5 * _NAME_SIZE, 0.5 * _NAME_SIZE)
+        ctx.text(name, spots[0] if spot is None else spot, ctx.theme.foreground, _NAME_SIZE)
 
 
 def _unit_grid(ctx: PaintContext, coordinates: range) -> None:
