@@ -116,6 +116,7 @@ def test_ids_stay_text(qapp, tmp_path):
         if shutil.which("pdftotext"):
             text = subprocess.check_output(["pdftotext", "-layout", folder / name, "-"]).decode()
             assert all(student in " ".join(text.split()) for student in IDS)
+            assert ("Seed 0" in text) == (name == "key.pdf")
 
 
 def test_spacing_and_the_encoding_of_accents_do_not_change_an_id():

@@ -245,4 +245,4 @@ KINDS: tuple[Callable[[Random], Problem], ...] = (hard_margin, multipliers, slac
 def make_sheet(student: str, seed: int) -> Sheet:
     """It depends on the id and the seed alone, not on the other students."""
     problems = (kind(Random(f"{seed} {index} {student}")) for index, kind in enumerate(KINDS, 1))
-    return Sheet(student, seed, tuple(problems))
+    return Sheet(student, tuple(problems))

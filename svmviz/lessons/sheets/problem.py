@@ -43,5 +43,4 @@ class Problem:
 @dataclass(frozen=True)
 class Sheet:
     student: str
-    seed: int
     problems: tuple[Problem, ...]

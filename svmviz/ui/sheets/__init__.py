@@ -20,7 +20,8 @@ def write_sheets(students: Sequence[str], seed: int, folder: Path, paper: str, r
     except OSError as error:
         raise OSError(f"Could not write into {folder}: {(error.strerror or str(error)).lower()}.") from error
     sheets = []
-    with booklet(paper, "Homework") as questions, booklet(paper, "Key") as key:
+    # The seed is not on the sheets, since a student could make the key from it.
+    with booklet(paper, "Homework") as questions, booklet(paper, "Key", f"Seed {seed}. ") as key:
         for student in students:
             sheet = make_sheet(student, seed)
             questions.add(sheet, [problem.question for problem in sheet.problems])

@@ -22,8 +22,11 @@ _WRAP = Qt.TextFlag.TextWordWrap
 
 
 class Booklet:
-    def __init__(self, title: str, buffer: QBuffer, writer: QPdfWriter, painter: QPainter) -> None:
+    def __init__(
+        self, title: str, footer: str, buffer: QBuffer, writer: QPdfWriter, painter: QPainter
+    ) -> None:
         self._title, self._buffer, self._writer, self._painter = title, buffer, writer, painter
+        self._footer = footer
         self._area = QRectF(_MARGIN, _MARGIN, writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN)
         self._is_blank = True
 
@@ -64,7 +67,7 @@ class Booklet:
 
     def _heading(self, sheet: Sheet, page: int, pages: int) -> float:
         left, top, width = self._area.left(), self._area.top(), self._area.width()
-        place = f"Seed {sheet.seed}, page {page} of {pages}"
+        place = f"{self._footer}Page {page} of {pages}"
         self._painter.setFont(_STYLE.font(11))
         self._painter.setPen(QColor(LIGHT.muted))
         self._painter.drawText(
@@ -86,9 +89,9 @@ class Booklet:
 
 
 @contextmanager
-def booklet(paper: str, title: str) -> Iterator[Booklet]:
+def booklet(paper: str, title: str, footer: str = "") -> Iterator[Booklet]:
     buffer = QBuffer()
     writer = pdf_writer(buffer, QPageSize(PAGE_SIZES[paper]))
     writer.setTitle(title)
     with QPainter(writer) as painter:
-        yield Booklet(title, buffer, writer, painter)
+        yield Booklet(title, footer, buffer, writer, painter)

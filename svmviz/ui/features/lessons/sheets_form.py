@@ -1,5 +1,6 @@
 """A form that makes homework sheets."""
 
+import random
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +36,7 @@ class SheetsForm(QDialog):
         self.ids = named(QPlainTextEdit(tabChangesFocus=True), "sheets_ids")
         self.ids.setPlaceholderText("Optional: paste ids or names, one on each line")
         self.seed = named(QSpinBox(maximum=2**31 - 1), "sheets_seed")
+        self.seed.setValue(random.randrange(10**6))  # one that students cannot guess
         self.paper = named(QComboBox(), "sheets_paper")
         self.paper.addItems([paper.capitalize() for paper in PAPERS])
         self.problem = named(Label(tone="warning", wrap=True), "sheets_problem")
