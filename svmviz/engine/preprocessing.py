@@ -138,5 +138,7 @@ def preprocess(examples: TrainingSet, settings: Settings) -> tuple[Preprocessor,
         return Preprocessor(), examples
     present = examples.weights > 0
     table = examples.items if examples.pairs is not None or present.all() else examples.items[present]
-    preprocessor = learn(table, settings, examples.categorical)
+    preprocessor = learn(
+        table if examples.whole_set is None else examples.whole_set, settings, examples.categorical
+    )
     return preprocessor, replace(examples, items=preprocessor(examples.items), categorical=())

@@ -22,6 +22,7 @@ class TrainingSet:
     class_count: int = 2  # with more than two, the targets are class indices
     class_names: tuple[str, ...] = ()  # for messages
     categorical: tuple[int, ...] = ()  # the columns whose numbers are codes for words
+    whole_set: Items | None = None  # given, preprocessing is learnt from these rows and not from `items`
 
     def __len__(self) -> int:
         return len(self.targets)

@@ -22,6 +22,7 @@ def same_problem(one: Scene, other: Scene) -> bool:
         and one.class_weights == other.class_weights
         and one.points == other.points
         and one.pairs == other.pairs
+        and one.whole_set == other.whole_set
     )
 
 

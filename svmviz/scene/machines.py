@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.engine.multiclass import Classes
+from svmviz.engine.preprocessing import without_preprocessing
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import class_factors
+from svmviz.scene.training import class_factors, usable
 
 
 def machine_scene(scene: Scene, classes: Classes, gamma: float | str) -> Scene:
@@ -18,12 +19,14 @@ def machine_scene(scene: Scene, classes: Classes, gamma: float | str) -> Scene:
         negative_factor = 1.0
     else:
         weights, negative_factor = points.weights, float(factors[classes.negative])
+    learns_from_rows = scene.settings != without_preprocessing(scene.settings)
     return replace(
         scene,
         points=replace(points, labels=positive.astype(np.int64), weights=weights),
         settings=replace(scene.settings, gamma=gamma),
         class_names=classes.names(scene.class_names),
         class_weights=(negative_factor, float(factors[classes.positive])),
+        whole_set=scene.points.take(scene.points.trained & usable(scene)) if learns_from_rows else None,
         ghosts=(),
         recipe=None,
     )

@@ -15,6 +15,8 @@ DWARFING_RATIO = 30  # of standard deviations, from which a model all but ignore
 
 def _learnt_from(scene: Scene, table: Items) -> Items:
     """The rows of the table that are trained on or, with none, all of them."""
+    if scene.whole_set is not None:
+        return scene.whole_set.items
     trained = (~scene.points.held_out if scene.model_type.has_pairs else scene.points.trained) & usable(scene)
     return table[trained] if trained.any() and not trained.all() else table
 
@@ -77,6 +79,7 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
         settings=without_preprocessing(scene.settings),
         feature_names=names,
         categories={},
+        whole_set=None,
         ghosts=(),
         recipe=None,
         view=None,

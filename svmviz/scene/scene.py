@@ -75,6 +75,8 @@ class Scene:
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     table: Table | None = field(default=None, compare=False)  # of the data file that the points came from
     new_rows: Table | None = None  # from another file, to be predicted
+    # Only in the scene of one machine: the whole model's training points, which give the preprocessing.
+    whole_set: Points | None = None
 
     def __post_init__(self) -> None:
         """Keep one weight for each class: a new class has weight 1."""

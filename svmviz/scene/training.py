@@ -91,6 +91,7 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
         class_count=scene.class_count,
         class_names=scene.class_names if scene.model_type.has_classes else (),
         categorical=categorical(scene),
+        whole_set=None if scene.whole_set is None else scene.whole_set.items,
     )
     return Split(examples, rows)
 

@@ -8,7 +8,9 @@ from svmviz.engine.slices import finish
 from svmviz.engine.solve import start_training, train
 from svmviz.figure.outcome import Outcome
 from svmviz.files import scene_format
+from svmviz.scene.holdout import hold_out
 from svmviz.scene.points import Points
+from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
@@ -45,9 +47,12 @@ def test_an_edit_solves_only_the_machines_that_it_touches():
     )
 
 
-@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
-def test_training_on_the_scene_of_a_machine_gives_that_machine(multiclass):
-    scene = blobs(multiclass=multiclass)
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"multiclass": "ovr"}, {"scale": "standard"}, {"scale": "range", "project": True, "columns": 3}],
+)
+def test_training_on_the_scene_of_a_machine_gives_that_machine(settings):
+    scene = blobs(**settings)
     points = scene.points.changed(slice(0, 9), held_out=True)
     outcome = trained(replace(scene, points=points, class_weights=(1.0, 2.0, 0.5, 3.0)))
     for index in range(len(outcome.machines)):
@@ -92,3 +97,14 @@ def test_the_grid_after_an_edit_is_the_function_at_its_nodes(settings):
         assert model.function.machine_functions.grid(xs, ys) == pytest.approx(np.array(expected), abs=1e-9)
         assert model.function.grid(xs, ys).reshape(35, 4) == pytest.approx(model.function(nodes), abs=1e-9)
         assert model.decision == pytest.approx(model.function(scene.points.items), abs=1e-9)
+
+
+def test_holding_out_and_sampling_keep_every_class_and_its_weight():
+    scene = blobs(count=4400)
+    scene = replace(scene, points=scene.points.take((scene.points.labels < 3) | (scene.points.ids == 3)))
+    points = hold_out(scene, 0.9).points
+    assert np.bincount(points.labels[points.trained]) == pytest.approx([110, 110, 110, 1], abs=1)
+    assert not points.held_out[3]
+    small, note = sampled(replace(scene, class_weights="balanced"))
+    examples = training_split(small).examples
+    assert note and np.bincount(examples.labels, examples.weights) == pytest.approx([3301 / 4] * 4)
