@@ -13,8 +13,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items
 from svmviz.engine.multiclass import Classes, Multiclass
 from svmviz.engine.predictor import Predictor
-from svmviz.engine.selection.calibration import Calibration, calibrate
-from svmviz.engine.slices import finish
+from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 
@@ -199,7 +198,7 @@ class Solution:
     @cached_property
     def _calibration(self) -> Calibration | None:
         """Computed on first use, so that asking a window for its solution stays quick."""
-        return finish(calibrate(self._fit)) if self._fit.settings.probability and self._exists else None
+        return calibration_of(self._fit)
 
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each class for each item, shaped (n, k), in the order of `classes`.

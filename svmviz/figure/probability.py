@@ -6,14 +6,15 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
-from svmviz.engine.multiclass import Multiclass
+from svmviz.engine.multiclass import MulticlassFunction
+from svmviz.engine.selection.calibration import machine_values
 from svmviz.engine.selection.sigmoid import Sigmoid
 from svmviz.engine.slices import spans
 from svmviz.errors import InputError
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
-from svmviz.figure.numerals import shortened
+from svmviz.figure.numerals import percent, shortened
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 
@@ -36,27 +37,24 @@ def decision_levels(sigmoid: Sigmoid) -> dict[float, float]:
 
 
 def contour_label(outcome: Outcome, level: float) -> str:
-    """With many classes, the contours are those of the most probable class."""
-    scene = outcome.scene
-    name = "P" if scene.is_multiclass else f"P({shortened(scene.class_names[1], 12)})"
-    return f"{name} {'≈' if outcome.calibration_is_stale else '='} {level:g}"
+    return "≈" * outcome.calibration_is_stale + percent(level)
 
 
 def multiclass_contours(
     outcome: Outcome, viewport: Viewport
 ) -> Generator[None, None, list[tuple[float, Lines]]]:
     """Contours of the probability of the most probable class."""
-    model, calibration = outcome.model, outcome.calibration
-    if calibration is None or not isinstance(model, Multiclass) or not outcome.on_plane:
+    function, calibration = outcome.function, outcome.calibration
+    if calibration is None or not isinstance(function, MulticlassFunction):
         return []
     each = calibration.class_count**2
     xs, ys = viewport.nodes(
         max(_MULTICLASS_CELL, np.sqrt(viewport.width * viewport.height * each / _MOST_VALUES))
     )
     largest = np.empty((len(ys), len(xs)))
-    for rows in spans(len(ys), len(xs) * (50.0 * each + len(model.examples))):
+    for rows in spans(len(ys), len(xs) * (50.0 * each + len(outcome.places))):
         with np.errstate(over="ignore", invalid="ignore"):
-            values = np.nan_to_num(model.function.machine_functions.grid(xs, ys[rows]))
+            values = np.nan_to_num(function.machine_functions.grid(xs, ys[rows]))
             probabilities = calibration.probabilities(values.reshape(len(values), -1))
         largest[rows] = probabilities.max(axis=1).reshape(-1, len(xs))
         yield
@@ -71,7 +69,7 @@ def _lines(outcome: Outcome, probabilities: Floats) -> list[str]:
     for label in np.argsort(-probabilities, kind="stable")[:_MOST_LISTED]:
         value = probabilities[label]
         sign = "≈" if outcome.calibration_is_stale else "="
-        text = "< 0.001" if value < 0.001 else "> 0.999" if value > 0.999 else f"{sign} {value:.3f}"
+        text = "< 0.1%" if value < 0.001 else "> 99.9%" if value > 0.999 else f"{sign} {percent(value)}"
         lines.append(f"P({shortened(outcome.scene.class_names[label], 30)}) {text}")
     return lines
 
@@ -81,14 +79,12 @@ def hover_lines(outcome: Outcome, item: Items | None, place: Floats) -> list[str
     calibration, model, function = outcome.calibration, outcome.model, outcome.function
     if calibration is None or model is None:
         return []
-    if item is None and outcome.on_plane:
-        item = place[None].copy()
     try:
         with np.errstate(over="ignore", invalid="ignore"):
             if item is not None:
                 probabilities = calibration.predict_proba(model, item)[0]
-            elif function and calibration.class_count == 2:
-                probabilities = calibration.probabilities(function(place[None])[None])[0]
+            elif function is not None:
+                probabilities = calibration.probabilities(machine_values(function, place[None].copy()))[0]
             else:
                 return []
     except InputError:  # a typed kernel can be undefined away from the points

@@ -101,6 +101,11 @@ class _GhostState:
         return trace.lines
 
 
+def _has_same_axes(ghost: Outcome, outcome: Outcome) -> bool:
+    """A baseline shares the SVM's preprocessing, and so the two features that it makes."""
+    return (ghost.on_plane and outcome.on_plane) or (ghost.on_features and outcome.on_features)
+
+
 def _comparison(ghost: Ghost, index: int, solved: Outcome | None) -> Comparison:
     """A model of earlier points has no errors to report."""
     is_present = solved is not None and same_problem(solved.scene, ghost.scene)
@@ -124,7 +129,7 @@ class GhostTracer:
         for index, (ghost, state) in enumerate(zip(ghosts, self._states_for(ghosts), strict=True)):
             solved = yield from state.outcome(ghost.scene, figure.fine)
             label, lines = ghost.label, []
-            if solved and solved.on_plane and figure.outcome.on_plane:
+            if solved and _has_same_axes(solved, figure.outcome):
                 lines = yield from state.lines(solved, viewport, figure.fine)
             if ghost.is_baseline:
                 comparisons.append(_comparison(ghost, index, solved))

@@ -6,14 +6,23 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
-from svmviz.engine.multiclass import Classes, Multiclass
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.multiclass import Classes, Multiclass, MulticlassFunction
+from svmviz.engine.predictor import Function, Predictor
 from svmviz.engine.selection.folds import make_folds, require_two_of_each_class
 from svmviz.engine.selection.sigmoid import Sigmoid, couple, fit_sigmoid
 from svmviz.engine.selection.sweep import for_sweeps
-from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.slices import Sliced, finish, spans
 from svmviz.engine.solve import train
 from svmviz.errors import InputError
+
+
+def machine_values(function: Function, items: Items) -> Floats:
+    """A row of f for each machine."""
+    return (
+        function.machine_functions(items)
+        if isinstance(function, MulticlassFunction)
+        else function(items)[None]
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +58,9 @@ class Calibration:
         return probabilities
 
     def predict_proba(self, model: Predictor, items: Items) -> Floats:
-        evaluate = model.function.machine_functions if isinstance(model, Multiclass) else model.function
         probabilities = np.empty((len(items), self.class_count))
         for some in spans(len(items), 5.0 * self.class_count**2):
-            probabilities[some] = self.probabilities(np.atleast_2d(evaluate(items[some])))
+            probabilities[some] = self.probabilities(machine_values(model.function, items[some]))
         return probabilities
 
 
@@ -98,3 +106,9 @@ def calibrate(model: Predictor) -> Sliced[Calibration]:
     for machine in model.machines:
         machines.append((yield from _calibrate_machine(machine.model, machine.classes)))
     return Calibration(tuple(machines), model.examples.class_count)
+
+
+def calibration_of(model: Predictor) -> Calibration | None:
+    """`calibrate`, all at once, if there is a model and its settings ask for probabilities."""
+    is_wanted = model.settings.probability and model.status != "not_separable"
+    return finish(calibrate(model)) if is_wanted else None

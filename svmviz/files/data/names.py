@@ -4,7 +4,7 @@ import re
 
 # In the CSV export. A plain "weight" or "test" could be a measurement.
 MULTICLASS_RESULTS = ["support_vector", "prediction"]  # in svmviz's own export, after a score for each class
-SCORE_PREFIX = "score of "
+SCORE_PREFIX, PROBABILITY_PREFIX = "score of ", "probability of "
 WEIGHT, TEST = "sample_weight", "test_point"
 
 _CLASS = (

@@ -16,6 +16,7 @@ from svmviz.files.data.layout import Layout, Row, find_layout
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.names import (
     MULTICLASS_RESULTS,
+    PROBABILITY_PREFIX,
     SCORE_PREFIX,
     TEST,
     WEIGHT,
@@ -66,6 +67,12 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
     roles = layout.roles[: len(names)]
     roles.extend("" for _ in names[len(roles) :])
     end = len(names) - 1 - (names[-2:-1] == ["qid"])
+    last = end
+    while end > 1 and names[end - 1].startswith(PROBABILITY_PREFIX):
+        end -= 1
+    if names[:end][-2:] in (["slack", "f"], MULTICLASS_RESULTS):
+        for index in range(end, last):
+            roles[index] = "result"
     if names[:end][-2:] == ["slack", "f"]:
         for added in ("f", "slack", "alpha"):
             if end > 1 and names[end - 1] == added:

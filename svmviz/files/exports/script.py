@@ -1,6 +1,7 @@
 """A script that rebuilds the model with scikit-learn.
 
-It defines X, y (or pairs), model and decision_function. Text from the user appears in string literals only.
+It defines X, y (or pairs), model, decision_function and, if asked for, predict_proba.
+Text from the user appears in string literals only.
 """
 
 import math
@@ -15,8 +16,10 @@ from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.selection.calibration import calibration_of
 from svmviz.engine.sklearn_code import Estimator
 from svmviz.errors import InputError
+from svmviz.files.exports.probability_code import probability_code
 from svmviz.files.exports.script_preprocessing import pipeline, pipeline_imports, preprocessing_steps
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
@@ -215,6 +218,7 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
     imports = pipeline_imports("".join([*preparation, training])) + imports
     if scene.points.has_gaps:
         imports = f"\nfrom numpy import nan{imports}"
+    calibration = calibration_of(fit)
     blocks = [
         f"# A model from svmviz, rebuilt with scikit-learn.{caveats}\n"
         f"import numpy as np\nfrom sklearn.{estimator.module} import {estimator.name}{imports}",
@@ -223,6 +227,7 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
         *features,
         cost + training,
         f"def decision_function(A):\n    return {estimator.output.format(asked)}",
+        *(probability_code(calibration, estimator.takes_kernel, bool(steps), asked) if calibration else []),
         'if __name__ == "__main__":\n    print(decision_function(X))\n',
     ]
     return "\n\n\n".join(blocks)

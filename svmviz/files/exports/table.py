@@ -12,11 +12,12 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Multiclass
 from svmviz.engine.predictor import Predictor
+from svmviz.engine.selection.calibration import calibration_of
 from svmviz.figure.outcome import Outcome
-from svmviz.files.data.names import MULTICLASS_RESULTS, SCORE_PREFIX, TEST, WEIGHT
+from svmviz.files.data.names import MULTICLASS_RESULTS, PROBABILITY_PREFIX, SCORE_PREFIX, TEST, WEIGHT
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs, training_split
+from svmviz.scene.training import inputs, training_split, usable
 
 Column = tuple[str, list[Any]]
 
@@ -70,6 +71,17 @@ def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
     return [*alpha, ("slack", by_point(fit.slack)), ("f", decision.tolist())]
 
 
+def _probability_columns(scene: Scene, fit: Predictor) -> list[Column]:
+    """A row that the model leaves out for its gaps has NaN."""
+    if (calibration := calibration_of(fit)) is None:
+        return []
+    probabilities, known = np.full((len(scene.points), scene.class_count), np.nan), usable(scene)
+    probabilities[known] = calibration.predict_proba(fit, inputs(scene)[known])
+    return list(
+        zip((PROBABILITY_PREFIX + name for name in scene.class_names), probabilities.T.tolist(), strict=True)
+    )
+
+
 def _label_columns(scene: Scene) -> list[Column]:
     points = scene.points
     if not scene.model_type.has_labels:
@@ -91,7 +103,7 @@ def points_csv(scene: Scene, fit: Predictor | None) -> str:
     if points.held_out.any():
         columns.append((TEST, points.held_out.astype(int).tolist()))
     if fit and fit.status != "not_separable":
-        columns += _model_columns(scene, fit)
+        columns += _model_columns(scene, fit) + _probability_columns(scene, fit)
     names, values = zip(*columns, *_label_columns(scene), strict=True)
     text = io.StringIO()
     csv.writer(text).writerows([map(escape_formula, names), *zip(*values, strict=True)])

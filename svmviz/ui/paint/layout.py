@@ -58,7 +58,13 @@ def frame_key(ctx: PaintContext) -> object:
         has_support(scene),
         scene.class_names,
     )
-    shown = (dict(scene.layers), ctx.concealed, bool(scene.points.held_out.any()), outcome.on_plane)
+    shown = (
+        dict(scene.layers),
+        settings.probability,
+        ctx.concealed,
+        bool(scene.points.held_out.any()),
+        outcome.on_plane,
+    )
     return (
         ctx.viewport,
         ctx.style,

@@ -16,7 +16,7 @@ from svmviz.ui.paint import regions
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.ui.paint.ranking import pair_pen
-from svmviz.ui.paint.surface import MARGIN_DASHES, boundary_pen
+from svmviz.ui.paint.surface import MARGIN_DASHES, boundary_pen, probability_pen
 from svmviz.ui.style import Style, faded
 
 ROW, SAMPLE, SPACE = 22, 20, 14  # pixels at scale 1
@@ -95,6 +95,11 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
     mistakes = Entry(model_type.wrong_word, "mistakes", cross_mark(style, radius).paint)
     if not model_type.has_labels:
         return [Entry("outline f = 0", "boundary", line), *rings, mistakes, test]
+    positive = shortened(scene.class_names[sides.positive if sides else 1], 22)
+    text = "probability of the likeliest class" if is_whole else f"probability of {positive}"
+    probability = [
+        Entry(text, "probability", _line_sample(style, probability_pen(style)))
+    ] * scene.settings.probability
     if is_whole:
         undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
         return [
@@ -103,6 +108,7 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
             Entry(undecided, "shading", partial(regions.hatch_sample, style), scene.is_plane),
             Entry("support vector", "support", regions.support_mark(style, radius).paint, support),
             mistakes,
+            *probability,
             test,
         ]
     return [
@@ -112,6 +118,7 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
         *rings,
         Entry("slack ξ", "slack", whisker, margins and whiskers),
         mistakes,
+        *probability,
         test,
     ]
 

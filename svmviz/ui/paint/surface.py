@@ -18,7 +18,7 @@ from svmviz.ui.paint.similarity import SHADING
 from svmviz.ui.style import Style, Theme, faded
 
 MARGIN_DASHES = (4.0, 2.6)
-GHOST_DASHES = [(1.0, 1.4), (5.0, 1.5, 1.0, 1.5), (2.5, 1.5)]
+GHOST_DASHES = [(1.0, 1.4), (5.0, 1.5, 1.0, 1.5), (2.5, 1.5), (8.0, 2.0)]
 BAND_OPACITY = 0.075
 
 
@@ -58,6 +58,10 @@ def shading(ctx: PaintContext) -> None:
         ctx.painter.drawImage(target, image.copy() if ctx.vector else image)
 
 
+def probability_pen(style: Style) -> QPen:
+    return style.pen(faded(style.theme.foreground, 0.45), 1)
+
+
 def boundary_pen(style: Style, of_regions: bool) -> QPen:
     return style.pen(style.theme.foreground, 1.8 if of_regions else 2.4)
 
@@ -84,7 +88,7 @@ def _curves(ctx: PaintContext) -> None:
     figure, style = ctx.figure, ctx.style
     if ctx.shows("probability"):
         contours = [line for _, lines in figure.probabilities for line in lines]
-        ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.45), 1))
+        ctx.lines(contours, probability_pen(style))
     if ctx.shows("margins"):
         for lines, colour in zip(figure.margins, _edge_colours(ctx), strict=True):
             ctx.lines(lines, style.pen(colour, 1.6, MARGIN_DASHES))
@@ -93,7 +97,9 @@ def _curves(ctx: PaintContext) -> None:
         ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.3), 1))
         ctx.lines(figure.boundary, boundary_pen(style, bool(figure.regions)))
     for index, (_, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
-        ctx.lines(lines, style.pen(ctx.theme.ghost_colour(index), 2.2, GHOST_DASHES[index % 3]))
+        ctx.lines(
+            lines, style.pen(ctx.theme.ghost_colour(index), 2.2, GHOST_DASHES[(index + index // 4) % 4])
+        )
 
 
 def _label_line(

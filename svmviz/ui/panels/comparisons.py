@@ -11,6 +11,7 @@ from svmviz.figure.comparison import Comparison, Errors, errors_of
 from svmviz.figure.numerals import percent
 from svmviz.live.document import Document
 from svmviz.scene.comparisons import compare_with, compared, stop_comparing
+from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.panels.setting import NumberControl
 from svmviz.ui.parts import sentence
@@ -71,7 +72,7 @@ class _BaselineRow(_Row):
         self._document, self._colour = document, ""
         describe(self.title, baseline.title, f"{baseline.title}. {baseline.summary}.")
         remove = named(QToolButton(autoRaise=True), f"remove_{baseline.name}")
-        remove.setText("×")
+        self._remove = remove
         remove.setFixedSize(_BUTTON_WIDTH, _BUTTON_WIDTH)
         describe(remove, f"Remove {baseline.title}")
         stop = partial(stop_comparing, name=baseline.name)
@@ -88,6 +89,7 @@ class _BaselineRow(_Row):
         if (colour := self._document.style.theme.ghost_colour(comparison.index)) != self._colour:
             self._colour = colour
             self.title.setStyleSheet(f"color: {colour}")
+            self._remove.setIcon(material_icon("close", colour, colour))
         self.show_errors(comparison.errors, has_test)
         self._note.setText(comparison.note)
         self._note.setVisible(bool(comparison.note))

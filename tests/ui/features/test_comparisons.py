@@ -70,7 +70,7 @@ def test_each_contour_lies_at_its_probability(app, name, kernel):
         np.testing.assert_allclose(found.max(1) if app.scene.is_multiclass else found[:, 1], level, atol=0.02)
     place = np.array([0.2, 0.1])
     assert hover_lines(figure.outcome, None, place)[0].endswith(
-        f"= {solution.predict_proba([place]).max():.3f}"
+        f"= {percent(solution.predict_proba([place]).max())}"
     )
 
 

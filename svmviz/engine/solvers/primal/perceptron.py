@@ -49,10 +49,7 @@ def train(examples: TrainingSet, settings: Settings, kernel: Kernel) -> Sliced[P
     decision[present], decision[~present] = signs * scores, function(examples.items[~present])
     if scores.min() > 0:
         return Predictor(examples, settings, function, decision, iterations=updates, w=w)
-    note = (
-        f"The perceptron did not converge in {passes:,} passes, so this is its last boundary. "
-        "It converges only if the kernel separates the classes."
-    )
+    note = f"It did not converge in {passes:,} passes. It can only if the kernel separates the classes."
     return Predictor(
         examples, settings, function, decision, status="stopped", iterations=updates, note=note, w=w
     )

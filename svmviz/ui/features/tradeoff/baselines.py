@@ -26,10 +26,8 @@ class BaselineCommands(QObject):
         document = self._document
         if name in compared(document.scene):
             document.attempt(partial(stop_comparing, name=name), "end of a comparison")
-        elif document.attempt(partial(compare_with, name=name), "comparison") and not document.scene.is_plane:
-            self._host.banner.notify(
-                "Its errors are beside the SVM's. Its boundary is drawn only on the plane."
-            )
+        elif document.attempt(partial(compare_with, name=name), "comparison") and document.outcome.flat:
+            self._host.banner.notify("Its errors are beside the SVM's. Its boundary needs two features.")
         self._refresh()
 
     def _refresh(self) -> None:
