@@ -51,10 +51,11 @@ def send(canvas, kind, pixel):
     app.application().sendEvent(canvas.viewport(), event)
 
 
-def drag(window, frames):
+def drag(window, frames, row=None):
     """Seconds from each mouse move until its finished solution has been painted."""
     canvas, document = window.canvas, window.document
-    start = canvas.plane.to_pixels(document.outcome.places[np.flatnonzero(document.outcome.free)[0]])
+    row = np.flatnonzero(document.outcome.free)[0] if row is None else row
+    start = canvas.plane.to_pixels(document.outcome.places[row])
     send(canvas, QEvent.Type.MouseButtonPress, start)
     times = []
     for angle in np.linspace(0.1, 4 * np.pi, frames):
