@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.stats import norm
@@ -29,6 +31,12 @@ def test_a_baseline_is_added_once_is_saved_and_outlives_new_points():
     assert compared(scene_format.loads(scene_format.dumps(scene)))["neighbours"].neighbours == 9
     assert generated(edits.pin(scene, "old"), Recipe("xor", 20, 0.1, 0)).ghosts == scene.ghosts
     assert stop_comparing(scene, "neighbours") == opening()
+
+
+def test_a_saved_scene_with_baselines_and_probabilities_opens():
+    scene = scene_format.load(Path(__file__).parents[1] / "files" / "scenes" / "comparisons.svmviz")
+    assert scene.settings.probability and list(compared(scene)) == ["neighbours", "bayes"]
+    assert compared(scene)["neighbours"].neighbours == 3
 
 
 def test_what_cannot_be_compared_gets_a_sentence():
