@@ -134,7 +134,7 @@ class MulticlassRun:
 
     def _training(self) -> Sliced[None]:
         # The most unequal pair has the smallest feasible ν, so its error is the one that holds for all.
-        totals = np.bincount(self._examples.labels, self._examples.weights)
+        totals = np.bincount(self._examples.labels, self._examples.weights).astype(float)
         for classes in sorted(self._classes, key=lambda classes: _smaller_share(classes, totals)):
             rows, run = self._run(classes)
             try:

@@ -30,9 +30,7 @@ def _all_classes(selection: Selection, classes: Classes) -> tuple[Ints, tuple[st
     used, labels = np.unique(classes.codes[selection.rows], return_inverse=True)
     names, label = [classes.names[code] for code in used], short(selection.label.name)
     if classes.values is not None and are_measurements(classes.values[used], len(labels)):
-        cause = (
-            f"{label} has {len(names):,} different numbers, which look like measurements (for --task regress)"
-        )
+        cause = f"{label} has {len(names):,} different numbers, like the measurements of a regression"
         raise Ambiguous(cause, "positive", names)
     if len(names) > MAX_CLASSES:
         raise Ambiguous(
@@ -62,8 +60,8 @@ def _chosen_classes(
         if len(present) > 2 and negative is None:
             return rows, *_all_classes(selection, classes)
         if len(present) > 2:
-            others = [name for name in names if name != classes.names[negative or 0]]
-            raise Ambiguous("A negative class needs a positive class to stand against", "positive", others)
+            options = [name for name in names if name != classes.names[negative or 0]]
+            raise Ambiguous("A negative class needs a positive class to stand against", "positive", options)
         positive = present[0] if negative == present[1] else present[1]
     if positive == negative:
         raise InputError(f"The class {short(classes.names[positive])} cannot be set against itself.")
