@@ -6,6 +6,7 @@ its edge to where the machines' f, interpolated linearly, change the label, so a
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import contourpy
@@ -13,14 +14,23 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.multiclass import MulticlassFunction
-from svmviz.engine.predictor import Function
 from svmviz.figure.contours import Lines
-from svmviz.figure.field import Field, Sampler
+from svmviz.figure.field import Sampler
 from svmviz.figure.viewport import Viewport
 
-Labelling = Callable[[Floats], Ints]  # from each machine's f, along the first axis, to labels from 0
+Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the first axis, to labels from 0
 
-_BISECTIONS = 6  # to 1/128 of a cell
+_BISECTIONS = 5  # to 1/64 of a cell
+
+# `contourpy.contour_generator` would check the grid again for each label, which takes longer than tracing.
+_contour_generator = partial(
+    contourpy.SerialContourGenerator,
+    corner_mask=False,
+    line_type=contourpy.LineType.Separate,
+    fill_type=contourpy.FillType.ChunkCombinedOffset,
+    quad_as_tri=False,
+    z_interp=contourpy.ZInterp.Linear,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +49,14 @@ class _Crossings:
     one, and the middle of a cell none. The arrays have an entry for each position.
     """
 
-    def __init__(self, values: Floats, labelling: Labelling) -> None:
-        self.labels = labels = labelling(values)
+    def __init__(self, values: Floats, labels: Ints | Bools, labelling: Labelling) -> None:
+        self.labels = labels
+        self._nodes = 2.0 * np.indices(labels.shape)[::-1]
         shape = (2 * labels.shape[0] - 1, 2 * labels.shape[1] - 1)
         crossed = np.zeros(shape, bool)
         crossed[::2, 1::2] = labels[:, 1:] != labels[:, :-1]
         crossed[1::2, ::2] = labels[1:] != labels[:-1]
-        rows, columns = np.nonzero(crossed)
+        rows, columns = np.divmod(np.flatnonzero(crossed), shape[1])
         low, high = (rows // 2, columns // 2), ((rows + 1) // 2, (columns + 1) // 2)
         start, change = values[:, *low], values[:, *high] - values[:, *low]
         share, first = np.full(len(rows), 0.5), labels[low]
@@ -70,9 +81,9 @@ class _Crossings:
 
         A segment is indexed by its first vertex. A border belongs to the lower of its two labels.
         """
-        tracer = contourpy.contour_generator(z=self.labels == label, fill_type="ChunkCombinedOffset")
+        tracer = _contour_generator(*self._nodes, (self.labels == label).astype(float), None)
         filled: Any = tracer.filled(0.5, 2.0)
-        halves, starts = np.rint(2 * filled[0][0]).astype(np.int64), filled[1][0].astype(np.int64)
+        halves, starts = np.rint(filled[0][0]).astype(np.int64), filled[1][0].astype(np.int64)
         columns, rows = halves.T
         is_crossing = self._crossed[rows, columns]  # the other vertices are nodes on the edge of the view
         vertices = np.where(is_crossing[:, None], self.places[rows, columns], halves / 2)
@@ -89,22 +100,6 @@ class _Crossings:
         )
 
 
-def _partition(field: Field, labelling: Labelling) -> Generator[None, None, tuple[dict[int, Lines], Lines]]:
-    """The polygon of each label that occurs, and each border once."""
-    crossings = _Crossings(field.values, labelling)
-    origin = np.array([field.xs[0], field.ys[0]])
-    cell = np.array([np.ptp(axis) / (len(axis) - 1) for axis in (field.xs, field.ys)])
-    polygons, borders = {}, []
-    for label in np.flatnonzero(np.bincount(crossings.labels.ravel())).tolist():
-        yield
-        vertices, starts, is_border = crossings.outline(label)
-        vertices = origin + cell * vertices
-        polygons[label] = np.split(vertices, starts[1:-1])
-        runs = np.flatnonzero(np.diff(is_border, prepend=False)).reshape(-1, 2)
-        borders += [vertices[first : last + 1] for first, last in runs]
-    return polygons, borders
-
-
 def is_undecided(function: MulticlassFunction, scores: Floats) -> Bools:
     """Whether the vote ties or, one against the rest, no machine has f > 0."""
     best = scores.max(axis=-1)
@@ -116,16 +111,20 @@ def trace(
 ) -> Generator[None, None, Regions]:
     machines = function.machine_functions
     field = yield from sampler.sample(machines.grid, viewport, fine, len(machines))
-    polygons, borders = yield from _partition(field, lambda f: function.scores(f).argmax(axis=-1))
-    undecided, _ = yield from _partition(field, lambda f: is_undecided(function, function.scores(f)) * 1)
-    return Regions(polygons, borders, undecided.get(1, []))
-
-
-def borders_of_scores(
-    function: Function, class_count: int, viewport: Viewport, fine: bool, sampler: Sampler
-) -> Generator[None, None, Lines]:
-    """The borders of a model that has no machines, and gives each class's score directly."""
-    field = yield from sampler.sample(
-        lambda xs, ys: np.moveaxis(function.grid(xs, ys), -1, 0), viewport, fine, class_count
-    )
-    return (yield from _partition(field, lambda scores: scores.argmax(axis=0)))[1]
+    origin = np.array([field.xs[0], field.ys[0]])
+    cell = np.array([np.ptp(axis) / (len(axis) - 1) for axis in (field.xs, field.ys)])
+    scores = function.scores(field.values)
+    classes = _Crossings(field.values, scores.argmax(axis=-1), lambda f: function.scores(f).argmax(axis=-1))
+    polygons, borders, undecided = {}, [], []
+    for label in np.flatnonzero(np.bincount(classes.labels.ravel())).tolist():
+        yield
+        vertices, starts, is_border = classes.outline(label)
+        vertices = origin + cell * vertices
+        polygons[label] = np.split(vertices, starts[1:-1])
+        runs = np.flatnonzero(np.diff(is_border, prepend=False)).reshape(-1, 2)
+        borders += [vertices[first : last + 1] for first, last in runs]
+    if (unsure := is_undecided(function, scores)).any():
+        crossings = _Crossings(field.values, unsure, lambda f: is_undecided(function, function.scores(f)))
+        vertices, starts, _ = crossings.outline(1)
+        undecided = np.split(origin + cell * vertices, starts[1:-1])
+    return Regions(polygons, borders, undecided)

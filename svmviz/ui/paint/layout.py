@@ -34,10 +34,8 @@ LAYERS: list[Callable[[PaintContext], None]] = [
     points.slack_values,
     similarity.shading_key,
 ]
-WHOLE_SCENE_LAYERS = (
-    points.markers,
-    points.item_names,
-)  # the others show the chosen machine, if there is one
+# The other layers show the chosen machine, if there is one.
+WHOLE_SCENE_LAYERS = (points.markers, points.item_names)
 
 
 def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) -> QMarginsF:

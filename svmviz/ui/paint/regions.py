@@ -1,8 +1,10 @@
 """The layers of a whole model of many classes: tinted regions, hatching and support vectors."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from svmviz.engine.multiclass import Multiclass
 from svmviz.figure.contours import Lines
@@ -38,20 +40,44 @@ def areas(ctx: PaintContext) -> None:
 
 
 def hatching(ctx: PaintContext) -> None:
-    """Drawn as clipped lines, since a pattern brush would be a bitmap in SVG and PDF."""
     regions = ctx.figure.regions
     if regions is None or not regions.undecided or not ctx.shows("shading"):
         return
     path, pen, spacing = _path(ctx, regions.undecided), _hatch_pen(ctx.style), HATCH_SPACING * ctx.style.scale
-    left, top, right, bottom = path.boundingRect().intersected(ctx.rect).getCoords()  # type: ignore[misc]
-    # Each line has x + y at a multiple of the spacing, so the hatching keeps still as its area changes.
-    sums = spacing * np.arange((left + top) // spacing, (right + bottom) // spacing + 1)
-    starts, ends = (np.column_stack([sums - y, np.full(len(sums), y)]) for y in (top, bottom))
-    ctx.painter.save()
     ctx.painter.strokePath(path, pen)
+    ctx.painter.save()
+    if ctx.vector:
+        _hatch_with_lines(ctx, path, pen, spacing)
+    else:
+        ratio = ctx.painter.deviceTransform().m11()
+        brush = QBrush(_hatch_tile(pen.color().name(), pen.widthF() * ratio, round(spacing * ratio)))
+        brush.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+        ctx.painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False
+        )
+        ctx.painter.fillPath(path, brush)
+    ctx.painter.restore()
+
+
+@lru_cache(maxsize=8)
+def _hatch_tile(colour: str, width: float, side: int) -> QImage:
+    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), width))
+        for total in (0, side, 2 * side):
+            painter.drawLine(QLineF(total + side, -side, -side, total + side))
+    return tile
+
+
+def _hatch_with_lines(ctx: PaintContext, path: QPainterPath, pen: QPen, spacing: float) -> None:
+    """Several times slower than a tile, which would be a bitmap in SVG and PDF."""
+    left, top, right, bottom = path.boundingRect().intersected(ctx.rect).getCoords()  # type: ignore[misc]
+    sums = np.arange(left + top, right + bottom, spacing)  # each line has a constant x + y
+    starts, ends = (np.column_stack([sums - y, np.full(len(sums), y)]) for y in (top, bottom))
     ctx.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
     ctx.segments(starts, ends, pen)
-    ctx.painter.restore()
 
 
 def hatch_sample(style: Style, painter: QPainter, x: float, y: float) -> None:
