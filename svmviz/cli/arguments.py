@@ -20,10 +20,18 @@ _ABOUT = {
     "window": "See support vector machines: open the window, on a scene or a data file if one is given.",
     "fit": "Solve with no window and print a report.",
     "render": "Draw the canvas to a file, with no display.",
+    "predict": "Train on one file, and save every row and column of another with its prediction.",
+}
+_USAGES = {
+    "window": "[FILE] [options]",
+    "fit": "FILE [options]",
+    "render": "FILE [options] -o OUT",
+    "predict": "FILE [NEW] [options] -o OUT",
 }
 _COMMANDS = """other commands, each with its own --help:
   svmviz fit FILE [--json]      solve with no window and print a report
   svmviz render FILE -o OUT     draw the canvas to .png, .svg or .pdf
+  svmviz predict FILE NEW ...   save the rows of NEW with their predictions
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key"""
 _STATUSES = "exit status: 0 with a model, 1 when a hard margin has no solution, 2 for bad input"
 
@@ -90,6 +98,9 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--features", type=_columns, metavar="A,B", help="the columns to learn from")
     add("--positive", metavar="CLASS", help="the class that is +1")
     add("--negative", metavar="CLASS", help="the class that is −1; by default all the others")
+    add("--labels", type=Path, metavar="FILE", help="a label for each row, if the table has none")
+    add("--test", type=Path, metavar="FILE", help="test points, whose columns are matched by name")
+    add("--test-labels", type=Path, metavar="FILE", help="a label for each row of the test file")
     add("--sheet", help="the sheet of a workbook")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
     add("--header", choices=("yes", "no"), help="whether the first row names the columns")
@@ -100,7 +111,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     window = command == "window"
     parser = _Parser(
         prog="svmviz" if window else f"svmviz {command}",
-        usage=f"%(prog)s {'[FILE]' if window else 'FILE'} [options]{' -o OUT' * (command == 'render')}",
+        usage=f"%(prog)s {_USAGES[command]}",
         description=_ABOUT[command] + (f"\n\n{_COMMANDS}" if window else ""),
         epilog=None if window else _STATUSES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -114,6 +125,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--lesson", metavar="N", help="open a lesson, by its number or its file")
     elif command == "fit":
         add("--json", action="store_true", help="print one JSON object")
+    elif command == "predict":
+        add("new", metavar="NEW", type=Path, nargs="?", help="by default the rows of FILE that have no label")
+        add("-o", "--output", type=Path, required=True, metavar="OUT", help="a CSV file")
     else:
         add("-o", "--output", type=_picture, required=True, metavar="OUT", help="a .png, .svg or .pdf file")
         add("--size", type=_size, default=(1200, 900), metavar="WxH", help="in pixels (default 1200x900)")
@@ -144,5 +158,6 @@ def _join_negatives(arguments: Sequence[str]) -> list[str]:
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if arguments and arguments[0] == "sheets":  # it takes no file and no settings
         return _sheets_parser().parse_args(arguments[1:])
-    named = bool(arguments) and arguments[0] in ("fit", "render")
-    return _parser(arguments[0] if named else "window").parse_args(_join_negatives(arguments[named:]))
+    named = bool(arguments) and arguments[0] in _ABOUT.keys() - {"window"}
+    parser = _parser(arguments[0] if named else "window")
+    return parser.parse_intermixed_args(_join_negatives(arguments[named:]))

@@ -2,7 +2,8 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any, get_args
 
 from svmviz import display
@@ -17,13 +18,14 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import train
 from svmviz.errors import InputError
-from svmviz.files import data, scene_format
+from svmviz.files import atomic, data, scene_format
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
 NOT_SEPARABLE = 1
+_FLAGS_OF_OTHER_FILES = ("test", "test-labels", "sheet", "decimal", "header", "encoding")
 
 
 def _given(options: Namespace, shape: type) -> dict[str, Any]:
@@ -43,9 +45,13 @@ def _overrides(options: Namespace) -> dict[str, Any]:
 
 def _choices(options: Namespace) -> data.Choices:
     choices = _given(options, data.Choices)
-    flags = [name for name in choices if name not in PARAMETERS]
+    flags = [name.replace("_", "-") for name in choices if name not in PARAMETERS]
     if flags and options.file is None:
         raise InputError(f"--{flags[0]} needs a data file.")
+    if options.test_labels and not options.test:
+        raise InputError("--test-labels needs --test.")
+    if options.test or getattr(options, "new", None):
+        flags = [flag for flag in flags if flag not in _FLAGS_OF_OTHER_FILES]
     if flags and scene_format.is_scene(options.file):
         raise InputError(f"--{flags[0]} is for data files, and {options.file.name} is a scene.")
     return data.Choices(**choices)
@@ -59,6 +65,10 @@ def _scene(options: Namespace) -> Scene:
         source = data.read(options.file, choices=choices)
         scene, notes = data.to_scene(source, choices, overridden(Settings(), overrides))
     scene = edits.override(scene, overrides)
+    if choices.test:
+        test = data.read(choices.test, choices=replace(choices, labels=choices.test_labels))
+        scene, more = data.add_test_points(scene, test)
+        notes += more
     for note in [*notes, *preprocessing_notes(scene)]:
         terminal.tell(note)
     if needs_scaling(scene):
@@ -92,9 +102,46 @@ def fit(options: Namespace) -> int:
     return _status(found)
 
 
+def _check_output(output: Path, *inputs: Path | None) -> None:
+    if not output.parent.is_dir():
+        raise OSError(f"Could not write {output}: there is no folder {output.parent}.")
+    if any(path and path.resolve() == output.resolve() for path in inputs):
+        raise InputError(
+            f"{output.name} is one of the files that are read; choose another name for the output."
+        )
+
+
+def predict(options: Namespace) -> int:
+    from svmviz.files.exports.predictions import predictions
+
+    _check_output(
+        options.output, options.file, options.new, options.test, options.labels, options.test_labels
+    )
+    scene = _scene(options)
+    if options.new:
+        new = data.read(options.new, choices=replace(_choices(options), labels=None))
+        scene, notes = data.add_rows_to_predict(scene, new)
+    elif unlabelled := data.rows_to_predict(scene):
+        new, notes = unlabelled, data.add_rows_to_predict(scene, unlabelled)[1]
+    else:
+        raise InputError(
+            f"Every row of {options.file.name} has a label; give a file of rows to predict as well."
+        )
+    for note in notes[1:]:
+        terminal.tell(note)
+    examples = training_split(scene).examples
+    _announce_compiling()
+    model = finish(train(examples, scene.settings))
+    if status := _status(model):
+        return status
+    found = finish(predictions(scene, model, new))
+    atomic.write(options.output, found.data)
+    terminal.tell(f"Saved {found.summary} in {options.output}.")
+    return 0
+
+
 def render(options: Namespace) -> int:
-    if not options.output.parent.is_dir():
-        raise OSError(f"Could not write {options.output}: there is no folder {options.output.parent}.")
+    _check_output(options.output, options.file)
     scene = _scene(options)
     prepare_offscreen()
 

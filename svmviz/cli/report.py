@@ -87,6 +87,11 @@ def as_json(scene: Scene, fit: Predictor) -> str:
         "training_error": fit.error if exists else None,
         **_json_values(solution, *_JSON_SUPPORT),
     }
+    if test := held_out_split(scene):
+        examples = test.examples
+        values["test_error"] = (
+            fit.model_type.error(examples, fit.function(examples.items)) if exists else None
+        )
     if "nu" in fit.model_type.parameters:
         values["nu"] = fit.settings.nu or fit.model_type.default_nu
     if isinstance(fit, Fit) and (name := fit.model_type.replaced_by_nu):

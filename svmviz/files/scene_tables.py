@@ -16,7 +16,7 @@ def saved_tables(scene: Scene) -> dict[str, Table]:
     tables = {"new_rows": scene.new_rows} if scene.new_rows else {}
     if table := scene.table:
         names = tuple(column.name for column in table.columns if column.role not in ("mark", "query"))
-        if names != (*table.features, table.label) or (table.ids == UNUSED).any():
+        if names != (*table.features, *filter(None, [table.label])) or (table.ids == UNUSED).any():
             tables["table"] = table
     return tables
 

@@ -77,7 +77,8 @@ def remove(scene: Scene, ids: Any) -> Scene:
     pairs = scene.pairs.ids[~np.isin(scene.pairs.ids, ids).any(axis=1)]
     if not len(points) and points.items.dtype == object:
         return blank(scene)
-    return without_empty_last_classes(replace(scene, points=points, pairs=Pairs(pairs)))
+    table = scene.table.without(np.asarray(ids)) if scene.table else None
+    return without_empty_last_classes(replace(scene, points=points, pairs=Pairs(pairs), table=table))
 
 
 def blank(scene: Scene) -> Scene:

@@ -104,7 +104,7 @@ def test_ctrl_c_is_no_traceback(capsys, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(commands, "solve", interrupted)
+    monkeypatch.setattr(commands, "train", interrupted)
     assert main(["fit", "mine.svmviz"]) == 130
     assert capsys.readouterr().err == "Interrupted.\n"
 

@@ -45,7 +45,7 @@ def _by_name(source: Source, table: Table) -> list[str]:
     ]
     if not labels and not table.name and len(others) == 1:
         labels = others  # a scene with no table does not know what its label was called
-    if table.label not in names and len(labels) == 1:
+    if table.label and table.label not in names and len(labels) == 1:
         names[labels[0]] = table.label
     return names
 

@@ -89,12 +89,11 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
     """The scene with these rows as more test points, and notes. Rows with no label are rows to predict."""
     found, table, model_type = new_items(scene, source), layout_of(scene), scene.model_type
     source, usable, items = found.source, found.usable, found.items
-    label = next((column for column in source.columns if column.name == table.label), None)
-    label = label or Column.blank(table.label, len(source))
-    if label.is_empty and model_type.has_labels:
-        raise NoLabels(
-            f"{source.name} has no labels in a column “{short(table.label)}”, which test points need."
-        )
+    blank = Column.blank(table.label, len(source))
+    label = next((column for column in source.columns if column.name == table.label), blank)
+    if model_type.has_labels and label.is_empty:
+        name = short(table.label)
+        raise NoLabels(f"{source.name} has no labels in a column “{name}”, which test points need.")
     columns: dict[str, Any] = {"weights": table_of(source).weights}
     if model_type.has_classes:
         usable.need_value(label)

@@ -1,15 +1,16 @@
 """Which column is the label, which hold ids, and what the task is."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
-from svmviz.files.data.columns import distinct_names
 from svmviz.files.data.labels import has_class, holds_classes, value_count
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
@@ -158,7 +159,21 @@ def names_of(columns: Sequence[Column]) -> list[str]:
     return [column.name for column in columns]
 
 
+def _unused_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
+    """For a task that needs no label: a column that is clearly one, or else a blank one with no name."""
+    with suppress(InputError):
+        label = _guess_label(source, replace(choices, task="classify"))[0]
+        is_named = label.role in ("label", "classes") or names.names_label(label.name)
+        if is_named or (value_count(label) == 2 and len(source.columns) > 2):
+            return label, [f"Left out “{short(label.name)}”: this task needs no label."]
+    return Column.blank("", len(source)), []
+
+
 def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
+    if not choices.label and choices.task and not MODEL_TYPES[choices.task].has_labels:
+        return _unused_label(source, choices)
+    if len(source.columns) < 2 and source.items is None:
+        raise InputError(f"{source.name} is not a table: it has one column, and needs features and a label.")
     if choices.label is not None:
         label, notes = find_columns(source, [choices.label], "label")[0], []
     else:
@@ -171,21 +186,6 @@ def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
             cause = f"There is no class “{short(wanted)}” in {short(label.name)}, but {listed(having)} has it"
             raise Ambiguous(cause, "label", having)
     return label, notes
-
-
-def set_label_aside(source: Source, choices: Choices) -> tuple[Source, Column, list[str]]:
-    """For a task that needs no label: the column that is clearly one, or else a new, blank one."""
-    known = [c for c in source.columns if c.role in ("label", "classes") or names.names_label(c.name)]
-    known = [column for column in known if column not in named_features(source, choices)]
-    if not known:
-        known = [Column.blank(distinct_names([*names_of(source.columns), "label"])[-1], len(source))]
-        source = replace(source, columns=(*source.columns, *known))
-    label = known[0] if choices.label is None else find_columns(source, [choices.label], "label")[0]
-    return (
-        source,
-        label,
-        [] if label.is_empty else [f"Left out “{short(label.name)}”: this task needs no label."],
-    )
 
 
 def choose_task(source: Source, label: Column, choices: Choices) -> tuple[str, list[str]]:

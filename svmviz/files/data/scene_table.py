@@ -53,13 +53,13 @@ def layout_of(scene: Scene) -> Table:
         names = list(table.features or ["text"] * (scene.points.kind == "strings"))
     if model_type.has_targets:
         *names, label = names
-    elif table.label and table.label not in names:
+    elif not model_type.has_labels or (table.label and table.label not in names):
         label = table.label
     else:
         label = distinct_names([*names, "grade" if model_type.has_pairs else "label"])[-1]
     known = {column.name for column in table.columns}
     wanted = [*names, *["qid"] * (model_type.has_pairs and not scene.table), label]
-    added = (Column.blank(name, len(table)) for name in wanted if name not in known)
+    added = (Column.blank(name, len(table)) for name in wanted if name and name not in known)
     return replace(table, columns=(*table.columns, *added), label=label, features=tuple(names))
 
 
@@ -121,7 +121,7 @@ def choices_of(scene: Scene, table: Table) -> Choices:
     """The choices that give this scene from its current table."""
     settings, has_two = scene.settings, scene.model_type.has_classes and not scene.is_multiclass
     return Choices(
-        label=table.label,
+        label=table.label or None,
         features=table.features,
         positive=scene.class_names[1] if has_two else None,
         negative=scene.class_names[0] if has_two and not has_rest_class(scene) else None,

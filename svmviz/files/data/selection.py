@@ -17,7 +17,7 @@ from svmviz.files.data.choices import Choices
 from svmviz.files.data.complete_rows import RowFilter
 from svmviz.files.data.features import choose_features, is_categorical
 from svmviz.files.data.labels import Classes, category_codes, classes_of
-from svmviz.files.data.roles import choose_label, choose_task, query_column, set_label_aside
+from svmviz.files.data.roles import choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
@@ -78,7 +78,7 @@ def _usable_rows(source: Source, label: Column, task: str, features: list[Column
     usable.need_features(numeric, [column for column in features if not column.is_numeric], fills)
     if model_type.has_classes:
         usable.need_value(label)
-    elif MODEL_TYPES[task].has_labels:
+    elif model_type.has_labels:
         usable.need_numbers([label])
     if model_type.has_pairs and (query := query_column(source)):
         usable.need_value(query)
@@ -86,12 +86,7 @@ def _usable_rows(source: Source, label: Column, task: str, features: list[Column
 
 
 def select(source: Source, choices: Choices) -> Selection:
-    if choices.task and not MODEL_TYPES[choices.task].has_labels:
-        source, label, label_notes = set_label_aside(source, choices)
-    elif len(source.columns) < 2 and source.items is None:
-        raise InputError(f"{source.name} is not a table: it has one column, and needs features and a label.")
-    else:
-        label, label_notes = choose_label(source, choices)
+    label, label_notes = choose_label(source, choices)
     if label.role == "mark":
         source = replace(source, held_out=None)
     task, task_notes = choose_task(source, label, choices)

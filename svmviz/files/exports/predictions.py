@@ -18,7 +18,7 @@ from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import Source, rows_to_predict
 from svmviz.files.data.columns import distinct_names
-from svmviz.files.data.names import TEST
+from svmviz.files.data.names import PROBABILITY_PREFIX, SCORE_PREFIX, TEST
 from svmviz.files.data.new_rows import new_items
 from svmviz.files.data.scene_table import current_table, source_of
 from svmviz.files.exports.table import escape_formula
@@ -56,15 +56,19 @@ def _results(scene: Scene, model: Predictor, calibration: Calibration | None, it
     """The new columns by their names. With more than two classes f has a column for each."""
     decision, names = model.function(items), scene.class_names
     if not scene.model_type.has_classes:
-        return {"prediction": decision, "f": decision}
+        return {"prediction": scene.model_type.predictions(decision), "f": decision}
     results = {"prediction": objects(map(escape_formula, names))[predicted_labels(decision)]}
     if isinstance(model, Multiclass):
-        results |= zip((f"f({name})" for name in names), model.function.with_confidence(items).T, strict=True)
+        results |= zip(
+            (SCORE_PREFIX + name for name in names), model.function.with_confidence(items).T, strict=True
+        )
     else:
         results["f"] = decision
     if calibration:
         results |= zip(
-            (f"P({name})" for name in names), calibration.predict_proba(model, items).T, strict=True
+            (PROBABILITY_PREFIX + name for name in names),
+            calibration.predict_proba(model, items).T,
+            strict=True,
         )
     return results
 

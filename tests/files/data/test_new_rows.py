@@ -91,8 +91,15 @@ def test_a_mismatch_is_named(text, message):
 
 
 def test_test_rows_follow_the_chosen_classes():
-    text, test = "a,kind\n" + "".join(f"{n / 3},{'pqr'[n % 3]}\n" for n in range(9)), "a,kind\n1,r\n2,p\n3,q\n"
-    for choices, labels in [({}, [2, 0, 1]), ({"positive": "p"}, [0, 1, 0]), ({"positive": "p", "negative": "q"}, [1, 0])]:
+    text, test = (
+        "a,kind\n" + "".join(f"{n / 3},{'pqr'[n % 3]}\n" for n in range(9)),
+        "a,kind\n1,r\n2,p\n3,q\n",
+    )
+    for choices, labels in [
+        ({}, [2, 0, 1]),
+        ({"positive": "p"}, [0, 1, 0]),
+        ({"positive": "p", "negative": "q"}, [1, 0]),
+    ]:
         points = with_test(scene_of(text, **choices), test)[0].points
         assert points.labels[points.held_out].tolist() == labels
 

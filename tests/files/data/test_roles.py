@@ -54,5 +54,5 @@ def test_a_train_flag_marks_the_test_rows(spelling):
 @pytest.mark.parametrize("step", [1, 0.37])
 def test_one_word_in_the_last_column_is_one_class(step):
     text = "a,b,kind\n" + "".join(f"{n / 7},{n % 3 * step},cat\n" for n in range(12))
-    with pytest.raises(InputError, match="kind is cat in every"):
+    with pytest.raises(InputError, match="There is only one class: kind is cat"):
         to_scene(read_text(text, "t"), Choices(), Settings())

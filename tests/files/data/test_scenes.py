@@ -125,7 +125,7 @@ def test_the_preview_and_the_suggestion():
     seen = preview(source)
     assert (seen.label_candidates, seen.numeric_columns) == (("kind",), ("a", "b", "c"))
     assert seen.classes == {"p": 4, "q": 4, "r": 4} and seen.scales_differ and seen.has_choice
-    assert make_plan(source, ImportOptions(), {}).scene.settings.project
+    assert make_plan(source, ImportOptions(), {}).scene.feature_names == ("a", "b", "c")
 
 
 @pytest.mark.parametrize("example", examples(), ids=lambda example: example.title)

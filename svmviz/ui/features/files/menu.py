@@ -13,6 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
 from svmviz.ui.features.files import recent
+from svmviz.ui.features.files.new_row_marks import NewRowMarks
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host, Launch
@@ -82,6 +83,7 @@ class FileMenu(QObject):
         self._examples = host.add_menu("Data", "Examples")
         self._examples.aboutToShow.connect(self._list_examples)
         controller.origin_changed.connect(self._refresh)
+        host.canvas.overlays.append(NewRowMarks(host.document).paint)
         host.launched.connect(self._launch)
         host.setAcceptDrops(True)
         host.installEventFilter(self)

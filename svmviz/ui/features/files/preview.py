@@ -189,12 +189,9 @@ class PreviewDialog(QDialog):
     def _choose_task(self, task: str) -> None:
         """The label stays if it can serve the new task."""
         label = next((c for c in self._source.columns if c.name == self.plan.preview.label), None)
-        model_type = MODEL_TYPES[task]
-        if (
-            label
-            and model_type.has_labels
-            and (holds_classes(label) if model_type.has_classes else label.is_numeric)
-        ):
+        if not MODEL_TYPES[task].has_labels:
+            self._change(task=task, label=None, positive=None, negative=None)
+        elif label and (holds_classes(label) if MODEL_TYPES[task].has_classes else label.is_numeric):
             self._change(task=task, label=label.name, positive=None, negative=None)
         else:
             self._change(task=task, label=None, features=None, positive=None, negative=None)
@@ -273,8 +270,10 @@ class PreviewDialog(QDialog):
         labels: dict[str | None, str] = {c.name: c.name for c in self._source.columns if not c.is_empty}
         if self._reads_file:
             labels[None] = "from another file…"
-        self._fill(self._label, labels, preview.label, MODEL_TYPES[preview.task].label_title)
-        self._form.setRowVisible(self._label, MODEL_TYPES[preview.task].has_labels)
+        model_type = MODEL_TYPES[preview.task]
+        self._fill(
+            self._label, labels if model_type.has_labels else {}, preview.label, model_type.label_title
+        )
         self._show_classes(plan)
         self._features.show_columns(self._source, preview.label, preview.features)
         self._form.setRowVisible(self._features, self._source.items is None)

@@ -1,0 +1,88 @@
+"""--test and `svmviz predict`."""
+
+import csv
+import json
+
+import pytest
+
+from svmviz.cli import main
+from svmviz.engine.settings import Settings
+from svmviz.files import scene_format
+from svmviz.files.data import Choices, read, to_scene
+
+TRAIN = "id,a,b,kind\n" + "".join(f"r{n},{n / 4},{n % 3 / 2},{'pq'[n > 9]}\n" for n in range(20))
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "train.csv").write_text(TRAIN + "r20,0.1,0.5,\n")
+    (tmp_path / "new.csv").write_text("b;id;a;kind\n0,5;n1;4,5;q\n1;n2;0,25;q\n")
+
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def saved():
+    with open("out.csv", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_test_file_gives_the_test_error(run):
+    report = json.loads(run("fit", "train.csv", "--test", "new.csv", "--json").out)
+    assert (report["n"], report["test_error"]) == (20, 0.5)
+    assert "test_error" not in json.loads(run("fit", "train.csv", "--json").out)
+
+
+def test_predictions_stand_beside_the_columns_with_probabilities(run):
+    run("predict", "train.csv", "--probability", "new.csv", "-o", "out.csv")
+    first, second = saved()
+    assert list(first) == ["b", "id", "a", "kind", "prediction", "f", "probability of p", "probability of q"]
+    assert [first["id"], first["prediction"], second["prediction"]] == ["n1", "q", "p"]
+    assert float(first["probability of q"]) > 0.5 > float(second["probability of q"])
+
+
+def test_a_scene_predicts_and_is_tested_like_its_file(run):
+    scene_format.save(to_scene(read("train.csv"), Choices(), Settings())[0], "a.svmviz")
+    run("predict", "train.csv", "new.csv", "-o", "out.csv")
+    expected = saved()
+    assert "Added 2 test" in run("predict", "a.svmviz", "new.csv", "--test", "new.csv", "-o", "out.csv").err
+    assert saved() == expected
+
+
+def test_with_no_second_file_the_rows_with_no_label_are_predicted(run):
+    run("predict", "train.csv", "-o", "out.csv")
+    assert [(row["id"], row["prediction"]) for row in saved()] == [("r20", "p")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("predict train.csv new.csv -o new.csv", "one of the files that are read"),
+        ("predict new.csv -o out.csv --label a", "Every row of new.csv has a label"),
+        ("fit train.csv --test-labels new.csv", "needs --test"),
+    ],
+)
+def test_refusals(run, arguments, message):
+    assert message in run(*arguments.split(), status=2).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ("svmguide1 --test svmguide1.t --scale range -C 2 --gamma 2", 1 - 0.96875),
+        ("spamTrain.mat --test spamTest.mat --kernel linear -C 0.1", 0.011),
+        (
+            "Khan_xtrain.csv --labels Khan_ytrain.csv --test Khan_xtest.csv --test-labels Khan_ytest.csv "
+            "--kernel linear -C 10",
+            0.1,
+        ),
+    ],
+)
+def test_published_test_errors(run, data, monkeypatch, arguments, error):
+    monkeypatch.chdir(data)
+    report = json.loads(run("fit", *arguments.split(), "--json").out)
+    assert report["test_error"] == pytest.approx(error)
