@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 VERSION = 2  # the newest
 STEP_FIELD_VERSIONS = {"answer": 2, "tolerance": 2}  # those that version 1 lacks
+DISPLAYED_FORMULA_VERSION = 2  # a reader of version 1 refuses $$…$$
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Names = Annotated[list[str], Meta(max_length=30)]

@@ -44,7 +44,7 @@ def test_any_text_is_written_so_that_it_reads_back(text):
     assert tomllib.loads(f"a = {inline([{'b': text}])}") == {"a": [{"b": text}]}
 
 
-def test_backslashes_stay_readable_and_only_a_typed_answer_needs_version_2(tmp_path):
+def test_backslashes_stay_readable_and_version_2_is_written_only_where_needed(tmp_path):
     options = (DraftOption("It's $\\frac12$", "true"), DraftOption("No", why="Look."))
     step, path = (
         Draft(opening(), "One", "It's\n$\\frac{1}{2}$", "Well?", options=options),
@@ -54,6 +54,8 @@ def test_backslashes_stay_readable_and_only_a_typed_answer_needs_version_2(tmp_p
     source = path.read_text("utf-8")
     assert "It's\n$\\frac{1}{2}$" in source and "It's $\\frac12$" in source and "lesson = 1" in source
     assert finish(writer.write_lesson("T", [replace(step, options=(), number="3/4")], path)).steps[0].answer
+    assert "lesson = 2" in path.read_text("utf-8")
+    finish(writer.write_lesson("T", [replace(step, text="$$w$$")], path))
     assert "lesson = 2" in path.read_text("utf-8")
     with pytest.raises(InputError, match="step 1: a list of sentences"):
         finish(writer.write_lesson("T", [replace(step, text="[\n'open")], path))

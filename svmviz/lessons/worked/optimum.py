@@ -84,8 +84,10 @@ class Optimum:
     @property
     def b_limits(self) -> tuple[Number, Number] | None:
         """The interval of optimal b, if no support vector is free."""
+        if self.has_free:
+            return None
         limits, from_below = self.y - self.gram @ (self.alpha * self.y), (self.alpha == 0) == (self.y > 0)
-        if self.has_free or from_below.all() or not from_below.any():
+        if from_below.all() or not from_below.any():
             return None
         return limits[from_below].max(), limits[~from_below].min()
 
@@ -99,7 +101,8 @@ def _eliminate(system: Numbers, guesses: Numbers) -> Numbers:
         if below.size:
             system[[row, row + below[0]]] = system[[row + below[0], row]]
             unit = system[row] / Fraction(system[row, column])
-            system = system - np.outer(system[:, column], unit)
+            others = [other for other in np.flatnonzero(system[:, column]) if other != row]
+            system[others, column:] -= np.outer(system[others, column], unit[column:])
             system[row] = unit
             pivots.append(column)
     values = guesses.copy()

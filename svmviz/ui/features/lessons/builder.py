@@ -57,7 +57,7 @@ class Builder(QDialog):
         self._form.edited.connect(self._edit)
         self.title.textChanged.connect(self._register_draft)
         self._list(-1)
-        self.resize(900, 560)
+        self.resize(960, 620)
 
     def add_files(self, paths: list[str]) -> None:
         self._drafts += [Draft(Path(path), Path(path).stem[:100]) for path in paths]

@@ -50,7 +50,7 @@ class SheetsForm(QDialog):
         for name, widget, explanation in (
             ("Number of students", self.count, "Their ids are 1, 2, 3 and so on"),
             ("Or their ids", self.ids, "Each id is printed on its sheet"),
-            ("Seed", self.seed, "The same seed and id always give the same sheet"),
+            ("Seed", self.seed, "The same seed and id always give the same sheet. It is printed on the key"),
             ("Paper", self.paper, "Each sheet has two pages"),
         ):
             describe(widget, name, explanation)

@@ -20,15 +20,15 @@ def _text_box(name: str, title: str, lines: int, placeholder: str = "") -> QPlai
     describe(box, title, placeholder)
     height = lines * box.fontMetrics().lineSpacing() + 14
     box.setMinimumHeight(height)
-    box.setMaximumHeight(height if lines == 1 else 3 * height)
+    box.setMaximumHeight(height if lines < 3 else 3 * height)
     return box
 
 
 class _OptionRow(QWidget):
     def __init__(self, number: int) -> None:
         super().__init__()
-        self.say = _text_box(f"say_{number}", f"Option {number}", 1, f"Option {number}")
-        self.why = _text_box(f"why_{number}", f"Why option {number} is wrong", 1, "Why it is wrong")
+        self.say = _text_box(f"say_{number}", f"Option {number}", 2, f"Option {number}")
+        self.why = _text_box(f"why_{number}", f"Why option {number} is wrong", 2, "Why it is wrong")
         self.condition = named(QComboBox(editable=True), f"builder_if_{number}")
         self.condition.addItems(list(_CONDITIONS))
         self.condition.setCompleter(None)  # type: ignore[arg-type]
@@ -44,6 +44,8 @@ class _OptionRow(QWidget):
         words = {condition: word for word, condition in _CONDITIONS.items()}
         self.say.setPlainText(option.say)
         self.condition.setCurrentText(words.get(option.condition, option.condition))
+        if editor := self.condition.lineEdit():
+            editor.setCursorPosition(0)
         self.why.setPlainText(option.why)
 
 
