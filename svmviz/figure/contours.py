@@ -1,6 +1,6 @@
 """Lines along which f has a given value, in the coordinates of the plane."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 import contourpy
@@ -28,7 +28,9 @@ def traced(field: Field, levels: Sequence[float]) -> list[Lines]:
     ]
 
 
-def straight(function: Function, normal: Floats, viewport: Viewport, levels: Sequence[float]) -> list[Lines]:
+def straight(
+    function: Callable[[Floats], Floats], normal: Floats, viewport: Viewport, levels: Sequence[float]
+) -> list[Lines]:
     """The contour lines of a linear f, computed from the centre of the view to avoid cancellation."""
     length = np.hypot(*normal)
     across = normal / length

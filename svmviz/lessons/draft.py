@@ -18,6 +18,8 @@ LessonDraft = tuple[str, Sequence[Draft]]  # the title and the steps
 
 
 class _StepPart(msgspec.Struct):
+    """The fields of a Draft, in its order."""
+
     scene: str | dict[str, Any] | None  # a path, or the scene itself
     title: str
     text: str
@@ -69,5 +71,4 @@ def load(path: Path) -> LessonDraft:
         part = msgspec.convert(json.loads(path.read_bytes()), _DraftPart)
     except (ValueError, RecursionError, msgspec.ValidationError):
         raise InputError(f"{path.name} is damaged, or is not the draft of a lesson.") from None
-    steps = (msgspec.structs.asdict(step) | {"scene": _scene(step.scene)} for step in part.steps)
-    return part.title, [Draft(**step) for step in steps]
+    return part.title, [Draft(_scene(step.scene), *msgspec.structs.astuple(step)[1:]) for step in part.steps]

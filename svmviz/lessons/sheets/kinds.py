@@ -119,7 +119,7 @@ def multipliers(random: Random) -> Problem:
     rows.append([point.y for point in support.values()])
     equations = [
         f"\t{linear_sum(zip(row, (f'α({name})' for name in support), strict=True))} = {number(side)}"
-        for row, side in zip(rows, (*example.w, 0), strict=True)
+        for row, side in zip(rows, (*example.w, Fraction()), strict=True)
     ]
     solution = [
         f"(a) The nearest points are {listed(example.support)}. There {expression} is "

@@ -41,7 +41,8 @@ def linear_sum(terms: Iterable[tuple[Rational, str]]) -> str:
     text = ""
     for value, symbol in terms:
         if value:
-            size = number(abs(value)) if not symbol else "" if abs(value) == 1 else factor(abs(value))
+            magnitude = max(value, -value)
+            size = number(magnitude) if not symbol else "" if magnitude == 1 else factor(magnitude)
             sign = (" − " if value < 0 else " + ") if text else "−" * (value < 0)
             text += f"{sign}{size}{symbol}"
     return text or "0"

@@ -86,7 +86,11 @@ class Builder(QDialog):
             self.job.submit(from_lesson(path), opened)
 
         if self._is_unsaved:
-            answers = {"Save": partial(self._choose_target, load), "Discard": load, "Cancel": lambda: None}
+            answers: dict[str, Callable[[], object]] = {
+                "Save": partial(self._choose_target, load),
+                "Discard": load,
+                "Cancel": lambda: None,
+            }
             dialogs.ask(self, "unsaved_draft", self._save_question, answers)
         else:
             load()

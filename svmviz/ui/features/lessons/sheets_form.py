@@ -1,6 +1,7 @@
 """A form that makes homework sheets."""
 
 import random
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -77,7 +78,11 @@ class SheetsForm(QDialog):
         make = partial(self._make, students, folder)
         if present := [name for name in MAIN_FILES if (folder / name).exists()]:
             question = f"{folder} already has {', '.join(present)}. Replace with the new sheets?"
-            answers = {"Choose another folder": self._choose_folder, "Replace": make, "Cancel": lambda: None}
+            answers: dict[str, Callable[[], object]] = {
+                "Choose another folder": self._choose_folder,
+                "Replace": make,
+                "Cancel": lambda: None,
+            }
             dialogs.ask(self, "replace_sheets", question, answers)
         else:
             make()
