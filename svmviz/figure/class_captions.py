@@ -18,14 +18,14 @@ def _score_lines(outcome: Outcome, scores: Floats) -> list[str]:
     model, names = outcome.model, [shortened(name, 30) for name in outcome.scene.class_names]
     assert isinstance(model, Multiclass)
     voting, order = model.function.is_voting, np.argsort(-scores, kind="stable")
-    lines = [f"Predicts {names[order[0]]}"]
+    lines = [f"Predicts class {names[order[0]]}"]
     if is_undecided(model.function, scores):
         lines.append(
             "The vote ties, so the first class wins." if voting else "No f > 0, so the largest wins."
         )
     for label in order[np.isfinite(scores[order])][:MAX_LISTED]:
         score = count(int(scores[label]), "vote") if voting else f"f = {number(scores[label], 3)}"
-        lines.append(f"{names[label]}: {score}")
+        lines.append(f"class {names[label]}: {score}")
     return lines
 
 

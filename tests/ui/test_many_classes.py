@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton
 from sklearn.datasets import load_wine
 from sklearn.svm import SVC
 
+from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.multiclass import Classes
 from svmviz.engine.slices import finish
 from svmviz.figure.class_captions import hover_lines
@@ -20,6 +21,7 @@ from svmviz.scene.generators import generated
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.dock_view import DockView
+from svmviz.ui.features.export.commands import _snapshot
 from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.paint.regions import TINT
 from svmviz.ui.picture import formats
@@ -116,9 +118,9 @@ def test_a_chosen_pair_has_the_machine_that_libsvm_finds(open_app):
 
 def test_hovering_gives_the_votes_or_the_scores(open_app):
     app, top = open_app(blobs()), np.array([0.0, 2.0])
-    assert hover_lines(app.document.outcome, None, None, top)[:2] == ["Predicts 1", "1: 2 votes"]
+    assert hover_lines(app.document.outcome, None, None, top)[:2] == ["Predicts class 1", "class 1: 2 votes"]
     app.choose("multiclass", "ovr")
-    assert hover_lines(app.settle().outcome, None, None, top)[1].startswith("1: f = ")
+    assert hover_lines(app.settle().outcome, None, None, top)[1].startswith("class 1: f = ")
     for place in (top, app.scene.points.items[0]):
         before = app.screen()
         QTest.mouseMove(app.canvas.viewport(), app.pixel(place))
@@ -177,3 +179,43 @@ def test_an_svg_has_the_regions_and_the_hatching_as_shapes(qapp):
     )
     for label in range(3):
         assert mixed(LIGHT.background, setup.style.class_colour(label), TINT).encode() in svg
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"nu": 0.4}, {"solver": "sgd"}, {"C": np.inf}, {"probability": True}, {"loss": "squared_hinge"}],
+    ids=lambda settings: next(iter(settings)),
+)
+def test_every_model_and_layer_is_drawn_whole_and_by_machine(open_app, settings):
+    scene = replace(blobs(45, **settings), layers={"hulls": True, "similarity": True})
+    app = open_app(edits.pin(scene, "pinned"))
+    app.document.select([0])
+    for classes in (None, Classes(0, 2)):
+        app.document.choose_machine(classes)
+        app.drag(app.scene.points.items[0], app.scene.points.items[1], steps=2)
+        figure = app.settle()
+        app.window.grab()
+        assert figure.sides == classes and figure.outcome.machines
+        if classes is None and figure.outcome.model is None:
+            assert "against" in app.window.banner.label.text()
+
+
+def test_other_tasks_and_back_keep_the_classes(open_app):
+    app = open_app(blobs())
+    app.command("class_2")
+    for task in MODEL_TYPES:
+        app.command(f"task_{task}")
+        app.settle()
+        app.window.grab()
+    app.command("task_classify")
+    assert len(app.settle().regions.polygons) == 3
+
+
+def test_an_export_shows_the_chosen_machine(open_app):
+    app, setup = open_app(wine()), PageSetup.of((640, 480))
+    app.document.choose_machine(Classes(1, 2))
+    app.settle()
+    snapshot = _snapshot(app.window)
+    assert snapshot.figure(setup, lambda _: None).sides == (1, 2)
+    steps = list(snapshot.run(setup, 3, lambda _: None))
+    assert [figure.sides for figure in steps] == [(1, 2)] * 3 and steps[0].machine.outcome.fit.iterations == 0
