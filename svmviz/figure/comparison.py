@@ -26,4 +26,6 @@ def errors_of(outcome: Outcome) -> Errors:
     model, test = outcome.model, held_out_split(outcome.scene)
     if model is None:
         return Errors()
-    return Errors(model.error, test and model.model_type.error(test.examples, outcome.decision[test.rows]))
+    if test is None:
+        return Errors(model.error)
+    return Errors(model.error, model.model_type.error(test.examples, outcome.decision[test.rows]))

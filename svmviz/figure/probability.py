@@ -19,7 +19,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 
 TWO_CLASS_LEVELS = (0.5, 0.1, 0.9, 0.25, 0.75)  # of P(+1), in the order in which they get room for a label
-MULTICLASS_LEVELS = (0.5, 0.9, 0.75)  # of the largest probability
+MULTICLASS_LEVELS = (0.5, 0.9, 0.75)
 _MULTICLASS_CELL = 6.0  # pixels
 _MOST_VALUES = 3e7  # entries of the coupling's systems over the grid
 _MOST_LISTED = 4  # classes under the pointer
@@ -43,7 +43,7 @@ def contour_label(outcome: Outcome, level: float) -> str:
 def multiclass_contours(
     outcome: Outcome, viewport: Viewport
 ) -> Generator[None, None, list[tuple[float, Lines]]]:
-    """Contours of the probability of the most probable class."""
+    """Contours of each class's probability. No level is below ½, so those of two classes never cross."""
     function, calibration = outcome.function, outcome.calibration
     if calibration is None or not isinstance(function, MulticlassFunction):
         return []
@@ -51,16 +51,19 @@ def multiclass_contours(
     xs, ys = viewport.nodes(
         max(_MULTICLASS_CELL, np.sqrt(viewport.width * viewport.height * each / _MOST_VALUES))
     )
-    largest = np.empty((len(ys), len(xs)))
+    probabilities = np.empty((len(ys), len(xs), calibration.class_count))
     for rows in spans(len(ys), len(xs) * (50.0 * each + len(outcome.places))):
         with np.errstate(over="ignore", invalid="ignore"):
             values = np.nan_to_num(function.machine_functions.grid(xs, ys[rows]))
-            probabilities = calibration.probabilities(values.reshape(len(values), -1))
-        largest[rows] = probabilities.max(axis=1).reshape(-1, len(xs))
+            found = calibration.probabilities(values.reshape(len(values), -1))
+        probabilities[rows] = found.reshape(-1, *probabilities.shape[1:])
         yield
-    return list(
-        zip(MULTICLASS_LEVELS, contours.traced(Field(xs, ys, largest), MULTICLASS_LEVELS), strict=True)
-    )
+    traced: list[tuple[float, Lines]] = []
+    for of_class in np.moveaxis(probabilities, -1, 0):
+        lines = contours.traced(Field(xs, ys, of_class), MULTICLASS_LEVELS)
+        traced += zip(MULTICLASS_LEVELS, lines, strict=True)
+        yield
+    return traced
 
 
 def _lines(outcome: Outcome, probabilities: Floats) -> list[str]:

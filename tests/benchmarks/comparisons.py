@@ -1,6 +1,6 @@
-"""A frame of a drag with probabilities, or with a baseline, over one without."""
+"""The processor time of a frame of a drag with probabilities, or with a baseline, over that without."""
 
-import numpy as np
+import time
 
 from svmviz.engine.model_type import BASELINES
 from svmviz.scene import edits
@@ -8,10 +8,12 @@ from svmviz.scene.comparisons import compare_with
 from tests.benchmarks.frames import drag, moons, run_until, window_on
 
 
-def median_frame(window, scene):
+def frame_seconds(window, scene):
     window.document.edit(scene, "benchmark", wholesale=True)
     run_until(window.document, lambda: window.document.at_rest)
-    return np.median(drag(window, 30))
+    began = time.process_time()
+    frames = len(drag(window, 30))
+    return (time.process_time() - began) / frames
 
 
 def run():
@@ -21,7 +23,7 @@ def run():
         scenes = {"probabilities": edits.configure(plain, probability=True)}
         scenes |= {name: compare_with(plain, name) for name in BASELINES}
         for name, scene in scenes.items():
-            without, with_it = median_frame(window, plain), median_frame(window, scene)
+            without, with_it = frame_seconds(window, plain), frame_seconds(window, scene)
             print(
                 f"n = {count:,}, {name}: {with_it * 1e3:.0f} ms, {with_it / without:.2f} times a plain frame"
             )
