@@ -12,7 +12,7 @@ from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import is_least_squares
-from svmviz.engine.selection.calibration import Calibration
+from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
@@ -102,8 +102,8 @@ def as_json(scene: Scene, fit: Predictor) -> str:
         machines, classes = zip(fit.machines, solution.machines or (), strict=True), _classes(scene)
         values["multiclass"] = fit.settings.multiclass
         values["machines"] = [_machine_json(machine, own, classes) for machine, own in machines]
-    if solution._calibration:
-        values |= _probability_json(fit, solution._calibration)
+    if calibration := calibration_of(fit):
+        values |= _probability_json(fit, calibration)
     return json.dumps({name: _json_value(value) for name, value in values.items()}, allow_nan=False)
 
 
@@ -229,6 +229,6 @@ def lines(scene: Scene, fit: Predictor) -> list[str]:
     rows = [("Status", status), *_data(scene, fit), *_method(fit)]
     if fit.status != "not_separable":
         rows += _model(scene, fit)
-    if calibration := Solution(fit)._calibration:
+    if calibration := calibration_of(fit):
         rows.append(_probabilities(calibration))
     return [f"{name:<16} {value}" for name, value in rows]
