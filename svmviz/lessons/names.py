@@ -6,7 +6,7 @@ CONTROLS = (
 )
 NUMBERS = (
     *("w", "b", "margin", "penalty", "loss", "objective"),
-    *("support", "error", "test", "gap", "status", "tool"),
+    *("support", "error", "test", "gap", "status", "machines", "undecided", "features", "tool"),
 )
 DOCKS = (
     *("points", "c_path", "heat_map", "compare", "test_points", "class_weights"),
