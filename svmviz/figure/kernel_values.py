@@ -18,6 +18,7 @@ from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.outcome import Outcome
+from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, usable
 
@@ -98,9 +99,8 @@ def compare(outcome: Outcome, ids: Sequence[int]) -> Generator[None, None, Compa
     except InputError as error:
         return replace(found, unlisted=str(error))
     inner = float(pair[0] @ pair[1]) if len(pair) == 2 else None
-    explicit = Explicit(
-        leaf, feature_names(outcome.preprocessed.scene.feature_names, items.shape[1], phi), phi(pair), inner
-    )
+    names = preprocessed.feature_names(scene, outcome.preprocessor, brief=True)
+    explicit = Explicit(leaf, feature_names(names, items.shape[1], phi), phi(pair), inner)
     return replace(found, explicit=explicit)
 
 

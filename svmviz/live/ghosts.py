@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from svmviz.engine.baseline import Baseline
 from svmviz.engine.predictor import Function
+from svmviz.engine.preprocessing import same_preprocessing
 from svmviz.engine.registry import conflict
 from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
@@ -41,8 +42,16 @@ def _exact_ghost(scene: Scene) -> Ghost:
     return Ghost("exact SVM (hinge, L2)", replace(scene, settings=settings))
 
 
+def _can_be_drawn(ghost: Scene, outcome: Outcome) -> bool:
+    """Principal components are the same axes only for the same points, prepared the same way."""
+    scene = outcome.scene
+    if outcome.on_features:
+        return ghost.points == scene.points and same_preprocessing(ghost.settings, scene.settings)
+    return outcome.on_plane and ghost.is_plane
+
+
 def _ghosts_of(outcome: Outcome) -> list[Ghost]:
-    """Off the plane no ghost can be drawn, but a baseline still has its errors."""
+    """Where no ghost can be drawn, a baseline still has its errors."""
     scene = outcome.scene
     ghosts = [_with_points(ghost, scene) for ghost in scene.ghosts] if shows(scene, "ghosts") else []
     if not scene.settings.solver_type.is_exact and shows(scene, "optimum"):
@@ -50,7 +59,7 @@ def _ghosts_of(outcome: Outcome) -> list[Ghost]:
     return [
         ghost
         for ghost in ghosts
-        if (ghost.is_baseline or (outcome.on_plane and ghost.scene.is_plane))
+        if (ghost.is_baseline or _can_be_drawn(ghost.scene, outcome))
         and ghost.scene.model_type.supervision == outcome.model_type.supervision
     ]
 
@@ -102,7 +111,7 @@ class _GhostState:
 
 
 def _has_same_axes(ghost: Outcome, outcome: Outcome) -> bool:
-    """A baseline shares the SVM's preprocessing, and so the two features that it makes."""
+    """On features, the ghost shares the SVM's preprocessing, and so the two features that it makes."""
     return (ghost.on_plane and outcome.on_plane) or (ghost.on_features and outcome.on_features)
 
 

@@ -62,8 +62,9 @@ def written_inputs(scene: Scene, items: Items, gap: object) -> list[list[object]
     return list(cells.tolist())
 
 
-def feature_names(scene: Scene, preprocessor: Preprocessor) -> tuple[str, ...]:
-    """The names of the features that the model sees."""
+def feature_names(scene: Scene, preprocessor: Preprocessor, brief: bool = False) -> tuple[str, ...]:
+    """The names of the features that the model sees. A brief name does not say that its feature is scaled."""
+    preprocessor = replace(preprocessor, scaler=None) if brief else preprocessor
     names = scene.feature_names[:-1] if scene.model_type.has_targets else scene.feature_names
     return tuple(preprocessor.names(names, scene.categories))
 

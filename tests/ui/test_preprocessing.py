@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from svmviz.files import scene_format
+from svmviz.files.data.examples import examples
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 
@@ -59,3 +60,11 @@ def test_words_and_gaps_are_typed_and_shown_as_such(open_app):
     model = app.widget("table").model()
     assert [model.index(1, column).data() for column in (1, 2, 3)] == ["", "3800", "Dream"]
     assert app.window.solution.predict([[np.nan, 5600, 0]], names=True).tolist() == ["large"]
+
+
+def test_a_model_is_pinned_on_its_components_until_they_change(open_app):
+    app = open_app(next(example for example in examples() if example.title == "Wine").scene())
+    app.command("pin")
+    assert [len(lines) > 0 for _, lines in app.settle().ghosts] == [True]
+    app.command("scale_range")
+    assert not app.settle().ghosts

@@ -45,6 +45,8 @@ def _caption(fit: Fit, values: Floats) -> str:
     caption = f"{zeros:,} of {count(len(values), 'weight')} {'is' if zeros == 1 else 'are'} exactly 0."
     if not zeros:
         caption = "No weight is exactly 0."
+    if fit.preprocessor.changes_units:
+        caption += f" The features are in {fit.preprocessor.units_name}."
     if fit.model_type.has_intercept:
         caption += f" The intercept b = {number(fit.b)} is not penalised."
     if fit.settings.penalty == "l2":
@@ -70,7 +72,9 @@ def weight_names(scene: Scene, fit: Fit) -> list[str]:
     """The fit's explicit features, named after the scene's columns."""
     polynomial = None if fit.w is not None else _polynomial(fit)
     return feature_names(
-        preprocessed.feature_names(scene, fit.preprocessor), fit.examples.items.shape[1], polynomial
+        preprocessed.feature_names(scene, fit.preprocessor, brief=polynomial is not None),
+        fit.examples.items.shape[1],
+        polynomial,
     )
 
 

@@ -62,6 +62,7 @@ def frame_key(ctx: PaintContext) -> object:
         ctx.concealed,
         bool(scene.points.held_out.any()),
         outcome.on_plane,
+        outcome.on_features,
     )
     return (
         ctx.viewport,

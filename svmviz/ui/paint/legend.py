@@ -146,7 +146,7 @@ def height(scene: Scene, style: Style, width: float) -> float:
 
 def paint(ctx: PaintContext) -> None:
     style, outcome = ctx.style, ctx.outcome
-    whiskers = ctx.scene.settings.kernel_type.is_linear or not outcome.on_plane
+    whiskers = ctx.scene.settings.kernel_type.is_linear or not (outcome.on_plane or outcome.on_features)
     entries = _entries(ctx.scene, style, whiskers, ctx.figure.sides)
     entries = [entry for entry in entries if entry.applies and ctx.shows(entry.layer)]
     positions = _wrap(entries, style, ctx.rect.width())
