@@ -13,9 +13,9 @@ def shares(fit: Fit) -> tuple[float, float]:
     return float(weights @ has_slack), float(weights @ (fit.alpha > 0))
 
 
-def shares_sentence(fit: Fit) -> str:
+def shares_sentence(fit: Fit, between: str = "; ") -> str:
     low, high = shares(fit)
-    return f"{low:.1%} {fit.model_type.slack_words} ≤ ν ≤ {high:.1%} support vectors"
+    return f"{fit.model_type.slack_words.capitalize()}: {low:.1%} ≤ ν{between}Support vectors: {high:.1%} ≥ ν"
 
 
 def equivalent_sentence(fit: Fit, number: Callable[[float], str]) -> str:

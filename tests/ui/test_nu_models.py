@@ -43,7 +43,7 @@ def test_nu_shows_its_shares_and_the_c_that_gives_the_same_model(app):
     fit = app.settle().outcome.fit
     assert app.widget("nu_slider").isVisible() and not app.widget("C").isVisible()
     low, high = np.mean(fit.slack > 1e-9), np.mean(fit.alpha > 0)
-    assert app.widget("nu_shares").text() == f"{low:.1%} with slack ≤ ν ≤ {high:.1%} support vectors"
+    assert app.widget("nu_shares").text() == f"With slack: {low:.1%} ≤ ν\nSupport vectors: {high:.1%} ≥ ν"
     C = app.widget("nu_equivalent").text().rpartition("C = ")[2]
     app.choose("model", "C-SVM")
     app.type("C", C)

@@ -6,7 +6,7 @@ from svmviz.engine.model_type import models_of
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
-from svmviz.ui.widgets import Choice, ElidedLabel, describe, named
+from svmviz.ui.widgets import Choice, ElidedLabel, Label, describe, named
 
 
 class ModelChoice(Choice):
@@ -33,7 +33,7 @@ class NuReadings:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.shares = named(ElidedLabel(tone="muted"), "nu_shares")
+        self.shares = named(Label(tone="muted"), "nu_shares")
         self.equivalent = named(ElidedLabel(tone="muted"), "nu_equivalent")
         describe(
             self.shares,
@@ -51,8 +51,8 @@ class NuReadings:
         outcome = self._document.disclosed(self._document.machine_outcome or self._document.outcome)
         fit = outcome.machine
         if fit is None or "nu" not in fit.model_type.parameters:
-            self.shares.setText("Choose one machine to see its shares." if outcome.model and not fit else "")
+            self.shares.setText("Choose one machine under Show\nto see its shares." if outcome.machines else "\n")
             self.equivalent.setText("")
             return
-        self.shares.setText(shares_sentence(fit))
+        self.shares.setText(shares_sentence(fit, "\n"))
         self.equivalent.setText(equivalent_sentence(fit, partial(number, digits=4)))
