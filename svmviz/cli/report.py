@@ -93,7 +93,7 @@ def as_json(scene: Scene, fit: Predictor) -> str:
             fit.model_type.error(examples, fit.function(examples.items)) if exists else None
         )
     if "nu" in fit.model_type.parameters:
-        values["nu"] = fit.settings.nu or fit.model_type.default_nu
+        values["nu"] = fit.settings.nu_in_use
     if isinstance(fit, Fit) and (name := fit.model_type.replaced_by_nu):
         values[f"equivalent_{name}"] = getattr(fit.equivalent, name) if exists else None
     if fit.examples.pairs is not None:
@@ -139,7 +139,7 @@ def _method(fit: Predictor) -> list[tuple[str, str]]:
     if "C" in fit.model_type.parameters:
         rows.append(("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"))
     if "nu" in fit.model_type.parameters:
-        rows += _listed("ν", [f"{settings.nu or fit.model_type.default_nu:g}", *_nu_sentences(fit)])
+        rows += _listed("ν", [f"{settings.nu_in_use:g}", *_nu_sentences(fit)])
     return [*rows, ("Solver", f"{solver}, {fit.iterations:,} iterations")]
 
 

@@ -51,7 +51,9 @@ class NuReadings:
         outcome = self._document.disclosed(self._document.machine_outcome or self._document.outcome)
         fit = outcome.machine
         if fit is None or "nu" not in fit.model_type.parameters:
-            self.shares.setText("Choose one machine under Show\nto see its shares." if outcome.machines else "\n")
+            self.shares.setText(
+                "Choose one machine under Show\nto see its shares." if outcome.machines else "\n"
+            )
             self.equivalent.setText("")
             return
         self.shares.setText(shares_sentence(fit, "\n"))

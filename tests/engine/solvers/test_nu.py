@@ -131,6 +131,20 @@ def test_the_squared_hinge_agrees_with_liblinear():
     assert fit.uniqueness.alpha_is_unique
 
 
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.parametrize("C", [10.0, 1e4])
+def test_many_points_with_squared_slack_take_few_newton_steps(kernel, C):
+    settings = replace(MODELS["squared"], kernel=kernel, C=C, gamma=0.2)
+    fit = solve(examples_for(settings, 6, 560, awkward=True), settings)
+    assert fit.iterations < 100
+    assert_optimal(fit)
+
+
+def test_a_nu_that_would_underflow_is_refused():
+    with pytest.raises(InputError, match="too small to compute with"):
+        solve(problem(0), settings_for(nu=1e-300))
+
+
 @pytest.mark.parametrize("model", ["nu-svc", "nu-svr"])
 def test_the_equivalent_c_or_epsilon_gives_the_same_model(model):
     examples = examples_for(MODELS[model], 3, 61)

@@ -180,6 +180,8 @@ def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
         raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
     if len(present) > _MAX_EXAMPLES:
         raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MAX_EXAMPLES:,}.")
+    if settings.nu_in_use and settings.nu_in_use * limit.sum() < 1e-100:
+        raise InputError("ν times the weights is too small to compute with.")
     return settings.model_type.build_dual(examples, settings, present, limit)
 
 

@@ -171,6 +171,8 @@ def _why_stopped(solver: Decomposition, gap: float, violation: float) -> str:
             "This kernel is not valid on these points, and with a hard margin α grows without end. "
             "Use a finite C."
         )
+    if dual.ridge is not None and not _is_psd_here(dual, operator):
+        return "This kernel is not valid here, and with the squared hinge α grows without end. Lower C."
     if dual.hard and operator.kernel.separates:
         return (
             f"A hard margin exists, but it is too thin for float64 arithmetic to find. {reached} "

@@ -32,6 +32,7 @@ from svmviz.engine.solvers.dual.loop_helpers import (
     StepLoop,
     move_within_bounds,
 )
+from svmviz.engine.solvers.dual.newton_start import newton_start
 from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
@@ -219,7 +220,7 @@ def single_steps(
 
 def _initialise(progress: Progress, warm: Fit | None) -> Sliced[Decomposition]:
     """Start near the optimum: from the α of an earlier fit, or else from the solution on a sample."""
-    solver = yield from warm_start(progress, warm)
+    solver = (yield from newton_start(progress.problem)) or (yield from warm_start(progress, warm))
     return solver or (yield from sample_start(progress, progress.problem, _pair_loop(progress.problem)))
 
 
