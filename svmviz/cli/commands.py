@@ -19,6 +19,7 @@ from svmviz.engine.slices import finish
 from svmviz.engine.solve import train
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
+from svmviz.files.data.left_out import with_left_out
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
@@ -60,7 +61,7 @@ def _choices(options: Namespace) -> data.Choices:
 def _scene(options: Namespace) -> Scene:
     overrides, choices = _overrides(options), _choices(options)
     if scene_format.is_scene(options.file):
-        scene, notes = scene_format.load(options.file), list[str]()
+        scene, notes = with_left_out(edits.override(scene_format.load(options.file), overrides), overrides)
     else:
         source = data.read(options.file, choices=choices)
         scene, notes = data.to_scene(source, choices, overridden(Settings(), overrides))

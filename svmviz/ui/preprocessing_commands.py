@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject
 
 from svmviz.engine.registry import CATEGORIES, DEFAULTS, MISSING, PARAMETERS, SCALES
+from svmviz.figure.numerals import count, shortened
 from svmviz.scene import edits
+from svmviz.scene.scene import Scene
 from svmviz.ui.host import Host
+from svmviz.ui.progress_dialog import run_with_progress
 
 
 class _Switch(NamedTuple):
@@ -24,6 +27,16 @@ _SWITCHES = {
     "one_hot": _Switch("One-hot encode words", "categories", "one-hot", CATEGORIES["one-hot"]),
     "project": _Switch("Project onto two components", "project", True, PARAMETERS["project"].explanation),
 }
+
+
+def _has_words(scene: Scene) -> bool:
+    """Whether the scene's table has a column of words beside its label."""
+    table = scene.table
+    if table is None or scene.points.kind != "numbers":
+        return False
+    return any(
+        c.word_count > c.number_count and c.name != table.label for c in table.columns if c.codes is not None
+    )
 
 
 class PreprocessingCommands(QObject):
@@ -44,12 +57,32 @@ class PreprocessingCommands(QObject):
         value = DEFAULTS[switch.setting] if self._is_on(switch) else switch.value
         self._document.attempt(partial(edits.configure, **{switch.setting: value}), "change of preprocessing")
         self._refresh()
+        if self._document.scene.table:
+            self._add_left_out(switch.setting)
+
+    def _add_left_out(self, setting: str) -> None:
+        """Add the rows with gaps, or the columns of words, that were left out when the file was opened."""
+        from svmviz.files.data.left_out import can_gain, with_left_out
+
+        before = self._document.scene
+
+        def done(scene: Scene) -> None:
+            if scene is not before and self._document.scene is before:
+                new = [name for name in scene.feature_names if name not in before.feature_names]
+                self._document.edit(scene, "adding what was left out", wholesale=bool(new))
+                size = count(len(scene.points), "point")
+                added = f"Added {shortened(', '.join(new), 100)}." if new else "Added the rows with gaps."
+                self._host.banner.notify(f"{added} There are now {size}.")
+
+        if can_gain(before, [setting]):
+            title = "Adding what was left out…"
+            run_with_progress(self._host, title, lambda _: with_left_out(before, [setting])[0], done)
 
     def _refresh(self) -> None:
         scene = self._document.scene
         numbers = scene.points.kind == "numbers"
         applies = {
-            "categories": bool(scene.categories),
+            "categories": bool(scene.categories) or _has_words(scene),
             "project": len(scene.feature_names) > 2 and numbers,
         }
         for name, switch in _SWITCHES.items():

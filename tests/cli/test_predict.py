@@ -53,6 +53,12 @@ def test_a_scene_predicts_and_is_tested_like_its_file(run):
     assert saved() == expected
 
 
+def test_a_scene_fills_the_gaps_of_the_rows_that_it_left_out(run, tmp_path):
+    (tmp_path / "gaps.csv").write_text(TRAIN + "r20,,0.5,q\n")
+    scene_format.save(to_scene(read("gaps.csv"), Choices(), Settings())[0], "a.svmviz")
+    assert json.loads(run("fit", "a.svmviz", "--missing", "median", "--json").out)["n"] == 21
+
+
 def test_with_no_second_file_the_rows_with_no_label_are_predicted(run):
     run("predict", "train.csv", "-o", "out.csv")
     assert [(row["id"], row["prediction"]) for row in saved()] == [("r20", "p")]

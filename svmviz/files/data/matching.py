@@ -1,5 +1,6 @@
 """Find the columns of a scene's table in another file: by name or, with no header, by position."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -62,9 +63,9 @@ def matched(source: Source, table: Table) -> tuple[Source, list[str]]:
     if table.label in names and (own := source.columns[names.index(table.label)].name) != table.label:
         notes.append(f"Took “{short(own)}” in {source.name} as the label.")
     known = {column.name for column in table.columns}
-    if source.is_sparse and all(column.role for column in table.columns):
-        zeros = np.zeros(len(source))
-        columns += [Column(name, zeros, role="feature") for name in sorted(known - {table.label, *names})]
+    if source.is_sparse:
+        absent = [name for name in sorted(known - set(names)) if re.fullmatch(r"x\d+", name)]
+        columns += [Column(name, np.zeros(len(source)), role="feature") for name in absent]
     check_present([column.name for column in columns], table.features, source.name, title)
     if extra := [column.name for column in columns if column.role == "feature" and column.name not in known]:
         notes.append(f"Left out {listed(extra)} of {source.name}: not in {title}.")

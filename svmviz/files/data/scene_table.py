@@ -134,10 +134,12 @@ def carried_over(old: Scene, table: Table, new: Scene) -> Scene:
     assert new.table is not None
     new_ids = dict(zip(table.ids.tolist(), new.table.ids.tolist(), strict=True))
     pairs = np.array([new_ids[point] for point in old.pairs.ids.ravel().tolist()], np.int64).reshape(-1, 2)
+    has_same_axes = old.feature_names == new.feature_names
     return replace(
         new,
         pairs=Pairs(pairs[(pairs >= 0).all(axis=1)]),
         class_weights=old.class_weights if old.class_names == new.class_names else new.class_weights,
         layers=old.layers,
+        ghosts=old.ghosts if has_same_axes and old.class_names == new.class_names else (),
         new_rows=old.new_rows,
     )

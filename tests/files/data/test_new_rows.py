@@ -3,6 +3,7 @@
 import csv
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -198,3 +199,19 @@ def test_one_class_needs_no_label(text, features):
     assert scene.feature_names == features == chosen_again(scene, features).feature_names
     scene, _ = with_test(scene, ",".join(features) + "\n90,90\n")
     assert saved(scene)[1][-2] == "-1"
+
+
+def test_the_sample_scene_opens_with_its_tables():
+    scene = scene_format.load(Path(__file__).parents[1] / "scenes" / "table.svmviz")
+    assert saved(scene)[1][:4] == ["01", "2.50", "1", "cat"]
+    assert saved(scene, -1)[3][:4] == ["009", "1.25", "NA", "short"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b'"test": [8]', b'"test": [9]'), (b"[0, 1, -1,", b"[0, 0, -1,"), (b"[0, 1, -1,", b"[0,")],
+)
+def test_a_damaged_table_is_refused(old, new):
+    data = (Path(__file__).parents[1] / "scenes" / "table.svmviz").read_bytes()
+    with pytest.raises(InputError, match="damaged"):
+        scene_format.loads(data.replace(old, new))

@@ -90,3 +90,12 @@ def test_the_command_line_adds_a_test_file(app, tmp_path):
     QTest.qWait(30)
     idle(app)
     assert app.scene.points.held_out.sum() == 2
+
+
+def test_preprocessing_brings_back_what_the_file_left_out(app):
+    accept(app)
+    assert (len(app.scene.points), app.scene.feature_names) == (16, ("a", "b", "c"))
+    for command in ("fill_gaps", "one_hot"):
+        app.command(command)
+        idle(app)
+    assert (len(app.scene.points), app.scene.feature_names) == (20, ("a", "b", "c", "site"))

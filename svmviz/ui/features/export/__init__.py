@@ -5,10 +5,10 @@ from functools import partial
 from svmviz.ui.host import Host
 
 COMMANDS = {
+    "save_predictions": ("Save predictions…", "", "A CSV file of rows with what the model says of each"),
     "export_picture": ("Export a picture…", "Ctrl+E", "The canvas as PNG, SVG or PDF"),
     "export_animation": ("Export an animation…", "", "A GIF of a sweep of C, or of the solver's run"),
     "export_csv": ("Export points as CSV…", "", "With each point's α, ξ and f"),
-    "save_predictions": ("Save predictions…", "", "A CSV file of rows with what the model says of each"),
     "export_libsvm": ("Export points for LIBSVM…", "", "In the sparse format of LIBSVM and SVMlight"),
     "copy_picture": ("Copy the picture", "Ctrl+C", "The canvas, to paste into a slide"),
     "copy_script": ("Copy as scikit-learn", "", "A Python script that rebuilds this model"),

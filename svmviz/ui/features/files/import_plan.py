@@ -19,7 +19,9 @@ from svmviz.scene.preprocessed import preprocessed_scene, preprocessing_notes, p
 from svmviz.scene.scene import Scene
 
 MAX_PLOTTED = 5000
-_POINTS_ONLY = dict.fromkeys(("boundary", "margins", "support", "slack", "mistakes", "pairs"), False)
+_POINTS_ONLY = dict.fromkeys(
+    ("boundary", "margins", "support", "slack", "mistakes", "pairs", "shading"), False
+)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
+from svmviz.files.data.left_out import with_left_out
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make_plan, scene_of
@@ -66,7 +67,8 @@ def load(request: OpenRequest, progress: Callable[[float], None]) -> Loaded | Ne
     if isinstance(request.what, Path) and scene_format.is_scene(request.what):
         digest = atomic.digest(request.what)  # first, so that a change during the reading counts as one
         saved = scene_format.load(request.what)
-        return Loaded(edits.override(saved, request.overrides), saved=saved, digest=digest)
+        scene, _ = with_left_out(edits.override(saved, request.overrides), request.overrides)
+        return Loaded(scene, saved=saved, digest=digest)
     try:
         if isinstance(request.what, str):
             source = data.read_text(request.what, PASTED, progress, request.choices)

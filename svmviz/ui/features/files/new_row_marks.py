@@ -39,4 +39,4 @@ class NewRowMarks:
             self._key, self._places = key, _places(scene)
         pixels = ctx.viewport.to_pixels(self._places)
         for pixel in pixels[ctx.viewport.contains(pixels)][:MAX_MARKS]:
-            ctx.text("?", pixel, ctx.theme.foreground, size=15, bold=True)
+            ctx.text("?", pixel, ctx.theme.foreground, size=13, bold=True, boxed=True)

@@ -140,7 +140,7 @@ class PreviewDialog(QDialog):
 
     def _lay_out(self) -> None:
         controls = QWidget()
-        controls.setFixedWidth(24 * self.fontMetrics().horizontalAdvance("M") + 20)
+        controls.setFixedWidth(28 * self.fontMetrics().horizontalAdvance("M") + 20)
         controls.setLayout(self._form)
         self._form.setContentsMargins(0, 0, 8, 0)
         grid = QGridLayout(self)
