@@ -6,10 +6,22 @@ Compiling holds the GIL for long spells, so the window runs this in another proc
 import numpy as np
 
 from svmviz.engine import code_cache
-from svmviz.engine.kernels.standard import Rbf, Sigmoid
+from svmviz.engine.kernels.standard import Sigmoid
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
 from svmviz.engine.training_set import TrainingSet
+
+
+def _load_for_tables() -> None:
+    random = np.random.default_rng(0)
+    signs, weights = np.resize([1.0, -1.0], 1000), np.ones(1000)
+    sparse = (random.random((1000, 100)) < 0.02).astype(float)
+    for kernel in ("linear", "rbf"):
+        solve(TrainingSet(sparse, signs, weights), Settings(kernel=kernel, tol=1e-2))
+    solve(TrainingSet(random.normal(size=(400, 8)), signs[:400], weights[:400]), Settings(tol=1e-2))
+    signs[:400] = 1.0  # so that w = 0
+    solve(TrainingSet(random.normal(size=(1000, 1)), signs, weights), Settings(kernel="linear"))
+    solve(TrainingSet(random.normal(size=(100, 3)), signs[-100:], weights[:100]), Settings(nu=0.5))
 
 
 def load() -> None:
@@ -18,7 +30,7 @@ def load() -> None:
     examples = TrainingSet(items, np.resize([1.0, -1.0], len(items)), np.ones(len(items)))
     solve(examples, Settings(C=100.0))
     solve(examples, Settings(nu=0.9))
-    Rbf(0.01).shifted().matrix(items.reshape(40, 20), items.reshape(40, 20))
+    _load_for_tables()
     Sigmoid(0.01, 0.0).grid(items[:1], np.ones(1), items[:, 0], items[:, 1])
     start(examples, Settings(solver="platt"), stepwise=True)
     start(examples, Settings(kernel="linear", solver="interior-point"), stepwise=True).advance(1)

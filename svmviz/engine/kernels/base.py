@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
+from svmviz.engine.kernels.gram import Gram, SummedGram
 from svmviz.engine.slices import SLICE, Sliced, spans
 from svmviz.errors import InputError
 
@@ -85,6 +86,10 @@ class Kernel(ABC):
     def shifted(self) -> "Kernel":
         """The kernel minus a constant, where that avoids cancellation. f is the same if Σ cᵢ = 0."""
         return self
+
+    def gram(self, items: Items) -> Gram:
+        """The Gram matrix of these items, which must be C-ordered and stay unchanged."""
+        return Gram(self, items) if items.dtype == object else SummedGram(self, items)
 
     def effort(self, centres: Items, items: Items) -> float:
         """Roughly how many nanoseconds `matvec` takes, so that long sums can be cut into slices."""

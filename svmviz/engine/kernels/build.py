@@ -68,8 +68,8 @@ def _spread(items: Items) -> float:
     """The largest value less the smallest; 0 where they differ only by rounding."""
     if kind_of(items) != "numbers" or not items.size:
         return 0.0
-    spread = float(items.max()) - float(items.min())
-    return spread if spread > 8 * math.ulp(np.abs(items).max()) else 0.0
+    most, least = float(items.max()), float(items.min())
+    return most - least if most - least > 8 * math.ulp(max(most, -least)) else 0.0
 
 
 def _check_scale(items: Items) -> None:

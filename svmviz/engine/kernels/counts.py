@@ -9,6 +9,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.indexed import Index
+from svmviz.engine.kernels.sparse import SparseProducts, parts
 from svmviz.errors import InputError
 
 MAX_ENTRIES = 10_000_000
@@ -23,12 +24,8 @@ class CountIndex(Index):
         self._weighted = features.copy()
         self._weighted.data *= np.fromiter(map(self.weight, self._column_of), float)[features.indices]
         self.diagonal = np.asarray(self._weighted.multiply(features).sum(axis=1), float)
-        # Pieces that many members have make up most of the work, and a dense product does that far faster.
-        members_with_piece = np.bincount(features.indices, minlength=features.shape[1])
-        self._common = members_with_piece > max(16, features.shape[0] / 10)
-        self._dense = features[:, self._common].toarray().T
-        self._rare = features[:, ~self._common].T.tocsr()
-        self.size = 32 * features.nnz + self._dense.nbytes + 400 * len(self._column_of)
+        self._products = SparseProducts(features)
+        self.size = 16 * features.nnz + self._products.size + 400 * len(self._column_of)
 
     def weight(self, piece: Any) -> int:
         return 1
@@ -57,11 +54,8 @@ class CountIndex(Index):
         parts = (np.array(values), np.array(columns), np.array(ends))
         return csr_array(parts, shape=(len(ends) - 1, len(column_of)))
 
-    def _products(self, rows: Any) -> Floats:
-        return rows[:, self._common].toarray() @ self._dense + (rows[:, ~self._common] @ self._rare).toarray()
-
     def among(self, rows: Ints) -> Floats:
-        return self._products(self._weighted[rows])
+        return self._products.of(parts(self._weighted[rows]))
 
     def against(self, items: list[Any]) -> Floats:
-        return self._products(self._sparse(map(self.weighted_counts, items), learn=False))
+        return self._products.of(parts(self._sparse(map(self.weighted_counts, items), learn=False)))

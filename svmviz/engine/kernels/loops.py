@@ -1,12 +1,16 @@
-"""Compiled loops for the kernels that need an exponential. Every array is C-ordered and writable."""
+"""Compiled loops for kernel values and rows of them. Every array is C-ordered and writable."""
+
+import math
+from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.jit import jit
 
 SQUARED, ABSOLUTE, PRODUCT = 0, 1, 2  # what is summed over the coordinates
 _TILE = 512  # items at a time: their coordinates stay in the fastest cache
+_MAX_EXPONENT = 8.0  # up to this γ‖x‖², rounding in ‖x‖² + ‖z‖² − 2xᵀz hardly shows in the kernel
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low bits
 
 
@@ -29,12 +33,19 @@ def _exp_less(x: float, less: float) -> float:
 
 
 @jit(fastmath={"contract"})
-def _row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floats, out: Floats) -> None:
+def kernel_row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floats, out: Floats) -> None:
     """One centre against the columns of the tile: exp(−γ·sum) − shift, or tanh(γ·sum + shift)."""
     count = len(out)
     for k in range(count):
         out[k] = 0.0
-    for axis in range(len(centre)):
+    grouped = len(centre) // 4 * 4 if kind == SQUARED else 0
+    for axis in range(0, grouped, 4):  # four axes in one pass take half the time of four passes
+        a, b, c, d = centre[axis], centre[axis + 1], centre[axis + 2], centre[axis + 3]
+        first, second, third, fourth = tile[axis], tile[axis + 1], tile[axis + 2], tile[axis + 3]
+        for k in range(count):
+            p, q, r, s = first[k] - a, second[k] - b, third[k] - c, fourth[k] - d
+            out[k] = out[k] + p * p + q * q + r * r + s * s
+    for axis in range(grouped, len(centre)):
         at, along = centre[axis], tile[axis]
         if kind == SQUARED:
             for k in range(count):
@@ -69,7 +80,7 @@ def evaluate(
                 tile[axis, k] = items[first + k, axis]
         for i in range(len(centres)):
             row = scratch[:count] if len(coefficients) else out[i][first : first + count]
-            _row(kind, gamma, shift, centres[i], tile, row)
+            kernel_row(kind, gamma, shift, centres[i], tile, row)
             if len(coefficients):
                 total, coefficient = out[0][first : first + count], coefficients[i]
                 for k in range(count):
@@ -89,10 +100,92 @@ def chebyshev_rows(places: Floats, rows: Floats) -> None:
 
 
 @jit(fastmath={"contract"})
-def decay(products: Floats, left: Floats, right: Floats, gamma: float, shift: float) -> None:
-    """Turn dot products into exp(−γ‖x − z‖²) − shift, given the squared lengths on each side."""
-    for i in range(len(left)):
-        row, own = products[i], left[i]
-        for k in range(len(right)):
-            exponent = gamma * (2.0 * row[k] - own - right[k])
-            row[k] = _exp_less(exponent if exponent < 0 else 0.0, shift)
+def decay(
+    products: Floats,
+    gamma: float,
+    left_lengths: Floats,
+    right_lengths: Floats,
+    left: Floats,
+    rows: Ints,
+    right: Floats,
+    columns: Ints,
+) -> None:
+    """Turn the dot products of left[rows] and right[columns] into exp(−γ‖x − z‖²) − 1.
+
+    The squared lengths are measured from the same origin as the products. Their rounding moves K by about
+    γ‖x‖²·K·ε, so where that is large, ‖x − z‖² is found by subtracting the coordinates.
+    """
+    for i in range(len(rows)):
+        row, own = products[i], left_lengths[i]
+        for k in range(len(columns)):
+            exponent = gamma * (2.0 * row[k] - own - right_lengths[k])
+            row[k] = _exp_less(exponent if exponent < 0 else 0.0, 1.0)
+        if not gamma * own <= _MAX_EXPONENT:
+            near = _MAX_EXPONENT / (gamma * own) - 1.0 if gamma * own < 1e12 else -math.inf
+            for k in range(len(columns)):
+                if row[k] > near:
+                    row[k] = _exp_less(-gamma * _squared_distance(left[rows[i]], right[columns[k]]), 1.0)
+
+
+@jit(fastmath={"contract", "reassoc"})
+def _squared_distance(one: Floats, other: Floats) -> float:
+    total = 0.0
+    for axis in range(len(one)):
+        difference = one[axis] - other[axis]
+        total += difference * difference
+    return total
+
+
+@jit(fastmath={"contract"})
+def sparse_products(
+    row_starts: Ints,
+    row_columns: Any,
+    row_values: Floats,
+    column_starts: Ints,
+    column_rows: Any,
+    column_values: Floats,
+    dense_place: Ints,
+    common: Floats,
+    products: Floats,
+) -> None:
+    """Add a CSR matrix times the transpose of a CSC matrix to `products`.
+
+    A column with a `dense_place` is left out, and its entries are written there in `common`.
+    """
+    for i in range(len(products)):
+        row = products[i]
+        for entry in range(row_starts[i], row_starts[i + 1]):
+            column, value = row_columns[entry], row_values[entry]
+            if dense_place[column] >= 0:
+                common[i, dense_place[column]] = value
+            else:
+                first, end = column_starts[column], column_starts[column + 1]
+                others, values = column_rows[first:end], column_values[first:end]
+                for k in range(len(others)):
+                    row[others[k]] += value * values[k]
+
+
+@jit()
+def gather(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
+    """Copy matrix[rows][:, columns] to `out`, leaving out the rows that are negative."""
+    for a in range(len(rows)):
+        if rows[a] >= 0:
+            source, target = matrix[rows[a]], out[a]
+            for k in range(len(columns)):
+                target[k] = source[np.uint64(columns[k])]
+
+
+@jit(fastmath={"contract"})
+def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
+    """Add weights @ matrix[rows] to `total`. Four rows at a time read memory faster than one."""
+    count = len(rows)
+    for a in range(0, count - 3, 4):
+        one, two = matrix[rows[a]], matrix[rows[a + 1]]
+        three, four = matrix[rows[a + 2]], matrix[rows[a + 3]]
+        p, q, r, s = weights[a], weights[a + 1], weights[a + 2], weights[a + 3]
+        for k in range(len(total)):
+            total[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
+    for a in range(count - count % 4, count):
+        one, p = matrix[rows[a]], weights[a]
+        for k in range(len(total)):
+            total[k] += p * one[k]

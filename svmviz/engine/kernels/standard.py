@@ -11,7 +11,10 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels import chebyshev
 from svmviz.engine.kernels.base import Kernel, whole_power
+from svmviz.engine.kernels.gram import Gram
 from svmviz.engine.kernels.registry import NamedKernel, register
+from svmviz.engine.kernels.sparse import is_sparse
+from svmviz.engine.kernels.table_grams import CompiledGram, GaussianGram, SparseGaussianGram, SparseGram
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.slices import SLICE, Sliced, finish, spans
 from svmviz.errors import InputError
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
 _MAX_FEATURES = 500  # enough for every degree on offer in the plane
 _polynomial_map = lru_cache(maxsize=8)(PolynomialMap)
 
-_MANY_COLUMNS = 12
+_MANY_COLUMNS = 8  # from here on, distances are quicker by a matrix product
 _GRID_CENTRES = 512  # centres in one matrix product, which bounds its memory
 
 
@@ -50,6 +53,9 @@ class Linear(NamedKernel):
 
     def diagonal(self, items: Floats) -> Floats:
         return _squares(items)
+
+    def gram(self, items: Floats) -> Gram:
+        return SparseGram(self, items, np.asarray) if is_sparse(items) else super().gram(items)
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (0.5 + 0.05 * items.shape[1])
@@ -107,6 +113,9 @@ class Poly(NamedKernel):
     def diagonal(self, items: Floats) -> Floats:
         return self._raised(_squares(items))
 
+    def gram(self, items: Floats) -> Gram:
+        return SparseGram(self, items, self._raised) if is_sparse(items) else super().gram(items)
+
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         features = self.explicit(2)
         if features is None:
@@ -143,6 +152,9 @@ class _Compiled(Kernel):
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         return self._evaluate(left, np.empty(0), right, np.empty((len(left), len(right))))
+
+    def gram(self, items: Floats) -> Gram:
+        return CompiledGram(self, items, self._loop_arguments())
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.0 + 0.15 * items.shape[1])
@@ -210,24 +222,26 @@ class _GaussianMinusOne(_MinusOne):
     """With one or two columns, a long sum is found on a small grid and interpolated to within rounding."""
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
-        """With many columns, ‖x‖² + ‖z‖² − 2xᵀz is far quicker. It is used where γ‖x‖² is small."""
+        """With many columns, ‖x‖² + ‖z‖² − 2xᵀz is far quicker."""
         if left.shape[1] >= _MANY_COLUMNS and min(len(left), len(right)) >= 8:
             from svmviz.engine.kernels.loops import decay
 
+            left, right = _contiguous(left), _contiguous(right)
             middle = left.mean(axis=0)
             near, far = left - middle, right - middle
             lengths = _squares(near), _squares(far)
-            if self.original.gamma * lengths[0].max() <= 8 and np.isfinite(lengths[1].sum()):
-                products = _contiguous(near @ far.T)
-                decay(
-                    products,
-                    _contiguous(lengths[0]),
-                    _contiguous(lengths[1]),
-                    float(self.original.gamma),
-                    1.0,
-                )
+            if np.isfinite(lengths[0].sum() + lengths[1].sum()):
+                products, rows, columns = near @ far.T, np.arange(len(left)), np.arange(len(right))
+                decay(products, float(self.original.gamma), *lengths, left, rows, right, columns)
                 return products
         return super().matrix(left, right)
+
+    def gram(self, items: Floats) -> Gram:
+        if items.shape[1] < _MANY_COLUMNS or not np.vdot(items, items) < 1e300:
+            return super().gram(items)
+        if is_sparse(items):
+            return SparseGaussianGram(self, items, float(self.original.gamma))
+        return GaussianGram(self, items, self._loop_arguments())
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.5 + 0.05 * items.shape[1])

@@ -5,15 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.engine.slices import Sliced
+from svmviz.engine.solvers.dual.cached_smo import cache_for_smo, cached_smo_start
 from svmviz.engine.solvers.dual.certificate import iterate_at
+from svmviz.engine.solvers.dual.coordinate_descent import coordinate_descent_start, suits_coordinate_descent
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
 from svmviz.engine.solvers.dual.infeasibility import contradiction
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
+from svmviz.engine.solvers.dual.primal_newton import primal_newton_start, suits_primal_newton
 from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, fit_of, provisional_fit_from
+from svmviz.engine.solvers.dual.row_cache import CachedOperator
 from svmviz.engine.solvers.dual.warm_start import evaluate, restore_equalities
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
@@ -21,6 +25,7 @@ from svmviz.errors import InputError
 _SAMPLE_RATIO = 4
 _MIN_SAMPLE = 150  # examples; fewer say too little about f
 _SAMPLE_TOL = 1e-2  # a sample's solution is only an estimate, so it need not be exact
+_MIN_TO_SAMPLE_WITH_CACHE = 4000  # variables; `cached_smo_start` needs no guess for fewer
 _SLOW_VARIABLES = 20_000  # with more, the largest sample takes long, so a smaller one's f is shown first
 
 
@@ -30,6 +35,12 @@ def cold_start(problem: Problem, operator: KernelOperator | None = None) -> Slic
     beta = np.zeros(len(dual)) if dual.start is None else dual.start
     iterate = yield from iterate_at(problem, operator, beta, 0.0 if dual.hard else float(dual.upper.max()))
     return Decomposition(dual, operator, problem.tol, iterate)
+
+
+def _from_feasible_point(
+    problem: Problem, operator: KernelOperator, cache: CachedOperator | None, pair_steps: StepLoop
+) -> Sliced[Decomposition]:
+    return cached_smo_start(problem, operator, cache, pair_steps) if cache else cold_start(problem, operator)
 
 
 def infeasible_start(problem: Problem) -> Sliced[Decomposition | None]:
@@ -67,16 +78,28 @@ def _sample_of(problem: Problem) -> Problem | None:
 
 def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> Sliced[Decomposition]:
     """Solve a sample, recursively, and put at its bound every α whose example has slack under that f."""
-    dual, full, sample = problem.dual, progress.problem, _sample_of(problem)
+    dual, full = problem.dual, progress.problem
+    operator = yield from operator_for(problem)
+    if suits_primal_newton(problem, operator):
+        return (yield from primal_newton_start(problem, operator))
+    if suits_coordinate_descent(problem, operator):
+        return (yield from coordinate_descent_start(problem, operator))
+    cache = cache_for_smo(problem, operator)
+    sample = None if cache and len(dual) < _MIN_TO_SAMPLE_WITH_CACHE else _sample_of(problem)
     yield
     if sample is None:
-        return (yield from cold_start(problem))
+        return (yield from _from_feasible_point(problem, operator, cache, pair_steps))
     solver = yield from sample_start(progress, sample, pair_steps)
     yield from solver.run(pair_steps)
     progress.steps += solver.steps
     if solver.status == "not_separable":
         return (yield from cold_start(problem))
     rough = fit_of(sample, solver.best_operator, solver.best, 0)
+    free = int(np.count_nonzero(rough.free))
+    # With few α at their bounds, α = 0 is a better guess, where it is feasible.
+    few_bound = dual.start is None and np.count_nonzero(rough.bound) < 2 * free
+    if few_bound and cache and len(full.dual) <= _SLOW_VARIABLES:
+        return (yield from cached_smo_start(problem, operator, cache, pair_steps))
     provisional = provisional_fit_from(problem, rough, (yield from evaluate(rough, problem.examples.items)))
     if problem is full:
         progress.provisional = provisional
@@ -84,13 +107,10 @@ def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> 
         decision = yield from evaluate(rough, full.examples.items)
         progress.provisional = provisional_fit_from(full, rough, decision)
 
-    free = int(np.count_nonzero(rough.free))
-    # With few α at their bounds, α = 0 is a better guess, where it is feasible.
-    if dual.start is None and np.count_nonzero(rough.bound) < 2 * free:
-        solver = yield from cold_start(problem)
-        solver.n_new = max(solver.n_new, min(4 * free, 2500))
+    if few_bound:
+        solver = yield from _from_feasible_point(problem, operator, cache, pair_steps)
+        solver.n_new = max(solver.n_new, 0 if cache else min(4 * free, 2500))
         return solver
-    operator = yield from operator_for(problem)
     estimate = PrimalEstimate.from_fit(dual, provisional)
     beta = np.where(estimate.excess > 0, dual.upper, dual.lower)
     yield

@@ -18,6 +18,7 @@ from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.problem import Dual
+from svmviz.engine.solvers.dual.row_cache import with_row_cache
 from svmviz.engine.solvers.dual.scans import apply_changes, choose_working_set, fill_subproblem
 from svmviz.engine.solvers.dual.working_set import FEW_FREE, Subproblem, gram_of
 
@@ -45,6 +46,7 @@ class Decomposition:
     n_new: int = 128  # how many variables join the free ones in a working set
     warm_started: bool = False  # whether it began from α that were found another way
     steps: int = 0
+    cache: KernelOperator | None = None  # the operator with a cache of rows, until `run` ends
     status: Status = "running"
     ray: Floats | None = None  # the proof that there is no hard margin
     note: str = ""  # why it stopped, where that was not the precision of float64
@@ -116,7 +118,9 @@ class Decomposition:
         gram = self._whole_gram if everything else None
         if gram is None:
             self._whole_gram = None
-            gram = yield from gram_of(dual, self.operator, self.working_set, iterate.model.damping)
+            gram = yield from gram_of(
+                dual, self.cache or self.operator, self.working_set, iterate.model.damping
+            )
             self._whole_gram = gram if everything else None
         chosen, beta, table = self.working_set, iterate.beta.copy(), np.empty((4, len(gram)))
         bounds, edges = (dual.lower, dual.upper), np.searchsorted(chosen, dual.edges)
@@ -157,16 +161,17 @@ class Decomposition:
         """`change` is the step in β before it was rounded, and `largest` the largest |β|."""
         dual, scale = self.dual, max(largest / self.iterate.unit, self._alpha_scale)
         change = dual.coefficients(change)
-        model = yield from self.operator.after_step(
+        model = yield from (self.cache or self.operator).after_step(
             self.iterate.model, dual.coefficients(beta), change, scale
         )
         return assess(dual, beta, model, self.tol)
 
     def run(self, pair_steps: StepLoop) -> Sliced[None]:
+        self.cache = self.cache or with_row_cache(self.dual, self.operator)
         while self.status == "running":
             yield from self.round(pair_steps)
             yield
-        self._whole_gram = None
+        self._whole_gram = self.cache = None
 
     def _precondition(self, ray: Floats | None = None) -> bool:
         """Precondition explicit features by a QR rotation to the support vectors. Say if that was done."""

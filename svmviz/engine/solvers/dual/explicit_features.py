@@ -1,11 +1,13 @@
 """The items as explicit features, for the linear kernel and for poly where its features are few."""
 
 import copy
+from typing import Literal
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.sparse import is_sparse
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Function
@@ -19,8 +21,10 @@ from svmviz.engine.solvers.dual.kernel_operator import (
     overflow,
 )
 from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.sparse_features import SparseOperator
 
 _MAX_FEATURE_VALUES = 10_000_000  # 80 MB
+_MANY_FEATURES = 32  # with more, those of an item lie together in memory, so that a block is quick to gather
 _MAX_CONDITION = 1e11  # the most that α·‖φ‖² may be before a Gram matrix loses the margin in rounding
 _NEAR_ROUNDING = 1e3  # a sum that cancels to within this many roundings of its terms counts as 0
 
@@ -50,8 +54,12 @@ class ExplicitOperator(KernelOperator):
         self.unrotated: ExplicitOperator | None = None
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
-        left = self.features.take(rows, axis=1)
-        return (left.T if damping is None else left.T * damping) @ self.features.take(columns, axis=1)
+        left, right = self._of_items(rows), self._of_items(columns)
+        return (left.T if damping is None else left.T * damping) @ right
+
+    def _of_items(self, items: Ints) -> Floats:
+        features = self.features
+        return features.take(items, axis=1) if features.flags.c_contiguous else features.T[items].T
 
     def diagonal(self) -> Floats:
         return np.einsum("ij,ij->j", self.features, self.features)
@@ -135,7 +143,10 @@ def operator_for(problem: Problem) -> Sliced[KernelOperator]:
     if sum(problem.dual.totals):  # centring the features or shifting the kernel needs Σβ = 0
         return ImplicitOperator(kernel, items, shift=False)
     if isinstance(kernel, Linear):
-        return ExplicitOperator(kernel, items, np.array(items.T, float, order="C"), None)
+        if is_sparse(items) and (sparse := SparseOperator(kernel, items)).is_precise_for(problem):
+            return sparse
+        order: Literal["C", "F"] = "F" if items.shape[1] > _MANY_FEATURES else "C"
+        return ExplicitOperator(kernel, items, np.array(items.T, float, order=order), None)
     mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.is_psd else None
     if mapped is None or len(mapped) * len(items) > _MAX_FEATURE_VALUES:
         return ImplicitOperator(kernel, items)

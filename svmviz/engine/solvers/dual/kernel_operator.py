@@ -16,6 +16,7 @@ from svmviz.errors import InputError
 
 EPS = float(np.finfo(float).eps)
 _LEAST_SIGNAL = 1e5  # f over its rounding: with less, no f can be certified to the default tol
+_PROBE_EFFORT = 500  # nanoseconds spent on the kernel values from which their size is estimated
 
 
 def overflow(kernel: Kernel) -> InputError:
@@ -62,7 +63,7 @@ class KernelOperator(ABC):
 
     def __init__(self, kernel: Kernel, items: Items) -> None:
         self.kernel = kernel
-        self.items = np.array(items, object if items.dtype == object else float, order="C")
+        self.items = np.require(items, object if items.dtype == object else float, "CW")
         self.effort = kernel.effort_each(items)  # nanoseconds for one value
 
     @abstractmethod
@@ -93,22 +94,27 @@ class KernelOperator(ABC):
 
 
 class ImplicitOperator(KernelOperator):
+    needs_rows = True  # whether `times` works from rows of the Gram matrix
+
     def __init__(self, kernel: Kernel, items: Items, shift: bool = True) -> None:
         super().__init__(kernel, items)
         self.shifted = kernel.shifted() if shift else kernel
-        probe = self.block(np.zeros(1, np.int64), np.arange(0, len(items), 1 + len(items) // 256))
-        self.size = float(max(np.abs(probe).max(), np.abs(self.diagonal()).max()))
+        self.gram = self.shifted.gram(self.items)
+        self.effort = self.gram.effort
+        probes = max(8, min(256, int(_PROBE_EFFORT / self.effort)))
+        probe = self.shifted.matrix(self.items[:1], self.items[:: 1 + len(items) // probes])
+        self.size = float(np.maximum(np.abs(probe).max(), np.abs(self.diagonal()).max()))
         if not self.size < 1e290:
             raise overflow(kernel)
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
-        block = self.shifted.matrix(self.items.take(rows, axis=0), self.items.take(columns, axis=0))
+        block = self.gram.block(rows, columns)
         if not math.isfinite(block.sum()):
             raise overflow(self.kernel)
         return np.ascontiguousarray(block, float)
 
     def diagonal(self) -> Floats:
-        return self.shifted.diagonal(self.items)
+        return self.gram.diagonal()
 
     def sums(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
         """Σ cK at each item, over the centres whose c is not 0."""
@@ -116,6 +122,10 @@ class ImplicitOperator(KernelOperator):
         if not (used.size and len(items)):
             return np.zeros(len(items))
         return (yield from self.shifted.summing(centres.take(used, axis=0), coefficients[used], items))
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        """Σ cK at each of its own items."""
+        return self.gram.times(coefficients)
 
     def make_model(self, coefficients: Floats, values: Floats, drift: float) -> WeightVector:
         """The model whose values are already known."""
@@ -126,7 +136,7 @@ class ImplicitOperator(KernelOperator):
         return WeightVector(coefficients, values, norm, norm, noise, drift)
 
     def model(self, coefficients: Floats, scale: float, w: Floats | None = None) -> Sliced[WeightVector]:
-        values = yield from self.sums(self.items, coefficients, self.items)
+        values = yield from self.times(coefficients)
         return self.make_model(coefficients, values, 0.0)
 
     def after_step(
@@ -137,7 +147,7 @@ class ImplicitOperator(KernelOperator):
         stale = drift > 8 * EPS * self.size * float(np.abs(coefficients).sum())
         if stale or np.count_nonzero(change) >= np.count_nonzero(coefficients):
             return (yield from self.model(coefficients, scale))
-        values = model.values + (yield from self.sums(self.items, change, self.items))
+        values = model.values + (yield from self.times(change))
         return self.make_model(coefficients, values, drift)
 
     def is_rounding(self, model: WeightVector) -> bool:

@@ -58,6 +58,11 @@ class Dual:
         """Whether there are two equality constraints. The second multiplier is then ρ or ε."""
         return len(self.totals) > 1
 
+    @property
+    def is_standard(self) -> bool:
+        """Whether it is that of C-SVC or ε-SVR with a finite C: a box, Σβ = 0 and no ridge."""
+        return not self.hard and self.totals == (0.0,) and self.ridge is None
+
     @cached_property
     def edges(self) -> Ints:
         """Where each group of variables begins, and where the last one ends."""

@@ -6,11 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.kernels.loops import gather
 from svmviz.engine.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.dual.active_set import active_steps
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, StepLoop
 from svmviz.engine.solvers.dual.problem import Dual
+from svmviz.engine.solvers.dual.row_cache import CachedOperator
 
 FEW_FREE = 80  # with this few free variables, second-order steps cost about as little as pair steps
 _SHRINKING_SIZE = 600  # from this size, shrinking (setting aside variables that stay at a bound) saves time
@@ -34,6 +36,15 @@ def _kernel_gram(
         return operator.block(rows, columns, damping)
 
     count = len(chosen)
+    if isinstance(operator, CachedOperator):  # it works by rows
+        strips = operator.gram.row_spans(count, count)
+        if len(strips) == 1:
+            return dual.gram(block, chosen, chosen)
+        gram = np.empty((count, count))
+        for rows in strips:
+            gram[rows] = dual.gram(block, chosen[rows], chosen)
+            yield
+        return gram
     tiles = spans(count, math.sqrt(SLICE * (2 + operator.effort) * (1 if dual.has_equality else 4)))
     if len(tiles) == 1 and dual.has_equality:
         return dual.gram(block, chosen, chosen)
@@ -107,7 +118,7 @@ class Subproblem:
         """Pair steps on only the variables that are likely to move."""
         gram = np.empty((len(active), len(active)))
         for some in spans(len(active), 2 * len(self.gram)):
-            gram[some] = self.gram[active[some]].take(active, axis=1)
+            gather(self.gram, active[some], active, gram[some])
             yield
         edges = np.searchsorted(active, self.edges) if self._loop_state else None
         part = Subproblem(gram, self.table.take(active, axis=1), self.pair_steps, edges)

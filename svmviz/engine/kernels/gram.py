@@ -1,0 +1,64 @@
+"""The Gram matrix of one set of items, computed in parts as a solver asks for them."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items
+from svmviz.engine.slices import SLICE, Sliced, spans
+
+if TYPE_CHECKING:
+    from svmviz.engine.kernels.base import Kernel
+
+_MIN_ROWS = 32  # a matrix product with fewer rows runs well below its full speed
+_MAX_QUICK_COLUMNS = 100
+
+
+class Gram:
+    """A kernel may subclass it, to do once what every block needs. Any thread may use it."""
+
+    def __init__(self, kernel: "Kernel", items: Items) -> None:
+        self.kernel, self.items = kernel, items
+        self.effort = kernel.effort_each(items)  # nanoseconds for one value
+        self.computes_whole_rows = items.dtype == object  # so that part of a row costs as much as all of it
+        # Whether a row alone is nearly as quick as a row in a block.
+        self.has_quick_rows = items.dtype != object and items.shape[1] <= _MAX_QUICK_COLUMNS
+
+    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
+        """In a new array. With no `columns` it holds whole rows."""
+        right = self.items if columns is None else self.items.take(columns, axis=0)
+        return self.kernel.matrix(self.items.take(rows, axis=0), right)
+
+    def diagonal(self) -> Floats:
+        return self.kernel.diagonal(self.items)
+
+    def write_row(self, item: int, out: Floats) -> None:
+        out[:] = self.kernel.matrix(self.items[item : item + 1], self.items)[0]
+
+    def loop_arguments(self) -> tuple[int, float, float, Floats, Floats] | None:
+        """The kind, gamma, shift, items and their transpose for `loops.kernel_row`, where it applies."""
+        return None
+
+    def row_spans(self, rows: int, columns: int) -> list[slice]:
+        """Split the rows of a block into batches that take a few milliseconds each."""
+        each = self.effort * (len(self.items) if self.computes_whole_rows else columns)
+        return spans(rows, max(min(each, SLICE / _MIN_ROWS), each / 8))
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        """The matrix times a vector, from the rows whose coefficient is not 0."""
+        used, total = np.flatnonzero(coefficients), np.zeros(len(self.items))
+        for some in self.row_spans(len(used), len(total)):
+            total += coefficients[used[some]] @ self.block(used[some])
+            yield
+        return total
+
+
+class SummedGram(Gram):
+    """For rows of numbers, where the kernel's own `summing` needs no block in memory."""
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        used = np.flatnonzero(coefficients)
+        if not used.size:
+            return np.zeros(len(self.items))
+        return (yield from self.kernel.summing(self.items.take(used, axis=0), coefficients[used], self.items))

@@ -1,0 +1,106 @@
+"""The Gram matrices of the classic kernels on tables: dense or sparse, by single rows or in blocks."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.gram import Gram, SummedGram
+from svmviz.engine.kernels.sparse import SparseProducts, parts, to_csr
+
+
+class SparseGram(Gram):
+    """A function of xᵀz, on a table that `is_sparse`."""
+
+    def __init__(self, kernel: Kernel, items: Floats, of_products: Callable[[Floats], Floats]) -> None:
+        super().__init__(kernel, items)
+        self.matrix, self._of_products = to_csr(items), of_products
+        self._rows, self.has_quick_rows = parts(self.matrix), True
+        self._lengths = self.matrix.power(2).sum(axis=1)
+        self.effort, self.computes_whole_rows = 3.0 + 0.1 * self.matrix.nnz / len(items), True
+
+    @cached_property
+    def _products(self) -> SparseProducts:
+        return SparseProducts(self.matrix)
+
+    def diagonal(self) -> Floats:
+        return self._of_products(self._lengths)
+
+    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
+        products = self._products.of(parts(self.matrix[rows]))
+        return self._of_products(products if columns is None else products.take(columns, axis=1))
+
+    def write_row(self, item: int, out: Floats) -> None:
+        starts, columns, values = self._rows
+        out[:] = self._of_products(self._products.of((starts[item : item + 2], columns, values)))[0]
+
+
+class SparseGaussianGram(SparseGram):
+    """rbf less 1 by ‖x‖² + ‖z‖² − 2xᵀz, on a table that `is_sparse`."""
+
+    def __init__(self, kernel: Kernel, items: Floats, gamma: float) -> None:
+        super().__init__(kernel, items, np.asarray)
+        self._decay = _Decay(items, self._lengths, gamma)
+
+    def diagonal(self) -> Floats:
+        return np.zeros(len(self.items))
+
+    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
+        return self._decay(super().block(rows, columns), rows, columns)
+
+    def write_row(self, item: int, out: Floats) -> None:
+        super().write_row(item, out)
+        self._decay(out[None], np.array([item]), None)
+
+
+class CompiledGram(SummedGram):
+    """For a kernel of the compiled loop, given that loop's kind, gamma and shift."""
+
+    def __init__(self, kernel: Kernel, items: Floats, arguments: tuple[int, float, float]) -> None:
+        super().__init__(kernel, items)
+        self._arguments = arguments
+
+    def loop_arguments(self) -> tuple[int, float, float, Floats, Floats]:
+        return *self._arguments, self.items, self.items.T.copy()
+
+
+class GaussianGram(CompiledGram):
+    """rbf less 1, with blocks by ‖x‖² + ‖z‖² − 2xᵀz on the centred table."""
+
+    times = Gram.times
+
+    @cached_property
+    def _centred(self) -> Floats:
+        return self.items - np.full(len(self.items), 1 / len(self.items)) @ self.items
+
+    @cached_property
+    def _decay(self) -> "_Decay":
+        return _Decay(self.items, np.vecdot(self._centred, self._centred), self._arguments[1])
+
+    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
+        right = self._centred if columns is None else self._centred.take(columns, axis=0)
+        left = right if columns is None and _is_everything(rows, len(right)) else self._centred[rows]
+        return self._decay(left @ right.T, rows, columns)
+
+
+def _is_everything(rows: Ints, count: int) -> bool:
+    """numpy takes half the time over a matrix times its own transpose."""
+    return len(rows) == count and bool((rows[1:] > rows[:-1]).all())
+
+
+class _Decay:
+    """Turns the dot products in a block into rbf less 1, in place."""
+
+    def __init__(self, items: Floats, lengths: Floats, gamma: float) -> None:
+        from svmviz.engine.kernels.loops import decay
+
+        self._decay, self._items, self._lengths, self._gamma = decay, items, lengths, gamma
+        self._everything = np.arange(len(items))
+
+    def __call__(self, products: Floats, rows: Ints, columns: Ints | None) -> Floats:
+        lengths = self._lengths[rows], self._lengths if columns is None else self._lengths[columns]
+        columns = self._everything if columns is None else columns
+        self._decay(products, self._gamma, *lengths, self._items, rows, self._items, columns)
+        return products

@@ -1,0 +1,102 @@
+"""Dual coordinate descent for the linear kernel on a sparse table, as in LIBLINEAR (Hsieh et al., 2008).
+
+With w at hand, a step on one α costs only the non-zero values of its row. One α cannot move alone and keep
+Σβ = 0, so that sum is penalised, and b follows it: the augmented Lagrangian method.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.jit import jit
+from svmviz.engine.kernels.sparse import parts
+from svmviz.engine.slices import SLICE, Sliced
+from svmviz.engine.solvers.dual.certificate import iterate_at
+from svmviz.engine.solvers.dual.decomposition import Decomposition
+from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
+from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.sparse_features import SparseOperator
+from svmviz.engine.solvers.dual.warm_start import restore_equalities
+
+_TOLERANCES = (1.0, 0.2)  # the variables that were set aside return for each; working sets do the rest
+_MAX_PASSES = 40  # over all the variables, or as many steps on fewer
+_PENALTY = 0.1  # on (Σβ)², as a share of the mean ‖x‖²
+
+
+def suits_coordinate_descent(problem: Problem, operator: KernelOperator) -> bool:
+    return isinstance(operator, SparseOperator) and problem.dual.is_standard
+
+
+def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Sliced[Decomposition]:
+    """Find about which α are free, and leave their exact values to working sets."""
+    dual, matrix = problem.dual, operator.matrix
+    # The rows are centred, which speeds convergence. To keep them sparse, the mean's terms are held apart.
+    mean = matrix.sum(axis=0) / dual.items
+    on_mean, mean_length = (matrix @ mean)[dual.item], float(mean @ mean)
+    lengths = np.maximum(operator.diagonal()[dual.item] - 2 * on_mean + mean_length, 0.0)
+    penalty = _PENALTY * float(lengths.mean()) or 1.0
+    table = np.stack([dual.targets, dual.lower, dual.upper, on_mean, lengths + penalty])
+    beta, w, sums = np.zeros(len(dual)), np.zeros(matrix.shape[1]), np.zeros(3)
+    rows, random, each = parts(matrix), np.random.default_rng(0), 20 + 2 * matrix.nnz / dual.items
+    steps, effort = 0, 0.0
+    for tolerance in _TOLERANCES:
+        active, worst = np.arange(len(dual)), math.inf
+        while worst > tolerance * dual.unit and steps < _MAX_PASSES * len(dual):
+            random.shuffle(active)
+            steps, effort = steps + len(active), effort + each * len(active)
+            kept, worst = _one_pass(
+                *rows, dual.item, table, mean_length, penalty, worst, active, beta, w, sums
+            )
+            active = active[:kept]
+            if effort > SLICE:
+                effort = 0.0
+                yield
+    restore_equalities(dual, beta, 1 / (1e-300 + np.minimum(beta - dual.lower, dual.upper - beta)))
+    iterate = yield from iterate_at(problem, operator, beta, float(dual.upper.max()))
+    return Decomposition(dual, operator, problem.tol, iterate, warm_started=True, steps=steps)
+
+
+@jit(fastmath={"contract"})
+def _one_pass(
+    starts: Ints,
+    columns: Any,
+    values: Floats,
+    item: Ints,
+    table: Floats,
+    mean_length: float,
+    penalty: float,
+    shrink_beyond: float,
+    active: Ints,
+    beta: Floats,
+    w: Floats,
+    sums: Floats,
+) -> tuple[int, float]:
+    """Step on each active variable. Return how many stay active, at the front, and the worst violation.
+
+    `w` is Σ βx on the rows as they are, and `sums` holds Σβ, w·mean and b. A variable that is held at its
+    bound by a slope of more than `shrink_beyond` is set aside.
+    """
+    targets, lower, upper, on_mean, curvature = table[0], table[1], table[2], table[3], table[4]
+    total, w_on_mean, b = sums[0], sums[1], sums[2]
+    kept, worst = 0, 0.0
+    for k in active:
+        first, end = starts[item[k]], starts[item[k] + 1]
+        used, row, product = columns[first:end], values[first:end], 0.0
+        for a in range(len(row)):
+            product += w[used[a]] * row[a]
+        slope = targets[k] - (product - w_on_mean + total * (mean_length - on_mean[k] + penalty) + b)
+        is_held = beta[k] >= upper[k] if slope > 0 else beta[k] <= lower[k]
+        if not (is_held and abs(slope) > shrink_beyond):
+            active[kept] = k
+            kept += 1
+        if not is_held:
+            moved = min(max(beta[k] + slope / curvature[k], lower[k]), upper[k])
+            step, beta[k], worst = moved - beta[k], moved, max(worst, abs(slope))
+            for a in range(len(row)):
+                w[used[a]] += step * row[a]
+            total += step
+            w_on_mean += step * on_mean[k]
+    sums[0], sums[1], sums[2] = total, w_on_mean, b + penalty * total
+    return kept, max(worst, abs(penalty * total))

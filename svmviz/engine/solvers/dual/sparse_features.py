@@ -1,0 +1,39 @@
+"""The linear kernel on a table that is mostly zeros, which centring would fill."""
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.kernels.sparse import SparseProducts, parts
+from svmviz.engine.kernels.standard import Linear
+from svmviz.engine.kernels.table_grams import SparseGram
+from svmviz.engine.predictor import Function
+from svmviz.engine.slices import Sliced
+from svmviz.engine.solvers.dual.functions import Plane
+from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, WeightVector
+from svmviz.engine.solvers.dual.problem import Problem
+
+
+class SparseOperator(ImplicitOperator):
+    gram: SparseGram
+    needs_rows = False
+
+    def __init__(self, kernel: Linear, items: Floats) -> None:
+        super().__init__(kernel, items)
+        self.matrix = self.gram.matrix
+
+    def is_precise_for(self, problem: Problem) -> bool:
+        """Whether Σ cφ has enough digits even with every α at C. If not, w itself must be kept."""
+        dual = problem.dual
+        largest = float((dual.upper - dual.lower).sum())
+        return EPS * self.size * largest <= problem.tol * dual.unit
+
+    def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
+        return SparseProducts(self.matrix[columns]).of(parts(self.matrix[rows]))
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        yield
+        return self.matrix @ (coefficients @ self.matrix)
+
+    def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
+        w = model.coefficients @ self.matrix if model.values.any() else np.zeros(self.matrix.shape[1])
+        return Plane(w, np.zeros(len(w)), intercept), intercept

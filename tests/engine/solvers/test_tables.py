@@ -1,0 +1,133 @@
+"""The fast paths for tables reach the optimum, by a certificate worked out here from the kernel's formula."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from svmviz.engine.kernels.standard import Linear, Poly, Rbf
+from svmviz.engine.settings import Settings
+from svmviz.engine.solve import solve
+from svmviz.engine.solvers.dual import cold_start, row_cache
+from svmviz.engine.training_set import TrainingSet
+from tests.engine.solvers.problems import settings_for
+
+
+def table(count, columns, density=1.0, task="classify", absent=0.0):
+    random = np.random.default_rng(count + columns)
+    items = random.normal(size=(count, columns)) * (random.random((count, columns)) < density)
+    scores = items @ random.normal(size=columns)
+    scores = scores / scores.std() + 0.3 * random.normal(size=count) + 0.4
+    weights = random.choice([0.5, 1.0, 2.0], count) * (random.random(count) >= absent)
+    return TrainingSet(items, scores if task == "regress" else np.sign(scores), weights)
+
+
+def formula(kernel, items):
+    if isinstance(kernel, Rbf):
+        return np.exp(-kernel.gamma * cdist(items, items, "sqeuclidean"))
+    products = items @ items.T
+    return (
+        products if isinstance(kernel, Linear) else (kernel.gamma * products + kernel.coef0) ** kernel.degree
+    )
+
+
+def assert_optimal(fit):
+    examples, settings, c = fit.examples, fit.settings, fit.coefficients
+    values, upper = c @ formula(fit.kernel, examples.items), settings.C * examples.weights
+    if settings.task == "regress":
+        slack = np.abs(examples.targets - values - fit.b) - settings.epsilon
+        gain = c @ examples.targets - settings.epsilon * np.abs(c).sum()
+    else:
+        slack, gain = 1 - examples.targets * (values + fit.b), np.abs(c).sum()
+        assert (c * examples.targets >= 0).all()
+    primal, dual = c @ values / 2 + upper @ np.maximum(slack, 0), gain - c @ values / 2
+    assert fit.status == "optimal"
+    assert (np.abs(c) <= upper).all()
+    assert abs(c.sum()) <= 1e-12 * np.abs(c).sum()
+    assert primal - dual <= settings.tol * primal
+    np.testing.assert_allclose(fit.decision, values + fit.b, atol=1e-7)
+    np.testing.assert_allclose(fit.function(examples.items), fit.decision, atol=1e-7)
+
+
+@pytest.fixture
+def starts(monkeypatch):
+    """The names of the fast paths that were taken."""
+    taken = set()
+
+    def record(name):
+        start = getattr(cold_start, f"{name}_start")
+        monkeypatch.setattr(cold_start, f"{name}_start", lambda *given: taken.add(name) or start(*given))
+
+    for name in ("cached_smo", "primal_newton", "coordinate_descent"):
+        record(name)
+    return taken
+
+
+@pytest.mark.parametrize("absent", [0.0, 0.2])
+@pytest.mark.parametrize(
+    ("shape", "kernel", "task", "path"),
+    [
+        ((150, 20), "rbf", "classify", "cached_smo"),
+        ((900, 5), "rbf", "classify", "cached_smo"),
+        ((900, 30), "poly", "classify", "cached_smo"),
+        ((500, 150), "rbf", "classify", "cached_smo"),
+        ((800, 150, 0.05), "rbf", "classify", "cached_smo"),
+        ((800, 150, 0.05), "poly", "classify", "cached_smo"),
+        ((500, 10), "rbf", "regress", None),
+        ((900, 6), "linear", "classify", "primal_newton"),
+        ((900, 40), "linear", "regress", "primal_newton"),
+        ((900, 3), "poly", "classify", "primal_newton"),
+        ((500, 400, 0.05), "linear", "classify", "coordinate_descent"),
+        ((300, 400, 0.05), "linear", "regress", "coordinate_descent"),
+    ],
+)
+def test_each_fast_path_and_a_warm_start_from_it_reach_the_optimum(shape, kernel, task, path, absent, starts):
+    examples, settings = table(*shape, task=task, absent=absent), settings_for(task, kernel=kernel, C=2.0)
+    fit = solve(examples, settings)
+    assert starts == ({path} if path else set())
+    assert_optimal(fit)
+    assert_optimal(solve(examples, replace(settings, C=5.0), fit))
+
+
+@pytest.mark.parametrize("task", ["classify", "regress"])
+def test_a_cache_with_room_for_few_rows_gives_the_same_optimum(task, monkeypatch):
+    monkeypatch.setattr(row_cache, "_MAX_BYTES", 8 * 700 * 100)
+    assert_optimal(solve(table(700, 10, task=task), settings_for(task)))
+
+
+def test_with_w_at_zero_few_support_vectors_are_free():
+    random = np.random.default_rng(0)
+    examples = TrainingSet(random.normal(size=(1200, 2)), np.resize([1.0, 1.0, -1.0], 1200), np.ones(1200))
+    fit = solve(examples, Settings(kernel="linear"))
+    assert_optimal(fit)
+    assert not fit.w.any()
+    assert fit.free.sum() <= 3
+
+
+@pytest.mark.parametrize("density", [1.0, 0.05])
+@pytest.mark.parametrize("far", [1.0, 30.0, 1e4, 1e9])
+def test_rbf_by_dot_products_keeps_its_digits_between_near_outliers(far, density):
+    items = table(700, 150, density).items
+    items[:10] = far * items[0] + 0.1 * items[10:20]
+    kernel, rows = Rbf(0.01).shifted(), np.arange(20)
+    expected = np.expm1(-0.01 * cdist(items[rows], items, "sqeuclidean"))
+    gram, row = kernel.gram(items), np.empty(len(items))
+    gram.write_row(3, row)
+    np.testing.assert_allclose(row, expected[3], rtol=0, atol=2e-14)
+    np.testing.assert_allclose(gram.block(rows), expected, rtol=0, atol=2e-14)
+    np.testing.assert_allclose(gram.block(rows, rows[::-1].copy()), expected[:, 19::-1], rtol=0, atol=2e-14)
+    np.testing.assert_allclose(kernel.matrix(items[rows], items), expected, rtol=0, atol=2e-14)
+
+
+@pytest.mark.parametrize("kernel", [Linear(), Poly(0.5, 2, 1.0)])
+def test_sparse_products_are_right_with_common_columns_and_empty_rows(kernel):
+    items = table(700, 150, 0.03).items
+    items[:, :4], items[5] = table(700, 4).items, 0.0
+    gram, expected, row = kernel.gram(items), formula(kernel, items), np.empty(len(items))
+    assert gram.computes_whole_rows
+    for item in (0, 5, 699):
+        gram.write_row(item, row)
+        np.testing.assert_allclose(row, expected[item], atol=1e-12)
+    np.testing.assert_allclose(gram.block(np.arange(700)), expected, atol=1e-12)
+    np.testing.assert_allclose(gram.diagonal(), expected.diagonal(), atol=1e-12)
