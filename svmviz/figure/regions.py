@@ -14,8 +14,9 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.multiclass import MulticlassFunction
+from svmviz.engine.predictor import Function
 from svmviz.figure.contours import Lines
-from svmviz.figure.field import Sampler
+from svmviz.figure.field import Field, Sampler
 from svmviz.figure.viewport import Viewport
 
 Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the first axis, to labels from 0
@@ -23,7 +24,7 @@ Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the
 _BISECTIONS = 5  # to 1/64 of a cell
 
 # `contourpy.contour_generator` would check the grid again for each label, which takes longer than tracing.
-_contour_generator = partial(
+_contour_generator: Callable[..., contourpy.ContourGenerator] = partial(
     contourpy.SerialContourGenerator,
     corner_mask=False,
     line_type=contourpy.LineType.Separate,
@@ -100,6 +101,25 @@ class _Crossings:
         )
 
 
+def _places(field: Field, vertices: Floats) -> Floats:
+    """The coordinates on the plane of fractional (column, row) of the grid."""
+    cell = [np.ptp(axis) / (len(axis) - 1) for axis in (field.xs, field.ys)]
+    return vertices * cell + (field.xs[0], field.ys[0])
+
+
+def _partition(field: Field, crossings: _Crossings) -> Generator[None, None, tuple[dict[int, Lines], Lines]]:
+    """The polygon of each label that occurs, and each border once."""
+    polygons, borders = {}, []
+    for label in np.flatnonzero(np.bincount(crossings.labels.ravel())).tolist():
+        yield
+        vertices, starts, is_border = crossings.outline(label)
+        places = _places(field, vertices)
+        polygons[label] = np.split(places, starts[1:-1])
+        runs = np.flatnonzero(np.diff(is_border, prepend=False)).reshape(-1, 2)
+        borders += [places[first : last + 1] for first, last in runs]
+    return polygons, borders
+
+
 def is_undecided(function: MulticlassFunction, scores: Floats) -> Bools:
     """Whether the vote ties or, one against the rest, no machine has f > 0."""
     best = scores.max(axis=-1)
@@ -111,20 +131,22 @@ def trace(
 ) -> Generator[None, None, Regions]:
     machines = function.machine_functions
     field = yield from sampler.sample(machines.grid, viewport, fine, len(machines))
-    origin = np.array([field.xs[0], field.ys[0]])
-    cell = np.array([np.ptp(axis) / (len(axis) - 1) for axis in (field.xs, field.ys)])
     scores = function.scores(field.values)
     classes = _Crossings(field.values, scores.argmax(axis=-1), lambda f: function.scores(f).argmax(axis=-1))
-    polygons, borders, undecided = {}, [], []
-    for label in np.flatnonzero(np.bincount(classes.labels.ravel())).tolist():
-        yield
-        vertices, starts, is_border = classes.outline(label)
-        vertices = origin + cell * vertices
-        polygons[label] = np.split(vertices, starts[1:-1])
-        runs = np.flatnonzero(np.diff(is_border, prepend=False)).reshape(-1, 2)
-        borders += [vertices[first : last + 1] for first, last in runs]
-    if (unsure := is_undecided(function, scores)).any():
-        crossings = _Crossings(field.values, unsure, lambda f: is_undecided(function, function.scores(f)))
-        vertices, starts, _ = crossings.outline(1)
-        undecided = np.split(origin + cell * vertices, starts[1:-1])
-    return Regions(polygons, borders, undecided)
+    polygons, borders = yield from _partition(field, classes)
+    if not (unsure := is_undecided(function, scores)).any():
+        return Regions(polygons, borders, [])
+    crossings = _Crossings(field.values, unsure, lambda f: is_undecided(function, function.scores(f)))
+    vertices, starts, _ = crossings.outline(1)
+    return Regions(polygons, borders, np.split(_places(field, vertices), starts[1:-1]))
+
+
+def borders_of_scores(
+    function: Function, class_count: int, viewport: Viewport, fine: bool, sampler: Sampler
+) -> Generator[None, None, Lines]:
+    """The borders of a model that has no machines, and gives each class's score directly."""
+    field = yield from sampler.sample(
+        lambda xs, ys: np.moveaxis(function.grid(xs, ys), -1, 0), viewport, fine, class_count
+    )
+    best = partial(np.argmax, axis=0)
+    return (yield from _partition(field, _Crossings(field.values, best(field.values), best)))[1]

@@ -69,18 +69,21 @@ def _support(outcome: Outcome, fit: Fit) -> str:
     return f"{fit.free.sum():,} free, {fit.bound.sum():,} bound"
 
 
+def _gap_text(gap: float) -> str:
+    return "< 1e−12" if abs(gap) < 1e-12 else number(gap, 2)
+
+
 def _gap(outcome: Outcome, fit: Fit) -> str:
     # Under a hard margin, a state that still has slack is no primal point, and bounds nothing.
     if fit.status == "stationary" or (math.isinf(fit.settings.C) and outcome.has_slack.any()):
         return "—"
-    return "< 1e−12" if abs(fit.gap) < 1e-12 else number(fit.gap, 2)
+    return _gap_text(fit.gap)
 
 
 def _largest_gap(outcome: Outcome, model: Multiclass) -> str:
     if model.status == "stationary" or (math.isinf(model.settings.C) and model.status != "optimal"):
         return "—"
-    gap = max(abs(fit.gap) for fit in kernel_machines(model))
-    return "< 1e−12" if gap < 1e-12 else number(gap, 2)
+    return _gap_text(max(abs(fit.gap) for fit in kernel_machines(model)))
 
 
 def _undecided(outcome: Outcome, model: Multiclass) -> str:

@@ -219,3 +219,11 @@ def test_an_export_shows_the_chosen_machine(open_app):
     assert snapshot.figure(setup, lambda _: None).sides == (1, 2)
     steps = list(snapshot.run(setup, 3, lambda _: None))
     assert [figure.sides for figure in steps] == [(1, 2)] * 3 and steps[0].machine.outcome.fit.iterations == 0
+
+
+@pytest.mark.parametrize("name", ["logistic", "perceptron", "neighbours"])
+def test_a_compared_model_has_borders_too(open_app, name):
+    app = open_app(blobs())
+    app.command(f"compare_{name}")
+    ((_, borders),) = app.settle().ghosts
+    assert borders

@@ -73,7 +73,8 @@ def _hatch_tile(colour: str, width: float, side: int) -> QImage:
 
 def _hatch_with_lines(ctx: PaintContext, path: QPainterPath, pen: QPen, spacing: float) -> None:
     """Several times slower than a tile, which would be a bitmap in SVG and PDF."""
-    left, top, right, bottom = path.boundingRect().intersected(ctx.rect).getCoords()  # type: ignore[misc]
+    box = path.boundingRect().intersected(ctx.rect)
+    left, top, right, bottom = box.left(), box.top(), box.right(), box.bottom()
     sums = np.arange(left + top, right + bottom, spacing)  # each line has a constant x + y
     starts, ends = (np.column_stack([sums - y, np.full(len(sums), y)]) for y in (top, bottom))
     ctx.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
