@@ -91,6 +91,8 @@ def fit(
         The cost of slack. math.inf is the hard margin.
     gamma, degree, coef0
         The kernel's parameters, as in scikit-learn. gamma is a number, "scale" or "auto".
+    sigma : float, optional
+        In place of gamma, the width of the Gaussian: gamma = 1/(2·sigma²).
     solver : {"smo", "interior-point", "platt", "sgd"}
     tol : float
         Bounds the KKT violation and the relative duality gap.
@@ -243,7 +245,7 @@ def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floa
     others : optional
         Items of the same kind. By default, `items` again.
     **parameters
-        gamma, degree and coef0 as in `fit`, and a named kernel's own, such as k of "spectrum".
+        gamma or sigma, degree and coef0 as in `fit`, and a named kernel's own, such as k of "spectrum".
         gamma="scale" is computed from `items`.
 
     Examples
@@ -253,7 +255,7 @@ def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floa
     """
     entry = KERNELS.get(kernel) if isinstance(kernel, str) else None
     own = [name for name in entry.parameters if name not in NAMES] if entry else []
-    refuse_unknown("gram", parameters, ["gamma", "degree", "coef0", *own])
+    refuse_unknown("gram", parameters, ["gamma", "sigma", "degree", "coef0", *own])
     if written := [f"{name}={parameters[name]}" for name in own if name in parameters]:
         kernel = f"{kernel}({', '.join(written)})"
     settings = checked(Settings(), {"kernel": kernel, **parameters})

@@ -79,7 +79,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             continue
         flag, allowed = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}", parameter.range
         about = parameter.explanation
-        if name not in ("task", "loss") and DEFAULTS[name] is not None:  # those two depend on the file
+        if name not in ("task", "loss") and DEFAULTS.get(name) is not None:  # those two depend on the file
             about += f" Default: {DEFAULTS[name]}."
         if isinstance(allowed, Options):
             add(flag, choices=[*parameter.words, *allowed.explanations], help=about)

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -15,6 +16,7 @@ from svmviz.engine.overrides import check_kernel_among, overridden
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import PARAMETERS, check_each
 from svmviz.engine.settings import Settings
+from svmviz.engine.sigma import BOTH_GIVEN
 from svmviz.engine.slices import finish
 from svmviz.engine.solve import train
 from svmviz.errors import InputError
@@ -29,14 +31,16 @@ NOT_SEPARABLE = 1
 _FLAGS_OF_OTHER_FILES = ("test", "test-labels", "sheet", "decimal", "header", "encoding")
 
 
-def _given(options: Namespace, shape: type) -> dict[str, Any]:
-    values = {field.name: getattr(options, field.name, None) for field in fields(shape)}
+def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    values = {name: getattr(options, name, None) for name in names}
     return {name: value for name, value in values.items() if value is not None and value is not False}
 
 
 def _overrides(options: Namespace) -> dict[str, Any]:
     """The settings given as flags, validated early because reading the file may take long."""
-    overrides = _given(options, Settings)
+    overrides = _given(options, PARAMETERS)
+    if overrides.keys() >= {"gamma", "sigma"}:
+        raise InputError(BOTH_GIVEN)
     likely_task = {"task": "regress"} if overrides.get("loss") == "epsilon" else {}
     check_each(overridden(Settings(), likely_task | overrides))
     if "kernel" in overrides:
@@ -45,7 +49,7 @@ def _overrides(options: Namespace) -> dict[str, Any]:
 
 
 def _choices(options: Namespace) -> data.Choices:
-    choices = _given(options, data.Choices)
+    choices = _given(options, (field.name for field in fields(data.Choices)))
     flags = [name.replace("_", "-") for name in choices if name not in PARAMETERS]
     if flags and options.file is None:
         raise InputError(f"--{flags[0]} needs a data file.")

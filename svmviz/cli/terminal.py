@@ -10,6 +10,7 @@ _PLAIN = {
     "α": "alpha",
     "ξ": "xi",
     "γ": "gamma",
+    "σ": "sigma",
     "ε": "epsilon",
     "Σ": "sum ",
     "∞": "inf",

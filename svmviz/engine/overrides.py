@@ -6,15 +6,30 @@ from typing import Any
 
 from svmviz.engine.items import Kind
 from svmviz.engine.kernels.build import check_kernel
+from svmviz.engine.kernels.registry import ALIASES
 from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.registry import PARAMETERS
 from svmviz.engine.settings import Settings
+from svmviz.engine.sigma import BOTH_GIVEN, gamma_of
 from svmviz.errors import InputError
+
+
+def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The same values as `Settings` holds them: γ for σ, and a kernel's own name for its alias."""
+    values = dict(given)
+    if (sigma := values.pop("sigma", None)) is not None:
+        gamma = values.get("gamma", Settings.gamma)
+        if not isinstance(gamma, str) or gamma != Settings.gamma:
+            raise InputError(BOTH_GIVEN)
+        values["gamma"] = gamma_of(_converted("sigma", sigma))
+    if isinstance(kernel := values.get("kernel"), str):
+        values["kernel"] = ALIASES.get(kernel.strip(), kernel)
+    return values
 
 
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss and no ν, unless they are given with it."""
-    values = {name: _converted(name, value) for name, value in overrides.items()}
+    values = {name: _converted(name, value) for name, value in respelled(overrides).items()}
     task = values.get("task", settings.task)
     if task != settings.task:
         PARAMETERS["task"].range.check("task", task)

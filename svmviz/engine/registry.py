@@ -1,4 +1,7 @@
-"""The table of settings. Each entry gives a field of `Settings` its check, its control and its flag."""
+"""The table of settings. Each entry gives a field of `Settings` its check, its control and its flag.
+
+σ alone is no field: `overrides.respelled` turns it into γ.
+"""
 
 import math
 from dataclasses import asdict, dataclass
@@ -7,6 +10,7 @@ from typing import Any
 from svmviz.engine.model_type import BASELINES, MODEL_TYPES
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
+from svmviz.engine.sigma import SIGMAS
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 from svmviz.errors import InputError
 
@@ -81,6 +85,14 @@ PARAMETERS = {
         Real(above=0, words=("scale", "auto")),
         "kernel",
         slider=(1e-3, 1e3),
+        log=True,
+    ),
+    "sigma": Parameter(
+        "σ",
+        "Sigma: the width of the Gaussian, in place of gamma. γ = 1/(2σ²).",
+        SIGMAS,
+        "kernel",
+        slider=(0.02, 20.0),
         log=True,
     ),
     "degree": Parameter(
@@ -234,7 +246,7 @@ def conflict(settings: Settings) -> str | None:
 def check_each(settings: Settings) -> None:
     """Refuse, by name, a setting that is wrong by itself. Settings that only conflict pass."""
     for name, parameter in PARAMETERS.items():
-        if (value := getattr(settings, name)) is not None or not parameter.none_word:
+        if name in DEFAULTS and ((value := getattr(settings, name)) is not None or not parameter.none_word):
             range_of(name, settings).check(name, value)
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.registry import KERNELS
+from svmviz.engine.kernels.registry import kernel_named
 from svmviz.engine.model_type import BASELINES, MODEL_TYPES, VARIANTS, ModelType
+from svmviz.engine.sigma import sigma_of
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 
 
@@ -42,6 +43,11 @@ class Settings:
         return BASELINES.get(self.task) or MODEL_TYPES[self.task]
 
     @property
+    def sigma(self) -> float | None:
+        """The σ that is the same as γ; None while γ is set from the data."""
+        return None if isinstance(self.gamma, str) else sigma_of(self.gamma)
+
+    @property
     def fills_gaps(self) -> bool:
         return self.missing == "median"
 
@@ -53,7 +59,7 @@ class Settings:
     @property
     def kernel_type(self) -> type[Kernel]:
         """The class of a kernel that is given by its name alone. For an expression, the base class."""
-        return KERNELS.get(self.kernel.strip(), Kernel)
+        return kernel_named(self.kernel.strip()) or Kernel
 
     @property
     def solver_type(self) -> SolverType:

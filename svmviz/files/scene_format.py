@@ -4,6 +4,7 @@ import codecs
 import json
 import math
 import os
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
@@ -43,6 +44,7 @@ def version_needed(scene: Scene) -> int:
     """The oldest format version that holds all of the scene, so that older programs open what they can."""
     versions = [PARAMETERS[name].scene_version for name in saved_settings(scene.settings)]
     versions.append(scene.model_type.scene_version)
+    versions.append(2 if re.search(r"\b(sigma|gaussian)\b", scene.settings.kernel) else 1)
     versions.append(2 if len(scene.class_names) > 2 else 1)
     versions.append(2 if scene.categories or scene.points.has_gaps or saved_tables(scene) else 1)
     versions += [version_needed(_bare(ghost.scene)) for ghost in scene.ghosts]

@@ -11,7 +11,7 @@ from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Graph, Image, Items, Kind, objects
 from svmviz.engine.kernels.build import choices
 from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.overrides import check_kernel_among
+from svmviz.engine.overrides import check_kernel_among, respelled
 from svmviz.engine.registry import check_each
 from svmviz.engine.settings import Settings
 from svmviz.engine.training_set import MAX_CLASSES
@@ -80,7 +80,7 @@ class _SettingsField(msgspec.Struct):
 
 
 def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Settings:
-    values = asdict(blank)
+    values, given = asdict(blank), respelled(given)
     if unknown := given.keys() - values.keys():
         raise InputError(f"there is no setting named {min(unknown)!r}")
     values |= given

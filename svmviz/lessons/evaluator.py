@@ -10,7 +10,7 @@ from typing import Any
 
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.overrides import overridden
+from svmviz.engine.overrides import overridden, respelled
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
@@ -43,7 +43,7 @@ _ORDERS = {ast.Eq: (0,), ast.NotEq: (-1, 1), ast.Lt: (-1,), ast.LtE: (-1, 0), as
 
 def with_settings(scene: Scene, values: Mapping[str, Any]) -> Scene:
     settings = overridden(scene.settings, values)
-    return edits.configure(scene, **{name: getattr(settings, name) for name in values})
+    return edits.configure(scene, **{name: getattr(settings, name) for name in respelled(values)})
 
 
 def _computed(function: Callable[..., float], arguments: list[float]) -> float:

@@ -6,11 +6,11 @@ import math
 import re
 import warnings
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from svmviz.engine.overrides import check_kernel_among, overridden
-from svmviz.engine.registry import check_each
+from svmviz.engine.registry import PARAMETERS, check_each
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.lessons.quantities import BETWEEN, OF_ITEM, OF_OUTCOME, OF_POINT, OF_SCENE
@@ -70,7 +70,7 @@ def unknown(word: str, what: str, known: Iterable[str]) -> InputError:
 
 
 def check_settings(values: dict[str, Any]) -> None:
-    names = [field.name for field in fields(Settings)]
+    names = list(PARAMETERS)
     for name, value in values.items():
         if name not in names:
             raise unknown(name, "setting", names)

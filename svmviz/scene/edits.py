@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.overrides import overridden
+from svmviz.engine.overrides import overridden, respelled
 from svmviz.engine.preprocessing import without_preprocessing
 from svmviz.engine.registry import SOLVERS, check, conflict
 from svmviz.engine.settings import Settings
@@ -134,7 +134,7 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
 
 def configure(scene: Scene, **values: Any) -> Scene:
     """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
-    settings = replace(scene.settings, **values)
+    settings = replace(scene.settings, **respelled(values))
     is_registered = settings.solver in SOLVERS and settings.task in MODEL_TYPES
     if is_registered and values.keys() & {"task", "solver", "loss", "nu"}:
         settings = _reconciled(settings, set(values))

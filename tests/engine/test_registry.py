@@ -10,7 +10,7 @@ from svmviz.errors import InputError
 
 
 def test_each_setting_has_an_entry_and_a_flag():
-    assert PARAMETERS.keys() == DEFAULTS.keys()
+    assert PARAMETERS.keys() == {*DEFAULTS, "sigma"}
     assert DEFAULTS.keys() - vars(parse(["fit", "data.csv"])).keys() == {"neighbours"}  # a baseline's own
 
 

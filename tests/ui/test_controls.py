@@ -174,3 +174,12 @@ def test_docks_that_share_a_side_keep_their_room_and_only_the_front_one_works(ap
     app.settle()
     assert front.height() > 0.35 * app.window.height()
     assert front.isVisible() and not behind.isVisible()
+
+
+def test_sigma_and_gamma_follow_each_other(app):
+    app.document.configure(kernel="rbf", gamma=2.0)
+    assert app.widget("sigma").text() == "0.5"
+    app.widget("sigma").setText("0.03")
+    app.widget("sigma").editingFinished.emit()
+    assert app.scene.settings.gamma == pytest.approx(1 / (2 * 0.03**2))
+    assert (app.widget("sigma").text(), app.widget("gamma").text()) == ("0.03", "556")

@@ -10,10 +10,11 @@ from svmviz.engine.items import Kind
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
-from svmviz.engine.kernels.registry import KERNELS, names_for
+from svmviz.engine.kernels.registry import ALIASES, KERNELS, NamedKernel, kernel_named, names_for
 from svmviz.engine.kernels.syntax import Node
 from svmviz.engine.ranges import Integer, Range
 from svmviz.engine.registry import MAX_DEGREE, PARAMETERS
+from svmviz.engine.sigma import BOTH_GIVEN, SIGMAS, gamma_of
 from svmviz.errors import InputError
 
 _OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}
@@ -30,11 +31,11 @@ def _number(node: Node, name: str, allowed: Range = _POWERS) -> Any:
     return value
 
 
-def _arguments(call: Node, names: tuple[str, ...]) -> dict[str, Node]:
+def _arguments(call: Node, names: tuple[str, ...], keyword_only: tuple[str, ...] = ()) -> dict[str, Node]:
     given: dict[str, Node] = {}
     for position, (keyword, part) in enumerate(zip(call.operators, call.parts, strict=True)):
         name = keyword or (names[position] if position < len(names) else "")
-        if name not in names:
+        if name not in names + keyword_only:
             takes = f"only {', '.join(names)}" if names else "no parameters"
             raise part.error(f"{call.word} takes {takes}" + (f", not {keyword}." if keyword else "."))
         if name in given:
@@ -121,8 +122,8 @@ class Compiler:
             return Power(base, exponent) if exponent > 1 else base if exponent else One()
         if node.word in _OPERATIONS:
             return self._operation(node)
-        if node.word in KERNELS:
-            return self._named(node)
+        if kernel_type := kernel_named(node.word):
+            return self._named(node, kernel_type)
         raise self._unknown(node)
 
     def _operation(self, node: Node) -> Kernel:
@@ -134,18 +135,22 @@ class Compiler:
             return Normalized(inner)
         return Exp(inner, _number(given["degree"], "degree") if "degree" in given else None)
 
-    def _named(self, node: Node) -> Kernel:
-        kernel_type = KERNELS[node.word]
+    def _named(self, node: Node, kernel_type: type[NamedKernel]) -> Kernel:
         if self.kind is not None and self.kind != kernel_type.kind:
             raise node.error(
                 f"The kernel {node.word} compares {kernel_type.kind}, and these items are {self.kind}: "
                 f"use {' or '.join(names_for(self.kind))}."
             )
-        given = _arguments(node, tuple(kernel_type.parameters))
+        names = tuple(kernel_type.parameters)
+        given = _arguments(node, names, keyword_only=("sigma",) if "gamma" in names else ())
+        if "sigma" in given and "gamma" in given:
+            raise given["sigma"].error(BOTH_GIVEN)
         values: dict[str, float] = {}
         for name, own in kernel_type.parameters.items():
             if name in given:
                 values[name] = _number(given[name], name, (own or PARAMETERS[name]).range)
+            elif name == "gamma" and "sigma" in given:
+                values[name] = gamma_of(_number(given["sigma"], "sigma", SIGMAS))
             else:
                 values[name] = own.default if own else self.setting(name)
         return kernel_type(**values)
@@ -158,6 +163,6 @@ class Compiler:
                 self._kernel(part)  # a misspelt name inside is the likelier mistake
             return node.error(f"{node.word} cannot be applied to a kernel; exp, series and normalize can.")
         names = names_for(self.kind) if self.kind else list(KERNELS)
-        close = get_close_matches(node.word.lower(), [*names, *_OPERATIONS, *formula.FUNCTIONS], 1)
+        close = get_close_matches(node.word.lower(), [*names, *ALIASES, *_OPERATIONS, *formula.FUNCTIONS], 1)
         advice = f"did you mean {close[0]}?" if close else f"use {', '.join(names)}."
         return node.error(f"There is no kernel named {node.word!r}: {advice}")

@@ -40,6 +40,7 @@ class NamedKernel(Kernel):
 
 
 KERNELS: dict[str, type[NamedKernel]] = {}
+ALIASES = {"gaussian": "rbf"}
 
 Subclass = TypeVar("Subclass", bound=type[NamedKernel])
 
@@ -48,6 +49,10 @@ def register(kernel: Subclass) -> Subclass:
     """Offer a kernel in the window, in expressions and on the command line."""
     KERNELS[kernel.name] = kernel
     return kernel
+
+
+def kernel_named(name: str) -> type[NamedKernel] | None:
+    return KERNELS.get(ALIASES.get(name, name))
 
 
 def names_for(kind: Kind) -> list[str]:

@@ -15,7 +15,7 @@ from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.panels.kernel import KernelControl
 from svmviz.ui.panels.model import ModelChoice, NuReadings
-from svmviz.ui.panels.setting import Control, GammaControl, NumberControl, make_control
+from svmviz.ui.panels.setting import Control, NumberControl, make_control
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named
 
 _EXTRA_ROWS = {
@@ -45,6 +45,7 @@ class Controls(QWidget):
         self._controls: list[Control] = []
         self._hard = named(QCheckBox("Hard margin"), "hard")
         self._hard.toggled.connect(self._set_hard)
+        self._gamma_rule = named(ElidedLabel(tone="muted"), "gamma_rule")
         self._conventions = ElidedLabel(tone="muted")
         describe(
             self._conventions,
@@ -95,7 +96,8 @@ class Controls(QWidget):
             f"C′ = 2C = {number(2 * settings.C, 3)}    λ = {number(0.5 / settings.C, 3)}"
         )
         shown = self._applicable() if self._only is None else self._applicable() & self._only
-        if "gamma" in shown and isinstance(settings.gamma, str):
+        if shown & {"gamma", "sigma"} and isinstance(settings.gamma, str):
+            self._gamma_rule.setText(f"“{settings.gamma}”: γ is set from the data.")
             shown.add("gamma_rule")
         for name, widgets in self._rows.items():
             for widget in widgets:
@@ -119,6 +121,8 @@ class Controls(QWidget):
             return rows
         rows.update(settings.solver_type.parameters)
         rows.update(parameters(settings.kernel))
+        if "gamma" in rows:
+            rows.add("sigma")
         if self._kernel.wanted:
             rows.add("expression")
         if settings.loss == "epsilon" and settings.nu is None:
@@ -148,8 +152,8 @@ class Controls(QWidget):
         control = make_control(self._document, name)
         self._controls.append(control)
         self._add_row(name, control)
-        if isinstance(control, GammaControl):
-            self._add_row("gamma_rule", control.rule)
+        if name == "sigma":
+            self._add_row("gamma_rule", self._gamma_rule)
         elif name == "nu":
             self._add_row("nu_shares", self._nu_readings.shares)
             self._add_row("nu_equivalent", self._nu_readings.equivalent)

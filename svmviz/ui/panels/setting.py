@@ -1,17 +1,19 @@
 """The control for each setting, built from its entry in the table of settings."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.engine.ranges import Boolean, Options
 from svmviz.engine.registry import PARAMETERS, range_of
+from svmviz.engine.sigma import typed_as
 from svmviz.errors import InputError
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
-from svmviz.ui.widgets import Choice, ElidedLabel, NumberBox, Slider, describe, named
+from svmviz.ui.widgets import Choice, NumberBox, Slider, describe, named
 
 
 class BooleanControl(QCheckBox):
@@ -95,21 +97,21 @@ class NumberControl(QWidget):
 
 
 class GammaControl(NumberControl):
-    """Under “scale” or “auto” it shows the γ in use. The caller lays out `rule`, which says so."""
+    """γ or σ, each of which follows the other. Under “scale” or “auto” it shows the value in use."""
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "gamma")
-        self.rule = named(ElidedLabel(tone="muted"), "gamma_rule")
+    def __init__(self, document: Document, name: str) -> None:
+        super().__init__(document, name)
         document.scene_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         scene = self._document.scene
-        gamma = scene.settings.gamma
-        if isinstance(gamma, str) and "gamma" in parameters(scene.settings.kernel):
-            self.rule.setText(f"“{gamma}”: γ is set from the data.")
+        settings = scene.settings
+        if isinstance(settings.gamma, str) and "gamma" in parameters(settings.kernel):
             with suppress(InputError):  # the banner gives the cause
-                gamma = float(f"{resolve_gamma(gamma, training_features(scene)):.3g}")
-        self.show_value(gamma)
+                settings = replace(settings, gamma=resolve_gamma(settings.gamma, training_features(scene)))
+        value = getattr(settings, self._name) or ""
+        is_typed = settings is scene.settings and typed_as(settings.gamma) == self._name
+        self.show_value(value if is_typed or isinstance(value, str) else float(f"{value:.3g}"))
 
 
 Control = BooleanControl | ChoiceControl | NumberControl
@@ -120,4 +122,4 @@ def make_control(document: Document, name: str) -> Control:
         return BooleanControl(document, name)
     if isinstance(PARAMETERS[name].range, Options):
         return ChoiceControl(document, name)
-    return GammaControl(document) if name == "gamma" else NumberControl(document, name)
+    return (GammaControl if name in ("gamma", "sigma") else NumberControl)(document, name)
