@@ -40,6 +40,16 @@ def dashes_of(runs: list[Floats], pattern: Floats) -> tuple[Floats, Floats]:
     return both[0::2], both[1::2]
 
 
+def hatch_lines(rings: list[Floats], viewport: Viewport, spacing: float) -> tuple[Floats, Floats]:
+    """The ends of rising lines that cover the rings' bounding box. Each has a constant x + y."""
+    corner = np.array([viewport.x, viewport.y])
+    pixels = np.vstack(rings).clip(corner, corner + np.array([viewport.width, viewport.height]))
+    (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
+    sums = np.arange(left + top, right + bottom, spacing)
+    starts, ends = (np.column_stack([sums - y, np.full(len(sums), y)]) for y in (top, bottom))
+    return starts, ends
+
+
 def spots_along(runs: list[Floats], viewport: Viewport, inset: float) -> Floats:
     """Where a line's label might go, those nearest to the top of the view first."""
     found = [np.empty((0, 2))]

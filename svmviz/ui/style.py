@@ -1,48 +1,16 @@
-"""Colours and sizes.
-
-The first two class colours are Okabe and Ito's. The other eight were chosen to keep all ten far apart in
-CIELAB, also under simulated protanopia, deuteranopia and tritanopia.
-"""
+"""The style of `figure` as Qt's fonts, pens and palette."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
+from svmviz.figure import style as figure_style
+from svmviz.figure.style import DARK, LIGHT, THEMES, Stroke, Theme, mixed
 
-@dataclass(frozen=True)
-class Theme:
-    name: str
-    background: str  # the canvas and text boxes
-    panel: str
-    foreground: str
-    muted: str
-    rule: str
-    classes: tuple[str, str]  # −1, +1
-    accent: str  # the selection, and what the user is working on
-    ghost: str
-    warning: str
-    series: tuple[str, ...]  # curves in plots
-
-    def ghost_colour(self, index: int) -> str:
-        return (self.ghost, self.accent, self.series[4], self.muted)[index % 4]
-
-    further_classes: tuple[str, ...]  # the third to the tenth
-
-
-LIGHT = Theme(
-    "light", "#ffffff", "#f4f5f7", "#17191c", "#5d646e", "#d7dae0", ("#0072b2", "#d55e00"),
-    "#008a66", "#a8508b", "#b3261e", ("#0072b2", "#d55e00", "#009e73", "#a8508b", "#b07d00", "#5d646e"),
-    ("#0ca167", "#7d1c7d", "#e2a30e", "#b974a2", "#701905", "#10bbf7", "#392e37", "#782de9"),
-)  # fmt: skip
-DARK = Theme(
-    "dark", "#1b1e23", "#25292f", "#eef0f3", "#a3abb6", "#3d434c", ("#56b4e9", "#f5853a"),
-    "#2fc79c", "#e09ac4", "#ff8a80", ("#56b4e9", "#f5853a", "#2fc79c", "#e09ac4", "#f0e442", "#a3abb6"),
-    ("#48e1b1", "#8f66d3", "#fcf73f", "#b980a9", "#a46434", "#bfeeff", "#687f6b", "#6b5afe"),
-)  # fmt: skip
-THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+__all__ = ["DARK", "LIGHT", "THEMES", "Style", "Theme", "apply", "as_pen", "faded", "mixed", "style_sheet"]
 
 
 def faded(colour: str, opacity: float) -> QColor:
@@ -51,9 +19,14 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
-def mixed(base: str, colour: str, share: float) -> str:
-    one, other = QColor(base).getRgb(), QColor(colour).getRgb()
-    return QColor(*(round(a + share * (b - a)) for a, b in zip(one, other, strict=True))).name()  # type: ignore[call-overload]
+def as_pen(stroke: Stroke | QPen) -> QPen:
+    if isinstance(stroke, QPen):
+        return stroke
+    cap = Qt.PenCapStyle.RoundCap if stroke.round_cap else Qt.PenCapStyle.FlatCap
+    pen = QPen(faded(stroke.colour, stroke.opacity), stroke.width, c=cap, j=Qt.PenJoinStyle.RoundJoin)
+    if stroke.dashes:
+        pen.setDashPattern(list(stroke.dashes))
+    return pen
 
 
 @lru_cache(maxsize=64)
@@ -65,24 +38,7 @@ def _font(pixels: int, bold: bool) -> QFont:
 
 
 @dataclass(frozen=True)
-class Style:
-    theme: Theme = LIGHT
-    scale: float = 1.0  # of type, lines and markers; larger in presenter mode
-    sides: tuple[int | None, int] | None = None  # the classes that labels 0 and 1 stand for; None is the rest
-
-    def class_colour(self, label: int) -> str:
-        """After ten classes the colours repeat, with other shapes."""
-        colours = self.theme.classes + self.theme.further_classes
-        return colours[label % len(colours)]
-
-    def for_machine(self, sides: tuple[int | None, int] | None) -> "Style":
-        """The style in which a two-class view of one machine has the colours and shapes of its classes."""
-        if sides is None or self.sides:
-            return self
-        negative = self.theme.muted if sides[0] is None else self.class_colour(sides[0])
-        theme = replace(self.theme, classes=(negative, self.class_colour(sides[1])))
-        return replace(self, theme=theme, sides=sides)
-
+class Style(figure_style.Style):
     def fitted(self, size: QSize, needed: tuple[int, int]) -> "Style":
         """Enlarged no further than lets something that needs this size at scale 1 fit in `size`."""
         largest = round(min(size.width() / needed[0], size.height() / needed[1]), 1)
@@ -90,6 +46,10 @@ class Style:
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         return QFont(_font(round(size * self.scale), bold))
+
+    def measure(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float]:
+        metrics = QFontMetricsF(self.font(size, bold))
+        return metrics.horizontalAdvance(text), metrics.height()
 
     def pen(self, colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
         pen = QPen(QColor(colour), width * self.scale, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)

@@ -15,6 +15,8 @@ from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.multiclass import Classes
 from svmviz.engine.slices import finish
 from svmviz.figure.class_captions import hover_lines
+from svmviz.figure.layers.regions import TINT
+from svmviz.figure.marks import point_mark
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
@@ -22,8 +24,6 @@ from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.export.commands import _snapshot
-from svmviz.ui.paint.marks import point_mark
-from svmviz.ui.paint.regions import TINT
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import DARK, LIGHT, Style, mixed

@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QFrame, QGraphicsView, QGraphicsWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.figure import Figure
+from svmviz.figure.layers import pointer
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import Viewport, around
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene, View
-from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.cached_image import CachedImage
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import Overlay, PaintContext
@@ -119,23 +118,11 @@ class FigureView(pg.PlotWidget):
 
     def row_at(self, pixel: Floats) -> int | None:
         """The row, in the figure's scene, of the point under a pixel."""
-        places = self.figure.outcome.places
-        if not len(places):
-            return None
-        offsets = self.plane.to_pixels(places) - pixel
-        distances = np.einsum("ij,ij->i", offsets, offsets)[::-1]  # the newest point lies on top
-        row = int(distances.argmin())
-        reach = (16 if self.figure.outcome.scene.points.kind == "images" else 8) * self.document.style.scale
-        return len(places) - 1 - row if distances[row] <= reach**2 else None
+        return pointer.row_at(self.figure.outcome, self.plane, pixel, self.document.style.scale)
 
     def pair_at(self, pixel: Floats) -> int | None:
         """The index, among the figure's pairs, of the arrow under a pixel."""
-        outcome = self.figure.outcome
-        if not (0 < len(outcome.pairs) <= 400 and len(outcome.places)):
-            return None
-        ends = self.plane.to_pixels(outcome.places)[outcome.pairs]
-        distances = distances_to_segments(pixel, ends[:, 0], ends[:, 1])
-        return int(distances.argmin()) if distances.min() <= 4 * self.document.style.scale else None
+        return pointer.pair_at(self.figure.outcome, self.plane, pixel, self.document.style.scale)
 
     def paint_overlays(self, ctx: PaintContext) -> None:
         ctx.painter.save()
@@ -152,7 +139,7 @@ class FigureView(pg.PlotWidget):
         painter.drawImage(0, 0, self._image.render(ctx, self.viewport().size(), self.devicePixelRatioF()))
         self.paint_overlays(ctx)
         painter.setClipRect(ctx.rect)
-        hover.selection(ctx, self.document)
+        pointer.selection(ctx, document.selection, document.selected_pair)
         self._paint_tool(ctx)
         painter.restore()
 

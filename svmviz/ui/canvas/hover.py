@@ -1,56 +1,22 @@
-"""What the canvas paints over the figure and exports omit: the selection, and the hover card."""
+"""The hover card, which the canvas paints over the figure and exports omit."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Graph, Image
-from svmviz.figure import captions, class_captions, probability
-from svmviz.figure.label_placement import thinned
+from svmviz.figure.layers.pointer import hover_lines
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
-from svmviz.live.document import Document
-from svmviz.ui.paint.context import MAX_POINTS, PaintContext
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.items import paint_item
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
 from svmviz.ui.style import faded
-
-
-def selection(ctx: PaintContext, document: Document) -> None:
-    points = ctx.scene.points
-    if not len(ctx.pixels):
-        return
-    if len(document.selection):
-        pixels = ctx.pixels[points.rows(document.selection[:: len(document.selection) // MAX_POINTS + 1])]
-        pixels = pixels[ctx.viewport.contains(pixels, 16)]
-        colour = faded(ctx.theme.accent, 0.2).name(QColor.NameFormat.HexArgb)
-        radius = extent(ctx) + 1.7 * ctx.radius
-        halo = Mark("circle", radius, colour, ctx.theme.accent, 1.3 * ctx.style.scale)
-        ctx.marks(halo, pixels[thinned(pixels, 3 * ctx.radius)] if len(pixels) > 1500 else pixels)
-    ends = ctx.pixels[points.rows(document.selected_pair or ())]
-    if len(ends) == 2:
-        ctx.segments(ends[:1], ends[1:], ctx.style.pen(faded(ctx.theme.accent, 0.35), 9))
 
 
 def card(ctx: PaintContext, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None) -> None:
     scale, painter = ctx.style.scale, ctx.painter
     item = None if row is None else picture_of(ctx.scene, row) or ctx.scene.points.items[row]
-    if outcome.scene.is_multiclass:
-        machine = ctx.machine.outcome if ctx.machine and outcome.fit else None
-        lines = class_captions.hover_lines(outcome, machine, row, ctx.viewport.to_places(pointer))
-    elif row is not None:
-        lines = captions.about_point(outcome, row)
-    elif pair is not None:
-        lines = captions.about_pair(outcome, pair)
-    else:
-        lines = captions.about_place(outcome, ctx.viewport.to_places(pointer))
-    if ctx.shows("probability") and outcome.fit:
-        point = None if row is None else ctx.scene.points.items[row : row + 1]
-        lines = lines + probability.hover_lines(
-            (ctx.machine or ctx).outcome, point, ctx.viewport.to_places(pointer)
-        )
+    lines = hover_lines(ctx, outcome, pointer, row, pair)
     if not lines:
         return
     titled = len(lines) > 1

@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPen
 
+from svmviz.figure.marks import Mark
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
+from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.style import faded
 
 ROW_HEIGHT = 18  # pixels at scale 1
@@ -28,7 +29,7 @@ def draw_legend(
                 box = QRectF(x - 3, y - ROW_HEIGHT / 2 * scale, width + 30 * scale, ROW_HEIGHT * scale)
                 painter.fillRect(box, faded(ctx.theme.background, 0.88))
             if isinstance(sample, Mark):
-                sample.paint(painter, x + 9 * scale, y)
+                paint_mark(painter, sample, x + 9 * scale, y)
             else:
                 painter.setPen(sample)
                 painter.drawLine(QLineF(x, y, x + 18 * scale, y))

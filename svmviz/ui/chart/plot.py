@@ -9,13 +9,13 @@ from PySide6.QtGui import QPainter, QPen
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.figure import Figure
+from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.scene.scene import Scene
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.legend import Entry
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
 from svmviz.ui.style import Style
 
 DASHES = (4, 3)

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from svmviz.engine.arrays import Floats
+from svmviz.figure.marks import Mark
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
 
 HANDLE_RADIUS = 13.0  # pixels
 

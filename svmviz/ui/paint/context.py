@@ -1,24 +1,36 @@
-"""A painter together with the figure and the view, and the drawing primitives of all layers."""
+"""The drawing primitives of all layers, on a `QPainter`."""
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
-from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.arrays import Floats
+from svmviz.engine.items import Image
 from svmviz.figure.figure import Figure
-from svmviz.figure.label_placement import OccupancyGrid, beside, thinned
-from svmviz.figure.strokes import dashes_of, runs_in_view, segments_of
+from svmviz.figure.layers.context import Box, Context, TextLayout
+from svmviz.figure.marks import Mark
+from svmviz.figure.strokes import dashes_of, hatch_lines, segments_of
+from svmviz.figure.style import Stroke
 from svmviz.figure.viewport import Viewport
-from svmviz.scene.layers import shows
-from svmviz.ui.paint.marks import Mark, stamp
-from svmviz.ui.style import Style, faded
-
-MAX_POINTS = 100_000
+from svmviz.ui.paint.items import as_qimage
+from svmviz.ui.paint.marks import paint_mark, stamp
+from svmviz.ui.style import Style, as_pen, faded
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -28,8 +40,29 @@ def polygon(pixels: Floats) -> QPolygonF:
     return result
 
 
-class PaintContext:
-    """Positions are pixels; `places` are data coordinates. With `vector`, marks are shapes, not sprites."""
+def _path(rings: list[Floats]) -> QPainterPath:
+    path = QPainterPath()
+    for ring in rings:
+        path.addPolygon(polygon(ring))
+    return path
+
+
+@lru_cache(maxsize=8)
+def _hatch_tile(colour: str, width: float, side: int) -> QImage:
+    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colour), width))
+        for total in (0, side, 2 * side):
+            painter.drawLine(QLineF(total + side, -side, -side, total + side))
+    return tile
+
+
+class PaintContext(Context):
+    """With `vector`, marks are shapes, not sprites. It takes a `QPen` wherever it takes a `Stroke`."""
+
+    style: Style
 
     def __init__(
         self,
@@ -40,12 +73,8 @@ class PaintContext:
         vector: bool = False,
         concealed: frozenset[str] = frozenset(),
     ) -> None:
-        style = style.for_machine(figure.outcome.sides)
-        self.painter, self.figure, self.viewport = painter, figure, viewport
-        self.style, self.vector = style, vector
-        self.outcome, self.scene, self.theme = figure.outcome, figure.outcome.scene, style.theme
-        self.concealed = concealed
-        self._stroked: list[tuple[Floats, Floats]] = []
+        super().__init__(figure, viewport, style, concealed)
+        self.painter, self.vector = painter, vector
         self.rect = QRectF(viewport.x, viewport.y, viewport.width, viewport.height)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -54,104 +83,29 @@ class PaintContext:
         """The cached properties that another context of the same figure and viewport can reuse."""
         return {name: value for name, value in vars(self).items() if name in ("pixels", "in_view", "radius")}
 
-    @cached_property
-    def machine(self) -> "PaintContext | None":
-        """The context of the chosen machine's figure, in the colours of its classes."""
-        if self.figure.machine is None:
-            return None
-        ctx = PaintContext(
-            self.painter, self.figure.machine, self.viewport, self.style, self.vector, self.concealed
-        )
-        vars(ctx).update(radius=self.radius)
-        return ctx
-
-    def shows(self, layer: str) -> bool:
-        return shows(self.scene, layer) and layer not in self.concealed
-
-    @cached_property
-    def pixels(self) -> Floats:
-        """Where each point is."""
-        return self.viewport.to_pixels(self.outcome.places)
-
-    @cached_property
-    def in_view(self) -> Bools:
-        """The points to paint: those in view or, of very many, a sample."""
-        if not len(self.pixels):
-            return np.zeros(len(self.scene.points), bool)
-        seen = self.viewport.contains(self.pixels, 16 * self.style.scale)
-        if (count := np.count_nonzero(seen)) > MAX_POINTS:
-            # By id, so that the sample keeps still during an edit, and scrambled, as files have patterns.
-            seen &= (self.scene.points.ids * 2654435761 & 0xFFFFFFFF) < 2**32 * MAX_POINTS // int(count)
-            if not self.outcome.model_type.has_pairs:
-                seen |= self.outcome.free & self.viewport.contains(self.pixels)
-        return seen
-
-    @cached_property
-    def radius(self) -> float:
-        """The radius of a marker, which is smaller where points are dense."""
-        count, scale = np.count_nonzero(self.in_view), self.style.scale
-        if count <= 40:
-            return 5.5 * scale
-        sample = self.pixels[:: len(self.pixels) // 1000 + 1]
-        spread = np.minimum(np.ptp(sample, axis=0), (self.viewport.width, self.viewport.height)) / scale
-        size = 5.5 * min(1.0, float((spread + 60).prod()) / count / 2500) ** 0.23
-        return max(1.5, round(2 * size) / 2) * self.style.scale
-
-    @property
-    def crowded(self) -> bool:
-        return self.radius < 4 * self.style.scale
-
-    @cached_property
-    def line_label_space(self) -> OccupancyGrid:
-        """The space taken by points alone, for placing the labels that lie on lines."""
-        grid = OccupancyGrid(self.viewport)
-        grid.take_spots(self.pixels[self.rows(self.in_view)], self.radius)
-        return grid
-
-    @cached_property
-    def label_space(self) -> OccupancyGrid:
-        """The space taken by points and lines, for placing all other labels. Use it after the lines."""
-        grid = self.line_label_space.copy()
-        for starts, ends in self._stroked:
-            grid.take_segments(starts, ends)
-        return grid
-
-    def rows(self, chosen: Bools, cell: float = 0.0) -> Ints:
-        """The chosen points that are in view. If there are many, one for each `cell` pixels."""
-        rows = np.flatnonzero(chosen & self.in_view)
-        return rows[thinned(self.pixels[rows], cell)] if cell and len(rows) > 1500 else rows
-
-    def marks(self, mark: Mark, pixels: Floats) -> None:
+    def marks(self, mark: Mark, pixels: Floats, opacity: float = 1.0) -> None:
+        if not len(pixels):
+            return
+        before = self.painter.opacity()
+        self.painter.setOpacity(before * opacity)
         if self.vector:
             for x, y in pixels.tolist():
-                mark.paint(self.painter, x, y)
-        elif len(pixels):
+                paint_mark(self.painter, mark, x, y)
+        else:
             stamp(self.painter, mark, pixels)
+        self.painter.setOpacity(before)
 
-    def marks_in_view(self, mark: Mark, pixels: Floats) -> None:
-        self.marks(mark, pixels[self.viewport.contains(pixels)])
-
-    def segments(self, starts: Floats, ends: Floats, pen: QPen, blocks_labels: bool = False) -> None:
-        starts, ends = self.viewport.clip(starts, ends)
-        self._draw_segments(starts, ends, pen)
-        if blocks_labels:
-            self._stroked.append((starts, ends))
-
-    def _draw_segments(self, starts: Floats, ends: Floats, pen: QPen) -> None:
+    def draw_segments(self, starts: Floats, ends: Floats, pen: Stroke | QPen) -> None:
         if not len(starts):
             return
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(starts))
         lines.ndarray()[:] = np.hstack([starts, ends])
-        self.painter.setPen(pen)
+        self.painter.setPen(as_pen(pen))
         self.painter.drawLines(*lines.drawargs())
 
-    def lines(self, places: Iterable[Floats], pen: QPen) -> None:
-        """Polylines on the plane. Labels will keep clear of them."""
-        runs = [run for line in places for run in runs_in_view(line, self.viewport)]
-        if not runs:
-            return
-        self._stroked.append(segments_of(runs))
+    def draw_polylines(self, runs: list[Floats], pen: Stroke | QPen) -> None:
+        pen = as_pen(pen)
         if not (self.vector or self.figure.fine):
             self._draw_unjoined(runs, pen)
             return
@@ -165,29 +119,57 @@ class PaintContext:
         pattern = np.array(pen.dashPattern()) * pen.widthF()
         starts, ends = dashes_of(runs, pattern) if len(pattern) else segments_of(runs)
         overlap = 0 if len(pattern) or pen.color().alpha() < 255 else 0.08 * (ends - starts)
-        self._draw_segments(starts, ends + overlap, QPen(pen.color(), pen.widthF(), c=Qt.PenCapStyle.FlatCap))
+        self.draw_segments(starts, ends + overlap, QPen(pen.color(), pen.widthF(), c=Qt.PenCapStyle.FlatCap))
 
-    def area(self, pixels: Floats, colour: QColor) -> None:
+    def area(self, pixels: Floats, colour: str | QColor, opacity: float = 1.0) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(colour)
+        self.painter.setBrush(faded(colour, opacity) if isinstance(colour, str) else colour)
         self.painter.drawPolygon(polygon(pixels))
 
-    def arrows(self, starts: Floats, ends: Floats, pen: QPen, gap: float = 0.0) -> None:
-        """`gap` pixels are left free at both ends."""
-        lengths = np.hypot(*(ends - starts).T)
-        long = lengths > 2 * gap + 1
-        along = (ends - starts)[long] / lengths[long, None]
-        starts, ends = starts[long] + gap * along, ends[long] - gap * along
-        self.segments(starts, ends, pen, blocks_labels=len(starts) < 200)
-        size = 4.5 * self.style.scale + 2 * pen.widthF()
-        wing = 0.45 * size * along[:, ::-1] * (1, -1)
-        solid = QPen(pen.color(), pen.widthF(), c=Qt.PenCapStyle.RoundCap)
-        for side in (wing, -wing):
-            self.segments(ends - size * along + side, ends, solid)
+    def region(self, rings: list[Floats], colour: str) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.fillPath(_path(rings), QColor(colour))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def measure(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float]:
-        metrics = QFontMetricsF(self.style.font(size, bold))
-        return metrics.horizontalAdvance(text), metrics.height()
+    def hatch(self, rings: list[Floats], stroke: Stroke, spacing: float) -> None:
+        path = _path(rings)
+        self.painter.strokePath(path, as_pen(stroke))
+        self.painter.save()
+        if self.vector:  # several times slower than a tile, which would be a bitmap in SVG and PDF
+            self.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+            self.segments(*hatch_lines(rings, self.viewport, spacing), stroke)
+        else:
+            ratio = self.painter.deviceTransform().m11()
+            brush = QBrush(_hatch_tile(stroke.colour, stroke.width * ratio, round(spacing * ratio)))
+            brush.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
+            self.painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform, False
+            )
+            self.painter.fillPath(path, brush)
+        self.painter.restore()
+
+    def rectangle(self, box: Box, fill: str | None, edge: Stroke | None = None, opacity: float = 1.0) -> None:
+        if fill:
+            self.painter.fillRect(QRectF(*box), faded(fill, opacity))
+        if edge:
+            self.painter.setPen(as_pen(edge))
+            self.painter.setBrush(Qt.BrushStyle.NoBrush)
+            self.painter.drawRect(QRectF(*box))
+
+    def image(self, colours: NDArray[np.uint32], box: Box) -> None:
+        rows, columns = colours.shape
+        image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.drawImage(QRectF(*box), image.copy() if self.vector else image)
+
+    def thumbnail(self, item: Image, box: Box) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self.painter.drawImage(QRectF(*box), as_qimage(item))
+
+    def arrows(self, starts: Floats, ends: Floats, pen: Stroke | QPen, gap: float = 0.0) -> None:
+        if isinstance(pen, QPen):
+            pen = Stroke(pen.color().name(), pen.widthF(), tuple(pen.dashPattern()), pen.color().alphaF())
+        super().arrows(starts, ends, pen, gap)
 
     def text(
         self,
@@ -197,12 +179,19 @@ class PaintContext:
         size: float = 12,
         bold: bool = False,
         boxed: bool = False,
+        layout: TextLayout = "centred",
     ) -> None:
-        """Centred text. `boxed` fills the background behind it, for text that lies on a line."""
+        if layout == "vertical":
+            self.painter.save()
+            self.painter.translate(*centre.tolist())
+            self.painter.rotate(-90)
+            self.text(text, np.zeros(2), colour, size, bold, boxed)
+            self.painter.restore()
+            return
         font = self.style.font(size, bold)
         metrics = QFontMetricsF(font)
         width, height = metrics.horizontalAdvance(text), metrics.height()
-        left, top = centre[0] - width / 2, centre[1] - height / 2
+        left, top = centre[0] - (width / 2 if layout == "centred" else 0), centre[1] - height / 2
         if boxed:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(faded(self.theme.background, 0.92))
@@ -210,14 +199,6 @@ class PaintContext:
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(QPointF(left, top + metrics.ascent()), text)
-
-    def label(self, text: str, pixel: Floats, gap: float, colour: str, size: float = 11) -> bool:
-        """Draw text beside a pixel if there is free space, and return whether there was."""
-        width, height = self.measure(text, size)
-        centre = self.label_space.claim(beside(pixel, gap, width, 0.7 * height), width, 0.7 * height)
-        if centre is not None:
-            self.text(text, centre, colour, size)
-        return centre is not None
 
 
 Overlay = Callable[[PaintContext], None]  # paints over the figure

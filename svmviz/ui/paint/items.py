@@ -5,7 +5,8 @@ from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from svmviz.engine.items import Graph, Image
-from svmviz.ui.paint.marks import Mark
+from svmviz.figure.marks import Mark
+from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.style import Style
 
 
@@ -37,4 +38,4 @@ def _paint_graph(painter: QPainter, graph: Graph, area: QRectF, style: Style) ->
     for label, (x, y) in zip(graph.labels, pixels, strict=True):
         cycle, colour = divmod(label, len(colours))  # once the colours run out, the shape changes
         mark = Mark("triangle" if cycle % 2 else "circle", radius, colours[colour], style.theme.background)
-        mark.paint(painter, x, y)
+        paint_mark(painter, mark, x, y)

@@ -1,48 +1,20 @@
-"""The margins of the plot, and its layers from back to front."""
-
-from collections.abc import Callable
+"""The whole plot on a `QPainter`: the layers within the plane, then the axes and the legend."""
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from svmviz.figure.captions import axis_names
+from svmviz.figure.layers import axes, layout, legend
 from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.scene import Scene
-from svmviz.ui.paint import axes, legend, points, ranking, regions, separation, similarity, surface
+from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Style
-
-LAYERS: list[Callable[[PaintContext], None]] = [
-    surface.shading,
-    regions.areas,
-    axes.grid,
-    regions.hatching,
-    separation.hulls,
-    points.slack_whiskers,
-    surface.curves_below,
-    ranking.direction,
-    ranking.pairs,
-    points.rings,
-    regions.support_rings,
-    points.markers,
-    points.mistakes,
-    surface.curves_above,
-    surface.curve_names,
-    ranking.pair_slack,
-    separation.gap_or_overlap,
-    points.item_names,
-    points.slack_values,
-    similarity.shading_key,
-]
-# The other layers show the chosen machine, if there is one.
-WHOLE_SCENE_LAYERS = (points.markers, points.item_names)
 
 
 def borders(scene: Scene, style: Style, width: float, with_legend: bool = True) -> QMarginsF:
     """The margins around the plane, in whole pixels."""
-    left, right = round(axes.LEFT * style.scale), round(12 * style.scale)
-    top = 10 * style.scale + (legend.height(scene, style, width - left - right) if with_legend else 0)
-    return QMarginsF(left, round(top), right, round(axes.BOTTOM * style.scale))
+    return QMarginsF(*layout.borders(scene, style, width, with_legend))
 
 
 def frame_key(ctx: PaintContext) -> object:
@@ -79,8 +51,8 @@ def paint_plane(ctx: PaintContext) -> None:
     ctx.painter.save()
     ctx.painter.setClipRect(ctx.rect, Qt.ClipOperation.ReplaceClip)
     ctx.painter.fillRect(ctx.rect, QColor(ctx.theme.background))
-    for layer in LAYERS:
-        layer(ctx if layer in WHOLE_SCENE_LAYERS else ctx.machine or ctx)
+    layout.paint_layers(ctx)
+    similarity.shading_key(ctx.machine or ctx)
     ctx.painter.restore()
 
 

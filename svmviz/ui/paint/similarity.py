@@ -8,14 +8,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient
 
 from svmviz.engine.arrays import Floats
+from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.surface import SIMILARITY_STRENGTH
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Theme, faded, mixed
 
 STEPS = 8  # of the rings' colour, on each side of 0
-SHADING = 0.45  # the strength of the canvas's own shading at the largest value
 
 
 def tint(theme: Theme, tone: float) -> str:
@@ -60,7 +60,7 @@ def _key(ctx: PaintContext, row: int, low: float, high: float, strength: float) 
 
 def shading_key(ctx: PaintContext) -> None:
     if ctx.figure.similarity:
-        _key(ctx, *ctx.figure.similarity, SHADING)
+        _key(ctx, *ctx.figure.similarity, SIMILARITY_STRENGTH)
 
 
 def rings(ctx: PaintContext, row: int, values: Floats) -> None:

@@ -10,6 +10,7 @@ from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
 from svmviz.figure.figure import Figure
+from svmviz.figure.marks import cross_mark, ring_mark
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import Viewport
 from svmviz.lessons.sheets.example import LINEAR, Example
@@ -17,7 +18,6 @@ from svmviz.lessons.sheets.problem import Diagram
 from svmviz.scene.layers import LAYERS
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import cross_mark, ring_mark
 from svmviz.ui.style import LIGHT, Style, faded
 
 WIDTH, HEIGHT = 290, 272  # in pixels of the page

@@ -4,6 +4,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Ints
 from svmviz.figure.figure import Figure, draw
+from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.ranking import differences
 from svmviz.figure.viewport import Viewport
@@ -14,7 +15,6 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
 
 CAPTION = "▲ is better − worse, and ● its mirror image. The same w separates them, through the origin."
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QPen
 from svmviz.engine.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, poor_line
+from svmviz.figure.layers.surface import MARGIN_DASHES
 from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.surface import MARGIN_DASHES
 
 
 def draw_parallel(ctx: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:

@@ -9,13 +9,13 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
+from svmviz.figure.layers.surface import MARGIN_DASHES
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import ExercisePanel, is_flat
 from svmviz.ui.features.teaching.drawn_line import draw_parallel, label_line
 from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.surface import MARGIN_DASHES
 from svmviz.ui.widgets import Label, NumberBox, Slider, named
 
 UNSCALED = frozenset({"margins", "band", "slack", "slack_values"})  # layers that are only correct at β = 1

@@ -7,11 +7,11 @@ import numpy as np
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.fit import Fit
 from svmviz.figure.grading import Verdict, grade_support, support_errors
+from svmviz.figure.layers.points import extent
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
 
 MAX_NAMED = 40
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from svmviz.engine.fit import Fit
 from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
+from svmviz.figure.marks import cross_mark
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import KEYS
 from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import cross_mark
 from svmviz.ui.style import faded
 
 MAX_MARKED = 300

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.engine.fit import Fit
 from svmviz.figure.latex import breakable, typeset
+from svmviz.figure.layers.points import extent
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.preconditions import (
     UnmetPrecondition,
@@ -25,7 +26,6 @@ from svmviz.ui.formula import EquationLine, Paragraph
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.points import extent
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import Label, set_tone
 

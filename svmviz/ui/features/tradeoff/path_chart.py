@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.selection.c_path import CPath
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import PATH_CS, Study
@@ -18,7 +19,7 @@ from svmviz.ui.chart.plot import Plot
 from svmviz.ui.computation import Computation
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.study_chart import StudyChart
-from svmviz.ui.paint.marks import Mark
+from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
 
@@ -72,7 +73,7 @@ def _draw_cross_validation(plot: Plot, path: CPath) -> None:
     if path.best_C is not None:
         best = nearest(path.best_C)
         x, y = plot.to_pixels(PATH_CS[best], path.cv_error[best])
-        Mark("circle", 5.5 * scale, None, colour, 1.5 * scale).paint(plot.painter, x, y)
+        paint_mark(plot.painter, Mark("circle", 5.5 * scale, None, colour, 1.5 * scale), x, y)
         side = -1 if y - 1.5 * _LINE * scale > plot.rect.top() else 1
         centre = np.array([x + _LINE * scale * (best == 0), y + side * 0.9 * _LINE * scale])
         plot.text("best", centre, colour, 11, boxed=True)
@@ -157,7 +158,7 @@ class PathChart(StudyChart):
                 dot = Mark(
                     "circle", 3.2 * style.scale, pen.color().name(), style.theme.background, style.scale
                 )
-                dot.paint(plot.painter, x, np.interp(x, *curves[-1].T))
+                paint_mark(plot.painter, dot, x, np.interp(x, *curves[-1].T))
         plot.painter.restore()
         return curves
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent, QPen
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.registry import SOLVERS
+from svmviz.figure.marks import Mark
 from svmviz.live.document import Document
 from svmviz.live.race import Trace
 from svmviz.ui.chart.axis import Axis, Ticks, log_ticks
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import DASHES, Plot
-from svmviz.ui.paint.marks import Mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import Style
 

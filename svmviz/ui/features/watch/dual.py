@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.diagnostics.dual import DualPicture, dual_picture
+from svmviz.figure.marks import point_mark
 from svmviz.figure.numerals import number
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import around
@@ -17,7 +18,6 @@ from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.watch.linked import LinkedChart, select
 from svmviz.ui.host import Host
-from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import named

@@ -10,6 +10,7 @@ from svmviz.engine.polynomial import subscript
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.losses import loss_name
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, number_ticks
@@ -18,7 +19,6 @@ from svmviz.ui.chart.plot import DASHES, Plot
 from svmviz.ui.features.watch.loss_plot import draw_loss, loss_axes
 from svmviz.ui.features.watch.overlay import HIGHLIGHT
 from svmviz.ui.features.watch.player import Frame
-from svmviz.ui.paint.marks import Mark
 from svmviz.ui.style import Style, faded
 
 _FAR_BOUND = 12  # an upper bound this many times the largest α shown is left out of view

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import Dots, sample
+from svmviz.figure.marks import Mark, point_mark
 from svmviz.live.document import Document
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
-from svmviz.ui.paint.marks import Mark, point_mark
 from svmviz.ui.parts import extends, pixel_of
 from svmviz.ui.style import faded
 

@@ -7,6 +7,7 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.settings import Settings
 from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
 from svmviz.figure.diagnostics.sigmoid import SigmoidPicture, sigmoid_picture
+from svmviz.figure.marks import point_mark
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.plot import DASHES, Plot
@@ -14,7 +15,6 @@ from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.watch.linked import LinkedChart
 from svmviz.ui.features.watch.sigmoid_chart import SigmoidChart
 from svmviz.ui.host import Host
-from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.widgets import named
 
 _SERIES = {"0/1": 5, "hinge": 2, "epsilon": 2, "logistic": 3, "square": 4}  # each loss's colour

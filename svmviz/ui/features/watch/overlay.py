@@ -7,12 +7,12 @@ from svmviz.engine.solvers.dual.functions import Plane
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.dots import sample
+from svmviz.figure.layers.points import extent
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import count
 from svmviz.ui.chart.legend import Entry, draw_legend
 from svmviz.ui.features.watch.player import Frame
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
 from svmviz.ui.style import Style, faded
 
 HIGHLIGHT = "#f0c419"  # visible in both themes, and no class's colour

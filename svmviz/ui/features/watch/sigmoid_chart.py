@@ -3,12 +3,12 @@
 import numpy as np
 
 from svmviz.figure.diagnostics.sigmoid import SigmoidPicture
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import shortened
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.plot import Plot
 from svmviz.ui.features.watch.linked import LinkedChart
-from svmviz.ui.paint.marks import Mark
 
 
 class SigmoidChart(LinkedChart):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
 from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
@@ -15,7 +16,7 @@ from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
-from svmviz.ui.paint.marks import Mark
+from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.widgets import named
 
 _ROW, _TALLEST_ROW, _COLUMN, _VALUE, _GAP = 18, 34, 280, 72, 10  # pixels at scale 1
@@ -91,8 +92,11 @@ class WeightChart(Chart):
             left, height = x + 1 if value > 0 else x - length, 0.64 * cell.height()
             fill(QRectF(left, y - height / 2, length, height), theme.classes[value > 0])
         else:
-            Mark("circle", 4 * scale, theme.background, theme.accent, 1.6 * scale).paint(
-                plot.painter, x + 0.5, y
+            paint_mark(
+                plot.painter,
+                Mark("circle", 4 * scale, theme.background, theme.accent, 1.6 * scale),
+                x + 0.5,
+                y,
             )
 
 

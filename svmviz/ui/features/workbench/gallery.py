@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, compare
+from svmviz.figure.marks import point_mark
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.items import paint_item
-from svmviz.ui.paint.marks import point_mark
+from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.parts import extends
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
@@ -63,8 +64,11 @@ class Gallery(QWidget):
                 if box.height() > 2 * line + 20:
                     paint_item(painter, points.items[row], box.adjusted(10, line + 3, -10, -line - 3), style)
                 label = int(points.labels[row]) * (comparison.scene.model_type.has_classes)
-                point_mark(style, label, 4.5 * style.scale).paint(
-                    painter, box.left() + line / 2 + 2, box.top() + line / 2 + 2
+                paint_mark(
+                    painter,
+                    point_mark(style, label, 4.5 * style.scale),
+                    box.left() + line / 2 + 2,
+                    box.top() + line / 2 + 2,
                 )
                 painter.setFont(style.font(12))
                 painter.setPen(QColor(style.theme.muted))

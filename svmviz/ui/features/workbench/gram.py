@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 from svmviz.engine.arrays import Floats
 from svmviz.engine.polynomial import raised
 from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
+from svmviz.figure.layers.points import extent
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import count, number
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, integer_ticks
@@ -19,8 +21,6 @@ from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, named, set_tone

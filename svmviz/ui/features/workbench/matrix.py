@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
 from svmviz.engine.arrays import Ints
 from svmviz.figure.kernel_values import Gram
+from svmviz.figure.marks import point_mark
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
@@ -13,7 +14,6 @@ from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect, draw_colour_bar
 from svmviz.ui.chart.plot import Plot
 from svmviz.ui.paint.context import polygon
-from svmviz.ui.paint.marks import point_mark
 from svmviz.ui.paint.similarity import gradient, tints
 from svmviz.ui.style import faded
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from svmviz.engine.arrays import Bools, Floats
 from svmviz.figure.camera import Camera
 from svmviz.figure.feature_view import CEILING, Figure3D, has_direction
+from svmviz.figure.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.ui.paint.context import PaintContext, polygon
-from svmviz.ui.paint.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.ui.style import faded, mixed
 
 DEPTHS = 5  # steps in which points shrink and pale with distance

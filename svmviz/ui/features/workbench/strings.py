@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QTe
 from svmviz.engine.items import objects
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
@@ -20,7 +21,6 @@ from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
 from svmviz.ui.paint.similarity import tint
 from svmviz.ui.style import Theme
 from svmviz.ui.tables import TextTable

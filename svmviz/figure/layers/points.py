@@ -1,34 +1,30 @@
 """The layers that show the points: markers, rings, slack and mistakes."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
 
 from svmviz.engine.arrays import Bools, Floats
 from svmviz.figure.captions import shortened
 from svmviz.figure.figure import whiskers
 from svmviz.figure.label_placement import thinned
+from svmviz.figure.layers.context import Context
+from svmviz.figure.marks import cross_mark, point_mark, ring_mark
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import loss_has_margin
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.items import as_qimage
-from svmviz.ui.paint.marks import cross_mark, point_mark, ring_mark
-from svmviz.ui.style import faded
 
 RING_SIZES = 6
 MAX_LABELS = 120  # that are tried in one frame
 MAX_THUMBNAILS = 400
 
 
-def has_thumbnails(ctx: PaintContext) -> bool:
+def has_thumbnails(ctx: Context) -> bool:
     return ctx.scene.points.kind == "images" and ctx.in_view.sum() <= MAX_THUMBNAILS
 
 
-def _shown(ctx: PaintContext) -> Bools:
+def _shown(ctx: Context) -> Bools:
     return np.where(ctx.scene.points.held_out, ctx.shows("test"), ctx.shows("points"))
 
 
-def _thumbnail_mask(ctx: PaintContext) -> Bools:
+def _thumbnail_mask(ctx: Context) -> Bools:
     """The points drawn as thumbnails: as many as hide no other thumbnail. The rest get plain markers."""
     thumbnail, pixels = np.zeros(len(ctx.scene.points), bool), ctx.pixels
     for row in ctx.rows(_shown(ctx)) if has_thumbnails(ctx) else ():
@@ -36,18 +32,18 @@ def _thumbnail_mask(ctx: PaintContext) -> Bools:
     return thumbnail
 
 
-def extent(ctx: PaintContext) -> float:
+def extent(ctx: Context) -> float:
     """How far a marker reaches from its middle."""
     return ctx.radius * (3.3 if has_thumbnails(ctx) else 1.0)
 
 
-def _ring_radii(ctx: PaintContext, shares: Floats, thumbnail: Bools) -> Floats:
+def _ring_radii(ctx: Context, shares: Floats, thumbnail: Bools) -> Floats:
     """The radii grow with the square root of α, given as a fraction of the largest."""
     size = np.rint(np.sqrt(shares) * (RING_SIZES - 1)) / (RING_SIZES - 1)
     return np.where(thumbnail, extent(ctx), ctx.radius) + ctx.radius * (0.55 + 0.85 * size)
 
 
-def slack_whiskers(ctx: PaintContext) -> None:
+def slack_whiskers(ctx: Context) -> None:
     if not ctx.shows("slack") or ctx.outcome.model_type.has_pairs:
         return
     rows = np.flatnonzero(ctx.outcome.has_slack)
@@ -59,11 +55,11 @@ def slack_whiskers(ctx: PaintContext) -> None:
     labels = ctx.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
     dense = len(starts) > 200
     for label, colour in enumerate(ctx.theme.classes if len(starts) else ()):
-        pen = ctx.style.pen(faded(colour, 0.35 if dense else 0.8), 1.0 if dense else 1.5)
+        pen = ctx.style.stroke(colour, 1.0 if dense else 1.5, opacity=0.35 if dense else 0.8)
         ctx.segments(starts[labels == label], ends[labels == label], pen, blocks_labels=not dense)
 
 
-def rings(ctx: PaintContext) -> None:
+def rings(ctx: Context) -> None:
     if not ctx.shows("support") or ctx.outcome.model_type.has_pairs or not ctx.outcome.machine:
         return
     largest = ctx.outcome.machine.alpha.max()
@@ -75,17 +71,14 @@ def rings(ctx: PaintContext) -> None:
             ctx.marks(ring_mark(ctx.style, radius, bound, weight), ctx.pixels[rows[radii == radius]])
 
 
-def _thumbnails(ctx: PaintContext, thumbnail: Bools) -> None:
+def _thumbnails(ctx: Context, thumbnail: Bools) -> None:
     points, half = ctx.scene.points, 2.4 * ctx.radius
-    ctx.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    ctx.painter.setBrush(Qt.BrushStyle.NoBrush)
     for row in ctx.rows(thumbnail):
-        x, y = ctx.pixels[row]
-        box = QRectF(x - half, y - half, 2 * half, 2 * half)
-        ctx.painter.drawImage(box, as_qimage(points.items[row]))
+        x, y = ctx.pixels[row].tolist()
+        box = (x - half, y - half, 2 * half, 2 * half)
+        ctx.thumbnail(points.items[row], box)
         dashes = (1.5, 1.0) if points.held_out[row] else ()
-        ctx.painter.setPen(ctx.style.pen(ctx.style.class_colour(points.labels[row]), 2, dashes))
-        ctx.painter.drawRect(box)
+        ctx.rectangle(box, None, ctx.style.stroke(ctx.style.class_colour(points.labels[row]), 2, dashes))
     for label in np.unique(
         points.labels
     ).tolist():  # a badge, since colour alone must not tell the classes apart
@@ -93,7 +86,7 @@ def _thumbnails(ctx: PaintContext, thumbnail: Bools) -> None:
         ctx.marks(point_mark(ctx.style, label, 0.8 * ctx.radius), ctx.pixels[rows] - half)
 
 
-def markers(ctx: PaintContext) -> None:
+def markers(ctx: Context) -> None:
     thumbnail = _thumbnail_mask(ctx)
     points, classify = ctx.scene.points, ctx.outcome.model_type.has_classes
     labels = points.labels if classify else np.zeros(len(points), int)
@@ -110,21 +103,19 @@ def markers(ctx: PaintContext) -> None:
             absent = unused[class_rows]
             mark = point_mark(ctx.style, label, ctx.radius, hollow)
             ctx.marks(mark, ctx.pixels[class_rows[~absent]])
-            ctx.painter.setOpacity(0.3)
-            ctx.marks(mark, ctx.pixels[class_rows[absent]])
-            ctx.painter.setOpacity(1.0)
+            ctx.marks(mark, ctx.pixels[class_rows[absent]], opacity=0.3)
     if thumbnail.any():
         _thumbnails(ctx, thumbnail)
 
 
-def mistakes(ctx: PaintContext) -> None:
+def mistakes(ctx: Context) -> None:
     if ctx.shows("mistakes") and not ctx.outcome.model_type.has_pairs:
         rows = ctx.rows(ctx.outcome.wrong & _shown(ctx), cell=4 * ctx.radius)
         radius = ctx.radius * (1.6 if has_thumbnails(ctx) else 1)
         ctx.marks(cross_mark(ctx.style, radius), ctx.pixels[rows])
 
 
-def slack_values(ctx: PaintContext) -> None:
+def slack_values(ctx: Context) -> None:
     outcome = ctx.outcome
     has_point_slack = loss_has_margin(ctx.scene) and not outcome.model_type.has_pairs
     if not (ctx.shows("slack_values") and outcome.machine and has_point_slack):
@@ -140,7 +131,7 @@ def slack_values(ctx: PaintContext) -> None:
         ctx.label(f"ξ={text}", ctx.pixels[row], gap + 2, ctx.theme.foreground)
 
 
-def item_names(ctx: PaintContext) -> None:
+def item_names(ctx: Context) -> None:
     """The strings themselves, the numbers by which ranked items are listed, and weights other than 1."""
     points, ranking = ctx.scene.points, ctx.outcome.model_type.has_pairs
     # The first letters of a long string do not identify it.

@@ -4,22 +4,20 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import COVERS, TONES
+from svmviz.figure.layers.context import Context
 from svmviz.figure.numerals import number
 from svmviz.figure.probability import contour_label
 from svmviz.figure.strokes import runs_in_view, spots_along
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.similarity import SHADING
-from svmviz.ui.style import Style, Theme, faded
+from svmviz.figure.style import Stroke, Style, Theme, rgb
 
 MARGIN_DASHES = (4.0, 2.6)
 GHOST_DASHES = [(1.0, 1.4), (5.0, 1.5, 1.0, 1.5), (2.5, 1.5), (8.0, 2.0)]
 BAND_OPACITY = 0.075
+SIMILARITY_STRENGTH = 0.45  # of the shading with K(x, ·), at its largest value
 
 
 @lru_cache(maxsize=8)
@@ -27,89 +25,91 @@ def _colour_table(theme: Theme, similarity: bool, shaded: bool, banded: bool) ->
     """The ARGB colour of each shade. The band is paler than the shaded sides, or grey without shading."""
     ends = (theme.ghost, theme.accent) if similarity else theme.classes
     background, foreground, low, high = (
-        np.array(QColor(name).getRgb())[:3] for name in (theme.background, theme.foreground, *ends)
+        np.array(rgb(name)) for name in (theme.background, theme.foreground, *ends)
     )
     tone = np.linspace(-1, 1, TONES)[:, None, None]
     cover = np.linspace(0, banded, COVERS)[None, :, None]
-    strength = SHADING if similarity else shaded * (0.23 - 0.11 * cover)
+    strength = SIMILARITY_STRENGTH if similarity else shaded * (0.23 - 0.11 * cover)
     colours = background + strength * np.abs(tone) * (np.where(tone < 0, low, high) - background)
     colours = colours + (0.0 if shaded else BAND_OPACITY) * cover * (foreground - colours)
     red, green, blue = np.rint(colours).astype(np.uint32).reshape(-1, 3).T
     return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
 
 
-def shading(ctx: PaintContext) -> None:
+def shading(ctx: Context) -> None:
     figure = ctx.figure
     if ctx.outcome.is_curve and figure.margins[0] and ctx.shows("band"):
         outline = ctx.viewport.to_pixels(np.vstack([figure.margins[0][0], figure.margins[1][0][::-1]]))
-        ctx.area(outline, faded(ctx.theme.classes[1], 0.13))
+        ctx.area(outline, ctx.theme.classes[1], 0.13)
     if figure.shades is None or figure.viewport is None:
         return
     table = _colour_table(ctx.theme, bool(figure.similarity), ctx.shows("shading"), ctx.shows("band"))
     colours = table.take(figure.shades)
     rows, columns = colours.shape
-    image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
     left, right, bottom, top = figure.viewport.view
     first, last = ctx.viewport.to_pixels([(left, top), (right, bottom)])
     half = (last - first) / (columns - 1, rows - 1) / 2  # a node of the grid is the middle of an image pixel
     if (last - first).max() < 3e4:
-        ctx.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        target = QRectF(QPointF(*(first - half)), QPointF(*(last + half)))
-        ctx.painter.drawImage(target, image.copy() if ctx.vector else image)
+        (x, y), (width, height) = (first - half).tolist(), (last - first + 2 * half).tolist()
+        ctx.image(colours, (x, y, width, height))
 
 
-def probability_pen(style: Style) -> QPen:
-    return style.pen(faded(style.theme.foreground, 0.45), 1)
+def probability_stroke(style: Style) -> Stroke:
+    return style.stroke(style.theme.foreground, 1, opacity=0.45)
 
 
-def boundary_pen(style: Style, of_regions: bool) -> QPen:
-    return style.pen(style.theme.foreground, 1.8 if of_regions else 2.4)
+def boundary_stroke(style: Style, of_regions: bool) -> Stroke:
+    return style.stroke(style.theme.foreground, 1.8 if of_regions else 2.4)
 
 
-def _edge_colours(ctx: PaintContext) -> tuple[str, str]:
+def _edge_colours(ctx: Context) -> tuple[str, str]:
     return (ctx.theme.classes[1],) * 2 if ctx.outcome.is_curve else ctx.theme.classes
 
 
-def curves_below(ctx: PaintContext) -> None:
+def curves_below(ctx: Context) -> None:
     if not ctx.crowded:
         _curves(ctx)
 
 
-def curves_above(ctx: PaintContext) -> None:
+def curves_above(ctx: Context) -> None:
     """The curves lie above the points when these are dense enough to hide them."""
     if ctx.in_view.sum() > 5000:  # or a margin would vanish among the points of its own colour
         lines = [line for side in ctx.figure.margins for line in side] * ctx.shows("margins")
-        ctx.lines(lines + ctx.figure.boundary * ctx.shows("boundary"), ctx.style.pen(ctx.theme.background, 4))
+        ctx.lines(
+            lines + ctx.figure.boundary * ctx.shows("boundary"), ctx.style.stroke(ctx.theme.background, 4)
+        )
     if ctx.crowded:
         _curves(ctx)
 
 
-def _curves(ctx: PaintContext) -> None:
+def _curves(ctx: Context) -> None:
     figure, style = ctx.figure, ctx.style
     if ctx.shows("probability"):
         contours = [line for _, lines in figure.probabilities for line in lines]
-        ctx.lines(contours, probability_pen(style))
+        ctx.lines(contours, probability_stroke(style))
     if ctx.shows("margins"):
         for lines, colour in zip(figure.margins, _edge_colours(ctx), strict=True):
-            ctx.lines(lines, style.pen(colour, 1.6, MARGIN_DASHES))
+            ctx.lines(lines, style.stroke(colour, 1.6, MARGIN_DASHES))
     if ctx.shows("boundary"):
         contours = [line for _, lines in figure.levels for line in lines]
-        ctx.lines(contours, style.pen(faded(ctx.theme.foreground, 0.3), 1))
-        ctx.lines(figure.boundary, boundary_pen(style, bool(figure.regions)))
+        ctx.lines(contours, style.stroke(ctx.theme.foreground, 1, opacity=0.3))
+        ctx.lines(figure.boundary, boundary_stroke(style, bool(figure.regions)))
     for index, (_, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
         ctx.lines(
-            lines, style.pen(ctx.theme.ghost_colour(index), 2.2, GHOST_DASHES[(index + index // 4) % 4])
+            lines, style.stroke(ctx.theme.ghost_colour(index), 2.2, GHOST_DASHES[(index + index // 4) % 4])
         )
 
 
 def _label_line(
-    ctx: PaintContext, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
+    ctx: Context, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
 ) -> None:
     """Write on a line, at the first spot that covers no point and no other name."""
     width, height = ctx.measure(text, 12, bold)
     runs = [run for line in lines for run in runs_in_view(line, ctx.viewport)]
     spots = spots_along(runs, ctx.viewport, 18 * ctx.style.scale)
-    spots = spots[np.abs(spots[:, 0] - ctx.rect.center().x()) < (ctx.rect.width() - width) / 2 - 6]
+    spots = spots[
+        np.abs(spots[:, 0] - ctx.viewport.x - ctx.viewport.width / 2) < (ctx.viewport.width - width) / 2 - 6
+    ]
     if ctx.crowded and always and not ctx.figure.fine:  # no search for a free spot during a drag
         for spot in spots[:1]:
             ctx.text(text, spot, colour, 12, bold, boxed=True)
@@ -122,7 +122,7 @@ def _label_line(
         ctx.text(text, centre, colour, 12, bold, boxed=True)
 
 
-def curve_names(ctx: PaintContext) -> None:
+def curve_names(ctx: Context) -> None:
     figure = ctx.figure
     if ctx.shows("margins"):
         names = ("−ε", "+ε") if ctx.outcome.is_curve else ("−1", "+1")

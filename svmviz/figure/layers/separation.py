@@ -4,43 +4,42 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats
 from svmviz.engine.fit import Fit
+from svmviz.figure.layers.context import Context
+from svmviz.figure.layers.points import extent
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
-from svmviz.ui.style import faded
 
 
 def _closed(corners: Floats) -> Floats:
     return np.vstack([corners, corners[:1]])
 
 
-def hulls(ctx: PaintContext) -> None:
+def hulls(ctx: Context) -> None:
     separation = ctx.figure.separation
     if separation is None or "hulls" in ctx.concealed:
         return
     for label, hull in enumerate(separation.hulls):
         colour = ctx.style.class_colour(label)
-        ctx.area(ctx.viewport.to_pixels(hull), faded(colour, 0.13))
-        ctx.lines([_closed(hull)], ctx.style.pen(faded(colour, 0.8), 1.3))
+        ctx.area(ctx.viewport.to_pixels(hull), colour, 0.13)
+        ctx.lines([_closed(hull)], ctx.style.stroke(colour, 1.3, opacity=0.8))
     if len(separation.overlap):
-        ctx.area(ctx.viewport.to_pixels(separation.overlap), faded(ctx.theme.ghost, 0.3))
-        ctx.lines([_closed(separation.overlap)], ctx.style.pen(ctx.theme.ghost, 2.4))
+        ctx.area(ctx.viewport.to_pixels(separation.overlap), ctx.theme.ghost, 0.3)
+        ctx.lines([_closed(separation.overlap)], ctx.style.stroke(ctx.theme.ghost, 2.4))
 
 
-def _caption(ctx: PaintContext, text: str, pixel: Floats) -> None:
+def _caption(ctx: Context, text: str, pixel: Floats) -> None:
     if ctx.viewport.contains(pixel):
         any(ctx.label(text, pixel, gap * ctx.style.scale, ctx.theme.ghost, 13) for gap in (8, 24, 48, 80))
 
 
-def gap_or_overlap(ctx: PaintContext) -> None:
+def gap_or_overlap(ctx: Context) -> None:
     separation, fit, theme = ctx.figure.separation, ctx.outcome.fit, ctx.theme
     rows = ctx.outcome.rows
     if "hulls" in ctx.concealed:
         return
     if separation and separation.bridge is not None:
         ends = ctx.viewport.to_pixels(separation.bridge)
-        ctx.lines([separation.bridge], ctx.style.pen(theme.ghost, 2.6))
+        ctx.lines([separation.bridge], ctx.style.stroke(theme.ghost, 2.6))
         ctx.marks_in_view(Mark("circle", 3 * ctx.style.scale, theme.ghost, None), ends)
         length = float(np.hypot(*(np.diff(separation.bridge, axis=0)[0] / ctx.outcome.units)))
         where = f" in {ctx.outcome.preprocessor.units_name}" if ctx.outcome.preprocessor.changes_units else ""
@@ -54,7 +53,7 @@ def gap_or_overlap(ctx: PaintContext) -> None:
     elif isinstance(fit, Fit) and fit.witness is not None and len(ctx.pixels) and rows is not None:
         if ctx.outcome.model_type.has_pairs:
             ends = ctx.pixels[ctx.outcome.pairs[fit.witness > 0]]
-            ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.pen(theme.warning, 3), extent(ctx) + 3)
+            ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.stroke(theme.warning, 3), extent(ctx) + 3)
         else:
             pixels = ctx.pixels[rows[fit.witness != 0]]
             radius = extent(ctx) + 1.3 * ctx.radius

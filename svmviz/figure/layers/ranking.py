@@ -1,25 +1,25 @@
 """The layers of a ranking: pairs as arrows, and the direction w with the items projected on it."""
 
 import numpy as np
-from PySide6.QtGui import QPen
 
 from svmviz.engine.arrays import Bools, Ints
+from svmviz.figure.layers.context import Context
+from svmviz.figure.layers.points import extent
+from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.paint.marks import Mark
-from svmviz.ui.paint.points import extent
-from svmviz.ui.style import Style, faded
+from svmviz.figure.style import Stroke, Style
 
 MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
 
 
-def pair_pen(style: Style, kind: str, opacity: float = 1.0) -> QPen:
+def pair_stroke(style: Style, kind: str, opacity: float = 1.0) -> Stroke:
     theme = style.theme
     if kind == "plain":
-        return style.pen(faded(theme.muted, 0.45 * opacity), 1.0)
+        return style.stroke(theme.muted, 1.0, opacity=0.45 * opacity)
     if kind == "wrong":
-        return style.pen(faded(theme.classes[1], opacity), 1.9)
-    return style.pen(faded(theme.foreground, opacity), *((1.9,) if kind == "free" else (1.3, (3.0, 2.0))))
+        return style.stroke(theme.classes[1], 1.9, opacity=opacity)
+    width, dashes = (1.9, ()) if kind == "free" else (1.3, (3.0, 2.0))
+    return style.stroke(theme.foreground, width, dashes, opacity)
 
 
 def _sample(chosen: Bools) -> Ints:
@@ -27,7 +27,7 @@ def _sample(chosen: Bools) -> Ints:
     return indices[:: len(indices) // MAX_ARROWS + 1]
 
 
-def pairs(ctx: PaintContext) -> None:
+def pairs(ctx: Context) -> None:
     outcome = ctx.outcome
     if not outcome.model_type.has_pairs or not ctx.shows("pairs") or not len(ctx.pixels):
         return
@@ -36,14 +36,14 @@ def pairs(ctx: PaintContext) -> None:
     kinds = {"plain": ~(free | bound | wrong), "bound": bound, "free": free, "wrong": wrong}
     for kind, chosen in kinds.items():
         ends = ctx.pixels[outcome.pairs[_sample(chosen)]]
-        pen = pair_pen(ctx.style, kind, min(1.0, max(0.25, 6 / np.sqrt(len(ends) + 1))))
+        pen = pair_stroke(ctx.style, kind, min(1.0, max(0.25, 6 / np.sqrt(len(ends) + 1))))
         ctx.arrows(ends[:, 0], ends[:, 1], pen, extent(ctx) + 3)
     middles = ctx.pixels[outcome.pairs[_sample(wrong)]].mean(axis=1)
     cross = Mark("cross", 0.8 * ctx.radius, None, ctx.theme.classes[1], ctx.radius / 2.5)
     ctx.marks_in_view(cross, middles)
 
 
-def pair_slack(ctx: PaintContext) -> None:
+def pair_slack(ctx: Context) -> None:
     outcome = ctx.outcome
     if not outcome.model_type.has_pairs or not (
         ctx.shows("pairs") and ctx.shows("slack_values") and outcome.model
@@ -60,7 +60,7 @@ def pair_slack(ctx: PaintContext) -> None:
             ctx.text(text, centre, ctx.theme.foreground, 11, boxed=True)
 
 
-def direction(ctx: PaintContext) -> None:
+def direction(ctx: Context) -> None:
     normal = ctx.outcome.normal
     if not ctx.outcome.model_type.has_pairs or normal is None or not ctx.shows("direction"):
         return
@@ -71,9 +71,9 @@ def direction(ctx: PaintContext) -> None:
     feet = middle + reach[:, None] * along
     colour, beyond = ctx.theme.ghost, 30 * ctx.style.scale
     if len(feet) <= 200:
-        ctx.segments(ctx.pixels, feet, ctx.style.pen(faded(colour, 0.55), 1.0, (1.5, 2.5)))
+        ctx.segments(ctx.pixels, feet, ctx.style.stroke(colour, 1.0, (1.5, 2.5), opacity=0.55))
     tail, head = middle + (reach.min() - beyond / 2) * along, middle + (reach.max() + beyond) * along
-    ctx.arrows(tail[None], head[None], ctx.style.pen(colour, 2.2))
+    ctx.arrows(tail[None], head[None], ctx.style.stroke(colour, 2.2))
     ctx.marks(Mark("circle", 0.6 * ctx.radius, colour, None), feet[ctx.viewport.contains(feet)][:2000])
     if ctx.viewport.contains(head):
         ctx.text("w", head + 0.4 * beyond * along, colour, 14, bold=True)

@@ -1,0 +1,1 @@
+"""What is drawn and in which style, for the window, exports and notebooks. A layer takes a `Context`."""

@@ -1,0 +1,71 @@
+"""What follows the pointer: the point or pair under it, the hover text, and the selection."""
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.figure import captions, class_captions, probability
+from svmviz.figure.label_placement import thinned
+from svmviz.figure.layers.context import MAX_POINTS, Context
+from svmviz.figure.layers.points import extent
+from svmviz.figure.marks import Mark
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.strokes import distances_to_segments
+from svmviz.figure.viewport import Viewport
+
+
+def row_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 1.0) -> int | None:
+    """The row, in the outcome's scene, of the point under a pixel."""
+    places = outcome.places
+    if not len(places):
+        return None
+    offsets = viewport.to_pixels(places) - pixel
+    distances = np.einsum("ij,ij->i", offsets, offsets)[::-1]  # the newest point lies on top
+    row = int(distances.argmin())
+    reach = (16 if outcome.scene.points.kind == "images" else 8) * scale
+    return len(places) - 1 - row if distances[row] <= reach**2 else None
+
+
+def pair_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 1.0) -> int | None:
+    """The index, among the outcome's pairs, of the arrow under a pixel."""
+    if not (0 < len(outcome.pairs) <= 400 and len(outcome.places)):
+        return None
+    ends = viewport.to_pixels(outcome.places)[outcome.pairs]
+    distances = distances_to_segments(pixel, ends[:, 0], ends[:, 1])
+    return int(distances.argmin()) if distances.min() <= 4 * scale else None
+
+
+def hover_lines(
+    ctx: Context, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None
+) -> list[str]:
+    """About the point in `row`, the pair, or else the place under the pointer."""
+    if outcome.scene.is_multiclass:
+        machine = ctx.machine.outcome if ctx.machine and outcome.fit else None
+        lines = class_captions.hover_lines(outcome, machine, row, ctx.viewport.to_places(pointer))
+    elif row is not None:
+        lines = captions.about_point(outcome, row)
+    elif pair is not None:
+        lines = captions.about_pair(outcome, pair)
+    else:
+        lines = captions.about_place(outcome, ctx.viewport.to_places(pointer))
+    if ctx.shows("probability") and outcome.fit:
+        point = None if row is None else ctx.scene.points.items[row : row + 1]
+        lines = lines + probability.hover_lines(
+            (ctx.machine or ctx).outcome, point, ctx.viewport.to_places(pointer)
+        )
+    return lines
+
+
+def selection(ctx: Context, ids: Ints, pair: tuple[int, int] | None) -> None:
+    points, accent = ctx.scene.points, ctx.theme.accent
+    if not len(ctx.pixels):
+        return
+    if len(ids):
+        pixels = ctx.pixels[points.rows(ids[:: len(ids) // MAX_POINTS + 1])]
+        pixels = pixels[ctx.viewport.contains(pixels, 16)]
+        pixels = pixels[thinned(pixels, 3 * ctx.radius)] if len(pixels) > 1500 else pixels
+        radius = extent(ctx) + 1.7 * ctx.radius
+        ctx.marks(Mark("circle", radius, accent, None), pixels, opacity=0.2)
+        ctx.marks(Mark("circle", radius, None, accent, 1.3 * ctx.style.scale), pixels)
+    ends = ctx.pixels[points.rows(pair or ())]
+    if len(ends) == 2:
+        ctx.segments(ends[:1], ends[1:], ctx.style.stroke(accent, 9, opacity=0.35))
