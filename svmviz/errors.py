@@ -1,6 +1,8 @@
 """Bad input, and how it is told apart from a bug in svmviz."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -22,3 +24,13 @@ def sentence(error: Exception) -> str:
     logging.getLogger("svmviz").error("A computation failed.", exc_info=error)
     cause = f"{type(error).__name__}: {str(error)[:200]}"
     return f"This is a bug in svmviz, not a mistake of yours ({cause}). Your points are unchanged."
+
+
+@contextmanager
+def needing_extra(user: str) -> Iterator[None]:
+    """Goes round the imports of scikit-learn, matplotlib or anywidget, to say how to get a missing one."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = 'Install the extra "notebook": pip install "svmviz[notebook]"'
+        raise ModuleNotFoundError(f"{user} needs {error.name}. {advice}", name=error.name) from None
