@@ -14,6 +14,22 @@ from svmviz.paths import resources
 if TYPE_CHECKING:
     from svmviz.lessons.lesson import Lesson
 
+# The order in which the lessons are taught. A lesson's number never changes, since teachers cite it.
+SUBJECTS = {
+    "The widest margin": (1, 2, 3, 4),
+    "Slack and losses": (5, 6, 7, 11),
+    "The dual": (8, 9, 10),
+    "Kernels": (13, 14, 15),
+    "Other tasks": (12,),
+}
+ORDER = tuple(number for numbers in SUBJECTS.values() for number in numbers)
+
+
+def adjacent(number: int | None, direction: int) -> int | None:
+    """The lesson that is taught before (−1) or after (+1) this one, if there is one."""
+    index = ORDER.index(number) + direction if number in ORDER else -1
+    return ORDER[index] if 0 <= index < len(ORDER) else None
+
 
 @cache
 def files() -> list[Path]:
