@@ -12,6 +12,7 @@ from svmviz.cli import sheets
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Integer, Options, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
+from svmviz.engine.selection.folds import LEAVE_ONE_OUT, FoldCount
 from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -49,6 +50,14 @@ def _number(parameter: Parameter, text: str) -> float | str:
         return int(text) if whole else float(text.replace("∞", "inf").replace("−", "-"))
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * whole}number") from None
+
+
+def fold_count(text: str) -> FoldCount:
+    if text.strip().lower() == LEAVE_ONE_OUT:
+        return LEAVE_ONE_OUT
+    if not re.fullmatch(r"[0-9]{1,9}", text.strip()) or int(text) < 2:
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a whole number of at least 2 nor loo")
+    return int(text)
 
 
 def _columns(text: str) -> list[str]:

@@ -5,6 +5,8 @@ import io
 import os
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 _PLAIN = {
     "α": "alpha",
@@ -52,6 +54,18 @@ def escape_controls(line: str) -> str:
 def tell(sentence: str) -> None:
     """Notes, progress and errors go to standard error."""
     print(escape_controls(sentence), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the share done. On a terminal, work that lasts gets a progress bar."""
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {remaining} left; Ctrl+C cancels"
+    with tqdm(
+        desc=title, total=1, bar_format=layout, disable=None, delay=0.5, leave=False, miniters=0
+    ) as bar:
+        yield lambda share: bar.update(share - bar.n)
 
 
 def drop_output() -> None:

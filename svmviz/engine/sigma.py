@@ -20,11 +20,12 @@ def sigma_of(gamma: float) -> float:
     return float(f"{math.sqrt(0.5) / math.sqrt(gamma):.13g}")
 
 
+def _digits(value: float) -> int:
+    return len(Decimal(repr(float(value))).normalize().as_tuple().digits)
+
+
 def typed_as(gamma: float | str) -> str:
     """Whether this value was more likely given as "gamma" or as "sigma": the one with fewer digits."""
     if isinstance(gamma, str):
         return "gamma"
-    gamma_digits, sigma_digits = (
-        len(Decimal(repr(float(each))).normalize().as_tuple().digits) for each in (gamma, sigma_of(gamma))
-    )
-    return "sigma" if sigma_digits < min(gamma_digits, 10) else "gamma"
+    return "sigma" if _digits(sigma_of(gamma)) < min(_digits(gamma), 10) else "gamma"

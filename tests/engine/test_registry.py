@@ -14,7 +14,7 @@ def test_each_setting_has_an_entry_and_a_flag():
     assert DEFAULTS.keys() - vars(parse(["fit", "data.csv"])).keys() == {"neighbours"}  # a baseline's own
 
 
-@pytest.mark.parametrize("name", PARAMETERS)
+@pytest.mark.parametrize("name", DEFAULTS)
 def test_a_value_of_the_wrong_type_is_refused_by_name(name):
     with pytest.raises(InputError, match=f"^{name} must be"):
         check(Settings(**{name: [1]}))

@@ -1,6 +1,8 @@
 """Seeded folds for cross-validation. It imports no numba."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Final, Literal
 
 import numpy as np
 
@@ -9,7 +11,10 @@ from svmviz.engine.model_type import ModelType
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
+FoldCount = int | Literal["loo"]
+
 FOLDS = 5
+LEAVE_ONE_OUT: Final = "loo"
 NEVER = -1
 
 
@@ -65,11 +70,35 @@ def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     )
 
 
-def make_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> list[Fold]:
+class Folds:
+    """A sequence that makes each fold when it is asked for, since leave-one-out has one for each example."""
+
+    def __init__(self, examples: TrainingSet, assigned: Ints) -> None:
+        self._examples, self._assigned = examples, assigned
+        self._numbers = list(range(assigned.max() + 1))
+        if examples.pairs is not None:
+            self._numbers = [k for k, fold in enumerate(self) if len(fold.train) and len(fold.test)]
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: int) -> Fold:
+        held_out = self.held_out(index)
+        return Fold(_subset(self._examples, ~held_out), _subset(self._examples, held_out))
+
+    def __iter__(self) -> Iterator[Fold]:
+        return (self[index] for index in range(len(self)))
+
+    def held_out(self, index: int) -> Bools:
+        """Whether that fold holds out each item."""
+        return self._assigned == self._numbers[index]
+
+
+def make_folds(
+    examples: TrainingSet, model_type: ModelType, count: FoldCount = FOLDS, seed: int = 0
+) -> Folds:
     """The folds with something to train on and to test: fewer than `count`, or none, for few examples."""
-    assigned = assign_folds(examples, model_type, count, seed)
-    folds = (
-        Fold(_subset(examples, assigned != k), _subset(examples, assigned == k))
-        for k in range(assigned.max() + 1)
-    )
-    return [fold for fold in folds if len(fold.train) and len(fold.test)]
+    if count == LEAVE_ONE_OUT and model_type.has_pairs:
+        raise InputError("Leave-one-out cannot score a ranking: one item makes no pair. Use k folds.")
+    number = max(2, len(examples)) if count == LEAVE_ONE_OUT else int(count)
+    return Folds(examples, assign_folds(examples, model_type, number, seed))

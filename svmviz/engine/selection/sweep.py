@@ -1,27 +1,34 @@
 """Solving for one C after another, each warm-started from the one before."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from svmviz.engine.applicability import require_c
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
+from svmviz.engine.model_type import ModelType
+from svmviz.engine.parallel import in_parallel
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.preprocessing import preprocess
 from svmviz.engine.registry import check
 from svmviz.engine.selection.folds import Fold
 from svmviz.engine.selection.metrics import held_out_error
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
+from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solve import train
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 Partial = TypeVar("Partial")
 Result = TypeVar("Result")
+
+
+class Score(NamedTuple):
+    error: float  # on a fold's held-out examples; NaN where there is no model
+    examples: int
 
 
 def yielding(partial: Partial, work: Generator[None, None, Result]) -> Generator[Partial, None, Result]:
@@ -54,20 +61,41 @@ def for_sweeps(settings: Settings, examples: TrainingSet) -> Settings:
     return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, items))
 
 
+class FoldScorer:
+    """Scores one fold for one setting after another. Each model is warm-started from the one before."""
+
+    def __init__(self, fold: Fold, warm: Predictor | None = None) -> None:
+        self._fold, self._warm = fold, warm
+
+    def score(self, settings: Settings) -> Sliced[Score]:
+        test = self._fold.test
+        model = self._warm = yield from train(self._fold.train, settings, self._warm)
+        return Score((yield from held_out_error(model, test)), int(np.count_nonzero(test.weights)))
+
+
+def pooled_error(scores: Sequence[Score], model_type: ModelType) -> float:
+    """The error over the held-out examples of all folds together: a share, or a root mean square."""
+    if not scores:
+        return np.nan
+    errors, counts = np.transpose(scores)
+    if model_type.error_is_share:
+        return float(np.rint(errors * counts).sum() / counts.sum())
+    return float(np.sqrt(np.average(errors**2, weights=counts)))
+
+
 class CrossValidator:
     """Cross-validation in which each fold starts from its own last model."""
 
-    def __init__(self, folds: list[Fold]) -> None:
-        self._folds = folds
-        self._warm: list[Predictor | None] = [None] * len(folds)
+    def __init__(self, folds: Iterable[Fold]) -> None:
+        made = list(folds)
+        self._scorers = [FoldScorer(fold) for fold in made]
+        self._size = len(made[0].train) if made else 0
 
-    def errors(self, settings: Settings) -> Generator[None, None, tuple[float, float]]:
-        """The mean and the standard deviation of the folds' errors; NaN with no folds."""
-        errors = []
-        for k, fold in enumerate(self._folds):
-            fit = self._warm[k] = yield from train(fold.train, settings, self._warm[k])
-            errors.append((yield from held_out_error(fit, fold.test)))
-        return (float(np.mean(errors)), float(np.std(errors))) if errors else (np.nan, np.nan)
+    def errors(self, settings: Settings) -> Sliced[tuple[float, float]]:
+        """The pooled error and the standard deviation of the folds' errors; NaN with no folds."""
+        scores = yield from in_parallel((scorer.score(settings) for scorer in self._scorers), self._size)
+        spread = float(np.std([score.error for score in scores])) if scores else np.nan
+        return pooled_error(scores, settings.model_type), spread
 
 
 def path(

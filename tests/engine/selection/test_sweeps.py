@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_score
+from sklearn.metrics import root_mean_squared_error
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC
 
 from svmviz.engine.model_type import MODEL_TYPES
@@ -67,11 +68,9 @@ def test_the_path_agrees_with_svc_on_the_same_folds(solver):
 def test_regression_is_scored_by_rmse(loss, model):
     examples = sample("regress", 0, weighted=False)
     found = last(c_path(examples, replace(LINEAR, task="regress", loss=loss), CS))
-    how = {
-        "cv": PredefinedSplit(assign_folds(examples, MODEL_TYPES["regress"])),
-        "scoring": "neg_root_mean_squared_error",
-    }
-    theirs = [-cross_val_score(model(C), examples.items, examples.targets, **how).mean() for C in CS]
+    x, y = examples.items, examples.targets
+    split = PredefinedSplit(assign_folds(examples, MODEL_TYPES["regress"]))
+    theirs = [root_mean_squared_error(y, cross_val_predict(model(C), x, y, cv=split)) for C in CS]
     np.testing.assert_allclose(found.cv_error, theirs, rtol=1e-4)
     assert np.isnan(found.margin).all() == np.isnan(found.support).all() == (loss == "square")
 
@@ -82,9 +81,9 @@ def test_ranking_agrees_with_an_svm_on_the_differences():
         train, test = fold.train.scores(fold.train.items), fold.test.scores(fold.test.items)
         svm = LinearSVC(C=0.5, loss="hinge", fit_intercept=False, tol=1e-8, max_iter=10**6)
         svm.fit(np.vstack([train, -train]), np.repeat([1, -1], len(train)))
-        errors.append(np.mean(svm.decision_function(test) <= 0))
+        errors.append(svm.decision_function(test) <= 0)
     assert last(c_path(examples, replace(LINEAR, task="rank"), [1])).cv_error == pytest.approx(
-        np.mean(errors)
+        np.concatenate(errors).mean()
     )
 
 
@@ -166,7 +165,8 @@ def test_ranking_is_validated_on_the_pairs_among_held_out_items(C):
         )
         svm = LinearSVC(C=C / 2, loss="hinge", fit_intercept=False, tol=1e-7, max_iter=10**7, random_state=0)
         svm.fit(np.vstack([train, -train]), np.repeat([1, -1], len(train)))
-        errors.append(np.mean(svm.decision_function(test) <= 0))
+        errors.append(svm.decision_function(test) <= 0)
     found = last(c_path(examples, settings, [C]))
-    assert 0 < np.mean(errors) < 0.5
-    assert (found.cv_error[0], found.cv_spread[0]) == pytest.approx((np.mean(errors), np.std(errors)))
+    pooled, spread = np.concatenate(errors).mean(), np.std([each.mean() for each in errors])
+    assert 0 < pooled < 0.5
+    assert (found.cv_error[0], found.cv_spread[0]) == pytest.approx((pooled, spread))

@@ -79,7 +79,8 @@ def test_the_path_reads_as_scikit_learn_does(open_app):
         assert text(app, "c_path_at") == f"At C = {C}" + f", cross-validated at {near}" * (near != C)
         assert text(app, "c_path_training_error") == percent(1 - svc.score(X, y))
         assert text(app, "c_path_test_error") == percent(1 - svc.score(X_test, y_test))
-        assert text(app, "c_path_cv_error") == f"{percent(errors.mean())} ± {percent(errors.std())[:-1]}"
+        pooled = np.average(errors, weights=np.bincount(folds.test_fold))
+        assert text(app, "c_path_cv_error") == f"{percent(pooled)} ± {percent(errors.std())[:-1]}"
         assert value(app, "c_path_support") == len(svc.support_)
         assert value(app, "c_path_margin") == pytest.approx(norm**-0.5, rel=1e-3)
         assert value(app, "c_path_penalty_term") == pytest.approx(norm / 2, rel=1e-3)
@@ -93,7 +94,8 @@ def test_the_path_of_a_regression_is_in_rmse(open_app):
     svr = SVR(gamma=1, tol=1e-9).fit(X, y)
     errors = -cross_val_score(svr, X, y, cv=folds, scoring="neg_root_mean_squared_error")
     assert text(app, "c_path_show_training_error") == "Training RMSE"
-    assert text(app, "c_path_cv_error") == f"{number(errors.mean(), 3)} ± {number(errors.std(), 3)}"
+    pooled = math.sqrt(np.average(errors**2, weights=np.bincount(folds.test_fold)))
+    assert text(app, "c_path_cv_error") == f"{number(pooled, 3)} ± {number(errors.std(), 3)}"
     assert text(app, "c_path_test_error") == number(
         metrics.root_mean_squared_error(y_test, svr.predict(X_test)), 3
     )
