@@ -134,6 +134,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--lesson", metavar="N", help="open a lesson, by its number or its file")
     elif command == "fit":
         add("--json", action="store_true", help="print one JSON object")
+        add("--folds", type=fold_count, metavar="K", help="also cross-validate, on K folds or by loo")
     elif command == "predict":
         add("new", metavar="NEW", type=Path, nargs="?", help="by default the rows of FILE that have no label")
         add("-o", "--output", type=Path, required=True, metavar="OUT", help="a CSV file")

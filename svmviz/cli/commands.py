@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from svmviz import display
-from svmviz.cli import report, terminal
+from svmviz.cli import report, scores, terminal
 from svmviz.cli.offscreen import prepare_offscreen
 from svmviz.cli.sheets import make_sheets
 from svmviz.engine.items import Kind
@@ -100,10 +100,11 @@ def fit(options: Namespace) -> int:
     examples = training_split(scene).examples
     _announce_compiling()
     found = finish(train(examples, scene.settings))
+    held_out = scores.held_out(scene, found, options.folds)
     if options.json:
-        print(report.as_json(scene, found), flush=True)
+        print(report.as_json(scene, found, held_out), flush=True)
     else:
-        print("\n".join(map(terminal.escape_controls, report.lines(scene, found))), flush=True)
+        print("\n".join(map(terminal.escape_controls, report.lines(scene, found, held_out))), flush=True)
     return _status(found)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.cli import scores
 from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Predictor
@@ -19,7 +20,6 @@ from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import count
 from svmviz.scene.preprocessed import feature_names
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import held_out_split
 
 MOST_WEIGHTS = 30
 MOST_MACHINES = 45  # the pairs of ten classes
@@ -75,7 +75,7 @@ def _probability_json(fit: Predictor, calibration: Calibration) -> dict[str, Any
     }
 
 
-def as_json(scene: Scene, fit: Predictor) -> str:
+def as_json(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> str:
     solution, exists = Solution(fit), fit.status != "not_separable"
     values = {
         "status": fit.status,
@@ -85,13 +85,9 @@ def as_json(scene: Scene, fit: Predictor) -> str:
         "features": _features(scene, fit),
         **_json_values(solution, *_JSON_NUMBERS),
         "training_error": fit.error if exists else None,
+        **scores.json_values(scene, held_out),
         **_json_values(solution, *_JSON_SUPPORT),
     }
-    if test := held_out_split(scene):
-        examples = test.examples
-        values["test_error"] = (
-            fit.model_type.error(examples, fit.function(examples.items)) if exists else None
-        )
     if "nu" in fit.model_type.parameters:
         values["nu"] = fit.settings.nu_in_use
     if isinstance(fit, Fit) and (name := fit.model_type.replaced_by_nu):
@@ -159,20 +155,6 @@ def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     return _listed("w", rows)
 
 
-def _errors(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
-    sets = [("Training", fit.examples, fit.decision)]
-    if test := held_out_split(scene):
-        sets.append(("Test", test.examples, fit.function(test.examples.items)))
-    rows = []
-    for name, examples, decision in sets:
-        error, present = fit.model_type.error(examples, decision), examples.weights > 0
-        wrong = fit.model_type.mistakes(examples, decision)[present]
-        share = f"{error:.2%} ({wrong.sum():,} of {len(wrong):,})"
-        title = f"{name} {fit.model_type.error_name}"
-        rows.append((title, share if fit.model_type.error_is_share else f"{error:.6g}"))
-    return rows
-
-
 def _kernel_machine(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows = [*_weights(scene, fit), ("b", f"{fit.b: .6g}" if fit.w is not None else f"{fit.b:.6g}")]
     if fit.has_support:
@@ -184,7 +166,7 @@ def _kernel_machine(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
     rows.append(("Objective", f"{fit.primal:.8g} = {terms}"))
     if math.isfinite(fit.dual):
         rows.append(("Dual", f"{fit.dual:.8g} (relative gap {max(fit.gap, 0.0):.1e})"))
-    return rows + _errors(scene, fit) + [("Note", remark) for remark in remarks(fit, "{:.6g}".format)]
+    return rows
 
 
 def _machine_summary(model: Predictor) -> str:
@@ -209,11 +191,12 @@ def _machines(scene: Scene, fit: Multiclass) -> list[tuple[str, str]]:
     return rows
 
 
-def _model(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
+def _model(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> list[tuple[str, str]]:
+    errors = scores.rows(fit, held_out)
     if isinstance(fit, Fit):
-        return _kernel_machine(scene, fit)
-    rows = _machines(scene, fit) if isinstance(fit, Multiclass) else _weights(scene, fit)
-    return rows + _errors(scene, fit)
+        notes = [("Note", remark) for remark in remarks(fit, "{:.6g}".format)]
+        return _kernel_machine(scene, fit) + errors + notes
+    return (_machines(scene, fit) if isinstance(fit, Multiclass) else _weights(scene, fit)) + errors
 
 
 def _probabilities(calibration: Calibration) -> tuple[str, str]:
@@ -223,12 +206,12 @@ def _probabilities(calibration: Calibration) -> tuple[str, str]:
     return "Probabilities", f"P(+1) = 1/(1 + exp(A·f + B)), A = {sigmoid.A:.6g}, B = {sigmoid.B:.6g}"
 
 
-def lines(scene: Scene, fit: Predictor) -> list[str]:
+def lines(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> list[str]:
     has_no_margin = fit.status == "not_separable" and fit.settings.nu is not None
     status = "not separable: ν is too small to give a margin" if has_no_margin else _STATUSES[fit.status]
     rows = [("Status", status), *_data(scene, fit), *_method(fit)]
     if fit.status != "not_separable":
-        rows += _model(scene, fit)
+        rows += _model(scene, fit, held_out)
     if calibration := calibration_of(fit):
         rows.append(_probabilities(calibration))
     return [f"{name:<16} {value}" for name, value in rows]

@@ -1,6 +1,6 @@
 """Class probabilities for a trained classifier, from a sigmoid fitted to its cross-validated f."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,11 +8,10 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
 from svmviz.engine.multiclass import Classes, Multiclass, MulticlassFunction
 from svmviz.engine.predictor import Function, Predictor
-from svmviz.engine.selection.folds import make_folds, require_two_of_each_class
+from svmviz.engine.selection.cross_validation import CrossValPredict
+from svmviz.engine.selection.folds import require_two_of_each_class
 from svmviz.engine.selection.sigmoid import Sigmoid, couple, fit_sigmoid
-from svmviz.engine.selection.sweep import for_sweeps
 from svmviz.engine.slices import Sliced, finish, spans
-from svmviz.engine.solve import train
 from svmviz.errors import InputError
 
 
@@ -64,29 +63,15 @@ class Calibration:
         return probabilities
 
 
-def _cross_validated(model: Predictor) -> Sliced[Floats]:
-    """f at each example of a two-class model, from a model that has not seen the example."""
-    examples = model.examples
-    settings, decision = for_sweeps(model.settings, examples), np.full(len(examples), np.nan)
-    # Without ids, those of a fold are its rows. The warm start needs the examples' own ids back.
-    for fold in make_folds(replace(examples, ids=None), model.model_type, seed=settings.random_state):
-        ids = fold.train.ids if examples.ids is None else examples.ids[fold.train.ids]
-        try:
-            fitted = yield from train(replace(fold.train, ids=ids), settings, model)
-        except InputError as error:
-            raise InputError(
-                f"Probabilities come from cross-validation, and a fold failed. {error}"
-            ) from None
-        assert fold.test.ids is not None
-        for some in spans(len(fold.test), 10.0 * len(fold.train)):
-            decision[fold.test.ids[some]] = fitted.function(fold.test.items[some])
-            yield
-    return decision
-
-
 def _calibrate_machine(model: Predictor, classes: Classes) -> Sliced[CalibratedMachine]:
     """Each example counts once in the sigmoid, whatever its weight, as in LIBSVM."""
-    decision, present = (yield from _cross_validated(model)), model.examples.weights > 0
+    try:
+        validation = CrossValPredict(model)
+        for _ in validation.run():
+            yield
+    except InputError as error:
+        raise InputError(f"Probabilities come from cross-validation. {error}") from None
+    decision, present = validation.predictions.decision, model.examples.weights > 0
     sigmoid = fit_sigmoid(decision[present], model.examples.targets[present] > 0)
     return CalibratedMachine(classes, sigmoid, decision)
 

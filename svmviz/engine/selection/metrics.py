@@ -1,9 +1,15 @@
 """How a model does on examples. Each present example counts once, whatever its weight."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.items import Items
+from svmviz.engine.multiclass import MulticlassFunction
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.slices import Sliced
 from svmviz.engine.training_set import TrainingSet, predicted_labels
@@ -11,12 +17,14 @@ from svmviz.engine.training_set import TrainingSet, predicted_labels
 _SLICE_VALUES = 1 << 20
 
 
-def evaluating(model: Predictor, items: Items) -> Sliced[Floats]:
-    """The model's decision function at some items, in slices."""
+def evaluating(
+    model: Predictor, items: Items, function: Callable[[Items], Floats] | None = None
+) -> Sliced[Floats]:
+    """The model's decision function, or another `function` that costs as much, at some items, in slices."""
     centres = len(model.decision) if model.w is None else 1
     rows, parts = max(1, _SLICE_VALUES // centres), []
     for first in range(0, len(items), rows):
-        parts.append(model.function(items[first : first + rows]))
+        parts.append((function or model.function)(items[first : first + rows]))
         yield
     return np.concatenate(parts)
 
@@ -28,11 +36,100 @@ def held_out_error(model: Predictor, examples: TrainingSet) -> Sliced[float]:
     return model.model_type.error(examples, (yield from evaluating(model, examples.items)))
 
 
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What a model gives for some examples. Those of weight 0 are not scored."""
+
+    examples: TrainingSet
+    decision: Floats  # as `Predictor.decision`
+    scores: Floats  # what curves rank by: `decision`, with ties between votes broken as in scikit-learn
+
+
+def predicting(
+    model: Predictor, examples: TrainingSet, decision: Floats | None = None
+) -> Sliced[Predictions]:
+    """`examples` are in the original units. Give their `decision` if it is known."""
+    if isinstance(model.function, MulticlassFunction) and model.function.is_voting:
+        scores = yield from evaluating(model, examples.items, model.function.with_confidence)
+        return Predictions(examples, np.rint(scores), scores)  # the confidence adds less than ±½ to the votes
+    if decision is None:
+        decision = yield from evaluating(model, examples.items)
+    return Predictions(examples, decision, decision)
+
+
 def confusion(examples: TrainingSet, decision: Floats) -> Ints:
     """Counts with a row for the true class and a column for the predicted one. Of two, −1 is first."""
     count = examples.class_count
     cells = count * examples.labels + predicted_labels(examples.scores(decision))
     return np.bincount(cells[examples.weights > 0], minlength=count**2).reshape(count, count)
+
+
+class ClassMetrics(NamedTuple):
+    """For each class against the rest; NaN where it is 0/0."""
+
+    precision: Floats
+    recall: Floats
+    f1: Floats
+    specificity: Floats
+
+
+def class_metrics(counts: Ints) -> ClassMetrics:
+    """From a confusion matrix."""
+    right, true, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    with np.errstate(invalid="ignore"):
+        specificity = 1 - (predicted - right) / (counts.sum() - true)
+        return ClassMetrics(right / predicted, right / true, 2 * right / (true + predicted), specificity)
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """The ROC and precision-recall curves. At their point i, the examples with the i highest of the distinct
+    scores are called positive."""
+
+    scores: Floats  # the distinct ones, descending
+    true_positives: Ints
+    false_positives: Ints
+
+    @cached_property
+    def recall(self) -> Floats:
+        return self.true_positives / self.true_positives[-1]
+
+    @cached_property
+    def false_positive_rate(self) -> Floats:
+        return self.false_positives / self.false_positives[-1]
+
+    @cached_property
+    def precision(self) -> Floats:
+        """1 at the first point, where nothing is called positive."""
+        return np.r_[1.0, self.true_positives[1:] / (self.true_positives + self.false_positives)[1:]]
+
+    @cached_property
+    def auc(self) -> float:
+        """The area under the ROC curve."""
+        return float(np.diff(self.false_positive_rate) @ (self.recall[1:] + self.recall[:-1]) / 2)
+
+    @cached_property
+    def average_precision(self) -> float:
+        """The area under the steps of the precision-recall curve."""
+        return float(np.diff(self.recall) @ self.precision[1:])
+
+
+def binary_curves(positive: Bools, scores: Floats) -> Curves | None:
+    """None unless there are both positive and negative examples."""
+    if positive.all() or not positive.any():
+        return None
+    order = np.argsort(-scores)
+    scores, found = scores[order], np.cumsum(positive[order])
+    last = np.flatnonzero(np.r_[scores[1:] != scores[:-1], True])  # of each run of equal scores
+    return Curves(scores[last], np.r_[0, found[last]], np.r_[0, last + 1 - found[last]])
+
+
+def class_curves(predictions: Predictions, label: int) -> Curves | None:
+    """Of one class against the rest. Of two classes, the score of the first is −f."""
+    present = predictions.examples.weights > 0
+    scores = predictions.scores[present]
+    own = scores[:, label] if scores.ndim == 2 else scores if label else -scores
+    return binary_curves(predictions.examples.labels[present] == label, own)
 
 
 def lowest_indices(errors: Floats) -> Ints:

@@ -1,0 +1,52 @@
+"""A prediction for each example from a model that was trained without it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmviz.engine.parallel import in_parallel
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.selection.folds import FOLDS, FoldCount, make_folds
+from svmviz.engine.selection.metrics import Predictions, predicting
+from svmviz.engine.selection.sweep import for_sweeps
+from svmviz.engine.slices import Sliced
+from svmviz.engine.solve import train
+from svmviz.errors import InputError
+
+
+class CrossValPredict:
+    """Trains a model again in each fold, preprocessing included. Exhaust `run`, then read `predictions`."""
+
+    def __init__(self, model: Predictor, count: FoldCount = FOLDS) -> None:
+        self._model, self._settings = model, for_sweeps(model.settings, model.original)
+        self._folds = make_folds(model.original, model.model_type, count, model.settings.random_state)
+        if not len(self._folds):
+            raise InputError("There are too few examples to cross-validate.")
+        self._decision, self._scores = np.full((2, *model.decision.shape), np.nan)
+        self._scored, self._done = np.zeros(len(model.original), bool), np.zeros(len(self._folds), bool)
+
+    def run(self) -> Iterator[float]:
+        """Yields the share of the folds done, every few milliseconds."""
+        for _ in in_parallel(map(self._predict, range(len(self._folds))), len(self._scored)):
+            yield float(self._done.mean())
+
+    @property
+    def predictions(self) -> Predictions:
+        """An example that no fold holds out has the weight 0. So has a pair whose items are in two folds."""
+        examples = self._model.original
+        scored = replace(examples, weights=examples.weights * self._scored)
+        return Predictions(scored, self._decision, self._scores)
+
+    def _predict(self, index: int) -> Sliced[None]:
+        fold, held_out, pairs = self._folds[index], self._folds.held_out(index), self._model.original.pairs
+        try:
+            fitted = yield from train(fold.train, self._settings, self._model)
+        except InputError as error:
+            raise InputError(f"Fold {index + 1} failed. {error}") from None
+        if fitted.status == "not_separable":
+            raise InputError(f"Fold {index + 1} has no model. {fitted.note}")
+        found = yield from predicting(fitted, fold.test)
+        self._decision[held_out], self._scores[held_out] = found.decision, found.scores
+        self._scored[held_out if pairs is None else held_out[pairs].all(axis=1)] = True
+        self._done[index] = True
