@@ -25,6 +25,8 @@ class Visibility:
     numbers: tuple[str, ...]
     docks: tuple[str, ...]
     attempt: Mapping[str, Any]
+    plot: str | None = None  # the dock that gets most of the room
+    curves: tuple[str, ...] = ()  # those that it shows; none stands for all
 
 
 @dataclass(frozen=True)

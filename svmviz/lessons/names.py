@@ -13,6 +13,10 @@ DOCKS = (
     *("watch", "race", "loss_plot", "dual", "weights", "worked"),
     *("feature_space", "lift", "gram", "compose", "strings", "ranking", "differences"),
 )
+CURVES = {  # of the docks that can leave some out
+    "c_path": ("training_error", "cv_error", "test_error", "margin", "support", "penalty_term", "loss_term"),
+    "loss_plot": ("0/1", "hinge", "logistic", "square", "epsilon"),
+}
 TOOL_VALUES = {
     "own_line": tuple(
         f"{whose}_{name}" for whose in ("my", "best") for name in ("margin", "slack", "mistakes", "objective")

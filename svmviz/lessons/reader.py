@@ -175,12 +175,19 @@ class _StepReader:
         if "line" in attempt:
             with _at("attempt"):
                 Line.through(attempt["line"])
+        plot = _known("plot", [] if part.plot is None else [part.plot], "dock", names.DOCKS)
+        if part.curves and part.plot not in names.CURVES:
+            raise _FieldError(["curves"], f"they need a plot that is {' or '.join(names.CURVES)}.")
+        docks = _known("docks", part.docks, "dock", names.DOCKS)
+        earlier = (*self._part.docks, self._part.plot) if part is self._reveal else ()
         return Visibility(
             self._text("text", part.text),
             None if part.layers is None else _known("layers", part.layers, "layer", LAYERS),
             _known("numbers", part.numbers, "number", names.NUMBERS),
-            _known("docks", part.docks, "dock", names.DOCKS),
+            docks if part.plot in (*docks, *earlier) else docks + plot,
             attempt,
+            part.plot,
+            _known("curves", part.curves, "curve", names.CURVES.get(part.plot or "", ())),
         )
 
 
@@ -206,8 +213,8 @@ def lesson_document(data: bytes) -> schema.LessonPart:
 
 
 def _check_version(entry: dict[str, Any], version: int) -> None:
-    for field, needed in schema.STEP_FIELD_VERSIONS.items():
-        if field in entry and version < needed:
+    for field, needed in schema.field_versions(entry).items():
+        if version < needed:
             raise _FieldError([field], f"it needs svmviz_lesson = {needed} at the start of the file.")
 
 

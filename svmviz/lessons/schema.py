@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 VERSION = 2  # the newest
-STEP_FIELD_VERSIONS = {"answer": 2, "tolerance": 2}  # those that version 1 lacks
+STEP_FIELD_VERSIONS = {"answer": 2, "tolerance": 2, "plot": 2, "curves": 2}  # those that version 1 lacks
 DISPLAYED_FORMULA_VERSION = 2  # a reader of version 1 refuses $$…$$
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
@@ -59,6 +59,8 @@ class ShowingPart(Part):
     layers: Names | None = None
     numbers: Names = []
     docks: Names = []
+    plot: str | None = None
+    curves: Names = []
     attempt: AttemptPart = field(default_factory=AttemptPart)
 
 
@@ -81,6 +83,13 @@ class StepPart(ShowingPart, kw_only=True):
     tolerance: Annotated[float, Meta(ge=0, le=1)] = 0.01
     hint: TextPart = ""
     reveal: RevealPart | None = None
+
+
+def field_versions(step: dict[str, Any]) -> dict[str, int]:
+    """The version that each field of a step's table needs, those of its reveal among them."""
+    reveal = step.get("reveal")
+    fields = [*step, *(reveal if isinstance(reveal, dict) else ())]
+    return {name: STEP_FIELD_VERSIONS.get(name, 1) for name in fields}
 
 
 class LessonPart(Part):

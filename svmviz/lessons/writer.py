@@ -14,7 +14,7 @@ from svmviz.lessons.draft_step import Draft, to_table
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.reader import parse_lesson
 from svmviz.lessons.scenes import small_scene
-from svmviz.lessons.schema import DISPLAYED_FORMULA_VERSION, STEP_FIELD_VERSIONS
+from svmviz.lessons.schema import DISPLAYED_FORMULA_VERSION, field_versions
 from svmviz.lessons.step_content import initial_scene
 from svmviz.lessons.toml_text import assignments, inline
 from svmviz.scene.scene import Scene
@@ -31,7 +31,7 @@ def _copy_scene(scene: Scene, path: Path) -> str:
 
 def _source(title: str, tables: Sequence[dict[str, Any]]) -> bytes:
     """In the oldest version of the format that holds the steps."""
-    version = max((STEP_FIELD_VERSIONS.get(key, 1) for table in tables for key in table), default=1)
+    version = max((needed for table in tables for needed in field_versions(table).values()), default=1)
     if "$$" in inline(list(tables)):
         version = max(version, DISPLAYED_FORMULA_VERSION)
     lines = assignments({"svmviz_lesson": version, "title": title})

@@ -14,6 +14,12 @@ from svmviz.ui.host import Host, Restriction
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.shell import LEFT, Dock
 
+PLOT_SHARE = 0.57  # of the room that a step's plot and the canvas have together
+
+
+def _dock_of(name: str) -> str:
+    return "feature_space" if name == "lift" else name
+
 
 @dataclass(frozen=True)
 class _UserState:
@@ -31,9 +37,12 @@ class LessonWorkspace(QObject):
         self._host, self._document, self._step = host, host.document, step
         self._saved: _UserState | None = None
         self._view: View | None = None
+        self._plot: str | None = None
         self.marks: Mapping[str, int] = {}
         self._laid_out = QTimer(self, singleShot=True, interval=0)
         self._laid_out.timeout.connect(self._show_view)
+        self._laid_out.timeout.connect(self._enlarge_plot)
+        self._document.style_changed.connect(self._laid_out.start)
 
     def enter(self) -> None:
         host, document = self._host, self._document
@@ -85,7 +94,7 @@ class LessonWorkspace(QObject):
 
     def show_docks(self, names: Collection[str]) -> None:
         host = self._host
-        wanted = {"feature_space" if name == "lift" else name: name for name in names}
+        wanted, self._plot = {_dock_of(name): name for name in names}, None
         for name, dock in host.docks.items():
             if name != "lesson" and name not in wanted and not dock.isHidden():
                 host.close_dock(name)
@@ -96,6 +105,22 @@ class LessonWorkspace(QObject):
                 if name == "feature_space":
                     content.play_lift() if asked == "lift" else content.show_flat()
 
+    def show_plot(self, name: str | None, curves: Collection[str]) -> None:
+        """Give an open dock most of the room beside the lesson. With no curves given, it shows all."""
+        host, name = self._host, _dock_of(name or "")
+        if name not in host.docks or host.docks[name].isHidden():
+            return
+        content: Any = host.open_dock(name)
+        if curves:
+            content.show_only(curves)
+        self._plot = name
+        self._laid_out.start()
+
+    def _enlarge_plot(self) -> None:
+        host = self._host
+        if self._plot and not (dock := host.docks[self._plot]).isHidden():
+            host.resize_dock(self._plot, (dock.size() + host.canvas.size()) * PLOT_SHARE)
+
     def _limit_dock_width(self, dock: Dock) -> None:
         """A side dock's usual share leaves too little between it and the lesson."""
         host = self._host
@@ -105,11 +130,12 @@ class LessonWorkspace(QObject):
 
     def _show_view(self) -> None:
         """Restore the view after the docks are laid out, when the canvas has its earlier size again."""
-        if self._view:
+        view, self._view = self._view, None
+        if view:
             layout = self._host.layout()
             assert layout is not None
             layout.activate()
-            self._host.canvas.set_view(self._view)
+            self._host.canvas.set_view(view)
             self._host.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
 
     def _draw_marks(self, ctx: PaintContext) -> None:

@@ -189,6 +189,8 @@ class Player(QObject):
             self.tool.feedback.hide()
         self._workspace.restrict(step.controls, step.start.numbers + step.reveal.numbers)
         self._workspace.show_docks(step.start.docks + step.reveal.docks)
+        shown = step.reveal if step.reveal.plot else step.start
+        self._workspace.show_plot(shown.plot, shown.curves)
         self.changed.emit()
 
     def _scene_changed(self) -> None:
@@ -245,6 +247,7 @@ class Player(QObject):
         self.edited_points.start_step(scene)
         workspace.set_scene(scene)
         workspace.show_docks(step.start.docks)
+        workspace.show_plot(step.start.plot, step.start.curves)
         if step.tool:
             self.tool = tool = self._host.exercises[step.tool]()
             tool.instruction.hide()

@@ -1,6 +1,7 @@
 """The C path dock: the chart, a legend with each curve's value at the present C, and a summary."""
 
 import math
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
@@ -47,7 +48,7 @@ def _text(series: Series, values: dict[str, float], model_type: ModelType) -> st
     return f"{value:,.0f}" if series.scale == "support" else number(value)
 
 
-def _summary(study: Study[CPath]) -> str:
+def _summary(study: Study[CPath], validates: bool) -> str:
     path, model_type, parts = study.table, study.scene.model_type, [study.note, study.table.note]
     if path.plateau:
         text = path.plateau.sentence
@@ -59,9 +60,9 @@ def _summary(study: Study[CPath]) -> str:
             f"At {count(path.unsolved, 'value')} of C the solver stopped with a gap above "
             f"{percent(WIDE_GAP)}, so the curves may be off."
         )
-    if not path.folds:
+    if validates and not path.folds:
         parts.append(TOO_FEW)
-    elif path.progress == 1 and path.best_C is not None:
+    elif validates and path.progress == 1 and path.best_C is not None:
         lowest = path.cv_error[nearest(path.best_C)]
         ties = int((path.cv_error <= lowest * (1 + 1e-9)).sum())
         where = (
@@ -104,6 +105,18 @@ class PathView(DockView):
 
     def refresh(self) -> None:
         self.work.refresh()
+        self._show()
+
+    def show_only(self, curves: Collection[str]) -> None:
+        """Leave all other curves out of the chart and the legend."""
+        for row, (key, (box, value)) in enumerate(self._rows.items(), 1):
+            box.setChecked(key in curves)
+            box.setVisible(key in curves)
+            value.setVisible(key in curves)
+            self._legend.setRowStretch(row, 0)
+        self._legend.setRowStretch(0, 0)
+        self._legend.setRowStretch(len(self._rows) + 1, 1)
+        self._legend.setVerticalSpacing(6)
         self._show()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -168,11 +181,13 @@ class PathView(DockView):
         if self._legend_for != (curves, self.look):
             self._legend_for = curves, self.look
             self._label_legend(curves)
+        validates = not self._rows["cv_error"][0].isHidden()
         where, values = self._legend_values(study, curves) if study else ("", {})
-        self._position.setText(where)
+        self._position.setText(where if validates else where.partition(", cross-validated")[0])
         for series in curves:
             self._rows[series.key][1].setText(_text(series, values, self.document.scene.model_type))
-        self._footer.set_caption(_summary(study) if study else "", self.look.scale)
+        self._footer.set_caption(_summary(study, validates) if study else "", self.look.scale)
+        self._best.setVisible(validates)
         self._best.setEnabled(bool(study and study.table.best_C))
         self._play.setEnabled(self.chart.study is not None)
         self._play.setText("Pause" if self.sweep.playing else "Play")

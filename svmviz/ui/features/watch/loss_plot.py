@@ -1,5 +1,7 @@
 """The dock in which every point sits on the curve of its loss, beside the sigmoid of a calibrated model."""
 
+from collections.abc import Collection
+
 import numpy as np
 from PySide6.QtGui import QPen
 
@@ -44,6 +46,7 @@ class LossChart(LinkedChart):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Losses", "The heavy curve is the loss in use, and each dot lies on it.")
         self.settings = document.scene.settings
+        self.others: Collection[str] | None = None  # the losses to draw beside the one in use; None for all
 
     def show_picture(self, picture: LossPicture) -> None:
         self.settings, self.dots = picture.settings, picture.dots
@@ -60,7 +63,7 @@ class LossChart(LinkedChart):
             landmarks = {-settings.epsilon: "−ε", settings.epsilon: "ε"}
         plot.reference_lines(xs=list(landmarks))
         for loss in curves(settings, np.zeros(1)):
-            if loss != settings.loss:
+            if loss != settings.loss and (self.others is None or loss in self.others):
                 plot.add_to_legend(draw_loss(plot, settings, loss), loss_name(loss))
         in_use = draw_loss(plot, settings, settings.loss)
         plot.legend[0].insert(0, (in_use, f"{loss_name(settings.loss)} (in use)"))
@@ -82,6 +85,11 @@ class LossPlot(DockView):
         self.sigmoid_chart = named(SigmoidChart(host.document), "sigmoid_chart")
         self.follow(one_step(lambda outcome: (loss_picture(outcome), sigmoid_picture(outcome))))
         self.arrange_plots(self.chart, self.sigmoid_chart)
+
+    def show_only(self, losses: Collection[str]) -> None:
+        """Leave out all other losses, but for the one in use."""
+        self.chart.others = losses
+        self.chart.redraw()
 
     def display(self, pictures: tuple[LossPicture, SigmoidPicture | str | None]) -> None:
         losses, sigmoid = pictures

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pytest
+
+from svmviz.engine.slices import finish
+from svmviz.errors import InputError
+from svmviz.lessons.reader import parse_lesson
+
+
+def step(fields, version=2):
+    source = f"""svmviz_lesson = {version}
+title = 'A plot'
+[[step]]
+title = 'One'
+scene = {{ generate = 'blobs' }}
+question = 'Well?'
+{fields}"""
+    return finish(parse_lesson(source.encode(), Path("mine.toml"), False)).steps[0]
+
+
+def test_a_plot_opens_its_dock_once():
+    found = step("plot = 'c_path'\nreveal.plot = 'c_path'\nreveal.curves = ['margin']")
+    assert (found.start.docks, found.reveal.docks, found.reveal.curves) == (("c_path",), (), ("margin",))
+    assert step("docks = ['dual']\nreveal.plot = 'gram'").reveal.docks == ("gram",)
+
+
+@pytest.mark.parametrize(
+    ("fields", "version", "message"),
+    [
+        ("reveal.plot = 'dual'", 1, "it needs svmviz_lesson = 2"),
+        ("plot = 'duel'", 2, "plot: there is no dock “duel”. Did you mean “dual”"),
+        ("plot = 'dual'\ncurves = ['margin']", 2, "curves: they need a plot that is c_path or loss_plot"),
+        ("plot = 'c_path'\ncurves = ['hinge']", 2, "curves: there is no curve “hinge”"),
+    ],
+)
+def test_a_mistake_in_a_plot_is_named(fields, version, message):
+    with pytest.raises(InputError, match=message):
+        step(fields, version)
