@@ -1,8 +1,6 @@
 """Small widgets that the panels share. All of them show text as text, never as markup."""
 
 import html
-import math
-from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
@@ -11,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy,
 
 from svmviz.errors import InputError
 from svmviz.figure import numerals
+from svmviz.figure.controls import STEPS_PER_DECADE, SliderScale
 
 T = TypeVar("T", bound=QObject)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -158,32 +157,20 @@ class Slider(QSlider):
     def __init__(self, name: str, explanation: str, low: float, high: float, log: bool = False) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         describe(self, name, explanation)
-        self._to_steps: Callable[[float], float]
-        self._to_value: Callable[[int], float]
-        if log:
-            self._to_steps = lambda value: 40 * math.log10(value)
-            self._to_value = lambda steps: float(f"{10 ** (steps / 40):.2g}")
-            self.setPageStep(40)
-            self.setSingleStep(4)
-        else:
-            unit = 1.0 if isinstance(low, int) else 10.0 ** math.floor(math.log10((high - low) / 50))
-            self._to_steps = lambda value: value / unit
-            self._to_value = lambda steps: round(steps * unit, 10)
-            self.setPageStep(max(1, round((high - low) / unit / 10)))
-        self._range, self._log = (low, high), log
-        self.setRange(round(self._to_steps(low)), round(self._to_steps(high)))
+        self._scale = SliderScale(low, high, log)
+        first, last = self._scale.ends
+        self.setRange(first, last)
+        self.setPageStep(STEPS_PER_DECADE if log else max(1, round((last - first) / 10)))
+        self.setSingleStep(4 if log else 1)
         self.valueChanged.connect(self._emit)
 
     def _emit(self, steps: int) -> None:
-        self.swept.emit(self._to_value(steps))
+        self.swept.emit(self._scale.value(steps))
 
     def show_value(self, value: float) -> None:
-        """For a value outside its range, a logarithmic slider extends to a decade beyond that value."""
-        if self.isSliderDown() or self._to_value(self.value()) == value:
+        if self.isSliderDown() or self._scale.value(self.value()) == value:
             return
-        low, high = self._range
-        if self._log and 1e-300 < value < 1e300:
-            low, high = value / 10 if value < low else low, value * 10 if value > high else high
+        scale = self._scale.extended_to(value)
         with QSignalBlocker(self):
-            self.setRange(round(self._to_steps(low)), round(self._to_steps(high)))
-            self.setValue(round(self._to_steps(min(max(value, low), high))))
+            self.setRange(*scale.ends)
+            self.setValue(scale.position(value))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
@@ -11,12 +10,11 @@ from PySide6.QtWidgets import QDockWidget, QWidget
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Items
 from svmviz.engine.solution import Solution
-from svmviz.files.scene_parts import feature_names
 from svmviz.live.document import Document
+from svmviz.live.solutions import Results
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs
 from svmviz.ui.canvas.banner import Banner
 from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.event_loop import QtLoop
@@ -68,8 +66,7 @@ class Window(Host):
         self._column_content = QWidget()
         self.column = self._side_column()
         self._hint = ElidedLabel(tone="muted")
-        self._solution: Solution | None = None
-        self._solved: object = None
+        self._results = Results(self.document)
         self._started = False
         self.setCentralWidget(self.canvas)
         self.setWindowTitle("svmviz")
@@ -101,21 +98,12 @@ class Window(Host):
     @property
     def points(self) -> tuple[Items, Ints]:
         """X and y of the points on the canvas, with y = ±1 or a class index; in regression, the target."""
-        scene = self.document.scene
-        return inputs(scene).copy(), scene.targets.astype(float if scene.model_type.has_targets else np.int64)
+        return self._results.points()
 
     @property
     def solution(self) -> Solution | None:
         """The finished solution that is drawn; None while there is none or it is out of date."""
-        solved = self.document.solved
-        if solved is None or solved.fit is None:
-            return None
-        scene, items = solved.scene, solved.fit.original.items
-        if (known := (solved.fit, scene.feature_names, scene.class_names)) != self._solved:
-            columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
-            columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
-            self._solved, self._solution = known, Solution(solved.fit, None, columns, scene.class_names)
-        return self._solution
+        return self._results.solution()
 
     def _apply_restriction(self) -> None:
         present = self.restriction

@@ -1,7 +1,7 @@
 import pytest
 
 import svmviz
-from svmviz.api.window import scene_of
+from svmviz.api.scenes import opening_scene, scene_of
 from svmviz.engine.settings import Settings
 
 X = [[0, 1], [2, 3]]
@@ -45,3 +45,32 @@ def test_the_window_gives_class_indices_for_three_classes(qtbot):
     assert window.solution.predict(points, names=True).tolist() == names
     assert window.solution.machines[0].class_names.tolist() == ["the rest", "cat"]
     window.close()
+
+
+@pytest.mark.parametrize(
+    "train",
+    [
+        lambda X: svmviz.fit(X, list("abcab"), C=3, scale="standard", sample_weight=[2, 1, 0.5, 2, 3]),
+        lambda X: svmviz.regress(X, [1, 2, 4, 3, 0], kernel="poly", epsilon=0.3),
+        lambda X: svmviz.rank(X, [(1, 0), (2, 4), (3, 1)], kernel="linear"),
+        lambda X: svmviz.one_class(X, nu=0.7, sigma=2),
+    ],
+)
+def test_a_solution_opens_on_its_own_points_and_settings(qtbot, train):
+    points = [[0, 0], [4, 1], [1, 4], [2, 2], [3, 0]]
+    solution = train(points)
+    window = svmviz.show(solution, block=False)
+    qtbot.waitUntil(lambda: window.solution is not None, timeout=240_000)
+    assert window.points[0].tolist() == points
+    assert window.solution.primal == pytest.approx(solution.primal, rel=1e-5)
+    window.close()
+
+
+def test_a_solution_takes_settings_but_no_other_data():
+    solution = svmviz.fit(X, ["cat", "dog"], kernel="poly")
+    scene = opening_scene("show", solution, None, {"C": 7})
+    assert (scene.settings.kernel, scene.settings.C, scene.class_names) == ("poly", 7, ("cat", "dog"))
+    with pytest.raises(svmviz.InputError, match="its own y"):
+        svmviz.show(solution, [0, 1])
+    with pytest.raises(svmviz.InputError, match="pairs have a sample_weight"):
+        svmviz.show(svmviz.rank(X, [(0, 1)], sample_weight=[2]))

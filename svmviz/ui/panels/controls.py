@@ -7,10 +7,10 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from svmviz.engine.kernels.build import parameters
 from svmviz.engine.model_type import VARIANTS
 from svmviz.engine.ranges import Expression
 from svmviz.engine.registry import PARAMETERS, conflict
+from svmviz.figure.controls import applicable
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.panels.kernel import KernelControl
@@ -106,9 +106,7 @@ class Controls(QWidget):
 
     def _applicable(self) -> set[str]:
         settings = self._document.scene.settings
-        rows = set(settings.model_type.parameters)
-        if self._document.scene.is_multiclass:
-            rows.add("multiclass")
+        rows = applicable(self._document.scene)
         if "C" in rows:
             rows.update(("C_slider", "spellings"))
         if settings.task in VARIANTS:
@@ -117,16 +115,8 @@ class Controls(QWidget):
             rows.add("nu_shares")
         if settings.model_type.replaced_by_nu:
             rows.add("nu_equivalent")
-        if not settings.model_type.is_kernel_machine:
-            return rows
-        rows.update(settings.solver_type.parameters)
-        rows.update(parameters(settings.kernel))
-        if "gamma" in rows:
-            rows.add("sigma")
-        if self._kernel.wanted:
+        if settings.model_type.is_kernel_machine and self._kernel.wanted:
             rows.add("expression")
-        if settings.loss == "epsilon" and settings.nu is None:
-            rows.add("epsilon")
         return rows
 
     def _set_hard(self, hard: bool) -> None:

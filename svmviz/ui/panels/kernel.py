@@ -1,15 +1,15 @@
 """The choice of kernel: a name from the list, or a typed expression."""
 
 import html
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
-from svmviz.engine.kernels.build import check_kernel, choices
+from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.kernels.syntax import ExpressionError
-from svmviz.engine.registry import PARAMETERS, conflict
+from svmviz.engine.registry import PARAMETERS
 from svmviz.errors import InputError
+from svmviz.figure.controls import kernel_options
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
@@ -69,12 +69,12 @@ class KernelControl(QWidget):
     def refresh(self) -> None:
         scene = self._document.scene
         kernel = scene.settings.kernel
-        options = {**choices(scene.points.kind), EXPRESSION: HELP}
-        reasons = {name: conflict(replace(scene.settings, kernel=name)) for name in options}
+        options, refusals = kernel_options(scene)
+        options[EXPRESSION] = HELP
         if kernel != self._typing_on:
             self._typing_on = None
         current = kernel if kernel in options and not self._typing_on else EXPRESSION
-        self.choice.offer(options, current, {name: reason for name, reason in reasons.items() if reason})
+        self.choice.offer(options, current, refusals)
         if kernel != self._shown:
             self._shown = kernel
             if self.box.text().strip() != kernel:

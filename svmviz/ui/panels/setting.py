@@ -1,18 +1,11 @@
 """The control for each setting, built from its entry in the table of settings."""
 
-from contextlib import suppress
-from dataclasses import replace
-
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
-from svmviz.engine.kernels.build import parameters, resolve_gamma
 from svmviz.engine.ranges import Boolean, Options
-from svmviz.engine.registry import PARAMETERS, range_of
-from svmviz.engine.sigma import typed_as
-from svmviz.errors import InputError
+from svmviz.engine.registry import PARAMETERS
+from svmviz.figure import controls
 from svmviz.live.document import Document
-from svmviz.scene import edits
-from svmviz.scene.preprocessed import training_features
 from svmviz.ui.widgets import Choice, NumberBox, Slider, describe, named
 
 
@@ -41,16 +34,9 @@ class ChoiceControl(Choice):
         self.chosen.connect(self._choose)
 
     def refresh(self) -> None:
-        scene, refusals = self._document.scene, {}
-        allowed = range_of(self._name, scene.settings)
-        assert isinstance(allowed, Options)
-        for option in allowed.explanations:
-            try:
-                edits.configure(scene, **{self._name: option})
-            except InputError as error:
-                refusals[option] = str(error)
-        options = dict.fromkeys(self._parameter.words, "") | dict(allowed.explanations)
-        self.offer(options, getattr(scene.settings, self._name) or self._parameter.none_word, refusals)
+        scene = self._document.scene
+        options, refusals = controls.options(scene, self._name)
+        self.offer(options, str(controls.shown_value(scene, self._name)), refusals)
 
     def _choose(self, option: str) -> None:
         if not self._document.configure(False, **{self._name: self._parameter.convert(option)}):
@@ -80,9 +66,7 @@ class NumberControl(QWidget):
         self.row.addWidget(self.box)
 
     def refresh(self) -> None:
-        settings = self._document.scene.settings
-        value = settings.nu_in_use if self._name == "nu" else getattr(settings, self._name)
-        self.show_value(self._parameter.none_word if value is None else value)
+        self.show_value(controls.shown_value(self._document.scene, self._name))
 
     def show_value(self, value: float | str) -> None:
         self.box.show_value(value)
@@ -97,21 +81,11 @@ class NumberControl(QWidget):
 
 
 class GammaControl(NumberControl):
-    """γ or σ, each of which follows the other. Under “scale” or “auto” it shows the value in use."""
+    """γ or σ, which under “scale” also changes with the points."""
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document, name)
         document.scene_changed.connect(self.refresh)
-
-    def refresh(self) -> None:
-        scene = self._document.scene
-        settings = scene.settings
-        if isinstance(settings.gamma, str) and "gamma" in parameters(settings.kernel):
-            with suppress(InputError):  # the banner gives the cause
-                settings = replace(settings, gamma=resolve_gamma(settings.gamma, training_features(scene)))
-        value = getattr(settings, self._name) or ""
-        is_typed = settings is scene.settings and typed_as(settings.gamma) == self._name
-        self.show_value(value if is_typed or isinstance(value, str) else float(f"{value:.3g}"))
 
 
 Control = BooleanControl | ChoiceControl | NumberControl

@@ -1,0 +1,83 @@
+"""The scene that a window or a widget opens on, from a caller's arrays or `Solution`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmviz.api.keywords import NAMES, checked, refuse_unknown
+from svmviz.engine import validation
+from svmviz.engine.columns import column_names
+from svmviz.engine.settings import Settings
+from svmviz.engine.solution import Solution
+from svmviz.errors import InputError
+from svmviz.files.scene_parts import feature_names
+from svmviz.live.solutions import outcome_of
+from svmviz.scene import edits
+from svmviz.scene.generators import opening
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+
+
+def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
+    """The class names and labels. Unlike `fit`, the window accepts fewer than two classes."""
+    classes, labels = validation.labels(y, count)
+    found, usual = classes.tolist(), Scene().class_names
+    if all(label in (-1, 1) for label in found) and classes.dtype != bool:
+        return usual, classes[labels] == 1
+    names = tuple(map(str, found))
+    if len(names) >= 2:
+        return names, labels
+    return ((names[0], "1"), 0) if found == [0] else (("other", *names), 1) if names else (usual, 0)
+
+
+def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
+    items = validation.items(X, may_be_empty=True, gaps=settings.fills_gaps)
+    names = column_names(X) or feature_names(None, items)
+    weights = validation.weights(sample_weight, len(items))
+    blank = Scene(settings=settings, feature_names=names)
+    if settings.model_type.has_pairs:
+        grades = np.nan if y is None else validation.targets(y, len(items))
+        return replace(blank, points=Points.of(items, weights=weights, grades=grades))
+    if not settings.model_type.has_labels:
+        return replace(blank, points=Points.of(items, weights=weights))
+    if y is None:
+        raise InputError(f"The task “{settings.model_type.title}” needs y as well as X.")
+    if settings.model_type.has_targets:
+        if items.ndim != 2:
+            raise InputError("A picture of a regression needs rows of numbers.")
+        table = np.column_stack([items, validation.targets(y, len(items))])
+        return replace(blank, points=Points.of(table, weights=weights), feature_names=(*names, "y"))
+    class_names, labels = _classes(y, len(items))
+    return replace(blank, points=Points.of(items, labels, weights=weights), class_names=class_names)
+
+
+def _scene_of_solution(solution: Solution) -> Scene:
+    examples = solution._fit.original
+    if examples.pairs is not None and (examples.weights != 1).any():
+        raise InputError("Only svmviz.plot can draw a ranking whose pairs have a sample_weight.")
+    if solution._fit.model_type.has_targets and examples.items.ndim != 2:
+        raise InputError("A picture of a regression needs rows of numbers.")
+    return outcome_of(solution).scene
+
+
+def opening_scene(function: str, X: Any, y: Any, keywords: dict[str, Any]) -> Scene:
+    """`function` is the caller's name, for messages."""
+    refuse_unknown(function, keywords, [*NAMES, "sample_weight"])
+    weights = keywords.get("sample_weight")
+    settings = {name: value for name, value in keywords.items() if name in NAMES}
+    extra = "y" if y is not None else "sample_weight" if weights is not None else ""
+    if isinstance(X, Solution):
+        scene = _scene_of_solution(X)
+        if extra or settings.get("task", scene.settings.task) != scene.settings.task:
+            raise InputError(f"A Solution has its own {extra or 'task'}, so {function} takes none with it.")
+        return edits.override(scene, settings)
+    if X is not None:
+        return edits.override(scene_of(X, y, checked(Settings(), settings), weights), settings)
+    if extra:
+        raise InputError(f"{function} needs X as well as {extra}.")
+    chosen = checked(Scene().settings, settings)
+    values = {name: getattr(chosen, name, value) for name, value in settings.items() if name != "task"}
+    if values.pop("sigma", None) is not None:
+        values["gamma"] = chosen.gamma
+    return edits.configure(opening(chosen.task), **values)
