@@ -12,7 +12,7 @@ from svmviz.cli import sheets
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Integer, Options, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
-from svmviz.engine.selection.folds import LEAVE_ONE_OUT, FoldCount
+from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
 from svmviz.errors import InputError
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -22,17 +22,20 @@ _ABOUT = {
     "fit": "Solve with no window and print a report.",
     "render": "Draw the canvas to a file, with no display.",
     "predict": "Train on one file, and save every row and column of another with its prediction.",
+    "search": "Try each C with each γ or σ, and print the table of errors.",
 }
 _USAGES = {
     "window": "[FILE] [options]",
     "fit": "FILE [options]",
     "render": "FILE [options] -o OUT",
     "predict": "FILE [NEW] [options] -o OUT",
+    "search": "FILE --Cs A,B,... [--gammas A,B,... | --sigmas A,B,...] [options]",
 }
 _COMMANDS = """other commands, each with its own --help:
   svmviz fit FILE [--json]      solve with no window and print a report
   svmviz render FILE -o OUT     draw the canvas to .png, .svg or .pdf
   svmviz predict FILE NEW ...   save the rows of NEW with their predictions
+  svmviz search FILE --Cs ...   print the error for each C and γ or σ
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key"""
 _STATUSES = "exit status: 0 with a model, 1 when a hard margin has no solution, 2 for bad input"
 
@@ -116,6 +119,17 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of a text file, such as cp1250; by default detected")
 
 
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("the grid (a list is such as 0.1,1,10 or 2^-5,2^-3,...,2^15)")
+    add, add_width = group.add_argument, group.add_mutually_exclusive_group().add_argument
+    add("--Cs", metavar="LIST", help="the values of C; by default only that of -C")
+    add_width("--gammas", metavar="LIST", help="the values of γ; by default only that of --gamma")
+    add_width("--sigmas", metavar="LIST", help="the values of σ, in place of γ")
+    add("--on", choices=("cv", "test"), help="score by cross-validation (the default) or on the test points")
+    add("--folds", type=fold_count, metavar="K", help=f"the number of folds (default {FOLDS}), or loo")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
 def _parser(command: str) -> argparse.ArgumentParser:
     window = command == "window"
     parser = _Parser(
@@ -135,6 +149,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
     elif command == "fit":
         add("--json", action="store_true", help="print one JSON object")
         add("--folds", type=fold_count, metavar="K", help="also cross-validate, on K folds or by loo")
+    elif command == "search":
+        _add_search(parser)
     elif command == "predict":
         add("new", metavar="NEW", type=Path, nargs="?", help="by default the rows of FILE that have no label")
         add("-o", "--output", type=Path, required=True, metavar="OUT", help="a CSV file")

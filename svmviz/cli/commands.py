@@ -160,6 +160,19 @@ def render(options: Namespace) -> int:
     return _status(found)
 
 
+def search(options: Namespace) -> int:
+    from svmviz.cli import search
+
+    candidates = search.candidates(options)
+    scene = _scene(options)
+    grid = search.run(scene, candidates, options)
+    lines = (
+        [search.as_json(grid)] if options.json else search.lines(grid, scene.model_type, candidates.by_sigma)
+    )
+    print("\n".join(lines), flush=True)
+    return 0
+
+
 def sheets(options: Namespace) -> int:
     make_sheets(options)
     return 0

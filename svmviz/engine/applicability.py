@@ -1,5 +1,6 @@
 """Which models the tools that assume a C-SVM apply to."""
 
+from svmviz.engine.kernels.build import parameters
 from svmviz.engine.registry import has_margin
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
@@ -11,7 +12,16 @@ def is_plain_svm(settings: Settings) -> bool:
     return has_margin(settings) and settings.loss == model_type.losses[0] and not model_type.fixed_sums
 
 
+def has_c(settings: Settings) -> bool:
+    """False for a model in which ν takes the place of C."""
+    return "C" in settings.model_type.parameters or "nu" not in settings.model_type.parameters
+
+
+def has_gamma(settings: Settings) -> bool:
+    """Whether the kernel takes its γ from the settings."""
+    return "gamma" in parameters(settings.kernel)
+
+
 def require_c(settings: Settings) -> None:
-    """Refuse to vary C in a model in which ν takes its place."""
-    if "nu" in settings.model_type.parameters and "C" not in settings.model_type.parameters:
+    if not has_c(settings):
         raise InputError("This model has no C to vary: ν takes its place.")

@@ -31,6 +31,7 @@ class Recomputation:
         self.status_changed = Signal(document.loop)  # with a sentence, and whether it is an error
         self.share_changed = Signal(document.loop)
         self.stale = False  # whether the last result is of older inputs
+        self.cancelled = False  # whether the user has stopped the job for the present inputs
         self.job: Job | None = None
         self._document, self._inputs, self._steps, self._live = document, inputs, steps, live
         self._job_inputs = _NO_INPUTS
@@ -53,6 +54,7 @@ class Recomputation:
         if inputs == self._job_inputs:
             return
         self._cancel()
+        self.cancelled = False
         self._waiting = not jit_warmup.is_ready()
         if self._waiting:
             self.status_changed.emit("Waiting for the solver…", False)
@@ -74,6 +76,17 @@ class Recomputation:
         self._rest.stop()
         self._grace_period.stop()
         self._cancel()
+
+    def cancel(self) -> None:
+        """Stop the job, and start no other until `restart` or until the inputs change."""
+        inputs = self._job_inputs
+        self._cancel()
+        self._job_inputs, self.cancelled = inputs, True
+        self.status_changed.emit("", False)
+
+    def restart(self) -> None:
+        self._job_inputs = _NO_INPUTS
+        self.refresh()
 
     @property
     def _must_wait(self) -> bool:

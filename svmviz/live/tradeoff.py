@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from svmviz.engine.applicability import require_c
-from svmviz.engine.kernels.build import parameters
+from svmviz.engine.applicability import has_c, has_gamma, require_c
 from svmviz.engine.selection.c_path import CPath, c_path
-from svmviz.engine.selection.grid import Grid, c_gamma_grid, default_gammas
-from svmviz.figure.captions import shortened
+from svmviz.engine.selection.folds import FOLDS, FoldCount
+from svmviz.engine.selection.grid import Grid, default_gammas, grid_search
+from svmviz.engine.settings import Settings
+from svmviz.engine.sigma import gamma_of, sigma_of
+from svmviz.engine.training_set import TrainingSet
 from svmviz.figure.figure import Figure
+from svmviz.figure.value_lists import parse_values
 from svmviz.figure.viewport import Viewport
 from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
@@ -30,6 +33,18 @@ class Study(Generic[Table]):
     table: Table
     scene: Scene  # that it was computed on, which may be a sample
     note: str  # says so
+
+
+@dataclass(frozen=True)
+class SearchRequest:
+    """The grid that the user asks for. An empty list stands for the usual values."""
+
+    Cs: str = ""  # as typed
+    widths: str = ""  # the values of γ or σ
+    by_sigma: bool = False
+    folds: FoldCount = FOLDS
+    on_test: bool = False  # whether the test points score a cell, in place of the folds
+    all_points: bool = False  # whether a large scene is not sampled
 
 
 def problem_without(scene: Scene, *names: str) -> object:
@@ -59,17 +74,23 @@ def path_job(scene: Scene) -> Steps:
     return (yield from _reporting(paths, scene, note))
 
 
-def grid_job(scene: Scene) -> Steps:
-    if "gamma" not in parameters(scene.settings.kernel):
-        return f"The kernel {shortened(scene.settings.kernel, 60)} takes no γ from the controls."
-    scene, note = sampled(scene)
-    try:
-        examples = training_split(scene).examples
-    except NothingToLearn as reason:
-        return str(reason)
-    gammas = [float(f"{gamma:.1g}") for gamma in default_gammas(examples, scene.settings)]
-    study = yield from _reporting(c_gamma_grid(examples, scene.settings, GRID_CS, gammas), scene, note)
-    return study if study.table.folds else TOO_FEW
+def _gammas(request: SearchRequest, examples: TrainingSet, settings: Settings) -> Sequence[float]:
+    typed = parse_values(request.widths, "σ" if request.by_sigma else "γ")
+    if not request.by_sigma:
+        return typed or default_gammas(examples, settings)
+    usual = (float(f"{sigma_of(gamma):.1g}") for gamma in reversed(default_gammas(examples, settings)))
+    return [gamma_of(sigma) for sigma in typed or usual]
+
+
+def grid_job(scene: Scene, request: SearchRequest) -> Steps:
+    scene, note = (scene, "") if request.all_points else sampled(scene)
+    settings, examples, test = scene.settings, training_split(scene).examples, held_out_split(scene)
+    if request.on_test and test is None:
+        return "There are no test points. Hold some out or add a file of them, in the Data menu."
+    Cs = (parse_values(request.Cs, "C") or GRID_CS) if has_c(settings) else ()
+    gammas = _gammas(request, examples, settings) if has_gamma(settings) else ()
+    validation = test.examples if test and request.on_test else request.folds
+    return (yield from _reporting(grid_search(examples, settings, Cs, gammas, validation), scene, note))
 
 
 def compare_job(scene: Scene, panes: Sequence[tuple[Pipeline, float, Viewport]], fine: bool) -> Steps:

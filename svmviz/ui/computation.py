@@ -52,6 +52,16 @@ class Computation(QWidget):
     def stale(self) -> bool:
         return self._work.stale
 
+    @property
+    def cancelled(self) -> bool:
+        return self._work.cancelled
+
+    def cancel(self) -> None:
+        self._work.cancel()
+
+    def restart(self) -> None:
+        self._work.restart()
+
     def refresh(self) -> None:
         if self.isVisible():
             self._work.resume()

@@ -1,71 +1,158 @@
-"""The cross-validated error over C and γ."""
+"""Grid search: the error on held-out examples for each C and γ."""
 
+import math
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.applicability import require_c
+from svmviz.engine.applicability import has_c, has_gamma, require_c
 from svmviz.engine.arrays import Floats
-from svmviz.engine.kernels.build import parameters, resolve_gamma
+from svmviz.engine.kernels.build import resolve_gamma
+from svmviz.engine.overrides import overridden
+from svmviz.engine.parallel import in_parallel
 from svmviz.engine.preprocessing import preprocess
-from svmviz.engine.selection.folds import FOLDS, make_folds
+from svmviz.engine.registry import check
+from svmviz.engine.selection.folds import FOLDS, Fold, FoldCount, Folds, lone_class_note, make_folds
 from svmviz.engine.selection.metrics import lowest_indices
-from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
+from svmviz.engine.selection.sweep import FoldScorer, Score, for_sweeps, pooled_error
 from svmviz.engine.settings import Settings
+from svmviz.engine.slices import Sliced
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
-DEFAULT_CS = np.logspace(-2, 3, 11)
+Cell = tuple[int, int]  # the index of C, then that of γ
+Values = tuple[float | None, ...]  # (None,) for a setting that the model does not have
+Validation = FoldCount | TrainingSet  # folds of the training set, or test examples
+
+_PROGRESS_STEP = 0.005
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    Cs: Floats  # ascending, as are the gammas
-    gammas: Floats
-    cv_error: Floats  # a row for each γ and a column for each C; NaN until known
-    folds: int  # 0 if the examples are too few to cross-validate
+    Cs: Values  # in the order given, as are the gammas
+    gammas: Values
+    errors: Floats  # of each cell; NaN until it is known, and where there is no model
+    validation: Validation  # a number of folds is that in use, which is less for very few examples
+    note: str = ""  # on cells without a model, and on a point that is never tested
     progress: float = 0.0  # exactly 1 in the last one
 
     @property
-    def best(self) -> tuple[float, float] | None:
-        """(C, γ) of the lowest error so far. Ties go to the smallest C, then to the smallest γ."""
-        ties = lowest_indices(self.cv_error.T)
-        if not len(ties):
-            return None
-        column, row = divmod(int(ties[0]), len(self.gammas))
-        return float(self.Cs[column]), float(self.gammas[row])
+    def lowest(self) -> list[Cell]:
+        """The cells that tie for the lowest error so far, in the order given, C before γ."""
+        return [divmod(index, len(self.gammas)) for index in lowest_indices(self.errors).tolist()]
+
+    @property
+    def best(self) -> Cell | None:
+        return next(iter(self.lowest), None)
+
+    def settings_at(self, cell: Cell) -> dict[str, float]:
+        values = {"C": self.Cs[cell[0]], "gamma": self.gammas[cell[1]]}
+        return {name: value for name, value in values.items() if value is not None}
 
 
-def default_gammas(examples: TrainingSet, settings: Settings) -> Floats:
+def default_gammas(examples: TrainingSet, settings: Settings) -> list[float]:
     """Half decades around "scale", on round values so that the cells stay the same as points move."""
-    middle = round(2 * np.log10(resolve_gamma("scale", preprocess(examples, settings)[1].items)))
-    return 10 ** ((middle + np.arange(-4, 5)) / 2)
+    middle = round(2 * math.log10(resolve_gamma("scale", preprocess(examples, settings)[1].items)))
+    return [float(f"{10 ** ((middle + step) / 2):.1g}") for step in range(-4, 5)]
 
 
-def c_gamma_grid(
+def _axes(settings: Settings, Cs: Sequence[float], gammas: Sequence[float]) -> tuple[Values, Values]:
+    if not settings.model_type.has_labels:
+        raise InputError(f"The model “{settings.model_type.title}” has no labels to measure an error by.")
+    if len(Cs):
+        require_c(settings)
+    if len(gammas) and not has_gamma(settings):
+        raise InputError(f"The kernel {settings.kernel} takes no γ from the settings.")
+    if not has_c(settings) and not has_gamma(settings):
+        raise InputError("There is nothing to vary: ν takes the place of C, and the kernel takes no γ.")
+    for C in Cs:
+        check(replace(settings, C=C))
+    for gamma in gammas:
+        check(replace(settings, gamma=gamma))
+    return (
+        tuple(dict.fromkeys(map(float, Cs))) or (settings.C if has_c(settings) else None,),
+        tuple(dict.fromkeys(map(float, gammas))) or (float(settings.gamma) if has_gamma(settings) else None,),
+    )
+
+
+def _folds(examples: TrainingSet, settings: Settings, validation: Validation) -> Folds | list[Fold]:
+    if isinstance(validation, TrainingSet):
+        return [Fold(examples, validation)]
+    folds = make_folds(examples, settings.model_type, validation, settings.random_state)
+    if not len(folds):
+        raise InputError("There are too few examples to cross-validate.")
+    return folds
+
+
+class _Search:
+    """One task solves one fold at one γ, from the smallest C up. The tasks run on all cores."""
+
+    def __init__(self, grid: Grid, settings: Settings, folds: Folds | list[Fold]) -> None:
+        self.grid, self._settings, self._folds = grid, settings, folds
+        self.failures: dict[Cell, str] = {}
+        self._new_scores: deque[tuple[Cell, Score]] = deque()
+        self._scores: defaultdict[Cell, list[Score]] = defaultdict(list)
+        self._scored = 0
+
+    def tasks(self) -> Iterator[Sliced[None]]:
+        indices = np.ndindex(len(self.grid.gammas), len(self._folds))
+        return (self._score_path(gamma_index, fold_index) for gamma_index, fold_index in indices)
+
+    def _score_path(self, gamma_index: int, fold_index: int) -> Sliced[None]:
+        scorer, Cs = FoldScorer(self._folds[fold_index]), self.grid.Cs
+        for c_index in sorted(range(len(Cs)), key=lambda index: Cs[index] or 0.0):
+            cell, score = (c_index, gamma_index), Score(math.nan, 1)
+            if cell not in self.failures:
+                try:
+                    score = yield from scorer.score(overridden(self._settings, self.grid.settings_at(cell)))
+                except InputError as error:
+                    self.failures[cell] = str(error)
+                else:
+                    if math.isnan(score.error):
+                        self.failures[cell] = self._settings.model_type.not_separable_note
+            self._new_scores.append((cell, score))
+
+    def update(self) -> Grid:
+        """Take in the new scores. A cell gets its error once every fold has one."""
+        while self._new_scores:
+            cell, score = self._new_scores.popleft()
+            self._scores[cell].append(score)
+            self._scored += 1
+            errors = self.grid.errors
+            if len(self._scores[cell]) == len(self._folds):
+                errors = errors.copy()
+                errors[cell] = pooled_error(sorted(self._scores.pop(cell)), self._settings.model_type)
+            progress = self._scored / (errors.size * len(self._folds) + 1)
+            if errors is not self.grid.errors or progress > self.grid.progress + _PROGRESS_STEP:
+                self.grid = replace(self.grid, errors=errors, progress=progress)
+        return self.grid
+
+
+def grid_search(
     examples: TrainingSet,
     settings: Settings,
-    Cs: Sequence[float] | Floats = DEFAULT_CS,
-    gammas: Sequence[float] | Floats | None = None,
-    folds: int = FOLDS,
-    seed: int = 0,
+    Cs: Sequence[float] = (),
+    gammas: Sequence[float] = (),
+    validation: Validation = FOLDS,
 ) -> Iterator[Grid]:
-    """Yield the grid so far every few milliseconds: the same object until a value is added."""
-    if "gamma" not in parameters(settings.kernel):
-        raise InputError(f"The kernel {settings.kernel} takes no gamma from the settings.")
-    require_c(settings)
-    columns = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
-    gammas = default_gammas(examples, settings) if gammas is None else gammas
-    rows = sorted_values(gammas, "gamma", lambda gamma: replace(settings, gamma=gamma))
-    settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
-    known = Grid(columns, rows, np.full((len(rows), len(columns)), np.nan), len(split))
-    for row, gamma in enumerate(rows.tolist()):
-        validator = CrossValidator(split)
-        for column, C in enumerate(columns.tolist()):
-            errors = known.cv_error.copy()
-            errors[row, column], _ = yield from yielding(
-                known, validator.errors(replace(settings, C=C, gamma=gamma))
-            )
-            known = replace(known, cv_error=errors, progress=(row * len(columns) + column + 1) / errors.size)
-            yield known
+    """Yield the grid so far every few milliseconds: the same object until there is more to show.
+
+    Without `Cs` or `gammas`, that setting keeps its one value.
+    """
+    settings = for_sweeps(settings, examples)
+    axes, folds = _axes(settings, Cs, gammas), _folds(examples, settings, validation)
+    lone = "" if isinstance(validation, TrainingSet) else lone_class_note(examples, settings.model_type)
+    validation = len(folds) if isinstance(validation, int) else validation
+    note = lone and f"{lone}, which cross-validation never tests."
+    search = _Search(Grid(*axes, np.full([*map(len, axes)], np.nan), validation, note), settings, folds)
+    for _ in in_parallel(search.tasks(), len(examples)):
+        yield search.update()
+    grid = search.update()
+    if failures := search.failures:
+        reason = failures[min(failures)]
+        if grid.best is None:
+            raise InputError(f"No cell of the grid has a model. {reason}")
+        note = f"{note} There is no model in {len(failures)} of the cells. {reason}".strip()
+    yield replace(grid, note=note, progress=1.0)

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 
 from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import assign_folds, require_two_of_each_class
-from svmviz.engine.selection.grid import c_gamma_grid
+from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.selection.metrics import confusion
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import finish
@@ -30,12 +30,12 @@ def libsvm_cv_error(C, gamma):
 
 def test_the_path_and_the_grid_of_three_classes_agree_with_libsvm():
     *_, path = c_path(EXAMPLES, SETTINGS, CS)
-    *_, grid = c_gamma_grid(EXAMPLES, SETTINGS, CS, [2.0])
+    *_, grid = grid_search(EXAMPLES, SETTINGS, CS, [2.0])
     models = [SVC(C=C, gamma=0.5, tol=1e-8).fit(X, y) for C in CS]
     assert path.training_error == pytest.approx([1 - model.score(X, y) for model in models])
     assert path.support.tolist() == [len(model.support_) for model in models]
     assert path.cv_error == pytest.approx([libsvm_cv_error(C, 0.5) for C in CS])
-    assert grid.cv_error[0] == pytest.approx([libsvm_cv_error(C, 2.0) for C in CS])
+    assert grid.errors[:, 0] == pytest.approx([libsvm_cv_error(C, 2.0) for C in CS])
     assert np.isnan(path.margin).all()
 
 

@@ -12,7 +12,7 @@ from svmviz.engine.model_type import MODEL_TYPES
 from svmviz.engine.registry import SOLVERS
 from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import assign_folds, make_folds
-from svmviz.engine.selection.grid import c_gamma_grid
+from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
@@ -124,18 +124,18 @@ def test_no_plateau_is_claimed_while_the_model_still_changes():
 
 def test_the_grid_agrees_with_a_grid_search():
     examples, gammas = sample("classify", 2, weighted=False), [0.1, 1, 5, 20]
-    found = last(c_gamma_grid(examples, Settings(), CS, gammas))
+    found = last(grid_search(examples, Settings(), CS, gammas))
     search = GridSearchCV(
         SVC(tol=1e-9),
         {"C": CS, "gamma": gammas},
         cv=PredefinedSplit(assign_folds(examples, MODEL_TYPES["classify"])),
     )
     search.fit(examples.items, examples.targets)
-    np.testing.assert_allclose(found.cv_error.T.ravel(), 1 - search.cv_results_["mean_test_score"])
+    np.testing.assert_allclose(found.errors.ravel(), 1 - search.cv_results_["mean_test_score"])
     best = search.cv_results_["params"][search.cv_results_["mean_test_score"].round(9).argmax()]
-    assert found.best == (best["C"], best["gamma"])
-    with pytest.raises(ValueError, match="takes no gamma"):
-        next(c_gamma_grid(examples, LINEAR))
+    assert found.settings_at(found.best) == best
+    with pytest.raises(ValueError, match="takes no γ"):
+        next(grid_search(examples, LINEAR, CS, gammas))
 
 
 def test_a_plain_path_keeps_the_order_given():

@@ -172,7 +172,7 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
     app = open_app(made("moons", 30))
     view = opened(app, "heat_map")
     chart = view.chart
-    assert "takes no γ" in view.reason.text()
+    assert chart.study.table.gammas == (None,)
     app.widget("heat_map_rbf").click()
     study, before = rest(app, view).chart.study, app.scene
     X, y, *_, folds = parts(before)
@@ -180,9 +180,8 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
         error = 1 - cross_val_score(SVC(C=C, gamma=gamma, tol=1e-9), X, y, cv=folds).mean()
         pixel = app.pixel(chart.cell_of(C, gamma), chart)
         QTest.mouseMove(chart.viewport(), pixel)
-        assert f"C = {C}, γ = {gamma}: cross-validated error {percent(error)}." in text(
-            app, "heat_map_caption"
-        )
+        cell = f"C = {C}, γ = {gamma} (σ = {number((2 * gamma) ** -0.5)})"
+        assert f"{cell}: 5-fold cross-validated error {percent(error)}." in text(app, "heat_map_caption")
     QTest.mouseClick(chart.viewport(), LEFT, PLAIN, pixel)
     assert (text(app, "C"), text(app, "gamma")) == ("3", "10") and chart.present == chart.cell_of(3, 10)
     app.command("undo")
@@ -191,7 +190,7 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
         QTest.keyClick(chart, key)
     assert (text(app, "C"), text(app, "gamma")) == ("10", "3")
     app.widget("heat_map_best").click()
-    assert study.table.cv_error[chart.present[::-1]] == study.table.cv_error.min()
+    assert study.table.errors[chart.present] == study.table.errors.min()
 
 
 def test_pinning_and_unpinning(app):

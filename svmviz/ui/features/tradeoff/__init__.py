@@ -19,9 +19,7 @@ def install(host: Host) -> None:
 
         return PathView(host)
 
-    @host.dock(
-        "heat_map", "Explore", "C × γ heat map", "The cross-validated error for each C and γ", share=0.44
-    )
+    @host.dock("heat_map", "Explore", "C × γ heat map", "A grid search over C and γ or σ", share=0.48)
     def heat_map() -> QWidget:
         from svmviz.ui.features.tradeoff.heat_map import HeatMap
 
@@ -49,6 +47,7 @@ def install(host: Host) -> None:
 
         return ClassWeights(host)
 
+    host.docks["heat_map"].keeps_content = True
     host.toolbar.add_with_text(host.commands["c_path"])
     BaselineCommands(host)
     Ghosts(host)

@@ -1,6 +1,6 @@
 """The row under the C path and the heat map."""
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout
 
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import fill
@@ -9,7 +9,7 @@ from svmviz.ui.layouts import fill
 class Footer(QHBoxLayout):
     """Buttons, the view's caption and its progress strip, which has a width only while the job runs."""
 
-    def __init__(self, view: DockView, *buttons: QPushButton) -> None:
+    def __init__(self, view: DockView, *buttons: QAbstractButton) -> None:
         super().__init__()
         self._caption, self._work = view.caption, view.work
         fill(self, *buttons, (view.caption, 1), view.work, spacing=8)

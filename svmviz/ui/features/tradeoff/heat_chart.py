@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, qGray
 
-from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import resolve_gamma
-from svmviz.engine.selection.grid import Grid
+from svmviz.engine.selection.grid import Grid, Values
+from svmviz.engine.sigma import sigma_of
 from svmviz.figure.numerals import number
 from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
@@ -23,10 +23,16 @@ from svmviz.ui.features.tradeoff.study_chart import StudyChart
 from svmviz.ui.style import Theme, mixed
 
 
-def _index(values: Floats, value: float) -> int | None:
-    """The index of the cell that holds the value. Each cell is half a decade wide."""
-    distances = np.abs(np.log10(values) - math.log10(value))
-    return int(distances.argmin()) if distances.min() <= 0.27 else None
+def _index(values: Values, value: float) -> int | None:
+    """The index of the nearest value, unless that is off by more than a quarter of a decade or so."""
+    distances = [
+        0.0 if each in (None, value) else abs(math.log10(each) - math.log10(value)) for each in values
+    ]
+    return distances.index(min(distances)) if min(distances) <= 0.27 else None
+
+
+def _labels(values: Values) -> list[str]:
+    return ["" if value is None else number(value, 3) for value in values]
 
 
 def _colour(theme: Theme, share: float) -> str:
@@ -58,12 +64,26 @@ class HeatChart(GridChart, StudyChart):
     def __init__(self, document: Document, work: Computation) -> None:
         super().__init__(document, "C × γ heat map", "The arrows choose a cell, and Enter applies it.")
         self._gamma: tuple[object, float] = (None, 1.0)  # a cache of `resolve_gamma`, with its key
+        self._by_sigma = False
         self.setToolTip("")  # it would cover the cells that the mouse reads
         self.follow(work)
 
+    def set_by_sigma(self, by_sigma: bool) -> None:
+        """Whether the next study's rows are labelled by σ."""
+        self._by_sigma = by_sigma
+
     def axes_of(self, study: Study[Grid]) -> tuple[Axis, Axis]:
-        Cs, gammas = ([number(value) for value in values] for values in (study.table.Cs, study.table.gammas))
-        return Axis.categorical(Cs), Axis.categorical(gammas, "γ")
+        widths, name = study.table.gammas, "γ"
+        if self._by_sigma:
+            widths, name = tuple(gamma and sigma_of(gamma) for gamma in widths), "σ"
+        return Axis.categorical(_labels(study.table.Cs)), Axis.categorical(
+            _labels(widths), name * any(widths)
+        )
+
+    def show_study(self, result: Study[Grid] | str) -> None:
+        if isinstance(result, str) or not np.less(self.pointed or (0, 0), result.table.errors.shape).all():
+            self.pointed = None
+        super().show_study(result)
 
     def cell_of(self, C: float, gamma: float) -> Cell | None:
         if self.study is None:
@@ -90,10 +110,10 @@ class HeatChart(GridChart, StudyChart):
             plot.theme,
             plot.style.scale,
         )
-        known = grid.cv_error[np.isfinite(grid.cv_error)]
+        known = grid.errors[np.isfinite(grid.errors)]
         low, spread = (float(known.min()), float(np.ptp(known))) if known.size else (0.0, 0.0)
-        best = self.cell_of(*grid.best) if grid.best else None
-        for (row, column), error in np.ndenumerate(grid.cv_error):
+        best = grid.best
+        for (column, row), error in np.ndenumerate(grid.errors):
             rect, share = cell_rect(plot, (column, row)), (error - low) / (spread or 1.0)
             if np.isfinite(error):
                 _draw_cell(plot, rect, share, error_text(error, model_type), (column, row) == best)
@@ -103,7 +123,9 @@ class HeatChart(GridChart, StudyChart):
             if cell:
                 plot.outline(cell_rect(plot, cell), plot.style.pen(colour, 2))
         area, gradient = plot.rect, QLinearGradient()
-        plot.aligned_text("C", area.right() + 4, area.bottom() + 11 * scale, theme.foreground, 0, 13)
+        plot.aligned_text(
+            "C" * any(grid.Cs), area.right() + 4, area.bottom() + 11 * scale, theme.foreground, 0, 13
+        )
         bar = QRectF(
             area.right() + 18 * scale, area.top() + 20 * scale, 11 * scale, area.height() - 20 * scale
         )
@@ -122,7 +144,7 @@ class HeatChart(GridChart, StudyChart):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.study and event.key() in ARROWS:
-            last, (right, down) = np.array(self.study.table.cv_error.shape[::-1]) - 1, ARROWS[event.key()]
+            last, (right, down) = np.array(self.study.table.errors.shape) - 1, ARROWS[event.key()]
             column, row = np.clip(np.add(self.pointed or self.present or last // 2, (right, -down)), 0, last)
             self.point_at((int(column), int(row)))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
@@ -132,5 +154,4 @@ class HeatChart(GridChart, StudyChart):
 
     def _apply(self) -> None:
         if self.pointed and self.study:
-            grid, (column, row) = self.study.table, self.pointed
-            self.document.configure(C=float(grid.Cs[column]), gamma=float(grid.gammas[row]))
+            self.document.configure(**self.study.table.settings_at(self.pointed))

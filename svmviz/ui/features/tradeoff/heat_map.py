@@ -1,77 +1,107 @@
-"""The cross-validated error over C and γ."""
+"""A grid search over C and γ."""
 
+from dataclasses import replace
 from functools import partial
 
-from svmviz.engine.kernels.build import parameters
-from svmviz.engine.selection.grid import Grid
-from svmviz.figure.numerals import number
+from PySide6.QtWidgets import QCheckBox
+
+from svmviz.engine.applicability import has_gamma
+from svmviz.engine.selection.grid import Cell, Grid
+from svmviz.figure.grid_captions import cell_title, error_title, tie_sentence
 from svmviz.figure.scorecard import error_text
-from svmviz.live.tradeoff import Study, grid_job, problem_without
-from svmviz.ui.chart.grid import Cell
+from svmviz.live.tradeoff import SearchRequest, Study, grid_job, problem_without
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
 from svmviz.ui.features.tradeoff.heat_chart import HeatChart
+from svmviz.ui.features.tradeoff.heat_controls import HeatControls
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
-from svmviz.ui.widgets import named
-
-
-def _cell_text(study: Study[Grid], cell: Cell) -> str:
-    grid, model_type, (column, row) = study.table, study.scene.model_type, cell
-    error = f"cross-validated {model_type.error_name} {error_text(grid.cv_error[row, column], model_type)}"
-    return f"C = {number(grid.Cs[column])}, γ = {number(grid.gammas[row])}: {error}."
+from svmviz.ui.widgets import describe, named
 
 
 class HeatMap(DockView):
     reveals_answer = scrolls = True
     font_size = 12
-    full_size = (600, 220)
+    full_size = (600, 250)
 
     def __init__(self, host: Host) -> None:
         document = host.document
         super().__init__(document, "heat_map", caption=sentence())
-        self.run(lambda: grid_job(document.scene), lambda: problem_without(document.scene, "C", "gamma"))
+        self._controls = HeatControls()
+        self._all_points = named(QCheckBox("All points", visible=False), "heat_map_all_points")
+        describe(
+            self._all_points, "All points", "Search on all the points and not a sample. It takes longer."
+        )
+        self.run(
+            lambda: grid_job(document.scene, self._request),
+            lambda: (problem_without(document.scene, "C", "gamma"), self._request),
+        )
         self.chart = named(HeatChart(document, self.work), "heat_map_chart")
-        tip = "The lowest error. Ties go to the smallest C, then γ."
+        tip = "The lowest error. Ties go to the first C, then to the first γ or σ."
         self._best = button("heat_map_best", "Go to best", tip, self._go_to_best)
         tip = "The commonest kernel with a γ."
         self._rbf = button(
             "heat_map_rbf", "Use the rbf kernel", tip, partial(document.configure, kernel="rbf")
         )
-        self._footer = Footer(self, self._best, self._rbf)
-        self.arrange((self.replaceable(self.chart), 1), self._footer)
+        tip = "Stop the search and keep the cells that are known, or start it again."
+        self._cancel = button("heat_map_cancel", "Cancel", tip, self._cancel_or_restart)
+        self._footer = Footer(self, self._best, self._rbf, self._all_points)
+        self._footer.addWidget(self._cancel)
+        self.arrange(self._controls, (self.replaceable(self.chart), 1), self._footer)
         work = self.work
         for signal in (work.result, work.failed, work.stale_changed, self.chart.pointed_changed):
             signal.connect(self._show)
+        for change in (self._controls.changed, self._all_points.toggled):
+            change.connect(self.refresh)
+
+    @property
+    def _request(self) -> SearchRequest:
+        return replace(self._controls.request, all_points=self._all_points.isChecked())
 
     def refresh(self) -> None:
         scene = self.document.scene
-        offer = scene.points.kind == "numbers" and "gamma" not in parameters(scene.settings.kernel)
-        self._rbf.setVisible(offer)
-        self._best.setVisible(not offer)
+        self._rbf.setVisible(scene.points.kind == "numbers" and not has_gamma(scene.settings))
+        self._controls.refresh(scene)
+        self.chart.set_by_sigma(self._request.by_sigma)
         self.work.refresh()
         self._show()
 
+    def _cell_text(self, study: Study[Grid], cell: Cell) -> str:
+        grid, model_type = study.table, study.scene.model_type
+        error = f"{error_title(grid, model_type)} {error_text(grid.errors[cell], model_type)}"
+        return f"{cell_title(grid, cell, self._request.by_sigma)}: {error}."
+
     def _sentences(self, study: Study[Grid]) -> list[str]:
-        chart, best = self.chart, study.table.best
+        chart, grid = self.chart, study.table
         if chart.pointed:
-            return [_cell_text(study, chart.pointed), "Click, or press Enter, to apply it."]
-        cell = chart.cell_of(*best) if best else None
-        so_far = "" if study.table.progress == 1 else " so far"
+            return [self._cell_text(study, chart.pointed), "Click, or press Enter, to apply it."]
+        so_far = "" if grid.progress == 1 else " so far"
         return [
             study.note,
-            f"★ Best{so_far} is {_cell_text(study, cell)}" if cell else "",
+            f"★ Best{so_far} is {self._cell_text(study, grid.best)}" if grid.best else "",
+            tie_sentence(grid),
+            grid.note,
             "The frame marks the present model." if chart.present else "The present model is off the map.",
         ]
 
     def _show(self) -> None:
-        study = self.chart.current
+        study, work = self.chart.current, self.work
         self._best.setEnabled(bool(study and study.table.best))
-        sentences = self._sentences(study) if study else []
+        if study:
+            self._all_points.setVisible(bool(study.note) or self._all_points.isChecked())
+        self._cancel.setText("Start again" if work.cancelled else "Cancel")
+        self._cancel.setVisible(work.busy or work.cancelled)
+        sentences = ["Cancelled." * work.cancelled, *(self._sentences(study) if study else [])]
         self._footer.set_caption(" ".join(filter(None, sentences)), self.look.scale)
         self.chart.redraw_if_changed((self.chart.present, self.chart.pointed))
 
+    def _cancel_or_restart(self) -> None:
+        if self.work.cancelled:
+            self.work.restart()
+        else:
+            self.work.cancel()
+        self._show()
+
     def _go_to_best(self) -> None:
-        if self.chart.current:
-            C, gamma = self.chart.current.table.best
-            self.document.configure(C=C, gamma=gamma)
+        if (study := self.chart.current) and study.table.best:
+            self.document.configure(**study.table.settings_at(study.table.best))
