@@ -1,6 +1,5 @@
 """The things that the command line does. Each returns the exit status."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import fields, replace
@@ -87,18 +86,9 @@ def _status(found: Predictor | None) -> int:
     return NOT_SEPARABLE if found and found.status == "not_separable" else 0
 
 
-def _announce_compiling() -> None:
-    from svmviz.engine import code_cache
-
-    folder = code_cache.folder()
-    if sys.stderr.isatty() and not (folder and any(folder.iterdir())):
-        terminal.tell("Compiling the solver, which later runs will not need to do.")
-
-
 def fit(options: Namespace) -> int:
     scene = _scene(options)
     examples = training_split(scene).examples
-    _announce_compiling()
     found = finish(train(examples, scene.settings))
     held_out = scores.held_out(scene, found, options.folds)
     if options.json:
@@ -136,7 +126,6 @@ def predict(options: Namespace) -> int:
     for note in notes[1:]:
         terminal.tell(note)
     examples = training_split(scene).examples
-    _announce_compiling()
     model = finish(train(examples, scene.settings))
     if status := _status(model):
         return status
@@ -153,7 +142,6 @@ def render(options: Namespace) -> int:
 
     from svmviz.ui import picture
 
-    _announce_compiling()
     found = picture.render(scene, options.output, options.size, options.theme)
     if found is None:
         terminal.tell("There is no model for these points, so the picture shows them alone.")

@@ -14,8 +14,12 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from svmviz.paths import cache_folder
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _KEPT_DAYS = 14
 _MARKER = "compiled"
@@ -59,6 +63,21 @@ def is_complete() -> bool:
         return place is not None and (place / _MARKER).read_bytes() == _listing(place)
     except OSError:
         return False
+
+
+def lock(timeout: float = -1) -> "BaseFileLock":
+    """Held by the one process that is filling the cache."""
+    from filelock import FileLock  # slow to import, and not needed with a full cache
+
+    return FileLock(f"{folder()}/lock", timeout)
+
+
+def is_locked() -> bool:
+    try:
+        with lock(timeout=0):
+            return False
+    except TimeoutError:
+        return True
 
 
 def prune() -> None:

@@ -1,5 +1,6 @@
 """Start the solver that the settings ask for."""
 
+from svmviz.engine import compilation
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
@@ -67,6 +68,7 @@ def starting(
         return PreprocessedRun(problem, inner)
     warm = warm_start_for(settings, warm)
     kernel = _kernel(examples, settings, warm)
+    compilation.wait_if_large(max(len(examples), len(examples.items)))
     run = settings.solver_type.module().start(examples, settings, kernel, warm, stepwise)
     yield from run.advancing(0)  # whatever must be done before the first step
     return run
@@ -85,6 +87,7 @@ def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | 
         return PreprocessedTraining(problem, start_training(problem.examples, problem.settings, problem.warm))
     warm = warm_start_for(settings, warm)
     if examples.is_multiclass and settings.model_type.is_binary:
+        compilation.wait_if_large(len(examples))
         return MulticlassRun(examples, settings, warm, start_training)
     if settings.model_type.is_kernel_machine:
         return start(examples, settings, warm if isinstance(warm, Fit) else None)

@@ -1,11 +1,13 @@
 """Compile the solvers ahead of need: `python -m svmviz.engine.warmup`.
 
-Compiling holds the GIL for long spells, so the window runs this in another process and then calls `load`.
+`compilation` runs this in another process when the cache is empty. The window then calls `load`.
 """
+
+from contextlib import suppress
 
 import numpy as np
 
-from svmviz.engine import code_cache
+from svmviz.engine import code_cache, compilation
 from svmviz.engine.kernels.standard import Sigmoid
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve, start
@@ -26,6 +28,7 @@ def _load_for_tables() -> None:
 
 def load() -> None:
     """Bring the compiled code into this process, by solving small problems that use all of it."""
+    compilation.use_compiled_code()
     items = np.random.default_rng(0).normal(size=(400, 2))  # more than one working set
     examples = TrainingSet(items, np.resize([1.0, -1.0], len(items)), np.ones(len(items)))
     solve(examples, Settings(C=100.0))
@@ -41,5 +44,6 @@ def load() -> None:
 
 
 if __name__ == "__main__":
-    load()
-    code_cache.prune()
+    with suppress(TimeoutError), code_cache.lock(timeout=1):  # of several started at once, one compiles
+        load()
+        code_cache.prune()

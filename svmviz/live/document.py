@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.engine import compilation
 from svmviz.engine.arrays import Ints
 from svmviz.engine.fit import Fit
 from svmviz.engine.multiclass import Classes
@@ -98,15 +99,19 @@ class Document:
         return self._finished == self._serial
 
     @property
+    def can_solve(self) -> bool:
+        """False while the present scene must wait for the compiled solver."""
+        return jit_warmup.can_solve(self.scene)
+
+    @property
     def preparing(self) -> str:
         """What the solver is busy with before its first solve, or nothing."""
-        if jit_warmup.is_ready() or self.at_rest:
+        if self.can_solve or self.at_rest:
             return ""
-        return (
-            "Preparing the solver: it is compiled once."
-            if self._worker.compiling
-            else "Preparing the solver…"
-        )
+        if compilation.in_progress():
+            limit = compilation.MAX_PLAIN_EXAMPLES
+            return f"Compiling the solver, which happens once. More than {limit:,} examples must wait for it."
+        return "Preparing the solver…"
 
     @property
     def watching(self) -> bool:
@@ -239,7 +244,7 @@ class Document:
             self.last_finite_c = before.settings.C
         if (self._watched or self._stopped) and not same_problem(before, scene):
             self._watched, self._stopped = None, False
-        if wholesale or not jit_warmup.is_ready():
+        if wholesale or not self.can_solve:
             self._show_points_only()
         elif not self._overdue.active:
             self._overdue.start()
@@ -254,7 +259,7 @@ class Document:
 
     def _show_points_only(self) -> None:
         """From here on, only frames of the present scene or a later one are drawn."""
-        if not (jit_warmup.is_ready() and same_problem(self.outcome.scene, self.scene)):
+        if not (self.can_solve and same_problem(self.outcome.scene, self.scene)):
             self.figure, self._oldest_drawable = Figure(Outcome(self.scene)), self._scene_serial
             self.figure_changed.emit()
 

@@ -1,52 +1,39 @@
-"""Get the compiled solvers ready without holding up the window."""
+"""Get the compiled solvers ready without holding up the window, and tell what can be solved meanwhile."""
 
-import os
-import subprocess
-import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 
-_lock = threading.Lock()
+from svmviz.engine import compilation
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import all_pairs
+
+_loading = threading.Lock()
 _ready = threading.Event()
 
 
 def is_ready() -> bool:
+    """Whether all the compiled code is in this process."""
     return _ready.is_set()
 
 
-def _compile_in_subprocess(cancelled: Callable[[], bool]) -> None:
-    """Compiling holds the GIL for a quarter of a second at a time, so another process does it."""
-    root = str(Path(__file__).resolve().parents[2])
-    paths = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
-    command = [sys.executable or "", "-P", "-m", "svmviz.engine.warmup"]
-    quiet = subprocess.DEVNULL
-    environment = {**os.environ, "PYTHONPATH": paths}
-    with subprocess.Popen(command, env=environment, stdin=quiet, stdout=quiet, stderr=quiet) as compiler:
-        while not cancelled():
-            try:
-                compiler.wait(0.03)
-            except subprocess.TimeoutExpired:
-                continue
-            return
-        compiler.kill()
+def _is_small(scene: Scene) -> bool:
+    return compilation.is_small(len(scene.points)) and compilation.is_small(len(all_pairs(scene)))
 
 
-def prepare(cancelled: Callable[[], bool], on_compile: Callable[[], None]) -> None:
-    """Returns once solves can run with no pause, or soon after `cancelled` says so."""
-    from svmviz.engine import code_cache, warmup
+def can_solve(scene: Scene) -> bool:
+    """Whether a solve would start at once: on compiled code, or as plain Python while that is compiled."""
+    return (compilation.in_progress() and _is_small(scene)) or is_ready()
 
-    while not _lock.acquire(timeout=0.03):  # another window is loading them
-        if cancelled():
-            return
-    try:
-        if not is_ready() and code_cache.folder() is not None and not code_cache.is_complete():
-            on_compile()
-            with suppress(OSError):  # the process could not start
-                _compile_in_subprocess(cancelled)
-        if not is_ready() and not cancelled():
+
+def _load() -> None:
+    from svmviz.engine import warmup
+
+    with _loading:  # another window may be at it
+        if not is_ready():
             warmup.load()  # if the other process failed, this compiles here or raises the cause
             _ready.set()
-    finally:
-        _lock.release()
+
+
+def prepare() -> None:
+    """Load the compiled code. If it must be compiled first, return at once, and have it loaded afterwards."""
+    if not is_ready() and not compilation.ensure_started(afterwards=_load):
+        _load()

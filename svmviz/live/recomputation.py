@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from svmviz.figure.outcome import Outcome
-from svmviz.live import jit_warmup
 from svmviz.live.document import Document
 from svmviz.live.events import Signal, Timer
 from svmviz.live.job import Job, Progress, Steps
@@ -55,7 +54,7 @@ class Recomputation:
             return
         self._cancel()
         self.cancelled = False
-        self._waiting = not jit_warmup.is_ready()
+        self._waiting = not self._document.can_solve
         if self._waiting:
             self.status_changed.emit("Waiting for the solver…", False)
             return

@@ -23,9 +23,8 @@ class Frame:
 
 class Worker(WorkerThread):
     def __init__(self, wake: Callable[[], None]) -> None:
-        """`wake` is called, on the worker's thread, when there is a frame to take or `compiling` changes."""
+        """`wake` is called, on the worker's thread, when there is a frame to take or it starts to wait."""
         super().__init__("svmviz-solver")
-        self.compiling = False
         self.idle = threading.Event()  # set while the background thread may have the processor
         self._wake = wake
         self._request: tuple[int, Request] | None = None
@@ -52,11 +51,17 @@ class Worker(WorkerThread):
             if not self._closed:
                 self._wake()
 
-    def _announce_compiling(self) -> None:
+    def _wait_for_compiler(self, request: Request) -> bool:
+        """Say if the request can now be solved. A newer one, which may be small, ends the wait."""
         with self._changed:
-            self.compiling = True
-            if not self._closed:
+            if not self._closed and not jit_warmup.can_solve(request.scene):
                 self._wake()
+        while not jit_warmup.can_solve(request.scene):
+            self._rest(0.05)
+            if self._superseded():
+                return False
+            jit_warmup.prepare()
+        return True
 
     def _rest(self, seconds: float | None) -> None:
         with self._changed:
@@ -92,9 +97,8 @@ class Worker(WorkerThread):
         while not self._closed:
             job = None
             try:
-                jit_warmup.prepare(lambda: self._closed, self._announce_compiling)
-                self.compiling = False
-                if not self._closed and (job := self._next()):
+                jit_warmup.prepare()
+                if not self._closed and (job := self._next()) and self._wait_for_compiler(job[1]):
                     self._answer(*job)
             except Exception as error:  # whatever went wrong, the window must go on
                 self._pipeline, sentence = Pipeline(), errors.sentence(error)

@@ -1,12 +1,8 @@
-"""A damaged cache, or a compiling process that cannot start, costs only time."""
-
-import sys
-import threading
+"""A damaged cache costs only time."""
 
 import pytest
 
-from svmviz.engine import code_cache, jit, warmup
-from svmviz.live import jit_warmup
+from svmviz.engine import code_cache, jit
 
 
 def double(x):
@@ -46,14 +42,3 @@ def test_a_file_that_cannot_be_written_is_done_without(folder):
     path.unlink()
     path.mkdir()
     assert not is_loaded_from_disk()
-
-
-@pytest.mark.parametrize("executable", ["absent", None])
-def test_it_compiles_here_when_no_process_can_start(folder, monkeypatch, executable):
-    events = []
-    monkeypatch.setattr(sys, "executable", executable and str(folder / executable))
-    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
-    monkeypatch.setattr(warmup, "load", lambda: events.append("loaded"))
-    jit_warmup.prepare(lambda: False, lambda: events.append("announced"))
-    assert events == ["announced", "loaded"]
-    assert jit_warmup.is_ready()

@@ -10,10 +10,10 @@ import numpy as np
 
 
 def signatures():
-    from numba.core.dispatcher import Dispatcher
+    from svmviz.engine.jit import JitFunction
 
     modules = [module for name, module in list(sys.modules.items()) if name.startswith("svmviz")]
-    compiled = {each for module in modules for each in vars(module).values() if isinstance(each, Dispatcher)}
+    compiled = {each for module in modules for each in vars(module).values() if isinstance(each, JitFunction)}
     return {f"{each.__name__}{signature}" for each in compiled for signature in each.signatures}
 
 

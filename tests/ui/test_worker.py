@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from svmviz.engine import compilation
 from svmviz.errors import InputError
 from svmviz.live import incremental_solver, jit_warmup
 from svmviz.scene import edits
@@ -32,6 +33,27 @@ def test_clicks_are_taken_while_the_solver_is_prepared(open_app, monkeypatch):
     go.set()
     app.settle()
     assert len(app.window.solution.alpha) == 31
+
+
+def test_while_it_compiles_a_small_scene_follows_a_drag_and_a_large_one_waits(open_app, monkeypatch):
+    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
+    monkeypatch.setattr(compilation, "in_progress", lambda: True)
+    app = open_app()
+    before = app.window.solution
+    app.drag(tuple(app.document.scene.points.items[0]), (0.5, 0.5))
+    app.settle()
+    assert app.window.solution.status == "optimal" and app.window.solution.b != before.b
+    large = generated(Scene(), Recipe("moons", 1200, 0.1, 0))
+    app.document.edit(large, "test", wholesale=True)
+    wait_until(lambda: "Compiling the solver" in app.window.banner.label.text())
+    assert app.window.solution is None
+    app.command("undo")
+    app.settle()
+    assert len(app.window.solution.alpha) == 30 and not jit_warmup.is_ready()
+    app.command("redo")
+    monkeypatch.setattr(compilation, "in_progress", lambda: False)
+    app.settle()
+    assert len(app.window.solution.alpha) == 1200 and "Compiling" not in app.window.banner.label.text()
 
 
 def test_a_long_solve_streams_and_gives_way_to_a_newer_edit(app):

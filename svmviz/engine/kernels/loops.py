@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.jit import jit, plain_version_of
 
 SQUARED, ABSOLUTE, PRODUCT = 0, 1, 2  # what is summed over the coordinates
 _TILE = 512  # items at a time: their coordinates stay in the fastest cache
@@ -30,6 +30,11 @@ def _exp_less(x: float, less: float) -> float:
     power = np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
     power = power if x > -700.0 else np.float64(0.0)
     return power * series + (power - less)
+
+
+@plain_version_of(_exp_less)
+def _plain_exp_less(x: Any, less: float) -> Any:
+    return np.expm1(x) + (1.0 - less) if less else np.exp(x)
 
 
 @jit(fastmath={"contract"})
@@ -66,6 +71,16 @@ def kernel_row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floa
             out[k] = _exp_less(-gamma * out[k], shift)
 
 
+@plain_version_of(kernel_row)
+def _plain_row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floats, out: Floats) -> None:
+    if kind == PRODUCT:
+        x = gamma * (centre @ tile[:, : len(out)]) + shift
+        out[:] = np.tanh(x) + 0.0 * x
+    else:
+        distances = np.abs(tile[:, : len(out)] - centre[:, None]) ** (2 if kind == SQUARED else 1)
+        out[:] = _plain_exp_less(-gamma * distances.sum(axis=0), shift)
+
+
 @jit(fastmath={"contract"})
 def evaluate(
     kind: int, gamma: float, shift: float, centres: Floats, coefficients: Floats, items: Floats, out: Floats
@@ -85,6 +100,17 @@ def evaluate(
                 total, coefficient = out[0][first : first + count], coefficients[i]
                 for k in range(count):
                     total[k] += coefficient * row[k]
+
+
+@plain_version_of(evaluate)
+def _plain_evaluate(
+    kind: int, gamma: float, shift: float, centres: Floats, coefficients: Floats, items: Floats, out: Floats
+) -> None:
+    tile, scratch = items.T.copy(), np.empty(len(items))
+    for i, centre in enumerate(centres):
+        _plain_row(kind, gamma, shift, centre, tile, scratch if len(coefficients) else out[i])
+        if len(coefficients):
+            out[0] += coefficients[i] * scratch
 
 
 @jit(fastmath={"contract"})

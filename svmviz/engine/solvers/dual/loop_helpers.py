@@ -1,6 +1,7 @@
 """What the compiled step loops share: their outcomes, an argmax that vectorises, and clipping."""
 
 from collections.abc import Callable
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ from numba import types
 from numba.extending import intrinsic
 
 from svmviz.engine.arrays import Floats
-from svmviz.engine.jit import jit
+from svmviz.engine.jit import jit, plain_version_of
 
 # Why a compiled loop returned. A value of 0 or more is the variable whose kernel row it needs.
 PAUSED, SOLVED, UNBOUNDED = -1, -2, -3
 StepLoop = Callable[..., tuple[int, int]]  # with the signature of `smo.pair_steps`
 
 _INDEX = (1 << 22) - 1  # the last bits of a key
+_FLOAT, _INTEGER = Struct("d"), Struct("q")
 EXCLUDED = -1e300  # added to the key of a variable that cannot move
 
 
@@ -33,12 +35,20 @@ def _maximum(typing: Any, left: Any, right: Any) -> Any:
 
 
 fast_max: Any = intrinsic(_maximum)
+plain_version_of(fast_max)(max)
 
 
 @jit()
 def argmax_key(value: float, index: int) -> float:
     """The value with the index in its last bits, so that a plain maximum tells where it was."""
     return np.int64((np.float64(value).view(np.int64) & ~_INDEX) | (_INDEX - index)).view(np.float64)
+
+
+@plain_version_of(argmax_key)
+def _plain_argmax_key(value: float, index: int) -> float:
+    """numpy's `view` of a scalar would take most of the time of a step."""
+    (bits,) = _INTEGER.unpack(_FLOAT.pack(value))
+    return _FLOAT.unpack(_INTEGER.pack((bits & ~_INDEX) | (_INDEX - index)))[0]
 
 
 @jit()

@@ -37,8 +37,8 @@ def finish_reporting(steps: Generator[None, None, T], report: Report, share: flo
             return result
 
 
-def _wait_for_solver(report: Report) -> None:
-    while not jit_warmup.is_ready():  # the canvas's worker is loading it
+def _wait_for_solver(scene: Scene, report: Report) -> None:
+    while not jit_warmup.can_solve(scene):  # the canvas's worker is loading it
         report(None)
         time.sleep(0.02)
 
@@ -58,7 +58,7 @@ class Snapshot:
     def outcome(self, report: Report) -> Outcome:
         if self.shown:
             return self.shown
-        _wait_for_solver(report)
+        _wait_for_solver(self.scene, report)
         return finish_reporting(IncrementalSolver().outcome(self.scene), report)
 
     def figure(self, page_setup: PageSetup, report: Report) -> Figure:
@@ -66,7 +66,7 @@ class Snapshot:
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
             viewport = page_setup.viewport(self.shown, self.view)
             return finish_reporting(draw(self.shown, viewport, machine=self.machine), report)
-        _wait_for_solver(report)
+        _wait_for_solver(self.scene, report)
         fit = self.shown.fit if self.shown else None
         return finish_reporting(
             page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected, self._sides), report
@@ -75,7 +75,7 @@ class Snapshot:
     def sweep(
         self, page_setup: PageSetup, low: float, high: float, frames: int, report: Report
     ) -> Iterator[Figure]:
-        _wait_for_solver(report)
+        _wait_for_solver(self.scene, report)
         pipeline = Pipeline()
         for index, C in enumerate(np.geomspace(low, high, frames).tolist()):
             scene = replace(self.scene, settings=replace(self.scene.settings, C=C))
@@ -83,7 +83,7 @@ class Snapshot:
 
     def run(self, page_setup: PageSetup, frames: int, report: Report) -> Iterator[Figure]:
         """Early steps change the most, so they are shown one by one and later ones ever further apart."""
-        _wait_for_solver(report)
+        _wait_for_solver(self.scene, report)
         if self.scene.is_multiclass and self.machine is None:
             raise InputError("A solver works on one machine at a time. Choose one under Show.")
         timeline, pipeline = (

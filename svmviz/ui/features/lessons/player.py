@@ -17,7 +17,6 @@ from svmviz.lessons.step_content import (
     typed_verdict,
     verdict,
 )
-from svmviz.live import jit_warmup
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.jobs import LatestJob
 from svmviz.scene.scene import Scene
@@ -144,7 +143,7 @@ class Player(QObject):
 
     def check(self) -> None:
         step = self.step
-        if not (self.running and self.pending and step.can_be_checked and jit_warmup.is_ready()):
+        if not (self.running and self.pending and step.can_be_checked and self._document.can_solve):
             return
         self._judged, self._judged_attempt = self._document.scene, self.attempt
         if step.judged_by_tool:
@@ -158,7 +157,7 @@ class Player(QObject):
             self.job.submit(verdict(step, self.evaluator(), self.choice or 0), self._take_verdict)
 
     def reveal(self) -> None:
-        if jit_warmup.is_ready():  # until then the banner says what is going on
+        if self._document.can_solve:  # until then the banner says what is going on
             self._judged = self._document.scene
             self.job.submit(revealed_scene(self.step, self.evaluator()), self._show_answer)
 
