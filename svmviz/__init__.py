@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from svmviz.engine.solution import Solution
     from svmviz.errors import InputError
     from svmviz.files.data import Dataset
+    from svmviz.notebook.plotting import plot
+    from svmviz.notebook.widgets import widget
 
 __version__ = "1.0.0"
 __all__ = [
@@ -23,9 +25,11 @@ __all__ = [
     "gram",
     "load",
     "one_class",
+    "plot",
     "rank",
     "regress",
     "show",
+    "widget",
 ]
 
 
@@ -41,6 +45,10 @@ def __getattr__(name: str) -> object:
         from svmviz.api import window
 
         return window.show
+    if name in ("plot", "widget"):
+        from svmviz.notebook import plotting, widgets
+
+        return plotting.plot if name == "plot" else widgets.widget
     from svmviz.api import models
 
     return getattr(models, name)

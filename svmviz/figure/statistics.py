@@ -131,6 +131,20 @@ def statistics(scene: Scene) -> list[Statistic]:
     return [Statistic("features", "Features", _FEATURES, _features), *found]
 
 
+def readings(outcome: Outcome) -> list[tuple[str, str, str]]:
+    """The title, value and explanation of each statistic, and then of the status."""
+    model = outcome.model
+    found = [
+        (each.title, each.value(outcome, model) if model else "—", each.explanation)
+        for each in statistics(outcome.scene)
+    ]
+    is_pending = outcome.fit is None and not outcome.hint
+    return [
+        *found,
+        ("Status", "solving…" if is_pending else status(outcome), outcome.fit.note if outcome.fit else ""),
+    ]
+
+
 def _model_statistics(scene: Scene) -> list[Statistic]:
     settings, model_type = scene.settings, scene.model_type
     linear, margins = settings.kernel_type.is_linear, loss_has_margin(scene)

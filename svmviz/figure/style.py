@@ -7,6 +7,9 @@ CIELAB, also under simulated protanopia, deuteranopia and tritanopia.
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -44,6 +47,11 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 def rgb(colour: str) -> tuple[int, ...]:
     """The red, green and blue of "#rrggbb", each from 0 to 255."""
     return tuple(bytes.fromhex(colour[1:]))
+
+
+def channels(colours: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """The red, green and blue of ARGB colours, along a new last axis."""
+    return (colours[..., None] >> np.array([16, 8, 0], np.uint32)).astype(np.uint8)
 
 
 def mixed(base: str, colour: str, share: float) -> str:

@@ -1,0 +1,1 @@
+"""svmviz in a notebook: `plot`, `widget` and the display of a `Solution`. Nothing here imports Qt."""

@@ -1,0 +1,102 @@
+"""Draw an outcome on a matplotlib `Axes`: its view, layers, names and legend."""
+
+import textwrap
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+
+from svmviz.engine.slices import finish
+from svmviz.figure.captions import axis_names, explanation, shortened
+from svmviz.figure.figure import draw
+from svmviz.figure.layers.layout import paint_layers
+from svmviz.figure.layers.legend import Hatch, shown_entries
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.style import DARK, LIGHT, Style
+from svmviz.figure.viewport import Viewport, around, squared
+from svmviz.notebook.axes_context import PIXELS_PER_INCH, PLAIN_TEXT, POINTS, AxesContext
+from svmviz.notebook.axes_legend import add_legend
+from svmviz.scene.layers import shows
+
+FIGURE_INCHES = (7.6, 4.4)  # of a figure of its own, with the legend beside the axes
+FULL_SIZE_PIXELS = 340  # in smaller axes, marks and type shrink
+
+
+def _viewport(ax: Axes, outcome: Outcome) -> Viewport:
+    """It holds the points and what else these axes, or those that share theirs, hold. Set limits stay."""
+    size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
+    width, height = np.maximum(size / ax.figure.dpi * PIXELS_PER_INCH, 40.0).tolist()
+    view = np.reshape(around(outcome.places), (2, 2))
+    for axis, shared in enumerate((ax.get_shared_x_axes(), ax.get_shared_y_axes())):
+        for other in shared.get_siblings(ax):
+            low, high = other.dataLim.get_points()[:, axis]
+            view[axis] = min(view[axis, 0], low), max(view[axis, 1], high)
+    is_set = not ax.get_autoscalex_on(), not ax.get_autoscaley_on()
+    view = np.where(np.array(is_set)[:, None], np.sort([ax.get_xlim(), ax.get_ylim()]), view)
+    if outcome.scales_freely:
+        return Viewport(tuple(view.ravel().tolist()), width, height)
+    if not any(is_set):
+        return Viewport(squared(tuple(view.ravel().tolist()), width, height, outcome.units), width, height)
+    spans = np.ptp(view, axis=1) / outcome.units
+    width, height = (spans * ((width, height) / spans).min()).tolist()  # equal scales shrink the box
+    return Viewport(tuple(view.ravel().tolist()), width, height)
+
+
+def _style(ax: Axes, viewport: Viewport) -> Style:
+    theme = DARK if np.mean(to_rgb(ax.get_facecolor())) < 0.4 and ax.get_facecolor()[3] else LIGHT
+    size = np.sqrt(viewport.width * viewport.height)
+    return Style(theme, float(np.clip(size / FULL_SIZE_PIXELS, 0.7, 1.0)))
+
+
+def _explain(ax: Axes, ctx: AxesContext) -> None:
+    """Say why there is no boundary, or one that is not to be trusted."""
+    if text := explanation(ctx.outcome):
+        ax.text(
+            0.5,
+            0.03,
+            textwrap.fill(text, max(20, int(ctx.viewport.width / (7.5 * ctx.style.scale)))),
+            transform=ax.transAxes,
+            ha="center",
+            va="bottom",
+            size=12 * ctx.style.scale * POINTS,
+            color=ctx.theme.foreground,
+            bbox={"boxstyle": "round", "facecolor": ctx.theme.panel, "edgecolor": ctx.theme.rule},
+            **PLAIN_TEXT,
+        )
+
+
+def _legend(ax: Axes, ctx: AxesContext, beside: bool) -> None:
+    """Within the axes it could hide points, so there it lists only the classes unless more is asked for."""
+    has_hatching = bool(ctx.figure.regions and ctx.figure.regions.undecided)
+    entries = [entry for entry in shown_entries(ctx) if has_hatching or not isinstance(entry.sample, Hatch)]
+    if beside:
+        add_legend(ax, ctx, entries, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    elif entries := [entry for entry in entries if entry.layer == "points" or "legend" in ctx.scene.layers]:
+        add_legend(ax, ctx, entries, loc="best")
+
+
+def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
+    if not len(outcome.places) and not outcome.is_curve:
+        outcome = outcome.flattened()
+    viewport = _viewport(ax, outcome)
+    figure = finish(draw(outcome, viewport))
+    if not (shows(outcome.scene, "shading") or shows(outcome.scene, "band")):
+        figure = replace(figure, shades=None)
+    ctx = AxesContext(ax, figure, viewport, _style(ax, viewport), concealed=frozenset({"grid"}))
+    limits = ax.dataLim.frozen()
+    paint_layers(ctx)
+    ax.dataLim.set_points(limits.get_points())  # the shading reaches a little beyond the view
+    ax.ignore_existing_data_limits = False
+    ax.update_datalim(np.reshape(viewport.view, (2, 2)).T)
+    ax.autoscale_view()
+    if not outcome.scales_freely:
+        ax.set_aspect(outcome.units[0] / outcome.units[1])
+    if outcome.scene.layers.get("grid"):
+        ax.grid(color=ctx.theme.foreground, alpha=0.1)
+    across, up = (shortened(name, 60) for name in axis_names(outcome))
+    ax.set_xlabel(across, **PLAIN_TEXT)
+    ax.set_ylabel(up, **PLAIN_TEXT)
+    _explain(ax, ctx)
+    if ctx.shows("legend"):
+        _legend(ax, ctx, legend_beside)

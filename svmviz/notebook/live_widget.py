@@ -1,0 +1,160 @@
+"""The widget: a `Document` whose canvas and controls are in a web page.
+
+The page sends its events in batches, and sends the next only when the last is answered. Meanwhile it keeps
+only the newest position of a drag, so on a slow link nothing piles up. While the solver works, the answer
+says so, and the page asks again.
+"""
+
+import threading
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import numpy as np
+import traitlets
+
+from svmviz import errors
+from svmviz.engine.arrays import Ints
+from svmviz.engine.items import Items
+from svmviz.engine.solution import Solution
+from svmviz.figure.captions import explanation
+from svmviz.figure.statistics import readings
+from svmviz.figure.style import THEMES, Style
+from svmviz.live.document import Document
+from svmviz.live.solutions import Results
+from svmviz.notebook import panel
+from svmviz.notebook.canvas import HEIGHT, WIDTH, Canvas
+from svmviz.notebook.event_loop import PolledLoop
+from svmviz.scene.scene import Scene
+
+ANSWER_SECONDS = 0.1  # the longest that an answer waits for a new figure
+OPENING_SECONDS = 2.0  # the same for the first picture, which a saved notebook keeps
+
+
+class Widget(anywidget.AnyWidget):
+    """What `svmviz.widget` returns."""
+
+    # As text, since anywidget would watch a file outside site-packages for changes.
+    _esm = files(__package__).joinpath("widget.js").read_text("utf-8")
+    _css = files(__package__).joinpath("widget.css").read_text("utf-8")
+    _picture: Any = traitlets.Dict().tag(sync=True)
+    _panel: Any = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, scene: Scene) -> None:
+        self._lock = threading.RLock()  # a cell and the page's messages may run on different threads
+        self._loop = PolledLoop()
+        self._document = document = Document(scene, self._loop, Style())
+        self._canvas, self._results = Canvas(document), Results(document)
+        self._painted: object = None
+        self._refusal, self._is_closed = "", False
+        document.refused.connect(self._refuse)
+        self._loop.run(lambda: document.at_rest, OPENING_SECONDS)
+        super().__init__()
+        self._publish()
+        self.on_msg(self._answer)
+
+    @property
+    def points(self) -> tuple[Items, Ints]:
+        """X and y of the points on the canvas, with y = ±1 or a class index; in regression, the target."""
+        with self._lock:
+            return self._results.points()
+
+    @property
+    def solution(self) -> Solution | None:
+        """That of the present points and settings, or None if there is none. It waits for the solver."""
+        while True:
+            with self._lock:
+                self._loop.run(self._is_solved, ANSWER_SECONDS)
+                if self._is_solved():
+                    return self._results.solution()
+
+    def close(self) -> None:
+        """Remove the widget from the page and end its threads. `points` and `solution` stay."""
+        self._is_closed = True
+        self._document.close()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"<svmviz widget with {len(self._document.scene.points):,} points>"
+
+    def _is_solved(self) -> bool:
+        return self._is_closed or self._document.at_rest or self._document.solved is not None
+
+    def _refuse(self, reason: str) -> None:
+        self._refusal = reason
+
+    def _controls(self) -> tuple[dict[str, panel.Control], dict[str, panel.Control]]:
+        return panel.toolbar(self._document, self._canvas.fit_to_data), panel.settings_controls(
+            self._document
+        )
+
+    def _control(self, name: str) -> panel.Control | None:
+        """None for one that has gone or is disabled by the time its event arrives."""
+        toolbar, settings = self._controls()
+        control = toolbar.get(name) or settings.get(name)
+        return control if control and control.enabled else None
+
+    def _handle(self, event: dict[str, Any]) -> None:
+        canvas, pixel = self._canvas, np.array(event.get("at", ()), float)
+        if event["type"] in ("press", "choose", "slide"):
+            self._refusal = ""
+        match event["type"]:
+            case "press":
+                self._loop.pointer_down = True
+                canvas.press(pixel, event["right"])
+            case "move":
+                canvas.move(pixel)
+            case "leave":
+                canvas.move(None)
+            case "release":
+                self._loop.pointer_down = False
+                canvas.release(pixel)
+            case "zoom":
+                canvas.zoom(pixel, event["factor"])
+            case "choose" if control := self._control(event["name"]):
+                control.choose(event.get("value"))
+            case "slide" if (control := self._control(event["name"])) and control.slide:
+                self._loop.pointer_down = True
+                control.slide(event["value"])
+            case "slid":
+                self._loop.pointer_down = False
+                self._document.end_gesture()
+            case "theme":
+                self._document.restyle(theme=THEMES[event["value"]])
+
+    def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        document = self._document
+        with self._lock:
+            self._loop.run(lambda: True, 0)
+            for event in message["events"]:
+                try:
+                    self._handle(event)
+                except Exception as error:  # the page waits for its answer
+                    self._refuse(errors.sentence(error))
+            shown = document.figure
+            self._loop.run(lambda: document.at_rest or document.figure is not shown, ANSWER_SECONDS)
+            self._publish()
+            lines, cursor = self._canvas.hover()
+            self.send({"id": message["id"], "busy": not document.at_rest, "hover": lines, "cursor": cursor})
+
+    def _publish(self) -> None:
+        """Each trait is sent to the page only if it has changed."""
+        document, outcome = self._document, self._document.machine_outcome
+        toolbar, settings = (
+            [{"name": name, **each.description()} for name, each in group.items()]
+            for group in self._controls()
+        )
+        hint = outcome.model_type.canvas_hint if outcome.scene.is_plane else "The model places these items."
+        painted = document.figure, self._canvas.viewport, document.style, document.selection.tobytes()
+        with self.hold_sync():
+            if painted != self._painted:
+                self._painted = painted
+                self._picture = {"size": [WIDTH, HEIGHT], "shapes": self._canvas.shapes()}
+            self._panel = {
+                "toolbar": toolbar,
+                "settings": settings,
+                "numbers": readings(outcome),
+                "message": self._refusal or document.preparing or explanation(outcome) or hint,
+                "warns": bool(self._refusal),
+                "theme": vars(document.style.theme),
+            }

@@ -1,0 +1,149 @@
+"""The widget's buttons and controls, as descriptions that `widget.js` turns into elements."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from svmviz.engine.model_type import models_of
+from svmviz.engine.ranges import Expression, Options
+from svmviz.engine.registry import PARAMETERS
+from svmviz.figure import controls, numerals
+from svmviz.figure.controls import SliderScale
+from svmviz.live.document import Document
+from svmviz.scene import edits
+from svmviz.scene.classes import MAX_CLASSES
+
+
+@dataclass(frozen=True)
+class Control:
+    """With `options` it is a list, with a `value` alone a text box, and otherwise a button."""
+
+    title: str
+    explanation: str
+    choose: Callable[[Any], object]  # takes the index of an option or the typed text
+    value: str | int | None = None
+    options: list[str] | None = None
+    refusals: list[str] = field(default_factory=list)  # for each option, why it cannot be chosen
+    enabled: bool = True
+    slider: tuple[int, int, int] | None = None  # the two ends and the position
+    slide: Callable[[int], object] | None = None
+
+    def description(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not callable(value)}
+
+
+def _set(document: Document, name: str, value: Any, gesture: bool = False) -> None:
+    document.configure(gesture, **{name: PARAMETERS[name].convert(value)})
+
+
+def _choice(document: Document, name: str, offer: controls.Offer) -> Control:
+    parameter, shown = PARAMETERS[name], str(controls.shown_value(document.scene, name))
+    options = list(dict.fromkeys([*offer[0], shown]))
+    return Control(
+        parameter.title,
+        parameter.explanation,
+        lambda index: _set(document, name, options[index]),
+        options.index(shown),
+        options,
+        [offer[1].get(option, "") for option in options],
+    )
+
+
+def _number(document: Document, name: str) -> Control:
+    parameter, value = PARAMETERS[name], controls.shown_value(document.scene, name)
+
+    def enter(typed: str) -> None:
+        word = typed.strip().lower()
+        _set(document, name, word if word in parameter.words else numerals.parse(typed, parameter.title))
+
+    text = value if isinstance(value, str) else numerals.exact(value)
+    box = partial(Control, parameter.title, parameter.explanation, enter, text)
+    if parameter.slider is None or isinstance(value, str):
+        return box()
+    scale = SliderScale(*parameter.slider, parameter.log)
+    return box(
+        slider=(*scale.extended_to(value).ends, scale.extended_to(value).position(value)),
+        slide=lambda position: _set(document, name, scale.value(position), gesture=True),
+    )
+
+
+def _model(document: Document) -> Iterator[tuple[str, Control]]:
+    settings = document.scene.settings
+    if len(models := models_of(settings.task)) > 1:
+        control = Control(
+            "Model",
+            settings.model_type.variant_summary,
+            lambda index: document.configure(False, **dict(models[index].variant_settings)),
+            models.index(settings.model_type),
+            [model.variant_title for model in models],
+        )
+        yield "model", control
+
+
+def _machine(document: Document) -> Iterator[tuple[str, Control]]:
+    outcome = document.outcome
+    if len(outcome.machines) > 1:
+        sides = [None, *(machine.classes for machine in outcome.machines)]
+        control = Control(
+            "Show",
+            "The regions of all classes, or one machine with its margins, support vectors and slack.",
+            lambda index: document.choose_machine(sides[index]),
+            sides.index(document.chosen_machine) if document.chosen_machine in sides else 0,
+            [each.title(outcome.scene.class_names) if each else "all classes" for each in sides],
+        )
+        yield "machine", control
+
+
+def settings_controls(document: Document) -> dict[str, Control]:
+    scene, found = document.scene, dict(_model(document))
+    applicable = controls.applicable(scene)
+    for name, parameter in PARAMETERS.items():
+        if not parameter.group or name not in applicable:
+            continue
+        if isinstance(parameter.range, Expression):
+            found[name] = _choice(document, name, controls.kernel_options(scene))
+        elif isinstance(parameter.range, Options):
+            found[name] = _choice(document, name, controls.options(scene, name))
+        else:
+            found[name] = _number(document, name)
+    return found | dict(_machine(document))
+
+
+def toolbar(document: Document, fit_view: Callable[[], None]) -> dict[str, Control]:
+    scene, history, ids = document.scene, document.history, document.selection
+
+    def button(title: str, explanation: str, action: Callable[[], object], enabled: object) -> Control:
+        return Control(title, explanation, lambda _: action(), enabled=bool(enabled))
+
+    def edit(change: Callable[..., Any], rows: Any, label: str) -> Callable[[], object]:
+        return partial(document.attempt, lambda scene: change(scene, rows), label)
+
+    found = {}
+    if scene.model_type.has_classes:
+        names = [numerals.shortened(name, 24) for name in scene.class_names]
+        names += ["new class"] * (len(names) < MAX_CLASSES)
+        about, label = (
+            "The class that a click adds. A right-click adds the next.",
+            min(document.label, len(names) - 1),
+        )
+        found["label"] = Control(
+            "Add", about, partial(setattr, document, "label"), label, names, enabled=scene.is_plane
+        )
+        found["flip"] = button(
+            "Flip", "Give the selected point the next class.", edit(edits.flip, ids, "flip"), len(ids)
+        )
+    delete, clear = edit(edits.remove, ids, "deletion"), edit(edits.remove, scene.points.ids, "clearing")
+    return found | {
+        "delete": button("Delete", "Delete the selected point (Del).", delete, len(ids)),
+        "clear": button("Clear", "Delete all the points.", clear, len(scene.points)),
+        "undo": button(
+            "Undo", f"Undo {history.undo_label or 'nothing'} (Ctrl+Z).", document.undo, history.undo_label
+        ),
+        "redo": button(
+            "Redo", f"Redo {history.redo_label or 'nothing'} (Ctrl+Y).", document.redo, history.redo_label
+        ),
+        "fit_view": button(
+            "Fit view", "Drag the background to pan, and Ctrl+scroll to zoom.", fit_view, True
+        ),
+    }

@@ -1,0 +1,104 @@
+"""`svmviz.plot`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from svmviz.api.keywords import refuse_unknown
+from svmviz.engine import validation
+from svmviz.engine.ranges import Boolean
+from svmviz.engine.solution import Solution
+from svmviz.errors import InputError, needing_extra
+from svmviz.figure.outcome import Outcome
+from svmviz.live.solutions import outcome_of
+from svmviz.notebook.labels import class_indices
+from svmviz.scene.points import Points
+from svmviz.scene.training import inputs
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LAYER_OPTIONS = (
+    *("boundary", "margins", "band", "shading", "points", "test", "support", "slack", "slack_values"),
+    *("mistakes", "pairs", "direction", "hulls", "grid", "legend"),
+)
+
+
+def drawable_outcome(solution: Solution) -> Outcome:
+    outcome = outcome_of(solution)
+    if outcome.model_type.has_targets and outcome.scene.points.kind != "numbers":
+        raise InputError("A picture of a regression needs rows of numbers.")
+    return replace(outcome, calibration=solution._calibration)
+
+
+def _with_test_points(solution: Solution, outcome: Outcome, X: Any, y: Any) -> Outcome:
+    scene, gaps = outcome.scene, outcome.scene.settings.fills_gaps
+    trained = inputs(scene)
+    items = validation.items_like(trained, X, "X", "the training data", solution._columns, gaps)
+    if np.array_equal(items, trained, equal_nan=gaps):
+        return outcome
+    if y is None and (scene.model_type.has_classes or scene.model_type.has_targets):
+        raise InputError("plot needs y as well as X.")
+    labels = class_indices(solution.classes, y, len(items)) if scene.model_type.has_classes else 0
+    if scene.model_type.has_targets:
+        items = np.column_stack([items, validation.targets(y, len(items))])
+    points = scene.points.joined(Points.of(items, labels, held_out=True))
+    return replace(outcome, scene=replace(scene, points=points))
+
+
+def _outcome(model: Any, X: Any, y: Any) -> Outcome:
+    if X is None and y is not None:
+        raise InputError("plot needs X as well as y.")
+    model = getattr(model, "solution_", model) if X is None else model
+    if isinstance(model, Solution):
+        outcome = drawable_outcome(model)
+        return outcome if X is None else _with_test_points(model, outcome, X, y)
+    if isinstance(model, type) or not hasattr(model, "__sklearn_tags__"):
+        raise InputError(f"plot draws a Solution or a fitted scikit-learn model, not {type(model).__name__}.")
+
+    from svmviz.notebook.sklearn_outcome import outcome_of_estimator
+
+    return outcome_of_estimator(model, X, y)
+
+
+def plot(model: Any, X: Any = None, y: Any = None, ax: "Axes | None" = None, **options: bool) -> "Axes":
+    """Draw a model with its boundary, margins, support vectors and slack, and return the matplotlib Axes.
+
+    Two columns are drawn in their own units, and other data in feature space. Nothing is trained again.
+
+    Parameters
+    ----------
+    model : Solution, or a fitted scikit-learn estimator or pipeline
+    X, y : optional
+        The points of a scikit-learn model. A Solution has its own, and draws others as hollow test points.
+    ax : matplotlib.axes.Axes, optional
+        By default, those of a new figure. Limits that are already set stay.
+    **options : bool
+        Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
+        slack_values, mistakes, pairs, direction, hulls, grid or legend.
+
+    Examples
+    --------
+    >>> solution = svmviz.fit([[0, 0], [2, 1]], ["cat", "dog"], kernel="linear")
+    >>> svmviz.plot(solution, shading=False).get_xlabel()
+    'x₁'
+    """
+    with needing_extra("svmviz.plot"):
+        from matplotlib.axes import Axes
+
+        from svmviz.notebook.axes import FIGURE_INCHES, draw_on
+
+    refuse_unknown("plot", options, list(LAYER_OPTIONS))
+    for name, shown in options.items():
+        Boolean().check(name, shown)
+    if ax is not None and not isinstance(ax, Axes):
+        raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")
+    outcome = _outcome(model, X, y)
+    outcome = replace(outcome, scene=replace(outcome.scene, layers=options))
+    if is_own_figure := ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.subplots(figsize=FIGURE_INCHES, layout="constrained")[1]
+    draw_on(ax, outcome, legend_beside=is_own_figure)
+    return ax

@@ -1,0 +1,118 @@
+"""What a fitted scikit-learn estimator or pipeline holds. Nothing here changes it or trains it."""
+
+import copy
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.pipeline import Pipeline
+
+from svmviz.engine import validation
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.scaling import Scaler
+from svmviz.engine.training_set import predicted_labels
+
+Scores = Callable[[Floats], Floats]
+
+
+def split_pipeline(model: Any) -> tuple[list[Any], Any]:
+    """The transformers, in order, and the final estimator. A search stands for its best estimator."""
+    model = getattr(model, "best_estimator_", model)
+    if not isinstance(model, Pipeline):
+        return [], model
+    inner, final = split_pipeline(model[-1])
+    return [step for _, step in model.steps[:-1] if hasattr(step, "transform")] + inner, final
+
+
+def transformed(steps: list[Any], X: Any) -> Any:
+    for step in steps:
+        X = step.transform(X)
+    return X
+
+
+def support_vector_machines(estimator: Any) -> list[Any]:
+    """The estimator if it has support vectors, or else those of its machines that have."""
+    candidates = [estimator, *getattr(estimator, "estimators_", ())]
+    return [each for each in candidates if hasattr(each, "support_vectors_")]
+
+
+class FittedModel:
+    """An estimator after some transformers, as functions of arrays like `items`."""
+
+    def __init__(self, steps: list[Any], estimator: Any, items: Floats) -> None:
+        self.steps, self.estimator, self.items = steps, estimator, items
+
+    def _features(self, items: Floats) -> Any:
+        names = getattr([*self.steps, self.estimator][0], "feature_names_in_", None)
+        if names is None:
+            return transformed(self.steps, items)
+        import pandas
+
+        return transformed(self.steps, pandas.DataFrame(items, columns=names))
+
+    def features(self, items: Floats) -> Floats:
+        """The items as the estimator gets them."""
+        return validation.items(self._features(items), gaps=True)
+
+    def method(self, name: str, estimator: Any = None) -> Scores:
+        call = getattr(self.estimator if estimator is None else estimator, name)
+        return lambda items: np.asarray(call(self._features(items)))
+
+    def _labels(self, items: Floats) -> Ints:
+        return (self.method("predict")(items)[:, None] == self.estimator.classes_).argmax(axis=1)
+
+    def class_scores(self) -> Scores:
+        """f or, with more classes, a score for each: the smoothest output that agrees with `predict`."""
+        count = len(self.estimator.classes_)
+
+        def of_shares(shares: Scores) -> Scores:
+            return shares if count > 2 else lambda items: shares(items) @ (-2.0, 2.0)
+
+        candidates = [
+            adapt(self.method(name))
+            for name, adapt in (("decision_function", lambda f: f), ("predict_proba", of_shares))
+            if hasattr(self.estimator, name)
+        ]
+        predicted = self._labels(self.items)
+        for scores in candidates:
+            if np.mean(predicted_labels(scores(self.items)) == predicted) > 0.999:
+                return scores
+        return of_shares(lambda items: np.eye(count)[self._labels(items)])
+
+    def pair_scores(self) -> Scores | None:
+        """Where machines vote as in LIBSVM, the f of each pair of classes, positive for the later class."""
+        if not hasattr(self.estimator, "decision_function_shape") or self.estimator.break_ties:
+            return None
+        by_pair = copy.copy(self.estimator)
+        by_pair.decision_function_shape = "ovo"
+        return lambda items: -self.method("decision_function", by_pair)(items)
+
+    @cached_property
+    def scaler(self) -> Scaler | None:
+        """The transformers as one step, if all they do is to shift and scale each column."""
+        count = self.items.shape[1]
+        low, high = self.items.min(axis=0), self.items.max(axis=0)
+        probes = low + np.random.default_rng(0).random((32, count)) * np.where(high > low, high - low, 1.0)
+        features = self.features(probes)
+        if not self.steps or features.shape != probes.shape or not np.ptp(features, axis=0).all():
+            return None
+        spread = np.ptp(probes, axis=0) / np.ptp(features, axis=0)
+        scaler = Scaler(probes[0] - spread * features[0], spread, "scaled", "", "")
+        return scaler if np.allclose(scaler(probes), features, atol=1e-6 * np.ptp(features)) else None
+
+    def support_rows(self, machine: Any) -> Ints:
+        """For each support vector of one of `support_vector_machines`, its row in `items`, or −1."""
+        features, vectors = self.features(self.items), machine.support_vectors_
+        rows = np.where(machine.support_ < len(features), machine.support_, -1)
+        if not vectors.shape[0]:  # a kernel that is a function keeps only their numbers
+            return rows if machine.shape_fit_[0] == len(features) else np.full(len(rows), -1)
+        centre = features.mean(axis=0)
+        features, vectors = features - centre, validation.items(vectors) - centre
+        tolerance = 1e-5 * np.linalg.norm(features, axis=1).max()
+        is_in_place = (rows >= 0) & (np.linalg.norm(features[rows] - vectors, axis=1) <= tolerance)
+        if is_in_place.all():
+            return rows
+        nearest, distances = pairwise_distances_argmin_min(vectors, features)
+        return np.where(distances <= tolerance, nearest, -1)
