@@ -40,6 +40,7 @@ class Figure:
     margins: tuple[Lines, Lines] = ([], [])  # f = −1 and f = +1, or the lower and upper edge of the tube
     levels: Sequence[tuple[float, Lines]] = ()  # ranking: contours of the score
     shades: NDArray[np.uint16] | None = None
+    sampled: Field | None = None  # f over the view, with two classes
     similarity: tuple[int, float, float] | None = None  # the shades show K(x, ·): x's row, and the range
     ghosts: Sequence[tuple[str, Lines]] = ()
     comparisons: Sequence[Comparison] = ()  # of those ghosts that are baselines
@@ -70,6 +71,13 @@ def _lines(outcome: Outcome, sampled: Field, viewport: Viewport, levels: Sequenc
     return contours.traced(sampled, levels)
 
 
+def level_lines(figure: Figure, level: float) -> Lines:
+    """Where f has this value, in a figure of two classes."""
+    if figure.sampled is None or figure.viewport is None:
+        return []
+    return _lines(figure.outcome, figure.sampled, figure.viewport, [level])[0]
+
+
 def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     outcome, scene, values = figure.outcome, figure.outcome.scene, sampled.values
     boundary, *margins = _lines(outcome, sampled, viewport, (0, -1, 1) if loss_has_margin(scene) else (0,))
@@ -81,7 +89,9 @@ def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
         lines = _lines(outcome, sampled, viewport, list(levels.values()))
         figure = replace(figure, probabilities=list(zip(levels, lines, strict=True)))
     below, above = margins or ([], [])
-    return replace(figure, boundary=boundary, margins=(below, above), shades=shades(tone, cover))
+    return replace(
+        figure, boundary=boundary, margins=(below, above), shades=shades(tone, cover), sampled=sampled
+    )
 
 
 def _outline_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:

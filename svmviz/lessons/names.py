@@ -9,10 +9,11 @@ NUMBERS = (
     *("support", "error", "test", "gap", "status", "machines", "undecided", "features", "tool"),
 )
 DOCKS = (
-    *("points", "c_path", "heat_map", "compare", "test_points", "class_weights"),
+    *("points", "c_path", "heat_map", "compare", "evaluate", "class_weights"),
     *("watch", "race", "loss_plot", "dual", "weights", "worked"),
     *("feature_space", "lift", "gram", "compose", "strings", "ranking", "differences"),
 )
+RENAMED_DOCKS = {"test_points": "evaluate"}  # the old names stay valid
 CURVES = {  # of the docks that can leave some out
     "c_path": ("training_error", "cv_error", "test_error", "margin", "support", "penalty_term", "loss_term"),
     "loss_plot": ("0/1", "hinge", "logistic", "square", "epsilon"),

@@ -80,6 +80,10 @@ def _known(field: str, given: list[str], what: str, known: Collection[str]) -> t
     return tuple(given)
 
 
+def _docks(field: str, given: list[str]) -> tuple[str, ...]:
+    return _known(field, [names.RENAMED_DOCKS.get(name, name) for name in given], "dock", names.DOCKS)
+
+
 class _StepReader:
     def __init__(self, part: schema.StepPart, folder: Path, earlier: Scene | None) -> None:
         self._part, self._reveal = part, part.reveal or schema.RevealPart()
@@ -175,10 +179,10 @@ class _StepReader:
         if "line" in attempt:
             with _at("attempt"):
                 Line.through(attempt["line"])
-        plot = _known("plot", [] if part.plot is None else [part.plot], "dock", names.DOCKS)
+        plot = _docks("plot", [] if part.plot is None else [part.plot])
         if part.curves and part.plot not in names.CURVES:
             raise _FieldError(["curves"], f"they need a plot that is {' or '.join(names.CURVES)}.")
-        docks = _known("docks", part.docks, "dock", names.DOCKS)
+        docks = _docks("docks", part.docks)
         earlier = (*self._part.docks, self._part.plot) if part is self._reveal else ()
         return Visibility(
             self._text("text", part.text),

@@ -19,6 +19,7 @@ from svmviz.ui.canvas.banner import Banner
 from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.features import (
+    evaluate,
     export,
     files,
     lessons,
@@ -44,6 +45,7 @@ FEATURES = (
     files.install,
     export.install,
     files.install_quit,
+    evaluate.install,
     tradeoff.install,
     watch.install,
     workbench.install,

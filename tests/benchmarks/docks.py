@@ -9,7 +9,7 @@ from tests.benchmarks.frames import app, drag, moons, run_until, window_on
 
 ROUNDS, FRAMES = 3, 50
 DOCKS = (
-    *("c_path", "heat_map", "compare", "test_points", "class_weights", "watch", "race", "loss_plot"),
+    *("c_path", "heat_map", "compare", "evaluate", "class_weights", "watch", "race", "loss_plot"),
     *("dual", "weights", "feature_space", "feature_space 3D", "gram", "compose", "points"),
 )
 

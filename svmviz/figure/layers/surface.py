@@ -100,7 +100,7 @@ def _curves(ctx: Context) -> None:
         )
 
 
-def _label_line(
+def label_line(
     ctx: Context, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
 ) -> None:
     """Write on a line, at the first spot that covers no point and no other name."""
@@ -127,14 +127,14 @@ def curve_names(ctx: Context) -> None:
     if ctx.shows("margins"):
         names = ("−ε", "+ε") if ctx.outcome.is_curve else ("−1", "+1")
         for lines, name, colour in zip(figure.margins, names, _edge_colours(ctx), strict=True):
-            _label_line(ctx, lines, name, colour)
+            label_line(ctx, lines, name, colour)
     for index, (label, lines) in enumerate(() if "ghosts" in ctx.concealed else figure.ghosts):
-        _label_line(ctx, lines, shortened(label, 44), ctx.theme.ghost_colour(index), bold=False)
+        label_line(ctx, lines, shortened(label, 44), ctx.theme.ghost_colour(index), bold=False)
     if ctx.shows("probability"):
         for level, lines in figure.probabilities:
-            _label_line(
+            label_line(
                 ctx, lines, contour_label(ctx.outcome, level), ctx.theme.muted, bold=False, always=False
             )
     if ctx.shows("boundary"):
         for level, lines in figure.levels:
-            _label_line(ctx, lines, number(level), ctx.theme.muted, bold=False, always=False)
+            label_line(ctx, lines, number(level), ctx.theme.muted, bold=False, always=False)

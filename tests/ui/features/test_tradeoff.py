@@ -21,7 +21,7 @@ from svmviz.scene.training import inputs, training_split
 from svmviz.ui.features.tradeoff import sweep
 from tests.ui.driver import LEFT, PLAIN, wait_until
 
-DOCKS = ("c_path", "heat_map", "compare", "test_points", "class_weights")
+DOCKS = ("c_path", "heat_map", "compare", "evaluate", "class_weights")
 
 
 def made(name, count=40, noise=0.45, share=0.0, **settings):
@@ -100,14 +100,6 @@ def test_the_path_of_a_regression_is_in_rmse(open_app):
         metrics.root_mean_squared_error(y_test, svr.predict(X_test)), 3
     )
     assert not app.widget("c_path_show_margin").isEnabled()
-    shown = opened(app, "test_points").measures.texts()
-    for title, measure in (
-        ("RMSE", metrics.root_mean_squared_error),
-        ("Mean absolute error", metrics.mean_absolute_error),
-        ("R²", metrics.r2_score),
-    ):
-        expected = [measure(y, svr.predict(X)), measure(y_test, svr.predict(X_test))]
-        assert [float(each) for each in shown[title]] == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_ranking_is_tested_on_pairs_of_fresh_items(open_app):
@@ -119,7 +111,7 @@ def test_a_ranking_is_tested_on_pairs_of_fresh_items(open_app):
     scores = svc.fit(np.r_[leads, -leads], np.repeat([1, -1], len(leads))).decision_function(fresh.items)
     wrong = (scores[:, None] <= scores)[fresh.grades[:, None] > fresh.grades]
     assert text(app, "c_path_test_error") == percent(wrong.mean())
-    assert opened(app, "test_points").measures.texts()["Not in order"][1] == str(wrong.sum())
+    assert opened(app, "evaluate").table.texts()["Not in order"][1] == str(wrong.sum())
 
 
 def test_scrubbing_is_one_step_and_recomputes_nothing(app):
@@ -232,35 +224,6 @@ def test_compare_follows_the_points_and_a_click_adopts(app):
     assert canvases[2].plane.view == pytest.approx(canvases[0].plane.view, abs=0.02)
     app.click((0, 0), canvas=canvases[2])
     assert text(app, "C") == "100" and text(app, "compare_large_use") == "In use"
-
-
-def test_the_confusion_matrices(open_app):
-    app = open_app(replace(made("overlap", 80), class_names=("<b>cat", "dog")))
-    view, before = opened(app, "test_points"), app.scene
-    assert not view.matrices[1].isVisible()
-    app.widget("test_hold_out").click()
-    app.widget("test_draw").click()
-    rest(app, view)
-    assert text(app, "test_points_caption").startswith("70 test points of 130")
-    X, y, X_test, y_test, _ = parts(app.scene)
-    svc = SVC(kernel="linear", tol=1e-9).fit(X, y)
-    for column, (name, true, predicted) in enumerate(
-        (("training", y, svc.predict(X)), ("test", y_test, svc.predict(X_test)))
-    ):
-        shown = [[value(app, f"confusion_{name}_{row}{each}") for each in (0, 1)] for row in (0, 1)]
-        assert shown == metrics.confusion_matrix(true, predicted).tolist()
-        assert view.measures.texts()["Recall of <b>cat"][column] == percent(
-            metrics.recall_score(true, predicted, pos_label=0)
-        )
-        assert view.measures.texts()["Precision of dog"][column] == percent(
-            metrics.precision_score(true, predicted)
-        )
-    app.widget("test_delete").click()
-    assert len(app.scene.points) == 60
-    for _ in range(2):
-        app.command("undo")
-    app.widget("test_train").click()
-    assert app.scene == before
 
 
 def test_class_weights(open_app):

@@ -1,4 +1,4 @@
-"""The effect of C: its path, the C × γ heat map, comparisons, test points and class weights."""
+"""The effect of C: its path, the C × γ heat map, comparisons and class weights."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -32,14 +32,6 @@ def install(host: Host) -> None:
         from svmviz.ui.features.tradeoff.compare import Compare
 
         return Compare(host)
-
-    @host.dock(
-        "test_points", "Data", "Test points", "Hold points out, and see the confusion matrix", LEFT, 0.28
-    )
-    def test_points() -> QWidget:
-        from svmviz.ui.features.tradeoff.held_out import HeldOut
-
-        return HeldOut(host)
 
     @host.dock("class_weights", "Data", "Class weights", "Give each class a C of its own", LEFT, 0.28)
     def class_weights() -> QWidget:

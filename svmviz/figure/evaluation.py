@@ -1,0 +1,90 @@
+"""A model's predictions for its training, test and cross-validated examples, ready to be shown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.selection.metrics import Curves, Predictions, class_curves, confusion
+from svmviz.engine.slices import Sliced
+from svmviz.engine.training_set import TrainingSet, predicted_labels
+from svmviz.figure.outcome import Outcome
+
+TRAINING, TEST, CROSS_VALIDATED = SETS = ("Training", "Test", "Cross-validated")
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Of one set. With two classes, a point is predicted as +1 where f is above the threshold."""
+
+    outcome: Outcome
+    predictions: Predictions
+    curves: tuple[Curves | None, ...]  # of each class against the rest; none for a model without classes
+
+    @property
+    def examples(self) -> TrainingSet:
+        return self.predictions.examples
+
+    def confusion(self, threshold: float) -> Ints:
+        return confusion(self.examples, self.predictions.decision - threshold)
+
+    def ids_in_cell(self, true: int, predicted: int, threshold: float) -> Ints:
+        """The points that a cell of the confusion matrix counts."""
+        examples, found = self.examples, predicted_labels(self.predictions.decision - threshold)
+        assert examples.ids is not None
+        return examples.ids[(examples.labels == true) & (found == predicted) & (examples.weights > 0)]
+
+    def areas(self, label: int | None) -> tuple[float, float]:
+        """Under the ROC and the precision-recall curve of a class or, for None, their means; else NaN."""
+        chosen = self.curves if label is None else [self.curves[label]]
+        areas = [(curves.auc, curves.average_precision) for curves in chosen if curves]
+        auc, average_precision = np.mean(areas, axis=0) if areas else (np.nan, np.nan)
+        return float(auc), float(average_precision)
+
+    def targets_and_f(self) -> tuple[Floats, Floats]:
+        present = self.examples.weights > 0
+        return self.examples.targets[present], self.predictions.decision[present]
+
+
+def evaluated(outcome: Outcome, predictions: Predictions) -> Sliced[Evaluation]:
+    curves = []
+    for label in range(predictions.examples.class_count if outcome.model_type.has_classes else 0):
+        curves.append(class_curves(predictions, label))
+        yield
+    return Evaluation(outcome, predictions, tuple(curves))
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """The evaluations, and what the user has chosen to see of them."""
+
+    evaluations: dict[str, Evaluation]  # by the names of SETS; that of training is always there
+    chosen: str = TRAINING
+    label: int | None = 1  # the positive class; None for the mean over the classes
+    threshold: float = 0.0  # always 0 with more than two classes
+    outdated: str = ""  # the set whose evaluation is of an earlier model
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.evaluations[TRAINING].outcome
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        return self.evaluations.get(self.chosen)
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.outcome.model_type.has_classes and not self.outcome.scene.is_multiclass
+
+    def point_on(self, curves: Curves) -> int:
+        """The index of the threshold's point on the positive class's curves."""
+        is_positive = curves.scores > self.threshold if self.label else curves.scores >= -self.threshold
+        return int(is_positive.sum())
+
+    def threshold_at(self, curves: Curves, index: int) -> float:
+        """A threshold with few digits that gives this point of the positive class's curves."""
+        scores = np.r_[curves.scores[0] + 1, curves.scores, curves.scores[-1] - 1]
+        high, low = scores[index : index + 2].tolist()
+        rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(2, 17))
+        between = 0.0 if low < 0 < high else next((each for each in rounded if low < each < high), low)
+        return between if self.label else 0.0 - between
