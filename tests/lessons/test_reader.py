@@ -43,6 +43,10 @@ def test_a_version_1_lesson_keeps_its_meaning():
     assert finish(step_content(pairs, Evaluator(initial_scene(pairs, after)), False)).text == "1"
 
 
+def test_a_dock_is_still_found_by_its_old_name():
+    assert edited("docks = ['dual']", "docks = ['test_points']").steps[0].reveal.docks == ("evaluate",)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
