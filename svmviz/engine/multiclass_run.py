@@ -1,4 +1,4 @@
-"""Train the machines of a multiclass model, one after another."""
+"""Train the machines of a multiclass model, on all cores."""
 
 import time
 from collections.abc import Callable
@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.build import make_kernel, parameters, resolve_gamma
 from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction
+from svmviz.engine.parallel import in_parallel
 from svmviz.engine.predictor import Predictor, Status
 from svmviz.engine.run import Training
 from svmviz.engine.settings import Settings
@@ -132,18 +133,23 @@ class MulticlassRun:
         except InputError as error:
             raise InputError(f"{self._title(classes)}: {error}") from None
 
+    def _training_machine(self, classes: Classes) -> Sliced[None]:
+        rows, run = self._run(classes)
+        try:
+            while not run.done:
+                run.work()
+                yield
+            self._runs[classes] = rows, _Finished(run.fit())
+        except InputError as error:
+            raise InputError(f"{self._title(classes)}: {error}") from None
+
     def _training(self) -> Sliced[None]:
         # The most unequal pair has the smallest feasible ν, so its error is the one that holds for all.
         totals = np.bincount(self._examples.labels, self._examples.weights).astype(float)
-        for classes in sorted(self._classes, key=lambda classes: _smaller_share(classes, totals)):
-            rows, run = self._run(classes)
-            try:
-                while not run.done:
-                    run.work()
-                    yield
-                self._runs[classes] = rows, _Finished(run.fit())
-            except InputError as error:
-                raise InputError(f"{self._title(classes)}: {error}") from None
+        order = sorted(self._classes, key=lambda classes: _smaller_share(classes, totals))
+        counts = np.bincount(self._examples.labels)
+        largest = np.sort(counts)[-2:].sum() if order[0].negative is not None else counts.sum()
+        yield from in_parallel(map(self._training_machine, order), int(largest))
         self._result = yield from self._combining()
 
     def _combining(self) -> Sliced[Multiclass]:

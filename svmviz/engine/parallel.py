@@ -84,8 +84,9 @@ def in_parallel(computations: Iterable[Sliced[T]], examples: int) -> Sliced[list
 
     `examples` is the size of each one's problem. They must not depend on each other.
     """
-    threads = thread_count(examples)
-    if threads == 1:
+    computations = list(computations)
+    threads = min(thread_count(examples), len(computations))
+    if threads <= 1:
         results = []
         for computation in computations:
             results.append((yield from computation))

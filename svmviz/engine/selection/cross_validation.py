@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmviz.engine.arrays import Bools
+from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.parallel import in_parallel
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.selection.folds import FOLDS, FoldCount, make_folds
@@ -15,6 +17,21 @@ from svmviz.engine.solve import train
 from svmviz.errors import InputError
 
 
+def _removable(model: Predictor) -> Bools:
+    """The examples without which the model is the same: those with α = 0 in a C-SVM.
+
+    Every example counts in preprocessing and in the sums that ν fixes, and bounds b if no α is free.
+    """
+    machines = kernel_machines(model)
+    is_exact = model.status == "optimal" and model.settings.solver_type.is_exact
+    counts_all = (
+        model.original is not model.examples or model.model_type.fixed_sums or model.model_type.has_pairs
+    )
+    if counts_all or not (is_exact and machines and all(machine.free.any() for machine in machines)):
+        return np.zeros(len(model.original.items), bool)
+    return ~model.support if isinstance(model, Multiclass) else machines[0].alpha == 0
+
+
 class CrossValPredict:
     """Trains a model again in each fold, preprocessing included. Exhaust `run`, then read `predictions`."""
 
@@ -23,6 +40,7 @@ class CrossValPredict:
         self._folds = make_folds(model.original, model.model_type, count, model.settings.random_state)
         if not len(self._folds):
             raise InputError("There are too few examples to cross-validate.")
+        self._removable = _removable(model)
         self._decision, self._scores = np.full((2, *model.decision.shape), np.nan)
         self._scored, self._done = np.zeros(len(model.original), bool), np.zeros(len(self._folds), bool)
 
@@ -41,7 +59,8 @@ class CrossValPredict:
     def _predict(self, index: int) -> Sliced[None]:
         fold, held_out, pairs = self._folds[index], self._folds.held_out(index), self._model.original.pairs
         try:
-            fitted = yield from train(fold.train, self._settings, self._model)
+            is_same = self._removable[held_out].all()
+            fitted = self._model if is_same else (yield from train(fold.train, self._settings, self._model))
         except InputError as error:
             raise InputError(f"Fold {index + 1} failed. {error}") from None
         if fitted.status == "not_separable":

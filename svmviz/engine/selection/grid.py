@@ -12,13 +12,24 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.overrides import overridden
 from svmviz.engine.parallel import in_parallel
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.preprocessing import preprocess
 from svmviz.engine.registry import check
-from svmviz.engine.selection.folds import FOLDS, Fold, FoldCount, Folds, lone_class_note, make_folds
+from svmviz.engine.selection.cross_validation import CrossValPredict
+from svmviz.engine.selection.folds import (
+    FOLDS,
+    LEAVE_ONE_OUT,
+    Fold,
+    FoldCount,
+    Folds,
+    lone_class_note,
+    make_folds,
+)
 from svmviz.engine.selection.metrics import lowest_indices
 from svmviz.engine.selection.sweep import FoldScorer, Score, for_sweeps, pooled_error
 from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
+from svmviz.engine.solve import train
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
@@ -77,31 +88,49 @@ def _axes(settings: Settings, Cs: Sequence[float], gammas: Sequence[float]) -> t
     )
 
 
-def _folds(examples: TrainingSet, settings: Settings, validation: Validation) -> Folds | list[Fold]:
-    if isinstance(validation, TrainingSet):
-        return [Fold(examples, validation)]
-    folds = make_folds(examples, settings.model_type, validation, settings.random_state)
-    if not len(folds):
-        raise InputError("There are too few examples to cross-validate.")
-    return folds
+class _LeaveOneOutScorer:
+    """Like a `FoldScorer`, for all folds at once: each starts from the model of all the examples."""
+
+    def __init__(self, examples: TrainingSet) -> None:
+        self._examples = examples
+        self._warm: Predictor | None = None
+        self.progress = 0.0  # of the setting that is being scored
+
+    def score(self, settings: Settings) -> Sliced[Score]:
+        self._warm = yield from train(self._examples, settings, self._warm)
+        validation = CrossValPredict(self._warm, LEAVE_ONE_OUT)
+        try:
+            for share in validation.run():
+                self.progress = share
+                yield
+        finally:
+            self.progress = 0.0
+        tested, decision = validation.predictions.examples, validation.predictions.decision
+        return Score(settings.model_type.error(tested, decision), int(np.count_nonzero(tested.weights)))
 
 
 class _Search:
-    """One task solves one fold at one γ, from the smallest C up. The tasks run on all cores."""
+    """One task scores one fold at one γ, from the smallest C up. The tasks run on all cores."""
 
-    def __init__(self, grid: Grid, settings: Settings, folds: Folds | list[Fold]) -> None:
+    def __init__(
+        self, examples: TrainingSet, settings: Settings, grid: Grid, folds: Folds | list[Fold]
+    ) -> None:
+        """With no `folds`, one task does the whole of leave-one-out at one γ."""
         self.grid, self._settings, self._folds = grid, settings, folds
         self.failures: dict[Cell, str] = {}
+        self._leave_one_out = [] if folds else [_LeaveOneOutScorer(examples) for _ in grid.gammas]
+        self._scores_per_cell = len(folds) or 1
         self._new_scores: deque[tuple[Cell, Score]] = deque()
         self._scores: defaultdict[Cell, list[Score]] = defaultdict(list)
         self._scored = 0
 
     def tasks(self) -> Iterator[Sliced[None]]:
-        indices = np.ndindex(len(self.grid.gammas), len(self._folds))
+        indices = np.ndindex(len(self.grid.gammas), self._scores_per_cell)
         return (self._score_path(gamma_index, fold_index) for gamma_index, fold_index in indices)
 
     def _score_path(self, gamma_index: int, fold_index: int) -> Sliced[None]:
-        scorer, Cs = FoldScorer(self._folds[fold_index]), self.grid.Cs
+        scorer = FoldScorer(self._folds[fold_index]) if self._folds else self._leave_one_out[gamma_index]
+        Cs = self.grid.Cs
         for c_index in sorted(range(len(Cs)), key=lambda index: Cs[index] or 0.0):
             cell, score = (c_index, gamma_index), Score(math.nan, 1)
             if cell not in self.failures:
@@ -116,18 +145,28 @@ class _Search:
 
     def update(self) -> Grid:
         """Take in the new scores. A cell gets its error once every fold has one."""
+        errors = self.grid.errors
         while self._new_scores:
             cell, score = self._new_scores.popleft()
             self._scores[cell].append(score)
             self._scored += 1
-            errors = self.grid.errors
-            if len(self._scores[cell]) == len(self._folds):
+            if len(self._scores[cell]) == self._scores_per_cell:
                 errors = errors.copy()
                 errors[cell] = pooled_error(sorted(self._scores.pop(cell)), self._settings.model_type)
-            progress = self._scored / (errors.size * len(self._folds) + 1)
-            if errors is not self.grid.errors or progress > self.grid.progress + _PROGRESS_STEP:
-                self.grid = replace(self.grid, errors=errors, progress=progress)
+        done = self._scored + sum(scorer.progress for scorer in self._leave_one_out)
+        progress = (1 - _PROGRESS_STEP) * done / (errors.size * self._scores_per_cell)
+        if errors is not self.grid.errors or progress > self.grid.progress + _PROGRESS_STEP:
+            self.grid = replace(self.grid, errors=errors, progress=progress)
         return self.grid
+
+
+def _folds(examples: TrainingSet, settings: Settings, validation: Validation) -> Folds | list[Fold]:
+    if isinstance(validation, TrainingSet):
+        return [Fold(examples, validation)]
+    folds = make_folds(examples, settings.model_type, validation, settings.random_state)
+    if not len(folds):
+        raise InputError("There are too few examples to cross-validate.")
+    return [] if validation == LEAVE_ONE_OUT else folds
 
 
 def grid_search(
@@ -146,7 +185,8 @@ def grid_search(
     lone = "" if isinstance(validation, TrainingSet) else lone_class_note(examples, settings.model_type)
     validation = len(folds) if isinstance(validation, int) else validation
     note = lone and f"{lone}, which cross-validation never tests."
-    search = _Search(Grid(*axes, np.full([*map(len, axes)], np.nan), validation, note), settings, folds)
+    blank = Grid(*axes, np.full([*map(len, axes)], np.nan), validation, note)
+    search = _Search(examples, settings, blank, folds)
     for _ in in_parallel(search.tasks(), len(examples)):
         yield search.update()
     grid = search.update()

@@ -37,6 +37,7 @@ def searched(*arguments):
         (TWO, Settings(), "loo", SVC),
         (TWO, Settings(scale="range"), "loo", SVC),
         (THREE, Settings(), "loo", SVC),
+        (NUMBERS, Settings(task="regress", loss="epsilon"), "loo", SVR),
         (THREE, Settings(scale="range"), 4, SVC),
         (NUMBERS, Settings(task="regress", loss="epsilon", scale="range"), 4, SVR),
         (TWO, Settings(nu=0.5), 4, NuSVC),
@@ -56,10 +57,11 @@ def test_each_cell_is_the_error_of_all_folds_together(examples, settings, folds,
         assert error == pytest.approx(theirs, rel=1e-4)
 
 
-def test_threads_give_the_same_errors(monkeypatch):
-    alone = searched(TWO, Settings(), CS, GAMMAS)
+@pytest.mark.parametrize("examples", [TWO, THREE])
+def test_threads_give_the_same_errors(monkeypatch, examples):
+    alone = searched(examples, Settings(), CS, GAMMAS)
     monkeypatch.setattr(parallel, "thread_count", lambda examples: 3)
-    np.testing.assert_array_equal(searched(TWO, Settings(), CS, GAMMAS).errors, alone.errors)
+    np.testing.assert_array_equal(searched(examples, Settings(), CS, GAMMAS).errors, alone.errors)
 
 
 def test_a_cell_without_a_model_is_named_and_never_best():
