@@ -13,6 +13,13 @@ def resources() -> Path:
     return installed if installed.is_dir() else package.parent / "resources"
 
 
+def manual() -> Path:
+    """The folder that holds README.md and docs, which Help shows."""
+    package = Path(__file__).resolve().parent
+    installed = package / "_manual"
+    return installed if installed.is_dir() else package.parent
+
+
 def cache_folder() -> Path:
     """Compiled solver code, which can be deleted at any time."""
     return Path(os.environ.get("SVMVIZ_CACHE") or platformdirs.user_cache_dir("svmviz", appauthor=False))

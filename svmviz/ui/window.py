@@ -22,6 +22,7 @@ from svmviz.ui.features import (
     evaluate,
     export,
     files,
+    help,
     lessons,
     presenter,
     ranking,
@@ -53,6 +54,7 @@ FEATURES = (
     lessons.install,
     teaching.install,
     presenter.install,
+    help.install,
 )
 QWIDGETSIZE_MAX = (1 << 24) - 1  # Qt's value for no limit
 

@@ -1,10 +1,11 @@
-"""The time from the start of Python to the window and to the first boundary, on two starts."""
+"""The time from the start of Python to a first result, with an empty code cache and with a full one."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 
 def watch(began):
@@ -12,25 +13,26 @@ def watch(began):
     from PySide6.QtCore import QTimer
 
     from svmviz import cli
+    from svmviz.live import jit_warmup
     from svmviz.ui import app
     from tests.benchmarks.pauses import Pauses
 
     def once_painted():
         (window,) = (widget for widget in app.application().topLevelWidgets() if widget.isVisible())
         window.canvas.viewport().repaint()
-        shown, pauses = time.time() - began, Pauses()
+        times, pauses, timer = [time.time() - began], Pauses(), QTimer(window, interval=10)
 
-        def once_solved():
-            if window.solution is not None:
+        def poll():
+            if len(times) == 1 and window.solution is not None:
                 window.canvas.viewport().repaint()
-                solved = time.time() - began
-                print(
-                    f"window {shown:.2f} s, boundary {solved:.1f} s, worst pause {pauses.worst * 1e3:.0f} ms"
-                )
-                window.document.figure_changed.disconnect(once_solved)
+                times.append(time.time() - began)
+            if len(times) == 2 and jit_warmup.is_ready():
+                print(*times, time.time() - began, pauses.worst)
+                timer.stop()
                 window.close()
 
-        window.document.figure_changed.connect(once_solved)
+        timer.timeout.connect(poll)
+        timer.start()
 
     app.application()
     QTimer.singleShot(0, once_painted)
@@ -39,12 +41,38 @@ def watch(began):
 
 def run():
     with tempfile.TemporaryDirectory() as folder:
-        places = {"SVMVIZ_CACHE": f"{folder}/cache", "SVMVIZ_STATE": f"{folder}/state"}
-        environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **places}
-        for which in ("First", "Second"):
-            command = [sys.executable, "-m", __name__, str(time.time())]
-            report = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-            print(f"{which} start: {report.stdout.strip()}")
+        table = Path(folder, "points.csv")
+        table.write_text(
+            "".join(f"{k % 7},{k % 11},{'ab'[k % 7 + k % 11 + k % 3 > 9]}\n" for k in range(100))
+        )
+
+        def python(cache, *arguments):
+            places = {"SVMVIZ_CACHE": f"{folder}/{cache}", "SVMVIZ_STATE": f"{folder}/state"}
+            environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **places}
+            return subprocess.check_output([sys.executable, *arguments], env=environment, text=True)
+
+        def window():
+            return list(map(float, python("window", "-m", __name__, str(time.time())).split()))
+
+        def fit():
+            began = time.time()
+            python("command", "-m", "svmviz", "fit", str(table))
+            return time.time() - began
+
+        first, second = window(), window()
+        for cache, (shown, boundary, compiled, pause) in (("Empty", first), ("Full", second)):
+            print(
+                f"{cache} cache: window {shown:.2f} s, boundary {boundary:.2f} s, "
+                f"compiled code at {compiled:.1f} s, worst pause {pause * 1e3:.0f} ms"
+            )
+        print(f"First boundary, empty over full: {first[1] / second[1]:.2f}")
+        empty = fit()
+        wait = "from svmviz.engine import compilation as c; c.ensure_started(); c.use_compiled_code()"
+        python("command", "-c", wait)
+        full = fit()
+        print(
+            f"svmviz fit, 100 points: empty cache {empty:.2f} s, full {full:.2f} s, ratio {empty / full:.2f}"
+        )
 
 
 if __name__ == "__main__":
