@@ -1,17 +1,21 @@
 """Fit models from arrays."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.api.inputs import KernelFunction, training_items
 from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
 from svmviz.engine import validation
 from svmviz.engine.arrays import Floats
+from svmviz.engine.class_weight import BALANCED, balanced_factors, given_factors
 from svmviz.engine.columns import column_names
-from svmviz.engine.items import kind_of
+from svmviz.engine.items import Items, kind_of
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.registry import KERNELS
+from svmviz.engine.overrides import class_weight_of
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
@@ -22,12 +26,15 @@ from svmviz.engine.training_set import TrainingSet, class_targets
 from svmviz.errors import InputError
 
 
-def _labelled(X: Any, y: Any, sample_weight: Any, settings: Settings) -> tuple[TrainingSet, NDArray[Any]]:
-    items = validation.items(X, gaps=settings.fills_gaps)
+def _labelled(items: Items, y: Any, keywords: dict[str, Any]) -> tuple[TrainingSet, NDArray[Any]]:
     classes, labels = validation.labels(y, len(items))
     if len(classes) < 2:
         raise InputError(f"y has only one class, {classes.tolist()[0]!r}, and a boundary needs two classes.")
-    weights = validation.weights(sample_weight, len(items))
+    weights = validation.weights(keywords.get("sample_weight"), len(items))
+    if (class_weight := class_weight_of(keywords)) == BALANCED:
+        weights = validation.frozen(weights * balanced_factors(np.bincount(labels))[labels])
+    elif class_weight:
+        weights = validation.frozen(weights * given_factors(class_weight, classes.tolist())[labels])
     for index, label in enumerate(classes.tolist()):
         if not weights[labels == index].any():
             need = "a boundary needs two classes" if len(classes) == 2 else "each class needs a point"
@@ -42,6 +49,9 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor 
         return None
     if not isinstance(earlier, Solution):
         raise InputError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
+    before, now = earlier._fit.settings.precomputed, settings.precomputed
+    if (before or now) and not (before and now and np.array_equal(before.values, now.values)):
+        return None
     old, new = earlier._fit.original.items, examples.items
     alike = kind_of(old) == kind_of(new) and old.shape[1:] == new.shape[1:]
     return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
@@ -61,7 +71,7 @@ def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, cla
 def fit(
     X: Any,
     y: Any,
-    kernel: str = "rbf",
+    kernel: str | KernelFunction = "rbf",
     C: float = 1.0,
     gamma: float | str = "scale",
     degree: int = 3,
@@ -76,17 +86,19 @@ def fit(
     multiclass: str = "ovo",
     probability: bool = False,
     nu: float | None = None,
+    class_weight: Mapping[Any, float] | str | None = None,
     **sgd: Any,
 ) -> Solution:
     """Train a support vector classifier: minimise ½‖w‖² + C Σ ξ.
 
     Parameters
     ----------
-    X : array-like of shape (n, d), or list of str for a string kernel
+    X : array-like or sparse matrix of shape (n, d), or list of str for a string kernel
     y : array-like of shape (n,)
         From 2 to 100 different labels. Of two, the later in sorted order is class +1.
-    kernel : str
+    kernel : str or callable
         linear, poly, rbf, laplacian, sigmoid, or an expression such as "2*rbf(gamma=0.5) + linear".
+        With "precomputed", X is the Gram matrix. A function of two arrays must return theirs.
     C : float
         The cost of slack. math.inf is the hard margin.
     gamma, degree, coef0
@@ -98,6 +110,8 @@ def fit(
         Bounds the KKT violation and the relative duality gap.
     sample_weight : array-like of shape (n,), optional
         A factor on each point's C.
+    class_weight : dict or "balanced", optional
+        A factor on each class's C. "balanced" is n / (k · the number of points in the class).
     warm_start : Solution, optional
         Where the solver starts. It changes the speed, never the answer.
     multiclass : {"ovo", "ovr"}
@@ -133,8 +147,9 @@ def fit(
         "nu": nu,
     }
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
-    settings = settings_for("fit", "classify", {**model, **method, **sgd})
-    examples, classes = _labelled(X, y, sample_weight, settings)
+    keywords = {**model, **method, **sgd, "sample_weight": sample_weight, "class_weight": class_weight}
+    items, settings = training_items(X, settings_for("fit", "classify", keywords), kernel)
+    examples, classes = _labelled(items, y, keywords)
     return _solved(X, examples, settings, warm_start, classes)
 
 
@@ -155,7 +170,8 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     """
     chosen = settings_for("c_path", "classify", settings, without="C")
     costs = validation.costs(Cs)
-    examples, classes = _labelled(X, y, settings.get("sample_weight"), chosen)
+    items, chosen = training_items(X, chosen, settings.get("kernel"))
+    examples, classes = _labelled(items, y, settings)
     warm = _warm(settings.get("warm_start"), examples, chosen)
     return [_solution(X, found, classes) for found in path(examples, chosen, costs, warm)]
 
@@ -182,7 +198,7 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     [1.5]
     """
     chosen = settings_for("regress", "regress", {"loss": loss, "epsilon": epsilon, **settings})
-    items = validation.items(X, gaps=chosen.fills_gaps)
+    items, chosen = training_items(X, chosen, settings.get("kernel"))
     weights = validation.weights(settings.get("sample_weight"), len(items))
     examples = TrainingSet(items, validation.targets(y, len(items)), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))
@@ -205,7 +221,7 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     [1.0, 3.0]
     """
     chosen = settings_for("rank", "rank", settings)
-    items = validation.items(X, gaps=chosen.fills_gaps)
+    items, chosen = training_items(X, chosen, settings.get("kernel"))
     indices = validation.pairs(pairs, len(items))
     weights = validation.weights(settings.get("sample_weight"), len(indices), "pairs")
     examples = TrainingSet(items, validation.frozen(np.ones(len(indices))), weights, indices)
@@ -229,7 +245,7 @@ def one_class(X: Any, nu: float = 0.5, **settings: Any) -> Solution:
     [1, -1]
     """
     chosen = settings_for("one_class", "one_class", {"nu": nu, **settings})
-    items = validation.items(X, gaps=chosen.fills_gaps)
+    items, chosen = training_items(X, chosen, settings.get("kernel"))
     weights = validation.weights(settings.get("sample_weight"), len(items))
     examples = TrainingSet(items, validation.frozen(np.ones(len(items))), weights)
     return _solved(X, examples, chosen, settings.get("warm_start"))

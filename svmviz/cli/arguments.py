@@ -10,7 +10,7 @@ from typing import NoReturn
 from svmviz import __version__
 from svmviz.cli import sheets
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.ranges import Boolean, Integer, Options, Real
+from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
 from svmviz.errors import InputError
@@ -99,8 +99,10 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             add(flag, action="store_true", help=about)
         elif isinstance(allowed, Real | Integer):
             add(flag, type=partial(_number, parameter), help=about)
-        else:
+        elif isinstance(allowed, Expression):
             add(flag, help=f"{about} One of {', '.join(KERNELS)}, or an expression.")
+        else:
+            add(flag, help=about)
     add("--standardize", dest="scale", action="store_const", const="standard", help="--scale standard")
 
 

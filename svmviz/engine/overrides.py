@@ -30,12 +30,21 @@ def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss and no ν, unless they are given with it."""
     values = {name: _converted(name, value) for name, value in respelled(overrides).items()}
+    class_weight_of(values)
+    values.pop("class_weight", None)  # the examples hold it
     task = values.get("task", settings.task)
     if task != settings.task:
         PARAMETERS["task"].range.check("task", task)
         values.setdefault("loss", MODEL_TYPES[task].losses[0])
         values.setdefault("nu", None)
     return replace(settings, **values)
+
+
+def class_weight_of(given: Mapping[str, Any]) -> Any:
+    """The checked setting `class_weight`: a mapping, "balanced" or None."""
+    if (value := _converted("class_weight", given.get("class_weight"))) is not None:
+        PARAMETERS["class_weight"].range.check("class_weight", value)
+    return value
 
 
 def _converted(name: str, value: Any) -> Any:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from svmviz.errors import InputError
 
 
@@ -29,10 +31,22 @@ class Expression(Range):
             raise InputError(f"{name} must be a name or an expression, not {value!r}.")
 
 
+@dataclass(frozen=True)
+class Instance(Range):
+    kind: type
+
+    def check(self, name: str, value: Any) -> None:
+        if not isinstance(value, self.kind):
+            raise InputError(f"{name} must be a {self.kind.__name__}, not {value!r}.")
+
+
 class Boolean(Range):
     def check(self, name: str, value: Any) -> None:
-        if not isinstance(value, bool):
+        if not isinstance(value, bool | np.bool_):
             raise InputError(f"{name} must be True or False, not {value!r}.")
+
+    def convert(self, value: Any) -> Any:
+        return bool(value) if isinstance(value, np.bool_) else value
 
 
 @dataclass(frozen=True)

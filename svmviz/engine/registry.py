@@ -1,14 +1,16 @@
 """The table of settings. Each entry gives a field of `Settings` its check, its control and its flag.
 
-σ alone is no field: `overrides.respelled` turns it into γ.
+Two are no field: `overrides.respelled` turns σ into γ, and `class_weight` becomes weights of the examples.
 """
 
 import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from svmviz.engine.class_weight import ClassWeights
+from svmviz.engine.kernels.precomputed import Precomputed
 from svmviz.engine.model_type import BASELINES, MODEL_TYPES
-from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Range, Real
+from svmviz.engine.ranges import Boolean, Expression, Instance, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import SIGMAS
 from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
@@ -121,6 +123,11 @@ PARAMETERS = {
     "epsilon": Parameter(
         "ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0), "C", slider=(0.0, 2.0)
     ),
+    "class_weight": Parameter(
+        "Class weights",
+        "A factor on C for each class: “balanced”, or a list such as cat=2,dog=0.5.",
+        ClassWeights(),
+    ),
     "solver": Parameter(
         "Solver",
         "The method that finds the optimum.",
@@ -176,6 +183,22 @@ PARAMETERS = {
         "How many of the nearest training points vote.",
         Integer(1, 1000),
         slider=(1, 25),
+        scene_version=2,
+        is_public=False,
+    ),
+    "max_iter": Parameter(
+        "Steps",
+        "The most steps that the solver may take.",
+        Integer(0, 2**53),
+        none_word="none",
+        scene_version=2,
+        is_public=False,
+    ),
+    "precomputed": Parameter(
+        "Gram matrix",
+        "The kernel's values on the training points.",
+        Instance(Precomputed),
+        none_word="none",
         scene_version=2,
         is_public=False,
     ),

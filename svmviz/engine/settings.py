@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.precomputed import Precomputed
 from svmviz.engine.kernels.registry import kernel_named
 from svmviz.engine.model_type import BASELINES, MODEL_TYPES, VARIANTS, ModelType
 from svmviz.engine.sigma import sigma_of
@@ -34,6 +35,8 @@ class Settings:
     probability: bool = False  # whether the model is calibrated; training itself does not depend on it
     neighbours: int = 5
     nu: float | None = None  # a number asks for ν-SVC or ν-SVR
+    max_iter: int | None = None  # of the estimators: stop after so many of the textbook's steps
+    precomputed: Precomputed | None = None  # stands in for `kernel`; the items are then its own
 
     @property
     def model_type(self) -> ModelType:

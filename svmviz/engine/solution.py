@@ -125,6 +125,9 @@ class Solution:
 
         With `scale` or `project`, x is the scaled or projected row: w, b and the margin are in those units.
         """
+        machine, precomputed = self._machine, self._fit.settings.precomputed
+        if precomputed and machine and machine.coefficients is not None and self._exists:
+            return precomputed.weights(machine.examples.items, machine.coefficients)
         return np.array(self._fit.w) if self._exists and self._fit.w is not None else None
 
     @property
@@ -165,6 +168,8 @@ class Solution:
     def _items(self, X: Any) -> Items:
         if not self._exists:
             raise InputError(f"There is no model, as the data are not separable. {self._fit.note}")
+        if precomputed := self._fit.settings.precomputed:
+            return precomputed.rows_of(X)
         known, gaps = self._fit.original.items, self._fit.settings.fills_gaps
         return validation.items_like(known, X, "X", "the training data", self._columns, gaps)
 

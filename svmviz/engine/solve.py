@@ -1,5 +1,7 @@
 """Start the solver that the settings ask for."""
 
+from dataclasses import replace
+
 from svmviz.engine import compilation
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
@@ -19,6 +21,8 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
+
+_STEPS_AT_ONCE = 1000
 
 
 class _GeneratorRun:
@@ -42,6 +46,26 @@ class _GeneratorRun:
         while self._result is None:
             self.work()
         return self._result
+
+
+class _LimitedRun:
+    """A stepwise run that stops after `max_iter` steps, finished or not."""
+
+    def __init__(self, run: Run, max_iter: int) -> None:
+        self._run, self._max_iter = run, max_iter
+
+    @property
+    def done(self) -> bool:
+        return self._run.done or self._run.iterations >= self._max_iter
+
+    def work(self) -> None:
+        self._run.advance(min(_STEPS_AT_ONCE, self._max_iter - self._run.iterations))
+
+    def fit(self) -> Fit:
+        fit = self._run.fit()
+        if self._run.done or not self.done:
+            return fit
+        return replace(fit, status="stopped", note=f"Solver terminated early (max_iter={self._max_iter}).")
 
 
 def _kernel(examples: TrainingSet, settings: Settings, warm: Fit | None) -> Kernel:
@@ -89,6 +113,8 @@ def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | 
     if examples.is_multiclass and settings.model_type.is_binary:
         compilation.wait_if_large(len(examples))
         return MulticlassRun(examples, settings, warm, start_training)
+    if settings.model_type.is_kernel_machine and settings.max_iter is not None:
+        return _LimitedRun(start(examples, settings, stepwise=True), settings.max_iter)
     if settings.model_type.is_kernel_machine:
         return start(examples, settings, warm if isinstance(warm, Fit) else None)
     return _GeneratorRun(settings.model_type.fit(examples, settings, warm))

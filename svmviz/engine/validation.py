@@ -101,6 +101,34 @@ def items(values: Any, name: str = "X", may_be_empty: bool = False, gaps: bool =
     return _finite(array, name, gaps)
 
 
+def sparse_rows(values: Any) -> Any:
+    """X as a new CSR array of finite numbers."""
+    from scipy.sparse import csr_array, issparse
+
+    if not issparse(values):
+        values = items(values, may_be_empty=True)
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
+        raise InputError("X must be a table of real numbers, with a row for each point.")
+    rows = csr_array(values, dtype=float, copy=True)
+    if (wrong := np.flatnonzero(~np.isfinite(rows.data))).size:
+        place = np.searchsorted(rows.indptr, wrong[0], "right") - 1, rows.indices[wrong[0]]
+        raise InputError(f"X has {'NaN' if np.isnan(rows.data[wrong[0]]) else 'infinity'}{_where(place)}.")
+    return rows
+
+
+def kernel_argument(values: Any) -> Any:
+    """X for a caller's kernel function: a sparse table, an array of numbers, or one of any other objects."""
+    if hasattr(values, "tocsr"):
+        return values.tocsr(copy=True)
+    try:
+        array = np.array(values)
+    except ValueError:  # its items differ in length
+        array = objects(values)
+    if array.ndim == 0:
+        raise InputError(f"X must be a list or an array, not {reprlib.repr(values)}.")
+    return array.astype(float) if array.dtype.kind in "biuf" else array
+
+
 def items_like(
     known: Items, values: Any, name: str, known_name: str, columns: Names = (), gaps: bool = False
 ) -> Items:

@@ -70,7 +70,7 @@ def unknown(word: str, what: str, known: Iterable[str]) -> InputError:
 
 
 def check_settings(values: dict[str, Any]) -> None:
-    names = list(PARAMETERS)
+    names = [name for name in PARAMETERS if name not in ("class_weight", "max_iter", "precomputed")]
     for name, value in values.items():
         if name not in names:
             raise unknown(name, "setting", names)

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.engine.class_weight import BALANCED, given_factors
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.overrides import overridden, respelled
+from svmviz.engine.overrides import class_weight_of, overridden, respelled
 from svmviz.engine.preprocessing import without_preprocessing
 from svmviz.engine.registry import SOLVERS, check, conflict
 from svmviz.engine.settings import Settings
@@ -132,16 +133,27 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
     return settings
 
 
+def _with_class_weight(scene: Scene, values: Mapping[str, Any]) -> Scene:
+    if (class_weight := class_weight_of(values)) is None:
+        return scene
+    if not scene.model_type.has_classes:
+        raise InputError(f"Class weights need classes, and the task “{scene.model_type.title}” has none.")
+    if class_weight == BALANCED:
+        return replace(scene, class_weights=class_weight)
+    return replace(scene, class_weights=tuple(given_factors(class_weight, scene.class_names).tolist()))
+
+
 def configure(scene: Scene, **values: Any) -> Scene:
     """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
-    settings = replace(scene.settings, **respelled(values))
+    fields = {name: value for name, value in respelled(values).items() if name != "class_weight"}
+    settings = replace(scene.settings, **fields)
     is_registered = settings.solver in SOLVERS and settings.task in MODEL_TYPES
     if is_registered and values.keys() & {"task", "solver", "loss", "nu"}:
         settings = _reconciled(settings, set(values))
     check(settings)
     if "kernel" in values:
         check_kernel(settings.kernel, scene.points.kind)
-    return _check_target(replace(scene, settings=settings))
+    return _with_class_weight(_check_target(replace(scene, settings=settings)), values)
 
 
 def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
@@ -150,7 +162,7 @@ def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
     check(settings)
     keeps_columns = points.kind == "numbers" and not (scene.categories or settings.project)
     check_kernel(settings.kernel, points.kind, points.items.shape[1] if keeps_columns else None)
-    return _check_target(replace(scene, settings=settings))
+    return _with_class_weight(_check_target(replace(scene, settings=settings)), overrides)
 
 
 def show_layer(scene: Scene, name: str, shown: bool) -> Scene:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.class_weight import balanced_factors
 from svmviz.engine.items import Items
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
@@ -46,12 +47,12 @@ def usable(scene: Scene) -> Bools:
 
 
 def class_factors(scene: Scene) -> Floats:
-    """The factor on C for each class. "balanced" is n / (k · the class's count), as in scikit-learn."""
+    """The factor on C for each class."""
     if scene.class_weights != "balanced":
         return np.array(scene.class_weights, float)
     trained = scene.points.trained & usable(scene)
     counts = np.bincount(scene.points.labels[trained], minlength=len(scene.class_names))
-    return counts.sum() / (max(2, np.count_nonzero(counts)) * np.maximum(counts, 1))
+    return balanced_factors(counts)
 
 
 def all_pairs(scene: Scene) -> Ints:

@@ -10,8 +10,9 @@ from svmviz.errors import InputError
 
 
 def test_each_setting_has_an_entry_and_a_flag():
-    assert PARAMETERS.keys() == {*DEFAULTS, "sigma"}
-    assert DEFAULTS.keys() - vars(parse(["fit", "data.csv"])).keys() == {"neighbours"}  # a baseline's own
+    assert PARAMETERS.keys() == {*DEFAULTS, "sigma", "class_weight"}
+    without_flag = PARAMETERS.keys() - vars(parse(["fit", "data.csv"])).keys()
+    assert without_flag == {"neighbours", "max_iter", "precomputed"}
 
 
 @pytest.mark.parametrize("name", DEFAULTS)

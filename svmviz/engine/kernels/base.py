@@ -50,6 +50,10 @@ class Kernel(ABC):
     def diagonal(self, items: Items) -> Floats:
         """K of each item with itself."""
 
+    def of_products(self, products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
+        """`matrix`, given each xᵀz, ‖x‖² and ‖z‖². Only a kernel that depends on no more overrides it."""
+        raise NotImplementedError
+
     @property
     def separates(self) -> bool:
         """Whether it is known to be strictly positive definite, and so to separate any distinct items."""

@@ -83,6 +83,9 @@ def _check_scale(items: Items) -> None:
 
 
 def make_kernel(settings: Settings, items: Items) -> Kernel:
+    if settings.precomputed:
+        return settings.precomputed
+
     def setting(name: str) -> float:
         if name == "gamma":
             if settings.gamma == "scale":

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from svmviz.engine.items import Kind
-from svmviz.engine.kernels import formula
+from svmviz.engine.kernels import formula, precomputed
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
 from svmviz.engine.kernels.registry import ALIASES, KERNELS, NamedKernel, kernel_named, names_for
@@ -156,6 +156,8 @@ class Compiler:
         return kernel_type(**values)
 
     def _unknown(self, node: Node) -> InputError:
+        if node.word == precomputed.NAME:
+            return node.error("A precomputed kernel is only for training in Python, and stands alone.")
         if node.word == "g":
             return node.error("Say what g is, as in g(x)*rbf*g(z) where g(x) = 1 + norm(x).")
         if node.form == "call" and node.word in formula.FUNCTIONS:

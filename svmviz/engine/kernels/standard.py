@@ -51,6 +51,9 @@ class Linear(NamedKernel):
     def matrix(self, left: Floats, right: Floats) -> Floats:
         return left @ right.T
 
+    def of_products(self, products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
+        return products
+
     def diagonal(self, items: Floats) -> Floats:
         return _squares(items)
 
@@ -109,6 +112,9 @@ class Poly(NamedKernel):
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         return self._raised(left @ right.T)
+
+    def of_products(self, products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
+        return self._raised(products)
 
     def diagonal(self, items: Floats) -> Floats:
         return self._raised(_squares(items))
@@ -303,6 +309,9 @@ class Rbf(_Exponential):
     def _loop_arguments(self) -> tuple[int, float, float]:
         return 0, float(self.gamma), 0.0
 
+    def of_products(self, products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
+        return np.exp(-self.gamma * np.maximum(np.add.outer(left_squares, right_squares) - 2 * products, 0))
+
 
 @register
 class Laplacian(_Exponential):
@@ -330,6 +339,9 @@ class Sigmoid(_Compiled, NamedKernel):
 
     def _loop_arguments(self) -> tuple[int, float, float]:
         return 2, float(self.gamma), float(self.coef0)
+
+    def of_products(self, products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
+        return np.tanh(self.gamma * products + self.coef0)
 
     def diagonal(self, items: Floats) -> Floats:
         return np.tanh(self.gamma * _squares(items) + self.coef0)

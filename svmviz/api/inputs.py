@@ -1,0 +1,137 @@
+"""From a caller's X and kernel to the items that a solver takes.
+
+A Gram matrix, a kernel function and a sparse table too wide to make dense all become a `Precomputed` kernel.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from svmviz.engine import validation
+from svmviz.engine.arrays import Floats
+from svmviz.engine.columns import Names, column_names, matched
+from svmviz.engine.items import Items
+from svmviz.engine.kernels import precomputed
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.build import make_kernel
+from svmviz.engine.kernels.precomputed import Precomputed
+from svmviz.engine.preprocessing import same_preprocessing
+from svmviz.engine.settings import Settings
+from svmviz.errors import InputError
+
+KernelFunction = Callable[[Any, Any], Any]
+
+_MAX_ASYMMETRY = 1e-5  # as a share of the largest value: more than float32 loses
+_MIN_WIDE_VALUES = 10_000_000  # a smaller sparse table is made dense
+_RETURNED = "The kernel function's result"
+
+
+def _symmetric(gram: Floats, name: str) -> Floats:
+    if gram.shape != (len(gram), len(gram)):
+        raise InputError(
+            f"{name} must be a square matrix, with a row and a column for each training point, "
+            f"but has shape {gram.shape}."
+        )
+    if len(gram) < 2:
+        raise InputError(f"{name} has only 1 sample, and training needs two.")
+    if np.array_equal(gram, gram.T):
+        return gram
+    row, column = divmod(int(np.abs(gram - gram.T).argmax()), len(gram))
+    if abs(gram[row, column] - gram[column, row]) > _MAX_ASYMMETRY * np.abs(gram).max():
+        raise InputError(
+            f"{name} must be symmetric, but has {gram[row, column]:g} at ({row}, {column}) "
+            f"and {gram[column, row]:g} at ({column}, {row})."
+        )
+    return gram / 2 + gram.T / 2
+
+
+def _matrix(values: Any, name: str) -> Floats:
+    matrix = validation.items(values, name, may_be_empty=True)
+    if matrix.ndim != 2:
+        raise InputError(f"{name} must be a matrix of numbers.")
+    return matrix
+
+
+def _given_rows(count: int, X: Any) -> Floats:
+    rows = _matrix(X, "X")
+    if len(rows) and rows.shape[1] != count:
+        raise InputError(
+            f"With a precomputed kernel, X must have a column for each of the {count:,} training points, "
+            f"but has shape {rows.shape}."
+        )
+    return rows
+
+
+def _function_rows(function: KernelFunction, training: Any, columns: Names, X: Any) -> Floats:
+    given = validation.kernel_argument(matched(X, columns, "X", "the training data"))
+    if given.shape[1:] != training.shape[1:]:
+        raise InputError(f"X has shape {given.shape}, but the training data have shape {training.shape}.")
+    shape = (given.shape[0], training.shape[0])
+    values = function(given, training) if shape[0] else np.empty(shape)
+    if np.shape(values) != shape:
+        raise InputError(
+            f"{_RETURNED} must have shape {shape}, with K of each row of its first argument and each row of "
+            f"its second, but has shape {np.shape(values)}."
+        )
+    return _matrix(values, _RETURNED)
+
+
+def _sparse_rows(kernel: Kernel, training: Any, X: Any) -> Floats:
+    rows = validation.sparse_rows(X)
+    if rows.shape[1] != training.shape[1]:
+        raise InputError(f"X has {rows.shape[1]:,} columns, but the training data has {training.shape[1]:,}.")
+    squares = (table.power(2).sum(axis=1) for table in (rows, training))
+    return kernel.of_products((rows @ training.T).toarray(), *squares)
+
+
+def _of_wide_table(X: Any, settings: Settings) -> Precomputed:
+    table, gamma = validation.sparse_rows(X), settings.gamma
+    count, width = table.shape
+    if isinstance(gamma, str):
+        variance = table.power(2).sum() / (count * width) - (table.sum() / (count * width)) ** 2
+        gamma = 1 / width if gamma == "auto" else 1 / (width * variance) if variance > 0 else 1.0
+    kernel = make_kernel(replace(settings, gamma=float(gamma)), np.empty((0, width)))
+    rows_of = partial(_sparse_rows, kernel, table)
+    return Precomputed(
+        _symmetric(rows_of(table), "X"), rows_of, kernel.text, table if kernel.is_linear else None
+    )
+
+
+def _is_wide_table(X: Any, settings: Settings) -> bool:
+    """Whether X is sparse, and its Gram matrix can stand for it in less memory than its dense rows."""
+    if not hasattr(X, "tocsr") or X.ndim != 2:
+        return False
+    count, width = X.shape
+    is_smaller = 1 < count < width and count**2 <= validation.MAX_DENSE_VALUES
+    needs_rows = settings.penalty == "l1" or not same_preprocessing(settings, Settings())
+    is_able = settings.kernel_type.of_products is not Kernel.of_products
+    return is_smaller and count * width >= _MIN_WIDE_VALUES and is_able and not needs_rows
+
+
+def _precomputed(X: Any, settings: Settings, function: KernelFunction | None) -> Precomputed | None:
+    if settings.kernel != precomputed.NAME:
+        return _of_wide_table(X, settings) if _is_wide_table(X, settings) else None
+    if not same_preprocessing(settings, Settings()):
+        raise InputError(
+            "With a precomputed kernel or a kernel function, X cannot be scaled, projected or filled in: "
+            "do that before the kernel."
+        )
+    if function is None:
+        gram = _symmetric(_matrix(X, "X"), "With a precomputed kernel, X")
+        return Precomputed(gram, partial(_given_rows, len(gram)))
+    training = validation.kernel_argument(X)
+    if training.shape[0] ** 2 > validation.MAX_DENSE_VALUES:
+        raise InputError(f"X has {training.shape[0]:,} points, too many to hold a kernel function's values.")
+    rows_of = partial(_function_rows, function, training, column_names(X))
+    return Precomputed(_symmetric(rows_of(X), _RETURNED), rows_of, getattr(function, "__name__", "function"))
+
+
+def training_items(X: Any, settings: Settings, kernel: Any) -> tuple[Items, Settings]:
+    """The items, and the settings with the Gram matrix if there is one. `kernel` is the caller's own."""
+    found = _precomputed(X, settings, kernel if callable(kernel) else None)
+    if found is None:
+        return validation.items(X, gaps=settings.fills_gaps), settings
+    return validation.frozen(found.items), replace(settings, kernel=precomputed.NAME, precomputed=found)

@@ -1,0 +1,119 @@
+"""What the estimators share: scikit-learn's validation before a fit, and its attributes after."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.fit import Fit
+from svmviz.engine.multiclass import kernel_machines
+from svmviz.engine.ranges import Boolean, Integer, Real
+from svmviz.engine.solution import Solution
+from svmviz.errors import InputError
+
+_SETTINGS = ("C", "nu", "epsilon", "kernel", "gamma", "degree", "coef0", "tol")  # named alike in svmviz
+
+
+def _is_zero(value: Any) -> bool:
+    return np.isscalar(value) and value == 0
+
+
+class BaseSVM(BaseEstimator):
+    """A subclass stores its arguments and implements `_solve`."""
+
+    kernel: str | Callable[[Any, Any], Any]
+    shrinking: bool
+    cache_size: float
+    verbose: bool | int
+    max_iter: int
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        tags.input_tags.sparse = True
+        return tags
+
+    def _store(self, arguments: dict[str, Any]) -> None:
+        """Keep each argument of `__init__` under its own name, given that method's `locals()`."""
+        vars(self).update({name: value for name, value in arguments.items() if value is not self})
+
+    def _solve(self, X: Any, y: Any, settings: dict[str, Any]) -> Solution:
+        raise NotImplementedError
+
+    def _settings(self) -> dict[str, Any]:
+        Boolean().check("shrinking", self.shrinking)
+        Real(above=0).check("cache_size", self.cache_size)
+        Integer(-1, 2**53).check("max_iter", self.max_iter)
+        settings = {name: getattr(self, name) for name in _SETTINGS if hasattr(self, name)}
+        # scikit-learn allows 0 for these, which makes a kernel that uses it constant.
+        for name, users in (("gamma", ("poly", "rbf", "sigmoid")), ("degree", ("poly",))):
+            if _is_zero(settings[name]):
+                settings |= {name: 1, "kernel": "1" if self.kernel in users else settings["kernel"]}
+        return settings | {"max_iter": None if self.max_iter == -1 else self.max_iter}
+
+    def _validated(self, X: Any, y: Any = "no_validation", reset: bool = False) -> Any:
+        """A kernel function may take any objects, so its X is left as it is."""
+        if callable(self.kernel):
+            return validate_data(self, X, y, reset=reset, skip_check_array=True)
+        return validate_data(self, X, y, reset=reset, accept_sparse="csr", dtype=np.float64)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> Self:
+        solution = self._solve(X, y, self._settings() | {"sample_weight": sample_weight})
+        if solution.status == "not_separable":
+            raise InputError(solution.note)
+        self.solution_, self.fit_status_ = solution, int(solution.status == "stopped")
+        self.shape_fit_ = X.shape if hasattr(X, "shape") else (len(X),)
+        self._has_vectors = not (callable(self.kernel) or self.kernel == "precomputed")
+        self._is_sparse = sparse.issparse(X) and self._has_vectors
+        self._container = type(X) if self._is_sparse else np.asarray
+        support, n_support, dual_coef = self._support()
+        self.support_, self.n_support_ = support.astype(np.int32), n_support.astype(np.int32)
+        self.support_vectors_ = X[support] if self._has_vectors else np.empty((0, 0))
+        self.dual_coef_ = self._container(dual_coef)
+        self.intercept_ = self._sign * np.array([machine.b for machine in self._machines])
+        if self.verbose:
+            print(solution)
+        if self.fit_status_:
+            warnings.warn(solution.note, ConvergenceWarning, stacklevel=3)
+        return self
+
+    @property
+    def _machines(self) -> list[Fit]:
+        return kernel_machines(self.solution_._fit)
+
+    @property
+    def _sign(self) -> float:
+        """With three or more classes scikit-learn's f is positive for the earlier class of a pair."""
+        return -1.0 if self.solution_.machines else 1.0
+
+    def _support(self) -> tuple[Ints, Ints, Floats]:
+        """`support_`, `n_support_` and `dual_coef_`."""
+        support, coefficients = self.solution_.support, self._machines[0].coefficients
+        assert coefficients is not None
+        return support, np.array([len(support)]), coefficients[None, support]
+
+    @property
+    def n_iter_(self) -> Any:
+        """The solver's steps."""
+        return self.solution_.iterations
+
+    @property
+    def coef_(self) -> Any:
+        """With the linear kernel, the w of each machine."""
+        weights = [machine.w for machine in self.solution_.machines or [self.solution_]]
+        if weights[0] is None:
+            raise AttributeError("coef_ is only available when using a linear kernel")
+        coef = self._container(self._sign * np.array(weights))
+        (coef.data if self._is_sparse else coef).flags.writeable = False
+        return coef
+
+    def _new_rows(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return self._validated(X)
