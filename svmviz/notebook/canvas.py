@@ -111,7 +111,8 @@ class Canvas:
         document = self._document
         document.select([] if press.point is None else [press.point])
         if press.point is None and document.scene.is_plane:
-            label = next_class(document.scene, document.label) if press.is_right else document.label
+            label = min(document.label, len(document.scene.class_names))
+            label = next_class(document.scene, label) if press.is_right else label
             place = self.viewport.to_places(press.pixel)
             document.attempt(lambda scene: edits.add(scene, [place], label), "new point")
 

@@ -145,6 +145,7 @@ class Widget(anywidget.AnyWidget):
             for group in self._controls()
         )
         hint = outcome.model_type.canvas_hint if outcome.scene.is_plane else "The model places these items."
+        remarks = outcome.remarks if document.figure.fine else ""
         painted = document.figure, self._canvas.viewport, document.style, document.selection.tobytes()
         with self.hold_sync():
             if painted != self._painted:
@@ -154,7 +155,7 @@ class Widget(anywidget.AnyWidget):
                 "toolbar": toolbar,
                 "settings": settings,
                 "numbers": readings(outcome),
-                "message": self._refusal or document.preparing or explanation(outcome) or hint,
+                "message": self._refusal or document.preparing or explanation(outcome) or remarks or hint,
                 "warns": bool(self._refusal),
                 "theme": vars(document.style.theme),
             }

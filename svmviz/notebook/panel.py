@@ -1,13 +1,14 @@
 """The widget's buttons and controls, as descriptions that `widget.js` turns into elements."""
 
+import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from svmviz.engine.model_type import models_of
 from svmviz.engine.ranges import Expression, Options
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.registry import PARAMETERS, conflict
 from svmviz.figure import controls, numerals
 from svmviz.figure.controls import SliderScale
 from svmviz.live.document import Document
@@ -37,16 +38,17 @@ def _set(document: Document, name: str, value: Any, gesture: bool = False) -> No
     document.configure(gesture, **{name: PARAMETERS[name].convert(value)})
 
 
-def _choice(document: Document, name: str, offer: controls.Offer) -> Control:
+def _choice(document: Document, name: str) -> Control:
     parameter, shown = PARAMETERS[name], str(controls.shown_value(document.scene, name))
-    options = list(dict.fromkeys([*offer[0], shown]))
+    offered, refusals = controls.options(document.scene, name)
+    options = list(offered)
     return Control(
         parameter.title,
         parameter.explanation,
         lambda index: _set(document, name, options[index]),
         options.index(shown),
         options,
-        [offer[1].get(option, "") for option in options],
+        [refusals.get(option, "") for option in options],
     )
 
 
@@ -65,6 +67,35 @@ def _number(document: Document, name: str) -> Control:
     return box(
         slider=(*scale.extended_to(value).ends, scale.extended_to(value).position(value)),
         slide=lambda position: _set(document, name, scale.value(position), gesture=True),
+    )
+
+
+def _kernel(document: Document) -> Iterator[tuple[str, Control]]:
+    kernel, parameter = document.scene.settings.kernel, PARAMETERS["kernel"]
+    offered, refusals = controls.kernel_options(document.scene)
+    kernels = [*offered, f"1*{kernel}" if kernel in offered else kernel]  # the last is an expression to edit
+    choice = Control(
+        parameter.title,
+        parameter.explanation,
+        lambda index: _set(document, "kernel", kernels[index]),
+        kernels.index(kernel),
+        [*offered, "expression…"],
+        [refusals.get(name, "") for name in offered],
+    )
+    yield "kernel", choice
+    if kernel not in offered:
+        yield "expression", Control("K =", controls.EXPRESSION_HELP, partial(_set, document, "kernel"), kernel)
+
+
+def _margin(document: Document) -> Control:
+    settings = document.scene.settings
+    return Control(
+        "Margin",
+        "A hard margin is C = ∞: no slack is allowed at all.",
+        lambda is_hard: _set(document, "C", math.inf if is_hard else document.last_finite_c),
+        int(math.isinf(settings.C)),
+        ["soft", "hard"],
+        ["", conflict(replace(settings, C=math.inf)) or ""],
     )
 
 
@@ -102,11 +133,13 @@ def settings_controls(document: Document) -> dict[str, Control]:
         if not parameter.group or name not in applicable:
             continue
         if isinstance(parameter.range, Expression):
-            found[name] = _choice(document, name, controls.kernel_options(scene))
+            found.update(_kernel(document))
         elif isinstance(parameter.range, Options):
-            found[name] = _choice(document, name, controls.options(scene, name))
+            found[name] = _choice(document, name)
         else:
             found[name] = _number(document, name)
+        if name == "C":
+            found["hard"] = _margin(document)
     return found | dict(_machine(document))
 
 
@@ -136,7 +169,7 @@ def toolbar(document: Document, fit_view: Callable[[], None]) -> dict[str, Contr
     delete, clear = edit(edits.remove, ids, "deletion"), edit(edits.remove, scene.points.ids, "clearing")
     return found | {
         "delete": button("Delete", "Delete the selected point (Del).", delete, len(ids)),
-        "clear": button("Clear", "Delete all the points.", clear, len(scene.points)),
+        "clear": button("Clear", "Delete all the points.", clear, scene.is_plane and len(scene.points)),
         "undo": button(
             "Undo", f"Undo {history.undo_label or 'nothing'} (Ctrl+Z).", document.undo, history.undo_label
         ),

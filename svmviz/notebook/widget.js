@@ -43,17 +43,17 @@ async function decoded(shape) {
 
 // Returns the function that sends an event. One batch travels at a time, and the newest move wins.
 function connect(model, onAnswer) {
-  let events = [], awaited = null, retry;
+  let events = [], awaited = null, isWaiting = false, retry;
   function flush() {
-    awaited = Math.random();
+    [awaited, isWaiting] = [Math.random(), true];
     model.send({ id: awaited, events });
     events = [];
-    retry = setTimeout(() => (events.length ? flush() : (awaited = null)), RETRY_MS);
+    retry = setTimeout(() => (events.length ? flush() : (isWaiting = false)), RETRY_MS);
   }
   model.on("msg:custom", (answer) => {
     if (answer.id !== awaited) return;
     clearTimeout(retry);
-    awaited = null;
+    isWaiting = false;
     onAnswer(answer, events.length === 0);
     if (answer.busy || events.length) flush();
   });
@@ -64,7 +64,7 @@ function connect(model, onAnswer) {
       events.pop();
     }
     events.push(event);
-    if (awaited === null) flush();
+    if (!isWaiting) flush();
   };
 }
 
@@ -153,8 +153,9 @@ function render({ model, el }) {
     send({ type: "press", at: at(event), right: event.button === 2 });
   };
   canvas.onpointermove = (event) => {
-    const flips = event.offsetY > canvas.clientHeight / 2;
-    card.style.translate = `${event.offsetX + 14}px calc(${canvas.offsetTop + event.offsetY}px + ${flips ? "-100% - 8px" : "14px"})`;
+    const inwards = (offset, length) => (offset > length / 2 ? "calc(-100% - 12px)" : "12px");
+    card.style.translate = `${inwards(event.offsetX, canvas.clientWidth)} ${inwards(event.offsetY, canvas.clientHeight)}`;
+    Object.assign(card.style, { left: `${event.offsetX}px`, top: `${canvas.offsetTop + event.offsetY}px` });
     send({ type: "move", at: at(event) });
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => send({ type: "release", at: at(event) });
@@ -173,6 +174,7 @@ function render({ model, el }) {
     event.stopPropagation();
     send({ type: "choose", name });
   };
+  toolbar.onclick = ({ target, detail }) => detail && target.matches("button") && canvas.focus(); // for the keys
   root.onpointerenter = sendTheme;
 
   model.on("change:_picture", paint);

@@ -9,7 +9,7 @@ from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.kernels.syntax import ExpressionError
 from svmviz.engine.registry import PARAMETERS
 from svmviz.errors import InputError
-from svmviz.figure.controls import kernel_options
+from svmviz.figure.controls import EXPRESSION_HELP, kernel_options
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
@@ -17,7 +17,6 @@ from svmviz.ui.style import Theme
 from svmviz.ui.widgets import Choice, Label, describe, named, set_tone
 
 EXPRESSION = "expression…"
-HELP = "Combine kernels with +, *, ^, exp( ) and normalize( ), as in 2*rbf(gamma=0.5) + poly(degree=2)."
 CONTEXT = 28  # characters of an expression that are quoted round a mistake
 
 
@@ -45,7 +44,7 @@ class KernelControl(QWidget):
         self.choice.setObjectName("kernel")
         self.choice.chosen.connect(self._choose)
         self.box = named(QLineEdit(), "expression")
-        describe(self.box, "Kernel expression", HELP)
+        describe(self.box, "Kernel expression", EXPRESSION_HELP)
         self.box.editingFinished.connect(self._enter)
         self.verdict = named(Label(wrap=True), "expression_verdict")
         self.excerpt = named(Label(), "expression_mistake")
@@ -70,7 +69,7 @@ class KernelControl(QWidget):
         scene = self._document.scene
         kernel = scene.settings.kernel
         options, refusals = kernel_options(scene)
-        options[EXPRESSION] = HELP
+        options[EXPRESSION] = EXPRESSION_HELP
         if kernel != self._typing_on:
             self._typing_on = None
         current = kernel if kernel in options and not self._typing_on else EXPRESSION
@@ -112,7 +111,7 @@ class KernelControl(QWidget):
             self._document.configure(kernel=name)
         self._document.scene_changed.emit()  # which rows apply has changed, even if the scene has not
         if name == EXPRESSION:
-            self._show_message(HELP)
+            self._show_message(EXPRESSION_HELP)
             self.box.setFocus()
             self.box.end(False)
 

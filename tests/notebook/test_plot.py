@@ -1,0 +1,188 @@
+"""What `plot` draws is read back from matplotlib's artists, and judged by scikit-learn's models."""
+
+import pickle
+
+import numpy as np
+import pandas
+import pytest
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from sklearn import datasets, svm
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+import svmviz
+from svmviz.figure.layers.regions import TINT
+from svmviz.figure.style import LIGHT, Style, mixed
+
+X, y = datasets.make_moons(40, noise=0.25, random_state=0)
+FAR = X * (1000, 3) + (5e4, 0)
+IRIS, SPECIES = datasets.load_iris(return_X_y=True)
+
+
+def plot(*arguments, **options):
+    return svmviz.plot(*arguments, ax=Figure((4, 3)).subplots(), **options)
+
+
+def lines(ax, colour, dashed=False):
+    return [
+        line
+        for each in ax.collections
+        if isinstance(each, LineCollection) and to_hex(each.get_color()[0]) == colour
+        if (each.get_linestyle()[0][1] is not None) == dashed
+        for line in each.get_segments()
+    ]
+
+
+def marks(ax, wanted):
+    found = [each.get_offsets() for each in ax.collections if isinstance(each, PathCollection) and wanted(each)]
+    return np.vstack([np.empty((0, 2)), *found])
+
+
+def rings(ax):
+    return marks(ax, lambda each: not each.get_facecolor()[:, 3].any() and len(each.get_paths()[0]) > 4)
+
+
+def assert_same_points(found, expected):
+    in_order = (each[np.lexsort(each.round(6).T)] for each in (np.asarray(found), expected))
+    np.testing.assert_allclose(*in_order, atol=1e-6)
+
+
+def assert_draws(ax, f):
+    np.testing.assert_allclose(f(np.vstack(lines(ax, LIGHT.foreground))), 0, atol=0.02)
+    for level, colour in zip((-1, 1), LIGHT.classes, strict=True):
+        np.testing.assert_allclose(f(np.vstack(lines(ax, colour, dashed=True))), level, atol=0.02)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("own", [True, False])
+def test_a_scaled_model_is_drawn_in_the_units_of_the_data(kernel, own):
+    peer = make_pipeline(StandardScaler(), svm.SVC(kernel=kernel, C=3, tol=1e-8)).fit(FAR, y)
+    before = pickle.dumps(peer)
+    ax = plot(svmviz.fit(FAR, y, kernel=kernel, C=3, scale="standard")) if own else plot(peer, FAR, y)
+    assert pickle.dumps(peer) == before
+    assert_draws(ax, peer.decision_function)
+    assert_same_points(rings(ax), FAR[peer[-1].support_])
+    assert ax.get_aspect() == pytest.approx(FAR[:, 0].std() / FAR[:, 1].std())
+    slack = 1 - (2 * y - 1) * peer.decision_function(FAR)
+    for label, colour in enumerate(LIGHT.classes if kernel == "linear" else ()):
+        starts, ends = np.swapaxes(lines(ax, colour), 0, 1)
+        assert_same_points(starts, FAR[(slack > 1e-3) & (y == label)])
+        np.testing.assert_allclose(peer.decision_function(ends), 2 * label - 1, atol=1e-3)
+
+
+def test_rings_are_found_among_other_rows_than_those_trained_on():
+    model = svm.SVC().fit(X[:30], y[:30])
+    assert_same_points(rings(plot(model, X[:9:-1], y[:9:-1])), X[model.support_[model.support_ >= 10]])
+    assert not len(rings(plot(model, X[30:], y[30:])))
+
+
+def test_a_pipeline_that_bends_the_plane_is_drawn_without_a_false_note():
+    model = make_pipeline(PolynomialFeatures(3), svm.LinearSVC()).fit(X, y)
+    ax = plot(model, X, y, slack_values=False)
+    assert_draws(ax, model.decision_function)
+    assert {text.get_text() for text in ax.texts} <= {"−1", "+1"}
+
+
+@pytest.mark.parametrize(
+    "model",
+    [svm.SVC(), OneVsRestClassifier(svm.SVC()), LogisticRegression(), KNeighborsClassifier(25), None],
+    ids=lambda model: type(model).__name__,
+)
+def test_each_region_has_the_colour_of_the_predicted_class(model):
+    table = IRIS[:, :2]
+    ax = plot(model.fit(table, SPECIES), table, SPECIES) if model else plot(model := svmviz.fit(table, SPECIES))
+    probes = np.random.default_rng(0).uniform(table.min(axis=0), table.max(axis=0), (300, 2))
+    regions = {to_hex(patch.get_facecolor()): patch.get_path() for patch in ax.patches}
+    tints = [mixed(LIGHT.background, Style().class_colour(label), TINT) for label in range(3)]
+    drawn = np.argmax([regions[tint].contains_points(probes) for tint in tints], axis=0)
+    assert np.mean(drawn == model.predict(probes)) > 0.98
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_regression_and_one_class(own):
+    x, t = X[:, :1], X[:, 1]
+    peer = svm.NuSVR(tol=1e-8).fit(x, t)
+    ax = plot(svmviz.regress(x, t, nu=0.5)) if own else plot(peer, x, t)
+    curve, tube = np.vstack(lines(ax, LIGHT.foreground)), np.vstack(lines(ax, LIGHT.classes[1], True))
+    np.testing.assert_allclose(curve[:, 1], peer.predict(curve[:, :1]), atol=1e-3)
+    epsilon = np.abs(peer.predict(x) - t)[peer.support_].min()
+    np.testing.assert_allclose(np.abs(tube[:, 1] - peer.predict(tube[:, :1])), epsilon, atol=1e-3)
+    peer = svm.OneClassSVM(nu=0.2, tol=1e-8).fit(X)
+    ax = plot(svmviz.one_class(X, nu=0.2)) if own else plot(peer, X)
+    np.testing.assert_allclose(peer.decision_function(np.vstack(lines(ax, LIGHT.foreground))), 0, atol=0.01)
+    assert_same_points(rings(ax), X[peer.support_])
+
+
+def test_ranking_draws_an_arrow_for_each_pair():
+    ax = plot(svmviz.rank(X[:4], [(0, 1), (2, 3)], kernel="linear"), direction=False, boundary=False)
+    shafts = [line for each in ax.collections if isinstance(each, LineCollection) for line in each.get_segments()]
+    assert all(any(np.abs(line - X[[row, row + 1]]).max() < 0.2 for line in shafts) for row in (0, 2))
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_wide_data_lie_at_their_distance_from_the_boundary(own):
+    table, labels = IRIS[50:], SPECIES[50:]
+    peer = make_pipeline(StandardScaler(), svm.SVC(tol=1e-8)).fit(table, labels)
+    solution = svmviz.fit(table, labels, scale="standard")
+    ax = plot(solution) if own else plot(peer, table, labels)
+    points = marks(ax, lambda each: each.get_facecolor()[:, 3].any())
+    expected = np.sort(peer.decision_function(table)) * solution.margin
+    np.testing.assert_allclose(np.sort(points[:, 0]), expected, atol=1e-4)
+    assert "feature space" in ax.get_xlabel()
+
+
+def test_a_pipeline_that_leaves_two_features_is_drawn_on_them():
+    model = make_pipeline(PCA(2), svm.SVC()).fit(IRIS[50:], SPECIES[50:])
+    assert_draws(plot(model, IRIS[50:], SPECIES[50:]), model[-1].decision_function)
+
+
+def test_names_are_plain_text_and_columns_match_by_name():
+    frame, names = pandas.DataFrame(X, columns=["$\\a{$", "b"]), np.array(["$\\x{$", "_y"])[y]
+    for ax in (plot(svmviz.fit(frame, names)), plot(svm.SVC().fit(frame, names), frame[["b", "$\\a{$"]], names)):
+        ax.figure.draw_without_rendering()
+        assert [text.get_text() for text in ax.get_legend().get_texts()] == ["$\\x{$", "_y"]
+        assert ax.get_xlabel() == "$\\a{$"
+
+
+def test_other_points_given_with_a_solution_are_hollow():
+    ax = plot(svmviz.fit(X[:30], y[:30]), X[30:], y[30:], support=False, mistakes=False)
+    assert_same_points(marks(ax, lambda each: to_hex(each.get_facecolor()[0]) == LIGHT.background), X[30:])
+
+
+def test_set_limits_stay_and_shared_axes_hold_the_points_of_both():
+    ax = Figure().subplots()
+    ax.set(xlim=(-5, 9), ylim=(-2, 3))
+    assert svmviz.plot(svmviz.fit(X, y), ax=ax) is ax
+    assert (ax.get_xlim(), ax.get_ylim()) == ((-5, 9), (-2, 3))
+    assert ax.images[0].get_extent() == pytest.approx([-5, 9, -2, 3], abs=0.1)
+    first, second = Figure().subplots(1, 2, sharex=True, sharey=True)
+    svmviz.plot(svmviz.fit(X, y), ax=first)
+    svmviz.plot(svmviz.fit(X + 5, y), ax=second)
+    first.figure.draw_without_rendering()
+    assert first.get_xlim()[0] < X[:, 0].min() and X[:, 0].max() + 5 < first.get_xlim()[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "cause"),
+    [
+        ((X, y), {}, "a Solution or a fitted scikit-learn model, not ndarray"),
+        ((svm.SVC(), X, y), {}, "not fitted"),
+        ((PCA(), X, y), {}, "no classifier"),
+        ((svm.SVC().fit(X, y),), {}, "needs X and y"),
+        ((svm.SVC().fit(X, y), X, y + 1), {}, "class 2, which the model was not trained on"),
+        ((svm.SVC().fit(X, y), IRIS, SPECIES), {}, "trained on 2 columns"),
+        ((make_pipeline(StandardScaler(), svm.SVC()).fit(X, y), IRIS, SPECIES), {}, "trained on 2 columns"),
+        ((svm.SVC(kernel="precomputed").fit(X @ X.T, y), X @ X.T, y), {}, "precomputed"),
+        ((svm.SVC().fit(X, y), X, y), {"colour": True}, "no setting named 'colour'"),
+        ((svm.SVC().fit(X, y), X, y), {"legend": "no"}, "True or False"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(arguments, options, cause):
+    with pytest.raises(svmviz.InputError, match=cause):
+        plot(*arguments, **options)

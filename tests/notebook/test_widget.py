@@ -1,0 +1,127 @@
+"""The widget's Python side, driven by the messages that the page sends."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+import svmviz
+from svmviz.engine.model_type import MODEL_TYPES
+
+X, y = [[0, 0], [0, 2], [3, 0], [3, 2]], ["<i>", "<i>", "dog", "dog"]
+
+
+class Page:
+    def __init__(self, *arguments, **settings):
+        self.widget, self.answers = svmviz.widget(*arguments, **settings), []
+        self.widget.send = self.answers.append
+        self.send()
+
+    def send(self, *events):
+        """Asks again while the widget is busy, as the page does."""
+        while True:
+            self.widget._handle_custom_msg({"id": 1, "events": events}, [])
+            json.dumps(self.widget.get_state(), allow_nan=False)
+            if not self.answers[-1]["busy"]:
+                return self.answers[-1]
+            events = ()
+
+    def event(self, kind, place, right=False):
+        return {"type": kind, "at": self.widget._canvas.viewport.to_pixels(place).tolist(), "right": right}
+
+    def drag(self, *places, right=False):
+        moves = [self.event("move", place) for place in places[1:]]
+        self.send(self.event("press", places[0], right), *moves, self.event("release", places[-1]))
+
+    @property
+    def controls(self):
+        return {each["name"]: each for part in ("toolbar", "settings") for each in self.widget._panel[part]}
+
+    def choose(self, name, value=None):
+        options = self.controls[name]["options"]
+        self.send({"type": "choose", "name": name, "value": options.index(value) if options else value})
+
+
+@pytest.fixture
+def open_page():
+    pages = []
+    yield lambda *arguments, **settings: pages.append(Page(*arguments, **settings)) or pages[-1]
+    for page in pages:
+        page.widget.close()
+
+
+def test_click_drag_delete_and_undo(open_page):
+    page = open_page(X, y, kernel="linear", C=100)
+    page.drag((2, 1))
+    page.drag((1, 1), right=True)
+    page.drag((2, 1), (2.2, 1), (2.5, 1.5))
+    points, labels = page.widget.points
+    np.testing.assert_allclose(points, [*X, (2.5, 1.5), (1, 1)])
+    assert labels.tolist() == [-1, -1, 1, 1, 1, -1]
+    peer = SVC(kernel="linear", C=100, tol=1e-9).fit(points, labels)
+    np.testing.assert_allclose(page.widget.solution.w, peer.coef_[0], atol=1e-4)
+    page.choose("delete")
+    np.testing.assert_allclose(page.widget.points[0], [*X, (1, 1)])
+    page.choose("undo")
+    page.choose("undo")
+    np.testing.assert_allclose(page.widget.points[0], [*X, (2, 1), (1, 1)])
+    page.choose("clear")
+    assert page.widget.solution is None and "no points" in page.widget._panel["message"]
+
+
+def test_the_controls_follow_the_settings_and_a_sweep_is_one_step(open_page):
+    page = open_page(X, y, kernel="linear")
+    assert "degree" not in page.controls
+    page.choose("kernel", "poly")
+    page.choose("degree", "2")
+    page.send(*({"type": "slide", "name": "C", "value": step} for step in (10, 40, 80)), {"type": "slid"})
+    peer = SVC(kernel="poly", degree=2, C=100, tol=1e-9).fit(X, y)
+    np.testing.assert_allclose(page.widget.solution.decision_function(X), peer.decision_function(X), atol=1e-4)
+    page.choose("undo")
+    page.choose("C", "-1")
+    assert page.controls["C"]["value"] == "1" and "greater than 0" in page.widget._panel["message"]
+    page.choose("hard", "hard")
+    page.choose("kernel", "expression…")
+    page.choose("expression", "2*linear")
+    assert ("Margin 1/‖w‖", "2.121") in [row[:2] for row in page.widget._panel["numbers"]]
+
+
+def test_hover_and_a_third_class(open_page):
+    page = open_page(X, y, kernel="linear", C=100)
+    assert page.send(page.event("move", (0, 2)))["hover"][0] == "Point 2, class <i>"
+    assert page.send(page.event("move", (2.25, 1)))["hover"] == ["f = 0.5, predicts dog"]
+    page.choose("label", "new class")
+    page.drag((1.5, 1))
+    assert page.widget.solution.predict([[1.5, 1]], names=True).tolist() == ["3"]
+    page.choose("machine", "<i> against dog")
+    assert ("Margin 1/‖w‖", "1.5") in [row[:2] for row in page.widget._panel["numbers"]]
+
+
+@pytest.mark.parametrize("task", MODEL_TYPES)
+def test_every_task_opens_solved_and_every_option_works(open_page, task):
+    page = open_page(task=task)
+    assert page.widget.solution.status == "optimal"
+    for name in {"model", "solver"} & page.controls.keys():
+        control = page.controls[name]
+        for option, refusal in zip(control["options"], control["refusals"] or [""] * 9, strict=False):
+            page.choose(name, option)
+            assert page.widget._panel["warns"] == bool(refusal)
+            if page.controls[name]["value"] != control["value"]:
+                page.choose("undo")
+
+
+def test_a_right_drag_adds_a_pair_in_ranking(open_page):
+    page = open_page(X, task="rank", kernel="linear", C=10)
+    page.drag((0, 2), (0, 0), right=True)
+    np.testing.assert_allclose(page.widget.solution.w, (0, 0.5), atol=1e-6)
+
+
+def test_wide_points_are_placed_by_the_model_and_cannot_be_moved(open_page):
+    wide = np.column_stack([X, [1, 4, 2, 3]])
+    page = open_page(wide, y)
+    places, viewport = page.widget._document.outcome.places, page.widget._canvas.viewport
+    assert viewport.contains(viewport.to_pixels(places)).all()
+    page.drag(places[0], places[1])
+    page.drag(places.mean(axis=0))
+    assert np.array_equal(page.widget.points[0], wide)
