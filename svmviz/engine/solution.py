@@ -216,6 +216,12 @@ class Solution:
             raise InputError("predict_proba needs a classifier that was fitted with probability=True.")
         return self._calibration.predict_proba(self._fit, items)
 
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        """IPython's hook: a notebook displays the picture and the numbers."""
+        from svmviz.notebook.display import mime_bundle
+
+        return mime_bundle(self)
+
     def __repr__(self) -> str:
         fit, first = self._fit, (self.machines or [self])[0]._machine
         parts = [self.status]

@@ -14,7 +14,9 @@ from svmviz.scene.preprocessed import training_features
 from svmviz.scene.scene import Scene
 
 STEPS_PER_DECADE = 40
-EXPRESSION_HELP = "Combine kernels with +, *, ^, exp( ) and normalize( ), as in 2*rbf(gamma=0.5) + poly(degree=2)."
+EXPRESSION_HELP = (
+    "Combine kernels with +, *, ^, exp( ) and normalize( ), as in 2*rbf(gamma=0.5) + poly(degree=2)."
+)
 
 Offer = tuple[dict[str, str], dict[str, str]]  # each option's explanation, and why some cannot be chosen
 

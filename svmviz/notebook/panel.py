@@ -84,7 +84,10 @@ def _kernel(document: Document) -> Iterator[tuple[str, Control]]:
     )
     yield "kernel", choice
     if kernel not in offered:
-        yield "expression", Control("K =", controls.EXPRESSION_HELP, partial(_set, document, "kernel"), kernel)
+        yield (
+            "expression",
+            Control("K =", controls.EXPRESSION_HELP, partial(_set, document, "kernel"), kernel),
+        )
 
 
 def _margin(document: Document) -> Control:

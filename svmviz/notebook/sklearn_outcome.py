@@ -166,17 +166,15 @@ def _model_on_plane(model: Any, X: Any, columns: int) -> tuple[FittedModel, Name
         raise InputError("A model with a precomputed kernel has no value between its points, so no picture.")
     known = tuple(getattr(model, "feature_names_in_", ()))
     X = matched(X, known, "X", "the training data") if known else X
-    if not steps or np.shape(X)[1:] == (columns,):
-        try:
-            items = validation.items(X)
-        except InputError:  # gaps or words, which the transformers may take
-            if not steps:
-                raise
-        else:
-            if items.shape[1:] != (expected := getattr(model, "n_features_in_", items.shape[-1]),):
-                raise InputError(
-                    f"X has shape {items.shape}, but the model was trained on {expected} columns."
-                )
+    try:
+        items = validation.items(X)
+    except InputError:  # gaps or words, which the transformers may take
+        if not steps:
+            raise
+    else:
+        if (expected := getattr(model, "n_features_in_", None)) and items.shape[1:] != (expected,):
+            raise InputError(f"X has shape {items.shape}, but the model was trained on {expected} columns.")
+        if not steps or items.shape[1:] == (columns,):
             return FittedModel(steps, estimator, items), column_names(X) or known
     features = transformed(steps, X)
     items, names = validation.items(features), column_names(features)

@@ -37,7 +37,9 @@ def test_the_widget_in_jupyterlab(tmp_path):
         page, canvas = notebook.page, notebook.page.locator(".svmviz canvas")
         margin = page.locator(".svmviz .numbers .row", has_text="Margin").locator("span").last
         expect(margin).to_have_text("1.5")
-        pixels = np.array(notebook.value("live._canvas.viewport.to_pixels([(2, 1), (1, 1), (0, 2)]).tolist()"))
+        pixels = np.array(
+            notebook.value("live._canvas.viewport.to_pixels([(2, 1), (1, 1), (0, 2)]).tolist()")
+        )
         canvas.hover()
         box = canvas.bounding_box()
         start, end, corner = pixels * box["width"] / 620 + (box["x"], box["y"])

@@ -12,7 +12,7 @@ from sklearn import datasets, svm
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -40,7 +40,9 @@ def lines(ax, colour, dashed=False):
 
 
 def marks(ax, wanted):
-    found = [each.get_offsets() for each in ax.collections if isinstance(each, PathCollection) and wanted(each)]
+    found = [
+        each.get_offsets() for each in ax.collections if isinstance(each, PathCollection) and wanted(each)
+    ]
     return np.vstack([np.empty((0, 2)), *found])
 
 
@@ -91,12 +93,16 @@ def test_a_pipeline_that_bends_the_plane_is_drawn_without_a_false_note():
 
 @pytest.mark.parametrize(
     "model",
-    [svm.SVC(), OneVsRestClassifier(svm.SVC()), LogisticRegression(), KNeighborsClassifier(25), None],
+    [svm.SVC(), OneVsRestClassifier(svm.SVC()), LogisticRegression(), GaussianNB(), None],
     ids=lambda model: type(model).__name__,
 )
 def test_each_region_has_the_colour_of_the_predicted_class(model):
     table = IRIS[:, :2]
-    ax = plot(model.fit(table, SPECIES), table, SPECIES) if model else plot(model := svmviz.fit(table, SPECIES))
+    ax = (
+        plot(model.fit(table, SPECIES), table, SPECIES)
+        if model
+        else plot(model := svmviz.fit(table, SPECIES))
+    )
     probes = np.random.default_rng(0).uniform(table.min(axis=0), table.max(axis=0), (300, 2))
     regions = {to_hex(patch.get_facecolor()): patch.get_path() for patch in ax.patches}
     tints = [mixed(LIGHT.background, Style().class_colour(label), TINT) for label in range(3)]
@@ -121,7 +127,9 @@ def test_regression_and_one_class(own):
 
 def test_ranking_draws_an_arrow_for_each_pair():
     ax = plot(svmviz.rank(X[:4], [(0, 1), (2, 3)], kernel="linear"), direction=False, boundary=False)
-    shafts = [line for each in ax.collections if isinstance(each, LineCollection) for line in each.get_segments()]
+    shafts = [
+        line for each in ax.collections if isinstance(each, LineCollection) for line in each.get_segments()
+    ]
     assert all(any(np.abs(line - X[[row, row + 1]]).max() < 0.2 for line in shafts) for row in (0, 2))
 
 
@@ -144,7 +152,10 @@ def test_a_pipeline_that_leaves_two_features_is_drawn_on_them():
 
 def test_names_are_plain_text_and_columns_match_by_name():
     frame, names = pandas.DataFrame(X, columns=["$\\a{$", "b"]), np.array(["$\\x{$", "_y"])[y]
-    for ax in (plot(svmviz.fit(frame, names)), plot(svm.SVC().fit(frame, names), frame[["b", "$\\a{$"]], names)):
+    for ax in (
+        plot(svmviz.fit(frame, names)),
+        plot(svm.SVC().fit(frame, names), frame[["b", "$\\a{$"]], names),
+    ):
         ax.figure.draw_without_rendering()
         assert [text.get_text() for text in ax.get_legend().get_texts()] == ["$\\x{$", "_y"]
         assert ax.get_xlabel() == "$\\a{$"

@@ -77,7 +77,9 @@ def test_the_controls_follow_the_settings_and_a_sweep_is_one_step(open_page):
     page.choose("degree", "2")
     page.send(*({"type": "slide", "name": "C", "value": step} for step in (10, 40, 80)), {"type": "slid"})
     peer = SVC(kernel="poly", degree=2, C=100, tol=1e-9).fit(X, y)
-    np.testing.assert_allclose(page.widget.solution.decision_function(X), peer.decision_function(X), atol=1e-4)
+    np.testing.assert_allclose(
+        page.widget.solution.decision_function(X), peer.decision_function(X), atol=1e-4
+    )
     page.choose("undo")
     page.choose("C", "-1")
     assert page.controls["C"]["value"] == "1" and "greater than 0" in page.widget._panel["message"]
