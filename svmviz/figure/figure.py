@@ -190,15 +190,22 @@ def ghost_lines(
     return contours.traced(sampled, [level])[0]
 
 
+def has_whiskers(outcome: Outcome) -> bool:
+    """Whether slack is a true length on the canvas."""
+    if outcome.is_curve:
+        return outcome.model is not None
+    return outcome.normal is not None and outcome.model_type.has_classes and loss_has_margin(outcome.scene)
+
+
 def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
     """The ends of the segments that show slack: from each point to its margin, or to the tube."""
     scene = outcome.scene
-    if outcome.is_curve and outcome.model:
+    if not has_whiskers(outcome):
+        return np.empty((0, 2)), np.empty((0, 2))
+    if outcome.normal is None:
         tube = outcome.epsilon if loss_has_margin(scene) else 0.0
         starts, fitted = outcome.places[rows], outcome.decision[rows]
         return starts, np.column_stack([starts[:, 0], fitted + tube * np.sign(starts[:, 1] - fitted)])
-    if outcome.normal is None or not outcome.model_type.has_classes or not loss_has_margin(scene):
-        return np.empty((0, 2)), np.empty((0, 2))
     w = outcome.normal * outcome.units  # the shortest way to the margin is along w, in the model's units
     length = np.hypot(*w)
     distances = scene.points.signs[rows] * outcome.slack[rows] / length

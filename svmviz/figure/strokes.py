@@ -1,9 +1,12 @@
 """Polyline geometry for painting: clipping, dashes and label positions."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 import numpy as np
 
 from svmviz.engine.arrays import Floats
-from svmviz.figure.viewport import Viewport
+from svmviz.figure.viewport import Viewport, as_complex, as_pairs
 
 
 def runs_in_view(places: Floats, viewport: Viewport) -> list[Floats]:
@@ -18,25 +21,28 @@ def runs_in_view(places: Floats, viewport: Viewport) -> list[Floats]:
 
 
 def segments_of(runs: list[Floats]) -> tuple[Floats, Floats]:
-    return np.vstack([run[:-1] for run in runs]), np.vstack([run[1:] for run in runs])
+    return np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
 
 
 def _arc_lengths(run: Floats) -> Floats:
-    return np.concatenate([[0.0], np.cumsum(np.hypot(*(run[1:] - run[:-1]).T))])
+    points, lengths = as_complex(run), np.zeros(len(run))
+    np.abs(points[1:] - points[:-1]).cumsum(out=lengths[1:])
+    return lengths
 
 
 def _interpolate(run: Floats, lengths: Floats, stops: Floats) -> Floats:
-    return np.column_stack([np.interp(stops, lengths, axis) for axis in run.T])
+    return as_pairs(np.interp(stops, lengths, as_complex(run)))
 
 
-def dashes_of(runs: list[Floats], pattern: Floats) -> tuple[Floats, Floats]:
+def dashes_of(runs: list[Floats], pattern: Sequence[float]) -> tuple[Floats, Floats]:
     """Each dash as one straight segment. The pattern is in pixels: on, off, on, off…"""
+    *offsets, period = accumulate(pattern, initial=0.0)
     edges = []
     for run in runs:
         lengths = _arc_lengths(run)
-        stops = np.arange(0, lengths[-1], pattern.sum())[:, None] + (np.cumsum(pattern) - pattern)
+        stops = np.arange(0, lengths[-1], period)[:, None] + offsets
         edges.append(_interpolate(run, lengths, stops.ravel()))
-    both = np.vstack(edges)
+    both = np.concatenate(edges)
     return both[0::2], both[1::2]
 
 
@@ -57,9 +63,9 @@ def spots_along(runs: list[Floats], viewport: Viewport, inset: float) -> Floats:
         lengths = _arc_lengths(run)
         if lengths[-1] > 4 * inset:
             found.append(_interpolate(run, lengths, np.arange(inset / 2, lengths[-1], inset / 2)))
-    spots = np.vstack(found)
-    spots = spots[viewport.contains(spots, -inset)]
-    return spots[np.argsort(spots[:, 1], kind="stable")]
+    spots = np.concatenate(found)
+    spots = spots.compress(viewport.contains(spots, -inset), axis=0)
+    return spots.take(spots[:, 1].argsort(kind="stable"), axis=0)
 
 
 def distances_to_segments(pixel: Floats, starts: Floats, ends: Floats) -> Floats:

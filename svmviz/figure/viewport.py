@@ -6,9 +6,19 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.engine.arrays import Floats
 from svmviz.scene.scene import View
+
+
+def as_complex(pairs: Floats) -> NDArray[np.complex128]:
+    """Each (x, y) as x + iy, in the same memory if it can be. numpy is slow to work on rows of two."""
+    return np.ascontiguousarray(pairs, float).view(complex)[..., 0]
+
+
+def as_pairs(points: NDArray[np.complex128]) -> Floats:
+    return points[..., None].view(float)
 
 
 @dataclass(frozen=True)
@@ -30,18 +40,21 @@ class Viewport:
         return np.array(self.view).reshape(2, 2).mean(axis=1)
 
     def to_pixels(self, places: Any) -> Floats:
-        pixels = np.array(places, float)
-        # An axis at a time: numpy is slow to broadcast over rows of two.
-        for axis, (origin, offset) in enumerate(((self.view[0], self.x), (self.view[3], self.y))):
-            pixels[..., axis] = (pixels[..., axis] - origin) * self.scale[axis] + offset
+        pixels = np.array(places, float, order="C")
+        points = as_complex(pixels)
+        points -= complex(self.view[0], self.view[3])
+        points.real *= self.scale[0]
+        points.imag *= self.scale[1]
+        points += complex(self.x, self.y)
         return pixels
 
     def to_places(self, pixels: Any) -> Floats:
         return (np.asarray(pixels) - (self.x, self.y)) / self.scale + (self.view[0], self.view[3])
 
     def contains(self, pixels: Floats, border: float = 0.0) -> Any:
-        x, y = pixels[..., 0] - self.x, pixels[..., 1] - self.y
-        return (x >= -border) & (x <= self.width + border) & (y >= -border) & (y <= self.height + border)
+        x, y, left, top = pixels[..., 0], pixels[..., 1], self.x - border, self.y - border
+        right, bottom = self.x + self.width + border, self.y + self.height + border
+        return (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
 
     def nodes(self, cell: float) -> tuple[Floats, Floats]:
         """The x and y of a grid that spans the view, with about `cell` pixels between its lines."""
@@ -51,6 +64,8 @@ class Viewport:
 
     def clip(self, starts: Floats, ends: Floats, border: float = 8.0) -> tuple[Floats, Floats]:
         """The parts in view of segments given in pixels. At high zoom their ends are too far off to paint."""
+        if self.contains(np.concatenate([starts, ends]), border).all():
+            return starts, ends
         low = np.array([self.x, self.y]) - border
         high = np.array([self.x + self.width, self.y + self.height]) + border
         along = ends - starts

@@ -37,6 +37,12 @@ def _font(pixels: int, bold: bool) -> QFont:
     return font
 
 
+@lru_cache(maxsize=4096)
+def _measure(text: str, pixels: int, bold: bool) -> tuple[float, float, float]:
+    metrics = QFontMetricsF(_font(pixels, bold))
+    return metrics.horizontalAdvance(text), metrics.height(), metrics.ascent()
+
+
 @dataclass(frozen=True)
 class Style(figure_style.Style):
     def fitted(self, size: QSize, needed: tuple[int, int]) -> "Style":
@@ -48,8 +54,11 @@ class Style(figure_style.Style):
         return QFont(_font(round(size * self.scale), bold))
 
     def measure(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float]:
-        metrics = QFontMetricsF(self.font(size, bold))
-        return metrics.horizontalAdvance(text), metrics.height()
+        return self.metrics(text, size, bold)[:2]
+
+    def metrics(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float, float]:
+        """The width, the height and the ascent."""
+        return _measure(text, round(size * self.scale), bold)
 
     def pen(self, colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
         pen = QPen(QColor(colour), width * self.scale, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)

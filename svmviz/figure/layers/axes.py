@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from svmviz.figure.captions import axis_names, shortened
-from svmviz.figure.layers.context import Context
+from svmviz.figure.layers.context import Box, Context
 from svmviz.figure.style import Style
 from svmviz.figure.viewport import Viewport, ticks
 
@@ -34,15 +34,16 @@ def _ticks(viewport: Viewport, style: Style) -> list[list[tuple[float, str]]]:
     ]
 
 
+@lru_cache(maxsize=8)
+def _grid_lines(plane: Viewport, style: Style) -> list[Box]:
+    across, up = _ticks(plane, style)
+    upright: list[Box] = [(round(x), round(plane.y), 1, round(plane.height)) for x, _ in across]
+    return upright + [(round(plane.x), round(y), round(plane.width), 1) for y, _ in up]
+
+
 def grid(ctx: Context) -> None:
-    if not ctx.shows("grid"):
-        return
-    plane, colour, opacity = ctx.viewport, ctx.theme.foreground, 0.055
-    across, up = _ticks(plane, ctx.style)
-    for x, _ in across:
-        ctx.rectangle((round(x), round(plane.y), 1, round(plane.height)), colour, None, opacity)
-    for y, _ in up:
-        ctx.rectangle((round(plane.x), round(y), round(plane.width), 1), colour, None, opacity)
+    if ctx.shows("grid"):
+        ctx.rectangles(_grid_lines(ctx.viewport, ctx.style), ctx.theme.foreground, 0.055)
 
 
 def frame(ctx: Context) -> None:

@@ -37,6 +37,7 @@ class Context(ABC):
         self.style = style.for_machine(figure.outcome.sides)
         self.outcome, self.scene, self.theme = figure.outcome, figure.outcome.scene, self.style.theme
         self._stroked: list[tuple[Floats, Floats]] = []
+        self._runs: dict[int, tuple[Floats, list[Floats]]] = {}  # by the id of the line, which is kept alive
 
     @abstractmethod
     def marks(self, mark: Mark, pixels: Floats, opacity: float = 1.0) -> None: ...
@@ -80,6 +81,11 @@ class Context(ABC):
         layout: TextLayout = "centred",
     ) -> None:
         """`boxed` fills the background behind it, for text that lies on a line."""
+
+    def rectangles(self, boxes: list[Box], fill: str, opacity: float) -> None:
+        """Boxes of whole pixels."""
+        for box in boxes:
+            self.rectangle(box, fill, None, opacity)
 
     def thumbnail(self, item: Image, box: Box) -> None:
         channels = np.frombuffer(item.rgb, np.uint8).reshape(item.height, item.width, 3)
@@ -137,21 +143,25 @@ class Context(ABC):
     def line_label_space(self) -> OccupancyGrid:
         """The space taken by points alone, for placing the labels that lie on lines."""
         grid = OccupancyGrid(self.viewport)
-        grid.take_spots(self.pixels[self.rows(self.in_view)], self.radius)
+        grid.take_spots(self.pixels.compress(self.in_view, axis=0), self.radius)
         return grid
 
     @cached_property
     def label_space(self) -> OccupancyGrid:
         """The space taken by points and lines, for placing all other labels. Use it after the lines."""
         grid = self.line_label_space.copy()
-        for starts, ends in self._stroked:
-            grid.take_segments(starts, ends)
+        if self._stroked:
+            grid.take_segments(*(np.concatenate(ends) for ends in zip(*self._stroked, strict=True)))
         return grid
 
     def rows(self, chosen: Bools, cell: float = 0.0) -> Ints:
         """The chosen points that are in view. If there are many, one for each `cell` pixels."""
-        rows = np.flatnonzero(chosen & self.in_view)
-        return rows[thinned(self.pixels[rows], cell)] if cell and len(rows) > 1500 else rows
+        (rows,) = (chosen & self.in_view).nonzero()
+        return rows[thinned(self.pixels_of(rows), cell)] if cell and len(rows) > 1500 else rows
+
+    def pixels_of(self, rows: Ints) -> Floats:
+        """`pixels[rows]`, ten times as fast."""
+        return self.pixels.take(rows, axis=0)
 
     def marks_in_view(self, mark: Mark, pixels: Floats) -> None:
         self.marks(mark, pixels[self.viewport.contains(pixels)])
@@ -162,9 +172,18 @@ class Context(ABC):
         if blocks_labels:
             self._stroked.append((starts, ends))
 
+    def runs(self, places: Iterable[Floats]) -> list[Floats]:
+        """The pieces in view of polylines on the plane, in pixels."""
+        found = []
+        for line in places:
+            if id(line) not in self._runs:
+                self._runs[id(line)] = line, runs_in_view(line, self.viewport)
+            found += self._runs[id(line)][1]
+        return found
+
     def lines(self, places: Iterable[Floats], pen: Pen) -> None:
         """Polylines on the plane. Labels will keep clear of them."""
-        if runs := [run for line in places for run in runs_in_view(line, self.viewport)]:
+        if runs := self.runs(places):
             self._stroked.append(segments_of(runs))
             self.draw_polylines(runs, pen)
 

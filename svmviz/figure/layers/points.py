@@ -4,7 +4,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats
 from svmviz.figure.captions import shortened
-from svmviz.figure.figure import whiskers
+from svmviz.figure.figure import has_whiskers, whiskers
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.layers.context import Context
 from svmviz.figure.marks import cross_mark, point_mark, ring_mark
@@ -44,12 +44,12 @@ def _ring_radii(ctx: Context, shares: Floats, thumbnail: Bools) -> Floats:
 
 
 def slack_whiskers(ctx: Context) -> None:
-    if not ctx.shows("slack") or ctx.outcome.model_type.has_pairs:
+    if not ctx.shows("slack") or not has_whiskers(ctx.outcome):
         return
     rows = np.flatnonzero(ctx.outcome.has_slack)
     if len(rows) > 800:
         rows = ctx.rows(ctx.outcome.has_slack)
-        rows = rows[thinned(ctx.pixels[rows], 12.0)]
+        rows = rows[thinned(ctx.pixels_of(rows), 12.0)]
     starts, ends = (ctx.viewport.to_pixels(places) for places in whiskers(ctx.outcome, rows))
     has_classes = ctx.outcome.model_type.has_classes
     labels = ctx.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
@@ -63,12 +63,12 @@ def rings(ctx: Context) -> None:
     if not ctx.shows("support") or ctx.outcome.model_type.has_pairs or not ctx.outcome.machine:
         return
     largest = ctx.outcome.machine.alpha.max()
-    weight = min(1.0, ctx.radius / ctx.style.scale / 4.5)
+    weight, thumbnail = min(1.0, ctx.radius / ctx.style.scale / 4.5), _thumbnail_mask(ctx)
     for bound, chosen in ((True, ctx.outcome.bound), (False, ctx.outcome.free)):
         rows = ctx.rows(chosen, cell=3 * ctx.radius)
-        radii = _ring_radii(ctx, ctx.outcome.alpha[rows] / (largest or 1), _thumbnail_mask(ctx)[rows])
-        for radius in np.unique(radii).tolist():
-            ctx.marks(ring_mark(ctx.style, radius, bound, weight), ctx.pixels[rows[radii == radius]])
+        radii = _ring_radii(ctx, ctx.outcome.alpha[rows] / (largest or 1), thumbnail[rows])
+        for radius in sorted(set(radii.tolist())):
+            ctx.marks(ring_mark(ctx.style, radius, bound, weight), ctx.pixels_of(rows[radii == radius]))
 
 
 def _thumbnails(ctx: Context, thumbnail: Bools) -> None:
@@ -94,16 +94,17 @@ def markers(ctx: Context) -> None:
     if ctx.figure.sides:
         unused |= ~ctx.figure.sides.includes(labels)
     for layer, hollow in (("test", True), ("points", False)):
-        if not ctx.shows(layer):
+        if not ctx.shows(layer) or (hollow and not points.held_out.any()):
             continue
         # Thinning all classes at once keeps any from covering another where they mix.
         rows = ctx.rows((points.held_out == hollow) & ~thumbnail, cell=1.2 * ctx.radius)
-        for label in np.flatnonzero(np.bincount(labels[rows])).tolist():
-            class_rows = rows[labels[rows] == label]
+        own_labels = labels[rows]
+        for label in np.bincount(own_labels).nonzero()[0].tolist():
+            class_rows = rows.compress(own_labels == label)
             absent = unused[class_rows]
             mark = point_mark(ctx.style, label, ctx.radius, hollow)
-            ctx.marks(mark, ctx.pixels[class_rows[~absent]])
-            ctx.marks(mark, ctx.pixels[class_rows[absent]], opacity=0.3)
+            ctx.marks(mark, ctx.pixels_of(class_rows[~absent]))
+            ctx.marks(mark, ctx.pixels_of(class_rows[absent]), opacity=0.3)
     if thumbnail.any():
         _thumbnails(ctx, thumbnail)
 
@@ -125,10 +126,10 @@ def slack_values(ctx: Context) -> None:
         return
     gap = extent(ctx) + ctx.radius * (1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3)
     ctx.label_space.take_spots(ctx.pixels[ctx.rows(outcome.free | outcome.bound)], gap)
-    for row in rows[np.argsort(-outcome.slack[rows])][:MAX_LABELS]:
-        slack = outcome.slack[row]
+    rows = rows[np.argsort(-outcome.slack[rows])][:MAX_LABELS]
+    for pixel, slack in zip(ctx.pixels[rows], outcome.slack[rows].tolist(), strict=True):
         text = f"{slack:.2f}" if 0.005 <= slack < 100 else number(slack, 2)
-        ctx.label(f"ξ={text}", ctx.pixels[row], gap + 2, ctx.theme.foreground)
+        ctx.label(f"ξ={text}", pixel, gap + 2, ctx.theme.foreground)
 
 
 def item_names(ctx: Context) -> None:

@@ -11,7 +11,7 @@ from svmviz.figure.field import COVERS, TONES
 from svmviz.figure.layers.context import Context
 from svmviz.figure.numerals import number
 from svmviz.figure.probability import contour_label
-from svmviz.figure.strokes import runs_in_view, spots_along
+from svmviz.figure.strokes import spots_along
 from svmviz.figure.style import Stroke, Style, Theme, rgb
 
 MARGIN_DASHES = (4.0, 2.6)
@@ -73,7 +73,7 @@ def curves_below(ctx: Context) -> None:
 
 def curves_above(ctx: Context) -> None:
     """The curves lie above the points when these are dense enough to hide them."""
-    if ctx.in_view.sum() > 5000:  # or a margin would vanish among the points of its own colour
+    if np.count_nonzero(ctx.in_view) > 5000:  # or a margin would vanish among the points of its own colour
         lines = [line for side in ctx.figure.margins for line in side] * ctx.shows("margins")
         ctx.lines(
             lines + ctx.figure.boundary * ctx.shows("boundary"), ctx.style.stroke(ctx.theme.background, 4)
@@ -104,8 +104,9 @@ def label_line(
     ctx: Context, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
 ) -> None:
     """Write on a line, at the first spot that covers no point and no other name."""
+    if not (runs := ctx.runs(lines)):
+        return
     width, height = ctx.measure(text, 12, bold)
-    runs = [run for line in lines for run in runs_in_view(line, ctx.viewport)]
     spots = spots_along(runs, ctx.viewport, 18 * ctx.style.scale)
     spots = spots[
         np.abs(spots[:, 0] - ctx.viewport.x - ctx.viewport.width / 2) < (ctx.viewport.width - width) / 2 - 6

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
-    QFontMetricsF,
     QImage,
     QPainter,
     QPainterPath,
@@ -32,6 +31,8 @@ from svmviz.ui.paint.items import as_qimage
 from svmviz.ui.paint.marks import paint_mark, stamp
 from svmviz.ui.style import Style, as_pen, faded
 
+MOVING_BLOCK = 3  # pixels of one colour in the shading of a coarse figure: copying is quicker than blending
+
 
 def polygon(pixels: Floats) -> QPolygonF:
     result: QPolygonF = create_qpolygonf(len(pixels))
@@ -45,6 +46,15 @@ def _path(rings: list[Floats]) -> QPainterPath:
     for ring in rings:
         path.addPolygon(polygon(ring))
     return path
+
+
+def _stretched(image: QImage, size: QSize) -> QImage:
+    """`QImage.scaled` is several times slower."""
+    result = QImage(size, image.format())
+    with QPainter(result) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(result.rect(), image)
+    return result
 
 
 @lru_cache(maxsize=8)
@@ -100,7 +110,7 @@ class PaintContext(Context):
             return
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(starts))
-        lines.ndarray()[:] = np.hstack([starts, ends])
+        np.concatenate([starts, ends], axis=1, out=lines.ndarray())
         self.painter.setPen(as_pen(pen))
         self.painter.drawLines(*lines.drawargs())
 
@@ -116,7 +126,7 @@ class PaintContext(Context):
 
     def _draw_unjoined(self, runs: list[Floats], pen: QPen) -> None:
         """Qt paints loose segments several times faster than a joined line, and in motion they look alike."""
-        pattern = np.array(pen.dashPattern()) * pen.widthF()
+        pattern = [length * pen.widthF() for length in pen.dashPattern()]
         starts, ends = dashes_of(runs, pattern) if len(pattern) else segments_of(runs)
         overlap = 0 if len(pattern) or pen.color().alpha() < 255 else 0.08 * (ends - starts)
         self.draw_segments(starts, ends + overlap, QPen(pen.color(), pen.widthF(), c=Qt.PenCapStyle.FlatCap))
@@ -156,10 +166,19 @@ class PaintContext(Context):
             self.painter.setBrush(Qt.BrushStyle.NoBrush)
             self.painter.drawRect(QRectF(*box))
 
+    def rectangles(self, boxes: list[Box], fill: str, opacity: float) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(faded(fill, opacity))
+        self.painter.drawRects([QRectF(*box) for box in boxes])
+
     def image(self, colours: NDArray[np.uint32], box: Box) -> None:
         rows, columns = colours.shape
         image = QImage(colours.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        if not (self.vector or self.figure.fine) and MOVING_BLOCK * columns < box[2] < 2 * self.rect.width():
+            image = _stretched(image, QSizeF(*box[2:]).toSize() / MOVING_BLOCK)
+            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        else:
+            self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.painter.drawImage(QRectF(*box), image.copy() if self.vector else image)
 
     def thumbnail(self, item: Image, box: Box) -> None:
@@ -188,17 +207,15 @@ class PaintContext(Context):
             self.text(text, np.zeros(2), colour, size, bold, boxed)
             self.painter.restore()
             return
-        font = self.style.font(size, bold)
-        metrics = QFontMetricsF(font)
-        width, height = metrics.horizontalAdvance(text), metrics.height()
-        left, top = centre[0] - (width / 2 if layout == "centred" else 0), centre[1] - height / 2
+        (x, y), (width, height, ascent) = centre.tolist(), self.style.metrics(text, size, bold)
+        left, top = x - (width / 2 if layout == "centred" else 0), y - height / 2
         if boxed:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self.painter.setBrush(faded(self.theme.background, 0.92))
             self.painter.drawRoundedRect(QRectF(left - 3, top, width + 6, height), 4, 4)
-        self.painter.setFont(font)
+        self.painter.setFont(self.style.font(size, bold))
         self.painter.setPen(QColor(colour))
-        self.painter.drawText(QPointF(left, top + metrics.ascent()), text)
+        self.painter.drawText(QPointF(left, top + ascent), text)
 
 
 Overlay = Callable[[PaintContext], None]  # paints over the figure
