@@ -32,7 +32,7 @@ def deviations(table: Floats) -> Floats:
     return np.where(np.ptp(unit, axis=0) > 0, unit.std(axis=0) * size, 0.0)
 
 
-def _share_a_unit(table: Floats) -> bool:
+def share_a_unit(table: Floats) -> bool:
     """Whether there are many columns and most span the very same range, as pixels and 0/1 features do."""
     full = (table.min(axis=0) == table.min()) & (table.max(axis=0) == table.max())
     return len(full) >= 8 and bool(full.mean() > 0.5)
@@ -49,7 +49,7 @@ def scales_differ(table: Floats, ratio: float) -> bool:
         table = np.where(known, table, unit.sum(axis=0) / np.maximum(known.sum(axis=0), 1) * size)
     spreads = deviations(table)
     table, spreads = table[:, spreads > 0], spreads[spreads > 0]
-    return bool(spreads.size > 1 and spreads.max() / ratio > spreads.min()) and not _share_a_unit(table)
+    return bool(spreads.size > 1 and spreads.max() / ratio > spreads.min()) and not share_a_unit(table)
 
 
 def standard_scaler(table: Floats) -> Scaler:

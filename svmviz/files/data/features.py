@@ -14,6 +14,7 @@ from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
 _BOOKKEEPING = "a date or batch, not a measurement"
+_DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{1,4}([ T]\d\d?:\d\d.*)?")
 
 
 def holds_categories(column: Column) -> bool:
@@ -42,6 +43,8 @@ def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -
         return "row names or ids"
     if not column.is_numeric and not is_categorical(column, choices):
         return "not numbers"
+    if not column.is_numeric and all(map(_DATE.fullmatch, column.words[1:20])):
+        return "dates"
     if column.number_count + column.word_count < len(source) / 2:
         return "mostly empty"
     if MODEL_TYPES[task].has_classes and names.names_bookkeeping(column.name) and column.is_whole:

@@ -59,6 +59,11 @@ def new_items(scene: Scene, source: Source, verb: str = "Skipped") -> NewItems:
     numeric = [column for column in features if column.name not in categories]
     encoded = words if scene.settings.categories == "one-hot" else []
     usable.need_features(numeric, encoded, allow_gaps=scene.settings.missing == "median")
+    filled = [column for column in (*numeric, *encoded) if (column.gaps & usable.kept).any()]
+    if filled:
+        rows = np.any([column.gaps for column in filled], axis=0) & usable.kept
+        where = listed([column.name for column in filled])
+        notes.append(f"Filled the gaps of {count(int(rows.sum()), 'row')} in {where}: {source.where(rows)}.")
     values = {column: column.numbers for column in numeric}
     for column in words:
         known = categories[column.name]

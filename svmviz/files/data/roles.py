@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.scaling import share_a_unit
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import names
@@ -100,6 +101,12 @@ def _labels_by_name(usable: list[Column], classes: list[Column], task: str | Non
     return [y] if is_target and y.is_numeric and task != "classify" else []
 
 
+def _are_one_measurement(columns: list[Column]) -> bool:
+    """Whether they share a range, as pixels do, and even the last has too many values to be a rating."""
+    is_fine = bool(columns) and value_count(columns[-1]) > 11
+    return is_fine and share_a_unit(np.column_stack([column.numbers[:5000] for column in columns]))
+
+
 def _labels_by_place(usable: list[Column], classes: list[Column], task: str | None) -> list[Column]:
     """The last or the first column. If others could be meant, all of them, the likeliest first."""
     holding, words = set(classes), [column for column in classes if not column.is_numeric]
@@ -111,6 +118,8 @@ def _labels_by_place(usable: list[Column], classes: list[Column], task: str | No
     if not classes:
         return varying[-1:] if task != "classify" else usable
     first, last = varying[0], varying[-1]
+    if words == [first] and _are_one_measurement(varying[1:]):
+        return words
     # Small whole numbers may as well be a count or a rating.
     certain = {*words, *(column for column in classes if value_count(column) == 2 or len(classes) == 1)}
     if last in certain or (last in holding and last is usable[-1]):

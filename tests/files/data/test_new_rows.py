@@ -64,6 +64,18 @@ def test_load_fills_gaps_and_encodes_words(tmp_path):
         svmviz.load(tmp_path / "pets.csv", missing="mean")
 
 
+def test_gaps_that_are_filled_in_new_rows_are_named():
+    scene = scene_of(settings=Settings(kernel="linear", missing="median"), missing="median")
+    notes = add_rows_to_predict(scene, read_text("height,mass,kind\n1,2,\n5,NA,\n", "new.csv"))[1]
+    assert "Filled the gaps of 1 row in mass: line 3." in notes
+
+
+@pytest.mark.parametrize("date", ["2024-03-1{}", "1{}/03/24", "1{}.3.2024 9:30", "1{}-Mar-24"])
+def test_dates_are_not_one_hot_encoded(date):
+    rows = (f"{n / 3},{n % 7 / 2},{date.format(n % 3)},{'pq'[n > 9]}\n" for n in range(20))
+    assert scene_of("a,b,visit,class\n" + "".join(rows), categories="one-hot").feature_names == ("a", "b")
+
+
 def test_many_gaps_come_with_advice():
     text = "a,b,kind\n" + "".join(f"{n / 3},{n / 7 if n % 4 else ''},{'pq'[n > 9]}\n" for n in range(20))
     notes = to_scene(read_text(text, "t"), Choices(), Settings())[1]

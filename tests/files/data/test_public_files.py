@@ -57,13 +57,13 @@ FILES = {
     "Heart.csv": (303, 11, {"No": 161, "Yes": 138}),
     "spamTrain.mat": (4000, 1899, {0: 2723, 1: 1277}),
     "spamTest.mat": (1000, 1899, {0: 692, 1: 308}),
+    "letterdata.csv": (20000, 16, 26),
     "banana.dat": (5300, 2, {-1: 2924, 1: 2376}),
 }
 
 # Files in which two columns could be the label: the right one, and the number of features beside it.
 ASKED = {
     "recipes_muffins_cupcakes.csv": ("Type", 8),
-    "letterdata.csv": ("letter", 16),
     "prostate.data": ("lpsa", 8),
     "Auto.csv": ("mpg", 7),
 }

@@ -21,6 +21,16 @@ def test_classes_at_both_ends_are_asked_about_with_the_words_first(name, options
     assert asked.value.options == options
 
 
+def test_words_before_many_columns_of_one_range_are_the_label_unless_those_are_ratings():
+    def table(values):
+        rows = ([("pq")[n % 2], *(str(n * k % values) for k in range(1, 10))] for n in range(60))
+        return read_text("kind,a,b,c,d,e,f,g,h,i\n" + "\n".join(map(",".join, rows)), "t")
+
+    assert set(dataset(table(13), Choices()).y) == {"p", "q"}
+    with pytest.raises(Ambiguous):
+        dataset(table(11), Choices())
+
+
 def test_a_positive_class_settles_the_question():
     assert preview(read(FAULTS / "label_first_words.csv"), Choices(positive="bar")).label == "Kind"
 
