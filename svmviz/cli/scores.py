@@ -78,7 +78,8 @@ def rows(fit: Predictor, found: HeldOut) -> list[tuple[str, str]]:
     model_type, name = fit.model_type, fit.model_type.error_name
     listed = [(f"Training {name}", _error(model_type, Predictions(fit.examples, fit.decision, fit.decision)))]
     if found.cross_validated:
-        method = f"{found.folds} folds" if isinstance(found.folds, int) else "leave-one-out"
+        is_k_fold = isinstance(found.folds, int) and found.folds < len(fit.examples.items)
+        method = f"{found.folds} folds" if is_k_fold else "leave-one-out"
         listed.append((f"CV {name}", f"{_error(model_type, found.cross_validated)}, by {method}"))
     if test := found.test:
         listed.append((f"Test {name}", _error(model_type, test)))

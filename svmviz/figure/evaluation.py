@@ -1,6 +1,7 @@
 """A model's predictions for its training, test and cross-validated examples, ready to be shown."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,14 @@ from svmviz.figure.outcome import Outcome
 TRAINING, TEST, CROSS_VALIDATED = SETS = ("Training", "Test", "Cross-validated")
 
 
+class GhostScore(NamedTuple):
+    """A pinned model or a baseline, scored on the same points."""
+
+    place: int  # among the figure's ghosts, which decides its colour
+    title: str
+    evaluation: "Evaluation"
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """Of one set. With two classes, a point is predicted as +1 where f is above the threshold."""
@@ -20,6 +29,7 @@ class Evaluation:
     outcome: Outcome
     predictions: Predictions
     curves: tuple[Curves | None, ...]  # of each class against the rest; none for a model without classes
+    ghosts: tuple[GhostScore, ...] = ()
 
     @property
     def examples(self) -> TrainingSet:
@@ -34,12 +44,11 @@ class Evaluation:
         assert examples.ids is not None
         return examples.ids[(examples.labels == true) & (found == predicted) & (examples.weights > 0)]
 
-    def areas(self, label: int | None) -> tuple[float, float]:
-        """Under the ROC and the precision-recall curve of a class or, for None, their means; else NaN."""
+    def area(self, metric: str, label: int | None) -> float:
+        """`auc` or `average_precision` of a class or, for None, its mean over those that have curves."""
         chosen = self.curves if label is None else [self.curves[label]]
-        areas = [(curves.auc, curves.average_precision) for curves in chosen if curves]
-        auc, average_precision = np.mean(areas, axis=0) if areas else (np.nan, np.nan)
-        return float(auc), float(average_precision)
+        areas = [getattr(curves, metric) for curves in chosen if curves]
+        return float(np.mean(areas)) if areas else np.nan
 
     def targets_and_f(self) -> tuple[Floats, Floats]:
         present = self.examples.weights > 0

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from svmviz.engine import hulls
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.multiclass import Classes, MulticlassFunction
-from svmviz.engine.predictor import PreprocessedFunction
+from svmviz.engine.predictor import Predictor, PreprocessedFunction
 from svmviz.engine.solvers.dual.functions import Expansion
 from svmviz.figure import contours, probability, regions
 from svmviz.figure.comparison import Comparison
@@ -43,6 +43,7 @@ class Figure:
     sampled: Field | None = None  # f over the view, with two classes
     similarity: tuple[int, float, float] | None = None  # the shades show K(x, ·): x's row, and the range
     ghosts: Sequence[tuple[str, Lines]] = ()
+    ghost_models: Sequence[Predictor | None] = ()  # one for each of `ghosts`
     comparisons: Sequence[Comparison] = ()  # of those ghosts that are baselines
     probabilities: Sequence[tuple[float, Lines]] = ()  # contours of a calibrated model
     separation: Separation | None = None

@@ -55,7 +55,9 @@ def _of_classes(evaluation: Evaluation, report: Report) -> list[Metric]:
         ("Specificity", each.specificity, f"Of the points not of {name}, the share not predicted as that."),
         ("F1", each.f1, "The harmonic mean of precision and recall."),
     )
-    auc, average_precision = (area_text(area) for area in evaluation.areas(label))
+    auc, average_precision = (
+        area_text(evaluation.area(each, label)) for each in ("auc", "average_precision")
+    )
     accuracy = counts.trace() / counts.sum()
     return [
         _points(evaluation),

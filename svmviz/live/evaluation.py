@@ -1,18 +1,22 @@
 """The background jobs of the Evaluate view. A job that does not apply gives a sentence that says why."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from svmviz.engine.predictor import Predictor
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import FoldCount
 from svmviz.engine.selection.metrics import predicting
 from svmviz.errors import InputError
 from svmviz.figure.captions import explanation
-from svmviz.figure.evaluation import TEST, TRAINING, evaluated
+from svmviz.figure.evaluation import TEST, TRAINING, GhostScore, evaluated
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Progress, Steps
 from svmviz.scene.training import held_out_split
 
 
-def evaluation_job(outcome: Outcome) -> Steps:
-    """The evaluations of the training points and of any test points, by name."""
+def evaluation_job(outcome: Outcome, ghosts: Sequence[tuple[str, Predictor | None]]) -> Steps:
+    """The evaluations of the training points and of any test points, by name. `ghosts` have titles."""
     model = outcome.model
     if model is None:
         return explanation(outcome) or "Solving…"
@@ -21,7 +25,12 @@ def evaluation_job(outcome: Outcome) -> Steps:
         found[TEST] = yield from predicting(model, split.examples, outcome.decision[split.rows])
     evaluations = {}
     for name, predictions in found.items():
-        evaluations[name] = yield from evaluated(outcome, predictions)
+        examples, scores = predictions.examples, []
+        for place, (title, ghost) in enumerate(ghosts if outcome.model_type.has_classes else ()):
+            if ghost and ghost.examples.class_count == examples.class_count:
+                theirs = yield from evaluated(outcome, (yield from predicting(ghost, examples)))
+                scores.append(GhostScore(place, title, theirs))
+        evaluations[name] = replace((yield from evaluated(outcome, predictions)), ghosts=tuple(scores))
     return evaluations
 
 

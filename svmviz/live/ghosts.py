@@ -134,7 +134,7 @@ class GhostTracer:
         return list(self._states.values())
 
     def with_ghosts(self, figure: Figure, viewport: Viewport) -> Sliced[Figure]:
-        ghosts, drawn, comparisons = _ghosts_of(figure.outcome), [], []
+        ghosts, drawn, models, comparisons = _ghosts_of(figure.outcome), [], [], []
         for index, (ghost, state) in enumerate(zip(ghosts, self._states_for(ghosts), strict=True)):
             solved = yield from state.outcome(ghost.scene, figure.fine)
             label, lines = ghost.label, []
@@ -145,4 +145,5 @@ class GhostTracer:
                 if solved and solved.fit and solved.fit.status == "stopped":
                     label += ", not converged"
             drawn.append((label, lines))
-        return replace(figure, ghosts=drawn, comparisons=comparisons)
+            models.append(solved.model if solved else None)
+        return replace(figure, ghosts=drawn, ghost_models=models, comparisons=comparisons)

@@ -52,6 +52,17 @@ def test_two_classes_at_a_typed_and_a_dragged_threshold(open_app):
     assert app.document.selection.tolist() == test_ids[(y == 1) & (f <= threshold)].tolist()
 
 
+def test_a_pinned_model_is_scored_on_the_same_points(open_app):
+    app = open_app(made("moons", share=0.5, kernel="rbf", gamma=50.0))
+    app.command("pin")
+    app.type("gamma", "1")
+    view = opened(app, "evaluate")
+    (ghost,) = view.report.evaluation.ghosts
+    _, f = sets(app.scene, SVC(gamma=50, tol=1e-9), "decision_function")[1]
+    assert ghost.evaluation.predictions.decision == pytest.approx(f, abs=1e-4)
+    assert f"{ghost.evaluation.curves[1].auc:.3f}".encode() in view.roc.export(".svg")
+
+
 def test_many_classes_and_one_of_their_machines(open_app):
     rng = np.random.default_rng(0)
     labels = np.arange(75) % 3

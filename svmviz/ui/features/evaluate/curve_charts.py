@@ -1,5 +1,7 @@
 """The ROC curve and the precision-recall curve. Dragging along either moves the threshold."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen
@@ -8,15 +10,21 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.selection.metrics import Curves
 from svmviz.figure.evaluation import Evaluation
 from svmviz.figure.marks import Mark
+from svmviz.figure.numerals import shortened
 from svmviz.figure.scorecard import area_text
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
-from svmviz.ui.chart.legend import ROW_HEIGHT, Entry, draw_legend
+from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend
 from svmviz.ui.chart.plot import DASHES, Plot
-from svmviz.ui.features.evaluate.report_chart import SERIES, ReportChart
+from svmviz.ui.features.evaluate.report_chart import SERIES, SHORT_NAMES, ReportChart
 from svmviz.ui.parts import pixel_of
+from svmviz.ui.style import Style
 
-_SHORT_NAMES = {"Cross-validated": "CV"}
+
+class Line(NamedTuple):
+    title: str
+    curves: Curves
+    pen: QPen
 
 
 class CurveChart(ReportChart):
@@ -26,9 +34,10 @@ class CurveChart(ReportChart):
     margins = (60, 8, 10, 37)
     tick_spacing = (40, 30)
     title: str
+    short_title: str
     axis_names: tuple[str, str]
     legend_is_left = False
-    area: int  # its index in `Evaluation.areas`
+    metric: str  # the property of `Curves` that is the area under it
 
     def __init__(self, document: Document) -> None:
         super().__init__(
@@ -40,7 +49,7 @@ class CurveChart(ReportChart):
         """A row of x and y for each threshold."""
         raise NotImplementedError
 
-    def line(self, curves: Curves) -> Floats:
+    def vertices(self, curves: Curves) -> Floats:
         return self.points(curves)
 
     def draw_chance(self, plot: Plot, pen: QPen, curves: Curves) -> None:
@@ -58,43 +67,60 @@ class CurveChart(ReportChart):
         return None if self.report.label is None else self.evaluation.curves[self.report.label]
 
     def _draw_curve(self, plot: Plot, curves: Curves, pen: QPen) -> None:
-        line = self.line(curves)
+        line = self.vertices(curves)
         pixels = np.rint(2 * plot.to_pixels(*line.T))
         plot.curve(*line[np.r_[True, np.diff(pixels, axis=0).any(axis=1)]].T, pen)
 
     def draw(self, plot: Plot) -> None:
-        report, style, legend = self.report, plot.style, list[list[Entry]]()
-        if report.label is None:
-            for label, curves in enumerate(self.evaluation.curves):
-                if curves:
-                    self._draw_curve(plot, curves, style.pen(style.class_colour(label), 1.5))
-            legend.append(
-                [(QPen(Qt.PenStyle.NoPen), f"Mean {area_text(self.evaluation.areas(None)[self.area])}")]
-            )
-        else:
-            legend = self._draw_sets(plot, report.label)
-        widest = max((plot.measure(text, 11.5)[0] for ((_, text),) in legend), default=0) + 28 * style.scale
-        top = plot.rect.bottom() - (len(legend) * ROW_HEIGHT + 6) * style.scale
-        left = plot.rect.left() + 10 * style.scale if self.legend_is_left else plot.rect.right() - widest
-        draw_legend(plot, legend, left, top, boxed=True)
+        report, style = self.report, plot.style
+        if self._curves:
+            self.draw_chance(plot, style.pen(plot.theme.rule, 1, DASHES), self._curves)
+        lines = self._of_each_class(style) if report.label is None else self._of_class(style, report.label)
+        for line in sorted(lines, key=lambda line: line.pen.widthF()):
+            self._draw_curve(plot, line.curves, line.pen)
+        self._draw_legend(plot, lines)
         if report.has_threshold and (curves := self._curves):
             mark = Mark("circle", 5 * style.scale, plot.theme.ghost, plot.theme.background, style.scale)
             plot.scatter(*self.points(curves)[report.point_on(curves)], mark)
-        self.draw_title(plot, self.title)
+        mean = area_text(self.evaluation.area(self.metric, None))
+        self.draw_title(plot, f"{self.short_title}, mean {mean}" if report.label is None else self.title)
 
-    def _draw_sets(self, plot: Plot, label: int) -> list[list[Entry]]:
-        """Returns the rows of the legend."""
-        report, legend = self.report, dict[str, list[Entry]]()
-        if self._curves:
-            self.draw_chance(plot, plot.style.pen(plot.theme.rule, 1, DASHES), self._curves)
-        for name in sorted(report.evaluations, key=lambda name: name == report.chosen):
-            evaluation, is_chosen = report.evaluations[name], name == report.chosen
-            if (curves := evaluation.curves[label]) and (is_chosen or name != report.outdated):
-                pen = plot.style.pen(plot.theme.series[SERIES[name]], 2.4 if is_chosen else 1.1)
-                self._draw_curve(plot, curves, pen)
-                area = area_text(evaluation.areas(label)[self.area])
-                legend[name] = [(pen, f"{_SHORT_NAMES.get(name, name)} {area}")]
-        return [legend[name] for name in SERIES if name in legend]
+    def _of_each_class(self, style: Style) -> list[Line]:
+        names = self.evaluation.outcome.scene.class_names
+        return [
+            Line(names[label], curves, style.pen(style.class_colour(label), 1.5))
+            for label, curves in enumerate(self.evaluation.curves)
+            if curves
+        ]
+
+    def _of_class(self, style: Style, label: int) -> list[Line]:
+        """The chosen set's curve, beside those of the ghosts if there are any, or else of the other sets."""
+        report, ghosts, lines = self.report, self.evaluation.ghosts, []
+        for name, evaluation in report.evaluations.items():
+            is_chosen = name == report.chosen
+            if (curves := evaluation.curves[label]) and (
+                is_chosen or not (ghosts or name == report.outdated)
+            ):
+                pen = style.pen(style.theme.series[SERIES[name]], 2.4 if is_chosen else 1.1)
+                lines.append(Line(SHORT_NAMES[name], curves, pen))
+        for place, title, evaluation in ghosts:
+            if curves := evaluation.curves[label]:
+                lines.append(Line(title, curves, style.pen(style.theme.ghost_colour(place), 1.8, (2, 1))))
+        return lines
+
+    def _draw_legend(self, plot: Plot, lines: list[Line]) -> None:
+        """In a lower corner, with the area under each curve. It is left out if it would cover the plot."""
+        scale, rect = plot.style.scale, plot.rect
+        height, letters = (len(lines) * ROW_HEIGHT + 6) * scale, max(6, int(rect.width() / scale - 70) // 7)
+        if lines and height < 0.7 * rect.height():
+            areas = [area_text(getattr(line.curves, self.metric)) for line in lines]
+            texts = [
+                f"{shortened(line.title, letters)} {area}" for line, area in zip(lines, areas, strict=True)
+            ]
+            width = max(plot.measure(text, 11.5)[0] for text in texts) + 28 * scale
+            left = rect.left() + 10 * scale if self.legend_is_left else rect.right() - width
+            rows = [[(line.pen, text)] for line, text in zip(lines, texts, strict=True)]
+            draw_legend(plot, rows, left, rect.bottom() - height, boxed=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -107,9 +133,9 @@ class CurveChart(ReportChart):
 
 
 class RocChart(CurveChart):
-    title = "ROC curve"
+    title, short_title = "ROC curve", "ROC"
     axis_names = ("false positive rate", "true positive rate")
-    area = 0
+    metric = "auc"
 
     def points(self, curves: Curves) -> Floats:
         return np.column_stack([curves.false_positive_rate, curves.recall])
@@ -119,15 +145,15 @@ class RocChart(CurveChart):
 
 
 class PrecisionRecallChart(CurveChart):
-    title = "Precision-recall curve"
+    title, short_title = "Precision-recall curve", "PR"
     axis_names = ("recall", "precision")
     legend_is_left = True
-    area = 1
+    metric = "average_precision"
 
     def points(self, curves: Curves) -> Floats:
         return np.column_stack([curves.recall, curves.precision])
 
-    def line(self, curves: Curves) -> Floats:
+    def vertices(self, curves: Curves) -> Floats:
         """The steps whose area is the average precision."""
         return np.column_stack([np.repeat(curves.recall, 2)[:-1], np.repeat(curves.precision, 2)[1:]])
 

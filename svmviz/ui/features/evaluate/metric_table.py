@@ -9,13 +9,13 @@ from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
+from svmviz.ui.features.evaluate.report_chart import SHORT_NAMES
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import faded
 from svmviz.ui.widgets import tip
 
 _ROWS = 10  # with the headings
 _EDGES = (0.36, 0.59, 0.79, 1.0)  # of the columns of values, as shares of the width
-_HEADINGS = ("Training", "Test", "CV")
 
 
 class MetricTable(Chart):
@@ -49,7 +49,7 @@ class MetricTable(Chart):
     def draw(self, plot: Plot) -> None:
         theme, rows, column = (
             plot.theme,
-            [("", list(_HEADINGS)), *self.texts().items()],
+            [("", list(SHORT_NAMES.values())), *self.texts().items()],
             SETS.index(self._chosen),
         )
         (left, top), (right, bottom) = plot.to_pixels(_EDGES[column : column + 2], (0.5, 0.5 - len(rows)))

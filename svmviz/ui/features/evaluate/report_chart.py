@@ -5,6 +5,7 @@ from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
 
+SHORT_NAMES = {TRAINING: TRAINING, TEST: TEST, CROSS_VALIDATED: "CV"}
 SERIES = {TRAINING: 5, TEST: 1, CROSS_VALIDATED: 0}  # the index of each set's colour, as on the C path
 
 

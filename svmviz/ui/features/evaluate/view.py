@@ -1,5 +1,6 @@
 """The Evaluate view: its jobs, its layout and the threshold's line on the canvas."""
 
+from svmviz.engine.predictor import Predictor
 from svmviz.figure.evaluation import CROSS_VALIDATED, TEST, TRAINING, Evaluation, Report
 from svmviz.figure.figure import level_lines
 from svmviz.figure.layers.surface import label_line
@@ -45,7 +46,7 @@ class EvaluateView(DockView):
         }
         self._absence = named(Label(tone="muted", wrap=True, align=CENTER), "evaluate_absence")
         self._absence.setMargin(16)
-        self.work = Following(document, evaluation_job, of_machine=True)
+        self.work = Following(document, self._evaluation_job, self._ghosts, of_machine=True)
         self.validation = Computation(document, self._validation_inputs, self._validation_job)
         charts = [(chart, 8) for group in self._charts.values() for chart in group]
         content = self.replaceable((self.table, 9), *charts, (self._absence, 24), spacing=1)
@@ -94,6 +95,15 @@ class EvaluateView(DockView):
         self.options.set_threshold(0.0)
         if self.document.scene.points.held_out.any():
             self.choose(TEST)
+
+    def _ghosts(self) -> list[tuple[str, Predictor | None]]:
+        figure = self.document.figure
+        if figure.machine or "ghosts" in self.document.concealed:
+            return []
+        return [(title, model) for (title, _), model in zip(figure.ghosts, figure.ghost_models, strict=True)]
+
+    def _evaluation_job(self, outcome: Outcome) -> Steps:
+        return evaluation_job(outcome, self._ghosts() if outcome is self.document.outcome else [])
 
     def _to_validate(self) -> Outcome | None:
         """The finished outcome. Many points are cross-validated only once the user asks for it."""
