@@ -16,7 +16,10 @@ def test_f1_opens_the_guide_and_a_link_leads_to_another_page_and_back(app):
     view = guide.view
     assert guide.isVisible() and view.toPlainText().startswith("User guide") and not guide.back.isEnabled()
     view.anchorClicked.emit(QUrl("teaching.md#homework"))
-    assert guide.contents.currentItem().text() == "Teaching" and view.verticalScrollBar().value() > 0
+    assert (
+        guide.contents.currentItem().text().startswith("Teaching with")
+        and view.verticalScrollBar().value() > 0
+    )
     QTest.mouseClick(guide.back, Qt.MouseButton.LeftButton)
     assert view.toPlainText().startswith("User guide") and guide.contents.currentItem().text() == "User guide"
 

@@ -14,8 +14,8 @@ def contents() -> dict[Path, str]:
     """The title of each page, in the order of the README's list."""
     readme = manual() / "README.md"
     listed = readme.read_text("utf-8").partition("## Documentation")[2]
-    links = re.findall(r"\[([^]]+)\]\((docs/[^)#]+\.md)\)", listed)
-    return {readme: "Overview"} | {manual() / target: title for title, target in links}
+    pages = [manual() / link for link in re.findall(r"\]\((docs/[^)#]+\.md)\)", listed)]
+    return {readme: "Overview"} | {page: page.read_text("utf-8").partition("\n")[0][2:] for page in pages}
 
 
 def _anchor(heading: str) -> str:
@@ -29,7 +29,9 @@ def html(page: Path) -> str:
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             token.attrSet("id", _anchor(following.content))
-    return markdown.renderer.render(tokens, markdown.options, {}).replace("\n</code></pre>", "</code></pre>")
+    text = markdown.renderer.render(tokens, markdown.options, {})
+    # Qt shows the last line end of a block of code as an empty line, and misreads a width in per cent.
+    return re.sub(r'\n(?=</code></pre>)| width="\d+%"', "", text)
 
 
 def style_sheet(theme: Theme) -> str:
