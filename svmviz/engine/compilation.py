@@ -16,6 +16,7 @@ from pathlib import Path
 from svmviz.engine import code_cache
 
 MAX_PLAIN_EXAMPLES = 1000  # plain Python solves this many in a few seconds, long before the compiler ends
+_PLAIN_SLOWDOWN = 200  # about how many times longer a loop takes as plain Python
 
 _starting = threading.Lock()
 _decided = False  # whether this process has looked at the cache
@@ -83,6 +84,11 @@ def use_compiled_code() -> None:
         _decided = True
     while _watcher and in_progress():
         _watcher.join(0.1)  # on Windows, Ctrl+C does not interrupt an endless wait
+
+
+def slowdown() -> int:
+    """What to divide the work of a slice by, so that it stays short as plain Python too."""
+    return _PLAIN_SLOWDOWN if in_progress() else 1
 
 
 def is_small(count: int) -> bool:

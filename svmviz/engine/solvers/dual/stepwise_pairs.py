@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.compilation import slowdown
 from svmviz.engine.run import Step
 from svmviz.engine.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate, iterate_at
@@ -84,11 +85,10 @@ class PairMethod:
 
     def take_steps(self, steps: int) -> Sliced[None]:
         rows = self._rows = self._rows or RowCache(self.dual, self.operator)
-        end, burst = min(self.steps + steps, self.limit), 1 + int(SLICE / (2 * len(self.dual) + 100))
-        dual = self.dual
+        dual, end = self.dual, min(self.steps + steps, self.limit)
         arrays = rows.values, rows.slots, self.diagonal, self.residual, self.beta, dual.lower, dual.upper
         while not self.finished:
-            count = min(end - self.steps, burst)
+            count = min(end - self.steps, 1 + int(SLICE / slowdown() / (2 * len(dual) + 100)))
             taken, outcome = self.loop(*arrays, self.tolerance, count, self.trace, *self.loop_state)
             self.steps += taken
             if outcome >= 0:

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from svmviz.engine.arrays import Floats
+from svmviz.engine.compilation import slowdown
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.run import Run
@@ -89,9 +90,8 @@ class SgdRun(PrimalRun):
         yield from self._problem.compute_gram()
         overhead = 40 if len(self._order) <= _CACHED_EXAMPLES else 250  # of a step, in multiplications
         while self._steps_left:
-            self._take_steps(
-                self._block if self._in_blocks else 1 + _SLICE_WORK // (len(self._vector) + overhead)
-            )
+            work = _SLICE_WORK // slowdown()
+            self._take_steps(self._block if self._in_blocks else 1 + work // (len(self._vector) + overhead))
             yield
         yield from self._finish()
 
