@@ -147,7 +147,11 @@ function render({ model, el }) {
     send({ type: "theme", value: brightness > 128 ? "dark" : "light" });
   }
 
-  const at = (event) => [event.offsetX, event.offsetY].map((x) => (x * model.get("_picture").size[0]) / canvas.clientWidth);
+  function at({ clientX, clientY }) {
+    const { x, y, width } = canvas.getBoundingClientRect(), scale = model.get("_picture").size[0] / width;
+    return [(clientX - x) * scale, (clientY - y) * scale];
+  }
+
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
     send({ type: "press", at: at(event), right: event.button === 2 });

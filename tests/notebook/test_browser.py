@@ -29,14 +29,19 @@ HOLD_MESSAGES = """() => {
     };
 }"""
 COLOUR_AT = """(canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data]"""
+PIXEL = 0.01  # in the data's units
+
+
+def wait_for_margin(page, expected):
+    shown = "document.querySelector('.svmviz .numbers [title^=On] :last-child')?.textContent"
+    page.wait_for_function(f"Math.abs({shown} - {expected}) < {PIXEL}")
 
 
 def test_the_widget_in_jupyterlab(tmp_path):
     expect.set_options(timeout=1000 * PATIENCE)
     with running(tmp_path, [CELL]) as notebook:
         page, canvas = notebook.page, notebook.page.locator(".svmviz canvas")
-        margin = page.locator(".svmviz .numbers .row", has_text="Margin").locator("span").last
-        expect(margin).to_have_text("1.5")
+        wait_for_margin(page, 1.5)
         pixels = np.array(
             notebook.value("live._canvas.viewport.to_pixels([(2, 1), (1, 1), (0, 2)]).tolist()")
         )
@@ -45,7 +50,7 @@ def test_the_widget_in_jupyterlab(tmp_path):
         start, end, corner = pixels * box["width"] / 620 + (box["x"], box["y"])
 
         page.mouse.click(*start)
-        expect(margin).to_have_text("1")
+        wait_for_margin(page, 1)
         assert notebook.value("live.points[1].tolist()") == [-1, -1, 1, 1, 1]
 
         page.evaluate(HOLD_MESSAGES)  # a link that is as slow as can be
@@ -53,15 +58,15 @@ def test_the_widget_in_jupyterlab(tmp_path):
         page.mouse.move(*end, steps=20)
         page.mouse.up()
         page.evaluate("deliver()")
-        expect(margin).to_have_text("0.5")
-        np.testing.assert_allclose(notebook.value("live.points[0][-1].tolist()"), (1, 1), atol=1e-3)
+        wait_for_margin(page, 0.5)
+        np.testing.assert_allclose(notebook.value("live.points[0][-1].tolist()"), (1, 1), atol=PIXEL)
         assert max(notebook.value("[batch.count('move') for batch in batches if 'release' in batch]")) == 1
         assert canvas.evaluate(COLOUR_AT, pixels[1].round().tolist())[0] > 200  # the orange of its class
 
         page.keyboard.press("Delete")
-        expect(margin).to_have_text("1.5")
+        wait_for_margin(page, 1.5)
         page.keyboard.press("Control+z")
-        expect(margin).to_have_text("0.5")
+        wait_for_margin(page, 0.5)
 
         page.mouse.move(*corner)
         expect(page.locator(".svmviz .card")).to_contain_text(f"Point 2, class {NAME}")
