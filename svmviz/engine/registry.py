@@ -6,6 +6,7 @@ Two are no field: `overrides.respelled` turns σ into γ, and `class_weight` bec
 import math
 from dataclasses import asdict, dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 from svmviz.engine.class_weight import ClassWeights
 from svmviz.engine.kernels.precomputed import Precomputed
@@ -273,8 +274,13 @@ def check_each(settings: Settings) -> None:
             range_of(name, settings).check(name, value)
 
 
+_PASSED: WeakValueDictionary[int, Settings] = WeakValueDictionary()  # by id, since True == 1 == 1.0
+
+
 def check(settings: Settings) -> None:
     """Refuse settings that are wrong for any data, alone or together."""
-    check_each(settings)
-    if reason := conflict(settings):
-        raise InputError(reason)
+    if id(settings) not in _PASSED:
+        check_each(settings)
+        if reason := conflict(settings):
+            raise InputError(reason)
+        _PASSED[id(settings)] = settings

@@ -1,6 +1,7 @@
 """Lines along which f has a given value, in the coordinates of the plane."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import cast
 
 import contourpy
@@ -18,10 +19,28 @@ _ANGLES = np.linspace(0, 2 * np.pi, 17)
 _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
+# `contourpy.contour_generator` would check the grid and look for NaN, which takes longer than tracing.
+contour_generator: Callable[..., contourpy.ContourGenerator] = partial(
+    contourpy.SerialContourGenerator,
+    corner_mask=False,
+    line_type=contourpy.LineType.Separate,
+    fill_type=contourpy.FillType.ChunkCombinedOffset,
+    quad_as_tri=False,
+    z_interp=contourpy.ZInterp.Linear,
+)
+
+
+def grid_nodes(xs: Floats, ys: Floats) -> Floats:
+    """As `np.meshgrid`, in a tenth of the time."""
+    nodes = np.empty((2, len(ys), len(xs)))
+    nodes[0], nodes[1] = xs, ys[:, None]
+    return nodes
+
+
 def traced(field: Field, levels: Sequence[float]) -> list[Lines]:
     """The contour lines of each level. A level at the extreme of f has none: it would be rounding noise."""
     low, high = field.values.min(), field.values.max()
-    tracer = contourpy.contour_generator(field.xs, field.ys, field.values, line_type="Separate")
+    tracer = contour_generator(*grid_nodes(field.xs, field.ys), field.values, None)
     noise = 1e-9
     return [
         cast(Lines, tracer.lines(level)) if low + noise < level < high - noise else [] for level in levels

@@ -17,6 +17,7 @@ COARSE_REGION_CELLS = (14.0, 32.0)  # regions have flat colours, so they need fe
 COARSE_SECONDS = 0.006
 TILE_SECONDS = 0.012
 MAX_VALUES = 12_000_000  # of all machines together; with thousands of machines the grid is coarser
+LARGEST = 1e30
 
 TONES, COVERS = 129, 16  # steps of the shading from −1 to 1, and of the band's cover of a cell
 
@@ -61,7 +62,9 @@ class Sampler:
         if not fine:
             self._seconds_per_node = max(spent / (len(xs) * len(ys)), 1e-9)
         # Far from the points a high power can overflow; its sign is all that the picture needs there.
-        return Field(xs, ys, np.clip(np.nan_to_num(values, copy=False), -1e30, 1e30, out=values))
+        if not -LARGEST < values.min() <= values.max() < LARGEST:
+            np.clip(np.nan_to_num(values, copy=False), -LARGEST, LARGEST, out=values)
+        return Field(xs, ys, values)
 
 
 def band_cover(values: Floats) -> Floats:

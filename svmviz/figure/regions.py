@@ -4,34 +4,24 @@ Marching squares finds the edges of the grid along which the label changes. Each
 its edge to where the machines' f, interpolated linearly, change the label, so a border is as smooth as f.
 """
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-import contourpy
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.multiclass import MulticlassFunction
 from svmviz.engine.predictor import Function
-from svmviz.figure.contours import Lines
+from svmviz.figure.contours import Lines, contour_generator, grid_nodes
 from svmviz.figure.field import Field, Sampler
-from svmviz.figure.viewport import Viewport
+from svmviz.figure.viewport import Complex, Viewport, as_pairs
 
 Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the first axis, to labels from 0
 
-_BISECTIONS = 5  # to 1/64 of a cell
-
-# `contourpy.contour_generator` would check the grid again for each label, which takes longer than tracing.
-_contour_generator: Callable[..., contourpy.ContourGenerator] = partial(
-    contourpy.SerialContourGenerator,
-    corner_mask=False,
-    line_type=contourpy.LineType.Separate,
-    fill_type=contourpy.FillType.ChunkCombinedOffset,
-    quad_as_tri=False,
-    z_interp=contourpy.ZInterp.Linear,
-)
+_BISECTION_STEPS = (1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64)  # in cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,77 +37,77 @@ class _Crossings:
     """Where the label changes along the edges of the grid.
 
     Positions are (column, row) in half cells, so that a node has two even coordinates, the middle of an edge
-    one, and the middle of a cell none. The arrays have an entry for each position.
+    one, and the middle of a cell none. The arrays have an entry for each position, row after row.
     """
 
     def __init__(self, values: Floats, labels: Ints | Bools, labelling: Labelling) -> None:
         self.labels = labels
-        self._nodes = 2.0 * np.indices(labels.shape)[::-1]
-        shape = (2 * labels.shape[0] - 1, 2 * labels.shape[1] - 1)
-        crossed = np.zeros(shape, bool)
+        height, width = labels.shape
+        self._nodes = grid_nodes(2.0 * np.arange(width), 2.0 * np.arange(height))
+        self._width = 2 * width - 1
+        crossed = np.zeros((2 * height - 1, self._width), bool)
         crossed[::2, 1::2] = labels[:, 1:] != labels[:, :-1]
         crossed[1::2, ::2] = labels[1:] != labels[:-1]
-        rows, columns = np.divmod(np.flatnonzero(crossed), shape[1])
-        low, high = (rows // 2, columns // 2), ((rows + 1) // 2, (columns + 1) // 2)
-        start, change = values[:, *low], values[:, *high] - values[:, *low]
-        share, first = np.full(len(rows), 0.5), labels[low]
-        for step in 0.25 / 2 ** np.arange(_BISECTIONS):
+        self._crossed = crossed.ravel()
+        (edges,) = self._crossed.nonzero()
+        rows, columns = np.divmod(edges, self._width)
+        low, high = rows // 2 * width + columns // 2, (rows + 1) // 2 * width + (columns + 1) // 2
+        start, end = (values.reshape(len(values), -1).take(nodes, axis=1) for nodes in (low, high))
+        share, first, change = np.full(len(edges), 0.5), labels.take(low), end - start
+        for step in _BISECTION_STEPS:
             share += np.where(labelling(start + share * change) == first, step, -step)
-        self.places = np.zeros((*shape, 2))  # of the crossings, as fractional (column, row) of the grid
-        self.places[rows, columns] = np.column_stack(
-            [low[1] + share * (columns % 2), low[0] + share * (rows % 2)]
-        )
-        self.larger_label = np.full(shape, -1, np.int16)  # of the two at the ends of a crossed edge
-        self.larger_label[rows, columns] = np.maximum(first, labels[high])
-        self._crossed = crossed
+        self._places = np.zeros(crossed.size, complex)  # of the crossings, as column + i·row of the grid
+        self._places[edges] = columns // 2 + 1j * (rows // 2) + share * np.where(columns % 2, 1, 1j)
+        self._larger_label = np.zeros(crossed.size, np.int16)  # of the two at the ends of a crossed edge
+        self._larger_label[edges] = np.maximum(first, labels.take(high))
 
-    def junctions(self, cells: Ints) -> tuple[Bools, Floats]:
+    def _junctions(self, cells: Ints) -> tuple[Bools, Complex]:
         """Whether three or four borders meet in each cell, and where: at the mean of their crossings."""
-        columns, rows = (cells[:, None] + [(1, 0), (-1, 0), (0, 1), (0, -1)]).T
-        counts = self._crossed[rows, columns].sum(axis=0)
-        return counts > 2, self.places[rows, columns].sum(axis=0) / np.maximum(counts, 1)[:, None]
+        edges = cells + np.array([[1], [-1], [self._width], [-self._width]])
+        counts = self._crossed[edges].sum(axis=0)
+        return counts > 2, self._places[edges].sum(axis=0) / np.maximum(counts, 1)
 
-    def outline(self, label: int) -> tuple[Floats, Ints, Bools]:
-        """The vertices of a label's rings, where each ring starts, and which segments are borders.
+    def outlines(self, labels: Sequence[int]) -> Generator[None, None, tuple[Floats, dict[int, Ints], Bools]]:
+        """The vertices of all rings, where each label's rings start and end, and which segments are borders.
 
         A segment is indexed by its first vertex. A border belongs to the lower of its two labels.
         """
-        tracer = _contour_generator(*self._nodes, (self.labels == label).astype(float), None)
-        filled: Any = tracer.filled(0.5, 2.0)
-        halves, starts = np.rint(filled[0][0]).astype(np.int64), filled[1][0].astype(np.int64)
-        columns, rows = halves.T
-        is_crossing = self._crossed[rows, columns]  # the other vertices are nodes on the edge of the view
-        vertices = np.where(is_crossing[:, None], self.places[rows, columns], halves / 2)
-        has_border = self.larger_label[rows, columns] > label
+        rings, bounds, count = [], {}, 0
+        for label in labels:
+            yield
+            filled: Any = contour_generator(*self._nodes, self.labels == label, None).filled(0.5, 2.0)
+            rings.append(filled[0][0])
+            bounds[label] = filled[1][0].astype(np.int64) + count
+            count += len(rings[-1])
+        columns, rows = np.rint(np.concatenate(rings)).astype(np.int64).T
+        positions = rows * self._width + columns
+        is_crossing = self._crossed[positions]  # the other vertices are nodes on the edge of the view
+        vertices = np.where(is_crossing, self._places[positions], columns / 2 + 0.5j * rows)
+        has_border = self._larger_label[positions] > np.repeat(labels, [len(ring) for ring in rings])
         is_inner = np.append(is_crossing[:-1] & is_crossing[1:], False)
-        is_inner[starts[1:] - 1] = False
-        inner = np.flatnonzero(is_inner)
-        is_junction, meetings = self.junctions((halves[inner] + halves[inner + 1]) // 4 * 2 + 1)
+        is_inner[np.concatenate(list(bounds.values())) - 1] = False
+        (inner,) = is_inner.nonzero()
+        cell_row, cell_column = ((axis[inner] + axis[inner + 1]) // 4 * 2 + 1 for axis in (rows, columns))
+        is_junction, meetings = self._junctions(cell_row * self._width + cell_column)
         after = inner[is_junction] + 1
         return (
-            np.insert(vertices, after, meetings[is_junction], axis=0),
-            starts + np.searchsorted(after, starts),
+            as_pairs(np.insert(vertices, after, meetings[is_junction])),
+            {label: each + after.searchsorted(each) for label, each in bounds.items()},
             np.insert(is_inner & has_border, after, has_border[after]),
         )
 
 
-def _places(field: Field, vertices: Floats) -> Floats:
-    """The coordinates on the plane of fractional (column, row) of the grid."""
-    cell = [np.ptp(axis) / (len(axis) - 1) for axis in (field.xs, field.ys)]
-    return vertices * cell + (field.xs[0], field.ys[0])
-
-
-def _partition(field: Field, crossings: _Crossings) -> Generator[None, None, tuple[dict[int, Lines], Lines]]:
-    """The polygon of each label that occurs, and each border once."""
-    polygons, borders = {}, []
-    for label in np.flatnonzero(np.bincount(crossings.labels.ravel())).tolist():
-        yield
-        vertices, starts, is_border = crossings.outline(label)
-        places = _places(field, vertices)
-        polygons[label] = np.split(places, starts[1:-1])
-        runs = np.flatnonzero(np.diff(is_border, prepend=False)).reshape(-1, 2)
-        borders += [places[first : last + 1] for first, last in runs]
-    return polygons, borders
+def _partition(
+    field: Field, crossings: _Crossings, labels: Sequence[int] = ()
+) -> Generator[None, None, tuple[dict[int, Lines], Lines]]:
+    """The polygon of each label given or else of each that occurs, and each border once."""
+    labels = labels or np.bincount(crossings.labels.ravel()).nonzero()[0].tolist()
+    vertices, bounds, is_border = yield from crossings.outlines(labels)
+    cell = [(axis[-1] - axis[0]) / (len(axis) - 1) for axis in (field.xs, field.ys)]
+    places = vertices * cell + (field.xs[0], field.ys[0])
+    polygons = {label: [places[a:b] for a, b in pairwise(each.tolist())] for label, each in bounds.items()}
+    runs = np.flatnonzero(np.diff(is_border, prepend=False)).reshape(-1, 2).tolist()
+    return polygons, [places[first : last + 1] for first, last in runs]
 
 
 def is_undecided(function: MulticlassFunction, scores: Floats) -> Bools:
@@ -137,8 +127,8 @@ def trace(
     if not (unsure := is_undecided(function, scores)).any():
         return Regions(polygons, borders, [])
     crossings = _Crossings(field.values, unsure, lambda f: is_undecided(function, function.scores(f)))
-    vertices, starts, _ = crossings.outline(1)
-    return Regions(polygons, borders, np.split(_places(field, vertices), starts[1:-1]))
+    undecided, _ = yield from _partition(field, crossings, [1])
+    return Regions(polygons, borders, undecided[1])
 
 
 def borders_of_scores(

@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from svmviz.engine.arrays import Floats
 from svmviz.scene.scene import View
 
+Complex = NDArray[np.complex128]
 
-def as_complex(pairs: Floats) -> NDArray[np.complex128]:
+
+def as_complex(pairs: Floats) -> Complex:
     """Each (x, y) as x + iy, in the same memory if it can be. numpy is slow to work on rows of two."""
     return np.ascontiguousarray(pairs, float).view(complex)[..., 0]
 
 
-def as_pairs(points: NDArray[np.complex128]) -> Floats:
+def as_pairs(points: Complex) -> Floats:
     return points[..., None].view(float)
 
 

@@ -189,7 +189,7 @@ class Document:
 
     def select(self, ids: Any = (), pair: tuple[int, int] | None = None) -> None:
         points = self.scene.points
-        ids = points.ids[np.unique(points.rows(ids))]
+        ids = points.ids[points.mask(ids)]
         if np.array_equal(ids, self.selection) and pair == self.selected_pair:
             return
         self.selection, self.selected_pair = ids, pair

@@ -10,6 +10,16 @@ from svmviz.engine.arrays import Bools, Floats, Ints
 from svmviz.engine.items import Items, Kind, kind_of
 
 
+def _equal(one: Any, other: Any) -> bool:
+    """NaN equals NaN. `np.array_equal` with `equal_nan` takes ten times as long."""
+    if one is other or one.shape != other.shape:
+        return one is other
+    differs = one != other
+    return not differs.any() or all(
+        column.dtype == float and np.isnan(column[differs]).all() for column in (one, other)
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Points:
     """Columns of equal length, all read-only. A row is a position in them; an id stays with its point."""
@@ -46,10 +56,7 @@ class Points:
     def __eq__(self, other: object) -> bool:
         return other is self or (
             isinstance(other, Points)
-            and all(
-                mine is theirs or np.array_equal(mine, theirs, equal_nan=mine.dtype == float)
-                for mine, theirs in zip(self._columns().values(), other._columns().values(), strict=True)
-            )
+            and all(_equal(getattr(self, name), getattr(other, name)) for name in self.__dataclass_fields__)
         )
 
     @property
@@ -77,8 +84,16 @@ class Points:
         ids = np.asarray(ids, np.int64)
         if not len(self):
             return np.empty(0, np.int64)
-        rows = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
+        has_no_holes = self.ids[-1] - self.ids[0] == len(self) - 1
+        rows = ids - self.ids[0] if has_no_holes else np.searchsorted(self.ids, ids)
+        rows = np.maximum(np.minimum(rows, len(self) - 1), 0)
         return rows[self.ids[rows] == ids]
+
+    def mask(self, ids: Any) -> Bools:
+        """Whether each point has one of these ids."""
+        found = np.zeros(len(self), bool)
+        found[self.rows(ids)] = True
+        return found
 
     def take(self, rows: Ints | Bools) -> "Points":
         return Points(**{name: column[rows] for name, column in self._columns().items()})

@@ -85,7 +85,7 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
     if scene.model_type.has_classes:
         weights = weights * class_factors(scene)[points.labels[rows]]
     examples = TrainingSet(
-        inputs(scene)[rows],
+        inputs(scene).take(rows, axis=0),
         scene.targets[rows],
         weights,
         ids=points.ids[rows],

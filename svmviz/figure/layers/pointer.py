@@ -1,7 +1,5 @@
 """What follows the pointer: the point or pair under it, the hover text, and the selection."""
 
-import numpy as np
-
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure import captions, class_captions, probability
 from svmviz.figure.label_placement import thinned
@@ -10,7 +8,7 @@ from svmviz.figure.layers.points import extent
 from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
-from svmviz.figure.viewport import Viewport
+from svmviz.figure.viewport import Viewport, as_complex
 
 
 def row_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 1.0) -> int | None:
@@ -18,8 +16,8 @@ def row_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 1
     places = outcome.places
     if not len(places):
         return None
-    offsets = viewport.to_pixels(places) - pixel
-    distances = np.einsum("ij,ij->i", offsets, offsets)[::-1]  # the newest point lies on top
+    offsets = as_complex(viewport.to_pixels(places)) - complex(*pixel)
+    distances = (offsets.real**2 + offsets.imag**2)[::-1]  # the newest point lies on top
     row = int(distances.argmin())
     reach = (16 if outcome.scene.points.kind == "images" else 8) * scale
     return len(places) - 1 - row if distances[row] <= reach**2 else None
@@ -60,8 +58,8 @@ def selection(ctx: Context, ids: Ints, pair: tuple[int, int] | None) -> None:
     if not len(ctx.pixels):
         return
     if len(ids):
-        pixels = ctx.pixels[points.rows(ids[:: len(ids) // MAX_POINTS + 1])]
-        pixels = pixels[ctx.viewport.contains(pixels, 16)]
+        pixels = ctx.pixels_of(points.rows(ids[:: len(ids) // MAX_POINTS + 1]))
+        pixels = pixels.compress(ctx.viewport.contains(pixels, 16), axis=0)
         pixels = pixels[thinned(pixels, 3 * ctx.radius)] if len(pixels) > 1500 else pixels
         radius = extent(ctx) + 1.7 * ctx.radius
         ctx.marks(Mark("circle", radius, accent, None), pixels, opacity=0.2)

@@ -123,7 +123,8 @@ class SelectTool(Tool):
         if found is None and not pointer.extend:
             self.document.select(pair=self.pair_at(pointer))
         elif found is not None:
-            self.document.select(np.setxor1d(self.document.selection, [found]) if pointer.extend else [found])
+            others = self.document.selection if pointer.extend else np.empty(0, np.int64)
+            self.document.select(np.setxor1d(others, [found], assume_unique=True))
 
     def drag(self, start: Pointer, pointer: Pointer) -> None:
         if start.right:
@@ -135,7 +136,7 @@ class SelectTool(Tool):
             return
         low, high = np.sort([start.place, pointer.place], axis=0)
         inside = outcome.scene.points.ids[((outcome.places >= low) & (outcome.places <= high)).all(axis=1)]
-        self.document.select(np.union1d(self.document.selection, inside) if start.extend else inside)
+        self.document.select(np.append(self.document.selection, inside) if start.extend else inside)
 
     def paint(self, ctx: PaintContext) -> None:
         if self.start and self.last and not self.start.right:

@@ -143,7 +143,7 @@ class PaintContext(Context):
 
     def hatch(self, rings: list[Floats], stroke: Stroke, spacing: float) -> None:
         path = _path(rings)
-        self.painter.strokePath(path, as_pen(stroke))
+        self.draw_polylines([ring.clip(-3e4, 3e4) for ring in rings], stroke)
         self.painter.save()
         if self.vector:  # several times slower than a tile, which would be a bitmap in SVG and PDF
             self.painter.setClipPath(path, Qt.ClipOperation.IntersectClip)

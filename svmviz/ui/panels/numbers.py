@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QWidget
 from svmviz.engine.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
+from svmviz.live.events import Timer
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.panels.comparisons import Comparisons
 from svmviz.ui.panels.machine import MachineChoice
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
 
+DRAG_SECONDS = 0.05  # between two refreshes during a drag; no one reads digits faster
 KEYS = (
     "features",
     "machines",
@@ -98,7 +100,8 @@ class Numbers(QWidget):
         column.addWidget(self._stop, alignment=Qt.AlignmentFlag.AlignRight)
         self._comparisons = Comparisons(document)
         column.addWidget(self._comparisons)
-        document.figure_changed.connect(self.refresh)
+        self._throttle = Timer(document.loop, DRAG_SECONDS, self.refresh)
+        document.figure_changed.connect(self._follow_figure)
         document.style_changed.connect(self._recolour)
         self._recolour()
         self.refresh()
@@ -108,7 +111,14 @@ class Numbers(QWidget):
         self._only = KEYS if keys is None else keys
         self.refresh()
 
+    def _follow_figure(self) -> None:
+        if self._document.figure.fine or not self._document.history.in_gesture:
+            self.refresh()
+        elif not self._throttle.active:
+            self._throttle.start()
+
     def refresh(self) -> None:
+        self._throttle.stop()
         self._machine.refresh()
         outcome = self._document.machine_outcome
         shown, model = {"status"}, self._document.disclosed(outcome).model

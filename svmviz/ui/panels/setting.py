@@ -85,7 +85,11 @@ class GammaControl(NumberControl):
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document, name)
-        document.scene_changed.connect(self.refresh)
+        document.scene_changed.connect(self._follow_points)
+
+    def _follow_points(self) -> None:
+        if isinstance(self._document.scene.settings.gamma, str):
+            self.refresh()
 
 
 Control = BooleanControl | ChoiceControl | NumberControl
