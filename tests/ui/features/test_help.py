@@ -35,7 +35,8 @@ def test_every_page_is_listed_and_its_links_and_pictures_lead_somewhere(app, mon
         guide.contents.setCurrentRow(row)
         assert guide.page == page and guide.view.toPlainText()
         for source in re.findall(r'<img src="([^"]+)"', text):
-            assert guide.view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(source))
+            picture = guide.view.document().resource(QTextDocument.ResourceType.ImageResource, QUrl(source))
+            assert picture.width() > 100
             pictures += 1
         for file, anchor in re.findall(r'<a href="(?!https:)([^"#]*)#?([^"]*)"', text):
             target = (page.parent / file).resolve() if file else page

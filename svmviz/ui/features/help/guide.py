@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence, QTextDocument
+from PySide6.QtGui import QDesktopServices, QImage, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QTextBrowser
 
 from svmviz.paths import manual
@@ -14,11 +14,13 @@ from svmviz.ui.layouts import hbox, vbox
 from svmviz.ui.widgets import describe
 
 HTML = QTextDocument.ResourceType.HtmlResource
+PICTURE_WIDTH = 660  # fits the page when the window opens
 
 
 class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
+        self._loading = QUrl()
         self.document().setDocumentMargin(20)
         self.anchorClicked.connect(self.follow)
 
@@ -31,8 +33,14 @@ class PageView(QTextBrowser):
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         if kind == HTML.value:
+            self._loading = QUrl(name)  # `source()` is still the page before
             return pages.html(Path(QUrl(name).toLocalFile()))
-        return super().loadResource(kind, name)
+        # Anything else is a picture. It is scaled here, since the text layout would drop pixels.
+        picture, ratio = QImage(self._loading.resolved(QUrl(name)).toLocalFile()), self.devicePixelRatioF()
+        width = round(min(picture.width(), PICTURE_WIDTH) * ratio)
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
 
 class Guide(QDialog):
