@@ -1,0 +1,128 @@
+"""The estimators, against scikit-learn's checks and its own classes."""
+
+import doctest
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn import svm
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
+
+from svmviz import InputError, estimators
+
+random = np.random.default_rng(3)
+LABELS = random.integers(0, 4, 90)
+X, NEW = random.normal(size=(90, 3)) + np.eye(4, 3)[LABELS], random.normal(size=(300, 3))
+WORDS, TARGET = np.array(["d", "a", "c", "b"])[LABELS], X[:, 0] + random.normal(size=90)
+WEIGHTS = random.uniform(0.5, 2, 90)
+CASES = [
+    *((name, y) for name in ("SVC", "NuSVC") for y in (WORDS, LABELS > 1)),
+    *((name, TARGET) for name in ("SVR", "NuSVR")),
+    ("OneClassSVM", None),
+]
+
+
+def dense(values):
+    return values.toarray() if sparse.issparse(values) else values
+
+
+@pytest.mark.parametrize("name", estimators.__all__)
+@pytest.mark.filterwarnings("ignore")
+def test_only_checks_fail_that_scikit_learns_own_class_fails(name):
+    ours = getattr(estimators, name)
+    results = estimator_checks.check_estimator(ours(), on_fail=None)
+    failed = {result["check_name"] for result in results if result["status"] == "failed"}
+    # gamma="scale" takes no account of weights, and NuSVC none of class_weight.
+    weights = {f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")}
+    assert failed == weights | ({"check_class_weight_classifiers"} if name == "NuSVC" else set())
+    exact = ours(gamma=0.5, tol=1e-10, **({"nu": 0.2} if name == "NuSVC" else {}))
+    estimator_checks.check_sample_weight_equivalence_on_dense_data(name, exact)
+
+
+@pytest.mark.parametrize("name", estimators.__all__)
+def test_the_arguments_and_the_example(name):
+    ours = getattr(estimators, name)
+    unset = {"probability": False}
+    assert ours().get_params() | unset == getattr(svm, name)().get_params() | unset
+    example = doctest.DocTestParser().get_doctest(ours.__doc__, {name: ours}, name, None, 0)
+    assert doctest.DocTestRunner().run(example) == (0, len(example.examples))
+
+
+@pytest.mark.parametrize(("name", "y"), CASES)
+@pytest.mark.parametrize(("kernel", "container"), [("rbf", np.array), ("linear", sparse.csr_array)])
+def test_the_fitted_attributes_are_scikit_learns(name, y, kernel, container):
+    arguments = {"kernel": kernel, "tol": 1e-9} | ({"nu": 0.7} if name == "NuSVC" else {})
+    shifted = container(X + (3 if y is None else 0))  # one class has w = 0 round the origin
+    ours, theirs = (
+        getattr(module, name)(**arguments).fit(shifted, y, WEIGHTS) for module in (estimators, svm)
+    )
+    ours = pickle.loads(pickle.dumps(ours))
+    names = ["support_", "support_vectors_", "n_support_", "dual_coef_", "intercept_", "shape_fit_"]
+    for attribute in [*names, "fit_status_", "coef_", "offset_", "class_weight_"]:
+        assert hasattr(ours, attribute) == hasattr(theirs, attribute), attribute
+        one, other = (getattr(model, attribute, 0) for model in (ours, theirs))
+        assert sparse.issparse(one) == sparse.issparse(other), attribute
+        np.testing.assert_allclose(dense(one), dense(other), rtol=1e-3, atol=1e-3, err_msg=attribute)
+    assert np.shape(ours.n_iter_) == np.shape(theirs.n_iter_)
+    assert ours.predict(NEW).tolist() == pytest.approx(theirs.predict(NEW).tolist(), abs=1e-4)
+
+
+@pytest.mark.parametrize("arguments", [{}, {"decision_function_shape": "ovo"}, {"break_ties": True}])
+def test_shapes_and_tied_votes(arguments):
+    arguments = {"tol": 1e-9, "gamma": 1, "class_weight": {"a": 3}, **arguments}
+    ours, theirs = (module.SVC(**arguments).fit(X, WORDS) for module in (estimators, svm))
+    np.testing.assert_allclose(ours.decision_function(NEW), theirs.decision_function(NEW), atol=1e-4)
+    assert ours.predict(NEW).tolist() == theirs.predict(NEW).tolist()
+    assert (ours.solution_.predict(NEW) != ours.predict(NEW)).any() == ("break_ties" in arguments)
+
+
+def test_the_sigmoid_has_libsvms_signs():
+    model = estimators.SVC(probability=True, class_weight="balanced").fit(X, LABELS > 0)
+    earlier = 1 / (1 + np.exp(model.probA_ * -model.decision_function(NEW) + model.probB_))
+    np.testing.assert_allclose(model.predict_proba(NEW)[:, 0], earlier)
+    assert not hasattr(estimators.SVC(), "predict_proba")
+
+
+@pytest.mark.parametrize(("name", "y"), CASES)
+def test_max_iter_stops_each_machine(name, y):
+    with pytest.warns(ConvergenceWarning, match="max_iter=2"):
+        model = getattr(estimators, name)(max_iter=2).fit(X, y)
+    assert np.all(model.n_iter_ == 2) and model.fit_status_ == 1 and len(model.predict(NEW)) == len(NEW)
+
+
+def test_a_grid_search_chooses_as_with_scikit_learn():
+    grid = {"svc__C": [0.1, 10], "svc__gamma": [0, "auto"]}
+    ours, theirs = (
+        GridSearchCV(make_pipeline(StandardScaler(), module.SVC(tol=1e-8)), grid, cv=2).fit(X, LABELS > 0)
+        for module in (estimators, svm)
+    )
+    np.testing.assert_allclose(ours.cv_results_["mean_test_score"], theirs.cv_results_["mean_test_score"])
+
+
+def test_a_fit_with_no_model_says_why():
+    with pytest.raises(InputError, match="too small to give a margin"):
+        estimators.NuSVC(nu=0.05, kernel="linear").fit(X, LABELS > 1)
+
+
+def test_scikit_learn_is_optional_and_its_solvers_are_not_imported():
+    code = """
+import sys
+sys.modules["sklearn"] = None
+try:
+    import svmviz.estimators
+except ImportError as error:
+    print(error)
+del sys.modules["sklearn"]
+import svmviz.estimators
+assert "sklearn.svm" not in sys.modules
+"""
+    root = Path(__file__).parents[2]
+    assert b"svmviz[notebook]" in subprocess.check_output([sys.executable, "-c", code], cwd=root)
