@@ -65,6 +65,8 @@ class BaseSVM(BaseEstimator):
         return validate_data(self, X, y, reset=reset, accept_sparse="csr", dtype=np.float64)
 
     def _fit(self, X: Any, y: Any, sample_weight: Any) -> Self:
+        if sample_weight is not None and np.asarray(sample_weight).dtype.kind in "if":
+            sample_weight = np.maximum(np.asarray(sample_weight), 0)  # as in LIBSVM, below 0 is 0
         solution = self._solve(X, y, self._settings() | {"sample_weight": sample_weight})
         if solution.status == "not_separable":
             raise InputError(solution.note)

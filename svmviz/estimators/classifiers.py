@@ -100,9 +100,9 @@ class BaseSVC(ClassifierMixin, BaseSVM):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class with the most votes. Of a tie, the first or, with `break_ties`, the most confident."""
-        X = self._new_rows(X)
         if self.break_ties and self.decision_function_shape == "ovo":
             raise InputError("break_ties must be False when decision_function_shape is 'ovo'.")
+        X = self._new_rows(X)
         if self.break_ties and self.solution_.machines:
             return self.classes_[self.solution_.decision_function(X).argmax(axis=1)]
         return self.solution_.predict(X).astype(self.classes_.dtype)

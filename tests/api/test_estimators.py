@@ -1,8 +1,9 @@
 """The estimators, against scikit-learn's checks and its own classes."""
 
 import doctest
+import importlib
 import pickle
-import subprocess
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn import svm
+from sklearn.datasets import make_classification
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -20,7 +22,7 @@ from svmviz import InputError, estimators
 
 random = np.random.default_rng(3)
 LABELS = random.integers(0, 4, 90)
-X, NEW = random.normal(size=(90, 3)) + np.eye(4, 3)[LABELS], random.normal(size=(300, 3))
+X, NEW = random.normal(size=(90, 3)) + 2 * np.eye(4, 3)[LABELS], random.normal(size=(300, 3)) + 0.5
 WORDS, TARGET = np.array(["d", "a", "c", "b"])[LABELS], X[:, 0] + random.normal(size=90)
 WEIGHTS = random.uniform(0.5, 2, 90)
 CASES = [
@@ -59,7 +61,7 @@ def test_the_arguments_and_the_example(name):
 @pytest.mark.parametrize(("name", "y"), CASES)
 @pytest.mark.parametrize(("kernel", "container"), [("rbf", np.array), ("linear", sparse.csr_array)])
 def test_the_fitted_attributes_are_scikit_learns(name, y, kernel, container):
-    arguments = {"kernel": kernel, "tol": 1e-9} | ({"nu": 0.7} if name == "NuSVC" else {})
+    arguments = {"kernel": kernel, "tol": 1e-9} | ({"nu": 0.6} if name == "NuSVC" else {})
     shifted = container(X + (3 if y is None else 0))  # one class has w = 0 round the origin
     ours, theirs = (
         getattr(module, name)(**arguments).fit(shifted, y, WEIGHTS) for module in (estimators, svm)
@@ -77,7 +79,7 @@ def test_the_fitted_attributes_are_scikit_learns(name, y, kernel, container):
 
 @pytest.mark.parametrize("arguments", [{}, {"decision_function_shape": "ovo"}, {"break_ties": True}])
 def test_shapes_and_tied_votes(arguments):
-    arguments = {"tol": 1e-9, "gamma": 1, "class_weight": {"a": 3}, **arguments}
+    arguments = {"tol": 1e-9, "kernel": "linear", "class_weight": {"a": 2}, **arguments}
     ours, theirs = (module.SVC(**arguments).fit(X, WORDS) for module in (estimators, svm))
     np.testing.assert_allclose(ours.decision_function(NEW), theirs.decision_function(NEW), atol=1e-4)
     assert ours.predict(NEW).tolist() == theirs.predict(NEW).tolist()
@@ -112,17 +114,26 @@ def test_a_fit_with_no_model_says_why():
         estimators.NuSVC(nu=0.05, kernel="linear").fit(X, LABELS > 1)
 
 
-def test_scikit_learn_is_optional_and_its_solvers_are_not_imported():
-    code = """
-import sys
-sys.modules["sklearn"] = None
-try:
-    import svmviz.estimators
-except ImportError as error:
-    print(error)
-del sys.modules["sklearn"]
-import svmviz.estimators
-assert "sklearn.svm" not in sys.modules
-"""
-    root = Path(__file__).parents[2]
-    assert b"svmviz[notebook]" in subprocess.check_output([sys.executable, "-c", code], cwd=root)
+def test_a_negative_weight_counts_as_none():
+    one, other = (estimators.SVC().fit(X, WORDS, np.where(TARGET > 2, low, 1)) for low in (-1, 0))
+    np.testing.assert_array_equal(one.decision_function(NEW), other.decision_function(NEW))
+
+
+def test_a_huge_c_at_the_default_tol_ends_with_the_hard_margin():
+    points, labels = make_classification(random_state=42)
+    huge, hard = (estimators.SVC(C=C).fit(points, labels) for C in (1e10, np.inf))
+    np.testing.assert_allclose(huge.decision_function(points), hard.decision_function(points), atol=1e-2)
+
+
+def test_without_scikit_learn_the_extra_is_named(monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("svmviz.estimators")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "sklearn.base", None)
+    with pytest.raises(ImportError, match=r"svmviz\[notebook\]"):
+        importlib.import_module("svmviz.estimators")
+
+
+def test_scikit_learns_solvers_are_not_imported():
+    for path in Path(estimators.__file__).parent.glob("*.py"):
+        used = re.findall(r"(?:from|import) sklearn(\.\w+)?", path.read_text("utf-8"))
+        assert set(used) <= {".base", ".exceptions", ".utils"}

@@ -38,6 +38,15 @@ def test_nu_svc_is_that_of_scikit_learn(y):
     assert ours.support.tolist() == sorted(peer.support_)
 
 
+def test_with_no_free_support_vector_the_margins_are_in_the_middle_of_their_intervals():
+    """At ν = 0.5 LIBSVM's sum for νn/2 is exact, so no α is left free by rounding."""
+    points, labels = [[0], [1], [2], [3], [5], [8], [9], [13]], [0, 0, 0, 0, 1, 1, 1, 1]
+    ours = svmviz.fit(points, labels, nu=0.5, kernel="linear")
+    assert ours.decision_function([[1.5], [8.5]]) == pytest.approx([-1, 1])
+    theirs = NuSVC(nu=0.5, kernel="linear").fit(points, labels)
+    assert ours.decision_function(points) == pytest.approx(theirs.decision_function(points))
+
+
 def test_nu_svr_is_that_of_scikit_learn():
     ours = svmviz.regress(X, X.prod(axis=1), nu=0.3, C=5, sample_weight=WEIGHTS)
     peer = NuSVR(nu=0.3, C=5, tol=1e-7).fit(X, X.prod(axis=1), WEIGHTS)

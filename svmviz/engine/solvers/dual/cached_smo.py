@@ -92,7 +92,10 @@ def cached_smo_start(
             rough = assess(dual, dual.scores(steps.beta), model, tol)
             if not rough.gap > tol or rough.violation <= rough.noise:
                 break
-            tolerance = max(0.7 * rough.violation * tol / rough.gap, rough.noise)  # the gap falls with it
+            tighter = max(0.7 * rough.violation * tol / rough.gap, rough.noise)  # the gap falls with it
+            if tighter >= tolerance:  # the steps would end at once, where they are
+                break
+            tolerance = tighter
         elif outcome != PAUSED:
             break
         elif rows * _STEPS_PER_ROW < batch:
