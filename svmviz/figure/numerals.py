@@ -22,8 +22,8 @@ def exact(value: float) -> str:
     return "∞" if value == math.inf else repr(float(value)).removesuffix(".0")
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+def percent(share: float, decimals: int = 1) -> str:
+    return re.sub(r"\.?0+$", "", f"{100 * share:.{decimals}f}") + "%"
 
 
 def duration(seconds: float) -> str:

@@ -48,7 +48,7 @@ def _error(share: float, scene: Scene, weights: Floats) -> str:
     total = np.count_nonzero(weights)
     if not scene.model_type.error_is_share:
         return number(share)
-    return f"{round(share * total):,} of {total:,}, {percent(share)}" if total < 1000 else percent(share)
+    return f"{round(share * total):,} of {total:,}, {percent(share)}" if total < 1000 else percent(share, 3)
 
 
 def _training_error(outcome: Outcome, fit: Predictor) -> str:

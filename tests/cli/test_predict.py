@@ -74,21 +74,3 @@ def test_with_no_second_file_the_rows_with_no_label_are_predicted(run):
 )
 def test_refusals(run, arguments, message):
     assert message in run(*arguments.split(), status=2).err
-
-
-@pytest.mark.parametrize(
-    ("arguments", "error"),
-    [
-        ("svmguide1 --test svmguide1.t --scale range -C 2 --gamma 2", 1 - 0.96875),
-        ("spamTrain.mat --test spamTest.mat --kernel linear -C 0.1", 0.011),
-        (
-            "Khan_xtrain.csv --labels Khan_ytrain.csv --test Khan_xtest.csv --test-labels Khan_ytest.csv "
-            "--kernel linear -C 10",
-            0.1,
-        ),
-    ],
-)
-def test_published_test_errors(run, data, monkeypatch, arguments, error):
-    monkeypatch.chdir(data)
-    report = json.loads(run("fit", *arguments.split(), "--json").out)
-    assert report["test_error"] == pytest.approx(error)

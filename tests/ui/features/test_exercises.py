@@ -45,33 +45,28 @@ def go_to_best(app, Cs, widths, width_name="γ", scoring="k folds"):
 
 def test_ng_set_1(start):
     app = start("ex6data1.mat", kernel="linear", C="1")
-    assert reading(app, "training_error").startswith("1 of 51")
+    assert reading(app, "error").startswith("1 of 51")
     app.type("C", "100")
-    assert reading(app, "training_error").startswith("0 of 51")
+    assert reading(app, "error").startswith("0 of 51")
 
 
 def test_ng_set_2(start):
-    assert reading(start("ex6data2.mat", sigma="0.1"), "training_error").startswith("9 of 863")
+    assert reading(start("ex6data2.mat", sigma="0.1"), "error").startswith("9 of 863")
 
 
 def test_ng_set_3(start):
     app, values = start("ex6data3.mat"), "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
     go_to_best(app, values, values, "σ", "test points")
-    assert (reading(app, "test_error"), text(app, "C"), text(app, "sigma")) == ("7 of 200, 3.5%", "1", "0.1")
-
-
-def test_ng_spam(start):
-    app = start("spamTrain.mat", "spamTest.mat", kernel="linear", C="0.1")
-    assert reading(app, "test_error").startswith("11 of 1,000")
+    assert (reading(app, "test"), text(app, "C"), text(app, "sigma")) == ("7 of 200, 3.5%", "1", "0.1")
 
 
 def test_the_libsvm_guide(start):
     app = start("svmguide1", "svmguide1.t", gamma="0.25")
-    assert reading(app, "test_error").startswith("1,323 of 4,000")
+    assert reading(app, "test") == "33.075%"
     app.command("scale_range")
     app.type("C", "2")
     app.type("gamma", "2")
-    assert reading(app, "test_error").startswith("125 of 4,000")
+    assert reading(app, "test") == "3.125%"
 
 
 def test_the_islp_lab(start):

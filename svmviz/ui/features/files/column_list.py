@@ -37,7 +37,7 @@ class ColumnList(QWidget):
         self._label: str | None = None
         self._names: list[str] = []
         self._usable: set[str] = set()  # what All ticks: no ids and no free text
-        self._heading = Label()
+        self._heading = Label(wrap=True)
         self.list = named(QListWidget(uniformItemSizes=True, spacing=2), "open_columns")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         describe(

@@ -132,7 +132,7 @@ class HeatChart(GridChart, StudyChart):
         plot.aligned_text(model_type.error_name, bar.left(), area.top() + 7 * scale, theme.foreground, 0)
         for share in (0, 1):
             gradient.setColorAt(share, _colour(theme, share * (spread > 0)))
-        shares = (0.0, 0.5, 1.0) if spread else (0.5,)
+        shares = (0.0, 0.5, 1.0) if spread else (0.5,) * bool(known.size)
         draw_colour_bar(
             plot, bar, gradient, [(at, error_text(low + at * spread, model_type)) for at in shares]
         )
