@@ -71,7 +71,8 @@ def _calibrate_machine(model: Predictor, classes: Classes) -> Sliced[CalibratedM
             yield
     except InputError as error:
         raise InputError(f"Probabilities come from cross-validation. {error}") from None
-    decision, present = validation.predictions.decision, model.examples.weights > 0
+    present = model.examples.weights > 0
+    decision = np.where(present, validation.predictions.decision, np.nan)
     sigmoid = fit_sigmoid(decision[present], model.examples.targets[present] > 0)
     return CalibratedMachine(classes, sigmoid, decision)
 

@@ -41,7 +41,7 @@ class CrossValPredict:
         if not len(self._folds):
             raise InputError("There are too few examples to cross-validate.")
         self._removable = _removable(model)
-        self._decision, self._scores = np.full((2, *model.decision.shape), np.nan)
+        self._decision, self._scores = np.zeros((2, *model.decision.shape))
         self._scored, self._done = np.zeros(len(model.original), bool), np.zeros(len(self._folds), bool)
 
     def run(self) -> Iterator[float]:

@@ -79,11 +79,13 @@ def _cost(machines: list[Fit]) -> str:
 
 def _items(scene: Scene, fit: Predictor, chosen: Any) -> list[str]:
     items, kind = fit.original.items[chosen], scene.points.kind
+    names = scene.feature_names[: items.shape[1]] if kind == "numbers" else ()
+    columns = f"# The columns of X: {', '.join(map(repr, names))}\n" if 0 < len(names) <= 100 else ""
     if scene.categories:
         rows = np.fromiter(written_inputs(scene, items, math.nan), object)
-        return [f"{_array('X', rows, items.size)}\nX = np.array(X, dtype=object)"]
+        return [f"{columns}{_array('X', rows, items.size)}\nX = np.array(X, dtype=object)"]
     if kind in ("numbers", "strings"):
-        return [_array("X", items)]
+        return [columns + _array("X", items)]
     if not (machines := kernel_machines(fit)):
         raise InputError(f"scikit-learn takes no {kind} for this model.")
     if len(items) ** 2 > MAX_VALUES:

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.metrics import binary_curves, class_metrics
+from svmviz.engine.settings import Settings
+from svmviz.engine.solve import solve
+from svmviz.engine.training_set import TrainingSet
 
 
 @pytest.mark.parametrize("digits", [0, 1, 9])
@@ -23,6 +27,17 @@ def test_the_curves_with_and_without_ties(digits):
 def test_equal_scores_are_chance_and_one_class_has_no_curve():
     assert binary_curves(np.array([True, False, False]), np.full(3, -np.inf)).auc == 0.5
     assert binary_curves(np.ones(3, bool), np.arange(3.0)) is None
+
+
+def test_a_ranking_is_scored_on_the_pairs_within_a_fold_though_an_item_is_in_no_pair():
+    pairs = np.argwhere(np.tri(12, k=-1))
+    examples = TrainingSet(np.arange(13.0)[:, None], np.ones(len(pairs)), np.ones(len(pairs)), pairs)
+    model = solve(examples, Settings(task="rank", kernel="linear"))
+    validation = CrossValPredict(model, 3)
+    list(validation.run())
+    found = validation.predictions
+    assert np.count_nonzero(found.examples.weights) == 3 * 6
+    assert model.model_type.error(found.examples, found.decision) == 0
 
 
 def test_the_metrics_of_each_class():

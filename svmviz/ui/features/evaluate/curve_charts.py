@@ -16,7 +16,7 @@ from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend
 from svmviz.ui.chart.plot import DASHES, Plot
-from svmviz.ui.features.evaluate.report_chart import SERIES, SHORT_NAMES, ReportChart
+from svmviz.ui.features.evaluate.report_chart import SERIES, SHORT_NAMES, THRESHOLD_SERIES, ReportChart
 from svmviz.ui.parts import pixel_of
 from svmviz.ui.style import Style
 
@@ -80,7 +80,8 @@ class CurveChart(ReportChart):
             self._draw_curve(plot, line.curves, line.pen)
         self._draw_legend(plot, lines)
         if report.has_threshold and (curves := self._curves):
-            mark = Mark("circle", 5 * style.scale, plot.theme.ghost, plot.theme.background, style.scale)
+            colour = plot.theme.series[THRESHOLD_SERIES]
+            mark = Mark("circle", 5.5 * style.scale, colour, plot.theme.background, style.scale)
             plot.scatter(*self.points(curves)[report.point_on(curves)], mark)
         mean = area_text(self.evaluation.area(self.metric, None))
         self.draw_title(plot, f"{self.short_title}, mean {mean}" if report.label is None else self.title)

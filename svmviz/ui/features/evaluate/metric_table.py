@@ -32,6 +32,11 @@ class MetricTable(Chart):
         self._chosen = self._outdated = ""
         self.setMinimumSize(230, 140)
 
+    def plot_rect(self, rect: QRectF, scale: float) -> QRectF:
+        area = super().plot_rect(rect, scale)
+        area.setHeight(min(area.height(), 30 * _ROWS * scale))
+        return area
+
     def texts(self) -> dict[str, list[str]]:
         """For each metric, its value on each of SETS."""
         return {

@@ -7,6 +7,7 @@ from svmviz.ui.chart.plot import Plot
 
 SHORT_NAMES = {TRAINING: TRAINING, TEST: TEST, CROSS_VALIDATED: "CV"}
 SERIES = {TRAINING: 5, TEST: 1, CROSS_VALIDATED: 0}  # the index of each set's colour, as on the C path
+THRESHOLD_SERIES = 4
 
 
 class ReportChart(Chart):

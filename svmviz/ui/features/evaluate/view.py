@@ -17,7 +17,7 @@ from svmviz.ui.features.evaluate.holdout_form import HoldoutForm
 from svmviz.ui.features.evaluate.metric_table import MetricTable
 from svmviz.ui.features.evaluate.options import Options
 from svmviz.ui.features.evaluate.regression_charts import ActualChart, ResidualChart
-from svmviz.ui.features.evaluate.report_chart import ReportChart
+from svmviz.ui.features.evaluate.report_chart import THRESHOLD_SERIES, ReportChart
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.context import PaintContext
@@ -49,9 +49,9 @@ class EvaluateView(DockView):
         self.work = Following(document, self._evaluation_job, self._ghosts, of_machine=True)
         self.validation = Computation(document, self._validation_inputs, self._validation_job)
         charts = [(chart, 8) for group in self._charts.values() for chart in group]
-        content = self.replaceable((self.table, 9), *charts, (self._absence, 24), spacing=1)
+        self._row = hbox((self.table, 9), *charts, (self._absence, 24), spacing=1)
         footer = hbox((self.caption, 1), self.work, self.validation)
-        self.arrange(self.options, self._holdout, (content, 1), footer)
+        self.arrange(self.options, self._holdout, (self.replaceable(self._row), 1), footer)
         for work, take in ((self.work, self._take), (self.validation, self._take_validated)):
             work.result.connect(take)
             work.failed.connect(take)
@@ -74,7 +74,9 @@ class EvaluateView(DockView):
 
     def display(self, result: dict[str, Evaluation]) -> None:
         self._evaluations = result
-        self.options.adapt_to(result[TRAINING].outcome)
+        outcome = result[TRAINING].outcome
+        self.options.adapt_to(outcome)
+        self._row.setStretchFactor(self.confusion, 8 if outcome.scene.class_count < 5 else 13)
         self.refresh()
 
     def show_reason(self, reason: str) -> None:
@@ -86,8 +88,9 @@ class EvaluateView(DockView):
         ctx = ctx.machine or ctx
         if self.report and self.report.threshold and ctx.shows("boundary") and not self.concealed:
             lines = level_lines(ctx.figure, self.report.threshold)
-            ctx.lines(lines, ctx.style.pen(ctx.theme.ghost, 2.4))
-            label_line(ctx, lines, f"threshold {number(self.report.threshold)}", ctx.theme.ghost)
+            colour = ctx.theme.series[THRESHOLD_SERIES]
+            ctx.lines(lines, ctx.style.pen(colour, 2.4))
+            label_line(ctx, lines, f"threshold {number(self.report.threshold)}", colour)
 
     def _start_afresh(self) -> None:
         self._validated = ""
@@ -95,6 +98,8 @@ class EvaluateView(DockView):
         self.options.set_threshold(0.0)
         if self.document.scene.points.held_out.any():
             self.choose(TEST)
+        elif self.options.chosen == TEST:
+            self.choose(TRAINING)
 
     def _ghosts(self) -> list[tuple[str, Predictor | None]]:
         figure = self.document.figure
