@@ -63,7 +63,7 @@ def evaluated(outcome: Outcome, predictions: Predictions) -> Sliced[Evaluation]:
     return Evaluation(outcome, predictions, tuple(curves))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Report:
     """The evaluations, and what the user has chosen to see of them."""
 

@@ -30,7 +30,7 @@ class MetricTable(Chart):
         self._columns: dict[str, list[Metric]] = {}
         self._metrics: list[Metric] = []
         self._chosen = self._outdated = ""
-        self.setMinimumSize(230, 140)
+        self.setMinimumSize(245, 140)
 
     def plot_rect(self, rect: QRectF, scale: float) -> QRectF:
         area = super().plot_rect(rect, scale)

@@ -144,18 +144,23 @@ class EvaluateView(DockView):
             strip.setFixedWidth(round(260 * self.look.scale) if strip.busy and strip.stale else 1)
         if not self._evaluations:
             return
-        self.report = report = self._make_report()
-        self.table.show_report(report)
-        supervision = report.outcome.model_type.supervision
-        for kind, charts in self._charts.items():
-            for chart in charts:
-                chart.setVisible(kind == supervision and report.evaluation is not None)
-                if kind == supervision:
-                    chart.show_report(report)
-        self._absence.setText(self._why_no_charts(report))
+        before, self.report = self.report, self._make_report()
+        self._absence.setText(self._why_no_charts(self.report))
         self._absence.setVisible(bool(self._absence.text()))
-        self._show_caption()
-        self.repaint_overlay()
+        if self.report != before:
+            self._show_charts(self.report)
+            self._show_caption()
+        if self.report.threshold != (before.threshold if before else 0):
+            self.repaint_overlay()
+
+    def _show_charts(self, report: Report) -> None:
+        self.table.show_report(report)
+        for supervision, charts in self._charts.items():
+            applies = supervision == report.outcome.model_type.supervision
+            for chart in charts:
+                chart.setVisible(applies and report.evaluation is not None)
+                if applies:
+                    chart.show_report(report)
 
     def _why_no_charts(self, report: Report) -> str:
         if report.evaluation:
