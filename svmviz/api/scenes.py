@@ -54,6 +54,8 @@ def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
 
 def _scene_of_solution(solution: Solution) -> Scene:
     examples = solution._fit.original
+    if solution._fit.settings.precomputed:
+        raise InputError("A Solution that was trained on a Gram matrix has no points to edit.")
     if examples.pairs is not None and (examples.weights != 1).any():
         raise InputError("Only svmviz.plot can draw a ranking whose pairs have a sample_weight.")
     if solution._fit.model_type.has_targets and examples.items.ndim != 2:

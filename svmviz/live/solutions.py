@@ -8,7 +8,6 @@ from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Items
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.solution import Solution
-from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.files.scene_parts import feature_names
 from svmviz.live.document import Document
@@ -72,8 +71,6 @@ def training_scene(model: Predictor, columns: tuple[str, ...], class_names: tupl
 
 
 def outcome_of(solution: Solution) -> Outcome:
-    if solution._fit.settings.precomputed:
-        raise InputError("This model was trained on a Gram matrix, so it has no points to draw.")
     model, names = solution._fit, solution.class_names
     scene = training_scene(model, solution._columns, () if names is None else tuple(names.tolist()))
     return Outcome(scene, model, np.arange(len(scene.points)))

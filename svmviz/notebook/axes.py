@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba
 
 from svmviz.engine.slices import finish
 from svmviz.figure.captions import axis_names, explanation, shortened
@@ -26,7 +26,7 @@ FULL_SIZE_PIXELS = 340  # in smaller axes, marks and type shrink
 def _viewport(ax: Axes, outcome: Outcome) -> Viewport:
     """It holds the points and what else these axes, or those that share theirs, hold. Set limits stay."""
     size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
-    width, height = np.maximum(size / ax.figure.dpi * PIXELS_PER_INCH, 40.0).tolist()
+    width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 40.0).tolist()
     view = np.reshape(around(outcome.places), (2, 2))
     for axis, shared in enumerate((ax.get_shared_x_axes(), ax.get_shared_y_axes())):
         for other in shared.get_siblings(ax):
@@ -44,7 +44,8 @@ def _viewport(ax: Axes, outcome: Outcome) -> Viewport:
 
 
 def _style(ax: Axes, viewport: Viewport) -> Style:
-    theme = DARK if np.mean(to_rgb(ax.get_facecolor())) < 0.4 and ax.get_facecolor()[3] else LIGHT
+    *background, opacity = to_rgba(ax.get_facecolor())
+    theme = DARK if opacity and np.mean(background) < 0.4 else LIGHT
     size = np.sqrt(viewport.width * viewport.height)
     return Style(theme, float(np.clip(size / FULL_SIZE_PIXELS, 0.7, 1.0)))
 

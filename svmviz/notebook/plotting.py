@@ -29,11 +29,17 @@ def drawable_outcome(solution: Solution) -> Outcome:
     outcome = outcome_of(solution)
     if outcome.model_type.has_targets and outcome.scene.points.kind != "numbers":
         raise InputError("A picture of a regression needs rows of numbers.")
+    if outcome.model_type.has_targets and outcome.scene.settings.precomputed:
+        raise InputError("A regression that was trained on a Gram matrix has no x to draw it over.")
     return replace(outcome, calibration=solution._calibration)
 
 
 def _with_test_points(solution: Solution, outcome: Outcome, X: Any, y: Any) -> Outcome:
     scene, gaps = outcome.scene, outcome.scene.settings.fills_gaps
+    if scene.settings.precomputed:
+        raise InputError(
+            "A Solution that was trained on a Gram matrix is drawn on its own points: give no X."
+        )
     trained = inputs(scene)
     items = validation.items_like(trained, X, "X", "the training data", solution._columns, gaps)
     if np.array_equal(items, trained, equal_nan=gaps):

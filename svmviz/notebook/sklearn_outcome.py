@@ -17,7 +17,7 @@ from svmviz.engine.columns import Names, column_names, matched
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction
+from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction, kernel_machines
 from svmviz.engine.predictor import PointwiseFunction, Predictor
 from svmviz.engine.preprocessing import Preprocessor
 from svmviz.engine.settings import Settings
@@ -71,7 +71,10 @@ def _settings(model: FittedModel) -> Settings:
     if machines:
         first = machines[0]
         settings = replace(with_margin, tol=first.tol, epsilon=getattr(first, "epsilon", 0.0))
-        if first.kernel in KERNELS:
+        own = getattr(first, "solution_", None)  # of svmviz's estimators, whose kernel may be an expression
+        if own and not own._fit.settings.precomputed:
+            settings = replace(settings, kernel=kernel_machines(own._fit)[0].kernel.text)
+        elif first.kernel in KERNELS:
             gamma = float(getattr(first, "_gamma", 0.0)) or first.gamma
             settings = replace(settings, kernel=first.kernel, gamma=gamma)
             settings = replace(settings, degree=first.degree, coef0=first.coef0)
@@ -197,6 +200,8 @@ def outcome_of_estimator(model: Any, X: Any, y: Any) -> Outcome:
             f"A scikit-learn model keeps no points, so plot needs X{' and y' * model_type.has_labels}."
         )
     fitted, names = _model_on_plane(model, X, 1 if model_type.has_targets else 2)
+    if callable(getattr(fitted.estimator, "kernel", None)) and fitted.items.shape[1] > 2:
+        raise InputError("A scikit-learn model whose kernel is a function can be drawn only on two columns.")
     items, class_names = fitted.items, tuple(map(str, getattr(fitted.estimator, "classes_", ())))
     targets, count = np.ones(len(items)), max(2, len(class_names))
     if model_type.has_classes:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from svmviz.figure.style import LIGHT, mixed, rgb
 from tests.notebook.jupyter import BROWSER, PATIENCE, running
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on the PATH")
@@ -61,7 +62,8 @@ def test_the_widget_in_jupyterlab(tmp_path):
         wait_for_margin(page, 0.5)
         np.testing.assert_allclose(notebook.value("live.points[0][-1].tolist()"), (1, 1), atol=PIXEL)
         assert max(notebook.value("[batch.count('move') for batch in batches if 'release' in batch]")) == 1
-        assert canvas.evaluate(COLOUR_AT, pixels[1].round().tolist())[0] > 200  # the orange of its class
+        selected = rgb(mixed(LIGHT.classes[1], LIGHT.accent, 0.2))
+        assert canvas.evaluate(COLOUR_AT, pixels[1].round().tolist())[:3] == pytest.approx(selected, abs=2)
 
         page.keyboard.press("Delete")
         wait_for_margin(page, 1.5)

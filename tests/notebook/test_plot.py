@@ -197,3 +197,15 @@ def test_set_limits_stay_and_shared_axes_hold_the_points_of_both():
 def test_bad_input_is_refused_with_its_cause(arguments, options, cause):
     with pytest.raises(svmviz.InputError, match=cause):
         plot(*arguments, **options)
+
+
+def test_a_solution_of_a_gram_matrix_is_drawn_in_feature_space_but_not_edited():
+    solution = svmviz.fit(X @ X.T, y, kernel="precomputed")
+    peer = svm.SVC(kernel="linear", tol=1e-8).fit(X, y)
+    points = marks(plot(solution), lambda each: each.get_facecolor()[:, 3].any())
+    distances = peer.decision_function(X) / np.linalg.norm(peer.coef_)
+    np.testing.assert_allclose(np.sort(points[:, 0]), np.sort(distances), atol=1e-4)
+    assert len(rings(plot(svmviz.fit(IRIS @ IRIS.T, SPECIES, kernel="precomputed"))))
+    with pytest.raises(svmviz.InputError, match="Gram matrix"):
+        svmviz.widget(solution)
+    assert "Objective" in svmviz.regress(X @ X.T, y, kernel="precomputed")._repr_mimebundle_()["text/html"]
