@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from svmviz.engine.kernels.base import Kernel
 
 _MIN_ROWS = 32  # a matrix product with fewer rows runs well below its full speed
-_MAX_QUICK_COLUMNS = 100
+MAX_QUICK_COLUMNS = 100  # with more, kernel values are much quicker in blocks, by a matrix product
 
 
 class Gram:
@@ -23,7 +23,7 @@ class Gram:
         self.effort = kernel.effort_each(items)  # nanoseconds for one value
         self.computes_whole_rows = items.dtype == object  # so that part of a row costs as much as all of it
         # Whether a row alone is nearly as quick as a row in a block.
-        self.has_quick_rows = items.dtype != object and items.shape[1] <= _MAX_QUICK_COLUMNS
+        self.has_quick_rows = items.dtype != object and items.shape[1] <= MAX_QUICK_COLUMNS
 
     def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
         """In a new array. With no `columns` it holds whole rows."""
@@ -35,10 +35,6 @@ class Gram:
 
     def write_row(self, item: int, out: Floats) -> None:
         out[:] = self.kernel.matrix(self.items[item : item + 1], self.items)[0]
-
-    def loop_arguments(self) -> tuple[int, float, float, Floats, Floats] | None:
-        """The kind, gamma, shift, items and their transpose for `loops.kernel_row`, where it applies."""
-        return None
 
     def row_spans(self, rows: int, columns: int) -> list[slice]:
         """Split the rows of a block into batches that take a few milliseconds each."""

@@ -10,12 +10,12 @@ from svmviz.engine.jit import jit, plain_version_of
 
 SQUARED, ABSOLUTE, PRODUCT = 0, 1, 2  # what is summed over the coordinates
 _TILE = 512  # items at a time: their coordinates stay in the fastest cache
-_MAX_EXPONENT = 8.0  # up to this γ‖x‖², rounding in ‖x‖² + ‖z‖² − 2xᵀz hardly shows in the kernel
+MAX_EXPONENT = 8.0  # up to this γ‖x‖², rounding in ‖x‖² + ‖z‖² − 2xᵀz hardly shows in the kernel
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low bits
 
 
 @jit(fastmath={"contract"})
-def _exp_less(x: float, less: float) -> float:
+def exp_less(x: float, less: float) -> float:
     """exp(x) − less for x ≤ 0, as exact as expm1 when less is 1. With no call in it, loops vectorise."""
     clipped = x if x > -700.0 else -700.0
     rounded = clipped * 1.4426950408889634 + _ROUNDER
@@ -32,7 +32,7 @@ def _exp_less(x: float, less: float) -> float:
     return power * series + (power - less)
 
 
-@plain_version_of(_exp_less)
+@plain_version_of(exp_less)
 def _plain_exp_less(x: Any, less: float) -> Any:
     return np.expm1(x) + (1.0 - less) if less else np.exp(x)
 
@@ -64,11 +64,11 @@ def kernel_row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floa
     if kind == PRODUCT:
         for k in range(count):
             x = gamma * out[k] + shift
-            drop = _exp_less(-2.0 * abs(x), 1.0)
+            drop = exp_less(-2.0 * abs(x), 1.0)
             out[k] = (-drop if x > 0 else drop) / (2.0 + drop) + 0.0 * x  # an overflow must show, as NaN
     else:
         for k in range(count):
-            out[k] = _exp_less(-gamma * out[k], shift)
+            out[k] = exp_less(-gamma * out[k], shift)
 
 
 @plain_version_of(kernel_row)
@@ -145,12 +145,12 @@ def decay(
         row, own = products[i], left_lengths[i]
         for k in range(len(columns)):
             exponent = gamma * (2.0 * row[k] - own - right_lengths[k])
-            row[k] = _exp_less(exponent if exponent < 0 else 0.0, 1.0)
-        if not gamma * own <= _MAX_EXPONENT:
-            near = _MAX_EXPONENT / (gamma * own) - 1.0 if gamma * own < 1e12 else -math.inf
+            row[k] = exp_less(exponent if exponent < 0 else 0.0, 1.0)
+        if not gamma * own <= MAX_EXPONENT:
+            near = MAX_EXPONENT / (gamma * own) - 1.0 if gamma * own < 1e12 else -math.inf
             for k in range(len(columns)):
                 if row[k] > near:
-                    row[k] = _exp_less(-gamma * _squared_distance(left[rows[i]], right[columns[k]]), 1.0)
+                    row[k] = exp_less(-gamma * _squared_distance(left[rows[i]], right[columns[k]]), 1.0)
 
 
 @jit(fastmath={"contract", "reassoc"})

@@ -11,10 +11,10 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.kernels import chebyshev
 from svmviz.engine.kernels.base import Kernel, whole_power
-from svmviz.engine.kernels.gram import Gram
+from svmviz.engine.kernels.gram import MAX_QUICK_COLUMNS, Gram
 from svmviz.engine.kernels.registry import NamedKernel, register
 from svmviz.engine.kernels.sparse import is_sparse
-from svmviz.engine.kernels.table_grams import CompiledGram, GaussianGram, SparseGaussianGram, SparseGram
+from svmviz.engine.kernels.table_grams import ExponentialGram, GaussianGram, SparseGaussianGram, SparseGram
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.slices import SLICE, Sliced, finish, spans
 from svmviz.errors import InputError
@@ -159,9 +159,6 @@ class _Compiled(Kernel):
     def matrix(self, left: Floats, right: Floats) -> Floats:
         return self._evaluate(left, np.empty(0), right, np.empty((len(left), len(right))))
 
-    def gram(self, items: Floats) -> Gram:
-        return CompiledGram(self, items, self._loop_arguments())
-
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.0 + 0.15 * items.shape[1])
 
@@ -187,6 +184,9 @@ class _Exponential(_Compiled, NamedKernel):
     def diagonal(self, items: Floats) -> Floats:
         return np.ones(len(items))
 
+    def gram(self, items: Floats) -> Gram:
+        return ExponentialGram(self, items, *self._loop_arguments()[:2])
+
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         return self.shifted().grid(centres, coefficients, xs, ys) + coefficients.sum()
 
@@ -207,6 +207,9 @@ class _MinusOne(_Compiled):
 
     def diagonal(self, items: Floats) -> Floats:
         return np.zeros(len(items))
+
+    def gram(self, items: Floats) -> Gram:
+        return ExponentialGram(self, items, *self._loop_arguments()[:2])
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         """With a and b the values along each axis, K − 1 = a(b + 1) + b: one matrix product."""
@@ -247,7 +250,7 @@ class _GaussianMinusOne(_MinusOne):
             return super().gram(items)
         if is_sparse(items):
             return SparseGaussianGram(self, items, float(self.original.gamma))
-        return GaussianGram(self, items, self._loop_arguments())
+        return GaussianGram(self, items, *self._loop_arguments()[:2])
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.5 + 0.05 * items.shape[1])
@@ -262,6 +265,11 @@ class _GaussianMinusOne(_MinusOne):
         return (middle, half, counts) if effort < len(centres) * len(items) and max(counts) <= 400 else None
 
     def summing(self, centres: Floats, coefficients: Floats, items: Floats) -> Sliced[Floats]:
+        if 2 < items.shape[1] == centres.shape[1] <= MAX_QUICK_COLUMNS and min(len(centres), len(items)) > 16:
+            from svmviz.engine.kernels.gaussian_sums import gaussian_sums
+
+            arrays = map(_contiguous, (centres, coefficients, items))
+            return (yield from gaussian_sums(float(self.original.gamma), *arrays))
         if items.shape[1] >= _MANY_COLUMNS:
             total = np.zeros(len(items))
             for these in spans(len(centres), SLICE / 256):

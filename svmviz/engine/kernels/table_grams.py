@@ -1,5 +1,6 @@
 """The Gram matrices of the classic kernels on tables: dense or sparse, by single rows or in blocks."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram, SummedGram
 from svmviz.engine.kernels.sparse import SparseProducts, parts, to_csr
+from svmviz.engine.slices import Sliced
 
 
 class SparseGram(Gram):
@@ -55,29 +57,32 @@ class SparseGaussianGram(SparseGram):
         self._decay(out[None], np.array([item]), None)
 
 
-class CompiledGram(SummedGram):
-    """For a kernel of the compiled loop, given that loop's kind, gamma and shift."""
+class ExponentialGram(SummedGram):
+    """rbf or laplacian, less 1 or not. `kind` names the distance, as in `loops`."""
 
-    def __init__(self, kernel: Kernel, items: Floats, arguments: tuple[int, float, float]) -> None:
+    def __init__(self, kernel: Kernel, items: Floats, kind: int, gamma: float) -> None:
         super().__init__(kernel, items)
-        self._arguments = arguments
-
-    def loop_arguments(self) -> tuple[int, float, float, Floats, Floats]:
-        return *self._arguments, self.items, self.items.T.copy()
-
-
-class GaussianGram(CompiledGram):
-    """rbf less 1, with blocks by ‖x‖² + ‖z‖² − 2xᵀz on the centred table."""
-
-    times = Gram.times
+        self.kind, self.gamma = kind, gamma
 
     @cached_property
     def _centred(self) -> Floats:
         return self.items - np.full(len(self.items), 1 / len(self.items)) @ self.items
 
+    def scaled_coordinates(self) -> Floats:
+        """The items, centred and scaled so that K = 2^−distance."""
+        scale = self.gamma / math.log(2)
+        return self._centred * (scale if self.kind else math.sqrt(scale))
+
+
+class GaussianGram(ExponentialGram):
+    """rbf less 1, with blocks by ‖x‖² + ‖z‖² − 2xᵀz on the centred table."""
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        return super().times(coefficients) if self.has_quick_rows else Gram.times(self, coefficients)
+
     @cached_property
     def _decay(self) -> "_Decay":
-        return _Decay(self.items, np.vecdot(self._centred, self._centred), self._arguments[1])
+        return _Decay(self.items, np.vecdot(self._centred, self._centred), self.gamma)
 
     def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
         right = self._centred if columns is None else self._centred.take(columns, axis=0)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from svmviz.engine.kernels.standard import Linear, Poly, Rbf
+from svmviz.engine.kernels.standard import Laplacian, Linear, Poly, Rbf
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
-from svmviz.engine.solvers.dual import cold_start, row_cache
+from svmviz.engine.solvers.dual import cold_start, decomposition, float32_smo, row_cache
 from svmviz.engine.training_set import TrainingSet
 from tests.engine.solvers.problems import settings_for
 
@@ -26,6 +26,8 @@ def table(count, columns, density=1.0, task="classify", absent=0.0):
 def formula(kernel, items):
     if isinstance(kernel, Rbf):
         return np.exp(-kernel.gamma * cdist(items, items, "sqeuclidean"))
+    if isinstance(kernel, Laplacian):
+        return np.exp(-kernel.gamma * cdist(items, items, "cityblock"))
     products = items @ items.T
     return (
         products if isinstance(kernel, Linear) else (kernel.gamma * products + kernel.coef0) ** kernel.degree
@@ -55,12 +57,13 @@ def starts(monkeypatch):
     """The names of the fast paths that were taken."""
     taken = set()
 
-    def record(name):
-        start = getattr(cold_start, f"{name}_start")
-        monkeypatch.setattr(cold_start, f"{name}_start", lambda *given: taken.add(name) or start(*given))
+    def record(module, function):
+        start, name = getattr(module, function), function.removesuffix("_start")
+        monkeypatch.setattr(module, function, lambda *given: taken.add(name) or start(*given))
 
     for name in ("cached_smo", "primal_newton", "coordinate_descent"):
-        record(name)
+        record(cold_start, f"{name}_start")
+    record(decomposition, "float32_smo")
     return taken
 
 
@@ -68,13 +71,15 @@ def starts(monkeypatch):
 @pytest.mark.parametrize(
     ("shape", "kernel", "task", "path"),
     [
-        ((150, 20), "rbf", "classify", "cached_smo"),
-        ((900, 5), "rbf", "classify", "cached_smo"),
+        ((150, 20), "rbf", "classify", "float32_smo"),
+        ((900, 5), "rbf", "classify", "float32_smo"),
+        ((900, 2), "rbf", "classify", "float32_smo"),
+        ((700, 7), "laplacian", "classify", "float32_smo"),
         ((900, 30), "poly", "classify", "cached_smo"),
         ((500, 150), "rbf", "classify", "cached_smo"),
         ((800, 150, 0.05), "rbf", "classify", "cached_smo"),
         ((800, 150, 0.05), "poly", "classify", "cached_smo"),
-        ((500, 10), "rbf", "regress", None),
+        ((500, 10), "rbf", "regress", "float32_smo"),
         ((900, 6), "linear", "classify", "primal_newton"),
         ((900, 40), "linear", "regress", "primal_newton"),
         ((900, 3), "poly", "classify", "primal_newton"),
@@ -90,10 +95,28 @@ def test_each_fast_path_and_a_warm_start_from_it_reach_the_optimum(shape, kernel
     assert_optimal(solve(examples, replace(settings, C=5.0), fit))
 
 
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
 @pytest.mark.parametrize("task", ["classify", "regress"])
-def test_a_cache_with_room_for_few_rows_gives_the_same_optimum(task, monkeypatch):
+def test_a_cache_with_room_for_few_rows_gives_the_same_optimum(task, kernel, monkeypatch):
     monkeypatch.setattr(row_cache, "_MAX_BYTES", 8 * 700 * 100)
-    assert_optimal(solve(table(700, 10, task=task), settings_for(task)))
+    monkeypatch.setattr(float32_smo, "_MAX_CACHE", 700 * 20)
+    assert_optimal(solve(table(700, 14, task=task), settings_for(task, kernel=kernel)))
+
+
+@pytest.mark.parametrize("gamma", [1e-7, 0.1, 1e4])
+@pytest.mark.parametrize("far", [1e3, 1e12, 1e30])
+def test_float32_steps_end_certified_with_outliers_and_equal_rows(far, gamma):
+    examples = table(300, 5)
+    examples.items[:3], examples.items[10:40] = far * examples.items[:3], examples.items[40:70]
+    assert_optimal(solve(examples, Settings(C=10.0, gamma=gamma)))
+
+
+@pytest.mark.parametrize("far", [1.0, 30.0, 1e4, 1e9])
+def test_sums_of_rbf_keep_their_digits_between_near_outliers(far):
+    items, coefficients = table(301, 7).items, np.linspace(-1, 1, 41)
+    items[:10] = far * items[0] + 0.1 * items[10:20]
+    expected = coefficients @ np.exp(-0.1 * cdist(items[:41], items, "sqeuclidean"))
+    np.testing.assert_allclose(Rbf(0.1).matvec(items[:41], coefficients, items), expected, rtol=0, atol=5e-14)
 
 
 def test_with_w_at_zero_few_support_vectors_are_free():

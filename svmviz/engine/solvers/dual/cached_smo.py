@@ -41,8 +41,6 @@ class _Steps:
         )
         self.beta = np.zeros(dual.items)
         self.residual, self.diagonal = self.targets.copy(), np.array(cache.diagonal())
-        source = cache.row_source() if cache.room else None
-        self.source = () if source is None else (source,)
 
     def free(self) -> Bools:
         return (self.beta > self.lower) & (self.beta < self.upper)
@@ -51,13 +49,12 @@ class _Steps:
         """Take up to that many steps. Return why no more, and how many rows were computed."""
         cache, count, end = self.cache, len(self.beta), self.taken + steps
         arrays = cache.rows, cache.slot, self.diagonal, self.residual, self.beta, self.lower, self.upper
-        trace, rows, effort, step_effort = np.empty(6), 0, 0.0, count * (1 + 2 * cache.effort)
+        trace, rows, effort = np.empty(6), 0, 0.0
         while True:
-            most, room = min(1 + int(2 * SLICE / step_effort), end - self.taken), cache.room
-            taken, outcome = self.pair_steps(*arrays, tolerance, most, trace, *self.source)
+            most = min(1 + int(SLICE / count), end - self.taken)
+            taken, outcome = self.pair_steps(*arrays, tolerance, most, trace)
             self.taken += taken
-            rows += room - cache.room
-            effort += count * (taken + 2 * cache.effort * (room - cache.room + (outcome >= 0)))
+            effort += count * (taken + 2 * cache.effort * (outcome >= 0))
             if outcome >= 0:
                 if not cache.room and not cache.keep_only(self.free()):
                     return outcome, rows

@@ -10,6 +10,7 @@ from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.coordinate_descent import coordinate_descent_start, suits_coordinate_descent
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
+from svmviz.engine.solvers.dual.float32_smo import suits_float32
 from svmviz.engine.solvers.dual.infeasibility import contradiction
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
@@ -84,7 +85,9 @@ def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> 
         return (yield from primal_newton_start(problem, operator))
     if suits_coordinate_descent(problem, operator):
         return (yield from coordinate_descent_start(problem, operator))
-    cache = cache_for_smo(problem, operator)
+    if len(full.dual) <= _SLOW_VARIABLES and suits_float32(dual, operator, from_zero=True):
+        return (yield from cold_start(problem, operator))
+    cache = None if suits_float32(dual, operator, from_zero=False) else cache_for_smo(problem, operator)
     sample = None if cache and len(dual) < _MIN_TO_SAMPLE_WITH_CACHE else _sample_of(problem)
     yield
     if sample is None:

@@ -13,6 +13,7 @@ from svmviz.engine.predictor import Status
 from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.dual.certificate import Iterate, assess
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
+from svmviz.engine.solvers.dual.float32_smo import float32_smo, suits_float32
 from svmviz.engine.solvers.dual.infeasibility import verified_ray
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
@@ -166,8 +167,24 @@ class Decomposition:
         )
         return assess(dual, beta, model, self.tol)
 
+    def _float32_rounds(self) -> Sliced[None]:
+        """Rounds on all the variables, for as long as their pair steps converge."""
+        while self.status == "running" and not self._stalls:
+            beta, steps, stalled = yield from float32_smo(
+                self.dual, self.operator.gram, self.iterate, self.tol
+            )
+            self.steps, self.warm_started = self.steps + steps, True
+            self.iterate = yield from self._moved_to(beta, beta - self.iterate.beta, 0.0)
+            self._update_status()
+            if stalled:
+                self.near_optimum = self.ill_conditioned = True
+                return
+
     def run(self, pair_steps: StepLoop) -> Sliced[None]:
-        self.cache = self.cache or with_row_cache(self.dual, self.operator)
+        if self.status == "running" and suits_float32(self.dual, self.operator, not self.iterate.largest):
+            yield from self._float32_rounds()
+        elif self.status == "running":
+            self.cache = self.cache or with_row_cache(self.dual, self.operator)
         while self.status == "running":
             yield from self.round(pair_steps)
             yield

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
 from numba.extending import intrinsic
 
 from svmviz.engine.arrays import Floats
@@ -25,13 +24,13 @@ def _maximum(typing: Any, left: Any, right: Any) -> Any:
     """The larger of two numbers that are not NaN. A running `max` does not vectorise, and this does."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        double = values[0].type
+        number = values[0].type
         function = builder.module.declare_intrinsic(
-            "llvm.maxnum", [double], ir.FunctionType(double, [double] * 2)
+            "llvm.maxnum", [number], ir.FunctionType(number, [number] * 2)
         )
         return builder.call(function, values, fastmath=("nnan", "nsz"))
 
-    return types.float64(types.float64, types.float64), generate
+    return left(left, left), generate
 
 
 fast_max: Any = intrinsic(_maximum)

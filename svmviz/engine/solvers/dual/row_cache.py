@@ -5,30 +5,13 @@ import math
 import numpy as np
 
 from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.jit import jit
-from svmviz.engine.kernels.loops import add_rows, gather, kernel_row
+from svmviz.engine.kernels.loops import add_rows, gather
 from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.dual.kernel_operator import ImplicitOperator, KernelOperator, overflow
 from svmviz.engine.solvers.dual.problem import Dual
 
 _MAX_BYTES = 200 << 20
 _MIN_ROWS = 64  # with room for fewer, a row is evicted before it is used again
-
-# The arguments of `kernel_row` (kind, gamma, shift, the items, their transpose), then the stack of unused
-# slots and its height.
-RowSource = tuple[int, float, float, Floats, Floats, Ints, Ints]
-
-
-@jit()
-def compute_row(source: RowSource, rows: Floats, slots: Ints, item: int) -> bool:
-    """`CachedOperator.add_row` for a compiled loop. Say if there was room."""
-    kind, gamma, shift, items, transposed, unused, room = source
-    if not room[0]:
-        return False
-    room[0] -= 1
-    slots[item] = unused[room[0]]
-    kernel_row(kind, gamma, shift, items[item], transposed, rows[slots[item]])
-    return True
 
 
 def with_row_cache(dual: Dual, operator: KernelOperator) -> "CachedOperator | None":
@@ -49,21 +32,11 @@ class CachedOperator(ImplicitOperator):
         self.rows = np.empty((capacity, len(self.items)))
         self.slot = np.full(len(self.items), -1)  # for each item, where its row is; −1 if it is not kept
         self._unused = np.arange(capacity - 1, -1, -1)  # a stack of slots
-        self._room = np.array([capacity])  # its height
-
-    @property
-    def room(self) -> int:
-        """How many more rows it can keep."""
-        return int(self._room[0])
-
-    def row_source(self) -> RowSource | None:
-        """None for a kernel whose rows the compiled loop cannot compute."""
-        arguments = self.gram.loop_arguments()
-        return None if arguments is None else (*arguments, self._unused, self._room)
+        self.room = capacity  # its height: how many more rows can be kept
 
     def _take_slots(self, wanted: int) -> Ints:
         room = self.room
-        self._room[0] = left = max(0, room - wanted)
+        self.room = left = max(0, room - wanted)
         return self._unused[left:room][::-1]
 
     def add_row(self, item: int) -> None:
@@ -75,13 +48,13 @@ class CachedOperator(ImplicitOperator):
         """Evict the rows of the other items. Say if that left room for more than a few."""
         evicted = np.flatnonzero((self.slot >= 0) & ~wanted)
         self._unused[self.room : self.room + len(evicted)] = self.slot[evicted]
-        self._room += len(evicted)
+        self.room += len(evicted)
         self.slot[evicted] = -1
         return self.room >= _MIN_ROWS // 2
 
     def fill(self) -> Sliced[None]:
         """Compute every row. The cache must be empty, and have room for all."""
-        self.slot[:], self._room[0] = np.arange(len(self.items)), 0
+        self.slot[:], self.room = np.arange(len(self.items)), 0
         for some in self.gram.row_spans(len(self.items), len(self.items)):
             self.rows[some] = self.gram.block(self.slot[some])
             yield

@@ -35,7 +35,6 @@ from svmviz.engine.solvers.dual.loop_helpers import (
 from svmviz.engine.solvers.dual.newton_start import newton_start
 from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit
-from svmviz.engine.solvers.dual.row_cache import RowSource, compute_row
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod
 from svmviz.engine.solvers.dual.warm_start import provisional_fit_after_edit, warm_start
@@ -54,12 +53,10 @@ def pair_steps(
     tolerance: float,
     steps: int,
     trace: Floats,
-    source: RowSource | None = None,
 ) -> tuple[int, int]:
     """Take up to `steps` SMO steps, changing `beta` and `residual`. Return how many, and why no more.
 
-    Variable k's kernel row is rows[slots[k]]. If that slot is negative, the row is computed from `source`,
-    or failing that the loop returns k to ask for it.
+    Variable k's kernel row is rows[slots[k]]. If that slot is negative, the loop returns k to ask for it.
     `trace` receives the last step: i, j, their values before it, the slope and the curvature.
     """
     up, low = np.empty(len(beta)), np.empty(len(beta))  # 0 for the variables that can rise, and can fall
@@ -72,12 +69,12 @@ def pair_steps(
     while violation > tolerance:
         if taken == steps:
             return taken, PAUSED
-        if slots[i] < 0 and (source is None or not compute_row(source, rows, slots, i)):
+        if slots[i] < 0:
             return taken, i
         row_i = rows[slots[i]]
         # 3. Choose j, the variable whose fall raises the dual most.
         j = _choose_second(i, row_i, diagonal, residual, low, tolerance)
-        if slots[j] < 0 and (source is None or not compute_row(source, rows, slots, j)):
+        if slots[j] < 0:
             return taken, j
         # 4. As βᵢ rises and βⱼ falls by the same amount, the dual is a parabola. Step to its maximum.
         slope, curvature = residual[i] - residual[j], diagonal[i] + diagonal[j] - 2.0 * row_i[j]
