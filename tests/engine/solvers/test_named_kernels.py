@@ -95,7 +95,7 @@ def test_warming_up_compiles_all_that_the_solvers_use():
         chosen = settings_for(task, solver=solver, C=2, gamma=1, tol=1, epsilon=0)
         solve(examples, chosen, solve(examples, chosen))
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
-    assert len(smo.pair_steps.signatures) == 2  # with a source of rows, and without
+    assert len(smo.pair_steps.signatures) == 1
 
 
 def test_asking_whether_it_is_compiled_imports_no_numba():

@@ -24,6 +24,7 @@ _RANGE = 1e8  # of C, f and K either side of 1, within which float32 neither ove
 _PLANE_VARIABLES = range(300, 12_000)  # working sets solve fewer as quickly, and more by interpolated sums
 _MAX_PLANE_C = 2e6  # C·n, beyond which pair steps in the plane zigzag for long
 _MAX_CACHE = 50 << 20  # values, which take 200 MB
+_CACHE_PER_COLUMN = 1 << 20  # with few columns, a row is as quick to compute as to read from main memory
 _ROUGH = 1e-3  # a violation from which second-order steps on few free variables are quicker, and exact
 _FIRST_SLICE = 2e5  # nanoseconds before shrinking is first considered
 
@@ -101,7 +102,9 @@ def _second_order_effort(free: int, items: int) -> float:
 def float32_smo(dual: Dual, gram: ExponentialGram, iterate: Iterate, tol: float) -> Sliced[Proposal]:
     """It shrinks, and it gives up, once not doing so has cost about as much as doing so would."""
     beta, coordinates, squared = iterate.beta.copy(), gram.scaled_coordinates(), gram.kind == SQUARED
-    space = _aligned(1, min(_MAX_CACHE, (len(dual) + WIDTH) ** 2))[0]
+    space = _aligned(1, min(_MAX_CACHE, _CACHE_PER_COLUMN * coordinates.shape[1], (len(dual) + WIDTH) ** 2))[
+        0
+    ]
     active = _ActiveSet(
         dual, np.arange(len(dual)), coordinates, iterate.residual - iterate.intercept, beta, space
     )
@@ -127,7 +130,7 @@ def float32_smo(dual: Dual, gram: ExponentialGram, iterate: Iterate, tol: float)
             continue
         yield
         free, kept = active.free(), active.may_move(violation)
-        repeated += each * max(0, taken - 2 * computed)
+        repeated += each * max(taken - 2 * computed, taken / 16)
         stalled = repeated > _second_order_effort(free, dual.items)
         wasted += each * (taken + row_effort * computed) * (1 - len(kept) / count)
         budget = min(SLICE, max(_FIRST_SLICE, 1.3 * budget, 100.0 * count))
