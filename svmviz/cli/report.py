@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 
 from svmviz.cli import scores
+from svmviz.engine.applicability import has_gamma
 from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import is_least_squares
 from svmviz.engine.selection.calibration import Calibration, calibration_of
+from svmviz.engine.sigma import sigma_of
 from svmviz.engine.solution import Solution
 from svmviz.engine.uniqueness import remarks
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
@@ -131,7 +134,11 @@ def _method(fit: Predictor) -> list[tuple[str, str]]:
         return [("Model", fit.model_type.title)]
     loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
-    rows = [("Kernel", first.kernel.text), ("Loss", f"{loss}, with the {settings.penalty.upper()} penalty")]
+    rows = [("Kernel", first.kernel.text)]
+    if has_gamma(settings):
+        gamma = resolve_gamma(settings.gamma, fit.examples.items)
+        rows.append(("γ", f"{gamma:g} (σ = {sigma_of(gamma):g})"))
+    rows.append(("Loss", f"{loss}, with the {settings.penalty.upper()} penalty"))
     if "C" in fit.model_type.parameters:
         rows.append(("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"))
     if "nu" in fit.model_type.parameters:

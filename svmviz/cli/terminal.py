@@ -57,7 +57,7 @@ def tell(sentence: str) -> None:
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[float], None]]:
+def progress(title: str) -> Iterator[Callable[[float], object]]:
     """Gives a function that takes the share done. On a terminal, work that lasts gets a progress bar."""
     from tqdm import tqdm
 

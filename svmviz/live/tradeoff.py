@@ -23,6 +23,7 @@ from svmviz.scene.training import NothingToLearn, held_out_split, training_split
 # Round values, so that a click leaves a number that is easy to read in the controls.
 PATH_CS = [float(f"{10 ** (step / 5):.2g}") for step in range(-15, 31)]
 GRID_CS = [float(f"{10 ** (step / 2):.1g}") for step in range(-4, 7)]
+_LEAST_PROGRESS = 0.003  # that is worth drawing a chart again
 TOO_FEW = "There are too few examples to cross-validate."
 
 Table = TypeVar("Table", CPath, Grid)
@@ -56,7 +57,9 @@ def problem_without(scene: Scene, *names: str) -> object:
 def _reporting(tables: Iterator[Table], scene: Scene, note: str) -> Steps:
     study = None
     for table in tables:
-        is_new = table.progress > 0 and (study is None or table is not study.table)
+        is_new = (
+            table.progress > (study.table.progress + _LEAST_PROGRESS if study else 0) or table.progress == 1
+        )
         study = Study(table, scene, note) if is_new else study
         yield Progress(table.progress, study) if is_new else None
     return study

@@ -83,7 +83,6 @@ def c_path(
     Cs: Sequence[float] | Floats = DEFAULT_CS,
     test: TrainingSet | None = None,
     folds: int = FOLDS,
-    seed: int = 0,
 ) -> Iterator[CPath]:
     """Yield the path so far every few milliseconds: the same object until a value is added.
 
@@ -91,7 +90,8 @@ def c_path(
     """
     require_c(settings)
     values = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
-    settings, split = for_sweeps(settings, examples), make_folds(examples, settings.model_type, folds, seed)
+    settings = for_sweeps(settings, examples)
+    split = make_folds(examples, settings.model_type, folds, settings.random_state)
     blank = np.full(len(values), np.nan)
     path = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
     if split and (lone := lone_class_note(examples, settings.model_type)):

@@ -37,8 +37,6 @@ Cell = tuple[int, int]  # the index of C, then that of γ
 Values = tuple[float | None, ...]  # (None,) for a setting that the model does not have
 Validation = FoldCount | TrainingSet  # folds of the training set, or test examples
 
-_PROGRESS_STEP = 0.005
-
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -154,8 +152,8 @@ class _Search:
                 errors = errors.copy()
                 errors[cell] = pooled_error(sorted(self._scores.pop(cell)), self._settings.model_type)
         done = self._scored + sum(scorer.progress for scorer in self._leave_one_out)
-        progress = (1 - _PROGRESS_STEP) * done / (errors.size * self._scores_per_cell)
-        if errors is not self.grid.errors or progress > self.grid.progress + _PROGRESS_STEP:
+        progress = 0.999 * done / (errors.size * self._scores_per_cell)
+        if errors is not self.grid.errors or progress > self.grid.progress:
             self.grid = replace(self.grid, errors=errors, progress=progress)
         return self.grid
 

@@ -28,7 +28,8 @@ class HeatMap(DockView):
         document = host.document
         super().__init__(document, "heat_map", caption=sentence())
         self._controls = HeatControls()
-        self._all_points = named(QCheckBox("All points", visible=False), "heat_map_all_points")
+        self._all_points = named(QCheckBox("All points"), "heat_map_all_points")
+        self._all_points.hide()
         describe(
             self._all_points, "All points", "Search on all the points and not a sample. It takes longer."
         )
