@@ -76,7 +76,7 @@ def _scene(options: Namespace) -> Scene:
     for note in [*notes, *preprocessing_notes(scene)]:
         terminal.tell(note)
     if needs_scaling(scene):
-        terminal.tell("One column's scale dwarfs another's; --scale standard gives each an equal say.")
+        terminal.tell("One column's numbers are much larger than another's: try --scale standard.")
     return scene
 
 

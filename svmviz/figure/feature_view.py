@@ -53,7 +53,7 @@ def caption(outcome: Outcome, view: str) -> str:
     if not has_direction(outcome):
         sentences = ["There is no direction w, so the axes are the kernel's principal components."]
     elif view == "lift":
-        sentences = ["Each point rises by f(x)/‖w‖, its true place along w. Heights are stretched to fit."]
+        sentences = ["Each point is f(x)/‖w‖ from the plane f = 0, along w. Heights are stretched to fit."]
     elif outcome.model_type.has_pairs:
         sentences = ["An exact projection of feature space: the score is the place along w."]
     else:

@@ -75,4 +75,5 @@ def ring_mark(style: Style, radius: float, bound: bool, weight: float = 1.0) -> 
 
 
 def cross_mark(style: Style, radius: float) -> Mark:
-    return Mark("cross", 0.85 * radius, None, style.theme.foreground, max(0.8, radius / 3.6))
+    """Drawn behind a point of this radius, so that its class can still be seen."""
+    return Mark("cross", 1.35 * radius, None, style.theme.foreground, max(0.8, radius / 3.6))

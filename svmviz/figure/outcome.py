@@ -289,5 +289,11 @@ def loss_has_margin(scene: Scene) -> bool:
     return scene.model_type.is_kernel_machine and scene.settings.loss in SolverType.losses
 
 
+def bound_words(scene: Scene) -> str:
+    """What a support vector at its bound is called; empty where α has no bound, as with a hard margin."""
+    model_type = scene.model_type
+    return "" if np.isinf(model_type.alpha_bound(scene.settings)) else model_type.bound_words
+
+
 def has_support(scene: Scene) -> bool:
     return loss_has_margin(scene) and scene.settings.solver_type.has_alpha

@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 SUBJECTS = {
     "The widest margin": (1, 2, 3, 4),
     "Slack and losses": (5, 6, 7, 11),
-    "The dual": (8, 9, 10),
-    "Kernels": (13, 14, 15),
-    "Other tasks": (12,),
+    "The dual": (8, 16, 9, 10),
+    "Kernels": (13, 17, 14, 15),
+    "Real data": (18, 22),
+    "Other tasks": (20, 19, 21, 12),
 }
 ORDER = tuple(number for numbers in SUBJECTS.values() for number in numbers)
 

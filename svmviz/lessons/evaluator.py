@@ -8,17 +8,15 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from svmviz.engine.kernels.build import resolve_gamma
-from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.overrides import overridden, respelled
-from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.removal import rows_to_remove
 from svmviz.lessons import quantities
-from svmviz.lessons.language import BY_SUPPORT, MATHS, Expression, settings_of
-from svmviz.lessons.quantities import Unknown, model_of, row_of
+from svmviz.lessons.changes import CHANGES
+from svmviz.lessons.language import MATHS, Expression, settings_of
+from svmviz.lessons.quantities import Unknown, machine_of, row_of
 from svmviz.live.incremental_solver import IncrementalSolver, same_problem
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
@@ -56,18 +54,6 @@ def _computed(function: Callable[..., float], arguments: list[float]) -> float:
 
 def _order(one: float, other: float) -> int:
     return 0 if math.isclose(one, other, rel_tol=CLOSE, abs_tol=CLOSE) else 1 if one > other else -1
-
-
-def _mapped(scene: Scene) -> Scene:
-    scene = Outcome(scene).preprocessed.scene
-    settings, items = scene.settings, scene.points.items
-    if settings.kernel_type is not Poly or settings.model_type.has_targets or items.ndim != 2:
-        raise Unknown("Only the kernel poly has an explicit map here.")
-    gamma = resolve_gamma(settings.gamma, items[~scene.points.held_out])
-    features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)
-    names = tuple(f"φ{column + 1}" for column in range(features.shape[1]))
-    lifted = replace(scene, points=replace(scene.points, items=features), feature_names=names)
-    return edits.configure(replace(lifted, ghosts=(), recipe=None, view=None), kernel="linear")
 
 
 @dataclass
@@ -179,38 +165,25 @@ class Evaluator:
 
     def _call(self, scene: Scene, name: str, call: ast.Call) -> Sliced[Any]:
         given = yield from self._each(call.args)
+        if name == "using":
+            return with_settings(scene, settings_of(call))
+        if name in CHANGES:
+            return CHANGES[name][1](scene, *given)
         if name in quantities.OF_ITEM:
             return quantities.OF_ITEM[name](scene, row_of(scene, given[0]))
-        if name == "K":
-            return quantities.kernel_value(scene, *(row_of(scene, number) for number in given))
-        if name not in (*quantities.OF_POINT, *quantities.BETWEEN, *BY_SUPPORT):
-            return _changed(scene, name, given, settings_of(call))
+        if name in quantities.SCENE_FUNCTIONS:
+            return quantities.SCENE_FUNCTIONS[name][1](scene, *given)
         outcome = yield from self._solved(scene)
-        model_of(outcome)
-        if name in quantities.OF_POINT:
-            return quantities.OF_POINT[name](outcome, row_of(scene, given[0]))
+        if name in quantities.MODEL_FUNCTIONS:
+            return quantities.MODEL_FUNCTIONS[name][1](outcome, *given)
+        if name == "probability":
+            return (yield from quantities.probability(outcome, row_of(scene, given[0])))
         if name in quantities.BETWEEN:
             return quantities.BETWEEN[name](outcome, (yield from self._solved(given[0])))
+        machine_of(outcome)
+        if name in quantities.OF_POINT:
+            return quantities.OF_POINT[name](outcome, row_of(scene, given[0]))
         ids = scene.points.ids[rows_to_remove(outcome, name != "only_support")]
         if name == "testing_support":
             return edits.change(scene, ids, held_out=True)
         return edits.remove(scene, ids)
-
-
-def _changed(scene: Scene, name: str, given: list[float], settings: dict[str, Any]) -> Scene:
-    def id_of(number: float) -> int:
-        return int(scene.points.ids[row_of(scene, number)])
-
-    if name == "using":
-        return with_settings(scene, settings)
-    if name == "mapped":
-        return _mapped(scene)
-    if name == "without":
-        return edits.remove(scene, [id_of(given[0])])
-    if name == "preferring":
-        return edits.add_pair(scene, id_of(given[0]), id_of(given[1]))
-    if not scene.is_plane:
-        raise Unknown("Only points of the plane can be added or moved.")
-    if name == "adding":
-        return edits.add(scene, [given[:2]], int(given[2] > 0))
-    return edits.change(scene, [id_of(given[0])], items=[given[1:]])

@@ -13,7 +13,16 @@ from svmviz.engine.overrides import check_kernel_among, overridden
 from svmviz.engine.registry import PARAMETERS, check_each
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.lessons.quantities import BETWEEN, OF_ITEM, OF_OUTCOME, OF_POINT, OF_SCENE
+from svmviz.lessons.changes import CHANGES
+from svmviz.lessons.quantities import (
+    BETWEEN,
+    MODEL_FUNCTIONS,
+    OF_ITEM,
+    OF_OUTCOME,
+    OF_POINT,
+    OF_SCENE,
+    SCENE_FUNCTIONS,
+)
 
 LONGEST = 400  # characters
 DEEPEST = 30
@@ -31,16 +40,11 @@ MATHS: dict[str, tuple[int, Callable[..., float]]] = {
 BY_SUPPORT = ("only_support", "without_support", "testing_support")
 _NUMBER: tuple[Kind, ...] = ("number",)
 _SIGNATURES: dict[str, tuple[tuple[Kind, ...], Kind]] = {
-    **dict.fromkeys((*OF_ITEM, *OF_POINT), (_NUMBER, "number")),
+    **dict.fromkeys((*OF_ITEM, *OF_POINT, "probability"), (_NUMBER, "number")),
     **dict.fromkeys(BETWEEN, (("model",), "number")),
-    "K": (2 * _NUMBER, "number"),
-    "using": ((), "model"),
-    "mapped": ((), "model"),
-    **dict.fromkeys(BY_SUPPORT, ((), "model")),
-    "without": (_NUMBER, "model"),
-    "adding": (3 * _NUMBER, "model"),
-    "moving": (3 * _NUMBER, "model"),
-    "preferring": (2 * _NUMBER, "model"),
+    **{name: (count * _NUMBER, "number") for name, (count, _) in (SCENE_FUNCTIONS | MODEL_FUNCTIONS).items()},
+    **dict.fromkeys(("using", *BY_SUPPORT), ((), "model")),
+    **{name: (count * _NUMBER, "model") for name, (count, _) in CHANGES.items()},
 }
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow)
 _COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -74,8 +78,9 @@ def check_settings(values: dict[str, Any]) -> None:
     for name, value in values.items():
         if name not in names:
             raise unknown(name, "setting", names)
-        if isinstance(value, bool) or not isinstance(value, int | float | str):
-            raise InputError(f"{name} must be a number or a word.")
+        is_switch = isinstance(getattr(Settings, name, None), bool)
+        if isinstance(value, bool) != is_switch or not isinstance(value, int | float | str):
+            raise InputError(f"{name} must be {'true or false' if is_switch else 'a number or a word'}.")
     check_each(overridden(Settings(), values))
     if "kernel" in values:
         check_kernel_among(values["kernel"], ("numbers", "strings", "graphs", "images"))

@@ -27,6 +27,7 @@ class Visibility:
     attempt: Mapping[str, Any]
     plot: str | None = None  # the dock that gets most of the room
     curves: tuple[str, ...] = ()  # those that it shows; none stands for all
+    compare: tuple[str, ...] = ()  # the classifiers to draw beside the SVM
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The parts of the window that a lesson may name."""
 
 CONTROLS = (
-    *("kernel", "expression", "gamma", "sigma", "degree", "coef0", "C", "epsilon"),
+    *("kernel", "expression", "gamma", "sigma", "degree", "coef0", "C", "epsilon", "nu", "multiclass"),
     *("solver", "loss", "penalty", "step_size", "schedule", "epochs", "random_state"),
 )
 NUMBERS = (

@@ -2,13 +2,21 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
+from svmviz.engine.arrays import Bools, Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.hulls import convex_hull, shortest_segment
-from svmviz.engine.kernels.build import make_kernel
+from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.kernels.inspection import inspect
+from svmviz.engine.multiclass import two_class_models
+from svmviz.engine.predictor import Predictor
+from svmviz.engine.selection.calibration import calibrate
+from svmviz.engine.selection.metrics import binary_curves
+from svmviz.engine.sigma import sigma_of
+from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
@@ -19,10 +27,16 @@ class Unknown(InputError):
     """The present points give no answer: there is no model, say, or a marked point has gone."""
 
 
-def model_of(outcome: Outcome) -> Fit:
-    if outcome.machine is None:
+def model_of(outcome: Outcome) -> Predictor:
+    if outcome.model is None:
         raise Unknown(outcome.hint or "There is no solution of an SVM on these points.")
-    return outcome.machine
+    return outcome.model
+
+
+def machine_of(outcome: Outcome) -> Fit:
+    if not isinstance(model := model_of(outcome), Fit):
+        raise Unknown("This step speaks of one SVM with two classes.")
+    return model
 
 
 def row_of(scene: Scene, number: float) -> int:
@@ -49,7 +63,7 @@ def _signed_scores(fit: Fit) -> np.ndarray:
     return (examples.targets * examples.scores(fit.decision))[examples.weights > 0]
 
 
-def _mistakes(fit: Fit) -> int:
+def _mistakes(fit: Predictor) -> int:
     return int(fit.model_type.mistakes(fit.examples, fit.decision)[fit.examples.weights > 0].sum())
 
 
@@ -73,7 +87,80 @@ def _test_error(outcome: Outcome) -> float:
     return math.nan if split is None else fit.model_type.error(split.examples, outcome.decision[split.rows])
 
 
-def kernel_value(scene: Scene, one: int, other: int) -> float:
+def _with_slack(outcome: Outcome) -> float:
+    machine_of(outcome)
+    return np.count_nonzero(outcome.has_slack)
+
+
+def _gamma(scene: Scene) -> float:
+    seen = Outcome(scene).preprocessed.scene
+    items = training_split(seen).examples.items
+    return resolve_gamma(scene.settings.gamma, items) if items.ndim == 2 else math.nan
+
+
+def _class_size(scene: Scene, label: int) -> float:
+    examples = training_split(scene).examples
+    return np.count_nonzero(examples.labels == label) if scene.model_type.has_classes else math.nan
+
+
+def _of_feature(statistic: Callable[[Floats], float], scene: Scene, number: float) -> float:
+    """Over the training points, in the original units."""
+    items = training_split(scene).examples.items
+    is_there = items.ndim == 2 and number in range(1, items.shape[1] + 1)
+    return statistic(items[:, int(number) - 1]) if is_there else math.nan
+
+
+def _two_class_scores(outcome: Outcome) -> tuple[Bools, Floats]:
+    """Whether each point is of class +1, and its f: of the test points or, with none, the training points."""
+    scene, model = outcome.scene, model_of(outcome)
+    if not scene.model_type.has_classes or model.decision.ndim != 1:
+        raise Unknown("This step speaks of two classes.")
+    rows = (held_out_split(scene) or training_split(scene)).rows
+    return scene.points.labels[rows] == 1, outcome.decision[rows]
+
+
+def _recall(outcome: Outcome, threshold: float) -> float:
+    positive, scores = _two_class_scores(outcome)
+    return int((scores[positive] > threshold).sum()) / int(positive.sum())
+
+
+def _precision(outcome: Outcome, threshold: float) -> float:
+    positive, scores = _two_class_scores(outcome)
+    return int(positive[scores > threshold].sum()) / int((scores > threshold).sum())
+
+
+def _false_positive_rate(outcome: Outcome, threshold: float) -> float:
+    positive, scores = _two_class_scores(outcome)
+    return int((scores[~positive] > threshold).sum()) / int((~positive).sum())
+
+
+def _auc(outcome: Outcome) -> float:
+    curves = binary_curves(*_two_class_scores(outcome))
+    return curves.auc if curves else math.nan
+
+
+def _score(outcome: Outcome, point: float, label: float) -> float:
+    """A class's votes or, one against the rest, its f."""
+    if model_of(outcome).decision.ndim != 2 or label not in range(1, outcome.scene.class_count + 1):
+        raise Unknown("A class that this step speaks of is not there.")
+    return outcome.decision[row_of(outcome.scene, point), int(label) - 1]
+
+
+def _f_at(outcome: Outcome, *place: float) -> float:
+    model = machine_of(outcome)
+    if not outcome.scene.is_plane or outcome.is_curve:
+        raise Unknown("This step speaks of a place on the plane.")
+    return model.function(np.array([place]))[0]
+
+
+def probability(outcome: Outcome, row: int) -> Sliced[float]:
+    """Of class +1."""
+    calibration = yield from calibrate(machine_of(outcome))
+    return calibration.probabilities(outcome.decision[None, [row]])[0, 1]
+
+
+def _kernel_value(scene: Scene, *points: float) -> float:
+    one, other = (row_of(scene, number) for number in points)
     items = inputs(Outcome(scene).preprocessed.scene)
     kernel = make_kernel(scene.settings, items[~scene.points.held_out])
     return float(kernel.matrix(items[[one]], items[[other]])[0, 0])
@@ -88,6 +175,8 @@ def separable(outcome: Outcome) -> bool:
 def _decision_on(outcome: Outcome, other: Outcome) -> np.ndarray:
     """f at the points of another scene. After an explicit map they are the same points with new columns."""
     fit, mine, theirs = model_of(outcome), outcome.scene.points, other.scene.points
+    if fit.decision.shape[1:] != model_of(other).decision.shape[1:]:
+        raise Unknown("The two models have different classes.")
     if mine.items.shape[1:] == theirs.items.shape[1:]:
         return fit.function(inputs(other.scene))
     if not np.array_equal(mine.ids, theirs.ids):
@@ -100,12 +189,18 @@ def _coordinate(scene: Scene, row: int, column: int) -> float:
     return items[row, column] if items.ndim == 2 and column < items.shape[1] else math.nan
 
 
-def _of_model(measure: Callable[[Fit], float]) -> Callable[[Outcome], float]:
-    return lambda outcome: measure(model_of(outcome))
+def _of_machine(measure: Callable[[Fit], float]) -> Callable[[Outcome], float]:
+    return lambda outcome: measure(machine_of(outcome))
 
 
 OF_SCENE: dict[str, Callable[[Scene], float]] = {
     "C": lambda scene: scene.settings.C,
+    "gamma": _gamma,
+    "sigma": lambda scene: sigma_of(_gamma(scene)),
+    "nu": lambda scene: scene.settings.nu_in_use or math.nan,
+    "classes": lambda scene: scene.class_count,
+    "negatives": lambda scene: _class_size(scene, 0),
+    "positives": lambda scene: _class_size(scene, 1),
     "count": lambda scene: len(training_split(scene).examples),
     "hull_distance": _hull_distance,
     "least_eigenvalue": _least_eigenvalue,
@@ -130,12 +225,17 @@ OF_FIT: dict[str, Callable[[Fit], float]] = {
     "alpha_negative": lambda fit: fit.alpha[fit.examples.targets < 0].sum(),
     "alpha_yx1": lambda fit: _built_weight(fit, 0),
     "alpha_yx2": lambda fit: _built_weight(fit, 1),
-    "mistakes": _mistakes,
-    "error": lambda fit: fit.error,
+    "epsilon": lambda fit: fit.equivalent.epsilon,
+    "equivalent_C": lambda fit: fit.equivalent.C,
 }
 OF_OUTCOME: dict[str, Callable[[Outcome], float]] = {
     "test_error": _test_error,
-    **{name: _of_model(measure) for name, measure in OF_FIT.items()},
+    "error": lambda outcome: model_of(outcome).error,
+    "mistakes": lambda outcome: _mistakes(model_of(outcome)),
+    "machines": lambda outcome: len(two_class_models(model_of(outcome))),
+    "auc": _auc,
+    "with_slack": _with_slack,
+    **{name: _of_machine(measure) for name, measure in OF_FIT.items()},
 }
 OF_ITEM: dict[str, Callable[[Scene, int], float]] = {
     "x1": lambda scene, row: _coordinate(scene, row, 0),
@@ -146,6 +246,19 @@ OF_POINT: dict[str, Callable[[Outcome, int], float]] = {
     "f": lambda outcome, row: outcome.decision[row],
     "alpha": lambda outcome, row: math.nan if outcome.model_type.has_pairs else outcome.alpha[row],
     "slack": lambda outcome, row: math.nan if outcome.model_type.has_pairs else outcome.slack[row],
+}
+# Each with the count of the numbers that it takes after the scene or the outcome.
+SCENE_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {
+    "K": (2, _kernel_value),
+    "mean": (1, partial(_of_feature, np.mean)),
+    "std": (1, partial(_of_feature, np.std)),
+}
+MODEL_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {
+    "f_at": (2, _f_at),
+    "score": (2, _score),
+    "recall": (1, _recall),
+    "precision": (1, _precision),
+    "false_positive_rate": (1, _false_positive_rate),
 }
 BETWEEN: dict[str, Callable[[Outcome, Outcome], float]] = {
     "change_from": lambda one, other: np.abs(_decision_on(one, other) - other.decision).max(),

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from svmviz.engine.model_type import BASELINES
 from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line
@@ -22,6 +23,7 @@ from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
 from svmviz.lessons.scenes import saved_scene, written_scene
 from svmviz.lessons.text import Sentence, Text, sample, template, templates
+from svmviz.lessons.versions import newer_fields
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
 
@@ -192,6 +194,7 @@ class _StepReader:
             attempt,
             part.plot,
             _known("curves", part.curves, "curve", names.CURVES.get(part.plot or "", ())),
+            _known("compare", part.compare, "classifier", BASELINES),
         )
 
 
@@ -217,9 +220,8 @@ def lesson_document(data: bytes) -> schema.LessonPart:
 
 
 def _check_version(entry: dict[str, Any], version: int) -> None:
-    for field, needed in schema.field_versions(entry).items():
-        if version < needed:
-            raise _FieldError([field], f"it needs svmviz_lesson = {needed} at the start of the file.")
+    if version == 1 and (fields := newer_fields(entry)):
+        raise _FieldError(fields[:1], "it needs svmviz_lesson = 2 at the start of the file.")
 
 
 def _check_formulas(step: Step) -> Sliced[None]:
@@ -239,10 +241,10 @@ def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Sliced[Lesso
         part = lesson_document(data)
         for index, entry in enumerate(part.step, 1):
             with _at(f"step {index}"):
-                _check_version(entry, part.svmviz_lesson)
                 reader = _StepReader(_convert(entry, schema.StepPart), path.parent, scene)
                 scene = reader.scene
                 steps.append(reader.step())
+                _check_version(entry, part.svmviz_lesson)
                 yield
                 if formulas:
                     yield from _check_formulas(steps[-1])

@@ -7,8 +7,9 @@ from pathlib import Path
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons.language import unknown
+from svmviz.lessons.quantities import row_of
 from svmviz.lessons.schema import ScenePart
-from svmviz.scene import generators, structured
+from svmviz.scene import edits, generators, structured
 from svmviz.scene.holdout import draw_fresh
 from svmviz.scene.scene import Recipe, Scene
 
@@ -34,7 +35,7 @@ def small_scene(path: Path) -> Scene:
 
 
 def _generated(part: ScenePart, name: str) -> Scene:
-    if part.negative or part.positive or part.pairs:
+    if part.negative or part.positive or part.classes or part.pairs:
         raise InputError("give either generate or the points, not both.")
     recipe = Recipe(name, part.count, part.noise, part.seed)
     if name in structured.STRUCTURED:
@@ -49,20 +50,32 @@ def _generated(part: ScenePart, name: str) -> Scene:
 def _listed(part: ScenePart) -> Scene:
     if part.test:
         raise InputError("test points can only be drawn from a generator.")
-    points = [
+    if part.classes and (part.negative or part.positive):
+        raise InputError("give either classes, or negative and positive, not both.")
+    points: list[dict[str, object]] = [
         {"text" if isinstance(item, str) else "x": item, "class": label}
-        for label, items in enumerate((part.negative, part.positive))
+        for label, items in enumerate(part.classes.values() or (part.negative, part.positive))
         for item in items
     ]
     if beyond := [number for pair in part.pairs for number in pair if number > len(points)]:
         raise InputError(f"a pair names point {beyond[0]}, and there are {len(points)} points.")
     pairs = [[better - 1, worse - 1] for better, worse in part.pairs]
     settings = {"task": "rank"} if pairs else {}
-    return scene_format.from_document({"points": points, "pairs": pairs, "settings": settings}, "it")
+    document = {"points": points, "pairs": pairs, "settings": settings}
+    return scene_format.from_document(
+        document | ({"classes": list(part.classes)} if part.classes else {}), "it"
+    )
 
 
 def written_scene(part: ScenePart) -> Scene:
     if part.view and not (part.view[0] < part.view[1] and part.view[2] < part.view[3]):
         raise InputError("view must be [left, right, bottom, top], with left < right and bottom < top.")
     scene = _listed(part) if part.generate is None else _generated(part, part.generate)
-    return replace(scene, view=part.view)
+    if part.held_out:
+        ids = scene.points.ids[[row_of(scene, number) for number in part.held_out]]
+        scene = edits.change(scene, ids, held_out=True)
+    if part.features and len(part.features) != len(scene.feature_names):
+        raise InputError(
+            f"features must have a name for each of the {len(scene.feature_names)} numbers of a point."
+        )
+    return replace(scene, view=part.view, feature_names=tuple(part.features) or scene.feature_names)

@@ -5,8 +5,6 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 VERSION = 2  # the newest
-STEP_FIELD_VERSIONS = {"answer": 2, "tolerance": 2, "plot": 2, "curves": 2}  # those that version 1 lacks
-DISPLAYED_FORMULA_VERSION = 2  # a reader of version 1 refuses $$…$$
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Names = Annotated[list[str], Meta(max_length=30)]
@@ -38,6 +36,9 @@ class OptionPart(Part):
 class ScenePart(Part):
     negative: Items = []
     positive: Items = []
+    classes: Annotated[dict[Title, Items], Meta(max_length=100)] = {}
+    held_out: Annotated[list[Number], Meta(max_length=5000)] = []
+    features: Annotated[list[Title], Meta(max_length=100)] = []
     pairs: Annotated[list[tuple[Number, Number]], Meta(max_length=5000)] = []
     generate: str | None = None
     count: Annotated[int, Meta(ge=2, le=5000)] = 30
@@ -61,6 +62,7 @@ class ShowingPart(Part):
     docks: Names = []
     plot: str | None = None
     curves: Names = []
+    compare: Names = []
     attempt: AttemptPart = field(default_factory=AttemptPart)
 
 
@@ -83,13 +85,6 @@ class StepPart(ShowingPart, kw_only=True):
     tolerance: Annotated[float, Meta(ge=0, le=1)] = 0.01
     hint: TextPart = ""
     reveal: RevealPart | None = None
-
-
-def field_versions(step: dict[str, Any]) -> dict[str, int]:
-    """The version that each field of a step's table needs, those of its reveal among them."""
-    reveal = step.get("reveal")
-    fields = [*step, *(reveal if isinstance(reveal, dict) else ())]
-    return {name: STEP_FIELD_VERSIONS.get(name, 1) for name in fields}
 
 
 class LessonPart(Part):

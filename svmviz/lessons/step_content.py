@@ -1,8 +1,10 @@
 """A step evaluated on the current points: its scene, its texts and the verdict on an answer."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
@@ -10,9 +12,10 @@ from svmviz.lessons.evaluator import CLOSE, Evaluator, with_settings
 from svmviz.lessons.lesson import Step
 from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
-from svmviz.lessons.text import Text, filled_in
+from svmviz.lessons.text import filled_in
 from svmviz.lessons.typed_answer import read_answer, written_answer
 from svmviz.scene import edits
+from svmviz.scene.comparisons import compare_with
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.scene.scene import Scene
 
@@ -37,11 +40,17 @@ class Verdict:
     sentence: str
 
 
+def _with_baselines(scene: Scene, names: Iterable[str]) -> Scene:
+    return reduce(compare_with, names, scene)
+
+
 def initial_scene(step: Step, present: Scene) -> Scene:
     """The scene that a step starts on. Raises InputError if its settings do not suit the student's points."""
     scene = step.scene or with_settings(replace(present, ghosts=()), step.settings)
+    scene = _with_baselines(scene, step.start.compare)
     start = step.start.layers
     shown = {name for name in LAYERS if shows(scene, name)} if start is None else {*ALWAYS_SHOWN, *start}
+    shown |= {"ghosts"} if step.start.compare else set()
     return replace(
         scene, layers={name: name in shown or name in (step.reveal.layers or ()) for name in LAYERS}
     )
@@ -57,20 +66,29 @@ def concealed(step: Step) -> frozenset[str]:
 
 
 def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Sliced[StepContent]:
-    texts: list[Text] = [step.start.text, step.question, step.reveal.text if revealed else ()]
+    """Only the explanation speaks of the changed scene: revealing must not rewrite the question.
+
+    The text of a step with a goal reports the student's progress, so it keeps following the canvas.
+    """
+    asked = evaluator if step.goal else _as_asked(evaluator)
+    texts = [
+        (step.start.text, asked),
+        (step.question, asked),
+        (step.reveal.text if revealed else (), evaluator),
+    ]
     filled, right, note = [], [], ""
-    for text in (*texts, *(option.text for option in step.options)):
-        words, cut = yield from filled_in(text, evaluator)
+    for text, source in (*texts, *((option.text, asked) for option in step.options)):
+        words, cut = yield from filled_in(text, source)
         filled.append(words)
         note = LEFT_OUT if cut else note
     for option in step.options if revealed else ():
-        right.append(bool((yield from evaluator.holds(option.right))))
+        right.append(bool((yield from asked.holds(option.right))))
     if right and not any(right):
         note = NONE_HOLDS
     answer = ""
     if revealed and step.answer:
         with suppress(Unknown):
-            answer = written_answer((yield from _as_asked(evaluator).value(step.answer)))
+            answer = written_answer((yield from asked.value(step.answer)))
     return StepContent(filled[0], filled[1], tuple(filled[3:]), filled[2], note, tuple(right), answer)
 
 
@@ -117,9 +135,9 @@ def verdict(step: Step, evaluator: Evaluator, choice: int) -> Sliced[Verdict]:
 
 def revealed_scene(step: Step, evaluator: Evaluator) -> Sliced[Scene]:
     """The scene after the step's change, or unchanged if the student has already reached the goal."""
-    scene = evaluator.scene
-    if step.change is None or (step.goal and (yield from evaluator.holds(step.goal))):
-        return scene
-    changed: Scene = yield from evaluator.value(step.change)
-    pinning = "ghosts" in (step.reveal.layers or ()) and scene.is_plane and changed.is_plane
-    return edits.pin(changed, "before", scene) if pinning else changed
+    scene = changed = evaluator.scene
+    if step.change and not (step.goal and (yield from evaluator.holds(step.goal))):
+        changed = yield from evaluator.value(step.change)
+        if "ghosts" in (step.reveal.layers or ()) and scene.is_plane and changed.is_plane:
+            changed = edits.pin(changed, "before", scene)
+    return _with_baselines(changed, step.reveal.compare)

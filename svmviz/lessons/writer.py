@@ -14,9 +14,9 @@ from svmviz.lessons.draft_step import Draft, to_table
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.reader import parse_lesson
 from svmviz.lessons.scenes import small_scene
-from svmviz.lessons.schema import DISPLAYED_FORMULA_VERSION, field_versions
 from svmviz.lessons.step_content import initial_scene
-from svmviz.lessons.toml_text import assignments, inline
+from svmviz.lessons.toml_text import assignments
+from svmviz.lessons.versions import oldest_version
 from svmviz.scene.scene import Scene
 
 
@@ -31,10 +31,7 @@ def _copy_scene(scene: Scene, path: Path) -> str:
 
 def _source(title: str, tables: Sequence[dict[str, Any]]) -> bytes:
     """In the oldest version of the format that holds the steps."""
-    version = max((needed for table in tables for needed in field_versions(table).values()), default=1)
-    if "$$" in inline(list(tables)):
-        version = max(version, DISPLAYED_FORMULA_VERSION)
-    lines = assignments({"svmviz_lesson": version, "title": title})
+    lines = assignments({"svmviz_lesson": oldest_version(list(tables)), "title": title})
     for table in tables:
         lines += ["", "[[step]]", *assignments({key: table[key] for key in table if key != "reveal"})]
         if "reveal" in table:

@@ -88,7 +88,7 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
 
 
 def needs_scaling(scene: Scene) -> bool:
-    """Whether nothing is scaled although one column's scale dwarfs another's."""
+    """Whether nothing is scaled although one column spreads far more than another."""
     if scene.settings.scale or scene.points.kind != "numbers" or len(scene.points) < 8:
         return False
     table = np.delete(inputs(scene), categorical(scene), axis=1) if scene.categories else inputs(scene)

@@ -62,7 +62,8 @@ def test_backslashes_stay_readable_and_version_2_is_written_only_where_needed(tm
 
 
 def test_a_step_without_a_scene_is_previewed_on_that_of_the_step_before():
-    (step,) = finish(writer.preview(*finish(draft.from_lesson(SAMPLES[1])))).steps
+    title, drafts = finish(draft.from_lesson(SAMPLES[1]))
+    (step,) = finish(writer.preview(title, drafts[:2])).steps
     assert step.title == "A root" and len(step.scene.points) == 4
 
 

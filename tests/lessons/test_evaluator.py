@@ -2,6 +2,8 @@ import math
 
 import numpy as np
 import pytest
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
 from svmviz.engine.slices import finish
@@ -11,10 +13,11 @@ from svmviz.lessons.language import Vocabulary, parse
 from svmviz.lessons.quantities import Unknown
 from svmviz.lessons.step_content import LEFT_OUT, initial_scene, revealed_scene, step_content, verdict
 from svmviz.lessons.text import Placeholder
+from svmviz.lessons.versions import oldest_version
 from svmviz.scene import edits
-from svmviz.scene.generators import opening
+from svmviz.scene.generators import generated, opening
 from svmviz.scene.holdout import draw_fresh
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import Recipe, Scene
 
 
 def value(source, scene, kind="number"):
@@ -95,12 +98,14 @@ def test_answers_and_claims_follow_the_points():
     judge = Evaluator(scene, step.marks, step.change)
     assert [finish(verdict(step, judge, choice)).right for choice in range(3)] == [False, False, True]
     told = finish(
-        step_content(step, Evaluator(finish(revealed_scene(step, judge)), {}, step.change, scene), True)
+        step_content(
+            step, Evaluator(finish(revealed_scene(step, judge)), step.marks, step.change, scene), True
+        )
     )
     assert (told.explanation, told.note) == ("", LEFT_OUT)
 
 
-@pytest.mark.parametrize("number", [4, 5, 7, 8, 9, 12, 13])
+@pytest.mark.parametrize("number", [4, 5, 7, 8, 9, 12, 13, 16, 17, 19])
 def test_a_question_still_has_an_answer_when_the_points_are_shaken(number):
     scene, random = Scene(), np.random.default_rng(number)
     for step in finish(course.find_lesson(str(number))).steps:
@@ -110,3 +115,67 @@ def test_a_question_still_has_an_answer_when_the_points_are_shaken(number):
         told = finish(step_content(step, Evaluator(after, step.marks, step.change, scene), True))
         assert not told.note and sum(told.right) == bool(step.options), step.title
         scene = after
+
+
+def test_the_measures_of_scaling_and_thresholds_agree_with_scikit_learn():
+    scene = draw_fresh(generated(Scene(), Recipe("unbalanced", 60, 0.4, 2)), 100)
+    points, test = scene.points, scene.points.held_out
+    X, y = points.items * (1, 10), points.labels
+    svc = SVC(kernel="linear", tol=1e-9, class_weight={1: 4}).fit(X[~test], y[~test])
+    f = svc.decision_function(X[test])
+    logistic = LogisticRegression(class_weight={1: 4}, tol=1e-10).fit(X[~test], y[~test])
+    expected = {
+        "recall(0.5)": metrics.recall_score(y[test], f > 0.5),
+        "precision(-1)": metrics.precision_score(y[test], f > -1),
+        "false_positive_rate(0)": 1 - metrics.recall_score(y[test], f > 0, pos_label=0),
+        "auc": metrics.roc_auc_score(y[test], f),
+        "f_at(1, -2)": svc.decision_function([[1, -2]])[0],
+        "mean(2)": X[~test, 1].mean(),
+        "std(1)": X[~test, 0].std(),
+        "positives": y[~test].sum(),
+        "using(gamma='scale').sigma": X[~test].std(),
+        "logistic().test_error": 1 - logistic.score(X[test], y[test]),
+        "training(61).testing(1).testing(2).count": 59,
+    }
+    for source, number in expected.items():
+        assert value(f"rescaled(1, 10).weighting(4).{source}", scene) == pytest.approx(number, abs=1e-4), (
+            source
+        )
+
+
+def test_the_scores_of_many_classes_agree_with_libsvm():
+    scene = generated(Scene(), Recipe("5 blobs", 40, 0.5, 1))
+    X, y = scene.points.items, scene.points.labels
+    votes = np.rint(SVC(kernel="linear", tol=1e-9).fit(X, y).decision_function(X))
+    assert [value(f"score(7, {label})", scene) for label in range(1, 6)] == votes[6].tolist()
+    assert value("machines", scene) == 10 and value("using(multiclass='ovr').machines", scene) == 5
+    for source in ("margin", "recall(0)", "score(7, 6)", "score(7, 1.5)", "mean(3)", "probability(1)"):
+        with pytest.raises(Unknown):
+            value(source, scene)
+
+
+def test_revealing_leaves_the_premise_as_it_was_asked():
+    step = finish(course.find_lesson("6")).steps[1]
+    scene = initial_scene(step, Scene())
+    asked = finish(step_content(step, Evaluator(scene, change=step.change), False))
+    changed = finish(revealed_scene(step, Evaluator(scene, change=step.change)))
+    told = finish(step_content(step, Evaluator(changed, change=step.change, before=scene), True))
+    assert changed.settings.C == 10000 and "$C = 1$" in asked.text == told.text
+
+
+@pytest.mark.parametrize(
+    ("step", "version"),
+    [
+        ({"text": "The mean score of the classes is <<using(gamma=2, kernel='rbf').f(P)>>."}, 1),
+        ({"marks": {"P": 1}, "tool": "own_line", "goal": "tool.my_margin >= 1e-3"}, 1),
+        ({"scene": {"generate": "line with outliers"}, "settings": {"task": "regress"}}, 1),
+        ({"text": "<<gamma>>"}, 2),
+        ({"text": "$$x$$"}, 2),
+        ({"scene": {"generate": "3 blobs"}}, 2),
+        ({"settings": {"nu": 0.5}}, 2),
+        ({"options": [{"say": "x", "if": "using(nu=0.5).margin > 1"}]}, 2),
+        ({"reveal": {"docks": ["evaluate"]}}, 2),
+    ],
+)
+def test_a_step_is_written_in_the_oldest_version_that_holds_it(step, version):
+    assert oldest_version([{"title": "x", **step}]) == version

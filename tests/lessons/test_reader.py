@@ -124,7 +124,7 @@ def test_the_command_line_refuses_a_bad_lesson_before_any_window(name, capsys):
 
 def test_every_formula_of_the_course_can_be_set():
     assert [finish(read_lesson(path)).title for path in course.files()] == course.titles()
-    assert len(course.files()) == 15
+    assert sorted(course.ORDER) == list(range(1, 23)) and len(course.files()) == 22
 
 
 def test_a_built_lesson_keeps_its_words_and_moves_with_its_folder(tmp_path):

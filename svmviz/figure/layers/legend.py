@@ -11,7 +11,7 @@ from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.ranking import pair_stroke
 from svmviz.figure.layers.surface import MARGIN_DASHES, boundary_stroke, probability_stroke
 from svmviz.figure.marks import Mark, cross_mark, point_mark, ring_mark
-from svmviz.figure.outcome import has_support, loss_has_margin
+from svmviz.figure.outcome import bound_words, has_support, loss_has_margin
 from svmviz.figure.style import Stroke, Style
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
@@ -67,10 +67,10 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
             Entry("equal score", "boundary", (style.stroke(theme.foreground, 1, opacity=0.3),)),
             test,
         ]
-    free = "free support vector" if model_type.bound_words else "support vector"
+    free = "free support vector" if bound_words(scene) else "support vector"
     rings = [
         Entry(text, "support", ring_mark(style, 1.4 * radius, bound), support and bool(text))
-        for text, bound in ((free, False), (model_type.bound_words, True))
+        for text, bound in ((free, False), (bound_words(scene), True))
     ]
     is_whole = scene.is_multiclass and sides is None
     line = (boundary_stroke(style, is_whole),)
@@ -84,7 +84,7 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
             Entry("slack ξ" if margins else "residual", "slack", whisker),
             test,
         ]
-    mistakes = Entry(model_type.wrong_word, "mistakes", cross_mark(style, radius))
+    mistakes = Entry(model_type.wrong_word, "mistakes", cross_mark(style, 0.8 * radius))
     if not model_type.has_labels:
         return [Entry("outline f = 0", "boundary", line), *rings, mistakes, test]
     positive = shortened(scene.class_names[sides.positive if sides else 1], 22)

@@ -112,8 +112,7 @@ def markers(ctx: Context) -> None:
 def mistakes(ctx: Context) -> None:
     if ctx.shows("mistakes") and not ctx.outcome.model_type.has_pairs:
         rows = ctx.rows(ctx.outcome.wrong & _shown(ctx), cell=4 * ctx.radius)
-        radius = ctx.radius * (1.6 if has_thumbnails(ctx) else 1)
-        ctx.marks(cross_mark(ctx.style, radius), ctx.pixels[rows])
+        ctx.marks(cross_mark(ctx.style, extent(ctx)), ctx.pixels[rows])
 
 
 def slack_values(ctx: Context) -> None:

@@ -94,7 +94,7 @@ class Banner(QFrame):
                 text += " Click to add one, or choose Generate."
             return text, "", offer
         if self._scales_differ(scene):
-            return "One column's scale dwarfs another's.", "", ("Standardise", standardize)
+            return "One column's numbers are much larger than another's.", "", ("Standardise", standardize)
         return (GREETING if self._greeting_scene else ""), "", None
 
     def _refresh(self) -> None:

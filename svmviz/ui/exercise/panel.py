@@ -140,6 +140,7 @@ class ExercisePanel(Exercise):
         raise NotImplementedError
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:
+        """The texts of each row of the table. A row with none is hidden."""
         raise NotImplementedError
 
     def judge(self, fit: Fit) -> Verdict:
@@ -206,8 +207,8 @@ class ExercisePanel(Exercise):
             grid.addWidget(Label(heading, "heading"), 0, column, right)
         cells: list[list[Label]] = []
         for row, (title, explanation) in enumerate(self.rows, 1):
-            cells.append([ElidedLabel() for _ in columns])
-            for column, label in enumerate([Label(title, "muted"), *cells[-1]]):
+            cells.append([Label(title, "muted"), *(ElidedLabel() for _ in columns)])
+            for column, label in enumerate(cells[-1]):
                 label.setAlignment(right if column else Qt.AlignmentFlag.AlignLeft)
                 describe(label, title, explanation)
                 grid.addWidget(label, row, column)
@@ -263,7 +264,9 @@ class ExercisePanel(Exercise):
         for widget in (self.table, self.buttons):
             widget.setEnabled(self.applies)
         for labels, texts in zip(self._cells, self.cells(self.values()), strict=True):
-            for label, text in zip(labels, texts, strict=True):
+            for label in labels:
+                label.setVisible(bool(texts))
+            for label, text in zip(labels[1:], texts, strict=False):
                 label.setText(text)
         self.canvas.repaint_overlays()
         self.changed.emit()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from svmviz.engine.slices import finish
 from svmviz.files import scene_format
 from svmviz.files.data import Choices
-from svmviz.lessons import names
+from svmviz.lessons import course, names
 from svmviz.scene import edits, structured
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
@@ -79,7 +79,7 @@ def student(app):
     return Student(app)
 
 
-@pytest.mark.parametrize("number", range(1, 16))
+@pytest.mark.parametrize("number", course.ORDER)
 def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number):
     student.do(f"lesson_{number}")
     player, panel = student.player, student.panel
@@ -101,7 +101,7 @@ def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number)
         assert app.canvas.width() >= 400 and app.canvas.height() >= 250
         if not player.is_last:
             student.do("forward")
-    assert panel.forward.text() == ("Finish" if number == 15 else "Next lesson")
+    assert panel.forward.text() == ("Finish" if number == course.ORDER[-1] else "Next lesson")
 
 
 def test_leaving_brings_back_the_scene_undo_view_and_docks(app, student):
@@ -130,14 +130,14 @@ def test_leaving_brings_back_the_scene_undo_view_and_docks(app, student):
 
 def test_a_clicker_gets_through_in_presenter_mode(app, student):
     scene = app.scene
-    student.do("lesson_15")
+    student.do(f"lesson_{course.ORDER[-1]}")
     student.do("present")
     seen = []
     while student.player.running:
         seen.append((student.player.index, student.player.revealed))
         QTest.keyClick(app.canvas, Qt.Key.Key_PageDown)
         student.rest()
-    assert seen == [(index, revealed) for index in range(4) for revealed in (False, True)]
+    assert seen == [(index, revealed) for index in range(3) for revealed in (False, True)]
     assert app.scene is scene
 
 

@@ -178,7 +178,8 @@ class Player(QObject):
         if self.verdict and not self.verdict.right:
             self.verdict = None
         self.edited_points.expect(scene)
-        document.edit(scene, "change by the lesson", wholesale=scene.is_plane != document.scene.is_plane)
+        has_other_axes = (scene.is_plane, scene.view) != (document.scene.is_plane, document.scene.view)
+        document.edit(scene, "change by the lesson", wholesale=has_other_axes)
         document.concealed -= concealed(step)
         if self.tool:
             if step.judged_by_tool or step.tool != "geometry":  # whose own answer is a value of β

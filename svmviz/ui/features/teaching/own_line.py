@@ -7,6 +7,7 @@ import numpy as np
 
 from svmviz.engine.fit import Fit
 from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
+from svmviz.figure.layers.points import markers
 from svmviz.figure.marks import cross_mark
 from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import KEYS
@@ -24,9 +25,9 @@ class OwnLine(LinePanel):
     headings = ("Yours", "Optimum")
     rows = (
         ("Margin 1/‖w‖", "On each side of the line. Your line is given the ‖w‖ that suits it best."),
-        ("Slack Σξ", "The sum of max(0, 1 − y·f) over the points. A hard margin allows none."),
+        ("Slack Σξ", "The sum of max(0, 1 − y·f) over the points."),
         ("Mistakes", "Training points on the wrong side."),
-        ("Objective", "½‖w‖² + C·Σξ. Less is better; it is ∞ for a line that breaks a hard margin."),
+        ("Objective", "½‖w‖² + C·Σξ. Less is better."),
     )
     _scored: tuple[Line, Fit, Score] | None = None
 
@@ -51,8 +52,11 @@ class OwnLine(LinePanel):
         return dict(zip(self.names, map(float, found), strict=False))
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:
+        absent = ("slack", "objective") if math.isinf(self.document.scene.settings.C) else ()
         return [
             (number(values[f"my_{name}"], digits), self.number_if_revealed(values[f"best_{name}"], digits))
+            if name not in absent
+            else ()
             for name, digits in _MEASURES.items()
         ]
 
@@ -81,3 +85,5 @@ class OwnLine(LinePanel):
             ctx.segments(to_pixels(places[rows]), to_pixels(ends), pen)
         if mine.wrong.sum() <= MAX_MARKED:
             ctx.marks_in_view(cross_mark(ctx.style, ctx.radius), to_pixels(places[mine.wrong]))
+            if not ctx.crowded:
+                markers(ctx)

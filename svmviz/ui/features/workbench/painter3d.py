@@ -200,6 +200,8 @@ class Painter3D:
         for depth in range(DEPTHS):
             here, share = chosen & (depths == depth), depth / (DEPTHS - 1)
             radius = round(self.radius * (0.8 + 0.35 * share), 1)
+            if by_point and ctx.shows("mistakes"):
+                ctx.marks(cross_mark(self.style, radius), self.pixels[here & outcome.wrong[rows]])
             for label, hollow, faint in {
                 *zip(self.labels[here], self.held_out[here], weightless[here], strict=True)
             }:
@@ -212,8 +214,6 @@ class Painter3D:
                     ctx.marks(
                         ring_mark(self.style, 1.8 * radius, bound, 0.75), self.pixels[here & ringed[rows]]
                     )
-            if by_point and ctx.shows("mistakes"):
-                ctx.marks(cross_mark(self.style, radius), self.pixels[here & outcome.wrong[rows]])
         ctx.painter.setOpacity(1.0)
 
     def _labels(self) -> None:
