@@ -110,6 +110,8 @@ def _check_output(output: Path, *inputs: Path | None) -> None:
 def predict(options: Namespace) -> int:
     from svmviz.files.exports.predictions import predictions
 
+    if options.output.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"Predictions are saved as CSV, not as a workbook: use {options.output.stem}.csv.")
     _check_output(
         options.output, options.file, options.new, options.test, options.labels, options.test_labels
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QInputEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from svmviz.engine.arrays import Floats
@@ -31,7 +31,7 @@ def pixel_of(event: QMouseEvent) -> Floats:
     return np.array([event.position().x(), event.position().y()])
 
 
-def extends(event: QMouseEvent) -> bool:
+def extends(event: QInputEvent) -> bool:
     """Whether a click adds to the selection."""
     return bool(event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))
 

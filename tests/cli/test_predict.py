@@ -45,6 +45,16 @@ def test_predictions_stand_beside_the_columns_with_probabilities(run):
     assert float(first["probability of q"]) > 0.5 > float(second["probability of q"])
 
 
+def test_saved_predictions_are_no_features_when_the_file_is_trained_on(run):
+    run("predict", "train.csv", "train.csv", "--probability", "-o", "out.csv")
+    report = json.loads(run("fit", "out.csv", "--json").out)
+    assert (report["features"], report["classes"]) == (["a", "b"], ["p", "q"])
+
+
+def test_csv_is_not_written_under_the_name_of_a_workbook(run):
+    assert "use out.csv" in run("predict", "train.csv", "new.csv", "-o", "out.xlsx", status=2).err
+
+
 def test_a_scene_predicts_and_is_tested_like_its_file(run):
     scene_format.save(to_scene(read("train.csv"), Choices(), Settings())[0], "a.svmviz")
     run("predict", "train.csv", "new.csv", "-o", "out.csv")

@@ -66,6 +66,12 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
     """The columns' roles. α, ξ and f in svmviz's own CSV export would leak the label, so are no features."""
     roles = layout.roles[: len(names)]
     roles.extend("" for _ in names[len(roles) :])
+    if "prediction" in names[2:-1]:  # saved predictions, which stand after all the original columns
+        first = names.index("prediction", 2)
+        if all(
+            name == "f" or name.startswith((SCORE_PREFIX, PROBABILITY_PREFIX)) for name in names[first + 1 :]
+        ):
+            return [role if index < first else "result" for index, role in enumerate(roles)]
     end = len(names) - 1 - (names[-2:-1] == ["qid"])
     last = end
     while end > 1 and names[end - 1].startswith(PROBABILITY_PREFIX):

@@ -2,9 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QLinearGradient, QMouseEvent
+from PySide6.QtGui import QInputEvent, QKeyEvent, QLinearGradient, QMouseEvent
 
 from svmviz.live.document import Document
+from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Ticks
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
@@ -32,7 +33,7 @@ def draw_colour_bar(plot: Plot, rect: QRectF, gradient: QLinearGradient, labels:
 
 
 class GridChart(Chart):
-    """On both axes, cell k covers k − ½ to k + ½."""
+    """On both axes, cell k covers k − ½ to k + ½. The mouse or the arrow keys point at a cell."""
 
     pointed_changed = Signal()
     legend_rows = 0
@@ -42,6 +43,14 @@ class GridChart(Chart):
         super().__init__(document, name, explanation)
         self.pointed: Cell | None = None  # the cell under the mouse
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def present(self) -> Cell | None:
+        """The cell that is in use, from which the arrow keys start."""
+        return None
+
+    def activate(self, cell: Cell, event: QInputEvent) -> None:
+        """Called on a click on a cell, and on Enter."""
 
     def point_at(self, cell: Cell | None) -> None:
         if cell != self.pointed:
@@ -55,6 +64,24 @@ class GridChart(Chart):
         x, y = np.rint(self.plane.to_places(pixel_of(event)))
         inside = self.axes is not None and self.plane.contains(self.plane.to_pixels((x, y)))
         self.point_at((int(x), int(y)) if inside else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self.pointed:
+            self.activate(self.pointed, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.axes and event.key() in ARROWS:
+            first, last = np.transpose([(axis.low + 0.5, axis.high - 0.5) for axis in self.axes])
+            right, down = ARROWS[event.key()]
+            x, y = np.clip(
+                np.add(self.pointed or self.present or (first + last) // 2, (right, -down)), first, last
+            )
+            self.point_at((int(x), int(y)))
+        elif self.pointed and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.activate(self.pointed, event)
+        else:
+            event.ignore()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A quick second click may be on the next cell."""

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from sklearn import metrics
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC, SVR
@@ -50,6 +52,9 @@ def test_two_classes_at_a_typed_and_a_dragged_threshold(open_app):
     app.click((0, -1), canvas=view.confusion)
     test_ids = app.scene.points.ids[app.scene.points.held_out]
     assert app.document.selection.tolist() == test_ids[(y == 1) & (f <= threshold)].tolist()
+    for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(view.confusion, key)
+    assert app.document.selection.tolist() == test_ids[(y == 1) & (f > threshold)].tolist()
 
 
 def test_a_pinned_model_is_scored_on_the_same_points(open_app):

@@ -3,8 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QInputEvent
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.selection.metrics import class_metrics
@@ -38,7 +37,6 @@ class ConfusionChart(GridChart, ReportChart):
         super().__init__(document, "Confusion matrix", _ABOUT)
         self._clicked: Cell | None = None
         self.setToolTip("")  # it would cover the cells
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(170, 120)
         document.selection_changed.connect(self.redraw)
         self.pointed_changed.connect(self.redraw)
@@ -71,7 +69,7 @@ class ConfusionChart(GridChart, ReportChart):
                     plot.aligned_text(f"{amount:,}", rect.center().x(), rect.center().y(), colour, size=size)
                     break
         self._draw_labels(plot)
-        for cell, colour in ((self._selected_cell(), theme.accent), (self.pointed, theme.foreground)):
+        for cell, colour in ((self.present, theme.accent), (self.pointed, theme.foreground)):
             if cell:
                 plot.outline(cell_rect(plot, cell), plot.style.pen(colour, 2))
 
@@ -100,7 +98,8 @@ class ConfusionChart(GridChart, ReportChart):
     def _ids(self, cell: Cell) -> Ints:
         return self.evaluation.ids_in_cell(-cell[1], cell[0], self.report.threshold)
 
-    def _selected_cell(self) -> Cell | None:
+    @property
+    def present(self) -> Cell | None:
         """The cell last clicked, as long as its points are the selection."""
         selection = np.sort(self.document.selection)
         is_selected = (
@@ -108,8 +107,6 @@ class ConfusionChart(GridChart, ReportChart):
         )
         return self._clicked if is_selected else None
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton and self.pointed:
-            self._clicked, ids = self.pointed, self._ids(self.pointed)
-            self.document.select(np.union1d(ids, self.document.selection) if extends(event) else ids)
+    def activate(self, cell: Cell, event: QInputEvent) -> None:
+        self._clicked, ids = cell, self._ids(cell)
+        self.document.select(np.union1d(ids, self.document.selection) if extends(event) else ids)

@@ -69,7 +69,8 @@ class CurveChart(ReportChart):
     def _draw_curve(self, plot: Plot, curves: Curves, pen: QPen) -> None:
         line = self.vertices(curves)
         pixels = np.rint(2 * plot.to_pixels(*line.T))
-        plot.curve(*line[np.r_[True, np.diff(pixels, axis=0).any(axis=1)]].T, pen)
+        xs, ys = line[np.r_[True, np.diff(pixels, axis=0).any(axis=1)]].T
+        plot.curve(xs, ys, pen)
 
     def draw(self, plot: Plot) -> None:
         report, style = self.report, plot.style
@@ -82,7 +83,8 @@ class CurveChart(ReportChart):
         if report.has_threshold and (curves := self._curves):
             colour = plot.theme.series[THRESHOLD_SERIES]
             mark = Mark("circle", 5.5 * style.scale, colour, plot.theme.background, style.scale)
-            plot.scatter(*self.points(curves)[report.point_on(curves)], mark)
+            x, y = self.points(curves)[report.point_on(curves)]
+            plot.scatter(x, y, mark)
         mean = area_text(self.evaluation.area(self.metric, None))
         self.draw_title(plot, f"{self.short_title}, mean {mean}" if report.label is None else self.title)
 

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QMouseEvent, qGray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QInputEvent, QLinearGradient, qGray
 
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.selection.grid import Grid, Values
@@ -14,7 +14,6 @@ from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import Study
 from svmviz.scene.preprocessed import training_features
-from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect, draw_colour_bar
 from svmviz.ui.chart.plot import Plot
@@ -137,21 +136,6 @@ class HeatChart(GridChart, StudyChart):
             plot, bar, gradient, [(at, error_text(low + at * spread, model_type)) for at in shares]
         )
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._apply()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.study and event.key() in ARROWS:
-            last, (right, down) = np.array(self.study.table.errors.shape) - 1, ARROWS[event.key()]
-            column, row = np.clip(np.add(self.pointed or self.present or last // 2, (right, -down)), 0, last)
-            self.point_at((int(column), int(row)))
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._apply()
-        else:
-            event.ignore()
-
-    def _apply(self) -> None:
-        if self.pointed and self.study:
-            self.document.configure(**self.study.table.settings_at(self.pointed))
+    def activate(self, cell: Cell, event: QInputEvent) -> None:
+        if self.study:
+            self.document.configure(**self.study.table.settings_at(cell))
