@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.arrays import Floats
+from svmviz.engine.predictor import Function
 from svmviz.figure.layers import axes, layout, legend, pointer
 from svmviz.figure.viewport import Viewport, around, squared
 from svmviz.live.document import Document
@@ -23,6 +24,7 @@ class _Press:
     pixel: Floats
     is_right: bool
     point: int | None  # the id of the point under it
+    curve: Function | None  # the regression curve as it was, if an edge of its tube is under it
     scene: Scene
     viewport: Viewport
     has_moved: bool = False
@@ -73,7 +75,10 @@ class Canvas:
 
     def press(self, pixel: Floats, is_right: bool) -> None:
         if self.viewport.contains(pixel):
-            self._press = _Press(pixel, is_right, self._point_at(pixel), self._document.scene, self.viewport)
+            document, point = self._document, self._point_at(pixel)
+            on_tube = point is None and pointer.is_on_tube(document.figure, self.viewport, pixel)
+            curve = document.outcome.function if on_tube else None
+            self._press = _Press(pixel, is_right, point, curve, document.scene, self.viewport)
 
     def move(self, pixel: Floats | None) -> None:
         """None when the pointer has left."""
@@ -85,13 +90,17 @@ class Canvas:
         if not press.has_moved or press.is_right:
             return
         shift = (pixel - press.pixel) / press.viewport.scale
-        if press.point is None or not press.scene.is_plane:
+        if press.curve is not None:
+            epsilon = pointer.epsilon_at(press.curve, press.viewport.to_places(pixel))
+            document.configure(gesture=True, epsilon=epsilon)
+        elif press.point is None or not press.scene.is_plane:
             self._follows_points = False
             self._set_view(tuple((press.viewport.view - np.repeat(shift, 2)).tolist()))
-            return
-        document.select([press.point])
-        places = filled_items(press.scene)[press.scene.points.rows([press.point])] + shift
-        document.attempt(lambda scene: edits.change(scene, [press.point], items=places), "move", gesture=True)
+        else:
+            ids = [press.point]
+            places = filled_items(press.scene)[press.scene.points.rows(ids)] + shift
+            document.select(ids)
+            document.attempt(lambda scene: edits.change(scene, ids, items=places), "move", gesture=True)
 
     def release(self, pixel: Floats) -> None:
         self.move(pixel)
@@ -140,5 +149,7 @@ class Canvas:
             return [], "grabbing" if self._press and self._press.has_moved else "default"
         row, pair = (find(outcome, self.viewport, pixel) for find in (pointer.row_at, pointer.pair_at))
         on_point, elsewhere = ("grab", "crosshair") if outcome.scene.is_plane else ("pointer", "default")
+        if pointer.is_on_tube(self._document.figure, self.viewport, pixel):
+            elsewhere = "ns-resize"
         lines = pointer.hover_lines(self._context(), outcome, pixel, row, pair)
         return lines, elsewhere if row is None else on_point

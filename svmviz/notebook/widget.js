@@ -79,7 +79,10 @@ function makeControl(parent, { name, title, value, options, slider }, send) {
   const input = element(row, options ? "select" : "input", { name, ariaLabel: title });
   for (const textContent of options ?? []) element(input, "option", { textContent });
   input.oninput = () => (input.typing = !options);
-  input.onchange = () => ((input.typing = false), choose(options ? input.selectedIndex : input.value));
+  input.onchange = () => {
+    input.typing = name === "expression"; // which stays as typed, so that a mistake can be mended
+    choose(options ? input.selectedIndex : input.value);
+  };
   input.onblur = () => (input.typing = false);
   return { row, input, range };
 }

@@ -79,6 +79,9 @@ def test_the_widget_in_jupyterlab(tmp_path):
         page.locator(".svmviz [name=C_slider]").click(position={"x": 2, "y": 6})
         expect(page.locator(".svmviz [name=C]")).to_have_value("0.001")
         assert notebook.value("float(live.solution.alpha.max())") == 0.001
+        page.locator(".svmviz [name=C]").fill("1/4")
+        page.keyboard.press("Enter")
+        expect(page.locator(".svmviz [name=C]")).to_have_value("0.25")
 
         assert not notebook.errors
         assert all(url.startswith(("http://127.0.0.1:", "blob:", "data:")) for url in notebook.requests)

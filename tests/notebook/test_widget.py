@@ -119,6 +119,13 @@ def test_a_right_drag_adds_a_pair_in_ranking(open_page):
     np.testing.assert_allclose(page.widget.solution.w, (0, 0.5), atol=1e-6)
 
 
+def test_dragging_the_edge_of_the_tube_sets_epsilon(open_page):
+    page = open_page([[0], [1], [4]], [0, 1, 4], task="regress", kernel="linear", C=100, epsilon=0.5)
+    f = page.widget.solution.predict([[2.5]])[0]
+    page.drag((2.5, f + 0.5), (2.5, f + 1))
+    assert page.controls["epsilon"]["value"] == "1"
+
+
 def test_wide_points_are_placed_by_the_model_and_cannot_be_moved(open_page):
     wide = np.column_stack([X, [1, 4, 2, 3]])
     page = open_page(wide, y)

@@ -1,7 +1,9 @@
 """What follows the pointer: the point or pair under it, the hover text, and the selection."""
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.predictor import Function
 from svmviz.figure import captions, class_captions, probability
+from svmviz.figure.figure import Figure
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.layers.context import MAX_POINTS, Context
 from svmviz.figure.layers.points import extent
@@ -30,6 +32,20 @@ def pair_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 
     ends = viewport.to_pixels(outcome.places)[outcome.pairs]
     distances = distances_to_segments(pixel, ends[:, 0], ends[:, 1])
     return int(distances.argmin()) if distances.min() <= 4 * scale else None
+
+
+def is_on_tube(figure: Figure, viewport: Viewport, pixel: Floats) -> bool:
+    """Whether a pixel is on an edge of the tube that can be dragged: not with ν, which finds ε."""
+    outcome = figure.outcome
+    if not (outcome.is_curve and figure.margins[0]) or outcome.scene.settings.nu is not None:
+        return False
+    edges = (viewport.to_pixels(lines[0]) for lines in figure.margins)
+    return any(distances_to_segments(pixel, edge[:-1], edge[1:]).min() <= 5 for edge in edges)
+
+
+def epsilon_at(curve: Function, place: Floats) -> float:
+    """The ε, to three digits, that puts an edge of the tube at this place."""
+    return float(f"{abs(place[1] - curve(place[None, :1].copy())[0]):.3g}")
 
 
 def hover_lines(

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from svmviz.engine.arrays import Floats
-from svmviz.figure.outcome import loss_has_margin
+from svmviz.figure.layers.pointer import epsilon_at, is_on_tube
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
@@ -67,13 +67,7 @@ class PointTool(SelectTool):
         return bool(held and self.document.scene.is_plane and not self._draws_pair)
 
     def _is_on_tube(self, pointer: Pointer) -> bool:
-        figure = self.canvas.figure
-        if not (figure.outcome.is_curve and loss_has_margin(figure.outcome.scene) and figure.margins[0]):
-            return False
-        if self.document.scene.settings.nu is not None:  # ε is then found, not set
-            return False
-        edges = (self.canvas.plane.to_pixels(lines[0]) for lines in figure.margins)
-        return any(distances_to_segments(pointer.pixel, edge[:-1], edge[1:]).min() <= 5 for edge in edges)
+        return is_on_tube(self.canvas.figure, self.canvas.plane, pointer.pixel)
 
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)
@@ -106,8 +100,7 @@ class PointTool(SelectTool):
         elif self._on_tube:
             # From the curve as it was at the press: it moves with ε, and the drag would follow it.
             if self._curve is not None:
-                distance = abs(float(pointer.place[1] - self._curve(pointer.place[None, :1].copy())[0]))
-                document.configure(gesture=True, epsilon=float(f"{distance:.3g}"))
+                document.configure(gesture=True, epsilon=epsilon_at(self._curve, pointer.place))
         elif not self._draws_pair:
             super().drag(start, pointer)
 
