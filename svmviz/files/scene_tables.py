@@ -22,7 +22,8 @@ def saved_tables(scene: Scene) -> dict[str, Table]:
 
 
 def _column_entry(column: Column) -> dict[str, Any]:
-    values = np.where(np.isfinite(column.numbers), column.numbers.astype(object), None)
+    values = column.numbers.astype(object)
+    values[~np.isfinite(column.numbers)] = None
     texts = column.texts() if column.written or column.word_count else None
     if texts is not None and column.codes is not None:
         values = np.where(column.codes != 0, texts, values)

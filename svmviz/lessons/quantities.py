@@ -89,7 +89,7 @@ def _test_error(outcome: Outcome) -> float:
 
 def _with_slack(outcome: Outcome) -> float:
     machine_of(outcome)
-    return np.count_nonzero(outcome.has_slack)
+    return int(outcome.has_slack.sum())
 
 
 def _gamma(scene: Scene) -> float:
@@ -100,7 +100,7 @@ def _gamma(scene: Scene) -> float:
 
 def _class_size(scene: Scene, label: int) -> float:
     examples = training_split(scene).examples
-    return np.count_nonzero(examples.labels == label) if scene.model_type.has_classes else math.nan
+    return int((examples.labels == label).sum()) if scene.model_type.has_classes else math.nan
 
 
 def _of_feature(statistic: Callable[[Floats], float], scene: Scene, number: float) -> float:

@@ -43,7 +43,7 @@ def usable(scene: Scene) -> Bools:
     gaps = np.isnan(scene.points.items)
     if scene.settings.categories == "drop":
         gaps[:, list(categorical(scene))] = False
-    return ~gaps.any(axis=1)
+    return gaps.sum(axis=1) == 0
 
 
 def class_factors(scene: Scene) -> Floats:

@@ -22,7 +22,8 @@ def _scores(tree: "KDTree", labels: Ints, class_count: int, k: int, items: Float
     """The votes of each class, shaped (n, classes)."""
     nearest = tree.query(items, range(1, k + 1))[1]
     cells = labels[nearest] + class_count * np.arange(len(items))[:, None]
-    return np.bincount(cells.ravel(), minlength=len(items) * class_count).reshape(-1, class_count) * 1.0
+    votes = np.bincount(cells.ravel(), minlength=len(items) * class_count)
+    return votes.reshape(-1, class_count).astype(float)
 
 
 def _decision(negatives: "KDTree", positives: "KDTree", k: int, items: Floats) -> Floats:

@@ -38,7 +38,9 @@ class ColumnList(QWidget):
         self._names: list[str] = []
         self._usable: set[str] = set()  # what All ticks: no ids and no free text
         self._heading = Label(wrap=True)
-        self.list = named(QListWidget(uniformItemSizes=True, spacing=2), "open_columns")
+        self.list = named(QListWidget(), "open_columns")
+        self.list.setUniformItemSizes(True)
+        self.list.setSpacing(2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         describe(
             self.list, "Features", "Tick the columns to learn from. Each word becomes a feature of its own."
