@@ -25,6 +25,7 @@ from svmviz.errors import InputError
 KernelFunction = Callable[[Any, Any], Any]
 
 _MAX_ASYMMETRY = 1e-5  # as a share of the largest value: more than float32 loses
+_ROUNDING = 1e-15
 _MIN_WIDE_VALUES = 10_000_000  # a smaller sparse table is made dense
 _RETURNED = "The kernel function's result"
 
@@ -37,15 +38,14 @@ def _symmetric(gram: Floats, name: str) -> Floats:
         )
     if len(gram) < 2:
         raise InputError(f"{name} has only 1 sample, and training needs two.")
-    if np.array_equal(gram, gram.T):
-        return gram
-    row, column = divmod(int(np.abs(gram - gram.T).argmax()), len(gram))
-    if abs(gram[row, column] - gram[column, row]) > _MAX_ASYMMETRY * np.abs(gram).max():
+    difference, largest = gram - gram.T, max(gram.max(), -gram.min())
+    row, column = divmod(int(difference.argmax()), len(gram))
+    if difference[row, column] > _MAX_ASYMMETRY * largest:
         raise InputError(
             f"{name} must be symmetric, but has {gram[row, column]:g} at ({row}, {column}) "
             f"and {gram[column, row]:g} at ({column}, {row})."
         )
-    return gram / 2 + gram.T / 2
+    return gram if difference[row, column] <= _ROUNDING * largest else gram - difference / 2
 
 
 def _matrix(values: Any, name: str) -> Floats:

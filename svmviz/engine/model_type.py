@@ -56,6 +56,7 @@ class ModelType:
     slack_words = "with slack"
     loss_formula = ""  # where it is not that of the setting `loss`
     bound_words = "bound (α = C)"
+    bound_symbol = "C"
     variant_title = ""
     variant_summary = ""
     loss_title = "Slack cost C·Σξ"

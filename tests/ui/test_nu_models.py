@@ -73,3 +73,19 @@ def test_one_class_opens_with_outliers_and_leaves_nothing_behind(app):
     assert not app.widget("model").isVisible()
     app.command("task_classify")
     assert app.scene == opening()
+
+
+@pytest.mark.parametrize(("task", "model"), [("classify", "ν-SVM"), ("one_class", None)])
+def test_the_dual_plot_marks_the_bound_and_balances_only_two_signs(app, task, model):
+    fit = choose_model(app, task, model).outcome.fit
+    app.command("dual")
+    app.settle()
+    assert app.widget("dual_stems").bound == fit.alpha.max()
+    assert app.widget("dual_balance").isVisible() == (task == "classify")
+
+
+def test_class_weights_name_no_c_beside_nu(app):
+    choose_model(app, "classify", "ν-SVM")
+    app.command("class_weights")
+    app.settle()
+    assert app.widget("class_C_0").text() == "—"

@@ -10,7 +10,7 @@ from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.base import Kernel
 
 NAME = "precomputed"
-_MAX_PSD_CHECK = 3000  # points; of a larger matrix, an evenly spread sample is tested
+_MAX_PSD_CHECK = 2000  # points; of a larger matrix, an evenly spread sample is tested
 
 
 def _indices(items: Floats) -> Ints:
@@ -38,12 +38,14 @@ class Precomputed(Kernel):
 
     @cached_property
     def is_psd(self) -> bool:
+        from scipy.linalg import cho_factor
+
         step = -(-len(self.values) // _MAX_PSD_CHECK)
         sample = self.values[::step, ::step].copy()
-        rounding = 8 * np.finfo(float).eps * len(sample) * np.abs(sample).max() + 1e-300
+        rounding = 8 * np.finfo(float).eps * len(sample) * max(sample.max(), -sample.min()) + 1e-300
         sample[np.diag_indices(len(sample))] += rounding
         try:
-            np.linalg.cholesky(sample)
+            cho_factor(sample.T, overwrite_a=True, check_finite=False)
         except np.linalg.LinAlgError:
             return False
         return True

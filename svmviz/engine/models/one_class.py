@@ -39,6 +39,7 @@ class OneClass(ModelType):
     loss_argument_name = "f(x)"
     slack_words = "outliers"
     bound_words = "bound (α = 1)"
+    bound_symbol = "1"
     loss_formula = "max(0, −f)"
     loss_title = "Cost Σξ − νnρ"
     support_description = (

@@ -26,10 +26,15 @@ class Chain:
 class DualPicture:
     model_type: ModelType
     dots: Dots  # at (the example's number, its signed α)
-    limit: float | None  # C, if it is finite and the same for all
+    limit: float | None  # the bound on α, if it is finite and the same for all
     totals: tuple[float, float]  # Σα over those that pull f down, then up
     chain: Chain | None
     caption: str
+
+
+def has_two_signs(model_type: ModelType) -> bool:
+    """Whether some α pull f down, and balance those that pull it up."""
+    return model_type.has_classes or model_type.has_targets
 
 
 def signed_alpha(fit: Fit) -> Floats:
@@ -51,8 +56,7 @@ def _chain(fit: Fit, signed: Floats) -> Chain:
 def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
     model_type, total = fit.model_type, len(fit.alpha)
     parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, model_type.example_noun)}."]
-    is_constrained = model_type.has_intercept and model_type.has_labels
-    if not is_constrained or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
+    if not has_two_signs(model_type) or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
         parts.append(model_type.balance_note.format(total=number(totals[1])))
     else:
         parts.append(
@@ -78,13 +82,14 @@ def dual_picture(outcome: Outcome) -> DualPicture:
     rows, signed = example_rows(outcome), signed_alpha(fit)
     numbers = 1 + (np.arange(len(rows)) if outcome.model_type.has_pairs else rows[:, 0])
     labels = fit.examples.targets > 0 if outcome.model_type.has_classes else signed > 0
-    labels &= not outcome.model_type.has_pairs
+    labels &= has_two_signs(outcome.model_type)
     support = sample(np.flatnonzero(signed), 3 * MOST_DRAWN // 4 if len(rows) > MOST_DRAWN else MOST_DRAWN)
     drawn = np.union1d(support, sample(np.flatnonzero(signed == 0), MOST_DRAWN - len(support)))
     ids = outcome.scene.points.ids[rows]
     dots = Dots(np.column_stack([numbers, signed]), ids, labels.astype(np.int64), signed == 0, drawn)
     uppers = fit.upper[fit.upper > 0]
-    limit = float(uppers[0]) if np.isfinite(uppers[0]) and (uppers == fit.equivalent.C).all() else None
+    bound = fit.equivalent.model_type.alpha_bound(fit.equivalent)
+    limit = bound if np.isfinite(bound) and (uppers == bound).all() else None
     totals = float(np.maximum(-signed, 0).sum()), float(np.maximum(signed, 0).sum())
     chain = None if fit.w is None else _chain(fit, signed)
     return DualPicture(outcome.model_type, dots, limit, totals, chain, _caption(fit, totals, len(drawn)))

@@ -105,7 +105,9 @@ class Comparisons(QWidget):
         self._document = document
         self._heading, self._svm = _Row("heading", "Errors", "heading"), _Row("svm", "SVM")
         self._rows: dict[str, _BaselineRow] = {}  # each is built when it is first needed
-        self._column = vbox(rule(), self._heading, self._svm, spacing=3)
+        self._reason = sentence("comparisons_reason", "muted")
+        self._reason.setText("Comparisons are of whole models. Choose “all classes” under Show to see them.")
+        self._column = vbox(rule(), self._reason, self._heading, self._svm, spacing=3)
         set_layout(self, self._column, (0, 4, 0, 0))
         document.style_changed.connect(self._refresh_if_visible)
         self.hide()
@@ -113,9 +115,14 @@ class Comparisons(QWidget):
     def refresh(self, wanted: bool = True) -> None:
         document = self._document
         shown = {comparison.name: comparison for comparison in document.figure.comparisons}
-        self.setVisible(bool(shown) and wanted and not {"ghosts", "numbers"} & document.concealed)
+        is_suspended = document.figure.machine is not None and bool(compared(document.scene))
+        is_allowed = wanted and not {"ghosts", "numbers"} & document.concealed
+        self.setVisible((bool(shown) or is_suspended) and is_allowed)
         if self.isHidden():
             return
+        self._reason.setVisible(is_suspended)
+        for summary in (self._heading, self._svm):
+            summary.setVisible(not is_suspended)
         has_test = bool(document.outcome.scene.points.held_out.any())
         self._heading.show_texts("Train", "Test", has_test)
         self._svm.show_errors(errors_of(document.outcome), has_test)

@@ -56,5 +56,9 @@ class NuReadings:
             )
             self.equivalent.setText("")
             return
+        if self._document.watching and fit.status == "running":
+            self.shares.setText("ν bounds the two shares\nonly at the optimum.")
+            self.equivalent.setText("")
+            return
         self.shares.setText(shares_sentence(fit, "\n"))
         self.equivalent.setText(equivalent_sentence(fit, partial(number, digits=4)))

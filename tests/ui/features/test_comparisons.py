@@ -98,3 +98,13 @@ def test_a_class_of_one_point_gets_a_sentence_and_keeps_its_boundary(app):
     assert figure.boundary and not figure.probabilities
     assert "needs at least two" in app.window.banner.label.text()
     assert "needs at least two" in app.widget("sigmoid_chart").message
+
+
+def test_beside_one_machine_the_comparison_says_why_it_is_hidden(app):
+    generate(app, "3 blobs")
+    app.command("compare_logistic")
+    app.settle()
+    assert not app.widget("comparisons_reason").isVisible()
+    app.choose("machine", "1 against 3")
+    app.settle()
+    assert app.widget("comparisons_reason").isVisible() and not app.widget("training_error_svm").isVisible()

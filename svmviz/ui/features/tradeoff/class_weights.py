@@ -76,6 +76,7 @@ class ClassWeights(DockView):
         counts = np.bincount(
             points.labels[~points.held_out & (points.weights > 0)], minlength=scene.class_count
         )
+        has_C = "C" in scene.model_type.parameters
         self._show_rows(scene.class_count)
         for label, factor in enumerate(class_factors(scene).tolist()):
             name, count, box, class_C = self._rows[label]
@@ -84,9 +85,11 @@ class ClassWeights(DockView):
             box.setAccessibleName(f"Weight of class {name.text()}")
             box.setMaximumWidth(round(72 * self.look.scale))
             box.show_value(float(f"{factor:.4g}") if mode == "balanced" else factor)
-            class_C.setText(number(C * factor))
+            class_C.setText(number(C * factor) if has_C else "—")
         notes = [MODES[mode]]
-        if np.isinf(C):
+        if not has_C:
+            notes.append("This model has no C: a point of weight 2 counts as two points.")
+        elif np.isinf(C):
             notes.append("A hard margin allows no slack, so weights make no difference.")
         elif (points.weights != 1).any():
             notes.append("A point's own weight multiplies the C of its class.")

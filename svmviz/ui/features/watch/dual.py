@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import sample
-from svmviz.figure.diagnostics.dual import DualPicture, dual_picture
+from svmviz.figure.diagnostics.dual import DualPicture, dual_picture, has_two_signs
 from svmviz.figure.marks import point_mark
 from svmviz.figure.numerals import number
 from svmviz.figure.strokes import distances_to_segments
@@ -34,6 +34,7 @@ class StemChart(LinkedChart):
         explanation = "Each stem is an α with the sign of its pull on f. A hollow dot has α = 0."
         super().__init__(document, "Dual variables", explanation)
         self.bound: float | None = None  # C, if it is in view
+        self._bound_label = ""
 
     def show_picture(self, picture: DualPicture) -> None:
         self.dots, model_type = picture.dots, picture.model_type
@@ -41,10 +42,11 @@ class StemChart(LinkedChart):
         largest = float(np.abs(signed).max())
         near = picture.limit and picture.limit < 5 * (largest or np.inf)  # a far C would flatten the stems
         self.bound = picture.limit if near else None
+        self._bound_label = f"α = {model_type.bound_symbol}"
         top, padding = 1.14 * (self.bound or largest or 1.0), 0.6 + 0.015 * numbers[-1]
         x = Axis(1 - padding, numbers[-1] + padding, model_type.example_noun, _counting_ticks)
         self.set_axes(
-            x, Axis(-top * (0.08 if model_type.has_pairs else 1), top, model_type.coefficient_symbol)
+            x, Axis(-top * (1 if has_two_signs(model_type) else 0.08), top, model_type.coefficient_symbol)
         )
 
     def draw(self, plot: Plot) -> None:
@@ -54,7 +56,7 @@ class StemChart(LinkedChart):
         plot.reference_lines(ys=[0])
         if self.bound:
             pen = style.pen(plot.theme.muted, 1, DASHES)
-            plot.reference_lines(pen, ys=[-self.bound, self.bound], label="α = C")
+            plot.reference_lines(pen, ys=[-self.bound, self.bound], label=self._bound_label)
         few = len(dots.drawn) < 200
         for label, colour in enumerate(plot.theme.classes):
             xs, ys = dots.places[dots.drawn[(dots.labels[dots.drawn] == label) & ~dots.hollow[dots.drawn]]].T
@@ -172,7 +174,7 @@ class DualView(DockView):
         self.caption.setText(picture.caption)
         applying = {
             self.stems: True,
-            self.balance: not picture.model_type.has_pairs,
+            self.balance: has_two_signs(picture.model_type),
             self.terms: picture.chain is not None,
         }
         for chart, applies in applying.items():
