@@ -12,7 +12,7 @@ from svmviz.lessons.evaluator import CLOSE, Evaluator, with_settings
 from svmviz.lessons.lesson import Step
 from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
-from svmviz.lessons.text import filled_in
+from svmviz.lessons.text import filled_in, without_values
 from svmviz.lessons.typed_answer import read_answer, written_answer
 from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with
@@ -63,6 +63,11 @@ def concealed(step: Step) -> frozenset[str]:
         later.add("ghosts")
     numbers = (later or step.reveal.numbers) and not set(step.start.numbers) - {"tool"}
     return frozenset(later - set(step.start.layers or ()) | ({"numbers"} if numbers else set()))
+
+
+def unsolved_content(step: Step) -> StepContent:
+    """What can be read before anything has been solved."""
+    return StepContent(without_values(step.start.text), without_values(step.question))
 
 
 def step_content(step: Step, evaluator: Evaluator, revealed: bool) -> Sliced[StepContent]:

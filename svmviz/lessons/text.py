@@ -78,9 +78,14 @@ def template(source: str, vocabulary: Vocabulary) -> Template:
     return tuple(parts)
 
 
-def sample(parts: Template) -> str:
-    """The template with 1 in each placeholder, for checking its formulas."""
-    return "".join(part if isinstance(part, str) else part.written(1.0) for part in parts)
+def sample(parts: Template, value: float = 1.0) -> str:
+    """The template with the same value in each placeholder, as for checking its formulas."""
+    return "".join(part if isinstance(part, str) else part.written(value) for part in parts)
+
+
+def without_values(text: Text) -> str:
+    """The sentences that depend on no claim, with a question mark for each number."""
+    return " ".join(sample(sentence.say, math.nan) for sentence in text if sentence.claim is None)
 
 
 def templates(text: Text) -> Iterator[Template]:

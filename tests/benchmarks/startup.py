@@ -49,7 +49,8 @@ def run():
         def python(cache, *arguments):
             places = {"SVMVIZ_CACHE": f"{folder}/{cache}", "SVMVIZ_STATE": f"{folder}/state"}
             environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **places}
-            return subprocess.check_output([sys.executable, *arguments], env=environment, text=True)
+            command = [sys.executable, *arguments]
+            return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
 
         def window():
             return list(map(float, python("window", "-m", __name__, str(time.time())).split()))

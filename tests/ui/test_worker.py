@@ -5,11 +5,14 @@ import threading
 import pytest
 
 from svmviz.engine import compilation
+from svmviz.engine.slices import finish
 from svmviz.errors import InputError
+from svmviz.lessons import course
 from svmviz.live import incremental_solver, jit_warmup
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
+from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.watch import dual
 from tests.ui.driver import wait_until
 
@@ -54,6 +57,18 @@ def test_while_it_compiles_a_small_scene_follows_a_drag_and_a_large_one_waits(op
     monkeypatch.setattr(compilation, "in_progress", lambda: False)
     app.settle()
     assert len(app.window.solution.alpha) == 1200 and "Compiling" not in app.window.banner.label.text()
+
+
+def test_a_lesson_can_be_read_before_anything_is_solved(open_app, monkeypatch):
+    go, prepare = threading.Event(), jit_warmup.prepare
+    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
+    monkeypatch.setattr(jit_warmup, "prepare", lambda: go.wait(60) and prepare())
+    panel = panel_of(open_app(settle=False).window)
+    panel.player.begin(finish(course.find_lesson("11")))
+    assert panel.content.text.startswith("SGD picks") and r"\text{?}" in panel.content.question
+    go.set()
+    wait_until(lambda: panel.content.options)
+    assert r"\text{?}" not in panel.content.question
 
 
 def test_a_long_solve_streams_and_gives_way_to_a_newer_edit(app):

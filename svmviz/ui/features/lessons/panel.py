@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from svmviz.engine.slices import finish
 from svmviz.lessons import course
-from svmviz.lessons.step_content import StepContent, step_content
+from svmviz.lessons.step_content import StepContent, step_content, unsolved_content
 from svmviz.lessons.typed_answer import EXAMPLES
+from svmviz.live import jit_warmup
 from svmviz.live.job import Steps
 from svmviz.live.jobs import LatestJob
 from svmviz.ui.dialogs import complain
@@ -161,7 +162,7 @@ class LessonPanel(DockView):
         self.caption.setText(player.step.title)
         if player.tool:
             self._tool_layout.addWidget(player.tool)
-        self.content = StepContent()
+        self.content = StepContent() if jit_warmup.is_ready() else unsolved_content(player.step)
         self.answer_box.clear()
         self._scroller.verticalScrollBar().setValue(0)
         self._show()
