@@ -82,9 +82,10 @@ class Banner(QFrame):
         if document.watching or document.concealed or self._canvas.tool is not self._first_tool:
             self._greeting_scene = None
         if self._notice:
-            return self._notice
+            text, tone, action = self._notice
+            return f"{text} {document.preparing}".rstrip(), tone, action
         if document.preparing:
-            return f"{document.preparing} You can already add points.", "muted", None
+            return document.preparing, "muted", None
         standardize = partial(document.configure, scale="standard")
         offer: Offer | None = ("Standardise", standardize) if self._scales_differ(scene) else None
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):
