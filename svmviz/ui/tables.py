@@ -7,6 +7,7 @@ from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractTableModel,
     QEvent,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
@@ -32,7 +33,8 @@ class Table(QTableView):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
+        # With the table's own selection, it would ask for the flags of every selected cell at each paint.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
         self._size_rows()
 
     def changeEvent(self, event: QEvent) -> None:
