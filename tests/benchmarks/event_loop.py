@@ -73,11 +73,17 @@ def _select(window):
         spin(0.02)
 
 
+def _change_setting(window):
+    settings = window.document.scene.settings
+    nu = settings.nu_in_use
+    window.document.configure(**({"nu": 0.98 * nu} if nu else {"C": 1.1 * settings.C}))
+
+
 ACTIONS = {
     "drag": _drag,
     "select": _select,
     "undo": lambda window: window.document.undo(),
-    "setting": lambda window: window.document.configure(tol=window.document.scene.settings.tol * 1.01),
+    "setting": _change_setting,
 }
 
 
