@@ -1,6 +1,7 @@
 """From the bytes of a file to its text."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from svmviz.errors import InputError
@@ -87,6 +88,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
 
 def decode_unicode(data: bytes, name: str) -> str:
     """The text of a format that must be Unicode, such as JSON or TOML."""
+    if b"\0" not in data:  # as it would be in UTF-16 and UTF-32
+        with suppress(UnicodeError):  # the usual case needs no chardet, which is slow to load
+            return data.decode("utf-8-sig")
     text, guess = decode(data, name)
     if guess:
         raise InputError(f"{name} is damaged or not in UTF-8; save it as UTF-8.")

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import OutcomeRecomputation, Recomputation
 from svmviz.ui.layouts import hbox, set_layout
-from svmviz.ui.widgets import ElidedLabel, set_tone
+from svmviz.ui.widgets import ElidedLabel, ProgressBar, set_tone
 
 HIDDEN = "This would give the answer away, so it is hidden for now."
 
@@ -32,8 +32,7 @@ class Computation(QWidget):
     def _display(self, work: Recomputation) -> None:
         self._work = work
         self._label = ElidedLabel(tone="muted")
-        self._bar = QProgressBar(maximum=1000, textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = ProgressBar()
         self._bar.setFixedSize(90, 6)
         self._bar.hide()
         set_layout(self, hbox((self._label, 1), self._bar))
@@ -41,7 +40,7 @@ class Computation(QWidget):
         work.stale_changed.connect(lambda stale: self.stale_changed.emit(stale))
         work.failed.connect(lambda error: self.failed.emit(error))
         work.status_changed.connect(self._show_status)
-        work.share_changed.connect(self._show_share)
+        work.share_changed.connect(self._bar.show_share)
         self.destroyed.connect(work.pause)
 
     @property
@@ -76,9 +75,6 @@ class Computation(QWidget):
         self._label.setText(text)
         set_tone(self._label, "warning" if is_error else "muted")
         self._bar.setVisible(self._work.job is not None and bool(text))
-
-    def _show_share(self, share: float) -> None:
-        self._bar.setValue(round(1000 * share))
 
 
 class Following(Computation):

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout
 
 from svmviz.live.events import Timer
 from svmviz.live.job import Job, Progress, Work
 from svmviz.live.jobs import Done, Failed
 from svmviz.ui import dialogs
 from svmviz.ui.host import Host
-from svmviz.ui.widgets import ElidedLabel, named
+from svmviz.ui.widgets import ElidedLabel, ProgressBar, named
 
 DELAY_SECONDS = 0.4  # work that ends sooner shows no dialog
 
@@ -19,8 +19,7 @@ class ProgressDialog(QDialog):
         super().__init__(host)
         named(self, "progress").setWindowTitle("svmviz")
         self.setMinimumWidth(380)
-        self._bar = QProgressBar(maximum=0, textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = ProgressBar(busy=True)
         layout = QVBoxLayout(self)
         layout.addWidget(ElidedLabel(title))
         layout.addWidget(self._bar)
@@ -34,8 +33,7 @@ class ProgressDialog(QDialog):
         job.ended.connect(self.deleteLater)
 
     def _show_share(self, progress: Progress) -> None:
-        self._bar.setMaximum(1000)
-        self._bar.setValue(round(1000 * progress.share))
+        self._bar.show_share(progress.share)
 
 
 def run_with_progress(

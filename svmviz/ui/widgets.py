@@ -5,7 +5,16 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QProgressBar,
+    QSizePolicy,
+    QSlider,
+    QWidget,
+)
 
 from svmviz.errors import InputError
 from svmviz.figure import numerals
@@ -69,6 +78,19 @@ class ElidedLabel(Label):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self, busy: bool = False) -> None:
+        """A `busy` bar shows no share until it is given one."""
+        super().__init__(maximum=0 if busy else 1000, textVisible=False)
+        self.setAccessibleName("Progress")
+
+    def show_share(self, share: float) -> None:
+        self.setUpdatesEnabled(False)  # or `setValue` paints at once all that is waiting, the canvas too
+        self.setMaximum(1000)
+        self.setValue(round(1000 * share))
+        self.setUpdatesEnabled(True)
 
 
 def rule() -> QFrame:

@@ -2,14 +2,19 @@
 
 import resource
 import sys
+import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
+from svmviz.files import scene_format
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Pairs, Recipe, Scene
+from svmviz.ui.features.files.loading import OpenRequest
+from svmviz.ui.features.files.opener import Opener
 from tests.benchmarks.frames import QEvent, QEventLoop, app, moons, send, window_on
 from tests.benchmarks.pauses import Pauses, QTimer
 
@@ -82,8 +87,8 @@ def _change_setting(window):
 ACTIONS = {
     "drag": _drag,
     "select": _select,
-    "undo": lambda window: window.document.undo(),
     "setting": _change_setting,
+    "undo": lambda window: window.document.undo(),
 }
 
 
@@ -97,6 +102,34 @@ def watched(window, pauses, action):
     return pauses.worst, pauses.waited
 
 
+def _files(window, pauses, count):
+    """Read in the pool, whose threads can hold the GIL."""
+    scene = _table(count)
+    rows = np.column_stack([scene.points.items, scene.points.labels])
+    with tempfile.TemporaryDirectory() as folder:
+        plane, table, saved = (Path(folder, name) for name in ("a.csv", "b.csv", f"c{scene_format.SUFFIX}"))
+        np.savetxt(plane, rows[:, [0, 1, -1]], "%.6g", ",")
+        np.savetxt(table, rows, "%.6g", ",")
+        saved.write_bytes(scene_format.dumps(scene))
+        for name, path in (
+            ("CSV, 3 columns", plane),
+            ("CSV, 11 columns", table),
+            ("scene, 10 columns", saved),
+        ):
+
+            def read(window, path=path):
+                Opener(window).open(OpenRequest(path))
+                spin(0.05)
+                spin(30, lambda: not window.document.jobs.busy)
+
+            _print_row(name, [watched(window, pauses, read)])
+
+
+def _print_row(name, found):
+    cells = "".join(f"{1e3 * worst:6.0f}{f'({1e3 * waited:.0f})':>5}" for worst, waited in found)
+    print(f"  {name:18}{cells:55}{peak_megabytes():9.0f}", flush=True)
+
+
 def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
 
@@ -106,6 +139,7 @@ def run(scenes=SCENES, docks=None, count=COUNT):
     window, pauses = window_on(moons(60)), Pauses()
     document = window.document
     print(f"{count:,} points. The worst pause in ms, and in brackets how much of it was a wait for the GIL.")
+    _files(window, pauses, count)
     for name in scenes:
         scene = SCENES[name](count)
         print(f"{name:20}" + "".join(f"{action:>11}" for action in ("open", *ACTIONS)) + "  peak MB")
@@ -114,9 +148,9 @@ def run(scenes=SCENES, docks=None, count=COUNT):
             def begin(window, scene=scene, dock=dock):
                 window.open_dock(dock) if dock else document.edit(scene, "benchmark", wholesale=True)
 
-            found = [watched(window, pauses, action) for action in (begin, *ACTIONS.values())]
-            cells = "".join(f"{1e3 * worst:6.0f}{f'({1e3 * waited:.0f})':>5}" for worst, waited in found)
-            print(f"  {dock or 'no dock':18}{cells}{peak_megabytes():9.0f}", flush=True)
+            _print_row(
+                dock or "no dock", [watched(window, pauses, each) for each in (begin, *ACTIONS.values())]
+            )
             if dock:
                 window.close_dock(dock)
                 spin(0.02)

@@ -1,29 +1,52 @@
 """The canvas's figure, cached as an image."""
 
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QRectF, QSize, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QWidget
 
 from svmviz.figure.figure import Figure
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import PaintContext
 
+MANY_POINTS = 20_000
+DELAY_MS = 4
+
 
 class CachedImage:
-    """Hovering then repaints no point, and a drag repaints neither the axes nor the legend."""
+    """Hovering then repaints no point, and a drag repaints neither the axes nor the legend.
 
-    def __init__(self, with_legend: bool) -> None:
-        self._with_legend = with_legend
+    A figure of many points is painted a moment later, in a turn of the event loop that does nothing else.
+    Opening a dock resizes the canvas several times in one turn, and would paint it each time.
+    """
+
+    def __init__(self, widget: QWidget, with_legend: bool) -> None:
+        self._widget, self._with_legend = widget, with_legend
         self._image = QImage()
         self._figure: Figure | None = None
         self._frame_key: object = None
         self._point_geometry: dict[str, object] = {}
+        self._is_due = False
+        self._delay = QTimer(widget, interval=DELAY_MS, singleShot=True)
+        self._delay.timeout.connect(self._repaint)
 
-    def render(self, target: PaintContext, size: QSize, ratio: float) -> QImage:
+    def draw(self, target: PaintContext) -> None:
+        size, ratio = self._widget.size(), self._widget.devicePixelRatioF()
         frame_key = (layout.frame_key(target), size, ratio)
-        if target.figure is not self._figure or frame_key != self._frame_key:
+        is_due, self._is_due = self._is_due, False
+        if target.figure is self._figure and frame_key == self._frame_key:
+            vars(target).update(self._point_geometry)
+        elif is_due or len(target.scene.points) < MANY_POINTS:
             self._paint(target, size, ratio, frame_key)
-        vars(target).update(self._point_geometry)
-        return self._image
+            vars(target).update(self._point_geometry)
+        else:
+            target.painter.fillRect(self._widget.rect(), QColor(target.theme.background))
+            if not self._delay.isActive():
+                self._delay.start()
+        target.painter.drawImage(0, 0, self._image)
+
+    def _repaint(self) -> None:
+        self._is_due = True
+        self._widget.update()
 
     def _paint(self, target: PaintContext, size: QSize, ratio: float, frame_key: object) -> None:
         if self._image.size() != size * ratio:

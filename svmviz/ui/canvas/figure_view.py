@@ -41,7 +41,7 @@ class FigureView(pg.PlotWidget):
         self._with_legend = with_legend
         self._auto_fit = True  # keep items that the model places in view, until the user pans or zooms
         self._borders = QMarginsF()
-        self._image = CachedImage(with_legend)
+        self._image = CachedImage(self.viewport(), with_legend)
         self._box = self.getViewBox()
         for side in ("left", "bottom"):
             self.plotItem.hideAxis(side)
@@ -136,7 +136,7 @@ class FigureView(pg.PlotWidget):
         ctx = PaintContext(painter, self.figure, self.plane, document.style, concealed=document.concealed)
         painter.save()
         painter.resetTransform()
-        painter.drawImage(0, 0, self._image.render(ctx, self.viewport().size(), self.devicePixelRatioF()))
+        self._image.draw(ctx)
         self.paint_overlays(ctx)
         painter.setClipRect(ctx.rect)
         pointer.selection(ctx, document.selection, document.selected_pair)
@@ -194,7 +194,7 @@ class FigureView(pg.PlotWidget):
             return
         plane = self.plane
         pixels = plane.to_pixels(outcome.places)
-        shares = np.ptp(pixels, axis=0) / (plane.width, plane.height)
+        shares = np.array([np.ptp(pixels[:, 0]) / plane.width, np.ptp(pixels[:, 1]) / plane.height])
         filled = shares[shares > 1e-9].min(initial=1) if outcome.scales_freely else shares.max()
         if filled < 0.55 or not plane.contains(pixels, -6).all():
             self.fit_to_data()
