@@ -41,6 +41,13 @@ def titles() -> list[str]:
     return [tomllib.loads(path.read_text("utf-8").partition("[[step]]")[0])["title"] for path in files()]
 
 
+@cache
+def step_titles() -> list[tuple[str, list[str]]]:
+    """Each lesson's title, with those of its steps."""
+    lessons = (tomllib.loads(path.read_text("utf-8")) for path in files())
+    return [(lesson["title"], [step["title"] for step in lesson["step"]]) for lesson in lessons]
+
+
 def find_lesson(name: str) -> "Sliced[Lesson]":
     """Read a built-in lesson by its number, or any lesson by its path."""
     from svmviz.lessons.reader import read_lesson

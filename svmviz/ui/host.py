@@ -1,6 +1,6 @@
 """What a feature may use of the main window."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -40,6 +40,21 @@ class Restriction:
     step: Callable[[int], None]  # takes +1 for Page Down and −1 for Page Up
 
 
+@dataclass(frozen=True)
+class SearchEntry:
+    """Something that the command search finds."""
+
+    title: str
+    place: str  # the menu, control or lesson that it belongs to
+    run: Callable[[], object]
+    explanation: str = ""
+    keys: str = ""
+    enabled: bool = True
+    checked: bool = False
+    pauses_lesson: bool = False  # since a step hides the layers and controls that would show its effect
+    is_secondary: bool = False  # listed after other entries that match as well
+
+
 class Host(Shell):
     """The document, the canvas, the registries of commands and docks, and hooks by which features meet."""
 
@@ -47,6 +62,7 @@ class Host(Shell):
     scene_offered = Signal(Scene, str)  # to be opened under this name, as a scene that is not yet saved
     restriction_changed = Signal()
     lesson_exit_requested = Signal()
+    lesson_pause_requested = Signal()
     closed = Signal()
 
     toolbar: Toolbar
@@ -62,6 +78,7 @@ class Host(Shell):
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
         self.exercises: dict[str, Callable[[], ExercisePanel]] = {}  # each function starts one
+        self.search_sources: list[Callable[[], Iterable[SearchEntry]]] = []  # of what is no command
         self._restrictions: dict[str, Restriction] = {}
 
     @property
@@ -73,7 +90,15 @@ class Host(Shell):
     def in_lesson(self) -> bool:
         return "lesson" in self._restrictions
 
-    def restrict(self, reason: Literal["lesson", "presenter"], restriction: Restriction | None) -> None:
+    @property
+    def step(self) -> Callable[[int], None] | None:
+        """What Page Down and Page Up do. They return to a paused lesson, also in presenter mode."""
+        present = self._restrictions.get("paused") or self.restriction
+        return present.step if present else None
+
+    def restrict(
+        self, reason: Literal["lesson", "paused", "presenter"], restriction: Restriction | None
+    ) -> None:
         """Set the restriction for this reason, or lift it with None."""
         self._restrictions.pop(reason, None)
         if restriction:

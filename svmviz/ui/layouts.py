@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
+QWIDGETSIZE_MAX = (1 << 24) - 1  # Qt's value for no limit
 STRETCH = None  # as an item: empty space that grows
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a tuple gives the stretch factor
 

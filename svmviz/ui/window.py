@@ -32,7 +32,7 @@ from svmviz.ui.features import (
     workbench,
 )
 from svmviz.ui.host import Host
-from svmviz.ui.layouts import STRETCH, scroller, set_layout, vbox
+from svmviz.ui.layouts import QWIDGETSIZE_MAX, STRETCH, scroller, set_layout, vbox
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
@@ -56,7 +56,6 @@ FEATURES = (
     presenter.install,
     help.install,
 )
-QWIDGETSIZE_MAX = (1 << 24) - 1  # Qt's value for no limit
 
 
 class Window(Host):
@@ -114,12 +113,12 @@ class Window(Host):
         self.controls.show_only(present.controls if present else None)
         self.numbers.show_only(present.numbers if present else None)
         for name in ("forward", "back"):
-            self.commands[name].setEnabled(present is not None)
+            self.commands[name].setEnabled(self.step is not None)
         self._size_column()
 
     def _step(self, step: int) -> None:
-        if self.restriction:
-            self.restriction.step(step)
+        if self.step:
+            self.step(step)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

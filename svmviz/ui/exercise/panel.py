@@ -65,8 +65,7 @@ class ExercisePanel(Exercise):
         set_layout(self, vbox(*head, self.controls, self.table, self.buttons, self.feedback, spacing=9))
         self._refresh_timer = QTimer(self, interval=150, singleShot=True)
         self._refresh_timer.timeout.connect(self._refresh)
-        self._tool = tool = ExerciseTool(canvas, self)
-        self.destroyed.connect(lambda: tool.leave())
+        self._tool = self._new_tool()
         self.document.replaced.connect(self._points_replaced)
         self.document.scene_changed.connect(self._follow_scene)
         self.document.figure_changed.connect(self._request_refresh)
@@ -81,6 +80,12 @@ class ExercisePanel(Exercise):
         """Restore the default tool and show the solution again."""
         self._tool.leave()
         self.setEnabled(False)
+
+    def resume(self) -> None:
+        """Go on after `end`, with the attempt as it was. The same points must be on the canvas again."""
+        self._tool, self._replaced = self._new_tool(), True
+        self.setEnabled(True)
+        self._follow_scene()
 
     def reveal(self) -> None:
         self.revealed = True
@@ -215,6 +220,11 @@ class ExercisePanel(Exercise):
                 grid.setColumnStretch(column, int(column > 0))
         return cells
 
+    def _new_tool(self) -> ExerciseTool:
+        tool = ExerciseTool(self.canvas, self)
+        self.destroyed.connect(lambda: tool.leave())
+        return tool
+
     def _activate_tool(self) -> None:
         self.canvas.set_tool(self._tool)
         self.canvas.setFocus()
@@ -223,8 +233,9 @@ class ExercisePanel(Exercise):
         self._resume.setVisible(self.applies and self.canvas.tool is not self._tool)
 
     def _points_replaced(self) -> None:
-        self._needs_initial_attempt = self._replaced = True
-        self.revealed = False
+        if self._tool.active:
+            self._needs_initial_attempt = self._replaced = True
+            self.revealed = False
 
     def _follow_scene(self) -> None:
         if not self._tool.active:

@@ -1,5 +1,6 @@
 """The Lessons menu. The lessons themselves are loaded when one is first opened."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -8,11 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from svmviz.lessons import DRAFT_SUFFIX
-from svmviz.lessons.course import titles
+from svmviz.lessons.course import SUBJECTS, step_titles, titles
 from svmviz.ui.dialogs import choose_file
-from svmviz.ui.host import Host
+from svmviz.ui.host import Host, SearchEntry
 
 if TYPE_CHECKING:
+    from svmviz.lessons.lesson import Lesson
     from svmviz.ui.features.lessons.builder import Builder
     from svmviz.ui.features.lessons.panel import LessonPanel
 
@@ -25,6 +27,30 @@ def panel_of(host: Host) -> "LessonPanel":
 def _open(host: Host, name: object) -> None:
     if name:
         panel_of(host).open(str(name))
+
+
+def _go_to(host: Host, lesson: "Lesson | str", index: int) -> None:
+    panel_of(host).player.open(lesson, index)
+
+
+def _steps(host: Host) -> Iterator[SearchEntry]:
+    """Those of the lessons that come with the program, and of the last lesson opened from a file."""
+    own = panel_of(host).player.lesson if host.docks["lesson"].widget() else None
+    for index, step in enumerate(own.steps if own and own.number is None else ()):
+        assert own is not None
+        run = partial(_go_to, host, own, index)
+        yield SearchEntry(f"Step {index + 1}: {step.title}", own.title, run, is_secondary=True)
+    for number, (title, steps) in enumerate(step_titles(), 1):
+        for index, name in enumerate(steps):
+            run = partial(_go_to, host, str(number), index)
+            yield SearchEntry(
+                f"{number}.{index + 1} {name}", f"Lesson {number}: {title}", run, is_secondary=True
+            )
+
+
+def _pause_or_resume(host: Host) -> None:
+    player = panel_of(host).player
+    player.resume() if player.paused else player.pause()
 
 
 def _choose(host: Host) -> None:
@@ -52,8 +78,12 @@ def _restore_draft(host: Host, path: Path) -> None:
 
 def install(host: Host) -> None:
     menu = host.menus["Lessons"]
-    for number, title in enumerate(titles(), 1):
-        host.add_command(f"lesson_{number}", menu, f"{number}. {title}", partial(_open, host, number))
+    names = titles()
+    for subject, numbers in SUBJECTS.items():
+        submenu = host.add_menu("Lessons", subject)
+        for number in numbers:
+            text = f"{number}. {names[number - 1]}"
+            host.add_command(f"lesson_{number}", submenu, text, partial(_open, host, number))
     menu.addSeparator()
     tip = "Open the last lesson again, or leave the one that is open and get your own scene back"
 
@@ -71,14 +101,17 @@ def install(host: Host) -> None:
     add("lesson_focus", None, "Go to the lesson, or back", lambda: panel().swap_focus(), "Ctrl+L", tip=tip)
     keys = "Ctrl+Return; Ctrl+Enter"
     add("lesson_check", None, "Check the answer (lesson)", lambda: panel().player.check(), keys)
+    tip = "Try anything on the lesson's points, and then return to the same step"
+    add("lesson_pause", menu, "Step out of the lesson", partial(_pause_or_resume, host), "O", tip=tip)
     add("open_lesson", menu, "Open lesson…", partial(_choose, host))
     add("build_lesson", menu, "Build or edit a lesson…", lambda: _builder(host).show())
     tip = "A different problem sheet for each student, with a worked key"
     add("make_sheets", menu, "Make homework sheets…", partial(_make_sheets, host), tip=tip)
     text, tip = "Keep the points edited in the last lesson", "Open them as a scene of your own"
     add("keep_lesson_points", menu, text, lambda: panel().player.edited_points.keep(), tip=tip)
-    for name in ("lesson_focus", "lesson_check", "keep_lesson_points"):
+    for name in ("lesson_focus", "lesson_check", "lesson_pause", "keep_lesson_points"):
         host.commands[name].setEnabled(False)
+    host.search_sources.append(partial(_steps, host))
     host.openers[".toml"] = partial(_open, host)
     host.openers[DRAFT_SUFFIX] = partial(_restore_draft, host)
     menu.addSeparator()

@@ -34,6 +34,7 @@ class EditedPoints(QObject):
         self._latest: Scene | None = None
         self._before_step: Scene | None = None  # what `_latest` was when the step began
         self._offered: Scene | None = None
+        host.document.replaced.connect(self._points_replaced)
         host.document.scene_changed.connect(self._scene_changed)
 
     def start_step(self, scene: Scene) -> None:
@@ -58,6 +59,11 @@ class EditedPoints(QObject):
     def keep(self) -> None:
         if self._offered:
             self._host.scene_offered.emit(_with_default_layers(self._offered), NAME)
+
+    def _points_replaced(self) -> None:
+        """Generated points can be made again, so they are nobody's work."""
+        if self._host.document.scene.recipe:
+            self.expect(self._host.document.scene)
 
     def _scene_changed(self) -> None:
         document, unsaved = self._host.document, self._host.unsaved

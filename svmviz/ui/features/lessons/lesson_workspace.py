@@ -1,7 +1,7 @@
 """Arranges the window for a lesson, and restores the user's scene, view and docks afterwards."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
@@ -22,7 +22,7 @@ def _dock_of(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class _UserState:
+class _State:
     history: History
     view: View
     selection: Ints
@@ -35,25 +35,64 @@ class LessonWorkspace(QObject):
     def __init__(self, host: Host, step: Callable[[int], None]) -> None:
         super().__init__(host)
         self._host, self._document, self._step = host, host.document, step
-        self._saved: _UserState | None = None
+        self._saved: _State | None = None  # the user's own
+        self._paused: _State | None = None  # the step's, while the user has stepped out of it
         self._view: View | None = None
         self._plot: str | None = None
         self.marks: Mapping[str, int] = {}
         self._laid_out = QTimer(self, singleShot=True, interval=0)
-        self._laid_out.timeout.connect(self._show_view)
         self._laid_out.timeout.connect(self._enlarge_plot)
+        self._laid_out.timeout.connect(self._show_view)
         self._document.style_changed.connect(self._laid_out.start)
 
     def enter(self) -> None:
-        host, document = self._host, self._document
-        if self._saved:
+        if not self._saved:
+            self._saved = self._state()
+            self._host.canvas.overlays.append(self._draw_marks)
+        self._host.restrict("paused", None)
+        self.restrict((), ())
+
+    def leave(self) -> None:
+        host = self._host
+        saved, self._saved = self._saved, None
+        if saved is None:
             return
+        self.show_docks(())
+        host.canvas.overlays.remove(self._draw_marks)
+        self._restore(saved)
+        host.restrict("lesson", None)
+        for name in saved.docks:
+            host.open_dock(name)
+        for name, size in saved.docks.items():
+            host.resize_dock(name, size)
+
+    def pause(self) -> None:
+        """Put the step aside, and give a copy of its scene all controls and the usual layers."""
+        self._paused = state = self._state()
+        self.marks, self._plot = {}, None
+        self._restore(replace(state, history=History(replace(self._document.scene, layers={}))))
+        self._host.restrict("paused", Restriction(None, None, self._step))
+        self._host.restrict("lesson", None)
+
+    def resume(self) -> None:
+        """Bring back the scene, undo and view of the step that `pause` put aside."""
+        self.enter()
+        if self._paused:
+            self._restore(self._paused)
+        self._paused = None
+
+    def forget_pause(self) -> None:
+        self._paused = None
+        self._host.restrict("paused", None)
+
+    def _state(self) -> _State:
+        host, document = self._host, self._document
         document.end_gesture()
         docks = [
             (name, dock) for name, dock in host.docks.items() if name != "lesson" and not dock.isHidden()
         ]
         docks.sort(key=lambda entry: not entry[1].visibleRegion().isEmpty())
-        self._saved = _UserState(
+        return _State(
             document.history,
             cast(View, tuple(host.canvas.plane.view)),
             document.selection,
@@ -61,25 +100,14 @@ class LessonWorkspace(QObject):
             document.last_finite_c,
             {name: dock.size() for name, dock in docks},
         )
-        host.canvas.overlays.append(self._draw_marks)
-        self.restrict((), ())
 
-    def leave(self) -> None:
-        host, document = self._host, self._document
-        saved, self._saved = self._saved, None
-        if saved is None:
-            return
-        self.show_docks(())
-        host.canvas.overlays.remove(self._draw_marks)
-        document.swap_history(saved.history)
-        document.last_finite_c = saved.last_finite_c
-        document.select(saved.selection, saved.pair)
-        host.restrict("lesson", None)
-        for name in saved.docks:
-            host.open_dock(name)
-        for name, size in saved.docks.items():
-            host.resize_dock(name, size)
-        self._view = saved.view
+    def _restore(self, state: _State) -> None:
+        """All but the docks."""
+        document = self._document
+        document.swap_history(state.history)
+        document.last_finite_c = state.last_finite_c
+        document.select(state.selection, state.pair)
+        self._view = state.view
         self._laid_out.start()
 
     def set_scene(self, scene: Scene) -> None:

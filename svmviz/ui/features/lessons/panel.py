@@ -10,14 +10,12 @@ from svmviz.lessons.step_content import StepContent, step_content, unsolved_cont
 from svmviz.lessons.typed_answer import EXAMPLES
 from svmviz.live import jit_warmup
 from svmviz.live.job import Steps
-from svmviz.live.jobs import LatestJob
-from svmviz.ui.dialogs import complain
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.lessons.options import TEXT_SIZE, Options
 from svmviz.ui.features.lessons.player import Player
 from svmviz.ui.formula import Paragraph
 from svmviz.ui.host import Host
-from svmviz.ui.layouts import STRETCH, hbox, scroller, set_layout, vbox
+from svmviz.ui.layouts import QWIDGETSIZE_MAX, STRETCH, hbox, scroller, set_layout, vbox
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import CENTER, ElidedLabel, Label, describe, named, rule
 
@@ -27,7 +25,6 @@ class LessonPanel(DockView):
         super().__init__(host.document, "lesson", caption=Label(tone="heading", wrap=True))
         self._host, self._dock, document = host, host.docks["lesson"], host.document
         self.player = player = Player(host)
-        self.loading = LatestJob(document.jobs, self, lambda reason: complain(host, reason))
         self.content = StepContent()
         self._serial = 0  # of the step on show
         self._step_label = named(ElidedLabel(tone="muted", align=CENTER), "lesson_place")
@@ -50,6 +47,10 @@ class LessonPanel(DockView):
         self.again = button("lesson_again_button", "Ask again", tip, player.ask_again)
         tip = "Put back the points that this step began with"
         self.restart = button("lesson_restart_button", "Reset", tip, player.restart)
+        tip = "Try anything on these points, and then return to this step (O)"
+        self.step_out = button("lesson_pause_button", "Step out", tip, player.pause)
+        tip = "Go back to the step as you left it (O or Page Down)"
+        self.resume = button("lesson_resume_button", "Return", tip, player.resume)
         self._separators = rule(), rule()
         self._tool_layout = QVBoxLayout()
         self.run(self._steps, self._inputs, live=True)
@@ -66,11 +67,13 @@ class LessonPanel(DockView):
     @property
     def working(self) -> bool:
         """Whether the text is about to change. Its formulas may take a little longer."""
-        return self.throttle.isActive() or self.loading.busy or self.player.job.busy or self.work.busy
+        return self.throttle.isActive() or any(
+            job.busy for job in (self.player.loading, self.player.job, self.work)
+        )
 
     def open(self, name: str) -> None:
         """Open a lesson by its number or its path."""
-        self.loading.submit(course.find_lesson(name), self.player.begin)
+        self.player.open(name)
 
     def swap_focus(self) -> None:
         if self.isAncestorOf(self._host.focusWidget()):
@@ -95,20 +98,31 @@ class LessonPanel(DockView):
         steps.setContentsMargins(12, 4, 12, 0)
         question = self.text, self._separators[0], self.question, self.options, self.answer_box
         answer = self.right_feedback, self.wrong_feedback, self._separators[1], self.explanation, self.note
-        buttons = hbox(self.check, self.again, self.restart, STRETCH, (self.work, 1))
+        buttons = hbox(self.check, self.again, self.restart, self.step_out, STRETCH, (self.work, 1))
         column = vbox(self.caption, *question, self._tool_layout, self.answer, *answer, buttons, spacing=7)
         column.addStretch(1)
         self._scroller = scroller(set_layout(QWidget(), column, (12, 4, 12, 0)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._keep_answer_in_view)
-        set_layout(self, vbox(steps, (self._scroller, 1)))
+        self._step_view = set_layout(QWidget(), vbox(steps, (self._scroller, 1)))
+        self._pause_view = set_layout(QWidget(), hbox(self.resume), (12, 4, 12, 8))
+        self._pause_view.hide()
+        set_layout(self, vbox((self._step_view, 1), self._pause_view))
 
     def _restyle(self) -> None:
         style = self._host.document.style
         self.caption.setStyleSheet(f"font-size: {style.font(17).pixelSize()}px")
         size = round(14 * style.scale)
         self.options.setStyleSheet(f"QRadioButton::indicator {{ width: {size}px; height: {size}px; }}")
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        """While the lesson is paused, the panel is only the button that returns to it."""
+        paused = self.player.paused
+        self._step_view.setVisible(not paused)
+        self._pause_view.setVisible(paused)
+        self.setMaximumHeight(self._pause_view.sizeHint().height() if paused else QWIDGETSIZE_MAX)
 
     def _keep_answer_in_view(self, _: int, end: int) -> None:
         """Scroll to the answer, since a presentation remote cannot scroll."""
@@ -123,7 +137,7 @@ class LessonPanel(DockView):
         player = self.player
         if self._dock.isHidden():
             player.leave()
-        elif not player.running:
+        elif not (player.running or player.paused):
             player.begin(player.lesson or finish(course.find_lesson("1")))
 
     def _inputs(self) -> object:
@@ -154,6 +168,12 @@ class LessonPanel(DockView):
         self._serial += 1
         for name in ("lesson_focus", "lesson_check"):
             self._host.commands[name].setEnabled(player.running)
+        switch = self._host.commands["lesson_pause"]
+        switch.setEnabled(player.running or player.paused)
+        switch.setText("Return to the lesson" if player.paused else "Step out of the lesson")
+        self.resume.setText(f"Return to step {player.index + 1}")
+        self.resume.setAccessibleName(self.resume.text())
+        self._fit_height()
         if not player.running or lesson is None:
             return
         if heading := self._dock.titleBarWidget().findChild(ElidedLabel):
@@ -163,7 +183,7 @@ class LessonPanel(DockView):
         if player.tool:
             self._tool_layout.addWidget(player.tool)
         self.content = StepContent() if jit_warmup.is_ready() else unsolved_content(player.step)
-        self.answer_box.clear()
+        self.answer_box.setText(player.typed)
         self._scroller.verticalScrollBar().setValue(0)
         self._show()
         self.refresh()
@@ -196,9 +216,9 @@ class LessonPanel(DockView):
         self.note.setVisible(bool(content.note))
         self.options.show_options(content.options, player.choice, content.right)
         self.answer_box.setVisible(player.pending and player.step.answer is not None)
-        onward = "Next" if not player.is_last else "Next lesson" if player.next_lesson else "Finish"
+        onward = "Next" if not player.is_last else "Next lesson" if player.adjacent_lesson(1) else "Finish"
         self.forward.setText("Reveal" if player.pending else onward)
         self.forward.setAccessibleName(self.forward.text())
-        self.back.setEnabled(player.index > 0 or player.revealed)
+        self.back.setEnabled(player.index > 0 or player.revealed or player.adjacent_lesson(-1) is not None)
         self.check.setVisible(player.pending and player.step.can_be_checked)
         self.again.setVisible(player.revealed)

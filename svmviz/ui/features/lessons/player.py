@@ -1,14 +1,16 @@
 """Playing a lesson: its steps, the student's answer, and what is revealed."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.engine.slices import finish
+from svmviz.engine.slices import Sliced, finish
 from svmviz.errors import InputError
 from svmviz.lessons import course
 from svmviz.lessons.evaluator import Evaluator, SolutionCache
 from svmviz.lessons.lesson import Lesson, Step
+from svmviz.lessons.playthrough import initial_scenes
 from svmviz.lessons.step_content import (
     Verdict,
     concealed,
@@ -20,6 +22,7 @@ from svmviz.lessons.step_content import (
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.jobs import LatestJob
 from svmviz.scene.scene import Scene
+from svmviz.ui.dialogs import complain
 from svmviz.ui.features.lessons.edited_points import EditedPoints
 from svmviz.ui.features.lessons.lesson_workspace import LessonWorkspace
 from svmviz.ui.host import Host
@@ -29,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class Player(QObject):
-    stepped = Signal()  # a step has been set up, or the lesson has been left
+    stepped = Signal()  # a step has been set up, or the lesson has been paused or left
     changed = Signal()  # the verdict, the tool's numbers or what is revealed
 
     def __init__(self, host: Host) -> None:
@@ -37,6 +40,7 @@ class Player(QObject):
         self._host, self._document = host, host.document
         self.lesson: Lesson | None = None  # it stays when it is left, to be opened again
         self.running = self.revealed = False
+        self.paused = False  # the user has stepped out, and the step waits as it was
         self.index = 0
         self.choice: int | None = None
         self.typed = ""  # the answer, where the step asks for a number
@@ -44,6 +48,7 @@ class Player(QObject):
         self.tool: ExercisePanel | None = None
         self.before: Scene | None = None
         self.job = LatestJob(self._document.jobs, self, self._failed)
+        self.loading = LatestJob(self._document.jobs, self, lambda reason: complain(host, reason))
         self.edited_points = EditedPoints(host)
         self._workspace = LessonWorkspace(host, self.navigate)
         self._solutions = SolutionCache()
@@ -51,7 +56,8 @@ class Player(QObject):
         self._after: Scene | None = None
         self._judged, self._judged_attempt = self._document.scene, ""
         self._document.scene_changed.connect(self._scene_changed)
-        host.lesson_exit_requested.connect(self.leave)
+        host.lesson_exit_requested.connect(self._give_back_canvas)
+        host.lesson_pause_requested.connect(self.pause)
 
     @property
     def step(self) -> Step:
@@ -67,10 +73,8 @@ class Player(QObject):
     def is_last(self) -> bool:
         return self.lesson is not None and self.index == len(self.lesson.steps) - 1
 
-    @property
-    def next_lesson(self) -> int | None:
-        number = self.lesson.number if self.lesson else None
-        return number + 1 if number and number < len(course.files()) else None
+    def adjacent_lesson(self, direction: int) -> int | None:
+        return course.adjacent(self.lesson.number if self.lesson else None, direction)
 
     @property
     def attempt(self) -> str:
@@ -83,17 +87,29 @@ class Player(QObject):
         drawn = None if document.watching else document.solved
         return Evaluator(document.scene, step.marks, step.change, self.before, tool, drawn, self._solutions)
 
-    def begin(self, lesson: Lesson) -> None:
+    def open(self, lesson: Lesson | str, index: int = 0) -> None:
+        """Go to a step of a lesson, which may be given by its number or its path. −1 is the last step."""
+
+        def load() -> Sliced[tuple[Lesson, list[Scene]]]:
+            found = (yield from course.find_lesson(lesson)) if isinstance(lesson, str) else lesson
+            return found, (yield from initial_scenes(found, index % len(found.steps)))
+
+        self.loading.submit(load(), lambda loaded: self.begin(*loaded))
+
+    def begin(self, lesson: Lesson, scenes: Sequence[Scene] = ()) -> None:
+        """Start at the first step, or at the last of those whose initial scenes are given."""
+        self._workspace.forget_pause()
         self._workspace.enter()
-        self.lesson, self.running, self._initial_scenes = lesson, True, []
+        self.lesson, self.running, self.paused, self._initial_scenes = lesson, True, False, list(scenes)
         self._host.open_dock("lesson")
-        self._show_step(0)
+        self._show_step(max(len(scenes) - 1, 0))
 
     def leave(self) -> None:
-        if self.running:
-            self.running = False
+        if self.running or self.paused:
+            self.running = self.paused = False
             self._clear()
             self._initial_scenes, self._solutions = [], SolutionCache()
+            self._workspace.forget_pause()
             self._workspace.leave()
             self._host.close_dock("lesson")
             # Qt would pass the focus on to a control, where one more Page Down changes the user's scene.
@@ -101,16 +117,51 @@ class Player(QObject):
             self.edited_points.end_lesson()
             self.stepped.emit()
 
+    def pause(self) -> None:
+        """Step out of the lesson with a copy of its scene."""
+        if self.running:
+            self.running, self.paused = False, True
+            self.job.cancel()
+            if self.tool:
+                self.tool.end()
+            self._document.concealed = frozenset()
+            self._workspace.pause()
+            self._host.canvas.setFocus()
+            self.stepped.emit()
+
+    def resume(self) -> None:
+        """Return to the step, with its points, answer and tool as they were."""
+        if not self.paused:
+            return
+        self.edited_points.start_step(self._initial_scenes[self.index])
+        if self._after:
+            self.edited_points.expect(self._after)
+        self._workspace.resume()
+        self.running, self.paused = True, False
+        self._workspace.marks = self.step.marks
+        self._document.concealed = frozenset() if self.revealed else concealed(self.step)
+        self._arrange()
+        if self.tool:
+            self.tool.resume()
+        self._host.canvas.setFocus()
+        self.stepped.emit()
+
     def navigate(self, direction: int) -> None:
         """Go back (−1) or forward (+1). Forward first reveals the answer, and then goes to the next step."""
-        if direction < 0:
-            self._show_step(max(self.index - 1, 0) if not self.revealed else self.index)
+        adjacent = self.adjacent_lesson(direction)
+        if self.paused:
+            self.resume()
+        elif direction < 0 and (self.revealed or self.index > 0):
+            self._show_step(self.index if self.revealed else self.index - 1)
+        elif direction < 0:
+            if adjacent:
+                self.open(str(adjacent), -1)
         elif self.pending:
             self.reveal()
         elif not self.is_last:
             self._show_step(self.index + 1)
-        elif self.next_lesson:
-            self.begin(finish(course.find_lesson(str(self.next_lesson))))
+        elif adjacent:
+            self.begin(finish(course.find_lesson(str(adjacent))))
         else:
             self.leave()
 
@@ -187,11 +238,25 @@ class Player(QObject):
             if step.reveal.attempt and not (step.goal and self.verdict):  # a line of their own stays
                 self.tool.set_attempt(**step.reveal.attempt)
             self.tool.feedback.hide()
-        self._workspace.restrict(step.controls, step.start.numbers + step.reveal.numbers)
-        self._workspace.show_docks(step.start.docks + step.reveal.docks)
-        shown = step.reveal if step.reveal.plot else step.start
-        self._workspace.show_plot(shown.plot, shown.curves)
+        self._arrange()
         self.changed.emit()
+
+    def _arrange(self) -> None:
+        """Show the controls, numbers and docks of the step, with those of its answer once it is revealed."""
+        step, workspace = self.step, self._workspace
+        parts = (step.start, step.reveal) if self.revealed else (step.start,)
+        workspace.restrict(step.controls, [name for part in parts for name in part.numbers])
+        workspace.show_docks([name for part in parts for name in part.docks])
+        shown = parts[-1] if parts[-1].plot else step.start
+        workspace.show_plot(shown.plot, shown.curves)
+
+    def _give_back_canvas(self) -> None:
+        """The user opens a scene of their own. That ends a running lesson, but a paused one still waits."""
+        if self.paused:
+            self._workspace.leave()
+            self.edited_points.end_lesson()
+        else:
+            self.leave()
 
     def _scene_changed(self) -> None:
         """Withdraw the verdict when the points that it was given for change."""
@@ -215,6 +280,7 @@ class Player(QObject):
 
     def _clear(self) -> None:
         self.job.cancel()
+        self.loading.cancel()
         self._drop_tool()
         self.revealed, self.typed = False, ""
         self.choice = self.verdict = self.before = self._after = None
@@ -246,8 +312,7 @@ class Player(QObject):
         self._document.concealed = concealed(step)
         self.edited_points.start_step(scene)
         workspace.set_scene(scene)
-        workspace.show_docks(step.start.docks)
-        workspace.show_plot(step.start.plot, step.start.curves)
+        self._arrange()
         if step.tool:
             self.tool = tool = self._host.exercises[step.tool]()
             tool.instruction.hide()

@@ -73,6 +73,8 @@ class GuessSupport(ExercisePanel):
 
     def cells(self, values: dict[str, float]) -> list[tuple[str, ...]]:
         hidden = [(self.number_if_revealed(values[name], 9),) for name in self.names[1:]]
+        if self.revealed and not values["guessed"]:  # no guess was made, so none is wrong
+            hidden[1:] = [("—",), ("—",)]
         return [(number(values["guessed"], 9),), *hidden]
 
     def judge(self, fit: Fit) -> Verdict:
@@ -90,7 +92,7 @@ class GuessSupport(ExercisePanel):
         radius, theme = extent(ctx) + 2.1 * ctx.radius, ctx.theme
         rows = ctx.rows(np.isin(ctx.scene.points.ids, self._ids), cell=3 * ctx.radius)
         ctx.marks(Mark("circle", radius, None, theme.accent, 2.4 * ctx.style.scale), ctx.pixels[rows])
-        if self.revealed and self._judged and self._judged[1] is ctx.outcome.fit:
+        if self.revealed and len(self._ids) and self._judged and self._judged[1] is ctx.outcome.fit:
             ctx.label_space.take_spots(ctx.pixels[rows], radius)
             for word, wrong in zip(("missed", "not one"), self._judged[2:], strict=True):
                 for row in wrong[ctx.in_view[wrong]][:MAX_NAMED]:
