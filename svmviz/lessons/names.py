@@ -2,7 +2,7 @@
 
 CONTROLS = (
     *("kernel", "expression", "gamma", "sigma", "degree", "coef0", "C", "epsilon", "nu", "multiclass"),
-    *("solver", "loss", "penalty", "step_size", "schedule", "epochs", "random_state"),
+    *("solver", "loss", "penalty", "step_size", "schedule", "epochs", "random_state", "conventions"),
 )
 NUMBERS = (
     *("w", "b", "margin", "penalty", "loss", "objective"),

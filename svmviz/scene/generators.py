@@ -161,7 +161,7 @@ def generated(scene: Scene, recipe: Recipe) -> Scene:
 
 
 OPENINGS: dict[Supervision, Recipe] = {
-    "classes": Recipe("overlap", 30, 0.15, 19),
+    "classes": Recipe("overlap", 30, 0.15, 2417),  # its mistakes fall from 5 to 0 as C grows
     "pairs": Recipe("slope", 7, 0.25, 3),
     "targets": Recipe("line", 24, 0.35, 2),
     "none": Recipe("cloud", 50, 0.1, 1),

@@ -35,8 +35,8 @@ class Launch:
 class Restriction:
     """The controls and numbers that stay visible in a lesson or in presenter mode."""
 
-    controls: Collection[str] | None  # None for all
-    numbers: Collection[str] | None
+    controls: Collection[str]
+    numbers: Collection[str]
     step: Callable[[int], None]  # takes +1 for Page Down and −1 for Page Up
 
 

@@ -37,7 +37,9 @@ class Dock(QDockWidget):
         self.close_button = QToolButton(autoRaise=True)
         describe(self.close_button, f"Close {title}")
         self.close_button.clicked.connect(self.close)
-        bar = hbox((ElidedLabel(title, "heading"), 1), self.close_button)
+        self.full_screen_button = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        describe(self.full_screen_button, f"Fill the screen with {title}", "Fill the screen, or go back (M)")
+        bar = hbox((ElidedLabel(title, "heading"), 1), self.full_screen_button, self.close_button)
         self.setTitleBarWidget(set_layout(QWidget(), bar, (9, 2, 4, 0)))
         self.visibilityChanged.connect(self._follow_tab)
 
@@ -69,6 +71,8 @@ class Dock(QDockWidget):
 
 class Shell(QMainWindow):
     dock_emptied = Signal()
+    dock_opened = Signal(str)  # with its name; also when it is only brought to the front
+    full_screen_requested = Signal(str)  # by the button of the dock with this name
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -141,6 +145,7 @@ class Shell(QMainWindow):
             dock = self.docks[name] = named(Dock(title, build, share), f"{name}_dock")
             dock.hide()
             dock.emptied.connect(self.dock_emptied)
+            dock.full_screen_button.clicked.connect(lambda: self.full_screen_requested.emit(name))
             self.addDockWidget(area, dock)
             toggle = partial(self._toggle_dock, name)
             action = self.add_command(name, menu, title, toggle, keys, icon, True, tip)
@@ -154,6 +159,7 @@ class Shell(QMainWindow):
         if content := dock.widget():
             return content
         self.set_icon(dock.close_button, "close")
+        self.set_icon(dock.full_screen_button, "fullscreen")
         return dock.fill()
 
     def open_dock(self, name: str) -> QWidget:
@@ -174,6 +180,7 @@ class Shell(QMainWindow):
         dock.raise_()
         self.commands[name].setChecked(True)
         content.show()
+        self.dock_opened.emit(name)
         return content
 
     def resize_dock(self, name: str, size: QSize) -> None:
@@ -184,13 +191,9 @@ class Shell(QMainWindow):
         else:
             self.resizeDocks([dock], [size.width()], Qt.Orientation.Horizontal)
 
-    def hide_dock(self, name: str) -> None:
-        """Hide a dock and keep its content."""
+    def close_dock(self, name: str) -> None:
         self.docks[name].hide()
         self.commands[name].setChecked(False)
-
-    def close_dock(self, name: str) -> None:
-        self.hide_dock(name)
         self.docks[name].empty()
 
     def createPopupMenu(self) -> QMenu:

@@ -19,6 +19,7 @@ from svmviz.ui.canvas.banner import Banner
 from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.features import (
+    command_search,
     evaluate,
     export,
     files,
@@ -34,6 +35,7 @@ from svmviz.ui.features import (
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import QWIDGETSIZE_MAX, STRETCH, scroller, set_layout, vbox
 from svmviz.ui.panels.controls import Controls
+from svmviz.ui.panels.first_steps import FirstSteps
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import BOTTOM
@@ -53,6 +55,7 @@ FEATURES = (
     ranking.install,
     lessons.install,
     teaching.install,
+    command_search.install,
     presenter.install,
     help.install,
 )
@@ -67,6 +70,7 @@ class Window(Host):
         self.numbers = Numbers(document)
         self._separator = rule()
         self._column_content = QWidget()
+        self._column_layout = vbox(self.controls, self._separator, self.numbers, STRETCH, spacing=10)
         self.column = self._side_column()
         self._hint = ElidedLabel(tone="muted")
         self._results = Results(self.document)
@@ -79,6 +83,11 @@ class Window(Host):
         self.statusBar().addWidget(self._hint, 1)
         EditCommands(self)
         ViewCommands(self)
+        tip = "Also show the duality gap, and C as other courses write it"
+        more = self.add_command(
+            "more_numbers", "View", "More numbers", self._switch_more, checkable=True, tip=tip
+        )
+        more.setChecked(bool(preferences().value("more_numbers", False, bool)))
         self.toolbar = Toolbar(self, self.canvas)
         self.banner = Banner(self.canvas)  # after the toolbar has chosen the first tool
         for name, step, keys in (("forward", 1, "PgDown"), ("back", -1, "PgUp")):
@@ -87,11 +96,13 @@ class Window(Host):
         self.restriction_changed.connect(self._apply_restriction)
         for install in FEATURES:
             install(self)
+        self._first_steps = FirstSteps(self)
+        self._column_layout.insertWidget(3, self._first_steps)
         self.canvas.tool_changed.connect(self._show_hint)
         document.scene_changed.connect(self._show_hint)
         document.style_changed.connect(self._size_column)
         self._show_hint()
-        self._size_column()
+        self._apply_restriction()
         self._column_content.installEventFilter(self)
         self.canvas.setFocus()
         screen = self.screen().availableGeometry()
@@ -109,12 +120,17 @@ class Window(Host):
         return self._results.solution()
 
     def _apply_restriction(self) -> None:
-        present = self.restriction
-        self.controls.show_only(present.controls if present else None)
-        self.numbers.show_only(present.numbers if present else None)
+        present, more = self.restriction, self.commands["more_numbers"].isChecked()
+        self.controls.show_only(present.controls if present else None, more)
+        self.numbers.show_only(present.numbers if present else None, more)
+        self._first_steps.setVisible(self.step is None)
         for name in ("forward", "back"):
             self.commands[name].setEnabled(self.step is not None)
         self._size_column()
+
+    def _switch_more(self) -> None:
+        preferences().setValue("more_numbers", self.commands["more_numbers"].isChecked())
+        self._apply_restriction()
 
     def _step(self, step: int) -> None:
         if self.step:
@@ -148,8 +164,7 @@ class Window(Host):
             event.ignore()
 
     def _side_column(self) -> QDockWidget:
-        layout = vbox(self.controls, self._separator, self.numbers, STRETCH, spacing=10)
-        area = scroller(set_layout(self._column_content, layout, (12, 12, 12, 6)))
+        area = scroller(set_layout(self._column_content, self._column_layout, (12, 12, 12, 6)))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column = QDockWidget("Model")
@@ -163,9 +178,10 @@ class Window(Host):
         """Under a lesson, the column takes only the height that it needs."""
         lesson, scale = self._restrictions.get("lesson"), self.document.style.scale
         self.column.setFixedWidth(round((284 if lesson is None else 340) * scale))
-        self.controls.setVisible(lesson is None or bool(lesson.controls))
-        # In large type a bottom dock needs the whole width, which a lesson with nothing under it can spare.
-        spare = lesson is not None and scale > 1 and not (lesson.controls or lesson.numbers)
+        present = self.restriction
+        self.controls.setVisible(present is None or bool(present.controls))
+        # In large type a bottom dock needs the whole width, which a short column can spare.
+        spare = scale > 1 and not (lesson and (lesson.controls or lesson.numbers))
         corner = BOTTOM if spare else Qt.DockWidgetArea.RightDockWidgetArea
         self.setCorner(Qt.Corner.BottomRightCorner, corner)
         if lesson is None:
@@ -174,7 +190,7 @@ class Window(Host):
         else:
             needed = self._column_content.sizeHint().height() if lesson.controls or lesson.numbers else 1
             self.column.setFixedHeight(needed)
-        self._separator.setVisible(lesson is None or bool(lesson.controls and lesson.numbers))
+        self._separator.setVisible(present is None or bool(present.controls and present.numbers))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and self.in_lesson:

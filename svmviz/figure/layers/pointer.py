@@ -1,5 +1,7 @@
 """What follows the pointer: the point or pair under it, the hover text, and the selection."""
 
+from dataclasses import replace
+
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.predictor import Function
 from svmviz.figure import captions, class_captions, probability
@@ -11,6 +13,8 @@ from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.strokes import distances_to_segments
 from svmviz.figure.viewport import Viewport, as_complex
+
+_LAYERS_OF_A_MODEL = ("boundary", "margins", "band", "shading", "support", "slack", "mistakes", "direction")
 
 
 def row_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 1.0) -> int | None:
@@ -51,7 +55,12 @@ def epsilon_at(curve: Function, place: Floats) -> float:
 def hover_lines(
     ctx: Context, outcome: Outcome, pointer: Floats, row: int | None, pair: int | None
 ) -> list[str]:
-    """About the point in `row`, the pair, or else the place under the pointer."""
+    """About the point in `row`, the pair, or else the place under the pointer.
+
+    A model of which nothing is drawn is not reported either.
+    """
+    if not any(ctx.shows(layer) for layer in _LAYERS_OF_A_MODEL):
+        outcome = replace(outcome, fit=None)
     if outcome.scene.is_multiclass:
         machine = ctx.machine.outcome if ctx.machine and outcome.fit else None
         lines = class_captions.hover_lines(outcome, machine, row, ctx.viewport.to_places(pointer))

@@ -14,7 +14,8 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import Label, set_tone
 
-GREETING = "Drag a ringed point and watch the model follow, or click to add a point."
+GREETING = "Drag {what}a point, and watch the model change."
+LOW_PLANE = 400  # pixels; on a plane that is no higher, a message would hide the points
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
@@ -96,7 +97,10 @@ class Banner(QFrame):
             return text, "", offer
         if self._scales_differ(scene):
             return "One column's numbers are much larger than another's.", "", ("Standardise", standardize)
-        return (GREETING if self._greeting_scene else ""), "", None
+        if self._greeting_scene is None or self._canvas.plane.height <= LOW_PLANE:
+            return "", "", None
+        slider = "the slider of C, or drag " if "C" in scene.model_type.parameters else ""
+        return GREETING.format(what=slider), "", None
 
     def _refresh(self) -> None:
         text, tone, self._offer = self._message()
@@ -118,7 +122,6 @@ class Banner(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, self._offer is None)
         beside = 30 + (self.button.sizeHint().width() + 12 if self._offer else 0)
         width = int(min(self.label.fontMetrics().horizontalAdvance(text) + beside, plane.width - 24))
-        # On a low canvas it would hide the points, so there it covers the axis instead.
-        bottom = plane.y + plane.height - 8 if plane.height > 400 else self._canvas.height() - 2
+        bottom = plane.y + plane.height - 8 if plane.height > LOW_PLANE else self._canvas.height() - 2
         height = max(self.heightForWidth(width), self.minimumSizeHint().height() if self._offer else 0)
         self.setGeometry(int(plane.x + (plane.width - width) / 2), int(bottom - height), width, height)

@@ -2,29 +2,44 @@
 
 from functools import partial
 
-from svmviz.engine.model_type import models_of
+from svmviz.engine.model_type import MODEL_TYPES, ModelType, models_of
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
+from svmviz.scene import edits
+from svmviz.scene.generators import switch_task
+from svmviz.scene.scene import Scene
 from svmviz.ui.widgets import Choice, ElidedLabel, Label, describe, named
 
 
+def choose_model(document: Document, model: ModelType) -> None:
+    """Switch to a model of any task, as one step of undo."""
+
+    def change(scene: Scene) -> Scene:
+        return edits.configure(switch_task(scene, model.name), **dict(model.variant_settings))
+
+    document.attempt(change, "change of model", wholesale=model.name != document.scene.settings.task)
+
+
 class ModelChoice(Choice):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, every_task: bool = False) -> None:
         super().__init__("Model", "Which support vector machine to train.")
-        self._document = document
+        self._document, self._every_task = document, every_task
         self.setObjectName("model")
         self.chosen.connect(self._choose)
 
     def refresh(self) -> None:
-        settings = self._document.scene.settings
-        options = {model.variant_title: model.variant_summary for model in models_of(settings.task)}
-        self.offer(options, settings.model_type.variant_title)
+        present = self._document.scene.model_type
+        options = {title: model.variant_summary or model.summary for title, model in self._models().items()}
+        self.offer(options, present.variant_title or present.title)
+
+    def _models(self) -> dict[str, ModelType]:
+        tasks = MODEL_TYPES if self._every_task else [self._document.scene.settings.task]
+        return {model.variant_title or model.title: model for task in tasks for model in models_of(task)}
 
     def _choose(self, title: str) -> None:
-        for model in models_of(self._document.scene.settings.task):
-            if model.variant_title == title:
-                self._document.configure(False, **dict(model.variant_settings))
+        if model := self._models().get(title):
+            choose_model(self._document, model)
         self.refresh()
 
 

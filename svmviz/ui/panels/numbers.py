@@ -33,9 +33,11 @@ KEYS = (
     "gap",
     "status",
 )
+USUAL_KEYS = tuple(key for key in KEYS if key != "gap")
 STATUS = (
-    "“optimal” is certified by the duality gap. “stationary”: the kernel is not valid on these points, so a "
-    "better point may exist. “stopped”: the solver ended before the gap closed."
+    "“optimal”: no model has a smaller objective, as the duality gap under View ▸ More numbers proves. "
+    "“stationary”: the kernel is not valid on these points, so a better model may exist. "
+    "“stopped”: the solver ended early."
 )
 
 
@@ -46,7 +48,9 @@ class _ObjectiveBar(QWidget):
         super().__init__()
         self._document = document
         self.setFixedHeight(9)
-        describe(self, "Shares of the objective", "The penalty's share of the objective, then the slack's.")
+        describe(
+            self, "Shares of the objective", "The penalty's share of the objective, then the errors' share."
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         fit, theme = (
@@ -82,7 +86,7 @@ class Numbers(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._only: Collection[str] = KEYS
+        self._only: Collection[str] = USUAL_KEYS
         self._rows = {key: _Row(key) for key in KEYS}
         self._objective_bar = _ObjectiveBar(document)
         column = vbox(spacing=4)
@@ -106,9 +110,9 @@ class Numbers(QWidget):
         self._recolour()
         self.refresh()
 
-    def show_only(self, keys: Collection[str] | None) -> None:
-        """Some of KEYS; None brings everything back."""
-        self._only = KEYS if keys is None else keys
+    def show_only(self, keys: Collection[str] | None, more: bool = False) -> None:
+        """Some of KEYS. None brings back the usual ones, and with `more` all."""
+        self._only = keys if keys is not None else KEYS if more else USUAL_KEYS
         self.refresh()
 
     def _follow_figure(self) -> None:

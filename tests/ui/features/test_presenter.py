@@ -1,27 +1,65 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLabel
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 
-def test_presenter_mode_shows_c_and_the_key_numbers_and_follows_a_clicker(app):
+def in_bar(app, name):
+    return app.widget("presenter_bar").findChild(QWidget, name)
+
+
+def test_presenter_mode_keeps_docks_has_the_controls_and_follows_a_clicker(app):
     app.window.open_dock("points")
     app.command("present")
     app.settle()
     assert app.window.isFullScreen() and app.document.style.scale > 1
-    shown = {
-        name: app.widget(name).isVisible()
-        for name in ("C", "reading_margin", "kernel", "table", "reading_gap")
-    }
-    assert shown == {"C": True, "reading_margin": True, "kernel": False, "table": False, "reading_gap": False}
+    assert app.widget("table").isVisible() and app.widget("reading_margin").isVisible()
+    assert not app.window.controls.isVisible() and not in_bar(app, "gamma").isVisible()
     seen = []
     for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
         QTest.keyClick(app.canvas, key)
         seen.append(app.scene.settings.C)
-    assert seen == [3, 10, 3]
+    assert seen == [3, 10, 3] and in_bar(app, "C").text() == "3"
+    in_bar(app, "kernel").setCurrentText("poly")
+    in_bar(app, "model").setCurrentText("ν-SVR")
+    app.settle()
+    assert (app.scene.settings.kernel, app.scene.model_type.variant_title) == ("poly", "ν-SVR")
+    for name in ("gamma", "degree", "coef0", "C", "nu"):
+        assert in_bar(app, name).visibleRegion().boundingRect() == in_bar(app, name).rect(), name
     QTest.keyClick(app.canvas, Qt.Key.Key_Escape)
     assert (
-        not app.window.isFullScreen() and app.widget("kernel").isVisible() and app.widget("table").isVisible()
+        not app.window.isFullScreen() and app.window.controls.isVisible() and app.widget("table").isVisible()
     )
+
+
+def test_the_text_size_has_limits_and_is_remembered(app):
+    app.command("present")
+    usual = app.document.style.scale
+    for _ in range(round(10 * usual) - 9):
+        app.command("smaller_text")
+    assert app.document.style.scale == 1
+    for name in ("larger_text", "present", "present"):
+        app.command(name)
+    assert app.document.style.scale == 1.1
+
+
+def test_a_dock_fills_the_screen_and_the_others_keep_their_state(app):
+    window = app.window
+    panel = window.open_dock("own_line").panel
+    window.open_dock("loss_plot")
+    QTest.keyClick(app.canvas, Qt.Key.Key_M)
+    app.settle()
+    below_bar = window.rect().adjusted(0, app.widget("presenter_bar").height(), 0, 0)
+    assert window.isFullScreen() and window.docks["loss_plot"].geometry() == below_bar
+    window.open_dock("gram")
+    app.settle()
+    assert window.docks["gram"].geometry() == below_bar
+    QTest.keyClick(app.canvas, Qt.Key.Key_Escape)
+    app.settle()
+    assert not window.isFullScreen() and window.docks["gram"].height() < window.height() / 2
+    assert window.docks["own_line"].widget().panel is panel and panel.applies
+    window.docks["gram"].full_screen_button.click()
+    window.docks["gram"].close_button.click()
+    assert not window.isFullScreen() and window.layout().isEnabled()
 
 
 def test_the_question_mark_lists_the_shortcuts(app):

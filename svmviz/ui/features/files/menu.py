@@ -81,6 +81,7 @@ class FileMenu(QObject):
         ):
             add(name, "Data", title, partial(self._run_row_command, name), tip=explanation)
         self._examples = host.add_menu("Data", "Examples")
+        menu.insertMenu(host.commands["paste"], self._examples)
         self._examples.aboutToShow.connect(self._list_examples)
         controller.origin_changed.connect(self._refresh)
         host.canvas.overlays.append(NewRowMarks(host.document).paint)

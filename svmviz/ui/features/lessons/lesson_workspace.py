@@ -71,7 +71,7 @@ class LessonWorkspace(QObject):
         self._paused = state = self._state()
         self.marks, self._plot = {}, None
         self._restore(replace(state, history=History(replace(self._document.scene, layers={}))))
-        self._host.restrict("paused", Restriction(None, None, self._step))
+        self._host.restrict("paused", Restriction((), (), self._step))
         self._host.restrict("lesson", None)
 
     def resume(self) -> None:

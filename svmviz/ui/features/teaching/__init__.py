@@ -54,10 +54,9 @@ def install(host: Host) -> None:
     add = partial(host.add_command, tip="The present boundary stays as a ghost")
     add("remove_support", menu, "Remove the support vectors", partial(_remove, host, support=True))
     add("remove_others", menu, "Remove all other points", partial(_remove, host, support=False))
-    menu.addSeparator()
     tip = "The primal, the dual, their solution and the KKT conditions of a small scene"
 
-    @host.dock("worked", "Teaching tools", "Worked solution", tip, LEFT, 0.33)
+    @host.dock("worked", "Lessons", "Worked solution", tip, LEFT, 0.33)
     def worked() -> QWidget:
         from svmviz.ui.features.teaching.worked import WorkedSolution
 

@@ -1,0 +1,113 @@
+"""What the command search finds: the window's commands, the choices of the controls and the generators."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence, QTextDocumentFragment
+from PySide6.QtWidgets import QMenu
+
+from svmviz.engine.kernels.registry import ALIASES
+from svmviz.engine.model_type import MODEL_TYPES, models_of
+from svmviz.engine.ranges import Options
+from svmviz.engine.registry import PARAMETERS
+from svmviz.figure import controls
+from svmviz.live.document import Document
+from svmviz.scene.generators import GENERATORS, generate
+from svmviz.scene.scene import Recipe
+from svmviz.ui.features.command_search.matching import NUMBER_WORDS
+from svmviz.ui.host import Host, SearchEntry
+from svmviz.ui.panels import generate as generate_panel
+from svmviz.ui.panels.model import choose_model
+from svmviz.ui.shell import MENUS
+
+MENUS_THAT_PAUSE_A_LESSON = ("Data", "Explore")
+
+
+def _of_action(action: QAction, path: tuple[str, ...]) -> SearchEntry:
+    tip = QTextDocumentFragment.fromHtml(action.toolTip()).toPlainText()
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    title = action.iconText()
+    explanation = tip.removesuffix(f" ({keys})")
+    return SearchEntry(
+        title,
+        " ▸ ".join(path),
+        action.trigger,
+        "" if explanation == title else explanation,
+        keys,
+        action.isEnabled(),
+        action.isChecked(),
+        bool(path) and path[0] in MENUS_THAT_PAUSE_A_LESSON,
+    )
+
+
+def _in_menu(host: Host, menu: QMenu, path: tuple[str, ...]) -> Iterator[tuple[QAction, tuple[str, ...]]]:
+    menu.aboutToShow.emit()  # some menus are filled only then
+    submenus = {each.menuAction(): each for each in host.findChildren(QMenu)}
+    for action in menu.actions():
+        if action in submenus:
+            yield from _in_menu(host, submenus[action], (*path, action.iconText()))
+        else:
+            yield action, path
+
+
+def _commands(host: Host) -> Iterator[SearchEntry]:
+    paths: dict[QAction, tuple[str, ...]] = {}
+    for name in MENUS:
+        for action, path in _in_menu(host, host.menus[name], (name,)):
+            paths[action] = path
+    for action in host.commands.values():
+        paths.setdefault(action, ())
+    del paths[host.commands["search"]]
+    for action, path in paths.items():
+        if action.isVisible() and not action.isSeparator():
+            yield _of_action(action, path)
+
+
+def _models(document: Document) -> Iterator[SearchEntry]:
+    for task, model_type in MODEL_TYPES.items():
+        for model in models_of(task):
+            if model.variant_title:
+                yield SearchEntry(
+                    model.variant_title,
+                    f"Model ▸ {model_type.title}",
+                    partial(choose_model, document, model),
+                    model.variant_summary,
+                    checked=model is document.scene.model_type,
+                    pauses_lesson=True,
+                )
+
+
+def _options(document: Document) -> Iterator[SearchEntry]:
+    """Those of the kernel's control, and of each other control that is a list."""
+    scene = document.scene
+    offered = {"kernel": controls.kernel_options(scene)}
+    for name in sorted(controls.applicable(scene)):
+        if isinstance(PARAMETERS[name].range, Options):
+            offered[name] = controls.options(scene, name)
+    for name, (options, refusals) in offered.items():
+        for option, explanation in options.items():
+            yield SearchEntry(
+                option,
+                PARAMETERS[name].title
+                + "".join(f", also {each}" for each in ALIASES if ALIASES[each] == option),
+                partial(document.configure, False, **{name: option}),
+                refusals.get(option, explanation),
+                enabled=option not in refusals,
+                checked=option == getattr(scene.settings, name),
+                pauses_lesson=True,
+            )
+
+
+def _generators(document: Document) -> Iterator[SearchEntry]:
+    for name in GENERATORS:
+        classes = int(generate(Recipe(name, 20, 0.1, 0)).labels.max()) + 1
+        title = f"{NUMBER_WORDS[classes].title()} classes: {name}" if classes > 2 else name
+        run = partial(generate_panel.generate, document, name)
+        explanation = "Replace the points by generated ones. Undo brings them back."
+        yield SearchEntry(title, "Generate", run, explanation, pauses_lesson=True)
+
+
+def entries(host: Host) -> list[SearchEntry]:
+    """In the order in which equally good matches are listed."""
+    found = [*_commands(host), *_models(host.document), *_options(host.document), *_generators(host.document)]
+    return found + [entry for source in host.search_sources for entry in source()]

@@ -1,0 +1,25 @@
+"""The buttons under the numbers that show a newcomer where to begin."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.parts import button
+from svmviz.ui.shell import Shell
+from svmviz.ui.widgets import Label, describe, named, rule
+
+_MENUS = {
+    "Lessons": "A course in short steps. Lesson 1 needs no knowledge of support vector machines.",
+    "Examples": "Real data sets to try.",
+}
+
+
+class FirstSteps(QWidget):
+    def __init__(self, window: Shell) -> None:
+        super().__init__()
+        menus = [named(QPushButton(name), f"{name.lower()}_button") for name in _MENUS]
+        for each, (name, explanation) in zip(menus, _MENUS.items(), strict=True):
+            describe(each, name, explanation)
+            each.setMenu(window.menus[name])
+        explanation = "A small problem solved step by step, as you would on paper."
+        worked = button("worked_button", "Worked solution", explanation, window.commands["worked"].trigger)
+        set_layout(self, vbox(rule(), Label("Start here", "heading"), hbox(*menus), worked, spacing=6))

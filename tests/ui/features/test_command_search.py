@@ -1,0 +1,66 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from svmviz.lessons import course
+from svmviz.scene.comparisons import compared
+from svmviz.ui.features.command_search.entries import entries
+from svmviz.ui.features.command_search.matching import matches
+from tests.ui.features.test_lessons import Student
+
+
+def search(app, text):
+    app.command("search")
+    box = QApplication.activePopupWidget().box
+    QTest.keyClicks(box, text)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+    app.settle()
+
+
+def test_the_right_entry_comes_first_and_nothing_is_missing(app):
+    found = entries(app.window)
+    for typed, title in {
+        "rbf": "rbf",
+        "gaussian": "rbf",
+        "linear": "linear",
+        "Three classes?": "Three classes: 3 blobs",
+        "3 cl": "Three classes: 3 blobs",
+        "dual": "Dual variables",
+        "logistic": "Logistic regression",
+        "logsitic": "Logistic regression",
+        "nu svm": "ν-SVM",
+        "sgd": "sgd",
+        "iris three": "Iris: three species",
+        "worked": "Worked solution",
+        "6.4": f"6.4 {course.step_titles()[5][1][3]}",
+    }.items():
+        assert matches(found, typed)[0].title == title, typed
+    assert matches(found, "qqqq") == []
+    for name, action in app.window.commands.items():
+        if action.isVisible() and not action.menu() and name != "search":
+            assert action.iconText() in [each.title for each in matches(found, action.iconText())], name
+
+
+def test_the_questions_of_a_room_are_answered_in_presenter_mode(app):
+    app.command("present")
+    QTest.keyClick(app.canvas, Qt.Key.Key_Slash)
+    QTest.keyClick(QApplication.activePopupWidget().box, Qt.Key.Key_Escape)
+    assert app.window.isFullScreen() and QApplication.activePopupWidget() is None
+    for text in ("rbf", "logistic", "dual", "three classes"):
+        search(app, text)
+    assert app.scene.settings.kernel == "rbf" and list(compared(app.scene)) == ["logistic"]
+    assert app.scene.class_count == 3 and app.window.docks["dual"].isVisible()
+
+
+def test_a_step_is_found_with_its_scene_and_a_question_steps_out_of_it(app):
+    student = Student(app)
+    search(app, "6.3")
+    student.rest()
+    scene = app.scene
+    assert (student.player.index, scene.settings.C) == (2, 10000)  # as the answer of step 2 leaves it
+    search(app, "linear")
+    assert (
+        student.player.paused and app.scene.points == scene.points and app.scene.settings.kernel == "linear"
+    )
+    search(app, "return")
+    assert student.player.running and app.scene is scene

@@ -1,0 +1,24 @@
+from sklearn.svm import SVC
+
+
+def test_the_training_error_of_the_opening_scene_follows_c(app):
+    X, y = app.window.points
+    mistakes = []
+    for C in (0.01, 0.1, 1, 10):
+        app.type("C", str(C))
+        mistakes.append(int(app.settle().outcome.wrong.sum()))
+        assert mistakes[-1] == (SVC(kernel="linear", C=C).fit(X, y).predict(X) != y).sum()
+    assert mistakes == [5, 3, 2, 0]
+
+
+def test_a_beginner_sees_where_to_start_and_asks_for_more_numbers(open_app):
+    app = open_app()
+    assert not app.widget("conventions").isVisible() and not app.widget("reading_gap").isVisible()
+    assert app.widget("lessons_button").isVisible() and app.widget("examples_button").isVisible()
+    assert app.window.banner.isVisible()
+    app.window.open_dock("c_path")
+    app.settle()
+    assert not app.window.banner.isVisible()  # on so low a canvas it would cover the axis
+    app.command("more_numbers")
+    later = open_app(settle=False)
+    assert later.widget("conventions").isVisible() and later.widget("reading_gap").isVisible()
