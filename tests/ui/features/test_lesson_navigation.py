@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from svmviz.figure.layers.pointer import hover_lines
@@ -74,7 +75,9 @@ def test_the_plot_of_a_step_gets_the_room_and_only_its_curves(app, student):
 def test_hovering_reports_no_model_that_is_not_drawn(app, student):
     def hover():
         figure = app.settle()
-        ctx = PaintContext(None, figure, app.canvas.plane, app.document.style)
+        image = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            ctx = PaintContext(painter, figure, app.canvas.plane, app.document.style)
         return hover_lines(ctx, figure.outcome, np.array([300.0, 300.0]), None, None)
 
     assert hover()[0].startswith("f = ")
