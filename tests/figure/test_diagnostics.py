@@ -107,7 +107,7 @@ def test_many_points_are_sampled_but_all_are_summed():
     ("picture", "scene", "settings", "reason"),
     [
         (loss_picture, Scene(), {}, "no points"),
-        (loss_picture, opening(), {"C": math.inf}, "No hard margin"),
+        (loss_picture, generated(Scene(), Recipe("xor", 16, 0.1, 0)), {"C": math.inf}, "No hard margin"),
         (dual_picture, opening(), {"solver": "sgd", "epochs": 1}, "has no α"),
         (dual_picture, opening("regress"), {"loss": "square"}, "no support vectors"),
         (lambda outcome: finish(weight_picture(outcome)), opening(), {"kernel": "rbf"}, "no explicit"),

@@ -12,9 +12,9 @@ from sklearn.svm import SVC, SVR
 from svmviz.figure import captions
 from svmviz.figure.figure import whiskers
 from svmviz.scene import edits
-from svmviz.scene.generators import opening
+from svmviz.scene.generators import generated, opening
 from svmviz.scene.points import Points
-from svmviz.scene.scene import Scene
+from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.paint.context import PaintContext
 from tests.ui.driver import wait_until
 
@@ -70,9 +70,9 @@ def test_lines_stay_exact_at_high_zoom(app):
 def test_rings_sit_on_the_support_vectors(app, monkeypatch):
     painted, marks = [], PaintContext.marks
 
-    def record(ctx, mark, pixels):
+    def record(ctx, mark, pixels, **how):
         painted.append((mark, pixels))
-        marks(ctx, mark, pixels)
+        marks(ctx, mark, pixels, **how)
 
     monkeypatch.setattr(PaintContext, "marks", record)
     app.type("C", "2")
@@ -175,7 +175,8 @@ def test_a_vertical_boundary_is_drawn(open_app, items, labels):
     assert is_colour(app.screen(), app.canvas.plane.to_pixels((1.5, 0.3)), "#17191c")
 
 
-def test_an_impossible_hard_margin_shows_the_hulls_and_offers_the_soft_one(app):
+def test_an_impossible_hard_margin_shows_the_hulls_and_offers_the_soft_one(open_app):
+    app = open_app(generated(Scene(), Recipe("overlap", 30, 0.15, 19)))
     app.type("C", "3")
     app.widget("hard").click()
     figure = app.settle()

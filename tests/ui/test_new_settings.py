@@ -6,6 +6,7 @@ from svmviz.cli.arguments import parse
 from svmviz.engine.ranges import Boolean, Options, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
 from svmviz.engine.settings import Settings
+from svmviz.ui.panels.controls import Controls
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def test_each_kind_of_entry_gives_a_control_a_check_and_a_flag(app, monkeypatch)
     for name, entry in ENTRIES.items():
         monkeypatch.setitem(PARAMETERS, name, entry)
         monkeypatch.setitem(DEFAULTS, name, getattr(MoreSettings, name))
-        app.window.controls._add_setting(name)
+    Controls(app.document).setParent(app.window)
     app.document.configure(C=2.0)
     app.widget("switch").click()
     app.choose("method", "b")

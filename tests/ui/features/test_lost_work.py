@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmviz.files import atomic, autosave, scene_format
+from svmviz.lessons import course
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.ui.features.files import save_controller
@@ -197,10 +198,10 @@ def test_points_edited_in_a_lesson_are_autosaved_and_asked_about(app, path, stat
 
 @pytest.mark.parametrize("presenting", [False, True])
 def test_page_keys_after_a_lesson_change_nothing(app, presenting):
-    own, player = app.scene, start_lesson(app, 15)
+    own, player = app.scene, start_lesson(app, course.ORDER[-1])
     if presenting:
         app.command("present")
-    for _ in range(3):
+    while not player.is_last:
         player.revealed = True
         player.navigate(1)
     player.revealed = True
