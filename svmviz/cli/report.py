@@ -112,7 +112,7 @@ def _listed(title: str, entries: list[str]) -> list[tuple[str, str]]:
 
 def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     examples, kind = fit.examples, scene.points.kind
-    what = f"in {examples.items.shape[1]:,} dimensions" if kind == "numbers" else kind
+    what = f"in {count(examples.items.shape[1], 'dimension')}" if kind == "numbers" else kind
     rows = [("Points", f"{len(examples.items):,} {what}")]
     if examples.pairs is not None:
         rows.append(("Pairs", f"{len(examples):,}"))
@@ -169,7 +169,8 @@ def _kernel_machine(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
             rows.append(("Margin", f"{fit.margin:.6g} on each side (1/‖w‖)"))
         free, bound = fit.free.sum(), fit.bound.sum()
         rows.append(("Support vectors", f"{free + bound:,} ({free:,} free, {bound:,} bound)"))
-    terms = f"{fit.penalty_term:.6g} for the penalty + {fit.loss_term:.6g} for the loss"
+    sign = "−" if fit.loss_term < 0 else "+"  # the loss of one class includes −νnρ
+    terms = f"{fit.penalty_term:.6g} for the penalty {sign} {abs(fit.loss_term):.6g} for the loss"
     rows.append(("Objective", f"{fit.primal:.8g} = {terms}"))
     if math.isfinite(fit.dual):
         rows.append(("Dual", f"{fit.dual:.8g} (relative gap {max(fit.gap, 0.0):.1e})"))

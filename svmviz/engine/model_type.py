@@ -57,6 +57,7 @@ class ModelType:
     loss_formula = ""  # where it is not that of the setting `loss`
     bound_words = "bound (α = C)"
     bound_symbol = "C"
+    equality_constraint = "Σαy = 0"
     variant_title = ""
     variant_summary = ""
     loss_title = "Slack cost C·Σξ"

@@ -42,7 +42,9 @@ class BaseSVM(BaseEstimator):
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep each argument of `__init__` under its own name, given that method's `locals()`."""
-        vars(self).update({name: value for name, value in arguments.items() if value is not self})
+        for name, value in arguments.items():
+            if value is not self:
+                setattr(self, name, value)
 
     def _solve(self, X: Any, y: Any, settings: dict[str, Any]) -> Solution:
         raise NotImplementedError
@@ -112,7 +114,7 @@ class BaseSVM(BaseEstimator):
         weights = [machine.w for machine in self.solution_.machines or [self.solution_]]
         if weights[0] is None:
             raise AttributeError("coef_ is only available when using a linear kernel")
-        coef = self._container(self._sign * np.array(weights))
+        coef: Any = self._container(self._sign * np.array(weights))
         (coef.data if self._is_sparse else coef).flags.writeable = False
         return coef
 

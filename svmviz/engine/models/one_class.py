@@ -40,6 +40,7 @@ class OneClass(ModelType):
     slack_words = "outliers"
     bound_words = "bound (α = 1)"
     bound_symbol = "1"
+    equality_constraint = "Σα = νn"
     loss_formula = "max(0, −f)"
     loss_title = "Cost Σξ − νnρ"
     support_description = (

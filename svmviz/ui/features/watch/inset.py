@@ -43,7 +43,8 @@ class BoxChart(Chart):
     def __init__(self, document: Document) -> None:
         explanation = (
             "The α must stay in the shaded box, between 0 and C times the weight, and a pair on the "
-            "dashed line, which keeps Σαy = 0. The step goes to the line's best point, clipped to the box."
+            "dashed line, which keeps the dual's equality. The step goes to the line's best point, "
+            "clipped to the box."
         )
         super().__init__(document, "The step's box", explanation)
         self.equal_scales = True
@@ -97,7 +98,9 @@ class BoxChart(Chart):
                 plot.arrows(*plot.viewport.clip(after, target, -2), style.pen(theme.ghost, 1.6))
         plot.arrows(before, after, style.pen(theme.foreground, 2), gap=6 * style.scale)
         plot.scatter(self.before[0], self.before[1], start, f"start {_numbers(self.before[:count])}")
-        plot.add_to_legend(constraint, "Σαy = 0" if count == 2 else "")
+        plot.add_to_legend(
+            constraint, self.document.scene.model_type.equality_constraint if count == 2 else ""
+        )
         plot.legend += [[(cross, optimum)], []]
         end = f"{'clipped' if clipped else 'end'} {_numbers(self.after[:count])}"
         plot.scatter(self.after[0], self.after[1], _highlighted_dot(style), end)
