@@ -49,6 +49,8 @@ def test_while_it_compiles_a_small_scene_follows_a_drag_and_a_large_one_waits(op
     large = generated(Scene(), Recipe("moons", 1200, 0.1, 0))
     app.document.edit(large, "test", wholesale=True)
     wait_until(lambda: "Compiling the solver" in app.window.banner.label.text())
+    app.window.banner.notify("Opened.")
+    assert app.window.banner.label.text().startswith("Opened. Compiling")
     assert app.window.solution is None
     app.command("undo")
     app.settle()

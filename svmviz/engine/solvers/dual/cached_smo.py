@@ -7,6 +7,7 @@ vector. A step that sees every variable is then worth its cost, since hardly a r
 import numpy as np
 
 from svmviz.engine.arrays import Bools
+from svmviz.engine.compilation import slowdown
 from svmviz.engine.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import assess, iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
@@ -51,7 +52,7 @@ class _Steps:
         arrays = cache.rows, cache.slot, self.diagonal, self.residual, self.beta, self.lower, self.upper
         trace, rows, effort = np.empty(6), 0, 0.0
         while True:
-            most = min(1 + int(SLICE / count), end - self.taken)
+            most = min(1 + int(SLICE / slowdown() / count), end - self.taken)
             taken, outcome = self.pair_steps(*arrays, tolerance, most, trace)
             self.taken += taken
             effort += count * (taken + 2 * cache.effort * (outcome >= 0))
@@ -62,7 +63,7 @@ class _Steps:
                 rows += 1
             elif outcome != PAUSED or self.taken == end:
                 return outcome, rows
-            if effort > SLICE:
+            if effort > SLICE / slowdown():
                 effort = 0.0
                 yield
 
