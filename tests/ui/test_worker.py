@@ -67,10 +67,11 @@ def test_a_lesson_can_be_read_before_anything_is_solved(open_app, monkeypatch):
     monkeypatch.setattr(jit_warmup, "prepare", lambda: go.wait(60) and prepare())
     panel = panel_of(open_app(settle=False).window)
     panel.player.begin(finish(course.find_lesson("11")))
-    assert panel.content.text.startswith("SGD picks") and r"\text{?}" in panel.content.question
+    early = panel.content
+    assert early.text and r"\text{?}" in early.question
     go.set()
     wait_until(lambda: panel.content.options)
-    assert r"\text{?}" not in panel.content.question
+    assert panel.content.text == early.text and r"\text{?}" not in panel.content.question
 
 
 def test_a_long_solve_streams_and_gives_way_to_a_newer_edit(app):
