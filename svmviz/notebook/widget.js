@@ -7,6 +7,11 @@ function element(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+function keepFromNotebook(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 const painters = {
   clip: (ctx, { path }) => ctx.clip(new Path2D(path)),
   image: (ctx, { image, box }) => ctx.drawImage(image, ...box),
@@ -70,7 +75,9 @@ function connect(model, onAnswer) {
 
 function makeControl(parent, { name, title, value, options, slider }, send) {
   const choose = (value) => send({ type: "choose", name, value });
-  if (value === null) return { input: element(parent, "button", { name, textContent: title, onclick: () => choose() }) };
+  if (value === null) {
+    return { input: element(parent, "button", { name, textContent: title, onclick: () => choose() }) };
+  }
   const row = element(parent, "div", { className: "row" });
   element(row, "span", { textContent: title });
   const range = slider && element(row, "input", { type: "range", name: `${name}_slider`, ariaLabel: title });
@@ -82,6 +89,9 @@ function makeControl(parent, { name, title, value, options, slider }, send) {
   input.onchange = () => {
     input.typing = name === "expression"; // which stays as typed, so that a mistake can be mended
     choose(options ? input.selectedIndex : input.value);
+  };
+  input.onkeydown = ({ key }) => {
+    if (key === "Enter" && !options) input.onchange(); // in JupyterLab, Enter fires no change event
   };
   input.onblur = () => (input.typing = false);
   return { row, input, range };
@@ -167,8 +177,10 @@ function render({ model, el }) {
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => send({ type: "release", at: at(event) });
   canvas.onpointerleave = () => send({ type: "leave" });
-  canvas.onmousedown = (event) => (event.preventDefault(), event.stopPropagation(), canvas.focus({ preventScroll: true }));
-  canvas.oncontextmenu = (event) => (event.preventDefault(), event.stopPropagation());
+  canvas.onmousedown = canvas.oncontextmenu = (event) => {
+    keepFromNotebook(event);
+    canvas.focus({ preventScroll: true });
+  };
   canvas.onwheel = (event) => {
     if (!event.ctrlKey && !event.metaKey) return; // the wheel alone scrolls the notebook
     event.preventDefault();
@@ -177,11 +189,12 @@ function render({ model, el }) {
   root.onkeydown = (event) => {
     const name = KEYS[(event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key];
     if (!name || event.target.type === "text") return;
-    event.preventDefault();
-    event.stopPropagation();
+    keepFromNotebook(event);
     send({ type: "choose", name });
   };
-  toolbar.onclick = ({ target, detail }) => detail && target.matches("button") && canvas.focus(); // for the keys
+  toolbar.onclick = ({ target, detail }) => {
+    if (detail && target.matches("button")) canvas.focus(); // the button may become disabled, and take no keys
+  };
   root.onpointerenter = sendTheme;
 
   model.on("change:_picture", paint);

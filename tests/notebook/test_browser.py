@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmviz.figure.style import LIGHT, mixed, rgb
-from tests.notebook.jupyter import BROWSER, PATIENCE, running
+from tests.notebook.jupyter import BROWSER, running
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on the PATH")
 REASON = 'it needs the extra "browser": pip install ".[browser]"'
@@ -39,7 +39,7 @@ def wait_for_margin(page, expected):
 
 
 def test_the_widget_in_jupyterlab(tmp_path):
-    expect.set_options(timeout=1000 * PATIENCE)
+    expect.set_options(timeout=30_000)
     with running(tmp_path, [CELL]) as notebook:
         page, canvas = notebook.page, notebook.page.locator(".svmviz canvas")
         wait_for_margin(page, 1.5)
