@@ -108,7 +108,11 @@ class _LeaveOneOutScorer:
 
 
 class _Search:
-    """One task scores one fold at one γ, from the smallest C up. The tasks run on all cores."""
+    """One task scores one fold at one γ for every C. The tasks run on all cores.
+
+    A task goes from the largest C down. Its one cold fit then has few support vectors, and the many of a
+    small C come in by warm starts.
+    """
 
     def __init__(
         self, examples: TrainingSet, settings: Settings, grid: Grid, folds: Folds | list[Fold]
@@ -129,7 +133,7 @@ class _Search:
     def _score_path(self, gamma_index: int, fold_index: int) -> Sliced[None]:
         scorer = FoldScorer(self._folds[fold_index]) if self._folds else self._leave_one_out[gamma_index]
         Cs = self.grid.Cs
-        for c_index in sorted(range(len(Cs)), key=lambda index: Cs[index] or 0.0):
+        for c_index in sorted(range(len(Cs)), key=lambda index: Cs[index] or 0.0, reverse=True):
             cell, score = (c_index, gamma_index), Score(math.nan, 1)
             if cell not in self.failures:
                 try:
