@@ -17,7 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.engine.solve import solve
+from svmviz.engine.multiclass import two_class_models
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import train
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.scene import structured
@@ -150,12 +152,16 @@ class Walk:
         if document.watching or (outcome.fit and outcome.fit.note.startswith("Stopped after")):
             return
         try:
-            cold = solve(training_split(scene).examples, scene.settings)
+            cold = finish(train(training_split(scene).examples, scene.settings))
         except InputError:
             assert outcome.fit is None and not figure.boundary
             return
-        warm = outcome.fit
         self.compared = scene
+        for machines in zip(two_class_models(outcome.fit), two_class_models(cold), strict=True):
+            self.compare(figure, *machines)
+
+    def compare(self, figure, warm, cold):
+        outcome, scene = figure.outcome, figure.outcome.scene
         # An invalid kernel has many stationary points, and an unfinished solve ends wherever it was.
         if scene.settings.solver != "sgd" and not (
             cold.kernel.is_psd and "stopped" not in (cold.status, warm.status)
@@ -172,7 +178,7 @@ class Walk:
                 assert figure.boundary[0][:, 1] == pytest.approx(
                     warm.function(figure.boundary[0][:, :1].copy())
                 )
-            elif outcome.on_plane and figure.boundary and "diverged" not in warm.note:
+            elif outcome.on_plane and figure.boundary and warm is outcome.fit and "diverged" not in warm.note:
                 # f changes sign within a cell of the grid from the line's vertices.
                 line, pixel = np.vstack(figure.boundary), 1 / figure.viewport.scale[0]
                 offsets = np.kron(np.linspace(-2.5, 2.5, 21)[:, None], np.eye(2)) * pixel
