@@ -55,14 +55,15 @@ class ModelType:
     # Words on screen.
     slack_words = "with slack"
     loss_formula = ""  # where it is not that of the setting `loss`
-    bound_words = "bound (α = C)"
+    bound_words = "bound support vector"
     bound_symbol = "C"
     equality_constraint = "Σαy = 0"
     variant_title = ""
     variant_summary = ""
     loss_title = "Slack cost C·Σξ"
     support_description = (
-        "Those with α > 0. A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
+        "The ringed points, which alone decide the model (α > 0). "
+        "A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
     )
     canvas_hint = "Click to add a point, right-click for the other class, and drag a point to move it."
     label_title = "Label"  # of the column of a file that it learns from

@@ -81,7 +81,12 @@ PARAMETERS = {
         "multiclass",
         scene_version=2,
     ),
-    "kernel": Parameter("Kernel", "How the similarity of two items is measured.", Expression(), "kernel"),
+    "kernel": Parameter(
+        "Kernel",
+        "How the similarity of two items is measured. “linear” gives a straight boundary; the others can bend.",
+        Expression(),
+        "kernel",
+    ),
     "gamma": Parameter(
         "γ",
         "Gamma: the larger it is, the shorter a point's reach. Type “scale” to set it from the data.",
@@ -106,7 +111,8 @@ PARAMETERS = {
     ),
     "C": Parameter(
         "C",
-        "The cost of slack. A large C follows the data; a small C widens the margin; inf allows no slack.",
+        "The cost of slack, which is how far a point lies past its margin. "
+        "A large C follows the data; a small C widens the margin; inf allows no slack.",
         Real(above=0, finite=False),
         "C",
         slider=(1e-3, 1e6),

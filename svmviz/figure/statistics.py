@@ -13,7 +13,7 @@ from svmviz.engine.multiclass import Multiclass, kernel_machines
 from svmviz.engine.predictor import Predictor
 from svmviz.engine.registry import has_margin
 from svmviz.figure.numerals import count, duration, number, percent
-from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
+from svmviz.figure.outcome import Outcome, bound_words, has_support, loss_has_margin
 from svmviz.figure.regions import is_undecided
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
@@ -25,6 +25,7 @@ _FEATURES = (
 )
 _PENALTY = "The first term of the objective. It is small when the model is simple and the margin wide."
 _LOSS = "The second term of the objective: what the points' errors cost."
+_OBJECTIVE = "The sum of the two terms above. The best model is the one that makes it smallest."
 _GAP = "(primal − dual) / primal: the objective is within this share of the best possible."
 
 
@@ -64,7 +65,7 @@ def _test_error(outcome: Outcome, fit: Predictor) -> str:
 
 
 def _support(outcome: Outcome, fit: Fit) -> str:
-    if not fit.model_type.bound_words:
+    if not bound_words(outcome.scene):
         return f"{fit.free.sum():,}"
     return f"{fit.free.sum():,} free, {fit.bound.sum():,} bound"
 
@@ -161,16 +162,14 @@ def _model_statistics(scene: Scene) -> list[Statistic]:
     if model_type.has_intercept:
         found.append(Statistic("b", "Intercept b", "The constant in f.", lambda _, fit: number(fit.b)))
     if has_margin(settings) and model_type.has_margin_width:
-        about = f"On each side of the boundary: the band is 2/‖w‖ wide.{where}"
+        about = f"The distance from the boundary to each dashed line. The band is 2/‖w‖ wide.{where}"
         found.append(Statistic("margin", "Margin 1/‖w‖", about, lambda _, fit: number(fit.margin)))
     penalty = "Penalty ½‖w‖²" if settings.penalty == "l2" else "Penalty ½‖w‖₁"
     loss = model_type.loss_title if margins else "Loss C·Σ loss"
     found += [
         Statistic("penalty", penalty, _PENALTY, lambda _, fit: number(fit.penalty_term, 5)),
         Statistic("loss", loss, _LOSS, lambda _, fit: number(fit.loss_term, 5)),
-        Statistic(
-            "objective", "Objective", "The sum of the two terms.", lambda _, fit: number(fit.primal, 6)
-        ),
+        Statistic("objective", "Objective", _OBJECTIVE, lambda _, fit: number(fit.primal, 6)),
     ]
     if has_support(scene):
         title = f"{model_type.support_noun.capitalize()}s"

@@ -38,7 +38,6 @@ class OneClass(ModelType):
     right_word = "inside the outline"
     loss_argument_name = "f(x)"
     slack_words = "outliers"
-    bound_words = "bound (α = 1)"
     bound_symbol = "1"
     equality_constraint = "Σα = νn"
     loss_formula = "max(0, −f)"

@@ -34,10 +34,10 @@ class CachedImage:
         frame_key = (layout.frame_key(target), size, ratio)
         is_due, self._is_due = self._is_due, False
         if target.figure is self._figure and frame_key == self._frame_key:
-            vars(target).update(self._point_geometry)
+            target.reuse(self._point_geometry)
         elif is_due or len(target.scene.points) < MANY_POINTS:
             self._paint(target, size, ratio, frame_key)
-            vars(target).update(self._point_geometry)
+            target.reuse(self._point_geometry)
         else:
             target.painter.fillRect(self._widget.rect(), QColor(target.theme.background))
             if not self._delay.isActive():

@@ -91,7 +91,14 @@ class PaintContext(Context):
     @property
     def point_geometry(self) -> dict[str, object]:
         """The cached properties that another context of the same figure and viewport can reuse."""
-        return {name: value for name, value in vars(self).items() if name in ("pixels", "in_view", "radius")}
+        names = ("pixels", "in_view", "radius", "label_space")
+        return {name: value for name, value in vars(self).items() if name in names}
+
+    def reuse(self, point_geometry: dict[str, object]) -> None:
+        """Take over that of the context that painted the figure. Labels then avoid the figure's own."""
+        vars(self).update(point_geometry)
+        if "label_space" in point_geometry:
+            self.label_space = self.label_space.copy()
 
     def marks(self, mark: Mark, pixels: Floats, opacity: float = 1.0) -> None:
         if not len(pixels):

@@ -30,6 +30,7 @@ def test_the_right_entry_comes_first_and_nothing_is_missing(app):
         "logsitic": "Logistic regression",
         "nu svm": "ν-SVM",
         "sgd": "sgd",
+        "kernel": "linear",
         "iris three": "Iris: three species",
         "worked": "Worked solution",
         "6.4": f"6.4 {course.step_titles()[5][1][3]}",

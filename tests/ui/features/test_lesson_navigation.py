@@ -64,6 +64,16 @@ def test_page_up_at_the_start_goes_to_the_last_step_of_the_lesson_before(student
     assert student.player.lesson.number == course.ORDER[0] and student.player.is_last
 
 
+def test_leaving_the_hard_margin_of_a_step_brings_the_control_of_c(app, student):
+    go_to(student, 8, 1)
+    assert not app.widget("C").isVisible()
+    app.document.configure(C=app.document.last_finite_c)
+    assert app.widget("C").isVisible()
+    student.do("forward")
+    student.do("back")
+    assert not app.widget("C").isVisible()
+
+
 def test_the_plot_of_a_step_gets_the_room_and_only_its_curves(app, student):
     go_to(student, 6, 4)
     student.do("forward")

@@ -30,6 +30,8 @@ def _begins(typed: str, words: Sequence[str]) -> bool:
 
 def _rank(entry: SearchEntry, typed: list[str]) -> tuple[int, ...] | None:
     """Lower is better. A match in the title beats one that needs the place, or the explanation too."""
+    if typed == _words(entry.place)[:1] and not entry.is_secondary:  # "kernel" lists the kernels
+        return -1, not entry.enabled
     words: tuple[str, ...] = ()
     for depth, text in enumerate((entry.title, entry.place, entry.explanation)):
         words += _spellings(text)

@@ -4,16 +4,17 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-import numpy as np
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 
 from svmviz.engine.arrays import Ints
+from svmviz.figure.label_placement import beside
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.shell import LEFT, Dock
 
+MARK_SIZE = 17  # of the letters on points
 PLOT_SHARE = 0.57  # of the room that a step's plot and the canvas have together
 
 
@@ -167,12 +168,13 @@ class LessonWorkspace(QObject):
             self._host.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
 
     def _draw_marks(self, ctx: PaintContext) -> None:
-        # Slack values stand on a point's right, and the numbers of ranked items on either side.
-        offset = ctx.style.scale * np.array([-25, -13] if ctx.outcome.model_type.has_pairs else [-29, -3])
+        """Each letter goes where there is free space, and otherwise on the left of its point."""
         for name, number in self.marks.items():
             for row in ctx.scene.points.rows([number - 1]):
                 if row < len(ctx.pixels) and ctx.in_view[row]:
-                    x, y = ctx.pixels[row] + offset
-                    ctx.painter.setFont(ctx.style.font(17, bold=True))
-                    ctx.painter.setPen(ctx.style.pen(ctx.theme.foreground, 1))
-                    ctx.painter.drawText(round(x), round(y), name)
+                    width, height = ctx.measure(name, MARK_SIZE, True)
+                    centres = beside(ctx.pixels[row], 2 * ctx.radius, width, 0.7 * height)
+                    free = ctx.label_space.claim(centres, width, 0.7 * height)
+                    ctx.text(
+                        name, centres[1] if free is None else free, ctx.theme.foreground, MARK_SIZE, True
+                    )

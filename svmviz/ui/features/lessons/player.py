@@ -1,5 +1,6 @@
 """Playing a lesson: its steps, the student's answer, and what is revealed."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -54,8 +55,10 @@ class Player(QObject):
         self._solutions = SolutionCache()
         self._initial_scenes: list[Scene] = []  # of the steps up to this one
         self._after: Scene | None = None
+        self._softened = False  # the student has left the step's hard margin, and so needs C's control
         self._judged, self._judged_attempt = self._document.scene, ""
         self._document.scene_changed.connect(self._scene_changed)
+        self._document.scene_changed.connect(self._follow_hard_margin)
         host.lesson_exit_requested.connect(self._give_back_canvas)
         host.lesson_pause_requested.connect(self.pause)
 
@@ -245,10 +248,15 @@ class Player(QObject):
         """Show the controls, numbers and docks of the step, with those of its answer once it is revealed."""
         step, workspace = self.step, self._workspace
         parts = (step.start, step.reveal) if self.revealed else (step.start,)
-        workspace.restrict(step.controls, [name for part in parts for name in part.numbers])
+        self._restrict()
         workspace.show_docks([name for part in parts for name in part.docks])
         shown = parts[-1] if parts[-1].plot else step.start
         workspace.show_plot(shown.plot, shown.curves)
+
+    def _restrict(self) -> None:
+        step = self.step
+        numbers = step.start.numbers + step.reveal.numbers * self.revealed
+        self._workspace.restrict(step.controls + ("C",) * self._softened, numbers)
 
     def _give_back_canvas(self) -> None:
         """The user opens a scene of their own. That ends a running lesson, but a paused one still waits."""
@@ -266,6 +274,12 @@ class Player(QObject):
                 self.verdict = None
                 self.changed.emit()
 
+    def _follow_hard_margin(self) -> None:
+        if self.running and not self._softened and math.isfinite(self._document.scene.settings.C):
+            self._softened = math.isinf((self._after or self._initial_scenes[self.index]).settings.C)
+            if self._softened:
+                self._restrict()
+
     def _tool_changed(self) -> None:
         if self.verdict and not self.verdict.right and self.attempt != self._judged_attempt:
             self.verdict = None
@@ -282,7 +296,7 @@ class Player(QObject):
         self.job.cancel()
         self.loading.cancel()
         self._drop_tool()
-        self.revealed, self.typed = False, ""
+        self.revealed, self.typed, self._softened = False, "", False
         self.choice = self.verdict = self.before = self._after = None
         self._document.concealed = frozenset()
 

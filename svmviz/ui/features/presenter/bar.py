@@ -86,10 +86,11 @@ class PresenterBar(QToolBar):
         super().__init__("Presenter", movable=False)
         self._document = host.document
         self._controls = _ControlLines(host.document)
-        buttons = [QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus) for _ in COMMANDS]
+        for box in self._controls.findChildren(NumberBox):  # so that the single keys work again
+            box.returnPressed.connect(host.canvas.setFocus)
+        self._buttons = buttons = [QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus) for _ in COMMANDS]
         for button, name in zip(buttons, COMMANDS, strict=True):
             button.setDefaultAction(host.commands[name])
-        self._buttons = buttons
         self.addWidget(set_layout(QWidget(), hbox((self._controls, 1), *buttons, spacing=2), (4, 2, 0, 2)))
         host.addToolBar(named(self, "presenter_bar"))
         host.document.style_changed.connect(self._restyle)

@@ -15,7 +15,7 @@ from svmviz.ui.preferences import preferences
 
 NUMBERS = ("machines", "margin", "penalty", "loss", "support", "error", "test", "status")
 LEAST_ROOM = (700, 400)  # pixels at scale 1 that the screen must still hold in the largest text
-HINT = "Press / to search, and Esc to leave presenter mode."
+HINT = "Press / to search, Page Down to step on, and Esc to leave."
 
 
 class Presenter(QObject):
