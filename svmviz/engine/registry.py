@@ -83,7 +83,7 @@ PARAMETERS = {
     ),
     "kernel": Parameter(
         "Kernel",
-        "How the similarity of two items is measured. “linear” gives a straight boundary; the others can bend.",
+        "How the similarity of two items is measured. “linear” gives a straight boundary; others bend.",
         Expression(),
         "kernel",
     ),

@@ -149,6 +149,14 @@ def generate(recipe: Recipe) -> Points:
     return generator.make(np.random.default_rng(recipe.seed), recipe.count, recipe.noise)
 
 
+def is_as_generated(scene: Scene) -> bool:
+    """Whether the points are exactly a generator's, with no work of the user's in them."""
+    recipe = scene.recipe
+    if recipe is None or recipe.name not in GENERATORS or len(scene.pairs):
+        return False
+    return scene.points == generate(recipe)
+
+
 def generated(scene: Scene, recipe: Recipe) -> Scene:
     """The scene's settings on newly generated points."""
     scene = replace(edits.blank(scene), points=generate(recipe), recipe=recipe)

@@ -1,5 +1,7 @@
 from sklearn.svm import SVC
 
+from tests.ui.driver import wait_until
+
 
 def test_the_training_error_of_the_opening_scene_follows_c(app):
     X, y = app.window.points
@@ -22,3 +24,17 @@ def test_a_beginner_sees_where_to_start_and_asks_for_more_numbers(open_app):
     app.command("more_numbers")
     later = open_app(settle=False)
     assert later.widget("conventions").isVisible() and later.widget("reading_gap").isVisible()
+
+
+def test_an_example_and_the_worked_solution_open_at_once_after_the_first_drag_of_c(app):
+    app.type("C", "3")
+    app.widget("worked_button").click()
+    app.settle()
+    assert app.window.docks["worked"].widget().worked is not None
+    app.command("undo")
+    menu = app.window.menus["Examples"]
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    wait_until(lambda: len(app.scene.points) == 150, 20)
+    app.command("undo")
+    assert app.scene.settings.C == 3

@@ -20,6 +20,6 @@ class FirstSteps(QWidget):
         for each, (name, explanation) in zip(menus, _MENUS.items(), strict=True):
             describe(each, name, explanation)
             each.setMenu(window.menus[name])
-        explanation = "A small problem solved step by step, as you would on paper."
-        worked = button("worked_button", "Worked solution", explanation, window.commands["worked"].trigger)
+        command = window.commands["worked_example"]
+        worked = button("worked_button", "Worked solution", command.toolTip(), command.trigger)
         set_layout(self, vbox(rule(), Label("Start here", "heading"), hbox(*menus), worked, spacing=6))

@@ -21,7 +21,7 @@ def test_the_right_entry_comes_first_and_nothing_is_missing(app):
     found = entries(app.window)
     for typed, title in {
         "rbf": "rbf",
-        "gaussian": "rbf",
+        "gaussian": "gaussian (rbf)",
         "linear": "linear",
         "Three classes?": "Three classes: 3 blobs",
         "3 cl": "Three classes: 3 blobs",

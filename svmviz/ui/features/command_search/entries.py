@@ -85,13 +85,13 @@ def _options(document: Document) -> Iterator[SearchEntry]:
         if isinstance(PARAMETERS[name].range, Options):
             offered[name] = controls.options(scene, name)
     for name, (options, refusals) in offered.items():
-        for option, explanation in options.items():
+        aliases = {f"{alias} ({option})": option for alias, option in ALIASES.items() if option in options}
+        for title, option in ({option: option for option in options} | aliases).items():
             yield SearchEntry(
-                option,
-                PARAMETERS[name].title
-                + "".join(f", also {each}" for each in ALIASES if ALIASES[each] == option),
+                title,
+                PARAMETERS[name].title,
                 partial(document.configure, False, **{name: option}),
-                refusals.get(option, explanation),
+                refusals.get(option, options[option]),
                 enabled=option not in refusals,
                 checked=option == getattr(scene.settings, name),
                 pauses_lesson=True,

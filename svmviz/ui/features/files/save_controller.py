@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
+from svmviz.scene.generators import is_as_generated
 from svmviz.scene.scene import Scene
 from svmviz.ui import dialogs
 from svmviz.ui.features.files.autosaver import Autosaver, Dumps
@@ -89,7 +90,11 @@ class SaveController(QObject):
             self._document.edit(scene, label, wholesale=True)
             then()
 
-        self._ask_about_unsaved(take, [work for work in self._host.unsaved.works.values() if work.on_canvas])
+        others = [work for work in self._host.unsaved.works.values() if work.on_canvas]
+        if others or self.origin.path or not is_as_generated(self._scene):
+            self._ask_about_unsaved(take, others)
+        else:  # only settings were tried, and undo brings them back
+            take()
 
     def add_notes(self, notes: Sequence[str]) -> None:
         """Add to the notes on the data."""

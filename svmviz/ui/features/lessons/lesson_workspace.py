@@ -70,6 +70,8 @@ class LessonWorkspace(QObject):
     def pause(self) -> None:
         """Put the step aside, and give a copy of its scene all controls and the usual layers."""
         self._paused = state = self._state()
+        if self._plot:
+            self._host.resize_dock(self._plot, self._host.size() * self._host.docks[self._plot].share)
         self.marks, self._plot = {}, None
         self._restore(replace(state, history=History(replace(self._document.scene, layers={}))))
         self._host.restrict("paused", Restriction((), (), self._step))

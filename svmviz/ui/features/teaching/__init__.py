@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from svmviz.scene.generators import is_as_generated
 from svmviz.ui.host import Host
 from svmviz.ui.shell import LEFT
 
@@ -43,6 +44,16 @@ def _remove(host: Host, support: bool) -> None:
     remove(host, support)
 
 
+def _show_worked_example(host: Host) -> None:
+    from svmviz.figure.preconditions import small_example
+    from svmviz.lessons.worked.solution import MAX_POINTS
+
+    scene = host.document.scene
+    if len(scene.points) > MAX_POINTS and is_as_generated(scene):  # the user's own points stay
+        host.document.attempt(small_example, "change to a small example", wholesale=True)
+    host.open_dock("worked")
+
+
 def install(host: Host) -> None:
     menu = host.add_menu("Lessons", "Teaching tools")
     for name, (title, tip) in EXERCISES.items():
@@ -61,3 +72,6 @@ def install(host: Host) -> None:
         from svmviz.ui.features.teaching.worked import WorkedSolution
 
         return WorkedSolution(host)
+
+    tip = "A small problem solved step by step, as you would on paper"
+    host.add_command("worked_example", None, "Worked example", partial(_show_worked_example, host), tip=tip)
