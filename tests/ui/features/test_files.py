@@ -229,7 +229,7 @@ def test_after_undoing_an_opening_save_writes_the_earlier_file(app, tmp_path):
 
 
 def test_unsaved_work_is_asked_about_before_it_is_replaced(app, pets, tmp_path):
-    app.document.configure(C=3.0)
+    app.click((-1.5, 0.9))
     mine = app.scene
     open_file(app, pets)
     answer(app, "unsaved", "Cancel")
