@@ -130,7 +130,8 @@ def _items(part: BareScenePart) -> Items:
     for number, item in enumerate(items, 1):
         if len(item) != width:
             raise InputError(f"point {number} has {len(item)} numbers, and the first has {width}")
-    return np.array(items, float).reshape(len(items), width)
+    rows = (item for item in items)  # a generator lets other threads have the GIL
+    return np.fromiter(rows, (float, (width,)), len(items)) if items else np.empty((0, width))
 
 
 def _ids(points: tuple[PointPart, ...]) -> Ints:

@@ -45,6 +45,9 @@ class PointPart(Part):
     grade: Number | None = None
     query: Whole = 0
 
+    def __post_init__(self) -> None:
+        """msgspec holds the GIL for a whole file, unless it has to run some Python."""
+
 
 class RecipePart(Part):
     name: str

@@ -31,7 +31,7 @@ def _fewer_pairs(scene: Scene) -> Scene:
     if total <= MOST_PAIRS:
         return scene
     kept = _some(points.ids, math.sqrt(MOST_PAIRS / total))
-    small = edits.remove(scene, np.setdiff1d(points.ids, kept))
+    small = edits.remove(scene, points.ids[~points.mask(kept)])
     if not (left := _trained_pairs(small)):
         return scene
     weights = small.points.weights * math.sqrt(total / left)

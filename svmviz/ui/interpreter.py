@@ -13,8 +13,9 @@ from PySide6.QtCore import QTimer
 
 from svmviz import errors
 
-# The solver's thread hands the GIL back after this long; Python's own 5 ms would be felt in a drag.
-SWITCH_SECONDS = 0.001
+# Another thread hands the GIL back after this long. A paint waits for it hundreds of times, since numpy and
+# Qt release it, so Python's own 5 ms would be felt.
+SWITCH_SECONDS = 0.0002
 
 
 @contextmanager

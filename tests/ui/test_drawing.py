@@ -15,7 +15,9 @@ from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
+from svmviz.ui.canvas import cached_image
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.style import DARK, LIGHT
 from tests.ui.driver import wait_until
 
 
@@ -237,3 +239,13 @@ def test_the_dark_theme_is_dark_and_remembered(app, open_app):
     app.command("dark")
     wait_until(lambda: app.screen().mean() < 80)
     assert open_app().screen().mean() < 80
+
+
+def test_a_figure_that_is_painted_late_is_the_same(app, monkeypatch):
+    light = app.screen()
+    app.window.document.restyle(theme=DARK)
+    assert not np.array_equal(app.screen(), light)
+    monkeypatch.setattr(cached_image, "MANY_POINTS", 0)
+    app.window.document.restyle(theme=LIGHT)
+    assert not np.array_equal(app.screen(), light)
+    wait_until(lambda: np.array_equal(app.screen(), light))

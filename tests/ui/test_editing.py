@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import svmviz
-from svmviz.scene.generators import GENERATORS
+from svmviz.scene.generators import GENERATORS, generated
+from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.structured import STRUCTURED
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, wait_until
 
@@ -173,3 +174,16 @@ def test_the_table_sorts_edits_and_shares_the_selection(app):
         app.type("new_point", typed)
         assert app.scene.points.items[-1].tolist() == [1.5, -2]
     assert len(app.scene.points) == 34
+
+
+def test_the_table_shows_a_scattered_selection_of_any_size(open_app, qtbot):
+    app = open_app(generated(Scene(), Recipe("blobs", 6000, 0.1, 0)))
+    view, document = app.window.open_dock("points").view, app.window.document
+    document.select(app.scene.points.ids[::2])
+    view.scrollToBottom()
+    assert [view.selectionModel().isRowSelected(row) for row in (5996, 5997, 5998)] == [True, False, True]
+    last = view.visualRect(view.model().index(5999, 0)).center()
+    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, last)
+    assert document.selection.tolist() == [*range(0, 6000, 2), 5999]
+    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier, last)
+    assert document.selection.tolist() == [5999]

@@ -26,7 +26,7 @@ def test_closed_windows_are_freed_and_the_host_is_left_as_it_was(qtbot):
         window = svmviz.show(X, Y, block=False)
         window.open_dock(dock)
         wait_until(lambda: window.document.at_rest)  # noqa: B023, F821
-        assert not gc.isenabled() and sys.getswitchinterval() == pytest.approx(0.001)
+        assert not gc.isenabled() and sys.getswitchinterval() == pytest.approx(0.0002, abs=1e-6)
         assert window.close() and interpreter_state() == before
         windows.append(weakref.ref(window))
     del window

@@ -56,7 +56,7 @@ class Ranking(ModelType):
 
     def strata(self, examples: TrainingSet) -> list[Ints]:
         assert examples.pairs is not None
-        return [np.unique(examples.pairs[examples.weights > 0])]
+        return [np.flatnonzero(np.bincount(examples.pairs[examples.weights > 0].ravel()))]
 
     def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
         return linear_estimator(settings)

@@ -104,7 +104,8 @@ def markers(ctx: Context) -> None:
             absent = unused[class_rows]
             mark = point_mark(ctx.style, label, ctx.radius, hollow)
             ctx.marks(mark, ctx.pixels_of(class_rows[~absent]))
-            ctx.marks(mark, ctx.pixels_of(class_rows[absent]), opacity=0.3)
+            if absent.any():
+                ctx.marks(mark, ctx.pixels_of(class_rows[absent]), opacity=0.3)
     if thumbnail.any():
         _thumbnails(ctx, thumbnail)
 

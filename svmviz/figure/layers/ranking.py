@@ -8,8 +8,10 @@ from svmviz.figure.layers.points import extent
 from svmviz.figure.marks import Mark
 from svmviz.figure.numerals import number
 from svmviz.figure.style import Stroke, Style
+from svmviz.figure.viewport import as_pairs
 
 MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
+MANY_PAIRS = 20_000  # from here on fewer arrows are drawn, since the points take long enough
 
 
 def pair_stroke(style: Style, kind: str, opacity: float = 1.0) -> Stroke:
@@ -24,7 +26,8 @@ def pair_stroke(style: Style, kind: str, opacity: float = 1.0) -> Stroke:
 
 def _sample(chosen: Bools) -> Ints:
     indices = np.flatnonzero(chosen)
-    return indices[:: len(indices) // MAX_ARROWS + 1]
+    most = MAX_ARROWS if len(chosen) < MANY_PAIRS else MAX_ARROWS // 4
+    return indices[:: len(indices) // most + 1]
 
 
 def pairs(ctx: Context) -> None:
@@ -66,14 +69,17 @@ def direction(ctx: Context) -> None:
         return
     along = normal / ctx.viewport.scale  # at right angles to the contours, whatever the axes' scales
     along /= np.hypot(*along)
-    middle = ctx.pixels.mean(axis=0)
-    reach = (ctx.pixels - middle) @ along
-    feet = middle + reach[:, None] * along
+    middle = np.array([axis.mean() for axis in ctx.pixels.T])
+    reach = ctx.pixels @ along - middle @ along
+    feet = as_pairs(complex(*middle) + reach * complex(*along))
     colour, beyond = ctx.theme.ghost, 30 * ctx.style.scale
     if len(feet) <= 200:
         ctx.segments(ctx.pixels, feet, ctx.style.stroke(colour, 1.0, (1.5, 2.5), opacity=0.55))
     tail, head = middle + (reach.min() - beyond / 2) * along, middle + (reach.max() + beyond) * along
     ctx.arrows(tail[None], head[None], ctx.style.stroke(colour, 2.2))
-    ctx.marks(Mark("circle", 0.6 * ctx.radius, colour, None), feet[ctx.viewport.contains(feet)][:2000])
+    ctx.marks(
+        Mark("circle", 0.6 * ctx.radius, colour, None),
+        feet.compress(ctx.viewport.contains(feet), axis=0)[:2000],
+    )
     if ctx.viewport.contains(head):
         ctx.text("w", head + 0.4 * beyond * along, colour, 14, bold=True)

@@ -1,6 +1,6 @@
 """The canvas's figure, cached as an image."""
 
-from PySide6.QtCore import QRectF, QSize, QTimer
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -20,33 +20,29 @@ class CachedImage:
     """
 
     def __init__(self, widget: QWidget, with_legend: bool) -> None:
-        self._widget, self._with_legend = widget, with_legend
+        self._with_legend = with_legend
         self._image = QImage()
         self._figure: Figure | None = None
         self._frame_key: object = None
         self._point_geometry: dict[str, object] = {}
-        self._is_due = False
+        self._is_delayed = False
         self._delay = QTimer(widget, interval=DELAY_MS, singleShot=True)
-        self._delay.timeout.connect(self._repaint)
+        self._delay.timeout.connect(widget.update)
 
-    def draw(self, target: PaintContext) -> None:
-        size, ratio = self._widget.size(), self._widget.devicePixelRatioF()
+    def draw(self, target: PaintContext, size: QSize, ratio: float) -> None:
         frame_key = (layout.frame_key(target), size, ratio)
-        is_due, self._is_due = self._is_due, False
+        is_due, self._is_delayed = self._is_delayed and not self._delay.isActive(), False
         if target.figure is self._figure and frame_key == self._frame_key:
             target.reuse(self._point_geometry)
         elif is_due or len(target.scene.points) < MANY_POINTS:
             self._paint(target, size, ratio, frame_key)
             target.reuse(self._point_geometry)
         else:
-            target.painter.fillRect(self._widget.rect(), QColor(target.theme.background))
+            self._is_delayed = True
+            target.painter.fillRect(QRect(QPoint(), size), QColor(target.theme.background))
             if not self._delay.isActive():
                 self._delay.start()
         target.painter.drawImage(0, 0, self._image)
-
-    def _repaint(self) -> None:
-        self._is_due = True
-        self._widget.update()
 
     def _paint(self, target: PaintContext, size: QSize, ratio: float, frame_key: object) -> None:
         if self._image.size() != size * ratio:

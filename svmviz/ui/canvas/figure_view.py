@@ -136,7 +136,7 @@ class FigureView(pg.PlotWidget):
         ctx = PaintContext(painter, self.figure, self.plane, document.style, concealed=document.concealed)
         painter.save()
         painter.resetTransform()
-        self._image.draw(ctx)
+        self._image.draw(ctx, self.viewport().size(), self.devicePixelRatioF())
         self.paint_overlays(ctx)
         painter.setClipRect(ctx.rect)
         pointer.selection(ctx, document.selection, document.selected_pair)

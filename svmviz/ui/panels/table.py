@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
 from svmviz.engine.items import objects
 from svmviz.errors import InputError
@@ -22,6 +22,8 @@ from svmviz.ui.panels.columns import columns, parse_cell
 from svmviz.ui.parts import button
 from svmviz.ui.tables import Index, Role, Table, TableModel
 from svmviz.ui.widgets import CENTER, LEFT, RIGHT, describe, named
+
+MAX_RANGES = 200  # of selected rows, around those in view: Qt takes long over each
 
 
 class PointsModel(TableModel):
@@ -119,6 +121,7 @@ class PointsTable(DockView):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "points")
         self._syncing = False
+        self._omitted = np.empty(0, np.int64)  # selected ids that are too far from view to be selected in Qt
         self.model = PointsModel(self)
         self.view = view = named(Table(self.model, "Points"), "table")
         header = view.horizontalHeader()
@@ -128,6 +131,7 @@ class PointsTable(DockView):
         view.setSortingEnabled(True)
         header.sortIndicatorChanged.connect(self.refresh)
         view.selectionModel().selectionChanged.connect(self._select_on_canvas)
+        view.verticalScrollBar().valueChanged.connect(self._follow_scroll)
         self.entry = named(QLineEdit(), "new_point")
         describe(
             self.entry, "New point", "Type a point exactly. It gets the class that is chosen in the toolbar."
@@ -179,24 +183,32 @@ class PointsTable(DockView):
         if not self._syncing:
             ranges = self.view.selectionModel().selection().toList()
             spans = [np.arange(span.top(), span.bottom() + 1) for span in ranges]
-            self._syncing = True
-            self.document.select(self.model.ids[np.concatenate(spans)] if spans else ())
+            if not QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier:
+                self._omitted = self._omitted[:0]
+            ids, self._syncing = self.model.ids, True
+            self.document.select(np.concatenate([self._omitted, *(ids[span] for span in spans)]))
             self._syncing = False
 
     def _follow_selection(self) -> None:
         if self.isVisible() and not self._syncing and (first := self._select_in_table()) is not None:
             self.view.scrollTo(self.model.index(first, max(0, self.view.columnAt(0))))
 
+    def _follow_scroll(self) -> None:
+        if len(self._omitted) and not self._syncing:
+            self._select_in_table()
+
     def _select_in_table(self) -> int | None:
         """Gives the first selected row."""
-        chosen = np.isin(self.model.ids, self.document.selection)
-        edges = np.flatnonzero(np.diff(np.r_[False, chosen, False])).reshape(-1, 2).tolist()
+        chosen = self.model.outcome.scene.points.mask(self.document.selection)[self.model.rows]
+        edges = np.flatnonzero(np.diff(np.r_[False, chosen, False])).reshape(-1, 2)
+        before = int(np.searchsorted(edges[:, 1], self.view.rowAt(0))) - MAX_RANGES // 4
         selection = QItemSelection()
-        for first, end in edges[:2000]:  # Qt merges ranges in quadratic time
+        for first, end in edges[max(0, min(before, len(edges) - MAX_RANGES)) :][:MAX_RANGES].tolist():
+            chosen[first:end] = False
             selection.select(
                 self.model.index(first, 0), self.model.index(end - 1, len(self.model.columns) - 1)
             )
-        self._syncing = True
+        self._omitted, self._syncing = self.model.ids[chosen], True
         self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._syncing = False
-        return edges[0][0] if edges else None
+        return int(edges[0, 0]) if len(edges) else None

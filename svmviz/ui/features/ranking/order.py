@@ -101,8 +101,11 @@ class Order(DockView):
         self.document.selection_changed.connect(self._follow_selection)
 
     def refresh(self) -> None:
-        self._outcome = outcome = self.outcome
+        before, self._outcome = self._outcome, (outcome := self.outcome)
         if not outcome.model_type.has_pairs:
+            return
+        if outcome is before and self.items.headings:
+            self._follow_selection()
             return
         scene, points, scores = outcome.scene, outcome.scene.points, outcome.decision
         fit, linear_in_plane = outcome.machine, scene.is_plane and scene.settings.kernel_type.is_linear
@@ -157,9 +160,10 @@ class Order(DockView):
         if not self.isVisible() or not self._outcome.model_type.has_pairs:
             return
         ids, document = self._outcome.scene.points.ids, self.document
+        (better, worse), (better_id, worse_id) = self._outcome.pairs.T, document.selected_pair or (-1, -1)
         chosen = {
-            self.items: np.isin(ids, document.selection) & (len(document.selection) == 1),
-            self.pairs: (ids[self._outcome.pairs] == (document.selected_pair or (-1, -1))).all(axis=1),
+            self.items: ids == (document.selection[0] if len(document.selection) == 1 else -1),
+            self.pairs: (ids[better] == better_id) & (ids[worse] == worse_id),
         }
         flags = QItemSelectionModel.SelectionFlag
         self._syncing = True
