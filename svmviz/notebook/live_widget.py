@@ -84,9 +84,8 @@ class Widget(anywidget.AnyWidget):
         self._refusal = reason
 
     def _controls(self) -> tuple[dict[str, panel.Control], dict[str, panel.Control]]:
-        return panel.toolbar(self._document, self._canvas.fit_to_data), panel.settings_controls(
-            self._document
-        )
+        document = self._document
+        return panel.toolbar(document, self._canvas.fit_to_data), panel.settings_controls(document)
 
     def _control(self, name: str) -> panel.Control | None:
         """None for one that has gone or is disabled by the time its event arrives."""

@@ -2,17 +2,19 @@
 
 import copy
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 
 from svmviz.engine import validation
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.scaling import Scaler
 from svmviz.engine.training_set import predicted_labels
+from svmviz.errors import InputError
 
 Scores = Callable[[Floats], Floats]
 
@@ -33,8 +35,8 @@ def transformed(steps: list[Any], X: Any) -> Any:
 
 
 def support_vector_machines(estimator: Any) -> list[Any]:
-    """The estimator if it has support vectors, or else those of its machines that have."""
-    candidates = [estimator, *getattr(estimator, "estimators_", ())]
+    """The estimator if it has support vectors, or else its machines for one class against the rest."""
+    candidates = estimator.estimators_ if isinstance(estimator, OneVsRestClassifier) else [estimator]
     return [each for each in candidates if hasattr(each, "support_vectors_")]
 
 
@@ -44,21 +46,26 @@ class FittedModel:
     def __init__(self, steps: list[Any], estimator: Any, items: Floats) -> None:
         self.steps, self.estimator, self.items = steps, estimator, items
 
-    def _features(self, items: Floats) -> Any:
+    def _on_features(self, call: Callable[[Any], Any], items: Any) -> Floats:
         names = getattr([*self.steps, self.estimator][0], "feature_names_in_", None)
-        if names is None:
-            return transformed(self.steps, items)
-        import pandas
+        if names is not None:
+            import pandas
 
-        return transformed(self.steps, pandas.DataFrame(items, columns=names))
+            items = pandas.DataFrame(items, columns=names)
+        try:
+            return np.asarray(call(transformed(self.steps, items)))
+        except ValueError as error:  # such as of a logarithm, beyond the points
+            cause = str(error).partition("\n")[0]
+            advice = "The model has no value in a part of the view: set the limits of ax first."
+            raise InputError(f"{advice} It says: {cause}") from error
 
     def features(self, items: Floats) -> Floats:
         """The items as the estimator gets them."""
-        return validation.items(self._features(items), gaps=True)
+        return self._on_features(partial(validation.items, gaps=True), items)
 
     def method(self, name: str, estimator: Any = None) -> Scores:
         call = getattr(self.estimator if estimator is None else estimator, name)
-        return lambda items: np.asarray(call(self._features(items)))
+        return partial(self._on_features, call)
 
     def _labels(self, items: Floats) -> Ints:
         return (self.method("predict")(items)[:, None] == self.estimator.classes_).argmax(axis=1)

@@ -10,11 +10,12 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from sklearn import datasets, svm
 from sklearn.decomposition import PCA
+from sklearn.ensemble import BaggingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, PowerTransformer, StandardScaler
 
 import svmviz
 from svmviz.figure.layers.regions import TINT
@@ -82,6 +83,20 @@ def test_rings_are_found_among_other_rows_than_those_trained_on():
     model = svm.SVC().fit(X[:30], y[:30])
     assert_same_points(rings(plot(model, X[:9:-1], y[:9:-1])), X[model.support_[model.support_ >= 10]])
     assert not len(rings(plot(model, X[30:], y[30:])))
+
+
+def test_a_model_with_no_margin_has_only_a_boundary():
+    model = BaggingClassifier(svm.SVC(), 3, random_state=0).fit(X, y)
+    ax = plot(model, X, y)
+    assert lines(ax, LIGHT.foreground) and not lines(ax, LIGHT.classes[0], dashed=True) and not ax.texts
+
+
+def test_a_model_that_is_undefined_in_the_view_needs_limits():
+    model = make_pipeline(PowerTransformer("box-cox"), svm.SVC()).fit(np.exp(X), y)
+    with pytest.raises(svmviz.InputError, match="no value in a part of the view"):
+        plot(model, np.exp(X), y)
+    ax = Figure((4, 3)).subplots(subplot_kw={"xlim": (0.2, 9), "ylim": (0.2, 5)})
+    assert lines(svmviz.plot(model, np.exp(X), y, ax), LIGHT.foreground)
 
 
 def test_a_pipeline_that_bends_the_plane_is_drawn_without_a_false_note():
