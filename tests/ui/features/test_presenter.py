@@ -25,6 +25,9 @@ def test_presenter_mode_keeps_docks_has_the_controls_and_follows_a_clicker(app):
     assert (app.scene.settings.kernel, app.scene.model_type.variant_title) == ("poly", "ν-SVR")
     for name in ("gamma", "degree", "coef0", "C", "nu"):
         assert in_bar(app, name).visibleRegion().boundingRect() == in_bar(app, name).rect(), name
+    in_bar(app, "kernel").setCurrentText("expression…")
+    app.settle()
+    assert in_bar(app, "expression").isVisible() and app.widget("presenter_bar").height() < 250
     QTest.keyClick(app.canvas, Qt.Key.Key_Escape)
     assert (
         not app.window.isFullScreen() and app.window.controls.isVisible() and app.widget("table").isVisible()

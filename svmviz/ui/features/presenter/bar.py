@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSlider, QToolBar, QToolBu
 
 from svmviz.live.document import Document
 from svmviz.ui.host import Host
-from svmviz.ui.layouts import hbox, set_layout, vbox
+from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.widgets import Choice, NumberBox, named
 
@@ -39,6 +39,9 @@ class _ControlLines(Controls):
             labels = [] if name == "model" else labels
             cell = self._cells[name] = set_layout(QWidget(self), hbox(*labels, (control, 1), spacing=6))
             self.rows[name] = [cell]
+        # A toolbar would ask a wrapping label for its height at almost no width.
+        self._kernel.verdict.setWordWrap(False)
+        self._kernel.verdict.setMinimumWidth(1)
         for choice in self.findChildren(Choice):
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
 
@@ -91,7 +94,8 @@ class PresenterBar(QToolBar):
         self._buttons = buttons = [QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus) for _ in COMMANDS]
         for button, name in zip(buttons, COMMANDS, strict=True):
             button.setDefaultAction(host.commands[name])
-        self.addWidget(set_layout(QWidget(), hbox((self._controls, 1), *buttons, spacing=2), (4, 2, 0, 2)))
+        row = hbox((self._controls, 1), vbox(hbox(*buttons, spacing=2), STRETCH))
+        self.addWidget(set_layout(QWidget(), row, (4, 2, 0, 2)))
         host.addToolBar(named(self, "presenter_bar"))
         host.document.style_changed.connect(self._restyle)
         self._restyle()
