@@ -73,7 +73,8 @@ def test_rings_sit_on_the_support_vectors(app, monkeypatch):
     painted, marks = [], PaintContext.marks
 
     def record(ctx, mark, pixels, **how):
-        painted.append((mark, pixels))
+        if ctx.viewport.contains(pixels).all():  # not the legend's samples
+            painted.append((mark, pixels))
         marks(ctx, mark, pixels, **how)
 
     monkeypatch.setattr(PaintContext, "marks", record)
