@@ -5,7 +5,7 @@ from functools import partial
 import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QTabBar, QWidget
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Items
@@ -148,7 +148,9 @@ class Window(Host):
         Qt holds each slot until its sender is destroyed, and many slots refer to the window.
         """
         for child in self.children():
-            if shiboken6.isValid(child) and child is not self.layout() and not child.isWindowType():
+            # The layout goes on using its tab bars, also once they are destroyed.
+            is_of_layout = child is self.layout() or isinstance(child, QTabBar)
+            if shiboken6.isValid(child) and not is_of_layout and not child.isWindowType():
                 # In PySide6 6.9, `shiboken6.delete` of a child that Qt made crashes a later collection.
                 child.deleteLater()
                 QCoreApplication.sendPostedEvents(child, QEvent.Type.DeferredDelete)
