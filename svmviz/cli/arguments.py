@@ -14,13 +14,14 @@ from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
 from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
 from svmviz.errors import InputError
+from svmviz.lessons.names import DOCKS, RENAMED_DOCKS
 
 PICTURES = (".png", ".svg", ".pdf")
 SIDES = range(100, 10_001)
 _ABOUT = {
     "window": "See support vector machines: open the window, on a scene or a data file if one is given.",
     "fit": "Solve with no window and print a report.",
-    "render": "Draw the canvas to a file, with no display.",
+    "render": "Draw the canvas or another view to a file, with no display.",
     "predict": "Train on one file, and save every row and column of another with its prediction.",
     "search": "Try each C with each γ or σ, and print the table of errors.",
 }
@@ -33,7 +34,7 @@ _USAGES = {
 }
 _COMMANDS = """other commands, each with its own --help:
   svmviz fit FILE [--json]      solve with no window and print a report
-  svmviz render FILE -o OUT     draw the canvas to .png, .svg or .pdf
+  svmviz render FILE -o OUT     draw a view to .png, .svg or .pdf
   svmviz predict FILE NEW ...   save the rows of NEW with their predictions
   svmviz search FILE --Cs ...   print the error for each C and γ or σ
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key"""
@@ -82,6 +83,12 @@ def _picture(text: str) -> Path:
     if Path(text).suffix.lower() not in PICTURES:
         raise argparse.ArgumentTypeError(f"{text!r} does not end in .png, .svg or .pdf")
     return Path(text)
+
+
+def _view(text: str) -> str:
+    if text not in (*DOCKS, *RENAMED_DOCKS):
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(DOCKS)}")
+    return text
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:
@@ -160,6 +167,9 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", type=_picture, required=True, metavar="OUT", help="a .png, .svg or .pdf file")
         add("--size", type=_size, default=(1200, 900), metavar="WxH", help="in pixels (default 1200x900)")
         add("--theme", choices=("light", "dark"), default="light", help="default light")
+        about = f"one of {', '.join(DOCKS)}; by default the canvas"
+        add("--view", type=_view, metavar="NAME", help=about)
+        add("--caption", action="store_true", help="write the settings under the picture")
     _add_model(parser)
     _add_reading(parser)
     return parser

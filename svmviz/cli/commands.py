@@ -142,9 +142,17 @@ def render(options: Namespace) -> int:
     scene = _scene(options)
     prepare_offscreen()
 
+    from svmviz.figure.settings_caption import settings_caption
     from svmviz.ui import picture
+    from svmviz.ui.picture.page_setup import PageSetup
 
-    found = picture.render(scene, options.output, options.size, options.theme)
+    caption = settings_caption(scene) if options.caption else ""
+    if options.view:
+        from svmviz.ui.render_view import render_view
+
+        setup = PageSetup.of(options.size, options.theme, caption)
+        return _status(render_view(scene, options.view, options.output, setup))
+    found = picture.render(scene, options.output, options.size, options.theme, caption)
     if found is None:
         terminal.tell("There is no model for these points, so the picture shows them alone.")
     return _status(found)

@@ -15,3 +15,5 @@ def prepare_offscreen() -> None:
         terminal.tell(display.advice([display.FONT]))
     if sys.platform == "linux":  # elsewhere the usual platform always starts, and knows the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # That platform warns whenever a window's size limits change.
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")

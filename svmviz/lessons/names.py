@@ -14,6 +14,7 @@ DOCKS = (
     *("feature_space", "lift", "gram", "compose", "strings", "ranking", "differences"),
 )
 RENAMED_DOCKS = {"test_points": "evaluate"}  # the old names stay valid
+_SHOWN_IN = RENAMED_DOCKS | {"lift": "feature_space"}
 CURVES = {  # of the docks that can leave some out
     "c_path": ("training_error", "cv_error", "test_error", "margin", "support", "penalty_term", "loss_term"),
     "loss_plot": ("0/1", "hinge", "logistic", "square", "epsilon"),
@@ -30,3 +31,8 @@ TOOL_VALUES = {
     "place_margins": ("my_margin", "best_margin", "angle"),
 }
 ALWAYS_SHOWN = ("points", "grid", "legend")  # layers
+
+
+def dock_of(name: str) -> str:
+    """The window's dock that shows the view of this name."""
+    return _SHOWN_IN.get(name, name)

@@ -13,17 +13,22 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.job import Steps
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.chart.chart import Chart
 from svmviz.ui.computation import HIDDEN, Computation, Following
 from svmviz.ui.layouts import Item, hbox, scroller, set_layout, vbox
 from svmviz.ui.machine_notice import MachineNotice
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import Caption
+from svmviz.ui.slide import Slide
+from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.text import Text, heading
 from svmviz.ui.widgets import CENTER, Label, named
 
 
 class DockView(QWidget):
     """A subclass calls `arrange`, and overrides `refresh`, `display` and `paint_over` as it needs them.
 
+    One that has more than controls overrides `slide_content`, unless it uses `arrange_plots`.
     It reads the model from `outcome`, or in a background job that it starts with `follow` or `run`.
     """
 
@@ -33,6 +38,7 @@ class DockView(QWidget):
     refresh_ms = 120  # the least time between two calls of `refresh` during a drag
     font_size = 13
     full_size: tuple[int, int] | None = None  # needed at scale 1; if given, text grows only as far as fits
+    slide_size = (600, 340)  # the least that `slide_content` needs at scale 1
     work: Computation  # the job of `follow` or `run`, and its progress strip
 
     def __init__(
@@ -46,6 +52,7 @@ class DockView(QWidget):
         self.reason.setMargin(16)
         self._overlay_on = overlay_on
         self._content: QWidget | None = None  # what `reason` replaces
+        self._charts: list[tuple[Chart, int]] = []  # of `arrange_plots`, each with its stretch factor
         self._was_concealed = self.concealed
         self._machine_notice = MachineNotice(document, self) if self.of_machine else None
         self.throttle = QTimer(self, singleShot=True)
@@ -73,6 +80,32 @@ class DockView(QWidget):
     def paint_over(self, ctx: PaintContext) -> None:
         """Paint on the main canvas."""
 
+    def slide_content(self) -> Part:
+        """What an exported picture shows. Raises InputError if there is nothing to show."""
+        charts = [chart.part(stretch) for chart, stretch in self._charts if not chart.isHidden()]
+        if not charts:
+            raise InputError("This panel has only controls, so it has no picture.")
+        return Column(Row(*charts), Text(self.caption.text()))
+
+    def pose(self, name: str) -> None:
+        """Do what a user would do before exporting the view that lessons call `name`."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether what it shows is about to change."""
+        working = any(work.busy for work in self.findChildren(Computation))
+        return working or self.throttle.isActive() or not self.document.at_rest
+
+    def slide(self) -> Slide:
+        """Raises InputError, with the reason, if the view does not apply."""
+        if self.of_machine and self.document.machine_outcome.machines:
+            raise InputError(ONE_MACHINE)
+        if self.reason.text():
+            raise InputError(self.reason.text())
+        sides = self.document.figure.sides if self.of_machine else None
+        title = sides.title(self.document.scene.class_names) if sides else ""
+        return Slide(Column(heading(title), self.slide_content()), self.slide_size)
+
     def arrange(self, *items: Item, spacing: int = 4) -> None:
         """Lay the view out, from top to bottom."""
         inner = set_layout(QWidget() if self.scrolls else self, vbox(*items, spacing=spacing), (9, 2, 9, 4))
@@ -92,6 +125,8 @@ class DockView(QWidget):
 
     def arrange_plots(self, *items: Item) -> None:
         """The usual layout: the caption above a row of plots, and the progress strip in their corner."""
+        stretched = [item if isinstance(item, tuple) else (item, 1) for item in items]
+        self._charts = [(plot, stretch) for plot, stretch in stretched if isinstance(plot, Chart)]
         grid = self.replaceable(*items)
         grid.addWidget(self.work, 0, 0, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
         self.work.setFixedWidth(240)
@@ -200,6 +235,15 @@ class DockView(QWidget):
         self.look = look
         if look != before:
             self._refresh_if_visible()
+
+
+def view_in(content: QWidget) -> DockView:
+    """The view that a dock's content is, or that it shows of several."""
+    return (
+        content
+        if isinstance(content, DockView)
+        else next(view for view in content.findChildren(DockView) if not view.isHidden())
+    )
 
 
 def one_step(function: Callable[[Outcome], object]) -> Callable[[Outcome], Steps]:

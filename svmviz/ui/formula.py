@@ -1,52 +1,18 @@
 """Typeset formulas, alone or within a paragraph. They are set in the background, so no frame waits."""
 
 import math
-import re
-from contextlib import suppress
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmviz.errors import InputError
-from svmviz.figure.latex import Source, Typeset, breakable, known, pieces, typeset
+from svmviz.figure.latex import Source, Typeset, known
 from svmviz.live.document import Document
 from svmviz.live.jobs import LatestJob
+from svmviz.ui import text_flow
 
 PAUSE_MS = 100  # a formula whose numbers keep changing is set no more often than this
-INLINE = 1.14  # the formula's font is smaller to the eye than the text's
-
-Word = list[str | Typeset]  # what a line may not be broken within; with no parts, a line break
-
-
-def _typeset_all(parts: list[str | Source]) -> list[str | Typeset]:
-    """A formula that cannot be set is shown as it was written."""
-    done: list[str | Typeset] = []
-    for part in parts:
-        try:
-            done.append(part if isinstance(part, str) else typeset(part))
-        except InputError:
-            done.append(part if isinstance(part, str) else part.latex)
-    return done
-
-
-def _with_line_breaks(piece: str | Source) -> list[str | Source]:
-    return [piece] if isinstance(piece, str) or piece.inline else ["\n", piece, "\n"]
-
-
-def _words(parts: list[str | Typeset]) -> list[Word]:
-    words: list[Word] = []
-    joined = False
-    for part in parts:
-        for bit in re.findall(r"\n|[ \t]+|[^ \t\n]+", part) if isinstance(part, str) else [part]:
-            blank = isinstance(bit, str) and bit[0] in " \t\n"
-            if bit == "\n" or not (blank or joined):
-                words.append([])
-            if not blank:
-                words[-1].append(bit)
-            joined = not blank
-    return words
 
 
 @lru_cache(maxsize=200)
@@ -80,7 +46,7 @@ class _Flow(QWidget):
         super().__init__()
         self._document, self._size, self._tone = document, size, tone
         self._text = ""
-        self._words: list[Word] = []
+        self._words: list[text_flow.Word] = []
         self._pending: list[str | Source] | None = None
         self._job = LatestJob(document.jobs, self, document.refused, queue="formulas")
         self._pause = QTimer(self, interval=PAUSE_MS, singleShot=True)
@@ -115,51 +81,21 @@ class _Flow(QWidget):
     def _typeset_pending(self) -> None:
         if self._pending is not None and not (self._job.busy or self._pause.isActive()):
             parts, self._pending = self._pending, None
-            self._job.submit(lambda _: _typeset_all(parts), self._show).ended.connect(self._pause.start)
+            self._job.submit(lambda _: text_flow.typeset_all(parts), self._show).ended.connect(
+                self._pause.start
+            )
 
     def _show(self, parts: list[str | Typeset]) -> None:
-        self._words = _words(parts)
+        self._words = text_flow.words(parts)
         self._lay_out()
 
     def _lay_out(self) -> None:
         self.updateGeometry()
         self.update()
 
-    def _flow(self, width: float) -> tuple[list[tuple[str | Typeset, float, float, float]], float]:
-        """Each part with its left edge, its baseline and how much it is shrunk; and the height of all."""
-        metrics, em = QFontMetricsF(self._document.style.font(self._size)), self._em
-        space, leading = metrics.horizontalAdvance(" "), 0.16 * em
-        lines: list[list[tuple[str | Typeset, float, float]]] = [[]]
-        x = 0.0
-        for word in self._words:
-            widths = [metrics.horizontalAdvance(p) if isinstance(p, str) else p.width * em for p in word]
-            shrink = min(1.0, max(width - 2, 1) / (sum(widths) or 1))
-            if not word or (x and x + shrink * sum(widths) > width):
-                lines.append([])
-                x = 0.0
-            for part, advance in zip(word, widths, strict=True):
-                lines[-1].append((part, x, shrink))
-                x += shrink * advance
-            x += space * bool(word)
-        placed, top = [], 0.0
-        for line in lines if self._words else []:
-            formulas = [(part, shrink * em) for part, _, shrink in line if isinstance(part, Typeset)]
-            height_share = 1.0 if line else 0.4
-            ascent = max([height_share * metrics.ascent(), *(part.ascent * size for part, size in formulas)])
-            descent = max(
-                [height_share * metrics.descent(), *(part.descent * size for part, size in formulas)]
-            )
-            indent = 0.0
-            if self.centres_displayed_formulas and formulas and not formulas[0][0].inline:
-                indent = max(0.0, width - formulas[0][0].width * formulas[0][1]) / 2
-            baseline = float(math.ceil(top + ascent))
-            placed += [(part, indent + left, baseline, shrink) for part, left, shrink in line]
-            top = math.ceil(top + ascent) + descent + leading
-        return placed, top
-
-    @property
-    def _em(self) -> float:
-        return INLINE * self._size * self._document.style.scale
+    def _flow(self, width: float) -> tuple[list[text_flow.Placed], float]:
+        style, centres = self._document.style, self.centres_displayed_formulas
+        return text_flow.flow(self._words, width, style, self._size, centres)
 
     def heightForWidth(self, width: int) -> int:
         return math.ceil(self._flow(width)[1])
@@ -181,7 +117,7 @@ class _Flow(QWidget):
                     painter.setFont(style.font(max(1.0, self._size * shrink)))
                     painter.drawText(QPointF(x, baseline), part)
                     continue
-                em = self._em * shrink * ratio
+                em = text_flow.em(style, self._size) * shrink * ratio
                 image = _image(part, em, colour)
                 left, top = round(x * ratio), round(baseline * ratio) - math.ceil(part.ascent * em)
                 box = QRectF(left / ratio, top / ratio, image.width() / ratio, image.height() / ratio)
@@ -195,7 +131,7 @@ class EquationLine(_Flow):
         super().__init__(document, size, "foreground")
 
     def set_text(self, latex: str) -> None:
-        self._set_parts(latex, [part for source in breakable(latex) if latex for part in (source, " ")])
+        self._set_parts(latex, text_flow.equation_parts(latex))
 
 
 class Paragraph(_Flow):
@@ -210,7 +146,4 @@ class Paragraph(_Flow):
         self.set_text(text)
 
     def set_text(self, text: str) -> None:
-        parts: list[str | Source] = [text]
-        with suppress(InputError):  # a lone $ is shown as it is
-            parts = [part for piece in pieces(text) for part in _with_line_breaks(piece)]
-        self._set_parts(text, parts)
+        self._set_parts(text, text_flow.paragraph_parts(text))

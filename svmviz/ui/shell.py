@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.lessons.names import DOCKS
 from svmviz.live.document import Document
 from svmviz.ui import style
 from svmviz.ui.icons import material_icon
@@ -39,7 +40,11 @@ class Dock(QDockWidget):
         self.close_button.clicked.connect(self.close)
         self.full_screen_button = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         describe(self.full_screen_button, f"Fill the screen with {title}", "Fill the screen, or go back (M)")
-        bar = hbox((ElidedLabel(title, "heading"), 1), self.full_screen_button, self.close_button)
+        self.export_button = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        describe(self.export_button, f"Export {title}", "Save this view as PNG, SVG or PDF")
+        bar = hbox(
+            (ElidedLabel(title, "heading"), 1), self.export_button, self.full_screen_button, self.close_button
+        )
         self.setTitleBarWidget(set_layout(QWidget(), bar, (9, 2, 4, 0)))
         self.visibilityChanged.connect(self._follow_tab)
 
@@ -73,6 +78,7 @@ class Shell(QMainWindow):
     dock_emptied = Signal()
     dock_opened = Signal(str)  # with its name; also when it is only brought to the front
     full_screen_requested = Signal(str)  # by the button of the dock with this name
+    export_requested = Signal(str)  # likewise
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -146,6 +152,8 @@ class Shell(QMainWindow):
             dock.hide()
             dock.emptied.connect(self.dock_emptied)
             dock.full_screen_button.clicked.connect(lambda: self.full_screen_requested.emit(name))
+            dock.export_button.setVisible(name in DOCKS)
+            dock.export_button.clicked.connect(lambda: self.export_requested.emit(name))
             self.addDockWidget(area, dock)
             toggle = partial(self._toggle_dock, name)
             action = self.add_command(name, menu, title, toggle, keys, icon, True, tip)
@@ -160,6 +168,7 @@ class Shell(QMainWindow):
             return content
         self.set_icon(dock.close_button, "close")
         self.set_icon(dock.full_screen_button, "fullscreen")
+        self.set_icon(dock.export_button, "tray-arrow-down")
         return dock.fill()
 
     def open_dock(self, name: str) -> QWidget:

@@ -11,6 +11,7 @@ from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend
 from svmviz.ui.chart.plot import Plot
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.ui.slide.layout import Painted
 from svmviz.ui.style import Style, faded
 from svmviz.ui.widgets import describe
 
@@ -63,8 +64,10 @@ class Chart(pg.GraphicsView):
 
     @property
     def chart_style(self) -> Style:
-        sides = self.document.figure.sides if self.of_machine else None
-        return self.document.style.for_machine(sides).fitted(self.size(), self.full_size)
+        return self._for_machine(self.document.style).fitted(self.size(), self.full_size)
+
+    def _for_machine(self, style: Style) -> Style:
+        return style.for_machine(self.document.figure.sides if self.of_machine else None)
 
     @property
     def plane(self) -> Viewport:
@@ -103,6 +106,14 @@ class Chart(pg.GraphicsView):
         draw_legend(plot, plot.legend, rect.left() + 10 * style.scale, rect.top() + 3)
         if self.stale:
             painter.fillRect(rect, faded(style.theme.background, 0.6))
+
+    def part(self, stretch: float = 1, tallest: float = 1.0) -> Painted:
+        """The chart as a part of a slide."""
+
+        def paint(painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
+            self.paint(painter, rect, self._for_machine(style), vector)
+
+        return Painted(paint, stretch, tallest)
 
     def export(self, suffix: str, page: PageSetup | None = None) -> bytes:
         """A .png, .svg or .pdf file of the chart, by default in its size and style on the screen."""

@@ -20,6 +20,8 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import hbox
 from svmviz.ui.panels.columns import columns, parse_cell
 from svmviz.ui.parts import button
+from svmviz.ui.slide.layout import Part
+from svmviz.ui.slide.table import TablePart
 from svmviz.ui.tables import Index, Role, Table, TableModel
 from svmviz.ui.widgets import CENTER, LEFT, RIGHT, describe, named
 
@@ -162,6 +164,11 @@ class PointsTable(DockView):
         self.entry.setPlaceholderText(
             "New string" if kind == "strings" else f"New point: {numbers}, with spaces between"
         )
+
+    def slide_content(self) -> Part:
+        if not self.model.rowCount():
+            raise InputError("There are no points.")
+        return TablePart.of(self.model)
 
     def _fit_columns(self) -> None:
         self.view.resizeColumnsToContents()

@@ -11,9 +11,11 @@ from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 
 
-def render(scene: Scene, path: Path, size: tuple[int, int], theme: str) -> Predictor | None:
+def render(
+    scene: Scene, path: Path, size: tuple[int, int], theme: str, caption: str = ""
+) -> Predictor | None:
     """Solve the scene and draw it in the format that the path's suffix names."""
-    setup = PageSetup.of(size, theme)
+    setup = PageSetup.of(size, theme, caption)
     figure = finish(setup.compose(Pipeline(), scene, scene.view))
     atomic.write(path, formats.encoded(formats.drawn(figure, setup, path.suffix)))
     return figure.outcome.fit

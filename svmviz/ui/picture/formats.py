@@ -23,10 +23,10 @@ Paint = Callable[[QPainter, bool], None]  # takes the painter and whether the fo
 
 
 def image(figure: Figure, setup: PageSetup, overlay: Overlay | None = None) -> QImage:
-    return _image(lambda painter, vector: setup.paint(painter, figure, vector, overlay), setup)
+    return raster(lambda painter, vector: setup.paint(painter, figure, vector, overlay), setup)
 
 
-def _image(paint: Paint, setup: PageSetup) -> QImage:
+def raster(paint: Paint, setup: PageSetup) -> QImage:
     result = QImage(*setup.size, QImage.Format.Format_RGB32)
     if result.isNull():
         width, height = setup.size
@@ -90,7 +90,7 @@ def render(paint: Paint, setup: PageSetup, suffix: str) -> QImage | bytes:
     """A PNG is left as an image, so that another thread can compress it."""
     match suffix.lower():
         case ".png":
-            return _image(paint, setup)
+            return raster(paint, setup)
         case ".svg":
             return _svg(paint, setup)
         case ".pdf":

@@ -4,8 +4,8 @@ import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication
 
 from svmviz.engine.multiclass import Classes
@@ -22,6 +22,7 @@ from svmviz.ui.style import THEMES, Style
 
 MAX_AREA = 880 * 660  # in canvas pixels; a larger picture is the same layout at a higher resolution
 MIN_SIZE = (400, 300)  # in canvas pixels; what the axes and the legend need
+_CAPTION_FLAGS = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 def start_qt() -> None:
@@ -35,27 +36,51 @@ class PageSetup:
     size: tuple[int, int]  # in the picture's own pixels
     style: Style
     concealed: frozenset[str] = frozenset()  # layers that a lesson hides for now
+    caption: str = ""  # written under the picture
+    least_size: tuple[int, int] = MIN_SIZE
+    with_legend: bool = True
 
     @classmethod
-    def of(cls, size: tuple[int, int], theme: str = "light") -> "PageSetup":
+    def of(cls, size: tuple[int, int], theme: str = "light", caption: str = "") -> "PageSetup":
         start_qt()
-        return cls(size, Style(THEMES[theme]))
+        return cls(size, Style(THEMES[theme]), caption=caption)
 
     @property
     def zoom(self) -> float:
         """The picture's pixels for each of the canvas's."""
         (width, height), scale = self.size, self.style.scale
         sharpened = max(1.0, math.sqrt(width * height / MAX_AREA))
-        return min(sharpened, width / (scale * MIN_SIZE[0]), height / (scale * MIN_SIZE[1]))
+        return min(sharpened, width / (scale * self.least_size[0]), height / (scale * self.least_size[1]))
 
     @property
     def rect(self) -> QRectF:
         return QRectF(0, 0, self.size[0] / self.zoom, self.size[1] / self.zoom)
 
+    @property
+    def content(self) -> QRectF:
+        """The rectangle above the caption."""
+        if not self.caption:
+            return self.rect
+        metrics = QFontMetricsF(self.style.font(13))
+        lines = metrics.boundingRect(self.rect.adjusted(12, 0, -12, 0), _CAPTION_FLAGS, self.caption)
+        return self.rect.adjusted(0, 0, 0, -round(lines.height() + 12 * self.style.scale))
+
+    def begin(self, painter: QPainter) -> None:
+        """Make the painter's units those of `rect`, and write the caption."""
+        painter.scale(self.zoom, self.zoom)
+        if self.caption:
+            painter.setFont(self.style.font(13))
+            painter.setPen(QColor(self.style.theme.muted))
+            painter.drawText(
+                self.rect.adjusted(10, self.content.height(), -10, 0), _CAPTION_FLAGS, self.caption
+            )
+
     def viewport(self, outcome: Outcome, view: View | None = None) -> Viewport:
         """The viewport that holds all of the view or, given none, all of the points."""
-        whole = self.rect
-        plane = whole.marginsRemoved(layout.borders(outcome.scene, self.style, whole.width()))
+        whole = self.content
+        plane = whole.marginsRemoved(
+            layout.borders(outcome.scene, self.style, whole.width(), self.with_legend)
+        )
         x, y, width, height = plane.x(), plane.y(), plane.width(), plane.height()
         view = view or around(outcome.places)
         return Viewport(
@@ -89,8 +114,8 @@ class PageSetup:
         tinted = figure.similarity or any(shows(figure.outcome.scene, layer) for layer in ("shading", "band"))
         if not tinted:  # or a vector picture would hold a blank image
             figure = replace(figure, shades=None)
-        painter.scale(self.zoom, self.zoom)
+        self.begin(painter)
         ctx = PaintContext(painter, figure, viewport, self.style, vector, self.concealed)
-        layout.paint(ctx, self.rect)
+        layout.paint(ctx, self.content, self.with_legend)
         if overlay:
             overlay(ctx)

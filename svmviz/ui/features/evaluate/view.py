@@ -1,6 +1,7 @@
 """The Evaluate view: its jobs, its layout and the threshold's line on the canvas."""
 
 from svmviz.engine.predictor import Predictor
+from svmviz.errors import InputError
 from svmviz.figure.evaluation import CROSS_VALIDATED, TEST, TRAINING, Evaluation, Report
 from svmviz.figure.figure import level_lines
 from svmviz.figure.layers.surface import label_line
@@ -21,6 +22,7 @@ from svmviz.ui.features.evaluate.report_chart import THRESHOLD_SERIES, ReportCha
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.slide.layout import Column, Part, Row
 from svmviz.ui.widgets import CENTER, ElidedLabel, Label, named
 
 _NO_TEST = "There are no test points yet. Hold some out, or add a file of them. They are never trained on."
@@ -30,6 +32,7 @@ _NO_CHARTS = "A confusion matrix and ROC curves need a true class for each point
 class EvaluateView(DockView):
     scrolls = True
     full_size = (900, 280)
+    slide_size = (640, 460)
 
     def __init__(self, host: Host) -> None:
         document = host.document
@@ -91,6 +94,13 @@ class EvaluateView(DockView):
             colour = ctx.theme.series[THRESHOLD_SERIES]
             ctx.lines(lines, ctx.style.pen(colour, 2.4))
             label_line(ctx, lines, f"threshold {number(self.report.threshold)}", colour)
+
+    def slide_content(self) -> Part:
+        if self.report is None:
+            raise InputError("There is no model to evaluate.")
+        shown = [chart.part() for group in self._charts.values() for chart in group if not chart.isHidden()]
+        parts = [self.table.part(tallest=0.6), *shown]
+        return Column(*(Row(*parts[first : first + 2]) for first in range(0, len(parts), 2)))
 
     def _start_afresh(self) -> None:
         self._validated = ""

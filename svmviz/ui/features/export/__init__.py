@@ -6,7 +6,7 @@ from svmviz.ui.host import Host
 
 COMMANDS = {
     "save_predictions": ("Save predictions…", "", "A CSV file of rows with what the model says of each"),
-    "export_picture": ("Export a picture…", "Ctrl+E", "The canvas as PNG, SVG or PDF"),
+    "export_picture": ("Export a picture…", "Ctrl+E", "The canvas or an open panel as PNG, SVG or PDF"),
     "export_animation": ("Export an animation…", "", "A GIF of a sweep of C, or of the solver's run"),
     "export_csv": ("Export points as CSV…", "", "With each point's α, ξ and f"),
     "export_libsvm": ("Export points for LIBSVM…", "", "In the sparse format of LIBSVM and SVMlight"),
@@ -30,6 +30,13 @@ def _run(host: Host, name: str) -> None:
     functions[name](host)
 
 
+def _export_dock(host: Host, name: str) -> None:
+    from svmviz.ui.features.export.commands import export_picture
+
+    export_picture(host, name)
+
+
 def install(host: Host) -> None:
+    host.export_requested.connect(partial(_export_dock, host))
     for name, (text, keys, tip) in COMMANDS.items():
         host.add_command(name, "File", text, partial(_run, host, name), keys, tip=tip)

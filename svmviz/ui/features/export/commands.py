@@ -9,7 +9,6 @@ from typing import Any
 from PySide6.QtWidgets import QApplication
 
 from svmviz.errors import InputError
-from svmviz.figure.figure import Figure
 from svmviz.files import atomic
 from svmviz.files.data import Source
 from svmviz.files.exports.libsvm import libsvm_text
@@ -19,8 +18,8 @@ from svmviz.files.exports.table import points_csv
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.job import Report
 from svmviz.ui import dialogs
-from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size
-from svmviz.ui.features.export.snapshot import Snapshot, c_caption, finish_reporting, step_caption
+from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size, dock_subject
+from svmviz.ui.features.export.snapshot import Snapshot, Subject, c_caption, finish_reporting, step_caption
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
@@ -62,36 +61,49 @@ def _write(host: Host, path: Path, make: Callable[[Report], bytes]) -> None:
     run_with_progress(host, f"Exporting {path.name}…", work, done)
 
 
-def _draw(
-    host: Host, snapshot: Snapshot, page_setup: PageSetup, suffix: str, then: Callable[[Any], object]
-) -> None:
-    """The overlays read their views' widgets, so the painting itself is done on the GUI thread."""
+def _canvas(host: Host) -> Subject:
+    return partial(_snapshot(host).drawing, overlay=host.canvas.paint_overlays)
 
-    def paint(figure: Figure) -> None:
+
+def _draw(
+    host: Host, subject: Subject, page_setup: PageSetup, suffix: str, then: Callable[[Any], object]
+) -> None:
+    """Overlays and charts read their widgets, so the painting itself is done on the GUI thread."""
+
+    def render(paint: formats.Paint) -> None:
         try:
-            drawing = formats.drawn(figure, page_setup, suffix, host.canvas.paint_overlays)
+            drawing = formats.render(paint, page_setup, suffix)
         except InputError as error:
             dialogs.complain(host, str(error))
         else:
             then(drawing)
 
-    run_with_progress(host, "Drawing the picture…", partial(snapshot.figure, page_setup), paint)
+    run_with_progress(host, "Drawing the picture…", partial(subject, page_setup), render)
 
 
-def export_picture(host: Host) -> None:
-    form = PictureForm(host, _snapshot(host))
+def export_picture(host: Host, dock: str = "") -> None:
+    """The form starts with the named dock, or else with one that covers the canvas."""
+    canvas = host.canvas.geometry()
+    covering = (
+        name for name, each in host.docks.items() if each.isVisible() and each.geometry().contains(canvas)
+    )
+    form = PictureForm(host, _canvas(host), dock or next(covering, ""))
 
-    def write(page_setup: PageSetup, path: Path) -> None:
+    def write(dock: str, page_setup: PageSetup, path: Path) -> None:
         def store(drawing: Any) -> None:
             _write(host, path, lambda _: formats.encoded(drawing))
 
-        _draw(host, _snapshot(host), page_setup, path.suffix, store)
+        try:
+            _draw(host, dock_subject(host, dock) if dock else _canvas(host), page_setup, path.suffix, store)
+        except InputError as error:
+            dialogs.complain(host, str(error))
 
-    form.accepted.connect(
-        lambda: _choose(
-            host, "Export a picture", form.suffix, partial(write, form.page_setup), (".png", ".svg", ".pdf")
-        )
-    )
+    def choose_file() -> None:
+        ending = f"-{form.dock}{form.suffix}" if form.dock else form.suffix
+        then = partial(write, form.dock, form.page_setup)
+        _choose(host, "Export a picture", ending, then, (".png", ".svg", ".pdf"))
+
+    form.accepted.connect(choose_file)
     dialogs.present(form, "picture_form", "Export a picture")
 
 
@@ -101,7 +113,7 @@ def copy_picture(host: Host) -> None:
         host.banner.notify("Copied the picture.")
 
     page_setup = PageSetup(canvas_size(host, 2e6), host.document.style, host.document.concealed)
-    _draw(host, _snapshot(host), page_setup, ".png", copy)
+    _draw(host, _canvas(host), page_setup, ".png", copy)
 
 
 def export_animation(host: Host) -> None:

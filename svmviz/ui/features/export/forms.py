@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -17,13 +18,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.figure.figure import Figure
+from svmviz.errors import InputError
+from svmviz.figure.settings_caption import settings_caption
+from svmviz.lessons.names import DOCKS
 from svmviz.live.jobs import LatestJob
-from svmviz.ui.features.export.snapshot import Snapshot
+from svmviz.ui.dock_view import view_in
+from svmviz.ui.features.export.snapshot import Snapshot, Subject, finish_reporting
 from svmviz.ui.host import Host
-from svmviz.ui.paint.context import Overlay
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.ui.preferences import preferences
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
 
@@ -38,6 +42,11 @@ def canvas_size(host: Host, area: float) -> tuple[int, int]:
     canvas = host.canvas
     factor = math.sqrt(area / (canvas.width() * canvas.height()))
     return round(factor * canvas.width()), round(factor * canvas.height())
+
+
+def dock_subject(host: Host, name: str) -> Subject:
+    slide = view_in(host.dock_content(name)).slide()
+    return lambda page_setup, report: finish_reporting(slide.drawing(page_setup), report)
 
 
 class Thumbnail(QWidget):
@@ -62,19 +71,24 @@ class Thumbnail(QWidget):
 class Form(QDialog):
     """The size, theme and type of a picture, under the rows that a subclass adds."""
 
-    def __init__(self, host: Host, snapshot: Snapshot, overlay: Overlay | None) -> None:
+    def __init__(self, host: Host, name: str, canvas: Subject) -> None:
+        """The choices are remembered under `name`."""
         super().__init__(host)
-        self._host, self._snapshot, self._overlay = host, snapshot, overlay
+        self._host, self._name, self._canvas = host, name, canvas
+        self._remembered: dict[str, QWidget] = {}
         self._form = QFormLayout()
         self._form.setSpacing(8)
         self._thumbnail = named(Thumbnail(), "export_preview")
         self._message = named(Label(tone="warning", wrap=True), "export_message")
         self._latest = LatestJob(host.document.jobs, self, self._message.setText, queue="previews")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
-        save = named(self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole), "export_save")
-        save.setDefault(True)
+        self._save = named(
+            self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole), "export_save"
+        )
+        self._save.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
+        self.accepted.connect(self._remember)
         self.finished.connect(lambda: self._latest.cancel())
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(16)
@@ -91,7 +105,26 @@ class Form(QDialog):
         style = Style(THEMES[self._theme.currentText()], TYPE_SIZES[self._type.currentText()])
         return PageSetup((self._width.value(), self._height.value()), style, self._host.document.concealed)
 
-    def _row(self, name: str, title: str, explanation: str, widget: W) -> W:
+    def subject(self) -> Subject:
+        """Raises InputError if there is nothing to draw."""
+        return self._canvas
+
+    def _remember(self) -> None:
+        """A control's user property is the value that the user edits."""
+        stored = preferences()
+        for name, widget in self._remembered.items():
+            stored.setValue(f"{self._name}/{name}", widget.metaObject().userProperty().read(widget))
+
+    def _recall(self) -> None:
+        stored, size = preferences(), self._preset.currentText()
+        for name, widget in self._remembered.items():
+            if (value := stored.value(f"{self._name}/{name}")) is not None:
+                widget.metaObject().userProperty().write(widget, value)
+        self._take_preset(str(stored.value(f"{self._name}/size", size)))
+
+    def _row(self, name: str, title: str, explanation: str, widget: W, remembered: bool = True) -> W:
+        if remembered:
+            self._remembered[name] = widget
         describe(named(widget, f"export_{name}"), title, explanation)
         self._form.addRow(Label(title), widget)
         if self._form.rowCount() == 1:  # or the buttons, which were made first, would have the keyboard
@@ -115,11 +148,11 @@ class Form(QDialog):
             for side in ("Width", "Height")
         )
         self._theme = self._combo("theme", "Theme", "Dark on white, or light on dark", list(THEMES))
-        self._type = self._combo("type", "Type", "The size of text, lines and markers", list(TYPE_SIZES))
+        self._type = self._combo("type", "Text size", "The size of text, lines and markers", list(TYPE_SIZES))
         style = self._host.document.style
         self._theme.setCurrentText(style.theme.name)
         self._type.setCurrentText(min(TYPE_SIZES, key=lambda name: abs(TYPE_SIZES[name] - style.scale)))
-        self._take_preset(self._preset.currentText())
+        self._recall()
         self._preset.currentTextChanged.connect(self._take_preset)
         for signal in (
             self._width.valueChanged,
@@ -135,7 +168,7 @@ class Form(QDialog):
             box.setValue(side)
 
     def _refresh(self) -> None:
-        page_setup, snapshot = self.page_setup, self._snapshot
+        page_setup = self.page_setup
         with QSignalBlocker(self._preset):
             self._preset.setCurrentText(
                 next((name for name, size in self._sizes.items() if size == page_setup.size), "other")
@@ -146,26 +179,71 @@ class Form(QDialog):
             if page_setup.zoom > 1
             else page_setup
         )
-        self._latest.submit(lambda report: (snapshot.figure(small, report), small), self._show)
+        try:
+            subject = self.subject()
+        except InputError as error:
+            self._latest.cancel()
+            self._show(QImage(), str(error))
+        else:
+            self._latest.submit(
+                partial(subject, small), lambda paint: self._show(formats.raster(paint, small))
+            )
 
-    def _show(self, made: tuple[Figure, PageSetup]) -> None:
-        self._thumbnail.image = formats.image(*made, self._overlay)
+    def _show(self, image: QImage, obstacle: str = "") -> None:
+        self._message.setText(obstacle)
+        self._save.setEnabled(not obstacle)
+        self._thumbnail.image = image
         self._thumbnail.update()
 
 
 class PictureForm(Form):
-    def __init__(self, host: Host, snapshot: Snapshot) -> None:
-        super().__init__(host, snapshot, host.canvas.paint_overlays)
+    def __init__(self, host: Host, canvas: Subject, dock: str = "") -> None:
+        """It offers the canvas and each open view, and starts with the dock of this name."""
+        super().__init__(host, "picture", canvas)
+        self._retry = QTimer(self, singleShot=True, interval=200)
+        self._retry.timeout.connect(self._refresh)
+        self.finished.connect(self._retry.stop)
+        explanation = "The canvas, or one of the open panels"
+        self._view = self._row("view", "View", explanation, QComboBox(), remembered=False)
+        self._view.addItem("Canvas", "")
+        for name in DOCKS:
+            if name in host.docks and not host.docks[name].isHidden():
+                self._view.addItem(host.docks[name].windowTitle(), name)
+        self._view.setCurrentIndex(max(0, self._view.findData(dock)))
+        self._view.currentIndexChanged.connect(self._refresh)
         explanation = "PNG is made of pixels. SVG and PDF stay sharp at any size."
         self._format = self._combo("format", "Format", explanation, ["PNG", "SVG", "PDF"])
+        explanation = "Write the kernel, C and the other settings under the picture"
+        self._caption = self._row("caption", "Caption", explanation, QCheckBox("The settings"))
         sizes = {
-            "like the canvas": canvas_size(host, 2e6),
             "slide, 16:9": (1920, 1080),
+            "like the canvas": canvas_size(host, 2e6),
             "slide, 4:3": (1600, 1200),
             "square": (1400, 1400),
             "poster, 16:9": (3840, 2160),
         }
         self._add_appearance(sizes, 10_000)
+        self._caption.toggled.connect(self._refresh)
+
+    @property
+    def dock(self) -> str:
+        """The name of the chosen dock; empty for the canvas."""
+        return str(self._view.currentData())
+
+    @property
+    def page_setup(self) -> PageSetup:
+        caption = settings_caption(self._host.document.scene) if self._caption.isChecked() else ""
+        return replace(super().page_setup, caption=caption)
+
+    def subject(self) -> Subject:
+        if not self.dock:
+            return self._canvas
+        if self._host.docks[self.dock].widget().isHidden():  # behind another's tab, where it does no work
+            self._host.open_dock(self.dock)
+        if view_in(self._host.dock_content(self.dock)).busy:
+            self._retry.start()
+            raise InputError("Waiting for this view to finish computing…")
+        return dock_subject(self._host, self.dock)
 
     @property
     def suffix(self) -> str:
@@ -174,13 +252,13 @@ class PictureForm(Form):
 
 class AnimationForm(Form):
     def __init__(self, host: Host, snapshot: Snapshot) -> None:
-        super().__init__(host, snapshot, None)
+        super().__init__(host, "animation", snapshot.drawing)
         self.range = [0.01, 100.0]
         self._subject = self._combo(
             "subject", "Show", "What changes from frame to frame", ["a sweep of C", "the solver's run"]
         )
         self._ends = [
-            self._row(name, title, f"C in the {which} frame", NumberBox(title))
+            self._row(name, title, f"C in the {which} frame", NumberBox(title), remembered=False)
             for name, title, which in (("from", "C from", "first"), ("to", "C to", "last"))
         ]
         for end, box in enumerate(self._ends):

@@ -1,7 +1,7 @@
 """What is on the canvas at one moment, from which another thread makes figures of any size."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -19,9 +19,13 @@ from svmviz.live.job import Report
 from svmviz.live.pipeline import Pipeline
 from svmviz.live.timeline import Timeline
 from svmviz.scene.scene import Scene, View
+from svmviz.ui.paint.context import Overlay
+from svmviz.ui.picture.formats import Paint
 from svmviz.ui.picture.page_setup import PageSetup
 
 T = TypeVar("T")
+
+Subject = Callable[[PageSetup, Report], Paint]  # does the slow work of a picture, on any thread
 
 SURVEY_SECONDS = 20.0  # a longer run is animated as far as it gets in this time
 
@@ -71,6 +75,10 @@ class Snapshot:
         return finish_reporting(
             page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected, self._sides), report
         )
+
+    def drawing(self, page_setup: PageSetup, report: Report, overlay: Overlay | None = None) -> Paint:
+        figure = self.figure(page_setup, report)
+        return lambda painter, vector: page_setup.paint(painter, figure, vector, overlay)
 
     def sweep(
         self, page_setup: PageSetup, low: float, high: float, frames: int, report: Report

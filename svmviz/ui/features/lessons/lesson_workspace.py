@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 
 from svmviz.engine.arrays import Ints
 from svmviz.figure.label_placement import beside
+from svmviz.lessons.names import dock_of
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.host import Host, Restriction
@@ -16,10 +17,6 @@ from svmviz.ui.shell import LEFT, Dock
 
 MARK_SIZE = 17  # of the letters on points
 PLOT_SHARE = 0.57  # of the room that a step's plot and the canvas have together
-
-
-def _dock_of(name: str) -> str:
-    return "feature_space" if name == "lift" else name
 
 
 @dataclass(frozen=True)
@@ -125,7 +122,7 @@ class LessonWorkspace(QObject):
 
     def show_docks(self, names: Collection[str]) -> None:
         host = self._host
-        wanted, self._plot = {_dock_of(name): name for name in names}, None
+        wanted, self._plot = {dock_of(name): name for name in names}, None
         for name, dock in host.docks.items():
             if name != "lesson" and name not in wanted and not dock.isHidden():
                 host.close_dock(name)
@@ -138,7 +135,7 @@ class LessonWorkspace(QObject):
 
     def show_plot(self, name: str | None, curves: Collection[str]) -> None:
         """Give an open dock most of the room beside the lesson. With no curves given, it shows all."""
-        host, name = self._host, _dock_of(name or "")
+        host, name = self._host, dock_of(name or "")
         if name not in host.docks or host.docks[name].isHidden():
             return
         content: Any = host.open_dock(name)

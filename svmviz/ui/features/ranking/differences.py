@@ -15,6 +15,9 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.slide.layout import Column, Part
+from svmviz.ui.slide.plane import PlanePart
+from svmviz.ui.slide.text import Text
 
 CAPTION = "▲ is better − worse, and ● its mirror image. The same w separates them, through the origin."
 
@@ -56,6 +59,9 @@ class Differences(DockView):
         self.canvas.show_figure(figure)
         if not (np.array_equal(before, figure.outcome.places) or self.document.history.in_gesture):
             self.canvas.fit_to_data()
+
+    def slide_content(self) -> Part:
+        return Column(PlanePart(self.canvas, with_legend=False), Text(CAPTION))
 
     def _paint(self, ctx: PaintContext) -> None:
         origin = ctx.viewport.to_pixels(np.zeros((1, 2)))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QTabWidget
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.errors import InputError
 from svmviz.figure.captions import item_text
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import loss_has_margin
@@ -16,6 +17,9 @@ from svmviz.figure.ranking import agreement
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button
+from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.table import TablePart
+from svmviz.ui.slide.text import Text, heading
 from svmviz.ui.tables import Index, Role, Table, TableModel
 from svmviz.ui.widgets import CENTER, ElidedLabel, describe, named
 
@@ -145,6 +149,13 @@ class Order(DockView):
             f"{(differences > 0).sum():,} of {len(differences):,}, {percent(share)}" if fit else "—"
         )
         self.tau.setText(number(tau, 3))
+
+    def slide_content(self) -> Part:
+        if not self._outcome.model_type.has_pairs:
+            raise InputError("The ranked list needs the Rank task.")
+        items, pairs = TablePart.of(self.items), TablePart.of(self.pairs)
+        summary = f"Pairs in order: {self.in_order.text()}. Kendall's τ = {self.tau.text()}."
+        return Column(Row(heading("Items"), heading("Pairs")), Row(items, pairs), Text(summary, centred=True))
 
     def _select(self, model: _RankingModel) -> None:
         rows = self._tables[model].selectionModel().selectedRows()

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.engine.fit import Fit
+from svmviz.errors import InputError
 from svmviz.figure.latex import breakable, typeset
 from svmviz.figure.layers.points import extent
 from svmviz.figure.outcome import Outcome
@@ -27,6 +28,9 @@ from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import button
+from svmviz.ui.slide.layout import Part, TextColumns
+from svmviz.ui.slide.text import Formulas, Text
+from svmviz.ui.text_flow import equation_parts, paragraph_parts
 from svmviz.ui.widgets import Label, set_tone
 
 SUPERSCRIPTS = str.maketrans("()0123456789", "⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -44,6 +48,11 @@ def _steps(fit: Fit | None) -> Steps:
     return worked
 
 
+def _remark(line: Line) -> str:
+    mark = {True: "✓", False: "✗ fails", None: ""}[line.holds]
+    return f"{line.remark} {mark}".strip()
+
+
 @dataclass(frozen=True)
 class _Row:
     widget: QWidget
@@ -54,8 +63,7 @@ class _Row:
         self.widget.setVisible(line is not None)
         self.formula.set_text(line.latex if line else "")
         if line:
-            mark = {True: "✓", False: "✗ fails", None: ""}[line.holds]
-            self.remark.setText(f"{line.remark} {mark}".strip())
+            self.remark.setText(_remark(line))
             self.remark.setVisible(bool(self.remark.text()))
             set_tone(self.remark, "warning" if line.holds is False else "muted")
 
@@ -150,6 +158,19 @@ class WorkedSolution(DockView):
                 view.text.set_text(section.text)
                 view.show_lines(section.lines)
         self.repaint_overlay()
+
+    def slide_content(self) -> Part:
+        if self.worked is None:
+            raise InputError(self.notice.label.text() or "There is no solution to show.")
+        sections = [
+            [
+                Text(section.title, bold=True),
+                Formulas(paragraph_parts(section.text), tone="muted", size=12),
+                *(Formulas(equation_parts(line.latex), _remark(line)) for line in section.lines),
+            ]
+            for section in self.worked.sections
+        ]
+        return TextColumns(sections, least_width=400)
 
     def _allow_copy(self) -> None:
         self._copy.setEnabled(self.worked is not None and not self.work.stale)

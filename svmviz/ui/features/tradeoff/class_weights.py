@@ -15,11 +15,15 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox
 from svmviz.ui.parts import sentence
-from svmviz.ui.widgets import RIGHT, ElidedLabel, NumberBox, describe, named
+from svmviz.ui.slide.layout import Column, Part
+from svmviz.ui.slide.table import TablePart
+from svmviz.ui.slide.text import Text
+from svmviz.ui.widgets import LEFT, RIGHT, ElidedLabel, NumberBox, describe, named
 
+_HEADINGS = ("Class", "Points", "Weight", "Its C")
 MODES = {
     "none": "All classes have the same C.",
-    "balanced": "Each class has the weight n / (classes · its count), so all pull alike however rare one is.",
+    "balanced": "Each weight is n / (classes · its count), so a rare class counts as much as a common one.",
     "typed": "Slack costs more in a class with a larger weight, so the boundary moves away from it.",
 }
 
@@ -41,7 +45,7 @@ class ClassWeights(DockView):
             describe(radio, f"Class weights: {mode}", MODES[mode])
             radio.clicked.connect(partial(self._choose, mode))
         grid.addLayout(hbox(*self._modes.values()), 0, 0, 1, 4)
-        self._lay_out_row([ElidedLabel(title, "heading") for title in ("Class", "Points", "Weight", "Its C")])
+        self._lay_out_row([ElidedLabel(title, "heading") for title in _HEADINGS])
         self.arrange(self._form, self.caption, STRETCH)
 
     def _lay_out_row(self, widgets: Sequence[ElidedLabel | NumberBox]) -> None:
@@ -72,6 +76,7 @@ class ClassWeights(DockView):
             return
         mode = "none" if set(scene.class_weights) == {1.0} and not self._typed_mode else "typed"
         mode = "balanced" if scene.class_weights == "balanced" else mode
+        self.reason.clear()
         self._modes[mode].setChecked(True)
         counts = np.bincount(
             points.labels[~points.held_out & (points.weights > 0)], minlength=scene.class_count
@@ -94,6 +99,11 @@ class ClassWeights(DockView):
         elif (points.weights != 1).any():
             notes.append("A point's own weight multiplies the C of its class.")
         self.caption.setText(" ".join(notes))
+
+    def slide_content(self) -> Part:
+        rows = [[cell.text() for cell in row] for row in self._rows[: self.document.scene.class_count]]
+        table = TablePart(_HEADINGS, rows, (LEFT, RIGHT, RIGHT, RIGHT))
+        return Column(table, Text(self.caption.text(), centred=True))
 
     def _choose(self, mode: str) -> None:
         scene, self._typed_mode = self.document.scene, mode == "typed"

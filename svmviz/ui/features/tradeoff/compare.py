@@ -12,6 +12,8 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.pane import CS, Pane
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
+from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import ElidedLabel
 
 
@@ -20,11 +22,13 @@ class Compare(DockView):
     refresh_ms = 40
     font_size = 12
     full_size = (720, 260)
+    slide_size = (780, 340)
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.document, "compare", caption=ElidedLabel(tone="muted"))
         self._main_canvas = host.canvas
         self._fitted_for: object = None  # what the panes' view was last chosen for
+        self._note = ""
         self.panes = [Pane(self.document, size) for size in CS]
         self.run(self._steps, self._inputs, live=True)
         for pane in self.panes:
@@ -39,6 +43,9 @@ class Compare(DockView):
             pane.refresh(self.look.scale)
         self._fit_views()
         self.work.refresh()
+
+    def slide_content(self) -> Part:
+        return Column(Row(*(pane.part() for pane in self.panes)), Text(self._note))
 
     def _fit_views(self) -> None:
         """Show the part of the main view that has points in it, since the panes have another shape."""
@@ -91,4 +98,5 @@ class Compare(DockView):
             pane.canvas.tool.hovers = not note  # a sample's rows and weights are not the user's
         if not self.document.scene.is_plane:
             self._fitted_for, note = None, f"{note} Each model lays the items out on axes of its own."
+        self._note = note.strip()
         self.caption.setText(f"{note} Click a picture to use its C.".strip())

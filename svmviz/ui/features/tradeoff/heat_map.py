@@ -16,6 +16,8 @@ from svmviz.ui.features.tradeoff.heat_chart import HeatChart
 from svmviz.ui.features.tradeoff.heat_controls import HeatControls
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
+from svmviz.ui.slide.layout import Column, Part
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import describe, named
 
 
@@ -66,6 +68,10 @@ class HeatMap(DockView):
         self.chart.set_by_sigma(self._request.by_sigma)
         self.work.refresh()
         self._show()
+
+    def slide_content(self) -> Part:
+        self.chart.point_at(None)
+        return Column(self.chart.part(), Text(self.caption.text()))
 
     def _cell_text(self, study: Study[Grid], cell: Cell) -> str:
         grid, model_type = study.table, study.scene.model_type

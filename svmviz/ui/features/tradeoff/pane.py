@@ -22,6 +22,9 @@ from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.parts import button, sentence
+from svmviz.ui.slide.layout import Column, Part
+from svmviz.ui.slide.plane import PlanePart
+from svmviz.ui.slide.text import Text, heading
 from svmviz.ui.widgets import CENTER, Label, NumberBox, named
 
 CS = {"small": 0.01, "medium": 1.0, "large": 100.0}
@@ -108,6 +111,10 @@ class Pane(QWidget):
     def show_figure(self, figure: Figure) -> None:
         self.canvas.show_figure(figure)
         self._numbers.setText(_key_numbers(self._document.disclosed(figure.outcome)))
+
+    def part(self) -> Part:
+        numbers = Text(self._numbers.text(), centred=True, size=12)
+        return Column(heading(f"C = {number(self.C)}"), PlanePart(self.canvas, with_legend=False), numbers)
 
     def _use_C(self) -> None:
         self._document.configure(C=self.C)

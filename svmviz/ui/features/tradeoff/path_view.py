@@ -22,6 +22,9 @@ from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.sweep import Sweep
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
+from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.table import TablePart
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import RIGHT, ElidedLabel, describe, named
 
 
@@ -80,6 +83,7 @@ class PathView(DockView):
     refresh_ms = 30
     font_size = 12
     full_size = (720, 240)
+    slide_size = (820, 400)
 
     def __init__(self, host: Host) -> None:
         document = host.document
@@ -118,6 +122,13 @@ class PathView(DockView):
         self._legend.setRowStretch(len(self._rows) + 1, 1)
         self._legend.setVerticalSpacing(6)
         self._show()
+
+    def slide_content(self) -> Part:
+        curves = [s for s in series_of(self.document.scene) if not (s.absent or s.key in self.chart.hidden)]
+        rows = [(series.title, self._rows[series.key][1].text()) for series in curves]
+        legend = TablePart((), rows, pens=[series.pen for series in curves])
+        beside = Column(Text(self._position.text(), "muted", size=12), legend, stretch=3)
+        return Column(Row(self.chart.part(7), beside), Text(self.caption.text()))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.sweep.pause()

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QStackedWidget, QWidget
 
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.errors import InputError
 from svmviz.figure.diagnostics.step_captions import convergence_caption, headline, step_caption
 from svmviz.scene.layers import LAYERS, shows
+from svmviz.ui.chart.chart import Chart
 from svmviz.ui.computation import HIDDEN
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.watch import overlay
@@ -19,6 +21,9 @@ from svmviz.ui.features.watch.transport import Transport
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, scroller, set_layout, vbox
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.plane import PlanePart
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
 _CONVERGENCE = (
@@ -34,11 +39,13 @@ def _with_no_break_spaces(rule: str) -> str:
 
 class WatchPanel(DockView):
     of_machine = True
+    slide_size = (820, 480)
 
     def __init__(self, host: Host) -> None:
         document = host.document
         super().__init__(document, "watch", host.canvas, Label(wrap=True))
         self._shown: object = None
+        self._canvas = host.canvas
         self.player = player = Player(document, self)
         self.transport = Transport(host, player)
         self.headline = named(ElidedLabel(tone="heading"), "watch_headline")
@@ -106,6 +113,19 @@ class WatchPanel(DockView):
         for label in (self.convergence, self.rule, self.rule_with_values):
             label.clear()
         self.inset.hide()
+
+    def pose(self, name: str) -> None:
+        self.player.go(1)
+
+    def slide_content(self) -> Part:
+        if self.player.frame is None or self.player.reason or self.concealed:
+            raise InputError(self.caption.text() or "There is no run to show.")
+        labels = (self.warning, self.caption, self.rule, self.rule_with_values, self.convergence)
+        chart = cast(Chart, self.inset.currentWidget())
+        inset = [] if self.inset.isHidden() else [chart.part()]
+        texts = (Text(label.text(), size=12) for label in labels)
+        step = Column(Text(self.headline.text(), bold=True), *inset, *texts, stretch=2)
+        return Row(PlanePart(self._canvas, stretch=3), step)
 
     def _warn_of_divergence(self) -> None:
         """sgd ends without a last step only when it diverges. Warn of that at the steps before."""

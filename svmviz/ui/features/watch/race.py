@@ -14,6 +14,8 @@ from svmviz.ui.features.watch.convergence_charts import GapChart, ObjectiveChart
 from svmviz.ui.features.watch.panel import player_of
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
+from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import Choice, describe, named
 
 _AXES = {"by step": "Against the number of steps", "by time": "Against the processor time spent on steps"}
@@ -109,6 +111,9 @@ class Race(DockView):
         self.traces = {name: trace for name, trace in found.items() if isinstance(trace, Trace)}
         self._failures = {name: reason for name, reason in found.items() if isinstance(reason, str)}
         self._draw()
+
+    def slide_content(self) -> Part:
+        return Column(Row(self.objectives.part(4), self.gaps.part(5)), Text(self.caption.text()))
 
     def _draw(self) -> None:
         if self.reason.text():

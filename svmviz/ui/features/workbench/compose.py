@@ -16,10 +16,14 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout
+from svmviz.ui.slide import layout
+from svmviz.ui.slide.table import TablePart
+from svmviz.ui.slide.text import heading
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, Slider, named
 
+_RULES, _STEPS = "Rules that keep a kernel valid", "The Gaussian, step by step"
 SERIES = {kernel_rules.truncated(terms): terms for terms in range(1, MOST_TERMS + 1)}
 
 
@@ -81,6 +85,7 @@ class SeriesChart(Chart):
 class ComposeView(DockView):
     scrolls = True
     full_size = (900, 240)
+    slide_size = (860, 480)
 
     def __init__(self, host: Host) -> None:
         document = host.document
@@ -102,8 +107,8 @@ class ComposeView(DockView):
 
     def _lay_out(self) -> None:
         sweep = set_layout(QWidget(), hbox(Label("Terms", "heading"), (self.terms, 2), (self.gap, 3)))
-        rules = Column(Label("Rules that keep a kernel valid", "heading"), self.rules, grows=self.rules)
-        steps = (Label("The Gaussian, step by step", "heading"), self.steps, self.caption, self.work)
+        rules = Column(Label(_RULES, "heading"), self.rules, grows=self.rules)
+        steps = (Label(_STEPS, "heading"), self.steps, self.caption, self.work)
         plot = Column(sweep, self.plot, grows=self.plot, letters=36)
         self.arrange(hbox((rules, 9), (Column(*steps, grows=self.steps), 9), (plot, 11), spacing=12))
 
@@ -125,6 +130,11 @@ class ComposeView(DockView):
         used = rule or step
         self.caption.setText(used.explanation if used else text)
         self._draw()
+
+    def slide_content(self) -> layout.Part:
+        rules = layout.Column(heading(_RULES), TablePart.of(self.rules.model()))
+        steps = layout.Column(heading(_STEPS), TablePart.of(self.steps.model()))
+        return layout.Column(layout.Row(rules, steps), self.plot.part())
 
     def _sweep(self, terms: float) -> None:
         if self.document.scene.points.kind == "numbers":

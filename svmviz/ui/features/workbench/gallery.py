@@ -16,6 +16,9 @@ from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.parts import extends
+from svmviz.ui.slide.layout import Column, Painted, Part
+from svmviz.ui.slide.text import Text
+from svmviz.ui.style import Style
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 MOST_CARDS = 12
@@ -33,16 +36,20 @@ class Gallery(QWidget):
         document.style_changed.connect(self.update)
 
     def cards(self) -> list[tuple[int, QRectF]]:
+        return self._cards_in(QRectF(self.rect()), self._document.style.scale)
+
+    def _cards_in(self, rect: QRectF, scale: float) -> list[tuple[int, QRectF]]:
         """The row and the rectangle of each card: the selected items, then those with the largest K."""
         if self.comparison is None or not len(self.comparison.rows):
             return []
-        card_width = max(0.85 * self.height(), 150 * self._document.style.scale)
-        fitting = int(np.clip(self.width() // card_width, 2, MOST_CARDS))
+        card_width = max(0.85 * rect.height(), 150 * scale)
+        fitting = int(np.clip(rect.width() // card_width, 2, MOST_CARDS))
         most_similar = np.argsort(-self.comparison.values, kind="stable")[: 2 * MOST_CARDS].tolist()
         rows = list(dict.fromkeys([*self.comparison.rows.tolist(), *most_similar]))[:fitting]
-        step = (self.width() + GAP) / fitting
+        step = (rect.width() + GAP) / fitting
         return [
-            (row, QRectF(k * step + 1, 1, step - GAP - 2, self.height() - 2)) for k, row in enumerate(rows)
+            (row, QRectF(rect.x() + k * step + 1, rect.y() + 1, step - GAP - 2, rect.height() - 2))
+            for k, row in enumerate(rows)
         ]
 
     def caption(self, row: int) -> str:
@@ -50,38 +57,41 @@ class Gallery(QWidget):
         return f"K(#{self.comparison.rows[0] + 1}, #{row + 1}) = {number(self.comparison.values[row], 3)}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        style, comparison = self._document.style, self.comparison
+        with QPainter(self) as painter:
+            self.paint(painter, QRectF(self.rect()), self._document.style, False)
+
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
+        comparison = self.comparison
         if comparison is None or comparison.scene.points.kind not in ("graphs", "images"):
             return
         line, points, centred = 22 * style.scale, comparison.scene.points, Qt.AlignmentFlag.AlignCenter
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for row, box in self.cards():
-                chosen = row in comparison.rows
-                painter.setPen(style.pen(style.theme.accent, 2) if chosen else style.pen(style.theme.rule, 1))
-                painter.setBrush(QColor(style.theme.background))
-                painter.drawRoundedRect(box, 5, 5)
-                if box.height() > 2 * line + 20:
-                    paint_item(painter, points.items[row], box.adjusted(10, line + 3, -10, -line - 3), style)
-                label = int(points.labels[row]) * (comparison.scene.model_type.has_classes)
-                paint_mark(
-                    painter,
-                    point_mark(style, label, 4.5 * style.scale),
-                    box.left() + line / 2 + 2,
-                    box.top() + line / 2 + 2,
-                )
-                painter.setFont(style.font(12))
-                painter.setPen(QColor(style.theme.muted))
-                top = QRectF(box.left() + line, box.top() + 2, box.width() - line - 6, line)
-                group = shortened(comparison.scene.class_names[points.labels[row]], 30)
-                name = f"#{row + 1}: {item_text(comparison.scene, row)}, class {group}"
-                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(top.width()))
-                painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, name)
-                painter.setFont(style.font(12, chosen))
-                painter.setPen(QColor(style.theme.foreground))
-                painter.drawText(
-                    QRectF(box.left(), box.bottom() - line - 1, box.width(), line), centred, self.caption(row)
-                )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for row, box in self._cards_in(rect, style.scale):
+            chosen = row in comparison.rows
+            painter.setPen(style.pen(style.theme.accent, 2) if chosen else style.pen(style.theme.rule, 1))
+            painter.setBrush(QColor(style.theme.background))
+            painter.drawRoundedRect(box, 5, 5)
+            if box.height() > 2 * line + 20:
+                paint_item(painter, points.items[row], box.adjusted(10, line + 3, -10, -line - 3), style)
+            label = int(points.labels[row]) * (comparison.scene.model_type.has_classes)
+            paint_mark(
+                painter,
+                point_mark(style, label, 4.5 * style.scale),
+                box.left() + line / 2 + 2,
+                box.top() + line / 2 + 2,
+            )
+            painter.setFont(style.font(12))
+            painter.setPen(QColor(style.theme.muted))
+            top = QRectF(box.left() + line, box.top() + 2, box.width() - line - 6, line)
+            group = shortened(comparison.scene.class_names[points.labels[row]], 30)
+            name = f"#{row + 1}: {item_text(comparison.scene, row)}, class {group}"
+            name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(top.width()))
+            painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, name)
+            painter.setFont(style.font(12, chosen))
+            painter.setPen(QColor(style.theme.foreground))
+            painter.drawText(
+                QRectF(box.left(), box.bottom() - line - 1, box.width(), line), centred, self.caption(row)
+            )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for row, box in self.cards():
@@ -108,6 +118,9 @@ class GalleryView(DockView):
         document.selection_changed.connect(self.work.refresh)
         self.arrange((self.replaceable(self.cards), 1), hbox((self.caption, 3), (self.work, 1)), spacing=6)
 
+    def slide_content(self) -> Part:
+        return Column(Painted(self.cards.paint, tallest=0.28), Text(self.caption.text()))
+
     def _chosen(self) -> list[int]:
         document = self.document
         ids = document.selection[:MOST_CARDS] if len(document.selection) else document.scene.points.ids[:1]
@@ -123,4 +136,4 @@ class GalleryView(DockView):
         if len(comparison.rows) > 1:
             self.caption.setText(f"The selected {kind}, then those with the largest K with {first}.")
         else:
-            self.caption.setText(f"{first} and the {kind} with the largest K. Select others to compare them.")
+            self.caption.setText(f"{first} and the {kind} with the largest K.")

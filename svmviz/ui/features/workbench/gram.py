@@ -21,6 +21,9 @@ from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint import similarity
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.slide import layout
+from svmviz.ui.slide.table import TablePart
+from svmviz.ui.slide.text import Text, heading
 from svmviz.ui.style import faded
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, named, set_tone
@@ -173,6 +176,19 @@ class GramView(DockView):
             self.short_way.setText(f"K(x, z) = {direct} = ({inside}){raised(kernel.degree)}")
         rows = zip(explicit.names, *(map(number, values.tolist()) for values in columns), strict=True)
         self.features.fill(["Feature", *headings], list(rows))
+
+    def slide_content(self) -> layout.Part:
+        eigenvalues = (
+            heading("Eigenvalues"),
+            self.plot.part(tallest=0.8),
+            Text(self.tally.text(), centred=True),
+        )
+        beside: tuple[layout.Part, ...] = eigenvalues
+        if (found := self._comparison) and found.explicit and found.explicit.inner is not None:
+            ways = Text(f"{self.long_way.text()}\n{self.short_way.text()}", size=12)
+            beside = (*eigenvalues, TablePart.of(self.features.model()), ways)
+        row = layout.Row(self.matrix.part(4, tallest=0.87), layout.Column(*beside, stretch=3))
+        return layout.Column(row, Text(f"{self.sampling.text()} {self.caption.text()}"))
 
     def _show_value(self) -> None:
         gram, cell, found = self.matrix.gram, self.matrix.pointed, self._comparison

@@ -34,6 +34,7 @@ class ItemsView(QStackedWidget):
         ]
         text = "These points are numbers. Kernels also compare items with no coordinates. Try an example:"
         page = DockView(self._document, "items", caption=Label(text, wrap=True))
+        page.reason.setText("This view needs strings, graphs or images, and these points are numbers.")
         page.arrange(page.caption, hbox(*buttons, STRETCH, spacing=6), STRETCH, spacing=9)
         return page
 

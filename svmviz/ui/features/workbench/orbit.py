@@ -1,7 +1,7 @@
 """The three-dimensional view: turned by mouse and keys, and linked to the selection."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,6 +16,7 @@ from svmviz.ui.canvas.tool import ARROWS, CLICK_SLOP
 from svmviz.ui.features.workbench.painter3d import Painter3D
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.parts import extends, pixel_of
+from svmviz.ui.style import Style
 
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.45, 6.0
 PROMPT = "Drag to turn"
@@ -67,15 +68,21 @@ class Orbit(QWidget):
         near = distances.min() <= 8 * self._document.style.scale
         return int(self.figure.rows[distances.argmin()]) if near else None
 
-    def _page(self, painter: QPainter, figure: Figure3D) -> PaintContext:
-        viewport = Viewport((0.0, 1.0, 0.0, 1.0), self.width(), self.height())
+    def _page(
+        self, painter: QPainter, figure: Figure3D, rect: QRectF, style: Style, vector: bool = False
+    ) -> PaintContext:
+        viewport = Viewport((0.0, 1.0, 0.0, 1.0), rect.width(), rect.height())
         return PaintContext(
-            painter,
-            Figure(figure.outcome),
-            viewport,
-            self._document.style,
-            concealed=self._document.concealed,
+            painter, Figure(figure.outcome, fine=vector), viewport, style, vector, self._document.concealed
         )
+
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
+        """Paint the figure on a slide, from the present angle and with no point selected."""
+        if figure := self.figure:
+            painter.setClipRect(rect)
+            painter.translate(rect.topLeft())
+            ctx = self._page(painter, figure, rect, style, vector)
+            Painter3D(ctx, figure, self.stage, self.camera, False).paint(np.zeros(len(figure.rows), bool))
 
     def _image(self, figure: Figure3D) -> QImage:
         """The figure as an image, cached so that hovering costs little."""
@@ -89,9 +96,8 @@ class Orbit(QWidget):
             image.fill(QColor(document.style.theme.background))
             selected = np.isin(figure.outcome.scene.points.ids[figure.rows], document.selection)
             with QPainter(image) as painter:
-                Painter3D(self._page(painter, figure), figure, self.stage, self.camera, coarse).paint(
-                    selected
-                )
+                ctx = self._page(painter, figure, QRectF(self.rect()), document.style)
+                Painter3D(ctx, figure, self.stage, self.camera, coarse).paint(selected)
             self._cache = key, image
         return self._cache[1]
 
@@ -101,10 +107,10 @@ class Orbit(QWidget):
                 painter.fillRect(self.rect(), QColor(self._document.style.theme.background))
                 return
             painter.drawImage(0, 0, self._image(self.figure))
-            ctx, muted = self._page(painter, self.figure), self._document.style.theme.muted
+            ctx = self._page(painter, self.figure, QRectF(self.rect()), self._document.style)
             if self.camera == Camera():
                 width, height = ctx.measure(PROMPT, 11)
-                ctx.text(PROMPT, np.array([self.width() - width / 2 - 8, height]), muted, 11)
+                ctx.text(PROMPT, np.array([self.width() - width / 2 - 8, height]), ctx.theme.muted, 11)
             if self._pointer is not None and (row := self.row_at(self._pointer)) is not None:
                 hover.card(ctx, self.figure.outcome, self._pointer, row, None)
 

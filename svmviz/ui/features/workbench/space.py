@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QToolBar, QToolButton
 
 from svmviz.engine.feature_space import Embedding
+from svmviz.errors import InputError
 from svmviz.figure.feature_view import (
     Figure3D,
     Orientation,
@@ -25,6 +26,9 @@ from svmviz.ui.features.workbench.orbit import Orbit
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.parts import Caption
+from svmviz.ui.slide.layout import Column, Painted, Part
+from svmviz.ui.slide.plane import PlanePart
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import Slider, describe, named
 
 LIFT_MS, SLIDE_MS = 3200, 900
@@ -115,6 +119,17 @@ class SpaceView(DockView):
         self._switch("lift")
         self._lift_pending = self.view == "lift"
         self._set_stage(0.0 if self._lift_pending else 1.0)
+
+    def pose(self, name: str) -> None:
+        if name == "lift":
+            if refusal := self._refusal(name):
+                raise InputError(refusal)
+            self._switch(name)
+            self._set_stage(1.0)
+
+    def slide_content(self) -> Part:
+        picture = PlanePart(self.flat) if self.view == "flat" else Painted(self.orbit.paint)
+        return Column(picture, Text(self.caption.text()))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._animation.setCurrentTime(self._animation.duration())

@@ -5,10 +5,12 @@ from functools import partial
 from itertools import groupby
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QTextDocument
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QTextEdit, QWidget
 
 from svmviz.engine.items import objects
+from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string
 from svmviz.figure.marks import Mark
@@ -22,7 +24,10 @@ from svmviz.ui.features.workbench.columns import Column
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.similarity import tint
-from svmviz.ui.style import Theme
+from svmviz.ui.slide import layout
+from svmviz.ui.slide.table import TablePart
+from svmviz.ui.slide.text import Text
+from svmviz.ui.style import Style, Theme
 from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, tip
 
@@ -40,6 +45,23 @@ def highlighted(text: str, pieces: list[str], theme: Theme) -> str:
         colour = tint(theme, 0.5 * length / longest)
         spans.append(f'<span style="background:{colour}">{letters}</span>' if length else letters)
     return f'<p style="white-space:pre-wrap; font-family:monospace; font-size:large">{"".join(spans)}</p>'
+
+
+def _paint_string(
+    text: str, pieces: list[str], painter: QPainter, rect: QRectF, style: Style, vector: bool
+) -> None:
+    """The text is made smaller until it fits."""
+    page = QTextDocument()
+    page.setDefaultStyleSheet(f"p {{ color: {style.theme.foreground}; }}")
+    page.setHtml(highlighted(text, pieces, style.theme))
+    zoom = 1.2 * style.scale
+    page.setTextWidth(rect.width() / zoom)
+    while zoom > 0.1 and page.size().height() * zoom > rect.height():
+        zoom *= 0.9
+        page.setTextWidth(rect.width() / zoom)
+    painter.translate(rect.topLeft())
+    painter.scale(zoom, zoom)
+    page.drawContents(painter)
 
 
 def _equals(name: str, value: float) -> str:
@@ -183,6 +205,17 @@ class StringsView(DockView):
         self.caption.setText(f"K({', '.join(names)}) = {number(comparison.shared.value)}{how}")
         self.caption.setToolTip(tip(NORMALIZE if comparison.squares else self.caption.text()))
         self._highlight()
+
+    def slide_content(self) -> layout.Part:
+        if (comparison := self._comparison) is None:
+            raise InputError("There are no two strings to compare.")
+        pieces, strings = list(filter(None, self._pieces)), []
+        for row in comparison.rows:
+            paint = partial(_paint_string, comparison.scene.points.items[row], pieces)
+            strings += [Text(f"#{row + 1}", bold=True), layout.Painted(paint, tallest=0.2)]
+        pair = layout.Column(*strings, Text(self.caption.text(), bold=True))
+        shared = layout.Column(TablePart.of(self.pieces.model()), Text(self.total.text(), centred=True))
+        return layout.Row(pair, shared)
 
     def _highlight(self) -> None:
         if self._comparison is None:

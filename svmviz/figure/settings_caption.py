@@ -1,0 +1,53 @@
+"""The settings of a model in one line, for the caption of a picture."""
+
+from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.settings import Settings
+from svmviz.engine.sigma import typed_as
+from svmviz.figure.controls import applicable, shown_value
+from svmviz.figure.diagnostics.losses import loss_name
+from svmviz.figure.numerals import count, exact, number, shortened
+from svmviz.figure.outcome import loss_has_margin
+from svmviz.scene.scene import Scene
+
+_UNLISTED = ("task", "loss", "class_weight", "missing", "categories")
+
+
+def _entry(scene: Scene, name: str) -> str:
+    name = typed_as(scene.settings.gamma) if name == "gamma" else name
+    title, value = PARAMETERS[name].title, shown_value(scene, name)
+    title = title.lower() if len(title) > 1 else title
+    if isinstance(value, bool):
+        return title
+    if isinstance(value, str):
+        return f"{title}: {shortened(value, 120)}"
+    return f"{title}\N{NBSP}=\N{NBSP}{exact(value)}"
+
+
+def settings_caption(scene: Scene) -> str:
+    """The kernel and each number that has an effect, and any other setting that is not at its default."""
+    settings, defaults, in_effect = scene.settings, Settings(), applicable(scene)
+    in_effect.discard("sigma")
+    if settings.model_type.is_kernel_machine:
+        in_effect.add("kernel")
+    entries = []
+    for name, parameter in PARAMETERS.items():
+        if name in _UNLISTED:
+            continue
+        value = getattr(settings, name)
+        is_main = name in ("kernel", "multiclass") or parameter.slider is not None
+        is_changed = parameter.is_public and value != getattr(defaults, name)
+        if (name in in_effect and value is not None) if is_main else is_changed:
+            entries.append(_entry(scene, name))
+    if settings.model_type.is_kernel_machine and not loss_has_margin(scene):
+        entries.append(f"{loss_name(settings.loss)} loss")
+    if scene.class_weights == "balanced":
+        entries.append("class weights: balanced")
+    elif set(scene.class_weights) != {1.0}:
+        entries.append(f"class weights: {' : '.join(map(number, scene.class_weights))}")
+    tested = int(scene.points.held_out.sum())
+    sizes = [
+        count(len(scene.points) - tested, "training point"),
+        *[count(tested, "test point")] * bool(tested),
+    ]
+    model = ", ".join([settings.model_type.variant_title or settings.model_type.title, *entries])
+    return f"{model}. {' and '.join(sizes)}."
