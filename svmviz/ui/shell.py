@@ -38,9 +38,11 @@ class Dock(QDockWidget):
         self.close_button = QToolButton(autoRaise=True)
         describe(self.close_button, f"Close {title}")
         self.close_button.clicked.connect(self.close)
-        self.full_screen_button = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.full_screen_button = QToolButton(autoRaise=True)
+        self.full_screen_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         describe(self.full_screen_button, f"Fill the screen with {title}", "Fill the screen, or go back (M)")
-        self.export_button = QToolButton(autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.export_button = QToolButton(autoRaise=True)
+        self.export_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         describe(self.export_button, f"Export {title}", "Save this view as PNG, SVG or PDF")
         bar = hbox(
             (ElidedLabel(title, "heading"), 1), self.export_button, self.full_screen_button, self.close_button

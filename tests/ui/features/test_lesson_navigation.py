@@ -80,6 +80,8 @@ def test_the_plot_of_a_step_gets_the_room_and_only_its_curves(app, student):
     chart = app.widget("c_path_chart")
     assert chart.height() > 240 and not app.widget("c_path_show_margin").isVisible()
     assert chart.hidden == {"cv_error", "margin", "support", "penalty_term", "loss_term"}
+    app.command("lesson_pause")
+    assert not chart.hidden
 
 
 def test_hovering_reports_no_model_that_is_not_drawn(app, student):
@@ -96,12 +98,12 @@ def test_hovering_reports_no_model_that_is_not_drawn(app, student):
     assert hover() == []
 
 
-@pytest.mark.parametrize("guess", [[], [1]])
-def test_only_a_guess_can_miss_a_support_vector(app, student, monkeypatch, guess):
+def test_only_a_guess_can_miss_a_support_vector(app, student, monkeypatch):
     labels = []
     monkeypatch.setattr(PaintContext, "label", lambda _, text, *rest: labels.append(text))
     go_to(student, 4, 2)
-    student.player.tool.set_attempt(ids=guess)
     student.do("forward")
-    app.screen()
-    assert ("missed" in labels) == bool(guess)
+    for guess in ([], [1]):
+        student.player.tool.set_attempt(ids=guess)
+        app.screen()
+        assert ("missed" in labels) == bool(guess)

@@ -2,6 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
+from svmviz.ui.preferences import preferences
+
 
 def in_bar(app, name):
     return app.widget("presenter_bar").findChild(QWidget, name)
@@ -35,10 +37,9 @@ def test_presenter_mode_keeps_docks_has_the_controls_and_follows_a_clicker(app):
 
 
 def test_the_text_size_has_limits_and_is_remembered(app):
+    preferences().setValue("presenter_text_steps", -50)
     app.command("present")
-    usual = app.document.style.scale
-    for _ in range(round(10 * usual) - 9):
-        app.command("smaller_text")
+    app.command("smaller_text")
     assert app.document.style.scale == 1
     for name in ("larger_text", "present", "present"):
         app.command(name)

@@ -15,7 +15,8 @@ def install(host: Host) -> None:
     tip = "Find any command, kernel, model, view, example or lesson step"
     action = host.add_command("search", "Help", "Search…", search, "/; F3", "magnify", tip=tip)
     action.setIconText("Search (/)")
-    button = QToolButton(host.menuBar(), autoRaise=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    button = QToolButton(host.menuBar(), autoRaise=True)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setDefaultAction(action)
     host.menuBar().setCornerWidget(button)

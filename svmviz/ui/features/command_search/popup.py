@@ -8,7 +8,7 @@ from svmviz.ui.features.command_search.entries import entries
 from svmviz.ui.features.command_search.matching import matches
 from svmviz.ui.host import Host, SearchEntry
 from svmviz.ui.layouts import set_layout, vbox
-from svmviz.ui.widgets import RIGHT, ElidedLabel, describe, named
+from svmviz.ui.widgets import RIGHT, ElidedLabel, named
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _WIDTH = 700  # in pixels at scale 1
@@ -25,8 +25,7 @@ class SearchPopup(QDialog):
         self.box.setPlaceholderText("Type a few letters: rbf, three classes, dual, logistic, 6.4…")
         self.box.setAccessibleName("Search")
         self._list = QTreeWidget(columnCount=2)
-        describe(self._list, "Matches")
-        self._list.setToolTip("")
+        self._list.setAccessibleName("Matches")
         self._list.setHeaderHidden(True)
         self._list.setRootIsDecorated(False)
         self._list.setUniformRowHeights(True)
@@ -37,7 +36,7 @@ class SearchPopup(QDialog):
         self.setStyleSheet(
             f"QWidget {{ font-size: {style.font(14).pixelSize()}px; }}"
             f"QDialog {{ border: 1px solid {style.theme.muted}; }}"
-            "QLineEdit { padding: 4px; } QTreeView::item { height: 1.35em; }"
+            f"QLineEdit {{ padding: 4px; }} QTreeView::item {{ height: {round(24 * style.scale)}px; }}"
         )
         self.box.textChanged.connect(self._search)
         self.box.returnPressed.connect(self._run)

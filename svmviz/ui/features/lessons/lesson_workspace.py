@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer
 
 from svmviz.engine.arrays import Ints
 from svmviz.figure.label_placement import beside
-from svmviz.lessons.names import dock_of
+from svmviz.lessons.names import CURVES, dock_of
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.host import Host, Restriction
@@ -68,6 +68,7 @@ class LessonWorkspace(QObject):
         """Put the step aside, and give a copy of its scene all controls and the usual layers."""
         self._paused = state = self._state()
         if self._plot:
+            self.show_plot(self._plot, CURVES.get(self._plot, ()))
             self._host.resize_dock(self._plot, self._host.size() * self._host.docks[self._plot].share)
         self.marks, self._plot = {}, None
         self._restore(replace(state, history=History(replace(self._document.scene, layers={}))))

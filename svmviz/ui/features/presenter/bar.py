@@ -91,8 +91,9 @@ class PresenterBar(QToolBar):
         self._controls = _ControlLines(host.document)
         for box in self._controls.findChildren(NumberBox):  # so that the single keys work again
             box.returnPressed.connect(host.canvas.setFocus)
-        self._buttons = buttons = [QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus) for _ in COMMANDS]
+        self._buttons = buttons = [QToolButton() for _ in COMMANDS]
         for button, name in zip(buttons, COMMANDS, strict=True):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.setDefaultAction(host.commands[name])
         row = hbox((self._controls, 1), vbox(hbox(*buttons, spacing=2), STRETCH))
         self.addWidget(set_layout(QWidget(), row, (4, 2, 0, 2)))
