@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.arrays import Floats
+from svmviz.engine.fit import Fit
 from svmviz.engine.items import Items
 from svmviz.engine.multiclass import Classes, Multiclass, MulticlassFunction
 from svmviz.engine.predictor import Function, Predictor
@@ -64,9 +65,12 @@ class Calibration:
 
 
 def _calibrate_machine(model: Predictor, classes: Classes) -> Sliced[CalibratedMachine]:
-    """Each example counts once in the sigmoid, whatever its weight, as in LIBSVM."""
+    """Each example counts once in the sigmoid, whatever its weight, as in LIBSVM.
+
+    The folds of a ν-SVM take its equivalent C, since its ν may be infeasible or give no margin in a fold.
+    """
     try:
-        validation = CrossValPredict(model)
+        validation = CrossValPredict(model, settings=model.equivalent if isinstance(model, Fit) else None)
         for _ in validation.run():
             yield
     except InputError as error:

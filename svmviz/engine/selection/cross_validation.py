@@ -12,6 +12,7 @@ from svmviz.engine.predictor import Predictor
 from svmviz.engine.selection.folds import FOLDS, FoldCount, make_folds
 from svmviz.engine.selection.metrics import Predictions, predicting
 from svmviz.engine.selection.sweep import for_sweeps
+from svmviz.engine.settings import Settings
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solve import train
 from svmviz.errors import InputError
@@ -35,8 +36,9 @@ def _removable(model: Predictor) -> Bools:
 class CrossValPredict:
     """Trains a model again in each fold, preprocessing included. Exhaust `run`, then read `predictions`."""
 
-    def __init__(self, model: Predictor, count: FoldCount = FOLDS) -> None:
-        self._model, self._settings = model, for_sweeps(model.settings, model.original)
+    def __init__(self, model: Predictor, count: FoldCount = FOLDS, settings: Settings | None = None) -> None:
+        """`settings` are those of the folds, if other ones than the model's give the same model."""
+        self._model, self._settings = model, for_sweeps(settings or model.settings, model.original)
         self._folds = make_folds(model.original, model.model_type, count, model.settings.random_state)
         if not len(self._folds):
             raise InputError("There are too few examples to cross-validate.")
