@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.ranges import Range
+from svmviz.engine.ranges import Range, described
 from svmviz.errors import InputError
 
 BALANCED = "balanced"
@@ -19,7 +19,7 @@ class ClassWeights(Range):
         if isinstance(value, str) and value == BALANCED:
             return
         if not isinstance(value, Mapping):
-            raise InputError(f'{name} must be "balanced" or give classes their weights, not {value!r}.')
+            raise InputError(f'{name} must be "balanced" or a dict, not {described(value)}.')
         for label, weight in value.items():
             if not (isinstance(weight, numbers.Real) and 0 <= float(weight) < math.inf):
                 raise InputError(f"The weight of class {label} must be a finite number ≥ 0, not {weight!r}.")

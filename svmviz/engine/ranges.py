@@ -15,6 +15,11 @@ def _is_a(kind: type, value: object) -> bool:
     return isinstance(value, kind) and not isinstance(value, bool)
 
 
+def described(value: object) -> str:
+    """A wrong value, for a sentence. An array or a table would take many lines."""
+    return f"an array of shape {shape}" if (shape := getattr(value, "shape", ())) else repr(value)
+
+
 class Range:
     def check(self, name: str, value: Any) -> None:
         """Raise InputError, naming the setting, for a value outside the range."""
@@ -28,7 +33,7 @@ class Range:
 class Expression(Range):
     def check(self, name: str, value: Any) -> None:
         if not isinstance(value, str):
-            raise InputError(f"{name} must be a name or an expression, not {value!r}.")
+            raise InputError(f"{name} must be a name or an expression, not {described(value)}.")
 
 
 @dataclass(frozen=True)
@@ -37,13 +42,13 @@ class Instance(Range):
 
     def check(self, name: str, value: Any) -> None:
         if not isinstance(value, self.kind):
-            raise InputError(f"{name} must be a {self.kind.__name__}, not {value!r}.")
+            raise InputError(f"{name} must be a {self.kind.__name__}, not {described(value)}.")
 
 
 class Boolean(Range):
     def check(self, name: str, value: Any) -> None:
         if not isinstance(value, bool | np.bool_):
-            raise InputError(f"{name} must be True or False, not {value!r}.")
+            raise InputError(f"{name} must be True or False, not {described(value)}.")
 
     def convert(self, value: Any) -> Any:
         return bool(value) if isinstance(value, np.bool_) else value
@@ -55,7 +60,7 @@ class Options(Range):
 
     def check(self, name: str, value: Any) -> None:
         if not isinstance(value, str) or value not in self.explanations:
-            raise InputError(f"{name} must be one of {', '.join(self.explanations)}, not {value!r}.")
+            raise InputError(f"{name} must be one of {', '.join(self.explanations)}, not {described(value)}.")
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Integer(Range):
     def check(self, name: str, value: Any) -> None:
         if not (_is_a(numbers.Integral, value) and self.lowest <= value <= self.highest):
             limits = f"from {self.lowest} to {self.highest:,}"
-            raise InputError(f"{name} must be a whole number {limits}, not {value!r}.")
+            raise InputError(f"{name} must be a whole number {limits}, not {described(value)}.")
 
     def convert(self, value: Any) -> Any:
         return int(value) if _is_a(numbers.Real, value) and abs(value) < 2**53 and value % 1 == 0 else value
@@ -84,10 +89,10 @@ class Real(Range):
         if isinstance(value, str) and self.words:
             if value not in self.words:
                 raise InputError(
-                    f"{name} must be a number, {' or '.join(map(repr, self.words))}, not {value!r}."
+                    f"{name} must be a number, {' or '.join(map(repr, self.words))}, not {described(value)}."
                 )
         elif not _is_a(numbers.Real, value):
-            raise InputError(f"{name} must be a number, not {value!r}.")
+            raise InputError(f"{name} must be a number, not {described(value)}.")
         elif math.isnan(value):
             raise InputError(f"{name} must be a number, not NaN.")
         elif self.above is not None and value <= self.above:

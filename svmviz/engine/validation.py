@@ -63,7 +63,14 @@ def _numbers(array: NDArray[Any], name: str) -> Floats:
         raise InputError(f"{name} has a number too large for floating point.") from None
 
 
+def _is_missing(value: Any) -> bool:
+    """pandas has missing values of its own, and must not be imported to know them."""
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
 def _finite(array: NDArray[Any], name: str, gaps: bool = False) -> Floats:
+    if gaps and array.dtype == object:
+        array = np.where(np.vectorize(_is_missing, otypes=[bool])(array), np.nan, array)
     numbers = _numbers(array, name)
     if (wrong := np.isinf(numbers) if gaps else ~np.isfinite(numbers)).any():
         index = tuple(np.argwhere(wrong)[0])
@@ -77,7 +84,7 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def items(values: Any, name: str = "X", may_be_empty: bool = False, gaps: bool = False) -> Items:
-    """With `gaps`, a number may be NaN."""
+    """With `gaps`, a number may be missing, and becomes NaN."""
     # Lists of strings skip numpy, which would pad each to the longest.
     listed = isinstance(values, list | tuple) and values and isinstance(values[0], str)
     array = objects(values) if listed else _array(values, name)
@@ -179,8 +186,7 @@ def labels(values: Any, count: int) -> tuple[NDArray[Any], Ints]:
         _finite(array, "y")
     if array.dtype == object:
         for row, value in enumerate(array):
-            # pandas has missing values of its own, and must not be imported to know them.
-            if value is None or type(value).__name__ in ("NAType", "NaTType") or value != value:
+            if _is_missing(value) or value != value:
                 missing = "NaN" if isinstance(value, float) else value
                 raise InputError(f"y has a missing label ({missing}){_where([row])}.")
     try:

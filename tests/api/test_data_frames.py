@@ -54,3 +54,16 @@ def test_the_solution_of_a_window_knows_the_names_of_its_columns_and_classes(qtb
     assert solution.predict(new).tolist() == [-1, -1, 1, 1]
     assert solution.predict(new, names=True).tolist() == ["a", "a", "b", "b"]
     assert solution.class_names.tolist() == ["a", "b"]
+
+
+def test_every_kind_of_gap_is_filled():
+    gaps = pd.DataFrame({"a": [0, 1, None, 4], "b": [1, None, 2, 0]})
+    expected = svmviz.fit(gaps, [0, 0, 1, 1], missing="median").decision_function(gaps)
+    for given in (gaps.astype("Int64"), [[0, 1], [1, None], [None, 2], [4, 0]]):
+        found = svmviz.fit(given, [0, 0, 1, 1], missing="median").decision_function(given)
+        assert found.tolist() == expected.tolist()
+
+
+def test_an_array_given_as_a_setting_is_not_printed():
+    with pytest.raises(ValueError, match=r"^nu must be a number, not an array of shape \(2,\)\.$"):
+        svmviz.one_class([[0], [1]], pd.Series([0, 1]))

@@ -54,7 +54,7 @@ class Precomputed(Kernel):
         """The items on the left must be training items."""
         if right.shape[1] > 1:
             return right.T[_indices(left)]
-        return self.values[np.ix_(_indices(left), _indices(right))]
+        return self.values.take(len(self.values) * _indices(left)[:, None] + _indices(right))
 
     def diagonal(self, items: Floats) -> Floats:
         return self.values.diagonal()[_indices(items)]
