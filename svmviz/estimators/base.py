@@ -9,26 +9,50 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
+from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from svmviz.engine import validation
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.multiclass import kernel_machines
-from svmviz.engine.ranges import Boolean, Integer, Real
+from svmviz.engine.ranges import Boolean, Expression, Integer, Real
+from svmviz.engine.registry import PARAMETERS
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError
 
 _SETTINGS = ("C", "nu", "epsilon", "kernel", "gamma", "degree", "coef0", "tol")  # named alike in svmviz
+_MAX_EXACT_POINTS = 200  # so few are solved to `_EXACT_TOL`, whatever `tol` allows
+_EXACT_TOL = 1e-9
 
 
 def _is_zero(value: Any) -> bool:
     return np.isscalar(value) and value == 0
 
 
+def _compares_numbers(kernel: Any) -> bool:
+    """Whether it is a name or an expression for rows of numbers."""
+    try:
+        Expression().check("kernel", kernel)
+        check_kernel(kernel, "numbers")
+    except InputError:
+        return False
+    return True
+
+
+def _weighted_gamma(X: Any, weights: Floats) -> float:
+    """The value of gamma="scale" where each row counts as often as its weight says."""
+    means, variances = mean_variance_axis(sparse.csr_array(X), axis=0, weights=weights / weights.max())
+    variance = variances.mean() + means.var()
+    return 1 / (X.shape[1] * variance) if variance > np.square(1e-14 * means).max() else 1.0
+
+
 class BaseSVM(BaseEstimator):
     """A subclass stores its arguments and implements `_solve`."""
 
     kernel: str | Callable[[Any, Any], Any]
+    tol: float
     shrinking: bool
     cache_size: float
     verbose: bool | int
@@ -39,6 +63,9 @@ class BaseSVM(BaseEstimator):
         tags.input_tags.pairwise = self.kernel == "precomputed"
         tags.input_tags.sparse = True
         return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "solution_")  # a fit that fails has already set other attributes
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep each argument of `__init__` under its own name, given that method's `locals()`."""
@@ -52,6 +79,7 @@ class BaseSVM(BaseEstimator):
     def _settings(self) -> dict[str, Any]:
         Boolean().check("shrinking", self.shrinking)
         Real(above=0).check("cache_size", self.cache_size)
+        PARAMETERS["tol"].range.check("tol", self.tol)
         Integer(-1, 2**53).check("max_iter", self.max_iter)
         settings = {name: getattr(self, name) for name in _SETTINGS if hasattr(self, name)}
         # scikit-learn allows 0 for these, which makes a kernel that uses it constant.
@@ -61,20 +89,34 @@ class BaseSVM(BaseEstimator):
         return settings | {"max_iter": None if self.max_iter == -1 else self.max_iter}
 
     def _validated(self, X: Any, y: Any = "no_validation", reset: bool = False) -> Any:
-        """A kernel function may take any objects, so its X is left as it is."""
-        if callable(self.kernel):
+        """The X of a kernel function or a string kernel is left as it is."""
+        if self.kernel != "precomputed" and not _compares_numbers(self.kernel):
             return validate_data(self, X, y, reset=reset, skip_check_array=True)
         return validate_data(self, X, y, reset=reset, accept_sparse="csr", dtype=np.float64)
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any) -> Self:
+    def _solution(self, X: Any, y: Any, sample_weight: Any) -> Solution:
+        """With few points, a weight of 2 gives the same model as a repeated point, to many digits."""
+        settings, count = self._settings(), self.shape_fit_[0]
         if sample_weight is not None and np.asarray(sample_weight).dtype.kind in "if":
             sample_weight = np.maximum(np.asarray(sample_weight), 0)  # as in LIBSVM, below 0 is 0
-        solution = self._solve(X, y, self._settings() | {"sample_weight": sample_weight})
+        weights = settings["sample_weight"] = validation.weights(sample_weight, count)
+        if self._has_vectors and np.ptp(weights) and str(settings["gamma"]) == "scale":
+            settings["gamma"] = _weighted_gamma(X, weights)
+        if count <= _MAX_EXACT_POINTS and self.max_iter == -1 and self.tol > _EXACT_TOL:
+            exact = self._solve(X, y, settings | {"tol": _EXACT_TOL})
+            if exact.status != "stopped":
+                return exact
+        return self._solve(X, y, settings)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any) -> Self:
+        self.shape_fit_ = X.shape if hasattr(X, "shape") else (len(X),)
+        self._has_vectors = _compares_numbers(self.kernel)
+        solution = self._solution(X, y, sample_weight)
         if solution.status == "not_separable":
             raise InputError(solution.note)
+        if self._has_vectors:
+            solution._columns = tuple(getattr(self, "feature_names_in_", ()))
         self.solution_, self.fit_status_ = solution, int(solution.status == "stopped")
-        self.shape_fit_ = X.shape if hasattr(X, "shape") else (len(X),)
-        self._has_vectors = not (callable(self.kernel) or self.kernel == "precomputed")
         self._is_sparse = sparse.issparse(X) and self._has_vectors
         self._container = type(X) if self._is_sparse else np.asarray
         support, n_support, dual_coef = self._support()

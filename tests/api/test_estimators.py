@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn import svm
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -38,15 +39,50 @@ def dense(values):
 
 @pytest.mark.parametrize("name", estimators.__all__)
 @pytest.mark.filterwarnings("ignore")
-def test_only_checks_fail_that_scikit_learns_own_class_fails(name):
-    ours = getattr(estimators, name)
-    results = estimator_checks.check_estimator(ours(), on_fail=None)
-    failed = {result["check_name"] for result in results if result["status"] == "failed"}
-    # gamma="scale" takes no account of weights, and NuSVC none of class_weight.
-    weights = {f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")}
-    assert failed == weights | ({"check_class_weight_classifiers"} if name == "NuSVC" else set())
-    exact = ours(gamma=0.5, tol=1e-10, **({"nu": 0.2} if name == "NuSVC" else {}))
-    estimator_checks.check_sample_weight_equivalence_on_dense_data(name, exact)
+def test_check_estimator(name):
+    results = estimator_checks.check_estimator(getattr(estimators, name)(), on_fail=None)
+    failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
+    if name == "NuSVC":
+        del failed["check_class_weight_classifiers"]
+        for kind in ("dense", "sparse"):
+            check = f"check_sample_weight_equivalence_on_{kind}_data"
+            assert "ν = 0.5 is infeasible" in str(failed.pop(check))
+            getattr(estimator_checks, check)(name, estimators.NuSVC(nu=0.3))
+    assert not failed
+
+
+@pytest.mark.parametrize("container", [np.array, sparse.csr_array])
+def test_gamma_scale_counts_a_weight_as_repeats(container):
+    repeats, far = LABELS + (TARGET > 1), X + 100
+    ours = estimators.SVC().fit(container(far), TARGET > 0, repeats)
+    theirs = svm.SVC(tol=1e-9).fit(far.repeat(repeats, axis=0), (TARGET > 0).repeat(repeats))
+    np.testing.assert_allclose(ours.decision_function(far), theirs.decision_function(far), atol=1e-4)
+
+
+def test_a_string_kernel_takes_strings():
+    model = estimators.SVC(kernel="spectrum(k=2)").fit(["abab", "aba", "cdcd", "dcd"], [0, 0, 1, 1])
+    assert model.predict(["bab", "cdc"]).tolist() == [0, 1]
+
+
+def test_the_solution_knows_the_columns_of_a_data_frame():
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=["a", "b", "c"])
+    model = estimators.SVR().fit(frame, TARGET)
+    np.testing.assert_array_equal(model.solution_.predict(frame[["c", "a", "b"]]), model.predict(frame))
+
+
+def test_a_failed_fit_leaves_it_unfitted():
+    model = estimators.SVC(C=-1)
+    with pytest.raises(InputError, match="C must be"):
+        model.fit(X, WORDS)
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+
+
+def test_probabilities_at_the_largest_feasible_nu():
+    labels = np.argsort(np.argsort(X[:, 0] + TARGET)) < 22
+    ours = estimators.NuSVC(nu=0.485, probability=True).fit(X, labels)
+    theirs = CalibratedClassifierCV(svm.NuSVC(nu=0.47), ensemble=False).fit(X, labels)
+    assert np.abs(ours.predict_proba(NEW) - theirs.predict_proba(NEW)).mean() < 0.05
 
 
 @pytest.mark.parametrize("name", estimators.__all__)
@@ -61,7 +97,7 @@ def test_the_arguments_and_the_example(name):
 @pytest.mark.parametrize(("name", "y"), CASES)
 @pytest.mark.parametrize(("kernel", "container"), [("rbf", np.array), ("linear", sparse.csr_array)])
 def test_the_fitted_attributes_are_scikit_learns(name, y, kernel, container):
-    arguments = {"kernel": kernel, "tol": 1e-9} | ({"nu": 0.6} if name == "NuSVC" else {})
+    arguments = {"kernel": kernel, "gamma": 0.2, "tol": 1e-9} | ({"nu": 0.6} if name == "NuSVC" else {})
     shifted = container(X + (3 if y is None else 0))  # one class has w = 0 round the origin
     ours, theirs = (
         getattr(module, name)(**arguments).fit(shifted, y, WEIGHTS) for module in (estimators, svm)
