@@ -129,6 +129,22 @@ class Table:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def __eq__(self, other: object) -> bool:
+        """Cells are compared as written, so that a table equals its saved copy."""
+        return other is self or (
+            isinstance(other, Table)
+            and (self.name, self.label, self.features) == (other.name, other.label, other.features)
+            and all(
+                np.array_equal(getattr(self, key), getattr(other, key))
+                for key in ("ids", "held_out", "weights")
+            )
+            and [column.name for column in self.columns] == [column.name for column in other.columns]
+            and all(
+                one is two or list(one.cells()) == list(two.cells())
+                for one, two in zip(self.columns, other.columns, strict=True)
+            )
+        )
+
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)
 

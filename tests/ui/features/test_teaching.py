@@ -42,6 +42,7 @@ def shown(panel):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_a_right_and_a_wrong_attempt_leave_the_scene_alone(open_app, name, C):
     app = open_app(six(C))
+    overlays = list(app.canvas.overlays)
     scene, panel = app.scene, start(app, name)
     panel.set_attempt(**panel.answer())
     assert panel.verdict()[0]
@@ -53,7 +54,7 @@ def test_a_right_and_a_wrong_attempt_leave_the_scene_alone(open_app, name, C):
     app.command(name)
     assert app.scene is scene
     assert not app.document.concealed
-    assert not app.canvas.overlays
+    assert app.canvas.overlays == overlays
     assert app.window.commands["tool_point"].isChecked()
 
 
@@ -62,7 +63,7 @@ def test_a_drawn_line_is_measured_and_the_optimum_waits_for_reveal(open_app):
     panel = start(app, "own_line")
     app.drag((0.5, -1.5), (0.5, 1.5))
     assert panel.values()["my_margin"] == pytest.approx(0.5, abs=0.02)
-    assert shown(panel).count("?") == 4
+    assert shown(panel).count("?") == 2  # a hard margin has no rows for slack and the objective
     spot = app.pixel((0, -1))
     assert app.screen()[spot.y(), spot.x()].min() > 200
     QTest.keyClick(app.canvas, Qt.Key.Key_Return)
@@ -132,6 +133,7 @@ def test_a_tool_leaves_concealed_what_it_found_concealed(app):
 
 
 def test_one_tool_ends_another_and_a_deleted_panel_lets_go(app):
+    overlays = list(app.canvas.overlays)
     start(app, "geometry")
     start(app, "own_line")
     assert app.window.docks["geometry"].isHidden()
@@ -141,7 +143,7 @@ def test_one_tool_ends_another_and_a_deleted_panel_lets_go(app):
     panel.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not app.document.concealed
-    assert not app.canvas.overlays
+    assert app.canvas.overlays == overlays
 
 
 @pytest.mark.parametrize("name", [*EXERCISES, "worked"])
