@@ -54,7 +54,8 @@ class ExplicitOperator(KernelOperator):
         self.unrotated: ExplicitOperator | None = None
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
-        left, right = self._of_items(rows), self._of_items(columns)
+        left = self._of_items(rows)  # numpy takes half the time over a matrix times its own transpose
+        right = left if np.array_equal(rows, columns) else self._of_items(columns)
         return (left.T if damping is None else left.T * damping) @ right
 
     def _of_items(self, items: Ints) -> Floats:

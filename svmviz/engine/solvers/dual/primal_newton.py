@@ -1,134 +1,98 @@
-"""A start for many examples with few explicit features: Newton steps on w and b.
+"""For more examples than explicit features: Newton steps on w and b.
 
 This is the augmented Lagrangian method (Yan and Li, 2020). For a step size σ and an earlier β⁰, any f gives
 β = clip(β⁰ + σ·residual). Newton steps find the f with w = Σ βφ and Σβ = 0. Then β⁰ becomes β and σ grows.
 A step costs two products with the features, and moves any number of α to their bounds.
 """
 
+import math
+
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
-from svmviz.engine.slices import Sliced
+from svmviz.engine import compilation
+from svmviz.engine.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.primal_newton_steps import newton_steps, round_to_bounds
+from svmviz.engine.solvers.dual.problem import Dual, Problem
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 
-_MIN_VARIABLES = 600  # fewer are solved in a working set or two
+_MIN_VARIABLES = 600  # fewer are solved in a working set or two, unless they have many columns
+_FEW_COLUMNS = 5
 _MAX_FEATURES = 400
 _MAX_VALUES = 5_000_000  # variables times features; with more, a step is too long a wait
 _MAX_CONDITION = 1e9  # C·‖φ‖²; beyond it the Newton system has too few digits
-_GROWTH = 5.0  # of σ
-_MAX_STAGES, _MAX_STEPS = 7, 12  # values of σ, and Newton steps for each
-_SPARE = 16
+_GROWTH = 4.0  # of σ
+_MAX_STAGES, _MAX_STEPS = 14, 30  # values of σ, and Newton steps for each
+_EXACT = 1e-3  # the share of `tol` to aim for: the last digits take a step or two
 
 
 def suits_primal_newton(problem: Problem, operator: KernelOperator) -> bool:
     dual = problem.dual
-    if not isinstance(operator, ExplicitOperator) or not dual.is_standard:
+    if not isinstance(operator, ExplicitOperator) or not dual.is_standard or compilation.in_progress():
         return False
     width = len(operator.features)
-    is_tall = len(dual) >= max(_MIN_VARIABLES, 2 * width) and width <= _MAX_FEATURES
+    is_tall = len(dual) >= max(2 * width, _MIN_VARIABLES * (operator.items.shape[1] <= _FEW_COLUMNS))
     is_mild = float(dual.upper.max()) * operator.size <= _MAX_CONDITION * dual.unit
-    return is_tall and is_mild and len(dual) * width <= _MAX_VALUES
+    return is_tall and is_mild and width <= _MAX_FEATURES and len(dual) * width <= _MAX_VALUES
+
+
+class _Newton:
+    def __init__(self, dual: Dual, operator: ExplicitOperator) -> None:
+        self.dual, self.width, self.steps, self.free = dual, len(operator.features), 0, len(dual)
+        self.features = np.ones((self.width + 1, len(dual)))  # the last is that of b
+        self.features[:-1] = operator.features if dual.is_one_to_one else operator.features[:, dual.item]
+        self.w, self.table = np.zeros(self.width + 1), np.zeros((3, len(dual)))
+        self.table[0] = dual.targets
+        self.worst = math.inf  # the largest residual of a free β
+
+    @property
+    def has_few_free(self) -> bool:
+        """As at the optimum, where as a rule there is no more than one free β for each feature, and b."""
+        return self.free <= 2 * self.width + 16
+
+    def minimise(self, sigma: float) -> Sliced[bool]:
+        """Solve for one σ: roughly while many β are free. Say whether the steps converged."""
+        residual, unclipped, beta = self.table
+        dual, first, converged, was_free = self.dual, self.steps, False, beta == unclipped
+        np.add(beta, sigma * residual, out=unclipped)
+        np.copyto(beta, unclipped, where=was_free)  # the first step supposes that the same β stay free
+        while not converged and self.steps < first + _MAX_STEPS:
+            effort = (self.width + 10) * (len(dual) + 0.1 * self.width * self.free)
+            most = min(1 + int(SLICE / effort), first + _MAX_STEPS - self.steps)
+            taken, converged, self.free, self.worst = newton_steps(
+                self.features, self.w, self.table, dual.lower, dual.upper,
+                sigma, most, 0.0 if self.has_few_free else 0.15, self.steps == first,
+            )  # fmt: skip
+            self.steps += taken
+            yield
+        return converged
 
 
 def primal_newton_start(problem: Problem, operator: ExplicitOperator) -> Sliced[Decomposition]:
-    dual, width = problem.dual, len(operator.features)
-    features = np.ones((width + 1, len(dual)))  # the last is that of b
-    features[:width] = operator.features if dual.is_one_to_one else operator.features[:, dual.item]
-    penalised = np.append(np.ones(width), 0.0)
-    w, beta, residual = np.zeros(width + 1), np.zeros(len(dual)), np.array(dual.targets)
-    bounds, largest = (dual.lower, dual.upper), float(dual.upper.max())
-    sigma, steps, free_before = 0.5 * largest / dual.unit, 0, 2 * len(dual)
-    for _ in range(_MAX_STAGES):
-        unclipped = beta + sigma * residual
-        beta = np.clip(unclipped, *bounds)
-        free = np.flatnonzero(beta == unclipped)
-        for _ in range(_MAX_STEPS):
-            gradient, inside = features @ beta - penalised * w, features.take(free, axis=1)
-            hessian = sigma * (inside @ inside.T)
-            hessian.flat[:: width + 2] += penalised + 1e-9 * sigma
-            direction = np.linalg.solve(hessian, gradient)
-            change, shrunk = direction @ features, direction * penalised
-            terms = float(shrunk @ w), float(shrunk @ direction), float(gradient @ direction)
-            length, crossed = _line_search(residual, unclipped, beta, *bounds, change, sigma, *terms)
-            w += length * direction
-            free, steps = (beta == unclipped).nonzero()[0], steps + 1
-            yield
-            # The last σ is solved exactly. It has few free β, or hardly fewer than the one before.
-            is_last = len(free) <= 1.5 * width + _SPARE or 0.9 * free_before <= len(free) <= 0.9 * len(dual)
-            if (length == 1 and not crossed) or (not is_last and crossed <= len(free) // 16):
-                break
-        if is_last:
+    """A solver that as a rule has ended. If not, a working set or two will finish."""
+    dual, largest = problem.dual, float(problem.dual.upper.max())
+    newton, sigma = _Newton(dual, operator), 0.5 * largest / dual.unit
+    for stage in range(_MAX_STAGES):
+        free, steps, earlier = newton.free, newton.steps, (newton.table.copy(), newton.w.copy())
+        if not (yield from newton.minimise(sigma)) and stage:
+            newton.table, newton.w = earlier
             break
-        sigma, free_before = sigma * _GROWTH, len(free)
-    if len(free) > 2 * (width + _SPARE):
-        _round_to_bounds(features, free, beta, *bounds)
-    restore_equalities(dual, beta, residual)
+        # Many β that stay free lie exactly on the margin, as when w = 0.
+        is_degenerate = not newton.has_few_free and 0.9 * free < newton.free <= 0.9 * len(dual)
+        is_exact = newton.worst <= _EXACT * problem.tol * dual.unit
+        if is_degenerate or is_exact or sigma * operator.size > 1e3 * _MAX_CONDITION:
+            break
+        sigma *= _GROWTH ** (3 if newton.has_few_free and newton.steps == steps + 1 else 1)
+    (residual, unclipped, beta), w = newton.table, newton.w[:-1]
+    if not newton.has_few_free:
+        round_to_bounds(newton.features, np.flatnonzero(beta == unclipped), beta, dual.lower, dual.upper)
+    restore_equalities(dual, beta, residual * (beta != unclipped))
     iterate = yield from iterate_at(problem, operator, beta, largest)
-    estimate = PrimalEstimate(residual, float(w[:width] @ w[:width]))
-    solver = Decomposition(dual, operator, problem.tol, iterate, estimate, warm_started=True, steps=steps)
-    solver.near_optimum, solver.n_new = True, 64 + width
+    estimate = PrimalEstimate(residual, float(w @ w))
+    solver = Decomposition(dual, operator, problem.tol, iterate, estimate, warm_started=True)
+    solver.near_optimum, solver.n_new, solver.steps = True, 64 + len(w), newton.steps
     return solver
-
-
-@jit(fastmath={"contract", "reassoc"})
-def _line_search(
-    residual: Floats,
-    unclipped: Floats,
-    beta: Floats,
-    lower: Floats,
-    upper: Floats,
-    change: Floats,
-    sigma: float,
-    w_slope: float,
-    w_curvature: float,
-    descent: float,
-) -> tuple[float, int]:
-    """Move f by about the best multiple of `change`. Return it, and how many β met or left a bound.
-
-    Along the line ½‖w‖² has the given slope and curvature, and the whole objective the slope −`descent`.
-    """
-    length, short, long, short_slope, long_slope = 1.0, 0.0, 1.0, -descent, 0.0
-    for trial in range(30):
-        slope = w_slope + length * w_curvature
-        for k in range(len(beta)):
-            slope -= change[k] * min(max(unclipped[k] - sigma * length * change[k], lower[k]), upper[k])
-        if abs(slope) <= 0.1 * descent or (slope < 0 and trial == 0):
-            break
-        if slope < 0:
-            short, short_slope, long_slope = length, slope, long_slope / 2
-        else:
-            long, long_slope, short_slope = length, slope, short_slope / (2 if trial else 1)
-        length = short + (long - short) * short_slope / (short_slope - long_slope)
-    length, crossed = length if 0 <= length <= 1 else 0.0, 0
-    for k in range(len(beta)):
-        was_free, before = beta[k] == unclipped[k], beta[k]
-        residual[k] -= length * change[k]
-        unclipped[k] -= sigma * length * change[k]
-        beta[k] = min(max(unclipped[k], lower[k]), upper[k])
-        crossed += beta[k] != unclipped[k] if was_free else beta[k] != before
-    return length, crossed
-
-
-@jit()
-def _round_to_bounds(features: Floats, free: Ints, beta: Floats, lower: Floats, upper: Floats) -> None:
-    """Put each free β on the bound that keeps Σ βφ nearest to what it was.
-
-    Where many examples lie on the margin, as when w = 0, all are free here, but a few are enough.
-    """
-    error = np.zeros(len(features))
-    for k in free:
-        along = length = 0.0
-        for axis in range(len(error)):
-            along += error[axis] * features[axis, k]
-            length += features[axis, k] * features[axis, k]
-        rounded = upper[k] if beta[k] - along / length > (lower[k] + upper[k]) / 2 else lower[k]
-        for axis in range(len(error)):
-            error[axis] += (rounded - beta[k]) * features[axis, k]
-        beta[k] = rounded
