@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.gram import Gram, SummedGram
+from svmviz.engine.kernels.sparse import Sparse
 from svmviz.engine.slices import SLICE, Sliced, spans
 from svmviz.errors import InputError
 
@@ -94,6 +95,10 @@ class Kernel(ABC):
     def gram(self, items: Items) -> Gram:
         """The Gram matrix of these items, which must be C-ordered and stay unchanged."""
         return Gram(self, items) if items.dtype == object else SummedGram(self, items)
+
+    def sparse_features(self, items: Items) -> Sparse | None:
+        """φ of each item as a row, where that is finite, mostly zeros and quicker to use than the kernel."""
+        return None
 
     def effort(self, centres: Items, items: Items) -> float:
         """Roughly how many nanoseconds `matvec` takes, so that long sums can be cut into slices."""

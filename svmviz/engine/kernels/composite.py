@@ -11,6 +11,7 @@ from svmviz.engine.items import Items
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel, whole_power
 from svmviz.engine.kernels.syntax import Node
+from svmviz.engine.kernels.sparse import Sparse
 from svmviz.errors import InputError
 
 # glibc hands freed memory back to the system beyond twice the largest block yet freed. Until a large one has
@@ -270,6 +271,10 @@ class Normalized(_Rescaled):
         factors = self._inverse_roots(squares)
         return factors * squares * factors
 
+    def sparse_features(self, items: Items) -> Sparse | None:
+        features = self.inner.sparse_features(items)
+        return None if features is None else features.multiply(self.g(items)[:, None]).tocsr()
+
     def g(self, items: Items) -> Floats:
         return self._inverse_roots(self.inner.diagonal(items))
 
@@ -327,6 +332,9 @@ class Finite(_Wrapper, _Distributive):
 
     def shifted(self) -> Kernel:
         return Finite(self.inner.shifted(), self.original or self.inner)
+
+    def sparse_features(self, items: Items) -> Sparse | None:
+        return self.inner.sparse_features(items)
 
     def combine(self, evaluate: Evaluate) -> Floats:
         with np.errstate(all="ignore"):

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.indexed import Index
-from svmviz.engine.kernels.sparse import SparseProducts, parts
+from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
 from svmviz.errors import InputError
 
 MAX_ENTRIES = 10_000_000
@@ -22,7 +22,8 @@ class CountIndex(Index):
         self._column_of: dict[Hashable, int] = {}
         features = self._sparse(counts, learn=True)
         self._weighted = features.copy()
-        self._weighted.data *= np.fromiter(map(self.weight, self._column_of), float)[features.indices]
+        self._weights = np.fromiter(map(self.weight, self._column_of), float)
+        self._weighted.data *= self._weights[features.indices]
         self.diagonal = np.asarray(self._weighted.multiply(features).sum(axis=1), float)
         self._products = SparseProducts(features)
         self.size = 16 * features.nnz + self._products.size + 400 * len(self._column_of)
@@ -53,6 +54,11 @@ class CountIndex(Index):
             ends.append(len(columns))
         parts = (np.array(values), np.array(columns), np.array(ends))
         return csr_array(parts, shape=(len(ends) - 1, len(column_of)))
+
+    def sparse_features(self, rows: Ints) -> Sparse | None:
+        features = self._weighted[rows]
+        features.data /= np.sqrt(self._weights)[features.indices]
+        return features if features.nnz else None
 
     def among(self, rows: Ints) -> Floats:
         return self._products.of(parts(self._weighted[rows]))

@@ -14,10 +14,12 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.registry import NamedKernel
+from svmviz.engine.kernels.sparse import Sparse
 
 MAX_INDEXES = 32
 MAX_BYTES = 400 << 20  # for all the indexes kept; the newest stays, whatever its size
 MAX_CACHED_ROWS = 4000  # larger sets have their values worked out afresh
+_MIN_FOR_FEATURES = 500  # items; for fewer, the values that are kept are quicker
 
 
 class Index(ABC):
@@ -25,6 +27,10 @@ class Index(ABC):
 
     diagonal: Floats
     size: int  # roughly, in bytes
+
+    def sparse_features(self, rows: Ints) -> Sparse | None:
+        """φ of some members, if it is mostly zeros."""
+        return None
 
     @abstractmethod
     def among(self, rows: Ints) -> Floats:
@@ -123,6 +129,12 @@ class IndexedKernel(NamedKernel):
             return np.zeros(0)
         cached, rows = _index_of(self, items)
         return cached.index.diagonal[rows]
+
+    def sparse_features(self, items: Items) -> Sparse | None:
+        if len(items) < _MIN_FOR_FEATURES:
+            return None
+        cached, rows = _index_of(self, items)
+        return cached.index.sparse_features(rows)
 
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         # Index the larger side whole, or each block of centres would get an index of its own.

@@ -1,4 +1,4 @@
-"""Compiled loops for kernel values and rows of them. Every array is C-ordered and writable."""
+"""Compiled loops for kernel values and rows of them. Every array is C-ordered, and all but `decay`'s items writable."""
 
 import math
 from typing import Any

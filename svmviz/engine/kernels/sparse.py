@@ -6,6 +6,7 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 
+Sparse = Any  # a `scipy.sparse.csr_array`
 Csr = tuple[Ints, Any, Floats]  # where each row starts; the columns; the values
 
 _MIN_VALUES = 100_000  # a smaller table takes longer to convert than to use as it is
@@ -18,11 +19,11 @@ def is_sparse(items: Floats) -> bool:
     """Whether sparse products are quicker on this table, going by a sample of its rows."""
     if items.size < _MIN_VALUES or items.shape[1] < _MIN_COLUMNS:
         return False
-    sample = items[:: 1 + len(items) // 64]
+    sample = items[:: 1 + len(items) // 16]
     return bool(np.count_nonzero(sample) <= _MAX_DENSITY * sample.size)
 
 
-def to_csr(items: Floats) -> Any:
+def to_csr(items: Floats) -> Sparse:
     """`csr_array(items)`, several times faster."""
     from scipy.sparse import csr_array
 
@@ -31,6 +32,12 @@ def to_csr(items: Floats) -> Any:
     starts = np.searchsorted(places, width * np.arange(count + 1))
     columns = places - np.repeat(width * np.arange(count), np.diff(starts))
     return csr_array((items.take(places), columns, starts), shape=items.shape)
+
+
+def squared_lengths(matrix: Sparse) -> Floats:
+    return type(matrix)((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape) @ np.ones(
+        matrix.shape[1]
+    )
 
 
 def parts(matrix: Any) -> Csr:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.arrays import Floats, read_only
 from svmviz.engine.kernels import chebyshev
 from svmviz.engine.kernels.base import Kernel, whole_power
 from svmviz.engine.kernels.gram import MAX_QUICK_COLUMNS, Gram
 from svmviz.engine.kernels.registry import NamedKernel, register
-from svmviz.engine.kernels.sparse import is_sparse
+from svmviz.engine.kernels.sparse import Sparse, is_sparse, to_csr
 from svmviz.engine.kernels.table_grams import ExponentialGram, GaussianGram, SparseGaussianGram, SparseGram
 from svmviz.engine.polynomial import PolynomialMap, feature_count
 from svmviz.engine.slices import SLICE, Sliced, finish, spans
@@ -57,8 +57,8 @@ class Linear(NamedKernel):
     def diagonal(self, items: Floats) -> Floats:
         return _squares(items)
 
-    def gram(self, items: Floats) -> Gram:
-        return SparseGram(self, items, np.asarray) if is_sparse(items) else super().gram(items)
+    def sparse_features(self, items: Floats) -> Sparse | None:
+        return to_csr(items) if is_sparse(items) else None
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (0.5 + 0.05 * items.shape[1])
@@ -120,7 +120,9 @@ class Poly(NamedKernel):
         return self._raised(_squares(items))
 
     def gram(self, items: Floats) -> Gram:
-        return SparseGram(self, items, self._raised) if is_sparse(items) else super().gram(items)
+        return (
+            SparseGram(self, items, to_csr(items), self._raised) if is_sparse(items) else super().gram(items)
+        )
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         features = self.explicit(2)
@@ -235,7 +237,7 @@ class _GaussianMinusOne(_MinusOne):
         if left.shape[1] >= _MANY_COLUMNS and min(len(left), len(right)) >= 8:
             from svmviz.engine.kernels.loops import decay
 
-            left, right = _contiguous(left), _contiguous(right)
+            left, right = (read_only(np.ascontiguousarray(side, float)) for side in (left, right))
             middle = left.mean(axis=0)
             near, far = left - middle, right - middle
             lengths = _squares(near), _squares(far)

@@ -6,21 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.arrays import Floats, Ints, read_only
+from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram, SummedGram
-from svmviz.engine.kernels.sparse import SparseProducts, parts, to_csr
+from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts, squared_lengths, to_csr
 from svmviz.engine.slices import Sliced
 
 
 class SparseGram(Gram):
-    """A function of xᵀz, on a table that `is_sparse`."""
+    """A function of xᵀz, where the rows of `matrix` are the items' x."""
 
-    def __init__(self, kernel: Kernel, items: Floats, of_products: Callable[[Floats], Floats]) -> None:
+    def __init__(
+        self, kernel: Kernel, items: Items, matrix: Sparse, of_products: Callable[[Floats], Floats]
+    ) -> None:
         super().__init__(kernel, items)
-        self.matrix, self._of_products = to_csr(items), of_products
+        self.matrix, self._of_products = matrix, of_products
         self._rows, self.has_quick_rows = parts(self.matrix), True
-        self._lengths = self.matrix.power(2).sum(axis=1)
+        self._lengths = squared_lengths(matrix)
         self.effort, self.computes_whole_rows = 3.0 + 0.1 * self.matrix.nnz / len(items), True
 
     @cached_property
@@ -43,7 +46,7 @@ class SparseGaussianGram(SparseGram):
     """rbf less 1 by ‖x‖² + ‖z‖² − 2xᵀz, on a table that `is_sparse`."""
 
     def __init__(self, kernel: Kernel, items: Floats, gamma: float) -> None:
-        super().__init__(kernel, items, np.asarray)
+        super().__init__(kernel, items, to_csr(items), np.asarray)
         self._decay = _Decay(items, self._lengths, gamma)
 
     def diagonal(self) -> Floats:
@@ -101,7 +104,7 @@ class _Decay:
     def __init__(self, items: Floats, lengths: Floats, gamma: float) -> None:
         from svmviz.engine.kernels.loops import decay
 
-        self._decay, self._items, self._lengths, self._gamma = decay, items, lengths, gamma
+        self._decay, self._items, self._lengths, self._gamma = decay, read_only(items), lengths, gamma
         self._everything = np.arange(len(items))
 
     def __call__(self, products: Floats, rows: Ints, columns: Ints | None) -> Floats:

@@ -7,7 +7,6 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.sparse import is_sparse
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.polynomial import PolynomialMap
 from svmviz.engine.predictor import Function
@@ -141,11 +140,12 @@ class ExplicitOperator(KernelOperator):
 
 def operator_for(problem: Problem) -> Sliced[KernelOperator]:
     kernel, items = problem.kernel, problem.examples.items
+    rows = kernel.sparse_features(items)
+    if rows is not None and (sparse := SparseOperator(kernel, items, rows)).is_precise_for(problem):
+        return sparse
     if sum(problem.dual.totals):  # centring the features or shifting the kernel needs Σβ = 0
         return ImplicitOperator(kernel, items, shift=False)
     if isinstance(kernel, Linear):
-        if is_sparse(items) and (sparse := SparseOperator(kernel, items)).is_precise_for(problem):
-            return sparse
         order: Literal["C", "F"] = "F" if items.shape[1] > _MANY_FEATURES else "C"
         return ExplicitOperator(kernel, items, np.array(items.T, float, order=order), None)
     mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.is_psd else None

@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.gram import Gram
 from svmviz.engine.predictor import Function
 from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual.functions import Constant, Expansion
@@ -63,7 +64,7 @@ class KernelOperator(ABC):
 
     def __init__(self, kernel: Kernel, items: Items) -> None:
         self.kernel = kernel
-        self.items = np.require(items, object if items.dtype == object else float, "CW")
+        self.items = np.require(items, object if items.dtype == object else float, "C")
         self.effort = kernel.effort_each(items)  # nanoseconds for one value
 
     @abstractmethod
@@ -96,10 +97,10 @@ class KernelOperator(ABC):
 class ImplicitOperator(KernelOperator):
     needs_rows = True  # whether `times` works from rows of the Gram matrix
 
-    def __init__(self, kernel: Kernel, items: Items, shift: bool = True) -> None:
+    def __init__(self, kernel: Kernel, items: Items, shift: bool = True, gram: Gram | None = None) -> None:
         super().__init__(kernel, items)
         self.shifted = kernel.shifted() if shift else kernel
-        self.gram = self.shifted.gram(self.items)
+        self.gram = gram or self.shifted.gram(self.items)
         self.effort = self.gram.effort
         probes = max(8, min(256, int(_PROBE_EFFORT / self.effort)))
         probe = self.shifted.matrix(self.items[:1], self.items[:: 1 + len(items) // probes])

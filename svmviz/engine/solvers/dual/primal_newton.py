@@ -60,9 +60,10 @@ class _Newton:
         dual, first, converged, was_free = self.dual, self.steps, False, beta == unclipped
         np.add(beta, sigma * residual, out=unclipped)
         np.copyto(beta, unclipped, where=was_free)  # the first step supposes that the same β stay free
-        while not converged and self.steps < first + _MAX_STEPS:
+        end = first + _MAX_STEPS + self.width // 2
+        while not converged and self.steps < end:
             effort = (self.width + 10) * (len(dual) + 0.1 * self.width * self.free)
-            most = min(1 + int(SLICE / effort), first + _MAX_STEPS - self.steps)
+            most = min(1 + int(SLICE / effort), end - self.steps)
             taken, converged, self.free, self.worst = newton_steps(
                 self.features, self.w, self.table, dual.lower, dual.upper,
                 sigma, most, 0.0 if self.has_few_free else 0.15, self.steps == first,

@@ -1,9 +1,11 @@
-"""The linear kernel on a table that is mostly zeros, which centring would fill."""
+"""Features that are mostly zeros, which centring would fill: a sparse table, or the counts of substrings."""
 
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.kernels.sparse import SparseProducts, parts
+from svmviz.engine.items import Items
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
 from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.kernels.table_grams import SparseGram
 from svmviz.engine.predictor import Function
@@ -14,12 +16,11 @@ from svmviz.engine.solvers.dual.problem import Problem
 
 
 class SparseOperator(ImplicitOperator):
-    gram: SparseGram
     needs_rows = False
 
-    def __init__(self, kernel: Linear, items: Floats) -> None:
-        super().__init__(kernel, items)
-        self.matrix = self.gram.matrix
+    def __init__(self, kernel: Kernel, items: Items, features: Sparse) -> None:
+        super().__init__(kernel, items, shift=False, gram=SparseGram(kernel, items, features, np.asarray))
+        self.matrix = features
 
     def is_precise_for(self, problem: Problem) -> bool:
         """Whether Σ cφ has enough digits even with every α at C. If not, w itself must be kept."""
@@ -35,5 +36,7 @@ class SparseOperator(ImplicitOperator):
         return self.matrix @ (coefficients @ self.matrix)
 
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
+        if not isinstance(self.kernel, Linear):
+            return super().function(model, intercept)
         w = model.coefficients @ self.matrix if model.values.any() else np.zeros(self.matrix.shape[1])
         return Plane(w, np.zeros(len(w)), intercept), intercept

@@ -113,6 +113,10 @@ def _restore_equality(dual: Dual, beta: Floats, estimate: Floats, group: int) ->
     excess, rounding = dual.equality_error(beta, group)
     if not excess:
         return
+    spare = np.minimum(beta - dual.lower, dual.upper - beta)[dual.groups[group]]
+    if abs(excess) < 1e-6 * spare.max():  # little more than rounding, which one free variable can take
+        beta[dual.groups[group].start + spare.argmax()] -= excess
+        return
     members = True if dual.group is None else dual.group == group
     ends = dual.lower if excess > 0 else dual.upper
     movable = np.minimum(np.abs(ends - beta), abs(excess)) * members
