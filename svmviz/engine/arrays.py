@@ -10,7 +10,7 @@ Singles = NDArray[np.float32]
 
 
 def read_only(array: Floats) -> Floats:
-    """A view. numba compiles once for read-only arrays and once for others, and only this way needs no copy."""
-    view = array.view()
+    """numba compiles anew for read-only arrays. Making all so needs no copy, unlike making all writable."""
+    view = np.ascontiguousarray(array, float).view()
     view.flags.writeable = False
     return view

@@ -1,7 +1,9 @@
 """The decision functions of several machines, evaluated together."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,7 @@ def _keys(items: Items) -> list[Hashable]:
     """A value for each item that is equal for equal items."""
     if items.dtype == object:
         return list(items)
-    return [row.tobytes() for row in items]
+    return np.ascontiguousarray(items).view(f"V{items.itemsize * items.shape[1]}").ravel().tolist()
 
 
 class _SharedExpansions:
@@ -26,23 +28,23 @@ class _SharedExpansions:
     def __init__(self, expansions: Sequence[Expansion]) -> None:
         from scipy.sparse import csr_array
 
-        positions: dict[Hashable, int] = {}
+        positions: defaultdict[Hashable, int] = defaultdict(count().__next__)
         columns, centres = [], []
         for expansion in expansions:
             known = len(positions)
-            own = np.array([positions.setdefault(key, len(positions)) for key in _keys(expansion.centres)])
+            own = np.fromiter(map(positions.__getitem__, _keys(expansion.centres)), np.int64)
             distinct, first = np.unique(own, return_index=True)
             centres.append(expansion.centres[first[distinct >= known]])
-            columns.append(own.astype(np.int64))
+            columns.append(own)
         starts = np.cumsum([0, *map(len, columns)])
         coefficients = np.concatenate([expansion.coefficients for expansion in expansions])
-        shape = (len(expansions), len(positions))
-        self.kernel, self.centres = expansions[0].kernel, np.concatenate(centres)
-        self._coefficients = csr_array((coefficients, np.concatenate(columns), starts), shape=shape)
+        table = csr_array((coefficients, np.concatenate(columns), starts), (len(expansions), len(positions)))
+        self.centres = np.concatenate(centres)
+        self._sums = expansions[0].kernel.matvecs(self.centres, table)
         self._intercepts = np.array([[expansion.b] for expansion in expansions])
 
     def __call__(self, items: Items) -> Floats:
-        return self._coefficients @ self.kernel.matrix(self.centres, items) + self._intercepts
+        return self._sums(items) + self._intercepts
 
 
 def _gains_by_sharing(function: Expansion) -> bool:

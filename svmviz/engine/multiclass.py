@@ -1,7 +1,7 @@
 """A model of three or more classes, made of two-class machines: one against one, or one against the rest."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -93,6 +93,7 @@ class MulticlassFunction:
     def _in_blocks(self, items: Items, combine: Callable[[Floats], Floats]) -> Sliced[Floats]:
         scores = np.empty((len(items), self._class_count))
         length = max(16, _BLOCK_VALUES // self.machine_functions.values_per_item)
+        length = length if length < 32 else -(-length // 128) * 128  # compiled loops take 128 items at a time
         for first in range(0, len(items), length):
             scores[first : first + length] = combine(self.machine_functions(items[first : first + length]))
             yield
@@ -113,12 +114,31 @@ class MulticlassFunction:
         return self.scores(self.machine_functions.grid(xs, ys))
 
 
+class TrainingScores:
+    """The classes' scores at the training items, found when first asked for.
+
+    One against one, that takes every machine's f at every item: much work, which predicting does not need.
+    """
+
+    def __init__(self, function: MulticlassFunction, items: Items, known: Floats | None = None) -> None:
+        self._function, self._items, self._values = function, items, known
+
+    def computing(self) -> Sliced[Floats]:
+        if self._values is None:
+            self._values = yield from self._function.evaluating(self._items)
+        return self._values
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Multiclass(Predictor):
     """`decision` has a column for each class. A class with no points has no machine."""
 
     function: MulticlassFunction
     machines: tuple[Machine, ...]  # pairs in the order (0, 1), (0, 2), …, or one for each class
+    scores: TrainingScores
+    decision: Floats = field(  # type: ignore[assignment]
+        default=property(lambda self: finish(self.scores.computing())), init=False, repr=False
+    )
 
     def after(self, preprocessor: Preprocessor, original: TrainingSet, settings: Settings) -> Self:
         """All machines share the one preprocessor, which was learnt from the rows of every class."""

@@ -9,18 +9,19 @@ import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
 from svmviz.engine.kernels.build import make_kernel, parameters, resolve_gamma
-from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction
+from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction, TrainingScores
 from svmviz.engine.parallel import in_parallel
 from svmviz.engine.predictor import Predictor, Status
 from svmviz.engine.run import Training
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced, finish
+from svmviz.engine.slices import Sliced, finish, spans
 from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 StartTraining = Callable[[TrainingSet, Settings, Predictor | None], Training]
 
 _WORST_FIRST: tuple[Status, ...] = ("running", "not_separable", "stopped", "stationary", "optimal")
+_STATE_EFFORT = 2e5  # nanoseconds to start a machine and make its present model
 _FREE_SECONDS = 0.01  # a running state that takes longer to make is reused, so that the solver is not starved
 
 
@@ -44,7 +45,7 @@ def _with_common_gamma(settings: Settings, examples: TrainingSet) -> Settings:
 
 def _two_class_set(examples: TrainingSet, classes: Classes) -> tuple[Ints, TrainingSet]:
     rows = np.flatnonzero(classes.includes(examples.targets))
-    items = examples.items if len(rows) == len(examples) else examples.items[rows]
+    items = examples.items if len(rows) == len(examples) else examples.items.take(rows, axis=0)
     signs = np.where(examples.targets[rows] == classes.positive, 1.0, -1.0)
     ids = rows if examples.ids is None else examples.ids[rows]
     return rows, TrainingSet(items, signs, examples.weights[rows], ids=ids)
@@ -62,7 +63,7 @@ def _same_examples(one: TrainingSet, other: TrainingSet) -> bool:
 
 
 @dataclass(frozen=True)
-class _Finished:
+class _Finished(Training):
     """A machine that needs no more training."""
 
     model: Predictor
@@ -75,7 +76,7 @@ class _Finished:
         return self.model
 
 
-class MulticlassRun:
+class MulticlassRun(Training):
     """A machine whose examples and settings are those of the warm start is kept as it is."""
 
     def __init__(
@@ -103,12 +104,18 @@ class MulticlassRun:
         self._reuse_seconds -= time.perf_counter() - began
 
     def fit(self) -> Multiclass:
+        return self._result or finish(self.fitting())
+
+    def fitting(self) -> Sliced[Multiclass]:
+        """With its scores, so that a view need not compute them."""
         if self._result is not None:
+            yield from self._result.scores.computing()
             return self._result
         if self._running is None or self._reuse_seconds <= 0:
             began = time.perf_counter()
-            self._running = replace(finish(self._combining()), status="running", note="")
-            self._reuse_seconds = 3 * (time.perf_counter() - began - _FREE_SECONDS)
+            running = replace((yield from self._combining()), status="running", note="")
+            yield from running.scores.computing()
+            self._running, self._reuse_seconds = running, 3 * (time.perf_counter() - began - _FREE_SECONDS)
         return self._running
 
     def _title(self, classes: Classes) -> str:
@@ -154,22 +161,25 @@ class MulticlassRun:
 
     def _combining(self) -> Sliced[Multiclass]:
         """The model that the machines make in their present states."""
-        runs = ((classes, *self._run(classes)) for classes in self._classes)
-        machines = tuple(Machine(classes, rows, run.fit()) for classes, rows, run in runs)
+        machines = []
+        for some in spans(len(self._classes), _STATE_EFFORT):
+            for classes in self._classes[some]:
+                rows, run = self._run(classes)
+                machines.append(Machine(classes, rows, run.fit()))
+            yield
         function = MulticlassFunction(machines, self._examples.class_count)
         if self._earlier_functions is not None:
             function.machine_functions.reuse_grids_of(self._earlier_functions)
-        if function.is_voting:
-            decision = yield from function.evaluating(self._examples.items)
-        else:  # each machine already has its f at every item
-            decision = function.scores(np.array([machine.model.decision for machine in machines]))
+        known = None
+        if not function.is_voting:  # each machine already has its f at every item
+            known = function.scores(np.array([machine.model.decision for machine in machines]))
         worst = min(machines, key=lambda machine: _WORST_FIRST.index(machine.model.status))
         return Multiclass(
             examples=self._examples,
             settings=self._settings,
             function=function,
-            decision=decision,
-            machines=machines,
+            scores=TrainingScores(function, self._examples.items, known),
+            machines=tuple(machines),
             status=worst.model.status,
             iterations=sum(machine.model.iterations for machine in machines),
             note=worst.model.note and f"{self._title(worst.classes)}: {worst.model.note}",

@@ -37,7 +37,7 @@ class PreprocessedProblem(Generic[Model]):
 Inner = TypeVar("Inner", bound=Training)
 
 
-class PreprocessedTraining(Generic[Inner]):
+class PreprocessedTraining(Training, Generic[Inner]):
     def __init__(self, problem: PreprocessedProblem[Any], run: Inner) -> None:
         self._problem, self._run = problem, run
 
@@ -50,6 +50,9 @@ class PreprocessedTraining(Generic[Inner]):
 
     def fit(self) -> Predictor:
         return self._problem.in_original_units(self._run.fit())
+
+    def fitting(self) -> Sliced[Predictor]:
+        return self._problem.in_original_units((yield from self._run.fitting()))
 
 
 class PreprocessedRun(PreprocessedTraining[Run], Run):

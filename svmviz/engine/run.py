@@ -31,6 +31,11 @@ class Training(Protocol):
     def fit(self) -> Predictor:
         """The present model."""
 
+    def fitting(self) -> Sliced[Predictor]:
+        """`fit`, in slices where it takes long, as it does with many classes."""
+        yield from ()
+        return self.fit()
+
 
 class Run(Training, Protocol):
     """A kernel machine in training, which can also be taken step by step."""

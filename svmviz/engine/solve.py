@@ -25,7 +25,7 @@ from svmviz.errors import InputError
 _STEPS_AT_ONCE = 1000
 
 
-class _GeneratorRun:
+class _GeneratorRun(Training):
     """The `fit` of a model type that is no kernel machine, as a run whose only state to show is the last."""
 
     def __init__(self, work: Sliced[Predictor]) -> None:
@@ -48,7 +48,7 @@ class _GeneratorRun:
         return self._result
 
 
-class _LimitedRun:
+class _LimitedRun(Training):
     """A stepwise run that stops after `max_iter` steps, finished or not."""
 
     def __init__(self, run: Run, max_iter: int) -> None:

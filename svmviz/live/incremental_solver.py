@@ -72,7 +72,7 @@ class IncrementalSolver:
             if self._run is None and self._last is not None:
                 return self._last if self._last.scene is scene else replace(self._last, scene=scene)
             assert self._run is not None and self._split is not None
-            fit = self._run.fit()
+            fit = yield from self._run.fitting()
             if stop and not self._run.done:
                 note = (
                     f"Stopped after {fit.iterations:,} steps, short of the optimum. Any change solves again."

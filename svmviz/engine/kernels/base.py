@@ -1,6 +1,8 @@
 """What every kernel can do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -127,6 +129,13 @@ class Kernel(ABC):
         for first in range(0, len(centres), rows):
             total += coefficients[first : first + rows] @ self.matrix(centres[first : first + rows], items)
         return total
+
+    def matvecs(self, centres: Items, coefficients: Sparse) -> Callable[[Items], Floats]:
+        """What gives `matvec` for each row of coefficients, with each kernel value found once."""
+        return partial(self._matvecs, centres, coefficients)
+
+    def _matvecs(self, centres: Items, coefficients: Sparse, items: Items) -> Floats:
+        return coefficients @ self.matrix(centres, items)
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         """`matvec` at every (x, y), shaped (len(ys), len(xs))."""

@@ -13,6 +13,7 @@ from svmviz.engine.registry import PARAMETERS
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
+_LARGE = 100_000  # values
 _SPREADS = (1e-145, 1e145)  # outside these, squared distances underflow or overflow
 
 
@@ -60,8 +61,17 @@ def resolve_gamma(gamma: float | str, items: Items) -> float:
     if gamma == "auto":
         return 1 / items.shape[1]
     with np.errstate(all="ignore"):
-        scale = float(1 / (items.shape[1] * np.var(items)))
+        scale = float(1 / (items.shape[1] * _variance(items)))
     return scale if 0 < scale < math.inf and _spread(items) else 1.0
+
+
+def _variance(items: Items) -> float:
+    """`np.var`, which copies the table: too slow for a large one, unless its mean would cost digits."""
+    if items.size > _LARGE:
+        mean, mean_square = items.mean(), np.vdot(items, items) / items.size
+        if 1e-200 < mean_square < 1e200 and mean * mean < mean_square / 2:
+            return mean_square - mean * mean
+    return np.var(items)
 
 
 def _spread(items: Items) -> float:
@@ -88,9 +98,10 @@ def make_kernel(settings: Settings, items: Items) -> Kernel:
 
     def setting(name: str) -> float:
         if name == "gamma":
-            if settings.gamma == "scale":
+            gamma = resolve_gamma(settings.gamma, items)
+            if settings.gamma == "scale" and (gamma == 1 or not 1e-250 < gamma < 1e250):  # else all is well
                 _check_scale(items)
-            return resolve_gamma(settings.gamma, items)
+            return gamma
         return PARAMETERS[name].range.convert(getattr(settings, name))
 
     kind = kind_of(items)

@@ -10,8 +10,8 @@ from svmviz.engine.arrays import Floats
 from svmviz.engine.items import Items
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel, whole_power
-from svmviz.engine.kernels.syntax import Node
 from svmviz.engine.kernels.sparse import Sparse
+from svmviz.engine.kernels.syntax import Node
 from svmviz.errors import InputError
 
 # glibc hands freed memory back to the system beyond twice the largest block yet freed. Until a large one has

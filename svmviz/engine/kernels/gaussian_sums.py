@@ -4,81 +4,123 @@ Four centres and four axes are taken at once. That is quicker than a matrix prod
 no block of kernel values leaves the processor's fastest cache.
 """
 
+from typing import Any
+
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.arrays import Floats, Ints, read_only
 from svmviz.engine.jit import jit, plain_version_of
-from svmviz.engine.kernels.loops import MAX_EXPONENT, SQUARED, evaluate, exp_less
-from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.kernels.loops import MAX_EXPONENT, exp_less
+from svmviz.engine.slices import Sliced, finish, spans
+from svmviz.errors import InputError
 
 _TILE = 128  # items at a time
-_CENTRES = 2048  # in one slice; a multiple of 4
+_CENTRES = 4096  # in one slice; a multiple of 4
+
+Coefficients = tuple[Ints, Ints, Floats]  # where each centre's entries start; the sum that each is in; its c
 
 
-def gaussian_sums(gamma: float, centres: Floats, coefficients: Floats, items: Floats) -> Sliced[Floats]:
-    """The arrays must be C-ordered and writable."""
-    total, (count, width) = np.zeros((1, len(items))), centres.shape
-    origin = np.full(count, 1 / count) @ centres
-    terms = np.zeros((-(-count // 4) * 4, -(-width // 4) * 4 + 2))  # 2γx, then −γ‖x‖² and c
-    offsets = centres - origin
-    terms[:count, :width], terms[:count, -1] = 2 * gamma * offsets, coefficients
-    terms[:count, -2] = -gamma * np.vecdot(offsets, offsets)
-    is_near = terms[:, -2] >= -MAX_EXPONENT
-    if not is_near.all():  # the formula would lose digits at the others, so their coordinates are subtracted
-        far = np.flatnonzero(~is_near)
-        centres, coefficients, terms[far] = centres[far], coefficients[far], 0.0
-        terms = terms[np.argsort(~is_near)[: -(-(len(terms) - len(far)) // 4) * 4]]
-        for some in spans(len(far), len(items) * (1.0 + 0.1 * width)):
-            evaluate(SQUARED, gamma, 1.0, centres[some], coefficients[some], items, total)
-            yield
-    for first in range(0, len(terms), _CENTRES):
-        these = terms[first : first + _CENTRES]
-        for tiles in spans(-(-len(items) // _TILE), _TILE * len(these) * (0.6 + 0.03 * width)):
-            some = slice(_TILE * tiles.start, _TILE * tiles.stop)
-            _add_sums(gamma, these, origin, items[some], total[0, some])
-            yield
-    return total[0]
+class GaussianSums:
+    """Several sums over the same centres. The results have a row for each."""
+
+    def __init__(self, gamma: float, centres: Floats, coefficients: Coefficients, sums: int) -> None:
+        count, width = centres.shape
+        self._gamma, self._coefficients, self._sums = gamma, coefficients, sums
+        self._centres, self._origin = read_only(centres), np.full(count, 1 / count) @ centres
+        offsets = centres - self._origin
+        self._terms = np.zeros((-(-count // 4) * 4, -(-width // 4) * 4 + 1))  # 2γx, and last −γ‖x‖²
+        self._terms[:count, :width] = 2 * gamma * offsets
+        self._terms[:count, -1] = -gamma * np.vecdot(offsets, offsets)
+
+    def summing(self, items: Floats) -> Sliced[Floats]:
+        if items.shape[1] != len(self._origin):
+            raise InputError(f"Rows of {len(self._origin)} and {items.shape[1]} numbers cannot be compared.")
+        total, items = np.zeros((self._sums, len(items))), read_only(items)
+        starts, sums, values = self._coefficients
+        each = 0.5 + 0.03 * items.shape[1] + 0.1 * len(values) / len(self._centres)
+        for first in range(0, len(self._centres), _CENTRES):
+            these = slice(first, first + _CENTRES)
+            centres = self._centres[these], self._terms[these], starts[first:], sums, values
+            for tiles in spans(-(-len(items) // _TILE), _TILE * len(centres[0]) * each):
+                start, stop = _TILE * tiles.start, _TILE * tiles.stop
+                _add_sums(self._gamma, self._origin, *centres, items[start:stop], total, start)
+                yield
+        return total
+
+    def __call__(self, items: Floats) -> Floats:
+        return finish(self.summing(items))
 
 
 @jit(fastmath={"contract"})
-def _add_sums(gamma: float, terms: Floats, origin: Floats, items: Floats, total: Floats) -> None:
-    tile, exponents = np.zeros((terms.shape[1] - 2, _TILE)), np.empty((4, _TILE))
-    lengths, sums = np.zeros(_TILE), np.empty(_TILE)
+def _add_sums(
+    gamma: float,
+    origin: Floats,
+    centres: Floats,
+    terms: Floats,
+    starts: Ints,
+    sums: Ints,
+    coefficients: Floats,
+    items: Floats,
+    total: Floats,
+    first_column: int,
+) -> None:
+    given, tile = np.zeros((len(origin), _TILE)), np.zeros((terms.shape[1] - 1, _TILE))
+    lengths, values, found = np.zeros(_TILE), np.empty((4, _TILE)), np.zeros((len(total), _TILE))
     for first in range(0, len(items), _TILE):
         count = min(_TILE, len(items) - first)
         for k in range(count):
             length = 0.0
             for axis in range(len(origin)):
-                offset = tile[axis, k] = items[first + k, axis] - origin[axis]
+                given[axis, k] = items[first + k, axis]
+                offset = tile[axis, k] = given[axis, k] - origin[axis]
                 length += offset * offset
-            lengths[k], sums[k] = gamma * length, 0.0
-        for i in range(0, len(terms), 4):
-            for j in range(4):
-                own = terms[i + j, -2]
+            lengths[k] = gamma * length
+        for i in range(0, len(centres), 4):
+            if max(terms[i, -1], terms[i + 1, -1], terms[i + 2, -1], terms[i + 3, -1]) >= -MAX_EXPONENT:
+                _four_exponents(terms, i, tile, lengths, values)
+            for j in range(min(4, len(centres) - i)):
+                if not terms[i + j, -1] >= -MAX_EXPONENT:  # the formula has lost digits
+                    for k in range(_TILE):
+                        values[j, k] = 0.0
+                    for axis in range(len(origin)):
+                        at = centres[i + j, axis]
+                        for k in range(_TILE):
+                            values[j, k] -= gamma * (given[axis, k] - at) * (given[axis, k] - at)
                 for k in range(_TILE):
-                    exponents[j, k] = own - lengths[k]
-            for axis in range(0, len(tile), 4):
-                a, b = _four(terms, i, axis), _four(terms, i + 1, axis)
-                c, d = _four(terms, i + 2, axis), _four(terms, i + 3, axis)
-                for k in range(_TILE):
-                    p, q, r, s = tile[axis, k], tile[axis + 1, k], tile[axis + 2, k], tile[axis + 3, k]
-                    exponents[0, k] = exponents[0, k] + a[0] * p + a[1] * q + a[2] * r + a[3] * s
-                    exponents[1, k] = exponents[1, k] + b[0] * p + b[1] * q + b[2] * r + b[3] * s
-                    exponents[2, k] = exponents[2, k] + c[0] * p + c[1] * q + c[2] * r + c[3] * s
-                    exponents[3, k] = exponents[3, k] + d[0] * p + d[1] * q + d[2] * r + d[3] * s
-            for j in range(4):
-                coefficient = terms[i + j, -1]
-                for k in range(_TILE):
-                    sums[k] += coefficient * exp_less(exponents[j, k], 1.0)
-        for k in range(count):
-            total[first + k] += sums[k]
+                    values[j, k] = exp_less(values[j, k], 1.0)
+                for entry in range(starts[i + j], starts[i + j + 1]):
+                    row, coefficient = np.uint64(sums[entry]), coefficients[entry]
+                    for k in range(_TILE):
+                        found[row, k] += coefficient * values[j, k]
+        for row in range(len(total)):
+            for k in range(count):
+                total[row, first_column + first + k] += found[row, k]
+                found[row, k] = 0.0
 
 
 @plain_version_of(_add_sums)
-def _plain_sums(gamma: float, terms: Floats, origin: Floats, items: Floats, total: Floats) -> None:
-    offsets = items - origin
-    exponents = terms[:, : len(origin)] @ offsets.T + terms[:, -2:-1] - gamma * np.vecdot(offsets, offsets)
-    total += terms[:, -1] @ np.expm1(exponents)
+def _plain_sums(gamma: float, origin: Floats, centres: Floats, terms: Floats, *others: Any) -> None:
+    starts, sums, coefficients, items, total, first = others
+    for i, centre in enumerate(centres):
+        values, entries = np.expm1(-gamma * np.square(items - centre).sum(axis=1)), slice(*starts[i : i + 2])
+        np.add.at(total[:, first : first + len(items)], sums[entries], coefficients[entries, None] * values)
+
+
+@jit(inline="always")
+def _four_exponents(terms: Floats, i: int, tile: Floats, lengths: Floats, out: Floats) -> None:
+    for j in range(4):
+        own = terms[i + j, -1]
+        for k in range(_TILE):
+            out[j, k] = own - lengths[k]
+    for axis in range(0, len(tile), 4):
+        a, b = _four(terms, i, axis), _four(terms, i + 1, axis)
+        c, d = _four(terms, i + 2, axis), _four(terms, i + 3, axis)
+        for k in range(_TILE):
+            p, q, r, s = tile[axis, k], tile[axis + 1, k], tile[axis + 2, k], tile[axis + 3, k]
+            out[0, k] = out[0, k] + a[0] * p + a[1] * q + a[2] * r + a[3] * s
+            out[1, k] = out[1, k] + b[0] * p + b[1] * q + b[2] * r + b[3] * s
+            out[2, k] = out[2, k] + c[0] * p + c[1] * q + c[2] * r + c[3] * s
+            out[3, k] = out[3, k] + d[0] * p + d[1] * q + d[2] * r + d[3] * s
 
 
 @jit()

@@ -1,5 +1,6 @@
 """The Gram matrix of one set of items, computed in parts as a solver asks for them."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from svmviz.engine.kernels.base import Kernel
 
 _MIN_ROWS = 32  # a matrix product with fewer rows runs well below its full speed
+_MIN_TILE = 160  # likewise for the side of a square block
 MAX_QUICK_COLUMNS = 100  # with more, kernel values are much quicker in blocks, by a matrix product
 
 
@@ -40,6 +42,21 @@ class Gram:
         """Split the rows of a block into batches that take a few milliseconds each."""
         each = self.effort * (len(self.items) if self.computes_whole_rows else columns)
         return spans(rows, max(min(each, SLICE / _MIN_ROWS), each / 8))
+
+    def fill(self, out: Floats) -> Sliced[None]:
+        """Write the whole matrix, and where parts of rows can be had, compute only half of it."""
+        count, every = len(out), np.arange(len(out))
+        if self.computes_whole_rows:
+            for some in self.row_spans(count, count):
+                out[some] = self.block(every[some])
+                yield
+            return
+        tiles = spans(count, SLICE / max(_MIN_TILE, math.sqrt(SLICE / self.effort)))
+        for last, rows in enumerate(tiles):
+            for columns in tiles[: last + 1]:
+                out[rows, columns] = tile = self.block(every[rows], every[columns])
+                out[columns, rows] = tile.T
+                yield
 
     def times(self, coefficients: Floats) -> Sliced[Floats]:
         """The matrix times a vector, from the rows whose coefficient is not 0."""

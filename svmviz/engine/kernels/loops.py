@@ -1,4 +1,4 @@
-"""Compiled loops for kernel values and rows of them. Every array is C-ordered, and all but `decay`'s items writable."""
+"""Compiled loops for kernel values and rows of them. Every array is C-ordered, and writable but for the items of two loops."""
 
 import math
 from typing import Any
@@ -189,6 +189,18 @@ def sparse_products(
                 others, values = column_rows[first:end], column_values[first:end]
                 for k in range(len(others)):
                     row[others[k]] += value * values[k]
+
+
+@jit()
+def compress_rows(items: Floats, ends: Any, columns: Any, values: Floats) -> int:
+    """List the values that are not 0 and their columns, and count them. `ends` goes on from its first."""
+    found = np.uint64(0)
+    for i in range(len(items)):
+        for k in range(items.shape[1]):
+            columns[found], values[found] = k, items[i, k]  # kept only if counted, which needs no branch
+            found += np.uint64(items[i, k] != 0)
+        ends[i + 1] = ends[0] + np.int64(found)
+    return int(found)
 
 
 @jit()

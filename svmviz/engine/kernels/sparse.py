@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.arrays import Floats, Ints, read_only
 
 Sparse = Any  # a `scipy.sparse.csr_array`
 Csr = tuple[Ints, Any, Floats]  # where each row starts; the columns; the values
@@ -12,6 +12,7 @@ Csr = tuple[Ints, Any, Floats]  # where each row starts; the columns; the values
 _MIN_VALUES = 100_000  # a smaller table takes longer to convert than to use as it is
 _MIN_COLUMNS = 100
 _MAX_DENSITY = 0.15
+_CHUNK = 1 << 17  # values that are converted at a time
 _COMMON_SHARE = 0.2  # a column that is non-zero in more of the rows is quicker in a dense product
 
 
@@ -27,11 +28,15 @@ def to_csr(items: Floats) -> Sparse:
     """`csr_array(items)`, several times faster."""
     from scipy.sparse import csr_array
 
+    from svmviz.engine.kernels.loops import compress_rows
+
     count, width = items.shape
-    places = np.flatnonzero(items != 0)
-    starts = np.searchsorted(places, width * np.arange(count + 1))
-    columns = places - np.repeat(width * np.arange(count), np.diff(starts))
-    return csr_array((items.take(places), columns, starts), shape=items.shape)
+    items, ends, pieces, step = read_only(items), np.zeros(count + 1, np.int32), [], 1 + _CHUNK // width
+    columns, values = np.empty(step * width + 1, np.int32), np.empty(step * width + 1)
+    for first in range(0, count, step):
+        found = compress_rows(items[first : first + step], ends[first:], columns, values)
+        pieces.append((values[:found].copy(), columns[:found].copy()))
+    return csr_array((*map(np.concatenate, zip(*pieces, strict=True)), ends), shape=items.shape)
 
 
 def squared_lengths(matrix: Sparse) -> Floats:

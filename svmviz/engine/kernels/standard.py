@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -229,6 +230,10 @@ class _MinusOne(_Compiled):
         return total
 
 
+def _suits_gaussian_sums(centres: Floats) -> bool:
+    return 2 < centres.shape[1] <= MAX_QUICK_COLUMNS and len(centres) > 16
+
+
 class _GaussianMinusOne(_MinusOne):
     """With one or two columns, a long sum is found on a small grid and interpolated to within rounding."""
 
@@ -237,7 +242,7 @@ class _GaussianMinusOne(_MinusOne):
         if left.shape[1] >= _MANY_COLUMNS and min(len(left), len(right)) >= 8:
             from svmviz.engine.kernels.loops import decay
 
-            left, right = (read_only(np.ascontiguousarray(side, float)) for side in (left, right))
+            left, right = read_only(left), read_only(right)
             middle = left.mean(axis=0)
             near, far = left - middle, right - middle
             lengths = _squares(near), _squares(far)
@@ -266,12 +271,23 @@ class _GaussianMinusOne(_MinusOne):
         effort = (len(centres) + len(items)) * (0.06 * math.prod(counts) + 1.5 * sum(counts)) + 1e5
         return (middle, half, counts) if effort < len(centres) * len(items) and max(counts) <= 400 else None
 
-    def summing(self, centres: Floats, coefficients: Floats, items: Floats) -> Sliced[Floats]:
-        if 2 < items.shape[1] == centres.shape[1] <= MAX_QUICK_COLUMNS and min(len(centres), len(items)) > 16:
-            from svmviz.engine.kernels.gaussian_sums import gaussian_sums
+    def matvecs(self, centres: Floats, coefficients: Sparse) -> Callable[[Floats], Floats]:
+        if not _suits_gaussian_sums(centres):
+            return super().matvecs(centres, coefficients)
+        from svmviz.engine.kernels.gaussian_sums import GaussianSums
 
-            arrays = map(_contiguous, (centres, coefficients, items))
-            return (yield from gaussian_sums(float(self.original.gamma), *arrays))
+        by_centre = coefficients.tocsc()
+        entries = by_centre.indptr.astype(np.int64), by_centre.indices.astype(np.int64), by_centre.data
+        return GaussianSums(float(self.original.gamma), centres, entries, coefficients.shape[0])
+
+    def summing(self, centres: Floats, coefficients: Floats, items: Floats) -> Sliced[Floats]:
+        if _suits_gaussian_sums(centres) and len(items) > 16:
+            from svmviz.engine.kernels.gaussian_sums import GaussianSums
+
+            entries = np.arange(len(centres) + 1), np.zeros(len(centres), np.int64), _contiguous(coefficients)
+            return (yield from GaussianSums(float(self.original.gamma), centres, entries, 1).summing(items))[
+                0
+            ]
         if items.shape[1] >= _MANY_COLUMNS:
             total = np.zeros(len(items))
             for these in spans(len(centres), SLICE / 256):

@@ -67,14 +67,16 @@ class ExponentialGram(SummedGram):
         super().__init__(kernel, items)
         self.kind, self.gamma = kind, gamma
 
-    @cached_property
-    def _centred(self) -> Floats:
-        return self.items - np.full(len(self.items), 1 / len(self.items)) @ self.items
+    def centred(self) -> Floats:
+        """The items themselves, if their mean is too near the origin to cost digits."""
+        mean = np.full(len(self.items), 1 / len(self.items)) @ self.items
+        spread = np.square(self.items[:: 1 + len(self.items) // 8] - mean).sum(axis=1).min()
+        return self.items if mean @ mean <= spread / 4 else self.items - mean
 
     def scaled_coordinates(self) -> Floats:
         """The items, centred and scaled so that K = 2^−distance."""
         scale = self.gamma / math.log(2)
-        return self._centred * (scale if self.kind else math.sqrt(scale))
+        return self.centred() * (scale if self.kind else math.sqrt(scale))
 
 
 class GaussianGram(ExponentialGram):
@@ -84,18 +86,21 @@ class GaussianGram(ExponentialGram):
         return super().times(coefficients) if self.has_quick_rows else Gram.times(self, coefficients)
 
     @cached_property
+    def _centred(self) -> Floats:
+        return self.centred()
+
+    @cached_property
     def _decay(self) -> "_Decay":
         return _Decay(self.items, np.vecdot(self._centred, self._centred), self.gamma)
 
     def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
-        right = self._centred if columns is None else self._centred.take(columns, axis=0)
-        left = right if columns is None and _is_everything(rows, len(right)) else self._centred[rows]
-        return self._decay(left @ right.T, rows, columns)
+        right = self._centred if columns is None else self._of_items(columns)
+        return self._decay(self._of_items(rows) @ right.T, rows, columns)
 
-
-def _is_everything(rows: Ints, count: int) -> bool:
-    """numpy takes half the time over a matrix times its own transpose."""
-    return len(rows) == count and bool((rows[1:] > rows[:-1]).all())
+    def _of_items(self, items: Ints) -> Floats:
+        """A view if they are consecutive: numpy takes half the time over a view times its own transpose."""
+        is_run = len(items) and (items[1:] - items[:-1] == 1).all()
+        return self._centred[items[0] : items[-1] + 1] if is_run else self._centred.take(items, axis=0)
 
 
 class _Decay:

@@ -20,7 +20,7 @@ from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.sparse_features import SparseOperator
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 
-_TOLERANCES = (1.0, 0.2)  # the variables that were set aside return for each; working sets do the rest
+_TOLERANCES = (1.0, 0.05)  # the variables that were set aside return for each; working sets do the rest
 _MAX_PASSES = 40  # over all the variables, or as many steps on fewer
 _PENALTY = 0.1  # on (Σβ)², as a share of the mean ‖x‖²
 
@@ -58,7 +58,7 @@ def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Slic
     return Decomposition(dual, operator, problem.tol, iterate, warm_started=True, steps=steps)
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract", "reassoc"})
 def _one_pass(
     starts: Ints,
     columns: Any,

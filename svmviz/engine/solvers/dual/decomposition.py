@@ -30,6 +30,7 @@ _PATIENCE = 8  # rounds without progress before giving up
 _MAX_ROTATIONS = 8  # changes of axes before giving up
 _MAX_REPEATS = 40  # rounds on the same variables: one would do, were it not for rounding
 _MAX_ROTATED_FEATURES, _MAX_ROTATED_VECTORS = 500, 2000  # beyond these, the QR factorisation is too slow
+_NEAR = 0.1  # a violation below which a good start has as a rule found its support vectors
 _DIVERGED = 1e24  # α·K past this can only come from rounding
 
 
@@ -105,7 +106,8 @@ class Decomposition:
         if dual.hard and dual.has_tube:
             # Points that miss the tube only by the rounding of their coordinates must not prove it too thin.
             exact = max(exact, tolerance / 2)
-        if not few_free and len(self.working_set) < len(dual):  # the next round will disturb it anyway
+        may_be_last = self.warm_started and iterate.violation < _NEAR * iterate.unit
+        if not (few_free or may_be_last) and len(self.working_set) < len(dual):  # the next will disturb it
             tolerance = max(tolerance, min(iterate.violation, iterate.unit) * (0.05 if all_free else 0.1))
         prefer_exact = self.warm_started or iterate.free <= 4 * FEW_FREE or self._stalls > 0
         exact_only = (self.ill_conditioned and prefer_exact) or (self.near_optimum and few_free)

@@ -55,9 +55,7 @@ class CachedOperator(ImplicitOperator):
     def fill(self) -> Sliced[None]:
         """Compute every row. The cache must be empty, and have room for all."""
         self.slot[:], self.room = np.arange(len(self.items)), 0
-        for some in self.gram.row_spans(len(self.items), len(self.items)):
-            self.rows[some] = self.gram.block(self.slot[some])
-            yield
+        yield from self.gram.fill(self.rows)
 
     def _compute(self, items: Ints) -> Floats:
         """Whole rows, which are kept as far as there is room."""
