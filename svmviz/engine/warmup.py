@@ -21,6 +21,7 @@ def _load_for_tables() -> None:
     for kernel in ("linear", "rbf"):
         solve(TrainingSet(sparse, signs, weights), Settings(kernel=kernel, tol=1e-2))
     solve(TrainingSet(random.normal(size=(400, 8)), signs[:400], weights[:400]), Settings(tol=1e-2))
+    solve(TrainingSet(random.normal(size=(100, 101)), signs[:100], weights[:100]), Settings(tol=1e-2))
     signs[:400] = 1.0  # so that w = 0
     solve(TrainingSet(random.normal(size=(1000, 1)), signs, weights), Settings(kernel="linear"))
     solve(TrainingSet(random.normal(size=(100, 3)), signs[-100:], weights[:100]), Settings(nu=0.5))

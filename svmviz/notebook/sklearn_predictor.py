@@ -13,7 +13,14 @@ from svmviz.engine.arrays import Bools, Floats
 from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.multiclass import Classes, Machine, Multiclass, MulticlassFunction, kernel_machines
+from svmviz.engine.multiclass import (
+    Classes,
+    Machine,
+    Multiclass,
+    MulticlassFunction,
+    TrainingScores,
+    kernel_machines,
+)
 from svmviz.engine.predictor import PointwiseFunction, Predictor
 from svmviz.engine.preprocessing import Preprocessor
 from svmviz.engine.settings import Settings
@@ -103,7 +110,7 @@ def _multiclass(model: FittedModel, examples: TrainingSet, settings: Settings) -
         examples,
         settings,
         function=function,
-        decision=function(examples.items),
+        scores=TrainingScores(function, examples.items, function(examples.items)),
         machines=machines,
         support_mask=np.isin(rows, np.concatenate([[], *found])),
     )

@@ -1,4 +1,4 @@
-"""Compiled loops for kernel values and rows of them. Every array is C-ordered, and writable but for the items of two loops."""
+"""Compiled loops for kernel values. Every array is C-ordered, and writable unless it is said to be not."""
 
 import math
 from typing import Any
@@ -138,6 +138,7 @@ def decay(
 ) -> None:
     """Turn the dot products of left[rows] and right[columns] into exp(−γ‖x − z‖²) − 1.
 
+    `left` and `right` are `read_only`.
     The squared lengths are measured from the same origin as the products. Their rounding moves K by about
     γ‖x‖²·K·ε, so where that is large, ‖x − z‖² is found by subtracting the coordinates.
     """
@@ -193,7 +194,7 @@ def sparse_products(
 
 @jit()
 def compress_rows(items: Floats, ends: Any, columns: Any, values: Floats) -> int:
-    """List the values that are not 0 and their columns, and count them. `ends` goes on from its first."""
+    """List and count the non-zero values of `read_only` items. `ends` goes on from its first entry."""
     found = np.uint64(0)
     for i in range(len(items)):
         for k in range(items.shape[1]):

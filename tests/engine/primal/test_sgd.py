@@ -20,7 +20,11 @@ from tests.engine.primal.reference import losses, optimum, root_of
 from tests.engine.samples import sample
 
 SGD = Settings(solver="sgd", kernel="linear")
-TASK_LOSSES = [(task, loss) for task in ("classify", "rank", "regress") for loss in MODEL_TYPES[task].losses]
+LOSSES = {
+    task: [loss for loss in MODEL_TYPES[task].losses if loss in SGD.solver_type.losses]
+    for task in ("classify", "rank", "regress")
+}
+TASK_LOSSES = [(task, loss) for task in LOSSES for loss in LOSSES[task]]
 DATA = {
     "overlapping": lambda: datasets.make_blobs(200, centers=2, cluster_std=3, random_state=0),
     "separable": lambda: datasets.make_blobs(200, centers=2, cluster_std=0.5, random_state=1),
@@ -31,7 +35,7 @@ DATA = {
 
 
 @pytest.mark.parametrize("name", DATA)
-@pytest.mark.parametrize("loss", MODEL_TYPES["classify"].losses)
+@pytest.mark.parametrize("loss", LOSSES["classify"])
 @pytest.mark.parametrize("penalty", PENALTIES)
 def test_the_defaults_end_within_one_percent(name, loss, penalty):
     x, labels = DATA[name]()
@@ -70,7 +74,7 @@ def test_every_combination_reports_the_model_it_holds(task, loss, kernel, penalt
         np.testing.assert_allclose(features @ list(fit.explicit.values()) + fit.b, fit.decision, atol=1e-9)
 
 
-@pytest.mark.parametrize("loss", MODEL_TYPES["classify"].losses)
+@pytest.mark.parametrize("loss", LOSSES["classify"])
 def test_l1_gives_exact_zeros(loss):
     examples = sample("classify", 0, 200, 10, weighted=False)
     w = solve(examples, replace(SGD, loss=loss, penalty="l1", C=0.015)).w

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from svmviz.engine.items import objects
 from svmviz.engine.kernels.standard import Laplacian, Linear, Poly, Rbf
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.slices import finish
+from svmviz.engine.solve import solve, start_training, train
 from svmviz.engine.solvers.dual import cold_start, decomposition, float32_smo, row_cache
 from svmviz.engine.training_set import TrainingSet
 from tests.engine.solvers.problems import settings_for
@@ -24,6 +26,8 @@ def table(count, columns, density=1.0, task="classify", absent=0.0):
 
 
 def formula(kernel, items):
+    if items.dtype == object:
+        return kernel.matrix(items, items)
     if isinstance(kernel, Rbf):
         return np.exp(-kernel.gamma * cdist(items, items, "sqeuclidean"))
     if isinstance(kernel, Laplacian):
@@ -81,6 +85,7 @@ def starts(monkeypatch):
         ((800, 150, 0.05), "poly", "classify", "cached_smo"),
         ((500, 10), "rbf", "regress", "float32_smo"),
         ((900, 6), "linear", "classify", "primal_newton"),
+        ((200, 30), "linear", "classify", "primal_newton"),
         ((900, 40), "linear", "regress", "primal_newton"),
         ((900, 3), "poly", "classify", "primal_newton"),
         ((500, 400, 0.05), "linear", "classify", "coordinate_descent"),
@@ -143,7 +148,7 @@ def test_rbf_by_dot_products_keeps_its_digits_between_near_outliers(far, density
     np.testing.assert_allclose(kernel.matrix(items[rows], items), expected, rtol=0, atol=2e-14)
 
 
-@pytest.mark.parametrize("kernel", [Linear(), Poly(0.5, 2, 1.0)])
+@pytest.mark.parametrize("kernel", [Poly(1.0, 1, 0.0), Poly(0.5, 2, 1.0)])
 def test_sparse_products_are_right_with_common_columns_and_empty_rows(kernel):
     items = table(700, 150, 0.03).items
     items[:, :4], items[5] = table(700, 4).items, 0.0
@@ -154,3 +159,34 @@ def test_sparse_products_are_right_with_common_columns_and_empty_rows(kernel):
         np.testing.assert_allclose(row, expected[item], atol=1e-12)
     np.testing.assert_allclose(gram.block(np.arange(700)), expected, atol=1e-12)
     np.testing.assert_allclose(gram.diagonal(), expected.diagonal(), atol=1e-12)
+
+
+@pytest.mark.parametrize("kernel", ["spectrum(k=3)", "normalize(spectrum(k=2))", "substring"])
+def test_many_strings_are_solved_on_their_counts(kernel, starts):
+    random = np.random.default_rng(0)
+    texts = objects("".join(random.choice(list("abcdef"), length)) for length in random.integers(0, 9, 520))
+    signs = np.array([1.0 if "ab" in text or "e" not in text else -1.0 for text in texts])
+    fit = solve(TrainingSet(texts, signs, np.ones(520)), Settings(kernel=kernel))
+    assert starts == {"coordinate_descent"}
+    assert_optimal(fit)
+
+
+@pytest.mark.parametrize("gamma", [0.05, 5.0])
+@pytest.mark.parametrize("columns", [7, 120])
+def test_the_scores_of_many_classes_are_the_votes_of_their_machines(columns, gamma):
+    items = table(300, columns).items
+    items[:20] = items[20:40]
+    examples = TrainingSet(items, items[:, :4].argmax(axis=1) * 1.0, np.ones(300), class_count=4)
+    model, votes = finish(train(examples, Settings(gamma=gamma))), np.zeros((300, 4))
+    stacked = model.function.machine_functions(items)
+    for machine, values in zip(model.machines, stacked, strict=True):
+        fit, (negative, positive) = machine.model, machine.classes
+        f = np.exp(-gamma * cdist(items, fit.examples.items, "sqeuclidean")) @ fit.coefficients + fit.b
+        np.testing.assert_allclose(values, f, atol=1e-11)
+        votes[np.arange(300), np.where(values > 0, positive, negative)] += 1
+    np.testing.assert_array_equal(model.decision, votes)
+
+
+def test_the_first_state_of_many_machines_is_made_in_slices():
+    examples = TrainingSet(table(60, 2).items, np.arange(60.0) % 20, np.ones(60), class_count=20)
+    assert sum(1 for _ in start_training(examples, Settings()).fitting()) >= 190 / 10

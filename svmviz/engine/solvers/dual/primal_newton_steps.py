@@ -1,4 +1,4 @@
-"""The compiled loops of `primal_newton`. `features` has a row for each feature, and a last one of 1s for b."""
+"""The loops of `primal_newton`. `features` has a row for each feature, and a last one of 1s for b."""
 
 import math
 
