@@ -1,6 +1,6 @@
 """From a caller's X and kernel to the items that a solver takes.
 
-A Gram matrix, a kernel function and a sparse table too wide to make dense all become a `Precomputed` kernel.
+A Gram matrix, a kernel function and a large sparse table all become a `Precomputed` kernel.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,9 @@ from svmviz.engine.items import Items
 from svmviz.engine.kernels import precomputed
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.precomputed import Precomputed
+from svmviz.engine.kernels.precomputed import GramMatrix, Precomputed
+from svmviz.engine.kernels.sparse import MAX_DENSITY
+from svmviz.engine.kernels.sparse_table import SparseTable
 from svmviz.engine.preprocessing import same_preprocessing
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
@@ -26,7 +28,7 @@ KernelFunction = Callable[[Any, Any], Any]
 
 _MAX_ASYMMETRY = 1e-5  # as a share of the largest value: more than float32 loses
 _ROUNDING = 1e-15
-_MIN_WIDE_VALUES = 10_000_000  # a smaller sparse table is made dense
+_MIN_SPARSE_VALUES = 1_000_000  # a smaller sparse table is made dense
 _RETURNED = "The kernel function's result"
 
 
@@ -79,41 +81,30 @@ def _function_rows(function: KernelFunction, training: Any, columns: Names, X: A
     return _matrix(values, _RETURNED)
 
 
-def _sparse_rows(kernel: Kernel, training: Any, X: Any) -> Floats:
-    rows = validation.sparse_rows(X)
-    if rows.shape[1] != training.shape[1]:
-        raise InputError(f"X has {rows.shape[1]:,} columns, but the training data has {training.shape[1]:,}.")
-    squares = (table.power(2).sum(axis=1) for table in (rows, training))
-    return kernel.of_products((rows @ training.T).toarray(), *squares)
-
-
-def _of_wide_table(X: Any, settings: Settings) -> Precomputed:
+def _of_sparse_table(X: Any, settings: Settings) -> Precomputed:
     table, gamma = validation.sparse_rows(X), settings.gamma
     count, width = table.shape
     if isinstance(gamma, str):
         variance = table.power(2).sum() / (count * width) - (table.sum() / (count * width)) ** 2
         gamma = 1 / width if gamma == "auto" else 1 / (width * variance) if variance > 0 else 1.0
     kernel = make_kernel(replace(settings, gamma=float(gamma)), np.empty((0, width)))
-    rows_of = partial(_sparse_rows, kernel, table)
-    return Precomputed(
-        _symmetric(rows_of(table), "X"), rows_of, kernel.text, table if kernel.is_linear else None
-    )
+    return SparseTable(kernel, table)
 
 
-def _is_wide_table(X: Any, settings: Settings) -> bool:
-    """Whether X is sparse, and its Gram matrix can stand for it in less memory than its dense rows."""
+def _stays_sparse(X: Any, settings: Settings) -> bool:
+    """Whether X is sparse and large, and the settings need only the dot products of its rows."""
     if not hasattr(X, "tocsr") or X.ndim != 2:
         return False
     count, width = X.shape
-    is_smaller = 1 < count < width and count**2 <= validation.MAX_DENSE_VALUES
+    is_large = count > 1 and count * width >= _MIN_SPARSE_VALUES
     needs_rows = settings.penalty == "l1" or not same_preprocessing(settings, Settings())
     is_able = settings.kernel_type.of_products is not Kernel.of_products
-    return is_smaller and count * width >= _MIN_WIDE_VALUES and is_able and not needs_rows
+    return is_large and (count < width or X.nnz <= MAX_DENSITY * count * width) and is_able and not needs_rows
 
 
 def _precomputed(X: Any, settings: Settings, function: KernelFunction | None) -> Precomputed | None:
     if settings.kernel != precomputed.NAME:
-        return _of_wide_table(X, settings) if _is_wide_table(X, settings) else None
+        return _of_sparse_table(X, settings) if _stays_sparse(X, settings) else None
     if not same_preprocessing(settings, Settings()):
         raise InputError(
             "With a precomputed kernel or a kernel function, X cannot be scaled, projected or filled in: "
@@ -121,12 +112,12 @@ def _precomputed(X: Any, settings: Settings, function: KernelFunction | None) ->
         )
     if function is None:
         gram = _symmetric(_matrix(X, "X"), "With a precomputed kernel, X")
-        return Precomputed(gram, partial(_given_rows, len(gram)))
+        return GramMatrix(gram, partial(_given_rows, len(gram)))
     training = validation.kernel_argument(X)
     if training.shape[0] ** 2 > validation.MAX_DENSE_VALUES:
         raise InputError(f"X has {training.shape[0]:,} points, too many to hold a kernel function's values.")
     rows_of = partial(_function_rows, function, training, column_names(X))
-    return Precomputed(_symmetric(rows_of(X), _RETURNED), rows_of, getattr(function, "__name__", "function"))
+    return GramMatrix(_symmetric(rows_of(X), _RETURNED), rows_of, getattr(function, "__name__", "function"))
 
 
 def training_items(X: Any, settings: Settings, kernel: Any) -> tuple[Items, Settings]:

@@ -50,7 +50,7 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor 
     if not isinstance(earlier, Solution):
         raise InputError(f"warm_start must be an earlier Solution, not {type(earlier).__name__}.")
     before, now = earlier._fit.settings.precomputed, settings.precomputed
-    if (before or now) and not (before and now and np.array_equal(before.values, now.values)):
+    if (before or now) and not (before and now and before.is_same(now)):
         return None
     old, new = earlier._fit.original.items, examples.items
     alike = kind_of(old) == kind_of(new) and old.shape[1:] == new.shape[1:]

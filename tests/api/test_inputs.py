@@ -70,7 +70,7 @@ def test_a_matrix_that_is_no_kernel_is_not_called_optimal():
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 def test_a_wide_sparse_table_gives_the_dense_model(kernel, monkeypatch):
-    monkeypatch.setattr(inputs, "_MIN_WIDE_VALUES", 0)
+    monkeypatch.setattr(inputs, "_MIN_SPARSE_VALUES", 0)
     table = sparse.random_array((60, 200), density=0.1, format="csr", random_state=0)
     wide, dense = (svmviz.fit(rows, LABELS, kernel=kernel) for rows in (table, table.toarray()))
     assert_same(wide, table[:9], dense, table[:9])

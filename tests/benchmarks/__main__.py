@@ -1,4 +1,4 @@
-"""`python -m tests.benchmarks [name ...]` runs the modules here that have a `run()`: all, or those named."""
+"""`python -m tests.benchmarks [--quick] [name ...]` runs the modules that have a `run()`, or those named."""
 
 import ast
 import os
@@ -20,12 +20,14 @@ def discover():
     return found
 
 
-def main(names):
-    found = discover()
+def main(arguments):
+    found, names = discover(), [name for name in arguments if name != "--quick"]
     if unknown := [name for name in names if name not in found]:
         sys.exit(f"There is no benchmark named {unknown[0]}. Choose from: {', '.join(found)}.")
     from svmviz.engine import warmup
+    from tests.benchmarks import peer
 
+    peer.quick = "--quick" in arguments
     warmup.load()
     for name in names or found:
         print(f"\n{name}: {found[name]}", flush=True)

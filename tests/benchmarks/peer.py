@@ -11,6 +11,7 @@ from sklearn.svm import SVC, SVR
 from svmviz.engine.training_set import TrainingSet
 
 DATA = ("moons", "blobs")
+quick = False  # set by `--quick`: the benchmarks on tables and texts leave out their slow cells
 
 
 def examples_of(name, count):
@@ -29,6 +30,18 @@ def timed(work):
         result = work()
         times.append(time.process_time() - start)
     return min(times), result
+
+
+def in_turns(*works):
+    """`timed` for each. They take turns, up to nine, so that all meet the same load on the machine."""
+    times, results = [[] for _ in works], [None] * len(works)
+    for turn in range(9):
+        for place, work in enumerate(works):
+            if sum(times[place]) < 0.2 or (turn < 3 and sum(times[place]) < 2):
+                start = time.process_time()
+                results[place] = work()
+                times[place].append(time.process_time() - start)
+    return list(zip(map(min, times), results, strict=True))
 
 
 def geometric_mean(ratios):

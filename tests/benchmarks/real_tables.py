@@ -2,21 +2,24 @@
 
 from functools import partial
 
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 
-from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+import svmviz
 from tests.benchmarks import peer, tables
 
 CELLS = (("rbf", 1.0), ("rbf", 100.0), ("linear", 1.0))
+SLOW = ("spamTrain", "letterdata", "mammography")  # for LIBSVM; `--quick` leaves out their rbf cells
 
 
-def peer_seconds(examples, settings):
-    """LIBLINEAR stops at its default of 1,000 passes, solved or not, which can only shorten its time."""
-    if settings.kernel != "linear":
-        return peer.libsvm(examples, settings)[0]
-    model = LinearSVC(loss="hinge", C=settings.C, tol=1e-3, random_state=0)
-    return peer.timed(lambda: peer.fitted(model, examples.items, examples.targets))[0]
+def compared(items, labels, kernel, C):
+    """Our seconds and the ratio, through each side's public `fit`. LIBLINEAR stops after 1,000 passes."""
+    model = LinearSVC(loss="hinge", C=C, tol=1e-3, random_state=0) if kernel == "linear" else SVC(C=C)
+    (ours, solution), (theirs, _) = peer.in_turns(
+        partial(svmviz.fit, items, labels, kernel=kernel, C=C, tol=1e-3),
+        partial(peer.fitted, model, items, labels),
+    )
+    assert solution.status == "optimal"
+    return ours, theirs / ours
 
 
 def run():
@@ -26,12 +29,10 @@ def run():
     for name in tables.READERS:
         examples = tables.examples_of(name)
         line = "{:13}{:6} × {:<5}".format(name, *examples.items.shape)
-        for kernel, C in CELLS:
-            settings = Settings(kernel=kernel, C=C, tol=1e-3)
-            ours, fit = peer.timed(partial(solve, examples, settings))
-            assert fit.status == "optimal"
-            ratios[kernel].append(peer_seconds(examples, settings) / ours)
-            line += f" | {kernel} C = {C:g} {1e3 * ours:7.2f} ms {ratios[kernel][-1]:5.2f}×"
+        for kernel, C in CELLS[2:] if peer.quick and name in SLOW else CELLS:
+            seconds, ratio = compared(examples.items, examples.targets, kernel, C)
+            ratios[kernel].append(ratio)
+            line += f" | {kernel} C = {C:g} {1e3 * seconds:7.2f} ms {ratio:5.2f}×"
         print(line, flush=True)
     print(f"Geometric mean: {peer.geometric_mean(ratios['rbf'] + ratios['linear']):.1f} (target 4)")
     for kernel, target in (("rbf", 1.5), ("linear", 0.5)):

@@ -12,8 +12,9 @@ from svmviz.engine.training_set import TrainingSet
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 
-def _delimited(name, label, skipped=0, first_column=0, delimiter=",", comments="@"):
-    cells = np.loadtxt(FOLDER / name, str, comments, delimiter, skiprows=skipped, quotechar='"')
+def _delimited(name, label, skipped=0, first_column=0, delimiter=","):
+    lines = [line for line in (FOLDER / name).read_text().splitlines() if line and line[0] != "@"]
+    cells = np.loadtxt(lines[skipped:], str, delimiter=delimiter, quotechar='"')
     cells = cells[:, first_column:]
     return np.delete(cells, label, axis=1).astype(float), cells[:, label]
 
@@ -44,8 +45,12 @@ def _spam():
     return saved["X"].astype(float), saved["y"].ravel()
 
 
-def _khan():
-    items, labels = (np.loadtxt(FOLDER / f"Khan_{part}train.csv", delimiter=",", skiprows=1) for part in "xy")
+def khan():
+    return tuple(np.loadtxt(FOLDER / f"Khan_{part}train.csv", delimiter=",", skiprows=1) for part in "xy")
+
+
+def _khan_class_2():
+    items, labels = khan()
     return items, labels == 2
 
 
@@ -54,7 +59,7 @@ READERS = {
     "heart_scale": lambda: _libsvm("heart_scale"),
     "ionosphere": lambda: _delimited("ionosphere.csv", -1),
     "wisc_bc_data": lambda: _delimited("wisc_bc_data.csv", 0, skipped=1, first_column=1),
-    "Khan": _khan,
+    "Khan": _khan_class_2,
     "digits": _digits_below_5,
     "svmguide1": lambda: _libsvm("svmguide1"),
     "banana": lambda: _delimited("banana.dat", -1),

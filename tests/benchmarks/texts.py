@@ -10,6 +10,7 @@ from svmviz.engine.items import objects
 from svmviz.engine.settings import Settings
 from svmviz.engine.solve import solve
 from svmviz.engine.training_set import TrainingSet
+from tests.benchmarks import peer
 
 LETTERS = np.array(list("etaoinshrdlcumwfgypbvkjxqz"))
 
@@ -33,7 +34,7 @@ def counts_and_libsvm(examples):
 
 
 def run():
-    for count in (1375, 2750, 5500, 11_000):
+    for count in (1375, 2750) if peer.quick else (1375, 2750, 5500, 11_000):
         examples = examples_of(count)
         start = time.process_time()  # once only: a second fit would find the counts in the cache
         fit = solve(examples, Settings(kernel="spectrum(k=3)", tol=1e-3))

@@ -1,5 +1,6 @@
-"""A kernel whose values on the training points are all held in a Gram matrix."""
+"""Kernels that hold the training data themselves, such as a Gram matrix."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -7,26 +8,22 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.items import Items
 from svmviz.engine.kernels.base import Kernel
 
 NAME = "precomputed"
 _MAX_PSD_CHECK = 2000  # points; of a larger matrix, an evenly spread sample is tested
 
 
-def _indices(items: Floats) -> Ints:
+def indices(items: Floats) -> Ints:
     return items[:, 0].astype(np.int64)
 
 
 class Precomputed(Kernel):
-    """A training item is its index, in one column. A new item is its row of K with every training item."""
+    """A training item is its index, in one column."""
 
-    def __init__(
-        self, values: Floats, rows_of: Callable[[Any], Floats], name: str = NAME, features: Any = None
-    ) -> None:
-        self.values = values  # symmetric, and at least 2 × 2
-        self.rows_of = rows_of  # turns a caller's X into new items
-        self.name = name
-        self.features = features  # the sparse rows whose dot products the values are, if they are
+    name: str
+    count: int  # of training items
 
     @property
     def text(self) -> str:
@@ -34,7 +31,33 @@ class Precomputed(Kernel):
 
     @property
     def items(self) -> Floats:
-        return np.arange(len(self.values), dtype=float)[:, None]
+        return np.arange(self.count, dtype=float)[:, None]
+
+    @abstractmethod
+    def rows_of(self, X: Any) -> Items:
+        """A caller's X as new items."""
+
+    @abstractmethod
+    def is_same(self, other: "Precomputed") -> bool:
+        """Whether it has the same values on the training items."""
+
+    def weights(self, items: Floats, coefficients: Floats) -> Floats | None:
+        """The w of Σ c K(item, ·), where the kernel is linear in known features."""
+        return None
+
+
+class GramMatrix(Precomputed):
+    """A new item is its row of K with every training item."""
+
+    def __init__(self, values: Floats, rows_of: Callable[[Any], Floats], name: str = NAME) -> None:
+        self.values = values  # symmetric, and at least 2 × 2
+        self._rows_of, self.name, self.count = rows_of, name, len(values)
+
+    def rows_of(self, X: Any) -> Items:
+        return self._rows_of(X)
+
+    def is_same(self, other: Precomputed) -> bool:
+        return isinstance(other, GramMatrix) and np.array_equal(self.values, other.values)
 
     @cached_property
     def is_psd(self) -> bool:
@@ -53,15 +76,11 @@ class Precomputed(Kernel):
     def matrix(self, left: Floats, right: Floats) -> Floats:
         """The items on the left must be training items."""
         if right.shape[1] > 1:
-            return right.T[_indices(left)]
-        return self.values.take(len(self.values) * _indices(left)[:, None] + _indices(right))
+            return right.T[indices(left)]
+        return self.values.take(len(self.values) * indices(left)[:, None] + indices(right))
 
     def diagonal(self, items: Floats) -> Floats:
-        return self.values.diagonal()[_indices(items)]
+        return self.values.diagonal()[indices(items)]
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return 3.0 * len(centres) * len(items)
-
-    def weights(self, items: Floats, coefficients: Floats) -> Floats | None:
-        """The w of Σ c K(item, ·), where the kernel is linear in known features."""
-        return None if self.features is None else coefficients @ self.features[_indices(items)]

@@ -11,7 +11,7 @@ Csr = tuple[Ints, Any, Floats]  # where each row starts; the columns; the values
 
 _MIN_VALUES = 100_000  # a smaller table takes longer to convert than to use as it is
 _MIN_COLUMNS = 100
-_MAX_DENSITY = 0.15
+MAX_DENSITY = 0.15
 _CHUNK = 1 << 17  # values that are converted at a time
 _COMMON_SHARE = 0.2  # a column that is non-zero in more of the rows is quicker in a dense product
 
@@ -21,7 +21,7 @@ def is_sparse(items: Floats) -> bool:
     if items.size < _MIN_VALUES or items.shape[1] < _MIN_COLUMNS:
         return False
     sample = items[:: 1 + len(items) // 16]
-    return bool(np.count_nonzero(sample) <= _MAX_DENSITY * sample.size)
+    return bool(np.count_nonzero(sample) <= MAX_DENSITY * sample.size)
 
 
 def to_csr(items: Floats) -> Sparse:

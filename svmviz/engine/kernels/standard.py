@@ -122,7 +122,9 @@ class Poly(NamedKernel):
 
     def gram(self, items: Floats) -> Gram:
         return (
-            SparseGram(self, items, to_csr(items), self._raised) if is_sparse(items) else super().gram(items)
+            SparseGram(self, items, to_csr(items), self.of_products)
+            if is_sparse(items)
+            else super().gram(items)
         )
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:

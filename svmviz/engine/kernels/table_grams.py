@@ -13,51 +13,59 @@ from svmviz.engine.kernels.gram import Gram, SummedGram
 from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts, squared_lengths, to_csr
 from svmviz.engine.slices import Sliced
 
+OfProducts = Callable[[Floats, Floats, Floats], Floats]  # with the signature of `Kernel.of_products`
+
 
 class SparseGram(Gram):
-    """A function of xᵀz, where the rows of `matrix` are the items' x."""
+    """A function of xᵀz, ‖x‖² and ‖z‖², by default xᵀz itself. The rows of `matrix` are the items' x."""
 
     def __init__(
-        self, kernel: Kernel, items: Items, matrix: Sparse, of_products: Callable[[Floats], Floats]
+        self, kernel: Kernel, items: Items, matrix: Sparse, of_products: OfProducts | None = None
     ) -> None:
         super().__init__(kernel, items)
         self.matrix, self._of_products = matrix, of_products
-        self._rows, self.has_quick_rows = parts(self.matrix), True
-        self._lengths = squared_lengths(matrix)
-        self.effort, self.computes_whole_rows = 3.0 + 0.1 * self.matrix.nnz / len(items), True
+        self._rows, self._lengths, self.has_quick_rows = parts(matrix), squared_lengths(matrix), True
+        self.effort, self.computes_whole_rows = 3.0 + 0.1 * matrix.nnz / len(items), True
 
     @cached_property
     def _products(self) -> SparseProducts:
         return SparseProducts(self.matrix)
 
+    def _values(self, products: Floats, rows: Ints, columns: Ints | None) -> Floats:
+        if self._of_products is None:
+            return products
+        return self._of_products(
+            products, self._lengths[rows], self._lengths if columns is None else self._lengths[columns]
+        )
+
     def diagonal(self) -> Floats:
-        return self._of_products(self._lengths)
+        if self._of_products is None:
+            return self._lengths
+        runs = np.split(self._lengths, range(32, len(self.items), 32))  # `of_products` gives whole blocks
+        return np.concatenate([self._of_products(np.diag(run), run, run).diagonal() for run in runs])
 
     def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
         products = self._products.of(parts(self.matrix[rows]))
-        return self._of_products(products if columns is None else products.take(columns, axis=1))
+        return self._values(products if columns is None else products.take(columns, axis=1), rows, columns)
 
     def write_row(self, item: int, out: Floats) -> None:
         starts, columns, values = self._rows
-        out[:] = self._of_products(self._products.of((starts[item : item + 2], columns, values)))[0]
+        products = self._products.of((starts[item : item + 2], columns, values))
+        out[:] = self._values(products, np.array([item]), None)[0]
 
 
 class SparseGaussianGram(SparseGram):
     """rbf less 1 by ‖x‖² + ‖z‖² − 2xᵀz, on a table that `is_sparse`."""
 
     def __init__(self, kernel: Kernel, items: Floats, gamma: float) -> None:
-        super().__init__(kernel, items, to_csr(items), np.asarray)
+        super().__init__(kernel, items, to_csr(items))
         self._decay = _Decay(items, self._lengths, gamma)
+
+    def _values(self, products: Floats, rows: Ints, columns: Ints | None) -> Floats:
+        return self._decay(products, rows, columns)
 
     def diagonal(self) -> Floats:
         return np.zeros(len(self.items))
-
-    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
-        return self._decay(super().block(rows, columns), rows, columns)
-
-    def write_row(self, item: int, out: Floats) -> None:
-        super().write_row(item, out)
-        self._decay(out[None], np.array([item]), None)
 
 
 class ExponentialGram(SummedGram):

@@ -19,7 +19,7 @@ def with_row_cache(dual: Dual, operator: KernelOperator) -> "CachedOperator | No
     items = operator.items
     if not isinstance(operator, ImplicitOperator) or not operator.needs_rows or dual.worse is not None:
         return None
-    in_plane = items.dtype != object and items.shape[1] <= 2
+    in_plane = not operator.gram.computes_whole_rows and items.shape[1] <= 2
     capacity = min(len(items), _MAX_BYTES // (8 * len(items)))
     return None if in_plane or capacity < min(_MIN_ROWS, len(items)) else CachedOperator(operator, capacity)
 

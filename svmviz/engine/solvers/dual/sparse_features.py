@@ -19,7 +19,7 @@ class SparseOperator(ImplicitOperator):
     needs_rows = False
 
     def __init__(self, kernel: Kernel, items: Items, features: Sparse) -> None:
-        super().__init__(kernel, items, shift=False, gram=SparseGram(kernel, items, features, np.asarray))
+        super().__init__(kernel, items, shift=False, gram=SparseGram(kernel, items, features))
         self.matrix = features
 
     def is_precise_for(self, problem: Problem) -> bool:
