@@ -1,4 +1,4 @@
-"""Dual coordinate descent for the linear kernel on a sparse table, as in LIBLINEAR (Hsieh et al., 2008).
+"""Dual coordinate descent on sparse features, as in LIBLINEAR (Hsieh et al., 2008).
 
 With w at hand, a step on one α costs only the non-zero values of its row. One α cannot move alone and keep
 Σβ = 0, so that sum is penalised, and b follows it: the augmented Lagrangian method.
@@ -20,8 +20,9 @@ from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.sparse_features import SparseOperator
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 
-_TOLERANCES = (1.0, 0.05)  # the variables that were set aside return for each; working sets do the rest
-_MAX_PASSES = 40  # over all the variables, or as many steps on fewer
+_ROUGH = 0.05  # a violation at which about the right α are free
+_MAX_PASSES = 40  # to reach it, over all the variables, or as many steps on fewer
+_STEPS_PER_VALUE = 0.3  # that take as long as a value of a working set's Gram matrix
 _PENALTY = 0.1  # on (Σβ)², as a share of the mean ‖x‖²
 
 
@@ -30,7 +31,7 @@ def suits_coordinate_descent(problem: Problem, operator: KernelOperator) -> bool
 
 
 def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Sliced[Decomposition]:
-    """Find about which α are free, and leave their exact values to working sets."""
+    """Find about which α are free. Then go on for as long as a working set of those would take."""
     dual, matrix = problem.dual, operator.matrix
     # The rows are centred, which speeds convergence. To keep them sparse, the mean's terms are held apart.
     mean = matrix.sum(axis=0) / dual.items
@@ -40,10 +41,10 @@ def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Slic
     table = np.stack([dual.targets, dual.lower, dual.upper, on_mean, lengths + penalty])
     beta, w, sums = np.zeros(len(dual)), np.zeros(matrix.shape[1]), np.zeros(3)
     rows, random, each = parts(matrix), np.random.default_rng(0), 20 + 2 * matrix.nnz / dual.items
-    steps, effort = 0, 0.0
-    for tolerance in _TOLERANCES:
-        active, worst = np.arange(len(dual)), math.inf
-        while worst > tolerance * dual.unit and steps < _MAX_PASSES * len(dual):
+    steps, effort, tolerance, limit = 0, 0.0, 1.0, _MAX_PASSES * len(dual)
+    while True:
+        active, worst = np.arange(len(dual)), math.inf  # the variables that were set aside return
+        while worst > tolerance * dual.unit and steps < limit:
             random.shuffle(active)
             steps, effort = steps + len(active), effort + each * len(active)
             kept, worst = _one_pass(
@@ -53,9 +54,17 @@ def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Slic
             if effort > SLICE:
                 effort = 0.0
                 yield
-    restore_equalities(dual, beta, 1 / (1e-300 + np.minimum(beta - dual.lower, dual.upper - beta)))
-    iterate = yield from iterate_at(problem, operator, beta, float(dual.upper.max()))
-    return Decomposition(dual, operator, problem.tol, iterate, warm_started=True, steps=steps)
+        spare = np.minimum(beta - dual.lower, dual.upper - beta)
+        if tolerance == _ROUGH:
+            further = _STEPS_PER_VALUE * np.count_nonzero(spare) ** 2
+            limit = steps + further * (further > steps)  # the last digits take as many steps as the first
+        if tolerance < problem.tol or steps >= limit:
+            feasible = beta.copy()
+            restore_equalities(dual, feasible, 1 / (1e-300 + spare))
+            iterate = yield from iterate_at(problem, operator, feasible, float(dual.upper.max()))
+            if steps >= limit or iterate.certified(problem.tol) or tolerance < 1e-14:
+                return Decomposition(dual, operator, problem.tol, iterate, warm_started=True, steps=steps)
+        tolerance *= _ROUGH if tolerance > min(20 * problem.tol, _ROUGH) else 0.3
 
 
 @jit(fastmath={"contract", "reassoc"})
