@@ -61,10 +61,10 @@ def caption(outcome: Outcome, view: str) -> str:
         sentences = [f"An exact projection of feature space: the boundary is {shape}."]
         if loss_has_margin(outcome.scene) and outcome.model_type.has_margin_width:
             sentences.append(
-                f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}; slack is a true length."
+                f"The margins lie at ±{number(1 / outcome.flat.norm, 3)}. Distances are to scale."
             )
     if outcome.kernel and not outcome.kernel.is_psd:
-        sentences.append("This kernel may have no feature space: then lengths here are not true ones.")
+        sentences.append("This kernel may have no feature space: then lengths here have no meaning.")
     if view != "flat" and count > MOST_POINTS:
         sentences.append(f"A sample of {MOST_POINTS:,} of the {count:,} points is drawn.")
     if view != "lift" and outcome.flat.sampled:

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 from svmviz.errors import InputError
 
@@ -38,6 +40,12 @@ def shortened(text: str, most: int) -> str:
     """A user's text on one line, cut to at most `most` characters."""
     text = "".join(letter if letter.isprintable() else " " for letter in text[: most + 1])
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def repeats(texts: Sequence[str]) -> list[bool]:
+    """For each text, whether another is the same."""
+    counts = Counter(texts)
+    return [counts[text] > 1 for text in texts]
 
 
 def parse(text: str, name: str) -> float:

@@ -49,5 +49,5 @@ def settings_caption(scene: Scene) -> str:
         count(len(scene.points) - tested, "training point"),
         *[count(tested, "test point")] * bool(tested),
     ]
-    model = ", ".join([settings.model_type.variant_title or settings.model_type.title, *entries])
-    return f"{model}. {' and '.join(sizes)}."
+    model = settings.model_type.variant_title or settings.model_type.title
+    return "; ".join([f"{model} on {' and '.join(sizes)}", *entries])

@@ -63,7 +63,7 @@ class EditCommands(QObject):
     def _table(self) -> QWidget:
         from svmviz.ui.panels.table import PointsTable
 
-        return PointsTable(self._document)
+        return PointsTable(self._host.canvas)
 
     def _on_selection(self, edit: Callable[[Scene, Any], Scene], label: str) -> None:
         self._document.attempt(lambda scene: edit(scene, self._document.selection), label)

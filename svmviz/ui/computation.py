@@ -13,7 +13,7 @@ from svmviz.live.recomputation import OutcomeRecomputation, Recomputation
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import ElidedLabel, ProgressBar, set_tone
 
-HIDDEN = "This would give the answer away, so it is hidden for now."
+HIDDEN = "This shows the answer, so it is hidden for now."
 
 
 class Computation(QWidget):

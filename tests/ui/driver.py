@@ -3,12 +3,15 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from svmviz.engine.slices import finish
 from svmviz.ui.computation import Computation
+from svmviz.ui.picture import formats
+from svmviz.ui.picture.page_setup import PageSetup
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -23,6 +26,13 @@ def wait_until(condition, seconds=200):
             return
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.002)
+
+
+def exported(chart, suffix):
+    """A file of the chart alone, in its size and style on the screen."""
+    setup = PageSetup(chart.viewport().size().toTuple(), chart.chart_style)
+    paint = finish(chart.part().drawing(QRectF(chart.viewport().rect()), setup.style))
+    return formats.encoded(formats.render(paint, setup, suffix))
 
 
 class Driver:

@@ -13,6 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.ui.chart.axis import Axis, log_ticks, percent_ticks
 from svmviz.ui.chart.chart import Chart
+from tests.ui.driver import exported
 
 
 class Curve(Chart):
@@ -54,11 +55,11 @@ def test_a_curve_is_drawn_on_its_axes_then_fades_and_gives_way_to_a_message(char
     chart.set_stale(True)
     assert colour_at(-0.5, 0.55) == [255, 153, 153]
     chart.show_message("Too few points.")
-    assert b"Too few points." in chart.export(".svg") and b"recall" not in chart.export(".svg")
+    assert b"Too few points." in exported(chart, ".svg") and b"recall" not in exported(chart, ".svg")
 
 
 def rendered(chart, suffix):
-    data, image = chart.export(suffix), QImage(chart.viewport().size(), QImage.Format.Format_RGB32)
+    data, image = exported(chart, suffix), QImage(chart.viewport().size(), QImage.Format.Format_RGB32)
     if suffix == ".svg":
         with QPainter(image) as painter:
             QSvgRenderer(data).render(painter)

@@ -176,6 +176,18 @@ def test_the_table_sorts_edits_and_shares_the_selection(app):
     assert len(app.scene.points) == 34
 
 
+def test_a_typed_point_may_have_its_class_and_comes_into_view(app):
+    app.command("points")
+    for typed, label in (("5 2 +1", 1), ("50,2,-1", 0), ("(-70, 90) 1", 1)):
+        app.type("new_point", typed)
+        assert app.scene.points.labels[-1] == label
+    model = app.widget("table").model()
+    model.setData(model.index(0, 2), "-900")
+    assert app.canvas.plane.contains(app.canvas.plane.to_pixels(app.scene.points.items)).all()
+    app.type("new_point", "5 2 7")
+    assert "class must be" in app.window.banner.label.text() and len(app.scene.points) == 33
+
+
 def test_the_table_shows_a_scattered_selection_of_any_size(open_app, qtbot):
     app = open_app(generated(Scene(), Recipe("blobs", 6000, 0.1, 0)))
     view, document = app.window.open_dock("points").view, app.window.document

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,13 +11,15 @@ from svmviz.engine.kernels import formula, precomputed
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
 from svmviz.engine.kernels.registry import ALIASES, KERNELS, NamedKernel, kernel_named, names_for
-from svmviz.engine.kernels.syntax import Node
+from svmviz.engine.kernels.standard import Poly
+from svmviz.engine.kernels.syntax import DISTANCE, Node
 from svmviz.engine.ranges import Integer, Range
 from svmviz.engine.registry import MAX_DEGREE, PARAMETERS
-from svmviz.engine.sigma import BOTH_GIVEN, SIGMAS, gamma_of
+from svmviz.engine.sigma import BOTH_GIVEN, SIGMAS, gamma_of, sigma_of
 from svmviz.errors import InputError
 
 _OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}
+_GAUSSIAN = "exp(-norm(x-z)^2/2)"
 _POWERS = Integer(0, MAX_DEGREE)
 _BOTH_SIDES = "A function of x must multiply a kernel together with the same function of z, as in x1*rbf*z1."
 
@@ -55,6 +57,20 @@ def _factors(node: Node, operator: str = "*") -> Iterator[tuple[str, Node | None
         yield from _factors(node.parts[0], operator)
     else:
         yield operator, node
+
+
+def _power(base: Kernel, exponent: int) -> Kernel:
+    """(c + γ·linear)^d is the poly kernel, whose explicit map is known."""
+    terms = base.terms if isinstance(base, Sum) else ((1.0, base),)
+    gamma = sum(multiple for multiple, kernel in terms if kernel.is_linear)
+    if gamma > 0 and all(kernel.is_linear or isinstance(kernel, One) for _, kernel in terms):
+        constant = sum(multiple for multiple, kernel in terms if not kernel.is_linear)
+        return Poly(gamma=gamma, degree=exponent, coef0=float(constant))
+    return Power(base, exponent)
+
+
+def _is_squared_distance(node: Node | None) -> bool:
+    return node is not None and node.form == "power" and [part.word for part in node.parts] == [DISTANCE, "2"]
 
 
 @dataclass(frozen=True)
@@ -119,7 +135,7 @@ class Compiler:
             )
         if node.form == "power":
             base, exponent = self._kernel(node.parts[0]), _number(node.parts[1], "A power")
-            return Power(base, exponent) if exponent > 1 else base if exponent else One()
+            return _power(base, exponent) if exponent > 1 else base if exponent else One()
         if node.word in _OPERATIONS:
             return self._operation(node)
         if kernel_type := kernel_named(node.word):
@@ -130,10 +146,39 @@ class Compiler:
         given = _arguments(node, _OPERATIONS[node.word])
         if len(given) < len(_OPERATIONS[node.word]):
             raise node.error(f"Write {node.word}({', '.join(_OPERATIONS[node.word])}), where K is a kernel.")
+        if node.word == "exp" and any(_is_squared_distance(factor) for _, factor in _factors(given["K"])):
+            return self._gaussian(given["K"])
         inner = self._kernel(given["K"])
         if node.word == "normalize":
             return Normalized(inner)
         return Exp(inner, _number(given["degree"], "degree") if "degree" in given else None)
+
+    def _gaussian(self, exponent: Node) -> Kernel:
+        """The rbf kernel, from the exponent −γ‖x − z‖² however its factors are arranged."""
+        factors = list(_factors(exponent))
+        operator, distance = next(entry for entry in factors if _is_squared_distance(entry[1]))
+        factors.remove((operator, distance))
+        gamma = -1.0
+        for own, factor in factors:
+            value = -1.0 if factor is None else formula.number(self._with_settings(factor))
+            gamma *= value if own == "*" else 1 / value if value else math.inf
+        if operator == "/" or not 0 < gamma < math.inf:
+            raise exponent.error(
+                f"The Gaussian needs {DISTANCE}² times a negative number, as in {_GAUSSIAN}."
+            )
+        value_of_gamma = replace(exponent, form="number", word=repr(gamma), parts=(), operators=())
+        return self._factor(
+            replace(exponent, form="call", word="rbf", parts=(value_of_gamma,), operators=("gamma",))
+        )
+
+    def _with_settings(self, node: Node) -> Node:
+        """With numbers in place of the names gamma and sigma."""
+        if node.form == "name" and node.word in ("gamma", "sigma"):
+            gamma = self.setting("gamma")
+            return replace(
+                node, form="number", word=repr(float(gamma if node.word == "gamma" else sigma_of(gamma)))
+            )
+        return replace(node, parts=tuple(map(self._with_settings, node.parts)))
 
     def _named(self, node: Node, kernel_type: type[NamedKernel]) -> Kernel:
         if self.kind is not None and self.kind != kernel_type.kind:
@@ -158,6 +203,8 @@ class Compiler:
     def _unknown(self, node: Node) -> InputError:
         if node.word == precomputed.NAME:
             return node.error("A precomputed kernel is only for training in Python, and stands alone.")
+        if node.word == DISTANCE:
+            return node.error(f"{DISTANCE} can be used only in the Gaussian, squared, as in {_GAUSSIAN}.")
         if node.word == "g":
             return node.error("Say what g is, as in g(x)*rbf*g(z) where g(x) = 1 + norm(x).")
         if node.form == "call" and node.word in formula.FUNCTIONS:

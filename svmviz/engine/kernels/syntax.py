@@ -5,6 +5,8 @@ sum        := product { ("+" | "-") product }
 product    := signed { ("*" | "/") signed }
 signed     := ("+" | "-") signed | atom [ "^" signed ]
 atom       := number | name [ "(" [ name "=" ] sum { "," [ name "=" ] sum } ")" ] | "(" sum ")" | "|" sum "|"
+
+The usual spellings of xᵀz are the name `linear`, and those of ‖x − z‖ the name DISTANCE.
 """
 
 import re
@@ -18,12 +20,22 @@ from svmviz.errors import InputError
 MAX_LENGTH = 1000
 MAX_NESTING = 20
 
+DISTANCE = "‖x − z‖"
+
+_TIMES = r"(?:(?:\^ *(?:T|\{T\}|\\top)|\.T|[ᵀ⊤'’]) *[*@]?|[.*@⋅])"
+_INNER = rf"x *{_TIMES} *[zy]\b|[zy] *{_TIMES} *x\b|(?:dot\(|[<⟨]) *(?:x *, *[zy]|[zy] *, *x) *[)>⟩]"
+_DIFFERENCE = r" *(?:x *- *[zy]|[zy] *- *x) *"
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[A-Za-z_][A-Za-z_0-9]*)"
+    rf"(?P<inner>{_INNER})|(?P<distance>norm\({_DIFFERENCE}\)|\|\|{_DIFFERENCE}\|\||\|{_DIFFERENCE}\|)|"
+    r"(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|"
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[A-Za-z_][A-Za-z_0-9]*|[γσ])"
     r"|(?P<sign>\*\*|[-+*/^(),=|])|(?P<other>\S)"
 )
 # One character for one, so that positions stay true.
 _TYPESET = str.maketrans("−·×‖₀₁₂₃₄₅₆₇₈₉", "-**|0123456789")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_NAMES = {"inner": "linear", "distance": DISTANCE}
+_WORDS = {"**": "^", "γ": "gamma", "σ": "sigma"}
 
 
 class ExpressionError(InputError):
@@ -66,7 +78,13 @@ def _tokens(text: str) -> Iterator[_Token]:
     for match in _TOKEN.finditer(text.translate(_TYPESET)):
         if match.lastgroup == "other":
             raise ExpressionError(f"{match[0]!r} has no meaning in a kernel expression.", *match.span())
-        yield _Token(match.lastgroup or "", "^" if match[0] == "**" else match[0], *match.span())
+        if match.lastgroup == "raised":
+            yield _Token("sign", "^", *match.span())
+            yield _Token("number", match[0].translate(_RAISED), *match.span())
+        elif match.lastgroup in _NAMES:
+            yield _Token("name", _NAMES[match.lastgroup], *match.span())
+        else:
+            yield _Token(match.lastgroup or "", _WORDS.get(match[0], match[0]), *match.span())
     yield _Token("end", "", len(text), len(text))
 
 

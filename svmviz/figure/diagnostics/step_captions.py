@@ -46,13 +46,17 @@ def _start_caption(fit: Fit) -> str:
         return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
     if fit.settings.solver_type.needs_psd_kernel and fit.kernel.is_psd:
         return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."
-    moved = "two α, the fewest that can keep their balance" if fit.model_type.has_intercept else "one α"
+    moved = (
+        "two α, the fewest that can keep their sum with signs fixed"
+        if fit.model_type.has_intercept
+        else "one α"
+    )
     return f"Every α is 0, so w is 0. Each step moves {moved}."
 
 
 def _end_caption(fit: Fit) -> str:
     if fit.status == "optimal":
-        return f"The duality gap has closed: this is the optimum, after {count(fit.iterations, 'step')}."
+        return f"The primal and the dual agree: this is the optimum, after {count(fit.iterations, 'step')}."
     return fit.note
 
 
@@ -67,6 +71,6 @@ def step_caption(scene: Scene, fit: Fit, step: Step | None) -> str:
 
 def convergence_caption(fit: Fit) -> str:
     if fit.status == "not_separable":
-        return "The dual rises for ever."
+        return "The dual grows without limit."
     primal, dual, gap = bounds(fit)
     return f"primal {number(primal)}   dual {number(dual)}   gap {number(gap, 2)}"

@@ -11,7 +11,7 @@ from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.polynomial import PolynomialMap, column_names
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import model_of
-from svmviz.figure.numerals import count, number, shortened
+from svmviz.figure.numerals import count, number, repeats, shortened
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
@@ -24,6 +24,14 @@ class WeightPicture:
     names: list[str]
     values: Floats
     caption: str
+
+    def largest(self, most: int) -> "WeightPicture":
+        """With only that many weights, in their own order."""
+        if len(self.names) <= most:
+            return self
+        kept = np.sort(np.argsort(-np.abs(self.values), kind="stable")[:most])
+        caption = f"The {most} of {len(self.names):,} weights that are furthest from 0. {self.caption}"
+        return WeightPicture([self.names[index] for index in kept], self.values[kept], caption)
 
 
 def _polynomial_weights(fit: Fit, polynomial: PolynomialMap) -> Generator[None, None, Floats]:
@@ -50,8 +58,9 @@ def _caption(fit: Fit, values: Floats) -> str:
     if fit.model_type.has_intercept:
         caption += f" The intercept b = {number(fit.b)} is not penalised."
     if fit.settings.penalty == "l2":
-        return f"{caption} The L2 penalty only shrinks weights; L1 sets them to 0."
-    return f"{caption} {'Raise C to bring one back.' if zeros == len(values) else 'Lower C for more zeros.'}"
+        return f"{caption} The L2 penalty makes weights small; L1 can make them 0."
+    advice = "Raise C for fewer zeros." if zeros == len(values) else "Lower C for more zeros."
+    return f"{caption} {advice}"
 
 
 def _polynomial(fit: Fit) -> PolynomialMap:
@@ -64,6 +73,10 @@ def _polynomial(fit: Fit) -> PolynomialMap:
 def feature_names(given: Sequence[str], columns: int, polynomial: PolynomialMap | None) -> list[str]:
     plain = column_names(columns)
     names = [shortened(name, 40) for name in given[:columns]]
+    names = [
+        f"#{k + 1} {name}" if same else name
+        for k, (name, same) in enumerate(zip(names, repeats(names), strict=True))
+    ]
     names = names if len(names) == columns else plain
     return names if polynomial is None else polynomial.names(None if names == plain else names)
 

@@ -121,6 +121,8 @@ def slack_values(ctx: Context) -> None:
     has_point_slack = loss_has_margin(ctx.scene) and not outcome.model_type.has_pairs
     if not (ctx.shows("slack_values") and outcome.machine and has_point_slack):
         return
+    if outcome.machine.status == "running":  # the values would hide what is marked at a solver's step
+        return
     rows = ctx.rows(outcome.has_slack)
     if not len(rows) or len(rows) > (10 * MAX_LABELS if ctx.figure.fine else MAX_LABELS // 3):
         return

@@ -140,6 +140,19 @@ class _Derivation:
         side = "1" if self.hard else rf"1 - \xi{self.subscripts[k]}"
         return Line(rf"{' '.join(terms([*parts, (str(y), 'b')]))} \geq {side}", self.examples[k])
 
+    def points(self) -> tuple[Section, ...]:
+        """No section if the points cannot be written out."""
+        if not self.narrow:
+            return ()
+        lines = (
+            Line(
+                rf"{name} = {self._point(k)}, \quad y{self.subscripts[k]} = {int(self.optimum.y[k]):+}",
+                self.examples[k],
+            )
+            for k, name in enumerate(self.names)
+        )
+        return (Section("The points", "Each point has a class y.", tuple(lines)),)
+
     def primal(self) -> Section:
         start = r"\min \; \frac{1}{2}\Vert w \Vert^2"
         constraints = [self._constraint(k) for k in range(len(self.subscripts))]
@@ -153,7 +166,9 @@ class _Derivation:
         )
         lines = *_lines(wrapped(f"{start} +", costs)), *constraints, Line(r"\xi_i \geq 0")
         return Section(
-            "The primal", "Each point lies on or outside its margin, or pays for its slack.", lines
+            "The primal",
+            "A point on the wrong side of its margin has slack, which is added to the cost.",
+            lines,
         )
 
     def dual(self) -> Section:
@@ -326,6 +341,7 @@ def work_out(fit: Fit) -> Worked:
         raise InputError(reason)
     derivation = _Derivation(fit)
     sections = (
+        *derivation.points(),
         derivation.primal(),
         derivation.dual(),
         derivation.solution(),

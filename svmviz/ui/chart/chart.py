@@ -9,8 +9,6 @@ from svmviz.live.document import Document
 from svmviz.ui.chart.axis import NO_AXIS, Axis
 from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend
 from svmviz.ui.chart.plot import Plot
-from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.slide.layout import Painted
 from svmviz.ui.style import Style, faded
 from svmviz.ui.widgets import describe
@@ -103,7 +101,13 @@ class Chart(pg.GraphicsView):
         painter.restore()
         if cursor:
             plot.draw_cursor(*cursor)
-        draw_legend(plot, plot.legend, rect.left() + 10 * style.scale, rect.top() + 3)
+        draw_legend(
+            plot,
+            plot.legend,
+            rect.left() + 10 * style.scale,
+            rect.top() + 3,
+            room=rect.width() - 12 * style.scale,
+        )
         if self.stale:
             painter.fillRect(rect, faded(style.theme.background, 0.6))
 
@@ -114,15 +118,6 @@ class Chart(pg.GraphicsView):
             self.paint(painter, rect, self._for_machine(style), vector)
 
         return Painted(paint, stretch, tallest)
-
-    def export(self, suffix: str, page: PageSetup | None = None) -> bytes:
-        """A .png, .svg or .pdf file of the chart, by default in its size and style on the screen."""
-        setup = page or PageSetup((self.viewport().width(), self.viewport().height()), self.chart_style)
-        rect = QRectF(0, 0, *setup.size)
-        drawing = formats.render(
-            lambda painter, vector: self.paint(painter, rect, setup.style, vector), setup, suffix
-        )
-        return formats.encoded(drawing)
 
     def sizeHint(self) -> QSize:
         """A graphics view would ask for the size of its scene, and make its dock scroll."""

@@ -1,5 +1,6 @@
 """A legend: rows of sample marks and lines, each with its text."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,12 +18,21 @@ Entry = tuple[Mark | QPen, str]
 
 
 def draw_legend(
-    ctx: PaintContext, rows: Sequence[Sequence[Entry]], left: float, top: float, boxed: bool = False
+    ctx: PaintContext,
+    rows: Sequence[Sequence[Entry]],
+    left: float,
+    top: float,
+    boxed: bool = False,
+    room: float = math.inf,
 ) -> None:
-    """`boxed` puts the background colour behind each entry."""
+    """`boxed` puts the background colour behind each entry. A row wider than `room` is made smaller."""
     scale, painter = ctx.style.scale, ctx.painter
     for index, row in enumerate(rows):
-        x, y = left, top + (index + 0.5) * ROW_HEIGHT * scale
+        needed = sum(ctx.measure(text, 11.5)[0] + 33 * scale for _, text in row) - 11 * scale
+        shrink = room / needed if needed > room > 0 else 1.0
+        painter.save()
+        painter.scale(shrink, shrink)
+        x, y = left / shrink, (top + (index + 0.5) * ROW_HEIGHT * scale) / shrink
         for sample, text in row:
             width = ctx.measure(text, 11.5)[0]
             if boxed:
@@ -35,3 +45,4 @@ def draw_legend(
                 painter.drawLine(QLineF(x, y, x + 18 * scale, y))
             ctx.text(text, np.array([x + 22 * scale + width / 2, y]), ctx.theme.foreground, 11.5)
             x += width + 33 * scale
+        painter.restore()

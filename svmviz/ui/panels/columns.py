@@ -48,7 +48,7 @@ def _write_coordinate(axis: int, scene: Scene, point: int, typed: str) -> Scene:
     return edits.change(scene, [point], items=item)
 
 
-def _write_class(scene: Scene, point: int, typed: str) -> Scene:
+def write_class(scene: Scene, point: int, typed: str) -> Scene:
     *names, wanted = (
         name.casefold().replace("−", "-").removeprefix("+") for name in (*scene.class_names, typed.strip())
     )
@@ -122,7 +122,7 @@ def columns(scene: Scene) -> list[Column]:
                 "class",
                 lambda outcome: outcome.scene.points.labels,
                 lambda outcome, row: outcome.scene.class_names[outcome.scene.points.labels[row]],
-                _write_class,
+                write_class,
             )
         )
         results = [Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision)]

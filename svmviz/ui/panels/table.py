@@ -1,10 +1,12 @@
 """The sortable table of all points, linked to the canvas selection both ways."""
 
 import math
+import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
@@ -13,12 +15,14 @@ from svmviz.errors import InputError
 from svmviz.figure import numerals
 from svmviz.figure.captions import shortened
 from svmviz.figure.outcome import Outcome
-from svmviz.live.document import Document
+from svmviz.figure.viewport import around
 from svmviz.scene import edits
+from svmviz.scene.preprocessed import filled_items
 from svmviz.scene.scene import Scene
+from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import hbox
-from svmviz.ui.panels.columns import columns, parse_cell
+from svmviz.ui.panels.columns import columns, parse_cell, write_class, write_grade
 from svmviz.ui.parts import button
 from svmviz.ui.slide.layout import Part
 from svmviz.ui.slide.table import TablePart
@@ -30,6 +34,8 @@ MAX_RANGES = 200  # of selected rows, around those in view: Qt takes long over e
 
 class PointsModel(TableModel):
     """`rows` holds the scene's row for each row of the table."""
+
+    written = Signal(int)  # with the point's id
 
     def __init__(self, view: DockView) -> None:
         super().__init__(view)
@@ -94,37 +100,61 @@ class PointsModel(TableModel):
         column, point = self.columns[index.column()], int(self.ids[index.row()])
         write = column.write
         typed = Qt.CheckState(value) == Qt.CheckState.Checked if column.is_check else str(value)
-        return write is not None and self._document.attempt(
+        if write is None or not self._document.attempt(
             lambda scene: write(scene, point, typed), "table entry"
-        )
+        ):
+            return False
+        self.written.emit(point)
+        return True
 
 
 def _needed(scene: Scene) -> str:
     return numerals.count(len(scene.feature_names), "value" if scene.categories else "number")
 
 
-def _typed_item(scene: Scene, typed: str) -> Any:
+def _last_field(scene: Scene) -> tuple[str, Callable[[Scene, int, str], Scene]] | None:
+    """What may be typed after a point's values, and the edit that stores it."""
+    if scene.model_type.has_classes:
+        return "class", write_class
+    return ("grade", write_grade) if scene.model_type.has_pairs else None
+
+
+def _with_typed_point(scene: Scene, typed: str, label: int) -> Scene:
     if scene.points.kind == "strings":
-        return objects([typed])
-    names, typed = scene.feature_names, typed.strip().strip("()[]")
+        return edits.add(scene, objects([typed]), label)
+    size, last = len(scene.feature_names), _last_field(scene)
+    typed = re.sub(r"^[(\[]([^)\]]*)[)\]]", r"\1", typed.strip())
     # With semicolons or spaces between the numbers, a comma inside one is a decimal comma.
     parts = (
         typed.split(";") if ";" in typed else [part.rstrip(",") for part in typed.replace(" ,", ",").split()]
     )
     parts = typed.split(",") if len(parts) == 1 else parts
-    if len(parts) != len(names):
+    if len(parts) < size or (len(parts) > size and last is None):
         raise InputError(f"A point needs {_needed(scene)}, with spaces between them.")
-    return [[parse_cell(scene, axis, part) for axis, part in enumerate(parts)]]
+    scene = edits.add(
+        scene, [[parse_cell(scene, axis, part) for axis, part in enumerate(parts[:size])]], label
+    )
+    if last and parts[size:]:
+        try:
+            return last[1](scene, int(scene.points.ids[-1]), " ".join(parts[size:]))
+        except InputError as error:
+            raise InputError(
+                f"A point needs {_needed(scene)}, and then may have its {last[0]}. {error}"
+            ) from None
+    return scene
 
 
 class PointsTable(DockView):
     refresh_ms = 250
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, canvas: Canvas) -> None:
+        document = canvas.document
         super().__init__(document, "points")
+        self._canvas = canvas
         self._syncing = False
         self._omitted = np.empty(0, np.int64)  # selected ids that are too far from view to be selected in Qt
         self.model = PointsModel(self)
+        self.model.written.connect(self._bring_into_view)
         self.view = view = named(Table(self.model, "Points"), "table")
         header = view.horizontalHeader()
         header.setStretchLastSection(True)
@@ -136,7 +166,9 @@ class PointsTable(DockView):
         view.verticalScrollBar().valueChanged.connect(self._follow_scroll)
         self.entry = named(QLineEdit(), "new_point")
         describe(
-            self.entry, "New point", "Type a point exactly. It gets the class that is chosen in the toolbar."
+            self.entry,
+            "New point",
+            "Type a point and its class, as in 5 2 +1. With no class, it gets the toolbar's.",
         )
         self.entry.returnPressed.connect(self._add)
         self._button = button("add_point", "Add", "Add the typed point.", self._add)
@@ -160,7 +192,8 @@ class PointsTable(DockView):
         kind = self.document.scene.points.kind
         for widget in (self.entry, self._button):
             widget.setVisible(kind in ("numbers", "strings"))
-        numbers = _needed(self.document.scene)
+        last = _last_field(self.document.scene)
+        numbers = _needed(self.document.scene) + (f" and its {last[0]}" if last else "")
         self.entry.setPlaceholderText(
             "New string" if kind == "strings" else f"New point: {numbers}, with spaces between"
         )
@@ -180,11 +213,18 @@ class PointsTable(DockView):
 
     def _add(self) -> None:
         document, typed = self.document, self.entry.text()
-        if typed and document.attempt(
-            lambda s: edits.add(s, _typed_item(s, typed), document.label), "new point"
-        ):
+        if typed and document.attempt(lambda s: _with_typed_point(s, typed, document.label), "new point"):
             self.entry.clear()
             document.select(document.scene.points.ids[-1:])
+            self._bring_into_view(int(document.scene.points.ids[-1]))
+
+    def _bring_into_view(self, point: int) -> None:
+        """Items that are not in the plane are placed by the model, and the canvas follows those itself."""
+        scene, plane = self.document.scene, self._canvas.plane
+        if scene.is_plane:
+            place = filled_items(scene)[scene.points.rows([point])]
+            if not plane.contains(plane.to_pixels(place)).all():
+                self._canvas.set_view(around(np.vstack([np.reshape(plane.view, (2, 2)).T, place]), 0.06))
 
     def _select_on_canvas(self) -> None:
         if not self._syncing:

@@ -47,6 +47,10 @@ class Painted(Part):
         self.method(painter, rect, style, vector)
 
 
+def _shrunk(rect: QRectF, zoom: float) -> QRectF:
+    return QRectF(rect.topLeft() / zoom, rect.size() / zoom)
+
+
 def _drawing_of(placed: Iterable[tuple[Part, QRectF]], style: Style, zoom: float = 1.0) -> Drawing:
     paints = []
     for part, rect in placed:
@@ -113,6 +117,21 @@ class Column(Part):
 
 
 @dataclass
+class Enlarged(Part):
+    """For a view that would leave most of a slide empty."""
+
+    part: Part
+    zoom: float
+
+    def heights(self, width: float, style: Style) -> tuple[float, float]:
+        least, most = self.part.heights(width / self.zoom, style)
+        return least * self.zoom, most * self.zoom
+
+    def drawing(self, rect: QRectF, style: Style) -> Drawing:
+        return _drawing_of([(self.part, _shrunk(rect, self.zoom))], style, self.zoom)
+
+
+@dataclass
 class TextColumns(Part):
     """Sections of text that run on from one column to the next, as large as fits."""
 
@@ -143,7 +162,7 @@ class TextColumns(Part):
 
     def drawing(self, rect: QRectF, style: Style) -> Drawing:
         zoom = 1.2
-        while (placed := self._placed(QRectF(rect.topLeft() / zoom, rect.size() / zoom), style)) is None:
+        while (placed := self._placed(_shrunk(rect, zoom), style)) is None:
             zoom *= 0.96
             yield None
         return (yield from _drawing_of(placed, style, zoom))

@@ -6,8 +6,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from svmviz.figure.figure import draw
+from svmviz.figure.layers import legend
+from svmviz.figure.viewport import Viewport
 from svmviz.scene.scene import View
 from svmviz.ui.canvas.figure_view import FigureView
+from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.slide.layout import Drawing, Part
 from svmviz.ui.style import Style
@@ -37,3 +40,23 @@ class PlanePart(Part):
             setup.paint(painter, figure, vector, self.canvas.paint_overlays)
 
         return paint
+
+
+@dataclass
+class PlaneLegend(Part):
+    """One legend for several planes."""
+
+    canvas: FigureView
+
+    def __post_init__(self) -> None:
+        self._figure = self.canvas.figure
+
+    def heights(self, width: float, style: Style) -> tuple[float, float]:
+        height = legend.height(self._figure.outcome.scene, style, width)
+        return height, height
+
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
+        below = Viewport((0.0, 1.0, 0.0, 1.0), rect.width(), 1, rect.left(), rect.bottom())
+        legend.paint(
+            PaintContext(painter, self._figure, below, style, vector, self.canvas.document.concealed)
+        )

@@ -85,7 +85,7 @@ class TablePart(Part):
             painter.setFont(font)
             painter.setPen(QColor(theme.foreground))
             for column, width in widths.items():
-                cell = QRectF(left, top, width, height).adjusted(4, 0, -4, 0)
+                cell = QRectF(left, top, width, height).adjusted(6, 0, -6, 0)
                 text = QFontMetricsF(font).elidedText(line[column], Qt.TextElideMode.ElideRight, cell.width())
                 painter.drawText(cell, self.alignments[column] | Qt.TextFlag.TextSingleLine, text)
                 left += width

@@ -219,3 +219,37 @@ def test_the_solver_agrees_with_libsvm_on_an_expression(text):
 def test_only_kernels_with_a_strictly_positive_part_are_known_to_separate():
     assert all(build(text).separates for text in ("rbf + linear", "normalize(rbf^2*laplacian)", "exp(rbf)"))
     assert not any(build(text).separates for text in ("0*rbf + poly", "rbf - rbf", "x1*rbf*z1", "rbf*linear"))
+
+
+@pytest.mark.parametrize(
+    "inner",
+    ["linear", "x^T z", "x^T*z", "xᵀz", "x'*z", "x.z", "x·z", "x.T @ z", "<x, z>", "dot(x,z)", "y^T x"],
+)
+def test_the_textbook_polynomial_is_the_poly_kernel(inner):
+    for power in ("^2", "**2", "²"):
+        kernel = make_kernel(Settings(kernel=f"(1 + 3*{inner}){power}"), X)
+        assert isinstance(kernel, Poly) and kernel.matrix(X, X) == pytest.approx((1 + 3 * L) ** 2)
+
+
+@pytest.mark.parametrize(
+    "exponent",
+    [
+        "-norm(x-z)^2/2",
+        "-0.5*||x - z||^2",
+        "−‖x − z‖²/2",
+        "-|z-x|**2/(2*1^2)",
+        "-γ*|x-z|^2",
+        "-|x-y|^2/(2*sigma^2)",
+    ],
+)
+def test_the_textbook_gaussian_is_the_rbf_kernel(exponent):
+    kernel = make_kernel(Settings(kernel=f"exp({exponent})", gamma=0.5), X)
+    assert isinstance(kernel, Rbf) and kernel.matrix(X, X) == pytest.approx(R)
+
+
+@pytest.mark.parametrize(
+    "text", ["exp(|x-z|^2)", "exp(-|x-z|)", "norm(x-z)^2", "exp(-1/|x-z|^2)", "exp(-|x-z|^2/0)"]
+)
+def test_a_distance_outside_the_gaussian_is_refused(text):
+    with pytest.raises(ExpressionError, match="Gaussian"):
+        check_kernel(text, "numbers")

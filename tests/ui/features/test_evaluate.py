@@ -15,6 +15,7 @@ from svmviz.figure.numerals import percent
 from svmviz.scene import edits, holdout
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from tests.ui.driver import exported
 from tests.ui.features.test_tradeoff import made, opened, parts, rest
 
 
@@ -65,7 +66,7 @@ def test_a_pinned_model_is_scored_on_the_same_points(open_app):
     (ghost,) = view.report.evaluation.ghosts
     _, f = sets(app.scene, SVC(gamma=50, tol=1e-9), "decision_function")[1]
     assert ghost.evaluation.predictions.decision == pytest.approx(f, abs=1e-4)
-    assert f"{ghost.evaluation.curves[1].auc:.3f}".encode() in view.roc.export(".svg")
+    assert f"{ghost.evaluation.curves[1].auc:.3f}".encode() in exported(view.roc, ".svg")
 
 
 def test_many_classes_and_one_of_their_machines(open_app):
@@ -116,7 +117,7 @@ def test_choosing_test_points(open_app):
     app.widget("test_hold_out").click()
     app.widget("test_draw").click()
     assert rest(app, view).table.texts()["Points"] == ["60", "70", "60"]
-    assert b"ROC curve" in view.roc.export(".svg")
+    assert b"ROC curve" in exported(view.roc, ".svg")
     app.widget("test_delete").click()
     assert len(app.scene.points) == 60
     for _ in range(2):

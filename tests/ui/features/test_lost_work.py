@@ -229,3 +229,13 @@ def test_a_lesson_opens_as_any_file_does(app, way):
     way(app, LESSON)
     wait_until(lambda: app.window.in_lesson, 20)
     assert panel_of(app.window).player.step.title == "Options" and not idle(app)
+
+
+def test_a_data_file_is_never_offered_for_saving(app, tmp_path):
+    (data := tmp_path / "course.csv").write_text("a,b,label\n0,0,0\n0,1,0\n2,0,1\n2,1,1\n")
+    open_file(app, data)
+    app.document.configure(C=7.0)
+    assert not open_file(app, data)
+    add_point(app, 5.0)
+    app.command("new")
+    assert "“course.csv” will not be changed" in idle(app)["unsaved"].text()

@@ -75,8 +75,8 @@ class PairMethod:
                 f"breaks the KKT conditions most. The two disagree about b by {slope:.3g}."
             )
         return (
-            "Of the points that can still pull f up, the first needs it raised most. Of those that can pull "
-            f"it down, the second is the partner that gains most. The two disagree about b by {slope:.3g}."
+            "The first point needs a larger f most, of those that can raise f. The second, of those that "
+            f"can lower f, improves the dual most. The two disagree about b by {slope:.3g}."
         )
 
     def hand_over(self) -> Sliced[Decomposition]:

@@ -55,7 +55,7 @@ def lasso(problem: Problem) -> Stages:
             best = (abs(correlation[new]) - 0.5) / curvature if independent else math.inf
             named = [new]
             sentence = (
-                f"{{}} gets a weight: the loss pulls on it with {abs(correlation[new]):.3g}, "
+                f"{{}} gets a weight: the loss has a slope there of {abs(correlation[new]):.3g}, "
                 "and the penalty holds back only 0.5."
             )
         else:

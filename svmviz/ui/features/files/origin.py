@@ -31,6 +31,17 @@ class Origin:
             return replace(scene, settings=replace(scene.settings, epsilon=epsilon)) != example
         return len(scene.points) > 0
 
+    def has_same_points(self, scene: Scene) -> bool:
+        """Whether the scene differs from its data file or example only in its settings and layers."""
+        before = self.baseline
+        return before is not None and replace(scene, settings=before.settings, layers=before.layers) == before
+
+    @property
+    def save_question(self) -> str:
+        if self.source and not self.path:
+            return f"Save your work as a new scene file? “{self.source.name}” will not be changed."
+        return f"Save the changes to “{self.name}”?"
+
     def suggestion(self, ending: str) -> Path:
         """A name for a file made from this scene, beside the one that it came from."""
         if file := self.path or self.source:

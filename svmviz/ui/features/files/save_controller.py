@@ -91,7 +91,8 @@ class SaveController(QObject):
             then()
 
         others = [work for work in self._host.unsaved.works.values() if work.on_canvas]
-        if others or self.origin.path or not is_as_generated(self._scene):
+        is_unedited = is_as_generated(self._scene) or self.origin.has_same_points(self._scene)
+        if others or self.origin.path or not is_unedited:
             self._ask_about_unsaved(take, others)
         else:  # only settings were tried, and undo brings them back
             take()
@@ -158,9 +159,7 @@ class SaveController(QObject):
             rest = partial(self._ask_about_unsaved, then, others[1:])
             self._ask(others[0].question, partial(self._save_other, others[0]), rest)
         elif self.modified:
-            self._ask(
-                f"Save the changes to “{self.origin.name}”?", partial(self._saver.save, self.origin), then
-            )
+            self._ask(self.origin.save_question, partial(self._saver.save, self.origin), then)
         else:
             then()
 

@@ -19,7 +19,7 @@ from svmviz.ui.slide.layout import Column, Part
 from svmviz.ui.slide.plane import PlanePart
 from svmviz.ui.slide.text import Text
 
-CAPTION = "▲ is better − worse, and ● its mirror image. The same w separates them, through the origin."
+CAPTION = "▲ is better − worse, and ● is worse − better. The same w separates them, through the origin."
 
 
 def _drawing(outcome: Outcome, viewport: Viewport) -> Steps:

@@ -13,6 +13,7 @@ from svmviz.ui.features.tradeoff.pane import CS, Pane
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.plane import PlaneLegend
 from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import ElidedLabel
 
@@ -45,7 +46,9 @@ class Compare(DockView):
         self.work.refresh()
 
     def slide_content(self) -> Part:
-        return Column(Row(*(pane.part() for pane in self.panes)), Text(self._note))
+        return Column(
+            Row(*(pane.part() for pane in self.panes)), PlaneLegend(self.panes[1].canvas), Text(self._note)
+        )
 
     def _fit_views(self) -> None:
         """Show the part of the main view that has points in it, since the panes have another shape."""

@@ -42,7 +42,7 @@ class HeatMap(DockView):
         self.chart = named(HeatChart(document, self.work), "heat_map_chart")
         tip = "The lowest error. Ties go to the first C, then to the first γ or σ."
         self._best = button("heat_map_best", "Go to best", tip, self._go_to_best)
-        tip = "The commonest kernel with a γ."
+        tip = "The most common kernel with a γ."
         self._rbf = button(
             "heat_map_rbf", "Use the rbf kernel", tip, partial(document.configure, kernel="rbf")
         )
@@ -88,7 +88,9 @@ class HeatMap(DockView):
             f"★ Best{so_far} is {self._cell_text(study, grid.best)}" if grid.best else "",
             tie_sentence(grid),
             grid.note,
-            "The frame marks the present model." if chart.present else "The present model is off the map.",
+            "The frame marks the present model."
+            if chart.present
+            else "The present model is not on this grid.",
         ]
 
     def _show(self) -> None:

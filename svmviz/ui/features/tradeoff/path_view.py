@@ -70,7 +70,7 @@ def _summary(study: Study[CPath], validates: bool) -> str:
         ties = int((path.cv_error <= lowest * (1 + 1e-9)).sum())
         where = (
             f"C = {number(path.best_C)}"
-            + f", the {'middle' if ties > 2 else 'smaller'} of {ties} that tie" * (ties > 1)
+            + f", the {'middle' if ties > 2 else 'smaller'} of {ties} equal values" * (ties > 1)
         )
         parts.append(
             f"Lowest cross-validated {model_type.error_name}: {error_text(lowest, model_type)}, at {where}."
@@ -91,7 +91,7 @@ class PathView(DockView):
         self.run(lambda: path_job(document.scene), lambda: problem_without(document.scene, "C"))
         self.chart = named(PathChart(document, self.work), "c_path_chart")
         self.sweep = Sweep(document, self)
-        tip = "Sweep C from small to large. One undo takes it back."
+        tip = "Raise C slowly from small to large. Undo restores it."
         self._play = button("c_path_play", "Play", tip, self._toggle_sweep)
         tip = "The C with the lowest cross-validated error; of several, the middle one."
         self._best = button("c_path_best", "Go to best C", tip, self._go_to_best)

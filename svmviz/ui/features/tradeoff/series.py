@@ -78,7 +78,7 @@ def series_of(scene: Scene) -> list[Series]:
             "loss_term",
             "terms",
             model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
-            "The second term of the objective. Its axis is logarithmic, so the curve leaves it to reach 0.",
+            "The second term of the objective. Its axis is logarithmic, so 0 is not drawn.",
             3,
             (3, 1.5),
         ),

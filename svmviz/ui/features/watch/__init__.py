@@ -57,9 +57,7 @@ def install(host: Host) -> None:
     for name, text, keys, act in _COMMANDS:
         host.add_command(name, menu, text, partial(_control, host, act), keys)
 
-    @host.dock(
-        "race", "Explore", "Convergence race", "Primal, dual and gap step by step, and the solvers raced"
-    )
+    @host.dock("race", "Explore", "Convergence race", "How fast each solver reaches the optimum")
     def race() -> QWidget:
         from svmviz.ui.features.watch.race import Race
 
@@ -79,7 +77,7 @@ def install(host: Host) -> None:
     )
 
     @host.dock(
-        "dual", "Explore", "Dual variables", "α for each point, their balance, and w built up from them"
+        "dual", "Explore", "Dual variables", "The α of each point, and w as a sum over the support vectors"
     )
     def dual() -> QWidget:
         from svmviz.ui.features.watch.dual import DualView

@@ -30,10 +30,15 @@ def solver_colour(style: Style, solver: str) -> str:
     return style.theme.series[list(SOLVERS).index(solver)]
 
 
+def solver_pen(style: Style, solver: str, width: float = 2) -> QPen:
+    return style.pen(solver_colour(style, solver), width)
+
+
 class ConvergenceChart(Chart):
     """Traces against log steps or log time, with a cursor at the watched step."""
 
     step_chosen = Signal(int)
+    full_size = (320, 180)
 
     def __init__(self, document: Document, name: str, explanation: str) -> None:
         super().__init__(document, name, f"{explanation} {_HOW}")
@@ -118,5 +123,5 @@ class GapChart(ConvergenceChart):
         if self.cursor_step is not None:
             plot.add_to_legend(style.pen(plot.theme.foreground, 1.3), "watched step")
         for name, trace in self.traces.items():
-            pen = style.pen(solver_colour(style, name), 2.4 if name == self.watched else 1.5)
+            pen = solver_pen(style, name, 2.4 if name == self.watched else 1.5)
             self.draw_trace(plot, trace, np.maximum(np.abs(trace.gap), _SMALLEST_GAP), pen)

@@ -31,7 +31,7 @@ def _counting_ticks(low: float, high: float, most: float) -> Ticks:
 
 class StemChart(LinkedChart):
     def __init__(self, document: Document) -> None:
-        explanation = "Each stem is an α with the sign of its pull on f. A hollow dot has α = 0."
+        explanation = "Each line is one α: upwards if it raises f, downwards if it lowers f."
         super().__init__(document, "Dual variables", explanation)
         self.bound: float | None = None  # C, if it is in view
         self._bound_label = ""
@@ -72,7 +72,7 @@ class BalanceChart(Chart):
     margins = (5, 8, 12, 39)
 
     def __init__(self, document: Document) -> None:
-        explanation = "The α that pull f down and those that pull it up, stacked. The dual keeps them level."
+        explanation = "The sum of the α that lower f, and of those that raise it. The two sums are equal."
         super().__init__(document, "Balance of the α", explanation)
         self.picture: DualPicture | None = None
         self.setMinimumWidth(80)
@@ -80,9 +80,7 @@ class BalanceChart(Chart):
 
     def show_picture(self, picture: DualPicture) -> None:
         self.picture = picture
-        self.set_axes(
-            Axis.categorical("−+", "pull on f"), Axis(0, 1.05 * max(picture.totals) or 1, ticks=None)
-        )
+        self.set_axes(Axis.categorical("−+", "sign"), Axis(0, 1.05 * max(picture.totals) or 1, ticks=None))
 
     def draw(self, plot: Plot) -> None:
         assert self.picture is not None
@@ -110,9 +108,7 @@ class TermChart(Chart):
     of_machine = True
 
     def __init__(self, document: Document) -> None:
-        explanation = (
-            "Each support vector's term, head to tail: together they make w. Click one to select it."
-        )
+        explanation = "Each arrow is the term of one support vector. Their sum is w. Click one to select it."
         super().__init__(document, "w from its terms", explanation)
         self.picture: DualPicture | None = None
         self.partial_sums: Floats = np.zeros((1, 2))

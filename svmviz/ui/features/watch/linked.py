@@ -15,7 +15,7 @@ from svmviz.ui.chart.plot import Plot
 from svmviz.ui.parts import extends, pixel_of
 from svmviz.ui.style import faded
 
-HOW = "Click a dot, drag round several or use the arrow keys to select them on the canvas too."
+HOW = "To select points, click a dot, drag a box or press the arrow keys."
 
 
 def select(document: Document, dots: Dots, chosen: Ints, extend: bool = False) -> None:

@@ -44,7 +44,7 @@ def draw_loss(plot: Plot, settings: Settings, loss: str) -> QPen:
 
 class LossChart(LinkedChart):
     def __init__(self, document: Document) -> None:
-        super().__init__(document, "Losses", "The heavy curve is the loss in use, and each dot lies on it.")
+        super().__init__(document, "Losses", "The thick curve is the loss in use. Each dot is one point.")
         self.settings = document.scene.settings
         self.others: Collection[str] | None = None  # the losses to draw beside the one in use; None for all
 

@@ -36,14 +36,14 @@ def gradient_arrow(ctx: PaintContext, frame: Frame) -> tuple[Floats, Floats, str
     start = ctx.pixels[rows].mean(axis=0)
     if outcome.is_curve:
         start = ctx.viewport.to_pixels((outcome.places[rows[0], 0], outcome.decision[rows[0]]))
-        return start, np.array([0.0, np.sign(step.gradient)]), "−gradient: the way f is pulled"
+        return start, np.array([0.0, np.sign(step.gradient)]), "−gradient: where f moves"
     plane, preprocessor = fit.preprocessed.function, fit.preprocessor
     if not isinstance(plane, Plane) or not preprocessor.keeps_columns:
         return None
     features = preprocessor(outcome.places[rows])
     other = features[1] if len(rows) == 2 else plane.centre
     along = -step.gradient * (features[0] - other) * outcome.units * ctx.viewport.scale
-    return (start, along / np.hypot(*along), "−gradient: the way w is pulled") if along.any() else None
+    return (start, along / np.hypot(*along), "−gradient: where w moves") if along.any() else None
 
 
 def _mark_violators(ctx: PaintContext, frame: Frame) -> list[Entry]:

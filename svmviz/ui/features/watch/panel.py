@@ -28,7 +28,7 @@ from svmviz.ui.widgets import ElidedLabel, Label, describe, named, rule
 
 _CONVERGENCE = (
     "The optimum lies between the primal and the dual. The gap is their difference, as a share. "
-    "With a hard margin the primal is that of f scaled up to meet it, or ∞."
+    "With a hard margin, f is first scaled so that every y·f ≥ 1."
 )
 
 

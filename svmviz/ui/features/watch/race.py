@@ -1,6 +1,7 @@
 """The dock that plots the primal, the dual and the gap of several solvers on the same points."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -10,13 +11,14 @@ from svmviz.figure.numerals import count, duration, number
 from svmviz.live.job import Steps
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
 from svmviz.ui.dock_view import DockView, one_step
-from svmviz.ui.features.watch.convergence_charts import GapChart, ObjectiveChart, solver_colour
+from svmviz.ui.features.watch.convergence_charts import GapChart, ObjectiveChart, solver_colour, solver_pen
 from svmviz.ui.features.watch.panel import player_of
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox
 from svmviz.ui.slide.layout import Column, Part, Row
+from svmviz.ui.slide.table import TablePart
 from svmviz.ui.slide.text import Text
-from svmviz.ui.widgets import Choice, describe, named
+from svmviz.ui.widgets import LEFT, Choice, describe, named
 
 _AXES = {"by step": "Against the number of steps", "by time": "Against the processor time spent on steps"}
 
@@ -35,11 +37,14 @@ class Race(DockView):
     of_machine = True
     reveals_answer = True
     refresh_ms = 250
+    full_size = (900, 260)
+    slide_size = (700, 420)
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.document, "race")
         self.traces: dict[str, Trace] = {}
         self._failures: dict[str, str] = {}
+        self._notes: list[str] = []
         self._chosen = set(SOLVERS)
         self.solver_boxes = {name: named(QCheckBox(name), f"race_{name}") for name in SOLVERS}
         self.axis = named(Choice("Race by", "What the solvers are compared by"), "race_axis")
@@ -95,8 +100,8 @@ class Race(DockView):
             box.setChecked(name in racing)
             box.setEnabled(name not in refused)
             box.setText(name if name in refused else method_name(replace(settings, solver=name)))
-            own = "It is the present solver, so it always races." if name == settings.solver else ""
-            summary = f"{SOLVERS[name].summary} {own or f'It may race for {SECONDS:g} s.'}"
+            own = "It is the solver in use, so it is always shown." if name == settings.solver else ""
+            summary = f"{SOLVERS[name].summary} {own or f'It runs for at most {SECONDS:g} s.'}"
             describe(box, f"Race {name}", refused.get(name, summary))
             colour = "" if name in refused else f"color: {solver_colour(self.look, name)};"  # of its curve
             sheet = f"QCheckBox {{ {colour} font-weight: 600; }}"
@@ -113,7 +118,10 @@ class Race(DockView):
         self._draw()
 
     def slide_content(self) -> Part:
-        return Column(Row(self.objectives.part(4), self.gaps.part(5)), Text(self.caption.text()))
+        names = [name for name in SOLVERS if name in self.traces]
+        pens = [partial(solver_pen, solver=name) for name in names]
+        legend = TablePart((), [[_summary(self.traces[name])] for name in names], (LEFT,), pens=pens)
+        return Column(Row(self.objectives.part(4), self.gaps.part(5)), legend, Text(" ".join(self._notes)))
 
     def _draw(self) -> None:
         if self.reason.text():
@@ -125,6 +133,6 @@ class Race(DockView):
         names = [name for name in SOLVERS if name in self.traces]
         results = [_summary(self.traces[name]).replace(" ", "\N{NO-BREAK SPACE}") for name in names]
         # A run that ends far off, as a diverging one does, needs its explanation.
-        results += [trace.note for trace in own.values() if trace.note and not trace.gap[-1] <= WIDE_GAP]
-        results += [f"{name} dropped out. {reason}" for name, reason in self._failures.items()]
-        self.caption.setText("    ".join(results))
+        self._notes = [trace.note for trace in own.values() if trace.note and not trace.gap[-1] <= WIDE_GAP]
+        self._notes += [f"{name} stopped. {reason}" for name, reason in self._failures.items()]
+        self.caption.setText("    ".join(results + self._notes))

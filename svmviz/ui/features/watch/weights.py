@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollBar
 
 from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
 from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
+from svmviz.figure.numerals import number, repeats
 from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
 from svmviz.ui.chart.chart import Chart
@@ -17,9 +17,25 @@ from svmviz.ui.chart.plot import Plot
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.paint.marks import paint_mark
+from svmviz.ui.slide.layout import Column, Part
+from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import named
 
 _ROW, _TALLEST_ROW, _COLUMN, _VALUE, _GAP = 18, 34, 280, 72, 10  # pixels at scale 1
+_MOST_ON_SLIDE = 54
+_ELISIONS = (Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideLeft)
+
+
+def elided_apart(names: list[str], first: int, metrics: QFontMetricsF, width: float) -> list[str]:
+    """Cut where most of the names stay different. The others get their number, from `first` + 1 on."""
+    options = ([metrics.elidedText(name, mode, width) for name in names] for mode in _ELISIONS)
+    best = min(options, key=lambda texts: sum(repeats(texts)))
+    for index in np.flatnonzero(repeats(best)).tolist():
+        label = f"#{first + index + 1} "
+        best[index] = label + metrics.elidedText(
+            names[index], _ELISIONS[0], width - metrics.horizontalAdvance(label)
+        )
+    return best
 
 
 class WeightChart(Chart):
@@ -71,7 +87,9 @@ class WeightChart(Chart):
         height = min(plot.rect.height() / rows, _TALLEST_ROW * plot.style.scale)
         names = self.picture.names[first : first + rows * visible]
         name_width = min(max((plot.measure(name)[0] for name in names), default=0) + 2, 0.42 * width)
-        for index, name in enumerate(names):
+        for index, name in enumerate(
+            elided_apart(names, first, QFontMetricsF(plot.style.font()), name_width)
+        ):
             column, row = divmod(index, rows)
             top = plot.rect.center().y() + (row - rows / 2) * height
             cell = QRectF(plot.rect.left() + column * width + _GAP, top, width - 2 * _GAP, height)
@@ -81,7 +99,6 @@ class WeightChart(Chart):
         theme, scale, fill = plot.theme, plot.style.scale, plot.painter.fillRect
         track = cell.adjusted(name_width + _GAP, 0, -_VALUE * scale, 0)
         x, y = round(track.center().x()), track.center().y()
-        name = QFontMetricsF(plot.style.font()).elidedText(name, Qt.TextElideMode.ElideMiddle, name_width)
         plot.aligned_text(name, track.left() - _GAP, y, theme.foreground if value else theme.muted, 1, 12)
         text, colour = (number(value), theme.foreground) if value else ("exactly 0", theme.accent)
         plot.aligned_text(text, cell.right(), y, colour, 1, 12)
@@ -103,12 +120,21 @@ class WeightChart(Chart):
 class WeightsView(DockView):
     of_machine = True
     reveals_answer = True
+    slide_size = (900, 500)
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.document, "weights")
         self.bars = named(WeightChart(host.document), "weight_bars")
+        self._slide_bars = WeightChart(host.document)  # never on the screen
+        self._slide_bars.setParent(self)
+        self._slide_bars.hide()
         self.follow(weight_picture)
         self.arrange_plots(self.bars)
+
+    def slide_content(self) -> Part:
+        picture = self.bars.picture.largest(_MOST_ON_SLIDE)
+        self._slide_bars.show_picture(picture)
+        return Column(self._slide_bars.part(), Text(picture.caption))
 
     def display(self, picture: WeightPicture) -> None:
         self.bars.show_picture(picture)

@@ -50,7 +50,7 @@ def install(host: Host) -> None:
         "strings",
         "Explore",
         "Strings, graphs and images",
-        "What two items share, and where a new string lands",
+        "What two items share, and the prediction for a new string",
     )
     def strings() -> QWidget:
         from svmviz.ui.features.workbench.items import ItemsView

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure import kernel_rules
@@ -35,6 +35,9 @@ class ExpressionTable(TextTable):
         self._document = document
         self.examples: list[Example] = []
         self.horizontalHeader().hide()
+        self.setWordWrap(True)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().sectionResized.connect(self.resizeRowsToContents)
         self.clicked.connect(self._apply)
         self.activated.connect(self._apply)
 
@@ -58,6 +61,7 @@ class SeriesChart(Chart):
     """K(x, z) along a line: the Gaussian, the partial sums of its series, and the kernel in use."""
 
     margins = (63, 5, 12, 39)
+    full_size = (320, 160)
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "The kernel along a line")
@@ -122,7 +126,7 @@ class ComposeView(DockView):
         self.steps.setEnabled(kind == "numbers")
         if kernel in SERIES:
             self.terms.show_value(SERIES[kernel])
-            text = "Step 5 with the series cut short. More terms reach further from the origin."
+            text = "Step 5 with only the first terms. More terms match the Gaussian further from 0."
         elif kind != "numbers":
             text = f"The Gaussian needs coordinates, which {kind} do not have."
         else:
@@ -132,9 +136,8 @@ class ComposeView(DockView):
         self._draw()
 
     def slide_content(self) -> layout.Part:
-        rules = layout.Column(heading(_RULES), TablePart.of(self.rules.model()))
-        steps = layout.Column(heading(_STEPS), TablePart.of(self.steps.model()))
-        return layout.Column(layout.Row(rules, steps), self.plot.part())
+        tables = layout.Row(TablePart.of(self.rules.model()), TablePart.of(self.steps.model()))
+        return layout.Column(layout.Row(heading(_RULES), heading(_STEPS)), tables, self.plot.part())
 
     def _sweep(self, terms: float) -> None:
         if self.document.scene.points.kind == "numbers":
@@ -151,4 +154,4 @@ class ComposeView(DockView):
         shown = kernel not in SERIES and kernel == self.document.scene.settings.kernel
         self.plot.show_curves(terms, values if shown else None)
         gap = np.abs(self.plot.partial_sums[terms - 1] - self.plot.gaussian).max()
-        self.gap.setText(f"{terms}: at most {number(gap, 2)} off")
+        self.gap.setText(f"{terms}: largest error {number(gap, 2)}")

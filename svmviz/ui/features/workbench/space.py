@@ -35,7 +35,7 @@ LIFT_MS, SLIDE_MS = 3200, 900
 VIEWS = {
     "flat": ("2D", "Feature space along w, and along the main direction across it."),
     "3d": ("3D", "Feature space along w and two directions across it, with the separating plane."),
-    "lift": ("Lift", "Play the points rising from the plane, until a flat cut separates them."),
+    "lift": ("Lift", "Move each point up or down by its f, until a plane separates the classes."),
 }
 
 
@@ -81,7 +81,7 @@ class SpaceView(DockView):
         self.flat = named(Canvas(document, with_legend=False), "flat_picture")
         self.flat.setAccessibleName("Feature space, flat")
         self.orbit = named(Orbit(document), "orbit")
-        self.height_slider = named(Slider("Lift", "How far the points have risen.", 0.0, 1.0), "lift")
+        self.height_slider = named(Slider("Lift", "How far the points have moved.", 0.0, 1.0), "lift")
         self.height_slider.swept.connect(self._scrub_lift)
         self.buttons = {view: named(QToolButton(), f"space_{view}") for view in VIEWS}
         self._pages = QStackedWidget()

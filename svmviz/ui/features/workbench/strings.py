@@ -32,8 +32,8 @@ from svmviz.ui.tables import TextTable
 from svmviz.ui.widgets import ElidedLabel, Label, describe, named, tip
 
 MOST_LETTERS = 2000  # of a string that are shown
-NORMALIZE = "normalize divides the total by √(each string's total with itself, multiplied)."
-PROMPT = "Type a string to see where it lands and what is predicted."
+NORMALIZE = "normalize divides K(x, z) by √(K(x, x)·K(z, z))."
+PROMPT = "Type a string to see its place and its prediction."
 
 
 def highlighted(text: str, pieces: list[str], theme: Theme) -> str:
@@ -71,6 +71,7 @@ def _equals(name: str, value: float) -> str:
 class StringsView(DockView):
     scrolls = True
     full_size = (900, 240)
+    slide_size = (860, 440)
 
     def __init__(self, canvas: Canvas) -> None:
         document = canvas.document
@@ -198,7 +199,9 @@ class StringsView(DockView):
             )
         self.pieces.fill(("Piece", *(f"in {name}" for name in names), "adds"), rows)
         totals = ", ".join(f"{account.kernel} = {account.value:,}" for account in accounts)
-        self.total.setText(f"Total: {totals}" if any(self._pieces) else "They share no piece that counts.")
+        self.total.setText(
+            f"Total: {totals}" if any(self._pieces) else "They share no piece that this kernel counts."
+        )
         how = f" with {comparison.scene.settings.kernel}"
         if comparison.squares:
             how = f" = {accounts[0].value:,}/√({comparison.squares[0]:,}·{comparison.squares[1]:,})"
@@ -215,7 +218,7 @@ class StringsView(DockView):
             strings += [Text(f"#{row + 1}", bold=True), layout.Painted(paint, tallest=0.2)]
         pair = layout.Column(*strings, Text(self.caption.text(), bold=True))
         shared = layout.Column(TablePart.of(self.pieces.model()), Text(self.total.text(), centred=True))
-        return layout.Row(pair, shared)
+        return layout.Enlarged(layout.Row(pair, shared), 1.3)
 
     def _highlight(self) -> None:
         if self._comparison is None:
@@ -256,7 +259,7 @@ class StringsView(DockView):
             self.prediction.setText(f"{verdict}\nThe largest is {largest}.")
         else:
             self.prediction.setText(
-                f"{verdict}\nK is 0 with all {count(len(scene.points), 'string')}, so f is just b."
+                f"{verdict}\nK is 0 with all {count(len(scene.points), 'string')}, so f = b."
             )
 
     def paint_over(self, ctx: PaintContext) -> None:

@@ -1,0 +1,153 @@
+import html
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QFontMetricsF, QImage
+from PySide6.QtWidgets import QPushButton
+
+from svmviz.cli import main
+from svmviz.engine.slices import finish
+from svmviz.figure.diagnostics.weights import feature_names
+from svmviz.figure.preconditions import small_example
+from svmviz.figure.settings_caption import settings_caption
+from svmviz.files import scene_format
+from svmviz.lessons.names import DOCKS, RENAMED_DOCKS, dock_of
+from svmviz.scene import edits, structured
+from svmviz.scene.generators import opening
+from svmviz.ui.dock_view import view_in
+from svmviz.ui.features.watch.weights import elided_apart
+from svmviz.ui.picture import formats
+from svmviz.ui.picture.page_setup import PageSetup
+from tests.ui.driver import exported, wait_until
+from tests.ui.file_dialogs import choose, idle
+
+SMALL = small_example(opening())
+RBF = edits.configure(SMALL, kernel="rbf")
+IRIS = str(Path(__file__).parents[3] / "resources" / "examples" / "iris.csv")
+# A scene that each view applies to, and words of its legend or its text.
+VIEWS = {
+    "points": (SMALL, "beyond the margin"),
+    "c_path": (SMALL, "Margin 1/‖w‖"),
+    "heat_map": (RBF, "Best is"),
+    "compare": (SMALL, "boundary"),
+    "evaluate": (SMALL, "ROC curve"),
+    "class_weights": (SMALL, "Its C"),
+    "watch": (SMALL, "this step's pair"),
+    "race": (SMALL, "smo: optimal"),
+    "loss_plot": (SMALL, "hinge (in use)"),
+    "dual": (SMALL, "α = 0"),
+    "weights": (SMALL, "intercept"),
+    "worked": (SMALL, "The KKT conditions"),
+    "feature_space": (RBF, "along w"),
+    "lift": (RBF, "f = 0"),
+    "gram": (RBF, "eigenvalue"),
+    "compose": (RBF, "where g(x) = exp(-norm(x)^2/2)"),
+    "strings": (structured.example("strings"), "Piece"),
+    "ranking": (opening("rank"), "Kendall"),
+    "differences": (opening("rank"), "difference in"),
+}
+
+
+def posed(app, name):
+    view = view_in(app.window.open_dock(dock_of(name)))
+    view.pose(name)
+    wait_until(lambda: not view.busy, 60)
+    return view
+
+
+def files_of(view, *suffixes):
+    setup = PageSetup.of((880, 600), caption="A caption")
+    paint = finish(view.slide().drawing(setup))
+    return [formats.encoded(formats.render(paint, setup, suffix)) for suffix in suffixes]
+
+
+@pytest.mark.parametrize("name", DOCKS)
+def test_each_view_is_a_slide_with_its_legend_and_no_controls(open_app, name):
+    scene, words = VIEWS[name]
+    view = posed(open_app(scene, settle=False), name)
+    png, svg, pdf = files_of(view, ".png", ".svg", ".pdf")
+    text = html.unescape(svg.decode())
+    assert words in text and "A caption" in text
+    assert not [button for button in view.findChildren(QPushButton) if f">{button.text() or '?'}<" in text]
+    assert ("<image" in text) == (name in ("compare", "watch", "feature_space", "gram", "differences"))
+    assert pdf.startswith(b"%PDF") and b"/Font" in pdf
+    pixels = np.array(QImage.fromData(png).convertToFormat(QImage.Format.Format_Grayscale8).constBits())
+    inked = pixels.reshape(600, 880) < 200
+    assert inked.any() and not (inked[[0, -1]].any() or inked[:, [0, -1]].any())
+
+
+def test_every_dock_is_a_view_or_has_only_controls(app):
+    others = app.window.docks.keys() - {dock_of(name) for name in (*DOCKS, *RENAMED_DOCKS)}
+    assert others == {"generate", "lesson", *app.window.exercises}
+
+
+def test_the_command_line_draws_a_view_or_says_why_not(tmp_path, capsys, qapp):
+    scene_format.save(RBF, scene := tmp_path / "scene.svmviz")
+    out = tmp_path / "view.svg"
+    for arguments, reason in (
+        ([scene, "--view", "weights"], "no explicit weights"),
+        ([scene, "--view", "ranking"], "Rank task"),
+        ([scene, "--view", "strings"], "these points are numbers"),
+        ([scene, "--view", "roc"], "c_path"),
+        ([IRIS, "--view", "dual"], "--positive"),
+    ):
+        assert main(["render", *map(str, arguments), "-o", str(out)]) == 2
+        assert reason in capsys.readouterr().err and not out.exists()
+    assert main(["render", str(scene), "--view", "test_points", "--caption", "-C", "7", "-o", str(out)]) == 0
+    assert "ROC curve" in (text := out.read_text(encoding="utf-8")) and "C\N{NBSP}=\N{NBSP}7" in text
+
+
+def test_the_form_exports_a_dock_and_remembers_its_choices(open_app, tmp_path):
+    app = open_app(SMALL)
+    posed(app, "dual")
+    app.window.docks["dual"].export_button.click()
+    for name, choice in (("format", "SVG"), ("theme", "dark")):
+        app.choose(f"export_{name}", choice)
+    app.widget("export_width").setValue(700)
+    app.widget("export_caption").click()
+    wait_until(app.widget("export_save").isEnabled)
+    app.widget("export_save").click()
+    choose(app, tmp_path / "dual")
+    text = (tmp_path / "dual.svg").read_text(encoding="utf-8")
+    assert "α = 0" in text and "6 training points" in text
+    app.command("export_picture")
+    form = idle(app)["picture_form"]
+    setup = form.page_setup
+    assert (form.dock, form.suffix, setup.size, setup.style.theme.name) == ("", ".svg", (700, 1080), "dark")
+    assert setup.caption
+
+
+def test_the_caption_has_the_settings_that_have_an_effect():
+    def caption(scene, **settings):
+        return settings_caption(edits.configure(scene, **settings)).replace("\N{NBSP}", " ").split("; ")
+
+    assert caption(SMALL, gamma=3.0) == ["C-SVM on 6 training points", "kernel: linear", "C = 1"]
+    assert caption(RBF, sigma=0.3, scale="range")[1:] == ["kernel: rbf", "σ = 0.3", "C = 1", "scaling: range"]
+    assert caption(SMALL, nu=0.4) == ["ν-SVM on 6 training points", "kernel: linear", "ν = 0.4"]
+
+
+def test_a_solver_step_has_no_slack_values(app):
+    assert "ξ=" not in files_of(posed(app, "watch"), ".svg")[0].decode()
+
+
+def test_shortened_names_of_weights_stay_different(app):
+    metrics = QFontMetricsF(app.document.style.font())
+    stems = ("mean of the {} of the cell nuclei in the image", "{}" + "x" * 60, "x" * 60 + "{}")
+    names = [stem.format(word) for stem in stems for word in ("radius", "area")]
+    texts = elided_apart(names, 0, metrics, 90)
+    assert len(set(texts)) == 6 and max(map(metrics.horizontalAdvance, texts)) <= 91
+    assert len(set(feature_names(names, 6, None))) == 6
+
+
+def test_compose_shows_whole_formulas_and_its_whole_legend_in_large_text(open_app):
+    app = open_app(RBF)
+    app.document.restyle(scale=1.5)
+    view = posed(app, "compose")
+    for table in (view.rules, view.steps):
+        last = table.model().rowCount() - 1
+        needed = table.fontMetrics().horizontalAdvance(table.rows[last][1])
+        assert needed <= table.columnWidth(1) * (table.rowHeight(last) // table.fontMetrics().height())
+    view.plot.setFixedWidth(200)
+    image = QImage.fromData(exported(view.plot, ".png"))
+    assert all(image.pixelColor(199, y).lightness() > 250 for y in range(24))
