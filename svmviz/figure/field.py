@@ -14,6 +14,7 @@ from svmviz.figure.viewport import Viewport
 FINE_CELL = 2.5  # pixels
 COARSE_CELLS = (9.0, 32.0)
 COARSE_REGION_CELLS = (14.0, 32.0)  # regions have flat colours, so they need fewer nodes than shading
+USUAL_AREA = 950 * 700  # of a view, in pixels; a larger one gets no more coarse cells than this does
 COARSE_SECONDS = 0.006
 TILE_SECONDS = 0.012
 MAX_VALUES = 12_000_000  # of all machines together; with thousands of machines the grid is coarser
@@ -40,11 +41,9 @@ class Sampler:
     ) -> Generator[None, None, Field]:
         """With a number of `machines`, `grid` gives the values of each along a first axis."""
         affordable = math.sqrt(viewport.width * viewport.height * self._seconds_per_node / COARSE_SECONDS)
-        cell = (
-            FINE_CELL
-            if fine
-            else float(np.clip(affordable, *(COARSE_REGION_CELLS if machines else COARSE_CELLS)))
-        )
+        smallest, largest = COARSE_REGION_CELLS if machines else COARSE_CELLS
+        smallest *= max(1.0, math.sqrt(viewport.width * viewport.height / USUAL_AREA))
+        cell = FINE_CELL if fine else min(max(affordable, smallest), largest)
         xs, ys = viewport.nodes(
             max(cell, math.sqrt(viewport.width * viewport.height * machines / MAX_VALUES))
         )

@@ -1,5 +1,6 @@
 """A frame of a drag with five classes and 1,000 points, against one with two classes."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -28,7 +29,7 @@ def run():
             outcome = document.outcome
             machine = outcome.machine_outcome(0) if outcome.machines else outcome
             row = outcome.scene.points.rows(machine.scene.points.ids[machine.free])[0]
-            times[name].extend(drag(window, FRAMES, row))
+            times[name].extend(drag(window, FRAMES, row, time.process_time))
         base, ovo, ovr = (np.median(each) for each in times.values())
         print(
             f"{kernel}: two classes {base * 1e3:.1f} ms; five take {ovo / base:.2f} times as long "

@@ -250,3 +250,10 @@ def test_a_figure_that_is_painted_late_is_the_same(app, monkeypatch):
     app.window.document.restyle(theme=LIGHT)
     assert not np.array_equal(app.screen(), light)
     wait_until(lambda: np.array_equal(app.screen(), light))
+
+
+def test_a_frame_of_a_drag_is_the_same_with_and_without_the_cached_image(app):
+    app.canvas.show_figure(replace(app.canvas.figure, fine=False))
+    direct, cached = app.screen(), app.screen()
+    assert np.array_equal(direct, cached)
+    assert len(np.unique(direct[-30:].reshape(-1, 3), axis=0)) > 1  # the ticks are there

@@ -1,7 +1,7 @@
 """The canvas's figure, cached as an image."""
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, QTimer
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, QTimer
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from svmviz.figure.figure import Figure
@@ -22,7 +22,8 @@ class CachedImage:
     def __init__(self, widget: QWidget, with_legend: bool) -> None:
         self._with_legend = with_legend
         self._image = QImage()
-        self._figure: Figure | None = None
+        self._figure: Figure | None = None  # in the image
+        self._last: Figure | None = None  # that was drawn
         self._frame_key: object = None
         self._point_geometry: dict[str, object] = {}
         self._is_delayed = False
@@ -30,30 +31,43 @@ class CachedImage:
         self._delay.timeout.connect(widget.update)
 
     def draw(self, target: PaintContext, size: QSize, ratio: float) -> None:
+        figure, painter, whole = target.figure, target.painter, QRect(QPoint(), size)
         frame_key = (layout.frame_key(target), size, ratio)
+        has_frame, is_new, self._last = frame_key == self._frame_key, figure is not self._last, figure
         is_due, self._is_delayed = self._is_delayed and not self._delay.isActive(), False
-        if target.figure is self._figure and frame_key == self._frame_key:
-            target.reuse(self._point_geometry)
-        elif is_due or len(target.scene.points) < MANY_POINTS:
+        is_small = len(target.scene.points) < MANY_POINTS
+        parts = [whole]  # of the image, to be shown
+        if has_frame and figure is self._figure:
+            vars(target).update(self._point_geometry)
+        elif has_frame and is_new and is_small and not figure.fine:  # a frame of a drag is shown only once
+            ctx = _context(painter, target)
+            layout.paint_plane(ctx)
+            vars(target).update(ctx.point_geometry)
+            parts = list(QRegion(whole) - QRegion(target.rect.toRect()))
+        elif is_due or is_small:
             self._paint(target, size, ratio, frame_key)
-            target.reuse(self._point_geometry)
+            vars(target).update(self._point_geometry)
         else:
             self._is_delayed = True
-            target.painter.fillRect(QRect(QPoint(), size), QColor(target.theme.background))
+            painter.fillRect(whole, QColor(target.theme.background))
             if not self._delay.isActive():
                 self._delay.start()
-        target.painter.drawImage(0, 0, self._image)
+        for part in parts:  # several times quicker than a clip region
+            source = QRectF(*(ratio * length for length in part.getRect()))
+            painter.drawImage(QPointF(part.topLeft()), self._image, source)
 
     def _paint(self, target: PaintContext, size: QSize, ratio: float, frame_key: object) -> None:
         if self._image.size() != size * ratio:
             self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
         self._image.setDevicePixelRatio(ratio)
         with QPainter(self._image) as painter:
-            ctx = PaintContext(
-                painter, target.figure, target.viewport, target.style, concealed=target.concealed
-            )
+            ctx = _context(painter, target)
             if frame_key == self._frame_key:
                 layout.paint_plane(ctx)
             else:
                 layout.paint(ctx, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
         self._figure, self._frame_key, self._point_geometry = target.figure, frame_key, ctx.point_geometry
+
+
+def _context(painter: QPainter, like: PaintContext) -> PaintContext:
+    return PaintContext(painter, like.figure, like.viewport, like.style, concealed=like.concealed)

@@ -50,7 +50,8 @@ def frame_key(ctx: PaintContext) -> object:
 def paint_plane(ctx: PaintContext) -> None:
     ctx.painter.save()
     ctx.painter.setClipRect(ctx.rect, Qt.ClipOperation.ReplaceClip)
-    ctx.painter.fillRect(ctx.rect, QColor(ctx.theme.background))
+    if ctx.figure.shades is None or ctx.figure.viewport != ctx.viewport:  # otherwise the shading covers it
+        ctx.painter.fillRect(ctx.rect, QColor(ctx.theme.background))
     layout.paint_layers(ctx)
     similarity.shading_key(ctx.machine or ctx)
     ctx.painter.restore()

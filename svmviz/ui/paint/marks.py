@@ -4,13 +4,15 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from shiboken6 import wrapInstance
 
 from svmviz.engine.arrays import Floats
 from svmviz.figure.marks import POLYGONS, Mark, point_mark
 from svmviz.ui.style import Style
+
+_SMOOTHING = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
 def paint_mark(painter: QPainter, mark: Mark, x: float, y: float) -> None:
@@ -43,7 +45,8 @@ def class_icon(style: Style, label: int) -> QIcon:
 
 
 @lru_cache(maxsize=1024)
-def _sprite(mark: Mark, ratio: float) -> QPixmap:
+def _sprite(mark: Mark, ratio: float) -> tuple[QPixmap, Floats]:
+    """The mark in device pixels, and the fields of a `PixmapFragment` that shows it."""
     reach = np.abs(POLYGONS.get(mark.shape, 1.0)).max()
     half = math.ceil((mark.radius * reach + mark.width) * ratio)
     sprite = QPixmap(2 * half, 2 * half)
@@ -52,22 +55,18 @@ def _sprite(mark: Mark, ratio: float) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(ratio, ratio)
         paint_mark(painter, mark, half / ratio, half / ratio)
-    return sprite
+    return sprite, np.array([0, 0, 0, 0, 2 * half, 2 * half, 1, 1, 0, 1], float)
 
 
 def stamp(painter: QPainter, mark: Mark, pixels: Floats) -> None:
     """Copy one rendering of the mark to whole device pixels, which keeps it sharp."""
-    to_device = painter.deviceTransform()
-    ratio = to_device.m11()
-    sprite = _sprite(mark, ratio)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()
-    table[:, :2] = np.rint(pixels * ratio)
-    table[:, 2:] = (*QRectF(sprite.rect()).getRect(), 1, 1, 0, 1)  # type: ignore[misc]
+    ratio = painter.deviceTransform().m11()
+    sprite, fields = _sprite(mark, ratio)
+    table = fields[None].repeat(len(pixels), axis=0)
+    np.rint(pixels * ratio, out=table[:, :2])
+    fragments = wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
     painter.save()
     painter.scale(1 / ratio, 1 / ratio)
-    smoothing = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-    painter.setRenderHints(smoothing, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
+    painter.setRenderHints(_SMOOTHING, False)
+    painter.drawPixmapFragments(fragments, len(table), sprite)  # type: ignore[arg-type]
     painter.restore()
