@@ -38,15 +38,15 @@ class CachedImage:
         is_small = len(target.scene.points) < MANY_POINTS
         parts = [whole]  # of the image, to be shown
         if has_frame and figure is self._figure:
-            vars(target).update(self._point_geometry)
+            target.reuse(self._point_geometry)
         elif has_frame and is_new and is_small and not figure.fine:  # a frame of a drag is shown only once
             ctx = _context(painter, target)
             layout.paint_plane(ctx)
-            vars(target).update(ctx.point_geometry)
+            target.reuse(ctx.point_geometry)
             parts = list(QRegion(whole) - QRegion(target.rect.toRect()))
         elif is_due or is_small:
             self._paint(target, size, ratio, frame_key)
-            vars(target).update(self._point_geometry)
+            target.reuse(self._point_geometry)
         else:
             self._is_delayed = True
             painter.fillRect(whole, QColor(target.theme.background))
