@@ -136,8 +136,10 @@ class Multiclass(Predictor):
     function: MulticlassFunction
     machines: tuple[Machine, ...]  # pairs in the order (0, 1), (0, 2), …, or one for each class
     scores: TrainingScores
-    decision: Floats = field(  # type: ignore[assignment]
-        default=property(lambda self: finish(self.scores.computing())), init=False, repr=False
+    decision: Floats = field(
+        default=property(lambda self: finish(self.scores.computing())),  # type: ignore[arg-type]
+        init=False,
+        repr=False,
     )
 
     def after(self, preprocessor: Preprocessor, original: TrainingSet, settings: Settings) -> Self:

@@ -25,9 +25,9 @@ class OccupancyGrid:
     def take_spots(self, pixels: Floats, radius: float = 0.0) -> None:
         """A square of cells around each pixel that is in view."""
         height, width = self._taken.shape
-        columns, rows = (pixels[:, 0] - self._viewport.x) / CELL, (pixels[:, 1] - self._viewport.y) / CELL
-        seen = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
-        columns, rows = columns[seen].astype(np.int64), rows[seen].astype(np.int64)
+        xs, ys = (pixels[:, 0] - self._viewport.x) / CELL, (pixels[:, 1] - self._viewport.y) / CELL
+        seen = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
+        columns, rows = xs[seen].astype(np.int64), ys[seen].astype(np.int64)
         if reach := round(radius / CELL):
             steps = np.arange(-reach, reach + 1)[:, None]
             columns = np.minimum(np.maximum(columns + steps, 0), width - 1)

@@ -6,7 +6,6 @@ its edge to where the machines' f, interpolated linearly, change the label, so a
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -43,7 +42,7 @@ class _Crossings:
     def __init__(self, values: Floats, labels: Ints | Bools, labelling: Labelling) -> None:
         self.labels = labels
         height, width = labels.shape
-        self._nodes = grid_nodes(2.0 * np.arange(width), 2.0 * np.arange(height))
+        self._nodes = grid_nodes(np.arange(0.0, 2 * width, 2), np.arange(0.0, 2 * height, 2))
         self._width = 2 * width - 1
         crossed = np.zeros((2 * height - 1, self._width), bool)
         crossed[::2, 1::2] = labels[:, 1:] != labels[:, :-1]
@@ -138,5 +137,5 @@ def borders_of_scores(
     field = yield from sampler.sample(
         lambda xs, ys: np.moveaxis(function.grid(xs, ys), -1, 0), viewport, fine, class_count
     )
-    best = partial(np.argmax, axis=0)
-    return (yield from _partition(field, _Crossings(field.values, best(field.values), best)))[1]
+    classes = _Crossings(field.values, field.values.argmax(axis=0), lambda f: f.argmax(axis=0))
+    return (yield from _partition(field, classes))[1]

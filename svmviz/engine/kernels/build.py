@@ -65,7 +65,7 @@ def resolve_gamma(gamma: float | str, items: Items) -> float:
     return scale if 0 < scale < math.inf and _spread(items) else 1.0
 
 
-def _variance(items: Items) -> float:
+def _variance(items: Items) -> np.floating:
     """`np.var`, which copies the table: too slow for a large one, unless its mean would cost digits."""
     if items.size > _LARGE:
         mean, mean_square = items.mean(), np.vdot(items, items) / items.size

@@ -89,9 +89,9 @@ def _add_sums(
                 for k in range(_TILE):
                     values[j, k] = exp_less(values[j, k], 1.0)
                 for entry in range(starts[i + j], starts[i + j + 1]):
-                    row, coefficient = np.uint64(sums[entry]), coefficients[entry]
+                    target, coefficient = np.uint64(sums[entry]), coefficients[entry]
                     for k in range(_TILE):
-                        found[row, k] += coefficient * values[j, k]
+                        found[target, k] += coefficient * values[j, k]
         for row in range(len(total)):
             for k in range(count):
                 total[row, first_column + first + k] += found[row, k]

@@ -43,7 +43,7 @@ class CachedImage:
             ctx = _context(painter, target)
             layout.paint_plane(ctx)
             target.reuse(ctx.point_geometry)
-            parts = list(QRegion(whole) - QRegion(target.rect.toRect()))
+            parts = list(QRegion(whole) - QRegion(target.rect.toRect()))  # type: ignore[call-overload]
         elif is_due or is_small:
             self._paint(target, size, ratio, frame_key)
             target.reuse(self._point_geometry)
@@ -53,7 +53,7 @@ class CachedImage:
             if not self._delay.isActive():
                 self._delay.start()
         for part in parts:  # several times quicker than a clip region
-            source = QRectF(*(ratio * length for length in part.getRect()))
+            source = QRectF(QPointF(part.topLeft()) * ratio, part.size().toSizeF() * ratio)
             painter.drawImage(QPointF(part.topLeft()), self._image, source)
 
     def _paint(self, target: PaintContext, size: QSize, ratio: float, frame_key: object) -> None:

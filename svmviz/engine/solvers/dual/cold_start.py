@@ -81,9 +81,9 @@ def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> 
     """Solve a sample, recursively, and put at its bound every α whose example has slack under that f."""
     dual, full = problem.dual, progress.problem
     operator = yield from operator_for(problem)
-    if suits_primal_newton(problem, operator):
+    if suits_primal_newton(operator, problem):
         return (yield from primal_newton_start(problem, operator))
-    if suits_coordinate_descent(problem, operator):
+    if suits_coordinate_descent(operator, problem):
         return (yield from coordinate_descent_start(problem, operator))
     if len(full.dual) <= _SLOW_VARIABLES and suits_float32(dual, operator, from_zero=True):
         return (yield from cold_start(problem, operator))

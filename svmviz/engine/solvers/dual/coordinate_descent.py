@@ -5,7 +5,7 @@ With w at hand, a step on one α costs only the non-zero values of its row. One 
 """
 
 import math
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _STEPS_PER_VALUE = 0.3  # that take as long as a value of a working set's Gram m
 _PENALTY = 0.1  # on (Σβ)², as a share of the mean ‖x‖²
 
 
-def suits_coordinate_descent(problem: Problem, operator: KernelOperator) -> bool:
+def suits_coordinate_descent(operator: KernelOperator, problem: Problem) -> TypeGuard[SparseOperator]:
     return isinstance(operator, SparseOperator) and problem.dual.is_standard
 
 
@@ -56,7 +56,7 @@ def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Slic
                 yield
         spare = np.minimum(beta - dual.lower, dual.upper - beta)
         if tolerance == _ROUGH:
-            further = _STEPS_PER_VALUE * np.count_nonzero(spare) ** 2
+            further = int(_STEPS_PER_VALUE * np.count_nonzero(spare) ** 2)
             limit = steps + further * (further > steps)  # the last digits take as many steps as the first
         if tolerance < problem.tol or steps >= limit:
             feasible = beta.copy()

@@ -172,9 +172,7 @@ class Decomposition:
     def _float32_rounds(self) -> Sliced[None]:
         """Rounds on all the variables, for as long as their pair steps converge."""
         while self.status == "running" and not self._stalls:
-            beta, steps, stalled = yield from float32_smo(
-                self.dual, self.operator.gram, self.iterate, self.tol
-            )
+            beta, steps, stalled = yield from float32_smo(self.dual, self.operator, self.iterate, self.tol)
             self.steps, self.warm_started = self.steps + steps, True
             self.iterate = yield from self._moved_to(beta, beta - self.iterate.beta, 0.0)
             self._update_status()

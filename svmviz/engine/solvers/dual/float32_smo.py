@@ -99,12 +99,13 @@ def _second_order_effort(free: int, items: int) -> float:
     return 3e5 + 1.2 * free * items + 0.45 * free**3
 
 
-def float32_smo(dual: Dual, gram: ExponentialGram, iterate: Iterate, tol: float) -> Sliced[Proposal]:
+def float32_smo(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: float) -> Sliced[Proposal]:
     """It shrinks, and it gives up, once not doing so has cost about as much as doing so would."""
+    gram = operator.gram if isinstance(operator, ImplicitOperator) else None
+    assert isinstance(gram, ExponentialGram)
     beta, coordinates, squared = iterate.beta.copy(), gram.scaled_coordinates(), gram.kind == SQUARED
-    space = _aligned(1, min(_MAX_CACHE, _CACHE_PER_COLUMN * coordinates.shape[1], (len(dual) + WIDTH) ** 2))[
-        0
-    ]
+    cached_values = min(_MAX_CACHE, _CACHE_PER_COLUMN * coordinates.shape[1], (len(dual) + WIDTH) ** 2)
+    space = _aligned(1, cached_values)[0]
     active = _ActiveSet(
         dual, np.arange(len(dual)), coordinates, iterate.residual - iterate.intercept, beta, space
     )

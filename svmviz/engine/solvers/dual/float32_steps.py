@@ -4,6 +4,8 @@ A row holds 1 − K, which is half the curvature of each pair. The coordinates h
 and are scaled so that K = 2^−distance. `WIDTH` and `DEPTH` divide their numbers of columns and rows.
 """
 
+from typing import Any
+
 import numpy as np
 
 from svmviz.engine.arrays import Floats, Ints, Singles
@@ -64,7 +66,7 @@ def _free_slot(owners: Ints, counts: Ints, up: Singles, low: Singles, kept: int)
 
 
 @jit(inline="always")
-def _key(value: float, index: int, mask: int) -> float:
+def _key(value: float, index: int, mask: int) -> Any:
     """The value with the index in its last bits, so that a plain maximum tells where it was."""
     bits = np.int32(np.float32(value).view(np.int32) & np.int32(~mask))  # numba would widen each term
     return np.int32(bits + np.int32(index)).view(np.float32)
@@ -73,14 +75,14 @@ def _key(value: float, index: int, mask: int) -> float:
 @jit(fastmath={"contract"})
 def _update_and_choose_first(
     residual: Singles,
-    step: float,
-    middle: float,
+    step: np.float32,
+    middle: np.float32,
     row_i: Singles,
     row_j: Singles,
     up: Singles,
     low: Singles,
     mask: int,
-) -> tuple[int, int]:
+) -> tuple[Any, Any]:
     """Apply a step. Return the variables of the worst violation, or −1 if none can rise or none can fall."""
     highest = lowest = EXCLUDED
     for k in range(len(residual)):
@@ -93,7 +95,7 @@ def _update_and_choose_first(
 
 
 @jit(fastmath={"contract"})
-def _choose_second(i: int, row_i: Singles, residual: Singles, low: Singles, mask: int) -> int:
+def _choose_second(i: int, row_i: Singles, residual: Singles, low: Singles, mask: int) -> Any:
     top, best = residual[i], EXCLUDED
     for k in range(len(residual)):
         slope = fast_max(top - residual[k] + low[k], _ZERO)

@@ -6,6 +6,7 @@ A step costs two products with the features, and moves any number of α to their
 """
 
 import math
+from typing import TypeGuard
 
 import numpy as np
 
@@ -30,7 +31,7 @@ _MAX_STAGES, _MAX_STEPS = 14, 30  # values of σ, and Newton steps for each
 _EXACT = 1e-3  # the share of `tol` to aim for: the last digits take a step or two
 
 
-def suits_primal_newton(problem: Problem, operator: KernelOperator) -> bool:
+def suits_primal_newton(operator: KernelOperator, problem: Problem) -> TypeGuard[ExplicitOperator]:
     dual = problem.dual
     if not isinstance(operator, ExplicitOperator) or not dual.is_standard or compilation.in_progress():
         return False

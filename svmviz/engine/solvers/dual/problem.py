@@ -77,7 +77,7 @@ class Dual:
     @cached_property
     def sides(self) -> Floats:
         """+1 for each variable of the first group, and −1 for each of the second."""
-        return np.ones(len(self)) if self.group is None else 1.0 - 2 * self.group
+        return np.ones(len(self)) if self.group is None else np.where(self.group, -1.0, 1.0)
 
     def constraint_term(self, intercept: float, half_width: float) -> float:
         """What the equality constraints add to the primal: each total times its multiplier.

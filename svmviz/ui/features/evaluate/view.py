@@ -43,7 +43,7 @@ class EvaluateView(DockView):
         self.options, self._holdout = Options(document), HoldoutForm(host)
         self.table, self.confusion = MetricTable(document), ConfusionChart(document)
         self.roc, self.precision_recall = RocChart(document), PrecisionRecallChart(document)
-        self._charts: dict[str, tuple[ReportChart, ...]] = {
+        self._groups: dict[str, tuple[ReportChart, ...]] = {
             "classes": (self.confusion, self.roc, self.precision_recall),
             "targets": (ActualChart(document), ResidualChart(document)),
         }
@@ -51,7 +51,7 @@ class EvaluateView(DockView):
         self._absence.setMargin(16)
         self.work = Following(document, self._evaluation_job, self._ghosts, of_machine=True)
         self.validation = Computation(document, self._validation_inputs, self._validation_job)
-        charts = [(chart, 8) for group in self._charts.values() for chart in group]
+        charts = [(chart, 8) for group in self._groups.values() for chart in group]
         self._row = hbox((self.table, 9), *charts, (self._absence, 24), spacing=1)
         footer = hbox((self.caption, 1), self.work, self.validation)
         self.arrange(self.options, self._holdout, (self.replaceable(self._row), 1), footer)
@@ -98,7 +98,7 @@ class EvaluateView(DockView):
     def slide_content(self) -> Part:
         if self.report is None:
             raise InputError("There is no model to evaluate.")
-        shown = [chart.part() for group in self._charts.values() for chart in group if not chart.isHidden()]
+        shown = [chart.part() for group in self._groups.values() for chart in group if not chart.isHidden()]
         parts = [self.table.part(tallest=0.6), *shown]
         return Column(*(Row(*parts[first : first + 2]) for first in range(0, len(parts), 2)))
 
@@ -165,7 +165,7 @@ class EvaluateView(DockView):
 
     def _show_charts(self, report: Report) -> None:
         self.table.show_report(report)
-        for supervision, charts in self._charts.items():
+        for supervision, charts in self._groups.items():
             applies = supervision == report.outcome.model_type.supervision
             for chart in charts:
                 chart.setVisible(applies and report.evaluation is not None)
@@ -174,7 +174,7 @@ class EvaluateView(DockView):
 
     def _why_no_charts(self, report: Report) -> str:
         if report.evaluation:
-            return "" if report.outcome.model_type.supervision in self._charts else _NO_CHARTS
+            return "" if report.outcome.model_type.supervision in self._groups else _NO_CHARTS
         if report.chosen == TEST:
             return _NO_TEST
         return (
