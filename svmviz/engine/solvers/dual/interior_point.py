@@ -200,6 +200,8 @@ class InteriorPointMethod:
         estimate = PrimalEstimate(self.multipliers[1] - self.multipliers[0], last.model.norm_squared)
         restore_equalities(dual, beta, estimate.excess)
         iterate = yield from iterate_at(self.problem, operator, beta, float(np.abs(beta).max()), last.model.w)
+        if dual.hard and dual.start is None and iterate.dual < 0:  # worse than α = 0
+            return (yield from cold_start(self.problem, self.operator))
         solver = Decomposition(dual, operator, tol, iterate, estimate, near_optimum=True, warm_started=True)
         if solver.status == "optimal" and iterate.free <= FEW_FREE:  # one cheap round makes it exact
             solver.status = "running"
