@@ -55,6 +55,7 @@ def _free() -> None:
     while _closed:
         if shiboken6.isValid(window := _closed.pop()):  # unless its caller has deleted it
             window.destroy_contents()
+        del window
     interpreter.release_memory()
 
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QMetaMethod, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QDockWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QWidget
 
 from svmviz.engine.arrays import Ints
 from svmviz.engine.items import Items
@@ -154,7 +154,10 @@ class Window(Host):
                 # In PySide6 6.9, `shiboken6.delete` of a child that Qt made crashes a later collection.
                 child.deleteLater()
                 QCoreApplication.sendPostedEvents(child, QEvent.Type.DeferredDelete)
-        self.launched.disconnect()
+        meta = self.metaObject()
+        for method in map(meta.method, range(QMainWindow.staticMetaObject.methodCount(), meta.methodCount())):
+            if method.methodType() == QMetaMethod.MethodType.Signal and self.isSignalConnected(method):
+                getattr(self, method.name().toStdString()).disconnect()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not shiboken6.isValid(self.canvas):  # it was closed before

@@ -115,7 +115,7 @@ def test_a_damaged_lesson_is_refused_or_plays():
     assert played > 30
 
 
-@pytest.mark.parametrize("name", ["0", "16", "-3", "gone.toml", __file__])
+@pytest.mark.parametrize("name", ["0", "99", "-3", "gone.toml", __file__])
 def test_the_command_line_refuses_a_bad_lesson_before_any_window(name, capsys):
     assert main([f"--lesson={name}"]) == 2
     error = capsys.readouterr().err

@@ -56,12 +56,13 @@ def test_a_digit_adds_a_class_and_deleting_its_last_point_drops_it(app):
     assert app.widget("multiclass").isHidden() and not app.widget("machine").isVisible()
     QTest.keyClick(app.canvas, Qt.Key.Key_3)
     assert app.scene.class_count == 2 and app.widget("class_list").currentText() == "3"
-    app.click((2.5, -1.6))
+    app.document.configure(C=100.0)  # so that one point has a region
+    app.click((1.9, -1.0))
     assert app.scene.class_names == ("1", "2", "3") and app.scene.points.labels[-1] == 2
     assert set(app.settle().regions.polygons) == {0, 1, 2}
     assert app.widget("multiclass").isVisible() and app.widget("reading_machines").text() == "3"
     third = app.scene.points.ids[-1:]
-    app.click((-2.5, 1.6), RIGHT)
+    app.click((-1.9, 1.0), RIGHT)
     app.document.select(app.scene.points.ids[-1:])
     labels = [app.scene.points.labels[-1]]
     for _ in range(3):

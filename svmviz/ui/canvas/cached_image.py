@@ -1,5 +1,8 @@
 """The canvas's figure, cached as an image."""
 
+import weakref
+from collections.abc import Callable
+
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
@@ -22,8 +25,9 @@ class CachedImage:
     def __init__(self, widget: QWidget, with_legend: bool) -> None:
         self._with_legend = with_legend
         self._image = QImage()
-        self._figure: Figure | None = None  # in the image
-        self._last: Figure | None = None  # that was drawn
+        # Weak references, so that a canvas that is covered does not keep an old solution in memory.
+        self._figure: Callable[[], Figure | None] = lambda: None  # in the image
+        self._last: Callable[[], Figure | None] = lambda: None  # that was drawn
         self._frame_key: object = None
         self._point_geometry: dict[str, object] = {}
         self._is_delayed = False
@@ -33,11 +37,12 @@ class CachedImage:
     def draw(self, target: PaintContext, size: QSize, ratio: float) -> None:
         figure, painter, whole = target.figure, target.painter, QRect(QPoint(), size)
         frame_key = (layout.frame_key(target), size, ratio)
-        has_frame, is_new, self._last = frame_key == self._frame_key, figure is not self._last, figure
+        has_frame, is_new = frame_key == self._frame_key, figure is not self._last()
+        self._last = weakref.ref(figure)
         is_due, self._is_delayed = self._is_delayed and not self._delay.isActive(), False
         is_small = len(target.scene.points) < MANY_POINTS
         parts = [whole]  # of the image, to be shown
-        if has_frame and figure is self._figure:
+        if has_frame and figure is self._figure():
             target.reuse(self._point_geometry)
         elif has_frame and is_new and is_small and not figure.fine:  # a frame of a drag is shown only once
             ctx = _context(painter, target)
@@ -66,7 +71,8 @@ class CachedImage:
                 layout.paint_plane(ctx)
             else:
                 layout.paint(ctx, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
-        self._figure, self._frame_key, self._point_geometry = target.figure, frame_key, ctx.point_geometry
+        self._figure = weakref.ref(target.figure)
+        self._frame_key, self._point_geometry = frame_key, ctx.point_geometry
 
 
 def _context(painter: QPainter, like: PaintContext) -> PaintContext:

@@ -72,7 +72,8 @@ def test_each_view_is_a_slide_with_its_legend_and_no_controls(open_app, name):
     assert not [button for button in view.findChildren(QPushButton) if f">{button.text() or '?'}<" in text]
     assert ("<image" in text) == (name in ("compare", "watch", "feature_space", "gram", "differences"))
     assert pdf.startswith(b"%PDF") and b"/Font" in pdf
-    pixels = np.array(QImage.fromData(png).convertToFormat(QImage.Format.Format_Grayscale8).constBits())
+    image = QImage.fromData(png).convertToFormat(QImage.Format.Format_Grayscale8)
+    pixels = np.array(image.constBits())
     inked = pixels.reshape(600, 880) < 200
     assert inked.any() and not (inked[[0, -1]].any() or inked[:, [0, -1]].any())
 

@@ -136,7 +136,7 @@ class ComposeView(DockView):
         self._draw()
 
     def slide_content(self) -> layout.Part:
-        tables = layout.Row(TablePart.of(self.rules.model()), TablePart.of(self.steps.model()))
+        tables = layout.Row(TablePart.of(self.rules.model()), TablePart.of(self.steps.model(), 1.2))
         return layout.Column(layout.Row(heading(_RULES), heading(_STEPS)), tables, self.plot.part())
 
     def _sweep(self, terms: float) -> None:
