@@ -1,4 +1,4 @@
-"""The CPU time of a whole frame of a drag in the real window, against the usual way."""
+"""A whole frame of a drag in the real window against the usual way, by the wall clock."""
 
 import os
 import time
@@ -81,12 +81,12 @@ def usual_frame(scene):
     canvas = FigureCanvasAgg(Figure(figsize=(12.8, 8), dpi=100))
     axes = canvas.figure.add_subplot()
     xs, ys = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 256).T)
-    began = time.process_time()
+    began = time.perf_counter()
     model = SVC(gamma=scene.settings.gamma, C=scene.settings.C).fit(X, y)
     axes.contour(xs, ys, model.decision_function(np.c_[xs.ravel(), ys.ravel()]).reshape(xs.shape), [-1, 0, 1])
     axes.scatter(*X.T, c=y)
     canvas.draw()
-    return time.process_time() - began
+    return time.perf_counter() - began
 
 
 def run():
@@ -95,7 +95,7 @@ def run():
     window = window_on(scene)
     document, ours, usual = window.document, [], []
     for _ in range(5):
-        ours.extend(drag(window, 60, clock=time.process_time))
+        ours.extend(drag(window, 60))
         usual.append(usual_frame(scene))
         document.undo()
         run_until(document, lambda: document.at_rest)
@@ -108,10 +108,10 @@ def run():
         (100_000, "rbf", (1280, 800), 10),
     ):
         window.resize(*size)
-        scene, began = moons(count, kernel=kernel), time.process_time()
+        scene, began = moons(count, kernel=kernel), time.perf_counter()
         document.edit(scene, "benchmark", wholesale=True)
         run_until(document, lambda: document.at_rest)
-        solved, median = time.process_time() - began, np.median(drag(window, frames, clock=time.process_time))
+        solved, median = time.perf_counter() - began, np.median(drag(window, frames))
         print(
             f"{count:,} points, {kernel}: solved and drawn in {solved:.1f} s, a frame {median * 1e3:.1f} ms"
         )
