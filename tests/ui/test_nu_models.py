@@ -1,13 +1,17 @@
 """The ν-SVMs, the one-class SVM and the squared hinge in the window."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QDockWidget
 
+from svmviz.engine.model_type import MODEL_TYPES, models_of
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from svmviz.ui.panels import model as model_panel
 
 MODELS = [("classify", "ν-SVM"), ("classify", "Squared hinge"), ("regress", "ν-SVR"), ("one_class", None)]
 
@@ -89,3 +93,11 @@ def test_class_weights_name_no_c_beside_nu(app):
     app.command("class_weights")
     app.settle()
     assert app.widget("class_C_0").text() == "—"
+
+
+def test_every_model_can_be_chosen_from_every_other(app):
+    models = [model for task in MODEL_TYPES for model in models_of(task)]
+    for pair in permutations(models, 2):
+        for model in pair:
+            model_panel.choose_model(app.document, model)
+            assert app.scene.model_type is model, pair

@@ -26,6 +26,7 @@ from svmviz.scene import structured
 from svmviz.scene.generators import GENERATORS, generated
 from svmviz.scene.scene import Recipe
 from svmviz.scene.training import training_split
+from svmviz.ui.features.command_search.entries import entries
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
 
 LEAVES_THE_WINDOW = {"quit", "close", "new_window"}
@@ -54,6 +55,9 @@ KEYS = [
     Qt.Key.Key_Return,
     Qt.Key.Key_PageDown,
     Qt.Key.Key_PageUp,
+    Qt.Key.Key_1,
+    Qt.Key.Key_3,
+    Qt.Key.Key_5,
 ]
 
 
@@ -92,6 +96,17 @@ class Walk:
         )
         commands[name].trigger()
         return name
+
+    def search(self):
+        """What the search reaches besides the commands: models, kernels, generators and lesson steps."""
+        commands = {command.iconText() for command in self.window.commands.values()}
+        found = [entry for entry in entries(self.window) if entry.enabled and entry.title not in commands]
+        group = self.pick(sorted({entry.place.split()[0] for entry in found if entry.place}))
+        entry = self.pick([entry for entry in found if entry.place.startswith(group)])
+        if entry.pauses_lesson:
+            self.window.lesson_pause_requested.emit()
+        entry.run()
+        return entry.title
 
     def close_dock(self):
         for dock in self.window.docks.values():
@@ -212,6 +227,7 @@ class Walk:
             self.travel: 2,
             self.command: 7,
             self.control: 7,
+            self.search: 1.5,
             self.close_dock: 0.5,
             self.load: 0.7,
             self.rest: 1.5,
