@@ -256,3 +256,15 @@ def test_a_typed_answer_is_judged_and_then_shown(app, student):
     student.panel.forward.click()
     student.rest()
     assert student.panel.answer_box.isVisible() and not student.panel.answer_box.text()
+
+
+def test_a_short_lesson_opens_after_a_late_step_of_a_long_one(app):
+    app.command("lesson_22")
+    wait_until(lambda: app.window.in_lesson, 20)
+    player = panel_of(app.window).player
+    player.open("22", -1)
+    wait_until(lambda: player.is_last, 20)
+    player.leave()
+    app.command("lesson_1")
+    wait_until(lambda: app.window.in_lesson, 20)
+    assert (player.lesson.number, player.index) == (1, 0)

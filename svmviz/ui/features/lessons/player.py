@@ -104,6 +104,7 @@ class Player(QObject):
         self._workspace.forget_pause()
         self._workspace.enter()
         self.lesson, self.running, self.paused, self._initial_scenes = lesson, True, False, list(scenes)
+        self.index, self.revealed = 0, False  # the panel reads the step as soon as it is shown
         self._host.open_dock("lesson")
         self._show_step(max(len(scenes) - 1, 0))
 
