@@ -131,7 +131,9 @@ def float32_smo(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: flo
             continue
         yield
         free, kept = active.free(), active.may_move(violation)
-        repeated += each * max(taken - 2 * computed, taken / 16)
+        # On a table the first steps each take new α to their bounds, which is progress however few are free.
+        is_first_pass = coordinates.shape[1] > 2 and steps < len(dual) / 2
+        repeated += each * max(taken - 2 * computed, 0 if is_first_pass else taken / 16)
         stalled = repeated > _second_order_effort(free, dual.items)
         wasted += each * (taken + row_effort * computed) * (1 - len(kept) / count)
         budget = min(SLICE, max(_FIRST_SLICE, 1.3 * budget, 100.0 * count))
