@@ -43,7 +43,7 @@ def test_the_right_answer_is_shown_with_its_fraction():
 
 
 def test_a_version_2_lesson_keeps_its_meaning():
-    first, second = finish(read_lesson(SAMPLE)).steps
+    first, second, third = finish(read_lesson(SAMPLE)).steps
     judge = Evaluator(first.scene, first.marks, first.change)
     assert "$$f(x) = w_1 x_1 + w_2 x_2 - 1$$" in finish(step_content(first, judge, False)).text
     told = {
@@ -54,6 +54,8 @@ def test_a_version_2_lesson_keeps_its_meaning():
     after = Evaluator(finish(revealed_scene(first, judge)), first.marks, first.change, first.scene)
     assert finish(step_content(first, after, True)).answer == "2/3 ≈ 0.6667"
     assert [finish(typed_verdict(second, judge, typed)).right for typed in ("√2", "1.41")] == [True, False]
+    three_classes = Evaluator(third.scene, third.marks, third.change)
+    assert "has 2 votes" in finish(step_content(third, three_classes, False)).text
 
 
 @pytest.mark.parametrize(
