@@ -106,6 +106,13 @@ def test_agrees_with_clarabel(model, kernel):
             assert shares @ (fit.slack > 1e-6) - 1e-9 <= settings.nu <= shares @ (fit.alpha > 0) + 1e-9
 
 
+def test_a_tube_of_no_width_has_an_epsilon_of_exactly_0():
+    settings = replace(MODELS["nu-svr"], kernel="poly", nu=1.0)
+    for seed in range(12):
+        fit = solve(examples_for(settings, seed, awkward=True), settings)
+        assert fit.equivalent.epsilon == 0
+
+
 @pytest.mark.parametrize("count", [61, 903])
 @pytest.mark.parametrize(
     ("model", "peer"),

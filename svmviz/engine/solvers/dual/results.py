@@ -102,10 +102,12 @@ def _shown_objective(dual: Dual, value: float, multiplier: float | None) -> floa
 
 
 def _multiplier(dual: Dual, iterate: Iterate) -> float | None:
-    """The ρ of a ν-SVC or the ε of a ν-SVR."""
+    """The ρ of a ν-SVC or the ε of a ν-SVR. An ε within rounding error of 0 is 0."""
     if not dual.has_groups:
         return None
-    return iterate.unit if dual.normalised else max(iterate.half_width, 0.0)
+    if dual.normalised:
+        return iterate.unit
+    return iterate.half_width if iterate.half_width > iterate.noise else 0.0
 
 
 def fit_of(
