@@ -4,7 +4,15 @@ import html
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import (
+    QGuiApplication,
+    QPainter,
+    QPaintEvent,
+    QScreen,
+    QStandardItem,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -35,6 +43,12 @@ def named(instance: T, name: str) -> T:
     """Set the object name by which tests, lessons and scripts find it, and return it."""
     instance.setObjectName(name)
     return instance
+
+
+def screen_of(widget: QWidget) -> QScreen:
+    """In place of `QWidget.screen`, after which PySide6 6.8 deletes the screen along with the widget."""
+    centre = widget.mapToGlobal(widget.rect().center())
+    return QGuiApplication.screenAt(centre) or QGuiApplication.primaryScreen()
 
 
 def describe(widget: QWidget, name: str, explanation: str = "") -> None:

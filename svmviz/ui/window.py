@@ -41,7 +41,7 @@ from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import BOTTOM
 from svmviz.ui.style import LIGHT, THEMES, Style
 from svmviz.ui.toolbar import Toolbar
-from svmviz.ui.widgets import ElidedLabel, rule
+from svmviz.ui.widgets import ElidedLabel, rule, screen_of
 
 # In the order of their commands in the menus.
 FEATURES = (
@@ -105,7 +105,7 @@ class Window(Host):
         self._apply_restriction()
         self._column_content.installEventFilter(self)
         self.canvas.setFocus()
-        screen = self.screen().availableGeometry()
+        screen = screen_of(self).availableGeometry()
         width, height = max(1280, int(0.8 * screen.width())), max(760, int(0.8 * screen.height()))
         self.resize(min(screen.width(), width), min(screen.height() - 28, height))
 

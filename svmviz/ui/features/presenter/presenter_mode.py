@@ -12,6 +12,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.features.presenter.full_screen_dock import FullScreenDock
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.preferences import preferences
+from svmviz.ui.widgets import screen_of
 
 NUMBERS = ("machines", "margin", "penalty", "loss", "support", "error", "test", "status")
 LEAST_ROOM = (700, 400)  # pixels at scale 1 that the screen must still hold in the largest text
@@ -86,7 +87,7 @@ class Presenter(QObject):
         return cast(int, preferences().value("presenter_text_steps", 0, int))
 
     def _scale(self, steps: int) -> float:
-        width, height = self._host.screen().geometry().size().toTuple()
+        width, height = screen_of(self._host).geometry().size().toTuple()
         usual = min(2.0, max(1.3, round(min(height / 600, width / 1000), 1)))
         largest = max(usual, min(width / LEAST_ROOM[0], height / LEAST_ROOM[1]))
         return round(min(max(usual + steps / 10, 1.0), largest), 1)
