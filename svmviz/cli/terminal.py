@@ -30,8 +30,9 @@ _PLAIN = {
 }
 
 
-def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
+def _spell_out(error: UnicodeError) -> tuple[str | bytes, int]:
+    if not isinstance(error, UnicodeEncodeError):  # a caller that captures the output also reads the stream
+        return codecs.replace_errors(error)
     letters = error.object[error.start : error.end]
     return "".join(_PLAIN.get(letter, ascii(letter)[1:-1]) for letter in letters), error.end
 
