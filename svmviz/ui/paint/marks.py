@@ -62,7 +62,10 @@ def stamp(painter: QPainter, mark: Mark, pixels: Floats) -> None:
     """Copy one rendering of the mark to whole device pixels, which keeps it sharp."""
     ratio = painter.deviceTransform().m11()
     sprite, fields = _sprite(mark, ratio)
-    table = fields[None].repeat(len(pixels), axis=0)
+    # `wrapInstance` returns any wrapper that PySide6 still has for an address, even that of a freed object
+    # of another type. No object starts 8 bytes into an allocation, so the table does.
+    table = np.empty(1 + len(pixels) * len(fields))[1:].reshape(-1, len(fields))
+    table[:] = fields
     np.rint(pixels * ratio, out=table[:, :2])
     fragments = wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
     painter.save()
