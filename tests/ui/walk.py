@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QWidget,
 )
+from scipy.spatial.distance import cdist
 
 from svmviz.engine.multiclass import two_class_models
 from svmviz.engine.slices import finish
@@ -198,6 +199,10 @@ class Walk:
                 line, pixel = np.vstack(figure.boundary), 1 / figure.viewport.scale[0]
                 offsets = np.kron(np.linspace(-2.5, 2.5, 21)[:, None], np.eye(2)) * pixel
                 around = np.array([warm.function(line + offset) for offset in offsets])
+                # An island round a point can be smaller than those steps.
+                is_near = cdist(outcome.places, line) <= 2.5 * pixel
+                at_points = np.where(is_near, warm.function(outcome.places)[:, None], around[0])
+                around = np.vstack([around, at_points])
                 assert np.mean((around.min(axis=0) <= 1e-9) & (around.max(axis=0) >= -1e-9)) > 0.98
         self.comparisons += 1
 
