@@ -8,6 +8,15 @@ from svmviz.ui.window import Window
 from tests.ui.driver import Driver
 
 
+@pytest.fixture(autouse=True)
+def collector():
+    """Off, as in the app: Qt objects must not be collected on a worker thread."""
+    gc.disable()
+    yield
+    gc.collect(1)
+    gc.enable()
+
+
 @pytest.fixture
 def open_app(qtbot):
     """Opens a window on a scene, by default the opening example, and waits for its picture."""
@@ -26,7 +35,6 @@ def open_app(qtbot):
             driver.settle()
         return driver
 
-    gc.disable()  # as in the app: Qt objects must not be collected on a worker thread
     yield open_window
     for window in windows:
         window.close_guards.clear()
@@ -34,8 +42,6 @@ def open_app(qtbot):
         window.deleteLater()
     windows.clear()
     qtbot.wait(1)
-    gc.collect(1)
-    gc.enable()
 
 
 @pytest.fixture

@@ -15,6 +15,11 @@ from tests.ui.driver import wait_until
 X, Y = [[0, 1], [2, 3]], [-1, 1]
 
 
+@pytest.fixture
+def collector():
+    """Left on, as in the other program."""
+
+
 def interpreter_state():
     return gc.isenabled(), gc.get_freeze_count(), sys.getswitchinterval(), sys.excepthook
 
