@@ -14,6 +14,14 @@ from svmviz.ui.widgets import LEFT, RIGHT
 MOST_ROWS = 100
 _ROW, _PADDING, _WIDEST_PADDING, _SAMPLE = 21, 14, 56, 28  # pixels at scale 1
 _MOST_ELIDED = 5  # columns; a table with more leaves some out
+_LEAST_ZOOM = 0.8  # a table that would fit at this size is shrunk, not elided
+
+
+def _full_widths(lines: Sequence[Sequence[str]], style: Style) -> list[float]:
+    return [
+        max(style.measure(text, bold=True)[0] for text in column) + _PADDING * style.scale
+        for column in zip(*lines, strict=True)
+    ]
 
 
 @dataclass
@@ -49,11 +57,7 @@ class TablePart(Part):
 
     def _widths(self, lines: Sequence[Sequence[str]], room: float, style: Style) -> dict[int, float]:
         """Of the columns that are shown. Of many, those before the middle are left out first."""
-        padding = _PADDING * style.scale
-        widths = {
-            index: max(style.measure(text, bold=True)[0] for text in column) + padding
-            for index, column in enumerate(zip(*lines, strict=True))
-        }
+        widths = dict(enumerate(_full_widths(lines, style)))
         while len(widths) > _MOST_ELIDED and sum(widths.values()) > room:
             del widths[list(widths)[len(widths) // 3]]
         spare = room - sum(widths.values())
@@ -65,7 +69,19 @@ class TablePart(Part):
         return {index: width + extra for index, width in widths.items()}
 
     def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
-        theme, height, indent = style.theme, _ROW * style.scale, _SAMPLE * style.scale * bool(self.pens)
+        lines = [*[self.headings] * bool(self.headings), *self.rows]
+        needed = 1 + self._indent(style) + sum(_full_widths(lines, style))
+        zoom = rect.width() / needed if _LEAST_ZOOM * needed <= rect.width() < needed else 1.0
+        painter.save()
+        painter.scale(zoom, zoom)
+        self._paint_rows(painter, QRectF(rect.topLeft() / zoom, rect.size() / zoom), style)
+        painter.restore()
+
+    def _indent(self, style: Style) -> float:
+        return _SAMPLE * style.scale * bool(self.pens)
+
+    def _paint_rows(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+        theme, height, indent = style.theme, _ROW * style.scale, self._indent(style)
         head, fitting = [self.headings] * bool(self.headings), max(3, int((rect.height() + 1) / height))
         lines = [*head, *self.rows][:fitting]
         widths = self._widths(lines, rect.width() - indent, style)
