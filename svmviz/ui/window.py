@@ -155,7 +155,8 @@ class Window(Host):
                 child.deleteLater()
                 QCoreApplication.sendPostedEvents(child, QEvent.Type.DeferredDelete)
         meta = self.metaObject()
-        for method in map(meta.method, range(QMainWindow.staticMetaObject.methodCount(), meta.methodCount())):
+        inherited = QMainWindow.staticMetaObject.methodCount()  # type: ignore[attr-defined, unused-ignore]
+        for method in map(meta.method, range(inherited, meta.methodCount())):
             if method.methodType() == QMetaMethod.MethodType.Signal and self.isSignalConnected(method):
                 getattr(self, method.name().toStdString()).disconnect()
 
