@@ -34,7 +34,8 @@ PIXEL = 0.01  # in the data's units
 
 
 def wait_for_margin(page, expected):
-    shown = "document.querySelector('.svmviz .numbers [title^=On] :last-child')?.textContent"
+    rows = "[...document.querySelectorAll('.svmviz .numbers .row')]"
+    shown = f"{rows}.find((row) => row.textContent.startsWith('Margin'))?.lastChild.textContent"
     page.wait_for_function(f"Math.abs({shown} - {expected}) < {PIXEL}")
 
 
