@@ -196,11 +196,11 @@ class Walk:
                 )
             elif outcome.on_plane and figure.boundary and warm is outcome.fit and "diverged" not in warm.note:
                 # f changes sign within a cell of the grid from the line's vertices.
-                line, pixel = np.vstack(figure.boundary), 1 / figure.viewport.scale[0]
+                line, pixel = np.vstack(figure.boundary), 1 / np.abs(figure.viewport.scale)
                 offsets = np.kron(np.linspace(-2.5, 2.5, 21)[:, None], np.eye(2)) * pixel
                 around = np.array([warm.function(line + offset) for offset in offsets])
                 # An island round a point can be smaller than those steps.
-                is_near = cdist(outcome.places, line) <= 2.5 * pixel
+                is_near = cdist(outcome.places / pixel, line / pixel) <= 2.5
                 at_points = np.where(is_near, warm.function(outcome.places)[:, None], around[0])
                 around = np.vstack([around, at_points])
                 assert np.mean((around.min(axis=0) <= 1e-9) & (around.max(axis=0) >= -1e-9)) > 0.98
