@@ -117,8 +117,8 @@ class Column(Part):
 
 
 @dataclass
-class Enlarged(Part):
-    """For a view that would leave most of a slide empty."""
+class Zoomed(Part):
+    """A part drawn larger, where it would leave most of a slide empty, or smaller, so that it fits."""
 
     part: Part
     zoom: float

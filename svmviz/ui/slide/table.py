@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractItemModel, QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from svmviz.figure.numerals import count
-from svmviz.ui.slide.layout import Part
+from svmviz.ui.slide.layout import Drawing, Painted, Part, Zoomed
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import LEFT, RIGHT
 
@@ -68,19 +68,16 @@ class TablePart(Part):
         extra = min(spare / max(1, len(widths)), _WIDEST_PADDING * style.scale)
         return {index: width + extra for index, width in widths.items()}
 
-    def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
-        lines = [*[self.headings] * bool(self.headings), *self.rows]
-        needed = 1 + self._indent(style) + sum(_full_widths(lines, style))
+    def drawing(self, rect: QRectF, style: Style) -> Drawing:
+        lines = [self.headings, *self.rows] if self.headings else self.rows
+        needed = self._indent(style) + sum(_full_widths(lines, style)) + 1  # a pixel for rounding
         zoom = rect.width() / needed if _LEAST_ZOOM * needed <= rect.width() < needed else 1.0
-        painter.save()
-        painter.scale(zoom, zoom)
-        self._paint_rows(painter, QRectF(rect.topLeft() / zoom, rect.size() / zoom), style)
-        painter.restore()
+        return Zoomed(Painted(self.paint), zoom).drawing(rect, style)
 
     def _indent(self, style: Style) -> float:
         return _SAMPLE * style.scale * bool(self.pens)
 
-    def _paint_rows(self, painter: QPainter, rect: QRectF, style: Style) -> None:
+    def paint(self, painter: QPainter, rect: QRectF, style: Style, vector: bool) -> None:
         theme, height, indent = style.theme, _ROW * style.scale, self._indent(style)
         head, fitting = [self.headings] * bool(self.headings), max(3, int((rect.height() + 1) / height))
         lines = [*head, *self.rows][:fitting]

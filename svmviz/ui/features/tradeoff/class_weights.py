@@ -15,7 +15,7 @@ from svmviz.ui.dock_view import DockView
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox
 from svmviz.ui.parts import sentence
-from svmviz.ui.slide.layout import Column, Enlarged, Part
+from svmviz.ui.slide.layout import Column, Part, Zoomed
 from svmviz.ui.slide.table import TablePart
 from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import LEFT, RIGHT, ElidedLabel, NumberBox, describe, named
@@ -103,7 +103,7 @@ class ClassWeights(DockView):
     def slide_content(self) -> Part:
         rows = [[cell.text() for cell in row] for row in self._rows[: self.document.scene.class_count]]
         table = TablePart(_HEADINGS, rows, (LEFT, RIGHT, RIGHT, RIGHT))
-        return Enlarged(Column(table, Text(self.caption.text(), centred=True)), 1.5 if len(rows) < 6 else 1)
+        return Zoomed(Column(table, Text(self.caption.text(), centred=True)), 1.5 if len(rows) < 6 else 1)
 
     def _choose(self, mode: str) -> None:
         scene, self._typed_mode = self.document.scene, mode == "typed"

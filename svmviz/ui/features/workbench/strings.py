@@ -218,7 +218,7 @@ class StringsView(DockView):
             strings += [Text(f"#{row + 1}", bold=True), layout.Painted(paint, tallest=0.2)]
         pair = layout.Column(*strings, Text(self.caption.text(), bold=True))
         shared = layout.Column(TablePart.of(self.pieces.model()), Text(self.total.text(), centred=True))
-        return layout.Enlarged(layout.Row(pair, shared), 1.3)
+        return layout.Zoomed(layout.Row(pair, shared), 1.3)
 
     def _highlight(self) -> None:
         if self._comparison is None:
