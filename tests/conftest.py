@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-if os.name == "nt":  # where that platform finds no fonts by itself
+if os.name == "nt":  # on Windows, Qt's offscreen platform finds no fonts by itself
     os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
