@@ -10,7 +10,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import HealthCheck, settings
 
-from svmviz.engine import compilation
+from svmviz.engine.runtime import compilation
 
 compilation.use_compiled_code()
 pytest.register_assert_rewrite("tests.ui.walk")

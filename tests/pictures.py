@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.captions import model_label
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits

@@ -10,17 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Floats
-from svmviz.engine.columns import Names, column_names, matched
-from svmviz.engine.items import Items
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.columns import Names, column_names, matched
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import precomputed
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.precomputed import GramMatrix, Precomputed
+from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.kernels.sparse import MAX_DENSITY
 from svmviz.engine.kernels.sparse_table import SparseTable
-from svmviz.engine.preprocessing import same_preprocessing
+from svmviz.engine.preprocessing.preprocessor import same_preprocessing
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
@@ -98,7 +99,7 @@ def _stays_sparse(X: Any, settings: Settings) -> bool:
     count, width = X.shape
     is_large = count > 1 and count * width >= _MIN_SPARSE_VALUES
     needs_rows = settings.penalty == "l1" or not same_preprocessing(settings, Settings())
-    is_able = settings.kernel_type.of_products is not Kernel.of_products
+    is_able = kernel_type_of(settings).of_products is not Kernel.of_products
     return is_large and (count < width or X.nnz <= MAX_DENSITY * count * width) and is_able and not needs_rows
 
 

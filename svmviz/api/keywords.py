@@ -3,10 +3,10 @@
 from typing import Any
 
 from svmviz.engine.kernels import precomputed
-from svmviz.engine.model_type import MODEL_TYPES, models_of
-from svmviz.engine.overrides import overridden
-from svmviz.engine.registry import PARAMETERS, check
+from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.overrides import overridden
+from svmviz.engine.training.parameters import PARAMETERS, check
 from svmviz.errors import InputError
 
 NAMES = tuple(name for name, parameter in PARAMETERS.items() if parameter.is_public)

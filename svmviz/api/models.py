@@ -8,21 +8,22 @@ from numpy.typing import NDArray
 
 from svmviz.api.inputs import KernelFunction, training_items
 from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
-from svmviz.engine import validation
-from svmviz.engine.arrays import Floats
-from svmviz.engine.class_weight import BALANCED, balanced_factors, given_factors
-from svmviz.engine.columns import column_names
-from svmviz.engine.items import Items, kind_of
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.class_weight import BALANCED, balanced_factors, given_factors
+from svmviz.engine.data.columns import column_names
+from svmviz.engine.data.items import Items, kind_of
+from svmviz.engine.data.training_set import TrainingSet, class_targets
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.overrides import class_weight_of
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
 from svmviz.engine.solution import Solution
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet, class_targets
+from svmviz.engine.training.overrides import class_weight_of
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
 
@@ -54,7 +55,7 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor 
         return None
     old, new = earlier._fit.original.items, examples.items
     alike = kind_of(old) == kind_of(new) and old.shape[1:] == new.shape[1:]
-    return earlier._fit if alike and earlier._fit.model_type is settings.model_type else None
+    return earlier._fit if alike and earlier._fit.model_type is model_type_of(settings) else None
 
 
 def _solution(X: Any, model: Predictor, classes: Any) -> Solution:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from svmviz.api.keywords import NAMES, checked, refuse_unknown
-from svmviz.engine import validation
-from svmviz.engine.columns import column_names
+from svmviz.engine.data import validation
+from svmviz.engine.data.columns import column_names
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError
@@ -36,14 +37,14 @@ def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
     names = column_names(X) or feature_names(None, items)
     weights = validation.weights(sample_weight, len(items))
     blank = Scene(settings=settings, feature_names=names)
-    if settings.model_type.has_pairs:
+    if model_type_of(settings).has_pairs:
         grades = np.nan if y is None else validation.targets(y, len(items))
         return replace(blank, points=Points.of(items, weights=weights, grades=grades))
-    if not settings.model_type.has_labels:
+    if not model_type_of(settings).has_labels:
         return replace(blank, points=Points.of(items, weights=weights))
     if y is None:
-        raise InputError(f"The task “{settings.model_type.title}” needs y as well as X.")
-    if settings.model_type.has_targets:
+        raise InputError(f"The task “{model_type_of(settings).title}” needs y as well as X.")
+    if model_type_of(settings).has_targets:
         if items.ndim != 2:
             raise InputError("A picture of a regression needs rows of numbers.")
         table = np.column_stack([items, validation.targets(y, len(items))])

@@ -11,8 +11,8 @@ from svmviz import __version__
 from svmviz.cli import sheets
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
-from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
+from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
 from svmviz.errors import InputError
 from svmviz.lessons.names import DOCKS, RENAMED_DOCKS
 

@@ -10,14 +10,14 @@ from svmviz import display
 from svmviz.cli import report, scores, terminal
 from svmviz.cli.offscreen import prepare_offscreen
 from svmviz.cli.sheets import make_sheets
-from svmviz.engine.items import Kind
-from svmviz.engine.overrides import check_kernel_among, overridden
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.registry import PARAMETERS, check_each
+from svmviz.engine.data.items import Kind
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import BOTH_GIVEN
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
+from svmviz.engine.training.overrides import check_kernel_among, overridden
+from svmviz.engine.training.parameters import PARAMETERS, check_each
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.files.data.left_out import with_left_out

@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from svmviz.cli import scores
-from svmviz.engine.applicability import has_gamma
-from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.build import resolve_gamma
-from svmviz.engine.multiclass import Machine, Multiclass, two_class_models
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.registry import is_least_squares
+from svmviz.engine.problems.model_type import nu_in_use
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Machine, Multiclass, two_class_models
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.sigma import sigma_of
 from svmviz.engine.solution import Solution
-from svmviz.engine.uniqueness import remarks
+from svmviz.engine.training.applicability import has_gamma
+from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import count
 from svmviz.scene.preprocessed import feature_names
@@ -92,7 +93,7 @@ def as_json(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> str:
         **_json_values(solution, *_JSON_SUPPORT),
     }
     if "nu" in fit.model_type.parameters:
-        values["nu"] = fit.settings.nu_in_use
+        values["nu"] = nu_in_use(fit.settings)
     if isinstance(fit, Fit) and (name := fit.model_type.replaced_by_nu):
         values[f"equivalent_{name}"] = getattr(fit.equivalent, name) if exists else None
     if fit.examples.pairs is not None:
@@ -142,7 +143,7 @@ def _method(fit: Predictor) -> list[tuple[str, str]]:
     if "C" in fit.model_type.parameters:
         rows.append(("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"))
     if "nu" in fit.model_type.parameters:
-        rows += _listed("ν", [f"{settings.nu_in_use:g}", *_nu_sentences(fit)])
+        rows += _listed("ν", [f"{nu_in_use(settings):g}", *_nu_sentences(fit)])
     return [*rows, ("Solver", f"{solver}, {fit.iterations:,} iterations")]
 
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from dataclasses import dataclass
 
 from svmviz.cli import terminal
-from svmviz.engine.model_type import ModelType
+from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.selection.folds import FOLDS
 from svmviz.engine.selection.grid import Grid, Validation, grid_search
 from svmviz.engine.sigma import gamma_of, sigma_of

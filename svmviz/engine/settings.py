@@ -1,13 +1,9 @@
-"""Everything that chooses a model, as one flat value. `registry.PARAMETERS` describes each field."""
+"""Everything that chooses a model, as one flat value. `PARAMETERS` describes each field."""
 
 from dataclasses import dataclass
 
-from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.precomputed import Precomputed
-from svmviz.engine.kernels.registry import kernel_named
-from svmviz.engine.model_type import BASELINES, MODEL_TYPES, VARIANTS, ModelType
 from svmviz.engine.sigma import sigma_of
-from svmviz.engine.solver_type import LEAST_SQUARES, SOLVERS, SolverType
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Settings:
     epochs: int | None = None
     random_state: int = 0
     multiclass: str = "ovo"  # how two-class machines are combined for three or more classes
-    missing: str = "drop"  # this and the next three are the steps of engine/preprocessing.py
+    missing: str = "drop"  # this and the next three are the steps of engine/preprocessing/
     categories: str = "drop"
     scale: str | None = None
     project: bool = False
@@ -39,13 +35,6 @@ class Settings:
     precomputed: Precomputed | None = None  # stands in for `kernel`; the items are then its own
 
     @property
-    def model_type(self) -> ModelType:
-        for variant in VARIANTS.get(self.task, ()):
-            if variant.applies(self):
-                return variant
-        return BASELINES.get(self.task) or MODEL_TYPES[self.task]
-
-    @property
     def sigma(self) -> float | None:
         """The σ that is the same as γ; None while γ is set from the data."""
         return None if isinstance(self.gamma, str) else sigma_of(self.gamma)
@@ -53,20 +42,3 @@ class Settings:
     @property
     def fills_gaps(self) -> bool:
         return self.missing == "median"
-
-    @property
-    def nu_in_use(self) -> float | None:
-        """ν, or the model's own default where it needs a ν and none is set."""
-        return self.nu or self.model_type.default_nu
-
-    @property
-    def kernel_type(self) -> type[Kernel]:
-        """The class of a kernel that is given by its name alone. For an expression, the base class."""
-        return kernel_named(self.kernel.strip()) or Kernel
-
-    @property
-    def solver_type(self) -> SolverType:
-        """The solver that runs: for ridge regression and the lasso, that is not the one chosen."""
-        chosen = SOLVERS[self.solver]
-        least_squares = self.model_type.has_targets and self.loss in LEAST_SQUARES.losses
-        return LEAST_SQUARES if least_squares and chosen.is_exact else chosen

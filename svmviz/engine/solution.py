@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.columns import Names
-from svmviz.engine.fit import Fit
-from svmviz.engine.items import Items
-from svmviz.engine.multiclass import Classes, Multiclass
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.columns import Names
+from svmviz.engine.data.items import Items
+from svmviz.engine.data.training_set import predicted_labels
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Classes, Multiclass
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibration_of
-from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from svmviz.engine import code_cache, compilation
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Sigmoid
+from svmviz.engine.runtime import code_cache, compilation
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, start
 
 
 def _load_for_tables() -> None:

@@ -12,14 +12,14 @@ from sklearn.utils import Tags
 from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Fit
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.build import check_kernel
-from svmviz.engine.multiclass import kernel_machines
 from svmviz.engine.ranges import Boolean, Expression, Integer, Real
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import kernel_machines
 from svmviz.engine.solution import Solution
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 
 _SETTINGS = ("C", "nu", "epsilon", "kernel", "gamma", "degree", "coef0", "tol")  # named alike in svmviz

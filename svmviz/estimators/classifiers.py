@@ -13,9 +13,9 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from svmviz.api.inputs import KernelFunction
 from svmviz.api.models import fit
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.multiclass import Multiclass
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.ranges import Boolean, Options
+from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.selection.calibration import machine_values
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 
 DISTANCE = 7.0
 

@@ -4,10 +4,13 @@ import math
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.items import Graph, Image
-from svmviz.engine.uniqueness import zero_weights
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Graph, Image
+from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.problems.model_type import model_type_of, nu_in_use
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.uniqueness import zero_weights
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
@@ -140,19 +143,19 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
 def model_label(scene: Scene) -> str:
     """A few words that tell one model from another."""
     settings = scene.settings
-    if not settings.model_type.is_kernel_machine:
-        return settings.model_type.title
+    if not model_type_of(settings).is_kernel_machine:
+        return model_type_of(settings).title
     gamma = "" if isinstance(settings.gamma, str) else number(settings.gamma, 3)
-    parts = [settings.kernel_type.caption(shortened(settings.kernel, 24), gamma, settings.degree)]
+    parts = [kernel_type_of(settings).caption(shortened(settings.kernel, 24), gamma, settings.degree)]
     if not loss_has_margin(scene) or settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
-    elif settings.model_type.loss_formula and settings.model_type.variant_title:
-        parts.append(settings.model_type.variant_title.lower())
+    elif model_type_of(settings).loss_formula and model_type_of(settings).variant_title:
+        parts.append(model_type_of(settings).variant_title.lower())
     parts += [f"{settings.scale} scaling"] if settings.scale else []
-    if "C" in settings.model_type.parameters:
+    if "C" in model_type_of(settings).parameters:
         parts.append(f"C = {number(settings.C, 3)}")
-    if settings.nu_in_use:
-        parts.append(f"ν = {number(settings.nu_in_use, 3)}")
+    if nu_in_use(settings):
+        parts.append(f"ν = {number(nu_in_use(settings), 3)}")
     return ", ".join(parts)
 
 
@@ -162,7 +165,7 @@ def explanation(outcome: Outcome) -> str:
     if outcome.calibration_hint and not outcome.hint:
         return outcome.calibration_hint
     if fit and outcome.machines and not outcome.hint:
-        is_rough = fit.status == "stopped" and fit.settings.solver_type.is_exact
+        is_rough = fit.status == "stopped" and solver_of(fit.settings).is_exact
         return fit.note if is_rough or fit.status == "not_separable" else ""
     if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint
@@ -170,6 +173,6 @@ def explanation(outcome: Outcome) -> str:
         if fit.w is not None and fit.model_type.has_classes and fit.settings.nu is None:
             return "No hard margin: the convex hulls of the classes meet, so no line separates them."
         return fit.model_type.not_separable_caption
-    if fit.status == "stopped" and (fit.settings.solver_type.is_exact or not abs(fit.gap) < 0.1):
+    if fit.status == "stopped" and (solver_of(fit.settings).is_exact or not abs(fit.gap) < 0.1):
         return fit.note
     return zero_weights(fit, number) if not fit.model_type.has_targets else ""

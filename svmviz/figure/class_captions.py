@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Multiclass
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Multiclass
 from svmviz.errors import InputError
 from svmviz.figure import captions
 from svmviz.figure.numerals import count, number, shortened

@@ -7,8 +7,8 @@ from typing import cast
 import contourpy
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats
-from svmviz.engine.predictor import Function
+from svmviz.engine.data.arrays import Bools, Floats
+from svmviz.engine.results.predictor import Function
 from svmviz.figure.field import Field
 from svmviz.figure.viewport import Viewport
 

@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from svmviz.engine.kernels.build import choices, parameters, resolve_gamma
+from svmviz.engine.problems.model_type import model_type_of, nu_in_use
 from svmviz.engine.ranges import Options
-from svmviz.engine.registry import PARAMETERS, conflict, range_of
 from svmviz.engine.sigma import typed_as
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.parameters import PARAMETERS, conflict, range_of
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
@@ -24,12 +26,12 @@ Offer = tuple[dict[str, str], dict[str, str]]  # each option's explanation, and 
 def applicable(scene: Scene) -> set[str]:
     """The settings that have an effect on the scene's model."""
     settings = scene.settings
-    names = set(settings.model_type.parameters)
+    names = set(model_type_of(settings).parameters)
     if scene.is_multiclass:
         names.add("multiclass")
-    if not settings.model_type.is_kernel_machine:
+    if not model_type_of(settings).is_kernel_machine:
         return names
-    names.update(settings.solver_type.parameters, parameters(settings.kernel))
+    names.update(solver_of(settings).parameters, parameters(settings.kernel))
     if "gamma" in names:
         names.add("sigma")
     if settings.loss == "epsilon" and settings.nu is None:
@@ -51,7 +53,7 @@ def _gamma_or_sigma(scene: Scene, name: str) -> float | str:
 def shown_value(scene: Scene, name: str) -> float | str:
     if name in ("gamma", "sigma"):
         return _gamma_or_sigma(scene, name)
-    value = scene.settings.nu_in_use if name == "nu" else getattr(scene.settings, name)
+    value = nu_in_use(scene.settings) if name == "nu" else getattr(scene.settings, name)
     return PARAMETERS[name].none_word if value is None else value
 
 

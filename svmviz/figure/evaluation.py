@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet, predicted_labels
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.metrics import Curves, Predictions, class_curves, confusion
-from svmviz.engine.slices import Sliced
-from svmviz.engine.training_set import TrainingSet, predicted_labels
 from svmviz.figure.outcome import Outcome
 
 TRAINING, TEST, CROSS_VALIDATED = SETS = ("Training", "Test", "Cross-validated")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from contourpy import contour_generator
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.feature_space import LANDMARKS, Embedding, stable_sample
-from svmviz.engine.predictor import Function
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.geometry.feature_space import LANDMARKS, Embedding, stable_sample
+from svmviz.engine.results.predictor import Function
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome, loss_has_margin

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.figure.viewport import Viewport
 
 FINE_CELL = 2.5  # pixels

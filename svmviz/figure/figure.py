@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine import hulls
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.multiclass import Classes, MulticlassFunction
-from svmviz.engine.predictor import Predictor, PreprocessedFunction
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.geometry import hulls
+from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.results.multiclass import Classes, MulticlassFunction
+from svmviz.engine.results.predictor import Predictor, PreprocessedFunction
 from svmviz.engine.solvers.dual.functions import Expansion
 from svmviz.figure import contours, probability, regions
 from svmviz.figure.comparison import Comparison
@@ -216,7 +217,7 @@ def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
 def separation(outcome: Outcome) -> Separation | None:
     """The convex hulls of the classes, if their layer is on or they explain why there is no hard margin."""
     fit, points = outcome.fit, outcome.scene.points
-    failed = fit and fit.status == "not_separable" and fit.settings.kernel_type.is_linear
+    failed = fit and fit.status == "not_separable" and kernel_type_of(fit.settings).is_linear
     failed = failed and outcome.scene.settings.nu is None
     wanted = shows(outcome.scene, "hulls") or (failed and outcome.on_plane)
     if not (wanted and outcome.model_type.has_classes and len(outcome.places)):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.solve import solve
+from svmviz.engine.data.arrays import Bools, Floats
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number, percent
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Graph
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Graph
 
 MAX_ARRANGED = 300  # a graph with more nodes is drawn on a circle, as arranging it would cause a pause
 

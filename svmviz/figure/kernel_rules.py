@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Kind
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Kind
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.settings import Settings

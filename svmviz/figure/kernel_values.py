@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items, objects
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items, objects
+from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.common_substrings import CommonSubstrings, common_substrings
 from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.inspection import Inspection, inspect
+from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.polynomial import PolynomialMap
-from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.outcome import Outcome

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.viewport import Viewport, as_complex, as_pairs
 
 CELL = 3.0  # pixels

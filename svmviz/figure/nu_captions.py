@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from svmviz.engine.fit import Fit
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.training.parameters import PARAMETERS
 
 
 def shares(fit: Fit) -> tuple[float, float]:

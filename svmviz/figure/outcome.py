@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.model_type import ModelType
-from svmviz.engine.multiclass import Classes, Machine, Multiclass, two_class_models
-from svmviz.engine.predictor import Function, Predictor
-from svmviz.engine.preprocessing import Preprocessor
-from svmviz.engine.solver_type import SolverType
-from svmviz.engine.training_set import predicted_labels
-from svmviz.engine.uniqueness import remarks
+from svmviz.engine.preprocessing.preprocessor import Preprocessor
+from svmviz.engine.problems.model_type import ModelType
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Classes, Machine, Multiclass, two_class_models
+from svmviz.engine.results.predictor import Function, Predictor
+from svmviz.engine.results.uniqueness import remarks
+from svmviz.engine.solvers.solver_type import SolverType, solver_of
 from svmviz.errors import InputError
 from svmviz.figure.numerals import number
 from svmviz.scene.machines import machine_scene
@@ -30,7 +30,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs, usable
 
 if TYPE_CHECKING:
-    from svmviz.engine.feature_space import Embedding
+    from svmviz.engine.geometry.feature_space import Embedding
     from svmviz.engine.selection.calibration import Calibration
 
 
@@ -275,7 +275,7 @@ class Outcome:
 
     def flattened(self, previous: "Embedding | None" = None) -> "Outcome":
         """The same outcome, with its items placed in feature space."""
-        from svmviz.engine.feature_space import embed
+        from svmviz.engine.geometry.feature_space import embed
         from svmviz.engine.kernels.build import make_kernel
 
         seen = self.preprocessed
@@ -296,4 +296,4 @@ def bound_words(scene: Scene) -> str:
 
 
 def has_support(scene: Scene) -> bool:
-    return loss_has_margin(scene) and scene.settings.solver_type.has_alpha
+    return loss_has_margin(scene) and solver_of(scene.settings).has_alpha

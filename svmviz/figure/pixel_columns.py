@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from svmviz.engine.items import Image
+from svmviz.engine.data.items import Image
 from svmviz.scene.scene import Scene
 
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_.x]\d+)?", re.IGNORECASE)

@@ -6,8 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from svmviz.engine.applicability import is_plain_svm
+from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.models.classification import Classification
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.scene import edits
 from svmviz.scene.classes import first_two_classes
 from svmviz.scene.generators import opening, switch_task
@@ -60,10 +62,10 @@ def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) 
         return UnmetPrecondition(sentence, "Use an example on the plane", _plane_example, True)
     if line and (unmet := unmet_by_preprocessing(scene)):
         return unmet
-    if line and not settings.kernel_type.is_linear:
+    if line and not kernel_type_of(settings).is_linear:
         straighten = partial(edits.configure, kernel="linear")
         return UnmetPrecondition("This needs a straight boundary.", "Use the linear kernel", straighten)
-    if optimum and (not settings.solver_type.is_exact or not is_plain_svm(settings)):
+    if optimum and (not solver_of(settings).is_exact or not is_plain_svm(settings)):
         exact = partial(edits.configure, solver="smo", loss="hinge", penalty="l2", nu=None)
         return UnmetPrecondition(
             "This needs the exact C-SVM, with the hinge loss and the L2 penalty.", "Solve it with smo", exact

@@ -4,12 +4,12 @@ from collections.abc import Generator
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Items
-from svmviz.engine.multiclass import MulticlassFunction
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Items
+from svmviz.engine.results.multiclass import MulticlassFunction
+from svmviz.engine.runtime.slices import spans
 from svmviz.engine.selection.calibration import machine_values
 from svmviz.engine.selection.sigmoid import Sigmoid
-from svmviz.engine.slices import spans
 from svmviz.errors import InputError
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines

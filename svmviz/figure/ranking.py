@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.models.classification import Classification
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.points import Points
@@ -26,7 +27,7 @@ def differences(outcome: Outcome) -> Outcome:
     scene, fit = outcome.preprocessed.scene, outcome.preprocessed.machine
     if not outcome.model_type.has_pairs:
         raise InputError("This view belongs to the Rank task.")
-    if not scene.is_plane or not scene.settings.kernel_type.is_linear:
+    if not scene.is_plane or not kernel_type_of(scene.settings).is_linear:
         raise InputError("Differences can be drawn for plane points with the linear kernel.")
     ahead = np.subtract(*scene.points.items[outcome.pairs.T])
     points = Points.of(np.vstack([ahead, -ahead]), np.repeat([1, 0], len(ahead)), FIRST_ID)

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.multiclass import MulticlassFunction
-from svmviz.engine.predictor import Function
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.results.multiclass import MulticlassFunction
+from svmviz.engine.results.predictor import Function
 from svmviz.figure.contours import Lines, contour_generator, grid_nodes
 from svmviz.figure.field import Field, Sampler
 from svmviz.figure.viewport import Complex, Viewport, as_pairs

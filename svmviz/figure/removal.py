@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools
-from svmviz.engine.registry import has_margin
+from svmviz.engine.data.arrays import Bools
+from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.training.parameters import has_margin
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
@@ -43,7 +44,7 @@ def _why_it_moved(before: Outcome) -> str:
         return "The model moved, because balanced class weights depend on how many points there are."
     if before.preprocessor.changes_units or scene.points.has_gaps:
         return "The model moved, because the preprocessing is learnt from all the points."
-    if scene.settings.gamma == "scale" and not scene.settings.kernel_type.is_linear:
+    if scene.settings.gamma == "scale" and not kernel_type_of(scene.settings).is_linear:
         return "The model moved, because γ = scale depends on all the points."
     if not before.free.any():
         return "Only b moved: with no free support vector it is the middle of an interval, which has grown."

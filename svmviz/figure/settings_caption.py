@@ -1,8 +1,9 @@
 """The settings of a model in one line, for the caption of a picture."""
 
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import typed_as
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.controls import applicable, shown_value
 from svmviz.figure.diagnostics.losses import loss_name
 from svmviz.figure.numerals import count, exact, number, shortened
@@ -27,7 +28,7 @@ def settings_caption(scene: Scene) -> str:
     """The kernel and each number that has an effect, and any other setting that is not at its default."""
     settings, defaults, in_effect = scene.settings, Settings(), applicable(scene)
     in_effect.discard("sigma")
-    if settings.model_type.is_kernel_machine:
+    if model_type_of(settings).is_kernel_machine:
         in_effect.add("kernel")
     entries = []
     for name, parameter in PARAMETERS.items():
@@ -38,7 +39,7 @@ def settings_caption(scene: Scene) -> str:
         is_changed = parameter.is_public and value != getattr(defaults, name)
         if (name in in_effect and value is not None) if is_main else is_changed:
             entries.append(_entry(scene, name))
-    if settings.model_type.is_kernel_machine and not loss_has_margin(scene):
+    if model_type_of(settings).is_kernel_machine and not loss_has_margin(scene):
         entries.append(f"{loss_name(settings.loss)} loss")
     if scene.class_weights == "balanced":
         entries.append("class weights: balanced")
@@ -49,5 +50,5 @@ def settings_caption(scene: Scene) -> str:
         count(len(scene.points) - tested, "training point"),
         *[count(tested, "test point")] * bool(tested),
     ]
-    model = settings.model_type.variant_title or settings.model_type.title
+    model = model_type_of(settings).variant_title or model_type_of(settings).title
     return "; ".join([f"{model} on {' and '.join(sizes)}", *entries])

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Multiclass, kernel_machines
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.registry import has_margin
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Multiclass, kernel_machines
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.training.parameters import has_margin
 from svmviz.figure.numerals import count, duration, number, percent
 from svmviz.figure.outcome import Outcome, bound_words, has_support, loss_has_margin
 from svmviz.figure.regions import is_undecided
@@ -148,7 +149,7 @@ def readings(outcome: Outcome) -> list[tuple[str, str, str]]:
 
 def _model_statistics(scene: Scene) -> list[Statistic]:
     settings, model_type = scene.settings, scene.model_type
-    linear, margins = settings.kernel_type.is_linear, loss_has_margin(scene)
+    linear, margins = kernel_type_of(settings).is_linear, loss_has_margin(scene)
     where = "" if linear else " It is a length in feature space, not on the canvas."
     error, described = model_type.error_name, model_type.error_description
     errors = [Statistic("error", f"Training {error}", f"{described} in the training set.", _training_error)]

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.figure.viewport import Viewport, as_complex, as_pairs
 
 

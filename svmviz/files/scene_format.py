@@ -15,10 +15,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Graph, Image, Items
-from svmviz.engine.registry import PARAMETERS, saved_settings
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Graph, Image, Items
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.parameters import PARAMETERS, saved_settings
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode

@@ -7,14 +7,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Graph, Image, Items, Kind, objects
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Graph, Image, Items, Kind, objects
+from svmviz.engine.data.training_set import MAX_CLASSES
 from svmviz.engine.kernels.build import choices
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.overrides import check_kernel_among, respelled
-from svmviz.engine.registry import check_each
+from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import MAX_CLASSES
+from svmviz.engine.training.overrides import check_kernel_among, respelled
+from svmviz.engine.training.parameters import check_each
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart
 from svmviz.scene.points import Points
@@ -91,7 +91,7 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
     settings = msgspec.convert({"settings": values}, _SettingsField).settings
     # Work can be saved between two changes that only make sense together, and must open again.
     check_each(settings)
-    if points.kind != "numbers" and settings.model_type.has_targets:
+    if points.kind != "numbers" and model_type_of(settings).has_targets:
         raise InputError(f"regression needs points of numbers, not {points.kind}")
     if "kernel" not in given and points.kind != "numbers":
         return replace(settings, kernel=next(iter(choices(points.kind))))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from svmviz.engine.items import Kind
+from svmviz.engine.data.items import Kind
 from svmviz.scene.table import DELETED, Role
 
 # The bounds also shut out NaN and infinity, which a document that did not come from JSON can hold.

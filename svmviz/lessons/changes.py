@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from svmviz.engine.baseline import Baseline
 from svmviz.engine.kernels.build import resolve_gamma
+from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.model_type import BASELINES
-from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.problems.model_type import BASELINES, model_type_of
+from svmviz.engine.results.baseline import Baseline
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.viewport import around
 from svmviz.lessons.quantities import Unknown, row_of
@@ -30,7 +31,7 @@ def _plane(scene: Scene) -> Scene:
 def _mapped(scene: Scene) -> Scene:
     scene = Outcome(scene).preprocessed.scene
     settings, items = scene.settings, scene.points.items
-    if settings.kernel_type is not Poly or settings.model_type.has_targets or items.ndim != 2:
+    if kernel_type_of(settings) is not Poly or model_type_of(settings).has_targets or items.ndim != 2:
         raise Unknown("Only the kernel poly has an explicit map here.")
     gamma = resolve_gamma(settings.gamma, items[~scene.points.held_out])
     features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.files import atomic, scene_format
 from svmviz.lessons.draft_step import Draft, DraftOption, from_table

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from svmviz.engine.overrides import overridden, respelled
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
+from svmviz.engine.training.overrides import overridden, respelled
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.removal import rows_to_remove

@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from svmviz.engine.overrides import check_kernel_among, overridden
-from svmviz.engine.registry import PARAMETERS, check_each
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.overrides import check_kernel_among, overridden
+from svmviz.engine.training.parameters import PARAMETERS, check_each
 from svmviz.errors import InputError
 from svmviz.lessons.changes import CHANGES
 from svmviz.lessons.quantities import (

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.quantities import Unknown

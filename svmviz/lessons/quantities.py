@@ -6,17 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.hulls import convex_hull, shortest_segment
+from svmviz.engine.data.arrays import Bools, Floats
+from svmviz.engine.geometry.hulls import convex_hull, shortest_segment
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.kernels.inspection import inspect
-from svmviz.engine.multiclass import two_class_models
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.problems.model_type import nu_in_use
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import two_class_models
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.calibration import calibrate
 from svmviz.engine.selection.metrics import binary_curves
 from svmviz.engine.sigma import sigma_of
-from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
@@ -197,7 +198,7 @@ OF_SCENE: dict[str, Callable[[Scene], float]] = {
     "C": lambda scene: scene.settings.C,
     "gamma": _gamma,
     "sigma": lambda scene: sigma_of(_gamma(scene)),
-    "nu": lambda scene: scene.settings.nu_in_use or math.nan,
+    "nu": lambda scene: nu_in_use(scene.settings) or math.nan,
     "classes": lambda scene: scene.class_count,
     "negatives": lambda scene: _class_size(scene, 0),
     "positives": lambda scene: _class_size(scene, 1),

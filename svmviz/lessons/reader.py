@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from svmviz.engine.model_type import BASELINES
-from svmviz.engine.slices import Sliced
+from svmviz.engine.problems.model_type import BASELINES
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line
 from svmviz.figure.latex import check_text

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.lessons.evaluator import CLOSE, Evaluator, with_settings
 from svmviz.lessons.lesson import Step

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.latex import Source, pieces
 from svmviz.figure.numerals import number, percent

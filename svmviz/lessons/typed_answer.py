@@ -4,7 +4,7 @@ import math
 import re
 from fractions import Fraction
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure import numerals
 from svmviz.lessons.evaluator import Evaluator

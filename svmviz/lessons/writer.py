@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.files import atomic, scene_format
 from svmviz.lessons.draft_step import Draft, to_table

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.calibration import calibrate
-from svmviz.engine.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 

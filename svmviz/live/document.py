@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine import compilation
-from svmviz.engine.arrays import Ints
-from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Classes
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Classes
+from svmviz.engine.runtime import compilation
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome

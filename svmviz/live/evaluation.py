@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import FoldCount
 from svmviz.engine.selection.metrics import predicting

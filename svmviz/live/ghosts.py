@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass, replace
 
-from svmviz.engine.baseline import Baseline
-from svmviz.engine.predictor import Function
-from svmviz.engine.preprocessing import same_preprocessing
-from svmviz.engine.registry import conflict
-from svmviz.engine.slices import Sliced
+from svmviz.engine.preprocessing.preprocessor import same_preprocessing
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.baseline import Baseline
+from svmviz.engine.results.predictor import Function
+from svmviz.engine.runtime.slices import Sliced
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.parameters import conflict
 from svmviz.errors import InputError
 from svmviz.figure.comparison import Comparison, Errors, errors_of
 from svmviz.figure.contours import Lines
@@ -38,7 +40,7 @@ def _exact_ghost(scene: Scene) -> Ghost:
     settings = replace(scene.settings, solver="smo")
     if not conflict(settings):
         return Ghost("exact optimum", replace(scene, settings=settings))
-    settings = replace(settings, loss=settings.model_type.losses[0], penalty="l2")
+    settings = replace(settings, loss=model_type_of(settings).losses[0], penalty="l2")
     return Ghost("exact SVM (hinge, L2)", replace(scene, settings=settings))
 
 
@@ -54,7 +56,7 @@ def _ghosts_of(outcome: Outcome) -> list[Ghost]:
     """Where no ghost can be drawn, a baseline still has its errors."""
     scene = outcome.scene
     ghosts = [_with_points(ghost, scene) for ghost in scene.ghosts] if shows(scene, "ghosts") else []
-    if not scene.settings.solver_type.is_exact and shows(scene, "optimum"):
+    if not solver_of(scene.settings).is_exact and shows(scene, "optimum"):
         ghosts.append(_exact_ghost(scene))
     return [
         ghost

@@ -4,9 +4,9 @@ import time
 from collections.abc import Generator
 from dataclasses import replace
 
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.run import Training
-from svmviz.engine.solve import start_training
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.solvers.run import Training
+from svmviz.engine.training.solve import start_training
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene

@@ -2,7 +2,7 @@
 
 import threading
 
-from svmviz.engine import compilation
+from svmviz.engine.runtime import compilation
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs
 

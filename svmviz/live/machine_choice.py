@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from svmviz.engine.multiclass import Classes
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.multiclass import Classes
+from svmviz.engine.results.predictor import Predictor
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.training import inputs, training_split
 

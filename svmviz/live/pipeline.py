@@ -4,8 +4,8 @@ import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
-from svmviz.engine.multiclass import Classes, Multiclass
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.multiclass import Classes, Multiclass
+from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, draw

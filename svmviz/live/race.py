@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.registry import SOLVERS, conflict, is_least_squares
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import starting
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.parameters import SOLVERS, conflict, is_least_squares
+from svmviz.engine.training.solve import starting
 from svmviz.errors import InputError
 from svmviz.figure.statistics import bounds
 from svmviz.live.clock import work_time
@@ -44,7 +45,7 @@ def method_name(settings: Settings) -> str:
 
 def refusals(settings: Settings) -> dict[str, str]:
     """For each solver that cannot race on this problem, why not."""
-    exact = settings.solver if settings.solver_type.is_exact else "smo"
+    exact = settings.solver if solver_of(settings).is_exact else "smo"
     found = {}
     for solver in SOLVERS:
         candidate = replace(settings, solver=solver)
@@ -71,7 +72,7 @@ def tracing(examples: TrainingSet, settings: Settings, seconds: float) -> Genera
                 records.pop()
             records.append((fit.iterations, stride.seconds, *bounds(fit)))
             steps, times, primal, dual, gap = np.array(records).T
-            falls_back = settings.solver_type.needs_psd_kernel and fit.has_support and not fit.kernel.is_psd
+            falls_back = solver_of(settings).needs_psd_kernel and fit.has_support and not fit.kernel.is_psd
             method = method_name(settings) + " (as smo, for this kernel)" * falls_back
             trace = Trace(method, steps, times, primal, dual, gap, fit.status, fit.note)
         overhead += work_time() - began

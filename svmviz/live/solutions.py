@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Items
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Items
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.solution import Solution
 from svmviz.figure.outcome import Outcome
 from svmviz.files.scene_parts import feature_names

@@ -3,10 +3,10 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from svmviz.engine.fit import Fit
-from svmviz.engine.run import Run, Step
-from svmviz.engine.slices import Sliced, T
-from svmviz.engine.solve import starting
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced, T
+from svmviz.engine.solvers.run import Run, Step
+from svmviz.engine.training.solve import starting
 from svmviz.live.clock import work_time
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split

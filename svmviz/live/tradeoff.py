@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from svmviz.engine.applicability import has_c, has_gamma, require_c
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.selection.c_path import CPath, c_path
 from svmviz.engine.selection.folds import FOLDS, FoldCount
 from svmviz.engine.selection.grid import Grid, default_gammas, grid_search
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import gamma_of, sigma_of
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.applicability import has_c, has_gamma, require_c
 from svmviz.figure.figure import Figure
 from svmviz.figure.value_lists import parse_values
 from svmviz.figure.viewport import Viewport

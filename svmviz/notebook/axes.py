@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.captions import axis_names, explanation, shortened
 from svmviz.figure.figure import draw
 from svmviz.figure.layers.layout import paint_layers

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.predictor import Function
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.predictor import Function
 from svmviz.figure.layers import axes, layout, legend, pointer
 from svmviz.figure.viewport import Viewport, around, squared
 from svmviz.live.document import Document

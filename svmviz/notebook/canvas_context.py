@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Box, Context, TextLayout
 from svmviz.figure.marks import POLYGONS, Mark

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Ints
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Ints
 from svmviz.errors import InputError
 
 

@@ -14,8 +14,8 @@ import numpy as np
 import traitlets
 
 from svmviz import errors
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.figure.captions import explanation
 from svmviz.figure.statistics import readings

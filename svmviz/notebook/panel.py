@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from svmviz.engine.model_type import models_of
+from svmviz.engine.problems.model_type import model_type_of, models_of
 from svmviz.engine.ranges import Expression, Options
-from svmviz.engine.registry import PARAMETERS, conflict
+from svmviz.engine.training.parameters import PARAMETERS, conflict
 from svmviz.figure import controls, numerals
 from svmviz.figure.controls import SliderScale
 from svmviz.live.document import Document
@@ -107,9 +107,9 @@ def _model(document: Document) -> Iterator[tuple[str, Control]]:
     if len(models := models_of(settings.task)) > 1:
         control = Control(
             "Model",
-            settings.model_type.variant_summary,
+            model_type_of(settings).variant_summary,
             lambda index: document.configure(False, **dict(models[index].variant_settings)),
-            models.index(settings.model_type),
+            models.index(model_type_of(settings)),
             [model.variant_title for model in models],
         )
         yield "model", control

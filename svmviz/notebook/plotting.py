@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmviz.api.keywords import refuse_unknown
-from svmviz.engine import validation
+from svmviz.engine.data import validation
 from svmviz.engine.ranges import Boolean
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError, needing_extra

@@ -10,10 +10,10 @@ from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.scaling import Scaler
-from svmviz.engine.training_set import predicted_labels
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import predicted_labels
+from svmviz.engine.preprocessing.scaling import Scaler
 from svmviz.errors import InputError
 
 Scores = Callable[[Floats], Floats]

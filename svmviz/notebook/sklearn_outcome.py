@@ -7,9 +7,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from svmviz.engine import validation
-from svmviz.engine.columns import Names, column_names, matched
-from svmviz.engine.training_set import TrainingSet, class_targets
+from svmviz.engine.data import validation
+from svmviz.engine.data.columns import Names, column_names, matched
+from svmviz.engine.data.training_set import TrainingSet, class_targets
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.solutions import training_scene

@@ -8,12 +8,15 @@ from itertools import combinations
 import numpy as np
 from sklearn.utils import get_tags
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Bools, Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Bools, Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.registry import KERNELS
-from svmviz.engine.multiclass import (
+from svmviz.engine.preprocessing.preprocessor import Preprocessor
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import (
     Classes,
     Machine,
     Multiclass,
@@ -21,10 +24,8 @@ from svmviz.engine.multiclass import (
     TrainingScores,
     kernel_machines,
 )
-from svmviz.engine.predictor import PointwiseFunction, Predictor
-from svmviz.engine.preprocessing import Preprocessor
+from svmviz.engine.results.predictor import PointwiseFunction, Predictor
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import TrainingSet
 from svmviz.notebook.sklearn_model import (
     FittedModel,
     Scores,
@@ -118,7 +119,7 @@ def _multiclass(model: FittedModel, examples: TrainingSet, settings: Settings) -
 
 def _fit(model: FittedModel, examples: TrainingSet, settings: Settings) -> Fit:
     """It has α, slack and ‖w‖ where the estimator gives them, and no certificate."""
-    estimator, model_type, items = model.estimator, settings.model_type, examples.items
+    estimator, model_type, items = model.estimator, model_type_of(settings), examples.items
     name = "predict" if model_type.has_targets else "decision_function"
     scores = model.class_scores() if model_type.has_classes else model.method(name)
     function = PointwiseFunction(lambda items: scores(items).astype(float).ravel())

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from svmviz.engine.distribution import GaussianMixture
-from svmviz.engine.model_type import BASELINES
-from svmviz.engine.registry import check_each
+from svmviz.engine.data.distribution import GaussianMixture
+from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.parameters import check_each
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.class_weight import BALANCED, given_factors
+from svmviz.engine.data.class_weight import BALANCED, given_factors
 from svmviz.engine.kernels.build import check_kernel
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.overrides import class_weight_of, overridden, respelled
-from svmviz.engine.preprocessing import without_preprocessing
-from svmviz.engine.registry import SOLVERS, check, conflict
+from svmviz.engine.preprocessing.preprocessor import without_preprocessing
+from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.overrides import class_weight_of, overridden, respelled
+from svmviz.engine.training.parameters import SOLVERS, check, conflict
 from svmviz.errors import InputError
 from svmviz.scene.classes import with_classes, without_empty_last_classes
 from svmviz.scene.layers import LAYERS, has_layer
@@ -116,12 +116,12 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
     """Adjust the settings that are not in `chosen` until the combination is valid."""
     if "task" in chosen and "nu" not in chosen:
         settings = replace(settings, nu=None)
-    own_loss = settings.model_type.losses[0]
-    if "loss" not in chosen and ("task" in chosen or settings.loss not in settings.model_type.losses):
+    own_loss = model_type_of(settings).losses[0]
+    if "loss" not in chosen and ("task" in chosen or settings.loss not in model_type_of(settings).losses):
         settings = replace(settings, loss=own_loss)
-    if "solver" not in chosen and not SOLVERS[settings.solver].can_solve(settings.model_type):
+    if "solver" not in chosen and not SOLVERS[settings.solver].can_solve(model_type_of(settings)):
         settings = replace(settings, solver="smo")
-    if "probability" not in chosen and not settings.model_type.has_classes:
+    if "probability" not in chosen and not model_type_of(settings).has_classes:
         settings = replace(settings, probability=False)
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
     adjustments: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator as Random
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.distribution import GaussianMixture
-from svmviz.engine.model_type import MODEL_TYPES, Supervision
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.distribution import GaussianMixture
+from svmviz.engine.problems.model_type import MODEL_TYPES, Supervision
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.scene import edits, shapes

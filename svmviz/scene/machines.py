@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.multiclass import Classes
-from svmviz.engine.preprocessing import without_preprocessing
+from svmviz.engine.preprocessing.preprocessor import without_preprocessing
+from svmviz.engine.results.multiclass import Classes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import class_factors, usable
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.items import Items, Kind, kind_of
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.items import Items, Kind, kind_of
 
 
 def _equal(one: Any, other: Any) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.items import Items
-from svmviz.engine.preprocessing import Preprocessor, fill_values, learn, without_preprocessing
-from svmviz.engine.scaling import scales_differ
+from svmviz.engine.data.items import Items
+from svmviz.engine.preprocessing.preprocessor import Preprocessor, fill_values, learn, without_preprocessing
+from svmviz.engine.preprocessing.scaling import scales_differ
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import categorical, inputs, usable
 

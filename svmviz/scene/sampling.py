@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.data.arrays import Ints
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.model_type import BASELINES, ModelType
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import class_targets
+from svmviz.engine.problems.model_type import BASELINES, ModelType, model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import class_targets
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.table import Table
@@ -86,7 +86,7 @@ class Scene:
 
     @property
     def model_type(self) -> ModelType:
-        return self.settings.model_type
+        return model_type_of(self.settings)
 
     @property
     def class_count(self) -> int:

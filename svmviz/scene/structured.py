@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator as Random
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Graph, Image, Kind, objects
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Graph, Image, Kind, objects
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene

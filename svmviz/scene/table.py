@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.items import Items, objects
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.items import Items, objects
 
 SEPARATOR = "\0"
 UNUSED, DELETED = -1, -2  # in place of an id: the row never became a point, or its point was deleted

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.class_weight import balanced_factors
-from svmviz.engine.items import Items
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.class_weight import balanced_factors
+from svmviz.engine.data.items import Items
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.errors import InputError
 from svmviz.scene.scene import Scene
 

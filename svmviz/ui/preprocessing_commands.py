@@ -1,11 +1,11 @@
-"""The menu Data ▸ Preprocessing, which switches the settings of `engine/preprocessing.py`."""
+"""The menu Data ▸ Preprocessing, which switches the settings of `engine/preprocessing/`."""
 
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject
 
-from svmviz.engine.registry import CATEGORIES, DEFAULTS, MISSING, PARAMETERS, SCALES
+from svmviz.engine.training.parameters import CATEGORIES, DEFAULTS, MISSING, PARAMETERS, SCALES
 from svmviz.figure.numerals import count, shortened
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.slices import finish
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure.captions import ONE_MACHINE
 from svmviz.files import atomic

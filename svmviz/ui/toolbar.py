@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from svmviz.engine.model_type import MODEL_TYPES, ModelType
+from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType
 from svmviz.scene.generators import switch_task
 from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.canvas.editing import EraseTool, PairTool, PointTool, SprayTool

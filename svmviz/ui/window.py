@@ -7,8 +7,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, QMetaMethod, QObject, Qt, Q
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QWidget
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.live.document import Document
 from svmviz.live.solutions import Results

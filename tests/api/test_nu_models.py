@@ -9,7 +9,7 @@ from sklearn.svm import NuSVC, NuSVR, OneClassSVM
 
 import svmviz
 from svmviz.cli import main
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from svmviz.files import scene_format
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv

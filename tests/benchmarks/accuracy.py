@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from svmviz.files.data.tu import read_tu
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

@@ -7,10 +7,10 @@ from unittest.mock import patch
 
 import numpy as np
 
-from svmviz.engine import parallel
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.runtime import parallel
+from svmviz.engine.runtime.slices import finish
+from svmviz.engine.training.solve import train
 from tests.benchmarks import grid_search, tables
 
 

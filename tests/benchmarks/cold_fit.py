@@ -4,7 +4,7 @@ from functools import partial
 from itertools import product
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import peer
 
 

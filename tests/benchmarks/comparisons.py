@@ -2,7 +2,7 @@
 
 import time
 
-from svmviz.engine.model_type import BASELINES
+from svmviz.engine.problems.model_type import BASELINES
 from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with
 from tests.benchmarks.frames import drag, moons, run_until, window_on

@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import high_rank, peer, texts
 
 

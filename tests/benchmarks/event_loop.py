@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.files import scene_format
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
@@ -80,7 +81,7 @@ def _select(window):
 
 def _change_setting(window):
     settings = window.document.scene.settings
-    nu = settings.nu_in_use
+    nu = nu_in_use(settings)
     window.document.configure(**({"nu": 0.98 * nu} if nu else {"C": 1.1 * settings.C}))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.selection.folds import assign_folds
 from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.settings import Settings
@@ -28,7 +29,7 @@ def run():
     if not tables.present():
         return
     examples, ratios = tables.examples_of("svmguide1"), []
-    folds = PredefinedSplit(assign_folds(examples, SETTINGS.model_type))
+    folds = PredefinedSplit(assign_folds(examples, model_type_of(SETTINGS)))
     for name, (Cs, gammas) in GRIDS.items():
         ours, grid = peer.timed(partial(searched, examples, Cs, gammas))
         search = GridSearchCV(SVC(), {"C": Cs, "gamma": gammas}, cv=folds, refit=False)

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from sklearn.datasets import make_classification
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import peer
 
 

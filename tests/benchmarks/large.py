@@ -5,7 +5,7 @@ import tracemalloc
 from itertools import product
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
+from svmviz.engine.training.solve import solve, start
 from tests.benchmarks import peer
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.svm import NuSVC, NuSVR, OneClassSVM
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import peer
 
 # The classes overlap so much that a linear ν-SVC has no margin below about ν = 0.35. A linear one-class SVM

@@ -8,7 +8,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, SVR
 
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.data.training_set import TrainingSet
 
 DATA = ("moons", "blobs")
 quick = False  # set by `--quick`: the benchmarks on tables and texts leave out their slow cells

@@ -7,7 +7,7 @@ from scipy.io import loadmat
 from sklearn.datasets import load_digits, load_svmlight_file
 from sklearn.preprocessing import scale
 
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.data.training_set import TrainingSet
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "data"
 

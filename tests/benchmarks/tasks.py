@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from sklearn.svm import LinearSVC
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import peer
 from tests.benchmarks.large import peak_megabytes
 

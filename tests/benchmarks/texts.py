@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.svm import SVC
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import peer
 
 LETTERS = np.array(list("etaoinshrdlcumwfgypbvkjxqz"))

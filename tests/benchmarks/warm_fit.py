@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from tests.benchmarks import peer
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.data.training_set import TrainingSet
 
 
 def sample(task, seed, count=60, columns=2, weighted=True):

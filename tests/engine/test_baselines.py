@@ -7,11 +7,11 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 
 import svmviz
-from svmviz.engine.model_type import BASELINES
+from svmviz.engine.data.training_set import TrainingSet, class_targets, predicted_labels
+from svmviz.engine.problems.model_type import BASELINES
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet, class_targets, predicted_labels
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
 NEW = np.random.default_rng(99).normal(0, 2, (300, 2))

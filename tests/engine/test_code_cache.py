@@ -2,7 +2,7 @@
 
 import pytest
 
-from svmviz.engine import code_cache, jit
+from svmviz.engine.runtime import code_cache, jit
 
 
 def double(x):

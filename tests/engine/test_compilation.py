@@ -6,9 +6,10 @@ import threading
 
 import pytest
 
-from svmviz.engine import code_cache, compilation, warmup
+from svmviz.engine import warmup
+from svmviz.engine.runtime import code_cache, compilation
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from svmviz.live import jit_warmup
 from tests.engine.solvers.problems import assert_certified, problem
 

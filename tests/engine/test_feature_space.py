@@ -5,13 +5,13 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.decomposition import KernelPCA
 
-from svmviz.engine.feature_space import LANDMARKS, embed
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.geometry.feature_space import LANDMARKS, embed
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.standard import Linear, Rbf
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from svmviz.scene.structured import example
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.models.ranking import Ranking
-from svmviz.engine.training_set import TrainingSet
 
 
 def test_a_pair_tied_but_for_rounding_is_not_in_order():

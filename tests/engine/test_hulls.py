@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import nnls
 
-from svmviz.engine.hulls import convex_hull, intersection, shortest_segment
+from svmviz.engine.geometry.hulls import convex_hull, intersection, shortest_segment
 
 SQUARE = np.array([[0.0, 0], [2, 0], [2, 2], [0, 2]])
 # A small lattice is full of repeated, collinear and touching cases.

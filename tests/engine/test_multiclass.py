@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import start_training, train
+from svmviz.engine.training.solve import start_training, train
 from svmviz.figure.outcome import Outcome
 from svmviz.files import scene_format
 from svmviz.scene.holdout import hold_out

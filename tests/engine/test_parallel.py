@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from svmviz.engine import parallel
-from svmviz.engine.parallel import in_parallel
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime import parallel
+from svmviz.engine.runtime.parallel import in_parallel
+from svmviz.engine.runtime.slices import finish
 
 LARGE = 2000
 

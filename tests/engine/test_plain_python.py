@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmviz.engine import compilation
-from svmviz.engine.jit import jit
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.registry import kernel_named
-from svmviz.engine.model_type import BASELINES, MODEL_TYPES
+from svmviz.engine.problems.model_type import BASELINES, MODEL_TYPES, model_type_of
+from svmviz.engine.runtime import compilation
+from svmviz.engine.runtime.jit import jit
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import solve, train
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, train
 from tests.engine.solvers.problems import COMBINATIONS, KERNELS, assert_certified, problem, settings_for
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -55,7 +55,9 @@ def test_each_solver_and_kernel(both, solver, task, kernel):
 @pytest.mark.parametrize("task", [*MODEL_TYPES, *sorted(BASELINES.keys() - {"bayes"})])
 def test_each_model_type(both, task):
     assert_same(
-        both, problem(2, 20, task), Settings(task=task, loss=Settings(task).model_type.losses[0], tol=1e-8)
+        both,
+        problem(2, 20, task),
+        Settings(task=task, loss=model_type_of(Settings(task)).losses[0], tol=1e-8),
     )
 
 

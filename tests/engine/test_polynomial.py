@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.kernels.polynomial import PolynomialMap
 
 
 @given(st.integers(1, 4), st.integers(1, 6), st.floats(0.1, 3), st.sampled_from([0, 0.3, 1, 2]))

@@ -13,13 +13,14 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.engine.preprocessing import learn
+from svmviz.engine.data.training_set import TrainingSet, class_targets
+from svmviz.engine.preprocessing.preprocessor import learn
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.folds import assign_folds, make_folds
 from svmviz.engine.selection.sweep import CrossValidator
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import solve, start, train
-from svmviz.engine.training_set import TrainingSet, class_targets
+from svmviz.engine.training.solve import solve, start, train
 
 SCALERS = {"standard": StandardScaler, "range": lambda: MinMaxScaler((-1, 1))}
 
@@ -109,10 +110,10 @@ def test_each_fold_learns_its_own_scaling():
     X, labels = table(columns=2)
     X[0] *= 30
     examples, settings = examples_of(X, labels), Settings(scale="range", gamma=2.0)
-    assigned = assign_folds(examples, settings.model_type)
+    assigned = assign_folds(examples, model_type_of(settings))
     judge = make_pipeline(MinMaxScaler((-1, 1)), SVC(gamma=2.0))
     scores = cross_val_score(judge, X, labels, cv=PredefinedSplit(assigned))
-    validator = CrossValidator(make_folds(examples, settings.model_type))
+    validator = CrossValidator(make_folds(examples, model_type_of(settings)))
     assert finish(validator.errors(settings))[0] == pytest.approx(1 - scores.mean())
 
 

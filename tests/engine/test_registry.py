@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from svmviz.cli.arguments import parse
-from svmviz.engine.overrides import overridden
-from svmviz.engine.registry import DEFAULTS, PARAMETERS, check, conflict, saved_settings
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.overrides import overridden
+from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, check, conflict, saved_settings
 from svmviz.errors import InputError
 
 

@@ -6,10 +6,10 @@ import pytest
 from scipy.optimize import linprog
 
 import svmviz
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
-from svmviz.engine.uniqueness import remarks
+from svmviz.engine.training.solve import solve
 from tests import reference
 
 SOLVERS = ("smo", "interior-point", "platt")

@@ -10,7 +10,7 @@ import numpy as np
 
 
 def signatures():
-    from svmviz.engine.jit import JitFunction
+    from svmviz.engine.runtime.jit import JitFunction
 
     modules = [module for name, module in list(sys.modules.items()) if name.startswith("svmviz")]
     compiled = {each for module in modules for each in vars(module).values() if isinstance(each, JitFunction)}
@@ -19,8 +19,8 @@ def signatures():
 
 def print_what_is_compiled_late():
     from svmviz.engine import warmup
-    from svmviz.engine.registry import SOLVERS, conflict
-    from svmviz.engine.solve import start
+    from svmviz.engine.training.parameters import SOLVERS, conflict
+    from svmviz.engine.training.solve import start
     from svmviz.scene import edits
     from svmviz.scene.generators import generated
     from svmviz.scene.scene import Recipe, Scene

@@ -6,8 +6,8 @@ from sklearn.linear_model import Lasso
 from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC, SVR
 
-from svmviz.engine.polynomial import PolynomialMap
-from svmviz.engine.slices import finish
+from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.diagnostics.dots import MOST_DRAWN
 from svmviz.figure.diagnostics.dual import dual_picture
 from svmviz.figure.diagnostics.losses import loss_picture

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.grading import Line, best_scale, boundary, grade_line, grade_margins, score, support_errors
 from svmviz.figure.removal import removal_summary, without
 from svmviz.live.incremental_solver import IncrementalSolver

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from svmviz.engine.items import Graph
+from svmviz.engine.data.items import Graph
 from svmviz.figure.graph_layout import MAX_ARRANGED, layout
 
 

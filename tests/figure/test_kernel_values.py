@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from svmviz.engine.kernels.build import make_kernel
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
 from svmviz.figure import kernel_rules
 from svmviz.figure.kernel_values import compare, coverage, gram_of
 from svmviz.figure.outcome import Outcome

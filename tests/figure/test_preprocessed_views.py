@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
+from svmviz.engine.training.solve import train
 from svmviz.figure import captions
 from svmviz.figure.diagnostics.weights import weight_picture
 from svmviz.figure.feature_view import figure_3d, in_feature_space

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.regions import is_undecided
 from svmviz.figure.viewport import Viewport
 from svmviz.live.pipeline import Pipeline, Request

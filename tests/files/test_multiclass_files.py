@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
+from svmviz.engine.training.solve import train
 from svmviz.files.data import Ambiguous, Choices, read_text, to_scene
 from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.table import points_csv

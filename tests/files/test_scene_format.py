@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmviz.engine.items import Graph, Image, objects
+from svmviz.engine.data.items import Graph, Image, objects
 from svmviz.engine.kernels.build import choices
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.files.scene_format import dumps, from_document, is_scene, load, loads, save, to_document

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure import latex
 from svmviz.lessons import quantities
 from svmviz.lessons.evaluator import Evaluator

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.lessons import course, draft, writer
 from svmviz.lessons.draft_step import Draft, DraftOption

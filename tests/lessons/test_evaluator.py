@@ -6,7 +6,7 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.lessons import course
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Vocabulary, parse

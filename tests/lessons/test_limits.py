@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import ziamath
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure import latex
 from svmviz.lessons import reader

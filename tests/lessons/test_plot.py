@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.lessons.reader import parse_lesson
 

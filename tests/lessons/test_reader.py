@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from svmviz.cli import main
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.lessons import course, names, quantities

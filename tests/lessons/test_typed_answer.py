@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure.latex import Source, pieces
 from svmviz.lessons.evaluator import Evaluator

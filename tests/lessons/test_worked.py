@@ -11,10 +11,10 @@ import ziamath
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from svmviz.lessons.worked.solution import work_out
 from tests.engine.samples import sample
 

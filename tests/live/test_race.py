@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmviz.engine.registry import SOLVERS
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import starting
+from svmviz.engine.runtime.slices import finish
+from svmviz.engine.training.parameters import SOLVERS
+from svmviz.engine.training.solve import starting
 from svmviz.errors import InputError
 from svmviz.live.race import race, refusals
 from svmviz.scene import edits

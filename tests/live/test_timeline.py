@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import start
+from svmviz.engine.runtime.slices import finish
+from svmviz.engine.training.solve import start
 from svmviz.live import timeline as timelines
 from svmviz.live.timeline import Timeline, stops
 from svmviz.scene import edits

@@ -7,7 +7,7 @@ import pytest
 from sklearn.svm import SVC
 
 import svmviz
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.problems.model_type import MODEL_TYPES
 
 X, y = [[0, 0], [0, 2], [3, 0], [3, 2]], ["<i>", "<i>", "dog", "dog"]
 

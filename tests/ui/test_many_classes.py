@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QPushButton
 from sklearn.datasets import load_wine
 from sklearn.svm import SVC
 
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.multiclass import Classes
-from svmviz.engine.slices import finish
+from svmviz.engine.problems.model_type import MODEL_TYPES
+from svmviz.engine.results.multiclass import Classes
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.class_captions import hover_lines
 from svmviz.figure.layers.regions import TINT
 from svmviz.figure.marks import point_mark

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NearestCentroid as Reference
 
-from svmviz.engine.model_type import MODEL_TYPES, ModelType, register
-from svmviz.engine.predictor import PointwiseFunction, Predictor
-from svmviz.engine.sklearn_code import Estimator
+from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType, register
+from svmviz.engine.problems.sklearn_code import Estimator
+from svmviz.engine.results.predictor import PointwiseFunction, Predictor
 from svmviz.files import scene_format
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from svmviz.cli.arguments import parse
 from svmviz.engine.ranges import Boolean, Options, Real
-from svmviz.engine.registry import DEFAULTS, PARAMETERS, Parameter
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
 from svmviz.ui.panels.controls import Controls
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QDockWidget
 
-from svmviz.engine.model_type import MODEL_TYPES, models_of
+from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points

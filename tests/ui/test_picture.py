@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.outcome import Outcome
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits, structured

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from svmviz.engine import compilation
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime import compilation
+from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.lessons import course
 from svmviz.live import incremental_solver, jit_warmup

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 )
 from scipy.spatial.distance import cdist
 
-from svmviz.engine.multiclass import two_class_models
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
+from svmviz.engine.results.multiclass import two_class_models
+from svmviz.engine.runtime.slices import finish
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.scene import structured

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.gram import Gram, SummedGram
 from svmviz.engine.kernels.sparse import Sparse
-from svmviz.engine.slices import SLICE, Sliced, spans
+from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from svmviz.engine.items import Items, Kind, kind_of
+from svmviz.engine.data.items import Items, Kind, kind_of
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.compiler import Compiler
 from svmviz.engine.kernels.registry import KERNELS, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
-from svmviz.engine.registry import PARAMETERS
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 
 _LARGE = 100_000  # values

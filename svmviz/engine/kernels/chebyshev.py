@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 
 _ELLIPSES = np.geomspace(0.05, 20, 48)  # log radii of the Bernstein ellipses on which the error is bounded
 _DIGITS = 38.0  # the error allowed is e to the minus this, below the rounding of float64

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.strings import Spectrum, Substrings

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
-from svmviz.engine.items import Kind
+from svmviz.engine.data.items import Kind
 from svmviz.engine.kernels import formula, precomputed
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
@@ -14,8 +14,8 @@ from svmviz.engine.kernels.registry import ALIASES, KERNELS, NamedKernel, kernel
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.kernels.syntax import DISTANCE, Node
 from svmviz.engine.ranges import Integer, Range
-from svmviz.engine.registry import MAX_DEGREE, PARAMETERS
 from svmviz.engine.sigma import BOTH_GIVEN, SIGMAS, gamma_of, sigma_of
+from svmviz.engine.training.parameters import MAX_DEGREE, PARAMETERS
 from svmviz.errors import InputError
 
 _OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}

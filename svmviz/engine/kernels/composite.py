@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel, whole_power
 from svmviz.engine.kernels.sparse import Sparse

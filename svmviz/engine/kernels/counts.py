@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.indexed import Index
 from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
 from svmviz.errors import InputError

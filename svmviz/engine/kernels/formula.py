@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.syntax import Node, point_of
 
 FUNCTIONS = {

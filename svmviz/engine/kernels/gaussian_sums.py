@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints, read_only
-from svmviz.engine.jit import jit, plain_version_of
+from svmviz.engine.data.arrays import Floats, Ints, read_only
 from svmviz.engine.kernels.loops import MAX_EXPONENT, exp_less
-from svmviz.engine.slices import Sliced, finish, spans
+from svmviz.engine.runtime.jit import jit, plain_version_of
+from svmviz.engine.runtime.slices import Sliced, finish, spans
 from svmviz.errors import InputError
 
 _TILE = 128  # items at a time

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items
-from svmviz.engine.slices import SLICE, Sliced, spans
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
+from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 
 if TYPE_CHECKING:
     from svmviz.engine.kernels.base import Kernel

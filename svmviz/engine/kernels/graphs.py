@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from svmviz.engine.items import Graph
+from svmviz.engine.data.items import Graph
 from svmviz.engine.kernels.counts import CountIndex
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
 from svmviz.engine.kernels.registry import Argument, register

@@ -9,8 +9,8 @@ from types import MappingProxyType
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Image
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Image
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
 from svmviz.engine.kernels.registry import Argument, register
 from svmviz.engine.ranges import Integer

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.registry import NamedKernel
 from svmviz.engine.kernels.sparse import Sparse
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.feature_space import stable_sample
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
+from svmviz.engine.geometry.feature_space import stable_sample
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import terms
 from svmviz.errors import InputError

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit, plain_version_of
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.jit import jit, plain_version_of
 
 SQUARED, ABSOLUTE, PRODUCT = 0, 1, 2  # what is summed over the coordinates
 _TILE = 512  # items at a time: their coordinates stay in the fastest cache

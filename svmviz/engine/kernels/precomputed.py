@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 
 NAME = "precomputed"

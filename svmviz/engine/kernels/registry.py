@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple, TypeVar
 
-from svmviz.engine.items import Kind
+from svmviz.engine.data.items import Kind
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.ranges import Range
+from svmviz.engine.settings import Settings
 
 
 class Argument(NamedTuple):
@@ -57,3 +58,8 @@ def kernel_named(name: str) -> type[NamedKernel] | None:
 
 def names_for(kind: Kind) -> list[str]:
     return [name for name, kernel in KERNELS.items() if kernel.kind == kind]
+
+
+def kernel_type_of(settings: Settings) -> type[Kernel]:
+    """The class of a kernel that is given by its name alone. For an expression, the base class."""
+    return kernel_named(settings.kernel.strip()) or Kernel

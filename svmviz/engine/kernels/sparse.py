@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints, read_only
+from svmviz.engine.data.arrays import Floats, Ints, read_only
 
 Sparse = Any  # a `scipy.sparse.csr_array`
 Csr = tuple[Ints, Any, Floats]  # where each row starts; the columns; the values

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine import validation
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Items
+from svmviz.engine.data import validation
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram
 from svmviz.engine.kernels.precomputed import Precomputed, indices

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, read_only
+from svmviz.engine.data.arrays import Floats, read_only
 from svmviz.engine.kernels import chebyshev
 from svmviz.engine.kernels.base import Kernel, whole_power
 from svmviz.engine.kernels.gram import MAX_QUICK_COLUMNS, Gram
+from svmviz.engine.kernels.polynomial import PolynomialMap, feature_count
 from svmviz.engine.kernels.registry import NamedKernel, register
 from svmviz.engine.kernels.sparse import Sparse, is_sparse, to_csr
 from svmviz.engine.kernels.table_grams import ExponentialGram, GaussianGram, SparseGaussianGram, SparseGram
-from svmviz.engine.polynomial import PolynomialMap, feature_count
-from svmviz.engine.slices import SLICE, Sliced, finish, spans
+from svmviz.engine.runtime.slices import SLICE, Sliced, finish, spans
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:

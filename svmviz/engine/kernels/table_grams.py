@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints, read_only
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats, Ints, read_only
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram, SummedGram
 from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts, squared_lengths, to_csr
-from svmviz.engine.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced
 
 OfProducts = Callable[[Floats, Floats, Floats], Floats]  # with the signature of `Kernel.of_products`
 

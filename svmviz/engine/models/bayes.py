@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.engine.baseline import Baseline, register_baseline
-from svmviz.engine.distribution import GaussianMixture
-from svmviz.engine.predictor import PointwiseFunction, Predictor
+from svmviz.engine.data.distribution import GaussianMixture
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.results.predictor import PointwiseFunction, Predictor
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.baseline import Baseline, register_baseline
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 C_BESIDE_HARD_MARGIN = 1000.0  # at C = ∞, separable classes have no optimum

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.baseline import Baseline, register_baseline
-from svmviz.engine.items import kind_of
-from svmviz.engine.predictor import PointwiseFunction, Predictor
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import kind_of
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.results.predictor import PointwiseFunction, Predictor
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced, spans
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:

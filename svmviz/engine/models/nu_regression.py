@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.model_type import register_variant
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.models.regression import Regression
+from svmviz.engine.problems.model_type import register_variant
+from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.sklearn_code import Estimator
 from svmviz.engine.solvers.dual.problem import Dual, filled
-from svmviz.engine.training_set import TrainingSet
 
 
 @register_variant

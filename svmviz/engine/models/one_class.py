@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.model_type import ModelType, register
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import ModelType, register
+from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.sklearn_code import Estimator
 from svmviz.engine.solvers.dual.problem import Dual, filled
-from svmviz.engine.training_set import TrainingSet
 
 DEFAULT_NU = 0.5  # as in scikit-learn
 

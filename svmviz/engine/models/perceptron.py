@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from svmviz.engine.baseline import Baseline, register_baseline
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
-from svmviz.engine.training_set import TrainingSet
 
 
 @register_baseline

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.model_type import ModelType, register
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import ModelType, register
+from svmviz.engine.problems.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.training_set import TrainingSet
 
 
 @register

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.model_type import register_variant
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.models.classification import Classification
+from svmviz.engine.problems.model_type import register_variant
+from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.sklearn_code import Estimator
 from svmviz.engine.solvers.dual.problem import Dual
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 
@@ -49,7 +50,7 @@ class SquaredHinge(Classification):
     def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
         if math.isinf(settings.C):
             return super().estimator(replace(settings, loss="hinge"), kernel_arguments)
-        if not settings.kernel_type.is_linear:
+        if not kernel_type_of(settings).is_linear:
             raise InputError("scikit-learn has the squared hinge loss only with the linear kernel.")
         # LinearSVC penalises b / intercept_scaling, which a large scaling makes negligible.
         arguments = 'C=C, loss="squared_hinge", dual=False, intercept_scaling=1000, tol=1e-12'

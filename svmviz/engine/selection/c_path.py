@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.applicability import require_c
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Multiclass, kernel_machines
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.registry import has_margin
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Multiclass, kernel_machines
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.folds import FOLDS, lone_class_note, make_folds
 from svmviz.engine.selection.metrics import held_out_error, lowest_indices
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.selection.sweep import CrossValidator, for_sweeps, sorted_values, yielding
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.applicability import require_c
+from svmviz.engine.training.parameters import has_margin
+from svmviz.engine.training.solve import train
 
 DEFAULT_CS = np.logspace(-3, 4, 36)
 WIDE_GAP = 0.1
@@ -91,10 +92,10 @@ def c_path(
     require_c(settings)
     values = sorted_values(Cs, "C", lambda C: replace(settings, C=C))
     settings = for_sweeps(settings, examples)
-    split = make_folds(examples, settings.model_type, folds, settings.random_state)
+    split = make_folds(examples, model_type_of(settings), folds, settings.random_state)
     blank = np.full(len(values), np.nan)
     path = CPath(values, blank, blank, blank, blank, blank, blank, blank, blank, folds=len(split))
-    if split and (lone := lone_class_note(examples, settings.model_type)):
+    if split and (lone := lone_class_note(examples, model_type_of(settings))):
         path = replace(path, note=f"{lone}, which cross-validation never tests.")
     progress = 1 / (len(values) * (1 + len(split)) + 1)
     fit: Predictor | None = None

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.items import Items
-from svmviz.engine.multiclass import Classes, Multiclass, MulticlassFunction
-from svmviz.engine.predictor import Function, Predictor
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Items
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Classes, Multiclass, MulticlassFunction
+from svmviz.engine.results.predictor import Function, Predictor
+from svmviz.engine.runtime.slices import Sliced, finish, spans
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import require_two_of_each_class
 from svmviz.engine.selection.sigmoid import Sigmoid, couple, fit_sigmoid
-from svmviz.engine.slices import Sliced, finish, spans
 from svmviz.errors import InputError
 
 

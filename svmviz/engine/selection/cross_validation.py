@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools
-from svmviz.engine.multiclass import Multiclass, kernel_machines
-from svmviz.engine.parallel import in_parallel
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.data.arrays import Bools
+from svmviz.engine.results.multiclass import Multiclass, kernel_machines
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.parallel import in_parallel
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.folds import FOLDS, FoldCount, make_folds
 from svmviz.engine.selection.metrics import Predictions, predicting
 from svmviz.engine.selection.sweep import for_sweeps
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
-from svmviz.engine.solve import train
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
 
@@ -24,7 +25,7 @@ def _removable(model: Predictor) -> Bools:
     Every example counts in preprocessing and in the sums that ν fixes, and bounds b if no α is free.
     """
     machines = kernel_machines(model)
-    is_exact = model.status == "optimal" and model.settings.solver_type.is_exact
+    is_exact = model.status == "optimal" and solver_of(model.settings).is_exact
     counts_all = (
         model.original is not model.examples or model.model_type.fixed_sums or model.model_type.has_pairs
     )

@@ -6,9 +6,9 @@ from typing import Final, Literal
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Ints
-from svmviz.engine.model_type import ModelType
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.data.arrays import Bools, Ints
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import ModelType
 from svmviz.errors import InputError
 
 FoldCount = int | Literal["loo"]

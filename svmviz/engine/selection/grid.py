@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.applicability import has_c, has_gamma, require_c
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import resolve_gamma
-from svmviz.engine.overrides import overridden
-from svmviz.engine.parallel import in_parallel
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.preprocessing import preprocess
-from svmviz.engine.registry import check
+from svmviz.engine.preprocessing.preprocessor import preprocess
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.parallel import in_parallel
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import (
     FOLDS,
@@ -28,9 +28,10 @@ from svmviz.engine.selection.folds import (
 from svmviz.engine.selection.metrics import lowest_indices
 from svmviz.engine.selection.sweep import FoldScorer, Score, for_sweeps, pooled_error
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.applicability import has_c, has_gamma, require_c
+from svmviz.engine.training.overrides import overridden
+from svmviz.engine.training.parameters import check
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
 Cell = tuple[int, int]  # the index of C, then that of γ
@@ -68,8 +69,8 @@ def default_gammas(examples: TrainingSet, settings: Settings) -> list[float]:
 
 
 def _axes(settings: Settings, Cs: Sequence[float], gammas: Sequence[float]) -> tuple[Values, Values]:
-    if not settings.model_type.has_labels:
-        raise InputError(f"The model “{settings.model_type.title}” has no labels to measure an error by.")
+    if not model_type_of(settings).has_labels:
+        raise InputError(f"The model “{model_type_of(settings).title}” has no labels to measure an error by.")
     if len(Cs):
         require_c(settings)
     if len(gammas) and not has_gamma(settings):
@@ -104,7 +105,7 @@ class _LeaveOneOutScorer:
         finally:
             self.progress = 0.0
         tested, decision = validation.predictions.examples, validation.predictions.decision
-        return Score(settings.model_type.error(tested, decision), int(np.count_nonzero(tested.weights)))
+        return Score(model_type_of(settings).error(tested, decision), int(np.count_nonzero(tested.weights)))
 
 
 class _Search:
@@ -142,7 +143,7 @@ class _Search:
                     self.failures[cell] = str(error)
                 else:
                     if math.isnan(score.error):
-                        self.failures[cell] = self._settings.model_type.not_separable_note
+                        self.failures[cell] = model_type_of(self._settings).not_separable_note
             self._new_scores.append((cell, score))
 
     def update(self) -> Grid:
@@ -154,7 +155,7 @@ class _Search:
             self._scored += 1
             if len(self._scores[cell]) == self._scores_per_cell:
                 errors = errors.copy()
-                errors[cell] = pooled_error(sorted(self._scores.pop(cell)), self._settings.model_type)
+                errors[cell] = pooled_error(sorted(self._scores.pop(cell)), model_type_of(self._settings))
         done = self._scored + sum(scorer.progress for scorer in self._leave_one_out)
         progress = 0.999 * done / (errors.size * self._scores_per_cell)
         if errors is not self.grid.errors or progress > self.grid.progress:
@@ -165,7 +166,7 @@ class _Search:
 def _folds(examples: TrainingSet, settings: Settings, validation: Validation) -> Folds | list[Fold]:
     if isinstance(validation, TrainingSet):
         return [Fold(examples, validation)]
-    folds = make_folds(examples, settings.model_type, validation, settings.random_state)
+    folds = make_folds(examples, model_type_of(settings), validation, settings.random_state)
     if not len(folds):
         raise InputError("There are too few examples to cross-validate.")
     return [] if validation == LEAVE_ONE_OUT else folds
@@ -184,7 +185,7 @@ def grid_search(
     """
     settings = for_sweeps(settings, examples)
     axes, folds = _axes(settings, Cs, gammas), _folds(examples, settings, validation)
-    lone = "" if isinstance(validation, TrainingSet) else lone_class_note(examples, settings.model_type)
+    lone = "" if isinstance(validation, TrainingSet) else lone_class_note(examples, model_type_of(settings))
     validation = len(folds) if isinstance(validation, int) else validation
     note = lone and f"{lone}, which cross-validation never tests."
     blank = Grid(*axes, np.full([*map(len, axes)], np.nan), validation, note)

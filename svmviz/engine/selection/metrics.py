@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.items import Items
-from svmviz.engine.multiclass import MulticlassFunction
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.slices import Sliced
-from svmviz.engine.training_set import TrainingSet, predicted_labels
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.items import Items
+from svmviz.engine.data.training_set import TrainingSet, predicted_labels
+from svmviz.engine.results.multiclass import MulticlassFunction
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import Sliced
 
 _SLICE_VALUES = 1 << 20
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.applicability import is_plain_svm
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.applicability import is_plain_svm
+from svmviz.engine.training.solve import start
 
 _MAX_SLICES = 300  # slices of work for one solve: a hard margin that takes longer is far beyond any useful C
 _TOLERANCE = 1e-6

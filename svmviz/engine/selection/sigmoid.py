@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats
+from svmviz.engine.data.arrays import Bools, Floats
 
 _MAX_STEPS = 100
 _DAMPING = 1e-12  # keeps the Hessian invertible when every f is the same

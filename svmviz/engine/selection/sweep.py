@@ -6,20 +6,21 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from svmviz.engine.applicability import require_c
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
-from svmviz.engine.model_type import ModelType
-from svmviz.engine.parallel import in_parallel
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.preprocessing import preprocess
-from svmviz.engine.registry import check
+from svmviz.engine.preprocessing.preprocessor import preprocess
+from svmviz.engine.problems.model_type import ModelType, model_type_of
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.parallel import in_parallel
+from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.selection.folds import Fold
 from svmviz.engine.selection.metrics import held_out_error
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced, finish
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.applicability import require_c
+from svmviz.engine.training.parameters import check
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
 Partial = TypeVar("Partial")
@@ -55,7 +56,7 @@ def sorted_values(
 
 def for_sweeps(settings: Settings, examples: TrainingSet) -> Settings:
     """The same model from the solver that gains most by warm starts, with one γ for all folds."""
-    solver = "smo" if settings.solver_type.is_exact else settings.solver
+    solver = "smo" if solver_of(settings).is_exact else settings.solver
     items = preprocess(examples, settings)[1].items
     make_kernel(settings, items)  # refuses points that are too large or small for gamma="scale"
     return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, items))
@@ -95,7 +96,7 @@ class CrossValidator:
         """The pooled error and the standard deviation of the folds' errors; NaN with no folds."""
         scores = yield from in_parallel((scorer.score(settings) for scorer in self._scorers), self._size)
         spread = float(np.std([score.error for score in scores])) if scores else np.nan
-        return pooled_error(scores, settings.model_type), spread
+        return pooled_error(scores, model_type_of(settings)), spread
 
 
 def path(

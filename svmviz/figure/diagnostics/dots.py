@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.captions import explanation
 from svmviz.figure.outcome import Outcome

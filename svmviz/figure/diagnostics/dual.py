@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Fit
-from svmviz.engine.model_type import ModelType
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.problems.model_type import ModelType, model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import MOST_DRAWN, Dots, example_rows, model_of, sample
 from svmviz.figure.numerals import count, number
@@ -76,7 +77,7 @@ def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
 def dual_picture(outcome: Outcome) -> DualPicture:
     fit = model_of(outcome)
     if not fit.has_support:
-        if not fit.settings.solver_type.is_exact:
+        if not solver_of(fit.settings).is_exact:
             raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
         raise InputError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
     rows, signed = example_rows(outcome), signed_alpha(fit)
@@ -88,7 +89,7 @@ def dual_picture(outcome: Outcome) -> DualPicture:
     ids = outcome.scene.points.ids[rows]
     dots = Dots(np.column_stack([numbers, signed]), ids, labels.astype(np.int64), signed == 0, drawn)
     uppers = fit.upper[fit.upper > 0]
-    bound = fit.equivalent.model_type.alpha_bound(fit.equivalent)
+    bound = model_type_of(fit.equivalent).alpha_bound(fit.equivalent)
     limit = bound if np.isfinite(bound) and (uppers == bound).all() else None
     totals = float(np.maximum(-signed, 0).sum()), float(np.maximum(signed, 0).sum())
     chain = None if fit.w is None else _chain(fit, signed)

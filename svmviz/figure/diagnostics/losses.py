@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.primal.losses import LOSSES, margin_curves
 from svmviz.figure.diagnostics.dots import Dots, model_of, sample
@@ -26,20 +27,21 @@ def loss_name(loss: str) -> str:
 
 def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
     """Each loss of the task against y·f or, in regression, against the residual."""
-    model_type = settings.model_type
+    model_type = model_type_of(settings)
     if not model_type.has_targets:
         found = margin_curves(along) if model_type.has_labels else {}
         if model_type.loss_formula:
             found[settings.loss] = model_type.loss(model_type.slack(along, np.ones_like(along), settings))
         return found
     return {
-        name: LOSSES[name].value(0 * along, along, settings.epsilon) for name in settings.model_type.losses
+        name: LOSSES[name].value(0 * along, along, settings.epsilon)
+        for name in model_type_of(settings).losses
     }
 
 
 def span(settings: Settings, along: Floats) -> tuple[float, float]:
     """A range of the horizontal axis that includes these values and the kinks of the losses."""
-    if settings.model_type.has_targets:
+    if model_type_of(settings).has_targets:
         reach = 1.1 * max(float(np.abs(along).max(initial=0)), 2 * settings.epsilon) or 1.0
         return -reach, reach
     low, high = float(along.min(initial=-1.4)), float(along.max(initial=2.4))
@@ -66,7 +68,7 @@ def loss_picture(outcome: Outcome) -> LossPicture:
     caption += f"Its {'sum' if (weights == 1).all() else 'weighted sum'} over {count(len(weights), noun)} "
     if math.isinf(settings.C):
         caption += f"is {number(total)}; a hard margin allows none."
-    elif "C" not in settings.model_type.parameters:
+    elif "C" not in model_type_of(settings).parameters:
         caption += f"is {number(total)}."
     else:
         caption += f"is {number(total)}, and C times that is {number(settings.C * total)}."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.sigmoid import Sigmoid
 from svmviz.figure.diagnostics.dots import Dots, sample
 from svmviz.figure.numerals import number

@@ -1,12 +1,13 @@
 """Captions for the steps of a solver."""
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.fit import Fit
-from svmviz.engine.registry import is_least_squares
-from svmviz.engine.run import Step
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.engine.solvers.primal.stages import ExactStep
+from svmviz.engine.solvers.run import Step
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.diagnostics.weights import weight_names
 from svmviz.figure.numerals import count, number
 from svmviz.figure.statistics import bounds
@@ -44,7 +45,7 @@ def _start_caption(fit: Fit) -> str:
     if not fit.has_support:
         noun = fit.model_type.example_noun
         return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
-    if fit.settings.solver_type.needs_psd_kernel and fit.kernel.is_psd:
+    if solver_of(fit.settings).needs_psd_kernel and fit.kernel.is_psd:
         return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."
     moved = (
         "two α, the fewest that can keep their sum with signs fixed"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.kernels.polynomial import PolynomialMap, column_names
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.polynomial import PolynomialMap, column_names
+from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import model_of
 from svmviz.figure.numerals import count, number, repeats, shortened

@@ -10,8 +10,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.items import Image
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.items import Image
 from svmviz.figure.figure import Figure
 from svmviz.figure.label_placement import OccupancyGrid, beside, thinned
 from svmviz.figure.marks import Mark

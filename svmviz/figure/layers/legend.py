@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.multiclass import Classes
+from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.results.multiclass import Classes
 from svmviz.figure.captions import shortened
 from svmviz.figure.layers import regions
 from svmviz.figure.layers.context import Context
@@ -135,7 +136,7 @@ def height(scene: Scene, style: Style, width: float) -> float:
 
 def shown_entries(ctx: Context) -> list[Entry]:
     outcome = ctx.outcome
-    whiskers = ctx.scene.settings.kernel_type.is_linear or not (outcome.on_plane or outcome.on_features)
+    whiskers = kernel_type_of(ctx.scene.settings).is_linear or not (outcome.on_plane or outcome.on_features)
     entries = _entries(ctx.scene, ctx.style, whiskers, ctx.figure.sides)
     return [entry for entry in entries if entry.applies and ctx.shows(entry.layer)]
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.predictor import Function
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.results.predictor import Function
 from svmviz.figure import captions, class_captions, probability
 from svmviz.figure.figure import Figure
 from svmviz.figure.label_placement import thinned

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats
+from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.figure.captions import shortened
 from svmviz.figure.figure import has_whiskers, whiskers
 from svmviz.figure.label_placement import thinned

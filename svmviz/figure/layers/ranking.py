@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Ints
+from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
 from svmviz.figure.marks import Mark

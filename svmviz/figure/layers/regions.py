@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.engine.multiclass import Multiclass
+from svmviz.engine.results.multiclass import Multiclass
 from svmviz.figure.layers.context import Context
 from svmviz.figure.marks import Mark
 from svmviz.figure.style import Stroke, Style, mixed

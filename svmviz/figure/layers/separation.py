@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
 from svmviz.figure.marks import Mark

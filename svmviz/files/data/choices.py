@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.numerals import shortened
 from svmviz.files.encoding import check_encoding

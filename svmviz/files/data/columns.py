@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.files.data.cells import PLACEHOLDERS, Cell, parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short

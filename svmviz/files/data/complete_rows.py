@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools
+from svmviz.engine.data.arrays import Bools
 from svmviz.figure.numerals import count
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.source import Source

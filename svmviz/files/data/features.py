@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.engine.items import Image, Items, objects
+from svmviz.engine.data.items import Image, Items, objects
 from svmviz.errors import InputError
 from svmviz.files.data.source import Progress, ignore_progress
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.names import names_classes

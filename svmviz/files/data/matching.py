@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.columns import check_present
+from svmviz.engine.data.columns import check_present
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data.choices import listed, short

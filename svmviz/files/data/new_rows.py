@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Items, kind_of, objects
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Items, kind_of, objects
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data.choices import listed, short

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmviz.engine.items import Items
+from svmviz.engine.data.items import Items
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data.archives import read_limited, unpacked, zip_members

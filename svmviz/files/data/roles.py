@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.scaling import share_a_unit
+from svmviz.engine.preprocessing.scaling import share_a_unit
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import names

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import objects
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import objects
 from svmviz.files.data.choices import Choices
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.labels import class_index, classes_of

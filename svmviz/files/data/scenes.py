@@ -5,14 +5,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.items import Kind, kind_of
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.items import Kind, kind_of
+from svmviz.engine.data.training_set import MAX_CLASSES
+from svmviz.engine.data.validation import are_measurements
 from svmviz.engine.kernels import build
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.registry import SOLVERS, conflict
+from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import MAX_CLASSES
-from svmviz.engine.validation import are_measurements
+from svmviz.engine.training.parameters import SOLVERS, conflict
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
@@ -90,7 +90,7 @@ def _adapted_settings(settings: Settings, task: str, kind: Kind) -> tuple[Settin
     notes = []
     model_type = MODEL_TYPES[task]
     if task != settings.task:
-        keeps_loss = settings.loss in model_type.losses or settings.loss not in settings.model_type.losses
+        keeps_loss = settings.loss in model_type.losses or settings.loss not in model_type_of(settings).losses
         settings = replace(settings, task=task, loss=settings.loss if keeps_loss else model_type.losses[0])
         if settings.solver in SOLVERS and not SOLVERS[settings.solver].can_solve(model_type):
             notes.append(f"The {settings.solver} solver cannot {task}, so the solver is smo.")
@@ -148,6 +148,6 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     table = table_of(selection.source, rows)
     table = replace(table, label=selection.label.name, features=tuple(c.name for c in selection.features))
     scene = replace(scene, categories=selection.categories, table=table)
-    if settings.model_type.has_labels and (blank := int(np.count_nonzero(selection.label.gaps))):
+    if model_type_of(settings).has_labels and (blank := int(np.count_nonzero(selection.label.gaps))):
         changes.append(f"{count(blank, 'row')} with no label can be predicted.")
     return scene, notes + changes

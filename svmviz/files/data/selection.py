@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.items import Items
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.preprocessing import learn
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.items import Items
+from svmviz.engine.preprocessing.preprocessor import learn
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.items import Items
 from svmviz.files.data.choices import listed
 from svmviz.scene.table import Column
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.files.data.choices import short
 from svmviz.files.data.columns import text_column

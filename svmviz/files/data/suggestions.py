@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.scaling import scales_differ
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.preprocessing.scaling import scales_differ
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
 from svmviz.files.data.selection import Selection, are_many_gaps, select

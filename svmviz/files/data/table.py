@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools
+from svmviz.engine.data.arrays import Bools
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data.cells import parse_cell, unquoted

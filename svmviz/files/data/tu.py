@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from svmviz.engine.items import Graph, Items, objects
+from svmviz.engine.data.items import Graph, Items, objects
 from svmviz.errors import InputError
 from svmviz.files.data import source
 from svmviz.files.data.source import Progress, ignore_progress

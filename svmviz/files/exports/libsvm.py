@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.numerals import exact
 from svmviz.scene.preprocessed import filled_inputs, preprocessor_of

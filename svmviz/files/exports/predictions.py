@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmviz.engine.items import Items, objects
-from svmviz.engine.multiclass import Multiclass
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.data.items import Items, objects
+from svmviz.engine.data.training_set import predicted_labels
+from svmviz.engine.results.multiclass import Multiclass
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibrate
-from svmviz.engine.training_set import predicted_labels
 from svmviz.errors import InputError
 from svmviz.figure.numerals import count
 from svmviz.files.data import Source, rows_to_predict

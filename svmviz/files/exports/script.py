@@ -9,15 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import walk
+from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.multiclass import Multiclass, kernel_machines
-from svmviz.engine.polynomial import PolynomialMap
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.problems.sklearn_code import Estimator
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Multiclass, kernel_machines
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import calibration_of
-from svmviz.engine.sklearn_code import Estimator
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.files.exports.probability_code import probability_code
 from svmviz.files.exports.script_preprocessing import pipeline, pipeline_imports, preprocessing_steps
@@ -157,7 +158,7 @@ def _caveats(fit: Fit) -> str:
     needs_saga = (settings.loss, settings.penalty) == ("logistic", "l1")
     caveats = {
         f"svmviz approached this model by {settings.solver}; here it is solved exactly.": (
-            not settings.solver_type.is_exact
+            not solver_of(settings).is_exact
         ),
         "With a kernel that is not valid, two solvers can stop at different models.": not fit.kernel.is_psd,
         "It needs scikit-learn 1.8 or later.": needs_saga,

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.predictor import Predictor
 
 _MODULES = {
     "make_column_transformer": "compose",

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Multiclass
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Multiclass
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import calibration_of
 from svmviz.figure.outcome import Outcome
 from svmviz.files.data.names import MULTICLASS_RESULTS, PROBABILITY_PREFIX, SCORE_PREFIX, TEST, WEIGHT

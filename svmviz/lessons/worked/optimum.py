@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine.arrays import Bools, Ints
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.results.fit import Fit
 from svmviz.figure.latex_numbers import Number
 
 Numbers = NDArray[Any]  # of Number

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from svmviz.engine.applicability import is_plain_svm
-from svmviz.engine.fit import Fit
+from svmviz.engine.kernels.polynomial import PolynomialMap, feature_count
 from svmviz.engine.kernels.standard import Linear, Poly
-from svmviz.engine.polynomial import PolynomialMap, feature_count
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.errors import InputError
 from svmviz.figure import latex_numbers as tex
 from svmviz.figure.latex_numbers import PAGE_WIDTH, Number, equals, given, number, terms, vector, wrapped

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QMarginsF, QRectF, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView, QGraphicsWidget
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers import pointer
 from svmviz.figure.outcome import Outcome

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Graph, Image
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Graph, Image
 from svmviz.figure.layers.pointer import hover_lines
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import faded

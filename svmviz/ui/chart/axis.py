@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.polynomial import raised
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.kernels.polynomial import raised
 from svmviz.figure.numerals import number, percent
 from svmviz.figure.viewport import ticks
 

@@ -19,8 +19,8 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Image
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Image
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Box, Context, TextLayout
 from svmviz.figure.marks import Mark

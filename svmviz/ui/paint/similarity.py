@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.figure.layers.points import extent
 from svmviz.figure.layers.surface import SIMILARITY_STRENGTH
 from svmviz.figure.marks import Mark

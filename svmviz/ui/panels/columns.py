@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import captions, numerals
 from svmviz.figure.outcome import Outcome, has_support, loss_has_margin

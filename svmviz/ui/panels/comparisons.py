@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from svmviz.engine.baseline import Baseline
-from svmviz.engine.model_type import BASELINES
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.problems.model_type import BASELINES
+from svmviz.engine.results.baseline import Baseline
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.comparison import Comparison, Errors, errors_of
 from svmviz.figure.numerals import percent
 from svmviz.live.document import Document

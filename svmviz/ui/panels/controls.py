@@ -7,9 +7,9 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from svmviz.engine.model_type import VARIANTS
+from svmviz.engine.problems.model_type import VARIANTS, model_type_of
 from svmviz.engine.ranges import Expression
-from svmviz.engine.registry import PARAMETERS, conflict
+from svmviz.engine.training.parameters import PARAMETERS, conflict
 from svmviz.figure.controls import applicable
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document
@@ -141,9 +141,9 @@ class Controls(QWidget):
             rows.add("model")
         if "nu" in rows:
             rows.add("nu_shares")
-        if settings.model_type.replaced_by_nu:
+        if model_type_of(settings).replaced_by_nu:
             rows.add("nu_equivalent")
-        if settings.model_type.is_kernel_machine and self._kernel.wanted:
+        if model_type_of(settings).is_kernel_machine and self._kernel.wanted:
             rows.add("expression")
         return rows
 

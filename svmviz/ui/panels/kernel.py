@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.kernels.syntax import ExpressionError
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.controls import EXPRESSION_HELP, kernel_options
 from svmviz.live.document import Document

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from svmviz.engine.multiclass import Classes
+from svmviz.engine.results.multiclass import Classes
 from svmviz.live.document import Document
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import Choice, Label, named

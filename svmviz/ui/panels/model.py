@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from svmviz.engine.model_type import MODEL_TYPES, ModelType, models_of
+from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType, models_of
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.figure.numerals import number
 from svmviz.live.document import Document

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.predictor import Predictor
 from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
 from svmviz.live.events import Timer

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from svmviz.engine.ranges import Boolean, Options
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure import controls
 from svmviz.live.document import Document
 from svmviz.ui.widgets import Choice, NumberBox, Slider, describe, named

@@ -10,7 +10,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import numerals
 from svmviz.figure.captions import shortened

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from svmviz.engine.predictor import Predictor
-from svmviz.engine.slices import finish
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import finish
 from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.scene import Scene

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PIL import Image, ImageColor
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.data.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.ui.paint.context import PaintContext

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
 from sklearn.svm import SVC
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import check_kernel, choices, make_kernel, parameters, resolve_gamma
 from svmviz.engine.kernels.standard import Linear, Poly, Rbf
 from svmviz.engine.kernels.syntax import MAX_LENGTH, MAX_NESTING, ExpressionError
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 
 X = np.random.default_rng(0).normal(size=(12, 2))
 L = X @ X.T

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmviz.engine.items import Graph, Image, objects
+from svmviz.engine.data.items import Graph, Image, objects
 from svmviz.engine.kernels import indexed
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.common_substrings import Substring, common_substrings

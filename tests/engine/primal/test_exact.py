@@ -8,10 +8,10 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.preprocessing import KernelCenterer
 
-from svmviz.engine.polynomial import PolynomialMap
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, start
 from tests.engine.primal.reference import optimum, root_of
 from tests.engine.samples import sample
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
 from tests.engine.solvers.problems import problem
 

@@ -8,20 +8,21 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz.engine import warmup
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.polynomial import PolynomialMap
-from svmviz.engine.registry import PENALTIES, SCHEDULES
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
 from svmviz.engine.solvers.primal import problem, sgd, sgd_loop
 from svmviz.engine.solvers.primal.losses import margin_curves
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.parameters import PENALTIES, SCHEDULES
+from svmviz.engine.training.solve import solve, start
 from tests.engine.primal.reference import losses, optimum, root_of
 from tests.engine.samples import sample
 
 SGD = Settings(solver="sgd", kernel="linear")
 LOSSES = {
-    task: [loss for loss in MODEL_TYPES[task].losses if loss in SGD.solver_type.losses]
+    task: [loss for loss in MODEL_TYPES[task].losses if loss in solver_of(SGD).losses]
     for task in ("classify", "rank", "regress")
 }
 TASK_LOSSES = [(task, loss) for task in LOSSES for loss in LOSSES[task]]

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix
 
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.selection.folds import NEVER, assign_folds, make_folds
 from svmviz.engine.selection.metrics import confusion
-from svmviz.engine.training_set import TrainingSet
 from tests.engine.samples import sample
 
 

@@ -10,11 +10,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC, SVR, NuSVC
 
-from svmviz.engine import parallel
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.runtime import parallel
 from svmviz.engine.selection.folds import assign_folds
 from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 RANDOM = np.random.default_rng(3)
@@ -48,7 +49,9 @@ def test_each_cell_is_the_error_of_all_folds_together(examples, settings, folds,
     grid, y = searched(examples, settings, Cs, GAMMAS, folds), examples.targets
     assert (grid.Cs, grid.gammas) == (Cs or (None,), GAMMAS)
     split = (
-        LeaveOneOut() if folds == "loo" else PredefinedSplit(assign_folds(examples, settings.model_type, 4))
+        LeaveOneOut()
+        if folds == "loo"
+        else PredefinedSplit(assign_folds(examples, model_type_of(settings), 4))
     )
     for cell, error in np.ndenumerate(grid.errors):
         steps = [MinMaxScaler((-1, 1))] * bool(settings.scale) + [model(tol=1e-9, **grid.settings_at(cell))]

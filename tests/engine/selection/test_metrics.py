@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.metrics import binary_curves, class_metrics
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 
 
 @pytest.mark.parametrize("digits", [0, 1, 9])

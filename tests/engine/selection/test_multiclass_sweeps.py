@@ -6,14 +6,15 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC
 
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import assign_folds, require_two_of_each_class
 from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.selection.metrics import confusion
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
 y = np.arange(60) % 3
@@ -24,7 +25,7 @@ CS = [0.3, 3.0]
 
 
 def libsvm_cv_error(C, gamma):
-    split = PredefinedSplit(assign_folds(EXAMPLES, SETTINGS.model_type))
+    split = PredefinedSplit(assign_folds(EXAMPLES, model_type_of(SETTINGS)))
     return 1 - cross_val_score(SVC(C=C, gamma=gamma, tol=1e-8), X, y, cv=split).mean()
 
 
@@ -55,4 +56,4 @@ def test_a_class_of_one_point_is_named():
     *_, path = c_path(examples, SETTINGS, CS)
     assert "class b has only one point" in path.note
     with pytest.raises(InputError, match="class b has only one point, and cross-validation needs"):
-        require_two_of_each_class(examples, SETTINGS.model_type, "cross-validation")
+        require_two_of_each_class(examples, model_type_of(SETTINGS), "cross-validation")

@@ -8,15 +8,15 @@ from sklearn.metrics import root_mean_squared_error
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC
 
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.registry import SOLVERS
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import assign_folds, make_folds
 from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.parameters import SOLVERS
+from svmviz.engine.training.solve import solve
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split

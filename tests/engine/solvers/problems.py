@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import TrainingSet
 from tests import reference
 
 SOLVERS = ("smo", "interior-point")

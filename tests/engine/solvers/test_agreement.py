@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import solve, start, starting
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, start, starting
 from tests.engine.solvers.problems import SOLVERS, finished, problem, settings_for
 
 pytestmark = pytest.mark.parametrize("solver", [*SOLVERS, "platt"])

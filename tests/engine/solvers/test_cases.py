@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text())
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from sklearn.svm import OneClassSVM
 
-from svmviz.engine.model_type import MODEL_TYPES
-from svmviz.engine.solve import solve
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
+from svmviz.engine.training.solve import solve
 from tests.engine.solvers.problems import problem, settings_for
 
 

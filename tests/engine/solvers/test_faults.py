@@ -8,10 +8,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.selection.sweep import for_sweeps
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
 from tests import reference
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, start
 from tests import reference
 from tests.engine.solvers.problems import COMBINATIONS, SOLVERS, finished, problem, settings_for
 

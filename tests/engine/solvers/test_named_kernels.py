@@ -7,14 +7,15 @@ import sys
 import numpy as np
 import pytest
 
-from svmviz.engine import code_cache, warmup
+from svmviz.engine import warmup
 from svmviz.engine.kernels import loops
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.standard import Rbf
+from svmviz.engine.runtime import code_cache
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import solve
 from svmviz.engine.solvers.dual import active_set, platt_steps, scans, smo
+from svmviz.engine.training.solve import solve
 from tests import reference
 from tests.engine.solvers.problems import COMBINATIONS, problem, settings_for
 
@@ -99,7 +100,8 @@ def test_warming_up_compiles_all_that_the_solvers_use():
 
 
 def test_asking_whether_it_is_compiled_imports_no_numba():
-    imports = "import sys, svmviz.engine.solvers.dual.steps; from svmviz.engine import code_cache, warmup"
+    imports = "import sys, svmviz.engine.solvers.dual.steps; from svmviz.engine import warmup"
+    imports += "; from svmviz.engine.runtime import code_cache"
     code = f"{imports}; code_cache.is_complete(); print(*sys.modules)"
     assert "numba" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 

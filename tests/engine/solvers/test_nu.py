@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn.svm import LinearSVC, NuSVC, NuSVR, OneClassSVM
 
-from svmviz.engine.solve import solve, start
+from svmviz.engine.training.solve import solve, start
 from svmviz.errors import InputError
 from tests import reference
 from tests.engine.solvers.problems import KERNELS, finished, problem, settings_for

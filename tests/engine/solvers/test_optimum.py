@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC, SVR
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
 from svmviz.engine.solvers.dual import decomposition, low_rank
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from tests import reference
 from tests.engine.solvers.problems import (
     COMBINATIONS,

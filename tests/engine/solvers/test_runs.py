@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
 from svmviz.engine.solvers.dual import platt, stepwise_pairs
 from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
+from svmviz.engine.training.solve import solve, start
 from tests.engine.solvers.problems import COMBINATIONS, assert_certified, finished, problem, settings_for
 
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Laplacian, Linear, Poly, Rbf
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import solve, start_training, train
 from svmviz.engine.solvers.dual import cold_start, decomposition, float32_smo, row_cache
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, start_training, train
 from tests.engine.solvers.problems import settings_for
 
 

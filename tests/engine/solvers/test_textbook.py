@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve
 from tests import reference
 from tests.engine.solvers.problems import SOLVERS
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve, start
 from svmviz.engine.solvers.dual import cold_start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.solve import solve, start
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for
 
 EDITS = ("move", "remove", "add", "relabel", "shuffle", "weigh", "C", "gamma", "kernel", "hard", "forget ids")

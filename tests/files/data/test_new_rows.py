@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import svmviz
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.files.data import Choices, add_rows_to_predict, add_test_points, read, read_text, to_scene

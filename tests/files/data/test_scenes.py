@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from svmviz.engine.kernels import build
-from svmviz.engine.registry import check
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.parameters import check
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, preview, read, read_text, to_scene
 from svmviz.files.data.examples import examples

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from svmviz.engine.items import Graph
+from svmviz.engine.data.items import Graph
 from svmviz.errors import InputError
 from svmviz.files.data.tu import is_tu, read_tu
 

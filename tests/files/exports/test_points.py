@@ -7,9 +7,9 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 
 import svmviz
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
 from svmviz.engine.settings import Settings
-from svmviz.engine.solve import solve
+from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.exports.libsvm import libsvm_text

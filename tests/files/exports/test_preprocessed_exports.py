@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from sklearn.pipeline import Pipeline
 
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import train
+from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.script import sklearn_script

@@ -3,9 +3,9 @@ import csv
 import numpy as np
 import pytest
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.solution import Solution
-from svmviz.engine.solve import train
+from svmviz.engine.training.solve import train
 from svmviz.files import data
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from svmviz.engine.items import Graph, objects
+from svmviz.engine.data.items import Graph, objects
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import finish
-from svmviz.engine.solve import solve, train
+from svmviz.engine.training.solve import solve, train
 from svmviz.errors import InputError
 from svmviz.files.exports.script import sklearn_script
 from svmviz.scene.points import Points

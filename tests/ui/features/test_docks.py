@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 from sklearn.linear_model import Ridge
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.live import recomputation
 from svmviz.scene import edits

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF, QImage
 from PySide6.QtWidgets import QPushButton
 
 from svmviz.cli import main
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.preconditions import small_example
 from svmviz.figure.settings_caption import settings_caption

@@ -10,8 +10,8 @@ import math
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.jit import jit
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, move_within_bounds
 
 _FAST_SUMS = {"contract", "reassoc"}

@@ -6,9 +6,9 @@ vector. A step that sees every variable is then worth its cost, since hardly a r
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools
-from svmviz.engine.compilation import slowdown
-from svmviz.engine.slices import SLICE, Sliced
+from svmviz.engine.data.arrays import Bools
+from svmviz.engine.runtime.compilation import slowdown
+from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import assess, iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator

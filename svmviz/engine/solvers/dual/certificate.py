@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator, WeightVector
 from svmviz.engine.solvers.dual.problem import Dual, Problem
 from svmviz.engine.solvers.dual.scans import kkt_summary

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.cached_smo import cache_for_smo, cached_smo_start
 from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.coordinate_descent import coordinate_descent_start, suits_coordinate_descent
@@ -20,7 +22,6 @@ from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, fit_of, provisional_fit_from
 from svmviz.engine.solvers.dual.row_cache import CachedOperator
 from svmviz.engine.solvers.dual.warm_start import evaluate, restore_equalities
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 _SAMPLE_RATIO = 4
@@ -64,7 +65,7 @@ def _sample_of(problem: Problem) -> Problem | None:
     sequence = np.arange(len(present)) * 0.6180339887498949
     chosen = present[sequence - np.floor(sequence) < 1 / _SAMPLE_RATIO]
     targets, weights = examples.targets[chosen], examples.weights[chosen] * (len(present) / len(chosen))
-    one_class = problem.settings.model_type.has_classes and abs(targets.sum()) == len(targets)
+    one_class = model_type_of(problem.settings).has_classes and abs(targets.sum()) == len(targets)
     if one_class or problem.dual.upper.max() > 1e100:
         return None
     if examples.pairs is None:

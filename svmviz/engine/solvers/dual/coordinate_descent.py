@@ -9,10 +9,10 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.sparse import parts
-from svmviz.engine.slices import SLICE, Sliced
+from svmviz.engine.runtime.jit import jit
+from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator

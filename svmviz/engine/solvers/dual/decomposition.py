@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.predictor import Status
-from svmviz.engine.slices import Sliced, finish
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.results.predictor import Status
+from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.solvers.dual.certificate import Iterate, assess
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.float32_smo import float32_smo, suits_float32

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmviz.engine import compilation
-from svmviz.engine.arrays import Floats, Ints, Singles
+from svmviz.engine.data.arrays import Floats, Ints, Singles
 from svmviz.engine.kernels.loops import SQUARED
 from svmviz.engine.kernels.table_grams import ExponentialGram
-from svmviz.engine.slices import SLICE, Sliced
+from svmviz.engine.runtime import compilation
+from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.float32_steps import DEPTH, EXCLUDED, WIDTH, float32_steps
 from svmviz.engine.solvers.dual.kernel_operator import ImplicitOperator, KernelOperator

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints, Singles
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints, Singles
+from svmviz.engine.runtime.jit import jit
 from svmviz.engine.solvers.dual.loop_helpers import fast_max, move_within_bounds
 
 WIDTH, DEPTH = 64, 4  # so that vectorised loops have no remainder

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.polynomial import PolynomialMap
-from svmviz.engine.slices import spans
+from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.runtime.slices import spans
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
 from svmviz.engine.solvers.dual.problem import Dual

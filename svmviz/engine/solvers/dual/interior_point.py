@@ -14,12 +14,12 @@ from typing import Self
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.run import Run, Step
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced, spans
 from svmviz.engine.solvers.dual import smo
 from svmviz.engine.solvers.dual.certificate import Iterate, assess, iterate_at
 from svmviz.engine.solvers.dual.cold_start import cold_start
@@ -34,7 +34,7 @@ from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
 from svmviz.engine.solvers.dual.steps import NewtonStep
 from svmviz.engine.solvers.dual.warm_start import restore_equalities, warm_start
 from svmviz.engine.solvers.dual.working_set import FEW_FREE
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.run import Run, Step
 
 _MAX_STEPS = 80
 _CONVERGED = 1e-9  # the barrier's share of the objective at which it is plain which α are at their bounds

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.items import Items
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram
-from svmviz.engine.predictor import Function
-from svmviz.engine.slices import Sliced
+from svmviz.engine.results.predictor import Function
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.functions import Constant, Expansion
 from svmviz.errors import InputError
 

@@ -8,8 +8,8 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.jit import jit, plain_version_of
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.runtime.jit import jit, plain_version_of
 
 # Why a compiled loop returned. A value of 0 or more is the variable whose kernel row it needs.
 PAUSED, SOLVED, UNBOUNDED = -1, -2, -3

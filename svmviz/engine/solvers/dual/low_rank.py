@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator, WeightVector
 

@@ -6,8 +6,8 @@ the hinge has a few. The primal on a low-rank factor of the Gram matrix has only
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator, operator_for

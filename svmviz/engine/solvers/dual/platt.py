@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.run import Run
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual import smo
 from svmviz.engine.solvers.dual.cold_start import cold_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
@@ -17,7 +17,7 @@ from svmviz.engine.solvers.dual.results import Progress
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod
 from svmviz.engine.solvers.dual.warm_start import warm_start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.run import Run
 
 _WORK = 6e9  # a step costs about as much as its variables and 2,000 more: this is some seconds' worth
 _RETRIES = 8  # times that the tolerance is tightened when the paper's test passes but the certificate fails

@@ -2,8 +2,8 @@
 
 import math
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.jit import jit
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, move_within_bounds
 
 SEARCHING = -4  # it has looked for long, and has not found the next step yet

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.problem import Dual
 

@@ -10,8 +10,8 @@ from typing import TypeGuard
 
 import numpy as np
 
-from svmviz.engine import compilation
-from svmviz.engine.slices import SLICE, Sliced
+from svmviz.engine.runtime import compilation
+from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.loops import add_rows, gather
+from svmviz.engine.runtime.jit import jit
 
 _FAST_SUMS = {"contract", "reassoc"}
 _CHUNK = 256  # examples whose features are gathered at a time

@@ -17,10 +17,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.problems.model_type import model_type_of, nu_in_use
 from svmviz.engine.settings import Settings
-from svmviz.engine.training_set import TrainingSet
 from svmviz.errors import InputError
 
 _MAX_EXAMPLES = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
@@ -168,7 +169,7 @@ def filled(upper: Floats, total: float) -> Floats:
 
 def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
     """The bound on each α: as a rule C times the weight. A weight of 0 gives 0 at C = ∞ too."""
-    bound = settings.model_type.alpha_bound(settings)
+    bound = model_type_of(settings).alpha_bound(settings)
     if math.isinf(bound):
         return np.where(examples.weights > 0, math.inf, 0.0)
     return examples.weights * bound
@@ -176,7 +177,7 @@ def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
 
 def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
     """Examples of weight 0 get no variable."""
-    limits, hard = upper_bounds(examples, settings), math.isinf(settings.model_type.alpha_bound(settings))
+    limits, hard = upper_bounds(examples, settings), math.isinf(model_type_of(settings).alpha_bound(settings))
     present = np.flatnonzero(limits)
     if not present.size:
         raise InputError("There is nothing to train on: no example has a weight above 0.")
@@ -185,9 +186,9 @@ def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
         raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
     if len(present) > _MAX_EXAMPLES:
         raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MAX_EXAMPLES:,}.")
-    if settings.nu_in_use and settings.nu_in_use * limit.sum() < 1e-100:
+    if nu_in_use(settings) and nu_in_use(settings) * limit.sum() < 1e-100:
         raise InputError("ν times the weights is too small to compute with.")
-    return settings.model_type.build_dual(examples, settings, present, limit)
+    return model_type_of(settings).build_dual(examples, settings, present, limit)
 
 
 class Problem:

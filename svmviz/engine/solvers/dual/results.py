@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.standard import Linear
-from svmviz.engine.predictor import Function
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.predictor import Function
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
@@ -48,8 +49,8 @@ def provisional_fit(
 ) -> Fit:
     """A Fit that shows some f: running and with α = 0, but for what is `known`."""
     examples, settings, dual = problem.examples, problem.settings, problem.dual
-    equivalent = settings.model_type.equivalent(settings, multiplier)
-    slack = settings.model_type.slack(examples.scores(decision), examples.targets, equivalent)
+    equivalent = model_type_of(settings).equivalent(settings, multiplier)
+    slack = model_type_of(settings).slack(examples.scores(decision), examples.targets, equivalent)
     upper = upper_bounds(examples, equivalent)
     if dual.hard or "loss_term" in known:
         loss_term = 0.0
@@ -191,7 +192,7 @@ def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
         status = "stationary"
         note = "This kernel is not valid in general, so this is a stationary point and may not be the best."
     elif solver.ray is not None:
-        model_type = problem.settings.model_type
+        model_type = model_type_of(problem.settings)
         note = f"{model_type.not_separable_note} {model_type.not_separable_remedy}"
         if problem.dual.normalised:  # there is no ρ to divide by
             iterate = replace(iterate, model=iterate.model.zeroed(), intercept=0.0, unit=1.0)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
+from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.kernels.loops import add_rows, gather
-from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.dual.kernel_operator import ImplicitOperator, KernelOperator, overflow
 from svmviz.engine.solvers.dual.problem import Dual
 

@@ -7,9 +7,8 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
-from svmviz.engine.run import Run, Step
-from svmviz.engine.slices import Sliced, finish
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.cold_start import infeasible_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
@@ -19,6 +18,7 @@ from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit, fit_of
 from svmviz.engine.solvers.dual.steps import active_set_step
 from svmviz.engine.solvers.dual.warm_start import provisional_fit_after_edit
+from svmviz.engine.solvers.run import Run, Step
 
 _WORK_SECONDS = 0.003  # after which `work` starts nothing new
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.jit import jit
 
 
 @jit()

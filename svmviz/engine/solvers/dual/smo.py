@@ -14,13 +14,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Fit
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.run import Run
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.jit import jit
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual import loop_helpers as loop
 from svmviz.engine.solvers.dual.cold_start import cold_start, infeasible_start, sample_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
@@ -38,7 +38,7 @@ from svmviz.engine.solvers.dual.results import Progress, final_fit
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod
 from svmviz.engine.solvers.dual.warm_start import provisional_fit_after_edit, warm_start
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.run import Run
 
 
 @jit(fastmath={"contract"})

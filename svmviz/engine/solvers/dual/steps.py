@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmviz.engine.run import Step
+from svmviz.engine.solvers.run import Step
 
 if TYPE_CHECKING:
     from svmviz.engine.solvers.dual.certificate import Iterate

@@ -5,16 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.compilation import slowdown
-from svmviz.engine.run import Step
-from svmviz.engine.slices import SLICE, Sliced
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.compilation import slowdown
+from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.certificate import Iterate, iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, StepLoop
 from svmviz.engine.solvers.dual.problem import Dual, Problem
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
+from svmviz.engine.solvers.run import Step
 
 _CACHED_VALUES = 1 << 23  # 64 MB
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.fit import Fit
-from svmviz.engine.items import Items, kind_of
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items, kind_of
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Linear
-from svmviz.engine.slices import Sliced, spans
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.dual.certificate import assess
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
@@ -18,7 +20,6 @@ from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, Ke
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds
 from svmviz.engine.solvers.dual.results import Progress, WarmStart, provisional_fit_from
-from svmviz.engine.training_set import TrainingSet
 
 _MAX_C_FACTOR = 12.0  # past this factor in C, a fresh start is quicker
 _MAX_KERNEL_CHANGE = 0.3  # likewise, as a share of the largest kernel value
@@ -84,7 +85,7 @@ def evaluate(fit: Fit, items: Items) -> Sliced[Floats]:
 def provisional_fit_after_edit(problem: Problem, earlier: Fit) -> Sliced[Fit | None]:
     """None if the earlier f cannot stand for this problem's."""
     old, items = earlier.examples, problem.examples.items
-    if earlier.model_type is not problem.settings.model_type or earlier.status == "not_separable":
+    if earlier.model_type is not model_type_of(problem.settings) or earlier.status == "not_separable":
         return None
     if not _comparable(old.items, items) or (isinstance(problem.kernel, Linear) and earlier.w is None):
         return None
@@ -184,7 +185,7 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     if not isinstance(saved, WarmStart) or provisional is None or not problem.kernel.is_psd:
         return None
     old, iterate = saved.problem, saved.iterate
-    same_type = old.settings.model_type is problem.settings.model_type
+    same_type = model_type_of(old.settings) is model_type_of(problem.settings)
     if not same_type or not _comparable(saved.operator.items, problem.examples.items):
         return None
     found = match(old.examples, saved.operator.items, problem.examples)
@@ -198,7 +199,7 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
 
     signed = old.dual.per_example(iterate.beta, len(old.examples))
     bound = (np.abs(signed) >= upper_bounds(old.examples, old.settings)) & (signed != 0)
-    alpha_bound = problem.settings.model_type.alpha_bound
+    alpha_bound = model_type_of(problem.settings).alpha_bound
     scale = alpha_bound(problem.settings) / alpha_bound(old.settings) if bound.any() else 1.0
     if not 1 / _MAX_C_FACTOR <= scale <= _MAX_C_FACTOR:
         return None

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.loops import gather
-from svmviz.engine.slices import SLICE, Sliced, spans
+from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.dual.active_set import active_steps
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, StepLoop

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.primal.problem import DualBound, PrimalPoint, Problem
 
 _PROJECTION_WORK = 30_000_000  # multiplications that a better L1 bound is worth

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.engine.solvers.primal.stages import Stage, Stages, least_squares
 

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.run import Run, Step
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.primal.certificate import certified_fit
 from svmviz.engine.solvers.primal.lasso import lasso
 from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem, with_final_status
 from svmviz.engine.solvers.primal.ridge import MAX_INVALID_ITEMS, ridge
 from svmviz.engine.solvers.primal.runs import PrimalRun
 from svmviz.engine.solvers.primal.stages import ExactStep, Stage
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.run import Run, Step
 from svmviz.errors import InputError
 
 

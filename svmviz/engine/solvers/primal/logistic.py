@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.sigmoid import logistic
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.primal import least_squares
-from svmviz.engine.training_set import TrainingSet
 
 MAX_STEPS = 100
 _CONVERGED = 1e-10  # the Newton decrement, as a share of the objective

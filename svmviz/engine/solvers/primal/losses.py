@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 
 HINGE, LOGISTIC, SQUARE, EPSILON = range(4)
 

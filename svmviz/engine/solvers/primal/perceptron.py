@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.predictor import Function, Predictor
+from svmviz.engine.results.predictor import Function, Predictor
+from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import SLICE, Sliced
 from svmviz.engine.solvers.dual.functions import Expansion, Plane
-from svmviz.engine.training_set import TrainingSet
 
 MAX_PASSES = 1000  # as in scikit-learn
 MAX_UPDATES = 20_000  # no pass starts after this many

@@ -5,19 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.polynomial import MAX_FEATURES, PolynomialMap, column_names, feature_count
 from svmviz.engine.kernels.standard import Linear, Poly
-from svmviz.engine.polynomial import MAX_FEATURES, PolynomialMap, column_names, feature_count
-from svmviz.engine.predictor import Function
-from svmviz.engine.registry import has_margin
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.predictor import Function
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced
 from svmviz.engine.solvers.dual.functions import Expansion, Plane, Polynomial
 from svmviz.engine.solvers.primal.losses import LOSSES
 from svmviz.engine.solvers.primal.penalties import PENALTIES
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.training.parameters import has_margin
 from svmviz.errors import InputError
 
 GRAM_ITEMS = 2_048  # up to here the whole Gram matrix is kept
@@ -110,7 +111,7 @@ class Problem:
     @cached_property
     def start_intercept(self) -> float:
         """Where f starts: 0, or in regression the mean target, which is exact if the targets are equal."""
-        if not self.settings.model_type.has_targets:
+        if not model_type_of(self.settings).has_targets:
             return 0.0
         anchor = self.examples.targets[self.present[0]]
         return float(anchor + self.mean_weights @ (self.examples.targets - anchor))

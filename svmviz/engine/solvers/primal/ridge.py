@@ -6,8 +6,8 @@ from collections.abc import Callable, Generator
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, solve_triangular
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.engine.solvers.primal.stages import Stage, Stages, finite, least_squares, triangle_of
 

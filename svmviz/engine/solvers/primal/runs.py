@@ -4,10 +4,10 @@ import copy
 from abc import abstractmethod
 from typing import Self
 
-from svmviz.engine.fit import Fit
-from svmviz.engine.run import Run
-from svmviz.engine.slices import Sliced
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.primal.problem import Problem
+from svmviz.engine.solvers.run import Run
 
 
 class PrimalRun(Run):

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.compilation import slowdown
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.run import Run
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime.compilation import slowdown
+from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.slices import Sliced, finish
 from svmviz.engine.solvers.primal.certificate import certified_fit
 from svmviz.engine.solvers.primal.problem import (
     GRAM_ITEMS,
@@ -24,7 +24,7 @@ from svmviz.engine.solvers.primal.runs import PrimalRun
 from svmviz.engine.solvers.primal.sgd_defaults import sgd_parameters
 from svmviz.engine.solvers.primal.sgd_loop import EXAMPLE, STATE, sgd_steps, shuffle, slopes
 from svmviz.engine.solvers.primal.sgd_step import SgdStep, describe_step
-from svmviz.engine.training_set import TrainingSet
+from svmviz.engine.solvers.run import Run
 
 _SLICE_WORK = 4_000_000  # multiplications in one call of `work`
 _CACHED_EXAMPLES = 10_000  # with more, each step waits for memory

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from svmviz.engine.registry import SCHEDULES
 from svmviz.engine.solvers.primal.problem import GRAM_ITEMS, Problem
 from svmviz.engine.solvers.primal.sgd_loop import PARAMETERS, Records
+from svmviz.engine.training.parameters import SCHEDULES
 
 _DIVERGED = 1e12  # an f this many times the targets' size has diverged
 _TYPICAL_MOVE = 3.0  # how far a first step moves f at a typical example, in units of the targets

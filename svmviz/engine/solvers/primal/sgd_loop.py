@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.engine.arrays import Floats, Ints
-from svmviz.engine.jit import jit
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.jit import jit
 from svmviz.engine.solvers.primal.losses import HINGE, LOGISTIC, SQUARE
 from svmviz.engine.solvers.primal.penalties import L2
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.run import Step
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
 from svmviz.engine.solvers.primal.sgd_loop import Records
+from svmviz.engine.solvers.run import Step
 
 _SHOWN = 4  # entries of a vector
 

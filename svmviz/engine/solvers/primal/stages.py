@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.run import Step
-from svmviz.engine.slices import Sliced
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.primal.problem import PrimalPoint, Problem
+from svmviz.engine.solvers.run import Step
 from svmviz.errors import InputError
 
 _SLICE_WORK = 10_000_000

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QKeySequence, QTextDocumentFragment
 from PySide6.QtWidgets import QMenu
 
 from svmviz.engine.kernels.registry import ALIASES
-from svmviz.engine.model_type import MODEL_TYPES, models_of
+from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.engine.ranges import Options
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure import controls
 from svmviz.live.document import Document
 from svmviz.scene.generators import GENERATORS, generate

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtGui import QInputEvent
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.data.arrays import Ints
 from svmviz.engine.selection.metrics import class_metrics
 from svmviz.figure.evaluation import Evaluation
 from svmviz.figure.numerals import count, shortened

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.metrics import Curves
 from svmviz.figure.evaluation import Evaluation
 from svmviz.figure.marks import Mark

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.evaluation import Evaluation
 from svmviz.figure.label_placement import thinned
 from svmviz.figure.marks import Mark

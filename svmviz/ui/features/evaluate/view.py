@@ -1,6 +1,6 @@
 """The Evaluate view: its jobs, its layout and the threshold's line on the canvas."""
 
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.evaluation import CROSS_VALIDATED, TEST, TRAINING, Evaluation, Report
 from svmviz.figure.figure import level_lines

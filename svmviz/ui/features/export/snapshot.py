@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
-from svmviz.engine.multiclass import Classes
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Classes
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.numerals import number

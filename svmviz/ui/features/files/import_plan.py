@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.overrides import overridden
-from svmviz.engine.principal_components import principal_components
+from svmviz.engine.preprocessing.principal_components import principal_components
 from svmviz.engine.settings import Settings
+from svmviz.engine.training.overrides import overridden
 from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.data.features import holds_categories

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene

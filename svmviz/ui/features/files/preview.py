@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.engine.model_type import MODEL_TYPES
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.figure import Figure

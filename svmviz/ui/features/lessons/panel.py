@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QVBoxLayout, QWidget
 
-from svmviz.engine.slices import finish
+from svmviz.engine.runtime.slices import finish
 from svmviz.lessons import course
 from svmviz.lessons.step_content import StepContent, step_content, unsolved_content
 from svmviz.lessons.typed_answer import EXAMPLES

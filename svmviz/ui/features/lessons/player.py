@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from svmviz.engine.slices import Sliced, finish
+from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.errors import InputError
 from svmviz.lessons import course
 from svmviz.lessons.evaluator import Evaluator, SolutionCache

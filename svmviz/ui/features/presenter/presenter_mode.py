@@ -7,7 +7,7 @@ from typing import cast
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QToolBar
 
-from svmviz.engine.registry import PARAMETERS
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.presenter.full_screen_dock import FullScreenDock
 from svmviz.ui.host import Host, Restriction

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.data.arrays import Ints
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome

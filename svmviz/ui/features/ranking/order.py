@@ -8,7 +8,8 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QTabWidget
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text
 from svmviz.figure.numerals import number, percent
@@ -112,7 +113,7 @@ class Order(DockView):
             self._follow_selection()
             return
         scene, points, scores = outcome.scene, outcome.scene.points, outcome.decision
-        fit, linear_in_plane = outcome.machine, scene.is_plane and scene.settings.kernel_type.is_linear
+        fit, linear_in_plane = outcome.machine, scene.is_plane and kernel_type_of(scene.settings).is_linear
         self._differences.setEnabled(linear_in_plane)
         self._differences.setToolTip(
             _DIFFERENCES if linear_in_plane else "It needs plane points and the linear kernel."

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 from PySide6.QtGui import QPen
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, poor_line
 from svmviz.figure.layers.surface import MARGIN_DASHES

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
 from svmviz.figure.layers.surface import MARGIN_DASHES

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Bools, Floats, Ints
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.results.fit import Fit
 from svmviz.figure.grading import Verdict, grade_support, support_errors
 from svmviz.figure.layers.points import extent
 from svmviz.figure.marks import Mark

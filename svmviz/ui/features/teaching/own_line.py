@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.fit import Fit
+from svmviz.engine.results.fit import Fit
 from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
 from svmviz.figure.layers.points import markers
 from svmviz.figure.marks import cross_mark

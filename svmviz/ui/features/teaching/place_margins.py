@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.fit import Fit
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary, grade_margins, reach
 from svmviz.figure.numerals import number

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.figure.outcome import Outcome, has_support
 from svmviz.figure.removal import removal_summary, without
 from svmviz.live.incremental_solver import same_problem
@@ -37,7 +38,7 @@ def remove(host: Host, support: bool) -> None:
         keep = partial(document.attempt, first_two_classes, "change for a teaching tool", wholesale=True)
         banner.notify("This is for two classes.", ("Keep the first two classes", keep))
     elif not has_support(document.scene) or (solved and solved.machine and not solved.machine.has_support):
-        loss = settings.model_type.losses[0]
+        loss = model_type_of(settings).losses[0]
         fix = ("Solve it with smo", lambda: document.configure(solver="smo", loss=loss, penalty="l2"))
         banner.notify("Only the exact SVM has support vectors.", fix)
     elif "support" in document.concealed:

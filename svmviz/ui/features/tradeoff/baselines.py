@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from svmviz.engine.model_type import BASELINES
+from svmviz.engine.problems.model_type import BASELINES
 from svmviz.scene.comparisons import compare_with, compared, stop_comparing
 from svmviz.ui.host import Host
 

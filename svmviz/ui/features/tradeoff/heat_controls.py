@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from svmviz.engine.applicability import has_c, has_gamma
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT
+from svmviz.engine.training.applicability import has_c, has_gamma
 from svmviz.live.tradeoff import SearchRequest
 from svmviz.scene.scene import Scene
 from svmviz.ui.layouts import hbox, set_layout

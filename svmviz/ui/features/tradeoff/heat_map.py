@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from svmviz.engine.applicability import has_gamma
 from svmviz.engine.selection.grid import Cell, Grid
+from svmviz.engine.training.applicability import has_gamma
 from svmviz.figure.grid_captions import cell_title, error_title, tie_sentence
 from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import SearchRequest, Study, grid_job, problem_without

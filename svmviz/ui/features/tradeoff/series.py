@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QPen
 
-from svmviz.engine.registry import has_margin
+from svmviz.engine.training.parameters import has_margin
 from svmviz.figure.outcome import has_support, loss_has_margin
 from svmviz.scene.scene import Scene
 from svmviz.ui.style import Style

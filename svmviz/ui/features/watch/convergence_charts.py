@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.registry import SOLVERS
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.training.parameters import SOLVERS
 from svmviz.figure.marks import Mark
 from svmviz.live.document import Document
 from svmviz.live.race import Trace

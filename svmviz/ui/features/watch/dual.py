@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.diagnostics.dual import DualPicture, dual_picture, has_two_signs
 from svmviz.figure.marks import point_mark

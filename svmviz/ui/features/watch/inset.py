@@ -5,8 +5,8 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.polynomial import subscript
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.kernels.polynomial import subscript
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.losses import loss_name

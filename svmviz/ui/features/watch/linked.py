@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
-from svmviz.engine.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import Dots, sample
 from svmviz.figure.marks import Mark, point_mark
 from svmviz.live.document import Document

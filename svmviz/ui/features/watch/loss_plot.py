@@ -5,7 +5,8 @@ from collections.abc import Collection
 import numpy as np
 from PySide6.QtGui import QPen
 
-from svmviz.engine.arrays import Floats
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
 from svmviz.figure.diagnostics.sigmoid import SigmoidPicture, sigmoid_picture
@@ -25,9 +26,9 @@ _SERIES = {"0/1": 5, "hinge": 2, "epsilon": 2, "logistic": 3, "square": 4}  # ea
 def loss_axes(settings: Settings, xs: Floats) -> tuple[Axis, Axis]:
     """Axes that hold these x values and the loss at each."""
     left, right = span(settings, xs)
-    ends = [left, right] if settings.model_type.has_targets else [-1.4]
+    ends = [left, right] if model_type_of(settings).has_targets else [-1.4]
     top = 1.1 * float(curves(settings, np.r_[xs, ends])[settings.loss].max())
-    return Axis(left, right, settings.model_type.loss_argument_name), Axis(-0.07 * top, top, "loss")
+    return Axis(left, right, model_type_of(settings).loss_argument_name), Axis(-0.07 * top, top, "loss")
 
 
 def draw_loss(plot: Plot, settings: Settings, loss: str) -> QPen:
@@ -55,9 +56,9 @@ class LossChart(LinkedChart):
     def draw(self, plot: Plot) -> None:
         assert self.dots is not None
         settings, style, landmarks = self.settings, plot.style, {}
-        if not settings.model_type.has_targets:
-            landmarks[0.0] = "tie" if settings.model_type.has_pairs else "boundary"
-        if settings.loss in ("hinge", "squared_hinge") and settings.model_type.has_labels:
+        if not model_type_of(settings).has_targets:
+            landmarks[0.0] = "tie" if model_type_of(settings).has_pairs else "boundary"
+        if settings.loss in ("hinge", "squared_hinge") and model_type_of(settings).has_labels:
             landmarks[1.0] = "margin"
         elif settings.loss == "epsilon" and settings.epsilon:
             landmarks = {-settings.epsilon: "−ε", settings.epsilon: "ε"}

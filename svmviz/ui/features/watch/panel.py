@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QStackedWidget, QWidget
 
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.step_captions import convergence_caption, headline, step_caption
 from svmviz.scene.layers import LAYERS, shows
@@ -94,7 +95,7 @@ class WatchPanel(DockView):
 
     def refresh(self) -> None:
         scene = self.document.scene
-        self.optimum.setVisible(not scene.settings.solver_type.is_exact and scene.is_plane)
+        self.optimum.setVisible(not solver_of(scene.settings).is_exact and scene.is_plane)
         self.optimum.setChecked(shows(scene, "optimum"))
         frame, reason = self.player.frame, self.player.reason
         dragging, hidden = self.player.timeline is None, self.concealed
@@ -130,7 +131,7 @@ class WatchPanel(DockView):
     def _warn_of_divergence(self) -> None:
         """sgd ends without a last step only when it diverges. Warn of that at the steps before."""
         timeline, frame = self.player.timeline, self.player.frame
-        end = timeline.end if timeline and not timeline.scene.settings.solver_type.is_exact else None
+        end = timeline.end if timeline and not solver_of(timeline.scene.settings).is_exact else None
         diverges = not self.concealed and end and end.step is None and frame and not frame.state.last
         self.warning.setText(end.fit.note if end and diverges else "")
         self.warning.setVisible(bool(diverges))
@@ -146,7 +147,7 @@ class WatchPanel(DockView):
         if isinstance(step, PairStep | SingleStep):
             chart = self.box
             self.box.show_step(step, frame)
-        elif not fit.settings.solver_type.is_exact:
+        elif not solver_of(fit.settings).is_exact:
             chart = self.tangent
             self.tangent.show_step(step if isinstance(step, SgdStep) else None, frame)
         elif fit.has_support and fit.status != "not_separable":

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from svmviz.engine.arrays import Ints
-from svmviz.engine.predictor import Predictor
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import example_rows
 from svmviz.figure.outcome import Outcome

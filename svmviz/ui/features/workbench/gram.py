@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from svmviz.engine.arrays import Floats
-from svmviz.engine.polynomial import raised
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.kernels.polynomial import raised
 from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
 from svmviz.figure.layers.points import extent
 from svmviz.figure.marks import Mark

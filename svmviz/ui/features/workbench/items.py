@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from svmviz.engine.items import Kind
+from svmviz.engine.data.items import Kind
 from svmviz.scene.structured import EXAMPLES, generated
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.workbench.gallery import GalleryView

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
-from svmviz.engine.arrays import Ints
+from svmviz.engine.data.arrays import Ints
 from svmviz.figure.kernel_values import Gram
 from svmviz.figure.marks import point_mark
 from svmviz.figure.numerals import number

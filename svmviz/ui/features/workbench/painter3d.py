@@ -5,7 +5,7 @@ from pyqtgraph.functions import ndarray_from_qpolygonf
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from svmviz.engine.arrays import Bools, Floats
+from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.figure.camera import Camera
 from svmviz.figure.feature_view import CEILING, Figure3D, has_direction
 from svmviz.figure.marks import Mark, cross_mark, point_mark, ring_mark

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QToolBar, QToolButton
 
-from svmviz.engine.feature_space import Embedding
+from svmviz.engine.geometry.feature_space import Embedding
 from svmviz.errors import InputError
 from svmviz.figure.feature_view import (
     Figure3D,

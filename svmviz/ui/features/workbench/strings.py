@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QTextDocument
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QTextEdit, QWidget
 
-from svmviz.engine.items import objects
+from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string

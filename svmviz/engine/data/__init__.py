@@ -1,0 +1,1 @@
+"""What a model learns from, and the checks on a caller's arrays."""

@@ -1,0 +1,57 @@
+"""What a model learns from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.items import Items
+
+MAX_CLASSES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """An example is an item with its target or, in ranking, a pair of items. No array is ever written to."""
+
+    items: Items
+    targets: Floats  # for each example: ±1 or a class index to classify, a number to regress, 1 to rank
+    weights: Floats  # for each example, a factor on its C; 0 means absent, also at C = ∞
+    pairs: Ints | None = None  # ranking only: rows of (better, worse) indices into items
+    ids: Ints | None = None  # for each example, a key that outlives edits; warm starts match on it
+    class_count: int = 2  # with more than two, the targets are class indices
+    class_names: tuple[str, ...] = ()  # for messages
+    categorical: tuple[int, ...] = ()  # the columns whose numbers are codes for words
+    whole_set: Items | None = None  # given, preprocessing is learnt from these rows and not from `items`
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    @property
+    def is_multiclass(self) -> bool:
+        return self.class_count > 2
+
+    @property
+    def labels(self) -> Ints:
+        """The class index of each example. Of two classes, 0 is y = −1."""
+        return (self.targets if self.is_multiclass else self.targets > 0).astype(np.int64)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a message calls each class."""
+        unnamed = tuple(map(str, range(self.class_count))) if self.is_multiclass else ("−1", "+1")
+        return self.class_names or unnamed
+
+    def scores(self, decision: Floats) -> Floats:
+        """The score of each example, given f at each item: f itself, or f(better) − f(worse)."""
+        return decision if self.pairs is None else decision[self.pairs[:, 0]] - decision[self.pairs[:, 1]]
+
+
+def class_targets(labels: Ints, class_count: int) -> Floats:
+    """The targets for these class indices: ±1 with two classes, otherwise the indices themselves."""
+    return labels.astype(float) if class_count > 2 else np.where(labels > 0, 1.0, -1.0)
+
+
+def predicted_labels(decision: Floats) -> Ints:
+    """The class index for each item: 1 where f > 0 or, given a score for each class, the first largest."""
+    return decision.argmax(axis=1) if decision.ndim == 2 else (decision > 0).astype(np.int64)

@@ -1,0 +1,1 @@
+"""The geometry of a trained model: convex hulls, and its feature space in three axes."""

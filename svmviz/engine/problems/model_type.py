@@ -1,0 +1,201 @@
+"""What a kind of model declares about itself. The rest of svmviz asks it, and never compares its name."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import numpy as np
+
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.training_set import TrainingSet, predicted_labels
+from svmviz.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.engine.problems.sklearn_code import Estimator
+    from svmviz.engine.results.baseline import Baseline
+    from svmviz.engine.results.predictor import Predictor
+    from svmviz.engine.settings import Settings
+    from svmviz.engine.solvers.dual.problem import Dual
+
+# What the data tell a model: a class for each point, a number for each, which of two is better, or nothing.
+Supervision = Literal["classes", "targets", "pairs", "none"]
+
+
+class ModelType:
+    """Subclass it and decorate it with `register`.
+
+    A kernel machine overrides `build_dual`, and every dual solver then serves it. Any other model sets
+    `is_kernel_machine` to False and overrides `fit`.
+
+    A variant, such as ν-SVC, is another model for the same task. It subclasses the task's model type,
+    overrides `applies`, and is decorated with `register_variant`.
+    """
+
+    name: str  # the value of the setting `task`
+    title: str
+    summary: str
+    supervision: Supervision
+    is_kernel_machine = True
+    is_binary = True  # if so, more than two classes need several machines
+    has_intercept = True
+    fixed_sums = 0  # how many equality constraints of its dual fix a sum of α above 0
+    default_nu: float | None = None  # the ν in use while the setting is None
+    scene_version = 2  # the first scene format that has it
+    has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
+    error_is_share = True  # of the examples, so that it is shown as a percentage
+    parameters: tuple[str, ...] = ("kernel", "C", "solver")  # the settings that always have a control
+    losses: tuple[str, ...] = ("hinge",)  # the first is the model's own
+    layers: tuple[str, ...] = ("boundary", "shading", "mistakes")  # beyond those that every model has
+
+    variant_settings: tuple[tuple[str, Any], ...] = ()  # what chooses it among the models of its task
+    opening_settings: tuple[tuple[str, Any], ...] = ()  # where the window's defaults would show nothing
+    replaced_by_nu = ""  # the setting that follows from ν
+
+    # Words on screen.
+    slack_words = "with slack"
+    loss_formula = ""  # where it is not that of the setting `loss`
+    bound_words = "bound support vector"
+    bound_symbol = "C"
+    equality_constraint = "Σαy = 0"
+    variant_title = ""
+    variant_summary = ""
+    loss_title = "Slack cost C·Σξ"
+    support_description = (
+        "The ringed points, which alone decide the model (α > 0). "
+        "A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
+    )
+    canvas_hint = "Click to add a point, right-click for the other class, and drag a point to move it."
+    label_title = "Label"  # of the column of a file that it learns from
+    item_noun = "point"
+    example_noun = "point"
+    support_noun = "support vector"
+    margin_noun = "margin"
+    output_name = "f"
+    error_name = "error"
+    error_description = "The share of misclassified points"
+    wrong_word = "misclassified"
+    right_word = "classified correctly"
+    loss_argument_name = "y·f(x)"
+    coefficient_symbol = "αᵢyᵢ"
+    w_term = "αᵢyᵢxᵢ"
+    zero_w_note = "w = 0: no boundary does better than none here, so f = {b} everywhere."
+    balance_note = "They sum to {total} in each class, so Σαᵢyᵢ = 0."  # of the α at the optimum
+    slack_regions = ("inside the margin", "on the margin", "beyond the margin")  # ξ > 0 in the first
+    not_separable_caption = "No hard margin: this kernel cannot separate the marked points."
+    not_separable_note = ""  # why a hard margin has no solution
+    not_separable_remedy = "Use a finite C for a soft margin."
+
+    @property
+    def has_classes(self) -> bool:
+        return self.supervision == "classes"
+
+    @property
+    def has_targets(self) -> bool:
+        return self.supervision == "targets"
+
+    @property
+    def has_pairs(self) -> bool:
+        return self.supervision == "pairs"
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the data tell it anything beyond the items."""
+        return self.supervision != "none"
+
+    def applies(self, settings: Settings) -> bool:
+        """Whether the settings ask for this variant."""
+        return False
+
+    def alpha_bound(self, settings: Settings) -> float:
+        """The most that the α of an example of weight 1 may be, in the dual that is solved."""
+        return float(settings.C)
+
+    def equivalent(self, settings: Settings, multiplier: float | None) -> Settings:
+        """The settings of the C-SVM or ε-SVR that has the same solution as a ν-SVM with this ρ or ε."""
+        return settings
+
+    def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
+        """The dual problem over the examples `present`, whose α are bounded by `upper`."""
+        raise NotImplementedError
+
+    def fit(
+        self, examples: TrainingSet, settings: Settings, warm: Predictor | None
+    ) -> Generator[None, None, Predictor]:
+        """Train a model that is no kernel machine. Long work yields every few milliseconds."""
+        raise NotImplementedError
+
+    def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
+        """The number that the loss of each example is a function of."""
+        return targets * scores
+
+    def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
+        return np.maximum(self.shortfall(scores, targets), 0.0)
+
+    def shortfall(self, scores: Floats, targets: Floats) -> Floats:
+        """How far each example is short of its margin; negative beyond it. Not for regression."""
+        return 1.0 - targets * scores
+
+    def loss(self, slack: Floats) -> Floats:
+        """What each example's slack costs, before C and its weight."""
+        return slack
+
+    def predictions(self, decision: Floats) -> Floats | Ints:
+        """What a model without classes predicts, given f."""
+        return decision
+
+    def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
+        return predicted_labels(decision) != examples.labels
+
+    def error(self, examples: TrainingSet, decision: Floats) -> float:
+        """Over the examples of weight above 0, each counted once."""
+        return float(self.mistakes(examples, decision)[examples.weights > 0].mean())
+
+    def strata(self, examples: TrainingSet) -> list[Ints]:
+        """The groups of items that cross-validation spreads evenly over its folds."""
+        present = examples.weights > 0
+        if not self.has_classes:
+            return [np.flatnonzero(present)]
+        classes = np.unique(examples.targets[present])
+        return [np.flatnonzero(present & (examples.targets == label)) for label in classes]
+
+    def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
+        """The scikit-learn estimator that gives the same model."""
+        raise InputError(f"scikit-learn has no estimator for the model “{self.title}”.")
+
+
+MODEL_TYPES: dict[str, ModelType] = {}
+BASELINES: dict[str, Baseline] = {}  # those that are no task, and are only compared with the SVM
+VARIANTS: dict[str, list[ModelType]] = {}  # by task
+
+Subclass = TypeVar("Subclass", bound=type[ModelType])
+
+
+def register(model_type: Subclass) -> Subclass:
+    """Offer a model type in the window, on the command line and in scene files."""
+    MODEL_TYPES[model_type.name] = model_type()
+    return model_type
+
+
+def register_variant(model_type: Subclass) -> Subclass:
+    """Offer another model for the task of the model type that it subclasses."""
+    VARIANTS.setdefault(model_type.name, []).append(model_type())
+    return model_type
+
+
+def models_of(task: str) -> list[ModelType]:
+    """The task's own model type, then its variants."""
+    return [MODEL_TYPES[task], *VARIANTS.get(task, ())]
+
+
+def model_type_of(settings: Settings) -> ModelType:
+    """The model type that the settings ask for: a variant where one applies, or else the task's own."""
+    for variant in VARIANTS.get(settings.task, ()):
+        if variant.applies(settings):
+            return variant
+    return BASELINES.get(settings.task) or MODEL_TYPES[settings.task]
+
+
+def nu_in_use(settings: Settings) -> float | None:
+    """ν, or the model's own default where it needs a ν and none is set."""
+    return settings.nu or model_type_of(settings).default_nu

@@ -1,0 +1,1 @@
+"""Trained models: what they predict, and what is known of their optimum."""

@@ -1,0 +1,1 @@
+"""How the numerical code runs: compiling, its cache, slices of work and threads."""

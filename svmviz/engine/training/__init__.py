@@ -1,0 +1,1 @@
+"""From settings and examples to a trained model."""

@@ -1,0 +1,293 @@
+"""The table of settings. Each entry gives a field of `Settings` its check, its control and its flag.
+
+Two are no field: `overrides.respelled` turns σ into γ, and `class_weight` becomes weights of the examples.
+"""
+
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+from svmviz.engine.data.class_weight import ClassWeights
+from svmviz.engine.kernels.precomputed import Precomputed
+from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.problems.model_type import BASELINES, MODEL_TYPES, model_type_of
+from svmviz.engine.ranges import Boolean, Expression, Instance, Integer, Options, Range, Real
+from svmviz.engine.settings import Settings
+from svmviz.engine.sigma import SIGMAS
+from svmviz.engine.solvers.solver_type import LEAST_SQUARES, SOLVERS, SolverType, solver_of
+from svmviz.errors import InputError
+
+MAX_DEGREE = 30
+DEFAULTS = asdict(Settings())
+LOSSES = {
+    "hinge": "max(0, 1 − y·f): the support vector machine.",
+    "squared_hinge": "max(0, 1 − y·f)²: the loss of scikit-learn's LinearSVC.",
+    "logistic": "log(1 + exp(−y·f)): logistic regression.",
+    "epsilon": "max(0, |f − y| − ε): support vector regression.",
+    "square": "½(f − y)²: ridge with L2, lasso with L1.",
+}
+PENALTIES = {
+    "l2": "½‖w‖², which keeps the weights small.",
+    "l1": "½‖w‖₁, which sets some weights to exactly 0.",
+}
+MULTICLASS = {
+    "ovo": "One against one: a machine for each pair of classes. The class with the most votes wins.",
+    "ovr": "One against the rest: a machine for each class. The class with the largest f wins.",
+}
+MISSING = {
+    "drop": "A row with a gap is left out.",
+    "median": "A gap gets its column's median over the training rows, or its most frequent word.",
+}
+CATEGORIES = {
+    "drop": "A column of words is left out.",
+    "one-hot": "Each word of a column becomes a feature that is 0 or 1.",
+}
+SCALES = {
+    "standard": "Each feature gets mean 0 and standard deviation 1 over the training rows.",
+    "range": "Each feature runs from −1 to 1 over the training rows.",
+}
+SCHEDULES = ("decay", "sqrt", "constant")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    title: str
+    explanation: str
+    range: Range
+    group: str = ""  # the setting under which its control stands; without one it has no control
+    slider: tuple[float, float] | None = None  # the slider's limits; the box takes any value in range
+    log: bool = False  # whether the slider is logarithmic
+    none_word: str = ""  # where None is a valid value, what the control calls it
+    scene_version: int = 1  # the first scene format that has it
+    is_public: bool = True  # whether it is a keyword and a flag; a baseline's own setting is neither
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """What may be typed in place of a number or an option."""
+        words = self.range.words if isinstance(self.range, Real) else ()
+        return (*words, self.none_word) if self.none_word else words
+
+    def convert(self, value: Any) -> Any:
+        is_none = self.none_word and isinstance(value, str) and value == self.none_word
+        return None if is_none else self.range.convert(value)
+
+
+PARAMETERS = {
+    "task": Parameter("Task", "What to learn. By default the file decides.", Options(MODEL_TYPES)),
+    "multiclass": Parameter(
+        "Classes",
+        "How machines for two classes are combined when there are three or more.",
+        Options(MULTICLASS),
+        "multiclass",
+        scene_version=2,
+    ),
+    "kernel": Parameter(
+        "Kernel",
+        "How the similarity of two items is measured. “linear” gives a straight boundary; others bend.",
+        Expression(),
+        "kernel",
+    ),
+    "gamma": Parameter(
+        "γ",
+        "Gamma: the larger it is, the shorter a point's reach. Type “scale” to set it from the data.",
+        Real(above=0, words=("scale", "auto")),
+        "kernel",
+        slider=(1e-3, 1e3),
+        log=True,
+    ),
+    "sigma": Parameter(
+        "σ",
+        "Sigma: the width of the Gaussian, in place of gamma. γ = 1/(2σ²).",
+        SIGMAS,
+        "kernel",
+        slider=(0.02, 20.0),
+        log=True,
+    ),
+    "degree": Parameter(
+        "Degree", "The power d of the poly kernel.", Integer(1, MAX_DEGREE), "kernel", slider=(1, 10)
+    ),
+    "coef0": Parameter(
+        "c", "The constant in poly and sigmoid: scikit-learn's coef0.", Real(), "kernel", slider=(-3.0, 3.0)
+    ),
+    "C": Parameter(
+        "C",
+        "The cost of slack, which is how far a point lies past its margin. "
+        "A large C follows the data; a small C widens the margin; inf allows no slack.",
+        Real(above=0, finite=False),
+        "C",
+        slider=(1e-3, 1e6),
+        log=True,
+    ),
+    "nu": Parameter(
+        "ν",
+        "Nu: at most this share of the points has slack, and at least this share are support vectors.",
+        Real(above=0, at_most=1),
+        "C",
+        slider=(0.01, 1.0),
+        none_word="none",
+        scene_version=2,
+    ),
+    "epsilon": Parameter(
+        "ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0), "C", slider=(0.0, 2.0)
+    ),
+    "class_weight": Parameter(
+        "Class weights",
+        "A factor on C for each class: “balanced”, or a list such as cat=2,dog=0.5.",
+        ClassWeights(),
+    ),
+    "solver": Parameter(
+        "Solver",
+        "The method that finds the optimum.",
+        Options({name: solver.summary for name, solver in SOLVERS.items()}),
+        "solver",
+    ),
+    "tol": Parameter("Tolerance", "The bound on the KKT violation and the relative gap.", Real(above=0)),
+    "loss": Parameter("Loss", "What a point costs, given f at that point.", Options(LOSSES), "solver"),
+    "penalty": Parameter("Penalty", "What the weights cost.", Options(PENALTIES), "solver"),
+    "step_size": Parameter(
+        "Step η",
+        "The first step size. “auto” chooses it from the data.",
+        Real(above=0),
+        "solver",
+        none_word="auto",
+    ),
+    "schedule": Parameter(
+        "Schedule",
+        "How the step size falls as the run goes on.",
+        Options(
+            dict(zip(SCHEDULES, ("Falls like 1/t.", "Falls like 1/√t.", "Stays as it is."), strict=True))
+        ),
+        "solver",
+    ),
+    "epochs": Parameter(
+        "Epochs", "Passes over the data. “auto” chooses them.", Integer(1, 10**6), "solver", none_word="auto"
+    ),
+    "random_state": Parameter(
+        "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1), "solver"
+    ),
+    "missing": Parameter("Gaps", "What becomes of a row with a gap.", Options(MISSING), scene_version=2),
+    "categories": Parameter(
+        "Words", "What becomes of a column of words.", Options(CATEGORIES), scene_version=2
+    ),
+    "scale": Parameter(
+        "Scaling",
+        "Scale each feature: “standard” to mean 0 and variance 1, “range” to run from −1 to 1.",
+        Options(SCALES),
+        none_word="none",
+        scene_version=2,
+    ),
+    "project": Parameter(
+        "Projection", "Train on the first two principal components.", Boolean(), scene_version=2
+    ),
+    "probability": Parameter(
+        "Probabilities",
+        "Also estimate each class's probability, by a sigmoid fitted to cross-validated values of f.",
+        Boolean(),
+        scene_version=2,
+    ),
+    "neighbours": Parameter(
+        "k",
+        "How many of the nearest training points vote.",
+        Integer(1, 1000),
+        slider=(1, 25),
+        scene_version=2,
+        is_public=False,
+    ),
+    "max_iter": Parameter(
+        "Steps",
+        "The most steps that the solver may take.",
+        Integer(0, 2**53),
+        none_word="none",
+        scene_version=2,
+        is_public=False,
+    ),
+    "precomputed": Parameter(
+        "Gram matrix",
+        "The kernel's values on the training points.",
+        Instance(Precomputed),
+        none_word="none",
+        scene_version=2,
+        is_public=False,
+    ),
+}
+
+
+def range_of(name: str, settings: Settings) -> Range:
+    """The values that a setting may take. The model type decides which losses there are."""
+    if name == "task" and settings.task in tuple(BASELINES):  # the settings of a ghost
+        return Options(BASELINES)
+    if name == "loss":
+        return Options({loss: LOSSES.get(loss, "") for loss in model_type_of(settings).losses})
+    return PARAMETERS[name].range
+
+
+def saved_settings(settings: Settings) -> dict[str, Any]:
+    """The settings for a scene file. One newer than version 1 is left out while it has its default."""
+    return {
+        name: value
+        for name, value in asdict(settings).items()
+        if PARAMETERS[name].scene_version == 1 or value != DEFAULTS[name]
+    }
+
+
+def is_least_squares(settings: Settings) -> bool:
+    return solver_of(settings) is LEAST_SQUARES
+
+
+def has_margin(settings: Settings) -> bool:
+    """Whether this is the SVM's own problem, which has margins (or a tube) and slack whatever solves it."""
+    model_type = model_type_of(settings)
+    return model_type.is_kernel_machine and settings.loss in SolverType.losses and settings.penalty == "l2"
+
+
+def _nu_conflict(settings: Settings) -> str:
+    model_type = model_type_of(settings)
+    if model_type.fixed_sums and math.isinf(settings.C):
+        return "A model with ν has no hard margin, so C cannot be infinite."
+    if settings.nu is None:
+        return ""
+    if "nu" not in model_type.parameters:
+        return f"The task “{model_type.title}” has no ν."
+    if settings.loss != model_type.losses[0]:
+        return f"ν needs the {model_type.losses[0]} loss, not the {settings.loss} loss."
+    return ""
+
+
+def conflict(settings: Settings) -> str | None:
+    """Why these settings, each valid alone, cannot be solved together."""
+    if not model_type_of(settings).is_kernel_machine:
+        return None
+    solver, loss, penalty = solver_of(settings), settings.loss, settings.penalty
+    if reason := _nu_conflict(settings) or solver.why_not(model_type_of(settings)):
+        return reason
+    if loss not in solver.losses or penalty not in solver.penalties:
+        what = f"{penalty.upper()} penalty" if loss in solver.losses else f"{loss} loss"
+        able = (
+            other.name for other in SOLVERS.values() if loss in other.losses and penalty in other.penalties
+        )
+        return f"The {what} needs the {' or '.join(able)} solver: {solver.name} solves the SVM's own dual."
+    if penalty == "l1" and (reason := kernel_type_of(settings).why_no_explicit_map(settings)):
+        return f"The L1 penalty needs explicit weights, {reason}."
+    if math.isinf(settings.C) and not solver.has_hard_margin:
+        return f"{solver.name} needs a finite C: it weighs the loss against the penalty."
+    return None
+
+
+def check_each(settings: Settings) -> None:
+    """Refuse, by name, a setting that is wrong by itself. Settings that only conflict pass."""
+    for name, parameter in PARAMETERS.items():
+        if name in DEFAULTS and ((value := getattr(settings, name)) is not None or not parameter.none_word):
+            range_of(name, settings).check(name, value)
+
+
+_PASSED: WeakValueDictionary[int, Settings] = WeakValueDictionary()  # by id, since True == 1 == 1.0
+
+
+def check(settings: Settings) -> None:
+    """Refuse settings that are wrong for any data, alone or together."""
+    if id(settings) not in _PASSED:
+        check_each(settings)
+        if reason := conflict(settings):
+            raise InputError(reason)
+        _PASSED[id(settings)] = settings
