@@ -1,8 +1,8 @@
 """Everything that chooses a model, as one flat value. `PARAMETERS` describes each field."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from svmviz.engine.kernels.precomputed import Precomputed
 from svmviz.engine.sigma import sigma_of
 
 
@@ -32,7 +32,7 @@ class Settings:
     neighbours: int = 5
     nu: float | None = None  # a number asks for ν-SVC or ν-SVR
     max_iter: int | None = None  # of the estimators: stop after so many of the textbook's steps
-    precomputed: Precomputed | None = None  # stands in for `kernel`; the items are then its own
+    precomputed: Any = None  # a `kernels.Precomputed`, in place of `kernel`; the items are then its own
 
     @property
     def sigma(self) -> float | None:

@@ -4,7 +4,6 @@ import codecs
 import json
 import math
 import os
-import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
@@ -28,7 +27,7 @@ from svmviz.files.scene_tables import assemble_table, saved_tables, table_docume
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Ghost, Scene
 
-VERSION = 2  # the newest
+VERSION = 3  # what is written; every earlier version is read
 SUFFIX = ".svmviz"
 MAX_BYTES = 500_000_000
 _LISTED = ("points", "pairs", "ghosts", "columns")  # written with an entry to a line
@@ -40,17 +39,6 @@ def _bare(scene: Scene) -> Scene:
     return replace(scene, ghosts=(), table=None, new_rows=None)
 
 
-def version_needed(scene: Scene) -> int:
-    """The oldest format version that holds all of the scene, so that older programs open what they can."""
-    versions = [PARAMETERS[name].scene_version for name in saved_settings(scene.settings)]
-    versions.append(scene.model_type.scene_version)
-    versions.append(2 if re.search(r"\b(sigma|gaussian)\b", scene.settings.kernel) else 1)
-    versions.append(2 if len(scene.class_names) > 2 else 1)
-    versions.append(2 if scene.categories or scene.points.has_gaps or saved_tables(scene) else 1)
-    versions += [version_needed(_bare(ghost.scene)) for ghost in scene.ghosts]
-    return max(versions)
-
-
 def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) -> dict[str, Any]:
     """The scene as plain dicts, lists, strings and finite numbers. `listing` gets the long lists' entries."""
     points, pairs, settings = scene.points, scene.pairs.ids, saved_settings(scene.settings)
@@ -58,7 +46,7 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         settings["C"] = "inf"
     names_fit = points.kind != "numbers" or len(scene.feature_names) == points.items.shape[1]
     head = {
-        "svmviz": version_needed(scene),
+        "svmviz": VERSION,
         "settings": settings,
         "kind": points.kind,
         "features": scene.feature_names if names_fit else None,

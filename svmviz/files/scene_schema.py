@@ -1,4 +1,4 @@
-"""The shape of a version 1 scene file. Rules that span several fields are in `scene_parts`."""
+"""The shape of a scene file. Rules that span several fields are in `scene_parts`."""
 
 import sys
 from typing import Annotated, Literal

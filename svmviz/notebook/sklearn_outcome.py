@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from svmviz.engine.data import validation
 from svmviz.engine.data.columns import Names, column_names, matched
 from svmviz.engine.data.training_set import TrainingSet, class_targets
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.solutions import training_scene
@@ -54,7 +55,7 @@ def outcome_of_estimator(model: Any, X: Any, y: Any) -> Outcome:
         check_is_fitted(model)
     except NotFittedError:
         raise InputError(f"This {type(model).__name__} is not fitted yet: call its fit first.") from None
-    model_type = SETTINGS[kind][0].model_type
+    model_type = model_type_of(SETTINGS[kind][0])
     if X is None or (y is None and model_type.has_labels):
         raise InputError(
             f"A scikit-learn model keeps no points, so plot needs X{' and y' * model_type.has_labels}."

@@ -81,10 +81,10 @@ def test_bad_input_names_its_cause(call, cause):
 
 
 @pytest.mark.parametrize("name", SCENES)
-def test_a_scene_is_saved_as_version_2_and_exported(name):
+def test_a_scene_is_saved_and_exported(name):
     scene = SCENES[name]()
     saved = scene_format.dumps(scene)
-    assert json.loads(saved)["svmviz"] == 2 and scene_format.loads(saved) == scene
+    assert json.loads(saved)["svmviz"] == 3 and scene_format.loads(saved) == scene
     fit = solve(training_split(scene).examples, scene.settings)
     names = {"__name__": "script"}
     exec(sklearn_script(scene, fit), names)

@@ -9,7 +9,6 @@ from svmviz.engine.sigma import gamma_of, sigma_of, typed_as
 from svmviz.files import scene_format
 from svmviz.lessons.evaluator import with_settings
 from svmviz.lessons.language import check_settings
-from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 
 X = np.random.default_rng(0).normal(size=(20, 2))
@@ -59,8 +58,6 @@ def test_scenes_and_lessons_take_sigma():
     check_settings(settings)
     for scene in (scene_format.from_document({"settings": settings}), with_settings(Scene(), settings)):
         assert (scene.settings.kernel, scene.settings.gamma) == ("rbf", 50)
-        assert scene_format.version_needed(scene) == 1
-    assert scene_format.version_needed(edits.configure(Scene(), kernel="rbf(sigma=1)")) == 2
 
 
 def test_the_flag(tmp_path, capsys):

@@ -80,9 +80,8 @@ def test_a_running_state_has_every_machine_and_can_be_drawn():
     assert (resumed.predicted == trained(scene).predicted).all()
 
 
-def test_a_scene_of_many_classes_is_saved_as_version_2():
+def test_a_scene_of_many_classes_is_saved_whole():
     scene = blobs()
-    assert scene_format.version_needed(scene) == 2
     assert scene_format.loads(scene_format.dumps(scene)) == scene
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from svmviz.cli.arguments import parse
@@ -21,10 +19,9 @@ def test_a_value_of_the_wrong_type_is_refused_by_name(name):
         check(Settings(**{name: [1]}))
 
 
-def test_a_newer_setting_is_saved_only_away_from_its_default(monkeypatch):
-    monkeypatch.setitem(PARAMETERS, "epochs", replace(PARAMETERS["epochs"], scene_version=2))
-    assert "epochs" in DEFAULTS.keys() - saved_settings(Settings()).keys()
-    assert saved_settings(Settings(epochs=3))["epochs"] == 3
+def test_a_private_setting_is_saved_only_away_from_its_default():
+    assert "neighbours" in DEFAULTS.keys() - saved_settings(Settings()).keys()
+    assert saved_settings(Settings(neighbours=3))["neighbours"] == 3
 
 
 @pytest.mark.parametrize(

@@ -140,8 +140,8 @@ def test_damage_is_refused_by_name(body, cause):
 
 
 def test_other_files_are_refused_by_name(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match=r"newer svmviz.*version 3"):
-        loads(b'{"svmviz": 3, "points": {"a new": "shape"}}')
+    with pytest.raises(InputError, match=r"newer svmviz.*version 4"):
+        loads(b'{"svmviz": 4, "points": {"a new": "shape"}}')
     with pytest.raises(InputError, match="not an svmviz scene"):
         loads(b'{"points": []}')
     with pytest.raises(FileNotFoundError, match=r"Could not read .*gone"):

@@ -27,7 +27,7 @@ def test_the_bayes_rate_of_two_gaussians_is_the_textbooks():
 
 def test_a_baseline_is_added_once_is_saved_and_outlives_new_points():
     scene = compare_with(compare_with(opening(), "neighbours"), "neighbours", neighbours=9)
-    assert len(scene.ghosts) == 1 and scene_format.version_needed(scene) == 2
+    assert len(scene.ghosts) == 1
     assert compared(scene_format.loads(scene_format.dumps(scene)))["neighbours"].neighbours == 9
     assert generated(edits.pin(scene, "old"), Recipe("xor", 20, 0.1, 0)).ghosts == scene.ghosts
     assert stop_comparing(scene, "neighbours") == opening()

@@ -23,7 +23,6 @@ class Classification(ModelType):
     variant_title = "C-SVM"
     variant_summary = "C is the cost of slack."
     variant_settings: tuple[tuple[str, Any], ...] = (("nu", None), ("loss", "hinge"))
-    scene_version = 1
     losses = ("hinge", "squared_hinge", "logistic", "square")
     layers = (
         *ModelType.layers,

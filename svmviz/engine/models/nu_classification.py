@@ -20,7 +20,6 @@ class NuClassification(Classification):
     variant_title = "ν-SVM"
     variant_summary = "ν bounds the share of points with slack, in place of C."
     variant_settings = (("nu", 0.3), ("loss", "hinge"))
-    scene_version = 2
     fixed_sums = 2
     replaced_by_nu = "C"
     parameters = ("kernel", "nu", "solver")

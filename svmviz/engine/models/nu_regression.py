@@ -18,7 +18,6 @@ class NuRegression(Regression):
     variant_title = "ν-SVR"
     variant_summary = "ν bounds the share of points outside the tube, and ε follows from it."
     variant_settings = (("nu", 0.3), ("loss", "epsilon"))
-    scene_version = 2
     fixed_sums = 2
     replaced_by_nu = "epsilon"
     parameters = ("kernel", "C", "nu", "solver")

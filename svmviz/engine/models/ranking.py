@@ -18,7 +18,6 @@ class Ranking(ModelType):
     title = "Rank"
     summary = "Learn an order from pairs"
     supervision = "pairs"
-    scene_version = 1
     has_intercept = False  # it cancels in f(better) − f(worse)
     losses = ("hinge", "logistic", "square")
     layers = (*ModelType.layers, "support", "optimum", "slack_values", "pairs", "direction", "similarity")

@@ -22,7 +22,6 @@ class Regression(ModelType):
     variant_title = "ε-SVR"
     variant_summary = "ε is half the width of the tube."
     variant_settings: tuple[tuple[str, Any], ...] = (("nu", None),)
-    scene_version = 1
     has_margin_width = False
     error_is_share = False
     parameters = (*ModelType.parameters, "loss")

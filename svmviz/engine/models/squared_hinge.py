@@ -21,7 +21,6 @@ class SquaredHinge(Classification):
     variant_title = "Squared hinge"
     variant_summary = "Slack costs C·ξ², as in scikit-learn's LinearSVC."
     variant_settings = (("nu", None), ("loss", "squared_hinge"))
-    scene_version = 2
     loss_title = "Slack cost C·Σξ²"
     loss_formula = "max(0, 1 − y·f)²"
     bound_words = ""

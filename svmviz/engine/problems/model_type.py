@@ -41,7 +41,6 @@ class ModelType:
     has_intercept = True
     fixed_sums = 0  # how many equality constraints of its dual fix a sum of α above 0
     default_nu: float | None = None  # the ν in use while the setting is None
-    scene_version = 2  # the first scene format that has it
     has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
     error_is_share = True  # of the examples, so that it is shown as a percentage
     parameters: tuple[str, ...] = ("kernel", "C", "solver")  # the settings that always have a control

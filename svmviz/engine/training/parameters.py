@@ -59,7 +59,6 @@ class Parameter:
     slider: tuple[float, float] | None = None  # the slider's limits; the box takes any value in range
     log: bool = False  # whether the slider is logarithmic
     none_word: str = ""  # where None is a valid value, what the control calls it
-    scene_version: int = 1  # the first scene format that has it
     is_public: bool = True  # whether it is a keyword and a flag; a baseline's own setting is neither
 
     @property
@@ -80,7 +79,6 @@ PARAMETERS = {
         "How machines for two classes are combined when there are three or more.",
         Options(MULTICLASS),
         "multiclass",
-        scene_version=2,
     ),
     "kernel": Parameter(
         "Kernel",
@@ -126,7 +124,6 @@ PARAMETERS = {
         "C",
         slider=(0.01, 1.0),
         none_word="none",
-        scene_version=2,
     ),
     "epsilon": Parameter(
         "ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0), "C", slider=(0.0, 2.0)
@@ -166,32 +163,25 @@ PARAMETERS = {
     "random_state": Parameter(
         "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1), "solver"
     ),
-    "missing": Parameter("Gaps", "What becomes of a row with a gap.", Options(MISSING), scene_version=2),
-    "categories": Parameter(
-        "Words", "What becomes of a column of words.", Options(CATEGORIES), scene_version=2
-    ),
+    "missing": Parameter("Gaps", "What becomes of a row with a gap.", Options(MISSING)),
+    "categories": Parameter("Words", "What becomes of a column of words.", Options(CATEGORIES)),
     "scale": Parameter(
         "Scaling",
         "Scale each feature: “standard” to mean 0 and variance 1, “range” to run from −1 to 1.",
         Options(SCALES),
         none_word="none",
-        scene_version=2,
     ),
-    "project": Parameter(
-        "Projection", "Train on the first two principal components.", Boolean(), scene_version=2
-    ),
+    "project": Parameter("Projection", "Train on the first two principal components.", Boolean()),
     "probability": Parameter(
         "Probabilities",
         "Also estimate each class's probability, by a sigmoid fitted to cross-validated values of f.",
         Boolean(),
-        scene_version=2,
     ),
     "neighbours": Parameter(
         "k",
         "How many of the nearest training points vote.",
         Integer(1, 1000),
         slider=(1, 25),
-        scene_version=2,
         is_public=False,
     ),
     "max_iter": Parameter(
@@ -199,7 +189,6 @@ PARAMETERS = {
         "The most steps that the solver may take.",
         Integer(0, 2**53),
         none_word="none",
-        scene_version=2,
         is_public=False,
     ),
     "precomputed": Parameter(
@@ -207,7 +196,6 @@ PARAMETERS = {
         "The kernel's values on the training points.",
         Instance(Precomputed),
         none_word="none",
-        scene_version=2,
         is_public=False,
     ),
 }
@@ -223,12 +211,9 @@ def range_of(name: str, settings: Settings) -> Range:
 
 
 def saved_settings(settings: Settings) -> dict[str, Any]:
-    """The settings for a scene file. One newer than version 1 is left out while it has its default."""
-    return {
-        name: value
-        for name, value in asdict(settings).items()
-        if PARAMETERS[name].scene_version == 1 or value != DEFAULTS[name]
-    }
+    """The settings for a scene file: the public ones, and any other that is not at its default."""
+    fields = asdict(settings).items()
+    return {name: value for name, value in fields if PARAMETERS[name].is_public or value != DEFAULTS[name]}
 
 
 def is_least_squares(settings: Settings) -> bool:

@@ -193,14 +193,14 @@ def test_a_saved_scene_keeps_the_other_columns_and_the_rows_to_predict():
     scene, _ = with_test(scene_of(), "kind,mass,height,coat\ndog,7,6,curly\n")
     scene, _ = add_rows_to_predict(scene, read_text("id,mass,height\n01,2.50,1\n", "new.csv"))
     again = scene_format.loads(data := scene_format.dumps(scene))
-    assert b'"svmviz": 2' in data and scene_format.dumps(again) == data
+    assert b'"svmviz": 3' in data and scene_format.dumps(again) == data
     assert all(saved(again, which) == saved(scene, which) for which in range(3))
     wider = chosen_again(again, ["mass", "coat"], categories="one-hot")
     assert wider.categories == {"coat": ("curly", "long", "short")} and wider.points.held_out[-1]
 
 
 def test_a_table_with_nothing_but_the_points_is_saved_as_version_1():
-    assert b'"svmviz": 1' in scene_format.dumps(scene_of("a,b,kind\n1,2,p\n3,4,q\n"))
+    assert b'"table"' not in scene_format.dumps(scene_of("a,b,kind\n1,2,p\n3,4,q\n"))
 
 
 @pytest.mark.parametrize(
