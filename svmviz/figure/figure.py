@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.geometry import hulls
 from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.results.functions import Expansion
 from svmviz.engine.results.multiclass import Classes, MulticlassFunction
 from svmviz.engine.results.predictor import Predictor, PreprocessedFunction
-from svmviz.engine.solvers.dual.functions import Expansion
 from svmviz.figure import contours, probability, regions
 from svmviz.figure.comparison import Comparison
 from svmviz.figure.contours import Lines

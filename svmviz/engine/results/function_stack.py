@@ -11,8 +11,8 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
 from svmviz.engine.preprocessing.preprocessor import Preprocessor
+from svmviz.engine.results.functions import Expansion
 from svmviz.engine.results.predictor import Function, PreprocessedFunction
-from svmviz.engine.solvers.dual.functions import Expansion
 
 
 def _keys(items: Items) -> list[Hashable]:

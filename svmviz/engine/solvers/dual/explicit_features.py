@@ -9,9 +9,9 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.results.functions import Plane, Polynomial
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced, spans
-from svmviz.engine.solvers.dual.functions import Plane, Polynomial
 from svmviz.engine.solvers.dual.kernel_operator import (
     EPS,
     ImplicitOperator,

@@ -10,9 +10,9 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram
+from svmviz.engine.results.functions import Constant, Expansion
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.dual.functions import Constant, Expansion
 from svmviz.errors import InputError
 
 EPS = float(np.finfo(float).eps)

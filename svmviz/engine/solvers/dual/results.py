@@ -10,11 +10,11 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.functions import Constant, Plane
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.solvers.dual.certificate import Iterate
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.dual.functions import Constant, Plane
 from svmviz.engine.solvers.dual.infeasibility import witness_of
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate

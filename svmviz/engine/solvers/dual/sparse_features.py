@@ -8,9 +8,9 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
 from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.kernels.table_grams import SparseGram
+from svmviz.engine.results.functions import Plane
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.dual.functions import Plane
 from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, WeightVector
 from svmviz.engine.solvers.dual.problem import Problem
 

@@ -11,11 +11,11 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.functions import Constant, Expansion, Plane, Polynomial
 from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.dual.certificate import assess
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
-from svmviz.engine.solvers.dual.functions import Constant, Expansion, Plane, Polynomial
 from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, KernelOperator, WeightVector
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds

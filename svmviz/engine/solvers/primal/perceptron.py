@@ -7,10 +7,10 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.results.functions import Expansion, Plane
 from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.functions import Expansion, Plane
 
 MAX_PASSES = 1000  # as in scikit-learn
 MAX_UPDATES = 20_000  # no pass starts after this many

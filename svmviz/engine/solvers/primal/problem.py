@@ -12,10 +12,10 @@ from svmviz.engine.kernels.polynomial import MAX_FEATURES, PolynomialMap, column
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.functions import Expansion, Plane, Polynomial
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.functions import Expansion, Plane, Polynomial
 from svmviz.engine.solvers.primal.losses import LOSSES
 from svmviz.engine.solvers.primal.penalties import PENALTIES
 from svmviz.engine.training.parameters import has_margin

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.solvers.dual.functions import Plane
+from svmviz.engine.results.functions import Plane
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.dots import sample
