@@ -21,6 +21,11 @@ from svmviz.scene.scene import Scene
 ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
 
 
+def point_name(scene: Scene, row: int) -> str:
+    """What a point is called wherever it is shown: its own name, or else its number, as in #3."""
+    return shortened(scene.points.names[row], 20) or f"#{row + 1}"
+
+
 def item_text(scene: Scene, row: int) -> str:
     item = scene.points.items[row]
     if isinstance(item, str):
@@ -83,7 +88,7 @@ def _dual_lines(outcome: Outcome, index: int) -> list[str]:
 
 def about_point(outcome: Outcome, row: int) -> list[str]:
     scene, f = outcome.scene, outcome.decision[row]
-    title = f"{outcome.model_type.item_noun.title()} {row + 1}"
+    title = f"{outcome.model_type.item_noun.title()} {point_name(scene, row)}"
     if outcome.model_type.has_classes:
         title += f", class {shortened(scene.class_names[scene.points.labels[row]], 30)}"
     elif outcome.model_type.has_pairs and not math.isnan(scene.points.grades[row]):
@@ -107,7 +112,9 @@ def about_point(outcome: Outcome, row: int) -> list[str]:
 
 def about_pair(outcome: Outcome, index: int) -> list[str]:
     better, worse = outcome.pairs[index]
-    lines = [f"Item {better + 1} is better than item {worse + 1}"]
+    lines = [
+        f"Item {point_name(outcome.scene, better)} is better than item {point_name(outcome.scene, worse)}"
+    ]
     if outcome.model:
         lead = outcome.decision[better] - outcome.decision[worse]
         lines += [f"f(better) − f(worse) = {number(lead)}", *_dual_lines(outcome, index)]
@@ -123,7 +130,8 @@ def about_place(outcome: Outcome, place: Floats) -> list[str]:
     except InputError:
         return ["f has no value here"]
     if outcome.model_type.has_classes:
-        return [f"f = {number(f, 3)}, predicts {shortened(outcome.scene.class_names[f > 0], 30)}"]
+        name = outcome.scene.class_names[f > outcome.scene.threshold]
+        return [f"f = {number(f, 3)}, predicts {shortened(name, 30)}"]
     return [f"{outcome.model_type.output_name} = {number(f, 3)}"]
 
 

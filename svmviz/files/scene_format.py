@@ -53,6 +53,7 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "categories": dict(scene.categories) or None,
         "classes": scene.class_names,
         "class_weights": scene.class_weights,
+        "threshold": scene.threshold or None,
         "layers": dict(scene.layers) or None,
         "view": scene.view,
         "recipe": scene.recipe,
@@ -101,6 +102,7 @@ def _entries(points: Points) -> list[dict[str, Any]]:
         for row, gap in np.argwhere(np.isnan(points.items)).tolist():
             entries[row]["x"][gap] = None
     for name, column, unusual in (
+        ("name", points.names, points.names != ""),
         ("weight", points.weights, points.weights != 1),
         ("test", points.held_out, points.held_out),
         ("grade", points.grades, ~np.isnan(points.grades)),

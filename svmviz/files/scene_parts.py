@@ -41,6 +41,7 @@ def assemble(part: BareScenePart) -> Scene:
         pairs=_pairs(part.pairs, points),
         class_names=classes,
         class_weights=weights,
+        threshold=part.threshold,
         feature_names=feature_names(part.features, points.items),
         layers=part.layers,
         recipe=Recipe(**msgspec.structs.asdict(part.recipe)) if part.recipe else None,
@@ -158,6 +159,7 @@ def _points(part: BareScenePart, class_count: int) -> Points:
         held_out=np.array([point.test for point in points], bool),
         grades=np.array([math.nan if point.grade is None else point.grade for point in points], float),
         queries=np.array([point.query for point in points], np.int64),
+        names=objects([point.name for point in points]),
     )
 
 

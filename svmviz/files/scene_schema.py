@@ -44,6 +44,7 @@ class PointPart(Part):
     test: bool = False
     grade: Number | None = None
     query: Whole = 0
+    name: str = ""
 
     def __post_init__(self) -> None:
         """msgspec holds the GIL for a whole file, unless it has to run some Python."""
@@ -83,6 +84,7 @@ class BareScenePart(Part):
     categories: dict[str, tuple[str, ...]] = {}
     classes: tuple[str, ...] | None = None
     class_weights: tuple[Amount, ...] | Literal["balanced"] | None = None
+    threshold: Number = 0.0
     layers: dict[str, bool] = {}
     view: tuple[Number, Number, Number, Number] | None = None
     recipe: RecipePart | None = None

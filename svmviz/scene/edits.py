@@ -54,7 +54,7 @@ def add(scene: Scene, items: Any, labels: Any = 0, **columns: Any) -> Scene:
 
 
 def change(scene: Scene, ids: Any, **values: Any) -> Scene:
-    """New items, labels, weights, grades or held_out for some points."""
+    """New items, labels, weights, grades, names or held_out for some points."""
     if "items" in values:
         _check_coordinates(scene, values["items"])
     if "labels" in values:
@@ -165,6 +165,12 @@ def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
     return _with_class_weight(_check_target(replace(scene, settings=settings)), overrides)
 
 
+def set_threshold(scene: Scene, threshold: float) -> Scene:
+    if not math.isfinite(threshold):
+        raise InputError("The threshold must be a finite number.")
+    return replace(scene, threshold=threshold)
+
+
 def show_layer(scene: Scene, name: str, shown: bool) -> Scene:
     if setting := LAYERS[name].setting:
         if shown and not has_layer(scene, name):
@@ -175,7 +181,7 @@ def show_layer(scene: Scene, name: str, shown: bool) -> Scene:
 
 def pin(scene: Scene, label: str, model: Scene | None = None) -> Scene:
     """Pin a model, by default the current one, for comparison. Past MAX_GHOSTS the oldest is dropped."""
-    ghost = Ghost(label, replace(model or scene, ghosts=(), layers={}, view=None))
+    ghost = Ghost(label, replace(model or scene, ghosts=(), layers={}, view=None, threshold=0.0))
     return replace(scene, ghosts=(*scene.ghosts, ghost)[-MAX_GHOSTS:])
 
 

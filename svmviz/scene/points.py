@@ -31,13 +31,14 @@ class Points:
     held_out: Bools  # test points, which are never trained on
     grades: Floats  # ranking: a higher grade is better; NaN where there is none
     queries: Ints  # ranking: grades are compared within a query only
+    names: Items  # of str; empty where a point goes by its number
 
     def __post_init__(self) -> None:
         for column in self._columns().values():
             column.flags.writeable = False
 
     @classmethod
-    def of(cls, items: Any, labels: Any = 0, first_id: int = 0, **columns: Any) -> "Points":
+    def of(cls, items: Any, labels: Any = 0, first_id: int = 0, names: Any = "", **columns: Any) -> "Points":
         """Points from copies of the columns given. A scalar is broadcast to its whole column."""
         is_objects = isinstance(items, np.ndarray) and items.dtype == object
         items = np.array(items, dtype=object if is_objects else float, order="C")
@@ -45,7 +46,8 @@ class Points:
         defaults = {"labels": 0, "weights": 1.0, "held_out": False, "grades": np.nan, "queries": 0}
         given = defaults | columns | {"labels": labels}
         filled = {name: np.array(np.broadcast_to(given[name], count), type(defaults[name])) for name in given}
-        return cls(ids=np.arange(first_id, first_id + count, dtype=np.int64), items=items, **filled)
+        ids = np.arange(first_id, first_id + count, dtype=np.int64)
+        return cls(ids=ids, items=items, names=np.full(count, np.array(names, object), object), **filled)
 
     def _columns(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -66,6 +68,10 @@ class Points:
     @cached_property
     def has_gaps(self) -> bool:
         return self.kind == "numbers" and bool(np.isnan(self.items).any())
+
+    @cached_property
+    def has_names(self) -> bool:
+        return any(self.names)
 
     @property
     def signs(self) -> Floats:

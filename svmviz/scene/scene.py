@@ -66,6 +66,7 @@ class Scene:
     pairs: Pairs = field(default_factory=Pairs)
     class_names: tuple[str, ...] = ("−1", "+1")
     class_weights: tuple[float, ...] | Literal["balanced"] = (1.0, 1.0)
+    threshold: float = 0.0  # of two classes, +1 is predicted where f is above it
     feature_names: tuple[str, ...] = ("x₁", "x₂")  # one for each column of numbers
     layers: Mapping[str, bool] = field(default_factory=dict)  # a layer that is not named has its default
     ghosts: tuple[Ghost, ...] = ()
@@ -79,7 +80,9 @@ class Scene:
     whole_set: Points | None = None
 
     def __post_init__(self) -> None:
-        """Keep one weight for each class: a new class has weight 1."""
+        """Keep one weight for each class: a new class has weight 1. Only two classes have a threshold."""
+        if self.threshold and (self.is_multiclass or not self.model_type.has_classes):
+            object.__setattr__(self, "threshold", 0.0)
         count = len(self.class_names)
         if self.class_weights != "balanced" and len(self.class_weights) != count:
             object.__setattr__(self, "class_weights", (*self.class_weights, *[1.0] * count)[:count])

@@ -72,7 +72,7 @@ def test_the_widget_in_jupyterlab(tmp_path):
         wait_for_margin(page, 0.5)
 
         page.mouse.move(*corner)
-        expect(page.locator(".svmviz .card")).to_contain_text(f"Point 2, class {NAME}")
+        expect(page.locator(".svmviz .card")).to_contain_text(f"Point #2, class {NAME}")
         assert page.locator("#bold").count() == 0
 
         page.select_option(".svmviz [name=kernel]", "rbf")

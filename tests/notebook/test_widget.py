@@ -91,7 +91,7 @@ def test_the_controls_follow_the_settings_and_a_sweep_is_one_step(open_page):
 
 def test_hover_and_a_third_class(open_page):
     page = open_page(X, y, kernel="linear", C=100)
-    assert page.send(page.event("move", (0, 2)))["hover"][0] == "Point 2, class <i>"
+    assert page.send(page.event("move", (0, 2)))["hover"][0] == "Point #2, class <i>"
     assert page.send(page.event("move", (2.25, 1)))["hover"] == ["f = 0.5, predicts dog"]
     page.choose("label", "new class")
     page.drag((1.5, 1))
