@@ -1,7 +1,8 @@
-"""A whole frame of a drag in the real window against the usual way, by the wall clock."""
+"""Whole frames of a drag in the real window."""
 
 import os
 import time
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -12,8 +13,10 @@ from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 
+from svmviz.engine.problems.model_type import BASELINES
 from svmviz.live import worker
 from svmviz.scene import edits
+from svmviz.scene.comparisons import compare_with
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui import app
@@ -90,6 +93,7 @@ def usual_frame(scene):
 
 
 def run():
+    """Against the usual way, by the wall clock."""
     app.freeze_when_ready(app.application())
     scene = moons(2000, kernel="rbf")
     window = window_on(scene)
@@ -115,4 +119,52 @@ def run():
         print(
             f"{count:,} points, {kernel}: solved and drawn in {solved:.1f} s, a frame {median * 1e3:.1f} ms"
         )
+    window.close()
+
+
+def many_classes(rounds=3, frames=40):
+    """A frame with five classes and 1,000 points, against the same points in two classes."""
+    app.freeze_when_ready(app.application())
+    five = generated(Scene(), Recipe("5 blobs", 1000, 0.4, 0))
+    two = Scene(replace(five.points, labels=(five.points.labels > 2).astype(np.int64)))
+    scenes = {"two": two, "ovo": five, "ovr": edits.configure(five, multiclass="ovr")}
+    window = window_on(two)
+    document = window.document
+    for kernel in ("linear", "rbf"):
+        times = {name: [] for name in scenes}
+        for name, scene in [*scenes.items()] * rounds:
+            document.edit(edits.configure(scene, kernel=kernel), "benchmark", wholesale=True)
+            run_until(document, lambda: document.at_rest)
+            outcome = document.outcome
+            machine = outcome.machine_outcome(0) if outcome.machines else outcome
+            row = outcome.scene.points.rows(machine.scene.points.ids[machine.free])[0]
+            times[name].extend(drag(window, frames, row, time.process_time))
+        base, ovo, ovr = (np.median(each) for each in times.values())
+        print(
+            f"{kernel}: two classes {base * 1e3:.1f} ms; five take {ovo / base:.2f} times as long "
+            f"one against one, and {ovr / base:.2f} times one against the rest"
+        )
+    window.close()
+
+
+def frame_seconds(window, scene):
+    window.document.edit(scene, "benchmark", wholesale=True)
+    run_until(window.document, lambda: window.document.at_rest)
+    began = time.process_time()
+    frames = len(drag(window, 30))
+    return (time.process_time() - began) / frames
+
+
+def comparisons():
+    """The processor time of a frame with probabilities, or with a baseline, over that without."""
+    window = window_on(moons(60))
+    for count in (60, 2000):
+        plain = moons(count, kernel="rbf")
+        scenes = {"probabilities": edits.configure(plain, probability=True)}
+        scenes |= {name: compare_with(plain, name) for name in BASELINES}
+        for name, scene in scenes.items():
+            without, with_it = frame_seconds(window, plain), frame_seconds(window, scene)
+            print(
+                f"n = {count:,}, {name}: {with_it * 1e3:.0f} ms, {with_it / without:.2f} times a plain frame"
+            )
     window.close()
