@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from svmviz.errors import InputError
-from svmviz.lessons.toml_text import one_on_each_line
+from svmviz.lessons.toml_editing import array
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
 
@@ -34,11 +34,12 @@ class Draft:
     options: tuple[DraftOption, ...] = ()
     number: str = ""  # the expression for a typed answer
     other_fields: dict[str, Any] | None = None  # of a step from a file; a new step gets defaults
+    source: str = ""  # the TOML of a step from a file, with its comments
 
 
 def _editable(text: str | list[Any]) -> str:
     """A list of sentences is edited as the TOML that it is."""
-    return text if isinstance(text, str) else one_on_each_line(text)
+    return text if isinstance(text, str) else array(text, multiline=True).as_string()
 
 
 def _stored(text: str) -> Any:
@@ -50,7 +51,7 @@ def _stored(text: str) -> Any:
         raise InputError(f"a list of sentences is not valid TOML: {str(error)[:200]}.") from None
 
 
-def from_table(table: Mapping[str, Any], folder: Path) -> Draft:
+def from_table(table: Mapping[str, Any], folder: Path, source: str) -> Draft:
     """The table must be that of a valid step."""
     rest = dict(table)
     reveal = dict(rest.pop("reveal", {}))
@@ -60,9 +61,8 @@ def from_table(table: Mapping[str, Any], folder: Path) -> Draft:
         _editable(rest.pop(key, "")) for key in ("title", "text", "question", "hint")
     )
     answer, number = _editable(reveal.pop("text", "")), str(rest.pop("answer", ""))
-    return Draft(
-        scene, title, text, question, answer, hint, tuple(options), number, rest | {"reveal": reveal}
-    )
+    rest["reveal"] = reveal
+    return Draft(scene, title, text, question, answer, hint, tuple(options), number, rest, source)
 
 
 def _defaults(scene: Scene, asks: bool) -> dict[str, Any]:

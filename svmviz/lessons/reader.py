@@ -23,7 +23,6 @@ from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
 from svmviz.lessons.scenes import saved_scene, written_scene
 from svmviz.lessons.text import Sentence, Text, sample, template, templates
-from svmviz.lessons.versions import newer_fields
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
 
@@ -215,13 +214,8 @@ def lesson_document(data: bytes) -> schema.LessonPart:
     if isinstance(version, int) and version > schema.VERSION:
         raise InputError(f"it is from a newer svmviz, and this one reads up to version {schema.VERSION}.")
     if version not in range(1, schema.VERSION + 1):
-        raise InputError("it is not an svmviz lesson, which starts with a line such as svmviz_lesson = 1.")
+        raise InputError(f"it is not an svmviz lesson, which starts with svmviz_lesson = {schema.VERSION}.")
     return _convert(document, schema.LessonPart)
-
-
-def _check_version(entry: dict[str, Any], version: int) -> None:
-    if version == 1 and (fields := newer_fields(entry)):
-        raise _FieldError(fields[:1], "it needs svmviz_lesson = 2 at the start of the file.")
 
 
 def _check_formulas(step: Step) -> Sliced[None]:
@@ -244,7 +238,6 @@ def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Sliced[Lesso
                 reader = _StepReader(_convert(entry, schema.StepPart), path.parent, scene)
                 scene = reader.scene
                 steps.append(reader.step())
-                _check_version(entry, part.svmviz_lesson)
                 yield
                 if formulas:
                     yield from _check_formulas(steps[-1])

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-VERSION = 2  # the newest
+VERSION = 3  # the one that is written; the earlier ones have a subset of its fields
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Names = Annotated[list[str], Meta(max_length=30)]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
@@ -14,9 +13,9 @@ from svmviz.lessons.draft_step import Draft, to_table
 from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.reader import parse_lesson
 from svmviz.lessons.scenes import small_scene
+from svmviz.lessons.schema import VERSION
 from svmviz.lessons.step_content import initial_scene
-from svmviz.lessons.toml_text import assignments
-from svmviz.lessons.versions import oldest_version
+from svmviz.lessons.toml_editing import edited_head, edited_step
 from svmviz.scene.scene import Scene
 
 
@@ -29,27 +28,18 @@ def _copy_scene(scene: Scene, path: Path) -> str:
     return file
 
 
-def _source(title: str, tables: Sequence[dict[str, Any]]) -> bytes:
-    """In the oldest version of the format that holds the steps."""
-    lines = assignments({"svmviz_lesson": oldest_version(list(tables)), "title": title})
-    for table in tables:
-        lines += ["", "[[step]]", *assignments({key: table[key] for key in table if key != "reveal"})]
-        if "reveal" in table:
-            lines += ["[step.reveal]", *assignments(table["reveal"])]
-    return "\n".join([*lines, ""]).encode()
-
-
-def write_lesson(title: str, drafts: Sequence[Draft], path: Path) -> Sliced[Lesson]:
-    """A lesson that would not open is not written."""
-    tables = []
+def write_lesson(title: str, drafts: Sequence[Draft], path: Path, head: str = "") -> Sliced[Lesson]:
+    """`head` is the text before the steps in the file that was opened. A faulty lesson is not written."""
+    parts = [edited_head(head, {"svmviz_lesson": VERSION, "title": title})]
     for index, draft in enumerate(drafts, 1):
         scene = small_scene(draft.scene) if isinstance(draft.scene, Path) else draft.scene
         try:
-            tables.append(to_table(draft, scene, _copy_scene(scene, path) if scene else ""))
+            table = to_table(draft, scene, _copy_scene(scene, path) if scene else "")
         except InputError as error:
             raise InputError(f"{path.name}, step {index}: {error}") from None
+        parts.append(edited_step(draft.source, table))
         yield
-    source = _source(title, tables)
+    source = "".join(parts).encode()
     lesson = yield from parse_lesson(source, path)
     atomic.write(path, source)
     return lesson

@@ -13,7 +13,6 @@ from svmviz.lessons.language import Vocabulary, parse
 from svmviz.lessons.quantities import Unknown
 from svmviz.lessons.step_content import LEFT_OUT, initial_scene, revealed_scene, step_content, verdict
 from svmviz.lessons.text import Placeholder
-from svmviz.lessons.versions import oldest_version
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.holdout import draw_fresh
@@ -161,21 +160,3 @@ def test_revealing_leaves_the_premise_as_it_was_asked():
     changed = finish(revealed_scene(step, Evaluator(scene, change=step.change)))
     told = finish(step_content(step, Evaluator(changed, change=step.change, before=scene), True))
     assert changed.settings.C == 10000 and "$C = 1$" in asked.text == told.text
-
-
-@pytest.mark.parametrize(
-    ("step", "version"),
-    [
-        ({"text": "The mean score of the classes is <<using(gamma=2, kernel='rbf').f(P)>>."}, 1),
-        ({"marks": {"P": 1}, "tool": "own_line", "goal": "tool.my_margin >= 1e-3"}, 1),
-        ({"scene": {"generate": "line with outliers"}, "settings": {"task": "regress"}}, 1),
-        ({"text": "<<gamma>>"}, 2),
-        ({"text": "$$x$$"}, 2),
-        ({"scene": {"generate": "3 blobs"}}, 2),
-        ({"settings": {"nu": 0.5}}, 2),
-        ({"options": [{"say": "x", "if": "using(nu=0.5).margin > 1"}]}, 2),
-        ({"reveal": {"docks": ["evaluate"]}}, 2),
-    ],
-)
-def test_a_step_is_written_in_the_oldest_version_that_holds_it(step, version):
-    assert oldest_version([{"title": "x", **step}]) == version

@@ -7,8 +7,8 @@ from svmviz.errors import InputError
 from svmviz.lessons.reader import parse_lesson
 
 
-def step(fields, version=2):
-    source = f"""svmviz_lesson = {version}
+def step(fields):
+    source = f"""svmviz_lesson = 3
 title = 'A plot'
 [[step]]
 title = 'One'
@@ -25,14 +25,13 @@ def test_a_plot_opens_its_dock_once():
 
 
 @pytest.mark.parametrize(
-    ("fields", "version", "message"),
+    ("fields", "message"),
     [
-        ("reveal.plot = 'dual'", 1, "it needs svmviz_lesson = 2"),
-        ("plot = 'duel'", 2, "plot: there is no dock “duel”. Did you mean “dual”"),
-        ("plot = 'dual'\ncurves = ['margin']", 2, "curves: they need a plot that is c_path or loss_plot"),
-        ("plot = 'c_path'\ncurves = ['hinge']", 2, "curves: there is no curve “hinge”"),
+        ("plot = 'duel'", "plot: there is no dock “duel”. Did you mean “dual”"),
+        ("plot = 'dual'\ncurves = ['margin']", "curves: they need a plot that is c_path or loss_plot"),
+        ("plot = 'c_path'\ncurves = ['hinge']", "curves: there is no curve “hinge”"),
     ],
 )
-def test_a_mistake_in_a_plot_is_named(fields, version, message):
+def test_a_mistake_in_a_plot_is_named(fields, message):
     with pytest.raises(InputError, match=message):
-        step(fields, version)
+        step(fields)

@@ -50,7 +50,7 @@ def test_a_dock_is_still_found_by_its_old_name():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("lesson = 1", "lesson = 3", "newer svmviz"),
+        ("lesson = 1", "lesson = 4", "newer svmviz"),
         ("svmviz_lesson = 1", "", "not an svmviz lesson"),
         ("title = 'Options'", "title = 'Options", "not valid TOML"),
         ("title = 'A goal'", "", "step 2: it lacks the field “title”"),

@@ -61,7 +61,6 @@ def test_a_version_2_lesson_keeps_its_meaning():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("lesson = 2", "lesson = 1", "step 1, answer: it needs svmviz_lesson = 2"),
         ("answer = 'w1'", "answer = 'w1 > 0'", "a number is needed"),
         ("answer = 'w1'", "answer = 'w1'\ngoal = 'true'", "cannot also have"),
     ],

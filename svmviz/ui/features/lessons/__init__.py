@@ -72,8 +72,8 @@ def _make_sheets(host: Host) -> None:
 def _restore_draft(host: Host, path: Path) -> None:
     from svmviz.lessons import draft
 
-    title, steps = draft.load(path)
-    _builder(host).restore(title, steps)
+    restored = draft.load(path)
+    _builder(host).restore(restored)
 
 
 def install(host: Host) -> None:

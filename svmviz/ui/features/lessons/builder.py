@@ -1,6 +1,6 @@
 """A form that makes a lesson file from scenes, or edits one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -37,7 +37,8 @@ class Builder(QDialog):
         super().__init__(host)
         self._host, self._play = host, play
         self._drafts: list[Draft] = []
-        self._saved_draft: LessonDraft = (FIRST_TITLE, ())
+        self._head = ""
+        self._saved_draft = LessonDraft(FIRST_TITLE, ())
         self.title = named(QLineEdit(FIRST_TITLE, maxLength=100), "builder_lesson")
         self.steps = named(QListWidget(), "builder_steps")
         self.problem = named(Label(tone="warning", wrap=True), "builder_problem")
@@ -63,11 +64,12 @@ class Builder(QDialog):
         self._drafts += [Draft(Path(path), Path(path).stem[:100]) for path in paths]
         self._list(len(self._drafts) - 1)
 
-    def restore(self, title: str, steps: Sequence[Draft]) -> None:
+    def restore(self, draft: LessonDraft) -> None:
         """Append the steps of an autosaved draft."""
         if not self._drafts:
-            self.title.setText(title)
-        self._drafts += steps
+            self._head = draft.head
+            self.title.setText(draft.title)
+        self._drafts += draft.steps
         self._list(len(self._drafts) - 1)
         self.show()
 
@@ -75,9 +77,9 @@ class Builder(QDialog):
         """Replace the draft, after asking about unsaved work in it."""
 
         def opened(draft: LessonDraft) -> None:
-            self._saved_draft, self._drafts = draft, list(draft[1])
+            self._saved_draft, self._drafts, self._head = draft, list(draft.steps), draft.head
             self._path = Path(path.name) if path in course.files() else path.absolute()
-            self.title.setText(draft[0])
+            self.title.setText(draft.title)
             self._list(0)
 
         def load() -> None:
@@ -110,15 +112,15 @@ class Builder(QDialog):
             then() if then else self._play(lesson)
 
         self.problem.clear()
-        self.job.submit(write_lesson(*draft, path), saved)
+        self.job.submit(write_lesson(draft.title, draft.steps, path, draft.head), saved)
 
     @property
     def _draft(self) -> LessonDraft:
-        return self.title.text(), tuple(self._drafts)
+        return LessonDraft(self.title.text(), tuple(self._drafts), self._head)
 
     @property
     def _is_unsaved(self) -> bool:
-        return self._draft not in (self._saved_draft, (FIRST_TITLE, ()))
+        return self._draft not in (self._saved_draft, LessonDraft(FIRST_TITLE, ()))
 
     @property
     def _save_question(self) -> str:
