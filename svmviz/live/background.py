@@ -52,10 +52,5 @@ class Background(WorkerThread):
             if job.run(partial(self._turn, job, steps)):
                 self._jobs.append(entry)
 
-    def _serve(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._closed or self._jobs)
-            if self._closed:
-                return
-            self._serve_one()
+    def _has_work(self) -> bool:
+        return bool(self._jobs)

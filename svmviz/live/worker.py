@@ -63,7 +63,7 @@ class Worker(WorkerThread):
             jit_warmup.prepare()
         return True
 
-    def _rest(self, seconds: float | None) -> None:
+    def _rest(self, seconds: float) -> None:
         with self._changed:
             if not self._superseded():
                 self.idle.set()
@@ -93,15 +93,19 @@ class Worker(WorkerThread):
             job, self._request = self._request, None
         return job
 
-    def _serve(self) -> None:
-        while not self._closed:
-            job = None
-            try:
-                jit_warmup.prepare()
-                if not self._closed and (job := self._next()) and self._wait_for_compiler(job[1]):
-                    self._answer(*job)
-            except Exception as error:  # whatever went wrong, the window must go on
-                self._pipeline, sentence = Pipeline(), errors.sentence(error)
-                if job := job or self._next():
-                    self._post(Frame(job[0], Figure(Outcome(job[1].scene, hint=sentence)), last=True))
-            self._rest(None)
+    def _has_work(self) -> bool:
+        return self._request is not None
+
+    def _serve_one(self) -> None:
+        job = None
+        try:
+            jit_warmup.prepare()
+            if not self._closed and (job := self._next()) and self._wait_for_compiler(job[1]):
+                self._answer(*job)
+        except Exception as error:  # whatever went wrong, the window must go on
+            self._pipeline, sentence = Pipeline(), errors.sentence(error)
+            if job := job or self._next():
+                self._post(Frame(job[0], Figure(Outcome(job[1].scene, hint=sentence)), last=True))
+        with self._changed:
+            if not self._has_work():
+                self.idle.set()
