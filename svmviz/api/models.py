@@ -11,7 +11,7 @@ from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.class_weight import BALANCED, balanced_factors, given_factors
-from svmviz.engine.data.columns import column_names
+from svmviz.engine.data.columns import column_names, series_name
 from svmviz.engine.data.items import Items, kind_of
 from svmviz.engine.data.training_set import TrainingSet, class_targets
 from svmviz.engine.kernels.build import make_kernel
@@ -202,7 +202,9 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     items, chosen = training_items(X, chosen, settings.get("kernel"))
     weights = validation.weights(settings.get("sample_weight"), len(items))
     examples = TrainingSet(items, validation.targets(y, len(items)), weights)
-    return _solved(X, examples, chosen, settings.get("warm_start"))
+    solution = _solved(X, examples, chosen, settings.get("warm_start"))
+    solution._target = series_name(y)
+    return solution
 
 
 def rank(X: Any, pairs: Any, **settings: Any) -> Solution:

@@ -4,32 +4,40 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.api.keywords import NAMES, checked, refuse_unknown
 from svmviz.engine.data import validation
-from svmviz.engine.data.columns import column_names
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.columns import Names, column_names, series_name
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError
 from svmviz.files.scene_parts import feature_names
-from svmviz.live.solutions import outcome_of
+from svmviz.live.solutions import Labels, outcome_of
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 
 
-def _classes(y: Any, count: int) -> tuple[tuple[str, ...], Any]:
-    """The class names and labels. Unlike `fit`, the window accepts fewer than two classes."""
-    classes, labels = validation.labels(y, count)
-    found, usual = classes.tolist(), Scene().class_names
-    if all(label in (-1, 1) for label in found) and classes.dtype != bool:
-        return usual, classes[labels] == 1
-    names = tuple(map(str, found))
-    if len(names) >= 2:
-        return names, labels
-    return ((names[0], "1"), 0) if found == [0] else (("other", *names), 1) if names else (usual, 0)
+def _classes(y: Any, count: int) -> tuple[NDArray[Any], Ints]:
+    """The classes, and each point's index into them. Where y has fewer than two, another is made up."""
+    classes, indices = validation.labels(y, count)
+    if len(classes) >= 2:
+        return classes, indices
+    if classes.dtype != bool and set(classes.tolist()) <= {-1, 1}:
+        both = np.union1d(classes if count else [1], np.array([-1, 1], np.int8))
+    elif classes.dtype.kind in "biuf":
+        both = np.union1d(classes, classes == 0)
+    else:
+        return np.array(["another" if classes[0] == "other" else "other", classes[0]]), indices + 1
+    return both, np.searchsorted(both, classes)[indices]
+
+
+def _class_names(classes: NDArray[Any]) -> Names:
+    return Scene.class_names if classes.tolist() == [-1, 1] else tuple(map(str, classes.tolist()))
 
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
@@ -48,9 +56,10 @@ def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
         if items.ndim != 2:
             raise InputError("A picture of a regression needs rows of numbers.")
         table = np.column_stack([items, validation.targets(y, len(items))])
-        return replace(blank, points=Points.of(table, weights=weights), feature_names=(*names, "y"))
-    class_names, labels = _classes(y, len(items))
-    return replace(blank, points=Points.of(items, labels, weights=weights), class_names=class_names)
+        names = (*names, series_name(y) or "y")
+        return replace(blank, points=Points.of(table, weights=weights), feature_names=names)
+    classes, labels = _classes(y, len(items))
+    return replace(blank, points=Points.of(items, labels, weights=weights), class_names=_class_names(classes))
 
 
 def _scene_of_solution(solution: Solution) -> Scene:
@@ -62,6 +71,14 @@ def _scene_of_solution(solution: Solution) -> Scene:
     if solution._fit.model_type.has_targets and examples.items.ndim != 2:
         raise InputError("A picture of a regression needs rows of numbers.")
     return outcome_of(solution).scene
+
+
+def given_labels(scene: Scene, X: Any, y: Any) -> Labels:
+    """The caller's labels for the classes of the scene that `opening_scene` made of X and y."""
+    if X is None or not scene.model_type.has_classes:
+        return {}
+    classes: Any = X.classes if isinstance(X, Solution) else _classes(y, len(scene.points))[0]
+    return dict(zip(scene.class_names, classes, strict=True))
 
 
 def opening_scene(function: str, X: Any, y: Any, keywords: dict[str, Any]) -> Scene:

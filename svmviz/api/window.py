@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from svmviz import display
-from svmviz.api.scenes import opening_scene
+from svmviz.api.scenes import given_labels, opening_scene
 
 
 def _qt_is_running() -> bool:
@@ -16,8 +16,7 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
     """Open the window and return it. With no display this raises RuntimeError.
 
     The window's `points` are the X and y now on its canvas, and its `solution` is their model or None.
-    Both use the labels −1 and +1 or, with more than two classes, the class index from 0.
-    `solution.predict(X, names=True)` gives the names of the classes.
+    Both use the labels that were given, or else those that the window shows.
 
     Parameters
     ----------
@@ -41,4 +40,4 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
 
     from svmviz.ui import app
 
-    return app.show(scene, {}, block)
+    return app.show(scene, block, given_labels(scene, X, y))

@@ -30,11 +30,16 @@ class Solution:
     __module__ = "svmviz"
 
     def __init__(
-        self, fit: Predictor, classes: Any = None, columns: Names = (), class_names: Names = ()
+        self,
+        fit: Predictor,
+        classes: Any = None,
+        columns: Names = (),
+        class_names: Names = (),
+        target: str = "",
     ) -> None:
         self._fit = fit
         self._machine = fit if isinstance(fit, Fit) else None
-        self._columns, self._class_names = columns, class_names
+        self._columns, self._class_names, self._target = columns, class_names, target
         if classes is None:
             classes = np.arange(fit.examples.class_count) if fit.examples.is_multiclass else (-1, 1)
         self._classes = np.array(classes) if fit.model_type.has_classes else None

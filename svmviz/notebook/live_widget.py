@@ -12,16 +12,16 @@ from typing import Any
 import anywidget
 import numpy as np
 import traitlets
+from numpy.typing import NDArray
 
 from svmviz import errors
-from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.figure.captions import explanation
 from svmviz.figure.statistics import readings
 from svmviz.figure.style import THEMES, Style
 from svmviz.live.document import Document
-from svmviz.live.solutions import Results
+from svmviz.live.solutions import Labels, Results
 from svmviz.notebook import panel
 from svmviz.notebook.canvas import HEIGHT, WIDTH, Canvas
 from svmviz.notebook.event_loop import PolledLoop
@@ -40,11 +40,11 @@ class Widget(anywidget.AnyWidget):
     _picture: Any = traitlets.Dict().tag(sync=True)
     _panel: Any = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, labels: Labels) -> None:
         self._lock = threading.RLock()  # a cell and the page's messages may run on different threads
         self._loop = PolledLoop()
         self._document = document = Document(scene, self._loop, Style())
-        self._canvas, self._results = Canvas(document), Results(document)
+        self._canvas, self._results = Canvas(document), Results(document, labels)
         self._painted: object = None
         self._refusal, self._is_closed = "", False
         document.refused.connect(self._refuse)
@@ -54,8 +54,8 @@ class Widget(anywidget.AnyWidget):
         self.on_msg(self._answer)
 
     @property
-    def points(self) -> tuple[Items, Ints]:
-        """X and y of the points on the canvas, with y = ±1 or a class index; in regression, the target."""
+    def points(self) -> tuple[Items, NDArray[Any]]:
+        """X and y of the points on the canvas, with the labels that were given or else those shown."""
         with self._lock:
             return self._results.points()
 

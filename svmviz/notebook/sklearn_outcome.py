@@ -8,7 +8,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from svmviz.engine.data import validation
-from svmviz.engine.data.columns import Names, column_names, matched
+from svmviz.engine.data.columns import Names, column_names, matched, series_name
 from svmviz.engine.data.training_set import TrainingSet, class_targets
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.errors import InputError
@@ -71,4 +71,5 @@ def outcome_of_estimator(model: Any, X: Any, y: Any) -> Outcome:
         targets = validation.targets(y, len(items))
     examples = TrainingSet(items, targets, np.ones(len(items)), class_count=count)
     predictor = predictor_of(fitted, examples)
-    return Outcome(training_scene(predictor, names, class_names), predictor, np.arange(len(items)))
+    scene = training_scene(predictor, names, class_names, series_name(y))
+    return Outcome(scene, predictor, np.arange(len(items)))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from svmviz.api.scenes import opening_scene
+from svmviz.api.scenes import given_labels, opening_scene
 from svmviz.errors import needing_extra
 
 if TYPE_CHECKING:
@@ -13,8 +13,7 @@ def widget(X: Any = None, y: Any = None, **settings: Any) -> "Widget":
     """A canvas with the model's controls and numbers, live in a notebook's cell.
 
     Its `points` are the X and y now on the canvas, and its `solution` is their model or None. Both use the
-    labels −1 and +1 or, with more than two classes, the class index from 0. `show(widget.solution)` opens
-    them in the window.
+    labels that were given, or else those shown. `show(widget.solution)` opens them in the window.
 
     Parameters
     ----------
@@ -31,4 +30,5 @@ def widget(X: Any = None, y: Any = None, **settings: Any) -> "Widget":
     with needing_extra("svmviz.widget"):
         from svmviz.notebook.live_widget import Widget
 
-    return Widget(opening_scene("widget", X, y, settings))
+    scene = opening_scene("widget", X, y, settings)
+    return Widget(scene, given_labels(scene, X, y))

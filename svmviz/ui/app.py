@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmviz.engine.settings import Settings
 from svmviz.live import jit_warmup
+from svmviz.live.solutions import Labels
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
@@ -69,9 +70,9 @@ def _free_soon() -> None:
     timer.start()
 
 
-def _open_window(scene: Scene) -> Window:
+def _open_window(scene: Scene, labels: Labels | None = None) -> Window:
     application()
-    window = Window(scene)
+    window = Window(scene, labels)
     window.open_window = partial(_open_window, Scene())
     if not _open:
         _settings.enter_context(interpreter.short_switch_interval())
@@ -92,11 +93,8 @@ def _forget(window: Window) -> None:
     _free_soon()
 
 
-def show(scene: Scene | None, overrides: dict[str, Any], block: bool) -> Window:
-    if scene is None:
-        window = _open_window(_example(overrides))
-    else:
-        window = _open_window(edits.override(scene, overrides))
+def show(scene: Scene, block: bool, labels: Labels | None = None) -> Window:
+    window = _open_window(scene, labels)
     if block:
         loop = QEventLoop()
         window.closed.connect(loop.quit)

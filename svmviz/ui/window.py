@@ -1,17 +1,18 @@
 """The window: a canvas, a column of controls and numbers, and a toolbar."""
 
 from functools import partial
+from typing import Any
 
 import shiboken6
+from numpy.typing import NDArray
 from PySide6.QtCore import QCoreApplication, QEvent, QMetaMethod, QObject, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QWidget
 
-from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.live.document import Document
-from svmviz.live.solutions import Results
+from svmviz.live.solutions import Labels, Results
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
@@ -62,7 +63,7 @@ FEATURES = (
 
 
 class Window(Host):
-    def __init__(self, scene: Scene | None = None) -> None:
+    def __init__(self, scene: Scene | None = None, labels: Labels | None = None) -> None:
         theme = THEMES.get(str(preferences().value("theme")), LIGHT)
         document = Document(scene or opening(), QtLoop(), Style(theme))
         super().__init__(document)
@@ -73,7 +74,7 @@ class Window(Host):
         self._column_layout = vbox(self.controls, self._separator, self.numbers, STRETCH, spacing=10)
         self.column = self._side_column()
         self._hint = ElidedLabel(tone="muted")
-        self._results = Results(self.document)
+        self._results = Results(self.document, labels)
         self._started = False
         self.setCentralWidget(self.canvas)
         self.setWindowTitle("svmviz")
@@ -110,8 +111,8 @@ class Window(Host):
         self.resize(min(screen.width(), width), min(screen.height() - 28, height))
 
     @property
-    def points(self) -> tuple[Items, Ints]:
-        """X and y of the points on the canvas, with y = ±1 or a class index; in regression, the target."""
+    def points(self) -> tuple[Items, NDArray[Any]]:
+        """X and y of the points on the canvas, with the labels that were given or else those shown."""
         return self._results.points()
 
     @property

@@ -51,7 +51,7 @@ def test_the_solution_of_a_window_knows_the_names_of_its_columns_and_classes(qtb
     qtbot.waitUntil(lambda: window.solution is not None, timeout=240_000)
     solution, new = window.solution, TABLE[["width", "length"]]
     window.close()
-    assert solution.predict(new).tolist() == [-1, -1, 1, 1]
+    assert solution.predict(new).tolist() == ["a", "a", "b", "b"]
     assert solution.predict(new, names=True).tolist() == ["a", "a", "b", "b"]
     assert solution.class_names.tolist() == ["a", "b"]
 

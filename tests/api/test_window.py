@@ -13,6 +13,7 @@ X = [[0, 1], [2, 3]]
         ([1.0, -1.0], ("−1", "+1"), [1, 0]),
         ([1, 1], ("−1", "+1"), [1, 1]),
         ([0, 0], ("0", "1"), [0, 0]),
+        ([5, 5], ("0", "5"), [1, 1]),
         (["dog", "cat"], ("cat", "dog"), [1, 0]),
         (["dog", "dog"], ("other", "dog"), [1, 1]),
     ],
@@ -32,16 +33,16 @@ def test_y_is_the_target_or_the_grade_in_the_other_tasks():
 def test_show_draws_what_fit_gives(qtbot):
     window = svmviz.show(X, ["cat", "dog"], block=False, C=0.5)
     qtbot.waitUntil(lambda: window.solution is not None, timeout=240_000)
-    assert [array.tolist() for array in window.points] == [X, [-1, 1]]
+    assert [array.tolist() for array in window.points] == [X, ["cat", "dog"]]
     assert window.solution.primal == pytest.approx(svmviz.fit(X, [0, 1], C=0.5).primal)
     window.close()
 
 
-def test_the_window_gives_class_indices_for_three_classes(qtbot):
+def test_the_window_gives_back_the_labels_of_three_classes(qtbot):
     points, names = [[0, 0], [4, 0], [0, 4]], ["dog", "cat", "eel"]
     window = svmviz.show(points, names, block=False, multiclass="ovr", C=10)
     qtbot.waitUntil(lambda: window.solution is not None, timeout=240_000)
-    assert window.points[1].tolist() == window.solution.predict(points).tolist() == [1, 0, 2]
+    assert window.points[1].tolist() == window.solution.predict(points).tolist() == names
     assert window.solution.predict(points, names=True).tolist() == names
     assert window.solution.machines[0].class_names.tolist() == ["the rest", "cat"]
     window.close()

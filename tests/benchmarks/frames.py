@@ -43,7 +43,7 @@ def run_until(document, condition):
 
 
 def window_on(scene):
-    window = app.show(scene, {}, block=False)
+    window = app.show(scene, block=False)
     window.resize(1280, 800)
     run_until(window.document, lambda: window.document.at_rest)
     return window

@@ -53,7 +53,7 @@ def test_the_widget_in_jupyterlab(tmp_path):
 
         page.mouse.click(*start)
         wait_for_margin(page, 1)
-        assert notebook.value("live.points[1].tolist()") == [-1, -1, 1, 1, 1]
+        assert notebook.value("live.points[1].tolist()") == [NAME, NAME, "dog", "dog", "dog"]
 
         page.evaluate(HOLD_MESSAGES)  # a link that is as slow as can be
         page.mouse.down()

@@ -1,8 +1,10 @@
 """The widget's Python side, driven by the messages that the page sends."""
 
 import json
+import threading
 
 import numpy as np
+import pandas
 import pytest
 from sklearn.svm import SVC
 
@@ -58,7 +60,7 @@ def test_click_drag_delete_and_undo(open_page):
     page.drag((2, 1), (2.2, 1), (2.5, 1.5))
     points, labels = page.widget.points
     np.testing.assert_allclose(points, [*X, (2.5, 1.5), (1, 1)])
-    assert labels.tolist() == [-1, -1, 1, 1, 1, -1]
+    assert labels.tolist() == [*y, "dog", "<i>"]
     peer = SVC(kernel="linear", C=100, tol=1e-9).fit(points, labels)
     np.testing.assert_allclose(page.widget.solution.w, peer.coef_[0], atol=1e-4)
     page.choose("delete")
@@ -98,6 +100,59 @@ def test_hover_and_a_third_class(open_page):
     assert page.widget.solution.predict([[1.5, 1]], names=True).tolist() == ["3"]
     page.choose("machine", "<i> against dog")
     assert ("Margin 1/‖w‖", "1.5") in [row[:2] for row in page.widget._panel["numbers"]]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        np.array([0, 0, 1, 1]),
+        np.array([7, 7, 2, 2], np.uint8),
+        np.array([1.0, 1.0, -1.0, -1.0]),
+        np.array([True, True, False, False]),
+        np.array(["1", "1", "0", "0"]),
+        np.array([30, 10, 20, 20]),
+    ],
+    ids=str,
+)
+def test_points_and_solution_have_the_labels_that_were_given(open_page, labels):
+    for page in (open_page(X, labels, C=100), open_page(svmviz.fit(X, labels, C=100))):
+        for found in (page.widget.points[1], page.widget.solution.predict(X)):
+            np.testing.assert_array_equal(found, labels, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ([0, 0, 1, 1], [0, 0, 1, 1, 3]),
+        (["0", "0", "1", "1"], ["0", "0", "1", "1", "3"]),
+        ([5, 5, 5, 5], [5, 5, 5, 5, 3]),
+    ],
+)
+def test_a_new_class_has_the_label_shown_in_the_type_of_the_others(open_page, given, expected):
+    page = open_page(X, given)
+    page.choose("label", "new class")
+    page.drag((1.5, 1))
+    assert page.widget.points[1].tolist() == expected
+
+
+def test_with_no_labels_given_y_is_what_is_shown(open_page):
+    assert set(open_page().widget.points[1].tolist()) == {-1, 1}
+    assert open_page(X, [3, 1, 2, 2], task="rank").widget.points[1].tolist() == [3, 1, 2, 2]
+
+
+def test_a_named_target_titles_its_axis(open_page):
+    page = open_page([[0], [1], [4]], pandas.Series([0, 1, 4], name="price"), task="regress")
+    for shown in (page, open_page(page.widget.solution)):
+        assert "price" in [shape.get("text") for shape in shown.widget._picture["shapes"]]
+
+
+def test_a_widget_at_rest_holds_no_thread(open_page):
+    before = set(threading.enumerate())
+    for _ in range(3):
+        open_page(X, y).drag((2, 1))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(10)
+    assert set(threading.enumerate()) <= before
 
 
 @pytest.mark.parametrize("task", MODEL_TYPES)

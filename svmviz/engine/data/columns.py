@@ -16,6 +16,12 @@ def column_names(values: Any) -> Names:
     return tuple(map(str, columns)) if all(isinstance(name, Hashable) for name in columns) else ()
 
 
+def series_name(values: Any) -> str:
+    """The name of a series, or of a data frame's only column. Empty if it has none in words."""
+    name = next(iter(getattr(values, "columns", ())), getattr(values, "name", None))
+    return name if isinstance(name, str) else ""
+
+
 def _only_numbered(names: Names) -> bool:
     """Whether there are no names, or just the 0, 1, … of a frame that was made from an array."""
     return all(name == str(index) for index, name in enumerate(names))

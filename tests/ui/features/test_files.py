@@ -328,7 +328,7 @@ def test_a_plus_is_the_positive_class(app, tmp_path):
     (tmp_path / "signs.csv").write_text(TABLE.replace("cat", "+").replace("dog", "-"))
     open_file(app, tmp_path / "signs.csv")
     assert app.scene.class_names == ("-", "+")
-    assert app.window.points[1].tolist() == [1, 1, 1, -1, -1, -1]
+    assert app.window.points[1].tolist() == ["+", "+", "+", "-", "-", "-"]
 
 
 def test_opening_a_file_leaves_the_lesson_and_shows_all_its_points(app, tmp_path):
