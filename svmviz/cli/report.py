@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.cli import scores
+from svmviz.draw.numerals import count
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.results.fit import Fit
@@ -21,7 +22,6 @@ from svmviz.engine.solution import Solution
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
-from svmviz.figure.numerals import count
 from svmviz.scene.preprocessed import feature_names
 from svmviz.scene.scene import Scene
 

@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from svmviz.cli import terminal
+from svmviz.draw.numerals import shortened
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import FoldCount, lone_class_note
 from svmviz.engine.selection.metrics import Predictions, class_curves, confusion, predicting
-from svmviz.figure.numerals import shortened
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split
 

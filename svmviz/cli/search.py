@@ -6,13 +6,13 @@ from argparse import Namespace
 from dataclasses import dataclass
 
 from svmviz.cli import terminal
+from svmviz.draw.numerals import number
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.selection.folds import FOLDS
 from svmviz.engine.selection.grid import Grid, Validation, grid_search
 from svmviz.engine.sigma import gamma_of, sigma_of
 from svmviz.errors import InputError
 from svmviz.figure.grid_captions import cell_title, error_title, tie_sentence
-from svmviz.figure.numerals import number
 from svmviz.figure.value_lists import parse_values
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import held_out_split, training_split

@@ -39,7 +39,7 @@ class _ProgressLine:
 
 def make_sheets(options: Namespace) -> None:
     from svmviz.cli.offscreen import prepare_offscreen
-    from svmviz.figure.numerals import count
+    from svmviz.draw.numerals import count
     from svmviz.lessons.sheets.students import numbered, read_ids
 
     students, note = read_ids(options.ids) if options.ids else (numbered(options.count), "")

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Graph, Image
 from svmviz.engine.kernels.registry import kernel_type_of
@@ -12,7 +13,6 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.uniqueness import zero_weights
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.pixel_columns import picture_of
 from svmviz.scene.preprocessed import written_inputs

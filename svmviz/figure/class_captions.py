@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.errors import InputError
 from svmviz.figure import captions
-from svmviz.figure.numerals import count, number, shortened
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.regions import is_undecided
 

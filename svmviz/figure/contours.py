@@ -7,10 +7,10 @@ from typing import cast
 import contourpy
 import numpy as np
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.engine.results.predictor import Function
 from svmviz.figure.field import Field
-from svmviz.figure.viewport import Viewport
 
 Lines = list[Floats]  # each an (n, 2) polyline
 

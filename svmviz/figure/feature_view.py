@@ -6,11 +6,11 @@ from dataclasses import dataclass, fields
 import numpy as np
 from contourpy import contour_generator
 
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.geometry.feature_space import LANDMARKS, Embedding, stable_sample
 from svmviz.engine.results.predictor import Function
 from svmviz.errors import InputError
-from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome, loss_has_margin
 
 MOST_POINTS = 1500  # drawn in three dimensions

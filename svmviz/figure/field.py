@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
-from svmviz.figure.viewport import Viewport
 
 FINE_CELL = 2.5  # pixels
 COARSE_CELLS = (9.0, 32.0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.draw.viewport import Viewport, ticks
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.geometry import hulls
 from svmviz.engine.kernels.registry import kernel_type_of
@@ -18,7 +19,6 @@ from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field, Sampler, band_cover, shades
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.regions import Regions
-from svmviz.figure.viewport import Viewport, ticks
 from svmviz.scene.layers import shows
 from svmviz.scene.training import usable
 

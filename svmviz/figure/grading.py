@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.numerals import count, number, percent
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count, number, percent
 
 Verdict = tuple[bool, str]
 

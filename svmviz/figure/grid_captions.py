@@ -1,11 +1,11 @@
 """A grid search in words, for the heat map and the command line."""
 
+from svmviz.draw.numerals import number
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.selection.folds import LEAVE_ONE_OUT
 from svmviz.engine.selection.grid import Cell, Grid
 from svmviz.engine.sigma import sigma_of
-from svmviz.figure.numerals import number
 
 
 def error_title(grid: Grid, model_type: ModelType) -> str:

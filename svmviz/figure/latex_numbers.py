@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from svmviz.draw.latex import cuts
+
 Number = Fraction | float
 
 _SIMPLE = 1000  # the largest denominator that is shown
@@ -75,17 +77,6 @@ def column_groups(rows: Sequence[Sequence[str]], room: float) -> list[slice]:
         found = [slice(first, min(first + size, count)) for first in range(0, count, size)]
         if all(sum(widths[group]) <= room for group in found):
             break
-    return found
-
-
-def cuts(latex: str) -> list[int]:
-    """Where a line may break: before a sum's sign or a \\quad, outside all braces and brackets."""
-    found, depth = [], 0
-    for token in re.finditer(r"\\(?:left|right|begin|end)\b|\\quad\b| [-+] |\\.|[{}]", latex):
-        depth += token[0] in ("{", r"\left", r"\begin")
-        depth -= token[0] in ("}", r"\right", r"\end")
-        if not depth and token[0] in (" + ", " - ", r"\quad"):
-            found.append(token.start())
     return found
 
 

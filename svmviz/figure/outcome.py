@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.kernels.base import Kernel
@@ -17,7 +18,6 @@ from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.solvers.solver_type import SolverType, solver_of
 from svmviz.errors import InputError
-from svmviz.figure.numerals import number
 from svmviz.scene.machines import machine_scene
 from svmviz.scene.preprocessed import (
     filled_inputs,

@@ -4,6 +4,8 @@ from collections.abc import Generator
 
 import numpy as np
 
+from svmviz.draw.numerals import percent, shortened
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
 from svmviz.engine.results.multiclass import MulticlassFunction
@@ -14,9 +16,7 @@ from svmviz.errors import InputError
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
-from svmviz.figure.numerals import percent, shortened
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 
 TWO_CLASS_LEVELS = (0.5, 0.1, 0.9, 0.25, 0.75)  # of P(+1), in the order in which they get room for a label
 MULTICLASS_LEVELS = (0.5, 0.9, 0.75)

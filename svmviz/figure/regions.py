@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.viewport import Complex, Viewport, as_pairs
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.results.multiclass import MulticlassFunction
 from svmviz.engine.results.predictor import Function
 from svmviz.figure.contours import Lines, contour_generator, grid_nodes
 from svmviz.figure.field import Field, Sampler
-from svmviz.figure.viewport import Complex, Viewport, as_pairs
 
 Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the first axis, to labels from 0
 

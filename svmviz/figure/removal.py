@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Bools
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.training.parameters import has_margin
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import filled_inputs

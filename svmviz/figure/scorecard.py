@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmviz.draw.numerals import number, percent, shortened
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.selection.metrics import class_metrics
 from svmviz.figure.evaluation import Evaluation, Report
-from svmviz.figure.numerals import number, percent, shortened
 from svmviz.figure.outcome import loss_has_margin
 
 

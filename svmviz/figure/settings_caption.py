@@ -1,12 +1,12 @@
 """The settings of a model in one line, for the caption of a picture."""
 
+from svmviz.draw.numerals import count, exact, number, shortened
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import typed_as
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.controls import applicable, shown_value
 from svmviz.figure.diagnostics.losses import loss_name
-from svmviz.figure.numerals import count, exact, number, shortened
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.scene.scene import Scene
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.numerals import count, duration, number, percent
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Multiclass, kernel_machines
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.training.parameters import has_margin
-from svmviz.figure.numerals import count, duration, number, percent
 from svmviz.figure.outcome import Outcome, bound_words, has_support, loss_has_margin
 from svmviz.figure.regions import is_undecided
 from svmviz.scene.scene import Scene

@@ -3,8 +3,8 @@
 import math
 import re
 
+from svmviz.draw.numerals import exact, parse, shortened
 from svmviz.errors import InputError
-from svmviz.figure.numerals import exact, parse, shortened
 
 MOST_VALUES = 50
 _ELLIPSIS = "…"

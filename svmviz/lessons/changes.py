@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from svmviz.draw.viewport import around
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.registry import kernel_type_of
@@ -11,7 +12,6 @@ from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.problems.model_type import BASELINES, model_type_of
 from svmviz.engine.results.baseline import Baseline
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import around
 from svmviz.lessons.quantities import Unknown, row_of
 from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with, compared

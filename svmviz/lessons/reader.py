@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from svmviz.draw.latex import check_text
 from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line
-from svmviz.figure.latex import check_text
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
 from svmviz.lessons import names, schema

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from svmviz.draw.latex import Source, pieces
+from svmviz.draw.numerals import number, percent
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
-from svmviz.figure.latex import Source, pieces
-from svmviz.figure.numerals import number, percent
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Expression, Vocabulary, parse
 from svmviz.lessons.quantities import Unknown

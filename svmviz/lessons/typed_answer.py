@@ -4,9 +4,9 @@ import math
 import re
 from fractions import Fraction
 
+from svmviz.draw import numerals
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
-from svmviz.figure import numerals
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Vocabulary, parse
 from svmviz.scene.scene import Scene

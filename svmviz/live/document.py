@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Classes
@@ -14,7 +15,6 @@ from svmviz.engine.runtime import compilation
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 from svmviz.live import jit_warmup
 from svmviz.live.events import EventLoop, Signal, Timer
 from svmviz.live.incremental_solver import same_problem

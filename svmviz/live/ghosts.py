@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.baseline import Baseline
@@ -16,7 +17,6 @@ from svmviz.figure.contours import Lines
 from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, ghost_lines
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem
 from svmviz.scene.comparisons import distribution_of
 from svmviz.scene.layers import shows

@@ -4,13 +4,13 @@ import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.results.multiclass import Classes, Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 from svmviz.live.calibrator import Calibrator
 from svmviz.live.ghosts import GhostTracer
 from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.selection.c_path import CPath, c_path
 from svmviz.engine.selection.folds import FOLDS, FoldCount
@@ -13,7 +14,6 @@ from svmviz.engine.sigma import gamma_of, sigma_of
 from svmviz.engine.training.applicability import has_c, has_gamma, require_c
 from svmviz.figure.figure import Figure
 from svmviz.figure.value_lists import parse_values
-from svmviz.figure.viewport import Viewport
 from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.sampling import sampled

@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
+from svmviz.draw.style import DARK, LIGHT, Style
+from svmviz.draw.viewport import Viewport, around, squared
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.captions import axis_names, explanation, shortened
 from svmviz.figure.figure import draw
 from svmviz.figure.layers.layout import paint_layers
 from svmviz.figure.layers.legend import Hatch, shown_entries
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.style import DARK, LIGHT, Style
-from svmviz.figure.viewport import Viewport, around, squared
 from svmviz.notebook.axes_context import PIXELS_PER_INCH, PLAIN_TEXT, POINTS, AxesContext
 from svmviz.notebook.axes_legend import add_legend
 from svmviz.scene.layers import shows

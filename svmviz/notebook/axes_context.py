@@ -13,13 +13,13 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
+from svmviz.draw.marks import POLYGONS, Mark
+from svmviz.draw.strokes import hatch_lines
+from svmviz.draw.style import Stroke, Style, channels
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Box, Context, TextLayout
-from svmviz.figure.marks import POLYGONS, Mark
-from svmviz.figure.strokes import hatch_lines
-from svmviz.figure.style import Stroke, Style, channels
-from svmviz.figure.viewport import Viewport
 
 PIXELS_PER_INCH = 96
 POINTS = 72 / PIXELS_PER_INCH  # in one pixel

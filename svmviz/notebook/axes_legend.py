@@ -10,9 +10,9 @@ from matplotlib.legend_handler import HandlerPathCollection, HandlerTuple
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from svmviz.draw.marks import Mark
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.legend import Entry, Hatch, Sample
-from svmviz.figure.marks import Mark
 from svmviz.notebook.axes_context import PLAIN_TEXT, POINTS, line_properties, mark_collection
 
 

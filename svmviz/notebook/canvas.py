@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from svmviz.draw.viewport import Viewport, around, squared
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.predictor import Function
 from svmviz.figure.layers import axes, layout, legend, pointer
-from svmviz.figure.viewport import Viewport, around, squared
 from svmviz.live.document import Document
 from svmviz.notebook.canvas_context import CanvasContext, Shape
 from svmviz.scene import edits

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from svmviz.draw.marks import POLYGONS, Mark
+from svmviz.draw.strokes import hatch_lines
+from svmviz.draw.style import Stroke, Style, channels
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Box, Context, TextLayout
-from svmviz.figure.marks import POLYGONS, Mark
-from svmviz.figure.strokes import hatch_lines
-from svmviz.figure.style import Stroke, Style, channels
-from svmviz.figure.viewport import Viewport
 
 Shape = dict[str, Any]  # `kind` names the function of `widget.js` that paints it
 

@@ -15,11 +15,11 @@ import traitlets
 from numpy.typing import NDArray
 
 from svmviz import errors
+from svmviz.draw.style import THEMES, Style
 from svmviz.engine.data.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.figure.captions import explanation
 from svmviz.figure.statistics import readings
-from svmviz.figure.style import THEMES, Style
 from svmviz.live.document import Document
 from svmviz.live.solutions import Labels, Results
 from svmviz.notebook import panel

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from svmviz.draw import numerals
 from svmviz.engine.problems.model_type import model_type_of, models_of
 from svmviz.engine.ranges import Expression, Options
 from svmviz.engine.training.parameters import PARAMETERS, conflict
-from svmviz.figure import controls, numerals
+from svmviz.figure import controls
 from svmviz.figure.controls import SliderScale
 from svmviz.live.document import Document
 from svmviz.scene import edits

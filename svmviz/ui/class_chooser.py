@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QToolBar, QToolButton
 
-from svmviz.figure.numerals import shortened
+from svmviz.draw.numerals import shortened
 from svmviz.scene.classes import MAX_CLASSES, class_names
 from svmviz.ui.paint.marks import class_icon
 from svmviz.ui.shell import Shell

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from svmviz.figure.numerals import exact, shortened
+from svmviz.draw.numerals import exact, shortened
 from svmviz.scene import edits
 from svmviz.scene.classes import MAX_CLASSES
 from svmviz.scene.layers import LAYERS, has_layer, shows

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmviz.figure.latex import Source, Typeset, known
+from svmviz.draw.latex import Source, Typeset, known
 from svmviz.live.document import Document
 from svmviz.live.jobs import LatestJob
 from svmviz.ui import text_flow

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from svmviz.draw.numerals import shortened
 from svmviz.figure.captions import ONE_MACHINE
-from svmviz.figure.numerals import shortened
 from svmviz.live.document import Document
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.parts import button

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject
 
+from svmviz.draw.numerals import count, shortened
 from svmviz.engine.training.parameters import CATEGORIES, DEFAULTS, MISSING, PARAMETERS, SCALES
-from svmviz.figure.numerals import count, shortened
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.host import Host

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
-from svmviz.figure import style as figure_style
-from svmviz.figure.style import DARK, LIGHT, THEMES, Stroke, Theme, mixed
+from svmviz.draw import style as figure_style
+from svmviz.draw.style import DARK, LIGHT, THEMES, Stroke, Theme, mixed
 
 __all__ = ["DARK", "LIGHT", "THEMES", "Style", "Theme", "apply", "as_pen", "faded", "mixed", "style_sheet"]
 

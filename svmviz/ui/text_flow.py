@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from PySide6.QtGui import QFontMetricsF
 
+from svmviz.draw.latex import Source, Typeset, breakable, pieces, typeset
 from svmviz.errors import InputError
-from svmviz.figure.latex import Source, Typeset, breakable, pieces, typeset
 from svmviz.ui.style import Style
 
 INLINE = 1.14  # the formula's font is smaller to the eye than the text's

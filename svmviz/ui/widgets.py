@@ -24,8 +24,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.draw import numerals
 from svmviz.errors import InputError
-from svmviz.figure import numerals
 from svmviz.figure.controls import STEPS_PER_DECADE, SliderScale
 
 T = TypeVar("T", bound=QObject)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 
+from svmviz.draw.viewport import Viewport, around
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import train
@@ -17,7 +18,6 @@ from svmviz.figure.kernel_values import gram_of
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
 from svmviz.figure.preconditions import unmet_precondition
-from svmviz.figure.viewport import Viewport, around
 from svmviz.files import scene_format
 from svmviz.files.data.examples import examples
 from svmviz.scene import edits

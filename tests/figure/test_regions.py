@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.regions import is_undecided
-from svmviz.figure.viewport import Viewport
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene import edits
 from svmviz.scene.points import Points

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from svmviz.figure.label_placement import OccupancyGrid, beside
-from svmviz.figure.numerals import number, parse
-from svmviz.figure.strokes import runs_in_view
-from svmviz.figure.viewport import Viewport, around, ticks
+from svmviz.draw.label_placement import OccupancyGrid, beside
+from svmviz.draw.numerals import number, parse
+from svmviz.draw.strokes import runs_in_view
+from svmviz.draw.viewport import Viewport, around, ticks
 
 VIEWPORT = Viewport((0, 100, 0, 100), 100, 100)
 

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from svmviz.draw import latex
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure import latex
 from svmviz.lessons import quantities
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import BY_SUPPORT, Vocabulary, parse

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 import ziamath
 
+from svmviz.draw import latex
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
-from svmviz.figure import latex
 from svmviz.lessons import reader
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Vocabulary, parse

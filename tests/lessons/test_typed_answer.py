@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from svmviz.draw.latex import Source, pieces
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
-from svmviz.figure.latex import Source, pieces
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.reader import parse_lesson, read_lesson
 from svmviz.lessons.step_content import revealed_scene, step_content, typed_verdict

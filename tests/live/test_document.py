@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
+from svmviz.draw.viewport import Viewport
 from svmviz.errors import InputError
-from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
 from svmviz.live.events import EventLoop, Signal
 from svmviz.live.job import Progress

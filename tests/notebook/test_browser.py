@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from svmviz.figure.style import LIGHT, mixed, rgb
+from svmviz.draw.style import LIGHT, mixed, rgb
 from tests.notebook.jupyter import BROWSER, running
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on the PATH")

@@ -11,7 +11,7 @@ from PIL import Image
 
 import svmviz
 from svmviz import display
-from svmviz.figure.style import LIGHT, rgb
+from svmviz.draw.style import LIGHT, rgb
 
 X = [[0, 0], [0, 1], [5, 0], [5, 1]]
 

@@ -18,8 +18,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, PowerTransformer, StandardScaler
 
 import svmviz
+from svmviz.draw.style import LIGHT, Style, mixed
 from svmviz.figure.layers.regions import TINT
-from svmviz.figure.style import LIGHT, Style, mixed
 
 X, y = datasets.make_moons(40, noise=0.25, random_state=0)
 FAR = X * (1000, 3) + (5e4, 0)

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QWidget
 from sklearn.svm import SVC
 
-from svmviz.figure.numerals import parse
+from svmviz.draw.numerals import parse
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.ui.widgets import Choice

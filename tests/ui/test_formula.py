@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor, QImage
 
+from svmviz.draw import latex
 from svmviz.errors import InputError
-from svmviz.figure import latex
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.ui.event_loop import QtLoop

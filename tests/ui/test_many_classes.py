@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QPushButton
 from sklearn.datasets import load_wine
 from sklearn.svm import SVC
 
+from svmviz.draw.marks import point_mark
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.class_captions import hover_lines
 from svmviz.figure.layers.regions import TINT
-from svmviz.figure.marks import point_mark
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits
 from svmviz.scene.generators import generated

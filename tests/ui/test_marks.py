@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 from shiboken6 import wrapInstance
 
-from svmviz.figure.marks import Mark
+from svmviz.draw.marks import Mark
 from svmviz.ui.paint.marks import stamp
 
 

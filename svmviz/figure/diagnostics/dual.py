@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.problems.model_type import ModelType, model_type_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import MOST_DRAWN, Dots, example_rows, model_of, sample
-from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 
 

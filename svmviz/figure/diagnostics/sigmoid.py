@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.sigmoid import Sigmoid
 from svmviz.figure.diagnostics.dots import Dots, sample
-from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.probability import sigmoid_of
 

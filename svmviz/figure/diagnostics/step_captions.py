@@ -1,5 +1,6 @@
 """Captions for the steps of a solver."""
 
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
@@ -9,7 +10,6 @@ from svmviz.engine.solvers.run import Step
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.diagnostics.weights import weight_names
-from svmviz.figure.numerals import count, number
 from svmviz.figure.statistics import bounds
 from svmviz.scene.scene import Scene
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.draw.numerals import count, number, repeats, shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import PolynomialMap, column_names
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.dots import model_of
-from svmviz.figure.numerals import count, number, repeats, shortened
 from svmviz.figure.outcome import Outcome
 from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene

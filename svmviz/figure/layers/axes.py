@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from svmviz.draw.style import Style
+from svmviz.draw.viewport import Viewport, ticks
 from svmviz.figure.captions import axis_names, shortened
 from svmviz.figure.layers.context import Box, Context
-from svmviz.figure.style import Style
-from svmviz.figure.viewport import Viewport, ticks
 
 LEFT, BOTTOM = 58, 40  # the margins that they need, in pixels at scale 1
 MAX_LABEL_WIDTH = 34  # longer labels of the second axis are rotated

@@ -10,14 +10,14 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.draw.label_placement import OccupancyGrid, beside, thinned
+from svmviz.draw.marks import Mark
+from svmviz.draw.strokes import runs_in_view, segments_of
+from svmviz.draw.style import Stroke, Style
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Image
 from svmviz.figure.figure import Figure
-from svmviz.figure.label_placement import OccupancyGrid, beside, thinned
-from svmviz.figure.marks import Mark
-from svmviz.figure.strokes import runs_in_view, segments_of
-from svmviz.figure.style import Stroke, Style
-from svmviz.figure.viewport import Viewport
 from svmviz.scene.layers import shows
 
 MAX_POINTS = 100_000

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from svmviz.draw.style import Style
 from svmviz.figure.layers import axes, legend, points, ranking, regions, separation, surface
 from svmviz.figure.layers.context import Context
-from svmviz.figure.style import Style
 from svmviz.scene.scene import Scene
 
 LAYERS: list[Callable[[Context], None]] = [

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svmviz.draw.marks import Mark, cross_mark, point_mark, ring_mark
+from svmviz.draw.style import Stroke, Style
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.multiclass import Classes
 from svmviz.figure.captions import shortened
@@ -11,9 +13,7 @@ from svmviz.figure.layers import regions
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.ranking import pair_stroke
 from svmviz.figure.layers.surface import MARGIN_DASHES, boundary_stroke, probability_stroke
-from svmviz.figure.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.figure.outcome import bound_words, has_support, loss_has_margin
-from svmviz.figure.style import Stroke, Style
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
 

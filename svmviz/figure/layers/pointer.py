@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from svmviz.draw.label_placement import thinned
+from svmviz.draw.marks import Mark
+from svmviz.draw.strokes import distances_to_segments
+from svmviz.draw.viewport import Viewport, as_complex
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.results.predictor import Function
 from svmviz.figure import captions, class_captions, probability
 from svmviz.figure.figure import Figure
-from svmviz.figure.label_placement import thinned
 from svmviz.figure.layers.context import MAX_POINTS, Context
 from svmviz.figure.layers.points import extent
-from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.strokes import distances_to_segments
-from svmviz.figure.viewport import Viewport, as_complex
 
 _LAYERS_OF_A_MODEL = ("boundary", "margins", "band", "shading", "support", "slack", "mistakes", "direction")
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from svmviz.draw.label_placement import thinned
+from svmviz.draw.marks import cross_mark, point_mark, ring_mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.figure.captions import shortened
 from svmviz.figure.figure import has_whiskers, whiskers
-from svmviz.figure.label_placement import thinned
 from svmviz.figure.layers.context import Context
-from svmviz.figure.marks import cross_mark, point_mark, ring_mark
-from svmviz.figure.numerals import number
 from svmviz.figure.outcome import loss_has_margin
 
 RING_SIZES = 6

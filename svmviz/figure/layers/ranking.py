@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
+from svmviz.draw.style import Stroke, Style
+from svmviz.draw.viewport import as_pairs
 from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
-from svmviz.figure.style import Stroke, Style
-from svmviz.figure.viewport import as_pairs
 
 MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
 MANY_PAIRS = 20_000  # from here on fewer arrows are drawn, since the points take long enough

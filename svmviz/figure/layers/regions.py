@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.style import Stroke, Style, mixed
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.figure.layers.context import Context
-from svmviz.figure.marks import Mark
-from svmviz.figure.style import Stroke, Style, mixed
 
 TINT = 0.18  # the share of a class's colour in its region
 HATCH_SPACING = 8  # pixels at scale 1, along a row

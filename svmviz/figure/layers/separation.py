@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
 
 
 def _closed(corners: Floats) -> Floats:

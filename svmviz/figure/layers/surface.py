@@ -5,14 +5,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.draw.numerals import number
+from svmviz.draw.strokes import spots_along
+from svmviz.draw.style import Stroke, Style, Theme, rgb
 from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import COVERS, TONES
 from svmviz.figure.layers.context import Context
-from svmviz.figure.numerals import number
 from svmviz.figure.probability import contour_label
-from svmviz.figure.strokes import spots_along
-from svmviz.figure.style import Stroke, Style, Theme, rgb
 
 MARGIN_DASHES = (4.0, 2.6)
 GHOST_DASHES = [(1.0, 1.4), (5.0, 1.5, 1.0, 1.5), (2.5, 1.5), (8.0, 2.0)]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.cells import parse_cell, unquoted
 from svmviz.files.data.choices import short
 from svmviz.files.data.columns import TableBuilder

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from svmviz.draw.numerals import shortened
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
-from svmviz.figure.numerals import shortened
 from svmviz.files.encoding import check_encoding
 
 short = partial(shortened, most=40)  # a name or a cell, cut to fit in a sentence

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Bools
-from svmviz.figure.numerals import count
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.columns import check_present
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.names import names_label
 from svmviz.files.data.source import Source

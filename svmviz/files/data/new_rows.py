@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Items, kind_of, objects
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.complete_rows import RowFilter
 from svmviz.files.data.labels import category_codes, class_index, classes_of

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.items import Items
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.archives import read_limited, unpacked, zip_members
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays

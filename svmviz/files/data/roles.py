@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.preprocessing.scaling import share_a_unit
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import has_class, holds_classes, value_count

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Kind, kind_of
 from svmviz.engine.data.training_set import MAX_CLASSES
@@ -14,7 +15,6 @@ from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import SOLVERS, conflict
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
 from svmviz.files.data.roles import query_column

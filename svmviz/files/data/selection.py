@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.choices import Choices
 from svmviz.files.data.complete_rows import RowFilter
 from svmviz.files.data.features import choose_features, is_categorical

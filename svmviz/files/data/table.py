@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Bools
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data.cells import parse_cell, unquoted
 from svmviz.files.data.choices import Choices
 from svmviz.files.data.columns import TableBuilder

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmviz.draw.numerals import exact
 from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
-from svmviz.figure.numerals import exact
 from svmviz.scene.preprocessed import filled_inputs, preprocessor_of
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import usable

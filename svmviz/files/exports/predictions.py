@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmviz.draw.numerals import count
 from svmviz.engine.data.items import Items, objects
 from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibrate
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.files.data import Source, rows_to_predict
 from svmviz.files.data.columns import distinct_names
 from svmviz.files.data.names import PROBABILITY_PREFIX, SCORE_PREFIX, TEST

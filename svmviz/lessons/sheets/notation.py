@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from svmviz.figure import numerals
+from svmviz.draw import numerals
 from svmviz.lessons.sheets.example import Example
 from svmviz.lessons.worked.closed_form import square_root, whole_equation
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
+from svmviz.draw.strokes import distances_to_segments
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.layers.pointer import epsilon_at, is_on_tube
-from svmviz.figure.strokes import distances_to_segments
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
 from svmviz.scene.preprocessed import filled_items

@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, QMarginsF, QRectF, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView, QGraphicsWidget
 
+from svmviz.draw.viewport import Viewport, around
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers import pointer
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport, around
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene, View
 from svmviz.ui.canvas.cached_image import CachedImage

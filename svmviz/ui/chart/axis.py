@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmviz.draw.numerals import number, percent
+from svmviz.draw.viewport import ticks
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import raised
-from svmviz.figure.numerals import number, percent
-from svmviz.figure.viewport import ticks
 
 Ticks = list[tuple[float, str]]  # the coordinate and the label of each
 Ticker = Callable[[float, float, float], Ticks]  # takes the limits and about how many ticks fit

@@ -4,7 +4,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter
 
-from svmviz.figure.viewport import Viewport, squared
+from svmviz.draw.viewport import Viewport, squared
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import NO_AXIS, Axis
 from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend

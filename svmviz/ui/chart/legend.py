@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPen
 
-from svmviz.figure.marks import Mark
+from svmviz.draw.marks import Mark
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.style import faded

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.figure import Figure
-from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 from svmviz.scene.scene import Scene
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.legend import Entry

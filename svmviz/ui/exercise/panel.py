@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
+from svmviz.draw.numerals import number
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary
-from svmviz.figure.numerals import number
 from svmviz.figure.preconditions import UnmetPrecondition, unmet_precondition
 from svmviz.live.incremental_solver import same_problem
 from svmviz.scene.scene import Scene

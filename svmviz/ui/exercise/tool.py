@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from svmviz.draw.marks import Mark
 from svmviz.engine.data.arrays import Floats
-from svmviz.figure.marks import Mark
 from svmviz.scene import edits
 from svmviz.ui.canvas.canvas import MainCanvas
 from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool

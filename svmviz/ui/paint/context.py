@@ -19,14 +19,14 @@ from PySide6.QtGui import (
     QTransform,
 )
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.strokes import dashes_of, hatch_lines, segments_of
+from svmviz.draw.style import Stroke
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Image
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Box, Context, TextLayout
-from svmviz.figure.marks import Mark
-from svmviz.figure.strokes import dashes_of, hatch_lines, segments_of
-from svmviz.figure.style import Stroke
-from svmviz.figure.viewport import Viewport
 from svmviz.ui.paint.items import as_qimage
 from svmviz.ui.paint.marks import paint_mark, stamp
 from svmviz.ui.style import Style, as_pen, faded

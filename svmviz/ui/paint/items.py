@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from svmviz.draw.marks import Mark
 from svmviz.engine.data.items import Graph, Image
-from svmviz.figure.marks import Mark
 from svmviz.ui.paint.marks import paint_mark
 from svmviz.ui.style import Style
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 from shiboken6 import wrapInstance
 
+from svmviz.draw.marks import POLYGONS, Mark, point_mark
 from svmviz.engine.data.arrays import Floats
-from svmviz.figure.marks import POLYGONS, Mark, point_mark
 from svmviz.ui.style import Style
 
 _SMOOTHING = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.layers.points import extent
 from svmviz.figure.layers.surface import SIMILARITY_STRENGTH
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Theme, faded, mixed
 

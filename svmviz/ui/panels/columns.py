@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw import numerals
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
-from svmviz.figure import captions, numerals
+from svmviz.figure import captions
 from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import allows_gaps

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from svmviz.draw.numerals import percent
 from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.results.baseline import Baseline
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.comparison import Comparison, Errors, errors_of
-from svmviz.figure.numerals import percent
 from svmviz.live.document import Document
 from svmviz.scene.comparisons import compare_with, compared, stop_comparing
 from svmviz.ui.icons import material_icon

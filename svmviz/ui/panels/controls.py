@@ -7,11 +7,11 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from svmviz.draw.numerals import number
 from svmviz.engine.problems.model_type import VARIANTS, model_type_of
 from svmviz.engine.ranges import Expression
 from svmviz.engine.training.parameters import PARAMETERS, conflict
 from svmviz.figure.controls import applicable
-from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.panels.kernel import KernelControl
 from svmviz.ui.panels.model import ModelChoice, NuReadings

@@ -10,12 +10,12 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
+from svmviz.draw import numerals
+from svmviz.draw.viewport import around
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
-from svmviz.figure import numerals
 from svmviz.figure.captions import shortened
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import around
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import filled_items
 from svmviz.scene.scene import Scene

@@ -8,11 +8,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication
 
+from svmviz.draw.viewport import Viewport, around, squared
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.results.predictor import Predictor
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport, around, squared
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene, View

@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from svmviz.draw.marks import cross_mark, ring_mark
+from svmviz.draw.viewport import Viewport
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
 from svmviz.figure.figure import Figure
-from svmviz.figure.marks import cross_mark, ring_mark
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 from svmviz.lessons.sheets.example import LINEAR, Example
 from svmviz.lessons.sheets.problem import Diagram
 from svmviz.scene.layers import LAYERS

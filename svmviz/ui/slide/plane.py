@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from svmviz.draw.viewport import Viewport
 from svmviz.figure.figure import draw
 from svmviz.figure.layers import legend
-from svmviz.figure.viewport import Viewport
 from svmviz.scene.scene import View
 from svmviz.ui.canvas.figure_view import FigureView
 from svmviz.ui.paint.context import PaintContext

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QAbstractItemModel, QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from svmviz.figure.numerals import count
+from svmviz.draw.numerals import count
 from svmviz.ui.slide.layout import Drawing, Painted, Part, Zoomed
 from svmviz.ui.style import Style
 from svmviz.ui.widgets import LEFT, RIGHT

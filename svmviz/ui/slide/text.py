@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from svmviz.figure.latex import Source
+from svmviz.draw.latex import Source
 from svmviz.ui import text_flow
 from svmviz.ui.slide.layout import GAP, Part
 from svmviz.ui.style import Style

@@ -5,8 +5,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
+from svmviz.draw.numerals import percent
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.numerals import percent
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.probability import hover_lines
 from svmviz.live import calibrator

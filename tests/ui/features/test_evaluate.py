@@ -10,8 +10,8 @@ from sklearn import metrics
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC, SVR
 
+from svmviz.draw.numerals import percent
 from svmviz.figure.figure import level_lines
-from svmviz.figure.numerals import percent
 from svmviz.scene import edits, holdout
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene

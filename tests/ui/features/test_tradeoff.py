@@ -11,8 +11,8 @@ from sklearn import clone, metrics
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC
 
+from svmviz.draw.numerals import number, percent
 from svmviz.engine.selection.folds import assign_folds
-from svmviz.figure.numerals import number, percent
 from svmviz.live.tradeoff import PATH_CS
 from svmviz.scene import edits, holdout, sampling, structured
 from svmviz.scene.generators import generated

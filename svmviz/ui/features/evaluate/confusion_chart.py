@@ -5,10 +5,10 @@ import math
 import numpy as np
 from PySide6.QtGui import QInputEvent
 
+from svmviz.draw.numerals import count, shortened
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.selection.metrics import class_metrics
 from svmviz.figure.evaluation import Evaluation
-from svmviz.figure.numerals import count, shortened
 from svmviz.figure.scorecard import share_text
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis

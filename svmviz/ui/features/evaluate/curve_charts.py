@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.metrics import Curves
 from svmviz.figure.evaluation import Evaluation
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import shortened
 from svmviz.figure.scorecard import area_text
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis

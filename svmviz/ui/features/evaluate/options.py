@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QRadioButton, QSlider, QWidget
 
+from svmviz.draw.numerals import shortened
 from svmviz.engine.selection.folds import LEAVE_ONE_OUT, FoldCount
 from svmviz.figure.evaluation import CROSS_VALIDATED, SETS, TRAINING
-from svmviz.figure.numerals import shortened
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.ui.layouts import STRETCH, hbox, set_layout

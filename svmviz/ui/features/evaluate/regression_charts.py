@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
+from svmviz.draw.label_placement import thinned
+from svmviz.draw.marks import Mark
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.evaluation import Evaluation
-from svmviz.figure.label_placement import thinned
-from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis

@@ -1,11 +1,11 @@
 """The Evaluate view: its jobs, its layout and the threshold's line on the canvas."""
 
+from svmviz.draw.numerals import number
 from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.evaluation import CROSS_VALIDATED, TEST, TRAINING, Evaluation, Report
 from svmviz.figure.figure import level_lines
 from svmviz.figure.layers.surface import label_line
-from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.evaluation import cross_validation_job, evaluation_job
 from svmviz.live.job import Steps

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from svmviz.draw.numerals import number
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Classes
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
-from svmviz.figure.numerals import number
 from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
 from svmviz.live.incremental_solver import IncrementalSolver

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QSizePolicy, QWidget
 
-from svmviz.figure.numerals import count, shortened
+from svmviz.draw.numerals import count, shortened
 from svmviz.files.data import Source
 from svmviz.files.data.features import holds_categories
 from svmviz.files.data.labels import value_count

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from svmviz import errors
+from svmviz.draw.numerals import count
 from svmviz.figure.captions import shortened
-from svmviz.figure.numerals import count
 from svmviz.files.data import Ambiguous
 from svmviz.live.job import Job
 from svmviz.ui import dialogs

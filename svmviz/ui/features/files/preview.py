@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.draw.numerals import count
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.figure import Figure
-from svmviz.figure.numerals import count
 from svmviz.figure.outcome import Outcome
 from svmviz.files.data.labels import holds_classes
 from svmviz.files.encoding import ENCODINGS, encoding_title

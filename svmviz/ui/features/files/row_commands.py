@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
+from svmviz.draw.numerals import count, shortened
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count, shortened
 from svmviz.files import data, scene_format
 from svmviz.files.data.new_rows import NoLabels
 from svmviz.files.data.scene_table import carried_over, choices_of, current_table, source_of

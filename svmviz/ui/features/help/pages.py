@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from svmviz.figure.style import Theme
+from svmviz.draw.style import Theme
 from svmviz.paths import manual
 
 

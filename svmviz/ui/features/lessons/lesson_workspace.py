@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 
+from svmviz.draw.label_placement import beside
 from svmviz.engine.data.arrays import Ints
-from svmviz.figure.label_placement import beside
 from svmviz.lessons.names import CURVES, dock_of
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene, View

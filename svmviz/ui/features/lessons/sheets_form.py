@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QPlainTextEdit, QSpinBox
 
+from svmviz.draw.numerals import count
 from svmviz.errors import InputError
-from svmviz.figure.numerals import count
 from svmviz.lessons.sheets import MAX_STUDENTS, PAPERS
 from svmviz.lessons.sheets.students import numbered, parse_ids
 from svmviz.live.job import Job

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Ints
 from svmviz.figure.figure import Figure, draw
-from svmviz.figure.marks import Mark
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.ranking import differences
-from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
 from svmviz.live.job import Steps
 from svmviz.scene.scene import Scene

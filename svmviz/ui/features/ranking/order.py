@@ -8,11 +8,11 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QTabWidget
 
+from svmviz.draw.numerals import number, percent
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text
-from svmviz.figure.numerals import number, percent
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.ranking import agreement
 from svmviz.ui.dock_view import DockView

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
 from svmviz.figure.layers.surface import MARGIN_DASHES
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import ExercisePanel, is_flat
 from svmviz.ui.features.teaching.drawn_line import draw_parallel, label_line
 from svmviz.ui.layouts import hbox

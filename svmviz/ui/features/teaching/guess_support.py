@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.grading import Verdict, grade_support, support_errors
 from svmviz.figure.layers.points import extent
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import ExercisePanel
 from svmviz.ui.paint.context import PaintContext
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.marks import cross_mark
+from svmviz.draw.numerals import number
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
 from svmviz.figure.layers.points import markers
-from svmviz.figure.marks import cross_mark
-from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import KEYS
 from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
 from svmviz.ui.paint.context import PaintContext

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.grading import Line, Verdict, boundary, grade_margins, reach
-from svmviz.figure.numerals import number
 from svmviz.ui.exercise.panel import KEYS, SOLUTION
 from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
 from svmviz.ui.paint.context import PaintContext

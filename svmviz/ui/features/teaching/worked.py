@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from svmviz.draw.latex import breakable, typeset
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.latex import breakable, typeset
 from svmviz.figure.layers.points import extent
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.preconditions import (

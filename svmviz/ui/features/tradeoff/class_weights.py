@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
+from svmviz.draw.numerals import number
 from svmviz.figure.captions import shortened
-from svmviz.figure.numerals import number
 from svmviz.scene.edits import weigh_class
 from svmviz.scene.training import class_factors
 from svmviz.ui.dock_view import DockView

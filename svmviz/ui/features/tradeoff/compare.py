@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from svmviz.draw.viewport import around
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import around
 from svmviz.live.job import Steps
 from svmviz.live.tradeoff import compare_job, problem_without
 from svmviz.scene.preprocessed import filled_items

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QInputEvent, QLinearGradient, qGray
 
+from svmviz.draw.numerals import number
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.selection.grid import Grid, Values
 from svmviz.engine.sigma import sigma_of
-from svmviz.figure.numerals import number
 from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import Study

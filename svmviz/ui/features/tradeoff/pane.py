@@ -6,13 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.c_path import path_values
 from svmviz.engine.training.parameters import check, conflict, has_margin
 from svmviz.errors import InputError
 from svmviz.figure.captions import explanation
 from svmviz.figure.figure import Figure
-from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document

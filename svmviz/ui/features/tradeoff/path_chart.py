@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.c_path import CPath
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import PATH_CS, Study
 from svmviz.ui.canvas.tool import ARROWS

@@ -8,9 +8,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
+from svmviz.draw.numerals import count, number, percent
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.selection.c_path import WIDE_GAP, CPath, path_values
-from svmviz.figure.numerals import count, number, percent
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import PATH_CS, TOO_FEW, Study, path_job, problem_without

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPen
 
+from svmviz.draw.marks import Mark
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.training.parameters import SOLVERS
-from svmviz.figure.marks import Mark
 from svmviz.live.document import Document
 from svmviz.live.race import Trace
 from svmviz.ui.chart.axis import Axis, Ticks, log_ticks

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent
 
+from svmviz.draw.marks import point_mark
+from svmviz.draw.numerals import number
+from svmviz.draw.strokes import distances_to_segments
+from svmviz.draw.viewport import around
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.diagnostics.dual import DualPicture, dual_picture, has_two_signs
-from svmviz.figure.marks import point_mark
-from svmviz.figure.numerals import number
-from svmviz.figure.strokes import distances_to_segments
-from svmviz.figure.viewport import around
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, Ticks, integer_ticks
 from svmviz.ui.chart.chart import Chart

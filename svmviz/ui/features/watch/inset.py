@@ -5,13 +5,13 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import subscript
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.losses import loss_name
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, number_ticks
 from svmviz.ui.chart.chart import Chart

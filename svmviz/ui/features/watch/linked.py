@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
+from svmviz.draw.marks import Mark, point_mark
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.diagnostics.dots import Dots, sample
-from svmviz.figure.marks import Mark, point_mark
 from svmviz.live.document import Document
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot

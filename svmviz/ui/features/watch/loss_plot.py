@@ -5,12 +5,12 @@ from collections.abc import Collection
 import numpy as np
 from PySide6.QtGui import QPen
 
+from svmviz.draw.marks import point_mark
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.figure.diagnostics.losses import LossPicture, curves, loss_name, loss_picture, span
 from svmviz.figure.diagnostics.sigmoid import SigmoidPicture, sigmoid_picture
-from svmviz.figure.marks import point_mark
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.plot import DASHES, Plot

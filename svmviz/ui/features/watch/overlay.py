@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
 from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.layers.points import extent
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import count
 from svmviz.ui.chart.legend import Entry, draw_legend
 from svmviz.ui.features.watch.player import Frame
 from svmviz.ui.paint.context import PaintContext

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import shortened
 from svmviz.figure.diagnostics.sigmoid import SigmoidPicture
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import shortened
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.plot import Plot

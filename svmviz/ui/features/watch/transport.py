@@ -5,7 +5,7 @@ from bisect import bisect_left
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton, QWidget
 
-from svmviz.figure.numerals import number
+from svmviz.draw.numerals import number
 from svmviz.live.timeline import stops
 from svmviz.ui.features.watch.player import Player
 from svmviz.ui.host import Host

@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number, repeats
+from svmviz.draw.viewport import Viewport
 from svmviz.figure.diagnostics.weights import WeightPicture, weight_picture
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import number, repeats
-from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot

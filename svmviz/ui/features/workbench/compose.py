@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure import kernel_rules
 from svmviz.figure.kernel_rules import ANCHOR, LINE, MOST_TERMS, STEPS, Example
-from svmviz.figure.numerals import count, number
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.chart import Chart

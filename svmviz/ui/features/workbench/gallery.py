@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.draw.marks import point_mark
+from svmviz.draw.numerals import number
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, compare
-from svmviz.figure.marks import point_mark
-from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.dock_view import DockView

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import raised
 from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
 from svmviz.figure.layers.points import extent
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import count, number
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, integer_ticks
 from svmviz.ui.chart.chart import Chart

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
+from svmviz.draw.marks import point_mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Ints
 from svmviz.figure.kernel_values import Gram
-from svmviz.figure.marks import point_mark
-from svmviz.figure.numerals import number
 from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Axis

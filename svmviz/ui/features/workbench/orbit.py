@@ -5,11 +5,11 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.camera import Camera
 from svmviz.figure.feature_view import Figure3D
 from svmviz.figure.figure import Figure
-from svmviz.figure.viewport import Viewport
 from svmviz.live.document import Document
 from svmviz.ui.canvas import hover
 from svmviz.ui.canvas.tool import ARROWS, CLICK_SLOP

@@ -5,11 +5,11 @@ from pyqtgraph.functions import ndarray_from_qpolygonf
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from svmviz.draw.marks import Mark, cross_mark, point_mark, ring_mark
+from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.figure.camera import Camera
 from svmviz.figure.feature_view import CEILING, Figure3D, has_direction
-from svmviz.figure.marks import Mark, cross_mark, point_mark, ring_mark
-from svmviz.figure.numerals import number
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.ui.paint.context import PaintContext, polygon
 from svmviz.ui.style import faded, mixed

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEasingCurve, QSignalBlocker, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QToolBar, QToolButton
 
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.geometry.feature_space import Embedding
 from svmviz.errors import InputError
 from svmviz.figure.feature_view import (
@@ -18,7 +19,6 @@ from svmviz.figure.feature_view import (
 )
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.viewport import Viewport
 from svmviz.live.job import Steps
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.dock_view import DockView

@@ -9,12 +9,12 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QTextDocument
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QTextEdit, QWidget
 
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, shortened
 from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string
-from svmviz.figure.marks import Mark
-from svmviz.figure.numerals import count, number
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.scene import edits

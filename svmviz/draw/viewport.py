@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats
-from svmviz.scene.scene import View
 
 Complex = NDArray[np.complex128]
+Limits = tuple[float, float, float, float]  # left, right, bottom and top, in data coordinates
 
 
 def as_complex(pairs: Floats) -> Complex:
@@ -25,7 +25,7 @@ def as_pairs(points: Complex) -> Floats:
 
 @dataclass(frozen=True)
 class Viewport:
-    view: View
+    view: Limits
     width: float  # in logical pixels
     height: float
     x: float = 0.0  # the pixel of the top left corner
@@ -80,7 +80,7 @@ class Viewport:
         return starts + enter[seen, None] * along, starts + leave[seen, None] * along
 
 
-def around(places: Floats, padding: float = 0.12) -> View:
+def around(places: Floats, padding: float = 0.12) -> Limits:
     """A padded view of the points. An axis on which they are all equal still gets a positive range."""
     if not len(places):
         return (-4.0, 4.0, -3.0, 3.0)
@@ -93,7 +93,7 @@ def around(places: Floats, padding: float = 0.12) -> View:
     return (float(left), float(right), float(bottom), float(top))
 
 
-def squared(view: View, width: float, height: float, units: Floats | None = None) -> View:
+def squared(view: Limits, width: float, height: float, units: Floats | None = None) -> Limits:
     """The view, widened along one axis until a unit is as long on both. `units` has each axis's unit."""
     left, right, bottom, top = view
     if units is not None:

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from svmviz.draw.viewport import Viewport, as_complex, as_pairs
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.figure.viewport import Viewport, as_complex, as_pairs
 
 CELL = 3.0  # pixels
 

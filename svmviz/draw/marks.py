@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from svmviz.figure.style import Style
+from svmviz.draw.style import Style
 
 Corners = list[tuple[float, float]]
 

@@ -5,8 +5,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from svmviz.draw.viewport import Viewport, as_complex, as_pairs
 from svmviz.engine.data.arrays import Floats
-from svmviz.figure.viewport import Viewport, as_complex, as_pairs
 
 
 def runs_in_view(places: Floats, viewport: Viewport) -> list[Floats]:

@@ -6,9 +6,8 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
+from svmviz.draw.latex_limits import layout_fault, source_fault
 from svmviz.errors import InputError
-from svmviz.figure.latex_limits import layout_fault, source_fault
-from svmviz.figure.latex_numbers import cuts
 
 KEPT = 600
 _SHORTEST_CUT = 40  # characters
@@ -106,6 +105,17 @@ def pieces(text: str) -> list[str | Source]:
     found: list[str | Source] = [parts[0].replace("\\$", "$")]
     for dollars, latex, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         found += [Source(latex, inline=dollars == "$"), plain.replace("\\$", "$")]
+    return found
+
+
+def cuts(latex: str) -> list[int]:
+    """Where a line may break: before a sum's sign or a \\quad, outside all braces and brackets."""
+    found, depth = [], 0
+    for token in re.finditer(r"\\(?:left|right|begin|end)\b|\\quad\b| [-+] |\\.|[{}]", latex):
+        depth += token[0] in ("{", r"\left", r"\begin")
+        depth -= token[0] in ("}", r"\right", r"\end")
+        if not depth and token[0] in (" + ", " - ", r"\quad"):
+            found.append(token.start())
     return found
 
 
