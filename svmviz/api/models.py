@@ -129,7 +129,7 @@ def fit(
     scale : {"standard", "range"}, optional
         Scale each column as learnt from X. `predict` still takes the original units.
     missing, project : optional
-        missing="median" fills each NaN, and project=True trains on two principal components.
+        missing="median" fills each NaN, and project=K trains on K principal components (True is 2).
 
     Examples
     --------

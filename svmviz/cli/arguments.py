@@ -4,6 +4,7 @@ import argparse
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import NoReturn
 
@@ -38,6 +39,16 @@ _COMMANDS = """other commands, each with its own --help:
   svmviz predict FILE NEW ...   save the rows of NEW with their predictions
   svmviz search FILE --Cs ...   print the error for each C and γ or σ
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key"""
+_FILE_DEFAULTS = {
+    "task": "",
+    "loss": "",
+    "project": "",
+    "missing": "median",
+    "categories": "one-hot",
+    "scale": "standard where the columns' spreads or offsets differ, otherwise none",
+    "C": "1; in regression, the target's standard deviation",
+    "epsilon": "a tenth of the target's standard deviation",
+}
 _STATUSES = "exit status: 0 with a model, 1 when a hard margin has no solution, 2 for bad input"
 
 
@@ -98,7 +109,9 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             continue
         flag, allowed = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}", parameter.range
         about = parameter.explanation
-        if name not in ("task", "loss") and DEFAULTS.get(name) is not None:  # those two depend on the file
+        if name in _FILE_DEFAULTS:
+            about += _FILE_DEFAULTS[name] and f" Default: {_FILE_DEFAULTS[name]}."
+        elif DEFAULTS.get(name) is not None:
             about += f" Default: {DEFAULTS[name]}."
         if isinstance(allowed, Options):
             add(flag, choices=[*parameter.words, *allowed.explanations], help=about)
@@ -182,12 +195,17 @@ def _sheets_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _join_negatives(arguments: Sequence[str]) -> list[str]:
-    """Join a negative value to its flag with =, or argparse takes -1e-3 for another flag."""
+def _join_values(arguments: Sequence[str]) -> list[str]:
+    """Join a negative value to its flag with =, or argparse takes -1e-3 for another flag.
+
+    A bare --project gets its 2, or argparse would take a file name that follows for its value.
+    """
     joined: list[str] = []
-    for argument in arguments:
+    for argument, following in zip_longest(arguments, arguments[1:], fillvalue=""):
         if joined and re.fullmatch(r"-C|--[\w-]+", joined[-1]) and re.match(r"-([\d.]|inf)", argument):
             joined[-1] += f"={argument}"
+        elif argument == "--project" and not re.fullmatch(r"-?[\d.]+", following):
+            joined.append("--project=2")
         else:
             joined.append(argument)
     return joined
@@ -198,4 +216,4 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         return _sheets_parser().parse_args(arguments[1:])
     named = bool(arguments) and arguments[0] in _ABOUT.keys() - {"window"}
     parser = _parser(arguments[0] if named else "window")
-    return parser.parse_intermixed_args(_join_negatives(arguments[named:]))
+    return parser.parse_intermixed_args(_join_values(arguments[named:]))

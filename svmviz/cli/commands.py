@@ -65,17 +65,17 @@ def _scene(options: Namespace) -> Scene:
     overrides, choices = _overrides(options), _choices(options)
     if scene_format.is_scene(options.file):
         scene, notes = with_left_out(edits.override(scene_format.load(options.file), overrides), overrides)
+        scene = edits.override(scene, overrides)
+        notes += preprocessing_notes(scene)
     else:
-        source = data.read(options.file, choices=choices)
-        scene, notes = data.to_scene(source, choices, overridden(Settings(), overrides))
-    scene = edits.override(scene, overrides)
+        scene, notes = data.prepared_scene(data.read(options.file, choices=choices), choices, overrides)
     if choices.test:
         test = data.read(choices.test, choices=replace(choices, labels=choices.test_labels))
         scene, more = data.add_test_points(scene, test)
         notes += more
-    for note in [*notes, *preprocessing_notes(scene)]:
+    for note in notes:
         terminal.tell(note)
-    if needs_scaling(scene):
+    if needs_scaling(scene) and "scale" not in overrides:
         terminal.tell("One column's numbers are much larger than another's: try --scale standard.")
     return scene
 

@@ -74,6 +74,8 @@ class Integer(Range):
             raise InputError(f"{name} must be a whole number {limits}, not {described(value)}.")
 
     def convert(self, value: Any) -> Any:
+        if isinstance(value, np.bool_):
+            return bool(value)
         return int(value) if _is_a(numbers.Real, value) and abs(value) < 2**53 and value % 1 == 0 else value
 
 

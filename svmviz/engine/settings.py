@@ -27,12 +27,17 @@ class Settings:
     missing: str = "drop"  # this and the next three are the steps of engine/preprocessing/
     categories: str = "drop"
     scale: str | None = None
-    project: bool = False
+    project: int = 0  # the number of principal components; 0 is no projection
     probability: bool = False  # whether the model is calibrated; training itself does not depend on it
     neighbours: int = 5
     nu: float | None = None  # a number asks for ν-SVC or ν-SVR
     max_iter: int | None = None  # of the estimators: stop after so many of the textbook's steps
     precomputed: Any = None  # a `kernels.Precomputed`, in place of `kernel`; the items are then its own
+
+    def __post_init__(self) -> None:
+        """`project=True` is two components, though True == 1."""
+        if isinstance(self.project, bool):
+            object.__setattr__(self, "project", 2 * self.project)
 
     @property
     def sigma(self) -> float | None:

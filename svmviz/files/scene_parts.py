@@ -87,6 +87,7 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
     values |= given
     if values["C"] == "inf":
         values["C"] = math.inf
+    values["project"] = Settings(project=values["project"]).project  # version 2 has true for two components
     if "loss" not in given and values["task"] in MODEL_TYPES:
         values["loss"] = MODEL_TYPES[values["task"]].losses[0]
     settings = msgspec.convert({"settings": values}, _SettingsField).settings

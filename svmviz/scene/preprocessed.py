@@ -6,11 +6,9 @@ import numpy as np
 
 from svmviz.engine.data.items import Items
 from svmviz.engine.preprocessing.preprocessor import Preprocessor, fill_values, learn, without_preprocessing
-from svmviz.engine.preprocessing.scaling import scales_differ
+from svmviz.engine.preprocessing.scaling import DWARFING_RATIO, scales_differ
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import categorical, inputs, usable
-
-DWARFING_RATIO = 30  # of standard deviations, from which a model all but ignores the smaller column
 
 
 def _learnt_from(scene: Scene, table: Items) -> Items:

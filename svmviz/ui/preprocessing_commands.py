@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject
 
 from svmviz.draw.numerals import count, shortened
-from svmviz.engine.training.parameters import CATEGORIES, DEFAULTS, MISSING, PARAMETERS, SCALES
+from svmviz.engine.training.parameters import CATEGORIES, DEFAULTS, MISSING, SCALES
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.host import Host
@@ -25,7 +25,7 @@ _SWITCHES = {
     "scale_range": _Switch("Scale to [−1, 1]", "scale", "range", SCALES["range"]),
     "fill_gaps": _Switch("Fill gaps", "missing", "median", MISSING["median"]),
     "one_hot": _Switch("One-hot encode words", "categories", "one-hot", CATEGORIES["one-hot"]),
-    "project": _Switch("Project onto two components", "project", True, PARAMETERS["project"].explanation),
+    "project": _Switch("Project onto 2 components", "project", 2, "Train on two principal components."),
 }
 
 
@@ -51,7 +51,8 @@ class PreprocessingCommands(QObject):
         self._refresh()
 
     def _is_on(self, switch: _Switch) -> bool:
-        return bool(getattr(self._document.scene.settings, switch.setting) == switch.value)
+        value = getattr(self._document.scene.settings, switch.setting)
+        return bool(value if switch.setting == "project" else value == switch.value)
 
     def _toggle(self, switch: _Switch) -> None:
         value = DEFAULTS[switch.setting] if self._is_on(switch) else switch.value
@@ -89,3 +90,6 @@ class PreprocessingCommands(QObject):
             command = self._host.commands[name]
             command.setChecked(self._is_on(switch))
             command.setEnabled(self._is_on(switch) or applies.get(switch.setting, numbers))
+        self._host.commands["project"].setText(
+            f"Project onto {count(scene.settings.project or 2, 'component')}"
+        )

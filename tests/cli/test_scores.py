@@ -54,7 +54,7 @@ def test_the_scores_of_a_classifier(fit, edges):
 
 
 def test_the_cross_validated_rmse(fit):
-    report = fit(TARGET, "--task", "regress", "--folds", "40", "--json")
+    report = fit(TARGET, "--task", "regress", "--epsilon", "0.1", "--folds", "40", "--json")
     predicted = cross_val_predict(pipeline(SVR), X[:40], TARGET[:40], cv=LeaveOneOut())
     assert report["cv_error"] == pytest.approx(metrics.root_mean_squared_error(TARGET[:40], predicted), 1e-4)
     assert "confusion" not in report and "auc" not in report

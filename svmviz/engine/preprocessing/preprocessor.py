@@ -128,7 +128,7 @@ def learn(table: Items, settings: Settings, categorical: Sequence[int] = ()) -> 
     if settings.scale:
         learnt = replace(learnt, scaler=SCALINGS[settings.scale](learnt(table)))
     if settings.project:
-        learnt = replace(learnt, projection=principal_components(learnt(table)))
+        learnt = replace(learnt, projection=principal_components(learnt(table), settings.project))
     return learnt
 
 

@@ -1,4 +1,4 @@
-"""Projection onto the first two principal components."""
+"""Projection onto the first principal components."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from svmviz.errors import InputError
 @dataclass(frozen=True, eq=False)
 class Projection:
     mean: Floats
-    axes: Floats  # two rows of length 1, each with its largest entry positive
+    axes: Floats  # a row of length 1 for each component, with its largest entry positive
     shares: Floats  # of the variance, along each axis
 
     def __call__(self, table: Floats) -> Floats:
@@ -28,30 +28,36 @@ class Projection:
 
     @property
     def note(self) -> str:
-        return (
-            f"Projected {len(self.mean):,} features onto two principal components, "
-            f"which keep {self.shares.sum():.0%} of the variance."
-        )
+        onto = "1 principal component, which keeps"
+        if len(self.axes) > 1:
+            onto = f"{len(self.axes):,} principal components, which keep"
+        return f"Projected {len(self.mean):,} features onto {onto} {self.shares.sum():.0%} of the variance."
 
 
-def _axes(centred: Floats) -> Floats:
-    if centred.shape[1] <= 500:
-        axes = np.linalg.eigh(centred.T @ centred)[1].T[::-1][:2]
-    elif len(centred) <= 500:
-        axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
+def _axes(centred: Floats, count: int) -> Floats:
+    rows, columns = centred.shape
+    if columns <= 500:
+        axes = np.linalg.eigh(centred.T @ centred)[1].T[::-1][:count]
+    elif rows <= 500 or count > min(rows, columns) // 10:  # Lanczos pays only for a few components
+        axes = np.linalg.svd(centred, full_matrices=False)[2][:count]
     else:
         from scipy.sparse.linalg import svds
 
-        _, values, axes = svds(centred, 2, v0=np.random.default_rng(0).normal(size=min(centred.shape)))
+        _, values, axes = svds(centred, count, v0=np.random.default_rng(0).normal(size=min(rows, columns)))
         axes = axes[np.argsort(-values)]
-    return axes * np.sign(axes[[0, 1], np.abs(axes).argmax(axis=1)])[:, None]
+    return axes * np.sign(axes[np.arange(count), np.abs(axes).argmax(axis=1)])[:, None]
 
 
-def principal_components(table: Floats) -> Projection:
+def principal_components(table: Floats, count: int = 2) -> Projection:
     unit, size = unit_sized(table, None)
     mean = unit.mean(axis=0)
     unit -= mean
-    if table.shape[1] < 2 or not (total := np.vdot(unit, unit)):
-        raise InputError("Principal components need two or more features, and rows that differ.")
-    axes = _axes(unit)
+    if not (total := np.vdot(unit, unit)):
+        raise InputError("Principal components need rows that differ.")
+    for available, what in zip(table.shape, ("training rows", "features"), strict=True):
+        if count > available:
+            raise InputError(
+                f"{count:,} principal components need {count:,} or more {what}, not {available:,}."
+            )
+    axes = _axes(unit, count)
     return Projection(mean * size, axes, ((unit @ axes.T) ** 2).sum(axis=0) / total)

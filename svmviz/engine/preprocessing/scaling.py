@@ -6,6 +6,9 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 
+DWARFING_RATIO = 30  # of standard deviations, from which a model all but ignores the smaller column
+_TYPED_ROWS = 12  # a table with fewer is an exercise to be solved by hand, in its own units
+
 
 @dataclass(frozen=True, eq=False)
 class Scaler:
@@ -33,23 +36,42 @@ def deviations(table: Floats) -> Floats:
 
 
 def share_a_unit(table: Floats) -> bool:
-    """Whether there are many columns and most span the very same range, as pixels and 0/1 features do."""
-    full = (table.min(axis=0) == table.min()) & (table.max(axis=0) == table.max())
-    return len(full) >= 8 and bool(full.mean() > 0.5)
+    """Whether there are many columns on one scale, as pixels and 0/1 features are.
+
+    Many cover half of the table's range, and the others usually hold its lowest value, like an image's edge.
+    """
+    unit = unit_sized(table, None)[0]
+    is_wide = np.ptp(unit, axis=0) >= np.ptp(unit) / 2
+    is_blank = (unit == unit.min()).mean(axis=0) > 0.5
+    return len(is_wide) >= 8 and bool(is_wide.mean() > 1 / 3 and (is_wide | is_blank).all())
 
 
-def scales_differ(table: Floats, ratio: float) -> bool:
-    """Whether one column's standard deviation is over `ratio` times another's, so that scaling would help."""
+def scales_differ(table: Floats, ratio: float, offset: float = np.inf) -> bool:
+    """Whether one column's standard deviation is over `ratio` times another's, or the columns' means are
+    scattered over `offset` times the usual standard deviation, which makes γ = "scale" far too small.
+    """
     table = table[:: len(table) // 2000 + 1]
     known = np.isfinite(table)
     if not known.any():
         return False
-    if not known.all():
-        unit, size = unit_sized(np.where(known, table, 0.0), 0)
-        table = np.where(known, table, unit.sum(axis=0) / np.maximum(known.sum(axis=0), 1) * size)
-    spreads = deviations(table)
-    table, spreads = table[:, spreads > 0], spreads[spreads > 0]
-    return bool(spreads.size > 1 and spreads.max() / ratio > spreads.min()) and not share_a_unit(table)
+    unit = unit_sized(np.where(known, table, 0.0), None)[0]
+    means = unit.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+    lowest, highest = (np.where(known, unit, np.inf).min(axis=0), np.where(known, unit, -np.inf).max(axis=0))
+    unit, varies = np.where(known, unit, means), lowest < highest
+    if not varies.any():
+        return False
+    spreads = deviations(unit[:, varies])
+    are_apart = means.std() / offset > np.sqrt(np.mean(spreads**2))
+    if spreads.max() / ratio <= spreads.min() and not are_apart:
+        return False
+    return bool(are_apart) or not share_a_unit(unit[:, varies])
+
+
+def calls_for_scaling(table: Floats) -> bool:
+    """Whether to standardise a data file's features. Points on a plane keep their units for longer."""
+    if len(table) < _TYPED_ROWS:
+        return scales_differ(table, DWARFING_RATIO, DWARFING_RATIO)
+    return scales_differ(table, 3, 2.5) if table.shape[1] <= 2 else scales_differ(table, 2, 1.5)
 
 
 def standard_scaler(table: Floats) -> Scaler:

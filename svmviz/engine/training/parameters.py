@@ -171,7 +171,9 @@ PARAMETERS = {
         Options(SCALES),
         none_word="none",
     ),
-    "project": Parameter("Projection", "Train on the first two principal components.", Boolean()),
+    "project": Parameter(
+        "Projection", "Train on so many principal components; with no number, on two.", Integer(0, 10**6)
+    ),
     "probability": Parameter(
         "Probabilities",
         "Also estimate each class's probability, by a sigmoid fitted to cross-validated values of f.",

@@ -1,7 +1,8 @@
-"""The one reader of data files: `read` parses, `preview` proposes, `dataset` and `to_scene` apply choices."""
+"""The one reader of data files: `read` parses, and `prepared_scene` or `dataset` applies the choices."""
 
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.new_rows import add_rows_to_predict, add_test_points, rows_to_predict
+from svmviz.files.data.preparation import prepared_scene
 from svmviz.files.data.reading import read, read_text
 from svmviz.files.data.scenes import to_scene
 from svmviz.files.data.selection import Dataset, dataset
@@ -17,6 +18,7 @@ __all__ = [
     "add_rows_to_predict",
     "add_test_points",
     "dataset",
+    "prepared_scene",
     "preview",
     "read",
     "read_text",

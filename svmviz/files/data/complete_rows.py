@@ -26,7 +26,10 @@ class RowFilter:
             self.notes.append(f"{self._verb} {count(int(rows.sum()), 'row')} with {reason}: {where}.")
 
     def need_numbers(self, columns: Sequence[Column], allow_gaps: bool = False) -> None:
-        """Drop the rows that lack a finite number in one of these columns."""
+        """Drop the rows that lack a finite number in one of these columns.
+
+        Where gaps are allowed, a stray word among numbers is a gap too.
+        """
         found: dict[str, tuple[Bools, list[str]]] = {}
         example = next((column.texts()[column.codes != 0][0] for column in columns if column.word_count), "")
         for column in columns:
@@ -37,7 +40,7 @@ class RowFilter:
                 ("infinity", np.isinf(column.numbers)),
                 (
                     f"text that is not a number, such as “{short(example)}”,",
-                    np.isnan(column.numbers) & ~column.gaps,
+                    np.isnan(column.numbers) & ~column.gaps & (not (allow_gaps and column.is_numeric)),
                 ),
             ):
                 if (rows := rows & self.kept).any():
@@ -57,3 +60,7 @@ class RowFilter:
         self.need_numbers(numeric, allow_gaps)
         for column in () if allow_gaps else words:
             self.need_value(column)
+        for column in (column for column in numeric if column.word_count):
+            if (strays := (column.codes != 0) & self.kept).any():
+                word, where = short(column.texts()[strays][0]), self._source.where(strays)
+                self.notes.append(f"Took text such as “{word}” in {short(column.name)} for a gap: {where}.")

@@ -2,12 +2,12 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from svmviz.files.data.choices import Choices
+from svmviz.files.data.preparation import prepared_scene
 from svmviz.files.data.reading import read
-from svmviz.files.data.scenes import to_scene
 from svmviz.paths import resources
 from svmviz.scene.scene import Scene
 
@@ -24,7 +24,7 @@ class Example:
 
     def scene(self) -> Scene:
         source = read(resources() / "examples" / self.file)
-        return to_scene(source, Choices(**self.choices), replace(Scene().settings, **self.settings))[0]
+        return prepared_scene(source, Choices(**self.choices), self.settings, Scene().settings)[0]
 
 
 def examples() -> list[Example]:

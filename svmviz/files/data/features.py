@@ -1,6 +1,7 @@
 """Which columns are the features, and why the others are not."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,26 +9,46 @@ from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
-from svmviz.files.data.labels import holds_classes, value_count
+from svmviz.files.data.labels import MAX_NUMBERED_CLASSES, holds_classes, value_count
 from svmviz.files.data.roles import is_id, named_features, names_of, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
 _BOOKKEEPING = "a date or batch, not a measurement"
+_TRUTH = dict.fromkeys(["true", "wahr", "vrai"], 1.0) | dict.fromkeys(["false", "falsch", "faux"], 0.0)
+_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+|(or )?more)")
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{1,4}([ T]\d\d?:\d\d.*)?")
 
 
 def holds_categories(column: Column) -> bool:
-    """Whether it is a column of words that repeat, or of so few that they need not."""
-    return (
-        bool(column.word_count)
-        and not column.is_numeric
-        and (holds_classes(column) or value_count(column) < 6)
+    """Whether it is a column of words that repeat, and not of names or free text."""
+    if column.is_numeric or not column.word_count:
+        return False
+    values, filled = value_count(column), column.number_count + column.word_count
+    return 1 < values < filled and (holds_classes(column) or values < 6)
+
+
+def _holds_ranges(column: Column) -> bool:
+    """Whether it has a few whole numbers beside words such as 3+ or <1."""
+    words = (
+        [column.words[code] for code in np.unique(column.codes) if code] if column.codes is not None else []
     )
+    are_ranges = bool(words) and all(_RANGE.fullmatch(word) for word in words)
+    return are_ranges and column.is_whole and value_count(column) <= MAX_NUMBERED_CLASSES
 
 
 def is_categorical(column: Column, choices: Choices) -> bool:
-    return choices.categories == "one-hot" and holds_categories(column)
+    is_encoded = choices.categories == "one-hot" and not choices.strings
+    return is_encoded and (holds_categories(column) or _holds_ranges(column))
+
+
+def truth_as_numbers(column: Column) -> Column:
+    """A column of True and False as 1 and 0. Any other is returned as it is."""
+    values = [_TRUTH.get(word.casefold()) for word in column.words[1:10]]
+    if column.codes is None or None in values or len(column.words) > 10:
+        return column
+    numbers = np.where(column.codes, np.array([np.nan, *values])[column.codes], column.numbers)
+    return replace(column, numbers=numbers, codes=None, words=("",), declared=frozenset())
 
 
 def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -> str | None:
@@ -41,13 +62,14 @@ def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -
         return "empty"
     if is_id(source, column):
         return "row names or ids"
-    if not column.is_numeric and not is_categorical(column, choices):
+    if not column.is_numeric and (not is_categorical(column, choices) or names.names_text(column.name)):
         return "not numbers"
     if not column.is_numeric and all(map(_DATE.fullmatch, column.words[1:20])):
         return "dates"
     if column.number_count + column.word_count < len(source) / 2:
         return "mostly empty"
-    if MODEL_TYPES[task].has_classes and names.names_bookkeeping(column.name) and column.is_whole:
+    is_code = column.is_whole and (MODEL_TYPES[task].has_classes or not column.is_numeric)
+    if is_code and names.names_bookkeeping(column.name):
         return _BOOKKEEPING
     return None
 
@@ -110,7 +132,8 @@ def choose_features(
         reasons = {column: _why_left_out(source, column, task, choices) for column in others}
         features = [column for column in others if not reasons[column]]
         if len(features) < 2:
-            features = [column for column in others if reasons[column] in (None, _BOOKKEEPING)]
+            spare = [column for column in others if reasons[column] == _BOOKKEEPING and column.is_numeric]
+            features = [column for column in others if column in features or column in spare]
     notes = []
     if not features:
         features = [_string_column(source, [column for column in others if reasons[column] == "not numbers"])]
@@ -119,8 +142,6 @@ def choose_features(
         notes.append(f"Read the digits in {short(features[0].name)} as strings.")
         others = [column for column in others if column is not features[0]]
         features = [Column.of_words(features[0].name, map(str.strip, features[0].cells()))]
-    if encoded := [column.name for column in features if is_categorical(column, choices)]:
-        notes.append(f"Each word in {listed(encoded)} is a feature of its own (one-hot).")
     left: dict[str | None, list[str]] = {}
     kept = set(features)
     for column in others:

@@ -11,6 +11,7 @@ from svmviz.engine.data.items import Items, kind_of, objects
 from svmviz.errors import InputError
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.complete_rows import RowFilter
+from svmviz.files.data.features import truth_as_numbers
 from svmviz.files.data.labels import category_codes, class_index, classes_of
 from svmviz.files.data.matching import matched
 from svmviz.files.data.roles import query_column
@@ -56,7 +57,7 @@ def new_items(scene: Scene, source: Source, verb: str = "Skipped") -> NewItems:
         )
         return NewItems(source, cells, usable, categories, notes)
     words = [column for column in features if column.name in categories]
-    numeric = [column for column in features if column.name not in categories]
+    numeric = [truth_as_numbers(column) for column in features if column.name not in categories]
     encoded = words if scene.settings.categories == "one-hot" else []
     usable.need_features(numeric, encoded, allow_gaps=scene.settings.missing == "median")
     filled = [column for column in (*numeric, *encoded) if (column.gaps & usable.kept).any()]
@@ -64,14 +65,14 @@ def new_items(scene: Scene, source: Source, verb: str = "Skipped") -> NewItems:
         rows = np.any([column.gaps for column in filled], axis=0) & usable.kept
         where = listed([column.name for column in filled])
         notes.append(f"Filled the gaps of {count(int(rows.sum()), 'row')} in {where}: {source.where(rows)}.")
-    values = {column: column.numbers for column in numeric}
+    values = {column.name: column.numbers for column in numeric}
     for column in words:
         known = categories[column.name]
-        values[column], categories[column.name] = category_codes(column, known)
+        values[column.name], categories[column.name] = category_codes(column, known)
         if unseen := categories[column.name][len(known) :]:
             notes.append(f"{short(column.name)} has {listed(unseen)}, which no training row has.")
     return NewItems(
-        source, np.column_stack([values[column] for column in features]), usable, categories, notes
+        source, np.column_stack([values[name] for name in table.features]), usable, categories, notes
     )
 
 

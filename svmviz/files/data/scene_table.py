@@ -88,7 +88,8 @@ def _with_edits(column: Column, rows: Ints, current: Column) -> Column:
             [old != new and class_index([old], new) < 0 for old, new in zip(before, now, strict=True)], bool
         )
     else:
-        differs = (column.numbers[rows] != current.numbers) & ~(column.gaps[rows] & current.gaps)
+        before = column.numbers[rows]
+        differs = (before != current.numbers) & ~(np.isnan(before) & current.gaps)
     return column.changed(rows[differs], current.take(np.flatnonzero(differs)))
 
 

@@ -62,7 +62,9 @@ def _chosen_classes(
         if len(present) > 2:
             options = [name for name in names if name != classes.names[negative or 0]]
             raise Ambiguous("A negative class needs a positive class to stand against", "positive", options)
-        positive = present[0] if negative == present[1] else present[1]
+        # A plus sorts before a minus, and a legend that said "+ is −1" would only confuse.
+        is_reversed = negative is None and names[0] == "+" and names[1] in ("-", "−", "–")
+        positive = present[0] if negative == present[1] or is_reversed else present[1]
     if positive == negative:
         raise InputError(f"The class {short(classes.names[positive])} cannot be set against itself.")
     if negative is None and len(present) == 2:
@@ -83,6 +85,10 @@ def _kernel_accepts(kernel: str, kind: Kind) -> bool:
     except InputError:
         return False
     return True
+
+
+def compares_strings(kernel: str) -> bool:
+    return _kernel_accepts(kernel, "strings") and not _kernel_accepts(kernel, "numbers")
 
 
 def _adapted_settings(settings: Settings, task: str, kind: Kind) -> tuple[Settings, list[str]]:
@@ -117,7 +123,7 @@ def _adapted_settings(settings: Settings, task: str, kind: Kind) -> tuple[Settin
 
 def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scene, list[str]]:
     """The scene and the notes. The task is that of the choices or the file, not that of the settings."""
-    strings = _kernel_accepts(settings.kernel, "strings") and not _kernel_accepts(settings.kernel, "numbers")
+    strings = compares_strings(settings.kernel)
     choices = replace(choices, strings=strings, missing=settings.missing, categories=settings.categories)
     selection = select(source, choices)
     rows, notes, scene = selection.rows, selection.notes, Scene()

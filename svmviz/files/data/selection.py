@@ -13,18 +13,14 @@ from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Choices
+from svmviz.files.data.choices import Choices, listed
 from svmviz.files.data.complete_rows import RowFilter
-from svmviz.files.data.features import choose_features, is_categorical
+from svmviz.files.data.features import choose_features, is_categorical, truth_as_numbers
 from svmviz.files.data.labels import Classes, category_codes, classes_of
+from svmviz.files.data.names import names_text
 from svmviz.files.data.roles import choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
-
-
-def are_many_gaps(gap_count: int, row_count: int) -> bool:
-    """Whether so many rows have gaps that filling them is suggested."""
-    return gap_count > max(2, 0.05 * row_count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +40,7 @@ class Selection:
     label: Column
     classes: Classes | None  # when the task is to classify
     features: list[Column]
+    categorical: list[Column]  # the features whose values are words
     rows: Ints  # those that are complete, or whose gaps are to be filled
     notes: list[str]
     gap_count: int  # of the rows that have all they need but for gaps in the features
@@ -51,7 +48,7 @@ class Selection:
 
     @cached_property
     def _encoded(self) -> dict[str, tuple[Floats, tuple[str, ...]]]:
-        return {c.name: category_codes(c) for c in self.features if self.is_table and not c.is_numeric}
+        return {c.name: category_codes(c) for c in self.categorical}
 
     @property
     def categories(self) -> dict[str, tuple[str, ...]]:
@@ -68,14 +65,16 @@ class Selection:
             return (self.features[0].texts() if self.source.items is None else self.source.items)[rows], names
         table = np.empty((len(rows), len(names)))
         for place, column in enumerate(self.features):
-            table[:, place] = (column.numbers if column.is_numeric else self._encoded[column.name][0])[rows]
+            is_encoded = column.name in self._encoded
+            table[:, place] = (self._encoded[column.name][0] if is_encoded else column.numbers)[rows]
         return table, names
 
 
-def _usable_rows(source: Source, label: Column, task: str, features: list[Column], fills: bool) -> RowFilter:
+def _usable_rows(
+    source: Source, label: Column, task: str, numeric: list[Column], words: list[Column], fills: bool
+) -> RowFilter:
     usable, model_type = RowFilter(source), MODEL_TYPES[task]
-    numeric = [column for column in features if column.is_numeric]
-    usable.need_features(numeric, [column for column in features if not column.is_numeric], fills)
+    usable.need_features(numeric, words, fills)
     if model_type.has_classes:
         usable.need_value(label)
     elif model_type.has_labels:
@@ -85,33 +84,45 @@ def _usable_rows(source: Source, label: Column, task: str, features: list[Column
     return usable
 
 
+def _class_notes(classes: Classes, kept: Bools) -> list[str]:
+    lost = [
+        classes.names[code] for code in np.setdiff1d(classes.codes, [-1, *np.unique(classes.codes[kept])])
+    ]
+    return [*classes.notes, *[f"No row of the class {listed(lost, 'or')} is left."] * bool(lost)]
+
+
 def select(source: Source, choices: Choices) -> Selection:
     label, label_notes = choose_label(source, choices)
     if label.role == "mark":
         source = replace(source, held_out=None)
     task, task_notes = choose_task(source, label, choices)
+    if choices.categories == "one-hot":
+        columns = (column if column is label else truth_as_numbers(column) for column in source.columns)
+        source = replace(source, columns=tuple(columns))
     in_columns = source.items is None
     features, feature_notes = choose_features(source, label, task, choices) if in_columns else ([], [])
     classes = classes_of(label) if MODEL_TYPES[task].has_classes else None
-    is_table = in_columns and all(column.is_numeric or is_categorical(column, choices) for column in features)
-    complete = _usable_rows(source, label, task, features, fills=False)
-    filled = _usable_rows(source, label, task, features, fills=is_table)
+    is_text = len(features) == 1 and names_text(features[0].name)
+    categorical = [column for column in features if is_categorical(column, choices) and not is_text]
+    numeric = [column for column in features if column.is_numeric and column not in categorical]
+    is_table = in_columns and len(numeric) + len(categorical) == len(features)
+    words = categorical if is_table else features
+    complete = _usable_rows(source, label, task, numeric, words, fills=False)
+    filled = _usable_rows(source, label, task, numeric, words, fills=is_table)
     gap_count = int(np.count_nonzero(filled.kept & ~complete.kept))
     usable = filled if choices.missing == "median" else complete
     notes = usable.notes
-    if gap_count and usable is filled:
-        notes.append(f"Kept {count(gap_count, 'row')} with gaps, which the training rows' median fills.")
-    elif are_many_gaps(gap_count, len(source)):
+    if usable is complete and gap_count > max(2, 0.05 * len(source)):
         share = f"{gap_count / len(source):.0%}"
         notes.insert(
             0, f"{share} of the rows have gaps. To fill them and keep the rows, set missing to median."
         )
     if not (usable.kept if source.held_out is None else usable.kept & ~source.held_out).any():
         raise InputError(f"No row of {source.name} is complete. {' '.join(notes)}")
-    class_notes = classes.notes if classes else ()
+    class_notes = _class_notes(classes, usable.kept) if classes else []
     notes = [*source.notes, *label_notes, *task_notes, *feature_notes, *class_notes, *notes]
     rows = np.flatnonzero(usable.kept)
-    return Selection(source, task, label, classes, features, rows, notes, gap_count, is_table)
+    return Selection(source, task, label, classes, features, categorical, rows, notes, gap_count, is_table)
 
 
 def _labels(selection: Selection, rows: Ints) -> Any:
@@ -136,4 +147,9 @@ def dataset(source: Source, choices: Choices) -> Dataset:
         preprocessor = learn(items, settings, categorical)
         items, names = preprocessor(items), preprocessor.names(names, selection.categories)
     features = items if selection.is_table else items.tolist()
-    return Dataset(features, _labels(selection, rows), names, selection.notes)
+    notes = selection.notes
+    if selection.categories:
+        notes.append(f"Each word in {listed(list(selection.categories))} is a feature of its own (one-hot).")
+    if selection.gap_count and choices.missing == "median":
+        notes.append(f"Kept {count(selection.gap_count, 'row')} with gaps, which the median fills.")
+    return Dataset(features, _labels(selection, rows), names, notes)

@@ -5,15 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats
-from svmviz.engine.preprocessing.scaling import scales_differ
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
-from svmviz.files.data.selection import Selection, are_many_gaps, select
+from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source
-
-WIDE_SCALES = 10  # the ratio of standard deviations from which standardising is suggested
 
 
 @dataclass(frozen=True)
@@ -26,11 +22,9 @@ class Preview:
     label_candidates: tuple[str, ...]  # the label in use, then the other columns that hold classes
     numeric_columns: tuple[str, ...]  # all that could be features beside this label
     classes: dict[str, int]  # complete rows in each, in sorted order; empty unless the task is to classify
-    scales_differ: bool
     question: Ambiguous | None  # what the file left open; the rest assumes its first option
     encoding_guessed: bool
     gap_count: int  # of the rows that are kept only if gaps are filled
-    has_many_gaps: bool
     is_table: bool  # the items are rows of numbers and codes
 
     @property
@@ -45,12 +39,7 @@ class Preview:
         if len(self.classes) == 2:  # then row numbers are no feature, and whole coordinates no other label
             columns, labels = self.features, tuple(name for name in labels if name not in self.features)
         several = len(columns) > on_canvas or len(labels) > 1 or len(self.classes) > 2
-        doubts = self.encoding_guessed or self.has_many_gaps or self.question is not None
-        return several or self.scales_differ or doubts
-
-
-def suggests_scaling(columns: list[Floats]) -> bool:
-    return bool(columns) and scales_differ(np.column_stack(columns), WIDE_SCALES)
+        return several or self.encoding_guessed or self.question is not None
 
 
 def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, Ambiguous | None]:
@@ -60,7 +49,7 @@ def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, 
         if getattr(choices, question.field) is not None or not question.options:
             raise
         first = question.options[0]
-        answer: Any = first if question.field == "label" else [first]
+        answer: Any = [first] if question.field == "features" else first
         return _select_with_defaults(source, replace(choices, **{question.field: answer}))[0], question
 
 
@@ -68,7 +57,6 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
     selection, question = _select_with_defaults(source, choices or Choices())
     label, classes, rows = selection.label, selection.classes, selection.rows
     counts = zip(classes.names, np.bincount(classes.codes[rows]).tolist(), strict=False) if classes else ()
-    numbers = [column.numbers[rows] for column in selection.features if column.is_numeric]
     return Preview(
         label=label.name,
         task=selection.task,
@@ -76,10 +64,8 @@ def preview(source: Source, choices: Choices | None = None) -> Preview:
         label_candidates=tuple(column.name for column in dict.fromkeys([label, *label_candidates(source)])),
         numeric_columns=tuple(c.name for c in source.columns if c.is_numeric and c is not label),
         classes={name: count for name, count in counts if count},
-        scales_differ=suggests_scaling(numbers),
         question=question,
         encoding_guessed=bool(source.guessed_encoding),
         gap_count=selection.gap_count,
-        has_many_gaps=are_many_gaps(selection.gap_count, len(source)),
         is_table=selection.is_table,
     )

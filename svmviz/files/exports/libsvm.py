@@ -68,6 +68,6 @@ def libsvm_text(scene: Scene, fit: Predictor | None = None) -> str:
         lines = [(numbers[label], row) for row, label in enumerate(points.labels)]
     if not usable(scene).all():
         raise InputError("The LIBSVM format has no place for a gap: fill the gaps, or delete those points.")
-    unscaled = replace(scene, settings=replace(scene.settings, scale=None, project=False))
+    unscaled = replace(scene, settings=replace(scene.settings, scale=None, project=0))
     items = preprocessor_of(unscaled)(filled_inputs(scene)).tolist()  # gaps filled and words encoded
     return "".join(f"{start} {_features(items[row])}\n" for start, row in lines)

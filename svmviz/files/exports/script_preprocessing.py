@@ -40,7 +40,7 @@ def preprocessing_steps(model: Predictor) -> list[str]:
     if preprocessor.scaler:
         steps.append(preprocessor.scaler.sklearn_code)
     if preprocessor.projection:
-        steps.append('PCA(2, svd_solver="full")')
+        steps.append(f'PCA({len(preprocessor.projection.axes)}, svd_solver="full")')
     return steps
 
 

@@ -124,7 +124,7 @@ def test_the_preview_and_the_suggestion():
     source = read_text(THREE, "t")
     seen = preview(source)
     assert (seen.label_candidates, seen.numeric_columns) == (("kind",), ("a", "b", "c"))
-    assert seen.classes == {"p": 4, "q": 4, "r": 4} and seen.scales_differ and seen.has_choice
+    assert seen.classes == {"p": 4, "q": 4, "r": 4} and seen.has_choice
     assert make_plan(source, ImportOptions(), {}).scene.feature_names == ("a", "b", "c")
 
 

@@ -45,12 +45,12 @@ def test_a_plain_file_opens_with_no_dialog_as_one_step_and_keeps_its_notes(app, 
     before = app.scene
     assert not open_file(app, pets)
     assert (app.scene.class_names, app.scene.feature_names) == (("cat", "dog"), ("height", "weight"))
-    assert len(app.scene.points) == 6
-    assert "line 4" in app.window.banner.label.text()
+    assert len(app.scene.points) == 7
+    assert "Prepared the data: filled gaps in 1 row." in app.window.banner.label.text()
     assert app.window.windowTitle().startswith("pets.csv")
     assert not app.window.isWindowModified()
     app.command("notes")
-    assert "line 4" in app.widget("notes").toPlainText()
+    assert "filled gaps" in app.widget("notes").toPlainText()
     app.command("undo")
     assert app.scene is before
     assert app.window.windowTitle().startswith("Untitled")
@@ -110,12 +110,10 @@ def test_a_guessed_task_is_noted(app, tmp_path):
     assert "the task is regression" in app.widget("notes").toPlainText()
 
 
-def test_standardising_is_suggested_when_scales_differ(app, tmp_path):
+def test_features_are_standardised_when_scales_differ(app, tmp_path):
     rows = "".join(f"{20 + row * 1.5},{row**2 * 9000.5},{'ab'[row % 2]}\n" for row in range(12))
     (tmp_path / "pay.csv").write_text("age,pay,class\n" + rows)
-    open_file(app, tmp_path / "pay.csv")
-    assert app.widget("open_standardize").isChecked()
-    app.widget("open_accept").click()
+    assert not open_file(app, tmp_path / "pay.csv")
     assert app.scene.settings.scale == "standard" and app.scene.points.items[1].tolist() == [21.5, 9000.5]
 
 
@@ -174,7 +172,7 @@ def test_a_dropped_folder_of_images_opens(app, tmp_path):
 def test_cells_are_pasted_unless_a_text_box_has_focus(app):
     QApplication.clipboard().setText(TABLE.replace(",", "\t"))
     wait_until(app.window.isActiveWindow, 10)
-    for target, count in ((app.widget("C"), len(app.scene.points)), (app.canvas, 6)):
+    for target, count in ((app.widget("C"), len(app.scene.points)), (app.canvas, 7)):
         target.setFocus()
         QTest.keyClick(target, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
         target.setProperty("text", "1")
@@ -328,7 +326,7 @@ def test_a_plus_is_the_positive_class(app, tmp_path):
     (tmp_path / "signs.csv").write_text(TABLE.replace("cat", "+").replace("dog", "-"))
     open_file(app, tmp_path / "signs.csv")
     assert app.scene.class_names == ("-", "+")
-    assert app.window.points[1].tolist() == ["+", "+", "+", "-", "-", "-"]
+    assert app.window.points[1].tolist() == ["+", "+", "+", "+", "-", "-", "-"]
 
 
 def test_opening_a_file_leaves_the_lesson_and_shows_all_its_points(app, tmp_path):

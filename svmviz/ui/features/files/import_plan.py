@@ -11,11 +11,9 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.training.overrides import overridden
 from svmviz.errors import InputError
 from svmviz.files import data
-from svmviz.files.data.features import holds_categories
-from svmviz.files.data.roles import named_features
-from svmviz.scene import edits
+from svmviz.files.data.scenes import compares_strings
 from svmviz.scene.points import Points
-from svmviz.scene.preprocessed import preprocessed_scene, preprocessing_notes, preprocessor_of
+from svmviz.scene.preprocessed import preprocessed_scene, preprocessor_of
 from svmviz.scene.scene import Scene
 
 MAX_PLOTTED = 5000
@@ -34,8 +32,8 @@ class ImportOptions:
     positive: str | None = None  # with more than two classes, None keeps them all
     negative: str | None = None
     standardize: bool | None = None
-    project: bool = False
-    fill: bool = False
+    project: int = 0
+    fill: bool = True
 
     @classmethod
     def of(cls, choices: data.Choices, settings: Mapping[str, Any]) -> "ImportOptions":
@@ -46,8 +44,8 @@ class ImportOptions:
             choices.positive,
             choices.negative,
             standardize=None if "scale" not in settings else settings["scale"] not in (None, "none"),
-            project=bool(settings.get("project")),
-            fill=settings.get("missing") == "median",
+            project=overridden(Settings(), settings).project,
+            fill=settings.get("missing") != "drop",
         )
 
 
@@ -59,17 +57,6 @@ class ImportPlan:
     notes: tuple[str, ...] = ()
     plot_scene: Scene | None = None  # some of the points, on a plane
     error: str = ""  # why there is no scene
-
-
-def scene_of(
-    source: data.Source, choices: data.Choices, overrides: Mapping[str, Any], base: Settings | None = None
-) -> tuple[Scene, tuple[str, ...]]:
-    base = base or Settings()
-    scene, notes = data.to_scene(source, choices, overridden(base, overrides))
-    # The task is settled by now, and the dialog may have changed it.
-    settled = ("task", "loss", "solver") if scene.settings.task != overrides.get("task", base.task) else ()
-    scene = edits.override(scene, {name: overrides[name] for name in overrides if name not in settled})
-    return scene, (*notes, *preprocessing_notes(scene))
 
 
 def cause(error: InputError) -> str:
@@ -104,49 +91,53 @@ def _plot_scene(scene: Scene) -> Scene | None:
 
 
 def _classes(preview: data.Preview, options: ImportOptions) -> tuple[str | None, str | None]:
-    names = list(preview.classes)
-    positive = options.positive if options.positive in names else None
-    if len(names) == 2 and positive is None:
-        # A plus sorts before a minus, and a legend that said "+ is −1" would only confuse.
-        positive = names[0] if names[0] == "+" and names[1] in ("-", "−", "–") else names[1]
-    others = [name for name in names if name != positive]
-    if positive is None or not others:
-        return None, None
-    if len(others) == 1:
-        return positive, others[0]
-    return positive, options.negative if options.negative in others else None
+    """The chosen classes, as far as this label has them."""
+    positive = options.positive if options.positive in preview.classes else None
+    others = [name for name in preview.classes if name != positive]
+    return positive, options.negative if positive is not None and options.negative in others else None
 
 
-def _categories(source: data.Source, options: ImportOptions, settings: Settings) -> str:
-    """Choosing a column of categories asks for one-hot features, unless it holds the strings of the file."""
-    if options.features is None or not any(column.is_numeric for column in source.columns):
-        return "one-hot" if len(options.features or ()) > 1 else settings.categories
-    chosen = named_features(source, data.Choices(features=options.features))
-    return "one-hot" if any(map(holds_categories, chosen)) else settings.categories
+def _kept_settings(base: Scene, preview: data.Preview) -> tuple[Settings, dict[str, Any]]:
+    """The settings of a scene whose columns are chosen again, and those of them that must stay.
+
+    A regression's C and ε are in the units of its target, so they do not outlast it.
+    """
+    settings = base.settings
+    if not base.model_type.has_targets:
+        return settings, {}
+    if (preview.task, preview.label) == (settings.task, base.feature_names[-1]):
+        return settings, {"C": settings.C, "epsilon": settings.epsilon}
+    return replace(settings, C=Settings.C, epsilon=Settings.epsilon), {}
 
 
 def make_plan(
-    source: data.Source, options: ImportOptions, overrides: Mapping[str, Any], base: Settings | None = None
+    source: data.Source, options: ImportOptions, overrides: Mapping[str, Any], base: Scene | None = None
 ) -> ImportPlan:
     """Raises InputError for an invalid label, task or feature; any other error is in the plan."""
-    settings = overridden(base or Settings(), overrides)
-    missing, categories = "median" if options.fill else "drop", _categories(source, options, settings)
+    start = overridden(base.settings if base else Settings(), overrides)
+    # A column of words that is ticked is always encoded.
+    categories = overrides.get("categories", "one-hot") if options.features is None else "one-hot"
+    given: dict[str, Any] = {"missing": "median" if options.fill else "drop", "categories": categories}
     choices = data.Choices(options.label, options.features, task=options.task)
-    preview = data.preview(source, replace(choices, missing=missing, categories=categories))
-    standardize = preview.scales_differ if options.standardize is None else options.standardize
-    standardize, project = standardize and preview.is_table, options.project and preview.can_project
-    positive, negative = _classes(preview, options)
-    filled = ImportOptions(
-        preview.label, preview.task, preview.features, positive, negative, standardize, project, options.fill
-    )
-    plan = ImportPlan(preview, filled)
+    preview = data.preview(source, replace(choices, strings=compares_strings(start.kernel), **given))
     if preview.question:  # otherwise the reader chooses again by itself, so that its notes give the reasons
-        choices = replace(choices, label=preview.label, features=preview.features)
-    scale = (settings.scale or "standard") if standardize else None
-    preprocessing = {"scale": scale, "project": project, "missing": missing, "categories": categories}
+        choices = replace(choices, label=preview.label, features=preview.features, task=preview.task)
+    positive, negative = _classes(preview, options)
+    given["project"] = options.project * preview.can_project
+    if options.standardize is not None:
+        given["scale"] = (start.scale or "standard") if options.standardize and preview.is_table else None
+    settings, kept = _kept_settings(base, preview) if base else (Settings(), {})
+    if preview.task != overrides.get("task", preview.task):  # the dialog has changed it
+        overrides = {name: overrides[name] for name in overrides.keys() - {"task", "loss", "solver"}}
+    filled = replace(options, label=preview.label, task=preview.task, features=preview.features)
+    filled = replace(filled, positive=positive, negative=negative, project=given["project"])
     try:
         choices = replace(choices, positive=positive, negative=negative)
-        scene, notes = scene_of(source, choices, {**overrides, **preprocessing}, base)
+        scene, notes = data.prepared_scene(source, choices, {**overrides, **kept, **given}, settings)
+        plot_scene = _plot_scene(scene)
     except InputError as error:
-        return replace(plan, error=cause(error))
-    return replace(plan, scene=scene, notes=notes, plot_scene=_plot_scene(scene))
+        return ImportPlan(preview, filled, error=cause(error))
+    if len(preview.classes) == 2 and scene.model_type.has_classes:
+        filled = replace(filled, negative=scene.class_names[0], positive=scene.class_names[1])
+    filled = replace(filled, standardize=scene.settings.scale is not None)
+    return ImportPlan(preview, filled, scene, tuple(notes), plot_scene)

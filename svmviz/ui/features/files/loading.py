@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.files.data.left_out import with_left_out
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make_plan, scene_of
+from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make_plan
 
 PASTED = "The pasted text"
 
@@ -42,7 +41,7 @@ class NeedsChoices:
     options: ImportOptions
     plan: ImportPlan
     question: str = ""
-    base: Settings | None = None  # of the scene whose columns are chosen again
+    base: Scene | None = None  # the scene whose columns are chosen again
 
 
 def _decide(source: data.Source, request: OpenRequest) -> Loaded | NeedsChoices:
@@ -50,7 +49,8 @@ def _decide(source: data.Source, request: OpenRequest) -> Loaded | NeedsChoices:
     if replace(options, task=None) != ImportOptions() and not request.previewed:
         # Choices from the command line mean what they mean to `fit`.
         try:
-            return Loaded(*scene_of(source, request.choices, request.overrides))
+            scene, notes = data.prepared_scene(source, request.choices, request.overrides)
+            return Loaded(scene, tuple(notes))
         except data.Ambiguous as error:
             question = error.cause
             options = replace(options, **{error.field: None})  # type: ignore[arg-type]

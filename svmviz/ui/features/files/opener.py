@@ -9,6 +9,7 @@ from svmviz import errors
 from svmviz.draw.numerals import count
 from svmviz.figure.captions import shortened
 from svmviz.files.data import Ambiguous
+from svmviz.files.data.preparation import PREPARED
 from svmviz.live.job import Job
 from svmviz.ui import dialogs
 from svmviz.ui.features.files import recent
@@ -20,6 +21,11 @@ from svmviz.ui.features.files.row_commands import add_test_file
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
+
+
+def _importance(note: str) -> tuple[bool, ...]:
+    """Sort key: lost rows come first, then what was done to the data, then the choice of the label."""
+    return not note.startswith("Skipped"), not note.startswith(PREPARED), "the label" not in note
 
 
 class Opener:
@@ -86,9 +92,7 @@ class Opener:
             if path:
                 recent.remember(path)
             if notes:
-                main_note = min(
-                    notes, key=lambda note: (not note.startswith("Skipped"), "the label" not in note)
-                )
+                main_note = min(notes, key=_importance)
                 host.banner.notify(
                     f"Opened {count(len(scene.points), 'point')}. {shortened(main_note, 160)}",
                     ("All notes", lambda: dialogs.show_notes(host, request.name, notes)),

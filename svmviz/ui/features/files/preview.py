@@ -77,7 +77,7 @@ class PreviewDialog(QDialog):
         super().__init__(host)
         self.plan = pending.plan  # the one that is shown
         self._source, self._options, self._overrides = pending.source, pending.options, request.overrides
-        self._base = pending.base
+        self._base, self._components = pending.base, pending.options.project or 2
         self._reads_file = pending.base is None and isinstance(request.what, Path)
         self._latest = LatestJob(host.document.jobs, self, self._fail, queue="previews")
         self._form = QFormLayout()
@@ -107,7 +107,10 @@ class PreviewDialog(QDialog):
             "standardize", "Standardise", "Give each feature mean 0 and standard deviation 1"
         )
         self._project = self._check(
-            "project", "Project onto two principal components", "Learn from these two in place of the columns"
+            "project",
+            "Project",
+            "Learn from the principal components in place of the columns",
+            self._components,
         )
         self._message = named(Label(wrap=True), "open_message")
         self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -161,10 +164,10 @@ class PreviewDialog(QDialog):
         self._form.addRow(Label(title), box)
         return box
 
-    def _check(self, field: str, title: str, explanation: str) -> QCheckBox:
+    def _check(self, field: str, title: str, explanation: str, on: int = True) -> QCheckBox:
         box = named(QCheckBox(title), f"open_{field}")
         describe(box, title, explanation)
-        box.clicked.connect(self._setter(field))
+        box.clicked.connect(lambda checked: self._change(**{field: checked and on}))
         self._form.addRow(box)
         return box
 
@@ -250,10 +253,10 @@ class PreviewDialog(QDialog):
         self._summary.setText(count(total, "point") + (f", of which {shown:,} are shown" * (shown < total)))
         if question := plan.preview.question:
             self._show_message(f"{question.cause} Check the choice above.", "warning")
-        elif plan.preview.has_many_gaps and not plan.options.fill:
+        elif plan.preview.gap_count and not plan.options.fill:
             lost = count(plan.preview.gap_count, "row")
             self._show_message(f"Gaps leave out {lost}. Fill them, or untick their columns.", "warning")
-        elif plan.scene.is_plane or plan.options.project:
+        elif plan.scene.is_plane or plan.options.project == 2:
             self._show_message("", "muted")
         elif MODEL_TYPES[plan.preview.task].has_targets:
             self._show_message("The canvas will show the target against the model's prediction.", "muted")
@@ -285,7 +288,7 @@ class PreviewDialog(QDialog):
             self._form.setRowVisible(box, is_shown)
             box.setChecked(bool(is_checked))
         self._fill_gaps.setText(f"Fill gaps (keeps {count(preview.gap_count, 'more row')})")
-        self._standardize.setText("Standardise" + " (the scales differ widely)" * preview.scales_differ)
+        self._project.setText(f"Project onto {count(self._components, 'principal component')}")
 
     def _show_classes(self, plan: ImportPlan) -> None:
         counts, positive, negative = plan.preview.classes, plan.options.positive, plan.options.negative

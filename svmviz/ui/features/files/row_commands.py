@@ -58,10 +58,10 @@ def choose_columns(host: Host) -> None:
         table = current_table(scene)
         source, options = source_of(table), ImportOptions.of(choices_of(scene, table), asdict(scene.settings))
         try:
-            plan = make_plan(source, options, {}, scene.settings)
+            plan = make_plan(source, options, {}, scene)
         except InputError as error:
             raise InputError(cause(error)) from None
-        return table, NeedsChoices(source, options, plan, base=scene.settings)
+        return table, NeedsChoices(source, options, plan, base=scene)
 
     def show(prepared: tuple[Table, NeedsChoices]) -> None:
         table, pending = prepared
