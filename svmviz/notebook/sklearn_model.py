@@ -1,11 +1,13 @@
 """What a fitted scikit-learn estimator or pipeline holds. Nothing here changes it or trains it."""
 
 import copy
+import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import pairwise_distances_argmin_min
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
@@ -18,10 +20,16 @@ from svmviz.errors import InputError
 
 Scores = Callable[[Floats], Floats]
 
+_PREDICT_BY_F = ("sklearn.svm.", "sklearn.linear_model.", "svmviz.")  # modules whose `predict` just reads f
+_HAIR = 1e-9
+
 
 def split_pipeline(model: Any) -> tuple[list[Any], Any]:
     """The transformers, in order, and the final estimator. A search stands for its best estimator."""
-    model = getattr(model, "best_estimator_", model)
+    if isinstance(model, FrozenEstimator):
+        return split_pipeline(model.estimator)
+    if hasattr(model, "best_estimator_"):
+        return split_pipeline(model.best_estimator_)
     if not isinstance(model, Pipeline):
         return [], model
     inner, final = split_pipeline(model[-1])
@@ -40,21 +48,26 @@ def support_vector_machines(estimator: Any) -> list[Any]:
     return [each for each in candidates if hasattr(each, "support_vectors_")]
 
 
-class FittedModel:
-    """An estimator after some transformers, as functions of arrays like `items`."""
+def _data_frame(items: Floats, names: Any, like: Any) -> Any:
+    """Of the library that made `like`, or else of one that the caller has imported. With none, the array."""
+    libraries = sorted(("pandas", "polars"), key=lambda name: not type(like).__module__.startswith(name))
+    library = next(filter(None, map(sys.modules.get, libraries)), None)
+    return library.DataFrame(dict(zip(names, items.T, strict=True))) if library else items
 
-    def __init__(self, steps: list[Any], estimator: Any, items: Floats) -> None:
-        self.steps, self.estimator, self.items = steps, estimator, items
+
+class FittedModel:
+    """An estimator after some transformers, as functions of arrays like `items`, which were read from X."""
+
+    def __init__(self, steps: list[Any], estimator: Any, items: Floats, X: Any) -> None:
+        self.steps, self.estimator, self.items, self._X = steps, estimator, items, X
 
     def _on_features(self, call: Callable[[Any], Any], items: Any) -> Floats:
         names = getattr([*self.steps, self.estimator][0], "feature_names_in_", None)
         if names is not None:
-            import pandas
-
-            items = pandas.DataFrame(items, columns=names)
+            items = _data_frame(items, names, like=self._X)
         try:
             return np.asarray(call(transformed(self.steps, items)))
-        except ValueError as error:  # such as of a logarithm, beyond the points
+        except (ValueError, IndexError) as error:  # such as of a logarithm or a category, beyond the points
             cause = str(error).partition("\n")[0]
             advice = "The model has no value in a part of the view: set the limits of ax first."
             raise InputError(f"{advice} It says: {cause}") from error
@@ -70,27 +83,48 @@ class FittedModel:
     def _labels(self, items: Floats) -> Ints:
         return (self.method("predict")(items)[:, None] == self.estimator.classes_).argmax(axis=1)
 
-    def class_scores(self) -> Scores:
-        """f or, with more classes, a score for each: the smoothest output that agrees with `predict`."""
+    @property
+    def predicts_by_f(self) -> bool:
+        """Whether `predict` is known to follow from the machines' f alone, with no threshold of its own."""
+        predict = getattr(type(self.estimator), "predict", None)
+        return str(getattr(predict, "__module__", "")).startswith(_PREDICT_BY_F)
+
+    def _output(self, name: str, items: Floats) -> Floats:
+        """What a classifier's method gives, as f or, with more classes, as a score for each."""
         count = len(self.estimator.classes_)
+        values = np.eye(count)[self._labels(items)] if name == "predict" else self.method(name)(items)
+        return values.astype(float) if count > 2 or values.ndim == 1 else (values * (-2.0, 2.0)).sum(axis=1)
 
-        def of_shares(shares: Scores) -> Scores:
-            return shares if count > 2 else lambda items: shares(items) @ (-2.0, 2.0)
+    @cached_property
+    def scoring_method(self) -> str:
+        """The classifier's method with the smoothest output that agrees with `predict` at the items."""
+        predicted, count = self._labels(self.items), len(self.estimator.classes_)
+        for name in ("decision_function", "predict_proba"):
+            if hasattr(self.estimator, name):
+                values = self._output(name, self.items)
+                has_each_class = values.shape[1:] == ((count,) if count > 2 else ())
+                if has_each_class and np.mean(predicted_labels(values) == predicted) > 0.999:
+                    return name
+        return "predict"
 
-        candidates = [
-            adapt(self.method(name))
-            for name, adapt in (("decision_function", lambda f: f), ("predict_proba", of_shares))
-            if hasattr(self.estimator, name)
-        ]
-        predicted = self._labels(self.items)
-        for scores in candidates:
-            if np.mean(predicted_labels(scores(self.items)) == predicted) > 0.999:
-                return scores
-        return of_shares(lambda items: np.eye(count)[self._labels(items)])
+    def class_scores(self, items: Floats) -> Floats:
+        """f or, with more classes, a score for each. Wherever `predict` disagrees, it wins by a hair."""
+        values = self._output(self.scoring_method, items)
+        if self.scoring_method == "predict" or (self.predicts_by_f and values.ndim == 1):
+            return values
+        labels = self._labels(items)
+        (rows,) = np.nonzero(predicted_labels(values) != labels)
+        if values.ndim == 1:
+            values[rows] = np.where(labels[rows], _HAIR, -_HAIR)
+        else:
+            best = values[rows].max(axis=1)
+            values[rows, labels[rows]] = best + _HAIR * (1 + np.abs(best))
+        return values
 
     def pair_scores(self) -> Scores | None:
         """Where machines vote as in LIBSVM, the f of each pair of classes, positive for the later class."""
-        if not hasattr(self.estimator, "decision_function_shape") or self.estimator.break_ties:
+        votes = self.predicts_by_f and hasattr(self.estimator, "decision_function_shape")
+        if not votes or self.estimator.break_ties:
             return None
         by_pair = copy.copy(self.estimator)
         by_pair.decision_function_shape = "ovo"

@@ -1,3 +1,9 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 
 import svmviz
@@ -75,3 +81,21 @@ def test_a_solution_takes_settings_but_no_other_data():
         svmviz.show(solution, [0, 1])
     with pytest.raises(svmviz.InputError, match="pairs have a sample_weight"):
         svmviz.show(svmviz.rank(X, [(0, 1)], sample_weight=[2]))
+
+
+def test_the_window_opens_after_pyqt_was_imported(tmp_path):
+    (tmp_path / "PyQt5").mkdir()
+    (tmp_path / "PyQt5" / "__init__.py").touch()
+    (tmp_path / "PyQt5" / "QtCore.py").write_text("PYQT_VERSION_STR = QT_VERSION_STR = '5.15.0'")
+    program = "import PyQt5.QtCore, svmviz; print(svmviz.show([[0, 1]], [7], block=False).close())"
+    folders = os.pathsep.join(map(str, (tmp_path, Path(svmviz.__file__).parents[1])))
+    environment = os.environ | {"PYTHONPATH": folders, "QT_API": "pyqt5", "FORCE_QT_API": ""}
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert done.stdout == "True\n", done.stderr
+
+
+@pytest.mark.parametrize(("library", "attribute"), [("qtpy", "API_NAME"), ("pyqtgraph.Qt", "QT_LIB")])
+def test_a_library_that_already_uses_pyqt_is_named(monkeypatch, library, attribute):
+    monkeypatch.setitem(sys.modules, library, SimpleNamespace(**{attribute: "PyQt5"}))
+    with pytest.raises(RuntimeError, match=f"{library.removesuffix('.Qt')} is already using PyQt5"):
+        svmviz.show(X, [0, 1], block=False)

@@ -1,6 +1,7 @@
 """What `plot` draws is read back from matplotlib's artists, and judged by scikit-learn's models."""
 
 import pickle
+import sys
 
 import numpy as np
 import pandas
@@ -8,12 +9,17 @@ import pytest
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 from sklearn import datasets, svm
 from sklearn.decomposition import PCA
 from sklearn.ensemble import BaggingClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.feature_selection import RFE
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression, SGDRegressor
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, PowerTransformer, StandardScaler
 
@@ -54,6 +60,20 @@ def rings(ax):
 def assert_same_points(found, expected):
     in_order = (each[np.lexsort(each.round(6).T)] for each in (np.asarray(found), expected))
     np.testing.assert_allclose(*in_order, atol=1e-6)
+
+
+def outlines(path):
+    return np.split(path.vertices, np.flatnonzero(path.codes == Path.MOVETO)[1:])
+
+
+def agreement(ax, model, count):
+    """The share of the view that has the colour of the predicted class."""
+    probes = np.random.default_rng(0).uniform(*np.transpose([ax.get_xlim(), ax.get_ylim()]), (2000, 2))
+    regions = {to_hex(patch.get_facecolor()): patch.get_path() for patch in ax.patches}
+    tints = [mixed(LIGHT.background, Style().class_colour(label), TINT) for label in range(count)]
+    rings = [map(Path, outlines(regions[tint])) for tint in tints]
+    drawn = np.argmax([sum(ring.contains_points(probes) for ring in each) % 2 for each in rings], axis=0)
+    return np.mean(drawn == model.predict(probes))
 
 
 def assert_draws(ax, f):
@@ -118,11 +138,77 @@ def test_each_region_has_the_colour_of_the_predicted_class(model):
         if model
         else plot(model := svmviz.fit(table, SPECIES))
     )
-    probes = np.random.default_rng(0).uniform(table.min(axis=0), table.max(axis=0), (300, 2))
-    regions = {to_hex(patch.get_facecolor()): patch.get_path() for patch in ax.patches}
-    tints = [mixed(LIGHT.background, Style().class_colour(label), TINT) for label in range(3)]
-    drawn = np.argmax([regions[tint].contains_points(probes) for tint in tints], axis=0)
-    assert np.mean(drawn == model.predict(probes)) > 0.98
+    assert agreement(ax, model, 3) > 0.98
+
+
+@pytest.mark.parametrize("count", [3, 4])
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        lambda model, *data: FrozenEstimator(model.fit(*data)),
+        lambda model, *data: FrozenEstimator(make_pipeline(StandardScaler(), model).fit(*data)),
+        lambda model, *data: GridSearchCV(make_pipeline(FrozenEstimator(model.fit(*data))), {}, cv=2).fit(
+            *data
+        ),
+        lambda model, *data: RFE(model, n_features_to_select=2).fit(*data),
+        lambda model, *data: RFE(model.set_params(decision_function_shape="ovo"), n_features_to_select=2).fit(
+            *data
+        ),
+    ],
+    ids=["frozen", "frozen pipeline", "search", "wrapper", "wrapper with f by pair"],
+)
+def test_the_regions_of_a_wrapped_model_are_those_of_its_predict(wrapped, count):
+    table, labels = datasets.make_blobs(60, centers=count, cluster_std=2.5, random_state=3)
+    model = wrapped(svm.SVC(), table, labels)
+    assert agreement(plot(model, table, labels), model, count) > 0.99
+
+
+class Cautious(svm.SVC):
+    def predict(self, X):
+        return (self.decision_function(X) > 0.5).astype(int)
+
+
+@pytest.mark.parametrize(
+    "model", [Cautious(kernel="linear"), FixedThresholdClassifier(svm.SVC(kernel="linear"), threshold=0.5)]
+)
+def test_the_boundary_is_at_the_threshold_even_with_no_point_near_it(model):
+    table, labels = np.array([[0, 0], [0, 2], [2, 0], [2, 2.0]]), [0, 0, 1, 1]
+    boundary = np.vstack(lines(plot(model.fit(table, labels), table, labels), LIGHT.foreground))
+    np.testing.assert_allclose(boundary[:, 0], 1.5, atol=0.04)
+
+
+def test_a_model_that_was_fitted_on_polars_needs_no_pandas(monkeypatch):
+    polars = pytest.importorskip("polars")
+    monkeypatch.delitem(sys.modules, "pandas")
+    frame = polars.DataFrame({"a": X[:, 0], "b": X[:, 1]})
+    model = make_pipeline(StandardScaler(), svm.SVC()).fit(frame, y)
+    ax = plot(model, frame[["b", "a"]], polars.Series(y))
+    assert_draws(
+        ax, lambda places: model.decision_function(polars.DataFrame(places, ["a", "b"], orient="row"))
+    )
+    assert ax.get_xlabel() == "a" and "pandas" not in sys.modules
+
+
+def test_a_local_outlier_factor_has_its_outline():
+    model = LocalOutlierFactor(10, novelty=True).fit(X)
+    outline = np.vstack(lines(plot(model, X), LIGHT.foreground))
+    assert np.median(np.abs(model.decision_function(outline))) < 0.005
+
+
+@pytest.mark.parametrize(
+    "model", [svm.LinearSVR(epsilon=0.3), SGDRegressor(loss="squared_epsilon_insensitive", epsilon=0.3)]
+)
+def test_a_linear_svr_has_its_tube(model):
+    ax = plot(model.fit(X[:, :1], X[:, 1]), X[:, :1], X[:, 1])
+    tube = np.vstack(lines(ax, LIGHT.classes[1], True))
+    np.testing.assert_allclose(np.abs(tube[:, 1] - model.predict(tube[:, :1])), 0.3, atol=1e-6)
+
+
+def test_a_named_target_titles_its_axis():
+    x, price = X[:, :1], pandas.Series(X[:, 1], name="price")
+    assert plot(svmviz.regress(x, price)).get_ylabel() == "price"
+    assert plot(svm.SVR().fit(x, price), x, price).get_ylabel() == "price"
+    assert plot(svmviz.regress(x, price.rename(None))).get_ylabel() == "y"
 
 
 @pytest.mark.parametrize("own", [True, False])
@@ -199,6 +285,8 @@ def test_set_limits_stay_and_shared_axes_hold_the_points_of_both():
     [
         ((X, y), {}, "a Solution or a fitted scikit-learn model, not ndarray"),
         ((svm.SVC(), X, y), {}, "not fitted"),
+        ((LocalOutlierFactor().fit(X), X), {}, "fit it with novelty=True"),
+        ((KNeighborsClassifier().fit(X, np.c_[y, y]), X, y), {}, "several labels"),
         ((PCA(), X, y), {}, "no classifier"),
         ((svm.SVC().fit(X, y),), {}, "needs X and y"),
         ((svm.SVC().fit(X, y), X, y + 1), {}, "class 2, which the model was not trained on"),
