@@ -36,8 +36,9 @@ class Solution:
         columns: Names = (),
         class_names: Names = (),
         target: str = "",
+        threshold: float = 0.0,
     ) -> None:
-        self._fit = fit
+        self._fit, self._threshold = fit, threshold
         self._machine = fit if isinstance(fit, Fit) else None
         self._columns, self._class_names, self._target = columns, class_names, target
         if classes is None:
@@ -196,13 +197,14 @@ class Solution:
 
         A tied vote among three or more classes goes to the first. The labels are those of `classes` or, with
         `names`, of `class_names`. A one-class SVM gives +1 inside or on its outline, and −1 outside.
+        The solution of a window has the window's threshold in place of 0.
         """
         decision = self._decision(self._items(X))
         labels = self.class_names if names else self._classes
         return (
             self._fit.model_type.predictions(decision)
             if labels is None
-            else labels[predicted_labels(decision)]
+            else labels[predicted_labels(decision - self._threshold)]
         )
 
     @cached_property

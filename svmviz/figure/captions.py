@@ -15,10 +15,19 @@ from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.pixel_columns import picture_of
+from svmviz.figure.underfitting import underfitting
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 
 ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
+_NAMES_BY_LOSS = {
+    ("classes", "logistic"): "logistic regression",
+    ("classes", "square"): "least-squares classifier",
+    ("targets", "square"): "ridge regression",
+    ("pairs", "logistic"): "logistic ranking",
+    ("pairs", "square"): "least-squares ranking",
+}
+_SVM_NAMES = {"pairs": "Ranking SVM", "none": "One-class SVM"}
 
 
 def point_name(scene: Scene, row: int) -> str:
@@ -148,6 +157,19 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
     return "f(x)/‖w‖, along w in feature space", "main direction across w"
 
 
+def model_name(scene: Scene) -> str:
+    """What a textbook calls the model."""
+    settings, model_type = scene.settings, scene.model_type
+    key = (model_type.supervision, settings.loss)
+    if not model_type.is_kernel_machine:
+        return model_type.title
+    if key == ("targets", "square") and settings.penalty == "l1":
+        return "Lasso"
+    if name := _NAMES_BY_LOSS.get(key):
+        return name.capitalize() if kernel_type_of(settings).is_linear else f"Kernel {name}"
+    return model_type.variant_title or _SVM_NAMES.get(model_type.supervision, model_type.title)
+
+
 def model_label(scene: Scene) -> str:
     """A few words that tell one model from another."""
     settings = scene.settings
@@ -155,7 +177,10 @@ def model_label(scene: Scene) -> str:
         return model_type_of(settings).title
     gamma = "" if isinstance(settings.gamma, str) else number(settings.gamma, 3)
     parts = [kernel_type_of(settings).caption(shortened(settings.kernel, 24), gamma, settings.degree)]
-    if not loss_has_margin(scene) or settings.penalty != "l2":
+    if not loss_has_margin(scene):
+        name = model_name(scene).lower()
+        parts.append(name if settings.penalty == "l2" or name == "lasso" else f"{name}, L1")
+    elif settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
     elif model_type_of(settings).loss_formula and model_type_of(settings).variant_title:
         parts.append(model_type_of(settings).variant_title.lower())
@@ -164,11 +189,18 @@ def model_label(scene: Scene) -> str:
         parts.append(f"C = {number(settings.C, 3)}")
     if nu_in_use(settings):
         parts.append(f"ν = {number(nu_in_use(settings), 3)}")
+    elif settings.loss == "epsilon":
+        parts.append(f"ε = {number(settings.epsilon, 3)}")
     return ", ".join(parts)
 
 
 def explanation(outcome: Outcome) -> str:
-    """Why the canvas shows no boundary, or one that is not to be trusted. Empty when all is well."""
+    """Why the canvas shows no boundary, or one that is of no use. Empty when all is well."""
+    return failure(outcome) or underfitting(outcome)
+
+
+def failure(outcome: Outcome) -> str:
+    """Why there is no model, or one that is not to be trusted."""
     fit = outcome.fit
     if outcome.calibration_hint and not outcome.hint:
         return outcome.calibration_hint

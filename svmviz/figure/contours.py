@@ -63,20 +63,22 @@ def straight(
     ]
 
 
-def islands(function: Function, field: Field, places: Floats, values: Floats) -> Lines:
-    """Closed contours of f = 0 around single points that the grid misses, as with a large γ."""
+def islands(function: Function, field: Field, places: Floats, values: Floats, level: float = 0.0) -> Lines:
+    """Closed contours of f = level around single points that the grid misses, as with a large γ."""
     column, row = np.searchsorted(field.xs, places[:, 0]), np.searchsorted(field.ys, places[:, 1])
     seen = (column > 0) & (column < len(field.xs)) & (row > 0) & (row < len(field.ys))
-    places, inside, column, row = places[seen], values[seen] > 0, column[seen], row[seen]
-    corners = np.stack([field.values[row - up, column - back] > 0 for up in (0, 1) for back in (0, 1)])
-    lost = np.flatnonzero((corners != inside).all(axis=0) & (np.abs(values[seen]) > 1e-9))[:MAX_ISLANDS]
+    places, inside, column, row = places[seen], values[seen] > level, column[seen], row[seen]
+    corners = np.stack([field.values[row - up, column - back] > level for up in (0, 1) for back in (0, 1)])
+    lost = np.flatnonzero((corners != inside).all(axis=0) & (np.abs(values[seen] - level) > 1e-9))[
+        :MAX_ISLANDS
+    ]
     if not lost.size:
         return []
     centres, inside = places[lost, None], inside[lost, None]
 
     def is_inside(radii: Floats) -> Bools:
         probes = centres + radii[..., None] * _RAYS
-        return (function(probes.reshape(-1, 2)).reshape(radii.shape) > 0) == inside
+        return (function(probes.reshape(-1, 2)).reshape(radii.shape) > level) == inside
 
     # Bisect on the logarithm of the radius: an island can be any amount smaller than a cell.
     far = np.full((len(lost), len(_RAYS)), 1.5 * (field.xs[1] - field.xs[0]))

@@ -4,6 +4,8 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from svmviz.engine.kernels.build import choices, parameters, resolve_gamma
 from svmviz.engine.problems.model_type import model_type_of, nu_in_use
 from svmviz.engine.ranges import Options
@@ -98,7 +100,7 @@ class SliderScale:
     def value(self, position: int) -> float:
         if self.log:
             return float(f"{10 ** (position / STEPS_PER_DECADE):.2g}")
-        return round(position * self._unit, 10)
+        return float(f"{position * self._unit:.10g}")
 
     def extended_to(self, value: float) -> "SliderScale":
         """For a value outside its range, a logarithmic slider extends to a decade beyond that value."""
@@ -106,3 +108,21 @@ class SliderScale:
             return self
         low = value / 10 if value < self.low else self.low
         return replace(self, low=low, high=value * 10 if value > self.high else self.high)
+
+
+def _target_unit(scene: Scene) -> float:
+    """A power of ten near the spread of a regression's target. It is 1 for points of the canvas's size."""
+    if not scene.model_type.has_targets or scene.points.kind != "numbers" or len(scene.points) < 2:
+        return 1.0
+    spread = float(np.std(scene.targets))
+    is_usual = 0.1 <= spread <= 3 or not np.ptp(scene.targets) or not 1e-200 < spread < math.inf
+    return 1.0 if is_usual else 10.0 ** math.ceil(math.log10(spread / 2))
+
+
+def slider_scale(scene: Scene, name: str) -> SliderScale:
+    """The range of a setting's slider. In regression, C and ε are in the units of the target."""
+    parameter = PARAMETERS[name]
+    assert parameter.slider is not None
+    unit = _target_unit(scene) if name in ("C", "epsilon") else 1
+    low, high = parameter.slider
+    return SliderScale(low * unit, high * unit, parameter.log)

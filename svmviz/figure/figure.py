@@ -37,7 +37,7 @@ class Figure:
     fine: bool = False
     boundary: Lines = field(
         default_factory=list
-    )  # f = 0, the borders of the regions, or the regression curve
+    )  # f = threshold, the borders of the regions, or the regression curve
     margins: tuple[Lines, Lines] = ([], [])  # f = −1 and f = +1, or the lower and upper edge of the tube
     levels: Sequence[tuple[float, Lines]] = ()  # ranking: contours of the score
     shades: NDArray[np.uint16] | None = None
@@ -82,10 +82,14 @@ def level_lines(figure: Figure, level: float) -> Lines:
 
 def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     outcome, scene, values = figure.outcome, figure.outcome.scene, sampled.values
-    boundary, *margins = _lines(outcome, sampled, viewport, (0, -1, 1) if loss_has_margin(scene) else (0,))
+    heights = (scene.threshold, -1, 1) if loss_has_margin(scene) else (scene.threshold,)
+    boundary, *margins = _lines(outcome, sampled, viewport, heights)
     if outcome.normal is None and outcome.function and (figure.fine or len(outcome.places) <= 300):
-        boundary += contours.islands(outcome.function, sampled, outcome.places, outcome.decision)
-    tone, cover = values / (np.abs(values) + 1.0), band_cover(values) if margins else None
+        boundary += contours.islands(
+            outcome.function, sampled, outcome.places, outcome.decision, scene.threshold
+        )
+    excess = values - scene.threshold
+    tone, cover = excess / (np.abs(excess) + 1.0), band_cover(values) if margins else None
     if sigmoid := probability.sigmoid_of(outcome):
         levels, tone = probability.decision_levels(sigmoid), 2 * sigmoid(values) - 1
         lines = _lines(outcome, sampled, viewport, list(levels.values()))

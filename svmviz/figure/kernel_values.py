@@ -125,7 +125,9 @@ def evaluate_string(outcome: Outcome, text: str) -> Generator[None, None, NewStr
         return NewString(outcome, text, place, None, None, values)
     decision = outcome.model.function(item)
     f = None if outcome.machines else float(decision[0])
-    return NewString(outcome, text, place, f, int(predicted_labels(decision)[0]), values)
+    return NewString(
+        outcome, text, place, f, int(predicted_labels(decision - outcome.scene.threshold)[0]), values
+    )
 
 
 def coverage(text: str, pieces: Sequence[str]) -> list[int]:

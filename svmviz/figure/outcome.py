@@ -209,7 +209,9 @@ class Outcome:
     @cached_property
     def predicted(self) -> Ints:
         """The predicted class index of each point, test points included; −1 with no model."""
-        return predicted_labels(self.decision) if self.model else np.full(len(self.scene.points), -1)
+        if self.model is None:
+            return np.full(len(self.scene.points), -1)
+        return predicted_labels(self.decision - self.scene.threshold)
 
     @cached_property
     def pairs(self) -> Ints:

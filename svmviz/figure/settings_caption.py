@@ -1,13 +1,12 @@
 """The settings of a model in one line, for the caption of a picture."""
 
-from svmviz.draw.numerals import count, exact, number, shortened
+from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import typed_as
 from svmviz.engine.training.parameters import PARAMETERS
+from svmviz.figure.captions import model_name
 from svmviz.figure.controls import applicable, shown_value
-from svmviz.figure.diagnostics.losses import loss_name
-from svmviz.figure.outcome import loss_has_margin
 from svmviz.scene.scene import Scene
 
 _UNLISTED = ("task", "loss", "class_weight", "missing", "categories")
@@ -21,7 +20,7 @@ def _entry(scene: Scene, name: str) -> str:
         return title
     if isinstance(value, str):
         return f"{title}: {shortened(value, 120)}"
-    return f"{title}\N{NBSP}=\N{NBSP}{exact(value)}"
+    return f"{title}\N{NBSP}=\N{NBSP}{number(value, 6)}"
 
 
 def settings_caption(scene: Scene) -> str:
@@ -39,8 +38,8 @@ def settings_caption(scene: Scene) -> str:
         is_changed = parameter.is_public and value != getattr(defaults, name)
         if (name in in_effect and value is not None) if is_main else is_changed:
             entries.append(_entry(scene, name))
-    if model_type_of(settings).is_kernel_machine and not loss_has_margin(scene):
-        entries.append(f"{loss_name(settings.loss)} loss")
+    if scene.threshold:
+        entries.append(f"threshold\N{NBSP}=\N{NBSP}{number(scene.threshold, 6)}")
     if scene.class_weights == "balanced":
         entries.append("class weights: balanced")
     elif set(scene.class_weights) != {1.0}:
@@ -50,5 +49,4 @@ def settings_caption(scene: Scene) -> str:
         count(len(scene.points) - tested, "training point"),
         *[count(tested, "test point")] * bool(tested),
     ]
-    model = model_type_of(settings).variant_title or model_type_of(settings).title
-    return "; ".join([f"{model} on {' and '.join(sizes)}", *entries])
+    return "; ".join([f"{model_name(scene)} on {' and '.join(sizes)}", *entries])

@@ -29,7 +29,7 @@ def _with_points(ghost: Ghost, scene: Scene) -> Ghost:
     model_type, settings = ghost.scene.model_type, ghost.scene.settings
     if isinstance(model_type, Baseline):
         settings = model_type.settings_beside(scene.settings, settings)
-        return Ghost(model_type.caption(settings), replace(scene, settings=settings))
+        return Ghost(model_type.caption(settings), replace(scene, settings=settings, threshold=0.0))
     if len(ghost.scene.points):
         return ghost
     return Ghost(ghost.label, replace(scene, settings=settings, class_weights=ghost.scene.class_weights))

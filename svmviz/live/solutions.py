@@ -63,12 +63,13 @@ class Results:
         if solved is None or solved.fit is None:
             return None
         scene, items = solved.scene, solved.fit.original.items
-        if (known := (solved.fit, scene.feature_names, scene.class_names)) != self._solved:
+        threshold = self._document.scene.threshold
+        if (known := (solved.fit, scene.feature_names, scene.class_names, threshold)) != self._solved:
             columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
             columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
             classes = _classes(scene.class_names, self._labels)
             target = scene.feature_names[-1] if scene.model_type.has_targets else ""
-            self._solution = Solution(solved.fit, classes, columns, scene.class_names, target)
+            self._solution = Solution(solved.fit, classes, columns, scene.class_names, target, threshold)
             self._solved = known
         return self._solution
 
@@ -107,4 +108,4 @@ def outcome_of(solution: Solution) -> Outcome:
     model, names = solution._fit, solution.class_names
     class_names = () if names is None else tuple(names.tolist())
     scene = training_scene(model, solution._columns, class_names, solution._target)
-    return Outcome(scene, model, np.arange(len(scene.points)))
+    return Outcome(replace(scene, threshold=solution._threshold), model, np.arange(len(scene.points)))

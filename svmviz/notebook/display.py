@@ -8,6 +8,7 @@ from svmviz.engine.solution import Solution
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.captions import model_label
 from svmviz.figure.statistics import readings
+from svmviz.figure.underfitting import underfitting
 from svmviz.live.solutions import outcome_of
 from svmviz.notebook.plotting import drawable_outcome
 
@@ -37,7 +38,9 @@ def _table(solution: Solution) -> str:
         for title, value, about in readings(outcome)
     )
     heading = f'<tr><th colspan="2" style="text-align:left">{escape(model_label(outcome.scene))}</th></tr>'
-    notes = "".join(f"<p>{escape(note)}</p>" for note in (solution.note, outcome.remarks) if note)
+    notes = "".join(
+        f"<p>{escape(note)}</p>" for note in (solution.note, underfitting(outcome), outcome.remarks) if note
+    )
     return f'<div style="max-width:22em"><table style="margin:0">{heading}{rows}</table>{notes}</div>'
 
 

@@ -11,7 +11,6 @@ from svmviz.engine.problems.model_type import model_type_of, models_of
 from svmviz.engine.ranges import Expression, Options
 from svmviz.engine.training.parameters import PARAMETERS, conflict
 from svmviz.figure import controls
-from svmviz.figure.controls import SliderScale
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.classes import MAX_CLASSES
@@ -64,7 +63,7 @@ def _number(document: Document, name: str) -> Control:
     box = partial(Control, parameter.title, parameter.explanation, enter, text)
     if parameter.slider is None or isinstance(value, str):
         return box()
-    scale = SliderScale(*parameter.slider, parameter.log)
+    scale = controls.slider_scale(document.scene, name)
     return box(
         slider=(*scale.extended_to(value).ends, scale.extended_to(value).position(value)),
         slide=lambda position: _set(document, name, scale.value(position), gesture=True),

@@ -10,7 +10,7 @@ from svmviz.draw.numerals import shortened
 from svmviz.scene.classes import MAX_CLASSES, class_names
 from svmviz.ui.paint.marks import class_icon
 from svmviz.ui.shell import Shell
-from svmviz.ui.widgets import Choice, named, tip
+from svmviz.ui.widgets import Choice, named, tip, without_mnemonics
 
 KEYS = "1234567890"  # of the first ten classes
 
@@ -75,8 +75,7 @@ class ClassChooser(QObject):
             name = shortened(names[label], 14) if label < len(names) else f"{label + 1} (new)"
             action.setVisible(has_classes)
             action.setChecked(label == chosen)
-            action.setText(name.replace("&", "&&"))
-            action.setIconText(name)
+            action.setText(without_mnemonics(name))
             action.setIcon(class_icon(style, label))
             more = "" if len(names) > 2 else ". Press 3 for a third class."
             action.setToolTip(tip(f"New points get class {name} ({KEYS[label]}){more}"))

@@ -21,6 +21,7 @@ from svmviz.ui.preferences import preferences
 from svmviz.ui.preprocessing_commands import PreprocessingCommands
 from svmviz.ui.shell import LEFT
 from svmviz.ui.style import DARK, LIGHT
+from svmviz.ui.widgets import without_mnemonics
 
 
 class EditCommands(QObject):
@@ -71,7 +72,7 @@ class EditCommands(QObject):
     def _list_classes(self) -> None:
         self._class_menu.clear()
         for label, name in enumerate([*self._document.scene.class_names, "New class"][:MAX_CLASSES]):
-            text = shortened(name, 40).replace("&", "&&")
+            text = without_mnemonics(shortened(name, 40))
             relabel = partial(self._on_selection, partial(edits.change, labels=label), "relabelling")
             self._class_menu.addAction(class_icon(self._document.style, label), text, relabel)
 
@@ -119,7 +120,7 @@ class EditCommands(QObject):
         scene, history = document.scene, document.history
         for name, label in (("undo", history.undo_label), ("redo", history.redo_label)):
             commands[name].setEnabled(label is not None)
-            commands[name].setText(f"{name.title()} {label or ''}".strip().replace("&", "&&"))
+            commands[name].setText(without_mnemonics(f"{name.title()} {label or ''}".strip()))
         chosen, model_type = len(document.selection) > 0, scene.model_type
         enabled = {
             "flip": chosen and model_type.has_classes,

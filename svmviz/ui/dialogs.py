@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.ui.preferences import preferences
-from svmviz.ui.widgets import Label, named
+from svmviz.ui.widgets import Label, named, without_mnemonics
 
 Role = QMessageBox.ButtonRole
 
@@ -45,7 +45,9 @@ def ask(parent: QWidget, name: str, text: str, answers: Mapping[str, Callable[[]
     """Three answers: the one for Enter, the one that loses something, and the one for Esc."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     roles = (Role.AcceptRole, Role.DestructiveRole, Role.RejectRole)
-    buttons = [box.addButton(answer, role) for answer, role in zip(answers, roles, strict=True)]
+    buttons = [
+        box.addButton(without_mnemonics(answer), role) for answer, role in zip(answers, roles, strict=True)
+    ]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
     actions = list(answers.values())
@@ -61,7 +63,7 @@ def pick(
     parent: QWidget, question: str, options: Sequence[str], then: Callable[[int], object], title: str = "Open"
 ) -> None:
     dialog = QInputDialog(parent)
-    dialog.setLabelText(question.replace("&", "&&"))
+    dialog.setLabelText(without_mnemonics(question))
     dialog.setComboBoxItems(options)
     for label in dialog.findChildren(QLabel):
         label.setTextFormat(Qt.TextFormat.PlainText)

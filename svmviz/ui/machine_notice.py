@@ -7,7 +7,7 @@ from svmviz.figure.captions import ONE_MACHINE
 from svmviz.live.document import Document
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.parts import button
-from svmviz.ui.widgets import CENTER, Label
+from svmviz.ui.widgets import CENTER, Label, without_mnemonics
 
 
 class MachineNotice(QWidget):
@@ -31,7 +31,7 @@ class MachineNotice(QWidget):
             title = outcome.machines[0].classes.title(
                 [shortened(name, 14) for name in outcome.scene.class_names]
             )
-            self.button.setText(f"Show {title}".replace("&", "&&"))
+            self.button.setText(without_mnemonics(f"Show {title}"))
             self.button.setAccessibleName(f"Show {title}")
             self.setGeometry(self._view.rect())
             self.raise_()

@@ -39,6 +39,11 @@ def tip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""
 
 
+def without_mnemonics(text: str) -> str:
+    """Users' text for a button, a menu or a tab, where a single & would vanish and make a shortcut."""
+    return text.replace("&", "&&")
+
+
 def named(instance: T, name: str) -> T:
     """Set the object name by which tests, lessons and scripts find it, and return it."""
     instance.setObjectName(name)
@@ -203,9 +208,12 @@ class Slider(QSlider):
     def _emit(self, steps: int) -> None:
         self.swept.emit(self._scale.value(steps))
 
-    def show_value(self, value: float) -> None:
-        if self.isSliderDown() or self._scale.value(self.value()) == value:
+    def show_value(self, value: float, scale: SliderScale | None = None) -> None:
+        """A `scale` replaces the slider's range."""
+        scale = scale or self._scale
+        if self.isSliderDown() or (scale == self._scale and scale.value(self.value()) == value):
             return
+        self._scale = scale
         scale = self._scale.extended_to(value)
         with QSignalBlocker(self):
             self.setRange(*scale.ends)

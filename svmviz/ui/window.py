@@ -35,6 +35,7 @@ from svmviz.ui.features import (
 )
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import QWIDGETSIZE_MAX, STRETCH, scroller, set_layout, vbox
+from svmviz.ui.native_menus import adapt_to_native_menus
 from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.first_steps import FirstSteps
 from svmviz.ui.panels.numbers import Numbers
@@ -97,6 +98,8 @@ class Window(Host):
         self.restriction_changed.connect(self._apply_restriction)
         for install in FEATURES:
             install(self)
+        if self.menuBar().isNativeMenuBar():
+            adapt_to_native_menus(self)
         self._first_steps = FirstSteps(self)
         self._column_layout.insertWidget(3, self._first_steps)
         self.canvas.tool_changed.connect(self._show_hint)

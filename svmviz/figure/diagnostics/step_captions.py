@@ -9,28 +9,30 @@ from svmviz.engine.solvers.primal.stages import ExactStep
 from svmviz.engine.solvers.run import Step
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import is_least_squares
+from svmviz.figure.captions import point_name
 from svmviz.figure.diagnostics.weights import weight_names
 from svmviz.figure.statistics import bounds
 from svmviz.scene.scene import Scene
 
 
-def example_name(rows: Ints) -> str:
-    """Such as "point 3", from its row in the scene or the rows of (better, worse)."""
-    return f"point {rows[0] + 1}" if len(rows) == 1 else f"item {rows[0] + 1} over item {rows[1] + 1}"
+def example_name(scene: Scene, rows: Ints) -> str:
+    """Such as "point #3", from its row in the scene or the rows of (better, worse)."""
+    names = [point_name(scene, row) for row in rows]
+    return f"point {names[0]}" if len(rows) == 1 else f"item {names[0]} over item {names[1]}"
 
 
-def headline(fit: Fit, step: Step | None, rows: Ints) -> str:
+def headline(scene: Scene, fit: Fit, step: Step | None, rows: Ints) -> str:
     """The title of a step. `rows` are those of the examples that it updated."""
     if step is None:
         return "The start" if fit.status == "running" else "The end"
     if isinstance(step, PairStep):
         if rows[0, 0] == rows[1, 0]:
-            return f"Pair step on both α of {example_name(rows[0])}"
-        return f"Pair step on points {rows[0, 0] + 1} and {rows[1, 0] + 1}"
+            return f"Pair step on both α of {example_name(scene, rows[0])}"
+        return f"Pair step on points {point_name(scene, rows[0, 0])} and {point_name(scene, rows[1, 0])}"
     if isinstance(step, SingleStep):
-        return f"Step on {example_name(rows[0])}"
+        return f"Step on {example_name(scene, rows[0])}"
     if isinstance(step, SgdStep):
-        return f"Epoch {step.epoch:,}: sampled {example_name(rows[0])}"
+        return f"Epoch {step.epoch:,}: sampled {example_name(scene, rows[0])}"
     if isinstance(step, NewtonStep):
         return "Newton step on every α"
     if isinstance(step, ActiveSetStep):

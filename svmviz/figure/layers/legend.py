@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.draw.marks import Mark, cross_mark, point_mark, ring_mark
+from svmviz.draw.numerals import number
 from svmviz.draw.style import Stroke, Style
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.multiclass import Classes
@@ -104,7 +105,7 @@ def _entries(scene: Scene, style: Style, whiskers: bool = True, sides: Classes |
         ]
     return [
         *classes,
-        Entry("boundary", "boundary", line),
+        Entry(f"boundary f = {number(scene.threshold)}" if scene.threshold else "boundary", "boundary", line),
         Entry("margins", "margins", (above, below), margins),
         *rings,
         Entry("slack ξ", "slack", whisker, margins and whiskers),

@@ -6,7 +6,7 @@ from svmviz.draw.label_placement import thinned
 from svmviz.draw.marks import cross_mark, point_mark, ring_mark
 from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats
-from svmviz.figure.captions import shortened
+from svmviz.figure.captions import point_name, shortened
 from svmviz.figure.figure import has_whiskers, whiskers
 from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import loss_has_margin
@@ -135,17 +135,19 @@ def slack_values(ctx: Context) -> None:
 
 
 def item_names(ctx: Context) -> None:
-    """The strings themselves, the numbers by which ranked items are listed, and weights other than 1."""
+    """The names of named or ranked points, the strings themselves, and weights other than 1."""
     points, ranking = ctx.scene.points, ctx.outcome.model_type.has_pairs
     # The first letters of a long string do not identify it.
     strings = points.items[:50] if points.kind == "strings" else ()
     legible = len(strings) and np.median([len(text) for text in strings]) <= 24
-    rows = ctx.rows(_shown(ctx) & ((points.weights != 1) | bool(ranking or legible)))
+    is_named = points.names != "" if len(points) <= MAX_LABELS else np.zeros(len(points), bool)
+    rows = ctx.rows(_shown(ctx) & (is_named | (points.weights != 1) | bool(ranking or legible)))
     if len(rows) > 3 * MAX_LABELS:
         return
     for row in rows[:MAX_LABELS]:
-        parts = [f"#{row + 1}"] if ranking else []
+        parts = [point_name(ctx.scene, row)] if ranking or is_named[row] else []
         parts += [shortened(points.items[row], 14)] if legible else []
         parts += [f"×{number(points.weights[row], 3)}"] if points.weights[row] != 1 else []
         gap = extent(ctx) + ctx.radius * (0.3 if ranking else 1.2)
-        ctx.label(" ".join(parts), ctx.pixels[row], gap, ctx.theme.foreground if ranking else ctx.theme.muted)
+        colour = ctx.theme.foreground if ranking or is_named[row] else ctx.theme.muted
+        ctx.label(" ".join(parts), ctx.pixels[row], gap, colour)

@@ -125,6 +125,8 @@ def label_line(
 
 def curve_names(ctx: Context) -> None:
     figure = ctx.figure
+    if ctx.scene.threshold and ctx.shows("boundary"):
+        label_line(ctx, figure.boundary, f"threshold {number(ctx.scene.threshold)}", ctx.theme.foreground)
     if ctx.shows("margins"):
         names = ("−ε", "+ε") if ctx.outcome.is_curve else ("−1", "+1")
         for lines, name, colour in zip(figure.margins, names, _edge_colours(ctx), strict=True):

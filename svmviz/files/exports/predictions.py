@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmviz.draw.numerals import count
+from svmviz.draw.numerals import count, number
 from svmviz.engine.data.items import Items, objects
 from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.results.multiclass import Multiclass
@@ -57,7 +57,9 @@ def _results(scene: Scene, model: Predictor, calibration: Calibration | None, it
     decision, names = model.function(items), scene.class_names
     if not scene.model_type.has_classes:
         return {"prediction": scene.model_type.predictions(decision), "f": decision}
-    results = {"prediction": objects(map(escape_formula, names))[predicted_labels(decision)]}
+    results = {
+        "prediction": objects(map(escape_formula, names))[predicted_labels(decision - scene.threshold)]
+    }
     if isinstance(model, Multiclass):
         results |= zip(
             (SCORE_PREFIX + name for name in names), model.function.with_confidence(items).T, strict=True
@@ -109,4 +111,6 @@ def predictions(scene: Scene, model: Predictor, source: Source) -> Generator[Non
     summary = f"predictions for {count(len(rows), 'row')}" + f" of {len(source):,}" * (
         len(rows) < len(source)
     )
+    if scene.threshold:
+        summary += f" at the threshold {number(scene.threshold)}"
     return Predictions(_csv(source, results), summary, [*found.notes, *found.usable.notes])

@@ -1,6 +1,7 @@
 """A script that rebuilds the model with scikit-learn.
 
 It defines X, y (or pairs), model, decision_function and, if asked for, predict_proba.
+With a threshold other than 0 it also defines threshold and predict.
 Text from the user appears in string literals only.
 """
 
@@ -35,6 +36,15 @@ kept = values > 1e-13 * values.max()
 
 def features(A):
     return kernel(A, {rows}) @ (vectors[:, kept] / np.sqrt(values[kept]))"""
+
+
+_THRESHOLD_CLASSIFIER = """# This needs scikit-learn 1.6 or later.
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import FixedThresholdClassifier
+
+model = FixedThresholdClassifier(
+    FrozenEstimator(model), threshold=threshold, response_method="decision_function"
+).fit(X, y)"""
 
 
 def _array(name: str, values: Any, size: int = 0) -> str:
@@ -182,6 +192,17 @@ def _for_many_classes(
     return f"{wrapper}({constructor})", imports
 
 
+def _threshold_code(threshold: float, estimator: Estimator) -> list[str]:
+    """Blocks that define predict(A), and give a classifier's own `predict` the threshold too."""
+    blocks = [
+        f"threshold = {float(threshold)!r}",
+        "def predict(A):\n    return np.where(decision_function(A) > threshold, 1, -1)",
+    ]
+    if estimator.output == Estimator.output:
+        blocks.append(_THRESHOLD_CLASSIFIER)
+    return blocks
+
+
 def sklearn_script(scene: Scene, fit: Predictor) -> str:
     machines = kernel_machines(fit)
     kernel_arguments = machines[0].kernel.sklearn_arguments() if machines else None
@@ -230,6 +251,7 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
         *features,
         cost + training,
         f"def decision_function(A):\n    return {estimator.output.format(asked)}",
+        *(_threshold_code(scene.threshold, estimator) if scene.threshold else []),
         *(probability_code(calibration, estimator.takes_kernel, bool(steps), asked) if calibration else []),
         'if __name__ == "__main__":\n    print(decision_function(X))\n',
     ]

@@ -3,6 +3,10 @@
 import re
 from itertools import groupby
 
+import numpy as np
+
+from svmviz.engine.kernels.standard import Rbf
+from svmviz.engine.results.multiclass import kernel_machines
 from svmviz.engine.results.predictor import Predictor
 
 _MODULES = {
@@ -15,6 +19,7 @@ _MODULES = {
     "OneHotEncoder": "preprocessing",
     "StandardScaler": "preprocessing",
 }
+_FAR_OFFSET = 3  # in standard deviations of the widest column
 _FILL_NUMBERS = 'SimpleImputer(strategy="median", keep_empty_features=True)'
 _FILL_WORDS = 'SimpleImputer(strategy="most_frequent")'
 _ONE_HOT = 'OneHotEncoder(handle_unknown="ignore", sparse_output=False)'
@@ -31,6 +36,21 @@ def _by_column(model: Predictor) -> str:
     return f"make_column_transformer(\n{''.join(lines)}    )"
 
 
+def _needs_centring(model: Predictor) -> bool:
+    """Whether a column lies far from 0, and moving it there leaves f as it is.
+
+    LIBSVM keeps kernel values in single precision, which loses a column such as a year.
+    """
+    machines, items, model_type = kernel_machines(model), model.examples.items, model.model_type
+    if not machines or items.dtype == object:
+        return False
+    intercept_absorbs_shift = (
+        machines[0].kernel.is_linear and model_type.has_intercept and model_type.has_labels
+    )
+    is_far = np.abs(items.mean(axis=0)) > _FAR_OFFSET * items.std(axis=0).max()
+    return bool(is_far.any()) and (intercept_absorbs_shift or isinstance(machines[0].kernel, Rbf))
+
+
 def preprocessing_steps(model: Predictor) -> list[str]:
     preprocessor, steps = model.preprocessor, []
     if preprocessor.codes:
@@ -41,6 +61,8 @@ def preprocessing_steps(model: Predictor) -> list[str]:
         steps.append(preprocessor.scaler.sklearn_code)
     if preprocessor.projection:
         steps.append(f'PCA({len(preprocessor.projection.axes)}, svd_solver="full")')
+    if _needs_centring(model):
+        steps.append("StandardScaler(with_std=False)")
     return steps
 
 

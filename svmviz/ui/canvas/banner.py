@@ -12,7 +12,7 @@ from svmviz.scene.preprocessed import needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.layouts import hbox, set_layout
-from svmviz.ui.widgets import Label, set_tone
+from svmviz.ui.widgets import Label, set_tone, without_mnemonics
 
 GREETING = "Drag {what}a point, and watch the model change."
 LOW_PLANE = 400  # pixels; on a plane that is no higher, a message would hide the points
@@ -118,7 +118,7 @@ class Banner(QFrame):
             widget.setFont(self._document.style.font(13))
         set_tone(self.label, tone)
         self.button.setVisible(self._offer is not None)
-        self.button.setText(self._offer[0] if self._offer else "")
+        self.button.setText(without_mnemonics(self._offer[0]) if self._offer else "")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, self._offer is None)
         beside = 30 + (self.button.sizeHint().width() + 12 if self._offer else 0)
         width = int(min(self.label.fontMetrics().horizontalAdvance(text) + beside, plane.width - 24))

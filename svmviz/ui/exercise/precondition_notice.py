@@ -8,7 +8,7 @@ from svmviz.figure.preconditions import UnmetPrecondition
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.ui.layouts import set_layout, vbox
-from svmviz.ui.widgets import Label, describe, named
+from svmviz.ui.widgets import Label, describe, named, without_mnemonics
 
 
 class PreconditionNotice(QWidget):
@@ -33,7 +33,7 @@ class PreconditionNotice(QWidget):
         self.label.setText(unmet.sentence if unmet else "")
         self.button.setVisible(bool(unmet and unmet.fix))
         if unmet and unmet.offer != self.button.text():
-            self.button.setText(unmet.offer)
+            self.button.setText(without_mnemonics(unmet.offer))
             describe(self.button, unmet.offer, "You can undo this.")
 
     def _fix(self) -> None:

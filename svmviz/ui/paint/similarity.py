@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QLinearGradient
 from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
+from svmviz.figure.captions import point_name
 from svmviz.figure.layers.points import extent
 from svmviz.figure.layers.surface import SIMILARITY_STRENGTH
 from svmviz.ui.paint.context import PaintContext
@@ -41,7 +42,7 @@ def gradient(
 
 def _key(ctx: PaintContext, row: int, low: float, high: float, strength: float) -> None:
     """In the canvas's lower left corner."""
-    title, low, high = f"K(x, ·) for x = #{row + 1}", min(low, 0.0), max(high, 0.0)
+    title, low, high = f"K(x, ·) for x = {point_name(ctx.scene, row)}", min(low, 0.0), max(high, 0.0)
     scale, painter, theme = ctx.style.scale, ctx.painter, ctx.theme
     width = max(ctx.measure(title)[0] + 16 * scale, 140 * scale)
     box = QRectF(ctx.rect.left() + 8, ctx.rect.bottom() - 8 - 54 * scale, width, 54 * scale)

@@ -148,7 +148,11 @@ def columns(scene: Scene) -> list[Column]:
     ]
     if not model_type.has_pairs:
         roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.example_status))
-    number = Column("#", lambda outcome: outcome.scene.points.ids, lambda _, row: str(row + 1))
+    number = Column(
+        "#",
+        lambda outcome: outcome.scene.points.ids,
+        lambda outcome, row: captions.point_name(outcome.scene, row),
+    )
     if len(inputs) > 5:  # the features go last, or the model's columns would be out of sight
         return [number, inputs[-1], *results, *roles, *inputs[:-1]]
     return [number, *inputs, *results, *roles]

@@ -71,7 +71,7 @@ class NumberControl(QWidget):
     def show_value(self, value: float | str) -> None:
         self.box.show_value(value)
         if self.slider and not isinstance(value, str):
-            self.slider.show_value(value)
+            self.slider.show_value(value, controls.slider_scale(self._document.scene, self._name))
 
     def _sweep(self, value: float) -> None:
         self._set(value, gesture=True)
@@ -80,15 +80,17 @@ class NumberControl(QWidget):
         self._document.configure(gesture, **{self._name: self._parameter.convert(value)})
 
 
-class GammaControl(NumberControl):
-    """γ or σ, which under “scale” also changes with the points."""
+class DataDependentControl(NumberControl):
+    """γ and σ under “scale” change with the points, and so do the sliders of C and ε in regression."""
 
     def __init__(self, document: Document, name: str) -> None:
         super().__init__(document, name)
         document.scene_changed.connect(self._follow_points)
 
     def _follow_points(self) -> None:
-        if isinstance(self._document.scene.settings.gamma, str):
+        document = self._document
+        follows_drag = self._name in ("gamma", "sigma") and isinstance(document.scene.settings.gamma, str)
+        if follows_drag or not document.history.in_gesture:
             self.refresh()
 
 
@@ -100,4 +102,6 @@ def make_control(document: Document, name: str) -> Control:
         return BooleanControl(document, name)
     if isinstance(PARAMETERS[name].range, Options):
         return ChoiceControl(document, name)
-    return (GammaControl if name in ("gamma", "sigma") else NumberControl)(document, name)
+    if name in ("gamma", "sigma", "C", "epsilon"):
+        return DataDependentControl(document, name)
+    return NumberControl(document, name)

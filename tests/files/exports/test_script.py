@@ -129,3 +129,33 @@ def test_a_script_of_three_classes_gives_the_same_model(multiclass, settings):
         names["decision_function"](NEW), model.function.with_confidence(NEW), atol=1e-3
     )
     assert names["classes"] == {0: "low", 1: "middle", 2: "high"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"kernel": "linear"},
+        {"kernel": "linear", "nu": 0.8},
+        {"kernel": "linear", "loss": "squared_hinge"},
+        {"kernel": "linear", "task": "regress", "loss": "epsilon"},
+        {"kernel": "linear", "task": "rank"},
+        {"kernel": "rbf", "gamma": 0.5},
+    ],
+)
+@pytest.mark.parametrize("offset", [2000, 1e7])
+def test_the_script_gives_the_same_f_with_a_column_far_from_zero(settings, offset):
+    scene = scene_for(**settings)
+    items = scene.points.items + offset * np.eye(scene.points.items.shape[1])[0]
+    assert_same_model(replace(scene, points=replace(scene.points, items=items)), NEW + np.array([offset, 0]))
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"scale": "standard", "probability": True}, {"kernel": "laplacian"}]
+)
+def test_the_script_predicts_at_the_threshold(settings):
+    fit, names = rebuilt(replace(scene_for(**settings), threshold=-0.5))
+    f = fit.function(X)
+    assert ((f > -0.5) != (f > 0)).any()
+    assert names["predict"](X).tolist() == np.where(f > -0.5, 1, -1).tolist()
+    if "features" not in names:
+        assert names["model"].predict(X).tolist() == names["predict"](X).tolist()

@@ -1,5 +1,6 @@
 """The Evaluate view, judged by scikit-learn on the same points and folds."""
 
+import csv
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,10 @@ from sklearn import metrics
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC, SVR
 
+from svmviz.cli import main
 from svmviz.draw.numerals import percent
 from svmviz.figure.figure import level_lines
+from svmviz.files import scene_format
 from svmviz.scene import edits, holdout
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -32,6 +35,7 @@ def test_two_classes_at_a_typed_and_a_dragged_threshold(open_app):
     view, scored = opened(app, "evaluate"), sets(app.scene, SVC(gamma=1, tol=1e-9), "decision_function")
     plain = app.screen()
     app.type("threshold", "0.4")
+    app.settle()
     for label in (1, 0):
         app.widget("evaluate_class").setCurrentIndex(label)
         shown = view.table.texts()
@@ -124,3 +128,27 @@ def test_choosing_test_points(open_app):
         app.command("undo")
     app.widget("test_train").click()
     assert app.scene == before
+
+
+def test_the_threshold_belongs_to_the_scene(open_app, tmp_path):
+    app = open_app(made("moons", 80, kernel="rbf", C=0.3))
+    view = opened(app, "evaluate")
+    app.type("threshold", "-0.5")
+    app.settle()
+    outcome, X, y = app.document.outcome, app.scene.points.items, app.scene.points.labels
+    predicted = SVC(gamma=1, C=0.3, tol=1e-9).fit(X, y).decision_function(X) > -0.5
+    assert (predicted != (outcome.decision > 0)).any()
+    assert view.confusion.counts.tolist() == metrics.confusion_matrix(y, predicted).tolist()
+    assert outcome.wrong.tolist() == (predicted != y).tolist()
+    assert outcome.model.function(np.vstack(app.document.figure.boundary)) == pytest.approx(-0.5, abs=0.02)
+    assert (app.window.solution.predict(X) > 0).tolist() == predicted.tolist()
+
+    scene_format.save(app.scene, tmp_path / "scene.svmviz")
+    np.savetxt(tmp_path / "new.csv", X, delimiter=",")
+    files = [str(tmp_path / name) for name in ("scene.svmviz", "new.csv", "out.csv")]
+    assert main(["predict", *files[:2], "-o", files[2]]) == 0
+    with open(files[2], encoding="utf-8-sig") as file:
+        assert [row["prediction"].endswith("+1") for row in csv.DictReader(file)] == predicted.tolist()
+
+    app.document.undo()
+    assert app.scene.threshold == 0 and app.widget("threshold").text() == "0"

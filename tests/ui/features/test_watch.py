@@ -48,7 +48,7 @@ def test_a_step_is_one_real_pair_update_and_stepping_back_restores_the_picture(a
     press(app, "step")
     after, (first, second) = app.document.outcome.alpha, panel.player.frame.working_set[:, 0]
     assert set(np.flatnonzero(after != before)) == {first, second}
-    assert panel.headline.text() == f"Pair step on points {first + 1} and {second + 1}"
+    assert panel.headline.text() == f"Pair step on points #{first + 1} and #{second + 1}"
     assert highlighted(app, first) and highlighted(app, second)
 
     # The optimum along the line, from Platt's paper.
@@ -103,7 +103,7 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
     press(app, "step")
     frame = panel.player.frame
     row, w = frame.working_set[0, 0], app.document.outcome.fit.w
-    assert highlighted(app, row) and f"sampled point {row + 1}" in panel.headline.text()
+    assert highlighted(app, row) and f"sampled point #{row + 1}" in panel.headline.text()
     assert panel.rule.text().startswith("w ← w − η") and f"{abs(w[0]):.4g}" in panel.rule_with_values.text()
     ctx = SimpleNamespace(outcome=app.document.outcome, viewport=app.canvas.plane)
     ctx.pixels = ctx.viewport.to_pixels(ctx.outcome.places)

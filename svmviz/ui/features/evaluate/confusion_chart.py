@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PySide6.QtGui import QInputEvent
 
-from svmviz.draw.numerals import count, shortened
+from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.selection.metrics import class_metrics
 from svmviz.figure.evaluation import Evaluation
@@ -92,7 +92,8 @@ class ConfusionChart(GridChart, ReportChart):
         plot.aligned_text("true", area.left() - gap, above, muted, 1)
         plot.aligned_text("recall", area.right() + gap, above, muted, 0)
         plot.aligned_text("precision" * has_precision, area.left() - gap, below, muted, 1)
-        title = f"{self.report.chosen}: predicted as"
+        threshold = f", threshold {number(self.report.threshold)}" if self.report.threshold else ""
+        title = f"{self.report.chosen}{threshold}: predicted as"
         plot.aligned_text(title, area.center().x(), area.top() - 27 * scale, text, size=12)
 
     def _ids(self, cell: Cell) -> Ints:

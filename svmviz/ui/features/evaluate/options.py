@@ -11,6 +11,7 @@ from svmviz.engine.selection.folds import LEAVE_ONE_OUT, FoldCount
 from svmviz.figure.evaluation import CROSS_VALIDATED, SETS, TRAINING
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
+from svmviz.scene import edits
 from svmviz.ui.layouts import STRETCH, hbox, set_layout
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import Choice, Label, NumberBox, describe, named
@@ -21,7 +22,7 @@ _ABOUT_SETS = (
     "The points that are held out, and never trained on.",
     "Each training point, predicted by a model that was trained without it.",
 )
-_THRESHOLD = "A point is predicted as +1 where f is above this. The model and its saved predictions keep 0."
+_THRESHOLD = "A point is predicted as +1 where f is above this: on the canvas, and in all that is saved."
 _STEPS = 200  # of the slider, on each side of 0
 
 
@@ -31,7 +32,9 @@ class Options(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.threshold, self._reach = 0.0, 1.0  # the slider runs from −reach to reach
+        self._reach = 1.0  # the slider runs from −reach to reach
+        self._machine_threshold = 0.0  # for looking at one machine of many, whose vote has no threshold
+        self._shown: float | None = None
         self._names: tuple[str, ...] = ()
         self._sets = {name: named(QRadioButton(name), f"evaluate_{name.lower()}") for name in SETS}
         self._sets[TRAINING].setChecked(True)
@@ -52,6 +55,7 @@ class Options(QWidget):
         self._slider.setMinimumWidth(50)
         describe(self._slider, "Threshold", _THRESHOLD)
         self._slider.valueChanged.connect(self._slide)
+        self._slider.sliderReleased.connect(document.end_gesture)
         self._box = named(NumberBox("Threshold", _THRESHOLD), "threshold")
         self._box.entered.connect(self.set_threshold)
         self._box.refused.connect(document.refused)
@@ -66,7 +70,14 @@ class Options(QWidget):
             self,
             hbox(*self._sets.values(), self._folds, self._of_classes, (self._of_two, 1), STRETCH, spacing=8),
         )
-        self._show_threshold()
+        document.scene_changed.connect(self._follow_scene)
+        document.replaced.connect(self._forget_machine_threshold)
+        self._follow_scene()
+
+    @property
+    def threshold(self) -> float:
+        scene = self._document.scene
+        return self._machine_threshold if scene.is_multiclass else scene.threshold
 
     @property
     def chosen(self) -> str:
@@ -85,19 +96,19 @@ class Options(QWidget):
         self._sets[name].setChecked(True)
         self.changed.emit()
 
-    def set_threshold(self, threshold: float) -> None:
-        if not np.isfinite(threshold):
-            self._document.refused.emit("The threshold must be a finite number.")
-            return
-        self.threshold = threshold
-        self._show_threshold()
-        self.changed.emit()
+    def set_threshold(self, threshold: float, gesture: bool = False) -> None:
+        if self._document.scene.is_multiclass and np.isfinite(threshold):
+            self._machine_threshold = threshold
+            self._follow_scene()
+        else:
+            change = partial(edits.set_threshold, threshold=threshold)
+            self._document.attempt(change, "change of threshold", gesture=gesture)
 
     def adapt_to(self, outcome: Outcome) -> None:
         """Offer the outcome's classes, and thresholds over the range of its f."""
         names = outcome.scene.class_names if outcome.model_type.has_classes else ()
         if names != self._names:
-            self._names, self.threshold = names, 0.0
+            self._names, self._machine_threshold = names, 0.0
             with QSignalBlocker(self._label):
                 self._label.clear()
                 self._label.addItems(
@@ -110,9 +121,18 @@ class Options(QWidget):
         self._show_threshold()
 
     def _slide(self, steps: int) -> None:
-        self.set_threshold(float(f"{self._reach * steps / _STEPS:.3g}"))
+        self.set_threshold(float(f"{self._reach * steps / _STEPS:.3g}"), gesture=True)
+
+    def _forget_machine_threshold(self) -> None:
+        self._machine_threshold = 0.0
+
+    def _follow_scene(self) -> None:
+        if self.threshold != self._shown:
+            self._show_threshold()
+            self.changed.emit()
 
     def _show_threshold(self) -> None:
+        self._shown = self.threshold
         self._box.show_value(self.threshold)
         self._box.setFixedWidth(self._box.sizeHint().width())
         self._reset.setEnabled(self.threshold != 0)

@@ -1,5 +1,7 @@
 """The Evaluate view: its jobs, its layout and the threshold's line on the canvas."""
 
+from functools import partial
+
 from svmviz.draw.numerals import number
 from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
@@ -62,7 +64,7 @@ class EvaluateView(DockView):
         self.options.changed.connect(self.refresh)
         self.confusion.pointed_changed.connect(self._show_caption)
         for chart in (self.roc, self.precision_recall):
-            chart.threshold_dragged.connect(self.options.set_threshold)
+            chart.threshold_dragged.connect(partial(self.options.set_threshold, gesture=True))
         document.replaced.connect(self._start_afresh)
         self._start_afresh()
 
@@ -88,7 +90,10 @@ class EvaluateView(DockView):
         self.repaint_overlay()
 
     def paint_over(self, ctx: PaintContext) -> None:
-        ctx = ctx.machine or ctx
+        """The threshold of one machine of many. That of a two-class scene is the canvas's own boundary."""
+        if ctx.machine is None:
+            return
+        ctx = ctx.machine
         if self.report and self.report.threshold and ctx.shows("boundary") and not self.concealed:
             lines = level_lines(ctx.figure, self.report.threshold)
             colour = ctx.theme.series[THRESHOLD_SERIES]
@@ -105,7 +110,6 @@ class EvaluateView(DockView):
     def _start_afresh(self) -> None:
         self._validated = ""
         self.show_reason("")
-        self.options.set_threshold(0.0)
         if self.document.scene.points.held_out.any():
             self.choose(TEST)
         elif self.options.chosen == TEST:
@@ -187,6 +191,10 @@ class EvaluateView(DockView):
             self.caption.setText("")
         elif cell:
             self.caption.setText(f"{self.confusion.cell_text(cell)} Click to select them.")
+        elif report.threshold and report.outcome.sides:
+            self.caption.setText(
+                f"This machine alone, at the threshold {number(report.threshold)}. The whole model uses 0."
+            )
         elif report.has_threshold:
             self.caption.setText(
                 "Click a cell to select its points. Drag along a curve to move the threshold."

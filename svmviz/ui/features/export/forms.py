@@ -44,7 +44,14 @@ def canvas_size(host: Host, area: float) -> tuple[int, int]:
     return round(factor * canvas.width()), round(factor * canvas.height())
 
 
+def _check_open(host: Host, name: str) -> None:
+    """A lesson that opens or moves on closes views, also while a form waits for one."""
+    if host.docks[name].isHidden():
+        raise InputError(f"The view “{host.docks[name].windowTitle()}” has been closed.")
+
+
 def dock_subject(host: Host, name: str) -> Subject:
+    _check_open(host, name)
     slide = view_in(host.dock_content(name)).slide()
     return lambda page_setup, report: finish_reporting(slide.drawing(page_setup), report)
 
@@ -238,6 +245,7 @@ class PictureForm(Form):
     def subject(self) -> Subject:
         if not self.dock:
             return self._canvas
+        _check_open(self._host, self.dock)
         if self._host.docks[self.dock].widget().isHidden():  # behind another's tab, where it does no work
             self._host.open_dock(self.dock)
         if view_in(self._host.dock_content(self.dock)).busy:

@@ -20,7 +20,7 @@ from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, scroller, vbox
 from svmviz.ui.parts import button
 from svmviz.ui.unsaved import UnsavedWork
-from svmviz.ui.widgets import Label, describe, named
+from svmviz.ui.widgets import Label, describe, named, without_mnemonics
 
 HELP = (
     "Put formulas between dollar signs, and live numbers between double angle brackets: "
@@ -144,7 +144,7 @@ class Builder(QDialog):
         menu.addAction("From a file…", lambda: dialogs.choose_file(self, kinds, self.open_lesson))
         menu.addSeparator()
         for number, (title, path) in enumerate(zip(course.titles(), course.files(), strict=True), 1):
-            menu.addAction(f"{number}. {title}", partial(self.open_lesson, path))
+            menu.addAction(without_mnemonics(f"{number}. {title}"), partial(self.open_lesson, path))
         result.setMenu(menu)
         return result
 

@@ -12,7 +12,7 @@ from svmviz.draw.numerals import number, percent
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.errors import InputError
-from svmviz.figure.captions import item_text
+from svmviz.figure.captions import item_text, point_name
 from svmviz.figure.outcome import loss_has_margin
 from svmviz.figure.ranking import agreement
 from svmviz.ui.dock_view import DockView
@@ -125,15 +125,17 @@ class Order(DockView):
         if len(points) and np.ptp(points.queries):
             columns["query"] = lambda _, row: str(points.queries[row])
         columns["place"] = lambda place, _: str(ranks[place]) if fit else "—"
-        columns["item"] = lambda _, row: f"#{row + 1}" if points.kind == "numbers" else item_text(scene, row)
+        columns["item"] = lambda _, row: (
+            point_name(scene, row) if points.kind == "numbers" else item_text(scene, row)
+        )
         columns["score"] = lambda _, row: number(scores[row], 3)
         if not np.isnan(points.grades).all():
             columns["grade"] = lambda _, row: number(points.grades[row])
         self._syncing = True
         self.items.fill(order, columns)
         columns = {
-            "better": lambda _, pair: f"#{outcome.pairs[pair, 0] + 1}",
-            "worse": lambda _, pair: f"#{outcome.pairs[pair, 1] + 1}",
+            "better": lambda _, pair: point_name(outcome.scene, outcome.pairs[pair, 0]),
+            "worse": lambda _, pair: point_name(outcome.scene, outcome.pairs[pair, 1]),
             "α": lambda _, pair: number(outcome.alpha[pair], 3) if fit and fit.has_support else "—",
             "ξ" if loss_has_margin(scene) else "loss": lambda _, pair: number(
                 outcome.slack[pair] * outcome.has_slack[pair], 3

@@ -11,7 +11,7 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.c_path import path_values
 from svmviz.engine.training.parameters import check, conflict, has_margin
 from svmviz.errors import InputError
-from svmviz.figure.captions import explanation
+from svmviz.figure.captions import failure
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.scorecard import error_text
@@ -32,8 +32,8 @@ CS = {"small": 0.01, "medium": 1.0, "large": 100.0}
 
 def _key_numbers(outcome: Outcome) -> str:
     fit, model_type = outcome.model, outcome.model_type
-    if fit is None or explanation(outcome):
-        return explanation(outcome)
+    if fit is None or failure(outcome):
+        return failure(outcome)
     if fit.status == "running":
         return "Solving…"
     values, geometry = path_values(fit), []

@@ -138,7 +138,7 @@ class WatchPanel(DockView):
 
     def _show_frame(self, frame: Frame) -> None:
         fit, step = frame.state.fit, frame.state.step
-        self.headline.setText(headline(fit, step, frame.working_set))
+        self.headline.setText(headline(frame.timeline.scene, fit, step, frame.working_set))
         self.convergence.setText(convergence_caption(fit))
         self.caption.setText(step_caption(frame.timeline.scene, fit, step))
         self.rule.setText(step.rule if isinstance(step, SgdStep) else "")

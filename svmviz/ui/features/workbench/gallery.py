@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmviz.draw.marks import point_mark
 from svmviz.draw.numerals import number
-from svmviz.figure.captions import item_text, shortened
+from svmviz.figure.captions import item_text, point_name, shortened
 from svmviz.figure.kernel_values import Comparison, compare
 from svmviz.live.document import Document
 from svmviz.ui.canvas.tool import ARROWS
@@ -54,7 +54,8 @@ class Gallery(QWidget):
 
     def caption(self, row: int) -> str:
         assert self.comparison is not None
-        return f"K(#{self.comparison.rows[0] + 1}, #{row + 1}) = {number(self.comparison.values[row], 3)}"
+        names = (point_name(self.comparison.scene, each) for each in (self.comparison.rows[0], row))
+        return f"K({', '.join(names)}) = {number(self.comparison.values[row], 3)}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -84,7 +85,7 @@ class Gallery(QWidget):
             painter.setPen(QColor(style.theme.muted))
             top = QRectF(box.left() + line, box.top() + 2, box.width() - line - 6, line)
             group = shortened(comparison.scene.class_names[points.labels[row]], 30)
-            name = f"#{row + 1}: {item_text(comparison.scene, row)}, class {group}"
+            name = f"{point_name(comparison.scene, row)}: {item_text(comparison.scene, row)}, class {group}"
             name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(top.width()))
             painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, name)
             painter.setFont(style.font(12, chosen))
@@ -132,7 +133,7 @@ class GalleryView(DockView):
         if comparison is None or not len(comparison.rows):
             self.caption.clear()
             return
-        kind, first = comparison.scene.points.kind, f"#{comparison.rows[0] + 1}"
+        kind, first = comparison.scene.points.kind, point_name(comparison.scene, comparison.rows[0])
         if len(comparison.rows) > 1:
             self.caption.setText(f"The selected {kind}, then those with the largest K with {first}.")
         else:

@@ -8,6 +8,7 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import raised
+from svmviz.figure.captions import point_name
 from svmviz.figure.kernel_values import Comparison, Explicit, Gram, compare, gram_of
 from svmviz.figure.layers.points import extent
 from svmviz.live.document import Document
@@ -162,7 +163,7 @@ class GramView(DockView):
         self._show_value()
 
     def _show_explicit(self, found: Comparison, explicit: Explicit) -> None:
-        columns, headings = [*explicit.features], [f"φ(#{row + 1})" for row in found.rows]
+        columns, headings = [*explicit.features], [f"φ({point_name(found.scene, row)})" for row in found.rows]
         if explicit.inner is None:
             self.long_way.setText(f"φ has {count(len(explicit.names), 'feature')}.")
             self.short_way.setText("Select two points to compare both ways.")

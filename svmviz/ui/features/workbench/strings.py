@@ -13,7 +13,7 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
-from svmviz.figure.captions import item_text, shortened
+from svmviz.figure.captions import item_text, point_name, shortened
 from svmviz.figure.kernel_values import Comparison, NewString, compare, coverage, evaluate_string
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
@@ -178,7 +178,10 @@ class StringsView(DockView):
             for text in self.texts:
                 text.clear()
             return
-        accounts, names = comparison.shared.breakdowns, [f"#{row + 1}" for row in comparison.rows]
+        accounts, names = (
+            comparison.shared.breakdowns,
+            [point_name(comparison.scene, row) for row in comparison.rows],
+        )
         for picker, row in zip(self.pickers, comparison.rows.tolist(), strict=True):
             with QSignalBlocker(picker):
                 picker.setValue(row + 1)
@@ -215,7 +218,10 @@ class StringsView(DockView):
         pieces, strings = list(filter(None, self._pieces)), []
         for row in comparison.rows:
             paint = partial(_paint_string, comparison.scene.points.items[row], pieces)
-            strings += [Text(f"#{row + 1}", bold=True), layout.Painted(paint, tallest=0.2)]
+            strings += [
+                Text(point_name(comparison.scene, row), bold=True),
+                layout.Painted(paint, tallest=0.2),
+            ]
         pair = layout.Column(*strings, Text(self.caption.text(), bold=True))
         shared = layout.Column(TablePart.of(self.pieces.model()), Text(self.total.text(), centred=True))
         return layout.Zoomed(layout.Row(pair, shared), 1.3)
@@ -251,7 +257,9 @@ class StringsView(DockView):
         elif scene.model_type.has_pairs:
             verdict = f"Its score is f = {number(f, 3)}."
         else:
-            verdict = f"Predicted: {shortened(scene.class_names[f > 0], 30)}, with {_equals('f', f)}."
+            verdict = (
+                f"Predicted: {shortened(scene.class_names[f > scene.threshold], 30)}, with {_equals('f', f)}."
+            )
         if new_string.values.any():
             largest = (
                 f"{_equals('K', new_string.values[nearest])} with #{nearest + 1}, {item_text(scene, nearest)}"
