@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.solvers.run import Training
-from svmviz.engine.training.solve import start_training
+from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
@@ -41,7 +41,7 @@ class IncrementalSolver:
         self._scene, self._run, self._last, self._seconds = None, None, None, 0.0
         self._split = training_split(scene)
         began = time.perf_counter()
-        self._run = start_training(self._split.examples, scene.settings, self._warm)
+        self._run = start(self._split.examples, scene.settings, self._warm)
         self._scene, self._seconds = scene, time.perf_counter() - began
 
     def _work(self, scene: Scene, time_limit: float) -> Generator[None, None, None]:

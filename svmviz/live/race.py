@@ -11,7 +11,7 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import SOLVERS, conflict, is_least_squares
-from svmviz.engine.training.solve import starting
+from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
 from svmviz.figure.statistics import bounds
 from svmviz.live.clock import work_time
@@ -59,7 +59,8 @@ def refusals(settings: Settings) -> dict[str, str]:
 def tracing(examples: TrainingSet, settings: Settings, seconds: float) -> Generator[Trace | None, None, None]:
     """Yields the trace so far whenever it has grown."""
     stride, position, next_record, overhead = Stride(), 0, 0, 0.0
-    run = yield from stride.timed(starting(examples, settings, stepwise=True))
+    run = start(examples, settings, stepwise=True)
+    yield from stride.timed(run.advancing(0))
     records: list[tuple[float, ...]] = []
     while True:
         if position < next_record:

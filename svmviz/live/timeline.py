@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced, T
-from svmviz.engine.solvers.run import Run, Step
-from svmviz.engine.training.solve import starting
+from svmviz.engine.solvers.run import Run
+from svmviz.engine.solvers.steps import Step
+from svmviz.engine.training.solve import start
 from svmviz.live.clock import work_time
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
@@ -116,9 +117,9 @@ class Timeline:
     def _checkpoint_before(self, position: int) -> Sliced[tuple[int, Run]]:
         if not self.checkpoints:
             examples = training_split(self.scene).examples
-            self.checkpoints[0] = yield from Stride().timed(
-                starting(examples, self.scene.settings, stepwise=True)
-            )
+            run = start(examples, self.scene.settings, stepwise=True)
+            yield from Stride().timed(run.advancing(0))
+            self.checkpoints[0] = run
             self._capacity = min(max(KEPT_EXAMPLES // len(examples), FEWEST_CHECKPOINTS), MOST_CHECKPOINTS)
         at = max(kept for kept in self.checkpoints if kept <= position)
         return at, self.checkpoints[at].copy()

@@ -5,7 +5,7 @@ import pytest
 
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.solve import start_training, train
+from svmviz.engine.training.solve import start, train
 from svmviz.figure.outcome import Outcome
 from svmviz.files import scene_format
 from svmviz.scene.holdout import hold_out
@@ -71,7 +71,7 @@ def test_a_class_with_no_points_has_no_machine_and_is_never_predicted(multiclass
 
 def test_a_running_state_has_every_machine_and_can_be_drawn():
     scene = blobs()
-    run = start_training(training_split(scene).examples, scene.settings)
+    run = start(training_split(scene).examples, scene.settings)
     state = run.fit()
     assert (state.status, len(state.machines), state.decision.shape) == ("running", 6, (80, 4))
     assert state.function.grid(np.arange(3.0), np.arange(5.0)).shape == (5, 3, 4)

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.training.parameters import SOLVERS
-from svmviz.engine.training.solve import starting
+from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
 from svmviz.live.race import race, refusals
 from svmviz.scene import edits
@@ -63,9 +63,9 @@ def test_a_solver_that_refuses_the_problem_drops_out_alone(monkeypatch):
     def choosy(examples, settings, stepwise):
         if settings.solver == "platt":
             raise InputError("Too many points.")
-        return starting(examples, settings, stepwise=stepwise)
+        return start(examples, settings, stepwise=stepwise)
 
-    monkeypatch.setattr("svmviz.live.race.starting", choosy)
+    monkeypatch.setattr("svmviz.live.race.start", choosy)
     traces = finish(race(opening(), ("smo", "platt")))
     assert traces["platt"] == "Too many points." and traces["smo"].status == "optimal"
     with pytest.raises(InputError, match="Too many points"):

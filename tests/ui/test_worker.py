@@ -109,7 +109,7 @@ def test_closing_in_mid_solve_ends_the_threads(open_app):
 
 def test_an_error_in_the_worker_becomes_a_message_and_the_points_stay(app, monkeypatch, logged_errors):
     with monkeypatch.context() as patch:
-        patch.setattr(incremental_solver, "start_training", lambda *_: 1 / 0)
+        patch.setattr(incremental_solver, "start", lambda *_: 1 / 0)
         app.click((2.0, -1.0))
         figure = app.settle()
     assert logged_errors.pop().exc_info[0] is ZeroDivisionError
@@ -130,7 +130,7 @@ def test_only_bad_input_is_told_as_the_users_mistake(app, monkeypatch, logged_er
     in_dock = view.reason.text()
     app.window.close_dock("dual")
     app.settle()
-    monkeypatch.setattr(incremental_solver, "start_training", fail)
+    monkeypatch.setattr(incremental_solver, "start", fail)
     app.type("C", "2")
     said = app.settle().outcome.hint, in_dock
     threads = {record.threadName for record in logged_errors if record.exc_info[0] is kind}
@@ -141,10 +141,8 @@ def test_only_bad_input_is_told_as_the_users_mistake(app, monkeypatch, logged_er
 
 
 def test_each_solve_starts_from_the_last(app, monkeypatch):
-    last, starts, start = app.document.outcome.fit, [], incremental_solver.start_training
-    monkeypatch.setattr(
-        incremental_solver, "start_training", lambda *how: starts.append(how[2]) or start(*how)
-    )
+    last, starts, start = app.document.outcome.fit, [], incremental_solver.start
+    monkeypatch.setattr(incremental_solver, "start", lambda *how: starts.append(how[2]) or start(*how))
     app.canvas.zoom(2.0)
     app.settle()
     assert not starts

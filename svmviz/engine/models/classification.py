@@ -7,10 +7,10 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import ModelType, register
 from svmviz.engine.problems.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.errors import InputError
 
 

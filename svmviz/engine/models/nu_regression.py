@@ -7,10 +7,10 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.models.regression import Regression
+from svmviz.engine.problems.dual import Dual, filled
 from svmviz.engine.problems.model_type import register_variant
 from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.problem import Dual, filled
 
 
 @register_variant

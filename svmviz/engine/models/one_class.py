@@ -4,17 +4,12 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.dual import Dual, filled
 from svmviz.engine.problems.model_type import ModelType, register
 from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.problem import Dual, filled
 
 DEFAULT_NU = 0.5  # as in scikit-learn
-
-
-def is_outlier(decision: Floats) -> Bools:
-    """A point on the outline has f = 0 only to the solver's tolerance, and is no outlier."""
-    return decision < -1e-6
 
 
 @register
@@ -67,10 +62,10 @@ class OneClass(ModelType):
         return -scores
 
     def predictions(self, decision: Floats) -> Ints:
-        return np.where(is_outlier(decision), -1, 1)
+        return np.where(decision < 0, -1, 1)
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
-        return is_outlier(decision)
+        return decision < 0
 
     def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
         arguments = f"{kernel_arguments}, nu={settings.nu or DEFAULT_NU!r}, tol=1e-6"

@@ -7,10 +7,12 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import ModelType, register
 from svmviz.engine.problems.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.problem import Dual
+
+_WILD = 100.0  # times the median distance from the median target
 
 
 @register
@@ -50,7 +52,9 @@ class Regression(ModelType):
         targets, epsilon = examples.targets[present].astype(float), settings.epsilon
         offset = float(np.partition(targets, len(targets) // 2)[len(targets) // 2])
         targets -= offset
-        spread = float(np.abs(targets).max())
+        # A few wild targets must not loosen the tolerance for all the others.
+        sizes = np.sort(np.abs(targets))
+        spread = float(min(sizes[-1], _WILD * sizes[len(sizes) // 2] or sizes[-1]))
         unit = max(min(1.0, spread), 1e-6 * spread) or 1.0
         lower = -upper
         if epsilon > 0:

@@ -9,10 +9,10 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.models.classification import Classification
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import register_variant
 from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.errors import InputError
 
 

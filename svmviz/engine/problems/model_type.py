@@ -12,11 +12,11 @@ from svmviz.engine.data.training_set import TrainingSet, predicted_labels
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
+    from svmviz.engine.problems.dual import Dual
     from svmviz.engine.problems.sklearn_code import Estimator
     from svmviz.engine.results.baseline import Baseline
     from svmviz.engine.results.predictor import Predictor
     from svmviz.engine.settings import Settings
-    from svmviz.engine.solvers.dual.problem import Dual
 
 # What the data tell a model: a class for each point, a number for each, which of two is better, or nothing.
 Supervision = Literal["classes", "targets", "pairs", "none"]

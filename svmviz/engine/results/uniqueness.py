@@ -14,7 +14,7 @@ from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.standard import Linear, Poly
-from svmviz.engine.solvers.dual.problem import build_dual
+from svmviz.engine.problems.problem import build_dual
 
 if TYPE_CHECKING:
     from svmviz.engine.results.fit import Fit
@@ -133,7 +133,7 @@ class Uniqueness:
     def _equations(self, variables: Ints) -> Floats | None:
         """The left sides of Σ dφ = 0, Σd = 0 and Σ dt = 0, with a column for each variable."""
         part = self._dual.part(variables)
-        ends = np.stack([part.item] if part.worse is None else [part.item, part.worse])
+        ends = np.stack([part.item] if part.pair_loser_index is None else [part.item, part.pair_loser_index])
         used, index = np.unique(ends.ravel(), return_inverse=True)
         features = _features(self._kernel, self._items, used)
         if features is None or not _within_limits(len(part), features.shape[1]):

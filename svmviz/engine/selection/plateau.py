@@ -39,7 +39,7 @@ def _solving_briefly(
     run = start(examples, settings, warm)
     for _ in range(_MAX_SLICES):
         if run.done:
-            return run.fit()
+            return fit if isinstance(fit := run.fit(), Fit) else None
         run.work()
         yield
     return None

@@ -1,6 +1,5 @@
 """The interface of a running solver, used to stream, cancel, step and rewind it."""
 
-from dataclasses import dataclass
 from typing import Protocol, Self
 
 from svmviz.engine.data.training_set import TrainingSet
@@ -9,14 +8,7 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
-
-
-@dataclass(frozen=True)
-class Step:
-    """What one step did. Each solver extends it with the numbers of its own kind of step."""
-
-    examples: tuple[int, ...]  # those that the step worked on
-    sentence: str  # what was done and why, for a student
+from svmviz.engine.solvers.steps import Step
 
 
 class Training(Protocol):
@@ -34,6 +26,13 @@ class Training(Protocol):
     def fitting(self) -> Sliced[Predictor]:
         """`fit`, in slices where it takes long, as it does with many classes."""
         yield from ()
+        return self.fit()
+
+    def completing(self) -> Sliced[Predictor]:
+        """Work to the end, in slices, and give the model."""
+        while not self.done:
+            self.work()
+            yield
         return self.fit()
 
 

@@ -89,7 +89,7 @@ class Sgd(SolverType):
     has_hard_margin = has_alpha = is_exact = False
 
     def module(self) -> SolverModule:
-        from svmviz.engine.solvers.primal import sgd
+        from svmviz.engine.solvers import sgd
 
         return sgd
 
@@ -104,7 +104,7 @@ class LeastSquares(SolverType):
     has_hard_margin = has_alpha = False
 
     def module(self) -> SolverModule:
-        from svmviz.engine.solvers.primal import least_squares
+        from svmviz.engine.solvers import least_squares
 
         return least_squares
 

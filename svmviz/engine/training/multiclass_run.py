@@ -1,7 +1,6 @@
 """Train the machines of a multiclass model, on all cores."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -12,13 +11,13 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel, parameters, resolve_gamma
 from svmviz.engine.results.multiclass import Classes, Machine, Multiclass, MulticlassFunction, TrainingScores
 from svmviz.engine.results.predictor import Predictor, Status
+from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.parallel import in_parallel
 from svmviz.engine.runtime.slices import Sliced, finish, spans
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.run import Training
+from svmviz.engine.training.machine import start_machine
 from svmviz.errors import InputError
-
-StartTraining = Callable[[TrainingSet, Settings, Predictor | None], Training]
 
 _WORST_FIRST: tuple[Status, ...] = ("running", "not_separable", "stopped", "stationary", "optimal")
 _STATE_EFFORT = 2e5  # nanoseconds to start a machine and make its present model
@@ -79,10 +78,9 @@ class _Finished(Training):
 class MulticlassRun(Training):
     """A machine whose examples and settings are those of the warm start is kept as it is."""
 
-    def __init__(
-        self, examples: TrainingSet, settings: Settings, warm: Predictor | None, start: StartTraining
-    ) -> None:
-        self._examples, self._settings, self._start = examples, settings, start
+    def __init__(self, examples: TrainingSet, settings: Settings, warm: Predictor | None) -> None:
+        self._examples, self._settings = examples, settings
+        compilation.wait_if_large(len(examples))
         self._machine_settings = _with_common_gamma(settings, examples)
         self._classes = machine_classes(examples, settings)
         earlier = warm.machines if isinstance(warm, Multiclass) else ()
@@ -136,7 +134,7 @@ class MulticlassRun(Training):
             examples = warm.examples  # the solvers reuse more when it is the very same object
         usable = None if warm is None or warm.status == "not_separable" else warm
         try:
-            return self._start(examples, self._machine_settings, usable)
+            return start_machine(examples, self._machine_settings, usable)
         except InputError as error:
             raise InputError(f"{self._title(classes)}: {error}") from None
 

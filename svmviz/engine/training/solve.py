@@ -1,144 +1,132 @@
-"""Start the solver that the settings ask for."""
+"""The one way to start training: check the settings, preprocess, and choose one machine or several."""
 
-from dataclasses import replace
+from typing import Any, Generic, Literal, Self, TypeVar, overload
 
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.preprocessing.preprocessor import needs_preprocessing
+from svmviz.engine.preprocessing.preprocessor import (
+    needs_preprocessing,
+    preprocess,
+    same_preprocessing,
+    without_preprocessing,
+)
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
-from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.run import Run, Training
-from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.solvers.steps import Step
+from svmviz.engine.training.machine import start_machine, start_solver
 from svmviz.engine.training.multiclass_run import MulticlassRun
-from svmviz.engine.training.parameters import PARAMETERS, check
-from svmviz.engine.training.preprocessed_run import (
-    PreprocessedProblem,
-    PreprocessedRun,
-    PreprocessedTraining,
-    warm_start_for,
-)
+from svmviz.engine.training.parameters import check
 from svmviz.errors import InputError
 
-_STEPS_AT_ONCE = 1000
+Model = TypeVar("Model", bound=Predictor)
 
 
-class _GeneratorRun(Training):
-    """The `fit` of a model type that is no kernel machine, as a run whose only state to show is the last."""
+def _warm_start_for(settings: Settings, warm: Model | None) -> Model | None:
+    """The earlier model as the solver made it. One that was preprocessed another way is of no use."""
+    return warm.preprocessed if warm is not None and same_preprocessing(settings, warm.settings) else None
 
-    def __init__(self, work: Sliced[Predictor]) -> None:
-        self._work = work
-        self._result: Predictor | None = None
+
+class _PreprocessedProblem(Generic[Model]):
+    """`examples`, `settings` and `warm` are those that the solver gets."""
+
+    def __init__(self, original: TrainingSet, settings: Settings, warm: Model | None) -> None:
+        self._original, self._settings = original, settings
+        self.settings, self.warm = without_preprocessing(settings), _warm_start_for(settings, warm)
+        if warm is not None and warm.original is original and same_preprocessing(settings, warm.settings):
+            # The solvers reuse more when the examples are the very same object, as along a path of C.
+            self._preprocessor, self.examples = warm.preprocessor, warm.examples
+        else:
+            self._preprocessor, self.examples = preprocess(original, settings)
+
+    def in_original_units(self, model: Model) -> Model:
+        return model.after(self._preprocessor, self._original, self._settings)
+
+
+Inner = TypeVar("Inner", bound=Training)
+
+
+class _PreprocessedTraining(Training, Generic[Inner]):
+    def __init__(self, problem: _PreprocessedProblem[Any], run: Inner) -> None:
+        self._problem, self._run = problem, run
 
     @property
     def done(self) -> bool:
-        return self._result is not None
+        return self._run.done
 
     def work(self) -> None:
-        try:
-            next(self._work)
-        except StopIteration as end:
-            self._result = end.value
+        self._run.work()
 
     def fit(self) -> Predictor:
-        while self._result is None:
-            self.work()
-        return self._result
+        return self._problem.in_original_units(self._run.fit())
+
+    def fitting(self) -> Sliced[Predictor]:
+        return self._problem.in_original_units((yield from self._run.fitting()))
 
 
-class _LimitedRun(Training):
-    """A stepwise run that stops after `max_iter` steps, finished or not."""
-
-    def __init__(self, run: Run, max_iter: int) -> None:
-        self._run, self._max_iter = run, max_iter
+class _PreprocessedRun(_PreprocessedTraining[Run], Run):
+    @property
+    def iterations(self) -> int:
+        return self._run.iterations
 
     @property
-    def done(self) -> bool:
-        return self._run.done or self._run.iterations >= self._max_iter
+    def last_step(self) -> Step | None:
+        return self._run.last_step
 
-    def work(self) -> None:
-        self._run.advance(min(_STEPS_AT_ONCE, self._max_iter - self._run.iterations))
+    def advancing(self, steps: int) -> Sliced[None]:
+        return self._run.advancing(steps)
+
+    def copy(self) -> Self:
+        return type(self)(self._problem, self._run.copy())
 
     def fit(self) -> Fit:
-        fit = self._run.fit()
-        if self._run.done or not self.done:
-            return fit
-        return replace(fit, status="stopped", note=f"Solver terminated early (max_iter={self._max_iter}).")
+        return self._problem.in_original_units(self._run.fit())
 
 
-def _kernel(examples: TrainingSet, settings: Settings, warm: Fit | None) -> Kernel:
-    """Reuse the kernel of the warm start where possible: along a path of C, making it takes much time."""
-    names = [name for name, parameter in PARAMETERS.items() if parameter.group == "kernel"]
-    if warm is None or warm.examples is not examples:
-        return make_kernel(settings, examples.items)
-    same = all(getattr(settings, name) == getattr(warm.settings, name) for name in names)
-    return warm.kernel if same else make_kernel(settings, examples.items)
+@overload
+def start(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Training: ...
+@overload
+def start(examples: TrainingSet, settings: Settings, *, stepwise: Literal[True]) -> Run: ...
 
 
-def starting(
-    examples: TrainingSet, settings: Settings, warm: Fit | None = None, stepwise: bool = False
-) -> Sliced[Run]:
-    """Set up the solver, in slices. A stepwise run takes only the textbook's steps, and reports each."""
+def start(
+    examples: TrainingSet, settings: Settings, warm: Predictor | None = None, *, stepwise: bool = False
+) -> Training:
+    """Start training a model of any type, from an earlier model `warm` where that saves time.
+
+    A stepwise run is of one kernel machine. It takes only the textbook's steps, and reports each.
+    """
     check(settings)
-    if not model_type_of(settings).is_kernel_machine:
-        raise InputError(f"This needs a kernel machine, and “{model_type_of(settings).title}” is not one.")
-    if examples.is_multiclass:
+    model_type = model_type_of(settings)
+    if stepwise and not model_type.is_kernel_machine:
+        raise InputError(f"This needs a kernel machine, and “{model_type.title}” is not one.")
+    if stepwise and examples.is_multiclass:
         raise InputError(f"This needs two classes, and there are {examples.class_count}. Choose one machine.")
-    if needs_preprocessing(examples, settings):
-        problem = PreprocessedProblem(examples, settings, warm)
-        inner = yield from starting(problem.examples, problem.settings, problem.warm, stepwise)
-        return PreprocessedRun(problem, inner)
-    warm = warm_start_for(settings, warm)
-    kernel = _kernel(examples, settings, warm)
-    compilation.wait_if_large(max(len(examples), len(examples.items)))
-    run = solver_of(settings).module().start(examples, settings, kernel, warm, stepwise)
-    yield from run.advancing(0)  # whatever must be done before the first step
-    return run
-
-
-def start(examples: TrainingSet, settings: Settings, warm: Fit | None = None, stepwise: bool = False) -> Run:
-    """`starting`, all at once."""
-    return finish(starting(examples, settings, warm, stepwise))
-
-
-def start_training(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Training:
-    """Like `start`, for a model of any type and any number of classes."""
-    check(settings)
-    if needs_preprocessing(examples, settings):
-        problem = PreprocessedProblem(examples, settings, warm)
-        return PreprocessedTraining(problem, start_training(problem.examples, problem.settings, problem.warm))
-    warm = warm_start_for(settings, warm)
-    if examples.is_multiclass and model_type_of(settings).is_binary:
-        compilation.wait_if_large(len(examples))
-        return MulticlassRun(examples, settings, warm, start_training)
-    if model_type_of(settings).is_kernel_machine and settings.max_iter is not None:
-        return _LimitedRun(start(examples, settings, stepwise=True), settings.max_iter)
-    if model_type_of(settings).is_kernel_machine:
-        return start(examples, settings, warm if isinstance(warm, Fit) else None)
-    return _GeneratorRun(model_type_of(settings).fit(examples, settings, warm))
-
-
-def _run_to_end(run: Training) -> Sliced[None]:
-    while not run.done:
-        run.work()
-        yield
+    problem = (
+        _PreprocessedProblem(examples, settings, warm) if needs_preprocessing(examples, settings) else None
+    )
+    if problem is None:
+        warm = _warm_start_for(settings, warm)
+    else:
+        examples, settings, warm = problem.examples, problem.settings, problem.warm
+    if stepwise:
+        steps = start_solver(examples, settings, None, stepwise=True)
+        return steps if problem is None else _PreprocessedRun(problem, steps)
+    is_split = examples.is_multiclass and model_type.is_binary
+    run = MulticlassRun(examples, settings, warm) if is_split else start_machine(examples, settings, warm)
+    return run if problem is None else _PreprocessedTraining(problem, run)
 
 
 def train(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Sliced[Predictor]:
-    """Like `solving`, for a model of any type."""
-    yield from _run_to_end(run := start_training(examples, settings, warm))
-    return run.fit()
+    """`start`, and work to the end in slices: `model = yield from train(...)`."""
+    return (yield from start(examples, settings, warm).completing())
 
 
-def solving(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Sliced[Fit]:
-    """Solve in slices, for a caller with other things to do: `fit = yield from solving(...)`."""
-    yield from _run_to_end(run := start(examples, settings, warm))
-    return run.fit()
-
-
-def solve(examples: TrainingSet, settings: Settings, warm: Fit | None = None) -> Fit:
-    return finish(solving(examples, settings, warm))
+def solve(examples: TrainingSet, settings: Settings, warm: Predictor | None = None) -> Fit:
+    """`train` all at once, for one kernel machine."""
+    fit = finish(train(examples, settings, warm))
+    if not isinstance(fit, Fit):
+        raise InputError("This needs one kernel machine, with at most two classes.")
+    return fit

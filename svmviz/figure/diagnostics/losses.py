@@ -7,9 +7,9 @@ import numpy as np
 
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.problems.losses import LOSSES, margin_curves
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.primal.losses import LOSSES, margin_curves
 from svmviz.figure.diagnostics.dots import Dots, model_of, sample
 from svmviz.figure.outcome import Outcome
 

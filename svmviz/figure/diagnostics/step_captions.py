@@ -3,13 +3,19 @@
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
-from svmviz.engine.solvers.primal.sgd_step import SgdStep
-from svmviz.engine.solvers.primal.stages import ExactStep
-from svmviz.engine.solvers.run import Step
 from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.solvers.steps import (
+    ActiveSetStep,
+    LassoStep,
+    NewtonStep,
+    PairStep,
+    SgdStep,
+    SingleStep,
+    Step,
+)
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.captions import point_name
+from svmviz.figure.diagnostics.step_sentences import step_sentence
 from svmviz.figure.diagnostics.weights import weight_names
 from svmviz.figure.statistics import bounds
 from svmviz.scene.scene import Scene
@@ -66,9 +72,7 @@ def _end_caption(fit: Fit) -> str:
 def step_caption(scene: Scene, fit: Fit, step: Step | None) -> str:
     if step is None:
         return _start_caption(fit) if fit.status == "running" else _end_caption(fit)
-    sentence = step.sentence
-    if isinstance(step, ExactStep) and step.features:
-        sentence = step.about(weight_names(scene, fit))
+    sentence = step_sentence(fit, step, weight_names(scene, fit) if isinstance(step, LassoStep) else ())
     return sentence if fit.status == "running" else f"{sentence}\n{_end_caption(fit)}"
 
 

@@ -12,6 +12,7 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve, start
+from svmviz.figure.diagnostics.step_sentences import step_sentence
 from tests.engine.primal.reference import optimum, root_of
 from tests.engine.samples import sample
 
@@ -93,7 +94,9 @@ def test_steps_can_be_replayed_and_end_at_the_optimum(settings):
     while not run.done:
         run = run.copy()
         run.advance(1)
-        assert run.last_step.sentence and run.fit().dual <= run.fit().primal * (1 + 1e-12)
+        assert step_sentence(run.fit(), run.last_step, "abcde") and run.fit().dual <= run.fit().primal * (
+            1 + 1e-12
+        )
     straight.advance(10_000)
     assert run.iterations > 2 and (run.fit().decision == straight.fit().decision).all()
     assert run.fit().status == "optimal"

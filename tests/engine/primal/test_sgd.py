@@ -10,13 +10,15 @@ import svmviz
 from svmviz.engine import warmup
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.problems.losses import margin_curves
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.primal import problem, sgd, sgd_loop
-from svmviz.engine.solvers.primal.losses import margin_curves
+from svmviz.engine.solvers import primal as problem
+from svmviz.engine.solvers import sgd, sgd_loop
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import PENALTIES, SCHEDULES
 from svmviz.engine.training.solve import solve, start
+from svmviz.figure.diagnostics.step_sentences import sgd_rule
 from tests.engine.primal.reference import losses, optimum, root_of
 from tests.engine.samples import sample
 
@@ -127,7 +129,7 @@ def test_a_step_is_the_textbook_rule():
         assert step.gradient == (-y if y * (before.w @ x + before.b) < 1 else 0)
         np.testing.assert_allclose(after.w, before.w - 0.1 * (before.w / (2 * 20) + step.gradient * x))
         assert after.b == pytest.approx(before.b - 0.1 * step.gradient)
-        assert f"{abs(after.w[0]):.4g}" in step.filled and step.eta == 0.1
+        assert f"{abs(after.w[0]):.4g}" in sgd_rule(after, step)[1] and step.eta == 0.1
 
 
 @pytest.mark.parametrize("step_size", [5, 1e4, 1e308])

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.solve import solve, start, starting
+from svmviz.engine.training.solve import solve, start
 from tests.engine.solvers.problems import SOLVERS, finished, problem, settings_for
 
 pytestmark = pytest.mark.parametrize("solver", [*SOLVERS, "platt"])
@@ -59,7 +59,7 @@ def test_a_tube_of_no_width_holds_collinear_points_far_from_the_origin(solver, s
 
 def test_a_stepwise_run_can_be_dropped_within_a_step_and_slices_change_nothing(solver):
     examples, chosen = problem(0, 40, noise=0), Settings(C=math.inf, solver=solver)
-    run = finish(starting(examples, chosen, stepwise=True))
+    run = start(examples, chosen, stepwise=True)
     whole, handling = run.copy(), np.geterr()
     pauses = [np.geterr() for _ in run.advancing(1)]
     assert pauses == [handling] * len(pauses) != []

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from sklearn.svm import OneClassSVM
 
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import MODEL_TYPES
-from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 from svmviz.engine.training.solve import solve
 from tests.engine.solvers.problems import problem, settings_for

@@ -86,7 +86,7 @@ def test_warming_up_compiles_all_that_the_solvers_use():
             platt_steps.platt_steps,
         ),
         smo.single_steps,
-        *(scans.kkt_summary, scans.choose_working_set, scans.fill_subproblem, scans.apply_changes),
+        *(scans.choose_working_set, scans.fill_subproblem, scans.apply_changes),
     ]
     assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
     for solver, task in COMBINATIONS:
@@ -100,7 +100,7 @@ def test_warming_up_compiles_all_that_the_solvers_use():
 
 
 def test_asking_whether_it_is_compiled_imports_no_numba():
-    imports = "import sys, svmviz.engine.solvers.dual.steps; from svmviz.engine import warmup"
+    imports = "import sys, svmviz.engine.solvers.steps; from svmviz.engine import warmup"
     imports += "; from svmviz.engine.runtime import code_cache"
     code = f"{imports}; code_cache.is_complete(); print(*sys.modules)"
     assert "numba" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -10,6 +10,7 @@ from sklearn.svm import LinearSVC, NuSVC, NuSVR, OneClassSVM
 
 from svmviz.engine.training.solve import solve, start
 from svmviz.errors import InputError
+from svmviz.figure.diagnostics.step_sentences import step_sentence
 from tests import reference
 from tests.engine.solvers.problems import KERNELS, finished, problem, settings_for
 
@@ -193,7 +194,7 @@ def test_the_steps_reach_the_optimum_and_bound_it_on_the_way(model, solver):
     run = start(examples_for(settings, 5), settings, stepwise=True)
     for _ in range(5):
         run.advance(1)
-        assert run.last_step.sentence
+        assert step_sentence(run.fit(), run.last_step)
         assert solver == "interior-point" or run.fit().dual <= run.fit().primal
     assert_optimal(finished(run))
 

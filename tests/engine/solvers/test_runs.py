@@ -8,8 +8,9 @@ import pytest
 
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.dual import platt, stepwise_pairs
-from svmviz.engine.solvers.dual.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
+from svmviz.engine.solvers.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
 from svmviz.engine.training.solve import solve, start
+from svmviz.figure.diagnostics.step_sentences import step_sentence
 from tests.engine.solvers.problems import COMBINATIONS, assert_certified, finished, problem, settings_for
 
 
@@ -67,7 +68,7 @@ def test_a_pair_step_is_what_it_says(solver):
         assert (step.signs, step.uppers) == (tuple(after.examples.targets[pair]), (3, 3))
         assert np.dot(step.signs, step.unclipped) == pytest.approx(np.dot(step.signs, step.before))
         inside = all(0 <= alpha <= 3 for alpha in step.unclipped)
-        assert ("inside the box" in step.sentence) == inside
+        assert ("inside the box" in step_sentence(after, step)) == inside
         assert step.after == pytest.approx(step.unclipped) if inside else {0, 3} & set(step.after)
         assert after.dual > before.dual
         assert solver == "platt" or before.violators[pair].any()
@@ -88,7 +89,7 @@ def test_stepwise_smo_ends_at_a_large_c_by_second_order_steps():
     run.advance(3000)
     assert run.fit().status == "optimal"
     assert isinstance(run.last_step, ActiveSetStep)
-    assert "second-order" in run.last_step.sentence
+    assert "second-order" in step_sentence(run.fit(), run.last_step)
 
 
 @pytest.mark.parametrize("C", [0.01, 1.0, 1e6])

@@ -12,7 +12,7 @@ from svmviz.engine.kernels.standard import Laplacian, Linear, Poly, Rbf
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.dual import cold_start, decomposition, float32_smo, row_cache
-from svmviz.engine.training.solve import solve, start_training, train
+from svmviz.engine.training.solve import solve, start, train
 from tests.engine.solvers.problems import settings_for
 
 
@@ -189,4 +189,4 @@ def test_the_scores_of_many_classes_are_the_votes_of_their_machines(columns, gam
 
 def test_the_first_state_of_many_machines_is_made_in_slices():
     examples = TrainingSet(table(60, 2).items, np.arange(60.0) % 20, np.ones(60), class_count=20)
-    assert sum(1 for _ in start_training(examples, Settings()).fitting()) >= 190 / 10
+    assert sum(1 for _ in start(examples, Settings()).fitting()) >= 190 / 10

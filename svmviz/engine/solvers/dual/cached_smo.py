@@ -7,13 +7,13 @@ vector. A step that sees every variable is then worth its cost, since hardly a r
 import numpy as np
 
 from svmviz.engine.data.arrays import Bools
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.compilation import slowdown
 from svmviz.engine.runtime.slices import SLICE, Sliced
-from svmviz.engine.solvers.dual.certificate import assess, iterate_at
+from svmviz.engine.solvers.certificate import assess, iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, StepLoop
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.row_cache import CachedOperator, with_row_cache
 
 _SMALL = 300  # items up to which one matrix product gives all rows sooner than single ones give those needed
@@ -100,5 +100,7 @@ def cached_smo_start(
             idle += batch
             if idle > _patience(dual.items, int(np.count_nonzero(steps.free()))):
                 break
-    iterate = yield from iterate_at(problem, cache, dual.scores(steps.beta), float(dual.upper.max()))
+    iterate = yield from iterate_at(
+        problem.dual, cache, dual.scores(steps.beta), problem.tol, float(dual.upper.max())
+    )
     return Decomposition(dual, operator, tol, iterate, warm_started=True, steps=steps.taken, cache=cache)

@@ -6,9 +6,10 @@ import numpy as np
 
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.slices import Sliced
+from svmviz.engine.solvers.certificate import iterate_at
 from svmviz.engine.solvers.dual.cached_smo import cache_for_smo, cached_smo_start
-from svmviz.engine.solvers.dual.certificate import iterate_at
 from svmviz.engine.solvers.dual.coordinate_descent import coordinate_descent_start, suits_coordinate_descent
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
@@ -18,7 +19,6 @@ from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.primal_newton import primal_newton_start, suits_primal_newton
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, fit_of, provisional_fit_from
 from svmviz.engine.solvers.dual.row_cache import CachedOperator
 from svmviz.engine.solvers.dual.warm_start import evaluate, restore_equalities
@@ -35,7 +35,9 @@ def cold_start(problem: Problem, operator: KernelOperator | None = None) -> Slic
     """Start at the dual's own feasible point."""
     dual, operator = problem.dual, operator or (yield from operator_for(problem))
     beta = np.zeros(len(dual)) if dual.start is None else dual.start
-    iterate = yield from iterate_at(problem, operator, beta, 0.0 if dual.hard else float(dual.upper.max()))
+    iterate = yield from iterate_at(
+        problem.dual, operator, beta, problem.tol, 0.0 if dual.hard else float(dual.upper.max())
+    )
     return Decomposition(dual, operator, problem.tol, iterate)
 
 
@@ -119,6 +121,6 @@ def sample_start(progress: Progress, problem: Problem, pair_steps: StepLoop) -> 
     beta = np.where(estimate.excess > 0, dual.upper, dual.lower)
     yield
     restore_equalities(dual, beta, estimate.excess)
-    iterate = yield from iterate_at(problem, operator, beta, float(dual.upper.max()))
+    iterate = yield from iterate_at(problem.dual, operator, beta, problem.tol, float(dual.upper.max()))
     yield
     return Decomposition(dual, operator, problem.tol, iterate, estimate, n_new=64 + int(3 * len(dual) ** 0.5))

@@ -11,12 +11,12 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.sparse import parts
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.jit import jit
 from svmviz.engine.runtime.slices import SLICE, Sliced
-from svmviz.engine.solvers.dual.certificate import iterate_at
+from svmviz.engine.solvers.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.sparse_features import SparseOperator
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 
@@ -61,8 +61,10 @@ def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Slic
         if tolerance < problem.tol or steps >= limit:
             feasible = beta.copy()
             restore_equalities(dual, feasible, 1 / (1e-300 + spare))
-            iterate = yield from iterate_at(problem, operator, feasible, float(dual.upper.max()))
-            if steps >= limit or iterate.certified(problem.tol) or tolerance < 1e-14:
+            iterate = yield from iterate_at(
+                problem.dual, operator, feasible, problem.tol, float(dual.upper.max())
+            )
+            if steps >= limit or iterate.is_certified or tolerance < 1e-14:
                 return Decomposition(dual, operator, problem.tol, iterate, warm_started=True, steps=steps)
         tolerance *= _ROUGH if tolerance > min(20 * problem.tol, _ROUGH) else 0.3
 

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.results.predictor import Status
 from svmviz.engine.runtime.slices import Sliced, finish
-from svmviz.engine.solvers.dual.certificate import Iterate, assess
+from svmviz.engine.solvers.certificate import Iterate, assess
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.float32_smo import float32_smo, suits_float32
 from svmviz.engine.solvers.dual.infeasibility import verified_ray
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.row_cache import with_row_cache
 from svmviz.engine.solvers.dual.scans import apply_changes, choose_working_set, fill_subproblem
 from svmviz.engine.solvers.dual.working_set import FEW_FREE, Subproblem, gram_of
@@ -201,7 +201,10 @@ class Decomposition:
             return False
         self._rotations += 1
         features, items = (operator.unrotated or operator).features, dual.item[used]
-        differences = features[:, items] - features[:, items[:1] if dual.worse is None else dual.worse[used]]
+        differences = (
+            features[:, items]
+            - features[:, items[:1] if dual.pair_loser_index is None else dual.pair_loser_index[used]]
+        )
         self.operator = rotated = operator.rotated(differences, int(items[0]))
         assert rotated.rotation is not None
         self._alpha_scale = 0.0 if ray is None else rotated.equalising_scale()
@@ -218,7 +221,7 @@ class Decomposition:
         negligible = 1e-7 * min(iterate.unit, self.operator.size * iterate.largest)
         if abs(values[0] - values[-1]) <= negligible and 0 < np.abs(values).max() <= negligible:
             flat = assess(self.dual, iterate.beta, iterate.model.zeroed(), self.tol)
-            self.iterate = flat if flat.certified(self.tol) else iterate
+            self.iterate = flat if flat.is_certified else iterate
 
     def _round_to_bounds(self) -> None:
         """Put every α on a bound, where each is very near one and that is as good.
@@ -237,7 +240,7 @@ class Decomposition:
         if any(dual.equality_error(beta, group)[0] for group in range(len(dual.totals))):
             return
         rounded = finish(self._moved_to(beta, change, iterate.largest))
-        if rounded.violation <= iterate.violation and rounded.certified(self.tol):
+        if rounded.violation <= iterate.violation and rounded.is_certified:
             self.iterate = rounded
 
     def _update_status(self) -> None:
@@ -248,9 +251,11 @@ class Decomposition:
         if dual.normalised and self.operator.is_rounding(iterate.model):
             self.status, self.ray = "not_separable", iterate.beta  # the reduced convex hulls meet
             return
-        if iterate.certified(self.tol):
+        if iterate.is_certified:
             self._round_to_bounds()
+        if iterate.violation <= self.tol * iterate.unit:
             self._round_w_to_zero()
+        if self.iterate.is_certified:
             self.status, self.best, self.best_operator = "optimal", self.iterate, self.operator
             return
         if iterate.violation <= self.tol * iterate.unit:  # only the gap is too large, and it falls with this

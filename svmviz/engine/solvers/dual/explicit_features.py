@@ -9,6 +9,7 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.functions import Plane, Polynomial
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced, spans
@@ -19,7 +20,6 @@ from svmviz.engine.solvers.dual.kernel_operator import (
     WeightVector,
     overflow,
 )
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.sparse_features import SparseOperator
 
 _MAX_FEATURE_VALUES = 10_000_000  # 80 MB
@@ -108,7 +108,7 @@ class ExplicitOperator(KernelOperator):
         noise = 4 * EPS * float(np.abs(w) @ self.roundings)
         values = w @ self.features
         return WeightVector(
-            coefficients, values, float(w @ w), float(summed @ summed), noise, 0.0, w, damping, converged
+            coefficients, values, float(w @ w), float(summed @ summed), noise, 0.0, 0.0, w, damping, converged
         )
 
     def model(self, coefficients: Floats, scale: float, w: Floats | None = None) -> Sliced[WeightVector]:

@@ -11,12 +11,12 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints, Singles
 from svmviz.engine.kernels.loops import SQUARED
 from svmviz.engine.kernels.table_grams import ExponentialGram
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import SLICE, Sliced
-from svmviz.engine.solvers.dual.certificate import Iterate
+from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.dual.float32_steps import DEPTH, EXCLUDED, WIDTH, float32_steps
 from svmviz.engine.solvers.dual.kernel_operator import ImplicitOperator, KernelOperator
-from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.working_set import FEW_FREE
 
 _MAX_VARIABLES = 1 << 18  # a variable's index shares the 23 bits of a float32 with its residual

@@ -4,10 +4,10 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
-from svmviz.engine.solvers.dual.problem import Dual
 
 
 def _duplicate_groups(items: Items) -> Sliced[Ints]:
@@ -52,8 +52,8 @@ def contradiction(dual: Dual, items: Items) -> Sliced[Floats | None]:
     """A proof that holds for any kernel: equal items that must score differently, or a cycle of pairs."""
     groups = yield from _duplicate_groups(items)
     ray = np.zeros(len(dual))
-    if dual.worse is not None:
-        ray[(yield from _cycle(groups[dual.item], groups[dual.worse]))] = 1.0
+    if dual.pair_loser_index is not None:
+        ray[(yield from _cycle(groups[dual.item], groups[dual.pair_loser_index]))] = 1.0
         return ray if ray.any() else None
     group = groups[dual.item]
     floors, ceilings = (
@@ -73,7 +73,11 @@ def _check_on_features(dual: Dual, operator: ExplicitOperator, used: Ints, ray: 
     """Refine the ray on the features, each at its own scale, and see that every one cancels."""
     features = operator.features[:, dual.item[used]]
     sizes = np.abs(features + operator.centre[:, None]).max(axis=1)
-    features = features - (features[:, :1] if dual.worse is None else operator.features[:, dual.worse[used]])
+    features = features - (
+        features[:, :1]
+        if dual.pair_loser_index is None
+        else operator.features[:, dual.pair_loser_index[used]]
+    )
     spans = np.abs(features).max(axis=1)
     varied = spans > 0
     system = features[varied] / spans[varied, None]

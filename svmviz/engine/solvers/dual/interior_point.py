@@ -17,24 +17,25 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.settings import Settings
+from svmviz.engine.solvers.certificate import Iterate, assess, iterate_at
 from svmviz.engine.solvers.dual import smo
-from svmviz.engine.solvers.dual.certificate import Iterate, assess, iterate_at
 from svmviz.engine.solvers.dual.cold_start import cold_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.low_rank import Factor, factorise
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
-from svmviz.engine.solvers.dual.steps import NewtonStep
 from svmviz.engine.solvers.dual.warm_start import restore_equalities, warm_start
 from svmviz.engine.solvers.dual.working_set import FEW_FREE
-from svmviz.engine.solvers.run import Run, Step
+from svmviz.engine.solvers.linear_algebra import cholesky_solve
+from svmviz.engine.solvers.run import Run
+from svmviz.engine.solvers.steps import NewtonStep, Step
 
 _MAX_STEPS = 80
 _CONVERGED = 1e-9  # the barrier's share of the objective at which it is plain which α are at their bounds
@@ -49,8 +50,8 @@ class InteriorPointMethod:
         self.problem, self.dual, self.operator, self.factor = problem, problem.dual, operator, factor
         dual = problem.dual
         self.diagonal = factor.remainder[dual.item]
-        if dual.worse is not None:
-            self.diagonal += factor.remainder[dual.worse]
+        if dual.pair_loser_index is not None:
+            self.diagonal += factor.remainder[dual.pair_loser_index]
         self.remainder = self.diagonal
         if dual.ridge is not None:
             self.diagonal = self.remainder + dual.ridge
@@ -92,13 +93,13 @@ class InteriorPointMethod:
         """The matrix of the equations in w and, last, b."""
         dual, rows, rank = self.dual, self.factor.rows, len(self.w)
         system = np.eye(rank + 1)
-        roots = np.sqrt(dual.coefficients(scaling) if dual.worse is None else scaling)
+        roots = np.sqrt(dual.coefficients(scaling) if dual.pair_loser_index is None else scaling)
         for some in spans(len(roots), 0.04 * rank * rank + 4 * rank + 1):
-            if dual.worse is None:
+            if dual.pair_loser_index is None:
                 part = np.vstack([rows[:, some] * roots[some], roots[some]])
                 system += part @ part.T
             else:
-                part = (rows[:, dual.item[some]] - rows[:, dual.worse[some]]) * roots[some]
+                part = (rows[:, dual.item[some]] - rows[:, dual.pair_loser_index[some]]) * roots[some]
                 system[:rank, :rank] += part @ part.T
             yield
         if dual.has_equality:
@@ -106,15 +107,13 @@ class InteriorPointMethod:
         return system
 
     def _step(self) -> Sliced[None]:
-        from scipy.linalg import cho_factor, cho_solve
-
         dual, distances, multipliers = self.dual, self.distances, self.multipliers
         scaling = 1 / ((multipliers / distances).sum(axis=0) + self.diagonal + 1e-15 * self.size * dual.hard)
         system = yield from self._system(scaling)
         system[np.diag_indices(len(system))] *= 1 + 1e-14
         try:
-            triangle = cho_factor(system)
-        except ValueError:  # the rounding is now larger than the barrier
+            triangle = np.linalg.cholesky(system)
+        except np.linalg.LinAlgError:  # the rounding is now larger than the barrier
             self.finished = True
             return
         scores = yield from self._times_v_transposed(self.w)
@@ -126,7 +125,7 @@ class InteriorPointMethod:
             rhs = residual + (target[0] / distances[0] - target[1] / distances[1])
             intercept = dual.has_equality * (scaling @ rhs + self.beta.sum())
             right = np.append(w_residual + (yield from self._times_v(scaling * rhs)), intercept)
-            change = cho_solve(triangle, right, check_finite=False)
+            change = cholesky_solve(triangle, right)
             beta_change = scaling * (rhs - change[-1] - (yield from self._times_v_transposed(change[:-1])))
             d_distances = self.bounded * (_SIDES * beta_change)
             d_multipliers = (target - multipliers * d_distances) / distances - multipliers
@@ -182,13 +181,7 @@ class InteriorPointMethod:
         if not self.steps:
             return None
         barrier = self._barrier(self.distances, self.multipliers)
-        sentence = (
-            f"A Newton step moved every α at once. It went {self.length:.0%} of the way, which keeps each α "
-            f"inside its bounds, and the barrier that holds them there is now {barrier:.3g}."
-        )
-        if self.finished and not self._failed:
-            sentence += " Then each α that was heading for a bound was put exactly on it."
-        return NewtonStep((), sentence, self.length, barrier)
+        return NewtonStep((), self.length, barrier, self.finished and not self._failed)
 
     def hand_over(self) -> Sliced[Decomposition]:
         """Round to the bounds. The working-set solver then makes the answer exact on the true kernel."""
@@ -199,7 +192,9 @@ class InteriorPointMethod:
         beta = np.where(self.at_bound[0], dual.lower, np.where(self.at_bound[1], dual.upper, last.beta))
         estimate = PrimalEstimate(self.multipliers[1] - self.multipliers[0], last.model.norm_squared)
         restore_equalities(dual, beta, estimate.excess)
-        iterate = yield from iterate_at(self.problem, operator, beta, float(np.abs(beta).max()), last.model.w)
+        iterate = yield from iterate_at(
+            self.problem.dual, operator, beta, self.problem.tol, float(np.abs(beta).max()), last.model.w
+        )
         if dual.hard and dual.start is None and iterate.dual < 0:  # worse than α = 0
             return (yield from cold_start(self.problem, self.operator))
         solver = Decomposition(dual, operator, tol, iterate, estimate, near_optimum=True, warm_started=True)

@@ -16,6 +16,7 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 
 EPS = float(np.finfo(float).eps)
+MAX_DRIFT = 8.0  # updates of f may gather this many times the rounding of computing it afresh
 _LEAST_SIGNAL = 1e5  # f over its rounding: with less, no f can be certified to the default tol
 _PROBE_EFFORT = 500  # nanoseconds spent on the kernel values from which their size is estimated
 
@@ -35,11 +36,16 @@ class WeightVector:
     values: Floats  # wᵀφ at each item
     norm_squared: float  # ‖w‖²
     dual_norm: float  # ‖Σ cφ‖², the same but for rounding
-    noise: float  # how far rounding may have moved a value
+    noise: float  # how far rounding may have moved the value at a support vector
+    reach: float = 0.0  # Σ |c|·‖φ‖, the size of the terms of w
     drift: float = 0.0  # the same, summed over the updates since the values were computed afresh
     w: Floats | None = None
     damping: Floats | None = None  # for each feature, the share of a change in Σ cφ that w follows
     converged: bool = True  # whether w has converged to Σ cφ
+
+    @property
+    def sizes(self) -> tuple[float, float, float, float]:
+        return self.norm_squared, self.dual_norm, self.noise, self.reach
 
     def scaled(self, factor: float) -> "WeightVector":
         return replace(
@@ -49,14 +55,17 @@ class WeightVector:
             norm_squared=factor * self.norm_squared * factor,
             dual_norm=factor * self.dual_norm * factor,
             noise=factor * self.noise,
+            reach=factor * self.reach,
             drift=factor * self.drift,
             w=None if self.w is None else factor * self.w,
         )
 
     def zeroed(self) -> "WeightVector":
-        """With w = 0."""
+        """With w = 0. A ‖Σ cφ‖² that is no larger than its own rounding counts as 0, as slack does."""
         w = None if self.w is None else np.zeros(len(self.w))
-        return replace(self, values=np.zeros(len(self.values)), norm_squared=0.0, drift=math.inf, w=w)
+        dual_norm = self.dual_norm if abs(self.dual_norm) > 4 * EPS * self.reach * self.reach else 0.0
+        zeros = np.zeros(len(self.values))
+        return replace(self, values=zeros, norm_squared=0.0, dual_norm=dual_norm, drift=math.inf, w=w)
 
 
 class KernelOperator(ABC):
@@ -102,9 +111,14 @@ class ImplicitOperator(KernelOperator):
         self.shifted = kernel.shifted() if shift else kernel
         self.gram = gram or self.shifted.gram(self.items)
         self.effort = self.gram.effort
-        probes = max(8, min(256, int(_PROBE_EFFORT / self.effort)))
-        probe = self.shifted.matrix(self.items[:1], self.items[:: 1 + len(items) // probes])
-        self.size = float(np.maximum(np.abs(probe).max(), np.abs(self.diagonal()).max()))
+        if self.shifted.is_psd:  # then |Kᵢⱼ| ≤ ‖φᵢ‖·‖φⱼ‖, so one far item does not blur the others
+            self.lengths = np.sqrt(np.abs(self.diagonal()))
+            self.size = float(np.square(self.lengths.max()))
+        else:
+            probes = max(8, min(256, int(_PROBE_EFFORT / self.effort)))
+            probe = self.shifted.matrix(self.items[:1], self.items[:: 1 + len(items) // probes])
+            self.size = float(np.maximum(np.abs(probe).max(), np.abs(self.diagonal()).max()))
+            self.lengths = np.full(len(items), math.sqrt(self.size))
         if not self.size < 1e290:
             raise overflow(kernel)
 
@@ -130,11 +144,12 @@ class ImplicitOperator(KernelOperator):
 
     def make_model(self, coefficients: Floats, values: Floats, drift: float) -> WeightVector:
         """The model whose values are already known."""
-        noise = EPS * self.size * float(np.abs(coefficients).sum())
+        reach = float(np.abs(coefficients) @ self.lengths)
+        noise = EPS * reach * float((self.lengths * (coefficients != 0)).max())
         norm = float(coefficients @ values)
         if not math.isfinite(norm):
             raise overflow(self.kernel)
-        return WeightVector(coefficients, values, norm, norm, noise, drift)
+        return WeightVector(coefficients, values, norm, norm, noise, reach, drift)
 
     def model(self, coefficients: Floats, scale: float, w: Floats | None = None) -> Sliced[WeightVector]:
         values = yield from self.times(coefficients)
@@ -144,8 +159,8 @@ class ImplicitOperator(KernelOperator):
         self, model: WeightVector, coefficients: Floats, change: Floats, scale: float
     ) -> Sliced[WeightVector]:
         change = coefficients - model.coefficients
-        drift = model.drift + EPS * self.size * float(np.abs(change).sum())
-        stale = drift > 8 * EPS * self.size * float(np.abs(coefficients).sum())
+        drift = model.drift + float(np.abs(change) @ self.lengths)
+        stale = drift > MAX_DRIFT * float(np.abs(coefficients) @ self.lengths)
         if stale or np.count_nonzero(change) >= np.count_nonzero(coefficients):
             return (yield from self.model(coefficients, scale))
         values = model.values + (yield from self.times(change))

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.runtime.slices import Sliced, spans
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator, WeightVector
-
-_MAX_RANK = 500
-_MAX_VALUES = 20_000_000  # 160 MB
+from svmviz.engine.solvers.linear_algebra import MAX_RANK, pivoted_cholesky
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +37,7 @@ class Factor:
 def factorise(operator: KernelOperator, negligible: float) -> Sliced[Factor]:
     """Stop when no item's remainder is more than `negligible`, or when the factor is at its size limit."""
     count = len(operator.items)
-    if isinstance(operator, ExplicitOperator) and len(operator.features) <= _MAX_RANK:
+    if isinstance(operator, ExplicitOperator) and len(operator.features) <= MAX_RANK:
         return Factor(operator.features, np.zeros(count))
     everything = np.arange(count)
     first = operator.block(everything[:1], everything)[0]
@@ -47,19 +45,10 @@ def factorise(operator: KernelOperator, negligible: float) -> Sliced[Factor]:
     remainder = operator.diagonal() - first - offsets
     # Far from the origin the kernel's values, and so their rounding, are far larger than the remainders.
     negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * operator.size)
-    rows = np.empty((min(_MAX_RANK, count, 1 + _MAX_VALUES // count), count))
-    pivots: list[int] = []
-    while len(pivots) < len(rows) and remainder[pivot := int(remainder.argmax())] > negligible:
-        rank = len(pivots)
-        row = operator.block(everything[pivot : pivot + 1], everything)[0] - first - offsets[pivot]
-        for some in spans(rank, count):
-            row -= rows[some, pivot] @ rows[some]
-            yield
-        row[pivot] = remainder[pivot]  # equal but for rounding, which could leave a 0 on the diagonal
-        rows[rank] = row / np.sqrt(remainder[pivot])
-        remainder -= rows[rank] ** 2
-        remainder[pivot] = 0.0
-        pivots.append(pivot)
-    chosen = np.array(pivots, np.int64)
+
+    def row_of(pivot: int) -> Floats:
+        return operator.block(everything[pivot : pivot + 1], everything)[0] - first - offsets[pivot]
+
+    rows, remainder, pivots = yield from pivoted_cholesky(row_of, remainder, negligible)
     features = operator.features if isinstance(operator, ExplicitOperator) else None
-    return Factor(rows[: len(pivots)], np.maximum(remainder, 0.0), chosen, offsets[chosen], features)
+    return Factor(rows, remainder, pivots, offsets[pivots], features)

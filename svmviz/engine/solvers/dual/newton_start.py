@@ -7,12 +7,12 @@ the hinge has a few. The primal on a low-rank factor of the Gram matrix has only
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.slices import Sliced, spans
-from svmviz.engine.solvers.dual.certificate import iterate_at
+from svmviz.engine.solvers.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator, operator_for
 from svmviz.engine.solvers.dual.low_rank import factorise
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 
 _MIN_VARIABLES = 400  # with fewer, the working-set solver is quick at any C
@@ -80,8 +80,8 @@ def newton_start(problem: Problem) -> Sliced[Decomposition | None]:
         beta = np.clip(beta, dual.lower, dual.upper)
         restore_equalities(dual, beta, (beta == 0).astype(float))
         w = point[:-1].copy() if factor.pivots is None else None
-        iterate = yield from iterate_at(problem, operator, beta, 0.0, w)
-        if iterate.certified(problem.tol):
+        iterate = yield from iterate_at(problem.dual, operator, beta, problem.tol, 0.0, w)
+        if iterate.is_certified:
             break
         # Move the targets by what the factor misses of the true kernel.
         targets = dual.targets - dual.scores(iterate.model.values) + (rows[:-1] @ beta) @ rows[:-1]

@@ -4,6 +4,7 @@ import numpy as np
 
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
@@ -11,22 +12,18 @@ from svmviz.engine.solvers.dual import smo
 from svmviz.engine.solvers.dual.cold_start import cold_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.loop_helpers import SOLVED
-from svmviz.engine.solvers.dual.platt_steps import ANY, ANY_FREE, LARGEST_ERROR, SEARCHING, platt_steps
-from svmviz.engine.solvers.dual.problem import Problem
+from svmviz.engine.solvers.dual.platt_steps import SEARCHING, platt_steps
 from svmviz.engine.solvers.dual.results import Progress
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod
 from svmviz.engine.solvers.dual.warm_start import warm_start
 from svmviz.engine.solvers.run import Run
+from svmviz.engine.solvers.steps import Partner
 
 _WORK = 6e9  # a step costs about as much as its variables and 2,000 more: this is some seconds' worth
 _RETRIES = 8  # times that the tolerance is tightened when the paper's test passes but the certificate fails
 
-_PARTNERS = {
-    LARGEST_ERROR: "Its partner is the free support vector whose error differs most from its own.",
-    ANY_FREE: "The free support vector with the most different error gave no progress, so another was taken.",
-    ANY: "No free support vector gave any progress, so its partner is the first other point that does.",
-}
+_PARTNERS: tuple[Partner, ...] = ("largest_error", "any_free", "any")
 
 
 class PlattMethod(PairMethod):
@@ -40,14 +37,14 @@ class PlattMethod(PairMethod):
         if outcome != SOLVED:
             return outcome != SEARCHING
         iterate = yield from self.current()
-        if iterate.certified(self.problem.tol) or self.retries == _RETRIES:
+        if iterate.is_certified or self.retries == _RETRIES:
             return True
         self.retries, self.tolerance = self.retries + 1, max(self.tolerance / 30, iterate.noise / 16)
         self.residual[:], self.loop_state[0][:4] = iterate.residual, (0.0, 1.0, 0.0, iterate.intercept)
         return False
 
-    def reason(self) -> str:
-        return f"The sweep came to a point that breaks the KKT conditions. {_PARTNERS[int(self.trace[6])]}"
+    def partner(self) -> Partner:
+        return _PARTNERS[int(self.trace[6])]
 
     def hand_over(self) -> Sliced[Decomposition]:
         if self.infeasible is not None:

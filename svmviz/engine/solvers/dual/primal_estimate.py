@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.dual.certificate import Iterate
-from svmviz.engine.solvers.dual.problem import Dual
+from svmviz.engine.solvers.certificate import Iterate
 
 
 @dataclass(frozen=True, eq=False)

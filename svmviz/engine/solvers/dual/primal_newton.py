@@ -10,15 +10,16 @@ from typing import TypeGuard
 
 import numpy as np
 
+from svmviz.engine.problems.dual import Dual
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import SLICE, Sliced
-from svmviz.engine.solvers.dual.certificate import iterate_at
+from svmviz.engine.solvers.certificate import iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
 from svmviz.engine.solvers.dual.primal_newton_steps import newton_steps, round_to_bounds
-from svmviz.engine.solvers.dual.problem import Dual, Problem
 from svmviz.engine.solvers.dual.warm_start import restore_equalities
 
 _MIN_VARIABLES = 600  # fewer are solved in a working set or two, unless they have many columns
@@ -93,7 +94,7 @@ def primal_newton_start(problem: Problem, operator: ExplicitOperator) -> Sliced[
     if not newton.has_few_free:
         round_to_bounds(newton.features, np.flatnonzero(beta == unclipped), beta, dual.lower, dual.upper)
     restore_equalities(dual, beta, residual * (beta != unclipped))
-    iterate = yield from iterate_at(problem, operator, beta, largest)
+    iterate = yield from iterate_at(problem.dual, operator, beta, problem.tol, largest)
     estimate = PrimalEstimate(residual, float(w @ w))
     solver = Decomposition(dual, operator, problem.tol, iterate, estimate, warm_started=True)
     solver.near_optimum, solver.n_new, solver.steps = True, 64 + len(w), newton.steps

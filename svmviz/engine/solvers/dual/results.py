@@ -8,17 +8,18 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.standard import Linear
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.problems.problem import Problem, upper_bounds
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Constant, Plane
 from svmviz.engine.results.predictor import Function
-from svmviz.engine.solvers.dual.certificate import Iterate
+from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.dual.infeasibility import witness_of
 from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds
 
 _MAX_PSD_CHECK = 600  # items up to which the Gram matrix of a kernel that may not be valid is tested
 
@@ -151,7 +152,7 @@ def _is_psd_here(dual: Dual, operator: KernelOperator) -> bool:
     """Whether the kernel is known to be positive semi-definite on the items that take part."""
     if operator.kernel.is_psd:
         return True
-    used = np.unique(dual.item if dual.worse is None else [dual.item, dual.worse])
+    used = np.unique(dual.item if dual.pair_loser_index is None else [dual.item, dual.pair_loser_index])
     if len(used) > _MAX_PSD_CHECK:
         return False
     for some in (used[:32], used):  # most kernels that fail, fail on the first few

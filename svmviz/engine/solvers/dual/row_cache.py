@@ -6,9 +6,9 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.kernels.loops import add_rows, gather
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.dual.kernel_operator import ImplicitOperator, KernelOperator, overflow
-from svmviz.engine.solvers.dual.problem import Dual
 
 _MAX_BYTES = 200 << 20
 _MIN_ROWS = 64  # with room for fewer, a row is evicted before it is used again
@@ -17,7 +17,11 @@ _MIN_ROWS = 64  # with room for fewer, a row is evicted before it is used again
 def with_row_cache(dual: Dual, operator: KernelOperator) -> "CachedOperator | None":
     """None where rows are not worth keeping: in the plane, sums are interpolated and need no rows."""
     items = operator.items
-    if not isinstance(operator, ImplicitOperator) or not operator.needs_rows or dual.worse is not None:
+    if (
+        not isinstance(operator, ImplicitOperator)
+        or not operator.needs_rows
+        or dual.pair_loser_index is not None
+    ):
         return None
     in_plane = not operator.gram.computes_whole_rows and items.shape[1] <= 2
     capacity = min(len(items), _MAX_BYTES // (8 * len(items)))

@@ -7,18 +7,18 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced, finish
-from svmviz.engine.solvers.dual.certificate import Iterate
+from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.dual.cold_start import infeasible_start
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import StepLoop
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit, fit_of
-from svmviz.engine.solvers.dual.steps import active_set_step
 from svmviz.engine.solvers.dual.warm_start import provisional_fit_after_edit
-from svmviz.engine.solvers.run import Run, Step
+from svmviz.engine.solvers.run import Run
+from svmviz.engine.solvers.steps import ActiveSetStep, Step
 
 _WORK_SECONDS = 0.003  # after which `work` starts nothing new
 
@@ -97,13 +97,15 @@ class StepwiseRun(Run):
     def __init__(
         self, problem: Problem, make_method: Callable[[Problem], Sliced[Method]], pair_steps: StepLoop
     ) -> None:
-        """The run can be used once `advancing(0)` has ended."""
+        """`advancing(0)` sets the method up in slices. Otherwise that is done when it is first needed."""
         self.problem, self._make_method, self._pair_steps = problem, make_method, pair_steps
         self.solver: Decomposition | None = None
         self._prepared = False
 
     @property
     def done(self) -> bool:
+        if not self._prepared:
+            self.advance(0)
         return self.solver is not None and self.solver.status != "running"
 
     def advancing(self, steps: int) -> Sliced[None]:
@@ -121,7 +123,7 @@ class StepwiseRun(Run):
             if self.solver is None:
                 self.method = yield from self._make_method(self.problem)
             self._prepared = True
-        if self.solver is None:
+        if self.solver is None and (steps or not self.iterations):
             yield from self.method.take_steps(steps)
             self.iterations, self.last_step = self.method.steps, self.method.last_step()
             if self.method.finished:
@@ -129,7 +131,10 @@ class StepwiseRun(Run):
         while self.solver is not None and not self.done and self.iterations < end:
             before = self.solver.iterate
             yield from self.solver.round(self._pair_steps)
-            self.iterations, self.last_step = self.iterations + 1, active_set_step(self.solver, before)
+            after, size = self.solver.iterate, len(self.solver.working_set)
+            changed = np.unique(self.problem.dual.example[after.beta != before.beta]).tolist()
+            self.last_step = ActiveSetStep(tuple(changed), size, (before.violation, after.violation))
+            self.iterations += 1
 
     def work(self) -> None:
         end, steps = time.perf_counter() + _WORK_SECONDS, 1
@@ -138,6 +143,7 @@ class StepwiseRun(Run):
             steps = 2 * steps if self.solver is None else 1
 
     def copy(self) -> Self:
+        self.advance(0)
         clone = copy.copy(self)
         if self.solver is None:
             clone.method = self.method.copy()
@@ -145,6 +151,7 @@ class StepwiseRun(Run):
         return clone
 
     def fit(self) -> Fit:
+        self.advance(0)
         problem, solver = self.problem, self.solver
         with np.errstate(all="ignore"):
             if solver is None:

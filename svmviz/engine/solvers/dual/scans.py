@@ -9,34 +9,6 @@ from svmviz.engine.runtime.jit import jit
 
 
 @jit()
-def kkt_summary(
-    residual: Floats, beta: Floats, lower: Floats, upper: Floats, has_equality: bool, noise: float, b: float
-) -> tuple[float, float, float, int, float]:
-    """The intercept (b, unless NaN), the worst KKT violation, C Σ ξ, the free count and the largest |β|."""
-    top, bottom, total, free, largest = -math.inf, math.inf, 0.0, 0, 0.0
-    for k in range(len(beta)):
-        rises, falls = beta[k] < upper[k], beta[k] > lower[k]
-        top = max(top, residual[k] if rises else -math.inf)
-        bottom = min(bottom, residual[k] if falls else math.inf)
-        total += residual[k] if rises & falls else 0.0
-        free += rises & falls
-        largest = max(largest, abs(beta[k]))
-    if not has_equality:
-        b, top, bottom = 0.0, max(top, 0.0), min(bottom, 0.0)
-    elif math.isnan(b) and free:
-        b = total / free
-    elif math.isnan(b):
-        # With every α at a bound, any b in the interval is optimal. LIBSVM also takes the middle.
-        b = (top + bottom) / 2
-    loss = 0.0
-    for k in range(len(beta)):
-        excess = residual[k] - b
-        bound = upper[k] if excess > 0 else lower[k]
-        loss += bound * excess if (abs(excess) > noise) & (abs(bound) < math.inf) else 0.0
-    return b, max(top - bottom, 0.0), loss, free, largest
-
-
-@jit()
 def _take_best(keys: Floats, wanted: int, taken: Ints) -> None:
     """Mark the variables with the largest keys, leaving out those marked before and keys of −∞."""
     heap, held = np.empty(wanted + 1), np.empty(wanted + 1, np.int64)

@@ -17,6 +17,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.jit import jit
 from svmviz.engine.runtime.slices import Sliced
@@ -33,7 +34,6 @@ from svmviz.engine.solvers.dual.loop_helpers import (
     move_within_bounds,
 )
 from svmviz.engine.solvers.dual.newton_start import newton_start
-from svmviz.engine.solvers.dual.problem import Problem
 from svmviz.engine.solvers.dual.results import Progress, final_fit
 from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
 from svmviz.engine.solvers.dual.stepwise_pairs import PairMethod

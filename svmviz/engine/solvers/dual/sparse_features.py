@@ -8,11 +8,11 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
 from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.kernels.table_grams import SparseGram
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, WeightVector
-from svmviz.engine.solvers.dual.problem import Problem
 
 
 class SparseOperator(ImplicitOperator):

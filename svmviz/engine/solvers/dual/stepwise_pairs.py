@@ -6,15 +6,15 @@ from typing import Self
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.problems.dual import Dual
+from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.compilation import slowdown
 from svmviz.engine.runtime.slices import SLICE, Sliced
-from svmviz.engine.solvers.dual.certificate import Iterate, iterate_at
+from svmviz.engine.solvers.certificate import Iterate, iterate_at
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, StepLoop
-from svmviz.engine.solvers.dual.problem import Dual, Problem
-from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
-from svmviz.engine.solvers.run import Step
+from svmviz.engine.solvers.steps import PairStep, Partner, SingleStep, Step
 
 _CACHED_VALUES = 1 << 23  # 64 MB
 
@@ -31,9 +31,13 @@ class RowCache:
 
     def fetch(self, k: int) -> None:
         dual, slot = self.dual, self._fetched % len(self.values)
-        own = dual.item[k : k + 1] if dual.worse is None else np.array([dual.item[k], dual.worse[k]])
+        own = (
+            dual.item[k : k + 1]
+            if dual.pair_loser_index is None
+            else np.array([dual.item[k], dual.pair_loser_index[k]])
+        )
         block = self.operator.block(own, np.arange(dual.items))
-        self.values[slot] = dual.scores(block[0] if dual.worse is None else block[0] - block[1])
+        self.values[slot] = dual.scores(block[0] if dual.pair_loser_index is None else block[0] - block[1])
         if dual.ridge is not None:
             self.values[slot, k] += dual.ridge[k]
         if self._owners[slot] >= 0:
@@ -63,21 +67,8 @@ class PairMethod:
         yield
         return True
 
-    def reason(self) -> str:
-        """Why the last step chose its variables."""
-        slope = abs(self.trace[4])
-        if not self.dual.has_equality:
-            return f"This pair of items breaks the KKT conditions most, by {slope:.3g}, so its α moves alone."
-        if self.dual.has_groups:
-            group = "edge of the tube" if self.dual.has_tube else "class"
-            return (
-                f"ν fixes the sum of α for each {group}, so both α belong to the same {group}: the one that "
-                f"breaks the KKT conditions most. The two disagree about b by {slope:.3g}."
-            )
-        return (
-            "The first point needs a larger f most, of those that can raise f. The second, of those that "
-            f"can lower f, improves the dual most. The two disagree about b by {slope:.3g}."
-        )
+    def partner(self) -> Partner:
+        return "largest_gain"
 
     def hand_over(self) -> Sliced[Decomposition]:
         iterate = yield from self.current()
@@ -101,7 +92,7 @@ class PairMethod:
             yield
 
     def current(self) -> Sliced[Iterate]:
-        return iterate_at(self.problem, self.operator, self.beta.copy(), 0.0)
+        return iterate_at(self.problem.dual, self.operator, self.beta.copy(), self.problem.tol, 0.0)
 
     def last_step(self) -> Step | None:
         if not self.steps:
@@ -117,23 +108,36 @@ class PairMethod:
         if dual.ridge is not None:  # its bounds only keep the numbers finite, and no optimum reaches them
             uppers = np.full(2, np.inf)
         best = before + np.array([1.0, -1.0]) * slope / curvature if curvature > 0 else None
-        if best is None:
-            outcome = "The dual has no peak along this line, so the step runs to the edge of the box."
-        elif ((best < dual.lower[moved]) | (best > dual.upper[moved]))[: 1 + dual.has_equality].any():
-            outcome = "The peak lies outside the box, so the step is clipped at its edge."
-        else:
-            outcome = "The peak lies inside the box, so the step lands on it."
-        sentence = f"{self.reason()} {outcome}"
+        outside = True if best is None else (best < dual.lower[moved]) | (best > dual.upper[moved])
+        is_clipped = bool(np.any(outside))
 
         def two(values: Floats) -> tuple[float, float]:
             return float(values[0]) + 0.0, float(values[1]) + 0.0
 
         if not dual.has_equality:
             peak = None if best is None else float(best[0])
-            return SingleStep((examples[0],), sentence, two(uppers)[0], two(before)[0], peak, two(after)[0])
+            return SingleStep(
+                (examples[0],),
+                two(uppers)[0],
+                two(before)[0],
+                peak,
+                two(after)[0],
+                abs(slope),
+                peak != after[0],
+            )
         unclipped = None if best is None else two(signs * best)
         start, end = two(signs * before), two(signs * after)
-        return PairStep(tuple(examples), sentence, two(signs), two(uppers), start, unclipped, end)
+        return PairStep(
+            tuple(examples),
+            two(signs),
+            two(uppers),
+            start,
+            unclipped,
+            end,
+            abs(slope),
+            is_clipped,
+            self.partner(),
+        )
 
     def copy(self) -> Self:
         """The copy starts with no rows, so a history of copies stays small."""

@@ -9,16 +9,23 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items, kind_of
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Linear
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.problems.problem import Problem, upper_bounds
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Constant, Expansion, Plane, Polynomial
 from svmviz.engine.runtime.slices import Sliced, spans
-from svmviz.engine.solvers.dual.certificate import assess
+from svmviz.engine.solvers.certificate import assess
 from svmviz.engine.solvers.dual.decomposition import Decomposition
 from svmviz.engine.solvers.dual.explicit_features import operator_for
-from svmviz.engine.solvers.dual.kernel_operator import EPS, ImplicitOperator, KernelOperator, WeightVector
+from svmviz.engine.solvers.dual.kernel_operator import (
+    EPS,
+    MAX_DRIFT,
+    ImplicitOperator,
+    KernelOperator,
+    WeightVector,
+)
 from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.problem import Dual, Problem, upper_bounds
 from svmviz.engine.solvers.dual.results import Progress, WarmStart, provisional_fit_from
 
 _MAX_C_FACTOR = 12.0  # past this factor in C, a fresh start is quicker
@@ -170,8 +177,8 @@ def _updated(
         lost = scale * old.coefficients * (1 - np.bincount(found.items[known], minlength=len(old.values)))
         values -= yield from operator.sums(saved.operator.items, lost, operator.items)
         values[~known] = yield from operator.sums(operator.items, carried, operator.items[~known])
-    model = operator.make_model(carried, values, scale * (old.drift + old.noise / 4))
-    if np.array_equal(carried, coefficients) and model.drift <= 8 * model.noise:
+    model = operator.make_model(carried, values, scale * (old.drift + old.reach / 4))
+    if np.array_equal(carried, coefficients) and model.drift <= MAX_DRIFT * model.reach:
         return model
     return (yield from operator.after_step(model, coefficients, coefficients, 0.0))
 

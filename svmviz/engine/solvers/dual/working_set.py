@@ -7,11 +7,11 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.loops import gather
+from svmviz.engine.problems.dual import Dual
 from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.dual.active_set import active_steps
 from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
 from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, StepLoop
-from svmviz.engine.solvers.dual.problem import Dual
 from svmviz.engine.solvers.dual.row_cache import CachedOperator
 
 FEW_FREE = 80  # with this few free variables, second-order steps cost about as little as pair steps

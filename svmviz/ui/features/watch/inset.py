@@ -9,8 +9,7 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import subscript
-from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
-from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.figure.diagnostics.losses import loss_name
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, number_ticks

@@ -6,8 +6,7 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.functions import Plane
-from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
-from svmviz.engine.solvers.primal.sgd_step import SgdStep
+from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.layers.points import extent
 from svmviz.ui.chart.legend import Entry, draw_legend

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QStackedWidget, QWidget
 
-from svmviz.engine.solvers.dual.steps import PairStep, SingleStep
-from svmviz.engine.solvers.primal.sgd_step import SgdStep
 from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.step_captions import convergence_caption, headline, step_caption
+from svmviz.figure.diagnostics.step_sentences import sgd_rule
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.computation import HIDDEN
@@ -141,8 +141,9 @@ class WatchPanel(DockView):
         self.headline.setText(headline(frame.timeline.scene, fit, step, frame.working_set))
         self.convergence.setText(convergence_caption(fit))
         self.caption.setText(step_caption(frame.timeline.scene, fit, step))
-        self.rule.setText(step.rule if isinstance(step, SgdStep) else "")
-        self.rule_with_values.setText(_with_no_break_spaces(step.filled) if isinstance(step, SgdStep) else "")
+        rule, filled = sgd_rule(fit, step) if isinstance(step, SgdStep) else ("", "")
+        self.rule.setText(rule)
+        self.rule_with_values.setText(_with_no_break_spaces(filled))
         chart: QWidget | None = None
         if isinstance(step, PairStep | SingleStep):
             chart = self.box

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.problems.losses import HINGE, L2, LOGISTIC, SQUARE
 from svmviz.engine.runtime.jit import jit
-from svmviz.engine.solvers.primal.losses import HINGE, LOGISTIC, SQUARE
-from svmviz.engine.solvers.primal.penalties import L2
 
-DECAY, SQRT, CONSTANT = range(3)  # in the order of registry.SCHEDULES
+DECAY, SQRT, CONSTANT = range(3)
+SCHEDULES = {"decay": DECAY, "sqrt": SQRT, "constant": CONSTANT}
 
 # What stays the same through a run.
 PARAMETERS = np.dtype(

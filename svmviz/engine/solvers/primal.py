@@ -1,7 +1,13 @@
-"""The problem min ½R(w) + C Σ weight·loss: its features or kernel values, and the Fit of a model."""
+"""The primal problem min ½R(w) + C Σ weight·loss, as sgd and least squares take it.
 
+Its certificate is a lower bound on the objective, from a feasible point of the Fenchel dual.
+"""
+
+import copy
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -10,15 +16,14 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.polynomial import MAX_FEATURES, PolynomialMap, column_names, feature_count
 from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.problems.losses import LOSSES, PENALTIES
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Expansion, Plane, Polynomial
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.primal.losses import LOSSES
-from svmviz.engine.solvers.primal.penalties import PENALTIES
-from svmviz.engine.training.parameters import has_margin
+from svmviz.engine.solvers.run import Run
 from svmviz.errors import InputError
 
 GRAM_ITEMS = 2_048  # up to here the whole Gram matrix is kept
@@ -26,6 +31,7 @@ SLICE_VALUES = 1 << 18  # kernel values computed between two yields
 MAX_FEATURE_VALUES = 50_000_000
 _FEW_FEATURES = 300  # a polynomial map this small is always used
 _LARGEST = 1e100  # beyond this, squares and their sums overflow
+_PROJECTION_WORK = 30_000_000  # multiplications that a better L1 bound is worth
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +52,7 @@ class DualBound:
     multipliers: Floats  # for each example, αy
 
 
-class Problem:
+class PrimalProblem:
     def __init__(self, examples: TrainingSet, settings: Settings, kernel: Kernel, centred: bool) -> None:
         """Unless `centred`, points that lie around the origin are used as they are, as in a textbook."""
         self.examples, self.settings, self.kernel = examples, settings, kernel
@@ -180,6 +186,7 @@ class Problem:
             norm_squared = float(w @ w)
         if self.kernel.is_psd:
             norm_squared = max(norm_squared, 0.0)
+        has_margin = not self.loss.smooth and self.settings.penalty == "l2"
         return Fit(
             examples=examples,
             settings=self.settings,
@@ -189,7 +196,7 @@ class Problem:
             decision=model.decision,
             coefficients=model.coefficients,
             b=model.intercept if w is None else model.intercept - float(w @ self.centre),
-            alpha=np.abs(bound.multipliers) if has_margin(self.settings) else np.zeros(len(examples)),
+            alpha=np.abs(bound.multipliers) if has_margin else np.zeros(len(examples)),
             upper=self.upper,
             slack=slack,
             norm_squared=norm_squared,
@@ -208,3 +215,94 @@ def with_final_status(fit: Fit, note: str) -> Fit:
     if fit.kernel.is_psd and abs(fit.gap) <= fit.settings.tol:
         return replace(fit, status="optimal")
     return replace(fit, status="stopped", note=note)
+
+
+def _projected(problem: PrimalProblem, slopes: Floats, w: Floats) -> Floats:
+    """Slopes moved as little as possible to meet the L1 optimum's conditions on the weights in use.
+
+    The L1 bound falls in proportion to any error in those conditions, where the L2 bound hardly changes.
+    """
+    assert problem.features is not None
+    used = np.flatnonzero(w)
+    if len(slopes) * len(used) ** 2 > _PROJECTION_WORK:
+        return slopes
+    rows, wanted = problem.examples.scores(problem.features[:, used]), -np.sign(w[used]) / 2
+    if problem.examples.pairs is None:
+        rows, wanted = np.column_stack([rows, np.ones(len(rows))]), np.append(wanted, 0)
+    for _ in range(3):
+        freedom = np.abs(slopes) * (1 - np.abs(slopes)) if problem.loss.bounded else np.ones(len(slopes))
+        normal = rows.T @ (rows * (problem.upper * freedom)[:, None])
+        lengths = np.sqrt(normal.diagonal()) + (normal.diagonal() == 0)
+        missing = (wanted - (problem.upper * slopes) @ rows) / lengths
+        if not (np.isfinite(normal).all() and np.isfinite(missing).all()):
+            break
+        shift = np.linalg.lstsq(normal / np.outer(lengths, lengths), missing)[0] / lengths
+        moved = slopes + freedom * (rows @ shift)
+        sides = np.sign(slopes)
+        slopes = sides * np.clip(sides * moved, 0, 1) if problem.loss.bounded else moved
+    return slopes
+
+
+def _dual_bound(problem: PrimalProblem, slopes: Floats) -> Sliced[DualBound]:
+    """The dual point that an estimate of each example's ∂loss/∂f at the optimum leads to.
+
+    Every loss has the slope 0, so shrinking slopes keeps them feasible. That is how Σαy = 0 is met.
+    """
+    if problem.examples.pairs is None:
+        up, down = problem.upper @ np.maximum(slopes, 0), problem.upper @ np.maximum(-slopes, 0)
+        if up != down:
+            heavier = slopes > 0 if up > down else slopes < 0
+            slopes = np.where(heavier, slopes * (min(up, down) / max(up, down)), slopes)
+    coefficients = problem.on_items(-problem.upper * slopes)
+    if problem.features is None:
+        feasible_scale, cost = 1.0, float(coefficients @ (yield from problem.product(coefficients))) / 2
+    else:
+        w = coefficients @ problem.features
+        feasible_scale, cost = problem.penalty.feasible_scale(w), problem.penalty.conjugate(w)
+
+    def value(share: float) -> float:
+        conjugates = problem.loss.conjugate(share * slopes, problem.targets, problem.settings.epsilon)
+        return -float(problem.upper @ conjugates) - share * share * cost
+
+    # Far from the optimum the slopes overshoot, and a fraction of them gives a better bound.
+    best = value(feasible_scale)
+    while best < (halved := value(feasible_scale / 2)) and feasible_scale > 1e-9:
+        best, feasible_scale = halved, feasible_scale / 2
+    return DualBound(best, -problem.upper * slopes * feasible_scale) if best > 0 else problem.no_bound
+
+
+def certified_fit(
+    problem: PrimalProblem, model: PrimalPoint, estimates: list[Floats], iterations: int
+) -> Sliced[Fit]:
+    """The model with the best bound that any of these estimates of the slopes gives."""
+    if problem.settings.penalty == "l1" and model.w is not None:
+        estimates = [*estimates, *(_projected(problem, slopes, model.w) for slopes in estimates)]
+    best = problem.no_bound
+    for slopes in estimates if problem.kernel.is_psd else []:
+        best = max(best, (yield from _dual_bound(problem, slopes)), key=lambda bound: bound.value)
+    return problem.fit(model, best, iterations)
+
+
+class PrimalRun(Run):
+    def __init__(self, problem: PrimalProblem, stepwise: bool) -> None:
+        self._problem, self._stepwise = problem, stepwise
+        self._work: Sliced[None] | None = None
+        self._final: Fit | None = None
+
+    @abstractmethod
+    def _solve(self) -> Sliced[None]:
+        """Go on from the present step to the end, and set `_final`."""
+
+    @property
+    def done(self) -> bool:
+        return self._final is not None
+
+    def work(self) -> None:
+        if not self.done:
+            self._work = self._work or self._solve()
+            next(self._work, None)
+
+    def copy(self) -> Self:
+        clone = copy.copy(self)
+        clone._work = None  # a generator cannot be copied
+        return clone

@@ -1,5 +1,6 @@
 """Stochastic gradient descent on the primal, for every loss and penalty."""
 
+import math
 from dataclasses import replace
 from typing import Self
 
@@ -12,28 +13,95 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.compilation import slowdown
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.primal.certificate import certified_fit
-from svmviz.engine.solvers.primal.problem import (
+from svmviz.engine.solvers.primal import (
     GRAM_ITEMS,
     SLICE_VALUES,
     PrimalPoint,
-    Problem,
+    PrimalProblem,
+    PrimalRun,
+    certified_fit,
     with_final_status,
 )
-from svmviz.engine.solvers.primal.runs import PrimalRun
-from svmviz.engine.solvers.primal.sgd_defaults import sgd_parameters
-from svmviz.engine.solvers.primal.sgd_loop import EXAMPLE, STATE, sgd_steps, shuffle, slopes
-from svmviz.engine.solvers.primal.sgd_step import SgdStep, describe_step
 from svmviz.engine.solvers.run import Run
+from svmviz.engine.solvers.sgd_loop import (
+    EXAMPLE,
+    PARAMETERS,
+    SCHEDULES,
+    STATE,
+    Records,
+    sgd_steps,
+    shuffle,
+    slopes,
+)
+from svmviz.engine.solvers.steps import REPORTED_ENTRIES, SgdStep
 
+_DIVERGED = 1e12  # an f this many times the targets' size has diverged
+_TYPICAL_MOVE = 3.0  # how far a first step moves f at a typical example, in units of the targets
+_FARTHEST_MOVE = 60.0  # the same for the example that is farthest out
+_MANY_FEATURES = 32  # among so many, a constant feature of the same size is too weak to move b far
+_START_FACTOR = {"decay": 1.0, "sqrt": 0.2, "constant": 0.02}  # a schedule that decays less starts lower
 _SLICE_WORK = 4_000_000  # multiplications in one call of `work`
 _CACHED_EXAMPLES = 10_000  # with more, each step waits for memory
+
+
+def _epochs(problem: PrimalProblem, typical: float) -> int:
+    """As many as fit a fixed amount of work, and never too few to converge."""
+    count, items = len(problem.present), len(problem.examples.items)
+    if problem.features is not None:
+        steps = 80_000 * int(np.clip(problem.features.shape[1] // 2, 6, 50))
+        return int(np.clip(steps // count, 40 if count <= 100_000 else 10, 10_000))
+    if items <= GRAM_ITEMS:
+        work = 60_000_000 * int(np.clip(typical / 40, 1, 8))  # large kernel values act as a large C does
+        return int(np.clip(work // (count * (items + 100)), 40, 10_000))
+    return int(np.clip(400_000_000 // (count * items), 2, 40))
+
+
+def _intercept_rate(problem: PrimalProblem, typical: float, strength: float) -> float:
+    """b is the weight of a constant feature. This is its square: 1, unless φ is on quite another scale."""
+    if problem.examples.pairs is not None:
+        return 0.0
+    width = 1 if problem.features is None else problem.features.shape[1]
+    each = typical / width
+    if problem.settings.penalty == "l2":
+        each = max(each, min(strength, 1))  # the penalty keeps η small, and b must still move
+    boost = 10.0 if width >= _MANY_FEATURES else 1.0
+    return boost * (100.0 ** round(math.log(each, 100)) if each > 1e-100 else 1.0)
+
+
+def sgd_parameters(problem: PrimalProblem) -> Records:
+    """What stays the same through a run, with the step size and the epochs chosen from the data."""
+    examples, settings, present = problem.examples, problem.settings, problem.present
+    squares = np.abs(problem.squares)
+    squares = squares[present] if examples.pairs is None else squares[examples.pairs[present]].sum(axis=1)
+    weights = examples.weights[present]
+    strength = 1 / (settings.C * len(present))
+    intercept_rate = _intercept_rate(problem, float(squares.mean()), strength)
+    # A step moves the example's own f by η·|slope|·reach. For a pair, ‖x − z‖² ≤ 2(‖x‖² + ‖z‖²).
+    sensitivity = weights * (squares + intercept_rate)
+    longest = float(sensitivity.max()) * (1 if examples.pairs is None else 2)
+    spread = float(np.abs(problem.targets[present]).mean()) or 1.0
+
+    # Only a slope without a bound can diverge. The others allow the long steps that separable points need.
+    relaxed = max(float(sensitivity.mean()) / _TYPICAL_MOVE, longest / _FARTHEST_MOVE) / spread
+    lipschitz = relaxed if problem.loss.bounded else longest
+    lipschitz += strength if settings.penalty == "l2" or not lipschitz else 0
+    params = np.zeros(1, PARAMETERS)
+    params["loss"], params["penalty"] = problem.loss.code, problem.penalty.code
+    params["schedule"], params["seed"] = SCHEDULES[settings.schedule], settings.random_state
+    params["steps"] = (settings.epochs or _epochs(problem, float(squares.mean()))) * len(present)
+    params["explicit"], params["paired"] = problem.features is not None, examples.pairs is not None
+    params["step_size"] = settings.step_size or _START_FACTOR[settings.schedule] / lipschitz
+    params["epsilon"], params["strength"] = settings.epsilon, strength
+    params["intercept_rate"] = intercept_rate
+    params["longest"] = float(squares.max()) + intercept_rate
+    params["limit"] = _DIVERGED * max(1.0, float(np.abs(examples.targets[present]).max()))
+    return params
 
 
 class SgdRun(PrimalRun):
     last_step: SgdStep | None = None
 
-    def __init__(self, problem: Problem, stepwise: bool) -> None:
+    def __init__(self, problem: PrimalProblem, stepwise: bool) -> None:
         super().__init__(problem, stepwise)
         self._params = sgd_parameters(problem)
         examples, present = problem.examples, problem.present
@@ -107,11 +175,35 @@ class SgdRun(PrimalRun):
             self._run_loop(until)
             self.last_step = None
             if not self._state["diverged"][0]:
-                self.last_step = describe_step(
-                    self._problem, self._params, self._state, before, self._model()
-                )
+                self.last_step = self._report(before, self._model())
         else:
             self._run_loop(until)
+
+    def _report(self, before: PrimalPoint, after: PrimalPoint) -> SgdStep:
+        problem, example = self._problem, int(self._state["example"][0])
+        score, gradient, eta = (float(self._state[name][0]) for name in ("score", "slope", "rate"))
+        target, pairs, rows = problem.examples.targets[example], problem.examples.pairs, problem.features
+        if rows is not None:
+            rows = rows[example] if pairs is None else rows[pairs[example, 0]] - rows[pairs[example, 1]]
+        features, w_before, w_after = (
+            None if vector is None else tuple(vector[:REPORTED_ENTRIES].tolist())
+            for vector in (rows, before.w, after.w)
+        )
+        return SgdStep(
+            examples=(example,),
+            epoch=(self.iterations - 1) // len(problem.present) + 1,
+            score=score,
+            loss=float(problem.loss.value(np.array(score), np.array(target), problem.settings.epsilon)),
+            gradient=gradient,
+            eta=eta,
+            shrinkage=float(self._params["strength"][0]) / 2,
+            intercept_rate=float(self._params["intercept_rate"][0]),
+            is_centred=bool(problem.centre.any()),
+            features=features,
+            w_before=w_before,
+            w_after=w_after,
+            intercepts=(before.intercept, after.intercept),
+        )
 
     def _run_loop(self, until: int) -> None:
         while self._steps_left and self.iterations < until:
@@ -196,4 +288,4 @@ class SgdRun(PrimalRun):
 
 def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
     """`warm` is not used: where sgd ends depends on where it starts, and the answer must not."""
-    return SgdRun(Problem(examples, settings, kernel, centred=False), stepwise)
+    return SgdRun(PrimalProblem(examples, settings, kernel, centred=False), stepwise)

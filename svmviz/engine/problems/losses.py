@@ -1,7 +1,4 @@
-"""The losses, as functions of the score f, the target y and the tube's ε. It imports no numba.
-
-A new loss is an entry here, its slope in `sgd_loop.slope`, and its name in `registry.LOSSES`.
-"""
+"""The losses, as functions of the score f, the target y and the tube's ε, and the penalties ½R(w)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +8,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 
 HINGE, LOGISTIC, SQUARE, EPSILON = range(4)
+L2, L1 = range(2)
 
 
 @dataclass(frozen=True)
@@ -69,3 +67,28 @@ def margin_curves(margins: Floats) -> dict[str, Floats]:
     ones = np.ones_like(margins)
     curves = {name: LOSSES[name].value(margins, ones, 0) for name in ("hinge", "logistic", "square")}
     return {"0/1": np.where(margins > 0, 0.0, 1.0), **curves}
+
+
+@dataclass(frozen=True)
+class Penalty:
+    code: int  # how compiled code knows it
+    formula: str
+    value: Callable[[Floats], float]
+    feasible_scale: Callable[[Floats], float]  # the greatest t ≤ 1 at which the conjugate of t·z is finite
+    conjugate: Callable[[Floats], float]  # up to that t, max of zᵀw − ½R(w); it grows as t²
+
+
+def _half_square(vector: Floats) -> float:
+    return float(vector @ vector) / 2
+
+
+PENALTIES = {
+    "l2": Penalty(L2, "½‖w‖²", _half_square, lambda z: 1.0, _half_square),
+    "l1": Penalty(
+        L1,
+        "½‖w‖₁",
+        lambda w: float(np.abs(w).sum()) / 2,
+        lambda z: 0.5 / float(np.abs(z).max(initial=0.5)),
+        lambda z: 0.0,
+    ),
+}

@@ -9,7 +9,6 @@ SVM fixes Σβᵢ above 0. A ν-SVM has two groups of variables, whose Σβᵢ a
 intercept that would put example i on its margin.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,13 +17,9 @@ from itertools import pairwise
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.problems.model_type import model_type_of, nu_in_use
-from svmviz.engine.settings import Settings
-from svmviz.errors import InputError
 
-_MAX_EXAMPLES = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
+# The kinds of equality constraint: none; Σβ = 0; one sum above 0; the two sums of ν-SVR, and of ν-SVC.
+NO_SUM, ZERO_SUM, ONE_SUM, NU_TUBE, NU_CLASSES = range(5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +29,7 @@ class Dual:
     upper: Floats
     example: Ints  # for each variable, the example that it belongs to; regression has two for each
     item: Ints  # for each variable, its item; in ranking, the better one
-    worse: Ints | None  # ranking only
+    pair_loser_index: Ints | None  # ranking only: for each variable, the worse item
     items: int  # how many there are, with those that no variable uses
     hard: bool  # whether C is infinite
     unit: float = 1.0  # the size of f that the tolerance is a share of
@@ -63,6 +58,14 @@ class Dual:
     def is_standard(self) -> bool:
         """Whether it is that of C-SVC or ε-SVR with a finite C: a box, Σβ = 0 and no ridge."""
         return not self.hard and self.totals == (0.0,) and self.ridge is None
+
+    @cached_property
+    def form(self) -> tuple[int, int, float, float]:
+        """For compiled code: the kind of constraint, where the second group begins, totals[0] and `unit`."""
+        total = float(self.totals[0]) if self.totals else 0.0
+        if self.has_groups:
+            return NU_CLASSES if self.normalised else NU_TUBE, int(self.edges[1]), total, self.unit
+        return ONE_SUM if total else ZERO_SUM if self.totals else NO_SUM, len(self), total, self.unit
 
     @cached_property
     def edges(self) -> Ints:
@@ -98,20 +101,32 @@ class Dual:
     @cached_property
     def is_one_to_one(self) -> bool:
         """Whether variables and items are one and the same, as they mostly are in classification."""
-        return self.worse is None and len(self) == self.items and bool((self.item[1:] > self.item[:-1]).all())
+        return (
+            self.pair_loser_index is None
+            and len(self) == self.items
+            and bool((self.item[1:] > self.item[:-1]).all())
+        )
 
     def scores(self, values: Floats) -> Floats:
         """From a value at each item to one for each variable."""
         if self.is_one_to_one:
             return values
-        return values[self.item] if self.worse is None else values[self.item] - values[self.worse]
+        return (
+            values[self.item]
+            if self.pair_loser_index is None
+            else values[self.item] - values[self.pair_loser_index]
+        )
 
     def coefficients(self, beta: Floats) -> Floats:
         """From a weight on each variable to one on each item."""
         if self.is_one_to_one:
             return beta
         total = np.bincount(self.item, beta, self.items)
-        return total if self.worse is None else total - np.bincount(self.worse, beta, self.items)  # type: ignore[return-value]
+        return (
+            total
+            if self.pair_loser_index is None
+            else total - np.bincount(self.pair_loser_index, beta, self.items)
+        )  # type: ignore[return-value]
 
     def equality_error(self, beta: Floats, group: int = 0) -> tuple[float, float]:
         """How far the group's Σβ is above its total, and the rounding within which that counts as 0."""
@@ -129,7 +144,7 @@ class Dual:
             upper=self.upper[chosen],
             example=self.example[chosen],
             item=self.item[chosen],
-            worse=None if self.worse is None else self.worse[chosen],
+            pair_loser_index=None if self.pair_loser_index is None else self.pair_loser_index[chosen],
             group=None if self.group is None else self.group[chosen],
             start=None if self.start is None else self.start[chosen],
             ridge=None if self.ridge is None else self.ridge[chosen],
@@ -140,18 +155,22 @@ class Dual:
 
     def diagonal(self, block: Callable[[Ints, Ints], Floats], self_kernel: Floats) -> Floats:
         """The kernel of each variable with itself, from `self_kernel`, that of each item."""
-        if self.worse is None:
+        if self.pair_loser_index is None:
             return self_kernel[self.item]
         runs = [slice(first, first + 64) for first in range(0, len(self), 64)]
-        between = np.concatenate([block(self.item[some], self.worse[some]).diagonal() for some in runs])
-        return self_kernel[self.item] + self_kernel[self.worse] - 2 * between
+        between = np.concatenate(
+            [block(self.item[some], self.pair_loser_index[some]).diagonal() for some in runs]
+        )
+        return self_kernel[self.item] + self_kernel[self.pair_loser_index] - 2 * between
 
     def gram(self, block: Callable[[Ints, Ints], Floats], rows: Ints, columns: Ints) -> Floats:
         """The kernel between variables, from `block`, the kernel between items."""
-        if self.worse is None:
+        if self.pair_loser_index is None:
             return block(self.item[rows], self.item[columns])
-        left, up = np.unique(np.stack([self.item[rows], self.worse[rows]]), return_inverse=True)
-        right, across = np.unique(np.stack([self.item[columns], self.worse[columns]]), return_inverse=True)
+        left, up = np.unique(np.stack([self.item[rows], self.pair_loser_index[rows]]), return_inverse=True)
+        right, across = np.unique(
+            np.stack([self.item[columns], self.pair_loser_index[columns]]), return_inverse=True
+        )
         between = block(left, right)
         between = between[up[0]] - between[up[1]]
         return between.take(across[0], axis=1) - between.take(across[1], axis=1)
@@ -165,35 +184,3 @@ def filled(upper: Floats, total: float) -> Floats:
     partial = int(alpha.argmin())
     alpha[partial] = np.clip(total - alpha.sum(), 0.0, upper[partial])
     return alpha
-
-
-def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
-    """The bound on each α: as a rule C times the weight. A weight of 0 gives 0 at C = ∞ too."""
-    bound = model_type_of(settings).alpha_bound(settings)
-    if math.isinf(bound):
-        return np.where(examples.weights > 0, math.inf, 0.0)
-    return examples.weights * bound
-
-
-def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
-    """Examples of weight 0 get no variable."""
-    limits, hard = upper_bounds(examples, settings), math.isinf(model_type_of(settings).alpha_bound(settings))
-    present = np.flatnonzero(limits)
-    if not present.size:
-        raise InputError("There is nothing to train on: no example has a weight above 0.")
-    limit = limits[present]
-    if not hard and limit.max() > 1e150:
-        raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
-    if len(present) > _MAX_EXAMPLES:
-        raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MAX_EXAMPLES:,}.")
-    if nu_in_use(settings) and nu_in_use(settings) * limit.sum() < 1e-100:
-        raise InputError("ν times the weights is too small to compute with.")
-    return model_type_of(settings).build_dual(examples, settings, present, limit)
-
-
-class Problem:
-    """A training set, its settings and its kernel, with the dual problem that they give."""
-
-    def __init__(self, examples: TrainingSet, settings: Settings, kernel: Kernel) -> None:
-        self.examples, self.settings, self.kernel, self.tol = examples, settings, kernel, settings.tol
-        self.dual = build_dual(examples, settings)

@@ -1,0 +1,79 @@
+"""The factorisations that numpy lacks."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.slices import Sliced, spans
+
+MAX_RANK = 500  # of a low-rank factor: a Newton step on it costs n·rank²
+_MAX_FACTOR_VALUES = 20_000_000  # 160 MB
+_BLOCK = 64  # rows of a triangular system that LAPACK solves at a time
+
+
+def solve_upper(triangle: Floats, right: Floats) -> Floats:
+    """x with triangle @ x = right, by back substitution. `triangle` is upper triangular, (r, r)."""
+    x = np.zeros(len(right))
+    for first in reversed(range(0, len(x), _BLOCK)):
+        rows = slice(first, first + _BLOCK)
+        x[rows] = np.linalg.solve(triangle[rows, rows], right[rows] - triangle[rows] @ x)
+    return x
+
+
+def solve_lower(triangle: Floats, right: Floats) -> Floats:
+    """`solve_upper` for a lower triangle."""
+    return solve_upper(np.ascontiguousarray(triangle[::-1, ::-1]), right[::-1])[::-1]
+
+
+def cholesky_solve(factor: Floats, right: Floats) -> Floats:
+    """x with L Lᵀ x = right, for the lower triangular `factor` L."""
+    return solve_upper(factor.T, solve_lower(factor, right))
+
+
+def pivoted_cholesky(
+    row_of: Callable[[int], Floats], diagonal: Floats, negligible: float
+) -> Sliced[tuple[Floats, Floats, Ints]]:
+    """A factor V with VᵀV ≈ K, by Cholesky's method with the largest pivot first (Fine and Scheinberg, 2001).
+
+    K is positive semi-definite, (n, n), and given by its rows and its diagonal. It stops when no entry of the
+    diagonal of K − VᵀV is above `negligible`, or V is at its size limit.
+    Returns V (rank, n), that diagonal (n,) and the pivots (rank,).
+    """
+    count, remainder = len(diagonal), diagonal.copy()
+    rows = np.empty((min(MAX_RANK, count, 1 + _MAX_FACTOR_VALUES // count), count))
+    pivots: list[int] = []
+    while len(pivots) < len(rows) and remainder[pivot := int(remainder.argmax())] > negligible:
+        rank, row = len(pivots), row_of(pivot)
+        for some in spans(rank, count):
+            row -= rows[some, pivot] @ rows[some]
+            yield
+        row[pivot] = remainder[pivot]  # equal but for rounding, which could leave a 0 on the diagonal
+        rows[rank] = row / math.sqrt(remainder[pivot])
+        remainder -= rows[rank] ** 2
+        remainder[pivot] = 0.0
+        pivots.append(pivot)
+    return rows[: len(pivots)], np.maximum(remainder, 0.0), np.array(pivots, np.int64)
+
+
+def pivoted_qr(matrix: Floats) -> Sliced[tuple[Floats, Floats]]:
+    """Q (m, m) and R (m, n) by Householder reflections, with the longest remaining column first.
+
+    Q R is the matrix with its columns in that order (Businger and Golub, 1965).
+    """
+    axes, triangle = np.eye(len(matrix)), matrix.copy()
+    for k in range(min(matrix.shape)):
+        lengths = np.linalg.norm(triangle[k:, k:], axis=0)
+        if not lengths.max() > 0:
+            break
+        pivot = k + int(lengths.argmax())
+        triangle[:, [k, pivot]] = triangle[:, [pivot, k]]
+        normal = triangle[k:, k] / lengths.max()
+        normal[0] += math.copysign(1.0, normal[0])
+        scaled = normal * (2 / (normal @ normal))
+        triangle[k:] -= np.outer(scaled, normal @ triangle[k:])
+        axes[:, k:] -= np.outer(axes[:, k:] @ normal, scaled)
+        triangle[k + 1 :, k] = 0.0
+        yield
+    return axes, triangle

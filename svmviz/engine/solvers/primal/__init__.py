@@ -1,1 +1,0 @@
-"""Solvers that work on the primal: stochastic gradient descent, and exact ridge and lasso."""
