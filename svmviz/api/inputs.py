@@ -4,6 +4,7 @@ A Gram matrix, a kernel function and a large sparse table all become a `Precompu
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.data.columns import Names, column_names, matched
+from svmviz.engine.data.columns import column_names, matched
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import precomputed
 from svmviz.engine.kernels.base import Kernel
@@ -22,15 +23,25 @@ from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.kernels.sparse import MAX_DENSITY
 from svmviz.engine.kernels.sparse_table import SparseTable
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
-from svmviz.engine.settings import Settings
+from svmviz.engine.settings import DEFAULT_SETTINGS, Settings
 from svmviz.errors import InputError
 
 KernelFunction = Callable[[Any, Any], Any]
 
 _MAX_ASYMMETRY = 1e-5  # as a share of the largest value: more than float32 loses
 _ROUNDING = 1e-15
+_STRIP = 64  # rows
 _MIN_SPARSE_VALUES = 1_000_000  # a smaller sparse table is made dense
 _RETURNED = "The kernel function's result"
+
+
+def _asymmetry(gram: Floats) -> float:
+    """The largest |K − Kᵀ|, in strips whose transposes stay in the processor's cache."""
+    strips = (
+        gram[first:, first : first + _STRIP] - gram[first : first + _STRIP, first:].T
+        for first in range(0, len(gram), _STRIP)
+    )
+    return max(np.abs(strip, out=strip).max() for strip in strips)
 
 
 def _symmetric(gram: Floats, name: str) -> Floats:
@@ -41,14 +52,16 @@ def _symmetric(gram: Floats, name: str) -> Floats:
         )
     if len(gram) < 2:
         raise InputError(f"{name} has only 1 sample, and training needs two.")
-    difference, largest = gram - gram.T, max(gram.max(), -gram.min())
-    row, column = divmod(int(difference.argmax()), len(gram))
-    if difference[row, column] > _MAX_ASYMMETRY * largest:
+    asymmetry = _asymmetry(gram)
+    if asymmetry <= _ROUNDING * np.abs(gram.diagonal()).max():
+        return gram
+    if asymmetry > _MAX_ASYMMETRY * max(gram.max(), -gram.min()):
+        row, column = divmod(int((gram - gram.T).argmax()), len(gram))
         raise InputError(
             f"{name} must be symmetric, but has {gram[row, column]:g} at ({row}, {column}) "
             f"and {gram[column, row]:g} at ({column}, {row})."
         )
-    return gram if difference[row, column] <= _ROUNDING * largest else gram - difference / 2
+    return gram / 2 + gram.T / 2
 
 
 def _matrix(values: Any, name: str) -> Floats:
@@ -68,18 +81,47 @@ def _given_rows(count: int, X: Any) -> Floats:
     return rows
 
 
-def _function_rows(function: KernelFunction, training: Any, columns: Names, X: Any) -> Floats:
-    given = validation.kernel_argument(matched(X, columns, "X", "the training data"))
-    if given.shape[1:] != training.shape[1:]:
-        raise InputError(f"X has shape {given.shape}, but the training data have shape {training.shape}.")
-    shape = (given.shape[0], training.shape[0])
-    values = function(given, training) if shape[0] else np.empty(shape)
-    if np.shape(values) != shape:
-        raise InputError(
-            f"{_RETURNED} must have shape {shape}, with K of each row of its first argument and each row of "
-            f"its second, but has shape {np.shape(values)}."
+class _KernelFunction:
+    """A caller's function with its training data. Calling this gives K of new rows with those.
+
+    The function gets arrays, with numbers as floats. One that cannot work on those, as it indexes with whole
+    numbers or reads a data frame's columns by name, gets X as it was given.
+    """
+
+    def __init__(self, function: KernelFunction, X: Any) -> None:
+        self._function, self._columns = function, column_names(X)
+        self._training, self._takes_arrays = validation.kernel_argument(X), True
+        self._shape = self._training.shape
+        if self._shape[0] ** 2 > validation.MAX_DENSE_VALUES:
+            raise InputError(f"X has {self._shape[0]:,} points, too many to hold a kernel function's values.")
+
+    def gram_matrix(self, X: Any) -> Floats:
+        """K of the training data X with themselves."""
+        try:
+            values = self._function(self._training, self._training)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            self._training, self._takes_arrays = deepcopy(X), False
+            values = self._function(self._training, self._training)
+        return self._checked(values, self._shape[0])
+
+    def __call__(self, X: Any) -> Floats:
+        X = matched(X, self._columns, "X", "the training data")
+        array = validation.kernel_argument(X)
+        if array.shape[1:] != self._shape[1:]:
+            raise InputError(f"X has shape {array.shape}, but the training data have shape {self._shape}.")
+        if not array.shape[0]:
+            return np.empty((0, self._shape[0]))
+        return self._checked(
+            self._function(array if self._takes_arrays else X, self._training), array.shape[0]
         )
-    return _matrix(values, _RETURNED)
+
+    def _checked(self, values: Any, count: int) -> Floats:
+        if np.shape(values) != (shape := (count, self._shape[0])):
+            raise InputError(
+                f"{_RETURNED} must have shape {shape}, with K of each row of its first argument and each row "
+                f"of its second, but has shape {np.shape(values)}."
+            )
+        return _matrix(values, _RETURNED)
 
 
 def _of_sparse_table(X: Any, settings: Settings) -> Precomputed:
@@ -98,7 +140,7 @@ def _stays_sparse(X: Any, settings: Settings) -> bool:
         return False
     count, width = X.shape
     is_large = count > 1 and count * width >= _MIN_SPARSE_VALUES
-    needs_rows = settings.penalty == "l1" or not same_preprocessing(settings, Settings())
+    needs_rows = settings.penalty == "l1" or not same_preprocessing(settings, DEFAULT_SETTINGS)
     is_able = kernel_type_of(settings).of_products is not Kernel.of_products
     return is_large and (count < width or X.nnz <= MAX_DENSITY * count * width) and is_able and not needs_rows
 
@@ -106,7 +148,7 @@ def _stays_sparse(X: Any, settings: Settings) -> bool:
 def _precomputed(X: Any, settings: Settings, function: KernelFunction | None) -> Precomputed | None:
     if settings.kernel != precomputed.NAME:
         return _of_sparse_table(X, settings) if _stays_sparse(X, settings) else None
-    if not same_preprocessing(settings, Settings()):
+    if not same_preprocessing(settings, DEFAULT_SETTINGS):
         raise InputError(
             "With a precomputed kernel or a kernel function, X cannot be scaled, projected or filled in: "
             "do that before the kernel."
@@ -114,11 +156,8 @@ def _precomputed(X: Any, settings: Settings, function: KernelFunction | None) ->
     if function is None:
         gram = _symmetric(_matrix(X, "X"), "With a precomputed kernel, X")
         return GramMatrix(gram, partial(_given_rows, len(gram)))
-    training = validation.kernel_argument(X)
-    if training.shape[0] ** 2 > validation.MAX_DENSE_VALUES:
-        raise InputError(f"X has {training.shape[0]:,} points, too many to hold a kernel function's values.")
-    rows_of = partial(_function_rows, function, training, column_names(X))
-    return GramMatrix(_symmetric(rows_of(X), _RETURNED), rows_of, getattr(function, "__name__", "function"))
+    rows_of, name = _KernelFunction(function, X), getattr(function, "__name__", "function")
+    return GramMatrix(_symmetric(rows_of.gram_matrix(X), _RETURNED), rows_of, name)
 
 
 def training_items(X: Any, settings: Settings, kernel: Any) -> tuple[Items, Settings]:

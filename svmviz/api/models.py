@@ -36,12 +36,18 @@ def _labelled(items: Items, y: Any, keywords: dict[str, Any]) -> tuple[TrainingS
         weights = validation.frozen(weights * balanced_factors(np.bincount(labels))[labels])
     elif class_weight:
         weights = validation.frozen(weights * given_factors(class_weight, classes.tolist())[labels])
-    for index, label in enumerate(classes.tolist()):
-        if not weights[labels == index].any():
-            need = "a boundary needs two classes" if len(classes) == 2 else "each class needs a point"
-            raise InputError(f"Class {label!r} has zero weight throughout, and {need}.")
-    targets, names = validation.frozen(class_targets(labels, len(classes))), tuple(map(str, classes.tolist()))
-    return TrainingSet(items, targets, weights, class_count=len(classes), class_names=names), classes
+    if np.count_nonzero(totals := np.bincount(labels, weights)) < 2:
+        absent = classes.tolist()[totals.argmin()]
+        raise InputError(f"Class {absent!r} has zero weight throughout, and a boundary needs two classes.")
+    examples = TrainingSet(
+        items,
+        validation.frozen(class_targets(labels, len(classes))),
+        weights,
+        class_count=len(classes),
+        class_names=tuple(map(str, classes.tolist())),
+        is_balanced=class_weight == BALANCED,
+    )
+    return examples, classes
 
 
 def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor | None:
@@ -58,15 +64,21 @@ def _warm(earlier: Any, examples: TrainingSet, settings: Settings) -> Predictor 
     return earlier._fit if alike and earlier._fit.model_type is model_type_of(settings) else None
 
 
-def _solution(X: Any, model: Predictor, classes: Any) -> Solution:
-    solution = Solution(model, classes, column_names(X))
+def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
+    model = finish(train(examples, settings, _warm(earlier, examples, settings)))
+    return Solution(model, classes, column_names(X))
+
+
+def _calibrated(solution: Solution) -> Solution:
     _ = solution._calibration  # so that points which cannot be calibrated are refused now
     return solution
 
 
-def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, classes: Any = None) -> Solution:
-    model = finish(train(examples, settings, _warm(earlier, examples, settings)))
-    return _solution(X, model, classes)
+def classify(X: Any, y: Any, keywords: dict[str, Any]) -> Solution:
+    """`fit`, with its calibration left for later."""
+    items, settings = training_items(X, settings_for("fit", "classify", keywords), keywords["kernel"])
+    examples, classes = _labelled(items, y, keywords)
+    return _solved(X, examples, settings, keywords.get("warm_start"), classes)
 
 
 def fit(
@@ -148,10 +160,8 @@ def fit(
         "nu": nu,
     }
     method = {"solver": solver, "tol": tol, "loss": loss, "penalty": penalty, "random_state": random_state}
-    keywords = {**model, **method, **sgd, "sample_weight": sample_weight, "class_weight": class_weight}
-    items, settings = training_items(X, settings_for("fit", "classify", keywords), kernel)
-    examples, classes = _labelled(items, y, keywords)
-    return _solved(X, examples, settings, warm_start, classes)
+    data = {"sample_weight": sample_weight, "class_weight": class_weight, "warm_start": warm_start}
+    return _calibrated(classify(X, y, {**model, **method, **sgd, **data}))
 
 
 def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
@@ -173,8 +183,8 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     costs = validation.costs(Cs)
     items, chosen = training_items(X, chosen, settings.get("kernel"))
     examples, classes = _labelled(items, y, settings)
-    warm = _warm(settings.get("warm_start"), examples, chosen)
-    return [_solution(X, found, classes) for found in path(examples, chosen, costs, warm)]
+    warm, columns = _warm(settings.get("warm_start"), examples, chosen), column_names(X)
+    return [_calibrated(Solution(found, classes, columns)) for found in path(examples, chosen, costs, warm)]
 
 
 def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **settings: Any) -> Solution:
@@ -204,7 +214,7 @@ def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **setti
     examples = TrainingSet(items, validation.targets(y, len(items)), weights)
     solution = _solved(X, examples, chosen, settings.get("warm_start"))
     solution._target = series_name(y)
-    return solution
+    return _calibrated(solution)
 
 
 def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
@@ -228,7 +238,7 @@ def rank(X: Any, pairs: Any, **settings: Any) -> Solution:
     indices = validation.pairs(pairs, len(items))
     weights = validation.weights(settings.get("sample_weight"), len(indices), "pairs")
     examples = TrainingSet(items, validation.frozen(np.ones(len(indices))), weights, indices)
-    return _solved(X, examples, chosen, settings.get("warm_start"))
+    return _calibrated(_solved(X, examples, chosen, settings.get("warm_start")))
 
 
 def one_class(X: Any, nu: float = 0.5, **settings: Any) -> Solution:
@@ -251,7 +261,7 @@ def one_class(X: Any, nu: float = 0.5, **settings: Any) -> Solution:
     items, chosen = training_items(X, chosen, settings.get("kernel"))
     weights = validation.weights(settings.get("sample_weight"), len(items))
     examples = TrainingSet(items, validation.frozen(np.ones(len(items))), weights)
-    return _solved(X, examples, chosen, settings.get("warm_start"))
+    return _calibrated(_solved(X, examples, chosen, settings.get("warm_start")))
 
 
 def gram(kernel: str, items: Any, others: Any = None, **parameters: Any) -> Floats:

@@ -12,7 +12,9 @@ from svmviz.errors import InputError
 
 
 def _is_a(kind: type, value: object) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
+    """The first test spares a float or an int the slow `isinstance` of an abstract class."""
+    is_plain = type(value) is int or (type(value) is float and kind is numbers.Real)
+    return is_plain or (isinstance(value, kind) and not isinstance(value, bool))
 
 
 def described(value: object) -> str:

@@ -47,3 +47,6 @@ class Settings:
     @property
     def fills_gaps(self) -> bool:
         return self.missing == "median"
+
+
+DEFAULT_SETTINGS = Settings()

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.build import check_kernel
-from svmviz.engine.ranges import Boolean, Expression, Integer, Real
+from svmviz.engine.ranges import Boolean, Integer, Real
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import kernel_machines
 from svmviz.engine.solution import Solution
@@ -28,17 +29,28 @@ _EXACT_TOL = 1e-9
 
 
 def _is_zero(value: Any) -> bool:
-    return np.isscalar(value) and value == 0
+    return isinstance(value, int | float | np.number) and value == 0
 
 
 def _compares_numbers(kernel: Any) -> bool:
     """Whether it is a name or an expression for rows of numbers."""
+    return isinstance(kernel, str) and _is_for_numbers(kernel)
+
+
+@lru_cache
+def _is_for_numbers(text: str) -> bool:
     try:
-        Expression().check("kernel", kernel)
-        check_kernel(kernel, "numbers")
+        check_kernel(text, "numbers")
     except InputError:
         return False
     return True
+
+
+def is_plain(values: Any, ndim: int, kinds: str) -> bool:
+    """Whether it is an array, not empty and of one of numpy's `kinds`, that scikit-learn need not convert."""
+    return (
+        type(values) is np.ndarray and values.ndim == ndim and values.dtype.kind in kinds and values.size > 0
+    )
 
 
 def _weighted_gamma(X: Any, weights: Floats) -> float:
@@ -57,6 +69,13 @@ class BaseSVM(BaseEstimator):
     cache_size: float
     verbose: bool | int
     max_iter: int
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> list[str]:
+        """Cached, since scikit-learn reads the signature again for each copy that a search makes."""
+        names: list[str] = super()._get_param_names()
+        return names
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -89,9 +108,19 @@ class BaseSVM(BaseEstimator):
         return settings | {"max_iter": None if self.max_iter == -1 else self.max_iter}
 
     def _validated(self, X: Any, y: Any = "no_validation", reset: bool = False) -> Any:
-        """The X of a kernel function or a string kernel is left as it is."""
+        """The X of a kernel function or a string kernel is left as it is.
+
+        So are plain arrays of the right shapes. svmviz checks their values itself, in a tenth of the time.
+        """
+        has_y = not (isinstance(y, str) and y == "no_validation")
         if self.kernel != "precomputed" and not _compares_numbers(self.kernel):
             return validate_data(self, X, y, reset=reset, skip_check_array=True)
+        if is_plain(X, 2, "f") and X.itemsize == 8 and not hasattr(self, "feature_names_in_"):
+            if reset and (not has_y or is_plain(y, 1, "biufU")):
+                self.n_features_in_ = X.shape[1]
+                return (X, y) if has_y else X
+            if not reset and X.shape[1] == self.n_features_in_:
+                return X
         return validate_data(self, X, y, reset=reset, accept_sparse="csr", dtype=np.float64)
 
     def _solution(self, X: Any, y: Any, sample_weight: Any) -> Solution:
@@ -99,9 +128,10 @@ class BaseSVM(BaseEstimator):
         settings, count = self._settings(), self.shape_fit_[0]
         if sample_weight is not None and np.asarray(sample_weight).dtype.kind in "if":
             sample_weight = np.maximum(np.asarray(sample_weight), 0)  # as in LIBSVM, below 0 is 0
-        weights = settings["sample_weight"] = validation.weights(sample_weight, count)
-        if self._has_vectors and np.ptp(weights) and str(settings["gamma"]) == "scale":
-            settings["gamma"] = _weighted_gamma(X, weights)
+        if sample_weight is not None:
+            weights = settings["sample_weight"] = validation.weights(sample_weight, count)
+            if self._has_vectors and np.ptp(weights) and str(settings["gamma"]) == "scale":
+                settings["gamma"] = _weighted_gamma(X, weights)
         if count <= _MAX_EXACT_POINTS and self.max_iter == -1 and self.tol > _EXACT_TOL:
             exact = self._solve(X, y, settings | {"tol": _EXACT_TOL})
             if exact.status != "stopped":
@@ -161,5 +191,6 @@ class BaseSVM(BaseEstimator):
         return coef
 
     def _new_rows(self, X: Any) -> Any:
-        check_is_fitted(self)
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)  # raises scikit-learn's own error
         return self._validated(X)

@@ -12,14 +12,14 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
 from svmviz.api.inputs import KernelFunction
-from svmviz.api.models import fit
+from svmviz.api.models import classify
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.ranges import Boolean, Options
 from svmviz.engine.results.multiclass import Multiclass
-from svmviz.engine.selection.calibration import machine_values
+from svmviz.engine.selection.calibration import calibration_of, machine_values
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError
-from svmviz.estimators.base import BaseSVM
+from svmviz.estimators.base import BaseSVM, is_plain
 
 _UNSET = "deprecated"  # scikit-learn's own default for `probability`
 _SHAPES = Options({"ovr": "a column for each class", "ovo": "a column for each pair of classes"})
@@ -37,13 +37,18 @@ class BaseSVC(ClassifierMixin, BaseSVM):
         _SHAPES.check("decision_function_shape", self.decision_function_shape)
         Boolean().check("break_ties", self.break_ties)
         X, y = self._validated(X, y, reset=True)
-        y = column_or_1d(y, warn=True)
-        check_classification_targets(y)
+        if not is_plain(y, 1, "biuU"):
+            y = column_or_1d(y, warn=True)
+            check_classification_targets(y)
         self.classes_ = np.unique(y)
-        self.class_weight_ = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
+        self.class_weight_ = np.ones(len(self.classes_))
+        if self.class_weight is not None:
+            self.class_weight_ = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
         return self._fit(X, y, sample_weight)
 
-    def _class_weight(self) -> dict[Any, float] | None:
+    def _class_weight(self) -> dict[Any, float] | str | None:
+        if self.class_weight is None or isinstance(self.class_weight, str):
+            return self.class_weight
         return dict(zip(self.classes_.tolist(), self.class_weight_, strict=True))
 
     def _solve(self, X: Any, y: Any, settings: dict[str, Any]) -> Solution:
@@ -51,9 +56,11 @@ class BaseSVC(ClassifierMixin, BaseSVM):
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31 - 1)
         probability = False if self.probability == _UNSET else self.probability
-        return fit(
-            X, y, class_weight=self._class_weight(), probability=probability, random_state=seed, **settings
-        )
+        own = {"class_weight": self._class_weight(), "probability": probability, "random_state": seed}
+        solution = classify(X, y, settings | own)
+        # An ensemble's sample may have one point of a class, and scikit-learn then gives probabilities too.
+        solution._calibration = calibration_of(solution._fit, allow_lone_points=True)
+        return solution
 
     def _support(self) -> tuple[Ints, Ints, Floats]:
         """As in LIBSVM: class by class, with a row of coefficients for each of the other classes."""
@@ -106,6 +113,14 @@ class BaseSVC(ClassifierMixin, BaseSVM):
         if self.break_ties and self.solution_.machines:
             return self.classes_[self.solution_.decision_function(X).argmax(axis=1)]
         return self.solution_.predict(X).astype(self.classes_.dtype)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the labels y that are predicted rightly."""
+        if sample_weight is None and is_plain(y, 1, "biuU"):  # scikit-learn's checks take longer than a fit
+            predicted = self.predict(X)
+            if (y.shape, y.dtype) == (predicted.shape, predicted.dtype):
+                return int(np.count_nonzero(predicted == y)) / len(y)
+        return float(super().score(X, y, sample_weight))
 
     def _check_probability(self) -> bool:
         if self.probability in (False, _UNSET):

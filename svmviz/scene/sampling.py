@@ -10,7 +10,7 @@ from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import all_pairs, class_factors
+from svmviz.scene.training import all_pairs
 
 MOST_POINTS = 3000  # to train on, and as many to test
 MOST_PAIRS = 5000
@@ -51,10 +51,11 @@ def _fewer_points(scene: Scene) -> Scene:
                 chosen = _some(rows, MOST_POINTS / present.sum())
                 kept[chosen] = True
                 weights[chosen] *= len(rows) / len(chosen)
+            if labels.any() and scene.class_weights == "balanced":  # these make up for each class's count
+                weights[present] = points.weights[present] * present.sum() / kept[part].sum()
     if kept.all():
         return scene
-    factors = tuple(class_factors(scene).tolist())
-    return replace(scene, points=replace(points, weights=weights).take(kept), class_weights=factors)
+    return replace(scene, points=replace(points, weights=weights).take(kept))
 
 
 def sampled(scene: Scene) -> tuple[Scene, str]:

@@ -93,6 +93,7 @@ def _item_split(scene: Scene, chosen: Bools) -> Split:
         class_names=scene.class_names if scene.model_type.has_classes else (),
         categorical=categorical(scene),
         whole_set=None if scene.whole_set is None else scene.whole_set.items,
+        is_balanced=scene.model_type.has_classes and scene.class_weights == "balanced",
     )
     return Split(examples, rows)
 

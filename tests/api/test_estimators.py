@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn import svm
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
+from sklearn.ensemble import BaggingClassifier
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -173,3 +174,35 @@ def test_scikit_learns_solvers_are_not_imported():
     for path in Path(estimators.__file__).parent.glob("*.py"):
         used = re.findall(r"(?:from|import) sklearn(\.\w+)?", path.read_text("utf-8"))
         assert set(used) <= {".base", ".exceptions", ".utils"}
+
+
+@pytest.mark.parametrize("probability", [False, True])
+def test_bagging_with_a_rare_class(probability):
+    labels = np.where(np.arange(90) < 2, 1, 2 * (LABELS > 1))
+    model = estimators.SVC(gamma=0.3, tol=1e-9, probability=probability)
+    bagging = BaggingClassifier(model, n_estimators=12, random_state=0).fit(X, labels)
+    rare_counts = set()
+    for member, drawn in zip(bagging.estimators_, bagging.estimators_samples_, strict=True):
+        rare_counts.add(len(set(drawn) & {0, 1}))
+        theirs = svm.SVC(gamma=0.3, tol=1e-9).fit(X[drawn], labels[drawn])
+        assert member.predict(NEW).tolist() == theirs.predict(NEW).tolist()
+        assert member.n_support_.tolist() == np.bincount(labels[member.support_], minlength=3).tolist()
+    assert rare_counts == {0, 1, 2}
+    np.testing.assert_allclose(bagging.predict_proba(NEW).sum(axis=1), 1)
+
+
+def test_a_kernel_function_gets_what_it_can_work_on():
+    frame = pytest.importorskip("pandas").DataFrame(X, columns=["a", "b", "c"])
+    gram, rows = (X @ X.T + 1) ** 2, np.arange(90)[:, None]
+    for function, given in (
+        (lambda left, right: gram[left[:, 0]][:, right[:, 0]], rows),
+        (lambda left, right: np.outer(left["a"], right["a"]) + np.outer(left.c, right.c), frame),
+    ):
+        ours, theirs = (module.SVC(kernel=function, tol=1e-9) for module in (estimators, svm))
+        found, expected = (model.fit(given[:60], WORDS[:60]).predict(given[60:]) for model in (ours, theirs))
+        assert found.tolist() == expected.tolist()
+
+
+def test_the_score_is_the_accuracy():
+    model = estimators.SVC().fit(X, WORDS)
+    assert model.score(X, WORDS) == model.score(X, list(WORDS)) == np.mean(model.predict(X) == WORDS) < 1

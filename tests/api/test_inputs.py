@@ -116,3 +116,17 @@ def test_class_weights_in_the_library_a_scene_and_a_flag(weight, flag, tmp_path,
     np.savetxt(tmp_path / "x.csv", np.c_[X, LABELS], "%.17g", ",", header="a,b,c,label", comments="")
     assert main(["fit", str(tmp_path / "x.csv"), "--class-weight", flag, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["primal"] == pytest.approx(ours.primal)
+
+
+def test_a_kernel_function_gets_floats_where_it_can_work_on_them():
+    """Products of bytes would overflow."""
+    pixels = np.uint8(40 * (X - X.min()))
+    ours = svmviz.fit(pixels, TWO, kernel=lambda left, right: left @ right.T / 1600)
+    assert_same(ours, pixels, svmviz.fit(pixels / 40, TWO, kernel="linear"), pixels / 40)
+
+
+def test_a_class_of_weight_zero_is_never_predicted():
+    kept = LABELS != 1
+    ours = svmviz.fit(X, LABELS, gamma=0.3, sample_weight=kept)
+    theirs = SVC(gamma=0.3, tol=1e-9).fit(X[kept], LABELS[kept])
+    assert ours.predict(NEW).tolist() == theirs.predict(NEW).tolist()

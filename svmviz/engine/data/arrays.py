@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between the packages."""
+"""Names for the kinds of array that pass between the packages, and two functions that numpy lacks."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,3 +14,8 @@ def read_only(array: Floats) -> Floats:
     view = np.ascontiguousarray(array, float).view()
     view.flags.writeable = False
     return view
+
+
+def logistic(values: Floats) -> Floats:
+    """1/(1 + exp(−value)), without overflow."""
+    return np.exp(-np.logaddexp(0.0, -values))

@@ -12,7 +12,9 @@ _MOST_LISTED = 8
 
 def column_names(values: Any) -> Names:
     """Empty for anything but a data frame."""
-    columns = list(getattr(values, "columns", ()))
+    if not hasattr(values, "columns"):
+        return ()
+    columns = list(values.columns)
     return tuple(map(str, columns)) if all(isinstance(name, Hashable) for name in columns) else ()
 
 

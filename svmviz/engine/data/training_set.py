@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.class_weight import balanced_factors
 from svmviz.engine.data.items import Items
 
 MAX_CLASSES = 100
@@ -23,6 +24,7 @@ class TrainingSet:
     class_names: tuple[str, ...] = ()  # for messages
     categorical: tuple[int, ...] = ()  # the columns whose numbers are codes for words
     whole_set: Items | None = None  # given, preprocessing is learnt from these rows and not from `items`
+    is_balanced: bool = False  # whether `weights` hold balanced class weights, which a fold learns again
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -41,6 +43,20 @@ class TrainingSet:
         """What a message calls each class."""
         unnamed = tuple(map(str, range(self.class_count))) if self.is_multiclass else ("−1", "+1")
         return self.class_names or unnamed
+
+    def weights_within(self, chosen: Bools) -> Floats:
+        """The weights for training on the chosen examples alone: 0 for the others.
+
+        Balanced class weights are learnt again. Those of the whole set would tell a fold what it left out.
+        """
+        weights = self.weights * chosen
+        if self.is_balanced:
+            labels, count = self.labels, self.class_count
+            before, after = (
+                np.bincount(labels[each > 0], minlength=count) for each in (self.weights, weights)
+            )
+            weights *= (balanced_factors(after) / balanced_factors(before))[labels]
+        return weights
 
     def scores(self, decision: Floats) -> Floats:
         """The score of each example, given f at each item: f itself, or f(better) − f(worse)."""

@@ -1,5 +1,6 @@
 """A caller's arrays, copied into the engine's own types or refused with the cause."""
 
+import math
 import reprlib
 from collections.abc import Iterator, Set
 from decimal import Decimal
@@ -20,6 +21,8 @@ _FEW_LABELS = 20  # so many whole numbers count as classes even if none is repea
 
 
 def _array(values: Any, name: str) -> NDArray[Any]:
+    if type(values) is np.ndarray and values.ndim:
+        return values
     if isinstance(values, Iterator):
         values = list(values)
     if hasattr(values, "toarray"):
@@ -72,6 +75,8 @@ def _finite(array: NDArray[Any], name: str, gaps: bool = False) -> Floats:
     if gaps and array.dtype == object:
         array = np.where(np.vectorize(_is_missing, otypes=[bool])(array), np.nan, array)
     numbers = _numbers(array, name)
+    if math.isfinite(np.vdot(numbers, numbers)):  # the quickest pass; huge numbers go on to the exact one
+        return frozen(numbers)
     if (wrong := np.isinf(numbers) if gaps else ~np.isfinite(numbers)).any():
         index = tuple(np.argwhere(wrong)[0])
         raise InputError(f"{name} has {'NaN' if np.isnan(numbers[index]) else 'infinity'}{_where(index)}.")
@@ -124,7 +129,7 @@ def sparse_rows(values: Any) -> Any:
 
 
 def kernel_argument(values: Any) -> Any:
-    """X for a caller's kernel function: a sparse table, an array of numbers, or one of any other objects."""
+    """X for a caller's kernel function: a sparse table, an array of floats, or one of any other objects."""
     if hasattr(values, "tocsr"):
         return values.tocsr(copy=True)
     try:
@@ -143,7 +148,7 @@ def items_like(
     found = items(matched(values, columns, name, known_name), name, may_be_empty=True, gaps=gaps)
     if not len(found):
         return known[:0]
-    if _description(found) != _description(known):
+    if found.shape[1:] != known.shape[1:] or kind_of(found) != kind_of(known):
         raise InputError(f"{name} has {_description(found)}, but {known_name} has {_description(known)}.")
     return found
 
@@ -174,9 +179,24 @@ def costs(values: Any) -> list[float]:
 
 
 def are_measurements(distinct: NDArray[Any], count: int) -> bool:
-    """Whether the distinct numbers among `count` labels are a quantity: fractions, or rarely repeated."""
-    rarely_repeated = len(distinct) > max(_FEW_LABELS, count / 2)
-    return len(distinct) > 2 and (rarely_repeated or any(value % 1 for value in distinct.tolist()))
+    """Whether the distinct ones of `count` labels are numbers, and fractions or rarely repeated."""
+    values = distinct.tolist()
+    if len(values) <= 2 or not all(isinstance(value, int | float | Real | Decimal) for value in values):
+        return False
+    return len(values) > max(_FEW_LABELS, count / 2) or any(value % 1 for value in values)
+
+
+def _distinct(array: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """`np.unique` with its inverse, in a third of the time for a short array."""
+    ordered = np.sort(array)
+    is_new = np.ones(len(array), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    distinct = ordered[is_new]
+    return distinct, distinct.searchsorted(array)
+
+
+def _listed(classes: NDArray[Any]) -> str:
+    return reprlib.repr(classes[:7].tolist())
 
 
 def labels(values: Any, count: int) -> tuple[NDArray[Any], Ints]:
@@ -190,26 +210,27 @@ def labels(values: Any, count: int) -> tuple[NDArray[Any], Ints]:
                 missing = "NaN" if isinstance(value, float) else value
                 raise InputError(f"y has a missing label ({missing}){_where([row])}.")
     try:
-        classes, indices = np.unique(array, return_inverse=True)
+        classes, indices = _distinct(array)
     except TypeError:
         kinds = " and ".join(sorted({type(value).__name__ for value in array}))
         raise InputError(f"y has labels that cannot be sorted, of type {kinds}.") from None
-    listed = reprlib.repr(classes[:7].tolist())
-    if all(isinstance(label, Real | Decimal) for label in classes) and are_measurements(classes, count):
+    if are_measurements(classes, count):
         raise InputError(
-            f"y has {len(classes):,} different numbers, {listed}, which look like continuous measurements "
-            "and not classes: use regress, or give the classes as text."
+            f"y has {len(classes):,} different numbers, {_listed(classes)}, which look like continuous "
+            "measurements and not classes: use regress, or give the classes as text."
         )
     if len(classes) > MAX_CLASSES:
-        raise InputError(f"y has {len(classes):,} classes, {listed}; the limit is {MAX_CLASSES}.")
+        raise InputError(f"y has {len(classes):,} classes, {_listed(classes)}; the limit is {MAX_CLASSES}.")
     if classes.dtype == object and all(type(label) is str for label in classes):
         classes = classes.astype(str)
-    return frozen(classes), indices.astype(np.int64)
+    return frozen(classes), indices.astype(np.int64, copy=False)
 
 
 def weights(values: Any, count: int, counted: str = "points in X") -> Floats:
-    if values is None or isinstance(values, Real):
-        values = np.full(count, 1.0 if values is None else values)
+    if values is None:
+        return frozen(np.ones(count))
+    if isinstance(values, Real):
+        values = np.full(count, values)
     found = _finite(_column(values, "sample_weight", count, counted), "sample_weight")
     if (found < 0).any():
         raise InputError(f"sample_weight has a negative value{_where(np.argwhere(found < 0)[0])}.")

@@ -81,14 +81,15 @@ def _calibrate_machine(model: Predictor, classes: Classes) -> Sliced[CalibratedM
     return CalibratedMachine(classes, sigmoid, decision)
 
 
-def calibrate(model: Predictor) -> Sliced[Calibration]:
+def calibrate(model: Predictor, allow_lone_points: bool = False) -> Sliced[Calibration]:
     """Platt scaling of each machine, on five stratified folds that `random_state` chooses.
 
     The folds share the preprocessing and the γ of the whole set, as in a scikit-learn pipeline.
     """
     if not model.model_type.has_classes:
         raise InputError(f"Probabilities need classes, and the model “{model.model_type.title}” has none.")
-    require_two_of_each_class(model.examples, model.model_type, "the cross-validation for probabilities")
+    if not allow_lone_points:
+        require_two_of_each_class(model.examples, model.model_type, "the cross-validation for probabilities")
     model = model.preprocessed
     if not isinstance(model, Multiclass):
         return Calibration(((yield from _calibrate_machine(model, Classes(0, 1))),), 2)
@@ -98,7 +99,7 @@ def calibrate(model: Predictor) -> Sliced[Calibration]:
     return Calibration(tuple(machines), model.examples.class_count)
 
 
-def calibration_of(model: Predictor) -> Calibration | None:
+def calibration_of(model: Predictor, allow_lone_points: bool = False) -> Calibration | None:
     """`calibrate`, all at once, if there is a model and its settings ask for probabilities."""
     is_wanted = model.settings.probability and model.status != "not_separable"
-    return finish(calibrate(model)) if is_wanted else None
+    return finish(calibrate(model, allow_lone_points)) if is_wanted else None

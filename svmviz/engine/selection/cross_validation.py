@@ -22,14 +22,19 @@ from svmviz.errors import InputError
 def _removable(model: Predictor) -> Bools:
     """The examples without which the model is the same: those with α = 0 in a C-SVM.
 
-    Every example counts in preprocessing and in the sums that ν fixes, and bounds b if no α is free.
+    Every example counts in preprocessing, in balanced weights and in the sums that ν fixes. It bounds b if no
+    α is free.
     """
     machines = kernel_machines(model)
     is_exact = model.status == "optimal" and solver_of(model.settings).is_exact
     counts_all = (
         model.original is not model.examples or model.model_type.fixed_sums or model.model_type.has_pairs
     )
-    if counts_all or not (is_exact and machines and all(machine.free.any() for machine in machines)):
+    if (
+        counts_all
+        or model.examples.is_balanced
+        or not (is_exact and machines and all(machine.free.any() for machine in machines))
+    ):
         return np.zeros(len(model.original.items), bool)
     return ~model.support if isinstance(model, Multiclass) else machines[0].alpha == 0
 

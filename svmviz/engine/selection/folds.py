@@ -64,7 +64,7 @@ def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
         examples,
         items=examples.items[kept if pairs is None else chosen],
         targets=examples.targets[kept],
-        weights=examples.weights[kept],
+        weights=examples.weights_within(kept)[kept],
         pairs=None if pairs is None else (np.cumsum(chosen) - 1)[pairs[kept]],
         ids=np.flatnonzero(kept) if examples.ids is None else examples.ids[kept],
     )

@@ -4,17 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Bools, Floats
+from svmviz.engine.data.arrays import Bools, Floats, logistic
 
 _MAX_STEPS = 100
 _DAMPING = 1e-12  # keeps the Hessian invertible when every f is the same
 _CONVERGED = 1e-14  # the Newton decrement, as a share of the objective
 _SMALLEST_PAIRWISE = 1e-7  # LIBSVM's bound, which keeps the coupling's system regular
-
-
-def logistic(values: Floats) -> Floats:
-    """1/(1 + exp(−value)), without overflow."""
-    return np.exp(-np.logaddexp(0.0, -values))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Replace some settings with values from a caller, a flag or a file."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from svmviz.engine.data.items import Kind
@@ -29,20 +28,24 @@ def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """A new task brings its own loss and no ν, unless they are given with it."""
-    values = {name: _converted(name, value) for name, value in respelled(overrides).items()}
-    class_weight_of(values)
-    values.pop("class_weight", None)  # the examples hold it
+    given, present = respelled(overrides), vars(settings)
+    class_weight_of(given)
+    given.pop("class_weight", None)  # the examples hold it
+    values = {
+        name: value if value is present[name] else _converted(name, value) for name, value in given.items()
+    }
     task = values.get("task", settings.task)
-    if task != settings.task:
+    if not isinstance(task, str) or task != settings.task:
         PARAMETERS["task"].range.check("task", task)
         values.setdefault("loss", MODEL_TYPES[task].losses[0])
         values.setdefault("nu", None)
-    return replace(settings, **values)
+    return Settings(**present | values)
 
 
 def class_weight_of(given: Mapping[str, Any]) -> Any:
     """The checked setting `class_weight`: a mapping, "balanced" or None."""
-    if (value := _converted("class_weight", given.get("class_weight"))) is not None:
+    if (value := given.get("class_weight")) is not None:
+        value = _converted("class_weight", value)
         PARAMETERS["class_weight"].range.check("class_weight", value)
     return value
 
@@ -50,7 +53,7 @@ def class_weight_of(given: Mapping[str, Any]) -> Any:
 def _converted(name: str, value: Any) -> Any:
     """numpy's numbers become Python's, which print and save alike everywhere."""
     if name == "random_state" and value is None:  # scikit-learn's way to say that any seed will do
-        return Settings().random_state
+        return Settings.random_state
     try:
         return PARAMETERS[name].convert(value)
     except OverflowError:
