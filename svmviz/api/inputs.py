@@ -16,10 +16,8 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.columns import column_names, matched
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import precomputed
-from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.precomputed import GramMatrix, Precomputed
-from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.kernels.sparse import MAX_DENSITY
 from svmviz.engine.kernels.sparse_table import SparseTable
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
@@ -141,8 +139,9 @@ def _stays_sparse(X: Any, settings: Settings) -> bool:
     count, width = X.shape
     is_large = count > 1 and count * width >= _MIN_SPARSE_VALUES
     needs_rows = settings.penalty == "l1" or not same_preprocessing(settings, DEFAULT_SETTINGS)
-    is_able = kernel_type_of(settings).of_products is not Kernel.of_products
-    return is_large and (count < width or X.nnz <= MAX_DENSITY * count * width) and is_able and not needs_rows
+    if needs_rows or not is_large or (count >= width and X.nnz > MAX_DENSITY * count * width):
+        return False
+    return make_kernel(settings, np.empty((0, width))).takes_sparse_rows
 
 
 def _precomputed(X: Any, settings: Settings, function: KernelFunction | None) -> Precomputed | None:

@@ -8,10 +8,22 @@ from contextlib import suppress
 import numpy as np
 
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.standard import Sigmoid
+from svmviz.engine.kernels.sparse import to_csr
+from svmviz.engine.kernels.standard import Rbf, Sigmoid
 from svmviz.engine.runtime import code_cache, compilation
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve, start
+
+
+def _load_kernels() -> None:
+    """Each way of finding kernel values. Rows this far apart have theirs found a second time."""
+    table = 10 * np.eye(8)
+    rows, axis = to_csr(table), np.linspace(0, 1, 50)
+    for items in (table, rows):
+        Rbf(1.0).against(items)(items)
+    np.ones(8) @ rows @ (rows @ table) @ (rows @ np.ones(8))
+    Rbf(1.0).against(rows)(rows[:1])
+    Sigmoid(0.01, 0.0).grid(table[:1, :2], np.ones(1), axis, axis)
 
 
 def _load_for_tables() -> None:
@@ -35,7 +47,7 @@ def load() -> None:
     solve(examples, Settings(C=100.0))
     solve(examples, Settings(nu=0.9))
     _load_for_tables()
-    Sigmoid(0.01, 0.0).grid(items[:1], np.ones(1), items[:, 0], items[:, 1])
+    _load_kernels()
     start(examples, Settings(solver="platt"), stepwise=True)
     start(examples, Settings(kernel="linear", solver="interior-point"), stepwise=True).advance(1)
     ranked = TrainingSet(items, np.ones(1), np.ones(1), np.array([[0, 1]]))

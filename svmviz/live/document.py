@@ -108,7 +108,7 @@ class Document:
         """What the solver is busy with before its first solve, or nothing."""
         if self.can_solve or self.at_rest:
             return ""
-        if compilation.in_progress():
+        if compilation.is_compiling():
             limit = compilation.MAX_PLAIN_EXAMPLES
             return f"Compiling the solver, which happens once. More than {limit:,} examples must wait for it."
         return "Preparing the solver…"

@@ -1,18 +1,15 @@
 """Get the compiled solvers ready without holding up the window, and tell what can be solved meanwhile."""
 
-import threading
-
 from svmviz.engine.runtime import compilation
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs
 
-_loading = threading.Lock()
-_ready = threading.Event()
+_is_loaded = False
 
 
 def is_ready() -> bool:
-    """Whether all the compiled code is in this process."""
-    return _ready.is_set()
+    """Whether all the compiled code that there will be is in this process."""
+    return _is_loaded or not compilation.HAS_NUMBA
 
 
 def _is_small(scene: Scene) -> bool:
@@ -20,20 +17,19 @@ def _is_small(scene: Scene) -> bool:
 
 
 def can_solve(scene: Scene) -> bool:
-    """Whether a solve would start at once: on compiled code, or as plain Python while that is compiled."""
-    return (compilation.in_progress() and _is_small(scene)) or is_ready()
+    """Whether a solve would start at once: on compiled code, or as plain Python until that is loaded."""
+    return is_ready() or (compilation.is_plain() and _is_small(scene))
 
 
 def _load() -> None:
+    global _is_loaded
     from svmviz.engine import warmup
 
-    with _loading:  # another window may be at it
-        if not is_ready():
-            warmup.load()  # if the other process failed, this compiles here or raises the cause
-            _ready.set()
+    warmup.load()  # if the other process failed, this compiles here or raises the cause
+    _is_loaded = True
 
 
 def prepare() -> None:
-    """Load the compiled code. If it must be compiled first, return at once, and have it loaded afterwards."""
-    if not is_ready() and not compilation.ensure_started(afterwards=_load):
+    """Have the compiled code loaded on another thread. If this process already uses it, load it here."""
+    if not is_ready() and not compilation.request_compiled_code(_load) and not is_ready():
         _load()

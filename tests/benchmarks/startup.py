@@ -68,7 +68,7 @@ def run():
             )
         print(f"First boundary, empty over full: {first[1] / second[1]:.2f}")
         empty = fit()
-        wait = "from svmviz.engine.runtime import compilation as c; c.ensure_started(); c.use_compiled_code()"
+        wait = "from svmviz.engine.runtime import compilation; compilation.wait_if_large(10**6)"
         python("command", "-c", wait)
         full = fit()
         print(

@@ -17,8 +17,7 @@ def is_loaded_from_disk():
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    for module in (jit, code_cache):
-        monkeypatch.setattr(module, "folder", lambda: tmp_path)
+    monkeypatch.setattr(code_cache, "folder", lambda: tmp_path)
     return tmp_path
 
 

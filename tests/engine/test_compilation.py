@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from svmviz.engine import warmup
-from svmviz.engine.runtime import code_cache, compilation
+from svmviz.engine.runtime import background_compiler, code_cache, compilation
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
 from svmviz.live import jit_warmup
@@ -17,9 +17,11 @@ from tests.engine.solvers.problems import assert_certified, problem
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(code_cache, "folder", lambda: tmp_path)
-    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
-    for name, value in {"_decided": False, "_watcher": None, "_afterwards": set()}.items():
-        monkeypatch.setattr(compilation, name, value)
+    monkeypatch.setattr(code_cache, "was_ever_complete", code_cache.is_complete)
+    monkeypatch.setattr(jit_warmup, "_is_loaded", False)
+    monkeypatch.setattr(background_compiler, "COMPILER", background_compiler.BackgroundCompiler())
+    monkeypatch.setattr(compilation, "_compiler", None)
+    monkeypatch.setattr(compilation, "_plain_seconds_left", 60.0)
     yield tmp_path
     compilation.use_compiled_code()
 
@@ -35,7 +37,7 @@ def compilers(empty_cache, monkeypatch):
         )
         return started[-1]
 
-    monkeypatch.setattr(compilation, "_spawn", spawn)
+    monkeypatch.setattr(background_compiler, "_spawn", spawn)
     yield started
     for process in started:
         process.stdin.close()
@@ -44,7 +46,7 @@ def compilers(empty_cache, monkeypatch):
 def test_small_problems_do_not_wait_and_start_one_compiler(compilers, caplog):
     for C in (0.1, 1, 10):
         assert_certified(solve(problem(0, 20), Settings(C=C)))
-    assert len(compilers) == 1 and compilation.in_progress() and not caplog.text
+    assert len(compilers) == 1 and compilation.is_plain() and not caplog.text
 
 
 def test_a_large_problem_waits_and_says_why(compilers, caplog):
@@ -56,19 +58,19 @@ def test_a_large_problem_waits_and_says_why(compilers, caplog):
     assert "Waiting for the solver to be compiled" in caplog.text and not fits
     compilers[0].stdin.close()
     solver.join()
-    assert fits[0].status == "optimal" and not compilation.in_progress()
+    assert fits[0].status == "optimal" and not compilation.is_plain()
 
 
 def test_no_second_compiler_starts_beside_that_of_another_program(compilers):
     with code_cache.lock():
-        assert compilation.ensure_started() and not compilers
+        assert compilation.request_compiled_code() and not compilers
     compilation.use_compiled_code()
-    assert not compilation.in_progress()
+    assert not compilation.is_plain()
 
 
 def test_a_full_cache_needs_no_process(compilers):
     code_cache.mark_complete()
-    assert not compilation.ensure_started() and not compilers
+    assert not compilation.request_compiled_code() and not compilers
 
 
 def test_the_window_changes_over_only_once_the_code_is_loaded(compilers, monkeypatch):
@@ -76,7 +78,7 @@ def test_the_window_changes_over_only_once_the_code_is_loaded(compilers, monkeyp
     monkeypatch.setattr(warmup, "load", lambda: (loading.set(), go.wait(60)))
     jit_warmup.prepare()
     compilers[0].stdin.close()
-    assert loading.wait(60) and compilation.in_progress() and not jit_warmup.is_ready()
+    assert loading.wait(60) and compilation.is_plain() and not jit_warmup.is_ready()
     go.set()
     compilation.use_compiled_code()
     assert jit_warmup.is_ready()

@@ -26,7 +26,7 @@ def both(monkeypatch):
     def call(function):
         compiled = function()
         with monkeypatch.context() as patch:
-            patch.setattr(compilation, "in_progress", lambda: True)
+            patch.setattr(compilation, "is_plain", lambda: True)
             patch.setattr("numba.core.dispatcher.Dispatcher.__call__", lambda *_: pytest.fail("compiled"))
             return compiled, function()
 

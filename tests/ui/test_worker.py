@@ -27,7 +27,7 @@ def our_threads():
 
 def test_clicks_are_taken_while_the_solver_is_prepared(open_app, monkeypatch):
     go, prepare = threading.Event(), jit_warmup.prepare
-    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
+    monkeypatch.setattr(jit_warmup, "_is_loaded", False)
     monkeypatch.setattr(jit_warmup, "prepare", lambda *how: go.wait(60) and prepare(*how))
     app = open_app(settle=False)
     app.click((2.0, -1.0))
@@ -39,8 +39,9 @@ def test_clicks_are_taken_while_the_solver_is_prepared(open_app, monkeypatch):
 
 
 def test_while_it_compiles_a_small_scene_follows_a_drag_and_a_large_one_waits(open_app, monkeypatch):
-    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
-    monkeypatch.setattr(compilation, "in_progress", lambda: True)
+    monkeypatch.setattr(jit_warmup, "_is_loaded", False)
+    for name in ("is_plain", "is_compiling"):
+        monkeypatch.setattr(compilation, name, lambda: True)
     app = open_app()
     before = app.window.solution
     app.drag(tuple(app.document.scene.points.items[0]), (0.5, 0.5))
@@ -56,14 +57,15 @@ def test_while_it_compiles_a_small_scene_follows_a_drag_and_a_large_one_waits(op
     app.settle()
     assert len(app.window.solution.alpha) == 30 and not jit_warmup.is_ready()
     app.command("redo")
-    monkeypatch.setattr(compilation, "in_progress", lambda: False)
+    for name in ("is_plain", "is_compiling"):
+        monkeypatch.setattr(compilation, name, lambda: False)
     app.settle()
     assert len(app.window.solution.alpha) == 1200 and "Compiling" not in app.window.banner.label.text()
 
 
 def test_a_lesson_can_be_read_before_anything_is_solved(open_app, monkeypatch):
     go, prepare = threading.Event(), jit_warmup.prepare
-    monkeypatch.setattr(jit_warmup, "_ready", threading.Event())
+    monkeypatch.setattr(jit_warmup, "_is_loaded", False)
     monkeypatch.setattr(jit_warmup, "prepare", lambda: go.wait(60) and prepare())
     panel = panel_of(open_app(settle=False).window)
     panel.player.begin(finish(course.find_lesson("11")))

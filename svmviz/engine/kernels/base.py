@@ -3,28 +3,29 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
-from svmviz.engine.kernels.gram import Gram, SummedGram
-from svmviz.engine.kernels.sparse import Sparse
+from svmviz.engine.kernels.gram import Gram, SparseGram
+from svmviz.engine.kernels.sparse import Sparse, is_sparse, to_csr
 from svmviz.engine.runtime.slices import SLICE, Sliced, spans
+from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
-if TYPE_CHECKING:
-    from svmviz.engine.settings import Settings
-
 BLOCK_VALUES = 1 << 16  # kernel values held at once: they stay in the processor's cache
+_BLOCK_WIDTH = 512  # items in a block of a sum
+
+Evaluator = Callable[[Any], Floats]  # from m items to their kernel values with n fixed ones, shaped (m, n)
 
 
 def whole_power(base: Floats, exponent: int) -> Floats:
-    """In a new array. Repeated squaring is many times faster than numpy's general power."""
-    power = base.copy()
+    """By repeated squaring, which is many times faster than numpy's power. The first power is `base`."""
+    power = base
     for bit in f"{exponent:b}"[1:]:
-        power *= power
+        power = np.square(power, out=None if power is base else power)
         if bit == "1":
             power *= base
     return power
@@ -53,9 +54,14 @@ class Kernel(ABC):
     def diagonal(self, items: Items) -> Floats:
         """K of each item with itself."""
 
-    def of_products(self, products: Floats, left_squares: Floats, right_squares: Floats) -> Floats:
-        """`matrix`, given each xᵀz, ‖x‖² and ‖z‖². Only a kernel that depends on no more overrides it."""
-        raise NotImplementedError
+    def against(self, right: Items) -> Evaluator:
+        """`matrix` for any items on the left, with the work that only `right` needs done once."""
+        return partial(self.matrix, right=right)
+
+    @property
+    def takes_sparse_rows(self) -> bool:
+        """Whether `matrix`, `against` and `diagonal` take `Sparse` tables in place of items."""
+        return False
 
     @property
     def separates(self) -> bool:
@@ -73,7 +79,7 @@ class Kernel(ABC):
         return name
 
     @classmethod
-    def why_no_explicit_map(cls, settings: "Settings") -> str:
+    def why_no_explicit_map(cls, settings: Settings) -> str:
         """The end of a sentence that says why φ(x) cannot be listed. Empty where it can."""
         return "" if cls.is_linear else "so the kernel must be linear or poly"
 
@@ -96,7 +102,9 @@ class Kernel(ABC):
 
     def gram(self, items: Items) -> Gram:
         """The Gram matrix of these items, which must be C-ordered and stay unchanged."""
-        return Gram(self, items) if items.dtype == object else SummedGram(self, items)
+        if items.ndim == 2 and is_sparse(items) and self.takes_sparse_rows:
+            return SparseGram(self, items, to_csr(items), self)
+        return Gram(self, items)
 
     def sparse_features(self, items: Items) -> Sparse | None:
         """φ of each item as a row, where that is finite, mostly zeros and quicker to use than the kernel."""
@@ -124,18 +132,15 @@ class Kernel(ABC):
 
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         """Σ cᵢ K(centreᵢ, x) for each item x."""
-        total = np.zeros(len(items))
-        rows = max(1, BLOCK_VALUES // max(1, len(items)))
-        for first in range(0, len(centres), rows):
-            total += coefficients[first : first + rows] @ self.matrix(centres[first : first + rows], items)
+        if len(centres) * len(items) <= BLOCK_VALUES:
+            return coefficients @ self.matrix(centres, items)
+        total, width = np.zeros(len(items)), len(items) if items.dtype == object else _BLOCK_WIDTH
+        height = 1 + BLOCK_VALUES // min(width, len(items))
+        for left in range(0, len(items), width):
+            against, part = self.against(items[left : left + width]), total[left : left + width]
+            for top in range(0, len(centres), height):
+                part += coefficients[top : top + height] @ against(centres[top : top + height])
         return total
-
-    def matvecs(self, centres: Items, coefficients: Sparse) -> Callable[[Items], Floats]:
-        """What gives `matvec` for each row of coefficients, with each kernel value found once."""
-        return partial(self._matvecs, centres, coefficients)
-
-    def _matvecs(self, centres: Items, coefficients: Sparse, items: Items) -> Floats:
-        return coefficients @ self.matrix(centres, items)
 
     def grid(self, centres: Floats, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
         """`matvec` at every (x, y), shaped (len(ys), len(xs))."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.runtime.jit import jit, plain_version_of
 
 _ELLIPSES = np.geomspace(0.05, 20, 48)  # log radii of the Bernstein ellipses on which the error is bounded
 _DIGITS = 38.0  # the error allowed is e to the minus this, below the rounding of float64
@@ -34,12 +35,27 @@ def nodes(count: int) -> tuple[Floats, Floats]:
 
 
 def basis(places: Floats, count: int) -> Floats:
-    """A row for each Chebyshev polynomial, a column for each place in [−1, 1]."""
-    from svmviz.engine.kernels.loops import chebyshev_rows
+    """The first Chebyshev polynomials at n places in [−1, 1], shaped (count, n)."""
+    return _basis(np.array(places), count)
 
+
+@jit(fastmath={"contract"})
+def _basis(places: Floats, count: int) -> Floats:
     rows = np.empty((count, len(places)))
-    chebyshev_rows(np.array(places), rows)
+    for degree in range(count):
+        row, last, before = rows[degree], rows[max(degree - 1, 0)], rows[max(degree - 2, 0)]
+        if degree < 2:
+            for k in range(len(places)):
+                row[k] = places[k] if degree else 1.0
+        else:
+            for k in range(len(places)):
+                row[k] = 2.0 * places[k] * last[k] - before[k]
     return rows
+
+
+@plain_version_of(_basis)
+def _plain_basis(places: Floats, count: int) -> Floats:
+    return np.polynomial.chebyshev.chebvander(places, count - 1).T
 
 
 def span(values: Floats) -> tuple[float, float]:

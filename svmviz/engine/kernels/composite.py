@@ -3,13 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import formula
-from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel, whole_power
+from svmviz.engine.kernels.base import BLOCK_VALUES, Evaluator, Kernel, whole_power
 from svmviz.engine.kernels.sparse import Sparse
 from svmviz.engine.kernels.syntax import Node
 from svmviz.errors import InputError
@@ -30,7 +31,7 @@ class One(Kernel):
     """The constant kernel, whose feature map is φ(x) = 1."""
 
     text = "1"
-    is_psd = True
+    is_psd = takes_sparse_rows = True
 
     def code(self) -> str:
         return "np.ones((len(A), len(B)))"
@@ -40,6 +41,9 @@ class One(Kernel):
 
     def diagonal(self, items: Items) -> Floats:
         return np.ones(len(items))
+
+    def effort(self, centres: Items, items: Items) -> float:
+        return 0.5 * len(centres) * len(items)
 
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         return np.full(len(items), float(coefficients.sum()))
@@ -53,6 +57,16 @@ class _Pointwise(Kernel):
 
     def matrix(self, left: Items, right: Items) -> Floats:
         return self.combine(lambda part: part.matrix(left, right))
+
+    def against(self, right: Items) -> Evaluator:
+        return partial(self._block, {part: part.against(right) for part in self.parts})
+
+    def _block(self, evaluators: dict[Kernel, Evaluator], left: Items) -> Floats:
+        return self.combine(lambda part: evaluators[part](left))
+
+    @property
+    def takes_sparse_rows(self) -> bool:
+        return all(part.takes_sparse_rows for part in self.parts)
 
     def diagonal(self, items: Items) -> Floats:
         return self.combine(lambda part: np.array(part.diagonal(items)))
@@ -233,9 +247,15 @@ class _Rescaled(_Wrapper):
     def g(self, items: Items) -> Floats: ...
 
     def matrix(self, left: Items, right: Items) -> Floats:
-        values = self.inner.matrix(left, right)
+        return self._block(partial(self.inner.matrix, right=right), self.g(right), left)
+
+    def against(self, right: Items) -> Evaluator:
+        return partial(self._block, self.inner.against(right), self.g(right))
+
+    def _block(self, inner: Evaluator, right_factors: Floats, left: Items) -> Floats:
+        values = inner(left)
         values *= self.g(left)[:, None]
-        values *= self.g(right)
+        values *= right_factors
         return values
 
     def diagonal(self, items: Items) -> Floats:
@@ -273,7 +293,13 @@ class Normalized(_Rescaled):
 
     def sparse_features(self, items: Items) -> Sparse | None:
         features = self.inner.sparse_features(items)
-        return None if features is None else features.multiply(self.g(items)[:, None]).tocsr()
+        if features is None:
+            return None
+        return features.with_values(features.values * self.g(items)[features.rows()])
+
+    @property
+    def takes_sparse_rows(self) -> bool:
+        return self.inner.takes_sparse_rows
 
     def g(self, items: Items) -> Floats:
         return self._inverse_roots(self.inner.diagonal(items))
@@ -335,6 +361,10 @@ class Finite(_Wrapper, _Distributive):
 
     def sparse_features(self, items: Items) -> Sparse | None:
         return self.inner.sparse_features(items)
+
+    def against(self, right: Items) -> Evaluator:
+        with np.errstate(all="ignore"):
+            return super().against(right)
 
     def combine(self, evaluate: Evaluate) -> Floats:
         with np.errstate(all="ignore"):

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.indexed import Index
-from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
+from svmviz.engine.kernels.sparse import Sparse, SparseProducts
 from svmviz.errors import InputError
 
 MAX_ENTRIES = 10_000_000
@@ -21,10 +21,9 @@ class CountIndex(Index):
     def __init__(self, counts: Iterable[Mapping[Any, int]]) -> None:
         self._column_of: dict[Hashable, int] = {}
         features = self._sparse(counts, learn=True)
-        self._weighted = features.copy()
         self._weights = np.fromiter(map(self.weight, self._column_of), float)
-        self._weighted.data *= self._weights[features.indices]
-        self.diagonal = np.asarray(self._weighted.multiply(features).sum(axis=1), float)
+        self._weighted = features.with_values(features.values * self._weights[features.columns])
+        self.diagonal = features.with_values(features.values**2) @ self._weights
         self._products = SparseProducts(features)
         self.size = 16 * features.nnz + self._products.size + 400 * len(self._column_of)
 
@@ -35,9 +34,7 @@ class CountIndex(Index):
     def weighted_counts(self, item: Any) -> Mapping[Any, int]:
         """Weight times count for the pieces of any item. Those that no member has may be left out."""
 
-    def _sparse(self, rows: Iterable[Mapping[Any, int]], learn: bool) -> Any:
-        from scipy.sparse import csr_array
-
+    def _sparse(self, rows: Iterable[Mapping[Any, int]], learn: bool) -> Sparse:
         column_of, columns, values, ends = self._column_of, array("i"), array("d"), array("i", [0])
         for row in rows:
             if learn:
@@ -52,16 +49,15 @@ class CountIndex(Index):
                     f"These items have over {MAX_ENTRIES:,} pieces to count: use fewer or smaller ones."
                 )
             ends.append(len(columns))
-        parts = (np.array(values), np.array(columns), np.array(ends))
-        return csr_array(parts, shape=(len(ends) - 1, len(column_of)))
+        return Sparse.of(ends, columns, values, len(column_of))
 
     def sparse_features(self, rows: Ints) -> Sparse | None:
         features = self._weighted[rows]
-        features.data /= np.sqrt(self._weights)[features.indices]
-        return features if features.nnz else None
+        roots = np.sqrt(self._weights)[features.columns]
+        return features.with_values(features.values / roots) if features.nnz else None
 
     def among(self, rows: Ints) -> Floats:
-        return self._products.of(parts(self._weighted[rows]))
+        return self._products(self._weighted[rows])
 
     def against(self, items: list[Any]) -> Floats:
-        return self._products.of(parts(self._sparse(map(self.weighted_counts, items), learn=False)))
+        return self._products(self._sparse(map(self.weighted_counts, items), learn=False))

@@ -9,8 +9,9 @@ from types import MappingProxyType
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints, read_only
 from svmviz.engine.data.items import Image
+from svmviz.engine.kernels import loops
 from svmviz.engine.kernels.indexed import Index, IndexedKernel
 from svmviz.engine.kernels.registry import Argument, register
 from svmviz.engine.ranges import Integer
@@ -58,19 +59,17 @@ class _HistogramIndex(Index):
     def __init__(self, kernel: Pyramid, members: list[Image]) -> None:
         histograms = np.array([kernel.histograms(image) for image in members])
         self._kernel, self._used = kernel, histograms.any(axis=0)
-        self._histograms = np.ascontiguousarray(histograms[:, self._used])
-        self.diagonal = self._histograms.sum(axis=1)
-        self.size = self._histograms.nbytes + sum(len(image.rgb) for image in members)
+        self._columns = np.ascontiguousarray(histograms[:, self._used].T)  # (bins, members)
+        self.diagonal = self._columns.sum(axis=0)
+        self.size = self._columns.nbytes + sum(len(image.rgb) for image in members)
 
     def _intersections(self, histograms: Floats) -> Floats:
-        from scipy.spatial.distance import cdist
-
-        # min(a, b) = (a + b − |a − b|) / 2, and scipy has a fast loop for the last term.
-        distances = cdist(histograms, self._histograms, "cityblock")
+        """min(a, b) = (a + b − |a − b|) / 2, summed over the bins."""
+        distances = loops.distances(loops.ABSOLUTE, read_only(histograms), self._columns)
         return np.maximum(histograms.sum(axis=1)[:, None] + self.diagonal - distances, 0) / 2
 
     def among(self, rows: Ints) -> Floats:
-        return self._intersections(self._histograms[rows])
+        return self._intersections(self._columns[:, rows].T)
 
     def against(self, items: list[Image]) -> Floats:
         return self._intersections(np.array([self._kernel.histograms(image)[self._used] for image in items]))

@@ -4,7 +4,6 @@ Solvers ask for blocks of the same items again and again. An index of a set serv
 compares any other item with its members.
 """
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Any
@@ -87,15 +86,14 @@ class _CachedIndex:
         return values
 
 
-_cache: list[_CachedIndex] = []  # the most recently used first
-_lock = threading.Lock()
+# The most recently used first. If two threads replace it at once, an index is lost and made again.
+_cache: list[_CachedIndex] = []
 
 
 def _index_of(kernel: "IndexedKernel", items: Items) -> tuple[_CachedIndex, Ints]:
     """An index that holds all these items, and their rows in it."""
     keys = _keys(items)
-    with _lock:
-        candidates = [cached for cached in _cache if cached.kernel == kernel]
+    candidates = [cached for cached in tuple(_cache) if cached.kernel == kernel]
     # The largest is the likeliest to hold the other side of the block too.
     for cached in sorted(candidates, key=lambda cached: -len(cached.members)):
         if (rows := cached.rows(keys)) is not None:
@@ -103,10 +101,10 @@ def _index_of(kernel: "IndexedKernel", items: Items) -> tuple[_CachedIndex, Ints
     else:
         cached = _CachedIndex(kernel, items)
         rows = np.array([cached.row_of[key] for key in keys])
-    with _lock:
-        _cache[:] = [cached, *(other for other in _cache if other is not cached)][:MAX_INDEXES]
-        while len(_cache) > 1 and sum(other.size for other in _cache) > MAX_BYTES:
-            _cache.pop()
+    kept = [cached, *(other for other in tuple(_cache) if other is not cached)][:MAX_INDEXES]
+    while len(kept) > 1 and sum(other.size for other in kept) > MAX_BYTES:
+        kept.pop()
+    _cache[:] = kept
     return cached, rows
 
 

@@ -1,4 +1,8 @@
-"""Compiled loops for kernel values. Every array is C-ordered, and writable unless it is said to be not."""
+"""Compiled loops for kernel values, each with the numpy code that takes its place without numba.
+
+exp(−γ·distance) is found in two ways: `decay_of_differences` subtracts the coordinates, and
+`decay_of_products` starts from a matrix product. Every array is C-ordered.
+"""
 
 import math
 from typing import Any
@@ -8,15 +12,20 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.jit import jit, plain_version_of
 
-SQUARED, ABSOLUTE, PRODUCT = 0, 1, 2  # what is summed over the coordinates
-_TILE = 512  # items at a time: their coordinates stay in the fastest cache
-MAX_EXPONENT = 8.0  # up to this γ‖x‖², rounding in ‖x‖² + ‖z‖² − 2xᵀz hardly shows in the kernel
+SQUARED, ABSOLUTE = 0, 1  # what a distance sums over the coordinates
+_TILE = 512  # items at a time: their coordinates stay in the processor's cache
+_MAX_EXPONENT = 8.0  # up to this γ‖x‖², rounding in ‖x‖² + ‖z‖² − 2xᵀz hardly shows in the kernel
+_HOPELESS_EXPONENT = 1e12  # from this γ‖x‖² on, that sum cannot even tell which points are near
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low bits
+_PLAIN_BLOCK = 1 << 16  # values that the numpy versions work on at a time
 
 
 @jit(fastmath={"contract"})
 def exp_less(x: float, less: float) -> float:
-    """exp(x) − less for x ≤ 0, as exact as expm1 when less is 1. With no call in it, loops vectorise."""
+    """exp(x) − less for x ≤ 0, as exact as expm1 when less is 1. With no call in it, loops vectorise.
+
+    It writes x = n·ln 2 + r (Cody and Waite, 1980), and sums 13 terms of the Taylor series of exp(r).
+    """
     clipped = x if x > -700.0 else -700.0
     rounded = clipped * 1.4426950408889634 + _ROUNDER
     twos = rounded - _ROUNDER
@@ -34,124 +43,97 @@ def exp_less(x: float, less: float) -> float:
 
 @plain_version_of(exp_less)
 def _plain_exp_less(x: Any, less: float) -> Any:
-    return np.expm1(x) + (1.0 - less) if less else np.exp(x)
+    return np.expm1(x) if less else np.exp(x)
 
 
 @jit(fastmath={"contract"})
-def kernel_row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floats, out: Floats) -> None:
-    """One centre against the columns of the tile: exp(−γ·sum) − shift, or tanh(γ·sum + shift)."""
-    count = len(out)
-    for k in range(count):
-        out[k] = 0.0
-    grouped = len(centre) // 4 * 4 if kind == SQUARED else 0
+def _add_distances(kind: int, point: Floats, columns: Floats, first: int, out: Floats) -> None:
+    """Add to `out` (k,) the distances from `point` (d,) to the k columns of (d, n) from the `first` on."""
+    count, grouped = len(out), len(point) // 4 * 4
     for axis in range(0, grouped, 4):  # four axes in one pass take half the time of four passes
-        a, b, c, d = centre[axis], centre[axis + 1], centre[axis + 2], centre[axis + 3]
-        first, second, third, fourth = tile[axis], tile[axis + 1], tile[axis + 2], tile[axis + 3]
+        a, b, c, d = point[axis], point[axis + 1], point[axis + 2], point[axis + 3]
+        one, two = columns[axis][first:], columns[axis + 1][first:]
+        three, four = columns[axis + 2][first:], columns[axis + 3][first:]
         for k in range(count):
-            p, q, r, s = first[k] - a, second[k] - b, third[k] - c, fourth[k] - d
-            out[k] = out[k] + p * p + q * q + r * r + s * s
-    for axis in range(grouped, len(centre)):
-        at, along = centre[axis], tile[axis]
-        if kind == SQUARED:
-            for k in range(count):
-                out[k] += (along[k] - at) * (along[k] - at)
-        elif kind == ABSOLUTE:
-            for k in range(count):
-                out[k] += abs(along[k] - at)
-        else:
-            for k in range(count):
-                out[k] += along[k] * at
-    if kind == PRODUCT:
+            p, q, r, s = one[k] - a, two[k] - b, three[k] - c, four[k] - d
+            out[k] += p * p + q * q + r * r + s * s if kind == SQUARED else abs(p) + abs(q) + abs(r) + abs(s)
+    for axis in range(grouped, len(point)):
+        a, one = point[axis], columns[axis][first:]
         for k in range(count):
-            x = gamma * out[k] + shift
-            drop = exp_less(-2.0 * abs(x), 1.0)
-            out[k] = (-drop if x > 0 else drop) / (2.0 + drop) + 0.0 * x  # an overflow must show, as NaN
-    else:
-        for k in range(count):
-            out[k] = exp_less(-gamma * out[k], shift)
+            p = one[k] - a
+            out[k] += p * p if kind == SQUARED else abs(p)
 
 
-@plain_version_of(kernel_row)
-def _plain_row(kind: int, gamma: float, shift: float, centre: Floats, tile: Floats, out: Floats) -> None:
-    if kind == PRODUCT:
-        x = gamma * (centre @ tile[:, : len(out)]) + shift
-        out[:] = np.tanh(x) + 0.0 * x
-    else:
-        distances = np.abs(tile[:, : len(out)] - centre[:, None]) ** (2 if kind == SQUARED else 1)
-        out[:] = _plain_exp_less(-gamma * distances.sum(axis=0), shift)
+@jit()
+def distances(kind: int, left: Floats, columns: Floats) -> Floats:
+    """Σ (x − z)² or Σ |x − z|, shaped (m, n), between the rows of (m, d) and the columns of (d, n)."""
+    out = np.zeros((len(left), columns.shape[1]))
+    for first in range(0, columns.shape[1], _TILE):
+        for i in range(len(left)):
+            _add_distances(kind, left[i], columns, first, out[i][first : first + _TILE])
+    return out
+
+
+@plain_version_of(distances)
+def _plain_distances(kind: int, left: Floats, columns: Floats) -> Floats:
+    out = np.empty((len(left), columns.shape[1]))
+    step = 1 + _PLAIN_BLOCK // max(1, columns.size)
+    for first in range(0, len(left), step):
+        differences = left[first : first + step, :, None] - columns
+        terms = (np.square if kind == SQUARED else np.abs)(differences, out=differences)
+        terms.sum(axis=1, out=out[first : first + step])
+    return out
 
 
 @jit(fastmath={"contract"})
-def evaluate(
-    kind: int, gamma: float, shift: float, centres: Floats, coefficients: Floats, items: Floats, out: Floats
-) -> None:
-    """Fill `out` with the matrix or, given coefficients, add their weighted sum to its one row."""
-    tile = np.empty((items.shape[1], min(_TILE, len(items))))
-    scratch = np.empty(_TILE)
-    for first in range(0, len(items), _TILE):
-        count = min(_TILE, len(items) - first)
-        for k in range(count):
-            for axis in range(items.shape[1]):
-                tile[axis, k] = items[first + k, axis]
-        for i in range(len(centres)):
-            row = scratch[:count] if len(coefficients) else out[i][first : first + count]
-            kernel_row(kind, gamma, shift, centres[i], tile, row)
-            if len(coefficients):
-                total, coefficient = out[0][first : first + count], coefficients[i]
-                for k in range(count):
-                    total[k] += coefficient * row[k]
+def decay_of_differences(kind: int, gamma: float, less: float, left: Floats, columns: Floats) -> Floats:
+    """exp(−γ·distance) − less, for the `distances` of these rows and columns."""
+    block = distances(kind, left, columns)
+    for i in range(len(block)):
+        row = block[i]
+        for k in range(len(row)):
+            row[k] = exp_less(-gamma * row[k], less)
+    return block
 
 
-@plain_version_of(evaluate)
-def _plain_evaluate(
-    kind: int, gamma: float, shift: float, centres: Floats, coefficients: Floats, items: Floats, out: Floats
-) -> None:
-    tile, scratch = items.T.copy(), np.empty(len(items))
-    for i, centre in enumerate(centres):
-        _plain_row(kind, gamma, shift, centre, tile, scratch if len(coefficients) else out[i])
-        if len(coefficients):
-            out[0] += coefficients[i] * scratch
+@plain_version_of(decay_of_differences)
+def _plain_differences(kind: int, gamma: float, less: float, left: Floats, columns: Floats) -> Floats:
+    return _plain_exp_less(-gamma * _plain_distances(kind, left, columns), less)
 
 
 @jit(fastmath={"contract"})
-def chebyshev_rows(places: Floats, rows: Floats) -> None:
-    for degree in range(len(rows)):
-        row, last, before = rows[degree], rows[max(degree - 1, 0)], rows[max(degree - 2, 0)]
-        if degree < 2:
-            for k in range(len(places)):
-                row[k] = places[k] if degree else 1.0
-        else:
-            for k in range(len(places)):
-                row[k] = 2.0 * places[k] * last[k] - before[k]
+def decay_of_products(
+    gamma: float, less: float, left_squares: Floats, right_squares: Floats, block: Floats
+) -> bool:
+    """Turn the products xᵀz in `block` (m, n) into exp(−γ‖x − z‖²) − less, given ‖x‖² (m,) and ‖z‖² (n,).
 
-
-@jit(fastmath={"contract"})
-def decay(
-    products: Floats,
-    gamma: float,
-    left_lengths: Floats,
-    right_lengths: Floats,
-    left: Floats,
-    rows: Ints,
-    right: Floats,
-    columns: Ints,
-) -> None:
-    """Turn the dot products of left[rows] and right[columns] into exp(−γ‖x − z‖²) − 1.
-
-    `left` and `right` are `read_only`.
-    The squared lengths are measured from the same origin as the products. Their rounding moves K by about
-    γ‖x‖²·K·ε, so where that is large, ‖x − z‖² is found by subtracting the coordinates.
+    Rounding moves K by about γ‖x‖²·K·ε. Where that is too much, it writes NaN and returns True. The caller
+    must then find those values by subtracting the coordinates.
     """
-    for i in range(len(rows)):
-        row, own = products[i], left_lengths[i]
-        for k in range(len(columns)):
-            exponent = gamma * (2.0 * row[k] - own - right_lengths[k])
-            row[k] = exp_less(exponent if exponent < 0 else 0.0, 1.0)
-        if not gamma * own <= MAX_EXPONENT:
-            near = MAX_EXPONENT / (gamma * own) - 1.0 if gamma * own < 1e12 else -math.inf
-            for k in range(len(columns)):
-                if row[k] > near:
-                    row[k] = exp_less(-gamma * _squared_distance(left[rows[i]], right[columns[k]]), 1.0)
+    has_gaps = False
+    for i in range(len(block)):
+        row, own = block[i], left_squares[i]
+        for k in range(len(row)):
+            exponent = gamma * (2.0 * row[k] - (own + right_squares[k]))
+            row[k] = exp_less(0.0 if exponent > 0 else exponent, less)
+        if not gamma * own <= _MAX_EXPONENT:
+            limit = _MAX_EXPONENT / (gamma * own) - less if gamma * own < _HOPELESS_EXPONENT else -math.inf
+            for k in range(len(row)):
+                has_gaps |= row[k] > limit
+                row[k] = math.nan if row[k] > limit else row[k]
+    return has_gaps
+
+
+@plain_version_of(decay_of_products)
+def _plain_products(
+    gamma: float, less: float, left_squares: Floats, right_squares: Floats, block: Floats
+) -> bool:
+    exponents, sizes = gamma * (2 * block - (left_squares[:, None] + right_squares)), gamma * left_squares
+    block[:] = _plain_exp_less(np.minimum(exponents, 0.0), less)
+    limits = np.where(sizes < _HOPELESS_EXPONENT, _MAX_EXPONENT / sizes - less, -math.inf)
+    gaps = ~(block <= limits[:, None])
+    block[gaps] = math.nan
+    return bool(gaps.any())
 
 
 @jit(fastmath={"contract", "reassoc"})
@@ -163,45 +145,35 @@ def _squared_distance(one: Floats, other: Floats) -> float:
     return total
 
 
-@jit(fastmath={"contract"})
-def sparse_products(
-    row_starts: Ints,
-    row_columns: Any,
-    row_values: Floats,
-    column_starts: Ints,
-    column_rows: Any,
-    column_values: Floats,
-    dense_place: Ints,
-    common: Floats,
-    products: Floats,
-) -> None:
-    """Add a CSR matrix times the transpose of a CSC matrix to `products`.
-
-    A column with a `dense_place` is left out, and its entries are written there in `common`.
-    """
-    for i in range(len(products)):
-        row = products[i]
-        for entry in range(row_starts[i], row_starts[i + 1]):
-            column, value = row_columns[entry], row_values[entry]
-            if dense_place[column] >= 0:
-                common[i, dense_place[column]] = value
-            else:
-                first, end = column_starts[column], column_starts[column + 1]
-                others, values = column_rows[first:end], column_values[first:end]
-                for k in range(len(others)):
-                    row[others[k]] += value * values[k]
-
-
 @jit()
-def compress_rows(items: Floats, ends: Any, columns: Any, values: Floats) -> int:
-    """List and count the non-zero values of `read_only` items. `ends` goes on from its first entry."""
-    found = np.uint64(0)
-    for i in range(len(items)):
-        for k in range(items.shape[1]):
-            columns[found], values[found] = k, items[i, k]  # kept only if counted, which needs no branch
-            found += np.uint64(items[i, k] != 0)
-        ends[i + 1] = ends[0] + np.int64(found)
-    return int(found)
+def fill_gaps(gamma: float, less: float, left: Floats, right: Floats, block: Floats) -> None:
+    """Replace each NaN in `block` (m, n) by exp(−γ‖x − z‖²) − less, for the rows of (m, d) and (n, d)."""
+    for i in range(len(left)):
+        for k in range(len(right)):
+            if math.isnan(block[i, k]):
+                block[i, k] = exp_less(-gamma * _squared_distance(left[i], right[k]), less)
+
+
+@plain_version_of(fill_gaps)
+def _plain_fill_gaps(gamma: float, less: float, left: Floats, right: Floats, block: Floats) -> None:
+    for point, row in zip(left, block, strict=True):
+        gaps = np.isnan(row)
+        row[gaps] = _plain_exp_less(-gamma * np.square(right[gaps] - point).sum(axis=1), less)
+
+
+@jit(fastmath={"contract"})
+def apply_tanh(gamma: float, coef0: float, values: Floats) -> None:
+    """Replace each of the values (n,) by tanh(γ·value + coef0). An overflow must show, so it gives NaN."""
+    for k in range(len(values)):
+        x = gamma * values[k] + coef0
+        drop = exp_less(-2.0 * abs(x), 1.0)
+        values[k] = (-drop if x > 0 else drop) / (2.0 + drop) + 0.0 * x
+
+
+@plain_version_of(apply_tanh)
+def _plain_tanh(gamma: float, coef0: float, values: Floats) -> None:
+    x = gamma * values + coef0
+    values[:] = np.tanh(x) + 0.0 * x
 
 
 @jit()
@@ -212,6 +184,12 @@ def gather(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
             source, target = matrix[rows[a]], out[a]
             for k in range(len(columns)):
                 target[k] = source[np.uint64(columns[k])]
+
+
+@plain_version_of(gather)
+def _plain_gather(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
+    (present,) = (rows >= 0).nonzero()
+    out[present, : len(columns)] = matrix[rows[present, None], columns]
 
 
 @jit(fastmath={"contract"})
@@ -228,3 +206,8 @@ def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None
         one, p = matrix[rows[a]], weights[a]
         for k in range(len(total)):
             total[k] += p * one[k]
+
+
+@plain_version_of(add_rows)
+def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
+    total += weights[: len(rows)] @ matrix[rows, : len(total)]

@@ -10,6 +10,8 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.gram import Gram
+from svmviz.engine.runtime.slices import Sliced
 
 NAME = "precomputed"
 _MAX_PSD_CHECK = 2000  # points; of a larger matrix, an evenly spread sample is tested
@@ -74,13 +76,39 @@ class GramMatrix(Precomputed):
         return True
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
-        """The items on the left must be training items."""
+        """The items on one side must be training items."""
+        if left.shape[1] > 1:
+            return left.take(indices(right), axis=1)
         if right.shape[1] > 1:
             return right.T[indices(left)]
-        return self.values.take(len(self.values) * indices(left)[:, None] + indices(right))
+        return self.values[indices(left)[:, None], indices(right)]
+
+    def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
+        if items.shape[1] > 1:
+            return items @ np.bincount(indices(centres), coefficients, self.count)
+        return super().matvec(centres, coefficients, items)
+
+    def gram(self, items: Floats) -> Gram:
+        return _StoredGram(self, items)
 
     def diagonal(self, items: Floats) -> Floats:
         return self.values.diagonal()[indices(items)]
 
     def effort(self, centres: Floats, items: Floats) -> float:
         return 3.0 * len(centres) * len(items)
+
+
+class _StoredGram(Gram):
+    """Of some of the training items of a `GramMatrix`."""
+
+    def __init__(self, kernel: GramMatrix, items: Floats) -> None:
+        super().__init__(kernel, items)
+        self._values, self._members, self.computes_whole_rows = kernel.values, indices(items), True
+
+    def _whole_rows(self, rows: Ints | slice) -> Floats:
+        return self._values[self._members[rows]].take(self._members, axis=1)
+
+    def iter_matrix(self) -> Sliced[Floats]:
+        if np.array_equal(self._members, np.arange(len(self._values))):
+            return np.require(self._values, float, ["C", "W"])
+        return (yield from super().iter_matrix())

@@ -1,14 +1,17 @@
 """The forms of the decision function f that the solvers return."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
-from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.base import Evaluator, Kernel
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.runtime.slices import spans
+
+_FEW_ITEMS = 32  # up to here, preparing the centres takes longer than the kernel values
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +34,13 @@ class Expansion:
     coefficients: Floats
     b: float
 
+    @cached_property
+    def _against_centres(self) -> Evaluator:
+        return self.kernel.against(self.centres)
+
     def __call__(self, items: Items) -> Floats:
+        if 0 < len(items) <= _FEW_ITEMS and len(self.centres):
+            return self._against_centres(items) @ self.coefficients + self.b
         return self.kernel.matvec(self.centres, self.coefficients, items) + self.b
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:

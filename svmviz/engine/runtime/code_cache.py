@@ -1,10 +1,12 @@
 """Where compiled code is kept.
 
 numba notices a change only in the file of the function itself, not in that of a callee. So the folder is
-named after the text of every engine file that has compiled code.
+named after the text of every engine file that has compiled code, and the versions of Python and numba. It
+has a folder for each kind of processor. Nothing here imports numba.
 """
 
 import hashlib
+import os
 import re
 import shutil
 import sys
@@ -12,7 +14,7 @@ import tempfile
 import time
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,18 +25,41 @@ if TYPE_CHECKING:
 
 _KEPT_DAYS = 14
 _MARKER = "compiled"
+_TARGET_VARIABLES = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX")
+
+
+def _name(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+def _version_text(package: str) -> bytes:
+    """Reading this file is many times quicker than `importlib.metadata`."""
+    spec = find_spec(package)
+    return Path(spec.origin).with_name("_version.py").read_bytes() if spec and spec.origin else b""
+
+
+@cache
+def _version_folder() -> Path:
+    engine = Path(__file__).resolve().parents[1]
+    sources = (path.read_bytes() for path in sorted(engine.rglob("*.py")))
+    versions = f"{engine} {sys.version}".encode(), _version_text("numba"), _version_text("llvmlite")
+    return cache_folder() / _name(*versions, *(source for source in sources if b"@jit(" in source))
+
+
+def _processor() -> str:
+    """All that numba's own key says of the processor."""
+    from llvmlite import binding
+
+    described = [binding.get_process_triple(), binding.get_host_cpu_name()]
+    with suppress(RuntimeError):  # LLVM cannot list the features of every processor
+        described.append(binding.get_host_cpu_features().flatten())
+    return repr([*described, *map(os.environ.get, _TARGET_VARIABLES)])
 
 
 @cache
 def folder() -> Path | None:
     """None when nothing can be written: the code is then compiled anew by each process."""
-    engine = Path(__file__).resolve().parents[1]
-    digest = hashlib.sha256(f"{engine} {sys.version} {version('numba')}".encode())
-    for path in sorted(engine.rglob("*.py")):
-        source = path.read_bytes()
-        if b"jit(" in source:
-            digest.update(source)
-    place = cache_folder() / digest.hexdigest()[:16]
+    place = _version_folder() / _name(_processor().encode())
     try:
         place.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=place).close()
@@ -57,12 +82,17 @@ def mark_complete() -> None:
 
 
 def is_complete() -> bool:
-    """Whether all the code is on disk, with no file lost or cut short since. It imports no numba."""
+    """Whether all the code is on disk, with no file lost or cut short since."""
     place = folder()
     try:
         return place is not None and (place / _MARKER).read_bytes() == _listing(place)
     except OSError:
         return False
+
+
+def was_ever_complete() -> bool:
+    """Whether this version has been compiled for any processor."""
+    return any(_version_folder().glob(f"*/{_MARKER}"))
 
 
 def lock(timeout: float = -1) -> "BaseFileLock":
@@ -82,10 +112,10 @@ def is_locked() -> bool:
 
 def prune() -> None:
     """Delete the code of other versions once it has lain unused, as installs share the cache."""
-    place = folder()
-    for other in place.parent.iterdir() if place else ():
-        if other != place and re.fullmatch("[0-9a-f]{16}", other.name):
+    own = _version_folder()
+    for other in own.parent.iterdir() if own.is_dir() else ():
+        if other != own and re.fullmatch("[0-9a-f]{16}", other.name):
             with suppress(OSError):
-                used = max(path.stat().st_mtime for path in (other, *other.iterdir()))
+                used = max(path.stat().st_mtime for path in (other, *other.glob("*"), *other.glob("*/*")))
                 if time.time() - used > _KEPT_DAYS * 86400:
                     shutil.rmtree(other)

@@ -1,105 +1,105 @@
-"""Fill an empty cache of compiled code from another process, and tell whether that is still going on.
+"""Whether `jit` functions run compiled or as plain Python.
 
-Meanwhile `jit` functions run as plain Python, which is quick enough for a small problem. Compiling holds the
-GIL for long spells, so a thread would not do. Importing this module does not import numba.
+They run as plain Python, with numpy doing the long loops:
+- always, where numba is not installed or NUMBA_DISABLE_JIT is set. No thread, lock or process is then used;
+- at first in every process, since a small problem is solved long before numba would have loaded;
+- while `background_compiler` fills an empty cache or loads the code.
 """
 
 import logging
+import math
 import os
-import subprocess
-import sys
-import threading
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from importlib.util import find_spec
+from typing import Any
 
-from svmviz.engine.runtime import code_cache
-
-MAX_PLAIN_EXAMPLES = 1000  # plain Python solves this many in a few seconds, long before the compiler ends
+MAX_PLAIN_EXAMPLES = 1000  # plain Python solves this many long before the compiler ends
 _PLAIN_SLOWDOWN = 200  # about how many times longer a loop takes as plain Python
-
-_starting = threading.Lock()
-_decided = False  # whether this process has looked at the cache
-_watcher: threading.Thread | None = None  # alive until the compiled code can take over
-_afterwards: set[Callable[[], None]] = set()
+_PLAIN_SECONDS = 0.15  # of plain Python, after which loading numba is likely to pay
 
 
-def _spawn() -> subprocess.Popen[bytes]:
-    """The process outlives this one, so that short commands fill the cache too."""
-    root = str(Path(__file__).resolve().parents[3])
-    paths = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
-    return subprocess.Popen(
-        [sys.executable or "", "-P", "-m", "svmviz.engine.warmup"],
-        env={**os.environ, "PYTHONPATH": paths},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+def _finds_numba() -> bool:
+    try:
+        return os.environ.get("NUMBA_DISABLE_JIT", "0") == "0" and find_spec("numba") is not None
+    except ImportError:
+        return False
 
 
-def _watch(process: subprocess.Popen[bytes] | None) -> None:
-    if process:
-        process.wait()
-    with suppress(Exception):  # the first solve on compiled code meets the same error, and reports it
-        with code_cache.lock():  # held by whichever process is compiling
-            pass
-        for action in tuple(_afterwards):
-            action()
+HAS_NUMBA = _finds_numba()
+
+_plain_seconds_left = _PLAIN_SECONDS if HAS_NUMBA else math.inf
+_compiler: Any = None  # a `BackgroundCompiler`, once this process has run a loop
 
 
-def _start() -> None:
-    global _decided, _watcher
-    with _starting:
-        if not _decided and code_cache.folder() is not None and not code_cache.is_complete():
-            with suppress(OSError):  # with no other process, numba compiles in this one
-                process = None if code_cache.is_locked() else _spawn()
-                _watcher = threading.Thread(target=_watch, args=[process], name="compilation", daemon=True)
-                _watcher.start()
-        _decided = True
+def _background_compiler() -> Any:
+    global _compiler
+    if _compiler is None:
+        from svmviz.engine.runtime.background_compiler import COMPILER
+
+        _compiler = COMPILER
+    return _compiler
+
+
+def is_plain() -> bool:
+    """Whether `jit` functions now run as plain Python on this thread."""
+    return _plain_seconds_left > 0 or _compiler.is_busy()
 
 
 def in_progress() -> bool:
-    """Whether another process is compiling, so that this thread must not. It starts none."""
-    return _watcher is not None and _watcher.is_alive() and _watcher is not threading.current_thread()
+    return is_plain()
 
 
-def ensure_started(afterwards: Callable[[], None] | None = None) -> bool:
-    """Start compiling if the cache needs it, and return `in_progress()`.
+def is_compiling() -> bool:
+    """Whether another process is filling the cache."""
+    return _compiler is not None and _compiler.is_compiling()
 
-    `afterwards` runs on compiled code and on another thread, before the rest of this process changes over.
+
+def count_plain_time(seconds: float) -> None:
+    """Change over to compiled code once plain Python has taken long enough."""
+    global _plain_seconds_left
+    if seconds >= _plain_seconds_left:
+        request_compiled_code()
+        return
+    if HAS_NUMBA and _compiler is None:
+        _background_compiler().start_if_never_compiled()  # so that a later, larger problem need not wait
+    _plain_seconds_left -= seconds
+
+
+def request_compiled_code(load: Callable[[], None] | None = None) -> bool:
+    """Change over as soon as the cache is full, and fill it if need be. Return `is_plain()`.
+
+    `load` may be run on compiled code and on another thread, before the rest of this process changes over.
     """
-    if afterwards:
-        _afterwards.add(afterwards)
-    if not _decided:
-        _start()
-    return in_progress()
+    global _plain_seconds_left
+    if HAS_NUMBA:
+        _background_compiler().start(load)
+        _plain_seconds_left = 0.0
+    return is_plain()
 
 
 def use_compiled_code() -> None:
     """Wait for a compilation in progress, and start none: numba compiles here whatever the cache lacks."""
-    global _decided
-    with _starting:
-        _decided = True
-    while _watcher and in_progress():
-        _watcher.join(0.1)  # on Windows, Ctrl+C does not interrupt an endless wait
+    global _plain_seconds_left
+    if HAS_NUMBA:
+        _background_compiler().finish()
+        _plain_seconds_left = 0.0
 
 
 def slowdown() -> int:
     """What to divide the work of a slice by, so that it stays short as plain Python too."""
-    return _PLAIN_SLOWDOWN if in_progress() else 1
+    return _PLAIN_SLOWDOWN if is_plain() else 1
 
 
 def is_small(count: int) -> bool:
-    """Whether a problem of this many examples or items is solved as plain Python."""
-    return count <= MAX_PLAIN_EXAMPLES
+    """Whether a problem of this many examples or items is solved without waiting for compiled code."""
+    return count <= MAX_PLAIN_EXAMPLES or not HAS_NUMBA
 
 
 def wait_if_large(count: int) -> None:
-    if not is_small(count) and ensure_started():
-        logging.getLogger("svmviz").warning(
-            f"Waiting for the solver to be compiled, since this problem has more than {MAX_PLAIN_EXAMPLES:,} "
-            "examples. Later runs will not wait."
-        )
+    if not is_small(count) and is_plain() and request_compiled_code():
+        if is_compiling():
+            logging.getLogger("svmviz").warning(
+                f"Waiting for the solver to be compiled, since this problem has more than "
+                f"{MAX_PLAIN_EXAMPLES:,} examples. Later runs will not wait."
+            )
         use_compiled_code()

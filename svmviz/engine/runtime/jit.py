@@ -1,83 +1,110 @@
-"""The one decorator for compiled code: it releases the GIL and caches on disk.
+"""The one decorator for compiled code. The same source runs as plain Python when `compilation` says so.
 
-While another process fills that cache (see `compilation`), the same source runs as plain Python.
+Importing this module does not import numba: a function meets numba when it is first needed compiled.
 """
 
+import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property, update_wrapper
-from pickle import UnpicklingError
+from time import perf_counter
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core.caching import FunctionCache
+import numpy as np
 
-from svmviz.engine.runtime import compilation, plain_python
-from svmviz.engine.runtime.code_cache import folder
+from svmviz.engine.runtime import compilation
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-
-class _TolerantCache(FunctionCache):
-    """numba's disk cache, except that a file which cannot be read or written only costs a compilation."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # unpickling a damaged file can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError, EOFError, UnpicklingError):  # a damaged index stays if the disk is full
-            super().save_overload(sig, data)
+# Compiled code gets an infinity or a NaN where `math` raises an error, and so does numpy.
+_PLAIN_MATH = SimpleNamespace(
+    **vars(math) | {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt", "copysign")}
+)
 
 
 class JitFunction:
     """A function in both its forms. Compiled callers see only numba's, whose attributes this passes on."""
 
-    def __init__(self, compiled: Any) -> None:
-        self.compiled = compiled
-        update_wrapper(self, compiled.py_func)
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self._function, self._options = function, options
+        update_wrapper(self, function)
+
+    @cached_property
+    def compiled(self) -> Any:
+        from svmviz.engine.runtime import numba_backend
+
+        return numba_backend.dispatcher(self._function, self._options)
+
+    @cached_property
+    def plain(self) -> Callable[..., Any]:
+        """A copy of the function that calls the `plain` form of its callees."""
+        source: Any = self._function
+        used = source.__globals__.keys() & source.__code__.co_names
+        names = source.__globals__ | {name: _plain_global(source.__globals__[name]) for name in used}
+        return FunctionType(source.__code__, names, None, source.__defaults__, source.__closure__)
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name == "compiled":
+            raise AttributeError(name)
         return getattr(self.compiled, name)
 
     def __reduce__(self) -> str:
         return self.__qualname__  # pickled and copied by name, as a function is
 
-    @cached_property
-    def plain(self) -> Callable[..., Any]:
-        return plain_python.with_plain_callees(self.compiled.py_func)
-
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        if compilation.ensure_started():
-            return plain_python.call(self.plain, *arguments, **keywords)
-        return self.compiled(*arguments, **keywords)
+        if not compilation.is_plain():
+            return self.compiled(*arguments, **keywords)
+        started = perf_counter()
+        # As in compiled code, a division by zero or an overflow is silent, and results are Python's types.
+        with np.errstate(all="ignore"):
+            floats = [np.float64(each) if type(each) is float else each for each in arguments]
+            result = _python_scalars(self.plain(*floats, **keywords))
+        compilation.count_plain_time(perf_counter() - started)
+        return result
+
+
+class _Intrinsic:
+    """For use in `jit` functions only."""
+
+    def __init__(self, definition: Callable[..., Any], plain: Callable[..., Any]) -> None:
+        self._definition, self.plain = definition, plain
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        from svmviz.engine.runtime import numba_backend
+
+        return numba_backend.intrinsic_type(self._definition)
+
+
+def _plain_global(value: Any) -> Any:
+    if value is math:
+        return _PLAIN_MATH
+    if isinstance(value, ModuleType) and value.__name__.startswith("svmviz."):
+        return SimpleNamespace(**{name: getattr(each, "plain", each) for name, each in vars(value).items()})
+    return getattr(value, "plain", value)
+
+
+def _python_scalars(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_python_scalars, value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def jit(**options: Any) -> Callable[[F], F]:
+    """Like `numba.njit` with these options. The compiled code releases the GIL and is cached on disk."""
+    return lambda function: cast(F, JitFunction(function, options))
+
+
+def intrinsic(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Like `numba.extending.intrinsic`, with what plain Python runs in its place."""
+    return lambda definition: _Intrinsic(definition, plain)
 
 
 def plain_version_of(compiled: Any) -> Callable[[F], F]:
-    """Name what plain Python runs for an intrinsic, work on bits, or a loop that numpy does at once."""
+    """Name what plain Python runs for work on bits, or for a loop that numpy does at once."""
 
     def decorate(function: F) -> F:
         compiled.plain = function
         return function
-
-    return decorate
-
-
-def jit(**options: Any) -> Callable[[F], F]:
-    def decorate(function: F) -> F:
-        compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
-        if place := folder():
-            # numba reads the folder as a cache is made; the caller's own compiled code keeps its setting.
-            theirs = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-            numba.config.CACHE_DIR = str(place)  # type: ignore[attr-defined]
-            try:
-                compiled._cache = _TolerantCache(function)  # `cache=True` has no way to choose the class
-            finally:
-                numba.config.CACHE_DIR = theirs  # type: ignore[attr-defined]
-        return cast(F, JitFunction(compiled))
 
     return decorate

@@ -4,14 +4,15 @@ The compiled loops release the GIL, so threads suffice. They work only while the
 the whole is paused or cancelled like any other sliced computation, and nothing changes between two yields.
 """
 
-import threading
+import os
 import time
 from collections import deque
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import Sliced
 
 T = TypeVar("T")
@@ -21,25 +22,27 @@ _TURN_SECONDS = 0.015
 _MAX_BYTES = 800 << 20  # for the kernel values of all threads
 _MAX_BYTES_EACH = 400 << 20  # a solver's cache of rows and its working set's Gram matrix
 
-_thread = threading.local()
+_is_working = ContextVar("is_working", default=False)  # for each thread
 
 
 def cores() -> int:
     """Those that the process may use, or the environment variable NUMBA_NUM_THREADS."""
-    import numba
-
-    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    limit = os.environ.get("NUMBA_NUM_THREADS", "")
+    return max(1, int(limit) if limit.isdecimal() else allowed or 1)
 
 
 def thread_count(examples: int) -> int:
     """For problems of this size. One that is itself a part of a parallel computation gets no more threads."""
-    if examples < _MIN_EXAMPLES or getattr(_thread, "is_working", False):
+    if examples < _MIN_EXAMPLES or _is_working.get() or not compilation.HAS_NUMBA:
         return 1
     return min(cores(), _MAX_BYTES // min(8 * examples**2, _MAX_BYTES_EACH))
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def _pool() -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
     return ThreadPoolExecutor(thread_name_prefix="svmviz-parallel")
 
 
@@ -52,12 +55,12 @@ class _Queue(Generic[T]):
         self.errors: dict[int, Exception] = {}
 
     def work(self, until: float) -> None:
-        _thread.is_working = True
+        _is_working.set(True)
         try:
             while self._advance_next(until):
                 pass
         finally:
-            _thread.is_working = False
+            _is_working.set(False)
 
     def _advance_next(self, until: float) -> bool:
         """Work on one computation, and say whether there is time for another."""

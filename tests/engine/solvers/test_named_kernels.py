@@ -79,9 +79,8 @@ def test_warming_up_compiles_all_that_the_solvers_use():
     assert code_cache.is_complete()
     entries = [
         *(
-            loops.evaluate,
-            loops.decay,
-            loops.chebyshev_rows,
+            loops.decay_of_differences,
+            loops.decay_of_products,
             active_set.active_steps,
             platt_steps.platt_steps,
         ),
@@ -112,6 +111,6 @@ def test_only_old_code_is_pruned(tmp_path, monkeypatch):
         place.mkdir()
         if place != recent:
             os.utime(place, (0, 0))
-    monkeypatch.setattr(code_cache, "folder", lambda: ours)
+    monkeypatch.setattr(code_cache, "_version_folder", lambda: ours)
     code_cache.prune()
     assert set(tmp_path.iterdir()) == {ours, recent, foreign}
