@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -21,6 +22,9 @@ from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
 from svmviz.files.data.left_out import with_left_out
+from svmviz.files.data.roles import label_lacking_in
+from svmviz.files.data.scene_table import table_of
+from svmviz.files.overwriting import TABLE_SUFFIXES, check_output
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
@@ -61,6 +65,18 @@ def _choices(options: Namespace) -> data.Choices:
     return data.Choices(**choices)
 
 
+def _with_label_to_predict(
+    source: data.Source, choices: data.Choices, new: Path | None
+) -> tuple[data.Choices, list[str]]:
+    """Where the label is open, it is the column that the file to predict lacks."""
+    if new and choices.label is None and choices.features is None and choices.task != "one_class":
+        with suppress(InputError):  # which is told when that file is read for the model
+            other = data.read(new, choices=replace(choices, labels=None, like=table_of(source)))
+            if label := label_lacking_in(other, source):
+                return replace(choices, label=label), [f"Took “{label}” as the label: {new.name} lacks it."]
+    return choices, []
+
+
 def _scene(options: Namespace) -> Scene:
     overrides, choices = _overrides(options), _choices(options)
     if scene_format.is_scene(options.file):
@@ -68,9 +84,12 @@ def _scene(options: Namespace) -> Scene:
         scene = edits.override(scene, overrides)
         notes += preprocessing_notes(scene)
     else:
-        scene, notes = data.prepared_scene(data.read(options.file, choices=choices), choices, overrides)
+        source = data.read(options.file, choices=choices)
+        choices, notes = _with_label_to_predict(source, choices, getattr(options, "new", None))
+        scene, more = data.prepared_scene(source, choices, overrides)
+        notes += more
     if choices.test:
-        test = data.read(choices.test, choices=replace(choices, labels=choices.test_labels))
+        test = data.read_second(choices.test, scene, replace(choices, labels=choices.test_labels))
         scene, more = data.add_test_points(scene, test)
         notes += more
     for note in notes:
@@ -98,26 +117,17 @@ def fit(options: Namespace) -> int:
     return _status(found)
 
 
-def _check_output(output: Path, *inputs: Path | None) -> None:
-    if not output.parent.is_dir():
-        raise OSError(f"Could not write {output}: there is no folder {output.parent}.")
-    if any(path and path.resolve() == output.resolve() for path in inputs):
-        raise InputError(
-            f"{output.name} is one of the files that are read; choose another name for the output."
-        )
+def _inputs(options: Namespace) -> list[Path]:
+    return list(_given(options, ("file", "new", "test", "labels", "test_labels")).values())
 
 
 def predict(options: Namespace) -> int:
     from svmviz.files.exports.predictions import predictions
 
-    if options.output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"Predictions are saved as CSV, not as a workbook: use {options.output.stem}.csv.")
-    _check_output(
-        options.output, options.file, options.new, options.test, options.labels, options.test_labels
-    )
+    check_output(options.output, TABLE_SUFFIXES, _inputs(options))
     scene = _scene(options)
     if options.new:
-        new = data.read(options.new, choices=replace(_choices(options), labels=None))
+        new = data.read_second(options.new, scene, replace(_choices(options), labels=None, every_row=True))
         scene, notes = data.add_rows_to_predict(scene, new)
     elif unlabelled := data.rows_to_predict(scene):
         new, notes = unlabelled, data.add_rows_to_predict(scene, unlabelled)[1]
@@ -138,7 +148,7 @@ def predict(options: Namespace) -> int:
 
 
 def render(options: Namespace) -> int:
-    _check_output(options.output, options.file)
+    check_output(options.output, [options.output.suffix.lower()], _inputs(options))
     scene = _scene(options)
     prepare_offscreen()
 

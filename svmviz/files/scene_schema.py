@@ -74,6 +74,8 @@ class TablePart(Part):
     features: tuple[str, ...] = ()
     test: list[Index] = []
     weights: list[Amount] = []
+    separator: str = ""
+    decimal: Literal["", ".", ","] = ""
 
 
 class BareScenePart(Part):

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import ColumnPart, TablePart
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import SEPARATOR, UNUSED, Column, Table
+from svmviz.scene.table import SEPARATOR, UNUSED, Column, Dialect, Table
 
 
 def saved_tables(scene: Scene) -> dict[str, Table]:
@@ -16,7 +16,8 @@ def saved_tables(scene: Scene) -> dict[str, Table]:
     tables = {"new_rows": scene.new_rows} if scene.new_rows else {}
     if table := scene.table:
         names = tuple(column.name for column in table.columns if column.role not in ("mark", "query"))
-        if names != (*table.features, *filter(None, [table.label])) or (table.ids == UNUSED).any():
+        has_more = names != (*table.features, *filter(None, [table.label])) or (table.ids == UNUSED).any()
+        if has_more or table.dialect.decimal == ",":
             tables["table"] = table
     return tables
 
@@ -41,6 +42,8 @@ def table_document(table: Table, listing: Callable[[Iterator[Any]], Any]) -> dic
         "ids": table.ids.tolist(),
         "test": np.flatnonzero(table.held_out).tolist(),
         **({"weights": table.weights.tolist()} if (table.weights != 1).any() else {}),
+        "separator": table.dialect.separator,
+        "decimal": table.dialect.decimal,
         "columns": listing(map(_column_entry, table.columns)),
     }
 
@@ -69,4 +72,5 @@ def assemble_table(part: TablePart | None) -> Table | None:
         raise InputError(f"the test rows and weights of a table must fit its {count} rows")
     columns = tuple(_column(column, count) for column in part.columns)
     held_out, weights = np.isin(np.arange(count), part.test), np.array(part.weights or [1.0] * count)
-    return Table(part.name, columns, ids, held_out, weights, part.label, part.features)
+    dialect = Dialect(part.separator, part.decimal)
+    return Table(part.name, columns, ids, held_out, weights, part.label, part.features, dialect)

@@ -1,9 +1,9 @@
 """The table that a scene's points came from, with the columns and rows that are not in use."""
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,14 @@ UNUSED, DELETED = -1, -2  # in place of an id: the row never became a point, or 
 
 # What the format itself says that a column is for.
 Role = Literal["", "feature", "label", "classes", "query", "ignored", "result", "mark"]
+
+
+class Dialect(NamedTuple):
+    """How a text file is written. A second file is read, and predictions are saved, in the same way."""
+
+    separator: str = ""  # empty if the file has one column, or is not delimited text
+    decimal: str = ""  # the mark, if the file shows it
+    encoding: str = ""  # if it is not Unicode
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +133,7 @@ class Table:
     weights: Floats
     label: str = ""  # the name of that column
     features: tuple[str, ...] = ()  # the names of the columns that the items came from
+    dialect: Dialect = field(default_factory=Dialect)
 
     def __len__(self) -> int:
         return len(self.ids)

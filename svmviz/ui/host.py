@@ -70,6 +70,7 @@ class Host(Shell):
     column: QDockWidget  # of the controls and numbers
     open_window: Callable[[], "Host"]  # another one, with an empty scene
     suggest_path: Callable[[str], Path]  # a name with this ending for a file made from the present scene
+    input_paths: Callable[[], list[Path]]  # the data files that it came from, which no export may replace
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -8,7 +8,7 @@ import pytest
 from svmviz.cli import main
 from svmviz.engine.settings import Settings
 from svmviz.files import scene_format
-from svmviz.files.data import Choices, read, to_scene
+from svmviz.files.data import Choices, prepared_scene, read, to_scene
 
 TRAIN = "id,a,b,kind\n" + "".join(f"r{n},{n / 4},{n % 3 / 2},{'pq'[n > 9]}\n" for n in range(20))
 
@@ -26,9 +26,9 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
-def saved():
+def saved(separator=";"):
     with open("out.csv", encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        return list(csv.DictReader(file, delimiter=separator))
 
 
 def test_a_test_file_gives_the_test_error(run):
@@ -42,12 +42,12 @@ def test_predictions_stand_beside_the_columns_with_probabilities(run):
     first, second = saved()
     assert list(first) == ["b", "id", "a", "kind", "prediction", "f", "probability of p", "probability of q"]
     assert [first["id"], first["prediction"], second["prediction"]] == ["n1", "q", "p"]
-    assert float(first["probability of q"]) > 0.5 > float(second["probability of q"])
+    assert first["probability of q"] > "0,5" > second["probability of q"] > "0,"
 
 
 def test_saved_predictions_are_no_features_when_the_file_is_trained_on(run):
     run("predict", "train.csv", "train.csv", "--probability", "-o", "out.csv")
-    report = json.loads(run("fit", "out.csv", "--json").out)
+    report = json.loads(run("fit", "out.csv", "--scale", "none", "--json").out)
     assert (report["features"], report["classes"]) == (["a", "b"], ["p", "q"])
 
 
@@ -56,7 +56,7 @@ def test_csv_is_not_written_under_the_name_of_a_workbook(run):
 
 
 def test_a_scene_predicts_and_is_tested_like_its_file(run):
-    scene_format.save(to_scene(read("train.csv"), Choices(), Settings())[0], "a.svmviz")
+    scene_format.save(prepared_scene(read("train.csv"), Choices(), {})[0], "a.svmviz")
     run("predict", "train.csv", "new.csv", "-o", "out.csv")
     expected = saved()
     assert "Added 2 test" in run("predict", "a.svmviz", "new.csv", "--test", "new.csv", "-o", "out.csv").err
@@ -71,7 +71,7 @@ def test_a_scene_fills_the_gaps_of_the_rows_that_it_left_out(run, tmp_path):
 
 def test_with_no_second_file_the_rows_with_no_label_are_predicted(run):
     run("predict", "train.csv", "-o", "out.csv")
-    assert [(row["id"], row["prediction"]) for row in saved()] == [("r20", "p")]
+    assert [(row["id"], row["prediction"]) for row in saved(",")] == [("r20", "p")]
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,23 @@ def test_with_no_second_file_the_rows_with_no_label_are_predicted(run):
     [
         ("predict train.csv new.csv -o new.csv", "one of the files that are read"),
         ("predict new.csv -o out.csv --label a", "Every row of new.csv has a label"),
+        ("predict train.csv new.csv -o work.svmviz", "the name of a scene"),
         ("fit train.csv --test-labels new.csv", "needs --test"),
     ],
 )
 def test_refusals(run, arguments, message):
     assert message in run(*arguments.split(), status=2).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "message"),
+    [
+        ("predict train.csv new.csv -o work.svmviz", '{"svmviz": 2}', "is a scene"),
+        ("predict train.csv new.csv -o renamed.csv", '{"svmviz": 2}', "is a scene"),
+        ("predict train.csv new.csv -o notes.md", "# Notes", "another kind"),
+        ("render train.csv --test rows.png -o rows.png", TRAIN, "files that are read"),
+    ],
+)
+def test_no_output_replaces_an_input_or_a_file_of_another_kind(run, tmp_path, arguments, content, message):
+    (path := tmp_path / arguments.split()[-1]).write_text(content)
+    assert message in run(*arguments.split(), status=2).err and path.read_text() == content

@@ -1,9 +1,9 @@
 """The one reader of data files: `read` parses, and `prepared_scene` or `dataset` applies the choices."""
 
 from svmviz.files.data.choices import Ambiguous, Choices
-from svmviz.files.data.new_rows import add_rows_to_predict, add_test_points, rows_to_predict
+from svmviz.files.data.new_rows import add_rows_to_predict, add_test_points, read_second, rows_to_predict
 from svmviz.files.data.preparation import prepared_scene
-from svmviz.files.data.reading import read, read_text
+from svmviz.files.data.reading import read, read_rows, read_text
 from svmviz.files.data.scenes import to_scene
 from svmviz.files.data.selection import Dataset, dataset
 from svmviz.files.data.source import Source
@@ -21,6 +21,8 @@ __all__ = [
     "prepared_scene",
     "preview",
     "read",
+    "read_rows",
+    "read_second",
     "read_text",
     "rows_to_predict",
     "to_scene",

@@ -134,6 +134,8 @@ def read_arff(text: str, name: str, progress: Progress) -> Source:
         where = f"Line {number} of {name}"
         tokens, weight = _split_weight(_tokens(line), where)
         cells = _sparse_row(tokens, defaults, where) if line[0] == "{" else list(map(_value, tokens))
+        if len(cells) > len(names) and not any(tokens[len(names) :]):  # the row ends in a comma
+            del cells[len(names) :]
         if len(cells) != len(names):
             raise InputError(
                 f"{where} has {count(len(cells), 'value')} for {count(len(names), 'attribute')}."

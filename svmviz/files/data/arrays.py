@@ -9,7 +9,7 @@ from numpy.lib import format as npy
 
 from svmviz.errors import InputError
 from svmviz.files.data.archives import library_errors_as_input_errors
-from svmviz.files.data.choices import listed, short
+from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
 from svmviz.files.data.source import Source
@@ -18,6 +18,7 @@ from svmviz.scene.table import Column, Role
 
 _X = ("x", "xtrain", "trainx", "data", "features", "inputs", "meas")
 _Y = ("y", "ytrain", "trainy", "labels", "label", "target", "targets", "t", "classes", "species")
+_SPARSE = "sparse matrix"  # the key of the one matrix that scipy.sparse.save_npz writes
 _VALIDATION = (("xval", "yval"), ("xtest", "ytest"), ("testx", "testy"))
 
 
@@ -35,6 +36,20 @@ def _decode_bytes(arrays: dict[str, Any], name: str, encoding: str | None) -> li
             arrays[key] = np.array(texts, object).reshape(array.shape)
             notes += [guess_note(title, guess)] if guess else []
     return notes
+
+
+def _sparse_matrix(arrays: dict[str, Any], name: str) -> Any:
+    from scipy.sparse import load_npz
+
+    saved = io.BytesIO()
+    np.savez(saved, **arrays)
+    with library_errors_as_input_errors(name):
+        matrix = load_npz(io.BytesIO(saved.getvalue()))
+        rows, columns = matrix.shape
+        if hasattr(matrix, "check_format"):  # SciPy would follow a damaged index outside the array
+            matrix.check_format(full_check=True)
+    check_shape(name, rows, columns)
+    return matrix.toarray()
 
 
 def numpy_arrays(
@@ -61,6 +76,8 @@ def numpy_arrays(
             f"{name} holds {listed(pickled)} as pickled objects, which could run code and are never loaded; "
             "save arrays of numbers or of str."
         )
+    if {"format", "shape", "data"} < arrays.keys():
+        return {_SPARSE: _sparse_matrix(arrays, name)}, []
     notes = [f"Skipped {listed(pickled)}: pickled objects are never loaded."] if pickled else []
     return arrays, notes + _decode_bytes(arrays, name, encoding)
 
@@ -73,22 +90,26 @@ def _is_vector(array: Any) -> bool:
     return bool(array.ndim in (1, 2) and array.size == max(array.shape))
 
 
-def _find(arrays: dict[str, Any], name: str) -> tuple[str, str | None]:
-    """By their usual names, or as the only matrix and the only vector of its length."""
+def _find(arrays: dict[str, Any], name: str, choices: Choices) -> tuple[str, str | None]:
+    """Those that are chosen, those with the usual names, or the only matrix and vector of its length."""
     keys = {_plain(key): key for key in arrays}
-    x = "X" if "X" in arrays else next((keys[key] for key in _X if key in keys), None)
-    y = next((keys[key] for key in _Y if key in keys), None)
+    wanted = [choices.features] if isinstance(choices.features, str) else list(choices.features or ())
+    chosen_x = [key for key in arrays if [key] == wanted]
+    x = next(iter(chosen_x + ["X"] * ("X" in arrays) + [keys[key] for key in _X if key in keys]), None)
+    y = next(iter([key for key in arrays if key == choices.label] + [keys[k] for k in _Y if k in keys]), None)
     vectors = [key for key, array in arrays.items() if _is_vector(array)]
     matrices = [key for key, array in arrays.items() if array.ndim == 2 and key not in (*vectors, y)]
-    if x is None and len(matrices) != 1:
+    if x is None and y is not None:
+        matrices = [key for key in matrices if arrays[y].size in arrays[key].shape] or matrices
+    if x is None and len(matrices) > 1:
+        raise Ambiguous(f"Several matrices in {name} could be the features", "features", matrices)
+    if x is None and not matrices:
         held = listed([f"{key} ({'×'.join(map(str, array.shape))})" for key, array in arrays.items()])
         raise InputError(f"{name} needs a matrix X and labels y, but holds {held or 'no matrix'}.")
     x = x or matrices[0]
     vectors = [key for key in vectors if key != x and arrays[key].size in arrays[x].shape[:1]]
     if y is None and len(vectors) > 1:
-        raise InputError(
-            f"The labels in {name} could be {listed(vectors, 'or')}; save them under the name y."
-        )
+        raise Ambiguous(f"Several vectors in {name} could be the labels", "label", vectors)
     return x, y or next(iter(vectors), None)
 
 
@@ -128,8 +149,13 @@ def _column(name: str, values: Any, role: Role, named: bool = True) -> Column:
         return Column(name, values.astype(float), role=role, named=named)
 
 
-def from_arrays(arrays: dict[str, Any], notes: list[str], name: str) -> Source:
-    x, y = _find(arrays, name)
+def from_arrays(arrays: dict[str, Any], notes: list[str], name: str, choices: Choices) -> Source:
+    lengths = {array.size if _is_vector(array) else 0 for array in arrays.values()}
+    if len(arrays) > 2 and len(lengths) == 1 and (length := max(lengths)):  # a vector for each column
+        check_shape(name, length, len(arrays))
+        vectors = (_column(key, _pair(arrays, key, None, name, notes)[0].ravel(), "") for key in arrays)
+        return Source(name, tuple(vectors), np.arange(1, length + 1), tuple(notes), "row")
+    x, y = _find(arrays, name, choices)
     table, labels = _pair(arrays, x, y, name, notes)
     check_shape(name, *table.shape)
     used, count, keys = {x, y}, len(table), {_plain(key): key for key in arrays}
@@ -144,12 +170,13 @@ def from_arrays(arrays: dict[str, Any], notes: list[str], name: str) -> Source:
                 table, labels = np.concatenate([table, more]), np.concatenate([labels, more_labels])
             used |= set(extra)
             notes.append(f"{listed(extra)} hold {len(more):,} test points, which are not trained on.")
-    names = [f"x{number}" if y else "" for number in range(1, table.shape[1] + 1)]
+    are_features = bool(y) or x == _SPARSE  # any other lone matrix is a table without a header
+    names = [f"x{number}" if are_features else "" for number in range(1, table.shape[1] + 1)]
     if (key := keys.get("featurenames")) and arrays[key].size == len(names):
         names = _texts(arrays[key].ravel())
         used.add(key)
     *titles, label_name = distinct_names([*names, y or "y"])
-    role: Role = "feature" if y else ""
+    role: Role = "feature" if are_features else ""
     columns = [
         _column(title, table[:, place], role, bool(names[place])) for place, title in enumerate(titles)
     ]
@@ -159,4 +186,4 @@ def from_arrays(arrays: dict[str, Any], notes: list[str], name: str) -> Source:
         notes.append(f"Left out the arrays {listed(unused)}.")
     rows = np.arange(len(table))
     held_out = rows >= count if len(table) > count else None
-    return Source(name, tuple(columns), rows + 1, tuple(notes), "row", held_out=held_out)
+    return Source(name, tuple(columns), rows + 1, tuple(notes), "row", held_out=held_out, matrix=x)

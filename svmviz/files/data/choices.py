@@ -9,7 +9,9 @@ from typing import Literal
 from svmviz.draw.numerals import shortened
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
+from svmviz.files.data.names import name_key
 from svmviz.files.encoding import check_encoding
+from svmviz.scene.table import Table
 
 short = partial(shortened, most=40)  # a name or a cell, cut to fit in a sentence
 _OPTIONS = {
@@ -41,6 +43,8 @@ class Choices:
     labels: str | os.PathLike[str] | None = None  # a file with a label for each row
     test: str | os.PathLike[str] | None = None  # a file of test points, which is parsed in the same way
     test_labels: str | os.PathLike[str] | None = None
+    like: Table | None = None  # the training table, by whose names and dialect a second file is read
+    every_row: bool = False  # no row below the header is a comment, a total or otherwise skipped
 
     def __post_init__(self) -> None:
         for field, options in _OPTIONS.items():
@@ -48,6 +52,14 @@ class Choices:
                 raise InputError(f"{field} must be {listed(list(options), 'or')}, not {value!r}.")
         if self.encoding is not None:
             check_encoding(self.encoding)
+
+    @property
+    def header_keys(self) -> set[str]:
+        """The keys of the names that the header of a second file must have, if they are known."""
+        if self.like is None or self.header == "no":
+            return set()
+        features = set(self.like.features)
+        return {name_key(c.name) for c in self.like.columns if c.named and c.name in features}
 
 
 class Ambiguous(InputError):

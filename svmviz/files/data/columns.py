@@ -14,7 +14,7 @@ from svmviz.files.data.cells import PLACEHOLDERS, Cell, parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.source import Source
-from svmviz.scene.table import SEPARATOR, Column, Role
+from svmviz.scene.table import SEPARATOR, Column, Dialect, Role
 
 _BLOCK_CELLS = 30_000
 _GAPS = dict.fromkeys(["", "NA", "?", "N/A", "n/a"], "nan")
@@ -136,8 +136,10 @@ class TableBuilder:
                 builder.add(cells)
         self._rows = []
 
-    def source(self, notes: Sequence[str], decimal: str | None, semicolons: bool = False) -> Source:
-        """The finished table. With semicolons as separators, 1.234 is as ambiguous as 1,234."""
+    def source(
+        self, notes: Sequence[str], decimal: str | None, separator: str = "", like: Dialect | None = None
+    ) -> Source:
+        """The finished table. Where it shows no decimal mark, it has that of a file `like` it."""
         self._flush()
         if not len(self):
             raise InputError(f"{self._name} has no rows of data.")
@@ -148,24 +150,29 @@ class TableBuilder:
             )
         ]
         numeric = [pair for pair in zip(self._builders, columns, strict=True) if pair[1].is_numeric]
-        notes = [*notes, *self._resolve_decimal_marks(numeric, decimal, semicolons)]
+        shown = {_MARKS[decimal]} if decimal else set().union(*(builder.marks for builder, _ in numeric))
+        if not shown and like and like.decimal and separator in ("", like.separator):
+            shown = {like.decimal}
+        if not shown and separator != ";" and any("." in builder.doubtful for builder, _ in numeric):
+            shown = set() if any("," in builder.doubtful for builder, _ in numeric) else {"."}
+        notes = [*notes, *self._resolve_decimal_marks(numeric, shown, is_chosen=bool(decimal))]
         if with_units := [column.name for builder, column in numeric if builder.had_units]:
             notes.append(f"Read the numbers in {listed(with_units)} without their currency or percent signs.")
         while columns and columns[-1].is_empty and not columns[-1].named:
             columns.pop()
-        return Source(self._name, tuple(columns), np.array(self._lines), tuple(notes), self._unit)
+        source = Source(self._name, tuple(columns), np.array(self._lines), tuple(notes), self._unit)
+        return replace(source, dialect=Dialect(separator, min(shown) if len(shown) == 1 else ""))
 
     def _resolve_decimal_marks(
-        self, numeric: list[tuple[_ColumnBuilder, Column]], decimal: str | None, semicolons: bool
+        self, numeric: list[tuple[_ColumnBuilder, Column]], shown: set[str], is_chosen: bool
     ) -> list[str]:
-        """A column's own numbers decide what 1,234 means; failing that, those of the other columns."""
-        shown = set().union(*(builder.marks for builder, _ in numeric))
+        """A column's own numbers decide what 1,234 means; failing that, the marks `shown` in the file."""
         commas, thousands = [], []
         for builder, column in numeric:
-            marks = {_MARKS[decimal]} if decimal else builder.marks or shown
+            marks = shown if is_chosen else builder.marks or shown
             for mark, blocks in builder.doubtful.items():
                 rows = np.concatenate(blocks)
-                if (not marks and (mark == "," or semicolons)) or (len(marks) == 2 and not builder.marks):
+                if len(marks) != 1 and not builder.marks:
                     value = float(column.numbers[rows[0]])
                     raise Ambiguous(
                         f"{f'{value:.3f}'.replace('.', mark)} in {short(column.name)} ({self._unit} "
@@ -174,7 +181,7 @@ class TableBuilder:
                         "decimal",
                         list(_MARKS),
                     )
-                if marks and mark not in marks:
+                if mark not in marks:
                     column.numbers[rows] = np.round(column.numbers[rows] * 1000)
                     thousands.append(column.name)
             if "," in builder.marks or ("," in builder.doubtful and "," in marks):

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -12,12 +12,14 @@ from svmviz.files.data.cells import parse_cell
 from svmviz.files.data.choices import Choices
 from svmviz.files.data.layout import Row
 from svmviz.files.data.limits import check_shape
+from svmviz.files.data.names import is_header
 from svmviz.files.data.source import Progress, Source, places
 from svmviz.files.data.table import read_table
 from svmviz.files.data.text import numbered_lines
 
 _TAB_RUNS, _SPACES = "\t+", " +"
 _SEPARATORS = ("\t", ";", "|", ",", _TAB_RUNS, _SPACES)
+_ONE_COLUMN = "\x1f"  # a separator that no text holds, so that only the quotes are read
 _COMMENT_MARKS = ("#", "%", "//", "```")
 _SPACED_CELL = re.compile(r""""[^"]*"(?!\S)|'[^']*'(?!\S)|#\s.*|\S+""")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
@@ -69,12 +71,40 @@ def _sample(lines: Iterable[str]) -> Iterator[str]:
         yield line
 
 
-def _records(lines: Iterable[tuple[int, str]], separator: str, name: str, joined: list[int]) -> Iterator[Row]:
-    """Rows by the rules of CSV, in which a quoted cell may run over lines; `joined` gets those lines."""
+def _separator(sample: list[str], choices: Choices) -> str:
+    """The one that is declared, or else the best of those that split a second file's header rightly."""
+    declared = _DECLARED.fullmatch(sample[0])
+    if declared and declared[1] not in '" ':
+        return declared[1]
+    candidates, keys, like = list(_SEPARATORS), choices.header_keys, choices.like
+    for line in sample[:30] if keys else ():
+        if fitting := [each for each in (_ONE_COLUMN, *_SEPARATORS) if is_header(_split(line, each), keys)]:
+            candidates = fitting[:1] if fitting[0] == _ONE_COLUMN else fitting
+            break
+    else:
+        first = like.dialect.separator if like and len(like.features) == 1 else ""
+        if first and not all(len(_split(line, first)) > 1 for line in sample):
+            is_text = not any(parse_cell(cell).is_number for cell in re.split(r"[\t;,|]", sample[-1]))
+            return (
+                _ONE_COLUMN if is_text or parse_cell(sample[-1]).is_number else _separator(sample, Choices())
+            )
+    return max(candidates, key=lambda separator: _score(sample, separator))
+
+
+def _records(
+    lines: Iterable[tuple[int, str]],
+    separator: str,
+    name: str,
+    is_row: Callable[[int, str], bool],
+    joined: list[int],
+) -> Iterator[Row]:
+    """Rows by the rules of CSV, in which a quoted cell may run over any lines; `joined` gets those lines."""
     taken: list[int] = []
 
     def feed() -> Iterator[str]:
         for number, line in chain(lines, [(0, _END)]):
+            if number and not taken and not is_row(number, line):
+                continue
             taken.append(number)
             yield line + "\n"
 
@@ -96,23 +126,20 @@ def _records(lines: Iterable[tuple[int, str]], separator: str, name: str, joined
 
 
 def read_delimited(text: str, name: str, progress: Progress, choices: Choices) -> Source:
-    def filled(report: Progress = lambda _: progress(0.0)) -> Iterator[tuple[int, str]]:
-        return (pair for pair in numbered_lines(text, name, report) if pair[1].strip())
+    def filled() -> Iterator[str]:
+        return (line for _, line in numbered_lines(text, name, lambda _: progress(0.0)) if line.strip())
 
-    marks: tuple[str, ...] = _COMMENT_MARKS
-    sample = list(_sample(line for _, line in filled() if not _is_comment(line, marks)))
+    marks: tuple[str, ...] = () if choices.every_row else _COMMENT_MARKS
+    sample = list(_sample(line for line in filled() if not _is_comment(line, marks)))
     # Every row may begin with a number such as #12, and then # marks no comment.
     if len(sample) < 2 and text.count("\n#") > 1 and not text.startswith("#"):
         marks = marks[1:]
-        sample = list(_sample(line for _, line in filled() if not _is_comment(line, marks)))
+        sample = list(_sample(line for line in filled() if not _is_comment(line, marks)))
     if not sample:
         raise InputError(f"{name} has no rows of data.")
-    declared = _DECLARED.fullmatch(sample[0])
-    if declared and declared[1] not in '" ':
-        separator = declared[1]
-    else:
-        separator = max(_SEPARATORS, key=lambda separator: _score(sample, separator))
-    if all(_ALL_QUOTED.fullmatch(line) for line in sample) and _score(sample, separator) < 0:
+    separator = _separator(sample, choices)
+    is_unsplit = separator != _ONE_COLUMN and _score(sample, separator) < 0
+    if is_unsplit and all(_ALL_QUOTED.fullmatch(line) for line in sample):
         # A spreadsheet that had each row in one cell saves it so.
         return read_delimited(_ALL_QUOTED.sub(_inside, text), name, progress, choices)
     if (width := max(len(_split(line, separator)) for line in sample)) > 1000:  # no title is that long
@@ -122,23 +149,27 @@ def read_delimited(text: str, name: str, progress: Progress, choices: Choices) -
     joined: list[int] = []
     commented: dict[int, list[str]] = {}  # NumPy, for one, writes the header as a comment
 
-    def content() -> Iterator[tuple[int, str]]:
-        begun = False
-        for number, line in filled(progress):
-            if line.lstrip().startswith(marks) and _is_comment(line, marks):
-                comments.append(number)
-                if not begun:
-                    commented.clear()
-                    commented[number] = _split(line.lstrip("#%/ "), separator)
-            elif begun or not _DECLARED.fullmatch(line):
-                begun = True
-                yield number, line
+    has_begun = False
 
+    def is_row(number: int, line: str) -> bool:
+        nonlocal has_begun
+        if not line.strip():  # in one column, that is a row with a gap
+            return has_begun and choices.every_row and separator == _ONE_COLUMN
+        if line.lstrip().startswith(marks) and _is_comment(line, marks):
+            comments.append(number)
+            if not has_begun:
+                commented.clear()
+                commented[number] = _split(line.lstrip("#%/ "), separator)
+            return False
+        has_begun = has_begun or not _DECLARED.fullmatch(line)
+        return has_begun
+
+    lines = numbered_lines(text.rstrip("\n"), name, progress)
     if separator in (_TAB_RUNS, _SPACES):
-        rows: Iterator[Row] = ((number, _split(line, separator)) for number, line in content())
+        rows: Iterator[Row] = ((at, _split(line, separator)) for at, line in lines if is_row(at, line))
     else:
-        rows = _records(content(), separator, name, joined)
-    source = read_table(rows, name, choices, "line", commented, semicolons=separator == ";")
+        rows = _records(lines, separator, name, is_row, joined)
+    source = read_table(rows, name, choices, "line", commented, separator.strip(_ONE_COLUMN))
     notes = [f"Read {places('line', comments)} as comments."] if comments else []
     if joined:
         notes.append(f"Quoted cells run over {places('line', joined)}.")

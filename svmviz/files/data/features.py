@@ -1,10 +1,12 @@
 """Which columns are the features, and why the others are not."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
+from svmviz.engine.data.items import Items
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data import names
@@ -15,6 +17,7 @@ from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
 _BOOKKEEPING = "a date or batch, not a measurement"
+_LONGEST_NAMES = 30  # letters, on average; longer cells are free text
 _TRUTH = dict.fromkeys(["true", "wahr", "vrai"], 1.0) | dict.fromkeys(["false", "falsch", "faux"], 0.0)
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+|(or )?more)")
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{1,4}([ T]\d\d?:\d\d.*)?")
@@ -72,6 +75,22 @@ def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -
     if is_code and names.names_bookkeeping(column.name):
         return _BOOKKEEPING
     return None
+
+
+def item_names(source: Source, used: Collection[str]) -> Items:
+    """Each row's name, from a column of short texts that mostly differ, or else ""."""
+    free = [c for c in source.columns if c.word_count > c.number_count and c.name not in used]
+    for column in sorted(free, key=lambda column: not names.names_items(column.name)):
+        words = column.words[1:100]
+        are_names = names.names_items(column.name) or (
+            len(column.words) > 0.9 * len(source)
+            and np.mean(list(map(len, words))) <= _LONGEST_NAMES
+            and not names.names_bookkeeping(column.name)
+            and not all(map(_DATE.fullmatch, words))
+        )
+        if are_names:
+            return column.texts()
+    return np.full(len(source), "", object)
 
 
 def _string_column(source: Source, texts: list[Column]) -> Column:

@@ -1,5 +1,6 @@
 """The classes in a column."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.files.data.cells import parse_cell
+from svmviz.files.data.cells import parse_cell, unquoted
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.names import names_classes
 from svmviz.scene.table import Column, number_text
 
 MAX_NUMBERED_CLASSES = 20  # a column of whole numbers with more values than this is a quantity
+_SPELLED = re.compile(r"(?<![\w.,+-])(0\d+|[a-zA-Z]{4,6})(?![\w.,])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +48,22 @@ def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".。")
 
 
+def _number_names(column: Column, values: Floats, codes: Ints) -> list[str]:
+    """A code such as 010, and True or False, keep their spelling. Any other number has its plain one."""
+    names = [number_text(value) for value in values.tolist()]
+    if any(_SPELLED.search(block) for block in column.written):
+        found, first = np.unique(codes, return_index=True)
+        cells = map(unquoted, column.cells()[first[found >= 0]])
+        return [cell if _SPELLED.match(cell) else name for cell, name in zip(cells, names, strict=True)]
+    return names
+
+
 def classes_of(column: Column) -> Classes:
     if not column.word_count:
         known = np.isfinite(column.numbers)
         codes = np.full(len(known), -1)
         values, codes[known] = np.unique(column.numbers[known], return_inverse=True)
-        return Classes([number_text(value) for value in values.tolist()], codes, values)
+        return Classes(_number_names(column, values, codes), codes, values)
     order: dict[str, int] = {"": 0}
     places = np.array([order.setdefault(text, len(order)) for text in column.texts()])
     counts = dict(zip(order, np.bincount(places, minlength=len(order)).tolist(), strict=True))

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from svmviz.files.data.cells import Cell, parse_cell, unquoted
-from svmviz.files.data.names import names_label, names_text
+from svmviz.files.data.choices import Choices
+from svmviz.files.data.names import is_header, names_label, names_text
 from svmviz.scene.table import Role
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
@@ -129,10 +130,8 @@ class _Head:
         return is_bare and (not self.rows[index][1][0].strip() or (is_new and fractions))
 
 
-def find_layout(rows: list[Row], header: str | None, commented: Mapping[int, list[str]]) -> Layout:
-    head = _Head(rows)
-    if header != "no" and (orange := _orange(rows, head.width)):
-        return orange
+def _guessed_layout(head: _Head, header: str | None, commented: Mapping[int, list[str]]) -> Layout:
+    rows = head.rows
     first_data = head.first_data_row()
     wordy = [
         index for index in range(first_data) if head.words(index) > head.numbers(index) or not head.numeric
@@ -168,3 +167,24 @@ def find_layout(rows: list[Row], header: str | None, commented: Mapping[int, lis
         if all(parse_cell(cell).is_word for cell in cells[1:]) and not parse_cell(cells[0]).is_number:
             return Layout(start, head.width, (line, [unquoted(cell) for cell in cells]), skipped=skipped)
     return Layout(start, head.width, skipped=skipped)
+
+
+def find_layout(rows: list[Row], choices: Choices, commented: Mapping[int, list[str]]) -> Layout:
+    """The header of a second file is the row that names the features. Otherwise it is guessed."""
+    if choices.every_row and choices.header == "no":
+        return Layout(0, max(len(cells) for _, cells in rows))
+    head = _Head(rows)
+    if choices.header != "no" and (orange := _orange(rows, head.width)):
+        return orange
+    layout, keys = _guessed_layout(head, choices.header, commented), choices.header_keys
+    index = next((index for index, (_, cells) in enumerate(rows) if keys and is_header(cells, keys)), None)
+    if index is not None and (choices.every_row or layout.header != rows[index]):
+        return Layout(index + 1, head.width, rows[index], skipped=[line for line, _ in rows[:index]])
+    if not choices.every_row:
+        return layout
+    # Below a header every row counts. With none, so does a first row of gaps.
+    start = rows.index(layout.header) + 1 if layout.header else 0
+    while not layout.header and start < layout.start and any(c.is_word for c in head.cells[start].values()):
+        start += 1
+    skipped = [row[0] for row in rows[:start] if row is not layout.header]
+    return replace(layout, start=start, skipped=skipped)

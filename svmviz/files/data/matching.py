@@ -1,6 +1,7 @@
 """Find the columns of a scene's table in another file: by name or, with no header, by position."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from svmviz.draw.numerals import count
 from svmviz.engine.data.columns import check_present
 from svmviz.errors import InputError
 from svmviz.files.data.choices import listed, short
-from svmviz.files.data.names import names_label
+from svmviz.files.data.names import name_key, names_label
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column, Table
 
@@ -36,10 +37,13 @@ def _by_position(source: Source, table: Table) -> list[str]:
 
 
 def _by_name(source: Source, table: Table) -> list[str]:
-    """Letter case is ignored. A column that the format or its name marks as the label is the label."""
-    known, own = ({column.name for column in part.columns} for part in (table, source))
-    folded = {name.casefold(): name for name in known - own}
-    names = [folded.pop(column.name.casefold(), column.name) for column in source.columns]
+    """The closest spelling wins. A column that the format or its name marks as the label is the label."""
+    known, names = {column.name for column in table.columns}, [column.name for column in source.columns]
+    for key in (str.casefold, name_key):
+        free = known - set(names)
+        ours, theirs = Counter(map(key, free)), Counter(key(name) for name in names if name not in known)
+        spellings = {key(name): name for name in free if ours[key(name)] == theirs[key(name)] == 1}
+        names = [name if name in known else spellings.get(key(name), name) for name in names]
     others = [place for place, name in enumerate(names) if name not in known]
     labels = [
         at for at in others if source.columns[at].role in ("label", "classes") or names_label(names[at])

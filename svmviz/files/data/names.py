@@ -1,6 +1,8 @@
 """What the name of a column says about it."""
 
 import re
+import unicodedata
+from collections.abc import Collection, Iterable
 
 # In the CSV export. A plain "weight" or "test" could be a measurement.
 MULTICLASS_RESULTS = ["support_vector", "prediction"]  # in svmviz's own export, after a score for each class
@@ -16,6 +18,17 @@ _ID = (
     r"|#|№|id|idx|index|no|nr|num|number|obs|case|sample|subject|row|row ?(names?|number|num|no|id)|"
     r"unnamed: 0|serial no|s no|sample code number|.* id|id .*"
 )
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case, spaces and punctuation, as R and SQL rewrite them."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"[\W_]+", "", folded) or folded.strip()
+
+
+def is_header(cells: Iterable[str], keys: Collection[str]) -> bool:
+    """Whether a row names all the columns that have these keys."""
+    return bool(keys) and set(keys) <= set(map(name_key, cells))
 
 
 def _is(pattern: str, name: str) -> bool:
@@ -55,6 +68,10 @@ def names_sex(name: str) -> bool:
 
 def names_text(name: str) -> bool:
     return _is("text|sequence|seq|string|word|sentence|message|name", name)
+
+
+def names_items(name: str) -> bool:
+    return _is("(.* )?names?", name)
 
 
 def names_summary(cell: str) -> bool:

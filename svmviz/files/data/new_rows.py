@@ -1,5 +1,6 @@
 """The rows of another file, as test points of a scene or as rows for its model to predict."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,14 +10,15 @@ from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Items, kind_of, objects
 from svmviz.errors import InputError
-from svmviz.files.data.choices import listed, short
+from svmviz.files.data.choices import Choices, listed, short
 from svmviz.files.data.complete_rows import RowFilter
-from svmviz.files.data.features import truth_as_numbers
+from svmviz.files.data.features import item_names, truth_as_numbers
 from svmviz.files.data.labels import category_codes, class_index, classes_of
 from svmviz.files.data.matching import matched
+from svmviz.files.data.reading import read
 from svmviz.files.data.roles import query_column
 from svmviz.files.data.scene_table import class_labels, current_table, layout_of, source_of, table_of
-from svmviz.files.data.source import Source
+from svmviz.files.data.source import Progress, Source
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import UNUSED, Column
@@ -76,6 +78,13 @@ def new_items(scene: Scene, source: Source, verb: str = "Skipped") -> NewItems:
     )
 
 
+def read_second(
+    path: str | os.PathLike[str], scene: Scene, choices: Choices, progress: Progress | None = None
+) -> Source:
+    """Parse a file of more rows for a scene, with the names and conventions of the scene's own file."""
+    return read(path, progress, replace(choices, like=layout_of(scene)))
+
+
 def _test_labels(scene: Scene, label: Column, found: NewItems) -> Ints:
     """A class that the scene left out of its own file is left out here too. Any other is refused."""
     labels, own = class_labels(scene, label), layout_of(scene).column(label.name)
@@ -101,6 +110,7 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
         name = short(table.label)
         raise NoLabels(f"{source.name} has no labels in a column “{name}”, which test points need.")
     columns: dict[str, Any] = {"weights": table_of(source).weights}
+    columns["names"] = item_names(source, [table.label, *table.features])
     if model_type.has_classes:
         usable.need_value(label)
         columns["labels"] = _test_labels(scene, label, found)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def _from_zip(data: bytes, name: str, progress: Progress, choices: Choices) -> S
     if "xl/workbook.xml" in {path.lower().replace("\\", "/") for path in members}:
         return read_workbook(members, name, part(progress, 0.1, 1.0), choices)
     if members and all(path.endswith(".npy") for path in members):
-        return from_arrays(*numpy_arrays(members, name, choices.encoding), name)
+        return from_arrays(*numpy_arrays(members, name, choices.encoding), name, choices)
     raise InputError(f"{name} is an archive or a document, not .xlsx or .npz; unpack it, or {_SAVE_AS}.")
 
 
@@ -67,9 +68,9 @@ def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) ->
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _from_zip(data, name, progress, choices)
     if data.startswith(b"\x93NUMPY"):
-        return from_arrays(*numpy_arrays({"X": data}, name, choices.encoding), name)
+        return from_arrays(*numpy_arrays({"X": data}, name, choices.encoding), name, choices)
     if is_matlab(data):
-        return from_arrays(*matlab_arrays(data, name, progress), name)
+        return from_arrays(*matlab_arrays(data, name, progress), name, choices)
     for magic, what in _OTHER_FILES:
         if re.match(magic, data):
             raise InputError(f"{name} is {what}.")
@@ -77,9 +78,13 @@ def _from_bytes(data: bytes, name: str, progress: Progress, choices: Choices) ->
         text, guess = decode(data, name, choices.encoding)
     except WrongEncoding as error:
         raise Ambiguous(error.cause, "encoding", list(ENCODINGS)) from None
+    if guess and choices.like and (first := choices.like.dialect.encoding):
+        with suppress(WrongEncoding):
+            text, guess = decode(data, name, first).text, first
     source = read_text(text, name, progress, choices)
+    dialect = source.dialect._replace(encoding=choices.encoding or guess)
     notes = [guess_note(name, guess)] if guess else []
-    return replace(source, notes=(*notes, *source.notes), guessed_encoding=guess)
+    return replace(source, notes=(*notes, *source.notes), guessed_encoding=guess, dialect=dialect)
 
 
 def _read_path(path: Path, progress: Progress, choices: Choices) -> Source:
@@ -128,6 +133,13 @@ def read(
     choices = choices or Choices()
     source = _read_path(Path(path), progress or ignore_progress, choices)
     return source if choices.labels is None else _with_labels(source, Path(choices.labels), choices)
+
+
+def read_rows(path: str | os.PathLike[str], choices: Choices | None = None) -> list[tuple[int, list[str]]]:
+    """The number and the cells of every row as written, with no guess at a header. Short rows are padded."""
+    source = read(path, None, replace(choices or Choices(), header="no", decimal="point", every_row=True))
+    rows = zip(source.lines.tolist(), *(column.cells() for column in source.columns), strict=True)
+    return [(line, cells) for line, *cells in rows]
 
 
 def read_text(

@@ -12,7 +12,7 @@ from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
-from svmviz.files.data.labels import has_class, holds_classes, value_count
+from svmviz.files.data.labels import classes_of, has_class, holds_classes, value_count
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
@@ -38,6 +38,8 @@ def named_features(source: Source, choices: Choices) -> list[Column]:
     wanted = () if choices.features is None else choices.features
     if isinstance(wanted, str):
         wanted = [wanted] if any(column.name == wanted for column in source.columns) else wanted.split(",")
+    if source.matrix and not isinstance(wanted, int) and list(wanted) == [source.matrix]:
+        return [column for column in source.columns[:-1] if column.role != "label"]
     return find_columns(source, [wanted] if isinstance(wanted, int) else wanted, "features")
 
 
@@ -107,6 +109,11 @@ def _are_one_measurement(columns: list[Column]) -> bool:
     return is_fine and share_a_unit(np.column_stack([column.numbers[:5000] for column in columns]))
 
 
+def _are_alike_flags(one: Column, other: Column) -> bool:
+    """Whether both hold the same two values, as dummies do. Then neither stands out as the label."""
+    return value_count(one) == value_count(other) == 2 and classes_of(one).names == classes_of(other).names
+
+
 def _labels_by_place(usable: list[Column], classes: list[Column], task: str | None) -> list[Column]:
     """The last or the first column. If others could be meant, all of them, the likeliest first."""
     holding, words = set(classes), [column for column in classes if not column.is_numeric]
@@ -122,10 +129,15 @@ def _labels_by_place(usable: list[Column], classes: list[Column], task: str | No
         return words
     # Small whole numbers may as well be a count or a rating.
     certain = {*words, *(column for column in classes if value_count(column) == 2 or len(classes) == 1)}
+    if len(varying) > 2 and _are_alike_flags(varying[-2], last):
+        flags = [column for column in reversed(classes) if _are_alike_flags(column, last)]
+        return list(dict.fromkeys([*(c for c in words if c not in flags), last, first, *reversed(classes)]))
     if last in certain or (last in holding and last is usable[-1]):
         fewer = [c for c in classes if last.is_numeric and value_count(c) < value_count(last)]
         rivals = [c for c in words if c is first and not names.names_sex(c.name)]
         rivals += [c for c in fewer if c is first or c in words]
+        if len(holding) == len(varying) > 3 and not words and value_count(first) == value_count(last):
+            rivals += [last, first]  # every column is a code
         return list(dict.fromkeys([*rivals, last, *(classes if names.names_sex(last.name) else ())]))
     return [first] if first in certain else list(dict.fromkeys([last, first, *classes]))
 
@@ -135,6 +147,9 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     declared = [column for column in source.columns if column.role in ("label", "classes")]
     if len(declared) == 1 and declared[0] not in named_features(source, choices):
         return declared[0], "the file's format says so"
+    if all(column.role == "feature" for column in source.columns):
+        cause = f"{source.name} holds features and no labels; give them with --labels, or learn without"
+        raise Ambiguous(cause, "task", ["one_class"])
     named = [column for column in source.columns if names.names_label(column.name)]
     if len(named) == 1 and named[0].is_empty:
         raise Ambiguous(
@@ -176,6 +191,18 @@ def _unused_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
         if is_named or (value_count(label) == 2 and len(source.columns) > 2):
             return label, [f"Left out “{short(label.name)}”: this task needs no label."]
     return Column.blank("", len(source)), []
+
+
+def label_lacking_in(other: Source, source: Source) -> str | None:
+    """The one column that the rows to predict lack, unless the training file is clear about its label."""
+    present = {names.name_key(column.name) for column in other.columns if not column.is_empty}
+    with suppress(InputError):
+        label = _guess_label(source, Choices())[0]
+        if label.role or names.names_label(label.name) or holds_classes(label):
+            return None
+    options = [c for c in _label_options(source, Choices(), False) if c.is_numeric or holds_classes(c)]
+    lacking = [c.name for c in options if c.named and names.name_key(c.name) not in present]
+    return lacking[0] if len(lacking) == 1 < len(options) else None
 
 
 def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:

@@ -21,13 +21,12 @@ def table_of(source: Source, rows: Ints | None = None, first_id: int = 0) -> Tab
         ids[rows] = first_id + np.arange(len(rows))
     held_out = np.zeros(len(source), bool) if source.held_out is None else source.held_out
     weights = np.ones(len(source)) if source.weights is None else source.weights
-    return Table(source.name, source.columns, ids, held_out, weights)
+    return Table(source.name, source.columns, ids, held_out, weights, dialect=source.dialect)
 
 
 def source_of(table: Table) -> Source:
-    lines = np.arange(1, len(table) + 1)
-    name = table.name or "the scene"
-    return Source(name, table.columns, lines, unit="row", held_out=table.held_out, weights=table.weights)
+    source = Source(table.name or "the scene", table.columns, np.arange(1, len(table) + 1), unit="row")
+    return replace(source, held_out=table.held_out, weights=table.weights, dialect=table.dialect)
 
 
 def has_rest_class(scene: Scene) -> bool:
@@ -135,6 +134,10 @@ def carried_over(old: Scene, table: Table, new: Scene) -> Scene:
     assert new.table is not None
     new_ids = dict(zip(table.ids.tolist(), new.table.ids.tolist(), strict=True))
     pairs = np.array([new_ids[point] for point in old.pairs.ids.ravel().tolist()], np.int64).reshape(-1, 2)
+    if old.points.has_names and not new.points.has_names:
+        names = dict(zip(map(new_ids.get, old.points.ids.tolist()), old.points.names, strict=True))
+        kept = objects(names.get(point, "") for point in new.points.ids.tolist())
+        new = replace(new, points=replace(new.points, names=kept))
     has_same_axes = old.feature_names == new.feature_names
     return replace(
         new,

@@ -148,7 +148,7 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     if source.weights is not None:
         columns["weights"] = source.weights[rows]
     settings, changes = _adapted_settings(settings, selection.task, kind)
-    points = Points.of(items, held_out=selection.held_out(rows), **columns)
+    points = Points.of(items, held_out=selection.held_out(rows), names=selection.names[rows], **columns)
     feature_names = tuple(names) if kind == "numbers" else ()
     scene = replace(scene, points=points, settings=settings, feature_names=feature_names)
     table = table_of(selection.source, rows)

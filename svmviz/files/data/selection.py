@@ -15,7 +15,7 @@ from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.data.choices import Choices, listed
 from svmviz.files.data.complete_rows import RowFilter
-from svmviz.files.data.features import choose_features, is_categorical, truth_as_numbers
+from svmviz.files.data.features import choose_features, is_categorical, item_names, truth_as_numbers
 from svmviz.files.data.labels import Classes, category_codes, classes_of
 from svmviz.files.data.names import names_text
 from svmviz.files.data.roles import choose_label, choose_task, query_column
@@ -55,6 +55,10 @@ class Selection:
         """The words of each categorical feature, in the order of their codes."""
         return {name: words for name, (_, words) in self._encoded.items()}
 
+    @property
+    def names(self) -> Items:
+        return item_names(self.source, [self.label.name, *(column.name for column in self.features)])
+
     def held_out(self, rows: Ints) -> Bools:
         return np.zeros(len(rows), bool) if self.source.held_out is None else self.source.held_out[rows]
 
@@ -92,6 +96,9 @@ def _class_notes(classes: Classes, kept: Bools) -> list[str]:
 
 
 def select(source: Source, choices: Choices) -> Selection:
+    is_export = [column.name for column in source.columns[-2:] if column.role == "result"] == ["slack", "f"]
+    if is_export and choices.task is None and choices.label is None:  # the one task that writes no label
+        choices = replace(choices, task="one_class")
     label, label_notes = choose_label(source, choices)
     if label.role == "mark":
         source = replace(source, held_out=None)

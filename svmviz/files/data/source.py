@@ -1,14 +1,14 @@
 """A file after parsing and before any choice: named columns, and where each row came from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.files.data.choices import listed
-from svmviz.scene.table import Column
+from svmviz.scene.table import Column, Dialect
 
 Progress = Callable[[float], None]
 
@@ -27,6 +27,8 @@ class Source:
     sheet: str = ""  # the one that was read
     guessed_encoding: str = ""  # of a text file that is not Unicode
     is_sparse: bool = False  # a feature that the file does not mention is 0
+    matrix: str = ""  # the name of the array that holds the features
+    dialect: Dialect = field(default_factory=Dialect)
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -1,5 +1,6 @@
 """Build a `Source` from the rows of a text file or a sheet, skipping titles, totals and stray lines."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -27,6 +28,12 @@ from svmviz.files.data.source import Source, places
 from svmviz.scene.table import Column, Role
 
 _FLAGS = dict.fromkeys(("1", "t", "true", "yes"), True) | dict.fromkeys(("0", "f", "false", "no"), False)
+_SCORES, _PROBABILITIES = f"(,{SCORE_PREFIX})+", f"(,{PROBABILITY_PREFIX})*"
+# Saved predictions stand after all the original columns, and the results of an export before the label.
+_RESULTS = re.compile(
+    rf"((,alpha)?,slack,f|{_SCORES},{','.join(MULTICLASS_RESULTS)}){_PROBABILITIES}"
+    rf"(?=(,qid)?(,[^,]*)?$|,prediction)|(,prediction(,f|{_SCORES}){_PROBABILITIES})+$"
+)
 
 
 def _head(rows: Iterator[Row], name: str) -> list[Row]:
@@ -53,7 +60,9 @@ def _names(layout: Layout, data: list[Row], name: str, unit: str) -> list[str]:
         is_r = len(firsts) == len(body) and not any(parse_cell(cell).number % 1 > 0 for cell in firsts)
         is_split_label = all(parse_cell(cell).is_word for _, cells in body for cell in cells[-2:])
         counts_up = {"1", "2"} <= firsts
-        if len(names) + 1 == layout.width and is_r and (counts_up or not is_split_label):
+        # Some UCI files have none over their classes. A decimal point shows that no number was split.
+        has_classes = all(parse_cell(cell).is_word for cell in firsts) and any("." in c[1] for _, c in body)
+        if len(names) + 1 == layout.width and (is_r or has_classes) and (counts_up or not is_split_label):
             return ["", *names]
         raise InputError(
             f"{unit.capitalize()} {line} of {name} names {count(len(names), 'column')}, "
@@ -63,31 +72,15 @@ def _names(layout: Layout, data: list[Row], name: str, unit: str) -> list[str]:
 
 
 def _roles(layout: Layout, names: list[str]) -> list[Role]:
-    """The columns' roles. α, ξ and f in svmviz's own CSV export would leak the label, so are no features."""
+    """The columns' roles. svmviz's own results would leak the label, so are neither label nor features."""
     roles = layout.roles[: len(names)]
     roles.extend("" for _ in names[len(roles) :])
-    if "prediction" in names[2:-1]:  # saved predictions, which stand after all the original columns
-        first = names.index("prediction", 2)
-        if all(
-            name == "f" or name.startswith((SCORE_PREFIX, PROBABILITY_PREFIX)) for name in names[first + 1 :]
-        ):
-            return [role if index < first else "result" for index, role in enumerate(roles)]
-    end = len(names) - 1 - (names[-2:-1] == ["qid"])
-    last = end
-    while end > 1 and names[end - 1].startswith(PROBABILITY_PREFIX):
-        end -= 1
-    if names[:end][-2:] in (["slack", "f"], MULTICLASS_RESULTS):
-        for index in range(end, last):
-            roles[index] = "result"
-    if names[:end][-2:] == ["slack", "f"]:
-        for added in ("f", "slack", "alpha"):
-            if end > 1 and names[end - 1] == added:
-                end -= 1
-                roles[end] = "result"
-    elif names[:end][-2:] == MULTICLASS_RESULTS:
-        while end > 1 and (names[end - 1] in MULTICLASS_RESULTS or names[end - 1].startswith(SCORE_PREFIX)):
-            end -= 1
-            roles[end] = "result"
+    # A result is "f (5)" if the data had a column f, and a score is named after its class.
+    kinds = (re.sub(rf" \(\d+\)$|(?<=^{SCORE_PREFIX}).*|(?<=^{PROBABILITY_PREFIX}).*", "", n) for n in names)
+    header = "".join(f",{kind.replace(',', '')}" for kind in kinds)
+    for found in _RESULTS.finditer(header, 1):
+        first = header.count(",", 0, found.start())
+        roles[first : first + found[0].count(",")] = ["result"] * found[0].count(",")
     return roles
 
 
@@ -143,14 +136,14 @@ def read_table(
     choices: Choices,
     unit: str,
     commented: Mapping[int, list[str]],
-    semicolons: bool = False,
+    separator: str = "",
 ) -> Source:
     """`commented` holds the comment just above the table, if any, by the time the first row is taken."""
-    filled = (row for row in rows if "".join(row[1]).strip())
+    filled = (row for row in rows if choices.every_row or "".join(row[1]).strip())
     head = _head(filled, name)
     if not head:
         raise InputError(f"{name} has no rows of data.")
-    layout = find_layout(head, choices.header, commented)
+    layout = find_layout(head, choices, commented)
     data = head[layout.start :]
     names = _names(layout, data, name, unit)
     width, header = len(names), layout.header[1] if layout.header else None
@@ -158,18 +151,21 @@ def read_table(
     uneven: list[int] = []
     repeats: list[int] = []
     summaries: list[int] = []
-    for line, cells in _without_summaries(chain(data, filled), data, summaries):
-        if cells == header:
+    body = chain(data, filled)
+    for line, cells in body if choices.every_row else _without_summaries(body, data, summaries):
+        if cells == header and not choices.every_row:
             repeats.append(line)
         elif len(cells) == width:
             table.add(line, cells)
-        elif len(cells) >= layout.width and not "".join(cells[width:]).strip():
+        elif not "".join(cells[width:]).strip() and (
+            choices.every_row
+            or len(cells) >= layout.width
+            or not any("".join(row[len(cells) :]).strip() for _, row in data)
+        ):
             table.add(line, (cells + [""] * width)[:width])
-        elif len(cells) < layout.width and not any("".join(row[len(cells) :]).strip() for _, row in data):
-            table.add(line, cells + [""] * (width - len(cells)))
         else:
             uneven.append(line)
-    if len(uneven) > max(3, len(table) / 10):
+    if len(uneven) > (0 if choices.every_row else max(3, len(table) / 10)):
         raise InputError(
             f"The rows of {name} differ in length: {count(len(table), 'row')} with {width} cells, "
             f"but not {places(unit, uneven[:5])}{' and others' if len(uneven) > 5 else ''}."
@@ -188,4 +184,5 @@ def read_table(
         notes.append("Found no header, so the columns go by their numbers.")
     elif layout.skipped or layout.header[0] in commented or any(parse_cell(n).is_number for n in names):
         notes.append(f"Took the column names from {unit} {layout.header[0]}.")
-    return _with_marks(table.source(notes, choices.decimal, semicolons))
+    like = choices.like.dialect if choices.like else None
+    return _with_marks(table.source(notes, choices.decimal, separator, like))

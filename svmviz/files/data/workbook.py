@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 from svmviz.errors import InputError
@@ -105,16 +105,13 @@ def _rows(sheet: Any, name: str, progress: Progress) -> Iterator[Row]:
         with library_errors_as_input_errors(name):
             block = list(islice(rows, 100))
         for number, values in enumerate(block, first):
-            cells = [_text(value) for value in values]
-            if any(cells):
-                yield number, cells
+            yield number, [_text(value) for value in values]
 
 
 def _table_score(sheet: Any, name: str) -> int:
     """2 for a table with numbers, 1 for any other table, 0 for less; −1 if it is empty."""
-    rows = [
-        [cell for cell in cells[:100] if cell] for _, cells in islice(_rows(sheet, name, lambda _: None), 60)
-    ]
+    filled = (cells for _, cells in _rows(sheet, name, lambda _: None) if any(cells))
+    rows = [[cell for cell in cells[:100] if cell] for cells in islice(filled, 60)]
     wide = [row for row in rows if len(row) > 1]
     numeric = sum(any(parse_cell(cell).is_number for cell in row) for row in wide)
     return 2 if numeric > max(1, len(wide) / 2) else 1 if len(wide) > 1 else 0 if rows else -1
@@ -161,7 +158,7 @@ def read_workbook(members: dict[str, bytes], name: str, progress: Progress, choi
         book = CalamineWorkbook.from_filelike(_repacked(members))
     members.clear()
     sheet = _chosen_sheet(book, name, choices.sheet, part(progress, 0.3, 0.5))
-    rows = _rows(sheet, name, part(progress, 0.5, 1.0))
+    rows = dropwhile(lambda row: not any(row[1]), _rows(sheet, name, part(progress, 0.5, 1.0)))
     if sheet.width == 1:  # a CSV file that the spreadsheet did not split
         lines = {number: cells[0].replace("\n", " ") for number, cells in rows}
         text = "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1))

@@ -23,9 +23,10 @@ from svmviz.files.data.new_rows import new_items
 from svmviz.files.data.scene_table import current_table, source_of
 from svmviz.files.exports.table import escape_formula
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import Column
+from svmviz.scene.table import Column, Dialect
 
 _ROWS_AT_ONCE = 1000
+_SEPARATORS = {";": ";", "|": "|", "\t": "\t", "\t+": "\t"}  # those that are kept; any other becomes a comma
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]+([eE][+-]?\d+)?\s*")
 
 
@@ -79,15 +80,21 @@ def _cells(column: Column) -> list[str]:
     return [cell if _NUMBER.fullmatch(cell) else escape_formula(cell) for cell in column.cells()]
 
 
-def _csv(source: Source, results: dict[str, Items]) -> bytes:
+def _csv(source: Source, results: dict[str, Items], dialect: Dialect) -> bytes:
     """A byte-order mark tells Excel of UTF-8, so plain ASCII needs none."""
     own = [column.name for column in source.columns]
     added = distinct_names([*own, *results])[len(own) :]
     if any(column.named for column in source.columns):
         own = [column.name if column.named else "" for column in source.columns]
-    rows = zip(*map(_cells, source.columns), *results.values(), strict=True)
+    separator = _SEPARATORS.get(dialect.separator, ",")
+    mark = dialect.decimal or ("," if separator == ";" else ".")
+    marked = (
+        [repr(value).replace(".", mark) if isinstance(value, float) else value for value in values]
+        for values in results.values()
+    )
+    rows = zip(*map(_cells, source.columns), *marked, strict=True)
     text = io.StringIO()
-    csv.writer(text).writerows([map(escape_formula, [*own, *added]), *rows])
+    csv.writer(text, delimiter=separator).writerows([map(escape_formula, [*own, *added]), *rows])
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
 
 
@@ -113,4 +120,7 @@ def predictions(scene: Scene, model: Predictor, source: Source) -> Generator[Non
     )
     if scene.threshold:
         summary += f" at the threshold {number(scene.threshold)}"
-    return Predictions(_csv(source, results), summary, [*found.notes, *found.usable.notes])
+    dialect = source.dialect
+    if len(source.columns) == 1 and scene.table:  # which shows no separator of its own
+        dialect = dialect._replace(separator=scene.table.dialect.separator)
+    return Predictions(_csv(source, results, dialect), summary, [*found.notes, *found.usable.notes])

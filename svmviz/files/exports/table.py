@@ -98,6 +98,8 @@ def _label_columns(scene: Scene) -> list[Column]:
 def points_csv(scene: Scene, fit: Predictor | None) -> str:
     """A row for each point, at full precision, with the label last as readers expect."""
     points, columns = scene.points, _item_columns(scene)
+    if points.has_names and points.kind in ("numbers", "strings"):
+        columns.insert(0, ("name", list(map(escape_formula, points.names))))
     if (points.weights != 1).any():
         columns.append((WEIGHT, points.weights.tolist()))
     if points.held_out.any():

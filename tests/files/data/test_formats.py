@@ -17,6 +17,7 @@ import scipy.sparse
 
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, read
+from svmviz.scene.preprocessed import filled_items
 from svmviz.ui.features.files.import_plan import ImportOptions, make_plan
 
 X = np.array([[0.5, 0], [0, 2.125], [3, 4], [-1, 1]])
@@ -290,7 +291,7 @@ def check_damaged(opened, data):
     try:
         source = opened(data)
         scene = make_plan(source, ImportOptions(), {}).scene
-        assert scene is None or scene.points.kind != "numbers" or np.isfinite(scene.points.items).all()
+        assert scene is None or scene.points.kind != "numbers" or np.isfinite(filled_items(scene)).all()
         found = dataset(source, Choices())
         assert len(found.X) == len(found.y) > 0
     except InputError as error:

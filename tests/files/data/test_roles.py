@@ -13,7 +13,7 @@ FAULTS = Path(__file__).parent / "faults"
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("label_first_words.csv", ("Kind", "Salt")), ("label_first_many.csv", ("glyph", "edges"))],
+    [("label_first_words.csv", ("Kind", "Salt", "Nuts")), ("label_first_many.csv", ("glyph", "edges"))],
 )
 def test_classes_at_both_ends_are_asked_about_with_the_words_first(name, options):
     with pytest.raises(Ambiguous, match="--label") as asked:

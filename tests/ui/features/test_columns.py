@@ -5,6 +5,7 @@ import json
 
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from svmviz.cli import main
 from svmviz.files import data
@@ -124,3 +125,15 @@ def test_preprocessing_brings_back_what_the_file_left_out(app):
         app.command(command)
         idle(app)
     assert (len(app.scene.points), app.scene.feature_names) == (20, ("a", "b", "c", "site"))
+
+
+@pytest.mark.parametrize("name", ["train.csv", "new.csv"])
+def test_an_export_replaces_no_input(app, tmp_path, name):
+    accept(app)
+    app.command("add_rows_to_predict")
+    choose(app, tmp_path / "new.csv")
+    before = (tmp_path / name).read_text()
+    app.command("export_csv")
+    idle(app)["chooser"].setOption(QFileDialog.Option.DontConfirmOverwrite)
+    assert "files that are read" in choose(app, tmp_path / name)["complaint"].text()
+    assert (tmp_path / name).read_text() == before

@@ -8,13 +8,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QApplication
 
-from svmviz.errors import InputError
+from svmviz.errors import EXPECTED, InputError, sentence
 from svmviz.files import atomic
 from svmviz.files.data import Source
 from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.predictions import Predictions, predictable_rows, predictions
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
+from svmviz.files.overwriting import check_output
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.job import Report
 from svmviz.ui import dialogs
@@ -46,7 +47,17 @@ def _choose(
     host: Host, title: str, ending: str, then: Callable[[Path], object], others: tuple[str, ...] = ()
 ) -> None:
     suggestion = host.suggest_path(ending)
-    dialogs.choose_target(host, title, suggestion, [suggestion.suffix, *others], then)
+    suffixes = [suggestion.suffix, *others]
+
+    def chosen(path: Path) -> None:
+        try:
+            check_output(path, suffixes, host.input_paths())
+        except EXPECTED as error:
+            dialogs.complain(host, sentence(error))
+        else:
+            then(path)
+
+    dialogs.choose_target(host, title, suggestion, suffixes, chosen)
 
 
 def _write(host: Host, path: Path, make: Callable[[Report], bytes]) -> None:

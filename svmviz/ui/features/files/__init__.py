@@ -8,6 +8,7 @@ from svmviz.ui.host import Host
 def install(host: Host) -> None:
     FileMenu(host)
     host.suggest_path = lambda ending: SaveController.of(host).origin.suggestion(ending)
+    host.input_paths = lambda: SaveController.of(host).origin.inputs
 
 
 def install_quit(host: Host) -> None:

@@ -86,7 +86,8 @@ class Opener:
         if loaded.saved:
             origin = Origin(request.name, loaded.saved, path, digest=loaded.digest)
         else:
-            origin = Origin(request.name, scene if path else None, source=path, notes=notes)
+            labels = (Path(request.choices.labels),) if request.choices.labels else ()
+            origin = Origin(request.name, scene if path else None, source=path, notes=notes, added=labels)
 
         def shown() -> None:
             if path:

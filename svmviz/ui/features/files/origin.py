@@ -17,6 +17,11 @@ class Origin:
     source: Path | None = None  # of the data file, which is never written
     notes: tuple[str, ...] = ()
     digest: str | None = None  # of the scene file when it was last read or written
+    added: tuple[Path, ...] = ()  # the files of labels, test points and rows to predict
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for path in (self.source, *self.added) if path]
 
     def is_modified(self, scene: Scene) -> bool:
         """Whether dropping the scene would lose work."""

@@ -91,7 +91,7 @@ def _add_file(
         if scene_format.is_scene(path):
             raise InputError(f"{path.name} is a scene, and rows are added from a data file.")
         try:
-            return add(scene, data.read(path, report, choices))
+            return add(scene, data.read_second(path, scene, choices, report))
         except (data.Ambiguous, NoLabels) as question:
             return question
 
@@ -103,6 +103,7 @@ def _add_file(
         elif isinstance(result, NoLabels):
             _ask_for_labels(host, path, choices, str(result))
         elif _apply(host, scene, result[0], label, notes := result[1]):
+            SaveController.of(host).origin.added += tuple(map(Path, filter(None, [path, choices.labels])))
             text = " ".join([notes[0], shortened(notes[-1], 160)][: len(notes)])
             host.banner.notify(text, offer or _all_notes(host, path.name, notes))
 
@@ -127,6 +128,7 @@ def add_test_file(host: Host, path: Path, choices: data.Choices) -> None:
 
 def _add_prediction_file(host: Host, path: Path, choices: data.Choices) -> None:
     offer = ("Save predictions…", host.commands["save_predictions"].trigger)
+    choices = replace(choices, every_row=True)
     _add_file(host, path, choices, data.add_rows_to_predict, "adding rows to predict", offer)
 
 
