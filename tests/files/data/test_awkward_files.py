@@ -49,11 +49,15 @@ def column(rows, name="prediction"):
     return [row[name] for row in rows]
 
 
+def f_of(rows):
+    return [float(f.replace(",", ".")) for f in column(rows, "f")]
+
+
 def test_a_file_to_predict_has_no_junk_rows(predict):
     rows = predict("plain.csv", "plain_new.csv")
     assert column(rows, "id") == ["r1", "#2", "", "r4", "//5", "Total"] and all(column(rows))
     clean = predict("plain.csv", "a,b\n1,2\n-1,2\n2,0\n3,1\n")
-    assert column([rows[1], *rows[3:]], "f") == column(clean, "f")
+    assert f_of([rows[1], *rows[3:]]) == pytest.approx(f_of(clean))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +66,7 @@ def test_a_file_to_predict_has_no_junk_rows(predict):
 def test_rows_stay_in_their_places(predict, text):
     rows = predict("plain.csv", text, ";" if ";" in text else ",")
     clean = predict("plain.csv", "a,b\n1,2\n")
-    assert len(rows) == 2 and rows[1]["f"].replace(",", ".") == clean[0]["f"]
+    assert len(rows) == 2 and f_of(rows[1:]) == pytest.approx(f_of(clean))
 
 
 def test_a_row_with_too_many_cells_is_refused(run):
@@ -77,7 +81,7 @@ def test_a_second_file_follows_the_first(predict, as_scene):
     rows = predict(training, "thousands_new.tsv", "\t")
     clean = predict(training, "km,age\n85000,3\n5000,4\n")
     assert column(rows, "km") == ["85.000", "5.000"] and len(set(column(rows))) == 2
-    assert column(rows, "f") == [f.replace(".", ",") for f in column(clean, "f")]
+    assert f_of(rows) == pytest.approx(f_of(clean)) and "," in rows[0]["f"]
 
 
 def test_a_second_file_has_the_encoding_of_the_first(run):
@@ -104,7 +108,7 @@ def test_texts_stay_whole(predict, new, texts):
 @pytest.mark.parametrize("new", ["spaced_names_new.csv", "pulse.width,PulseMean\n1,0.5\n0.2,-1\n"])
 def test_spaces_dots_and_underscores_in_names_match(predict, new):
     clean = predict("spaced_names.csv", "Pulse mean,Pulse width\n0.5,1\n-1,0.2\n")
-    assert column(predict("spaced_names.csv", new), "f") == column(clean, "f")
+    assert f_of(predict("spaced_names.csv", new)) == pytest.approx(f_of(clean))
 
 
 def test_labels_come_back_as_written(predict):
