@@ -20,6 +20,8 @@ from svmviz.engine.training.overrides import check_kernel_among, overridden
 from svmviz.engine.training.parameters import PARAMETERS, check_each
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.underfitting import underfitting
 from svmviz.files import atomic, data, scene_format
 from svmviz.files.data.left_out import with_left_out
 from svmviz.files.data.roles import label_lacking_in
@@ -99,6 +101,16 @@ def _scene(options: Namespace) -> Scene:
     return scene
 
 
+def _trained(scene: Scene) -> Outcome:
+    split = training_split(scene)
+    return Outcome(scene, finish(train(split.examples, scene.settings)), split.rows)
+
+
+def _tell_underfitting(outcome: Outcome) -> None:
+    if warning := underfitting(outcome):
+        terminal.tell(warning)
+
+
 def _status(found: Predictor | None) -> int:
     if found and found.note:
         terminal.tell(found.note)
@@ -106,15 +118,14 @@ def _status(found: Predictor | None) -> int:
 
 
 def fit(options: Namespace) -> int:
-    scene = _scene(options)
-    examples = training_split(scene).examples
-    found = finish(train(examples, scene.settings))
-    held_out = scores.held_out(scene, found, options.folds)
+    outcome = _trained(_scene(options))
+    held_out = scores.held_out(outcome, options.folds)
     if options.json:
-        print(report.as_json(scene, found, held_out), flush=True)
+        print(report.as_json(outcome, held_out), flush=True)
     else:
-        print("\n".join(map(terminal.escape_controls, report.lines(scene, found, held_out))), flush=True)
-    return _status(found)
+        print("\n".join(map(terminal.escape_controls, report.lines(outcome, held_out))), flush=True)
+    _tell_underfitting(outcome)
+    return _status(outcome.fit)
 
 
 def _inputs(options: Namespace) -> list[Path]:
@@ -137,10 +148,11 @@ def predict(options: Namespace) -> int:
         )
     for note in notes[1:]:
         terminal.tell(note)
-    examples = training_split(scene).examples
-    model = finish(train(examples, scene.settings))
-    if status := _status(model):
-        return status
+    outcome = _trained(scene)
+    if (model := outcome.model) is None:
+        return _status(outcome.fit)
+    _status(model)
+    _tell_underfitting(outcome)
     found = finish(predictions(scene, model, new))
     atomic.write(options.output, found.data)
     terminal.tell(f"Saved {found.summary} in {options.output}.")

@@ -21,7 +21,10 @@ from svmviz.engine.sigma import sigma_of
 from svmviz.engine.solution import Solution
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.engine.training.parameters import is_least_squares
-from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
+from svmviz.figure.captions import model_name
+from svmviz.figure.outcome import Outcome
+from svmviz.report import QUANTITIES
+from svmviz.report.nu import equivalent_sentence, shares_sentence
 from svmviz.scene.preprocessed import feature_names
 from svmviz.scene.scene import Scene
 
@@ -79,8 +82,10 @@ def _probability_json(fit: Predictor, calibration: Calibration) -> dict[str, Any
     }
 
 
-def as_json(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> str:
-    solution, exists = Solution(fit), fit.status != "not_separable"
+def as_json(outcome: Outcome, held_out: scores.HeldOut) -> str:
+    scene, fit = outcome.scene, outcome.fit
+    assert fit is not None
+    solution = Solution(fit)
     values = {
         "status": fit.status,
         "task": fit.settings.task,
@@ -88,14 +93,13 @@ def as_json(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> str:
         "classes": _classes(scene) if fit.model_type.has_classes else None,
         "features": _features(scene, fit),
         **_json_values(solution, *_JSON_NUMBERS),
-        "training_error": fit.error if exists else None,
-        **scores.json_values(scene, held_out),
+        **scores.json_values(outcome, held_out),
         **_json_values(solution, *_JSON_SUPPORT),
     }
     if "nu" in fit.model_type.parameters:
         values["nu"] = nu_in_use(fit.settings)
     if isinstance(fit, Fit) and (name := fit.model_type.replaced_by_nu):
-        values[f"equivalent_{name}"] = getattr(fit.equivalent, name) if exists else None
+        values[f"equivalent_{name}"] = QUANTITIES["equivalent_C" if name == "C" else name].value(outcome)
     if fit.examples.pairs is not None:
         values["pairs"] = fit.examples.pairs
     if isinstance(fit, Multiclass):
@@ -129,13 +133,18 @@ def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     return rows
 
 
-def _method(fit: Predictor) -> list[tuple[str, str]]:
+def _rounded(expression: str) -> str:
+    """With its numbers to six digits."""
+    return re.sub(r"\d+\.\d{6,}(e[+-]?\d+)?", lambda found: f"{float(found[0]):.6g}", expression)
+
+
+def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     settings, first = fit.settings, two_class_models(fit)[0]
     if not isinstance(first, Fit):
         return [("Model", fit.model_type.title)]
     loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
-    rows = [("Kernel", first.kernel.text)]
+    rows = [("Model", model_name(scene)), ("Kernel", _rounded(first.kernel.text))]
     if has_gamma(settings):
         gamma = resolve_gamma(settings.gamma, fit.examples.items)
         rows.append(("γ", f"{gamma:g} (σ = {sigma_of(gamma):g})"))
@@ -163,18 +172,22 @@ def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     return _listed("w", rows)
 
 
-def _kernel_machine(scene: Scene, fit: Fit) -> list[tuple[str, str]]:
-    rows = [*_weights(scene, fit), ("b", f"{fit.b: .6g}" if fit.w is not None else f"{fit.b:.6g}")]
+def _kernel_machine(outcome: Outcome, fit: Fit) -> list[tuple[str, str]]:
+    scene = outcome.scene
+    keys = ("b", "margin", "support", "free", "bound", "penalty", "loss", "objective", "dual")
+    b, margin, support, free, bound, penalty, loss, objective, dual = (
+        QUANTITIES[key].value(outcome) for key in keys
+    )
+    rows = [*_weights(scene, fit), ("b", f"{b: .6g}" if fit.w is not None else f"{b:.6g}")]
     if fit.has_support:
-        if fit.model_type.has_margin_width and fit.margin is not None:
-            rows.append(("Margin", f"{fit.margin:.6g} on each side (1/‖w‖)"))
-        free, bound = fit.free.sum(), fit.bound.sum()
-        rows.append(("Support vectors", f"{free + bound:,} ({free:,} free, {bound:,} bound)"))
-    sign = "−" if fit.loss_term < 0 else "+"  # the loss of one class includes −νnρ
-    terms = f"{fit.penalty_term:.6g} for the penalty {sign} {abs(fit.loss_term):.6g} for the loss"
-    rows.append(("Objective", f"{fit.primal:.8g} = {terms}"))
-    if math.isfinite(fit.dual):
-        rows.append(("Dual", f"{fit.dual:.8g} (relative gap {max(fit.gap, 0.0):.1e})"))
+        if fit.model_type.has_margin_width and margin is not None:
+            rows.append(("Margin", f"{margin:.6g} on each side (1/‖w‖)"))
+        rows.append(("Support vectors", f"{support:,} ({free:,} free, {bound:,} bound)"))
+    sign = "−" if loss < 0 else "+"  # the loss of one class includes −νnρ
+    terms = f"{penalty:.6g} for the penalty {sign} {abs(loss):.6g} for the loss"
+    rows.append(("Objective", f"{objective:.8g} = {terms}"))
+    if math.isfinite(dual):
+        rows.append(("Dual", f"{dual:.8g} (relative gap {max(fit.gap, 0.0):.1e})"))
     return rows
 
 
@@ -200,11 +213,11 @@ def _machines(scene: Scene, fit: Multiclass) -> list[tuple[str, str]]:
     return rows
 
 
-def _model(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> list[tuple[str, str]]:
-    errors = scores.rows(fit, held_out)
+def _model(outcome: Outcome, fit: Predictor, held_out: scores.HeldOut) -> list[tuple[str, str]]:
+    scene, errors = outcome.scene, scores.rows(outcome, held_out)
     if isinstance(fit, Fit):
         notes = [("Note", remark) for remark in remarks(fit, "{:.6g}".format)]
-        return _kernel_machine(scene, fit) + errors + notes
+        return _kernel_machine(outcome, fit) + errors + notes
     return (_machines(scene, fit) if isinstance(fit, Multiclass) else _weights(scene, fit)) + errors
 
 
@@ -215,12 +228,14 @@ def _probabilities(calibration: Calibration) -> tuple[str, str]:
     return "Probabilities", f"P(+1) = 1/(1 + exp(A·f + B)), A = {sigmoid.A:.6g}, B = {sigmoid.B:.6g}"
 
 
-def lines(scene: Scene, fit: Predictor, held_out: scores.HeldOut) -> list[str]:
+def lines(outcome: Outcome, held_out: scores.HeldOut) -> list[str]:
+    scene, fit = outcome.scene, outcome.fit
+    assert fit is not None
     has_no_margin = fit.status == "not_separable" and fit.settings.nu is not None
     status = "not separable: ν is too small to give a margin" if has_no_margin else _STATUSES[fit.status]
-    rows = [("Status", status), *_data(scene, fit), *_method(fit)]
+    rows = [("Status", status), *_data(scene, fit), *_method(scene, fit)]
     if fit.status != "not_separable":
-        rows += _model(scene, fit, held_out)
+        rows += _model(outcome, fit, held_out)
     if calibration := calibration_of(fit):
         rows.append(_probabilities(calibration))
     return [f"{name:<16} {value}" for name, value in rows]

@@ -1,16 +1,15 @@
 """The part of the report on how a model does on training, test and cross-validated examples."""
 
+import math
 from typing import Any, NamedTuple
 
 from svmviz.cli import terminal
 from svmviz.draw.numerals import shortened
-from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.predictor import Predictor
-from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import FoldCount, lone_class_note
-from svmviz.engine.selection.metrics import Predictions, class_curves, confusion, predicting
-from svmviz.scene.scene import Scene
+from svmviz.figure.outcome import Outcome
+from svmviz.report import METRICS, QUANTITIES, Scores, held_out_scores, training_scores
 from svmviz.scene.training import held_out_split
 
 MOST_CLASSES = 12  # in a printed confusion matrix
@@ -19,72 +18,71 @@ MOST_CLASSES = 12  # in a printed confusion matrix
 class HeldOut(NamedTuple):
     """Each is None where it was not asked for, or there is no model."""
 
-    test: Predictions | None
-    cross_validated: Predictions | None
+    test: Scores | None
+    cross_validated: Scores | None
     folds: FoldCount | None
 
 
-def _cross_validate(fit: Predictor, folds: FoldCount) -> Predictions:
-    if note := lone_class_note(fit.original, fit.model_type):
+def _cross_validate(outcome: Outcome, model: Predictor, folds: FoldCount) -> Scores:
+    if note := lone_class_note(model.original, model.model_type):
         terminal.tell(f"{note}, which no fold holds out.")
-    validation = CrossValPredict(fit, folds)
+    validation = CrossValPredict(model, folds)
     with terminal.progress("Cross-validating") as show:
         for share in validation.run():
             show(share)
-    return validation.predictions
+    return Scores.of(outcome, validation.predictions.examples, validation.predictions.decision)
 
 
-def held_out(scene: Scene, fit: Predictor, folds: FoldCount | None) -> HeldOut:
-    if fit.status == "not_separable":
-        return HeldOut(None, None, folds)
-    split = held_out_split(scene)
-    test = finish(predicting(fit, split.examples)) if split else None
-    return HeldOut(test, _cross_validate(fit, folds) if folds else None, folds)
+def held_out(outcome: Outcome, folds: FoldCount | None) -> HeldOut:
+    validated = _cross_validate(outcome, outcome.model, folds) if outcome.model and folds else None
+    return HeldOut(held_out_scores(outcome), validated, folds)
 
 
-def json_values(scene: Scene, found: HeldOut) -> dict[str, Any]:
-    model_type, test, validated = scene.model_type, found.test, found.cross_validated
-    values: dict[str, Any] = {}
+def json_values(outcome: Outcome, found: HeldOut) -> dict[str, Any]:
+    scene, test = outcome.scene, found.test
+    values: dict[str, Any] = {"training_error": outcome.model and QUANTITIES["error"].value(outcome)}
+    if scene.threshold:
+        values["threshold"] = scene.threshold
     if held_out_split(scene):
-        values["test_error"] = test and model_type.error(test.examples, test.decision)
-        if model_type.has_classes:
-            values["confusion"] = test and confusion(test.examples, test.decision)
-        if model_type.has_classes and not scene.is_multiclass:
-            curves = test and class_curves(test, 1)
-            values["auc"] = curves and curves.auc
+        values["test_error"] = test and test.error
+        if scene.model_type.has_classes:
+            values["confusion"] = test and test.confusion
+            if not scene.is_multiclass:
+                values["auc"] = test and METRICS["auc"].value(test)
     if found.folds:
-        values["cv_error"] = validated and model_type.error(validated.examples, validated.decision)
+        values["cv_error"] = found.cross_validated and found.cross_validated.error
     return values
 
 
-def _error(model_type: ModelType, found: Predictions) -> str:
-    error = model_type.error(found.examples, found.decision)
-    wrong = model_type.mistakes(found.examples, found.decision)[found.examples.weights > 0]
-    return f"{error:.2%} ({wrong.sum():,} of {len(wrong):,})" if model_type.error_is_share else f"{error:.6g}"
+def _error(scores: Scores) -> str:
+    if not scores.evaluation.outcome.model_type.error_is_share:
+        return f"{scores.error:.6g}"
+    return f"{scores.error:.2%} ({scores.mistakes:,} of {scores.count:,})"
 
 
-def _confusion(test: Predictions) -> list[tuple[str, str]]:
+def _confusion(test: Scores) -> list[tuple[str, str]]:
     if test.examples.class_count > MOST_CLASSES:
         return [("Test confusion", "a matrix that --json lists")]
     names = [shortened(name, 12) for name in test.examples.names]
-    cells = [[f"{each:,}" for each in row] for row in confusion(test.examples, test.decision).tolist()]
+    cells = [[f"{each:,}" for each in row] for row in test.confusion.tolist()]
     table = [["true \\ predicted", *names], *([name, *row] for name, row in zip(names, cells, strict=True))]
     width = 2 + max(len(text) for row in table for text in row[1:])
     lines = [first.ljust(16) + "".join(text.rjust(width) for text in rest) for first, *rest in table]
     return [("" if index else "Test confusion", line) for index, line in enumerate(lines)]
 
 
-def rows(fit: Predictor, found: HeldOut) -> list[tuple[str, str]]:
-    model_type, name = fit.model_type, fit.model_type.error_name
-    listed = [(f"Training {name}", _error(model_type, Predictions(fit.examples, fit.decision, fit.decision)))]
+def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
+    scene, training = outcome.scene, training_scores(outcome)
+    listed = [("Threshold", f"{scene.threshold:g}")] if scene.threshold else []
+    listed.append((QUANTITIES["error"].title(scene), _error(training)))
     if found.cross_validated:
-        is_k_fold = isinstance(found.folds, int) and found.folds < len(fit.examples.items)
+        is_k_fold = isinstance(found.folds, int) and found.folds < len(training.examples.items)
         method = f"{found.folds} folds" if is_k_fold else "leave-one-out"
-        listed.append((f"CV {name}", f"{_error(model_type, found.cross_validated)}, by {method}"))
+        listed.append((f"CV {scene.model_type.error_name}", f"{_error(found.cross_validated)}, by {method}"))
     if test := found.test:
-        listed.append((f"Test {name}", _error(model_type, test)))
-        if model_type.has_classes:
-            if not test.examples.is_multiclass and (curves := class_curves(test, 1)):
-                listed.append(("Test AUC", f"{curves.auc:.4f}"))
+        listed.append((QUANTITIES["test"].title(scene), _error(test)))
+        if scene.model_type.has_classes:
+            if not scene.is_multiclass and not math.isnan(auc := METRICS["auc"].value(test)):
+                listed.append(("Test AUC", f"{auc:.4f}"))
             listed += _confusion(test)
     return listed

@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-from svmviz.figure.outcome import Outcome
-from svmviz.scene.training import held_out_split
-
 
 @dataclass(frozen=True)
 class Errors:
@@ -20,12 +17,3 @@ class Comparison:
     index: int  # among the figure's ghosts, which decides its colour
     errors: Errors
     note: str  # why it has no model or did not converge, or what else there is to say of it
-
-
-def errors_of(outcome: Outcome) -> Errors:
-    model, test = outcome.model, held_out_split(outcome.scene)
-    if model is None:
-        return Errors()
-    if test is None:
-        return Errors(model.error)
-    return Errors(model.error, model.model_type.error(test.examples, outcome.decision[test.rows]))

@@ -1,6 +1,6 @@
 """A model's predictions for its training, test and cross-validated examples, ready to be shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +28,18 @@ class Evaluation:
 
     outcome: Outcome
     predictions: Predictions
-    curves: tuple[Curves | None, ...]  # of each class against the rest; none for a model without classes
     ghosts: tuple[GhostScore, ...] = ()
+    _curves: dict[int, Curves | None] = field(default_factory=dict, repr=False)  # those computed so far
+
+    def curves_of(self, label: int) -> Curves | None:
+        """Of one class against the rest."""
+        if label not in self._curves:
+            self._curves[label] = class_curves(self.predictions, label)
+        return self._curves[label]
+
+    @property
+    def curves(self) -> tuple[Curves | None, ...]:
+        return tuple(map(self.curves_of, range(self.examples.class_count)))
 
     @property
     def examples(self) -> TrainingSet:
@@ -46,7 +56,7 @@ class Evaluation:
 
     def area(self, metric: str, label: int | None) -> float:
         """`auc` or `average_precision` of a class or, for None, its mean over those that have curves."""
-        chosen = self.curves if label is None else [self.curves[label]]
+        chosen = self.curves if label is None else [self.curves_of(label)]
         areas = [getattr(curves, metric) for curves in chosen if curves]
         return float(np.mean(areas)) if areas else np.nan
 
@@ -56,11 +66,12 @@ class Evaluation:
 
 
 def evaluated(outcome: Outcome, predictions: Predictions) -> Sliced[Evaluation]:
-    curves = []
+    """The evaluation with its curves ready, so that the GUI thread need not compute them."""
+    evaluation = Evaluation(outcome, predictions)
     for label in range(predictions.examples.class_count if outcome.model_type.has_classes else 0):
-        curves.append(class_curves(predictions, label))
+        evaluation.curves_of(label)
         yield
-    return Evaluation(outcome, predictions, tuple(curves))
+    return evaluation
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ CONTROLS = (
 NUMBERS = (
     *("w", "b", "margin", "penalty", "loss", "objective"),
     *("support", "error", "test", "gap", "status", "machines", "undecided", "features", "tool"),
+    *("epsilon", "threshold"),
 )
 DOCKS = (
     *("points", "c_path", "heat_map", "compare", "evaluate", "class_weights"),

@@ -2,26 +2,26 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Bools, Floats
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.geometry.hulls import convex_hull, shortest_segment
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
 from svmviz.engine.kernels.inspection import inspect
 from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import two_class_models
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.calibration import calibrate
-from svmviz.engine.selection.metrics import binary_curves
 from svmviz.engine.sigma import sigma_of
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
+from svmviz.report import METRICS, QUANTITIES, Scores, held_out_scores, training_scores
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import held_out_split, inputs, training_split
+from svmviz.scene.training import inputs, training_split
 
 
 class Unknown(InputError):
@@ -64,10 +64,6 @@ def _signed_scores(fit: Fit) -> np.ndarray:
     return (examples.targets * examples.scores(fit.decision))[examples.weights > 0]
 
 
-def _mistakes(fit: Predictor) -> int:
-    return int(fit.model_type.mistakes(fit.examples, fit.decision)[fit.examples.weights > 0].sum())
-
-
 def _hull_distance(scene: Scene) -> float:
     if not scene.is_plane or not scene.model_type.has_classes:
         return math.nan
@@ -81,11 +77,6 @@ def _least_eigenvalue(scene: Scene) -> float:
     split = training_split(Outcome(scene).preprocessed.scene)
     items = split.examples.items
     return inspect(make_kernel(scene.settings, items), items, scene.points.labels[split.rows]).eigenvalues[-1]
-
-
-def _test_error(outcome: Outcome) -> float:
-    fit, split = model_of(outcome), held_out_split(outcome.scene)
-    return math.nan if split is None else fit.model_type.error(split.examples, outcome.decision[split.rows])
 
 
 def _with_slack(outcome: Outcome) -> float:
@@ -111,33 +102,15 @@ def _of_feature(statistic: Callable[[Floats], float], scene: Scene, number: floa
     return statistic(items[:, int(number) - 1]) if is_there else math.nan
 
 
-def _two_class_scores(outcome: Outcome) -> tuple[Bools, Floats]:
-    """Whether each point is of class +1, and its f: of the test points or, with none, the training points."""
-    scene, model = outcome.scene, model_of(outcome)
-    if not scene.model_type.has_classes or model.decision.ndim != 1:
+def _two_class_scores(outcome: Outcome) -> Scores:
+    """Of the test points or, with none, the training points."""
+    if model_of(outcome).decision.ndim != 1 or not outcome.model_type.has_classes:
         raise Unknown("This step speaks of two classes.")
-    rows = (held_out_split(scene) or training_split(scene)).rows
-    return scene.points.labels[rows] == 1, outcome.decision[rows]
+    return held_out_scores(outcome) or training_scores(outcome)
 
 
-def _recall(outcome: Outcome, threshold: float) -> float:
-    positive, scores = _two_class_scores(outcome)
-    return int((scores[positive] > threshold).sum()) / int(positive.sum())
-
-
-def _precision(outcome: Outcome, threshold: float) -> float:
-    positive, scores = _two_class_scores(outcome)
-    return int(positive[scores > threshold].sum()) / int((scores > threshold).sum())
-
-
-def _false_positive_rate(outcome: Outcome, threshold: float) -> float:
-    positive, scores = _two_class_scores(outcome)
-    return int((scores[~positive] > threshold).sum()) / int((~positive).sum())
-
-
-def _auc(outcome: Outcome) -> float:
-    curves = binary_curves(*_two_class_scores(outcome))
-    return curves.auc if curves else math.nan
+def _at_threshold(key: str, outcome: Outcome, threshold: float) -> float:
+    return float(METRICS[key].value(replace(_two_class_scores(outcome), threshold=threshold)))
 
 
 def _score(outcome: Outcome, point: float, label: float) -> float:
@@ -194,6 +167,21 @@ def _of_machine(measure: Callable[[Fit], float]) -> Callable[[Outcome], float]:
     return lambda outcome: measure(machine_of(outcome))
 
 
+def _reported(key: str, require: Callable[[Outcome], Predictor], outcome: Outcome) -> float:
+    """A quantity of the shared table. `require` raises Unknown if the outcome lacks the model for it."""
+    require(outcome)
+    value = QUANTITIES[key].value(outcome)
+    return math.nan if value is None else value
+
+
+# A lesson's names for those of `QUANTITIES`, where they differ from the keys.
+_KEYS = {"cost": "loss", "test_error": "test"}
+_OF_ANY_MODEL = ("error", "test_error", "mistakes", "machines")
+_OF_ONE_MACHINE = (
+    *("b", "margin", "penalty", "cost", "objective", "dual"),
+    *("support", "free", "bound", "epsilon", "equivalent_C"),
+)
+
 OF_SCENE: dict[str, Callable[[Scene], float]] = {
     "C": lambda scene: scene.settings.C,
     "gamma": _gamma,
@@ -209,32 +197,19 @@ OF_SCENE: dict[str, Callable[[Scene], float]] = {
 OF_FIT: dict[str, Callable[[Fit], float]] = {
     "w1": lambda fit: _weight(fit, 0),
     "w2": lambda fit: _weight(fit, 1),
-    "b": lambda fit: fit.b,
     "norm": lambda fit: math.sqrt(fit.norm_squared) if fit.norm_squared >= 0 else math.nan,
-    "margin": lambda fit: fit.margin or math.nan,
-    "penalty": lambda fit: fit.penalty_term,
-    "cost": lambda fit: fit.loss_term,
-    "objective": lambda fit: fit.primal,
-    "dual": lambda fit: fit.dual,
     "slack_sum": lambda fit: fit.slack[fit.examples.weights > 0].sum(),
     "hinge_sum": lambda fit: np.maximum(0, 1 - _signed_scores(fit)).sum(),
     "min_yf": lambda fit: _signed_scores(fit).min(),
-    "support": lambda fit: fit.free.sum() + fit.bound.sum(),
-    "free": lambda fit: fit.free.sum(),
-    "bound": lambda fit: fit.bound.sum(),
     "alpha_positive": lambda fit: fit.alpha[fit.examples.targets > 0].sum(),
     "alpha_negative": lambda fit: fit.alpha[fit.examples.targets < 0].sum(),
     "alpha_yx1": lambda fit: _built_weight(fit, 0),
     "alpha_yx2": lambda fit: _built_weight(fit, 1),
-    "epsilon": lambda fit: fit.equivalent.epsilon,
-    "equivalent_C": lambda fit: fit.equivalent.C,
 }
 OF_OUTCOME: dict[str, Callable[[Outcome], float]] = {
-    "test_error": _test_error,
-    "error": lambda outcome: model_of(outcome).error,
-    "mistakes": lambda outcome: _mistakes(model_of(outcome)),
-    "machines": lambda outcome: len(two_class_models(model_of(outcome))),
-    "auc": _auc,
+    **{name: partial(_reported, _KEYS.get(name, name), model_of) for name in _OF_ANY_MODEL},
+    **{name: partial(_reported, _KEYS.get(name, name), machine_of) for name in _OF_ONE_MACHINE},
+    "auc": lambda outcome: METRICS["auc"].value(_two_class_scores(outcome)),
     "with_slack": _with_slack,
     **{name: _of_machine(measure) for name, measure in OF_FIT.items()},
 }
@@ -257,9 +232,12 @@ SCENE_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {
 MODEL_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {
     "f_at": (2, _f_at),
     "score": (2, _score),
-    "recall": (1, _recall),
-    "precision": (1, _precision),
-    "false_positive_rate": (1, _false_positive_rate),
+    "recall": (1, partial(_at_threshold, "recall")),
+    "precision": (1, partial(_at_threshold, "precision")),
+    "false_positive_rate": (
+        1,
+        lambda outcome, threshold: 1 - _at_threshold("specificity", outcome, threshold),
+    ),
 }
 BETWEEN: dict[str, Callable[[Outcome, Outcome], float]] = {
     "change_from": lambda one, other: np.abs(_decision_on(one, other) - other.decision).max(),

@@ -12,12 +12,13 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import conflict
 from svmviz.errors import InputError
-from svmviz.figure.comparison import Comparison, Errors, errors_of
+from svmviz.figure.comparison import Comparison, Errors
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, ghost_lines
 from svmviz.figure.outcome import Outcome
 from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem
+from svmviz.report.metrics import errors_of
 from svmviz.scene.comparisons import distribution_of
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Ghost, Scene

@@ -7,10 +7,10 @@ from html import escape
 from svmviz.engine.solution import Solution
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.captions import model_label
-from svmviz.figure.statistics import readings
 from svmviz.figure.underfitting import underfitting
 from svmviz.live.solutions import outcome_of
 from svmviz.notebook.plotting import drawable_outcome
+from svmviz.report import readings
 
 _INCHES = (6.6, 3.9)
 _SIDE_BY_SIDE = "display:flex;flex-wrap:wrap;gap:12px;align-items:start"
@@ -35,7 +35,7 @@ def _table(solution: Solution) -> str:
     rows = "".join(
         f'<tr><td style="text-align:left" title="{escape(about)}">{escape(title)}</td>'
         f'<td style="text-align:right">{escape(value)}</td></tr>'
-        for title, value, about in readings(outcome)
+        for title, value, about in readings(outcome).values()
     )
     heading = f'<tr><th colspan="2" style="text-align:left">{escape(model_label(outcome.scene))}</th></tr>'
     notes = "".join(

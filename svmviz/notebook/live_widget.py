@@ -19,12 +19,12 @@ from svmviz.draw.style import THEMES, Style
 from svmviz.engine.data.items import Items
 from svmviz.engine.solution import Solution
 from svmviz.figure.captions import explanation
-from svmviz.figure.statistics import readings
 from svmviz.live.document import Document
 from svmviz.live.solutions import Labels, Results
 from svmviz.notebook import panel
 from svmviz.notebook.canvas import HEIGHT, WIDTH, Canvas
 from svmviz.notebook.event_loop import PolledLoop
+from svmviz.report import readings
 from svmviz.scene.scene import Scene
 
 ANSWER_SECONDS = 0.1  # the longest that an answer waits for a new figure
@@ -153,7 +153,7 @@ class Widget(anywidget.AnyWidget):
             self._panel = {
                 "toolbar": toolbar,
                 "settings": settings,
-                "numbers": readings(outcome),
+                "numbers": list(readings(outcome).values()),
                 "message": self._refusal or document.preparing or explanation(outcome) or remarks or hint,
                 "warns": bool(self._refusal),
                 "theme": vars(document.style.theme),

@@ -8,8 +8,9 @@ from svmviz.draw.numerals import percent
 from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.results.baseline import Baseline
 from svmviz.engine.training.parameters import PARAMETERS
-from svmviz.figure.comparison import Comparison, Errors, errors_of
+from svmviz.figure.comparison import Comparison, Errors
 from svmviz.live.document import Document
+from svmviz.report.metrics import errors_of
 from svmviz.scene.comparisons import compare_with, compared, stop_comparing
 from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout, vbox

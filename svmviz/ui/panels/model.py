@@ -4,8 +4,8 @@ from functools import partial
 
 from svmviz.draw.numerals import number
 from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType, models_of
-from svmviz.figure.nu_captions import equivalent_sentence, shares_sentence
 from svmviz.live.document import Document
+from svmviz.report.nu import equivalent_sentence, shares_sentence
 from svmviz.scene import edits
 from svmviz.scene.generators import switch_task
 from svmviz.scene.scene import Scene

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.results.predictor import Predictor
-from svmviz.figure.statistics import statistics, status
 from svmviz.live.document import Document
 from svmviz.live.events import Timer
+from svmviz.report import SUMMARY, readings
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.panels.comparisons import Comparisons
 from svmviz.ui.panels.machine import MachineChoice
@@ -17,28 +17,7 @@ from svmviz.ui.parts import button
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
 
 DRAG_SECONDS = 0.05  # between two refreshes during a drag; no one reads digits faster
-KEYS = (
-    "features",
-    "machines",
-    "w",
-    "b",
-    "margin",
-    "penalty",
-    "loss",
-    "objective",
-    "support",
-    "undecided",
-    "error",
-    "test",
-    "gap",
-    "status",
-)
-USUAL_KEYS = tuple(key for key in KEYS if key != "gap")
-STATUS = (
-    "“optimal”: no model has a smaller objective, as the duality gap under View ▸ More numbers proves. "
-    "“stationary”: the kernel is not valid on these points, so a better model may exist. "
-    "“stopped”: the solver ended early."
-)
+USUAL_KEYS = tuple(key for key in SUMMARY if key != "gap")
 
 
 class _ObjectiveBar(QWidget):
@@ -87,7 +66,7 @@ class Numbers(QWidget):
         super().__init__()
         self._document = document
         self._only: Collection[str] = USUAL_KEYS
-        self._rows = {key: _Row(key) for key in KEYS}
+        self._rows = {key: _Row(key) for key in SUMMARY}
         self._objective_bar = _ObjectiveBar(document)
         column = vbox(spacing=4)
         set_layout(self, column)
@@ -111,8 +90,8 @@ class Numbers(QWidget):
         self.refresh()
 
     def show_only(self, keys: Collection[str] | None, more: bool = False) -> None:
-        """Some of KEYS. None brings back the usual ones, and with `more` all."""
-        self._only = keys if keys is not None else KEYS if more else USUAL_KEYS
+        """Some keys of SUMMARY. None brings back the usual ones, and with `more` all."""
+        self._only = keys if keys is not None else SUMMARY if more else USUAL_KEYS
         self.refresh()
 
     def _follow_figure(self) -> None:
@@ -125,17 +104,14 @@ class Numbers(QWidget):
         self._throttle.stop()
         self._machine.refresh()
         outcome = self._document.machine_outcome
-        shown, model = {"status"}, self._document.disclosed(outcome).model
-        for statistic in statistics(outcome.scene):
-            shown.add(statistic.key)
-            self._rows[statistic.key].set_title(statistic.title, statistic.explanation)
-            self._rows[statistic.key].value.setText(statistic.value(outcome, model) if model else "—")
-        pending = outcome.fit is None and not outcome.hint
+        model = self._document.disclosed(outcome).model
+        shown = readings(outcome, concealed=model is None)
+        for key, reading in shown.items():
+            self._rows[key].set_title(reading.title, reading.explanation)
+            self._rows[key].value.setText(reading.text)
         last = self._rows["status"]
-        last.set_title("Status", (outcome.fit and outcome.fit.note) or STATUS)
-        last.value.setText(
-            "preparing…" if self._document.preparing else "solving…" if pending else status(outcome)
-        )
+        if self._document.preparing:
+            last.value.setText("preparing…")
         if self._document.watching and outcome.fit and outcome.fit.status == "running":
             last.value.setText(f"at step {outcome.fit.iterations:,}")
         set_tone(last.value, "warning" if outcome.fit and outcome.fit.status == "not_separable" else "")

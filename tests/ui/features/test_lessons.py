@@ -10,13 +10,13 @@ from svmviz.engine.runtime.slices import finish
 from svmviz.files import scene_format
 from svmviz.files.data import Choices
 from svmviz.lessons import course, names
+from svmviz.report import SUMMARY
 from svmviz.scene import edits, structured
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
 from svmviz.ui.features.teaching import EXERCISES
 from svmviz.ui.host import Launch
 from svmviz.ui.panels.controls import GROUPS
-from svmviz.ui.panels.numbers import KEYS
 from tests.ui.driver import wait_until
 
 SAMPLE = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"
@@ -211,7 +211,7 @@ def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
 
 def test_the_format_names_what_the_window_has(app):
     assert set(names.DOCKS) - {"lift"} <= set(app.window.docks)
-    assert set(names.NUMBERS) == {*KEYS, "tool"}
+    assert set(names.NUMBERS) == {*SUMMARY, "tool"}
     assert set(names.CONTROLS) <= {row for rows in GROUPS.values() for row in rows}
     assert {name: app.window.open_dock(name).panel.names for name in EXERCISES} == names.TOOL_VALUES
 

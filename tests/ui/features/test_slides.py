@@ -152,3 +152,13 @@ def test_compose_shows_whole_formulas_and_its_whole_legend_in_large_text(open_ap
     view.plot.setFixedWidth(200)
     image = QImage.fromData(exported(view.plot, ".png"))
     assert all(image.pixelColor(199, y).lightness() > 250 for y in range(24))
+
+
+def test_the_form_says_so_when_its_view_is_closed_under_it(app):
+    """As a lesson does when it opens."""
+    app.window.open_dock("evaluate")
+    app.window.docks["evaluate"].export_button.click()
+    app.window.close_dock("evaluate")
+    app.widget("export_width").setValue(700)
+    assert app.widget("export_message").text() == "The view “Evaluate” has been closed."
+    assert not app.widget("export_save").isEnabled() and app.window.docks["evaluate"].isHidden()

@@ -9,8 +9,8 @@ from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.selection.metrics import class_metrics
 from svmviz.figure.evaluation import Evaluation
-from svmviz.figure.scorecard import share_text
 from svmviz.live.document import Document
+from svmviz.report.quantity import share_text
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect
 from svmviz.ui.chart.plot import Plot

@@ -11,8 +11,8 @@ from svmviz.draw.numerals import shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.metrics import Curves
 from svmviz.figure.evaluation import Evaluation
-from svmviz.figure.scorecard import area_text
 from svmviz.live.document import Document
+from svmviz.report.quantity import area_text
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.legend import ROW_HEIGHT, draw_legend
 from svmviz.ui.chart.plot import DASHES, Plot

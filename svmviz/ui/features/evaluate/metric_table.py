@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent
 
 from svmviz.figure.evaluation import SETS, Report
-from svmviz.figure.scorecard import Metric, scorecard
 from svmviz.live.document import Document
+from svmviz.report import Reading, scorecard
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
@@ -27,8 +27,8 @@ class MetricTable(Chart):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Metrics")
-        self._columns: dict[str, list[Metric]] = {}
-        self._metrics: list[Metric] = []
+        self._columns: dict[str, list[Reading]] = {}
+        self._metrics: list[Reading] = []
         self._chosen = self._outdated = ""
         self.setMinimumSize(245, 140)
 
@@ -40,7 +40,7 @@ class MetricTable(Chart):
     def texts(self) -> dict[str, list[str]]:
         """For each metric, its value on each of SETS."""
         return {
-            metric.title: [self._columns[name][row].value if name in self._columns else "—" for name in SETS]
+            metric.title: [self._columns[name][row].text if name in self._columns else "—" for name in SETS]
             for row, metric in enumerate(self._metrics)
         }
 

@@ -10,9 +10,9 @@ from svmviz.draw.numerals import number
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.selection.grid import Grid, Values
 from svmviz.engine.sigma import sigma_of
-from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import Study
+from svmviz.report.quantity import error_text
 from svmviz.scene.preprocessed import training_features
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect, draw_colour_bar

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox
 from svmviz.engine.selection.grid import Cell, Grid
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.figure.grid_captions import cell_title, error_title, tie_sentence
-from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import SearchRequest, Study, grid_job, problem_without
+from svmviz.report.quantity import error_text
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
 from svmviz.ui.features.tradeoff.heat_chart import HeatChart

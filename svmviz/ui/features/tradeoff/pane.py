@@ -14,10 +14,10 @@ from svmviz.errors import InputError
 from svmviz.figure.captions import failure
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.scorecard import error_text
 from svmviz.live.document import Document
 from svmviz.live.pipeline import Pipeline
-from svmviz.scene.training import held_out_split
+from svmviz.report.metrics import errors_of
+from svmviz.report.quantity import error_text
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
@@ -43,11 +43,9 @@ def _key_numbers(outcome: Outcome) -> str:
         geometry.append(count(int(values["support"]), model_type.support_noun))
     if not geometry and "penalty_term" in values:
         geometry.append(f"penalty {number(values['penalty_term'], 3)}")
-    errors = [f"training {model_type.error_name} {error_text(fit.error, model_type)}"]
-    if test := held_out_split(outcome.scene):
-        errors.append(
-            f"test {error_text(fit.model_type.error(test.examples, outcome.decision[test.rows]), model_type)}"
-        )
+    found = errors_of(outcome)
+    named = {f"training {model_type.error_name}": found.training, "test": found.test}
+    errors = [f"{name} {error_text(error, model_type)}" for name, error in named.items() if error is not None]
     return "\n".join(", ".join(line) for line in (geometry, errors))
 
 

@@ -12,9 +12,9 @@ from svmviz.draw.numerals import count, number, percent
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.selection.c_path import WIDE_GAP, CPath, path_values
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.scorecard import error_text
 from svmviz.live.tradeoff import PATH_CS, TOO_FEW, Study, path_job, problem_without
-from svmviz.scene.training import held_out_split
+from svmviz.report import Scores, held_out_scores
+from svmviz.report.quantity import error_text
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
 from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, nearest, power_of
@@ -30,11 +30,10 @@ from svmviz.ui.widgets import RIGHT, ElidedLabel, describe, named
 
 def _values_of(outcome: Outcome) -> dict[str, float]:
     """The curves' values at exactly this model's C, except for cross-validation."""
-    fit, test = outcome.model, held_out_split(outcome.scene)
-    if fit is None:
+    if outcome.model is None:
         return {}
-    error = fit.model_type.error(test.examples, outcome.decision[test.rows]) if test else math.nan
-    return {**path_values(fit), "test_error": error}
+    test = held_out_scores(outcome)
+    return {**path_values(outcome.model), "test_error": Scores(test.evaluation).error if test else math.nan}
 
 
 def _text(series: Series, values: dict[str, float], model_type: ModelType) -> str:
