@@ -41,7 +41,7 @@ class Regression(ModelType):
     loss_argument_name = "residual y − f(x)"
     coefficient_symbol = "±αᵢ"
     w_term = "±αᵢxᵢ"
-    zero_w_note = "w = 0: no curve does better than a constant here, so f = {b} everywhere."
+    zero_w_note = "w = 0: with these settings the best curve is flat, so f = {b} everywhere."
     balance_note = "They sum to {total} above the tube (+) and below it (−), so Σ±αᵢ = 0."
     slack_regions = ("outside the tube", "on the tube", "inside the tube")
     not_separable_caption = "No hard tube: no curve of this kernel passes within ε of every point."

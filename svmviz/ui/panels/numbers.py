@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from svmviz.engine.results.predictor import Predictor
+from svmviz.figure.underfitting import underfitting
 from svmviz.live.document import Document
 from svmviz.live.events import Timer
 from svmviz.report import SUMMARY, readings
@@ -132,7 +133,7 @@ class Numbers(QWidget):
         figure = self._document.figure.machine or self._document.figure
         if figure.fine:
             self._remarks_for = figure.outcome.model
-            self._remarks.setText(figure.outcome.remarks)
+            self._remarks.setText(f"{underfitting(figure.outcome)} {figure.outcome.remarks}".strip())
         current = model is not None and model is self._remarks_for
         self._remarks.setVisible(current and "support" in self._only and bool(self._remarks.text()))
 

@@ -14,7 +14,7 @@ from svmviz.report.quantity import share_text
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect
 from svmviz.ui.chart.plot import Plot
-from svmviz.ui.features.evaluate.report_chart import ReportChart
+from svmviz.ui.features.evaluate.report_chart import SHORT_NAMES, ReportChart
 from svmviz.ui.parts import extends
 from svmviz.ui.style import faded
 
@@ -92,8 +92,9 @@ class ConfusionChart(GridChart, ReportChart):
         plot.aligned_text("true", area.left() - gap, above, muted, 1)
         plot.aligned_text("recall", area.right() + gap, above, muted, 0)
         plot.aligned_text("precision" * has_precision, area.left() - gap, below, muted, 1)
-        threshold = f", threshold {number(self.report.threshold)}" if self.report.threshold else ""
-        title = f"{self.report.chosen}{threshold}: predicted as"
+        title = f"{self.report.chosen}: predicted as"
+        if self.report.threshold:
+            title = f"{SHORT_NAMES[self.report.chosen]}, threshold {number(self.report.threshold, 3)}"
         plot.aligned_text(title, area.center().x(), area.top() - 27 * scale, text, size=12)
 
     def _ids(self, cell: Cell) -> Ints:
