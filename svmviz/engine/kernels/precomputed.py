@@ -1,5 +1,6 @@
 """Kernels that hold the training data themselves, such as a Gram matrix."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
@@ -63,14 +64,19 @@ class GramMatrix(Precomputed):
 
     @cached_property
     def is_psd(self) -> bool:
-        from scipy.linalg import cho_factor
+        """Whether it has a Cholesky factor once the rounding of float32 is allowed for.
 
+        Callers' matrices often have no more digits than that. Independent errors of size ε in the entries
+        of an n × n matrix move its eigenvalues by up to 2ε√n.
+        """
         step = -(-len(self.values) // _MAX_PSD_CHECK)
         sample = self.values[::step, ::step].copy()
-        rounding = 8 * np.finfo(float).eps * len(sample) * max(sample.max(), -sample.min()) + 1e-300
-        sample[np.diag_indices(len(sample))] += rounding
+        count, diagonal = len(sample), np.abs(sample.diagonal())
+        single, double = float(np.finfo(np.float32).eps), np.finfo(float).eps
+        rounding = 2 * single * math.sqrt(count) * diagonal + 8 * double * count * diagonal.max() + 1e-300
+        sample.flat[:: count + 1] += rounding
         try:
-            cho_factor(sample.T, overwrite_a=True, check_finite=False)
+            np.linalg.cholesky(sample.T)  # LAPACK's own order, which saves transposing
         except np.linalg.LinAlgError:
             return False
         return True
