@@ -17,9 +17,8 @@ from svmviz.engine.data.columns import column_names, matched
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import precomputed
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.precomputed import GramMatrix, Precomputed
+from svmviz.engine.kernels.precomputed import GramMatrix, Precomputed, SparseTable
 from svmviz.engine.kernels.sparse import MAX_DENSITY
-from svmviz.engine.kernels.sparse_table import SparseTable
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
 from svmviz.engine.settings import DEFAULT_SETTINGS, Settings
 from svmviz.errors import InputError

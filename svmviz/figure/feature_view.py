@@ -7,8 +7,8 @@ import numpy as np
 from contourpy import contour_generator
 
 from svmviz.draw.numerals import number
-from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.geometry.feature_space import LANDMARKS, Embedding, stable_sample
+from svmviz.engine.data.arrays import Floats, Ints, stable_sample
+from svmviz.engine.geometry.feature_space import LANDMARKS, Embedding
 from svmviz.engine.results.predictor import Function
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome, loss_has_margin

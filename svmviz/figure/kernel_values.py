@@ -10,11 +10,11 @@ from svmviz.engine.data.items import Items, objects
 from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.common_substrings import CommonSubstrings, common_substrings
 from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.inspection import Inspection, inspect
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Poly
+from svmviz.engine.kernels.strings import CommonSubstrings, common_substrings
 from svmviz.errors import InputError
 from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.outcome import Outcome

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import nnls
+from scipy.spatial import ConvexHull
 
 from svmviz.engine.geometry.hulls import convex_hull, intersection, shortest_segment
 
@@ -66,3 +67,12 @@ def test_degenerate_hulls():
     assert corners(convex_hull(np.ones((3, 2)))) == [(1, 1)]
     assert corners(convex_hull(np.array([[1.0, 2], [3, 6], [2, 4]]))) == [(1, 2), (3, 6)]
     assert corners(convex_hull(np.vstack([SQUARE, [1, 1]]) + 1e15) - 1e15) == corners(SQUARE)
+
+
+@pytest.mark.parametrize("spread", [(1, 1), (1e-9, 1e200)])
+def test_the_corners_are_those_of_qhull(spread):
+    points = np.random.default_rng(0).normal(size=(5000, 2)) @ [[1, 0.9], [0, 0.4]]
+    expected, found = points[ConvexHull(points).vertices] * spread, convex_hull(points * spread)
+    np.testing.assert_array_equal(
+        *(np.roll(hull, -hull[:, 0].argmin(), axis=0) for hull in (found, expected))
+    )

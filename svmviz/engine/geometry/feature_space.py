@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, stable_sample
 from svmviz.engine.data.items import Items, kind_of
+from svmviz.engine.geometry.kernel_pca import principal_axes
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Function
@@ -62,14 +63,6 @@ class Embedding:
         return self.projection(items)
 
 
-def stable_sample(count: int, limit: int) -> Ints:
-    """At most `limit` evenly spread rows, ascending. One more row at the end changes at most one of them."""
-    if count <= limit:
-        return np.arange(count)
-    priority = np.arange(count) * ((math.sqrt(5) - 1) / 2) % 1
-    return np.sort(np.argpartition(priority, limit)[:limit])
-
-
 def _direction(fit: Fit | None, items: Items) -> tuple[float, Floats]:
     """‖w‖ and f at each item, or zeros where there is no direction w."""
     if fit is not None and 0 < fit.norm_squared < math.inf:
@@ -79,26 +72,6 @@ def _direction(fit: Fit | None, items: Items) -> tuple[float, Floats]:
         if len(trained) == 1 or np.ptp(fit.decision) > 1e-12 * np.abs(fit.decision).max():
             return math.sqrt(fit.norm_squared), fit.decision if same else fit.function(items)
     return 0.0, np.zeros(len(items))
-
-
-def _components(gram: Floats, along: Floats) -> tuple[Floats, Floats]:
-    """The leading eigenvalues and vectors of the centred Gram matrix without w, padded with zeros."""
-    from scipy.linalg import eigh
-
-    count, means = len(gram), gram.mean(axis=0)
-    residual = gram - means
-    residual -= (means - means.mean())[:, None]
-    noise = 1e-14 * count * np.abs(gram).max() + 1e-10 * abs(np.trace(residual))
-    residual -= np.outer(along, along)
-    wanted = (max(0, count - _COMPONENTS), count - 1)
-    found, directions = eigh(residual, subset_by_index=wanted, check_finite=False)
-    if len(found) < min(count, _COMPONENTS):  # LAPACK can miss some of many equal eigenvalues
-        found, directions = np.linalg.eigh(residual)
-    kept = np.flatnonzero(found > noise)[::-1][:_COMPONENTS]
-    values, vectors = np.zeros(_COMPONENTS), np.zeros((count, _COMPONENTS))
-    values[: len(kept)], vectors[:, : len(kept)] = found[kept], directions[:, kept]
-    vectors -= vectors.mean(axis=0)
-    return values, vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(_COMPONENTS)])
 
 
 def _rotated_axes(values: Floats, wanted: Floats, max_angle: float) -> Floats:
@@ -172,7 +145,7 @@ def embed(
         raise InputError(f"The kernel {kernel.text} overflows on these items, so they cannot be placed.")
     per_f = 1 / norm if norm else 0.0
     along = (decision[rows] - decision[rows].mean()) * per_f
-    values, vectors = _components(gram, along)
+    values, vectors = principal_axes(gram, _COMPONENTS, 3, without=along)
 
     first = 1 if norm else 0
     axes = np.eye(_COMPONENTS, 3 - first)

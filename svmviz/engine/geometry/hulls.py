@@ -1,4 +1,4 @@
-"""Convex hulls in the plane. It imports no numba.
+"""Convex hulls in the plane.
 
 A hull is an array of its corners, anticlockwise: two for a segment, one for a point, none if it is empty.
 """
@@ -23,23 +23,41 @@ def _tolerance(*polygons: Floats) -> float:
     return float(_ROUNDING * max(np.abs(polygon).max() for polygon in polygons))
 
 
-def convex_hull(points: Floats) -> Floats:
-    from scipy.spatial import ConvexHull, QhullError
+def _lower_chain(places: Floats) -> list[int]:
+    """The rows of the lower outline's corners, from left to right, by Andrew's monotone chain (1979)."""
+    order = places[:, 0].argsort()
+    heights = places[order, 1]
+    # A corner has no lower point on one of its sides, which leaves few of many points.
+    lowest = np.maximum(np.minimum.accumulate(heights), np.minimum.accumulate(heights[::-1])[::-1])
+    rows = order[heights <= lowest]
+    chain: list[tuple[float, float, int]] = []
+    for x, y, row in sorted(zip(*places[rows].T.tolist(), rows.tolist(), strict=True)):
+        while len(chain) > 1:
+            (x0, y0, _), (x1, y1, _) = chain[-2:]
+            if (x1 - x0) * (y - y0) > (y1 - y0) * (x - x0):  # a turn to the left
+                break
+            chain.pop()
+        if not chain or x > chain[-1][0]:
+            chain.append((x, y, row))
+    return [row for _, _, row in chain]
 
+
+def convex_hull(points: Floats) -> Floats:
+    """Of points shaped (n, 2)."""
     if not len(points):
         return np.empty((0, 2))
-    extent = np.ptp(points, axis=0)
+    extent = np.array([np.ptp(points[:, 0]), np.ptp(points[:, 1])])
     if not extent.any():
         return points[:1].copy()
     longest = points[:, extent.argmax()]
     ends = points[[longest.argmin(), longest.argmax()]]
     if not extent.all():
         return ends
-    try:
-        # Qhull judges flatness by the size of the coordinates, so it gets them in the unit square.
-        return points[ConvexHull((points - ends[0]) / extent).vertices]
-    except QhullError:
-        return ends
+    places = (points - ends[0]) / extent  # in which no product overflows
+    rows = _lower_chain(places) + _lower_chain(-places)
+    corners = points[rows][(points[rows] != np.roll(points[rows], 1, axis=0)).any(axis=1)]
+    is_flat = np.abs(_left_of(*(ends - ends[0]) / extent, places[rows])).max() <= 4 * _ROUNDING
+    return ends if is_flat else corners
 
 
 def _lower_hull(hull: Floats) -> Floats:

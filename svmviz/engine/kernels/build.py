@@ -1,4 +1,4 @@
-"""From the settings to a kernel. Neither this module nor checking a text imports numba or scipy."""
+"""From the settings to a kernel."""
 
 import math
 
@@ -7,10 +7,9 @@ import numpy as np
 from svmviz.engine.data.items import Items, Kind, kind_of
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.compiler import Compiler
-from svmviz.engine.kernels.registry import KERNELS, names_for
+from svmviz.engine.kernels.registry import KERNELS, SETTING_RANGES, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 
 _LARGE = 100_000  # values
@@ -44,7 +43,7 @@ def parameters(text: str) -> tuple[str, ...]:
         Compiler(None, None, record).read(parse(text))
     except ExpressionError:
         return ()
-    return tuple(name for name in PARAMETERS if name in used)
+    return tuple(name for name in SETTING_RANGES if name in used)
 
 
 def check_kernel(text: str, kind: Kind, columns: int | None = None) -> None:
@@ -102,7 +101,7 @@ def make_kernel(settings: Settings, items: Items) -> Kernel:
             if settings.gamma == "scale" and (gamma == 1 or not 1e-250 < gamma < 1e250):  # else all is well
                 _check_scale(items)
             return gamma
-        return PARAMETERS[name].range.convert(getattr(settings, name))
+        return SETTING_RANGES[name].convert(getattr(settings, name))
 
     kind = kind_of(items)
     return Compiler(kind, items.shape[1] if kind == "numbers" else None, setting).read(parse(settings.kernel))

@@ -10,12 +10,19 @@ from svmviz.engine.data.items import Kind
 from svmviz.engine.kernels import formula, precomputed
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import Exp, Finite, Normalized, One, Power, Product, Sum, Warped
-from svmviz.engine.kernels.registry import ALIASES, KERNELS, NamedKernel, kernel_named, names_for
+from svmviz.engine.kernels.registry import (
+    ALIASES,
+    KERNELS,
+    MAX_DEGREE,
+    SETTING_RANGES,
+    NamedKernel,
+    kernel_named,
+    names_for,
+)
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.kernels.syntax import DISTANCE, Node
 from svmviz.engine.ranges import Integer, Range
 from svmviz.engine.sigma import BOTH_GIVEN, SIGMAS, gamma_of, sigma_of
-from svmviz.engine.training.parameters import MAX_DEGREE, PARAMETERS
 from svmviz.errors import InputError
 
 _OPERATIONS = {"exp": ("K",), "normalize": ("K",), "series": ("K", "degree")}
@@ -193,7 +200,7 @@ class Compiler:
         values: dict[str, float] = {}
         for name, own in kernel_type.parameters.items():
             if name in given:
-                values[name] = _number(given[name], name, (own or PARAMETERS[name]).range)
+                values[name] = _number(given[name], name, own.range if own else SETTING_RANGES[name])
             elif name == "gamma" and "sigma" in given:
                 values[name] = gamma_of(_number(given["sigma"], "sigma", SIGMAS))
             else:

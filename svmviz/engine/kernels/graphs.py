@@ -1,4 +1,4 @@
-"""The Weisfeiler-Lehman subtree kernel.
+"""The Weisfeiler-Lehman subtree kernel (Shervashidze et al., 2011).
 
 In each of h rounds a node's label becomes its own label with the sorted labels of its neighbours. The feature
 map counts the labels of every round, the original ones included.
@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from svmviz.engine.data.items import Graph
-from svmviz.engine.kernels.counts import CountIndex
-from svmviz.engine.kernels.indexed import Index, IndexedKernel
+from svmviz.engine.kernels.indexed import CountIndex, Index, IndexedKernel
 from svmviz.engine.kernels.registry import Argument, register
 from svmviz.engine.ranges import Integer
 

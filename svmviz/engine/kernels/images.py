@@ -1,4 +1,4 @@
-"""Histogram intersection with a spatial pyramid.
+"""Histogram intersection with a spatial pyramid (Lazebnik, Schmid and Ponce, 2006).
 
 Level l cuts an image into 2ˡ × 2ˡ cells, each with a histogram of colours as shares of the whole image. With
 L levels, level 0 weighs 1/2ᴸ and level l weighs 1/2ᴸ⁻ˡ⁺¹. K = Σ weight · min(share, share), so K(x, x) = 1.

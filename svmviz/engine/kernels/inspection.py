@@ -5,9 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats, Ints, stable_sample
 from svmviz.engine.data.items import Items
-from svmviz.engine.geometry.feature_space import stable_sample
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.composite import terms
 from svmviz.errors import InputError

@@ -1,4 +1,4 @@
-"""The explicit map φ of the poly kernel, with φ(x)ᵀφ(z) = (γxᵀz + c)^d. It imports no numba."""
+"""The explicit map φ of the poly kernel, with φ(x)ᵀφ(z) = (γxᵀz + c)^d."""
 
 import math
 from collections import Counter

@@ -5,8 +5,15 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 from svmviz.engine.data.items import Kind
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.ranges import Range
+from svmviz.engine.ranges import Integer, Range, Real
 from svmviz.engine.settings import Settings
+
+MAX_DEGREE = 30
+SETTING_RANGES: dict[str, Range] = {  # of the settings that stand in for a kernel's parameters
+    "gamma": Real(above=0, words=("scale", "auto")),
+    "degree": Integer(1, MAX_DEGREE),
+    "coef0": Real(),
+}
 
 
 class Argument(NamedTuple):

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from svmviz.engine.data.class_weight import ClassWeights
 from svmviz.engine.kernels.precomputed import Precomputed
-from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.kernels.registry import SETTING_RANGES, kernel_type_of
 from svmviz.engine.problems.model_type import BASELINES, MODEL_TYPES, model_type_of
 from svmviz.engine.ranges import Boolean, Expression, Instance, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
@@ -18,7 +18,6 @@ from svmviz.engine.sigma import SIGMAS
 from svmviz.engine.solvers.solver_type import LEAST_SQUARES, SOLVERS, SolverType, solver_of
 from svmviz.errors import InputError
 
-MAX_DEGREE = 30
 DEFAULTS = asdict(Settings())
 LOSSES = {
     "hinge": "max(0, 1 − y·f): the support vector machine.",
@@ -89,7 +88,7 @@ PARAMETERS = {
     "gamma": Parameter(
         "γ",
         "Gamma: the larger it is, the shorter a point's reach. Type “scale” to set it from the data.",
-        Real(above=0, words=("scale", "auto")),
+        SETTING_RANGES["gamma"],
         "kernel",
         slider=(1e-3, 1e3),
         log=True,
@@ -103,10 +102,14 @@ PARAMETERS = {
         log=True,
     ),
     "degree": Parameter(
-        "Degree", "The power d of the poly kernel.", Integer(1, MAX_DEGREE), "kernel", slider=(1, 10)
+        "Degree", "The power d of the poly kernel.", SETTING_RANGES["degree"], "kernel", slider=(1, 10)
     ),
     "coef0": Parameter(
-        "c", "The constant in poly and sigmoid: scikit-learn's coef0.", Real(), "kernel", slider=(-3.0, 3.0)
+        "c",
+        "The constant in poly and sigmoid: scikit-learn's coef0.",
+        SETTING_RANGES["coef0"],
+        "kernel",
+        slider=(-3.0, 3.0),
     ),
     "C": Parameter(
         "C",

@@ -8,9 +8,8 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.precomputed import GramMatrix
+from svmviz.engine.kernels.precomputed import GramMatrix, SparseTable
 from svmviz.engine.kernels.sparse import to_csr
-from svmviz.engine.kernels.sparse_table import SparseTable
 from svmviz.engine.results.function_stack import FunctionStack
 from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import finish

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from svmviz.engine.data.items import Graph, Image, objects
 from svmviz.engine.kernels import indexed
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.kernels.common_substrings import Substring, common_substrings
-from svmviz.engine.kernels.strings import MAX_SUBSTRING_LENGTH
+from svmviz.engine.kernels.strings import MAX_SUBSTRING_LENGTH, Substring, common_substrings
 from svmviz.engine.settings import Settings
 
 STRING_KERNELS = ["substring", "occurrences", "spectrum(k=1)", "spectrum(k=3)"]
