@@ -14,6 +14,7 @@ from svmviz.figure import controls
 from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.classes import MAX_CLASSES
+from svmviz.scene.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,11 @@ def settings_controls(document: Document) -> dict[str, Control]:
     return found | dict(_machine(document))
 
 
+def _without_points(scene: Scene, ids: Any) -> Scene:
+    """The classes stay, to be drawn anew."""
+    return replace(edits.remove(scene, ids), class_names=scene.class_names, class_weights=scene.class_weights)
+
+
 def toolbar(document: Document, fit_view: Callable[[], None]) -> dict[str, Control]:
     scene, history, ids = document.scene, document.history, document.selection
 
@@ -169,7 +175,8 @@ def toolbar(document: Document, fit_view: Callable[[], None]) -> dict[str, Contr
         found["flip"] = button(
             "Flip", "Give the selected point the next class.", edit(edits.flip, ids, "flip"), len(ids)
         )
-    delete, clear = edit(edits.remove, ids, "deletion"), edit(edits.remove, scene.points.ids, "clearing")
+    delete = edit(edits.remove, ids, "deletion")
+    clear = edit(_without_points, scene.points.ids, "clearing")
     return found | {
         "delete": button("Delete", "Delete the selected point (Del).", delete, len(ids)),
         "clear": button("Clear", "Delete all the points.", clear, scene.is_plane and len(scene.points)),

@@ -62,6 +62,22 @@ class Notebook:
             "async (given) => { await jupyterapp.commands.execute(...given) }", [name, arguments]
         )
 
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
+
+    def kernel(self, method):
+        """Call a method of the session, such as `restartKernel`."""
+        self.page.evaluate(
+            f"async () => {{ await jupyterapp.shell.currentWidget.sessionContext.{method}() }}"
+        )
+
+    def cells(self):
+        """The type and source of each."""
+        found = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+        return [(cell["cell_type"], "".join(cell["source"])) for cell in found]
+
     def value(self, expression):
         """Of a Python expression in the kernel, through JSON."""
         script = """async (value) => {
@@ -94,9 +110,7 @@ def running(folder, cells, **page_options):
         page.set_default_timeout(1000 * PATIENCE)
         opened = Notebook(page)
         page.goto(f"{address}lab/tree/test.ipynb?token={token}")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
+        opened.wait_for_kernel()
         opened.command("notebook:run-all-cells")
         yield opened
         browser.close()

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import svmviz
 from svmviz.draw.style import LIGHT, mixed, rgb
 from tests.notebook.jupyter import BROWSER, running
 
@@ -30,6 +31,10 @@ HOLD_MESSAGES = """() => {
     };
 }"""
 COLOUR_AT = """(canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data]"""
+SNAPSHOT_IS_CURRENT = """
+    document.querySelector(".svmviz-snapshot img")?.src
+    === document.querySelector(".svmviz canvas").toDataURL()
+"""
 PIXEL = 0.01  # in the data's units
 
 
@@ -86,3 +91,78 @@ def test_the_widget_in_jupyterlab(tmp_path):
 
         assert not notebook.errors
         assert all(url.startswith(("http://127.0.0.1:", "blob:", "data:")) for url in notebook.requests)
+
+
+def status(page):
+    return page.locator(".svmviz .numbers .row", has_text="Status").locator("span").last
+
+
+def test_the_notebook_loses_nothing_of_the_widget(tmp_path):
+    expect.set_options(timeout=30_000)
+    with running(tmp_path, [CELL, "1"], permissions=["clipboard-read"]) as notebook:
+        page, canvas, cells = notebook.page, notebook.page.locator(".svmviz canvas"), notebook.cells()
+        snapshot, message = page.locator(".svmviz-snapshot"), page.locator(".svmviz .message")
+        wait_for_margin(page, 1.5)
+        expect(snapshot).to_be_hidden()
+        x, y = np.multiply(
+            notebook.value("live._canvas.viewport.to_pixels((2, 1)).tolist()"),
+            canvas.bounding_box()["width"] / 620,
+        )
+        canvas.click(position={"x": x, "y": y})
+        wait_for_margin(page, 1)
+
+        for keys, margin in (("Control+Z", 1.5), ("Control+Shift+z", 1)):  # with Caps Lock, and on a Mac
+            page.keyboard.press(keys)
+            wait_for_margin(page, margin)
+
+        for part in ("canvas", ".numbers", "[name=delete]", "[name=fit_view]", ".message"):
+            page.locator(f".svmviz {part}").click(force=True, position={"x": 3, "y": 3})
+            page.keyboard.type("xddrm00ab", delay=10)
+            assert notebook.cells() == cells and not page.locator(".jp-Dialog").count(), part
+        page.locator(".svmviz [name=kernel]").focus()
+        page.keyboard.type("r")
+        page.locator(".svmviz [name=gamma]").fill("2.79e-10")
+        page.keyboard.press("Enter")
+        expect(page.locator(".svmviz .numbers")).to_contain_text("2 of 5, 40%")
+        assert page.locator(".svmviz [name=gamma]").evaluate("box => box.scrollWidth <= box.clientWidth")
+        assert notebook.cells() == cells
+
+        page.evaluate(HOLD_MESSAGES)  # as when the kernel is busy
+        page.select_option(".svmviz [name=kernel]", "linear")
+        assert "optimal" not in status(page).inner_text()
+        expect(message).to_contain_text("it is busy")
+        page.evaluate("deliver()")
+        wait_for_margin(page, 1)
+        expect(status(page)).to_contain_text("optimal")
+
+        page.mouse.move(0, 0)
+        notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+        expect(page.locator(".svmviz")).to_have_css("color-scheme", "dark")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        page.wait_for_function(SNAPSHOT_IS_CURRENT)
+
+        canvas.focus()
+        page.keyboard.press("Control+s")
+        page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty", timeout=30_000)
+
+        notebook.kernel("restartKernel")
+        expect(message).to_contain_text("kernel has gone")
+        expect(page.locator(".svmviz [name=kernel]")).to_be_disabled()
+        with page.expect_download() as download:
+            page.click(".svmviz [name=download]")
+        download.value.save_as(tmp_path / "points.csv")
+        table = svmviz.load(tmp_path / "points.csv")
+        np.testing.assert_allclose(table.X, [(0, 0), (0, 2), (3, 0), (3, 2), (2, 1)], atol=PIXEL)
+        assert table.y.tolist() == [NAME, NAME, "dog", "dog", "dog"]
+        rows = (tmp_path / "points.csv").read_text("utf-8-sig").splitlines()
+        page.click(".svmviz [name=copy]")
+        assert page.evaluate("navigator.clipboard.readText()").splitlines() == rows
+
+        picture = canvas.evaluate("canvas => canvas.toDataURL()")
+        page.reload()
+        expect(snapshot.locator("img")).to_be_visible()
+        assert snapshot.locator("img").get_attribute("src") == picture
+        assert snapshot.locator("pre").text_content().splitlines() == rows
+        expect(page.get_by_text("model not found")).to_be_attached()
+        expect(page.get_by_text("model not found")).to_be_hidden()
+        assert page.locator("#bold").count() == 0

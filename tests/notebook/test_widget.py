@@ -155,6 +155,38 @@ def test_a_widget_at_rest_holds_no_thread(open_page):
     assert set(threading.enumerate()) <= before
 
 
+def test_clear_keeps_a_third_class(open_page):
+    page = open_page(X, ["cat", "dog", "eel", "eel"])
+    page.choose("clear")
+    for name, place in (("eel", (1, 1)), ("cat", (2, 1))):
+        page.choose("label", name)
+        page.drag(place)
+    assert page.widget.solution.predict([(1, 1), (2, 1)]).tolist() == ["eel", "cat"]
+
+
+def test_new_settings_never_stand_beside_the_old_status(open_page, monkeypatch):
+    page = open_page(X, y, kernel="linear")
+    monkeypatch.setattr(page.widget._document._worker, "submit", lambda *_: None)  # a solve that takes long
+    page.widget._handle_custom_msg({"id": 1, "events": [{"type": "choose", "name": "C", "value": "7"}]}, [])
+    assert page.controls["C"]["value"] == "7"
+    assert page.widget._panel["numbers"][-1][:2] == ("Status", "solving…")
+
+
+def test_a_saved_widget_lists_only_points_that_were_edited_and_are_in_its_picture(open_page):
+    def saved(page):
+        bundle = page.widget._repr_mimebundle_()[0]
+        assert bundle["image/png"]
+        return bundle["text/html"]
+
+    plane, wide = open_page(X, y), open_page(np.column_stack([X, [1, 4, 2, 3]]), y)
+    assert "<pre" not in saved(plane)
+    for page in (plane, wide):
+        page.drag(page.widget._document.outcome.places[0])
+        page.choose("delete")
+        assert len(page.widget.points[1]) == 3
+    assert "0.0,2.0,&lt;i&gt;" in saved(plane) and "<pre" not in saved(wide)
+
+
 @pytest.mark.parametrize("task", MODEL_TYPES)
 def test_every_task_opens_solved_and_every_option_works(open_page, task):
     page = open_page(task=task)
