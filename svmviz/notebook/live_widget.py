@@ -86,7 +86,7 @@ class Widget(anywidget.AnyWidget):
                     return self._results.solution()
 
     def close(self) -> None:
-        """Remove the widget from the page and end its threads. `points` and `solution` stay."""
+        """End the widget. Its snapshot, `points` and `solution` stay."""
         self._is_closed = True
         self._document.close()
         super().close()

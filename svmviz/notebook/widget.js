@@ -254,7 +254,7 @@ export function mount(el, host) {
       for (const textContent of [name, value]) element(row, "span", { textContent });
     }
     const status = !isLive ? "disconnected" : isLate ? "waiting…" : isChanging ? "solving…" : "";
-    if (status) numbers.lastChild.lastChild.textContent = status;
+    if (status) numbers.lastChild.lastChild.textContent = status; // the last row is the model's status
   }
 
   function showPanel() {
