@@ -133,18 +133,13 @@ def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     return rows
 
 
-def _rounded(expression: str) -> str:
-    """With its numbers to six digits."""
-    return re.sub(r"\d+\.\d{6,}(e[+-]?\d+)?", lambda found: f"{float(found[0]):.6g}", expression)
-
-
 def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     settings, first = fit.settings, two_class_models(fit)[0]
     if not isinstance(first, Fit):
         return [("Model", fit.model_type.title)]
     loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
-    rows = [("Model", model_name(scene)), ("Kernel", _rounded(first.kernel.text))]
+    rows = [("Model", model_name(scene)), ("Kernel", first.kernel.summary)]
     if has_gamma(settings):
         gamma = resolve_gamma(settings.gamma, fit.examples.items)
         rows.append(("γ", f"{gamma:g} (σ = {sigma_of(gamma):g})"))

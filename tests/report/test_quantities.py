@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, NuSVR
 
+import svmviz
 from svmviz.cli import main
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
@@ -70,3 +71,7 @@ def test_the_command_line_names_epsilon_as_why_nothing_was_learnt(capsys):
     path = Path(__file__).parents[1] / "figure" / "small_target.csv"
     assert main(["fit", str(path), "--task", "regress", "--epsilon", "0.1"]) == 0
     assert "no better than the mean. ε = 0.1 is too large" in capsys.readouterr().err
+
+
+def test_a_solution_shows_its_kernel_with_short_numbers():
+    assert "rbf(gamma=0.0641674)," in repr(svmviz.fit(X, y, gamma=0.06416744863614975))

@@ -1,5 +1,6 @@
 """What every kernel can do."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
@@ -40,6 +41,11 @@ class Kernel(ABC):
     @abstractmethod
     def text(self) -> str:
         """An expression that gives this kernel again. Kernels with the same text are the same."""
+
+    @property
+    def summary(self) -> str:
+        """`text` for a reader, with its numbers rounded to six digits."""
+        return re.sub(r"\d+\.\d{6,}(e[+-]?\d+)?", lambda found: f"{float(found[0]):.6g}", self.text)
 
     @property
     @abstractmethod
