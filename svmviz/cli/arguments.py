@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from svmviz import __version__
-from svmviz.cli import sheets
+from svmviz.cli import homework
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
@@ -38,7 +38,8 @@ _COMMANDS = """other commands, each with its own --help:
   svmviz render FILE -o OUT     draw a view to .png, .svg or .pdf
   svmviz predict FILE NEW ...   save the rows of NEW with their predictions
   svmviz search FILE --Cs ...   print the error for each C and γ or σ
-  svmviz sheets ... -o DIR      write a homework sheet for each student, and a key"""
+  svmviz sheets ... -o DIR      write a homework sheet for each student, and a key
+  svmviz mark DIR FILE -o OUT   mark the responses to those sheets"""
 _FILE_DEFAULTS = {
     "task": "",
     "loss": "",
@@ -188,10 +189,10 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _sheets_parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="svmviz sheets", description=sheets.ABOUT, allow_abbrev=False)
-    parser.set_defaults(command="sheets")
-    sheets.add_arguments(parser)
+def _homework_parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(prog=f"svmviz {command}", allow_abbrev=False)
+    parser.set_defaults(command=command)
+    homework.ARGUMENTS[command](parser)
     return parser
 
 
@@ -212,8 +213,8 @@ def _join_values(arguments: Sequence[str]) -> list[str]:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    if arguments and arguments[0] == "sheets":  # it takes no file and no settings
-        return _sheets_parser().parse_args(arguments[1:])
+    if arguments and arguments[0] in homework.ARGUMENTS:  # they take no settings
+        return _homework_parser(arguments[0]).parse_args(arguments[1:])
     named = bool(arguments) and arguments[0] in _ABOUT.keys() - {"window"}
     parser = _parser(arguments[0] if named else "window")
     return parser.parse_intermixed_args(_join_values(arguments[named:]))

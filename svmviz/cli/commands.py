@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from svmviz import display
-from svmviz.cli import report, scores, terminal
+from svmviz.cli import homework, report, scores, terminal
 from svmviz.cli.offscreen import prepare_offscreen
-from svmviz.cli.sheets import make_sheets
 from svmviz.engine.data.items import Kind
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
@@ -194,8 +193,11 @@ def search(options: Namespace) -> int:
 
 
 def sheets(options: Namespace) -> int:
-    make_sheets(options)
-    return 0
+    return homework.sheets(options)
+
+
+def mark(options: Namespace) -> int:
+    return homework.mark(options)
 
 
 def window(options: Namespace) -> int:

@@ -120,17 +120,22 @@ class Document:
     @property
     def concealed(self) -> frozenset[str]:
         """Layers, and "numbers", that would give an answer away. Hiding them is no edit of the scene."""
-        return self._concealed
+        return self._concealed | self._concealed_by_scene
 
     @concealed.setter
     def concealed(self, names: frozenset[str]) -> None:
+        names -= self._concealed_by_scene - self._concealed
         if names != self._concealed:
             self._concealed = frozenset(names)
             self.figure_changed.emit()
 
+    @property
+    def _concealed_by_scene(self) -> frozenset[str]:
+        return frozenset(["numbers"] if shows(self.scene, "unsolved") else [])
+
     def disclosed(self, outcome: Outcome) -> Outcome:
         """The outcome without its fit, while the numbers are concealed."""
-        return replace(outcome, fit=None) if "numbers" in self._concealed else outcome
+        return replace(outcome, fit=None) if "numbers" in self.concealed else outcome
 
     @property
     def shade_similarity(self) -> bool:

@@ -176,7 +176,10 @@ def show_layer(scene: Scene, name: str, shown: bool) -> Scene:
         if shown and not has_layer(scene, name):
             raise InputError(f"The model “{scene.model_type.title}” has no {LAYERS[name].title.lower()}.")
         return replace(scene, settings=overridden(scene.settings, {setting: shown}))
-    return replace(scene, layers={**scene.layers, name: shown})
+    layers = {**scene.layers, name: shown}
+    if shown and not LAYERS[name].is_common:
+        layers.pop("unsolved", None)
+    return replace(scene, layers=layers)
 
 
 def pin(scene: Scene, label: str, model: Scene | None = None) -> Scene:

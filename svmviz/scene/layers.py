@@ -40,6 +40,7 @@ LAYERS = {
     "similarity": Layer("Kernel around the selection", "Shades with K(x, ·) for the selected point x", False),
     "grid": Layer("Grid", "Faint lines at the ticks", is_common=True),
     "legend": Layer("Legend", "What the marks mean", is_common=True),
+    "unsolved": Layer("Hide the solution", "Only the points, to solve them by hand first", False, True),
 }
 
 
@@ -48,6 +49,8 @@ def has_layer(scene: Scene, name: str) -> bool:
 
 
 def shows(scene: Scene, name: str) -> bool:
+    if scene.layers.get("unsolved") and not LAYERS[name].is_common:
+        return False
     if setting := LAYERS[name].setting:
         return bool(getattr(scene.settings, setting))
     return scene.layers.get(name, LAYERS[name].shown)

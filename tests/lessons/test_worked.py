@@ -15,7 +15,8 @@ from svmviz.engine.data.items import objects
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
-from svmviz.lessons.worked.solution import work_out
+from svmviz.lessons.worked.solution import point_labels, work_out
+from svmviz.scene.points import Points
 from tests.engine.samples import sample
 
 HARD = Settings(kernel="linear", C=math.inf)
@@ -47,7 +48,7 @@ def test_the_margin_the_band_and_the_boundary_are_exact():
 
 def test_xor_with_the_quadratic_kernel():
     worked = work_out(fit_of(*XOR, replace(HARD, kernel="poly", degree=2, gamma=1, coef0=1)))
-    assert worked.alpha == (Fraction(1, 8),) * 4 and "f(x) = - x_{1} x_{2}" in worked.latex
+    assert worked.alpha == (Fraction(1, 8),) * 4 and "f(x) = -x_{1} x_{2}" in worked.latex
 
 
 def test_with_no_free_support_vector_b_is_the_middle():
@@ -133,3 +134,15 @@ def test_the_latex_fits_the_page(tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "worked.tex"]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     assert re.findall(r"Overfull.*", log) == []
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [("PQRST", r"\alpha_{Q}"), (["", "$", "R", "S", "T"], r"\alpha_{5}"), ("PPPPP", "x^{(5)}")],
+)
+def test_points_go_by_their_short_names_or_else_by_their_rows(names, shown):
+    labels = point_labels(Points.of(np.zeros((5, 2)), names=list(names)), np.arange(1, 5))
+    assert (
+        shown
+        in work_out(fit_of(*XOR, replace(HARD, kernel="poly", degree=2, gamma=1, coef0=1)), labels).latex
+    )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.results.fit import Fit
-from svmviz.figure.latex_numbers import Number
+from svmviz.lessons.worked.notation import Number
 
 Numbers = NDArray[Any]  # of Number
 
@@ -43,17 +43,26 @@ class Optimum:
     tolerance: float  # 0 for fractions
 
     @cached_property
+    def signed(self) -> Numbers:
+        """α·y at each point. Its product with the points is w, if the kernel is linear."""
+        return self.alpha * self.y
+
+    def decision(self, kernel_values: Numbers) -> Any:
+        """f at a place, from its kernel value with each point; or at several, from a row for each."""
+        return kernel_values @ self.signed + self.b
+
+    @cached_property
     def margins(self) -> Numbers:
         """y·f at each point."""
-        return self.y * (self.gram @ (self.alpha * self.y) + self.b)
+        return self.y * self.decision(self.gram)
 
     @cached_property
     def slack(self) -> Numbers:
         return np.array([1 - margin if 1 - margin > self.tolerance else 0 for margin in self.margins], object)
 
-    @property
+    @cached_property
     def norm_squared(self) -> Number:
-        return Fraction(0) + (self.alpha * self.y) @ self.gram @ (self.alpha * self.y)
+        return Fraction(0) + self.signed @ self.gram @ self.signed
 
     @property
     def loss_term(self) -> Number:
@@ -86,7 +95,7 @@ class Optimum:
         """The interval of optimal b, if no support vector is free."""
         if self.has_free:
             return None
-        limits, from_below = self.y - self.gram @ (self.alpha * self.y), (self.alpha == 0) == (self.y > 0)
+        limits, from_below = self.y - self.gram @ self.signed, (self.alpha == 0) == (self.y > 0)
         if from_below.all() or not from_below.any():
             return None
         return limits[from_below].max(), limits[~from_below].min()

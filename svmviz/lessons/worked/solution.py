@@ -1,26 +1,33 @@
 """The sections of a worked solution."""
 
 import math
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
+from svmviz.engine.data.arrays import Ints
 from svmviz.engine.kernels.polynomial import PolynomialMap, feature_count
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.errors import InputError
-from svmviz.figure import latex_numbers as tex
-from svmviz.figure.latex_numbers import PAGE_WIDTH, Number, equals, given, number, terms, vector, wrapped
-from svmviz.lessons.worked.closed_form import square_root, whole_equation
+from svmviz.lessons.worked import latex_lines as tex
+from svmviz.lessons.worked.latex_lines import PAGE_WIDTH, wrapped
+from svmviz.lessons.worked.notation import LATEX, Number, square_root, whole_equation
 from svmviz.lessons.worked.optimum import Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
+from svmviz.scene.points import Points
 
 MAX_POINTS = 12
 _MAX_COLUMNS = 6  # wider points go by their names, x⁽¹⁾ and so on
 _MAX_COEFFICIENT = 1000
 _MAX_MONOMIALS = 21
+
+equals, equation, given = LATEX.equals, LATEX.equation, LATEX.given
+number, terms, vector = LATEX.number, LATEX.terms, LATEX.vector
 
 
 @dataclass(frozen=True)
@@ -82,10 +89,6 @@ def obstacle(fit: Fit) -> str | None:
     return None
 
 
-def _equation(symbol: str, value: Number) -> str:
-    return f"{symbol} {equals(value)} {number(value)}"
-
-
 def _lines(texts: list[str]) -> list[Line]:
     return [Line(text) for text in texts]
 
@@ -107,16 +110,16 @@ def _vector_lines(symbol: str, values: Numbers, subscripts: list[str]) -> list[s
     entries = list(map(number, values))
     if tex.width(vector(entries)) <= PAGE_WIDTH - 5:
         return [f"{symbol} {equals(*values)} {vector(entries)}"]
-    named = [_equation(symbol + index, value) for index, value in zip(subscripts, values, strict=True)]
+    named = [equation(symbol + index, value) for index, value in zip(subscripts, values, strict=True)]
     return [r", \quad ".join(named[first : first + 3]) for first in range(0, len(named), 3)]
 
 
 class _Derivation:
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Fit, labels: Sequence[str]) -> None:
         self.fit, self.optimum = fit, optimum_of(fit)
         self.examples = np.flatnonzero(fit.examples.weights > 0).tolist()
-        self.subscripts = [f"_{{{example + 1}}}" for example in self.examples]
-        self.names = [f"x^{{({example + 1})}}" for example in self.examples]  # x₁ and x₂ are the axes
+        self.subscripts = [f"_{{{labels[example]}}}" for example in self.examples]
+        self.names = [f"x^{{({labels[example]})}}" for example in self.examples]  # x₁ and x₂ are the axes
         self.hard, self.exact = math.isinf(fit.settings.C), not self.optimum.tolerance
         items = fit.examples.items[self.examples]
         self.x = None if items.dtype == object else all_as_typed(items)
@@ -124,7 +127,7 @@ class _Derivation:
         if self.narrow and self.x is not None:
             self.narrow = all(tex.width(vector(map(given, row))) <= 0.6 * PAGE_WIDTH for row in self.x)
         self.linear = isinstance(fit.kernel, Linear)
-        self.signed = self.optimum.alpha * self.optimum.y
+        self.signed = self.optimum.signed
         self.w = self.signed @ self.x if self.linear and self.x is not None else None
 
     def _point(self, k: int) -> str:
@@ -227,20 +230,13 @@ class _Derivation:
             texts += _vector_lines("w", self.w, [f"_{{{column + 1}}}" for column in range(len(self.w))])
         texts += [*self._intercept(), *self._polynomial()]
         size = optimum.norm_squared
-        texts.append(_equation(r"\Vert w \Vert^2", size))
+        texts.append(equation(r"\Vert w \Vert^2", size))
         if size > optimum.tolerance**2:
-            texts.append(self._length(r"\text{margin on each side} = 1 / \Vert w \Vert", 1 / size))
-            texts.append(self._length(r"\text{width of the band} = 2 / \Vert w \Vert", 4 / size))
+            for name, top in (("margin on each side", 1), ("width of the band", 2)):
+                square = top**2 / (size if self.exact else float(size))
+                texts.append(equation(rf"\text{{{name}}} = {top} / \Vert w \Vert", square_root(square)))
             texts += self._boundary()
         return Section("The solution", " ".join([*self._remarks(), self._exactness()]), tuple(_lines(texts)))
-
-    def _length(self, name: str, square: Number) -> str:
-        """The square root, in closed form if that is short."""
-        exact = square_root(square) if self.exact and isinstance(square, Fraction) else None
-        if exact is None:
-            return _equation(name, math.sqrt(square))
-        closed = f"{name} = {tex.root(*exact)}"
-        return closed if exact[1] == 1 else rf"{closed} \approx {number(math.sqrt(square))}"
 
     def _boundary(self) -> list[str]:
         """The equation of a linear boundary, in whole numbers if they are small."""
@@ -259,7 +255,7 @@ class _Derivation:
         return limits if limits and limits[0] < limits[1] else None
 
     def _intercept(self) -> list[str]:
-        texts = [_equation("b", self.optimum.b)]
+        texts = [equation("b", self.optimum.b)]
         if limits := self._b_interval():
             texts.append(rf"\text{{equally good: }} {number(limits[0])} \leq b \leq {number(limits[1])}")
         return texts
@@ -294,14 +290,14 @@ class _Derivation:
     def _condition(self, k: int) -> Line:
         optimum, subscript = self.optimum, self.subscripts[k]
         alpha, margin, slack = optimum.alpha[k], optimum.margins[k], optimum.slack[k]
-        has = _equation(rf"\alpha{subscript}", alpha)
-        reaches = _equation(f"y{subscript} f({self.names[k]})", margin)
+        has = equation(rf"\alpha{subscript}", alpha)
+        reaches = equation(f"y{subscript} f({self.names[k]})", margin)
         if alpha == 0:
             latex, remark = rf"{has}, \quad {reaches} \geq 1", "not a support vector"
         elif alpha == optimum.upper[k]:
             xi = rf"\xi{subscript}"
             name = "C" if self.fit.examples.weights[self.examples[k]] == 1 else f"C{subscript}"
-            latex = rf"{has} = {name}, \quad {reaches} \leq 1, \quad {_equation(xi, slack)}"
+            latex = rf"{has} = {name}, \quad {reaches} \leq 1, \quad {equation(xi, slack)}"
             remark = "bound"
         else:
             below = "" if self.hard else f" < {given(optimum.upper[k])}"
@@ -335,11 +331,18 @@ class _Derivation:
         return Section("The duality gap", "The two objectives are equal, which proves both optimal.", lines)
 
 
-def work_out(fit: Fit) -> Worked:
-    """Raises InputError with the `obstacle`, if there is one."""
+def point_labels(points: Points, rows: Ints) -> list[str]:
+    """What the formulas call these points: their names if all are short and differ, else their numbers."""
+    names = points.names[rows].tolist()
+    fit_formulas = all(re.fullmatch("[A-Za-z][A-Za-z0-9]{0,2}", name) for name in names)
+    return names if fit_formulas and len(set(names)) == len(names) else [str(row + 1) for row in rows]
+
+
+def work_out(fit: Fit, labels: Sequence[str] = ()) -> Worked:
+    """`labels` are the examples' `point_labels`. Raises InputError with the `obstacle`, if there is one."""
     if reason := obstacle(fit):
         raise InputError(reason)
-    derivation = _Derivation(fit)
+    derivation = _Derivation(fit, labels or [str(k + 1) for k in range(len(fit.examples.weights))])
     sections = (
         *derivation.points(),
         derivation.primal(),

@@ -1,34 +1,43 @@
-"""Writing a folder of homework sheets, with no window."""
+"""Writing a folder of homework, with no window. Qt paints the pages and figures."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from svmviz.files import atomic
-from svmviz.lessons.sheets.answers import SCENES, TABLE, answer_files
-from svmviz.lessons.sheets.kinds import make_sheet
+from svmviz.homework import quizzes
+from svmviz.homework.assignment import Assignment
+from svmviz.homework.folder import (
+    KEY,
+    MOODLE,
+    QTI,
+    SHEETS,
+    STUDENTS,
+    replaceable_files,
+    scene_files,
+    write_folder,
+)
+from svmviz.homework.tables import table_files
 from svmviz.live.job import Report
-from svmviz.ui.sheets.booklet import booklet
-
-SHEETS, KEY = "sheets.pdf", "key.pdf"
-MAIN_FILES = (SHEETS, KEY, TABLE)
+from svmviz.ui.sheets.booklet import Booklet
+from svmviz.ui.sheets.diagram import diagram_png
 
 
-def write_sheets(students: Sequence[str], seed: int, folder: Path, paper: str, report: Report) -> None:
+def write_sheets(assignment: Assignment, folder: Path, report: Report) -> None:
     """Needs a running Qt application. Files are written after the last report, so cancelling changes none."""
-    try:
-        (folder / SCENES).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OSError(f"Could not write into {folder}: {(error.strerror or str(error)).lower()}.") from error
-    sheets = []
-    # The seed is not on the sheets, since a student could make the key from it.
-    with booklet(paper, "Homework") as questions, booklet(paper, "Key", f"Seed {seed}. ") as key:
-        for student in students:
-            sheet = make_sheet(student, seed)
-            questions.add(sheet, [problem.question for problem in sheet.problems])
-            key.add(sheet, [problem.solution for problem in sheet.problems])
+    replaceable_files(folder, assignment.seed)  # a refusal should come before the work
+    sheets, files, figures = [], {}, {}
+    with Booklet(assignment) as whole_class, Booklet(assignment, is_key=True) as key:
+        for position in range(1, len(assignment.students) + 1):
+            sheet = assignment.sheet(position)
+            with Booklet(assignment) as own:
+                for booklet in (own, whole_class, key):
+                    booklet.add(sheet)
+            files[f"{STUDENTS}/{sheet.file_name}.pdf"] = own.pdf
+            figures |= {
+                quizzes.figure_name(sheet, each): diagram_png(each.diagram) for each in sheet.problems
+            }
             sheets.append(sheet)
-            report(len(sheets) / len(students))
-    files = {SHEETS: questions.pdf(), KEY: key.pdf(), **answer_files(sheets)}
+            report(position / len(assignment.students))
+    files |= {SHEETS: whole_class.pdf, KEY: key.pdf, **table_files(sheets), **scene_files(sheets)}
+    files[MOODLE] = quizzes.moodle_xml(assignment, sheets, figures)
+    files[QTI] = quizzes.qti_package(assignment, sheets, figures)
     report(None)
-    for name, data in files.items():
-        atomic.write(folder / name, data)
+    write_folder(folder, assignment, files)

@@ -1,10 +1,11 @@
 """The figure of a problem, drawn by the canvas's layers from the exact solution."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from svmviz.draw.marks import cross_mark, ring_mark
 from svmviz.draw.viewport import Viewport
@@ -13,11 +14,13 @@ from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
 from svmviz.figure.figure import Figure
 from svmviz.figure.outcome import Outcome
-from svmviz.lessons.sheets.example import LINEAR, Example
-from svmviz.lessons.sheets.problem import Diagram
+from svmviz.homework.example import LINEAR, Example
+from svmviz.homework.sheet import Diagram
 from svmviz.scene.layers import LAYERS
+from svmviz.scene.points import Points
 from svmviz.ui.paint import layout
 from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.picture.formats import as_pillow
 from svmviz.ui.style import LIGHT, Style, faded
 
 WIDTH, HEIGHT = 290, 272  # in pixels of the page
@@ -27,6 +30,7 @@ _NAME_SIZE = 15
 _DIAGONALS = np.array(
     [(1, -1), (-1, -1), (1, 1), (-1, 1)]
 )  # a name between two neighbours would be ambiguous
+_PNG_SCALE = 2
 _GRID_CELL = 6.0  # pixels between samples of a curved f
 
 
@@ -67,9 +71,13 @@ def _unit_grid(ctx: PaintContext, coordinates: range) -> None:
     ctx.painter.restore()
 
 
-def paint_diagram(painter: QPainter, diagram: Diagram, left: float, top: float) -> None:
+def paint_diagram(
+    painter: QPainter, diagram: Diagram, left: float = 0, top: float = 0, scale: float = 1
+) -> None:
     shown = {"points", *diagram.layers} - {"support"}
-    scene = replace(diagram.example.scene(), layers={name: name in shown for name in LAYERS})
+    scene = diagram.example.scene()
+    unnamed = Points.of(scene.points.items, scene.points.labels)  # `_annotate` writes the names larger
+    scene = replace(scene, points=unnamed, layers={name: name in shown for name in LAYERS})
     whole = QRectF(0, 0, WIDTH / _ZOOM, HEIGHT / _ZOOM)
     plane = whole.marginsRemoved(layout.borders(scene, _STYLE, whole.width()))
     side = min(plane.width(), plane.height())
@@ -79,9 +87,23 @@ def paint_diagram(painter: QPainter, diagram: Diagram, left: float, top: float) 
     figure = Figure(Outcome(scene), viewport, True, boundary, (below, above), ghosts=ghosts)
     painter.save()
     painter.translate(left, top)
-    painter.scale(_ZOOM, _ZOOM)
+    painter.scale(scale * _ZOOM, scale * _ZOOM)
     ctx = PaintContext(painter, figure, viewport, _STYLE, vector=True)
     layout.paint(ctx, whole)
     _unit_grid(ctx, diagram.coordinates)
     _annotate(ctx, diagram)
     painter.restore()
+
+
+def diagram_png(diagram: Diagram) -> bytes:
+    """With few colours, since a quiz holds a thousand of them and an upload has a limit."""
+    from PIL.Image import Quantize
+
+    image = QImage(_PNG_SCALE * WIDTH, _PNG_SCALE * HEIGHT, QImage.Format.Format_RGB32)
+    image.fill(QColor(LIGHT.background))
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_diagram(painter, diagram, scale=_PNG_SCALE)
+    file = io.BytesIO()
+    as_pillow(image).quantize(64, Quantize.FASTOCTREE).save(file, "PNG")
+    return file.getvalue()

@@ -69,6 +69,12 @@ def _make_sheets(host: Host) -> None:
     (host.findChild(SheetsForm) or SheetsForm(host)).show()
 
 
+def _mark_homework(host: Host) -> None:
+    from svmviz.ui.features.lessons.marking_form import MarkingForm
+
+    (host.findChild(MarkingForm) or MarkingForm(host)).show()
+
+
 def _restore_draft(host: Host, path: Path) -> None:
     from svmviz.lessons import draft
 
@@ -107,6 +113,8 @@ def install(host: Host) -> None:
     add("build_lesson", menu, "Build or edit a lesson…", lambda: _builder(host).show())
     tip = "A different problem sheet for each student, with a worked key"
     add("make_sheets", menu, "Make homework sheets…", partial(_make_sheets, host), tip=tip)
+    tip = "Marks and feedback for each student, from a table of their responses"
+    add("mark_homework", menu, "Mark homework…", partial(_mark_homework, host), tip=tip)
     text, tip = "Keep the points edited in the last lesson", "Open them as a scene of your own"
     add("keep_lesson_points", menu, text, lambda: panel().player.edited_points.keep(), tip=tip)
     for name in ("lesson_focus", "lesson_check", "lesson_pause", "keep_lesson_points"):

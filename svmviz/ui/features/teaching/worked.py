@@ -18,7 +18,7 @@ from svmviz.figure.preconditions import (
     unmet_by_preprocessing,
     unmet_precondition,
 )
-from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, work_out
+from svmviz.lessons.worked.solution import MAX_POINTS, Line, Worked, obstacle, point_labels, work_out
 from svmviz.live.document import Document
 from svmviz.live.job import Progress, Steps
 from svmviz.ui.dock_view import DockView
@@ -36,11 +36,11 @@ from svmviz.ui.widgets import Label, set_tone
 SUPERSCRIPTS = str.maketrans("()0123456789", "⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def _steps(fit: Fit | None) -> Steps:
+def _steps(fit: Fit | None, labels: list[str]) -> Steps:
     """The formulas are typeset here too, so that the solution appears all at once."""
     if fit is None:
         return None
-    worked = work_out(fit)
+    worked = work_out(fit, labels)
     parts = [part for section in worked.sections for line in section.lines for part in breakable(line.latex)]
     for done, part in enumerate(parts):
         yield Progress(done / len(parts))
@@ -99,7 +99,7 @@ class WorkedSolution(DockView):
         self.sections: list[_Section] = []
         self._host = host
         self.notice = PreconditionNotice(self.document)
-        self.run(lambda: _steps(self._fit()), self._fit)
+        self.run(lambda: _steps(self._fit(), self._labels()), lambda: (self._fit(), self._labels()))
         explanation = "Copy the whole solution, for a document that uses amsmath"
         self._copy = button("copy_latex", "Copy as LaTeX", explanation, self._copy_latex)
         self._copy.setEnabled(False)
@@ -132,6 +132,12 @@ class WorkedSolution(DockView):
     def _fit(self) -> Fit | None:
         solved = self._solved
         return solved.machine if solved and self._unmet_precondition() is None else None
+
+    def _labels(self) -> list[str]:
+        solved = self._solved
+        if solved is None or solved.rows is None or self._fit() is None:
+            return []
+        return point_labels(solved.scene.points, solved.rows)
 
     def refresh(self) -> None:
         found = self._unmet_precondition()
@@ -187,7 +193,8 @@ class WorkedSolution(DockView):
             return
         gap, normal = extent(ctx) + 1.6 * ctx.radius + 13 * ctx.style.scale, ctx.outcome.normal
         outwards = np.array([0.7, -0.7]) if normal is None else normal * (1, -1) / np.hypot(*normal)
+        labels = point_labels(ctx.scene.points, rows)
         for example in np.flatnonzero(ctx.scene.points.weights[rows])[:MAX_POINTS]:
-            if ctx.in_view[row := rows[example]]:
+            if ctx.in_view[row := rows[example]] and labels[example].isdigit():  # the canvas writes names
                 spot = ctx.pixels[row] + gap * ctx.scene.points.signs[row] * outwards
-                ctx.text(f"x({example + 1})".translate(SUPERSCRIPTS), spot, ctx.theme.foreground, 15)
+                ctx.text(f"x({labels[example]})".translate(SUPERSCRIPTS), spot, ctx.theme.foreground, 15)

@@ -10,7 +10,7 @@ from itertools import combinations, product
 from random import Random
 from typing import TypeVar
 
-from svmviz.lessons.sheets.example import QUADRATIC, Example, Point, solved
+from svmviz.homework.example import QUADRATIC, Example, Point, solved
 
 MAX_DENOMINATOR = 25
 NAMES = "PQRSTUV"

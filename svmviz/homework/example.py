@@ -1,7 +1,7 @@
 """A few points with whole coordinates, and their unique optimum in fractions."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.settings import Settings
+from svmviz.lessons.worked.notation import Number, Root, square_root
 from svmviz.lessons.worked.optimum import Optimum, on_active_set
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -42,8 +43,23 @@ class Example:
     points: Mapping[str, Point]  # by name
     kernel: PolynomialKernel
     C: Fraction | float
-    alpha: Mapping[str, Fraction]
-    b: Fraction
+    optimum: Optimum
+
+    def _named(self, values: Iterable[Any]) -> dict[str, Fraction]:
+        return dict(zip(self.points, map(Fraction, values), strict=True))
+
+    @cached_property
+    def alpha(self) -> dict[str, Fraction]:
+        return self._named(self.optimum.alpha)
+
+    @cached_property
+    def margins(self) -> dict[str, Fraction]:
+        """y·f at each point."""
+        return self._named(self.optimum.margins)
+
+    @cached_property
+    def slack(self) -> dict[str, Fraction]:
+        return self._named(self.optimum.slack)
 
     @property
     def support(self) -> list[str]:
@@ -53,40 +69,32 @@ class Example:
     def free(self) -> list[str]:
         return [name for name in self.support if self.alpha[name] < self.C]
 
-    @cached_property
-    def w(self) -> tuple[Fraction, Fraction]:
-        """Σαyx, which is the weight vector if the kernel is linear."""
-        first, second = (
-            sum(
-                (self.alpha[name] * point.y * point.x[axis] for name, point in self.points.items()),
-                Fraction(),
-            )
-            for axis in (0, 1)
-        )
-        return first, second
-
     @property
-    def norm_squared(self) -> Fraction:
-        return self.w[0] ** 2 + self.w[1] ** 2
+    def idle(self) -> list[str]:
+        """The points that are no support vectors."""
+        return [name for name, alpha in self.alpha.items() if not alpha]
 
     @cached_property
-    def margins(self) -> dict[str, Fraction]:
-        """y·f at each point."""
-        return {name: point.y * self.f(point.x) for name, point in self.points.items()}
+    def w(self) -> tuple[Fraction, ...]:
+        """The weight vector, if the kernel is linear."""
+        return tuple(self.optimum.signed @ np.array([point.x for point in self.points.values()], object))
 
     @property
-    def slack(self) -> dict[str, Fraction]:
-        return {name: max(Fraction(), 1 - margin) for name, margin in self.margins.items()}
+    def b(self) -> Fraction:
+        return Fraction(self.optimum.b)
+
+    @cached_property
+    def margin(self) -> Number | Root:
+        return square_root(1 / self.optimum.norm_squared)
 
     def f(self, x: Sequence[int]) -> Fraction:
-        points = self.points
-        terms = (self.alpha[name] * points[name].y * self.kernel(points[name].x, x) for name in self.support)
-        return sum(terms, self.b)
+        values = np.array([self.kernel(point.x, x) for point in self.points.values()], object)
+        return Fraction(self.optimum.decision(values))
 
     def scene(self) -> Scene:
-        points = self.points.values()
+        places, labels = zip(*((point.x, point.y > 0) for point in self.points.values()), strict=True)
         settings = Settings(C=float(self.C), gamma=1.0, coef0=1.0, **self.kernel.settings)
-        return Scene(Points.of([point.x for point in points], [point.y > 0 for point in points]), settings)
+        return Scene(Points.of(places, labels, names=list(self.points)), settings)
 
 
 def solved(
@@ -109,5 +117,4 @@ def solved(
         return None
     if not found.proved or not np.array_equal(found.margins == 1, is_free):
         return None
-    alpha = dict(zip(points, map(Fraction, found.alpha), strict=True))
-    return Example(points, kernel, C, alpha, Fraction(found.b))
+    return Example(points, kernel, C, found)
