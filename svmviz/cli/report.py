@@ -139,7 +139,7 @@ def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
         return [("Model", fit.model_type.title)]
     loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
-    rows = [("Model", model_name(scene)), ("Kernel", first.kernel.summary)]
+    rows = [("Model", model_name(scene)), ("Kernel", first.kernel.rounded_text)]
     if has_gamma(settings):
         gamma = resolve_gamma(settings.gamma, fit.examples.items)
         rows.append(("γ", f"{gamma:g} (σ = {sigma_of(gamma):g})"))

@@ -234,7 +234,7 @@ class Solution:
         parts = [self.status]
         if self.machines:
             parts.append(f"{fit.examples.class_count} classes ({fit.settings.multiclass})")
-        parts.append(first.kernel.summary if first else fit.model_type.title)
+        parts.append(first.kernel.rounded_text if first else fit.model_type.title)
         for name in ("C", "nu"):
             if name in fit.model_type.parameters and getattr(fit.settings, name) is not None:
                 parts.append(f"{name}={getattr(fit.settings, name):g}")

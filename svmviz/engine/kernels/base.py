@@ -43,7 +43,7 @@ class Kernel(ABC):
         """An expression that gives this kernel again. Kernels with the same text are the same."""
 
     @property
-    def summary(self) -> str:
+    def rounded_text(self) -> str:
         """`text` for a reader, with its numbers rounded to six digits."""
         return re.sub(r"\d+\.\d{6,}(e[+-]?\d+)?", lambda found: f"{float(found[0]):.6g}", self.text)
 
