@@ -13,6 +13,7 @@ from svmviz.cli import homework
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
+from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
 from svmviz.errors import InputError
 from svmviz.lessons.names import DOCKS, RENAMED_DOCKS
@@ -24,20 +25,20 @@ _ABOUT = {
     "fit": "Solve with no window and print a report.",
     "render": "Draw the canvas or another view to a file, with no display.",
     "predict": "Train on one file, and save every row and column of another with its prediction.",
-    "search": "Try each C with each γ or σ, and print the table of errors.",
+    "search": "Vary one or two settings, and print the table of scores.",
 }
 _USAGES = {
     "window": "[FILE] [options]",
     "fit": "FILE [options]",
     "render": "FILE [options] -o OUT",
     "predict": "FILE [NEW] [options] -o OUT",
-    "search": "FILE --Cs A,B,... [--gammas A,B,... | --sigmas A,B,...] [options]",
+    "search": "FILE --vary NAME=A,B,... [--vary NAME=A,B,...] [options]",
 }
 _COMMANDS = """other commands, each with its own --help:
   svmviz fit FILE [--json]      solve with no window and print a report
   svmviz render FILE -o OUT     draw a view to .png, .svg or .pdf
   svmviz predict FILE NEW ...   save the rows of NEW with their predictions
-  svmviz search FILE --Cs ...   print the error for each C and γ or σ
+  svmviz search FILE --vary ... print the score for each value of a setting
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key
   svmviz mark DIR FILE -o OUT   mark the responses to those sheets"""
 _FILE_DEFAULTS = {
@@ -145,9 +146,13 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
 def _add_search(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the grid (a list is such as 0.1,1,10 or 2^-5,2^-3,...,2^15)")
     add, add_width = group.add_argument, group.add_mutually_exclusive_group().add_argument
-    add("--Cs", metavar="LIST", help="the values of C; by default only that of -C")
-    add_width("--gammas", metavar="LIST", help="the values of γ; by default only that of --gamma")
+    about = "a numeric setting or train_size, and its values; give it once or twice"
+    add("--vary", action="append", metavar="NAME=LIST", help=about)
+    add("--Cs", metavar="LIST", help="the values of C, for a table of C against γ")
+    add_width("--gammas", metavar="LIST", help="the values of γ in that table")
     add_width("--sigmas", metavar="LIST", help="the values of σ, in place of γ")
+    add("--score", choices=SCORES, help="the error (the default), the balanced error, F1 or the ROC AUC")
+    add("--repeats", type=int, metavar="N", help="shuffle the folds, or draw generated points, N times")
     add("--on", choices=("cv", "test"), help="score by cross-validation (the default) or on the test points")
     add("--folds", type=fold_count, metavar="K", help=f"the number of folds (default {FOLDS}), or loo")
     parser.add_argument("--json", action="store_true", help="print one JSON object")

@@ -182,13 +182,9 @@ def render(options: Namespace) -> int:
 def search(options: Namespace) -> int:
     from svmviz.cli import search
 
-    candidates = search.candidates(options)
-    scene = _scene(options)
-    grid = search.run(scene, candidates, options)
-    lines = (
-        [search.as_json(grid)] if options.json else search.lines(grid, scene.model_type, candidates.by_sigma)
-    )
-    print("\n".join(lines), flush=True)
+    plan = search.plan_of(options)
+    sweep = search.run(_scene(options), plan, options)
+    print(search.as_json(sweep, options) if options.json else "\n".join(search.lines(sweep)), flush=True)
     return 0
 
 

@@ -1,113 +1,177 @@
-"""`svmviz search`: the values to try, and the table of errors in words and as JSON."""
+"""`svmviz search`: the plan that the flags ask for, and its results as a table or as JSON."""
 
 import json
 import math
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from svmviz.cli import terminal
 from svmviz.draw.numerals import number
-from svmviz.engine.problems.model_type import ModelType
+from svmviz.engine.selection.cross_validation import fold_settings
 from svmviz.engine.selection.folds import FOLDS
-from svmviz.engine.selection.grid import Grid, Validation, grid_search
-from svmviz.engine.sigma import gamma_of, sigma_of
+from svmviz.engine.selection.plan import TEST, Plan, Sweep, check_size, checked_values
+from svmviz.engine.sigma import gamma_of
+from svmviz.engine.training.applicability import has_c, has_gamma
 from svmviz.errors import InputError
-from svmviz.figure.grid_captions import cell_title, error_title, tie_sentence
-from svmviz.figure.value_lists import parse_values
+from svmviz.figure import sweep_captions as captions
+from svmviz.figure.value_lists import parse_values, parse_varied
 from svmviz.scene.scene import Scene
+from svmviz.scene.sweeps import sweep_of
 from svmviz.scene.training import held_out_split, training_split
 
-_CONFLICTS = (
-    ("--Cs", "-C"),
-    *((values, value) for values in ("--gammas", "--sigmas") for value in ("--gamma", "--sigma")),
-)
+_LISTS = {"Cs": "C", "gammas": "gamma", "sigmas": "sigma"}  # the flags that are short for --vary
 
 
-@dataclass(frozen=True)
-class Candidates:
-    Cs: tuple[float, ...]
-    gammas: tuple[float, ...]
-    by_sigma: bool
+def _flag(name: str) -> str:
+    return "-C" if name == "C" else f"--{name.replace('_', '-')}"
 
 
-def candidates(options: Namespace) -> Candidates:
+def _varied(options: Namespace) -> dict[str, tuple[float, ...]]:
+    given = [
+        (f"--{flag}", name, values)
+        for flag, name in _LISTS.items()
+        if (values := parse_values(getattr(options, flag) or "", f"--{flag}"))
+    ]
+    given += [(f"--vary {name}", name, values) for name, values in map(parse_varied, options.vary or ())]
+    if not given:
+        raise InputError("Give the values to try, such as --vary C=0.1,1,10 --vary gamma=0.1,1.")
+    varied = {}
+    for flag, name, values in given:
+        if name in varied:
+            raise InputError(f"The values of {name} are given twice.")
+        for fixed in ("gamma", "sigma") if name in ("gamma", "sigma") else (name,):
+            if getattr(options, fixed, None) is not None:
+                raise InputError(f"Give {flag} or {_flag(fixed)}, not both.")
+        varied[name] = checked_values(name, values)
+    return varied
+
+
+def plan_of(options: Namespace) -> Plan:
     """Checked early, because reading the file may take long."""
-    for flags in _CONFLICTS:
-        if all(getattr(options, flag.lstrip("-")) is not None for flag in flags):
-            raise InputError("Give {} or {}, not both.".format(*flags))
-    if options.on == "test" and options.folds:
+    if options.on == TEST and options.folds:
         raise InputError("--folds is for --on cv, not for --on test.")
-    Cs, gammas, sigmas = (
-        parse_values(getattr(options, name) or "", f"--{name}") for name in ("Cs", "gammas", "sigmas")
+    plan = Plan(
+        _varied(options),
+        options.score or "error",
+        TEST if options.on == TEST else options.folds or FOLDS,
+        1 if options.repeats is None else options.repeats,
+        measures_training=bool(options.vary or options.score or options.repeats),
     )
-    if not (Cs or gammas or sigmas):
-        raise InputError("Give the values to try, such as --Cs 0.1,1,10 --gammas 0.1,1.")
-    return Candidates(Cs, gammas or tuple(map(gamma_of, sigmas)), bool(sigmas or options.sigma))
+    check_size(plan)
+    return plan
 
 
-def _validation(scene: Scene, options: Namespace) -> Validation:
-    test = held_out_split(scene)
-    if options.on == "test":
-        if test is None:
-            raise InputError("--on test needs test points. Add a file of them with --test.")
-        return test.examples
+def _with_c_and_gamma(plan: Plan, scene: Scene, options: Namespace) -> Plan:
+    """The table of --Cs, --gammas and --sigmas always has C down and γ across, if the model has them."""
+    settings, varied = scene.settings, dict(plan.varied)
+    if has_c(settings):
+        varied = {"C": (settings.C,)} | varied
+    if has_gamma(settings) and varied.keys().isdisjoint(("gamma", "sigma")):
+        gamma = float(fold_settings(settings, training_split(scene).examples).gamma)
+        varied |= {"sigma": (options.sigma,)} if options.sigma else {"gamma": (gamma,)}
+    return replace(plan, varied=varied)
+
+
+def run(scene: Scene, plan: Plan, options: Namespace) -> Sweep:
+    if (test := held_out_split(scene)) is None and plan.validation == TEST:
+        raise InputError("--on test needs test points. Add a file of them with --test.")
     if test and not options.on:
         terminal.tell("The test points take no part in cross-validation; --on test scores by them instead.")
-    return options.folds or FOLDS
-
-
-def run(scene: Scene, tried: Candidates, options: Namespace) -> Grid:
-    examples, validation = training_split(scene).examples, _validation(scene, options)
     with terminal.progress("Searching") as show_progress:
-        for grid in grid_search(examples, scene.settings, tried.Cs, tried.gammas, validation):
-            show_progress(grid.progress)
-    if grid.note:
-        terminal.tell(grid.note)
-    return grid
+        for sweep in sweep_of(scene, plan if options.vary else _with_c_and_gamma(plan, scene, options)):
+            show_progress(sweep.progress)
+    if sweep.best is None:
+        raise InputError(f"The {captions.score_title(sweep)} is undefined: it needs points of each class.")
+    for note in filter(None, (sweep.note, captions.edge_sentence(sweep))):
+        terminal.tell(note)
+    return sweep
 
 
 def _finite(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 
-def as_json(grid: Grid) -> str:
-    assert grid.best is not None
-    best = {"C": _finite(grid.Cs[grid.best[0]]), "gamma": grid.gammas[grid.best[1]]}
-    return json.dumps(
-        {
-            "best": best,
-            "error": grid.errors[grid.best],
-            "Cs": list(map(_finite, grid.Cs)),
-            "gammas": grid.gammas,
-            "errors": [list(map(_finite, row)) for row in grid.errors.tolist()],
-        },
-        allow_nan=False,
-    )
+def _columns(sweep: Sweep) -> dict[str, Any]:
+    """What is listed for each cell."""
+    own = {name: sweep.mean(name) for name in ("training_score", "support_vectors")}
+    return {"score": sweep.scores, "sd": sweep.sd, **own, "wins": sweep.wins}
 
 
-def _error_text(error: float, model_type: ModelType) -> str:
-    return f"{error:.3%}" if model_type.error_is_share and math.isfinite(error) else number(error)
+def _cells_json(sweep: Sweep) -> dict[str, Any]:
+    plan, columns, cells = sweep.plan, _columns(sweep), {}
+    for cell in np.ndindex(plan.shape):
+        values = plan.values_at(cell) | {name: column[cell].item() for name, column in columns.items()}
+        if values["support_vectors"] % 1 == 0:
+            values["support_vectors"] = int(values["support_vectors"])
+        cells[cell] = {name: _finite(value) for name, value in values.items()}
+    assert sweep.best is not None
+    summary = {"varied": list(plan.varied), "scoring": plan.score, "repeats": plan.repeats}
+    return {**summary, "best": cells[sweep.best], "cells": list(cells.values())}
 
 
-def _headings(grid: Grid, by_sigma: bool) -> list[list[str]]:
-    gammas = [gamma for gamma in grid.gammas if gamma is not None]
-    rows = [["γ", *map(number, gammas)], ["σ", *(number(sigma_of(gamma)) for gamma in gammas)]]
-    return (rows[::-1] if by_sigma else rows) if gammas else []
+def _errors_json(sweep: Sweep) -> dict[str, Any]:
+    """The keys of --Cs, --gammas and --sigmas."""
+    varied = sweep.plan.varied
+    Cs = [_finite(C) for C in varied.get("C", [None])]
+    gammas = [gamma_of(sigma) for sigma in varied.get("sigma", ())] or varied.get("gamma", [None])
+    row, column = divmod(int(np.ravel_multi_index(sweep.ties[0], sweep.plan.shape)), len(gammas))
+    errors = [list(map(_finite, each)) for each in sweep.scores.reshape(len(Cs), -1).tolist()]
+    best = {"C": Cs[row], "gamma": gammas[column]}
+    return {"best": best, "error": errors[row][column], "Cs": Cs, "gammas": gammas, "errors": errors}
 
 
-def lines(grid: Grid, model_type: ModelType, by_sigma: bool) -> list[str]:
-    """A row for each C and a column for each γ, so that a tie goes to the first in reading order."""
-    assert grid.best is not None
-    headings = _headings(grid, by_sigma)
-    rows = headings + [
-        ["" if C is None else f"C = {number(C)}", *(_error_text(error, model_type) for error in errors)]
-        for C, errors in zip(grid.Cs, grid.errors.tolist(), strict=True)
-    ]
-    rows[len(headings) + grid.best[0]][1 + grid.best[1]] = "*" + _error_text(
-        grid.errors[grid.best], model_type
-    )
+def as_json(sweep: Sweep, options: Namespace) -> str:
+    found = _cells_json(sweep) if sweep.plan.measures_training else {}
+    if not options.vary and sweep.plan.score == "error":
+        found |= _errors_json(sweep)
+    return json.dumps(found, allow_nan=False)
+
+
+def _starred(sweep: Sweep) -> list[str]:
+    """The score of each cell in reading order, with a star on the best."""
+    texts = {cell: captions.score_text(sweep, score) for cell, score in np.ndenumerate(sweep.scores)}
+    return ["*" * (cell == sweep.best) + text for cell, text in texts.items()]
+
+
+def _matrix(sweep: Sweep) -> list[list[str]]:
+    """The first setting goes down and the second across. Of a single one, only C goes down."""
+    varied = list(sweep.plan.varied.items())
+    down = varied.pop(0) if len(varied) == 2 or varied[0][0] == "C" else None
+    titles = [f"{captions.symbol(down[0])} = {number(value)}" for value in down[1]] if down else [""]
+    across = [captions.spellings(sweep, name, value) for name, values in varied for value in values]
+    headings = [[own, *(number(each[own]) for each in across)] for own in (across[0] if across else ())]
+    scores = np.reshape(_starred(sweep), (len(titles), -1)).tolist()
+    return headings + [[title, *row] for title, row in zip(titles, scores, strict=True)]
+
+
+def _curve(sweep: Sweep) -> list[list[str]]:
+    """A row for each value of the one setting that has several."""
+    name, values = max(sweep.plan.varied.items(), key=lambda entry: len(entry[1]))
+    flat = {key: column.ravel().tolist() for key, column in _columns(sweep).items()}
+    columns = {
+        captions.symbol(name): list(map(number, values)),
+        captions.score_name(sweep): _starred(sweep),
+        "sd": [captions.score_text(sweep, sd) for sd in flat["sd"]],
+        "training": [captions.score_text(sweep, score) for score in flat["training_score"]],
+        "support vectors": list(map(number, flat["support_vectors"])),
+    }
+    if sweep.plan.repeats > 1:
+        columns["wins"] = list(map(str, flat["wins"]))
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+
+def lines(sweep: Sweep) -> list[str]:
+    """The cells are in the order given, so that a tie goes to the first in reading order."""
+    plan, best = sweep.plan, sweep.ties[0]
+    rows = _curve(sweep) if plan.measures_training and sweep.scores.size in plan.shape else _matrix(sweep)
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     table = [row[0].ljust(first) + "".join(map(str.rjust, row[1:], (2 + w for w in widths))) for row in rows]
-    title, error = error_title(grid, model_type), _error_text(grid.errors[grid.best], model_type)
-    best = f"* Best is {cell_title(grid, grid.best, by_sigma)}: {title} {error}. {tie_sentence(grid)}"
-    return [*table, "", best.rstrip()]
+    score = f"{captions.score_title(sweep)} {captions.score_text(sweep, sweep.scores[best])}"
+    if plan.repeats > 1:
+        spread = captions.score_text(sweep, sweep.sd[best])
+        score += f" ± {spread}. It wins {sweep.wins[best]:,} of {plan.repeats:,} repeats"
+    summary = f"* Best is {captions.cell_title(sweep, best)}: {score}. {captions.tie_sentence(sweep)}"
+    return [*table, "", summary.rstrip()]

@@ -23,6 +23,11 @@ def described(value: object) -> str:
 
 
 class Range:
+    @property
+    def limits(self) -> tuple[float, ...]:
+        """The values that a number cannot go beyond."""
+        return ()
+
     def check(self, name: str, value: Any) -> None:
         """Raise InputError, naming the setting, for a value outside the range."""
         raise NotImplementedError
@@ -70,6 +75,10 @@ class Integer(Range):
     lowest: int
     highest: int
 
+    @property
+    def limits(self) -> tuple[float, ...]:
+        return self.lowest, self.highest
+
     def check(self, name: str, value: Any) -> None:
         if not (_is_a(numbers.Integral, value) and self.lowest <= value <= self.highest):
             limits = f"from {self.lowest} to {self.highest:,}"
@@ -88,6 +97,10 @@ class Real(Range):
     at_most: float = math.inf
     finite: bool = True
     words: tuple[str, ...] = ()  # accepted in place of a number
+
+    @property
+    def limits(self) -> tuple[float, ...]:
+        return self.at_least, self.at_most
 
     def check(self, name: str, value: Any) -> None:
         if isinstance(value, str) and self.words:

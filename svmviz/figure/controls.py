@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmviz.engine.kernels.build import choices, parameters, resolve_gamma
-from svmviz.engine.problems.model_type import model_type_of, nu_in_use
+from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.ranges import Options
 from svmviz.engine.sigma import typed_as
-from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.applicability import settings_in_effect
 from svmviz.engine.training.parameters import PARAMETERS, conflict, range_of
 from svmviz.errors import InputError
 from svmviz.scene import edits
@@ -27,18 +27,7 @@ Offer = tuple[dict[str, str], dict[str, str]]  # each option's explanation, and 
 
 def applicable(scene: Scene) -> set[str]:
     """The settings that have an effect on the scene's model."""
-    settings = scene.settings
-    names = set(model_type_of(settings).parameters)
-    if scene.is_multiclass:
-        names.add("multiclass")
-    if not model_type_of(settings).is_kernel_machine:
-        return names
-    names.update(solver_of(settings).parameters, parameters(settings.kernel))
-    if "gamma" in names:
-        names.add("sigma")
-    if settings.loss == "epsilon" and settings.nu is None:
-        names.add("epsilon")
-    return names
+    return settings_in_effect(scene.settings) | ({"multiclass"} if scene.is_multiclass else set())
 
 
 def _gamma_or_sigma(scene: Scene, name: str) -> float | str:

@@ -1,16 +1,11 @@
-"""The background jobs of the views of C. A job that does not apply gives a sentence that says why."""
+"""The background jobs of the views that vary a setting. One that does not apply gives a sentence on why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
 
 from svmviz.draw.viewport import Viewport
-from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.selection.c_path import CPath, c_path
-from svmviz.engine.selection.folds import FOLDS, FoldCount
-from svmviz.engine.selection.grid import Grid, default_gammas, grid_search
-from svmviz.engine.settings import Settings
-from svmviz.engine.sigma import gamma_of, sigma_of
+from svmviz.engine.selection.folds import FOLDS, FoldCount, Folds
+from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Plan, Sweep
 from svmviz.engine.training.applicability import has_c, has_gamma, require_c
 from svmviz.figure.figure import Figure
 from svmviz.figure.value_lists import parse_values
@@ -18,20 +13,18 @@ from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
+from svmviz.scene.sweeps import sweep_of, usual_values
 from svmviz.scene.training import NothingToLearn, held_out_split, training_split
 
 # Round values, so that a click leaves a number that is easy to read in the controls.
 PATH_CS = [float(f"{10 ** (step / 5):.2g}") for step in range(-15, 31)]
-GRID_CS = [float(f"{10 ** (step / 2):.1g}") for step in range(-4, 7)]
 _LEAST_PROGRESS = 0.003  # that is worth drawing a chart again
 TOO_FEW = "There are too few examples to cross-validate."
 
-Table = TypeVar("Table", CPath, Grid)
-
 
 @dataclass(frozen=True, eq=False)
-class Study(Generic[Table]):
-    table: Table
+class Study:
+    sweep: Sweep
     scene: Scene  # that it was computed on, which may be a sample
     note: str  # says so
 
@@ -54,46 +47,44 @@ def problem_without(scene: Scene, *names: str) -> object:
     return settings, scene.points, scene.pairs, scene.class_weights, scene.class_names
 
 
-def _reporting(tables: Iterator[Table], scene: Scene, note: str) -> Steps:
+def sweep_job(scene: Scene, plan: Plan, all_points: bool = False) -> Steps:
+    """Streams a `Study`. A large scene is sampled, unless `all_points` or the plan varies train_size."""
+    scene, note = (scene, "") if all_points or TRAIN_SIZE in plan.varied else sampled(scene)
+    if plan.validation == TEST and held_out_split(scene) is None:
+        return "There are no test points. Hold some out or add a file of them, in the Data menu."
+    if note:  # where C stops mattering for a sample says nothing of all the points
+        plan = replace(plan, finds_plateau=False)
     study = None
-    for table in tables:
-        is_new = (
-            table.progress > (study.table.progress + _LEAST_PROGRESS if study else 0) or table.progress == 1
-        )
-        study = Study(table, scene, note) if is_new else study
-        yield Progress(table.progress, study) if is_new else None
+    for sweep in sweep_of(scene, plan):
+        least = study.sweep.progress + _LEAST_PROGRESS if study else 0
+        is_new = sweep.progress > least or sweep.progress == 1
+        study = Study(sweep, scene, note) if is_new else study
+        yield Progress(sweep.progress, study) if is_new else None
     return study
 
 
 def path_job(scene: Scene) -> Steps:
-    scene, note = sampled(scene)
     try:
-        examples, test = training_split(scene).examples, held_out_split(scene)
+        folds = len(Folds(training_split(scene).examples, scene.model_type))
     except NothingToLearn as reason:
         return str(reason)
-    paths = c_path(examples, scene.settings, PATH_CS, test.examples if test else None)
-    if note:  # where C stops mattering for a sample says nothing of all the points
-        paths = (replace(path, plateau=None) if path.plateau else path for path in paths)
-    return (yield from _reporting(paths, scene, note))
-
-
-def _gammas(request: SearchRequest, examples: TrainingSet, settings: Settings) -> Sequence[float]:
-    typed = parse_values(request.widths, "σ" if request.by_sigma else "γ")
-    if not request.by_sigma:
-        return typed or default_gammas(examples, settings)
-    usual = (float(f"{sigma_of(gamma):.1g}") for gamma in reversed(default_gammas(examples, settings)))
-    return [gamma_of(sigma) for sigma in typed or usual]
+    require_c(scene.settings)
+    plan = Plan({"C": PATH_CS}, validation=FOLDS if folds else None, finds_plateau=True)
+    return (yield from sweep_job(scene, plan))
 
 
 def grid_job(scene: Scene, request: SearchRequest) -> Steps:
-    scene, note = (scene, "") if request.all_points else sampled(scene)
-    settings, examples, test = scene.settings, training_split(scene).examples, held_out_split(scene)
-    if request.on_test and test is None:
-        return "There are no test points. Hold some out or add a file of them, in the Data menu."
-    Cs = (parse_values(request.Cs, "C") or GRID_CS) if has_c(settings) else ()
-    gammas = _gammas(request, examples, settings) if has_gamma(settings) else ()
-    validation = test.examples if test and request.on_test else request.folds
-    return (yield from _reporting(grid_search(examples, settings, Cs, gammas, validation), scene, note))
+    """C against γ or σ, of which the model may have only one."""
+    settings, varied = scene.settings, {}
+    if has_c(settings):
+        varied["C"] = parse_values(request.Cs, "C") or usual_values(scene, "C")
+    if has_gamma(settings):
+        name, symbol = ("sigma", "σ") if request.by_sigma else ("gamma", "γ")
+        varied[name] = parse_values(request.widths, symbol) or usual_values(scene, name)
+    if not varied and scene.model_type.has_labels:
+        return "There is nothing to vary: ν takes the place of C, and the kernel takes no γ."
+    plan = Plan(varied, validation=TEST if request.on_test else request.folds, measures_training=False)
+    return (yield from sweep_job(scene, plan, request.all_points))
 
 
 def compare_job(scene: Scene, panes: Sequence[tuple[Pipeline, float, Viewport]], fine: bool) -> Steps:

@@ -71,6 +71,6 @@ def test_ctrl_c_ends_the_search_with_no_table(search, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(sweep, "train", interrupt)
+    monkeypatch.setattr(sweep, "fold_settings", interrupt)
     printed = search("--Cs 1,2", status=130)
     assert not printed.out and printed.err.endswith("Interrupted.\n")

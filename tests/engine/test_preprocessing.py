@@ -17,8 +17,9 @@ from svmviz.engine.data.training_set import TrainingSet, class_targets
 from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.runtime.slices import finish
-from svmviz.engine.selection.folds import assign_folds, make_folds
-from svmviz.engine.selection.sweep import CrossValidator
+from svmviz.engine.selection.folds import assign_folds
+from svmviz.engine.selection.plan import Plan
+from svmviz.engine.selection.sweep import sweep
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve, start, train
 
@@ -113,8 +114,8 @@ def test_each_fold_learns_its_own_scaling():
     assigned = assign_folds(examples, model_type_of(settings))
     judge = make_pipeline(MinMaxScaler((-1, 1)), SVC(gamma=2.0))
     scores = cross_val_score(judge, X, labels, cv=PredefinedSplit(assigned))
-    validator = CrossValidator(make_folds(examples, model_type_of(settings)))
-    assert finish(validator.errors(settings))[0] == pytest.approx(1 - scores.mean())
+    *_, found = sweep(examples, settings, Plan({"C": [1]}))
+    assert found.scores[0] == pytest.approx(1 - scores.mean())
 
 
 def test_a_moved_point_is_solved_from_the_last_model():

@@ -1,7 +1,7 @@
 """Seeded folds for cross-validation. It imports no numba."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 from typing import Final, Literal
 
 import numpy as np
@@ -16,12 +16,6 @@ FoldCount = int | Literal["loo"]
 FOLDS = 5
 LEAVE_ONE_OUT: Final = "loo"
 NEVER = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Fold:
-    train: TrainingSet
-    test: TrainingSet
 
 
 def assign_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLDS, seed: int = 0) -> Ints:
@@ -56,7 +50,7 @@ def require_two_of_each_class(examples: TrainingSet, model_type: ModelType, purp
         raise InputError(f"{note}, and {purpose} needs at least two: one to train on and one to test.")
 
 
-def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
+def subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     """The present examples that involve the chosen items only."""
     pairs = examples.pairs
     kept = (examples.weights > 0) & (chosen if pairs is None else chosen[pairs].all(axis=1))
@@ -70,35 +64,73 @@ def _subset(examples: TrainingSet, chosen: Bools) -> TrainingSet:
     )
 
 
-class Folds:
-    """A sequence that makes each fold when it is asked for, since leave-one-out has one for each example."""
+def first_rows(examples: TrainingSet, model_type: ModelType, among: Bools, size: int, seed: int) -> Bools:
+    """A seeded sample of `size` of those items, with each class in proportion. A larger one contains it."""
+    shuffled = np.random.default_rng([seed, 1]).random(len(among))
+    places = np.full(len(among), np.inf)
+    for group in model_type.strata(examples):
+        rows = group[among[group]]
+        places[rows[shuffled[rows].argsort()]] = np.arange(len(rows)) / max(1, len(rows))
+    chosen = np.zeros(len(among), bool)
+    chosen[np.lexsort((shuffled, places))[:size]] = True
+    return chosen & np.isfinite(places)
 
-    def __init__(self, examples: TrainingSet, assigned: Ints) -> None:
-        self._examples, self._assigned = examples, assigned
-        self._numbers = list(range(assigned.max() + 1))
+
+class Folds:
+    """The folds with something to train on and to test: fewer than `count`, or none, for few examples.
+
+    With a `size`, each trains on only so many items. A fold is made when it is asked for, since leave-one-out
+    has one for each example.
+    """
+
+    def __init__(
+        self,
+        examples: TrainingSet,
+        model_type: ModelType,
+        count: FoldCount = FOLDS,
+        seed: int = 0,
+        size: int | None = None,
+    ) -> None:
+        if count == LEAVE_ONE_OUT and model_type.has_pairs:
+            raise InputError("Leave-one-out cannot score a ranking: one item makes no pair. Use k folds.")
+        self.examples, self._model_type, self._seed, self._size = examples, model_type, seed, None
+        self.leaves_one_out = count == LEAVE_ONE_OUT and size is None
+        number = max(2, len(examples)) if count == LEAVE_ONE_OUT else int(count)
+        self._assigned = assign_folds(examples, model_type, number, seed)
+        self._numbers = list(range(self._assigned.max() + 1))
         if examples.pairs is not None:
-            self._numbers = [k for k, fold in enumerate(self) if len(fold.train) and len(fold.test)]
+            self._numbers = [k for k in self._numbers if len(self.train(k)) and len(self.test(k))]
+        self._size = size
 
     def __len__(self) -> int:
         return len(self._numbers)
-
-    def __getitem__(self, index: int) -> Fold:
-        held_out = self.held_out(index)
-        return Fold(_subset(self._examples, ~held_out), _subset(self._examples, held_out))
-
-    def __iter__(self) -> Iterator[Fold]:
-        return (self[index] for index in range(len(self)))
 
     def held_out(self, index: int) -> Bools:
         """Whether that fold holds out each item."""
         return self._assigned == self._numbers[index]
 
+    def trained(self, index: int) -> Bools:
+        """Whether that fold may train on each item."""
+        others = ~self.held_out(index)
+        if self._size is None:
+            return others
+        return first_rows(self.examples, self._model_type, others, self._size, self._seed)
 
-def make_folds(
-    examples: TrainingSet, model_type: ModelType, count: FoldCount = FOLDS, seed: int = 0
-) -> Folds:
-    """The folds with something to train on and to test: fewer than `count`, or none, for few examples."""
-    if count == LEAVE_ONE_OUT and model_type.has_pairs:
-        raise InputError("Leave-one-out cannot score a ranking: one item makes no pair. Use k folds.")
-    number = max(2, len(examples)) if count == LEAVE_ONE_OUT else int(count)
-    return Folds(examples, assign_folds(examples, model_type, number, seed))
+    def train(self, index: int) -> TrainingSet:
+        return subset(self.examples, self.trained(index))
+
+    def test(self, index: int) -> TrainingSet:
+        return subset(self.examples, self.held_out(index))
+
+    @property
+    def most_held_out(self) -> int:
+        """The number of items in the largest fold."""
+        return int(np.bincount(self._assigned[self._assigned != NEVER]).max())
+
+    @cached_property
+    def tested(self) -> TrainingSet:
+        """The examples, with the weight 0 for each that no fold holds out, as a pair across two folds."""
+        folds, pairs = self._assigned, self.examples.pairs
+        if pairs is not None:
+            folds = np.where(folds[pairs[:, 0]] == folds[pairs[:, 1]], folds[pairs[:, 0]], NEVER)
+        return replace(self.examples, weights=self.examples.weights * np.isin(folds, self._numbers))

@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import TrainingSet, predicted_labels
+from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.multiclass import MulticlassFunction
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced
@@ -27,13 +28,6 @@ def evaluating(
         parts.append((function or model.function)(items[first : first + rows]))
         yield
     return np.concatenate(parts)
-
-
-def held_out_error(model: Predictor, examples: TrainingSet) -> Sliced[float]:
-    """The error on other examples, in slices; NaN where there is no model."""
-    if model.status == "not_separable":
-        return np.nan
-    return model.model_type.error(examples, (yield from evaluating(model, examples.items)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +126,42 @@ def class_curves(predictions: Predictions, label: int) -> Curves | None:
     return binary_curves(predictions.examples.labels[present] == label, own)
 
 
-def lowest_indices(errors: Floats) -> Ints:
-    """The flat indices of the errors that are lowest but for rounding; none while none is known."""
-    return np.flatnonzero(errors <= np.nanmin(errors, initial=np.inf) * (1 + 1e-9))
+@dataclass(frozen=True)
+class Score:
+    """One number for how well a model predicts some examples; NaN where it is undefined."""
+
+    title: str  # empty for the model's own error
+    measure: Callable[[ModelType, Predictions], float]
+    is_error: bool = True  # so that lower is better
+    needs_classes: bool = True
+    is_averaged: bool = False  # over the folds, and not found from all their predictions together
+
+
+def _mean_of_defined(values: Floats) -> float:
+    defined = values[np.isfinite(values)]
+    return float(defined.sum() / len(defined)) if len(defined) else np.nan
+
+
+def _balanced_error(_: ModelType, found: Predictions) -> float:
+    return 1 - _mean_of_defined(class_metrics(confusion(found.examples, found.decision)).recall)
+
+
+def _f1(_: ModelType, found: Predictions) -> float:
+    """Of class +1 or, with more classes, their mean."""
+    each = class_metrics(confusion(found.examples, found.decision)).f1
+    return _mean_of_defined(each if found.examples.is_multiclass else each[1:])
+
+
+def _auc(_: ModelType, found: Predictions) -> float:
+    """With more than two classes, the mean of each against the rest."""
+    labels = range(found.examples.class_count) if found.examples.is_multiclass else (1,)
+    return _mean_of_defined(np.array([each.auc for label in labels if (each := class_curves(found, label))]))
+
+
+SCORES = {
+    "error": Score("", lambda model, found: model.error(found.examples, found.decision), needs_classes=False),
+    "balanced": Score("balanced error", _balanced_error),
+    "f1": Score("F1", _f1, is_error=False),
+    # The f of different folds' models cannot be ranked together (Forman and Scholz, 2010).
+    "auc": Score("AUC", _auc, is_error=False, is_averaged=True),
+}

@@ -1,7 +1,7 @@
 """The C beyond which the model no longer changes."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import kernel_machines
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.engine.training.solve import start
@@ -92,13 +94,13 @@ def _machine_plateau(machine: Fit, highest: float) -> Generator[None, None, Plat
     return None if onset is None else Plateau(onset, hard=False)
 
 
-def plateau(machines: Sequence[Fit], highest: float) -> Generator[None, None, Plateau | None]:
+def plateau(model: Predictor, highest: float) -> Generator[None, None, Plateau | None]:
     """Where the last of a model's machines stops changing; None where that cannot be proved.
 
     Without a hard margin, it is looked for up to C = `highest`.
     """
     found = []
-    for machine in machines:
+    for machine in kernel_machines(model.preprocessed):
         if (own := (yield from _machine_plateau(machine, highest))) is None:
             return None
         found.append(own)

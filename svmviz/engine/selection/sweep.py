@@ -1,111 +1,223 @@
-"""Solving for one C after another, each warm-started from the one before."""
+"""Vary one or two settings, and score the model in each cell: the C path, grid search and learning curves."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.build import make_kernel, resolve_gamma
-from svmviz.engine.preprocessing.preprocessor import preprocess
-from svmviz.engine.problems.model_type import ModelType, model_type_of
+from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.multiclass import Multiclass, kernel_machines
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.parallel import in_parallel
 from svmviz.engine.runtime.slices import Sliced, finish
-from svmviz.engine.selection.folds import Fold
-from svmviz.engine.selection.metrics import held_out_error
+from svmviz.engine.selection.cross_validation import CrossValidator, fold_settings
+from svmviz.engine.selection.folds import Folds, first_rows, lone_class_note, subset
+from svmviz.engine.selection.metrics import SCORES, predicting
+from svmviz.engine.selection.plan import QUANTITIES, TEST, TRAIN_SIZE, Cell, Plan, Sweep, checked_plan
+from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.applicability import require_c
-from svmviz.engine.training.parameters import check
+from svmviz.engine.training.overrides import overridden
+from svmviz.engine.training.parameters import check, has_margin
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 
-Partial = TypeVar("Partial")
-Result = TypeVar("Result")
+WIDE_GAP = 0.1  # a solver that stops with a wider relative gap has not solved its problem
+_ALMOST_DONE = 0.999
 
 
-class Score(NamedTuple):
-    error: float  # on a fold's held-out examples; NaN where there is no model
-    examples: int
+def model_values(model: Predictor) -> dict[str, float]:
+    """The quantities of a model's geometry and objective. With many classes there is no one margin."""
+    if model.status == "not_separable" or not (fits := kernel_machines(model)):
+        return {}
+    margin = model.margin if isinstance(model, Fit) and has_margin(model.settings) else None
+    support = model.support if isinstance(model, Multiclass) else fits[0].alpha
+    return {
+        "margin": math.nan if margin is None or math.isinf(margin) else margin,
+        "support_vectors": np.count_nonzero(support) if fits[0].has_support else math.nan,
+        "penalty_term": sum(fit.penalty_term for fit in fits),
+        "loss_term": sum(fit.loss_term for fit in fits),
+        "unsolved": any(fit.status == "stopped" and not fit.gap <= WIDE_GAP for fit in fits),
+    }
 
 
-def yielding(partial: Partial, work: Generator[None, None, Result]) -> Generator[Partial, None, Result]:
-    """Do the work, and yield what is known so far at each of its pauses."""
-    try:
-        while True:
-            next(work)
-            yield partial
-    except StopIteration as end:
-        result: Result = end.value
-        return result
+class _Line:
+    """The cells of one repeat that differ only in C. Each model starts from that of the next smaller C."""
+
+    def __init__(
+        self, examples: TrainingSet, settings: Settings, plan: Plan, test: TrainingSet | None, seed: int
+    ) -> None:
+        self._examples, self._settings, self._plan, self._test = examples, settings, plan, test
+        self._score, self._seed = SCORES[plan.score], seed
+        self.model: Predictor | None = None  # of all the training rows
+        self.validator: CrossValidator | None = None
+
+    def prepare(self, size: int | None) -> None:
+        """`size` limits the number of rows that each model is trained on."""
+        examples, model_type = self._examples, model_type_of(self._settings)
+        self._settings = fold_settings(self._settings, examples)
+        if self._plan.folds:
+            folds = Folds(examples, model_type, self._plan.folds, self._seed, size)
+            self.validator = CrossValidator(folds, self._settings)
+        if size is not None:
+            every = np.ones(len(examples.items), bool)
+            self._examples = subset(examples, first_rows(examples, model_type, every, size, self._seed))
+
+    def measure(self, C: float, values: dict[str, float]) -> Sliced[None]:
+        """Fill in the quantities of one cell. An InputError leaves those that were found before it."""
+        plan, validator = self._plan, self.validator
+        if plan.measures_training or validator is None or validator.starts_from_whole_model:
+            self.model = yield from train(self._examples, replace(self._settings, C=C), self.model)
+            yield from self._measure_model(self.model, values)
+        if validator is not None:
+            yield from validator.run(C, self.model)
+            values["score"], values["fold_sd"] = validator.score(self._score)
+
+    def _measure_model(self, model: Predictor, values: dict[str, float]) -> Sliced[None]:
+        if model.status == "not_separable":
+            raise InputError(model.note)
+        if self._plan.measures_training:
+            values |= model_values(model)
+            found = yield from predicting(
+                model, model.original, None if isinstance(model, Multiclass) else model.decision
+            )
+            values["training_score"] = self._score.measure(model.model_type, found)
+        if self._test is not None and (self._plan.measures_training or self._plan.validation == TEST):
+            found = yield from predicting(model, self._test)
+            values["test_score"] = self._score.measure(model.model_type, found)
+        if self._plan.validation == TEST:
+            values["score"] = values["test_score"]
 
 
-def sorted_values(
-    values: Sequence[float] | Floats, name: str, settings_at: Callable[[float], Settings]
-) -> Floats:
-    """The values in ascending order, once each is known to be a valid setting."""
-    if not len(values):
-        raise InputError(f"At least one value of {name} is needed.")
-    for value in values:
-        check(settings_at(value))
-    return np.sort(np.array(values, float))
+class _Runner:
+    """One task works through one `_Line`. The tasks run on all cores, and `update` collects their cells."""
+
+    def __init__(self, blank: Sweep, test: TrainingSet | None, draw: Callable[[int], TrainingSet]) -> None:
+        self.sweep, self._test, self._draw = blank, test, draw
+        self.failures: dict[Cell, str] = {}
+        self.plateau: Plateau | None = None
+        self._finished: deque[tuple[tuple[int, ...], dict[str, float]]] = deque()
+        self._under_way: set[_Line] = set()
+        self._done = 0
+
+    def tasks(self) -> Iterator[Sliced[None]]:
+        plan, lines = self.sweep.plan, dict[object, list[Cell]]()
+        for cell in sorted(np.ndindex(plan.shape), key=lambda cell: plan.values_at(cell).get("C", 0)):
+            others = tuple(index for name, index in zip(plan.varied, cell, strict=True) if name != "C")
+            lines.setdefault(others, []).append(cell)
+        return (self._task(repeat, cells) for repeat in range(plan.repeats) for cells in lines.values())
+
+    def _task(self, repeat: int, cells: list[Cell]) -> Sliced[None]:
+        plan, base = self.sweep.plan, self.sweep.settings
+        settings, size = (
+            overridden(base, plan.settings_at(cells[0])),
+            plan.values_at(cells[0]).get(TRAIN_SIZE),
+        )
+        line = _Line(self._draw(repeat), settings, plan, self._test, base.random_state + repeat)
+        line.prepare(None if size is None else int(size))
+        self._under_way.add(line)
+        for cell in cells:
+            values: dict[str, float] = {}
+            try:
+                yield from line.measure(plan.values_at(cell).get("C", settings.C), values)
+            except InputError as error:
+                self.failures.setdefault(cell, str(error))
+            self._finished.append(((repeat, *cell), values))
+            yield
+        self._under_way.remove(line)
+        if plan.finds_plateau and line.model is not None:
+            self.plateau = yield from plateau(
+                line.model, max(filter(math.isfinite, plan.varied["C"]), default=1)
+            )
+
+    def update(self) -> Sweep:
+        """The sweep so far: the same object until there is more to show."""
+        measured = self.sweep.measured.copy() if self._finished else self.sweep.measured
+        while self._finished:
+            place, values = self._finished.popleft()
+            measured[place] = [values.get(name, math.nan) for name in QUANTITIES]
+            self._done += 1
+        begun = sum(line.validator.progress % 1 for line in self._under_way if line.validator)
+        progress = _ALMOST_DONE * (self._done + begun) / measured[..., 0].size
+        if measured is not self.sweep.measured or progress > self.sweep.progress:
+            self.sweep = replace(self.sweep, measured=measured, progress=max(progress, self.sweep.progress))
+        return self.sweep
 
 
-def for_sweeps(settings: Settings, examples: TrainingSet) -> Settings:
-    """The same model from the solver that gains most by warm starts, with one γ for all folds."""
-    solver = "smo" if solver_of(settings).is_exact else settings.solver
-    items = preprocess(examples, settings)[1].items
-    make_kernel(settings, items)  # refuses points that are too large or small for gamma="scale"
-    return replace(settings, solver=solver, gamma=resolve_gamma(settings.gamma, items))
+def _check_sizes(plan: Plan, examples: TrainingSet, settings: Settings, folds: Folds | None) -> None:
+    strata = model_type_of(settings).strata(examples)
+    least, most = max(2, len(strata)), sum(map(len, strata)) - (folds.most_held_out if folds else 0)
+    for size in plan.varied.get(TRAIN_SIZE, ()):
+        if not least <= size <= most:
+            rows = "a fold trains on" if folds else "there are to train on"
+            raise InputError(
+                f"train_size must be from {least} to {most:,}, the rows that {rows}, not {size:g}."
+            )
 
 
-class FoldScorer:
-    """Scores one fold for one setting after another. Each model is warm-started from the one before."""
+def _blank(examples: TrainingSet, settings: Settings, plan: Plan, is_redrawn: bool) -> Sweep:
+    """With the numbers of folds and repeats that these examples allow."""
+    model_type, notes, folds = model_type_of(settings), [], None
+    if plan.folds:
+        folds = Folds(examples, model_type, plan.folds, settings.random_state)
+        if not len(folds):
+            raise InputError("There are too few examples to cross-validate.")
+        if lone := lone_class_note(examples, model_type):
+            notes.append(f"{lone}, which cross-validation never tests.")
+        if isinstance(plan.validation, int):
+            plan = replace(plan, validation=len(folds))
+    _check_sizes(plan, examples, settings, folds)
+    is_random = is_redrawn or TRAIN_SIZE in plan.varied or isinstance(plan.validation, int)
+    if plan.repeats > 1 and not is_random:
+        notes.append(
+            "There are no folds to shuffle and no points to draw again, so one repeat stands for all."
+        )
+        plan = replace(plan, repeats=1)
+    measured = np.full((plan.repeats, *plan.shape, len(QUANTITIES)), np.nan)
+    return Sweep(plan, settings, measured, " ".join(notes))
 
-    def __init__(self, fold: Fold, warm: Predictor | None = None) -> None:
-        self._fold, self._warm = fold, warm
 
-    def score(self, settings: Settings) -> Sliced[Score]:
-        test = self._fold.test
-        model = self._warm = yield from train(self._fold.train, settings, self._warm)
-        return Score((yield from held_out_error(model, test)), int(np.count_nonzero(test.weights)))
+def sweep(
+    examples: TrainingSet,
+    settings: Settings,
+    plan: Plan,
+    test: TrainingSet | None = None,
+    redraw: Callable[[int], TrainingSet] | None = None,
+) -> Iterator[Sweep]:
+    """Yield the sweep so far every few milliseconds. The last has a progress of 1. To cancel, stop asking.
 
-
-def pooled_error(scores: Sequence[Score], model_type: ModelType) -> float:
-    """The error over the held-out examples of all folds together: a share, or a root mean square."""
-    if not scores:
-        return np.nan
-    errors, counts = np.transpose(scores)
-    if model_type.error_is_share:
-        return float(np.rint(errors * counts).sum() / counts.sum())
-    return float(np.sqrt(np.average(errors**2, weights=counts)))
-
-
-class CrossValidator:
-    """Cross-validation in which each fold starts from its own last model."""
-
-    def __init__(self, folds: Iterable[Fold]) -> None:
-        made = list(folds)
-        self._scorers = [FoldScorer(fold) for fold in made]
-        self._size = len(made[0].train) if made else 0
-
-    def errors(self, settings: Settings) -> Sliced[tuple[float, float]]:
-        """The pooled error and the standard deviation of the folds' errors; NaN with no folds."""
-        scores = yield from in_parallel((scorer.score(settings) for scorer in self._scorers), self._size)
-        spread = float(np.std([score.error for score in scores])) if scores else np.nan
-        return pooled_error(scores, model_type_of(settings)), spread
+    Each repeat after the first shuffles the folds anew, and trains on `redraw(repeat)` if that is given.
+    """
+    plan = checked_plan(plan, settings)
+    if plan.validation == TEST and test is None:
+        raise InputError("There are no test points to score by.")
+    blank = _blank(examples, settings, plan, redraw is not None)
+    runner = _Runner(blank, test, lambda repeat: redraw(repeat) if redraw and repeat else examples)
+    for _ in in_parallel(runner.tasks(), len(examples)):
+        yield runner.update()
+    found = runner.update()
+    if failures := runner.failures:
+        reason = failures[min(failures)]
+        if len(failures) == math.prod(plan.shape):
+            raise InputError(f"No cell of the grid has a model. {reason}")
+        note = f"{found.note} There is no model in {len(failures)} of the cells. {reason}"
+        found = replace(found, note=note.strip())
+    yield replace(found, plateau=runner.plateau, progress=1.0)
 
 
 def path(
     examples: TrainingSet, settings: Settings, Cs: Sequence[float], warm: Predictor | None = None
 ) -> list[Predictor]:
-    """A model for each C, in the order given. They are solved from the smallest C up."""
+    """The model itself for each C, in the order given. They are solved from the smallest C up."""
     require_c(settings)
-    fits = {}
-    for C in sorted_values(Cs, "C", lambda C: replace(settings, C=C)).tolist() if len(Cs) else []:
-        if C not in fits:
-            warm = fits[C] = finish(train(examples, replace(settings, C=C), warm))
-    return [fits[float(C)] for C in Cs]
+    each = {C: replace(settings, C=C) for C in Cs}
+    for own in each.values():
+        check(own)
+    models = {}
+    for C in sorted(each):
+        warm = models[C] = finish(train(examples, each[C], warm))
+    return [models[C] for C in Cs]

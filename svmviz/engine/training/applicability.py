@@ -1,10 +1,24 @@
-"""Which models the tools that assume a C-SVM apply to."""
+"""Which settings and tools apply to a model."""
 
 from svmviz.engine.kernels.build import parameters
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import has_margin
 from svmviz.errors import InputError
+
+
+def settings_in_effect(settings: Settings) -> set[str]:
+    """The names of the settings that have a control and an effect on this model."""
+    names = set(model_type_of(settings).parameters)
+    if not model_type_of(settings).is_kernel_machine:
+        return names
+    names.update(solver_of(settings).parameters, parameters(settings.kernel))
+    if "gamma" in names:
+        names.add("sigma")
+    if settings.loss == "epsilon" and settings.nu is None:
+        names.add("epsilon")
+    return names
 
 
 def is_plain_svm(settings: Settings) -> bool:

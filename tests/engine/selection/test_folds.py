@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,9 +8,14 @@ from sklearn.metrics import confusion_matrix
 
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import MODEL_TYPES
-from svmviz.engine.selection.folds import NEVER, assign_folds, make_folds
+from svmviz.engine.selection.folds import NEVER, Folds, assign_folds
 from svmviz.engine.selection.metrics import confusion
 from tests.engine.samples import sample
+
+
+def make_folds(*arguments):
+    folds = Folds(*arguments)
+    return [SimpleNamespace(train=folds.train(k), test=folds.test(k)) for k in range(len(folds))]
 
 
 @given(st.integers(1, 23), st.integers(1, 23), st.integers(2, 7))

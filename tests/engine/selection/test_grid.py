@@ -14,7 +14,8 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.runtime import parallel
 from svmviz.engine.selection.folds import assign_folds
-from svmviz.engine.selection.grid import grid_search
+from svmviz.engine.selection.plan import Plan
+from svmviz.engine.selection.sweep import sweep
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
@@ -27,8 +28,9 @@ NUMBERS = TrainingSet(X, F, np.ones(42))
 CS, GAMMAS = (30, 0.7, 4), (2, 0.1)
 
 
-def searched(*arguments):
-    *_, grid = grid_search(*arguments)
+def searched(examples, settings, Cs, gammas=(), folds=5):
+    varied = {name: values for name, values in {"C": Cs, "gamma": gammas}.items() if values}
+    *_, grid = sweep(examples, settings, Plan(varied, validation=folds))
     return grid
 
 
@@ -47,14 +49,16 @@ def searched(*arguments):
 def test_each_cell_is_the_error_of_all_folds_together(examples, settings, folds, model):
     Cs = () if settings.nu else CS[: 1 if folds == "loo" else 3]
     grid, y = searched(examples, settings, Cs, GAMMAS, folds), examples.targets
-    assert (grid.Cs, grid.gammas) == (Cs or (None,), GAMMAS)
+    assert (grid.plan.varied.get("C", ()), grid.plan.varied["gamma"]) == (Cs, GAMMAS)
     split = (
         LeaveOneOut()
         if folds == "loo"
         else PredefinedSplit(assign_folds(examples, model_type_of(settings), 4))
     )
-    for cell, error in np.ndenumerate(grid.errors):
-        steps = [MinMaxScaler((-1, 1))] * bool(settings.scale) + [model(tol=1e-9, **grid.settings_at(cell))]
+    for cell, error in np.ndenumerate(grid.scores):
+        steps = [MinMaxScaler((-1, 1))] * bool(settings.scale) + [
+            model(tol=1e-9, **grid.plan.settings_at(cell))
+        ]
         predicted = cross_val_predict(make_pipeline(*steps), X, y, cv=split)
         theirs = math.sqrt(np.mean((predicted - y) ** 2)) if model is SVR else np.mean(predicted != y)
         assert error == pytest.approx(theirs, rel=1e-4)
@@ -64,13 +68,13 @@ def test_each_cell_is_the_error_of_all_folds_together(examples, settings, folds,
 def test_threads_give_the_same_errors(monkeypatch, examples):
     alone = searched(examples, Settings(), CS, GAMMAS)
     monkeypatch.setattr(parallel, "thread_count", lambda examples: 3)
-    np.testing.assert_array_equal(searched(examples, Settings(), CS, GAMMAS).errors, alone.errors)
+    np.testing.assert_array_equal(searched(examples, Settings(), CS, GAMMAS).scores, alone.scores)
 
 
 def test_a_cell_without_a_model_is_named_and_never_best():
     linear = Settings(kernel="linear")
     grid = searched(TWO, linear, (math.inf, 1))
-    assert np.isnan(grid.errors[0, 0]) and grid.best == (1, 0) and "no model in 1 of the cells" in grid.note
+    assert np.isnan(grid.scores[0]) and grid.best == (1,) and "no model in 1 of the cells" in grid.note
     with pytest.raises(InputError, match=r"No cell .* hulls meet"):
         searched(TWO, linear, (math.inf,))
 

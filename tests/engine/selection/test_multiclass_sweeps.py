@@ -9,10 +9,10 @@ from sklearn.svm import SVC
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.runtime.slices import finish
-from svmviz.engine.selection.c_path import c_path
 from svmviz.engine.selection.folds import assign_folds, require_two_of_each_class
-from svmviz.engine.selection.grid import grid_search
 from svmviz.engine.selection.metrics import confusion
+from svmviz.engine.selection.plan import Plan
+from svmviz.engine.selection.sweep import sweep
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
@@ -22,6 +22,7 @@ X = np.array([[0, 0], [2, 0], [1, 2]])[y] + np.random.default_rng(0).normal(size
 EXAMPLES = TrainingSet(X, y.astype(float), np.ones(60), class_count=3, class_names=("a", "b", "c"))
 SETTINGS = Settings(gamma=0.5)
 CS = [0.3, 3.0]
+PATH = Plan({"C": CS}, finds_plateau=True)
 
 
 def libsvm_cv_error(C, gamma):
@@ -30,19 +31,19 @@ def libsvm_cv_error(C, gamma):
 
 
 def test_the_path_and_the_grid_of_three_classes_agree_with_libsvm():
-    *_, path = c_path(EXAMPLES, SETTINGS, CS)
-    *_, grid = grid_search(EXAMPLES, SETTINGS, CS, [2.0])
+    *_, path = sweep(EXAMPLES, SETTINGS, PATH)
+    *_, grid = sweep(EXAMPLES, SETTINGS, Plan({"C": CS, "gamma": [2.0]}))
     models = [SVC(C=C, gamma=0.5, tol=1e-8).fit(X, y) for C in CS]
-    assert path.training_error == pytest.approx([1 - model.score(X, y) for model in models])
-    assert path.support.tolist() == [len(model.support_) for model in models]
-    assert path.cv_error == pytest.approx([libsvm_cv_error(C, 0.5) for C in CS])
-    assert grid.errors[:, 0] == pytest.approx([libsvm_cv_error(C, 2.0) for C in CS])
-    assert np.isnan(path.margin).all()
+    assert path.mean("training_score") == pytest.approx([1 - model.score(X, y) for model in models])
+    assert path.mean("support_vectors").tolist() == [len(model.support_) for model in models]
+    assert path.scores == pytest.approx([libsvm_cv_error(C, 0.5) for C in CS])
+    assert grid.scores[:, 0] == pytest.approx([libsvm_cv_error(C, 2.0) for C in CS])
+    assert np.isnan(path.mean("margin")).all()
 
 
 def test_the_plateau_is_that_of_the_last_machine_to_reach_its_hard_margin():
     examples = TrainingSet(np.array([[0.0], [1], [5]]), np.arange(3.0), np.ones(3), class_count=3)
-    *_, path = c_path(examples, Settings(kernel="linear"), CS)
+    *_, path = sweep(examples, Settings(kernel="linear"), replace(PATH, validation=None))
     assert (path.plateau.C, path.plateau.hard) == (pytest.approx(2), True)
 
 
@@ -53,7 +54,7 @@ def test_the_confusion_matrix_has_a_row_for_each_class():
 
 def test_a_class_of_one_point_is_named():
     examples = replace(EXAMPLES, weights=1.0 * ((y != 1) | (np.arange(60) == 1)))
-    *_, path = c_path(examples, SETTINGS, CS)
+    *_, path = sweep(examples, SETTINGS, PATH)
     assert "class b has only one point" in path.note
     with pytest.raises(InputError, match="class b has only one point, and cross-validation needs"):
         require_two_of_each_class(examples, model_type_of(SETTINGS), "cross-validation")

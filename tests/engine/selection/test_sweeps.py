@@ -10,10 +10,9 @@ from sklearn.svm import SVC, SVR, LinearSVC
 
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import MODEL_TYPES
-from svmviz.engine.selection.c_path import c_path
-from svmviz.engine.selection.folds import assign_folds, make_folds
-from svmviz.engine.selection.grid import grid_search
-from svmviz.engine.selection.sweep import path
+from svmviz.engine.selection.folds import Folds, assign_folds
+from svmviz.engine.selection.plan import Plan
+from svmviz.engine.selection.sweep import path, sweep
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import SOLVERS
 from svmviz.engine.training.solve import solve
@@ -26,8 +25,12 @@ CS = [0.1, 1, 10]
 LINEAR = Settings(kernel="linear")
 
 
-def last(sweep):
-    *earlier, final = sweep
+def c_path(examples, settings, Cs, test=None, folds=5):
+    return sweep(examples, settings, Plan({"C": Cs}, validation=folds, finds_plateau=True), test)
+
+
+def last(results):
+    *earlier, final = results
     progress = [known.progress for known in earlier]
     assert progress == sorted(progress) and progress[-1] < 1 == final.progress
     return final
@@ -47,18 +50,18 @@ def test_the_path_agrees_with_svc_on_the_same_folds(solver):
         errors, f = 1 - cross_val_score(svc, x, y, cv=split), svc.decision_function(x)
         size = svc.dual_coef_[0] @ (f[svc.support_] - svc.intercept_)
         theirs = {
-            "cv_error": errors.mean(),
-            "cv_spread": errors.std(),
-            "training_error": 1 - svc.score(x, y),
-            "test_error": 1 - svc.score(test.items, test.targets),
-            "support": len(svc.support_),
+            "score": errors.mean(),
+            "fold_sd": errors.std(),
+            "training_score": 1 - svc.score(x, y),
+            "test_score": 1 - svc.score(test.items, test.targets),
+            "support_vectors": len(svc.support_),
             "margin": size**-0.5,
             "penalty_term": size / 2,
             "loss_term": C * np.maximum(0, 1 - y * f).sum(),
         }
-        assert {name: getattr(found, name)[k] for name in theirs} == pytest.approx(theirs, rel=1e-4)
-    ties = np.flatnonzero(found.cv_error.round(9) == found.cv_error.round(9).min())
-    assert found.best_C == CS[ties[(len(ties) - 1) // 2]]
+        assert {name: found.mean(name)[k] for name in theirs} == pytest.approx(theirs, rel=1e-4)
+    ties = np.flatnonzero(found.scores.round(9) == found.scores.round(9).min())
+    assert found.ties == [(index,) for index in ties]
 
 
 @pytest.mark.parametrize(
@@ -71,32 +74,39 @@ def test_regression_is_scored_by_rmse(loss, model):
     x, y = examples.items, examples.targets
     split = PredefinedSplit(assign_folds(examples, MODEL_TYPES["regress"]))
     theirs = [root_mean_squared_error(y, cross_val_predict(model(C), x, y, cv=split)) for C in CS]
-    np.testing.assert_allclose(found.cv_error, theirs, rtol=1e-4)
-    assert np.isnan(found.margin).all() == np.isnan(found.support).all() == (loss == "square")
+    np.testing.assert_allclose(found.scores, theirs, rtol=1e-4)
+    assert (
+        np.isnan(found.mean("margin")).all()
+        == np.isnan(found.mean("support_vectors")).all()
+        == (loss == "square")
+    )
 
 
 def test_ranking_agrees_with_an_svm_on_the_differences():
     examples, errors = sample("rank", 0, weighted=False), []
-    for fold in make_folds(examples, MODEL_TYPES["rank"]):
-        train, test = fold.train.scores(fold.train.items), fold.test.scores(fold.test.items)
+    folds = Folds(examples, MODEL_TYPES["rank"])
+    for index in range(len(folds)):
+        train, test = (part.scores(part.items) for part in (folds.train(index), folds.test(index)))
         svm = LinearSVC(C=0.5, loss="hinge", fit_intercept=False, tol=1e-8, max_iter=10**6)
         svm.fit(np.vstack([train, -train]), np.repeat([1, -1], len(train)))
         errors.append(svm.decision_function(test) <= 0)
-    assert last(c_path(examples, replace(LINEAR, task="rank"), [1])).cv_error == pytest.approx(
+    assert last(c_path(examples, replace(LINEAR, task="rank"), [1])).scores == pytest.approx(
         np.concatenate(errors).mean()
     )
 
 
 def test_sgd_has_a_path_without_support_vectors():
     found = last(c_path(sample("classify", 0), replace(LINEAR, solver="sgd", loss="logistic", epochs=50), CS))
-    assert (found.cv_error < 0.4).all() and np.isnan([found.support, found.margin]).all()
+    assert (found.scores < 0.4).all() and np.isnan(
+        [found.mean("support_vectors"), found.mean("margin")]
+    ).all()
     assert found.plateau is None
 
 
 def test_two_points_have_no_folds_and_reach_the_hard_margin():
     examples = TrainingSet(np.array([[0.0], [1.0]]), np.array([-1.0, 1.0]), np.array([1, 0.5]))
-    found = last(c_path(examples, LINEAR))
-    assert found.folds == 0 and found.best_C is None
+    found = last(c_path(examples, LINEAR, CS, folds=None))
+    assert not len(Folds(examples, MODEL_TYPES["classify"])) and found.best is None
     assert found.plateau.hard and math.isclose(found.plateau.C, 4)
 
 
@@ -124,18 +134,18 @@ def test_no_plateau_is_claimed_while_the_model_still_changes():
 
 def test_the_grid_agrees_with_a_grid_search():
     examples, gammas = sample("classify", 2, weighted=False), [0.1, 1, 5, 20]
-    found = last(grid_search(examples, Settings(), CS, gammas))
+    found = last(sweep(examples, Settings(), Plan({"C": CS, "gamma": gammas})))
     search = GridSearchCV(
         SVC(tol=1e-9),
         {"C": CS, "gamma": gammas},
         cv=PredefinedSplit(assign_folds(examples, MODEL_TYPES["classify"])),
     )
     search.fit(examples.items, examples.targets)
-    np.testing.assert_allclose(found.errors.ravel(), 1 - search.cv_results_["mean_test_score"])
+    np.testing.assert_allclose(found.scores.ravel(), 1 - search.cv_results_["mean_test_score"])
     best = search.cv_results_["params"][search.cv_results_["mean_test_score"].round(9).argmax()]
-    assert found.settings_at(found.best) == best
+    assert found.plan.settings_at(found.best) == best
     with pytest.raises(ValueError, match="takes no γ"):
-        next(grid_search(examples, LINEAR, CS, gammas))
+        next(sweep(examples, LINEAR, Plan({"C": CS, "gamma": gammas})))
 
 
 def test_a_plain_path_keeps_the_order_given():
@@ -169,4 +179,4 @@ def test_ranking_is_validated_on_the_pairs_among_held_out_items(C):
     found = last(c_path(examples, settings, [C]))
     pooled, spread = np.concatenate(errors).mean(), np.std([each.mean() for each in errors])
     assert 0 < pooled < 0.5
-    assert (found.cv_error[0], found.cv_spread[0]) == pytest.approx((pooled, spread))
+    assert (found.scores[0], found.sd[0]) == pytest.approx((pooled, spread))

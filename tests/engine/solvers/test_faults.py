@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.selection.sweep import for_sweeps
+from svmviz.engine.selection.cross_validation import fold_settings
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
@@ -197,7 +197,7 @@ def test_gamma_scale_gives_the_same_f_at_any_scale_or_refuses(solver, kernel):
         with pytest.raises(InputError, match="Rescale the points"):
             solve(replace(examples, items=examples.items * scale), chosen)
         with pytest.raises(InputError, match="Rescale the points"):
-            for_sweeps(chosen, replace(examples, items=examples.items * scale))
+            fold_settings(chosen, replace(examples, items=examples.items * scale))
 
 
 def test_a_sum_of_kernels_far_from_the_origin_ends_with_a_status(solver):

@@ -24,8 +24,8 @@ def test_a_typed_grid_of_sigmas_is_scored_on_the_test_points(open_app, monkeypat
     errors = [
         [1 - SVC(C=C, gamma=g).fit(X, y).score(X_test, y_test) for g in (2, 0.125)] for C in (10, 0.01, 1)
     ]
-    grid = rest(app, view).chart.study.table
-    np.testing.assert_allclose(grid.errors, errors)
+    grid = rest(app, view).chart.study.sweep
+    np.testing.assert_allclose(grid.scores, errors)
     app.widget("heat_map_best").click()
     settings = app.scene.settings
     assert f"Best is C = {settings.C:g}, σ = {settings.sigma:g} (γ =" in text(app, "heat_map_caption")
@@ -36,10 +36,10 @@ def test_a_search_is_cancelled_and_started_again(open_app):
     app = open_app(made("moons", 20, kernel="rbf"))
     view, cancel = app.window.open_dock("heat_map"), app.widget("heat_map_cancel")
     app.choose("heat_map_scoring", "leave-one-out")
-    wait_until(lambda: view.chart.current and view.chart.current.table.best)
+    wait_until(lambda: view.chart.current and view.chart.current.sweep.best)
     cancel.click()
     app.type("C", "3")
-    assert rest(app, view).chart.study.table.progress < 1
+    assert rest(app, view).chart.study.sweep.progress < 1
     assert text(app, "heat_map_caption").startswith("Cancelled. ★ Best so far")
     cancel.click()
     assert view.work.busy and cancel.text() == "Cancel"

@@ -151,7 +151,7 @@ def test_play_is_one_step_and_gives_way_to_an_edit(app, monkeypatch):
     app.widget("c_path_play").click()
     assert text(app, "c_path_play") == "Pause"
     wait_until(lambda: not view.sweep.playing)
-    assert seen == sorted(seen) and seen[0] == 0.001 and seen[-1] > view.chart.study.table.plateau.C
+    assert seen == sorted(seen) and seen[0] == 0.001 and seen[-1] > view.chart.study.sweep.plateau.C
     app.command("undo")
     assert app.scene == before and app.document.history.undo_label is None
     app.widget("c_path_play").click()
@@ -164,7 +164,7 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
     app = open_app(made("moons", 30))
     view = opened(app, "heat_map")
     chart = view.chart
-    assert chart.study.table.gammas == (None,)
+    assert list(chart.study.sweep.plan.varied) == ["C"]
     app.widget("heat_map_rbf").click()
     study, before = rest(app, view).chart.study, app.scene
     X, y, *_, folds = parts(before)
@@ -182,7 +182,7 @@ def test_the_heat_map_is_scikit_learns_and_a_cell_is_one_step(open_app):
         QTest.keyClick(chart, key)
     assert (text(app, "C"), text(app, "gamma")) == ("10", "3")
     app.widget("heat_map_best").click()
-    assert study.table.errors[chart.present] == study.table.errors.min()
+    assert study.sweep.scores[chart.present] == study.sweep.scores.min()
 
 
 def test_pinning_and_unpinning(app):

@@ -1,15 +1,17 @@
 """The cells of the C × γ heat map and their colour bar."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QInputEvent, QLinearGradient, qGray
 
 from svmviz.draw.numerals import number
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.build import resolve_gamma
-from svmviz.engine.selection.grid import Grid, Values
-from svmviz.engine.sigma import sigma_of
+from svmviz.engine.selection.plan import Sweep
+from svmviz.engine.sigma import gamma_of
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import Study
 from svmviz.report.quantity import error_text
@@ -22,7 +24,23 @@ from svmviz.ui.features.tradeoff.study_chart import StudyChart
 from svmviz.ui.style import Theme, mixed
 
 
-def _index(values: Values, value: float) -> int | None:
+def _axes(sweep: Sweep) -> tuple[Sequence[float | None], Sequence[float | None]]:
+    """The values of C, and of γ or σ; (None,) for a setting that the model does not have."""
+    varied = sweep.plan.varied
+    return varied.get("C") or (None,), varied.get("gamma") or varied.get("sigma") or (None,)
+
+
+def errors_of(sweep: Sweep) -> Floats:
+    """With a row for each C and a column for each γ, also where the model has only one of them."""
+    return sweep.scores.reshape(len(_axes(sweep)[0]), -1)
+
+
+def sweep_cell(sweep: Sweep, cell: Cell) -> tuple[int, ...]:
+    """A cell of the chart as an index of the sweep."""
+    return cell if len(sweep.plan.varied) == 2 else (max(cell),)
+
+
+def _index(values: Sequence[float | None], value: float) -> int | None:
     """The index of the nearest value, unless that is off by more than a quarter of a decade or so."""
     distances = [
         0.0 if each in (None, value) else abs(math.log10(each) - math.log10(value)) for each in values
@@ -30,7 +48,7 @@ def _index(values: Values, value: float) -> int | None:
     return distances.index(min(distances)) if min(distances) <= 0.27 else None
 
 
-def _labels(values: Values) -> list[str]:
+def _labels(values: Sequence[float | None]) -> list[str]:
     return ["" if value is None else number(value, 3) for value in values]
 
 
@@ -63,31 +81,27 @@ class HeatChart(GridChart, StudyChart):
     def __init__(self, document: Document, work: Computation) -> None:
         super().__init__(document, "C × γ heat map", "The arrows choose a cell, and Enter applies it.")
         self._gamma: tuple[object, float] = (None, 1.0)  # a cache of `resolve_gamma`, with its key
-        self._by_sigma = False
         self.setToolTip("")  # it would cover the cells that the mouse reads
         self.follow(work)
 
-    def set_by_sigma(self, by_sigma: bool) -> None:
-        """Whether the next study's rows are labelled by σ."""
-        self._by_sigma = by_sigma
+    def axes_of(self, study: Study) -> tuple[Axis, Axis]:
+        (Cs, widths), name = _axes(study.sweep), "σ" if "sigma" in study.sweep.plan.varied else "γ"
+        return Axis.categorical(_labels(Cs)), Axis.categorical(_labels(widths), name * any(widths))
 
-    def axes_of(self, study: Study[Grid]) -> tuple[Axis, Axis]:
-        widths, name = study.table.gammas, "γ"
-        if self._by_sigma:
-            widths, name = tuple(gamma and sigma_of(gamma) for gamma in widths), "σ"
-        return Axis.categorical(_labels(study.table.Cs)), Axis.categorical(
-            _labels(widths), name * any(widths)
-        )
-
-    def show_study(self, result: Study[Grid] | str) -> None:
-        if isinstance(result, str) or not np.less(self.pointed or (0, 0), result.table.errors.shape).all():
+    def show_study(self, result: Study | str) -> None:
+        if (
+            isinstance(result, str)
+            or not np.less(self.pointed or (0, 0), errors_of(result.sweep).shape).all()
+        ):
             self.pointed = None
         super().show_study(result)
 
     def cell_of(self, C: float, gamma: float) -> Cell | None:
         if self.study is None:
             return None
-        column, row = _index(self.study.table.Cs, C), _index(self.study.table.gammas, gamma)
+        Cs, widths = _axes(self.study.sweep)
+        sigmas = self.study.sweep.plan.varied.get("sigma", ())
+        column, row = _index(Cs, C), _index(list(map(gamma_of, sigmas)) or widths, gamma)
         return None if column is None or row is None else (column, row)
 
     @property
@@ -104,18 +118,20 @@ class HeatChart(GridChart, StudyChart):
     def draw(self, plot: Plot) -> None:
         assert self.study is not None
         grid, model_type, theme, scale = (
-            self.study.table,
+            self.study.sweep,
             self.study.scene.model_type,
             plot.theme,
             plot.style.scale,
         )
-        known = grid.errors[np.isfinite(grid.errors)]
+        known = grid.scores[np.isfinite(grid.scores)]
         low, spread = (float(known.min()), float(np.ptp(known))) if known.size else (0.0, 0.0)
         best = grid.best
-        for (column, row), error in np.ndenumerate(grid.errors):
+        for (column, row), error in np.ndenumerate(errors_of(grid)):
             rect, share = cell_rect(plot, (column, row)), (error - low) / (spread or 1.0)
             if np.isfinite(error):
-                _draw_cell(plot, rect, share, error_text(error, model_type), (column, row) == best)
+                _draw_cell(
+                    plot, rect, share, error_text(error, model_type), sweep_cell(grid, (column, row)) == best
+                )
             else:
                 plot.painter.fillRect(rect, theme.panel)
         for cell, colour in ((self.present, theme.foreground), (self.pointed, theme.classes[1])):
@@ -123,7 +139,12 @@ class HeatChart(GridChart, StudyChart):
                 plot.outline(cell_rect(plot, cell), plot.style.pen(colour, 2))
         area, gradient = plot.rect, QLinearGradient()
         plot.aligned_text(
-            "C" * any(grid.Cs), area.right() + 4, area.bottom() + 11 * scale, theme.foreground, 0, 13
+            "C" * ("C" in grid.plan.varied),
+            area.right() + 4,
+            area.bottom() + 11 * scale,
+            theme.foreground,
+            0,
+            13,
         )
         bar = QRectF(
             area.right() + 18 * scale, area.top() + 20 * scale, 11 * scale, area.height() - 20 * scale
@@ -138,4 +159,4 @@ class HeatChart(GridChart, StudyChart):
 
     def activate(self, cell: Cell, event: QInputEvent) -> None:
         if self.study:
-            self.document.configure(**self.study.table.settings_at(cell))
+            self.document.configure(**self.study.sweep.plan.settings_at(sweep_cell(self.study.sweep, cell)))

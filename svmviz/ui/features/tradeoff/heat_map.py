@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from svmviz.engine.selection.grid import Cell, Grid
+from svmviz.engine.selection.plan import Cell
 from svmviz.engine.training.applicability import has_gamma
-from svmviz.figure.grid_captions import cell_title, error_title, tie_sentence
+from svmviz.figure.sweep_captions import cell_title, edge_sentence, score_title, tie_sentence
 from svmviz.live.tradeoff import SearchRequest, Study, grid_job, problem_without
 from svmviz.report.quantity import error_text
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
-from svmviz.ui.features.tradeoff.heat_chart import HeatChart
+from svmviz.ui.features.tradeoff.heat_chart import HeatChart, sweep_cell
 from svmviz.ui.features.tradeoff.heat_controls import HeatControls
 from svmviz.ui.host import Host
 from svmviz.ui.parts import button, sentence
@@ -65,7 +65,6 @@ class HeatMap(DockView):
         scene = self.document.scene
         self._rbf.setVisible(scene.points.kind == "numbers" and not has_gamma(scene.settings))
         self._controls.refresh(scene)
-        self.chart.set_by_sigma(self._request.by_sigma)
         self.work.refresh()
         self._show()
 
@@ -73,20 +72,24 @@ class HeatMap(DockView):
         self.chart.point_at(None)
         return Column(self.chart.part(), Text(self.caption.text()))
 
-    def _cell_text(self, study: Study[Grid], cell: Cell) -> str:
-        grid, model_type = study.table, study.scene.model_type
-        error = f"{error_title(grid, model_type)} {error_text(grid.errors[cell], model_type)}"
-        return f"{cell_title(grid, cell, self._request.by_sigma)}: {error}."
+    def _cell_text(self, study: Study, cell: Cell) -> str:
+        grid, model_type = study.sweep, study.scene.model_type
+        error = f"{score_title(grid)} {error_text(grid.scores[cell], model_type)}"
+        return f"{cell_title(grid, cell)}: {error}."
 
-    def _sentences(self, study: Study[Grid]) -> list[str]:
-        chart, grid = self.chart, study.table
+    def _sentences(self, study: Study) -> list[str]:
+        chart, grid = self.chart, study.sweep
         if chart.pointed:
-            return [self._cell_text(study, chart.pointed), "Click, or press Enter, to apply it."]
+            return [
+                self._cell_text(study, sweep_cell(grid, chart.pointed)),
+                "Click, or press Enter, to apply it.",
+            ]
         so_far = "" if grid.progress == 1 else " so far"
         return [
             study.note,
             f"★ Best{so_far} is {self._cell_text(study, grid.best)}" if grid.best else "",
             tie_sentence(grid),
+            edge_sentence(grid),
             grid.note,
             "The frame marks the present model."
             if chart.present
@@ -95,7 +98,7 @@ class HeatMap(DockView):
 
     def _show(self) -> None:
         study, work = self.chart.current, self.work
-        self._best.setEnabled(bool(study and study.table.best))
+        self._best.setEnabled(bool(study and study.sweep.best))
         if study:
             self._all_points.setVisible(bool(study.note) or self._all_points.isChecked())
         self._cancel.setText("Start again" if work.cancelled else "Cancel")
@@ -112,5 +115,5 @@ class HeatMap(DockView):
         self._show()
 
     def _go_to_best(self) -> None:
-        if (study := self.chart.current) and study.table.best:
-            self.document.configure(**study.table.settings_at(study.table.best))
+        if (study := self.chart.current) and study.sweep.best:
+            self.document.configure(**study.sweep.plan.settings_at(study.sweep.best))

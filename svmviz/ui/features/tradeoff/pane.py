@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.selection.c_path import path_values
+from svmviz.engine.selection.sweep import model_values
 from svmviz.engine.training.parameters import check, conflict, has_margin
 from svmviz.errors import InputError
 from svmviz.figure.captions import failure
@@ -36,11 +36,11 @@ def _key_numbers(outcome: Outcome) -> str:
         return failure(outcome)
     if fit.status == "running":
         return "Solving…"
-    values, geometry = path_values(fit), []
+    values, geometry = model_values(fit), []
     if outcome.machine and has_margin(fit.settings) and not model_type.has_targets:
         geometry.append(f"margin {number(outcome.machine.margin, 3)}")
-    if not math.isnan(values.get("support", math.nan)):
-        geometry.append(count(int(values["support"]), model_type.support_noun))
+    if not math.isnan(values.get("support_vectors", math.nan)):
+        geometry.append(count(int(values["support_vectors"]), model_type.support_noun))
     if not geometry and "penalty_term" in values:
         geometry.append(f"penalty {number(values['penalty_term'], 3)}")
     found = errors_of(outcome)

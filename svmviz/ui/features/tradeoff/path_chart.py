@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.selection.c_path import CPath
+from svmviz.engine.selection.plan import Sweep
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import PATH_CS, Study
 from svmviz.ui.canvas.tool import ARROWS
@@ -25,6 +25,13 @@ from svmviz.ui.style import faded
 
 LOW, HIGH = round(math.log10(PATH_CS[0])), round(math.log10(PATH_CS[-1]))
 PANELS = ((("error",), 1.8), (("margin", "support"), 1.0), (("terms",), 1.0))  # y axes, and relative height
+_QUANTITIES = {  # of a sweep, by the key of a curve
+    "training_error": "training_score",
+    "cv_error": "score",
+    "cv_spread": "fold_sd",
+    "test_error": "test_score",
+    "support": "support_vectors",
+}
 _LINE = 16  # the height of a line of text, in pixels at scale 1
 
 
@@ -43,11 +50,20 @@ def nearest(C: float) -> int:
     return int(np.abs(np.log10(PATH_CS) - power_of(C)).argmin())
 
 
-def _y_axis(study: Study[CPath], group: list[Series]) -> Axis:
+def curve(path: Sweep, key: str) -> Floats:
+    return path.mean(_QUANTITIES.get(key, key))
+
+
+def best_c(path: Sweep) -> float | None:
+    """The C with the lowest cross-validated error so far; of several, the middle one, which is safest."""
+    return PATH_CS[path.ties[(len(path.ties) - 1) // 2][0]] if path.ties else None
+
+
+def _y_axis(study: Study, group: list[Series]) -> Axis:
     """The axis that these curves share."""
-    path, model_type, name = study.table, study.scene.model_type, group[0].scale
-    spread = [path.cv_error + path.cv_spread for series in group if series.key == "cv_error"]
-    curves = np.array([getattr(path, series.key) for series in group] + spread)
+    path, model_type, name = study.sweep, study.scene.model_type, group[0].scale
+    spread = [path.scores + path.sd for series in group if series.key == "cv_error"]
+    curves = np.array([curve(path, series.key) for series in group] + spread)
     top = 1.08 * float(np.nan_to_num(curves, posinf=0).max())
     if name == "error":
         return Axis(
@@ -62,17 +78,16 @@ def _y_axis(study: Study[CPath], group: list[Series]) -> Axis:
     return Axis.logarithmic(low, max(math.ceil(powers.max()), low + 1), name)
 
 
-def _draw_cross_validation(plot: Plot, path: CPath) -> None:
+def _draw_cross_validation(plot: Plot, path: Sweep) -> None:
     """The band of one standard deviation over the folds, and a ring on the best C."""
-    scale, colour, known = plot.style.scale, plot.theme.series[0], np.isfinite(path.cv_error)
+    scale, colour, known = plot.style.scale, plot.theme.series[0], np.isfinite(path.scores)
     upper, lower = (
-        plot.to_pixels(PATH_CS, np.maximum(path.cv_error + sign * path.cv_spread, 0))[known]
-        for sign in (1, -1)
+        plot.to_pixels(PATH_CS, np.maximum(path.scores + sign * path.sd, 0))[known] for sign in (1, -1)
     )
     plot.area(np.vstack([upper, lower[::-1]]), faded(colour, 0.15))
-    if path.best_C is not None:
-        best = nearest(path.best_C)
-        x, y = plot.to_pixels(PATH_CS[best], path.cv_error[best])
+    if (C := best_c(path)) is not None:
+        best = nearest(C)
+        x, y = plot.to_pixels(PATH_CS[best], path.scores[best])
         paint_mark(plot.painter, Mark("circle", 5.5 * scale, None, colour, 1.5 * scale), x, y)
         side = -1 if y - 1.5 * _LINE * scale > plot.rect.top() else 1
         centre = np.array([x + _LINE * scale * (best == 0), y + side * 0.9 * _LINE * scale])
@@ -103,7 +118,7 @@ class PathChart(StudyChart):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.follow(work)
 
-    def axes_of(self, study: Study[CPath]) -> tuple[Axis, Axis]:
+    def axes_of(self, study: Study) -> tuple[Axis, Axis]:
         return Axis.logarithmic(LOW, HIGH), NO_AXIS
 
     def x_cursor(self) -> tuple[float, str]:
@@ -117,7 +132,7 @@ class PathChart(StudyChart):
             if not series.absent and series.key not in self.hidden:
                 groups.setdefault(series.scale, []).append(series)
         panels = [(names, share) for names, share in PANELS if groups.keys() & names]
-        top, gap, onset = plot.rect.top(), 7 * plot.style.scale, self.study.table.plateau
+        top, gap, onset = plot.rect.top(), 7 * plot.style.scale, self.study.sweep.plateau
         for index, (names, share) in enumerate(panels):
             height = (plot.rect.height() - gap * (len(panels) - 1)) * share / sum(each for _, each in panels)
             panel, shade = plot.panel(top, height, NO_AXIS), faded(plot.theme.foreground, 0.06)
@@ -135,7 +150,7 @@ class PathChart(StudyChart):
                 _label_plateau(plot, plateau, curves)
             top += height + gap
 
-    def _draw_group(self, panel: Plot, study: Study[CPath], group: list[Series], right: bool) -> list[Floats]:
+    def _draw_group(self, panel: Plot, study: Study, group: list[Series], right: bool) -> list[Floats]:
         """Draw curves with their y axis, and return the pixels of each."""
         style, rect, C = panel.style, panel.rect, self.document.scene.settings.C
         axis = _y_axis(study, group).padded(3 / max(rect.height(), 10))
@@ -144,11 +159,11 @@ class PathChart(StudyChart):
         plot, curves = panel.panel(rect.top(), rect.height(), axis), []
         plot.draw_y_axis(self.tick_spacing[1], right)
         if any(series.key == "cv_error" for series in group):
-            _draw_cross_validation(plot, study.table)
+            _draw_cross_validation(plot, study.sweep)
         plot.painter.save()
         plot.painter.setClipRect(rect.adjusted(-5, -1, 5, 1))
         for series in group:
-            values, pen = getattr(study.table, series.key), series.pen(style)
+            values, pen = curve(study.sweep, series.key), series.pen(style)
             plot.curve(PATH_CS, values, pen)
             curves.append(plot.to_pixels(PATH_CS, values)[np.isfinite(values)])
             if np.isfinite(values[nearest(C)]):  # a dot shows where the legend reads the curve

@@ -4,20 +4,21 @@ import math
 from collections.abc import Collection
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from svmviz.draw.numerals import count, number, percent
 from svmviz.engine.problems.model_type import ModelType
-from svmviz.engine.selection.c_path import WIDE_GAP, CPath, path_values
+from svmviz.engine.selection.sweep import WIDE_GAP, model_values
 from svmviz.figure.outcome import Outcome
 from svmviz.live.tradeoff import PATH_CS, TOO_FEW, Study, path_job, problem_without
 from svmviz.report import Scores, held_out_scores
 from svmviz.report.quantity import error_text
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.tradeoff.footer import Footer
-from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, nearest, power_of
+from svmviz.ui.features.tradeoff.path_chart import HIGH, PathChart, best_c, curve, nearest, power_of
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.sweep import Sweep
 from svmviz.ui.host import Host
@@ -32,8 +33,9 @@ def _values_of(outcome: Outcome) -> dict[str, float]:
     """The curves' values at exactly this model's C, except for cross-validation."""
     if outcome.model is None:
         return {}
-    test = held_out_scores(outcome)
-    return {**path_values(outcome.model), "test_error": Scores(test.evaluation).error if test else math.nan}
+    test, values = held_out_scores(outcome), model_values(outcome.model)
+    values |= {"support": values.get("support_vectors", math.nan), "training_error": outcome.model.error}
+    return {**values, "test_error": Scores(test.evaluation).error if test else math.nan}
 
 
 def _text(series: Series, values: dict[str, float], model_type: ModelType) -> str:
@@ -50,25 +52,24 @@ def _text(series: Series, values: dict[str, float], model_type: ModelType) -> st
     return f"{value:,.0f}" if series.scale == "support" else number(value)
 
 
-def _summary(study: Study[CPath], validates: bool) -> str:
-    path, model_type, parts = study.table, study.scene.model_type, [study.note, study.table.note]
+def _summary(study: Study, validates: bool) -> str:
+    path, model_type, parts = study.sweep, study.scene.model_type, [study.note, study.sweep.note]
     if path.plateau:
         text = path.plateau.sentence
         if model_type.has_targets:
             text = text.replace("the hard margin is reached", "the tube holds every point")
         parts.append(text)
-    if path.unsolved:
+    if unsolved := int(np.nansum(path.mean("unsolved"))):
         parts.append(
-            f"At {count(path.unsolved, 'value')} of C the solver stopped with a gap above "
+            f"At {count(unsolved, 'value')} of C the solver stopped with a gap above "
             f"{percent(WIDE_GAP)}, so the curves may be off."
         )
-    if validates and not path.folds:
+    if validates and not path.plan.folds:
         parts.append(TOO_FEW)
-    elif validates and path.progress == 1 and path.best_C is not None:
-        lowest = path.cv_error[nearest(path.best_C)]
-        ties = int((path.cv_error <= lowest * (1 + 1e-9)).sum())
+    elif validates and path.progress == 1 and (best := best_c(path)) is not None:
+        lowest, ties = path.scores[nearest(best)], len(path.ties)
         where = (
-            f"C = {number(path.best_C)}"
+            f"C = {number(best)}"
             + f", the {'middle' if ties > 2 else 'smaller'} of {ties} equal values" * (ties > 1)
         )
         parts.append(
@@ -170,7 +171,7 @@ class PathView(DockView):
             for widget in (box, value):
                 describe(widget, series.title, series.absent or series.explanation)
 
-    def _legend_values(self, study: Study[CPath], curves: list[Series]) -> tuple[str, dict[str, float]]:
+    def _legend_values(self, study: Study, curves: list[Series]) -> tuple[str, dict[str, float]]:
         """The canvas's own model if it is one of the path's, so that the legend and the numbers agree."""
         outcome = self.outcome
         finished = outcome.fit is not None and outcome.fit.status != "running"
@@ -180,10 +181,10 @@ class PathView(DockView):
             nearest(C),
             ["cv_error", "cv_spread"] if on_path else ["cv_spread", *(s.key for s in curves)],
         )
-        values, near = {key: float(getattr(study.table, key)[index]) for key in keys}, number(PATH_CS[index])
+        values, near = {key: float(curve(study.sweep, key)[index]) for key in keys}, number(PATH_CS[index])
         if not on_path:
             return f"At C = {near}{', on the sample' * bool(study.note)}", values
-        aside = f", cross-validated at {near}" * (PATH_CS[index] != C and study.table.folds > 0)
+        aside = f", cross-validated at {near}" * (PATH_CS[index] != C and bool(study.sweep.plan.folds))
         return f"At C = {number(C)}{aside}", values | _values_of(outcome)
 
     def _show(self) -> None:
@@ -198,7 +199,7 @@ class PathView(DockView):
             self._rows[series.key][1].setText(_text(series, values, self.document.scene.model_type))
         self._footer.set_caption(_summary(study, validates) if study else "", self.look.scale)
         self._best.setVisible(validates)
-        self._best.setEnabled(bool(study and study.table.best_C))
+        self._best.setEnabled(bool(study and study.sweep.best))
         self._play.setEnabled(self.chart.study is not None)
         self._play.setText("Pause" if self.sweep.playing else "Play")
         self.chart.redraw_if_changed(self.document.scene.settings.C)
@@ -208,7 +209,7 @@ class PathView(DockView):
         self.chart.redraw()
 
     def _toggle_sweep(self) -> None:
-        plateau = self.chart.current.table.plateau if self.chart.current else None
+        plateau = self.chart.current.sweep.plateau if self.chart.current else None
         if self.sweep.playing:
             self.sweep.pause()
         else:  # go on for a decade into the plateau, to show that nothing changes there
@@ -216,4 +217,4 @@ class PathView(DockView):
 
     def _go_to_best(self) -> None:
         if self.chart.current:
-            self.document.configure(C=self.chart.current.table.best_C)
+            self.document.configure(C=best_c(self.chart.current.sweep))

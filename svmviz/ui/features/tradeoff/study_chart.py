@@ -1,7 +1,5 @@
 """The base of the charts that show a background job's study."""
 
-from typing import Any
-
 from svmviz.live.tradeoff import Study
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.chart import Chart
@@ -11,7 +9,7 @@ from svmviz.ui.computation import Computation
 class StudyChart(Chart):
     """It fades while the study is out of date, and shows the job's message if there is no study."""
 
-    study: Study[Any] | None = None
+    study: Study | None = None
     _state: object = None
 
     def follow(self, work: Computation) -> None:
@@ -21,7 +19,7 @@ class StudyChart(Chart):
         work.stale_changed.connect(self.set_stale)
 
     @property
-    def current(self) -> Study[Any] | None:
+    def current(self) -> Study | None:
         """The study, unless it is out of date."""
         return None if self.stale else self.study
 
@@ -31,7 +29,7 @@ class StudyChart(Chart):
             self._state = state
             self.redraw()
 
-    def show_study(self, result: Study[Any] | str) -> None:
+    def show_study(self, result: Study | str) -> None:
         if isinstance(result, str):
             self.study = None
             self.show_message(result)
@@ -39,5 +37,5 @@ class StudyChart(Chart):
             self.study = result
             self.set_axes(*self.axes_of(result))
 
-    def axes_of(self, study: Study[Any]) -> tuple[Axis, Axis]:
+    def axes_of(self, study: Study) -> tuple[Axis, Axis]:
         raise NotImplementedError

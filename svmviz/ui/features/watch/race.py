@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox
 
 from svmviz.draw.numerals import count, duration, number
-from svmviz.engine.selection.c_path import WIDE_GAP
+from svmviz.engine.selection.sweep import WIDE_GAP
 from svmviz.engine.training.parameters import SOLVERS
 from svmviz.live.job import Steps
 from svmviz.live.race import SECONDS, Trace, method_name, race, refusals
