@@ -22,7 +22,7 @@ from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.underfitting import underfitting
 from svmviz.files import atomic, data, scene_format
-from svmviz.files.data.left_out import with_left_out
+from svmviz.files.data.preparation import with_left_out
 from svmviz.files.data.roles import label_lacking_in
 from svmviz.files.data.scene_table import table_of
 from svmviz.files.overwriting import TABLE_SUFFIXES, check_output

@@ -63,7 +63,7 @@ class PreprocessingCommands(QObject):
 
     def _add_left_out(self, setting: str) -> None:
         """Add the rows with gaps, or the columns of words, that were left out when the file was opened."""
-        from svmviz.files.data.left_out import can_gain, with_left_out
+        from svmviz.files.data.preparation import can_gain, with_left_out
 
         before = self._document.scene
 

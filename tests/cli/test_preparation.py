@@ -85,6 +85,10 @@ def test_ranges_are_categories_and_a_stray_word_is_a_gap(fit):
 def test_names_and_texts_are_not_encoded(fit):
     points = {"point": list("PQRS"), "x1": [0, 1, 2, 3], "x2": [1, 0, 3, 2], "label": [-1, -1, 1, 1]}
     assert fit(points)["features"] == ["x1", "x2"]
+    assert (
+        "Took the strings"
+        in fit({"text": [f"lunch at {n}" for n in range(60)], "town": TOWN, "label": LABEL})["notes"]
+    )
     assert "Took the strings" in fit({"text": np.char.add("see you in ", TOWN), "label": LABEL})["notes"]
 
 

@@ -5,6 +5,7 @@ They are learnt from the training rows alone. A gap is NaN, and a categorical co
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,18 +21,34 @@ SETTINGS = ("missing", "categories", "scale", "project")
 
 
 @dataclass(frozen=True, eq=False)
+class Imputer:
+    """Fills gaps. Most tables have none, so the medians are found when the first gap is met."""
+
+    training_rows: Floats
+    categorical: Sequence[int]
+
+    @cached_property
+    def values(self) -> Floats:
+        return fill_values(self.training_rows, self.categorical)
+
+    def __call__(self, table: Floats) -> Floats:
+        gaps = np.isnan(table)
+        return np.where(gaps, self.values, table) if gaps.any() else table
+
+
+@dataclass(frozen=True, eq=False)
 class Preprocessor:
     """A map from items in their original units to the features that a model sees; by default the identity."""
 
-    fill: Floats | None = None  # for each column, the value that fills a gap
+    imputer: Imputer | None = None
     # For each categorical column, the codes that get a feature of their own. With none, it is left out.
     codes: Mapping[int, Floats] = field(default_factory=dict)
     scaler: Scaler | None = None
     projection: Projection | None = None
 
     def __call__(self, items: Items) -> Items:
-        if self.fill is not None:
-            items = np.where(np.isnan(items), self.fill, items)
+        if self.imputer:
+            items = self.imputer(items)
         if self.codes:
             items = np.column_stack(
                 [
@@ -118,7 +135,7 @@ def learn(table: Items, settings: Settings, categorical: Sequence[int] = ()) -> 
         if settings.scale or settings.project:
             raise InputError(f"Only numbers can be scaled or projected, and these are {kind_of(table)}.")
         return Preprocessor()
-    learnt = Preprocessor(fill_values(table, categorical) if settings.fills_gaps else None)
+    learnt = Preprocessor(Imputer(table, categorical) if settings.fills_gaps else None)
     if categorical:
         filled, is_encoded = learnt(table), settings.categories == "one-hot"
         if not is_encoded and len(categorical) == table.shape[1]:

@@ -46,25 +46,32 @@ def share_a_unit(table: Floats) -> bool:
     return len(is_wide) >= 8 and bool(is_wide.mean() > 1 / 3 and (is_wide | is_blank).all())
 
 
+def even_sample(table: Floats) -> Floats:
+    """Enough rows to judge the columns' scales by: up to 2,000, and fewer of a wide table."""
+    rows = min(2000, max(200, 400_000 // max(table.shape[1], 1)))
+    return table[:: len(table) // (rows + 1) + 1]
+
+
 def scales_differ(table: Floats, ratio: float, offset: float = np.inf) -> bool:
-    """Whether one column's standard deviation is over `ratio` times another's, or the columns' means are
-    scattered over `offset` times the usual standard deviation, which makes γ = "scale" far too small.
+    """Whether the columns are on different scales. NaN is a gap.
+
+    Either one's standard deviation is over `ratio` times another's, or their means are scattered over
+    `offset` times the usual standard deviation, which makes γ = "scale" far too small.
     """
-    table = table[:: len(table) // 2000 + 1]
+    table = even_sample(table)
     known = np.isfinite(table)
     if not known.any():
         return False
     unit = unit_sized(np.where(known, table, 0.0), None)[0]
     means = unit.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
-    lowest, highest = (np.where(known, unit, np.inf).min(axis=0), np.where(known, unit, -np.inf).max(axis=0))
-    unit, varies = np.where(known, unit, means), lowest < highest
+    varies = np.where(known, unit, np.inf).min(axis=0) < np.where(known, unit, -np.inf).max(axis=0)
     if not varies.any():
         return False
-    spreads = deviations(unit[:, varies])
-    are_apart = means.std() / offset > np.sqrt(np.mean(spreads**2))
-    if spreads.max() / ratio <= spreads.min() and not are_apart:
-        return False
-    return bool(are_apart) or not share_a_unit(unit[:, varies])
+    unit = np.where(known, unit, means)[:, varies]
+    spreads = deviations(unit)
+    if means.std() / offset > np.sqrt(np.mean(spreads**2)):
+        return True
+    return bool(spreads.max() / ratio > spreads.min()) and not share_a_unit(unit)
 
 
 def calls_for_scaling(table: Floats) -> bool:

@@ -15,8 +15,7 @@ from svmviz.files.data.choices import short
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.names import names_label
-from svmviz.files.data.source import Progress, Source
-from svmviz.files.data.text import numbered_lines
+from svmviz.files.data.source import Progress, Source, numbered_lines
 from svmviz.scene.table import Role
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

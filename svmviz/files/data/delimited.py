@@ -13,14 +13,14 @@ from svmviz.files.data.choices import Choices
 from svmviz.files.data.layout import Row
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.names import is_header
-from svmviz.files.data.source import Progress, Source, places
+from svmviz.files.data.source import Progress, Source, numbered_lines, places
 from svmviz.files.data.table import read_table
-from svmviz.files.data.text import numbered_lines
 
 _TAB_RUNS, _SPACES = "\t+", " +"
 _SEPARATORS = ("\t", ";", "|", ",", _TAB_RUNS, _SPACES)
 _ONE_COLUMN = "\x1f"  # a separator that no text holds, so that only the quotes are read
-_COMMENT_MARKS = ("#", "%", "//", "```")
+_FENCE = "```"  # around a table that was copied from Markdown
+_COMMENT_MARKS = ("#", "%", "//", _FENCE)
 _SPACED_CELL = re.compile(r""""[^"]*"(?!\S)|'[^']*'(?!\S)|#\s.*|\S+""")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _ALL_QUOTED = re.compile(r'^"((?!"{3})(?:[^"\n]|"")*+)"$', re.MULTILINE)
@@ -129,10 +129,10 @@ def read_delimited(text: str, name: str, progress: Progress, choices: Choices) -
     def filled() -> Iterator[str]:
         return (line for _, line in numbered_lines(text, name, lambda _: progress(0.0)) if line.strip())
 
-    marks: tuple[str, ...] = () if choices.every_row else _COMMENT_MARKS
+    marks: tuple[str, ...] = (_FENCE,) if choices.every_row else _COMMENT_MARKS
     sample = list(_sample(line for line in filled() if not _is_comment(line, marks)))
     # Every row may begin with a number such as #12, and then # marks no comment.
-    if len(sample) < 2 and text.count("\n#") > 1 and not text.startswith("#"):
+    if "#" in marks and len(sample) < 2 and text.count("\n#") > 1 and not text.startswith("#"):
         marks = marks[1:]
         sample = list(_sample(line for line in filled() if not _is_comment(line, marks)))
     if not sample:

@@ -16,6 +16,7 @@ from svmviz.files.data.roles import is_id, named_features, names_of, query_colum
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
 
+_TEXT = "not numbers"
 _BOOKKEEPING = "a date or batch, not a measurement"
 _LONGEST_NAMES = 30  # letters, on average; longer cells are free text
 _TRUTH = dict.fromkeys(["true", "wahr", "vrai"], 1.0) | dict.fromkeys(["false", "falsch", "faux"], 0.0)
@@ -66,7 +67,7 @@ def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -
     if is_id(source, column):
         return "row names or ids"
     if not column.is_numeric and (not is_categorical(column, choices) or names.names_text(column.name)):
-        return "not numbers"
+        return _TEXT
     if not column.is_numeric and all(map(_DATE.fullmatch, column.words[1:20])):
         return "dates"
     if column.number_count + column.word_count < len(source) / 2:
@@ -77,6 +78,14 @@ def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -
     return None
 
 
+def _is_free_text(column: Column) -> bool:
+    if names.names_items(column.name) or names.names_bookkeeping(column.name):
+        return False
+    return names.names_text(column.name) or bool(
+        np.mean(list(map(len, column.words[1:100]))) > _LONGEST_NAMES
+    )
+
+
 def item_names(source: Source, used: Collection[str]) -> Items:
     """Each row's name, from a column of short texts that mostly differ, or else ""."""
     free = [c for c in source.columns if c.word_count > c.number_count and c.name not in used]
@@ -84,7 +93,7 @@ def item_names(source: Source, used: Collection[str]) -> Items:
         words = column.words[1:100]
         are_names = names.names_items(column.name) or (
             len(column.words) > 0.9 * len(source)
-            and np.mean(list(map(len, words))) <= _LONGEST_NAMES
+            and not _is_free_text(column)
             and not names.names_bookkeeping(column.name)
             and not all(map(_DATE.fullmatch, words))
         )
@@ -153,14 +162,22 @@ def choose_features(
         if len(features) < 2:
             spare = [column for column in others if reasons[column] == _BOOKKEEPING and column.is_numeric]
             features = [column for column in others if column in features or column in spare]
+        texts = [column for column in others if reasons[column] == _TEXT and _is_free_text(column)]
+        if texts and not any(column.is_numeric for column in features):  # a file of texts, with some tags
+            reasons |= dict.fromkeys(features, "the items are texts")
+            features = []
     notes = []
     if not features:
-        features = [_string_column(source, [column for column in others if reasons[column] == "not numbers"])]
+        features = [_string_column(source, [column for column in others if reasons[column] == _TEXT])]
         notes.append(f"Took the strings in {short(features[0].name)} as the items.")
     if len(features) == 1 and _holds_digit_strings(features[0], task, choices):
         notes.append(f"Read the digits in {short(features[0].name)} as strings.")
         others = [column for column in others if column is not features[0]]
         features = [Column.of_words(features[0].name, map(str.strip, features[0].cells()))]
+    if choices.categories == "one-hot":
+        reasons |= {
+            column: "not numbers, nor words that repeat" for column, why in reasons.items() if why == _TEXT
+        }
     left: dict[str | None, list[str]] = {}
     kept = set(features)
     for column in others:

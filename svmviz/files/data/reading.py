@@ -20,9 +20,8 @@ from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.images import read_image_folder
 from svmviz.files.data.limits import check_bytes
 from svmviz.files.data.matlab import is_matlab, matlab_arrays
-from svmviz.files.data.source import Progress, Source, ignore_progress, part
+from svmviz.files.data.source import Progress, Source, ignore_progress, part, with_plain_line_ends
 from svmviz.files.data.sparse import is_sparse, read_sparse
-from svmviz.files.data.text import with_plain_line_ends
 from svmviz.files.data.tu import is_tu, read_tu
 from svmviz.files.data.workbook import read_workbook
 from svmviz.files.encoding import ENCODINGS, WrongEncoding, decode, guess_note

@@ -1,16 +1,19 @@
-"""A file after parsing and before any choice: named columns, and where each row came from."""
+"""A file after parsing and before any choice: named columns, and the numbered lines they came from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Items
+from svmviz.errors import InputError
 from svmviz.files.data.choices import listed
+from svmviz.files.data.limits import MAX_LINE, MAX_ROWS, check_shape
 from svmviz.scene.table import Column, Dialect
 
 Progress = Callable[[float], None]
+_STEP = 1 << 16  # letters between two reports of progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,3 +58,27 @@ def part(progress: Progress, start: float, end: float) -> Progress:
 
 def ignore_progress(done: float) -> None:
     """The default progress callback."""
+
+
+def with_plain_line_ends(text: str, name: str) -> str:
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if "\r" in text:
+        # Python's csv module doubles the carriage return on Windows unless it is told not to.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if (count := text.count("\n")) > MAX_ROWS:
+        check_shape(name, count - text.count("\n\n") - 1000, 1)  # titles and comments are not rows
+    return text
+
+
+def numbered_lines(text: str, name: str, progress: Progress) -> Iterator[tuple[int, str]]:
+    start, number = 0, 1
+    while start < len(text):
+        progress(start / len(text))
+        end = text.find("\n", start + _STEP)
+        end = len(text) if end < 0 else end
+        if end - start > MAX_LINE + _STEP:
+            line = number + text.count("\n", start, end)
+            raise InputError(f"Line {line} of {name} is longer than the limit of {MAX_LINE:,} characters.")
+        lines = text[start:end].split("\n")
+        yield from enumerate(lines, number)
+        start, number = end + 1, number + len(lines)

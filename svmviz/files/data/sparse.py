@@ -11,8 +11,7 @@ from svmviz.errors import InputError
 from svmviz.files.data.choices import short
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.limits import MAX_COLUMNS, check_shape
-from svmviz.files.data.source import Progress, Source
-from svmviz.files.data.text import numbered_lines
+from svmviz.files.data.source import Progress, Source, numbered_lines
 from svmviz.scene.table import Column
 
 _ROW = re.compile(r"([^\s:]++)(?:\s++qid:(\S++))?((?:\s++[0-9]{1,30}:[^\s:]++)*+)")

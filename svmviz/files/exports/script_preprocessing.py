@@ -27,7 +27,7 @@ _ONE_HOT = 'OneHotEncoder(handle_unknown="ignore", sparse_output=False)'
 
 def _by_column(model: Predictor) -> str:
     """One transformer for each run of columns of one kind, which keeps the features in the same order."""
-    fills, examples = model.preprocessor.fill is not None, model.original
+    fills, examples = model.preprocessor.imputer is not None, model.original
     numbers = _FILL_NUMBERS if fills else "FunctionTransformer(validate=True)"
     words = f"make_pipeline({_FILL_WORDS}, {_ONE_HOT})" if fills else _ONE_HOT
     words = words if model.settings.categories == "one-hot" else '"drop"'
@@ -55,7 +55,7 @@ def preprocessing_steps(model: Predictor) -> list[str]:
     preprocessor, steps = model.preprocessor, []
     if preprocessor.codes:
         steps.append(_by_column(model))
-    elif preprocessor.fill is not None:
+    elif preprocessor.imputer:
         steps.append(_FILL_NUMBERS)
     if preprocessor.scaler:
         steps.append(preprocessor.scaler.sklearn_code)

@@ -201,3 +201,8 @@ def test_csv_needs_no_library_that_a_browser_lacks():
         f"data.prepared_scene(data.read({str(FAULTS / 'plain.csv')!r}), data.Choices(), {{}})"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_units_and_empty_last_rows_keep_their_places_with_no_prediction(predict):
+    rows = predict("plain.csv", "```\na,b\ncm,kg\n1,2\n,\n,\n```\n")
+    assert list(map(bool, column(rows))) == [False, True, False, False]

@@ -7,7 +7,7 @@ from typing import Any
 
 from svmviz.errors import InputError
 from svmviz.files import atomic, data, scene_format
-from svmviz.files.data.left_out import with_left_out
+from svmviz.files.data.preparation import with_left_out
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files.import_plan import ImportOptions, ImportPlan, cause, make_plan
