@@ -8,12 +8,12 @@ TYPE_CHECKING = False  # as in `typing`, whose import would slow the launcher
 if TYPE_CHECKING:
     from svmviz.api.loading import load
     from svmviz.api.models import c_path, fit, gram, one_class, rank, regress
-    from svmviz.api.window import show
-    from svmviz.engine.solution import Solution
+    from svmviz.api.plotting import plot
+    from svmviz.api.solution import Solution
+    from svmviz.api.widgets import widget
     from svmviz.errors import InputError
     from svmviz.files.data import Dataset
-    from svmviz.notebook.plotting import plot
-    from svmviz.notebook.widgets import widget
+    from svmviz.window import show
 
 __version__ = "1.0.0"
 __all__ = [
@@ -42,11 +42,11 @@ def __getattr__(name: str) -> object:
 
         return loading.load if name == "load" else data.Dataset
     if name == "show":
-        from svmviz.api import window
+        from svmviz import window
 
         return window.show
     if name in ("plot", "widget"):
-        from svmviz.notebook import plotting, widgets
+        from svmviz.api import plotting, widgets
 
         return plotting.plot if name == "plot" else widgets.widget
     from svmviz.api import models

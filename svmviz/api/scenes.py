@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.api.keywords import NAMES, checked, refuse_unknown
+from svmviz.api.results import Labels
+from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.columns import Names, column_names, series_name
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.solution import Solution
 from svmviz.errors import InputError
 from svmviz.files.scene_parts import feature_names
-from svmviz.live.solutions import Labels, outcome_of
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
@@ -70,7 +70,7 @@ def _scene_of_solution(solution: Solution) -> Scene:
         raise InputError("Only svmviz.plot can draw a ranking whose pairs have a sample_weight.")
     if solution._fit.model_type.has_targets and examples.items.ndim != 2:
         raise InputError("A picture of a regression needs rows of numbers.")
-    return outcome_of(solution).scene
+    return solution._outcome().scene
 
 
 def given_labels(scene: Scene, X: Any, y: Any) -> Labels:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from svmviz.api.solution import Solution
 from svmviz.cli import scores
 from svmviz.draw.numerals import count
 from svmviz.engine.kernels.build import resolve_gamma
@@ -18,7 +19,6 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.sigma import sigma_of
-from svmviz.engine.solution import Solution
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.captions import model_name

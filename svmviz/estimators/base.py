@@ -13,13 +13,13 @@ from sklearn.utils import Tags
 from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.ranges import Boolean, Integer, Real
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import kernel_machines
-from svmviz.engine.solution import Solution
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 

@@ -13,11 +13,11 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from svmviz.api.inputs import KernelFunction
 from svmviz.api.models import classify
+from svmviz.api.solution import Solution
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.ranges import Boolean, Options
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.selection.calibration import calibration_of, machine_values
-from svmviz.engine.solution import Solution
 from svmviz.errors import InputError
 from svmviz.estimators.base import BaseSVM, is_plain
 

@@ -7,8 +7,8 @@ from sklearn.base import OutlierMixin
 
 from svmviz.api.inputs import KernelFunction
 from svmviz.api.models import one_class
+from svmviz.api.solution import Solution
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.solution import Solution
 from svmviz.estimators.base import BaseSVM
 
 

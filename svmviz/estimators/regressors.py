@@ -8,8 +8,8 @@ from sklearn.utils import column_or_1d
 
 from svmviz.api.inputs import KernelFunction
 from svmviz.api.models import regress
+from svmviz.api.solution import Solution
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.solution import Solution
 from svmviz.estimators.base import BaseSVM
 
 

@@ -1,1 +1,1 @@
-"""svmviz in a notebook: `plot`, `widget` and the display of a `Solution`. Nothing here imports Qt."""
+"""Pictures for a notebook: matplotlib's, and the widget's page. Nothing here imports Qt."""

@@ -5,13 +5,10 @@ import io
 from collections.abc import Callable
 from html import escape
 
-from svmviz.engine.solution import Solution
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.captions import model_label
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.underfitting import underfitting
-from svmviz.live.solutions import outcome_of
-from svmviz.notebook.plotting import drawable_outcome
 from svmviz.report import readings
 
 _INCHES = (6.6, 3.9)
@@ -53,7 +50,7 @@ def _table(outcome: Outcome) -> str:
     return f'<div style="max-width:22em"><table style="margin:0">{heading}{rows}</table>{notes}</div>'
 
 
-def _bundle(draw: Callable[[], bytes], outcome: Outcome, description: str) -> dict[str, str]:
+def mime_bundle(draw: Callable[[], bytes], outcome: Outcome, description: str) -> dict[str, str]:
     """The PNG also stands alone, for a notebook that is exported as PDF."""
     try:
         bundle = {"image/png": base64.b64encode(draw()).decode()}
@@ -66,13 +63,9 @@ def _bundle(draw: Callable[[], bytes], outcome: Outcome, description: str) -> di
     return {**bundle, "text/html": f"{opening}{picture}{_table(outcome)}</div>"}
 
 
-def mime_bundle(solution: Solution) -> dict[str, str]:
-    return _bundle(lambda: png_of(drawable_outcome(solution)), outcome_of(solution), repr(solution))
-
-
 def snapshot_bundle(draw: Callable[[], bytes], outcome: Outcome, csv: str, html_class: str) -> dict[str, str]:
     """What stands for a widget where it is not live. `csv` has its points, if they are to be kept."""
-    bundle = _bundle(draw, outcome, "The points and the model")
+    bundle = mime_bundle(draw, outcome, "The points and the model")
     note = "<p>This is a picture of the widget. Run the cell to make it live.</p>"
     if csv:
         note = (

@@ -32,7 +32,7 @@ from svmviz.engine.results.predictor import PointwiseFunction, Predictor
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
-from svmviz.live.solutions import training_scene
+from svmviz.live.training_scene import training_scene
 from svmviz.notebook.labels import class_indices
 from svmviz.notebook.sklearn_model import (
     FittedModel,

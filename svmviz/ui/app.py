@@ -12,9 +12,9 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from svmviz.api.results import Labels
 from svmviz.engine.settings import Settings
 from svmviz.live import jit_warmup
-from svmviz.live.solutions import Labels
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene

@@ -9,10 +9,10 @@ from PySide6.QtCore import QCoreApplication, QEvent, QMetaMethod, QObject, Qt, Q
 from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QWidget
 
+from svmviz.api.results import Labels, Results
+from svmviz.api.solution import Solution
 from svmviz.engine.data.items import Items
-from svmviz.engine.solution import Solution
 from svmviz.live.document import Document
-from svmviz.live.solutions import Labels, Results
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene

@@ -28,7 +28,7 @@ def test_a_solution_shows_its_picture_and_numbers_with_names_as_text():
 
 
 def test_without_the_extra_a_solution_shows_its_numbers_and_the_rest_says_what_to_install(monkeypatch):
-    for name in ("matplotlib.figure", "matplotlib.axes", "svmviz.notebook.live_widget"):
+    for name in ("matplotlib.figure", "matplotlib.axes", "svmviz.api.live_widget"):
         monkeypatch.setitem(sys.modules, name, None)
     solution = svmviz.fit(X, [0, 0, 1, 1], kernel="linear", C=10)
     html = solution._repr_mimebundle_()["text/html"]
@@ -39,7 +39,7 @@ def test_without_the_extra_a_solution_shows_its_numbers_and_the_rest_says_what_t
 
 
 def test_with_no_display_show_points_to_the_widget_and_plot(monkeypatch):
-    monkeypatch.setattr("svmviz.api.window._qt_is_running", lambda: False)
+    monkeypatch.setattr("svmviz.window._qt_is_running", lambda: False)
     monkeypatch.setattr(display, "obstacle", lambda instead: "There is no display.")
     with pytest.raises(RuntimeError, match=r"svmviz\.widget and svmviz\.plot"):
         svmviz.show(svmviz.fit(X, [0, 0, 1, 1]))

@@ -9,6 +9,7 @@ from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_pred
 from sklearn.svm import SVC
 
 import svmviz
+from svmviz.api.scenes import opening_scene
 from svmviz.cli import main
 from svmviz.engine.selection.folds import assign_folds
 from svmviz.scene.points import Points
@@ -50,3 +51,9 @@ def test_a_sample_of_a_large_scene_stays_balanced():
     examples = training_split(sampled(Scene(points, class_weights="balanced"))[0]).examples
     assert examples.is_balanced and len(examples) < 3010
     assert np.bincount(examples.labels, examples.weights) == pytest.approx([4500, 4500])
+
+
+def test_a_solution_brings_its_balanced_weights_to_a_window():
+    solution = svmviz.fit(X, np.arange(33) < 9, class_weight="balanced", sample_weight=np.arange(33) % 4)
+    examples = training_split(opening_scene("show", solution, None, {})).examples
+    assert examples.is_balanced and examples.weights == pytest.approx(solution._fit.examples.weights)

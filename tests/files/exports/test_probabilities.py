@@ -3,8 +3,8 @@ import csv
 import numpy as np
 import pytest
 
+from svmviz.api.solution import Solution
 from svmviz.engine.runtime.slices import finish
-from svmviz.engine.solution import Solution
 from svmviz.engine.training.solve import train
 from svmviz.files import data
 from svmviz.files.exports.script import sklearn_script

@@ -1,22 +1,17 @@
-"""Between a scene with its outcome, which front ends draw, and the arrays and `Solution` that Python gets."""
+"""The arrays and the `Solution` that Python gets from a window or a widget."""
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.api.solution import Solution
 from svmviz.engine.data.columns import Names
 from svmviz.engine.data.items import Items
-from svmviz.engine.results.predictor import Predictor
-from svmviz.engine.solution import Solution
-from svmviz.figure.outcome import Outcome
 from svmviz.files.scene_parts import feature_names
 from svmviz.live.document import Document
-from svmviz.scene.points import Points
-from svmviz.scene.scene import Pairs, Scene
 from svmviz.scene.training import inputs
 
 Labels = Mapping[str, Any]  # a caller's own label for each class, by the name that is shown
@@ -72,40 +67,3 @@ class Results:
             self._solution = Solution(solved.fit, classes, columns, scene.class_names, target, threshold)
             self._solved = known
         return self._solution
-
-
-def _with_class_weights(scene: Scene) -> Scene:
-    """A weight that all the points of a class share becomes the weight of that class."""
-    points = scene.points
-    found = (np.unique(points.weights[points.labels == label]) for label in range(scene.class_count))
-    factors = np.array([weights[0] if len(weights) == 1 and weights[0] else 1.0 for weights in found])
-    points = replace(points, weights=points.weights / factors[points.labels])
-    return replace(scene, points=points, class_weights=tuple(factors.tolist()))
-
-
-def training_scene(model: Predictor, columns: Names, class_names: Names, target: str) -> Scene:
-    """The points and settings that a model was trained on. The weights of ranked pairs are left out."""
-    examples, model_type = model.original, model.model_type
-    items, names = examples.items, columns or feature_names(None, examples.items)
-    # A model knows the words of a column only by their codes.
-    codes = {names[column]: range(int(np.nanmax(items[:, column])) + 1) for column in examples.categorical}
-    categories = {name: tuple(map(str, used)) for name, used in codes.items()}
-    scene = Scene(settings=model.settings, feature_names=names, categories=categories)
-    if examples.pairs is not None:
-        return replace(scene, points=Points.of(items), pairs=Pairs(examples.pairs))
-    if model_type.has_targets and items.ndim == 2:
-        items = np.column_stack([items, examples.targets])
-        scene = replace(scene, feature_names=(*names, target or "y"))
-    if not model_type.has_classes:
-        return replace(scene, points=Points.of(items, weights=examples.weights))
-    points = Points.of(items, examples.labels, weights=examples.weights)
-    if class_names not in (("-1", "1"), ("-1.0", "1.0")):
-        scene = replace(scene, class_names=class_names)
-    return _with_class_weights(replace(scene, points=points))
-
-
-def outcome_of(solution: Solution) -> Outcome:
-    model, names = solution._fit, solution.class_names
-    class_names = () if names is None else tuple(names.tolist())
-    scene = training_scene(model, solution._columns, class_names, solution._target)
-    return Outcome(replace(scene, threshold=solution._threshold), model, np.arange(len(scene.points)))

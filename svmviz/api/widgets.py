@@ -6,7 +6,7 @@ from svmviz.api.scenes import given_labels, opening_scene
 from svmviz.errors import needing_extra
 
 if TYPE_CHECKING:
-    from svmviz.notebook.live_widget import Widget
+    from svmviz.api.live_widget import Widget
 
 
 def widget(X: Any = None, y: Any = None, **settings: Any) -> "Widget":
@@ -28,7 +28,7 @@ def widget(X: Any = None, y: Any = None, **settings: Any) -> "Widget":
     >>> live.close()
     """
     with needing_extra("svmviz.widget"):
-        from svmviz.notebook.live_widget import Widget
+        from svmviz.api.live_widget import Widget
 
     scene = opening_scene("widget", X, y, settings)
     return Widget(scene, given_labels(scene, X, y))

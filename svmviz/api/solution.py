@@ -1,7 +1,8 @@
 """The result that the public functions return."""
 
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,9 @@ from svmviz.engine.results.multiclass import Classes, Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.errors import InputError
+
+if TYPE_CHECKING:
+    from svmviz.figure.outcome import Outcome
 
 
 class Solution:
@@ -223,11 +227,30 @@ class Solution:
             raise InputError("predict_proba needs a classifier that was fitted with probability=True.")
         return self._calibration.predict_proba(self._fit, items)
 
+    def _outcome(self) -> "Outcome":
+        """The model with its training points as a scene, which is what front ends draw."""
+        from svmviz.figure.outcome import Outcome
+        from svmviz.live.training_scene import training_scene
+
+        names = () if self.class_names is None else tuple(self.class_names.tolist())
+        scene = replace(
+            training_scene(self._fit, self._columns, names, self._target), threshold=self._threshold
+        )
+        return Outcome(scene, self._fit, np.arange(len(scene.points)))
+
+    def _drawable_outcome(self) -> "Outcome":
+        outcome = self._outcome()
+        if outcome.model_type.has_targets and outcome.scene.points.kind != "numbers":
+            raise InputError("A picture of a regression needs rows of numbers.")
+        if outcome.model_type.has_targets and outcome.scene.settings.precomputed:
+            raise InputError("A regression that was trained on a Gram matrix has no x to draw it over.")
+        return replace(outcome, calibration=self._calibration)
+
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         """IPython's hook: a notebook displays the picture and the numbers."""
-        from svmviz.notebook.display import mime_bundle
+        from svmviz.notebook.display import mime_bundle, png_of
 
-        return mime_bundle(self)
+        return mime_bundle(lambda: png_of(self._drawable_outcome()), self._outcome(), repr(self))
 
     def __repr__(self) -> str:
         fit, first = self._fit, (self.machines or [self])[0]._machine

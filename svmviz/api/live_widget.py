@@ -23,15 +23,15 @@ from IPython.display import display, update_display
 from numpy.typing import NDArray
 
 from svmviz import errors
+from svmviz.api.results import Labels, Results
+from svmviz.api.solution import Solution
 from svmviz.draw.style import THEMES, Style
 from svmviz.engine.data.items import Items
-from svmviz.engine.solution import Solution
 from svmviz.figure.captions import explanation
 from svmviz.figure.outcome import Outcome
 from svmviz.files.exports.table import points_csv
 from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
-from svmviz.live.solutions import Labels, Results
 from svmviz.notebook import panel
 from svmviz.notebook.canvas import HEIGHT, WIDTH, Canvas
 from svmviz.notebook.display import png_of, snapshot_bundle
@@ -49,8 +49,8 @@ class Widget(anywidget.AnyWidget):
     """What `svmviz.widget` returns."""
 
     # As text, since anywidget would watch a file outside site-packages for changes.
-    _esm = files(__package__).joinpath("widget.js").read_text("utf-8")
-    _css = files(__package__).joinpath("widget.css").read_text("utf-8")
+    _esm = files("svmviz.notebook").joinpath("widget.js").read_text("utf-8")
+    _css = files("svmviz.notebook").joinpath("widget.css").read_text("utf-8")
     _picture: Any = traitlets.Dict().tag(sync=True)
     _panel: Any = traitlets.Dict().tag(sync=True)
     _snapshot_id: Any = traitlets.Unicode().tag(sync=True)  # its display id, and its class in HTML

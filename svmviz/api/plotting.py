@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmviz.api.keywords import refuse_unknown
+from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
 from svmviz.engine.ranges import Boolean
-from svmviz.engine.solution import Solution
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.outcome import Outcome
-from svmviz.live.solutions import outcome_of
 from svmviz.notebook.labels import class_indices
 from svmviz.scene.points import Points
 from svmviz.scene.training import inputs
@@ -23,15 +22,6 @@ LAYER_OPTIONS = (
     *("boundary", "margins", "band", "shading", "points", "test", "support", "slack", "slack_values"),
     *("mistakes", "pairs", "direction", "hulls", "grid", "legend"),
 )
-
-
-def drawable_outcome(solution: Solution) -> Outcome:
-    outcome = outcome_of(solution)
-    if outcome.model_type.has_targets and outcome.scene.points.kind != "numbers":
-        raise InputError("A picture of a regression needs rows of numbers.")
-    if outcome.model_type.has_targets and outcome.scene.settings.precomputed:
-        raise InputError("A regression that was trained on a Gram matrix has no x to draw it over.")
-    return replace(outcome, calibration=solution._calibration)
 
 
 def _with_test_points(solution: Solution, outcome: Outcome, X: Any, y: Any) -> Outcome:
@@ -58,7 +48,7 @@ def _outcome(model: Any, X: Any, y: Any) -> Outcome:
         raise InputError("plot needs X as well as y.")
     model = getattr(model, "solution_", model) if X is None else model
     if isinstance(model, Solution):
-        outcome = drawable_outcome(model)
+        outcome = model._drawable_outcome()
         return outcome if X is None else _with_test_points(model, outcome, X, y)
     if isinstance(model, type) or not hasattr(model, "__sklearn_tags__"):
         raise InputError(f"plot draws a Solution or a fitted scikit-learn model, not {type(model).__name__}.")
