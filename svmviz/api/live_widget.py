@@ -32,10 +32,10 @@ from svmviz.figure.outcome import Outcome
 from svmviz.files.exports.table import points_csv
 from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
+from svmviz.live.polled_loop import PolledLoop
 from svmviz.notebook import panel
 from svmviz.notebook.canvas import HEIGHT, WIDTH, Canvas
 from svmviz.notebook.display import png_of, snapshot_bundle
-from svmviz.notebook.event_loop import PolledLoop
 from svmviz.report import readings
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene

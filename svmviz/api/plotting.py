@@ -58,7 +58,14 @@ def _outcome(model: Any, X: Any, y: Any) -> Outcome:
     return outcome_of_estimator(model, X, y)
 
 
-def plot(model: Any, X: Any = None, y: Any = None, ax: "Axes | None" = None, **options: bool) -> "Axes":
+def plot(
+    model: Any,
+    X: Any = None,
+    y: Any = None,
+    ax: "Axes | None" = None,
+    view: str | None = None,
+    **options: bool,
+) -> "Axes":
     """Draw a model with its boundary, margins, support vectors and slack, and return the matplotlib Axes.
 
     Two columns are drawn in their own units, and other data in feature space. Nothing is trained again.
@@ -70,6 +77,8 @@ def plot(model: Any, X: Any = None, y: Any = None, ax: "Axes | None" = None, **o
         The points of a scikit-learn model. A Solution has its own, and draws others as hollow test points.
     ax : matplotlib.axes.Axes, optional
         By default, those of a new figure. Limits that are already set stay.
+    view : str, optional
+        The name of another view to draw, such as "dual", "c_path" or "roc".
     **options : bool
         Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
         slack_values, mistakes, pairs, direction, hulls, grid or legend.
@@ -83,7 +92,7 @@ def plot(model: Any, X: Any = None, y: Any = None, ax: "Axes | None" = None, **o
     with needing_extra("svmviz.plot"):
         from matplotlib.axes import Axes
 
-        from svmviz.notebook.axes import FIGURE_INCHES, draw_on
+        from svmviz.notebook.axes import FIGURE_INCHES, draw_on, draw_view_on
 
     refuse_unknown("plot", options, list(LAYER_OPTIONS))
     for name, shown in options.items():
@@ -95,6 +104,12 @@ def plot(model: Any, X: Any = None, y: Any = None, ax: "Axes | None" = None, **o
     if is_own_figure := ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.subplots(figsize=FIGURE_INCHES, layout="constrained")[1]
-    draw_on(ax, outcome, legend_beside=is_own_figure)
+        if view is None:
+            ax = pyplot.subplots(figsize=FIGURE_INCHES, layout="constrained")[1]
+        else:
+            ax = pyplot.figure(figsize=(9, 5.4)).add_axes((0, 0, 1, 1))
+    if view is None:
+        draw_on(ax, outcome, legend_beside=is_own_figure)
+    else:
+        draw_view_on(ax, outcome, view)
     return ax

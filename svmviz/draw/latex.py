@@ -4,9 +4,14 @@ import re
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass
+from functools import cached_property
 from xml.etree import ElementTree
 
+import numpy as np
+
+from svmviz.draw.box import Box
 from svmviz.draw.latex_limits import layout_fault, source_fault
+from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
 
 KEPT = 600
@@ -21,11 +26,36 @@ _FORMULA = re.compile(rf"({_DOLLAR}\$?)((?:[^$]|(?<=\\)\$)+?)(?<!\\)\1")
 class Typeset:
     """Lengths are in ems."""
 
+    latex: str
     svg: str  # in black
     width: float
     ascent: float
     descent: float
     inline: bool
+
+    @cached_property
+    def outlines(self) -> list[Floats]:
+        """Its strokes as polygons, in ems from the left end of the baseline, with y downwards."""
+        root, rings = ElementTree.fromstring(self.svg), []
+        for node in root.iter():
+            if node.tag.endswith("rect"):
+                rings.append(
+                    Box(*(float(node.get(name, 0)) for name in ("x", "y", "width", "height"))).corners
+                )
+            elif node.tag.endswith("path"):
+                rings += [_flattened(ring) for ring in node.get("d", "").split("M")[1:]]
+        return [(ring - (float(root.get("viewBox", "0").split()[0]), 0)) / _EM for ring in rings]
+
+
+def _flattened(path: str) -> Floats:
+    """The corners of an SVG path of absolute lines and quadratic curves, which is what ziamath writes."""
+    share, points = np.linspace(0.25, 1, 4)[:, None], list[Floats]()
+    for part in re.split("[LQZ]", path):
+        ends = np.array(part.split(), float).reshape(-1, 2)
+        if len(ends) == 2:
+            ends = (1 - share) ** 2 * points[-1] + 2 * share * (1 - share) * ends[0] + share**2 * ends[1]
+        points.extend(ends)
+    return np.array(points)
 
 
 @dataclass(frozen=True)
@@ -73,7 +103,7 @@ def _render(source: Source) -> Typeset:
         if re.fullmatch(r"\\[A-Za-z]+", name):
             raise InputError(f"{start} has the unknown command {name}.")
     _, top, width, height = (float(part) / _EM for part in svg.split('viewBox="')[1].split('"')[0].split())
-    return Typeset(svg, width, -top, height + top, source.inline)
+    return Typeset(latex, svg, width, -top, height + top, source.inline)
 
 
 def known(source: Source) -> Typeset | None:

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from svmviz.draw.box import Box
 from svmviz.draw.viewport import Viewport, as_complex, as_pairs
 from svmviz.engine.data.arrays import Floats
 
@@ -20,7 +21,7 @@ def runs_in_view(places: Floats, viewport: Viewport) -> list[Floats]:
     return [np.vstack([first[:1], rest]) for first, rest in pieces if len(first)]
 
 
-def segments_of(runs: list[Floats]) -> tuple[Floats, Floats]:
+def segments_of(runs: Sequence[Floats]) -> tuple[Floats, Floats]:
     return np.concatenate([run[:-1] for run in runs]), np.concatenate([run[1:] for run in runs])
 
 
@@ -34,7 +35,7 @@ def _interpolate(run: Floats, lengths: Floats, stops: Floats) -> Floats:
     return as_pairs(np.interp(stops, lengths, as_complex(run)))
 
 
-def dashes_of(runs: list[Floats], pattern: Sequence[float]) -> tuple[Floats, Floats]:
+def dashes_of(runs: Sequence[Floats], pattern: Sequence[float]) -> tuple[Floats, Floats]:
     """Each dash as one straight segment. The pattern is in pixels: on, off, on, off…"""
     *offsets, period = accumulate(pattern, initial=0.0)
     edges = []
@@ -46,17 +47,16 @@ def dashes_of(runs: list[Floats], pattern: Sequence[float]) -> tuple[Floats, Flo
     return both[0::2], both[1::2]
 
 
-def hatch_lines(rings: list[Floats], viewport: Viewport, spacing: float) -> tuple[Floats, Floats]:
+def hatch_lines(rings: Sequence[Floats], within: Box, spacing: float) -> tuple[Floats, Floats]:
     """The ends of rising lines that cover the rings' bounding box. Each has a constant x + y."""
-    corner = np.array([viewport.x, viewport.y])
-    pixels = np.vstack(rings).clip(corner, corner + np.array([viewport.width, viewport.height]))
+    pixels = np.vstack(rings).clip(*within.corners[::2])
     (left, top), (right, bottom) = pixels.min(axis=0), pixels.max(axis=0)
     sums = np.arange(left + top, right + bottom, spacing)
     starts, ends = (np.column_stack([sums - y, np.full(len(sums), y)]) for y in (top, bottom))
     return starts, ends
 
 
-def spots_along(runs: list[Floats], viewport: Viewport, inset: float) -> Floats:
+def spots_along(runs: Sequence[Floats], viewport: Viewport, inset: float) -> Floats:
     """Where a line's label might go, those nearest to the top of the view first."""
     found = [np.empty((0, 2))]
     for run in sorted(runs, key=len)[-4:]:

@@ -54,6 +54,11 @@ def channels(colours: NDArray[np.uint32]) -> NDArray[np.uint8]:
     return (colours[..., None] >> np.array([16, 8, 0], np.uint32)).astype(np.uint8)
 
 
+def argb(colour: str) -> int:
+    """The colour as a pixel of an image."""
+    return 0xFF000000 | int(colour[1:], 16)
+
+
 def mixed(base: str, colour: str, share: float) -> str:
     return "#" + bytes(round(a + share * (b - a)) for a, b in zip(rgb(base), rgb(colour), strict=True)).hex()
 
@@ -74,6 +79,7 @@ class Style:
     theme: Theme = LIGHT
     scale: float = 1.0  # of type, lines and markers; larger in presenter mode
     sides: tuple[int | None, int] | None = None  # the classes that labels 0 and 1 stand for; None is the rest
+    on_page: bool = False  # a picture to keep, as against one on a screen that the pointer works on
 
     def class_colour(self, label: int) -> str:
         """After ten classes the colours repeat, with other shapes."""
@@ -94,6 +100,14 @@ class Style:
         return Stroke(colour, width * self.scale, dashes, opacity)
 
     def measure(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float]:
-        """The width and height of a text. This is an estimate, for front ends whose font is not known."""
+        """The width and height of a text."""
+        return self.metrics(text, size, bold)[:2]
+
+    def metrics(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float, float]:
+        """The width, height and ascent. This is an estimate: a front end that knows its font overrides it."""
         ems = sum(0.33 if letter in " .,:()|fijlrt" else 0.6 if letter < "\u2e80" else 1.0 for letter in text)
-        return ems * size * self.scale * (1.1 if bold else 1.0), 1.2 * size * self.scale
+        return (
+            ems * size * self.scale * (1.1 if bold else 1.0),
+            1.2 * size * self.scale,
+            0.95 * size * self.scale,
+        )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.draw.box import Box
 from svmviz.engine.data.arrays import Floats
 
 Complex = NDArray[np.complex128]
@@ -30,6 +31,14 @@ class Viewport:
     height: float
     x: float = 0.0  # the pixel of the top left corner
     y: float = 0.0
+
+    @classmethod
+    def on(cls, box: Box, view: Limits) -> "Viewport":
+        return cls(view, box.width, box.height, box.left, box.top)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.width, self.height)
 
     @cached_property
     def scale(self) -> Floats:
@@ -101,18 +110,3 @@ def squared(view: Limits, width: float, height: float, units: Floats | None = No
     unit = max((right - left) / width, (top - bottom) / height)
     x, y = (left + right) / 2, (bottom + top) / 2
     return (x - unit * width / 2, x + unit * width / 2, y - unit * height / 2, y + unit * height / 2)
-
-
-def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
-    """Round values in the range with their labels, no more than about `most` of them."""
-    rough = (high - low) / max(most, 1.5)
-    power = math.floor(math.log10(rough))
-    step = next(factor * 10.0**power for factor in (1, 2, 5, 10) if factor * 10.0**power >= rough)
-    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    last_digit = math.floor(math.log10(step) + 1e-9)
-    size = max(abs(low), abs(high))
-    if 1e-4 <= size < 1e8:
-        form = f".{max(0, -last_digit)}f"
-    else:
-        form = f".{max(0, math.floor(math.log10(size)) - last_digit)}e"
-    return [(value, format(value, form).replace("-", "−") if value else "0") for value in values]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.draw.viewport import Viewport, ticks
+from svmviz.draw.axis import number_ticks
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.geometry import hulls
 from svmviz.engine.kernels.registry import kernel_type_of
@@ -117,7 +118,7 @@ def _score_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     first = max(float(sampled.values.min()), middle - 2 * spread)
     last = min(float(sampled.values.max()), middle + 2 * spread)
     most = min(14.0, last - first) if last - first > 3 else 6.0
-    levels = [value for value, _ in ticks(first, last, most)] if last > first else []
+    levels = [value for value, _ in number_ticks(first, last, most)] if last > first else []
     lines = _lines(outcome, sampled, viewport, levels)
     tone = np.tanh((sampled.values - middle) / spread * 1.5)
     return replace(figure, levels=list(zip(levels, lines, strict=True)), shades=shades(tone))

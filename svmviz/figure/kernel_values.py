@@ -16,8 +16,8 @@ from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.kernels.strings import CommonSubstrings, common_substrings
 from svmviz.errors import InputError
-from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.outcome import Outcome
+from svmviz.figure.weight_names import feature_names
 from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, usable

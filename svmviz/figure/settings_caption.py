@@ -50,3 +50,7 @@ def settings_caption(scene: Scene) -> str:
         *[count(tested, "test point")] * bool(tested),
     ]
     return "; ".join([f"{model_name(scene)} on {' and '.join(sizes)}", *entries])
+
+
+def loss_name(loss: str) -> str:
+    return "ε-insensitive" if loss == "epsilon" else loss.replace("_", " ")

@@ -56,6 +56,8 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "threshold": scene.threshold or None,
         "layers": dict(scene.layers) or None,
         "view": scene.view,
+        "open_views": scene.open_views or None,
+        "view_options": dict(scene.view_options) or None,
         "recipe": scene.recipe,
     }
     point_entries = (entry for rows in _chunks(points.items) for entry in _entries(points.take(rows)))

@@ -42,6 +42,8 @@ def assemble(part: BareScenePart) -> Scene:
         class_names=classes,
         class_weights=weights,
         threshold=part.threshold,
+        open_views=part.open_views,
+        view_options=part.view_options,
         feature_names=feature_names(part.features, points.items),
         layers=part.layers,
         recipe=Recipe(**msgspec.structs.asdict(part.recipe)) if part.recipe else None,

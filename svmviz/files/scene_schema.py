@@ -1,7 +1,7 @@
 """The shape of a scene file. Rules that span several fields are in `scene_parts`."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -89,6 +89,8 @@ class BareScenePart(Part):
     threshold: Number = 0.0
     layers: dict[str, bool] = {}
     view: tuple[Number, Number, Number, Number] | None = None
+    open_views: Annotated[tuple[str, ...], Meta(max_length=50)] = ()
+    view_options: dict[str, dict[str, Any]] = {}
     recipe: RecipePart | None = None
     points: tuple[PointPart, ...] = ()
     pairs: tuple[tuple[Index, Index], ...] = ()

@@ -7,17 +7,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
+from svmviz.draw.box import Box
+from svmviz.draw.legend import Hatch
 from svmviz.draw.style import DARK, LIGHT, Style
+from svmviz.draw.surface import paint_page
 from svmviz.draw.viewport import Viewport, around, squared
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.captions import axis_names, explanation, shortened
 from svmviz.figure.figure import draw
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.layout import paint_layers
-from svmviz.figure.layers.legend import Hatch, shown_entries
+from svmviz.figure.layers.legend import shown_entries
 from svmviz.figure.outcome import Outcome
-from svmviz.notebook.axes_context import PIXELS_PER_INCH, PLAIN_TEXT, POINTS, AxesContext
 from svmviz.notebook.axes_legend import add_legend
+from svmviz.notebook.axes_painter import PIXELS_PER_INCH, PLAIN_TEXT, POINTS, AxesPainter, AxesStyle
 from svmviz.scene.layers import shows
+from svmviz.views.workspace import finished_view
 
 FIGURE_INCHES = (7.6, 4.4)  # of a figure of its own, with the legend beside the axes
 FULL_SIZE_PIXELS = 340  # in smaller axes, marks and type shrink
@@ -50,7 +55,7 @@ def _style(ax: Axes, viewport: Viewport) -> Style:
     return Style(theme, float(np.clip(size / FULL_SIZE_PIXELS, 0.7, 1.0)))
 
 
-def _explain(ax: Axes, ctx: AxesContext) -> None:
+def _explain(ax: Axes, ctx: Context) -> None:
     """Say why there is no boundary, or one that is not to be trusted."""
     if text := explanation(ctx.outcome):
         ax.text(
@@ -67,7 +72,7 @@ def _explain(ax: Axes, ctx: AxesContext) -> None:
         )
 
 
-def _legend(ax: Axes, ctx: AxesContext, beside: bool) -> None:
+def _legend(ax: Axes, ctx: Context, beside: bool) -> None:
     """Within the axes it could hide points, so there it lists only the classes unless more is asked for."""
     has_hatching = bool(ctx.figure.regions and ctx.figure.regions.undecided)
     entries = [entry for entry in shown_entries(ctx) if has_hatching or not isinstance(entry.sample, Hatch)]
@@ -84,7 +89,7 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     figure = finish(draw(outcome, viewport))
     if not (shows(outcome.scene, "shading") or shows(outcome.scene, "band")):
         figure = replace(figure, shades=None)
-    ctx = AxesContext(ax, figure, viewport, _style(ax, viewport), concealed=frozenset({"grid"}))
+    ctx = Context(AxesPainter(ax, viewport, _style(ax, viewport)), figure, viewport, frozenset({"grid"}))
     limits = ax.dataLim.frozen()
     paint_layers(ctx)
     ax.dataLim.set_points(limits.get_points())  # the shading reaches a little beyond the view
@@ -101,3 +106,15 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     _explain(ax, ctx)
     if ctx.shows("legend"):
         _legend(ax, ctx, legend_beside)
+
+
+def draw_view_on(ax: Axes, outcome: Outcome, name: str) -> None:
+    """The view fills the axes, whose own frame is switched off."""
+    size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
+    width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 100.0).tolist()
+    viewport = Viewport((0.0, width, 0.0, height), width, height)
+    style = AxesStyle(_style(ax, viewport).theme)
+    with finished_view(outcome.scene, name, style) as view:
+        paint_page(AxesPainter(ax, viewport, style), view.picture(), Box(0, 0, width, height))
+    ax.set(xlim=(0, width), ylim=(0, height), aspect=1, label=view.title)
+    ax.set_axis_off()

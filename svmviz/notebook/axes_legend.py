@@ -1,5 +1,6 @@
 """The legend of a figure, as matplotlib's own, so that the caller can move or remove it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from matplotlib.legend_handler import HandlerPathCollection, HandlerTuple
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from svmviz.draw.legend import Entry, Hatch, Sample
 from svmviz.draw.marks import Mark
+from svmviz.draw.style import Stroke
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.legend import Entry, Hatch, Sample
-from svmviz.notebook.axes_context import PLAIN_TEXT, POINTS, line_properties, mark_collection
+from svmviz.notebook.axes_painter import PLAIN_TEXT, POINTS, line_properties, mark_collection
 
 
 def _handle(sample: Sample | None, ax: Axes) -> Artist | tuple[Artist, ...]:
@@ -23,10 +25,11 @@ def _handle(sample: Sample | None, ax: Axes) -> Artist | tuple[Artist, ...]:
         return Patch(facecolor="none", edgecolor=sample.stroke.colour, hatch="////", linewidth=0)
     if sample is None:
         return Patch(visible=False)
-    return tuple(Line2D([], [], **line_properties(stroke)) for stroke in dict.fromkeys(sample))
+    strokes = [sample] if isinstance(sample, Stroke) else dict.fromkeys(sample)
+    return tuple(Line2D([], [], **line_properties(stroke)) for stroke in strokes)
 
 
-def add_legend(ax: Axes, ctx: Context, entries: list[Entry], **position: Any) -> None:
+def add_legend(ax: Axes, ctx: Context, entries: Sequence[Entry], **position: Any) -> None:
     legend = ax.legend(
         [_handle(entry.sample, ax) for entry in entries],
         [""] * len(entries),  # matplotlib would leave out a name that starts with an underscore

@@ -4,12 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.draw.viewport import Viewport, around, squared
+from svmviz.draw.box import Box
+from svmviz.draw.frame import draw_frame
+from svmviz.draw.painter import Painter, TextRecorder
+from svmviz.draw.viewport import Viewport, around
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.predictor import Function
-from svmviz.figure.layers import axes, layout, legend, pointer
+from svmviz.figure.layers import layout, legend, pointer
+from svmviz.figure.layers.context import Context
 from svmviz.live.document import Document
-from svmviz.notebook.canvas_context import CanvasContext, Shape
+from svmviz.notebook.canvas_context import CanvasPainter, Shape
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
 from svmviz.scene.preprocessed import filled_items
@@ -60,10 +64,8 @@ class Canvas:
             return
         if self._follows_points and not outcome.on_plane and len(outcome.places):
             self._view = around(outcome.places)
-        left, top, right, bottom = layout.borders(outcome.scene, self._document.style, WIDTH)
-        width, height = WIDTH - left - right, HEIGHT - top - bottom
-        view = self._view if outcome.scales_freely else squared(self._view, width, height, outcome.units)
-        self.viewport = Viewport(view, width, height, left, top)
+        area = layout.plane_area(Box(0, 0, WIDTH, HEIGHT), outcome.scene, self._document.style)
+        self.viewport = layout.fitted_viewport(area, outcome, self._view)
         self._document.set_viewport(self.viewport)
 
     def _point_at(self, pixel: Floats) -> int | None:
@@ -129,18 +131,17 @@ class Canvas:
         fixed, self._follows_points = np.repeat(self.viewport.to_places(pixel), 2), False
         self._set_view(tuple((fixed + (self.viewport.view - fixed) / factor).tolist()))
 
-    def _context(self) -> CanvasContext:
-        return CanvasContext(self._document.figure, self.viewport, self._document.style)
+    def _context(self, painter: Painter) -> Context:
+        return Context(painter, self._document.figure, self.viewport)
 
     def shapes(self) -> list[Shape]:
-        ctx = self._context()
-        ctx.rectangle((0, 0, WIDTH, HEIGHT), ctx.theme.background)
-        axes.frame(ctx)
+        ctx = self._context(painter := CanvasPainter(self._document.style))
+        painter.rectangle(Box(0, 0, WIDTH, HEIGHT), ctx.theme.background)
+        draw_frame(ctx)
         legend.paint(ctx)
-        ctx.clip_to_plane()
-        layout.paint_layers(ctx)
+        layout.paint_plane(ctx)
         pointer.selection(ctx, self._document.selection, None)
-        return ctx.shapes
+        return painter.shapes
 
     def hover(self) -> tuple[list[str], str]:
         """The lines about what is under the pointer, and the CSS name of its cursor."""
@@ -151,5 +152,7 @@ class Canvas:
         on_point, elsewhere = ("grab", "crosshair") if outcome.scene.is_plane else ("pointer", "default")
         if pointer.is_on_tube(self._document.figure, self.viewport, pixel):
             elsewhere = "ns-resize"
-        lines = pointer.hover_lines(self._context(), outcome, pixel, row, pair)
+        lines = pointer.hover_lines(
+            self._context(TextRecorder(self._document.style)), outcome, pixel, row, pair
+        )
         return lines, elsewhere if row is None else on_point

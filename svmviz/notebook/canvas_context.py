@@ -2,19 +2,18 @@
 
 import base64
 import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
+from svmviz.draw.box import Box
 from svmviz.draw.marks import POLYGONS, Mark
-from svmviz.draw.strokes import hatch_lines
+from svmviz.draw.painter import Colours, Painter, Pixel
 from svmviz.draw.style import Stroke, Style, channels
-from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
-from svmviz.figure.figure import Figure
-from svmviz.figure.layers.context import Box, Context, TextLayout
 
 Shape = dict[str, Any]  # `kind` names the function of `widget.js` that paints it
 
@@ -23,13 +22,9 @@ def _flat(pixels: Floats) -> list[float]:
     return list(np.clip(pixels, -3e4, 3e4).round(1).ravel().tolist())
 
 
-def _path(runs: list[Floats], end: str = "") -> str:
+def _path(runs: Sequence[Floats], end: str = "") -> str:
     """In the syntax of SVG."""
     return "".join(f"M{' '.join(map(str, _flat(run)))}{end}" for run in runs)
-
-
-def _box_path(box: Box) -> str:
-    return "M{} {}h{}v{}H{}Z".format(*box, box[0])
 
 
 def _outline(mark: Mark) -> str:
@@ -51,49 +46,46 @@ def _pen(stroke: Stroke) -> Shape:
     }
 
 
-class CanvasContext(Context):
-    def __init__(self, figure: Figure, viewport: Viewport, style: Style) -> None:
-        super().__init__(figure, viewport, style)
+class CanvasPainter(Painter):
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
         self.shapes: list[Shape] = []
+        self._within: dict[str, str] = {}
 
-    def clip_to_plane(self) -> None:
-        """For all the shapes that follow."""
-        plane = self.viewport
-        self.shapes.append({"kind": "clip", "path": _box_path((plane.x, plane.y, plane.width, plane.height))})
+    @contextmanager
+    def clipped(self, region: Box | Sequence[Floats]) -> Iterator[None]:
+        """A box also clips all the shapes that follow the block."""
+        if isinstance(region, Box):
+            self.shapes.append({"kind": "clip", "path": _path([region.corners], "Z")})
+        else:
+            self._within = {"within": _path(region, "Z")}
+        yield
+        self._within = {}
 
     def _add_path(self, path: str, **properties: Any) -> None:
         if path:
-            self.shapes.append({"kind": "path", "path": path, **properties})
+            self.shapes.append({"kind": "path", "path": path, **self._within, **properties})
 
     def marks(self, mark: Mark, pixels: Floats, opacity: float = 1.0) -> None:
         if len(pixels):
             pen = _pen(Stroke(mark.edge or "", mark.width, mark.dash_pattern, opacity))
             self._add_path(_outline(mark), at=_flat(pixels), fill=mark.fill, **pen)
 
-    def draw_segments(self, starts: Floats, ends: Floats, pen: Stroke) -> None:
-        self._add_path(("M{} {} {} {}" * len(starts)).format(*_flat(np.hstack([starts, ends]))), **_pen(pen))
+    def segments(self, starts: Floats, ends: Floats, stroke: Stroke) -> None:
+        self._add_path(
+            ("M{} {} {} {}" * len(starts)).format(*_flat(np.hstack([starts, ends]))), **_pen(stroke)
+        )
 
-    def draw_polylines(self, runs: list[Floats], pen: Stroke) -> None:
-        self._add_path(_path(runs), **_pen(pen))
+    def polylines(self, runs: Sequence[Floats], stroke: Stroke) -> None:
+        self._add_path(_path(runs), **_pen(stroke))
 
-    def area(self, pixels: Floats, colour: str, opacity: float = 1.0) -> None:
-        self._add_path(_path([pixels], "Z"), fill=colour, opacity=opacity)
+    def fill(
+        self, rings: Sequence[Floats], colour: str, opacity: float = 1.0, seamless: bool = False
+    ) -> None:
+        edge = _pen(Stroke(colour, 1)) if seamless else {"opacity": opacity}
+        self._add_path(_path(rings, "Z"), fill=colour, **edge)
 
-    def region(self, rings: list[Floats], colour: str) -> None:
-        self._add_path(_path(rings, "Z"), fill=colour, **_pen(Stroke(colour, 1)))
-
-    def hatch(self, rings: list[Floats], stroke: Stroke, spacing: float) -> None:
-        self._add_path(outline := _path(rings, "Z"), **_pen(stroke))
-        lines = np.stack(hatch_lines(rings, self.viewport, spacing), axis=1)
-        self._add_path(_path(list(lines)), within=outline, **_pen(stroke))
-
-    def rectangle(self, box: Box, fill: str | None, edge: Stroke | None = None, opacity: float = 1.0) -> None:
-        if fill:
-            self._add_path(_box_path(box), fill=fill, opacity=opacity)
-        if edge:
-            self._add_path(_box_path(box), **_pen(edge))
-
-    def image(self, colours: NDArray[np.uint32], box: Box) -> None:
+    def image(self, colours: Colours, box: Box, smooth: bool = True) -> None:
         file = io.BytesIO()
         Image.fromarray(channels(colours)).save(file, "png", compress_level=3)
         self.shapes.append({"kind": "image", "png": base64.b64encode(file.getvalue()).decode(), "box": box})
@@ -101,21 +93,22 @@ class CanvasContext(Context):
     def text(
         self,
         text: str,
-        centre: Floats,
+        at: Pixel,
         colour: str,
         size: float = 12,
         bold: bool = False,
         boxed: bool = False,
-        layout: TextLayout = "centred",
+        anchor: float = 0.5,
+        vertical: bool = False,
     ) -> None:
         self.shapes.append(
             {
                 "kind": "text",
                 "text": text,
-                "at": _flat(centre),
+                "at": _flat(np.subtract(at, (self.style.measure(text, size)[0] * (anchor == 1), 0))),
                 "fill": colour,
                 "font": f"{'bold ' * bold}{size * self.style.scale:g}px system-ui, sans-serif",
-                "background": self.theme.background if boxed else None,
-                "layout": layout,
+                "background": self.style.theme.background if boxed else None,
+                "layout": "vertical" if vertical else "centred" if anchor == 0.5 else "from_left",
             }
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -72,6 +72,8 @@ class Scene:
     ghosts: tuple[Ghost, ...] = ()
     recipe: Recipe | None = None
     view: View | None = None  # what to show on opening; None fits the points
+    open_views: tuple[str, ...] = field(default=(), compare=False)  # to open with it; the last is in front
+    view_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)  # by view
     # For each feature that holds words, by its name, the words. An item holds the index of its word.
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     table: Table | None = field(default=None, compare=False)  # of the data file that the points came from

@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from svmviz.draw.numerals import exact, shortened
+from svmviz.engine.data.arrays import Floats
 from svmviz.scene import edits
 from svmviz.scene.classes import MAX_CLASSES
 from svmviz.scene.layers import LAYERS, has_layer, shows
@@ -22,6 +23,8 @@ from svmviz.ui.preprocessing_commands import PreprocessingCommands
 from svmviz.ui.shell import LEFT
 from svmviz.ui.style import DARK, LIGHT
 from svmviz.ui.widgets import without_mnemonics
+
+_CONTEXT_COMMANDS = ("flip", "set_class", "reverse", "grade", "weight", "hold_out", "delete")
 
 
 class EditCommands(QObject):
@@ -52,9 +55,17 @@ class EditCommands(QObject):
         host.dock("generate", "Data", "Generate", "Generate points", LEFT, 0.16, "G", icon)(self._generate)
         host.dock("points", "Data", "Table", "Table of points", keys="Ctrl+T", icon="table")(self._table)
         PreprocessingCommands(host)
+        host.plane.menu_requested.connect(self._show_context_menu)
         document.scene_changed.connect(self._refresh)
         document.selection_changed.connect(self._refresh)
         self._refresh()
+
+    def _show_context_menu(self, pixel: Floats) -> None:
+        menu = QMenu(self._host.canvas)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        actions = (self._host.commands[name] for name in _CONTEXT_COMMANDS)
+        menu.addActions([action for action in actions if action.isEnabled() and action.isVisible()])
+        menu.popup(self._host.canvas.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
 
     def _generate(self) -> QWidget:
         from svmviz.ui.panels.generate import Generate
@@ -144,9 +155,9 @@ class ViewCommands(QObject):
         self._host, self._document = host, host.document
         self._shown_for: object = None
         canvas, add = host.canvas, host.add_command
-        add("fit", "View", "Fit to data", canvas.fit_to_data, "F", "fit-to-screen-outline")
-        add("zoom_in", "View", "Zoom in", partial(canvas.zoom, 1.4), "+; =")
-        add("zoom_out", "View", "Zoom out", partial(canvas.zoom, 1 / 1.4), "-")
+        add("fit", "View", "Fit to data", canvas.plane.fit_to_data, "F", "fit-to-screen-outline")
+        add("zoom_in", "View", "Zoom in", partial(canvas.plane.zoom, 1.4), "+; =")
+        add("zoom_out", "View", "Zoom out", partial(canvas.plane.zoom, 1 / 1.4), "-")
         host.menus["View"].addSeparator()
         menu = host.add_menu("View", "Layers")
         for name, layer in LAYERS.items():

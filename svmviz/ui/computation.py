@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.job import Steps
-from svmviz.live.recomputation import OutcomeRecomputation, Recomputation
 from svmviz.ui.layouts import hbox, set_layout
+from svmviz.ui.recomputation import OutcomeRecomputation, Recomputation
 from svmviz.ui.widgets import ElidedLabel, ProgressBar, set_tone
 
 HIDDEN = "This shows the answer, so it is hidden for now."

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+import svmviz.ui.paint.context  # noqa: F401
 from svmviz.errors import InputError
 from svmviz.figure.captions import ONE_MACHINE
 from svmviz.figure.outcome import Outcome
@@ -178,18 +179,18 @@ class DockView(QWidget):
 
     def repaint_overlay(self) -> None:
         if self._overlay_on:
-            self._overlay_on.repaint_overlays()
+            self._overlay_on.plane.changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._scale_font()
         self.refresh()
-        if self._overlay_on and self.overlay not in self._overlay_on.overlays:
-            self._overlay_on.overlays.append(self.overlay)
+        if self._overlay_on and self.overlay not in self._overlay_on.plane.overlays:
+            self._overlay_on.plane.overlays.append(self.overlay)
         self.repaint_overlay()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._overlay_on and self.overlay in self._overlay_on.overlays:
-            self._overlay_on.overlays.remove(self.overlay)
+        if self._overlay_on and self.overlay in self._overlay_on.plane.overlays:
+            self._overlay_on.plane.overlays.remove(self.overlay)
         self.repaint_overlay()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

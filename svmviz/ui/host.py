@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QDockWidget
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.banner import Banner
-from svmviz.ui.canvas.canvas import MainCanvas
+from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.shell import Shell
 from svmviz.ui.toolbar import Toolbar
 from svmviz.ui.unsaved import UnsavedRegistry
+from svmviz.views.workspace import Workspace
 
 if TYPE_CHECKING:
     from svmviz.files.data import Choices
@@ -74,7 +75,9 @@ class Host(Shell):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.canvas = MainCanvas(document)
+        self.workspace = Workspace(document)
+        self.plane = self.workspace.plane
+        self.canvas = Canvas(self.plane)
         self.unsaved = UnsavedRegistry(self)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data

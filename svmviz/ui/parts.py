@@ -10,6 +10,12 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy
 from svmviz.engine.data.arrays import Floats
 from svmviz.ui.widgets import Label, describe, named, tip
 
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 _MOST_LINES = 7  # of a caption
 
 

@@ -11,11 +11,12 @@ from svmviz.figure.captions import ONE_MACHINE
 from svmviz.files import atomic
 from svmviz.lessons.names import dock_of
 from svmviz.scene.scene import Scene
-from svmviz.ui import interpreter
+from svmviz.ui import interpreter, picture
 from svmviz.ui.dock_view import DockView, view_in
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.window import Window
+from svmviz.views.registry import all_views
 
 
 def _wait_for(view: DockView) -> None:
@@ -29,6 +30,8 @@ def _wait_for(view: DockView) -> None:
 
 def render_view(scene: Scene, name: str, path: Path, setup: PageSetup) -> Predictor | None:
     """`name` is as in lessons. Raises InputError, with the reason, if the view does not apply."""
+    if name in all_views():
+        return picture.render_view(scene, name, path, setup)
     with interpreter.collecting_on_gui_thread():
         window = Window(scene)
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

@@ -29,6 +29,7 @@ class Dock(QDockWidget):
     """A dock that builds its content when it opens, and destroys it when it closes, to free its data."""
 
     emptied = Signal()
+    closed = Signal()
 
     def __init__(self, title: str, build: Callable[[], QWidget], share: float) -> None:
         super().__init__(title)
@@ -60,6 +61,7 @@ class Dock(QDockWidget):
         return content
 
     def empty(self) -> None:
+        self.closed.emit()
         if (content := self.widget()) and not self.keeps_content:
             content.destroyed.connect(self.emptied)
             content.setParent(None)
@@ -136,13 +138,14 @@ class Shell(QMainWindow):
     def dock(
         self,
         name: str,
-        menu: str,
+        menu: str | None,
         title: str,
         tip: str,
         area: Qt.DockWidgetArea = BOTTOM,
         share: float = 0.38,
         keys: str = "",
         icon: str = "",
+        toggle: Callable[[], object] | None = None,
     ) -> Callable[[Callable[[], QWidget]], None]:
         """A decorator for the function that builds a dock's content. It adds the closed dock and its command.
 
@@ -157,8 +160,8 @@ class Shell(QMainWindow):
             dock.export_button.setVisible(name in DOCKS)
             dock.export_button.clicked.connect(lambda: self.export_requested.emit(name))
             self.addDockWidget(area, dock)
-            toggle = partial(self._toggle_dock, name)
-            action = self.add_command(name, menu, title, toggle, keys, icon, True, tip)
+            run = toggle or partial(self._toggle_dock, name)
+            action = self.add_command(name, menu, title, run, keys, icon, True, tip)
             dock.toggleViewAction().toggled.connect(action.setChecked)
 
         return add
@@ -211,12 +214,15 @@ class Shell(QMainWindow):
         """Qt's own would open docks whose content is not built."""
         return QMenu(self)
 
-    def _toggle_dock(self, name: str) -> None:
+    def is_dock_in_front(self, name: str) -> bool:
         dock = self.docks[name]
-        if dock.isHidden() or (self.isVisible() and dock.visibleRegion().isEmpty()):
-            self.open_dock(name)
-        else:
+        return not (dock.isHidden() or (self.isVisible() and dock.visibleRegion().isEmpty()))
+
+    def _toggle_dock(self, name: str) -> None:
+        if self.is_dock_in_front(name):
             self.close_dock(name)
+        else:
+            self.open_dock(name)
 
     def set_icon(self, owner: QAction | QAbstractButton, icon: str) -> None:
         """A Material Design icon that follows the theme."""

@@ -51,14 +51,10 @@ class Style(figure_style.Style):
         return replace(self, scale=min(self.scale, max(1.0, largest)))
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
-        return QFont(_font(round(size * self.scale), bold))
-
-    def measure(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float]:
-        return self.metrics(text, size, bold)[:2]
+        return QFont(_font(max(1, round(size * self.scale)), bold))
 
     def metrics(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float, float]:
-        """The width, the height and the ascent."""
-        return _measure(text, round(size * self.scale), bold)
+        return _measure(text, max(1, round(size * self.scale)), bold)
 
     def pen(self, colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
         pen = QPen(QColor(colour), width * self.scale, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
@@ -106,6 +102,9 @@ def style_sheet(style: Style) -> str:
         QFrame[tone="rule"] {{ background: {theme.rule}; }}
         QToolBar {{ background: {theme.panel}; border: 0; border-bottom: 1px solid {theme.rule};
                     padding: 2px 6px; spacing: 2px; }}
+        QToolButton[tone="tab"] {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 5px; }}
+        QToolButton[tone="tab"]:hover, QToolButton[tone="tab"]:focus {{ border-color: {theme.rule}; }}
+        QToolButton[tone="tab"]:checked {{ background: {chosen}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
         QToolBar QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 3px 4px; }}
         QToolBar QToolButton:hover, QToolBar QToolButton:focus {{ border-color: {theme.rule}; }}

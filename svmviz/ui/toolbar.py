@@ -6,29 +6,25 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.scene.generators import switch_task
-from svmviz.ui.canvas.canvas import MainCanvas
-from svmviz.ui.canvas.editing import EraseTool, PairTool, PointTool, SprayTool
-from svmviz.ui.canvas.tool import PanTool
 from svmviz.ui.class_chooser import ClassChooser
 from svmviz.ui.shell import Shell
+from svmviz.views.plane.main_plane import TOOLS, MainPlane
 
-TOOLS = {
-    "point": (PointTool, "Add and move", "V", "cursor-default-outline"),
-    "pair": (PairTool, "Draw pairs", "A", "arrow-top-right"),
-    "spray": (SprayTool, "Spray", "B", "spray"),
-    "erase": (EraseTool, "Erase", "E", "eraser"),
-    "pan": (PanTool, "Pan", "H", "hand-back-right-outline"),
+_KEYS_AND_ICONS = {
+    "point": ("V", "cursor-default-outline"),
+    "pair": ("A", "arrow-top-right"),
+    "spray": ("B", "spray"),
+    "erase": ("E", "eraser"),
+    "pan": ("H", "hand-back-right-outline"),
 }
 
 
 class Toolbar(QToolBar):
-    def __init__(self, window: Shell, canvas: MainCanvas) -> None:
+    def __init__(self, window: Shell, plane: MainPlane) -> None:
         super().__init__("Tools", movable=False)
-        self._window, self._document, self._canvas = window, window.document, canvas
-        self._tools = {name: tool(canvas) for name, (tool, *_) in TOOLS.items()}
-        self._model_type: ModelType | None = None
+        self._window, self._document, self._plane = window, window.document, plane
         self.setIconSize(QSize(20, 20))
         window.addToolBar(self)
         add = partial(window.add_command, checkable=True)
@@ -40,8 +36,8 @@ class Toolbar(QToolBar):
         self._group(tasks)
         menu = window.menus["Edit"].addMenu("Tool")
         tools = [
-            add(f"tool_{name}", menu, text, partial(self._use_tool, name), keys, icon)
-            for name, (_, text, keys, icon) in TOOLS.items()
+            add(f"tool_{name}", menu, text, partial(plane.use_tool, name), *_KEYS_AND_ICONS[name])
+            for name, (_, text) in TOOLS.items()
         ]
         self._group(tools)
         ClassChooser(window, self)
@@ -59,8 +55,8 @@ class Toolbar(QToolBar):
         layers.setMenu(window.menus["Layers"])
         window.set_icon(layers, "layers-outline")
         self.addWidget(layers)
-        canvas.default_tool_requested.connect(self._use_default_tool)
-        canvas.tool_changed.connect(self._show_tool)
+        plane.tool_changed.connect(self._show_tool)
+        self._show_tool()
         self._document.scene_changed.connect(self._refresh)
         self._refresh()
 
@@ -69,12 +65,6 @@ class Toolbar(QToolBar):
         button = self.widgetForAction(action)
         assert isinstance(button, QToolButton)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-
-    def _use_tool(self, name: str) -> None:
-        self._canvas.set_tool(self._tools[name])
-
-    def _use_default_tool(self) -> None:
-        self._use_tool("pair" if self._document.scene.model_type.has_pairs else "point")
 
     def _group(self, actions: list[QAction]) -> None:
         group = QActionGroup(self)
@@ -90,8 +80,8 @@ class Toolbar(QToolBar):
         self._refresh()
 
     def _show_tool(self) -> None:
-        for name, tool in self._tools.items():
-            self._window.commands[f"tool_{name}"].setChecked(tool is self._canvas.tool)
+        for name, tool in self._plane.tools.items():
+            self._window.commands[f"tool_{name}"].setChecked(tool is self._plane.tool)
 
     def _refresh(self) -> None:
         scene, commands = self._document.scene, self._window.commands
@@ -100,7 +90,3 @@ class Toolbar(QToolBar):
         commands["tool_pair"].setVisible(model_type.has_pairs)
         for name in ("spray", "erase"):
             commands[f"tool_{name}"].setEnabled(scene.is_plane)
-        brushing = self._canvas.tool in (self._tools["spray"], self._tools["erase"])
-        if model_type is not self._model_type or (brushing and not scene.is_plane):
-            self._model_type = model_type
-            self._use_default_tool()

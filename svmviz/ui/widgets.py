@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 from svmviz.draw import numerals
 from svmviz.errors import InputError
 from svmviz.figure.controls import STEPS_PER_DECADE, SliderScale
+from svmviz.views.controls import Option
 
 T = TypeVar("T", bound=QObject)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -134,21 +135,27 @@ class Choice(QComboBox):
 
     def offer(self, options: dict[str, str], current: str, refusals: dict[str, str] | None = None) -> None:
         """Options with their explanations. Those in `refusals` are disabled, with the reason as tooltip."""
-        refusals = refusals or {}
+        listed = [Option(name, text, (refusals or {}).get(name, "")) for name, text in options.items()]
+        self.list_options(listed, [*options, current].index(current))
+
+    def list_options(self, options: list[Option], current: int) -> None:
         with QSignalBlocker(self):
-            if self._offered != (options, refusals):
-                self._offered = (options, refusals)
+            if self._offered != options:
+                self._offered = options
                 model = self.model()
                 assert isinstance(model, QStandardItemModel)
-                if [self.itemText(index) for index in range(self.count())] != list(options):
+                if [self.itemText(index) for index in range(self.count())] != [
+                    each.title for each in options
+                ]:
                     self.clear()
                     # PySide 6.8 and 6.9 keep the wrapper of a freed item that Qt made, as in `addItems`.
                     for option in options:
-                        model.appendRow(QStandardItem(option))
-                for index, (option, explanation) in enumerate(options.items()):
-                    model.item(index).setEnabled(option not in refusals)
-                    model.item(index).setToolTip(tip(refusals.get(option, explanation)))
-            self.setCurrentText(current)
+                        model.appendRow(QStandardItem(option.title))
+                for index, option in enumerate(options):
+                    model.item(index).setEnabled(not option.refusal)
+                    model.item(index).setToolTip(tip(option.refusal or option.explanation))
+            if current < len(options):
+                self.setCurrentIndex(current)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the column must not change the model

@@ -43,6 +43,7 @@ from svmviz.ui.preferences import preferences
 from svmviz.ui.shell import BOTTOM
 from svmviz.ui.style import LIGHT, THEMES, Style
 from svmviz.ui.toolbar import Toolbar
+from svmviz.ui.view_docks import ViewDocks
 from svmviz.ui.widgets import ElidedLabel, rule, screen_of
 
 # In the order of their commands in the menus.
@@ -90,25 +91,29 @@ class Window(Host):
             "more_numbers", "View", "More numbers", self._switch_more, checkable=True, tip=tip
         )
         more.setChecked(bool(preferences().value("more_numbers", False, bool)))
-        self.toolbar = Toolbar(self, self.canvas)
+        self.toolbar = Toolbar(self, self.plane)
         self.banner = Banner(self.canvas)  # after the toolbar has chosen the first tool
         for name, step, keys in (("forward", 1, "PgDown"), ("back", -1, "PgUp")):
             text = f"Step {name} (lesson, presenter)"
             self.add_command(name, None, text, partial(self._step, step), keys).setEnabled(False)
         self.restriction_changed.connect(self._apply_restriction)
+        ViewDocks(self)
+        self.workspace.notified.connect(self.banner.notify)
         for install in FEATURES:
             install(self)
         if self.menuBar().isNativeMenuBar():
             adapt_to_native_menus(self)
         self._first_steps = FirstSteps(self)
         self._column_layout.insertWidget(3, self._first_steps)
-        self.canvas.tool_changed.connect(self._show_hint)
+        self.plane.tool_changed.connect(self._show_hint)
         document.scene_changed.connect(self._show_hint)
         document.style_changed.connect(self._size_column)
         self._show_hint()
         self._apply_restriction()
         self._column_content.installEventFilter(self)
         self.canvas.setFocus()
+        document.replaced.connect(self._restore_views)
+        self._restore_views()
         screen = screen_of(self).availableGeometry()
         width, height = max(1280, int(0.8 * screen.width())), max(760, int(0.8 * screen.height()))
         self.resize(min(screen.width(), width), min(screen.height() - 28, height))
@@ -132,6 +137,10 @@ class Window(Host):
             self.commands[name].setEnabled(self.step is not None)
         self._size_column()
 
+    def _restore_views(self) -> None:
+        if self.document.scene.open_views or self.document.scene.view_options:
+            self.workspace.restore_views(self.document.scene)
+
     def _switch_more(self) -> None:
         preferences().setValue("more_numbers", self.commands["more_numbers"].isChecked())
         self._apply_restriction()
@@ -144,7 +153,10 @@ class Window(Host):
         super().showEvent(event)
         if not self._started:
             self._started = True
-            QTimer.singleShot(20, self.canvas, self.canvas.start)  # it paints before numba is loaded
+            QTimer.singleShot(20, self.canvas, self._start_plane)  # it paints before numba is loaded
+
+    def _start_plane(self) -> None:
+        self.plane.request_figures()
 
     def destroy_contents(self) -> None:
         """Free the widgets of a closed window. Its `points` and `solution` stay readable.
@@ -208,4 +220,4 @@ class Window(Host):
         return False
 
     def _show_hint(self) -> None:
-        self._hint.setText(self.canvas.tool.hint)
+        self._hint.setText(self.plane.tool.hint)

@@ -62,7 +62,7 @@ def spin(seconds, until=lambda: False):
 
 def _drag(window):
     canvas, places = window.canvas, window.document.outcome.places
-    start = canvas.plane.to_pixels(places[0] if len(places) else canvas.plane.centre)
+    start = canvas.plane.viewport.to_pixels(places[0] if len(places) else canvas.plane.viewport.centre)
     send(canvas, QEvent.Type.MouseButtonPress, start)
     for step in range(1, 9):
         send(canvas, QEvent.Type.MouseMove, start + 5 * step)

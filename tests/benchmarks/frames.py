@@ -59,7 +59,7 @@ def drag(window, frames, row=None, clock=time.perf_counter):
     """Seconds from each mouse move until its finished solution has been painted."""
     canvas, document = window.canvas, window.document
     row = np.flatnonzero(document.outcome.free)[0] if row is None else row
-    start = canvas.plane.to_pixels(document.outcome.places[row])
+    start = canvas.plane.viewport.to_pixels(document.outcome.places[row])
     send(canvas, QEvent.Type.MouseButtonPress, start)
     times = []
     with patch.object(worker, "REST_SECONDS", 10.0):  # a busy machine must not look like a resting hand
@@ -82,7 +82,7 @@ def usual_frame(scene):
 
     X, y = scene.points.items, scene.points.signs
     canvas = FigureCanvasAgg(Figure(figsize=(12.8, 8), dpi=100))
-    axes = canvas.figure.add_subplot()
+    axes = canvas.plane.figure.add_subplot()
     xs, ys = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 256).T)
     began = time.perf_counter()
     model = SVC(gamma=scene.settings.gamma, C=scene.settings.C).fit(X, y)

@@ -8,15 +8,15 @@ from sklearn.svm import SVC, SVR
 
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.diagnostics.dots import MOST_DRAWN
-from svmviz.figure.diagnostics.dual import dual_picture
-from svmviz.figure.diagnostics.losses import loss_picture
-from svmviz.figure.diagnostics.weights import weight_picture
 from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
+from svmviz.views.dots import MOST_DRAWN
+from svmviz.views.optimum.dual import dual_picture
+from svmviz.views.optimum.losses import loss_picture
+from svmviz.views.optimum.weights import weight_picture
 from tests.engine.primal.reference import optimum
 
 

@@ -11,7 +11,6 @@ from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import train
 from svmviz.figure import captions
-from svmviz.figure.diagnostics.weights import weight_picture
 from svmviz.figure.feature_view import figure_3d, in_feature_space
 from svmviz.figure.figure import draw, separation, whiskers
 from svmviz.figure.kernel_values import gram_of
@@ -25,6 +24,7 @@ from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
+from svmviz.views.optimum.weights import weight_picture
 
 LABELS = np.arange(30) % 2
 NOISE = np.random.default_rng(0).normal(size=(30, 2))

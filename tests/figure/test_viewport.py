@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from svmviz.draw.axis import number_ticks
 from svmviz.draw.label_placement import OccupancyGrid, beside
 from svmviz.draw.numerals import number, parse
 from svmviz.draw.strokes import runs_in_view
-from svmviz.draw.viewport import Viewport, around, ticks
+from svmviz.draw.viewport import Viewport, around
 
 VIEWPORT = Viewport((0, 100, 0, 100), 100, 100)
 
@@ -13,7 +14,7 @@ VIEWPORT = Viewport((0, 100, 0, 100), 100, 100)
     ("low", "high"), [(-3, 3), (5411980, 5412020), (1e-8, 6e-8), (1e9, 1e9 + 3), (0.1, 0.1001)]
 )
 def test_tick_labels_are_distinct_and_true(low, high):
-    found = ticks(low, high, 10)
+    found = number_ticks(low, high, 10)
     assert 3 <= len(found) <= 11
     assert [parse(text, "tick") for _, text in found] == pytest.approx(
         [value for value, _ in found], abs=1e-6 * (high - low), rel=0

@@ -24,7 +24,7 @@ def open_app(qtbot):
 
     def open_window(scene=None, settle=True):
         window = Window(scene)
-        window.open_window = lambda: show(Scene(), {}, block=False)
+        window.open_window = lambda: show(Scene(), block=False)
         windows.append(window)
         window.resize(1280, 690)
         window.show()

@@ -12,6 +12,7 @@ from svmviz.engine.runtime.slices import finish
 from svmviz.ui.computation import Computation
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from tests.views.driver import text_of
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -35,10 +36,14 @@ def exported(chart, suffix):
     return formats.encoded(formats.render(paint, setup, suffix))
 
 
+def point(pixel):
+    return QPoint(*np.rint(pixel).astype(int).tolist())
+
+
 class Driver:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
-        self.document, self.canvas = window.document, window.canvas
+        self.document, self.canvas, self.plane = window.document, window.canvas, window.plane
 
     @property
     def scene(self):
@@ -49,10 +54,11 @@ class Driver:
         self.document.end_gesture()
         wait_until(
             lambda: (
-                self.document.at_rest and not any(work.busy for work in self.window.findChildren(Computation))
+                not self.window.workspace.busy
+                and not any(work.busy for work in self.window.findChildren(Computation))
             )
         )
-        return self.canvas.figure
+        return self.canvas.plane.figure
 
     def widget(self, name):
         found = self.window.findChild(QWidget, name)
@@ -64,6 +70,37 @@ class Driver:
         assert action.isEnabled(), name
         action.trigger()
 
+    def open_view(self, name, **options):
+        """Open a view, and wait for its result."""
+        view = self.window.workspace.open(name, **options)
+        self.settle()
+        return view
+
+    def surface(self, view):
+        """The widget that shows a view's drawing, freshly painted."""
+        self.settle()
+        widget = self.widget(f"{view.group}_surface")
+        widget.grab()
+        return widget
+
+    def text(self, view):
+        """All the words in a view, or the reason why it shows nothing."""
+        self.settle()
+        return text_of(view)
+
+    def click_in(self, view, part, place, button=LEFT, modifier=PLAIN):
+        """Click a place in the coordinates of a chart or a plane within a view."""
+        widget = self.surface(view)
+        QTest.mouseClick(widget, button, modifier, point(part.viewport.to_pixels(place)))
+
+    def drag_in(self, view, part, start, end, button=LEFT, steps=4):
+        widget = self.surface(view)
+        path = [point(pixel) for pixel in part.viewport.to_pixels(np.linspace(start, end, steps + 1))]
+        QTest.mousePress(widget, button, PLAIN, path[0])
+        for pixel in path[1:]:
+            QTest.mouseMove(widget, pixel)
+        QTest.mouseRelease(widget, button, PLAIN, path[-1])
+
     def choose(self, name, option):
         self.widget(name).setCurrentText(option)
 
@@ -74,7 +111,8 @@ class Driver:
         QTest.keyClick(box, Qt.Key.Key_Return)
 
     def pixel(self, place, canvas=None):
-        return QPoint(*np.rint((canvas or self.canvas).plane.to_pixels(place)).astype(int).tolist())
+        plane = (canvas or self.canvas).plane
+        return point(getattr(plane, "viewport", plane).to_pixels(place))
 
     def click(self, place, button=LEFT, modifier=PLAIN, canvas=None):
         QTest.mouseClick((canvas or self.canvas).viewport(), button, modifier, self.pixel(place, canvas))

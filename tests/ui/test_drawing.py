@@ -16,7 +16,7 @@ from svmviz.scene.generators import generated, opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.canvas import cached_image
-from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.paint.painter import QtPainter
 from svmviz.ui.style import DARK, LIGHT
 from tests.ui.driver import wait_until
 
@@ -51,7 +51,7 @@ def is_colour(screen, pixel, colour, reach=1):
 def test_the_lines_lie_on_their_levels_of_f(app, kernel):
     app.choose("kernel", kernel)
     figure, f = app.settle(), reference(app.scene).decision_function
-    plane, screen = app.canvas.plane, app.screen()
+    plane, screen = app.canvas.plane.viewport, app.screen()
     for level, lines in ((0, figure.boundary), (-1, figure.margins[0]), (1, figure.margins[1])):
         assert f(np.vstack(lines)) == pytest.approx(level, abs=0.01)
     line = max(figure.boundary, key=len)
@@ -63,27 +63,27 @@ def test_the_lines_lie_on_their_levels_of_f(app, kernel):
 def test_lines_stay_exact_at_high_zoom(app):
     app.choose("kernel", "rbf")
     line = np.vstack(app.settle().boundary)
-    app.canvas.zoom(300.0, app.canvas.plane.to_pixels(line[np.hypot(*line.T).argmin()]))
+    app.canvas.plane.zoom(300.0, app.canvas.plane.viewport.to_pixels(line[np.hypot(*line.T).argmin()]))
     drawn = np.vstack(app.settle().boundary)
     assert len(drawn) > 100
     assert app.window.solution.decision_function(drawn) == pytest.approx(0, abs=1e-6)
 
 
 def test_rings_sit_on_the_support_vectors(app, monkeypatch):
-    painted, marks = [], PaintContext.marks
+    painted, marks = [], QtPainter.marks
 
     def record(ctx, mark, pixels, **how):
-        if ctx.viewport.contains(pixels).all():  # not the legend's samples
+        if app.plane.viewport.contains(pixels).all():  # not the legend's samples
             painted.append((mark, pixels))
         marks(ctx, mark, pixels, **how)
 
-    monkeypatch.setattr(PaintContext, "marks", record)
+    monkeypatch.setattr(QtPainter, "marks", record)
     app.type("C", "2")
     app.settle()
     painted.clear()
     app.document.restyle(scale=1.01)
     app.screen()
-    model, pixels = reference(app.scene), app.canvas.plane.to_pixels(app.scene.points.items)
+    model, pixels = reference(app.scene), app.canvas.plane.viewport.to_pixels(app.scene.points.items)
     alpha = dict(zip(model.support_, np.abs(model.dual_coef_[0]), strict=True))
     rings = {
         int(np.hypot(*(pixels - pixel).T).argmin()): mark
@@ -174,8 +174,8 @@ def test_awkward_points_get_a_hint_and_no_stale_boundary(app, items, labels, hin
 )
 def test_a_vertical_boundary_is_drawn(open_app, items, labels):
     app = open_app(scene_of(items, labels, C=math.inf))
-    assert app.canvas.figure.boundary[0][:, 0] == pytest.approx(1.5)
-    assert is_colour(app.screen(), app.canvas.plane.to_pixels((1.5, 0.3)), "#17191c")
+    assert app.canvas.plane.figure.boundary[0][:, 0] == pytest.approx(1.5)
+    assert is_colour(app.screen(), app.canvas.plane.viewport.to_pixels((1.5, 0.3)), "#17191c")
 
 
 def test_an_impossible_hard_margin_shows_the_hulls_and_offers_the_soft_one(open_app):
@@ -192,7 +192,7 @@ def test_an_impossible_hard_margin_shows_the_hulls_and_offers_the_soft_one(open_
 def test_islands_smaller_than_a_cell_are_kept(open_app):
     items = [0, 0, 2, 1, 1, 0, 0, 1, 1, 2, 3, 0, -1, -1, 2, 3]
     app = open_app(scene_of(items, [1, 1, 0, 0, 0, 0, 0, 0], kernel="rbf", gamma=1e6, C=10.0))
-    loops = app.canvas.figure.boundary
+    loops = app.canvas.plane.figure.boundary
     assert np.array(sorted(loop[:-1].mean(axis=0).tolist() for loop in loops)) == pytest.approx(
         np.array([[0, 0], [2, 1]]), abs=1e-4
     )
@@ -207,10 +207,10 @@ def test_very_different_scales_are_standardised_in_one_click(open_app):
     app.settle()
     X = app.window.points[0]
     assert pytest.approx(points.items * [10, 30_000] + [40, 60_000]) == X
-    across, up = app.canvas.plane.to_pixels(X).std(axis=0)
+    across, up = app.canvas.plane.viewport.to_pixels(X).std(axis=0)
     assert across == pytest.approx(up)
     assert not app.window.banner.isVisible()
-    assert app.canvas.plane.contains(app.canvas.plane.to_pixels(app.window.points[0])).all()
+    assert app.canvas.plane.viewport.contains(app.canvas.plane.viewport.to_pixels(app.window.points[0])).all()
 
 
 def test_the_regression_curve_and_its_tube_which_can_be_dragged(app):
@@ -253,7 +253,7 @@ def test_a_figure_that_is_painted_late_is_the_same(app, monkeypatch):
 
 
 def test_a_frame_of_a_drag_is_the_same_with_and_without_the_cached_image(app):
-    app.canvas.show_figure(replace(app.canvas.figure, fine=False))
+    app.canvas.plane.show_figure(replace(app.canvas.plane.figure, fine=False))
     direct, cached = app.screen(), app.screen()
     assert np.array_equal(direct, cached)
     assert len(np.unique(direct[-30:].reshape(-1, 3), axis=0)) > 1  # the ticks are there

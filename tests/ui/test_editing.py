@@ -15,7 +15,7 @@ EMPTY = (2.2, -1.2)
 
 
 def a_pixel(app):
-    return 1.0 / app.canvas.plane.scale[0]
+    return 1.0 / app.canvas.plane.viewport.scale[0]
 
 
 def test_it_opens_on_a_solved_overlapping_linear_example(app):
@@ -39,7 +39,7 @@ def test_left_click_adds_the_current_class_and_right_click_the_other(app):
 
 
 def test_a_drag_is_solved_live_and_is_one_step_of_undo(app):
-    before, view, row = app.scene, app.canvas.plane, app.window.solution.support[0]
+    before, view, row = app.scene, app.canvas.plane.viewport, app.window.solution.support[0]
     intercepts = []
 
     def look():
@@ -49,7 +49,7 @@ def test_a_drag_is_solved_live_and_is_one_step_of_undo(app):
     app.drag(before.points.items[row], EMPTY, each=look)
     assert len(set(intercepts)) > 1
     assert app.scene.points.items[row] == pytest.approx(EMPTY, abs=2 * a_pixel(app))
-    assert app.canvas.plane == view
+    assert app.canvas.plane.viewport == view
     after = app.scene
     app.command("undo")
     assert app.scene == before and not app.window.commands["undo"].isEnabled()
@@ -114,21 +114,21 @@ def test_spray_and_eraser_are_one_step_each(app):
 
 def test_zoom_pan_and_resize_keep_the_aspect(app):
     at = QPointF(app.pixel(EMPTY))
-    place = app.canvas.plane.to_places([at.x(), at.y()])
+    place = app.canvas.plane.viewport.to_places([at.x(), at.y()])
     before = a_pixel(app)
     wheel = QWheelEvent(
         at, at, QPoint(), QPoint(0, 360), Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
     )
     QApplication.sendEvent(app.canvas.viewport(), wheel)
     assert a_pixel(app) == pytest.approx(before / 1.2**3)
-    assert app.canvas.plane.to_places([at.x(), at.y()]) == pytest.approx(place)
-    centre = app.canvas.plane.centre
+    assert app.canvas.plane.viewport.to_places([at.x(), at.y()]) == pytest.approx(place)
+    centre = app.canvas.plane.viewport.centre
     app.drag(centre, centre + np.array([0.5, 0.2]), MIDDLE)
-    assert app.canvas.plane.centre == pytest.approx(centre - [0.5, 0.2], abs=2 * before)
+    assert app.canvas.plane.viewport.centre == pytest.approx(centre - [0.5, 0.2], abs=2 * before)
     app.window.resize(900, 800)
     app.settle()
     app.command("fit")
-    plane = app.canvas.plane
+    plane = app.canvas.plane.viewport
     assert plane.scale[0] == pytest.approx(-plane.scale[1])
     assert plane.contains(plane.to_pixels(app.scene.points.items)).all()
 
@@ -183,7 +183,9 @@ def test_a_typed_point_may_have_its_class_and_comes_into_view(app):
         assert app.scene.points.labels[-1] == label
     model = app.widget("table").model()
     model.setData(model.index(0, 2), "-900")
-    assert app.canvas.plane.contains(app.canvas.plane.to_pixels(app.scene.points.items)).all()
+    assert app.canvas.plane.viewport.contains(
+        app.canvas.plane.viewport.to_pixels(app.scene.points.items)
+    ).all()
     app.type("new_point", "5 2 7")
     assert "class must be" in app.window.banner.label.text() and len(app.scene.points) == 33
 

@@ -22,7 +22,7 @@ def app(open_app):
 
 
 def spreads_on_screen(app):
-    return app.canvas.plane.to_pixels(app.scene.points.items).std(axis=0)
+    return app.canvas.plane.viewport.to_pixels(app.scene.points.items).std(axis=0)
 
 
 def test_scaling_is_switched_without_touching_the_points(app):
@@ -37,8 +37,10 @@ def test_scaling_is_switched_without_touching_the_points(app):
 
 def test_the_view_stays_still_during_a_drag_and_follows_the_scaling_after(app):
     start, planes = app.scene.points.items[0], set()
-    corner = app.canvas.plane.to_places((app.canvas.plane.x + 5, app.canvas.plane.y + 200))
-    app.drag(start, corner, each=lambda: planes.add(app.canvas.plane))
+    corner = app.canvas.plane.viewport.to_places(
+        (app.canvas.plane.viewport.x + 5, app.canvas.plane.viewport.y + 200)
+    )
+    app.drag(start, corner, each=lambda: planes.add(app.canvas.plane.viewport))
     app.settle()
     across, up = spreads_on_screen(app)
     assert len(planes) == 1 and across == pytest.approx(up, rel=0.03)

@@ -31,7 +31,7 @@ def test_clicks_are_taken_while_the_solver_is_prepared(open_app, monkeypatch):
     monkeypatch.setattr(jit_warmup, "prepare", lambda *how: go.wait(60) and prepare(*how))
     app = open_app(settle=False)
     app.click((2.0, -1.0))
-    assert len(app.canvas.figure.outcome.places) == 31 and app.window.solution is None
+    assert len(app.canvas.plane.figure.outcome.places) == 31 and app.window.solution is None
     assert "Preparing" in app.window.banner.label.text()
     go.set()
     app.settle()
@@ -93,7 +93,7 @@ def test_a_long_solve_can_be_stopped_and_says_so(open_app):
     app.widget("stop").click()
     assert app.settle().outcome.fit.status == app.window.solution.status == "stopped"
     assert app.widget("reading_status").text().startswith("stopped") and not app.widget("stop").isVisible()
-    app.canvas.zoom(2.0)
+    app.canvas.plane.zoom(2.0)
     assert app.settle().outcome.fit.status == "stopped"
     app.choose("solver", "smo")
     assert app.settle().outcome.fit.status == "optimal"
@@ -145,7 +145,7 @@ def test_only_bad_input_is_told_as_the_users_mistake(app, monkeypatch, logged_er
 def test_each_solve_starts_from_the_last(app, monkeypatch):
     last, starts, start = app.document.outcome.fit, [], incremental_solver.start
     monkeypatch.setattr(incremental_solver, "start", lambda *how: starts.append(how[2]) or start(*how))
-    app.canvas.zoom(2.0)
+    app.canvas.plane.zoom(2.0)
     app.settle()
     assert not starts
     app.type("C", "2")

@@ -71,7 +71,7 @@ class Walk:
         return options[self.random.integers(len(options))]
 
     def place(self):
-        plane, places = self.app.canvas.plane, self.app.canvas.figure.outcome.places
+        plane, places = self.app.canvas.plane.viewport, self.app.canvas.plane.figure.outcome.places
         if len(places) and self.random.random() < 0.5:
             place = self.pick(places)
             if plane.contains(plane.to_pixels(place)):
@@ -164,7 +164,7 @@ class Walk:
         figure = self.app.settle()
         outcome, scene = figure.outcome, document.scene
         assert outcome.scene == scene
-        assert figure.viewport in (None, self.app.canvas.plane)
+        assert figure.viewport in (None, self.app.canvas.plane.viewport)
         if document.watching or (outcome.fit and outcome.fit.note.startswith("Stopped after")):
             return
         try:

@@ -16,8 +16,8 @@ from svmviz.engine.solvers.steps import (
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.captions import point_name
 from svmviz.figure.diagnostics.step_sentences import step_sentence
-from svmviz.figure.diagnostics.weights import weight_names
 from svmviz.figure.statistics import bounds
+from svmviz.figure.weight_names import weight_names
 from svmviz.scene.scene import Scene
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmviz.draw.box import Box
 from svmviz.draw.label_placement import thinned
 from svmviz.draw.marks import cross_mark, point_mark, ring_mark
 from svmviz.draw.numerals import number
@@ -9,6 +10,7 @@ from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.figure.captions import point_name, shortened
 from svmviz.figure.figure import has_whiskers, whiskers
 from svmviz.figure.layers.context import Context
+from svmviz.figure.layers.items import image_colours
 from svmviz.figure.outcome import loss_has_margin
 
 RING_SIZES = 6
@@ -75,10 +77,12 @@ def _thumbnails(ctx: Context, thumbnail: Bools) -> None:
     points, half = ctx.scene.points, 2.4 * ctx.radius
     for row in ctx.rows(thumbnail):
         x, y = ctx.pixels[row].tolist()
-        box = (x - half, y - half, 2 * half, 2 * half)
-        ctx.thumbnail(points.items[row], box)
+        box = Box(x - half, y - half, 2 * half, 2 * half)
+        ctx.painter.image(image_colours(points.items[row]), box)
         dashes = (1.5, 1.0) if points.held_out[row] else ()
-        ctx.rectangle(box, None, ctx.style.stroke(ctx.style.class_colour(points.labels[row]), 2, dashes))
+        ctx.painter.rectangle(
+            box, None, ctx.style.stroke(ctx.style.class_colour(points.labels[row]), 2, dashes)
+        )
     for label in np.unique(
         points.labels
     ).tolist():  # a badge, since colour alone must not tell the classes apart

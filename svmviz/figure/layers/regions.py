@@ -21,7 +21,7 @@ def areas(ctx: Context) -> None:
         return
     for label, rings in regions.polygons.items():
         tint = mixed(ctx.theme.background, ctx.style.class_colour(label), TINT)
-        ctx.region([ctx.viewport.to_pixels(ring) for ring in rings], tint)
+        ctx.painter.fill([ctx.viewport.to_pixels(ring) for ring in rings], tint, seamless=True)
 
 
 def hatching(ctx: Context) -> None:
@@ -29,7 +29,7 @@ def hatching(ctx: Context) -> None:
     if regions is None or not regions.undecided or not ctx.shows("shading"):
         return
     rings = [ctx.viewport.to_pixels(ring) for ring in regions.undecided]
-    ctx.hatch(rings, hatch_stroke(ctx.style), HATCH_SPACING * ctx.style.scale)
+    ctx.painter.hatch(rings, hatch_stroke(ctx.style), HATCH_SPACING * ctx.style.scale, ctx.box)
 
 
 def support_mark(style: Style, radius: float) -> Mark:

@@ -20,10 +20,10 @@ def hulls(ctx: Context) -> None:
         return
     for label, hull in enumerate(separation.hulls):
         colour = ctx.style.class_colour(label)
-        ctx.area(ctx.viewport.to_pixels(hull), colour, 0.13)
+        ctx.painter.fill([ctx.viewport.to_pixels(hull)], colour, 0.13)
         ctx.lines([_closed(hull)], ctx.style.stroke(colour, 1.3, opacity=0.8))
     if len(separation.overlap):
-        ctx.area(ctx.viewport.to_pixels(separation.overlap), ctx.theme.ghost, 0.3)
+        ctx.painter.fill([ctx.viewport.to_pixels(separation.overlap)], ctx.theme.ghost, 0.3)
         ctx.lines([_closed(separation.overlap)], ctx.style.stroke(ctx.theme.ghost, 2.4))
 
 

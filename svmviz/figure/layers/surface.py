@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from svmviz.draw.box import Box
 from svmviz.draw.numerals import number
-from svmviz.draw.strokes import spots_along
 from svmviz.draw.style import Stroke, Style, Theme, rgb
 from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
@@ -40,9 +40,11 @@ def shading(ctx: Context) -> None:
     figure = ctx.figure
     if ctx.outcome.is_curve and figure.margins[0] and ctx.shows("band"):
         outline = ctx.viewport.to_pixels(np.vstack([figure.margins[0][0], figure.margins[1][0][::-1]]))
-        ctx.area(outline, ctx.theme.classes[1], 0.13)
+        ctx.painter.fill([outline], ctx.theme.classes[1], 0.13)
     if figure.shades is None or figure.viewport is None:
         return
+    if not (figure.similarity or ctx.shows("shading") or ctx.shows("band")) and ctx.style.on_page:
+        return  # or a vector picture would hold a blank image
     table = _colour_table(ctx.theme, bool(figure.similarity), ctx.shows("shading"), ctx.shows("band"))
     colours = table.take(figure.shades)
     rows, columns = colours.shape
@@ -51,7 +53,7 @@ def shading(ctx: Context) -> None:
     half = (last - first) / (columns - 1, rows - 1) / 2  # a node of the grid is the middle of an image pixel
     if (last - first).max() < 3e4:
         (x, y), (width, height) = (first - half).tolist(), (last - first + 2 * half).tolist()
-        ctx.image(colours, (x, y, width, height))
+        ctx.painter.image(colours, Box(x, y, width, height))
 
 
 def probability_stroke(style: Style) -> Stroke:
@@ -103,24 +105,8 @@ def _curves(ctx: Context) -> None:
 def label_line(
     ctx: Context, lines: Lines, text: str, colour: str, bold: bool = True, always: bool = True
 ) -> None:
-    """Write on a line, at the first spot that covers no point and no other name."""
-    if not (runs := ctx.runs(lines)):
-        return
-    width, height = ctx.measure(text, 12, bold)
-    spots = spots_along(runs, ctx.viewport, 18 * ctx.style.scale)
-    spots = spots[
-        np.abs(spots[:, 0] - ctx.viewport.x - ctx.viewport.width / 2) < (ctx.viewport.width - width) / 2 - 6
-    ]
-    if ctx.crowded and always and not ctx.figure.fine:  # no search for a free spot during a drag
-        for spot in spots[:1]:
-            ctx.text(text, spot, colour, 12, bold, boxed=True)
-        return
-    centre = ctx.line_label_space.claim(spots[:80], width + 6, height)
-    if centre is None and always and len(spots):
-        centre = spots[0]
-    if centre is not None:
-        ctx.line_label_space.take_box(centre, width + 6, height)
-        ctx.text(text, centre, colour, 12, bold, boxed=True)
+    """During a drag among dense points, there is no time to search for a free spot."""
+    ctx.label_line(lines, text, colour, bold, always, search=not (ctx.crowded and always) or ctx.figure.fine)
 
 
 def curve_names(ctx: Context) -> None:

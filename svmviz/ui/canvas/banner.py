@@ -28,7 +28,7 @@ class Banner(QFrame):
         scene = self._document.scene
         self._greeting_scene = scene if scene.is_plane and not scene.model_type.has_pairs else None
         self._notice: tuple[str, str, Offer | None] | None = None
-        self._first_tool = canvas.tool
+        self._first_tool = canvas.plane.tool
         self._shown: object = None
         self._offer: Offer | None = None
         self._scales: tuple[object, bool] = (None, False)
@@ -42,8 +42,8 @@ class Banner(QFrame):
         self._document.scene_changed.connect(self._scene_changed)
         self._document.style_changed.connect(self._refresh)
         self._document.refused.connect(self.warn)
-        canvas.plane_changed.connect(self._refresh)
-        canvas.tool_changed.connect(self._refresh)
+        canvas.plane.viewport_changed.connect(self._refresh)
+        canvas.plane.tool_changed.connect(self._refresh)
         self._notice_scene: Scene | None = None
         self._refresh()
 
@@ -80,7 +80,7 @@ class Banner(QFrame):
     def _message(self) -> tuple[str, str, Offer | None]:
         document = self._document
         outcome, scene = document.outcome, document.outcome.scene
-        if document.watching or document.concealed or self._canvas.tool is not self._first_tool:
+        if document.watching or document.concealed or self._canvas.plane.tool is not self._first_tool:
             self._greeting_scene = None
         if self._notice:
             text, tone, action = self._notice
@@ -97,14 +97,14 @@ class Banner(QFrame):
             return text, "", offer
         if self._scales_differ(scene):
             return "One column's numbers are much larger than another's.", "", ("Standardise", standardize)
-        if self._greeting_scene is None or self._canvas.plane.height <= LOW_PLANE:
+        if self._greeting_scene is None or self._canvas.plane.viewport.height <= LOW_PLANE:
             return "", "", None
         slider = "the slider of C, or drag " if "C" in scene.model_type.parameters else ""
         return GREETING.format(what=slider), "", None
 
     def _refresh(self) -> None:
         text, tone, self._offer = self._message()
-        plane = self._canvas.plane
+        plane = self._canvas.plane.viewport
         button_text = self._offer and self._offer[0]
         state = text, tone, button_text, plane.width, plane.height, plane.y, self._document.style
         if state == self._shown:

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from svmviz.figure.figure import Figure
-from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import PaintContext
+from svmviz.figure.layers import layout
+from svmviz.figure.layers.context import Context
+from svmviz.ui.paint.painter import QtPainter
 
 MANY_POINTS = 20_000
 DELAY_MS = 4
@@ -34,8 +35,8 @@ class CachedImage:
         self._delay = QTimer(widget, interval=DELAY_MS, singleShot=True)
         self._delay.timeout.connect(widget.update)
 
-    def draw(self, target: PaintContext, size: QSize, ratio: float) -> None:
-        figure, painter, whole = target.figure, target.painter, QRect(QPoint(), size)
+    def draw(self, painter: QPainter, target: Context, size: QSize, ratio: float) -> None:
+        figure, whole = target.figure, QRect(QPoint(), size)
         frame_key = (layout.frame_key(target), size, ratio)
         has_frame, is_new = frame_key == self._frame_key, figure is not self._last()
         self._last = weakref.ref(figure)
@@ -48,7 +49,7 @@ class CachedImage:
             ctx = _context(painter, target)
             layout.paint_plane(ctx)
             target.reuse(ctx.point_geometry)
-            parts = list(QRegion(whole) - QRegion(target.rect.toRect()))  # type: ignore[call-overload]
+            parts = list(QRegion(whole) - QRegion(QRectF(*target.box).toRect()))  # type: ignore[call-overload]
         elif is_due or is_small:
             self._paint(target, size, ratio, frame_key)
             target.reuse(self._point_geometry)
@@ -61,7 +62,7 @@ class CachedImage:
             source = QRectF(QPointF(part.topLeft()) * ratio, part.size().toSizeF() * ratio)
             painter.drawImage(QPointF(part.topLeft()), self._image, source)
 
-    def _paint(self, target: PaintContext, size: QSize, ratio: float, frame_key: object) -> None:
+    def _paint(self, target: Context, size: QSize, ratio: float, frame_key: object) -> None:
         if self._image.size() != size * ratio:
             self._image = QImage(size * ratio, QImage.Format.Format_RGB32)
         self._image.setDevicePixelRatio(ratio)
@@ -70,10 +71,13 @@ class CachedImage:
             if frame_key == self._frame_key:
                 layout.paint_plane(ctx)
             else:
-                layout.paint(ctx, QRectF(-2, -2, size.width() + 4, size.height() + 4), self._with_legend)
+                self._image.fill(QColor(target.theme.background))
+                layout.paint_figure(ctx, self._with_legend)
         self._figure = weakref.ref(target.figure)
         self._frame_key, self._point_geometry = frame_key, ctx.point_geometry
 
 
-def _context(painter: QPainter, like: PaintContext) -> PaintContext:
-    return PaintContext(painter, like.figure, like.viewport, like.style, concealed=like.concealed)
+def _context(painter: QPainter, like: Context) -> Context:
+    own = QtPainter(painter, like.painter.style)
+    own.in_motion = like.painter.in_motion
+    return Context(own, like.figure, like.viewport, like.concealed)

@@ -1,119 +1,84 @@
-"""A figure view that passes the mouse and the keys to its tool."""
+"""The widget of the main plane."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGraphicsView, QGraphicsWidget, QWidget
 
-from svmviz.live.document import Document
-from svmviz.ui.canvas import hover
-from svmviz.ui.canvas.figure_view import FigureView
-from svmviz.ui.canvas.tool import PanTool, Pointer, SelectTool, Tool
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.parts import extends, pixel_of
-
-
-class Canvas(FigureView):
-    tool_changed = Signal()
-
-    def __init__(self, document: Document, with_legend: bool = True) -> None:
-        super().__init__(document, with_legend)
-        self.tool: Tool = SelectTool(self)
-        self._pressed: tuple[Tool, Qt.MouseButton] | None = None
-        self._space_down = False
-
-    def set_tool(self, tool: Tool) -> None:
-        self._end_drag()
-        self.tool = tool
-        self.viewport().setCursor(tool.cursor(None))
-        self.tool_changed.emit()
-        self.repaint_overlays()
-
-    def _paint_tool(self, ctx: PaintContext) -> None:
-        (self._pressed[0] if self._pressed else self.tool).paint(ctx)
-        if self.pointer is not None and self._pressed is None and self.tool.hovers:
-            disclosed = self.document.disclosed(ctx.outcome)
-            hover.card(ctx, disclosed, self.pointer, self.row_at(self.pointer), self.pair_at(self.pointer))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointer = self._pointer_of(event)
-        self.setFocus()
-        if self._pressed is None and self.plane.contains(pointer.pixel):
-            panning = self._space_down or event.button() == Qt.MouseButton.MiddleButton
-            if panning or event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-                self._pressed = PanTool(self) if panning else self.tool, event.button()
-                self._pressed[0].press(pointer)
-                self.repaint_overlays()
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)  # two quick clicks are two clicks
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        pointer = self._pointer_of(event)
-        self.pointer = pointer.pixel if self.plane.contains(pointer.pixel) else None
-        if self._pressed:
-            self._pressed[0].move(pointer)
-            if self._pressed and self._pressed[0].waits_for_frames:
-                return
-        else:
-            cursor = Qt.CursorShape.ArrowCursor if self.pointer is None else self.tool.cursor(pointer)
-            self.viewport().setCursor(cursor)
-        self.repaint_overlays()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed and self._pressed[1] == event.button():
-            self._pressed[0].release(self._pointer_of(event))
-            self._end_drag()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self._space_down = True
-        elif not self.tool.key(event):
-            event.ignore()
-
-    def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
-            self._space_down = False
-
-    def focusOutEvent(self, event: QEvent) -> None:
-        self._space_down = False
-        super().focusOutEvent(event)
-
-    def _pointer_of(self, event: QMouseEvent) -> Pointer:
-        pixel, right = pixel_of(event), event.button() == Qt.MouseButton.RightButton
-        return Pointer(pixel, self.plane.to_places(pixel), right, extends(event))
-
-    def _end_drag(self) -> None:
-        if self._pressed:
-            self._pressed[0].finish()
-            self._pressed = None
-            self.document.end_gesture()
-            self.repaint_overlays()
+from svmviz.draw.box import Box
+from svmviz.draw.surface import Surface
+from svmviz.ui.canvas.cached_image import CachedImage
+from svmviz.ui.paint.painter import QtPainter
+from svmviz.ui.surface import SurfaceEvents
+from svmviz.views.plane.plane import PlanePart
 
 
-class MainCanvas(Canvas):
-    """The canvas that shows the document's figure, and whose viewport the figure is computed for."""
+class Canvas(SurfaceEvents, pg.PlotWidget):
+    """Its `ViewBox` covers the plane's area and has its range, so a script can read or set that as usual."""
 
-    default_tool_requested = Signal()
+    def __init__(self, plane: PlanePart) -> None:
+        super().__init__(enableMenu=False, background=None)
+        self.plane, self.document, self.surface = plane, plane.document, Surface(lambda: plane)
+        self._image = CachedImage(self.viewport(), plane.with_legend)
+        self._box, self._placing = self.getViewBox(), False
+        for side in ("left", "bottom"):
+            self.plotItem.hideAxis(side)
+        self.plotItem.hideButtons()
+        self._box.disableAutoRange()
+        self.setObjectName(plane.name)
+        self.setAccessibleName("Canvas")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(False)  # files dropped here go to the window
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMinimumSize(200, 160)
+        self._box.sigRangeChanged.connect(self._take_range)
+        plane.changed.connect(self._repaint)
+        plane.viewport_changed.connect(self._place_view_box)
+        self.document.style_changed.connect(self._lay_out)
+        self._lay_out()
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.setObjectName("canvas")
-        document.figure_changed.connect(self._show_document_figure)
-        document.replaced.connect(self._choose_view)
-        self._show_document_figure()
-        self._choose_view()
+    def painted_widget(self) -> QWidget:
+        return self.viewport()
 
-    def start(self) -> None:
-        self.plane_changed.connect(self._send_viewport)
-        self._send_viewport()
+    def drawBackground(self, qt: QPainter, rect: QRectF) -> None:
+        qt.save()
+        qt.resetTransform()
+        ctx = self.plane.context(QtPainter(qt, self.document.style))
+        self._image.draw(qt, ctx, self.viewport().size(), self.devicePixelRatioF())
+        self.plane.paint_foreground(ctx)
+        qt.restore()
 
-    def _send_viewport(self) -> None:
-        self.document.set_viewport(self.plane)
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "_placing" in vars(self):  # pyqtgraph resizes while it is being constructed
+            self._lay_out()
 
-    def _show_document_figure(self) -> None:
-        self.show_figure(self.document.figure)
+    def viewportEvent(self, event: QEvent) -> bool:
+        return self.pinched(event) or bool(super().viewportEvent(event))
 
-    def _choose_view(self) -> None:
-        self._end_drag()
-        self.fit_to_data()
-        if self.document.scene.view:
-            self.set_view(self.document.scene.view)
+    def _repaint(self) -> None:
+        self.viewport().update()
+
+    def _lay_out(self) -> None:
+        box = Box(0, 0, self.width(), self.height())
+        self.surface.lay_out(box, self.document.style)
+        self.plane.resize(box, self.document.style)
+        self._place_view_box()
+        self._repaint()
+
+    def _place_view_box(self) -> None:
+        area, limits, self._placing = self.plane.viewport.box, self.plane.viewport.view, True
+        # `plotItem.layout` is the layout or Qt's method, depending on pyqtgraph's version.
+        grid = QGraphicsWidget.layout(self.plotItem)
+        grid.setContentsMargins(area.left, area.top, self.width() - area.right, self.height() - area.bottom)
+        grid.activate()
+        self._box.setRange(xRange=limits[:2], yRange=limits[2:], padding=0)
+        self._placing = False
+
+    def _take_range(self) -> None:
+        (left, right), (bottom, top) = self._box.viewRange()
+        if not self._placing and (left, right, bottom, top) != self.plane.viewport.view:
+            self.plane.move_to((left, right, bottom, top))

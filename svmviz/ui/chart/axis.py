@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmviz.draw.axis import number_ticks as ticks
 from svmviz.draw.numerals import number, percent
-from svmviz.draw.viewport import ticks
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import raised
 

@@ -5,11 +5,10 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QInputEvent, QKeyEvent, QLinearGradient, QMouseEvent
 
 from svmviz.live.document import Document
-from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Ticks
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import Plot
-from svmviz.ui.parts import pixel_of
+from svmviz.ui.parts import ARROWS, pixel_of
 
 Cell = tuple[int, int]  # its index along x, then along y
 

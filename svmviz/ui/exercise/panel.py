@@ -15,7 +15,7 @@ from svmviz.figure.grading import Line, Verdict, boundary
 from svmviz.figure.preconditions import UnmetPrecondition, unmet_precondition
 from svmviz.live.incremental_solver import same_problem
 from svmviz.scene.scene import Scene
-from svmviz.ui.canvas.canvas import MainCanvas
+from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.exercise.precondition_notice import PreconditionNotice
 from svmviz.ui.exercise.tool import Exercise, ExerciseTool
 from svmviz.ui.layouts import hbox, set_layout, vbox
@@ -38,7 +38,7 @@ class ExercisePanel(Exercise):
     rows: tuple[tuple[str, str], ...] = ()  # the title and explanation of each
     needs_line = needs_optimum = True
 
-    def __init__(self, canvas: MainCanvas) -> None:
+    def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self.document, self.canvas = canvas.document, canvas
         self.revealed = False
@@ -69,7 +69,7 @@ class ExercisePanel(Exercise):
         self.document.replaced.connect(self._points_replaced)
         self.document.scene_changed.connect(self._follow_scene)
         self.document.figure_changed.connect(self._request_refresh)
-        self.canvas.tool_changed.connect(self._update_resume_button)
+        self.canvas.plane.tool_changed.connect(self._update_resume_button)
         self.prepare()
         self._replaced = True
         self._follow_scene()
@@ -226,11 +226,11 @@ class ExercisePanel(Exercise):
         return tool
 
     def _activate_tool(self) -> None:
-        self.canvas.set_tool(self._tool)
+        self.canvas.plane.set_tool(self._tool)
         self.canvas.setFocus()
 
     def _update_resume_button(self) -> None:
-        self._resume.setVisible(self.applies and self.canvas.tool is not self._tool)
+        self._resume.setVisible(self.applies and self.canvas.plane.tool is not self._tool)
 
     def _points_replaced(self) -> None:
         if self._tool.active:
@@ -260,7 +260,7 @@ class ExercisePanel(Exercise):
         self._request_refresh()
 
     def _request_refresh(self) -> None:
-        self.canvas.repaint_overlays()
+        self.canvas.plane.changed.emit()
         if len(self.document.scene.points) <= MANY_POINTS:
             self._refresh()
         elif not self._refresh_timer.isActive():
@@ -279,7 +279,7 @@ class ExercisePanel(Exercise):
                 label.setVisible(bool(texts))
             for label, text in zip(labels[1:], texts, strict=False):
                 label.setText(text)
-        self.canvas.repaint_overlays()
+        self.canvas.plane.changed.emit()
         self.changed.emit()
 
 

@@ -1,17 +1,17 @@
 """The mouse and the keys while a teaching tool has the canvas."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from svmviz.draw.events import ARROWS, Cursor, Key, Pointer
 from svmviz.draw.marks import Mark
 from svmviz.engine.data.arrays import Floats
 from svmviz.scene import edits
-from svmviz.ui.canvas.canvas import MainCanvas
-from svmviz.ui.canvas.tool import ARROWS, Pointer, Tool
+from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.paint.context import PaintContext
+from svmviz.views.plane.tools import Tool
 
 HANDLE_RADIUS = 13.0  # pixels
 
@@ -49,10 +49,11 @@ class Exercise(QWidget):
 class ExerciseTool(Tool):
     """Drags the panel's handles and the scene's points. `leave` works after the panel is gone."""
 
-    canvas: MainCanvas
+    canvas: Canvas
 
-    def __init__(self, canvas: MainCanvas, panel: Exercise) -> None:
-        super().__init__(canvas)
+    def __init__(self, canvas: Canvas, panel: Exercise) -> None:
+        super().__init__(canvas.plane)
+        self.canvas = canvas
         self.panel, self.hint, self.hovers = panel, panel.hint, panel.hovers
         self.active = True
         self._focus = 0  # the handle that the arrow keys move
@@ -60,11 +61,11 @@ class ExerciseTool(Tool):
         self._point: int | None = None
         self._offset = np.zeros(2)
         self._concealed: frozenset[str] = frozenset()
-        for overlay in list(self.canvas.overlays):
+        for overlay in list(self.canvas.plane.overlays):
             if isinstance(earlier := getattr(overlay, "__self__", None), ExerciseTool):
                 earlier.panel.end()
                 earlier.panel.displaced.emit()
-        self.canvas.overlays.append(self._overlay)
+        self.canvas.plane.overlays.append(self._overlay)
 
     def conceal(self, names: frozenset[str]) -> None:
         """Conceal these layers, besides those that a lesson has concealed."""
@@ -73,22 +74,22 @@ class ExerciseTool(Tool):
         self.document.concealed = others | names
 
     def restore_default_tool(self) -> None:
-        if self.canvas.tool is self:
-            self.canvas.default_tool_requested.emit()
+        if self.canvas.plane.tool is self:
+            self.canvas.plane.use_default_tool()
 
     def leave(self) -> None:
         was_active, self.active = self.active, False
         if was_active and isValid(self.canvas):
-            self.canvas.overlays.remove(self._overlay)
+            self.canvas.plane.overlays.remove(self._overlay)
             self.conceal(frozenset())
             self.restore_default_tool()
-            self.canvas.repaint_overlays()
+            self.canvas.plane.changed.emit()
 
     def _handles(self) -> Floats:
         return self.panel.handles() if self.panel.applies else np.empty((0, 2))
 
     def _handle_at(self, pixel: Floats) -> int | None:
-        distances = np.hypot(*(self.canvas.plane.to_pixels(self._handles()) - pixel).T)
+        distances = np.hypot(*(self.canvas.plane.viewport.to_pixels(self._handles()) - pixel).T)
         near = distances.size and distances.min() <= HANDLE_RADIUS * self.document.style.scale
         return int(distances.argmin()) if near else None
 
@@ -115,24 +116,24 @@ class ExerciseTool(Tool):
         elif not self.panel.dragged(start.place, pointer.place):
             self.pan(start, pointer)
 
-    def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
-        if pointer and self._handle_at(pointer.pixel) is not None:
-            return Qt.CursorShape.SizeAllCursor
-        on_point = pointer and self.id_at(pointer) is not None
-        return Qt.CursorShape.PointingHandCursor if on_point else Qt.CursorShape.CrossCursor
+    def cursor(self, pointer: Pointer) -> Cursor:
+        if self._handle_at(pointer.pixel) is not None:
+            return "move"
+        on_point = self.id_at(pointer) is not None
+        return "pointer" if on_point else "crosshair"
 
-    def key(self, event: QKeyEvent) -> bool:
+    def key(self, key: Key) -> bool:
         handles = self._handles()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.panel.applies:
+        if key.name in ("Enter",) and self.panel.applies:
             self.panel.enter_pressed()
-        elif len(handles) and event.key() == Qt.Key.Key_N:
+        elif len(handles) and key.name == "n":
             self._focus = (self._focus + 1) % len(handles)
-        elif len(handles) and event.key() in ARROWS:
+        elif len(handles) and key.name in ARROWS:
             index = self._focus % len(handles)
-            self.panel.move_handle(index, handles[index] + self.nudge(event))
+            self.panel.move_handle(index, handles[index] + self.nudge(key))
         else:
-            return super().key(event)
-        self.canvas.repaint_overlays()
+            return super().key(key)
+        self.canvas.plane.changed.emit()
         return True
 
     def _overlay(self, ctx: PaintContext) -> None:

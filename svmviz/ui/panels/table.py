@@ -220,11 +220,13 @@ class PointsTable(DockView):
 
     def _bring_into_view(self, point: int) -> None:
         """Items that are not in the plane are placed by the model, and the canvas follows those itself."""
-        scene, plane = self.document.scene, self._canvas.plane
+        scene, plane = self.document.scene, self._canvas.plane.viewport
         if scene.is_plane:
             place = filled_items(scene)[scene.points.rows([point])]
             if not plane.contains(plane.to_pixels(place)).all():
-                self._canvas.set_view(around(np.vstack([np.reshape(plane.view, (2, 2)).T, place]), 0.06))
+                self._canvas.plane.set_limits(
+                    around(np.vstack([np.reshape(plane.view, (2, 2)).T, place]), 0.06)
+                )
 
     def _select_on_canvas(self) -> None:
         if not self._syncing:

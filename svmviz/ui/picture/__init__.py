@@ -1,14 +1,18 @@
 """Pictures of a scene, drawn as the canvas draws it but with no window."""
 
+from functools import partial
 from pathlib import Path
 
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
+from svmviz.errors import InputError
+from svmviz.figure.captions import ONE_MACHINE
 from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.scene import Scene
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.views.workspace import finished_view
 
 
 def render(
@@ -19,3 +23,13 @@ def render(
     figure = finish(setup.compose(Pipeline(), scene, scene.view))
     atomic.write(path, formats.encoded(formats.drawn(figure, setup, path.suffix)))
     return figure.outcome.fit
+
+
+def render_view(scene: Scene, name: str, path: Path, setup: PageSetup, **options: object) -> Predictor | None:
+    """Likewise a view. Raises InputError, with the reason, if it does not apply."""
+    with finished_view(scene, name, setup.style, **options) as view:
+        if view.of_machine and scene.is_multiclass:
+            raise InputError(f"{ONE_MACHINE} Choose two classes with --positive and --negative.")
+        paint = partial(setup.paint_drawing, drawing=view.picture())
+        atomic.write(path, formats.encoded(formats.render(paint, setup, path.suffix)))
+        return view.document.outcome.fit

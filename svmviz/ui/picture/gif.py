@@ -10,7 +10,7 @@ from PIL import Image, ImageColor
 from svmviz.engine.data.arrays import Ints
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.paint.context import PaintContext
+from svmviz.figure.layers.context import Context
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import Theme
@@ -49,10 +49,10 @@ class _Palette:
         return result
 
 
-def _caption(text: str, ctx: PaintContext) -> None:
+def _caption(text: str, ctx: Context) -> None:
     if text:
         size = np.array(ctx.measure(text, 16, bold=True))
-        corner = np.array([ctx.rect.left(), ctx.rect.top()]) + 10 * ctx.style.scale
+        corner = np.array(ctx.box[:2]) + 10 * ctx.style.scale
         ctx.text(text, corner + size / 2, ctx.theme.foreground, 16, bold=True, boxed=True)
 
 

@@ -8,16 +8,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QApplication
 
-from svmviz.draw.viewport import Viewport, around, squared
+from svmviz.draw.box import Box
+from svmviz.draw.layout import Part
+from svmviz.draw.surface import paint_page
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.results.predictor import Predictor
 from svmviz.figure.figure import Figure
+from svmviz.figure.layers import layout
+from svmviz.figure.layers.context import Context, Overlay
 from svmviz.figure.outcome import Outcome
 from svmviz.live.pipeline import Pipeline, Request
-from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene, View
-from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import Overlay, PaintContext
+from svmviz.ui.paint.painter import QtPainter
 from svmviz.ui.style import THEMES, Style
 
 MAX_AREA = 880 * 660  # in canvas pixels; a larger picture is the same layout at a higher resolution
@@ -65,6 +68,10 @@ class PageSetup:
         lines = metrics.boundingRect(self.rect.adjusted(12, 0, -12, 0), _CAPTION_FLAGS, self.caption)
         return self.rect.adjusted(0, 0, 0, -round(lines.height() + 12 * self.style.scale))
 
+    @property
+    def _box(self) -> Box:
+        return Box(0, 0, self.content.width(), self.content.height())
+
     def begin(self, painter: QPainter) -> None:
         """Make the painter's units those of `rect`, and write the caption."""
         painter.scale(self.zoom, self.zoom)
@@ -77,19 +84,8 @@ class PageSetup:
 
     def viewport(self, outcome: Outcome, view: View | None = None) -> Viewport:
         """The viewport that holds all of the view or, given none, all of the points."""
-        whole = self.content
-        plane = whole.marginsRemoved(
-            layout.borders(outcome.scene, self.style, whole.width(), self.with_legend)
-        )
-        x, y, width, height = plane.x(), plane.y(), plane.width(), plane.height()
-        view = view or around(outcome.places)
-        return Viewport(
-            view if outcome.scales_freely else squared(view, width, height, outcome.units),
-            width,
-            height,
-            x,
-            y,
-        )
+        area = layout.plane_area(self._box, outcome.scene, self.style, self.with_legend)
+        return layout.fitted_viewport(area, outcome, view)
 
     def compose(
         self,
@@ -111,11 +107,16 @@ class PageSetup:
 
     def paint(self, painter: QPainter, figure: Figure, vector: bool, overlay: Overlay | None = None) -> None:
         viewport = self.viewport(figure.outcome, figure.viewport.view if figure.viewport else None)
-        tinted = figure.similarity or any(shows(figure.outcome.scene, layer) for layer in ("shading", "band"))
-        if not tinted:  # or a vector picture would hold a blank image
-            figure = replace(figure, shades=None)
-        self.begin(painter)
-        ctx = PaintContext(painter, figure, viewport, self.style, vector, self.concealed)
-        layout.paint(ctx, self.content, self.with_legend)
+        ctx = Context(self._page_painter(painter, vector), figure, viewport, self.concealed)
+        layout.paint_figure(ctx, self.with_legend)
         if overlay:
             overlay(ctx)
+
+    def paint_drawing(self, painter: QPainter, vector: bool, drawing: Part) -> None:
+        paint_page(self._page_painter(painter, vector), drawing, self._box)
+
+    def _page_painter(self, painter: QPainter, vector: bool) -> QtPainter:
+        self.begin(painter)
+        own = QtPainter(painter, replace(self.style, on_page=True), vector)
+        own.rectangle(self._box, self.style.theme.background)
+        return own

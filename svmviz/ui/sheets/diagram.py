@@ -4,24 +4,25 @@ import io
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from svmviz.draw.box import Box
 from svmviz.draw.marks import cross_mark, ring_mark
 from svmviz.draw.viewport import Viewport
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
 from svmviz.figure.figure import Figure
+from svmviz.figure.layers import layout
+from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import Outcome
 from svmviz.homework.example import LINEAR, Example
 from svmviz.homework.sheet import Diagram
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.points import Points
-from svmviz.ui.paint import layout
-from svmviz.ui.paint.context import PaintContext
+from svmviz.ui.paint.painter import QtPainter
 from svmviz.ui.picture.formats import as_pillow
-from svmviz.ui.style import LIGHT, Style, faded
+from svmviz.ui.style import LIGHT, Style
 
 WIDTH, HEIGHT = 290, 272  # in pixels of the page
 _ZOOM = 0.8  # of the canvas's sizes
@@ -45,7 +46,7 @@ def _contours(example: Example, viewport: Viewport, levels: tuple[float, ...]) -
     return contours.traced(Field(xs, ys, values), levels)
 
 
-def _annotate(ctx: PaintContext, diagram: Diagram) -> None:
+def _annotate(ctx: Context, diagram: Diagram) -> None:
     """Rings on the support vectors, a cross on each query, and the names of all."""
     example, style = diagram.example, ctx.style
     pixels = dict(zip(example.points, ctx.pixels, strict=True))
@@ -60,15 +61,13 @@ def _annotate(ctx: PaintContext, diagram: Diagram) -> None:
         ctx.text(name, spots[0] if spot is None else spot, ctx.theme.foreground, _NAME_SIZE)
 
 
-def _unit_grid(ctx: PaintContext, coordinates: range) -> None:
+def _unit_grid(ctx: Context, coordinates: range) -> None:
     """Darker than the canvas's grid, which a printer would lose."""
     low, high = coordinates[0] - 1, coordinates[-1] + 1
     ends = np.array([[(at, low), (at, high)] for at in coordinates], float)
     pixels = ctx.viewport.to_pixels(np.concatenate([ends, ends[..., ::-1]]))
-    ctx.painter.save()
-    ctx.painter.setClipRect(ctx.rect)
-    ctx.segments(pixels[:, 0], pixels[:, 1], ctx.style.pen(faded(ctx.theme.foreground, 0.2), 0.7))
-    ctx.painter.restore()
+    with ctx.painter.clipped(ctx.box):
+        ctx.segments(pixels[:, 0], pixels[:, 1], ctx.style.stroke(ctx.theme.foreground, 0.7, opacity=0.2))
 
 
 def paint_diagram(
@@ -78,18 +77,17 @@ def paint_diagram(
     scene = diagram.example.scene()
     unnamed = Points.of(scene.points.items, scene.points.labels)  # `_annotate` writes the names larger
     scene = replace(scene, points=unnamed, layers={name: name in shown for name in LAYERS})
-    whole = QRectF(0, 0, WIDTH / _ZOOM, HEIGHT / _ZOOM)
-    plane = whole.marginsRemoved(layout.borders(scene, _STYLE, whole.width()))
-    side = min(plane.width(), plane.height())
-    viewport = Viewport(diagram.view, side, side, plane.x(), plane.y())
+    plane = layout.plane_area(Box(0, 0, WIDTH / _ZOOM, HEIGHT / _ZOOM), scene, _STYLE)
+    side = min(plane.width, plane.height)
+    viewport = Viewport(diagram.view, side, side, plane.left, plane.top)
     below, boundary, above = _contours(diagram.example, viewport, (-1, 0, 1))
     ghosts = [("before", _contours(diagram.earlier, viewport, (0,))[0])] if diagram.earlier else []
     figure = Figure(Outcome(scene), viewport, True, boundary, (below, above), ghosts=ghosts)
     painter.save()
     painter.translate(left, top)
     painter.scale(scale * _ZOOM, scale * _ZOOM)
-    ctx = PaintContext(painter, figure, viewport, _STYLE, vector=True)
-    layout.paint(ctx, whole)
+    ctx = Context(QtPainter(painter, _STYLE, vector=True), figure, viewport)
+    layout.paint_figure(ctx)
     _unit_grid(ctx, diagram.coordinates)
     _annotate(ctx, diagram)
     painter.restore()

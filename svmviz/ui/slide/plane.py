@@ -9,7 +9,7 @@ from svmviz.draw.viewport import Viewport
 from svmviz.figure.figure import draw
 from svmviz.figure.layers import legend
 from svmviz.scene.scene import View
-from svmviz.ui.canvas.figure_view import FigureView
+from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.slide.layout import Drawing, Part
@@ -20,13 +20,13 @@ from svmviz.ui.style import Style
 class PlanePart(Part):
     """The figure of a canvas with its overlays, computed again for the shape that it gets."""
 
-    canvas: FigureView
+    canvas: Canvas
     view: View | None = None  # by default around the points
     with_legend: bool = True
     stretch: float = 1
 
     def __post_init__(self) -> None:
-        self._figure, self._concealed = self.canvas.figure, self.canvas.document.concealed
+        self._figure, self._concealed = self.canvas.plane.figure, self.canvas.document.concealed
 
     def drawing(self, rect: QRectF, style: Style) -> Drawing:
         size = max(60, round(rect.width())), max(60, round(rect.height()))
@@ -37,7 +37,7 @@ class PlanePart(Part):
 
         def paint(painter: QPainter, vector: bool) -> None:
             painter.translate(rect.topLeft())
-            setup.paint(painter, figure, vector, self.canvas.paint_overlays)
+            setup.paint(painter, figure, vector, self.canvas.plane.paint_overlays)
 
         return paint
 
@@ -46,10 +46,10 @@ class PlanePart(Part):
 class PlaneLegend(Part):
     """One legend for several planes."""
 
-    canvas: FigureView
+    canvas: Canvas
 
     def __post_init__(self) -> None:
-        self._figure = self.canvas.figure
+        self._figure = self.canvas.plane.figure
 
     def heights(self, width: float, style: Style) -> tuple[float, float]:
         height = legend.height(self._figure.outcome.scene, style, width)

@@ -49,7 +49,7 @@ def test_the_base_gives_a_new_dock_its_job_reason_overlay_and_rest(app):
     app.window.statusBar().addWidget(view)
     wait_until(view.content.isVisible, 30)
     assert view.caption.text() == f"{np.count_nonzero(app.document.outcome.alpha)} support vectors"
-    assert view.overlay in app.canvas.overlays
+    assert view.overlay in app.canvas.plane.overlays
     app.command("clear")
     wait_until(view.reason.isVisible, 30)
     assert (view.reason.text(), view.caption.text(), view.content.isVisible()) == ("No model.", "", False)
@@ -57,7 +57,7 @@ def test_the_base_gives_a_new_dock_its_job_reason_overlay_and_rest(app):
     refreshes = view.refreshes
     app.command("undo")
     app.settle()
-    assert view.refreshes == refreshes and view.overlay not in app.canvas.overlays
+    assert view.refreshes == refreshes and view.overlay not in app.canvas.plane.overlays
     view.show()
     wait_until(view.content.isVisible, 30)
     assert view.refreshes > refreshes and not view.reason.isVisible()

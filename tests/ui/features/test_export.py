@@ -26,7 +26,7 @@ def export(app, command, path, **choices):
 
 
 def test_a_picture_has_the_size_the_theme_and_the_overlays_but_not_the_selection(app, tmp_path):
-    app.canvas.overlays.append(lambda ctx: ctx.painter.fillRect(200, 200, 20, 20, QColor("#ff00ff")))
+    app.canvas.plane.overlays.append(lambda ctx: ctx.painter.fillRect(200, 200, 20, 20, QColor("#ff00ff")))
     export(app, "export_picture", tmp_path / "plain", width=640, height=480, theme="dark")
     app.command("select_all")
     export(app, "export_picture", tmp_path / "selected", width=640, height=480, theme="dark")

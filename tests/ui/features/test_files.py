@@ -196,8 +196,8 @@ def test_every_example_opens_with_no_question(app):
 
 def test_a_saved_scene_comes_back_with_its_view_from_the_recent_files(app, tmp_path):
     app.document.configure(C=3.0)
-    app.canvas.zoom(2.0)
-    scene, view = app.scene, app.canvas.plane.view
+    app.canvas.plane.zoom(2.0)
+    scene, view = app.scene, app.canvas.plane.viewport.view
     assert app.window.isWindowModified()
     app.command("save")
     choose(app, tmp_path / "a&b.csv")
@@ -210,7 +210,7 @@ def test_a_saved_scene_comes_back_with_its_view_from_the_recent_files(app, tmp_p
     menu.actions()[0].trigger()
     idle(app)
     assert replace(app.scene, view=None) == scene
-    assert app.canvas.plane.view == pytest.approx(view)
+    assert app.canvas.plane.viewport.view == pytest.approx(view)
 
 
 def test_after_undoing_an_opening_save_writes_the_earlier_file(app, tmp_path):
@@ -336,7 +336,7 @@ def test_opening_a_file_leaves_the_lesson_and_shows_all_its_points(app, tmp_path
     open_file(app, tmp_path / "far.csv")
     wait_until(lambda: app.scene.class_names == ("cat", "dog") and app.document.at_rest, 60)
     assert not app.window.in_lesson and app.document.history is app.document.own_history
-    left, right, _, _ = app.window.canvas.plane.view
+    left, right, _, _ = app.window.canvas.plane.viewport.view
     assert 90 < left < 101.5 < 105 < right
 
 

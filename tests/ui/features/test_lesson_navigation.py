@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
+from svmviz.draw.painter import TextRecorder
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.pointer import hover_lines
 from svmviz.lessons import course
 from svmviz.scene.generators import opening
-from svmviz.ui.paint.context import PaintContext
 from tests.ui.driver import wait_until
 from tests.ui.features.test_lessons import Student
 
@@ -36,7 +36,7 @@ def test_stepping_out_frees_the_points_and_the_step_waits_as_it_was(app, student
         student.do(command)
     student.do("forward")
     assert app.scene is scene and app.document.concealed == concealed and student.player.pending
-    assert student.player.tool is tool and tool.values() == values and app.canvas.tool.panel is tool
+    assert student.player.tool is tool and tool.values() == values and app.canvas.plane.tool.panel is tool
     assert app.window.docks["dual"].isHidden()
     student.do("lesson_pause")
     app.window.docks["lesson"].close_button.click()
@@ -87,9 +87,7 @@ def test_the_plot_of_a_step_gets_the_room_and_only_its_curves(app, student):
 def test_hovering_reports_no_model_that_is_not_drawn(app, student):
     def hover():
         figure = app.settle()
-        image = QImage(1, 1, QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            ctx = PaintContext(painter, figure, app.canvas.plane, app.document.style)
+        ctx = Context(TextRecorder(app.document.style), figure, app.plane.viewport)
         return hover_lines(ctx, figure.outcome, np.array([300.0, 300.0]), None, None)
 
     assert hover()[0].startswith("f = ")
@@ -100,7 +98,7 @@ def test_hovering_reports_no_model_that_is_not_drawn(app, student):
 
 def test_only_a_guess_can_miss_a_support_vector(app, student, monkeypatch):
     labels = []
-    monkeypatch.setattr(PaintContext, "label", lambda _, text, *rest: labels.append(text))
+    monkeypatch.setattr(Context, "label", lambda _, text, *rest: labels.append(text))
     go_to(student, 4, 2)
     student.do("forward")
     for guess in ([], [1]):

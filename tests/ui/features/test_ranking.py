@@ -32,7 +32,7 @@ def test_pairs_are_drawn_reversed_and_deleted(three):
 
 
 def test_an_item_is_not_paired_with_itself(three):
-    three.drag(CORNERS[0], CORNERS[0] + 5 / three.canvas.plane.scale[0] * np.array([1, 0]), steps=1)
+    three.drag(CORNERS[0], CORNERS[0] + 5 / three.canvas.plane.viewport.scale[0] * np.array([1, 0]), steps=1)
     assert "Item 1 cannot be paired with itself" in three.window.banner.label.text()
 
 
@@ -63,8 +63,8 @@ def test_the_list_is_in_order_of_score_with_kendalls_tau(open_app):
     assert float(order.tau.text()) == pytest.approx(kendalltau(grades, scores).statistic, abs=1e-3)
     app.widget("ranked_items").selectRow(0)
     assert app.document.selection.tolist() == [scores.argmax()]
-    assert any(lines for _, lines in app.canvas.figure.levels)
-    for level, lines in app.canvas.figure.levels:
+    assert any(lines for _, lines in app.canvas.plane.figure.levels)
+    for level, lines in app.canvas.plane.figure.levels:
         assert all(app.window.solution.decision_function(line) == pytest.approx(level) for line in lines)
 
 
@@ -72,7 +72,7 @@ def test_the_differences_are_separated_through_the_origin(open_app):
     app = open_app(opening("rank"))
     view = app.window.open_dock("differences")
     app.settle()
-    figure, w = view.canvas.figure, app.window.solution.w
+    figure, w = view.canvas.plane.figure, app.window.solution.w
     better, worse = app.scene.points.items[app.document.outcome.pairs.T]
     assert figure.outcome.places[: len(better)] == pytest.approx(better - worse)
     assert figure.boundary[0] @ w == pytest.approx(0, abs=1e-9)

@@ -3,22 +3,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QFontMetricsF, QImage
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPushButton
 
 from svmviz.cli import main
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.diagnostics.weights import feature_names
 from svmviz.figure.preconditions import small_example
 from svmviz.figure.settings_caption import settings_caption
+from svmviz.figure.weight_names import feature_names
 from svmviz.files import scene_format
 from svmviz.lessons.names import DOCKS, RENAMED_DOCKS, dock_of
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
 from svmviz.ui.dock_view import view_in
-from svmviz.ui.features.watch.weights import elided_apart
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.views.optimum.weights import elided_apart
 from tests.ui.driver import exported, wait_until
 from tests.ui.file_dialogs import choose, idle
 
@@ -133,11 +133,11 @@ def test_a_solver_step_has_no_slack_values(app):
 
 
 def test_shortened_names_of_weights_stay_different(app):
-    metrics = QFontMetricsF(app.document.style.font())
+    style = app.document.style
     stems = ("mean of the {} of the cell nuclei in the image", "{}" + "x" * 60, "x" * 60 + "{}")
     names = [stem.format(word) for stem in stems for word in ("radius", "area")]
-    texts = elided_apart(names, 0, metrics, 90)
-    assert len(set(texts)) == 6 and max(map(metrics.horizontalAdvance, texts)) <= 91
+    texts = elided_apart(names, range(1, 7), 90, style)
+    assert len(set(texts)) == 6 and max(style.measure(text)[0] for text in texts) <= 91
     assert len(set(feature_names(names, 6, None))) == 6
 
 

@@ -42,7 +42,7 @@ def shown(panel):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_a_right_and_a_wrong_attempt_leave_the_scene_alone(open_app, name, C):
     app = open_app(six(C))
-    overlays = list(app.canvas.overlays)
+    overlays = list(app.canvas.plane.overlays)
     scene, panel = app.scene, start(app, name)
     panel.set_attempt(**panel.answer())
     assert panel.verdict()[0]
@@ -54,7 +54,7 @@ def test_a_right_and_a_wrong_attempt_leave_the_scene_alone(open_app, name, C):
     app.command(name)
     assert app.scene is scene
     assert not app.document.concealed
-    assert app.canvas.overlays == overlays
+    assert app.canvas.plane.overlays == overlays
     assert app.window.commands["tool_point"].isChecked()
 
 
@@ -133,7 +133,7 @@ def test_a_tool_leaves_concealed_what_it_found_concealed(app):
 
 
 def test_one_tool_ends_another_and_a_deleted_panel_lets_go(app):
-    overlays = list(app.canvas.overlays)
+    overlays = list(app.canvas.plane.overlays)
     start(app, "geometry")
     start(app, "own_line")
     assert app.window.docks["geometry"].isHidden()
@@ -143,7 +143,7 @@ def test_one_tool_ends_another_and_a_deleted_panel_lets_go(app):
     panel.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not app.document.concealed
-    assert app.canvas.overlays == overlays
+    assert app.canvas.plane.overlays == overlays
 
 
 @pytest.mark.parametrize("name", [*EXERCISES, "worked"])

@@ -219,7 +219,9 @@ def test_compare_follows_the_points_and_a_click_adopts(app):
             f"training error {percent(1 - svc.score(X, y))}"
         )
     canvases = [pane.canvas for pane in view.panes]
-    assert all(canvas.plane.contains(canvas.plane.to_pixels(X)).all() for canvas in canvases)
+    assert all(
+        canvas.plane.viewport.contains(canvas.plane.viewport.to_pixels(X)).all() for canvas in canvases
+    )
     canvases[0].zoom(2.0)
     assert canvases[2].plane.view == pytest.approx(canvases[0].plane.view, abs=0.02)
     app.click((0, 0), canvas=canvases[2])

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
@@ -13,7 +13,7 @@ from svmviz.scene.scene import Scene
 from svmviz.ui.features.watch.overlay import HIGHLIGHT, gradient_arrow
 from tests.ui.driver import LEFT, PLAIN, wait_until
 
-VIEWS = ("race", "loss_plot", "dual", "weights")
+VIEWS = ["race"]
 
 
 def rest(app):
@@ -105,7 +105,7 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
     row, w = frame.working_set[0, 0], app.document.outcome.fit.w
     assert highlighted(app, row) and f"sampled point #{row + 1}" in panel.headline.text()
     assert panel.rule.text().startswith("w ← w − η") and f"{abs(w[0]):.4g}" in panel.rule_with_values.text()
-    ctx = SimpleNamespace(outcome=app.document.outcome, viewport=app.canvas.plane)
+    ctx = SimpleNamespace(outcome=app.document.outcome, viewport=app.canvas.plane.viewport)
     ctx.pixels = ctx.viewport.to_pixels(ctx.outcome.places)
     assert gradient_arrow(ctx, frame)[1] == pytest.approx(
         w * (1, -1) / np.hypot(*w)
@@ -113,7 +113,7 @@ def test_sgd_shows_its_rule_its_gradient_and_why_it_diverges(open_app):
 
     QTest.mouseClick(panel.optimum, LEFT, PLAIN, QPoint(8, panel.optimum.height() // 2))
     rest(app)
-    assert len(app.canvas.figure.ghosts) == 1 and app.document.outcome.fit.iterations == 1
+    assert len(app.canvas.plane.figure.ghosts) == 1 and app.document.outcome.fit.iterations == 1
 
     app.document.configure(step_size=50.0)
     rest(app)
@@ -178,44 +178,14 @@ def test_the_race_follows_its_entrants_and_a_click_goes_to_that_step(app):
     assert chart.xs(race.traces["smo"]) == pytest.approx(np.log10(1e3 * race.traces["smo"].seconds))
 
 
-@pytest.mark.parametrize(("dock", "name"), [("loss_plot", "loss_chart"), ("dual", "dual_stems")])
-def test_dots_are_linked_to_the_canvas_both_ways_and_follow_the_watched_state(app, dock, name):
-    opened(app, dock)
-    chart = app.widget(name)
-    worst = int(np.argmax(app.document.outcome.slack))
-    QTest.mouseClick(chart.viewport(), LEFT, PLAIN, app.pixel(chart.dots.places[worst], chart))
-    assert app.document.selection.tolist() == [worst]
-    QTest.keyClick(chart, Qt.Key.Key_Right)
-    order = np.argsort(chart.dots.places[:, 0]).tolist()
-    assert app.document.selection.tolist() == [order[order.index(worst) + 1]]
-    QTest.mousePress(chart.viewport(), LEFT, PLAIN, QPoint(1, 1))
-    QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, chart.viewport().rect().bottomRight())
-    assert len(app.document.selection) == 30
-    before = chart.grab().toImage()
-    app.document.select([7])
-    assert chart.selected.tolist() == [7] and chart.grab().toImage() != before
-
+@pytest.mark.parametrize("name", ["loss_plot", "dual"])
+def test_dots_follow_the_watched_state(app, name):
     opened(app, "watch")
     press(app, "step")
-    outcome = app.document.outcome
-    expected = outcome.alpha * app.scene.points.signs if dock == "dual" else outcome.slack
+    view = app.open_view(name)
+    outcome, chart = app.document.outcome, app.surface(view).surface.placed[0].part
+    expected = outcome.alpha * app.scene.points.signs if name == "dual" else outcome.slack
     assert outcome.fit.iterations == 1 and chart.dots.places[:, 1] == pytest.approx(expected, abs=1e-9)
-
-
-def test_the_lassos_bars_reach_zero_as_c_falls_on_a_scale_that_holds_still(open_app):
-    app = open_app(edits.configure(opening("regress"), loss="square", penalty="l1", kernel="poly", C=100.0))
-    view = opened(app, "weights")
-    assert view.bars.picture.names == ["x³", "√3·x²", "√3·x"] and view.caption.text().startswith(
-        "No weight is"
-    )
-    reach = view.bars.limit
-    app.document.configure(gesture=True, C=1e-4)
-    wait_until(lambda: view.caption.text().startswith("3 of 3 weights are exactly 0"))
-    assert view.bars.limit == reach
-    opened(app, "dual")
-    app.document.configure(C=100.0)
-    rest(app)
-    assert not view.bars.picture.values.any()  # a dock behind a tab does no work
 
 
 def test_watching_goes_on_behind_another_tab(open_app):

@@ -40,7 +40,7 @@ def test_the_gram_matrix_is_sorted_and_linked_both_ways(open_app):
     assert app.settle().similarity
     app.screen()
     app.window.close_dock("gram")
-    assert not app.settle().similarity and view.overlay not in app.canvas.overlays
+    assert not app.settle().similarity and view.overlay not in app.canvas.plane.overlays
 
 
 def test_the_verdict_follows_the_kernel_and_sampling_is_said(open_app):

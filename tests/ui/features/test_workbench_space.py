@@ -44,7 +44,7 @@ def test_each_item_is_drawn_at_f_over_the_norm_of_w(open_app, kind):
     norm = np.sqrt(fit.coefficients @ gram @ fit.coefficients)
     expected = (gram @ fit.coefficients + fit.b) / norm
     for canvas in [view.flat] + [app.canvas] * (kind != "plane"):
-        figure = canvas.figure
+        figure = canvas.plane.figure
         np.testing.assert_allclose(figure.outcome.places[:, 0], expected, atol=1e-8)
         for lines, at in zip((figure.boundary, *figure.margins), (0, -1 / norm, 1 / norm), strict=True):
             np.testing.assert_allclose(np.vstack(lines)[:, 0], at, atol=1e-8)
@@ -52,7 +52,7 @@ def test_each_item_is_drawn_at_f_over_the_norm_of_w(open_app, kind):
         app.document.select()
         app.click((expected[row], figure.outcome.places[row, 1]), canvas=canvas)
         (found,) = app.scene.points.rows(app.document.selection)
-        assert abs(expected[found] - expected[row]) * canvas.plane.scale[0] < 2
+        assert abs(expected[found] - expected[row]) * canvas.plane.viewport.scale[0] < 2
     view.show_3d()
     app.settle()
     pose = view.orbit.figure.pose(view.orbit.stage)
@@ -69,7 +69,7 @@ def test_the_picture_follows_a_drag_without_a_jump(open_app, show):
     frames = []
 
     def shown():
-        return view.flat.figure.outcome if show == "show_flat" else view.orbit.figure.outcome
+        return view.flat.plane.figure.outcome if show == "show_flat" else view.orbit.figure.outcome
 
     def record():
         wait_until(lambda: shown().scene.points is app.scene.points)
@@ -128,9 +128,9 @@ def test_the_solid_turns_by_mouse_and_keys_and_selects(open_app):
 def test_a_regression_curve_becomes_a_straight_line(open_app):
     app = open_app(edits.configure(generated(Scene(), Recipe("wave", 30, 0.2, 1)), kernel="rbf"))
     view = opened(app)
-    (line,) = view.flat.figure.boundary
+    (line,) = view.flat.plane.figure.boundary
     np.testing.assert_allclose(line[:, 0], line[:, 1])
-    np.testing.assert_allclose(view.flat.figure.outcome.places[:, 0], app.document.outcome.decision)
+    np.testing.assert_allclose(view.flat.plane.figure.outcome.places[:, 0], app.document.outcome.decision)
     assert not app.widget("space_3d").isEnabled() and "no separating" in app.widget("space_3d").toolTip()
 
 

@@ -39,7 +39,7 @@ def _snapshot(host: Host, solved: bool = False) -> Snapshot:
     selected = int(document.selection[0]) if document.figure.similarity and len(document.selection) else None
     machine = document.figure.machine.outcome if document.figure.machine else None
     return Snapshot(
-        scene, host.canvas.plane.view if scene.is_plane or shown else None, shown, selected, machine
+        scene, host.plane.viewport.view if scene.is_plane or shown else None, shown, selected, machine
     )
 
 
@@ -73,7 +73,7 @@ def _write(host: Host, path: Path, make: Callable[[Report], bytes]) -> None:
 
 
 def _canvas(host: Host) -> Subject:
-    return partial(_snapshot(host).drawing, overlay=host.canvas.paint_overlays)
+    return partial(_snapshot(host).drawing, overlay=host.plane.paint_overlays)
 
 
 def _draw(

@@ -52,6 +52,9 @@ def _check_open(host: Host, name: str) -> None:
 
 def dock_subject(host: Host, name: str) -> Subject:
     _check_open(host, name)
+    if view := host.workspace.views.get(name):
+        picture = view.picture()
+        return lambda page_setup, _: partial(page_setup.paint_drawing, drawing=picture)
     slide = view_in(host.dock_content(name)).slide()
     return lambda page_setup, report: finish_reporting(slide.drawing(page_setup), report)
 
@@ -213,8 +216,10 @@ class PictureForm(Form):
         explanation = "The canvas, or one of the open panels"
         self._view = self._row("view", "View", explanation, QComboBox(), remembered=False)
         self._view.addItem("Canvas", "")
+        for group, view in host.workspace.views.items():
+            self._view.addItem(view.title, group)
         for name in DOCKS:
-            if name in host.docks and not host.docks[name].isHidden():
+            if name in host.docks and name not in host.workspace.views and not host.docks[name].isHidden():
                 self._view.addItem(host.docks[name].windowTitle(), name)
         self._view.setCurrentIndex(max(0, self._view.findData(dock)))
         self._view.currentIndexChanged.connect(self._refresh)
@@ -248,7 +253,7 @@ class PictureForm(Form):
         _check_open(self._host, self.dock)
         if self._host.docks[self.dock].widget().isHidden():  # behind another's tab, where it does no work
             self._host.open_dock(self.dock)
-        if view_in(self._host.dock_content(self.dock)).busy:
+        if (self._host.workspace.views.get(self.dock) or view_in(self._host.dock_content(self.dock))).busy:
             self._retry.start()
             raise InputError("Waiting for this view to finish computing…")
         return dock_subject(self._host, self.dock)

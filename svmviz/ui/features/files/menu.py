@@ -84,7 +84,7 @@ class FileMenu(QObject):
         menu.insertMenu(host.commands["paste"], self._examples)
         self._examples.aboutToShow.connect(self._list_examples)
         controller.origin_changed.connect(self._refresh)
-        host.canvas.overlays.append(NewRowMarks(host.document).paint)
+        host.plane.overlays.append(NewRowMarks(host.document).paint)
         host.launched.connect(self._launch)
         host.setAcceptDrops(True)
         host.installEventFilter(self)

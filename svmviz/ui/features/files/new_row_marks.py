@@ -4,9 +4,9 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
+from svmviz.figure.layers.context import Context
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
-from svmviz.ui.paint.context import PaintContext
 
 MAX_MARKS = 300
 
@@ -30,7 +30,7 @@ class NewRowMarks:
         self._key: object = None
         self._places = np.empty((0, 2))
 
-    def paint(self, ctx: PaintContext) -> None:
+    def paint(self, ctx: Context) -> None:
         scene = self._document.scene
         is_drawn = ctx.outcome.on_plane and scene.is_plane and not scene.model_type.has_targets
         if not is_drawn or not (scene.table or scene.new_rows):

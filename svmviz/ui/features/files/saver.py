@@ -1,7 +1,6 @@
 """Saving to a file: choosing it, asking if it has changed on disk, and reporting the result."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -54,8 +53,7 @@ class Saver(QObject):
         Items that a model places have no view worth keeping: their picture may open mirrored.
         """
         if scene is self._host.document.scene:
-            left, right, bottom, top = map(float, self._host.canvas.plane.view)
-            scene = replace(scene, view=(left, right, bottom, top) if scene.is_plane else None)
+            scene = self._host.workspace.scene_to_save()
         return partial(_dumps, scene)
 
     def save(self, origin: Origin, then: Continuation) -> None:

@@ -187,7 +187,7 @@ class Builder(QDialog):
         self._register_draft()
 
     def _add_present(self) -> None:
-        left, right, bottom, top = map(float, self._host.canvas.plane.view)
+        left, right, bottom, top = map(float, self._host.plane.viewport.view)
         scene = replace(self._host.document.scene, view=(left, right, bottom, top))
         self._drafts.append(Draft(scene, f"Step {len(self._drafts) + 1}"))
         self._list(len(self._drafts) - 1)

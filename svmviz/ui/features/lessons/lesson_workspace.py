@@ -14,6 +14,7 @@ from svmviz.scene.scene import Scene, View
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.shell import LEFT, Dock
+from svmviz.views.registry import all_views
 
 MARK_SIZE = 17  # of the letters on points
 PLOT_SHARE = 0.57  # of the room that a step's plot and the canvas have together
@@ -46,7 +47,7 @@ class LessonWorkspace(QObject):
     def enter(self) -> None:
         if not self._saved:
             self._saved = self._state()
-            self._host.canvas.overlays.append(self._draw_marks)
+            self._host.plane.overlays.append(self._draw_marks)
         self._host.restrict("paused", None)
         self.restrict((), ())
 
@@ -56,7 +57,7 @@ class LessonWorkspace(QObject):
         if saved is None:
             return
         self.show_docks(())
-        host.canvas.overlays.remove(self._draw_marks)
+        host.plane.overlays.remove(self._draw_marks)
         self._restore(saved)
         host.restrict("lesson", None)
         for name in saved.docks:
@@ -95,7 +96,7 @@ class LessonWorkspace(QObject):
         docks.sort(key=lambda entry: not entry[1].visibleRegion().isEmpty())
         return _State(
             document.history,
-            cast(View, tuple(host.canvas.plane.view)),
+            cast(View, tuple(host.plane.viewport.view)),
             document.selection,
             document.selected_pair,
             document.last_finite_c,
@@ -123,12 +124,19 @@ class LessonWorkspace(QObject):
 
     def show_docks(self, names: Collection[str]) -> None:
         host = self._host
-        wanted, self._plot = {dock_of(name): name for name in names}, None
+        views = all_views()
+        wanted, self._plot = (
+            {views[name].group if name in views else dock_of(name): name for name in names},
+            None,
+        )
         for name, dock in host.docks.items():
             if name != "lesson" and name not in wanted and not dock.isHidden():
                 host.close_dock(name)
         for name, asked in wanted.items():
-            if host.docks[name].isHidden() and host.commands[name].isEnabled():
+            if asked in views:
+                host.workspace.open(asked)
+                self._limit_dock_width(host.docks[name])
+            elif host.docks[name].isHidden() and host.commands[name].isEnabled():
                 content: Any = host.open_dock(name)
                 self._limit_dock_width(host.docks[name])
                 if name == "feature_space":
@@ -136,6 +144,11 @@ class LessonWorkspace(QObject):
 
     def show_plot(self, name: str | None, curves: Collection[str]) -> None:
         """Give an open dock most of the room beside the lesson. With no curves given, it shows all."""
+        if view := self._host.workspace.find(name or ""):
+            self._host.workspace.open(
+                view.name, **({"curves": curves} if hasattr(view.options, "curves") else {})
+            )
+            return
         host, name = self._host, dock_of(name or "")
         if name not in host.docks or host.docks[name].isHidden():
             return
@@ -164,8 +177,8 @@ class LessonWorkspace(QObject):
             layout = self._host.layout()
             assert layout is not None
             layout.activate()
-            self._host.canvas.set_view(view)
-            self._host.canvas.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
+            self._host.plane.set_limits(view)
+            self._host.plane.zoom(1.0)  # which makes it the user's choice, so no new figure fits it again
 
     def _draw_marks(self, ctx: PaintContext) -> None:
         """Each letter goes where there is free space, and otherwise on the left of its point."""

@@ -34,9 +34,9 @@ class Compare(DockView):
         self.run(self._steps, self._inputs, live=True)
         for pane in self.panes:
             pane.c_changed.connect(self.request_refresh)
-            pane.canvas.plane_changed.connect(self.schedule_refresh)
+            pane.canvas.plane.viewport_changed.connect(self.schedule_refresh)
             pane.canvas.view_changed.connect(self._set_view)
-        self._main_canvas.plane_changed.connect(self.schedule_refresh)
+        self._main_canvas.plane.viewport_changed.connect(self.schedule_refresh)
         self.arrange((hbox(*((pane, 1) for pane in self.panes)), 1), hbox((self.caption, 3), (self.work, 1)))
 
     def refresh(self) -> None:
@@ -52,7 +52,7 @@ class Compare(DockView):
 
     def _fit_views(self) -> None:
         """Show the part of the main view that has points in it, since the panes have another shape."""
-        scene, main = self.document.scene, self._main_canvas.plane
+        scene, main = self.document.scene, self._main_canvas.plane.viewport
         sizes = [pane.canvas.size() for pane in self.panes]
         wanted = (main.view, scene.points, scene.settings.task, sizes)
         if (
@@ -66,39 +66,41 @@ class Compare(DockView):
         (left, bottom), (right, top) = both[:, ::2].max(axis=0), both[:, 1::2].min(axis=0)
         for pane in self.panes:
             if (
-                not pane.canvas.figure.outcome.on_plane
-                or pane.canvas.figure.outcome.model_type is not scene.model_type
+                not pane.canvas.plane.figure.outcome.on_plane
+                or pane.canvas.plane.figure.outcome.model_type is not scene.model_type
             ):
                 pane.show_figure(Figure(Outcome(scene)))  # which decides whether the axes scale alike
-            pane.canvas.set_view((left, right, bottom, top) if left < right and bottom < top else main.view)
+            pane.canvas.plane.set_limits(
+                (left, right, bottom, top) if left < right and bottom < top else main.view
+            )
 
     def _set_view(self, view: tuple[float, float, float, float]) -> None:
         for pane in self.panes:
-            if self.document.scene.is_plane and pane.canvas.plane.view != view:
-                pane.canvas.set_view(view)
+            if self.document.scene.is_plane and pane.canvas.plane.viewport.view != view:
+                pane.canvas.plane.set_limits(view)
 
     def _inputs(self) -> object:
         scene = self.document.scene
-        panes = [(pane.C, pane.canvas.plane) for pane in self.panes]
+        panes = [(pane.C, pane.canvas.plane.viewport) for pane in self.panes]
         appearance = scene.layers, scene.feature_names, self.document.concealed
         return problem_without(scene, "C"), appearance, panes, self._dragging
 
     @property
     def _dragging(self) -> bool:
         """A sweep of C changes nothing here, so it is no reason to draw coarsely."""
-        shown = self.panes[0].canvas.figure
+        shown = self.panes[0].canvas.plane.figure
         same = problem_without(shown.outcome.scene, "C") == problem_without(self.document.scene, "C")
         return self.document.history.in_gesture and not (same and shown.fine)
 
     def _steps(self) -> Steps:
-        panes = [(pane.pipeline, pane.C, pane.canvas.plane) for pane in self.panes]
+        panes = [(pane.pipeline, pane.C, pane.canvas.plane.viewport) for pane in self.panes]
         return compare_job(self.document.scene, panes, fine=not self._dragging)
 
     def display(self, result: tuple[list[Figure], str]) -> None:
         figures, note = result
         for pane, figure in zip(self.panes, figures, strict=True):
             pane.show_figure(figure)
-            pane.canvas.tool.hovers = not note  # a sample's rows and weights are not the user's
+            pane.canvas.plane.tool.hovers = not note  # a sample's rows and weights are not the user's
         if not self.document.scene.is_plane:
             self._fitted_for, note = None, f"{note} Each model lays the items out on axes of its own."
         self._note = note.strip()

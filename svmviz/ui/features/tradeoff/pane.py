@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmviz.draw.events import Pointer
 from svmviz.draw.numerals import count, number
-from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.sweep import model_values
 from svmviz.engine.training.parameters import check, conflict, has_margin
 from svmviz.errors import InputError
@@ -19,13 +19,14 @@ from svmviz.live.pipeline import Pipeline
 from svmviz.report.metrics import errors_of
 from svmviz.report.quantity import error_text
 from svmviz.ui.canvas.canvas import Canvas
-from svmviz.ui.canvas.tool import PanTool, Pointer
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
 from svmviz.ui.parts import button, sentence
 from svmviz.ui.slide.layout import Column, Part
 from svmviz.ui.slide.plane import PlanePart
 from svmviz.ui.slide.text import Text, heading
 from svmviz.ui.widgets import CENTER, Label, NumberBox, named
+from svmviz.views.plane.plane import PlanePart as Plane
+from svmviz.views.plane.tools import PanTool
 
 CS = {"small": 0.01, "medium": 1.0, "large": 100.0}
 
@@ -50,13 +51,13 @@ def _key_numbers(outcome: Outcome) -> str:
 
 
 class _ClickTool(PanTool):
-    def click(self, pointer: Pointer) -> None:
-        assert isinstance(self.canvas, PaneCanvas)
-        if not pointer.right:
-            self.canvas.clicked.emit()
+    def __init__(self, canvas: "PaneCanvas") -> None:
+        super().__init__(canvas.plane)
+        self._canvas = canvas
 
-    def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
-        return Qt.CursorShape.PointingHandCursor
+    def click(self, pointer: Pointer) -> None:
+        if not pointer.right:
+            self._canvas.clicked.emit()
 
 
 class PaneCanvas(Canvas):
@@ -64,18 +65,11 @@ class PaneCanvas(Canvas):
     view_changed = Signal(object)  # the view, after a pan or a zoom
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, with_legend=False)
+        super().__init__(Plane(document, "", with_legend=False))
         self.setMinimumSize(150, 100)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.set_tool(_ClickTool(self))
-
-    def zoom(self, factor: float | Floats, about: Floats | None = None) -> None:
-        super().zoom(factor, about)
-        self.view_changed.emit(self.plane.view)
-
-    def pan(self, pixels: Floats) -> None:
-        super().pan(pixels)
-        self.view_changed.emit(self.plane.view)
+        self.plane.set_tool(_ClickTool(self))
+        self.plane.moved.connect(lambda: self.view_changed.emit(self.plane.viewport.view))
 
 
 class Pane(QWidget):
@@ -107,7 +101,7 @@ class Pane(QWidget):
         self._numbers.setFixedHeight(round(32 * scale))
 
     def show_figure(self, figure: Figure) -> None:
-        self.canvas.show_figure(figure)
+        self.canvas.plane.show_figure(figure)
         self._numbers.setText(_key_numbers(self._document.disclosed(figure.outcome)))
 
     def part(self) -> Part:

@@ -13,14 +13,13 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.plan import Sweep
 from svmviz.live.document import Document
 from svmviz.live.tradeoff import PATH_CS, Study
-from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import NO_AXIS, Axis, integer_ticks, number_ticks, percent_ticks
 from svmviz.ui.chart.plot import Plot
 from svmviz.ui.computation import Computation
 from svmviz.ui.features.tradeoff.series import Series, series_of
 from svmviz.ui.features.tradeoff.study_chart import StudyChart
 from svmviz.ui.paint.marks import paint_mark
-from svmviz.ui.parts import pixel_of
+from svmviz.ui.parts import ARROWS, pixel_of
 from svmviz.ui.style import faded
 
 LOW, HIGH = round(math.log10(PATH_CS[0])), round(math.log10(PATH_CS[-1]))

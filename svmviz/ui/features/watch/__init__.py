@@ -33,7 +33,7 @@ def _show_sigmoid(host: Host) -> None:
     if host.document.attempt(
         partial(edits.show_layer, name="probability", shown=True), "showing probabilities"
     ):
-        host.open_dock("loss_plot")
+        host.workspace.open("loss_plot")
 
 
 def install(host: Host) -> None:
@@ -63,29 +63,7 @@ def install(host: Host) -> None:
 
         return Race(host)
 
-    @host.dock(
-        "loss_plot", "Explore", "Loss plot", "Every point on the curve of its loss, beside the other losses"
-    )
-    def loss_plot() -> QWidget:
-        from svmviz.ui.features.watch.loss_plot import LossPlot
-
-        return LossPlot(host)
-
     tip = "Show probabilities on the canvas, and the curve that turns f into a probability"
     host.add_command(
         "sigmoid", "Explore", "Probabilities and their sigmoid", partial(_show_sigmoid, host), tip=tip
     )
-
-    @host.dock(
-        "dual", "Explore", "Dual variables", "The α of each point, and w as a sum over the support vectors"
-    )
-    def dual() -> QWidget:
-        from svmviz.ui.features.watch.dual import DualView
-
-        return DualView(host)
-
-    @host.dock("weights", "Explore", "Weights", "The weight of each feature, with those that are exactly 0")
-    def weights() -> QWidget:
-        from svmviz.ui.features.watch.weights import WeightsView
-
-        return WeightsView(host)

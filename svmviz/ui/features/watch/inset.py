@@ -10,15 +10,14 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.polynomial import subscript
 from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
-from svmviz.figure.diagnostics.losses import loss_name
 from svmviz.live.document import Document
 from svmviz.ui.chart.axis import Axis, number_ticks
 from svmviz.ui.chart.chart import Chart
 from svmviz.ui.chart.plot import DASHES, Plot
-from svmviz.ui.features.watch.loss_plot import draw_loss, loss_axes
 from svmviz.ui.features.watch.overlay import HIGHLIGHT
 from svmviz.ui.features.watch.player import Frame
 from svmviz.ui.style import Style, faded
+from svmviz.views.optimum.losses import draw_loss, loss_axes, loss_name
 
 _FAR_BOUND = 12  # an upper bound this many times the largest α shown is left out of view
 _FAR_OPTIMUM = 1.5  # and so is an unclipped optimum this many box widths away

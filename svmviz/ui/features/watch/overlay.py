@@ -7,12 +7,12 @@ from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
-from svmviz.figure.diagnostics.dots import sample
 from svmviz.figure.layers.points import extent
 from svmviz.ui.chart.legend import Entry, draw_legend
 from svmviz.ui.features.watch.player import Frame
 from svmviz.ui.paint.context import PaintContext
 from svmviz.ui.style import Style, faded
+from svmviz.views.dots import sample
 
 HIGHLIGHT = "#f0c419"  # visible in both themes, and no class's colour
 _ARROW = 52  # pixels at scale 1

@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
-from svmviz.figure.diagnostics.dots import example_rows
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
@@ -18,6 +17,7 @@ from svmviz.live.job import Progress, Steps
 from svmviz.live.timeline import SolverState, Timeline
 from svmviz.scene.training import training_split
 from svmviz.ui.computation import Computation
+from svmviz.views.dots import example_rows
 
 SURVEY_SECONDS = 10.0  # of processor time to look for the end; playing goes further
 _FRAME_MS = 30

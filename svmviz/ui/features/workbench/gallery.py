@@ -10,12 +10,11 @@ from svmviz.draw.numerals import number
 from svmviz.figure.captions import item_text, point_name, shortened
 from svmviz.figure.kernel_values import Comparison, compare
 from svmviz.live.document import Document
-from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.dock_view import DockView
 from svmviz.ui.layouts import hbox
 from svmviz.ui.paint.items import paint_item
 from svmviz.ui.paint.marks import paint_mark
-from svmviz.ui.parts import extends
+from svmviz.ui.parts import ARROWS, extends
 from svmviz.ui.slide.layout import Column, Painted, Part
 from svmviz.ui.slide.text import Text
 from svmviz.ui.style import Style

@@ -9,12 +9,12 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Ints
 from svmviz.figure.kernel_values import Gram
 from svmviz.live.document import Document
-from svmviz.ui.canvas.tool import ARROWS
 from svmviz.ui.chart.axis import Axis
 from svmviz.ui.chart.grid import Cell, GridChart, cell_rect, draw_colour_bar
 from svmviz.ui.chart.plot import Plot
 from svmviz.ui.paint.context import polygon
 from svmviz.ui.paint.similarity import gradient, tints
+from svmviz.ui.parts import ARROWS
 from svmviz.ui.style import faded
 
 EDGE, COLOUR_BAR = 16, 66  # pixels at scale 1, for the class markers and for the colour bar

@@ -5,17 +5,18 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from svmviz.draw.events import CLICK_SLOP
+from svmviz.draw.surface import draw_card
 from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.camera import Camera
 from svmviz.figure.feature_view import Figure3D
 from svmviz.figure.figure import Figure
+from svmviz.figure.layers.pointer import hover_lines
 from svmviz.live.document import Document
-from svmviz.ui.canvas import hover
-from svmviz.ui.canvas.tool import ARROWS, CLICK_SLOP
 from svmviz.ui.features.workbench.painter3d import Painter3D
 from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.parts import extends, pixel_of
+from svmviz.ui.parts import ARROWS, extends, pixel_of
 from svmviz.ui.style import Style
 
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.45, 6.0
@@ -112,7 +113,12 @@ class Orbit(QWidget):
                 width, height = ctx.measure(PROMPT, 11)
                 ctx.text(PROMPT, np.array([self.width() - width / 2 - 8, height]), ctx.theme.muted, 11)
             if self._pointer is not None and (row := self.row_at(self._pointer)) is not None:
-                hover.card(ctx, self.figure.outcome, self._pointer, row, None)
+                draw_card(
+                    ctx.painter,
+                    hover_lines(ctx, self.figure.outcome, self._pointer, row, None),
+                    self._pointer,
+                    ctx.box,
+                )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._rotating = pixel_of(event), False

@@ -30,6 +30,7 @@ from svmviz.ui.slide.layout import Column, Painted, Part
 from svmviz.ui.slide.plane import PlanePart
 from svmviz.ui.slide.text import Text
 from svmviz.ui.widgets import Slider, describe, named
+from svmviz.views.plane.plane import PlanePart as Plane
 
 LIFT_MS, SLIDE_MS = 3200, 900
 VIEWS = {
@@ -78,7 +79,7 @@ class SpaceView(DockView):
         self._orientation: Orientation | None = None
         self._resets = 0  # of the orientation, each of which needs a new figure
         self._lift_pending = False  # the lift starts with the next 3D figure
-        self.flat = named(Canvas(document, with_legend=False), "flat_picture")
+        self.flat = named(Canvas(Plane(document, "", with_legend=False)), "flat_picture")
         self.flat.setAccessibleName("Feature space, flat")
         self.orbit = named(Orbit(document), "orbit")
         self.height_slider = named(Slider("Lift", "How far the points have moved.", 0.0, 1.0), "lift")
@@ -90,7 +91,7 @@ class SpaceView(DockView):
         self._animation.valueChanged.connect(self._set_stage)
         self.follow(self._steps, self._inputs)
         self._lay_out()
-        self.flat.plane_changed.connect(self.work.refresh)
+        self.flat.plane.viewport_changed.connect(self.work.refresh)
         document.replaced.connect(self._reset)
         document.scene_changed.connect(self._follow_scene)
         self._update_buttons()
@@ -194,13 +195,13 @@ class SpaceView(DockView):
         self._resets += 1
 
     def _inputs(self) -> object:
-        viewport = self.flat.plane if self.view == "flat" else None
+        viewport = self.flat.plane.viewport if self.view == "flat" else None
         return viewport, self._resets, self.document.history.in_gesture
 
     def _steps(self, source: Outcome) -> Steps:
         result = self._result
         projected = result.projected if result and result.source is source else None
-        viewport = self.flat.plane if self.view == "flat" else None
+        viewport = self.flat.plane.viewport if self.view == "flat" else None
         fine = not self.document.history.in_gesture
         return _project(
             source, projected, result.projected.flat if result else None, viewport, self._orientation, fine
@@ -210,10 +211,10 @@ class SpaceView(DockView):
         first, self._result = self._result is None, result
         self._set_caption(result.projected)
         if isinstance(result.figure, Figure):
-            other_axes = first or result.projected.is_curve != self.flat.figure.outcome.is_curve
-            self.flat.show_figure(result.figure)
+            other_axes = first or result.projected.is_curve != self.flat.plane.figure.outcome.is_curve
+            self.flat.plane.show_figure(result.figure)
             if other_axes:
-                self.flat.fit_to_data()
+                self.flat.plane.fit_to_data()
             return
         self.orbit.show_figure(result.figure)
         fit = result.projected.fit

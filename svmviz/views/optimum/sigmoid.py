@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmviz.draw.numerals import number
+from svmviz.draw.axis import Axis
+from svmviz.draw.marks import Mark
+from svmviz.draw.numerals import number, shortened
+from svmviz.draw.plot import Plot
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.sigmoid import Sigmoid
-from svmviz.figure.diagnostics.dots import Dots, sample
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.probability import sigmoid_of
+from svmviz.views.dots import Dots, LinkedChart, sample
 
 _MOST_GROUPS = 10
 _LEAST_IN_GROUP = 6
@@ -43,3 +46,23 @@ def sigmoid_picture(outcome: Outcome) -> SigmoidPicture | str | None:
     )
     observed = np.array([group.mean(axis=0) for group in groups])
     return SigmoidPicture(sigmoid, dots, observed, outcome.scene.class_names[1], caption)
+
+
+class SigmoidChart(LinkedChart):
+    name = "sigmoid_chart"
+    description = "Each point is at a height of 0 or 1 by its class, and the curve is fitted to them."
+    picture: SigmoidPicture
+
+    def axes(self) -> tuple[Axis, Axis]:
+        decision = self.dots.places[:, 0]
+        x = Axis(decision.min(initial=-1.5), decision.max(initial=1.5), "f(x), cross-validated").padded(0.04)
+        return x, Axis(-0.07, 1.07, f"P({shortened(self.picture.class_name, 16)})")
+
+    def draw(self, plot: Plot) -> None:
+        style, xs = plot.style, np.linspace(plot.x.low, plot.x.high, 200)
+        plot.reference_lines(xs=[0.0], ys=[0.5])
+        plot.curve(xs, self.picture.sigmoid(xs), style.stroke(plot.theme.foreground, 2.4), "fitted sigmoid")
+        self.draw_dots(plot)
+        cross = Mark("cross", 4 * style.scale, None, plot.theme.accent, 2 * style.scale)
+        decisions, shares = self.picture.observed.T
+        plot.scatter(decisions, shares, cross, "share among points of similar f")

@@ -3,31 +3,21 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QMenu
 
+from svmviz.draw.events import ARROWS, Cursor, Key, Pointer
+from svmviz.draw.marks import Mark
 from svmviz.draw.strokes import distances_to_segments
 from svmviz.engine.data.arrays import Floats
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.pointer import epsilon_at, is_on_tube
+from svmviz.live.events import Timer
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
 from svmviz.scene.preprocessed import filled_items
-from svmviz.ui.canvas.figure_view import FigureView
-from svmviz.ui.canvas.tool import ARROWS, Pointer, SelectTool, Tool
-from svmviz.ui.paint.context import PaintContext
+from svmviz.views.plane.tools import SelectTool, Tool, ToolTarget
 
 BRUSH_RADIUS = 26.0  # pixels
-SPRAY_MS = 35
-CONTEXT_COMMANDS = ("flip", "set_class", "reverse", "grade", "weight", "hold_out", "delete")
-
-
-def _context_menu(canvas: FigureView, pixel: Floats) -> None:
-    menu = QMenu(canvas)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    actions = (canvas.window().findChild(QAction, name) for name in CONTEXT_COMMANDS)
-    menu.addActions([action for action in actions if action and action.isEnabled() and action.isVisible()])
-    menu.popup(canvas.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
+SPRAY_SECONDS = 0.035
 
 
 def _add(tool: Tool, places: Any, other_class: bool, label: str, gesture: bool = False) -> None:
@@ -53,7 +43,7 @@ class PointTool(SelectTool):
         return scene.model_type.canvas_hint
 
     @property
-    def waits_for_frames(self) -> bool:  # type: ignore[override]
+    def waits_for_frames(self) -> bool:
         return self.last is not None and self._moves_points and len(self.document.scene.points) <= 10_000
 
     @property
@@ -67,20 +57,20 @@ class PointTool(SelectTool):
         return bool(held and self.document.scene.is_plane and not self._draws_pair)
 
     def _is_on_tube(self, pointer: Pointer) -> bool:
-        return is_on_tube(self.canvas.figure, self.canvas.plane, pointer.pixel)
+        return is_on_tube(self.plane.figure, self.plane.viewport, pointer.pixel)
 
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)
         self._grabbed = self.id_at(pointer)
         self._on_tube = self._grabbed is None and not pointer.right and self._is_on_tube(pointer)
-        self._before, self._curve = self.document.scene, self.canvas.figure.outcome.function
+        self._before, self._curve = self.document.scene, self.plane.figure.outcome.function
 
     def click(self, pointer: Pointer) -> None:
         pair = None if self._grabbed is not None else self.pair_at(pointer)
         if pointer.right and (self._grabbed is not None or pair):
             if pair or self._grabbed not in self.document.selection:
                 self.document.select([] if pair else [self._grabbed], pair)
-            _context_menu(self.canvas, pointer.pixel)
+            self.plane.menu_requested.emit(pointer.pixel)
         elif self._grabbed is not None or pair or pointer.extend or not self.document.scene.is_plane:
             super().click(pointer)
         else:
@@ -112,26 +102,26 @@ class PointTool(SelectTool):
         elif not (self._moves_points or self._on_tube):
             super().drop(start, pointer)
 
-    def paint(self, ctx: PaintContext) -> None:
+    def paint(self, ctx: Context) -> None:
         if self.start and self.last and self._draws_pair:
             tail = ctx.pixels[ctx.scene.points.rows([self._grabbed])]
-            ctx.arrows(tail, self.last.pixel[None][: len(tail)], ctx.style.pen(ctx.theme.accent, 2.2))
+            ctx.arrows(tail, self.last.pixel[None][: len(tail)], ctx.style.stroke(ctx.theme.accent, 2.2))
         elif not (self._moves_points or self._on_tube):
             super().paint(ctx)
 
-    def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
+    def cursor(self, pointer: Pointer) -> Cursor:
         plane = self.document.scene.is_plane
-        if pointer and self.id_at(pointer) is not None:
-            return Qt.CursorShape.OpenHandCursor if plane else Qt.CursorShape.PointingHandCursor
-        if pointer and self._is_on_tube(pointer):
-            return Qt.CursorShape.SizeVerCursor
-        return Qt.CursorShape.CrossCursor if plane else Qt.CursorShape.ArrowCursor
+        if self.id_at(pointer) is not None:
+            return "grab" if plane else "pointer"
+        if self._is_on_tube(pointer):
+            return "ns-resize"
+        return "crosshair" if plane else "default"
 
-    def key(self, event: QKeyEvent) -> bool:
+    def key(self, key: Key) -> bool:
         document = self.document
-        if event.key() not in ARROWS or not len(document.selection) or not document.scene.is_plane:
-            return super().key(event)
-        by = self.nudge(event)
+        if key.name not in ARROWS or not len(document.selection) or not document.scene.is_plane:
+            return super().key(key)
+        by = self.nudge(key)
         document.attempt(lambda scene: edits.shift(scene, document.selection, by), "nudge", gesture=True)
         return True
 
@@ -151,28 +141,25 @@ class _Brush(Tool):
     def radius(self) -> float:
         return BRUSH_RADIUS * self.document.style.scale
 
-    def cursor(self, pointer: Pointer | None) -> Qt.CursorShape:
-        return Qt.CursorShape.CrossCursor
+    def cursor(self, pointer: Pointer) -> Cursor:
+        return "crosshair"
 
-    def paint(self, ctx: PaintContext) -> None:
-        if self.canvas.pointer is not None:
-            ctx.painter.setPen(ctx.style.pen(ctx.theme.muted, 1.2, (3, 3)))
-            ctx.painter.setBrush(Qt.BrushStyle.NoBrush)
-            ctx.painter.drawEllipse(QPointF(*self.canvas.pointer), self.radius, self.radius)
+    def paint(self, ctx: Context) -> None:
+        if self.plane.pointer is not None:
+            ring = Mark("circle", self.radius, None, ctx.theme.muted, 1.2 * ctx.style.scale, dashes=24)
+            ctx.painter.mark(ring, self.plane.pointer)
 
 
 class SprayTool(_Brush):
     hint = "Hold the left button to spray points, or the right button for the next class."
 
-    def __init__(self, canvas: FigureView) -> None:
-        super().__init__(canvas)
-        self._timer = QTimer(canvas, interval=SPRAY_MS)
-        self._timer.timeout.connect(self._spray)
+    def __init__(self, plane: ToolTarget) -> None:
+        super().__init__(plane)
+        self._timer = Timer(self.document.loop, SPRAY_SECONDS, self._spray)
 
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)
         self._spray()
-        self._timer.start()
 
     def finish(self) -> None:
         super().finish()
@@ -180,10 +167,11 @@ class SprayTool(_Brush):
 
     def _spray(self) -> None:
         if self.start:
+            self._timer.start()
             random = np.random.default_rng(self.document.scene.points.next_id)
             reach, angle = self.radius * np.sqrt(random.random()), random.uniform(0, 2 * np.pi)
             pixel = (self.last or self.start).pixel + reach * np.array([np.cos(angle), np.sin(angle)])
-            _add(self, [self.canvas.plane.to_places(pixel)], self.start.right, "spray", gesture=True)
+            _add(self, [self.plane.viewport.to_places(pixel)], self.start.right, "spray", gesture=True)
 
 
 class EraseTool(_Brush):
@@ -200,7 +188,7 @@ class EraseTool(_Brush):
         """Along the whole stroke, however fast the mouse went."""
         scene = self.document.scene
         if scene.is_plane and len(scene.points):
-            pixels = self.canvas.plane.to_pixels(filled_items(scene))
+            pixels = self.plane.viewport.to_pixels(filled_items(scene))
             gone = scene.points.ids[distances_to_segments(pixels, first[None], last[None]) <= self.radius]
             if len(gone):
                 self.document.edit(edits.remove(scene, gone), "erasing", gesture=True)

@@ -4,6 +4,7 @@ A kernel may handle a widget's messages on any thread, and some pass messages on
 So the widget does not rely on the kernel's own loop.
 """
 
+import math
 import sched
 import threading
 import time
@@ -35,7 +36,7 @@ class PolledLoop(EventLoop):
     def is_pointer_down(self) -> bool:
         return self.pointer_down
 
-    def run(self, until: Callable[[], bool], seconds: float) -> None:
+    def run(self, until: Callable[[], bool], seconds: float = math.inf) -> None:
         """Run the calls that are due, and go on until the condition holds or the time is up."""
         deadline = time.monotonic() + seconds
         while True:
@@ -43,4 +44,4 @@ class PolledLoop(EventLoop):
             next_call = self._calls.run(blocking=False)
             if until() or (left := deadline - time.monotonic()) <= 0:
                 return
-            self._added.wait(min(left, next_call or left))
+            self._added.wait(min(left, next_call or left, 1.0))

@@ -1,0 +1,51 @@
+"""Which views there are. Each registers itself when its group's package is imported, on first use."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, TypeVar
+
+from svmviz.draw.numerals import shortened
+from svmviz.errors import InputError
+from svmviz.views.view import View
+
+
+@dataclass(frozen=True)
+class Group:
+    """Views that answer one question. They are one entry of the menu Explore, and share a dock."""
+
+    title: str
+    summary: str
+    keys: str = ""
+    icon: str = ""  # a Material Design name
+    share: float = 0.37  # of the window's width
+    in_explore: bool = True  # otherwise another menu lists its views one by one
+
+
+GROUPS: dict[str, Group] = {  # by the name of their package in `views`
+    "optimum": Group("Losses, α and w", "Each point's loss and α, and the weight of each feature"),
+}
+
+_VIEWS: dict[str, type[View[Any]]] = {}
+Subclass = TypeVar("Subclass", bound=type[View[Any]])
+
+
+def register(view: Subclass) -> Subclass:
+    """Offer a view in the window, on the web page, in lessons, and to `render` and `plot`."""
+    _VIEWS[view.name] = view
+    return view
+
+
+def views_of(group: str) -> list[type[View[Any]]]:
+    import_module(f"svmviz.views.{group}")
+    return [view for view in _VIEWS.values() if view.group == group]
+
+
+def all_views() -> dict[str, type[View[Any]]]:
+    return {view.name: view for group in GROUPS for view in views_of(group)}
+
+
+def view_named(name: str) -> type[View[Any]]:
+    found = _VIEWS.get(name) or all_views().get(name)
+    if found is None:
+        raise InputError(f"There is no view “{shortened(name, 40)}”. The views are {', '.join(all_views())}.")
+    return found
