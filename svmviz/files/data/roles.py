@@ -148,7 +148,9 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     if len(declared) == 1 and declared[0] not in named_features(source, choices):
         return declared[0], "the file's format says so"
     if all(column.role == "feature" for column in source.columns):
-        cause = f"{source.name} holds features and no labels; give them with --labels, or learn without"
+        cause = (
+            f"{source.name} has no labels, so it needs a file of them (--labels) or a task that takes none"
+        )
         raise Ambiguous(cause, "task", ["one_class"])
     named = [column for column in source.columns if names.names_label(column.name)]
     if len(named) == 1 and named[0].is_empty:

@@ -157,7 +157,7 @@ class SpaceView(DockView):
         scene = self.document.scene
         if view != "flat" and scene.model_type.has_targets:
             return "A regression has no separating plane: its height is y, which the 2D view shows."
-        if view == "lift" and not (scene.is_plane or scene.settings.project):
+        if view == "lift" and not (scene.is_plane or scene.settings.project == 2):
             return "These items do not lie in a plane, so there is none to lift them from."
         return ""
 
