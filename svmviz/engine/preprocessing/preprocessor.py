@@ -99,9 +99,19 @@ class Preprocessor:
         return w / self.scaler.spread if self.scaler else w
 
 
+def changes_examples(examples: TrainingSet, settings: Settings) -> bool:
+    """Whether preprocessing changes any of these rows. If not, folds need none of their own."""
+    if settings.scale or settings.project or examples.categorical:
+        return True
+    return (
+        settings.fills_gaps and kind_of(examples.items) == "numbers" and bool(np.isnan(examples.items).any())
+    )
+
+
 def needs_preprocessing(examples: TrainingSet, settings: Settings) -> bool:
+    """Whether a model needs a preprocessor, if only for the gaps of rows that it will be asked about."""
     fills = settings.fills_gaps and kind_of(examples.items) == "numbers"
-    return bool(fills or settings.scale or settings.project or examples.categorical)
+    return fills or changes_examples(examples, settings)
 
 
 def with_preprocessing_of(source: Settings, settings: Settings) -> Settings:

@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel, resolve_gamma
-from svmviz.engine.preprocessing.preprocessor import preprocess
+from svmviz.engine.preprocessing.preprocessor import changes_examples, preprocess
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.multiclass import Multiclass, kernel_machines
 from svmviz.engine.results.predictor import Predictor
@@ -41,7 +41,7 @@ def _removable(model: Predictor) -> Bools:
     """
     machines, examples, model_type = kernel_machines(model), model.original, model.model_type
     is_exact = model.status == "optimal" and solver_of(model.settings).is_exact
-    counts_all = examples is not model.examples or examples.is_balanced or model_type.fixed_sums
+    counts_all = changes_examples(examples, model.settings) or examples.is_balanced or model_type.fixed_sums
     if counts_all or model_type.has_pairs or not (is_exact and machines):
         return np.zeros(len(examples.items), bool)
     support = model.support if isinstance(model, Multiclass) else machines[0].alpha > 0
