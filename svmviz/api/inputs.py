@@ -1,12 +1,12 @@
-"""From a caller's X and kernel to the items that a solver takes.
+"""From a caller's keywords, X and kernel to the settings and items that a solver takes.
 
 A Gram matrix, a kernel function and a large sparse table all become a `Precomputed` kernel.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,52 @@ from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.precomputed import GramMatrix, Precomputed, SparseTable
 from svmviz.engine.kernels.sparse import MAX_DENSITY
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
+from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.engine.settings import DEFAULT_SETTINGS, Settings
+from svmviz.engine.training.parameters import PARAMETERS, check, overridden
 from svmviz.errors import InputError
 
 KernelFunction = Callable[[Any, Any], Any]
+
+NAMES = tuple(name for name, parameter in PARAMETERS.items() if parameter.is_public)
 
 _MAX_ASYMMETRY = 1e-5  # as a share of the largest value: more than float32 loses
 _ROUNDING = 1e-15
 _STRIP = 64  # rows
 _MIN_SPARSE_VALUES = 1_000_000  # a smaller sparse table is made dense
 _RETURNED = "The kernel function's result"
+
+
+def refuse_unknown(function: str, keywords: Iterable[str], known: list[str]) -> None:
+    for name in keywords:
+        if name not in known:
+            raise InputError(f"{function} has no setting named {name!r}; it takes {', '.join(known)}.")
+
+
+def checked(base: Settings, keywords: dict[str, Any]) -> Settings:
+    settings = overridden(base, {name: value for name, value in keywords.items() if name in PARAMETERS})
+    check(settings)
+    return settings
+
+
+@cache
+def _keywords_of(task: str, without: str) -> list[str]:
+    """Those that the function for this task takes."""
+    model_type = MODEL_TYPES[task]
+    applies = {"epsilon": "epsilon" in model_type.losses, "C": "C" in model_type.parameters}
+    applies |= dict.fromkeys(("multiclass", "break_ties", "class_weight"), model_type.has_classes)
+    applies["nu"] = any("nu" in model.parameters for model in models_of(task))
+    left_out = ("task", without, *(name for name, is_used in applies.items() if not is_used))
+    return [*(name for name in NAMES if name not in left_out), "sample_weight", "warm_start"]
+
+
+def settings_for(function: str, task: str, keywords: dict[str, Any], without: str = "") -> Settings:
+    """`function` is the caller's name, for messages."""
+    given = [name for name in keywords if name != "max_iter"]  # the estimators' own
+    refuse_unknown(function, given, _keywords_of(task, without))
+    if callable(keywords.get("kernel")):  # `training_items` computes its Gram matrix
+        keywords = {**keywords, "kernel": precomputed.NAME}
+    return checked(DEFAULT_SETTINGS, {**keywords, "task": task})
 
 
 def _asymmetry(gram: Floats) -> float:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.api.inputs import KernelFunction, training_items
-from svmviz.api.keywords import NAMES, checked, refuse_unknown, settings_for
+from svmviz.api.inputs import NAMES, KernelFunction, checked, refuse_unknown, settings_for, training_items
 from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats
@@ -22,7 +21,7 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.sweep import path
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import class_weight_of
+from svmviz.engine.training.parameters import class_weight_of
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 

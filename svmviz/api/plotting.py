@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from svmviz.api.keywords import refuse_unknown
+from svmviz.api.inputs import refuse_unknown
 from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
 from svmviz.engine.ranges import Boolean

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmviz.api.keywords import NAMES, checked, refuse_unknown
+from svmviz.api.inputs import NAMES, checked, refuse_unknown
 from svmviz.api.results import Labels
 from svmviz.api.solution import Solution
 from svmviz.engine.data import validation

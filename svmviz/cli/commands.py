@@ -15,8 +15,7 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import BOTH_GIVEN
-from svmviz.engine.training.overrides import check_kernel_among, overridden
-from svmviz.engine.training.parameters import PARAMETERS, check_each
+from svmviz.engine.training.parameters import PARAMETERS, check_each, check_kernel_among, overridden
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome

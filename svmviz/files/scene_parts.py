@@ -13,8 +13,7 @@ from svmviz.engine.data.training_set import MAX_CLASSES
 from svmviz.engine.kernels.build import choices
 from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import check_kernel_among, respelled
-from svmviz.engine.training.parameters import check_each
+from svmviz.engine.training.parameters import check_each, check_kernel_among, resolve_aliases
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart
 from svmviz.scene.points import Points
@@ -83,7 +82,7 @@ class _SettingsField(msgspec.Struct):
 
 
 def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Settings:
-    values, given = asdict(blank), respelled(given)
+    values, given = asdict(blank), resolve_aliases(given)
     if unknown := given.keys() - values.keys():
         raise InputError(f"there is no setting named {min(unknown)!r}")
     values |= given

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.training.overrides import overridden, respelled
+from svmviz.engine.training.parameters import overridden, resolve_aliases
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.removal import rows_to_remove
@@ -41,7 +41,7 @@ _ORDERS = {ast.Eq: (0,), ast.NotEq: (-1, 1), ast.Lt: (-1,), ast.LtE: (-1, 0), as
 
 def with_settings(scene: Scene, values: Mapping[str, Any]) -> Scene:
     settings = overridden(scene.settings, values)
-    return edits.configure(scene, **{name: getattr(settings, name) for name in respelled(values)})
+    return edits.configure(scene, **{name: getattr(settings, name) for name in resolve_aliases(values)})
 
 
 def _computed(function: Callable[..., float], arguments: list[float]) -> float:

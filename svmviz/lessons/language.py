@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import check_kernel_among, overridden
-from svmviz.engine.training.parameters import PARAMETERS, check_each
+from svmviz.engine.training.parameters import PARAMETERS, check_each, check_kernel_among, overridden
 from svmviz.errors import InputError
 from svmviz.lessons.changes import CHANGES
 from svmviz.lessons.quantities import (

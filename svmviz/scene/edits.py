@@ -12,8 +12,14 @@ from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.preprocessing.preprocessor import without_preprocessing
 from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import class_weight_of, overridden, respelled
-from svmviz.engine.training.parameters import SOLVERS, check, conflict
+from svmviz.engine.training.parameters import (
+    SOLVERS,
+    check,
+    class_weight_of,
+    conflict,
+    overridden,
+    resolve_aliases,
+)
 from svmviz.errors import InputError
 from svmviz.scene.classes import with_classes, without_empty_last_classes
 from svmviz.scene.layers import LAYERS, has_layer
@@ -145,7 +151,7 @@ def _with_class_weight(scene: Scene, values: Mapping[str, Any]) -> Scene:
 
 def configure(scene: Scene, **values: Any) -> Scene:
     """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
-    fields = {name: value for name, value in respelled(values).items() if name != "class_weight"}
+    fields = {name: value for name, value in resolve_aliases(values).items() if name != "class_weight"}
     settings = replace(scene.settings, **fields)
     is_registered = settings.solver in SOLVERS and settings.task in MODEL_TYPES
     if is_registered and values.keys() & {"task", "solver", "loss", "nu"}:

@@ -2,8 +2,14 @@ import pytest
 
 from svmviz.cli.arguments import parse
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import overridden
-from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, check, conflict, saved_settings
+from svmviz.engine.training.parameters import (
+    DEFAULTS,
+    PARAMETERS,
+    check,
+    conflict,
+    overridden,
+    saved_settings,
+)
 from svmviz.errors import InputError
 
 

@@ -16,8 +16,7 @@ from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plateau import Plateau
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.applicability import require_c, settings_in_effect
-from svmviz.engine.training.overrides import overridden
-from svmviz.engine.training.parameters import PARAMETERS, check
+from svmviz.engine.training.parameters import PARAMETERS, check, overridden
 from svmviz.errors import InputError
 
 Cell = tuple[int, ...]  # an index into the values of each varied setting

@@ -21,8 +21,7 @@ from svmviz.engine.selection.plan import QUANTITIES, TEST, TRAIN_SIZE, Cell, Pla
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.applicability import require_c
-from svmviz.engine.training.overrides import overridden
-from svmviz.engine.training.parameters import check, has_margin
+from svmviz.engine.training.parameters import check, has_margin, overridden
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 

@@ -1,20 +1,24 @@
-"""The table of settings. Each entry gives a field of `Settings` its check, its control and its flag.
+"""The table of settings, and how a caller's values are checked against it and put into `Settings`.
 
-Two are no field: `overrides.respelled` turns σ into γ, and `class_weight` becomes weights of the examples.
+Each entry gives a field its check, its control and its flag. Two are no field: `resolve_aliases` turns σ
+into γ, and `class_weight` becomes weights of the examples.
 """
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
 from svmviz.engine.data.class_weight import ClassWeights
+from svmviz.engine.data.items import Kind
+from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.kernels.precomputed import Precomputed
-from svmviz.engine.kernels.registry import SETTING_RANGES, kernel_type_of
+from svmviz.engine.kernels.registry import ALIASES, SETTING_RANGES, kernel_type_of
 from svmviz.engine.problems.model_type import BASELINES, MODEL_TYPES, model_type_of
 from svmviz.engine.ranges import Boolean, Expression, Instance, Integer, Options, Range, Real
 from svmviz.engine.settings import Settings
-from svmviz.engine.sigma import SIGMAS
+from svmviz.engine.sigma import BOTH_GIVEN, SIGMAS, gamma_of
 from svmviz.engine.solvers.solver_type import LEAST_SQUARES, SOLVERS, SolverType, solver_of
 from svmviz.errors import InputError
 
@@ -266,8 +270,10 @@ def conflict(settings: Settings) -> str | None:
 
 def check_each(settings: Settings) -> None:
     """Refuse, by name, a setting that is wrong by itself. Settings that only conflict pass."""
-    for name, parameter in PARAMETERS.items():
-        if name in DEFAULTS and ((value := getattr(settings, name)) is not None or not parameter.none_word):
+    for name, default in DEFAULTS.items():
+        value = getattr(settings, name)
+        is_default = value is default and name != "loss"  # the default loss is not one of every task
+        if not is_default and (value is not None or not PARAMETERS[name].none_word):
             range_of(name, settings).check(name, value)
 
 
@@ -281,3 +287,61 @@ def check(settings: Settings) -> None:
         if reason := conflict(settings):
             raise InputError(reason)
         _PASSED[id(settings)] = settings
+
+
+def resolve_aliases(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The same values as `Settings` holds them: γ for σ, and a kernel's own name for its alias."""
+    values = dict(given)
+    if (sigma := values.pop("sigma", None)) is not None:
+        gamma = values.get("gamma", Settings.gamma)
+        if not isinstance(gamma, str) or gamma != Settings.gamma:
+            raise InputError(BOTH_GIVEN)
+        values["gamma"] = gamma_of(_converted("sigma", sigma))
+    if isinstance(kernel := values.get("kernel"), str):
+        values["kernel"] = ALIASES.get(kernel.strip(), kernel)
+    return values
+
+
+def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
+    """A new task brings its own loss and no ν, unless they are given with it."""
+    given, present = resolve_aliases(overrides), vars(settings)
+    class_weight_of(given)
+    given.pop("class_weight", None)  # the examples hold it
+    values = {
+        name: value if value is present[name] else _converted(name, value) for name, value in given.items()
+    }
+    task = values.get("task", settings.task)
+    if not isinstance(task, str) or task != settings.task:
+        PARAMETERS["task"].range.check("task", task)
+        values.setdefault("loss", MODEL_TYPES[task].losses[0])
+        values.setdefault("nu", None)
+    return Settings(**present | values)
+
+
+def class_weight_of(given: Mapping[str, Any]) -> Any:
+    """The checked setting `class_weight`: a mapping, "balanced" or None."""
+    if (value := given.get("class_weight")) is not None:
+        value = _converted("class_weight", value)
+        PARAMETERS["class_weight"].range.check("class_weight", value)
+    return value
+
+
+def _converted(name: str, value: Any) -> Any:
+    """numpy's numbers become Python's, which print and save alike everywhere."""
+    if name == "random_state" and value is None:  # scikit-learn's way to say that any seed will do
+        return Settings.random_state
+    try:
+        return PARAMETERS[name].convert(value)
+    except OverflowError:
+        raise InputError(f"{name} is too large for floating point.") from None
+
+
+def check_kernel_among(text: str, kinds: Iterable[Kind]) -> None:
+    """Refuse a kernel that suits none of these kinds of item, with the reason of the first."""
+    errors = []
+    for kind in kinds:
+        try:
+            return check_kernel(text, kind)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]

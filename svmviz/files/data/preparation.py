@@ -14,7 +14,7 @@ from svmviz.draw.numerals import count, number
 from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.preprocessing.scaling import calls_for_scaling, deviations, even_sample
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import overridden
+from svmviz.engine.training.parameters import overridden
 from svmviz.files.data.choices import Choices, listed
 from svmviz.files.data.features import holds_categories
 from svmviz.files.data.limits import check_shape

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.engine.preprocessing.principal_components import principal_components
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.overrides import overridden
+from svmviz.engine.training.parameters import overridden
 from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.data.scenes import compares_strings
