@@ -81,7 +81,7 @@ def test_an_exception_in_a_slot_is_logged_and_called_a_bug(qtbot, monkeypatch, l
 def test_a_window_with_tabbed_docks_is_freed_without_a_crash(qtbot):
     window = svmviz.show(X, Y, block=False)
     window.workspace.open("dual")
-    window.open_dock("weights")
+    window.workspace.open("weights")
     wait_until(lambda: window.document.at_rest)
     window.close()
     window.destroy_contents()

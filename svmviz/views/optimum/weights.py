@@ -114,7 +114,7 @@ class WeightBars(Scrolling):
         column, row = np.divmod(np.arange(len(shown)), rows)
         seen = np.flatnonzero(((row + 1) * height > offset) & (row * height < offset + box.height))
         names = [self.picture.names[index] for index in shown[seen]]
-        name_width = min(max(style.measure(name)[0] for name in names) + 2, 0.42 * width)
+        name_width = min(max((style.measure(name)[0] for name in names), default=0) + 2, 0.42 * width)
         with painter.clipped(box):
             for at, name in zip(
                 seen, elided_apart(names, (shown[seen] + 1).tolist(), name_width, style), strict=True
