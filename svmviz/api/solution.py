@@ -131,14 +131,17 @@ class Solution:
 
     @cached_property
     def w(self) -> Floats | None:
-        """The weights of f(x) = w·x + b. None unless the kernel is linear.
+        """The weights of f(x) = w·x + b. None unless the kernel is linear, or `features(…)`.
 
         With `scale` or `project`, x is the scaled or projected row: w, b and the margin are in those units.
         """
-        machine, precomputed = self._machine, self._fit.settings.precomputed
-        if precomputed and machine and machine.coefficients is not None and self._exists:
-            return precomputed.weights(machine.examples.items, machine.coefficients)
-        return np.array(self._fit.w) if self._exists and self._fit.w is not None else None
+        weights = self._fit.feature_weights if self._exists else None
+        return None if weights is None else np.array(weights)
+
+    @property
+    def feature_names(self) -> list[str] | None:
+        """With the kernel `features(…)`, the formula that goes with each entry of `w`. Otherwise None."""
+        return list(self._machine.kernel.feature_names) or None if self._machine else None
 
     @property
     def b(self) -> float | None:

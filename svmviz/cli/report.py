@@ -43,7 +43,9 @@ _STATUSES = {
 def _features(scene: Scene, fit: Predictor) -> tuple[str, ...]:
     if scene.points.kind != "numbers":
         return ()
-    return feature_names(scene, fit.preprocessor)
+    machine = fit.machines[0].model if isinstance(fit, Multiclass) else fit
+    own = machine.kernel.feature_names if isinstance(machine, Fit) else ()
+    return own or feature_names(scene, fit.preprocessor)
 
 
 def _classes(scene: Scene) -> list[Any]:
@@ -158,9 +160,9 @@ def _nu_sentences(fit: Predictor) -> list[str]:
 
 
 def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
-    if fit.w is None:
+    if (w := fit.feature_weights) is None:
         return []
-    named = list(zip(_features(scene, fit), fit.w.tolist(), strict=True))
+    named = list(zip(_features(scene, fit), w.tolist(), strict=True))
     rows = [(f"{weight: .6g}".ljust(14) + name) for name, weight in named[:MOST_WEIGHTS]]
     if len(named) > MOST_WEIGHTS:
         rows.append(f" and {len(named) - MOST_WEIGHTS:,} more, which --json lists")
@@ -173,7 +175,7 @@ def _kernel_machine(outcome: Outcome, fit: Fit) -> list[tuple[str, str]]:
     b, margin, support, free, bound, penalty, loss, objective, dual = (
         QUANTITIES[key].value(outcome) for key in keys
     )
-    rows = [*_weights(scene, fit), ("b", f"{b: .6g}" if fit.w is not None else f"{b:.6g}")]
+    rows = [*_weights(scene, fit), ("b", f"{b: .6g}" if fit.feature_weights is not None else f"{b:.6g}")]
     if fit.has_support:
         if fit.model_type.has_margin_width and margin is not None:
             rows.append(("Margin", f"{margin:.6g} on each side (1/‖w‖)"))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from svmviz.draw.numerals import repeats, shortened
+from svmviz.engine.kernels.base import FeatureMap
 from svmviz.engine.kernels.polynomial import PolynomialMap, column_names
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.results.fit import Fit
@@ -11,14 +12,16 @@ from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
 
 
-def polynomial_map(fit: Fit) -> PolynomialMap:
+def polynomial_map(fit: Fit) -> FeatureMap:
     kernel = fit.kernel
+    if features := kernel.feature_map(fit.examples.items.shape[-1]):
+        return features
     if not isinstance(kernel, Poly):
         raise InputError("This kernel has no explicit weights. Choose the linear or the poly kernel.")
     return PolynomialMap(fit.examples.items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
 
 
-def feature_names(given: Sequence[str], columns: int, polynomial: PolynomialMap | None) -> list[str]:
+def feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | None) -> list[str]:
     plain = column_names(columns)
     names = [shortened(name, 40) for name in given[:columns]]
     names = [

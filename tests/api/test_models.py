@@ -51,6 +51,7 @@ def test_a_solution_has_the_promised_names_and_no_others():
     solution = svmviz.fit(LINE, SIDES, kernel="linear", C=math.inf)
     assert isinstance(solution, svmviz.Solution)
     assert {name for name in dir(solution) if name[0] != "_"} == {
+        "feature_names",
         *("on_margin", "unique", "class_names", "machines"),
         *("status", "note", "alpha", "slack", "support", "w", "b", "margin", "primal", "dual"),
         *("iterations", "classes", "decision_function", "predict", "predict_proba"),

@@ -1,9 +1,16 @@
 """Kernel principal component analysis (Schölkopf, Smola and Müller, 1998)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.arrays import Floats, stable_sample
+from svmviz.engine.data.items import Items
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.results.function_stack import FunctionStack
+from svmviz.errors import InputError
 
+MAX_LANDMARKS = 1000  # of more items, the components are those of a sample
 _BLOCK = 8  # vectors that the Krylov space grows by, at the least
 _TESTED_STEPS = (5, 8, 11, 15, 20, 26, 34, 45)  # at which convergence is tested, which is costly
 _MIN_FOR_LANCZOS = 150  # rows; a smaller matrix is quicker to decompose whole
@@ -60,3 +67,40 @@ def principal_axes(
     values[:kept], vectors[:, :kept] = found[:kept], directions[:, :kept]
     vectors -= vectors.mean(axis=0)
     return values, vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(count)])
+
+
+@dataclass(frozen=True, eq=False)
+class KernelPca:
+    """The component of x for the eigenpair (λ, v) is Σ vᵢK̃(xᵢ, x)/√λ, where K̃ is the centred kernel."""
+
+    eigenvalues: Floats  # (k,), descending; 0 for a component that does not exist, and is 0 everywhere
+    shares: Floats  # (k,), of the variance in feature space
+    sampled: bool  # whether the components are those of a sample
+    functions: FunctionStack  # one for each component; its `grid` gives their contours
+
+    def __call__(self, items: Items) -> Floats:
+        """The components of any n items, shaped (n, k)."""
+        runs = np.array_split(items, 1 + len(items) // MAX_LANDMARKS)
+        return np.concatenate([self.functions(run).T for run in runs])
+
+
+def kernel_pca(kernel: Kernel, items: Items, count: int, limit: int = MAX_LANDMARKS) -> KernelPca:
+    """The first `count` components. Of a kernel that is not valid, only those with positive eigenvalues."""
+    if not len(items):
+        raise InputError("Kernel PCA needs at least one point.")
+    landmarks, shifted = items[stable_sample(len(items), limit)], kernel.shifted()
+    # Products of points far from the origin would lose the differences between them.
+    origin = landmarks.mean(axis=0) if kernel.is_linear else None
+    landmarks = landmarks if origin is None else landmarks - origin
+    gram, size = shifted.matrix(landmarks, landmarks), len(landmarks)
+    if not np.isfinite(gram).all():
+        raise InputError(f"The kernel {kernel.text} overflows on these items, so it has no components.")
+    values, vectors = principal_axes(gram, count, count)
+    # Each v sums to 0, so centring the kernel only adds a constant to the component.
+    weights = (vectors / np.sqrt(np.where(values > 0, values, 1))).T
+    entries = size * np.arange(count + 1), np.tile(np.arange(size), count), weights.ravel()
+    functions = FunctionStack.shared(
+        shifted, landmarks, *entries, -weights @ gram.mean(axis=0), origin=origin
+    )
+    total = max(np.trace(gram) - size * gram.mean(), values.sum()) or 1.0
+    return KernelPca(values, values / total, size < len(items), functions)

@@ -2,9 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
@@ -30,6 +30,25 @@ def whole_power(base: Floats, exponent: int) -> Floats:
         if bit == "1":
             power *= base
     return power
+
+
+class FeatureMap(Protocol):
+    """A φ with k features, for which K(x, z) = φ(x)ᵀφ(z)."""
+
+    @property
+    def effort(self) -> float:
+        """Roughly the nanoseconds for one item."""
+
+    def __len__(self) -> int: ...
+
+    def __call__(self, items: Floats) -> Floats:
+        """φ of n items, shaped (n, k)."""
+
+    def grid(self, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        """weightsᵀφ at every (x, y), shaped (len(ys), len(xs)), for a map of two columns."""
+
+    def names(self, columns: Sequence[str] | None = None) -> list[str]:
+        """One for each feature, given the names of the columns."""
 
 
 class Kernel(ABC):
@@ -87,7 +106,24 @@ class Kernel(ABC):
     @classmethod
     def why_no_explicit_map(cls, settings: Settings) -> str:
         """The end of a sentence that says why φ(x) cannot be listed. Empty where it can."""
-        return "" if cls.is_linear else "so the kernel must be linear or poly"
+        return "" if cls.is_linear else "so the kernel must be linear or poly, or list its features"
+
+    def feature_map(self, columns: int) -> FeatureMap | None:
+        """φ on rows of this many numbers, where it is not x itself and has few enough features to be used."""
+        return None
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the entries of w, where the user chose the features."""
+        return ()
+
+    def weights(self, items: Items, coefficients: Floats) -> Floats | None:
+        """w = Σ cφ(item), where the user knows the features and they are not the items' own columns."""
+        return None
+
+    def map_code(self, rows: str) -> str:
+        """Python for φ of the rows in that variable, where a script should train on φ. Otherwise empty."""
+        return ""
 
     def sklearn_arguments(self) -> str | None:
         """The arguments of SVC and SVR that give this kernel, where they have it built in."""

@@ -22,7 +22,7 @@ def choices(kind: Kind) -> dict[str, str]:
     for name in names_for(kind):
         entry = KERNELS[name]
         own = ", ".join(f"{key}={value.default}" for key, value in entry.parameters.items() if value)
-        offered[f"{name}({own})" if own else name] = entry.summary
+        offered[entry.example or (f"{name}({own})" if own else name)] = entry.summary
     if kind in ("strings", "graphs"):
         usual = next(iter(offered))
         offered[f"normalize({usual})"] = (

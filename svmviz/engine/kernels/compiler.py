@@ -100,6 +100,8 @@ class Compiler:
         multiple, kernels = 1.0, []
         sides: dict[str, list[tuple[str, Node]]] = {"x": [], "z": []}
         for operator, factor in _factors(node):
+            if factor is not None and factor.word == "gamma":
+                factor = self._with_settings(factor)
             if factor is None:
                 multiple = -multiple
             elif (points := formula.points_in(factor)) == set():
@@ -193,6 +195,8 @@ class Compiler:
                 f"The kernel {node.word} compares {kernel_type.kind}, and these items are {self.kind}: "
                 f"use {' or '.join(names_for(self.kind))}."
             )
+        if kernel := kernel_type.from_call(node, self.columns):
+            return kernel
         names = tuple(kernel_type.parameters)
         given = _arguments(node, names, keyword_only=("sigma",) if "gamma" in names else ())
         if "sigma" in given and "gamma" in given:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -328,6 +328,10 @@ class Warped(_Rescaled):
     def text(self) -> str:
         return _operand(self.inner) + self._factors_text("x") + self._factors_text("z")
 
+    @cached_property
+    def _factor_text(self) -> str:
+        return f"1{self._factors_text('x')}".removeprefix("1*")
+
     def g(self, items: Items) -> Floats:
         total = np.ones(len(items))
         for operator, node in self.factors:
@@ -336,10 +340,7 @@ class Warped(_Rescaled):
                 if operator == "*"
                 else total / formula.values(node, items)
             )
-        if not np.isfinite(total).all():
-            point = ", ".join(f"{value:g}" for value in items[np.isfinite(total).argmin()][:6])
-            factor = f"1{self._factors_text('x')}".removeprefix("1*")
-            raise InputError(f"The kernel's factor {factor} has no finite value at x = ({point}).")
+        formula.require_finite(total, items, f"The kernel's factor {self._factor_text}")
         return total
 
 

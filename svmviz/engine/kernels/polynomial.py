@@ -65,6 +65,10 @@ class PolynomialMap:
     def __len__(self) -> int:
         return feature_count(self.columns, self.degree, self.coef0)
 
+    @property
+    def effort(self) -> float:
+        return 2.0 * len(self) * self.degree
+
     @cached_property
     def terms(self) -> list[tuple[int, ...]]:
         """For each feature, the columns that it multiplies: x₁²x₂ is (0, 0, 1)."""

@@ -48,10 +48,6 @@ class Precomputed(Kernel):
     def is_same(self, other: "Precomputed") -> bool:
         """Whether it has the same values on the training items."""
 
-    def weights(self, items: Floats, coefficients: Floats) -> Floats | None:
-        """The w of Σ c K(item, ·), where the kernel is linear in known features."""
-        return None
-
 
 class GramMatrix(Precomputed):
     """A new item is its row of K with every training item."""

@@ -1,10 +1,11 @@
 """The kernels that an expression can name."""
 
 from collections.abc import Mapping
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 from svmviz.engine.data.items import Kind
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.syntax import ExpressionError, Node, parse
 from svmviz.engine.ranges import Integer, Range, Real
 from svmviz.engine.settings import Settings
 
@@ -31,6 +32,12 @@ class NamedKernel(Kernel):
     kind: ClassVar[Kind] = "numbers"  # of the items that it compares
     parameters: ClassVar[Mapping[str, Argument | None]] = {}  # None stands for the setting of that name
     is_in_libsvm: ClassVar[bool] = False  # under the same name, and so in scikit-learn's SVC
+    example: ClassVar[str] = ""  # what a list of kernels offers, where the name alone is no kernel
+
+    @classmethod
+    def from_call(cls, call: Node, columns: int | None) -> Self | None:
+        """A kernel whose arguments are no numbers reads them here. With None, `parameters` are read."""
+        return None
 
     def _keywords(self) -> list[str]:
         return [f"{name}={getattr(self, name)!r}" for name in self.parameters]
@@ -68,5 +75,13 @@ def names_for(kind: Kind) -> list[str]:
 
 
 def kernel_type_of(settings: Settings) -> type[Kernel]:
-    """The class of a kernel that is given by its name alone. For an expression, the base class."""
-    return kernel_named(settings.kernel.strip()) or Kernel
+    """The class of a kernel that takes all its parameters from the settings. Otherwise the base class."""
+    text = settings.kernel.strip()
+    if "(" not in text:
+        return kernel_named(text) or Kernel
+    try:
+        tree = parse(text)
+    except ExpressionError:
+        return Kernel
+    found = kernel_named(tree.word)
+    return found if found and not found.parameters else Kernel

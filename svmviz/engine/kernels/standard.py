@@ -102,6 +102,9 @@ class Poly(_DotProductKernel):
             return None
         return _polynomial_map(columns, self.degree, self.gamma, abs(self.coef0))
 
+    def feature_map(self, columns: int) -> PolynomialMap | None:
+        return self.explicit(columns) if self.is_psd else None
+
     def of_products(self, products: Floats) -> Floats:
         products *= self.gamma
         if self.coef0:

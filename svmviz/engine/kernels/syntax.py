@@ -6,11 +6,12 @@ product    := signed { ("*" | "/") signed }
 signed     := ("+" | "-") signed | atom [ "^" signed ]
 atom       := number | name [ "(" [ name "=" ] sum { "," [ name "=" ] sum } ")" ] | "(" sum ")" | "|" sum "|"
 
-The usual spellings of xᵀz are the name `linear`, and those of ‖x − z‖ the name DISTANCE.
+The usual spellings of xᵀz are the name `linear`, and those of ‖x − z‖ the name DISTANCE. The second
+point may also be written x′ or xⱼ. As in print, * may be left out before those two names, and in 2σ².
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -22,24 +23,28 @@ MAX_NESTING = 20
 
 DISTANCE = "‖x − z‖"
 
+_SECOND_POINT = re.compile(r"x(?:['’′](?! *[*@]? *[zy]\b)|_j\b|ⱼ)")  # but x'*z is MATLAB's xᵀz
+_FIRST_POINT = re.compile(r"x(?:_i\b|ᵢ)")
+_LEFT_SIDE = re.compile(r"^ *[Kkκ] *\( *x *, *[zy] *\) *=")
 _TIMES = r"(?:(?:\^ *(?:T|\{T\}|\\top)|\.T|[ᵀ⊤'’]) *[*@]?|[.*@⋅])"
 _INNER = rf"x *{_TIMES} *[zy]\b|[zy] *{_TIMES} *x\b|(?:dot\(|[<⟨]) *(?:x *, *[zy]|[zy] *, *x) *[)>⟩]"
 _DIFFERENCE = r" *(?:x *- *[zy]|[zy] *- *x) *"
 _TOKEN = re.compile(
     rf"(?P<inner>{_INNER})|(?P<distance>norm\({_DIFFERENCE}\)|\|\|{_DIFFERENCE}\|\||\|{_DIFFERENCE}\|)|"
     r"(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|"
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[A-Za-z_][A-Za-z_0-9]*|[γσ])"
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[A-Za-z_][A-Za-z_0-9]*|[γσπ])"
     r"|(?P<sign>\*\*|[-+*/^(),=|])|(?P<other>\S)"
 )
 # One character for one, so that positions stay true.
 _TYPESET = str.maketrans("−·×‖₀₁₂₃₄₅₆₇₈₉", "-**|0123456789")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_EXAMPLES = {"kernel expression": "a name such as rbf", "formula": "one such as sin(x1)"}
 _NAMES = {"inner": "linear", "distance": DISTANCE}
-_WORDS = {"**": "^", "γ": "gamma", "σ": "sigma"}
+_WORDS = {"**": "^", "π": "pi", "γ": "gamma", "σ": "sigma"}
 
 
 class ExpressionError(InputError):
-    """A mistake in a kernel expression, at `text[start:end]`."""
+    """A mistake in an expression, at `text[start:end]`."""
 
     def __init__(self, message: str, start: int, end: int) -> None:
         super().__init__(message, start, end)
@@ -74,23 +79,33 @@ class _Token(NamedTuple):
     end: int
 
 
-def _tokens(text: str) -> Iterator[_Token]:
-    for match in _TOKEN.finditer(text.translate(_TYPESET)):
+def _respelled(text: str) -> str:
+    """With x and z for the two points, and no "K(x, z) =". Every other character keeps its position."""
+
+    def padded(word: str) -> Callable[[re.Match[str]], str]:
+        return lambda match: word.ljust(len(match[0]))
+
+    text = _SECOND_POINT.sub(padded("z"), _FIRST_POINT.sub(padded("x"), text.translate(_TYPESET)))
+    return _LEFT_SIDE.sub(padded(""), text)
+
+
+def _tokens(text: str, subject: str) -> Iterator[_Token]:
+    for match in _TOKEN.finditer(_respelled(text)):
         if match.lastgroup == "other":
-            raise ExpressionError(f"{match[0]!r} has no meaning in a kernel expression.", *match.span())
+            raise ExpressionError(f"{match[0]!r} has no meaning in a {subject}.", *match.span())
         if match.lastgroup == "raised":
             yield _Token("sign", "^", *match.span())
             yield _Token("number", match[0].translate(_RAISED), *match.span())
         elif match.lastgroup in _NAMES:
-            yield _Token("name", _NAMES[match.lastgroup], *match.span())
+            yield _Token("of_pair", _NAMES[match.lastgroup], *match.span())
         else:
             yield _Token(match.lastgroup or "", _WORDS.get(match[0], match[0]), *match.span())
     yield _Token("end", "", len(text), len(text))
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self.tokens = list(_tokens(text))
+    def __init__(self, text: str, subject: str) -> None:
+        self.tokens, self.subject = list(_tokens(text, subject)), subject
         self.position = 0
         self.depth = 0
 
@@ -104,7 +119,7 @@ class _Parser:
 
     def unexpected(self, wanted: str) -> ExpressionError:
         found = "but it ends here" if self.next.kind == "end" else f"not {self.next.word!r}"
-        return ExpressionError(f"The kernel expression needs {wanted}, {found}.", *self.next[2:])
+        return ExpressionError(f"The {self.subject} needs {wanted}, {found}.", *self.next[2:])
 
     def expect(self, word: str, wanted: str = "") -> _Token:
         if self.next.word != word:
@@ -129,14 +144,14 @@ class _Parser:
 
     def product(self) -> Node:
         parts, operators = [self.signed()], ["*"]
-        while self.next.word in ("*", "/"):
-            operators.append(self.take().word)
+        while self.next.word in ("*", "/") or self.next.kind == "of_pair":
+            operators.append("*" if self.next.kind == "of_pair" else self.take().word)
             parts.append(self.signed())
         return _chain("product", parts, operators)
 
     def signed(self) -> Node:
         if self.depth > MAX_NESTING:
-            raise ExpressionError(f"A kernel expression may nest {MAX_NESTING} deep at most.", *self.next[2:])
+            raise ExpressionError(f"A {self.subject} may nest {MAX_NESTING} deep at most.", *self.next[2:])
         self.depth += 1
         if self.next.word in ("+", "-"):
             sign, part = self.take(), self.signed()
@@ -147,12 +162,16 @@ class _Parser:
                 self.take()
                 exponent = self.signed()
                 node = Node("power", node.start, exponent.end, parts=(node, exponent))
+            elif node.form == "number" and self.next.word == "sigma":
+                node = _chain("product", [node, self.signed()], ["*", "*"])
         self.depth -= 1
         return node
 
     def atom(self) -> Node:
-        if self.next.kind not in ("number", "name") and self.next.word not in ("(", "|"):
-            raise self.unexpected("a kernel or a number")
+        if self.next.kind not in ("number", "name", "of_pair") and self.next.word not in ("(", "|"):
+            raise self.unexpected(
+                "a number or a name" if self.subject == "formula" else "a kernel or a number"
+            )
         token = self.take()
         if token.kind == "number":
             return Node("number", token.start, token.end, token.word)
@@ -207,10 +226,11 @@ def _with_g(node: Node, definition: Node) -> Node:
 
 
 @lru_cache(maxsize=64)
-def parse(text: str) -> Node:
+def parse(text: str, subject: str = "kernel expression") -> Node:
+    """`subject` is what messages call the text."""
     if len(text) > MAX_LENGTH:
-        message = f"A kernel expression may have {MAX_LENGTH:,} characters at most."
+        message = f"A {subject} may have {MAX_LENGTH:,} characters at most."
         raise ExpressionError(message, MAX_LENGTH, len(text))
     if not text.strip():
-        raise ExpressionError("The kernel is empty: give a name such as rbf, or an expression.", 0, len(text))
-    return _Parser(text).expression()
+        raise ExpressionError(f"The {subject} is empty: give {_EXAMPLES[subject]}.", 0, len(text))
+    return _Parser(text, subject).expression()

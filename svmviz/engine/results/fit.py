@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.problems.model_type import model_type_of
+from svmviz.engine.results.functions import Polynomial
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.results.uniqueness import Undecided, Uniqueness
 from svmviz.engine.settings import Settings
@@ -38,6 +39,15 @@ class Fit(Predictor):
     def equivalent(self) -> Settings:
         """The settings, but in a ν-SVM those of the C-SVM or ε-SVR that has the same solution."""
         return self.model_type.equivalent(self.settings, self.multiplier)
+
+    @property
+    def feature_weights(self) -> Floats | None:
+        function = self.preprocessed.function
+        if self.kernel.feature_names and isinstance(function, Polynomial):
+            return function.plane.w
+        if self.w is None and self.coefficients is not None:
+            return self.kernel.weights(self.examples.items, self.coefficients)
+        return self.w
 
     @property
     def primal(self) -> float:

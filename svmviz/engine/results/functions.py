@@ -7,8 +7,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
-from svmviz.engine.kernels.base import Evaluator, Kernel
-from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.kernels.base import Evaluator, FeatureMap, Kernel
 from svmviz.engine.runtime.slices import spans
 
 _FEW_ITEMS = 32  # up to here, preparing the centres takes longer than the kernel values
@@ -66,14 +65,14 @@ class Plane:
 
 @dataclass(frozen=True, eq=False)
 class Polynomial:
-    """A plane over the features of the poly kernel."""
+    """A plane over the features of a kernel, such as poly."""
 
-    features: PolynomialMap
+    features: FeatureMap
     plane: Plane
 
     def __call__(self, items: Items) -> Floats:
         values = np.empty(len(items))
-        for some in spans(len(items), len(self.features) * self.features.degree * 2):
+        for some in spans(len(items), self.features.effort):
             values[some] = self.plane(self.features(items[some]))
         return values
 

@@ -99,6 +99,11 @@ class Predictor:
         return model if model.status == self.status else replace(model, status=self.status, note=self.note)
 
     @property
+    def feature_weights(self) -> Floats | None:
+        """The w that a user is given: on the columns, or on features that the user chose."""
+        return self.w
+
+    @property
     def model_type(self) -> ModelType:
         return model_type_of(self.settings)
 

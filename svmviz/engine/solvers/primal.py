@@ -13,7 +13,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.base import FeatureMap, Kernel
 from svmviz.engine.kernels.polynomial import MAX_FEATURES, PolynomialMap, column_names, feature_count
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.problems.losses import LOSSES, PENALTIES
@@ -82,10 +82,10 @@ class PrimalProblem:
         totals = np.bincount(pairs.ravel(), np.repeat(weights, 2), len(self.examples.items))
         return totals / totals.sum()
 
-    def _polynomial(self) -> PolynomialMap | None:
+    def _polynomial(self) -> FeatureMap | None:
         kernel, items = self.kernel, self.examples.items
         if not isinstance(kernel, Poly) or not kernel.is_psd:
-            return None
+            return kernel.feature_map(items.shape[-1])
         count = feature_count(items.shape[1], kernel.degree, kernel.coef0)
         fits = count * len(items) <= MAX_FEATURE_VALUES
         worthwhile = fits and count <= min(max(_FEW_FEATURES, len(items) // 4), MAX_FEATURES)

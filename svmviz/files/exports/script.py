@@ -117,6 +117,8 @@ def _kernel_definition(kernel: Kernel) -> str:
 def _features(scene: Scene, fit: Predictor, kernel: Kernel, estimator: Estimator) -> list[str]:
     """Definitions that end with features(A), which gives what the estimator takes. Empty if that is A."""
     items = fit.examples.items
+    if code := kernel.map_code("A"):
+        return [f"def features(A):\n    return {code}"]
     if kernel.is_linear or (estimator.takes_kernel and kernel.sklearn_arguments()):
         return []
     if isinstance(kernel, Poly) and fit.settings.penalty == "l1":

@@ -14,7 +14,7 @@ from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.text import elided
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.kernels.polynomial import PolynomialMap
+from svmviz.engine.kernels.base import FeatureMap
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.outcome import Outcome
@@ -35,7 +35,7 @@ class WeightPicture:
     caption: str
 
 
-def _polynomial_weights(fit: Fit, polynomial: PolynomialMap) -> Generator[None, None, Floats]:
+def _polynomial_weights(fit: Fit, polynomial: FeatureMap) -> Generator[None, None, Floats]:
     """Compute w = Σ cᵢ φ(xᵢ) in the polynomial feature space, unless the solver already has it."""
     if fit.explicit is not None and len(fit.explicit) == len(polynomial):
         return np.array(list(fit.explicit.values()))
