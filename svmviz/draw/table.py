@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from svmviz.draw.box import Box
 from svmviz.draw.events import Cursor, Key, Pointer
@@ -27,6 +28,20 @@ class Line:
     tooltip: str = ""
     tone: str = "foreground"  # a colour of the theme
     sample: Callable[[Style], Sample] | None = None  # drawn before it, as in a legend
+
+
+@dataclass(frozen=True)
+class LazyLines(Sequence[Line]):
+    """The rows of a long table, each made only when it is shown."""
+
+    length: int
+    make: Callable[[int], Line]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, row: Any) -> Any:
+        return self.make(range(self.length)[row])
 
 
 class Table(Scrolling):

@@ -27,7 +27,6 @@ from svmviz.ui.features import (
     help,
     lessons,
     presenter,
-    ranking,
     teaching,
     tradeoff,
     watch,
@@ -55,7 +54,6 @@ FEATURES = (
     tradeoff.install,
     watch.install,
     workbench.install,
-    ranking.install,
     lessons.install,
     teaching.install,
     command_search.install,
@@ -97,7 +95,7 @@ class Window(Host):
             text = f"Step {name} (lesson, presenter)"
             self.add_command(name, None, text, partial(self._step, step), keys).setEnabled(False)
         self.restriction_changed.connect(self._apply_restriction)
-        ViewDocks(self)
+        view_docks = ViewDocks(self)
         self.workspace.notified.connect(self.banner.notify)
         for install in FEATURES:
             install(self)
@@ -114,6 +112,7 @@ class Window(Host):
         self.canvas.setFocus()
         document.replaced.connect(self._restore_views)
         self._restore_views()
+        view_docks.follow_task()
         screen = screen_of(self).availableGeometry()
         width, height = max(1280, int(0.8 * screen.width())), max(760, int(0.8 * screen.height()))
         self.resize(min(screen.width(), width), min(screen.height() - 28, height))

@@ -18,11 +18,13 @@ class Group:
     keys: str = ""
     icon: str = ""  # a Material Design name
     share: float = 0.37  # of the window's width
+    task: str = ""  # the one task that it is for, if any; it then opens and closes with that task
     in_explore: bool = True  # otherwise another menu lists its views one by one
 
 
 GROUPS: dict[str, Group] = {  # by the name of their package in `views`
     "optimum": Group("Losses, α and w", "Each point's loss and α, and the weight of each feature"),
+    "ranking": Group("Ranking", "The order that f gives, in the Rank task", share=0.32, task="rank"),
 }
 
 _VIEWS: dict[str, type[View[Any]]] = {}

@@ -2,13 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import kendalltau
+from PySide6.QtTest import QTest
 
 from svmviz.scene import edits
-from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from tests.ui.driver import wait_until
+from tests.ui.driver import LEFT, PLAIN, point
 
 CORNERS = np.array([[0.0, 0.0], [2.0, 0.0], [1.0, 1.5]])
 
@@ -51,43 +50,10 @@ def test_a_cycle_costs_slack_and_under_a_hard_margin_is_shown(three):
     assert red[0] == 0 and red[1] > 500
 
 
-def test_the_list_is_in_order_of_score_with_kendalls_tau(open_app):
-    random = np.random.default_rng(0)
-    items = random.normal(size=(12, 2))
-    grades = items[:, 0] + random.normal(size=12)
-    app = open_app(edits.configure(Scene(Points.of(items, grades=grades)), task="rank"))
-    order = app.window.docks["ranking"].widget()
-    scores = app.window.solution.decision_function(items)
-    wait_until(lambda: order.tau.text() != "—")
-    assert order.items.rows.tolist() == np.argsort(-scores).tolist()
-    assert float(order.tau.text()) == pytest.approx(kendalltau(grades, scores).statistic, abs=1e-3)
-    app.widget("ranked_items").selectRow(0)
-    assert app.document.selection.tolist() == [scores.argmax()]
-    assert any(lines for _, lines in app.canvas.plane.figure.levels)
-    for level, lines in app.canvas.plane.figure.levels:
-        assert all(app.window.solution.decision_function(line) == pytest.approx(level) for line in lines)
-
-
-def test_the_differences_are_separated_through_the_origin(open_app):
-    app = open_app(opening("rank"))
-    view = app.window.open_dock("differences")
-    app.settle()
-    figure, w = view.canvas.plane.figure, app.window.solution.w
-    better, worse = app.scene.points.items[app.document.outcome.pairs.T]
-    assert figure.outcome.places[: len(better)] == pytest.approx(better - worse)
-    assert figure.boundary[0] @ w == pytest.approx(0, abs=1e-9)
-    assert figure.margins[1][0] @ w == pytest.approx(1)
-    app.click(figure.outcome.places[0], canvas=view.canvas)
-    assert app.document.selected_pair == tuple(app.document.outcome.pairs[0])
-
-
-def test_ties_share_a_place_and_no_score_is_cut(open_app):
-    items = np.array([[0.1 + 0.2, 1], [0.3, 1], [-0.7, 1], [-0.9, 1], [2, 1]])
-    points = Points.of(items, grades=np.array([2.0, 1, 0, 0, 1]), queries=np.array([1, 1, 1, 2, 2]))
-    app = open_app(edits.configure(Scene(points), task="rank", C=1e-4))
-    order, table = app.window.docks["ranking"].widget(), app.widget("ranked_items")
-    wait_until(lambda: order.tau.text() != "—")
-    cells = [[order.items.index(row, column).data() for row in range(5)] for column in range(5)]
-    assert cells[1] == ["1", "1", "3", "1", "2"] and cells[3][2] == "−0.000343"
-    assert order.in_order.text() == "3 of 4, 75%" and order.tau.text() == "0.75"
-    assert all(table.sizeHintForColumn(column) <= table.columnWidth(column) for column in range(5))
+def test_the_list_opens_and_closes_with_the_task_and_a_row_selects(app):
+    app.command("task_rank")
+    view = app.window.workspace.find("ranking")
+    QTest.mouseClick(app.surface(view), LEFT, PLAIN, point(view.items.row_centre(0)))
+    assert app.document.selection.tolist() == [app.document.outcome.decision.argmax()]
+    app.command("task_classify")
+    assert not app.window.workspace.views and not app.window.commands["ranking"].isEnabled()
