@@ -70,7 +70,7 @@ def test_w_gives_f_whatever_solves_it(settings):
 
 
 @pytest.mark.parametrize("text", [TEXT, f"{TEXT} + rbf"])
-@pytest.mark.parametrize("settings", [{}, {"scale": "standard", "C": 0.5}])
+@pytest.mark.parametrize("settings", [{}, {"C": 0.1}])
 def test_the_exported_script_gives_the_same_f(text, settings):
     scene = Scene(Points.of(X, Y.astype(int)), Settings(kernel=text, **settings))
     fit, script = solve(training_split(scene).examples, scene.settings), {"__name__": "exported"}
