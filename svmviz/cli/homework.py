@@ -73,7 +73,7 @@ def sheets(options: Namespace) -> int:
 
     start_qt()
     with terminal.progress("Making the sheets") as report:
-        write_sheets(assignment, options.output, lambda share: share is None or report(share))
+        write_sheets(assignment, options.output, report)
     _say(f"Wrote the homework for {count(len(students), 'student')} into {options.output}.")
     _say(f"Print {SHEETS}, or hand out the files in {STUDENTS}/. Keep the rest, with the seed in {RECORD}.")
     if abs(seed) < _GUESSABLE:

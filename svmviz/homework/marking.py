@@ -20,6 +20,7 @@ from svmviz.lessons.worked.notation import ASCII
 SUMMARY_COLUMNS = ("Question", "Right", "Wrong", "Blank", "Unread", "Commonest slip")
 _FIRST_COLUMNS = (STUDENT, "total", "out_of")
 _MAX_ANSWER_LENGTH = 200
+_CHANCE = 0.3  # answers to other sheets get a smaller share right, mostly for each α and ξ that is 0
 
 
 @dataclass
@@ -89,7 +90,7 @@ def _mark_student(sheet: Sheet, responses: Sequence[Response]) -> Result:
 
 
 def _unknown(response: Response) -> Result:
-    advice = "" if response.typed_id.isascii() else " If its letters are garbled, save the file as UTF-8."
+    advice = "" if response.typed_id.isascii() else " If it is garbled, save the file as UTF-8."
     return Result(
         response.typed_id, to_check=[f"Row {response.row}: no sheet has this id. Not marked.{advice}"]
     )
@@ -105,7 +106,7 @@ class Marking:
     @property
     def to_check(self) -> list[str]:
         own = [
-            f"{shortened(each.student, 80) or '(no id)'}: {note}"
+            f"Student {shortened(each.student, 80) or 'with no id'}: {note}"
             for each in self.results
             for note in each.to_check
         ]
@@ -153,6 +154,14 @@ class Marking:
         return csv_bytes([*_FIRST_COLUMNS, *self.columns, "feedback", "to_check"], rows)
 
 
+def _is_chance(results: Sequence[Result]) -> bool:
+    """Whether the answers look like those to other sheets."""
+    right = [
+        bool(marks) for each in results for column, marks in each.marks.items() if column not in each.blank
+    ]
+    return sum(right) < _CHANCE * len(right)
+
+
 def _check_target(target: Path, responses: Path) -> None:
     """The key and the forms are CSV files too."""
     check_output(target, TABLE_SUFFIXES, [responses])
@@ -180,6 +189,8 @@ def mark(
             results.append(Result(student, to_check=["No row has this id."]))
         report(position / len(assignment.students))
     results += map(_unknown, by_student[None])
+    if _is_chance(results):
+        notes.append(f"Very few answers are right. Check that these are responses to the sheets in {folder}.")
     marking = Marking(list(first.questions), first.marks, results, notes)
     atomic.write(target, marking.csv())
     return marking

@@ -8,7 +8,7 @@ from random import Random
 
 from svmviz.homework import sampling
 from svmviz.homework.example import LINEAR, Example
-from svmviz.homework.questions import ChoiceQuestion, NumberQuestion
+from svmviz.homework.questions import FLIPPED, ChoiceQuestion, NumberQuestion
 from svmviz.homework.sampling import COORDINATES, KERNEL_COORDINATES
 from svmviz.homework.sheet import Diagram, Part, Problem
 from svmviz.lessons.worked.notation import TEXT, Number, Root, square_root, whole_equation
@@ -80,14 +80,12 @@ def _margin_equations(example: Example) -> list[str]:
 
 def _model_questions(example: Example) -> tuple[NumberQuestion, ...]:
     (w1, w2), (left, right) = example.w, whole_equation(example.w, example.b)
-    flipped, unscaled = "the sign is flipped", "it is not scaled so that f = y at the support vectors"
-    return tuple(
-        NumberQuestion(name, label, value, {flipped: -value, **slips})
-        for name, label, value, slips in (
-            ("w1", "w₁", w1, {"w1 and w2 are swapped": w2, unscaled: left[0]}),
-            ("w2", "w₂", w2, {"w1 and w2 are swapped": w1, unscaled: left[1]}),
-            ("b", "b", example.b, {unscaled: -right}),
-        )
+    unscaled = "it is not scaled so that f = y at the support vectors"
+    swapped = "w1 and w2 are swapped"
+    return (
+        NumberQuestion("w1", "w₁", w1, {FLIPPED: -w1, swapped: w2, unscaled: left[0]}),
+        NumberQuestion("w2", "w₂", w2, {FLIPPED: -w2, swapped: w1, unscaled: left[1]}),
+        NumberQuestion("b", "b", example.b, {FLIPPED: -example.b, unscaled: -right}),
     )
 
 
@@ -158,9 +156,10 @@ def multipliers(random: Random) -> Problem:
     expression = TEXT.sum([*zip(left, _AXES, strict=True), (-right, "")])
     support = [example.points[name] for name in example.support]
     rows = [[point.y * point.x[axis] for point in support] for axis in (0, 1)] + [[p.y for p in support]]
+    sides: list[Number] = [*example.w, 0]
     equations = [
         f"\t{TEXT.sum(zip(row, (f'α({name})' for name in example.support), strict=True))} = {number(side)}"
-        for row, side in zip(rows, (*example.w, 0), strict=True)
+        for row, side in zip(rows, sides, strict=True)
     ]
     model = Part(
         "a",

@@ -9,6 +9,7 @@ from svmviz.errors import InputError
 from svmviz.lessons.typed_answer import typed_number
 from svmviz.lessons.worked.notation import ASCII, TEXT, Notation, Number, Root
 
+FLIPPED = "the sign is flipped"
 _THREE_FIGURES = 0.005  # the largest relative error of a number that is rounded to three figures
 _CLOSE = 0.05
 _DATE = re.compile(
@@ -47,7 +48,7 @@ class NumberQuestion:
         """The slips that can be told from the right answer. Any number may have the wrong sign."""
         right = float(self.value)
         slips = {slip: float(value) for slip, value in self.slips.items()}
-        slips.setdefault("the sign is flipped", -right)
+        slips.setdefault(FLIPPED, -right)
         return {slip: value for slip, value in slips.items() if abs(value - right) > tolerance(right)}
 
     def mistake(self, typed: str) -> str | None:
@@ -56,9 +57,11 @@ class NumberQuestion:
             raise InputError("it looks like a date, which a spreadsheet makes of a fraction such as 2/3")
         if re.search(r"(?<![t√])\(.*,", typed.lower()):
             raise InputError("it may be a pair of numbers")
+        if re.fullmatch(r"\([\d.]+\)", typed):
+            raise InputError("a spreadsheet may have written its minus sign as brackets")
         # No answer reaches a thousand, so a comma is a decimal mark.
         answer = typed_number(re.sub(r"(?<=\d),(?=\d)", ".", typed))
-        is_fraction = re.fullmatch(r"\D?\d\d? ?/ ?\d\d?", typed)  # 1/25 is no rounding of 1/24
+        is_fraction = re.fullmatch(r"[-−+]?\d+ ?/ ?\d+", typed)  # 1/25 is no rounding of 1/24
 
         def matches(value: float) -> bool:
             is_exact = is_fraction and not isinstance(self.value, Root)

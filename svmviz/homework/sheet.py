@@ -1,6 +1,7 @@
 """A student's sheet: the one description behind its pages, its key, the forms, the quizzes and the marks."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -101,5 +102,6 @@ class Sheet:
     @property
     def file_name(self) -> str:
         """The position keeps apart ids that differ only in case, or in what a file name lacks."""
-        words = re.findall("[A-Za-z0-9]+", self.student[:30]) if self.student != str(self.position) else []
+        unaccented = unicodedata.normalize("NFKD", self.student[:30]).encode("ascii", "ignore").decode()
+        words = re.findall("[A-Za-z0-9]+", unaccented) if self.student != str(self.position) else []
         return "-".join([f"{self.position:03}", *words])

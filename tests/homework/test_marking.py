@@ -89,6 +89,7 @@ def test_a_number_that_is_only_near_is_wrong(value, typed):
             "1/2 = 2",
             "1, 2",
             "(1,2)",
+            "(1.5)",
             "1/0",
             "nan",
             "margin",
@@ -207,12 +208,17 @@ def test_a_row_whose_cells_have_shifted_is_not_marked(folder, mark, tmp_path):
     assert totals(rows) == ["", *["64"] * 5] and "1 cell too many" in rows[0]["to_check"]
 
 
+def test_responses_to_other_sheets_raise_a_doubt(key, mark, capsys):
+    mark([row | {"student": other["student"]} for row, other in zip(key, key[::-1], strict=True)])
+    assert "Very few answers are right" in capsys.readouterr().out
+
+
 def test_a_missing_column_is_named_and_is_no_zero(key, mark, capsys):
     rows = mark([{column: cell for column, cell in row.items() if column != "5c_f"} for row in key])
     assert {row["5c_f"] for row in rows} == {""} and "no column 5c_f" in capsys.readouterr().out
 
 
-def test_a_workbook_is_marked_and_its_dates_are_listed(key, mark, tmp_path):
+def test_a_workbook_is_marked_and_its_dates_and_errors_are_listed(key, mark, tmp_path):
     book = openpyxl.Workbook()
     key[0]["4b_w1"], key[1]["student"] = date(2027, 3, 2), "7"
     book.active.append(list(key[0]))
@@ -220,9 +226,11 @@ def test_a_workbook_is_marked_and_its_dates_are_listed(key, mark, tmp_path):
         book.active.append(
             [float(c) if str(c).lstrip("+-").replace(".", "").isdigit() else c for c in row.values()]
         )
+    book.active["C4"] = "#NAME?"
     book.save(tmp_path / "in.xlsx")
     rows = mark(tmp_path / "in.xlsx")
-    assert totals(rows) == ["62", *["64"] * 5] and "looks like a date" in rows[0]["to_check"]
+    assert totals(rows) == ["62", "64", "62", "64", "64", "64"]
+    assert "looks like a date" in rows[0]["to_check"] and "#NAME?" in rows[2]["to_check"]
 
 
 @pytest.mark.parametrize(

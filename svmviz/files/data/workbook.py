@@ -82,7 +82,10 @@ def _repacked(members: dict[str, bytes]) -> io.BytesIO:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path, content in members.items():
-            archive.writestr(path, content)
+            # Calamine would give a cell with an error, such as #NAME?, as an empty one.
+            archive.writestr(
+                path, content.replace(b' t="e"', b' t="str"') if b"sheetData" in content else content
+            )
     packed.seek(0)
     return packed
 

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from svmviz.figure.captions import explanation
+from svmviz.scene import edits
+from svmviz.scene.layers import shows
 from svmviz.scene.preprocessed import needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.canvas import Canvas
@@ -87,6 +89,10 @@ class Banner(QFrame):
             return f"{text} {document.preparing}".rstrip(), tone, action
         if document.preparing:
             return document.preparing, "muted", None
+        if shows(document.scene, "unsolved"):
+            change = partial(edits.show_layer, name="unsolved", shown=False)
+            reveal = partial(document.attempt, change, "showing the solution")
+            return "The solution is hidden. Try it by hand first.", "", ("Show the solution", reveal)
         standardize = partial(document.configure, scale="standard")
         offer: Offer | None = ("Standardise", standardize) if self._scales_differ(scene) else None
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):

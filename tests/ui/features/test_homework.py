@@ -1,5 +1,6 @@
 """The form for homework sheets, and the questions and lessons that the builder takes."""
 
+import openpyxl
 import pytest
 
 from svmviz.homework.assignment import Assignment
@@ -14,7 +15,7 @@ from svmviz.ui.progress_dialog import ProgressDialog
 from svmviz.ui.sheets import write_sheets
 from tests.ui.driver import wait_until
 from tests.ui.features.test_lessons import Student
-from tests.ui.file_dialogs import answer, choose, open_file
+from tests.ui.file_dialogs import answer, choose, idle, open_file
 
 
 def test_sheets_are_made_from_the_menu_and_cancelling_leaves_the_old_ones(app, tmp_path):
@@ -61,8 +62,26 @@ def test_responses_are_marked_from_the_menu(app, tmp_path):
     choose(app, tmp_path / "marks.csv")
     assert "1 student answered. Out of 12: mean 12" in form.headline.text()
     assert [form.summary.topLevelItem(0).text(column) for column in (0, 1)] == ["1a_support", "1 (100%)"]
-    assert "2: No row has this id.\n<b>3</b>: Row 3: no sheet" in form.to_check.toPlainText()
+    assert "2: No row has this id.\nStudent <b>3</b>: Row 3: no sheet" in form.to_check.toPlainText()
     assert (tmp_path / "marks.csv").read_text().splitlines()[1].startswith("1,12,12,2,")
+
+
+def test_the_sheet_of_a_workbook_is_asked_for(app, tmp_path):
+    write_sheets(Assignment(0, ("1",), (1,)), tmp_path, lambda _: None)
+    book = openpyxl.Workbook()
+    for sheet, b in ((book.active, 1), (book.create_sheet("Late"), -1)):
+        sheet.append(["student", "1b_b"])
+        sheet.append([1, b])
+    book.save(tmp_path / "in.xlsx")
+    app.command("mark_homework")
+    app.widget("mark_responses_choose").click()
+    choose(app, tmp_path / "in.xlsx")
+    app.widget("mark_run").click()
+    question = choose(app, tmp_path / "marks.csv")["ambiguity"]
+    question.setTextValue("Late")
+    question.accept()
+    idle(app)
+    assert "the sign is flipped" in (tmp_path / "marks.csv").read_text()
 
 
 def test_a_students_scene_opens_unsolved_until_the_solution_is_asked_for(app, tmp_path):
@@ -71,7 +90,8 @@ def test_a_students_scene_opens_unsolved_until_the_solution_is_asked_for(app, tm
     document = app.document
     wait_until(lambda: document.solved)
     assert document.disclosed(document.outcome).fit is None and not shows(document.scene, "boundary")
-    app.command("layer_unsolved")
+    assert app.window.banner.button.text() == "Show the solution"
+    app.window.banner.button.click()
     wait_until(lambda: document.solved)
     assert document.disclosed(document.outcome).fit.b == pytest.approx(1) and shows(
         document.scene, "boundary"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
@@ -34,7 +35,7 @@ class MarkingForm(QDialog):
         self.message = named(Label(tone="warning", wrap=True), "mark_message")
         self.headline = named(Label(wrap=True), "mark_headline")
         self.to_check = dialogs.notes_box()
-        self.summary = named(QTreeWidget(rootIsDecorated=False), "mark_summary")
+        self.summary = named(QTreeWidget(), "mark_summary")
         self._to_check_heading = Label(tone="warning")
         self._mark = button("mark_run", "Mark and save…", "Write the marks and feedback", self._choose_target)
         for box in (self.responses, self.folder):
@@ -57,6 +58,7 @@ class MarkingForm(QDialog):
             form.addRow(name, hbox((box, 1), chooser))
         describe(self.summary, "How the class did on each question")
         self.to_check.setAccessibleName("To check by hand")
+        self.summary.setRootIsDecorated(False)
         self.summary.setHeaderLabels(SUMMARY_COLUMNS)
         self.summary.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._mark.setDefault(True)
@@ -96,7 +98,8 @@ class MarkingForm(QDialog):
                 return
 
             def answered(index: int) -> None:
-                self._run(replace(choices, **{result.field: result.options[index]}), target)
+                choice: dict[str, Any] = {result.field: result.options[index]}
+                self._run(replace(choices, **choice), target)
 
             dialogs.pick(self, f"{result.cause} Choose its {result.field}.", result.options, answered, "Mark")
 
@@ -113,11 +116,11 @@ class MarkingForm(QDialog):
         for row in marking.summary:
             item = QTreeWidgetItem(self.summary, row)
             for column in range(1, len(row) - 1):
-                item.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(column, Qt.AlignmentFlag.AlignCenter)
         self._to_check_heading.setText(f"{count(len(marking.to_check), 'thing')} to check by hand")
         self.to_check.setPlainText("\n".join(marking.to_check))
-        for widget in (self.headline, self.summary):
-            widget.show()
+        self.headline.show()
+        self.summary.show()
         for widget in (self._to_check_heading, self.to_check):
             widget.setVisible(bool(marking.to_check))
-        self.resize(self.size().expandedTo(QSize(820, 600)))
+        self.resize(self.size().expandedTo(QSize(820, 560)))

@@ -39,9 +39,11 @@ class SheetsForm(QDialog):
         self.due = named(QLineEdit(maxLength=MAX_LINE_LENGTH), "sheets_due")
         self.due.setPlaceholderText("Optional, such as Friday 12 March, 17:00")
         self.problems = {
-            number: named(QCheckBox(f"{number}. {title}", checked=True), f"sheets_problem_{number}")
+            number: named(QCheckBox(f"{number}. {title}"), f"sheets_problem_{number}")
             for number, title in PROBLEMS.items()
         }
+        for box in self.problems.values():
+            box.setChecked(True)
         self.count = named(QSpinBox(minimum=1, maximum=MAX_STUDENTS, value=30), "sheets_count")
         self.ids = named(QPlainTextEdit(tabChangesFocus=True), "sheets_ids")
         self.ids.setPlaceholderText("Optional: paste ids or names, one on each line")
