@@ -51,6 +51,37 @@ def _features(kernel: Kernel, items: Items, used: Ints) -> Floats | None:
     return gram / (np.abs(gram).max() or 1.0)
 
 
+def _nonnegative_least_squares(matrix: Floats, target: Floats) -> Floats:
+    """The x ≥ 0 (n,) that brings matrix (m, n) @ x nearest the target (m,), by Lawson and Hanson (1974).
+
+    The pseudo-inverse of the columns in use is updated as one comes or goes (Greville, 1960).
+    """
+    x, used, inverse = np.zeros(matrix.shape[1]), np.zeros(0, np.int64), np.zeros((0, len(matrix)))
+    for _ in range(3 * len(x)):
+        slopes = np.where(x > 0, 0.0, (target - matrix @ x) @ matrix)
+        new, columns = slopes.argmax(), matrix[:, used]
+        rest = matrix[:, new] - columns @ (inverse @ matrix[:, new])
+        rest -= columns @ (inverse @ rest)  # twice is enough against rounding
+        if slopes[new] <= _ZERO / 1000 or np.linalg.norm(rest) <= _ZERO:
+            break
+        row = rest / (rest @ rest)
+        inverse, used = (
+            np.vstack([inverse - np.outer(inverse @ matrix[:, new], row), row]),
+            np.append(used, new),
+        )
+        while (step := inverse @ (target - matrix @ x)).size and (x[used] + step).min() <= 0:
+            shares = np.where(x[used] + step <= 0, x[used] / np.maximum(-step, 1e-300), np.inf)
+            place = shares.argmin()  # of the first to reach 0
+            x[used] += shares[place] * step
+            x[used[place]], row = 0.0, inverse[place]
+            inverse = np.delete(inverse - np.outer(inverse @ row, row / (row @ row)), place, axis=0)
+            used = np.delete(used, place)
+        x[used] += step
+        if not x[new]:  # rounding has stopped all progress
+            break
+    return np.maximum(x, 0.0)
+
+
 def _has_direction(equations: Floats, up: Bools, down: Bools) -> bool | None:
     """Whether some d ≠ 0 has `equations @ d` = 0, positive only where `up` and negative only where `down`."""
     free, one_way = equations[:, up & down], (equations * np.where(up, 1, -1))[:, up != down]
@@ -62,13 +93,9 @@ def _has_direction(equations: Floats, up: Bools, down: Bools) -> bool | None:
     rest = one_way - basis @ (basis.T @ one_way)
     if rest.shape[1] <= len(rest) and np.linalg.svd(rest, compute_uv=False).min(initial=1.0) > 1e-5:
         return False
-
-    from scipy.optimize import nnls
-
-    try:
-        shares = nnls(np.vstack([rest, np.ones(rest.shape[1])]), np.append(np.zeros(len(rest)), 1.0))[0]
-    except RuntimeError:  # its limit on iterations
-        return None
+    shares = _nonnegative_least_squares(
+        np.vstack([rest, np.ones(rest.shape[1])]), np.append(np.zeros(len(rest)), 1)
+    )
     nearest = rest @ shares
     distance = float(np.linalg.norm(nearest))
     if distance < _ZERO * shares.sum():
