@@ -11,6 +11,7 @@ from svmviz.engine.runtime import background_compiler, code_cache, compilation
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
 from svmviz.live import jit_warmup
+from svmviz.scene.scene import Scene
 from tests.engine.solvers.problems import assert_certified, problem
 
 
@@ -71,6 +72,25 @@ def test_no_second_compiler_starts_beside_that_of_another_program(compilers):
 def test_a_full_cache_needs_no_process(compilers):
     code_cache.mark_complete()
     assert not compilation.request_compiled_code() and not compilers
+
+
+def test_compiled_code_takes_over_once_plain_python_has_taken_long(compilers):
+    code_cache.mark_complete()
+    compilation.count_plain_time(59.0)
+    assert compilation.is_plain()
+    compilation.count_plain_time(2.0)
+    assert not compilation.is_plain() and not compilers
+
+
+def test_the_window_solves_small_problems_while_a_full_cache_loads(compilers, monkeypatch):
+    go = threading.Event()
+    code_cache.mark_complete()
+    monkeypatch.setattr(warmup, "load", lambda: go.wait(60))
+    jit_warmup.prepare()
+    assert jit_warmup.can_solve(Scene()) and not jit_warmup.is_ready() and not compilation.is_compiling()
+    go.set()
+    compilation.use_compiled_code()
+    assert jit_warmup.is_ready() and not compilers
 
 
 def test_the_window_changes_over_only_once_the_code_is_loaded(compilers, monkeypatch):

@@ -60,17 +60,21 @@ def resolve_gamma(gamma: float | str, items: Items) -> float:
     if gamma == "auto":
         return 1 / items.shape[1]
     with np.errstate(all="ignore"):
-        scale = float(1 / (items.shape[1] * _variance(items)))
-    return scale if 0 < scale < math.inf and _spread(items) else 1.0
+        mean, variance = _moments(items)
+        scale = float(1 / (items.shape[1] * variance))
+        varies = variance > 1e-20 * mean * mean or _spread(items)
+    return scale if 0 < scale < math.inf and varies else 1.0
 
 
-def _variance(items: Items) -> np.floating:
-    """`np.var`, which copies the table: too slow for a large one, unless its mean would cost digits."""
+def _moments(items: Items) -> tuple[np.floating, np.floating]:
+    """The mean and variance of all values. A large table is not copied, unless its mean would cost digits."""
+    mean = items.sum() / items.size
     if items.size > _LARGE:
-        mean, mean_square = items.mean(), np.vdot(items, items) / items.size
+        mean_square = np.vdot(items, items) / items.size
         if 1e-200 < mean_square < 1e200 and mean * mean < mean_square / 2:
-            return mean_square - mean * mean
-    return np.var(items)
+            return mean, mean_square - mean * mean
+    deviations = items - mean
+    return mean, np.vdot(deviations, deviations) / items.size
 
 
 def _spread(items: Items) -> float:

@@ -1,0 +1,29 @@
+"""A caller's Gram matrix is valid if only rounding says otherwise."""
+
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import linear_kernel, rbf_kernel, sigmoid_kernel
+
+import svmviz
+
+X = np.random.default_rng(0).normal(size=(300, 2))
+Y = X[:, 0] * X[:, 1] > 0.1
+
+
+@pytest.mark.parametrize("items", [X.astype(np.float32), X + 100, X.astype(np.float32) + 100, X + 1e4])
+def test_a_matrix_that_lost_digits_is_optimal(items):
+    gram = rbf_kernel(items)
+    solution, exact = svmviz.fit(gram, Y, kernel="precomputed"), svmviz.fit(X, Y, gamma=0.5)
+    assert solution.status == "optimal"
+    np.testing.assert_allclose(solution.decision_function(gram), exact.decision_function(X), atol=1e-3)
+
+
+def test_so_is_one_of_low_rank():
+    assert svmviz.fit(linear_kernel(X.astype(np.float32)), Y, kernel="precomputed").status == "optimal"
+
+
+@pytest.mark.parametrize("largest", [1.0, 1e6])
+def test_a_matrix_that_is_no_kernel_is_not(largest):
+    gram = sigmoid_kernel(X, gamma=0.01)
+    gram[0, 0] = largest  # must not widen the allowance of the others
+    assert svmviz.fit(gram, Y, kernel="precomputed").status == "stationary"
