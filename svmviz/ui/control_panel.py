@@ -1,23 +1,25 @@
 """Widgets for controls that are given as data, in lines that wrap."""
 
+import html
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from svmviz.errors import InputError
+from svmviz.figure.controls import SliderScale
 from svmviz.live.document import Document
 from svmviz.ui import widgets
 from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.style import mixed
 from svmviz.ui.widgets import Label, describe, named, without_mnemonics
-from svmviz.views.controls import Button, Check, Choice, Control, Note, Number, TextBox
+from svmviz.views.controls import Button, Check, Choice, Control, Note, Number, Slider, TextBox
 
-_GAP, _LABEL_GAP, _LINE_GAP = 10, 6, 5  # pixels
+_GAP, _LABEL_GAP, _LINE_GAP, _HEADING_GAP = 10, 6, 5, 5  # pixels
 
 
 class _Field:
@@ -29,7 +31,9 @@ class _Field:
 
     def __init__(self, panel: "ControlPanel", control: Control) -> None:
         self.panel, self.control = panel, control
-        self.label = Label() if control.labelled and not self.shows_title else None
+        self.label = (
+            Label(tone="heading" * control.bold) if control.labelled and not self.shows_title else None
+        )
         self.build()
 
     def build(self) -> None:
@@ -44,6 +48,15 @@ class _Field:
         except InputError as error:
             self.panel.document.refused.emit(str(error))
         self.panel.refresh(force=self)
+
+    def make_slider(self, name: str, title: str, scale: SliderScale) -> widgets.Slider:
+        slider = named(
+            widgets.Slider(title, self.control.explanation, scale.low, scale.high, scale.log), name
+        )
+        slider.swept.connect(lambda value: self.call("slide" if self.control.slide else "set", value))
+        slider.sliderReleased.connect(self.panel.document.end_gesture)
+        slider.setMinimumWidth(90)
+        return slider
 
 
 class _ButtonField(_Field):
@@ -124,19 +137,11 @@ class _NumberField(_Field):
             widgets.NumberBox(control.title, control.explanation, tuple(control.words)), control.name
         )
         self._box.entered.connect(lambda value: self.call("set", value))
+        self._box.returnPressed.connect(self.panel.number_entered)
         self._box.refused.connect(self.panel.document.refused)
         self.widget, self._slider = self._box, None
         if scale := control.slider:
-            title = f"{control.title} slider"
-            self._slider = named(
-                widgets.Slider(title, control.explanation, scale.low, scale.high, scale.log),
-                f"{control.name}_slider",
-            )
-            self._slider.swept.connect(
-                lambda value: self.call("slide" if self.control.slide else "set", value)
-            )
-            self._slider.sliderReleased.connect(self.panel.document.end_gesture)
-            self._slider.setMinimumWidth(90)
+            self._slider = self.make_slider(f"{control.name}_slider", f"{control.title} slider", scale)
             self.widget = set_layout(QWidget(), hbox((self._slider, 1), self._box))
 
     def show(self) -> None:
@@ -145,7 +150,17 @@ class _NumberField(_Field):
             self._slider.show_value(self.control.value, self.control.slider)
 
 
+class _SliderField(_Field):
+    def build(self) -> None:
+        self.widget = self.make_slider(self.control.name, self.control.title, self.control.slider)
+
+    def show(self) -> None:
+        self.widget.show_value(self.control.value, self.control.slider)
+
+
 class _TextField(_Field):
+    _selection: tuple[int, int] | None = None
+
     def build(self) -> None:
         self.widget = named(QLineEdit(), self.control.name)
         (self.widget.textEdited if self.control.each_key else self.widget.editingFinished).connect(
@@ -165,6 +180,12 @@ class _TextField(_Field):
             if self.widget.text() != self.control.value:
                 self.widget.setText(self.control.value)
                 self.widget.setCursorPosition(0)
+        if self._selection != self.control.selection:
+            self._selection = self.control.selection
+            if self._selection:
+                self.widget.show()
+                self.widget.setFocus()
+                self.widget.setSelection(self._selection[0], self._selection[1] - self._selection[0])
 
 
 class _NoteField(_Field):
@@ -174,7 +195,15 @@ class _NoteField(_Field):
         self.widget = named(Label(wrap=self.control.grows), self.control.name)
 
     def show(self) -> None:
-        self.widget.setText(self.control.title)
+        text, theme = self.control.title, self.panel.document.style.theme
+        if marked := self.control.marked:
+            before, wrong, after = map(
+                html.escape, (text[: marked[0]], text[slice(*marked)], text[marked[1] :])
+            )
+            mark = f'<b style="background:{theme.warning}; color:{theme.background}">{wrong}</b>'
+            text = f'<tt style="white-space:pre">{before}{mark}{after}</tt>'
+        self.widget.setTextFormat(Qt.TextFormat.RichText if marked else Qt.TextFormat.PlainText)
+        self.widget.setText(text)
         widgets.set_tone(self.widget, self.control.tone)
 
 
@@ -183,6 +212,7 @@ _FIELDS: dict[type[Control], type[_Field]] = {
     Check: _CheckField,
     Choice: _ListField,
     Number: _NumberField,
+    Slider: _SliderField,
     TextBox: _TextField,
     Note: _NoteField,
 }
@@ -194,6 +224,8 @@ def _looks(control: Control) -> dict[str, object]:
 
 class ControlPanel(QWidget):
     """Call `refresh` whenever `controls()` may have changed. A widget is kept while its control's name is."""
+
+    number_entered = Signal()  # the user has pressed Enter in a number's box
 
     def __init__(self, document: Document, controls: Callable[[], Sequence[Control]]) -> None:
         super().__init__()
@@ -259,6 +291,8 @@ class ControlPanel(QWidget):
             )
             widget = field.widget
             natural = widget.minimumWidth() if isinstance(field, _TextField) else widget.sizeHint().width()
+            if field.control.new_line and isinstance(field, _ButtonsField) and not field.label:
+                natural = max(natural, label_width + _LABEL_GAP - _GAP)  # it stands in for a label
             width = min(natural, self.width() - indent)
             if not lines or field.control.new_line or used + indent + width > self.width():
                 lines.append([])
@@ -267,6 +301,7 @@ class ControlPanel(QWidget):
             used += indent + width + _GAP
         top = 0
         for line in lines:
+            top += _HEADING_GAP * (top > 0 and line[0][0].control.bold and line[0][0].control.new_line)
             top += self._place_line(line, top) + _LINE_GAP
         self.setFixedHeight(max(0, top - _LINE_GAP))
 

@@ -129,7 +129,7 @@ class Window(Host):
 
     def _apply_restriction(self) -> None:
         present, more = self.restriction, self.commands["more_numbers"].isChecked()
-        self.controls.show_only(present.controls if present else None, more)
+        self.controls.settings.show_only(present.controls if present else None, more)
         self.numbers.show_only(present.numbers if present else None, more)
         self._first_steps.setVisible(self.step is None)
         for name in ("forward", "back"):

@@ -17,6 +17,7 @@ class Control:
     _: KW_ONLY
     enabled: bool = True
     labelled: bool = True  # whether the title stands beside a control that does not show it itself
+    bold: bool = False  # whether that title is a heading
     new_line: bool = False  # whether it starts a line
     grows: bool = False  # whether it takes the room that is left in its line
 
@@ -69,12 +70,22 @@ class Number(Control):
 
 
 @dataclass(frozen=True)
+class Slider(Control):
+    """A slider with no box."""
+
+    value: float
+    slider: SliderScale
+    slide: Callable[[float], object]
+
+
+@dataclass(frozen=True)
 class TextBox(Control):
     value: str
     set: Callable[[str], object]
     each_key: bool = False  # whether `set` is called while the user types, and not only on Enter
     placeholder: str = ""
     width: int = 14  # in characters
+    selection: tuple[int, int] | None = None  # a new one takes the focus, and selects these characters
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,7 @@ class Note(Control):
     """Its title is shown as a line of text."""
 
     tone: str = "muted"  # or "heading" or "warning"
+    marked: tuple[int, int] | None = None  # the characters that are a mistake, in a quotation of code
 
 
 def options(explanations: Mapping[str, str], refusals: Mapping[str, str] | None = None) -> dict[str, Option]:

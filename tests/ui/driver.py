@@ -65,6 +65,10 @@ class Driver:
         assert found is not None, name
         return found
 
+    def shows(self, name):
+        """A control has no widget until it first applies."""
+        return any(widget.isVisible() for widget in self.window.findChildren(QWidget, name))
+
     def command(self, name):
         action = self.window.commands[name]
         assert action.isEnabled(), name

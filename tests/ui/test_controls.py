@@ -17,7 +17,7 @@ from tests.ui.driver import wait_until
 
 
 def visible(app, *names):
-    return {name for name in names if app.widget(name).isVisible()}
+    return {name for name in names if app.shows(name)}
 
 
 @pytest.mark.parametrize(
@@ -178,8 +178,12 @@ def test_docks_that_share_a_side_keep_their_room_and_only_the_front_one_works(ap
 
 def test_sigma_and_gamma_follow_each_other(app):
     app.document.configure(kernel="rbf", gamma=2.0)
+    assert visible(app, "gamma", "sigma") == {"gamma"}
+    app.widget("width_sigma").click()
+    assert visible(app, "gamma", "sigma") == {"sigma"}
     assert app.widget("sigma").text() == "0.5"
     app.widget("sigma").setText("0.03")
     app.widget("sigma").editingFinished.emit()
     assert app.scene.settings.gamma == pytest.approx(1 / (2 * 0.03**2))
+    app.widget("width_gamma").click()
     assert (app.widget("sigma").text(), app.widget("gamma").text()) == ("0.03", "556")

@@ -15,7 +15,7 @@ def test_the_training_error_of_the_opening_scene_follows_c(app):
 
 def test_a_beginner_sees_where_to_start_and_asks_for_more_numbers(open_app):
     app = open_app()
-    assert not app.widget("conventions").isVisible() and not app.widget("reading_gap").isVisible()
+    assert not app.shows("conventions") and not app.widget("reading_gap").isVisible()
     assert app.widget("lessons_button").isVisible() and app.widget("examples_button").isVisible()
     assert app.window.banner.isVisible()
     app.window.open_dock("c_path")

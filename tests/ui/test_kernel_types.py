@@ -53,7 +53,7 @@ def app(open_app):
 
 
 def test_it_has_its_own_controls_and_caption_and_is_solved_and_drawn(app):
-    assert app.widget("gamma").isVisible() and not app.widget("degree").isVisible()
+    assert app.widget("gamma").isVisible() and not app.shows("degree")
     assert model_label(app.scene) == "cauchy, γ = 0.5, C = 1"
     figure, points = app.settle(), app.scene.points
     reference = SVC(kernel=cauchy, tol=1e-9).fit(points.items, points.signs)

@@ -53,7 +53,7 @@ def test_a_hundred_marks_differ_and_ten_colours_do_for_every_vision(theme):
 
 
 def test_a_digit_adds_a_class_and_deleting_its_last_point_drops_it(app):
-    assert app.widget("multiclass").isHidden() and not app.widget("machine").isVisible()
+    assert not app.shows("multiclass") and not app.shows("machine")
     QTest.keyClick(app.canvas, Qt.Key.Key_3)
     assert app.scene.class_count == 2 and app.widget("class_list").currentText() == "3"
     app.document.configure(C=100.0)  # so that one point has a region
@@ -71,7 +71,7 @@ def test_a_digit_adds_a_class_and_deleting_its_last_point_drops_it(app):
     assert labels == [0, 1, 2, 0]
     app.document.select(third)
     app.command("delete")
-    assert app.scene.class_count == 2 and app.settle().regions is None and app.widget("multiclass").isHidden()
+    assert app.scene.class_count == 2 and app.settle().regions is None and not app.shows("multiclass")
 
 
 def test_an_emptied_class_in_the_middle_leaves_the_others_as_they_are(open_app):

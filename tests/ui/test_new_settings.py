@@ -6,7 +6,6 @@ from svmviz.cli.arguments import parse
 from svmviz.engine.ranges import Boolean, Options, Real
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
-from svmviz.ui.panels.controls import Controls
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ def test_each_kind_of_entry_gives_a_control_a_check_and_a_flag(app, monkeypatch)
     for name, entry in ENTRIES.items():
         monkeypatch.setitem(PARAMETERS, name, entry)
         monkeypatch.setitem(DEFAULTS, name, getattr(MoreSettings, name))
-    Controls(app.document).setParent(app.window)
+    monkeypatch.setattr("svmviz.figure.controls.settings_in_effect", lambda _: set(ENTRIES))
     app.document.configure(C=2.0)
     app.widget("switch").click()
     app.choose("method", "b")

@@ -11,7 +11,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.ui.panels import model as model_panel
+from svmviz.views import settings
 
 MODELS = [("classify", "ν-SVM"), ("classify", "Squared hinge"), ("regress", "ν-SVR"), ("one_class", None)]
 
@@ -41,7 +41,7 @@ def test_a_drag_moves_the_model_with_every_dock_open(app, task, model):
 
 
 def test_nu_shows_its_shares_and_the_c_that_gives_the_same_model(app):
-    assert not app.widget("nu").isVisible()
+    assert not app.shows("nu")
     choose_model(app, "classify", "ν-SVM")
     app.type("nu", "0.5")
     fit = app.settle().outcome.fit
@@ -57,7 +57,7 @@ def test_nu_shows_its_shares_and_the_c_that_gives_the_same_model(app):
 def test_the_tube_of_a_nu_svr_is_the_one_that_it_found(app):
     figure = choose_model(app, "regress", "ν-SVR")
     epsilon = figure.outcome.fit.equivalent.epsilon
-    assert epsilon != app.scene.settings.epsilon and not app.widget("epsilon").isVisible()
+    assert epsilon != app.scene.settings.epsilon and not app.shows("epsilon")
     np.testing.assert_allclose(figure.margins[1][0][:, 1] - figure.boundary[0][:, 1], epsilon)
 
 
@@ -74,7 +74,7 @@ def test_an_impossible_nu_is_explained_on_the_canvas(open_app):
 def test_one_class_opens_with_outliers_and_leaves_nothing_behind(app):
     outcome = choose_model(app, "one_class", None).outcome
     assert 0 < outcome.wrong.mean() <= app.scene.settings.nu
-    assert not app.widget("model").isVisible()
+    assert not app.shows("model")
     app.command("task_classify")
     assert app.scene == opening()
 
@@ -99,5 +99,5 @@ def test_every_model_can_be_chosen_from_every_other(app):
     models = [model for task in MODEL_TYPES for model in models_of(task)]
     for pair in permutations(models, 2):
         for model in pair:
-            model_panel.choose_model(app.document, model)
+            settings.choose_model(app.document, model)
             assert app.scene.model_type is model, pair

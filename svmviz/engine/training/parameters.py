@@ -109,8 +109,8 @@ PARAMETERS = {
         "Degree", "The power d of the poly kernel.", SETTING_RANGES["degree"], "kernel", slider=(1, 10)
     ),
     "coef0": Parameter(
-        "c",
-        "The constant in poly and sigmoid: scikit-learn's coef0.",
+        "coef0",
+        "The constant that poly and sigmoid add to γ⟨x, z⟩.",
         SETTING_RANGES["coef0"],
         "kernel",
         slider=(-3.0, 3.0),

@@ -7,38 +7,18 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from svmviz.draw.numerals import percent
 from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.results.baseline import Baseline
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.comparison import Comparison, Errors
 from svmviz.live.document import Document
 from svmviz.report.metrics import errors_of
-from svmviz.scene.comparisons import compare_with, compared, stop_comparing
+from svmviz.scene.comparisons import compared, stop_comparing
+from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout, vbox
-from svmviz.ui.panels.setting import NumberControl
 from svmviz.ui.parts import sentence
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, rule
+from svmviz.views.settings import baseline_controls
 
 _BUTTON_WIDTH = 18
-
-
-class _OwnSetting(NumberControl):
-    """A control for a setting of a baseline, and not of the scene's own model."""
-
-    def __init__(self, document: Document, baseline: Baseline, name: str) -> None:
-        super().__init__(document, name)
-        self._baseline = baseline
-        self.row.insertWidget(0, Label(PARAMETERS[name].title))
-        self.row.setContentsMargins(16, 0, _BUTTON_WIDTH, 0)
-
-    def refresh(self) -> None:
-        if settings := compared(self._document.scene).get(self._baseline.name):
-            self.show_value(getattr(settings, self._name))
-
-    def _set(self, value: float | str | None, gesture: bool = False) -> None:
-        change = partial(
-            compare_with, name=self._baseline.name, **{self._name: self._parameter.convert(value)}
-        )
-        self._document.attempt(change, f"change of {self._parameter.title}", gesture=gesture)
 
 
 class _Row(QWidget):
@@ -80,11 +60,12 @@ class _BaselineRow(_Row):
         remove.clicked.connect(lambda: document.attempt(stop, "end of a comparison"))
         self.line.addWidget(remove)
         self.line.setContentsMargins(0, 0, 0, 0)
-        self._controls = [_OwnSetting(document, baseline, name) for name in baseline.parameters]
+        self._controls = ControlPanel(document, partial(baseline_controls, document, baseline))
         self._note = sentence(f"note_{baseline.name}", "muted")
         self._note.setContentsMargins(16, 0, 0, 0)
-        for widget in (*self._controls, self._note):
-            self.column.addWidget(widget)
+        if baseline.parameters:
+            self.column.addWidget(set_layout(QWidget(), hbox(self._controls), (16, 0, _BUTTON_WIDTH, 0)))
+        self.column.addWidget(self._note)
 
     def show_comparison(self, comparison: Comparison, has_test: bool) -> None:
         if (colour := self._document.style.theme.ghost_colour(comparison.index)) != self._colour:
@@ -94,8 +75,7 @@ class _BaselineRow(_Row):
         self.show_errors(comparison.errors, has_test)
         self._note.setText(comparison.note)
         self._note.setVisible(bool(comparison.note))
-        for control in self._controls:
-            control.refresh()
+        self._controls.refresh()
 
 
 class Comparisons(QWidget):

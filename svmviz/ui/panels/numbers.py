@@ -11,11 +11,12 @@ from svmviz.figure.underfitting import underfitting
 from svmviz.live.document import Document
 from svmviz.live.events import Timer
 from svmviz.report import SUMMARY, readings
+from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.panels.comparisons import Comparisons
-from svmviz.ui.panels.machine import MachineChoice
 from svmviz.ui.parts import button
 from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
+from svmviz.views.settings import MachineChoice
 
 DRAG_SECONDS = 0.05  # between two refreshes during a drag; no one reads digits faster
 USUAL_KEYS = tuple(key for key in SUMMARY if key != "gap")
@@ -71,7 +72,7 @@ class Numbers(QWidget):
         self._objective_bar = _ObjectiveBar(document)
         column = vbox(spacing=4)
         set_layout(self, column)
-        self._machine = MachineChoice(document)
+        self._machine = ControlPanel(document, MachineChoice(document).controls)
         column.addWidget(self._machine)
         for key, row in self._rows.items():
             column.addWidget(row)
@@ -104,6 +105,7 @@ class Numbers(QWidget):
     def refresh(self) -> None:
         self._throttle.stop()
         self._machine.refresh()
+        self._machine.setVisible(self._document.outcome.scene.is_multiclass)
         outcome = self._document.machine_outcome
         model = self._document.disclosed(outcome).model
         shown = readings(outcome, concealed=model is None)

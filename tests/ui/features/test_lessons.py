@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from svmviz.engine.runtime.slices import finish
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.files import scene_format
 from svmviz.files.data import Choices
 from svmviz.lessons import course, names
@@ -16,7 +17,6 @@ from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
 from svmviz.ui.features.teaching import EXERCISES
 from svmviz.ui.host import Launch
-from svmviz.ui.panels.controls import GROUPS
 from tests.ui.driver import wait_until
 
 SAMPLE = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"
@@ -212,7 +212,7 @@ def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
 def test_the_format_names_what_the_window_has(app):
     assert set(names.DOCKS) - {"lift"} <= set(app.window.docks)
     assert set(names.NUMBERS) == {*SUMMARY, "tool"}
-    assert set(names.CONTROLS) <= {row for rows in GROUPS.values() for row in rows}
+    assert set(names.CONTROLS) <= {*PARAMETERS, "expression", "conventions"}
     assert {name: app.window.open_dock(name).panel.names for name in EXERCISES} == names.TOOL_VALUES
 
 

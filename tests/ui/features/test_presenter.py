@@ -15,7 +15,7 @@ def test_presenter_mode_keeps_docks_has_the_controls_and_follows_a_clicker(app):
     app.settle()
     assert app.window.isFullScreen() and app.document.style.scale > 1
     assert app.widget("table").isVisible() and app.widget("reading_margin").isVisible()
-    assert not app.window.controls.isVisible() and not in_bar(app, "gamma").isVisible()
+    assert not app.window.controls.isVisible() and not app.shows("gamma")
     seen = []
     for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
         QTest.keyClick(app.canvas, key)

@@ -14,7 +14,6 @@ from svmviz.live.job import Report
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import Table
 from svmviz.ui import dialogs
-from svmviz.ui.canvas.banner import Offer
 from svmviz.ui.features.files.import_plan import ImportOptions, cause, make_plan
 from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
 from svmviz.ui.features.files.preview import PreviewDialog
@@ -22,6 +21,7 @@ from svmviz.ui.features.files.questions import ask_how_to_parse
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
+from svmviz.views.banner import Offer
 
 ALL_FILES = ["All files (*)"]
 
