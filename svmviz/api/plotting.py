@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 LAYER_OPTIONS = (
     *("boundary", "margins", "band", "shading", "points", "test", "support", "slack", "slack_values"),
-    *("mistakes", "pairs", "direction", "hulls", "grid", "legend"),
+    *("alpha_values", "mistakes", "pairs", "direction", "hulls", "grid", "legend"),
 )
 
 
@@ -81,7 +81,7 @@ def plot(
         The name of another view to draw, such as "dual", "c_path" or "roc".
     **options : bool
         Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
-        slack_values, mistakes, pairs, direction, hulls, grid or legend.
+        slack_values, alpha_values, mistakes, pairs, direction, hulls, grid or legend.
 
     Examples
     --------

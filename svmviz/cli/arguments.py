@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from svmviz import __version__
 from svmviz.cli import homework
+from svmviz.draw.viewport import Limits, is_drawable
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
@@ -17,6 +18,7 @@ from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
 from svmviz.errors import InputError
 from svmviz.lessons.names import DOCKS, RENAMED_DOCKS
+from svmviz.scene.layers import LAYERS
 
 PICTURES = (".png", ".svg", ".pdf")
 SIDES = range(100, 10_001)
@@ -90,6 +92,24 @@ def _size(text: str) -> tuple[int, int]:
     if not match or not all(int(side) in SIDES for side in match.groups()):
         raise argparse.ArgumentTypeError(f"{text!r} is not WxH with sides from {SIDES[0]} to {SIDES[-1]:,}")
     return int(match[1]), int(match[2])
+
+
+def _layers(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    for name in names:
+        if name not in LAYERS:
+            raise argparse.ArgumentTypeError(f"{name!r} is no layer; choose from {', '.join(LAYERS)}")
+    return names
+
+
+def _limits(text: str) -> Limits:
+    try:
+        left, right, bottom, top = (float(part.replace("−", "-")) for part in text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not four numbers: left, right, bottom, top") from None
+    if not is_drawable((left, right, bottom, top)):
+        raise argparse.ArgumentTypeError(f"{text!r} needs finite numbers with left < right and bottom < top")
+    return left, right, bottom, top
 
 
 def _picture(text: str) -> Path:
@@ -188,6 +208,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--theme", choices=("light", "dark"), default="light", help="default light")
         about = f"one of {', '.join(DOCKS)}; by default the canvas"
         add("--view", type=_view, metavar="NAME", help=about)
+        add("--layers", type=_layers, metavar="A,B", help=f"draw only these of {', '.join(LAYERS)}")
+        add("--limits", type=_limits, metavar="L,R,B,T", help="of the plane; by default around the points")
         add("--caption", action="store_true", help="write the settings under the picture")
     _add_model(parser)
     _add_reading(parser)

@@ -160,6 +160,9 @@ def predict(options: Namespace) -> int:
 def render(options: Namespace) -> int:
     check_output(options.output, [options.output.suffix.lower()], _inputs(options))
     scene = _scene(options)
+    if options.layers is not None:
+        scene = edits.show_only_layers(scene, options.layers)
+    scene = replace(scene, view=options.limits or scene.view)
     prepare_offscreen()
 
     from svmviz.figure.settings_caption import settings_caption
@@ -172,7 +175,7 @@ def render(options: Namespace) -> int:
 
         setup = PageSetup.of(options.size, options.theme, caption)
         return _status(render_view(scene, options.view, options.output, setup))
-    found = picture.render(scene, options.output, options.size, options.theme, caption)
+    found = picture.render(scene, options.output, options.size, options.theme, caption, options.limits)
     if found is None:
         terminal.tell("There is no model for these points, so the picture shows them alone.")
     return _status(found)

@@ -138,10 +138,16 @@ class Plot:
             grid.take_segments(*(np.concatenate(ends) for ends in zip(*self._stroked, strict=True)))
         return grid
 
+    def label_spots(self, pixel: Floats, gap: float, width: float, height: float) -> Floats:
+        """The centres that a label of this size may have beside a pixel, best first."""
+        return beside(pixel, gap, width, height)
+
     def label(self, text: str, pixel: Floats, gap: float, colour: str, size: float = 11) -> bool:
         """Write beside a pixel if there is free space, and return whether there was."""
         width, height = self.measure(text, size)
-        centre = self.label_space.claim(beside(pixel, gap, width, 0.7 * height), width, 0.7 * height)
+        centre = self.label_space.claim(
+            self.label_spots(pixel, gap, width, 0.7 * height), width, 0.7 * height
+        )
         if centre is not None:
             self.text(text, centre, colour, size)
         return centre is not None

@@ -89,6 +89,13 @@ class Viewport:
         return starts + enter[seen, None] * along, starts + leave[seen, None] * along
 
 
+def is_drawable(limits: Limits) -> bool:
+    """False if they are reversed, so close that pixels would share a coordinate, or too large to square."""
+    left, right, bottom, top = limits
+    spans, size = (right - left, top - bottom), np.abs(limits).reshape(2, 2).max(axis=1)
+    return bool(np.all(spans > np.maximum(1e-11 * size, 1e-140)) and size.max() < 1e120)
+
+
 def around(places: Floats, padding: float = 0.12) -> Limits:
     """A padded view of the points. An axis on which they are all equal still gets a positive range."""
     if not len(places):

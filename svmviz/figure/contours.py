@@ -63,33 +63,46 @@ def straight(
     ]
 
 
-def islands(function: Function, field: Field, places: Floats, values: Floats, level: float = 0.0) -> Lines:
-    """Closed contours of f = level around single points that the grid misses, as with a large γ."""
+def with_islands(
+    lines: Lines, function: Function, field: Field, places: Floats, values: Floats, level: float = 0.0
+) -> Lines:
+    """The traced lines, with the contours around single points that are smaller than a cell (a large γ).
+
+    The grid misses such an island or, if one node lies in it, draws a diamond as large as a cell.
+    """
+    cell = np.array([field.xs[1] - field.xs[0], field.ys[1] - field.ys[0]])
     column, row = np.searchsorted(field.xs, places[:, 0]), np.searchsorted(field.ys, places[:, 1])
     seen = (column > 0) & (column < len(field.xs)) & (row > 0) & (row < len(field.ys))
     places, inside, column, row = places[seen], values[seen] > level, column[seen], row[seen]
     corners = np.stack([field.values[row - up, column - back] > level for up in (0, 1) for back in (0, 1)])
-    lost = np.flatnonzero((corners != inside).all(axis=0) & (np.abs(values[seen] - level) > 1e-9))[
-        :MAX_ISLANDS
-    ]
+    is_lost, diamonds = (corners != inside).all(axis=0), {}
+    for index in [index for index, line in enumerate(lines) if len(line) == 5][:MAX_ISLANDS]:
+        offsets = np.abs(places - lines[index][:4].mean(axis=0)) / cell
+        for point in np.flatnonzero(
+            (offsets < 0.5).all(axis=1) & ((corners == inside).sum(axis=0) == 1)
+        ).tolist():
+            is_lost[point], diamonds[point] = True, index
+    lost = np.flatnonzero(is_lost & (np.abs(values[seen] - level) > 1e-9))[:MAX_ISLANDS]
     if not lost.size:
-        return []
+        return lines
     centres, inside = places[lost, None], inside[lost, None]
 
     def is_inside(radii: Floats) -> Bools:
-        probes = centres + radii[..., None] * _RAYS
+        probes = centres + radii[..., None] * _RAYS * cell
         return (function(probes.reshape(-1, 2)).reshape(radii.shape) > level) == inside
 
     # Bisect on the logarithm of the radius: an island can be any amount smaller than a cell.
-    far = np.full((len(lost), len(_RAYS)), 1.5 * (field.xs[1] - field.xs[0]))
+    far = np.full((len(lost), len(_RAYS)), 1.5)  # in cells
     near = far * 1e-9
     for _ in range(14):
         middle = np.sqrt(near * far)
         within = is_inside(middle)
         near, far = np.where(within, middle, near), np.where(within, far, middle)
     closed = ~is_inside(far)
-    loops = centres + np.sqrt(near * far)[..., None] * _RAYS
-    return [loop[ends] for loop, ends in zip(loops, closed, strict=True) if ends.sum() > 1]
+    loops = centres + np.sqrt(near * far)[..., None] * _RAYS * cell
+    replaced = {diamonds.get(point) for point in lost[closed.all(axis=1)].tolist()}
+    kept = [line for index, line in enumerate(lines) if index not in replaced]
+    return kept + [loop[ends] for loop, ends in zip(loops, closed, strict=True) if ends.sum() > 1]
 
 
 def curve(function: Function, viewport: Viewport, through: Floats, fine: bool) -> Floats:

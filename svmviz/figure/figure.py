@@ -86,8 +86,8 @@ def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     heights = (scene.threshold, -1, 1) if loss_has_margin(scene) else (scene.threshold,)
     boundary, *margins = _lines(outcome, sampled, viewport, heights)
     if outcome.normal is None and outcome.function and (figure.fine or len(outcome.places) <= 300):
-        boundary += contours.islands(
-            outcome.function, sampled, outcome.places, outcome.decision, scene.threshold
+        boundary = contours.with_islands(
+            boundary, outcome.function, sampled, outcome.places, outcome.decision, scene.threshold
         )
     excess = values - scene.threshold
     tone, cover = excess / (np.abs(excess) + 1.0), band_cover(values) if margins else None

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
 from svmviz.draw.box import Box
-from svmviz.draw.legend import Hatch
 from svmviz.draw.style import DARK, LIGHT, Style
 from svmviz.draw.surface import paint_page
 from svmviz.draw.viewport import Viewport, around, squared
@@ -52,7 +51,7 @@ def _style(ax: Axes, viewport: Viewport) -> Style:
     *background, opacity = to_rgba(ax.get_facecolor())
     theme = DARK if opacity and np.mean(background) < 0.4 else LIGHT
     size = np.sqrt(viewport.width * viewport.height)
-    return Style(theme, float(np.clip(size / FULL_SIZE_PIXELS, 0.7, 1.0)))
+    return Style(theme, float(np.clip(size / FULL_SIZE_PIXELS, 0.7, 1.0)), on_page=True)
 
 
 def _explain(ax: Axes, ctx: Context) -> None:
@@ -74,8 +73,7 @@ def _explain(ax: Axes, ctx: Context) -> None:
 
 def _legend(ax: Axes, ctx: Context, beside: bool) -> None:
     """Within the axes it could hide points, so there it lists only the classes unless more is asked for."""
-    has_hatching = bool(ctx.figure.regions and ctx.figure.regions.undecided)
-    entries = [entry for entry in shown_entries(ctx) if has_hatching or not isinstance(entry.sample, Hatch)]
+    entries = shown_entries(ctx)
     if beside:
         add_legend(ax, ctx, entries, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     elif entries := [entry for entry in entries if entry.layer == "points" or "legend" in ctx.scene.layers]:

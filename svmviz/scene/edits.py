@@ -1,7 +1,7 @@
 """Each edit takes a scene and gives a new one. Points are named by id."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -175,6 +175,13 @@ def set_threshold(scene: Scene, threshold: float) -> Scene:
     if not math.isfinite(threshold):
         raise InputError("The threshold must be a finite number.")
     return replace(scene, threshold=threshold)
+
+
+def show_only_layers(scene: Scene, names: Collection[str]) -> Scene:
+    for name in LAYERS:
+        if name in names or not LAYERS[name].setting:
+            scene = show_layer(scene, name, name in names)
+    return scene
 
 
 def show_layer(scene: Scene, name: str, shown: bool) -> Scene:

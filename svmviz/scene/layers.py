@@ -12,6 +12,7 @@ class Layer:
     shown: bool = True
     is_common: bool = False  # to every model type; each type lists which of the others it has
     setting: str = ""  # the on-off setting that switches it, for a layer that needs more than the model
+    beside: str = ""  # the layer that a model type lists, if that is not this one
 
 
 LAYERS = {
@@ -28,7 +29,10 @@ LAYERS = {
     "test": Layer("Test points", "Points that are held out, drawn hollow", is_common=True),
     "support": Layer("Support vectors", "Rings on the points with α > 0; a larger α has a larger ring"),
     "slack": Layer("Slack whiskers", "From each violator to its own margin, where that is a true length"),
-    "slack_values": Layer("Slack values", "ξ as a number, wherever there is room"),
+    "slack_values": Layer(
+        "Slack values", "ξ as a number, where there is room. Among many points, zoom in to see it."
+    ),
+    "alpha_values": Layer("α values", "α as a number beside each support vector", False, beside="support"),
     "mistakes": Layer("Mistakes", "A cross on each misclassified point or wrongly ordered pair"),
     "pairs": Layer("Pairs", "An arrow from the better item to the worse"),
     "direction": Layer("Direction", "w, with the items projected on it"),
@@ -45,7 +49,7 @@ LAYERS = {
 
 
 def has_layer(scene: Scene, name: str) -> bool:
-    return LAYERS[name].is_common or name in scene.model_type.layers
+    return LAYERS[name].is_common or (LAYERS[name].beside or name) in scene.model_type.layers
 
 
 def shows(scene: Scene, name: str) -> bool:

@@ -16,6 +16,8 @@ from svmviz.figure.figure import Figure
 from svmviz.scene.layers import shows
 
 MAX_POINTS = 100_000
+_FULL_SIZE_AREA = 380 * 380  # of the plane, in pixels at scale 1; in a smaller one the markers shrink
+_AREA_PER_MARK, _FEW_MARKS = 14_000, 12  # more marks than this area each, and than these few, are a thicket
 _POINT_GEOMETRY = ("pixels", "in_view", "radius", "label_space")
 
 
@@ -73,14 +75,23 @@ class Context(Plot):
 
     @cached_property
     def radius(self) -> float:
-        """The radius of a marker, which is smaller where points are dense."""
+        """The radius of a marker, which is smaller where points are dense or the plane is small."""
         count, scale = np.count_nonzero(self.in_view), self.style.scale
-        if count <= 40:
-            return 5.5 * scale
-        sample = self.pixels[:: len(self.pixels) // 1000 + 1]
-        spread = np.minimum(np.ptp(sample, axis=0), (self.viewport.width, self.viewport.height)) / scale
-        size = 5.5 * min(1.0, float((spread + 60).prod()) / count / 2500) ** 0.23
+        size = 5.5 * min(1.0, self._room / _FULL_SIZE_AREA) ** 0.25
+        if count > 40:
+            sample = self.pixels[:: len(self.pixels) // 1000 + 1]
+            spread = np.minimum(np.ptp(sample, axis=0), (self.viewport.width, self.viewport.height)) / scale
+            size = min(size, 5.5 * (float((spread + 60).prod()) / count / 2500) ** 0.23)
         return max(1.5, round(2 * size) / 2) * self.style.scale
+
+    @property
+    def _room(self) -> float:
+        """The plane's area, in pixels at scale 1."""
+        return self.viewport.width * self.viewport.height / self.style.scale**2
+
+    def emphasis(self, count: int) -> float:
+        """1 for as few rings, whiskers or labels as leave the points in plain view, and less for more."""
+        return min(1.0, max(_FEW_MARKS, self._room / _AREA_PER_MARK) / max(count, 1))
 
     @property
     def crowded(self) -> bool:
@@ -92,6 +103,18 @@ class Context(Plot):
         grid = OccupancyGrid(self.viewport)
         grid.take_spots(self.pixels.compress(self.in_view, axis=0), self.radius)
         return grid
+
+    def label_spots(self, pixel: Floats, gap: float, width: float, height: float) -> Floats:
+        """Only those at which the label is nearer to its own point than to any other."""
+        spots = super().label_spots(pixel, gap, width, height)
+        apart = np.abs(self._label_neighbours - pixel).max(axis=1)
+        points = np.vstack([pixel, self._label_neighbours[(apart > 1) & (apart < width + 3 * gap)]])
+        offsets = np.maximum(np.abs(spots[:, None] - points) - (width / 2, height / 2), 0)
+        return spots[np.hypot(offsets[..., 0], offsets[..., 1]).argmin(axis=1) == 0]
+
+    @cached_property
+    def _label_neighbours(self) -> Floats:
+        return self.pixels_of(self.rows(self.in_view, cell=6.0))
 
     def rows(self, chosen: Bools, cell: float = 0.0) -> Ints:
         """The chosen points that are in view. If there are many, one for each `cell` pixels."""

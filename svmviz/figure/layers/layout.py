@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from svmviz.draw.axis import Axis
 from svmviz.draw.box import Box
 from svmviz.draw.frame import draw_frame, draw_grid, margin_below, margin_beside
@@ -34,10 +36,10 @@ LAYERS: list[Callable[[Context], None]] = [
     points.markers,
     surface.curves_above,
     surface.curve_names,
-    ranking.pair_slack,
+    ranking.pair_values,
     separation.gap_or_overlap,
     points.item_names,
-    points.slack_values,
+    points.values,
     similarity.shading_key,
 ]
 _NAMED = Axis(name="x")
@@ -53,9 +55,20 @@ def plane_area(box: Box, scene: Scene, style: Style, with_legend: bool = True) -
     return area._replace(width=max(area.width, 20), height=max(area.height, 20))
 
 
-def fitted_viewport(area: Box, outcome: Outcome, limits: Limits | None = None) -> Viewport:
-    """The viewport that holds all of the limits or, given none, all of the points."""
+def fitted_viewport(
+    area: Box, outcome: Outcome, limits: Limits | None = None, exact: bool = False
+) -> Viewport:
+    """The viewport that holds all of the limits or, given none, all of the points.
+
+    For equal scales the limits are widened or, if they must be `exact`, the area is made smaller.
+    """
     limits = limits or around(outcome.places)
+    if exact and not outcome.scales_freely:
+        spans = np.ptp(np.reshape(limits, (2, 2)), axis=1) / outcome.units
+        width, height = (spans * (area[2:] / spans).min()).tolist()
+        return Viewport(
+            limits, width, height, round(area.centre[0] - width / 2), round(area.centre[1] - height / 2)
+        )
     return Viewport.on(area, limits if outcome.scales_freely else squared(limits, *area[2:], outcome.units))
 
 
@@ -72,12 +85,12 @@ def paint_plane(ctx: Context) -> None:
         paint_layers(ctx)
 
 
-def paint_figure(ctx: Context, with_legend: bool = True) -> None:
-    """The plane with its axes and its legend."""
+def paint_figure(ctx: Context, with_legend: bool = True, area: Box | None = None) -> None:
+    """The plane with its axes and its legend. `area` is that of `plane_area`, if the plane has less of it."""
     paint_plane(ctx)
     draw_frame(ctx)
     if with_legend and ctx.shows("legend"):
-        legend.paint(ctx)
+        legend.paint(ctx, area)
 
 
 def frame_key(ctx: Context) -> object:

@@ -1,7 +1,11 @@
 """The legend, in a strip above the plane so that it never hides a point."""
 
+import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from svmviz.draw.box import Box
 from svmviz.draw.legend import Entry, Hatch, Sample, draw_legend, legend_height
 from svmviz.draw.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.draw.numerals import number
@@ -24,6 +28,7 @@ MAX_CLASSES = 12  # that are listed; of more, hovering and the toolbar name the 
 class LayerEntry(Entry):
     layer: str
     applies: bool = True
+    is_bound: bool = False  # for the layer of support vectors, which has an entry for each kind
 
 
 def _entry(text: str, layer: str, sample: Sample | None, applies: bool = True) -> LayerEntry:
@@ -58,14 +63,14 @@ def _entries(
         return [
             _entry("better → worse", "pairs", (pair_stroke(style, "plain"),)),
             _entry("free support pair", "support", (pair_stroke(style, "free"),), support),
-            _entry("bound support pair", "support", (pair_stroke(style, "bound"),), support),
+            LayerEntry("bound support pair", pair_stroke(style, "bound"), "support", support, is_bound=True),
             _entry("wrong order", "mistakes", Mark("cross", 0.8 * radius, None, theme.classes[1], 2)),
             _entry("equal score", "boundary", (style.stroke(theme.foreground, 1, opacity=0.3),)),
             test,
         ]
     free = "free support vector" if bound_words(scene) else "support vector"
     rings = [
-        _entry(text, "support", ring_mark(style, 1.4 * radius, bound), support and bool(text))
+        LayerEntry(text, ring_mark(style, 1.4 * radius, bound), "support", support and bool(text), bound)
         for text, bound in ((free, False), (bound_words(scene), True))
     ]
     is_whole = scene.is_multiclass and sides is None
@@ -123,9 +128,24 @@ def shown_entries(ctx: Context) -> list[LayerEntry]:
     outcome = ctx.outcome
     whiskers = kernel_type_of(ctx.scene.settings).is_linear or not (outcome.on_plane or outcome.on_features)
     entries = _entries(ctx.scene, ctx.style, whiskers, ctx.figure.sides)
-    return [entry for entry in entries if entry.applies and ctx.shows(entry.layer)]
+    entries = [entry for entry in entries if entry.applies and ctx.shows(entry.layer)]
+    return [entry for entry in entries if _is_drawn(ctx.machine or ctx, entry)]
 
 
-def paint(ctx: Context) -> None:
-    area = ctx.box
-    draw_legend(ctx.painter, shown_entries(ctx), area.left, area.top - 3 * ctx.style.scale, area.width)
+def _is_drawn(ctx: Context, entry: LayerEntry) -> bool:
+    """On the screen, a mark that the next drag could bring keeps its entry, so the legend stays still."""
+    outcome = ctx.outcome
+    if entry.layer not in ("slack", "mistakes", "support") and not isinstance(entry.sample, Hatch):
+        return True
+    if not (ctx.style.on_page or (entry.layer != "support" and math.isinf(ctx.scene.settings.C))):
+        return True
+    if isinstance(entry.sample, Hatch):
+        return bool(ctx.figure.regions and ctx.figure.regions.undecided)
+    if entry.layer == "support" and outcome.machine:
+        return bool((outcome.bound if entry.is_bound else outcome.free).any())
+    return bool({"slack": outcome.has_slack, "mistakes": outcome.wrong}.get(entry.layer, np.True_).any())
+
+
+def paint(ctx: Context, area: Box | None = None) -> None:
+    area = area or ctx.box
+    draw_legend(ctx.painter, shown_entries(ctx), area.left, ctx.box.top - 3 * ctx.style.scale, area.width)

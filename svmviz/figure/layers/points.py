@@ -39,10 +39,10 @@ def extent(ctx: Context) -> float:
     return ctx.radius * (3.3 if has_thumbnails(ctx) else 1.0)
 
 
-def _ring_radii(ctx: Context, shares: Floats, thumbnail: Bools) -> Floats:
+def _ring_radii(ctx: Context, shares: Floats, thumbnail: Bools, emphasis: float) -> Floats:
     """The radii grow with the square root of α, given as a fraction of the largest."""
     size = np.rint(np.sqrt(shares) * (RING_SIZES - 1)) / (RING_SIZES - 1)
-    return np.where(thumbnail, extent(ctx), ctx.radius) + ctx.radius * (0.55 + 0.85 * size)
+    return np.where(thumbnail, extent(ctx), ctx.radius) + ctx.radius * (0.55 + 0.85 * size * emphasis)
 
 
 def slack_whiskers(ctx: Context) -> None:
@@ -55,10 +55,11 @@ def slack_whiskers(ctx: Context) -> None:
     starts, ends = (ctx.viewport.to_pixels(places) for places in whiskers(ctx.outcome, rows))
     has_classes = ctx.outcome.model_type.has_classes
     labels = ctx.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
-    dense = len(starts) > 200
+    emphasis = ctx.emphasis(np.count_nonzero(ctx.viewport.contains(starts)))
+    width, opacity = 1.0 + 0.5 * (emphasis == 1), max(0.2, 0.8 * emphasis)
     for label, colour in enumerate(ctx.theme.classes if len(starts) else ()):
-        pen = ctx.style.stroke(colour, 1.0 if dense else 1.5, opacity=0.35 if dense else 0.8)
-        ctx.segments(starts[labels == label], ends[labels == label], pen, blocks_labels=not dense)
+        pen = ctx.style.stroke(colour, width, opacity=opacity)
+        ctx.segments(starts[labels == label], ends[labels == label], pen, blocks_labels=emphasis == 1)
 
 
 def rings(ctx: Context) -> None:
@@ -68,9 +69,11 @@ def rings(ctx: Context) -> None:
     weight, thumbnail = min(1.0, ctx.radius / ctx.style.scale / 4.5), _thumbnail_mask(ctx)
     for bound, chosen in ((True, ctx.outcome.bound), (False, ctx.outcome.free)):
         rows = ctx.rows(chosen, cell=3 * ctx.radius)
-        radii = _ring_radii(ctx, ctx.outcome.alpha[rows] / (largest or 1), thumbnail[rows])
+        emphasis = round(ctx.emphasis(len(rows)), 1)
+        radii = _ring_radii(ctx, ctx.outcome.alpha[rows] / (largest or 1), thumbnail[rows], emphasis)
         for radius in sorted(set(radii.tolist())):
-            ctx.marks(ring_mark(ctx.style, radius, bound, weight), ctx.pixels_of(rows[radii == radius]))
+            mark = ring_mark(ctx.style, radius, bound, min(weight, 0.6 + 0.4 * emphasis))
+            ctx.marks(mark, ctx.pixels_of(rows[radii == radius]), opacity=max(0.65, emphasis))
 
 
 def _thumbnails(ctx: Context, thumbnail: Bools) -> None:
@@ -120,22 +123,42 @@ def mistakes(ctx: Context) -> None:
         ctx.marks(cross_mark(ctx.style, extent(ctx)), ctx.pixels[rows])
 
 
-def slack_values(ctx: Context) -> None:
+def _rounded(value: float) -> str:
+    return f"{value:.2f}" if 0.005 <= value < 100 else number(value, 2)
+
+
+def value_labels(ctx: Context, in_view: Bools | bool = True, any_loss: bool = False) -> dict[int, str]:
+    """The α and ξ to write beside each example, by its index, with the largest slack first.
+
+    Among many, ξ is written only if it was asked for by name. Zooming in brings it back.
+    """
+    outcome, machine = ctx.outcome, ctx.outcome.machine
+    if not machine or machine.status == "running":  # the values would hide what is marked at a solver's step
+        return {}
+    symbol = "ξ" if loss_has_margin(ctx.scene) else "loss"
+    with_alpha = (outcome.free | outcome.bound) & in_view & ctx.shows("alpha_values")
+    with_slack = outcome.has_slack & in_view & (ctx.shows("slack_values") and (any_loss or symbol == "ξ"))
+    with_slack &= ctx.emphasis(np.count_nonzero(with_slack)) == 1 or "slack_values" in ctx.scene.layers
+    indices = np.flatnonzero(with_alpha | with_slack)
+    if len(indices) > (10 * MAX_LABELS if ctx.figure.fine else MAX_LABELS // 3):
+        return {}
+    return {
+        index: " ".join(
+            [f"α={_rounded(outcome.alpha[index])}"] * int(with_alpha[index])
+            + [f"{symbol}={_rounded(outcome.slack[index])}"] * int(with_slack[index])
+        )
+        for index in indices[np.argsort(-outcome.slack[indices])][:MAX_LABELS].tolist()
+    }
+
+
+def values(ctx: Context) -> None:
     outcome = ctx.outcome
-    has_point_slack = loss_has_margin(ctx.scene) and not outcome.model_type.has_pairs
-    if not (ctx.shows("slack_values") and outcome.machine and has_point_slack):
-        return
-    if outcome.machine.status == "running":  # the values would hide what is marked at a solver's step
-        return
-    rows = ctx.rows(outcome.has_slack)
-    if not len(rows) or len(rows) > (10 * MAX_LABELS if ctx.figure.fine else MAX_LABELS // 3):
+    if outcome.model_type.has_pairs or not (outcome.machine and (labels := value_labels(ctx, ctx.in_view))):
         return
     gap = extent(ctx) + ctx.radius * (1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3)
     ctx.label_space.take_spots(ctx.pixels[ctx.rows(outcome.free | outcome.bound)], gap)
-    rows = rows[np.argsort(-outcome.slack[rows])][:MAX_LABELS]
-    for pixel, slack in zip(ctx.pixels[rows], outcome.slack[rows].tolist(), strict=True):
-        text = f"{slack:.2f}" if 0.005 <= slack < 100 else number(slack, 2)
-        ctx.label(f"ξ={text}", pixel, gap + 2, ctx.theme.foreground)
+    for row, text in labels.items():
+        ctx.label(text, ctx.pixels[row], gap + 2, ctx.theme.foreground)
 
 
 def item_names(ctx: Context) -> None:

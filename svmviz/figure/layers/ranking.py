@@ -3,12 +3,11 @@
 import numpy as np
 
 from svmviz.draw.marks import Mark
-from svmviz.draw.numerals import number
 from svmviz.draw.style import Stroke, Style
 from svmviz.draw.viewport import as_pairs
 from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import extent, value_labels
 
 MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
 MANY_PAIRS = 20_000  # from here on fewer arrows are drawn, since the points take long enough
@@ -46,16 +45,12 @@ def pairs(ctx: Context) -> None:
     ctx.marks_in_view(cross, middles)
 
 
-def pair_slack(ctx: Context) -> None:
+def pair_values(ctx: Context) -> None:
     outcome = ctx.outcome
-    if not outcome.model_type.has_pairs or not (
-        ctx.shows("pairs") and ctx.shows("slack_values") and outcome.model
-    ):
+    if not (outcome.model_type.has_pairs and ctx.shows("pairs")):
         return
-    symbol = "ξ" if outcome.scene.settings.loss == "hinge" else "loss"
-    for index in np.flatnonzero(outcome.has_slack) if outcome.has_slack.sum() <= 60 else ():
+    for index, text in value_labels(ctx, any_loss=True).items():
         better, worse = ctx.pixels[outcome.pairs[index]]
-        text = f"{symbol}={number(round(outcome.slack[index], 2) or outcome.slack[index], 3)}"
         spots = better + np.array([0.5, 0.36, 0.64, 0.25, 0.75])[:, None] * (worse - better)
         spots = spots[int(outcome.wrong[index]) :]  # the middle has the cross
         width, height = ctx.measure(text, 11)

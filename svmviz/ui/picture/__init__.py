@@ -1,8 +1,10 @@
 """Pictures of a scene, drawn as the canvas draws it but with no window."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from svmviz.draw.viewport import Limits
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
@@ -16,11 +18,16 @@ from svmviz.views.workspace import finished_view
 
 
 def render(
-    scene: Scene, path: Path, size: tuple[int, int], theme: str, caption: str = ""
+    scene: Scene,
+    path: Path,
+    size: tuple[int, int],
+    theme: str,
+    caption: str = "",
+    limits: Limits | None = None,
 ) -> Predictor | None:
     """Solve the scene and draw it in the format that the path's suffix names."""
-    setup = PageSetup.of(size, theme, caption)
-    figure = finish(setup.compose(Pipeline(), scene, scene.view))
+    setup = replace(PageSetup.of(size, theme, caption), exact_limits=bool(limits))
+    figure = finish(setup.compose(Pipeline(), scene, limits or scene.view))
     atomic.write(path, formats.encoded(formats.drawn(figure, setup, path.suffix)))
     return figure.outcome.fit
 

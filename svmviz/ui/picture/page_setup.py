@@ -42,6 +42,7 @@ class PageSetup:
     caption: str = ""  # written under the picture
     least_size: tuple[int, int] = MIN_SIZE
     with_legend: bool = True
+    exact_limits: bool = False  # whether the plane shrinks to the limits that it is given
 
     @classmethod
     def of(cls, size: tuple[int, int], theme: str = "light", caption: str = "") -> "PageSetup":
@@ -84,8 +85,10 @@ class PageSetup:
 
     def viewport(self, outcome: Outcome, view: View | None = None) -> Viewport:
         """The viewport that holds all of the view or, given none, all of the points."""
-        area = layout.plane_area(self._box, outcome.scene, self.style, self.with_legend)
-        return layout.fitted_viewport(area, outcome, view)
+        return layout.fitted_viewport(self._plane_area(outcome.scene), outcome, view, self.exact_limits)
+
+    def _plane_area(self, scene: Scene) -> Box:
+        return layout.plane_area(self._box, scene, self.style, self.with_legend)
 
     def compose(
         self,
@@ -108,7 +111,7 @@ class PageSetup:
     def paint(self, painter: QPainter, figure: Figure, vector: bool, overlay: Overlay | None = None) -> None:
         viewport = self.viewport(figure.outcome, figure.viewport.view if figure.viewport else None)
         ctx = Context(self._page_painter(painter, vector), figure, viewport, self.concealed)
-        layout.paint_figure(ctx, self.with_legend)
+        layout.paint_figure(ctx, self.with_legend, self._plane_area(ctx.scene))
         if overlay:
             overlay(ctx)
 

@@ -53,4 +53,4 @@ class MainPlane(PlanePart):
         self.finish()
         self.fit_to_data()
         if self.document.scene.view:
-            self.set_limits(self.document.scene.view)
+            self.move_to(self.document.scene.view)

@@ -10,7 +10,7 @@ from svmviz.draw.layout import Part
 from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.surface import draw_card
-from svmviz.draw.viewport import Limits, Viewport, around, squared
+from svmviz.draw.viewport import Limits, Viewport, around, is_drawable, squared
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Graph, Image
 from svmviz.engine.runtime.slices import finish
@@ -80,10 +80,7 @@ class PlanePart(Part):
             self._update_viewport(self._area())
 
     def set_limits(self, limits: Limits) -> None:
-        left, right, bottom, top = limits
-        spans, size = (right - left, top - bottom), np.abs(limits).reshape(2, 2).max(axis=1)
-        # Past these limits neighbouring pixels would share a coordinate, or a square would overflow.
-        if np.all(spans > np.maximum(1e-11 * size, 1e-140)) and size.max() < 1e120:
+        if is_drawable(limits):
             self.limits = limits
             self._update_viewport(self.viewport.box)
 
