@@ -17,8 +17,8 @@ def _is_similar(one: Outcome, other: Outcome) -> bool:
 
 
 class Calibrator:
-    def __init__(self) -> None:
-        self._last: Outcome | None = None  # the last one that was calibrated, or refused
+    def __init__(self, solved: Outcome | None = None) -> None:
+        self._last = solved if solved and solved.calibration else None  # the last one calibrated or refused
         self._source: Outcome | None = None  # the same, without its calibration
 
     def calibrated(self, outcome: Outcome, at_rest: bool) -> Sliced[Outcome]:

@@ -33,8 +33,13 @@ OVERDUE_SECONDS = 0.4  # with no frame for this long, the new points are drawn w
 class Document:
     """Use it on the thread of its event loop only, and `close` it to end its own threads."""
 
-    def __init__(self, scene: Scene, loop: EventLoop, style: Any = None) -> None:
-        """`style` is the front end's frozen dataclass of colours and sizes, which all views share."""
+    def __init__(
+        self, scene: Scene, loop: EventLoop, style: Any = None, solved: Outcome | None = None
+    ) -> None:
+        """`style` is the front end's frozen dataclass of colours and sizes, which all views share.
+
+        `solved` is an outcome of the scene that is already known, and is then not trained again.
+        """
         self.loop = loop
         self.scene_changed = Signal(loop)
         self.figure_changed = Signal(loop)  # every frame, finished or not
@@ -57,8 +62,8 @@ class Document:
         self._shade_similarity = self._stopped = False
         self._serial = self._scene_serial = self._oldest_drawable = 0
         self._finished = -1
-        self._worker = Worker(lambda: loop.call_soon(self._take_frame))
-        self.jobs = Jobs(loop, self._worker.idle)
+        self._worker = Worker(loop, self._take_frame, lambda: self.jobs.background.wake(), solved)
+        self.jobs: Jobs = Jobs(loop, self._worker.idle)
         self._pause = Timer(loop, GESTURE_SECONDS, self._end_unheld_gesture)
         self._overdue = Timer(loop, OVERDUE_SECONDS, self._show_points_only)
 

@@ -11,6 +11,8 @@ Callback = Callable[[], object]
 class EventLoop(Protocol):
     """What a front end provides. Every callback runs on the loop's own thread."""
 
+    has_threads: bool  # without them, as in a browser, the solver and the jobs run in slices on the loop
+
     def call_soon(self, callback: Callback) -> None:
         """May be called from any thread."""
 

@@ -4,7 +4,6 @@ import time
 from collections.abc import Generator
 from dataclasses import replace
 
-from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.solvers.run import Training
 from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
@@ -29,12 +28,12 @@ def same_problem(one: Scene, other: Scene) -> bool:
 class IncrementalSolver:
     """Solves each scene with a warm start from the last. On the same problem, it resumes the run."""
 
-    def __init__(self) -> None:
-        self._scene: Scene | None = None
+    def __init__(self, solved: Outcome | None = None) -> None:
+        self._scene = solved.scene if solved else None
         self._split: Split | None = None
         self._run: Training | None = None
-        self._last: Outcome | None = None  # of the present problem
-        self._warm: Predictor | None = None
+        self._last = solved  # of the present problem
+        self._warm = solved.model if solved else None
         self._seconds = 0.0
 
     def _begin(self, scene: Scene) -> None:

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 from functools import partial
 from typing import Any
 
@@ -19,12 +19,12 @@ Failed = Callable[[str], object]
 
 
 class Jobs:
-    """Generators share one thread, and functions run in a thread pool."""
+    """Generators share one thread, and functions a pool. With no threads, the event loop runs both."""
 
     def __init__(self, loop: EventLoop, canvas_idle: threading.Event) -> None:
         self.loop = loop
-        self.background = Background(canvas_idle)
-        self._pool = ThreadPoolExecutor(POOL_THREADS, "svmviz-pool")
+        self.background = Background(loop, canvas_idle)
+        self._pool = futures.ThreadPoolExecutor(POOL_THREADS, "svmviz-pool") if loop.has_threads else None
         self._unfinished: set[Job] = set()
         self._queues: dict[object, deque[Callable[[], object]]] = {}  # those that a thread is working through
         self._lock = threading.Lock()
@@ -56,13 +56,14 @@ class Jobs:
         for job in list(self._unfinished):
             job.cancel()
         self.background.close()
-        self._pool.shutdown()
+        if self._pool:
+            self._pool.shutdown()
 
     def _enqueue(self, key: object, call: Callable[[], object]) -> None:
         with self._lock:
             if key not in self._queues:
                 self._queues[key] = deque()
-                self._pool.submit(self._drain, key)
+                (self._pool.submit if self._pool else self.loop.call_soon)(partial(self._drain, key))
             self._queues[key].append(call)
 
     def _drain(self, key: object) -> None:

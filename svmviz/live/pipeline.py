@@ -32,15 +32,15 @@ class Request:
 class Pipeline:
     """Keeps what makes the next figure quick: the warm start, the ghosts' fits and the feature-space axes."""
 
-    def __init__(self, flat: bool = False) -> None:
-        """`flat` places even plane points in feature space."""
+    def __init__(self, flat: bool = False, solved: Outcome | None = None) -> None:
+        """`flat` places even plane points in feature space. `solved` is not trained again."""
         self._flat = flat
-        self._solver = IncrementalSolver()
+        self._solver = IncrementalSolver(solved)
         self._sampler = Sampler()
         self._projected: Outcome | None = None
         self._chosen: tuple[Outcome, Classes | None, Outcome | None] | None = None
         self._ghosts = GhostTracer()
-        self._calibrator = Calibrator()
+        self._calibrator = Calibrator(solved)
 
     def _project(self, outcome: Outcome) -> Outcome:
         has_places = outcome.on_plane or outcome.on_features or outcome.is_curve

@@ -112,7 +112,7 @@ def draw_view_on(ax: Axes, outcome: Outcome, name: str) -> None:
     width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 100.0).tolist()
     viewport = Viewport((0.0, width, 0.0, height), width, height)
     style = AxesStyle(_style(ax, viewport).theme)
-    with finished_view(outcome.scene, name, style) as view:
+    with finished_view(outcome.scene, name, style, outcome) as view:
         paint_page(AxesPainter(ax, viewport, style), view.picture(), Box(0, 0, width, height))
     ax.set(xlim=(0, width), ylim=(0, height), aspect=1, label=view.title)
     ax.set_axis_off()

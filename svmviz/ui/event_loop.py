@@ -11,6 +11,7 @@ from svmviz.live.events import Callback
 
 
 class QtLoop(QObject):
+    has_threads = True
     _posted = Signal(object)
 
     def __init__(self) -> None:

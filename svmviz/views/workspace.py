@@ -7,6 +7,7 @@ from typing import Any
 
 from svmviz.draw.style import Style
 from svmviz.errors import InputError
+from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.events import Signal
 from svmviz.live.polled_loop import PolledLoop
@@ -97,10 +98,15 @@ class Workspace:
 
 
 @contextmanager
-def finished_view(scene: Scene, name: str, style: Style, **options: Any) -> Iterator[View[Any]]:
-    """A view of the scene whose jobs have all ended, with no front end: for a picture of it."""
+def finished_view(
+    scene: Scene, name: str, style: Style, solved: Outcome | None = None, **options: Any
+) -> Iterator[View[Any]]:
+    """A view of the scene whose jobs have all ended, with no front end: for a picture of it.
+
+    `solved` is the scene's model, if the caller has it.
+    """
     loop = PolledLoop()
-    workspace = Workspace(Document(scene, loop, style))
+    workspace = Workspace(Document(scene, loop, style, solved))
     try:
         workspace.restore_views(replace(scene, open_views=()))
         workspace.plane.request_figures()

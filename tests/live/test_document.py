@@ -17,6 +17,8 @@ from svmviz.scene.generators import opening
 
 
 class AsyncioLoop(EventLoop):
+    has_threads = True
+
     def __init__(self):
         self.loop = asyncio.new_event_loop()
 

@@ -312,3 +312,11 @@ def test_a_solution_of_a_gram_matrix_is_drawn_in_feature_space_but_not_edited():
     with pytest.raises(svmviz.InputError, match="Gram matrix"):
         svmviz.widget(solution)
     assert "Objective" in svmviz.regress(X @ X.T, y, kernel="precomputed")._repr_mimebundle_()["text/html"]
+
+
+def test_a_view_shows_the_solution_s_own_model_and_trains_nothing(monkeypatch):
+    X, y = [[0, 0], [0, 2], [3, 0], [3, 2]], [0, 0, 1, 1]
+    solution = svmviz.fit(X, y, kernel="linear", C=100)
+    monkeypatch.setattr("svmviz.live.incremental_solver.start", lambda *_: pytest.fail("trained again"))
+    ax = svmviz.plot(solution, view="weights")
+    assert "0.6667" in " ".join(text.get_text() for text in ax.texts)
