@@ -20,6 +20,7 @@ from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.preprocessing.preprocessor import Preprocessor
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.function_stack import FunctionStack
 from svmviz.engine.results.multiclass import (
     Classes,
     Machine,
@@ -123,7 +124,7 @@ def _multiclass(model: FittedModel, examples: TrainingSet, settings: Settings) -
         for classes, each in zip(sides, functions, strict=True)
     )
     found = [model.support_rows(machine) for machine in support_vector_machines(model.estimator)]
-    function = MulticlassFunction(machines, count)
+    function = MulticlassFunction(sides, count, FunctionStack(functions))
     return _Multiclass(
         examples,
         settings,

@@ -55,9 +55,9 @@ class Dual:
         return len(self.totals) > 1
 
     @property
-    def is_standard(self) -> bool:
-        """Whether it is that of C-SVC or ε-SVR with a finite C: a box, Σβ = 0 and no ridge."""
-        return not self.hard and self.totals == (0.0,) and self.ridge is None
+    def is_box(self) -> bool:
+        """Whether it has a finite C, no fixed sum above 0 and no ridge: C-SVC, ε-SVR or ranking."""
+        return not self.hard and not any(self.totals) and self.ridge is None
 
     @cached_property
     def form(self) -> tuple[int, int, float, float]:
@@ -135,6 +135,39 @@ class Dual:
         members = beta[self.groups[group]]
         error, rounding = float(members.sum()) - self.totals[group], 5e-16 * float(np.abs(members).sum())
         return (error if abs(error) > rounding else 0.0), rounding
+
+    def restore_equalities(self, beta: Floats, estimate: Floats) -> None:
+        """Make each group's Σβ its total, by moving the variables whose `estimate` is nearest to 0."""
+        for group in range(len(self.totals)):
+            self._restore_equality(beta, estimate, group)
+
+    def _restore_equality(self, beta: Floats, estimate: Floats, group: int) -> None:
+        excess, rounding = self.equality_error(beta, group)
+        if not excess:
+            return
+        spare = np.minimum(beta - self.lower, self.upper - beta)[self.groups[group]]
+        if abs(excess) < 1e-6 * spare.max():  # little more than rounding, which one free variable can take
+            beta[self.groups[group].start + spare.argmax()] -= excess
+            return
+        members = True if self.group is None else self.group == group
+        ends = self.lower if excess > 0 else self.upper
+        movable = np.minimum(np.abs(ends - beta), abs(excess)) * members
+        distances = np.where(movable > 0, np.abs(estimate), np.inf)
+        count = 8
+        while True:
+            nearest = np.argpartition(distances, min(count, len(beta)) - 1)[:count]
+            if movable[nearest].sum() >= abs(excess) or count >= len(beta):
+                break
+            count *= 16
+        nearest = nearest[np.argsort(distances[nearest])]
+        last = min(int(np.searchsorted(np.cumsum(movable[nearest]), abs(excess))), len(nearest) - 1)
+        beta[nearest[:last]] = ends[nearest[:last]]
+        k = nearest[last]
+        beta[k] -= (beta * members).sum() - self.totals[group]
+        if beta[k] <= self.lower[k] + rounding:
+            beta[k] = self.lower[k]
+        elif beta[k] >= self.upper[k] - rounding:
+            beta[k] = self.upper[k]
 
     def part(self, chosen: Ints) -> "Dual":
         return replace(

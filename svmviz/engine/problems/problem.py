@@ -12,7 +12,7 @@ from svmviz.engine.problems.model_type import model_type_of, nu_in_use
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
-_MAX_EXAMPLES = 2_090_000  # the compiled loops number the variables, two for each example at most, in 22 bits
+_MAX_EXAMPLES = 2_090_000  # a solve holds some dozens of numbers for each
 
 
 def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
@@ -42,6 +42,8 @@ def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
 class Problem:
     """A training set, its settings and its kernel, with the dual problem that they give."""
 
-    def __init__(self, examples: TrainingSet, settings: Settings, kernel: Kernel) -> None:
+    def __init__(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, dual: Dual | None = None
+    ) -> None:
         self.examples, self.settings, self.kernel, self.tol = examples, settings, kernel, settings.tol
-        self.dual = build_dual(examples, settings)
+        self.dual = build_dual(examples, settings) if dual is None else dual

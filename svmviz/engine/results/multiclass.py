@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.preprocessing.preprocessor import Preprocessor, with_preprocessing_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.function_stack import FunctionStack
-from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.results.predictor import Predictor, Status
+from svmviz.engine.results.subsets import SolvedSubsets
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
 
 REST = "the rest"
 _BLOCK_VALUES = 1 << 20  # values of f and of the kernel that are held at once
+_WORST_FIRST: tuple[Status, ...] = ("running", "not_separable", "stopped", "stationary", "optimal")
 
 
 class Classes(NamedTuple):
@@ -39,6 +41,10 @@ class Classes(NamedTuple):
         negative, positive = self.names(class_names)
         return f"{positive} against {negative}" if self.negative is None else f"{negative} against {positive}"
 
+    def prefix(self, class_names: Sequence[str]) -> str:
+        """What a message about its machine begins with."""
+        return f"In the machine “{self.title(class_names)}”"
+
 
 @dataclass(frozen=True, eq=False)
 class Machine:
@@ -47,26 +53,55 @@ class Machine:
     model: Predictor
 
 
-class MulticlassFunction:
-    """A score for each class, along the last axis. The first of the largest scores is the prediction.
+class Machines(Sequence[Machine]):
+    """Each is made when it is first asked for: a hundred classes have 4,950."""
+
+    def __init__(self, count: int, make: Callable[[int], Machine]) -> None:
+        self._make, self._made = make, cast(list[Machine | None], [None] * count)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return tuple(self[k] for k in chosen)
+        self._made[chosen] = self._made[chosen] or self._make(chosen)
+        return self._made[chosen]
+
+
+def _machine(classes: Sequence[Classes], solved: SolvedSubsets, k: int) -> Machine:
+    return Machine(classes[k], solved.subsets.rows[solved.subsets.entries(k)], solved.model(k))
+
+
+def _machine_after(
+    machines: Sequence[Machine], preprocessor: Preprocessor, original: TrainingSet, settings: Settings, k: int
+) -> Machine:
+    machine, own = machines[k], machines[k].model
+    items = original.items if len(machine.rows) == len(original) else original.items[machine.rows]
+    examples = replace(own.examples, items=items, categorical=original.categorical)
+    return replace(
+        machine, model=own.after(preprocessor, examples, with_preprocessing_of(settings, own.settings))
+    )
+
+
+class ClassScores:
+    """A score for each class, from each machine's f. The first of the largest scores is the prediction.
 
     One against one, a class's score is its number of votes. One against the rest, it is the f of the class's
     machine, or −∞ where the class has no points and so no machine.
     """
 
-    def __init__(
-        self, machines: Sequence[Machine], class_count: int, preprocessor: Preprocessor | None = None
-    ) -> None:
-        self._classes = [machine.classes for machine in machines]
-        self._class_count = class_count
-        self.machine_functions = FunctionStack([machine.model.function for machine in machines], preprocessor)
-        self.is_voting = self._classes[0].negative is not None
+    def __init__(self, classes: Sequence[Classes], class_count: int) -> None:
+        self.classes, self._class_count = classes, class_count
+        self.is_voting = classes[0].negative is not None
 
     @cached_property
     def _signs(self) -> Floats:
         """One against one: a column for each machine, with −1 and +1 in the rows of its two classes."""
-        signs = np.zeros((self._class_count, len(self._classes)))
-        np.put_along_axis(signs, np.array(self._classes).T, np.array([[-1.0], [1.0]]), axis=0)
+        signs, machines = np.zeros((self._class_count, len(self.classes))), np.arange(len(self.classes))
+        negatives, positives = zip(*self.classes, strict=True)
+        signs[negatives, machines], signs[positives, machines] = -1.0, 1.0
         return signs
 
     @cached_property
@@ -74,21 +109,31 @@ class MulticlassFunction:
         """Each class's votes where no f is positive. A positive f moves one vote, as `_signs` says."""
         return (self._signs < 0).sum(axis=1, keepdims=True)
 
-    def scores(self, values: Floats) -> Floats:
-        """The classes' scores, given each machine's f along the first axis."""
+    def scores(self, values: Floats, confidence: bool = False) -> Floats:
+        """From f with the machines along the first axis, to scores with the classes along the last.
+
+        `confidence` adds to the votes a class's summed f, squashed to ±1/3, as scikit-learn does.
+        """
         flat = values.reshape(len(values), -1)
-        if self.is_voting:
-            scores = self._signs @ (flat > 0).astype(float) + self._negative_counts
-        else:
+        if not self.is_voting:
             scores = np.full((self._class_count, flat.shape[1]), -np.inf)
-            scores[[classes.positive for classes in self._classes]] = flat
+            scores[[classes.positive for classes in self.classes]] = flat
+        else:
+            scores = self._signs @ (flat > 0).astype(float) + self._negative_counts
+            if confidence:
+                sums = self._signs @ flat
+                scores += sums / (3 * (np.abs(sums) + 1))
         return scores.T.reshape(*values.shape[1:], self._class_count)
 
-    def _scores_with_confidence(self, values: Floats) -> Floats:
-        if not self.is_voting:
-            return self.scores(values)
-        sums = self._signs @ values
-        return self.scores(values) + (sums / (3 * (np.abs(sums) + 1))).T
+
+class MulticlassFunction(ClassScores):
+    """The classes' scores at any items."""
+
+    def __init__(
+        self, classes: Sequence[Classes], class_count: int, machine_functions: FunctionStack
+    ) -> None:
+        super().__init__(classes, class_count)
+        self.machine_functions = machine_functions
 
     def _in_blocks(self, items: Items, combine: Callable[[Floats], Floats]) -> Sliced[Floats]:
         scores = np.empty((len(items), self._class_count))
@@ -107,8 +152,8 @@ class MulticlassFunction:
         return finish(self.evaluating(items))
 
     def with_confidence(self, items: Items) -> Floats:
-        """scikit-learn's decision function: to the votes it adds a class's summed f, squashed to ±1/3."""
-        return finish(self._in_blocks(items, self._scores_with_confidence))
+        """scikit-learn's decision function."""
+        return finish(self._in_blocks(items, partial(self.scores, confidence=True)))
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.scores(self.machine_functions.grid(xs, ys))
@@ -134,34 +179,54 @@ class Multiclass(Predictor):
     """`decision` has a column for each class. A class with no points has no machine."""
 
     function: MulticlassFunction
-    machines: tuple[Machine, ...]  # pairs in the order (0, 1), (0, 2), …, or one for each class
+    machines: Sequence[Machine]  # pairs in the order (0, 1), (0, 2), …, or one for each class
     scores: TrainingScores
+    solved: SolvedSubsets | None = None  # the machines' numbers as arrays; None for another library's model
     decision: Floats = field(
         default=property(lambda self: finish(self.scores.computing())),  # type: ignore[arg-type]
         init=False,
         repr=False,
     )
 
+    @classmethod
+    def of(
+        cls, examples: TrainingSet, settings: Settings, classes: Sequence[Classes], solved: SolvedSubsets
+    ) -> Self:
+        function, known = MulticlassFunction(classes, examples.class_count, solved.functions()), None
+        if not function.is_voting:  # each machine already has its f at every item
+            known = function.scores(solved.decision.reshape(len(classes), -1))
+        status = next(each for each in _WORST_FIRST if each in solved.statuses)
+        worst = solved.statuses.index(status)
+        note = "" if status in ("running", "optimal") else solved.model(worst).note
+        return cls(
+            examples=examples,
+            settings=settings,
+            function=function,
+            scores=TrainingScores(function, examples.items, known),
+            machines=Machines(len(classes), partial(_machine, classes, solved)),
+            solved=solved,
+            status=status,
+            iterations=int(solved.steps.sum()),
+            note=note and f"{classes[worst].prefix(examples.names)}: {note}",
+        )
+
     def after(self, preprocessor: Preprocessor, original: TrainingSet, settings: Settings) -> Self:
         """All machines share the one preprocessor, which was learnt from the rows of every class."""
-        machines = []
-        for machine in self.machines:
-            own, has_all_rows = machine.model, len(machine.rows) == len(original)
-            items = original.items if has_all_rows else original.items[machine.rows]
-            examples = replace(own.examples, items=items, categorical=original.categorical)
-            own = own.after(preprocessor, examples, with_preprocessing_of(settings, own.settings))
-            machines.append(replace(machine, model=own))
-        function = MulticlassFunction(self.machines, original.class_count, preprocessor)
-        model = super().after(preprocessor, original, settings)
-        return replace(model, function=function, machines=tuple(machines))
+        assert self.solved is not None
+        make = partial(_machine_after, self.machines, preprocessor, original, settings)
+        functions = self.solved.functions(preprocessor)
+        return replace(
+            super().after(preprocessor, original, settings),
+            function=MulticlassFunction(self.function.classes, original.class_count, functions),
+            machines=Machines(len(self.machines), make),
+        )
 
     @cached_property
     def support(self) -> Bools:
         """Whether each example is a support vector of any machine."""
+        assert self.solved is not None
         support = np.zeros(len(self.examples), bool)
-        for machine in self.machines:
-            if isinstance(machine.model, Fit):
-                support[machine.rows[machine.model.alpha > 0]] = True
+        support[self.solved.subsets.rows[self.solved.is_support]] = True
         return support
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Generator
 from typing import TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 Sliced = Generator[None, None, T]
 
@@ -22,3 +24,14 @@ def spans(count: int, each: float) -> list[slice]:
     """Split `count` rows that take `each` nanoseconds into batches of about SLICE nanoseconds."""
     length = max(1, int(SLICE / max(each, 1e-3)))
     return [slice(first, min(first + length, count)) for first in range(0, count, length)]
+
+
+def quietly(work: Sliced[T]) -> Sliced[T]:
+    """The same work without numpy's warnings. Between slices they are in force again, for the caller."""
+    while True:
+        try:
+            with np.errstate(all="ignore"):
+                next(work)
+        except StopIteration as end:
+            return end.value
+        yield

@@ -1,1 +1,1 @@
-"""The solvers: `dual` works on α, and `primal` on w."""
+"""The solvers. Read `smo` first, then `certificate`; `accelerated` holds what makes them fast."""

@@ -13,29 +13,30 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.problems.dual import NO_SUM, NU_CLASSES, ONE_SUM, Dual
 from svmviz.engine.runtime.jit import jit, plain_version_of
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator, WeightVector
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, fast_max
+from svmviz.engine.solvers.operators import EPS, KernelOperator, WeightVector
 
-_FAST_SUMS = {"contract", "reassoc"}
 _LEAST_UNIT = 1e-6  # of the numbers that f is made of: `tol` is never a share of anything smaller
 _OUTLINE_ROUNDINGS = 32.0  # how far inside a one-class outline its own points are put
 
 
-@jit(fastmath=_FAST_SUMS)
+@jit(fastmath=FAST_SUMS)
 def _extremes(
     residual: Floats, beta: Floats, lower: Floats, upper: Floats, targets: Floats
 ) -> tuple[float, float, int, float, float, float]:
     """The largest residual of a β that can rise, and the smallest of one that can fall; the number of free
     β, the sum of their residuals and their largest |target|; and the largest |β|."""
-    top, bottom, free, total, target, largest = -math.inf, math.inf, 0, 0.0, 0.0, 0.0
+    top, depth, free, total, target, largest = -math.inf, -math.inf, 0, 0.0, 0.0, 0.0
     for k in range(len(beta)):
         rises, falls = beta[k] < upper[k], beta[k] > lower[k]
-        top = max(top, residual[k] if rises else -math.inf)
-        bottom = min(bottom, residual[k] if falls else math.inf)
+        value, size = residual[k], abs(targets[k])
+        top = fast_max(top, value if rises else -math.inf)
+        depth = fast_max(depth, -value if falls else -math.inf)
         free += rises & falls
-        total += residual[k] if rises & falls else 0.0
-        target = max(target, abs(targets[k]) if rises & falls else 0.0)
-        largest = max(largest, abs(beta[k]))
-    return top, bottom, free, total, target, largest
+        total += value if rises & falls else 0.0
+        target = fast_max(target, size if rises & falls else 0.0)
+        largest = fast_max(largest, abs(beta[k]))
+    return top, -depth, free, total, target, largest
 
 
 @plain_version_of(_extremes)
@@ -49,15 +50,15 @@ def _plain_extremes(
     return top, bottom, int(free.sum()), residual[free].sum(), target, np.abs(beta).max(initial=0.0)
 
 
-@jit(fastmath=_FAST_SUMS)
+@jit(fastmath=FAST_SUMS)
 def _objective_terms(
     residual: Floats, b: float, beta: Floats, lower: Floats, upper: Floats, targets: Floats, noise: float
 ) -> tuple[float, float]:
     """C Σ ξ at the intercept b, without slack up to `noise` or of an infinite C; and Σ tβ."""
     loss = gain = 0.0
     for k in range(len(beta)):
-        excess = residual[k] - b
-        bound = upper[k] if excess > 0 else lower[k]
+        excess, least, most = residual[k] - b, lower[k], upper[k]
+        bound = most if excess > 0 else least
         loss += bound * excess if (abs(excess) > noise) & (abs(bound) < math.inf) else 0.0
         gain += targets[k] * beta[k]
     return loss, gain
@@ -83,7 +84,7 @@ def _intercept(top: float, bottom: float, free: int, total: float) -> float:
     return (top + bottom) / 2
 
 
-@jit(fastmath=_FAST_SUMS)
+@jit(fastmath=FAST_SUMS)
 def certify(
     residual: Floats,
     beta: Floats,

@@ -2,13 +2,12 @@
 
 from typing import Protocol, Self
 
-from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced, finish
-from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.steps import Step
+
+WORK_SECONDS = 0.003  # after which `work` starts nothing new
 
 
 class Training(Protocol):
@@ -58,9 +57,3 @@ class Run(Training, Protocol):
 
     def fit(self) -> Fit:
         """The present model, `running` until done. Asking does not alter the steps that follow."""
-
-
-class SolverModule(Protocol):
-    def start(
-        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
-    ) -> Run: ...

@@ -1,17 +1,15 @@
-"""What each solver can solve. The rest of svmviz asks `solver_of`, and never compares its name.
+"""What each solver can solve. The rest of svmviz asks `solver_of`, and never compares its name."""
 
-A solver's module imports numba, which is slow, so it is imported only when the solver first starts.
-"""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.problems.model_type import ModelType, model_type_of
+from svmviz.engine.problems.problem import Problem
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.settings import Settings
-
-if TYPE_CHECKING:
-    from svmviz.engine.solvers.run import SolverModule
+from svmviz.engine.solvers import interior_point, least_squares, platt, sgd
+from svmviz.engine.solvers.accelerated.choice import StreamedRun
+from svmviz.engine.solvers.run import Run
+from svmviz.engine.solvers.stepwise import StepwiseRun, textbook_smo
 
 
 class SolverType:
@@ -40,8 +38,12 @@ class SolverType:
             return f"The {self.name} solver cannot keep the sums of α that ν fixes. Use the smo solver."
         return ""
 
-    def module(self) -> SolverModule:
-        raise NotImplementedError
+    def start(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+    ) -> Run:
+        """Unless it is overridden, the run of SMO."""
+        problem = Problem(examples, settings, kernel)
+        return StepwiseRun(problem, textbook_smo) if stepwise else StreamedRun(problem, warm)
 
 
 class Smo(SolverType):
@@ -51,21 +53,18 @@ class Smo(SolverType):
         "Updates the most promising pair of α, and takes second-order steps when pairs make slow progress."
     )
 
-    def module(self) -> SolverModule:
-        from svmviz.engine.solvers.dual import smo
-
-        return smo
-
 
 class InteriorPoint(SolverType):
     name = "interior-point"
     summary = "Moves every α at once: a few Newton steps at any C."
     needs_psd_kernel = True
 
-    def module(self) -> SolverModule:
-        from svmviz.engine.solvers.dual import interior_point
-
-        return interior_point
+    def start(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+    ) -> Run:
+        if not kernel.is_psd:  # its Gram matrix may have no Cholesky factor
+            return super().start(examples, settings, kernel, warm, stepwise)
+        return interior_point.start(Problem(examples, settings, kernel), warm, stepwise)
 
 
 class Platt(SolverType):
@@ -74,10 +73,10 @@ class Platt(SolverType):
     needs_intercept = True
     max_fixed_sums = 1
 
-    def module(self) -> SolverModule:
-        from svmviz.engine.solvers.dual import platt
-
-        return platt
+    def start(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+    ) -> Run:
+        return platt.start(Problem(examples, settings, kernel), warm, stepwise)
 
 
 class Sgd(SolverType):
@@ -88,10 +87,10 @@ class Sgd(SolverType):
     penalties = ("l2", "l1")
     has_hard_margin = has_alpha = is_exact = False
 
-    def module(self) -> SolverModule:
-        from svmviz.engine.solvers import sgd
-
-        return sgd
+    def start(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+    ) -> Run:
+        return sgd.start(examples, settings, kernel, warm, stepwise)
 
 
 class LeastSquares(SolverType):
@@ -103,10 +102,10 @@ class LeastSquares(SolverType):
     penalties = ("l2", "l1")
     has_hard_margin = has_alpha = False
 
-    def module(self) -> SolverModule:
-        from svmviz.engine.solvers import least_squares
-
-        return least_squares
+    def start(
+        self, examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool
+    ) -> Run:
+        return least_squares.start(examples, settings, kernel, warm, stepwise)
 
 
 SOLVERS = {solver.name: solver for solver in (Smo(), InteriorPoint(), Platt(), Sgd())}
@@ -116,5 +115,5 @@ LEAST_SQUARES = LeastSquares()
 def solver_of(settings: Settings) -> SolverType:
     """The solver that runs: for ridge regression and the lasso, that is not the one chosen."""
     chosen = SOLVERS[settings.solver]
-    least_squares = model_type_of(settings).has_targets and settings.loss in LEAST_SQUARES.losses
-    return LEAST_SQUARES if least_squares and chosen.is_exact else chosen
+    is_square = model_type_of(settings).has_targets and settings.loss in LEAST_SQUARES.losses
+    return LEAST_SQUARES if is_square and chosen.is_exact else chosen

@@ -54,7 +54,7 @@ def start_solver(examples: TrainingSet, settings: Settings, warm: Predictor | No
     warm = warm if isinstance(warm, Fit) else None
     kernel = _kernel(examples, settings, warm)
     compilation.wait_if_large(max(len(examples), len(examples.items)))
-    return solver_of(settings).module().start(examples, settings, kernel, warm, stepwise)
+    return solver_of(settings).start(examples, settings, kernel, warm, stepwise)
 
 
 def _within_steps(examples: TrainingSet, settings: Settings, limit: int) -> Sliced[Predictor]:

@@ -8,7 +8,6 @@ from sklearn.svm import OneClassSVM
 
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import MODEL_TYPES
-from svmviz.engine.solvers.dual.warm_start import restore_equalities
 from svmviz.engine.training.solve import solve
 from tests.engine.solvers.problems import problem, settings_for
 
@@ -38,5 +37,5 @@ def test_each_group_is_restored_to_its_own_total():
     dual = fixed_sum_dual(None, None, np.arange(6), np.ones(6))
     dual = replace(dual, totals=(1.5, 0.25), group=np.arange(6) // 3)
     beta = np.array([0.0, 0, 0, 1, 1, 0])
-    restore_equalities(dual, beta, np.arange(6.0))
+    dual.restore_equalities(beta, np.arange(6.0))
     assert beta.tolist() == [1, 0.5, 0, 0, 0.25, 0]

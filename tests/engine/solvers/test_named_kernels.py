@@ -8,13 +8,12 @@ import numpy as np
 import pytest
 
 from svmviz.engine import warmup
-from svmviz.engine.kernels import loops
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.standard import Rbf
 from svmviz.engine.runtime import code_cache
+from svmviz.engine.runtime.jit import JitFunction
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual import active_set, platt_steps, scans, smo
 from svmviz.engine.training.solve import solve
 from tests import reference
 from tests.engine.solvers.problems import COMBINATIONS, problem, settings_for
@@ -77,25 +76,20 @@ def test_an_interpolated_sum_is_as_exact_as_a_direct_one(gamma, offset):
 def test_warming_up_compiles_all_that_the_solvers_use():
     warmup.load()
     assert code_cache.is_complete()
-    entries = [
-        *(
-            loops.decay_of_differences,
-            loops.decay_of_products,
-            active_set.active_steps,
-            platt_steps.platt_steps,
-        ),
-        smo.single_steps,
-        *(scans.choose_working_set, scans.fill_subproblem, scans.apply_changes),
-    ]
-    assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
+    modules = [module for name, module in sys.modules.items() if name.startswith("svmviz.engine.")]
+    entries = {each for module in modules for each in vars(module).values() if isinstance(each, JitFunction)}
+    compiled = {entry: len(entry.signatures) for entry in entries}
     for solver, task in COMBINATIONS:
         examples = problem(0, 20, task)
         for array in (examples.items, examples.targets, examples.weights):
             array.flags.writeable = False
         chosen = settings_for(task, solver=solver, C=2, gamma=1, tol=1, epsilon=0)
         solve(examples, chosen, solve(examples, chosen))
-    assert [len(entry.signatures) for entry in entries] == [1] * len(entries)
-    assert len(smo.pair_steps.signatures) == 1
+        for count in (20, 1600):
+            solve(problem(0, count, task), settings_for(task, kernel="linear"))
+    for chosen in (Settings(nu=0.5), Settings(loss="squared_hinge"), Settings(task="one_class")):
+        solve(problem(0, 700), chosen)
+    assert [entry.__name__ for entry in entries if len(entry.signatures) > compiled[entry]] == []
 
 
 def test_asking_whether_it_is_compiled_imports_no_numba():

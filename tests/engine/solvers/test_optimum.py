@@ -12,8 +12,8 @@ from sklearn.svm import SVC, SVR
 from svmviz.engine.data.items import objects
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers import linear_algebra
-from svmviz.engine.solvers.dual import decomposition, low_rank
+from svmviz.engine.solvers import linear_algebra, low_rank
+from svmviz.engine.solvers.accelerated import decomposition
 from svmviz.engine.training.solve import solve
 from tests import reference
 from tests.engine.solvers.problems import (

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual import platt, stepwise_pairs
+from svmviz.engine.solvers import platt, stepwise
 from svmviz.engine.solvers.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
 from svmviz.engine.training.solve import solve, start
 from svmviz.figure.diagnostics.step_sentences import step_sentence
@@ -34,7 +34,7 @@ def test_a_streamed_fit_is_always_a_true_picture(solver, task, kernel):
 @pytest.mark.parametrize(("solver", "task"), COMBINATIONS)
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_steps_replay_bit_for_bit(solver, task, kernel, monkeypatch):
-    monkeypatch.setattr(stepwise_pairs, "_CACHED_VALUES", 400)  # so that rows are dropped and fetched again
+    monkeypatch.setattr(stepwise, "_CACHED_VALUES", 400)  # so that rows are dropped and fetched again
     chosen = settings_for(task, kernel=kernel, C=1.0 if solver == "platt" else 1e3, solver=solver)
     run = start(problem(1, 20, task), chosen, stepwise=True)
     assert run.last_step is None

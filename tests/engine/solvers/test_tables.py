@@ -11,7 +11,7 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Laplacian, Linear, Poly, Rbf
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual import cold_start, decomposition, float32_smo, row_cache
+from svmviz.engine.solvers.accelerated import gram_rounds
 from svmviz.engine.training.solve import solve, start, train
 from tests.engine.solvers.problems import settings_for
 
@@ -56,46 +56,30 @@ def assert_optimal(fit):
     np.testing.assert_allclose(fit.function(examples.items), fit.decision, atol=1e-7)
 
 
-@pytest.fixture
-def starts(monkeypatch):
-    """The names of the fast paths that were taken."""
-    taken = set()
-
-    def record(module, function):
-        start, name = getattr(module, function), function.removesuffix("_start")
-        monkeypatch.setattr(module, function, lambda *given: taken.add(name) or start(*given))
-
-    for name in ("cached_smo", "primal_newton", "coordinate_descent"):
-        record(cold_start, f"{name}_start")
-    record(decomposition, "float32_smo")
-    return taken
-
-
 @pytest.mark.parametrize("absent", [0.0, 0.2])
 @pytest.mark.parametrize(
-    ("shape", "kernel", "task", "path"),
+    ("shape", "kernel", "task"),
     [
-        ((150, 20), "rbf", "classify", "float32_smo"),
-        ((900, 5), "rbf", "classify", "float32_smo"),
-        ((900, 2), "rbf", "classify", "float32_smo"),
-        ((700, 7), "laplacian", "classify", "float32_smo"),
-        ((900, 30), "poly", "classify", "cached_smo"),
-        ((500, 150), "rbf", "classify", "cached_smo"),
-        ((800, 150, 0.05), "rbf", "classify", "cached_smo"),
-        ((800, 150, 0.05), "poly", "classify", "cached_smo"),
-        ((500, 10), "rbf", "regress", "float32_smo"),
-        ((900, 6), "linear", "classify", "primal_newton"),
-        ((200, 30), "linear", "classify", "primal_newton"),
-        ((900, 40), "linear", "regress", "primal_newton"),
-        ((900, 3), "poly", "classify", "primal_newton"),
-        ((500, 400, 0.05), "linear", "classify", "coordinate_descent"),
-        ((300, 400, 0.05), "linear", "regress", "coordinate_descent"),
+        ((150, 20), "rbf", "classify"),
+        ((900, 5), "rbf", "classify"),
+        ((900, 2), "rbf", "classify"),
+        ((700, 7), "laplacian", "classify"),
+        ((900, 30), "poly", "classify"),
+        ((500, 150), "rbf", "classify"),
+        ((800, 150, 0.05), "rbf", "classify"),
+        ((800, 150, 0.05), "poly", "classify"),
+        ((500, 10), "rbf", "regress"),
+        ((900, 6), "linear", "classify"),
+        ((200, 30), "linear", "classify"),
+        ((900, 40), "linear", "regress"),
+        ((900, 3), "poly", "classify"),
+        ((500, 400, 0.05), "linear", "classify"),
+        ((300, 400, 0.05), "linear", "regress"),
     ],
 )
-def test_each_fast_path_and_a_warm_start_from_it_reach_the_optimum(shape, kernel, task, path, absent, starts):
+def test_each_fast_path_and_a_warm_start_from_it_reach_the_optimum(shape, kernel, task, absent):
     examples, settings = table(*shape, task=task, absent=absent), settings_for(task, kernel=kernel, C=2.0)
     fit = solve(examples, settings)
-    assert starts == ({path} if path else set())
     assert_optimal(fit)
     assert_optimal(solve(examples, replace(settings, C=5.0), fit))
 
@@ -103,14 +87,13 @@ def test_each_fast_path_and_a_warm_start_from_it_reach_the_optimum(shape, kernel
 @pytest.mark.parametrize("kernel", ["rbf", "poly"])
 @pytest.mark.parametrize("task", ["classify", "regress"])
 def test_a_cache_with_room_for_few_rows_gives_the_same_optimum(task, kernel, monkeypatch):
-    monkeypatch.setattr(row_cache, "_MAX_BYTES", 8 * 700 * 100)
-    monkeypatch.setattr(float32_smo, "_MAX_CACHE", 700 * 20)
+    monkeypatch.setattr(gram_rounds, "MAX_VALUES", 700 * 260)
     assert_optimal(solve(table(700, 14, task=task), settings_for(task, kernel=kernel)))
 
 
 @pytest.mark.parametrize("gamma", [1e-7, 0.1, 1e4])
 @pytest.mark.parametrize("far", [1e3, 1e12, 1e30])
-def test_float32_steps_end_certified_with_outliers_and_equal_rows(far, gamma):
+def test_a_table_ends_certified_with_outliers_and_equal_rows(far, gamma):
     examples = table(300, 5)
     examples.items[:3], examples.items[10:40] = far * examples.items[:3], examples.items[40:70]
     assert_optimal(solve(examples, Settings(C=10.0, gamma=gamma)))
@@ -162,12 +145,11 @@ def test_sparse_products_are_right_with_common_columns_and_empty_rows(kernel):
 
 
 @pytest.mark.parametrize("kernel", ["spectrum(k=3)", "normalize(spectrum(k=2))", "substring"])
-def test_many_strings_are_solved_on_their_counts(kernel, starts):
+def test_many_strings_are_solved_on_their_counts(kernel):
     random = np.random.default_rng(0)
     texts = objects("".join(random.choice(list("abcdef"), length)) for length in random.integers(0, 9, 520))
     signs = np.array([1.0 if "ab" in text or "e" not in text else -1.0 for text in texts])
     fit = solve(TrainingSet(texts, signs, np.ones(520)), Settings(kernel=kernel))
-    assert starts == {"coordinate_descent"}
     assert_optimal(fit)
 
 

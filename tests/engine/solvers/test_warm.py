@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers.dual import cold_start
+from svmviz.engine.solvers.accelerated import choice
 from svmviz.engine.training.solve import solve, start
 from tests.engine.solvers.problems import SOLVERS, TASKS, assert_certified, problem, settings_for
 
@@ -84,7 +84,7 @@ def test_any_chain_of_edits_gives_the_cold_answer(solver, task, seed, kernel, ed
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 @pytest.mark.parametrize("edit", ["move", "remove", "add", "relabel", "shuffle"])
 def test_a_small_edit_takes_few_steps_and_leaves_the_earlier_fit_alone(kernel, edit, monkeypatch):
-    monkeypatch.setattr(cold_start, "suits_primal_newton", lambda *_: False)  # its steps are of another size
+    monkeypatch.setattr(choice, "_MAX_NEWTON_FEATURES", 0)  # its steps are of another size
     earlier = solve(problem(0, 1500), Settings(kernel=kernel, C=100.0))
     kept = pickle.dumps((earlier.warm_start.iterate, earlier.alpha, earlier.decision))
     examples, chosen = edited(earlier, edit, np.random.default_rng(0))

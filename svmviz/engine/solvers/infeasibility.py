@@ -1,13 +1,16 @@
 """Farkas certificates that there is no hard margin: a ray d with Σ dφ = 0 and Σ dt > 0."""
 
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.problems.dual import Dual
-from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
+from svmviz.engine.runtime.slices import Sliced, spans
+from svmviz.engine.solvers.explicit_features import ExplicitOperator
+from svmviz.engine.solvers.operators import EPS, KernelOperator
 
 
 def _duplicate_groups(items: Items) -> Sliced[Ints]:
@@ -27,25 +30,20 @@ def _duplicate_groups(items: Items) -> Sliced[Ints]:
 
 def _cycle(better: Ints, worse: Ints) -> Sliced[list[int]]:
     """The pairs of one cycle, or none."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    size = int(max(better.max(), worse.max())) + 1
-    graph = coo_array((np.ones(len(better)), (better, worse)), shape=(size, size))
-    yield
-    component = connected_components(graph, connection="strong")[1]
-    inside = np.flatnonzero(component[better] == component[worse])
-    if not inside.size:
-        return []
-    # Within a strong component every item has a pair that leads on, so any path returns to itself.
-    onward = np.empty(size, np.int64)
-    onward[better[inside]] = inside
-    path: dict[int, int] = {}
-    item = int(better[inside[0]])
-    while item not in path:
-        path[item] = int(onward[item])
-        item = int(worse[path[item]])
-    return list(path.values())[list(path).index(item) :]
+    pairs: dict[tuple[int, int], int] = {}
+    graph: TopologicalSorter[int] = TopologicalSorter()
+    for some in spans(len(better), 2000.0):
+        for index, pair in enumerate(
+            zip(better[some].tolist(), worse[some].tolist(), strict=True), some.start
+        ):
+            pairs[pair] = index
+            graph.add(pair[1], pair[0])
+        yield
+    try:
+        graph.prepare()
+    except CycleError as error:
+        return [pairs[pair] for pair in pairwise(error.args[1])]
+    return []
 
 
 def contradiction(dual: Dual, items: Items) -> Sliced[Floats | None]:

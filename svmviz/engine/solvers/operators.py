@@ -10,14 +10,18 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.gram import Gram
-from svmviz.engine.results.functions import Constant, Expansion
+from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
+from svmviz.engine.kernels.standard import Linear
+from svmviz.engine.kernels.table_grams import SparseGram
+from svmviz.engine.problems.dual import Dual
+from svmviz.engine.results.functions import Constant, Expansion, Plane
 from svmviz.engine.results.predictor import Function
-from svmviz.engine.runtime.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.errors import InputError
 
 EPS = float(np.finfo(float).eps)
 MAX_DRIFT = 8.0  # updates of f may gather this many times the rounding of computing it afresh
-_LEAST_SIGNAL = 1e5  # f over its rounding: with less, no f can be certified to the default tol
+LEAST_SIGNAL = 1e5  # f over its rounding: with less, no f can be certified to the default tol
 _PROBE_EFFORT = 500  # nanoseconds spent on the kernel values from which their size is estimated
 
 
@@ -70,15 +74,29 @@ class WeightVector:
 
 class KernelOperator(ABC):
     size: float  # of a large kernel value
+    lengths: Floats  # for each item ‖φ‖, or a bound with |Kᵢⱼ| ≤ lengthᵢ·lengthⱼ
+    effort: float  # nanoseconds for one value
 
     def __init__(self, kernel: Kernel, items: Items) -> None:
         self.kernel = kernel
-        self.items = np.require(items, object if items.dtype == object else float, "C")
-        self.effort = kernel.effort_each(items)  # nanoseconds for one value
+        self.items = np.ascontiguousarray(items, object if items.dtype == object else float)
 
     @abstractmethod
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
         """The kernel between items, up to terms that cancel when the coefficients sum to 0."""
+
+    @abstractmethod
+    def rows(self, rows: Ints) -> Floats:
+        """`block` with every item, (len(rows), n)."""
+
+    def iter_matrix(self) -> Sliced[Floats]:
+        """All the rows, (n, n)."""
+        count = len(self.items)
+        matrix, every = np.empty((count, count)), np.arange(count)
+        for some in spans(count, count * self.effort):
+            matrix[some] = self.rows(every[some])
+            yield
+        return matrix
 
     @abstractmethod
     def diagonal(self) -> Floats:
@@ -104,7 +122,7 @@ class KernelOperator(ABC):
 
 
 class ImplicitOperator(KernelOperator):
-    needs_rows = True  # whether `times` works from rows of the Gram matrix
+    """The items by their kernel alone."""
 
     def __init__(self, kernel: Kernel, items: Items, shift: bool = True, gram: Gram | None = None) -> None:
         super().__init__(kernel, items)
@@ -123,8 +141,18 @@ class ImplicitOperator(KernelOperator):
             raise overflow(kernel)
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
-        block = self.gram.block(rows, columns)
-        if not math.isfinite(block.sum()):
+        return self._checked(self.gram.block(rows, columns))
+
+    def rows(self, rows: Ints) -> Floats:
+        return self._checked(self.gram.block(rows))
+
+    def iter_matrix(self) -> Sliced[Floats]:
+        matrix = self._checked((yield from self.gram.iter_matrix()))
+        return matrix if matrix.flags.writeable else matrix.copy()  # numba would compile anew
+
+    def _checked(self, block: Floats) -> Floats:
+        """The values of a valid kernel are bounded by its diagonal, which is known to be finite."""
+        if not (self.kernel.is_psd or math.isfinite(block.sum())):
             raise overflow(self.kernel)
         return np.ascontiguousarray(block, float)
 
@@ -167,7 +195,7 @@ class ImplicitOperator(KernelOperator):
         return self.make_model(coefficients, values, drift)
 
     def is_rounding(self, model: WeightVector) -> bool:
-        return bool(np.ptp(model.values) <= _LEAST_SIGNAL * model.noise)
+        return bool(np.ptp(model.values) <= LEAST_SIGNAL * model.noise)
 
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         if not model.values.any():
@@ -175,3 +203,28 @@ class ImplicitOperator(KernelOperator):
         used = np.flatnonzero(model.coefficients)
         centres = self.items.take(used, axis=0)
         return Expansion(self.shifted, centres, model.coefficients[used], intercept), intercept
+
+
+class SparseOperator(ImplicitOperator):
+    """Features that are mostly zeros, which centring would fill: a sparse table, or counts of substrings."""
+
+    def __init__(self, kernel: Kernel, items: Items, features: Sparse) -> None:
+        super().__init__(kernel, items, shift=False, gram=SparseGram(kernel, items, features))
+        self.matrix = features
+
+    def is_precise_for(self, dual: Dual, tol: float) -> bool:
+        """Whether Σ cφ has enough digits even with every α at C. If not, w itself must be kept."""
+        return EPS * self.size * float((dual.upper - dual.lower).sum()) <= tol * dual.unit
+
+    def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
+        return SparseProducts(self.matrix[columns]).of(parts(self.matrix[rows]))
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        yield
+        return self.matrix @ (coefficients @ self.matrix)
+
+    def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
+        if not isinstance(self.kernel, Linear):
+            return super().function(model, intercept)
+        w = model.coefficients @ self.matrix if model.values.any() else np.zeros(self.matrix.shape[1])
+        return Plane(w, np.zeros(len(w)), intercept), intercept

@@ -1,4 +1,4 @@
-"""`smo.pair_steps` in float32, for rbf and laplacian, with each kernel row computed when a step needs it.
+"""`pair_steps` in float32, for rbf and laplacian, with each kernel row computed when a step needs it.
 
 A row holds 1 − K, which is half the curvature of each pair. The coordinates have a column for each variable,
 and are scaled so that K = 2^−distance. `WIDTH` and `DEPTH` divide their numbers of columns and rows.
@@ -10,7 +10,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints, Singles
 from svmviz.engine.runtime.jit import jit
-from svmviz.engine.solvers.dual.loop_helpers import fast_max, move_within_bounds
+from svmviz.engine.solvers.loop_helpers import fast_max, moved_within
 
 WIDTH, DEPTH = 64, 4  # so that vectorised loops have no remainder
 EXCLUDED = np.float32(-1e30)  # added to the key of a variable that cannot move
@@ -148,8 +148,8 @@ def float32_steps(
         row_j = rows[slots[j]]
         slope, curvature = np.float64(residual[i] - residual[j]), 2.0 * (row_i[j] + _TINY)
         step = min(upper[i] - beta[i], beta[j] - lower[j], _RELAXATION * slope / curvature)
-        move_within_bounds(beta, lower, upper, i, step)
-        move_within_bounds(beta, lower, upper, j, -step)
+        beta[i] = moved_within(beta[i], step, lower[i], upper[i])
+        beta[j] = moved_within(beta[j], -step, lower[j], upper[j])
         for k in (i, j):
             up[k], low[k] = EXCLUDED * (beta[k] >= upper[k]), EXCLUDED * (beta[k] <= lower[k])
         rise += step * (slope - step * curvature / 2)

@@ -14,12 +14,11 @@ from svmviz.engine.problems.problem import Problem, upper_bounds
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Constant, Plane
 from svmviz.engine.results.predictor import Function
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate
-from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.dual.infeasibility import witness_of
-from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator
-from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
+from svmviz.engine.solvers.explicit_features import ExplicitOperator
+from svmviz.engine.solvers.infeasibility import witness_of
+from svmviz.engine.solvers.operators import EPS, KernelOperator
 
 _MAX_PSD_CHECK = 600  # items up to which the Gram matrix of a kernel that may not be valid is tested
 

@@ -9,26 +9,24 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items, kind_of
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.standard import Linear
-from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.problems.problem import Problem, upper_bounds
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Constant, Expansion, Plane, Polynomial
 from svmviz.engine.runtime.slices import Sliced, spans
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
+from svmviz.engine.solvers.accelerated.fits import Progress, WarmStart, provisional_fit_from
 from svmviz.engine.solvers.certificate import assess
-from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.explicit_features import operator_for
-from svmviz.engine.solvers.dual.kernel_operator import (
+from svmviz.engine.solvers.explicit_features import operator_for
+from svmviz.engine.solvers.operators import (
     EPS,
     MAX_DRIFT,
     ImplicitOperator,
     KernelOperator,
     WeightVector,
 )
-from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.results import Progress, WarmStart, provisional_fit_from
 
-_MAX_C_FACTOR = 12.0  # past this factor in C, a fresh start is quicker
+MAX_C_FACTOR = 12.0  # past this factor in C, a fresh start is quicker
 _MAX_KERNEL_CHANGE = 0.3  # likewise, as a share of the largest kernel value
 _MAX_SHIFT = 0.05  # of a column's range: an item that moves less keeps a useful α
 
@@ -111,41 +109,6 @@ def provisional_fit_after_edit(problem: Problem, earlier: Fit) -> Sliced[Fit | N
     return fit
 
 
-def restore_equalities(dual: Dual, beta: Floats, estimate: Floats) -> None:
-    """Make each group's Σβ its total, by moving the variables whose `estimate` is nearest to 0."""
-    for group in range(len(dual.totals)):
-        _restore_equality(dual, beta, estimate, group)
-
-
-def _restore_equality(dual: Dual, beta: Floats, estimate: Floats, group: int) -> None:
-    excess, rounding = dual.equality_error(beta, group)
-    if not excess:
-        return
-    spare = np.minimum(beta - dual.lower, dual.upper - beta)[dual.groups[group]]
-    if abs(excess) < 1e-6 * spare.max():  # little more than rounding, which one free variable can take
-        beta[dual.groups[group].start + spare.argmax()] -= excess
-        return
-    members = True if dual.group is None else dual.group == group
-    ends = dual.lower if excess > 0 else dual.upper
-    movable = np.minimum(np.abs(ends - beta), abs(excess)) * members
-    distances = np.where(movable > 0, np.abs(estimate), np.inf)
-    count = 8
-    while True:
-        nearest = np.argpartition(distances, min(count, len(beta)) - 1)[:count]
-        if movable[nearest].sum() >= abs(excess) or count >= len(beta):
-            break
-        count *= 16
-    nearest = nearest[np.argsort(distances[nearest])]
-    last = min(int(np.searchsorted(np.cumsum(movable[nearest]), abs(excess))), len(nearest) - 1)
-    beta[nearest[:last]] = ends[nearest[:last]]
-    k = nearest[last]
-    beta[k] -= (beta * members).sum() - dual.totals[group]
-    if beta[k] <= dual.lower[k] + rounding:
-        beta[k] = dual.lower[k]
-    elif beta[k] >= dual.upper[k] - rounding:
-        beta[k] = dual.upper[k]
-
-
 def _similar_kernel(old: KernelOperator, problem: Problem) -> bool:
     """Whether the kernel has changed so little that the old α is still a good start."""
     if type(old.kernel) is not type(problem.kernel):
@@ -208,9 +171,9 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     bound = (np.abs(signed) >= upper_bounds(old.examples, old.settings)) & (signed != 0)
     alpha_bound = model_type_of(problem.settings).alpha_bound
     scale = alpha_bound(problem.settings) / alpha_bound(old.settings) if bound.any() else 1.0
-    if not 1 / _MAX_C_FACTOR <= scale <= _MAX_C_FACTOR:
+    if not 1 / MAX_C_FACTOR <= scale <= MAX_C_FACTOR:
         return None
-    if iterate.largest * scale > _MAX_C_FACTOR * dual.upper.max():
+    if iterate.largest * scale > MAX_C_FACTOR * dual.upper.max():
         return None
     source = found.examples[dual.example]
     beta = np.where(source >= 0, scale * signed[source], 0.0)
@@ -220,7 +183,7 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     beta[np.abs(beta) < 1e-14 * scale * iterate.largest] = 0.0
     beta = np.minimum(np.maximum(beta, dual.lower), dual.upper)
     estimate = PrimalEstimate.from_fit(dual, provisional)
-    restore_equalities(dual, beta, estimate.excess)
+    dual.restore_equalities(beta, estimate.excess)
 
     unchanged = same_kernel and found.intact
     operator = saved.operator if unchanged else (yield from operator_for(problem))

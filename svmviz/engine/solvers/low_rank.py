@@ -6,9 +6,9 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.dual.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.dual.kernel_operator import EPS, KernelOperator, WeightVector
+from svmviz.engine.solvers.explicit_features import ExplicitOperator
 from svmviz.engine.solvers.linear_algebra import MAX_RANK, pivoted_cholesky
+from svmviz.engine.solvers.operators import EPS, KernelOperator, WeightVector
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +40,14 @@ def factorise(operator: KernelOperator, negligible: float) -> Sliced[Factor]:
     if isinstance(operator, ExplicitOperator) and len(operator.features) <= MAX_RANK:
         return Factor(operator.features, np.zeros(count))
     everything = np.arange(count)
-    first = operator.block(everything[:1], everything)[0]
+    first = operator.rows(everything[:1])[0]
     offsets = first - first[0]
     remainder = operator.diagonal() - first - offsets
     # Far from the origin the kernel's values, and so their rounding, are far larger than the remainders.
     negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * operator.size)
 
     def row_of(pivot: int) -> Floats:
-        return operator.block(everything[pivot : pivot + 1], everything)[0] - first - offsets[pivot]
+        return operator.rows(everything[pivot : pivot + 1])[0] - first - offsets[pivot]
 
     rows, remainder, pivots = yield from pivoted_cholesky(row_of, remainder, negligible)
     features = operator.features if isinstance(operator, ExplicitOperator) else None

@@ -5,7 +5,7 @@ With w at hand, a step on one α costs only the non-zero values of its row. One 
 """
 
 import math
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +14,9 @@ from svmviz.engine.kernels.sparse import parts
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.jit import jit
 from svmviz.engine.runtime.slices import SLICE, Sliced
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition
 from svmviz.engine.solvers.certificate import iterate_at
-from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
-from svmviz.engine.solvers.dual.sparse_features import SparseOperator
-from svmviz.engine.solvers.dual.warm_start import restore_equalities
+from svmviz.engine.solvers.operators import SparseOperator
 
 _ROUGH = 0.05  # a violation at which about the right α are free
 _MAX_PASSES = 40  # to reach it, over all the variables, or as many steps on fewer
@@ -26,11 +24,7 @@ _STEPS_PER_VALUE = 0.3  # that take as long as a value of a working set's Gram m
 _PENALTY = 0.1  # on (Σβ)², as a share of the mean ‖x‖²
 
 
-def suits_coordinate_descent(operator: KernelOperator, problem: Problem) -> TypeGuard[SparseOperator]:
-    return isinstance(operator, SparseOperator) and problem.dual.is_standard
-
-
-def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Sliced[Decomposition]:
+def coordinate_descent(problem: Problem, operator: SparseOperator) -> Sliced[Decomposition]:
     """Find about which α are free. Then go on for as long as a working set of those would take."""
     dual, matrix = problem.dual, operator.matrix
     # The rows are centred, which speeds convergence. To keep them sparse, the mean's terms are held apart.
@@ -60,7 +54,7 @@ def coordinate_descent_start(problem: Problem, operator: SparseOperator) -> Slic
             limit = steps + further * (further > steps)  # the last digits take as many steps as the first
         if tolerance < problem.tol or steps >= limit:
             feasible = beta.copy()
-            restore_equalities(dual, feasible, 1 / (1e-300 + spare))
+            dual.restore_equalities(feasible, 1 / (1e-300 + spare))
             iterate = yield from iterate_at(
                 problem.dual, operator, feasible, problem.tol, float(dual.upper.max())
             )

@@ -1,4 +1,4 @@
-"""Second-order steps on a working set: an active-set method that also follows flat directions.
+"""Second-order steps on a working set: the active-set method of Scheinberg (2006), with flat directions.
 
 The members of the basis are kept on their margins together. In each group of variables one more, the anchor,
 keeps the group's Σβ fixed. `factor` is the Cholesky factor of the Gram matrix of the members' differences
@@ -7,19 +7,19 @@ and joins, or some variable meets a bound.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.jit import jit
-from svmviz.engine.solvers.dual.loop_helpers import PAUSED, SOLVED, UNBOUNDED, move_within_bounds
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, UNBOUNDED, moved_within
 
-_FAST_SUMS = {"contract", "reassoc"}
 _NEAR_OVERFLOW = 1e280
 _DIVERGED = -4  # one more outcome, beside those of pair steps
 
 
-@jit(fastmath=_FAST_SUMS)
+@jit(fastmath=FAST_SUMS)
 def _solve(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
     """Turn `forward` from h into L⁻¹h, put L⁻ᵀL⁻¹h in `direction`, and return ‖L⁻¹h‖²."""
     total = 0.0
@@ -108,30 +108,45 @@ def _replace_anchor(anchor_of: Ints, old: int, new: int) -> None:
         anchor_of[k] = new if anchor_of[k] == old else anchor_of[k]
 
 
+class Basis(NamedTuple):
+    """What the steps keep from one call to the next, for m variables."""
+
+    factor: Floats  # (m, m)
+    members: Ints  # (m + 2,)
+    edges: Ints  # group g is the variables from edges[g] up to edges[g + 1]
+    anchor_of: Ints  # (m,)
+    counts: Ints  # the members, the next variable to try as one, the entering one or −1, and Newton steps due
+    pending: Floats  # (m,) changes that the residuals lack; where the dual is unbounded, the ray of that
+
+
+@jit()
+def new_basis(table: Floats, count: int, split: int) -> Basis:
+    """For the first `count` variables of a table. A group's anchor is the one farthest from its bounds."""
+    edges = np.zeros(3 if 0 < split < count else 2, np.int64)
+    edges[1] = split
+    edges[-1] = count
+    anchor_of, counts = np.empty(count, np.int64), np.zeros(4, np.int64)
+    for g in range(len(edges) - 1):
+        anchor, farthest = edges[g], -1.0
+        for k in range(edges[g], edges[g + 1]):
+            distance = min(table[1, k] - table[2, k], table[3, k] - table[1, k])
+            if distance > farthest:
+                anchor, farthest = k, distance
+        for k in range(edges[g], edges[g + 1]):
+            anchor_of[k] = anchor
+    counts[2], counts[3] = -1, 1
+    members = np.empty(count + 2, np.int64)
+    return Basis(np.empty((count, count)), members, edges, anchor_of, counts, np.zeros(count))
+
+
 @jit()
 def active_steps(
-    gram: Floats,
-    residual: Floats,
-    beta: Floats,
-    lower: Floats,
-    upper: Floats,
-    tolerance: float,
-    effort: float,
-    factor: Floats,
-    basis: Ints,
-    edges: Ints,
-    anchor_of: Ints,
-    state: Ints,
-    pending: Floats,
+    gram: Floats, table: Floats, kept: Basis, tolerance: float, effort: float
 ) -> tuple[int, int]:
-    """Work for about `effort` multiplications; return the steps taken, and why no more.
-
-    Group g is the variables from edges[g] up to edges[g + 1], and `anchor_of` holds each variable's anchor.
-    `state` carries the size of the basis, the next variable to try for the first basis, the entering variable
-    (−1 for none) and how many Newton steps are due. When the dual is unbounded, `pending` is the ray along
-    which it grows.
-    """
-    count, groups = len(beta), len(edges) - 1
+    """Work for about `effort` multiplications on a table of `pair_steps`. Return the steps and outcome."""
+    factor, basis, edges, anchor_of, state, pending = kept
+    count, groups = len(pending), len(edges) - 1
+    residual, beta, lower, upper = table[0][:count], table[1], table[2], table[3]
     size, tried, entering, newton_due = state[0], state[1], state[2], state[3]
     forward, direction, moved = np.empty(count + 2), np.empty(count + 2), np.empty(count + 1, np.int64)
     taken, outcome, slope, curvature, rounding = 0, PAUSED, 0.0, 0.0, 0.0
@@ -210,8 +225,9 @@ def active_steps(
             outcome = _DIVERGED
             break
         for a in range(n_moving):
-            pending[basis[a]] += step * direction[a]
-            move_within_bounds(beta, lower, upper, basis[a], step * direction[a])
+            k = basis[a]
+            pending[k] += step * direction[a]
+            beta[k] = moved_within(beta[k], step * direction[a], lower[k], upper[k])
         taken += 1
 
         if blocker >= 0:

@@ -14,33 +14,29 @@ from svmviz.engine.kernels.table_grams import ExponentialGram
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import SLICE, Sliced
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition
+from svmviz.engine.solvers.accelerated.float32_steps import DEPTH, EXCLUDED, WIDTH, float32_steps
+from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE
 from svmviz.engine.solvers.certificate import Iterate
-from svmviz.engine.solvers.dual.float32_steps import DEPTH, EXCLUDED, WIDTH, float32_steps
-from svmviz.engine.solvers.dual.kernel_operator import ImplicitOperator, KernelOperator
-from svmviz.engine.solvers.dual.working_set import FEW_FREE
+from svmviz.engine.solvers.operators import ImplicitOperator, KernelOperator
 
 _MAX_VARIABLES = 1 << 18  # a variable's index shares the 23 bits of a float32 with its residual
 _RANGE = 1e8  # of C, f and K either side of 1, within which float32 neither overflows nor underflows
-_PLANE_VARIABLES = range(300, 12_000)  # working sets solve fewer as quickly, and more by interpolated sums
-_MAX_PLANE_C = 2e6  # C·n, beyond which pair steps in the plane zigzag for long
 _MAX_CACHE = 50 << 20  # values, which take 200 MB
 _CACHE_PER_COLUMN = 1 << 20  # with few columns, a row is as quick to compute as to read from main memory
 _ROUGH = 1e-3  # a violation from which second-order steps on few free variables are quicker, and exact
 _FIRST_SLICE = 2e5  # nanoseconds before shrinking is first considered
 
 
-def suits_float32(dual: Dual, operator: KernelOperator, from_zero: bool) -> bool:
-    """In the plane the Gram matrix has a low rank, and pair steps are worth taking only at the start."""
+def can_solve(dual: Dual, operator: KernelOperator) -> bool:
+    """Whether the kernel is one of the two, and the problem is within the range of float32."""
     gram = operator.gram if isinstance(operator, ImplicitOperator) else None
-    if not isinstance(gram, ExponentialGram) or not gram.has_quick_rows or compilation.in_progress():
+    if not isinstance(gram, ExponentialGram) or not gram.has_quick_rows or compilation.is_plain():
         return False
     if dual.hard or len(dual.totals) != 1 or dual.ridge is not None or len(dual) > _MAX_VARIABLES:
         return False
-    C = float(dual.upper.max()) / dual.unit
-    if not all(1 / _RANGE < size < _RANGE for size in (C, dual.unit, operator.size)):
-        return False
-    is_easy_start = from_zero and len(dual) in _PLANE_VARIABLES and C * len(dual) <= _MAX_PLANE_C
-    return operator.items.shape[1] > 2 or is_easy_start
+    sizes = float(dual.upper.max()) / dual.unit, dual.unit, operator.size
+    return min(sizes) > 1 / _RANGE and max(sizes) < _RANGE
 
 
 def _aligned(rows: int, columns: int) -> Singles:
@@ -88,7 +84,7 @@ class _ActiveSet:
         )
 
 
-class Proposal(NamedTuple):
+class _Proposal(NamedTuple):
     beta: Floats
     steps: int
     stalled: bool  # whether second-order steps would be quicker from here
@@ -99,8 +95,11 @@ def _second_order_effort(free: int, items: int) -> float:
     return 3e5 + 1.2 * free * items + 0.45 * free**3
 
 
-def float32_smo(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: float) -> Sliced[Proposal]:
-    """It shrinks, and it gives up, once not doing so has cost about as much as doing so would."""
+def _propose(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: float) -> Sliced[_Proposal]:
+    """Run float32 SMO until it converges or active-set steps are cheaper.
+
+    It shrinks (Joachims, 1999) once the steps have wasted as much time on idle variables as that costs.
+    """
     gram = operator.gram if isinstance(operator, ImplicitOperator) else None
     assert isinstance(gram, ExponentialGram)
     beta, coordinates, squared = iterate.beta.copy(), gram.scaled_coordinates(), gram.kind == SQUARED
@@ -142,4 +141,15 @@ def float32_smo(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: flo
             beta[active.members], wasted = active.beta, 0.0
             active = _ActiveSet(dual, active.members[kept], coordinates, active.residual[kept], beta, space)
     beta[active.members] = active.beta
-    return Proposal(beta, steps, stalled)
+    return _Proposal(beta, steps, stalled)
+
+
+def float32_smo(solver: Decomposition) -> Sliced[Decomposition]:
+    """Rounds on all the variables, for as long as their pair steps converge."""
+    while solver.status == "running" and solver.is_improving:
+        beta, steps, stalled = yield from _propose(solver.dual, solver.operator, solver.iterate, solver.tol)
+        yield from solver.accept(beta, steps)
+        if stalled:
+            solver.near_optimum = solver.ill_conditioned = True
+            break
+    return solver

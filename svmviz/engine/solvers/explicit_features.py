@@ -12,15 +12,16 @@ from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.functions import Plane, Polynomial
 from svmviz.engine.results.predictor import Function
-from svmviz.engine.runtime.slices import Sliced, spans
-from svmviz.engine.solvers.dual.kernel_operator import (
+from svmviz.engine.runtime.slices import SLICE, Sliced, spans
+from svmviz.engine.solvers.linear_algebra import pivoted_qr
+from svmviz.engine.solvers.operators import (
     EPS,
     ImplicitOperator,
     KernelOperator,
+    SparseOperator,
     WeightVector,
     overflow,
 )
-from svmviz.engine.solvers.dual.sparse_features import SparseOperator
 
 _MAX_FEATURE_VALUES = 10_000_000  # 80 MB
 _MANY_FEATURES = 32  # with more, those of an item lie together in memory, so that a block is quick to gather
@@ -37,7 +38,7 @@ class ExplicitOperator(KernelOperator):
 
     def __init__(self, kernel: Kernel, items: Floats, features: Floats, mapped: PolynomialMap | None) -> None:
         super().__init__(kernel, items)
-        self.mapped = mapped
+        self.mapped, self.effort = mapped, 0.5 + 0.04 * len(features)
         sample = np.sort(features[:, :: 1 + len(items) // 32], axis=1)
         self.centre = sample[:, sample.shape[1] // 2]
         features -= self.centre[:, None]
@@ -57,6 +58,18 @@ class ExplicitOperator(KernelOperator):
         right = left if np.array_equal(rows, columns) else self._of_items(columns)
         return (left.T if damping is None else left.T * damping) @ right
 
+    def rows(self, rows: Ints) -> Floats:
+        return self._of_items(rows).T @ self.features
+
+    def iter_matrix(self) -> Sliced[Floats]:
+        if self.effort * len(self.items) ** 2 > 8 * SLICE:
+            return (yield from super().iter_matrix())
+        return self.features.T @ self.features
+
+    @property
+    def lengths(self) -> Floats:  # type: ignore[override]
+        return np.sqrt(self.diagonal())
+
     def _of_items(self, items: Ints) -> Floats:
         features = self.features
         return features.take(items, axis=1) if features.flags.c_contiguous else features.T[items].T
@@ -64,17 +77,15 @@ class ExplicitOperator(KernelOperator):
     def diagonal(self) -> Floats:
         return np.einsum("ij,ij->j", self.features, self.features)
 
-    def rotated(self, differences: Floats, origin: int) -> "ExplicitOperator":
+    def rotated(self, differences: Floats, origin: int) -> Sliced["ExplicitOperator"]:
         """The features centred on one item and rotated, by a pivoted QR factorisation of `differences`.
 
         Where support vectors all but lie in one plane, the Gram matrix has no digits left for the direction
         across it. On these axes, damping the wide directions brings that one back.
         """
-        from scipy.linalg import qr
-
         original = self.unrotated or self
         order = np.argsort(-np.abs(differences).max(axis=1))  # large rows first keeps the small ones exact
-        axes, triangle, _ = qr(differences[order], pivoting=True)
+        axes, triangle = yield from pivoted_qr(differences[order])
         clone = copy.copy(original)
         clone.unrotated, clone.rotation = original, axes[np.argsort(order)]
         clone.centre = original.centre + original.features[:, origin]
@@ -138,17 +149,22 @@ class ExplicitOperator(KernelOperator):
         return (plane if self.mapped is None else Polynomial(self.mapped, plane)), b
 
 
-def operator_for(problem: Problem) -> Sliced[KernelOperator]:
+def operator_for(problem: Problem, may_map: bool = True) -> Sliced[KernelOperator]:
+    """Unless `may_map`, poly is left as a kernel."""
     kernel, items = problem.kernel, problem.examples.items
     rows = kernel.sparse_features(items)
-    if rows is not None and (sparse := SparseOperator(kernel, items, rows)).is_precise_for(problem):
+    if rows is not None and (sparse := SparseOperator(kernel, items, rows)).is_precise_for(
+        problem.dual, problem.tol
+    ):
         return sparse
     if sum(problem.dual.totals):  # centring the features or shifting the kernel needs Σβ = 0
         return ImplicitOperator(kernel, items, shift=False)
     if isinstance(kernel, Linear):
         order: Literal["C", "F"] = "F" if items.shape[1] > _MANY_FEATURES else "C"
         return ExplicitOperator(kernel, items, np.array(items.T, float, order=order), None)
-    mapped = kernel.explicit(items.shape[1]) if isinstance(kernel, Poly) and kernel.is_psd else None
+    mapped = (
+        kernel.explicit(items.shape[1]) if may_map and isinstance(kernel, Poly) and kernel.is_psd else None
+    )
     if mapped is None or len(mapped) * len(items) > _MAX_FEATURE_VALUES:
         return ImplicitOperator(kernel, items)
     features = np.empty((len(mapped), len(items)))

@@ -15,27 +15,22 @@ from typing import Self
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced, spans
-from svmviz.engine.settings import Settings
+from svmviz.engine.solvers.accelerated.choice import StreamedRun
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate, cold_start
+from svmviz.engine.solvers.accelerated.fits import Progress
+from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE
+from svmviz.engine.solvers.accelerated.warm_start import warm_start
 from svmviz.engine.solvers.certificate import Iterate, assess, iterate_at
-from svmviz.engine.solvers.dual import smo
-from svmviz.engine.solvers.dual.cold_start import cold_start
-from svmviz.engine.solvers.dual.decomposition import Decomposition
-from svmviz.engine.solvers.dual.explicit_features import operator_for
-from svmviz.engine.solvers.dual.kernel_operator import KernelOperator
-from svmviz.engine.solvers.dual.low_rank import Factor, factorise
-from svmviz.engine.solvers.dual.primal_estimate import PrimalEstimate
-from svmviz.engine.solvers.dual.results import Progress
-from svmviz.engine.solvers.dual.runs import StepwiseRun, StreamedRun
-from svmviz.engine.solvers.dual.warm_start import restore_equalities, warm_start
-from svmviz.engine.solvers.dual.working_set import FEW_FREE
+from svmviz.engine.solvers.explicit_features import operator_for
 from svmviz.engine.solvers.linear_algebra import cholesky_solve
+from svmviz.engine.solvers.low_rank import Factor, factorise
+from svmviz.engine.solvers.operators import KernelOperator
 from svmviz.engine.solvers.run import Run
 from svmviz.engine.solvers.steps import NewtonStep, Step
+from svmviz.engine.solvers.stepwise import StepwiseRun
 
 _MAX_STEPS = 80
 _CONVERGED = 1e-9  # the barrier's share of the objective at which it is plain which α are at their bounds
@@ -191,7 +186,7 @@ class InteriorPointMethod:
         last = yield from self.current()
         beta = np.where(self.at_bound[0], dual.lower, np.where(self.at_bound[1], dual.upper, last.beta))
         estimate = PrimalEstimate(self.multipliers[1] - self.multipliers[0], last.model.norm_squared)
-        restore_equalities(dual, beta, estimate.excess)
+        dual.restore_equalities(beta, estimate.excess)
         iterate = yield from iterate_at(
             self.problem.dual, operator, beta, self.problem.tol, float(np.abs(beta).max()), last.model.w
         )
@@ -229,10 +224,5 @@ def _initialise(progress: Progress, warm: Fit | None) -> Sliced[Decomposition]:
     return (yield from method.hand_over())
 
 
-def start(examples: TrainingSet, settings: Settings, kernel: Kernel, warm: Fit | None, stepwise: bool) -> Run:
-    if not kernel.is_psd:  # its Gram matrix may have no Cholesky factor
-        return smo.start(examples, settings, kernel, warm, stepwise)
-    progress = Progress(Problem(examples, settings, kernel), warm)
-    if stepwise:
-        return StepwiseRun(progress.problem, _method, smo.pair_steps)
-    return StreamedRun(progress, smo.solve(progress, _initialise))
+def start(problem: Problem, warm: Fit | None, stepwise: bool) -> Run:
+    return StepwiseRun(problem, _method) if stepwise else StreamedRun(problem, warm, _initialise)

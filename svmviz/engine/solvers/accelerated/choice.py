@@ -1,0 +1,297 @@
+"""Which acceleration applies when, and the solve that goes through them.
+
+`ACCELERATIONS` is tried from the top, until the certificate holds. Each entry only proposes α, and passes on
+what it reached. Whatever is left is finished by `decomposition`, which can solve any dual alone.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from svmviz.engine.data.items import Items
+from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.problems.problem import Problem
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.runtime import compilation
+from svmviz.engine.runtime.slices import Sliced, finish
+from svmviz.engine.solvers.accelerated import float32_smo, gram_rounds, primal_newton
+from svmviz.engine.solvers.accelerated.coordinate_descent import coordinate_descent
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition, cold_start, infeasible_start
+from svmviz.engine.solvers.accelerated.fits import Progress, final_fit
+from svmviz.engine.solvers.accelerated.sample_start import MIN_SAMPLED, sample_start
+from svmviz.engine.solvers.accelerated.warm_start import provisional_fit_after_edit, warm_start
+from svmviz.engine.solvers.explicit_features import ExplicitOperator, operator_for
+from svmviz.engine.solvers.operators import EPS, ImplicitOperator, KernelOperator, SparseOperator
+from svmviz.engine.solvers.run import WORK_SECONDS, Run
+
+_MAX_LOW_RANK_ROWS = 1000  # items; with more and a low rank, sums that need no rows are quicker
+_MAX_SHARED_LOW_RANK = 2500  # the same, where several solves share the rows
+_MAX_WHOLE_MATRIX = 1500  # items; with more, too many rows of the whole matrix would go unused
+_MIN_NEWTON = 400  # variables; fewer need only a working set or two
+_MAX_NEWTON_FEATURES = 400  # a Newton step costs their cube
+_MAX_NEWTON_VALUES = 25_000_000  # variables times features, which are copied: 200 MB
+_MIN_FLOAT32 = 400  # variables; for fewer, the whole Gram matrix costs less than setting float32 up
+_MAX_PLANE_FLOAT32 = 12_000  # variables; more are quicker by interpolated sums
+_MAX_PLANE_C = 2e6  # C·n, beyond which pair steps in the plane zigzag for long
+_MAX_UNSAMPLED = 20_000  # variables of a table; with fewer, a sample saves less than it costs
+
+
+@dataclass
+class Attempt:
+    """The problem is that of `progress`, or a sample of it."""
+
+    progress: Progress
+    problem: Problem
+    operator: KernelOperator
+    solver: Decomposition | None  # None until there is a better start than the dual's own
+
+    @property
+    def is_cold(self) -> bool:
+        return self.solver is None
+
+
+def has_low_rank(operator: KernelOperator) -> bool:
+    """Whether f at every item is far cheaper than the rows of the support vectors."""
+    if not isinstance(operator, ImplicitOperator) or isinstance(operator, SparseOperator):
+        return True
+    return operator.items.ndim == 2 and operator.items.shape[1] <= 2 and operator.kernel.separates
+
+
+def _suits_squared_newton(at: Attempt) -> bool:
+    dual = at.problem.dual
+    if dual.ridge is None or len(dual) < _MIN_NEWTON or not at.problem.kernel.is_psd:
+        return False
+    is_easy = at.operator.size < 6 * dual.ridge.min()  # the ridge then makes pair steps converge quickly
+    return not is_easy or has_low_rank(at.operator)
+
+
+def _squared_newton(at: Attempt) -> Sliced[Decomposition | None]:
+    start = at.solver or (yield from cold_start(at.problem, at.operator))
+    return (yield from primal_newton.solve_squared_hinge(at.problem, at.operator, start.iterate))
+
+
+def _suits_hinge_newton(at: Attempt) -> bool:
+    dual, operator = at.problem.dual, at.operator
+    if not (at.is_cold and isinstance(operator, ExplicitOperator) and dual.is_box):
+        return False
+    width = len(operator.features)
+    is_tall = len(dual) >= max(2 * width, _MIN_NEWTON) and width <= _MAX_NEWTON_FEATURES
+    fits = is_tall and len(dual) * width <= _MAX_NEWTON_VALUES and not compilation.is_plain()
+    return fits and float(dual.upper.max()) * operator.size <= primal_newton.MAX_CONDITION * dual.unit
+
+
+def _hinge_newton(at: Attempt) -> Sliced[Decomposition]:
+    assert isinstance(at.operator, ExplicitOperator)
+    return primal_newton.solve_hinge(at.problem, at.operator)
+
+
+def _suits_coordinate_descent(at: Attempt) -> bool:
+    dual = at.problem.dual
+    return at.is_cold and isinstance(at.operator, SparseOperator) and dual.is_box and dual.has_equality
+
+
+def _coordinate_descent(at: Attempt) -> Sliced[Decomposition]:
+    assert isinstance(at.operator, SparseOperator)
+    return coordinate_descent(at.problem, at.operator)
+
+
+def _suits_sample(at: Attempt) -> bool:
+    dual = at.problem.dual
+    if not at.is_cold or len(dual) < MIN_SAMPLED or dual.hard or not at.problem.kernel.is_psd:
+        return False
+    return len(at.progress.problem.dual) > _MAX_UNSAMPLED or not (
+        _suits_float32(at) or _suits_gram_rounds(at)
+    )
+
+
+def _suits_float32(at: Attempt) -> bool:
+    dual = at.problem.dual
+    if len(dual) < _MIN_FLOAT32 or not float32_smo.can_solve(dual, at.operator):
+        return False
+    if not has_low_rank(at.operator):
+        return True
+    is_easy = len(dual) < _MAX_PLANE_FLOAT32 and dual.upper.max() * len(dual) <= _MAX_PLANE_C * dual.unit
+    return is_easy and dual.start is None and (at.solver is None or not at.solver.iterate.largest)
+
+
+def _float32(at: Attempt) -> Sliced[Decomposition]:
+    solver = at.solver or (yield from cold_start(at.problem, at.operator))
+    at.progress.solver = solver if at.problem is at.progress.problem else None
+    return (yield from float32_smo.float32_smo(solver))
+
+
+def _sample(at: Attempt) -> Sliced[Decomposition | None]:
+    return sample_start(at.progress, at.problem, at.operator, lambda part: accelerated(at.progress, part))
+
+
+def _suits_gram_rounds(at: Attempt) -> bool:
+    dual, operator = at.problem.dual, at.operator
+    if dual.hard or not dual.has_equality or dual.items * 256 > gram_rounds.MAX_VALUES:
+        return False
+    if not has_low_rank(operator):
+        return not (at.solver and at.solver.ill_conditioned)
+    has_digits = EPS * operator.size * len(dual) * float(dual.upper.max()) <= at.problem.tol * dual.unit
+    return at.is_cold and dual.items <= _MAX_LOW_RANK_ROWS and has_digits
+
+
+def _gram_rounds(at: Attempt) -> Sliced[Decomposition]:
+    dual, operator, tol = at.problem.dual, at.operator, at.problem.tol
+    variables, drift = gram_rounds.Variables.at_start(dual), 0.0
+    if at.solver is not None:
+        iterate = at.solver.iterate
+        variables.beta[:] = variables.applied[:] = iterate.beta
+        variables.values[:], drift = dual.scores(iterate.model.values), min(iterate.model.drift, 1e300)
+    records = np.array(
+        [(0, len(dual), gram_rounds.RUNNING, 0, 0, *dual.form, drift, *[0.0] * 7)], gram_rounds.RECORD
+    )
+    is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX
+    cache = yield from gram_rounds.cache_for(operator, needs_most_rows=is_whole)
+    record, before = records[0], at.progress.steps
+    for _ in gram_rounds.take_rounds(cache, operator.lengths, variables, records, tol):
+        at.progress.steps = before + int(record["steps"])
+        yield
+    at.progress.steps = before
+    solver = yield from gram_rounds.hand_over(dual, operator, tol, variables.beta, variables.values, record)
+    return solver
+
+
+def shares_gram(kernel: Kernel, items: Items, subset_size: int) -> bool:
+    """Whether subsets of about this size are quicker together, on one Gram matrix, than by the table."""
+    in_plane = items.ndim == 2 and items.shape[1] <= 2 and kernel.separates
+    is_low_rank = in_plane or kernel.is_linear
+    return len(items) ** 2 <= gram_rounds.MAX_VALUES and not (
+        is_low_rank and subset_size > _MAX_SHARED_LOW_RANK
+    )
+
+
+class Acceleration(NamedTuple):
+    name: str
+    why: str
+    applies: Callable[[Attempt], bool]
+    run: Callable[[Attempt], Sliced[Decomposition | None]]
+
+
+ACCELERATIONS = (
+    Acceleration(
+        "squared Newton",
+        "With the squared hinge every point with slack is free, but the primal has only rank + 1 unknowns.",
+        _suits_squared_newton,
+        _squared_newton,
+    ),
+    Acceleration(
+        "hinge Newton",
+        "With few features and many examples, one Newton step moves thousands of α to their bounds.",
+        _suits_hinge_newton,
+        _hinge_newton,
+    ),
+    Acceleration(
+        "coordinate descent",
+        "With sparse features and w at hand, a step costs only the non-zero values of one row.",
+        _suits_coordinate_descent,
+        _coordinate_descent,
+    ),
+    Acceleration(
+        "sample",
+        "The f of a quarter of the examples tells which α belong at C, and their rows are never needed.",
+        _suits_sample,
+        _sample,
+    ),
+    Acceleration(
+        "float32",
+        "On few columns a row of rbf or laplacian is so cheap in float32 that it need hardly be kept.",
+        _suits_float32,
+        _float32,
+    ),
+    Acceleration(
+        "Gram rounds",
+        "With kernel rows in memory, a whole solve runs in compiled code, and no row is computed twice.",
+        _suits_gram_rounds,
+        _gram_rounds,
+    ),
+)
+
+
+def accelerated(
+    progress: Progress, problem: Problem, solver: Decomposition | None = None
+) -> Sliced[Decomposition]:
+    """Solve the problem to the end, from `solver` if one is given."""
+    operator = solver.operator if solver else (yield from operator_for(problem))
+    attempt, is_shown = Attempt(progress, problem, operator, solver), problem is progress.problem
+    for acceleration in ACCELERATIONS:
+        if solver is not None and solver.status != "running":
+            return solver
+        if acceleration.applies(attempt) and (better := (yield from acceleration.run(attempt))):
+            progress.steps += solver.steps if solver and solver is not better else 0
+            solver = attempt.solver = better
+            progress.solver = solver if is_shown else None
+    solver = solver or (yield from cold_start(problem, operator))
+    progress.solver = solver if is_shown else None
+    yield from solver.run()
+    return solver
+
+
+Initialise = Callable[[Progress, Fit | None], Sliced[Decomposition | None]]
+
+
+def _solve(progress: Progress, initialise: Initialise) -> Sliced[None]:
+    problem, warm = progress.problem, progress.warm
+    if warm is not None and warm.examples is not problem.examples:  # else it is made only if asked for
+        progress.provisional, progress.warm = (yield from provisional_fit_after_edit(problem, warm)), None
+    start = (yield from infeasible_start(problem)) or (yield from initialise(progress, warm))
+    progress.solver = start
+    solver = yield from accelerated(progress, problem, start)
+    if solver.status == "stopped" and solver.warm_started and not solver.note:
+        # Whether float64 is precise enough can depend on the start, and the answer must not.
+        progress.steps, progress.solver = progress.iterations, None
+        solver = progress.solver = yield from cold_start(problem)
+        yield from solver.run()
+    progress.result, progress.warm = final_fit(problem, solver, progress.iterations), None
+
+
+class StreamedRun(Run):
+    """An accelerated solve, whose step is one slice of work. `initialise` gives a start, or None."""
+
+    last_step = None
+
+    def __init__(self, problem: Problem, warm: Fit | None, initialise: Initialise = warm_start) -> None:
+        self._progress = Progress(problem, warm)
+        self._work = _solve(self._progress, initialise)  # it does not hold the run, so there is no cycle
+
+    @property
+    def done(self) -> bool:
+        return self._progress.result is not None
+
+    @property
+    def iterations(self) -> int:
+        return self._progress.iterations
+
+    def _run_until(self, end: float) -> None:
+        with np.errstate(all="ignore"):
+            for _ in self._work:
+                if time.perf_counter() >= end:
+                    return
+        if not self.done:
+            raise RuntimeError("This run has already ended with an error.")
+
+    def advancing(self, steps: int) -> Sliced[None]:
+        for _ in range(steps):
+            if self.done:
+                return
+            self._run_until(0.0)
+            yield
+
+    def work(self) -> None:
+        self._run_until(time.perf_counter() + WORK_SECONDS)
+
+    def copy(self) -> Self:
+        raise TypeError("Only a stepwise run can be copied.")
+
+    def fit(self) -> Fit:
+        progress, provisional = self._progress, self._progress.provisional
+        with np.errstate(all="ignore"):
+            if provisional is None and progress.warm is not None:
+                provisional = finish(provisional_fit_after_edit(progress.problem, progress.warm))
+            return progress.result or progress.running_fit(provisional)

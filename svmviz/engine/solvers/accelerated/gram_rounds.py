@@ -1,0 +1,387 @@
+"""Many duals on one Gram matrix, solved and certified in compiled code.
+
+Pairs of classes, folds and values of C all use subsets of the same items, and a single fit is a batch of one.
+Each dual is solved by the decomposition method (Joachims, 1999): a round brings f up to date, checks the
+certificate, and solves the dual in a working set. Rows of the matrix are fetched when a round first needs
+them, for all the duals together. A dual that this cannot finish is left to `decomposition`.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.problems.dual import NU_CLASSES, Dual
+from svmviz.engine.runtime.compilation import slowdown
+from svmviz.engine.runtime.jit import jit, plain_version_of
+from svmviz.engine.runtime.slices import SLICE, Sliced
+from svmviz.engine.solvers.accelerated.active_set import active_steps, new_basis
+from svmviz.engine.solvers.accelerated.decomposition import Decomposition
+from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE, gather_row, pair_steps
+from svmviz.engine.solvers.accelerated.working_set import (
+    apply_changes,
+    choose_working_set,
+    subproblem,
+)
+from svmviz.engine.solvers.certificate import NO_RIDGE, assess, certify
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, fast_max
+from svmviz.engine.solvers.operators import EPS, LEAST_SIGNAL, MAX_DRIFT, ImplicitOperator, KernelOperator
+from svmviz.engine.solvers.row_cache import RowCache
+
+MAX_VALUES = 50_000_000  # of the Gram matrix that are held: 400 MB
+_SMALL_MATRIX = 1e5  # nanoseconds: the whole matrix then costs less than asking for its rows
+_MAX_WORKING_SET = 2048  # its Gram matrix, 32 MB, is gathered anew in each round
+_MAX_SECOND_ORDER = 400  # free variables: a factor of more takes too long to be one slice
+_VECTOR = 16  # a working set is padded to a multiple of this, so that its loops have no remainder
+_KEPT, _NEEDED = 1, 2  # how much a row is wanted
+TUNE = np.array([160, 64, 0.5, 0.2, 0.01, 30, 0.5, 1024, 80, 0.0, 0.1, 1.0, 0.25, 1.0, 16])
+
+RUNNING, CERTIFIED, GAVE_UP = range(3)
+
+# One for each dual. Its variables are those from `start` to `end`; `kind` to `unit` are its `Dual.form`.
+# The last six are those of its latest certificate.
+RECORD = np.dtype(
+    [(name, np.int64) for name in ("start", "end", "status", "rounds", "steps", "kind", "split")]
+    + [(name, np.float64) for name in ("total", "unit", "drift", "reach")]
+    + [(name, np.float64) for name in ("intercept", "half_width", "f_scale", "norm_squared", "loss", "dual")]
+)
+Records = NDArray[np.void]
+
+
+class Variables(NamedTuple):
+    """Each array has an entry for each variable of each dual. `ridge` is empty but for a squared loss."""
+
+    item: Ints
+    targets: Floats
+    lower: Floats
+    upper: Floats
+    ridge: Floats
+    beta: Floats
+    applied: Floats  # the β that `values` are of
+    values: Floats  # Σ βK
+
+    @classmethod
+    def at_start(cls, dual: Dual) -> "Variables":
+        count, ridge = len(dual), NO_RIDGE if dual.ridge is None else dual.ridge
+        beta = np.zeros(count) if dual.start is None else dual.start.copy()
+        return cls(
+            dual.item, dual.targets, dual.lower, dual.upper, ridge, beta, np.zeros(count), np.zeros(count)
+        )
+
+
+class _Rows(NamedTuple):
+    """A `RowCache`, with two more arrays that have an entry for each item."""
+
+    values: Floats
+    slots: Ints
+    wanted: Ints
+    lengths: Floats  # ‖φ‖
+    is_whole: bool
+    tune: Floats
+
+
+@jit(fastmath={"contract"})
+def _add_rows(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
+    """Add weights @ matrix[rows][:, columns] to `total`."""
+    count, width = len(rows), matrix.shape[1]
+    if 4 * len(columns) < width:
+        for a in range(count):
+            row, weight = matrix[rows[a]], weights[a]
+            for k in range(len(columns)):
+                total[k] += weight * row[np.uint64(columns[k])]
+        return
+    whole = np.zeros(width)
+    for a in range(0, count, 4):  # four whole rows at a time read memory fastest
+        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+        one, two, three, four = matrix[rows[a]], matrix[rows[b]], matrix[rows[c]], matrix[rows[d]]
+        p, q, r, s = weights[a], weights[b] * (b > a), weights[c] * (c > b), weights[d] * (d > c)
+        for k in range(width):
+            whole[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
+    for k in range(len(columns)):
+        total[k] += whole[np.uint64(columns[k])]
+
+
+@plain_version_of(_add_rows)
+def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
+    total += weights @ matrix[np.ix_(rows, columns)]
+
+
+@jit()
+def _catch_up(rows: _Rows, own: Variables) -> tuple[int, int, float]:
+    """Update the values, as far as rows are held. Returns the rows used and missing, and the drift."""
+    item, beta, applied = own.item, own.beta, own.applied
+    slots, changes, used, missing, drift = np.empty(len(beta), np.int64), np.empty(len(beta)), 0, 0, 0.0
+    for k in range(len(beta)):
+        if beta[k] != applied[k] and rows.slots[item[k]] < 0:
+            rows.wanted[item[k]] = _NEEDED
+            missing += 1
+        elif beta[k] != applied[k]:
+            slots[used], changes[used], applied[k] = rows.slots[item[k]], beta[k] - applied[k], beta[k]
+            drift += abs(changes[used]) * rows.lengths[item[k]]
+            used += 1
+    if used:
+        _add_rows(rows.values, slots[:used], changes[:used], item, own.values)
+    return used, missing, drift
+
+
+@jit(fastmath=FAST_SUMS)
+def _residuals(lengths: Floats, own: Variables) -> tuple[Floats, tuple[float, float, float, float]]:
+    """The gradient of the dual, and `WeightVector.sizes`."""
+    beta, values, targets, item = own.beta, own.values, own.targets, own.item
+    residual, norm, reach, longest = np.empty(len(beta)), 0.0, 0.0, 0.0
+    for k in range(len(beta)):
+        residual[k], length = targets[k] - values[k], lengths[np.uint64(item[k])]
+        norm, reach = norm + beta[k] * values[k], reach + abs(beta[k]) * length
+        longest = fast_max(longest, length if beta[k] else 0.0)
+    for k in range(len(own.ridge)):
+        residual[k] -= own.ridge[k] * beta[k]
+    return residual, (norm, norm, EPS * reach * longest, reach)
+
+
+@jit(fastmath=FAST_SUMS)
+def _excess(beta: Floats, total: float) -> float:
+    """As `Dual.equality_error`."""
+    excess, size = -total, 0.0
+    for k in range(len(beta)):
+        excess, size = excess + beta[k], size + abs(beta[k])
+    return excess if len(beta) and abs(excess) > 5e-16 * size else 0.0
+
+
+@jit()
+def _choose(
+    rows: _Rows, own: Variables, split: int, residual: Floats, b: float, free: int, band: float
+) -> tuple[Ints, int]:
+    """A working set, and how many violators at their bounds were left out or let in."""
+    count, beta, lower, upper, T = len(own.beta), own.beta, own.lower, own.upper, rows.tune
+    limit = (
+        _MAX_WORKING_SET if len(rows.values) == len(rows.slots) else min(_MAX_WORKING_SET, len(rows.values))
+    )
+    new = int(min(max(T[1], T[2] * free, T[9] * count), T[7], limit // 2))
+    if count <= min(T[0], limit):
+        return np.arange(count), 0
+    taken, violators, groups = np.empty(count, np.bool_), 0, 2 if split < count else 1
+    with_free = free + new + new // 4 <= limit
+    for group in range(groups):
+        some = slice(split if group else 0, count if group else split)
+        arrays = residual[some], beta[some], lower[some], upper[some]
+        violators += choose_working_set(
+            *arrays, b, with_free, new // (2 * groups), band, residual, np.int64(0), taken[some]
+        )
+    chosen, size = np.empty(count + 1, np.int64), 0
+    for k in range(count):
+        chosen[size] = k
+        size += taken[k]
+    return chosen[: min(size, limit)], violators
+
+
+@jit()
+def _sweep(matrix: Floats, own: Variables, residual: Floats, split: int, tolerance: float, steps: int) -> int:
+    """Pair steps on all the variables, in the whole matrix itself. Returns how many were taken.
+
+    While most variables violate, each step then sees what the last one did, which a working set would hide.
+    """
+    count, table = len(own.beta), np.empty((5, len(own.beta)))
+    is_in_order = count == len(matrix)
+    for k in range(count):
+        table[0, k], table[1, k], table[2, k], table[3, k] = (
+            residual[k],
+            own.beta[k],
+            own.lower[k],
+            own.upper[k],
+        )
+        table[4, k], is_in_order = matrix[own.item[k], own.item[k]], is_in_order & (own.item[k] == k)
+    taken = pair_steps(matrix, own.item[: 0 if is_in_order else count], table, split, tolerance, steps)[0]
+    for k in range(count):
+        own.beta[k] = table[1, k]
+    return taken
+
+
+@jit()
+def _can_move(lower: Floats, upper: Floats) -> bool:
+    """False for a subset that lacks one of the classes, whose β = 0 is no model."""
+    rises = falls = False
+    for k in range(len(lower)):
+        rises, falls = rises | (upper[k] > 0), falls | (lower[k] < 0)
+    return rises and falls
+
+
+@jit(inline="always")
+def _round(
+    rows: _Rows, own: Variables, record: np.void, tol: float, polish: int, effort: float
+) -> tuple[float, bool]:
+    """One round of one dual. Returns the nanoseconds spent, and whether it waits for rows."""
+    beta, lower, upper, split, T = own.beta, own.lower, own.upper, record["split"], rows.tune
+    used, missing, drift = _catch_up(rows, own)
+    record["drift"] += drift
+    spent = 500.0 + len(beta) * (10.0 + 0.4 * used)
+    if missing:
+        return spent, True
+    residual, sizes = _residuals(rows.lengths, own)
+    form = record["kind"], split, record["total"], record["unit"]
+    found = certify(residual, beta, lower, upper, own.targets, own.ridge, form, sizes, tol, math.nan)
+    b, half_width, violation, loss, dual, gap, _, unit, noise, _, free, holds = found
+    record["intercept"], record["half_width"], record["f_scale"] = b, half_width, unit
+    record["norm_squared"], record["loss"], record["dual"], record["reach"] = sizes[0], loss, dual, sizes[3]
+    if record["drift"] > MAX_DRIFT * sizes[3] and (holds or EPS * record["drift"] > violation * sizes[3]):
+        own.applied[:], own.values[:], record["drift"] = 0.0, 0.0, 0.0  # the next round computes f afresh
+        return spent, False
+    has_digits = sizes[2] <= unit * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol) / 16
+    if holds and has_digits and (loss or dual or _can_move(lower, upper)):
+        record["status"] = CERTIFIED
+        return spent, False
+    is_slow = record["steps"] > 10 * len(beta) + free * free // 6 and _MAX_SECOND_ORDER < free < 4000
+    is_stuck = record["rounds"] > 50 + len(beta) // 4 or not violation > noise or not math.isfinite(gap)
+    if is_slow or is_stuck or holds:
+        record["status"] = GAVE_UP
+        return spent, False
+
+    for k in range(len(beta) if half_width else 0):
+        residual[k] -= half_width if k < split else -half_width
+    chosen, violators = _choose(rows, own, split, residual, b, free, T[6] * violation + tol * unit)
+    record["rounds"] += 1
+    if (
+        violators > T[11] * len(chosen)
+        and violation > T[10] * unit * 2
+        and rows.is_whole
+        and not len(own.ridge)
+        and record["steps"] < T[13] * len(beta)
+    ):
+        steps = min(len(beta) // 2, 1 + int(effort / len(beta)))
+        steps = _sweep(rows.values, own, residual, split, T[10] * unit, steps)
+        record["steps"] += steps
+        return spent + steps * len(beta), False
+    count, own_split = len(chosen), np.int64(0)
+    items = np.empty(count, np.int64)
+    for a, k in enumerate(chosen):
+        items[a] = own.item[k]
+        missing, own_split = missing + (rows.slots[items[a]] < 0), own_split + (k < split)
+    if not count:
+        record["status"] = GAVE_UP
+        return spent, False
+    if missing:
+        for k in range(len(beta)):
+            rows.wanted[own.item[k]] = max(rows.wanted[own.item[k]], _KEPT * (lower[k] < beta[k] < upper[k]))
+        for item in items:
+            rows.wanted[item] = _NEEDED
+        return spent, True
+
+    # While the next round will disturb this one, a rough answer is enough. The gap falls with the violation.
+    last = max(min(0.9 * tol * unit, 0.5 * violation * tol / gap), noise / 8)
+    rough = min(violation, 2 * unit) * (T[3] if violators > 8 + free // 8 else T[4])
+    is_last = count == len(beta) or rough < T[5] * last or (free <= T[8] and violators <= 8)
+    width = -(-count // _VECTOR) * _VECTOR
+    gram = np.empty((count, width))
+    for a in range(count):
+        gather_row(rows.values, rows.slots[items[a]], items, gram, a)
+        for k in range(count, width):
+            gram[a, k] = 0.0
+        gram[a, a] += own.ridge[chosen[a]] if len(own.ridge) else 0.0
+    excesses = _excess(beta[:split], form[2]), _excess(beta[split:], -form[2])
+    table = subproblem(gram, chosen, own_split, residual, b, beta, lower, upper, excesses)
+
+    # Pair steps go on until they have cost what second-order steps would.
+    each, steps, outcome, stalled = 40.0 + 0.4 * width, 0, PAUSED, False
+    while outcome == PAUSED and steps * each < effort and not stalled:
+        taken, outcome, free = pair_steps(
+            gram,
+            items[:0],
+            table,
+            own_split if own_split < count else width,
+            last if is_last else rough,
+            count,
+        )
+        steps += taken
+        stalled = outcome == PAUSED and free <= _MAX_SECOND_ORDER and steps * each >= T[12] * free**3
+    spent += 0.5 * count * width + steps * each
+    if stalled or (outcome == SOLVED and is_last and free <= polish):
+        basis, exact = new_basis(table, count, own_split), max(min(1e-3 * last, noise), noise / 8)
+        taken, outcome = active_steps(gram, table, basis, exact, 4 * effort + free**3)
+        steps, spent = steps + taken, spent + 0.2 * free**3 + taken * (free * free + 0.2 * free * count + 100)
+    if outcome in (SOLVED, PAUSED):
+        apply_changes(beta, lower, upper, chosen, table, gram[0], unit)
+    else:
+        record["status"] = GAVE_UP
+    record["steps"] += steps
+    return spent, False
+
+
+@jit()
+def _take_rounds(rows: _Rows, variables: Variables, records: Records, tol: float, effort: float) -> int:
+    """Work for about `effort` nanoseconds. Returns SOLVED, PAUSED, or how many duals wait for rows."""
+    spent, waiting, polish = 0.0, 0, FEW_FREE if len(records) == 1 else int(rows.tune[14])
+    item, targets, lower, upper, ridge, beta, applied, values = variables
+    for record in records:
+        if record["status"] != RUNNING:
+            continue
+        k = slice(record["start"], record["end"])
+        own = Variables(item[k], targets[k], lower[k], upper[k], ridge[k], beta[k], applied[k], values[k])
+        waits = False
+        while record["status"] == RUNNING and not waits:
+            if spent > effort:
+                return waiting or PAUSED
+            more, waits = _round(rows, own, record, tol, polish, 2 * effort)
+            spent, waiting = spent + more, waiting + waits
+    return waiting or SOLVED
+
+
+def take_rounds(
+    cache: RowCache, lengths: Floats, variables: Variables, records: Records, tol: float
+) -> Sliced[None]:
+    """Change `variables` and `records` until no dual is running. `lengths` are the ‖φ‖ of the items."""
+    rows = _Rows(cache.values, cache.slots, np.zeros(len(lengths), np.int64), lengths, cache.is_whole, TUNE)
+    while (outcome := _take_rounds(rows, variables, records, float(tol), 2 * SLICE / slowdown())) != SOLVED:
+        yield
+        if outcome != PAUSED:
+            yield from cache.fetch((rows.wanted == _NEEDED).nonzero()[0], rows.wanted)
+            rows.wanted.fill(0)
+
+
+def cache_for(operator: KernelOperator, needs_most_rows: bool) -> Sliced[RowCache]:
+    """The whole matrix is symmetric, so it costs half as much as all its rows one block after another."""
+    count = len(operator.items)
+    if count * count <= MAX_VALUES and (needs_most_rows or count * count * operator.effort <= _SMALL_MATRIX):
+        return RowCache((yield from operator.iter_matrix()))
+    return RowCache(np.empty((min(count, MAX_VALUES // count), count)), operator.rows, operator.effort)
+
+
+@jit()
+def kernel_sums(
+    matrix: Floats, slots: Ints, item: Ints, beta: Floats, starts: Ints, columns: Ints, ranges: Ints
+) -> Floats:
+    """Σ βK of each of p duals at some items, one dual after another. The rows of its β ≠ 0 must be held.
+
+    The variables of dual k are starts[k]:starts[k + 1], and its items columns[ranges[0, k]:ranges[1, k]].
+    """
+    size = 0
+    for k in range(len(starts) - 1):
+        size += ranges[1, k] - ranges[0, k]
+    sums, used, weights, first = np.zeros(size), np.empty(len(beta), np.int64), np.empty(len(beta)), 0
+    for k in range(len(starts) - 1):
+        count, wanted = 0, columns[ranges[0, k] : ranges[1, k]]
+        for a in range(starts[k], starts[k + 1]):
+            used[count], weights[count] = slots[item[a]], beta[a]
+            count += beta[a] != 0
+        if len(wanted):
+            _add_rows(matrix, used[:count], weights[:count], wanted, sums[first : first + len(wanted)])
+        first += len(wanted)
+    return sums
+
+
+def hand_over(
+    dual: Dual, operator: KernelOperator, tol: float, beta: Floats, values: Floats | None, record: np.void
+) -> Sliced[Decomposition]:
+    """The solver of one dual whose rounds have ended. It has ended too, unless they gave up."""
+    is_certified, coefficients = record["status"] == CERTIFIED, dual.coefficients(beta)
+    has_all_items = dual.is_one_to_one or np.bincount(dual.item, minlength=dual.items).all()
+    if is_certified and values is not None and has_all_items and isinstance(operator, ImplicitOperator):
+        at_items = np.empty(dual.items)
+        at_items[dual.item] = values
+        model = operator.make_model(coefficients, at_items, float(record["drift"]))
+    else:
+        model = yield from operator.model(coefficients, 0.0)
+    iterate = assess(dual, beta, model, tol)
+    solver = Decomposition(dual, operator, tol, iterate, near_optimum=True, warm_started=True)
+    solver.steps, solver.ill_conditioned = int(record["steps"]), not is_certified
+    return solver

@@ -1,1 +1,0 @@
-"""The solvers of the SVM dual, and the parts that they share."""
