@@ -70,6 +70,12 @@ def paint_parts(painter: Painter, parts: Sequence[Placed]) -> None:
                     placed.part.paint(painter, placed.box)
 
 
+def whole_height(part: Part, width: float, style: Style) -> float:
+    """In which all of a text or a table is shown."""
+    least, most = part.heights(width, style)
+    return most if most < math.inf else least
+
+
 class Row(Part):
     """Here and in the other containers, None stands for a part that is absent."""
 
@@ -249,7 +255,7 @@ class Sections(Scrolling):
             if index == self._wanted:
                 self.offset, self._wanted = top, None
             for part in section:
-                boxes.append((part, Box(box.left, top, width, part.heights(width, style)[0])))
+                boxes.append((part, Box(box.left, top, width, whole_height(part, width, style))))
                 top += boxes[-1][1].height + gap / 4
             top += gap
         self.scroll_within(top - gap, box.height)
@@ -268,7 +274,7 @@ class Sections(Scrolling):
         column, top, width = 0, 0.0, step - 3 * gap
         for section in self.sections:
             for group in (section[:3], *([part] for part in section[3:])):
-                heights = [part.heights(width, style)[0] + gap / 4 for part in group]
+                heights = [whole_height(part, width, style) + gap / 4 for part in group]
                 if top and top + sum(heights) > box.height:
                     column, top = column + 1, 0.0
                 if style.scale > 0.1 and (column == columns or sum(heights) > box.height):

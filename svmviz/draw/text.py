@@ -153,6 +153,11 @@ class Text(Part):
         height = self._flow(width, style)[1]
         return height, height
 
+    def first_line_middle(self, width: float, style: Style) -> float:
+        """How far below the top a bullet beside it belongs."""
+        runs, (_, height, ascent) = self._flow(width, style)[0], style.metrics(" ", self.size, self.bold)
+        return (runs[0].baseline - ascent if runs else 0) + height / 2
+
     def paint(self, painter: Painter, box: Box) -> None:
         style, colour = painter.style, getattr(painter.style.theme, self.tone)
         for run in self._flow(box.width, style)[0]:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.settings import Settings
-from svmviz.lessons.worked.notation import Number, Root, square_root
-from svmviz.lessons.worked.optimum import Optimum, on_active_set
+from svmviz.report.worked.notation import Number, Root, square_root
+from svmviz.report.worked.optimum import Optimum, on_active_set
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 

@@ -15,7 +15,7 @@ from svmviz.homework.folder import read_assignment
 from svmviz.homework.responses import Response, read_responses
 from svmviz.homework.sheet import Sheet
 from svmviz.homework.tables import STUDENT, csv_bytes
-from svmviz.lessons.worked.notation import ASCII
+from svmviz.report.worked.notation import ASCII
 
 SUMMARY_COLUMNS = ("Question", "Right", "Wrong", "Blank", "Unread", "Commonest slip")
 _FIRST_COLUMNS = (STUDENT, "total", "out_of")

@@ -11,7 +11,7 @@ from svmviz.homework.example import LINEAR, Example
 from svmviz.homework.questions import FLIPPED, ChoiceQuestion, NumberQuestion
 from svmviz.homework.sampling import COORDINATES, KERNEL_COORDINATES
 from svmviz.homework.sheet import Diagram, Part, Problem
-from svmviz.lessons.worked.notation import TEXT, Number, Root, square_root, whole_equation
+from svmviz.report.worked.notation import TEXT, Number, Root, square_root, whole_equation
 
 CONVENTIONS = (
     "f(x) = w·x + b. The SVM minimises ½‖w‖² + C·Σξ, with y·f(x) ≥ 1 − ξ and ξ ≥ 0 at each point. "

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from svmviz.errors import InputError
 from svmviz.lessons.typed_answer import typed_number
-from svmviz.lessons.worked.notation import ASCII, TEXT, Notation, Number, Root
+from svmviz.report.worked.notation import ASCII, TEXT, Notation, Number, Root
 
 FLIPPED = "the sign is flipped"
 _THREE_FIGURES = 0.005  # the largest relative error of a number that is rounded to three figures

@@ -9,7 +9,7 @@ from fractions import Fraction
 from svmviz.homework import PROBLEMS
 from svmviz.homework.example import Example
 from svmviz.homework.questions import Question
-from svmviz.lessons.worked.notation import Number, Root
+from svmviz.report.worked.notation import Number, Root
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene, View
 

@@ -8,7 +8,7 @@ from svmviz.files.exports.table import escape_formula
 from svmviz.homework.folder import ANSWERS, FORM, FORM_KEY, scene_path
 from svmviz.homework.questions import NumberQuestion, Question
 from svmviz.homework.sheet import Problem, Sheet
-from svmviz.lessons.worked.notation import ASCII, Number, Root
+from svmviz.report.worked.notation import ASCII, Number, Root
 
 STUDENT = "student"
 _COLUMNS = (

@@ -12,7 +12,6 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.training.parameters import overridden, resolve_aliases
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.removal import rows_to_remove
 from svmviz.lessons import quantities
 from svmviz.lessons.changes import CHANGES
 from svmviz.lessons.language import MATHS, Expression, settings_of
@@ -20,6 +19,7 @@ from svmviz.lessons.quantities import Unknown, machine_of, row_of
 from svmviz.live.incremental_solver import IncrementalSolver, same_problem
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.views.exercises.removal import rows_to_remove
 
 CLOSE = 1e-4  # numbers that agree this well, absolutely or relatively, are equal
 KEPT = 16  # solutions

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from svmviz.engine.results.multiclass import Classes
 from svmviz.lessons.language import Expression
 from svmviz.lessons.text import Text
 from svmviz.scene.scene import Scene
@@ -22,12 +23,16 @@ class Visibility:
 
     text: Text
     layers: tuple[str, ...] | None  # None leaves the scene's own
+    controls: tuple[str, ...]
     numbers: tuple[str, ...]
-    docks: tuple[str, ...]
+    docks: tuple[str, ...]  # the last is in front
+    view_options: Mapping[str, Mapping[str, Any]]  # by the name of a view among the docks
+    plot: str | None  # the dock that gets most of the room
+    compare: tuple[str, ...]  # the classifiers to draw beside the SVM
     attempt: Mapping[str, Any]
-    plot: str | None = None  # the dock that gets most of the room
-    curves: tuple[str, ...] = ()  # those that it shows; none stands for all
-    compare: tuple[str, ...] = ()  # the classifiers to draw beside the SVM
+    select: tuple[int, ...] | None  # the numbers of points. Here and below, None changes nothing
+    threshold: float | None
+    machine: Classes | None  # of a model of many classes
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,6 @@ class Step:
     scene: Scene | None  # None keeps the student's
     settings: Mapping[str, Any]
     marks: Mapping[str, int]
-    select: tuple[int, ...]
-    controls: tuple[str, ...]
     tool: str | None
     start: Visibility
     question: Text
@@ -48,6 +51,7 @@ class Step:
     hint: Text
     change: Expression | None
     reveal: Visibility
+    hide_numbers: bool | None  # until the answer is revealed; None leaves that to `concealed`
 
     @property
     def judged_by_tool(self) -> bool:

@@ -12,9 +12,10 @@ import msgspec
 
 from svmviz.draw.latex import check_text
 from svmviz.engine.problems.model_type import BASELINES
+from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.runtime.slices import Sliced
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
-from svmviz.figure.grading import Line
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
 from svmviz.lessons import names, schema
@@ -23,14 +24,20 @@ from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
 from svmviz.lessons.scenes import saved_scene, written_scene
 from svmviz.lessons.text import Sentence, Text, sample, template, templates
+from svmviz.report import SUMMARY
+from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
+from svmviz.views.exercises import EXERCISES
+from svmviz.views.exercises.grading import Line
+from svmviz.views.registry import all_views
 
+CONTROLS = (*(name for name, each in PARAMETERS.items() if each.group), "model", "expression", "conventions")
+NUMBERS = (*SUMMARY, "tool")
 MAX_BYTES = 1_000_000
 MAX_KEY_DOTS = 16  # tomllib's time and memory grow with the square of a dotted key's parts
 _KEY_PART = r"""(?:[A-Za-z0-9_-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")"""
 _LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_KEY_DOTS + 1}}}")
-_ATTEMPTS = {"own_line": ("line",), "geometry": ("probe", "beta"), "place_margins": ("line", "margin")}
 
 _PLAIN_WORDS = {  # for msgspec's messages
     "Object contains unknown field": "there is no field",
@@ -88,8 +95,9 @@ def _docks(field: str, given: list[str]) -> tuple[str, ...]:
 class _StepReader:
     def __init__(self, part: schema.StepPart, folder: Path, earlier: Scene | None) -> None:
         self._part, self._reveal = part, part.reveal or schema.RevealPart()
-        _known("tool", [part.tool] if part.tool is not None else [], "tool", names.TOOL_VALUES)
-        tool_values = names.TOOL_VALUES.get(part.tool or "", ())
+        _known("tool", [part.tool] if part.tool is not None else [], "tool", EXERCISES)
+        self._tool = EXERCISES.get(part.tool or "")
+        tool_values = self._tool.names if self._tool else ()
         self._vocabulary = Vocabulary(part.marks, tool_values, self._reveal.change is not None)
         with _at("scene"):
             if isinstance(part.scene, str):
@@ -118,8 +126,6 @@ class _StepReader:
             None if part.scene is None else self.scene,
             part.settings,
             part.marks,
-            tuple(part.select),
-            _known("controls", part.controls, "control", names.CONTROLS),
             part.tool,
             self._visibility(part),
             self._text("question", part.question),
@@ -130,13 +136,14 @@ class _StepReader:
             self._text("hint", part.hint),
             change,
             reveal,
+            part.hide_numbers,
         )
 
     def _check_points(self) -> None:
         for name in self._part.marks:
             if not re.fullmatch("[A-Z]", name) or name in "CK":
                 raise _FieldError(["marks"], f"“{name[:20]}” must be one capital letter other than C and K.")
-        for field, numbers in (("marks", self._part.marks.values()), ("select", self._part.select)):
+        for field, numbers in (("marks", self._part.marks.values()), ("select", self._part.select or ())):
             for number in numbers:
                 if self._part.scene is not None and not len(self.scene.points.rows([number - 1])):
                     raise _FieldError([field], f"the scene has no point {number}.")
@@ -176,25 +183,57 @@ class _StepReader:
         attempt = {
             name: value for name, value in msgspec.structs.asdict(part.attempt).items() if value is not None
         }
-        _known("attempt", list(attempt), "part of this tool called", _ATTEMPTS.get(self._part.tool or "", ()))
+        _known(
+            "attempt",
+            list(attempt),
+            "part of this tool called",
+            self._tool.attempt_parts if self._tool else (),
+        )
         if "line" in attempt:
             with _at("attempt"):
                 Line.through(attempt["line"])
+        options = self._view_options(part)
         plot = _docks("plot", [] if part.plot is None else [part.plot])
-        if part.curves and part.plot not in names.CURVES:
-            raise _FieldError(["curves"], f"they need a plot that is {' or '.join(names.CURVES)}.")
-        docks = _docks("docks", part.docks)
-        earlier = (*self._part.docks, self._part.plot) if part is self._reveal else ()
+        docks = (*options, *_docks("docks", part.docks), *plot)
         return Visibility(
             self._text("text", part.text),
             None if part.layers is None else _known("layers", part.layers, "layer", LAYERS),
-            _known("numbers", part.numbers, "number", names.NUMBERS),
-            docks if part.plot in (*docks, *earlier) else docks + plot,
-            attempt,
-            part.plot,
-            _known("curves", part.curves, "curve", names.CURVES.get(part.plot or "", ())),
+            _known("controls", part.controls, "control", CONTROLS),
+            _known("numbers", part.numbers, "number", NUMBERS),
+            tuple(reversed(dict.fromkeys(reversed(docks)))),
+            options,
+            plot[0] if plot else None,
             _known("compare", part.compare, "classifier", BASELINES),
+            attempt,
+            None if part.select is None else tuple(part.select),
+            self._threshold(part),
+            None if part.machine is None else self._machine(part.machine),
         )
+
+    def _view_options(self, part: schema.ShowingPart) -> dict[str, dict[str, Any]]:
+        views, options = all_views(), dict(part.view_options)
+        for name in _known("view_options", list(options), "view", views):
+            with _at("view_options"):
+                views[name].checked_options(options[name])
+        if part.curves:
+            if part.plot not in names.CURVES:
+                raise _FieldError(["curves"], f"they need a plot that is {' or '.join(names.CURVES)}.")
+            curves = _known("curves", part.curves, "curve", names.CURVES[part.plot])
+            options[part.plot] = options.get(part.plot, {}) | {"curves": curves}
+        return options
+
+    def _threshold(self, part: schema.ShowingPart) -> float | None:
+        if part.threshold and not edits.set_threshold(self.scene, part.threshold).threshold:
+            raise _FieldError(["threshold"], "only a classifier of two classes has one.")
+        return part.threshold
+
+    def _machine(self, sides: list[str]) -> Classes:
+        """Two classes against each other, or one against the rest."""
+        if not self.scene.is_multiclass:
+            raise _FieldError(["machine"], "only a model of more than two classes has several.")
+        known = self.scene.class_names
+        *negative, positive = sorted({known.index(name) for name in _known("machine", sides, "class", known)})
+        return Classes(negative[0] if negative else None, positive)
 
 
 def lesson_document(data: bytes) -> schema.LessonPart:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 VERSION = 3  # the one that is written; the earlier ones have a subset of its fields
+MAX_OPTIONS = 8
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Names = Annotated[list[str], Meta(max_length=30)]
@@ -58,12 +59,17 @@ class AttemptPart(Part):
 class ShowingPart(Part):
     text: TextPart = ""
     layers: Names | None = None
+    controls: Names = []
     numbers: Names = []
     docks: Names = []
+    view_options: Annotated[dict[str, dict[str, Any]], Meta(max_length=30)] = {}
     plot: str | None = None
     curves: Names = []
     compare: Names = []
     attempt: AttemptPart = field(default_factory=AttemptPart)
+    select: Annotated[list[Number], Meta(max_length=100)] | None = None
+    threshold: Coordinate | None = None
+    machine: Annotated[list[str], Meta(min_length=1, max_length=2)] | None = None
 
 
 class RevealPart(ShowingPart):
@@ -75,15 +81,14 @@ class StepPart(ShowingPart, kw_only=True):
     scene: str | ScenePart | None = None
     settings: dict[str, Any] = {}
     marks: dict[str, Number] = {}
-    select: Annotated[list[Number], Meta(max_length=100)] = []
-    controls: Names = []
     tool: str | None = None
     question: TextPart = ""
-    options: Annotated[list[OptionPart], Meta(max_length=8)] = []
+    options: Annotated[list[OptionPart], Meta(max_length=MAX_OPTIONS)] = []
     goal: str | None = None
     answer: str | float | None = None
     tolerance: Annotated[float, Meta(ge=0, le=1)] = 0.01
     hint: TextPart = ""
+    hide_numbers: bool | None = None
     reveal: RevealPart | None = None
 
 

@@ -1,7 +1,6 @@
 """A step evaluated on the current points: its scene, its texts and the verdict on an answer."""
 
 import math
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -9,7 +8,7 @@ from functools import reduce
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.lessons.evaluator import CLOSE, Evaluator, with_settings
-from svmviz.lessons.lesson import Step
+from svmviz.lessons.lesson import Lesson, Step, Visibility
 from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
 from svmviz.lessons.text import filled_in, without_values
@@ -18,6 +17,7 @@ from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with
 from svmviz.scene.layers import LAYERS, shows
 from svmviz.scene.scene import Scene
+from svmviz.views.exercises.grading import Verdict
 
 LEFT_OUT = "What no longer holds for these points is left out."
 NONE_HOLDS = "None of the answers holds for these points."
@@ -34,20 +34,16 @@ class StepContent:
     answer: str = ""  # the number that was to be typed, once revealed
 
 
-@dataclass(frozen=True)
-class Verdict:
-    right: bool
-    sentence: str
-
-
-def _with_baselines(scene: Scene, names: Iterable[str]) -> Scene:
-    return reduce(compare_with, names, scene)
+def _as_shown(scene: Scene, part: Visibility) -> Scene:
+    """With the classifiers and the threshold that a step's start or answer asks for."""
+    scene = reduce(compare_with, part.compare, scene)
+    return scene if part.threshold is None else edits.set_threshold(scene, part.threshold)
 
 
 def initial_scene(step: Step, present: Scene) -> Scene:
     """The scene that a step starts on. Raises InputError if its settings do not suit the student's points."""
     scene = step.scene or with_settings(replace(present, ghosts=()), step.settings)
-    scene = _with_baselines(scene, step.start.compare)
+    scene = _as_shown(replace(scene, open_views=(), view_options={}), step.start)
     start = step.start.layers
     shown = {name for name in LAYERS if shows(scene, name)} if start is None else {*ALWAYS_SHOWN, *start}
     shown |= {"ghosts"} if step.start.compare else set()
@@ -62,6 +58,7 @@ def concealed(step: Step) -> frozenset[str]:
     if "optimum" in later:  # it is drawn as a ghost
         later.add("ghosts")
     numbers = (later or step.reveal.numbers) and not set(step.start.numbers) - {"tool"}
+    numbers = numbers if step.hide_numbers is None else step.hide_numbers
     return frozenset(later - set(step.start.layers or ()) | ({"numbers"} if numbers else set()))
 
 
@@ -145,4 +142,17 @@ def revealed_scene(step: Step, evaluator: Evaluator) -> Sliced[Scene]:
         changed = yield from evaluator.value(step.change)
         if "ghosts" in (step.reveal.layers or ()) and scene.is_plane and changed.is_plane:
             changed = edits.pin(changed, "before", scene)
-    return _with_baselines(changed, step.reveal.compare)
+    return _as_shown(changed, step.reveal)
+
+
+def initial_scenes(lesson: Lesson, index: int) -> Sliced[list[Scene]]:
+    """The scene that each step up to this one starts on, for someone who reveals every answer."""
+    scenes = [initial_scene(lesson.steps[0], Scene())]
+    for earlier, step in zip(lesson.steps, lesson.steps[1 : index + 1], strict=False):
+        scene = scenes[-1]
+        if step.scene is None:
+            with suppress(Unknown):  # as in playing, a change that cannot be made is left out
+                scene = yield from revealed_scene(earlier, Evaluator(scene, earlier.marks, earlier.change))
+        scenes.append(initial_scene(step, scene))
+        yield
+    return scenes

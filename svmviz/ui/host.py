@@ -19,7 +19,6 @@ from svmviz.views.workspace import Workspace
 
 if TYPE_CHECKING:
     from svmviz.files.data import Choices
-    from svmviz.ui.exercise.panel import ExercisePanel
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,6 @@ class Host(Shell):
         self.unsaved = UnsavedRegistry(self)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
-        self.exercises: dict[str, Callable[[], ExercisePanel]] = {}  # each function starts one
         self.search_sources: list[Callable[[], Iterable[SearchEntry]]] = []  # of what is no command
         self._restrictions: dict[str, Restriction] = {}
 

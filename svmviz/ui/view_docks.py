@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from svmviz.draw.layout import Column, Part
 from svmviz.ui.control_panel import ControlPanel
@@ -81,6 +81,7 @@ class ViewDocks(QObject):
             host.docks[name].export_button.show()
             host.docks[name].closed.connect(partial(self._workspace.close_group, name))
         self._workspace.views_changed.connect(self._follow)
+        self._workspace.copied.connect(lambda text: QApplication.clipboard().setText(text))
         self._task = ""
         host.document.scene_changed.connect(self.follow_task)
 

@@ -35,6 +35,7 @@ class Surroundings(Protocol):
     document: Document
     plane: MainPlane
     notified: Signal
+    copied: Signal
 
     def open(self, name: str, **options: Any) -> "View[Any]": ...
 
@@ -128,14 +129,19 @@ class View(Generic[R]):
 
     def set_plain(self, changes: Mapping[str, Any]) -> None:
         """`set`, with values from a file or a caller, which are checked."""
-        known = msgspec.to_builtins(self.options)
-        if unknown := [name for name in changes if name not in known]:
-            raise InputError(f"The view {self.name} has no option “{shortened(unknown[0], 40)}”.")
-        try:
-            self.options = msgspec.convert({**known, **changes}, type(self.options))
-        except msgspec.ValidationError as error:
-            raise InputError(f"An option of the view {self.name} is wrong: {error}.") from None
+        self.options = self.checked_options(changes, self.options)
         self.refresh()
+
+    @classmethod
+    def checked_options(cls, changes: Mapping[str, Any], present: Any = None) -> Any:
+        """The present options, or else the defaults, with these changes. A wrong one raises InputError."""
+        known = msgspec.to_builtins(present or cls.options)
+        if unknown := [name for name in changes if name not in known]:
+            raise InputError(f"The view {cls.name} has no option “{shortened(unknown[0], 40)}”.")
+        try:
+            return msgspec.convert({**known, **changes}, type(cls.options))
+        except msgspec.ValidationError as error:
+            raise InputError(f"An option of the view {cls.name} is wrong: {error}.") from None
 
     @property
     def chosen_options(self) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from svmviz.views.plane.main_plane import MainPlane
 from svmviz.views.registry import view_named, views_of
 from svmviz.views.view import View
 
+_TAB_CHARACTERS = 64  # that fit side by side in a dock; with more, the views of a group are a list
+
 
 class Workspace:
     def __init__(self, document: Document) -> None:
@@ -24,6 +26,7 @@ class Workspace:
         self.views: dict[str, View[Any]] = {}  # the open ones, by their group; the last is in front
         self.views_changed = Signal(document.loop)
         self.notified = Signal(document.loop)  # with a sentence for the user
+        self.copied = Signal(document.loop)  # with a text for the clipboard
         self._options: dict[str, Mapping[str, Any]] = {}  # of views that have been closed, by name
         self._last: dict[str, str] = {}  # for each group, the view that was open last
 
@@ -67,8 +70,17 @@ class Workspace:
         """The choice among the views of its group."""
         siblings = [other for other in views_of(view.group) if other.listed or other is type(view)]
         options = {other.name: Option(other.title, other.summary) for other in siblings}
+        fit = sum(len(other.title) + 3 for other in siblings) <= _TAB_CHARACTERS
         choice = Choice(
-            f"{view.group}_views", "View", "", view.name, options, self.open, True, labelled=False
+            f"{view.group}_views",
+            "View",
+            "",
+            view.name,
+            options,
+            self.open,
+            fit,
+            labelled=False,
+            grows=not fit,
         )
         return [choice] if len(options) > 1 else []
 

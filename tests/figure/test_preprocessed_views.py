@@ -16,7 +16,6 @@ from svmviz.figure.figure import draw, separation, whiskers
 from svmviz.figure.kernel_values import gram_of
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
-from svmviz.figure.preconditions import unmet_precondition
 from svmviz.files import scene_format
 from svmviz.files.data.examples import examples
 from svmviz.scene import edits
@@ -24,6 +23,7 @@ from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
+from svmviz.views.exercises.preconditions import unmet_precondition
 from svmviz.views.optimum.weights import weight_picture
 
 LABELS = np.arange(30) % 2

@@ -10,7 +10,7 @@ from svmviz.cli import main
 from svmviz.errors import InputError
 from svmviz.homework.folder import read_assignment
 from svmviz.homework.questions import ChoiceQuestion, NumberQuestion
-from svmviz.lessons.worked.notation import square_root
+from svmviz.report.worked.notation import square_root
 from tests.homework.test_sheets import contents, make, rows_of
 
 IDS = ["1", "007", "Zoë Ng", "=1+1", "Total", "#12"]

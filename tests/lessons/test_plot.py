@@ -20,7 +20,8 @@ question = 'Well?'
 
 def test_a_plot_opens_its_dock_once():
     found = step("plot = 'c_path'\nreveal.plot = 'c_path'\nreveal.curves = ['margin']")
-    assert (found.start.docks, found.reveal.docks, found.reveal.curves) == (("c_path",), (), ("margin",))
+    assert found.start.docks == found.reveal.docks == ("c_path",)
+    assert found.reveal.view_options == {"c_path": {"curves": ("margin",)}}
     assert step("docks = ['dual']\nreveal.plot = 'gram'").reveal.docks == ("gram",)
 
 

@@ -12,7 +12,7 @@ from svmviz.files import scene_format
 from svmviz.lessons import course, names, quantities
 from svmviz.lessons.draft_step import Draft
 from svmviz.lessons.evaluator import Evaluator
-from svmviz.lessons.reader import MAX_BYTES, parse_lesson, read_lesson
+from svmviz.lessons.reader import CONTROLS, MAX_BYTES, NUMBERS, parse_lesson, read_lesson
 from svmviz.lessons.step_content import concealed, initial_scene, revealed_scene, step_content, verdict
 from svmviz.lessons.writer import write_lesson
 from svmviz.scene.generators import opening
@@ -149,5 +149,5 @@ def test_the_manual_has_a_sound_example_and_every_name():
         0
     ]
     assert finish(verdict(step, Evaluator(initial_scene(step, Scene()), step.marks, step.change), 0)).right
-    offered = {*names.CONTROLS, *names.NUMBERS, *names.DOCKS, *quantities.OF_SCENE, *quantities.OF_OUTCOME}
+    offered = {*CONTROLS, *NUMBERS, *names.DOCKS, *quantities.OF_SCENE, *quantities.OF_OUTCOME}
     assert offered <= set(re.findall(r"`(\w+)`", manual))

@@ -30,7 +30,7 @@ def test_an_example_and_the_worked_solution_open_at_once_after_the_first_drag_of
     app.type("C", "3")
     app.widget("worked_button").click()
     app.settle()
-    assert app.window.docks["worked"].widget().worked is not None
+    assert app.window.workspace.find("worked").worked is not None
     app.command("undo")
     menu = app.window.menus["Examples"]
     menu.aboutToShow.emit()

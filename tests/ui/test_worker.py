@@ -67,13 +67,14 @@ def test_a_lesson_can_be_read_before_anything_is_solved(open_app, monkeypatch):
     go, prepare = threading.Event(), jit_warmup.prepare
     monkeypatch.setattr(jit_warmup, "_is_loaded", False)
     monkeypatch.setattr(jit_warmup, "prepare", lambda: go.wait(60) and prepare())
-    panel = panel_of(open_app(settle=False).window)
-    panel.player.begin(finish(course.find_lesson("11")))
-    early = panel.content
+    page = panel_of(open_app(settle=False).window).page
+    page.player.begin(finish(course.find_lesson("11")))
+    wait_until(lambda: page.content.text)
+    early = page.content
     assert early.text and r"\text{?}" in early.question
     go.set()
-    wait_until(lambda: panel.content.options)
-    assert panel.content.text == early.text and r"\text{?}" not in panel.content.question
+    wait_until(lambda: page.content.options)
+    assert page.content.text == early.text and r"\text{?}" not in page.content.question
 
 
 def test_a_long_solve_streams_and_gives_way_to_a_newer_edit(app):

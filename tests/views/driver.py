@@ -11,7 +11,7 @@ from svmviz.live.document import Document
 from svmviz.live.polled_loop import PolledLoop
 from svmviz.views.workspace import Workspace
 
-DOCK, SLIDE = Box(0, 0, 470, 600), Box(0, 0, 1016, 572)
+DOCK, SLIDE, PLANE = Box(0, 0, 470, 600), Box(0, 0, 1016, 572), Box(0, 0, 640, 480)
 
 
 def text_of(view, box=SLIDE):
@@ -75,6 +75,22 @@ class Driver:
             self.surface.move(pixel, extend)
         self.surface.release(path[-1], button, extend)
         self.settle()
+
+    def drag_on_plane(self, start, end):
+        """On the main plane. With both places the same it is a click."""
+        surface = Surface(lambda: self.plane)
+        surface.paint(TextRecorder(self.document.style), PLANE)
+        path = self.plane.viewport.to_pixels(np.linspace(start, end, 5))
+        surface.press(path[0])
+        for pixel in path[1:]:
+            surface.move(pixel)
+        surface.release(path[-1])
+        self.settle()
+
+    def plane_texts(self):
+        self.settle()
+        self.plane.paint(recorder := TextRecorder(self.document.style), PLANE)
+        return recorder.texts
 
     def key(self, name, shift=False):
         used = self.surface.key(Key(name, shift))

@@ -4,20 +4,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmviz.engine.runtime.slices import finish
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.files import scene_format
 from svmviz.files.data import Choices
-from svmviz.lessons import course, names
-from svmviz.report import SUMMARY
-from svmviz.scene import edits, structured
+from svmviz.lessons import course
+from svmviz.lessons.player import Bookmark
+from svmviz.scene import structured
+from svmviz.scene.generators import opening
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
-from svmviz.ui.features.teaching import EXERCISES
 from svmviz.ui.host import Launch
-from tests.ui.driver import wait_until
+from tests.ui.driver import LEFT, PLAIN, point, wait_until
 
 SAMPLE = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"
 
@@ -25,53 +24,42 @@ SAMPLE = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"
 class Student:
     def __init__(self, app):
         self.app, self.panel = app, panel_of(app.window)
-        self.player = self.panel.player
+        self.player, self.page = self.panel.player, self.panel.page
 
     def rest(self):
         for _ in range(2):
-            wait_until(lambda: not self.panel.working)
+            wait_until(lambda: not self.page.busy)
             self.app.settle()
 
     def do(self, command):
         self.app.command(command)
         self.rest()
 
+    def go_to(self, lesson, step=1):
+        self.player.open(str(lesson), step - 1)
+        self.rest()
+
     def check(self, choice=None):
         self.rest()
         if choice is not None:
-            self.panel.options.rows[choice].button.click()
-        self.panel.check.click()
+            widget = self.panel.surface
+            widget.grab()
+            option = widget.surface.find(f"lesson_option_{choice + 1}")
+            QTest.mouseClick(widget, LEFT, PLAIN, point(option.box.centre))
+        self.app.widget("lesson_check_button").click()
         self.rest()
         return self.player.verdict
-
-    def holds(self, condition):
-        return finish(self.player.evaluator().holds(condition))
 
     def type_wrongly_then_rightly(self, right):
         for value in (2 * abs(right) + 1, right):
             self.rest()
-            self.panel.answer_box.clear()
-            QTest.keyClicks(self.panel.answer_box, f"{value:.5g}")
-            QTest.keyClick(self.panel.answer_box, Qt.Key.Key_Return)
+            box = self.app.widget("lesson_answer")
+            box.setFocus()
+            box.selectAll()
+            QTest.keyClicks(box, f"{value:.5g}")
+            QTest.keyClick(box, Qt.Key.Key_Return)
             self.rest()
             assert self.player.verdict.right == self.player.revealed == (value == right)
-
-    def answer_wrongly_then_rightly(self):
-        player, step = self.player, self.player.step
-        right = [index for index, option in enumerate(step.options) if self.holds(option.right)]
-        assert len(right) == bool(step.options)
-        if step.answer:
-            self.type_wrongly_then_rightly(finish(player.evaluator().value(step.answer)))
-            return
-        for choice in [index for index in range(len(step.options)) if index not in right] or [None]:
-            verdict = self.check(choice)
-            assert not verdict.right and not player.revealed
-            assert len(verdict.sentence) > 15 and verdict.sentence in self.panel.wrong_feedback.text()
-        if step.judged_by_tool or (step.goal and player.tool):
-            player.tool.set_attempt(**player.tool.answer())
-        elif step.goal:
-            self.app.document.edit(finish(player.evaluator().value(step.change)), "answer")
-        assert self.check(*right).right and player.revealed
 
 
 @pytest.fixture
@@ -79,34 +67,21 @@ def student(app):
     return Student(app)
 
 
-@pytest.mark.parametrize("number", course.ORDER)
-def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number):
-    student.do(f"lesson_{number}")
-    player, panel = student.player, student.panel
-    for index, step in enumerate(player.lesson.steps):
-        assert player.index == index and panel.question.text() and not panel.explanation.text()
-        assert set(step.reveal.layers or ()) <= app.document.concealed
-        student.answer_wrongly_then_rightly()
-        for sentence in step.start.text + step.reveal.text:
-            assert sentence.claim is None or student.holds(sentence.claim), sentence.claim.source
-        told = panel.content
-        assert told.explanation == panel.explanation.text() != "" and not told.note
-        assert r"\text{?}" not in told.text + told.explanation and " ?" not in told.text + told.explanation
-        assert sum(told.right) == bool(step.options)
-        assert (
-            not app.document.concealed or step.tool == "geometry"
-        )  # which draws the rescaled margins itself
-        shown = {name for name, dock in app.window.docks.items() if not dock.isHidden()}
-        assert len(shown) == 1 + len(step.start.docks + step.reveal.docks)
-        assert app.canvas.width() >= 400 and app.canvas.height() >= 250
-        if not player.is_last:
-            student.do("forward")
-    assert panel.forward.text() == ("Finish" if number == course.ORDER[-1] else "Next lesson")
+def test_every_view_of_the_course_leaves_the_points_room(app, student):
+    for number in course.ORDER:
+        lesson = finish(course.find_lesson(str(number)))
+        for index, step in enumerate(lesson.steps):
+            if step.start.docks or step.reveal.docks:
+                student.player.open(lesson, Bookmark(index, revealed=True))
+                wait_until(lambda: not student.player.busy)
+                QTest.qWait(1)
+                assert sum(not dock.isHidden() for dock in app.window.docks.values()) == 2, (number, index)
+                assert app.canvas.width() >= 380 and app.canvas.height() >= 250, (number, index)
 
 
 def test_leaving_brings_back_the_scene_undo_view_and_docks(app, student):
     app.click((0.3, 1.1))
-    app.window.open_dock("dual")
+    app.open_view("dual")
     app.settle()
     app.canvas.plane.zoom(1.7)
     app.document.select([2, 3])
@@ -114,13 +89,13 @@ def test_leaving_brings_back_the_scene_undo_view_and_docks(app, student):
     student.do("lesson_12")
     student.do("forward")
     student.do("lesson_4")
-    assert app.window.docks["dual"].isHidden() and app.scene != scene
+    assert app.window.docks["optimum"].isHidden() and app.scene != scene
     app.window.docks["lesson"].close_button.click()
     wait_until(lambda: not student.player.running)
     student.rest()
     assert app.scene is scene and app.document.selection.tolist() == [2, 3] and not app.document.concealed
     assert np.allclose(app.canvas.plane.viewport.view, view, atol=0.02) and app.window.column.size() == size
-    assert [name for name, dock in app.window.docks.items() if not dock.isHidden()] == ["dual"]
+    assert [name for name, dock in app.window.docks.items() if not dock.isHidden()] == ["optimum"]
     assert app.widget("solver").isVisible()
     app.command("undo")
     assert len(app.scene.points) == len(scene.points) - 1
@@ -141,54 +116,25 @@ def test_a_clicker_gets_through_in_presenter_mode(app, student):
     assert app.scene is scene
 
 
-def test_the_answer_follows_a_moved_point_and_the_keyboard_gives_it(app, student):
+def test_the_keyboard_chooses_and_checks(app, student):
     student.do("lesson_8")
     assert not student.check(0).right
-    app.drag((1, 1), (-2, -1.5))
-    student.rest()
-    assert student.player.verdict is None
+    app.canvas.setFocus()
     student.do("lesson_focus")
-    QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Return)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(app.window.focusWidget(), key)
     student.rest()
-    assert student.player.verdict.right and student.panel.content.right[0]
-    student.panel.restart.click()
-    student.rest()
-    assert app.scene.points.items[0].tolist() == [1, 1] and not student.player.revealed
-
-
-def test_back_asks_again_and_then_returns_to_the_step_before(app, student):
-    student.do("lesson_9")
-    student.do("forward")
-    assert len(app.scene.points) == 3
-    student.panel.again.click()
-    student.rest()
-    assert len(app.scene.points) == 10 and student.player.pending
-    for command in ("forward", "forward", "forward", "back"):
-        student.do(command)
-    assert (student.player.index, len(app.scene.points)) == (1, 9)
-    student.do("back")
-    assert (student.player.index, len(app.scene.points)) == (0, 10)
-
-
-@pytest.mark.parametrize("other", [edits.blank, lambda _: structured.example("strings")])
-def test_a_lesson_goes_on_whatever_became_of_its_points(app, student, other):
-    student.do("lesson_14")
-    for index in range(3):
-        app.document.edit(other(app.scene), "opening", wholesale=True)
-        assert "cannot be judged" in student.check(0 if student.player.step.options else None).sentence
-        student.do("forward")
-        student.do("forward")
-        assert student.player.index == index + 1
+    assert student.player.choice == 1 and student.player.verdict
 
 
 def test_a_file_opens_from_the_command_line_and_a_broken_one_changes_nothing(app, student, tmp_path):
     (tmp_path / "bad.toml").write_text("svmviz_lesson = 1\ntitle = 'x'\n[[step]]\ntitle = '<b>y</b>'")
-    student.panel.open(str(tmp_path / "bad.toml"))
+    student.player.open(str(tmp_path / "bad.toml"))
     student.rest()
     assert "step 1, scene" in app.window.findChild(QMessageBox).text() and not student.player.running
     app.window.launched.emit(Launch(None, Choices(), {}, str(SAMPLE)))
     student.rest()
-    assert student.panel.text.text().endswith("Narrow.") and app.document.selection.tolist() == [0]
+    assert student.page.content.text.endswith("Narrow.") and app.document.selection.tolist() == [0]
 
 
 def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
@@ -204,67 +150,79 @@ def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
         wait_until(lambda: not builder.job.busy)
         assert problem in builder.problem.text()
     student.rest()
-    assert student.panel.text.text() == "30 points"
+    assert student.page.content.text == "30 points"
     student.do("forward")
-    assert student.panel.caption.text() == "rings" and app.scene.points.kind == "graphs"
+    assert student.player.step.title == "rings" and app.scene.points.kind == "graphs"
 
 
-def test_the_format_names_what_the_window_has(app):
-    assert set(names.DOCKS) - {"lift"} <= set(app.window.docks)
-    assert set(names.NUMBERS) == {*SUMMARY, "tool"}
-    assert set(names.CONTROLS) <= {*PARAMETERS, "expression", "conventions"}
-    assert {name: app.window.open_dock(name).panel.names for name in EXERCISES} == names.TOOL_VALUES
-
-
-def test_presenter_mode_keeps_a_running_tool(app):
-    panel = app.window.open_dock("own_line").panel
+def test_an_exercise_has_the_canvas_until_it_is_closed_also_in_presenter_mode(app):
+    app.command("own_line")
+    view = app.window.workspace.find("own_line")
     app.command("present")
-    assert app.window.docks["own_line"].widget().panel is panel and panel.applies
+    app.settle()
+    app.drag((0.5, -1.5), (0.5, 1.5))
+    QTest.keyClick(app.window.focusWidget(), Qt.Key.Key_Return)
+    assert view.line.middle == pytest.approx((0.5, 0), abs=0.02) and view.feedback.sentence in app.text(view)
+    app.command("own_line")
+    assert app.window.commands["tool_point"].isChecked() and not app.document.concealed
 
 
-def test_a_verdict_goes_with_its_attempt_and_enter_on_the_canvas_checks(app, student):
-    for command in ("lesson_1", "forward", "forward"):
+def test_the_worked_solution_goes_to_the_clipboard(app):
+    app.command("worked_example")
+    app.settle()
+    app.widget("copy_latex").click()
+    assert QApplication.clipboard().text() == app.window.workspace.find("worked").worked.latex
+
+
+def test_stepping_out_frees_the_points_and_the_step_waits_as_it_was(app, student):
+    own = app.scene
+    student.go_to(4, 2)
+    tool = student.player.tool
+    tool.set_attempt(ids=[0, 5])
+    scene, concealed, values = app.scene, app.document.concealed, tool.values()
+    QTest.keyClick(app.canvas, Qt.Key.Key_O)
+    student.rest()
+    assert app.scene.points == scene.points and not app.document.concealed
+    assert app.widget("kernel").isVisible() and not app.widget("lesson_forward_button").isVisible()
+    for command in ("task_regress", "optimum", "present"):
         student.do(command)
-    assert not student.check().right
-    app.drag((-1, 5), (6, -2))
-    student.rest()
-    assert not student.panel.wrong_feedback.text()
-    QTest.keyClick(app.canvas, Qt.Key.Key_Return)
-    student.rest()
-    assert student.player.revealed and student.panel.right_feedback.text().startswith("✓")
-
-
-def test_check_explains_itself_once_another_tool_has_taken_the_canvas(app):
-    student = Student(app)
-    student.do("lesson_1")
     student.do("forward")
+    assert app.scene is scene and app.document.concealed == concealed and student.player.pending
+    assert student.player.tool is tool and tool.values() == values and app.plane.tool.attempt is tool
+    assert app.window.docks["optimum"].isHidden()
+    student.do("lesson_pause")
+    app.window.docks["lesson"].close_button.click()
+    wait_until(lambda: not student.player.paused)
+    assert app.scene is own and app.document.history is app.document.own_history
+
+
+def test_a_paused_lesson_waits_while_another_scene_is_opened(app, student):
+    student.go_to(6, 1)
     student.do("forward")
-    assert student.player.step.judged_by_tool
-    student.do("geometry")
-    student.player.choose(5)
-    assert student.player.choice is None
-    assert "Reset" in student.check().sentence
-    student.player.restart()
-    assert student.player.tool is not None
-
-
-def test_a_typed_answer_is_judged_and_then_shown(app, student):
-    student.panel.open(str(SAMPLE.parents[1] / "version-2" / "lesson.toml"))
-    assert student.check().sentence == "Type an answer first."
-    student.answer_wrongly_then_rightly()
-    assert student.panel.answer.text() == "Answer: 2/3 ≈ 0.6667" and not student.panel.answer_box.isVisible()
-    student.panel.forward.click()
+    scene, other = app.scene, opening("regress")
+    student.do("lesson_pause")
+    app.window.scene_offered.emit(other, "Another")
+    wait_until(lambda: app.scene is other)
+    app.widget("lesson_resume_button").click()
     student.rest()
-    assert student.panel.answer_box.isVisible() and not student.panel.answer_box.text()
+    assert app.scene is scene and student.player.revealed and student.page.content.explanation
+    student.player.leave()
+    assert app.scene is other
 
 
-def test_a_short_lesson_opens_after_a_late_step_of_a_long_one(app):
-    app.command("lesson_22")
-    wait_until(lambda: app.window.in_lesson, 20)
-    player = panel_of(app.window).player
-    player.open("22", -1)
-    wait_until(lambda: player.is_last, 20)
-    player.leave()
-    app.command("lesson_1")
-    wait_until(lambda: app.window.in_lesson, 20)
-    assert (player.lesson.number, player.index) == (1, 0)
+def test_leaving_the_hard_margin_of_a_step_brings_the_control_of_c(app, student):
+    student.go_to(8, 1)
+    assert not app.widget("C").isVisible()
+    app.document.configure(C=app.document.last_finite_c)
+    assert app.widget("C").isVisible()
+    student.do("forward")
+    student.do("back")
+    assert not app.widget("C").isVisible()
+
+
+def test_the_plot_of_a_step_gets_the_room(app, student):
+    student.go_to(6, 4)
+    student.do("forward")
+    view = app.window.workspace.find("c_path")
+    assert app.surface(view).width() > app.canvas.width()
+    assert view.options.curves == ("training_error", "test_error")

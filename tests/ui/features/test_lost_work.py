@@ -205,7 +205,7 @@ def test_page_keys_after_a_lesson_change_nothing(app, presenting):
         player.revealed = True
         player.navigate(1)
     player.revealed = True
-    panel_of(app.window).forward.setFocus()
+    app.widget("lesson_forward_button").setFocus()
     for key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
         QTest.keyClick(app.window.focusWidget(), key)
         QTest.qWait(10)

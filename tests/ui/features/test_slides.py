@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QPushButton
 
 from svmviz.cli import main
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.preconditions import small_example
 from svmviz.figure.settings_caption import settings_caption
 from svmviz.figure.weight_names import feature_names
 from svmviz.files import scene_format
@@ -18,6 +17,7 @@ from svmviz.scene.generators import opening
 from svmviz.ui.dock_view import view_in
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.views.exercises.preconditions import small_example
 from svmviz.views.optimum.weights import elided_apart
 from tests.ui.driver import exported, wait_until
 from tests.ui.file_dialogs import choose, idle

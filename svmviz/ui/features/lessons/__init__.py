@@ -26,7 +26,7 @@ def panel_of(host: Host) -> "LessonPanel":
 
 def _open(host: Host, name: object) -> None:
     if name:
-        panel_of(host).open(str(name))
+        panel_of(host).player.open(str(name))
 
 
 def _go_to(host: Host, lesson: "Lesson | str", index: int) -> None:
@@ -88,8 +88,8 @@ def install(host: Host) -> None:
     for subject, numbers in SUBJECTS.items():
         submenu = host.add_menu("Lessons", subject)
         for number in numbers:
-            text = f"{number}. {names[number - 1]}"
-            host.add_command(f"lesson_{number}", submenu, text, partial(_open, host, number))
+            run, tip = partial(_open, host, number), f"Lesson {number}"
+            host.add_command(f"lesson_{number}", submenu, names[number - 1], run, tip=tip)
     menu.addSeparator()
     tip = "Open the last lesson again, or leave the one that is open and get your own scene back"
 
@@ -116,7 +116,7 @@ def install(host: Host) -> None:
     tip = "Marks and feedback for each student, from a table of their responses"
     add("mark_homework", menu, "Mark homework…", partial(_mark_homework, host), tip=tip)
     text, tip = "Keep the points edited in the last lesson", "Open them as a scene of your own"
-    add("keep_lesson_points", menu, text, lambda: panel().player.edited_points.keep(), tip=tip)
+    add("keep_lesson_points", menu, text, lambda: panel().keep_points(), tip=tip)
     for name in ("lesson_focus", "lesson_check", "lesson_pause", "keep_lesson_points"):
         host.commands[name].setEnabled(False)
     host.search_sources.append(partial(_steps, host))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from svmviz.lessons.draft_step import Draft, DraftOption
-from svmviz.ui.features.lessons.options import MAX_OPTIONS
+from svmviz.lessons.schema import MAX_OPTIONS
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.widgets import describe, named
 

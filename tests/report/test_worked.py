@@ -15,7 +15,7 @@ from svmviz.engine.data.items import objects
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
-from svmviz.lessons.worked.solution import point_labels, work_out
+from svmviz.report.worked.solution import point_labels, work_out
 from svmviz.scene.points import Points
 from tests.engine.samples import sample
 

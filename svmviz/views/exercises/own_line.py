@@ -8,19 +8,23 @@ import numpy as np
 from svmviz.draw.marks import cross_mark
 from svmviz.draw.numerals import number
 from svmviz.engine.results.fit import Fit
-from svmviz.figure.grading import Line, Score, Verdict, boundary, grade_line, score
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import markers
-from svmviz.ui.exercise.panel import KEYS
-from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.style import faded
+from svmviz.views.exercises.drawn_line import LineExercise, draw_margins
+from svmviz.views.exercises.exercise import KEYS
+from svmviz.views.exercises.grading import Line, Score, Verdict, boundary, grade_line, score
+from svmviz.views.registry import register
 
 MAX_MARKED = 300
 _MEASURES = {"margin": 4, "slack": 4, "mistakes": 9, "objective": 5}  # with their significant digits
 
 
-class OwnLine(LinePanel):
-    hint = f"Drag a handle, or drag over empty canvas to draw a new line. {KEYS}"
+@register
+class OwnLine(LineExercise):
+    name, title = "own_line", "Draw your own line"
+    summary = "Compare your line's margin and objective with the optimum's"
+    attempt_parts = ("line",)
+    tool_hint = f"Drag a handle, or drag over empty canvas to draw a new line. {KEYS}"
     names = tuple(f"{whose}_{name}" for whose in ("my", "best") for name in _MEASURES)
     headings = ("Yours", "Optimum")
     rows = (
@@ -31,13 +35,16 @@ class OwnLine(LinePanel):
     )
     _scored: tuple[Line, Fit, Score] | None = None
 
-    def instruction_text(self) -> str:
+    def instruction(self) -> str:
         if math.isinf(self.document.scene.settings.C):
             return "Drag the handles until your line separates the classes with the widest margin."
         return "Drag the handles until your line has the least objective: a wide margin with little slack."
 
     def accept(self, line: Any) -> None:
         self.line = Line.through(line)
+
+    def attempt(self) -> dict[str, Any]:
+        return {"line": self.line.ends.tolist()}
 
     def measure(self, fit: Fit) -> dict[str, float]:
         if not (self._scored and self._scored[0] is self.line and self._scored[1] is fit):
@@ -66,7 +73,7 @@ class OwnLine(LinePanel):
     def solution(self, fit: Fit) -> dict[str, Any]:
         return {"line": boundary(fit).ends.tolist()}
 
-    def draw(self, ctx: PaintContext) -> None:
+    def draw(self, ctx: Context) -> None:
         if self._scored and self._scored[1] is ctx.outcome.fit:
             line, fit, mine = self._scored
             if math.isfinite(mine.margin):
@@ -75,14 +82,14 @@ class OwnLine(LinePanel):
                 self._draw_slack_and_mistakes(ctx, fit, mine)
         self.draw_line(ctx)
 
-    def _draw_slack_and_mistakes(self, ctx: PaintContext, fit: Fit, mine: Score) -> None:
+    def _draw_slack_and_mistakes(self, ctx: Context, fit: Fit, mine: Score) -> None:
         places, to_pixels = fit.examples.items, ctx.viewport.to_pixels
         rows = np.flatnonzero(mine.slack > 1e-9)
         if len(rows) <= MAX_MARKED and math.isfinite(mine.margin):
             lengths = mine.side * fit.examples.targets[rows] * mine.slack[rows] * mine.margin
             ends = places[rows] + np.outer(lengths, self.line.normal)
-            pen = ctx.style.pen(faded(ctx.theme.accent, 0.6), 1.3)
-            ctx.segments(to_pixels(places[rows]), to_pixels(ends), pen)
+            stroke = ctx.style.stroke(ctx.theme.accent, 1.3, opacity=0.6)
+            ctx.segments(to_pixels(places[rows]), to_pixels(ends), stroke)
         if mine.wrong.sum() <= MAX_MARKED:
             ctx.marks_in_view(cross_mark(ctx.style, ctx.radius), to_pixels(places[mine.wrong]))
             if not ctx.crowded:

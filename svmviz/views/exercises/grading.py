@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,14 +12,17 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.training.solve import solve
 from svmviz.errors import InputError
 
-Verdict = tuple[bool, str]
-
 NEAR_MARGIN = 0.9  # of the widest hard margin
 NEAR_OBJECTIVE = 1.05  # times the least soft objective
 NEAR_PLACE = 0.15  # of the margin
 NEAR_DEGREES = 5.0
 NEAR_ONE = 0.04  # for min y·f; the β slider moves in steps of 6%
 ON_MARGIN = 1e-3  # in y·f
+
+
+class Verdict(NamedTuple):
+    right: bool
+    sentence: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,14 +126,20 @@ def grade_line(line: Line, fit: Fit) -> Verdict:
     if math.isfinite(fit.settings.C):
         excess = max(0.0, attempt.objective / fit.primal - 1)
         if attempt.objective <= NEAR_OBJECTIVE * fit.primal:
-            return True, f"Well placed: your objective is within {percent(NEAR_OBJECTIVE - 1)} of the least."
-        return False, f"Your objective is {percent(excess)} above the least. Turn or shift the line."
+            return Verdict(
+                True, f"Well placed: your objective is within {percent(NEAR_OBJECTIVE - 1)} of the least."
+            )
+        return Verdict(False, f"Your objective is {percent(excess)} above the least. Turn or shift the line.")
     if attempt.wrong.any():
-        return False, f"Your line leaves {count(int(attempt.wrong.sum()), 'point')} on the wrong side."
+        return Verdict(
+            False, f"Your line leaves {count(int(attempt.wrong.sum()), 'point')} on the wrong side."
+        )
     share = attempt.margin * math.sqrt(fit.norm_squared)
     if share >= NEAR_MARGIN:
-        return True, f"Well placed: your margin is {percent(min(share, 1.0))} of the widest."
-    return False, f"Your line separates the classes, but its margin is only {percent(share)} of the widest."
+        return Verdict(True, f"Well placed: your margin is {percent(min(share, 1.0))} of the widest.")
+    return Verdict(
+        False, f"Your line separates the classes, but its margin is only {percent(share)} of the widest."
+    )
 
 
 def least_yf(fit: Fit) -> float:
@@ -140,10 +149,14 @@ def least_yf(fit: Fit) -> float:
 def grade_scale(beta: float, fit: Fit) -> Verdict:
     least = beta * least_yf(fit)
     if least <= 0:
-        return False, "A point is not on its own side of the boundary, so no β > 0 makes min y·f = 1."
+        return Verdict(
+            False, "A point is not on its own side of the boundary, so no β > 0 makes min y·f = 1."
+        )
     if abs(least - 1) <= NEAR_ONE:
-        return True, "The nearest point has y·f ≈ 1, so the lines f = ±1 are the margins."
-    return False, f"min y·f is {number(least, 3)}, not 1: β is too {'large' if least > 1 else 'small'}."
+        return Verdict(True, "The nearest point has y·f ≈ 1, so the lines f = ±1 are the margins.")
+    return Verdict(
+        False, f"min y·f is {number(least, 3)}, not 1: β is too {'large' if least > 1 else 'small'}."
+    )
 
 
 def _reach_same_optimum(chosen: Bools, fit: Fit) -> bool:
@@ -174,13 +187,15 @@ def grade_support(missing: int, extra: int, same: bool) -> Verdict:
     """Grade a guess of the support vectors. `same` is whether it equals the solver's own set."""
     if not missing and not extra:
         if same:
-            return True, "Right: these are the support vectors."
-        return True, "Right. The solver's rings differ only on the margin, where a point can have α = 0."
+            return Verdict(True, "Right: these are the support vectors.")
+        return Verdict(
+            True, "Right. The solver's rings differ only on the margin, where a point can have α = 0."
+        )
     lacking = f"{count(missing, 'support vector')} {'is' if missing == 1 else 'are'} missing"
     surplus = f"{count(extra, 'marked point')} {'is' if extra == 1 else 'are'} not among them"
     if not missing:
-        return False, f"You have all the support vectors, but {surplus}."
-    return False, f"{lacking}, and {surplus}." if extra else f"{lacking}."
+        return Verdict(False, f"You have all the support vectors, but {surplus}.")
+    return Verdict(False, f"{lacking}, and {surplus}." if extra else f"{lacking}.")
 
 
 def _accepted_margins(fit: Fit, margin: float) -> tuple[float, float]:
@@ -201,17 +216,19 @@ def grade_margins(line: Line | None, width: float, fit: Fit) -> Verdict:
         cosine = float(line.normal @ true.normal)
         degrees = math.degrees(math.acos(min(1.0, abs(cosine))))
         if degrees > NEAR_DEGREES:
-            return False, f"Your boundary is turned {degrees:.0f}° from the true one."
+            return Verdict(False, f"Your boundary is turned {degrees:.0f}° from the true one.")
         if np.abs(math.copysign(1, cosine) * line.distances(support) - true.distances(support)).max() > near:
             advice = "the support vectors must all be equally far from the boundary"
-            return False, f"The direction is close, but {advice}."
+            return Verdict(False, f"The direction is close, but {advice}.")
     least, most = _accepted_margins(fit, margin)
     if not least - near <= width <= most + near:
         fault = "narrow" if width < least else "wide"
         if fit.free.any():
-            return False, f"Your margins are too {fault}: they should pass through the solid rings."
-        return False, f"Your margins are too {fault}: the band should hold all rings and no other point."
+            return Verdict(False, f"Your margins are too {fault}: they should pass through the solid rings.")
+        return Verdict(
+            False, f"Your margins are too {fault}: the band should hold all rings and no other point."
+        )
     if abs(width - margin) > near:
         reason = "with no free support vector, no point marks the margin"
-        return True, f"Right, as far as the rings tell: {reason}."
-    return True, "Right: the margins are in their place."
+        return Verdict(True, f"Right, as far as the rings tell: {reason}.")
+    return Verdict(True, "Right: the margins are in their place.")

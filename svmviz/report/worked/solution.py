@@ -15,10 +15,10 @@ from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.errors import InputError
-from svmviz.lessons.worked import latex_lines as tex
-from svmviz.lessons.worked.latex_lines import PAGE_WIDTH, wrapped
-from svmviz.lessons.worked.notation import LATEX, Number, square_root, whole_equation
-from svmviz.lessons.worked.optimum import Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
+from svmviz.report.worked import latex_lines as tex
+from svmviz.report.worked.latex_lines import PAGE_WIDTH, wrapped
+from svmviz.report.worked.notation import LATEX, Number, square_root, whole_equation
+from svmviz.report.worked.optimum import Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
 from svmviz.scene.points import Points
 
 MAX_POINTS = 12

@@ -1,6 +1,7 @@
 """The arrow w, a probe with its projection on the boundary, and (w, b) rescaled by β."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,20 +11,26 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.grading import Line, Verdict, grade_scale, least_yf, reach
+from svmviz.figure.controls import SliderScale
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.surface import MARGIN_DASHES
-from svmviz.ui.exercise.panel import ExercisePanel, is_flat
-from svmviz.ui.features.teaching.drawn_line import draw_parallel, label_line
-from svmviz.ui.layouts import hbox
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.widgets import Label, NumberBox, Slider, named
+from svmviz.views.controls import Control, Number
+from svmviz.views.exercises.drawn_line import draw_parallel, label_line
+from svmviz.views.exercises.exercise import Exercise, is_flat
+from svmviz.views.exercises.grading import Line, Verdict, grade_scale, least_yf, reach
+from svmviz.views.registry import register
 
 UNSCALED = frozenset({"margins", "band", "slack", "slack_values"})  # layers that are only correct at β = 1
+SCALES = SliderScale(0.1, 10.0, log=True)
 BETA = "Multiplies both w and b. The lines f = ±1 move; the boundary and all distances stay."
 
 
-class Geometry(ExercisePanel):
-    hint = "Drag the probe or click to place it; the arrow keys move it too."
+@register
+class Geometry(Exercise):
+    name, title = "geometry", "Geometry"
+    summary = "The arrow w, a point's distance from the boundary, and rescaling by β"
+    attempt_parts = ("probe", "beta")
+    tool_hint = "Drag the probe or click to place it; the arrow keys move it too."
     names = (
         *("beta", "w1", "w2", "b", "norm", "min_yf", "unit_distance"),
         *("probe_x1", "probe_x2", "probe_f", "probe_distance", "probe_class", "foot_x1", "foot_x2"),
@@ -45,28 +52,18 @@ class Geometry(ExercisePanel):
     _beta = 1.0
     _probe: Floats = np.zeros(2)
 
-    def prepare(self) -> None:
-        self._slider = named(Slider("Scale β", BETA, 0.1, 10.0, log=True), "beta_slider")
-        self._slider.setSingleStep(1)
-        self._box = named(NumberBox("β", BETA), "beta")
-        self._slider.swept.connect(self._rescale)
-        self._box.entered.connect(self._rescale)
-        self._box.refused.connect(self.document.refused)
-        self.controls.addLayout(hbox(Label("β"), (self._slider, 1), self._box))
-        self.accept(beta=1.0)
-
-    def _rescale(self, beta: float) -> None:
-        try:
+    def attempt_controls(self) -> Sequence[Control]:
+        def rescale(beta: float) -> None:
             self.set_attempt(beta=beta)
-        except InputError as error:
-            self.document.refused.emit(str(error))
+
+        return [Number("beta", "β", BETA, self._beta, rescale, SCALES, new_line=True, grows=True)]
 
     def set_initial_attempt(self) -> None:
         places = self.document.scene.points.items
         middle = (places.min(axis=0) + places.max(axis=0)) / 2
         self.accept(middle + reach(places) * np.array([0.22, 0.25]), 1.0)
 
-    def instruction_text(self) -> str:
+    def instruction(self) -> str:
         start = "Drag the probe and watch its distance. Then rescale (w,\u00a0b) by β."
         if (fit := self.fit) and not is_flat(fit) and least_yf(fit) <= 0:
             return f"{start} What moves, and what stays?"
@@ -88,8 +85,6 @@ class Geometry(ExercisePanel):
         if place.shape != (2,) or not np.isfinite(place).all():
             raise InputError("The probe needs two finite coordinates.")
         self._probe, self._beta = place, self._beta if beta is None else float(beta)
-        self._slider.show_value(self._beta)
-        self._box.show_value(self._beta)
 
     def handles(self) -> Floats:
         return self._probe[None]
@@ -100,6 +95,9 @@ class Geometry(ExercisePanel):
     def clicked(self, place: Floats, point: int | None) -> None:
         points = self.document.scene.points
         self.set_attempt(probe=place if point is None else points.items[points.rows([point])[0]])
+
+    def attempt(self) -> dict[str, Any]:
+        return {"probe": self._probe.tolist(), "beta": self._beta}
 
     def measure(self, fit: Fit) -> dict[str, float]:
         if fit.w is None or is_flat(fit):
@@ -135,19 +133,19 @@ class Geometry(ExercisePanel):
         least = least_yf(fit)
         return {"beta": float(f"{1 / least:.5g}") if least > 1e-12 else 1.0}
 
-    def draw(self, ctx: PaintContext) -> None:
+    def draw(self, ctx: Context) -> None:
         fit, line = self.fit, self.true_line
         if fit is None or fit.w is None or line is None:
             return
         length = self._beta * math.hypot(*fit.w)
         if self._beta != 1:
             for sign, name, colour in zip((-1, 1), ("f = −1", "f = +1"), ctx.theme.classes, strict=True):
-                ends = draw_parallel(ctx, line, sign / length, ctx.style.pen(colour, 1.6, MARGIN_DASHES))
+                ends = draw_parallel(ctx, line, sign / length, ctx.style.stroke(colour, 1.6, MARGIN_DASHES))
                 label_line(ctx, ends, name, colour)
         self._draw_probe(ctx, line)
         self._draw_arrow(ctx, line, length)
 
-    def _draw_arrow(self, ctx: PaintContext, line: Line, length: float) -> None:
+    def _draw_arrow(self, ctx: Context, line: Line, length: float) -> None:
         """A w that is too long or short to see is drawn to a scale that β leaves alone, so it still grows."""
         plane, scale, colour = ctx.viewport, ctx.style.scale, ctx.theme.ghost
         foot = plane.to_pixels(plane.centre - line.distances(plane.centre) * line.normal)
@@ -156,7 +154,7 @@ class Geometry(ExercisePanel):
             1.0 if longest / 5 <= unscaled <= longest else 2.0 ** math.floor(math.log2(longest / unscaled))
         )
         shown, direction = min(unscaled * factor * self._beta, 1e4), line.normal * (1, -1)
-        ctx.arrows(foot[None], (foot + shown * direction)[None], ctx.style.pen(colour, 2.6))
+        ctx.arrows(foot[None], (foot + shown * direction)[None], ctx.style.stroke(colour, 2.6))
         text = "w" if self._beta == 1 else "βw"
         if factor != 1:
             text += f" (drawn ×{number(factor, 3)})"
@@ -166,14 +164,14 @@ class Geometry(ExercisePanel):
             spot = foot + min(shown, longest) * direction + aside * (half @ np.abs(aside))
             ctx.text(text, spot, colour, 13, bold=True, boxed=True)
 
-    def _draw_probe(self, ctx: PaintContext, line: Line) -> None:
+    def _draw_probe(self, ctx: Context, line: Line) -> None:
         distance, scale, colour = float(line.distances(self._probe)), ctx.style.scale, ctx.theme.accent
         probe, foot = ctx.viewport.to_pixels([self._probe, self._probe - distance * line.normal])
-        ctx.segments(probe[None], foot[None], ctx.style.pen(colour, 2), blocks_labels=True)
+        ctx.segments(probe[None], foot[None], ctx.style.stroke(colour, 2), blocks_labels=True)
         up = math.copysign(9 * scale, distance) * line.normal * (1, -1)
         across = up[::-1] * (1, -1)
         corner = foot + np.array([up, up + across, across])
-        ctx.segments(corner[:2], corner[1:], ctx.style.pen(colour, 1.2))
+        ctx.segments(corner[:2], corner[1:], ctx.style.stroke(colour, 1.2))
         ctx.marks_in_view(Mark("circle", 3.5 * scale, colour, None), np.array([probe, foot]))
         if ctx.viewport.contains(probe):
             text = f"distance {number(distance, 3)}"

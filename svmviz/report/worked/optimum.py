@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.results.fit import Fit
-from svmviz.lessons.worked.notation import Number
+from svmviz.report.worked.notation import Number
 
 Numbers = NDArray[Any]  # of Number
 

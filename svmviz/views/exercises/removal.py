@@ -1,18 +1,26 @@
 """Remove the support vectors, or all other points, and describe how the model changed."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Bools
 from svmviz.engine.kernels.registry import kernel_type_of
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.training.parameters import has_margin
 from svmviz.errors import InputError
-from svmviz.figure.outcome import Outcome
+from svmviz.figure.outcome import Outcome, has_support
+from svmviz.live.document import Document
+from svmviz.live.incremental_solver import same_problem
 from svmviz.scene import edits
+from svmviz.scene.classes import first_two_classes
 from svmviz.scene.preprocessed import filled_inputs
 from svmviz.scene.scene import Scene
+from svmviz.views.exercises.preconditions import UnmetPrecondition, soft_margin
+from svmviz.views.view import Surroundings
 
 MOST_TRIED = 500  # removed points that the new model is tried on
 SAME = 1e-3  # a change in f, as a share of its size, that no eye sees
@@ -82,3 +90,43 @@ def removal_summary(before: Outcome, after: Outcome, support: bool) -> str:
         aside = f" ({earlier} before)" if earlier else ""
         parts.append(f"Of {among} removed points, {wrong or 'none'} would now be misclassified{aside}.")
     return " ".join(filter(None, parts))
+
+
+def removal_obstacle(document: Document) -> UnmetPrecondition | None:
+    scene, solved = document.scene, document.solved
+    if scene.is_multiclass:
+        return UnmetPrecondition(
+            "This is for two classes.", "Keep the first two classes", first_two_classes, True
+        )
+    if not has_support(scene) or (solved and solved.machine and not solved.machine.has_support):
+        loss = model_type_of(scene.settings).losses[0]
+        exact = partial(edits.configure, solver="smo", loss=loss, penalty="l2")
+        return UnmetPrecondition("Only the exact SVM has support vectors.", "Solve it with smo", exact)
+    if "support" in document.concealed:
+        return UnmetPrecondition("The support vectors are hidden for now. Reveal them first.")
+    if solved is None:
+        return UnmetPrecondition(document.outcome.hint or "The solver has not finished yet.")
+    if solved.model is None:
+        sentence = "The hard margin has no solution here, so there are no support vectors."
+        return replace(soft_margin(document), sentence=sentence)
+    return None
+
+
+def remove(workspace: Surroundings, support: bool) -> UnmetPrecondition | None:
+    """One edit, or the reason why not. A summary follows, unless the scene changes before its model."""
+    document, before = workspace.document, workspace.document.solved
+    if (obstacle := removal_obstacle(document)) or before is None:
+        return obstacle
+
+    def summarise() -> None:
+        if same_problem(document.scene, smaller):
+            if not (document.solved or document.at_rest):
+                return
+            workspace.notified.emit(removal_summary(before, document.outcome, support))
+        document.figure_changed.disconnect(summarise)
+
+    label = f"removal of the {'support vectors' if support else 'other points'}"
+    if document.attempt(lambda scene: without(scene, before, support), label):
+        smaller = document.scene
+        document.figure_changed.connect(summarise)
+    return None

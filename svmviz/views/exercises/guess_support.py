@@ -8,16 +8,20 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.results.fit import Fit
-from svmviz.figure.grading import Verdict, grade_support, support_errors
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
-from svmviz.ui.exercise.panel import ExercisePanel
-from svmviz.ui.paint.context import PaintContext
+from svmviz.views.exercises.exercise import Exercise
+from svmviz.views.exercises.grading import Verdict, grade_support, support_errors
+from svmviz.views.registry import register
 
 MAX_NAMED = 40
 
 
-class GuessSupport(ExercisePanel):
-    hint = "Click a point to mark or unmark it. By keyboard, [ and ] select a point and Enter marks it."
+@register
+class GuessSupport(Exercise):
+    name, title = "guess_support", "Guess the support vectors"
+    summary = "Click the points that you think have α > 0"
+    tool_hint = "Click a point to mark or unmark it. By keyboard, [ and ] select a point and Enter marks it."
     names = ("guessed", "support_count", "missing", "extra")
     rows = (
         ("Marked", "The points that you have marked."),
@@ -32,7 +36,7 @@ class GuessSupport(ExercisePanel):
     def set_initial_attempt(self) -> None:
         self._ids = np.empty(0, np.int64)
 
-    def instruction_text(self) -> str:
+    def instruction(self) -> str:
         if self.document.scene.is_plane:
             return "Click the points that you think are support vectors."
         return (
@@ -65,6 +69,9 @@ class GuessSupport(ExercisePanel):
             self._judged = self._ids, fit, outcome.rows[missing], np.r_[outcome.rows[extra], untrained]
         return self._judged[2:]
 
+    def attempt(self) -> dict[str, Any]:
+        return {"ids": self._ids.tolist()}
+
     def measure(self, fit: Fit) -> dict[str, float]:
         found = [self._marked().sum()]
         if fit.status == "optimal":
@@ -86,7 +93,7 @@ class GuessSupport(ExercisePanel):
         outcome = self.document.outcome
         return {"ids": outcome.scene.points.ids[outcome.alpha > 0].tolist()}
 
-    def draw(self, ctx: PaintContext) -> None:
+    def draw(self, ctx: Context) -> None:
         if not len(ctx.pixels):
             return
         radius, theme = extent(ctx) + 2.1 * ctx.radius, ctx.theme

@@ -9,14 +9,19 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.grading import Line, Verdict, boundary, grade_margins, reach
-from svmviz.ui.exercise.panel import KEYS, SOLUTION
-from svmviz.ui.features.teaching.drawn_line import LinePanel, draw_margins
-from svmviz.ui.paint.context import PaintContext
+from svmviz.figure.layers.context import Context
+from svmviz.views.exercises.drawn_line import LineExercise, draw_margins
+from svmviz.views.exercises.exercise import KEYS, SOLUTION
+from svmviz.views.exercises.grading import Line, Verdict, boundary, grade_margins, reach
+from svmviz.views.registry import register
 
 
-class PlaceMargins(LinePanel):
-    hint = f"Drag a handle on a dashed line to move the margins. {KEYS}"
+@register
+class PlaceMargins(LineExercise):
+    name, title = "place_margins", "Place the margins"
+    summary = "Find the boundary and margins from the support vectors"
+    attempt_parts = ("line", "margin")
+    tool_hint = f"Drag a handle on a dashed line to move the margins. {KEYS}"
     names = ("my_margin", "best_margin", "angle")
     headings = ("Yours", "Optimum")
     rows = (
@@ -37,7 +42,7 @@ class PlaceMargins(LinePanel):
         super().set_initial_attempt()
         self._margin = 0.04 * reach(self.document.scene.points.items)
 
-    def instruction_text(self) -> str:
+    def instruction(self) -> str:
         if self._hard:
             return "The rings mark the support vectors. Place the boundary and its two margins."
         return "Place the margins. Solid rings mark free support vectors, and dashed rings bound ones."
@@ -72,6 +77,9 @@ class PlaceMargins(LinePanel):
     def dragged(self, start: Floats, end: Floats) -> bool:
         return self._hard and super().dragged(start, end)
 
+    def attempt(self) -> dict[str, Any]:
+        return {"line": self.line.ends.tolist(), "margin": self._margin}
+
     def measure(self, fit: Fit) -> dict[str, float]:
         found, line = {"my_margin": self._margin}, self._boundary()
         if fit.status == "optimal" and line and (true := self.true_line):
@@ -91,7 +99,7 @@ class PlaceMargins(LinePanel):
     def solution(self, fit: Fit) -> dict[str, Any]:
         return {"line": boundary(fit).ends.tolist(), "margin": fit.margin}
 
-    def draw(self, ctx: PaintContext) -> None:
+    def draw(self, ctx: Context) -> None:
         if line := self._boundary():
             draw_margins(ctx, line, self._margin)
         if self._hard:

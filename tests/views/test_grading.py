@@ -6,12 +6,20 @@ from scipy.optimize import minimize_scalar
 from sklearn.svm import SVC
 
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.grading import Line, best_scale, boundary, grade_line, grade_margins, score, support_errors
-from svmviz.figure.removal import removal_summary, without
 from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from svmviz.views.exercises.grading import (
+    Line,
+    best_scale,
+    boundary,
+    grade_line,
+    grade_margins,
+    score,
+    support_errors,
+)
+from svmviz.views.exercises.removal import removal_summary, without
 
 
 def solved(scene):

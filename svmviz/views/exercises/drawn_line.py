@@ -3,38 +3,38 @@
 from contextlib import suppress
 
 import numpy as np
-from PySide6.QtGui import QPen
 
+from svmviz.draw.style import Stroke
 from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
-from svmviz.figure.grading import Line, poor_line
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.surface import MARGIN_DASHES
-from svmviz.ui.exercise.panel import ExercisePanel
-from svmviz.ui.paint.context import PaintContext
+from svmviz.views.exercises.exercise import Exercise
+from svmviz.views.exercises.grading import Line, poor_line
 
 
-def draw_parallel(ctx: PaintContext, line: Line, offset: float, pen: QPen) -> Floats:
+def draw_parallel(ctx: Context, line: Line, offset: float, stroke: Stroke) -> Floats:
     """Draw the line, moved along its normal. Returns the pixels at which it enters and leaves the view."""
     plane, normal = ctx.viewport, line.normal
     foot = plane.centre + (offset - line.distances(plane.centre)) * normal
     along = np.hypot(*(np.array([plane.width, plane.height]) / plane.scale)) * normal[::-1] * (1, -1)
     ends = plane.to_pixels([foot - along, foot + along])
-    ctx.segments(ends[:1], ends[1:], pen, blocks_labels=True)
+    ctx.segments(ends[:1], ends[1:], stroke, blocks_labels=True)
     return np.vstack(plane.clip(ends[:1], ends[1:], 0.0))
 
 
-def label_line(ctx: PaintContext, ends: Floats, text: str, colour: str) -> None:
+def label_line(ctx: Context, ends: Floats, text: str, colour: str) -> None:
     if len(ends) and (length := float(np.hypot(*(ends[1] - ends[0])))) > 150 * ctx.style.scale:
         spot = ends[0] + (ends[1] - ends[0]) * 30 * ctx.style.scale / length
         ctx.text(text, spot, colour, 12, bold=True, boxed=True)
 
 
-def draw_margins(ctx: PaintContext, line: Line, width: float) -> None:
+def draw_margins(ctx: Context, line: Line, width: float) -> None:
     for offset in (-width, width):
-        draw_parallel(ctx, line, offset, ctx.style.pen(ctx.theme.accent, 1.6, MARGIN_DASHES))
+        draw_parallel(ctx, line, offset, ctx.style.stroke(ctx.theme.accent, 1.6, MARGIN_DASHES))
 
 
-class LinePanel(ExercisePanel):
+class LineExercise(Exercise):
     """The first two handles turn the line, and the third, between them, shifts it."""
 
     line = Line.through([(-1, 0), (1, 0)])
@@ -57,6 +57,6 @@ class LinePanel(ExercisePanel):
             self.set_attempt(line=[start, end])
         return True
 
-    def draw_line(self, ctx: PaintContext) -> None:
-        ends = draw_parallel(ctx, self.line, 0.0, ctx.style.pen(ctx.theme.accent, 2.6))
+    def draw_line(self, ctx: Context) -> None:
+        ends = draw_parallel(ctx, self.line, 0.0, ctx.style.stroke(ctx.theme.accent, 2.6))
         label_line(ctx, ends, "yours", ctx.theme.accent)

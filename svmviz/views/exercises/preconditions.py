@@ -10,11 +10,13 @@ from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.models.classification import Classification
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.applicability import is_plain_svm
+from svmviz.live.document import Document
 from svmviz.scene import edits
 from svmviz.scene.classes import first_two_classes
 from svmviz.scene.generators import opening, switch_task
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from svmviz.views.controls import Button, Control
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,24 @@ class UnmetPrecondition:
     offer: str = ""  # the name of the fix
     fix: Callable[[Scene], Scene] | None = None
     wholesale: bool = False
+
+    def apply_fix(self, document: Document) -> None:
+        if self.fix:
+            document.attempt(self.fix, "change for a teaching tool", wholesale=self.wholesale)
+
+
+def fix_buttons(document: Document, unmet: UnmetPrecondition | None) -> list[Control]:
+    """The button that makes a tool apply, if there is one."""
+    if unmet is None or unmet.fix is None:
+        return []
+    return [Button("tool_fix", unmet.offer, "You can undo this.", partial(unmet.apply_fix, document))]
+
+
+def soft_margin(document: Document) -> UnmetPrecondition:
+    sentence = "No boundary separates these points, so there is no hard margin."
+    return UnmetPrecondition(
+        sentence, "Use a soft margin", partial(edits.configure, C=document.last_finite_c)
+    )
 
 
 def _plane_example(scene: Scene) -> Scene:

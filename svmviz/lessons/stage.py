@@ -1,0 +1,119 @@
+"""Arranges a workspace for a lesson, and gives the user their own scene, view and open views back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from svmviz.draw.label_placement import beside
+from svmviz.draw.viewport import Limits
+from svmviz.engine.data.arrays import Ints
+from svmviz.engine.results.multiclass import Classes
+from svmviz.figure.layers.context import Context
+from svmviz.scene.history import History
+from svmviz.scene.scene import Scene
+from svmviz.views.registry import all_views
+from svmviz.views.workspace import Workspace
+
+MARK_SIZE = 17  # of the letters on points
+
+
+@dataclass(frozen=True)
+class _State:
+    history: History
+    limits: Limits
+    selection: Ints
+    pair: tuple[int, int] | None
+    machine: Classes | None
+    last_finite_c: float
+    views: Scene  # which names the open views and their options
+
+
+class Stage:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._document, self._plane = workspace, workspace.document, workspace.plane
+        self._own: _State | None = None  # the user's
+        self._paused: _State | None = None  # the step's, while the user has stepped out of it
+        self.marks: Mapping[str, int] = {}
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether the user's own scene is put aside."""
+        return self._own is not None
+
+    def enter(self) -> None:
+        self._paused = None
+        if not self._own:
+            self._own = self._state()
+            self._plane.overlays.append(self._paint_marks)
+
+    def leave(self) -> None:
+        own, self._own = self._own, None
+        if own:
+            self._plane.overlays.remove(self._paint_marks)
+            self._restore(own)
+
+    def pause(self) -> None:
+        """Put the step aside, and go on with a copy of its scene that has the usual layers and curves."""
+        self._paused = state = self._state()
+        self.marks = {}
+        options = {
+            name: {option: value for option, value in chosen.items() if option != "curves"}
+            for name, chosen in state.views.view_options.items()
+        }
+        copy = History(replace(self._document.scene, layers={}))
+        self._restore(replace(state, history=copy, views=replace(state.views, view_options=options)))
+
+    def resume(self) -> None:
+        """Bring back the scene, undo and views of the step that `pause` put aside."""
+        paused = self._paused
+        self.enter()
+        if paused:
+            self._restore(paused)
+
+    def set_scene(self, scene: Scene) -> None:
+        """Each step has its own undo, which therefore never leads to another step's scene."""
+        self._workspace.restore_views(Scene())
+        self._document.swap_history(History(scene))
+        self._document.last_finite_c = 1.0
+
+    def open_views(self, names: Sequence[str], options: Mapping[str, Mapping[str, Any]]) -> None:
+        """The last is in front. A name that is not a view's is left to the front end."""
+        for name in names:
+            if name in all_views():
+                self._workspace.open(name, **options.get(name, {}))
+
+    def _state(self) -> _State:
+        document = self._document
+        document.end_gesture()
+        return _State(
+            document.history,
+            self._plane.limits,
+            document.selection,
+            document.selected_pair,
+            document.chosen_machine,
+            document.last_finite_c,
+            self._workspace.scene_to_save(),
+        )
+
+    def _restore(self, state: _State) -> None:
+        document = self._document
+        self._workspace.restore_views(Scene())
+        document.swap_history(state.history)
+        document.last_finite_c = state.last_finite_c
+        document.select(state.selection, state.pair)
+        document.choose_machine(state.machine)
+        if document.scene.is_plane:  # other items are placed by the model, which the view follows
+            self._plane.move_to(state.limits)
+        self._workspace.restore_views(state.views)
+
+    def _paint_marks(self, ctx: Context) -> None:
+        """Each letter goes where there is free space, and otherwise on the left of its point."""
+        for name, number in self.marks.items():
+            for row in ctx.scene.points.rows([number - 1]):
+                if row < len(ctx.pixels) and ctx.in_view[row]:
+                    width, height = ctx.measure(name, MARK_SIZE, True)
+                    centres = beside(ctx.pixels[row], 2 * ctx.radius, width, 0.7 * height)
+                    free = ctx.label_space.claim(centres, width, 0.7 * height)
+                    ctx.text(
+                        name, centres[1] if free is None else free, ctx.theme.foreground, MARK_SIZE, True
+                    )

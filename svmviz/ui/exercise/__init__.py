@@ -1,1 +1,0 @@
-"""The base of the exercises, which the teaching tools define and lessons embed."""
