@@ -69,7 +69,8 @@ def _solved(X: Any, examples: TrainingSet, settings: Settings, earlier: Any, cla
 
 
 def _calibrated(solution: Solution) -> Solution:
-    _ = solution._calibration  # so that points which cannot be calibrated are refused now
+    if solution._fit.settings.probability:
+        _ = solution._calibration  # so that points which cannot be calibrated are refused now
     return solution
 
 
@@ -128,6 +129,8 @@ def fit(
         Where the solver starts. It changes the speed, never the answer.
     multiclass : {"ovo", "ovr"}
         With three or more classes: a machine for each pair of classes, or for each class against the rest.
+    break_ties : bool, optional
+        Give a tied vote to the class with the largest `decision_function`, and not to the first.
     probability : bool
         Also fit the calibration that `predict_proba` needs. random_state chooses its five folds.
     nu : float in (0, 1], optional

@@ -1,5 +1,6 @@
 """The result that the public functions return."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -56,8 +57,10 @@ class Solution:
 
     def _total(self, name: str) -> float | None:
         """A number of the certificate, summed over the machines."""
-        values = [machine._number(name) for machine in self.machines or [self]]
-        return None if None in values else float(sum(filter(None, values)))
+        if not (isinstance(self._fit, Multiclass) and self._fit.solved and self._exists):
+            return self._number(name)
+        total = float(getattr(self._fit.solved, name).sum())
+        return None if math.isnan(total) else total
 
     def _each(self, name: str) -> Floats | None:
         if self._machine is None:
@@ -67,13 +70,6 @@ class Solution:
             if self._exists
             else np.full(len(self._fit.examples), np.nan)
         )
-
-    def _union(self, name: str) -> Ints:
-        """The indices that any of the machines lists, among all the points."""
-        if not (isinstance(self._fit, Multiclass) and self._exists):
-            return np.empty(0, np.int64)
-        pairs = zip(self._fit.machines, self.machines or (), strict=True)
-        return np.unique(np.concatenate([machine.rows[getattr(own, name)] for machine, own in pairs]))
 
     def _machine_solution(self, model: Predictor, sides: Classes) -> "Solution":
         assert self._classes is not None and self.class_names is not None
@@ -113,13 +109,21 @@ class Solution:
     @cached_property
     def support(self) -> Ints:
         """The indices with α > 0, in any machine, ascending."""
-        alpha = self._each("alpha")
-        return self._union("support") if alpha is None else np.flatnonzero(alpha > 0)
+        if self._exists and isinstance(self._fit, Multiclass):
+            return self._fit.support.nonzero()[0]
+        return (
+            (self._machine.alpha > 0).nonzero()[0]
+            if self._exists and self._machine
+            else np.empty(0, np.int64)
+        )
 
     @cached_property
     def on_margin(self) -> Ints:
         """The indices with y·f = 1, ascending, whatever their α. In regression, those on the tube's edge."""
-        return self._machine.uniqueness.on_margin.copy() if self._machine else self._union("on_margin")
+        if not (isinstance(self._fit, Multiclass) and self._exists):
+            return self._machine.uniqueness.on_margin.copy() if self._machine else np.empty(0, np.int64)
+        pairs = zip(self._fit.machines, self.machines or (), strict=True)
+        return np.unique(np.concatenate([machine.rows[own.on_margin] for machine, own in pairs]))
 
     @property
     def unique(self) -> bool | None:
@@ -202,8 +206,9 @@ class Solution:
     def predict(self, X: Any, *, names: bool = False) -> NDArray[Any]:
         """The label of each item: the later class where f > 0. In regression and ranking, f itself.
 
-        A tied vote among three or more classes goes to the first. The labels are those of `classes` or, with
-        `names`, of `class_names`. A one-class SVM gives +1 inside or on its outline, and −1 outside.
+        A tied vote among three or more classes goes to the first or, with `break_ties`, the most confident.
+        The labels are those of `classes` or, with `names`, of `class_names`.
+        A one-class SVM gives +1 inside or on its outline, and −1 outside.
         The solution of a window has the window's threshold in place of 0.
         """
         decision = self._decision(self._items(X))
@@ -256,9 +261,9 @@ class Solution:
         return mime_bundle(lambda: png_of(self._drawable_outcome()), self._outcome(), repr(self))
 
     def __repr__(self) -> str:
-        fit, first = self._fit, (self.machines or [self])[0]._machine
-        parts = [self.status]
-        if self.machines:
+        fit, first, parts = self._fit, self._machine, [self.status]
+        if isinstance(fit, Multiclass):
+            first = model if isinstance(model := fit.machines[0].model, Fit) else None
             parts.append(f"{fit.examples.class_count} classes ({fit.settings.multiclass})")
         parts.append(first.kernel.rounded_text if first else fit.model_type.title)
         for name in ("C", "nu"):

@@ -24,6 +24,7 @@ class Settings:
     epochs: int | None = None
     random_state: int = 0
     multiclass: str = "ovo"  # how two-class machines are combined for three or more classes
+    break_ties: bool = False  # whether a tied vote goes to the most confident class, and not to the first
     missing: str = "drop"  # this and the next three are the steps of engine/preprocessing/
     categories: str = "drop"
     scale: str | None = None

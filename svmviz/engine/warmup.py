@@ -14,6 +14,7 @@ from svmviz.engine.kernels.standard import Rbf, Sigmoid
 from svmviz.engine.results.subsets import Subsets
 from svmviz.engine.runtime import code_cache, compilation
 from svmviz.engine.runtime.slices import finish
+from svmviz.engine.selection.sigmoid import fit_sigmoid
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve, start
 from svmviz.engine.training.subsets import SubsetTrainer
@@ -50,6 +51,7 @@ def load() -> None:
     compilation.use_compiled_code()
     _load_solvers()
     _load_kernels()
+    fit_sigmoid(np.zeros(2), np.array([True, False]))
     code_cache.mark_complete()
 
 

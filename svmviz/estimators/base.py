@@ -19,7 +19,8 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.build import check_kernel
 from svmviz.engine.ranges import Boolean, Integer, Real
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import kernel_machines
+from svmviz.engine.results.multiclass import Multiclass
+from svmviz.engine.results.subsets import SolvedSubsets
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 
@@ -153,7 +154,7 @@ class BaseSVM(BaseEstimator):
         self.support_, self.n_support_ = support.astype(np.int32), n_support.astype(np.int32)
         self.support_vectors_ = X[support] if self._has_vectors else np.empty((0, 0))
         self.dual_coef_ = self._container(dual_coef)
-        self.intercept_ = self._sign * np.array([machine.b for machine in self._machines])
+        self.intercept_ = self._sign * (self._solved.b if self._solved else np.array([solution.b]))
         if self.verbose:
             print(solution)
         if self.fit_status_:
@@ -161,19 +162,21 @@ class BaseSVM(BaseEstimator):
         return self
 
     @property
-    def _machines(self) -> list[Fit]:
-        return kernel_machines(self.solution_._fit)
+    def _solved(self) -> SolvedSubsets | None:
+        """With three or more classes, the machines' numbers."""
+        model = self.solution_._fit
+        return model.solved if isinstance(model, Multiclass) else None
 
     @property
     def _sign(self) -> float:
         """With three or more classes scikit-learn's f is positive for the earlier class of a pair."""
-        return -1.0 if self.solution_.machines else 1.0
+        return -1.0 if self._solved else 1.0
 
     def _support(self) -> tuple[Ints, Ints, Floats]:
         """`support_`, `n_support_` and `dual_coef_`."""
-        support, coefficients = self.solution_.support, self._machines[0].coefficients
-        assert coefficients is not None
-        return support, np.array([len(support)]), coefficients[None, support]
+        support, model = self.solution_.support, self.solution_._fit
+        assert isinstance(model, Fit) and model.coefficients is not None
+        return support, np.array([len(support)]), model.coefficients[None, support]
 
     @property
     def n_iter_(self) -> Any:

@@ -16,6 +16,7 @@ from svmviz.api.models import classify
 from svmviz.api.solution import Solution
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.ranges import Boolean, Options
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.selection.calibration import calibration_of, machine_values
 from svmviz.errors import InputError
@@ -66,14 +67,15 @@ class BaseSVC(ClassifierMixin, BaseSVM):
         """As in LIBSVM: class by class, with a row of coefficients for each of the other classes."""
         model, count = self.solution_._fit, len(self.classes_)
         labels = model.examples.labels
-        coefficients = np.zeros((count - 1, len(labels)))
-        if isinstance(model, Multiclass):
-            for machine, own in zip(model.machines, self._machines, strict=True):
-                (earlier, later), is_later = machine.classes, own.examples.targets > 0
-                coefficients[later - 1, machine.rows[~is_later]] = own.alpha[~is_later]
-                coefficients[earlier, machine.rows[is_later]] = -own.alpha[is_later]
+        if isinstance(model, Multiclass) and (solved := model.solved):
+            subsets, coefficients = solved.subsets, np.zeros((count - 1, len(labels)))
+            earlier, later = np.array(model.function.classes).T[:, subsets.owners]
+            coefficients[
+                np.where(subsets.targets > 0, earlier, later - 1), subsets.rows
+            ] = -solved.coefficients
         else:
-            coefficients[0] = self._machines[0].alpha * model.examples.targets
+            assert isinstance(model, Fit)
+            coefficients = (model.alpha * model.examples.targets)[None]
         support = self.solution_.support
         support = support[np.argsort(labels[support], kind="stable")]
         return support, np.bincount(labels[support], minlength=count), coefficients[:, support]
@@ -81,7 +83,7 @@ class BaseSVC(ClassifierMixin, BaseSVM):
     @property
     def n_iter_(self) -> NDArray[np.int32]:
         """The solver's steps for each machine."""
-        return np.array([machine.iterations for machine in self._machines], np.int32)
+        return np.array(self._solved.steps if self._solved else [self.solution_.iterations], np.int32)
 
     def _sigmoids(self) -> Floats:
         calibration = self.solution_._calibration
@@ -101,7 +103,7 @@ class BaseSVC(ClassifierMixin, BaseSVM):
     def decision_function(self, X: Any) -> Floats:
         """f with two classes. With more, a column for each class or pair, by `decision_function_shape`."""
         X, solution = self._new_rows(X), self.solution_
-        if solution.machines and self.decision_function_shape == "ovo":
+        if self._solved and self.decision_function_shape == "ovo":
             return -machine_values(solution._fit.function, solution._items(X)).T
         return solution.decision_function(X)
 
@@ -110,7 +112,7 @@ class BaseSVC(ClassifierMixin, BaseSVM):
         if self.break_ties and self.decision_function_shape == "ovo":
             raise InputError("break_ties must be False when decision_function_shape is 'ovo'.")
         X = self._new_rows(X)
-        if self.break_ties and self.solution_.machines:
+        if self.break_ties and self._solved:
             return self.classes_[self.solution_.decision_function(X).argmax(axis=1)]
         return self.solution_.predict(X).astype(self.classes_.dtype)
 

@@ -24,7 +24,7 @@ def _score_lines(outcome: Outcome, scores: Floats) -> list[str]:
             "The vote ties, so the first class wins." if voting else "No f > 0, so the largest wins."
         )
     for label in order[np.isfinite(scores[order])][:MAX_LISTED]:
-        score = count(int(scores[label]), "vote") if voting else f"f = {number(scores[label], 3)}"
+        score = count(round(float(scores[label])), "vote") if voting else f"f = {number(scores[label], 3)}"
         lines.append(f"class {names[label]}: {score}")
     return lines
 

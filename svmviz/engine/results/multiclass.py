@@ -92,8 +92,9 @@ class ClassScores:
     machine, or −∞ where the class has no points and so no machine.
     """
 
-    def __init__(self, classes: Sequence[Classes], class_count: int) -> None:
-        self.classes, self._class_count = classes, class_count
+    def __init__(self, classes: Sequence[Classes], class_count: int, break_ties: bool = False) -> None:
+        """With `break_ties`, the votes always have their confidence added."""
+        self.classes, self._class_count, self._break_ties = classes, class_count, break_ties
         self.is_voting = classes[0].negative is not None
 
     @cached_property
@@ -120,19 +121,27 @@ class ClassScores:
             scores[[classes.positive for classes in self.classes]] = flat
         else:
             scores = self._signs @ (flat > 0).astype(float) + self._negative_counts
-            if confidence:
+            if confidence or self._break_ties:
                 sums = self._signs @ flat
                 scores += sums / (3 * (np.abs(sums) + 1))
         return scores.T.reshape(*values.shape[1:], self._class_count)
+
+    def deciding(self, scores: Floats) -> Floats:
+        """The scores that predict, given those with confidence, which adds less than ±½ to the votes."""
+        return np.rint(scores) if self.is_voting and not self._break_ties else scores
 
 
 class MulticlassFunction(ClassScores):
     """The classes' scores at any items."""
 
     def __init__(
-        self, classes: Sequence[Classes], class_count: int, machine_functions: FunctionStack
+        self,
+        classes: Sequence[Classes],
+        class_count: int,
+        machine_functions: FunctionStack,
+        break_ties: bool = False,
     ) -> None:
-        super().__init__(classes, class_count)
+        super().__init__(classes, class_count, break_ties)
         self.machine_functions = machine_functions
 
     def _in_blocks(self, items: Items, combine: Callable[[Floats], Floats]) -> Sliced[Floats]:
@@ -192,7 +201,10 @@ class Multiclass(Predictor):
     def of(
         cls, examples: TrainingSet, settings: Settings, classes: Sequence[Classes], solved: SolvedSubsets
     ) -> Self:
-        function, known = MulticlassFunction(classes, examples.class_count, solved.functions()), None
+        function, known = (
+            MulticlassFunction(classes, examples.class_count, solved.functions(), settings.break_ties),
+            None,
+        )
         if not function.is_voting:  # each machine already has its f at every item
             known = function.scores(solved.decision.reshape(len(classes), -1))
         status = next(each for each in _WORST_FIRST if each in solved.statuses)
@@ -217,7 +229,9 @@ class Multiclass(Predictor):
         functions = self.solved.functions(preprocessor)
         return replace(
             super().after(preprocessor, original, settings),
-            function=MulticlassFunction(self.function.classes, original.class_count, functions),
+            function=MulticlassFunction(
+                self.function.classes, original.class_count, functions, settings.break_ties
+            ),
             machines=Machines(len(self.machines), make),
         )
 

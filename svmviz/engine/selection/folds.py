@@ -28,11 +28,19 @@ def assign_folds(examples: TrainingSet, model_type: ModelType, count: int = FOLD
     groups = model_type.strata(examples)
     if model_type.has_pairs:
         count = max(1, min(count, len(groups[0]) // 2))  # a fold needs two items to hold a pair
-    rng, folds, assigned = np.random.default_rng(seed), np.full(len(examples.items), NEVER), 0
-    for group in groups:
-        if len(group) > 1:
-            folds[rng.permutation(group)] = (assigned + np.arange(len(group))) % count
-            assigned += len(group)
+    folds = np.full(len(examples.items), NEVER)
+    folds[np.concatenate(groups)] = deal(tuple(map(len, groups)), count, seed)
+    return folds
+
+
+def deal(sizes: tuple[int, ...], count: int, seed: int) -> Ints:
+    """The fold of each member of groups of these sizes, one group after another."""
+    random, folds, first, dealt = np.random.default_rng(seed), np.full(sum(sizes), NEVER), 0, 0
+    for size in sizes:
+        if size > 1:
+            folds[first + random.permutation(size)] = np.arange(dealt, dealt + size) % count
+            dealt += size
+        first += size
     return folds
 
 
@@ -94,7 +102,7 @@ class Folds:
         if count == LEAVE_ONE_OUT and model_type.has_pairs:
             raise InputError("Leave-one-out cannot score a ranking: one item makes no pair. Use k folds.")
         self.examples, self._model_type, self._seed, self._size = examples, model_type, seed, None
-        self.leaves_one_out = count == LEAVE_ONE_OUT and size is None
+        self.leaves_one_out = count == LEAVE_ONE_OUT
         number = max(2, len(examples)) if count == LEAVE_ONE_OUT else int(count)
         self._assigned = assign_folds(examples, model_type, number, seed)
         self._numbers = list(range(self._assigned.max() + 1))
@@ -121,6 +129,10 @@ class Folds:
 
     def test(self, index: int) -> TrainingSet:
         return subset(self.examples, self.held_out(index))
+
+    @property
+    def trains_on_the_rest(self) -> bool:
+        return self._size is None
 
     @property
     def most_held_out(self) -> int:

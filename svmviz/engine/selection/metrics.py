@@ -45,7 +45,7 @@ def predicting(
     """`examples` are in the original units. Give their `decision` if it is known."""
     if isinstance(model.function, MulticlassFunction) and model.function.is_voting:
         scores = yield from evaluating(model, examples.items, model.function.with_confidence)
-        return Predictions(examples, np.rint(scores), scores)  # the confidence adds less than ±½ to the votes
+        return Predictions(examples, model.function.deciding(scores), scores)
     if decision is None:
         decision = yield from evaluating(model, examples.items)
     return Predictions(examples, decision, decision)

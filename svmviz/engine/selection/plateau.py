@@ -1,7 +1,7 @@
 """The C beyond which the model no longer changes."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import kernel_machines
+from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.applicability import is_plain_svm
@@ -78,8 +78,6 @@ def _onset(low: Fit, high: Fit) -> float | None:
 def _machine_plateau(machine: Fit, highest: float) -> Generator[None, None, Plateau | None]:
     examples, settings = machine.examples, machine.settings
     warm: Fit | None = machine
-    if not is_plain_svm(settings):
-        return None
     settings = replace(settings, solver="smo", tol=min(settings.tol, 1e-8))
     hard = yield from _solving_briefly(examples, replace(settings, C=math.inf), warm)
     if hard is not None and hard.status == "optimal":
@@ -99,8 +97,19 @@ def plateau(model: Predictor, highest: float) -> Generator[None, None, Plateau |
 
     Without a hard margin, it is looked for up to C = `highest`.
     """
-    found = []
-    for machine in kernel_machines(model.preprocessed):
+    if not is_plain_svm(model.settings):
+        return None
+    model, found = model.preprocessed, []
+    machines: Iterable[Predictor] = [model]
+    if isinstance(model, Multiclass) and (solved := model.solved):
+        # A machine with no α at C has its hard margin already, which spares a solve for most of many.
+        alpha = np.abs(solved.coefficients) / np.where(solved.subsets.weights > 0, solved.subsets.weights, 1)
+        largest = np.maximum.reduceat(alpha, solved.subsets.starts[:-1])
+        is_hard = (largest < (1 - _TOLERANCE) * model.settings.C) & (model.status == "optimal")
+        found = [Plateau(C, hard=True) for C in largest[is_hard].tolist()]
+        machines = map(solved.model, np.flatnonzero(~is_hard).tolist())
+    for machine in machines:
+        assert isinstance(machine, Fit)
         if (own := (yield from _machine_plateau(machine, highest))) is None:
             return None
         found.append(own)

@@ -1,10 +1,12 @@
 """From values of f to probabilities: Platt's sigmoid for two classes, and pairwise coupling for more."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, logistic
+from svmviz.engine.runtime.jit import jit
 
 _MAX_STEPS = 100
 _DAMPING = 1e-12  # keeps the Hessian invertible when every f is the same
@@ -27,33 +29,72 @@ class Sigmoid:
         return float((np.log(1 / probability - 1) - self.B) / self.A)
 
 
-def fit_sigmoid(decision: Floats, is_positive: Bools) -> Sigmoid:
-    """Maximise the likelihood of Platt's smoothed targets, by Newton's method with backtracking."""
-    positives, negatives = np.count_nonzero(is_positive), np.count_nonzero(~is_positive)
-    targets = np.where(is_positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    middle, spread = float(decision.mean()), float(np.ptp(decision))
+LOGISTIC = Sigmoid(-1.0, 0.0)  # the probability that the logistic loss itself is the likelihood of
+
+
+@jit()
+def _cross_entropy(
+    values: Floats, targets: Floats, slope: float, offset: float
+) -> tuple[float, float, float, float, float, float]:
+    """The objective, its gradient in (slope, offset), and the three entries of its Hessian."""
+    total = by_slope = by_offset = twice_by_slope = by_both = twice_by_offset = 0.0
+    for index in range(len(values)):
+        value, exponent = values[index], slope * values[index] + offset
+        small = math.exp(-abs(exponent))
+        fitted = (small if exponent > 0 else 1.0) / (1 + small)
+        residual, curvature = targets[index] - fitted, small / (1 + small) ** 2
+        total += math.log1p(small) + max(-exponent, 0.0) + targets[index] * exponent
+        by_slope += residual * value
+        by_offset += residual
+        twice_by_slope += curvature * value * value
+        by_both += curvature * value
+        twice_by_offset += curvature
+    return total, by_slope, by_offset, twice_by_slope + _DAMPING, by_both, twice_by_offset + _DAMPING
+
+
+@jit()
+def _newton(decision: Floats, is_positive: Bools) -> tuple[float, float]:
+    count, positives, middle, lowest, highest = len(decision), 0, 0.0, math.inf, -math.inf
+    for index in range(count):
+        positives += int(is_positive[index])
+        middle += decision[index] / count
+        lowest, highest = min(lowest, decision[index]), max(highest, decision[index])
+    negatives, spread = count - positives, highest - lowest
     if spread <= 1e-12 * abs(middle):  # f differs by rounding at most, and tells nothing
-        spread = np.inf
-    design = np.column_stack([(decision - middle) / spread, np.ones(len(decision))])
+        spread = math.inf
+    values, targets = np.empty(count), np.empty(count)
+    for index in range(count):
+        values[index] = (decision[index] - middle) / spread
+        targets[index] = (positives + 1) / (positives + 2) if is_positive[index] else 1 / (negatives + 2)
 
-    def cross_entropy(parameters: Floats) -> float:
-        exponents = design @ parameters
-        return float((np.logaddexp(0.0, -exponents) + targets * exponents).sum())
-
-    parameters = np.array([0.0, np.log((negatives + 1) / (positives + 1))])
+    slope, offset = 0.0, math.log((negatives + 1) / (positives + 1))
+    state = _cross_entropy(values, targets, slope, offset)
     for _ in range(_MAX_STEPS):
-        fitted, objective = logistic(-design @ parameters), cross_entropy(parameters)
-        gradient = (targets - fitted) @ design
-        hessian = (design.T * (fitted * (1 - fitted))) @ design + _DAMPING * np.eye(2)
-        step = -np.linalg.solve(hessian, gradient)
-        if -gradient @ step <= _CONVERGED * objective:
-            parameters = parameters + step
+        objective, g1, g2, h11, h12, h22 = state
+        determinant = h11 * h22 - h12 * h12
+        slope_step, offset_step = (h12 * g2 - h22 * g1) / determinant, (h12 * g1 - h11 * g2) / determinant
+        decrement, length = -(g1 * slope_step + g2 * offset_step), 1.0
+        is_converged = not decrement > _CONVERGED * objective
+        while not is_converged:
+            state = _cross_entropy(
+                values, targets, slope + length * slope_step, offset + length * offset_step
+            )
+            if not state[0] > objective - 1e-4 * length * decrement:
+                break
+            length /= 2
+        slope, offset = slope + length * slope_step, offset + length * offset_step
+        if is_converged:
             break
-        while cross_entropy(parameters + step) > objective + 1e-4 * (gradient @ step):
-            step /= 2
-        parameters = parameters + step
-    slope = float(parameters[0] / spread)
-    return Sigmoid(slope, float(parameters[1] - slope * middle))
+    return slope / spread, offset - slope / spread * middle
+
+
+def fit_sigmoid(decision: Floats, is_positive: Bools) -> Sigmoid:
+    """Maximise the likelihood of Platt's smoothed targets, given f and the class of each example.
+
+    The method is Newton's with backtracking (Lin, Lin and Weng, 2007), on f scaled to a range of 1.
+    """
+    A, B = _newton(decision, is_positive)
+    return Sigmoid(float(A), float(B))
 
 
 def couple(pairwise: Floats, class_count: int) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import Multiclass, kernel_machines
+from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.parallel import in_parallel
 from svmviz.engine.runtime.slices import Sliced, finish
@@ -20,6 +20,7 @@ from svmviz.engine.selection.metrics import SCORES, predicting
 from svmviz.engine.selection.plan import QUANTITIES, TEST, TRAIN_SIZE, Cell, Plan, Sweep, checked_plan
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.settings import Settings
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.applicability import require_c
 from svmviz.engine.training.parameters import check, has_margin, overridden
 from svmviz.engine.training.solve import train
@@ -31,17 +32,22 @@ _ALMOST_DONE = 0.999
 
 def model_values(model: Predictor) -> dict[str, float]:
     """The quantities of a model's geometry and objective. With many classes there is no one margin."""
-    if model.status == "not_separable" or not (fits := kernel_machines(model)):
+    values: dict[str, float] = {}
+    if model.status == "not_separable" or not model.model_type.is_kernel_machine:
         return {}
-    margin = model.margin if isinstance(model, Fit) and has_margin(model.settings) else None
-    support = model.support if isinstance(model, Multiclass) else fits[0].alpha
-    return {
-        "margin": math.nan if margin is None or math.isinf(margin) else margin,
-        "support_vectors": np.count_nonzero(support) if fits[0].has_support else math.nan,
-        "penalty_term": sum(fit.penalty_term for fit in fits),
-        "loss_term": sum(fit.loss_term for fit in fits),
-        "unsolved": any(fit.status == "stopped" and not fit.gap <= WIDE_GAP for fit in fits),
-    }
+    if isinstance(model, Multiclass) and (solved := model.solved):
+        support, terms = model.support, (solved.penalty_term.sum(), solved.loss_term.sum(), solved.dual.sum())
+    elif isinstance(model, Fit):
+        support, terms = model.alpha > 0, (model.penalty_term, model.loss_term, model.dual)
+        if has_margin(model.settings) and model.margin is not None and math.isfinite(model.margin):
+            values["margin"] = model.margin
+    else:
+        return {}
+    if solver_of(model.settings).has_alpha:
+        values["support_vectors"] = np.count_nonzero(support)
+    penalty, loss, dual = map(float, terms)
+    is_unsolved = model.status == "stopped" and not penalty + loss - dual <= WIDE_GAP * abs(penalty + loss)
+    return values | {"penalty_term": penalty, "loss_term": loss, "unsolved": is_unsolved}
 
 
 class _Line:
@@ -74,7 +80,7 @@ class _Line:
             yield from self._measure_model(self.model, values)
         if validator is not None:
             yield from validator.run(C, self.model)
-            values["score"], values["fold_sd"] = validator.score(self._score)
+            values["score"], values["fold_sd"] = validator.score(self._score, plan.measures_training)
 
     def _measure_model(self, model: Predictor, values: dict[str, float]) -> Sliced[None]:
         if model.status == "not_separable":

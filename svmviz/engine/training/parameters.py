@@ -83,6 +83,11 @@ PARAMETERS = {
         Options(MULTICLASS),
         "multiclass",
     ),
+    "break_ties": Parameter(
+        "Break ties",
+        "Give a tied vote to the class whose machines are most confident, and not to the first class.",
+        Boolean(),
+    ),
     "kernel": Parameter(
         "Kernel",
         "How the similarity of two items is measured. “linear” gives a straight boundary; others bend.",

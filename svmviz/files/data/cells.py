@@ -10,6 +10,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(DIV/0|VALUE|REF|NAME|NUM|NULL|SPILL|WERT|ZAH
 # These stand for a gap among numbers, but can be classes among words.
 PLACEHOLDERS = frozenset(["-", "--", "–", "—", ".", "..", "none", "missing", "nil", "unknown"])
 
+_USUAL = re.compile(r"-?[0-9]++(?:\.[0-9]++)?")  # most cells, which need none of the other tests
 _PLAIN = re.compile(r"[+-]?(?:\d++(?:([.,])\d*+)?|([.,])\d++)(?:[eEdD][+-]\d++|[eE]\d++)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*+(?:(?!\1)([.,])\d*+)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -51,6 +52,10 @@ def unquoted(text: str) -> str:
 
 
 def parse_cell(text: str) -> Cell:
+    if _USUAL.fullmatch(text):
+        return Cell(
+            float(text), "", "." * ("." in text), text[-4:-3] == "." and bool(_EITHER.fullmatch(text))
+        )
     text = unicodedata.normalize("NFC", unquoted(text))
     if text.lower() in MISSING or _SPREADSHEET_ERROR.fullmatch(text):
         return Cell()

@@ -43,6 +43,8 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _score(lines: list[str], separator: str) -> float:
     """How well a separator fits: the share of rows of equal length, plus the share of numeric cells."""
+    if len(separator) == 1 and not any(separator in line for line in lines):
+        return -1.0
     rows = [_split(line, separator) for line in lines]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:

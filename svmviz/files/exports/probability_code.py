@@ -39,7 +39,7 @@ def probability_code(calibration: Calibration, is_libsvm: bool, is_pipeline: boo
     return [
         "from copy import copy\n\n"
         * ("copy(" in values)
-        + "# For each machine, the A and B of P = 1/(1 + exp(A*f + B)), fitted to cross-validated f.\n"
+        + "# For each machine, the A and B of P = 1/(1 + exp(A*f + B)).\n"
         f"sigmoids = np.array([\n{listed}])",
         f'def predict_proba(A):\n    """A column for each of model.classes_."""\n    f = {values}\n'
         f"    each = np.exp(-np.logaddexp(0, f * sigmoids[:, 0] + sigmoids[:, 1]))\n{ending}",

@@ -185,7 +185,7 @@ def _for_many_classes(
     if estimator.output != Estimator.output:
         raise InputError(f"scikit-learn cannot combine {estimator.name} models for more than two classes.")
     if model.function.is_voting and estimator.takes_kernel:  # LIBSVM is one against one by itself
-        return constructor, ""
+        return f"{constructor[:-1]}, break_ties=True)" if model.settings.break_ties else constructor, ""
     wrapper = "OneVsOneClassifier" if model.function.is_voting else "OneVsRestClassifier"
     imports = f"\nfrom sklearn.multiclass import {wrapper}"
     if weighted:

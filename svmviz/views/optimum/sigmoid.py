@@ -9,7 +9,7 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import number, shortened
 from svmviz.draw.plot import Plot
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.selection.sigmoid import Sigmoid
+from svmviz.engine.selection.sigmoid import LOGISTIC, Sigmoid
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.probability import sigmoid_of
 from svmviz.views.dots import Dots, LinkedChart, sample
@@ -44,6 +44,8 @@ def sigmoid_picture(outcome: Outcome) -> SigmoidPicture | str | None:
         f"The probability is 1/(1 + exp(A·f + B)) with A = {number(sigmoid.A, 3)} and "
         f"B = {number(sigmoid.B, 3)}, fitted to the f that each point gets when it is left out of training."
     )
+    if sigmoid == LOGISTIC:
+        caption = "With the logistic loss, the model has its own probability: 1/(1 + exp(−f))."
     observed = np.array([group.mean(axis=0) for group in groups])
     return SigmoidPicture(sigmoid, dots, observed, outcome.scene.class_names[1], caption)
 

@@ -1,9 +1,11 @@
 import json
+from dataclasses import astuple
 from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_iris
 from sklearn.model_selection import PredefinedSplit
@@ -115,3 +117,34 @@ def test_the_flag_adds_the_sigmoid_and_the_probabilities(tmp_path, capsys):
     np.testing.assert_allclose(report["probabilities"], solution.predict_proba(X))
     assert cli.main(["fit", str(tmp_path / "clouds.csv"), "--probability"]) == 0
     assert f"A = {report['sigmoids'][0]['A']:.6g}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_logistic_loss_gives_its_own_probabilities(classes):
+    X, y = clouds(6, classes=classes)
+    solution = svmviz.fit(X, y, "linear", solver="sgd", loss="logistic", multiclass="ovr", probability=True)
+    own = expit(solution.decision_function(X))
+    expected = np.c_[1 - own, own] if classes == 2 else own / own.sum(axis=1, keepdims=True)
+    np.testing.assert_allclose(solution.predict_proba(X), expected)
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("distance", [0, 4])
+def test_the_probability_never_falls_as_f_rises(seed, distance):
+    """At a small C the folds' intercepts point to the wrong class, and on noise f may do so by chance."""
+    y = np.arange(24) % 2
+    X = np.random.default_rng(seed).normal(size=(24, 2)) + distance * y[:, None]
+    solution = svmviz.fit(X, y, C=0.01, probability=True)
+    rising = solution.predict_proba(X)[solution.decision_function(X).argsort(), 1]
+    assert (np.diff(rising) >= 0).all()
+    assert not distance or solution.predict_proba(X).argmax(axis=1).tolist() == y.tolist()
+
+
+def test_each_pair_is_calibrated_as_if_it_were_alone():
+    X, y = clouds(7, 71, 3)
+    for settings in ({"C": 3}, {"nu": 0.6}):
+        settings |= {"gamma": 0.5, "probability": True}
+        for machine in svmviz.fit(X, y, **settings)._calibration.machines:
+            rows = np.isin(y, machine.classes)
+            alone = svmviz.fit(X[rows], y[rows], **settings)._calibration.machines[0]
+            assert astuple(machine.sigmoid) == pytest.approx(astuple(alone.sigmoid), abs=1e-4)
