@@ -1,16 +1,16 @@
-"""What every kernel can do."""
+"""What every kernel can do, and the Gram matrix of a set of items, whole or in parts."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
-from svmviz.engine.kernels.gram import Gram, SparseGram
 from svmviz.engine.kernels.sparse import Sparse, is_sparse, to_csr
 from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.engine.settings import Settings
@@ -18,6 +18,9 @@ from svmviz.errors import InputError
 
 BLOCK_VALUES = 1 << 16  # kernel values held at once: they stay in the processor's cache
 _BLOCK_WIDTH = 512  # items in a block of a sum
+_MIN_ROWS = 32  # a matrix product with fewer rows runs well below its full speed
+_SIDES = (160, 400)  # of a square block: a smaller one is slow too, and a larger leaves the processor's cache
+_MAX_QUICK_COLUMNS = 100  # with more, kernel values are much quicker in blocks, by a matrix product
 
 Evaluator = Callable[[Any], Floats]  # from m items to their kernel values with n fixed ones, shaped (m, n)
 
@@ -139,10 +142,17 @@ class Kernel(ABC):
         raise InputError(f"The kernel {self.text} cannot be written as a script.")
 
     def shifted(self) -> "Kernel":
-        """The kernel minus a constant, where that avoids cancellation. f is the same if Σ cᵢ = 0."""
+        """The kernel less terms that only move the intercept when Σ cᵢ = 0, where that saves digits."""
         return self
 
-    def gram(self, items: Items) -> Gram:
+    def dropped_terms(self, items: Items) -> Floats | None:
+        """Of a `shifted` kernel: h at each item, where an intercept b on it is b − Σ cᵢhᵢ on the original.
+
+        None where h is 0, so that b is the same for both.
+        """
+        return None
+
+    def gram(self, items: Items) -> "Gram":
         """The Gram matrix of these items, which must be C-ordered and stay unchanged."""
         if items.ndim == 2 and is_sparse(items) and self.takes_sparse_rows:
             return SparseGram(self, items, to_csr(items), self)
@@ -161,7 +171,7 @@ class Kernel(ABC):
         some = items[:64]
         return self.effort(some, some) / max(1, len(some) ** 2)
 
-    def summing(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
+    def iter_matvec(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
         """`matvec`, in slices."""
         if self.effort(centres, items) <= SLICE:
             return self.matvec(centres, coefficients, items)
@@ -188,3 +198,101 @@ class Kernel(ABC):
         """`matvec` at every (x, y), shaped (len(ys), len(xs))."""
         nodes = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
         return self.matvec(centres, coefficients, nodes).reshape(len(ys), len(xs))
+
+
+class Gram:
+    """K of every two of n items. Any thread may use it."""
+
+    def __init__(self, kernel: Kernel, items: Items) -> None:
+        self.kernel, self.items = kernel, items
+        self.effort = kernel.effort_each(items)  # nanoseconds for one value
+        self.computes_whole_rows = items.dtype == object  # so that part of a row costs as much as all of it
+        # Whether a row alone is nearly as quick as a row in a block.
+        self.has_quick_rows = items.dtype != object and items.shape[1] <= _MAX_QUICK_COLUMNS
+
+    @cached_property
+    def _against_all(self) -> Evaluator:
+        return self.kernel.against(self.items)
+
+    def _whole_rows(self, rows: Ints | slice) -> Floats:
+        return self._against_all(self.items[rows])
+
+    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
+        """In a new array, shaped (len(rows), len(columns)). With no `columns` it holds whole rows."""
+        if columns is None:
+            return self._whole_rows(rows)
+        left = self.items.take(rows, axis=0)
+        return self.kernel.matrix(left, left if columns is rows else self.items.take(columns, axis=0))
+
+    def diagonal(self) -> Floats:
+        return self.kernel.diagonal(self.items)
+
+    def _row_spans(self, rows: int) -> list[slice]:
+        """Split whole rows into batches that take a few milliseconds each."""
+        each = self.effort * len(self.items)
+        return spans(rows, max(min(each, SLICE / _MIN_ROWS), each / 8))
+
+    def iter_matrix(self) -> Sliced[Floats]:
+        """The whole matrix (n, n), C-ordered. The caller must not change it.
+
+        Where parts of rows can be had, only half of it is computed, in square tiles.
+        """
+        count, side = len(self.items), int(min(max(_SIDES[0], math.sqrt(2 * SLICE / self.effort)), _SIDES[1]))
+        if count <= side and not self.computes_whole_rows:
+            return self.kernel.matrix(self.items, self.items)
+        out = np.empty((count, count))
+        if self.computes_whole_rows:
+            for some in self._row_spans(count):
+                out[some] = self._whole_rows(some)
+                yield
+            return out
+        tiles = [slice(first, first + side) for first in range(0, count, side)]
+        for place, columns in enumerate(tiles):
+            right = self.items[columns]
+            against = self.kernel.against(right)
+            out[columns, columns] = against(right)
+            yield
+            for rows in tiles[place + 1 :]:
+                out[rows, columns] = tile = against(self.items[rows])
+                out[columns, rows] = tile.T
+                yield
+        return out
+
+    def times(self, coefficients: Floats) -> Sliced[Floats]:
+        """The matrix times a vector (n,), from the rows whose coefficient is not 0."""
+        used, total = np.flatnonzero(coefficients), np.zeros(len(self.items))
+        if used.size and not self.computes_whole_rows:
+            centres = self.items.take(used, axis=0)
+            return (yield from self.kernel.iter_matvec(centres, coefficients[used], self.items))
+        for some in self._row_spans(len(used)):
+            total += coefficients[used[some]] @ self._whole_rows(used[some])
+            yield
+        return total
+
+
+class SparseGram(Gram):
+    """Of items that have sparse rows, `matrix` (n, d). The kernel `on_rows` takes those."""
+
+    def __init__(self, kernel: Kernel, items: Items, matrix: Sparse, on_rows: Kernel) -> None:
+        super().__init__(kernel, items)
+        self.matrix: Any = matrix
+        self._on_rows, self.effort = on_rows, 3.0 + 0.1 * matrix.nnz / len(items)
+        self.computes_whole_rows = self.has_quick_rows = True
+
+    @cached_property
+    def _against_all(self) -> Evaluator:
+        return self._on_rows.against(self.matrix)
+
+    def _whole_rows(self, rows: Ints | slice) -> Floats:
+        return self._against_all(self.matrix[rows])
+
+    def block(self, rows: Ints, columns: Ints | None = None) -> Floats:
+        whole = self._whole_rows(rows)
+        return whole if columns is None else whole.take(columns, axis=1)
+
+    def diagonal(self) -> Floats:
+        return self._diagonal
+
+    @cached_property
+    def _diagonal(self) -> Floats:
+        return self._on_rows.diagonal(self.matrix)

@@ -7,6 +7,7 @@ import numpy as np
 from svmviz.engine.data.items import Items, Kind, kind_of
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.compiler import Compiler
+from svmviz.engine.kernels.composite import centred_on
 from svmviz.engine.kernels.registry import KERNELS, SETTING_RANGES, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
 from svmviz.engine.settings import Settings
@@ -108,4 +109,5 @@ def make_kernel(settings: Settings, items: Items) -> Kernel:
         return SETTING_RANGES[name].convert(getattr(settings, name))
 
     kind = kind_of(items)
-    return Compiler(kind, items.shape[1] if kind == "numbers" else None, setting).read(parse(settings.kernel))
+    compiler = Compiler(kind, items.shape[1] if kind == "numbers" else None, setting)
+    return centred_on(compiler.read(parse(settings.kernel)), items)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -11,13 +11,15 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels import formula
 from svmviz.engine.kernels.base import BLOCK_VALUES, Evaluator, Kernel, whole_power
-from svmviz.engine.kernels.sparse import Sparse
+from svmviz.engine.kernels.sparse import Sparse, squared_lengths
 from svmviz.engine.kernels.syntax import Node
 from svmviz.errors import InputError
 
 # glibc hands freed memory back to the system beyond twice the largest block yet freed. Until a large one has
 # been, each intermediate block would be paged in afresh, at several times the cost of its arithmetic.
 np.empty(16 * BLOCK_VALUES)
+
+_FAR = 100  # spreads from 0, at which xᵀz has lost four digits
 
 Evaluate = Callable[[Kernel], Floats]  # the same computation for any kernel, giving a new array
 
@@ -47,6 +49,30 @@ class One(Kernel):
 
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
         return np.full(len(items), float(coefficients.sum()))
+
+
+@dataclass(frozen=True)
+class _CentredLinear(Kernel):
+    """(x − origin)ᵀ(z − origin), which stands in for a linear term on points far from 0."""
+
+    origin: tuple[float, ...]
+    is_psd = True
+
+    @property
+    def text(self) -> str:
+        return f"linear about {self.origin}"
+
+    def matrix(self, left: Floats, right: Floats) -> Floats:
+        return (left - self.origin) @ (right - self.origin).T
+
+    def diagonal(self, items: Floats) -> Floats:
+        return squared_lengths(items - self.origin)
+
+    def matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Floats:
+        return (items - self.origin) @ (coefficients @ (centres - self.origin))
+
+    def dropped_terms(self, items: Floats) -> Floats:
+        return (items - self.origin) @ np.array(self.origin)
 
 
 class _Pointwise(Kernel):
@@ -349,6 +375,7 @@ class Finite(_Wrapper, _Distributive):
     """The outermost part of every composed kernel: it turns an overflow anywhere inside into an error."""
 
     original: Kernel | None = None  # the kernel before `shifted`, which is what messages name
+    origin: tuple[float, ...] | None = None  # a point among the items, for `shifted`; see `centred_on`
 
     def code(self) -> str:
         return self.inner.code()
@@ -358,7 +385,16 @@ class Finite(_Wrapper, _Distributive):
         return self.inner.text
 
     def shifted(self) -> Kernel:
-        return Finite(self.inner.shifted(), self.original or self.inner)
+        inner = self.inner.shifted()
+        if self.origin is not None:
+            centred = _CentredLinear(self.origin)
+            inner = Sum(tuple((size, centred if term.is_linear else term) for size, term in terms(inner)))
+        return Finite(inner, self.original or self.inner)
+
+    def dropped_terms(self, items: Items) -> Floats | None:
+        found = [(size, term.dropped_terms(items)) for size, term in terms(self.inner)]
+        scaled = [size * values for size, values in found if values is not None]
+        return np.sum(scaled, axis=0) if scaled else None
 
     def sparse_features(self, items: Items) -> Sparse | None:
         return self.inner.sparse_features(items)
@@ -385,6 +421,16 @@ def terms(kernel: Kernel) -> Iterator[tuple[float, Kernel]]:
             yield from ((multiple * inner, term) for inner, term in terms(part))
     else:
         yield 1.0, kernel
+
+
+def centred_on(kernel: Kernel, items: Items) -> Kernel:
+    """The same kernel. If it has a linear term and the items lie far from 0, `shifted` centres that term."""
+    if not (isinstance(kernel, Finite) and len(items) and any(term.is_linear for _, term in terms(kernel))):
+        return kernel
+    with np.errstate(all="ignore"):
+        mean = items.mean(axis=0)
+        is_far = np.abs(mean).max() > _FAR * np.abs(items - mean).mean()
+    return replace(kernel, origin=tuple(mean.tolist())) if is_far else kernel
 
 
 def walk(kernel: Kernel) -> Iterator[Kernel]:

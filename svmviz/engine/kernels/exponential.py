@@ -12,8 +12,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, read_only
 from svmviz.engine.kernels import chebyshev, loops
-from svmviz.engine.kernels.base import Evaluator, Kernel
-from svmviz.engine.kernels.gram import Gram
+from svmviz.engine.kernels.base import Evaluator, Gram, Kernel
 from svmviz.engine.kernels.sparse import (
     Sparse,
     Table,
@@ -23,7 +22,6 @@ from svmviz.engine.kernels.sparse import (
     parts,
     squared_lengths,
 )
-from svmviz.engine.kernels.table_grams import ExponentialGram
 from svmviz.engine.runtime.slices import Sliced, finish, spans
 from svmviz.errors import InputError
 
@@ -67,6 +65,19 @@ class _ByProducts:
             else:
                 loops.fill_gaps(self._gamma, self._less, read_only(left), read_only(right), block)
         return block
+
+
+class ExponentialGram(Gram):
+    """rbf or laplacian, less 1 or not. `kind` names the distance, as in `loops`."""
+
+    def __init__(self, kernel: Kernel, items: Floats, kind: int, gamma: float) -> None:
+        super().__init__(kernel, items)
+        self.kind, self.gamma = kind, gamma
+
+    def scaled_coordinates(self) -> Floats:
+        """The items, centred and scaled so that K = 2^−distance."""
+        scale, mean = self.gamma / math.log(2), np.full(len(self.items), 1 / len(self.items)) @ self.items
+        return (self.items - mean) * (scale if self.kind else math.sqrt(scale))
 
 
 class Exponential(Kernel):
@@ -151,10 +162,10 @@ class MinusOne(Exponential):
             return finish(self._interpolated(centres, coefficients, items, *plan))
         return Kernel.matvec(self, centres, coefficients, items)
 
-    def summing(self, centres: Floats, coefficients: Floats, items: Floats) -> Sliced[Floats]:
+    def iter_matvec(self, centres: Floats, coefficients: Floats, items: Floats) -> Sliced[Floats]:
         if plan := self._interpolation_grid(centres, items):
             return self._interpolated(centres, coefficients, items, *plan)
-        return super().summing(centres, coefficients, items)
+        return super().iter_matvec(centres, coefficients, items)
 
     def _interpolation_grid(self, centres: Floats, items: Floats) -> tuple[Floats, Floats, list[int]] | None:
         """The middle of the items, their half widths and the nodes along each axis, if that is quicker."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.runtime.jit import jit, plain_version_of
 
 SQUARED, ABSOLUTE = 0, 1  # what a distance sums over the coordinates
@@ -174,40 +174,3 @@ def apply_tanh(gamma: float, coef0: float, values: Floats) -> None:
 def _plain_tanh(gamma: float, coef0: float, values: Floats) -> None:
     x = gamma * values + coef0
     values[:] = np.tanh(x) + 0.0 * x
-
-
-@jit()
-def gather(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
-    """Copy matrix[rows][:, columns] to `out`, leaving out the rows that are negative."""
-    for a in range(len(rows)):
-        if rows[a] >= 0:
-            source, target = matrix[rows[a]], out[a]
-            for k in range(len(columns)):
-                target[k] = source[np.uint64(columns[k])]
-
-
-@plain_version_of(gather)
-def _plain_gather(matrix: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
-    (present,) = (rows >= 0).nonzero()
-    out[present, : len(columns)] = matrix[rows[present, None], columns]
-
-
-@jit(fastmath={"contract"})
-def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
-    """Add weights @ matrix[rows] to `total`. Four rows at a time read memory faster than one."""
-    count = len(rows)
-    for a in range(0, count - 3, 4):
-        one, two = matrix[rows[a]], matrix[rows[a + 1]]
-        three, four = matrix[rows[a + 2]], matrix[rows[a + 3]]
-        p, q, r, s = weights[a], weights[a + 1], weights[a + 2], weights[a + 3]
-        for k in range(len(total)):
-            total[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
-    for a in range(count - count % 4, count):
-        one, p = matrix[rows[a]], weights[a]
-        for k in range(len(total)):
-            total[k] += p * one[k]
-
-
-@plain_version_of(add_rows)
-def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
-    total += weights[: len(rows)] @ matrix[rows, : len(total)]

@@ -12,8 +12,7 @@ import numpy as np
 from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
-from svmviz.engine.kernels.base import BLOCK_VALUES, Evaluator, Kernel
-from svmviz.engine.kernels.gram import Gram, SparseGram
+from svmviz.engine.kernels.base import BLOCK_VALUES, Evaluator, Gram, Kernel, SparseGram
 from svmviz.engine.kernels.sparse import Sparse, parts
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError

@@ -45,10 +45,6 @@ def is_plain() -> bool:
     return _plain_seconds_left > 0 or _compiler.is_busy()
 
 
-def in_progress() -> bool:
-    return is_plain()
-
-
 def is_compiling() -> bool:
     """Whether another process is filling the cache."""
     return _compiler is not None and _compiler.is_compiling()

@@ -6,9 +6,8 @@ from typing import Literal
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.polynomial import PolynomialMap
-from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.kernels.base import FeatureMap, Kernel
+from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.functions import Plane, Polynomial
 from svmviz.engine.results.predictor import Function
@@ -36,7 +35,7 @@ class ExplicitOperator(KernelOperator):
     method: it has the same solution, and keeps one huge feature from hiding the others in its rounding.
     """
 
-    def __init__(self, kernel: Kernel, items: Floats, features: Floats, mapped: PolynomialMap | None) -> None:
+    def __init__(self, kernel: Kernel, items: Floats, features: Floats, mapped: FeatureMap | None) -> None:
         super().__init__(kernel, items)
         self.mapped, self.effort = mapped, 0.5 + 0.04 * len(features)
         sample = np.sort(features[:, :: 1 + len(items) // 32], axis=1)
@@ -150,7 +149,7 @@ class ExplicitOperator(KernelOperator):
 
 
 def operator_for(problem: Problem, may_map: bool = True) -> Sliced[KernelOperator]:
-    """Unless `may_map`, poly is left as a kernel."""
+    """Unless `may_map`, a kernel with a `feature_map` is left as a kernel."""
     kernel, items = problem.kernel, problem.examples.items
     rows = kernel.sparse_features(items)
     if rows is not None and (sparse := SparseOperator(kernel, items, rows)).is_precise_for(
@@ -162,13 +161,11 @@ def operator_for(problem: Problem, may_map: bool = True) -> Sliced[KernelOperato
     if isinstance(kernel, Linear):
         order: Literal["C", "F"] = "F" if items.shape[1] > _MANY_FEATURES else "C"
         return ExplicitOperator(kernel, items, np.array(items.T, float, order=order), None)
-    mapped = (
-        kernel.explicit(items.shape[1]) if may_map and isinstance(kernel, Poly) and kernel.is_psd else None
-    )
+    mapped = kernel.feature_map(items.shape[-1]) if may_map else None
     if mapped is None or len(mapped) * len(items) > _MAX_FEATURE_VALUES:
         return ImplicitOperator(kernel, items)
     features = np.empty((len(mapped), len(items)))
-    for some in spans(len(items), len(mapped) * mapped.degree * 2):
+    for some in spans(len(items), mapped.effort):
         features[:, some] = mapped(items[some]).T
         yield
     return ExplicitOperator(kernel, items, features, mapped)

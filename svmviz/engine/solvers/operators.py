@@ -8,11 +8,9 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
-from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.kernels.gram import Gram
-from svmviz.engine.kernels.sparse import Sparse, SparseProducts, parts
+from svmviz.engine.kernels.base import Gram, Kernel, SparseGram
+from svmviz.engine.kernels.sparse import Sparse, SparseProducts
 from svmviz.engine.kernels.standard import Linear
-from svmviz.engine.kernels.table_grams import SparseGram
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.results.functions import Constant, Expansion, Plane
 from svmviz.engine.results.predictor import Function
@@ -164,7 +162,7 @@ class ImplicitOperator(KernelOperator):
         used = np.flatnonzero(coefficients)
         if not (used.size and len(items)):
             return np.zeros(len(items))
-        return (yield from self.shifted.summing(centres.take(used, axis=0), coefficients[used], items))
+        return (yield from self.shifted.iter_matvec(centres.take(used, axis=0), coefficients[used], items))
 
     def times(self, coefficients: Floats) -> Sliced[Floats]:
         """Σ cK at each of its own items."""
@@ -201,15 +199,17 @@ class ImplicitOperator(KernelOperator):
         if not model.values.any():
             return Constant(intercept), intercept
         used = np.flatnonzero(model.coefficients)
-        centres = self.items.take(used, axis=0)
-        return Expansion(self.shifted, centres, model.coefficients[used], intercept), intercept
+        centres, coefficients = self.items.take(used, axis=0), model.coefficients[used]
+        dropped = self.shifted.dropped_terms(centres)
+        b = intercept if dropped is None else intercept - float(coefficients @ dropped)
+        return Expansion(self.shifted, centres, coefficients, intercept), b
 
 
 class SparseOperator(ImplicitOperator):
     """Features that are mostly zeros, which centring would fill: a sparse table, or counts of substrings."""
 
     def __init__(self, kernel: Kernel, items: Items, features: Sparse) -> None:
-        super().__init__(kernel, items, shift=False, gram=SparseGram(kernel, items, features))
+        super().__init__(kernel, items, shift=False, gram=SparseGram(kernel, items, features, Linear()))
         self.matrix = features
 
     def is_precise_for(self, dual: Dual, tol: float) -> bool:
@@ -217,7 +217,7 @@ class SparseOperator(ImplicitOperator):
         return EPS * self.size * float((dual.upper - dual.lower).sum()) <= tol * dual.unit
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
-        return SparseProducts(self.matrix[columns]).of(parts(self.matrix[rows]))
+        return SparseProducts(self.matrix[columns])(self.matrix[rows])
 
     def times(self, coefficients: Floats) -> Sliced[Floats]:
         yield

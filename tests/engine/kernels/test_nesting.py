@@ -27,5 +27,5 @@ def test_a_longer_expression_is_summed_in_more_slices(form):
     items = np.tile(ITEMS, (10, 1))
     inner = "0.01*(" + "+".join(["laplacian"] * 60) + ")"
     short, long = (make_kernel(Settings(kernel=form.format(text)), items) for text in ("laplacian", inner))
-    slices = [len(list(kernel.summing(items, np.ones(400), items))) for kernel in (short, long)]
+    slices = [len(list(kernel.iter_matvec(items, np.ones(400), items))) for kernel in (short, long)]
     assert slices[1] >= slices[0] + 3

@@ -38,7 +38,7 @@ def test_matrix_diagonal_and_sum(name, columns):
     )
     for total in (
         kernel.matvec(centres, coefficients, items),
-        finish(kernel.summing(centres, coefficients, items)),
+        finish(kernel.iter_matvec(centres, coefficients, items)),
     ):
         np.testing.assert_allclose(total, coefficients @ matrix, atol=1e-11 * np.abs(matrix).max())
 

@@ -123,9 +123,8 @@ def test_rbf_by_dot_products_keeps_its_digits_between_near_outliers(far, density
     items[:10] = far * items[0] + 0.1 * items[10:20]
     kernel, rows = Rbf(0.01).shifted(), np.arange(20)
     expected = np.expm1(-0.01 * cdist(items[rows], items, "sqeuclidean"))
-    gram, row = kernel.gram(items), np.empty(len(items))
-    gram.write_row(3, row)
-    np.testing.assert_allclose(row, expected[3], rtol=0, atol=2e-14)
+    gram = kernel.gram(items)
+    np.testing.assert_allclose(gram.block(rows[3:4])[0], expected[3], rtol=0, atol=2e-14)
     np.testing.assert_allclose(gram.block(rows), expected, rtol=0, atol=2e-14)
     np.testing.assert_allclose(gram.block(rows, rows[::-1].copy()), expected[:, 19::-1], rtol=0, atol=2e-14)
     np.testing.assert_allclose(kernel.matrix(items[rows], items), expected, rtol=0, atol=2e-14)
@@ -135,11 +134,10 @@ def test_rbf_by_dot_products_keeps_its_digits_between_near_outliers(far, density
 def test_sparse_products_are_right_with_common_columns_and_empty_rows(kernel):
     items = table(700, 150, 0.03).items
     items[:, :4], items[5] = table(700, 4).items, 0.0
-    gram, expected, row = kernel.gram(items), formula(kernel, items), np.empty(len(items))
+    gram, expected = kernel.gram(items), formula(kernel, items)
     assert gram.computes_whole_rows
     for item in (0, 5, 699):
-        gram.write_row(item, row)
-        np.testing.assert_allclose(row, expected[item], atol=1e-12)
+        np.testing.assert_allclose(gram.block(np.array([item]))[0], expected[item], atol=1e-12)
     np.testing.assert_allclose(gram.block(np.arange(700)), expected, atol=1e-12)
     np.testing.assert_allclose(gram.diagonal(), expected.diagonal(), atol=1e-12)
 

@@ -28,7 +28,7 @@ def coordinate_descent(problem: Problem, operator: SparseOperator) -> Sliced[Dec
     """Find about which α are free. Then go on for as long as a working set of those would take."""
     dual, matrix = problem.dual, operator.matrix
     # The rows are centred, which speeds convergence. To keep them sparse, the mean's terms are held apart.
-    mean = matrix.sum(axis=0) / dual.items
+    mean = np.ones(dual.items) @ matrix / dual.items
     on_mean, mean_length = (matrix @ mean)[dual.item], float(mean @ mean)
     lengths = np.maximum(operator.diagonal()[dual.item] - 2 * on_mean + mean_length, 0.0)
     penalty = _PENALTY * float(lengths.mean()) or 1.0

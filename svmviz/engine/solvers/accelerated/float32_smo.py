@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints, Singles
+from svmviz.engine.kernels.exponential import ExponentialGram
 from svmviz.engine.kernels.loops import SQUARED
-from svmviz.engine.kernels.table_grams import ExponentialGram
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import SLICE, Sliced

@@ -143,6 +143,9 @@ class Batch:
         b = self.intercepts
         if isinstance(self.operator, ExplicitOperator):
             on_centre = self.operator.centre @ self.operator.features
+        else:
+            on_centre = self.operator.shifted.dropped_terms(self.operator.items)  # type: ignore[attr-defined]
+        if on_centre is not None:
             b = b - np.bincount(subsets.owners, coefficients * on_centre[subsets.rows], len(b))
         return SolvedSubsets(
             subsets,

@@ -76,7 +76,7 @@ def evaluate(fit: Fit, items: Items) -> Sliced[Floats]:
     function = fit.function
     if isinstance(function, Expansion):
         return (
-            yield from function.kernel.summing(function.centres, function.coefficients, items)
+            yield from function.kernel.iter_matvec(function.centres, function.coefficients, items)
         ) + function.b
     explicit = isinstance(function, Plane | Polynomial | Constant) or fit.w is not None
     each = 50.0 if explicit else len(fit.decision) * fit.kernel.effort_each(items)
@@ -189,7 +189,12 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     operator = saved.operator if unchanged else (yield from operator_for(problem))
     coefficients = dual.coefficients(beta)
     current = same_kernel and not rescaled and math.isfinite(iterate.model.drift)
-    if current and isinstance(operator, ImplicitOperator) and isinstance(saved.operator, ImplicitOperator):
+    if (
+        current
+        and isinstance(operator, ImplicitOperator)
+        and isinstance(saved.operator, ImplicitOperator)
+        and (unchanged or operator.shifted.text == saved.operator.shifted.text)
+    ):
         model = yield from _updated(saved, operator, found, scale, coefficients)
     else:
         unit = iterate.unit if dual.normalised else dual.unit
