@@ -16,7 +16,7 @@ from svmviz.errors import InputError
 
 KEPT = 600
 _SHORTEST_CUT = 40  # characters
-_EM = 100  # the size at which outlines are made
+PATH_EM = 100  # the size at which outlines are made
 _MARGIN = 6  # the margin around a formula, at that size
 _DOLLAR = r"(?<!\\)\$"
 _FORMULA = re.compile(rf"({_DOLLAR}\$?)((?:[^$]|(?<=\\)\$)+?)(?<!\\)\1")
@@ -34,17 +34,26 @@ class Typeset:
     inline: bool
 
     @cached_property
+    def path(self) -> str:
+        """Its strokes as one SVG path, at the size PATH_EM, with y downwards from the baseline."""
+        parts = []
+        for node in ElementTree.fromstring(self.svg).iter():
+            if node.tag.endswith("rect"):
+                box = Box(*(float(node.get(name, 0)) for name in ("x", "y", "width", "height")))
+                parts.append(f"M {' L '.join(f'{x:g} {y:g}' for x, y in box.corners)} Z")
+            elif node.tag.endswith("path"):
+                parts.append(node.get("d", ""))
+        return " ".join(parts)
+
+    @cached_property
+    def path_left(self) -> float:
+        """The x, in `path`, of its left end."""
+        return float(self.svg.split('viewBox="')[1].split()[0])
+
+    @cached_property
     def outlines(self) -> list[Floats]:
         """Its strokes as polygons, in ems from the left end of the baseline, with y downwards."""
-        root, rings = ElementTree.fromstring(self.svg), []
-        for node in root.iter():
-            if node.tag.endswith("rect"):
-                rings.append(
-                    Box(*(float(node.get(name, 0)) for name in ("x", "y", "width", "height"))).corners
-                )
-            elif node.tag.endswith("path"):
-                rings += [_flattened(ring) for ring in node.get("d", "").split("M")[1:]]
-        return [(ring - (float(root.get("viewBox", "0").split()[0]), 0)) / _EM for ring in rings]
+        return [(_flattened(ring) - (self.path_left, 0)) / PATH_EM for ring in self.path.split("M")[1:]]
 
 
 def _flattened(path: str) -> Floats:
@@ -93,7 +102,7 @@ def _render(source: Source) -> Typeset:
         mathml = tex2mml(_adapted(latex), inline=source.inline)
         if fault := layout_fault(denamespace(ElementTree.fromstring(mathml))):
             raise InputError(f"{start} {fault}.")
-        formula = ziamath.Latex(_adapted(latex), size=_EM, inline=source.inline, margin=_MARGIN)
+        formula = ziamath.Latex(_adapted(latex), size=PATH_EM, inline=source.inline, margin=_MARGIN)
         svg, names = formula.svg(), [node.text or "" for node in formula.mathml.iter()]
     except InputError:
         raise
@@ -102,7 +111,9 @@ def _render(source: Source) -> Typeset:
     for name in names:
         if re.fullmatch(r"\\[A-Za-z]+", name):
             raise InputError(f"{start} has the unknown command {name}.")
-    _, top, width, height = (float(part) / _EM for part in svg.split('viewBox="')[1].split('"')[0].split())
+    _, top, width, height = (
+        float(part) / PATH_EM for part in svg.split('viewBox="')[1].split('"')[0].split()
+    )
     return Typeset(latex, svg, width, -top, height + top, source.inline)
 
 

@@ -113,6 +113,13 @@ class Surface:
             part.finish()
         return True
 
+    def cancel(self) -> bool:
+        """Break off a press, which is then no click."""
+        pressed, self._pressed = self._pressed, None
+        if pressed:
+            pressed[0].finish()
+        return pressed is not None
+
     def leave(self) -> bool:
         part, self._hovered, self._tooltip, self.cursor = self._hovered, None, None, "default"
         if part:

@@ -47,14 +47,15 @@ def wait_for_margin(page, expected):
 def test_the_widget_in_jupyterlab(tmp_path):
     expect.set_options(timeout=30_000)
     with running(tmp_path, [CELL]) as notebook:
-        page, canvas = notebook.page, notebook.page.locator(".svmviz canvas")
+        page, canvas = notebook.page, notebook.page.locator(".svmviz canvas.plane")
         wait_for_margin(page, 1.5)
+        expect(page.locator(".svmviz")).to_have_attribute("aria-busy", "false")
         pixels = np.array(
-            notebook.value("live._canvas.viewport.to_pixels([(2, 1), (1, 1), (0, 2)]).tolist()")
+            notebook.value("live._page.workspace.plane.viewport.to_pixels([(2, 1), (1, 1), (0, 2)]).tolist()")
         )
         canvas.hover()
         box = canvas.bounding_box()
-        start, end, corner = pixels * box["width"] / 620 + (box["x"], box["y"])
+        start, end, corner = np.add(pixels, (box["x"], box["y"]))
 
         page.mouse.click(*start)
         wait_for_margin(page, 1)
@@ -77,7 +78,7 @@ def test_the_widget_in_jupyterlab(tmp_path):
         wait_for_margin(page, 0.5)
 
         page.mouse.move(*corner)
-        expect(page.locator(".svmviz .card")).to_contain_text(f"Point #2, class {NAME}")
+        expect(page.locator(".svmviz .plane .words")).to_contain_text(f"Point #2, class {NAME}")
         assert page.locator("#bold").count() == 0
 
         page.select_option(".svmviz [name=kernel]", "rbf")
@@ -100,14 +101,12 @@ def status(page):
 def test_the_notebook_loses_nothing_of_the_widget(tmp_path):
     expect.set_options(timeout=30_000)
     with running(tmp_path, [CELL, "1"], permissions=["clipboard-read"]) as notebook:
-        page, canvas, cells = notebook.page, notebook.page.locator(".svmviz canvas"), notebook.cells()
+        page, canvas, cells = notebook.page, notebook.page.locator(".svmviz canvas.plane"), notebook.cells()
         snapshot, message = page.locator(".svmviz-snapshot"), page.locator(".svmviz .message")
         wait_for_margin(page, 1.5)
         expect(snapshot).to_be_hidden()
-        x, y = np.multiply(
-            notebook.value("live._canvas.viewport.to_pixels((2, 1)).tolist()"),
-            canvas.bounding_box()["width"] / 620,
-        )
+        expect(page.locator(".svmviz")).to_have_attribute("aria-busy", "false")
+        x, y = notebook.value("live._page.workspace.plane.viewport.to_pixels((2, 1)).tolist()")
         canvas.click(position={"x": x, "y": y})
         wait_for_margin(page, 1)
 
@@ -115,9 +114,9 @@ def test_the_notebook_loses_nothing_of_the_widget(tmp_path):
             page.keyboard.press(keys)
             wait_for_margin(page, margin)
 
-        for part in ("canvas", ".numbers", "[name=delete]", "[name=fit_view]", ".message"):
+        for part in ("canvas.plane", ".numbers", "[name=redo]", "[name=fit]", ".message"):
             page.locator(f".svmviz {part}").click(force=True, position={"x": 3, "y": 3})
-            page.keyboard.type("xddrm00ab", delay=10)
+            page.keyboard.type("xddrmaizy", delay=10)
             assert notebook.cells() == cells and not page.locator(".jp-Dialog").count(), part
         page.locator(".svmviz [name=kernel]").focus()
         page.keyboard.type("r")
@@ -135,6 +134,7 @@ def test_the_notebook_loses_nothing_of_the_widget(tmp_path):
         wait_for_margin(page, 1)
         expect(status(page)).to_contain_text("optimal")
 
+        canvas.press("Escape")  # the saved picture leaves out the selection
         page.mouse.move(0, 0)
         notebook.command("apputils:change-theme", theme="JupyterLab Dark")
         expect(page.locator(".svmviz")).to_have_css("color-scheme", "dark")

@@ -1,6 +1,5 @@
 """The widget's Python side, driven by the messages that the page sends."""
 
-import json
 import threading
 
 import numpy as np
@@ -10,39 +9,21 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz.engine.problems.model_type import MODEL_TYPES
+from tests.web.driver import PageDriver
 
 X, y = [[0, 0], [0, 2], [3, 0], [3, 2]], ["<i>", "<i>", "dog", "dog"]
 
 
-class Page:
+class Page(PageDriver):
     def __init__(self, *arguments, **settings):
-        self.widget, self.answers = svmviz.widget(*arguments, **settings), []
-        self.widget.send = self.answers.append
-        self.send()
+        self.widget, answers = svmviz.widget(*arguments, **settings), []
+        self.widget.send = answers.append
 
-    def send(self, *events):
-        """Asks again while the widget is busy, as the page does."""
-        while True:
-            self.widget._handle_custom_msg({"id": 1, "events": events}, [])
-            json.dumps(self.widget.get_state(), allow_nan=False)
-            if not self.answers[-1]["busy"]:
-                return self.answers[-1]
-            events = ()
+        def answer(batch):
+            self.widget._handle_custom_msg(batch, [])
+            return answers.pop()
 
-    def event(self, kind, place, right=False):
-        return {"type": kind, "at": self.widget._canvas.viewport.to_pixels(place).tolist(), "right": right}
-
-    def drag(self, *places, right=False):
-        moves = [self.event("move", place) for place in places[1:]]
-        self.send(self.event("press", places[0], right), *moves, self.event("release", places[-1]))
-
-    @property
-    def controls(self):
-        return {each["name"]: each for part in ("toolbar", "settings") for each in self.widget._panel[part]}
-
-    def choose(self, name, value=None):
-        options = self.controls[name]["options"]
-        self.send({"type": "choose", "name": name, "value": options.index(value) if options else value})
+        super().__init__(self.widget._page, answer)
 
 
 @pytest.fixture
@@ -69,7 +50,7 @@ def test_click_drag_delete_and_undo(open_page):
     page.choose("undo")
     np.testing.assert_allclose(page.widget.points[0], [*X, (2, 1), (1, 1)])
     page.choose("clear")
-    assert page.widget.solution is None and "no points" in page.widget._panel["message"]
+    assert page.widget.solution is None and "no points" in page.notice
 
 
 def test_the_controls_follow_the_settings_and_a_sweep_is_one_step(open_page):
@@ -77,29 +58,29 @@ def test_the_controls_follow_the_settings_and_a_sweep_is_one_step(open_page):
     assert "degree" not in page.controls
     page.choose("kernel", "poly")
     page.choose("degree", "2")
-    page.send(*({"type": "slide", "name": "C", "value": step} for step in (10, 40, 80)), {"type": "slid"})
+    page.slide("C_slider", 10, 40, 80)
     peer = SVC(kernel="poly", degree=2, C=100, tol=1e-9).fit(X, y)
     np.testing.assert_allclose(
         page.widget.solution.decision_function(X), peer.decision_function(X), atol=1e-4
     )
     page.choose("undo")
     page.choose("C", "-1")
-    assert page.controls["C"]["value"] == "1" and "greater than 0" in page.widget._panel["message"]
-    page.choose("hard", "hard")
+    assert page.controls["C"]["value"] == "1" and "greater than 0" in page.notice
+    page.choose("hard", True)
     page.choose("kernel", "expression…")
     page.choose("expression", "2*linear")
-    assert ("Margin 1/‖w‖", "2.121") in [row[:2] for row in page.widget._panel["numbers"]]
+    assert page.numbers["margin"] == "2.121"
 
 
 def test_hover_and_a_third_class(open_page):
     page = open_page(X, y, kernel="linear", C=100)
-    assert page.send(page.event("move", (0, 2)))["hover"][0] == "Point #2, class <i>"
-    assert page.send(page.event("move", (2.25, 1)))["hover"] == ["f = 0.5, predicts dog"]
-    page.choose("label", "new class")
+    assert page.hover((0, 2))[0] == "Point #2, class <i>"
+    assert page.hover((2.25, 1)) == ["f = 0.5, predicts dog"]
+    page.choose("label", "New class")
     page.drag((1.5, 1))
     assert page.widget.solution.predict([[1.5, 1]], names=True).tolist() == ["3"]
     page.choose("machine", "<i> against dog")
-    assert ("Margin 1/‖w‖", "1.5") in [row[:2] for row in page.widget._panel["numbers"]]
+    assert page.numbers["margin"] == "1.5"
 
 
 @pytest.mark.parametrize(
@@ -130,7 +111,7 @@ def test_points_and_solution_have_the_labels_that_were_given(open_page, labels):
 )
 def test_a_new_class_has_the_label_shown_in_the_type_of_the_others(open_page, given, expected):
     page = open_page(X, given)
-    page.choose("label", "new class")
+    page.choose("label", "New class")
     page.drag((1.5, 1))
     assert page.widget.points[1].tolist() == expected
 
@@ -143,7 +124,7 @@ def test_with_no_labels_given_y_is_what_is_shown(open_page):
 def test_a_named_target_titles_its_axis(open_page):
     page = open_page([[0], [1], [4]], pandas.Series([0, 1, 4], name="price"), task="regress")
     for shown in (page, open_page(page.widget.solution)):
-        assert "price" in [shape.get("text") for shape in shown.widget._picture["shapes"]]
+        assert "price" in shown.texts("plane")
 
 
 def test_a_widget_at_rest_holds_no_thread(open_page):
@@ -167,9 +148,9 @@ def test_clear_keeps_a_third_class(open_page):
 def test_new_settings_never_stand_beside_the_old_status(open_page, monkeypatch):
     page = open_page(X, y, kernel="linear")
     monkeypatch.setattr(page.widget._document._worker, "submit", lambda *_: None)  # a solve that takes long
-    page.widget._handle_custom_msg({"id": 1, "events": [{"type": "choose", "name": "C", "value": "7"}]}, [])
+    page.exchange([{"type": "operate", "panel": "settings", "name": "C", "value": "7"}])
     assert page.controls["C"]["value"] == "7"
-    assert page.widget._panel["numbers"][-1][:2] == ("Status", "solving…")
+    assert page.numbers["status"] == "solving…"
 
 
 def test_a_saved_widget_lists_only_points_that_were_edited_and_are_in_its_picture(open_page):
@@ -193,9 +174,10 @@ def test_every_task_opens_solved_and_every_option_works(open_page, task):
     assert page.widget.solution.status == "optimal"
     for name in {"model", "solver"} & page.controls.keys():
         control = page.controls[name]
-        for option, refusal in zip(control["options"], control["refusals"] or [""] * 9, strict=False):
-            page.choose(name, option)
-            assert page.widget._panel["warns"] == bool(refusal)
+        for option in control["options"]:
+            page.page.notices.dismiss()
+            page.choose(name, option["title"])
+            assert (page.controls.get("notice", {}).get("tone") == "warning") == bool(option["refusal"])
             if page.controls[name]["value"] != control["value"]:
                 page.choose("undo")
 
@@ -216,8 +198,30 @@ def test_dragging_the_edge_of_the_tube_sets_epsilon(open_page):
 def test_wide_points_are_placed_by_the_model_and_cannot_be_moved(open_page):
     wide = np.column_stack([X, [1, 4, 2, 3]])
     page = open_page(wide, y)
-    places, viewport = page.widget._document.outcome.places, page.widget._canvas.viewport
+    places, viewport = page.widget._document.outcome.places, page.viewport
     assert viewport.contains(viewport.to_pixels(places)).all()
     page.drag(places[0], places[1])
     page.drag(places.mean(axis=0))
     assert np.array_equal(page.widget.points[0], wide)
+
+
+def test_the_widget_has_the_window_s_gestures_views_and_scaling(open_page):
+    page = open_page(X, y, kernel="linear", C=100)
+    page.drag((-0.2, -0.1), (0.5, 2.1))
+    page.key("Delete")
+    assert page.widget.points[1].tolist() == ["dog", "dog"]
+    page.key("z", ctrl=True)
+    page.choose("scale", "standard")
+    peer = SVC(kernel="linear", C=100, tol=1e-9).fit((X - np.mean(X, 0)) / np.std(X, 0), y)
+    assert float(page.numbers["margin"]) == pytest.approx(1 / np.linalg.norm(peer.coef_), rel=1e-3)
+    page.choose("open_optimum")
+    page.choose("optimum_views", "Weights")
+    assert "1 of 2 weights is exactly 0." in " ".join(page.texts("view"))
+    page.choose("close_view")
+    assert not page.state["view_title"]
+
+
+def test_the_slider_of_epsilon_follows_the_target(open_page):
+    page = open_page([[0], [1], [4]], [0, 1000, 4000], task="regress")
+    page.slide("epsilon", page.controls["epsilon"]["slider"]["max"])
+    assert page.controls["epsilon"]["value"] == "2000"

@@ -1,0 +1,248 @@
+"""A workspace as a web page shows it. `page.js` sends it events, and gets back what has changed.
+
+The page sends its events in batches, and sends the next only when the last is answered. Meanwhile it keeps
+only the newest position of a drag, so on a slow link nothing piles up. Python runs only while it answers, so
+each answer says when the page should ask again.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from svmviz import errors
+from svmviz.draw.layout import Column, Part
+from svmviz.draw.style import THEMES
+from svmviz.engine.data.arrays import Floats
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.underfitting import underfitting
+from svmviz.live.document import Document
+from svmviz.live.incremental_solver import same_problem
+from svmviz.live.polled_loop import PolledLoop
+from svmviz.report import SUMMARY, readings
+from svmviz.scene.scene import Scene
+from svmviz.views.banner import Notices
+from svmviz.views.controls import Button, Choice, Control, Note, Option
+from svmviz.views.registry import GROUPS
+from svmviz.views.settings import USUAL, MachineChoice, SettingsControls
+from svmviz.views.view import View
+from svmviz.views.workspace import Workspace
+from svmviz.web.controls import described, flattened, operate, slide
+from svmviz.web.painter import Font, PageStyle
+from svmviz.web.screens import Event, PlaneScreen, Screen
+from svmviz.web.toolbar import SHORTCUTS, Toolbar
+
+ANSWER_SECONDS = 0.05  # the longest that an answer waits for a new picture
+SETTINGS = (*USUAL, "scale")
+
+State = dict[str, Any]  # plain data, by the name of the part of the page that shows it
+
+
+def _usable(name: str, controls: Sequence[Control]) -> Control | None:
+    """None for one that has gone or is disabled by the time its event arrives."""
+    return next((each for each in flattened(controls) if each.name == name and each.enabled), None)
+
+
+class Page:
+    def __init__(self, scene: Scene, size: tuple[int, int] = (620, 480)) -> None:
+        """`size` is that of the plane until the page gives the true one."""
+        self.loop = PolledLoop()
+        self.document = document = Document(scene, self.loop, PageStyle())
+        self.workspace = workspace = Workspace(document)
+        self.notices, self.toolbar = Notices(workspace.plane), Toolbar(workspace)
+        self.settings = SettingsControls(document, SETTINGS)
+        self.numbers: Sequence[str] = [key for key in SUMMARY if key != "gap"]
+        self.view: View[Any] | None = None  # the open one that is in front
+        self.state: State = {}  # as the page was last told
+        self.screens: dict[str, Screen] = {
+            "plane": PlaneScreen(workspace.plane, size),
+            "view": Screen(document, self._view_drawing, (440, size[1] - 70)),
+        }
+        self.panels: dict[str, Callable[[], Sequence[Control]]] = {
+            "toolbar": self.toolbar.controls,
+            "context_menu": self.toolbar.selection_controls,
+            "settings": self.settings.controls,
+            "machine": MachineChoice(document).controls,
+            "remarks": self._remarks,
+            "banner": self._banner,
+            "view_title": self._view_title,
+            "view_tabs": lambda: workspace.tabs(self.view) if self.view else [],
+            "view_controls": lambda: self.view.all_controls() if self.view else [],
+        }
+        self._requests: State = {}  # what the page is to do once, such as opening a menu
+        self._is_stale = True  # whether the panels may have changed
+        workspace.notified.connect(self.notices.notify)
+        workspace.views_changed.connect(self._follow_views)
+        workspace.plane.menu_requested.connect(self._request_menu)
+        document.replaced.connect(self._follow_new_points)
+        for signal in (self.notices.changed, self.settings.changed, document.scene_changed):
+            signal.connect(self.update)
+        workspace.restore_views(scene)
+        workspace.plane.request_figures()
+
+    @property
+    def busy(self) -> bool:
+        """Whether what it shows is about to change."""
+        return self.workspace.busy or self.document.jobs.busy
+
+    @property
+    def outcome(self) -> Outcome:
+        """Without its model, while that is still one of earlier points or settings."""
+        document = self.document
+        is_present = same_problem(document.outcome.scene, document.scene) or document.history.in_gesture
+        return document.machine_outcome if is_present else Outcome(document.scene)
+
+    def update(self) -> None:
+        self._is_stale = True
+
+    def request(self, action: str, value: Any) -> None:
+        self._requests[action] = value
+
+    def answer(self, batch: Mapping[str, Any]) -> dict[str, Any]:
+        for event in batch["events"]:
+            try:
+                self.handle(event)
+            except Exception as error:  # the page waits for its answer
+                self.notices.warn(errors.sentence(error))
+        self.loop.run(self._can_answer, ANSWER_SECONDS)
+        changes, requests, self._requests = self.changes(), self._requests, {}
+        pause = 0.0 if self.busy and self.loop.has_threads else self.loop.seconds_to_next
+        return {
+            "id": batch["id"],
+            "changes": changes,
+            "requests": requests,
+            "busy": self.busy,
+            "pause": None if math.isinf(pause) else pause,
+        }
+
+    def handle(self, event: Event) -> None:
+        kind, screen = event["type"], self.screens.get(event.get("screen", ""))
+        self._is_stale |= kind != "move"
+        if kind in ("press", "slide", "release", "cancel", "slid"):
+            self.loop.pointer_down = kind in ("press", "slide")
+        match kind:
+            case "open":
+                self.state = {}
+                for each in self.screens.values():
+                    each.update()
+            case "theme":
+                self.document.restyle(theme=THEMES[event["value"]])
+            case "font":
+                self.document.restyle(font=Font(event["widths"], event["ascent"], event["height"]))
+            case "resize" if screen:
+                screen.resize(*event["size"])
+            case "operate" if control := _usable(event["name"], self.panels[event["panel"]]()):
+                operate(control, event.get("value"))
+            case "slide" if control := _usable(event["name"], self.panels[event["panel"]]()):
+                slide(control, event["value"])
+            case "slid":
+                self.document.end_gesture()
+            case "key" if not (screen and not event["ctrl"] and screen.handle(event)):
+                self.shortcut(("Ctrl+" + "Shift+" * event["shift"]) * event["ctrl"] + event["key"])
+            case _ if screen and kind != "key":
+                screen.handle(event)
+
+    def shortcut(self, keys: str) -> None:
+        name, value = SHORTCUTS.get(keys, ("", None))
+        if control := _usable(name, self.toolbar.controls()):
+            operate(control, value)
+
+    def changes(self) -> State:
+        """The parts of the state that differ from what the page was last told."""
+        present: State = {"cursors": {name: each.surface.cursor for name, each in self.screens.items()}}
+        for name, screen in self.screens.items():
+            if screen.is_stale:
+                present |= screen.pictures(name)
+        if self._is_stale:
+            self._is_stale = False
+            present |= self.panel_state()
+        changes = {name: part for name, part in present.items() if self.state.get(name) != part}
+        self.state = self.state | changes
+        return changes
+
+    def panel_state(self) -> State:
+        """All but the pictures. The menus cannot be used during a drag, and wait for its end."""
+        skipped = ("toolbar", "context_menu", "header") if self.loop.pointer_down else ()
+        state: State = {
+            name: [described(control) for control in controls()]
+            for name, controls in self.panels.items()
+            if name not in skipped or name not in self.state
+        }
+        return state | {
+            "numbers": self._readings(),
+            "hint": self.workspace.plane.tool.hint,
+            "theme": vars(self.document.style.theme),
+        }
+
+    def close(self) -> None:
+        self.workspace.restore_views(Scene())
+        self.document.close()
+
+    def _can_answer(self) -> bool:
+        if not self.loop.has_threads and self.loop.seconds_to_next:
+            return True
+        return not self.busy or any(screen.is_stale for screen in self.screens.values())
+
+    def _readings(self) -> list[list[str]]:
+        outcome = self.outcome
+        shown = readings(outcome, concealed="numbers" in self.document.concealed)
+        return [[key, *reading] for key, reading in shown.items() if key in self.numbers]
+
+    def _remarks(self) -> list[Control]:
+        document, outcome = self.document, self.document.disclosed(self.outcome)
+        if outcome.fit and outcome.fit.status == "running" and outcome.seconds > 0.3:
+            return [Button("stop", "Stop", "End this solve where it is.", document.stop)]
+        if not (outcome.model and document.figure.fine and "support" in self.numbers):
+            return []
+        text = f"{underfitting(outcome)} {outcome.remarks}".strip()
+        return [Note("remarks", text, "", "", grows=True)] if text else []
+
+    def _banner(self) -> list[Control]:
+        text, tone, offer = self.notices.present()
+        button = [Button("offer", offer[0], "", self.notices.accept)] if offer else []
+        return [Note("notice", text, "", tone, grows=True), *button] if text else []
+
+    def _request_menu(self, pixel: Floats) -> None:
+        self.request("context_menu", pixel.tolist())
+
+    def _follow_new_points(self) -> None:
+        document = self.document
+        document.label = document.label if document.label < len(document.scene.class_names) else 1
+        for name in list(self.workspace.views):
+            if GROUPS[name].task not in ("", document.scene.settings.task):
+                self.workspace.close_group(name)
+
+    def _follow_views(self) -> None:
+        views = list(self.workspace.views.values())
+        if self.view:
+            self.view.changed.disconnect(self._follow_view)
+        self.view = views[-1] if views else None
+        for view in views:
+            view.set_active(view is self.view or view.drives_plane)
+        if self.view:
+            self.view.changed.connect(self._follow_view)
+        self._follow_view()
+
+    def _follow_view(self) -> None:
+        self.screens["view"].update()
+        self.update()
+
+    def _view_drawing(self) -> Part:
+        return self.view.drawing() if self.view else Column()
+
+    def _view_title(self) -> list[Control]:
+        """The open groups, as tabs."""
+        if self.view is None:
+            return []
+        workspace, group = self.workspace, self.view.group
+        tabs = {
+            name: Option(GROUPS[name].title, GROUPS[name].summary)
+            for name in GROUPS
+            if name in workspace.views
+        }
+        return [
+            Choice(
+                "group", "Open views", "", group, tabs, workspace.open_group, True, labelled=False, grows=True
+            ),
+            Button("close_view", "Close", "Close this view", partial(workspace.close_group, group), "close"),
+        ]
