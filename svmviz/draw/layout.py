@@ -135,11 +135,13 @@ class Column(Part):
 class Tiles(Part):
     """As many columns as show the parts largest: one in a tall dock or on a phone, several on a slide."""
 
-    def __init__(self, *parts: Part | None, stretch: float = 1) -> None:
-        self.parts, self.stretch = [part for part in parts if part], stretch
+    def __init__(self, *parts: Part | None, stretch: float = 1, even: bool = False) -> None:
+        """With `even`, a short last row leaves its cells empty. Otherwise its parts are wider."""
+        self.parts, self.stretch, self.even = [part for part in parts if part], stretch, even
 
     def _rows(self, columns: int) -> list[list[Part]]:
-        return [self.parts[first : first + columns] for first in range(0, len(self.parts), columns)]
+        parts = self.parts + [Column() for _ in range(-len(self.parts) % columns * self.even)]
+        return [parts[first : first + columns] for first in range(0, len(parts), columns)]
 
     def _grid(self, columns: int) -> Column:
         return Column(*(Row(*row, stretch=max(part.stretch for part in row)) for row in self._rows(columns)))
@@ -155,7 +157,7 @@ class Tiles(Part):
                 for part in row:
                     width = box.width * part.stretch / sum(each.stretch for each in row)
                     sides.append(min(width / part.aspect, box.height / len(rows)))
-            return float(np.log(np.maximum(sides, 1)).sum())
+            return float(np.log(np.maximum(sides[: len(self.parts)], 1)).sum())
 
         if self.parts:
             yield from self._grid(max(range(1, len(self.parts) + 1), key=area_used)).place(box, style)

@@ -17,14 +17,19 @@ from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
 from svmviz.ui.host import Host
 from svmviz.ui.paint.marks import class_icon
-from svmviz.ui.panels.columns import write_grade, write_weight
 from svmviz.ui.preferences import preferences
 from svmviz.ui.preprocessing_commands import PreprocessingCommands
-from svmviz.ui.shell import LEFT
 from svmviz.ui.style import DARK, LIGHT
 from svmviz.ui.widgets import without_mnemonics
+from svmviz.views.data.columns import write_grade, write_weight
 
 _CONTEXT_COMMANDS = ("flip", "set_class", "reverse", "grade", "weight", "hold_out", "delete")
+
+
+def _points_table(view: Any) -> QWidget:
+    from svmviz.ui.panels.table import PointsTable
+
+    return PointsTable(view)
 
 
 class EditCommands(QObject):
@@ -52,8 +57,9 @@ class EditCommands(QObject):
         host.menus["Edit"].addSeparator()
         add("clear", "Edit", "Clear all points", self._clear, "Ctrl+Shift+Del", "delete-sweep-outline")
         icon = "dice-multiple-outline"
-        host.dock("generate", "Data", "Generate", "Generate points", LEFT, 0.16, "G", icon)(self._generate)
-        host.dock("points", "Data", "Table", "Table of points", keys="Ctrl+T", icon="table")(self._table)
+        host.add_view_command("generate", "Data", "Generate", "Generate points", "G", icon)
+        host.add_view_command("points", "Data", "Table", "Table of points", "Ctrl+T", "table")
+        host.view_widgets["points"] = _points_table
         PreprocessingCommands(host)
         host.plane.menu_requested.connect(self._show_context_menu)
         document.scene_changed.connect(self._refresh)
@@ -66,16 +72,6 @@ class EditCommands(QObject):
         actions = (self._host.commands[name] for name in _CONTEXT_COMMANDS)
         menu.addActions([action for action in actions if action.isEnabled() and action.isVisible()])
         menu.popup(self._host.canvas.mapToGlobal(QPoint(int(pixel[0]), int(pixel[1]))))
-
-    def _generate(self) -> QWidget:
-        from svmviz.ui.panels.generate import Generate
-
-        return Generate(self._document)
-
-    def _table(self) -> QWidget:
-        from svmviz.ui.panels.table import PointsTable
-
-        return PointsTable(self._host.canvas)
 
     def _on_selection(self, edit: Callable[[Scene, Any], Scene], label: str) -> None:
         self._document.attempt(lambda scene: edit(scene, self._document.selection), label)

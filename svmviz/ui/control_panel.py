@@ -167,6 +167,13 @@ class _TextField(_Field):
             self._enter
         )
 
+        self.widget.returnPressed.connect(self._submit)
+
+    def _submit(self) -> None:
+        if self.control.submit:
+            self._enter()
+            self.call("submit")
+
     def _enter(self, *_: object) -> None:
         if self.widget.text() != self.control.value:
             self.call("set", self.widget.text())

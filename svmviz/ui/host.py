@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QDockWidget, QWidget
 
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
@@ -80,8 +80,24 @@ class Host(Shell):
         self.unsaved = UnsavedRegistry(self)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
+        self.view_widgets: dict[str, Callable[[Any], QWidget]] = {}  # by view; each replaces its drawing
         self.search_sources: list[Callable[[], Iterable[SearchEntry]]] = []  # of what is no command
         self._restrictions: dict[str, Restriction] = {}
+
+    def add_view_command(
+        self, name: str, menu: str, title: str, tip: str, keys: str = "", icon: str = ""
+    ) -> None:
+        """A command that opens one view, or closes it if it is in front."""
+
+        def toggle() -> None:
+            view = self.workspace.find(name)
+            if view and self.is_dock_in_front(view.group):
+                self.workspace.close(name)
+            else:
+                self.workspace.open(name)
+
+        action = self.add_command(name, menu, title, toggle, keys, icon, True, tip)
+        self.workspace.views_changed.connect(lambda: action.setChecked(self.workspace.find(name) is not None))
 
     @property
     def restriction(self) -> Restriction | None:

@@ -17,15 +17,16 @@ from svmviz.ui.widgets import named
 from svmviz.views.controls import Control
 from svmviz.views.registry import GROUPS
 from svmviz.views.view import View
-from svmviz.views.workspace import Workspace
 
 
 class ViewPanel(QWidget):
     """The open view of a group: the choice among its siblings, its controls and its drawing."""
 
-    def __init__(self, workspace: Workspace, group: str) -> None:
+    def __init__(self, host: Host, group: str) -> None:
         super().__init__()
-        self._workspace, self._group = workspace, group
+        workspace = host.workspace
+        self._workspace, self._group, self._builders = workspace, group, host.view_widgets
+        self._own: QWidget | None = None  # shown in place of the drawing
         self.view: View[Any] | None = None
         self._tabs = ControlPanel(workspace.document, self._tab_controls)
         self.controls = ControlPanel(
@@ -33,7 +34,8 @@ class ViewPanel(QWidget):
         )
         self.surface = named(SurfaceWidget(workspace.document, self._drawing), f"{group}_surface")
         above = set_layout(QWidget(), vbox(self._tabs, self.controls, spacing=5), (9, 0, 9, 5))
-        set_layout(self, vbox(above, (self.surface, 1), spacing=0))
+        self._column = vbox(above, (self.surface, 1), spacing=0)
+        set_layout(self, self._column)
         workspace.views_changed.connect(self._follow)
         self._follow()
 
@@ -55,6 +57,13 @@ class ViewPanel(QWidget):
         view = self._workspace.views.get(self._group)
         if view is not self.view:
             self.view = view
+            if self._own:
+                self._own.hide()
+                self._own.deleteLater()
+            self._own = self._builders[view.name](view) if view and view.name in self._builders else None
+            self.surface.setVisible(self._own is None)
+            if self._own:
+                self._column.addWidget(self._own, 1)
             if view:
                 view.changed.connect(self._refresh)
                 self.surface.setAccessibleName(view.title)
@@ -77,7 +86,7 @@ class ViewDocks(QObject):
             add = host.dock(
                 name, menu, group.title, group.summary, LEFT, group.share, group.keys, group.icon, toggle
             )
-            add(partial(ViewPanel, self._workspace, name))
+            add(partial(ViewPanel, host, name))
             host.docks[name].export_button.show()
             host.docks[name].closed.connect(partial(self._workspace.close_group, name))
         self._workspace.views_changed.connect(self._follow)

@@ -76,6 +76,7 @@ class Window(Host):
         self._hint = ElidedLabel(tone="muted")
         self._results = Results(self.document, labels)
         self._started = False
+        self._restored_options: object = None
         self.setCentralWidget(self.canvas)
         self.setWindowTitle("svmviz")
         self.setWindowIcon(QIcon(str(resources() / "icon.svg")))
@@ -137,8 +138,11 @@ class Window(Host):
         self._size_column()
 
     def _restore_views(self) -> None:
-        if self.document.scene.open_views or self.document.scene.view_options:
-            self.workspace.restore_views(self.document.scene)
+        """Once for each file: the scenes that are made from it by edits keep its list of views."""
+        scene = self.document.scene
+        if (scene.open_views or scene.view_options) and scene.view_options is not self._restored_options:
+            self._restored_options = scene.view_options
+            self.workspace.restore_views(scene)
 
     def _switch_more(self) -> None:
         preferences().setValue("more_numbers", self.commands["more_numbers"].isChecked())

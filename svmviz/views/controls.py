@@ -86,6 +86,7 @@ class TextBox(Control):
     placeholder: str = ""
     width: int = 14  # in characters
     selection: tuple[int, int] | None = None  # a new one takes the focus, and selects these characters
+    submit: Callable[[], object] | None = None  # on Enter, after `set`
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ GROUPS: dict[str, Group] = {  # by the name of their package in `views`
     "optimum": Group("Losses, α and w", "Each point's loss and α, and the weight of each feature"),
     "ranking": Group("Ranking", "The order that f gives, in the Rank task", share=0.32, task="rank"),
     "exercises": Group("Teaching tools", "Exercises, and the worked solution", share=0.32, in_explore=False),
+    "data": Group("Data", "Generate points, edit them in a table, and weigh the classes", in_explore=False),
 }
 
 _VIEWS: dict[str, type[View[Any]]] = {}

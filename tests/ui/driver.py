@@ -80,6 +80,11 @@ class Driver:
         self.settle()
         return view
 
+    def table(self):
+        """The widget of the table of points, opened if need be."""
+        self.open_view("points")
+        return self.widget("table").parent()
+
     def surface(self, view):
         """The widget that shows a view's drawing, freshly painted."""
         self.settle()

@@ -9,7 +9,7 @@ import svmviz
 from svmviz.scene.generators import GENERATORS, generated
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.structured import STRUCTURED
-from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, wait_until
+from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, point, wait_until
 
 EMPTY = (2.2, -1.2)
 
@@ -135,26 +135,30 @@ def test_zoom_pan_and_resize_keep_the_aspect(app):
 
 def test_the_generator_panel_is_seeded_and_undoable(app):
     before = app.scene
-    panel = app.window.open_dock("generate")
-    names = [panel.shapes.item(row).text().split(" (")[0] for row in range(panel.shapes.count())]
+    view = app.open_view("generate")
+    shapes = app.widget("generator")
+    names = [shapes.itemText(row).split(" (")[0] for row in range(shapes.count())]
     assert names == [
         *(name for name, made in GENERATORS.items() if made.supervision == "classes"),
         *STRUCTURED,
     ]
-    panel.shapes.setCurrentRow(names.index("moons"))
-    panel.count.setValue(64)
+    surface = app.surface(view)
+    QTest.mouseClick(surface, LEFT, PLAIN, point(surface.surface.find("generator_moons").box.centre))
+    app.type("count", "64")
     first = app.scene.points
-    panel.seed.stepUp()
-    assert len(first) == 64 and app.scene.points != first
-    panel.seed.stepDown()
+    app.widget("next_seed").click()
+    assert app.scene.recipe.name == "moons" and len(first) == 64 and app.scene.points != first
+    app.type("seed", "1")
     assert app.scene.points == first
+    app.type("count", "2.5")
+    assert "whole number" in app.window.banner.label.text()
     app.command("undo")
     app.command("undo")
     assert app.scene == before
 
 
 def test_the_table_sorts_edits_and_shares_the_selection(app):
-    table = app.window.open_dock("points")
+    table = app.table()
     model = table.model
     titles = [column.title for column in model.columns]
     table.view.sortByColumn(titles.index("ξ"), Qt.SortOrder.DescendingOrder)
@@ -192,7 +196,7 @@ def test_a_typed_point_may_have_its_class_and_comes_into_view(app):
 
 def test_the_table_shows_a_scattered_selection_of_any_size(open_app, qtbot):
     app = open_app(generated(Scene(), Recipe("blobs", 6000, 0.1, 0)))
-    view, document = app.window.open_dock("points").view, app.window.document
+    view, document = app.table().view, app.window.document
     document.select(app.scene.points.ids[::2])
     view.scrollToBottom()
     assert [view.selectionModel().isRowSelected(row) for row in (5996, 5997, 5998)] == [True, False, True]

@@ -91,7 +91,7 @@ def test_the_menu_the_table_and_the_weights_know_every_class(open_app):
     assert [action.text() for action in menu.actions()] == ["1", "2", "3", "New class"]
     menu.actions()[-1].trigger()
     assert app.scene.points.labels[0] == 3 and app.scene.class_count == 4
-    model = app.window.open_dock("points").model
+    model = app.table().model
     assert (
         model.setData(model.index(1, model.headings.index("class")), "4") and app.scene.points.labels[1] == 3
     )

@@ -10,7 +10,7 @@ def in_bar(app, name):
 
 
 def test_presenter_mode_keeps_docks_has_the_controls_and_follows_a_clicker(app):
-    app.window.open_dock("points")
+    app.table()
     app.command("present")
     app.settle()
     assert app.window.isFullScreen() and app.document.style.scale > 1

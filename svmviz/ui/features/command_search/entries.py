@@ -16,8 +16,8 @@ from svmviz.scene.generators import GENERATORS, generate
 from svmviz.scene.scene import Recipe
 from svmviz.ui.features.command_search.matching import NUMBER_WORDS
 from svmviz.ui.host import Host, SearchEntry
-from svmviz.ui.panels import generate as generate_panel
 from svmviz.ui.shell import MENUS
+from svmviz.views.data import generate as generate_panel
 from svmviz.views.settings import choose_model
 
 MENUS_THAT_PAUSE_A_LESSON = ("Data", "Explore")

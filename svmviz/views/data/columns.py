@@ -28,6 +28,14 @@ class Column:
     write: Callable[[Scene, int, Any], Scene] | None = None  # takes a point's id and what was typed
     is_check: bool = False
 
+    def cell(self, outcome: Outcome, values: Any, row: int) -> str:
+        """The text in a row, given the column's `values`."""
+        if self.text:
+            return numerals.shortened(self.text(outcome, row), 80)
+        if self.is_check:
+            return "✓" * int(values[row])
+        return "" if math.isnan(values[row]) else numerals.number(values[row], 5 if self.write else 4)
+
 
 def parse_cell(scene: Scene, axis: int, typed: str) -> float:
     """What an item holds for a typed value: the number, the code of a word, or NaN for a gap."""

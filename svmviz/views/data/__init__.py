@@ -1,0 +1,6 @@
+"""Views of the data themselves. Their commands are in the Data menu."""
+
+# isort: off
+from svmviz.views.data import generate, points
+
+__all__ = ["generate", "points"]  # they register themselves, and are offered in this order
