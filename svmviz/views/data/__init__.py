@@ -1,6 +1,6 @@
 """Views of the data themselves. Their commands are in the Data menu."""
 
 # isort: off
-from svmviz.views.data import generate, points
+from svmviz.views.data import generate, points, class_weights
 
-__all__ = ["generate", "points"]  # they register themselves, and are offered in this order
+__all__ = ["class_weights", "generate", "points"]  # they register themselves, and are offered in this order

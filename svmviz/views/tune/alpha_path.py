@@ -1,0 +1,179 @@
+"""The path of each α as C varies (Hastie, Rosset, Tibshirani and Zhu, 2004)."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from svmviz.draw.axis import Axis
+from svmviz.draw.events import Pointer
+from svmviz.draw.layout import Part
+from svmviz.draw.numerals import count, number
+from svmviz.draw.plot import Plot
+from svmviz.draw.strokes import distances_to_segments
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.results.fit import Fit
+from svmviz.engine.training.applicability import is_plain_svm, require_c
+from svmviz.engine.training.solve import train
+from svmviz.errors import InputError
+from svmviz.figure.captions import point_name
+from svmviz.figure.outcome import Outcome
+from svmviz.live.job import Progress, Steps
+from svmviz.scene.sampling import sampled
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import training_split
+from svmviz.views.controls import Choice, Control, Option
+from svmviz.views.dots import Dots, LinkedChart, example_rows, sample
+from svmviz.views.registry import register
+from svmviz.views.tune.variables import ValueAxis, problem_without
+from svmviz.views.view import Options, Surroundings, View
+
+CS = np.logspace(-3, 4, 141)
+MOST_CURVES = 150
+_AXES = {
+    "C": Option("C", "On a logarithmic axis."),
+    "lambda": Option("λ = 1/C", "Against λ, each α/C is made of straight pieces."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class AlphaPaths:
+    scene: Scene  # that they were computed on, which may be a sample
+    shares: Floats  # each α over its bound, shaped (len(CS), examples)
+    rows: Ints  # of each example's point, or of (better, worse)
+    labels: Ints  # which of the two colours
+    drawn: Ints  # all the examples, or a sample
+    note: str  # on sampling
+
+
+def alpha_paths(scene: Scene) -> Steps:
+    training_split(scene)
+    require_c(scene.settings)
+    if not is_plain_svm(scene.settings):
+        raise InputError("α lies between 0 and C only with the hinge or the ε loss, the L2 penalty and no ν.")
+    scene, note = sampled(scene)
+    split, fit, shares = training_split(scene), None, []
+    for index, C in enumerate(CS.tolist()):
+        fit = yield from train(split.examples, replace(scene.settings, solver="smo", C=C), fit)
+        assert isinstance(fit, Fit)
+        shares.append(np.divide(fit.alpha, fit.upper, out=np.zeros(len(fit.alpha)), where=fit.upper > 0))
+        yield Progress(index / len(CS))
+    rows = example_rows(Outcome(scene, fit, split.rows))
+    labels = (split.examples.targets > 0) & scene.model_type.has_classes
+    drawn = sample(np.arange(len(rows)), MOST_CURVES)
+    return AlphaPaths(scene, np.array(shares), rows, labels.astype(np.int64), drawn, note)
+
+
+class AlphaChart(LinkedChart):
+    name = "alpha_path"
+    description = "Each curve is the α of one point, as a share of C. Click one to select its point."
+
+    def show(self, paths: AlphaPaths, against: str) -> "AlphaChart":
+        """The dots are at the scene's own C."""
+        self.paths, self.by_lambda = paths, against == "lambda"
+        self.xs = 1 / CS if self.by_lambda else np.log10(CS)
+        C = float(np.clip(self.document.scene.settings.C, CS[0], CS[-1]))
+        above = int(np.clip(np.searchsorted(CS, C), 1, len(CS) - 1))
+        weight = (1 / C - 1 / CS[above - 1]) / (1 / CS[above] - 1 / CS[above - 1])
+        shares = (1 - weight) * paths.shares[above - 1] + weight * paths.shares[above]
+        places = np.column_stack([np.full(len(shares), 1 / C if self.by_lambda else np.log10(C)), shares])
+        self.dots = Dots(places, paths.scene.points.ids[paths.rows], paths.labels, shares == 0, paths.drawn)
+        return self
+
+    def axes(self) -> tuple[Axis, Axis]:
+        y = Axis(0, 1, "α / C").padded(0.04)
+        if not self.by_lambda:
+            return ValueAxis("C", [CS[0], CS[-1]]).axis, y
+        # The axis ends where most of the α that will reach their bound have done so.
+        means = self.paths.shares.mean(axis=1)
+        return Axis(0, float(self.xs[means >= 0.85 * means[0]].min()), "λ = 1/C"), y
+
+    def x_cursor(self) -> tuple[float, str] | None:
+        scene = self.document.scene
+        if not self.by_lambda:
+            return ValueAxis("C", [float(CS[0]), float(CS[-1])]).cursor(scene)
+        value = 1 / scene.settings.C
+        return (value, f"λ = {number(value, 3)}") if value <= self.axes()[0].high else None
+
+    def _curves(self, examples: Ints) -> list[Floats]:
+        return [np.column_stack([self.xs, self.paths.shares[:, example]]) for example in examples]
+
+    def draw(self, plot: Plot) -> None:
+        paths, style, selected = self.paths, plot.style, sample(self.selected, MOST_CURVES)
+        scene, opacity = paths.scene, 0.3 if len(selected) or len(paths.drawn) > 60 else 0.75
+        names = scene.class_names if scene.model_type.has_classes else [f"one {scene.model_type.example_noun}"]
+        for label, name in enumerate(names):
+            curves = self._curves(paths.drawn[paths.labels[paths.drawn] == label])
+            plot.lines(curves, style.stroke(plot.theme.classes[label], 1.2, opacity=opacity))
+            plot.add_to_legend(style.stroke(plot.theme.classes[label], 1.6), name)
+        if len(selected):
+            plot.lines(self._curves(selected), stroke := style.stroke(plot.theme.accent, 2.6))
+            first = " over ".join(point_name(scene, row) for row in paths.rows[selected[0]].tolist())
+            plot.add_to_legend(stroke, first if len(selected) == 1 else "selected")
+        self.draw_dots(plot, 3.2)
+
+    def dot_at(self, pointer: Pointer) -> int | None:
+        """The example whose curve is under the pointer."""
+        assert self.viewport is not None
+        pixels = self.viewport.to_pixels(np.array(self._curves(self.paths.drawn)))
+        starts, ends = pixels[:, :-1].reshape(-1, 2), pixels[:, 1:].reshape(-1, 2)
+        distances = distances_to_segments(pointer.pixel, starts, ends)
+        is_near = distances.min() <= 6 * self.document.style.scale
+        return int(self.paths.drawn[distances.argmin() // (len(CS) - 1)]) if is_near else None
+
+    def tooltip(self, pointer: Pointer) -> list[str]:
+        example = self.dot_at(pointer)
+        rows = [] if example is None else self.paths.rows[example].tolist()
+        return [" over ".join(point_name(self.paths.scene, row) for row in rows)] * bool(rows)
+
+
+@dataclass(frozen=True)
+class AlphaOptions(Options):
+    against: Literal["C", "lambda"] = "C"
+
+
+@register
+class AlphaPathView(View[AlphaPaths]):
+    name, title, group = "alpha_path", "α path", "tune"
+    summary = "The α of each point for every C"
+    of_machine, live = True, False
+    options = AlphaOptions()
+    varied = ("C",)
+
+    def __init__(self, workspace: Surroundings) -> None:
+        super().__init__(workspace)
+        self.chart = AlphaChart(self.document)
+
+    @property
+    def _scene(self) -> Scene:
+        return self.outcome.preprocessed.scene if self.outcome.sides else self.document.scene
+
+    def controls(self) -> list[Control]:
+        against = self.options.against
+        return [Choice("against", "Against", "The x axis", against, _AXES, lambda x: self.set(against=x), True)]
+
+    def inputs(self) -> object:
+        return problem_without(self._scene, self.varied)
+
+    def job(self) -> Steps:
+        return alpha_paths(self._scene)
+
+    def content(self, paths: AlphaPaths) -> Part:
+        return self.chart.show(paths, self.options.against)
+
+    def caption(self, paths: AlphaPaths) -> str:
+        model_type, total = paths.scene.model_type, len(paths.rows)
+        noun, edge = model_type.example_noun, "the tube's edge" if model_type.has_targets else "its margin"
+        sentences = [
+            paths.note,
+            f"At 1 a {noun} is past {edge}, between 0 and 1 it is on it, and at 0 it is no support vector.",
+            f"A curve bends where a {noun} reaches or leaves {edge}.",
+        ]
+        if set(paths.scene.class_weights) != {1.0} or (paths.scene.points.weights != 1).any():
+            sentences.append(f"Each α is divided by its own {noun}'s C.")
+        if len(paths.drawn) < total:
+            sentences.append(f"Of {count(total, noun)}, a sample of {len(paths.drawn)} is drawn.")
+        return " ".join(filter(None, sentences))
+
+    def hint(self) -> str:
+        return "Click a curve to select its point, or select points on the plane to find their curves."

@@ -1,0 +1,79 @@
+"""The quantities that a sweep can show: their names, their lines and when each applies."""
+
+import math
+from dataclasses import dataclass
+
+from svmviz.draw.numerals import number
+from svmviz.draw.style import Stroke, Style
+from svmviz.engine.data.arrays import Floats
+from svmviz.engine.selection.metrics import SCORES
+from svmviz.engine.selection.plan import TEST, Plan, Sweep
+from svmviz.engine.training.parameters import has_margin
+from svmviz.figure.outcome import has_support, loss_has_margin
+from svmviz.scene.scene import Scene
+from svmviz.views.tune.study import Study
+
+SCORE, WINS = "cv_error", "wins"
+_DASHES, _DOTS = (3.0, 1.5), (1.0, 1.2)
+
+
+@dataclass(frozen=True)
+class Series:
+    key: str  # in the option `curves`
+    quantity: str  # of a sweep
+    axis: str  # that it is read on: score, wins, margin, support or objective
+    title: str
+    explanation: str
+    colour: int  # among the theme's series
+    dashes: tuple[float, ...] = ()
+    absent: str = ""  # why it does not apply
+
+    def stroke(self, style: Style) -> Stroke:
+        return style.stroke(style.theme.series[self.colour], 2.2 if self.key == SCORE else 1.6, self.dashes)
+
+    def values(self, sweep: Sweep) -> Floats:
+        return sweep.wins.astype(float) if self.key == WINS else sweep.mean(self.quantity)
+
+    def text(self, study: Study, value: float) -> str:
+        if self.axis == "score":
+            return study.score_text(value)
+        is_count = self.axis in ("support", WINS) and math.isfinite(value)
+        return f"{value:,.0f}" if is_count else number(value)
+
+
+def _why_no_margin(scene: Scene) -> str:
+    if scene.model_type.has_targets:
+        return "Regression has a tube of half-width ε, not a margin."
+    if scene.is_multiclass:
+        return "Each machine has a margin of its own."
+    return "" if has_margin(scene.settings) else "This loss and penalty have no margin."
+
+
+def series_of(scene: Scene, plan: Plan) -> list[Series]:
+    """The keys are those of lessons, whatever the score is."""
+    model_type, on_test = scene.model_type, plan.validation == TEST
+    score = SCORES[plan.score].title or model_type.error_name
+    no_test = "" if scene.points.held_out.any() else "There are no test points: see Data, Test points."
+    no_support = "" if has_support(scene) else "This solver and loss give no support vectors."
+    no_folds = "" if plan.validation else "There are too few examples to cross-validate."
+    no_repeats = no_folds or ("" if plan.repeats > 1 else "It needs more than one repeat.")
+    held_out = (
+        (f"Test {score}", "On the test points.", 1)
+        if on_test
+        else (f"Cross-validated {score}", "On each fold, held out in turn, ± one standard deviation.", 0)
+    )
+    test = Series("test_error", "test_score", "score", f"Test {score}", "On the test points.", 1, (), no_test)
+    support = f"{model_type.support_noun.capitalize()}s", "How many have α > 0."
+    penalty = f"Penalty {'½‖w‖²' if scene.settings.penalty == 'l2' else '½‖w‖₁'}", "The objective's first term."
+    loss = model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss", "The objective's second term."
+    margin = "Margin 1/‖w‖", "On each side of the boundary."
+    return [
+        Series("training_error", "training_score", "score", f"Training {score}", "On the training points.", 5, _DASHES),
+        Series(SCORE, "score", "score", *held_out, absent=no_folds),
+        *([] if on_test else [test]),
+        Series(WINS, "", WINS, "Repeats won", "In how many repeats it has the best score.", 0, (), no_repeats),
+        Series("margin", "margin", "margin", *margin, 4, absent=_why_no_margin(scene)),
+        Series("support", "support_vectors", "support", *support, 5, _DOTS, no_support),
+        Series("penalty_term", "penalty_term", "objective", *penalty, 2),
+        Series("loss_term", "loss_term", "objective", *loss, 3, _DASHES),
+    ]

@@ -1,0 +1,329 @@
+"""The views of a sweep of one or two settings: as curves, as a heat map, or as whichever suits it."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Literal
+
+from svmviz.draw.layout import Column, Part, Tiles
+from svmviz.draw.numerals import count, number, shortened
+from svmviz.draw.text import heading
+from svmviz.engine.ranges import Integer
+from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT
+from svmviz.engine.selection.metrics import SCORES
+from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Plan, check_size
+from svmviz.engine.selection.sweep import model_values
+from svmviz.engine.training.applicability import has_gamma
+from svmviz.errors import InputError
+from svmviz.figure.outcome import Outcome
+from svmviz.figure.sweep_captions import is_percentage, symbol
+from svmviz.live.job import Steps
+from svmviz.report import held_out_scores, training_scores
+from svmviz.views.controls import Button, Check, Choice, Control, Number, Option
+from svmviz.views.registry import register
+from svmviz.views.tune.curves import MOST_IN_FAMILY, PANELS, CurvePanel
+from svmviz.views.tune.heat_map import HeatChart, present_cell
+from svmviz.views.tune.play import Play
+from svmviz.views.tune.series import SCORE, WINS, Series, series_of
+from svmviz.views.tune.study import Study, study_job
+from svmviz.views.tune.variables import ValueAxis, present_value, problem_without
+from svmviz.views.tune.varying import VaryingView, VaryOptions
+from svmviz.views.view import Surroundings
+
+_SCORINGS = {
+    "cv": Option("k folds", "Each of k parts of the training points is predicted by a model of the others."),
+    LEAVE_ONE_OUT: Option("leave-one-out", "Each training point is predicted by a model of all the others."),
+    TEST: Option("test points", "The score on the test points, such as a file's validation rows."),
+}
+_FOLD_COUNTS, _REPEAT_COUNTS = Integer(2, 100), Integer(1, 10_000)
+_FEW_CURVES = 4  # a second setting with no more values gives a family of curves in the view `sweep`
+
+
+@dataclass(frozen=True)
+class SweepOptions(VaryOptions):
+    score: Literal["error", "balanced", "f1", "auc"] = "error"
+    on: Literal["cv", "loo", "test"] = "cv"
+    folds: int = FOLDS
+    repeats: int = 1
+    curves: tuple[str, ...] = ()  # keys of the series to show; with none, the view chooses
+    all_points: bool = False  # whether a large scene is not sampled
+
+
+def _model_readings(outcome: Outcome, score: str) -> dict[str, float]:
+    """The quantities of a sweep for exactly this model, except those of cross-validation."""
+    assert outcome.model is not None
+    sets = {"training_score": training_scores(outcome), "test_score": held_out_scores(outcome)}
+    measure = partial(SCORES[score].measure, outcome.model_type)
+    scores = {name: measure(each.evaluation.predictions) for name, each in sets.items() if each}
+    return model_values(outcome.model) | scores
+
+
+class SweepView(VaryingView[Study]):
+    name, title = "sweep", "Sweep"
+    summary = "The score against one setting, or against two"
+    listed = live = False
+    refresh_seconds, most_varied, area = 0.03, 2, 430 * 470
+    options = SweepOptions()
+
+    def __init__(self, workspace: Surroundings) -> None:
+        super().__init__(workspace)
+        self.play = Play(self.document)
+        self.play.toggled.connect(self.redraw)
+        self._panel = cache(partial(CurvePanel, self.document))  # by name, since they take the pointer
+        self._heat_chart = cache(partial(HeatChart, self.document))
+        self._heat_charts: list[HeatChart] = []
+
+    def draws_curves(self, shape: tuple[int, ...]) -> bool:
+        """Or else a heat map."""
+        return len(shape) == 1 or shape[1] <= _FEW_CURVES < shape[0]
+
+    def default_curves(self, is_path: bool) -> list[str]:
+        return [SCORE, WINS] if is_path else [SCORE]
+
+    @property
+    def study(self) -> Study | None:
+        """The result, unless it is out of date."""
+        return None if self.work.stale else self.work.result
+
+    @property
+    def _is_path(self) -> bool:
+        return len(self.typed) == 1 and self.draws_curves((1,))
+
+    @property
+    def _plan(self) -> Plan:
+        """With no values yet. A path measures everything, so that showing a curve computes nothing."""
+        options = self.options
+        validation = options.folds if options.on == "cv" else options.on
+        return Plan({}, options.score, validation, options.repeats, self._is_path or bool({*options.curves} - {SCORE, WINS}))
+
+    def inputs(self) -> object:
+        scene = self.document.scene
+        return problem_without(scene, self.varied), scene.recipe, self.typed, self._plan, self.options.all_points
+
+    def job(self) -> Steps:
+        plan = replace(self._plan, varied=self.typed_values())
+        _FOLD_COUNTS.check("folds", self.options.folds)
+        check_size(plan)
+        keys = [series.key for series in series_of(self.document.scene, replace(plan, validation=FOLDS))]
+        if unknown := [key for key in self.options.curves if key not in keys]:
+            raise InputError(f"There is no curve “{shortened(unknown[0], 40)}”. The curves are {', '.join(keys)}.")
+        if len(plan.shape) > 1 and plan.shape[1] > MOST_IN_FAMILY and self.draws_curves(plan.shape):
+            raise InputError(f"A family has at most {MOST_IN_FAMILY} curves. For more values, use the heat map.")
+        return study_job(self.document.scene, plan, self.options.all_points, self._is_path)
+
+    def stop(self) -> None:
+        self.play.pause()
+
+    def _shown_series(self, offered: list[Series], is_path: bool) -> list[Series]:
+        keys = {*(self.options.curves or self.default_curves(is_path))}
+        if "test_error" in keys and all(series.key != "test_error" for series in offered):
+            keys.add(SCORE)  # which is then the test error
+        possible = [series for series in offered if not series.absent]
+        return [series for series in possible if series.key in keys] or possible[:1]
+
+    def _series(self, study: Study) -> list[Series]:
+        return self._shown_series(series_of(study.scene, study.sweep.plan), study.is_path)
+
+    def content(self, study: Study) -> Part:
+        self._heat_charts = []
+        if self.draws_curves(study.sweep.plan.shape):
+            return self._curves(study)
+        tiles = []
+        for series in self._series(study):
+            self._heat_charts.append(chart := self._heat_chart(series.key).show(study, series))
+            unit = " (%)" * (series.axis == "score" and is_percentage(study.sweep))
+            tiles.append(Column(heading(series.title + unit), chart, gap=2))
+        return Tiles(*tiles)
+
+    def _curves(self, study: Study) -> Part:
+        shown, x = self._series(study), self._x_axis(study)
+        if study.is_path:
+            by_axis = [[[each for each in shown if each.axis == axis] for axis in axes] for axes in PANELS]
+            layouts = [[group for group in groups if group] for groups in by_axis if any(groups)]
+        else:
+            layouts = [[[series]] for series in shown]
+        panels = [
+            self._panel(groups[0][0].axis if study.is_path else groups[0][0].key).show(study, x, groups)
+            for groups in layouts
+        ]
+        readings = self._readings(study)[0]
+        for panel in panels:
+            panel.is_first, panel.is_last = panel is panels[0], panel is panels[-1]
+            panel.names_plateau, panel.readings = panel.is_first, readings
+            panel.stretch = 2 if panel.is_first and study.is_path else 1
+            panel.right_margin = 58 if any(len(groups) > 1 for groups in layouts) else 14
+        return Column(*panels, gap=2)
+
+    @staticmethod
+    def _x_axis(study: Study) -> ValueAxis:
+        return ValueAxis(*next(iter(study.sweep.plan.varied.items())))
+
+    def _readings(self, study: Study) -> tuple[dict[str, str], str]:
+        """Each series at the cursor, and a sentence if some are read at another value.
+
+        They are those of the plane's own model if it is on the path, so that the legend and the numbers agree.
+        """
+        sweep, x, outcome = study.sweep, self._x_axis(study), self.outcome
+        is_exact = (
+            outcome.model is not None
+            and outcome.model.status != "running"
+            and sweep.plan.repeats == 1
+            and not outcome.scene.is_multiclass
+            and problem_without(outcome.scene, [x.name]) == problem_without(study.scene, [x.name])
+        )
+        value = present_value(outcome.scene if is_exact else self.document.scene, x.name)
+        if value is None or not study.is_path:
+            return {}, ""
+        index, texts, is_approximate = x.order[x.nearest(value)], {}, False
+        exact = _model_readings(outcome, sweep.plan.score) if is_exact else {}
+        for series in self._series(study):
+            found = exact.get(series.quantity, series.values(sweep)[index])
+            is_approximate |= series.quantity not in exact and not math.isclose(x.values[index], value)
+            is_tiny = series.key == "loss_term" and 0 < found < 1e-4 * exact.get("penalty_term", 0)
+            spread = study.score_text(found, sweep.sd[index]) if series.key == SCORE else ""
+            texts[series.key] = "≈ 0" if is_tiny else spread or series.text(study, found)
+        what = "The held-out score is" if exact else "The legends are"
+        return texts, f"{what} read at {symbol(x.name)} = {number(x.values[index])}." * is_approximate
+
+    def caption(self, study: Study) -> str:
+        sweep, sentences = study.sweep, ["Cancelled." * self.work.cancelled, *study.notes()]
+        if sweep.plan.validation is None or any(series.key == SCORE for series in self._series(study)):
+            first, *others = study.best_sentences() or [""]
+            is_heat_map = not self.draws_curves(sweep.plan.shape)
+            sentences += ["★ " * (is_heat_map and bool(first)) + first, *others]
+            if not is_heat_map and (sweep.plan.repeats > 1 or (study.is_path and isinstance(sweep.plan.validation, int))):
+                over = count(sweep.plan.repeats, "repeat") if sweep.plan.repeats > 1 else "the folds"
+                sentences.append(f"The band is ± one standard deviation over {over}.")
+        if self.draws_curves(sweep.plan.shape):
+            sentences.append(self._readings(study)[1])
+        else:
+            if study.bayes_rate is not None:
+                sentences.append(f"The Bayes rate is {study.score_text(study.bayes_rate)}.")
+            if present_cell(study, self.document.scene):
+                sentences.append("The frame marks the present model.")
+        return " ".join(filter(None, sentences))
+
+    def hint(self) -> str:
+        for chart in self._heat_charts:
+            if cell := chart.pointed_cell:
+                return chart.study.cell_sentence(cell)
+        if self.varied == [TRAIN_SIZE] or (self.varied[0] == TRAIN_SIZE and not self._heat_charts):
+            return ""
+        if self._heat_charts:
+            return "To apply a cell, click it, or use the arrow keys and Enter."
+        return f"To change {symbol(self.varied[0])}, drag in a plot or press the arrow keys."
+
+    def controls(self) -> list[Control]:
+        return [*self.vary_controls(), *self._scoring_controls(), *self._commands()]
+
+    def _scoring_controls(self) -> list[Control]:
+        options, model_type = self.options, self.document.scene.model_type
+        no_classes = "" if model_type.has_classes else "It needs classes."
+        scores = {
+            name: Option(score.title or model_type.error_name, "", no_classes * score.needs_classes)
+            for name, score in SCORES.items()
+        }
+        controls: list[Control] = [
+            Choice("score", "Score", "What a model is scored by", options.score, scores,
+                   lambda score: self.set(score=score), labelled=False, new_line=True),
+            Choice("scoring", "Score by", "Which points are held out", options.on, _SCORINGS,
+                   lambda on: self.set(on=on), labelled=False),
+        ]  # fmt: skip
+        if options.on == "cv":
+            enter = partial(self._set_count, "folds", _FOLD_COUNTS)
+            controls.append(Number("folds", "k", "The number of folds", options.folds, enter))
+        about = "How many times the folds are shuffled, or generated points are drawn, anew"
+        enter = partial(self._set_count, "repeats", _REPEAT_COUNTS)
+        return [*controls, Number("repeats", "Repeats", about, options.repeats, enter)]
+
+    def _set_count(self, name: str, allowed: Integer, value: float) -> None:
+        allowed.check(name, whole := allowed.convert(value))
+        self.set(**{name: whole})
+
+    def _commands(self) -> list[Control]:
+        study, work = self.study, self.work
+        about = "Use the values that have the best score."
+        can_go = bool(study and study.best_settings)
+        controls: list[Control] = [self._curve_choice(), Button("best", "Go to best", about, self._go_to_best, enabled=can_go)]
+        if not work.result or self.draws_curves(work.result.sweep.plan.shape):
+            about = "Raise the setting slowly from small to large. Undo restores it."
+            can_play = self.play.playing or bool(study and self.varied[0] != TRAIN_SIZE)
+            title = "Pause" if self.play.playing else "Play"
+            controls.append(Button("play", title, about, self._toggle_play, title.lower(), enabled=can_play))
+        if work.cancelled:
+            controls.append(Button("cancel", "Start again", "Compute all the values.", work.restart, "refresh"))
+        else:
+            about = "Stop, and keep the values that are known."
+            controls.append(Button("cancel", "Cancel", about, work.cancel, "close", enabled=work.busy))
+        if self.options.all_points or (work.result and work.result.note):
+            about, is_on = "Use all the points and not a sample. It takes longer.", self.options.all_points
+            controls.append(Check("all_points", "All points", about, is_on, lambda on: self.set(all_points=on)))
+        return controls
+
+    def _curve_choice(self) -> Choice:
+        """A list in which a choice ticks or unticks a series."""
+        offered = series_of(self.document.scene, self._plan)
+        shown = [series.key for series in self._shown_series(offered, self._is_path)]
+        options = {"": Option("Show…")} | {
+            series.key: Option(f"{'☑' if series.key in shown else '☐'} {series.title}", series.explanation, series.absent)
+            for series in offered
+        }
+
+        def toggle(key: str) -> None:
+            if shown == [key]:
+                raise InputError("One quantity must stay. Tick another first.")
+            if key:
+                self.set(curves=tuple(each for each in options if (each in shown) != (each == key)))
+
+        about = "Tick the quantities to show"
+        return Choice("curves", "Show", about, "", options, toggle, labelled=False, new_line=True, grows=True)
+
+    def _go_to_best(self) -> None:
+        if self.study and (settings := self.study.best_settings):
+            self.document.configure(False, **settings)
+
+    def _toggle_play(self) -> None:
+        if self.play.playing:
+            self.play.pause()
+        elif self.study:  # it goes on for a decade into the plateau, to show that nothing changes there
+            plateau = self.study.sweep.plateau
+            self.play.start(self._x_axis(self.study), 10 * plateau.C if plateau and plateau.C else math.inf)
+
+
+@register
+class PathView(SweepView):
+    name, title = "c_path", "Path"
+    summary = "Errors, margin and objective for every C, or for every value of another setting"
+    listed = True
+
+    def draws_curves(self, shape: tuple[int, ...]) -> bool:
+        return True
+
+    def default_curves(self, is_path: bool) -> list[str]:
+        if not is_path:
+            return [SCORE]
+        geometry = ["margin", "penalty_term", "loss_term"] if self.varied == ["C"] and self.options.repeats == 1 else []
+        return ["training_error", SCORE, "test_error", WINS, "support", *geometry]
+
+
+@register
+class HeatMapView(SweepView):
+    name, title = "heat_map", "Heat map"
+    summary = "A grid search over C and γ, or over any two settings"
+    listed = True
+
+    def default_names(self) -> list[str]:
+        return super().default_names() + ["gamma"] * has_gamma(self.document.scene.settings)
+
+    def draws_curves(self, shape: tuple[int, ...]) -> bool:
+        return False
+
+    def controls(self) -> list[Control]:
+        scene, controls = self.document.scene, [each for each in super().controls() if each.name != "play"]
+        if len(self.varied) == 1 and scene.points.kind == "numbers" and not has_gamma(scene.settings):
+            use = partial(self.document.configure, kernel="rbf")
+            controls.append(Button("use_rbf", "Use the rbf kernel", "The most common kernel with a γ.", use))
+        return controls
+
+
+register(SweepView)  # last, so that the group opens with the path
