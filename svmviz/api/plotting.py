@@ -1,6 +1,6 @@
 """`svmviz.plot`."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.notebook.labels import class_indices
 from svmviz.scene.points import Points
 from svmviz.scene.training import inputs
+from svmviz.views.registry import view_named
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -64,7 +65,7 @@ def plot(
     y: Any = None,
     ax: "Axes | None" = None,
     view: str | None = None,
-    **options: bool,
+    **options: Any,
 ) -> "Axes":
     """Draw a model with its boundary, margins, support vectors and slack, and return the matplotlib Axes.
 
@@ -79,9 +80,10 @@ def plot(
         By default, those of a new figure. Limits that are already set stay.
     view : str, optional
         The name of another view to draw, such as "dual", "c_path" or "roc".
-    **options : bool
+    **options
         Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
         slack_values, alpha_values, mistakes, pairs, direction, hulls, grid or legend.
+        With a view, also its own options, such as vary={"gamma": [0.1, 1, 10]}, score="f1" or repeats=10.
 
     Examples
     --------
@@ -94,7 +96,9 @@ def plot(
 
         from svmviz.notebook.axes import FIGURE_INCHES, draw_on, draw_view_on
 
-    refuse_unknown("plot", options, list(LAYER_OPTIONS))
+    view_options = [] if view is None else [field.name for field in fields(view_named(view).options)]
+    refuse_unknown("plot", options, [*view_options, *LAYER_OPTIONS])
+    chosen = {name: options.pop(name) for name in view_options if name in options}
     for name, shown in options.items():
         Boolean().check(name, shown)
     if ax is not None and not isinstance(ax, Axes):
@@ -111,5 +115,5 @@ def plot(
     if view is None:
         draw_on(ax, outcome, legend_beside=is_own_figure)
     else:
-        draw_view_on(ax, outcome, view)
+        draw_view_on(ax, outcome, view, **chosen)
     return ax

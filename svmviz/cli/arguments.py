@@ -163,18 +163,25 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of a text file, such as cp1250; by default detected")
 
 
-def _add_search(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("the grid (a list is such as 0.1,1,10 or 2^-5,2^-3,...,2^15)")
-    add, add_width = group.add_argument, group.add_mutually_exclusive_group().add_argument
+def _add_sweep(parser: argparse.ArgumentParser, title: str) -> None:
+    add = parser.add_argument_group(
+        f"{title} (a list is such as 0.1,1,10 or 2^-5,2^-3,...,2^15)"
+    ).add_argument
     about = "a numeric setting or train_size, and its values; give it once or twice"
     add("--vary", action="append", metavar="NAME=LIST", help=about)
-    add("--Cs", metavar="LIST", help="the values of C, for a table of C against γ")
-    add_width("--gammas", metavar="LIST", help="the values of γ in that table")
-    add_width("--sigmas", metavar="LIST", help="the values of σ, in place of γ")
     add("--score", choices=SCORES, help="the error (the default), the balanced error, F1 or the ROC AUC")
     add("--repeats", type=int, metavar="N", help="shuffle the folds, or draw generated points, N times")
     add("--on", choices=("cv", "test"), help="score by cross-validation (the default) or on the test points")
     add("--folds", type=fold_count, metavar="K", help=f"the number of folds (default {FOLDS}), or loo")
+
+
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    _add_sweep(parser, "the grid")
+    group = parser.add_argument_group("short for --vary")
+    add_width = group.add_mutually_exclusive_group().add_argument
+    group.add_argument("--Cs", metavar="LIST", help="the values of C, for a table of C against γ")
+    add_width("--gammas", metavar="LIST", help="the values of γ in that table")
+    add_width("--sigmas", metavar="LIST", help="the values of σ, in place of γ")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -211,6 +218,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--layers", type=_layers, metavar="A,B", help=f"draw only these of {', '.join(LAYERS)}")
         add("--limits", type=_limits, metavar="L,R,B,T", help="of the plane; by default around the points")
         add("--caption", action="store_true", help="write the settings under the picture")
+        _add_sweep(parser, "for sweep, c_path, heat_map and compare")
     _add_model(parser)
     _add_reading(parser)
     return parser

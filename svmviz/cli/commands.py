@@ -13,6 +13,7 @@ from svmviz.cli.offscreen import prepare_offscreen
 from svmviz.engine.data.items import Kind
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
+from svmviz.engine.selection.folds import LEAVE_ONE_OUT
 from svmviz.engine.settings import Settings
 from svmviz.engine.sigma import BOTH_GIVEN
 from svmviz.engine.training.parameters import PARAMETERS, check_each, check_kernel_among, overridden
@@ -159,6 +160,15 @@ def predict(options: Namespace) -> int:
 
 def render(options: Namespace) -> int:
     check_output(options.output, [options.output.suffix.lower()], _inputs(options))
+    chosen = {
+        name: value
+        for name in ("vary", "score", "repeats", "on", "folds")
+        if (value := getattr(options, name)) is not None
+    }
+    if options.folds == LEAVE_ONE_OUT:
+        chosen["on"] = chosen.pop("folds")
+    if chosen and not options.view:
+        raise InputError(f"--{next(iter(chosen))} needs a view that varies a setting, such as --view sweep.")
     scene = _scene(options)
     if options.layers is not None:
         scene = edits.show_only_layers(scene, options.layers)
@@ -174,7 +184,7 @@ def render(options: Namespace) -> int:
         from svmviz.ui.render_view import render_view
 
         setup = PageSetup.of(options.size, options.theme, caption)
-        return _status(render_view(scene, options.view, options.output, setup))
+        return _status(render_view(scene, options.view, options.output, setup, **chosen))
     found = picture.render(scene, options.output, options.size, options.theme, caption, options.limits)
     if found is None:
         terminal.tell("There is no model for these points, so the picture shows them alone.")

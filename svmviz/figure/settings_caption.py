@@ -1,5 +1,7 @@
 """The settings of a model in one line, for the caption of a picture."""
 
+from collections.abc import Collection
+
 from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
@@ -23,7 +25,7 @@ def _entry(scene: Scene, name: str) -> str:
     return f"{title}\N{NBSP}=\N{NBSP}{number(value, 6)}"
 
 
-def settings_caption(scene: Scene) -> str:
+def settings_caption(scene: Scene, varied: Collection[str] = ()) -> str:
     """The kernel and each number that has an effect, and any other setting that is not at its default."""
     settings, defaults, in_effect = scene.settings, Settings(), applicable(scene)
     in_effect.discard("sigma")
@@ -31,7 +33,7 @@ def settings_caption(scene: Scene) -> str:
         in_effect.add("kernel")
     entries = []
     for name, parameter in PARAMETERS.items():
-        if name in _UNLISTED:
+        if name in _UNLISTED or name in varied or (name == "gamma" and "sigma" in varied):
             continue
         value = getattr(settings, name)
         is_main = name in ("kernel", "multiclass") or parameter.slider is not None

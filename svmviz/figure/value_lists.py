@@ -94,11 +94,17 @@ def parse_values(text: str, name: str, is_log: bool = True) -> tuple[float, ...]
     return tuple(dict.fromkeys(values))
 
 
+def variable_name(typed: str) -> str:
+    """Such as gamma for γ, and train_size for train-size."""
+    name = typed.strip()
+    names = {parameter.title: own for own, parameter in PARAMETERS.items() if len(parameter.title) == 1}
+    return name.replace("-", "_") if name.isascii() else names.get(name, name)
+
+
 def parse_varied(text: str) -> tuple[str, tuple[float, ...]]:
     """The setting and the values of a text such as “gamma=0.1,1,10”."""
-    name, _, listed = (part.strip() for part in text.partition("="))
-    names = {parameter.title: own for own, parameter in PARAMETERS.items() if len(parameter.title) == 1}
-    name = name.replace("-", "_") if name.isascii() else names.get(name, name)
+    typed, _, listed = (part.strip() for part in text.partition("="))
+    name = variable_name(typed)
     variable_range(name)  # refuses an unknown name
     if not listed:
         raise InputError(f"Give the values of {name} to try, as in {name}=1,2,3.")

@@ -1,7 +1,7 @@
 """The parts of the window that a lesson may name."""
 
 DOCKS = (
-    *("points", "c_path", "heat_map", "compare", "evaluate", "class_weights"),
+    *("points", "c_path", "heat_map", "compare", "sweep", "alpha_path", "evaluate", "class_weights"),
     *("watch", "race", "loss_plot", "dual", "weights", "worked"),
     *("feature_space", "lift", "gram", "compose", "strings", "ranking", "differences"),
 )

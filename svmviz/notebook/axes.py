@@ -106,13 +106,13 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
         _legend(ax, ctx, legend_beside)
 
 
-def draw_view_on(ax: Axes, outcome: Outcome, name: str) -> None:
+def draw_view_on(ax: Axes, outcome: Outcome, name: str, **options: object) -> None:
     """The view fills the axes, whose own frame is switched off."""
     size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
     width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 100.0).tolist()
     viewport = Viewport((0.0, width, 0.0, height), width, height)
     style = AxesStyle(_style(ax, viewport).theme)
-    with finished_view(outcome.scene, name, style, outcome) as view:
+    with finished_view(outcome.scene, name, style, outcome, **options) as view:
         paint_page(AxesPainter(ax, viewport, style), view.picture(), Box(0, 0, width, height))
     ax.set(xlim=(0, width), ylim=(0, height), aspect=1, label=view.title)
     ax.set_axis_off()

@@ -28,10 +28,10 @@ def _wait_for(view: DockView) -> None:
             return
 
 
-def render_view(scene: Scene, name: str, path: Path, setup: PageSetup) -> Predictor | None:
+def render_view(scene: Scene, name: str, path: Path, setup: PageSetup, **options: object) -> Predictor | None:
     """`name` is as in lessons. Raises InputError, with the reason, if the view does not apply."""
     if name in all_views():
-        return picture.render_view(scene, name, path, setup)
+        return picture.render_view(scene, name, path, setup, **options)
     with interpreter.collecting_on_gui_thread():
         window = Window(scene)
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

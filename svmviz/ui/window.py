@@ -21,6 +21,7 @@ from svmviz.ui.commands import EditCommands, ViewCommands
 from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.features import (
     command_search,
+    comparing,
     evaluate,
     export,
     files,
@@ -28,7 +29,6 @@ from svmviz.ui.features import (
     lessons,
     presenter,
     teaching,
-    tradeoff,
     watch,
     workbench,
 )
@@ -51,9 +51,9 @@ FEATURES = (
     export.install,
     files.install_quit,
     evaluate.install,
-    tradeoff.install,
     watch.install,
     workbench.install,
+    comparing.install,
     lessons.install,
     teaching.install,
     command_search.install,

@@ -23,6 +23,13 @@ class Group:
 
 
 GROUPS: dict[str, Group] = {  # by the name of their package in `views`
+    "tune": Group(
+        "Tune",
+        "Vary C or any other setting: its path, a heat map, or some values side by side",
+        "Ctrl+P",
+        "chart-bell-curve-cumulative",
+        share=0.42,
+    ),
     "optimum": Group("Losses, α and w", "Each point's loss and α, and the weight of each feature"),
     "ranking": Group("Ranking", "The order that f gives, in the Rank task", share=0.32, task="rank"),
     "exercises": Group("Teaching tools", "Exercises, and the worked solution", share=0.32, in_explore=False),

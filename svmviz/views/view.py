@@ -84,6 +84,11 @@ class View(Generic[R]):
             signal.connect(self.redraw)
         self.document.replaced.connect(self._forget_outcome)
 
+    @property
+    def varied(self) -> Sequence[str]:
+        """The settings of which it shows many values, so that a caption must not give them one."""
+        return ()
+
     def controls(self) -> Sequence[Control]:
         return ()
 

@@ -108,7 +108,7 @@ def check_size(plan: Plan) -> None:
         )
 
 
-def _check_effect(name: str, settings: Settings) -> None:
+def check_effect(name: str, settings: Settings) -> None:
     if name == "C":
         require_c(settings)
     if name in variables(settings):
@@ -134,7 +134,7 @@ def checked_plan(plan: Plan, settings: Settings) -> Plan:
         raise InputError("Vary gamma or sigma, not both: each sets the other.")
     first = overridden(settings, plan.settings_at((0,) * len(plan.varied)))
     for name, values in plan.varied.items():
-        _check_effect(name, first)
+        check_effect(name, first)
         for value in values if name != TRAIN_SIZE else ():
             check(overridden(first, {name: value}))
     return plan

@@ -1,4 +1,4 @@
-"""The submenu Compare with, which pins models and adds baselines."""
+"""The submenu Compare with, for pinned models and baselines, and the ways into Tune and Class weights."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,11 +21,15 @@ class CompareMenu(QObject):
         tip = "Keep its boundary on the canvas"
         host.add_command("pin", menu, "Pin this model", partial(self._run, pin), "P", tip=tip)
         tip = "Keep a model with these settings on the canvas, which follows the points"
-        host.add_command("pin_following", menu, "Pin these settings", partial(self._run, pin, True), "Alt+P", tip=tip)
+        host.add_command(
+            "pin_following", menu, "Pin these settings", partial(self._run, pin, True), "Alt+P", tip=tip
+        )
         menu.addSeparator()
         for name, baseline in BASELINES.items():
             toggle = partial(self._run, toggle_baseline, name)
-            host.add_command(f"compare_{name}", menu, baseline.title, toggle, checkable=True, tip=baseline.summary)
+            host.add_command(
+                f"compare_{name}", menu, baseline.title, toggle, checkable=True, tip=baseline.summary
+            )
         menu.addSeparator()
         self._ghost_menu = host.menus["Unpin"] = menu.addMenu("Unpin one")
         self._ghost_menu.aboutToShow.connect(self._list_ghosts)
@@ -56,3 +60,5 @@ class CompareMenu(QObject):
 def install(host: Host) -> None:
     CompareMenu(host)
     host.toolbar.add_with_text(host.commands["tune"])
+    weights = partial(host.workspace.open, "class_weights")
+    host.add_command("class_weights", "Data", "Class weights", weights, tip="Give each class a C of its own")

@@ -9,6 +9,7 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.figure.captions import ONE_MACHINE
+from svmviz.figure.settings_caption import settings_caption
 from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.scene import Scene
@@ -37,6 +38,7 @@ def render_view(scene: Scene, name: str, path: Path, setup: PageSetup, **options
     with finished_view(scene, name, setup.style, **options) as view:
         if view.of_machine and scene.is_multiclass:
             raise InputError(f"{ONE_MACHINE} Choose two classes with --positive and --negative.")
+        setup = replace(setup, caption=setup.caption and settings_caption(scene, view.varied))
         paint = partial(setup.paint_drawing, drawing=view.picture())
         atomic.write(path, formats.encoded(formats.render(paint, setup, path.suffix)))
         return view.document.outcome.fit

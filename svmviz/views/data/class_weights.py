@@ -1,7 +1,7 @@
 """A C for each class: the same, balanced or typed."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -67,11 +67,15 @@ class ClassWeightsView(View[None]):
         if not scene.model_type.has_classes:
             return []
         modes = {mode: Option(mode.title(), explanation) for mode, explanation in MODES.items()}
-        controls: list[Control] = [Choice("class_weights_mode", "Weights", "", self.mode, modes, self._set_mode, True)]
+        controls: list[Control] = [
+            Choice("class_weights_mode", "Weights", "", self.mode, modes, self._set_mode, True)
+        ]
         for index, label in enumerate(self._edited_classes):
             title, about = f"Class {shortened(scene.class_names[label], 20)}", "The factor on this class's C."
             enter = partial(self._set_weight, label)
-            controls.append(Number(f"class_weight_{index}", title, about, weights[label], enter, new_line=True))
+            controls.append(
+                Number(f"class_weight_{index}", title, about, weights[label], enter, new_line=True)
+            )
         return controls
 
     def content(self, result: None) -> Part:
@@ -79,10 +83,17 @@ class ClassWeightsView(View[None]):
         if not scene.model_type.has_classes:
             raise InputError("This task has no classes. To weigh single points, select them: Edit, Weight.")
         points, lines = scene.points, []
-        counts = np.bincount(points.labels[~points.held_out & (points.weights > 0)], minlength=scene.class_count)
+        counts = np.bincount(
+            points.labels[~points.held_out & (points.weights > 0)], minlength=scene.class_count
+        )
         C = scene.settings.C if "C" in scene.model_type.parameters else math.nan
         for label, factor in enumerate(class_factors(scene).tolist()):
-            cells = shortened(scene.class_names[label], 40), f"{counts[label]:,}", number(factor), number(C * factor)
+            cells = (
+                shortened(scene.class_names[label], 40),
+                f"{counts[label]:,}",
+                number(factor),
+                number(C * factor),
+            )
             lines.append(Line(cells, sample=partial(_class_mark, label)))
         self.table.selected = self._edited_classes if scene.class_count > _MOST_BOXES else ()
         return self.table.fill(("Class", "Points", "Weight", "Its C"), lines)
@@ -98,7 +109,9 @@ class ClassWeightsView(View[None]):
         return f"{MODES[self.mode]} {note}".strip()
 
     def hint(self) -> str:
-        return "To type the weight of a class, choose its row." * (self.document.scene.class_count > _MOST_BOXES)
+        return "To type the weight of a class, choose its row." * (
+            self.document.scene.class_count > _MOST_BOXES
+        )
 
     def _choose_class(self, label: int, extend: bool) -> None:
         self._chosen_class = label
@@ -110,7 +123,9 @@ class ClassWeightsView(View[None]):
         if mode == "balanced":
             self.document.edit(replace(scene, class_weights="balanced"), _EDIT)
         else:
-            self.document.edit(replace(scene, class_weights=typed if self._is_typing else (1.0,) * len(typed)), _EDIT)
+            self.document.edit(
+                replace(scene, class_weights=typed if self._is_typing else (1.0,) * len(typed)), _EDIT
+            )
         self.redraw()
 
     def _set_weight(self, label: int, weight: float) -> None:

@@ -28,7 +28,8 @@ from svmviz.views.registry import register
 from svmviz.views.tune.variables import ValueAxis, problem_without
 from svmviz.views.view import Options, Surroundings, View
 
-CS = np.logspace(-3, 4, 141)
+LOWEST, HIGHEST = -3, 4  # powers of ten
+_C_AXIS = ValueAxis("C", (10.0**LOWEST, 10.0**HIGHEST))
 MOST_CURVES = 150
 _AXES = {
     "C": Option("C", "On a logarithmic axis."),
@@ -39,7 +40,8 @@ _AXES = {
 @dataclass(frozen=True, eq=False)
 class AlphaPaths:
     scene: Scene  # that they were computed on, which may be a sample
-    shares: Floats  # each α over its bound, shaped (len(CS), examples)
+    Cs: Floats
+    shares: Floats  # each α over its bound, shaped (len(Cs), examples)
     rows: Ints  # of each example's point, or of (better, worse)
     labels: Ints  # which of the two colours
     drawn: Ints  # all the examples, or a sample
@@ -53,15 +55,17 @@ def alpha_paths(scene: Scene) -> Steps:
         raise InputError("α lies between 0 and C only with the hinge or the ε loss, the L2 penalty and no ν.")
     scene, note = sampled(scene)
     split, fit, shares = training_split(scene), None, []
-    for index, C in enumerate(CS.tolist()):
+    per_decade = 60 if len(split.examples) <= MOST_CURVES else 20
+    Cs = np.logspace(LOWEST, HIGHEST, per_decade * (HIGHEST - LOWEST) + 1)
+    for index, C in enumerate(Cs.tolist()):
         fit = yield from train(split.examples, replace(scene.settings, solver="smo", C=C), fit)
         assert isinstance(fit, Fit)
         shares.append(np.divide(fit.alpha, fit.upper, out=np.zeros(len(fit.alpha)), where=fit.upper > 0))
-        yield Progress(index / len(CS))
+        yield Progress(index / len(Cs))
     rows = example_rows(Outcome(scene, fit, split.rows))
     labels = (split.examples.targets > 0) & scene.model_type.has_classes
     drawn = sample(np.arange(len(rows)), MOST_CURVES)
-    return AlphaPaths(scene, np.array(shares), rows, labels.astype(np.int64), drawn, note)
+    return AlphaPaths(scene, Cs, np.array(shares), rows, labels.astype(np.int64), drawn, note)
 
 
 class AlphaChart(LinkedChart):
@@ -70,11 +74,11 @@ class AlphaChart(LinkedChart):
 
     def show(self, paths: AlphaPaths, against: str) -> "AlphaChart":
         """The dots are at the scene's own C."""
-        self.paths, self.by_lambda = paths, against == "lambda"
-        self.xs = 1 / CS if self.by_lambda else np.log10(CS)
-        C = float(np.clip(self.document.scene.settings.C, CS[0], CS[-1]))
-        above = int(np.clip(np.searchsorted(CS, C), 1, len(CS) - 1))
-        weight = (1 / C - 1 / CS[above - 1]) / (1 / CS[above] - 1 / CS[above - 1])
+        self.paths, self.by_lambda, Cs = paths, against == "lambda", paths.Cs
+        self.xs = 1 / Cs if self.by_lambda else np.log10(Cs)
+        C = float(np.clip(self.document.scene.settings.C, Cs[0], Cs[-1]))
+        above = int(np.clip(np.searchsorted(Cs, C), 1, len(Cs) - 1))
+        weight = (1 / C - 1 / Cs[above - 1]) / (1 / Cs[above] - 1 / Cs[above - 1])
         shares = (1 - weight) * paths.shares[above - 1] + weight * paths.shares[above]
         places = np.column_stack([np.full(len(shares), 1 / C if self.by_lambda else np.log10(C)), shares])
         self.dots = Dots(places, paths.scene.points.ids[paths.rows], paths.labels, shares == 0, paths.drawn)
@@ -83,7 +87,7 @@ class AlphaChart(LinkedChart):
     def axes(self) -> tuple[Axis, Axis]:
         y = Axis(0, 1, "α / C").padded(0.04)
         if not self.by_lambda:
-            return ValueAxis("C", [CS[0], CS[-1]]).axis, y
+            return _C_AXIS.axis, y
         # The axis ends where most of the α that will reach their bound have done so.
         means = self.paths.shares.mean(axis=1)
         return Axis(0, float(self.xs[means >= 0.85 * means[0]].min()), "λ = 1/C"), y
@@ -91,17 +95,23 @@ class AlphaChart(LinkedChart):
     def x_cursor(self) -> tuple[float, str] | None:
         scene = self.document.scene
         if not self.by_lambda:
-            return ValueAxis("C", [float(CS[0]), float(CS[-1])]).cursor(scene)
+            return _C_AXIS.cursor(scene)
         value = 1 / scene.settings.C
         return (value, f"λ = {number(value, 3)}") if value <= self.axes()[0].high else None
 
     def _curves(self, examples: Ints) -> list[Floats]:
-        return [np.column_stack([self.xs, self.paths.shares[:, example]]) for example in examples]
+        """Without the corners that lie within a level stretch."""
+        shares = self.paths.shares[:, examples]
+        moves = np.pad(np.diff(shares, axis=0) != 0, ((1, 1), (0, 0)), constant_values=True)
+        corners = moves[:-1] | moves[1:]
+        return [np.column_stack([self.xs, own])[kept] for own, kept in zip(shares.T, corners.T, strict=True)]
 
     def draw(self, plot: Plot) -> None:
         paths, style, selected = self.paths, plot.style, sample(self.selected, MOST_CURVES)
         scene, opacity = paths.scene, 0.3 if len(selected) or len(paths.drawn) > 60 else 0.75
-        names = scene.class_names if scene.model_type.has_classes else [f"one {scene.model_type.example_noun}"]
+        names = (
+            scene.class_names if scene.model_type.has_classes else [f"one {scene.model_type.example_noun}"]
+        )
         for label, name in enumerate(names):
             curves = self._curves(paths.drawn[paths.labels[paths.drawn] == label])
             plot.lines(curves, style.stroke(plot.theme.classes[label], 1.2, opacity=opacity))
@@ -115,11 +125,10 @@ class AlphaChart(LinkedChart):
     def dot_at(self, pointer: Pointer) -> int | None:
         """The example whose curve is under the pointer."""
         assert self.viewport is not None
-        pixels = self.viewport.to_pixels(np.array(self._curves(self.paths.drawn)))
-        starts, ends = pixels[:, :-1].reshape(-1, 2), pixels[:, 1:].reshape(-1, 2)
-        distances = distances_to_segments(pointer.pixel, starts, ends)
-        is_near = distances.min() <= 6 * self.document.style.scale
-        return int(self.paths.drawn[distances.argmin() // (len(CS) - 1)]) if is_near else None
+        curves = map(self.viewport.to_pixels, self._curves(self.paths.drawn))
+        distances = [distances_to_segments(pointer.pixel, each[:-1], each[1:]).min() for each in curves]
+        is_near = min(distances) <= 6 * self.document.style.scale
+        return int(self.paths.drawn[np.argmin(distances)]) if is_near else None
 
     def tooltip(self, pointer: Pointer) -> list[str]:
         example = self.dot_at(pointer)
@@ -138,11 +147,14 @@ class AlphaPathView(View[AlphaPaths]):
     summary = "The α of each point for every C"
     of_machine, live = True, False
     options = AlphaOptions()
-    varied = ("C",)
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
         self.chart = AlphaChart(self.document)
+
+    @property
+    def varied(self) -> list[str]:
+        return ["C"]
 
     @property
     def _scene(self) -> Scene:
@@ -150,7 +162,9 @@ class AlphaPathView(View[AlphaPaths]):
 
     def controls(self) -> list[Control]:
         against = self.options.against
-        return [Choice("against", "Against", "The x axis", against, _AXES, lambda x: self.set(against=x), True)]
+        return [
+            Choice("against", "Against", "The x axis", against, _AXES, lambda x: self.set(against=x), True)
+        ]
 
     def inputs(self) -> object:
         return problem_without(self._scene, self.varied)

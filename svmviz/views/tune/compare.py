@@ -1,7 +1,7 @@
 """The same points side by side, at a small, a medium and a large value of a setting."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.draw.box import Box
 from svmviz.draw.events import Pointer
-from svmviz.draw.layout import Column, Part, Scaled, Tiles
+from svmviz.draw.layout import GAP, Column, Part, Placed, Scaled
 from svmviz.draw.legend import Entry, draw_legend, legend_height
 from svmviz.draw.numerals import number
 from svmviz.draw.painter import Painter, TextRecorder
@@ -69,7 +69,12 @@ def _is_running(outcome: Outcome) -> bool:
 def _numbers(outcome: Outcome) -> dict[str, str]:
     if outcome.model is None or failure(outcome) or _is_running(outcome):
         return {}
-    values, model_type, errors, found = model_values(outcome.model), outcome.model_type, errors_of(outcome), {}
+    values, model_type, errors, found = (
+        model_values(outcome.model),
+        outcome.model_type,
+        errors_of(outcome),
+        {},
+    )
     if math.isfinite(values.get("margin", math.nan)) and not model_type.has_targets:
         found["Margin 1/‖w‖"] = number(values["margin"], 3)
     if math.isfinite(values.get("support_vectors", math.nan)):
@@ -133,6 +138,30 @@ class _SharedLegend(Part):
         draw_legend(painter, self._entries(painter.style), box.left, box.bottom, box.width)
 
 
+class _PanelGrid(Part):
+    """Panels of one size, in as many columns as show them largest. The key is in a free cell, or below."""
+
+    def __init__(self, panels: Sequence[Part], key: Part) -> None:
+        self._panels, self._key = panels, key
+
+    def _cells(self, columns: int, box: Box, style: Style) -> list[Box]:
+        """A box for each panel, and then one for the key."""
+        total, gap = len(self._panels), GAP * style.scale
+        rows, width = math.ceil(total / columns), (box.width + gap) / columns
+        key_height = 0 if total % columns else min(self._key.heights(box.width, style)[1], box.height / 2)
+        height = min((box.height - key_height + gap * (not key_height)) / rows, 1.25 * width)
+        top = box.top + (box.height - key_height - rows * height) / 2 * style.on_page
+        places = (divmod(index, columns) for index in range(total + 1))
+        cells = [Box(box.left + x * width, top + y * height, width - gap, height - gap) for y, x in places]
+        return cells if total % columns else [*cells[:-1], box._replace(top=cells[-1].top, height=key_height)]
+
+    def place(self, box: Box, style: Style) -> Iterator[Placed]:
+        layouts = (self._cells(columns, box, style) for columns in range(1, len(self._panels) + 1))
+        cells = max(layouts, key=lambda cells: min(cells[0].width, cells[0].height))
+        for part, cell in zip([*self._panels, self._key], cells, strict=True):
+            yield from part.place(cell, style)
+
+
 @register
 class CompareView(VaryingView[Panels]):
     name, title = "compare", "Side by side"
@@ -159,7 +188,9 @@ class CompareView(VaryingView[Panels]):
             options = {str(index): Option(number(value, 3)) for index, value in enumerate(panels.values)}
             chosen = str(list(panels.values).index(present)) if present in panels.values else ""
             about = f"Give the main plane this {symbol(panels.name)}."
-            controls.append(Choice("use", "Use", about, chosen, options, lambda index: self.use(int(index)), True))
+            controls.append(
+                Choice("use", "Use", about, chosen, options, lambda index: self.use(int(index)), True)
+            )
         return controls
 
     def use(self, index: int) -> None:
@@ -176,7 +207,12 @@ class CompareView(VaryingView[Panels]):
 
     def inputs(self) -> object:
         scene = self.document.scene
-        appearance = scene.layers, scene.feature_names, scene.threshold, [plane.viewport for plane in self.planes]
+        appearance = (
+            scene.layers,
+            scene.feature_names,
+            scene.threshold,
+            [plane.viewport for plane in self.planes],
+        )
         return problem_without(scene, self.varied), self.typed, appearance, self._is_dragging
 
     @property
@@ -190,7 +226,9 @@ class CompareView(VaryingView[Panels]):
         ((name, values),) = self.typed_values().items()
         if len(values) > MOST_PANELS:
             raise InputError(f"At most {MOST_PANELS} values fit side by side, not {len(values)}.")
-        panels = [(pipeline, plane.viewport) for pipeline, plane in zip(self._pipelines, self.planes, strict=True)]
+        panels = [
+            (pipeline, plane.viewport) for pipeline, plane in zip(self._pipelines, self.planes, strict=True)
+        ]
         return _panels_job(self.document.scene, name, values, panels, fine=not self._is_dragging)
 
     def take(self, panels: Panels) -> None:
@@ -205,7 +243,11 @@ class CompareView(VaryingView[Panels]):
         """Show the part of the main view that has points in it, since the panels have another shape."""
         scene, main = self.document.scene, self.plane.viewport.view
         wanted = main, scene.points, scene.settings.task
-        if not scene.is_plane or wanted == self._fitted_for or (self._fitted_for and self.document.history.in_gesture):
+        if (
+            not scene.is_plane
+            or wanted == self._fitted_for
+            or (self._fitted_for and self.document.history.in_gesture)
+        ):
             return
         self._fitted_for, both = wanted, np.array([main, around(filled_items(scene), 0.08)])
         (left, bottom), (right, top) = both[:, ::2].max(axis=0), both[:, 1::2].min(axis=0)
@@ -223,15 +265,12 @@ class CompareView(VaryingView[Panels]):
         for plane, value in zip(planes, panels.values, strict=True):
             outcome = plane.figure.outcome
             why_none = Text(failure(outcome) or outcome.hint, "muted", align=0.5, size=12)
-            tile = Column(heading(f"{name} = {number(value)}"), Scaled(plane, _PANEL_AREA, 0.75), why_none, gap=0)
-            tiles.append(tile)
+            title = heading(f"{name} = {number(value)}")
+            tiles.append(Column(title, Scaled(plane, _PANEL_AREA, 0.75), why_none, gap=0))
         titles = dict.fromkeys(title for numbers in panels.numbers for title in numbers)
-        lines = [Line([title, *(numbers.get(title, "—") for numbers in panels.numbers)]) for title in titles]
+        lines = [Line([title, *(each.get(title, "—") for each in panels.numbers)]) for title in titles]
         table = self._table.fill([name, *map(number, panels.values)], lines) if lines else None
-        tiles.append(Column(table, _SharedLegend(planes)))
-        for tile in tiles:
-            tile.aspect = 1.1
-        return Tiles(*tiles)
+        return _PanelGrid(tiles, Column(table, _SharedLegend(planes)))
 
     def caption(self, panels: Panels) -> str:
         own_axes = "" if self.document.scene.is_plane else "Each model lays the items out on axes of its own."

@@ -42,7 +42,9 @@ def _y_axis(study: Study, group: Sequence[Series]) -> Axis:
         return Axis(float(np.clip(known.min(initial=1), 0, 0.95)), 1, score_name(sweep)).padded(0.04)
     if name == "score":
         top = max(top, 1.2 * (study.bayes_rate or 0)) or 0.1
-        return Axis(-0.02 * top, top, score_name(sweep), percent_ticks if is_percentage(sweep) else number_ticks)
+        return Axis(
+            -0.02 * top, top, score_name(sweep), percent_ticks if is_percentage(sweep) else number_ticks
+        )
     if name in ("support", WINS):
         return Axis(0, top or 1.0, name, integer_ticks)
     # A term that is tiny beside the other is left out, or it would flatten the rest.
@@ -103,7 +105,9 @@ class CurvePanel(Chart):
             plot.reference_lines(stroke, ys=[rate], label=f"Bayes rate: {percent(rate)}")
         if any(series.key == SCORE for series in self.groups[0]) and (best := self.study.best):
             ring = Mark("circle", 6 * plot.style.scale, None, plot.theme.foreground, 1.4 * plot.style.scale)
-            plot.scatter(self.x.coordinate(self.x.values[best[0]]), self.study.sweep.scores[best], ring, "best")
+            plot.scatter(
+                self.x.coordinate(self.x.values[best[0]]), self.study.sweep.scores[best], ring, "best"
+            )
 
     def draw_outside(self, plot: Plot) -> None:
         if len(self.groups) > 1:

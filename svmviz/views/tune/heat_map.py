@@ -77,7 +77,9 @@ class HeatChart(CellChart):
     def axes(self) -> tuple[Axis, Axis]:
         axes = [
             Axis.categorical(
-                [number(value, 3) for value in values], "training rows" if name == TRAIN_SIZE else symbol(name), 40
+                [number(value, 3) for value in values],
+                "training rows" if name == TRAIN_SIZE else symbol(name),
+                40,
             )
             for name, values in self.study.sweep.plan.varied.items()
         ]

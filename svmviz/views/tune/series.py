@@ -64,14 +64,30 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
     )
     test = Series("test_error", "test_score", "score", f"Test {score}", "On the test points.", 1, (), no_test)
     support = f"{model_type.support_noun.capitalize()}s", "How many have α > 0."
-    penalty = f"Penalty {'½‖w‖²' if scene.settings.penalty == 'l2' else '½‖w‖₁'}", "The objective's first term."
-    loss = model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss", "The objective's second term."
+    penalty = (
+        f"Penalty {'½‖w‖²' if scene.settings.penalty == 'l2' else '½‖w‖₁'}",
+        "The objective's first term.",
+    )
+    loss = (
+        model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
+        "The objective's second term.",
+    )
     margin = "Margin 1/‖w‖", "On each side of the boundary."
     return [
-        Series("training_error", "training_score", "score", f"Training {score}", "On the training points.", 5, _DASHES),
+        Series(
+            "training_error",
+            "training_score",
+            "score",
+            f"Training {score}",
+            "On the training points.",
+            5,
+            _DASHES,
+        ),
         Series(SCORE, "score", "score", *held_out, absent=no_folds),
         *([] if on_test else [test]),
-        Series(WINS, "", WINS, "Repeats won", "In how many repeats it has the best score.", 0, (), no_repeats),
+        Series(
+            WINS, "", WINS, "Repeats won", "In how many repeats it has the best score.", 0, (), no_repeats
+        ),
         Series("margin", "margin", "margin", *margin, 4, absent=_why_no_margin(scene)),
         Series("support", "support_vectors", "support", *support, 5, _DOTS, no_support),
         Series("penalty_term", "penalty_term", "objective", *penalty, 2),

@@ -13,11 +13,11 @@ from svmviz.engine.selection.sweep import WIDE_GAP
 from svmviz.figure import sweep_captions as captions
 from svmviz.live.job import Progress, Steps
 from svmviz.report.quantity import area_text, error_text
-from svmviz.scene.comparisons import bayes_rate
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
 from svmviz.scene.sweeps import sweep_of, usual_values
 from svmviz.scene.training import held_out_split, training_split
+from svmviz.scene.truth import bayes_error
 
 # Round values, so that a click leaves a number that is easy to read in the controls.
 PATH_CS = [float(f"{10 ** (step / 5):.2g}") for step in range(-15, 31)]
@@ -91,18 +91,22 @@ class Study:
             notes.append(sweep.plateau.sentence.replace(hard, reached or hard))
         if unsolved := int(np.count_nonzero(sweep.mean("unsolved") > 0)):
             where = f"At {count(unsolved, 'value')}" if self.is_path else f"In {count(unsolved, 'cell')}"
-            notes.append(f"{where} the solver stopped with a gap above {percent(WIDE_GAP)}, so they may be off.")
+            notes.append(
+                f"{where} the solver stopped with a gap above {percent(WIDE_GAP)}, so they may be off."
+            )
         return notes
 
 
 def _completed(plan: Plan, scene: Scene, is_path: bool, is_sample: bool) -> Plan:
-    """With the usual values where none were given. A path goes without folds if there are too few examples."""
+    """With the usual values where none were given. With too few examples, a path has no folds."""
     examples, is_c_path = training_split(scene).examples, is_path and "C" in plan.varied
     varied = {
         name: values or (PATH_CS if is_c_path else usual_values(scene, name))
         for name, values in plan.varied.items()
     }
-    has_no_folds = is_path and plan.folds and scene.model_type.has_labels and not Folds(examples, scene.model_type)
+    has_no_folds = (
+        is_path and plan.folds and scene.model_type.has_labels and not Folds(examples, scene.model_type)
+    )
     # Where C stops mattering for a sample, or for one draw of the points, says nothing of other points.
     finds_plateau = is_c_path and not is_sample and plan.repeats == 1
     validation = None if has_no_folds else plan.validation
@@ -111,7 +115,7 @@ def _completed(plan: Plan, scene: Scene, is_path: bool, is_sample: bool) -> Plan
 
 def study_job(scene: Scene, plan: Plan, all_points: bool, is_path: bool) -> Steps:
     """Streams a `Study`. A large scene is sampled, unless `all_points` or the plan varies train_size."""
-    rate = bayes_rate(scene) if plan.score == "error" else None
+    rate = bayes_error(scene) if plan.score == "error" else None
     scene, note = (scene, "") if all_points or TRAIN_SIZE in plan.varied else sampled(scene)
     if plan.validation == TEST and held_out_split(scene) is None:
         return "There are no test points. Hold some out or add a file of them, in the Data menu."

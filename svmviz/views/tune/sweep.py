@@ -94,11 +94,23 @@ class SweepView(VaryingView[Study]):
         """With no values yet. A path measures everything, so that showing a curve computes nothing."""
         options = self.options
         validation = options.folds if options.on == "cv" else options.on
-        return Plan({}, options.score, validation, options.repeats, self._is_path or bool({*options.curves} - {SCORE, WINS}))
+        return Plan(
+            {},
+            options.score,
+            validation,
+            options.repeats,
+            self._is_path or bool({*options.curves} - {SCORE, WINS}),
+        )
 
     def inputs(self) -> object:
         scene = self.document.scene
-        return problem_without(scene, self.varied), scene.recipe, self.typed, self._plan, self.options.all_points
+        return (
+            problem_without(scene, self.varied),
+            scene.recipe,
+            self.typed,
+            self._plan,
+            self.options.all_points,
+        )
 
     def job(self) -> Steps:
         plan = replace(self._plan, varied=self.typed_values())
@@ -106,9 +118,13 @@ class SweepView(VaryingView[Study]):
         check_size(plan)
         keys = [series.key for series in series_of(self.document.scene, replace(plan, validation=FOLDS))]
         if unknown := [key for key in self.options.curves if key not in keys]:
-            raise InputError(f"There is no curve “{shortened(unknown[0], 40)}”. The curves are {', '.join(keys)}.")
+            raise InputError(
+                f"There is no curve “{shortened(unknown[0], 40)}”. The curves are {', '.join(keys)}."
+            )
         if len(plan.shape) > 1 and plan.shape[1] > MOST_IN_FAMILY and self.draws_curves(plan.shape):
-            raise InputError(f"A family has at most {MOST_IN_FAMILY} curves. For more values, use the heat map.")
+            raise InputError(
+                f"A family has at most {MOST_IN_FAMILY} curves. For more values, use the heat map."
+            )
         return study_job(self.document.scene, plan, self.options.all_points, self._is_path)
 
     def stop(self) -> None:
@@ -161,7 +177,7 @@ class SweepView(VaryingView[Study]):
     def _readings(self, study: Study) -> tuple[dict[str, str], str]:
         """Each series at the cursor, and a sentence if some are read at another value.
 
-        They are those of the plane's own model if it is on the path, so that the legend and the numbers agree.
+        If the plane's own model is on the path, they are its own, so that they agree with its numbers.
         """
         sweep, x, outcome = study.sweep, self._x_axis(study), self.outcome
         is_exact = (
@@ -191,7 +207,9 @@ class SweepView(VaryingView[Study]):
             first, *others = study.best_sentences() or [""]
             is_heat_map = not self.draws_curves(sweep.plan.shape)
             sentences += ["★ " * (is_heat_map and bool(first)) + first, *others]
-            if not is_heat_map and (sweep.plan.repeats > 1 or (study.is_path and isinstance(sweep.plan.validation, int))):
+            if not is_heat_map and (
+                sweep.plan.repeats > 1 or (study.is_path and isinstance(sweep.plan.validation, int))
+            ):
                 over = count(sweep.plan.repeats, "repeat") if sweep.plan.repeats > 1 else "the folds"
                 sentences.append(f"The band is ± one standard deviation over {over}.")
         if self.draws_curves(sweep.plan.shape):
@@ -244,20 +262,27 @@ class SweepView(VaryingView[Study]):
         study, work = self.study, self.work
         about = "Use the values that have the best score."
         can_go = bool(study and study.best_settings)
-        controls: list[Control] = [self._curve_choice(), Button("best", "Go to best", about, self._go_to_best, enabled=can_go)]
+        controls: list[Control] = [
+            self._curve_choice(),
+            Button("best", "Go to best", about, self._go_to_best, enabled=can_go),
+        ]
         if not work.result or self.draws_curves(work.result.sweep.plan.shape):
             about = "Raise the setting slowly from small to large. Undo restores it."
             can_play = self.play.playing or bool(study and self.varied[0] != TRAIN_SIZE)
             title = "Pause" if self.play.playing else "Play"
             controls.append(Button("play", title, about, self._toggle_play, title.lower(), enabled=can_play))
         if work.cancelled:
-            controls.append(Button("cancel", "Start again", "Compute all the values.", work.restart, "refresh"))
+            controls.append(
+                Button("cancel", "Start again", "Compute all the values.", work.restart, "refresh")
+            )
         else:
             about = "Stop, and keep the values that are known."
             controls.append(Button("cancel", "Cancel", about, work.cancel, "close", enabled=work.busy))
         if self.options.all_points or (work.result and work.result.note):
             about, is_on = "Use all the points and not a sample. It takes longer.", self.options.all_points
-            controls.append(Check("all_points", "All points", about, is_on, lambda on: self.set(all_points=on)))
+            controls.append(
+                Check("all_points", "All points", about, is_on, lambda on: self.set(all_points=on))
+            )
         return controls
 
     def _curve_choice(self) -> Choice:
@@ -265,7 +290,9 @@ class SweepView(VaryingView[Study]):
         offered = series_of(self.document.scene, self._plan)
         shown = [series.key for series in self._shown_series(offered, self._is_path)]
         options = {"": Option("Show…")} | {
-            series.key: Option(f"{'☑' if series.key in shown else '☐'} {series.title}", series.explanation, series.absent)
+            series.key: Option(
+                f"{'☑' if series.key in shown else '☐'} {series.title}", series.explanation, series.absent
+            )
             for series in offered
         }
 
@@ -302,7 +329,11 @@ class PathView(SweepView):
     def default_curves(self, is_path: bool) -> list[str]:
         if not is_path:
             return [SCORE]
-        geometry = ["margin", "penalty_term", "loss_term"] if self.varied == ["C"] and self.options.repeats == 1 else []
+        geometry = (
+            ["margin", "penalty_term", "loss_term"]
+            if self.varied == ["C"] and self.options.repeats == 1
+            else []
+        )
         return ["training_error", SCORE, "test_error", WINS, "support", *geometry]
 
 

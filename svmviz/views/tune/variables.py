@@ -34,7 +34,9 @@ def with_value(scene: Scene, name: str, value: float) -> Scene:
         return edits.override(scene, {name: value})
     split = training_split(scene)
     if value > len(split.rows):
-        raise InputError(f"train_size must be at most {len(split.rows):,}, the rows that there are to train on.")
+        raise InputError(
+            f"train_size must be at most {len(split.rows):,}, the rows that there are to train on."
+        )
     every, seed = np.ones(len(split.rows), bool), scene.settings.random_state
     kept = first_rows(split.examples, scene.model_type, every, int(value), seed)
     return edits.remove(scene, scene.points.ids[split.rows[~kept]])

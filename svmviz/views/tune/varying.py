@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from svmviz.draw.numerals import shortened
-from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variables
+from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variable_range, variables
 from svmviz.engine.training.applicability import has_c
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
@@ -70,6 +70,7 @@ class VaryingView(View[R]):
         for name, text in self.typed:
             if name in found:
                 raise InputError(f"The values of {name} are given twice.")
+            variable_range(name)  # refuses an unknown name
             found[name] = checked_values(*parse_varied(f"{name}={text}")) if text else ()
         return found
 
@@ -84,7 +85,9 @@ class VaryingView(View[R]):
             controls.append(Choice(f"vary_{index + 1}", title, about, name, offered, choose))
             if name:
                 box = f"values_{index + 1}", f"Values of {symbol(name)}", _HOW_TO_TYPE, text, enter
-                controls.append(TextBox(*box, placeholder="usual values", width=9, labelled=False, grows=True))
+                controls.append(
+                    TextBox(*box, placeholder="usual values", width=9, labelled=False, grows=True)
+                )
         return controls
 
     def _choose(self, index: int, name: str) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from sklearn import metrics
 from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC, SVR
+from tests.ui.features.test_tradeoff import made, opened, parts, rest
 
 from svmviz.cli import main
 from svmviz.draw.numerals import percent
@@ -19,7 +20,6 @@ from svmviz.scene import edits, holdout
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from tests.ui.driver import exported
-from tests.ui.features.test_tradeoff import made, opened, parts, rest
 
 
 def sets(scene, estimator, method):

@@ -1,8 +1,8 @@
 """The published exercises through the window, by the steps of docs/exercises.md."""
 
 import pytest
-
 from tests.ui.features.test_tradeoff import rest, text
+
 from tests.ui.file_dialogs import choose, idle, open_file, pick
 
 

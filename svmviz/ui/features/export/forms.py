@@ -244,8 +244,9 @@ class PictureForm(Form):
 
     @property
     def page_setup(self) -> PageSetup:
-        caption = settings_caption(self._host.document.scene) if self._caption.isChecked() else ""
-        return replace(super().page_setup, caption=caption)
+        view = self._host.workspace.views.get(self.dock)
+        caption = settings_caption(self._host.document.scene, view.varied if view else ())
+        return replace(super().page_setup, caption=caption if self._caption.isChecked() else "")
 
     def subject(self) -> Subject:
         if not self.dock:
