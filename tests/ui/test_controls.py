@@ -170,10 +170,10 @@ def test_every_control_has_a_name_and_no_dock_outgrows_a_small_screen(app):
 
 
 def test_docks_that_share_a_side_keep_their_room_and_only_the_front_one_works(app):
-    behind, front = app.window.open_dock("c_path"), app.window.open_dock("compare")
+    behind, front = app.open_view("c_path"), app.open_view("dual")
     app.settle()
-    assert front.height() > 0.35 * app.window.height()
-    assert front.isVisible() and not behind.isVisible()
+    assert app.surface(front).height() > 0.35 * app.window.height()
+    assert front.active and not behind.active
 
 
 def test_sigma_and_gamma_follow_each_other(app):

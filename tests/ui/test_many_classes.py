@@ -95,7 +95,7 @@ def test_the_menu_the_table_and_the_weights_know_every_class(open_app):
     assert (
         model.setData(model.index(1, model.headings.index("class")), "4") and app.scene.points.labels[1] == 3
     )
-    app.window.open_dock("class_weights")
+    app.open_view("class_weights")
     app.type("class_weight_2", "5")
     assert app.scene.class_weights == (1, 1, 5, 1)
 

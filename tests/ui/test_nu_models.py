@@ -91,8 +91,7 @@ def test_the_dual_plot_marks_the_bound_and_balances_only_two_signs(app, task, mo
 def test_class_weights_name_no_c_beside_nu(app):
     choose_model(app, "classify", "ν-SVM")
     app.command("class_weights")
-    app.settle()
-    assert app.widget("class_C_0").text() == "—"
+    assert "— This model has no C" in app.text(app.window.workspace.find("class_weights"))
 
 
 def test_every_model_can_be_chosen_from_every_other(app):

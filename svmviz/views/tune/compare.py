@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -33,17 +33,15 @@ from svmviz.report.quantity import error_text
 from svmviz.scene.preprocessed import filled_items
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
-from svmviz.scene.sweeps import usual_values
 from svmviz.views.controls import Choice, Control, Option
 from svmviz.views.plane.plane import PlanePart
 from svmviz.views.plane.tools import PanTool
 from svmviz.views.registry import register
-from svmviz.views.tune.variables import for_panel, present_value, problem_without, with_value
+from svmviz.views.tune.variables import present_value, problem_without, three_values, with_value
 from svmviz.views.tune.varying import VaryingView
 from svmviz.views.view import Surroundings
 
 MOST_PANELS = 6
-_USUAL = {"C": (0.01, 1.0, 100.0), "degree": (1, 3, 8), "nu": (0.1, 0.3, 0.6), "epsilon": (0.05, 0.3, 1.0)}
 _PANEL_AREA = 340 * 300  # pixels; in less, markers and type shrink
 
 
@@ -54,12 +52,6 @@ class Panels:
     figures: Sequence[Figure]
     numbers: Sequence[dict[str, str]]  # of each figure's model, by their titles
     note: str  # on sampling
-
-
-def _three_values(scene: Scene, name: str) -> Sequence[float]:
-    usual = _USUAL.get(name) or usual_values(scene, name)
-    inset = 2 if name in ("gamma", "sigma") else 0  # their usual values span four decades
-    return list(dict.fromkeys([usual[inset], usual[len(usual) // 2], usual[-1 - inset]]))
 
 
 def _is_running(outcome: Outcome) -> bool:
@@ -91,9 +83,10 @@ def _panels_job(
     scene: Scene, name: str, values: Sequence[float], panels: Sequence[tuple[Pipeline, Viewport]], fine: bool
 ) -> Steps:
     """The figures are coarse until all are solved."""
-    values = values or _three_values(scene, name)
+    values = values or three_values(scene, name)
     check_effect(name, scene.settings)
-    scene, note = (for_panel(scene), "") if name == TRAIN_SIZE else sampled(for_panel(scene))
+    scene = replace(scene, ghosts=(), layers={**scene.layers, "slack_values": False})
+    scene, note = (scene, "") if name == TRAIN_SIZE else sampled(scene)
     scenes, solved = [with_value(scene, name, value) for value in values], False
     while True:
         figures = []

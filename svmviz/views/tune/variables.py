@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +12,39 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.ranges import Integer
 from svmviz.engine.selection.folds import first_rows
-from svmviz.engine.selection.plan import TRAIN_SIZE, variable_range
+from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variable_range
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.controls import SliderScale, shown_value
 from svmviz.figure.sweep_captions import symbol
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.scene.sweeps import usual_values
 from svmviz.scene.training import training_split
+
+_THREE_VALUES = {
+    "C": (0.01, 1.0, 100.0),
+    "degree": (1, 3, 8),
+    "nu": (0.1, 0.3, 0.6),
+    "epsilon": (0.05, 0.3, 1.0),
+}
+
+
+def three_values(scene: Scene, name: str) -> Sequence[float]:
+    """A small, a medium and a large one."""
+    usual = _THREE_VALUES.get(name) or usual_values(scene, name)
+    inset = 2 if name in ("gamma", "sigma") else 0  # their usual values span four decades
+    return list(dict.fromkeys([usual[inset], usual[len(usual) // 2], usual[-1 - inset]]))
+
+
+def values_between(name: str, first: float, last: float, count: int) -> list[float]:
+    """Evenly spaced on the setting's own scale. Whole numbers may come more than once."""
+    if not math.isfinite(first + last):
+        raise InputError("The ends of a sweep must be finite.")
+    checked_values(name, (first, last))
+    values = (np.geomspace if is_logarithmic(name, (first, last)) else np.linspace)(first, last, count)
+    is_whole = isinstance(variable_range(name), Integer)
+    return [round(value) if is_whole else value for value in values.tolist()]
 
 
 def present_value(scene: Scene, name: str) -> float | None:
@@ -121,8 +146,3 @@ class ValueAxis:
             return None
         before, after = "◂ " * (value < self.ascending[0]), " ▸" * (value > self.ascending[-1])
         return self.coordinate(value), f"{before}{symbol(self.name)} = {number(value, 3)}{after}"
-
-
-def for_panel(scene: Scene) -> Scene:
-    """Without the marks that a small picture has no room for."""
-    return replace(scene, ghosts=(), layers={**scene.layers, "slack_values": False})

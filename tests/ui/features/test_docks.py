@@ -65,7 +65,7 @@ def test_the_base_gives_a_new_dock_its_job_reason_overlay_and_rest(app):
 
 def test_no_dock_tells_concealed_numbers(open_app):
     app = open_app(edits.configure(opening(), kernel="rbf"))
-    for name in ("c_path", "heat_map", "race", "watch", "dual", "loss_plot", "weights"):
+    for name in ("race", "watch", "dual", "loss_plot", "weights"):
         view = app.window.open_dock(name)
         label = view.caption if name == "watch" else view.reason
         for concealed in (frozenset({"numbers"}), frozenset()):
@@ -91,7 +91,7 @@ def test_a_closed_dock_frees_its_data(open_app, task):
     app.document.configure(C=2.0)
     app.settle()
     assert not fits()
-    assert {name for name, content in contents.items() if content()} == {"compose", "strings", "heat_map"}
+    assert {name for name, content in contents.items() if content()} == {"compose", "strings"}
     app.document.restyle(scale=1.5)  # no slot of a destroyed widget is left to run
     app.document.select([1])
     app.screen()
@@ -146,5 +146,4 @@ def test_a_diverging_sgd_is_explained_in_the_race_and_on_the_path(open_app):
     app = open_app(edits.configure(opening(), solver="sgd", loss="square", step_size=50.0))
     race = app.window.open_dock("race")
     wait_until(lambda: "The step size 50 is too large" in race.caption.text(), 30)
-    app.window.open_dock("c_path")
-    wait_until(lambda: "At 46 values of C the solver stopped" in app.widget("c_path_caption").text(), 30)
+    assert "At 46 values the solver stopped" in app.text(app.open_view("c_path"))

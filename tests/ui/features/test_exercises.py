@@ -1,7 +1,6 @@
 """The published exercises through the window, by the steps of docs/exercises.md."""
 
 import pytest
-from tests.ui.features.test_tradeoff import rest, text
 
 from tests.ui.file_dialogs import choose, idle, open_file, pick
 
@@ -28,19 +27,23 @@ def start(open_app, data):
     return start
 
 
+def text(app, name):
+    return app.widget(name).text().replace("\N{NBSP}", " ")
+
+
 def reading(app, name):
     app.settle()
     return text(app, f"reading_{name}")
 
 
 def go_to_best(app, Cs, widths, width_name="γ", scoring="k folds"):
-    view = app.window.open_dock("heat_map")
-    app.type("heat_map_Cs", Cs)
-    app.type("heat_map_gammas", widths)
-    app.choose("heat_map_width", width_name)
-    app.choose("heat_map_scoring", scoring)
-    rest(app, view)
-    app.widget("heat_map_best").click()
+    app.open_view("heat_map")
+    app.choose("vary_2", width_name)
+    app.type("values_1", Cs)
+    app.type("values_2", widths)
+    app.choose("scoring", scoring)
+    app.settle()
+    app.widget("best").click()
 
 
 def test_ng_set_1(start):
@@ -75,7 +78,7 @@ def test_the_islp_lab(start):
     go_to_best(app, "0.1, 1, 10, 100, 1000", "0.5, 1, 2, 3, 4")
     assert (text(app, "C"), text(app, "gamma")) == ("1", "0.5")
     app.command("test_points")
-    view = rest(app, app.window.open_dock("evaluate"))
+    view = app.open_view("evaluate")
     assert view.confusion.counts.tolist() == [[69, 6], [6, 19]]
     assert view.table.texts()["ROC AUC"][1] == "0.897"
 

@@ -123,3 +123,13 @@ def test_enter_in_a_form_goes_on_to_save(app, command):
     assert form.focusWidget() not in (None, *form.buttons.buttons())
     QTest.keyClick(form.focusWidget(), Qt.Key.Key_Return)
     assert "chooser" in idle(app)
+
+
+def test_an_animation_sweeps_any_setting(app, tmp_path, monkeypatch):
+    shown, frame = [], Snapshot._frame
+    monkeypatch.setattr(
+        Snapshot, "_frame", lambda *args: shown.append(args[3].settings.gamma) or frame(*args)
+    )
+    app.document.configure(kernel="rbf", gamma=1.0)
+    assert not export(app, "export_animation", tmp_path / "a", subject="a sweep of γ", frames=3)
+    assert len(shown) == 3 and shown[1] / shown[0] == pytest.approx(shown[2] / shown[1]) and shown[2] > 1

@@ -28,11 +28,7 @@ IRIS = str(Path(__file__).parents[3] / "resources" / "examples" / "iris.csv")
 # A scene that each view applies to, and words of its legend or its text.
 VIEWS = {
     "points": (SMALL, "beyond the margin"),
-    "c_path": (SMALL, "Margin 1/‖w‖"),
-    "heat_map": (RBF, "Best is"),
-    "compare": (SMALL, "boundary"),
     "evaluate": (SMALL, "ROC curve"),
-    "class_weights": (SMALL, "Its C"),
     "watch": (SMALL, "this step's pair"),
     "race": (SMALL, "smo: optimal"),
     "loss_plot": (SMALL, "hinge (in use)"),

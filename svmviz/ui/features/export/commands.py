@@ -20,7 +20,13 @@ from svmviz.live.incremental_solver import same_problem
 from svmviz.live.job import Report
 from svmviz.ui import dialogs
 from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size, dock_subject
-from svmviz.ui.features.export.snapshot import Snapshot, Subject, c_caption, finish_reporting, step_caption
+from svmviz.ui.features.export.snapshot import (
+    Snapshot,
+    Subject,
+    finish_reporting,
+    step_caption,
+    value_caption,
+)
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
@@ -137,20 +143,15 @@ def export_animation(host: Host) -> None:
     form = AnimationForm(host, snapshot)
 
     def accepted() -> None:
-        page_setup, frames, (low, high), sweeps = (
-            form.page_setup,
-            form.frames.value(),
-            form.range,
-            form.sweeps,
-        )
+        page_setup, frames, name, values = form.page_setup, form.frames.value(), form.varied, form.values
 
         def encode(report: Report) -> bytes:
             figures = (
-                snapshot.sweep(page_setup, low, high, frames, report)
-                if sweeps
+                snapshot.sweep(page_setup, name, values, report)
+                if name
                 else snapshot.run(page_setup, frames, report)
             )
-            return gif.encoded(figures, page_setup, c_caption if sweeps else step_caption)
+            return gif.encoded(figures, page_setup, partial(value_caption, name) if name else step_caption)
 
         _choose(host, "Export an animation", ".gif", lambda path: _write(host, path, encode))
 

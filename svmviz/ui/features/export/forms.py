@@ -18,8 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmviz.engine.selection.plan import TRAIN_SIZE, variables
+from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.settings_caption import settings_caption
+from svmviz.figure.sweep_captions import symbol
 from svmviz.lessons.names import DOCKS
 from svmviz.live.jobs import LatestJob
 from svmviz.ui.dock_view import view_in
@@ -30,6 +33,7 @@ from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.preferences import preferences
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
+from svmviz.views.tune.variables import three_values, values_between, with_value
 
 W = TypeVar("W", bound=QWidget)
 
@@ -267,22 +271,24 @@ class PictureForm(Form):
 class AnimationForm(Form):
     def __init__(self, host: Host, snapshot: Snapshot) -> None:
         super().__init__(host, "animation", snapshot.drawing)
-        self.range = [0.01, 100.0]
-        self._subject = self._combo(
-            "subject", "Show", "What changes from frame to frame", ["a sweep of C", "the solver's run"]
-        )
+        self._scene, self._range = snapshot.scene, [0.0, 0.0]
+        with_ends = (TRAIN_SIZE, *(name for name, parameter in PARAMETERS.items() if parameter.slider))
+        names = [name for name in variables(self._scene.settings) if name in with_ends]
+        self._names = sorted(names, key=lambda name: name != "C")
+        subjects = [*(f"a sweep of {symbol(name)}" for name in self._names), "the solver's run"]
+        self._subject = self._combo("subject", "Show", "What changes from frame to frame", subjects)
         self._ends = [
-            self._row(name, title, f"C in the {which} frame", NumberBox(title), remembered=False)
-            for name, title, which in (("from", "C from", "first"), ("to", "C to", "last"))
+            self._row(title.lower(), title, f"The value in the {which} frame", NumberBox(title), False)
+            for title, which in (("From", "first"), ("To", "last"))
         ]
         for end, box in enumerate(self._ends):
-            box.show_value(self.range[end])
             box.entered.connect(partial(self._set_end, end))
             box.refused.connect(self._message.setText)
         self.frames = self._row(
             "frames", "Frames", "Ten are shown each second", QSpinBox(minimum=2, maximum=150, value=41)
         )
-        self._subject.currentTextChanged.connect(self._enable_ends)
+        self._subject.currentTextChanged.connect(self._reset_ends)
+        self._reset_ends()
         self._add_appearance(
             {
                 "like the canvas": canvas_size(host, 5e5),
@@ -293,22 +299,35 @@ class AnimationForm(Form):
         )
 
     @property
-    def sweeps(self) -> bool:
-        return self._subject.currentIndex() == 0
+    def varied(self) -> str:
+        """The setting that is swept; empty for the solver's run."""
+        return [*self._names, ""][self._subject.currentIndex()]
+
+    @property
+    def values(self) -> list[float]:
+        """Of that setting, in each frame."""
+        first, last = self._range
+        return values_between(self.varied, first, last, self.frames.value()) if self.varied else []
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a number's box only enters the number, which may be refused."""
         if event.key() == Qt.Key.Key_Escape or not any(box.hasFocus() for box in self._ends):
             super().keyPressEvent(event)
 
-    def _enable_ends(self) -> None:
-        for box in self._ends:
-            box.setEnabled(self.sweeps)
+    def _reset_ends(self) -> None:
+        if self.varied:
+            usual = three_values(self._scene, self.varied)
+            self._range = [usual[0], usual[-1]]
+        for box, value in zip(self._ends, self._range, strict=True):
+            box.setEnabled(bool(self.varied))
+            box.show_value(value)
 
-    def _set_end(self, end: int, C: float) -> None:
-        if 0 < C < math.inf:
-            self.range[end] = C
-            self._ends[end].show_value(C)
-            self._message.clear()
+    def _set_end(self, end: int, value: float) -> None:
+        try:
+            with_value(self._scene, self.varied, values_between(self.varied, value, value, 1)[0])
+        except InputError as error:
+            self._message.setText(str(error))
         else:
-            self._message.setText("The ends of a sweep must be finite and greater than 0.")
+            self._range[end] = value
+            self._ends[end].show_value(value)
+            self._message.clear()

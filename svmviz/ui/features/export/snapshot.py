@@ -1,27 +1,31 @@
 """What is on the canvas at one moment, from which another thread makes figures of any size."""
 
 import time
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
-from svmviz.draw.numerals import number
+from svmviz.draw.numerals import count, number
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Classes
+from svmviz.engine.selection.plan import TRAIN_SIZE
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.outcome import Outcome
+from svmviz.figure.sweep_captions import symbol
 from svmviz.live import jit_warmup
 from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.live.job import Report
 from svmviz.live.pipeline import Pipeline
 from svmviz.live.timeline import Timeline
 from svmviz.scene.scene import Scene, View
+from svmviz.scene.training import training_split
 from svmviz.ui.paint.context import Overlay
 from svmviz.ui.picture.formats import Paint
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.views.tune.variables import present_value, with_value
 
 T = TypeVar("T")
 
@@ -81,13 +85,13 @@ class Snapshot:
         return lambda painter, vector: page_setup.paint(painter, figure, vector, overlay)
 
     def sweep(
-        self, page_setup: PageSetup, low: float, high: float, frames: int, report: Report
+        self, page_setup: PageSetup, name: str, values: Sequence[float], report: Report
     ) -> Iterator[Figure]:
         _wait_for_solver(self.scene, report)
         pipeline = Pipeline()
-        for index, C in enumerate(np.geomspace(low, high, frames).tolist()):
-            scene = replace(self.scene, settings=replace(self.scene.settings, C=C))
-            yield self._frame(page_setup, pipeline, scene, None, report, index / frames)
+        for index, value in enumerate(values):
+            scene = with_value(self.scene, name, value)
+            yield self._frame(page_setup, pipeline, scene, None, report, index / len(values))
 
     def run(self, page_setup: PageSetup, frames: int, report: Report) -> Iterator[Figure]:
         """Early steps change the most, so they are shown one by one and later ones ever further apart."""
@@ -127,8 +131,11 @@ class Snapshot:
         return figure
 
 
-def c_caption(figure: Figure) -> str:
-    return f"C = {number(figure.outcome.scene.settings.C, 2)}"
+def value_caption(name: str, figure: Figure) -> str:
+    scene = figure.outcome.scene
+    if name == TRAIN_SIZE:
+        return count(len(training_split(scene).rows), "training row")
+    return f"{symbol(name)} = {number(present_value(scene, name), 2)}"
 
 
 def step_caption(figure: Figure) -> str:
