@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -106,7 +107,7 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
         _legend(ax, ctx, legend_beside)
 
 
-def draw_view_on(ax: Axes, outcome: Outcome, name: str, **options: object) -> None:
+def draw_view_on(ax: Axes, outcome: Outcome, name: str, **options: Any) -> None:
     """The view fills the axes, whose own frame is switched off."""
     size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
     width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 100.0).tolist()

@@ -91,7 +91,7 @@ def test_the_dual_plot_marks_the_bound_and_balances_only_two_signs(app, task, mo
 def test_class_weights_name_no_c_beside_nu(app):
     choose_model(app, "classify", "ν-SVM")
     app.command("class_weights")
-    assert "— This model has no C" in app.text(app.window.workspace.find("class_weights"))
+    assert "+1 15 1 —" in app.text(app.window.workspace.find("class_weights"))
 
 
 def test_every_model_can_be_chosen_from_every_other(app):

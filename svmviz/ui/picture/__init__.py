@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from svmviz.draw.viewport import Limits
 from svmviz.engine.results.predictor import Predictor
@@ -33,7 +34,7 @@ def render(
     return figure.outcome.fit
 
 
-def render_view(scene: Scene, name: str, path: Path, setup: PageSetup, **options: object) -> Predictor | None:
+def render_view(scene: Scene, name: str, path: Path, setup: PageSetup, **options: Any) -> Predictor | None:
     """Likewise a view. Raises InputError, with the reason, if it does not apply."""
     with finished_view(scene, name, setup.style, **options) as view:
         if view.of_machine and scene.is_multiclass:

@@ -179,7 +179,7 @@ class CompareView(VaryingView[Panels]):
         if panels and panels.name != TRAIN_SIZE:
             present = present_value(self.document.scene, panels.name)
             options = {str(index): Option(number(value, 3)) for index, value in enumerate(panels.values)}
-            chosen = str(list(panels.values).index(present)) if present in panels.values else ""
+            chosen = next((str(index) for index, value in enumerate(panels.values) if value == present), "")
             about = f"Give the main plane this {symbol(panels.name)}."
             controls.append(
                 Choice("use", "Use", about, chosen, options, lambda index: self.use(int(index)), True)
