@@ -13,7 +13,7 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.columns import Names
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import predicted_labels
-from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.fit import NOT_VALID_NOTE, Fit
 from svmviz.engine.results.multiclass import Classes, Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibration_of
@@ -89,12 +89,18 @@ class Solution:
     @property
     def status(self) -> str:
         """One of "optimal", "not_separable", "stationary" and "stopped". Of machines, the worst."""
-        return self._fit.status
+        return "stationary" if self._is_only_stationary else self._fit.status
+
+    @property
+    def _is_only_stationary(self) -> bool:
+        """A large precomputed matrix is tested whole only now, since that takes longer than training."""
+        kernel = self._fit.settings.precomputed
+        return self._fit.status == "optimal" and kernel is not None and kernel.is_disproved
 
     @property
     def note(self) -> str:
         """Why the status is not "optimal", and what would help."""
-        return self._fit.note
+        return NOT_VALID_NOTE if self._is_only_stationary else self._fit.note
 
     @cached_property
     def alpha(self) -> Floats | None:

@@ -135,7 +135,7 @@ class BaseSVM(BaseEstimator):
                 settings["gamma"] = _weighted_gamma(X, weights)
         if count <= _MAX_EXACT_POINTS and self.max_iter == -1 and self.tol > _EXACT_TOL:
             exact = self._solve(X, y, settings | {"tol": _EXACT_TOL})
-            if exact.status != "stopped":
+            if exact._fit.status != "stopped":
                 return exact
         return self._solve(X, y, settings)
 
@@ -143,11 +143,11 @@ class BaseSVM(BaseEstimator):
         self.shape_fit_ = X.shape if hasattr(X, "shape") else (len(X),)
         self._has_vectors = _compares_numbers(self.kernel)
         solution = self._solution(X, y, sample_weight)
-        if solution.status == "not_separable":
+        if solution._fit.status == "not_separable":
             raise InputError(solution.note)
         if self._has_vectors:
             solution._columns = tuple(getattr(self, "feature_names_in_", ()))
-        self.solution_, self.fit_status_ = solution, int(solution.status == "stopped")
+        self.solution_, self.fit_status_ = solution, int(solution._fit.status == "stopped")
         self._is_sparse = sparse.issparse(X) and self._has_vectors
         self._container = type(X) if self._is_sparse else np.asarray
         support, n_support, dual_coef = self._support()

@@ -56,7 +56,8 @@ def convex_hull(points: Floats) -> Floats:
     places = (points - ends[0]) / extent  # in which no product overflows
     rows = _lower_chain(places) + _lower_chain(-places)
     corners = points[rows][(points[rows] != np.roll(points[rows], 1, axis=0)).any(axis=1)]
-    is_flat = np.abs(_left_of(*(ends - ends[0]) / extent, places[rows])).max() <= 4 * _ROUNDING
+    start, end = (ends - ends[0]) / extent
+    is_flat = np.abs(_left_of(start, end, places[rows])).max() <= 4 * _ROUNDING
     return ends if is_flat else corners
 
 

@@ -55,7 +55,7 @@ def _basis(places: Floats, count: int) -> Floats:
 
 @plain_version_of(_basis)
 def _plain_basis(places: Floats, count: int) -> Floats:
-    return np.polynomial.chebyshev.chebvander(places, count - 1).T
+    return np.polynomial.chebyshev.chebvander(places, count - 1).T.astype(float, copy=False)
 
 
 def span(values: Floats) -> tuple[float, float]:

@@ -7,6 +7,7 @@ matrix product. In the plane K is a product over the two axes, which makes grids
 import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -36,6 +37,14 @@ def _check_width(left: Table, width: int) -> None:
         raise InputError(f"Rows of {left.shape[1]} and {width} numbers cannot be compared.")
 
 
+def _fill_gaps(gamma: float, less: float, left: Any, right: Any, block: Floats) -> None:
+    """The tables are both sparse, or both dense."""
+    if isinstance(right, Sparse):
+        fill_sparse_gaps(gamma, less, parts(left), parts(right), block)
+    else:
+        loops.fill_gaps(gamma, less, read_only(left), read_only(right), block)
+
+
 class _ByProducts:
     """The `Evaluator` of rbf by a matrix product. A dense table far from the origin is centred first."""
 
@@ -60,10 +69,7 @@ class _ByProducts:
             squares = squared_lengths(moved)
         block, right = self._products(moved), self._right
         if loops.decay_of_products(self._gamma, self._less, squares, self._squares, block):
-            if isinstance(left, Sparse) or isinstance(right, Sparse):
-                fill_sparse_gaps(self._gamma, self._less, parts(left), parts(right), block)
-            else:
-                loops.fill_gaps(self._gamma, self._less, read_only(left), read_only(right), block)
+            _fill_gaps(self._gamma, self._less, left, right, block)
         return block
 
 

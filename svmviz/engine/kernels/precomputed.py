@@ -13,16 +13,43 @@ from svmviz.engine.data import validation
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import BLOCK_VALUES, Evaluator, Gram, Kernel, SparseGram
-from svmviz.engine.kernels.sparse import Sparse, parts
+from svmviz.engine.kernels.sparse import Sparse
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 
 NAME = "precomputed"
-_MAX_PSD_CHECK = 2000  # points; of a larger matrix, an evenly spread sample is tested
+_MAX_PSD_CHECK = 2000  # points; to choose a method for a larger matrix, an evenly spread sample is tested
+_ONE_PANEL, _PANEL = 1000, 96  # rows: a matrix of more than the first is factorised in panels of the second
 
 
 def indices(items: Floats) -> Ints:
     return items[:, 0].astype(np.int64)
+
+
+def _is_psd(matrix: Floats) -> bool:
+    """Whether a symmetric matrix (n, n) has a Cholesky factor once the rounding of float32 is allowed for.
+
+    Callers' matrices often have no more digits than that, and independent errors of size ε in the entries
+    move the eigenvalues by up to 2ε√n. Going a panel of rows at a time holds only half of a copy.
+    """
+    count, diagonal = len(matrix), np.abs(matrix.diagonal())
+    single, double = float(np.finfo(np.float32).eps), np.finfo(float).eps
+    rounding = 2 * single * math.sqrt(count) * diagonal + 8 * double * count * diagonal.max() + 1e-300
+    step = count if count <= _ONE_PANEL else _PANEL
+    factor: list[Floats] = []  # its panels, each without the columns up to its own
+    for first in range(0, count, step):
+        panel = matrix[first : first + step, first:].copy()
+        height, width = panel.shape
+        panel.flat[:: width + 1] += rounding[first : first + step]
+        for earlier in factor:
+            panel -= earlier[:, -width:][:, :height].T @ earlier[:, -width:]
+        try:
+            triangle = np.linalg.cholesky(panel[:, :height].T)  # LAPACK's own order, which saves transposing
+        except np.linalg.LinAlgError:
+            return False
+        if width > height:
+            factor.append(np.linalg.inv(triangle) @ panel[:, height:])
+    return True
 
 
 class Precomputed(Kernel):
@@ -38,6 +65,11 @@ class Precomputed(Kernel):
     @property
     def items(self) -> Floats:
         return np.arange(self.count, dtype=float)[:, None]
+
+    @property
+    def is_disproved(self) -> bool:
+        """Whether `is_psd` went by a sample, and the whole proves it wrong. Finding out can take seconds."""
+        return False
 
     @abstractmethod
     def rows_of(self, X: Any) -> Items:
@@ -63,22 +95,12 @@ class GramMatrix(Precomputed):
 
     @cached_property
     def is_psd(self) -> bool:
-        """Whether it has a Cholesky factor once the rounding of float32 is allowed for.
+        step = -(-self.count // _MAX_PSD_CHECK)
+        return _is_psd(self.values[::step, ::step])
 
-        Callers' matrices often have no more digits than that. Independent errors of size ε in the entries
-        of an n × n matrix move its eigenvalues by up to 2ε√n.
-        """
-        step = -(-len(self.values) // _MAX_PSD_CHECK)
-        sample = self.values[::step, ::step].copy()
-        count, diagonal = len(sample), np.abs(sample.diagonal())
-        single, double = float(np.finfo(np.float32).eps), np.finfo(float).eps
-        rounding = 2 * single * math.sqrt(count) * diagonal + 8 * double * count * diagonal.max() + 1e-300
-        sample.flat[:: count + 1] += rounding
-        try:
-            np.linalg.cholesky(sample.T)  # LAPACK's own order, which saves transposing
-        except np.linalg.LinAlgError:
-            return False
-        return True
+    @cached_property
+    def is_disproved(self) -> bool:
+        return self.count > _MAX_PSD_CHECK and self.is_psd and not _is_psd(self.values)
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         """The items on one side must be training items."""
@@ -144,7 +166,9 @@ class SparseTable(Precomputed):
         return (
             isinstance(other, SparseTable)
             and (other.name, other._table.shape) == (self.name, self._table.shape)
-            and all(map(np.array_equal, parts(self._table), parts(other._table)))
+            and np.array_equal(self._table.starts, other._table.starts)
+            and np.array_equal(self._table.columns, other._table.columns)
+            and np.array_equal(self._table.values, other._table.values)
         )
 
     def rows_of(self, X: Any) -> Items:

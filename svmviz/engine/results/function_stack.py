@@ -105,7 +105,7 @@ def _keys(items: Items) -> list[Hashable]:
     return np.ascontiguousarray(items).view(f"V{items.itemsize * items.shape[1]}").ravel().tolist()
 
 
-def _family(function: Function) -> tuple[Callable[..., Callable[[Items], Floats]], Hashable] | None:
+def _family(function: Function) -> tuple[Callable[..., Callable[[Items], Floats]], object] | None:
     """What evaluates functions like this one together, and what they must have in common."""
     if isinstance(function, Plane):
         return _Planes.of, None

@@ -92,7 +92,11 @@ def _python_scalars(value: Any) -> Any:
 
 def jit(**options: Any) -> Callable[[F], F]:
     """Like `numba.njit` with these options. The compiled code releases the GIL and is cached on disk."""
-    return lambda function: cast(F, JitFunction(function, options))
+
+    def decorate(function: F) -> F:
+        return cast(F, JitFunction(function, options))
+
+    return decorate
 
 
 def intrinsic(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:

@@ -27,3 +27,12 @@ def test_a_matrix_that_is_no_kernel_is_not(largest):
     gram = sigmoid_kernel(X, gamma=0.01)
     gram[0, 0] = largest  # must not widen the allowance of the others
     assert svmviz.fit(gram, Y, kernel="precomputed").status == "stationary"
+
+
+@pytest.mark.parametrize(("flaw", "status"), [(0.0, "optimal"), (0.01, "stationary")])
+def test_a_large_matrix_is_tested_whole(flaw, status):
+    items = np.random.default_rng(0).normal(size=(2050, 2))
+    gram = rbf_kernel(items.astype(np.float32)).astype(float)
+    gram[[1, -1], [-1, 1]] += flaw  # in rows that an even sample leaves out
+    solution = svmviz.fit(gram, items[:, 0] > 0, kernel="precomputed")
+    assert solution.status == status and ("not valid" in solution.note) == bool(flaw)

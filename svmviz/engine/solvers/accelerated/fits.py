@@ -11,7 +11,7 @@ from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.problems.problem import Problem, upper_bounds
-from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.fit import NOT_VALID_NOTE, Fit
 from svmviz.engine.results.functions import Constant, Plane
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
@@ -190,7 +190,7 @@ def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
     iterate, operator, status, note, witness = solver.iterate, solver.operator, solver.status, "", None
     if status == "optimal" and not _is_psd_here(problem.dual, operator):
         status = "stationary"
-        note = "This kernel is not valid in general, so this is a stationary point and may not be the best."
+        note = NOT_VALID_NOTE
     elif solver.ray is not None:
         model_type = model_type_of(problem.settings)
         note = f"{model_type.not_separable_note} {model_type.not_separable_remedy}"
