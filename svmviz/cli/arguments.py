@@ -42,7 +42,8 @@ _COMMANDS = """other commands, each with its own --help:
   svmviz predict FILE NEW ...   save the rows of NEW with their predictions
   svmviz search FILE --vary ... print the score for each value of a setting
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key
-  svmviz mark DIR FILE -o OUT   mark the responses to those sheets"""
+  svmviz mark DIR FILE -o OUT   mark the responses to those sheets
+  svmviz handout LESSON -o OUT  write a lesson as a handout or slides"""
 _FILE_DEFAULTS = {
     "task": "",
     "loss": "",

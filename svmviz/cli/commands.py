@@ -208,6 +208,10 @@ def mark(options: Namespace) -> int:
     return homework.mark(options)
 
 
+def handout(options: Namespace) -> int:
+    return homework.handout(options)
+
+
 def window(options: Namespace) -> int:
     overrides, choices = _overrides(options), _choices(options)
     if options.file and options.lesson:

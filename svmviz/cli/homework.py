@@ -1,4 +1,4 @@
-"""The commands `svmviz sheets` and `svmviz mark`."""
+"""The commands `svmviz sheets`, `svmviz mark` and `svmviz handout`."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -46,7 +46,17 @@ def _add_mark_arguments(parser: ArgumentParser) -> None:
     add("--encoding", metavar="NAME", help="of a text file, such as cp1250; by default detected")
 
 
-ARGUMENTS = {"sheets": _add_sheets_arguments, "mark": _add_mark_arguments}
+def _add_handout_arguments(parser: ArgumentParser) -> None:
+    parser.description = "Write a lesson as a PDF, with each step's text, question and pictures."
+    add = parser.add_argument
+    add("lesson", metavar="LESSON", help="the number of a lesson that comes with svmviz, or a lesson file")
+    add("--slides", action="store_true", help="a 16:9 slide for each step, in place of a handout")
+    add("--answers", action="store_true", help="follow each question with its answer")
+    add("--paper", choices=PAPERS, default=PAPERS[0], help=f"of a handout; default {PAPERS[0]}")
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .pdf file")
+
+
+ARGUMENTS = {"sheets": _add_sheets_arguments, "mark": _add_mark_arguments, "handout": _add_handout_arguments}
 
 
 def _say(line: str) -> None:
@@ -101,4 +111,26 @@ def mark(options: Namespace) -> int:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for name, *counts, slip in table:
         _say("  ".join([name.ljust(widths[0]), *map(str.rjust, counts, widths[1:]), slip]).rstrip())
+    return 0
+
+
+def handout(options: Namespace) -> int:
+    from svmviz.cli.offscreen import prepare_offscreen
+    from svmviz.engine.runtime.slices import finish
+    from svmviz.errors import InputError
+    from svmviz.files.overwriting import check_output
+    from svmviz.lessons.course import find_lesson
+
+    if options.output.suffix.lower() != ".pdf":
+        raise InputError(f"A handout is a .pdf file, which {options.output.name} is not.")
+    check_output(options.output, [".pdf"], [Path(options.lesson)])
+    lesson = finish(find_lesson(options.lesson))
+    prepare_offscreen()
+
+    from svmviz.ui.picture.handout import write_handout
+    from svmviz.ui.picture.page_setup import start_qt
+
+    start_qt()
+    with terminal.progress("Playing the lesson") as report:
+        write_handout(lesson, options.output, options.slides, options.answers, options.paper, report)
     return 0

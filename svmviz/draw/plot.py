@@ -142,14 +142,23 @@ class Plot:
         """The centres that a label of this size may have beside a pixel, best first."""
         return beside(pixel, gap, width, height)
 
-    def label(self, text: str, pixel: Floats, gap: float, colour: str, size: float = 11) -> bool:
-        """Write beside a pixel if there is free space, and return whether there was."""
-        width, height = self.measure(text, size)
-        centre = self.label_space.claim(
-            self.label_spots(pixel, gap, width, 0.7 * height), width, 0.7 * height
-        )
+    def label(
+        self,
+        text: str,
+        pixel: Floats,
+        gap: float,
+        colour: str,
+        size: float = 11,
+        bold: bool = False,
+        always: bool = False,
+    ) -> bool:
+        """Write beside a pixel if there is free space, or `always`, and return whether it was written."""
+        width, height = self.measure(text, size, bold)
+        centres = beside(pixel, gap, width, 0.7 * height)
+        centre = self.label_space.claim(centres, width, 0.7 * height)
+        centre = centres[1] if centre is None and always else centre
         if centre is not None:
-            self.text(text, centre, colour, size)
+            self.text(text, centre, colour, size, bold)
         return centre is not None
 
     def label_line(

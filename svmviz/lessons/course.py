@@ -32,14 +32,6 @@ def adjacent(number: int | None, direction: int) -> int | None:
     return ORDER[index] if 0 <= index < len(ORDER) else None
 
 
-def heading(lesson: "Lesson") -> str:
-    """A class sees a lesson's place in its subject, since the numbers are not in the order of teaching."""
-    for subject, numbers in SUBJECTS.items():
-        if lesson.number in numbers:
-            return f"{subject} {numbers.index(lesson.number) + 1}/{len(numbers)}: {lesson.title}"
-    return lesson.title
-
-
 @cache
 def files() -> list[Path]:
     return sorted((resources() / "lessons").glob("*.toml"))

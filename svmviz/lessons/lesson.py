@@ -41,6 +41,7 @@ class Step:
     scene: Scene | None  # None keeps the student's
     settings: Mapping[str, Any]
     marks: Mapping[str, int]
+    earlier_marks: Mapping[str, int]  # of the step before, if this one keeps its points
     tool: str | None
     start: Visibility
     question: Text

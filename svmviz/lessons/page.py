@@ -1,18 +1,17 @@
 """What the student sees of a step: its controls as data, and its text with formulas as a drawing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from svmviz.draw.box import Box
 from svmviz.draw.events import Cursor, Key, Pointer
-from svmviz.draw.layout import Part, Placed, Sections
+from svmviz.draw.layout import Column, Part, Placed, Sections
 from svmviz.draw.marks import Mark
 from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.text import Content, Text, iter_typeset, paragraph_sources
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.lessons import course
 from svmviz.lessons.player import Player
 from svmviz.lessons.step_content import StepContent, step_content, unsolved_content
 from svmviz.lessons.typed_answer import EXAMPLES
@@ -46,7 +45,7 @@ def _iter_typeset(content: StepContent, verdict: Verdict | None) -> Sliced[_Type
 
 class _Rule(Part):
     def heights(self, width: float, style: Style) -> tuple[float, float]:
-        return 7 * style.scale, 7 * style.scale
+        return 1, 1
 
     def paint(self, painter: Painter, box: Box) -> None:
         painter.rectangle(box._replace(height=1), painter.style.theme.rule)
@@ -138,8 +137,8 @@ class LessonPage:
 
     @property
     def heading(self) -> str:
-        lesson = self.player.lesson
-        return course.heading(lesson) if lesson else ""
+        """It has no number, since those are not in the order of teaching."""
+        return self.player.lesson.title if self.player.lesson else ""
 
     @property
     def busy(self) -> bool:
@@ -204,38 +203,38 @@ class LessonPage:
 
     def drawing(self) -> Part:
         title = [Text(self.player.step.title, bold=True, size=TITLE_SIZE)] if self.player.running else []
-        self._sheet.sections = [title, *self.sections()]
+        self._sheet.sections = [[part] for part in (*title, *self.question_parts(), *self.answer_parts())]
         return self._sheet
 
-    def sections(self, every_option: bool = False) -> list[list[Part]]:
-        """The text, the question and the answer. Otherwise only the right and the chosen option stay."""
-        player, content = self.player, self.content
-        if not player.running:
-            return []
+    def question_parts(self) -> list[Part]:
+        """The step's text, and its question."""
+        text, question = self._paragraph(self.content.text), self._paragraph(self.content.question)
+        return [part for part in (text, text and question and _Rule(), question) if part]
+
+    def answer_parts(self) -> list[Part]:
+        """The ways to answer, the verdict and the explanation. Of the options, wrong ones go on Reveal."""
+        content, choice = self.content, self.player.choice
         options = [
-            option
-            for index, option in enumerate(self._options)
-            if every_option or option.right is not False or index == player.choice
+            each for index, each in enumerate(self._options) if each.right is not False or index == choice
         ]
-        answer = f"Answer: {content.answer}" if content.answer else ""
-        sections: list[Sequence[Part | None]] = [
-            [self._paragraph(content.text)],
-            [_Rule(), self._paragraph(content.question)] if content.question else [],
-            [*options, *self._tool_parts(), Text(answer, bold=True, size=TEXT_SIZE) if answer else None],
-            [self._feedback()],
-            [_Rule(), self._paragraph(content.explanation)] if content.explanation else [],
-            [Text(content.note, "muted") if content.note else None],
+        parts = [
+            Column(*options, gap=2) if options else None,
+            self._tool_part(),
+            Text(f"Answer: {content.answer}", bold=True, size=TEXT_SIZE) if content.answer else None,
+            self._feedback(),
+            self._paragraph(content.explanation),
+            Text(content.note, "muted") if content.note else None,
         ]
-        return [parts for section in sections if (parts := [part for part in section if part])]
+        return [part for part in parts if part]
 
     def _paragraph(self, text: str, start: str = "", tone: str = "foreground") -> Text | None:
         return Text((start, *self._shown.paragraphs[text]), tone, size=TEXT_SIZE) if text else None
 
-    def _tool_parts(self) -> list[Part]:
+    def _tool_part(self) -> Part | None:
         tool = self.player.tool
         if tool and tool.obstacle:
-            return [Text(tool.obstacle.sentence, "warning")]
-        return [tool.table] if tool and "tool" in self.player.numbers else []
+            return Text(tool.obstacle.sentence, "warning")
+        return tool.table if tool and "tool" in self.player.numbers else None
 
     def _feedback(self) -> Text | None:
         verdict, right = self._shown.verdict, self.content.right
@@ -288,5 +287,7 @@ class LessonPage:
         )
         if is_new_answer or typeset.verdict not in (None, before.verdict):
             # A presentation remote cannot scroll.
-            self._sheet.scroll_to_section(len(self.sections()) - bool(content.note))
+            self._sheet.scroll_to_section(
+                len(self.question_parts()) + len(self.answer_parts()) - bool(content.note)
+            )
         self.changed.emit()

@@ -199,7 +199,7 @@ class Player:
         if self._after:
             self.edited_points.expect(self._after)
         self.stage.resume()
-        self.running, self.paused, self.stage.marks = True, False, self.step.marks
+        self.running, self.paused = True, False
         self.document.concealed = frozenset() if self.revealed else concealed(self.step)
         self.arranged.emit()
         if self.tool:
@@ -385,7 +385,6 @@ class Player:
         self.index = index
         step = self.step
         self.arranged.emit()
-        self.stage.marks = step.marks
         self.document.concealed = concealed(step)
         self.edited_points.start_step(scene)
         self.stage.set_scene(scene)

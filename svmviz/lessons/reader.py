@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -112,7 +112,7 @@ class _StepReader:
             check_settings(part.settings)
             self.scene = with_settings(self.scene, part.settings)
 
-    def step(self) -> Step:
+    def step(self, earlier_marks: Mapping[str, int]) -> Step:
         part = self._part
         self._check_points()
         self._check_question()
@@ -126,6 +126,7 @@ class _StepReader:
             None if part.scene is None else self.scene,
             part.settings,
             part.marks,
+            earlier_marks if part.scene is None else {},
             part.tool,
             self._visibility(part),
             self._text("question", part.question),
@@ -269,14 +270,14 @@ def _check_formulas(step: Step) -> Sliced[None]:
 
 def parse_lesson(data: bytes, path: Path, formulas: bool = True) -> Sliced[Lesson]:
     """Parse and validate a lesson. `formulas=False` skips the slow check that its LaTeX typesets."""
-    steps, scene = [], None
+    steps, scene = list[Step](), None
     with _at(path.name):
         part = lesson_document(data)
         for index, entry in enumerate(part.step, 1):
             with _at(f"step {index}"):
                 reader = _StepReader(_convert(entry, schema.StepPart), path.parent, scene)
                 scene = reader.scene
-                steps.append(reader.step())
+                steps.append(reader.step(steps[-1].marks if steps else {}))
                 yield
                 if formulas:
                     yield from _check_formulas(steps[-1])

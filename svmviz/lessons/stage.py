@@ -4,17 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from svmviz.draw.label_placement import beside
 from svmviz.draw.viewport import Limits
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.results.multiclass import Classes
-from svmviz.figure.layers.context import Context
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene
 from svmviz.views.registry import all_views
 from svmviz.views.workspace import Workspace
-
-MARK_SIZE = 17  # of the letters on points
 
 
 @dataclass(frozen=True)
@@ -33,7 +29,6 @@ class Stage:
         self._workspace, self._document, self._plane = workspace, workspace.document, workspace.plane
         self._own: _State | None = None  # the user's
         self._paused: _State | None = None  # the step's, while the user has stepped out of it
-        self.marks: Mapping[str, int] = {}
 
     @property
     def is_taken(self) -> bool:
@@ -44,18 +39,15 @@ class Stage:
         self._paused = None
         if not self._own:
             self._own = self._state()
-            self._plane.overlays.append(self._paint_marks)
 
     def leave(self) -> None:
         own, self._own = self._own, None
         if own:
-            self._plane.overlays.remove(self._paint_marks)
             self._restore(own)
 
     def pause(self) -> None:
         """Put the step aside, and go on with a copy of its scene that has the usual layers and curves."""
         self._paused = state = self._state()
-        self.marks = {}
         options = {
             name: {option: value for option, value in chosen.items() if option != "curves"}
             for name, chosen in state.views.view_options.items()
@@ -105,15 +97,3 @@ class Stage:
         if document.scene.is_plane:  # other items are placed by the model, which the view follows
             self._plane.move_to(state.limits)
         self._workspace.restore_views(state.views)
-
-    def _paint_marks(self, ctx: Context) -> None:
-        """Each letter goes where there is free space, and otherwise on the left of its point."""
-        for name, number in self.marks.items():
-            for row in ctx.scene.points.rows([number - 1]):
-                if row < len(ctx.pixels) and ctx.in_view[row]:
-                    width, height = ctx.measure(name, MARK_SIZE, True)
-                    centres = beside(ctx.pixels[row], 2 * ctx.radius, width, 0.7 * height)
-                    free = ctx.label_space.claim(centres, width, 0.7 * height)
-                    ctx.text(
-                        name, centres[1] if free is None else free, ctx.theme.foreground, MARK_SIZE, True
-                    )

@@ -40,9 +40,20 @@ def _as_shown(scene: Scene, part: Visibility) -> Scene:
     return scene if part.threshold is None else edits.set_threshold(scene, part.threshold)
 
 
+def _with_marks(scene: Scene, step: Step) -> Scene:
+    """A step's letters become the points' names, so that the plane and every view use them."""
+    names = dict.fromkeys(step.earlier_marks.values(), "") | {
+        number: name for name, number in step.marks.items()
+    }
+    for number, name in names.items():
+        scene = edits.change(scene, [number - 1], names=name)
+    return scene
+
+
 def initial_scene(step: Step, present: Scene) -> Scene:
     """The scene that a step starts on. Raises InputError if its settings do not suit the student's points."""
     scene = step.scene or with_settings(replace(present, ghosts=()), step.settings)
+    scene = _with_marks(scene, step)
     scene = _as_shown(replace(scene, open_views=(), view_options={}), step.start)
     start = step.start.layers
     shown = {name for name in LAYERS if shows(scene, name)} if start is None else {*ALWAYS_SHOWN, *start}

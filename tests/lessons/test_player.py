@@ -1,14 +1,18 @@
+import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from svmviz.draw import latex
 from svmviz.draw.box import Box
 from svmviz.draw.events import Key
 from svmviz.draw.painter import TextRecorder
+from svmviz.engine.runtime.slices import finish
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.pointer import hover_lines
 from svmviz.lessons import course
+from svmviz.lessons.step_content import initial_scenes
 from svmviz.scene import edits, structured
 from svmviz.views.registry import all_views
 from tests.lessons.student import Student
@@ -40,9 +44,18 @@ def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number)
     assert last == ("Finish" if number == course.ORDER[-1] else "Next lesson")
 
 
-def test_a_class_sees_the_lessons_counted_in_the_order_of_teaching(student):
-    student.open(16)
-    assert student.page.heading == "The dual 2/4: From primal to dual"
+def test_a_point_has_the_steps_letter_on_the_plane_and_in_views_and_only_in_that_step(app, student):
+    student.open(16, 7)
+    student.press("forward")
+    assert student.page.heading == "From primal to dual"
+    assert "x^{(R)}" in app.workspace.find("worked").worked.latex and app.plane_texts().count("R") == 1
+    for number in course.ORDER:
+        lesson = finish(course.find_lesson(str(number)))
+        for step, scene in zip(lesson.steps, finish(initial_scenes(lesson, len(lesson.steps))), strict=True):
+            named = {
+                name: key + 1 for name, key in zip(scene.points.names, scene.points.ids, strict=True) if name
+            }
+            assert named == step.marks
 
 
 def test_the_answer_follows_a_moved_point_and_the_keyboard_gives_it(app, student):
@@ -182,3 +195,17 @@ def test_a_step_sets_the_threshold_the_selection_the_controls_and_the_machine(ap
     assert app.document.selection.tolist() == [1]
     student.press("forward")
     assert app.document.figure.sides.title(app.scene.class_names) == "apple against plum"
+
+
+def test_formulas_are_set_off_the_loops_thread_and_the_last_numbers_are_shown(app, student, monkeypatch):
+    student.open(2)
+    threads, render = [], latex._render
+    monkeypatch.setattr(
+        latex, "_render", lambda each: threads.append(threading.current_thread()) or render(each)
+    )
+    for _ in range(50):
+        app.document.edit(
+            edits.shift(app.scene, app.scene.points.ids, np.array([1.0, 0])), "move", gesture=True
+        )
+    assert r"$b = \text{−}16$" in student.text()
+    assert 0 < len(threads) < 10 and threading.main_thread() not in threads

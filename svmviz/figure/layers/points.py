@@ -15,6 +15,8 @@ from svmviz.figure.outcome import loss_has_margin
 
 RING_SIZES = 6
 MAX_LABELS = 120  # that are tried in one frame
+_MOST_LETTERS = 12  # so few one-letter names are those of a lesson or a problem sheet, and must be seen
+_MOST_SEARCHED = 20_000  # points, among which a few may have names
 MAX_THUMBNAILS = 400
 
 
@@ -167,7 +169,9 @@ def item_names(ctx: Context) -> None:
     # The first letters of a long string do not identify it.
     strings = points.items[:50] if points.kind == "strings" else ()
     legible = len(strings) and np.median([len(text) for text in strings]) <= 24
-    is_named = points.names != "" if len(points) <= MAX_LABELS else np.zeros(len(points), bool)
+    is_named = points.names != "" if len(points) <= _MOST_SEARCHED else np.zeros(len(points), bool)
+    named = np.count_nonzero(is_named)
+    is_named &= named <= MAX_LABELS
     rows = ctx.rows(_shown(ctx) & (is_named | (points.weights != 1) | bool(ranking or legible)))
     if len(rows) > 3 * MAX_LABELS:
         return
@@ -177,4 +181,7 @@ def item_names(ctx: Context) -> None:
         parts += [f"×{number(points.weights[row], 3)}"] if points.weights[row] != 1 else []
         gap = extent(ctx) + ctx.radius * (0.3 if ranking else 1.2)
         colour = ctx.theme.foreground if ranking or is_named[row] else ctx.theme.muted
-        ctx.label(" ".join(parts), ctx.pixels[row], gap, colour)
+        if is_named[row] and named <= _MOST_LETTERS and len(points.names[row]) == 1:
+            ctx.label(" ".join(parts), ctx.pixels[row], gap + 2, colour, 16, bold=True, always=True)
+        else:
+            ctx.label(" ".join(parts), ctx.pixels[row], gap, colour)

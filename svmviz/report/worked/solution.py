@@ -332,10 +332,12 @@ class _Derivation:
 
 
 def point_labels(points: Points, rows: Ints) -> list[str]:
-    """What the formulas call these points: their names if all are short and differ, else their numbers."""
+    """What the formulas call these points: their names if those are short and differ, else their numbers."""
     names = points.names[rows].tolist()
-    fit_formulas = all(re.fullmatch("[A-Za-z][A-Za-z0-9]{0,2}", name) for name in names)
-    return names if fit_formulas and len(set(names)) == len(names) else [str(row + 1) for row in rows]
+    given = [name for name in names if name]
+    fit_formulas = all(re.fullmatch("[A-Za-z][A-Za-z0-9]{0,2}", name) for name in given)
+    usable = fit_formulas and len(set(given)) == len(given)
+    return [name if name and usable else str(row + 1) for name, row in zip(names, rows, strict=True)]
 
 
 def work_out(fit: Fit, labels: Sequence[str] = ()) -> Worked:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 DPI = 96  # of a vector picture's pixels, as in CSS
+PAPER_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 Paint = Callable[[QPainter, bool], None]  # takes the painter and whether the format is a vector one

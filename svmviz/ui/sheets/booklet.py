@@ -11,11 +11,10 @@ from svmviz.draw.numerals import count
 from svmviz.homework.assignment import Assignment
 from svmviz.homework.problems import CONVENTIONS
 from svmviz.homework.sheet import Problem, Sheet
-from svmviz.ui.picture.formats import pdf_writer
+from svmviz.ui.picture.formats import PAPER_SIZES, pdf_writer
 from svmviz.ui.sheets import diagram
 from svmviz.ui.style import LIGHT, Style
 
-_PAGE_SIZES = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 _INSTRUCTIONS = f"{CONVENTIONS} Write each answer in its box: exactly, or to three significant figures."
 _ON_FIRST_PAGE, _ON_LATER_PAGES = 2, 3  # problems
 _MARGIN = 46  # all lengths are in pixels of the page, 96 to the inch
@@ -40,7 +39,7 @@ class Booklet:
         self._assignment, self._is_key = assignment, is_key
         self._title = f"Key: {assignment.title}" if is_key else assignment.title
         self._buffer, self._painter = QBuffer(), QPainter()
-        self._writer = pdf_writer(self._buffer, QPageSize(_PAGE_SIZES[assignment.paper]))
+        self._writer = pdf_writer(self._buffer, QPageSize(PAPER_SIZES[assignment.paper]))
         self._writer.setTitle(self._title)
         page = QRectF(0, 0, self._writer.width(), self._writer.height())
         self._area = page.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)

@@ -17,6 +17,8 @@ from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
 from svmviz.ui.host import Launch
 from tests.ui.driver import LEFT, PLAIN, point, wait_until
+from tests.ui.file_dialogs import choose
+from tests.ui.test_handout import pages_of
 
 SAMPLE = Path(__file__).parents[2] / "lessons" / "version-1" / "lesson.toml"
 
@@ -226,3 +228,31 @@ def test_the_plot_of_a_step_gets_the_room(app, student):
     view = app.window.workspace.find("c_path")
     assert app.surface(view).width() > app.canvas.width()
     assert view.options.curves == ("training_error", "test_error")
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Period, Qt.Key.Key_B])
+def test_a_clickers_blank_screen_key_blanks_the_screen_and_changes_nothing(app, student, key):
+    student.do("lesson_4")
+    tool, blank = app.plane.tool, app.widget("blank_screen")
+    for ending in (key, Qt.Key.Key_PageDown):
+        QTest.keyClick(app.canvas, key)
+        assert blank.isVisible() and blank.size() == app.window.size()
+        QTest.keyClick(app.window.focusWidget(), ending)
+        student.rest()
+        assert not blank.isVisible() and student.player.pending
+        assert app.plane.tool is tool and not app.window.workspace.views and not app.document.watching
+    student.player.leave()
+    QTest.keyClick(app.canvas, Qt.Key.Key_B)
+    assert app.plane.tool is app.plane.tools["spray"]
+
+
+def test_the_window_makes_slides_of_the_lesson_that_was_played(app, student, tmp_path):
+    student.go_to(SAMPLE)
+    app.command("make_handout")
+    app.choose("handout_layout", "Slides, 16:9")
+    app.widget("handout_make").click()
+    choose(app, tmp_path / "slides.pdf")
+    wait_until(lambda: "Saved" in app.window.banner.label.text())
+    pages = pages_of(tmp_path / "slides.pdf")
+    assert len(pages) == 1 + len(student.player.lesson.steps) and "1. Options" in pages[1]
+    assert student.player.running and student.player.index == 0

@@ -69,6 +69,12 @@ def _make_sheets(host: Host) -> None:
     (host.findChild(SheetsForm) or SheetsForm(host)).show()
 
 
+def _make_handout(host: Host) -> None:
+    from svmviz.ui.features.lessons.handout_form import HandoutForm
+
+    (host.findChild(HandoutForm) or HandoutForm(host)).offer(panel_of(host).player.lesson)
+
+
 def _mark_homework(host: Host) -> None:
     from svmviz.ui.features.lessons.marking_form import MarkingForm
 
@@ -111,6 +117,8 @@ def install(host: Host) -> None:
     add("lesson_pause", menu, "Step out of the lesson", partial(_pause_or_resume, host), "O", tip=tip)
     add("open_lesson", menu, "Open lesson…", partial(_choose, host))
     add("build_lesson", menu, "Build or edit a lesson…", lambda: _builder(host).show())
+    tip = "A lesson as a PDF, with or without the answers"
+    add("make_handout", menu, "Make a handout or slides…", partial(_make_handout, host), tip=tip)
     tip = "A different problem sheet for each student, with a worked key"
     add("make_sheets", menu, "Make homework sheets…", partial(_make_sheets, host), tip=tip)
     tip = "Marks and feedback for each student, from a table of their responses"

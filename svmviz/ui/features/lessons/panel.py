@@ -14,6 +14,7 @@ from svmviz.lessons.player import Player
 from svmviz.scene.scene import Scene
 from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.dialogs import complain
+from svmviz.ui.features.lessons.blank_screen import BlankScreen
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.layouts import QWIDGETSIZE_MAX, set_layout, vbox
 from svmviz.ui.shell import LEFT
@@ -44,6 +45,7 @@ class LessonPanel(QWidget):
         self._above = set_layout(QWidget(), vbox(self._navigation), (12, 4, 12, 6))
         self._below = set_layout(QWidget(), vbox(self._controls), (12, 6, 12, 6))
         set_layout(self, vbox(self._above, (self.surface, 1), self._below, spacing=0))
+        self._blank_screen = BlankScreen(host)
         self._sizing = QTimer(self, singleShot=True, interval=0)
         self._sizing.timeout.connect(self._size_views)
         page.changed.connect(self._refresh)
@@ -113,6 +115,7 @@ class LessonPanel(QWidget):
             host.close_dock("lesson")
         elif self._dock.isHidden():
             host.open_dock("lesson")
+        self._blank_screen.take_keys(player.running)
         if player.running:
             self._show_docks(player.docks)
         elif not player.stage.is_taken and self._own_docks is not None:
