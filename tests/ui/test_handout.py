@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtPdf import QPdfDocument
+from pypdf import PdfReader
 
 from svmviz.cli import main
 
@@ -10,9 +10,7 @@ SAMPLES = sorted((Path(__file__).parents[1] / "lessons").glob("version-*/lesson.
 
 
 def pages_of(path):
-    document = QPdfDocument()
-    document.load(str(path))
-    return [" ".join(document.getAllText(page).text().split()) for page in range(document.pageCount())]
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
 
 
 @pytest.fixture
