@@ -1,7 +1,7 @@
 """What a step shows, as fields of a lesson file: taken from a workspace, and put before or after Reveal."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any, Literal
@@ -9,7 +9,7 @@ from typing import Any, Literal
 from svmviz.engine.sigma import typed_as
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.controls import applicable
-from svmviz.lessons import names
+from svmviz.lessons import catalogue, names
 from svmviz.lessons.schema import MAX_SELECTED
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
@@ -22,7 +22,7 @@ Moment = Literal["start", "reveal"] | None  # from when something is shown; None
 
 _NUMBERS = ("margin", "support", "error")
 _WIDTHS = {"gamma", "sigma"}
-_CAPTURED = {*names.LISTS, "view_options", "plot", "curves", "attempt", "select", "machine", "threshold"}
+_CAPTURED = {*catalogue.LISTS, "view_options", "plot", "curves", "attempt", "select", "machine", "threshold"}
 _CAPTURED |= {"scene", "settings", "tool", "compare", "hide_numbers"}
 
 
@@ -33,7 +33,7 @@ def _sliders(scene: Scene) -> list[str]:
 
 def scene_fields(scene: Scene) -> Fields:
     """Those of a step that shows a scene as it was saved, with the sliders of its model."""
-    views = [name for name in scene.open_views if name in names.docks() and name not in EXERCISES]
+    views = [name for name in scene.open_views if name in catalogue.docks() and name not in EXERCISES]
     chosen = {
         name: {option: value for option, value in scene.view_options[name].items() if value is not None}
         for name in views
@@ -45,16 +45,14 @@ def scene_fields(scene: Scene) -> Fields:
         "docks": views,
         "view_options": json.loads(json.dumps(chosen)),  # with lists in place of tuples
     }
-    layers = [name for name in names.layers() if has_layer(scene, name) and shows(scene, name)]
+    layers = [name for name in catalogue.layers() if has_layer(scene, name) and shows(scene, name)]
     return {"layers": layers} | {key: value for key, value in fields.items() if value}
 
 
-def capture(workspace: Workspace, other_docks: Collection[str] = ()) -> tuple[Scene, Fields]:
-    """A step as the teacher sees it now. `other_docks` are the front end's own that are open."""
+def capture(workspace: Workspace) -> tuple[Scene, Fields]:
+    """A step as the teacher sees it now."""
     document, scene = workspace.document, workspace.scene_to_save()
     fields = scene_fields(scene)
-    if other_docks:
-        fields["docks"] = [*other_docks, *fields.get("docks", ())]
     if 0 < len(document.selection) <= MAX_SELECTED:
         fields["select"] = (document.selection + 1).tolist()
     if scene.is_multiclass and document.chosen_machine:
@@ -66,11 +64,11 @@ def capture(workspace: Workspace, other_docks: Collection[str] = ()) -> tuple[Sc
 
 
 def recaptured(fields: Mapping[str, Any], new: Fields) -> Fields:
-    """The new fields with the others of the old. What was left for Reveal stays there, if it is still shown."""
+    """The new fields with the others of the old. What was left for Reveal, and is shown, stays there."""
     kept = {key: value for key, value in fields.items() if key not in _CAPTURED}
     kept["reveal"] = {key: value for key, value in fields.get("reveal", {}).items() if key not in _CAPTURED}
     result = kept | new
-    for kind in names.LISTS:
+    for kind in catalogue.LISTS:
         for name in new.get(kind, ()):
             if moment_of(fields, kind, name) == "reveal":
                 result = with_moment(result, kind, name, "reveal")
@@ -86,7 +84,7 @@ def _at_start(fields: Mapping[str, Any], kind: str) -> list[str]:
     """A step with no list of layers has its scene's, which are taken to be the usual ones."""
     if kind == "layers" and kind not in fields:
         later = _listed(fields.get("reveal", {}), kind)
-        return [name for name in names.layers() if LAYERS[name].shown and name not in later]
+        return [name for name in catalogue.layers() if LAYERS[name].shown and name not in later]
     return _listed(fields, kind)
 
 
@@ -107,7 +105,7 @@ def _take_view(part: Fields, name: str) -> Fields:
 
 
 def with_moment(fields: Mapping[str, Any], kind: str, name: str, moment: Moment) -> Fields:
-    """`kind` is one of `names.LISTS`, and `name` one of its entries. A view takes its options along."""
+    """`kind` is one of `catalogue.LISTS`, and `name` one of its entries. A view takes its options along."""
     start = deepcopy(dict(fields)) | {kind: _at_start(fields, kind)}
     reveal, of_view = start.setdefault("reveal", {}), Fields()
     for part in (start, reveal):
@@ -118,7 +116,7 @@ def with_moment(fields: Mapping[str, Any], kind: str, name: str, moment: Moment)
         options = part.get("view_options", {}) | of_view.get("view_options", {})
         part |= of_view | {kind: [*part[kind], name], "view_options": options}
     for part in (start, reveal):
-        for key in (*names.LISTS, "view_options"):
+        for key in (*catalogue.LISTS, "view_options"):
             if key in part and not part[key] and not (part is start and key == "layers"):
                 del part[key]
     if _listed(start, "docks") and (reveal.get("layers") or reveal.get("numbers")):
@@ -128,7 +126,7 @@ def with_moment(fields: Mapping[str, Any], kind: str, name: str, moment: Moment)
 
 def without_reveal(fields: Fields) -> Fields:
     """For a step that asks nothing, and so shows everything at once."""
-    for kind in names.LISTS:
+    for kind in catalogue.LISTS:
         for name in _listed(fields.get("reveal", {}), kind):
             fields = with_moment(fields, kind, name, "start")
     return fields

@@ -7,12 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from svmviz.errors import InputError
+from svmviz.lessons.capture import scene_fields, without_reveal
 from svmviz.lessons.toml_editing import array
-from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
 
-_SOLUTION = ("boundary", "margins", "band", "shading", "support", "slack", "slack_values", "mistakes")
-_NUMBERS = ("margin", "support", "error")
 _LIST_START = "[\n"
 
 
@@ -28,12 +26,12 @@ class Draft:
     scene: Scene | Path | None  # None if it is among `other_fields`, or the step keeps the student's
     title: str
     text: str = ""
-    question: str = ""  # with one, the solution is hidden until it is revealed
+    question: str = ""
     answer: str = ""  # the text that is revealed
     hint: str = ""
     options: tuple[DraftOption, ...] = ()
     number: str = ""  # the expression for a typed answer
-    other_fields: dict[str, Any] | None = None  # of a step from a file; a new step gets defaults
+    other_fields: dict[str, Any] | None = None  # as in a lesson file; with None, those that suit the scene
     source: str = ""  # the TOML of a step from a file, with its comments
 
 
@@ -65,33 +63,25 @@ def from_table(table: Mapping[str, Any], folder: Path, source: str) -> Draft:
     return Draft(scene, title, text, question, answer, hint, tuple(options), number, rest, source)
 
 
-def _defaults(scene: Scene, asks: bool) -> dict[str, Any]:
-    numbers = {"numbers": list(_NUMBERS)}
-    if not asks:
-        return {"controls": ["C"], **numbers}
-    layers = [name for name in _SOLUTION if shows(scene, name)]
-    return {"controls": ["C"], "reveal": {"layers": layers, **numbers}}
-
-
 def _filled(**texts: str) -> dict[str, Any]:
     return {key: _stored(text) for key, text in texts.items() if text.strip()}
 
 
-def to_table(draft: Draft, scene: Scene | None, file: str) -> dict[str, Any]:
-    """`scene` is the draft's own, loaded, and `file` the name of its copy."""
-    text, answer, asks = draft.text, draft.answer, bool(draft.question.strip())
-    rest = dict(draft.other_fields or {})
-    if draft.other_fields is None and scene is not None:
-        rest = _defaults(scene, asks)
-        if not asks:
+def to_table(draft: Draft, scene: Scene | None, entry: str | dict[str, str] | None) -> dict[str, Any]:
+    """`scene` is the draft's own, loaded, and `entry` what the file has for it."""
+    text, answer = draft.text, draft.answer
+    rest = scene_fields(scene) if draft.other_fields is None and scene else dict(draft.other_fields or {})
+    if not draft.question.strip():
+        rest = without_reveal(rest)
+        if not draft.source:
             text, answer = f"{text} {answer}".strip(), ""
     reveal = rest.pop("reveal", {}) | _filled(text=answer)
-    table = {"title": draft.title, **_filled(scene=file), **rest}
-    table |= _filled(text=text, question=draft.question, answer=draft.number, hint=draft.hint)
+    table: dict[str, Any] = {"title": draft.title}
+    table |= _filled(text=text, question=draft.question, answer=draft.number, hint=draft.hint) | rest
     if draft.options:
         table["options"] = [{"say": o.say, "if": o.condition, **_filled(why=o.why)} for o in draft.options]
     if draft.options or "answer" in table:
         table.pop("goal", None)
     if "answer" not in table:
         table.pop("tolerance", None)
-    return table | ({"reveal": reveal} if reveal else {})
+    return table | ({"scene": entry} if entry else {}) | ({"reveal": reveal} if reveal else {})

@@ -11,7 +11,6 @@ CURVES = {  # of the docks that can leave some out
     "c_path": ("training_error", "cv_error", "test_error", "margin", "support", "penalty_term", "loss_term"),
     "loss_plot": ("0/1", "hinge", "logistic", "square", "epsilon"),
 }
-ALWAYS_SHOWN = ("points", "grid", "legend")  # layers
 
 
 def dock_of(name: str) -> str:

@@ -14,17 +14,15 @@ from svmviz.draw.latex import check_text
 from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
-from svmviz.lessons import names, schema
+from svmviz.lessons import catalogue, names, schema
 from svmviz.lessons.evaluator import with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
 from svmviz.lessons.scenes import saved_scene, written_scene
 from svmviz.lessons.text import Sentence, Text, sample, template, templates
-from svmviz.report import SUMMARY
 from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
@@ -32,8 +30,6 @@ from svmviz.views.exercises import EXERCISES
 from svmviz.views.exercises.grading import Line
 from svmviz.views.registry import all_views
 
-CONTROLS = (*(name for name, each in PARAMETERS.items() if each.group), "model", "expression", "conventions")
-NUMBERS = (*SUMMARY, "tool")
 MAX_BYTES = 1_000_000
 MAX_KEY_DOTS = 16  # tomllib's time and memory grow with the square of a dotted key's parts
 _KEY_PART = r"""(?:[A-Za-z0-9_-]++|'[^'\n]*+'|"(?:[^"\\\n]|\\.)*+")"""
@@ -89,7 +85,7 @@ def _known(field: str, given: list[str], what: str, known: Collection[str]) -> t
 
 
 def _docks(field: str, given: list[str]) -> tuple[str, ...]:
-    return _known(field, [names.RENAMED_DOCKS.get(name, name) for name in given], "dock", names.DOCKS)
+    return _known(field, [names.RENAMED_DOCKS.get(name, name) for name in given], "dock", catalogue.docks())
 
 
 class _StepReader:
@@ -199,8 +195,8 @@ class _StepReader:
         return Visibility(
             self._text("text", part.text),
             None if part.layers is None else _known("layers", part.layers, "layer", LAYERS),
-            _known("controls", part.controls, "control", CONTROLS),
-            _known("numbers", part.numbers, "number", NUMBERS),
+            _known("controls", part.controls, "control", catalogue.controls()),
+            _known("numbers", part.numbers, "number", catalogue.numbers()),
             tuple(reversed(dict.fromkeys(reversed(docks)))),
             options,
             plot[0] if plot else None,
@@ -213,7 +209,7 @@ class _StepReader:
 
     def _view_options(self, part: schema.ShowingPart) -> dict[str, dict[str, Any]]:
         views, options = all_views(), dict(part.view_options)
-        for name in _known("view_options", list(options), "view", views):
+        for name in _known("view_options", list(options), "view", views.keys() - EXERCISES.keys()):
             with _at("view_options"):
                 views[name].checked_options(options[name])
         if part.curves:

@@ -68,6 +68,10 @@ def _listed(part: ScenePart) -> Scene:
 
 
 def written_scene(part: ScenePart) -> Scene:
+    if part.saved is not None:
+        if part != ScenePart(saved=part.saved):
+            raise InputError("saved holds a whole scene, so it goes with no other field.")
+        return scene_format.loads(part.saved.encode(), "it")
     if part.view and not (part.view[0] < part.view[1] and part.view[2] < part.view[3]):
         raise InputError("view must be [left, right, bottom, top], with left < right and bottom < top.")
     scene = _listed(part) if part.generate is None else _generated(part, part.generate)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 VERSION = 3  # the one that is written; the earlier ones have a subset of its fields
-MAX_OPTIONS = 8
+MAX_OPTIONS, MAX_SELECTED = 8, 100
 
 Title = Annotated[str, Meta(min_length=1, max_length=100)]
 Names = Annotated[list[str], Meta(max_length=30)]
@@ -35,6 +35,7 @@ class OptionPart(Part):
 
 
 class ScenePart(Part):
+    saved: str | None = None  # the text of a scene file
     negative: Items = []
     positive: Items = []
     classes: Annotated[dict[Title, Items], Meta(max_length=100)] = {}
@@ -67,7 +68,7 @@ class ShowingPart(Part):
     curves: Names = []
     compare: Names = []
     attempt: AttemptPart = field(default_factory=AttemptPart)
-    select: Annotated[list[Number], Meta(max_length=100)] | None = None
+    select: Annotated[list[Number], Meta(max_length=MAX_SELECTED)] | None = None
     threshold: Coordinate | None = None
     machine: Annotated[list[str], Meta(min_length=1, max_length=2)] | None = None
 

@@ -7,9 +7,9 @@ from functools import reduce
 
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
+from svmviz.lessons.catalogue import ALWAYS_SHOWN
 from svmviz.lessons.evaluator import CLOSE, Evaluator, with_settings
 from svmviz.lessons.lesson import Lesson, Step, Visibility
-from svmviz.lessons.names import ALWAYS_SHOWN
 from svmviz.lessons.quantities import Unknown
 from svmviz.lessons.text import filled_in, without_values
 from svmviz.lessons.typed_answer import read_answer, written_answer

@@ -18,23 +18,35 @@ from svmviz.lessons.step_content import initial_scene
 from svmviz.lessons.toml_editing import edited_head, edited_step
 from svmviz.scene.scene import Scene
 
+SCENE_BYTES = 800_000  # of a lesson's own file that its scenes may take, which leaves room for the text
 
-def _copy_scene(scene: Scene, path: Path) -> str:
-    """Into a folder beside the lesson. Named by its content, it never replaces a scene that another uses."""
-    data, folder = scene_format.dumps(scene), f"{path.stem}-scenes"
-    file = f"{folder}/{hashlib.sha256(data).hexdigest()[:10]}.svmviz"
-    (path.parent / folder).mkdir(exist_ok=True)
-    atomic.write(path.parent / file, data)
-    return file
+
+def scene_folder(path: Path) -> Path:
+    """Where the scenes go that are too large for a lesson's own file."""
+    return path.with_name(f"{path.stem}-scenes")
+
+
+def _copy_scene(data: bytes, folder: Path) -> str:
+    """Named by its content, it never replaces a scene that another lesson uses."""
+    name = f"{hashlib.sha256(data).hexdigest()[:10]}.svmviz"
+    folder.mkdir(exist_ok=True)
+    atomic.write(folder / name, data)
+    return f"{folder.name}/{name}"
 
 
 def write_lesson(title: str, drafts: Sequence[Draft], path: Path, head: str = "") -> Sliced[Lesson]:
     """`head` is the text before the steps in the file that was opened. A faulty lesson is not written."""
     parts = [edited_head(head, {"svmviz_lesson": VERSION, "title": title})]
+    room = SCENE_BYTES - sum(len(draft.source) for draft in drafts)
     for index, draft in enumerate(drafts, 1):
         scene = small_scene(draft.scene) if isinstance(draft.scene, Path) else draft.scene
+        entry: str | dict[str, str] | None = None
+        if scene and len(data := scene_format.dumps(scene)) <= room:
+            entry, room = {"saved": data.decode()}, room - len(data)
+        elif scene:
+            entry = _copy_scene(data, scene_folder(path))
         try:
-            table = to_table(draft, scene, _copy_scene(scene, path) if scene else "")
+            table = to_table(draft, scene, entry)
         except InputError as error:
             raise InputError(f"{path.name}, step {index}: {error}") from None
         parts.append(edited_step(draft.source, table))

@@ -30,7 +30,8 @@ def steps_of(path):
 
 
 def saved_scene(step):
-    return {"scene": "a file"} if isinstance(step.get("scene"), str) else {}
+    scene = step.get("scene", {})
+    return {"scene": "saved"} if isinstance(scene, str) or "saved" in scene else {}
 
 
 @pytest.mark.parametrize("path", [*SAMPLES, *course.files()], ids=lambda path: path.parent.name + path.stem)

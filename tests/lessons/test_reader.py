@@ -9,10 +9,10 @@ from svmviz.cli import main
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.files import scene_format
-from svmviz.lessons import course, names, quantities
+from svmviz.lessons import catalogue, course, names, quantities
 from svmviz.lessons.draft_step import Draft
 from svmviz.lessons.evaluator import Evaluator
-from svmviz.lessons.reader import CONTROLS, MAX_BYTES, NUMBERS, parse_lesson, read_lesson
+from svmviz.lessons.reader import MAX_BYTES, parse_lesson, read_lesson
 from svmviz.lessons.step_content import concealed, initial_scene, revealed_scene, step_content, verdict
 from svmviz.lessons.writer import write_lesson
 from svmviz.scene.generators import opening
@@ -127,7 +127,7 @@ def test_every_formula_of_the_course_can_be_set():
     assert sorted(course.ORDER) == list(range(1, 23)) and len(course.files()) == 22
 
 
-def test_a_built_lesson_keeps_its_words_and_moves_with_its_folder(tmp_path):
+def test_a_built_lesson_keeps_its_words_and_is_one_file(tmp_path):
     saved, folder = tmp_path / "a.svmviz", tmp_path / "course"
     scene_format.save(opening(), saved)
     folder.mkdir()
@@ -137,7 +137,9 @@ def test_a_built_lesson_keeps_its_words_and_moves_with_its_folder(tmp_path):
     lesson = finish(read_lesson(Path(shutil.move(folder, tmp_path / "moved")) / "mine.toml"))
     assert lesson.title == "A 'title'" and lesson.steps[0].scene == opening()
     assert finish(step_content(lesson.steps[0], Evaluator(opening()), False)).text == words
-    assert {"boundary", "numbers"} <= concealed(lesson.steps[1])
+    assert not concealed(lesson.steps[1]) and [each.name for each in (tmp_path / "moved").iterdir()] == [
+        "mine.toml"
+    ]
     with pytest.raises(ValueError, match="step 1, text"):
         finish(write_lesson("Bad", [Draft(saved, "One", "<<nothing>>")], tmp_path / "bad.toml"))
     assert not (tmp_path / "bad.toml").exists()
@@ -149,5 +151,11 @@ def test_the_manual_has_a_sound_example_and_every_name():
         0
     ]
     assert finish(verdict(step, Evaluator(initial_scene(step, Scene()), step.marks, step.change), 0)).right
-    offered = {*CONTROLS, *NUMBERS, *names.DOCKS, *quantities.OF_SCENE, *quantities.OF_OUTCOME}
+    offered = {
+        *catalogue.controls(),
+        *catalogue.numbers(),
+        *names.DOCKS,
+        *quantities.OF_SCENE,
+        *quantities.OF_OUTCOME,
+    }
     assert offered <= set(re.findall(r"`(\w+)`", manual))

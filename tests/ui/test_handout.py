@@ -1,7 +1,8 @@
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from pypdf import PdfReader
 
 from svmviz.cli import main
 
@@ -10,7 +11,10 @@ SAMPLES = sorted((Path(__file__).parents[1] / "lessons").glob("version-*/lesson.
 
 
 def pages_of(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    text = subprocess.check_output(["pdftotext", "-raw", path, "-"]).decode()
+    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
 @pytest.fixture
@@ -32,7 +36,7 @@ def test_only_a_handout_with_answers_has_them_and_their_views(handout):
 def test_slides_have_a_title_and_a_page_for_each_question_and_answer(handout):
     pages = handout(9, "--slides", "--answers")
     assert pages[0] == "Remove the support vectors" and len(pages) == 2 * len(handout(9, "--slides")) - 1
-    assert "before" in pages[2] and "✓" in pages[2] and "✓" not in pages[1]
+    assert "before" in pages[4] and "before" not in pages[3] and "✓" in pages[2] and "✓" not in pages[1]
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.parent.name)

@@ -15,6 +15,7 @@ from svmviz.scene import structured
 from svmviz.scene.generators import opening
 from svmviz.ui.features.lessons import panel_of
 from svmviz.ui.features.lessons.builder import Builder
+from svmviz.ui.features.lessons.shown_tree import BEFORE
 from svmviz.ui.host import Launch
 from tests.ui.driver import LEFT, PLAIN, point, wait_until
 from tests.ui.file_dialogs import choose
@@ -144,6 +145,7 @@ def test_a_lesson_is_built_from_scenes(app, student, tmp_path):
     app.command("build_lesson")
     builder = app.window.findChild(Builder)
     builder.add_files([str(tmp_path / "rings.svmviz")])
+    wait_until(lambda: not builder.job.busy)
     app.widget("builder_take").click()
     app.widget("builder_up").click()
     for text, problem in (("<<cont>> points", "step 1, text"), ("<<count>> points", "")):
@@ -256,3 +258,23 @@ def test_the_window_makes_slides_of_the_lesson_that_was_played(app, student, tmp
     pages = pages_of(tmp_path / "slides.pdf")
     assert len(pages) == 1 + len(student.player.lesson.steps) and "1. Options" in pages[1]
     assert student.player.running and student.player.index == 0
+
+
+def test_the_builder_captures_the_window_and_leaves_what_is_unticked_for_reveal(app, student):
+    app.document.configure(kernel="rbf", gamma=2.0)
+    app.open_view("dual")
+    app.command("build_lesson")
+    builder = app.window.findChild(Builder)
+    app.widget("builder_take").click()
+    app.widget("builder_question").setPlainText("Which points hold this boundary?")
+    for key in (("layers", "support"), ("docks", "dual")):
+        builder.shown.rows[key].setCheckState(BEFORE, Qt.CheckState.Unchecked)
+    app.document.configure(gamma=3.0)
+    app.widget("builder_again").click()
+    app.widget("builder_preview").click()
+    wait_until(lambda: not builder.job.busy)
+    student.rest()
+    assert app.scene.settings.gamma == 3 and app.widget("gamma").isVisible()
+    assert app.document.concealed == {"support"} and not app.window.workspace.views
+    student.do("forward")
+    assert not app.document.concealed and app.window.workspace.find("dual")

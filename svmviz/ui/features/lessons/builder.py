@@ -9,12 +9,16 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QListWidget, QMenu, QPushButton
 
 from svmviz.lessons import DRAFT_SUFFIX, course
+from svmviz.lessons.capture import capture, recaptured, scene_fields
 from svmviz.lessons.draft import LessonDraft, dumps, from_lesson
 from svmviz.lessons.draft_step import Draft
 from svmviz.lessons.lesson import Lesson
-from svmviz.lessons.writer import preview, write_lesson
+from svmviz.lessons.scenes import small_scene
+from svmviz.lessons.writer import preview, scene_folder, write_lesson
+from svmviz.live.job import Report
 from svmviz.live.jobs import LatestJob
 from svmviz.ui import dialogs
+from svmviz.ui.features.lessons.shown_tree import ShownTree
 from svmviz.ui.features.lessons.step_form import StepForm
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, scroller, vbox
@@ -24,7 +28,7 @@ from svmviz.ui.widgets import Label, describe, named, without_mnemonics
 
 HELP = (
     "Put formulas between dollar signs, and live numbers between double angle brackets: "
-    r"$1/\|w\| = <<margin>>$. A step with a question hides the solution until it is revealed."
+    r"$1/\|w\| = <<margin>>$. Untick “Before” for whatever Reveal is to bring."
 )
 FIRST_TITLE = "My lesson"
 NEW_FILE = Path("lesson.toml")
@@ -44,7 +48,9 @@ class Builder(QDialog):
         self.problem = named(Label(tone="warning", wrap=True), "builder_problem")
         self.job = LatestJob(host.document.jobs, self, self.problem.setText)
         self._path = NEW_FILE  # suggested on saving
-        self._form = StepForm()
+        self._form, self.shown = StepForm(), ShownTree()
+        tip = "Give this step the scene and views of the window, and keep its words"
+        self._again = button("builder_again", "Capture again", tip, self._capture_again)
         self._preview = button(
             "builder_preview", "Preview step", "Play this step in the window", self.preview
         )
@@ -56,13 +62,18 @@ class Builder(QDialog):
         self._lay_out()
         self.steps.currentRowChanged.connect(self._show_step)
         self._form.edited.connect(self._edit)
+        self.shown.edited.connect(self._edit_shown)
         self.title.textChanged.connect(self._register_draft)
         self._list(-1)
-        self.resize(960, 620)
+        self.resize(1120, 620)
 
     def add_files(self, paths: list[str]) -> None:
-        self._drafts += [Draft(Path(path), Path(path).stem[:100]) for path in paths]
-        self._list(len(self._drafts) - 1)
+        def load(_: Report) -> list[Draft]:
+            scenes = [(small_scene(Path(path)), Path(path).stem[:100]) for path in paths]
+            return [Draft(scene, title, other_fields=scene_fields(scene)) for scene, title in scenes]
+
+        self.problem.clear()
+        self.job.submit(load, self._append)
 
     def restore(self, draft: LessonDraft) -> None:
         """Append the steps of an autosaved draft."""
@@ -110,6 +121,10 @@ class Builder(QDialog):
             self._register_draft()
             self.hide()
             then() if then else self._play(lesson)
+            if (folder := scene_folder(path)).is_dir() and folder.name.encode() in path.read_bytes():
+                self._host.banner.notify(
+                    f"Some scenes are too large for the file. Hand out “{folder.name}” too."
+                )
 
         self.problem.clear()
         self.job.submit(write_lesson(draft.title, draft.steps, path, draft.head), saved)
@@ -150,20 +165,21 @@ class Builder(QDialog):
 
     def _lay_out(self) -> None:
         add = button("builder_add", "Add saved scenes…", "Each becomes a step", self._choose_scenes)
-        take = button("builder_take", "Add the scene on the canvas", "As it is now", self._add_present)
+        tip = "The scene, the open views and their options, as they are now"
+        take = button("builder_take", "Capture the window", tip, self._add_present)
         up = button("builder_up", "Up", "Play this step earlier", lambda: self._move(-1))
         down = button("builder_down", "Down", "Play this step later", lambda: self._move(1))
         remove = button("builder_remove", "Remove", "Take this step out", self._remove)
         tip = "The draft stays, and svmviz asks about it before it quits"
         close = button("builder_close", "Close", tip, self.hide)
         open_button = self._open_button()
-        for each in (open_button, add, take, up, down, remove, close, self._preview, self._save):
+        for each in (open_button, add, take, up, down, remove, close, self._again, self._preview, self._save):
             each.setAutoDefault(False)
         head = QFormLayout()
         head.addRow("Title of the lesson", self.title)
-        left = vbox(open_button, add, take, self.steps, hbox(up, down, remove))
-        middle = hbox((left, 2), (scroller(self._form), 5))
-        bottom = hbox((self.problem, 1), close, self._preview, self._save)
+        left = vbox(open_button, take, add, self.steps, hbox(up, down, remove))
+        middle = hbox((left, 2), (scroller(self._form), 6), (self.shown, 3))
+        bottom = hbox((self.problem, 1), close, self._again, self._preview, self._save)
         self.setLayout(vbox(head, (middle, 1), Label(HELP, "muted", wrap=True), bottom))
 
     def _list(self, current: int) -> None:
@@ -176,9 +192,11 @@ class Builder(QDialog):
         self._register_draft()
 
     def _show_step(self, row: int) -> None:
-        self._form.setEnabled(row >= 0)
-        self._preview.setEnabled(row >= 0)
-        self._form.show_draft(self._drafts[row] if row >= 0 else Draft(None, ""))
+        for widget in (self._form, self.shown, self._again, self._preview):
+            widget.setEnabled(row >= 0)
+        draft = self._drafts[row] if row >= 0 else Draft(None, "", other_fields={"layers": []})
+        self._form.show_draft(draft)
+        self.shown.show_fields(draft.other_fields or {})
 
     def _edit(self) -> None:
         row = self.steps.currentRow()
@@ -186,11 +204,26 @@ class Builder(QDialog):
         self.steps.item(row).setText(self._drafts[row].title)
         self._register_draft()
 
-    def _add_present(self) -> None:
-        left, right, bottom, top = map(float, self._host.plane.viewport.view)
-        scene = replace(self._host.document.scene, view=(left, right, bottom, top))
-        self._drafts.append(Draft(scene, f"Step {len(self._drafts) + 1}"))
+    def _append(self, drafts: list[Draft]) -> None:
+        self._drafts += drafts
         self._list(len(self._drafts) - 1)
+
+    def _add_present(self) -> None:
+        scene, fields = capture(self._host.workspace)
+        self._append([Draft(scene, f"Step {len(self._drafts) + 1}", other_fields=fields)])
+
+    def _capture_again(self) -> None:
+        row, (scene, fields) = self.steps.currentRow(), capture(self._host.workspace)
+        draft = self._drafts[row]
+        self._drafts[row] = replace(
+            draft, scene=scene, other_fields=recaptured(draft.other_fields or {}, fields)
+        )
+        self._list(row)
+
+    def _edit_shown(self) -> None:
+        row = self.steps.currentRow()
+        self._drafts[row] = replace(self._drafts[row], other_fields=self.shown.fields)
+        self._register_draft()
 
     def _move(self, by: int) -> None:
         row = self.steps.currentRow()

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from svmviz.lessons import names
+from svmviz.lessons import catalogue
 from svmviz.lessons.capture import Fields, Moment, moment_of, with_moment
 from svmviz.ui.widgets import describe, named
 
@@ -31,7 +31,7 @@ class ShownTree(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setIndentation(12)
         self.setSelectionBehavior(QTreeWidget.SelectionBehavior.SelectItems)
-        for kind, (title, entries) in names.LISTS.items():
+        for kind, (title, entries) in catalogue.LISTS.items():
             group = self._groups[kind] = QTreeWidgetItem(self, [title])
             font = group.font(0)
             font.setBold(True)
@@ -58,5 +58,7 @@ class ShownTree(QTreeWidget):
         kind, name = next(key for key, each in self.rows.items() if each is row)
         is_checked = row.checkState(column) == Qt.CheckState.Checked
         moment: Moment = "start" if is_checked and column == BEFORE else "reveal"
-        self.show_fields(with_moment(self.fields, kind, name, moment if is_checked or column == BEFORE else None))
+        self.show_fields(
+            with_moment(self.fields, kind, name, moment if is_checked or column == BEFORE else None)
+        )
         self.edited.emit()

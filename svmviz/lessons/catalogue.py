@@ -1,0 +1,40 @@
+"""The parts of the window that a lesson may name, each with its title."""
+
+from svmviz.engine.training.parameters import PARAMETERS
+from svmviz.lessons.names import DOCKS
+from svmviz.report import QUANTITIES, SUMMARY
+from svmviz.scene.layers import LAYERS
+from svmviz.scene.scene import Scene
+from svmviz.views.exercises import EXERCISES
+from svmviz.views.registry import all_views
+
+ALWAYS_SHOWN = ("points", "grid", "legend")  # layers
+
+
+def layers() -> dict[str, str]:
+    return {name: each.title for name, each in LAYERS.items() if name not in (*ALWAYS_SHOWN, "unsolved")}
+
+
+def controls() -> dict[str, str]:
+    settings = {name: each.title for name, each in PARAMETERS.items() if each.group}
+    return settings | {"model": "Model", "expression": "The kernel's expression", "conventions": "C′ and λ"}
+
+
+def numbers() -> dict[str, str]:
+    titles = {
+        key: QUANTITIES[key].title(Scene()) if key in QUANTITIES else key.capitalize() for key in SUMMARY
+    }
+    return titles | {"tool": "The exercise's table"}
+
+
+def docks() -> dict[str, str]:
+    views = {name: view.title for name, view in all_views().items() if name not in EXERCISES}
+    return {name: name for name in DOCKS} | views
+
+
+LISTS = {  # the fields of a step that list names
+    "layers": ("On the plane", layers),
+    "docks": ("Views", docks),
+    "controls": ("Controls", controls),
+    "numbers": ("Numbers", numbers),
+}
