@@ -94,6 +94,11 @@ class Painter(ABC):
         if boxes:
             self.fill([box.corners for box in boxes], fill, opacity)
 
+    def cells(self, corners: Floats, colours: Colours, opacity: float = 1.0) -> None:
+        """Convex polygons, shaped (n, corners, 2), in order and with no seams. Each has its own colour."""
+        for polygon, colour in zip(corners, colours.tolist(), strict=True):
+            self.fill([polygon], f"#{colour & 0xFFFFFF:06x}", opacity, seamless=True)
+
     def hatch(self, rings: Sequence[Floats], stroke: Stroke, spacing: float, within: Box) -> None:
         """Outline a polygon, and fill it with rising lines that are `spacing` pixels apart along a row."""
         self.polylines(rings, stroke)
@@ -125,7 +130,7 @@ class TextRecorder(Painter):
 
     def _ignore(self, *_: object, **__: object) -> None: ...
 
-    marks = polylines = segments = fill = rectangle = rectangles = hatch = image = _ignore
+    marks = polylines = segments = fill = rectangle = rectangles = cells = hatch = image = _ignore
 
     def text(self, text: str, *_: object, **__: object) -> None:
         self.texts.append(text)

@@ -146,6 +146,8 @@ def about_place(outcome: Outcome, place: Floats) -> list[str]:
 
 def axis_names(outcome: Outcome) -> tuple[str, str]:
     names = outcome.scene.feature_names
+    if outcome.axis_titles:
+        return outcome.axis_titles
     if outcome.on_plane:
         return names[0], names[1]
     if outcome.on_features:

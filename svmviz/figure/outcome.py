@@ -10,6 +10,7 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.kernels.base import Kernel
+from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.preprocessing.preprocessor import Preprocessor
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.fit import Fit
@@ -61,6 +62,7 @@ class Outcome:
     calibration: "Calibration | None" = None
     calibration_is_stale: bool = False  # during a drag, it is that of an earlier model
     calibration_hint: str = ""  # why there is none, though the settings ask for it
+    axis_titles: tuple[str, str] | None = None  # of a view's own axes
 
     @property
     def model_type(self) -> ModelType:
@@ -80,6 +82,11 @@ class Outcome:
     def kernel(self) -> Kernel | None:
         first = two_class_models(self.fit)[0] if self.fit else None
         return first.kernel if isinstance(first, Fit) else None
+
+    @cached_property
+    def scene_kernel(self) -> Kernel:
+        """The model's kernel or, with no model, the one that it would have. It takes preprocessed items."""
+        return self.kernel or make_kernel(self.scene.settings, inputs(self.preprocessed.scene))
 
     @property
     def machines(self) -> tuple[Machine, ...]:
@@ -128,6 +135,11 @@ class Outcome:
     def on_plane(self) -> bool:
         """Whether the canvas shows the items' own two coordinates, and not a projection."""
         return self.scene.is_plane and self.flat is None
+
+    @property
+    def on_line(self) -> bool:
+        """Whether the canvas shows the items on a number line, with f as the height over it."""
+        return False
 
     @property
     def on_features(self) -> bool:
@@ -278,12 +290,9 @@ class Outcome:
     def flattened(self, previous: "Embedding | None" = None) -> "Outcome":
         """The same outcome, with its items placed in feature space."""
         from svmviz.engine.geometry.feature_space import embed
-        from svmviz.engine.kernels.build import make_kernel
 
         seen = self.preprocessed
-        items = inputs(seen.scene)
-        kernel = self.kernel or make_kernel(self.scene.settings, items)
-        return replace(self, flat=embed(kernel, items, seen.machine, previous))
+        return replace(self, flat=embed(self.scene_kernel, inputs(seen.scene), seen.machine, previous))
 
 
 def loss_has_margin(scene: Scene) -> bool:

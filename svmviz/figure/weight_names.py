@@ -1,8 +1,11 @@
-"""The names of the features that a model has explicit weights for."""
+"""The features that a model has explicit weights for: their names, and those weights."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+
+import numpy as np
 
 from svmviz.draw.numerals import repeats, shortened
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.base import FeatureMap
 from svmviz.engine.kernels.polynomial import PolynomialMap, column_names
 from svmviz.engine.kernels.standard import Poly
@@ -11,14 +14,30 @@ from svmviz.errors import InputError
 from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
 
+_VALUES_AT_ONCE = 1 << 18
+
 
 def polynomial_map(fit: Fit) -> FeatureMap:
     kernel = fit.kernel
     if features := kernel.feature_map(fit.examples.items.shape[-1]):
         return features
     if not isinstance(kernel, Poly):
-        raise InputError("This kernel has no explicit weights. Choose the linear or the poly kernel.")
+        raise InputError("This kernel has no explicit weights. Choose linear, poly or features(…).")
     return PolynomialMap(fit.examples.items.shape[1], kernel.degree, kernel.gamma, kernel.coef0)
+
+
+def iter_feature_weights(fit: Fit, phi: FeatureMap) -> Generator[None, None, Floats]:
+    """Compute w = Σ cᵢ φ(xᵢ) over the explicit features, unless the solver already has it."""
+    if fit.explicit is not None and len(fit.explicit) == len(phi):
+        return np.array(list(fit.explicit.values()))
+    assert fit.coefficients is not None
+    used, w = np.flatnonzero(fit.coefficients), np.zeros(len(phi))
+    block = max(1, _VALUES_AT_ONCE // len(w))
+    for first in range(0, len(used), block):
+        some = used[first : first + block]
+        w += fit.coefficients[some] @ phi(fit.examples.items[some])
+        yield
+    return w
 
 
 def feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | None) -> list[str]:

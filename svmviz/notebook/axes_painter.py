@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import Collection, LineCollection, PathCollection
+from matplotlib.collections import Collection, LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.image import AxesImage
@@ -114,6 +114,10 @@ class AxesPainter(Painter):
                 self._path(rings), linewidth=0, facecolor=colour, alpha=opacity, antialiased=not seamless
             )
             self._stack(self._ax.add_artist(patch))
+
+    def cells(self, corners: Floats, colours: Colours, opacity: float = 1.0) -> None:
+        places, fills = list(self._viewport.to_places(corners)), channels(colours) / 255
+        self._add(PolyCollection(places, facecolors=fills, alpha=opacity, linewidths=0, antialiaseds=False))
 
     def image(self, colours: Colours, box: Box, smooth: bool = True) -> None:
         (left, top), (right, bottom) = self._viewport.to_places(box.corners[::2])

@@ -119,3 +119,13 @@ class Scene:
     def is_plane(self) -> bool:
         """Whether each item is two numbers, and so can be drawn without a projection."""
         return self.points.items.shape[1:] == (2,) and not self.categories
+
+    @property
+    def is_line(self) -> bool:
+        """Whether each item is one number, and so has a place on a number line."""
+        return self.points.items.shape[1:] == (1,) and not (self.categories or self.model_type.has_targets)
+
+    @property
+    def has_own_axes(self) -> bool:
+        """Whether the points are drawn on their own columns, where they can be added and dragged."""
+        return self.is_plane or self.is_line

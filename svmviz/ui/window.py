@@ -30,7 +30,6 @@ from svmviz.ui.features import (
     presenter,
     teaching,
     watch,
-    workbench,
 )
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import QWIDGETSIZE_MAX, STRETCH, scroller, set_layout, vbox
@@ -52,7 +51,6 @@ FEATURES = (
     files.install_quit,
     evaluate.install,
     watch.install,
-    workbench.install,
     comparing.install,
     lessons.install,
     teaching.install,

@@ -31,6 +31,8 @@ GROUPS: dict[str, Group] = {  # by the name of their package in `views`
         share=0.42,
     ),
     "optimum": Group("Losses, α and w", "Each point's loss and α, and the weight of each feature"),
+    "space": Group("Feature space", "Where the boundary is flat, the lift, and kernel PCA", "Ctrl+F"),
+    "kernel": Group("Kernel", "The Gram matrix, composed kernels, and strings, graphs and images", "Ctrl+K"),
     "ranking": Group("Ranking", "The order that f gives, in the Rank task", share=0.32, task="rank"),
     "exercises": Group("Teaching tools", "Exercises, and the worked solution", share=0.32, in_explore=False),
     "data": Group("Data", "Generate points, edit them in a table, and weigh the classes", in_explore=False),

@@ -11,9 +11,7 @@ from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import train
 from svmviz.figure import captions
-from svmviz.figure.feature_view import figure_3d, in_feature_space
 from svmviz.figure.figure import draw, separation, whiskers
-from svmviz.figure.kernel_values import gram_of
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
 from svmviz.files import scene_format
@@ -24,7 +22,9 @@ from svmviz.scene.preprocessed import needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 from svmviz.views.exercises.preconditions import unmet_precondition
+from svmviz.views.kernel.gram import gram_of
 from svmviz.views.optimum.weights import weight_picture
+from svmviz.views.space.figure_3d import figure_3d
 
 LABELS = np.arange(30) % 2
 NOISE = np.random.default_rng(0).normal(size=(30, 2))
@@ -59,9 +59,9 @@ def test_the_views_of_the_kernel():
     ours, plain, _ = both("rbf")
     one, other = (finish(gram_of(each)).inspection.eigenvalues for each in (ours, plain))
     assert one == pytest.approx(other, abs=1e-9)
-    one, other = (finish(figure_3d(in_feature_space(each))).exact for each in (ours, plain))
+    one, other = (finish(figure_3d(each.flattened())).poses["w"] for each in (ours, plain))
     assert one.points == pytest.approx(other.points, abs=1e-5)
-    assert one.mesh == pytest.approx(other.mesh, abs=1e-5)
+    assert one.nodes == pytest.approx(other.nodes, abs=1e-5)
     one, other = (finish(draw(o, Viewport(around(o.places), 80, 60), selected=3)) for o in (ours, plain))
     assert one.similarity == pytest.approx(other.similarity)
 

@@ -136,6 +136,19 @@ class QtPainter(Painter):
         self.qt.fillPath(_path(rings), faded(colour, opacity))
         self.qt.setRenderHint(_ANTIALIASING)
 
+    def cells(self, corners: Floats, colours: Colours, opacity: float = 1.0) -> None:
+        """One polygon is filled again and again, since making it takes longer than painting it."""
+        shape = _polygon(np.zeros(corners.shape[1:]))
+        vertices = ndarray_from_qpolygonf(shape)
+        codes = colours & 0xFFFFFF | np.uint32(round(255 * opacity) << 24)
+        self.qt.setPen(Qt.PenStyle.NoPen)
+        self.qt.setRenderHint(_ANTIALIASING, False)
+        for polygon, code in zip(corners.clip(-3e4, 3e4), codes.tolist(), strict=True):
+            vertices[:] = polygon
+            self.qt.setBrush(QColor.fromRgba(code))
+            self.qt.drawConvexPolygon(shape)
+        self.qt.setRenderHint(_ANTIALIASING)
+
     def hatch(self, rings: Sequence[Floats], stroke: Stroke, spacing: float, within: Box) -> None:
         """A tile is several times faster than clipped lines, but would be a bitmap in SVG and PDF."""
         rings = [ring.clip(-3e4, 3e4) for ring in rings]

@@ -14,17 +14,15 @@ from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.text import elided
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.kernels.base import FeatureMap
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.weight_names import polynomial_map, weight_names
+from svmviz.figure.weight_names import iter_feature_weights, polynomial_map, weight_names
 from svmviz.live.job import Steps
 from svmviz.views.dots import model_of
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
-_VALUES_AT_ONCE = 1 << 18
 _ROW, _TALLEST_ROW, _COLUMN, _VALUE = 18, 34, 280, 66  # pixels at scale 1
 
 
@@ -33,20 +31,6 @@ class WeightPicture:
     names: list[str]
     values: Floats
     caption: str
-
-
-def _polynomial_weights(fit: Fit, polynomial: FeatureMap) -> Generator[None, None, Floats]:
-    """Compute w = Σ cᵢ φ(xᵢ) in the polynomial feature space, unless the solver already has it."""
-    if fit.explicit is not None and len(fit.explicit) == len(polynomial):
-        return np.array(list(fit.explicit.values()))
-    assert fit.coefficients is not None
-    used, w = np.flatnonzero(fit.coefficients), np.zeros(len(polynomial))
-    block = max(1, _VALUES_AT_ONCE // len(w))
-    for first in range(0, len(used), block):
-        some = used[first : first + block]
-        w += fit.coefficients[some] @ polynomial(fit.examples.items[some])
-        yield
-    return w
 
 
 def _caption(fit: Fit, values: Floats) -> str:
@@ -69,7 +53,7 @@ def weight_picture(outcome: Outcome) -> Generator[None, None, WeightPicture]:
     names = weight_names(outcome.scene, fit)
     if fit.w is not None:
         return WeightPicture(names, fit.w, _caption(fit, fit.w))
-    values = yield from _polynomial_weights(fit, polynomial_map(fit))
+    values = yield from iter_feature_weights(fit, polynomial_map(fit))
     if isinstance(fit.kernel, Poly) and fit.kernel.coef0:  # b does the constant's work, so its weight is 0
         names, values = names[:-1], values[:-1]
     return WeightPicture(names, values, _caption(fit, values))

@@ -91,7 +91,7 @@ def test_a_closed_dock_frees_its_data(open_app, task):
     app.document.configure(C=2.0)
     app.settle()
     assert not fits()
-    assert {name for name, content in contents.items() if content()} == {"compose", "strings"}
+    assert not [name for name, content in contents.items() if content()]
     app.document.restyle(scale=1.5)  # no slot of a destroyed widget is left to run
     app.document.select([1])
     app.screen()

@@ -54,15 +54,15 @@ def test_a_dock_fills_the_screen_and_the_others_keep_their_state(app):
     app.settle()
     below_bar = window.rect().adjusted(0, app.widget("presenter_bar").height(), 0, 0)
     assert window.isFullScreen() and window.docks["loss_plot"].geometry() == below_bar
-    window.open_dock("gram")
+    app.open_view("gram")
     app.settle()
-    assert window.docks["gram"].geometry() == below_bar
+    assert window.docks["kernel"].geometry() == below_bar
     QTest.keyClick(app.canvas, Qt.Key.Key_Escape)
     app.settle()
-    assert not window.isFullScreen() and window.docks["gram"].height() < window.height() / 2
+    assert not window.isFullScreen() and window.docks["kernel"].width() < window.width() / 2
     assert window.docks["own_line"].widget().panel is panel and panel.applies
-    window.docks["gram"].full_screen_button.click()
-    window.docks["gram"].close_button.click()
+    window.docks["kernel"].full_screen_button.click()
+    window.docks["kernel"].close_button.click()
     assert not window.isFullScreen() and window.layout().isEnabled()
 
 

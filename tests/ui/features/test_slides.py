@@ -12,14 +12,14 @@ from svmviz.figure.settings_caption import settings_caption
 from svmviz.figure.weight_names import feature_names
 from svmviz.files import scene_format
 from svmviz.lessons.names import DOCKS, RENAMED_DOCKS, dock_of
-from svmviz.scene import edits, structured
+from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.ui.dock_view import view_in
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.views.exercises.preconditions import small_example
 from svmviz.views.optimum.weights import elided_apart
-from tests.ui.driver import exported, wait_until
+from tests.ui.driver import wait_until
 from tests.ui.file_dialogs import choose, idle
 
 SMALL = small_example(opening())
@@ -35,11 +35,6 @@ VIEWS = {
     "dual": (SMALL, "α = 0"),
     "weights": (SMALL, "intercept"),
     "worked": (SMALL, "The KKT conditions"),
-    "feature_space": (RBF, "along w"),
-    "lift": (RBF, "f = 0"),
-    "gram": (RBF, "eigenvalue"),
-    "compose": (RBF, "where g(x) = exp(-norm(x)^2/2)"),
-    "strings": (structured.example("strings"), "Piece"),
     "ranking": (opening("rank"), "Kendall"),
     "differences": (opening("rank"), "difference in"),
 }
@@ -135,19 +130,6 @@ def test_shortened_names_of_weights_stay_different(app):
     texts = elided_apart(names, range(1, 7), 90, style)
     assert len(set(texts)) == 6 and max(style.measure(text)[0] for text in texts) <= 91
     assert len(set(feature_names(names, 6, None))) == 6
-
-
-def test_compose_shows_whole_formulas_and_its_whole_legend_in_large_text(open_app):
-    app = open_app(RBF)
-    app.document.restyle(scale=1.5)
-    view = posed(app, "compose")
-    for table in (view.rules, view.steps):
-        last = table.model().rowCount() - 1
-        needed = table.fontMetrics().horizontalAdvance(table.rows[last][1])
-        assert needed <= table.columnWidth(1) * (table.rowHeight(last) // table.fontMetrics().height())
-    view.plot.setFixedWidth(200)
-    image = QImage.fromData(exported(view.plot, ".png"))
-    assert all(image.pixelColor(199, y).lightness() > 250 for y in range(24))
 
 
 def test_the_form_says_so_when_its_view_is_closed_under_it(app):
