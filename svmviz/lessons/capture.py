@@ -96,7 +96,7 @@ def moment_of(fields: Mapping[str, Any], kind: str, name: str) -> Moment:
 
 def _take_view(part: Fields, name: str) -> Fields:
     """Remove, and return, the fields that are about one view."""
-    taken = {}
+    taken: Fields = {}
     if part.get("plot") == name:
         taken = {key: part.pop(key) for key in ("plot", "curves") if key in part}
     if name in part.get("view_options", ()):
@@ -106,7 +106,7 @@ def _take_view(part: Fields, name: str) -> Fields:
 
 def with_moment(fields: Mapping[str, Any], kind: str, name: str, moment: Moment) -> Fields:
     """`kind` is one of `catalogue.LISTS`, and `name` one of its entries. A view takes its options along."""
-    start = deepcopy(dict(fields)) | {kind: _at_start(fields, kind)}
+    start: Fields = {**deepcopy(fields), kind: _at_start(fields, kind)}
     reveal, of_view = start.setdefault("reveal", {}), Fields()
     for part in (start, reveal):
         of_view |= _take_view(part, name) if kind == "docks" else {}

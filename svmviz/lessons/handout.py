@@ -1,6 +1,6 @@
 """A lesson on paper or as slides. It is played in a workspace of its own, and each step painted as it is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
@@ -17,11 +17,12 @@ from svmviz.lessons.lesson import Lesson
 from svmviz.lessons.page import TEXT_SIZE, LessonPage
 from svmviz.lessons.player import Player
 from svmviz.live.document import Document
-from svmviz.live.job import Report
 from svmviz.live.polled_loop import PolledLoop
 from svmviz.report import readings
 from svmviz.scene.scene import Scene
 from svmviz.views.workspace import Workspace
+
+Report = Callable[[float], object]  # takes the share done, and may raise to cancel
 
 SLIDE = 1280, 720  # here and below, pixels at 96 to the inch
 _PAPER_SCALE, _SLIDE_SCALE = 0.9, 1.3  # of type and marks
@@ -75,7 +76,9 @@ def _moment(page: LessonPage, wait: Callable[[], None]) -> _Moment:
     return _Moment(title, player.revealed, question, answer, numbers, plane, views)
 
 
-def _iter_moments(lesson: Lesson, style: Style, answers: bool, report: Report) -> Iterator[_Moment]:
+def _iter_moments(
+    lesson: Lesson, style: Style, answers: bool, report: Report
+) -> Generator[_Moment, None, None]:
     """Every answer is revealed, as in class, since the next step may go on from it."""
     loop = PolledLoop()
     workspace = Workspace(Document(Scene(), loop, style))

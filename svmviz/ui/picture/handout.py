@@ -6,9 +6,8 @@ from PySide6.QtCore import QBuffer, QSizeF
 from PySide6.QtGui import QPageSize, QPainter
 
 from svmviz.files import atomic
-from svmviz.lessons.handout import SLIDE, paint_handout, paint_slides
+from svmviz.lessons.handout import SLIDE, Report, paint_handout, paint_slides
 from svmviz.lessons.lesson import Lesson
-from svmviz.live.job import Report
 from svmviz.ui.paint.painter import QtPainter
 from svmviz.ui.picture.formats import DPI, PAPER_SIZES, pdf_writer
 from svmviz.ui.style import Style
