@@ -20,6 +20,7 @@ BLOCK_VALUES = 1 << 16  # kernel values held at once: they stay in the processor
 _BLOCK_WIDTH = 512  # items in a block of a sum
 _MIN_ROWS = 32  # a matrix product with fewer rows runs well below its full speed
 _SIDES = (160, 400)  # of a square block: a smaller one is slow too, and a larger leaves the processor's cache
+_NEW_VALUES = 1 << 19  # in the rows that a tile is the first to touch, since fresh memory is slow to get
 _MAX_QUICK_COLUMNS = 100  # with more, kernel values are much quicker in blocks, by a matrix product
 
 Evaluator = Callable[[Any], Floats]  # from m items to their kernel values with n fixed ones, shaped (m, n)
@@ -237,7 +238,10 @@ class Gram:
 
         Where parts of rows can be had, only half of it is computed, in square tiles.
         """
-        count, side = len(self.items), int(min(max(_SIDES[0], math.sqrt(2 * SLICE / self.effort)), _SIDES[1]))
+        count = len(self.items)
+        side = max(
+            _SIDES[0], int(min(math.sqrt(2 * SLICE / self.effort), _NEW_VALUES / (count + 1), _SIDES[1]))
+        )
         if count <= side and not self.computes_whole_rows:
             return self.kernel.matrix(self.items, self.items)
         out = np.empty((count, count))

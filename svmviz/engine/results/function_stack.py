@@ -19,7 +19,7 @@ from svmviz.engine.preprocessing.preprocessor import Preprocessor
 from svmviz.engine.results.functions import Expansion, Plane, Polynomial
 from svmviz.engine.results.predictor import Function, PreprocessedFunction
 
-_MIN_DENSITY = 1 / 16  # from here on, a table of coefficients is quicker as a dense matrix
+_MIN_DENSITY = 1 / 4  # from here on, a table of coefficients is quicker as a dense matrix
 _MANY_IN_PLANE = 200  # support vectors for each machine, from which its own interpolated sum is quicker
 
 

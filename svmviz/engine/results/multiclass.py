@@ -19,7 +19,8 @@ from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
 
 REST = "the rest"
-_BLOCK_VALUES = 1 << 20  # values of f and of the kernel that are held at once
+_BLOCK_VALUES = 1 << 17  # values of f and of the kernel that are held at once: they stay in the cache
+_MIN_BLOCK = 32  # items, with fewer of which a matrix product is slow
 _WORST_FIRST: tuple[Status, ...] = ("running", "not_separable", "stopped", "stationary", "optimal")
 
 
@@ -146,8 +147,7 @@ class MulticlassFunction(ClassScores):
 
     def _in_blocks(self, items: Items, combine: Callable[[Floats], Floats]) -> Sliced[Floats]:
         scores = np.empty((len(items), self._class_count))
-        length = max(16, _BLOCK_VALUES // self.machine_functions.values_per_item)
-        length = length if length < 32 else -(-length // 128) * 128  # compiled loops take 128 items at a time
+        length = max(_MIN_BLOCK, _BLOCK_VALUES // self.machine_functions.values_per_item)
         for first in range(0, len(items), length):
             scores[first : first + length] = combine(self.machine_functions(items[first : first + length]))
             yield
