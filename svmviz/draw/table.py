@@ -54,6 +54,8 @@ class Table(Scrolling):
         self.lines: Sequence[Line] = ()  # only those in view are read, so they may be made on demand
         self.text_columns: Collection[int] = (0,)  # flush left; the others hold numbers
         self.selected: Collection[int] = ()
+        self.marked_column: int | None = None  # shaded, as the one that a chart beside it shows
+        self.faded_column: int | None = None  # whose values are out of date
         self._body, self._row_height = Box(0, 0, 0, 0), 1.0
 
     def fill(self, headings: Sequence[str], lines: Sequence[Line]) -> "Table":
@@ -139,7 +141,12 @@ class Table(Scrolling):
                 elided(line.cells[column], width - 10, style, bold=bold),
                 left + 5 + anchor * (width - 10),
             )
-            painter.text(text, (at, y), getattr(style.theme, line.tone), bold=bold, anchor=anchor)
+            if column == self.marked_column:
+                painter.rectangle(
+                    Box(left, box.top, width, box.height).rounded(), style.theme.accent, opacity=0.1
+                )
+            tone = "rule" if column == self.faded_column and not bold else line.tone
+            painter.text(text, (at, y), getattr(style.theme, tone), bold=bold, anchor=anchor)
             left += width
 
     def row_at(self, pointer: Pointer) -> int | None:

@@ -55,4 +55,6 @@ def settings_caption(scene: Scene, varied: Collection[str] = ()) -> str:
 
 
 def loss_name(loss: str) -> str:
-    return "ε-insensitive" if loss == "epsilon" else loss.replace("_", " ")
+    return {"epsilon": "ε-insensitive", "huberised": "Huberised square hinge"}.get(
+        loss, loss.replace("_", " ")
+    )

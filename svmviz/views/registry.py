@@ -23,6 +23,9 @@ class Group:
 
 
 GROUPS: dict[str, Group] = {  # by the name of their package in `views`
+    "evaluate": Group(
+        "Evaluate", "Errors, the confusion matrix, ROC curves and test points", icon="clipboard-check-outline"
+    ),
     "tune": Group(
         "Tune",
         "Vary C or any other setting: its path, a heat map, or some values side by side",
@@ -30,6 +33,7 @@ GROUPS: dict[str, Group] = {  # by the name of their package in `views`
         "chart-bell-curve-cumulative",
         share=0.42,
     ),
+    "solver": Group("Watch the solver", "Run the solver one step at a time, or race it against the others"),
     "optimum": Group("Losses, α and w", "Each point's loss and α, and the weight of each feature"),
     "space": Group("Feature space", "Where the boundary is flat, the lift, and kernel PCA", "Ctrl+F"),
     "kernel": Group("Kernel", "The Gram matrix, composed kernels, and strings, graphs and images", "Ctrl+K"),

@@ -35,6 +35,7 @@ class Surroundings(Protocol):
     document: Document
     plane: MainPlane
     notified: Signal
+    dialogs: dict[str, Callable[[], object]]
     copied: Signal
 
     def open(self, name: str, **options: Any) -> "View[Any]": ...
@@ -120,6 +121,9 @@ class View(Generic[R]):
 
     def pose(self) -> None:
         """Do what a user would do before making a picture of it, such as ending an animation."""
+
+    def take_over(self, other: "View[Any]") -> None:
+        """Before it replaces another view of its group, whose choices it may keep."""
 
     def start(self) -> None:
         """When it becomes active."""

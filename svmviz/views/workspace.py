@@ -1,6 +1,6 @@
 """A document with its plane and its open views: all that a front end shows, apart from its widgets."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -27,6 +27,7 @@ class Workspace:
         self.views_changed = Signal(document.loop)
         self.notified = Signal(document.loop)  # with a sentence for the user
         self.copied = Signal(document.loop)  # with a text for the clipboard
+        self.dialogs: dict[str, Callable[[], object]] = {}  # that the front end offers to views, by name
         self._options: dict[str, Mapping[str, Any]] = {}  # of views that have been closed, by name
         self._last: dict[str, str] = {}  # for each group, the view that was open last
 
@@ -38,6 +39,8 @@ class Workspace:
             view = kind(self)
             with suppress(InputError):  # a scene from elsewhere opens even if a view's options are wrong
                 view.set_plain(self._options.get(name, {}))
+            if sibling := self.views.get(kind.group):
+                view.take_over(sibling)
         view.set_plain(options)
         if (other := self.views.pop(kind.group, view)) is not view:
             self._put_away(other)

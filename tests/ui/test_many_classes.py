@@ -150,18 +150,6 @@ def test_every_dock_opens_on_three_classes(open_app, make):
         app.window.close_dock(name)
 
 
-@pytest.mark.parametrize("scale", [None, "standard"])
-def test_watching_a_machine_ends_at_that_machine(open_app, scale):
-    app = open_app(blobs(kernel="rbf", gamma="scale", scale=scale))
-    app.document.choose_machine(Classes(1, 2))
-    solved = app.settle().machine.outcome
-    player = app.window.open_dock("watch").player
-    assert not app.settle().machine.outcome.alpha.any()
-    player.go_to_end()
-    watched = app.settle().machine.outcome
-    assert player.frame_of(watched.fit) and watched.decision == pytest.approx(solved.decision, abs=1e-4)
-
-
 def test_an_exercise_offers_to_keep_two_classes(open_app):
     app = open_app(blobs())
     app.window.open_dock("own_line")

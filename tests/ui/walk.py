@@ -160,7 +160,7 @@ class Walk:
         """At rest the picture is that of a cold solve of the scene."""
         document = self.app.document
         if document.watching and self.random.random() < 0.5:
-            self.window.close_dock("watch")
+            self.window.close_dock("solver")
         figure = self.app.settle()
         outcome, scene = figure.outcome, document.scene
         assert outcome.scene == scene

@@ -5,6 +5,8 @@ import math
 import numpy as np
 import pytest
 
+from svmviz.engine.problems.losses import margin_curves
+from svmviz.errors import InputError
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
@@ -61,3 +63,18 @@ def test_the_lassos_bars_reach_zero_as_c_falls_on_a_scale_that_holds_still(open_
     app.document.configure(C=100.0)
     app.settle()
     assert not view.bars.picture.values.any()  # a hidden view does no work
+
+
+def test_the_loss_plot_offers_a_choice_of_curves(app):
+    view = app.open("loss_plot")
+    assert "logistic" in app.text() and "Huberised" not in app.text()
+    app.control("curve_huberised").set(True)
+    for name in ("0/1", "logistic", "square"):
+        app.control(f"curve_{name}").set(False)
+    assert "Huberised square hinge" in app.text() and "logistic" not in app.text()
+    app.control("curve_huberised").set(False)
+    assert "hinge (in use)" in app.text() and "logistic" not in app.text() and "Huber" not in app.text()
+    with pytest.raises(InputError, match="'huber'"):
+        view.set_plain({"curves": ["huber"]})
+    huberised = margin_curves(np.array([-3, -1, -0.5, 0, 1, 2.0]))["huberised"]
+    assert huberised.tolist() == [12, 4, 2.25, 1, 0, 0]

@@ -66,7 +66,14 @@ def margin_curves(margins: Floats) -> dict[str, Floats]:
     """Each loss for two classes against y·f, with the 0/1 loss that they stand in for."""
     ones = np.ones_like(margins)
     curves = {name: LOSSES[name].value(margins, ones, 0) for name in ("hinge", "logistic", "square")}
-    return {"0/1": np.where(margins > 0, 0.0, 1.0), **curves}
+    squared = curves["hinge"] ** 2
+    huberised = np.where(margins < -1, -4 * margins, squared)
+    return {
+        "0/1": np.where(margins > 0, 0.0, 1.0),
+        **curves,
+        "squared_hinge": squared,
+        "huberised": huberised,
+    }
 
 
 @dataclass(frozen=True)

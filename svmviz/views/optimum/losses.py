@@ -1,8 +1,10 @@
 """The loss plot: the curve of each loss function, with a dot for each example."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -22,6 +24,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.settings_caption import loss_name
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
+from svmviz.views.controls import Check, Control
 from svmviz.views.dots import Dots, LinkedChart, model_of, sample
 from svmviz.views.optimum.sigmoid import SigmoidChart, SigmoidPicture, sigmoid_picture
 from svmviz.views.registry import register
@@ -87,7 +90,12 @@ def loss_picture(outcome: Outcome) -> LossPicture:
     return LossPicture(settings, dots, caption)
 
 
-_SERIES = {"0/1": 5, "hinge": 2, "epsilon": 2, "logistic": 3, "square": 4}  # each loss's colour
+_SERIES = {"0/1": 5, "hinge": 2, "epsilon": 2, "logistic": 3, "square": 4, "squared_hinge": 0, "huberised": 1}
+_FORMULAS = {name: loss.formula for name, loss in LOSSES.items()} | {
+    "0/1": "1 for a mistake, and otherwise 0",
+    "squared_hinge": "max(0, 1 − y·f)²",
+    "huberised": "−4·y·f below y·f = −1, and otherwise max(0, 1 − y·f)²",
+}
 
 
 def loss_axes(settings: Settings, xs: Floats) -> tuple[Axis, Axis]:
@@ -105,7 +113,9 @@ def draw_loss(plot: Plot, settings: Settings, loss: str) -> Stroke:
     if loss == settings.loss:
         stroke = plot.style.stroke(plot.theme.foreground, 2.4)
     else:
-        stroke = plot.style.stroke(plot.theme.series[_SERIES[loss]], 1.3, DASHES if loss == "0/1" else ())
+        stroke = plot.style.stroke(
+            plot.theme.series[_SERIES[loss]], 1.3, DASHES if loss in ("0/1", "huberised") else ()
+        )
     plot.curve(xs, curves(settings, xs)[loss], stroke)
     return stroke
 
@@ -117,7 +127,10 @@ class LossChart(LinkedChart):
     others: Collection[str] = ()
 
     def axes(self) -> tuple[Axis, Axis]:
-        return loss_axes(self.settings, self.dots.places[:, 0])
+        if "huberised" not in self.others or "huberised" not in curves(self.settings, np.zeros(1)):
+            return loss_axes(self.settings, self.dots.places[:, 0])
+        x, y = loss_axes(self.settings, np.r_[self.dots.places[:, 0], -2])  # so that its straight part shows
+        return x, replace(y, high=max(y.high, 8.5))
 
     def draw(self, plot: Plot) -> None:
         settings, style, landmarks = self.settings, plot.style, {}
@@ -129,7 +142,7 @@ class LossChart(LinkedChart):
             landmarks = {-settings.epsilon: "−ε", settings.epsilon: "ε"}
         plot.reference_lines(xs=list(landmarks))
         for loss in curves(settings, np.zeros(1)):
-            if loss != settings.loss and (not self.others or loss in self.others):
+            if loss != settings.loss and loss in self.others:
                 plot.add_to_legend(draw_loss(plot, settings, loss), loss_name(loss))
         in_use = draw_loss(plot, settings, settings.loss)
         plot.legend.insert(0, Entry(f"{loss_name(settings.loss)} (in use)", in_use))
@@ -141,9 +154,13 @@ class LossChart(LinkedChart):
             plot.add_to_legend(point_mark(style, 0, 4.5 * style.scale, hollow=True), "test")
 
 
+Curve = Literal["0/1", "hinge", "logistic", "square", "epsilon", "squared_hinge", "huberised"]
+_USUAL = ("0/1", "hinge", "logistic", "square", "epsilon")
+
+
 @dataclass(frozen=True)
 class LossOptions(Options):
-    curves: tuple[str, ...] = ()  # the losses to draw beside the one in use; with none, all
+    curves: tuple[Curve, ...] = ()  # the losses to draw beside the one in use; with none, the usual ones
 
 
 LossResult = tuple[LossPicture, SigmoidPicture | str | None]
@@ -161,6 +178,30 @@ class LossView(View[LossResult]):
         self.chart, self.sigmoid_chart = LossChart(self.document), SigmoidChart(self.document)
         self._sigmoid: SigmoidPicture | str = "Fitting the sigmoid…"
 
+    @property
+    def _drawn(self) -> tuple[str, ...]:
+        return self.options.curves or _USUAL
+
+    def controls(self) -> Sequence[Control]:
+        if self.work.result is None:
+            return ()
+        settings = self.work.result[0].settings
+        return [
+            Check(
+                f"curve_{loss}",
+                loss_name(loss),
+                _FORMULAS[loss],
+                loss in self._drawn,
+                partial(self._draw_curve, loss, settings.loss),
+            )
+            for loss in curves(settings, np.zeros(1))
+            if loss != settings.loss
+        ]
+
+    def _draw_curve(self, loss: str, in_use: str, is_drawn: bool) -> None:
+        others = tuple(name for name in self._drawn if name != loss)
+        self.set(curves=(*others, loss) if is_drawn else others or (in_use,))
+
     def job(self) -> Steps:
         return one_step(lambda outcome: (loss_picture(outcome), sigmoid_picture(outcome)), self.outcome)
 
@@ -170,7 +211,7 @@ class LossView(View[LossResult]):
 
     def content(self, result: LossResult) -> Part:
         losses, chart = result[0], self.chart
-        chart.settings, chart.dots, chart.others = losses.settings, losses.dots, self.options.curves
+        chart.settings, chart.dots, chart.others = losses.settings, losses.dots, self._drawn
         if not losses.settings.probability:
             return chart
         if isinstance(self._sigmoid, str):

@@ -2,7 +2,6 @@
 
 import gc
 import weakref
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,8 +14,6 @@ from svmviz.errors import InputError
 from svmviz.live import recomputation
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
-from svmviz.scene.points import Points
-from svmviz.scene.scene import Scene
 from svmviz.ui.computation import HIDDEN, Following
 from svmviz.ui.dock_view import DockView, one_step
 from svmviz.ui.widgets import Label
@@ -65,9 +62,9 @@ def test_the_base_gives_a_new_dock_its_job_reason_overlay_and_rest(app):
 
 def test_no_dock_tells_concealed_numbers(open_app):
     app = open_app(edits.configure(opening(), kernel="rbf"))
-    for name in ("race", "watch", "dual", "loss_plot", "weights"):
+    for name in ("dual", "loss_plot", "weights"):
         view = app.window.open_dock(name)
-        label = view.caption if name == "watch" else view.reason
+        label = view.reason
         for concealed in (frozenset({"numbers"}), frozenset()):
             app.document.concealed = concealed
             wait_until(lambda: (label.text() == HIDDEN) == bool(concealed), 30)  # noqa: B023
@@ -132,18 +129,6 @@ def test_pinned_settings_follow_an_outlier_and_a_pinned_model_does_not(open_app)
         assert line[:, 1] == pytest.approx(ridge.predict(line[:, :1]), abs=1e-6)
 
 
-def test_the_lasso_speaks_of_columns_by_name(open_app):
-    x = np.random.default_rng(0).normal(size=(20, 2))
-    scene = replace(Scene(Points.of(np.c_[x, 3 * x[:, 1]])), feature_names=("age", "{height}", "y"))
-    app = open_app(edits.configure(scene, task="regress", loss="square", penalty="l1"))
-    panel = app.window.open_dock("watch")
-    panel.player.go(1)
-    wait_until(lambda: "gets a weight" in panel.caption.text(), 30)
-    assert panel.caption.text().startswith("{height} gets a weight")
-
-
-def test_a_diverging_sgd_is_explained_in_the_race_and_on_the_path(open_app):
+def test_a_diverging_sgd_is_explained_on_the_path(open_app):
     app = open_app(edits.configure(opening(), solver="sgd", loss="square", step_size=50.0))
-    race = app.window.open_dock("race")
-    wait_until(lambda: "The step size 50 is too large" in race.caption.text(), 30)
     assert "At 46 values the solver stopped" in app.text(app.open_view("c_path"))

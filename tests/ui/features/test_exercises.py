@@ -77,10 +77,10 @@ def test_the_islp_lab(start):
     app = start("islp_rbf.csv")
     go_to_best(app, "0.1, 1, 10, 100, 1000", "0.5, 1, 2, 3, 4")
     assert (text(app, "C"), text(app, "gamma")) == ("1", "0.5")
-    app.command("test_points")
-    view = app.open_view("evaluate")
+    view = app.open_view("test_points")
+    assert " 0.897 " in app.text(view)
     assert view.confusion.counts.tolist() == [[69, 6], [6, 19]]
-    assert view.table.texts()["ROC AUC"][1] == "0.897"
+    assert {line.cells[0]: line.cells[2] for line in view.table.lines}["ROC AUC"] == "0.897"
 
 
 def test_the_digits_of_learning_from_data(start):

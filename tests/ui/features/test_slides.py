@@ -28,9 +28,9 @@ IRIS = str(Path(__file__).parents[3] / "resources" / "examples" / "iris.csv")
 # A scene that each view applies to, and words of its legend or its text.
 VIEWS = {
     "points": (SMALL, "beyond the margin"),
-    "evaluate": (SMALL, "ROC curve"),
+    "evaluate": (SMALL, "ROC AUC"),
     "watch": (SMALL, "this step's pair"),
-    "race": (SMALL, "smo: optimal"),
+    "race": (SMALL, "duality gap"),
     "loss_plot": (SMALL, "hinge (in use)"),
     "dual": (SMALL, "α = 0"),
     "weights": (SMALL, "intercept"),
@@ -81,13 +81,13 @@ def test_the_command_line_draws_a_view_or_says_why_not(tmp_path, capsys, qapp):
         ([scene, "--view", "weights"], "no explicit weights"),
         ([scene, "--view", "ranking"], "Rank task"),
         ([scene, "--view", "strings"], "these points are numbers"),
-        ([scene, "--view", "roc"], "c_path"),
+        ([scene, "--view", "rock"], "c_path"),
         ([IRIS, "--view", "dual"], "--positive"),
     ):
         assert main(["render", *map(str, arguments), "-o", str(out)]) == 2
         assert reason in capsys.readouterr().err and not out.exists()
     assert main(["render", str(scene), "--view", "test_points", "--caption", "-C", "7", "-o", str(out)]) == 0
-    assert "ROC curve" in (text := out.read_text(encoding="utf-8")) and "C\N{NBSP}=\N{NBSP}7" in text
+    assert "ROC AUC" in (text := out.read_text(encoding="utf-8")) and "C\N{NBSP}=\N{NBSP}7" in text
 
 
 def test_the_form_exports_a_dock_and_remembers_its_choices(open_app, tmp_path):
@@ -117,10 +117,6 @@ def test_the_caption_has_the_settings_that_have_an_effect():
     assert caption(SMALL, gamma=3.0) == ["C-SVM on 6 training points", "kernel: linear", "C = 1"]
     assert caption(RBF, sigma=0.3, scale="range")[1:] == ["kernel: rbf", "σ = 0.3", "C = 1", "scaling: range"]
     assert caption(SMALL, nu=0.4) == ["ν-SVM on 6 training points", "kernel: linear", "ν = 0.4"]
-
-
-def test_a_solver_step_has_no_slack_values(app):
-    assert "ξ=" not in files_of(posed(app, "watch"), ".svg")[0].decode()
 
 
 def test_shortened_names_of_weights_stay_different(app):

@@ -1,32 +1,33 @@
-"""What the canvas marks while a solver is watched: the step's points, KKT violators and sgd's gradient."""
+"""What the plane marks while a solver is watched: the step's points, KKT violators and sgd's gradient."""
 
 import numpy as np
 
+from svmviz.draw.legend import Entry, draw_corner_legend
 from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import count
+from svmviz.draw.style import Style
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
+from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
-from svmviz.ui.chart.legend import Entry, draw_legend
-from svmviz.ui.features.watch.player import Frame
-from svmviz.ui.paint.context import PaintContext
-from svmviz.ui.style import Style, faded
 from svmviz.views.dots import sample
+from svmviz.views.solver.player import Frame
 
 HIGHLIGHT = "#f0c419"  # visible in both themes, and no class's colour
 _ARROW = 52  # pixels at scale 1
+_MOST_HIGHLIGHTED = 200  # examples; more highlights would show nothing
 
 
 def _highlight(style: Style, radius: float) -> Mark:
-    return Mark("circle", radius, f"#38{HIGHLIGHT[1:]}", HIGHLIGHT, 2.6 * style.scale)
+    return Mark("circle", radius, None, HIGHLIGHT, 2.6 * style.scale)
 
 
 def _violator_mark(style: Style, radius: float) -> Mark:
     return Mark("circle", radius, style.theme.background, style.theme.ghost, 0.7 * radius)
 
 
-def gradient_arrow(ctx: PaintContext, frame: Frame) -> tuple[Floats, Floats, str] | None:
+def gradient_arrow(ctx: Context, frame: Frame) -> tuple[Floats, Floats, str] | None:
     """The sampled loss's negative gradient, if it can be drawn: a start pixel, a direction and a label."""
     step, fit, outcome = frame.state.step, frame.state.fit, ctx.outcome
     if not isinstance(step, SgdStep) or not step.gradient or not outcome.on_plane:
@@ -45,7 +46,7 @@ def gradient_arrow(ctx: PaintContext, frame: Frame) -> tuple[Floats, Floats, str
     return (start, along / np.hypot(*along), "−gradient: where w moves") if along.any() else None
 
 
-def _mark_violators(ctx: PaintContext, frame: Frame) -> list[Entry]:
+def _mark_violators(ctx: Context, frame: Frame) -> list[Entry]:
     if frame.violators is None:
         return []
     rows, radius = frame.violators[sample(np.arange(len(frame.violators)))], max(1.5, 0.55 * ctx.radius)
@@ -57,18 +58,20 @@ def _mark_violators(ctx: PaintContext, frame: Frame) -> list[Entry]:
     ctx.marks(_violator_mark(ctx.style, radius), spots[ctx.viewport.contains(spots)])
     text = count(len(frame.violators), "KKT violator")
     sampled = f" ({len(rows):,} marked)" if len(rows) < len(frame.violators) else ""
-    return [(_violator_mark(ctx.style, 3 * ctx.style.scale), text + sampled)]
+    return [Entry(text + sampled, _violator_mark(ctx.style, 3 * ctx.style.scale))]
 
 
-def _mark_working_set(ctx: PaintContext, frame: Frame) -> list[Entry]:
+def _mark_working_set(ctx: Context, frame: Frame) -> list[Entry]:
     step, style = frame.state.step, ctx.style
-    if not len(frame.working_set) or len(frame.working_set) > 200:  # so many highlights would show nothing
+    if not 0 < len(frame.working_set) <= _MOST_HIGHLIGHTED:
         return []
     ends, radius = ctx.pixels[frame.working_set], extent(ctx) + 10 * style.scale
     if ends.shape[1] == 2:
-        ctx.segments(ends[:, 0], ends[:, 1], style.pen(faded(HIGHLIGHT, 0.45), 8))
+        ctx.segments(ends[:, 0], ends[:, 1], style.stroke(HIGHLIGHT, 8, opacity=0.45))
     spots = ctx.pixels[np.unique(frame.working_set)]
-    ctx.marks(_highlight(style, radius), spots[ctx.viewport.contains(spots, radius)])
+    spots = spots[ctx.viewport.contains(spots, radius)]
+    ctx.marks(Mark("circle", radius, HIGHLIGHT, None), spots, 0.22)
+    ctx.marks(_highlight(style, radius), spots)
     if isinstance(step, PairStep):
         offset = np.array([0, radius + 9 * style.scale])
         sides = (-1, 1) if ends[0, 0, 1] <= ends[1, 0, 1] else (1, -1)  # away from each other
@@ -87,17 +90,16 @@ def _mark_working_set(ctx: PaintContext, frame: Frame) -> list[Entry]:
         text = f"the sampled {ctx.outcome.model_type.example_noun}"
     else:
         text = "this step's pair" if isinstance(step, PairStep | SingleStep) else "α changed"
-    return [(_highlight(style, 5.5 * style.scale), text)]
+    return [Entry(text, _highlight(style, 5.5 * style.scale))]
 
 
-def paint(ctx: PaintContext, frame: Frame) -> None:
+def mark_step(ctx: Context, frame: Frame) -> None:
     if not len(ctx.pixels):
         return
     style = ctx.style
     entries = _mark_violators(ctx, frame) + _mark_working_set(ctx, frame)
     if arrow := gradient_arrow(ctx, frame):
-        (start, direction, name), pen = arrow, style.pen(ctx.theme.ghost, 2.6)
-        ctx.arrows(start[None], (start + _ARROW * style.scale * direction)[None], pen)
-        entries.append((pen, name))
-    corner = ctx.rect.left() + 8 * style.scale, ctx.rect.top() + 5 * style.scale
-    draw_legend(ctx, [[entry] for entry in entries], *corner, boxed=True)
+        (start, direction, name), stroke = arrow, style.stroke(ctx.theme.ghost, 2.6)
+        ctx.arrows(start[None], (start + _ARROW * style.scale * direction)[None], stroke)
+        entries.append(Entry(name, stroke))
+    draw_corner_legend(ctx.painter, entries, ctx.box)

@@ -8,11 +8,11 @@ from svmviz.engine.runtime.slices import finish
 from svmviz.engine.training.parameters import SOLVERS
 from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
-from svmviz.live.race import race, refusals
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.training import training_split
+from svmviz.views.solver.traces import race, refusals
 from tests.engine.primal.reference import optimum
 
 
@@ -65,7 +65,7 @@ def test_a_solver_that_refuses_the_problem_drops_out_alone(monkeypatch):
             raise InputError("Too many points.")
         return start(examples, settings, stepwise=stepwise)
 
-    monkeypatch.setattr("svmviz.live.race.start", choosy)
+    monkeypatch.setattr("svmviz.views.solver.traces.start", choosy)
     traces = finish(race(opening(), ("smo", "platt")))
     assert traces["platt"] == "Too many points." and traces["smo"].status == "optimal"
     with pytest.raises(InputError, match="Too many points"):

@@ -12,6 +12,7 @@ from svmviz.engine.selection.metrics import Curves, Predictions, class_curves, c
 from svmviz.figure.outcome import Outcome
 
 TRAINING, TEST, CROSS_VALIDATED = SETS = ("Training", "Test", "Cross-validated")
+SHORT_NAMES = {TRAINING: TRAINING, TEST: TEST, CROSS_VALIDATED: "CV"}
 
 
 class GhostScore(NamedTuple):

@@ -15,10 +15,10 @@ from svmviz.engine.solvers.steps import (
 )
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.captions import point_name
-from svmviz.figure.diagnostics.step_sentences import step_sentence
-from svmviz.figure.statistics import bounds
 from svmviz.figure.weight_names import weight_names
 from svmviz.scene.scene import Scene
+from svmviz.views.solver.sentences import step_sentence
+from svmviz.views.solver.traces import bounds
 
 
 def example_name(scene: Scene, rows: Ints) -> str:
@@ -80,4 +80,4 @@ def convergence_caption(fit: Fit) -> str:
     if fit.status == "not_separable":
         return "The dual grows without limit."
     primal, dual, gap = bounds(fit)
-    return f"primal {number(primal)}   dual {number(dual)}   gap {number(gap, 2)}"
+    return f"primal {number(primal)}, dual {number(dual)}, gap {number(gap, 2)}"

@@ -1,5 +1,6 @@
 """Runs several solvers on the same points, and records each one's objective as it goes."""
 
+import math
 import time
 from collections.abc import Generator
 from dataclasses import dataclass, replace
@@ -8,12 +9,12 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import SOLVERS, conflict, is_least_squares
 from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
-from svmviz.figure.statistics import bounds
 from svmviz.live.clock import work_time
 from svmviz.live.job import Progress, Steps
 from svmviz.live.timeline import Stride
@@ -35,6 +36,23 @@ class Trace:
     gap: Floats  # as a share of the objective
     status: str
     note: str  # why it stopped
+
+
+def bounds(fit: Fit) -> tuple[float, float, float]:
+    """Bounds on the optimum from a solver's state: the primal, the dual, and their relative gap.
+
+    Under a hard margin, a model that misclassifies gives no upper bound. One that separates the classes is
+    scaled up until it meets the constraints.
+    """
+    if fit.status in ("optimal", "stationary"):
+        return fit.primal, fit.dual, abs(fit.gap)  # what is left may be rounding, of either sign
+    if math.isfinite(fit.settings.C):
+        return fit.primal, fit.dual, fit.gap
+    worst = float(fit.slack[fit.upper > 0].max())
+    if fit.status == "not_separable" or worst >= (fit.settings.tol if fit.model_type.has_targets else 1):
+        return math.inf, fit.dual, 1.0
+    primal = fit.primal / (1 - worst) ** 2
+    return primal, fit.dual, (primal - fit.dual) / primal if primal else 0.0
 
 
 def method_name(settings: Settings) -> str:

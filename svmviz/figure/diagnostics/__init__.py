@@ -1,1 +1,0 @@
-"""Data and captions for the diagnostic plots: losses, dual variables, weights and solver steps."""
