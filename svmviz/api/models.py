@@ -19,7 +19,7 @@ from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
-from svmviz.engine.selection.sweep import path
+from svmviz.engine.selection import path
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import class_weight_of
 from svmviz.engine.training.solve import train
@@ -186,7 +186,9 @@ def c_path(X: Any, y: Any, Cs: Any, **settings: Any) -> list[Solution]:
     items, chosen = training_items(X, chosen, settings.get("kernel"))
     examples, classes = _labelled(items, y, settings)
     warm, columns = _warm(settings.get("warm_start"), examples, chosen), column_names(X)
-    return [_calibrated(Solution(found, classes, columns)) for found in path(examples, chosen, costs, warm)]
+    return [
+        _calibrated(Solution(found, classes, columns)) for found in path.c_path(examples, chosen, costs, warm)
+    ]
 
 
 def regress(X: Any, y: Any, loss: str = "epsilon", epsilon: float = 0.1, **settings: Any) -> Solution:

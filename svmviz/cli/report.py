@@ -14,7 +14,7 @@ from svmviz.draw.numerals import count
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import Machine, Multiclass, two_class_models
+from svmviz.engine.results.multiclass import Machine, Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.selection.calibration import Calibration, calibration_of
@@ -136,7 +136,7 @@ def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
 
 
 def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
-    settings, first = fit.settings, two_class_models(fit)[0]
+    settings, first = fit.settings, fit.machines[0].model if isinstance(fit, Multiclass) else fit
     if not isinstance(first, Fit):
         return [("Model", fit.model_type.title)]
     loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss

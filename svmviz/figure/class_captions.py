@@ -44,8 +44,9 @@ def _support_lines(outcome: Outcome, row: int) -> list[str]:
     if outcome.rows is None:
         return []
     example, machines = np.flatnonzero(outcome.rows == row), 0
-    for machine in outcome.machines:
-        if machine.classes.includes(outcome.scene.points.labels[row]) and isinstance(machine.model, Fit):
+    for index, classes in enumerate(outcome.machine_classes):
+        is_own = classes.includes(outcome.scene.points.labels[row])
+        if is_own and isinstance((machine := outcome.machines[index]).model, Fit):
             machines += bool(np.isin(example, machine.rows[machine.model.alpha > 0]).any())
     return [f"support vector of {count(machines, 'machine')}"] if machines else []
 

@@ -17,6 +17,7 @@ COARSE_REGION_CELLS = (14.0, 32.0)  # regions have flat colours, so they need fe
 USUAL_AREA = 950 * 700  # of a view, in pixels; a larger one gets no more coarse cells than this does
 COARSE_SECONDS = 0.006
 TILE_SECONDS = 0.012
+MAX_TILE_VALUES = 1_000_000
 MAX_VALUES = 12_000_000  # of all machines together; with thousands of machines the grid is coarser
 LARGEST = 1e30
 
@@ -49,6 +50,7 @@ class Sampler:
         )
         values = np.empty((machines, len(ys), len(xs)) if machines else (len(ys), len(xs)))
         side = max(32, int(math.sqrt(TILE_SECONDS / self._seconds_per_node)))
+        side = min(side, math.isqrt(MAX_TILE_VALUES // max(machines, 1)))
         spent = 0.0
         for row in range(0, len(ys), side):
             for column in range(0, len(xs), side):

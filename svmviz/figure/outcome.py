@@ -1,5 +1,6 @@
 """A scene with its model, laid out by the rows of the scene's points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.preprocessing.preprocessor import Preprocessor
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import Classes, Machine, Multiclass, two_class_models
+from svmviz.engine.results.multiclass import Classes, Machine, Multiclass
 from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.solvers.solver_type import SolverType, solver_of
@@ -80,7 +81,7 @@ class Outcome:
 
     @property
     def kernel(self) -> Kernel | None:
-        first = two_class_models(self.fit)[0] if self.fit else None
+        first = self.machines[0].model if self.machines else self.fit
         return first.kernel if isinstance(first, Fit) else None
 
     @cached_property
@@ -89,9 +90,14 @@ class Outcome:
         return self.kernel or make_kernel(self.scene.settings, inputs(self.preprocessed.scene))
 
     @property
-    def machines(self) -> tuple[Machine, ...]:
+    def machines(self) -> Sequence[Machine]:
         """The two-class machines of a model of three or more classes; otherwise none."""
         return self.fit.machines if isinstance(self.fit, Multiclass) else ()
+
+    @property
+    def machine_classes(self) -> Sequence[Classes]:
+        """What each of `machines` separates. This makes none of them, which takes long for thousands."""
+        return self.fit.function.classes if isinstance(self.fit, Multiclass) else ()
 
     def machine_outcome(self, index: int) -> "Outcome":
         """One of `machines`, on a two-class scene of its own points. They keep their ids, not their rows."""

@@ -20,6 +20,7 @@ from svmviz.figure.field import Field, Sampler
 
 Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the first axis, to labels from 0
 
+_BLOCK_VALUES = 1 << 19  # of the machines' f that are bisected at once
 _BISECTION_STEPS = (1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64)  # in cells
 
 
@@ -51,10 +52,13 @@ class _Crossings:
         (edges,) = self._crossed.nonzero()
         rows, columns = np.divmod(edges, self._width)
         low, high = rows // 2 * width + columns // 2, (rows + 1) // 2 * width + (columns + 1) // 2
-        start, end = (values.reshape(len(values), -1).take(nodes, axis=1) for nodes in (low, high))
-        share, first, change = np.full(len(edges), 0.5), labels.take(low), end - start
-        for step in _BISECTION_STEPS:
-            share += np.where(labelling(start + share * change) == first, step, -step)
+        flat, first = values.reshape(len(values), -1), labels.take(low)
+        share, length = np.full(len(edges), 0.5), max(1, _BLOCK_VALUES // len(values))
+        for some in (slice(at, at + length) for at in range(0, len(edges), length)):
+            start = flat.take(low[some], axis=1)
+            change = flat.take(high[some], axis=1) - start
+            for step in _BISECTION_STEPS:
+                share[some] += np.where(labelling(start + share[some] * change) == first[some], step, -step)
         self._places = np.zeros(crossed.size, complex)  # of the crossings, as column + i·row of the grid
         self._places[edges] = columns // 2 + 1j * (rows // 2) + share * np.where(columns % 2, 1, 1j)
         self._larger_label = np.zeros(crossed.size, np.int16)  # of the two at the ends of a crossed edge

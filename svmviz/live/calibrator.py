@@ -10,8 +10,7 @@ from svmviz.figure.outcome import Outcome
 
 def _is_similar(one: Outcome, other: Outcome) -> bool:
     """Whether they have the same machines, and only the points or only the settings differ."""
-    machines = [[machine.classes for machine in outcome.machines] for outcome in (one, other)]
-    if machines[0] != machines[1] or one.scene.recipe != other.scene.recipe:
+    if one.machine_classes != other.machine_classes or one.scene.recipe != other.scene.recipe:
         return False
     return one.scene.settings == other.scene.settings or one.scene.points == other.scene.points
 

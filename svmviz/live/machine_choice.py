@@ -10,7 +10,7 @@ from svmviz.scene.training import inputs, training_split
 
 def chosen_outcome(outcome: Outcome, chosen: Classes | None) -> Outcome | None:
     """None if the model has no such machine. Where only two classes have points, their machine is shown."""
-    classes = [machine.classes for machine in outcome.machines]
+    classes = outcome.machine_classes
     if len(classes) == 1:
         return outcome.machine_outcome(0)
     return outcome.machine_outcome(classes.index(chosen)) if chosen in classes else None

@@ -110,6 +110,9 @@ def _gap(outcome: Outcome) -> float:
     is_feasible = model.status == "optimal" if outcome.machines else not outcome.has_slack.any()
     if model.status == "stationary" or (math.isinf(model.settings.C) and not is_feasible):
         return math.nan
+    if isinstance(model, Multiclass) and (solved := model.solved):
+        sizes = np.maximum(np.abs(solved.primal), np.abs(solved.dual))
+        return float((np.abs(solved.primal - solved.dual) / np.where(sizes > 0, sizes, 1)).max())
     gaps = [fit.gap for fit in kernel_machines(model)]
     return float(np.abs(gaps).max()) if outcome.machines else gaps[0]
 

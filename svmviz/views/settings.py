@@ -266,7 +266,7 @@ class MachineChoice:
         outcome = self._document.outcome
         if not outcome.scene.is_multiclass:
             return []
-        machines, names = [machine.classes for machine in outcome.machines], outcome.scene.class_names
+        machines, names = list(outcome.machine_classes), outcome.scene.class_names
         if machines and (machines, names) != (self._machines, self._names):
             self._machines, self._names = machines, names
             titles = ["all classes", *(classes.title(names) for classes in machines)]

@@ -20,6 +20,7 @@ from svmviz.engine.results.functions import Expansion, Plane, Polynomial
 from svmviz.engine.results.predictor import Function, PreprocessedFunction
 
 _MIN_DENSITY = 1 / 4  # from here on, a table of coefficients is quicker as a dense matrix
+_MOST_GRIDS = 200  # more functions than this share so many centres that they are quicker together
 _MANY_IN_PLANE = 200  # support vectors for each machine, from which its own interpolated sum is quicker
 
 
@@ -210,6 +211,10 @@ class FunctionStack:
         return values
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
+        if len(self) > _MOST_GRIDS:
+            return self(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])).reshape(
+                -1, len(ys), len(xs)
+            )
         values = np.empty((len(self), len(ys), len(xs)))
         last = self._last_grids
         if last and not (np.array_equal(last.xs, xs) and np.array_equal(last.ys, ys)):

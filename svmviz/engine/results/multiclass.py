@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.arrays import Bools, Floats, Ints, Singles
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.preprocessing.preprocessor import Preprocessor, with_preprocessing_of
@@ -86,6 +86,14 @@ def _machine_after(
     )
 
 
+@lru_cache(maxsize=2)  # the models of a sweep all have the same, and a hundred classes have 500,000
+def _signs_of(classes: tuple[Classes, ...], class_count: int) -> Singles:
+    signs, machines = np.zeros((class_count, len(classes)), np.float32), np.arange(len(classes))
+    negatives, positives = zip(*classes, strict=True)
+    signs[negatives, machines], signs[positives, machines] = -1.0, 1.0
+    return signs
+
+
 class ClassScores:
     """A score for each class, from each machine's f. The first of the largest scores is the prediction.
 
@@ -99,17 +107,15 @@ class ClassScores:
         self.is_voting = classes[0].negative is not None
 
     @cached_property
-    def _signs(self) -> Floats:
+    def _signs(self) -> Singles:
         """One against one: a column for each machine, with −1 and +1 in the rows of its two classes."""
-        signs, machines = np.zeros((self._class_count, len(self.classes))), np.arange(len(self.classes))
-        negatives, positives = zip(*self.classes, strict=True)
-        signs[negatives, machines], signs[positives, machines] = -1.0, 1.0
-        return signs
+        return _signs_of(tuple(self.classes), self._class_count)
 
     @cached_property
-    def _negative_counts(self) -> Ints:
+    def _negative_counts(self) -> Floats:
         """Each class's votes where no f is positive. A positive f moves one vote, as `_signs` says."""
-        return (self._signs < 0).sum(axis=1, keepdims=True)
+        negatives = [classes.negative or 0 for classes in self.classes]
+        return np.bincount(negatives, minlength=self._class_count)[:, None].astype(float)
 
     def scores(self, values: Floats, confidence: bool = False) -> Floats:
         """From f with the machines along the first axis, to scores with the classes along the last.
@@ -121,7 +127,7 @@ class ClassScores:
             scores = np.full((self._class_count, flat.shape[1]), -np.inf)
             scores[[classes.positive for classes in self.classes]] = flat
         else:
-            scores = self._signs @ (flat > 0).astype(float) + self._negative_counts
+            scores = self._signs @ (flat > 0).astype(np.float32) + self._negative_counts
             if confidence or self._break_ties:
                 sums = self._signs @ flat
                 scores += sums / (3 * (np.abs(sums) + 1))

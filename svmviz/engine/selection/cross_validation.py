@@ -74,7 +74,7 @@ class _SharedFolds:
         self._solved: SolvedSubsets | None = None
         self.is_quicker = self._trainer.can_share(self._subsets, replace(settings, C=1.0))
 
-    def predict(self, C: float, decision: Floats, scores: Floats) -> Sliced[None]:
+    def predict(self, C: float, decision: Floats, scores: Floats, ranks: bool) -> Sliced[None]:
         """Write the rows of the held-out examples, as in `Predictions`."""
         try:
             solved = self._solved = yield from self._trainer.solve(self._subsets, C, self._solved)
@@ -88,7 +88,7 @@ class _SharedFolds:
             machines = slice(place * self._each, (place + 1) * self._each)
             for some in spans(len(rows), len(self._subsets.rows) / len(self._held_out) + 20 * self._each):
                 values, own = solved.decision_at(rows[some], machines), self._class_scores
-                found = own.scores(values, confidence=True) if own else values[0]
+                found = own.scores(values, confidence=ranks) if own else values[0]
                 decision[rows[some]], scores[rows[some]] = own.deciding(found) if own else found, found
                 if own or some.stop < len(rows):
                     yield
@@ -121,7 +121,9 @@ def _shared_folds(folds: Folds, settings: Settings) -> list[_SharedFolds]:
 class CrossValidator:
     """Trains a model in each fold, preprocessing included, for one C after another."""
 
-    def __init__(self, folds: Folds, settings: Settings) -> None:
+    def __init__(self, folds: Folds, settings: Settings, ranks: bool = True) -> None:
+        """Unless it `ranks`, the `scores` of its predictions may be only the votes, which is quicker."""
+        self._ranks = ranks
         self._folds, self._settings, self._model_type = folds, settings, model_type_of(settings)
         examples = folds.examples
         shape = (len(examples.items), *(examples.class_count,) * examples.is_multiclass)
@@ -144,7 +146,7 @@ class CrossValidator:
         self._done = 0
         if self._shared:
             for shared in self._shared:
-                yield from shared.predict(C, self._decision, self._scores)
+                yield from shared.predict(C, self._decision, self._scores, self._ranks)
                 self._done += len(self._folds) // len(self._shared)
             return
         removable = np.zeros(len(self._decision), bool)
@@ -186,12 +188,12 @@ class CrossValidator:
 
     def score(self, score: Score, by_fold: bool = True) -> tuple[float, float]:
         """The score of the last run and, `by_fold`, the standard deviation of the folds' own scores."""
-        tests = self._tests if by_fold or score.is_averaged else []
+        tests = self._tests if by_fold or score.ranks else []
         each = (Predictions(test, self._decision[items], self._scores[items]) for test, items in tests)
         own = [value for found in each if math.isfinite(value := score.measure(self._model_type, found))]
         mean = sum(own) / len(own) if own else math.nan
         spread = math.sqrt(sum((value - mean) ** 2 for value in own) / len(own)) if own else math.nan
-        is_averaged = score.is_averaged and len(own) == len(self._folds)
+        is_averaged = score.ranks and len(own) == len(self._folds)
         return mean if is_averaged else score.measure(self._model_type, self.predictions), spread
 
 

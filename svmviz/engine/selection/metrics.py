@@ -134,7 +134,9 @@ class Score:
     measure: Callable[[ModelType, Predictions], float]
     is_error: bool = True  # so that lower is better
     needs_classes: bool = True
-    is_averaged: bool = False  # over the folds, and not found from all their predictions together
+    # Whether it ranks the examples by their scores. It is then the mean over the folds, since the scores of
+    # different models cannot be ranked together (Forman and Scholz, 2010).
+    ranks: bool = False
 
 
 def _mean_of_defined(values: Floats) -> float:
@@ -162,6 +164,5 @@ SCORES = {
     "error": Score("", lambda model, found: model.error(found.examples, found.decision), needs_classes=False),
     "balanced": Score("balanced error", _balanced_error),
     "f1": Score("F1", _f1, is_error=False),
-    # The f of different folds' models cannot be ranked together (Forman and Scholz, 2010).
-    "auc": Score("AUC", _auc, is_error=False, is_averaged=True),
+    "auc": Score("AUC", _auc, is_error=False, ranks=True),
 }

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,17 +13,16 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.parallel import in_parallel
-from svmviz.engine.runtime.slices import Sliced, finish
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.cross_validation import CrossValidator, fold_settings
 from svmviz.engine.selection.folds import Folds, first_rows, lone_class_note, subset
-from svmviz.engine.selection.metrics import SCORES, predicting
+from svmviz.engine.selection.metrics import SCORES, Predictions, evaluating, predicting
+from svmviz.engine.selection.path import Path
 from svmviz.engine.selection.plan import QUANTITIES, TEST, TRAIN_SIZE, Cell, Plan, Sweep, checked_plan
 from svmviz.engine.selection.plateau import Plateau, plateau
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.solver_type import solver_of
-from svmviz.engine.training.applicability import require_c
-from svmviz.engine.training.parameters import check, has_margin, overridden
-from svmviz.engine.training.solve import train
+from svmviz.engine.training.parameters import has_margin, overridden
 from svmviz.errors import InputError
 
 WIDE_GAP = 0.1  # a solver that stops with a wider relative gap has not solved its problem
@@ -51,48 +50,58 @@ def model_values(model: Predictor) -> dict[str, float]:
 
 
 class _Line:
-    """The cells of one repeat that differ only in C. Each model starts from that of the next smaller C."""
+    """The cells of one repeat that differ only in C."""
 
     def __init__(
-        self, examples: TrainingSet, settings: Settings, plan: Plan, test: TrainingSet | None, seed: int
+        self,
+        examples: TrainingSet,
+        test: TrainingSet | None,
+        settings: Settings,
+        plan: Plan,
+        seed: int,
+        size: int | None,
     ) -> None:
-        self._examples, self._settings, self._plan, self._test = examples, settings, plan, test
-        self._score, self._seed = SCORES[plan.score], seed
-        self.model: Predictor | None = None  # of all the training rows
-        self.validator: CrossValidator | None = None
-
-    def prepare(self, size: int | None) -> None:
         """`size` limits the number of rows that each model is trained on."""
-        examples, model_type = self._examples, model_type_of(self._settings)
-        self._settings = fold_settings(self._settings, examples)
-        if self._plan.folds:
-            folds = Folds(examples, model_type, self._plan.folds, self._seed, size)
-            self.validator = CrossValidator(folds, self._settings)
+        self._plan, self._test, self._score = plan, test, SCORES[plan.score]
+        settings, model_type = fold_settings(settings, examples), model_type_of(settings)
+        self.validator = self.path = None
+        if plan.folds:
+            folds = Folds(examples, model_type, plan.folds, seed, size)
+            self.validator = CrossValidator(folds, settings, self._score.ranks)
         if size is not None:
             every = np.ones(len(examples.items), bool)
-            self._examples = subset(examples, first_rows(examples, model_type, every, size, self._seed))
+            examples = subset(examples, first_rows(examples, model_type, every, size, seed))
+        if plan.measures_training or self.validator is None or self.validator.starts_from_whole_model:
+            self.path = Path(examples, settings)
 
     def measure(self, C: float, values: dict[str, float]) -> Sliced[None]:
         """Fill in the quantities of one cell. An InputError leaves those that were found before it."""
-        plan, validator = self._plan, self.validator
-        if plan.measures_training or validator is None or validator.starts_from_whole_model:
-            self.model = yield from train(self._examples, replace(self._settings, C=C), self.model)
-            yield from self._measure_model(self.model, values)
-        if validator is not None:
-            yield from validator.run(C, self.model)
-            values["score"], values["fold_sd"] = validator.score(self._score, plan.measures_training)
+        model = None
+        if self.path is not None:
+            model = yield from self.path.at(C)
+            yield from self._measure_model(model, values)
+        if self.validator is not None:
+            yield from self.validator.run(C, model)
+            values["score"], values["fold_sd"] = self.validator.score(
+                self._score, self._plan.measures_training
+            )
+
+    def _predicting(self, model: Predictor, examples: TrainingSet) -> Sliced[Predictions]:
+        if isinstance(model, Multiclass) and self._score.ranks:
+            return (yield from predicting(model, examples))
+        is_known = examples is model.original and not isinstance(model, Multiclass)
+        decision = model.decision if is_known else (yield from evaluating(model, examples.items))
+        return Predictions(examples, decision, decision)
 
     def _measure_model(self, model: Predictor, values: dict[str, float]) -> Sliced[None]:
         if model.status == "not_separable":
             raise InputError(model.note)
         if self._plan.measures_training:
             values |= model_values(model)
-            found = yield from predicting(
-                model, model.original, None if isinstance(model, Multiclass) else model.decision
-            )
+            found = yield from self._predicting(model, model.original)
             values["training_score"] = self._score.measure(model.model_type, found)
         if self._test is not None and (self._plan.measures_training or self._plan.validation == TEST):
-            found = yield from predicting(model, self._test)
+            found = yield from self._predicting(model, self._test)
             values["test_score"] = self._score.measure(model.model_type, found)
         if self._plan.validation == TEST:
             values["score"] = values["test_score"]
@@ -122,8 +131,8 @@ class _Runner:
             overridden(base, plan.settings_at(cells[0])),
             plan.values_at(cells[0]).get(TRAIN_SIZE),
         )
-        line = _Line(self._draw(repeat), settings, plan, self._test, base.random_state + repeat)
-        line.prepare(None if size is None else int(size))
+        seed, size = base.random_state + repeat, None if size is None else int(size)
+        line = _Line(self._draw(repeat), self._test, settings, plan, seed, size)
         self._under_way.add(line)
         for cell in cells:
             values: dict[str, float] = {}
@@ -134,9 +143,9 @@ class _Runner:
             self._finished.append(((repeat, *cell), values))
             yield
         self._under_way.remove(line)
-        if plan.finds_plateau and line.model is not None:
+        if plan.finds_plateau and line.path and line.path.model:
             self.plateau = yield from plateau(
-                line.model, max(filter(math.isfinite, plan.varied["C"]), default=1)
+                line.path.model, max(filter(math.isfinite, plan.varied["C"]), default=1)
             )
 
     def update(self) -> Sweep:
@@ -212,17 +221,3 @@ def sweep(
         note = f"{found.note} There is no model in {len(failures)} of the cells. {reason}"
         found = replace(found, note=note.strip())
     yield replace(found, plateau=runner.plateau, progress=1.0)
-
-
-def path(
-    examples: TrainingSet, settings: Settings, Cs: Sequence[float], warm: Predictor | None = None
-) -> list[Predictor]:
-    """The model itself for each C, in the order given. They are solved from the smallest C up."""
-    require_c(settings)
-    each = {C: replace(settings, C=C) for C in Cs}
-    for own in each.values():
-        check(own)
-    models = {}
-    for C in sorted(each):
-        warm = models[C] = finish(train(examples, each[C], warm))
-    return [models[C] for C in Cs]

@@ -11,8 +11,9 @@ from sklearn.svm import SVC, SVR, LinearSVC
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.selection.folds import Folds, assign_folds
+from svmviz.engine.selection.path import c_path as path
 from svmviz.engine.selection.plan import Plan
-from svmviz.engine.selection.sweep import path, sweep
+from svmviz.engine.selection.sweep import sweep
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import SOLVERS
 from svmviz.engine.training.solve import solve
