@@ -104,7 +104,9 @@ class _Sheet(Sections):
         self._check = check
 
     def place(self, box: Box, style: Style) -> Iterator[Placed]:
-        return super().place(box.inset(12 * style.scale, 8 * style.scale, 3, 4), style)
+        """The text keeps clear of the edge, where the scroll bar and the keyboard's frame are."""
+        *parts, _ = super().place(box.inset(12 * style.scale, 8 * style.scale, 3, 4), style)
+        return iter([*parts, Placed(self, box.inset(1, 1, 2, 1), style)])
 
     def key(self, key: Key) -> bool:
         if key.name == "Enter":
@@ -222,6 +224,7 @@ class LessonPage:
             self._tool_part(),
             Text(f"Answer: {content.answer}", bold=True, size=TEXT_SIZE) if content.answer else None,
             self._feedback(),
+            _Rule() if content.explanation and not options else None,
             self._paragraph(content.explanation),
             Text(content.note, "muted") if content.note else None,
         ]

@@ -25,7 +25,7 @@ from svmviz.views.registry import GROUPS, all_views
 
 POINTS_NAME = "Points from a lesson"
 PLOT_SHARE, VIEW_SHARE = (
-    0.57,
+    0.53,
     0.47,
 )  # of the width beside the lesson: for a step's plot, and at most for others
 
