@@ -9,7 +9,7 @@ from typing import Any, Literal
 from svmviz.engine.sigma import typed_as
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.controls import applicable
-from svmviz.lessons import catalogue, names
+from svmviz.lessons import catalogue
 from svmviz.lessons.schema import MAX_SELECTED
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
@@ -77,7 +77,7 @@ def recaptured(fields: Mapping[str, Any], new: Fields) -> Fields:
 
 def _listed(part: Mapping[str, Any], kind: str) -> list[str]:
     implied = [*part.get("view_options", ()), part.get("plot")] if kind == "docks" else []
-    return [names.RENAMED_DOCKS.get(name, name) for name in (*part.get(kind, ()), *implied) if name]
+    return [name for name in (*part.get(kind, ()), *implied) if name]
 
 
 def _at_start(fields: Mapping[str, Any], kind: str) -> list[str]:

@@ -1,7 +1,6 @@
 """The parts of the window that a lesson may name, each with its title."""
 
 from svmviz.engine.training.parameters import PARAMETERS
-from svmviz.lessons.names import DOCKS
 from svmviz.report import QUANTITIES, SUMMARY
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
@@ -28,8 +27,14 @@ def numbers() -> dict[str, str]:
 
 
 def docks() -> dict[str, str]:
-    views = {name: view.title for name, view in all_views().items() if name not in EXERCISES}
-    return {name: name for name in DOCKS} | views
+    """An exercise is named as a step's tool. Views that are reached by name alone also show that name."""
+    views = (view for view in all_views().values() if view.name not in EXERCISES)
+    return {view.name: view.title if view.listed else f"{view.title} ({view.name})" for view in views}
+
+
+def curves(view: str) -> tuple[str, ...]:
+    """Those that a view can leave out."""
+    return getattr(all_views()[view].options, "CURVES", ())
 
 
 LISTS = {  # the fields of a step that list names

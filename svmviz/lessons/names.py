@@ -7,10 +7,6 @@ DOCKS = (
 )
 RENAMED_DOCKS = {"test_points": "evaluate"}  # the old names stay valid
 _SHOWN_IN = RENAMED_DOCKS | {"lift": "feature_space"}
-CURVES = {  # of the docks that can leave some out
-    "c_path": ("training_error", "cv_error", "test_error", "margin", "support", "penalty_term", "loss_term"),
-    "loss_plot": ("0/1", "hinge", "logistic", "square", "epsilon", "squared_hinge", "huberised"),
-}
 
 
 def dock_of(name: str) -> str:

@@ -116,7 +116,7 @@ class Player:
 
     @property
     def docks(self) -> tuple[str, ...]:
-        """The player opens those that are views. Others, such as the table of points, are a front end's."""
+        """The names of the views that the step has opened."""
         return tuple(name for part in self._shown for name in part.docks)
 
     @property

@@ -17,7 +17,7 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
-from svmviz.lessons import catalogue, names, schema
+from svmviz.lessons import catalogue, schema
 from svmviz.lessons.evaluator import with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
@@ -82,10 +82,6 @@ def _known(field: str, given: list[str], what: str, known: Collection[str]) -> t
             if name not in known:
                 raise unknown(name, what, known)
     return tuple(given)
-
-
-def _docks(field: str, given: list[str]) -> tuple[str, ...]:
-    return _known(field, [names.RENAMED_DOCKS.get(name, name) for name in given], "dock", catalogue.docks())
 
 
 class _StepReader:
@@ -189,9 +185,9 @@ class _StepReader:
         if "line" in attempt:
             with _at("attempt"):
                 Line.through(attempt["line"])
+        plot = _known("plot", [] if part.plot is None else [part.plot], "dock", catalogue.docks())
         options = self._view_options(part)
-        plot = _docks("plot", [] if part.plot is None else [part.plot])
-        docks = (*options, *_docks("docks", part.docks), *plot)
+        docks = (*options, *_known("docks", part.docks, "dock", catalogue.docks()), *plot)
         return Visibility(
             self._text("text", part.text),
             None if part.layers is None else _known("layers", part.layers, "layer", LAYERS),
@@ -199,7 +195,7 @@ class _StepReader:
             _known("numbers", part.numbers, "number", catalogue.numbers()),
             tuple(reversed(dict.fromkeys(reversed(docks)))),
             options,
-            plot[0] if plot else None,
+            part.plot,
             _known("compare", part.compare, "classifier", BASELINES),
             attempt,
             None if part.select is None else tuple(part.select),
@@ -209,13 +205,14 @@ class _StepReader:
 
     def _view_options(self, part: schema.ShowingPart) -> dict[str, dict[str, Any]]:
         views, options = all_views(), dict(part.view_options)
-        for name in _known("view_options", list(options), "view", views.keys() - EXERCISES.keys()):
+        for name in _known("view_options", list(options), "view", catalogue.docks()):
             with _at("view_options"):
                 views[name].checked_options(options[name])
         if part.curves:
-            if part.plot not in names.CURVES:
-                raise _FieldError(["curves"], f"they need a plot that is {' or '.join(names.CURVES)}.")
-            curves = _known("curves", part.curves, "curve", names.CURVES[part.plot])
+            if part.plot is None or not catalogue.curves(part.plot):
+                plots = ", ".join(filter(catalogue.curves, views))
+                raise _FieldError(["curves"], f"they need a plot that is one of {plots}.")
+            curves = _known("curves", part.curves, "curve", catalogue.curves(part.plot))
             options[part.plot] = options.get(part.plot, {}) | {"curves": curves}
         return options
 

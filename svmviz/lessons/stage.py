@@ -9,7 +9,6 @@ from svmviz.engine.data.arrays import Ints
 from svmviz.engine.results.multiclass import Classes
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene
-from svmviz.views.registry import all_views
 from svmviz.views.workspace import Workspace
 
 
@@ -69,10 +68,9 @@ class Stage:
         self._document.last_finite_c = 1.0
 
     def open_views(self, names: Sequence[str], options: Mapping[str, Mapping[str, Any]]) -> None:
-        """The last is in front. A name that is not a view's is left to the front end."""
+        """The last is in front."""
         for name in names:
-            if name in all_views():
-                self._workspace.open(name, **options.get(name, {}))
+            self._workspace.open(name, **options.get(name, {}))
 
     def _state(self) -> _State:
         document = self._document

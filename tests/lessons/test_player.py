@@ -35,9 +35,7 @@ def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number)
         assert r"\text{?}" not in told.text + told.explanation and " ?" not in told.text + told.explanation
         assert sum(told.right) == bool(step.options)
         assert not app.document.concealed or step.tool == "geometry"  # which draws the margins itself
-        assert set(app.workspace.views) == {
-            all_views()[name].group for name in player.docks if name in all_views()
-        }
+        assert set(app.workspace.views) == {all_views()[name].group for name in player.docks}
         if not player.is_last:
             student.press("forward")
     last = student.control("lesson_forward_button").title

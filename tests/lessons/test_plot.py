@@ -29,7 +29,7 @@ def test_a_plot_opens_its_dock_once():
     ("fields", "message"),
     [
         ("plot = 'duel'", "plot: there is no dock “duel”. Did you mean “dual”"),
-        ("plot = 'dual'\ncurves = ['margin']", "curves: they need a plot that is c_path or loss_plot"),
+        ("plot = 'dual'\ncurves = ['margin']", "curves: they need a plot that is one of .*c_path.*loss_plot"),
         ("plot = 'c_path'\ncurves = ['hinge']", "curves: there is no curve “hinge”"),
     ],
 )

@@ -9,7 +9,7 @@ from svmviz.cli import main
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.files import scene_format
-from svmviz.lessons import catalogue, course, names, quantities
+from svmviz.lessons import catalogue, course, quantities
 from svmviz.lessons.draft_step import Draft
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.reader import MAX_BYTES, parse_lesson, read_lesson
@@ -44,7 +44,7 @@ def test_a_version_1_lesson_keeps_its_meaning():
 
 
 def test_a_dock_is_still_found_by_its_old_name():
-    assert edited("docks = ['dual']", "docks = ['test_points']").steps[0].reveal.docks == ("evaluate",)
+    assert edited("docks = ['dual']", "docks = ['test_points']").steps[0].reveal.docks == ("test_points",)
 
 
 @pytest.mark.parametrize(
@@ -145,6 +145,22 @@ def test_a_built_lesson_keeps_its_words_and_is_one_file(tmp_path):
     assert not (tmp_path / "bad.toml").exists()
 
 
+RELEASED_DOCKS = (
+    *("points", "c_path", "heat_map", "compare", "evaluate", "test_points", "class_weights", "watch", "race"),
+    *("loss_plot", "dual", "weights", "worked", "feature_space", "lift", "gram", "compose", "strings"),
+    *("ranking", "differences"),
+)
+RELEASED_CURVES = {
+    "c_path": {"training_error", "cv_error", "test_error", "margin", "support", "penalty_term", "loss_term"},
+    "loss_plot": {"0/1", "hinge", "logistic", "square", "epsilon"},
+}
+
+
+def test_every_released_name_of_a_view_or_a_curve_is_still_known():
+    assert set(RELEASED_DOCKS) <= set(catalogue.docks())
+    assert all(curves <= set(catalogue.curves(view)) for view, curves in RELEASED_CURVES.items())
+
+
 def test_the_manual_has_a_sound_example_and_every_name():
     manual = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text("utf-8")
     step = finish(parse_lesson(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1].encode(), SAMPLE)).steps[
@@ -154,7 +170,7 @@ def test_the_manual_has_a_sound_example_and_every_name():
     offered = {
         *catalogue.controls(),
         *catalogue.numbers(),
-        *names.DOCKS,
+        *RELEASED_DOCKS,
         *quantities.OF_SCENE,
         *quantities.OF_OUTCOME,
     }

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -160,6 +160,7 @@ _USUAL = ("0/1", "hinge", "logistic", "square", "epsilon")
 
 @dataclass(frozen=True)
 class LossOptions(Options):
+    CURVES: ClassVar = tuple(_SERIES)
     curves: tuple[Curve, ...] = ()  # the losses to draw beside the one in use; with none, the usual ones
 
 

@@ -14,6 +14,7 @@ from svmviz.scene.scene import Scene
 from svmviz.views.tune.study import Study
 
 SCORE, WINS = "cv_error", "wins"
+KEYS = ("training_error", SCORE, "test_error", WINS, "margin", "support", "penalty_term", "loss_term")
 _DASHES, _DOTS = (3.0, 1.5), (1.0, 1.2)
 
 

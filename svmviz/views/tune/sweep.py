@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Literal
+from typing import ClassVar, Literal
 
 from svmviz.draw.layout import Column, Part, Tiles
 from svmviz.draw.numerals import count, number, shortened
@@ -24,7 +24,7 @@ from svmviz.views.registry import register
 from svmviz.views.tune.curves import MOST_IN_FAMILY, PANELS, CurvePanel
 from svmviz.views.tune.heat_map import HeatChart, present_cell
 from svmviz.views.tune.play import Play
-from svmviz.views.tune.series import SCORE, WINS, Series, series_of
+from svmviz.views.tune.series import KEYS, SCORE, WINS, Series, series_of
 from svmviz.views.tune.study import Study, study_job
 from svmviz.views.tune.variables import ValueAxis, present_value, problem_without
 from svmviz.views.tune.varying import VaryingView, VaryOptions
@@ -41,6 +41,7 @@ _FEW_CURVES = 4  # a second setting with no more values gives a family of curves
 
 @dataclass(frozen=True)
 class SweepOptions(VaryOptions):
+    CURVES: ClassVar = KEYS
     score: Literal["error", "balanced", "f1", "auc"] = "error"
     on: Literal["cv", "loo", "test"] = "cv"
     folds: int = FOLDS
@@ -116,10 +117,9 @@ class SweepView(VaryingView[Study]):
         plan = replace(self._plan, varied=self.typed_values())
         _FOLD_COUNTS.check("folds", self.options.folds)
         check_size(plan)
-        keys = [series.key for series in series_of(self.document.scene, replace(plan, validation=FOLDS))]
-        if unknown := [key for key in self.options.curves if key not in keys]:
+        if unknown := [key for key in self.options.curves if key not in KEYS]:
             raise InputError(
-                f"There is no curve “{shortened(unknown[0], 40)}”. The curves are {', '.join(keys)}."
+                f"There is no curve “{shortened(unknown[0], 40)}”. The curves are {', '.join(KEYS)}."
             )
         if len(plan.shape) > 1 and plan.shape[1] > MOST_IN_FAMILY and self.draws_curves(plan.shape):
             raise InputError(

@@ -1,7 +1,5 @@
 """The lesson's dock, which shows a `LessonPage`, and the parts of the window that follow the player."""
 
-from collections.abc import Collection
-
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
@@ -17,11 +15,9 @@ from svmviz.ui.dialogs import complain
 from svmviz.ui.features.lessons.blank_screen import BlankScreen
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.layouts import QWIDGETSIZE_MAX, set_layout, vbox
-from svmviz.ui.shell import LEFT
 from svmviz.ui.surface import SurfaceWidget
 from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import ElidedLabel, named
-from svmviz.views.registry import GROUPS, all_views
 
 POINTS_NAME = "Points from a lesson"
 PLOT_SHARE, VIEW_SHARE = (
@@ -36,7 +32,7 @@ class LessonPanel(QWidget):
         self._host, self._dock, document = host, host.docks["lesson"], host.document
         self.player = player = Player(host.workspace)
         self.page = page = LessonPage(player)
-        self._own_docks: dict[str, QSize] | None = None  # those that the user had open
+        self._own_sizes: dict[str, QSize] | None = None  # of the docks that the user had open
         self._offered: Scene | None = None
         self._navigation = ControlPanel(document, page.navigation)
         self.surface = named(SurfaceWidget(document, page.drawing), "lesson_surface")
@@ -106,44 +102,30 @@ class LessonPanel(QWidget):
 
     def _arrange(self) -> None:
         host, player, offer = self._host, self.player, self.player.offer
-        others = {name: dock for name, dock in host.docks.items() if name != "lesson"}
-        if offer and self._own_docks is None:
-            self._own_docks = {name: dock.size() for name, dock in others.items() if not dock.isHidden()}
+        if offer and self._own_sizes is None:
+            self._own_sizes = {group: host.docks[group].size() for group in host.workspace.views}
         host.restrict("paused", Restriction((), (), player.navigate) if player.paused else None)
         host.restrict("lesson", Restriction(*offer, player.navigate) if offer else None)
+        self._blank_screen.take_keys(player.running)
         if not (player.running or player.paused):
             host.close_dock("lesson")
         elif self._dock.isHidden():
             host.open_dock("lesson")
-        self._blank_screen.take_keys(player.running)
-        if player.running:
-            self._show_docks(player.docks)
-        elif not player.stage.is_taken and self._own_docks is not None:
-            own, self._own_docks = self._own_docks, None
-            self._show_docks(list(own))
-            for name, size in own.items():
-                host.resize_dock(name, size)
         self._sizing.start()
 
-    def _show_docks(self, names: Collection[str]) -> None:
-        """Of those that show no view, such as the table of points."""
-        host = self._host
-        for name in host.docks.keys() - {"lesson", *GROUPS}:
-            if name in names and host.docks[name].isHidden():
-                host.open_dock(name)
-            elif name not in names and not host.docks[name].isHidden():
-                host.close_dock(name)
-
     def _size_views(self) -> None:
-        """A side dock's usual share would leave too little between it and the lesson."""
-        host, player, views = self._host, self.player, all_views()
+        """A view's usual share would leave too little for the plane, between it and the lesson."""
+        host, player = self._host, self.player
+        if not player.stage.is_taken:
+            for group, size in (self._own_sizes or {}).items():
+                host.resize_dock(group, size)
+            self._own_sizes = None
+            return
         room = host.width() - host.column.width()
-        for name in player.docks if player.stage.is_taken else ():
-            dock = host.docks.get(views[name].group if name in views else name)
-            if dock and not dock.isHidden() and host.dockWidgetArea(dock) == LEFT:
-                width = min(dock.share * host.width(), VIEW_SHARE * room)
-                width = PLOT_SHARE * room if player.plot in views and player.running else width
-                host.resizeDocks([dock], [round(width)], Qt.Orientation.Horizontal)
+        for group, view in host.workspace.views.items():
+            width = min(host.docks[group].share * host.width(), VIEW_SHARE * room)
+            width = PLOT_SHARE * room if player.running and view.name == player.plot else width
+            host.resize_dock(group, QSize(round(width), host.docks[group].height()))
 
     def _complain(self, reason: str) -> None:
         complain(self._host, reason)
