@@ -40,7 +40,7 @@ def grid_nodes(xs: Floats, ys: Floats) -> Floats:
 def traced(field: Field, levels: Sequence[float]) -> list[Lines]:
     """The contour lines of each level. A level at the extreme of f has none: it would be rounding noise."""
     low, high = field.values.min(), field.values.max()
-    tracer = contour_generator(*grid_nodes(field.xs, field.ys), field.values, None)
+    tracer = contour_generator(*grid_nodes(field.xs, field.ys), field.values, field.undefined)
     noise = 1e-9
     return [
         cast(Lines, tracer.lines(level)) if low + noise < level < high - noise else [] for level in levels

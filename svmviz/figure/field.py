@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.draw.viewport import Viewport
-from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.arrays import Bools, Floats
 
 FINE_CELL = 2.5  # pixels
 COARSE_CELLS = (9.0, 32.0)
@@ -29,6 +29,7 @@ class Field:
     xs: Floats
     ys: Floats
     values: Floats  # (len(ys), len(xs)), after an axis of machines if there are several
+    undefined: Bools | None = None  # likewise: where f has no value, if anywhere. `values` is 0 there
 
 
 class Sampler:
@@ -63,9 +64,9 @@ class Sampler:
         if not fine:
             self._seconds_per_node = max(spent / (len(xs) * len(ys)), 1e-9)
         # Far from the points a high power can overflow; its sign is all that the picture needs there.
-        if not -LARGEST < values.min() <= values.max() < LARGEST:
-            np.clip(np.nan_to_num(values, copy=False), -LARGEST, LARGEST, out=values)
-        return Field(xs, ys, values)
+        if -LARGEST < values.min() <= values.max() < LARGEST:
+            return Field(xs, ys, values)
+        return Field(xs, ys, np.clip(np.nan_to_num(values), -LARGEST, LARGEST), np.isnan(values))
 
 
 def band_cover(values: Floats) -> Floats:

@@ -7,8 +7,11 @@ from sklearn.svm import SVC
 import svmviz
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.kernels.formula import Formula
+from svmviz.engine.results.functions import Expansion
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
+from svmviz.figure.contours import traced
+from svmviz.figure.field import Field
 from svmviz.files.exports.script import sklearn_script
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -85,6 +88,13 @@ def test_on_a_line_x_is_the_one_column():
 def test_the_plane_is_blank_where_a_feature_has_no_value():
     field = kernel_of("features(log(x1), x2)").grid(X[:1], np.ones(1), np.array([-1.0, 1]), np.array([2.0]))
     np.testing.assert_allclose(field, [[np.nan, 2 * X[0, 1]]])
+
+
+def test_no_boundary_is_drawn_where_a_feature_ends():
+    function = Expansion(kernel_of("features(sqrt(x1))"), X[:1], np.ones(1), 1.0)  # positive where it exists
+    xs = np.linspace(-1, 1, 10)
+    values = function.grid(xs, xs)
+    assert traced(Field(xs, xs, np.nan_to_num(values), np.isnan(values)), [0.5]) == [[]]
 
 
 @pytest.mark.parametrize(
