@@ -236,11 +236,13 @@ def accelerated(
 Initialise = Callable[[Progress, Fit | None], Sliced[Decomposition | None]]
 
 
-def _solve(progress: Progress, initialise: Initialise) -> Sliced[None]:
+def _solve(progress: Progress, initialise: Initialise | None) -> Sliced[None]:
     problem, warm = progress.problem, progress.warm
     if warm is not None and warm.examples is not problem.examples:  # else it is made only if asked for
         progress.provisional, progress.warm = (yield from provisional_fit_after_edit(problem, warm)), None
-    start = (yield from infeasible_start(problem)) or (yield from initialise(progress, warm))
+    start = (yield from infeasible_start(problem)) if problem.dual.hard else None
+    if start is None and (initialise or warm):
+        start = yield from (initialise or warm_start)(progress, warm)
     progress.solver = start
     solver = yield from accelerated(progress, problem, start)
     if solver.status == "stopped" and solver.warm_started and not solver.note:
@@ -252,11 +254,11 @@ def _solve(progress: Progress, initialise: Initialise) -> Sliced[None]:
 
 
 class StreamedRun(Run):
-    """An accelerated solve, whose step is one slice of work. `initialise` gives a start, or None."""
+    """An accelerated solve, whose step is one slice of work. `initialise` replaces the warm start."""
 
     last_step = None
 
-    def __init__(self, problem: Problem, warm: Fit | None, initialise: Initialise = warm_start) -> None:
+    def __init__(self, problem: Problem, warm: Fit | None, initialise: Initialise | None = None) -> None:
         self._progress = Progress(problem, warm)
         self._work = _solve(self._progress, initialise)  # it does not hold the run, so there is no cycle
 

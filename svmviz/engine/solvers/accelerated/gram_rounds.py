@@ -32,11 +32,15 @@ from svmviz.engine.solvers.row_cache import RowCache
 
 MAX_VALUES = 50_000_000  # of the Gram matrix that are held: 400 MB
 _SMALL_MATRIX = 1e5  # nanoseconds: the whole matrix then costs less than asking for its rows
+_SMALL_DUAL = 128  # variables; so few are one working set
+_MIN_NEW = 64  # variables that join the free ones in a working set; half as many as are free, if that is more
 _MAX_WORKING_SET = 2048  # its Gram matrix, 32 MB, is gathered anew in each round
 _MAX_SECOND_ORDER = 400  # free variables: a factor of more takes too long to be one slice
+_POLISHED = 12  # with so few free variables, even one of many duals can afford the exact finish
+_SWEPT = 0.3  # a violation, as a share of f, at which sweeps have found about the right support vectors
+_ROUGH, _FINE = 0.2, 0.005  # the share of its violation that a round leaves, with many and with few violators
 _VECTOR = 16  # a working set is padded to a multiple of this, so that its loops have no remainder
 _KEPT, _NEEDED = 1, 2  # how much a row is wanted
-TUNE = np.array([160, 64, 0.5, 0.2, 0.01, 30, 0.5, 1024, 80, 0.0, 0.1, 1.0, 0.25, 1.0, 16])
 
 RUNNING, CERTIFIED, GAVE_UP = range(3)
 
@@ -79,7 +83,6 @@ class _Rows(NamedTuple):
     wanted: Ints
     lengths: Floats  # ‖φ‖
     is_whole: bool
-    tune: Floats
 
 
 @jit(fastmath={"contract"})
@@ -153,13 +156,13 @@ def _excess(beta: Floats, total: float) -> float:
 def _choose(
     rows: _Rows, own: Variables, split: int, residual: Floats, b: float, free: int, band: float
 ) -> tuple[Ints, int]:
-    """A working set, and how many violators at their bounds were left out or let in."""
-    count, beta, lower, upper, T = len(own.beta), own.beta, own.lower, own.upper, rows.tune
+    """A working set, and how many variables violate the KKT conditions beside the free ones in it."""
+    count, beta, lower, upper = len(own.beta), own.beta, own.lower, own.upper
     limit = (
         _MAX_WORKING_SET if len(rows.values) == len(rows.slots) else min(_MAX_WORKING_SET, len(rows.values))
     )
-    new = int(min(max(T[1], T[2] * free, T[9] * count), T[7], limit // 2))
-    if count <= min(T[0], limit):
+    new = min(max(_MIN_NEW, free // 2), limit // 2)
+    if count <= min(_SMALL_DUAL, limit):
         return np.arange(count), 0
     taken, violators, groups = np.empty(count, np.bool_), 0, 2 if split < count else 1
     with_free = free + new + new // 4 <= limit
@@ -207,110 +210,139 @@ def _can_move(lower: Floats, upper: Floats) -> bool:
     return rises and falls
 
 
+@jit()
+def _asks_for_rows(rows: _Rows, own: Variables, chosen: Ints) -> bool:
+    """If a row of the working set is missing, mark them all as needed, and those of the free β as kept."""
+    missing = False
+    for k in chosen:
+        missing |= rows.slots[own.item[k]] < 0
+    for k in range(len(own.beta) if missing else 0):
+        if own.lower[k] < own.beta[k] < own.upper[k]:
+            rows.wanted[own.item[k]] = max(rows.wanted[own.item[k]], _KEPT)
+    for k in chosen[: len(chosen) if missing else 0]:
+        rows.wanted[own.item[k]] = _NEEDED
+    return missing
+
+
+@jit()
+def _gram_of(rows: _Rows, own: Variables, chosen: Ints) -> Floats:
+    """The Hessian of the dual in the chosen variables, negated, and padded with columns of 0."""
+    count, items = len(chosen), np.empty(len(chosen), np.int64)
+    for a in range(count):
+        items[a] = own.item[chosen[a]]
+    gram = np.empty((count, -(-count // _VECTOR) * _VECTOR))
+    for a in range(count):
+        gather_row(rows.values, rows.slots[items[a]], items, gram, a)
+        for k in range(count, gram.shape[1]):
+            gram[a, k] = 0.0
+        gram[a, a] += own.ridge[chosen[a]] if len(own.ridge) else 0.0
+    return gram
+
+
+@jit(inline="always")
+def _solve_working_set(
+    gram: Floats, table: Floats, split: int, tolerance: float, exact: float, polish: int, effort: float
+) -> tuple[int, int, float]:
+    """Pair steps to `tolerance`, then second-order steps to `exact` if at most `polish` variables are free.
+
+    Pair steps also give way once they have cost what second-order steps would.
+    Returns the steps, their outcome and the nanoseconds spent.
+    """
+    (count, width), in_order = gram.shape, np.empty(0, np.int64)
+    each, steps, outcome, free, stalled = 45.0 + 0.35 * width, 0, PAUSED, 0, False
+    while outcome == PAUSED and steps * each < effort and not stalled:
+        taken, outcome, free = pair_steps(
+            gram, in_order, table, split if split < count else width, tolerance, count
+        )
+        steps += taken
+        stalled = outcome == PAUSED and free <= _MAX_SECOND_ORDER and steps * each >= 0.6 * free**3
+    spent = 0.5 * count * width + steps * each
+    if stalled or (outcome == SOLVED and free <= polish):
+        taken, outcome = active_steps(
+            gram, table, new_basis(table, count, split), exact, 4 * effort + free**3
+        )
+        steps, spent = steps + taken, spent + 0.3 * free**3 + taken * (free * free + 0.2 * free * count + 100)
+    return steps, outcome, spent
+
+
 @jit(inline="always")
 def _round(
     rows: _Rows, own: Variables, record: np.void, tol: float, polish: int, effort: float
 ) -> tuple[float, bool]:
     """One round of one dual. Returns the nanoseconds spent, and whether it waits for rows."""
-    beta, lower, upper, split, T = own.beta, own.lower, own.upper, record["split"], rows.tune
+    beta, lower, upper, split, count = own.beta, own.lower, own.upper, record["split"], len(own.beta)
+
+    # 1. Bring f up to date.
     used, missing, drift = _catch_up(rows, own)
     record["drift"] += drift
-    spent = 500.0 + len(beta) * (10.0 + 0.4 * used)
+    spent = 500.0 + count * (10.0 + 0.4 * used)
     if missing:
         return spent, True
+
+    # 2. Check the certificate. An f that has gathered too much rounding is first computed afresh.
     residual, sizes = _residuals(rows.lengths, own)
-    form = record["kind"], split, record["total"], record["unit"]
+    form, rounding, reach = (record["kind"], split, record["total"], record["unit"]), sizes[2], sizes[3]
     found = certify(residual, beta, lower, upper, own.targets, own.ridge, form, sizes, tol, math.nan)
     b, half_width, violation, loss, dual, gap, _, unit, noise, _, free, holds = found
     record["intercept"], record["half_width"], record["f_scale"] = b, half_width, unit
-    record["norm_squared"], record["loss"], record["dual"], record["reach"] = sizes[0], loss, dual, sizes[3]
-    if record["drift"] > MAX_DRIFT * sizes[3] and (holds or EPS * record["drift"] > violation * sizes[3]):
-        own.applied[:], own.values[:], record["drift"] = 0.0, 0.0, 0.0  # the next round computes f afresh
+    record["norm_squared"], record["loss"], record["dual"], record["reach"] = sizes[0], loss, dual, reach
+    if record["drift"] > MAX_DRIFT * reach and (holds or rounding * record["drift"] >= violation * reach):
+        own.applied[:], own.values[:], record["drift"] = 0.0, 0.0, 0.0
         return spent, False
-    has_digits = sizes[2] <= unit * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol) / 16
+    has_digits = 16 * rounding <= unit * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol)
     if holds and has_digits and (loss or dual or _can_move(lower, upper)):
         record["status"] = CERTIFIED
         return spent, False
-    is_slow = record["steps"] > 10 * len(beta) + free * free // 6 and _MAX_SECOND_ORDER < free < 4000
-    is_stuck = record["rounds"] > 50 + len(beta) // 4 or not violation > noise or not math.isfinite(gap)
-    if is_slow or is_stuck or holds:
+    is_slow = (
+        _MAX_SECOND_ORDER < free < 2 * _MAX_WORKING_SET and record["steps"] > 10 * count + free * free // 6
+    )
+    is_stuck = record["rounds"] > 50 + count // 4 or not violation > noise or not math.isfinite(gap)
+    if holds or is_slow or is_stuck:
         record["status"] = GAVE_UP
         return spent, False
 
-    for k in range(len(beta) if half_width else 0):
+    # 3. Choose a working set. While it would leave out too many violators, sweep over all instead.
+    for k in range(count if half_width else 0):
         residual[k] -= half_width if k < split else -half_width
-    chosen, violators = _choose(rows, own, split, residual, b, free, T[6] * violation + tol * unit)
+    chosen, violators = _choose(rows, own, split, residual, b, free, violation + tol * unit)
     record["rounds"] += 1
-    if (
-        violators > T[11] * len(chosen)
-        and violation > T[10] * unit * 2
-        and rows.is_whole
-        and not len(own.ridge)
-        and record["steps"] < T[13] * len(beta)
-    ):
-        steps = min(len(beta) // 2, 1 + int(effort / len(beta)))
-        steps = _sweep(rows.values, own, residual, split, T[10] * unit, steps)
+    is_far = violators > len(chosen) and violation > 2 * _SWEPT * unit and record["steps"] < count
+    if is_far and rows.is_whole and not len(own.ridge):
+        steps = _sweep(
+            rows.values, own, residual, split, _SWEPT * unit, min(count // 2, 1 + int(effort / count))
+        )
         record["steps"] += steps
-        return spent + steps * len(beta), False
-    count, own_split = len(chosen), np.int64(0)
-    items = np.empty(count, np.int64)
-    for a, k in enumerate(chosen):
-        items[a] = own.item[k]
-        missing, own_split = missing + (rows.slots[items[a]] < 0), own_split + (k < split)
-    if not count:
-        record["status"] = GAVE_UP
-        return spent, False
-    if missing:
-        for k in range(len(beta)):
-            rows.wanted[own.item[k]] = max(rows.wanted[own.item[k]], _KEPT * (lower[k] < beta[k] < upper[k]))
-        for item in items:
-            rows.wanted[item] = _NEEDED
-        return spent, True
+        return spent + steps * count, False
+    if not len(chosen) or _asks_for_rows(rows, own, chosen):
+        record["status"] = RUNNING if len(chosen) else GAVE_UP
+        return spent, len(chosen) > 0
 
-    # While the next round will disturb this one, a rough answer is enough. The gap falls with the violation.
+    # 4. Solve the dual in it: roughly, if the next round will disturb the answer. The gap falls with the
+    #    violation, so that tells how exact the last round must be.
     last = max(min(0.9 * tol * unit, 0.5 * violation * tol / gap), noise / 8)
-    rough = min(violation, 2 * unit) * (T[3] if violators > 8 + free // 8 else T[4])
-    is_last = count == len(beta) or rough < T[5] * last or (free <= T[8] and violators <= 8)
-    width = -(-count // _VECTOR) * _VECTOR
-    gram = np.empty((count, width))
-    for a in range(count):
-        gather_row(rows.values, rows.slots[items[a]], items, gram, a)
-        for k in range(count, width):
-            gram[a, k] = 0.0
-        gram[a, a] += own.ridge[chosen[a]] if len(own.ridge) else 0.0
+    rough = min(violation, 2 * unit) * (_ROUGH if violators > 8 + free // 8 else _FINE)
+    is_last = len(chosen) == count or rough * _FINE < last or (free <= FEW_FREE and violators <= 8)
+    gram, own_split = _gram_of(rows, own, chosen), np.int64(0)
+    for k in chosen:
+        own_split += k < split
     excesses = _excess(beta[:split], form[2]), _excess(beta[split:], -form[2])
     table = subproblem(gram, chosen, own_split, residual, b, beta, lower, upper, excesses)
-
-    # Pair steps go on until they have cost what second-order steps would.
-    each, steps, outcome, stalled = 40.0 + 0.4 * width, 0, PAUSED, False
-    while outcome == PAUSED and steps * each < effort and not stalled:
-        taken, outcome, free = pair_steps(
-            gram,
-            items[:0],
-            table,
-            own_split if own_split < count else width,
-            last if is_last else rough,
-            count,
-        )
-        steps += taken
-        stalled = outcome == PAUSED and free <= _MAX_SECOND_ORDER and steps * each >= T[12] * free**3
-    spent += 0.5 * count * width + steps * each
-    if stalled or (outcome == SOLVED and is_last and free <= polish):
-        basis, exact = new_basis(table, count, own_split), max(min(1e-3 * last, noise), noise / 8)
-        taken, outcome = active_steps(gram, table, basis, exact, 4 * effort + free**3)
-        steps, spent = steps + taken, spent + 0.2 * free**3 + taken * (free * free + 0.2 * free * count + 100)
+    exact = max(min(1e-3 * last, noise), noise / 8)
+    steps, outcome, solving = _solve_working_set(
+        gram, table, own_split, last if is_last else rough, exact, polish if is_last else -1, effort
+    )
     if outcome in (SOLVED, PAUSED):
         apply_changes(beta, lower, upper, chosen, table, gram[0], unit)
     else:
         record["status"] = GAVE_UP
     record["steps"] += steps
-    return spent, False
+    return spent + solving, False
 
 
 @jit()
 def _take_rounds(rows: _Rows, variables: Variables, records: Records, tol: float, effort: float) -> int:
     """Work for about `effort` nanoseconds. Returns SOLVED, PAUSED, or how many duals wait for rows."""
-    spent, waiting, polish = 0.0, 0, FEW_FREE if len(records) == 1 else int(rows.tune[14])
+    spent, waiting, polish = 0.0, 0, max(_POLISHED, FEW_FREE // len(records))
     item, targets, lower, upper, ridge, beta, applied, values = variables
     for record in records:
         if record["status"] != RUNNING:
@@ -330,7 +362,7 @@ def take_rounds(
     cache: RowCache, lengths: Floats, variables: Variables, records: Records, tol: float
 ) -> Sliced[None]:
     """Change `variables` and `records` until no dual is running. `lengths` are the ‖φ‖ of the items."""
-    rows = _Rows(cache.values, cache.slots, np.zeros(len(lengths), np.int64), lengths, cache.is_whole, TUNE)
+    rows = _Rows(cache.values, cache.slots, np.zeros(len(lengths), np.int64), lengths, cache.is_whole)
     while (outcome := _take_rounds(rows, variables, records, float(tol), 2 * SLICE / slowdown())) != SOLVED:
         yield
         if outcome != PAUSED:

@@ -33,7 +33,7 @@ def _index_of(key: float, first: int, end: int) -> int:
     return max(first, min(_INDEX - (np.float64(key).view(np.int64) & _INDEX), end - 1))  # type: ignore[return-value]
 
 
-@jit(fastmath={"contract"})
+@jit(inline="always")
 def _update_and_choose_first(
     table: Floats, masks: Floats, rows: Floats, i: int, j: int, step: float, first: int, end: int
 ) -> tuple[int, float]:
@@ -61,7 +61,7 @@ def _plain_update_and_choose_first(
     return first + i, rising[i] + (masks[1, first:end] - residual).max()
 
 
-@jit(fastmath={"contract"})
+@jit(inline="always")
 def _choose_second(
     table: Floats, masks: Floats, rows: Floats, row: int, i: int, least: float, first: int, end: int
 ) -> int:
