@@ -8,7 +8,7 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.problems.dual import Dual
-from svmviz.engine.problems.model_type import model_type_of, nu_in_use
+from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
@@ -25,8 +25,8 @@ def upper_bounds(examples: TrainingSet, settings: Settings) -> Floats:
 
 def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
     """Examples of weight 0 get no variable."""
-    limits, hard = upper_bounds(examples, settings), math.isinf(model_type_of(settings).alpha_bound(settings))
-    present = np.flatnonzero(limits)
+    model_type, limits = model_type_of(settings), upper_bounds(examples, settings)
+    (present,), hard = limits.nonzero(), math.isinf(model_type.alpha_bound(settings))
     if not present.size:
         raise InputError("There is nothing to train on: no example has a weight above 0.")
     limit = limits[present]
@@ -34,9 +34,9 @@ def build_dual(examples: TrainingSet, settings: Settings) -> Dual:
         raise InputError("C times the weights is too large to compute with. For the hard margin, use C = ∞.")
     if len(present) > _MAX_EXAMPLES:
         raise InputError(f"There are {len(present):,} examples to train on; the limit is {_MAX_EXAMPLES:,}.")
-    if nu_in_use(settings) and nu_in_use(settings) * limit.sum() < 1e-100:
+    if (nu := settings.nu or model_type.default_nu) and nu * limit.sum() < 1e-100:
         raise InputError("ν times the weights is too small to compute with.")
-    return model_type_of(settings).build_dual(examples, settings, present, limit)
+    return model_type.build_dual(examples, settings, present, limit)
 
 
 class Problem:

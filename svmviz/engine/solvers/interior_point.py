@@ -25,7 +25,7 @@ from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE
 from svmviz.engine.solvers.accelerated.warm_start import warm_start
 from svmviz.engine.solvers.certificate import Iterate, assess, iterate_at
 from svmviz.engine.solvers.explicit_features import operator_for
-from svmviz.engine.solvers.linear_algebra import cholesky_solve
+from svmviz.engine.solvers.linear_algebra import MAX_RANK, cholesky_solve
 from svmviz.engine.solvers.low_rank import Factor, factorise
 from svmviz.engine.solvers.operators import KernelOperator
 from svmviz.engine.solvers.run import Run
@@ -204,7 +204,9 @@ class InteriorPointMethod:
 def _method(problem: Problem) -> Sliced[InteriorPointMethod]:
     """The factor may miss what moves f by about 1e-5: the exact finish corrects that in a step or two."""
     operator = yield from operator_for(problem)
-    factor = yield from factorise(operator, 1e-5 * problem.dual.unit / float(problem.dual.upper.max()))
+    factor = yield from factorise(
+        operator, 1e-5 * problem.dual.unit / float(problem.dual.upper.max()), MAX_RANK
+    )
     method = InteriorPointMethod(problem, operator, factor)
     initial = yield from cold_start(problem, operator)
     method.finished = initial.status == "optimal"  # as when the tube holds every point

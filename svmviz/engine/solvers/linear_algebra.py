@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.slices import Sliced, spans
 
-MAX_RANK = 500  # of a low-rank factor: a Newton step on it costs n·rank²
+MAX_RANK = 500  # of a low-rank factor, as a rule: a Newton step on it costs n·rank²
 _MAX_FACTOR_VALUES = 20_000_000  # 160 MB
 _BLOCK = 64  # rows of a triangular system that LAPACK solves at a time
 
@@ -33,7 +33,7 @@ def cholesky_solve(factor: Floats, right: Floats) -> Floats:
 
 
 def pivoted_cholesky(
-    row_of: Callable[[int], Floats], diagonal: Floats, negligible: float
+    row_of: Callable[[int], Floats], diagonal: Floats, negligible: float, max_rank: int = MAX_RANK
 ) -> Sliced[tuple[Floats, Floats, Ints]]:
     """A factor V with VᵀV ≈ K, by Cholesky's method with the largest pivot first (Fine and Scheinberg, 2001).
 
@@ -42,7 +42,7 @@ def pivoted_cholesky(
     Returns V (rank, n), that diagonal (n,) and the pivots (rank,).
     """
     count, remainder = len(diagonal), diagonal.copy()
-    rows = np.empty((min(MAX_RANK, count, 1 + _MAX_FACTOR_VALUES // count), count))
+    rows = np.empty((min(max_rank, count, 1 + _MAX_FACTOR_VALUES // count), count))
     pivots: list[int] = []
     while len(pivots) < len(rows) and remainder[pivot := int(remainder.argmax())] > negligible:
         rank, row = len(pivots), row_of(pivot)

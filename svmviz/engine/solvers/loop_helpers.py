@@ -1,8 +1,9 @@
-"""What the compiled loops share: their outcomes, a maximum that vectorises, and clipping."""
+"""What the compiled loops share: their outcomes, a maximum that vectorises, clipping and sums of rows."""
 
 from typing import Any
 
-from svmviz.engine.runtime.jit import intrinsic, jit
+from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.runtime.jit import intrinsic, jit, plain_version_of
 
 PAUSED, SOLVED, UNBOUNDED = -1, -2, -3  # why a loop of steps returned
 FAST_SUMS = {"contract", "reassoc"}  # the compiler may add the terms of a sum in any order
@@ -31,3 +32,23 @@ def moved_within(value: float, change: float, lower: float, upper: float) -> flo
     if change > 0 and moved >= upper - rounding:
         return upper
     return lower if change < 0 and moved <= lower + rounding else moved
+
+
+@jit(fastmath={"contract"})
+def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
+    """Add weights @ matrix[rows, :len(total)] to `total`. Four rows at a time read memory faster than one."""
+    count = len(rows)
+    for a in range(0, count - 3, 4):
+        one, two, three, four = matrix[rows[a]], matrix[rows[a + 1]], matrix[rows[a + 2]], matrix[rows[a + 3]]
+        p, q, r, s = weights[a], weights[a + 1], weights[a + 2], weights[a + 3]
+        for k in range(len(total)):
+            total[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
+    for a in range(count - count % 4, count):
+        one, p = matrix[rows[a]], weights[a]
+        for k in range(len(total)):
+            total[k] += p * one[k]
+
+
+@plain_version_of(add_rows)
+def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
+    total += weights @ matrix[rows, : len(total)]

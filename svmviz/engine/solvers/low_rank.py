@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.linear_algebra import MAX_RANK, pivoted_cholesky
+from svmviz.engine.solvers.linear_algebra import pivoted_cholesky
 from svmviz.engine.solvers.operators import EPS, KernelOperator, WeightVector
 
 
@@ -34,10 +34,10 @@ class Factor:
         return WeightVector(coefficients, values + weights @ self.offsets, norm, dual_norm, 0.0, w=explicit)
 
 
-def factorise(operator: KernelOperator, negligible: float) -> Sliced[Factor]:
+def factorise(operator: KernelOperator, negligible: float, max_rank: int) -> Sliced[Factor]:
     """Stop when no item's remainder is more than `negligible`, or when the factor is at its size limit."""
     count = len(operator.items)
-    if isinstance(operator, ExplicitOperator) and len(operator.features) <= MAX_RANK:
+    if isinstance(operator, ExplicitOperator) and len(operator.features) <= max_rank:
         return Factor(operator.features, np.zeros(count))
     everything = np.arange(count)
     first = operator.rows(everything[:1])[0]
@@ -49,6 +49,6 @@ def factorise(operator: KernelOperator, negligible: float) -> Sliced[Factor]:
     def row_of(pivot: int) -> Floats:
         return operator.rows(everything[pivot : pivot + 1])[0] - first - offsets[pivot]
 
-    rows, remainder, pivots = yield from pivoted_cholesky(row_of, remainder, negligible)
+    rows, remainder, pivots = yield from pivoted_cholesky(row_of, remainder, negligible, max_rank)
     features = operator.features if isinstance(operator, ExplicitOperator) else None
     return Factor(rows, remainder, pivots, offsets[pivots], features)

@@ -159,7 +159,7 @@ class ImplicitOperator(KernelOperator):
 
     def sums(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
         """Σ cK at each item, over the centres whose c is not 0."""
-        used = np.flatnonzero(coefficients)
+        (used,) = coefficients.nonzero()
         if not (used.size and len(items)):
             return np.zeros(len(items))
         return (yield from self.shifted.iter_matvec(centres.take(used, axis=0), coefficients[used], items))
@@ -198,7 +198,7 @@ class ImplicitOperator(KernelOperator):
     def function(self, model: WeightVector, intercept: float) -> tuple[Function, float]:
         if not model.values.any():
             return Constant(intercept), intercept
-        used = np.flatnonzero(model.coefficients)
+        (used,) = model.coefficients.nonzero()
         centres, coefficients = self.items.take(used, axis=0), model.coefficients[used]
         dropped = self.shifted.dropped_terms(centres)
         b = intercept if dropped is None else intercept - float(coefficients @ dropped)

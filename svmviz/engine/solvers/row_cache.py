@@ -7,8 +7,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.slices import SLICE, Sliced, finish, spans
 
-_MIN_BLOCK = 32  # a matrix product with fewer rows runs well below its full speed
-_MAX_BLOCK_VALUES = 1 << 17  # a larger block leaves the processor's cache before it is stored
+_BLOCK = 128  # rows: a matrix product with fewer runs well below its full speed
 
 
 class RowCache:
@@ -23,8 +22,7 @@ class RowCache:
         self.is_whole = compute is None
         self.slots = np.arange(count) if self.is_whole else np.full(count, -1)
         self._owners, self._stored = np.empty(len(values), np.int64), 0
-        each = count * max(effort, SLICE / _MAX_BLOCK_VALUES)
-        self._row_effort = max(min(each, SLICE / _MIN_BLOCK), count * effort / 8)
+        self._row_effort = max(SLICE / _BLOCK, count * effort / 8)  # no block takes over eight slices
 
     def _take_slots(self, count: int, priorities: Ints | None) -> Ints:
         """Unused slots, and then those of the oldest rows among the least important."""

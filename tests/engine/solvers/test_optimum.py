@@ -12,7 +12,7 @@ from sklearn.svm import SVC, SVR
 from svmviz.engine.data.items import objects
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
-from svmviz.engine.solvers import linear_algebra, low_rank
+from svmviz.engine.solvers import interior_point
 from svmviz.engine.solvers.accelerated import decomposition
 from svmviz.engine.training.solve import solve
 from tests import reference
@@ -62,8 +62,7 @@ def test_problems_larger_than_a_working_set(solver, task, kernel, C):
     ("columns", "kernel", "gamma"), [(2, "rbf", 50.0), (30, "rbf", "scale"), (40, "linear", 1)]
 )
 def test_a_rank_beyond_the_factor(solver, columns, kernel, gamma, monkeypatch):
-    monkeypatch.setattr(low_rank, "MAX_RANK", 20)
-    monkeypatch.setattr(linear_algebra, "MAX_RANK", 20)
+    monkeypatch.setattr(interior_point, "MAX_RANK", 20)
     chosen = Settings(kernel=kernel, gamma=gamma, C=10.0, solver=solver)
     assert_certified(solve(problem(2, 700, columns=columns, noise=2), chosen))
 

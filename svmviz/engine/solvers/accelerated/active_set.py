@@ -13,7 +13,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.jit import jit
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, UNBOUNDED, moved_within
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, UNBOUNDED, add_rows, moved_within
 
 _NEAR_OVERFLOW = 1e280
 _DIVERGED = -4  # one more outcome, beside those of pair steps
@@ -81,24 +81,15 @@ def _remove_from_factor(
         cosines[a], sines[a] = carried / new[a], old[a + 1] / new[a]
 
 
-@jit(fastmath={"contract"})
-def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints) -> int:
+@jit()
+def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints, changes: Floats) -> int:
     """Bring the residuals up to date with the pending changes; return how many there were."""
     count = 0
     for k in range(len(pending)):
-        moved[count] = k
+        moved[count], changes[count] = k, -pending[k]
         count += pending[k] != 0
-    for a in range(0, count - 3, 4):
-        one, two, three, four = gram[moved[a]], gram[moved[a + 1]], gram[moved[a + 2]], gram[moved[a + 3]]
-        p, q, r, s = pending[moved[a]], pending[moved[a + 1]], pending[moved[a + 2]], pending[moved[a + 3]]
-        for k in range(len(residual)):
-            residual[k] -= p * one[k] + q * two[k] + r * three[k] + s * four[k]
-    for a in range(count - count % 4, count):
-        one, p = gram[moved[a]], pending[moved[a]]
-        for k in range(len(residual)):
-            residual[k] -= p * one[k]
-    for a in range(count):
-        pending[moved[a]] = 0.0
+        pending[k] = 0.0
+    add_rows(gram, moved[:count], changes, residual)
     return count
 
 
@@ -149,6 +140,7 @@ def active_steps(
     residual, beta, lower, upper = table[0][:count], table[1], table[2], table[3]
     size, tried, entering, newton_due = state[0], state[1], state[2], state[3]
     forward, direction, moved = np.empty(count + 2), np.empty(count + 2), np.empty(count + 1, np.int64)
+    changes = np.empty(count + 1)
     taken, outcome, slope, curvature, rounding = 0, PAUSED, 0.0, 0.0, 0.0
     stale = True  # whether the slope must be read from fresh residuals
     while effort > 0:
@@ -168,7 +160,7 @@ def active_steps(
             tried += 1
             continue
         if stale or entering < 0:
-            effort -= count * (4.0 + _apply_pending(gram, residual, pending, moved))
+            effort -= count * (4.0 + _apply_pending(gram, residual, pending, moved, changes))
             stale = False
             if entering < 0 and not newton_due:
                 worst = tolerance
@@ -216,7 +208,7 @@ def active_steps(
                 if ratio <= step and ratio < math.inf:
                     step, blocker = ratio, a
         if unbounded or not step < math.inf:
-            _apply_pending(gram, residual, pending, moved)
+            _apply_pending(gram, residual, pending, moved, changes)
             for a in range(n_moving):
                 pending[basis[a]] = direction[a] if abs(direction[a]) > 1e-11 * longest else 0.0
             outcome = UNBOUNDED
@@ -260,6 +252,6 @@ def active_steps(
             size -= 1
             slope -= sign * step * curvature
     if outcome == PAUSED:
-        _apply_pending(gram, residual, pending, moved)
+        _apply_pending(gram, residual, pending, moved, changes)
     state[0], state[1], state[2], state[3] = size, tried, entering, newton_due
     return taken, outcome

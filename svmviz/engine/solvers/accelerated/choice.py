@@ -24,15 +24,18 @@ from svmviz.engine.solvers.accelerated.fits import Progress, final_fit
 from svmviz.engine.solvers.accelerated.sample_start import MIN_SAMPLED, sample_start
 from svmviz.engine.solvers.accelerated.warm_start import provisional_fit_after_edit, warm_start
 from svmviz.engine.solvers.explicit_features import ExplicitOperator, operator_for
+from svmviz.engine.solvers.linear_algebra import MAX_RANK
 from svmviz.engine.solvers.operators import EPS, ImplicitOperator, KernelOperator, SparseOperator
 from svmviz.engine.solvers.run import WORK_SECONDS, Run
 
 _MAX_LOW_RANK_ROWS = 1000  # items; with more and a low rank, sums that need no rows are quicker
 _MAX_SHARED_LOW_RANK = 2500  # the same, where several solves share the rows
 _MAX_WHOLE_MATRIX = 1500  # items; with more, too many rows of the whole matrix would go unused
+_WIDE = 10.0  # nanoseconds for a kernel value; most such tables need most rows, so twice as many are formed
 _MIN_NEWTON = 400  # variables; fewer need only a working set or two
 _MAX_NEWTON_FEATURES = 400  # a Newton step costs their cube
 _MAX_NEWTON_VALUES = 25_000_000  # variables times features, which are copied: 200 MB
+_MAX_PLANE_RANK = 1300  # of a factor that is likely to be found; a Newton step on more is too long a wait
 _MIN_FLOAT32 = 400  # variables; for fewer, the whole Gram matrix costs less than setting float32 up
 _MAX_PLANE_FLOAT32 = 12_000  # variables; more are quicker by interpolated sums
 _MAX_PLANE_C = 2e6  # C·n, beyond which pair steps in the plane zigzag for long
@@ -70,7 +73,8 @@ def _suits_squared_newton(at: Attempt) -> bool:
 
 def _squared_newton(at: Attempt) -> Sliced[Decomposition | None]:
     start = at.solver or (yield from cold_start(at.problem, at.operator))
-    return (yield from primal_newton.solve_squared_hinge(at.problem, at.operator, start.iterate))
+    rank = _MAX_PLANE_RANK if has_low_rank(at.operator) else MAX_RANK
+    return (yield from primal_newton.solve_squared_hinge(at.problem, at.operator, start.iterate, rank))
 
 
 def _suits_hinge_newton(at: Attempt) -> bool:
@@ -78,7 +82,7 @@ def _suits_hinge_newton(at: Attempt) -> bool:
     if not (at.is_cold and isinstance(operator, ExplicitOperator) and dual.is_box):
         return False
     width = len(operator.features)
-    is_tall = len(dual) >= max(2 * width, _MIN_NEWTON) and width <= _MAX_NEWTON_FEATURES
+    is_tall = len(dual) >= max(2 * width, _MIN_NEWTON // 2) and width <= _MAX_NEWTON_FEATURES
     fits = is_tall and len(dual) * width <= _MAX_NEWTON_VALUES and not compilation.is_plain()
     return fits and float(dual.upper.max()) * operator.size <= primal_newton.MAX_CONDITION * dual.unit
 
@@ -147,7 +151,7 @@ def _gram_rounds(at: Attempt) -> Sliced[Decomposition]:
     records = np.array(
         [(0, len(dual), gram_rounds.RUNNING, 0, 0, *dual.form, drift, *[0.0] * 7)], gram_rounds.RECORD
     )
-    is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX
+    is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (2 if operator.effort > _WIDE else 1)
     cache = yield from gram_rounds.cache_for(operator, needs_most_rows=is_whole)
     record, before = records[0], at.progress.steps
     for _ in gram_rounds.take_rounds(cache, operator.lengths, variables, records, tol):

@@ -49,8 +49,9 @@ def provisional_fit(
 ) -> Fit:
     """A Fit that shows some f: running and with α = 0, but for what is `known`."""
     examples, settings, dual = problem.examples, problem.settings, problem.dual
-    equivalent = model_type_of(settings).equivalent(settings, multiplier)
-    slack = model_type_of(settings).slack(examples.scores(decision), examples.targets, equivalent)
+    model_type = model_type_of(settings)
+    equivalent = model_type.equivalent(settings, multiplier)
+    slack = model_type.slack(examples.scores(decision), examples.targets, equivalent)
     upper = upper_bounds(examples, equivalent)
     if dual.hard or "loss_term" in known:
         loss_term = 0.0

@@ -26,7 +26,7 @@ from svmviz.engine.solvers.accelerated.working_set import (
     subproblem,
 )
 from svmviz.engine.solvers.certificate import NO_RIDGE, assess, certify
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, fast_max
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, add_rows, fast_max
 from svmviz.engine.solvers.operators import EPS, LEAST_SIGNAL, MAX_DRIFT, ImplicitOperator, KernelOperator
 from svmviz.engine.solvers.row_cache import RowCache
 
@@ -86,7 +86,7 @@ class _Rows(NamedTuple):
 
 
 @jit(fastmath={"contract"})
-def _add_rows(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
+def _add_columns(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
     """Add weights @ matrix[rows][:, columns] to `total`."""
     count, width = len(rows), matrix.shape[1]
     if 4 * len(columns) < width:
@@ -96,18 +96,13 @@ def _add_rows(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total:
                 total[k] += weight * row[np.uint64(columns[k])]
         return
     whole = np.zeros(width)
-    for a in range(0, count, 4):  # four whole rows at a time read memory fastest
-        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
-        one, two, three, four = matrix[rows[a]], matrix[rows[b]], matrix[rows[c]], matrix[rows[d]]
-        p, q, r, s = weights[a], weights[b] * (b > a), weights[c] * (c > b), weights[d] * (d > c)
-        for k in range(width):
-            whole[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
+    add_rows(matrix, rows, weights, whole)
     for k in range(len(columns)):
         total[k] += whole[np.uint64(columns[k])]
 
 
-@plain_version_of(_add_rows)
-def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
+@plain_version_of(_add_columns)
+def _plain_add_columns(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
     total += weights @ matrix[np.ix_(rows, columns)]
 
 
@@ -125,7 +120,7 @@ def _catch_up(rows: _Rows, own: Variables) -> tuple[int, int, float]:
             drift += abs(changes[used]) * rows.lengths[item[k]]
             used += 1
     if used:
-        _add_rows(rows.values, slots[:used], changes[:used], item, own.values)
+        _add_columns(rows.values, slots[:used], changes[:used], item, own.values)
     return used, missing, drift
 
 
@@ -396,7 +391,7 @@ def kernel_sums(
             used[count], weights[count] = slots[item[a]], beta[a]
             count += beta[a] != 0
         if len(wanted):
-            _add_rows(matrix, used[:count], weights[:count], wanted, sums[first : first + len(wanted)])
+            _add_columns(matrix, used[:count], weights[:count], wanted, sums[first : first + len(wanted)])
         first += len(wanted)
     return sums
 

@@ -19,7 +19,7 @@ from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate, iterate_at
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, add_rows
 from svmviz.engine.solvers.low_rank import factorise
 from svmviz.engine.solvers.operators import KernelOperator
 
@@ -28,7 +28,7 @@ _GROWTH = 4.0  # of σ
 _MAX_STAGES, _MAX_STEPS = 14, 30  # values of σ or corrections, and Newton steps for each
 _EXACT = 1e-3  # the share of `tol` to aim for: the last digits take a step or two
 _ROUGH = 0.15  # the share of the free β that may still meet or leave a bound when σ grows
-_BLAS_WORK = 400_000  # multiplications in a Hessian, from which BLAS repays a return to Python
+_BLAS_WORK = 250_000  # multiplications in a Hessian, from which BLAS repays a return to Python
 _NO_PRODUCTS = np.empty((0, 0))
 _CACHED_VALUES = 1 << 16  # features that are gathered at a time
 
@@ -120,18 +120,15 @@ def _newton_steps(
         table[4],
         table[5],
     )
-    size, gradient, change = len(w), np.empty(len(w)), np.empty(len(beta))
+    size, gradient, every = len(w), np.empty(len(w)), np.arange(len(w))
     for step in range(steps[0], steps[1]):
         if step > steps[0] or not len(products):
             products = _products(features, sigma, free[:count])
         for a in range(size):
             gradient[a] = _dot(features[a], beta, len(beta)) - w[a]
         direction = _direction(products, gradient, 1e-9 * sigma[0])  # no β may be free to fix b
-        change[:] = 0.0
-        for a in range(size):
-            row, weight = features[a], direction[a]
-            for k in range(len(beta)):
-                change[k] += weight * row[k]
+        change = np.zeros(len(beta))
+        add_rows(features, every, direction, change)
         slope, curvature = _dot(direction, w, size - 1), _dot(direction, direction, size - 1)
         length = (
             _step_length(table, change, slope, curvature, _dot(direction, gradient, size)) if step else 1.0
@@ -186,6 +183,7 @@ class _Newton:
         self.residual[:], lower[:], upper[:] = dual.targets, dual.lower, dual.upper
         self.listed = np.arange(len(dual) + 1)
         self.free = self.listed[:-1]
+        self._sum, self._is_summed = _NO_PRODUCTS, np.zeros(len(dual), bool)
 
     @property
     def has_few_free(self) -> bool:
@@ -193,15 +191,20 @@ class _Newton:
         return len(self.free) <= 2 * len(self.w) + 14
 
     def _large_products(self) -> Sliced[Floats]:
-        """`_products` by BLAS, in slices."""
-        products, block = np.zeros((len(self.w),) * 2), max(256, _CACHED_VALUES // len(self.w))
-        for first in range(0, len(self.free), block):
-            some = self.free[first : first + block]
-            part = self.features.take(some, axis=1)
-            part *= np.sqrt(self.sigma[some])
-            products += part @ part.T
-            yield
-        return products
+        """`_products` by BLAS, in slices. Where few variables have changed sides, the last sum is updated."""
+        is_free, block = np.zeros(len(self.beta), bool), max(256, _CACHED_VALUES // len(self.w))
+        is_free[self.free] = True
+        if np.count_nonzero(is_free != self._is_summed) > len(self.free) / 2:
+            self._sum, self._is_summed = np.zeros((len(self.w),) * 2), np.zeros_like(is_free)
+        for changed, add in ((is_free > self._is_summed, np.add), (is_free < self._is_summed, np.subtract)):
+            (chosen,) = changed.nonzero()
+            for first in range(0, len(chosen), block):
+                part = self.features.take(chosen[first : first + block], axis=1)
+                part *= np.sqrt(self.sigma[chosen[first : first + block]] / self.sigma[0])
+                add(self._sum, part @ part.T, out=self._sum)
+                yield
+        self._is_summed = is_free
+        return self.sigma[0] * self._sum
 
     def minimise(self, share: float) -> Sliced[bool]:
         """Solve for the present σ, from β as β⁰. Say whether the steps converged."""
@@ -242,7 +245,6 @@ def solve_hinge(problem: Problem, operator: ExplicitOperator) -> Sliced[Decompos
     residual, beta, is_bound = newton.residual, newton.beta.copy(), newton.beta != newton.unclipped
     if not newton.has_few_free:
         _round_to_bounds(newton.features, np.flatnonzero(~is_bound), beta, dual.lower, dual.upper)
-    np.clip(beta, dual.lower, dual.upper, out=beta)
     dual.restore_equalities(beta, residual * is_bound)
     iterate = yield from iterate_at(dual, operator, beta, problem.tol, largest)
     estimate = PrimalEstimate(residual.copy(), float(newton.w @ newton.w))
@@ -252,7 +254,7 @@ def solve_hinge(problem: Problem, operator: ExplicitOperator) -> Sliced[Decompos
 
 
 def solve_squared_hinge(
-    problem: Problem, operator: KernelOperator, iterate: Iterate
+    problem: Problem, operator: KernelOperator, iterate: Iterate, max_rank: int
 ) -> Sliced[Decomposition | None]:
     """None where the Gram matrix has no low-rank factor.
 
@@ -262,8 +264,8 @@ def solve_squared_hinge(
     dual = problem.dual
     assert dual.ridge is not None
     ridge = float(dual.ridge.min())
-    factor = yield from factorise(operator, 1e-3 * ridge / len(dual))
-    if factor.remainder.sum() > ridge:  # the stages might not converge
+    factor = yield from factorise(operator, 3 * ridge / len(dual), max_rank)
+    if factor.remainder.sum() > 20 * ridge:  # the stages converge if its largest eigenvalue is below ridge
         return None
     newton = _Newton(dual, factor.rows)
     newton.sigma[:] = 1 / dual.ridge
