@@ -41,7 +41,8 @@ def _load_solvers() -> None:
     sparse = (random.random((1000, 100)) < 0.02).astype(float)
     solve(TrainingSet(sparse, signs[:1000], weights[:1000]), Settings(kernel="linear", tol=1e-2))
     held_out = replace(Subsets.whole(small), weights=np.arange(40.0))
-    finish(SubsetTrainer(small, Settings()).solve(held_out))
+    trainer = SubsetTrainer(small, Settings())
+    finish(trainer.solve(held_out, 2.0, finish(trainer.solve(held_out))))
     start(small, Settings(solver="platt"), stepwise=True).advance(1)
     solve(small, Settings(kernel="linear", solver="sgd", loss="logistic", epochs=1))
 

@@ -1,6 +1,6 @@
 """Many models of subsets of one training set, held as arrays. A `Fit` is made only when it is asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -118,8 +118,9 @@ class SolvedSubsets:
             self._models[k] = self.make_model(k)
         return self._models[k]
 
-    def made_model(self, k: int) -> Predictor | None:
-        return self._models.get(k)
+    @property
+    def made_models(self) -> Mapping[int, Predictor]:
+        return self._models
 
     def functions(self, preprocessor: Preprocessor | None = None) -> FunctionStack:
         if self.make_functions is not None and not self._apart:

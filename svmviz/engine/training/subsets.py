@@ -76,9 +76,9 @@ class SubsetTrainer:
 
     def __init__(self, examples: TrainingSet, settings: Settings) -> None:
         compilation.wait_if_large(len(examples))
-        model_type, self.examples = model_type_of(settings), examples
+        model_type, self.examples, kernel = model_type_of(settings), examples, None
         if isinstance(settings.gamma, str) and "gamma" in parameters(settings.kernel):
-            make_kernel(settings, examples.items)  # refuses points that are too large or small for "scale"
+            kernel = make_kernel(settings, examples.items)  # it refuses points too large or small for "scale"
             settings = replace(settings, gamma=resolve_gamma(settings.gamma, examples.items))
         self.settings, self.kernel = settings, None
         self.shared: SharedGram | None = None
@@ -87,7 +87,7 @@ class SubsetTrainer:
             and isinstance(solver_of(settings), Smo)
             and settings.max_iter is None
         ):
-            self.kernel = make_kernel(settings, examples.items)
+            self.kernel = kernel or make_kernel(settings, examples.items)
             self.shared = SharedGram(examples, self.kernel)
 
     def can_share(self, subsets: Subsets, settings: Settings) -> bool:
@@ -103,8 +103,7 @@ class SubsetTrainer:
         settings = self.settings if C is None else replace(self.settings, C=C)
         if warm is None or warm.subsets is not subsets:
             return SubsetsRun(self, subsets, settings).training()
-        earlier = {k: model for k in range(len(subsets)) if (model := warm.made_model(k))}
-        return SubsetsRun(self, subsets, settings, earlier).training(warm.warm_start)
+        return SubsetsRun(self, subsets, settings, warm.made_models).training(warm.warm_start)
 
 
 class SubsetsRun:

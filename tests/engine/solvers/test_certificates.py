@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from sklearn.datasets import load_breast_cancer
 from sklearn.preprocessing import scale
 from sklearn.svm import OneClassSVM
@@ -108,3 +109,23 @@ def test_a_wild_target_does_not_loosen_the_fit_of_the_others(size, wild):
         chosen = Settings(task="regress", loss="epsilon", C=size, epsilon=0.1 * size)
         fits.append(solve(TrainingSet(examples.items, targets, examples.weights), chosen))
     np.testing.assert_allclose(fits[1].decision, fits[0].decision, atol=1e-5 * size)
+
+
+@pytest.mark.parametrize(("solver", "C"), [("smo", 1e4), ("interior-point", 1e3)])
+def test_thousands_of_points_with_squared_slack_take_few_steps_at_a_large_c(solver, C):
+    examples = problem(0, 6000, noise=1.5)
+    fit = solve(examples, Settings(loss="squared_hinge", gamma=0.1, C=C, solver=solver))
+    slack = np.maximum(1 - examples.targets * fit.function(examples.items), 0)
+    assert (fit.status, fit.iterations < 200, fit.free.sum() > 5000) == ("optimal", True, True)
+    np.testing.assert_allclose(fit.alpha / (2 * C), slack, atol=1e-6)
+
+
+def test_one_huge_value_in_a_sparse_table_does_not_hide_the_optimum():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(600, 2000)) * (random.random((600, 2000)) < 0.002)
+    y = np.resize([1, -1], 600)
+    X[::2, 0], X[1::2, 0], X[0, 0] = 1.0, -0.2, 4e8
+    sparse, dense = (svmviz.fit(rows, y, kernel="linear") for rows in (csr_array(X), X))
+    assert (sparse.status, dense.status) == ("optimal", "optimal")
+    slack = np.maximum(1 - y * (X @ sparse.w + sparse.b), 0)
+    assert sparse.w @ sparse.w / 2 + slack.sum() == pytest.approx(dense.dual, rel=1e-5)

@@ -89,7 +89,7 @@ def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints,
         moved[count], changes[count] = k, -pending[k]
         count += pending[k] != 0
         pending[k] = 0.0
-    add_rows(gram, moved[:count], changes, residual)
+    add_rows(gram, moved[:count], changes[:count], residual)
     return count
 
 

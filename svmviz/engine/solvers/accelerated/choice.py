@@ -148,9 +148,7 @@ def _gram_rounds(at: Attempt) -> Sliced[Decomposition]:
         iterate = at.solver.iterate
         variables.beta[:] = variables.applied[:] = iterate.beta
         variables.values[:], drift = dual.scores(iterate.model.values), min(iterate.model.drift, 1e300)
-    records = np.array(
-        [(0, len(dual), gram_rounds.RUNNING, 0, 0, *dual.form, drift, *[0.0] * 7)], gram_rounds.RECORD
-    )
+    records = np.array([gram_rounds.record_of(dual, drift)], gram_rounds.RECORD)
     is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (2 if operator.effort > _WIDE else 1)
     cache = yield from gram_rounds.cache_for(operator, needs_most_rows=is_whole)
     record, before = records[0], at.progress.steps

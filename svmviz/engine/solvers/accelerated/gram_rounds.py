@@ -36,7 +36,6 @@ _SMALL_DUAL = 128  # variables; so few are one working set
 _MIN_NEW = 64  # variables that join the free ones in a working set; half as many as are free, if that is more
 _MAX_WORKING_SET = 2048  # its Gram matrix, 32 MB, is gathered anew in each round
 _MAX_SECOND_ORDER = 400  # free variables: a factor of more takes too long to be one slice
-_POLISHED = 12  # with so few free variables, even one of many duals can afford the exact finish
 _SWEPT = 0.3  # a violation, as a share of f, at which sweeps have found about the right support vectors
 _ROUGH, _FINE = 0.2, 0.005  # the share of its violation that a round leaves, with many and with few violators
 _VECTOR = 16  # a working set is padded to a multiple of this, so that its loops have no remainder
@@ -48,10 +47,15 @@ RUNNING, CERTIFIED, GAVE_UP = range(3)
 # The last six are those of its latest certificate.
 RECORD = np.dtype(
     [(name, np.int64) for name in ("start", "end", "status", "rounds", "steps", "kind", "split")]
-    + [(name, np.float64) for name in ("total", "unit", "drift", "reach")]
+    + [(name, np.float64) for name in ("total", "unit", "offset", "drift", "reach")]
     + [(name, np.float64) for name in ("intercept", "half_width", "f_scale", "norm_squared", "loss", "dual")]
 )
 Records = NDArray[np.void]
+
+
+def record_of(dual: Dual, drift: float = 0.0) -> tuple[float, ...]:
+    """The RECORD of a dual that is alone in its batch, before any round."""
+    return (0, len(dual), RUNNING, 0, 0, *dual.form, dual.offset, drift) + (0.0,) * 7
 
 
 class Variables(NamedTuple):
@@ -238,7 +242,7 @@ def _gram_of(rows: _Rows, own: Variables, chosen: Ints) -> Floats:
 def _solve_working_set(
     gram: Floats, table: Floats, split: int, tolerance: float, exact: float, polish: int, effort: float
 ) -> tuple[int, int, float]:
-    """Pair steps to `tolerance`, then second-order steps to `exact` if at most `polish` variables are free.
+    """Pair steps to `tolerance`, then second-order steps to `exact` if fewer than `polish` are free.
 
     Pair steps also give way once they have cost what second-order steps would.
     Returns the steps, their outcome and the nanoseconds spent.
@@ -247,15 +251,16 @@ def _solve_working_set(
     each, steps, outcome, free, stalled = 45.0 + 0.35 * width, 0, PAUSED, 0, False
     while outcome == PAUSED and steps * each < effort and not stalled:
         taken, outcome, free = pair_steps(
-            gram, in_order, table, split if split < count else width, tolerance, count
+            gram, in_order, table, split if split < count else width, tolerance, max(count, 50)
         )
         steps += taken
-        stalled = outcome == PAUSED and free <= _MAX_SECOND_ORDER and steps * each >= 0.6 * free**3
+        is_dearer = steps * each >= 2000 + 0.6 * free**3
+        stalled = outcome == PAUSED and free <= _MAX_SECOND_ORDER and is_dearer
     spent = 0.5 * count * width + steps * each
-    if stalled or (outcome == SOLVED and free <= polish):
-        taken, outcome = active_steps(
-            gram, table, new_basis(table, count, split), exact, 4 * effort + free**3
-        )
+    if stalled or (outcome == SOLVED and free < polish):
+        # Steps beyond some dozens for each variable only chase rounding.
+        most = free**3 + min(4 * effort, 30 * (count + 8) * (3.0 * free * free + 10 * count + 200))
+        taken, outcome = active_steps(gram, table, new_basis(table, count, split), exact, most)
         steps, spent = steps + taken, spent + 0.3 * free**3 + taken * (free * free + 0.2 * free * count + 100)
     return steps, outcome, spent
 
@@ -322,9 +327,12 @@ def _round(
         own_split += k < split
     excesses = _excess(beta[:split], form[2]), _excess(beta[split:], -form[2])
     table = subproblem(gram, chosen, own_split, residual, b, beta, lower, upper, excesses)
-    exact = max(min(1e-3 * last, noise), noise / 8)
+    expected = (
+        EPS * rows.lengths[own.item[chosen[0]]] ** 2 * (upper[chosen[0]] - lower[chosen[0]])
+    )  # noise at C
+    exact = max(min(1e-3 * last, max(noise, 4 * expected)), noise / 8)
     steps, outcome, solving = _solve_working_set(
-        gram, table, own_split, last if is_last else rough, exact, polish if is_last else -1, effort
+        gram, table, own_split, last if is_last else rough, exact, polish * is_last, effort
     )
     if outcome in (SOLVED, PAUSED):
         apply_changes(beta, lower, upper, chosen, table, gram[0], unit)
@@ -337,7 +345,8 @@ def _round(
 @jit()
 def _take_rounds(rows: _Rows, variables: Variables, records: Records, tol: float, effort: float) -> int:
     """Work for about `effort` nanoseconds. Returns SOLVED, PAUSED, or how many duals wait for rows."""
-    spent, waiting, polish = 0.0, 0, max(_POLISHED, FEW_FREE // len(records))
+    spent, waiting = 0.0, 0
+    polish = FEW_FREE // len(records)  # many duals cannot afford to be more exact than `tol` asks
     item, targets, lower, upper, ridge, beta, applied, values = variables
     for record in records:
         if record["status"] != RUNNING:

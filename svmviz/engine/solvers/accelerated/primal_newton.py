@@ -15,7 +15,7 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.jit import jit
-from svmviz.engine.runtime.slices import SLICE, Sliced
+from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate, iterate_at
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
@@ -168,17 +168,24 @@ def _round_to_bounds(features: Floats, free: Ints, beta: Floats, lower: Floats, 
         beta[k] = rounded
 
 
+def _features_of(dual: Dual, rows: Floats) -> Sliced[Floats]:
+    """From the features of the items, (r, n), to those of the variables and of b, (r + 1, m)."""
+    features = np.empty((len(rows) + 1, len(dual)))
+    for some in spans(len(dual), 2.0 * len(rows)):
+        features[:-1, some] = rows[:, some] if dual.is_one_to_one else rows[:, dual.item[some]]
+        if dual.pair_loser_index is not None:
+            features[:-1, some] -= rows[:, dual.pair_loser_index[some]]
+        yield
+    features[-1] = dual.has_equality
+    return features
+
+
 class _Newton:
     """`features` is (r + 1, m): a column for each variable, and a last row for b. `w` ends with a 0 for b."""
 
-    def __init__(self, dual: Dual, rows: Floats) -> None:
-        """`rows` (r, n) are the features of the items."""
-        self.features = np.empty((len(rows) + 1, len(dual)))
-        self.features[:-1] = rows if dual.is_one_to_one else rows.take(dual.item, axis=1)
-        if dual.pair_loser_index is not None:
-            self.features[:-1] -= rows.take(dual.pair_loser_index, axis=1)
-        self.features[-1] = dual.has_equality
-        self.table, self.w, self.steps = np.zeros((6, len(dual))), np.zeros(len(rows) + 1), 0
+    def __init__(self, dual: Dual, features: Floats) -> None:
+        self.features = features
+        self.table, self.w, self.steps = np.zeros((6, len(dual))), np.zeros(len(features)), 0
         self.residual, self.unclipped, self.beta, self.sigma, lower, upper = self.table
         self.residual[:], lower[:], upper[:] = dual.targets, dual.lower, dual.upper
         self.listed = np.arange(len(dual) + 1)
@@ -227,7 +234,10 @@ class _Newton:
 def solve_hinge(problem: Problem, operator: ExplicitOperator) -> Sliced[Decomposition]:
     """A solver that as a rule has ended. If not, a working set or two will finish."""
     dual, largest = problem.dual, float(problem.dual.upper.max())
-    newton, sigma = _Newton(dual, operator.features), 0.5 * largest / dual.unit
+    newton, sigma = (
+        _Newton(dual, (yield from _features_of(dual, operator.features))),
+        0.5 * largest / dual.unit,
+    )
     for stage in range(_MAX_STAGES):
         free, steps, earlier = len(newton.free), newton.steps, (newton.table[:3].copy(), newton.w.copy())
         newton.sigma.fill(sigma)
@@ -267,7 +277,7 @@ def solve_squared_hinge(
     factor = yield from factorise(operator, 3 * ridge / len(dual), max_rank)
     if factor.remainder.sum() > 20 * ridge:  # the stages converge if its largest eigenvalue is below ridge
         return None
-    newton = _Newton(dual, factor.rows)
+    newton = _Newton(dual, (yield from _features_of(dual, factor.rows)))
     newton.sigma[:] = 1 / dual.ridge
     newton.table[4:] = np.where(newton.table[4:] == 0, 0.0, np.copysign(math.inf, newton.table[4:]))
     for stage in range(_MAX_STAGES):

@@ -15,6 +15,7 @@ from svmviz.engine.problems.problem import Problem, build_dual, upper_bounds
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.function_stack import FunctionStack
 from svmviz.engine.results.subsets import SolvedSubsets, Subsets
+from svmviz.engine.runtime.jit import jit
 from svmviz.engine.runtime.slices import Sliced, finish, spans
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.accelerated import gram_rounds
@@ -29,6 +30,32 @@ from svmviz.engine.solvers.row_cache import RowCache
 _DUAL_EFFORT = 5e4  # nanoseconds to build one dual by itself
 
 
+@jit()
+def _carry_over(old: Variables, earlier: Records, new: Variables, records: Records, factor: float) -> None:
+    """Start each dual from its certified solution at a C that was smaller by `factor`.
+
+    Where no α was at its bound and all still fit, they stay as they are. Otherwise they are scaled with C.
+    """
+    for p in range(len(records)):
+        record, before, must_scale = records[p], earlier[p], records[p]["total"] != 0
+        if before["status"] != CERTIFIED:
+            continue
+        for k in range(record["start"], record["end"]):
+            beta = old.beta[k]
+            is_bound = (beta != 0) & ((beta == old.lower[k]) | (beta == old.upper[k]))
+            must_scale |= is_bound | (beta < new.lower[k]) | (beta > new.upper[k])
+        if must_scale and len(new.ridge):
+            continue
+        scale = factor if must_scale else 1.0
+        for k in range(record["start"], record["end"]):
+            beta, lower, upper = old.beta[k], new.lower[k], new.upper[k]
+            moved = min(max(scale * beta, lower), upper)
+            moved = upper if beta == old.upper[k] else lower if beta == old.lower[k] else moved
+            new.beta[k] = new.applied[k] = moved
+            new.values[k] = scale * old.values[k]
+        record["drift"] = scale * (before["drift"] + before["reach"] / 4)
+
+
 @dataclass(eq=False)
 class Batch:
     """The duals of some subsets, one after another."""
@@ -39,9 +66,9 @@ class Batch:
     subsets: Subsets
     entry: Ints  # for each variable, its entry in `subsets`
     starts: Ints  # where the variables of each subset begin, and where the last end
-    offsets: Floats  # for each subset, `Dual.offset`
     variables: Variables
     records: Records
+    dual: Dual | None  # that of the only subset, if there is one
 
     def copy(self) -> "Batch":
         """As it is between two slices, at the β whose f is known."""
@@ -51,18 +78,10 @@ class Batch:
 
     def start_from(self, earlier: "Batch") -> None:
         """Scale the α of the same subsets at another C, so that those at their bounds stay there."""
-        old, new, alpha_bound = earlier.variables, self.variables, model_type_of(self.settings).alpha_bound
-        scale = 1.0 if len(new.ridge) else alpha_bound(self.settings) / alpha_bound(earlier.settings)
-        if not 1 / MAX_C_FACTOR <= scale <= MAX_C_FACTOR or (earlier.records["status"] != CERTIFIED).any():
-            return
-        is_bound = (old.beta != 0) & ((old.beta == old.lower) | (old.beta == old.upper))
-        scale = scale if is_bound.any() or self.records["total"][0] else 1.0
-        beta = np.where(is_bound, np.where(old.beta > 0, new.upper, new.lower), scale * old.beta)
-        if scale == 1 and ((beta > new.upper) | (beta < new.lower)).any():
-            return
-        new.beta[:] = new.applied[:] = np.minimum(np.maximum(beta, new.lower), new.upper)
-        np.multiply(old.values, scale, out=new.values)
-        self.records["drift"] = scale * (earlier.records["drift"] + earlier.records["reach"] / 4)
+        alpha_bound, is_squared = model_type_of(self.settings).alpha_bound, len(self.variables.ridge) > 0
+        factor = 1.0 if is_squared else alpha_bound(self.settings) / alpha_bound(earlier.settings)
+        if 1 / MAX_C_FACTOR <= factor <= MAX_C_FACTOR:
+            _carry_over(earlier.variables, earlier.records, self.variables, self.records, factor)
 
     @cached_property
     def scales(self) -> Floats:
@@ -75,7 +94,7 @@ class Batch:
     @cached_property
     def intercepts(self) -> Floats:
         """For each subset, what is added to Σ cK on the operator's kernel to give f."""
-        return (self.records["intercept"] + self.offsets) * self.scales
+        return (self.records["intercept"] + self.records["offset"]) * self.scales
 
     def sums(self, cache: RowCache, machines: slice, columns: Ints, ranges: Ints) -> Floats:
         own, starts = self.variables, self.starts[machines.start : machines.stop + 1]
@@ -103,7 +122,7 @@ class Batch:
     def fit(self, k: int) -> Fit:
         """The model of one subset, as its own solve would have returned it."""
         examples = self.subsets.training_set(self.examples, k)
-        problem, record = Problem(examples, self.settings, self.operator.kernel), self.records[k]
+        problem, record = Problem(examples, self.settings, self.operator.kernel, self.dual), self.records[k]
         own, dual = slice(record["start"], record["end"]), problem.dual
         beta, values = self.variables.beta[own].copy(), self.variables.values[own]
         with np.errstate(all="ignore"):
@@ -192,30 +211,28 @@ class SharedGram:
         return duals
 
     def batch(self, subsets: Subsets, settings: Settings) -> Sliced[Batch]:
-        duals, records = (yield from self._duals(subsets, settings)), np.zeros(len(subsets), RECORD)
-        dual, entry = duals[0], duals[0].example
+        duals, count = (yield from self._duals(subsets, settings)), len(subsets)
+        dual, records = duals[0], np.empty(count, RECORD)
         if len(duals) > 1:
-            entry = np.concatenate(
-                [each.example + first for each, first in zip(duals, subsets.starts, strict=False)]
-            )
-        elif dual.has_tube and len(subsets) > 1:  # the two α of an entry must lie in its subset's range
-            dual = duals[0] = dual.part(np.argsort(subsets.owners[entry], kind="stable"))
-            entry = dual.example
-        starts = subsets.owners[entry].searchsorted(np.arange(len(subsets) + 1))
-        records["start"], records["end"] = starts[:-1], starts[1:]
-        forms = np.array([(*each.form, each.offset) for each in duals]).T
-        records["kind"], records["split"], records["total"], records["unit"], offsets = forms
-        parts = [Variables.at_start(each) for each in duals]
-        variables = parts[0] if len(parts) == 1 else Variables(*map(np.concatenate, zip(*parts, strict=True)))
-        if len(duals) < len(subsets):
+            entry = np.concatenate([each.example + subsets.starts[k] for k, each in enumerate(duals)])
+            variables = Variables(*map(np.concatenate, zip(*map(Variables.at_start, duals), strict=True)))
+        else:
+            if dual.has_tube and count > 1:  # the two α of an entry must lie in its subset's range
+                dual = dual.part(np.argsort(subsets.owners[dual.example], kind="stable"))
+            entry, variables = dual.example, Variables.at_start(dual)
+        records[:] = [gram_rounds.record_of(each) for each in duals]
+        starts = np.array([0, len(entry)])
+        if count > 1:
+            starts = subsets.owners[entry].searchsorted(np.arange(count + 1))
+            records["start"], records["end"] = starts[:-1], starts[1:]
+        if len(duals) < count:
             records["split"] = starts[1:] - starts[:-1]
         if self._operator is None:
             problem = Problem(self._examples, settings, self._kernel, dual)
             self._operator = yield from operator_for(problem, may_map=False)
-        variables = variables._replace(item=subsets.rows[entry])
-        offsets = offsets.repeat(len(subsets) // len(duals))
+        variables, only = Variables(subsets.rows[entry], *variables[1:]), dual if count == 1 else None
         return Batch(
-            self._examples, settings, self._operator, subsets, entry, starts, offsets, variables, records
+            self._examples, settings, self._operator, subsets, entry, starts, variables, records, only
         )
 
     def solve(self, batch: Batch, needs_most_rows: bool) -> Sliced[None]:
