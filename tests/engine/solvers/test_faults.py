@@ -202,10 +202,10 @@ def test_gamma_scale_gives_the_same_f_at_any_scale_or_refuses(solver, kernel):
 
 def test_a_sum_of_kernels_far_from_the_origin_ends_with_a_status(solver):
     for seed in range(20):
-        examples = problem(seed)
-        fit = solve(
-            replace(examples, items=examples.items + 1e6), Settings(kernel="rbf + linear", solver=solver)
-        )
+        examples, chosen = problem(seed), Settings(kernel="rbf + linear", gamma=0.5, solver=solver)
+        far = replace(examples, items=examples.items + 1e6)
+        np.testing.assert_allclose(solve(far, chosen).decision, solve(examples, chosen).decision, atol=1e-6)
+        fit = solve(far, replace(chosen, kernel="rbf + poly(degree=1, gamma=1)"))  # it cannot be centred
         assert fit.status == "stopped"
         assert "standardise the points" in fit.note
         assert np.isfinite(fit.decision).all()

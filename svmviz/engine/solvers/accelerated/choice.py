@@ -19,7 +19,12 @@ from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.solvers.accelerated import float32_smo, gram_rounds, primal_newton
 from svmviz.engine.solvers.accelerated.coordinate_descent import coordinate_descent
-from svmviz.engine.solvers.accelerated.decomposition import Decomposition, cold_start, infeasible_start
+from svmviz.engine.solvers.accelerated.decomposition import (
+    MAX_ROTATED_FEATURES,
+    Decomposition,
+    cold_start,
+    infeasible_start,
+)
 from svmviz.engine.solvers.accelerated.fits import Progress, final_fit
 from svmviz.engine.solvers.accelerated.sample_start import MIN_SAMPLED, sample_start
 from svmviz.engine.solvers.accelerated.warm_start import provisional_fit_after_edit, warm_start
@@ -238,6 +243,23 @@ def accelerated(
 Initialise = Callable[[Progress, Fit | None], Sliced[Decomposition | None]]
 
 
+def _second_attempts(progress: Progress, stopped: Decomposition) -> Sliced[Decomposition]:
+    """Whether float64 is precise enough can depend on the start and on the form of w. The answer must not."""
+    problem, operator = progress.problem, stopped.operator
+    if isinstance(operator, ExplicitOperator) and len(operator.sizes) > MAX_ROTATED_FEATURES:
+        # A huge feature of a point that is no support vector blurs w, but not the kernel values that count.
+        by_kernel = ImplicitOperator(problem.kernel, operator.items, shift=False)
+        solver = yield from accelerated(progress, problem, (yield from cold_start(problem, by_kernel)))
+        if solver.status == "optimal":
+            return solver
+    if not stopped.warm_started:
+        return stopped
+    progress.steps, progress.solver = progress.iterations, None
+    solver = progress.solver = yield from cold_start(problem)
+    yield from solver.run()
+    return solver
+
+
 def _solve(progress: Progress, initialise: Initialise | None) -> Sliced[None]:
     problem, warm = progress.problem, progress.warm
     if warm is not None and warm.examples is not problem.examples:  # else it is made only if asked for
@@ -247,11 +269,9 @@ def _solve(progress: Progress, initialise: Initialise | None) -> Sliced[None]:
         start = yield from (initialise or warm_start)(progress, warm)
     progress.solver = start
     solver = yield from accelerated(progress, problem, start)
-    if solver.status == "stopped" and solver.warm_started and not solver.note:
-        # Whether float64 is precise enough can depend on the start, and the answer must not.
-        progress.steps, progress.solver = progress.iterations, None
-        solver = progress.solver = yield from cold_start(problem)
-        yield from solver.run()
+    if solver.status == "stopped" and not solver.note:
+        solver = yield from _second_attempts(progress, solver)
+    progress.solver = solver
     progress.result, progress.warm = final_fit(problem, solver, progress.iterations), None
 
 

@@ -34,7 +34,7 @@ _WHOLE_FACTOR = 1.6  # a problem within this factor of the working set is solved
 _PATIENCE = 8  # rounds without progress before giving up
 _MAX_ROTATIONS = 8  # changes of axes before giving up
 _MAX_REPEATS = 40  # rounds on the same variables: one would do, were it not for rounding
-_MAX_ROTATED_FEATURES, _MAX_ROTATED_VECTORS = 500, 2000  # beyond these, the QR factorisation is too slow
+MAX_ROTATED_FEATURES, _MAX_ROTATED_VECTORS = 500, 2000  # beyond these, the QR factorisation is too slow
 _NEAR = 0.1  # a violation below which a good start has as a rule found its support vectors
 _DIVERGED = 1e24  # α·K past this can only come from rounding
 
@@ -325,7 +325,7 @@ class Decomposition:
         dual, iterate, operator = self.dual, self.iterate, self.operator
         free = (iterate.beta > dual.lower) & (iterate.beta < dual.upper)
         used = np.flatnonzero(free if ray is None else ray)
-        if not isinstance(operator, ExplicitOperator) or len(operator.sizes) > _MAX_ROTATED_FEATURES:
+        if not isinstance(operator, ExplicitOperator) or len(operator.sizes) > MAX_ROTATED_FEATURES:
             return False
         if not 0 < len(used) <= _MAX_ROTATED_VECTORS or self._rotations == _MAX_ROTATIONS:
             return False
