@@ -60,5 +60,4 @@ class CompareMenu(QObject):
 def install(host: Host) -> None:
     CompareMenu(host)
     host.toolbar.add_with_text(host.commands["tune"])
-    weights = partial(host.workspace.open, "class_weights")
-    host.add_command("class_weights", "Data", "Class weights", weights, tip="Give each class a C of its own")
+    host.add_view_command("class_weights", "Data", "Class weights", "Give each class a C of its own")

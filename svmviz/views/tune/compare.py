@@ -168,6 +168,7 @@ class CompareView(VaryingView[Panels]):
         self._table = Table("compare_numbers")
         self._fitted_for: object = None  # what the panels' limits were last chosen for
         for index, plane in enumerate(self.planes):
+            plane.resize(Box(0, 0, 0, 0), self.document.style)  # so that it costs little until it is shown
             plane.set_tool(_UseTool(plane, self, index))
             plane.viewport_changed.connect(self.work.refresh)
             plane.changed.connect(self.redraw)
