@@ -1,7 +1,7 @@
 """A sweep as curves against its first setting, in stacked panels under one cursor."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from svmviz.draw.box import Box
 from svmviz.draw.chart import Chart
 from svmviz.draw.events import ARROWS, Cursor, Key, Pointer
 from svmviz.draw.frame import draw_y_axis
+from svmviz.draw.layout import Column, Part
 from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import number, percent
 from svmviz.draw.plot import DASHES, Plot
@@ -22,10 +23,10 @@ from svmviz.figure.sweep_captions import is_percentage, score_name, symbol
 from svmviz.live.document import Document
 from svmviz.views.tune.series import SCORE, WINS, Series
 from svmviz.views.tune.study import Study
-from svmviz.views.tune.variables import ValueAxis
 
-PANELS = (("score",), (WINS,), ("margin", "support"), ("objective",))  # the left and right axis of each
+_PANELS = (("score",), (WINS,), ("margin", "support"), ("objective",))  # the left and right axis of each
 MOST_IN_FAMILY = 12
+_WIDE = 600  # pixels of a plot that has room for the full names of its curves
 _FEW_VALUES = 15  # up to so many, each is marked on its curve
 
 
@@ -64,17 +65,15 @@ class CurvePanel(Chart):
 
     description = "Curves against a setting. Drag, or press the left and right arrows, to change it."
     tallest = 1.3
+    is_first = is_last = True  # in its stack
 
     def __init__(self, document: Document, name: str) -> None:
         self.document, self.name = document, name
-        self.is_last = self.is_first = self.names_plateau = True
-        self.readings: dict[str, str] = {}  # by the key of a series, its value at the cursor
 
-    def show(self, study: Study, x: ValueAxis, groups: Sequence[Sequence[Series]]) -> "CurvePanel":
-        """The first group is read on the left axis, and a second on the right."""
-        self.study, self.x, self.groups = study, x, groups
-        self.interactive = x.name != TRAIN_SIZE
-        return self
+    def show(self, study: Study, groups: Sequence[Sequence[Series]], readings: Mapping[str, str]) -> None:
+        """The first group has the left axis, and a second the right. `readings` go in the legend."""
+        self.study, self.x, self.groups, self.readings = study, study.x_axis, groups, readings
+        self.interactive = self.x.name != TRAIN_SIZE
 
     def heights(self, width: float, style: Style) -> tuple[float, float]:
         """The legend and the x axis come on top of each panel's share."""
@@ -82,8 +81,7 @@ class CurvePanel(Chart):
 
     def axes(self) -> tuple[Axis, Axis]:
         x = self.x.axis if self.is_last else replace(self.x.axis, name="", labelled=False)
-        y = _y_axis(self.study, self.groups[0])
-        return x, y if self.study.is_path or y.name != "objective" else replace(y, name="")
+        return x, _y_axis(self.study, self.groups[0])
 
     def x_cursor(self) -> tuple[float, str] | None:
         cursor = self.x.cursor(self.document.scene)
@@ -123,6 +121,8 @@ class CurvePanel(Chart):
     def _draw_series(self, plot: Plot, series: Series, on_right: bool) -> None:
         sweep, stroke, order = self.study.sweep, series.stroke(plot.style), self.x.order
         values, label = series.values(sweep), series.title + " (right)" * on_right
+        if len(self.groups[0]) > 1 and plot.box.width < _WIDE * plot.style.scale:  # the axis names the score
+            label = label.removesuffix(f" {score_name(sweep)}")
         label += f": {self.readings[series.key]}" if series.key in self.readings else ""
         if series.key == WINS:
             bars = replace(stroke, width=min(0.6 * plot.box.width / len(order), 14 * plot.style.scale))
@@ -153,8 +153,11 @@ class CurvePanel(Chart):
             left = plot.to_pixels(self.x.coordinate(plateau.C), 1)[0]
             area = Box(left, plot.box.top, plot.box.right - left, plot.box.height)
             plot.painter.rectangle(area, plot.theme.foreground, opacity=0.07)
-            sample = plot.style.stroke(plot.theme.foreground, 10, opacity=0.12)
-            plot.add_to_legend(sample, "C no longer matters" * self.names_plateau)
+            text, scale = "C no longer matters", plot.style.scale
+            if self.is_first and plot.measure(text, 11)[0] + 10 < area.width:
+                plot.text(text, (area.centre[0], area.top + 9 * scale), plot.theme.muted, 11)
+            elif self.is_first:
+                plot.add_to_legend(plot.style.stroke(plot.theme.foreground, 10, opacity=0.12), text)
 
     def cursor(self, pointer: Pointer) -> Cursor:
         return "ew-resize"
@@ -180,3 +183,24 @@ class CurvePanel(Chart):
         index = min(max(here + right - down, 0), len(self.x.values) - 1)
         self.document.configure(True, **{self.x.name: self.x.ascending[index]})
         return True
+
+
+def stacked(
+    panel_named: Callable[[str], CurvePanel],
+    study: Study,
+    shown: Sequence[Series],
+    readings: Mapping[str, str],
+) -> Part:
+    """On a path, series share panels by their axes. A family has a panel for each series."""
+    if study.is_path:
+        by_axis = ([[each for each in shown if each.axis == axis] for axis in axes] for axes in _PANELS)
+        layouts = [[group for group in groups if group] for groups in by_axis if any(groups)]
+    else:
+        layouts = [[[series]] for series in shown]
+    panels = [panel_named(groups[0][0].axis if study.is_path else groups[0][0].key) for groups in layouts]
+    for panel, groups in zip(panels, layouts, strict=True):
+        panel.show(study, groups, readings)
+        panel.is_first, panel.is_last = panel is panels[0], panel is panels[-1]
+        panel.stretch = 2.2 if panel.is_first and study.is_path else 1
+        panel.right_margin = 58 if any(len(each) > 1 for each in layouts) else 14
+    return Column(*panels, gap=2)

@@ -1,6 +1,7 @@
 """The quantities that a sweep can show: their names, their lines and when each applies."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from svmviz.draw.numerals import number
@@ -8,10 +9,14 @@ from svmviz.draw.style import Stroke, Style
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TEST, Plan, Sweep
+from svmviz.engine.selection.sweep import model_values
 from svmviz.engine.training.parameters import has_margin
-from svmviz.figure.outcome import has_support, loss_has_margin
+from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
+from svmviz.figure.sweep_captions import symbol
+from svmviz.report import held_out_scores, training_scores
 from svmviz.scene.scene import Scene
 from svmviz.views.tune.study import Study
+from svmviz.views.tune.variables import present_value, problem_without
 
 SCORE, WINS = "cv_error", "wins"
 KEYS = ("training_error", SCORE, "test_error", WINS, "margin", "support", "penalty_term", "loss_term")
@@ -94,3 +99,43 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
         Series("penalty_term", "penalty_term", "objective", *penalty, 2),
         Series("loss_term", "loss_term", "objective", *loss, 3, _DASHES),
     ]
+
+
+def _own_values(study: Study, outcome: Outcome) -> dict[str, float]:
+    """The quantities of exactly this model, except the held-out score. Empty if it is not on the path."""
+    plan, model = study.sweep.plan, outcome.model
+    if model is None or model.status == "running" or plan.repeats > 1 or outcome.scene.is_multiclass:
+        return {}
+    if problem_without(outcome.scene, plan.varied) != problem_without(study.scene, plan.varied):
+        return {}
+    sets = {"training_score": training_scores(outcome), "test_score": held_out_scores(outcome)}
+    predictions = {name: each.evaluation.predictions for name, each in sets.items() if each}
+    scores = {name: SCORES[plan.score].measure(model.model_type, each) for name, each in predictions.items()}
+    return model_values(model) | scores
+
+
+def read_at_cursor(
+    study: Study, shown: Sequence[Series], outcome: Outcome, scene: Scene
+) -> tuple[dict[str, str], str]:
+    """The value of each series of a path, and a sentence if some are read at a neighbouring value.
+
+    If the plane's model is on the path, they are its own, so that they agree with the numbers beside it.
+    """
+    sweep, x = study.sweep, study.x_axis
+    own = _own_values(study, outcome) if study.is_path else {}
+    value = present_value(outcome.scene if own else scene, x.name)
+    if value is None or not study.is_path:
+        return {}, ""
+    index, texts = x.order[x.nearest(value)], {}
+    for series in shown:
+        found = own.get(series.quantity, series.values(sweep)[index])
+        if series.key == SCORE:
+            texts[SCORE] = study.score_text(found, sweep.sd[index])
+        elif series.key == "loss_term" and 0 < found < 1e-4 * own.get("penalty_term", 0):
+            texts[series.key] = "≈ 0"
+        else:
+            texts[series.key] = series.text(study, found)
+    if math.isclose(x.values[index], value) or all(series.quantity in own for series in shown):
+        return texts, ""
+    what = "The held-out score is" if own else "The legends are"
+    return texts, f"{what} read at {symbol(x.name)} = {number(x.values[index])}."

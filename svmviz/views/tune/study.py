@@ -18,6 +18,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.sweeps import sweep_of, usual_values
 from svmviz.scene.training import held_out_split, training_split
 from svmviz.scene.truth import bayes_error
+from svmviz.views.tune.variables import ValueAxis
 
 # Round values, so that a click leaves a number that is easy to read in the controls.
 PATH_CS = [float(f"{10 ** (step / 5):.2g}") for step in range(-15, 31)]
@@ -31,6 +32,11 @@ class Study:
     note: str  # says so
     bayes_rate: float | None  # where it is known, and the score is the error
     is_path: bool  # of one setting, drawn as a curve
+
+    @cached_property
+    def x_axis(self) -> ValueAxis:
+        """Of the first setting."""
+        return ValueAxis(*next(iter(self.sweep.plan.varied.items())))
 
     def score_text(self, score: float, sd: float = np.nan) -> str:
         if np.isfinite(score + sd):
@@ -73,7 +79,7 @@ class Study:
             return ["There are too few examples to cross-validate."]
         if best is None and sweep.best:
             score = f"{captions.score_title(sweep)}, {self.score_text(sweep.scores[sweep.best])}"
-            return [f"The best {score}, is with that model: C = {number(self.best_settings['C'])} gives it."]
+            return [f"The best {score}, lies there. C = {number(self.best_settings['C'])} gives that model."]
         if best is None:
             return []
         first = f"Best{' so far' * (sweep.progress < 1)} is {self.cell_sentence(best)}"

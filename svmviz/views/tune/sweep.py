@@ -6,27 +6,24 @@ from functools import cache, partial
 from typing import ClassVar, Literal
 
 from svmviz.draw.layout import Column, Part, Tiles
-from svmviz.draw.numerals import count, number, shortened
+from svmviz.draw.numerals import count, shortened
 from svmviz.draw.text import heading
 from svmviz.engine.ranges import Integer
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT
 from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Plan, check_size
-from svmviz.engine.selection.sweep import model_values
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.errors import InputError
-from svmviz.figure.outcome import Outcome
 from svmviz.figure.sweep_captions import is_percentage, symbol
 from svmviz.live.job import Steps
-from svmviz.report import held_out_scores, training_scores
 from svmviz.views.controls import Button, Check, Choice, Control, Number, Option
 from svmviz.views.registry import register
-from svmviz.views.tune.curves import MOST_IN_FAMILY, PANELS, CurvePanel
+from svmviz.views.tune.curves import MOST_IN_FAMILY, CurvePanel, stacked
 from svmviz.views.tune.heat_map import HeatChart, present_cell
 from svmviz.views.tune.play import Play
-from svmviz.views.tune.series import KEYS, SCORE, WINS, Series, series_of
+from svmviz.views.tune.series import KEYS, SCORE, WINS, Series, read_at_cursor, series_of
 from svmviz.views.tune.study import Study, study_job
-from svmviz.views.tune.variables import ValueAxis, present_value, problem_without
+from svmviz.views.tune.variables import problem_without
 from svmviz.views.tune.varying import VaryingView, VaryOptions
 from svmviz.views.view import Surroundings
 
@@ -50,15 +47,6 @@ class SweepOptions(VaryOptions):
     all_points: bool = False  # whether a large scene is not sampled
 
 
-def _model_readings(outcome: Outcome, score: str) -> dict[str, float]:
-    """The quantities of a sweep for exactly this model, except those of cross-validation."""
-    assert outcome.model is not None
-    sets = {"training_score": training_scores(outcome), "test_score": held_out_scores(outcome)}
-    measure = partial(SCORES[score].measure, outcome.model_type)
-    scores = {name: measure(each.evaluation.predictions) for name, each in sets.items() if each}
-    return model_values(outcome.model) | scores
-
-
 class SweepView(VaryingView[Study]):
     name, title = "sweep", "Sweep"
     summary = "The score against one setting, or against two"
@@ -73,6 +61,7 @@ class SweepView(VaryingView[Study]):
         self._panel = cache(partial(CurvePanel, self.document))  # by name, since they take the pointer
         self._heat_chart = cache(partial(HeatChart, self.document))
         self._heat_charts: list[HeatChart] = []
+        self._shows_scoring = False
 
     def draws_curves(self, shape: tuple[int, ...]) -> bool:
         """Or else a heat map."""
@@ -95,23 +84,12 @@ class SweepView(VaryingView[Study]):
         """With no values yet. A path measures everything, so that showing a curve computes nothing."""
         options = self.options
         validation = options.folds if options.on == "cv" else options.on
-        return Plan(
-            {},
-            options.score,
-            validation,
-            options.repeats,
-            self._is_path or bool({*options.curves} - {SCORE, WINS}),
-        )
+        measures_training = self._is_path or bool({*options.curves} - {SCORE, WINS})
+        return Plan({}, options.score, validation, options.repeats, measures_training)
 
     def inputs(self) -> object:
-        scene = self.document.scene
-        return (
-            problem_without(scene, self.varied),
-            scene.recipe,
-            self.typed,
-            self._plan,
-            self.options.all_points,
-        )
+        scene, request = self.document.scene, (self.typed, self._plan, self.options.all_points)
+        return problem_without(scene, self.varied), scene.recipe, request
 
     def job(self) -> Steps:
         plan = replace(self._plan, varied=self.typed_values())
@@ -143,7 +121,7 @@ class SweepView(VaryingView[Study]):
     def content(self, study: Study) -> Part:
         self._heat_charts = []
         if self.draws_curves(study.sweep.plan.shape):
-            return self._curves(study)
+            return stacked(self._panel, study, self._series(study), self._readings(study)[0])
         tiles = []
         for series in self._series(study):
             self._heat_charts.append(chart := self._heat_chart(series.key).show(study, series))
@@ -151,70 +129,20 @@ class SweepView(VaryingView[Study]):
             tiles.append(Column(heading(series.title + unit), chart, gap=2))
         return Tiles(*tiles)
 
-    def _curves(self, study: Study) -> Part:
-        shown, x = self._series(study), self._x_axis(study)
-        if study.is_path:
-            by_axis = [[[each for each in shown if each.axis == axis] for axis in axes] for axes in PANELS]
-            layouts = [[group for group in groups if group] for groups in by_axis if any(groups)]
-        else:
-            layouts = [[[series]] for series in shown]
-        panels = [
-            self._panel(groups[0][0].axis if study.is_path else groups[0][0].key).show(study, x, groups)
-            for groups in layouts
-        ]
-        readings = self._readings(study)[0]
-        for panel in panels:
-            panel.is_first, panel.is_last = panel is panels[0], panel is panels[-1]
-            panel.names_plateau, panel.readings = panel.is_first, readings
-            panel.stretch = 2 if panel.is_first and study.is_path else 1
-            panel.right_margin = 58 if any(len(groups) > 1 for groups in layouts) else 14
-        return Column(*panels, gap=2)
-
-    @staticmethod
-    def _x_axis(study: Study) -> ValueAxis:
-        return ValueAxis(*next(iter(study.sweep.plan.varied.items())))
-
     def _readings(self, study: Study) -> tuple[dict[str, str], str]:
-        """Each series at the cursor, and a sentence if some are read at another value.
-
-        If the plane's own model is on the path, they are its own, so that they agree with its numbers.
-        """
-        sweep, x, outcome = study.sweep, self._x_axis(study), self.outcome
-        is_exact = (
-            outcome.model is not None
-            and outcome.model.status != "running"
-            and sweep.plan.repeats == 1
-            and not outcome.scene.is_multiclass
-            and problem_without(outcome.scene, [x.name]) == problem_without(study.scene, [x.name])
-        )
-        value = present_value(outcome.scene if is_exact else self.document.scene, x.name)
-        if value is None or not study.is_path:
-            return {}, ""
-        index, texts, is_approximate = x.order[x.nearest(value)], {}, False
-        exact = _model_readings(outcome, sweep.plan.score) if is_exact else {}
-        for series in self._series(study):
-            found = exact.get(series.quantity, series.values(sweep)[index])
-            is_approximate |= series.quantity not in exact and not math.isclose(x.values[index], value)
-            is_tiny = series.key == "loss_term" and 0 < found < 1e-4 * exact.get("penalty_term", 0)
-            spread = study.score_text(found, sweep.sd[index]) if series.key == SCORE else ""
-            texts[series.key] = "≈ 0" if is_tiny else spread or series.text(study, found)
-        what = "The held-out score is" if exact else "The legends are"
-        return texts, f"{what} read at {symbol(x.name)} = {number(x.values[index])}." * is_approximate
+        return read_at_cursor(study, self._series(study), self.outcome, self.document.scene)
 
     def caption(self, study: Study) -> str:
-        sweep, sentences = study.sweep, ["Cancelled." * self.work.cancelled, *study.notes()]
-        if sweep.plan.validation is None or any(series.key == SCORE for series in self._series(study)):
-            first, *others = study.best_sentences() or [""]
-            is_heat_map = not self.draws_curves(sweep.plan.shape)
-            sentences += ["★ " * (is_heat_map and bool(first)) + first, *others]
-            if not is_heat_map and (
-                sweep.plan.repeats > 1 or (study.is_path and isinstance(sweep.plan.validation, int))
-            ):
-                over = count(sweep.plan.repeats, "repeat") if sweep.plan.repeats > 1 else "the folds"
-                sentences.append(f"The band is ± one standard deviation over {over}.")
-        if self.draws_curves(sweep.plan.shape):
-            sentences.append(self._readings(study)[1])
+        plan, sentences = study.sweep.plan, ["Cancelled." * self.work.cancelled, *study.notes()]
+        shows_score = any(series.key == SCORE for series in self._series(study))
+        best = " ".join(filter(None, study.best_sentences())) if shows_score or not plan.validation else ""
+        if self.draws_curves(plan.shape):
+            has_band = plan.repeats > 1 or (study.is_path and isinstance(plan.validation, int))
+            over = count(plan.repeats, "repeat") if plan.repeats > 1 else "the folds"
+            band = f"The band is ± one standard deviation over {over}." * (shows_score and has_band)
+            sentences += [best, band, self._readings(study)[1]]
         else:
+            sentences.append(best and f"★ {best}")
             if study.bayes_rate is not None:
                 sentences.append(f"The Bayes rate is {study.score_text(study.bayes_rate)}.")
             if present_cell(study, self.document.scene):
@@ -232,7 +160,17 @@ class SweepView(VaryingView[Study]):
         return f"To change {symbol(self.varied[0])}, drag in a plot or press the arrow keys."
 
     def controls(self) -> list[Control]:
-        return [*self.vary_controls(), *self._scoring_controls(), *self._commands()]
+        """Curves need the room, so there the scoring is shown on request."""
+        if not self.draws_curves((1,)):
+            return [*self.vary_controls(), *self._scoring_controls(), *self._commands()]
+        about = "Choose the score, the folds and the repeats."
+        more = Check("scoring_shown", "Scoring", about, self._shows_scoring, self._show_scoring)
+        scoring = self._scoring_controls() if self._shows_scoring else []
+        return [*self.vary_controls(), *self._commands(), more, *scoring]
+
+    def _show_scoring(self, shown: bool) -> None:
+        self._shows_scoring = shown
+        self.redraw()
 
     def _scoring_controls(self) -> list[Control]:
         options, model_type = self.options, self.document.scene.model_type
@@ -241,12 +179,21 @@ class SweepView(VaryingView[Study]):
             name: Option(score.title or model_type.error_name, "", no_classes * score.needs_classes)
             for name, score in SCORES.items()
         }
+        score = Choice(
+            "score", "Score", "What a model is scored by", options.score, scores, partial(self._set, "score")
+        )
+        scoring = Choice(
+            "scoring",
+            "Score by",
+            "Which points are held out",
+            options.on,
+            _SCORINGS,
+            partial(self._set, "on"),
+        )
         controls: list[Control] = [
-            Choice("score", "Score", "What a model is scored by", options.score, scores,
-                   lambda score: self.set(score=score), labelled=False, new_line=True),
-            Choice("scoring", "Score by", "Which points are held out", options.on, _SCORINGS,
-                   lambda on: self.set(on=on), labelled=False),
-        ]  # fmt: skip
+            replace(score, labelled=False, grows=True, new_line=True),
+            replace(scoring, labelled=False, grows=True),
+        ]
         if options.on == "cv":
             enter = partial(self._set_count, "folds", _FOLD_COUNTS)
             controls.append(Number("folds", "k", "The number of folds", options.folds, enter))
@@ -254,19 +201,20 @@ class SweepView(VaryingView[Study]):
         enter = partial(self._set_count, "repeats", _REPEAT_COUNTS)
         return [*controls, Number("repeats", "Repeats", about, options.repeats, enter)]
 
+    def _set(self, name: str, value: object) -> None:
+        self.set(**{name: value})
+
     def _set_count(self, name: str, allowed: Integer, value: float) -> None:
         allowed.check(name, whole := allowed.convert(value))
-        self.set(**{name: whole})
+        self._set(name, whole)
 
     def _commands(self) -> list[Control]:
         study, work = self.study, self.work
-        about = "Use the values that have the best score."
-        can_go = bool(study and study.best_settings)
-        controls: list[Control] = [
-            self._curve_choice(),
-            Button("best", "Go to best", about, self._go_to_best, enabled=can_go),
-        ]
-        if not work.result or self.draws_curves(work.result.sweep.plan.shape):
+        controls: list[Control] = [self._curve_choice()]
+        if self.options.on == TEST or SCORE in (self.options.curves or [SCORE]):
+            about, can_go = "Use the values that have the best score.", bool(study and study.best_settings)
+            controls.append(Button("best", "Go to best", about, self._go_to_best, enabled=can_go))
+        if self.draws_curves(work.result.sweep.plan.shape if work.result else (1,)):
             about = "Raise the setting slowly from small to large. Undo restores it."
             can_play = self.play.playing or bool(study and self.varied[0] != TRAIN_SIZE)
             title = "Pause" if self.play.playing else "Play"
@@ -314,7 +262,7 @@ class SweepView(VaryingView[Study]):
             self.play.pause()
         elif self.study:  # it goes on for a decade into the plateau, to show that nothing changes there
             plateau = self.study.sweep.plateau
-            self.play.start(self._x_axis(self.study), 10 * plateau.C if plateau and plateau.C else math.inf)
+            self.play.start(self.study.x_axis, 10 * plateau.C if plateau and plateau.C else math.inf)
 
 
 @register
@@ -329,11 +277,8 @@ class PathView(SweepView):
     def default_curves(self, is_path: bool) -> list[str]:
         if not is_path:
             return [SCORE]
-        geometry = (
-            ["margin", "penalty_term", "loss_term"]
-            if self.varied == ["C"] and self.options.repeats == 1
-            else []
-        )
+        is_plain = self.varied == ["C"] and self.options.repeats == 1
+        geometry = ["margin", "penalty_term", "loss_term"] if is_plain else []
         return ["training_error", SCORE, "test_error", WINS, "support", *geometry]
 
 
@@ -350,7 +295,7 @@ class HeatMapView(SweepView):
         return False
 
     def controls(self) -> list[Control]:
-        scene, controls = self.document.scene, [each for each in super().controls() if each.name != "play"]
+        scene, controls = self.document.scene, super().controls()
         if len(self.varied) == 1 and scene.points.kind == "numbers" and not has_gamma(scene.settings):
             use = partial(self.document.configure, kernel="rbf")
             controls.append(Button("use_rbf", "Use the rbf kernel", "The most common kernel with a γ.", use))

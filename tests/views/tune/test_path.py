@@ -227,3 +227,13 @@ def test_a_hidden_view_rests_and_then_catches_up(app):
     app.settle()
     assert view.work.result is study
     assert app.open("c_path").study.scene is app.scene
+
+
+def test_a_best_score_where_c_no_longer_matters_gives_the_least_such_c(app):
+    study = app.open("c_path").study
+    measured = np.ones_like(study.sweep.measured)
+    measured[0, -1] = 0
+    late = replace(study, sweep=replace(study.sweep, measured=measured))
+    least = min(C for C in PATH_CS if study.sweep.plateau.C <= C)
+    assert late.best is None and late.best_settings == {"C": least}
+    assert late.best_sentences()[0].endswith(f"lies there. C = {number(least)} gives that model.")

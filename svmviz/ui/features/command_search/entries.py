@@ -18,6 +18,7 @@ from svmviz.ui.features.command_search.matching import NUMBER_WORDS
 from svmviz.ui.host import Host, SearchEntry
 from svmviz.ui.shell import MENUS
 from svmviz.views.data import generate as generate_panel
+from svmviz.views.registry import GROUPS, views_of
 from svmviz.views.settings import choose_model
 
 MENUS_THAT_PAUSE_A_LESSON = ("Data", "Explore")
@@ -107,7 +108,18 @@ def _generators(document: Document) -> Iterator[SearchEntry]:
         yield SearchEntry(title, "Generate", run, explanation, pauses_lesson=True)
 
 
+def _views(host: Host) -> Iterator[SearchEntry]:
+    """The tabs of Explore's entries."""
+    for name, group in GROUPS.items():
+        tabs = [view for view in views_of(name) if view.listed] if group.in_explore else []
+        for view in tabs if len(tabs) > 1 else ():
+            run, enabled = partial(host.workspace.open, view.name), host.commands[name].isEnabled()
+            yield SearchEntry(
+                view.title, f"Explore ▸ {group.title}", run, view.summary, "", enabled, False, True
+            )
+
+
 def entries(host: Host) -> list[SearchEntry]:
     """In the order in which equally good matches are listed."""
     found = [*_commands(host), *_models(host.document), *_options(host.document), *_generators(host.document)]
-    return found + [entry for source in host.search_sources for entry in source()]
+    return found + list(_views(host)) + [entry for source in host.search_sources for entry in source()]
