@@ -17,7 +17,7 @@ from svmviz.scene.training import inputs
 from svmviz.views.registry import view_named
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from svmviz.notebook.axes import Axes
 
 LAYER_OPTIONS = (
     *("boundary", "margins", "band", "shading", "points", "test", "support", "slack", "slack_values"),
@@ -92,9 +92,7 @@ def plot(
     'x₁'
     """
     with needing_extra("svmviz.plot"):
-        from matplotlib.axes import Axes
-
-        from svmviz.notebook.axes import FIGURE_INCHES, draw_on, draw_view_on
+        from svmviz.notebook.axes import Axes, draw_on, draw_view_on, new_axes
 
     view_options = [] if view is None else [field.name for field in fields(view_named(view).options)]
     refuse_unknown("plot", options, [*view_options, *LAYER_OPTIONS])
@@ -106,12 +104,7 @@ def plot(
     outcome = _outcome(model, X, y)
     outcome = replace(outcome, scene=replace(outcome.scene, layers=options))
     if is_own_figure := ax is None:
-        from matplotlib import pyplot
-
-        if view is None:
-            ax = pyplot.subplots(figsize=FIGURE_INCHES, layout="constrained")[1]
-        else:
-            ax = pyplot.figure(figsize=(9, 5.4)).add_axes((0, 0, 1, 1))
+        ax = new_axes(fills_figure=view is not None)
     if view is None:
         draw_on(ax, outcome, legend_beside=is_own_figure)
     else:

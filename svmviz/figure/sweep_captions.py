@@ -34,7 +34,9 @@ def is_percentage(sweep: Sweep) -> bool:
 
 
 def score_text(sweep: Sweep, score: float) -> str:
-    return f"{score:.3%}" if is_percentage(sweep) and math.isfinite(score) else number(score)
+    if not (math.isfinite(score) and model_type_of(sweep.settings).error_is_share):
+        return number(score)
+    return f"{score:.3%}" if is_percentage(sweep) else f"{score:.4f}"
 
 
 def spellings(sweep: Sweep, name: str, value: float) -> dict[str, float]:

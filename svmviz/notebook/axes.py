@@ -28,6 +28,15 @@ FIGURE_INCHES = (7.6, 4.4)  # of a figure of its own, with the legend beside the
 FULL_SIZE_PIXELS = 340  # in smaller axes, marks and type shrink
 
 
+def new_axes(fills_figure: bool) -> Axes:
+    """On a new figure of pyplot's, which a notebook displays. A view draws its own margins."""
+    from matplotlib import pyplot
+
+    if fills_figure:
+        return pyplot.figure(figsize=(9, 5.4)).add_axes((0, 0, 1, 1))
+    return pyplot.subplots(figsize=FIGURE_INCHES, layout="constrained")[1]
+
+
 def _viewport(ax: Axes, outcome: Outcome) -> Viewport:
     """It holds the points and what else these axes, or those that share theirs, hold. Set limits stay."""
     size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size

@@ -35,7 +35,9 @@ def _redraw(scene: Scene) -> Callable[[int], TrainingSet] | None:
 
 def sweep_of(scene: Scene, plan: Plan) -> Iterator[Sweep]:
     test, redraw = held_out_split(scene), _redraw(scene) if plan.repeats > 1 else None
-    return sweep(training_split(scene).examples, scene.settings, plan, test and test.examples, redraw)
+    return sweep(
+        training_split(scene).examples, scene.settings, plan, test.examples if test else None, redraw
+    )
 
 
 def _half_decades(first: int, last: int) -> list[float]:
@@ -52,7 +54,7 @@ def usual_values(scene: Scene, name: str) -> list[float]:
         gammas = _half_decades(middle - 4, middle + 4)
         return gammas if name == "gamma" else [float(f"{sigma_of(gamma):.1g}") for gamma in reversed(gammas)]
     if name == TRAIN_SIZE:
-        most = max(2, len(training_split(scene).rows) // 2 + len(training_split(scene).rows) // 4)
+        most = max(2, 3 * len(training_split(scene).rows) // 4)  # five folds train on four fifths
         values = np.geomspace(min(most, max(2 * scene.class_count, most / 30)), most, 10)
     elif slider := PARAMETERS[name].slider:
         values = np.linspace(*slider, 11)

@@ -43,7 +43,7 @@ def model_values(model: Predictor) -> dict[str, float]:
     else:
         return {}
     if solver_of(model.settings).has_alpha:
-        values["support_vectors"] = np.count_nonzero(support)
+        values["support_vectors"] = int(np.count_nonzero(support))
     penalty, loss, dual = map(float, terms)
     is_unsolved = model.status == "stopped" and not penalty + loss - dual <= WIDE_GAP * abs(penalty + loss)
     return values | {"penalty_term": penalty, "loss_term": loss, "unsolved": is_unsolved}
