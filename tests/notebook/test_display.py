@@ -28,7 +28,7 @@ def test_a_solution_shows_its_picture_and_numbers_with_names_as_text():
 
 
 def test_without_the_extra_a_solution_shows_its_numbers_and_the_rest_says_what_to_install(monkeypatch):
-    for name in ("matplotlib.figure", "matplotlib.axes", "svmviz.api.live_widget"):
+    for name in ("matplotlib.figure", "svmviz.notebook.axes", "svmviz.api.live_widget"):
         monkeypatch.setitem(sys.modules, name, None)
     solution = svmviz.fit(X, [0, 0, 1, 1], kernel="linear", C=10)
     html = solution._repr_mimebundle_()["text/html"]

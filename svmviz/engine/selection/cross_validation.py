@@ -26,6 +26,7 @@ from svmviz.engine.training.subsets import SubsetTrainer, class_subsets
 from svmviz.errors import InputError
 
 _MAX_SHARED_VALUES = 25_000_000  # of the Gram matrices that the folds keep: 200 MB
+_MAX_SHARED_FOLDS = 300  # of leave-one-out; more are quicker from the model of all the examples
 _MAX_SHARED_ENTRIES = 2_000_000  # examples over all machines and folds, each with about 100 bytes of state
 
 
@@ -109,7 +110,9 @@ def _shared_folds(folds: Folds, settings: Settings) -> list[_SharedFolds]:
     groups = [[index] for index in indices] if changes_examples(examples, settings) else [list(indices)]
     is_small = len(groups) * len(examples) ** 2 <= _MAX_SHARED_VALUES
     is_small &= len(folds) * len(examples) * examples.class_count <= _MAX_SHARED_ENTRIES
-    if folds.leaves_one_out or model_type.has_pairs or not (model_type.is_binary and is_small):
+    if folds.leaves_one_out:
+        is_small &= len(groups) == 1 and len(folds) <= _MAX_SHARED_FOLDS
+    if model_type.has_pairs or not (model_type.is_binary and is_small):
         return []
     try:
         shared = [_SharedFolds(folds, group, settings) for group in groups]
@@ -134,8 +137,8 @@ class CrossValidator:
 
     @property
     def starts_from_whole_model(self) -> bool:
-        """Leaving one example out changes the model of them all so little that no other start is as good."""
-        return self._folds.leaves_one_out and self._folds.trains_on_the_rest
+        """Leaving one example out changes the model of them all very little, so that is the best start."""
+        return self._folds.leaves_one_out and self._folds.trains_on_the_rest and not self._shared
 
     @property
     def progress(self) -> float:

@@ -12,7 +12,7 @@ from svmviz.engine.results.subsets import SolvedSubsets, Subsets
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.applicability import require_c
-from svmviz.engine.training.parameters import check
+from svmviz.engine.training.parameters import PARAMETERS, check
 from svmviz.engine.training.solve import train
 from svmviz.engine.training.subsets import SubsetTrainer, class_subsets
 
@@ -55,7 +55,8 @@ def c_path(
     """A model for each C, in the order given."""
     require_c(settings)
     for C in Cs:
-        check(replace(settings, C=C))
+        PARAMETERS["C"].range.check("C", C)
+    check(replace(settings, C=max(Cs, default=settings.C)))  # an infinite C may not suit the solver
     path = Path(examples, settings, warm)
     models = {C: finish(path.at(C)) for C in sorted(set(Cs))}
     return [models[C] for C in Cs]

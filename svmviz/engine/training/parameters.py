@@ -277,7 +277,7 @@ def check_each(settings: Settings) -> None:
     """Refuse, by name, a setting that is wrong by itself. Settings that only conflict pass."""
     for name, default in DEFAULTS.items():
         value = getattr(settings, name)
-        is_default = value is default and name != "loss"  # the default loss is not one of every task
+        is_default = value is default and (name != "loss" or settings.task is DEFAULTS["task"])
         if not is_default and (value is not None or not PARAMETERS[name].none_word):
             range_of(name, settings).check(name, value)
 
@@ -312,9 +312,7 @@ def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     given, present = resolve_aliases(overrides), vars(settings)
     class_weight_of(given)
     given.pop("class_weight", None)  # the examples hold it
-    values = {
-        name: value if value is present[name] else _converted(name, value) for name, value in given.items()
-    }
+    values = {name: _converted(name, value, present[name]) for name, value in given.items()}
     task = values.get("task", settings.task)
     if not isinstance(task, str) or task != settings.task:
         PARAMETERS["task"].range.check("task", task)
@@ -331,8 +329,13 @@ def class_weight_of(given: Mapping[str, Any]) -> Any:
     return value
 
 
-def _converted(name: str, value: Any) -> Any:
-    """numpy's numbers become Python's, which print and save alike everywhere."""
+def _converted(name: str, value: Any, present: Any = None) -> Any:
+    """numpy's numbers become Python's, which print and save alike everywhere.
+
+    A value like the `present` one becomes that very object, so that `check_each` knows a default at once.
+    """
+    if type(value) is type(present) and value == present:
+        return present
     if name == "random_state" and value is None:  # scikit-learn's way to say that any seed will do
         return Settings.random_state
     try:
