@@ -36,6 +36,7 @@ _LEAST_SCALE = 0.7  # a view whose type would be smaller gets a page of its own
 class _Moment:
     """A step before or after Reveal. Its figures can be painted only until the lesson goes on."""
 
+    number: int
     title: str
     is_answer: bool
     question: list[Part]  # with the step's text
@@ -73,7 +74,7 @@ def _moment(page: LessonPage, wait: Callable[[], None]) -> _Moment:
         answer.append(Text("Answer: ____________", size=TEXT_SIZE))
     title, numbers = f"{player.index + 1}. {player.step.title}", Table().fill((), lines) if lines else None
     plane = Scaled(_Plane(player.workspace, wait), _PLANE_AREA, least=0.75)
-    return _Moment(title, player.revealed, question, answer, numbers, plane, views)
+    return _Moment(player.index + 1, title, player.revealed, question, answer, numbers, plane, views)
 
 
 def _iter_moments(
@@ -184,7 +185,7 @@ def paint_handout(
         pages.paint_footer()
         first = top = box.top + whole_height(heading, box.width, style) + _GAP / 2
         for moment in moments:
-            title = Text("Answer" if moment.is_answer else moment.title, bold=True, size=15)
+            title = Text(f"Answer {moment.number}" if moment.is_answer else moment.title, bold=True, size=15)
             parts = [title, *([] if moment.is_answer else moment.question), *moment.answer, moment.numbers]
             text, views = (
                 Column(*parts, gap=6, centred=False),

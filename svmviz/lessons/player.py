@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from svmviz.engine.runtime.slices import Sliced, finish
@@ -304,7 +305,8 @@ class Player:
         if bookmark.scene:
             self.document.edit(bookmark.scene, "earlier work on the step")
         if self.tool and bookmark.attempt:
-            self.tool.set_attempt(**bookmark.attempt)
+            with suppress(InputError, TypeError):  # the lesson has changed since
+                self.tool.set_attempt(**bookmark.attempt)
         if bookmark.choice is not None:
             self.choose(bookmark.choice)
         self.type_answer(bookmark.typed)

@@ -152,7 +152,7 @@ def test_every_dock_opens_on_three_classes(open_app, make):
 
 def test_an_exercise_offers_to_keep_two_classes(open_app):
     app = open_app(blobs())
-    app.window.open_dock("own_line")
+    app.open_view("own_line")
     app.widget("tool_fix").click()
     assert app.scene.class_names == ("1", "2") and len(app.scene.points) == 12
 

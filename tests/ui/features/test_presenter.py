@@ -48,19 +48,19 @@ def test_the_text_size_has_limits_and_is_remembered(app):
 
 def test_a_dock_fills_the_screen_and_the_others_keep_their_state(app):
     window = app.window
-    panel = window.open_dock("own_line").panel
-    window.open_dock("loss_plot")
+    exercise = app.open_view("own_line")
+    app.open_view("loss_plot")
     QTest.keyClick(app.canvas, Qt.Key.Key_M)
     app.settle()
     below_bar = window.rect().adjusted(0, app.widget("presenter_bar").height(), 0, 0)
-    assert window.isFullScreen() and window.docks["loss_plot"].geometry() == below_bar
+    assert window.isFullScreen() and window.docks["optimum"].geometry() == below_bar
     app.open_view("gram")
     app.settle()
     assert window.docks["kernel"].geometry() == below_bar
     QTest.keyClick(app.canvas, Qt.Key.Key_Escape)
     app.settle()
     assert not window.isFullScreen() and window.docks["kernel"].width() < window.width() / 2
-    assert window.docks["own_line"].widget().panel is panel and panel.applies
+    assert window.workspace.find("own_line") is exercise and exercise.applies
     window.docks["kernel"].full_screen_button.click()
     window.docks["kernel"].close_button.click()
     assert not window.isFullScreen() and window.layout().isEnabled()
