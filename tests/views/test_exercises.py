@@ -60,7 +60,7 @@ def test_a_drawn_line_is_measured_and_the_optimum_waits_for_reveal(open_scene):
     app.drag_on_plane((0.5, -1.5), (0.5, 1.5))
     assert view.values()["my_margin"] == pytest.approx(0.5, abs=0.02)
     assert shown(view).count("?") == 2  # a hard margin has no rows for slack and the objective
-    assert "+1" not in app.plane_texts()
+    assert "boundary" not in app.plane_texts()
     app.plane.key(Key("Enter"))
     assert "separates the classes, but" in app.text()
     app.drag_on_plane(view.line.middle, (0, 0))
@@ -68,7 +68,7 @@ def test_a_drawn_line_is_measured_and_the_optimum_waits_for_reveal(open_scene):
     app.drag_on_plane(view.line.middle, (0.5, 0))
     app.control("tool_reveal").run()
     assert "?" not in shown(view)
-    assert "+1" in app.plane_texts()
+    assert "boundary" in app.plane_texts()
 
 
 def test_the_keys_move_each_handle(open_scene):
