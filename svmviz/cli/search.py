@@ -115,8 +115,8 @@ def _cells_json(sweep: Sweep) -> dict[str, Any]:
 def _errors_json(sweep: Sweep) -> dict[str, Any]:
     """The keys of --Cs, --gammas and --sigmas."""
     varied = sweep.plan.varied
-    Cs = [_finite(C) for C in varied.get("C") or [None]]
-    gammas = [gamma_of(sigma) for sigma in varied.get("sigma", ())] or varied.get("gamma") or [None]
+    Cs = [_finite(C) for C in varied.get("C", ())] or [None]
+    gammas = [*map(gamma_of, varied.get("sigma", ())), *map(_finite, varied.get("gamma", ()))] or [None]
     row, column = divmod(int(np.ravel_multi_index(sweep.ties[0], sweep.plan.shape)), len(gammas))
     errors = [list(map(_finite, each)) for each in sweep.scores.reshape(len(Cs), -1).tolist()]
     best = {"C": Cs[row], "gamma": gammas[column]}

@@ -9,7 +9,14 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz.cli import main
+from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.folds import assign_folds
+from svmviz.engine.settings import Settings
+from svmviz.engine.training.solve import train
+from svmviz.files.exports.script import sklearn_script
+from svmviz.scene.points import Points
+from svmviz.scene.scene import Scene
+from svmviz.scene.training import training_split
 
 random = np.random.default_rng(1)
 Y = np.arange(60) % 5
@@ -40,3 +47,10 @@ def test_the_flag_breaks_ties_in_the_folds_too(folds, tmp_path, capsys):
     broken, unbroken = (cross_val_predict(theirs(each), X, Y, cv=cv) for each in (True, False))
     assert (broken != unbroken).any()
     assert json.loads(capsys.readouterr().out)["cv_error"] == pytest.approx(np.mean(broken != Y))
+
+
+def test_the_exported_script_breaks_ties_too():
+    scene = Scene(Points.of(X, Y), Settings(kernel="linear", break_ties=True), class_names=tuple("abcde"))
+    names = {}
+    exec(sklearn_script(scene, finish(train(training_split(scene).examples, scene.settings))), names)
+    assert names["model"].predict(NEW).tolist() == theirs(True).fit(X, Y).predict(NEW).tolist()

@@ -61,6 +61,10 @@ class Plan:
         """`values_at`, without train_size, which is no setting."""
         return {name: value for name, value in self.values_at(cell).items() if name != TRAIN_SIZE}
 
+    def size_at(self, cell: Cell) -> int | None:
+        """The number of rows to train on; None for all of them."""
+        return int(self.values_at(cell)[TRAIN_SIZE]) if TRAIN_SIZE in self.varied else None
+
 
 def variable_range(name: str) -> Range:
     """The values that a sweep may give to `name`."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.preprocessing.preprocessor import changes_examples
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Multiclass
@@ -15,7 +16,7 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.parallel import in_parallel
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.cross_validation import CrossValidator, fold_settings
-from svmviz.engine.selection.folds import Folds, first_rows, lone_class_note, subset
+from svmviz.engine.selection.folds import FOLDS, Folds, first_rows, lone_class_note, subset
 from svmviz.engine.selection.metrics import SCORES, Predictions, evaluating, predicting
 from svmviz.engine.selection.path import Path
 from svmviz.engine.selection.plan import QUANTITIES, TEST, TRAIN_SIZE, Cell, Plan, Sweep, checked_plan
@@ -127,11 +128,8 @@ class _Runner:
 
     def _task(self, repeat: int, cells: list[Cell]) -> Sliced[None]:
         plan, base = self.sweep.plan, self.sweep.settings
-        settings, size = (
-            overridden(base, plan.settings_at(cells[0])),
-            plan.values_at(cells[0]).get(TRAIN_SIZE),
-        )
-        seed, size = base.random_state + repeat, None if size is None else int(size)
+        settings, size = overridden(base, plan.settings_at(cells[0])), plan.size_at(cells[0])
+        seed = base.random_state + repeat
         line = _Line(self._draw(repeat), self._test, settings, plan, seed, size)
         self._under_way.add(line)
         for cell in cells:
@@ -144,9 +142,8 @@ class _Runner:
             yield
         self._under_way.remove(line)
         if plan.finds_plateau and line.path and line.path.model:
-            self.plateau = yield from plateau(
-                line.path.model, max(filter(math.isfinite, plan.varied["C"]), default=1)
-            )
+            highest = max(filter(math.isfinite, plan.varied["C"]), default=1)
+            self.plateau = yield from plateau(line.path.model, highest)
 
     def update(self) -> Sweep:
         """The sweep so far: the same object until there is more to show."""
@@ -211,7 +208,9 @@ def sweep(
         raise InputError("There are no test points to score by.")
     blank = _blank(examples, settings, plan, redraw is not None)
     runner = _Runner(blank, test, lambda repeat: redraw(repeat) if redraw and repeat else examples)
-    for _ in in_parallel(runner.tasks(), len(examples)):
+    # A task's memory limits the threads, and a fold with preprocessing has its own Gram matrix.
+    matrices = 1 + (FOLDS if changes_examples(examples, settings) else 1)
+    for _ in in_parallel(runner.tasks(), round(len(examples) * math.sqrt(matrices))):
         yield runner.update()
     found = runner.update()
     if failures := runner.failures:
