@@ -123,7 +123,7 @@ class Widget(anywidget.AnyWidget):
     def _snapshot(self, draw: Callable[[], bytes]) -> dict[str, str]:
         """It lists only edited points of a plane, so that a notebook gives away no more than it shows."""
         scene = self._document.scene
-        is_listed = scene.is_plane and scene.points != self._given_points and _has_csv(scene)
+        is_listed = scene.has_own_axes and scene.points != self._given_points and _has_csv(scene)
         csv = points_csv(scene, None) if is_listed else ""
         return snapshot_bundle(draw, self._page.outcome, csv, self._snapshot_id)
 

@@ -1,11 +1,12 @@
 """A legend: sample marks and lines, each with its text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmviz.draw.box import Box
+from svmviz.draw.layout import Part
 from svmviz.draw.marks import Mark
 from svmviz.draw.painter import Painter
 from svmviz.draw.style import Stroke, Style
@@ -75,6 +76,20 @@ def draw_legend(painter: Painter, entries: Sequence[Entry], left: float, bottom:
     top = bottom - legend_height(entries, style, width)
     for entry, (offset, row) in zip(entries, _wrap(entries, style, width), strict=True):
         _draw_entry(painter, entry, left + offset, top + (row + 0.5) * ROW_HEIGHT * style.scale, width)
+
+
+class Legend(Part):
+    """A legend that several plots share."""
+
+    def __init__(self, entries: Callable[[Style], Sequence[Entry]]) -> None:
+        self._entries = entries
+
+    def heights(self, width: float, style: Style) -> tuple[float, float]:
+        height = legend_height(self._entries(style), style, width)
+        return height, height
+
+    def paint(self, painter: Painter, box: Box) -> None:
+        draw_legend(painter, self._entries(painter.style), box.left, box.bottom, box.width)
 
 
 def draw_corner_legend(painter: Painter, entries: Sequence[Entry], area: Box) -> None:

@@ -150,6 +150,8 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
         return outcome.axis_titles
     if outcome.on_plane:
         return names[0], names[1]
+    if outcome.on_line:
+        return names[0], "f(x)"
     if outcome.on_features:
         return axis_names(outcome.preprocessed)
     if outcome.is_curve and names:

@@ -17,7 +17,8 @@ from svmviz.engine.results.predictor import Predictor, PreprocessedFunction
 from svmviz.figure import contours, probability, regions
 from svmviz.figure.comparison import Comparison
 from svmviz.figure.contours import Lines
-from svmviz.figure.field import Field, Sampler, band_cover, shades
+from svmviz.figure.field import LARGEST, Field, Sampler, band_cover, shades
+from svmviz.figure.line_graph import LineGraph, line_graph
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.regions import Regions
 from svmviz.scene.layers import shows
@@ -49,6 +50,7 @@ class Figure:
     comparisons: Sequence[Comparison] = ()  # of those ghosts that are baselines
     probabilities: Sequence[tuple[float, Lines]] = ()  # contours of a calibrated model
     separation: Separation | None = None
+    graph: LineGraph | None = None  # over a number line
     regions: Regions | None = None  # with three or more classes
     machine: "Figure | None" = None  # the two-class figure of a chosen machine, drawn in place of the regions
 
@@ -85,7 +87,8 @@ def _class_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
     outcome, scene, values = figure.outcome, figure.outcome.scene, sampled.values
     heights = (scene.threshold, -1, 1) if loss_has_margin(scene) else (scene.threshold,)
     boundary, *margins = _lines(outcome, sampled, viewport, heights)
-    if outcome.normal is None and outcome.function and (figure.fine or len(outcome.places) <= 300):
+    is_curved = outcome.normal is None and not outcome.on_line
+    if is_curved and outcome.function and (figure.fine or len(outcome.places) <= 300):
         boundary = contours.with_islands(
             boundary, outcome.function, sampled, outcome.places, outcome.decision, scene.threshold
         )
@@ -127,6 +130,19 @@ def _score_figure(figure: Figure, viewport: Viewport, sampled: Field) -> Figure:
 _FIGURES = {"classes": _class_figure, "pairs": _score_figure, "none": _outline_figure}
 
 
+def _line_figure(figure: Figure, viewport: Viewport, graph: LineGraph) -> Figure:
+    """The figure of an f that is the same at every height. Where f has no value, nothing is shaded."""
+    (f,) = graph.machines.clip(-LARGEST, LARGEST)
+    if not (known := np.isfinite(f)).any():
+        return figure
+    values = np.tile(np.interp(graph.xs, graph.xs[known], f[known]), (2, 1))
+    sampled = Field(graph.xs, np.array(viewport.view[2:]), values)
+    figure = _FIGURES[figure.outcome.model_type.supervision](figure, viewport, sampled)
+    if figure.shades is None:
+        return figure
+    return replace(figure, shades=np.where(known, figure.shades, shades(np.zeros(1))))
+
+
 def _with_similarity(figure: Figure, row: int, viewport: Viewport) -> Figure:
     outcome = figure.outcome
     if outcome.kernel is None or not outcome.on_plane:
@@ -158,6 +174,8 @@ def draw(
         return figure
     if outcome.is_curve:
         return _curve_figure(figure, viewport)
+    if outcome.on_line:
+        figure = replace(figure, graph=line_graph(outcome, viewport.nodes(1.0 if fine else 3.0)[0]))
     sampler = sampler or Sampler()
     if isinstance(outcome.function, MulticlassFunction):
         traced = yield from regions.trace(outcome.function, viewport, fine, sampler)
@@ -166,6 +184,8 @@ def draw(
             figure = replace(
                 figure, probabilities=(yield from probability.multiclass_contours(outcome, viewport))
             )
+    elif figure.graph:
+        figure = _line_figure(figure, viewport, figure.graph)
     else:
         sampled = yield from sampler.sample(outcome.function.grid, viewport, fine)
         figure = _FIGURES[outcome.model_type.supervision](figure, viewport, sampled)
@@ -224,7 +244,7 @@ def separation(outcome: Outcome) -> Separation | None:
     fit, points = outcome.fit, outcome.scene.points
     failed = fit and fit.status == "not_separable" and kernel_type_of(fit.settings).is_linear
     failed = failed and outcome.scene.settings.nu is None
-    wanted = shows(outcome.scene, "hulls") or (failed and outcome.on_plane)
+    wanted = shows(outcome.scene, "hulls") or (failed and (outcome.on_plane or outcome.on_line))
     if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
         return None
     trained, units = points.trained & usable(outcome.scene), outcome.units

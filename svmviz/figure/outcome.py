@@ -15,16 +15,18 @@ from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.preprocessing.preprocessor import Preprocessor
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.functions import Plane
 from svmviz.engine.results.multiclass import Classes, Machine, Multiclass
 from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.solvers.solver_type import SolverType, solver_of
 from svmviz.errors import InputError
+from svmviz.figure.along_line import AlongFirstAxis, along_line
 from svmviz.scene.machines import machine_scene
 from svmviz.scene.preprocessed import (
     filled_inputs,
-    filled_items,
     needs_scaling,
+    own_places,
     preprocessed_scene,
     preprocessor_of,
 )
@@ -35,18 +37,10 @@ if TYPE_CHECKING:
     from svmviz.engine.geometry.feature_space import Embedding
     from svmviz.engine.selection.calibration import Calibration
 
-
-@dataclass(frozen=True)
-class _AlongFirstAxis:
-    """f in a picture whose first axis is f itself, up to a factor."""
-
-    factor: float
-
-    def __call__(self, items: Floats) -> Floats:
-        return self.factor * items[:, 0]
-
-    def grid(self, xs: Floats, ys: Floats) -> Floats:
-        return np.tile(self.factor * xs, (len(ys), 1))
+# Points whose spans differ more than this would be a sliver at equal scales. Those drawn by hand span less
+# than the length, so that the view never changes under the pointer.
+_SLIVER_RATIO, _SLIVER_LENGTH = 4, 12
+_HIGHEST_F, _HIGHEST_TERM = 8.0, 4.0  # that the view of a number line holds, so that f = ±1 can be made out
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,12 +139,17 @@ class Outcome:
     @property
     def on_line(self) -> bool:
         """Whether the canvas shows the items on a number line, with f as the height over it."""
-        return False
+        return self.scene.is_line and self.flat is None
 
     @property
     def on_features(self) -> bool:
         """Whether the canvas shows the two features that preprocessing makes of other columns."""
-        if self.fit is None or self.flat is not None or self.scene.is_plane or self.model_type.has_targets:
+        if (
+            self.fit is None
+            or self.flat is not None
+            or self.scene.has_own_axes
+            or self.model_type.has_targets
+        ):
             return False
         return self.fit.examples.items.shape[1:] == (2,)
 
@@ -162,12 +161,18 @@ class Outcome:
     @property
     def scales_freely(self) -> bool:
         """Whether the axes may have any scales: no distance is read diagonally, or none could be read."""
-        return self.is_curve or (self.flat is not None and self.flat.norm > 0) or self._is_stripe
+        is_along_w = self.flat is not None and self.flat.norm > 0
+        return self.is_curve or self.on_line or is_along_w or self._is_stripe
 
     @cached_property
     def _is_stripe(self) -> bool:
-        """Whether equal scales would put the points on one line."""
-        return self.on_plane and needs_scaling(self.scene)
+        """Whether equal scales would put the points on one line, or in a sliver, as with (x, x²)."""
+        if not self.on_plane or len(self.places) < 5:
+            return False
+        short, long = sorted(
+            np.ptp(column) / unit for column, unit in zip(self.places.T, self.units, strict=True)
+        )
+        return bool(0 < _SLIVER_RATIO * short < long > _SLIVER_LENGTH) or needs_scaling(self.scene)
 
     @property
     def units(self) -> Floats:
@@ -180,13 +185,30 @@ class Outcome:
         """The canvas coordinates of each point; empty if they need a projection that is not there yet."""
         if self.flat is not None:
             return self.flat.places[:, :2]
-        if self.on_plane:
-            return filled_items(self.scene)
+        if self.on_plane or self.on_line:
+            return own_places(self.scene)
         if self.on_features:
             return self.preprocessed.places
         if self.is_curve and self.model:
             return np.column_stack([self.decision, self.scene.points.items[:, -1]])
         return np.empty((0, 2))
+
+    @property
+    def extent(self) -> Floats:
+        """Places that a view must hold: the points and, on a number line, the heights of f and its terms."""
+        if not (self.on_line and len(self.places)):
+            return self.places
+        heights = np.array([-1.2, 1.2])
+        if self.scene.is_multiclass:
+            heights *= 2
+        elif self.model:
+            heights = np.append(heights, np.nan_to_num(self.decision).clip(-_HIGHEST_F, _HIGHEST_F))
+        fit = self.machine
+        if fit and fit.coefficients is not None and not (fit.kernel.is_linear or fit.kernel.feature_map(1)):
+            peaks = fit.coefficients * fit.kernel.diagonal(fit.examples.items)  # of terms that are bumps
+            heights = np.append(heights, peaks.clip(-_HIGHEST_TERM, _HIGHEST_TERM))
+        xs = self.places[:, 0]
+        return np.array([(xs.min(), heights.min()), (xs.max(), heights.max())])
 
     @property
     def function(self) -> Function | None:
@@ -195,16 +217,19 @@ class Outcome:
             return None
         if self.on_plane:
             return self.model.function
+        if self.on_line:
+            return along_line(self.model.function)
         if self.on_features:
             return self.model.preprocessed.function
         if self.flat is not None and not self.flat.norm:
             return None
-        return _AlongFirstAxis(1.0 if self.flat is None else self.flat.norm)
+        slope = 1.0 if self.flat is None else self.flat.norm  # the first axis is f itself, up to this factor
+        return AlongFirstAxis(Plane(np.array([slope]), np.zeros(1), 0.0))
 
     @property
     def normal(self) -> Floats | None:
         """The gradient of f on the canvas where it is the same everywhere and not 0."""
-        if self.model is None or self.is_curve:
+        if self.model is None or self.is_curve or self.on_line:
             return None
         w = self.model.w if self.flat is None else np.array([self.flat.norm, 0.0])
         if w is not None and self.on_plane:

@@ -1,5 +1,6 @@
 """The features that a model has explicit weights for: their names, and those weights."""
 
+import re
 from collections.abc import Generator, Sequence
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from svmviz.draw.numerals import repeats, shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.base import FeatureMap
-from svmviz.engine.kernels.polynomial import PolynomialMap, column_names
+from svmviz.engine.kernels.features import FormulaMap
+from svmviz.engine.kernels.polynomial import PolynomialMap, column_names, raised
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
@@ -40,6 +42,13 @@ def iter_feature_weights(fit: Fit, phi: FeatureMap) -> Generator[None, None, Flo
     return w
 
 
+def _typographic(formula: str, columns: Sequence[str]) -> str:
+    """x₁² − 2·x₂ for x1^2 - 2*x2."""
+    text = re.sub(r"\bx(\d+)", lambda found: columns[int(found[1]) - 1], formula)
+    text = re.sub(r"\^(\d+)(?![\d.e])", lambda found: raised(int(found[1])), text)
+    return text.replace("*", "·").replace("-", "−")
+
+
 def feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | None) -> list[str]:
     plain = column_names(columns)
     names = [shortened(name, 40) for name in given[:columns]]
@@ -48,6 +57,8 @@ def feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | N
         for k, (name, same) in enumerate(zip(names, repeats(names), strict=True))
     ]
     names = names if len(names) == columns else plain
+    if isinstance(polynomial, FormulaMap):
+        return [_typographic(formula, plain) for formula in polynomial.names()]
     return names if polynomial is None else polynomial.names(None if names == plain else names)
 
 

@@ -92,6 +92,6 @@ class Stage:
         document.last_finite_c = state.last_finite_c
         document.select(state.selection, state.pair)
         document.choose_machine(state.machine)
-        if document.scene.is_plane:  # other items are placed by the model, which the view follows
+        if document.scene.has_own_axes:  # other items are placed by the model, which the view follows
             self._plane.move_to(state.limits)
         self._workspace.restore_views(state.views)

@@ -50,7 +50,7 @@ def _can_be_drawn(ghost: Scene, outcome: Outcome) -> bool:
     scene = outcome.scene
     if outcome.on_features:
         return ghost.points == scene.points and same_preprocessing(ghost.settings, scene.settings)
-    return outcome.on_plane and ghost.is_plane
+    return (outcome.on_plane and ghost.is_plane) or (outcome.on_line and ghost.is_line)
 
 
 def _ghosts_of(outcome: Outcome) -> list[Ghost]:
@@ -115,7 +115,9 @@ class _GhostState:
 
 def _has_same_axes(ghost: Outcome, outcome: Outcome) -> bool:
     """On features, the ghost shares the SVM's preprocessing, and so the two features that it makes."""
-    return (ghost.on_plane and outcome.on_plane) or (ghost.on_features and outcome.on_features)
+    return any(
+        getattr(ghost, axes) and getattr(outcome, axes) for axes in ("on_plane", "on_line", "on_features")
+    )
 
 
 def _comparison(ghost: Ghost, index: int, solved: Outcome | None) -> Comparison:

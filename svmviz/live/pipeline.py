@@ -43,7 +43,7 @@ class Pipeline:
         self._calibrator = Calibrator(solved)
 
     def _project(self, outcome: Outcome) -> Outcome:
-        has_places = outcome.on_plane or outcome.on_features or outcome.is_curve
+        has_places = outcome.on_plane or outcome.on_line or outcome.on_features or outcome.is_curve
         if not len(outcome.scene.points) or (has_places and not self._flat):
             return outcome
         last = self._projected

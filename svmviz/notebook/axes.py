@@ -41,7 +41,7 @@ def _viewport(ax: Axes, outcome: Outcome) -> Viewport:
     """It holds the points and what else these axes, or those that share theirs, hold. Set limits stay."""
     size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
     width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 40.0).tolist()
-    view = np.reshape(around(outcome.places), (2, 2))
+    view = np.reshape(around(outcome.extent), (2, 2))
     for axis, shared in enumerate((ax.get_shared_x_axes(), ax.get_shared_y_axes())):
         for other in shared.get_siblings(ax):
             low, high = other.dataLim.get_points()[:, axis]

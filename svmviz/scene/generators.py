@@ -80,6 +80,13 @@ def _outlier(random: Random, count: int, noise: float) -> Points:
     return points.changed(1, items=nearest + np.array([0.25, 0.1]))
 
 
+def _number_line(random: Random, count: int, noise: float) -> Points:
+    """One column. Class +1 lies in the middle, so no single cut separates the classes."""
+    labels, sides = _alternating(count), 1 - 2 * (np.arange(count) // 2 % 2)
+    distances = np.where(labels, random.uniform(0, 1.3, count), random.uniform(2.2, 3.6, count))
+    return Points.of((sides * distances + random.normal(0, 0.7 * noise, count))[:, None], labels)
+
+
 def _curve(shape: Callable[[Floats], Floats], outliers: bool = False) -> Maker:
     def make(random: Random, count: int, noise: float) -> Points:
         x = random.uniform(-3, 3, count)
@@ -126,6 +133,7 @@ GENERATORS = {
     "circles": _noisy(shapes.circles, lambda noise: 0.7 * noise, _uniform),
     "spirals": _noisy(partial(shapes.spirals, 2, 2.6), lambda noise: 0.35 * noise, _ascending),
     "unbalanced": _noisy(partial(shapes.two_clouds, 1.0), lambda noise: 0.5 + noise, cycle=(0, 1, *[0] * 8)),
+    "number line": Generator("classes", _number_line),
     "3 blobs": _noisy(partial(shapes.clusters, 3), lambda noise: 0.3 + noise, cycle=range(3)),
     "3 spirals": _noisy(partial(shapes.spirals, 3, 1.6), lambda noise: 0.35 * noise, _ascending, range(3)),
     "5 blobs": _noisy(partial(shapes.clusters, 5), lambda noise: 0.3 + noise, cycle=range(5)),
@@ -165,7 +173,9 @@ def generated(scene: Scene, recipe: Recipe) -> Scene:
     if supervision != scene.model_type.supervision:
         task = next(name for name, other in MODEL_TYPES.items() if other.supervision == supervision)
         scene = edits.configure(scene, task=task)
-    return replace(scene, feature_names=("x", "y")) if scene.model_type.has_targets else scene
+    if scene.model_type.has_targets or scene.is_line:
+        return replace(scene, feature_names=("x", "y")[: scene.points.items.shape[1]])
+    return scene
 
 
 OPENINGS: dict[Supervision, Recipe] = {

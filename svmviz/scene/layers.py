@@ -33,6 +33,7 @@ LAYERS = {
         "Slack values", "ξ as a number, where there is room. Among many points, zoom in to see it."
     ),
     "alpha_values": Layer("α values", "α as a number beside each support vector", False, beside="support"),
+    "terms": Layer("Terms of f", "Over a number line, what each support vector adds to f", beside="support"),
     "mistakes": Layer("Mistakes", "A cross on each misclassified point or wrongly ordered pair"),
     "pairs": Layer("Pairs", "An arrow from the better item to the worse"),
     "direction": Layer("Direction", "w, with the items projected on it"),

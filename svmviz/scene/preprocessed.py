@@ -32,6 +32,12 @@ def filled_items(scene: Scene) -> Items:
     return np.where(np.isnan(items), fill_values(_learnt_from(scene, items), categorical(scene)), items)
 
 
+def own_places(scene: Scene) -> Items:
+    """Where the points of a scene that has its own axes are drawn. A number line lies at the height 0."""
+    items = filled_items(scene)
+    return np.insert(items, 1, 0.0, axis=1) if scene.is_line else items
+
+
 def filled_inputs(scene: Scene) -> Items:
     if not scene.points.has_gaps:
         return inputs(scene)

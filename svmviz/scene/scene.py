@@ -129,3 +129,7 @@ class Scene:
     def has_own_axes(self) -> bool:
         """Whether the points are drawn on their own columns, where they can be added and dragged."""
         return self.is_plane or self.is_line
+
+    def coordinates_of(self, places: Any) -> Floats:
+        """Places or displacements on its own axes, as rows of its columns: a number line has no height."""
+        return np.asarray(places, float)[..., : self.points.items.shape[1]]

@@ -89,4 +89,4 @@ class Toolbar(QToolBar):
         commands[f"task_{model_type.name}"].setChecked(True)
         commands["tool_pair"].setVisible(model_type.has_pairs)
         for name in ("spray", "erase"):
-            commands[f"tool_{name}"].setEnabled(scene.is_plane)
+            commands[f"tool_{name}"].setEnabled(scene.has_own_axes)

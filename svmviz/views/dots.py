@@ -24,7 +24,7 @@ MOST_DRAWN = 2_000
 class Dots:
     places: Floats
     ids: Ints  # for each dot, the id of its point, or those of (better, worse)
-    labels: Ints  # which of the two colours
+    labels: Ints  # which class, for the colour and the shape
     hollow: Bools
     drawn: Ints  # all of them, or a sample
 
@@ -94,7 +94,8 @@ class LinkedChart(Chart):
         )
         drawn = np.union1d(dots.drawn, selected)
         passes = 1 if len(drawn) < 200 else 7  # alternate the classes, or the last would hide the first
-        for hollow, start, label in product((True, False), range(passes), (0, 1)):
+        labels = np.unique(dots.labels[drawn]).tolist()
+        for hollow, start, label in product((True, False), range(passes), labels):
             some = drawn[start::passes]
             some = some[(dots.labels[some] == label) & (dots.hollow[some] == hollow)]
             plot.marks(point_mark(style, label, radius, hollow), pixels[some])

@@ -102,7 +102,9 @@ class Toolbar:
     def _other_edits(self) -> list[Control]:
         document, plane, scene = self._document, self._plane, self._document.scene
         return [
-            Button("add_point", "Add a point in the middle", "N", self._add_point, enabled=scene.is_plane),
+            Button(
+                "add_point", "Add a point in the middle", "N", self._add_point, enabled=scene.has_own_axes
+            ),
             Button("select_all", "Select all", "Ctrl+A", partial(document.select, scene.points.ids)),
             Button("select_next", "Select next point", "]", partial(self._select_neighbour, 1)),
             Button("select_previous", "Select previous point", "[", partial(self._select_neighbour, -1)),
@@ -113,7 +115,9 @@ class Toolbar:
 
     def _add_point(self) -> None:
         document, place = self._document, self._plane.viewport.centre
-        if document.attempt(lambda scene: edits.add(scene, [place], document.label), "new point"):
+        if document.attempt(
+            lambda scene: edits.add(scene, scene.coordinates_of([place]), document.label), "new point"
+        ):
             document.select(document.scene.points.ids[-1:])
 
     def _select_neighbour(self, step: int) -> None:
@@ -146,7 +150,7 @@ class Toolbar:
             name: IconOption(TOOLS[name][1], f"{TOOLS[name][1]} ({key})", icon=icon)
             for name, (key, icon) in _TOOL_KEYS_AND_ICONS.items()
             if (name != "pair" or scene.model_type.has_pairs)
-            and (name not in ("spray", "erase") or scene.is_plane)
+            and (name not in ("spray", "erase") or scene.has_own_axes)
         }
         present = next((name for name, tool in plane.tools.items() if tool is plane.tool), "")
         return Choice("tool", "Tool", "", present, tools, plane.use_tool, buttons=True, labelled=False)
@@ -154,7 +158,7 @@ class Toolbar:
     def _classes(self) -> Iterator[Choice]:
         """A class that the scene does not have yet can be chosen. Its first point adds it."""
         document, style = self._document, self._document.style
-        if not (document.scene.model_type.has_classes and document.scene.is_plane):
+        if not (document.scene.model_type.has_classes and document.scene.has_own_axes):
             return
         names = [shortened(name, 14) for name in class_names(document.scene, document.label + 1)]
         classes: dict[str, Option] = {

@@ -10,6 +10,7 @@ import pytest
 import ziamath
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.svm import SVC
 
 from svmviz.engine.data.items import objects
 from svmviz.engine.data.training_set import TrainingSet
@@ -79,7 +80,9 @@ def test_a_wrong_answer_is_not_passed():
     assert not worked.exact and "fails" in worked.latex and "No exact solution" in worked.latex
 
 
-@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "substring"])
+@pytest.mark.parametrize(
+    "kernel", ["linear", "poly", "rbf", "substring", "features(x1^2, -abs(x2)/3, exp(x1))"]
+)
 def test_every_line_can_be_typeset(kernel):
     examples = sample("classify", 1, 6)
     if kernel == "substring":
@@ -146,3 +149,32 @@ def test_points_go_by_their_short_names_or_else_by_their_rows(names, shown):
         shown
         in work_out(fit_of(*XOR, replace(HARD, kernel="poly", degree=2, gamma=1, coef0=1)), labels).latex
     )
+
+
+def test_the_features_of_the_user_are_worked_in_fractions():
+    x, y = [[-2], [0], [0.5], [3]], [1, -1, -1, 1]
+    worked = work_out(fit_of(x, y, Settings(kernel="features(x1, x1^2)", C=np.inf)))
+    features = np.hstack([x, np.square(x)])
+    judge = SVC(kernel="linear", C=1e6, tol=1e-10).fit(features, y)
+    assert worked.exact and all(isinstance(value, Fraction) for value in worked.w)
+    assert [*map(float, worked.w), float(worked.b)] == pytest.approx(
+        [*judge.coef_[0], *judge.intercept_], abs=1e-5
+    )
+    assert r"\phi(x) = \left(x_{1}, x_{1}^{2}\right)" in worked.latex
+    assert r"\phi(x^{(1)}) = \left(-2, 4\right)" in worked.latex
+
+
+@pytest.mark.parametrize(
+    ("formula", "latex", "exact"),
+    [
+        ("exp(-0.3*(x1 + 2)^2)", r"\mathrm{exp}\left(- 0.3 \, \left(x_{1} + 2\right)^{2}\right)", False),
+        ("abs(x1 - 1)/(2*x1 + 9)", r"\left|x_{1} - 1\right| / \left(2 \, x_{1} + 9\right)", True),
+        ("pi*sqrt(x1^2)", r"\pi \, \sqrt{x_{1}^{2}}", False),
+    ],
+)
+def test_a_feature_is_typeset_and_exact_where_it_can_be(formula, latex, exact):
+    fit = fit_of([[-2], [0], [0.5], [3]], [1, -1, -1, 1], Settings(kernel=f"features(x1, {formula})", C=10))
+    worked = work_out(fit)
+    assert worked.exact == exact and latex in worked.sections[0].lines[0].latex
+    assert [float(value) for value in worked.w] == pytest.approx(fit.feature_weights, abs=1e-4)
+    assert all(line.holds is not False for section in worked.sections for line in section.lines)

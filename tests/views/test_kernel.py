@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.settings import Settings
@@ -85,7 +86,7 @@ def test_both_ways_give_the_same_number(open_scene):
     assert "add up to 36." in app.text() and "K(P, Q) = 36 = (1 × 5 + 1)²" in app.text()
     app.document.configure(kernel="features(x1, x1*x2)")
     assert "add up to 9." in app.text() and "K(P, Q) = 9" in app.text()
-    assert cells(view.features) == [["x1", "1", "3", "3"], ["x1*x2", "2", "3", "6"]]
+    assert cells(view.features) == [["x₁", "1", "3", "3"], ["x₁·x₂", "2", "3", "6"]]
     app.document.configure(kernel="poly", coef0=-1.0)
     assert "no explicit map" in app.text() and "φ(P)" not in app.text()
 
@@ -185,3 +186,11 @@ def test_the_generator_offers_every_kind_of_item(app):
     app.control("generator").set("moons")
     app.settle()
     assert app.document.outcome.on_plane and app.document.solved
+
+
+def test_the_weights_are_those_of_the_users_features(open_scene):
+    app = open_scene(edits.configure(opening(), kernel="features(x1^2, x1*x2, sin(x2))", tol=1e-9))
+    (x1, x2), weights = app.scene.points.items.T, app.open("weights").work.result
+    judge = SVC(kernel="linear", tol=1e-9).fit(np.c_[x1**2, x1 * x2, np.sin(x2)], app.scene.points.signs)
+    assert weights.names == ["x₁²", "x₁·x₂", "sin(x₂)"]
+    assert weights.values == pytest.approx(judge.coef_[0], abs=1e-4)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.decomposition import KernelPCA
 from sklearn.svm import SVC
 
 from svmviz.files import scene_format
@@ -127,7 +128,7 @@ def test_the_rings_rise_into_a_bowl_that_the_plane_cuts(open_scene, monkeypatch)
 def test_three_features_of_the_user_are_the_axes(open_scene, name):
     app = open_scene(rings(kernel="features(x1, x2, x1^2 + x2^2)", C=0.1))
     app.open(name).pose()
-    assert "x1^2 + x2^2" in app.text()
+    assert "x₁² + x₂²" in app.text()
     x, pose = app.scene.points.items, app.view.orbit.pose
     features = np.column_stack([x, (x**2).sum(axis=1)])
     svc = judge(app.scene, features)
@@ -203,3 +204,36 @@ def test_scenes_with_no_boundary_say_so(app):
         ):
             app.open(name, **options)
             assert words in app.text()
+
+
+@pytest.mark.parametrize("make", [rings, wide, lambda: line("rbf")])
+def test_the_kernel_principal_components_are_those_of_scikit_learn(open_scene, make):
+    app = open_scene(edits.configure(make(), kernel="rbf", gamma=0.4))
+    x, result = app.scene.points.items, app.open("kernel_pca").work.result
+    pca = KernelPCA(4, kernel="rbf", gamma=0.4).fit(x)
+    assert result.found.eigenvalues == pytest.approx(pca.eigenvalues_)
+    assert len(result.panels) == (2 if x.shape[1] > 2 else 4) and "omponent 4" in app.text()
+    signs = np.sign((result.found(x) * pca.transform(x)).sum(axis=0))  # a symmetric set leaves them open
+    for index, panel in enumerate(result.panels):
+        if x.shape[1] == 2:
+            assert sum(bool(lines) for _, lines in panel.levels) >= 4
+            for level, lines in panel.levels:
+                for contour in lines:
+                    np.testing.assert_allclose(
+                        signs[index] * pca.transform(contour)[:, index], level, atol=2e-3
+                    )
+        elif x.shape[1] == 1:
+            expected = signs[index] * pca.transform(panel.curve[:, :1])[:, index]
+            np.testing.assert_allclose(panel.curve[:, 1], expected, atol=1e-8)
+        else:
+            expected = (signs * pca.transform(x))[:, 2 * index : 2 * index + 2]
+            np.testing.assert_allclose(panel.dots.places, expected, atol=1e-8)
+    app.click("component_1", result.panels[0].dots.places[3])
+    assert app.document.selection.tolist() == [app.scene.points.ids[3]]
+
+
+def test_kernel_pca_says_when_there_are_fewer_components_and_saves_its_choice(app):
+    app.open("kernel_pca")
+    app.control("components").set("6")
+    assert "only 2 components" in app.text()
+    assert app.workspace.scene_to_save().view_options == {"kernel_pca": {"components": 6}}

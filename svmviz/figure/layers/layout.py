@@ -9,7 +9,16 @@ from svmviz.draw.box import Box
 from svmviz.draw.frame import draw_frame, draw_grid, margin_below, margin_beside
 from svmviz.draw.style import Style
 from svmviz.draw.viewport import Limits, Viewport, around, squared
-from svmviz.figure.layers import legend, points, ranking, regions, separation, similarity, surface
+from svmviz.figure.layers import (
+    legend,
+    number_line,
+    points,
+    ranking,
+    regions,
+    separation,
+    similarity,
+    surface,
+)
 from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
@@ -25,9 +34,12 @@ LAYERS: list[Callable[[Context], None]] = [
     regions.areas,
     _grid,
     regions.hatching,
+    number_line.line,
+    number_line.terms,
     separation.hulls,
     points.slack_whiskers,
     surface.curves_below,
+    number_line.graph_of_f,
     ranking.direction,
     ranking.pairs,
     points.rings,
@@ -62,7 +74,7 @@ def fitted_viewport(
 
     For equal scales the limits are widened or, if they must be `exact`, the area is made smaller.
     """
-    limits = limits or around(outcome.places)
+    limits = limits or around(outcome.extent)
     if exact and not outcome.scales_freely:
         spans = np.ptp(np.reshape(limits, (2, 2)), axis=1) / outcome.units
         width, height = (spans * (area[2:] / spans).min()).tolist()

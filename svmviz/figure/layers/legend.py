@@ -13,10 +13,11 @@ from svmviz.draw.style import Style
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.multiclass import Classes
 from svmviz.figure.captions import shortened
-from svmviz.figure.layers import regions
+from svmviz.figure.layers import number_line, regions
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.ranking import pair_stroke
 from svmviz.figure.layers.surface import MARGIN_DASHES, boundary_stroke, probability_stroke
+from svmviz.figure.line_graph import MOST_TERMS, LineGraph
 from svmviz.figure.outcome import bound_words, has_support, loss_has_margin
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
@@ -95,8 +96,8 @@ def _entries(
         undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
         return [
             *classes,
-            _entry("boundary", "boundary", line, scene.is_plane),
-            _entry(undecided, "shading", Hatch(regions.hatch_stroke(style)), scene.is_plane),
+            _entry("boundary", "boundary", line, scene.has_own_axes),
+            _entry(undecided, "shading", Hatch(regions.hatch_stroke(style)), scene.has_own_axes),
             _entry("support vector", "support", regions.support_mark(style, radius), support),
             mistakes,
             *probability,
@@ -116,18 +117,37 @@ def _entries(
     ]
 
 
+def _line_entries(scene: Scene, style: Style, graph: LineGraph | None = None) -> list[LayerEntry]:
+    """Of the curves over a number line. With no graph, all that could appear."""
+    model_type, is_whole = scene.model_type, scene.is_multiclass
+    signs = (1, 0) if model_type.has_labels else (0,)
+    term = "term αᵢyᵢK(xᵢ, x)" if model_type.has_classes else "a support vector's term"
+    if graph is None or graph.term_count > len(graph.terms):
+        term += f", largest {MOST_TERMS}"
+    strokes = tuple(style.stroke(style.class_colour(label), 1.6) for label in (2, 1))
+    f = ("each machine's f(x)", strokes) if is_whole else ("f(x)", (number_line.graph_stroke(style),))
+    terms = tuple(number_line.term_stroke(style, label) for label in signs)
+    return [
+        _entry(f[0], "boundary", f[1], graph is None or bool(len(graph.machines))),
+        _entry(term, "terms", terms, graph is None or bool(len(graph.terms))),
+    ]
+
+
 def height(scene: Scene, style: Style, width: float) -> float:
     """The height for every entry that could appear, so that the plane keeps its place when one does."""
     if not shows(scene, "legend"):
         return 0.0
     entries = _entries(scene, style, sides=Classes(0, 1))  # a machine has more than the whole model
+    entries += _line_entries(scene, style) * scene.is_line
     return legend_height(entries, style, width)
 
 
 def shown_entries(ctx: Context) -> list[LayerEntry]:
     outcome = ctx.outcome
     whiskers = kernel_type_of(ctx.scene.settings).is_linear or not (outcome.on_plane or outcome.on_features)
-    entries = _entries(ctx.scene, ctx.style, whiskers, ctx.figure.sides)
+    entries = _entries(ctx.scene, ctx.style, whiskers and not outcome.on_line, ctx.figure.sides)
+    if graph := (own := ctx.machine or ctx).figure.graph:
+        entries += _line_entries(own.scene, own.style, graph)[: 1 + ctx.shows("support")]
     entries = [entry for entry in entries if entry.applies and ctx.shows(entry.layer)]
     return [entry for entry in entries if _is_drawn(ctx.machine or ctx, entry)]
 

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Bools, Ints
+from svmviz.engine.kernels.features import Features
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.results.fit import Fit
+from svmviz.report.worked.features import exact_features
 from svmviz.report.worked.notation import Number
 
 Numbers = NDArray[Any]  # of Number
@@ -146,7 +148,17 @@ def _near_solver(approximate: Optimum, nearness: float, denominator: int) -> Opt
     return on_active_set(approximate, free, bound, np.array(guesses, object))
 
 
+def typed_features(fit: Fit) -> Numbers | None:
+    """φ of each present example in fractions, if the user gave the features and they have exact values."""
+    if not isinstance(fit.kernel, Features):
+        return None
+    found = exact_features(fit.kernel, all_as_typed(fit.examples.items[fit.examples.weights > 0]).tolist())
+    return None if found is None else np.array(found, object)
+
+
 def has_exact_form(fit: Fit) -> bool:
+    if typed_features(fit) is not None:
+        return True
     return isinstance(fit.kernel, Linear) or (
         isinstance(fit.kernel, Poly) and fit.kernel.degree <= _EXACT_DEGREE
     )
@@ -163,7 +175,8 @@ def optimum_of(fit: Fit) -> Optimum:
     )
     if not has_exact_form(fit):
         return approximate
-    gram = all_as_typed(items) @ all_as_typed(items).T
+    rows = all_as_typed(items) if (features := typed_features(fit)) is None else features
+    gram = rows @ rows.T
     if isinstance(kernel, Poly):
         gram = (as_typed(kernel.gamma) * gram + as_typed(kernel.coef0)) ** kernel.degree
     upper = as_typed(fit.settings.C) * all_as_typed(examples.weights[present])

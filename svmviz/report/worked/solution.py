@@ -10,15 +10,25 @@ from fractions import Fraction
 import numpy as np
 
 from svmviz.engine.data.arrays import Ints
+from svmviz.engine.kernels.features import Features
 from svmviz.engine.kernels.polynomial import PolynomialMap, feature_count
 from svmviz.engine.kernels.standard import Linear, Poly
+from svmviz.engine.kernels.syntax import Node
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.errors import InputError
 from svmviz.report.worked import latex_lines as tex
+from svmviz.report.worked.features import factor_latex, formula_latex
 from svmviz.report.worked.latex_lines import PAGE_WIDTH, wrapped
 from svmviz.report.worked.notation import LATEX, Number, square_root, whole_equation
-from svmviz.report.worked.optimum import Numbers, all_as_typed, as_typed, has_exact_form, optimum_of
+from svmviz.report.worked.optimum import (
+    Numbers,
+    all_as_typed,
+    as_typed,
+    has_exact_form,
+    optimum_of,
+    typed_features,
+)
 from svmviz.scene.points import Points
 
 MAX_POINTS = 12
@@ -122,16 +132,30 @@ class _Derivation:
         self.names = [f"x^{{({labels[example]})}}" for example in self.examples]  # x₁ and x₂ are the axes
         self.hard, self.exact = math.isinf(fit.settings.C), not self.optimum.tolerance
         items = fit.examples.items[self.examples]
-        self.x = None if items.dtype == object else all_as_typed(items)
+        self.x = self.inputs = None if items.dtype == object else all_as_typed(items)
+        self.formulas: list[Node] = []  # of the user's features, on which the problem is the linear one
+        if isinstance(fit.kernel, Features):
+            self.formulas, typed = [each.tree for each in fit.kernel.phi.formulas], typed_features(fit)
+            self.x = fit.kernel.phi(items).astype(object) if typed is None else typed
         self.narrow = self.x is not None and self.x.shape[1] <= _MAX_COLUMNS
         if self.narrow and self.x is not None:
             self.narrow = all(tex.width(vector(map(given, row))) <= 0.6 * PAGE_WIDTH for row in self.x)
-        self.linear = isinstance(fit.kernel, Linear)
+        self.linear = isinstance(fit.kernel, Linear | Features)
         self.signed = self.optimum.signed
         self.w = self.signed @ self.x if self.linear and self.x is not None else None
 
     def _point(self, k: int) -> str:
-        return vector(map(given, self.x[k])) if self.narrow and self.x is not None else self.names[k]
+        if self.narrow and self.x is not None:
+            return vector(map(given, self.x[k]))
+        return rf"\phi({self.names[k]})" if self.formulas else self.names[k]
+
+    def _definition(self, k: int) -> str:
+        if not self.formulas or self.inputs is None or self.x is None:
+            return f"{self.names[k]} = {self._point(k)}"
+        mapped = rf"\phi({self.names[k]}) {equals(*self.x[k])} {self._point(k)}"
+        if len(point := list(map(given, self.inputs[k]))) > _MAX_COLUMNS:
+            return mapped
+        return rf"{self.names[k]} = {point[0] if len(point) == 1 else vector(point)}, \quad {mapped}"
 
     def _constraint(self, k: int) -> Line:
         y = self.optimum.y[k]
@@ -149,11 +173,14 @@ class _Derivation:
             return ()
         lines = (
             Line(
-                rf"{name} = {self._point(k)}, \quad y{self.subscripts[k]} = {int(self.optimum.y[k]):+}",
+                rf"{self._definition(k)}, \quad y{self.subscripts[k]} = {int(self.optimum.y[k]):+}",
                 self.examples[k],
             )
-            for k, name in enumerate(self.names)
+            for k in range(len(self.names))
         )
+        if self.formulas:
+            phi = Line(rf"\phi(x) = {vector(map(formula_latex, self.formulas))}")
+            return (Section("The points", "Each point has its features and a class y.", (phi, *lines)),)
         return (Section("The points", "Each point has a class y.", tuple(lines)),)
 
     def primal(self) -> Section:
@@ -194,6 +221,8 @@ class _Derivation:
 
     def _kernel(self) -> str:
         kernel = self.fit.kernel
+        if self.formulas:
+            return r"\, \phi(x^{(i)}) \cdot \phi(x^{(j)})"
         if not isinstance(kernel, Poly):
             return r"\, x^{(i)} \cdot x^{(j)}" if self.linear else r"\, K(x^{(i)}, x^{(j)})"
         inner = terms(
@@ -224,7 +253,7 @@ class _Derivation:
         texts = _vector_lines(r"\alpha", optimum.alpha, self.subscripts)
         points = [self._point(k) if self.linear else rf"\phi({self.names[k]})" for k in support]
         parts = terms(zip(map(number, self.signed[support]), points, strict=True))
-        feature = "x^{(i)}" if self.linear else r"\phi(x^{(i)})"
+        feature = "x^{(i)}" if self.linear and not self.formulas else r"\phi(x^{(i)})"
         texts += wrapped(rf"w = \sum_i \alpha_i y_i {feature} {equals(*self.signed)}", parts, width=4)
         if self.w is not None and self.narrow:
             texts += _vector_lines("w", self.w, [f"_{{{column + 1}}}" for column in range(len(self.w))])
@@ -247,7 +276,8 @@ class _Derivation:
             left, right = whole_equation(list(map(Fraction, self.w)), Fraction(self.optimum.b))
             if max(map(abs, [*left, right])) <= _MAX_COEFFICIENT:
                 values = list(map(Fraction, [*left, right]))
-        parts = terms((number(value), f"x_{{{column + 1}}}") for column, value in enumerate(values[:-1]))
+        symbols = list(map(factor_latex, self.formulas)) or [f"x_{{{k + 1}}}" for k in range(len(self.w))]
+        parts = terms(zip(map(number, values[:-1]), symbols, strict=True))
         return wrapped(r"\text{boundary: } \;", parts, f"{equals(*values)} {number(values[-1])}")
 
     def _b_interval(self) -> tuple[Number, Number] | None:

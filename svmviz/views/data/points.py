@@ -13,7 +13,7 @@ from svmviz.draw.viewport import around
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
 from svmviz.scene import edits
-from svmviz.scene.preprocessed import filled_items
+from svmviz.scene.preprocessed import own_places
 from svmviz.scene.scene import Scene
 from svmviz.views.controls import Button, Control, TextBox
 from svmviz.views.data.columns import columns, parse_cell, write_class, write_grade
@@ -113,8 +113,8 @@ class PointsView(View[None]):
     def bring_into_view(self, point: int) -> None:
         """Items that are not in the plane are placed by the model, and the plane follows those itself."""
         scene, viewport = self.document.scene, self.plane.viewport
-        if scene.is_plane:
-            place = filled_items(scene)[scene.points.rows([point])]
+        if scene.has_own_axes:
+            place = own_places(scene)[scene.points.rows([point])]
             if not viewport.contains(viewport.to_pixels(place)).all():
                 self.plane.set_limits(around(np.vstack([np.reshape(viewport.view, (2, 2)).T, place]), 0.06))
 

@@ -13,7 +13,7 @@ from svmviz.figure.layers.pointer import epsilon_at, is_on_tube
 from svmviz.live.events import Timer
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
-from svmviz.scene.preprocessed import filled_items
+from svmviz.scene.preprocessed import filled_items, own_places
 from svmviz.views.plane.tools import SelectTool, Tool, ToolTarget
 
 BRUSH_RADIUS = 26.0  # pixels
@@ -22,9 +22,10 @@ SPRAY_SECONDS = 0.035
 
 def _add(tool: Tool, places: Any, other_class: bool, label: str, gesture: bool = False) -> None:
     document = tool.document
-    if document.scene.is_plane:
+    if document.scene.has_own_axes:
+        items = document.scene.coordinates_of(places)
         chosen = next_class(document.scene, document.label) if other_class else document.label
-        document.attempt(lambda scene: edits.add(scene, places, chosen), label, gesture=gesture)
+        document.attempt(lambda scene: edits.add(scene, items, chosen), label, gesture=gesture)
 
 
 class PointTool(SelectTool):
@@ -36,7 +37,7 @@ class PointTool(SelectTool):
     @property
     def hint(self) -> str:  # type: ignore[override]
         scene = self.document.scene
-        if not scene.is_plane:
+        if not scene.has_own_axes:
             return "The model places these items. Click one to select it, or right-click to edit it."
         if scene.is_multiclass:
             return "Click to add a point, and right-click for the next class. Digit keys choose the class."
@@ -54,7 +55,7 @@ class PointTool(SelectTool):
     @property
     def _moves_points(self) -> bool:
         held = self.start and not self.start.right and self._grabbed is not None
-        return bool(held and self.document.scene.is_plane and not self._draws_pair)
+        return bool(held and self.document.scene.has_own_axes and not self._draws_pair)
 
     def _is_on_tube(self, pointer: Pointer) -> bool:
         return is_on_tube(self.plane.figure, self.plane.viewport, pointer.pixel)
@@ -71,7 +72,7 @@ class PointTool(SelectTool):
             if pair or self._grabbed not in self.document.selection:
                 self.document.select([] if pair else [self._grabbed], pair)
             self.plane.menu_requested.emit(pointer.pixel)
-        elif self._grabbed is not None or pair or pointer.extend or not self.document.scene.is_plane:
+        elif self._grabbed is not None or pair or pointer.extend or not self.document.scene.has_own_axes:
             super().click(pointer)
         else:
             self.document.select()
@@ -85,7 +86,8 @@ class PointTool(SelectTool):
             # From where the points were at the press, so that rounding does not pile up.
             before = self._before.points
             rows = before.rows(document.selection)
-            ids, places = before.ids[rows], filled_items(self._before)[rows] + (pointer.place - start.place)
+            moved = self._before.coordinates_of(pointer.place - start.place)
+            ids, places = before.ids[rows], filled_items(self._before)[rows] + moved
             document.attempt(lambda scene: edits.change(scene, ids, items=places), "move", gesture=True)
         elif self._on_tube:
             # From the curve as it was at the press: it moves with ε, and the drag would follow it.
@@ -110,7 +112,7 @@ class PointTool(SelectTool):
             super().paint(ctx)
 
     def cursor(self, pointer: Pointer) -> Cursor:
-        plane = self.document.scene.is_plane
+        plane = self.document.scene.has_own_axes
         if self.id_at(pointer) is not None:
             return "grab" if plane else "pointer"
         if self._is_on_tube(pointer):
@@ -119,9 +121,9 @@ class PointTool(SelectTool):
 
     def key(self, key: Key) -> bool:
         document = self.document
-        if key.name not in ARROWS or not len(document.selection) or not document.scene.is_plane:
+        if key.name not in ARROWS or not len(document.selection) or not document.scene.has_own_axes:
             return super().key(key)
-        by = self.nudge(key)
+        by = document.scene.coordinates_of(self.nudge(key))
         document.attempt(lambda scene: edits.shift(scene, document.selection, by), "nudge", gesture=True)
         return True
 
@@ -187,8 +189,8 @@ class EraseTool(_Brush):
     def _erase(self, first: Floats, last: Floats) -> None:
         """Along the whole stroke, however fast the mouse went."""
         scene = self.document.scene
-        if scene.is_plane and len(scene.points):
-            pixels = self.plane.viewport.to_pixels(filled_items(scene))
+        if scene.has_own_axes and len(scene.points):
+            pixels = self.plane.viewport.to_pixels(own_places(scene))
             gone = scene.points.ids[distances_to_segments(pixels, first[None], last[None]) <= self.radius]
             if len(gone):
                 self.document.edit(edits.remove(scene, gone), "erasing", gesture=True)

@@ -39,7 +39,7 @@ class MainPlane(PlanePart):
 
     def _keep_tool_usable(self) -> None:
         scene, is_brush = self.document.scene, self.tool in (self.tools["spray"], self.tools["erase"])
-        if scene.model_type is not self._model_type or (is_brush and not scene.is_plane):
+        if scene.model_type is not self._model_type or (is_brush and not scene.has_own_axes):
             self._model_type = scene.model_type
             self.use_default_tool()
 

@@ -53,7 +53,7 @@ class PlanePart(Part):
         self.figure = Figure(Outcome(document.scene))
         self.overlays: list[Overlay] = []  # painted over the figure; emit `changed`
         self.pointer: Floats | None = None  # the pixel under the mouse
-        self.limits = around(self.figure.outcome.places)  # what must be in view, whatever the plane's shape
+        self.limits = around(self.figure.outcome.extent)  # what must be in view, whatever the plane's shape
         self.tool: Tool = SelectTool(self)
         self._pressed: Tool | None = None
         self._follows_points = True  # keep items that the model places in view, until the user pans or zooms
@@ -86,7 +86,7 @@ class PlanePart(Part):
 
     def fit_to_data(self) -> None:
         self._follows_points = True
-        self.set_limits(around(self.figure.outcome.places))
+        self.set_limits(around(self.figure.outcome.extent))
 
     def move_to(self, limits: Limits) -> None:
         """As the user's choice, so that no new figure fits the view again."""
@@ -236,7 +236,13 @@ class PlanePart(Part):
             self._update_viewport(self.viewport.box)
         is_solving = outcome.fit and outcome.fit.status == "running"
         if self._follows_points and len(outcome.places) and not (outcome.on_plane or dragging or is_solving):
-            self._refit(outcome)
+            self._refit_heights(outcome) if outcome.on_line else self._refit(outcome)
+
+    def _refit_heights(self, outcome: Outcome) -> None:
+        """The number line stays as it is, or it would move under the pointer with each new point."""
+        (low, high), (bottom, top) = outcome.extent[:, 1], self.limits[2:]
+        if low < bottom or high > top or high - low < 0.5 * (top - bottom):
+            self.set_limits((*self.limits[:2], *around(outcome.extent)[2:]))
 
     def _refit(self, outcome: Outcome) -> None:
         """Fit the view again if the items that the model places have left it, or fill too little of it."""

@@ -134,6 +134,8 @@ def describe(shown: Picture) -> str:
         sentences.append("Both axes have the same scale.")
     else:
         sentences.append("The axes have different scales.")
+    if not is_projection and outcome.preprocessor.changes_units:
+        sentences.append(f"x is in {outcome.preprocessor.units_name}.")
     if is_projection and outcome.flat.sampled:
         sentences.append(f"The components are those of a sample of {LANDMARKS}.")
     return " ".join(sentences) + sampling_note(shown)

@@ -77,7 +77,7 @@ class Mapped(Outcome):
         return not self.to_scale
 
     @property
-    def places(self) -> Floats:  # type: ignore[override]
+    def places(self) -> Floats:
         return self.coordinates
 
     @property

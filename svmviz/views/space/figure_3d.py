@@ -1,9 +1,11 @@
 """The geometry of the 3D pictures: the points, the bent input space and the boundary, in several poses."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.draw.axis import NO_AXIS, Axis
 from svmviz.engine.data.arrays import Floats, Ints, stable_sample
@@ -101,7 +103,8 @@ def _bounding_ellipse(places: Floats) -> tuple[Floats, Floats]:
     return centre, spans * 1.06 * (np.hypot(*((places - centre) / spans).T).max() or 1.0)
 
 
-def _segments(lines: Sequence[Floats] | Ints) -> Floats | Ints:
+def _segments(lines: Iterable[NDArray[Any]]) -> NDArray[Any]:
+    """The two ends of each segment of polylines, whose vertices are places or indices."""
     return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
 
 

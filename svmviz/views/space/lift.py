@@ -108,7 +108,7 @@ def on_the_way(target: Mapped, share: float) -> tuple[Mapped, Limits]:
     kept = (start == end).all(axis=0) | (share == 0)
     named = tuple(title if is_true else "" for title, is_true in zip(titles, kept, strict=True))
     places, line = moved(items, target.places), moved(line, target.line)
-    moving = replace(target, coordinates=places, line=line, plane=None, axis_titles=(named[0], named[1]))
+    moving = replace(target, fit=None, coordinates=places, line=line, axis_titles=(named[0], named[1]))
     return moving, tuple(corners.T.ravel().tolist())
 
 

@@ -127,7 +127,8 @@ class Painter3D:
         """The coordinate in the box and the label of each, as many as the axis has room for."""
         axis, ends = self.pose.axes[index], self._project(np.outer((-1, 1), np.eye(3)[index] * HALF))
         fitting = np.abs((ends[1] - ends[0]) / (52, 26)).max() / self.style.scale
-        found = axis.ticks(*sorted((axis.low, axis.high)), min(fitting, 6)) if axis.ticks else []
+        low, high = sorted((axis.low, axis.high))
+        found = axis.ticks(low, high, min(fitting, 6)) if axis.ticks else []
         return [
             (HALF[index] * (2 * (at - axis.low) / (axis.high - axis.low) - 1), text) for at, text in found
         ]
@@ -183,8 +184,9 @@ class Painter3D:
         width = self.ctx.measure(name, NAME_SIZE)[0]
         left = float(np.clip(x - anchor * width, box.left, box.right - width))
         y += 0.7 * min(abs(left - x + anchor * width), 30 * scale)  # pushed inwards, it must clear the ticks
-        at = left, min(y, box.bottom - 8 * scale)
-        self.ctx.text(name, at, self.theme.foreground, NAME_SIZE, anchor=0)
+        start = left, min(y, box.bottom - 8 * scale)
+        self.ctx.text(name, start, self.theme.foreground, NAME_SIZE, anchor=0)
+        self.ctx.label_space.take_box(np.add(start, (width / 2, 0)), width, 16 * scale)
 
     def _shadows(self) -> None:
         """The points and the boundary, seen from above on the floor."""

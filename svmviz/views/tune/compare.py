@@ -10,9 +10,9 @@ import numpy as np
 from svmviz.draw.box import Box
 from svmviz.draw.events import Pointer
 from svmviz.draw.layout import GAP, Column, Part, Placed, Scaled
-from svmviz.draw.legend import Entry, draw_legend, legend_height
+from svmviz.draw.legend import Entry, Legend
 from svmviz.draw.numerals import number
-from svmviz.draw.painter import Painter, TextRecorder
+from svmviz.draw.painter import TextRecorder
 from svmviz.draw.style import Style
 from svmviz.draw.table import Line, Table
 from svmviz.draw.text import Text, heading
@@ -30,7 +30,7 @@ from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.report.metrics import errors_of
 from svmviz.report.quantity import error_text
-from svmviz.scene.preprocessed import filled_items
+from svmviz.scene.preprocessed import own_places
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
 from svmviz.views.controls import Choice, Control, Option
@@ -112,23 +112,11 @@ class _UseTool(PanTool):
             self._use()
 
 
-class _SharedLegend(Part):
+def _shared_entries(planes: Sequence[PlanePart], style: Style) -> list[Entry]:
     """All that any of the panels draws."""
-
-    def __init__(self, planes: Sequence[PlanePart]) -> None:
-        self._planes = planes
-
-    def _entries(self, style: Style) -> list[Entry]:
-        contexts = [Context(TextRecorder(style), plane.figure, plane.viewport) for plane in self._planes]
-        entries = (entry for ctx in contexts if ctx.shows("legend") for entry in shown_entries(ctx))
-        return list({entry.text: entry for entry in entries}.values())
-
-    def heights(self, width: float, style: Style) -> tuple[float, float]:
-        height = legend_height(self._entries(style), style, width)
-        return height, height
-
-    def paint(self, painter: Painter, box: Box) -> None:
-        draw_legend(painter, self._entries(painter.style), box.left, box.bottom, box.width)
+    contexts = [Context(TextRecorder(style), plane.figure, plane.viewport) for plane in planes]
+    entries = (entry for ctx in contexts if ctx.shows("legend") for entry in shown_entries(ctx))
+    return list({entry.text: entry for entry in entries}.values())
 
 
 class _PanelGrid(Part):
@@ -238,19 +226,20 @@ class CompareView(VaryingView[Panels]):
         scene, main = self.document.scene, self.plane.viewport.view
         wanted = main, scene.points, scene.settings.task
         if (
-            not scene.is_plane
+            not scene.has_own_axes
             or wanted == self._fitted_for
             or (self._fitted_for and self.document.history.in_gesture)
         ):
             return
-        self._fitted_for, both = wanted, np.array([main, around(filled_items(scene), 0.08)])
+        self._fitted_for, both = wanted, np.array([main, around(own_places(scene), 0.08)])
+        both[1, 2:] = main[2:] if scene.is_line else both[1, 2:]  # the heights are those of f
         (left, bottom), (right, top) = both[:, ::2].max(axis=0), both[:, 1::2].min(axis=0)
         limits: Limits = (left, right, bottom, top) if left < right and bottom < top else main
         self.planes[0].move_to(limits)
 
     def _follow(self, moved: PlanePart) -> None:
         """The panels pan and zoom together."""
-        for plane in self.planes if self.document.scene.is_plane else ():
+        for plane in self.planes if self.document.scene.has_own_axes else ():
             if plane.limits != moved.limits:
                 plane.move_to(moved.limits)
 
@@ -264,10 +253,12 @@ class CompareView(VaryingView[Panels]):
         titles = dict.fromkeys(title for numbers in panels.numbers for title in numbers)
         lines = [Line([title, *(each.get(title, "—") for each in panels.numbers)]) for title in titles]
         table = self._table.fill([name, *map(number, panels.values)], lines) if lines else None
-        return _PanelGrid(tiles, Column(table, _SharedLegend(planes)))
+        return _PanelGrid(tiles, Column(table, Legend(partial(_shared_entries, planes))))
 
     def caption(self, panels: Panels) -> str:
-        own_axes = "" if self.document.scene.is_plane else "Each model lays the items out on axes of its own."
+        own_axes = (
+            "" if self.document.scene.has_own_axes else "Each model lays the items out on axes of its own."
+        )
         return f"{panels.note} {own_axes}".strip()
 
     def hint(self) -> str:

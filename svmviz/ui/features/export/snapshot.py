@@ -122,7 +122,7 @@ class Snapshot:
         share: float,
     ) -> Figure:
         """Items that the model places move with it, so their view is fitted to each frame."""
-        view = self.view if scene.is_plane else None
+        view = self.view if scene.has_own_axes else None
         figure = finish_reporting(
             page_setup.compose(pipeline, scene, view, fit, machine=self._sides), report, share
         )

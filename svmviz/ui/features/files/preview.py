@@ -256,7 +256,7 @@ class PreviewDialog(QDialog):
         elif plan.preview.gap_count and not plan.options.fill:
             lost = count(plan.preview.gap_count, "row")
             self._show_message(f"Gaps leave out {lost}. Fill them, or untick their columns.", "warning")
-        elif plan.scene.is_plane or plan.options.project == 2:
+        elif plan.scene.has_own_axes or plan.options.project == 2:
             self._show_message("", "muted")
         elif MODEL_TYPES[plan.preview.task].has_targets:
             self._show_message("The canvas will show the target against the model's prediction.", "muted")
