@@ -27,7 +27,10 @@ Offer = tuple[dict[str, str], dict[str, str]]  # each option's explanation, and 
 
 def applicable(scene: Scene) -> set[str]:
     """The settings that have an effect on the scene's model."""
-    return settings_in_effect(scene.settings) | ({"multiclass"} if scene.is_multiclass else set())
+    names = settings_in_effect(scene.settings)
+    if scene.is_multiclass:
+        names |= {"multiclass", "break_ties"} if scene.settings.multiclass == "ovo" else {"multiclass"}
+    return names
 
 
 def _gamma_or_sigma(scene: Scene, name: str) -> float | str:

@@ -216,3 +216,12 @@ def test_a_compared_model_has_borders_too(open_app, name):
     app.command(f"compare_{name}")
     ((_, borders),) = app.settle().ghosts
     assert borders
+
+
+def test_breaking_ties_leaves_no_tied_region(open_app):
+    app = open_app(blobs())
+    assert app.settle().regions.undecided
+    app.widget("break_ties").click()
+    assert app.scene.settings.break_ties and not app.settle().regions.undecided
+    app.choose("multiclass", "ovr")
+    assert not app.shows("break_ties")

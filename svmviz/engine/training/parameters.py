@@ -84,9 +84,10 @@ PARAMETERS = {
         "multiclass",
     ),
     "break_ties": Parameter(
-        "Break ties",
+        "Break tied votes",
         "Give a tied vote to the class whose machines are most confident, and not to the first class.",
         Boolean(),
+        "multiclass",
     ),
     "kernel": Parameter(
         "Kernel",

@@ -94,10 +94,11 @@ def _entries(
     probability = [_entry(text, "probability", (probability_stroke(style),))] * scene.settings.probability
     if is_whole:
         undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
+        can_tie = not (scene.settings.multiclass == "ovo" and scene.settings.break_ties)
         return [
             *classes,
             _entry("boundary", "boundary", line, scene.has_own_axes),
-            _entry(undecided, "shading", Hatch(regions.hatch_stroke(style)), scene.has_own_axes),
+            _entry(undecided, "shading", Hatch(regions.hatch_stroke(style)), scene.has_own_axes and can_tie),
             _entry("support vector", "support", regions.support_mark(style, radius), support),
             mistakes,
             *probability,
