@@ -1,5 +1,6 @@
 """`svmviz.plot`."""
 
+import os
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from svmviz.engine.data import validation
 from svmviz.engine.ranges import Boolean
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.outcome import Outcome
+from svmviz.files.data import add_truth
 from svmviz.notebook.labels import class_indices
 from svmviz.scene.points import Points
 from svmviz.scene.training import inputs
@@ -65,6 +67,7 @@ def plot(
     y: Any = None,
     ax: "Axes | None" = None,
     view: str | None = None,
+    truth: "str | os.PathLike[str] | None" = None,
     **options: Any,
 ) -> "Axes":
     """Draw a model with its boundary, margins, support vectors and slack, and return the matplotlib Axes.
@@ -80,6 +83,9 @@ def plot(
         By default, those of a new figure. Limits that are already set stay.
     view : str, optional
         The name of another view to draw, such as "dual", "c_path" or "roc".
+    truth : str or path, optional
+        A file of true probabilities on a grid, or a regression's true curve, such as "sin(x1)".
+        The Bayes boundary or that curve is drawn too, with the model's true error.
     **options
         Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
         slack_values, alpha_values, mistakes, pairs, direction, hulls, grid or legend.
@@ -103,6 +109,10 @@ def plot(
         raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")
     outcome = _outcome(model, X, y)
     outcome = replace(outcome, scene=replace(outcome.scene, layers=options))
+    if truth is not None:
+        if not isinstance(truth, str | os.PathLike):
+            raise InputError(f"truth must be a file's path or a formula, not {type(truth).__name__}.")
+        outcome = replace(outcome, scene=add_truth(outcome.scene, truth)[0])
     if is_own_figure := ax is None:
         ax = new_axes(fills_figure=view is not None)
     if view is None:

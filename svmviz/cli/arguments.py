@@ -158,6 +158,8 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--labels", type=Path, metavar="FILE", help="a label for each row, if the table has none")
     add("--test", type=Path, metavar="FILE", help="test points, whose columns are matched by name")
     add("--test-labels", type=Path, metavar="FILE", help="a label for each row of the test file")
+    about = "a grid with the features, prob = P(+1) and optionally marginal; or a true curve, such as sin(x1)"
+    add("--truth", metavar="FILE|EXPRESSION", help=about)
     add("--sheet", help="the sheet of a workbook")
     add("--decimal", choices=("point", "comma"), help="the decimal mark")
     add("--header", choices=("yes", "no"), help="whether the first row names the columns")
@@ -239,7 +241,9 @@ def _join_values(arguments: Sequence[str]) -> list[str]:
     """
     joined: list[str] = []
     for argument, following in zip_longest(arguments, arguments[1:], fillvalue=""):
-        if joined and re.fullmatch(r"-C|--[\w-]+", joined[-1]) and re.match(r"-([\d.]|inf)", argument):
+        flag = joined[-1] if joined else ""
+        is_number = re.fullmatch(r"-C|--[\w-]+", flag) and re.match(r"-([\d.]|inf)", argument)
+        if is_number or (flag == "--truth" and not argument.startswith("--")):
             joined[-1] += f"={argument}"
         elif argument == "--project" and not re.fullmatch(r"-?[\d.]+", following):
             joined.append("--project=2")

@@ -32,7 +32,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
 NOT_SEPARABLE = 1
-_FLAGS_OF_OTHER_FILES = ("test", "test-labels", "sheet", "decimal", "header", "encoding")
+_FLAGS_OF_OTHER_FILES = ("truth", "test", "test-labels", "sheet", "decimal", "header", "encoding")
 
 
 def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _choices(options: Namespace) -> data.Choices:
         raise InputError(f"--{flags[0]} needs a data file.")
     if options.test_labels and not options.test:
         raise InputError("--test-labels needs --test.")
-    if options.test or getattr(options, "new", None):
+    if options.test or options.truth or getattr(options, "new", None):
         flags = [flag for flag in flags if flag not in _FLAGS_OF_OTHER_FILES]
     if flags and scene_format.is_scene(options.file):
         raise InputError(f"--{flags[0]} is for data files, and {options.file.name} is a scene.")
@@ -92,6 +92,9 @@ def _scene(options: Namespace) -> Scene:
     if choices.test:
         test = data.read_second(choices.test, scene, replace(choices, labels=choices.test_labels))
         scene, more = data.add_test_points(scene, test)
+        notes += more
+    if choices.truth is not None:
+        scene, more = data.add_truth(scene, choices.truth, choices)
         notes += more
     for note in notes:
         terminal.tell(note)
@@ -128,7 +131,9 @@ def fit(options: Namespace) -> int:
 
 
 def _inputs(options: Namespace) -> list[Path]:
-    return list(_given(options, ("file", "new", "test", "labels", "test_labels")).values())
+    return list(
+        map(Path, _given(options, ("file", "new", "test", "labels", "test_labels", "truth")).values())
+    )
 
 
 def predict(options: Namespace) -> int:

@@ -11,6 +11,7 @@ from svmviz.engine.selection.folds import FoldCount, lone_class_note
 from svmviz.figure.outcome import Outcome
 from svmviz.report import METRICS, QUANTITIES, Scores, held_out_scores, training_scores
 from svmviz.scene.training import held_out_split
+from svmviz.scene.truth import known_truth
 
 MOST_CLASSES = 12  # in a printed confusion matrix
 
@@ -49,6 +50,10 @@ def json_values(outcome: Outcome, found: HeldOut) -> dict[str, Any]:
             values["confusion"] = test and test.confusion
             if not scene.is_multiclass:
                 values["auc"] = test and METRICS["auc"].value(test)
+    if truth := known_truth(scene):
+        values["true_error"] = outcome.true_error
+        if truth.bayes_error is not None:
+            values["bayes_error"] = truth.bayes_error
     if found.folds:
         values["cv_error"] = found.cross_validated and found.cross_validated.error
     return values
@@ -85,4 +90,12 @@ def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
             if not scene.is_multiclass and not math.isnan(auc := METRICS["auc"].value(test)):
                 listed.append(("Test AUC", f"{auc:.4f}"))
             listed += _confusion(test)
+    if truth := known_truth(scene):
+        form = ".2%" if scene.model_type.error_is_share else ".6g"
+        errors = {"true_error": outcome.true_error, "bayes_error": truth.bayes_error}
+        listed += [
+            (QUANTITIES[key].title(scene), format(error, form))
+            for key, error in errors.items()
+            if error is not None and not math.isnan(error)
+        ]
     return listed

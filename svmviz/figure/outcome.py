@@ -1,6 +1,7 @@
 """A scene with its model, laid out by the rows of the scene's points."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -32,6 +33,7 @@ from svmviz.scene.preprocessed import (
 )
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs, usable
+from svmviz.scene.truth import known_truth, reports_truth
 
 if TYPE_CHECKING:
     from svmviz.engine.geometry.feature_space import Embedding
@@ -101,6 +103,15 @@ class Outcome:
         calibration = self.calibration and self.calibration.of_machine(index)
         own = replace(self, scene=scene, fit=machine.model, rows=rows, hint="", flat=None)
         return replace(own, sides=machine.classes, calibration=calibration)
+
+    @cached_property
+    def true_error(self) -> float:
+        """The model's error under the scene's truth. NaN without either, or where f cannot be worked out."""
+        truth = known_truth(self.scene)
+        if truth and self.model:
+            with suppress(InputError):
+                return truth.error_of(self.model.function, self.scene.threshold, inputs(self.scene))
+        return np.nan
 
     @cached_property
     def usable(self) -> Bools:
@@ -315,6 +326,8 @@ class Outcome:
         """Fill the caches that the window reads, so that the GUI thread need not."""
         if fine:
             _ = self.remarks
+        if reports_truth(self.scene):
+            _ = self.true_error
         for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "has_slack"):
             getattr(self, name)
 

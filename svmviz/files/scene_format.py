@@ -18,6 +18,7 @@ from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Graph, Image, Items
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import PARAMETERS, saved_settings
+from svmviz.engine.truth import ProbabilityGrid, TrueCurve, Truth
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.files.encoding import decode_unicode
@@ -36,7 +37,7 @@ _CHUNK = 2000  # numbers
 
 def _bare(scene: Scene) -> Scene:
     """What is saved of a ghost's scene."""
-    return replace(scene, ghosts=(), table=None, new_rows=None)
+    return replace(scene, ghosts=(), truth=None, table=None, new_rows=None)
 
 
 def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) -> dict[str, Any]:
@@ -69,8 +70,25 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
     document["points"] = listing(point_entries)
     document["pairs"] = listing(pair_entries) if len(pairs) else None
     document["ghosts"] = ghosts or None
+    document |= _truth_document(scene.truth)
     document |= {key: table_document(table, listing) for key, table in saved_tables(scene).items()}
     return {key: value for key, value in document.items() if value is not None}
+
+
+def _truth_document(truth: Truth | None) -> dict[str, Any]:
+    if isinstance(truth, ProbabilityGrid):
+        numbers = {"prob": truth.probability.tolist(), "marginal": truth.marginal.tolist()}
+        return {"true_grid": {"name": truth.name, "axes": [axis.tolist() for axis in truth.axes], **numbers}}
+    if isinstance(truth, TrueCurve):
+        return {"true_curve": {"formula": truth.formula.text, "columns": truth.columns}}
+    return {}
+
+
+def _truth(part: ScenePart) -> Truth | None:
+    if grid := part.true_grid:
+        axes = tuple(np.array(axis, float) for axis in grid.axes)
+        return ProbabilityGrid(axes, np.array(grid.prob, float), np.array(grid.marginal, float), grid.name)
+    return TrueCurve.parse(part.true_curve.formula, part.true_curve.columns) if part.true_curve else None
 
 
 def _chunks(rows: Items) -> Iterator[Ints]:
@@ -127,7 +145,7 @@ def _write(document: dict[str, Any], margin: bytes, file: BytesIO) -> None:
     inner = margin + b"  "
     for place, (key, value) in enumerate(document.items()):
         file.write(b'%b\n%b"%b": ' % (b"," if place else b"{", inner, key.encode()))
-        if key in ("scene", "table", "new_rows"):
+        if key in ("scene", "true_grid", "table", "new_rows"):
             _write(value, inner, file)
         elif key in _LISTED:
             file.write(b"[")
@@ -164,7 +182,7 @@ def _read(parse: Callable[[type], Any], name: str, needs_version: bool) -> Scene
             PARAMETERS["task"].range.check("task", part.settings.get("task", Settings.task))  # no baseline
             ghosts = tuple(Ghost(ghost.label, assemble(ghost.scene)) for ghost in part.ghosts)
             table, new_rows = assemble_table(part.table), assemble_table(part.new_rows)
-            return replace(assemble(part), ghosts=ghosts, table=table, new_rows=new_rows)
+            return replace(assemble(part), ghosts=ghosts, truth=_truth(part), table=table, new_rows=new_rows)
     except RecursionError:
         raise InputError(f"{name} is damaged: it is nested too deeply.") from None
     except (InputError, msgspec.MsgspecError) as error:

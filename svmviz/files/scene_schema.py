@@ -78,6 +78,18 @@ class TablePart(Part):
     decimal: Literal["", ".", ","] = ""
 
 
+class GridPart(Part):
+    axes: list[list[Number]]
+    prob: list[Number]  # the first axis varies fastest
+    marginal: list[Number]
+    name: str = ""
+
+
+class CurvePart(Part):
+    formula: str
+    columns: Side
+
+
 class BareScenePart(Part):
     svmviz: int = 1
     settings: dict[str, str | bool | int | float | None] = {}
@@ -103,6 +115,8 @@ class GhostPart(Part):
 
 class ScenePart(BareScenePart):
     ghosts: Annotated[tuple[GhostPart, ...], Meta(max_length=100)] = ()
+    true_grid: GridPart | None = None
+    true_curve: CurvePart | None = None
     table: TablePart | None = None
     new_rows: TablePart | None = None
 

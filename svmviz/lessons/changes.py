@@ -37,12 +37,12 @@ def _mapped(scene: Scene) -> Scene:
     features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)
     names = tuple(f"φ{column + 1}" for column in range(features.shape[1]))
     lifted = replace(scene, points=replace(scene.points, items=features), feature_names=names)
-    return edits.configure(replace(lifted, ghosts=(), recipe=None, view=None), kernel="linear")
+    return edits.configure(replace(lifted, ghosts=(), recipe=None, truth=None, view=None), kernel="linear")
 
 
 def _rescaled(scene: Scene, first: float, second: float) -> Scene:
     rescaled = edits.change(_plane(scene), scene.points.ids, items=scene.points.items * (first, second))
-    return replace(rescaled, recipe=None, view=around(Outcome(rescaled).places))
+    return replace(rescaled, recipe=None, truth=None, view=around(Outcome(rescaled).places))
 
 
 def _baseline(baseline: Baseline, scene: Scene) -> Scene:
@@ -64,6 +64,6 @@ CHANGES: dict[str, tuple[int, Callable[..., Scene]]] = {
     **{
         name: (0, partial(_baseline, baseline))
         for name, baseline in BASELINES.items()
-        if not baseline.needs_distribution
+        if not baseline.needs_truth
     },
 }

@@ -2,6 +2,7 @@
 
 DOCKS = (
     *("points", "c_path", "heat_map", "compare", "sweep", "alpha_path", "evaluate", "class_weights"),
+    *("confusion", "roc", "precision_recall", "truth"),
     *("watch", "race", "loss_plot", "dual", "weights", "worked"),
     *("feature_space", "lift", "gram", "compose", "strings", "ranking", "differences"),
 )

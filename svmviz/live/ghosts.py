@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from svmviz.draw.viewport import Viewport
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
 from svmviz.engine.problems.model_type import model_type_of
@@ -11,18 +13,19 @@ from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import conflict
+from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
 from svmviz.figure.comparison import Comparison, Errors
-from svmviz.figure.contours import Lines
+from svmviz.figure.contours import Lines, curve
 from svmviz.figure.field import Sampler
 from svmviz.figure.figure import Figure, ghost_lines
 from svmviz.figure.outcome import Outcome
 from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem
 from svmviz.report.metrics import errors_of
-from svmviz.scene.comparisons import distribution_of
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Ghost, Scene
 from svmviz.scene.training import training_split
+from svmviz.scene.truth import draws_truth, known_truth, truth_of, truth_title
 
 
 def _with_points(ghost: Ghost, scene: Scene) -> Ghost:
@@ -67,13 +70,31 @@ def _ghosts_of(outcome: Outcome) -> list[Ghost]:
     ]
 
 
-def _from_distribution(scene: Scene, baseline: Baseline) -> Outcome:
+def _from_truth(scene: Scene, baseline: Baseline) -> Outcome:
     try:
         split = training_split(scene)
-        model = baseline.from_distribution(split.examples, scene.settings, distribution_of(scene))
+        model = baseline.from_truth(split.examples, scene.settings, truth_of(scene))
     except InputError as error:
         return Outcome(scene, hint=str(error))
     return Outcome(scene, model, split.rows)
+
+
+def _where_known(truth: Truth, lines: Lines) -> Lines:
+    """The pieces of a Bayes boundary that lie on its grid, or of a true curve where it has a value."""
+    pieces = []
+    for line in lines:
+        is_known = truth.covers(line[:, : truth.columns])
+        breaks = np.flatnonzero(np.diff(is_known)) + 1
+        pieces += np.split(line, breaks)[0 if is_known[:1].all() else 1 :: 2]
+    return pieces
+
+
+def _true_curve(figure: Figure, viewport: Viewport) -> Lines:
+    outcome, scene = figure.outcome, figure.outcome.scene
+    is_wanted = outcome.is_curve and draws_truth(scene) and shows(scene, "ghosts")
+    if not (is_wanted and (truth := known_truth(scene)) and truth.columns == 1):
+        return []
+    return _where_known(truth, [curve(truth.function, viewport, outcome.places[:, 0], figure.fine)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +119,8 @@ class _GhostState:
         model_type, time_limit = scene.model_type, math.inf if fine else FRAME_SECONDS
         if not isinstance(model_type, Baseline):
             return (yield from self._solver.outcome(scene, time_limit))
-        if model_type.needs_distribution:
-            return _from_distribution(scene, model_type)
+        if model_type.needs_truth:
+            return _from_truth(scene, model_type)
         if fine or not self._is_slow:
             solved = yield from self._solver.finished(scene, time_limit)
             self._is_slow, self._last = solved is None or solved.seconds > FRAME_SECONDS, solved or self._last
@@ -109,6 +130,8 @@ class _GhostState:
         trace, function = self._trace, outcome.function
         if trace is None or trace.function is not function or trace.viewport != viewport or trace.fine < fine:
             lines = yield from ghost_lines(outcome, viewport, fine, self._sampler)
+            if isinstance(outcome.model_type, Baseline) and outcome.model_type.needs_truth and lines:
+                lines = _where_known(truth_of(outcome.scene), lines)
             trace = self._trace = _Trace(function, viewport, fine, lines)
         return trace.lines
 
@@ -151,4 +174,7 @@ class GhostTracer:
                     label += ", not converged"
             drawn.append((label, lines))
             models.append(solved.model if solved else None)
+        if lines := _true_curve(figure, viewport):
+            drawn.append((truth_title(figure.outcome.scene), lines))
+            models.append(None)
         return replace(figure, ghosts=drawn, ghost_models=models, comparisons=comparisons)

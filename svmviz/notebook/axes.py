@@ -19,9 +19,12 @@ from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.layout import paint_layers
 from svmviz.figure.layers.legend import shown_entries
 from svmviz.figure.outcome import Outcome
+from svmviz.live.ghosts import GhostTracer
 from svmviz.notebook.axes_legend import add_legend
 from svmviz.notebook.axes_painter import PIXELS_PER_INCH, PLAIN_TEXT, POINTS, AxesPainter, AxesStyle
+from svmviz.report import QUANTITIES
 from svmviz.scene.layers import shows
+from svmviz.scene.truth import reports_truth
 from svmviz.views.workspace import finished_view
 
 FIGURE_INCHES = (7.6, 4.4)  # of a figure of its own, with the legend beside the axes
@@ -81,6 +84,11 @@ def _explain(ax: Axes, ctx: Context) -> None:
         )
 
 
+def _true_errors(outcome: Outcome) -> str:
+    keys = ("true_error", "bayes_error") if outcome.model_type.has_classes else ("true_error",)
+    return ", ".join(" ".join(QUANTITIES[key].read(outcome.scene, outcome)[:2]) for key in keys)
+
+
 def _legend(ax: Axes, ctx: Context, beside: bool) -> None:
     """Within the axes it could hide points, so there it lists only the classes unless more is asked for."""
     entries = shown_entries(ctx)
@@ -94,7 +102,7 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     if not len(outcome.places) and not outcome.is_curve:
         outcome = outcome.flattened()
     viewport = _viewport(ax, outcome)
-    figure = finish(draw(outcome, viewport))
+    figure = finish(GhostTracer().with_ghosts(finish(draw(outcome, viewport)), viewport))
     if not (shows(outcome.scene, "shading") or shows(outcome.scene, "band")):
         figure = replace(figure, shades=None)
     ctx = Context(AxesPainter(ax, viewport, _style(ax, viewport)), figure, viewport, frozenset({"grid"}))
@@ -112,6 +120,8 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     ax.set_xlabel(across, **PLAIN_TEXT)
     ax.set_ylabel(up, **PLAIN_TEXT)
     _explain(ax, ctx)
+    if reports_truth(outcome.scene) and outcome.model:
+        ax.set_title(_true_errors(outcome), loc="right", size=12 * ctx.style.scale * POINTS, **PLAIN_TEXT)
     if ctx.shows("legend"):
         _legend(ax, ctx, legend_beside)
 

@@ -17,6 +17,7 @@ from svmviz.figure.regions import is_undecided
 from svmviz.report.metrics import held_out_scores, training_scores
 from svmviz.report.quantity import COUNT, Quantity, Reading, digits, plain
 from svmviz.scene.scene import Scene
+from svmviz.scene.truth import bayes_error, reports_truth
 
 _STATUS_WORDS = {"running": "solving…", "not_separable": "not separable"}
 _ABOUT_STATUS = (
@@ -101,6 +102,19 @@ def _test_error(outcome: Outcome) -> float:
 def _test_error_text(error: float, outcome: Outcome) -> str:
     scores = held_out_scores(outcome)
     return _error_text(error, scores.count, outcome.scene) if scores else "—"
+
+
+def _about_true_error(scene: Scene) -> str:
+    if scene.model_type.has_classes:
+        return "The share of all new points that this model would misclassify."
+    where = "over the range of the points" if scene.is_plane else "at the points"
+    return f"The root mean square distance between f and the true curve, {where}. It leaves the noise out."
+
+
+def _true_error_text(error: float | None, outcome: Outcome) -> str:
+    if error is None or math.isnan(error):
+        return "—"
+    return f"{error:.1%}" if outcome.model_type.error_is_share else number(error)
 
 
 def _gap(outcome: Outcome) -> float:
@@ -243,6 +257,15 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
         applies=lambda scene: bool(scene.points.held_out.any()),
     ),
     Quantity(
+        "true_error",
+        "True {model.error_name}",
+        "",
+        _about_true_error,
+        lambda outcome: outcome.true_error,
+        _true_error_text,
+        applies=reports_truth,
+    ),
+    Quantity(
         "gap",
         lambda scene: "Largest duality gap" if scene.is_multiclass else "Duality gap",
         "",
@@ -262,6 +285,14 @@ _DETAILS: tuple[Quantity[Outcome], ...] = (
         "A value that no model's objective is below, if the kernel is valid.",
         _of_machine(lambda fit: fit.dual),
         digits(6),
+    ),
+    Quantity(
+        "bayes_error",
+        "Bayes rate",
+        "",
+        "The least error that any classifier can expect on new points.",
+        lambda outcome: bayes_error(outcome.scene),
+        _true_error_text,
     ),
     Quantity("free", "Free", "", "Support vectors with 0 < α < C.", lambda o: int(o.free.sum()), COUNT),
     Quantity("bound", "Bound", "", "Support vectors with α = C.", lambda o: int(o.bound.sum()), COUNT),

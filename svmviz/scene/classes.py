@@ -51,6 +51,7 @@ def first_two_classes(scene: Scene) -> Scene:
         class_weights=weights if weights == "balanced" else tuple(weights[label] for label in kept),
         ghosts=(),
         recipe=None,
+        truth=None,
     )
 
 

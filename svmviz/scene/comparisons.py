@@ -3,15 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
-from svmviz.engine.data.distribution import GaussianMixture
+import numpy as np
+
 from svmviz.engine.problems.model_type import BASELINES
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import check_each
+from svmviz.engine.truth import TrueCurve, Truth
 from svmviz.errors import InputError
 from svmviz.scene import edits
-from svmviz.scene.generators import GENERATORS
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Ghost, Scene
+from svmviz.scene.training import inputs
+from svmviz.scene.truth import input_count, truth_of
+
+BAYES = "bayes"  # the baseline that draws the truth, also that of a regression
 
 
 def compared(scene: Scene) -> dict[str, Settings]:
@@ -19,29 +24,13 @@ def compared(scene: Scene) -> dict[str, Settings]:
     return {ghost.scene.settings.task: ghost.scene.settings for ghost in scene.baselines}
 
 
-def distribution_of(scene: Scene) -> GaussianMixture:
-    """The distribution that the points were drawn from. Raises InputError where it is not known."""
-    recipe = scene.recipe
-    generator = GENERATORS.get(recipe.name) if recipe and scene.is_plane else None
-    if recipe is None or generator is None or generator.distribution is None:
-        known = ", ".join(name for name, other in GENERATORS.items() if other.distribution)
-        raise InputError(f"The Bayes boundary needs points from a generator with known densities: {known}.")
-    distribution = generator.distribution(recipe.noise)
-    if distribution.class_count != scene.class_count:
-        raise InputError(
-            f"The Bayes boundary is for the generator's {distribution.class_count} classes, "
-            f"and there are now {scene.class_count}."
-        )
-    return distribution
-
-
 def compare_with(scene: Scene, name: str, **own: Any) -> Scene:
     """Add a baseline or, if it is there, change its own settings."""
     baseline = BASELINES[name]
-    if not scene.model_type.has_classes:
+    if baseline.needs_truth:
+        truth_of(scene)
+    elif not scene.model_type.has_classes:
         raise InputError(f"“{baseline.title}” is a classifier, so it can be compared only with a classifier.")
-    if baseline.needs_distribution:
-        distribution_of(scene)
     settings = replace(Scene().settings, task=name, loss=baseline.losses[0])
     settings = replace(compared(scene).get(name, settings), **own)
     check_each(settings)
@@ -56,3 +45,15 @@ def compare_with(scene: Scene, name: str, **own: Any) -> Scene:
 
 def stop_comparing(scene: Scene, name: str) -> Scene:
     return replace(scene, ghosts=tuple(ghost for ghost in scene.ghosts if ghost.scene.settings.task != name))
+
+
+def with_truth(scene: Scene, truth: Truth) -> Scene:
+    """It is drawn too, unless that would push a pinned model out."""
+    scene = replace(scene, truth=truth)
+    return compare_with(scene, BAYES) if len(scene.ghosts) < edits.MAX_GHOSTS else scene
+
+
+def with_true_curve(scene: Scene, formula: str) -> Scene:
+    curve, items = TrueCurve.parse(formula, input_count(scene)), inputs(scene)
+    curve.formula(items[~np.isnan(items).any(axis=1)])  # refuses one that has no value at a point
+    return with_truth(scene, curve)

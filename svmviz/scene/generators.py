@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.data.distribution import GaussianMixture
 from svmviz.engine.problems.model_type import MODEL_TYPES, Supervision
 from svmviz.engine.settings import Settings
+from svmviz.engine.truth import TrueCurve, Truth
 from svmviz.errors import InputError
 from svmviz.scene import edits, shapes
 from svmviz.scene.classes import with_classes
@@ -32,7 +32,7 @@ Maker = Callable[[Random, int, float], Points]
 class Generator:
     supervision: Supervision
     make: Maker
-    distribution: Callable[[float], GaussianMixture] | None = None  # at a given noise, where it is known
+    truth: Callable[[float], Truth] | None = None  # at a given noise, where it is known
 
 
 def _no_positions(random: Random, count: int) -> Floats:
@@ -87,15 +87,15 @@ def _number_line(random: Random, count: int, noise: float) -> Points:
     return Points.of((sides * distances + random.normal(0, 0.7 * noise, count))[:, None], labels)
 
 
-def _curve(shape: Callable[[Floats], Floats], outliers: bool = False) -> Maker:
+def _curve(formula: str, outliers: bool = False) -> Generator:
     def make(random: Random, count: int, noise: float) -> Points:
         x = random.uniform(-3, 3, count)
-        y = shape(x) + random.normal(0, noise, count)
+        y = TrueCurve.parse(formula, 1).formula(x[:, None]) + random.normal(0, noise, count)
         if outliers:
             y[np.argsort(x)[-max(1, count // 15) :]] -= 4
         return Points.of(np.column_stack([x, y]), _alternating(count))
 
-    return make
+    return Generator("targets", make, lambda noise: TrueCurve.parse(formula, 1))
 
 
 def _graded(score: Callable[[Floats], Floats]) -> Maker:
@@ -139,10 +139,10 @@ GENERATORS = {
     "5 blobs": _noisy(partial(shapes.clusters, 5), lambda noise: 0.3 + noise, cycle=range(5)),
     "slope": Generator("pairs", _graded(lambda items: items @ np.array([0.9, 0.45]))),
     "peak": Generator("pairs", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
-    "line": Generator("targets", _curve(lambda x: 0.6 * x + 0.3)),
-    "line with outliers": Generator("targets", _curve(lambda x: 0.6 * x + 0.3, outliers=True)),
-    "cubic": Generator("targets", _curve(lambda x: 0.2 * x**3 - x)),
-    "wave": Generator("targets", _curve(lambda x: 1.5 * np.sin(1.7 * x))),
+    "line": _curve("0.6*x + 0.3"),
+    "line with outliers": _curve("0.6*x + 0.3", outliers=True),
+    "cubic": _curve("0.2*x^3 - x"),
+    "wave": _curve("1.5*sin(1.7*x)"),
     "cloud": Generator("none", _with_strays(_OVERLAP.make)),
     "two clouds": Generator("none", _with_strays(_BLOBS.make)),
     "ring": Generator("none", _with_strays(_ring)),

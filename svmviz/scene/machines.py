@@ -29,4 +29,5 @@ def machine_scene(scene: Scene, classes: Classes, gamma: float | str) -> Scene:
         whole_set=scene.points.take(scene.points.trained & usable(scene)) if learns_from_rows else None,
         ghosts=(),
         recipe=None,
+        truth=None,
     )

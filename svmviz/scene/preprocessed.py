@@ -87,6 +87,7 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
         whole_set=None,
         ghosts=(),
         recipe=None,
+        truth=None,
         view=None,
     )
 

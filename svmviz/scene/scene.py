@@ -10,6 +10,7 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import class_targets
 from svmviz.engine.problems.model_type import BASELINES, ModelType, model_type_of
 from svmviz.engine.settings import Settings
+from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.table import Table
@@ -71,6 +72,7 @@ class Scene:
     layers: Mapping[str, bool] = field(default_factory=dict)  # a layer that is not named has its default
     ghosts: tuple[Ghost, ...] = ()
     recipe: Recipe | None = None
+    truth: Truth | None = None  # as the user gave it; `truth.truth_of` also knows the generators'
     view: View | None = None  # what to show on opening; None fits the points
     open_views: tuple[str, ...] = field(default=(), compare=False)  # to open with it; the last is in front
     view_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)  # by view

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.data.distribution import GaussianMixture
+from svmviz.engine.truth import GaussianMixture
 
 _NODES = 250  # Gaussians that stand for the points along one curve
 _LEAST_DEVIATION = 0.03  # narrower Gaussians would leave gaps along a curve

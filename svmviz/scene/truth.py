@@ -1,13 +1,62 @@
-"""What is known of the source of a scene's points."""
+"""A scene's truth: the one that the user gave or, failing that, the one that its generator knows."""
 
+from contextlib import suppress
+
+from svmviz.engine.problems.model_type import BASELINES
+from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
-from svmviz.scene.comparisons import distribution_of
+from svmviz.scene.generators import GENERATORS
 from svmviz.scene.scene import Scene
+
+
+def input_count(scene: Scene) -> int:
+    """The columns of x. Raises InputError where no truth can be stated for the scene."""
+    model_type = scene.model_type
+    if not (model_type.has_classes or model_type.has_targets):
+        raise InputError(f"The task “{model_type.title}” has no truth: that is for classes and regression.")
+    if scene.points.kind != "numbers" or scene.categories or scene.settings.precomputed:
+        raise InputError("A truth needs points whose features are all numbers.")
+    return int(scene.points.items.shape[1]) - model_type.has_targets
+
+
+def truth_of(scene: Scene) -> Truth:
+    """Raises InputError, with the reason, where it is not known."""
+    columns, recipe, truth = input_count(scene), scene.recipe, scene.truth
+    if truth is None and recipe and recipe.name in GENERATORS and (known := GENERATORS[recipe.name].truth):
+        truth = known(recipe.noise)
+    if truth is None or truth.supervision != scene.model_type.supervision or truth.columns != columns:
+        what = "true curve is" if scene.model_type.has_targets else "true probabilities are"
+        raise InputError(
+            f"These points' {what} not known. Generate points whose truth is known, or use Data ▸ Truth."
+        )
+    if truth.class_count != scene.class_count:
+        raise InputError(
+            f"The truth is for {truth.class_count} classes, and there are now {scene.class_count}."
+        )
+    return truth
+
+
+def known_truth(scene: Scene) -> Truth | None:
+    with suppress(InputError):
+        return truth_of(scene)
+    return None
 
 
 def bayes_error(scene: Scene) -> float | None:
     """The least error that a classifier can expect on new points; None where it is not known."""
-    try:
-        return distribution_of(scene).bayes_rate if scene.model_type.has_classes else None
-    except InputError:
-        return None
+    truth = known_truth(scene)
+    return truth.bayes_error if truth else None
+
+
+def truth_title(scene: Scene) -> str:
+    """Of the line that shows it."""
+    return "true curve" if scene.model_type.has_targets else "Bayes boundary"
+
+
+def draws_truth(scene: Scene) -> bool:
+    return any(BASELINES[ghost.scene.settings.task].needs_truth for ghost in scene.baselines)
+
+
+def reports_truth(scene: Scene) -> bool:
+    """Whether the user has asked for it, by giving it or by drawing it."""
+    return (scene.truth is not None or draws_truth(scene)) and known_truth(scene) is not None

@@ -1,28 +1,13 @@
 from pathlib import Path
 
-import numpy as np
 import pytest
-from scipy.stats import norm
 
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.scene import edits
-from svmviz.scene.comparisons import compare_with, compared, distribution_of, stop_comparing
-from svmviz.scene.generators import GENERATORS, generated, opening
+from svmviz.scene.comparisons import compare_with, compared, stop_comparing
+from svmviz.scene.generators import generated, opening
 from svmviz.scene.scene import Recipe, Scene
-
-
-@pytest.mark.parametrize("name", [name for name, generator in GENERATORS.items() if generator.distribution])
-def test_the_bayes_rate_is_the_error_of_the_bayes_classifier_on_many_points(name):
-    scene = generated(Scene(), Recipe(name, 40_000, 0.7, 0))
-    distribution = distribution_of(scene)
-    error = (distribution.log_densities(scene.points.items).argmax(axis=1) != scene.points.labels).mean()
-    assert error == pytest.approx(distribution.bayes_rate, abs=3 * np.sqrt(error / 40_000))
-
-
-def test_the_bayes_rate_of_two_gaussians_is_the_textbooks():
-    rate = distribution_of(opening()).bayes_rate
-    assert rate == pytest.approx(norm.cdf(-np.hypot(0.85, 0.5) / 0.65), rel=1e-4)
 
 
 def test_a_baseline_is_added_once_is_saved_and_outlives_new_points():
@@ -40,7 +25,7 @@ def test_a_saved_scene_with_baselines_and_probabilities_opens():
 
 
 def test_what_cannot_be_compared_gets_a_sentence():
-    with pytest.raises(InputError, match="known densities: blobs, overlap"):
+    with pytest.raises(InputError, match="true probabilities are not known"):
         compare_with(generated(Scene(), Recipe("outlier", 20, 0.1, 0)), "bayes")
     with pytest.raises(InputError, match="only with a classifier"):
         compare_with(opening("regress"), "logistic")

@@ -41,7 +41,8 @@ def blobs(classes):
 
 def test_two_classes_at_a_typed_and_a_dragged_threshold(open_scene):
     app = open_scene(replace(made("moons", 80, share=0.4, kernel="rbf"), class_names=("<b>cat", "dog")))
-    view, scored = app.open("evaluate"), sets(app.scene, SVC(gamma=1, tol=1e-9), "decision_function")
+    app.open("evaluate")
+    scored = sets(app.scene, SVC(gamma=1, tol=1e-9), "decision_function")
     app.control("threshold").enter("0.4")
     for label in (1, 0):
         app.control("evaluate_class").set(str(label))
@@ -55,12 +56,15 @@ def test_two_classes_at_a_typed_and_a_dragged_threshold(open_scene):
     line = np.vstack(level_lines(app.document.figure, 0.4))
     assert app.document.outcome.model.function(line) == pytest.approx(0.4, abs=0.02)
 
+    roc = app.open("roc").chart
     app.click("roc_chart", (0.6, 1.0))
-    threshold, curves = app.scene.threshold, view.roc.evaluation.curves[0]
-    point = view.roc.points(curves)[view.roc.report.point_on(curves)]
+    threshold, curves = app.scene.threshold, roc.evaluation.curves[0]
+    point = roc.points(curves)[roc.report.point_on(curves)]
     assert point == pytest.approx([(f <= threshold)[y == 1].mean(), (f <= threshold)[y == 0].mean()])
     assert point[0] == pytest.approx(0.6, abs=0.05)
-    assert view.confusion.counts.tolist() == metrics.confusion_matrix(y, f > threshold).tolist()
+    assert (
+        app.open("evaluate").confusion.counts.tolist() == metrics.confusion_matrix(y, f > threshold).tolist()
+    )
     app.click("confusion_chart", (0, 0))
     test_ids = app.scene.points.ids[app.scene.points.held_out]
     assert app.document.selection.tolist() == test_ids[(y == 1) & (f <= threshold)].tolist()

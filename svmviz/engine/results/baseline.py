@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from svmviz.engine.data.distribution import GaussianMixture
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import BASELINES, ModelType
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.settings import Settings
+from svmviz.engine.truth import Truth
 
 
 class Baseline(ModelType):
@@ -16,7 +16,7 @@ class Baseline(ModelType):
     supervision = "classes"
     is_kernel_machine = False
     parameters: tuple[str, ...] = ()  # its own settings; it takes all others from the SVM
-    needs_distribution = False  # if so, `from_distribution` takes the place of `fit`
+    needs_truth = False  # if so, `from_truth` takes the place of `fit`
 
     def settings_beside(self, svm: Settings, own: Settings) -> Settings:
         """What to train it with beside this SVM. Many classes are split one against the rest."""
@@ -28,10 +28,8 @@ class Baseline(ModelType):
         """The label of its ghost."""
         return self.title
 
-    def from_distribution(
-        self, examples: TrainingSet, settings: Settings, distribution: GaussianMixture
-    ) -> Predictor:
-        """The model that follows from the distribution of the examples."""
+    def from_truth(self, examples: TrainingSet, settings: Settings, truth: Truth) -> Predictor:
+        """The model that follows from the true distribution of the examples."""
         raise NotImplementedError
 
 

@@ -8,6 +8,7 @@ from svmviz.files.data.scenes import to_scene
 from svmviz.files.data.selection import Dataset, dataset
 from svmviz.files.data.source import Source
 from svmviz.files.data.suggestions import Preview, preview
+from svmviz.files.data.truth import add_truth
 
 __all__ = [
     "Ambiguous",
@@ -17,6 +18,7 @@ __all__ = [
     "Source",
     "add_rows_to_predict",
     "add_test_points",
+    "add_truth",
     "dataset",
     "prepared_scene",
     "preview",

@@ -43,6 +43,7 @@ class Choices:
     labels: str | os.PathLike[str] | None = None  # a file with a label for each row
     test: str | os.PathLike[str] | None = None  # a file of test points, which is parsed in the same way
     test_labels: str | os.PathLike[str] | None = None
+    truth: str | None = None  # a file of true probabilities, or the formula of a true curve
     like: Table | None = None  # the training table, by whose names and dialect a second file is read
     every_row: bool = False  # no row below the header is a comment, a total or otherwise skipped
 

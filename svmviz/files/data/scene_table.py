@@ -145,5 +145,6 @@ def carried_over(old: Scene, table: Table, new: Scene) -> Scene:
         class_weights=old.class_weights if old.class_names == new.class_names else new.class_weights,
         layers=old.layers,
         ghosts=old.ghosts if has_same_axes and old.class_names == new.class_names else (),
+        truth=old.truth if has_same_axes and old.class_names == new.class_names else None,
         new_rows=old.new_rows,
     )

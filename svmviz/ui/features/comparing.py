@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject
 
 from svmviz.draw.numerals import shortened
 from svmviz.engine.problems.model_type import BASELINES
-from svmviz.scene.comparisons import compared
+from svmviz.scene.comparisons import BAYES, compared
+from svmviz.scene.truth import truth_title
 from svmviz.ui.host import Host
 from svmviz.views.pinning import pin, toggle_baseline, unpin
 
@@ -55,6 +56,7 @@ class CompareMenu(QObject):
             action.setEnabled(bool(scene.ghosts))
         for name in BASELINES:
             commands[f"compare_{name}"].setChecked(name in compared(scene))
+        commands[f"compare_{BAYES}"].setText(truth_title(scene).capitalize())
 
 
 def install(host: Host) -> None:

@@ -80,6 +80,7 @@ class FileMenu(QObject):
             ("add_rows_to_predict", "Add rows to predict from a file…", "Rows for the model to label"),
         ):
             add(name, "Data", title, partial(self._run_row_command, name), tip=explanation)
+        host.workspace.dialogs["truth_file"] = partial(self._run_row_command, "truth_file")
         self._examples = host.add_menu("Data", "Examples")
         menu.insertMenu(host.commands["paste"], self._examples)
         self._examples.aboutToShow.connect(self._list_examples)

@@ -17,7 +17,7 @@ from svmviz.ui.features.files.loading import Loaded, NeedsChoices, OpenRequest, 
 from svmviz.ui.features.files.origin import Origin
 from svmviz.ui.features.files.preview import PreviewDialog
 from svmviz.ui.features.files.questions import ask_how_to_parse
-from svmviz.ui.features.files.row_commands import add_test_file
+from svmviz.ui.features.files.row_commands import add_test_file, add_truth
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
@@ -89,6 +89,10 @@ class Opener:
             labels = (Path(request.choices.labels),) if request.choices.labels else ()
             origin = Origin(request.name, scene if path else None, source=path, notes=notes, added=labels)
 
+        def add_test_points() -> None:
+            if test := request.choices.test:
+                add_test_file(host, Path(test), replace(request.choices, labels=request.choices.test_labels))
+
         def shown() -> None:
             if path:
                 recent.remember(path)
@@ -98,8 +102,10 @@ class Opener:
                     f"Opened {count(len(scene.points), 'point')}. {shortened(main_note, 160)}",
                     ("All notes", lambda: dialogs.show_notes(host, request.name, notes)),
                 )
-            if test := request.choices.test:
-                add_test_file(host, Path(test), replace(request.choices, labels=request.choices.test_labels))
+            if request.choices.truth is None:
+                add_test_points()
+            else:
+                add_truth(host, request.choices.truth, request.choices, add_test_points)
 
         SaveController.of(host).offer(
             scene, origin, f"opening {shortened(request.name, 30)}" if path else "pasting", shown

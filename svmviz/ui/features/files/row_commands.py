@@ -140,3 +140,35 @@ def add_test_points(host: Host) -> None:
 def add_rows_to_predict(host: Host) -> None:
     if _has_points(host):
         dialogs.choose_file(host, ALL_FILES, lambda path: _add_prediction_file(host, path, data.Choices()))
+
+
+def add_truth(
+    host: Host, given: str, choices: data.Choices, then: Callable[[], object] = lambda: None
+) -> None:
+    """`given` is a formula or a file's path. `then` is called afterwards, also if it is refused."""
+    scene = host.document.scene
+
+    def work(report: Report) -> tuple[Scene, list[str]] | data.Ambiguous:
+        try:
+            return data.add_truth(scene, given, choices, report)
+        except data.Ambiguous as question:
+            return question
+
+    def done(result: tuple[Scene, list[str]] | data.Ambiguous) -> None:
+        if isinstance(result, data.Ambiguous):
+            ask_how_to_parse(host, result, choices, partial(add_truth, host, given))
+        elif _apply(host, scene, result[0], "adding the truth", notes := result[1]) and notes:
+            SaveController.of(host).origin.added += (Path(given),)
+            host.banner.notify(notes[0], _all_notes(host, Path(given).name, notes))
+        then()
+
+    def failed(sentence: str) -> None:
+        dialogs.complain(host, sentence)
+        then()
+
+    run_with_progress(host, "Reading the truth…", work, done, failed)
+
+
+def truth_file(host: Host) -> None:
+    if _has_points(host):
+        dialogs.choose_file(host, ALL_FILES, lambda path: add_truth(host, str(path), data.Choices()))

@@ -1,0 +1,112 @@
+"""Where the points' truth comes from, and the model's true error beside the errors that estimate it."""
+
+from dataclasses import replace
+from functools import partial
+
+from svmviz.draw.layout import Part
+from svmviz.draw.numerals import shortened
+from svmviz.draw.table import Line, Table
+from svmviz.engine.truth import ProbabilityGrid, TrueCurve
+from svmviz.errors import InputError
+from svmviz.figure.captions import explanation
+from svmviz.figure.outcome import Outcome
+from svmviz.live.job import Steps
+from svmviz.live.recomputation import one_step
+from svmviz.report import QUANTITIES
+from svmviz.scene.comparisons import BAYES, compare_with, stop_comparing, with_true_curve
+from svmviz.scene.scene import Scene
+from svmviz.scene.truth import draws_truth, input_count, known_truth, truth_of, truth_title
+from svmviz.views.controls import Button, Check, Control, TextBox
+from svmviz.views.registry import register
+from svmviz.views.view import Surroundings, View
+
+_CURVE = "Type the true curve as a formula in x1, x2, …, such as sin(x1)."
+_GRID = (
+    "Open a table with a row for each node of a grid: the features, prob = P(+1) and optionally marginal, "
+    "the density of the points there."
+)
+
+
+def _source(scene: Scene) -> str:
+    truth = truth_of(scene)
+    if isinstance(truth, ProbabilityGrid):
+        size = " × ".join(f"{len(axis):,}" for axis in truth.axes)
+        return f"The true probabilities are those of {shortened(truth.name, 60)}, on {size} nodes."
+    origin = "" if scene.truth else ", which the generator knows"
+    if isinstance(truth, TrueCurve):
+        return f"The true curve is {shortened(truth.formula.text, 120)}{origin}."
+    return f"The points come from true densities{origin}."
+
+
+def _errors(outcome: Outcome) -> tuple[list[Line], str]:
+    """The rows of the table, and the caption."""
+    scene = outcome.scene
+    input_count(scene)
+    if scene.truth is None and known_truth(scene) is None:
+        raise InputError(
+            f"These points' truth is not known. {_CURVE if scene.model_type.has_targets else _GRID}"
+        )
+    source = _source(scene)
+    if outcome.model is None:
+        raise InputError(explanation(outcome) or "Solving…")
+    keys = ["error", *["test"] * QUANTITIES["test"].applies(scene), "true_error"]
+    keys += ["bayes_error"] * scene.model_type.has_classes
+    found = [QUANTITIES[key].read(scene, outcome) for key in keys]
+    about = " ".join(f"{each.title}: {each.explanation}" for each in found[keys.index("true_error") :])
+    return [Line((each.title, each.text), each.explanation) for each in found], f"{source}\n{about}"
+
+
+@register
+class TruthView(View[tuple[list[Line], str]]):
+    name, title, group = "truth", "Truth", "data"
+    summary = "Give the true probabilities or the true curve, and see the model's true error"
+
+    def __init__(self, workspace: Surroundings) -> None:
+        super().__init__(workspace)
+        self.table = Table("true_errors")
+
+    def controls(self) -> list[Control]:
+        scene, controls = self.document.scene, list[Control]()
+        truth = known_truth(scene)
+        if scene.model_type.has_targets:
+            text = truth.formula.text if isinstance(truth, TrueCurve) else ""
+            controls.append(
+                TextBox("true_curve", "y =", _CURVE, text, self._set_curve, placeholder="sin(x1)", grows=True)
+            )
+        elif scene.model_type.has_classes and (choose := self.workspace.dialogs.get("truth_file")):
+            controls.append(Button("truth_file", "Open a grid…", _GRID, choose))
+        if scene.truth:
+            controls.append(
+                Button("truth_remove", "Remove", "Forget the truth that was given.", self._remove)
+            )
+        if truth:
+            title, about = (
+                f"Draw the {truth_title(scene)}",
+                "On the canvas, with the true error in the numbers.",
+            )
+            controls.append(Check("truth_drawn", title, about, draws_truth(scene), self._draw, new_line=True))
+        return controls
+
+    def _set_curve(self, text: str) -> None:
+        if text.strip():
+            self.document.edit(with_true_curve(self.document.scene, text), "change of the true curve")
+        else:
+            self._remove()
+
+    def _remove(self) -> None:
+        scene = replace(self.document.scene, truth=None)
+        self.document.edit(
+            scene if known_truth(scene) else stop_comparing(scene, BAYES), "removal of the truth"
+        )
+
+    def _draw(self, is_drawn: bool) -> None:
+        self.document.attempt(partial(compare_with if is_drawn else stop_comparing, name=BAYES), "comparison")
+
+    def job(self) -> Steps:
+        return one_step(_errors, self.outcome)
+
+    def content(self, result: tuple[list[Line], str]) -> Part:
+        return self.table.fill((), result[0])
+
+    def caption(self, result: tuple[list[Line], str]) -> str:
+        return result[1]
