@@ -27,6 +27,7 @@ R = TypeVar("R")
 T = TypeVar("T")
 
 HIDDEN = "This shows the answer, so it is hidden for now."
+_FADED_SECONDS = 0.5  # between two repaints of a view that is out of date during a drag
 
 
 class Surroundings(Protocol):
@@ -205,7 +206,8 @@ class View(Generic[R]):
         """Announce a change from the event loop, once for many calls, and less often during a drag."""
         dragging = self.document.history.in_gesture
         if self.active and not (self._throttle.active and dragging):
-            self._throttle.start(self.refresh_seconds if dragging else 0.0)
+            waits = self.work.stale and not self.live  # its picture stays as it is until the drag ends
+            self._throttle.start((_FADED_SECONDS if waits else self.refresh_seconds) if dragging else 0.0)
 
     @property
     def concealed(self) -> bool:

@@ -116,7 +116,10 @@ def _shared_entries(planes: Sequence[PlanePart], style: Style) -> list[Entry]:
     """All that any of the panels draws."""
     contexts = [Context(TextRecorder(style), plane.figure, plane.viewport) for plane in planes]
     entries = (entry for ctx in contexts if ctx.shows("legend") for entry in shown_entries(ctx))
-    return list({entry.text: entry for entry in entries}.values())
+    distinct: dict[object, Entry] = {}
+    for entry in entries:  # a hard margin has another name for the same ring
+        distinct.setdefault(entry.sample, entry)
+    return list(distinct.values())
 
 
 class _PanelGrid(Part):

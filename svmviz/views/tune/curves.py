@@ -118,6 +118,12 @@ class CurvePanel(Chart):
             known = np.isfinite(ys)
             plot.scatter(xs[known], ys[known], Mark("circle", 2.6 * plot.style.scale, stroke.colour, None))
 
+    def _band(self, plot: Plot, scores: Floats, sd: Floats, colour: str, opacity: float) -> None:
+        """It stays within the values that the score can have."""
+        highest = 1 if self.study.scene.model_type.error_is_share else math.inf
+        lower, upper = np.clip([scores - sd, scores + sd], 0, highest)[:, self.x.order]
+        plot.band(self.x.coordinates, lower, upper, colour, opacity)
+
     def _draw_series(self, plot: Plot, series: Series, on_right: bool) -> None:
         sweep, stroke, order = self.study.sweep, series.stroke(plot.style), self.x.order
         values, label = series.values(sweep), series.title + " (right)" * on_right
@@ -131,8 +137,7 @@ class CurvePanel(Chart):
             plot.add_to_legend(plot.style.stroke(stroke.colour, 6), label)
             return
         if series.key == SCORE:
-            lower, upper = np.maximum(values - sweep.sd, 0), values + sweep.sd
-            plot.band(self.x.coordinates, lower[order], upper[order], stroke.colour)
+            self._band(plot, values, sweep.sd, stroke.colour, 0.15)
         self._curve(plot, values, stroke, label)
 
     def _draw_family(self, plot: Plot, series: Series) -> None:
@@ -143,8 +148,7 @@ class CurvePanel(Chart):
         for index, (value, curve) in enumerate(zip(values, series.values(sweep).T, strict=True)):
             stroke = _family_stroke(plot.style, index)
             if series.key == SCORE and sweep.plan.repeats > 1:
-                middle, sd = curve[self.x.order], sweep.sd[self.x.order, index]
-                plot.band(self.x.coordinates, np.maximum(middle - sd, 0), middle + sd, stroke.colour, 0.1)
+                self._band(plot, curve, sweep.sd[:, index], stroke.colour, 0.1)
             self._curve(plot, curve, stroke, f"{symbol(name)} = {number(value, 3)}")
 
     def _draw_plateau(self, plot: Plot) -> None:
