@@ -56,6 +56,10 @@ def usual_values(scene: Scene, name: str) -> list[float]:
     if name == TRAIN_SIZE:
         most = max(2, 3 * len(training_split(scene).rows) // 4)  # five folds train on four fifths
         values = np.geomspace(min(most, max(2 * scene.class_count, most / 30)), most, 10)
+    elif name == "epsilon" and scene.model_type.has_targets:  # it is in the units of the target
+        values = np.linspace(0, float(f"{np.std(training_split(scene).examples.targets):.1g}") or 1, 11)
+    elif name == "nu":
+        values = np.r_[0.02, np.arange(1, 10) / 10]
     elif slider := PARAMETERS[name].slider:
         values = np.linspace(*slider, 11)
     else:

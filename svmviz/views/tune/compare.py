@@ -150,7 +150,6 @@ class _PanelGrid(Part):
 class CompareView(VaryingView[Panels]):
     name, title = "compare", "Side by side"
     summary = "The same points at a small, a medium and a large C, or value of another setting"
-    refresh_seconds = 0.04
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)

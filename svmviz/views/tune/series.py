@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from svmviz.draw.numerals import number
 from svmviz.draw.style import Stroke, Style
 from svmviz.engine.data.arrays import Floats
@@ -20,6 +22,7 @@ from svmviz.views.tune.variables import present_value, problem_without
 
 SCORE, WINS = "cv_error", "wins"
 KEYS = ("training_error", SCORE, "test_error", WINS, "margin", "support", "penalty_term", "loss_term")
+_NEGLIGIBLE = 1e-4  # a loss below this share of the penalty may be all due to the solver's tolerance
 _DASHES, _DOTS = (3.0, 1.5), (1.0, 1.2)
 
 
@@ -38,7 +41,10 @@ class Series:
         return style.stroke(style.theme.series[self.colour], 2.2 if self.key == SCORE else 1.6, self.dashes)
 
     def values(self, sweep: Sweep) -> Floats:
-        return sweep.wins.astype(float) if self.key == WINS else sweep.mean(self.quantity)
+        values = sweep.wins.astype(float) if self.key == WINS else sweep.mean(self.quantity)
+        if self.key == "loss_term":
+            return np.where(values < _NEGLIGIBLE * sweep.mean("penalty_term"), 0.0, values)
+        return values
 
     def text(self, study: Study, value: float) -> str:
         if self.axis == "score":
@@ -131,7 +137,7 @@ def read_at_cursor(
         found = own.get(series.quantity, series.values(sweep)[index])
         if series.key == SCORE:
             texts[SCORE] = study.score_text(found, sweep.sd[index])
-        elif series.key == "loss_term" and 0 < found < 1e-4 * own.get("penalty_term", 0):
+        elif series.key == "loss_term" and 0 < found < _NEGLIGIBLE * own.get("penalty_term", 0):
             texts[series.key] = "≈ 0"
         else:
             texts[series.key] = series.text(study, found)

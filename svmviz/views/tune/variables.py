@@ -22,18 +22,14 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.sweeps import usual_values
 from svmviz.scene.training import training_split
 
-_THREE_VALUES = {
-    "C": (0.01, 1.0, 100.0),
-    "degree": (1, 3, 8),
-    "nu": (0.1, 0.3, 0.6),
-    "epsilon": (0.05, 0.3, 1.0),
-}
+_THREE_VALUES = {"C": (0.01, 1.0, 100.0), "degree": (1, 3, 8), "nu": (0.1, 0.3, 0.6)}
+_SKIPPED = {"gamma": 2, "sigma": 2, "epsilon": 1}  # usual values at each end that are too extreme to show
 
 
 def three_values(scene: Scene, name: str) -> Sequence[float]:
     """A small, a medium and a large one."""
     usual = _THREE_VALUES.get(name) or usual_values(scene, name)
-    inset = 2 if name in ("gamma", "sigma") else 0  # their usual values span four decades
+    inset = _SKIPPED.get(name, 0)
     return list(dict.fromkeys([usual[inset], usual[len(usual) // 2], usual[-1 - inset]]))
 
 

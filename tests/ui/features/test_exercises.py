@@ -60,7 +60,8 @@ def test_ng_set_2(start):
 def test_ng_set_3(start):
     app, values = start("ex6data3.mat"), "0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30"
     go_to_best(app, values, values, "σ", "test points")
-    assert (reading(app, "test"), text(app, "C"), text(app, "sigma")) == ("7 of 200, 3.5%", "1", "0.1")
+    assert (reading(app, "test"), text(app, "C")) == ("7 of 200, 3.5%", "1")
+    assert app.scene.settings.sigma == pytest.approx(0.1)
 
 
 def test_the_libsvm_guide(start):

@@ -237,3 +237,10 @@ def test_a_best_score_where_c_no_longer_matters_gives_the_least_such_c(app):
     least = min(C for C in PATH_CS if study.sweep.plateau.C <= C)
     assert late.best is None and late.best_settings == {"C": least}
     assert late.best_sentences()[0].endswith(f"lies there. C = {number(least)} gives that model.")
+
+
+def test_the_usual_values_of_epsilon_are_in_the_units_of_the_target(open_scene):
+    scene = made("wave", 12)
+    points = replace(scene.points, items=scene.points.items * (1, 1000))
+    values = open_scene(replace(scene, points=points)).open("sweep", vary="epsilon").study.x_axis.ascending
+    assert values[0] == 0 and values[-1] == pytest.approx(points.items[:, 1].std(), rel=0.5)
