@@ -18,7 +18,7 @@ MEASUREMENTS = {
     "frames": ("frames", "run"),
     "many_classes": ("frames", "many_classes"),
     "comparisons": ("frames", "comparisons"),
-    "docks": ("docks", "run"),
+    "views": ("frames", "views"),
     "event_loop": ("event_loop", "run"),
     "startup": ("startup", "run"),
     "accuracy": ("accuracy", "run"),

@@ -1,4 +1,4 @@
-"""The event loop's worst pause at 100,000 points, with each dock open and in each model type; and memory."""
+"""The event loop's worst pause at 100,000 points, with each view open and in each model type; and memory."""
 
 import resource
 import sys
@@ -16,6 +16,7 @@ from svmviz.scene.generators import generated
 from svmviz.scene.scene import Pairs, Recipe, Scene
 from svmviz.ui.features.files.loading import OpenRequest
 from svmviz.ui.features.files.opener import Opener
+from svmviz.views.registry import all_views
 from tests.benchmarks.frames import QEvent, QEventLoop, app, moons, send, window_on
 from tests.benchmarks.pauses import Pauses, QTimer
 
@@ -135,7 +136,7 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
 
 
-def run(scenes=SCENES, docks=None, count=COUNT):
+def run(scenes=SCENES, views=None, count=COUNT):
     app.freeze_when_ready(app.application())
     window, pauses = window_on(moons(60)), Pauses()
     document = window.document
@@ -144,15 +145,15 @@ def run(scenes=SCENES, docks=None, count=COUNT):
     for name in scenes:
         scene = SCENES[name](count)
         print(f"{name:20}" + "".join(f"{action:>11}" for action in ("open", *ACTIONS)) + "  peak MB")
-        for dock in ["", *window.docks] if docks is None else docks:
+        for view in ["", *all_views()] if views is None else views:
 
-            def begin(window, scene=scene, dock=dock):
-                window.open_dock(dock) if dock else document.edit(scene, "benchmark", wholesale=True)
+            def begin(window, scene=scene, view=view):
+                window.workspace.open(view) if view else document.edit(scene, "benchmark", wholesale=True)
 
             _print_row(
-                dock or "no dock", [watched(window, pauses, each) for each in (begin, *ACTIONS.values())]
+                view or "no view", [watched(window, pauses, each) for each in (begin, *ACTIONS.values())]
             )
-            if dock:
-                window.close_dock(dock)
+            if view:
+                window.workspace.close(view)
                 spin(0.02)
     window.close()

@@ -21,6 +21,7 @@ from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui import app
 from svmviz.ui.canvas import cached_image
+from svmviz.views.registry import all_views
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -168,3 +169,31 @@ def comparisons():
                 f"n = {count:,}, {name}: {with_it * 1e3:.0f} ms, {with_it / without:.2f} times a plain frame"
             )
     window.close()
+
+
+def views(names=None, counts=(300, 2000), frames=40):
+    """The processor time of a frame of a drag with each view open, over that with its dock empty."""
+    app.freeze_when_ready(app.application())
+    for count in counts:
+        window = window_on(moons(count, kernel="rbf"))
+        document, workspace = window.document, window.workspace
+
+        def median_frame(window=window, document=document):
+            run_until(document, lambda: document.solved)
+            seconds = np.median(drag(window, frames, clock=time.process_time))
+            document.undo()
+            return seconds
+
+        print(f"n = {count:,}, rbf")
+        for name in names or [name for name, view in all_views().items() if not view.drives_plane]:
+            panel = window.dock_content(workspace.open(name).group)
+            QTest.qWait(400)  # a long job is still running when the drag starts
+            with_it, policy = median_frame(), panel.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # so that the canvas keeps its size
+            panel.setSizePolicy(policy)
+            panel.hide()
+            without = median_frame()
+            panel.show()
+            workspace.close(name)
+            print(f"  {name:17}{1e3 * with_it:6.1f} ms {with_it / without:5.2f}×", flush=True)
+        window.close()
