@@ -287,6 +287,7 @@ class HeatMapView(SweepView):
     name, title = "heat_map", "Heat map"
     summary = "A grid search over C and γ, or over any two settings"
     listed = True
+    refresh_seconds = 0.25  # it has no cursor that must follow a drag
 
     def default_names(self) -> list[str]:
         return super().default_names() + ["gamma"] * has_gamma(self.document.scene.settings)

@@ -275,7 +275,8 @@ class AnimationForm(Form):
         with_ends = (TRAIN_SIZE, *(name for name, parameter in PARAMETERS.items() if parameter.slider))
         names = [name for name in variables(self._scene.settings) if name in with_ends]
         self._names = sorted(names, key=lambda name: name != "C")
-        subjects = [*(f"a sweep of {symbol(name)}" for name in self._names), "the solver's run"]
+        titles = ("training rows" if name == TRAIN_SIZE else symbol(name) for name in self._names)
+        subjects = [*(f"a sweep of {title}" for title in titles), "the solver's run"]
         self._subject = self._combo("subject", "Show", "What changes from frame to frame", subjects)
         self._ends = [
             self._row(title.lower(), title, f"The value in the {which} frame", NumberBox(title), False)
@@ -291,8 +292,8 @@ class AnimationForm(Form):
         self._reset_ends()
         self._add_appearance(
             {
-                "like the canvas": canvas_size(host, 5e5),
                 "slide, 16:9": (1280, 720),
+                "like the canvas": canvas_size(host, 5e5),
                 "small, 4:3": (640, 480),
             },
             1920,
