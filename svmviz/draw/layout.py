@@ -177,6 +177,24 @@ class Scaled(Part):
         return self.part.place(box, replace(style, scale=min(style.scale, max(self.least, fitting))))
 
 
+class Enlarged(Part):
+    """A part of a few words, which would be lost on a slide. There it is up to `most` times as large."""
+
+    def __init__(self, part: Part, width: float, most: float) -> None:
+        """`width` is what it needs, in pixels at scale 1."""
+        self.part, self.width, self.most = part, width, most
+
+    def _style(self, width: float, style: Style) -> Style:
+        zoom = min(max(width / self.width / style.scale, 1.0), self.most) if style.on_page else 1.0
+        return replace(style, scale=zoom * style.scale)
+
+    def heights(self, width: float, style: Style) -> tuple[float, float]:
+        return self.part.heights(width, self._style(width, style))
+
+    def place(self, box: Box, style: Style) -> Iterator[Placed]:
+        return self.part.place(box, self._style(box.width, style))
+
+
 class ForMachine(Part):
     """A two-class part in the colours and shapes of the classes that its labels 0 and 1 stand for."""
 

@@ -25,7 +25,7 @@ def exact(value: float) -> str:
 
 
 def percent(share: float, decimals: int = 1) -> str:
-    return re.sub(r"\.?0+$", "", f"{100 * share:.{decimals}f}") + "%"
+    return re.sub(r"\.0*$|(\.\d*[1-9])0+$", r"\1", f"{100 * share:.{decimals}f}") + "%"
 
 
 def duration(seconds: float) -> str:

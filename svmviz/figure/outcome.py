@@ -209,7 +209,7 @@ class Outcome:
         """Places that a view must hold: the points and, on a number line, the heights of f and its terms."""
         if not (self.on_line and len(self.places)):
             return self.places
-        heights = np.array([-1.2, 1.2])
+        heights = np.array([-1.2, 1.2]) * self.model_type.has_labels
         if self.scene.is_multiclass:
             heights *= 2
         elif self.model:

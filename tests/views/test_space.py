@@ -212,7 +212,7 @@ def test_the_kernel_principal_components_are_those_of_scikit_learn(open_scene, m
     x, result = app.scene.points.items, app.open("kernel_pca").work.result
     pca = KernelPCA(4, kernel="rbf", gamma=0.4).fit(x)
     assert result.found.eigenvalues == pytest.approx(pca.eigenvalues_)
-    assert len(result.panels) == (2 if x.shape[1] > 2 else 4) and "omponent 4" in app.text()
+    assert len(result.panels) == (2 if x.shape[1] > 2 else 4) and "PC4" in app.text()
     signs = np.sign((result.found(x) * pca.transform(x)).sum(axis=0))  # a symmetric set leaves them open
     for index, panel in enumerate(result.panels):
         if x.shape[1] == 2:

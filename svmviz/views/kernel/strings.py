@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from svmviz.draw.layout import Column, Part, Tiles
+from svmviz.draw.layout import Column, Enlarged, Part, Tiles
 from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import count, number, shortened
 from svmviz.draw.table import Table
@@ -197,7 +197,8 @@ class StringsView(View[Compared]):
         pair = Column(one, self.strings[0], other, self.strings[1], Text(shared.equation, bold=True), gap=4)
         pieces = Column(self.pieces, Text(shared.total, align=0.5), gap=4)
         pair.aspect = pieces.aspect = 3.0
-        return Tiles(pair, pieces)
+        is_short = max(len(string.letters) for string in self.strings) <= 40
+        return Enlarged(Tiles(pair, pieces), 560, 1.7 if is_short else 1.0)
 
     def caption(self, result: Compared) -> str:
         if result[1] is None:

@@ -1,17 +1,19 @@
 """Kernel PCA: the leading components as contours over the plane, as curves over a line, or as two axes."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 
 from svmviz.draw.axis import Axis, number_ticks
+from svmviz.draw.box import Box
 from svmviz.draw.layout import Column, Part, Scaled, Tiles
 from svmviz.draw.legend import Entry, Legend
 from svmviz.draw.marks import point_mark
 from svmviz.draw.numerals import count, number, percent, shortened
+from svmviz.draw.painter import Painter
 from svmviz.draw.plot import Plot
 from svmviz.draw.style import Stroke, Style
 from svmviz.draw.text import Text
@@ -36,6 +38,7 @@ MOST_COMPONENTS = 9
 _NODES, _COARSE_NODES = 97, 41  # along each axis
 _LEVELS = 9  # about so many contours
 _PANEL_AREA = 260 * 260  # pixels at scale 1
+_LEAST_LABELLED = 190  # pixels at scale 1, of a panel
 _MOST_CLASSES = 12  # in the legend
 
 
@@ -70,9 +73,7 @@ def _dots(outcome: Outcome, places: Floats) -> Dots:
 
 
 def _title(found: KernelPca, index: int) -> str:
-    return (
-        f"Component {index + 1}: λ = {number(found.eigenvalues[index], 3)}, {percent(found.shares[index], 0)}"
-    )
+    return f"PC{index + 1}: λ = {number(found.eigenvalues[index], 3)}, {percent(found.shares[index], 0)}"
 
 
 def _over_plane(seen: Outcome, found: KernelPca, kept: int, fine: bool) -> Generator[None, None, list[Panel]]:
@@ -100,7 +101,7 @@ def _over_line(seen: Outcome, found: KernelPca, kept: int) -> list[Panel]:
     xs = np.linspace(items.min(), items.max(), 4 * _NODES)[:, None]
     for index, (heights, scores) in enumerate(zip(found(xs).T[:kept], found(items).T, strict=False)):
         curve, dots = np.column_stack([xs, heights]), _dots(seen, np.column_stack([items, scores]))
-        axes = _axes(around(curve, 0.08), (seen.scene.feature_names[0], f"component {index + 1}"))
+        axes = _axes(around(curve, 0.08), (seen.scene.feature_names[0], f"PC{index + 1}"))
         panels.append(Panel(_title(found, index), axes, dots, curve=curve))
     return panels
 
@@ -110,7 +111,7 @@ def _against_each_other(seen: Outcome, found: KernelPca, kept: int) -> list[Pane
     scores, panels = found(inputs(seen.scene)), []
     for first in range(0, kept, 2):
         pair = [first, first + 1] if first + 1 < kept or not first else [first - 1, first]
-        names = tuple(f"component {index + 1}, {percent(found.shares[index], 0)}" for index in pair)
+        names = tuple(f"PC{index + 1}, {percent(found.shares[index], 0)}" for index in pair)
         panels.append(Panel("", _axes(around(scores[:, pair], 0.08), names), _dots(seen, scores[:, pair])))
     return panels
 
@@ -127,12 +128,16 @@ def components(outcome: Outcome, wanted: int, fine: bool = True) -> Generator[No
     yield
     if items.shape[1:] == (2,):
         panels = yield from _over_plane(seen, found, kept, fine)
-        sentences = ["Each contour joins the places that have the same value of a component."]
+        across, up = (shortened(name, 30) for name in seen.scene.feature_names[:2])
+        sentences = [f"The contours of each principal component (PC), with {across} across and {up} up."]
     elif items.shape[1:] == (1,):
-        panels, sentences = _over_line(seen, found, kept), ["Each curve is a component as a function of x."]
+        panels, sentences = (
+            _over_line(seen, found, kept),
+            ["Each curve is a principal component (PC) as a function of x."],
+        )
     else:
         panels = _against_each_other(seen, found, kept)
-        sentences = ["These items lie in no plane, so they are drawn at their components."]
+        sentences = ["These items lie in no plane, so they are drawn at their principal components (PC)."]
     sentences.append("A percentage is a share of the variance in feature space.")
     if kept < wanted:
         sentences.append(f"This kernel gives only {count(kept, 'component')} here.")
@@ -155,6 +160,7 @@ class ComponentChart(LinkedChart):
     description = "A kernel principal component, with the points"
     has_legend = False
     panel: Panel
+    _is_small = False
 
     def __init__(self, document: Document, index: int) -> None:
         super().__init__(document)
@@ -166,8 +172,16 @@ class ComponentChart(LinkedChart):
         part.aspect = 1.0 if self.square else 1.5
         return Scaled(part, _PANEL_AREA, 0.8)
 
+    def paint(self, painter: Painter, box: Box) -> None:
+        self._is_small = min(box.width, box.height) < _LEAST_LABELLED * painter.style.scale
+        super().paint(painter, box)
+
     def axes(self) -> tuple[Axis, Axis]:
-        return self.panel.axes
+        """The labels would leave nothing of a small panel of contours, so the caption names its axes."""
+        x, y = self.panel.axes
+        if self._is_small and self.panel.shading:
+            return replace(x, name="", labelled=False), replace(y, name="", labelled=False)
+        return x, y
 
     def draw(self, plot: Plot) -> None:
         if field := self.panel.shading:
