@@ -83,6 +83,8 @@ class Outcome:
     @cached_property
     def scene_kernel(self) -> Kernel:
         """The model's kernel or, with no model, the one that it would have. It takes preprocessed items."""
+        if self.kernel is None and inputs(self.scene).shape[1:] == (0,):
+            raise InputError("The only column is the target, so the kernel has no input.")
         return self.kernel or make_kernel(self.scene.settings, inputs(self.preprocessed.scene))
 
     @property

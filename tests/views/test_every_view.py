@@ -10,8 +10,8 @@ from svmviz.draw.box import Box
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.scene import structured
-from svmviz.scene.generators import opening
-from svmviz.scene.scene import Scene
+from svmviz.scene.generators import generated, opening
+from svmviz.scene.scene import Recipe, Scene
 from svmviz.views.registry import all_views
 from svmviz.views.view import HIDDEN
 from tests.views.driver import text_of
@@ -19,6 +19,7 @@ from tests.views.driver import text_of
 SAMPLES = Path(__file__).parents[1] / "files" / "scenes"
 SCENES = {
     "empty": Scene,
+    "number line": lambda: generated(Scene(), Recipe("number line", 8, 0.1, 1)),
     "strings": lambda: structured.example("strings"),
     **{task: lambda task=task: opening(task) for task in ("classify", "regress", "rank", "one_class")},
     **{

@@ -103,3 +103,10 @@ def test_equal_scales_give_way_where_they_would_leave_a_sliver():
         return Outcome(Scene(Points.of(np.column_stack([x, x**2])))).scales_freely
 
     assert scales_freely(10) and not scales_freely(3)
+
+
+def test_one_column_cannot_be_a_regression_and_the_kernel_views_say_so(open_scene):
+    app = open_scene(edits.configure(on_line(), task="regress"))
+    for name in ("gram", "kernel_pca"):
+        app.open(name)
+        assert "The only column is the target" in app.text()

@@ -61,6 +61,7 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     rows = np.flatnonzero(~points.held_out & usable(scene))
     if not len(rows):
         raise InputError("There are no training points, so there is no Gram matrix.")
+    kernel = outcome.scene_kernel
     items, labels, order = inputs(outcome.preprocessed.scene), points.labels, "class"
     if not outcome.model_type.has_labels and items.ndim == 1:
         order, labels = "number", np.zeros_like(labels)
@@ -69,7 +70,7 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
         key = points.grades if outcome.model_type.has_pairs else items[:, 0]
         rows, labels = rows[np.argsort(key[rows], kind="stable")], np.zeros_like(labels)
     yield
-    found = inspect(outcome.scene_kernel, items[rows], labels[rows])
+    found = inspect(kernel, items[rows], labels[rows])
     return Gram(scene, replace(found, rows=rows[found.rows]), order)
 
 
