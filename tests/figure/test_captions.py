@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from svmviz.draw.numerals import percent
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.figure.captions import about_point, explanation, model_label
@@ -91,3 +92,7 @@ def test_a_caption_has_short_numbers_and_the_threshold():
 def test_a_point_goes_by_its_name_or_else_its_number():
     outcome = solved(edits.remove(edits.change(classes(), [2], names="P"), [0]))
     assert [about_point(outcome, row)[0] for row in (0, 1)] == ["Point #1, class no", "Point P, class no"]
+
+
+def test_a_percentage_drops_only_the_zeros_after_its_point():
+    assert [percent(0.2, 0), percent(1.0), percent(0.125, 2), percent(0.0)] == ["20%", "100%", "12.5%", "0%"]
