@@ -73,7 +73,7 @@ class Workspace:
         """The choice among the views of its group."""
         siblings = [other for other in views_of(view.group) if other.listed or other is type(view)]
         options = {other.name: Option(other.title, other.summary) for other in siblings}
-        fit = sum(len(other.title) + 3 for other in siblings) <= _TAB_CHARACTERS
+        fit = sum(len(other.title) + 3 for other in siblings) * self.document.style.scale <= _TAB_CHARACTERS
         choice = Choice(
             f"{view.group}_views",
             "View",
