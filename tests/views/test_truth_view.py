@@ -16,6 +16,7 @@ def test_a_given_grid_draws_its_boundary_within_itself_and_its_rate_on_the_path(
     assert label == "Bayes boundary" and x == pytest.approx(0.5, abs=0.01) and 0.9 < np.abs(y).max() <= 1
     app.open("truth")
     assert "Bayes rate 30.0%" in app.text() and "grid.csv, on 2 × 2 nodes" in app.text()
+    assert "Bayes boundary" in app.text()  # on the plane of its slide
     app.open("c_path")
     assert "Bayes rate: 30%" in app.text()
     app.open("truth")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from svmviz.draw.layout import Part
+from svmviz.draw.layout import Column, Part
 from svmviz.draw.numerals import shortened
 from svmviz.draw.table import Line, Table
 from svmviz.engine.truth import ProbabilityGrid, TrueCurve
@@ -16,6 +16,7 @@ from svmviz.report import QUANTITIES
 from svmviz.scene.comparisons import BAYES, compare_with, stop_comparing, with_true_curve
 from svmviz.scene.scene import Scene
 from svmviz.scene.truth import draws_truth, input_count, known_truth, truth_of, truth_title
+from svmviz.views.beside_plane import BesidePlane
 from svmviz.views.controls import Button, Check, Control, TextBox
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
@@ -52,7 +53,10 @@ def _errors(outcome: Outcome) -> tuple[list[Line], str]:
     keys = ["error", *["test"] * QUANTITIES["test"].applies(scene), "true_error"]
     keys += ["bayes_error"] * scene.model_type.has_classes
     found = [QUANTITIES[key].read(scene, outcome) for key in keys]
-    about = " ".join(f"{each.title}: {each.explanation}" for each in found[keys.index("true_error") :])
+    about = " ".join(
+        f"{each.title}: {each.explanation[0].lower()}{each.explanation[1:]}"
+        for each in found[keys.index("true_error") :]
+    )
     return [Line((each.title, each.text), each.explanation) for each in found], f"{source}\n{about}"
 
 
@@ -106,7 +110,8 @@ class TruthView(View[tuple[list[Line], str]]):
         return one_step(_errors, self.outcome)
 
     def content(self, result: tuple[list[Line], str]) -> Part:
-        return self.table.fill((), result[0])
+        table = self.table.fill(("Measure", "Value"), result[0])
+        return BesidePlane(self.plane, table, Column(table, stretch=0.5))
 
     def caption(self, result: tuple[list[Line], str]) -> str:
         return result[1]

@@ -52,6 +52,9 @@ class _Overview(Part):
     def place(self, box: Box, style: Style) -> Iterator[Placed]:
         is_roomy = box.width * box.height >= _ROOMY * style.scale**2
         if is_roomy and len(self._charts) > 2:
+            if box.width > 1.3 * box.height:
+                confusion, roc, _ = self._charts
+                return Row(Column(self._table, confusion), roc).place(box, style)
             return Tiles(self._table, *self._charts).place(box, style)
         charts = [chart for chart in self._charts if not isinstance(chart, CurveChart)]
         if box.width > 1.3 * box.height:

@@ -23,6 +23,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
 from svmviz.live.document import Document
 from svmviz.live.events import Signal
+from svmviz.live.ghosts import GhostTracer
 from svmviz.scene.scene import Scene
 from svmviz.views.plane.tools import PanTool, SelectTool, Tool
 
@@ -201,9 +202,10 @@ class PlanePart(Part):
         outcome, machine = self.outcomes
         area = layout.plane_area(box, outcome.scene, painter.style, self.with_legend)
         viewport = layout.fitted_viewport(area, outcome, None if self._follows_points else self.limits)
-        return Context(
-            painter, finish(draw(outcome, viewport, machine=machine)), viewport, self.document.concealed
-        )
+        figure = finish(draw(outcome, viewport, machine=machine))
+        if self.figure.ghosts:
+            figure = finish(GhostTracer().with_ghosts(figure, viewport))
+        return Context(painter, figure, viewport, self.document.concealed)
 
     def _paint_card(self, ctx: Context, pixel: Floats) -> None:
         row, outcome = self.row_at(pixel), self.document.disclosed(ctx.outcome)

@@ -1,20 +1,19 @@
 """A solver's run, one step at a time. On a page the plane, with the step's marks, stands beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
-from svmviz.draw.box import Box
-from svmviz.draw.layout import Column, Part, Placed, Sections, Tiles
+from svmviz.draw.layout import Column, Part, Sections
 from svmviz.draw.numerals import number
-from svmviz.draw.style import Style
 from svmviz.draw.text import Text
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.solvers.steps import PairStep, SgdStep
 from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS, shows
+from svmviz.views.beside_plane import BesidePlane
 from svmviz.views.controls import Check, Control
 from svmviz.views.registry import register
 from svmviz.views.solver.captions import convergence_caption, headline, step_caption
@@ -48,26 +47,6 @@ def _paragraphs(frame: Frame) -> list[Part]:
     return [Text(text, tone) for text, tone in texts if text]
 
 
-class _Step(Part):
-    """On the screen the text scrolls, so that a long sentence never moves the chart."""
-
-    def __init__(self, frame: Frame, plane: Part, scrolling: Sections) -> None:
-        fit, step = frame.state.fit, frame.state.step
-        self._title = Text(headline(frame.timeline.scene, fit, step, frame.working_set), bold=True, size=14)
-        self._bounds = Text(convergence_caption(fit), "muted")
-        self._chart, self._paragraphs = step_chart(frame), _paragraphs(frame)
-        self._plane, self._scrolling = plane, scrolling
-
-    def place(self, box: Box, style: Style) -> Iterator[Placed]:
-        top = self._title, self._bounds, self._chart
-        if style.on_page:
-            step = Column(*top, *self._paragraphs, gap=5, stretch=0.8)
-            step.aspect = 0.9
-            return Tiles(self._plane, step).place(box, style)
-        self._scrolling.sections = [[paragraph] for paragraph in self._paragraphs]
-        return Column(*top, self._scrolling, gap=5, centred=False).place(box, style)
-
-
 @register
 class WatchView(SolverView[None]):
     name, title = "watch", "Steps"
@@ -75,7 +54,7 @@ class WatchView(SolverView[None]):
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
-        self._text = Sections()
+        self._text = Sections()  # it scrolls, so that a long sentence never moves the chart
         self._text.stretch, self._text.description = 0.3, "What the step did"
 
     def start(self) -> None:
@@ -104,7 +83,14 @@ class WatchView(SolverView[None]):
         if player.reason or player.frame is None:
             waiting = "Starting the run…" if player.timeline else "The run starts again when this edit ends."
             raise InputError(player.reason or self.document.preparing or waiting)
-        return _Step(player.frame, self.plane, self._text)
+        frame, paragraphs = player.frame, _paragraphs(player.frame)
+        fit, step = frame.state.fit, frame.state.step
+        title = Text(headline(frame.timeline.scene, fit, step, frame.working_set), bold=True, size=14)
+        top = title, Text(convergence_caption(fit), "muted"), step_chart(frame)
+        self._text.sections = [[paragraph] for paragraph in paragraphs]
+        on_page = Column(*top, *paragraphs, gap=5, stretch=0.8)
+        on_page.aspect = 0.9
+        return BesidePlane(self.plane, Column(*top, self._text, gap=5, centred=False), on_page)
 
     def hint(self) -> str:
         return "The keys . and , step forwards and back, and Ctrl+R plays."
