@@ -33,6 +33,11 @@ class Truth:
         """The least error that any model can expect, if that is known."""
         return None
 
+    @property
+    def node_count(self) -> int:
+        """About how many values of f a true error takes."""
+        return _NODES
+
     @cached_property
     def function(self) -> Function:
         """The best f. It is always the same object, so that it is not traced again after an edit."""
@@ -59,6 +64,10 @@ class TrueClasses(Truth):
     def grid(self) -> tuple[tuple[Floats, ...], Floats]:
         """The values on each axis, and the masses, shaped (classes, nodes). The first axis varies fastest."""
         raise NotImplementedError
+
+    @property
+    def node_count(self) -> int:
+        return int(self.grid[1].shape[1])
 
     @cached_property
     def bayes_error(self) -> float:

@@ -33,7 +33,7 @@ from svmviz.scene.preprocessed import (
 )
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import all_pairs, inputs, usable
-from svmviz.scene.truth import known_truth, reports_truth
+from svmviz.scene.truth import known_truth, reports_truth, truth_of
 
 if TYPE_CHECKING:
     from svmviz.engine.geometry.feature_space import Embedding
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 # Points whose spans differ more than this would be a sliver at equal scales. Those drawn by hand span less
 # than the length, so that the view never changes under the pointer.
 _SLIVER_RATIO, _SLIVER_LENGTH = 4, 12
+_QUICK_TERMS = 4e6  # kernel values that a frame of a drag can spare for the true error
 _HIGHEST_F, _HIGHEST_TERM = 8.0, 4.0  # that the view of a number line holds, so that f = ±1 can be made out
 
 
@@ -114,6 +115,15 @@ class Outcome:
             with suppress(InputError):
                 return truth.error_of(self.model.function, self.scene.threshold, inputs(self.scene))
         return np.nan
+
+    @cached_property
+    def _postponed(self) -> set[str]:
+        """The slow properties that `prepare` has left for the fine figure."""
+        return set()
+
+    def is_postponed(self, name: str) -> bool:
+        """Whether reading this property now would hold up a drag."""
+        return name in self._postponed and name not in vars(self)
 
     @cached_property
     def usable(self) -> Bools:
@@ -328,8 +338,12 @@ class Outcome:
         """Fill the caches that the window reads, so that the GUI thread need not."""
         if fine:
             _ = self.remarks
-        if reports_truth(self.scene):
-            _ = self.true_error
+        if self.model and reports_truth(self.scene):
+            terms = 1 if self.machine and self.machine.w is not None else len(self.scene.points)
+            if fine or terms * truth_of(self.scene).node_count <= _QUICK_TERMS:
+                _ = self.true_error
+            else:
+                self._postponed.add("true_error")
         for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "has_slack"):
             getattr(self, name)
 

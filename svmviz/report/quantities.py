@@ -261,7 +261,7 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
         "True {model.error_name}",
         "",
         _about_true_error,
-        lambda outcome: outcome.true_error,
+        lambda outcome: None if outcome.is_postponed("true_error") else outcome.true_error,
         _true_error_text,
         applies=reports_truth,
     ),

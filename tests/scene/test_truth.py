@@ -152,3 +152,12 @@ def test_a_damaged_grid_in_a_scene_is_refused():
     grid = {"axes": [[0, 1], [0, 1]], "prob": [0, 1, 1], "marginal": [1, 1, 1]}
     with pytest.raises(InputError, match=r"damaged.*each of its 4 nodes"):
         scene_format.from_document({"true_grid": grid})
+
+
+def test_a_slow_true_error_waits_for_the_end_of_a_drag():
+    for kernel, is_blank in (("linear", False), ("poly", True)):
+        outcome = solved(compare_with(edits.configure(opening(), kernel=kernel), "bayes"))
+        outcome.prepare(fine=False)
+        assert (readings(outcome)["true_error"].text == "—") == is_blank
+        outcome.prepare(fine=True)
+        assert readings(outcome)["true_error"].text == f"{outcome.true_error:.1%}"

@@ -50,6 +50,7 @@ def _errors(outcome: Outcome) -> tuple[list[Line], str]:
     source = _source(scene)
     if outcome.model is None:
         raise InputError(explanation(outcome) or "Solving…")
+    _ = outcome.true_error  # a job has the time for it, also during a drag
     keys = ["error", *["test"] * QUANTITIES["test"].applies(scene), "true_error"]
     keys += ["bayes_error"] * scene.model_type.has_classes
     found = [QUANTITIES[key].read(scene, outcome) for key in keys]

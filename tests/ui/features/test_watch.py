@@ -4,9 +4,11 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from svmviz.files.data import Choices
 from svmviz.scene.generators import opening
+from svmviz.ui.host import Launch
 from svmviz.views.solver.marks import HIGHLIGHT
-from tests.ui.driver import LEFT
+from tests.ui.driver import LEFT, wait_until
 
 
 def highlighted(app, row):
@@ -53,3 +55,17 @@ def test_points_are_held_out_from_the_data_menu_and_the_threshold_reaches_the_so
     outcome = app.settle().outcome
     assert app.scene.points.held_out.sum() == 8 and (app.screen() != plain).any()
     assert (app.window.solution.predict(outcome.places) > 0).tolist() == (outcome.decision > -1).tolist()
+
+
+def test_a_file_opens_with_its_truth_and_its_test_points(app, tmp_path):
+    for name, text in (
+        ("train", "a,b,label\n0,0,0\n0.2,1,0\n1,0.1,1\n0.9,1,1\n"),
+        ("test", "a,b,label\n0.1,0.5,0\n"),
+        ("grid", "a,b,prob\n0,0,0.1\n1,0,0.8\n0,1,0.1\n1,1,0.8\n"),
+    ):
+        (tmp_path / f"{name}.csv").write_text(text)
+    choices = Choices(label="label", test=tmp_path / "test.csv", truth=str(tmp_path / "grid.csv"))
+    app.window.launched.emit(Launch(tmp_path / "train.csv", choices, {"kernel": "linear"}, None))
+    wait_until(lambda: app.scene.points.held_out.any(), 30)
+    assert [label for label, _ in app.settle().ghosts] == ["Bayes boundary"]
+    assert app.widget("reading_true_error").text() == "15.0%"
