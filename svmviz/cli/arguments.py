@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from svmviz import __version__
-from svmviz.cli import homework
+from svmviz.cli import homework, web
 from svmviz.draw.viewport import Limits, is_drawable
 from svmviz.engine.kernels.registry import KERNELS
 from svmviz.engine.ranges import Boolean, Expression, Integer, Options, Real
@@ -43,7 +43,10 @@ _COMMANDS = """other commands, each with its own --help:
   svmviz search FILE --vary ... print the score for each value of a setting
   svmviz sheets ... -o DIR      write a homework sheet for each student, and a key
   svmviz mark DIR FILE -o OUT   mark the responses to those sheets
-  svmviz handout LESSON -o OUT  write a lesson as a handout or slides"""
+  svmviz handout LESSON -o OUT  write a lesson as a handout or slides
+  svmviz site [FILE] -o DIR     write a web site that needs no install
+  svmviz link FILE --site URL   print the address that opens a scene there"""
+_PLAIN_COMMANDS = homework.ARGUMENTS | web.ARGUMENTS  # they take no settings
 _FILE_DEFAULTS = {
     "task": "",
     "loss": "",
@@ -227,10 +230,10 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _homework_parser(command: str) -> argparse.ArgumentParser:
+def _plain_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"svmviz {command}", allow_abbrev=False)
     parser.set_defaults(command=command)
-    homework.ARGUMENTS[command](parser)
+    _PLAIN_COMMANDS[command](parser)
     return parser
 
 
@@ -253,8 +256,8 @@ def _join_values(arguments: Sequence[str]) -> list[str]:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    if arguments and arguments[0] in homework.ARGUMENTS:  # they take no settings
-        return _homework_parser(arguments[0]).parse_args(arguments[1:])
+    if arguments and arguments[0] in _PLAIN_COMMANDS:
+        return _plain_parser(arguments[0]).parse_args(arguments[1:])
     named = bool(arguments) and arguments[0] in _ABOUT.keys() - {"window"}
     parser = _parser(arguments[0] if named else "window")
     return parser.parse_intermixed_args(_join_values(arguments[named:]))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from svmviz import display
-from svmviz.cli import homework, report, scores, terminal
+from svmviz.cli import homework, report, scores, terminal, web
 from svmviz.cli.offscreen import prepare_offscreen
 from svmviz.engine.data.items import Kind
 from svmviz.engine.results.predictor import Predictor
@@ -215,6 +215,14 @@ def mark(options: Namespace) -> int:
 
 def handout(options: Namespace) -> int:
     return homework.handout(options)
+
+
+def site(options: Namespace) -> int:
+    return web.site(options)
+
+
+def link(options: Namespace) -> int:
+    return web.link(options)
 
 
 def window(options: Namespace) -> int:

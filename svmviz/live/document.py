@@ -56,6 +56,7 @@ class Document:
         self.label = 1  # the class of the next point
         self.chosen_machine: Classes | None = None  # of a model of many classes; None shows them all
         self.last_finite_c = 1.0  # what leaving the hard margin returns to
+        self.check: Callable[[Scene], None] | None = None  # a front end's limit; it raises InputError
         self._viewport: Viewport | None = None
         self._watched: Fit | None = None
         self._concealed: frozenset[str] = frozenset()
@@ -167,6 +168,8 @@ class Document:
         """An edit that may be refused: the reason is announced, and the scene stays."""
         try:
             scene = change(self.scene)
+            if self.check:
+                self.check(scene)
         except InputError as error:
             self.refused.emit(str(error))
             return False

@@ -34,6 +34,7 @@ from svmviz.web.toolbar import SHORTCUTS, Toolbar
 
 ANSWER_SECONDS = 0.05  # the longest that an answer waits for a new picture
 SETTINGS = (*USUAL, "scale")
+NUMBERS = tuple(key for key in SUMMARY if key != "gap")
 
 State = dict[str, Any]  # plain data, by the name of the part of the page that shows it
 
@@ -51,7 +52,7 @@ class Page:
         self.workspace = workspace = Workspace(document)
         self.notices, self.toolbar = Notices(workspace.plane), Toolbar(workspace)
         self.settings = SettingsControls(document, SETTINGS)
-        self.numbers: Sequence[str] = [key for key in SUMMARY if key != "gap"]
+        self.numbers: Sequence[str] = NUMBERS
         self.view: View[Any] | None = None  # the open one that is in front
         self.state: State = {}  # as the page was last told
         self.screens: dict[str, Screen] = {
@@ -72,6 +73,7 @@ class Page:
         self._requests: State = {}  # what the page is to do once, such as opening a menu
         self._is_stale = True  # whether the panels may have changed
         workspace.notified.connect(self.notices.notify)
+        workspace.copied.connect(partial(self.request, "copy"))
         workspace.views_changed.connect(self._follow_views)
         workspace.plane.menu_requested.connect(self._request_menu)
         document.replaced.connect(self._follow_new_points)

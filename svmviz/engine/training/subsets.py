@@ -59,7 +59,7 @@ def class_subsets(examples: TrainingSet, settings: Settings) -> tuple[tuple[Clas
         sides, sizes = present[np.concatenate([first, second])], np.bincount(labels)
         by_class, counts, positive = labels.argsort(kind="stable"), sizes[sides], present[second]
         places = (sizes.cumsum()[sides] - counts.cumsum()).repeat(counts) + np.arange(counts.sum())
-        machine = (np.arange(len(sides)) % len(first)).repeat(counts)
+        machine = (np.arange(len(sides), dtype=np.int64) % len(first)).repeat(counts)
         rows = np.sort(machine << 32 | by_class[places]) & 0xFFFFFFFF
         lengths = counts[: len(first)] + counts[len(first) :]
     signs = np.where(labels[rows] == positive.repeat(lengths), 1.0, -1.0)
