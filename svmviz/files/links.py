@@ -1,7 +1,7 @@
 """Links to the web page. The part after the # holds a scene, or names a published one or a lesson's step.
 
 It is written as a query: `data` (a scene file's JSON, deflated, in URL-safe base 64), or `scene`, or `lesson`
-and `step`; then perhaps `controls`; and last `v`, the format's version, which a link that was cut short lacks.
+and `step`; then perhaps `controls`; and last `v`, the format's version. A link that was cut short lacks it.
 """
 
 import base64

@@ -6,7 +6,6 @@ handle one. A browser's worker gets no message while Python runs. So a page reli
 
 import math
 import sched
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from svmviz.live.events import Callback, EventLoop
 
 
 class PolledLoop(EventLoop):
-    def __init__(self, has_threads: bool = sys.platform != "emscripten") -> None:
+    def __init__(self, has_threads: bool = True) -> None:
         self.has_threads, self.pointer_down = has_threads, False
         self._round_began = 0.0
         self._calls = sched.scheduler(lambda: self._round_began, lambda _: None)

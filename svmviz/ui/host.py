@@ -60,6 +60,7 @@ class Host(Shell):
 
     launched = Signal(Launch)  # once, if the command line opened this window
     scene_offered = Signal(Scene, str)  # to be opened under this name, as a scene that is not yet saved
+    link_pasted = Signal(str)  # an address on a web site of svmviz
     restriction_changed = Signal()
     lesson_exit_requested = Signal()
     lesson_pause_requested = Signal()
@@ -68,6 +69,8 @@ class Host(Shell):
     toolbar: Toolbar
     banner: Banner
     column: QDockWidget  # of the controls and numbers
+    open_step: Callable[[str, int], None]  # takes a lesson's number, and a step's index
+    present_step: Callable[[], tuple[str, int] | None]  # the same, while one of our lessons runs
     open_window: Callable[[], "Host"]  # another one, with an empty scene
     suggest_path: Callable[[str], Path]  # a name with this ending for a file made from the present scene
     input_paths: Callable[[], list[Path]]  # the data files that it came from, which no export may replace

@@ -28,6 +28,7 @@ from svmviz.ui.features import (
     help,
     lessons,
     presenter,
+    publish,
     teaching,
     watch,
 )
@@ -48,6 +49,7 @@ from svmviz.ui.widgets import ElidedLabel, rule, screen_of
 FEATURES = (
     files.install,
     export.install,
+    publish.install,
     files.install_quit,
     evaluate.install,
     watch.install,

@@ -69,6 +69,12 @@ def operate(control: Control, value: Any) -> None:
         control.set(value)
 
 
+def submit(control: Control) -> None:
+    """The user has pressed Enter in it."""
+    if isinstance(control, TextBox) and control.submit:
+        control.submit()
+
+
 def slide(control: Control, position: int) -> None:
     if isinstance(control, Number | Slider) and control.slider:
         (control.slide or control.set)(control.slider.value(position))  # type: ignore[union-attr]

@@ -19,10 +19,10 @@ const ICONS = {
   plus: "M10 5v10M5 10h10",
   play: "M6.5 4.5v11l9-5.5Z",
   pause: "M7 4.5v11M13 4.5v11",
-  "skip-previous": "M5 4.5v11M15 4.5v11L7.5 10Z",
-  "skip-next": "M15 4.5v11M5 4.5v11l7.5-5.5Z",
-  "chevron-left": "M12.5 5l-5 5 5 5",
-  "chevron-right": "M7.5 5l5 5-5 5",
+  "skip-backward": "M3.5 5v10M10.5 5v10L5 10ZM17 5v10l-5.5-5Z",
+  "skip-forward": "M16.5 5v10M9.5 5v10l5.5-5ZM3 5v10l5.5-5Z",
+  "step-backward": "M15 4.5v11M12 4.5v11L4.5 10Z",
+  "step-forward": "M5 4.5v11M8 4.5v11l7.5-5.5Z",
   "theme-light-dark": "M16.5 12A7 7 0 1 1 8 3.5a6 6 0 0 0 8.5 8.5Z",
 };
 
@@ -71,6 +71,17 @@ const painters = {
     paintShapes(ctx, shape.shapes);
   },
   lines: (ctx, shape) => trace(ctx, pathOf(shape), shape),
+  cells(ctx, { points, colours, opacity }) {
+    const xy = new Float32Array(bytesOf(points).buffer), argb = new Uint32Array(bytesOf(colours).buffer);
+    const stride = xy.length / argb.length;
+    argb.forEach((colour, cell) => {
+      ctx.beginPath();
+      for (let i = cell * stride; i < (cell + 1) * stride; i += 2) ctx.lineTo(xy[i], xy[i + 1]);
+      ctx.fillStyle = ctx.strokeStyle = `#${(colour & 0xffffff).toString(16).padStart(6, "0")}`;
+      ctx.fill();
+      if (opacity === 1) ctx.stroke(); // over the seams
+    });
+  },
   boxes(ctx, shape) {
     const path = new Path2D();
     for (const box of shape.boxes) path.roundRect(...box, shape.radius ?? 0);
@@ -446,8 +457,9 @@ const fields = {
       if (slider) showSlider(slider);
     };
   },
-  TextBox(field, control, { operate }) {
+  TextBox(field, control, { send, operate }) {
     const showText = makeBox(field, control, operate), { box } = showText;
+    box.addEventListener("keydown", ({ key }) => key === "Enter" && send({ type: "submit" }));
     let selected = "";
     return ({ value, placeholder, width, selection }) => {
       showText(value);
@@ -685,7 +697,6 @@ export function mount(el, host) {
     if (!isForNotebook({ key, ctrl, shift })) event.stopPropagation(); // there, X would cut the cell
     const screen = Object.keys(screens).find((name) => screens[name].canvas === target);
     if (screen === "plane" && key === " ") page.isSpaceDown = true;
-    if (target.type === "text" && key === "Enter") return send({ type: "entered", name: target.name });
     const isPaging = /^Page/.test(key) && root.matches(".with-lesson");
     if (!isPaging && !isForPython(event, key, ctrl)) return;
     if (key !== "Escape") event.preventDefault();

@@ -27,7 +27,7 @@ from svmviz.views.registry import GROUPS
 from svmviz.views.settings import USUAL, MachineChoice, SettingsControls
 from svmviz.views.view import View
 from svmviz.views.workspace import Workspace
-from svmviz.web.controls import described, flattened, operate, slide
+from svmviz.web.controls import described, flattened, operate, slide, submit
 from svmviz.web.painter import Font, PageStyle
 from svmviz.web.screens import Event, PlaneScreen, Screen
 from svmviz.web.toolbar import SHORTCUTS, Toolbar
@@ -45,9 +45,9 @@ def _usable(name: str, controls: Sequence[Control]) -> Control | None:
 
 
 class Page:
-    def __init__(self, scene: Scene, size: tuple[int, int] = (620, 480)) -> None:
+    def __init__(self, scene: Scene, size: tuple[int, int] = (620, 480), has_threads: bool = True) -> None:
         """`size` is that of the plane until the page gives the true one."""
-        self.loop = PolledLoop()
+        self.loop = PolledLoop(has_threads)
         self.document = document = Document(scene, self.loop, PageStyle())
         self.workspace = workspace = Workspace(document)
         self.notices, self.toolbar = Notices(workspace.plane), Toolbar(workspace)
@@ -137,6 +137,8 @@ class Page:
                 operate(control, event.get("value"))
             case "slide" if control := _usable(event["name"], self.panels[event["panel"]]()):
                 slide(control, event["value"])
+            case "submit" if control := _usable(event["name"], self.panels[event["panel"]]()):
+                submit(control)
             case "slid":
                 self.document.end_gesture()
             case "key" if not (screen and not event["ctrl"] and screen.handle(event)):

@@ -122,6 +122,11 @@ class ShapePainter(Painter):
             edge = _pen(Stroke(colour, 0.8)) if seamless and opacity == 1 else {"opacity": float(opacity)}
             self._add("lines", **_runs(rings), fill=colour, **edge)
 
+    def cells(self, corners: Floats, colours: Colours, opacity: float = 1.0) -> None:
+        if len(corners):
+            argb = b64encode(colours.astype("<u4").tobytes()).decode()
+            self._add("cells", points=_packed(corners), colours=argb, opacity=float(opacity))
+
     def rectangle(
         self,
         box: Box,

@@ -43,6 +43,7 @@ SHORTCUTS: dict[str, tuple[str, str | None]] = {  # a control's name, and the va
             "reverse": ["r"],
             "hold_out": ["t"],
             "fit": ["f"],
+            "open_generate": ["g"],
             "zoom_in": ["+", "="],
             "zoom_out": ["-"],
         }.items()
@@ -66,6 +67,9 @@ class Toolbar:
             Button("redo", "Redo", f"Redo {redo or ''} (Ctrl+Y)", document.redo, "redo", enabled=bool(redo)),
             Button("fit", "Fit to data", "Fit to data (F)", self._plane.fit_to_data, "fit-to-screen-outline"),
             Menu("edit", "Edit", "", [*self.selection_controls(), *self._other_edits()], grows=True),
+            Button(
+                "open_generate", "Generate", "Generate points (G)", partial(self._workspace.open, "generate")
+            ),
             Menu("layers", "Layers", "Choose what the canvas shows", list(self._layers())),
             Menu("explore", "Explore", "Open a view beside the points", list(self._groups())),
         ]
@@ -199,7 +203,7 @@ class Toolbar:
 
     def _groups(self) -> Iterator[Control]:
         for name, group in GROUPS.items():
-            if group.in_explore and group.task in ("", self._document.scene.settings.task):
+            if group.task in ("", self._document.scene.settings.task):
                 yield Button(
                     f"open_{name}", group.title, group.summary, partial(self._workspace.open_group, name)
                 )

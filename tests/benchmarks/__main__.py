@@ -21,6 +21,7 @@ MEASUREMENTS = {
     "views": ("frames", "views"),
     "event_loop": ("event_loop", "run"),
     "startup": ("startup", "run"),
+    "site": ("site", "run"),
     "accuracy": ("accuracy", "run"),
 }
 

@@ -64,8 +64,9 @@ class Tab:
 
     def wait(self):
         """Until Python has answered every event, and all is painted."""
-        found = self.frame.wait_for_selector("body.live .svmviz[aria-busy=false], #loading.failed")
-        assert found.get_attribute("id") != "loading", found.text_content()
+        script = "document.querySelector('body.live .svmviz[aria-busy=false], #loading.failed')"
+        self.frame.wait_for_function(f"() => {script}", polling=20)
+        assert not self.frame.locator("#loading.failed").count(), self.frame.text_content("#loading")
         return self
 
     def open(self, fragment=""):

@@ -80,7 +80,9 @@ def collect(paths: Sequence[Path], folder: Path, tell: Tell) -> Index:
         if is_lesson(path):
             index.lessons[name] = _copy_lesson(path, folder / name)
             continue
-        _save(scene_of(path, tell), folder / f"{name}{scene_format.SUFFIX}", path)
+        if (scene := scene_of(path, tell)).points.has_names:
+            tell(f"The points of {path.name} are published with their names.")
+        _save(scene, folder / f"{name}{scene_format.SUFFIX}", path)
         index.scenes[name] = path.stem
     (folder / INDEX).write_bytes(msgspec.json.encode(index))
     return index

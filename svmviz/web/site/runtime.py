@@ -17,17 +17,17 @@ from svmviz.paths import cache_folder
 
 PYODIDE = "pyodide-314.0.8.tgz"
 PLATFORM = ("--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32")
-_WASM = "cp314-cp314-pyemscripten_2026_0_wasm32.whl"
+_WASM, _PURE = "cp314-cp314-pyemscripten_2026_0_wasm32.whl", "py3-none-any.whl"
 SHA256 = {
     PYODIDE: "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     f"numpy-2.6.0-{_WASM}": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     f"contourpy-1.4.0-{_WASM}": "fa1b787362a3856e63dd2b89449f6c384d55ee1beb8f94f4bcc871b40f02462c",
     f"msgspec-0.23.0-{_WASM}": "1836f50ad87e7c56600b648a1b75c3bbcce62835cb1f489435fc5fee8d068831",
-    "chardet-7.8.0-py3-none-any.whl": "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11",
-    "latex2mathml-3.81.1-py3-none-any.whl": "c337668441b71c819b6733905a8058ba9a9d767bae11a0c5fdacb3aff31361bd",
-    "platformdirs-4.16.0-py3-none-any.whl": "b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18",
-    "ziafont-0.11-py3-none-any.whl": "b62132be3da9667a80d048ab5498f107e49761722b69965788c2c747a38e7373",
-    "ziamath-0.13-py3-none-any.whl": "67a9b9714101fc90c2d6d0328e578f3ac311fb007644f2bbb9314ba2bc1c1459",
+    f"chardet-7.8.0-{_PURE}": "e3cb7e2dd1522269dc1ac66be97f7c15275d302d08038e43d1cf605fbc63bd11",
+    f"latex2mathml-3.81.1-{_PURE}": "c337668441b71c819b6733905a8058ba9a9d767bae11a0c5fdacb3aff31361bd",
+    f"platformdirs-4.16.0-{_PURE}": "b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18",
+    f"ziafont-0.11-{_PURE}": "b62132be3da9667a80d048ab5498f107e49761722b69965788c2c747a38e7373",
+    f"ziamath-0.13-{_PURE}": "67a9b9714101fc90c2d6d0328e578f3ac311fb007644f2bbb9314ba2bc1c1459",
 }
 # No page uses these, and they would be a third of the download.
 _UNUSED = {
@@ -40,9 +40,9 @@ _UNUSED = {
         wsgiref xml/dom xml/sax/expatreader.py xmlrpc
     """,
     "libraries": """
-        **/*.a **/*.pxd **/*.pyi **/*_tests.*.so **/RECORD **/sboms **/tests chardet/models/*.yaml contourpy/util
-        numpy/_core/include numpy/_pyinstaller numpy/conftest.py numpy/f2py numpy/fft numpy/linalg/lapack_lite*
-        numpy/random/_examples numpy/testing ziafont/fonts/*.ttf
+        **/*.a **/*.pxd **/*.pyi **/*_tests.*.so **/RECORD **/sboms **/tests chardet/models/*.yaml
+        contourpy/util numpy/_core/include numpy/_pyinstaller numpy/conftest.py numpy/f2py numpy/fft
+        numpy/linalg/lapack_lite* numpy/random/_examples numpy/testing ziafont/fonts/*.ttf
     """,
 }
 _ZSTD = """
@@ -154,7 +154,7 @@ def _node(*arguments: str | Path) -> None:
 
 
 def compile_sources(pyodide: Path, sources: Path) -> None:
-    """Replace each .py by its bytecode, which starts far sooner. Only the browser's own Python can make it."""
+    """Replace each .py by its bytecode, which starts far sooner. Only Pyodide can make it."""
     _node(STATIC / "compile.mjs", pyodide, sources)
     for source in list(sources.rglob("*.py")):
         source.unlink()
@@ -186,7 +186,7 @@ def _unpack(made: Path) -> None:
 
 
 def prepared() -> Path:
-    """A folder with `pyodide` as it is released, and the compiled `sources/stdlib` and `sources/libraries`."""
+    """A folder with `pyodide` as released, and the compiled `sources/stdlib` and `sources/libraries`."""
     _nodejs()
     recipe = repr((SHA256, _UNUSED)).encode(), (STATIC / "compile.mjs").read_bytes()
     return cached(f"runtime-{digest(recipe)}", _unpack)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from svmviz.draw.layout import Column, Part
-from svmviz.draw.style import DARK, LIGHT
 from svmviz.draw.numerals import shortened
+from svmviz.draw.style import DARK, LIGHT
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.files import links, scene_format
@@ -78,7 +78,7 @@ def _restored(document: Any) -> Scene | None:
 class SitePage(Page):
     def __init__(self, published: str | Path | None = None) -> None:
         """`published` is the folder of the teacher's scenes and lessons."""
-        super().__init__(opening(), (860, 600))
+        super().__init__(opening(), (990, 620), has_threads=False)
         self._catalogue = Catalogue(Path(published) if published else None)
         self._site = ""
         self._origin = Link()  # what was opened last
@@ -120,8 +120,6 @@ class SitePage(Page):
             elif event["type"] == "file":
                 self._problem, content = "", event["content"]
                 self._files.open(event["name"], content if content is None else base64.b64decode(content))
-            elif event["type"] == "entered" and event["name"] == "lesson_answer" and self._lesson:
-                self._lesson.player.check()
         except InputError as error:
             self._complain(str(error))
 

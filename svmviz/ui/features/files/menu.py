@@ -32,10 +32,12 @@ NAME_FILTERS = (
 
 
 def _contents(mime: QMimeData | None) -> list[Path] | list[str]:
-    """Files, or else text. A link is neither: nothing is fetched."""
+    """Files, or else text. Of links, only one that holds its own scene is taken: nothing is fetched."""
+    from svmviz.files.links import is_link
+
     if mime is None:
         return []
-    if mime.hasUrls():
+    if mime.hasUrls() and not is_link(mime.text()):
         return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
     return [mime.text()] if mime.hasText() else []
 
@@ -63,7 +65,7 @@ class FileMenu(QObject):
         )
         self._recent = host.add_menu("File", "Open recent")
         self._recent.aboutToShow.connect(self._list_recent)
-        add("paste", "File", "Paste points", self._paste, "Ctrl+V", tip="Cells copied from a spreadsheet")
+        add("paste", "File", "Paste points", self._paste, "Ctrl+V", tip="A spreadsheet's cells, or a link")
         add("notes", "File", "Notes on the data…", self._show_notes, tip="What was skipped or guessed")
         menu.addSeparator()
         add("save", "File", "Save", controller.save, "Ctrl+S")
@@ -115,8 +117,11 @@ class FileMenu(QObject):
 
     def _take(self, contents: list[Path] | list[str]) -> None:
         from svmviz.files.data.tu import is_tu
+        from svmviz.files.links import is_link
 
-        if len(contents) > 1 and not all(map(is_tu, contents)):
+        if isinstance(contents[0], str) and is_link(contents[0]):
+            self._host.link_pasted.emit(contents[0])
+        elif len(contents) > 1 and not all(map(is_tu, contents)):
             self._host.banner.warn(
                 "Open one file at a time. Images open as a folder with a subfolder for each class."
             )

@@ -33,6 +33,12 @@ def _go_to(host: Host, lesson: "Lesson | str", index: int) -> None:
     panel_of(host).player.open(lesson, index)
 
 
+def _present_step(host: Host) -> tuple[str, int] | None:
+    player = panel_of(host).player if host.in_lesson else None
+    number = player and player.lesson and player.lesson.number
+    return (str(number), player.index) if player and number else None
+
+
 def _steps(host: Host) -> Iterator[SearchEntry]:
     """Those of the lessons that come with the program, and of the last lesson opened from a file."""
     own = panel_of(host).player.lesson if host.docks["lesson"].widget() else None
@@ -127,6 +133,7 @@ def install(host: Host) -> None:
     add("keep_lesson_points", menu, text, lambda: panel().keep_points(), tip=tip)
     for name in ("lesson_focus", "lesson_check", "lesson_pause", "keep_lesson_points"):
         host.commands[name].setEnabled(False)
+    host.open_step, host.present_step = partial(_go_to, host), partial(_present_step, host)
     host.search_sources.append(partial(_steps, host))
     host.openers[".toml"] = partial(_open, host)
     host.openers[DRAFT_SUFFIX] = partial(_restore_draft, host)
