@@ -15,7 +15,7 @@ from svmviz.figure.figure import draw, separation, whiskers
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.pixel_columns import picture_of
 from svmviz.files import scene_format
-from svmviz.files.data.examples import examples
+from svmviz.files.examples import examples
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import needs_scaling

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from svmviz.files import scene_format
-from svmviz.files.data.examples import examples
+from svmviz.files.examples import examples
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 

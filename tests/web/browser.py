@@ -59,7 +59,7 @@ class Tab:
         self.page.on("console", self._log)
 
     def _log(self, message):
-        if message.type == "error" or "Traceback" in message.text:
+        if message.type == "error" or self.errors or "Traceback" in message.text:
             self.errors.append(message.text)
 
     def wait(self):

@@ -108,7 +108,9 @@ def test_the_numbers_are_the_desktop_s(tab, settings, tmp_path):
     own = svmviz.fit(X, y, gamma=1, coef0=1, **{"kernel": "linear"} | settings)
     np.testing.assert_allclose(rows["f"], own.decision_function(X), atol=1e-5)
     if settings.get("kernel") == "rbf":
-        np.testing.assert_allclose(rows["f"], SVC(C=10, gamma=1, tol=1e-9).fit(X, y).decision_function(X), atol=1e-4)
+        np.testing.assert_allclose(
+            rows["f"], SVC(C=10, gamma=1, tol=1e-9).fit(X, y).decision_function(X), atol=1e-4
+        )
 
 
 def test_a_dropped_file_opens_and_the_scene_and_its_picture_download(tab):
@@ -149,7 +151,7 @@ def test_a_lesson_plays_by_keyboard_and_every_lesson_opens(tab):
 
 def test_a_step_shows_its_picture_before_python_arrives(new_tab):
     tab = new_tab()
-    tab.context.route("**/python/*.bin", lambda route: None)  # they never arrive
+    tab.context.route("**/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
     tab.page.goto(f"{tab.site}#lesson=8&step=2&v=1")
     tab.page.wait_for_selector("div.lesson .words:has-text('The two classes balance')", state="attached")
     assert "support vector" in tab.words("plane") and tab.page.is_visible("#loading progress")
@@ -174,8 +176,12 @@ def test_touch_in_a_dark_iframe_on_a_phone(new_tab, folder):
     session = tab.context.new_cdp_session(tab.page)
 
     def touch(*paths):
-        for kind, places in zip(("touchStart", "touchMove", "touchMove"), zip(*paths, strict=True), strict=True):
-            points = [dict(zip("xy", tab.pixel(place, LIMITS), strict=True), id=n) for n, place in enumerate(places)]
+        for kind, places in zip(
+            ("touchStart", "touchMove", "touchMove"), zip(*paths, strict=True), strict=True
+        ):
+            points = [
+                dict(zip("xy", tab.pixel(place, LIMITS), strict=True), id=n) for n, place in enumerate(places)
+            ]
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 

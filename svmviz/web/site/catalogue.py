@@ -12,6 +12,7 @@ from svmviz.draw.numerals import shortened
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.files import scene_format
+from svmviz.files.examples import examples
 from svmviz.lessons import course
 from svmviz.scene.scene import Scene
 
@@ -42,8 +43,6 @@ class Catalogue:
 
     @cached_property
     def examples(self) -> dict[str, Entry]:
-        from svmviz.files.data.examples import examples
-
         return {
             f"example.{Path(each.file).stem}": Entry(
                 each.title, f"{each.summary} Data: {each.credit}; {each.licence}.", each.scene

@@ -8,7 +8,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import check
 from svmviz.errors import InputError
 from svmviz.files.data import Ambiguous, Choices, dataset, preview, read, read_text, to_scene
-from svmviz.files.data.examples import examples
+from svmviz.files.examples import examples
 from svmviz.scene.training import training_split
 from svmviz.ui.features.files.import_plan import ImportOptions, make_plan
 

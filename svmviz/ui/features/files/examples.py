@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from svmviz.engine.data.items import Kind
-from svmviz.files.data.examples import examples
+from svmviz.files.examples import examples
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.files.origin import Origin

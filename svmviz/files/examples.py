@@ -5,9 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from svmviz.files.data.choices import Choices
-from svmviz.files.data.preparation import prepared_scene
-from svmviz.files.data.reading import read
 from svmviz.paths import resources
 from svmviz.scene.scene import Scene
 
@@ -23,6 +20,8 @@ class Example:
     settings: Mapping[str, Any]
 
     def scene(self) -> Scene:
+        from svmviz.files.data import Choices, prepared_scene, read  # a menu lists them with no reader
+
         source = read(resources() / "examples" / self.file)
         return prepared_scene(source, Choices(**self.choices), self.settings, Scene().settings)[0]
 
