@@ -82,7 +82,7 @@ def link(options: Namespace) -> int:
             raise InputError("--view is for a scene. A lesson opens its own views.")
         if not 1 <= step <= len(lesson.steps):
             raise InputError(f"The lesson has no step {step}: the last is {len(lesson.steps)}.")
-        made = replace(made, lesson=str(lesson.number or links.published_name(path)), step=step)
+        made = replace(made, lesson=str(lesson.number or links.link_name(path.stem)), step=step)
     elif options.step is not None:
         raise InputError("--step is for a lesson.")
     else:

@@ -10,7 +10,6 @@ import html
 import re
 import zlib
 from dataclasses import dataclass, replace
-from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
@@ -38,9 +37,9 @@ class Link:
     controls: tuple[str, ...] | None = None  # those that are shown; None is all
 
 
-def published_name(path: Path) -> str:
-    """What a file is called on a site. It is never a number, which would be that of one of our lessons."""
-    name = re.sub(r"[\W_]+", "-", path.stem.casefold()).strip("-")[:60]
+def link_name(title: str) -> str:
+    """What a scene or a lesson is called in a link. It is never a number, as our own lessons are."""
+    name = re.sub(r"[\W_]+", "-", title.casefold()).strip("-")[:60]
     return name if name and not name.isdigit() else f"file-{name}".rstrip("-")
 
 

@@ -55,6 +55,7 @@ def drag(tab, count, kernel):
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
     rate = tab.page.evaluate(_DRAG, [x, y, 3])
+    tab.page.mouse.move(x + 20, y)
     tab.page.mouse.up()
     assert tab.wait().scene.points != points
     print(f"{count} points, {kernel}: opens in {solving:.1f} s, a drag has {rate:.0f} frames a second")

@@ -14,11 +14,13 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz import cli
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.files import links, scene_format
 from svmviz.files.links import Link
 from svmviz.lessons import course
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
+from svmviz.views.registry import all_views
 from svmviz.web.site.build import RECORD
 from tests.web.browser import Tab, chromium, serving
 from tests.web.test_site_page import SQUARE, TABLE
@@ -116,8 +118,9 @@ def test_the_numbers_are_the_desktop_s(tab, settings, tmp_path):
 def test_a_dropped_file_opens_and_the_scene_and_its_picture_download(tab):
     script = """([text]) => {
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(text, (letter) => letter.charCodeAt(0))], "people.csv"));
-        document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        const bytes = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+        dataTransfer.items.add(new File([bytes], "people.csv"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
     }"""
     tab.page.evaluate(script, [TABLE.replace("high", "élevé")])  # in Latin-1, whose name must be guessed
     tab.page.wait_for_selector("[data-name=notes]")
@@ -147,6 +150,15 @@ def test_a_lesson_plays_by_keyboard_and_every_lesson_opens(tab):
     for number, (_, steps) in enumerate(course.step_titles(), 1):
         assert tab.go(Link(lesson=str(number))).words("lesson").startswith(steps[0])
         assert "bug" not in tab.page.text_content(".svmviz")
+
+
+def test_every_view_and_task_works_with_what_the_site_holds(tab):
+    for name in all_views():
+        assert tab.go(Link(replace(opening(), open_views=(name,)))).words("view")
+        assert "bug" not in tab.page.text_content(".svmviz"), name
+    for task in MODEL_TYPES:
+        tab.control("task").select_option(task)
+        assert tab.wait().numbers["status"].startswith("optimal")
 
 
 def test_a_step_shows_its_picture_before_python_arrives(new_tab):

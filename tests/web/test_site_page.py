@@ -97,6 +97,21 @@ def test_a_dropped_table_opens_survives_a_reload_and_its_unused_columns_stay_out
     assert page.page.document.scene == opening()
 
 
+def test_the_examples_keep_the_names_that_links_hold(open_page):
+    page = open_page("scene=example.iris-three-species&v=1")
+    assert len(page.page.document.scene.points) == 150 and "Fisher" in page.notice
+    assert {name.removeprefix("example.") for name in page.controls} >= {
+        *(
+            "iris-setosa-against-the-rest",
+            "iris-versicolor-against-virginica",
+            "wine-three-cultivars",
+            "wine",
+        ),
+        *("breast-cancer-in-the-plane", "breast-cancer-all-30-columns", "handwritten-digits-3-against-8"),
+        *("handwritten-digits-all-ten", "iris-petal-width-from-length-regression"),
+    }
+
+
 def test_an_ambiguous_file_is_asked_about(open_page):
     page = open_page()
     drop(page, "a.csv", "x;y;kind\n1,000;2,000;a\n3,000;4,000;b\n")

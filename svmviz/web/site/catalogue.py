@@ -13,6 +13,7 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 from svmviz.files import scene_format
 from svmviz.files.examples import examples
+from svmviz.files.links import link_name
 from svmviz.lessons import course
 from svmviz.scene.scene import Scene
 
@@ -43,8 +44,9 @@ class Catalogue:
 
     @cached_property
     def examples(self) -> dict[str, Entry]:
+        """Links hold these names, so a title that changes needs its old name kept here."""
         return {
-            f"example.{Path(each.file).stem}": Entry(
+            f"example.{link_name(each.title)}": Entry(
                 each.title, f"{each.summary} Data: {each.credit}; {each.licence}.", each.scene
             )
             for each in examples()

@@ -74,7 +74,7 @@ def collect(paths: Sequence[Path], folder: Path, tell: Tell) -> Index:
     """Fill the folder of a `Catalogue` from scenes, data files and lessons."""
     index, sources = Index(), dict[tuple[str, bool], Path]()
     for path in paths:
-        name = links.published_name(path)
+        name = links.link_name(path.stem)
         if (other := sources.setdefault((name, is_lesson(path)), path)) is not path:
             raise InputError(f"{other} and {path} would both be “{name}” on the site. Rename one.")
         if is_lesson(path):

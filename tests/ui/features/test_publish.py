@@ -45,7 +45,7 @@ def test_publish_passes_on_the_present_scene_and_tells_a_refusal(app, tmp_path, 
     published = {}
 
     def build(paths, *_):
-        published.update({links.published_name(path): scene_format.load(path) for path in paths})
+        published.update({links.link_name(path.stem): scene_format.load(path) for path in paths})
 
     monkeypatch.setattr(form, "build", build)
     app.widget("publish_run").click()
