@@ -16,13 +16,13 @@ from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Machine, Multiclass
 from svmviz.engine.results.predictor import Predictor
-from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.sigma import sigma_of
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.captions import model_name
 from svmviz.figure.outcome import Outcome
+from svmviz.figure.remarks import remarks
 from svmviz.report import QUANTITIES
 from svmviz.report.nu import equivalent_sentence, shares_sentence
 from svmviz.scene.preprocessed import feature_names

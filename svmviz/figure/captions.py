@@ -10,11 +10,11 @@ from svmviz.engine.data.items import Graph, Image
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.problems.model_type import model_type_of, nu_in_use
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.uniqueness import zero_weights
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.pixel_columns import picture_of
+from svmviz.figure.remarks import zero_weights
 from svmviz.figure.underfitting import underfitting
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene

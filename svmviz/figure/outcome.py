@@ -19,10 +19,10 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.results.multiclass import Classes, Machine, Multiclass
 from svmviz.engine.results.predictor import Function, Predictor
-from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.solvers.solver_type import SolverType, solver_of
 from svmviz.errors import InputError
 from svmviz.figure.along_line import AlongFirstAxis, along_line
+from svmviz.figure.remarks import remarks
 from svmviz.scene.machines import machine_scene
 from svmviz.scene.preprocessed import (
     filled_inputs,

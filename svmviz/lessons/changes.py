@@ -9,8 +9,7 @@ from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.problems.model_type import BASELINES, model_type_of
-from svmviz.engine.results.baseline import Baseline
+from svmviz.engine.problems.model_type import BASELINES, Baseline, model_type_of
 from svmviz.figure.outcome import Outcome
 from svmviz.lessons.quantities import Unknown, row_of
 from svmviz.scene import edits

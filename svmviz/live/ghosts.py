@@ -7,8 +7,7 @@ import numpy as np
 
 from svmviz.draw.viewport import Viewport
 from svmviz.engine.preprocessing.preprocessor import same_preprocessing
-from svmviz.engine.problems.model_type import model_type_of
-from svmviz.engine.results.baseline import Baseline
+from svmviz.engine.problems.model_type import Baseline, model_type_of
 from svmviz.engine.results.predictor import Function
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.solver_type import solver_of

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from svmviz.draw.numerals import number
-from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType, models_of
+from svmviz.engine.problems.model_type import MODEL_TYPES, Baseline, ModelType, models_of
 from svmviz.engine.ranges import Boolean, Expression, Options
-from svmviz.engine.results.baseline import Baseline
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.sigma import typed_as
 from svmviz.engine.training.parameters import PARAMETERS, conflict

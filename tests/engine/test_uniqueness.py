@@ -7,9 +7,9 @@ from scipy.optimize import linprog
 
 import svmviz
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.results.uniqueness import remarks
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
+from svmviz.figure.remarks import remarks
 from tests import reference
 
 SOLVERS = ("smo", "interior-point", "platt")

@@ -1,7 +1,7 @@
 """The Bayes classifier: it predicts the most probable class under the true distribution of the points."""
 
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.problems.model_type import Baseline, register_baseline
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings

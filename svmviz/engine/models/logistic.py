@@ -12,7 +12,7 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
-from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.problems.model_type import Baseline, register_baseline
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced

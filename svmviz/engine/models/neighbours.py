@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import kind_of
 from svmviz.engine.data.training_set import TrainingSet
-from svmviz.engine.results.baseline import Baseline, register_baseline
+from svmviz.engine.problems.model_type import Baseline, register_baseline
 from svmviz.engine.results.predictor import PointwiseFunction, Predictor
 from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.settings import Settings

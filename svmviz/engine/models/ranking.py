@@ -58,4 +58,4 @@ class Ranking(ModelType):
         return [np.flatnonzero(np.bincount(examples.pairs[examples.weights > 0].ravel()))]
 
     def estimator(self, settings: Settings, kernel_arguments: str) -> Estimator:
-        return linear_estimator(settings)
+        return linear_estimator(settings, has_intercept=False)

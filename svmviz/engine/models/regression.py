@@ -55,14 +55,16 @@ class Regression(ModelType):
         # A few wild targets must not loosen the tolerance for all the others.
         sizes = np.sort(np.abs(targets))
         spread = float(min(sizes[-1], _WILD * sizes[len(sizes) // 2] or sizes[-1]))
-        unit = max(min(1.0, spread), 1e-6 * spread) or 1.0
+        f_scale = max(min(1.0, spread), 1e-6 * spread) or 1.0
         lower = -upper
         if epsilon > 0:
             none = np.zeros(len(present))
             targets, present = np.concatenate([targets - epsilon, targets + epsilon]), np.tile(present, 2)
             lower, upper = np.concatenate([none, lower]), np.concatenate([upper, none])
         items, hard = len(examples.items), math.isinf(settings.C)
-        return Dual(targets, lower, upper, present, present, None, items, hard, unit, offset, has_tube=True)
+        return Dual(
+            targets, lower, upper, present, present, None, items, hard, f_scale, offset, has_tube=True
+        )
 
     def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
         return targets - scores

@@ -32,7 +32,7 @@ class Dual:
     pair_loser_index: Ints | None  # ranking only: for each variable, the worse item
     items: int  # how many there are, with those that no variable uses
     hard: bool  # whether C is infinite
-    unit: float = 1.0  # the size of f that the tolerance is a share of
+    f_scale: float = 1.0  # the size of f that the tolerance is a share of
     offset: float = 0.0  # taken off the targets, and added back to b
     has_tube: bool = False  # whether the bounds on f are the edges of an ε-tube
     totals: tuple[float, ...] = (0.0,)  # the equality constraints: Σβ over group g must be totals[g]
@@ -61,11 +61,11 @@ class Dual:
 
     @cached_property
     def form(self) -> tuple[int, int, float, float]:
-        """For compiled code: the kind of constraint, where the second group begins, totals[0] and `unit`."""
+        """For compiled code: the kind of constraint, where a second group begins, totals[0], `f_scale`."""
         total = float(self.totals[0]) if self.totals else 0.0
         if self.has_groups:
-            return NU_CLASSES if self.normalised else NU_TUBE, int(self.edges[1]), total, self.unit
-        return ONE_SUM if total else ZERO_SUM if self.totals else NO_SUM, len(self), total, self.unit
+            return NU_CLASSES if self.normalised else NU_TUBE, int(self.edges[1]), total, self.f_scale
+        return ONE_SUM if total else ZERO_SUM if self.totals else NO_SUM, len(self), total, self.f_scale
 
     @cached_property
     def edges(self) -> Ints:

@@ -1,22 +1,18 @@
 """What a kind of model declares about itself. The rest of svmviz asks it, and never compares its name."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet, predicted_labels
+from svmviz.engine.problems.dual import Dual
+from svmviz.engine.problems.sklearn_code import Estimator
+from svmviz.engine.settings import Settings
+from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
-
-if TYPE_CHECKING:
-    from svmviz.engine.problems.dual import Dual
-    from svmviz.engine.problems.sklearn_code import Estimator
-    from svmviz.engine.results.baseline import Baseline
-    from svmviz.engine.results.predictor import Predictor
-    from svmviz.engine.settings import Settings
 
 # What the data tell a model: a class for each point, a number for each, which of two is better, or nothing.
 Supervision = Literal["classes", "targets", "pairs", "none"]
@@ -118,10 +114,8 @@ class ModelType:
         """The dual problem over the examples `present`, whose α are bounded by `upper`."""
         raise NotImplementedError
 
-    def fit(
-        self, examples: TrainingSet, settings: Settings, warm: Predictor | None
-    ) -> Generator[None, None, Predictor]:
-        """Train a model that is no kernel machine. Long work yields every few milliseconds."""
+    def fit(self, examples: TrainingSet, settings: Settings, warm: Any) -> Generator[None, None, Any]:
+        """Train a model that is no kernel machine, in slices. It and `warm` are `Predictor`s."""
         raise NotImplementedError
 
     def loss_argument(self, scores: Floats, targets: Floats) -> Floats:
@@ -163,6 +157,29 @@ class ModelType:
         raise InputError(f"scikit-learn has no estimator for the model “{self.title}”.")
 
 
+class Baseline(ModelType):
+    """A model that the SVM is compared with, and no task. Subclass it, and use `register_baseline`."""
+
+    supervision = "classes"
+    is_kernel_machine = False
+    parameters: tuple[str, ...] = ()  # its own settings; it takes all others from the SVM
+    needs_truth = False  # if so, `from_truth` takes the place of `fit`
+
+    def settings_beside(self, svm: Settings, own: Settings) -> Settings:
+        """What to train it with beside this SVM. Many classes are split one against the rest."""
+        kept = {name: getattr(own, name) for name in self.parameters}
+        settings = replace(svm, task=self.name, loss=self.losses[0], nu=None, probability=False)
+        return replace(settings, multiclass="ovr", **kept)
+
+    def caption(self, settings: Settings) -> str:
+        """The label of its ghost."""
+        return self.title
+
+    def from_truth(self, examples: TrainingSet, settings: Settings, truth: Truth) -> Any:
+        """The `Predictor` that follows from the true distribution of the examples."""
+        raise NotImplementedError
+
+
 MODEL_TYPES: dict[str, ModelType] = {}
 BASELINES: dict[str, Baseline] = {}  # those that are no task, and are only compared with the SVM
 VARIANTS: dict[str, list[ModelType]] = {}  # by task
@@ -180,6 +197,15 @@ def register_variant(model_type: Subclass) -> Subclass:
     """Offer another model for the task of the model type that it subclasses."""
     VARIANTS.setdefault(model_type.name, []).append(model_type())
     return model_type
+
+
+BaselineClass = TypeVar("BaselineClass", bound=type[Baseline])
+
+
+def register_baseline(baseline: BaselineClass) -> BaselineClass:
+    """Offer a model type under “Compare with”."""
+    BASELINES[baseline.name] = baseline()
+    return baseline
 
 
 def models_of(task: str) -> list[ModelType]:

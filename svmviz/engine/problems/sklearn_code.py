@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 
@@ -16,17 +15,14 @@ class Estimator:
     takes_kernel: bool = False
 
 
-def linear_estimator(settings: Settings) -> Estimator:
+def linear_estimator(settings: Settings, has_intercept: bool = True) -> Estimator:
     """A linear model with these settings' loss and penalty. svmviz minimises R(w)/2 + C · loss."""
     is_l1 = settings.penalty == "l1"
-    if is_l1 and settings.loss == model_type_of(settings).losses[0]:
+    if is_l1 and settings.loss in ("hinge", "epsilon"):
         raise InputError(
             f"scikit-learn has no exact solver for the {settings.loss} loss with the L1 penalty."
         )
-    rest = (
-        "fit_intercept=False, " * (not model_type_of(settings).has_intercept)
-        + "tol=1e-10, max_iter=1_000_000"
-    )
+    rest = "fit_intercept=False, " * (not has_intercept) + "tol=1e-10, max_iter=1_000_000"
     if settings.loss == "hinge":
         return Estimator("svm", "LinearSVC", f'C=C, loss="hinge", {rest}')
     if settings.loss == "logistic":

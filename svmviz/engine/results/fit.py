@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -30,9 +31,8 @@ class Fit(Predictor):
     loss_term: float  # C Σ weight · loss; 0 with a hard margin
     dual: float
     explicit: dict[str, float] | None = None  # weights on named features, where the solver holds those
-    witness: Floats | None = (
-        None  # not_separable: for each example, its weight in the certificate of infeasibility
-    )
+    # With `not_separable`, each example's weight in the point that the convex hulls share.
+    infeasibility_certificate: Floats | None = None
     multiplier: float | None = None  # what a ν-SVM finds: the ρ that f was divided by, or the tube's ε
     has_support: bool = True  # False where α, support vectors and the margin mean nothing
     warm_start: object = field(default=None, repr=False)  # the solver's state, for a later solve
@@ -90,4 +90,8 @@ class Fit(Predictor):
 
     @cached_property
     def uniqueness(self) -> Uniqueness | Undecided:
-        return Uniqueness(self) if self.has_support and self.status != "not_separable" else Undecided()
+        if not self.has_support or self.status == "not_separable":
+            return Undecided()
+        has_signs = self.model_type.has_intercept and self.coefficients is not None
+        signed = cast(Floats, self.coefficients) if has_signs else self.alpha
+        return Uniqueness(self, self.kernel, self.equivalent, signed, self.b)

@@ -4,9 +4,7 @@ In the terms of the dual problem, β + d is optimal too exactly when it stays wi
 neither w, Σβ nor the objective: Σ dφ = 0, Σd = 0 and Σ dt = 0. Only examples on the margin can take part.
 """
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +13,8 @@ from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.standard import Linear, Poly
 from svmviz.engine.problems.problem import build_dual
-
-if TYPE_CHECKING:
-    from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.settings import Settings
 
 # Of equations whose coefficients are at most about 1: a residual between these two decides nothing.
 _ZERO, _NOT_ZERO = 1e-12, 1e-9
@@ -115,26 +112,30 @@ class Undecided:
 class Uniqueness:
     """The answers for a fit of the SVM's dual. Each is computed when it is first asked for."""
 
-    def __init__(self, fit: "Fit") -> None:
-        self._kernel, self._items = fit.kernel, fit.examples.items
-        self._dual = dual = build_dual(fit.examples, fit.equivalent)
-        self._fixes_alpha_sum = fit.multiplier is not None
-        signed = fit.coefficients if dual.has_equality and fit.coefficients is not None else fit.alpha
+    def __init__(
+        self, fit: Predictor, kernel: Kernel, equivalent: Settings, signed: Floats, b: float
+    ) -> None:
+        """`equivalent` is `Fit.equivalent`, and `signed` holds each example's α with its sign."""
+        self._kernel, self._items = kernel, fit.examples.items
+        self._dual = dual = build_dual(fit.examples, equivalent)
+        self._fixes_alpha_sum = fit.model_type.fixed_sums > 1
         self._beta = np.clip(signed[dual.example], dual.lower, dual.upper)
         self._residual = dual.targets + dual.offset - dual.scores(fit.decision)
-        self._b = fit.b
+        self._b = b
         # With a squared loss the dual is strictly concave, so its optimum is unique.
         self._is_strictly_concave = dual.ridge is not None and fit.status == "optimal"
         solved = fit.status in ("optimal", "stationary")
         up, down = self._movable(0.0)
-        violation = max(self._residual[up].max(initial=0), -self._residual[down].min(initial=0)) / dual.unit
+        violation = (
+            max(self._residual[up].max(initial=0), -self._residual[down].min(initial=0)) / dual.f_scale
+        )
         if dual.ridge is not None:
             violation = 0.0
         # A ν-SVR whose ε is 0 has two α for each point, and its ε-SVR has one.
-        merged = self._fixes_alpha_sum and dual.has_tube and not fit.multiplier
+        merged = self._fixes_alpha_sum and dual.has_tube and not equivalent.epsilon
         self._decidable = fit.status == "optimal" and violation <= _LARGEST_VIOLATION and not merged
         self._precision = max(100 * violation, 1e-9)  # of α, as a share of the largest
-        self._tolerance = dual.unit * max(min(fit.settings.tol, 1e-6), 1e-9, 10 * violation * solved)
+        self._tolerance = dual.f_scale * max(min(fit.settings.tol, 1e-6), 1e-9, 10 * violation * solved)
 
     def _movable(self, share: float) -> tuple[Bools, Bools]:
         """The β that can rise and those that can fall, by more than this share of the largest."""
@@ -207,25 +208,3 @@ class Uniqueness:
             return None
         low, high = float(self._residual[up].max()), float(self._residual[down].min())
         return (self._b + low, self._b + high) if high - low > 2 * self._tolerance else None
-
-
-def zero_weights(fit: "Fit", number: Callable[[float], str]) -> str:
-    """What w = 0 means, or nothing if w is not 0."""
-    if fit.norm_squared != 0 or fit.status in ("running", "not_separable"):
-        return ""
-    return fit.model_type.zero_w_note.format(b=number(fit.b))
-
-
-def remarks(fit: "Fit", number: Callable[[float], str]) -> list[str]:
-    """A sentence for each reason why another correct answer may look different, and for w = 0."""
-    found, sentences = fit.uniqueness, [zero_weights(fit, number)]
-    if found.alpha_is_unique is False:
-        place = f"{fit.model_type.example_noun}s lie on the {fit.model_type.margin_noun}"
-        sentences.append(
-            f"{len(found.on_margin):,} {place}; α is not unique, "
-            "so another correct answer may have other support vectors but the same w."
-        )
-    if found.b_interval:
-        low, high = map(number, found.b_interval)
-        sentences.append(f"b is not unique: every b from {low} to {high} is equally good.")
-    return [sentence for sentence in sentences if sentence]

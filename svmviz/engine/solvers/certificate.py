@@ -16,7 +16,7 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.loop_helpers import FAST_SUMS, fast_max
 from svmviz.engine.solvers.operators import EPS, KernelOperator, WeightVector
 
-_LEAST_UNIT = 1e-6  # of the numbers that f is made of: `tol` is never a share of anything smaller
+_LEAST_SCALE = 1e-6  # of the numbers that f is made of: `tol` is never a share of anything smaller
 _OUTLINE_ROUNDINGS = 32.0  # how far inside a one-class outline its own points are put
 
 
@@ -102,7 +102,7 @@ def certify(
     `residual` is t − Kβ − ridge·β, and `ridge` is empty but for a squared loss. `form` is `Dual.form`, and
     `sizes` is `WeightVector.sizes`. The intercept is `b`, unless that is NaN.
     """
-    (kind, split, total, unit), (norm_squared, dual_norm, rounding, reach) = form, sizes
+    (kind, split, total, f_scale), (norm_squared, dual_norm, rounding, reach) = form, sizes
     one = residual[:split], beta[:split], lower[:split], upper[:split], targets[:split]
     two = residual[split:], beta[split:], lower[split:], upper[split:], targets[split:]
     top, bottom, free, free_sum, target, largest = _extremes(*one)
@@ -118,18 +118,18 @@ def certify(
     half_width = (b - second_b) / 2
 
     # The size of f, of which `tol` is a share. Where the dual has no targets, only the solution tells it.
-    unit = max(unit, _LEAST_UNIT * target)
+    f_scale = max(f_scale, _LEAST_SCALE * target)
     if kind == NU_CLASSES:  # it is ρ, which is at least ‖w‖²/νn at the optimum, but can be 0 far from it
         least = abs(norm_squared) / (2 * total)
-        unit = -half_width if -half_width > max(least / 2, 1e-150) else max(least, 1e-150)
+        f_scale = -half_width if -half_width > max(least / 2, 1e-150) else max(least, 1e-150)
     elif kind == ONE_SUM and reach > 0:
         terms = reach * reach / total  # the mean of Σ αK over the support vectors, if nothing cancelled
-        unit = max(min(1.0, terms), _LEAST_UNIT * terms, min(norm_squared / total, 100 * rounding / tol))
-    noise = min(4 * rounding + 16 * EPS * unit, tol * unit)
+        f_scale = max(min(1.0, terms), _LEAST_SCALE * terms, min(norm_squared / total, 100 * rounding / tol))
+    noise = min(4 * rounding + 16 * EPS * f_scale, tol * f_scale)
 
-    if kind == ONE_SUM and norm_squared and violation <= tol * unit:
+    if kind == ONE_SUM and norm_squared and violation <= tol * f_scale:
         # Only an α at its upper bound may have f < 0. So the outliers are at most a share ν, at any `tol`.
-        b = second_b = max(b, top + min(_OUTLINE_ROUNDINGS * rounding, tol * unit / 4))
+        b = second_b = max(b, top + min(_OUTLINE_ROUNDINGS * rounding, tol * f_scale / 4))
     loss, gain = _objective_terms(one[0], b, one[1], one[2], one[3], one[4], noise)
     second_loss, second_gain = _objective_terms(two[0], second_b, two[1], two[2], two[3], two[4], noise)
     loss, dual = loss + second_loss, gain + second_gain - dual_norm / 2
@@ -145,9 +145,9 @@ def certify(
     size = max(abs(primal + shift), abs(dual + shift))
     gap = abs(primal - dual) / size if size else 0.0
     # A violation that is measured below the rounding of f may be luck.
-    holds = max(violation, rounding / 16) <= tol * unit and gap <= tol
+    holds = max(violation, rounding / 16) <= tol * f_scale and gap <= tol
     b = (b + second_b) / 2
-    return b, half_width, violation, loss + term, dual, gap, shift, unit, noise, largest, free, holds
+    return b, half_width, violation, loss + term, dual, gap, shift, f_scale, noise, largest, free, holds
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +155,7 @@ class Iterate:
     """A point of the dual with its certificate. No array of it is written to, so runs can share it."""
 
     beta: Floats
-    model: WeightVector
+    weights: WeightVector
     residual: Floats  # with two groups, from targets moved by `half_width`, so that both share `intercept`
     intercept: float  # what is added to the model's values to give f, before the targets' offset
     half_width: float  # with two groups: ε in ν-SVR, and −ρ in ν-SVC
@@ -164,7 +164,7 @@ class Iterate:
     dual: float
     gap: float  # as a share of the objective
     shift: float  # in ν-SVC, νnρ: added to an objective, it gives ρ² times that of the same C-SVM
-    unit: float  # the size of f that the tolerance is a share of
+    f_scale: float  # the size of f that the tolerance is a share of
     noise: float  # slack up to this is rounding: times a large C it would swamp the objective
     largest: float  # |β|
     free: int
@@ -172,11 +172,11 @@ class Iterate:
 
     @property
     def primal(self) -> float:
-        return self.model.norm_squared / 2 + self.loss
+        return self.weights.norm_squared / 2 + self.loss
 
     @property
     def is_certified(self) -> bool:
-        return self.is_within_tol and self.model.converged
+        return self.is_within_tol and self.weights.converged
 
 
 NO_RIDGE = np.empty(0)
@@ -198,6 +198,6 @@ def iterate_at(
     dual: Dual, operator: KernelOperator, beta: Floats, tol: float, largest: float, w: Floats | None = None
 ) -> Sliced[Iterate]:
     """Compute f for this β, and assess it. `largest` is the size of α to expect, and `w` a guess at w."""
-    scale = 0.0 if dual.normalised else largest / dual.unit  # ρ is not known yet
+    scale = 0.0 if dual.normalised else largest / dual.f_scale  # ρ is not known yet
     model = yield from operator.model(dual.coefficients(beta), scale, w)
     return assess(dual, beta, model, tol)

@@ -123,12 +123,12 @@ def verified_ray(dual: Dual, operator: KernelOperator, ray: Floats, tol: float) 
     allowed = ((shares <= 0) | (part.upper > 0)) & ((shares >= 0) | (part.lower < 0))
     if not allowed.all() or part.targets @ shares <= 64 * EPS * (np.abs(part.targets) @ np.abs(shares)):
         return None
-    if dual.has_tube and part.targets @ shares <= tol * dual.unit / 4 * np.abs(shares).sum():
+    if dual.has_tube and part.targets @ shares <= tol * dual.f_scale / 4 * np.abs(shares).sum():
         return None  # it does not rule out a curve that misses the tube by less than tol
     return np.bincount(used, shares, len(dual)).astype(float)
 
 
-def witness_of(dual: Dual, ray: Floats, examples: int) -> Floats:
+def shares_of(dual: Dual, ray: Floats, examples: int) -> Floats:
     """Shares that sum to 1 on each side: over each class, each edge of the tube, or all the pairs."""
     shares = np.bincount(dual.example, np.abs(ray), examples)
     return shares * ((2 if dual.has_equality else 1) / shares.sum())

@@ -18,7 +18,6 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.slices import Sliced, spans
-from svmviz.engine.solvers.accelerated.choice import StreamedRun
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate, cold_start
 from svmviz.engine.solvers.accelerated.fits import Progress
 from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE
@@ -31,6 +30,7 @@ from svmviz.engine.solvers.operators import KernelOperator
 from svmviz.engine.solvers.run import Run
 from svmviz.engine.solvers.steps import NewtonStep, Step
 from svmviz.engine.solvers.stepwise import StepwiseRun
+from svmviz.engine.solvers.streamed import StreamedRun
 
 _MAX_STEPS = 80
 _CONVERGED = 1e-9  # the barrier's share of the objective at which it is plain which α are at their bounds
@@ -185,10 +185,10 @@ class InteriorPointMethod:
             return (yield from cold_start(self.problem, self.operator))
         last = yield from self.current()
         beta = np.where(self.at_bound[0], dual.lower, np.where(self.at_bound[1], dual.upper, last.beta))
-        estimate = PrimalEstimate(self.multipliers[1] - self.multipliers[0], last.model.norm_squared)
+        estimate = PrimalEstimate(self.multipliers[1] - self.multipliers[0], last.weights.norm_squared)
         dual.restore_equalities(beta, estimate.excess)
         iterate = yield from iterate_at(
-            self.problem.dual, operator, beta, self.problem.tol, float(np.abs(beta).max()), last.model.w
+            self.problem.dual, operator, beta, self.problem.tol, float(np.abs(beta).max()), last.weights.w
         )
         if dual.hard and dual.start is None and iterate.dual < 0:  # worse than α = 0
             return (yield from cold_start(self.problem, self.operator))
@@ -205,7 +205,7 @@ def _method(problem: Problem) -> Sliced[InteriorPointMethod]:
     """The factor may miss what moves f by about 1e-5: the exact finish corrects that in a step or two."""
     operator = yield from operator_for(problem)
     factor = yield from factorise(
-        operator, 1e-5 * problem.dual.unit / float(problem.dual.upper.max()), MAX_RANK
+        operator, 1e-5 * problem.dual.f_scale / float(problem.dual.upper.max()), MAX_RANK
     )
     method = InteriorPointMethod(problem, operator, factor)
     initial = yield from cold_start(problem, operator)

@@ -214,7 +214,7 @@ class SparseOperator(ImplicitOperator):
 
     def is_precise_for(self, dual: Dual, tol: float) -> bool:
         """Whether Σ cφ has enough digits even with every α at C. If not, w itself must be kept."""
-        return EPS * self.size * float((dual.upper - dual.lower).sum()) <= tol * dual.unit
+        return EPS * self.size * float((dual.upper - dual.lower).sum()) <= tol * dual.f_scale
 
     def block(self, rows: Ints, columns: Ints, damping: Floats | None = None) -> Floats:
         return SparseProducts(self.matrix[columns])(self.matrix[rows])

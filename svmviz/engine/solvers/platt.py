@@ -11,7 +11,6 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime.compilation import slowdown
 from svmviz.engine.runtime.jit import jit
 from svmviz.engine.runtime.slices import SLICE, Sliced
-from svmviz.engine.solvers.accelerated.choice import StreamedRun
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, cold_start
 from svmviz.engine.solvers.accelerated.fits import Progress
 from svmviz.engine.solvers.accelerated.warm_start import warm_start
@@ -20,6 +19,7 @@ from svmviz.engine.solvers.run import Run
 from svmviz.engine.solvers.smo import Move
 from svmviz.engine.solvers.steps import Partner
 from svmviz.engine.solvers.stepwise import SmoMethod, StepwiseRun
+from svmviz.engine.solvers.streamed import StreamedRun
 
 SEARCHING = -4  # it has looked for long, and has not found the next step yet
 

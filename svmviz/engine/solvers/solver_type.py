@@ -7,9 +7,9 @@ from svmviz.engine.problems.problem import Problem
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers import interior_point, least_squares, platt, sgd
-from svmviz.engine.solvers.accelerated.choice import StreamedRun
 from svmviz.engine.solvers.run import Run
 from svmviz.engine.solvers.stepwise import StepwiseRun, textbook_smo
+from svmviz.engine.solvers.streamed import StreamedRun
 
 
 class SolverType:

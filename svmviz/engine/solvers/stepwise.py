@@ -53,7 +53,7 @@ class SmoMethod:
         self.diagonal = self.dual.diagonal(self.operator.block, self.operator.diagonal())
         if self.dual.ridge is not None:
             self.diagonal += self.dual.ridge
-        self.tolerance = problem.tol * initial.iterate.unit / 10
+        self.tolerance = problem.tol * initial.iterate.f_scale / 10
         self.move: Move | None = None
         self._rows: RowCache | None = None
 

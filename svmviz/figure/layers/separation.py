@@ -50,11 +50,16 @@ def gap_or_overlap(ctx: Context) -> None:
             ring = Mark("circle", 2.2 * ctx.radius, None, theme.ghost, 2.4 * ctx.style.scale)
             ctx.marks_in_view(ring, middle[None])
         _caption(ctx, "the hulls meet here", middle)
-    elif isinstance(fit, Fit) and fit.witness is not None and len(ctx.pixels) and rows is not None:
+    elif (
+        isinstance(fit, Fit)
+        and fit.infeasibility_certificate is not None
+        and len(ctx.pixels)
+        and rows is not None
+    ):
         if ctx.outcome.model_type.has_pairs:
-            ends = ctx.pixels[ctx.outcome.pairs[fit.witness > 0]]
+            ends = ctx.pixels[ctx.outcome.pairs[fit.infeasibility_certificate > 0]]
             ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.stroke(theme.warning, 3), extent(ctx) + 3)
         else:
-            pixels = ctx.pixels[rows[fit.witness != 0]]
+            pixels = ctx.pixels[rows[fit.infeasibility_certificate != 0]]
             radius = extent(ctx) + 1.3 * ctx.radius
             ctx.marks_in_view(Mark("circle", radius, None, theme.warning, 2.2 * ctx.style.scale), pixels)

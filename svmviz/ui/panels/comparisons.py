@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from svmviz.draw.numerals import percent
-from svmviz.engine.problems.model_type import BASELINES
-from svmviz.engine.results.baseline import Baseline
+from svmviz.engine.problems.model_type import BASELINES, Baseline
 from svmviz.figure.comparison import Comparison, Errors
 from svmviz.live.document import Document
 from svmviz.report.metrics import errors_of

@@ -33,15 +33,19 @@ def test_the_verdict_is_clarabels_and_comes_with_its_proof(solver, task, seed, c
         assert fit.status == "stopped" or fit.primal == pytest.approx(best, rel=1e-5, abs=1e-10)
         return
     assert fit.status == "not_separable"
-    assert fit.witness.min() >= 0
-    assert fit.witness.sum() == pytest.approx(1 if task == "rank" else 2)
+    assert fit.infeasibility_certificate.min() >= 0
+    assert fit.infeasibility_certificate.sum() == pytest.approx(1 if task == "rank" else 2)
     if task == "regress":  # the proof holds on the points that it names alone
-        named = replace(examples, weights=(fit.witness > 0) * 1.0)
+        named = replace(examples, weights=(fit.infeasibility_certificate > 0) * 1.0)
         assert reference.optimum(named, chosen, matrix)[0] is None
     else:
         features = examples.scores(reference.features_of(matrix))
-        np.testing.assert_allclose((fit.witness * examples.targets) @ features, 0, atol=1e-7)
-        assert task == "rank" or fit.witness @ examples.targets == pytest.approx(0, abs=1e-12)
+        np.testing.assert_allclose(
+            (fit.infeasibility_certificate * examples.targets) @ features, 0, atol=1e-7
+        )
+        assert task == "rank" or fit.infeasibility_certificate @ examples.targets == pytest.approx(
+            0, abs=1e-12
+        )
 
 
 def strip(seed, gap):
@@ -73,7 +77,7 @@ def test_twins_with_opposite_labels_are_the_proof(solver, kernel):
     examples.items[twins[0]] = examples.items[twins[1]]
     fit = solve(examples, Settings(kernel=kernel, C=math.inf, solver=solver))
     assert fit.status == "not_separable"
-    assert fit.witness[twins].tolist() == [1, 1]
+    assert fit.infeasibility_certificate[twins].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -82,7 +86,7 @@ def test_a_cycle_is_the_proof(solver):
     examples = TrainingSet(problem(0, 5).items, np.ones(5), np.ones(5), pairs)
     fit = solve(examples, Settings(task="rank", C=math.inf, solver=solver))
     assert fit.status == "not_separable"
-    assert fit.witness.tolist() == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3, 0])
+    assert fit.infeasibility_certificate.tolist() == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3, 0])
 
 
 @every_solver

@@ -43,7 +43,7 @@ def test_a_cycle_costs_slack_and_under_a_hard_margin_is_shown(three):
     before = three.screen()
     three.document.configure(C=math.inf)
     fit = three.settle().outcome.fit
-    assert fit.status == "not_separable" and (fit.witness > 0).all()
+    assert fit.status == "not_separable" and (fit.infeasibility_certificate > 0).all()
     red = [
         (np.abs(screen - (0xB3, 0x26, 0x1E)).max(axis=2) < 10).sum() for screen in (before, three.screen())
     ]

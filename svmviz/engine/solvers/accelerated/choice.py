@@ -1,37 +1,31 @@
-"""Which acceleration applies when, and the solve that goes through them.
+"""Which acceleration applies when, and why.
 
 `ACCELERATIONS` is tried from the top, until the certificate holds. Each entry only proposes α, and passes on
 what it reached. Whatever is left is finished by `decomposition`, which can solve any dual alone.
 """
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from svmviz.engine.data.items import Items
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.problems.problem import Problem
-from svmviz.engine.results.fit import Fit
 from svmviz.engine.runtime import compilation
-from svmviz.engine.runtime.slices import Sliced, finish
+from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.solvers.accelerated import float32_smo, gram_rounds, primal_newton
 from svmviz.engine.solvers.accelerated.coordinate_descent import coordinate_descent
 from svmviz.engine.solvers.accelerated.decomposition import (
-    MAX_ROTATED_FEATURES,
     Decomposition,
     cold_start,
-    infeasible_start,
 )
-from svmviz.engine.solvers.accelerated.fits import Progress, final_fit
+from svmviz.engine.solvers.accelerated.fits import Progress
 from svmviz.engine.solvers.accelerated.sample_start import MIN_SAMPLED, sample_start
-from svmviz.engine.solvers.accelerated.warm_start import provisional_fit_after_edit, warm_start
 from svmviz.engine.solvers.explicit_features import ExplicitOperator, operator_for
 from svmviz.engine.solvers.linear_algebra import MAX_RANK
 from svmviz.engine.solvers.operators import EPS, ImplicitOperator, KernelOperator, SparseOperator
-from svmviz.engine.solvers.run import WORK_SECONDS, Run
 
 _MAX_LOW_RANK_ROWS = 1000  # items; with more and a low rank, sums that need no rows are quicker
 _MAX_SHARED_LOW_RANK = 2500  # the same, where several solves share the rows
@@ -89,7 +83,7 @@ def _suits_hinge_newton(at: Attempt) -> bool:
     width = len(operator.features)
     is_tall = len(dual) >= max(2 * width, _MIN_NEWTON // 2) and width <= _MAX_NEWTON_FEATURES
     fits = is_tall and len(dual) * width <= _MAX_NEWTON_VALUES and not compilation.is_plain()
-    return fits and float(dual.upper.max()) * operator.size <= primal_newton.MAX_CONDITION * dual.unit
+    return fits and float(dual.upper.max()) * operator.size <= primal_newton.MAX_CONDITION * dual.f_scale
 
 
 def _hinge_newton(at: Attempt) -> Sliced[Decomposition]:
@@ -122,7 +116,7 @@ def _suits_float32(at: Attempt) -> bool:
         return False
     if not has_low_rank(at.operator):
         return True
-    is_easy = len(dual) < _MAX_PLANE_FLOAT32 and dual.upper.max() * len(dual) <= _MAX_PLANE_C * dual.unit
+    is_easy = len(dual) < _MAX_PLANE_FLOAT32 and dual.upper.max() * len(dual) <= _MAX_PLANE_C * dual.f_scale
     return is_easy and dual.start is None and (at.solver is None or not at.solver.iterate.largest)
 
 
@@ -142,7 +136,7 @@ def _suits_gram_rounds(at: Attempt) -> bool:
         return False
     if not has_low_rank(operator):
         return not (at.solver and at.solver.ill_conditioned)
-    has_digits = EPS * operator.size * len(dual) * float(dual.upper.max()) <= at.problem.tol * dual.unit
+    has_digits = EPS * operator.size * len(dual) * float(dual.upper.max()) <= at.problem.tol * dual.f_scale
     return at.is_cold and dual.items <= _MAX_LOW_RANK_ROWS and has_digits
 
 
@@ -152,7 +146,7 @@ def _gram_rounds(at: Attempt) -> Sliced[Decomposition]:
     if at.solver is not None:
         iterate = at.solver.iterate
         variables.beta[:] = variables.applied[:] = iterate.beta
-        variables.values[:], drift = dual.scores(iterate.model.values), min(iterate.model.drift, 1e300)
+        variables.values[:], drift = dual.scores(iterate.weights.values), min(iterate.weights.drift, 1e300)
     records = np.array([gram_rounds.record_of(dual, drift)], gram_rounds.RECORD)
     is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (2 if operator.effort > _WIDE else 1)
     cache = yield from gram_rounds.cache_for(operator, needs_most_rows=is_whole)
@@ -238,84 +232,3 @@ def accelerated(
     progress.solver = solver if is_shown else None
     yield from solver.run()
     return solver
-
-
-Initialise = Callable[[Progress, Fit | None], Sliced[Decomposition | None]]
-
-
-def _second_attempts(progress: Progress, stopped: Decomposition) -> Sliced[Decomposition]:
-    """Whether float64 is precise enough can depend on the start and on the form of w. The answer must not."""
-    problem, operator = progress.problem, stopped.operator
-    if isinstance(operator, ExplicitOperator) and len(operator.sizes) > MAX_ROTATED_FEATURES:
-        # A huge feature of a point that is no support vector blurs w, but not the kernel values that count.
-        by_kernel = ImplicitOperator(problem.kernel, operator.items, shift=False)
-        solver = yield from accelerated(progress, problem, (yield from cold_start(problem, by_kernel)))
-        if solver.status == "optimal":
-            return solver
-    if not stopped.warm_started:
-        return stopped
-    progress.steps, progress.solver = progress.iterations, None
-    solver = progress.solver = yield from cold_start(problem)
-    yield from solver.run()
-    return solver
-
-
-def _solve(progress: Progress, initialise: Initialise | None) -> Sliced[None]:
-    problem, warm = progress.problem, progress.warm
-    if warm is not None and warm.examples is not problem.examples:  # else it is made only if asked for
-        progress.provisional, progress.warm = (yield from provisional_fit_after_edit(problem, warm)), None
-    start = (yield from infeasible_start(problem)) if problem.dual.hard else None
-    if start is None and (initialise or warm):
-        start = yield from (initialise or warm_start)(progress, warm)
-    progress.solver = start
-    solver = yield from accelerated(progress, problem, start)
-    if solver.status == "stopped" and not solver.note:
-        solver = yield from _second_attempts(progress, solver)
-    progress.solver = solver
-    progress.result, progress.warm = final_fit(problem, solver, progress.iterations), None
-
-
-class StreamedRun(Run):
-    """An accelerated solve, whose step is one slice of work. `initialise` replaces the warm start."""
-
-    last_step = None
-
-    def __init__(self, problem: Problem, warm: Fit | None, initialise: Initialise | None = None) -> None:
-        self._progress = Progress(problem, warm)
-        self._work = _solve(self._progress, initialise)  # it does not hold the run, so there is no cycle
-
-    @property
-    def done(self) -> bool:
-        return self._progress.result is not None
-
-    @property
-    def iterations(self) -> int:
-        return self._progress.iterations
-
-    def _run_until(self, end: float) -> None:
-        with np.errstate(all="ignore"):
-            for _ in self._work:
-                if time.perf_counter() >= end:
-                    return
-        if not self.done:
-            raise RuntimeError("This run has already ended with an error.")
-
-    def advancing(self, steps: int) -> Sliced[None]:
-        for _ in range(steps):
-            if self.done:
-                return
-            self._run_until(0.0)
-            yield
-
-    def work(self) -> None:
-        self._run_until(time.perf_counter() + WORK_SECONDS)
-
-    def copy(self) -> Self:
-        raise TypeError("Only a stepwise run can be copied.")
-
-    def fit(self) -> Fit:
-        progress, provisional = self._progress, self._progress.provisional
-        with np.errstate(all="ignore"):
-            if provisional is None and progress.warm is not None:
-                provisional = finish(provisional_fit_after_edit(progress.problem, progress.warm))
-            return progress.result or progress.running_fit(provisional)

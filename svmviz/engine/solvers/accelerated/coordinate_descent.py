@@ -38,7 +38,7 @@ def coordinate_descent(problem: Problem, operator: SparseOperator) -> Sliced[Dec
     steps, effort, tolerance, limit = 0, 0.0, 1.0, _MAX_PASSES * len(dual)
     while True:
         active, worst = np.arange(len(dual)), math.inf  # the variables that were set aside return
-        while worst > tolerance * dual.unit and steps < limit:
+        while worst > tolerance * dual.f_scale and steps < limit:
             random.shuffle(active)
             steps, effort = steps + len(active), effort + each * len(active)
             kept, worst = _one_pass(

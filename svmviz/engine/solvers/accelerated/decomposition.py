@@ -53,7 +53,7 @@ class PrimalEstimate:
     @staticmethod
     def of(dual: Dual, iterate: Iterate) -> "PrimalEstimate":
         term = dual.constraint_term(iterate.intercept, iterate.half_width)
-        return PrimalEstimate(iterate.residual - iterate.intercept, iterate.model.norm_squared, term)
+        return PrimalEstimate(iterate.residual - iterate.intercept, iterate.weights.norm_squared, term)
 
     @staticmethod
     def from_fit(dual: Dual, fit: Fit) -> "PrimalEstimate":
@@ -192,7 +192,7 @@ class Decomposition:
     def _tolerances(self, all_free: bool) -> tuple[bool, float, float | None]:
         """Whether to try pair steps, their tolerance, and that of second-order steps if they are wanted."""
         dual, iterate, few_free = self.dual, self.iterate, self.iterate.free <= FEW_FREE
-        tolerance = self._tolerance_share * self.tol * iterate.unit
+        tolerance = self._tolerance_share * self.tol * iterate.f_scale
         objective = iterate.dual + iterate.shift
         if not few_free and not dual.hard and dual.ridge is None and objective > 0:
             # Each free variable adds about C times its violation to the gap.
@@ -201,9 +201,9 @@ class Decomposition:
         if dual.hard and dual.has_tube:
             # Points that miss the tube only by the rounding of their coordinates must not prove it too thin.
             exact = max(exact, tolerance / 2)
-        may_be_last = self.warm_started and iterate.violation < _NEAR * iterate.unit
+        may_be_last = self.warm_started and iterate.violation < _NEAR * iterate.f_scale
         if not (few_free or may_be_last) and len(self.working_set) < len(dual):  # the next will disturb it
-            tolerance = max(tolerance, min(iterate.violation, iterate.unit) * (0.05 if all_free else 0.1))
+            tolerance = max(tolerance, min(iterate.violation, iterate.f_scale) * (0.05 if all_free else 0.1))
         prefer_exact = self.warm_started or iterate.free <= 4 * FEW_FREE or self._stalls > 0
         exact_only = (self.ill_conditioned and prefer_exact) or (self.near_optimum and few_free)
         return not (all_free and exact_only), max(tolerance, iterate.noise / 8), exact if all_free else None
@@ -253,11 +253,11 @@ class Decomposition:
         """Choose a working set, solve the dual in it, and update f and the status."""
         dual, iterate = self.dual, self.iterate
         tolerances = self._tolerances((yield from self._choose_working_set()))
-        everything = len(self.working_set) == len(dual) and iterate.model.damping is None
+        everything = len(self.working_set) == len(dual) and iterate.weights.damping is None
         gram = self._whole_gram if everything else None
         if gram is None:
             self._whole_gram = None
-            gram = yield from _gram_of(dual, self.operator, self.working_set, iterate.model.damping)
+            gram = yield from _gram_of(dual, self.operator, self.working_set, iterate.weights.damping)
             self._whole_gram = gram if everything else None
         chosen, beta = self.working_set, iterate.beta.copy()
         split = int(chosen.searchsorted(dual.edges[1])) if dual.has_groups else len(chosen)
@@ -268,11 +268,11 @@ class Decomposition:
             table[2:4, -1], split = (-math.inf, math.inf), len(gram)
         self.steps += 1
         ray = yield from self._solve_subproblem(gram, table, split, *tolerances)
-        n_released = apply_changes(beta, *bounds, chosen, table, gram[0], iterate.unit)
+        n_released = apply_changes(beta, *bounds, chosen, table, gram[0], iterate.f_scale)
         largest = float(np.abs(beta).max())
         if ray is not None:
             ray = np.bincount(chosen, ray[: len(chosen)], len(dual)).astype(float)
-        elif dual.hard and not largest * np.abs(gram[0]).max() < _DIVERGED * dual.unit:
+        elif dual.hard and not largest * np.abs(gram[0]).max() < _DIVERGED * dual.f_scale:
             ray = np.where(np.abs(beta) > 1e-9 * largest, beta / largest, 0.0)
         if ray is not None:
             self.ray = verified_ray(dual, self.operator, ray, self.tol) if ray.any() else None
@@ -297,10 +297,10 @@ class Decomposition:
 
     def _moved_to(self, beta: Floats, change: Floats, largest: float) -> Sliced[Iterate]:
         """`change` is the step in β before it was rounded, and `largest` the largest |β|."""
-        dual, scale = self.dual, max(largest / self.iterate.unit, self._alpha_scale)
+        dual, scale = self.dual, max(largest / self.iterate.f_scale, self._alpha_scale)
         change = dual.coefficients(change)
         model = yield from self.operator.after_step(
-            self.iterate.model, dual.coefficients(beta), change, scale
+            self.iterate.weights, dual.coefficients(beta), change, scale
         )
         return assess(dual, beta, model, self.tol)
 
@@ -338,19 +338,19 @@ class Decomposition:
         self.operator = rotated = yield from operator.rotated(differences, int(items[0]))
         assert rotated.rotation is not None
         self._alpha_scale = 0.0 if ray is None else rotated.equalising_scale()
-        w = operator.weights(iterate.model) @ rotated.rotation
-        scale = max(iterate.largest / iterate.unit, self._alpha_scale)
-        model = rotated.make_model(iterate.model.coefficients, w, scale)
+        w = operator.weights(iterate.weights) @ rotated.rotation
+        scale = max(iterate.largest / iterate.f_scale, self._alpha_scale)
+        model = rotated.make_model(iterate.weights.coefficients, w, scale)
         self.iterate = assess(dual, iterate.beta, model, self.tol)
         self._stalls, self._repeats, self._whole_gram, self.near_optimum = 0, 0, None, True
         return True
 
     def _round_w_to_zero(self) -> None:
         """Set w to 0 where it is only the rounding of terms that cancel, and 0 is certified too."""
-        iterate, values = self.iterate, self.iterate.model.values
-        negligible = 1e-7 * min(iterate.unit, self.operator.size * iterate.largest)
+        iterate, values = self.iterate, self.iterate.weights.values
+        negligible = 1e-7 * min(iterate.f_scale, self.operator.size * iterate.largest)
         if abs(values[0] - values[-1]) <= negligible and 0 < np.abs(values).max() <= negligible:
-            flat = assess(self.dual, iterate.beta, iterate.model.zeroed(), self.tol)
+            flat = assess(self.dual, iterate.beta, iterate.weights.zeroed(), self.tol)
             self.iterate = flat if flat.is_certified else iterate
 
     def _round_to_bounds(self) -> None:
@@ -363,7 +363,7 @@ class Decomposition:
         if not (dual.has_equality and 0 < iterate.free <= FEW_FREE):
             return
         beta = np.where(iterate.beta - dual.lower < dual.upper - iterate.beta, dual.lower, dual.upper)
-        change, w_is_zero = beta - iterate.beta, not np.abs(iterate.model.values).max() > iterate.noise
+        change, w_is_zero = beta - iterate.beta, not np.abs(iterate.weights.values).max() > iterate.noise
         far = np.abs(change).max() > 1e-3 * iterate.largest and not w_is_zero
         if far or not np.isfinite(beta).all():
             return
@@ -378,29 +378,33 @@ class Decomposition:
         dual, iterate = self.dual, self.iterate
         if dual.hard or iterate.primal <= self.best.primal:
             self.best, self.best_operator = iterate, self.operator
-        if dual.normalised and self.operator.is_rounding(iterate.model):
+        if dual.normalised and self.operator.is_rounding(iterate.weights):
             self.status, self.ray = "not_separable", iterate.beta  # the reduced convex hulls meet
             return
         if iterate.is_certified:
             self._round_to_bounds()
-        if iterate.violation <= self.tol * iterate.unit:
+        if iterate.violation <= self.tol * iterate.f_scale:
             self._round_w_to_zero()
         if self.iterate.is_certified:
             self.status, self.best, self.best_operator = "optimal", self.iterate, self.operator
             return
-        if iterate.violation <= self.tol * iterate.unit:  # only the gap is too large, and it falls with this
-            enough = iterate.violation / iterate.unit / max(2 * iterate.gap, self.tol)
+        if (
+            iterate.violation <= self.tol * iterate.f_scale
+        ):  # only the gap is too large, and it falls with this
+            enough = iterate.violation / iterate.f_scale / max(2 * iterate.gap, self.tol)
             self._tolerance_share = max(min(self._tolerance_share / 2, enough), 1e-12)
         # A rise of the dual counts as progress only where it is more than the rounding of f explains.
         rose = iterate.dual > self.best_dual + 1e-14 * abs(iterate.dual)
-        rose = rose and iterate.violation > 4 * iterate.model.noise
+        rose = rose and iterate.violation > 4 * iterate.weights.noise
         rose = rose and (self._repeats < _MAX_REPEATS or iterate.free >= _FREE_SHARE * _MAX_WORKING_SET)
         self._stalls = 0 if rose or iterate.violation < self._least_violation / 2 else self._stalls + 1
         self.best_dual = max(self.best_dual, iterate.dual)
         self._least_violation = min(self._least_violation, iterate.violation)
         self.ill_conditioned |= self._stalls > _PATIENCE // 2
         # With a hard margin Σα only grows, and the rounding of f with it.
-        imprecise = dual.hard and self.steps and iterate.model.noise > max(1e3 * self.tol, 1e-3) * dual.unit
+        imprecise = (
+            dual.hard and self.steps and iterate.weights.noise > max(1e3 * self.tol, 1e-3) * dual.f_scale
+        )
         if imprecise:
             self.status = "stopped"
 

@@ -17,7 +17,7 @@ from svmviz.engine.results.predictor import Function
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.infeasibility import witness_of
+from svmviz.engine.solvers.infeasibility import shares_of
 from svmviz.engine.solvers.operators import EPS, KernelOperator
 
 _MAX_PSD_CHECK = 600  # items up to which the Gram matrix of a kernel that may not be valid is tested
@@ -108,7 +108,7 @@ def _multiplier(dual: Dual, iterate: Iterate) -> float | None:
     if not dual.has_groups:
         return None
     if dual.normalised:
-        return iterate.unit
+        return iterate.f_scale
     return iterate.half_width if iterate.half_width > iterate.noise else 0.0
 
 
@@ -116,14 +116,14 @@ def fit_of(
     problem: Problem, operator: KernelOperator, iterate: Iterate, iterations: int, **known: Any
 ) -> Fit:
     """The Fit of an iterate: `running`, unless what is `known` says otherwise."""
-    dual, model = problem.dual, iterate.model
+    dual, model = problem.dual, iterate.weights
     intercept, noise = iterate.intercept + dual.offset, iterate.noise
     multiplier = _multiplier(dual, iterate)
     if dual.normalised:
         model, intercept, noise = (
-            model.scaled(1 / iterate.unit),
-            intercept / iterate.unit,
-            noise / iterate.unit,
+            model.scaled(1 / iterate.f_scale),
+            intercept / iterate.f_scale,
+            noise / iterate.f_scale,
         )
     if not dual.has_equality:  # then b = 0, wherever the features were centred
         intercept -= operator.function(model, 0.0)[1]
@@ -140,7 +140,7 @@ def fit_of(
         "iterations": iterations,
         "w": function.w if isinstance(function, Plane) else None,
     }
-    if not dual.normalised or iterate.unit == -iterate.half_width:  # else the slack is that of another ρ
+    if not dual.normalised or iterate.f_scale == -iterate.half_width:  # else the slack is that of another ρ
         found["loss_term"] = _shown_objective(dual, iterate.loss, multiplier)
     b = b * dual.has_equality + 0.0
     fit = provisional_fit(problem, function, model.values + intercept, b, norm_squared, **(found | known))
@@ -188,7 +188,7 @@ def _why_stopped(solver: Decomposition, gap: float, violation: float) -> str:
 
 def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
     """The Fit of a solver that has ended."""
-    iterate, operator, status, note, witness = solver.iterate, solver.operator, solver.status, "", None
+    iterate, operator, status, note, shares = solver.iterate, solver.operator, solver.status, "", None
     if status == "optimal" and not _is_psd_here(problem.dual, operator):
         status = "stationary"
         note = NOT_VALID_NOTE
@@ -196,15 +196,22 @@ def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
         model_type = model_type_of(problem.settings)
         note = f"{model_type.not_separable_note} {model_type.not_separable_remedy}"
         if problem.dual.normalised:  # there is no ρ to divide by
-            iterate = replace(iterate, model=iterate.model.zeroed(), intercept=0.0, unit=1.0)
-        witness = witness_of(problem.dual, solver.ray, len(problem.examples))
+            iterate = replace(iterate, weights=iterate.weights.zeroed(), intercept=0.0, f_scale=1.0)
+        shares = shares_of(problem.dual, solver.ray, len(problem.examples))
     elif status == "stopped":
         if not solver.note and not iterate.primal <= solver.best.primal:
             iterate, operator = replace(solver.best, dual=solver.best_dual), solver.best_operator
         note = _why_stopped(solver, fit_of(problem, operator, iterate, 0).gap, iterate.violation)
     state = warm_start_of(problem, solver) if status == "optimal" or solver.note else None
     return fit_of(
-        problem, operator, iterate, iterations, status=status, note=note, witness=witness, warm_start=state
+        problem,
+        operator,
+        iterate,
+        iterations,
+        status=status,
+        note=note,
+        infeasibility_certificate=shares,
+        warm_start=state,
     )
 
 

@@ -43,11 +43,11 @@ _KEPT, _NEEDED = 1, 2  # how much a row is wanted
 
 RUNNING, CERTIFIED, GAVE_UP = range(3)
 
-# One for each dual. Its variables are those from `start` to `end`; `kind` to `unit` are its `Dual.form`.
-# The last six are those of its latest certificate.
+# One for each dual. Its variables are start:end, and `kind` to `given_scale` are its `Dual.form`.
+# The last seven are those of its latest certificate.
 RECORD = np.dtype(
     [(name, np.int64) for name in ("start", "end", "status", "rounds", "steps", "kind", "split")]
-    + [(name, np.float64) for name in ("total", "unit", "offset", "drift", "reach")]
+    + [(name, np.float64) for name in ("total", "given_scale", "offset", "drift", "reach")]
     + [(name, np.float64) for name in ("intercept", "half_width", "f_scale", "norm_squared", "loss", "dual")]
 )
 Records = NDArray[np.void]
@@ -281,15 +281,19 @@ def _round(
 
     # 2. Check the certificate. An f that has gathered too much rounding is first computed afresh.
     residual, sizes = _residuals(rows.lengths, own)
-    form, rounding, reach = (record["kind"], split, record["total"], record["unit"]), sizes[2], sizes[3]
+    form, rounding, reach = (
+        (record["kind"], split, record["total"], record["given_scale"]),
+        sizes[2],
+        sizes[3],
+    )
     found = certify(residual, beta, lower, upper, own.targets, own.ridge, form, sizes, tol, math.nan)
-    b, half_width, violation, loss, dual, gap, _, unit, noise, _, free, holds = found
-    record["intercept"], record["half_width"], record["f_scale"] = b, half_width, unit
+    b, half_width, violation, loss, dual, gap, _, f_scale, noise, _, free, holds = found
+    record["intercept"], record["half_width"], record["f_scale"] = b, half_width, f_scale
     record["norm_squared"], record["loss"], record["dual"], record["reach"] = sizes[0], loss, dual, reach
     if record["drift"] > MAX_DRIFT * reach and (holds or rounding * record["drift"] >= violation * reach):
         own.applied[:], own.values[:], record["drift"] = 0.0, 0.0, 0.0
         return spent, False
-    has_digits = 16 * rounding <= unit * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol)
+    has_digits = 16 * rounding <= f_scale * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol)
     if holds and has_digits and (loss or dual or _can_move(lower, upper)):
         record["status"] = CERTIFIED
         return spent, False
@@ -304,12 +308,12 @@ def _round(
     # 3. Choose a working set. While it would leave out too many violators, sweep over all instead.
     for k in range(count if half_width else 0):
         residual[k] -= half_width if k < split else -half_width
-    chosen, violators = _choose(rows, own, split, residual, b, free, violation + tol * unit)
+    chosen, violators = _choose(rows, own, split, residual, b, free, violation + tol * f_scale)
     record["rounds"] += 1
-    is_far = violators > len(chosen) and violation > 2 * _SWEPT * unit and record["steps"] < count
+    is_far = violators > len(chosen) and violation > 2 * _SWEPT * f_scale and record["steps"] < count
     if is_far and rows.is_whole and not len(own.ridge):
         steps = _sweep(
-            rows.values, own, residual, split, _SWEPT * unit, min(count // 2, 1 + int(effort / count))
+            rows.values, own, residual, split, _SWEPT * f_scale, min(count // 2, 1 + int(effort / count))
         )
         record["steps"] += steps
         return spent + steps * count, False
@@ -319,8 +323,8 @@ def _round(
 
     # 4. Solve the dual in it: roughly, if the next round will disturb the answer. The gap falls with the
     #    violation, so that tells how exact the last round must be.
-    last = max(min(0.9 * tol * unit, 0.5 * violation * tol / gap), noise / 8)
-    rough = min(violation, 2 * unit) * (_ROUGH if violators > 8 + free // 8 else _FINE)
+    last = max(min(0.9 * tol * f_scale, 0.5 * violation * tol / gap), noise / 8)
+    rough = min(violation, 2 * f_scale) * (_ROUGH if violators > 8 + free // 8 else _FINE)
     is_last = len(chosen) == count or rough * _FINE < last or (free <= FEW_FREE and violators <= 8)
     gram, own_split = _gram_of(rows, own, chosen), np.int64(0)
     for k in chosen:
@@ -335,7 +339,7 @@ def _round(
         gram, table, own_split, last if is_last else rough, exact, polish * is_last, effort
     )
     if outcome in (SOLVED, PAUSED):
-        apply_changes(beta, lower, upper, chosen, table, gram[0], unit)
+        apply_changes(beta, lower, upper, chosen, table, gram[0], f_scale)
     else:
         record["status"] = GAVE_UP
     record["steps"] += steps

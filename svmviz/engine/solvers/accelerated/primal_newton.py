@@ -236,7 +236,7 @@ def solve_hinge(problem: Problem, operator: ExplicitOperator) -> Sliced[Decompos
     dual, largest = problem.dual, float(problem.dual.upper.max())
     newton, sigma = (
         _Newton(dual, (yield from _features_of(dual, operator.features))),
-        0.5 * largest / dual.unit,
+        0.5 * largest / dual.f_scale,
     )
     for stage in range(_MAX_STAGES):
         free, steps, earlier = len(newton.free), newton.steps, (newton.table[:3].copy(), newton.w.copy())
@@ -247,7 +247,7 @@ def solve_hinge(problem: Problem, operator: ExplicitOperator) -> Sliced[Decompos
         # Many β that stay free lie exactly on the margin, as when w = 0.
         is_degenerate = not newton.has_few_free and 0.9 * free < len(newton.free) <= 0.9 * len(dual)
         worst = np.abs(newton.residual[newton.free]).max(initial=0.0)
-        if is_degenerate or worst <= _EXACT * problem.tol * dual.unit:
+        if is_degenerate or worst <= _EXACT * problem.tol * dual.f_scale:
             break
         if sigma * operator.size > 1e3 * MAX_CONDITION:
             break
@@ -289,8 +289,8 @@ def solve_squared_hinge(
         beta = np.clip(newton.beta, dual.lower, dual.upper)
         dual.restore_equalities(beta, (beta == 0).astype(float))
         w = None
-        if iterate.model.w is not None and factor.pivots is None:  # Σ βφ has fewer digits than its change
-            w = iterate.model.w + (newton.w[:-1] - newton.features[:-1] @ iterate.beta)
+        if iterate.weights.w is not None and factor.pivots is None:  # Σ βφ has fewer digits than its change
+            w = iterate.weights.w + (newton.w[:-1] - newton.features[:-1] @ iterate.beta)
         before, iterate = iterate, (yield from iterate_at(dual, operator, beta, problem.tol, 0.0, w))
         if not np.isfinite(iterate.residual).all():
             return None

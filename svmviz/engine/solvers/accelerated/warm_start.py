@@ -131,7 +131,7 @@ def _updated(
     saved: WarmStart, operator: ImplicitOperator, found: Match, scale: float, coefficients: Floats
 ) -> Sliced[WeightVector]:
     """The values for the new coefficients, at the cost of only what has changed."""
-    old, known = saved.iterate.model, found.items >= 0
+    old, known = saved.iterate.weights, found.items >= 0
     carried = np.where(known, scale * old.coefficients[found.items], 0.0)
     carried = np.where(np.abs(coefficients - carried) <= 4 * EPS * np.abs(carried), coefficients, carried)
     values = scale * old.values[found.items]
@@ -188,7 +188,7 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     unchanged = same_kernel and found.intact
     operator = saved.operator if unchanged else (yield from operator_for(problem))
     coefficients = dual.coefficients(beta)
-    current = same_kernel and not rescaled and math.isfinite(iterate.model.drift)
+    current = same_kernel and not rescaled and math.isfinite(iterate.weights.drift)
     if (
         current
         and isinstance(operator, ImplicitOperator)
@@ -197,9 +197,9 @@ def warm_start(progress: Progress, earlier: Fit | None) -> Sliced[Decomposition 
     ):
         model = yield from _updated(saved, operator, found, scale, coefficients)
     else:
-        unit = iterate.unit if dual.normalised else dual.unit
+        f_scale = iterate.f_scale if dual.normalised else dual.f_scale
         model = yield from operator.model(
-            coefficients, float(np.abs(beta).max()) / unit, iterate.model.w if same_kernel else None
+            coefficients, float(np.abs(beta).max()) / f_scale, iterate.weights.w if same_kernel else None
         )
     iterate = assess(dual, beta, model, problem.tol)
     n_new = 48 + int(6 * math.sqrt(len(dual)) * min(abs(math.log(scale)), 1.0))

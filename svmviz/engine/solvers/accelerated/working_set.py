@@ -118,7 +118,7 @@ def subproblem(
 
 @jit()
 def apply_changes(
-    beta: Floats, lower: Floats, upper: Floats, chosen: Ints, table: Floats, row: Floats, unit: float
+    beta: Floats, lower: Floats, upper: Floats, chosen: Ints, table: Floats, row: Floats, f_scale: float
 ) -> int:
     """Add a subproblem's changes to β. Returns how many variables left a bound.
 
@@ -128,7 +128,7 @@ def apply_changes(
     size, largest, released = 0.0, 0.0, 0
     for a in range(len(chosen)):
         size, largest = max(size, abs(row[a])), max(largest, abs(beta[chosen[a]] + table[1, a]))
-    negligible = 1e-13 * min(largest, unit / size)
+    negligible = 1e-13 * min(largest, f_scale / size)
     for a in range(len(chosen)):
         k, change = chosen[a], table[1, a]
         released += (change != 0) & ((beta[k] == lower[k]) | (beta[k] == upper[k]))
