@@ -121,12 +121,9 @@ class Dual:
         """From a weight on each variable to one on each item."""
         if self.is_one_to_one:
             return beta
-        total = np.bincount(self.item, beta, self.items)
-        return (
-            total
-            if self.pair_loser_index is None
-            else total - np.bincount(self.pair_loser_index, beta, self.items)
-        )  # type: ignore[return-value]
+        total = np.asarray(np.bincount(self.item, beta, self.items), float)
+        losers = self.pair_loser_index
+        return total if losers is None else total - np.bincount(losers, beta, self.items)
 
     def equality_error(self, beta: Floats, group: int = 0) -> tuple[float, float]:
         """How far the group's Σβ is above its total, and the rounding within which that counts as 0."""

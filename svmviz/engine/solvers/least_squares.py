@@ -135,7 +135,11 @@ def _preconditioner(problem: PrimalProblem) -> Sliced[Callable[[Floats], Floats]
         inner[some] += factor[some] @ factor.T
         yield
     core, weighted = np.linalg.cholesky(_finite(inner)), factor * roots
-    return lambda r: problem.upper * r - cholesky_solve(core, _finite(weighted @ r)) @ weighted
+
+    def inverse(residual: Floats) -> Floats:
+        return problem.upper * residual - cholesky_solve(core, _finite(weighted @ residual)) @ weighted
+
+    return inverse
 
 
 def _conjugate_gradients(

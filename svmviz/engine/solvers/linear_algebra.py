@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.slices import Sliced, spans
@@ -27,9 +28,9 @@ def solve_lower(triangle: Floats, right: Floats) -> Floats:
     return solve_upper(np.ascontiguousarray(triangle[::-1, ::-1]), right[::-1])[::-1]
 
 
-def cholesky_solve(factor: Floats, right: Floats) -> Floats:
+def cholesky_solve(factor: NDArray[np.floating], right: Floats) -> Floats:
     """x with L Lᵀ x = right, for the lower triangular `factor` L."""
-    return solve_upper(factor.T, solve_lower(factor, right))
+    return solve_upper(np.asarray(factor.T, float), solve_lower(np.asarray(factor, float), right))
 
 
 def pivoted_cholesky(

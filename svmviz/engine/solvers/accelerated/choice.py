@@ -81,7 +81,7 @@ def _suits_hinge_newton(at: Attempt) -> bool:
     if not (at.is_cold and isinstance(operator, ExplicitOperator) and dual.is_box):
         return False
     width = len(operator.features)
-    is_tall = len(dual) >= max(2 * width, _MIN_NEWTON // 2) and width <= _MAX_NEWTON_FEATURES
+    is_tall = len(dual) >= max(4 * width, _MIN_NEWTON // 2) and width <= _MAX_NEWTON_FEATURES
     fits = is_tall and len(dual) * width <= _MAX_NEWTON_VALUES and not compilation.is_plain()
     return fits and float(dual.upper.max()) * operator.size <= primal_newton.MAX_CONDITION * dual.f_scale
 

@@ -229,7 +229,7 @@ class Decomposition:
             and outcome == PAUSED
             and self.steps - first < count + (free > FEW_FREE) * free * free // 20
         ):
-            taken, outcome, free = pair_steps(gram, IN_ORDER, table, split, float(tolerance), batch)
+            taken, outcome, free = pair_steps(gram, IN_ORDER, table, split, float(tolerance), batch, 1.0)
             self.steps += taken
             yield
         stalled = outcome == PAUSED and free > FEW_FREE

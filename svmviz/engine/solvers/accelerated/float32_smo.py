@@ -20,7 +20,7 @@ from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.jit import jit
 from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition
-from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE
+from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE, OVER_RELAXATION
 from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.loop_helpers import fast_max, moved_within
 from svmviz.engine.solvers.operators import ImplicitOperator, KernelOperator
@@ -36,7 +36,6 @@ _A, _B, _C, _D, _E, _F = (
     .convert(kind=np.polynomial.Polynomial)
     .coef.astype(np.float32)
 )
-_RELAXATION = 1.4  # going this far past the parabola's peak zigzags less, and saves a third of the steps
 _SMALL_CACHE = 1 << 19  # values; beyond them, the row of a variable at a bound makes way for a new one
 _MAX_VARIABLES = 1 << 18  # a variable's index shares the 23 bits of a float32 with its residual
 _RANGE = 1e8  # of C, f and K either side of 1, within which float32 neither overflows nor underflows
@@ -166,7 +165,7 @@ def _float32_steps(
             row_i = rows[slots[i]]
         row_j = rows[slots[j]]
         slope, curvature = np.float64(residual[i] - residual[j]), 2.0 * (row_i[j] + _TINY)
-        step = min(upper[i] - beta[i], beta[j] - lower[j], _RELAXATION * slope / curvature)
+        step = min(upper[i] - beta[i], beta[j] - lower[j], OVER_RELAXATION * slope / curvature)
         beta[i] = moved_within(beta[i], step, lower[i], upper[i])
         beta[j] = moved_within(beta[j], -step, lower[j], upper[j])
         for k in (i, j):

@@ -19,7 +19,7 @@ from svmviz.engine.runtime.jit import jit, plain_version_of
 from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.accelerated.active_set import active_steps, new_basis
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition
-from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE, gather_row, pair_steps
+from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE, OVER_RELAXATION, gather_row, pair_steps
 from svmviz.engine.solvers.accelerated.working_set import (
     apply_changes,
     choose_working_set,
@@ -165,11 +165,12 @@ def _choose(
         return np.arange(count), 0
     taken, violators, groups = np.empty(count, np.bool_), 0, 2 if split < count else 1
     with_free = free + new + new // 4 <= limit
+    new = new if with_free else limit - limit // 8
     for group in range(groups):
         some = slice(split if group else 0, count if group else split)
         arrays = residual[some], beta[some], lower[some], upper[some]
         violators += choose_working_set(
-            *arrays, b, with_free, new // (2 * groups), band, residual, np.int64(0), taken[some]
+            *arrays, b, with_free, new // (2 * groups), band, residual, 0 * count, taken[some]
         )
     chosen, size = np.empty(count + 1, np.int64), 0
     for k in range(count):
@@ -194,7 +195,9 @@ def _sweep(matrix: Floats, own: Variables, residual: Floats, split: int, toleran
             own.upper[k],
         )
         table[4, k], is_in_order = matrix[own.item[k], own.item[k]], is_in_order & (own.item[k] == k)
-    taken = pair_steps(matrix, own.item[: 0 if is_in_order else count], table, split, tolerance, steps)[0]
+    taken = pair_steps(matrix, own.item[: 0 if is_in_order else count], table, split, tolerance, steps, 1.0)[
+        0
+    ]
     for k in range(count):
         own.beta[k] = table[1, k]
     return taken
@@ -248,11 +251,11 @@ def _solve_working_set(
     Returns the steps, their outcome and the nanoseconds spent.
     """
     (count, width), in_order = gram.shape, np.empty(0, np.int64)
+    end = split if split < count else width  # of the first group, which takes the padding if it is alone
     each, steps, outcome, free, stalled = 45.0 + 0.35 * width, 0, PAUSED, 0, False
     while outcome == PAUSED and steps * each < effort and not stalled:
-        taken, outcome, free = pair_steps(
-            gram, in_order, table, split if split < count else width, tolerance, max(count, 50)
-        )
+        relaxation = OVER_RELAXATION if steps > 2 * count + 50 else 1.0  # it slows an easy problem down
+        taken, outcome, free = pair_steps(gram, in_order, table, end, tolerance, max(count, 50), relaxation)
         steps += taken
         is_dearer = steps * each >= 2000 + 0.6 * free**3
         stalled = outcome == PAUSED and free <= _MAX_SECOND_ORDER and is_dearer
@@ -326,7 +329,7 @@ def _round(
     last = max(min(0.9 * tol * f_scale, 0.5 * violation * tol / gap), noise / 8)
     rough = min(violation, 2 * f_scale) * (_ROUGH if violators > 8 + free // 8 else _FINE)
     is_last = len(chosen) == count or rough * _FINE < last or (free <= FEW_FREE and violators <= 8)
-    gram, own_split = _gram_of(rows, own, chosen), np.int64(0)
+    gram, own_split = _gram_of(rows, own, chosen), 0 * count  # numba compiles a callee again for a literal 0
     for k in chosen:
         own_split += k < split
     excesses = _excess(beta[:split], form[2]), _excess(beta[split:], -form[2])

@@ -13,12 +13,12 @@ from svmviz.engine.runtime.jit import jit, plain_version_of
 from svmviz.engine.solvers.loop_helpers import PAUSED, SOLVED, UNBOUNDED, fast_max, moved_within
 
 FEW_FREE = 80  # with this few free variables, second-order steps cost about as little as pair steps
+OVER_RELAXATION = 1.4  # where steps zigzag, going this far past each peak saves a third of them
 IN_ORDER = np.empty(0, np.int64)  # for `pair_steps`: variable k has row k and column k
 
 _INDEX = (1 << 14) - 1  # the last bits of a key: a working set has fewer variables than this
 _EXCLUDED = -1e300  # added to the key of a variable that cannot move
 _FLAT = 1e-290  # stands in for a curvature of 0 or less
-_OVER_RELAXATION = 1.4  # going this far past the parabola's peak zigzags less, and saves a third of the steps
 
 
 @jit(inline="always")
@@ -100,14 +100,14 @@ def _plain_gather_row(matrix: Floats, row: int, columns: Ints, out: Floats, plac
 
 @jit(fastmath={"contract"})
 def pair_steps(
-    gram: Floats, items: Ints, table: Floats, split: int, tolerance: float, steps: int
+    gram: Floats, items: Ints, table: Floats, split: int, tolerance: float, steps: int, relaxation: float
 ) -> tuple[int, int, int]:
     """Take up to `steps`. Return how many, why no more, and how many variables are then free.
 
     `table` is (5, m), with the rows residual, β, lower, upper and kernel diagonal; the first two change.
     Variable k has the row and column items[k] of `gram`, or k itself given IN_ORDER. Variables beyond those
     are padding, fixed by their bounds. Those from `split` on are a second group, with its own Σβ (Chang and
-    Lin, 2001).
+    Lin, 2001). A step goes `relaxation` times as far as the parabola's peak.
     """
     beta, lower, upper, count, last = (
         table[1],
@@ -120,8 +120,7 @@ def pair_steps(
     for k in range(count):
         masks[0, k], masks[1, k] = _EXCLUDED * (beta[k] >= upper[k]), _EXCLUDED * (beta[k] <= lower[k])
     rows = np.zeros((2, count)) if len(items) else gram  # those of the pair are rows[row_i] and rows[row_j]
-    relaxation = _OVER_RELAXATION if last >= FEW_FREE else 1.0
-    row_i = row_j = first = end = zero = np.int64(0)  # numba would compile a callee again for a literal
+    row_i = row_j = first = end = zero = count - count  # numba compiles a callee again for a literal 0
     taken, outcome, step = 0, SOLVED, 0.0
     while True:
         i, worst = -1, tolerance

@@ -27,6 +27,7 @@ from svmviz.engine.solvers.explicit_features import ExplicitOperator, operator_f
 from svmviz.engine.solvers.operators import KernelOperator
 from svmviz.engine.solvers.row_cache import RowCache
 
+_CACHED_ITEMS = 400  # their Gram matrix fits in the processor's cache, where its order does not matter
 _DUAL_EFFORT = 5e4  # nanoseconds to build one dual by itself
 
 
@@ -63,6 +64,7 @@ class Batch:
     examples: TrainingSet
     settings: Settings
     operator: KernelOperator
+    places: Ints  # for each example, its item in the operator
     subsets: Subsets
     entry: Ints  # for each variable, its entry in `subsets`
     starts: Ints  # where the variables of each subset begin, and where the last end
@@ -105,14 +107,12 @@ class Batch:
     def decision_at(self, cache: RowCache, rows: Ints, machines: slice) -> Floats:
         ranges = np.zeros((2, machines.stop - machines.start), np.int64)
         ranges[1] = len(rows)
-        values = self.sums(cache, machines, np.array(rows, np.int64), ranges).reshape(
-            ranges.shape[1], len(rows)
-        )
+        values = self.sums(cache, machines, self.places[rows], ranges).reshape(ranges.shape[1], len(rows))
         return values * self.scales[machines, None] + self.intercepts[machines, None]
 
     def functions(self, coefficients: Floats, preprocessor: Preprocessor | None) -> FunctionStack:
         operator = self.operator
-        table = self.subsets.starts, self.subsets.rows, coefficients, self.intercepts
+        table = self.subsets.starts, self.places[self.subsets.rows], coefficients, self.intercepts
         if isinstance(operator, ExplicitOperator):
             return FunctionStack.shared(
                 operator.kernel, operator.features.T, *table, preprocessor, operator.centre
@@ -126,7 +126,8 @@ class Batch:
         own, dual = slice(record["start"], record["end"]), problem.dual
         beta, values = self.variables.beta[own].copy(), self.variables.values[own]
         with np.errstate(all="ignore"):
-            operator = self.operator if examples is self.examples else finish(operator_for(problem))
+            is_whole = examples is self.examples and not examples.is_multiclass
+            operator = self.operator if is_whole else finish(operator_for(problem))
             if record["status"] != CERTIFIED:
                 iterate = finish(iterate_at(dual, operator, beta, problem.tol, 0.0))
                 return fit_of(problem, operator, iterate, int(record["steps"]))
@@ -144,18 +145,15 @@ class Batch:
         values[self.entry] = own.values
         if cache is not None and not subsets.weights.all():
             held_out = (subsets.weights == 0).nonzero()[0]
-            edges, columns = held_out.searchsorted(subsets.starts), subsets.rows[held_out]
+            edges, columns = held_out.searchsorted(subsets.starts), self.places[subsets.rows[held_out]]
             for some in spans(len(records), 0.3 * len(held_out) * len(own.beta) / len(records) ** 2):
                 ranges = np.stack([edges[some], edges[1:][some]])
                 values[held_out[edges[some.start] : edges[some.stop]]] = self.sums(
                     cache, some, columns, ranges
                 )
                 yield
-        coefficients, loss, dual = (
-            np.bincount(self.entry, own.applied, len(values)),
-            records["loss"],
-            records["dual"],
-        )
+        coefficients = np.asarray(np.bincount(self.entry, own.applied, len(values)), float)
+        loss, dual = records["loss"], records["dual"]
         if records["kind"][0] == NU_CLASSES:  # its objectives become those of the C-SVM at C = 1/ρ
             coefficients, values = coefficients * scales[subsets.owners], values * scales[subsets.owners]
             loss, dual = ((each * scales + 2 * records["total"]) * scales for each in (loss, dual))
@@ -165,7 +163,7 @@ class Batch:
         else:
             on_centre = self.operator.shifted.dropped_terms(self.operator.items)  # type: ignore[attr-defined]
         if on_centre is not None:
-            b = b - np.bincount(subsets.owners, coefficients * on_centre[subsets.rows], len(b))
+            b = b - np.bincount(subsets.owners, coefficients * on_centre[self.places[subsets.rows]], len(b))
         return SolvedSubsets(
             subsets,
             self.examples,
@@ -189,13 +187,20 @@ class SharedGram:
     """The kernel rows of one training set, which serve any number of batches, one at a time."""
 
     def __init__(self, examples: TrainingSet, kernel: Kernel) -> None:
-        self._examples, self._kernel = examples, kernel
+        self._examples, self._sorted, self._kernel = examples, examples, kernel
+        self._places = np.arange(len(examples))
+        if examples.is_multiclass and len(examples) > _CACHED_ITEMS:
+            order = examples.targets.argsort(kind="stable")  # a pair of classes then reads adjacent values
+            self._sorted = TrainingSet(
+                examples.items[order], examples.targets[order], examples.weights[order]
+            )
+            self._places = order.argsort()
         self._operator: KernelOperator | None = None
         self.cache: RowCache | None = None
 
     def _duals(self, subsets: Subsets, settings: Settings) -> Sliced[list[Dual]]:
         """Where no sum of α is fixed, one dual of all the entries serves for every subset."""
-        entries = TrainingSet(subsets.rows[:, None], subsets.targets, subsets.weights)  # type: ignore[arg-type]
+        entries = TrainingSet(subsets.rows[:, None], subsets.targets, subsets.weights)
         model_type = model_type_of(settings)
         if not model_type.fixed_sums and len(subsets) > 1:
             upper = upper_bounds(entries, settings)
@@ -228,11 +233,23 @@ class SharedGram:
         if len(duals) < count:
             records["split"] = starts[1:] - starts[:-1]
         if self._operator is None:
-            problem = Problem(self._examples, settings, self._kernel, dual)
+            problem = Problem(self._sorted, settings, self._kernel, dual)
             self._operator = yield from operator_for(problem, may_map=False)
-        variables, only = Variables(subsets.rows[entry], *variables[1:]), dual if count == 1 else None
+        variables, only = (
+            Variables(self._places[subsets.rows[entry]], *variables[1:]),
+            dual if count == 1 else None,
+        )
         return Batch(
-            self._examples, settings, self._operator, subsets, entry, starts, variables, records, only
+            self._examples,
+            settings,
+            self._operator,
+            self._places,
+            subsets,
+            entry,
+            starts,
+            variables,
+            records,
+            only,
         )
 
     def solve(self, batch: Batch, needs_most_rows: bool) -> Sliced[None]:
