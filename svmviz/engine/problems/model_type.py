@@ -11,7 +11,6 @@ from svmviz.engine.data.training_set import TrainingSet, predicted_labels
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.settings import Settings
-from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
 
 # What the data tell a model: a class for each point, a number for each, which of two is better, or nothing.
@@ -175,8 +174,8 @@ class Baseline(ModelType):
         """The label of its ghost."""
         return self.title
 
-    def from_truth(self, examples: TrainingSet, settings: Settings, truth: Truth) -> Any:
-        """The `Predictor` that follows from the true distribution of the examples."""
+    def from_truth(self, examples: TrainingSet, settings: Settings, truth: Any) -> Any:
+        """The `Predictor` that follows from the `Truth`: the true distribution of the examples."""
         raise NotImplementedError
 
 
