@@ -14,7 +14,7 @@ from svmviz.views.dots import Dots, LinkedChart, sample
 
 class _ErrorChart(LinkedChart):
     description = "Each dot is a point. The solid line is a perfect prediction, and the dashes are the tube."
-    aspect = 1.1
+    aspect, tallest = 1.1, 1.5
     y_name: str  # with {} for the name of the target
 
     def ys(self, targets: Floats, f: Floats) -> Floats:

@@ -105,7 +105,7 @@ class SummaryView(EvaluationView):
         return [self.confusion.show(evaluation, report.threshold), *curves]
 
     def caption(self, result: Evaluations) -> str:
-        report, about_cv = self.report_of(result), "CV is cross-validated."
+        report, about_cv = self.report_of(result), "CV stands for cross-validation."
         if report.evaluation and report.outcome.model_type.has_targets:
             is_sampled = len(self._error_charts[0].dots.places) > MOST_DRAWN
             sampled = f"A sample of {MOST_DRAWN:,} is drawn." * is_sampled

@@ -111,7 +111,7 @@ class BoxChart(Chart):
         tracer, spacing = contour_generator(*nodes, values, None), span / _CONTOURS
         heavy = plot.style.stroke(colour, 1.8)
         for level in spacing * np.arange(math.ceil(low / spacing), (low + span) / spacing):
-            light = plot.style.stroke(colour, 1, opacity=0.15 + 0.45 * (level - low) / span)
+            light = plot.style.stroke(colour, 1, opacity=0.3 + 0.5 * (level - low) / span)
             plot.lines(tracer.lines(level), light if level else heavy)  # type: ignore[arg-type]
         plot.add_to_legend((plot.style.stroke(colour, 1, opacity=0.5), heavy), "contours of the dual")
 
@@ -141,7 +141,7 @@ class TangentChart(Chart):
 
     name = "watch_tangent"
     description = "The sampled example before the step. The tangent's steepness is the size of ∂loss/∂f."
-    tallest = 0.6
+    stretch, tallest = 0.22, 0.6  # the update rule under it needs room
 
     def __init__(self, fit: Fit, step: SgdStep | None) -> None:
         self.settings, self.step, self.x_value, self.slope = fit.settings, step, 0.0, 0.0
