@@ -150,7 +150,7 @@ def test_choosing_test_points(open_scene):
     app.open("evaluate")
     assert app.control("test_hold_out").title == "Hold out 25%"
     app.open("test_points")
-    assert "no test points" in app.text() and "(AUC" not in app.text()
+    assert "no test points" in app.text() and "the 80 training points" in app.text()
     with pytest.raises(InputError, match="from 1 to 90, not 100"):
         app.control("test_percent").enter("100")
     app.control("test_hold_out").run()

@@ -79,11 +79,12 @@ X = np.random.default_rng(0).normal(size=(24, 2))
 solutions = [svmviz.fit(X, X[:, 0] > X[:, 1], kernel="linear")]
 solutions.append(svmviz.rank(X, [(0, 1), (2, 3)], kernel="linear"))
 solutions.append(svmviz.fit(["aab", "aba", "bbc", "cbc"], [0, 0, 1, 1], kernel="spectrum"))
+solutions.append(svmviz.regress(X[:, :1], X[:, 1]))
 for name in all_views():
-    reasons = []
+    reasons, truth = [], "sin(x1)" if name == "truth" else None
     for solution in solutions:
         try:
-            assert svmviz.plot(solution, view=name).texts
+            assert svmviz.plot(solution, view=name, truth=truth).texts
             break
         except svmviz.InputError as error:
             reasons.append(error)

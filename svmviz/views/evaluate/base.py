@@ -48,7 +48,9 @@ _SETS = {
     "cv": Option(CROSS_VALIDATED, "Each training point, predicted by a model that was trained without it."),
 }
 _THRESHOLD = "A point is predicted as +1 where f is above this: on the canvas, and in all that is saved."
-_NO_TEST = "There are no test points yet. Hold some out, or add a file of them. They are never trained on."
+NO_TEST_POINTS = (
+    "There are no test points yet. Hold some out, or add a file of them. They are never trained on."
+)
 
 
 def evaluation_job(outcome: Outcome, ghosts: Sequence[tuple[str, Predictor | None]]) -> Steps:
@@ -276,7 +278,7 @@ class EvaluationView(View[Evaluations]):
         if report.evaluation:
             return report.evaluation
         reason = self._validated if isinstance(self._validated, str) else ""
-        raise InputError(_NO_TEST if report.chosen == TEST else reason or "Cross-validating…")
+        raise InputError(NO_TEST_POINTS if report.chosen == TEST else reason or "Cross-validating…")
 
     def arrange(self, report: Report) -> Part:
         raise NotImplementedError

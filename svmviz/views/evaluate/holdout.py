@@ -7,6 +7,7 @@ from svmviz.draw.numerals import number
 from svmviz.errors import InputError
 from svmviz.scene import generators, holdout, structured
 from svmviz.views.controls import Button, Control, Number
+from svmviz.views.evaluate.base import NO_TEST_POINTS, Evaluations
 from svmviz.views.evaluate.scores import SummaryView
 from svmviz.views.registry import register
 
@@ -22,7 +23,10 @@ class HoldoutView(SummaryView):
 
     @property
     def chosen(self) -> str:
-        return "test"
+        return "test" if self.document.scene.points.held_out.any() else "training"
+
+    def caption(self, result: Evaluations) -> str:
+        return f"{NO_TEST_POINTS} " * (self.chosen != "test") + super().caption(result)
 
     def controls(self) -> Sequence[Control]:
         scene, attempt = self.document.scene, self.document.attempt

@@ -23,7 +23,7 @@ from svmviz.views.view import Surroundings
 _NO_CHARTS = "A confusion matrix and ROC curves need a true class for each point, and this task has none."
 _CLICK_A_CELL = "Click a cell to select its points."
 _DRAG_A_CURVE = "Drag along a curve to move the threshold."
-_ROOMY = 420_000  # pixels at scale 1 that hold the table and three charts
+_AREA_FOR_TWO, _AREA_FOR_THREE = 330_000, 420_000  # charts beside the table, in pixels at scale 1
 
 
 def _classified(view: EvaluationView, report: Report) -> Evaluation:
@@ -50,14 +50,14 @@ class _Overview(Part):
         self._table, self._charts = table, charts
 
     def place(self, box: Box, style: Style) -> Iterator[Placed]:
-        is_roomy = box.width * box.height >= _ROOMY * style.scale**2
-        if is_roomy and len(self._charts) > 2:
-            if box.width > 1.3 * box.height:
-                confusion, roc, _ = self._charts
-                return Row(Column(self._table, confusion), roc).place(box, style)
+        area, is_wide = box.width * box.height / style.scale**2, box.width > 1.3 * box.height
+        if len(self._charts) > 2 and is_wide and area >= _AREA_FOR_TWO:
+            confusion, roc, _ = self._charts
+            return Row(Column(self._table, confusion), roc).place(box, style)
+        if len(self._charts) > 2 and area >= _AREA_FOR_THREE:
             return Tiles(self._table, *self._charts).place(box, style)
         charts = [chart for chart in self._charts if not isinstance(chart, CurveChart)]
-        if box.width > 1.3 * box.height:
+        if is_wide:
             return Row(self._table, *charts).place(box, style)
         return Column(self._table, Row(*charts, stretch=0.3), centred=style.on_page).place(box, style)
 

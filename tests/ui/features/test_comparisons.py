@@ -55,7 +55,7 @@ def test_every_baseline_is_drawn_with_its_errors_and_notes(app, name):
     assert "did not converge" in app.widget("note_perceptron").text()
     assert app.widget("note_bayes").text().startswith("Bayes rate")
     generate(app, "outlier")
-    assert "known densities" in app.widget("note_bayes").text()
+    assert "probabilities are not known" in app.widget("note_bayes").text()
 
 
 @pytest.mark.parametrize(("name", "kernel"), [("overlap", "linear"), ("moons", "rbf"), ("3 blobs", "linear")])
