@@ -58,8 +58,8 @@ class _RaceChart(Chart):
         by_time = self.view.options.by == "time"
         return np.log10(np.maximum(1e3 * trace.seconds, 1e-3) if by_time else trace.steps + 1)
 
-    def x_axis(self) -> Axis:
-        xs = np.concatenate([self.xs(trace) for trace in self.view.traces.values()])
+    def x_axis(self, *traces: Trace) -> Axis:
+        xs = np.concatenate([self.xs(trace) for trace in traces])
         by_time = self.view.options.by == "time"
         name, ticks = ("processor time in ms", log_ticks) if by_time else ("steps", _step_ticks)
         return Axis(xs.min(), max(xs.max(), xs.min() + 1.05), name, ticks).padded(0.02)
@@ -104,7 +104,7 @@ class ObjectiveChart(_RaceChart):
         last = float(np.abs(both[:, -1]).max())
         top = min(float(both.max()), 4 * (last or math.inf))
         bottom = min(0.0, 1.5 * float(both[:, -1].min()))
-        return self.x_axis(), Axis(bottom, top if top > 0 else 1.0, "objective").padded(0.05)
+        return self.x_axis(trace), Axis(bottom, top if top > 0 else 1.0, "objective").padded(0.05)
 
     def draw(self, plot: Plot) -> None:
         trace, stroke = self.trace, partial(_stroke, plot.style, self.view.solver)
@@ -117,7 +117,8 @@ class GapChart(_RaceChart):
     description = "Primal minus dual, as a share of the objective."
 
     def axes(self) -> tuple[Axis, Axis]:
-        return self.x_axis(), Axis.logarithmic(math.log10(_SMALLEST_GAP) - 0.5, 0.7, "duality gap")
+        x = self.x_axis(*self.view.traces.values())
+        return x, Axis.logarithmic(math.log10(_SMALLEST_GAP) - 0.5, 0.7, "duality gap")
 
     def draw(self, plot: Plot) -> None:
         for solver, trace in self.view.traces.items():
