@@ -17,7 +17,6 @@ from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT, FoldCount
 from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
 from svmviz.errors import InputError
-from svmviz.lessons.names import DOCKS, RENAMED_DOCKS
 from svmviz.scene.layers import LAYERS
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -123,8 +122,10 @@ def _picture(text: str) -> Path:
 
 
 def _view(text: str) -> str:
-    if text not in (*DOCKS, *RENAMED_DOCKS):
-        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(DOCKS)}")
+    from svmviz.views.registry import all_views
+
+    if text not in all_views():
+        raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(all_views())}")
     return text
 
 
@@ -219,7 +220,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("-o", "--output", type=_picture, required=True, metavar="OUT", help="a .png, .svg or .pdf file")
         add("--size", type=_size, default=(1200, 900), metavar="WxH", help="in pixels (default 1200x900)")
         add("--theme", choices=("light", "dark"), default="light", help="default light")
-        about = f"one of {', '.join(DOCKS)}; by default the canvas"
+        about = "such as dual, roc or c_path; an unknown name lists all. By default the canvas"
         add("--view", type=_view, metavar="NAME", help=about)
         add("--layers", type=_layers, metavar="A,B", help=f"draw only these of {', '.join(LAYERS)}")
         add("--limits", type=_limits, metavar="L,R,B,T", help="of the plane; by default around the points")

@@ -186,10 +186,8 @@ def render(options: Namespace) -> int:
 
     caption = settings_caption(scene) if options.caption else ""
     if options.view:
-        from svmviz.ui.render_view import render_view
-
         setup = PageSetup.of(options.size, options.theme, caption)
-        return _status(render_view(scene, options.view, options.output, setup, **chosen))
+        return _status(picture.render_view(scene, options.view, options.output, setup, **chosen))
     found = picture.render(scene, options.output, options.size, options.theme, caption, options.limits)
     if found is None:
         terminal.tell("There is no model for these points, so the picture shows them alone.")

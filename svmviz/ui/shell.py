@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmviz.lessons.names import DOCKS
 from svmviz.live.document import Document
 from svmviz.ui import style
 from svmviz.ui.icons import material_icon
@@ -157,7 +156,7 @@ class Shell(QMainWindow):
             dock.hide()
             dock.emptied.connect(self.dock_emptied)
             dock.full_screen_button.clicked.connect(lambda: self.full_screen_requested.emit(name))
-            dock.export_button.setVisible(name in DOCKS)
+            dock.export_button.hide()
             dock.export_button.clicked.connect(lambda: self.export_requested.emit(name))
             self.addDockWidget(area, dock)
             run = toggle or partial(self._toggle_dock, name)

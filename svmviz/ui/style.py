@@ -1,9 +1,9 @@
 """The style of `figure` as Qt's fonts, pens and palette."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
@@ -19,9 +19,7 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
-def as_pen(stroke: Stroke | QPen) -> QPen:
-    if isinstance(stroke, QPen):
-        return stroke
+def as_pen(stroke: Stroke) -> QPen:
     cap = Qt.PenCapStyle.RoundCap if stroke.round_cap else Qt.PenCapStyle.FlatCap
     pen = QPen(faded(stroke.colour, stroke.opacity), stroke.width, c=cap, j=Qt.PenJoinStyle.RoundJoin)
     if stroke.dashes:
@@ -45,22 +43,11 @@ def _measure(text: str, pixels: int, bold: bool) -> tuple[float, float, float]:
 
 @dataclass(frozen=True)
 class Style(figure_style.Style):
-    def fitted(self, size: QSize, needed: tuple[int, int]) -> "Style":
-        """Enlarged no further than lets something that needs this size at scale 1 fit in `size`."""
-        largest = round(min(size.width() / needed[0], size.height() / needed[1]), 1)
-        return replace(self, scale=min(self.scale, max(1.0, largest)))
-
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         return QFont(_font(max(1, round(size * self.scale)), bold))
 
     def metrics(self, text: str, size: float = 12, bold: bool = False) -> tuple[float, float, float]:
         return _measure(text, max(1, round(size * self.scale)), bold)
-
-    def pen(self, colour: str | QColor, width: float, dashes: tuple[float, ...] = ()) -> QPen:
-        pen = QPen(QColor(colour), width * self.scale, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
-        if dashes:
-            pen.setDashPattern(list(dashes))
-        return pen
 
 
 def palette(theme: Theme) -> QPalette:

@@ -1,6 +1,7 @@
 """Small widgets that the panels share. All of them show text as text, never as markup."""
 
 import html
+from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt, Signal
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QProgressBar,
+    QPushButton,
     QSizePolicy,
     QSlider,
     QWidget,
@@ -79,6 +81,20 @@ class Label(QLabel):
         super().__init__(text, alignment=align, wordWrap=wrap)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("tone", tone)
+
+
+def sentence(name: str = "", tone: str = "") -> Label:
+    """A label that wraps to the width that it is given."""
+    label = named(Label(tone=tone, wrap=True), name)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return label
+
+
+def button(name: str, text: str, explanation: str, run: Callable[[], object]) -> QPushButton:
+    result = named(QPushButton(text), name)
+    describe(result, text, explanation)
+    result.clicked.connect(lambda: run())
+    return result
 
 
 class ElidedLabel(Label):

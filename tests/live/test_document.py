@@ -45,7 +45,7 @@ def document():
 
 
 def test_the_document_imports_no_qt():
-    code = "import sys, svmviz.ui.recomputation; sys.exit('PySide6' in sys.modules)"
+    code = "import sys, svmviz.live.recomputation; sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -3,15 +3,11 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from svmviz.engine.runtime.slices import finish
-from svmviz.ui.computation import Computation
-from svmviz.ui.picture import formats
-from svmviz.ui.picture.page_setup import PageSetup
 from tests.views.driver import text_of
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -27,13 +23,6 @@ def wait_until(condition, seconds=200):
             return
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.002)
-
-
-def exported(chart, suffix):
-    """A file of the chart alone, in its size and style on the screen."""
-    setup = PageSetup(chart.viewport().size().toTuple(), chart.chart_style)
-    paint = finish(chart.part().drawing(QRectF(chart.viewport().rect()), setup.style))
-    return formats.encoded(formats.render(paint, setup, suffix))
 
 
 def point(pixel):
@@ -52,12 +41,7 @@ class Driver:
     def settle(self):
         """Wait for the final picture and for every open view. Gives the figure on the canvas."""
         self.document.end_gesture()
-        wait_until(
-            lambda: (
-                not self.window.workspace.busy
-                and not any(work.busy for work in self.window.findChildren(Computation))
-            )
-        )
+        wait_until(lambda: not self.window.workspace.busy)
         return self.canvas.plane.figure
 
     def widget(self, name):

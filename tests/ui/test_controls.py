@@ -13,6 +13,7 @@ from svmviz.draw.numerals import parse
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.ui.widgets import Choice
+from svmviz.views.registry import all_views
 from tests.ui.driver import wait_until
 
 
@@ -147,10 +148,12 @@ def test_no_two_commands_share_a_shortcut(app):
 
 
 def test_every_control_has_a_name_and_no_dock_outgrows_a_small_screen(app):
-    for name in app.window.docks:
-        content = app.window.open_dock(name)
-        if name == "lesson":  # it starts once it is read, and then closes the other docks
+    for name in (*all_views(), "lesson"):
+        if name == "lesson":  # it starts once it is read
+            app.command(name)
             wait_until(lambda: app.window.in_lesson)
+        dock = app.window.docks[name if name == "lesson" else app.open_view(name).group]
+        content = dock.widget()
         app.settle()
         assert content.isVisible(), name
         assert app.window.size().toTuple() == (1280, 690), name
@@ -165,7 +168,7 @@ def test_every_control_has_a_name_and_no_dock_outgrows_a_small_screen(app):
                     name,
                     widget,
                 )
-        app.window.close_dock(name)
+        dock.close()
         wait_until(lambda: not app.window.in_lesson)
 
 

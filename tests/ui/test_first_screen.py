@@ -18,7 +18,7 @@ def test_a_beginner_sees_where_to_start_and_asks_for_more_numbers(open_app):
     assert not app.shows("conventions") and not app.widget("reading_gap").isVisible()
     assert app.widget("lessons_button").isVisible() and app.widget("examples_button").isVisible()
     assert app.window.banner.isVisible()
-    app.window.open_dock("points")
+    app.window.resize(1280, 420)
     app.settle()
     assert not app.window.banner.isVisible()  # on so low a canvas it would cover the axis
     app.command("more_numbers")

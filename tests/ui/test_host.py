@@ -27,9 +27,9 @@ def interpreter_state():
 def test_closed_windows_are_freed_and_the_host_is_left_as_it_was(qtbot):
     before, windows = interpreter_state(), []
     assert gc.isenabled()
-    for dock in ("solver", "points", "lesson", "exercises", "kernel"):
+    for command in ("solver", "points", "lesson", "own_line", "kernel"):
         window = svmviz.show(X, Y, block=False)
-        window.open_dock(dock)
+        window.commands[command].trigger()
         wait_until(lambda: window.document.at_rest)  # noqa: B023, F821
         assert not gc.isenabled() and sys.getswitchinterval() == pytest.approx(0.0002, abs=1e-6)
         assert window.close() and interpreter_state() == before
@@ -81,7 +81,7 @@ def test_an_exception_in_a_slot_is_logged_and_called_a_bug(qtbot, monkeypatch, l
 def test_a_window_with_tabbed_docks_is_freed_without_a_crash(qtbot):
     window = svmviz.show(X, Y, block=False)
     window.workspace.open("dual")
-    window.workspace.open("weights")
+    window.workspace.open("gram")
     wait_until(lambda: window.document.at_rest)
     window.close()
     window.destroy_contents()

@@ -22,11 +22,11 @@ from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.ui.dock_view import DockView
 from svmviz.ui.features.export.commands import _snapshot
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import DARK, LIGHT, Style, mixed
+from svmviz.views.registry import all_views
 from tests.ui.colour_vision import VISIONS, contrast, lab
 from tests.ui.driver import RIGHT
 
@@ -129,16 +129,15 @@ def test_hovering_gives_the_votes_or_the_scores(open_app):
 
 
 @pytest.mark.parametrize("make", [lambda: blobs(9), lambda: wine(multiclass="ovr")], ids=["plane", "wide"])
-def test_every_dock_opens_on_three_classes(open_app, make):
+def test_every_view_opens_on_three_classes(open_app, make):
     scene = edits.change(make(), [0], held_out=True)
     app = open_app(scene)
-    for name in list(app.window.docks):
-        app.document.edit(scene, "test", wholesale=True)  # a dock of strings or graphs opens its own example
-        view = app.window.open_dock(name)
-        app.settle()
+    for name, kind in all_views().items():
+        app.document.edit(scene, "test", wholesale=True)
+        view = app.open_view(name)
         app.window.grab()
-        if isinstance(view, DockView) and view.of_machine:
-            offer = view.findChild(QPushButton, "choose_machine")
+        if kind.of_machine:
+            offer = app.widget(f"{view.group}_dock").findChild(QPushButton, "choose_machine")
             assert offer.isVisible(), name
             offer.click()
             app.settle()
@@ -147,7 +146,8 @@ def test_every_dock_opens_on_three_classes(open_app, make):
             app.document.choose_machine(app.document.outcome.machines[-1].classes)
         app.settle()
         app.window.grab()
-        app.window.close_dock(name)
+        app.window.workspace.close(name)
+        app.document.choose_machine(None)
 
 
 def test_an_exercise_offers_to_keep_two_classes(open_app):

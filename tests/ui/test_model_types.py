@@ -11,6 +11,7 @@ from svmviz.files import scene_format
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
 from svmviz.ui import picture
+from svmviz.views.registry import all_views
 
 
 class NearestCentroid(ModelType):
@@ -65,9 +66,9 @@ def test_it_is_saved_and_exported(app, tmp_path):
     assert rendered.error == fit.error and (tmp_path / "centroid.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_every_dock_shows_it_or_says_why_not(app, logged_errors):
-    for name in app.window.docks:
-        app.window.open_dock(name)
-        app.settle()
-        app.window.close_dock(name)
+def test_every_view_shows_it_or_says_why_not(app, logged_errors):
+    for name in all_views():
+        assert app.text(app.open_view(name)), name
+        app.window.grab()
+        app.window.workspace.close(name)
     assert app.scene.settings.task == "centroid" and not logged_errors

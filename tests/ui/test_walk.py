@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject
 
 from svmviz.files import scene_format
 from svmviz.live.jobs import POOL_THREADS
+from svmviz.views.registry import all_views
 from tests.ui.walk import Walk
 
 STEPS = int(os.environ.get("SVMVIZ_WALK", "300"))
@@ -28,7 +29,7 @@ def size(window):
 def test_a_random_walk_raises_nothing_and_rests_on_the_cold_solution(app, caplog, monkeypatch, tmp_path):
     walk, threads = Walk(app, int(os.environ.get("SVMVIZ_WALK_SEED", "0"))), threading.active_count()
     report = sys.excepthook
-    monkeypatch.setattr(sys, "excepthook", lambda *error: (print("after", walk.trail[-8:]), report(*error)))
+    monkeypatch.setattr(sys, "excepthook", lambda *error: (print("after", walk.trail[-16:]), report(*error)))
     sizes = []
     if STEPS >= LONG:
         walk.visit_everything()
@@ -36,6 +37,10 @@ def test_a_random_walk_raises_nothing_and_rests_on_the_cold_solution(app, caplog
         for _ in range(5):
             walk.go(STEPS // 5)
             sizes.append(size(app.window))
+        while walk.visited != set(all_views()):
+            walk.open_view()
+            walk.dismiss()
+        walk.rest()
     except AssertionError:
         if walk.compared:
             scene_format.save(walk.compared, tmp_path / "compared.svmviz")
@@ -44,7 +49,7 @@ def test_a_random_walk_raises_nothing_and_rests_on_the_cold_solution(app, caplog
     finally:
         print(
             "last steps:",
-            walk.trail[-12:],
+            walk.trail[-24:],
             "\n(Qt objects, threads, MB):",
             sizes,
             "comparisons:",

@@ -13,7 +13,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.features.lessons import panel_of
-from svmviz.ui.features.watch import dual
+from svmviz.views.optimum import dual
 from tests.ui.driver import wait_until
 
 
@@ -128,10 +128,8 @@ def test_only_bad_input_is_told_as_the_users_mistake(app, monkeypatch, logged_er
         raise kind("The cause.")
 
     monkeypatch.setattr(dual, "dual_picture", fail)
-    view = app.window.open_dock("dual")
-    app.settle()
-    in_dock = view.reason.text()
-    app.window.close_dock("dual")
+    in_dock = app.text(app.open_view("dual"))
+    app.window.workspace.close("dual")
     app.settle()
     monkeypatch.setattr(incremental_solver, "start", fail)
     app.type("C", "2")

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
-    QGraphicsView,
     QLineEdit,
     QMenu,
     QSlider,
@@ -28,7 +27,9 @@ from svmviz.scene.generators import GENERATORS, generated
 from svmviz.scene.scene import Recipe
 from svmviz.scene.training import training_split
 from svmviz.ui.features.command_search.entries import entries
-from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT
+from svmviz.ui.surface import SurfaceWidget
+from svmviz.views.registry import all_views
+from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, point
 
 LEAVES_THE_WINDOW = {"quit", "close", "new_window"}
 TYPED = [
@@ -66,6 +67,7 @@ class Walk:
     def __init__(self, app, seed):
         self.app, self.window, self.random = app, app.window, np.random.default_rng(seed)
         self.trail, self.comparisons, self.compared = [], 0, None
+        self.unvisited, self.visited = [], set()
 
     def pick(self, options):
         return options[self.random.integers(len(options))]
@@ -127,16 +129,57 @@ class Walk:
             scene = generated(self.app.scene, recipe)
         self.app.document.edit(scene_format.loads(scene_format.dumps(scene)), "opening", wholesale=True)
 
-    def control(self):
-        kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QGraphicsView, QAbstractItemView)
+    def open_view(self):
+        """Each in turn, in a shuffled order. Then its controls and its parts are used at once."""
+        if not self.unvisited:
+            self.unvisited = self.random.permutation(list(all_views())).tolist()
+        view = self.app.open_view(self.unvisited.pop())
+        self.visited.add(view.name)
+        dock = self.window.docks[view.group]
+        for _ in range(3):
+            self.trail.append(f"in {view.name}: {self.control(dock.widget())}, {self.part()}")
+            QApplication.processEvents()
+        return view.name
+
+    def part(self):
+        """The pointer, the wheel or a key on a part of a view or of the lesson."""
+        widgets = [widget for widget in self.window.findChildren(SurfaceWidget) if widget.isVisible()]
+        if not widgets:
+            return ""
+        widget = self.pick(widgets)
+        widget.grab()
+        placed = [each for each in widget.surface.placed if each.part.interactive]
+        if not placed:
+            return ""
+        chosen = self.pick(placed)
+        start, end = map(point, chosen.box[:2] + self.random.random((2, 2)) * chosen.box[2:])
+        QTest.mouseMove(widget, start)
+        widget.grab()
+        gesture = self.pick(["click", "drag", "wheel", "key"])
+        if gesture == "wheel":
+            widget.surface.wheel(np.array(start.toTuple(), float), self.pick([-2, 1]))
+        elif gesture == "key":
+            QTest.keyClick(widget, self.pick(KEYS))
+        else:
+            button, end = self.pick([LEFT, LEFT, LEFT, RIGHT]), start if gesture == "click" else end
+            QTest.mousePress(widget, button, self.pick([PLAIN, PLAIN, SHIFT]), start)
+            QTest.mouseMove(widget, end)
+            QTest.mouseRelease(widget, button, PLAIN, end)
+        return f"{gesture} {type(chosen.part).__name__}"
+
+    def control(self, within=None):
+        kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractItemView)
         controls = [
             widget
-            for widget in self.window.findChildren(QWidget)
+            for widget in (within or self.window).findChildren(QWidget)
             if isinstance(widget, kinds)
             and widget.isVisible()
             and widget.isEnabled()
             and not self.window.toolbar.isAncestorOf(widget)
+            and not (within and "_views" in widget.objectName())
         ]
+        if not controls:
+            return ""
         widget = self.pick(controls)
         name = widget.accessibleName() or type(widget).__name__
         if isinstance(widget, QComboBox):
@@ -160,7 +203,7 @@ class Walk:
         """At rest the picture is that of a cold solve of the scene."""
         document = self.app.document
         if document.watching and self.random.random() < 0.5:
-            self.window.close_dock("solver")
+            self.window.workspace.close_group("solver")
         figure = self.app.settle()
         outcome, scene = figure.outcome, document.scene
         assert outcome.scene == scene
@@ -214,10 +257,9 @@ class Walk:
 
     def visit_everything(self):
         """Docks and lessons are built when first asked for, which is not growth."""
-        for name in self.window.docks:
-            self.window.open_dock(name)
-            self.app.settle()
-            self.window.close_dock(name)
+        for name in all_views():
+            self.app.open_view(name)
+            self.window.workspace.close(name)
         for name, command in self.window.commands.items():
             if command.isEnabled() and name not in LEAVES_THE_WINDOW:
                 command.trigger()
@@ -231,7 +273,9 @@ class Walk:
             self.key: 1,
             self.travel: 2,
             self.command: 7,
-            self.control: 7,
+            self.control: 6,
+            self.open_view: 2,
+            self.part: 2,
             self.search: 1.5,
             self.close_dock: 0.5,
             self.load: 0.7,
@@ -241,7 +285,7 @@ class Walk:
         for index in self.random.choice(len(weights), steps, p=shares / shares.sum()):
             action = list(weights)[index]
             self.trail.append(action.__name__)
-            self.trail[-1] += f" {action() or ''}"
+            self.trail.append(action() or "")
             QApplication.processEvents()
             self.dismiss()
         self.rest()

@@ -13,8 +13,7 @@ from svmviz.scene.comparisons import compared, stop_comparing
 from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout, vbox
-from svmviz.ui.parts import sentence
-from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, rule
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, rule, sentence
 from svmviz.views.settings import baseline_controls
 
 _BUTTON_WIDTH = 18

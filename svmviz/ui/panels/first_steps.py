@@ -3,9 +3,8 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmviz.ui.layouts import hbox, set_layout, vbox
-from svmviz.ui.parts import button
 from svmviz.ui.shell import Shell
-from svmviz.ui.widgets import Label, describe, named, rule
+from svmviz.ui.widgets import Label, button, describe, named, rule
 
 _MENUS = {
     "Lessons": "A course in short steps. Lesson 1 needs no knowledge of support vector machines.",

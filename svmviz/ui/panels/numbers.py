@@ -14,8 +14,7 @@ from svmviz.report import SUMMARY, readings
 from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.panels.comparisons import Comparisons
-from svmviz.ui.parts import button
-from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, set_tone, tip
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, button, describe, named, set_tone, tip
 from svmviz.views.settings import MachineChoice
 
 DRAG_SECONDS = 0.05  # between two refreshes during a drag; no one reads digits faster

@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure
-from svmviz.ui.paint.context import Overlay
+from svmviz.figure.layers.context import Overlay
 from svmviz.ui.picture.page_setup import PageSetup
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from svmviz.homework.problems import CONVENTIONS
 from svmviz.homework.sheet import Problem, Sheet
 from svmviz.ui.picture.formats import PAPER_SIZES, pdf_writer
 from svmviz.ui.sheets import diagram
-from svmviz.ui.style import LIGHT, Style
+from svmviz.ui.style import LIGHT, Style, as_pen
 
 _INSTRUCTIONS = f"{CONVENTIONS} Write each answer in its box: exactly, or to three significant figures."
 _ON_FIRST_PAGE, _ON_LATER_PAGES = 2, 3  # problems
@@ -115,7 +115,7 @@ class Booklet:
 
     def _problem(self, problem: Problem, box: QRectF) -> None:
         """The text beside the figure, and under both a row of answer boxes."""
-        self._painter.setPen(_STYLE.pen(LIGHT.muted, 0.6))
+        self._painter.setPen(as_pen(_STYLE.stroke(LIGHT.muted, 0.6)))
         self._painter.drawLine(QLineF(box.topLeft(), box.topRight()))
         upper = box.adjusted(0, 2 * _GAP, 0, -_LABEL_HEIGHT - _BOX_HEIGHT - 4 * _GAP)
         scale = min(1.0, upper.height() / diagram.HEIGHT)
@@ -147,7 +147,7 @@ class Booklet:
             self._label(
                 label, box.translated(0, -_LABEL_HEIGHT), _Align.AlignLeft, _SMALL_SIZE, LIGHT.foreground
             )
-            self._painter.setPen(_STYLE.pen(LIGHT.muted, 0.9))
+            self._painter.setPen(as_pen(_STYLE.stroke(LIGHT.muted, 0.9)))
             self._painter.drawRect(box)
             if self._is_key:
                 self._label(question.key(), box, _Align.AlignCenter, _TEXT_SIZE, LIGHT.foreground)

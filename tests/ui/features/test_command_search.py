@@ -50,7 +50,7 @@ def test_the_questions_of_a_room_are_answered_in_presenter_mode(app):
     for text in ("rbf", "logistic", "dual", "three classes"):
         search(app, text)
     assert app.scene.settings.kernel == "rbf" and list(compared(app.scene)) == ["logistic"]
-    assert app.scene.class_count == 3 and app.window.docks["dual"].isVisible()
+    assert app.scene.class_count == 3 and app.window.workspace.find("dual").active
 
 
 def test_a_step_is_found_with_its_scene_and_a_question_steps_out_of_it(app):

@@ -9,66 +9,66 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 from sklearn.linear_model import Ridge
 
+from svmviz.draw.text import Text
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.live import recomputation
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
-from svmviz.ui.computation import HIDDEN, Following
-from svmviz.ui.dock_view import DockView, one_step
-from svmviz.ui.widgets import Label
+from svmviz.views import registry
+from svmviz.views.view import HIDDEN, View
 from tests.ui.driver import wait_until
 
 
-class SupportCount(DockView):
-    reveals_answer = True
+class SupportCount(View):
+    name, group, title, summary = "support_count", "optimum", "Count", "How many support vectors there are"
+    jobs = 0
 
-    def __init__(self, window):
-        super().__init__(window.document, "support_count", window.canvas)
-        self.content, self.refreshes = Label(), 0
-        self.follow(one_step(self.count))
-        self.arrange_plots(self.content)
+    def job(self):
+        self.jobs += 1
+        return self.count(self.outcome)
 
     def count(self, outcome):
+        yield
         if outcome.machine is None:
             raise InputError("No model.")
         return np.count_nonzero(outcome.alpha)
 
-    def display(self, count):
-        self.caption.setText(f"{count} support vectors")
-
-    def refresh(self):
-        self.refreshes += 1
+    def content(self, count):
+        return Text(f"{count} support vectors")
 
 
-def test_the_base_gives_a_new_dock_its_job_reason_overlay_and_rest(app):
-    view = SupportCount(app.window)
-    app.window.statusBar().addWidget(view)
-    wait_until(view.content.isVisible, 30)
-    assert view.caption.text() == f"{np.count_nonzero(app.document.outcome.alpha)} support vectors"
-    assert view.overlay in app.canvas.plane.overlays
+@pytest.fixture
+def support_count(monkeypatch):
+    registry.all_views()
+    monkeypatch.setitem(registry._VIEWS, SupportCount.name, SupportCount)
+
+
+def test_a_new_view_gets_its_tab_job_reason_and_rest(app, support_count):
+    app.open_view("dual")
+    app.widget("optimum_views_support_count").click()
+    view = app.window.workspace.find("support_count")
+    assert app.text(view) == f"{np.count_nonzero(app.document.outcome.alpha)} support vectors"
+    assert len(app.plane.overlays) == 1
     app.command("clear")
-    wait_until(view.reason.isVisible, 30)
-    assert (view.reason.text(), view.caption.text(), view.content.isVisible()) == ("No model.", "", False)
-    view.hide()
-    refreshes = view.refreshes
+    assert app.text(view) == "No model."
+    app.open_view("points")
+    app.window.workspace.find("points").set_active(False)
+    jobs = view.jobs
     app.command("undo")
     app.settle()
-    assert view.refreshes == refreshes and view.overlay not in app.canvas.plane.overlays
-    view.show()
-    wait_until(view.content.isVisible, 30)
-    assert view.refreshes > refreshes and not view.reason.isVisible()
+    assert view.jobs == jobs and not app.plane.overlays
+    app.command("optimum")
+    assert "support vectors" in app.text(view) and view.jobs > jobs
 
 
 def test_no_dock_tells_concealed_numbers(open_app):
     app = open_app(edits.configure(opening(), kernel="rbf"))
     for name in ("dual", "loss_plot", "weights"):
-        view = app.window.open_dock(name)
-        label = view.reason
+        view = app.open_view(name)
         for concealed in (frozenset({"numbers"}), frozenset()):
             app.document.concealed = concealed
-            wait_until(lambda: (label.text() == HIDDEN) == bool(concealed), 30)  # noqa: B023
-        app.window.close_dock(name)
+            assert (app.text(view) == HIDDEN) == bool(concealed)
 
 
 @pytest.mark.parametrize("task", ["classify", "rank"])
@@ -80,11 +80,11 @@ def test_a_closed_dock_frees_its_data(open_app, task):
 
     app, contents = open_app(edits.configure(opening(task), C=1.234)), {}
     assert fits()
-    for index, (name, dock) in enumerate(app.window.docks.items()):
-        if name != "lesson":
-            contents[name] = weakref.ref(app.window.open_dock(name))
-            app.settle()
-            dock.close_button.click() if index % 2 else app.window.close_dock(name)
+    for index, name in enumerate(registry.all_views()):
+        dock = app.window.docks[app.open_view(name).group]
+        contents[name] = weakref.ref(dock.widget())
+        contents[f"{name}'s view"] = weakref.ref(app.window.workspace.find(name))
+        dock.close_button.click() if index % 2 else app.window.workspace.close(name)
     app.document.configure(C=2.0)
     app.settle()
     assert not fits()
@@ -92,19 +92,17 @@ def test_a_closed_dock_frees_its_data(open_app, task):
     app.document.restyle(scale=1.5)  # no slot of a destroyed widget is left to run
     app.document.select([1])
     app.screen()
-    assert app.window.open_dock("dual").work.busy
+    assert app.window.workspace.open("dual").busy
 
 
-def test_a_live_view_rests_during_a_drag_and_catches_up_at_its_end(app, monkeypatch):
+def test_a_live_view_rests_during_a_drag_and_catches_up_at_its_end(app, monkeypatch, support_count):
     monkeypatch.setattr(recomputation, "SHORTEST_REST", 1000)
     monkeypatch.setattr(recomputation, "LONGEST_REST", 1000)
     document, seen = app.document, []
-    work = Following(document, one_step(lambda outcome: outcome.scene.settings.C))
-    work.result.connect(seen.append)
-    app.window.statusBar().addWidget(work)
-    wait_until(lambda: seen)
+    work = app.open_view("support_count").work
+    work.delivered.connect(lambda: seen.append(document.outcome.scene.settings.C))
     document.configure(gesture=True, C=2)
-    wait_until(lambda: seen[-1] == 2)
+    wait_until(lambda: seen[-1:] == [2])
     for C in (3, 4):
         document.configure(gesture=True, C=C)
         wait_until(lambda: document.solved)

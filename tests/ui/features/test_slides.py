@@ -1,24 +1,24 @@
 import html
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QPushButton
 
 from svmviz.cli import main
-from svmviz.engine.runtime.slices import finish
 from svmviz.figure.settings_caption import settings_caption
 from svmviz.figure.weight_names import feature_names
 from svmviz.files import scene_format
-from svmviz.lessons.names import DOCKS, RENAMED_DOCKS, dock_of
-from svmviz.scene import edits
+from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
-from svmviz.ui.dock_view import view_in
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
+from svmviz.views.controls import Button
 from svmviz.views.exercises.preconditions import small_example
 from svmviz.views.optimum.weights import elided_apart
+from svmviz.views.registry import all_views
+from svmviz.views.workspace import finished_view
 from tests.ui.driver import wait_until
 from tests.ui.file_dialogs import choose, idle
 
@@ -29,39 +29,37 @@ IRIS = str(Path(__file__).parents[3] / "resources" / "examples" / "iris.csv")
 VIEWS = {
     "points": (SMALL, "beyond the margin"),
     "evaluate": (SMALL, "ROC AUC"),
+    "confusion": (SMALL, "predicted"),
+    "roc": (SMALL, "AUC"),
+    "c_path": (SMALL, "support vectors"),
+    "sweep": (SMALL, "error"),
+    "alpha_path": (SMALL, "α"),
     "watch": (SMALL, "this step's pair"),
     "race": (SMALL, "duality gap"),
     "loss_plot": (SMALL, "hinge (in use)"),
     "dual": (SMALL, "α = 0"),
     "weights": (SMALL, "intercept"),
     "worked": (SMALL, "The KKT conditions"),
+    "kernel_pca": (RBF, "component"),
+    "strings": (structured.example("strings"), "substring"),
     "ranking": (opening("rank"), "Kendall"),
     "differences": (opening("rank"), "difference in"),
 }
+SHADED = ("compare", "watch", "feature_space", "gram", "differences")  # the others are shapes and text alone
 
 
-def posed(app, name):
-    view = view_in(app.window.open_dock(dock_of(name)))
-    view.pose(name)
-    wait_until(lambda: not view.busy, 60)
-    return view
-
-
-def files_of(view, *suffixes):
+@pytest.mark.parametrize("name", all_views())
+def test_each_view_is_a_slide_with_its_legend_and_no_controls(qapp, name):
+    scene, words = VIEWS.get(name, (RBF if name in ("heat_map", "lift") else SMALL, ""))
     setup = PageSetup.of((880, 600), caption="A caption")
-    paint = finish(view.slide().drawing(setup))
-    return [formats.encoded(formats.render(paint, setup, suffix)) for suffix in suffixes]
-
-
-@pytest.mark.parametrize("name", DOCKS)
-def test_each_view_is_a_slide_with_its_legend_and_no_controls(open_app, name):
-    scene, words = VIEWS[name]
-    view = posed(open_app(scene, settle=False), name)
-    png, svg, pdf = files_of(view, ".png", ".svg", ".pdf")
+    with finished_view(scene, name, setup.style) as view:
+        paint = partial(setup.paint_drawing, drawing=view.picture())
+        png, svg, pdf = (formats.encoded(formats.render(paint, setup, to)) for to in (".png", ".svg", ".pdf"))
+        buttons = [control.title for control in view.all_controls() if isinstance(control, Button)]
     text = html.unescape(svg.decode())
     assert words in text and "A caption" in text
-    assert not [button for button in view.findChildren(QPushButton) if f">{button.text() or '?'}<" in text]
-    assert ("<image" in text) == (name in ("compare", "watch", "feature_space", "gram", "differences"))
+    assert not [title for title in buttons if f">{title}<" in text]
+    assert ("<image" in text) == (name in SHADED)
     assert pdf.startswith(b"%PDF") and b"/Font" in pdf
     image = QImage.fromData(png).convertToFormat(QImage.Format.Format_Grayscale8)
     pixels = np.array(image.constBits())
@@ -69,9 +67,8 @@ def test_each_view_is_a_slide_with_its_legend_and_no_controls(open_app, name):
     assert inked.any() and not (inked[[0, -1]].any() or inked[:, [0, -1]].any())
 
 
-def test_every_dock_is_a_view_or_has_only_controls(app):
-    others = app.window.docks.keys() - {dock_of(name) for name in (*DOCKS, *RENAMED_DOCKS)}
-    assert others == {"generate", "lesson", *app.window.exercises}
+def test_every_dock_but_the_lesson_shows_views(app):
+    assert app.window.docks.keys() == {"lesson", *(view.group for view in all_views().values())}
 
 
 def test_the_command_line_draws_a_view_or_says_why_not(tmp_path, capsys, qapp):
@@ -92,8 +89,8 @@ def test_the_command_line_draws_a_view_or_says_why_not(tmp_path, capsys, qapp):
 
 def test_the_form_exports_a_dock_and_remembers_its_choices(open_app, tmp_path):
     app = open_app(SMALL)
-    posed(app, "dual")
-    app.window.docks["dual"].export_button.click()
+    app.open_view("dual")
+    app.window.docks["optimum"].export_button.click()
     for name, choice in (("format", "SVG"), ("theme", "dark")):
         app.choose(f"export_{name}", choice)
     app.widget("export_width").setValue(700)
@@ -106,7 +103,7 @@ def test_the_form_exports_a_dock_and_remembers_its_choices(open_app, tmp_path):
     app.command("export_picture")
     form = idle(app)["picture_form"]
     setup = form.page_setup
-    assert (form.dock, form.suffix, setup.size, setup.style.theme.name) == ("", ".svg", (700, 1080), "dark")
+    assert (form.view, form.suffix, setup.size, setup.style.theme.name) == ("", ".svg", (700, 1080), "dark")
     assert setup.caption
 
 
@@ -130,9 +127,9 @@ def test_shortened_names_of_weights_stay_different(app):
 
 def test_the_form_says_so_when_its_view_is_closed_under_it(app):
     """As a lesson does when it opens."""
-    app.window.open_dock("evaluate")
+    app.open_view("roc")
     app.window.docks["evaluate"].export_button.click()
-    app.window.close_dock("evaluate")
+    app.window.workspace.close("roc")
     app.widget("export_width").setValue(700)
-    assert app.widget("export_message").text() == "The view “Evaluate” has been closed."
+    assert app.widget("export_message").text() == "The view “ROC” has been closed."
     assert not app.widget("export_save").isEnabled() and app.window.docks["evaluate"].isHidden()

@@ -19,7 +19,7 @@ from svmviz.files.overwriting import check_output
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.job import Report
 from svmviz.ui import dialogs
-from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size, dock_subject
+from svmviz.ui.features.export.forms import AnimationForm, PictureForm, canvas_size, open_view, view_subject
 from svmviz.ui.features.export.snapshot import (
     Snapshot,
     Subject,
@@ -98,26 +98,26 @@ def _draw(
     run_with_progress(host, "Drawing the picture…", partial(subject, page_setup), render)
 
 
-def export_picture(host: Host, dock: str = "") -> None:
-    """The form starts with the named dock, or else with one that covers the canvas."""
-    canvas = host.canvas.geometry()
-    covering = (
-        name for name, each in host.docks.items() if each.isVisible() and each.geometry().contains(canvas)
-    )
-    form = PictureForm(host, _canvas(host), dock or next(covering, ""))
+def export_picture(host: Host, group: str = "") -> None:
+    """The form starts with the open view of this group, or else with one that covers the canvas."""
+    canvas, views = host.canvas.geometry(), host.workspace.views
+    covering = (name for name in views if host.docks[name].geometry().contains(canvas))
+    first = views.get(group or next(covering, ""))
+    form = PictureForm(host, _canvas(host), first.name if first else "")
 
-    def write(dock: str, page_setup: PageSetup, path: Path) -> None:
+    def write(view: str, page_setup: PageSetup, path: Path) -> None:
         def store(drawing: Any) -> None:
             _write(host, path, lambda _: formats.encoded(drawing))
 
         try:
-            _draw(host, dock_subject(host, dock) if dock else _canvas(host), page_setup, path.suffix, store)
+            subject = view_subject(open_view(host, view)) if view else _canvas(host)
+            _draw(host, subject, page_setup, path.suffix, store)
         except InputError as error:
             dialogs.complain(host, str(error))
 
     def choose_file() -> None:
-        ending = f"-{form.dock}{form.suffix}" if form.dock else form.suffix
-        then = partial(write, form.dock, form.page_setup)
+        ending = f"-{form.view}{form.suffix}" if form.view else form.suffix
+        then = partial(write, form.view, form.page_setup)
         _choose(host, "Export a picture", ending, then, (".png", ".svg", ".pdf"))
 
     form.accepted.connect(choose_file)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent
@@ -23,17 +23,17 @@ from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.settings_caption import settings_caption
 from svmviz.figure.sweep_captions import symbol
-from svmviz.lessons.names import DOCKS
 from svmviz.live.jobs import LatestJob
-from svmviz.ui.dock_view import view_in
-from svmviz.ui.features.export.snapshot import Snapshot, Subject, finish_reporting
+from svmviz.ui.features.export.snapshot import Snapshot, Subject
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.preferences import preferences
 from svmviz.ui.style import THEMES, Style
 from svmviz.ui.widgets import Label, NumberBox, describe, named
+from svmviz.views.registry import view_named
 from svmviz.views.tune.variables import three_values, values_between, with_value
+from svmviz.views.view import View
 
 W = TypeVar("W", bound=QWidget)
 
@@ -48,19 +48,16 @@ def canvas_size(host: Host, area: float) -> tuple[int, int]:
     return round(factor * canvas.width()), round(factor * canvas.height())
 
 
-def _check_open(host: Host, name: str) -> None:
+def open_view(host: Host, name: str) -> View[Any]:
     """A lesson that opens or moves on closes views, also while a form waits for one."""
-    if host.docks[name].isHidden():
-        raise InputError(f"The view “{host.docks[name].windowTitle()}” has been closed.")
+    if view := host.workspace.find(name):
+        return view
+    raise InputError(f"The view “{view_named(name).title}” has been closed.")
 
 
-def dock_subject(host: Host, name: str) -> Subject:
-    _check_open(host, name)
-    if view := host.workspace.views.get(name):
-        picture = view.picture()
-        return lambda page_setup, _: partial(page_setup.paint_drawing, drawing=picture)
-    slide = view_in(host.dock_content(name)).slide()
-    return lambda page_setup, report: finish_reporting(slide.drawing(page_setup), report)
+def view_subject(view: View[Any]) -> Subject:
+    picture = view.picture()
+    return lambda page_setup, _: partial(page_setup.paint_drawing, drawing=picture)
 
 
 class Thumbnail(QWidget):
@@ -211,21 +208,18 @@ class Form(QDialog):
 
 
 class PictureForm(Form):
-    def __init__(self, host: Host, canvas: Subject, dock: str = "") -> None:
-        """It offers the canvas and each open view, and starts with the dock of this name."""
+    def __init__(self, host: Host, canvas: Subject, view: str = "") -> None:
+        """It offers the canvas and each open view, and starts with the view of this name."""
         super().__init__(host, "picture", canvas)
         self._retry = QTimer(self, singleShot=True, interval=200)
         self._retry.timeout.connect(self._refresh)
         self.finished.connect(self._retry.stop)
-        explanation = "The canvas, or one of the open panels"
+        explanation = "The canvas, or one of the open views"
         self._view = self._row("view", "View", explanation, QComboBox(), remembered=False)
         self._view.addItem("Canvas", "")
-        for group, view in host.workspace.views.items():
-            self._view.addItem(view.title, group)
-        for name in DOCKS:
-            if name in host.docks and name not in host.workspace.views and not host.docks[name].isHidden():
-                self._view.addItem(host.docks[name].windowTitle(), name)
-        self._view.setCurrentIndex(max(0, self._view.findData(dock)))
+        for each in host.workspace.views.values():
+            self._view.addItem(each.title, each.name)
+        self._view.setCurrentIndex(max(0, self._view.findData(view)))
         self._view.currentIndexChanged.connect(self._refresh)
         explanation = "PNG is made of pixels. SVG and PDF stay sharp at any size."
         self._format = self._combo("format", "Format", explanation, ["PNG", "SVG", "PDF"])
@@ -242,26 +236,26 @@ class PictureForm(Form):
         self._caption.toggled.connect(self._refresh)
 
     @property
-    def dock(self) -> str:
-        """The name of the chosen dock; empty for the canvas."""
+    def view(self) -> str:
+        """The name of the chosen view; empty for the canvas."""
         return str(self._view.currentData())
 
     @property
     def page_setup(self) -> PageSetup:
-        view = self._host.workspace.views.get(self.dock)
+        view = self._host.workspace.find(self.view)
         caption = settings_caption(self._host.document.scene, view.varied if view else ())
         return replace(super().page_setup, caption=caption if self._caption.isChecked() else "")
 
     def subject(self) -> Subject:
-        if not self.dock:
+        if not self.view:
             return self._canvas
-        _check_open(self._host, self.dock)
-        if self._host.docks[self.dock].widget().isHidden():  # behind another's tab, where it does no work
-            self._host.open_dock(self.dock)
-        if (self._host.workspace.views.get(self.dock) or view_in(self._host.dock_content(self.dock))).busy:
+        view = open_view(self._host, self.view)
+        if not view.active:  # behind another's tab, where it does no work
+            self._host.workspace.open(view.name)
+        if view.busy:
             self._retry.start()
             raise InputError("Waiting for this view to finish computing…")
-        return dock_subject(self._host, self.dock)
+        return view_subject(view)
 
     @property
     def suffix(self) -> str:

@@ -13,6 +13,7 @@ from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.selection.plan import TRAIN_SIZE
 from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
+from svmviz.figure.layers.context import Overlay
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.sweep_captions import symbol
 from svmviz.live import jit_warmup
@@ -22,7 +23,6 @@ from svmviz.live.pipeline import Pipeline
 from svmviz.live.timeline import Timeline
 from svmviz.scene.scene import Scene, View
 from svmviz.scene.training import training_split
-from svmviz.ui.paint.context import Overlay
 from svmviz.ui.picture.formats import Paint
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.views.tune.variables import present_value, with_value

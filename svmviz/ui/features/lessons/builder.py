@@ -22,9 +22,8 @@ from svmviz.ui.features.lessons.shown_tree import ShownTree
 from svmviz.ui.features.lessons.step_form import StepForm
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, scroller, vbox
-from svmviz.ui.parts import button
 from svmviz.ui.unsaved import UnsavedWork
-from svmviz.ui.widgets import Label, describe, named, without_mnemonics
+from svmviz.ui.widgets import Label, button, describe, named, without_mnemonics
 
 HELP = (
     "Put formulas between dollar signs, and live numbers between double angle brackets: "

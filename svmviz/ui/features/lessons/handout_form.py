@@ -13,10 +13,9 @@ from svmviz.live.job import Job, Report
 from svmviz.ui import dialogs
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, vbox
-from svmviz.ui.parts import button
 from svmviz.ui.picture.handout import write_handout
 from svmviz.ui.progress_dialog import run_with_progress
-from svmviz.ui.widgets import Label, describe, named
+from svmviz.ui.widgets import Label, button, describe, named
 
 ABOUT = "A PDF with each step's text, question and pictures. For a lesson of your own, open it first."
 LAYOUTS = {"a4": "Handout, A4", "letter": "Handout, Letter", "slides": "Slides, 16:9"}

@@ -16,9 +16,8 @@ from svmviz.live.job import Job, Report
 from svmviz.ui import dialogs
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, vbox
-from svmviz.ui.parts import button
 from svmviz.ui.progress_dialog import run_with_progress
-from svmviz.ui.widgets import Label, describe, named
+from svmviz.ui.widgets import Label, button, describe, named
 
 _KINDS = ["Tables (*.csv *.xlsx *.tsv *.txt)", "All files (*)"]
 

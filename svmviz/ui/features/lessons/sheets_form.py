@@ -17,10 +17,9 @@ from svmviz.live.job import Job
 from svmviz.ui import dialogs
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, vbox
-from svmviz.ui.parts import button
 from svmviz.ui.progress_dialog import run_with_progress
 from svmviz.ui.sheets import write_sheets
-from svmviz.ui.widgets import Label, describe, named
+from svmviz.ui.widgets import Label, button, describe, named
 
 ABOUT = (
     "Each student gets the same problems with other numbers. You get the sheets, a worked key, "
