@@ -132,11 +132,11 @@ def test_hovering_gives_the_votes_or_the_scores(open_app):
 def test_every_view_opens_on_three_classes(open_app, make):
     scene = edits.change(make(), [0], held_out=True)
     app = open_app(scene)
-    for name, kind in all_views().items():
+    for name in all_views():
         app.document.edit(scene, "test", wholesale=True)
         view = app.open_view(name)
         app.window.grab()
-        if kind.of_machine:
+        if view.of_machine:
             offer = app.widget(f"{view.group}_dock").findChild(QPushButton, "choose_machine")
             assert offer.isVisible(), name
             offer.click()

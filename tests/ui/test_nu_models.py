@@ -82,10 +82,9 @@ def test_one_class_opens_with_outliers_and_leaves_nothing_behind(app):
 @pytest.mark.parametrize(("task", "model"), [("classify", "ν-SVM"), ("one_class", None)])
 def test_the_dual_plot_marks_the_bound_and_balances_only_two_signs(app, task, model):
     fit = choose_model(app, task, model).outcome.fit
-    app.command("dual")
-    app.settle()
-    assert app.widget("dual_stems").bound == fit.alpha.max()
-    assert app.widget("dual_balance").isVisible() == (task == "classify")
+    surface = app.surface(app.open_view("dual")).surface
+    assert surface.find("dual_stems").part.bound == fit.alpha.max()
+    assert (surface.find("dual_balance") is not None) == (task == "classify")
 
 
 def test_class_weights_name_no_c_beside_nu(app):

@@ -86,7 +86,9 @@ def test_a_drag_keeps_the_last_sigmoid_and_the_chart_gets_the_new_one(app):
         next(following.calibrated(Outcome(after.scene, after.fit, after.rows), at_rest=False))
     assert end.value.value.calibration_is_stale and not after.calibration_is_stale
     sigmoid = after.calibration.machines[0].sigmoid
-    assert app.widget("sigmoid_chart").picture.sigmoid == sigmoid != before.calibration.machines[0].sigmoid
+    view = app.window.workspace.find("loss_plot")
+    assert app.surface(view).surface.find("sigmoid_chart")
+    assert view.sigmoid_chart.picture.sigmoid == sigmoid != before.calibration.machines[0].sigmoid
 
 
 def test_a_class_of_one_point_gets_a_sentence_and_keeps_its_boundary(app):
@@ -97,7 +99,7 @@ def test_a_class_of_one_point_gets_a_sentence_and_keeps_its_boundary(app):
     figure = app.settle()
     assert figure.boundary and not figure.probabilities
     assert "needs at least two" in app.window.banner.label.text()
-    assert "needs at least two" in app.widget("sigmoid_chart").message
+    assert "needs at least two" in app.text(app.window.workspace.find("loss_plot"))
 
 
 def test_beside_one_machine_the_comparison_says_why_it_is_hidden(app):

@@ -45,19 +45,19 @@ def support_count(monkeypatch):
 
 
 def test_a_new_view_gets_its_tab_job_reason_and_rest(app, support_count):
+    overlays = len(app.plane.overlays)
     app.open_view("dual")
     app.widget("optimum_views_support_count").click()
     view = app.window.workspace.find("support_count")
     assert app.text(view) == f"{np.count_nonzero(app.document.outcome.alpha)} support vectors"
-    assert len(app.plane.overlays) == 1
+    assert len(app.plane.overlays) == overlays + 1
     app.command("clear")
     assert app.text(view) == "No model."
     app.open_view("points")
-    app.window.workspace.find("points").set_active(False)
     jobs = view.jobs
     app.command("undo")
     app.settle()
-    assert view.jobs == jobs and not app.plane.overlays
+    assert view.jobs == jobs and len(app.plane.overlays) == overlays + 1  # that of the table
     app.command("optimum")
     assert "support vectors" in app.text(view) and view.jobs > jobs
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmviz.draw.box import Box
 from svmviz.scene import structured
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.export.snapshot import Snapshot, step_caption
@@ -26,7 +26,7 @@ def export(app, command, path, **choices):
 
 
 def test_a_picture_has_the_size_the_theme_and_the_overlays_but_not_the_selection(app, tmp_path):
-    app.canvas.plane.overlays.append(lambda ctx: ctx.painter.fillRect(200, 200, 20, 20, QColor("#ff00ff")))
+    app.canvas.plane.overlays.append(lambda ctx: ctx.painter.rectangle(Box(200, 200, 20, 20), "#ff00ff"))
     export(app, "export_picture", tmp_path / "plain", width=640, height=480, theme="dark")
     app.command("select_all")
     export(app, "export_picture", tmp_path / "selected", width=640, height=480, theme="dark")

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import unquote
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextDocument
@@ -41,6 +42,9 @@ def test_every_page_is_listed_and_its_links_and_pictures_lead_somewhere(app, mon
         for file, anchor in re.findall(r'<a href="(?!https:)([^"#]*)#?([^"]*)"', text):
             target = (page.parent / file).resolve() if file else page
             assert target.is_relative_to(manual() / "docs") or target in texts, (page.name, file)
-            assert target.exists() and (not anchor or f'id="{anchor}"' in texts[target]), (page.name, anchor)
+            assert target.exists() and (not anchor or f'id="{unquote(anchor)}"' in texts[target]), (
+                page.name,
+                anchor,
+            )
     guide.view.anchorClicked.emit(QUrl("https://example.org"))
     assert pictures and outside == [QUrl("https://example.org")] and guide.page == page

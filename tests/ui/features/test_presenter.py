@@ -52,11 +52,14 @@ def test_a_dock_fills_the_screen_and_the_others_keep_their_state(app):
     app.open_view("loss_plot")
     QTest.keyClick(app.canvas, Qt.Key.Key_M)
     app.settle()
-    below_bar = window.rect().adjusted(0, app.widget("presenter_bar").height(), 0, 0)
-    assert window.isFullScreen() and window.docks["optimum"].geometry() == below_bar
+
+    def below_bar():
+        return window.rect().adjusted(0, app.widget("presenter_bar").height(), 0, 0)
+
+    assert window.isFullScreen() and window.docks["optimum"].geometry() == below_bar()
     app.open_view("gram")
     app.settle()
-    assert window.docks["kernel"].geometry() == below_bar
+    assert window.docks["kernel"].geometry() == below_bar()
     QTest.keyClick(app.canvas, Qt.Key.Key_Escape)
     app.settle()
     assert not window.isFullScreen() and window.docks["kernel"].width() < window.width() / 2

@@ -31,7 +31,7 @@ VIEWS = {
     "evaluate": (SMALL, "ROC AUC"),
     "confusion": (SMALL, "predicted"),
     "roc": (SMALL, "AUC"),
-    "c_path": (SMALL, "support vectors"),
+    "c_path": (SMALL, "margin"),
     "sweep": (SMALL, "error"),
     "alpha_path": (SMALL, "α"),
     "watch": (SMALL, "this step's pair"),
@@ -41,11 +41,22 @@ VIEWS = {
     "weights": (SMALL, "intercept"),
     "worked": (SMALL, "The KKT conditions"),
     "kernel_pca": (RBF, "component"),
-    "strings": (structured.example("strings"), "substring"),
+    "strings": (structured.example("strings"), "K("),
     "ranking": (opening("rank"), "Kendall"),
     "differences": (opening("rank"), "difference in"),
 }
-SHADED = ("compare", "watch", "feature_space", "gram", "differences")  # the others are shapes and text alone
+# The other views are shapes and text alone.
+SHADED = {
+    "compare",
+    "watch",
+    "feature_space",
+    "gram",
+    "differences",
+    "heat_map",
+    "kernel_pca",
+    "geometry",
+    "generate",
+}
 
 
 @pytest.mark.parametrize("name", all_views())

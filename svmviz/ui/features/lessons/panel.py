@@ -71,7 +71,7 @@ class LessonPanel(QWidget):
             event.ignore()
         elif isinstance(focus := self.focusWidget(), QPushButton):
             focus.click()
-        elif focus.objectName() == "lesson_answer":
+        elif focus and focus.objectName() == "lesson_answer":
             self.player.check()
 
     def _refresh(self) -> None:
