@@ -99,3 +99,13 @@ def test_a_batch_can_be_shown_while_it_runs():
         states += 1
         run.work()
     assert run.fit().status == "optimal"
+
+
+def test_with_no_free_support_vector_a_machine_predicts_from_the_middle_of_its_interval():
+    for seed in range(60):
+        items = np.random.default_rng(seed).normal(size=(30, 2))
+        items[0] *= 1e3  # so that γ is tiny, and nearly every α is at a bound
+        examples = TrainingSet(items, np.arange(30.0) % 3, np.ones(30), class_count=3)
+        model = finish(train(examples, Settings(C=1000.0, multiclass="ovr")))
+        own = [machine.model.function(items) for machine in model.machines]
+        np.testing.assert_allclose(model.function.machine_functions(items), own, atol=1e-6)

@@ -36,6 +36,7 @@ _MAX_ROTATIONS = 8  # changes of axes before giving up
 _MAX_REPEATS = 40  # rounds on the same variables: one would do, were it not for rounding
 MAX_ROTATED_FEATURES, _MAX_ROTATED_VECTORS = 500, 2000  # beyond these, the QR factorisation is too slow
 _NEAR = 0.1  # a violation below which a good start has as a rule found its support vectors
+NEAR_BOUND = 1e-3  # as a share of the largest α: one that near its bound may belong on it
 _DIVERGED = 1e24  # α·K past this can only come from rounding
 
 
@@ -364,7 +365,7 @@ class Decomposition:
             return
         beta = np.where(iterate.beta - dual.lower < dual.upper - iterate.beta, dual.lower, dual.upper)
         change, w_is_zero = beta - iterate.beta, not np.abs(iterate.weights.values).max() > iterate.noise
-        far = np.abs(change).max() > 1e-3 * iterate.largest and not w_is_zero
+        far = np.abs(change).max() > NEAR_BOUND * iterate.largest and not w_is_zero
         if far or not np.isfinite(beta).all():
             return
         if any(dual.equality_error(beta, group)[0] for group in range(len(dual.totals))):

@@ -18,7 +18,7 @@ from svmviz.engine.runtime.compilation import slowdown
 from svmviz.engine.runtime.jit import jit, plain_version_of
 from svmviz.engine.runtime.slices import SLICE, Sliced
 from svmviz.engine.solvers.accelerated.active_set import active_steps, new_basis
-from svmviz.engine.solvers.accelerated.decomposition import Decomposition
+from svmviz.engine.solvers.accelerated.decomposition import NEAR_BOUND, Decomposition
 from svmviz.engine.solvers.accelerated.pair_loop import FEW_FREE, OVER_RELAXATION, gather_row, pair_steps
 from svmviz.engine.solvers.accelerated.working_set import (
     apply_changes,
@@ -204,12 +204,13 @@ def _sweep(matrix: Floats, own: Variables, residual: Floats, split: int, toleran
 
 
 @jit()
-def _can_move(lower: Floats, upper: Floats) -> bool:
-    """False for a subset that lacks one of the classes, whose β = 0 is no model."""
-    rises = falls = False
-    for k in range(len(lower)):
+def _is_degenerate(beta: Floats, lower: Floats, upper: Floats, largest: float) -> bool:
+    """Whether one of the classes is missing, or every free β is so near a bound that b may not be unique."""
+    rises, falls, spare = False, False, 0.0
+    for k in range(len(beta)):
         rises, falls = rises | (upper[k] > 0), falls | (lower[k] < 0)
-    return rises and falls
+        spare = fast_max(spare, min(beta[k] - lower[k], upper[k] - beta[k]))
+    return 0 < spare <= NEAR_BOUND * largest or not (largest or (rises and falls))
 
 
 @jit()
@@ -290,21 +291,21 @@ def _round(
         sizes[3],
     )
     found = certify(residual, beta, lower, upper, own.targets, own.ridge, form, sizes, tol, math.nan)
-    b, half_width, violation, loss, dual, gap, _, f_scale, noise, _, free, holds = found
+    b, half_width, violation, loss, dual, gap, _, f_scale, noise, largest, free, holds = found
     record["intercept"], record["half_width"], record["f_scale"] = b, half_width, f_scale
     record["norm_squared"], record["loss"], record["dual"], record["reach"] = sizes[0], loss, dual, reach
     if record["drift"] > MAX_DRIFT * reach and (holds or rounding * record["drift"] >= violation * reach):
         own.applied[:], own.values[:], record["drift"] = 0.0, 0.0, 0.0
         return spent, False
     has_digits = 16 * rounding <= f_scale * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol)
-    if holds and has_digits and (loss or dual or _can_move(lower, upper)):
+    if holds and has_digits and not _is_degenerate(beta, lower, upper, largest):
         record["status"] = CERTIFIED
         return spent, False
     is_slow = (
         _MAX_SECOND_ORDER < free < 2 * _MAX_WORKING_SET and record["steps"] > 10 * count + free * free // 6
     )
     is_stuck = record["rounds"] > 50 + count // 4 or not violation > noise or not math.isfinite(gap)
-    if holds or is_slow or is_stuck:
+    if holds or is_slow or is_stuck or (form[0] == NU_CLASSES and not has_digits):
         record["status"] = GAVE_UP
         return spent, False
 
