@@ -1,6 +1,7 @@
 """The command-line arguments."""
 
 import argparse
+import json
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -129,6 +130,17 @@ def _view(text: str) -> str:
     return text
 
 
+def _option(text: str) -> tuple[str, object]:
+    """The value is JSON, as in a scene, or else a word."""
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE, such as picture=3d")
+    try:
+        return name, json.loads(value)
+    except (ValueError, RecursionError):
+        return name, value
+
+
 def _add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model (a scene has its own defaults)").add_argument
     for name, parameter in PARAMETERS.items():
@@ -222,6 +234,8 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--theme", choices=("light", "dark"), default="light", help="default light")
         about = "such as dual, roc or c_path; an unknown name lists all. By default the canvas"
         add("--view", type=_view, metavar="NAME", help=about)
+        about = "a choice in the view, such as picture=3d; give it once for each"
+        add("--option", type=_option, action="append", default=[], metavar="NAME=VALUE", help=about)
         add("--layers", type=_layers, metavar="A,B", help=f"draw only these of {', '.join(LAYERS)}")
         add("--limits", type=_limits, metavar="L,R,B,T", help="of the plane; by default around the points")
         add("--caption", action="store_true", help="write the settings under the picture")

@@ -174,6 +174,13 @@ def render(options: Namespace) -> int:
         chosen["on"] = chosen.pop("folds")
     if chosen and not options.view:
         raise InputError(f"--{next(iter(chosen))} needs a view that varies a setting, such as --view sweep.")
+    if options.option:
+        from svmviz.views.registry import view_named
+
+        if not options.view:
+            raise InputError("--option is a choice in a view, so it needs --view.")
+        view_named(options.view).checked_options(dict(options.option))
+        chosen |= options.option
     scene = _scene(options)
     if options.layers is not None:
         scene = edits.show_only_layers(scene, options.layers)

@@ -7,6 +7,7 @@ import pytest
 from sklearn.decomposition import KernelPCA
 from sklearn.svm import SVC
 
+from svmviz.cli import main
 from svmviz.files import scene_format
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import generated, opening
@@ -237,3 +238,15 @@ def test_kernel_pca_says_when_there_are_fewer_components_and_saves_its_choice(ap
     app.control("components").set("6")
     assert "only 2 components" in app.text()
     assert app.workspace.scene_to_save().view_options == {"kernel_pca": {"components": 6}}
+
+
+def test_render_takes_the_options_of_a_view(tmp_path, capsys):
+    scene_format.save(rings(kernel="rbf"), scene := tmp_path / "rings.svmviz")
+    command = ["render", str(scene), "-o", str(out := tmp_path / "view.svg"), "--view"]
+    for view, option, words in (
+        ("kernel_pca", "components=6", "PC6"),
+        ("feature_space", "picture=3d", "bent"),
+    ):
+        assert main([*command, view, "--option", option]) == 0 and words in out.read_text(encoding="utf-8")
+    for option, cause in (("components=60", "<= 9"), ("name=x", "no option “name”"), ("six", "NAME=VALUE")):
+        assert main([*command, "kernel_pca", "--option", option]) == 2 and cause in capsys.readouterr().err
