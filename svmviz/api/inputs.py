@@ -24,6 +24,7 @@ from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.engine.settings import DEFAULT_SETTINGS, Settings
 from svmviz.engine.training.parameters import PARAMETERS, check, overridden
 from svmviz.errors import InputError
+from svmviz.tasks.base import task_of
 
 KernelFunction = Callable[[Any, Any], Any]
 
@@ -53,7 +54,10 @@ def _keywords_of(task: str, without: str) -> list[str]:
     """Those that the function for this task takes."""
     model_type = MODEL_TYPES[task]
     applies = {"epsilon": "epsilon" in model_type.losses, "C": "C" in model_type.parameters}
-    applies |= dict.fromkeys(("multiclass", "break_ties", "class_weight"), model_type.has_classes)
+    applies |= {
+        name: name in task_of(model_type).own_settings
+        for name in ("multiclass", "break_ties", "class_weight")
+    }
     applies["nu"] = any("nu" in model.parameters for model in models_of(task))
     left_out = ("task", without, *(name for name, is_used in applies.items() if not is_used))
     return [*(name for name in NAMES if name not in left_out), "sample_weight", "warm_start"]

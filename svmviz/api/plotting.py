@@ -13,7 +13,6 @@ from svmviz.engine.ranges import Boolean
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.outcome import Outcome
 from svmviz.files.data import add_truth
-from svmviz.notebook.labels import class_indices
 from svmviz.scene.points import Points
 from svmviz.scene.training import inputs
 from svmviz.views.registry import view_named
@@ -37,12 +36,10 @@ def _with_test_points(solution: Solution, outcome: Outcome, X: Any, y: Any) -> O
     items = validation.items_like(trained, X, "X", "the training data", solution._columns, gaps)
     if np.array_equal(items, trained, equal_nan=gaps):
         return outcome
-    if y is None and (scene.model_type.has_classes or scene.model_type.has_targets):
+    if y is None and scene.task.needs_y:
         raise InputError("plot needs y as well as X.")
-    labels = class_indices(solution.classes, y, len(items)) if scene.model_type.has_classes else 0
-    if scene.model_type.has_targets:
-        items = np.column_stack([items, validation.targets(y, len(items))])
-    points = scene.points.joined(Points.of(items, labels, held_out=True))
+    y = scene.task.read_y(y, len(items), solution.classes)[0]
+    points = scene.points.joined(Points.of(held_out=True, **scene.task.point_columns(items, y)))
     return replace(outcome, scene=replace(scene, points=points))
 
 

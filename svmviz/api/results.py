@@ -46,10 +46,7 @@ class Results:
 
     def points(self) -> tuple[Items, NDArray[Any]]:
         scene = self._document.scene
-        if scene.model_type.has_classes:
-            y = _classes(scene.class_names, self._labels)[scene.points.labels]
-        else:
-            y = scene.points.grades if scene.model_type.has_pairs else scene.targets
+        y = scene.task.written_y(scene, _classes(scene.class_names, self._labels))
         return inputs(scene).copy(), y.copy()
 
     def solution(self) -> Solution | None:
@@ -63,7 +60,7 @@ class Results:
             columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
             columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
             classes = _classes(scene.class_names, self._labels)
-            target = scene.feature_names[-1] if scene.model_type.has_targets else ""
+            target = scene.task.target_name(scene)
             self._solution = Solution(solved.fit, classes, columns, scene.class_names, target, threshold)
             self._solved = known
         return self._solution

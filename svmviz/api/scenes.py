@@ -1,16 +1,13 @@
 """The scene that a window or a widget opens on, from a caller's arrays or `Solution`."""
 
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.api.inputs import NAMES, checked, refuse_unknown
 from svmviz.api.results import Labels
 from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
-from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.columns import Names, column_names, series_name
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
@@ -20,46 +17,24 @@ from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-
-
-def _classes(y: Any, count: int) -> tuple[NDArray[Any], Ints]:
-    """The classes, and each point's index into them. Where y has fewer than two, another is made up."""
-    classes, indices = validation.labels(y, count)
-    if len(classes) >= 2:
-        return classes, indices
-    if classes.dtype != bool and set(classes.tolist()) <= {-1, 1}:
-        both = np.union1d(classes if count else [1], np.array([-1, 1], np.int8))
-    elif classes.dtype.kind in "biuf":
-        both = np.union1d(classes, classes == 0)
-    else:
-        return np.array(["another" if classes[0] == "other" else "other", classes[0]]), indices + 1
-    return both, np.searchsorted(both, classes)[indices]
+from svmviz.tasks.base import task_named
 
 
 def _class_names(classes: NDArray[Any]) -> Names:
-    return Scene.class_names if classes.tolist() == [-1, 1] else tuple(map(str, classes.tolist()))
+    return Scene.class_names if classes.tolist() in ([], [-1, 1]) else tuple(map(str, classes.tolist()))
 
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
     items = validation.items(X, may_be_empty=True, gaps=settings.fills_gaps)
     names = column_names(X) or feature_names(None, items)
     weights = validation.weights(sample_weight, len(items))
-    blank = Scene(settings=settings, feature_names=names)
-    if model_type_of(settings).has_pairs:
-        grades = np.nan if y is None else validation.targets(y, len(items))
-        return replace(blank, points=Points.of(items, weights=weights, grades=grades))
-    if not model_type_of(settings).has_labels:
-        return replace(blank, points=Points.of(items, weights=weights))
-    if y is None:
+    task = task_named(settings.task)
+    if y is None and task.needs_y:
         raise InputError(f"The task “{model_type_of(settings).title}” needs y as well as X.")
-    if model_type_of(settings).has_targets:
-        if items.ndim != 2:
-            raise InputError("A picture of a regression needs rows of numbers.")
-        table = np.column_stack([items, validation.targets(y, len(items))])
-        names = (*names, series_name(y) or "y")
-        return replace(blank, points=Points.of(table, weights=weights), feature_names=names)
-    classes, labels = _classes(y, len(items))
-    return replace(blank, points=Points.of(items, labels, weights=weights), class_names=_class_names(classes))
+    values, classes = task.read_y(y, len(items))
+    points = Points.of(weights=weights, **task.point_columns(items, values))
+    names = task.column_names(names, series_name(y))
+    return Scene(points, settings, class_names=_class_names(classes), feature_names=names)
 
 
 def _scene_of_solution(solution: Solution) -> Scene:
@@ -68,17 +43,15 @@ def _scene_of_solution(solution: Solution) -> Scene:
         raise InputError("A Solution that was trained on a Gram matrix has no points to edit.")
     if examples.pairs is not None and (examples.weights != 1).any():
         raise InputError("Only svmviz.plot can draw a ranking whose pairs have a sample_weight.")
-    if solution._fit.model_type.has_targets and examples.items.ndim != 2:
-        raise InputError("A picture of a regression needs rows of numbers.")
     return solution._outcome().scene
 
 
 def given_labels(scene: Scene, X: Any, y: Any) -> Labels:
     """The caller's labels for the classes of the scene that `opening_scene` made of X and y."""
-    if X is None or not scene.model_type.has_classes:
+    if X is None:
         return {}
-    classes: Any = X.classes if isinstance(X, Solution) else _classes(y, len(scene.points))[0]
-    return dict(zip(scene.class_names, classes, strict=True))
+    classes: Any = X.classes if isinstance(X, Solution) else scene.task.read_y(y, len(scene.points))[1]
+    return {name: classes[label] for label, name in enumerate(scene.classes)}
 
 
 def opening_scene(function: str, X: Any, y: Any, keywords: dict[str, Any]) -> Scene:

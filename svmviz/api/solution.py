@@ -254,8 +254,6 @@ class Solution:
 
     def _drawable_outcome(self) -> "Outcome":
         outcome = self._outcome()
-        if outcome.model_type.has_targets and outcome.scene.points.kind != "numbers":
-            raise InputError("A picture of a regression needs rows of numbers.")
         if outcome.model_type.has_targets and outcome.scene.settings.precomputed:
             raise InputError("A regression that was trained on a Gram matrix has no x to draw it over.")
         return replace(outcome, calibration=self._calibration)

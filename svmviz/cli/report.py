@@ -27,6 +27,7 @@ from svmviz.report import QUANTITIES
 from svmviz.report.nu import equivalent_sentence, shares_sentence
 from svmviz.scene.preprocessed import feature_names
 from svmviz.scene.scene import Scene
+from svmviz.tasks.base import task_of
 
 MOST_WEIGHTS = 30
 MOST_MACHINES = 45  # the pairs of ten classes
@@ -120,19 +121,8 @@ def _listed(title: str, entries: list[str]) -> list[tuple[str, str]]:
 def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     examples, kind = fit.examples, scene.points.kind
     what = f"in {count(examples.items.shape[1], 'dimension')}" if kind == "numbers" else kind
-    rows = [("Points", f"{len(examples.items):,} {what}")]
-    if examples.pairs is not None:
-        rows.append(("Pairs", f"{len(examples):,}"))
-    elif fit.model_type.has_targets:
-        rows.append(("Target", scene.feature_names[-1]))
-    elif examples.is_multiclass:
-        counts = np.bincount(examples.labels, minlength=examples.class_count).tolist()
-        named = zip(scene.class_names, counts, strict=True)
-        rows += _listed("Classes", [f"{name} ({size:,} of the points)" for name, size in named])
-    elif fit.model_type.has_classes:
-        for name, sign, shown in zip(scene.class_names, (-1, 1), ("−1", "+1"), strict=True):
-            rows.append((f"Class {shown}", f"{name} ({(examples.targets == sign).sum():,} of the points)"))
-    return rows
+    rows = [("Points", [f"{len(examples.items):,} {what}"]), *scene.task.data_rows(scene, examples)]
+    return [row for title, entries in rows for row in _listed(title, entries)]
 
 
 def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
@@ -177,7 +167,7 @@ def _kernel_machine(outcome: Outcome, fit: Fit) -> list[tuple[str, str]]:
     )
     rows = [*_weights(scene, fit), ("b", f"{b: .6g}" if fit.feature_weights is not None else f"{b:.6g}")]
     if fit.has_support:
-        if fit.model_type.has_margin_width and margin is not None:
+        if task_of(fit.model_type).has_margin_width and margin is not None:
             rows.append(("Margin", f"{margin:.6g} on each side (1/‖w‖)"))
         rows.append(("Support vectors", f"{support:,} ({free:,} free, {bound:,} bound)"))
     sign = "−" if loss < 0 else "+"  # the loss of one class includes −νnρ

@@ -60,7 +60,7 @@ def json_values(outcome: Outcome, found: HeldOut) -> dict[str, Any]:
 
 
 def _error(scores: Scores) -> str:
-    if not scores.evaluation.outcome.model_type.error_is_share:
+    if not scores.evaluation.outcome.task.error_is_share:
         return f"{scores.error:.6g}"
     return f"{scores.error:.2%} ({scores.mistakes:,} of {scores.count:,})"
 
@@ -83,7 +83,7 @@ def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
     if found.cross_validated:
         is_k_fold = isinstance(found.folds, int) and found.folds < len(training.examples.items)
         method = f"{found.folds} folds" if is_k_fold else "leave-one-out"
-        listed.append((f"CV {scene.model_type.error_name}", f"{_error(found.cross_validated)}, by {method}"))
+        listed.append((f"CV {scene.task.error_name}", f"{_error(found.cross_validated)}, by {method}"))
     if test := found.test:
         listed.append((QUANTITIES["test"].title(scene), _error(test)))
         if scene.model_type.has_classes:
@@ -91,7 +91,7 @@ def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
                 listed.append(("Test AUC", f"{auc:.4f}"))
             listed += _confusion(test)
     if truth := known_truth(scene):
-        form = ".2%" if scene.model_type.error_is_share else ".6g"
+        form = ".2%" if scene.task.error_is_share else ".6g"
         errors = {"true_error": outcome.true_error, "bayes_error": truth.bayes_error}
         listed += [
             (QUANTITIES[key].title(scene), format(error, form))

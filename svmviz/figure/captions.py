@@ -20,14 +20,6 @@ from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 
 ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
-_NAMES_BY_LOSS = {
-    ("classes", "logistic"): "logistic regression",
-    ("classes", "square"): "least-squares classifier",
-    ("targets", "square"): "ridge regression",
-    ("pairs", "logistic"): "logistic ranking",
-    ("pairs", "square"): "least-squares ranking",
-}
-_SVM_NAMES = {"pairs": "Ranking SVM", "none": "One-class SVM"}
 
 
 def point_name(scene: Scene, row: int) -> str:
@@ -53,35 +45,28 @@ def item_text(scene: Scene, row: int) -> str:
 
 def _is_on_edge(outcome: Outcome, index: int) -> bool:
     """Whether an example with no slack lies on its margin, or on the edge of the tube."""
-    if outcome.model_type.has_targets:
-        return bool(outcome.free[index] or outcome.bound[index])
-    f = outcome.decision
-    score = -np.diff(f[outcome.pairs[index]])[0] if outcome.model_type.has_pairs else abs(f[index])
-    return bool(outcome.model_type.shortfall(np.array(score), np.array(1.0)) > -1e-4)
+    f = outcome.decision[outcome.example_rows[index]]  # at the point, or at the better and the worse item
+    is_support = bool(outcome.free[index] or outcome.bound[index])
+    return outcome.task.is_on_edge(outcome.model_type, f[0] - f[1:].sum(), is_support)
 
 
 def example_status(outcome: Outcome, index: int) -> str:
     """The status in words of a point or, in ranking, of a pair."""
-    model_type, points = outcome.model_type, outcome.scene.points
-    wrong = model_type.wrong_word
-    if not model_type.has_pairs and not outcome.usable[index]:
-        return "has a gap, left out"
-    if not model_type.has_pairs and points.held_out[index]:
-        return f"test point, {wrong}" if outcome.wrong[index] else "test point"
-    if outcome.model is None:
-        return ""
-    if not model_type.has_pairs and not points.weights[index]:
-        return "weight 0, not trained on"
+    task, has_model = outcome.task, outcome.model is not None
+    if (
+        status := task.why_not_trained(outcome.scene, index, outcome.wrong[index], has_model)
+    ) or not has_model:
+        return status
     if outcome.wrong[index]:
-        place = wrong
+        place = task.wrong_word
     elif outcome.machines or not loss_has_margin(outcome.scene):
-        place = model_type.right_word
+        place = task.right_word
     else:
-        violating, on_edge, satisfied = model_type.slack_regions
+        violating, on_edge, satisfied = task.slack_regions
         place = (
             violating if outcome.has_slack[index] else on_edge if _is_on_edge(outcome, index) else satisfied
         )
-    noun = model_type.support_noun
+    noun = task.support_noun
     support = f"free {noun}, " if outcome.free[index] else f"bound {noun}, " if outcome.bound[index] else ""
     return support + place
 
@@ -96,26 +81,15 @@ def _dual_lines(outcome: Outcome, index: int) -> list[str]:
 
 
 def about_point(outcome: Outcome, row: int) -> list[str]:
-    scene, f = outcome.scene, outcome.decision[row]
-    title = f"{outcome.model_type.item_noun.title()} {point_name(scene, row)}"
-    if outcome.model_type.has_classes:
-        title += f", class {shortened(scene.class_names[scene.points.labels[row]], 30)}"
-    elif outcome.model_type.has_pairs and not math.isnan(scene.points.grades[row]):
-        title += f", grade {number(scene.points.grades[row])}"
+    scene, task = outcome.scene, outcome.task
+    title = f"{task.item_noun.title()} {point_name(scene, row)}{task.y_text(scene, row)}"
     lines = [title, f"x = {item_text(scene, row)}"]
     if scene.points.weights[row] != 1:
         lines.append(f"weight {number(scene.points.weights[row])}")
-    if outcome.model and outcome.model_type.has_pairs:
-        place = int((outcome.decision > f).sum()) + 1
-        lines.append(f"score f(x) = {number(f)}, place {place} of {len(scene.points)}")
-    elif outcome.model and outcome.model_type.has_targets:
-        lines.append(f"f(x) = {number(f)}    y − f(x) = {number(scene.points.items[row, -1] - f)}")
-    elif outcome.model and not outcome.model_type.has_labels:
-        lines.append(f"f(x) = {number(f)}")
-    elif outcome.model:
-        lines.append(f"y·f(x) = {number(scene.points.signs[row] * f)}")
-    if not outcome.model_type.has_pairs:
-        lines += _dual_lines(outcome, row)
+    if outcome.model:
+        lines.append(task.value_text(scene, outcome.decision, row))
+    for index in task.examples_of(row):
+        lines += _dual_lines(outcome, index)
     return [line for line in lines if line]
 
 
@@ -138,10 +112,7 @@ def about_place(outcome: Outcome, place: Floats) -> list[str]:
             f = float(outcome.function(place[None, : 1 if outcome.is_curve else 2].copy())[0])
     except InputError:
         return ["f has no value here"]
-    if outcome.model_type.has_classes:
-        name = outcome.scene.class_names[f > outcome.scene.threshold]
-        return [f"f = {number(f, 3)}, predicts {shortened(name, 30)}"]
-    return [f"{outcome.model_type.output_name} = {number(f, 3)}"]
+    return [outcome.task.place_text(outcome.scene, f)]
 
 
 def axis_names(outcome: Outcome) -> tuple[str, str]:
@@ -163,15 +134,7 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
 
 def model_name(scene: Scene) -> str:
     """What a textbook calls the model."""
-    settings, model_type = scene.settings, scene.model_type
-    key = (model_type.supervision, settings.loss)
-    if not model_type.is_kernel_machine:
-        return model_type.title
-    if key == ("targets", "square") and settings.penalty == "l1":
-        return "Lasso"
-    if name := _NAMES_BY_LOSS.get(key):
-        return name.capitalize() if kernel_type_of(settings).is_linear else f"Kernel {name}"
-    return model_type.variant_title or _SVM_NAMES.get(model_type.supervision, model_type.title)
+    return scene.task.model_name(scene.settings)
 
 
 def model_label(scene: Scene) -> str:
@@ -186,8 +149,8 @@ def model_label(scene: Scene) -> str:
         parts.append(name if settings.penalty == "l2" or name == "lasso" else f"{name}, L1")
     elif settings.penalty != "l2":
         parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
-    elif model_type_of(settings).loss_formula and model_type_of(settings).variant_title:
-        parts.append(model_type_of(settings).variant_title.lower())
+    elif scene.variant.loss_formula and scene.variant.title:
+        parts.append(scene.variant.title.lower())
     parts += [f"{settings.scale} scaling"] if settings.scale else []
     if "C" in model_type_of(settings).parameters:
         parts.append(f"C = {number(settings.C, 3)}")
@@ -214,9 +177,7 @@ def failure(outcome: Outcome) -> str:
     if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint
     if fit.status == "not_separable":
-        if fit.w is not None and fit.model_type.has_classes and fit.settings.nu is None:
-            return "No hard margin: the convex hulls of the classes meet, so no line separates them."
-        return fit.model_type.not_separable_caption
+        return outcome.task.not_separable_caption(fit)
     if fit.status == "stopped" and (solver_of(fit.settings).is_exact or not abs(fit.gap) < 0.1):
         return fit.note
-    return zero_weights(fit, number) if not fit.model_type.has_targets else ""
+    return outcome.task.zero_w_failure(zero_weights(fit, number))

@@ -4,8 +4,6 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from svmviz.engine.kernels.build import choices, parameters, resolve_gamma
 from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.ranges import Options
@@ -102,19 +100,10 @@ class SliderScale:
         return replace(self, low=low, high=value * 10 if value > self.high else self.high)
 
 
-def _target_unit(scene: Scene) -> float:
-    """A power of ten near the spread of a regression's target. It is 1 for points of the canvas's size."""
-    if not scene.model_type.has_targets or scene.points.kind != "numbers" or len(scene.points) < 2:
-        return 1.0
-    spread = float(np.std(scene.targets))
-    is_usual = 0.1 <= spread <= 3 or not np.ptp(scene.targets) or not 1e-200 < spread < math.inf
-    return 1.0 if is_usual else 10.0 ** math.ceil(math.log10(spread / 2))
-
-
 def slider_scale(scene: Scene, name: str) -> SliderScale:
     """The range of a setting's slider. In regression, C and ε are in the units of the target."""
     parameter = PARAMETERS[name]
     assert parameter.slider is not None
-    unit = _target_unit(scene) if name in ("C", "epsilon") else 1
+    unit = scene.task.slider_unit(scene) if name in scene.task.settings_in_units_of_y else 1
     low, high = parameter.slider
     return SliderScale(low * unit, high * unit, parameter.log)

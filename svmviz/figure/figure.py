@@ -22,7 +22,6 @@ from svmviz.figure.line_graph import LineGraph, line_graph
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.figure.regions import Regions
 from svmviz.scene.layers import shows
-from svmviz.scene.training import usable
 
 
 @dataclass(frozen=True, eq=False)
@@ -247,7 +246,7 @@ def separation(outcome: Outcome) -> Separation | None:
     wanted = shows(outcome.scene, "hulls") or (failed and (outcome.on_plane or outcome.on_line))
     if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
         return None
-    trained, units = points.trained & usable(outcome.scene), outcome.units
+    trained, units = points.trained & outcome.scene.usable, outcome.units
     each = tuple(
         hulls.convex_hull(outcome.places[trained & (points.labels == label)])
         for label in range(outcome.scene.class_count)

@@ -32,8 +32,9 @@ from svmviz.scene.preprocessed import (
     preprocessor_of,
 )
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import all_pairs, inputs, usable
+from svmviz.scene.training import inputs
 from svmviz.scene.truth import known_truth, reports_truth, truth_of
+from svmviz.tasks.base import Task
 
 if TYPE_CHECKING:
     from svmviz.engine.geometry.feature_space import Embedding
@@ -65,6 +66,10 @@ class Outcome:
     @property
     def model_type(self) -> ModelType:
         return self.scene.model_type
+
+    @property
+    def task(self) -> Task:
+        return self.scene.task
 
     @property
     def model(self) -> Predictor | None:
@@ -102,7 +107,7 @@ class Outcome:
         """One of `machines`, on a two-class scene of its own points. They keep their ids, not their rows."""
         machine = self.machines[index]
         scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
-        rows = np.flatnonzero(~scene.points.held_out & usable(scene))
+        rows = np.flatnonzero(~scene.points.held_out & scene.usable)
         calibration = self.calibration and self.calibration.of_machine(index)
         own = replace(self, scene=scene, fit=machine.model, rows=rows, hint="", flat=None)
         return replace(own, sides=machine.classes, calibration=calibration)
@@ -124,11 +129,6 @@ class Outcome:
     def is_postponed(self, name: str) -> bool:
         """Whether reading this property now would hold up a drag."""
         return name in self._postponed and name not in vars(self)
-
-    @cached_property
-    def usable(self) -> Bools:
-        """Whether each point has no gap, or has its gaps filled."""
-        return usable(self.scene)
 
     @cached_property
     def preprocessor(self) -> Preprocessor:
@@ -167,12 +167,7 @@ class Outcome:
     @property
     def on_features(self) -> bool:
         """Whether the canvas shows the two features that preprocessing makes of other columns."""
-        if (
-            self.fit is None
-            or self.flat is not None
-            or self.scene.has_own_axes
-            or self.model_type.has_targets
-        ):
+        if self.fit is None or self.flat is not None or self.scene.has_own_axes or self.is_curve:
             return False
         return self.fit.examples.items.shape[1:] == (2,)
 
@@ -285,16 +280,24 @@ class Outcome:
         if self.fit and self.rows is not None and self.fit.examples.pairs is not None:
             return self.rows[self.fit.examples.pairs]
         try:
-            pairs = all_pairs(self.scene) if self.model_type.has_pairs else np.empty((0, 2), np.int64)
+            pairs = self.task.pairs(self.scene)
         except InputError:  # too many, which the hint says
             return np.empty((0, 2), np.int64)
         return pairs[~self.scene.points.held_out[pairs].any(axis=1)]
 
+    @cached_property
+    def example_rows(self) -> Ints:
+        """The rows of each example's points, shaped (examples, 1 or 2), in the order of `alpha`."""
+        return self.task.example_rows(np.arange(len(self.scene.points)), self.pairs)
+
+    def on_points(self, values: Any, absent: Any = False) -> Any:
+        """A value of each example, as it is marked on each point. Those of pairs are marked on none."""
+        return self.task.on_points(values, len(self.scene.points), absent)
+
     def _by_row(self, name: str, absent: Any) -> Any:
-        ranking = self.model_type.has_pairs
-        values = np.full(len(self.pairs) if ranking else len(self.scene.points), absent)
-        if self.machine:
-            values[slice(None) if ranking else self.rows] = getattr(self.machine, name)
+        values = np.full(len(self.example_rows), absent)
+        if self.machine and self.rows is not None:
+            values[self.task.example_indices(self.rows, self.pairs)] = getattr(self.machine, name)
         return values
 
     @cached_property
@@ -315,18 +318,14 @@ class Outcome:
 
     @cached_property
     def wrong(self) -> Bools:
-        if self.model is None or self.model_type.has_targets:
-            return np.zeros(len(self.alpha), bool)
-        if self.model_type.has_pairs:
-            return self.model_type.mistakes(self.model.examples, self.model.decision)
-        if not self.model_type.has_labels:
-            return (self.model_type.predictions(self.decision) < 0) & self.usable
-        return (self.predicted != self.scene.points.labels) & self.usable
+        if self.model is None:
+            return np.zeros(len(self.example_rows), bool)
+        return self.task.mistakes(self.scene, self.model, self.decision)
 
     @cached_property
     def has_slack(self) -> Bools:
         """Whether each example's slack exceeds the solver's tolerance."""
-        unit = float(np.ptp(self.scene.targets)) if self.model and self.model_type.has_targets else 1.0
+        unit = self.task.slack_unit(self.scene) if self.model else 1.0
         return self.slack > max(1e-4, 10 * self.scene.settings.tol) * unit
 
     @cached_property
@@ -362,8 +361,7 @@ def loss_has_margin(scene: Scene) -> bool:
 
 def bound_words(scene: Scene) -> str:
     """What a support vector at its bound is called; empty where α has no bound, as with a hard margin."""
-    model_type = scene.model_type
-    return "" if np.isinf(model_type.alpha_bound(scene.settings)) else model_type.bound_words
+    return "" if np.isinf(scene.model_type.alpha_bound(scene.settings)) else scene.variant.bound_words
 
 
 def has_support(scene: Scene) -> bool:

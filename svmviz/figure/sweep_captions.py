@@ -10,6 +10,7 @@ from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TEST, Cell, Sweep
 from svmviz.engine.sigma import gamma_of, sigma_of
 from svmviz.engine.training.parameters import PARAMETERS
+from svmviz.tasks.base import task_of
 
 
 def symbol(name: str) -> str:
@@ -19,7 +20,7 @@ def symbol(name: str) -> str:
 
 
 def score_name(sweep: Sweep) -> str:
-    return SCORES[sweep.plan.score].title or model_type_of(sweep.settings).error_name
+    return SCORES[sweep.plan.score].title or task_of(model_type_of(sweep.settings)).error_name
 
 
 def score_title(sweep: Sweep) -> str:
@@ -30,11 +31,11 @@ def score_title(sweep: Sweep) -> str:
 
 
 def is_percentage(sweep: Sweep) -> bool:
-    return SCORES[sweep.plan.score].is_error and model_type_of(sweep.settings).error_is_share
+    return SCORES[sweep.plan.score].is_error and task_of(model_type_of(sweep.settings)).error_is_share
 
 
 def score_text(sweep: Sweep, score: float) -> str:
-    if not (math.isfinite(score) and model_type_of(sweep.settings).error_is_share):
+    if not (math.isfinite(score) and task_of(model_type_of(sweep.settings)).error_is_share):
         return number(score)
     return f"{score:.3%}" if is_percentage(sweep) else f"{score:.4f}"
 

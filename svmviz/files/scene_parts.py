@@ -18,6 +18,7 @@ from svmviz.errors import InputError
 from svmviz.files.scene_schema import BareScenePart, PointPart
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Pairs, Recipe, Scene
+from svmviz.tasks.base import task_of
 
 ITEM_FIELDS: dict[Kind, str] = {"numbers": "x", "strings": "text", "graphs": "graph", "images": "image"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -55,15 +56,13 @@ def assemble(part: BareScenePart) -> Scene:
 
 def _check_columns(scene: Scene) -> None:
     items, names = scene.points.items, scene.feature_names
-    has_targets = scene.model_type.has_targets
-    if has_targets and scene.points.has_gaps and (gaps := np.flatnonzero(np.isnan(items[:, -1]))).size:
-        raise InputError(f"point {gaps[0] + 1} has a gap in place of its target")
     for name, words in scene.categories.items():
-        if scene.points.kind != "numbers" or names.count(name) != 1 or (has_targets and name == names[-1]):
+        if scene.points.kind != "numbers" or names.count(name) != 1:
             raise InputError(f"the categories name {name!r}, which is not the name of one feature")
         codes = items[:, names.index(name)]
         if (wrong := np.flatnonzero(~np.isnan(codes) & ~np.isin(codes, range(len(words))))).size:
             raise InputError(f"point {wrong[0] + 1} has {codes[wrong[0]]:g} for {name!r}, which is no word")
+    scene.task.check_y(scene, scene.categories)
 
 
 def feature_names(given: tuple[str, ...] | None, items: Items) -> tuple[str, ...]:
@@ -94,8 +93,7 @@ def _settings(given: dict[str, Any], blank: Settings, points: Points) -> Setting
     settings = msgspec.convert({"settings": values}, _SettingsField).settings
     # Work can be saved between two changes that only make sense together, and must open again.
     check_each(settings)
-    if points.kind != "numbers" and model_type_of(settings).has_targets:
-        raise InputError(f"regression needs points of numbers, not {points.kind}")
+    task_of(model_type_of(settings)).check_kind(points.kind)
     if "kernel" not in given and points.kind != "numbers":
         return replace(settings, kernel=next(iter(choices(points.kind))))
     # Once its last graph or image is deleted, a scene's kernel is all that tells of their kind.

@@ -9,12 +9,13 @@ from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.kernels.standard import Poly
-from svmviz.engine.problems.model_type import BASELINES, Baseline, model_type_of
+from svmviz.engine.problems.model_type import BASELINES, Baseline
 from svmviz.figure.outcome import Outcome
 from svmviz.lessons.quantities import Unknown, row_of
 from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with, compared
 from svmviz.scene.scene import Scene
+from svmviz.scene.training import inputs
 
 
 def _id(scene: Scene, number: float) -> int:
@@ -29,13 +30,15 @@ def _plane(scene: Scene) -> Scene:
 
 def _mapped(scene: Scene) -> Scene:
     scene = Outcome(scene).preprocessed.scene
-    settings, items = scene.settings, scene.points.items
-    if kernel_type_of(settings) is not Poly or model_type_of(settings).has_targets or items.ndim != 2:
+    settings, items = scene.settings, inputs(scene)
+    if kernel_type_of(settings) is not Poly or items.ndim != 2:
         raise Unknown("Only the kernel poly has an explicit map here.")
     gamma = resolve_gamma(settings.gamma, items[~scene.points.held_out])
     features = PolynomialMap(items.shape[1], settings.degree, gamma, settings.coef0)(items)
     names = tuple(f"φ{column + 1}" for column in range(features.shape[1]))
-    lifted = replace(scene, points=replace(scene.points, items=features), feature_names=names)
+    task = scene.task
+    points = replace(scene.points, **task.point_columns(features, task.y(scene)))
+    lifted = replace(scene, points=points, feature_names=task.column_names(names, task.target_name(scene)))
     return edits.configure(replace(lifted, ghosts=(), recipe=None, truth=None, view=None), kernel="linear")
 
 

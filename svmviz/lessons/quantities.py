@@ -92,7 +92,7 @@ def _gamma(scene: Scene) -> float:
 
 def _class_size(scene: Scene, label: int) -> float:
     examples = training_split(scene).examples
-    return int((examples.labels == label).sum()) if scene.model_type.has_classes else math.nan
+    return int((examples.labels == label).sum()) if label < len(scene.classes) else math.nan
 
 
 def _of_feature(statistic: Callable[[Floats], float], scene: Scene, number: float) -> float:
@@ -104,7 +104,7 @@ def _of_feature(statistic: Callable[[Floats], float], scene: Scene, number: floa
 
 def _two_class_scores(outcome: Outcome) -> Scores:
     """Of the test points or, with none, the training points."""
-    if model_of(outcome).decision.ndim != 1 or not outcome.model_type.has_classes:
+    if model_of(outcome).decision.ndim != 1 or len(outcome.scene.classes) != 2:
         raise Unknown("This step speaks of two classes.")
     return held_out_scores(outcome) or training_scores(outcome)
 
@@ -220,8 +220,8 @@ OF_ITEM: dict[str, Callable[[Scene, int], float]] = {
 }
 OF_POINT: dict[str, Callable[[Outcome, int], float]] = {
     "f": lambda outcome, row: outcome.decision[row],
-    "alpha": lambda outcome, row: math.nan if outcome.model_type.has_pairs else outcome.alpha[row],
-    "slack": lambda outcome, row: math.nan if outcome.model_type.has_pairs else outcome.slack[row],
+    "alpha": lambda outcome, row: outcome.on_points(outcome.alpha, math.nan)[row],
+    "slack": lambda outcome, row: outcome.on_points(outcome.slack, math.nan)[row],
 }
 # Each with the count of the numbers that it takes after the scene or the outcome.
 SCENE_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {

@@ -23,7 +23,9 @@ class Calibrator:
     def calibrated(self, outcome: Outcome, at_rest: bool) -> Sliced[Outcome]:
         """The outcome with its own calibration if `at_rest`, and otherwise with the last, marked stale."""
         model, last = outcome.model, self._last
-        if model is None or not (outcome.scene.settings.probability and outcome.model_type.has_classes):
+        if model is None or not (
+            outcome.scene.settings.probability and "probability" in outcome.task.own_settings
+        ):
             return outcome
         if last is not None and last.fit is model:
             if outcome is not self._source:  # otherwise the same object, so that no view computes again

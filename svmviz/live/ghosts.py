@@ -64,8 +64,7 @@ def _ghosts_of(outcome: Outcome) -> list[Ghost]:
     return [
         ghost
         for ghost in ghosts
-        if (ghost.is_baseline or _can_be_drawn(ghost.scene, outcome))
-        and ghost.scene.model_type.supervision == outcome.model_type.supervision
+        if (ghost.is_baseline or _can_be_drawn(ghost.scene, outcome)) and ghost.scene.task is outcome.task
     ]
 
 
@@ -155,8 +154,8 @@ class GhostTracer:
         self._states: dict[tuple[str, int], _GhostState] = {}  # by model type, and place among its ghosts
 
     def _states_for(self, ghosts: list[Ghost]) -> list[_GhostState]:
-        tasks = [ghost.scene.settings.task for ghost in ghosts]
-        keys = [(task, tasks[:index].count(task)) for index, task in enumerate(tasks)]
+        models = [ghost.scene.settings.task for ghost in ghosts]
+        keys = [(model, models[:index].count(model)) for index, model in enumerate(models)]
         self._states = {key: self._states.get(key) or _GhostState() for key in keys}
         return list(self._states.values())
 

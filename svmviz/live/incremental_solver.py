@@ -9,7 +9,8 @@ from svmviz.engine.training.solve import start
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import Split, training_split
+from svmviz.scene.training import training_split
+from svmviz.tasks.data import Split
 
 FRAME_SECONDS = 0.03  # a solve that takes longer is shown unfinished
 

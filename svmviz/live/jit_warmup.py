@@ -2,7 +2,7 @@
 
 from svmviz.engine.runtime import compilation
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import all_pairs
+from svmviz.tasks.ranking import all_pairs
 
 _is_loaded = False
 

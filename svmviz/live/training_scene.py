@@ -9,7 +9,8 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.files.scene_parts import feature_names
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Pairs, Scene
-from svmviz.scene.training import class_factors
+from svmviz.tasks.base import task_of
+from svmviz.tasks.classification import class_factors
 
 
 def _with_class_weights(scene: Scene, is_balanced: bool) -> Scene:
@@ -26,7 +27,7 @@ def _with_class_weights(scene: Scene, is_balanced: bool) -> Scene:
 
 def training_scene(model: Predictor, columns: Names, class_names: Names, target: str) -> Scene:
     """The points and settings that a model was trained on. The weights of ranked pairs are left out."""
-    examples, model_type = model.original, model.model_type
+    examples, task = model.original, task_of(model.model_type)
     items, names = examples.items, columns or feature_names(None, examples.items)
     # A model knows the words of a column only by their codes.
     codes = {names[column]: range(int(np.nanmax(items[:, column])) + 1) for column in examples.categorical}
@@ -34,12 +35,10 @@ def training_scene(model: Predictor, columns: Names, class_names: Names, target:
     scene = Scene(settings=model.settings, feature_names=names, categories=categories)
     if examples.pairs is not None:
         return replace(scene, points=Points.of(items), pairs=Pairs(examples.pairs))
-    if model_type.has_targets and items.ndim == 2:
-        items = np.column_stack([items, examples.targets])
-        scene = replace(scene, feature_names=(*names, target or "y"))
-    if not model_type.has_classes:
-        return replace(scene, points=Points.of(items, weights=examples.weights))
-    points = Points.of(items, examples.labels, weights=examples.weights)
+    points = Points.of(weights=examples.weights, **task.point_columns(items, task.y_of(examples)))
+    scene = replace(scene, points=points, feature_names=task.column_names(names, target))
+    if not model.model_type.has_classes:
+        return scene
     if class_names not in (("-1", "1"), ("-1.0", "1.0")):
         scene = replace(scene, class_names=class_names)
-    return _with_class_weights(replace(scene, points=points), examples.is_balanced)
+    return _with_class_weights(scene, examples.is_balanced)

@@ -34,7 +34,6 @@ from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.training_scene import training_scene
-from svmviz.notebook.labels import class_indices
 from svmviz.notebook.sklearn_model import (
     FittedModel,
     Scores,
@@ -42,6 +41,7 @@ from svmviz.notebook.sklearn_model import (
     support_vector_machines,
     transformed,
 )
+from svmviz.tasks.base import task_of
 
 # By scikit-learn's type of estimator: the settings of a model with a margin, and of one without.
 _SETTINGS = {
@@ -226,17 +226,16 @@ def outcome_of_estimator(model: Any, X: Any, y: Any) -> Outcome:
     except NotFittedError:
         raise InputError(f"This {type(model).__name__} is not fitted yet: call its fit first.") from None
     model_type = model_type_of(_SETTINGS[kind][0])
-    if X is None or (y is None and model_type.has_labels):
-        raise InputError(
-            f"A scikit-learn model keeps no points, so plot needs X{' and y' * model_type.has_labels}."
-        )
-    fitted, names = _model_on_plane(model, X, 1 if model_type.has_targets else 2)
+    task = task_of(model_type)
+    if X is None or (y is None and task.needs_y):
+        raise InputError(f"A scikit-learn model keeps no points, so plot needs X{' and y' * task.needs_y}.")
+    fitted, names = _model_on_plane(model, X, task.plane_inputs)
     if callable(getattr(fitted.estimator, "kernel", None)) and fitted.items.shape[1] > 2:
         raise InputError("A scikit-learn model whose kernel is a function can be drawn only on two columns.")
     items, class_names = fitted.items, tuple(map(str, getattr(fitted.estimator, "classes_", ())))
     targets, count = np.ones(len(items)), max(2, len(class_names))
     if model_type.has_classes:
-        targets = class_targets(class_indices(fitted.estimator.classes_, y, len(items)), count)
+        targets = class_targets(task.read_y(y, len(items), fitted.estimator.classes_)[0], count)
     elif model_type.has_targets:
         targets = validation.targets(y, len(items))
     examples = TrainingSet(items, targets, np.ones(len(items)), class_count=count)

@@ -69,7 +69,7 @@ class Evaluation:
 def evaluated(outcome: Outcome, predictions: Predictions) -> Sliced[Evaluation]:
     """The evaluation with its curves ready, so that the GUI thread need not compute them."""
     evaluation = Evaluation(outcome, predictions)
-    for label in range(predictions.examples.class_count if outcome.model_type.has_classes else 0):
+    for label in range(len(outcome.scene.classes)):
         evaluation.curves_of(label)
         yield
     return evaluation
@@ -95,7 +95,7 @@ class Report:
 
     @property
     def has_threshold(self) -> bool:
-        return self.outcome.model_type.has_classes and not self.outcome.scene.is_multiclass
+        return len(self.outcome.scene.classes) == 2
 
     def point_on(self, curves: Curves) -> int:
         """The index of the threshold's point on the positive class's curves."""

@@ -133,54 +133,43 @@ _OF_A_CLASS: tuple[Quantity[Scores], ...] = (
         )
     ),
 )
-_BY_SUPERVISION: dict[str, tuple[Quantity[Scores], ...]] = {
-    "classes": (
-        _POINTS,
-        Quantity("error", "Error", "", "The share that is misclassified.", _error, SHARE),
-        Quantity(
-            "accuracy",
-            "Accuracy",
-            "",
-            "The share that is classified correctly.",
-            lambda s: 1 - s.error,
-            SHARE,
-        ),
-        *_OF_A_CLASS,
+_METRICS: tuple[Quantity[Scores], ...] = (
+    _POINTS,
+    Quantity("error", "Error", "", "The share that is misclassified.", _error, SHARE),
+    Quantity(
+        "accuracy",
+        "Accuracy",
+        "",
+        "The share that is classified correctly.",
+        lambda s: 1 - s.error,
+        SHARE,
     ),
-    "pairs": (
-        Quantity("pairs", "Pairs", "", "A test pair is one of two held-out items.", _count, COUNT),
-        Quantity(
-            "in_order",
-            "In order",
-            "",
-            "The better item has the higher score.",
-            lambda scores: scores.count - scores.mistakes,
-            COUNT,
-        ),
-        Quantity(
-            "not_in_order",
-            "Not in order",
-            "",
-            "The better item has the lower score, or the same.",
-            lambda scores: scores.mistakes,
-            COUNT,
-        ),
-        Quantity("pair_error", "Error", "", "The share of pairs that are not in order.", _error, SHARE),
+    *_OF_A_CLASS,
+    Quantity("pairs", "Pairs", "", "A test pair is one of two held-out items.", _count, COUNT),
+    Quantity(
+        "in_order",
+        "In order",
+        "",
+        "The better item has the higher score.",
+        lambda scores: scores.count - scores.mistakes,
+        COUNT,
     ),
-    "targets": (
-        _POINTS,
-        Quantity("rmse", "RMSE", "", "The root of the mean of (f − y)².", _error, NUMBER),
-        Quantity(
-            "mae", "MAE", "", "The mean absolute error: the mean of |f − y|.", lambda s: _misses(s).mean()
-        ),
-        Quantity("r2", "R²", "", "1 is a perfect fit; 0 is no better than the mean of y.", _r_squared),
-        Quantity(
-            "in_tube", "In the tube", "", "The share with |f − y| ≤ ε.", _in_tube, SHARE, loss_has_margin
-        ),
+    Quantity(
+        "not_in_order",
+        "Not in order",
+        "",
+        "The better item has the lower score, or the same.",
+        lambda scores: scores.mistakes,
+        COUNT,
     ),
-    "none": (_POINTS, Quantity("outliers", "Outliers", "", "The share outside the outline.", _error, SHARE)),
-}
-METRICS = {metric.key: metric for metrics in _BY_SUPERVISION.values() for metric in metrics}
+    Quantity("pair_error", "Error", "", "The share of pairs that are not in order.", _error, SHARE),
+    Quantity("rmse", "RMSE", "", "The root of the mean of (f − y)².", _error, NUMBER),
+    Quantity("mae", "MAE", "", "The mean absolute error: the mean of |f − y|.", lambda s: _misses(s).mean()),
+    Quantity("r2", "R²", "", "1 is a perfect fit; 0 is no better than the mean of y.", _r_squared),
+    Quantity("in_tube", "In the tube", "", "The share with |f − y| ≤ ε.", _in_tube, SHARE, loss_has_margin),
+    Quantity("outliers", "Outliers", "", "The share outside the outline.", _error, SHARE),
+)
+METRICS = {metric.key: metric for metric in _METRICS}
 
 
 def _reading(metric: Quantity[Scores], scores: Scores) -> Reading:
@@ -198,6 +187,6 @@ def _reading(metric: Quantity[Scores], scores: Scores) -> Reading:
 def scorecard(report: Report) -> dict[str, list[Reading]]:
     """The same metrics for each set that has been evaluated."""
     scene = report.outcome.scene
-    metrics = [metric for metric in _BY_SUPERVISION[scene.model_type.supervision] if metric.applies(scene)]
+    metrics = [METRICS[key] for key in scene.task.metrics if METRICS[key].applies(scene)]
     sets = {name: Scores(each, report.threshold, report.label) for name, each in report.evaluations.items()}
     return {name: [_reading(metric, scores) for metric in metrics] for name, scores in sets.items()}

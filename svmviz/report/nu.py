@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.training.parameters import PARAMETERS
+from svmviz.tasks.base import variant_of
 
 
 def shares(fit: Fit) -> tuple[float, float]:
@@ -15,7 +16,8 @@ def shares(fit: Fit) -> tuple[float, float]:
 
 def shares_sentence(fit: Fit, between: str = "; ") -> str:
     low, high = shares(fit)
-    return f"{fit.model_type.slack_words.capitalize()}: {low:.1%} ≤ ν{between}Support vectors: {high:.1%} ≥ ν"
+    words = variant_of(fit.model_type).slack_words.capitalize()
+    return f"{words}: {low:.1%} ≤ ν{between}Support vectors: {high:.1%} ≥ ν"
 
 
 def equivalent_sentence(fit: Fit, number: Callable[[float], str]) -> str:

@@ -73,7 +73,7 @@ def _support_text(total: int, outcome: Outcome) -> str:
 def _about_support(scene: Scene) -> str:
     if scene.is_multiclass:
         return "The points with α > 0 in at least one machine."
-    return scene.model_type.support_description
+    return scene.variant.support_description
 
 
 def _undecided(outcome: Outcome) -> int | None:
@@ -89,7 +89,7 @@ def _about_undecided(scene: Scene) -> str:
 
 
 def _error_text(error: float, total: int, scene: Scene) -> str:
-    if not scene.model_type.error_is_share:
+    if not scene.task.error_is_share:
         return number(error)
     return f"{round(error * total):,} of {total:,}, {percent(error)}" if total < 1000 else percent(error, 3)
 
@@ -114,7 +114,7 @@ def _about_true_error(scene: Scene) -> str:
 def _true_error_text(error: float | None, outcome: Outcome) -> str:
     if error is None or math.isnan(error):
         return "—"
-    return f"{error:.1%}" if outcome.model_type.error_is_share else number(error)
+    return f"{error:.1%}" if outcome.task.error_is_share else number(error)
 
 
 def _gap(outcome: Outcome) -> float:
@@ -175,7 +175,7 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
         _about_margin,
         _of_machine(lambda fit: fit.margin),
         applies=lambda scene: (
-            _is_one_machine(scene) and has_margin(scene.settings) and scene.model_type.has_margin_width
+            _is_one_machine(scene) and has_margin(scene.settings) and scene.task.has_margin_width
         ),
     ),
     Quantity(
@@ -197,7 +197,7 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
     ),
     Quantity(
         "loss",
-        lambda scene: scene.model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
+        lambda scene: scene.variant.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
         "",
         "The second term of the objective: what the points' errors cost.",
         _of_machine(lambda fit: fit.loss_term),
@@ -215,7 +215,7 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
     ),
     Quantity(
         "support",
-        lambda scene: f"{scene.model_type.support_noun.capitalize()}s",
+        lambda scene: f"{scene.task.support_noun.capitalize()}s",
         "",
         _about_support,
         _support,
@@ -241,24 +241,24 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
     ),
     Quantity(
         "error",
-        "Training {model.error_name}",
+        "Training {task.error_name}",
         "",
-        "{model.error_description} in the training set.",
+        "{task.error_description} in the training set.",
         lambda outcome: training_scores(outcome).error,
         lambda error, outcome: _error_text(error, training_scores(outcome).count, outcome.scene),
     ),
     Quantity(
         "test",
-        "Test {model.error_name}",
+        "Test {task.error_name}",
         "",
-        "{model.error_description} in the test set.",
+        "{task.error_description} in the test set.",
         _test_error,
         _test_error_text,
         applies=lambda scene: bool(scene.points.held_out.any()),
     ),
     Quantity(
         "true_error",
-        "True {model.error_name}",
+        "True {task.error_name}",
         "",
         _about_true_error,
         lambda outcome: None if outcome.is_postponed("true_error") else outcome.true_error,
@@ -300,7 +300,7 @@ _DETAILS: tuple[Quantity[Outcome], ...] = (
         "mistakes",
         "Mistakes",
         "",
-        "How many training examples are {model.wrong_word}.",
+        "How many training examples are {task.wrong_word}.",
         lambda outcome: training_scores(outcome).mistakes,
         COUNT,
     ),

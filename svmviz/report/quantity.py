@@ -8,10 +8,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from svmviz.draw.numerals import number, percent
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.scene.scene import Scene
+from svmviz.tasks.base import task_of
 
 Subject = TypeVar("Subject")
 
-# A text can name the words of the scene's model type, as in "Training {model.error_name}".
+# A text can name the words of the scene's task, as in "Training {task.error_name}".
 Words = str | Callable[[Scene], str]
 Format = Callable[[Any, Any], str]  # takes the value, and the subject that it is of
 
@@ -25,7 +26,7 @@ def area_text(value: float) -> str:
 
 
 def error_text(value: float, model_type: ModelType) -> str:
-    return share_text(value) if model_type.error_is_share else number(value, 3)
+    return share_text(value) if task_of(model_type).error_is_share else number(value, 3)
 
 
 def plain(write: Callable[[Any], str]) -> Format:
@@ -41,7 +42,7 @@ COUNT, NUMBER, SHARE, AREA = plain("{:,}".format), digits(4), plain(share_text),
 
 
 def worded(words: Words, scene: Scene) -> str:
-    return words(scene) if callable(words) else words.format(model=scene.model_type)
+    return words(scene) if callable(words) else words.format(task=scene.task)
 
 
 class Reading(NamedTuple):

@@ -26,18 +26,17 @@ from svmviz.scene.layers import LAYERS, has_layer
 from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import allows_gaps, filled_items
 from svmviz.scene.scene import Ghost, Pairs, Scene
-from svmviz.scene.training import all_pairs, class_factors
+from svmviz.tasks.base import task_named
+from svmviz.tasks.classification import class_factors
+from svmviz.tasks.ranking import all_pairs
 
 LARGEST_COORDINATE = 1e100  # squares and their sums stay finite
 MAX_GHOSTS = 6
 
 
 def _check_target(scene: Scene) -> Scene:
-    """Refuse a regression on a last column that is not all numbers."""
-    if scene.model_type.has_targets and (scene.categories or scene.points.has_gaps):
-        name = scene.feature_names[-1]
-        if name in scene.categories or np.isnan(scene.targets).any():
-            raise InputError(f"Regression needs a number for every point in the last column, {name}.")
+    if scene.categories or scene.points.has_gaps:
+        scene.task.check_y(scene, scene.categories)
     return scene
 
 
@@ -127,7 +126,7 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
         settings = replace(settings, loss=own_loss)
     if "solver" not in chosen and not SOLVERS[settings.solver].can_solve(model_type_of(settings)):
         settings = replace(settings, solver="smo")
-    if "probability" not in chosen and not model_type_of(settings).has_classes:
+    if "probability" not in chosen and "probability" not in task_named(settings.task).own_settings:
         settings = replace(settings, probability=False)
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
     adjustments: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
@@ -142,7 +141,7 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
 def _with_class_weight(scene: Scene, values: Mapping[str, Any]) -> Scene:
     if (class_weight := class_weight_of(values)) is None:
         return scene
-    if not scene.model_type.has_classes:
+    if "class_weight" not in scene.task.own_settings:
         raise InputError(f"Class weights need classes, and the task “{scene.model_type.title}” has none.")
     if class_weight == BALANCED:
         return replace(scene, class_weights=class_weight)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator as Random
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.problems.model_type import MODEL_TYPES, Supervision
+from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
 from svmviz.engine.truth import TrueCurve, Truth
 from svmviz.errors import InputError
@@ -16,9 +16,9 @@ from svmviz.scene import edits, shapes
 from svmviz.scene.classes import with_classes
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
+from svmviz.tasks.base import Task, task_named
 
-MAX_COUNT = 100_000
-MAX_RANKED = 1_000  # grades pair nearly every item with every other
+_CLASSIFY, _RANK, _REGRESS, _ONE_CLASS = map(task_named, ("classify", "rank", "regress", "one_class"))
 
 
 def _alternating(count: int) -> Ints:
@@ -30,7 +30,7 @@ Maker = Callable[[Random, int, float], Points]
 
 @dataclass(frozen=True)
 class Generator:
-    supervision: Supervision
+    task: Task
     make: Maker
     truth: Callable[[float], Truth] | None = None  # at a given noise, where it is known
 
@@ -65,7 +65,7 @@ def _noisy(
         return Points.of(places + random.normal(0, deviation(noise), (count, 2)), labels)
 
     priors = tuple(np.bincount(cycle) / len(cycle))
-    return Generator("classes", make, lambda noise: shapes.mixture(shape, deviation(noise), priors))
+    return Generator(_CLASSIFY, make, lambda noise: shapes.mixture(shape, deviation(noise), priors))
 
 
 _BLOBS = _noisy(partial(shapes.two_clouds, 1.7), lambda noise: 0.25 + noise)
@@ -95,7 +95,7 @@ def _curve(formula: str, outliers: bool = False) -> Generator:
             y[np.argsort(x)[-max(1, count // 15) :]] -= 4
         return Points.of(np.column_stack([x, y]), _alternating(count))
 
-    return Generator("targets", make, lambda noise: TrueCurve.parse(formula, 1))
+    return Generator(_REGRESS, make, lambda noise: TrueCurve.parse(formula, 1))
 
 
 def _graded(score: Callable[[Floats], Floats]) -> Maker:
@@ -127,25 +127,25 @@ def _ring(random: Random, count: int, noise: float) -> Points:
 GENERATORS = {
     "blobs": _BLOBS,
     "overlap": _OVERLAP,
-    "outlier": Generator("classes", _outlier),
+    "outlier": Generator(_CLASSIFY, _outlier),
     "xor": _noisy(shapes.corners, lambda noise: 0.2 + noise, _halves),
     "moons": _noisy(shapes.moons, lambda noise: 0.9 * noise, _uniform),
     "circles": _noisy(shapes.circles, lambda noise: 0.7 * noise, _uniform),
     "spirals": _noisy(partial(shapes.spirals, 2, 2.6), lambda noise: 0.35 * noise, _ascending),
     "unbalanced": _noisy(partial(shapes.two_clouds, 1.0), lambda noise: 0.5 + noise, cycle=(0, 1, *[0] * 8)),
-    "number line": Generator("classes", _number_line),
+    "number line": Generator(_CLASSIFY, _number_line),
     "3 blobs": _noisy(partial(shapes.clusters, 3), lambda noise: 0.3 + noise, cycle=range(3)),
     "3 spirals": _noisy(partial(shapes.spirals, 3, 1.6), lambda noise: 0.35 * noise, _ascending, range(3)),
     "5 blobs": _noisy(partial(shapes.clusters, 5), lambda noise: 0.3 + noise, cycle=range(5)),
-    "slope": Generator("pairs", _graded(lambda items: items @ np.array([0.9, 0.45]))),
-    "peak": Generator("pairs", _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
+    "slope": Generator(_RANK, _graded(lambda items: items @ np.array([0.9, 0.45]))),
+    "peak": Generator(_RANK, _graded(lambda items: -2 * np.linalg.norm(items, axis=1))),
     "line": _curve("0.6*x + 0.3"),
     "line with outliers": _curve("0.6*x + 0.3", outliers=True),
     "cubic": _curve("0.2*x^3 - x"),
     "wave": _curve("1.5*sin(1.7*x)"),
-    "cloud": Generator("none", _with_strays(_OVERLAP.make)),
-    "two clouds": Generator("none", _with_strays(_BLOBS.make)),
-    "ring": Generator("none", _with_strays(_ring)),
+    "cloud": Generator(_ONE_CLASS, _with_strays(_OVERLAP.make)),
+    "two clouds": Generator(_ONE_CLASS, _with_strays(_BLOBS.make)),
+    "ring": Generator(_ONE_CLASS, _with_strays(_ring)),
 }
 
 
@@ -153,7 +153,7 @@ def generate(recipe: Recipe) -> Points:
     if recipe.name not in GENERATORS:
         raise InputError(f"There is no generator named {recipe.name!r}; there are {', '.join(GENERATORS)}.")
     generator = GENERATORS[recipe.name]
-    recipe.check(MAX_RANKED if generator.supervision == "pairs" else MAX_COUNT)
+    recipe.check(generator.task.most_generated)
     return generator.make(np.random.default_rng(recipe.seed), recipe.count, recipe.noise)
 
 
@@ -169,29 +169,17 @@ def generated(scene: Scene, recipe: Recipe) -> Scene:
     """The scene's settings on newly generated points."""
     scene = replace(edits.blank(scene), points=generate(recipe), recipe=recipe)
     scene = with_classes(scene, int(scene.points.labels.max()) + 1)
-    supervision = GENERATORS[recipe.name].supervision
-    if supervision != scene.model_type.supervision:
-        task = next(name for name, other in MODEL_TYPES.items() if other.supervision == supervision)
-        scene = edits.configure(scene, task=task)
-    if scene.model_type.has_targets or scene.is_line:
-        return replace(scene, feature_names=("x", "y")[: scene.points.items.shape[1]])
-    return scene
-
-
-OPENINGS: dict[Supervision, Recipe] = {
-    "classes": Recipe("overlap", 30, 0.15, 2417),  # its mistakes fall from 5 to 0 as C grows
-    "pairs": Recipe("slope", 7, 0.25, 3),
-    "targets": Recipe("line", 24, 0.35, 2),
-    "none": Recipe("cloud", 50, 0.1, 1),
-}
+    if (task := GENERATORS[recipe.name].task) is not scene.task:
+        scene = edits.configure(scene, task=next(name for name in MODEL_TYPES if task_named(name) is task))
+    return replace(scene, feature_names=("x",) if scene.is_line else task.generated_names)
 
 
 def _with_task(scene: Scene, task: str) -> Scene:
     """Settings that are at their defaults, or were brought by the old task, become the new task's."""
     defaults, settings = Scene().settings, scene.settings
-    brought = scene.model_type.opening_settings
+    brought = scene.task.opening_settings.items()
     values = {name: getattr(defaults, name) for name, value in brought if getattr(settings, name) == value}
-    for name, value in MODEL_TYPES[task].opening_settings:
+    for name, value in task_named(task).opening_settings.items():
         if getattr(settings, name) == getattr(defaults, name):
             values[name] = value
     return edits.configure(scene, task=task, **values)
@@ -202,17 +190,17 @@ def opening(task: str = Settings.task, like: Scene | None = None) -> Scene:
     scene = edits.blank(like or Scene())
     if task != scene.settings.task:
         scene = _with_task(scene, task)
-    if scene.model_type.has_targets and scene.settings.epsilon == Settings.epsilon:
-        scene = edits.configure(scene, epsilon=0.35)
-    return generated(scene, OPENINGS[scene.model_type.supervision])
+    for name, value in scene.task.example_settings.items():
+        if getattr(scene.settings, name) == getattr(Settings, name):
+            scene = edits.configure(scene, **{name: value})
+    return generated(scene, Recipe(*scene.task.opening))
 
 
 def switch_task(scene: Scene, task: str) -> Scene:
     """Change the task. The points stay, unless they are the old task's unedited default example."""
     if task == scene.settings.task:
         return scene
-    if scene.points == generate(OPENINGS[scene.model_type.supervision]) and not len(scene.pairs):
+    if scene.points == generate(Recipe(*scene.task.opening)) and not len(scene.pairs):
         return opening(task, scene)
-    if MODEL_TYPES[task].has_targets and scene.points.kind != "numbers":
-        raise InputError(f"Regression needs a numeric target, and these {scene.points.kind} have none.")
+    task_named(task).check_kind(scene.points.kind)
     return _with_task(scene, task)

@@ -8,26 +8,24 @@ from svmviz.errors import InputError
 from svmviz.scene import edits, generators, structured
 from svmviz.scene.classes import with_classes
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import NothingToLearn, all_pairs, training_split
+from svmviz.scene.training import NothingToLearn, training_split
 
 
 def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
     """Make that share of the points the test set, stratified by class, grade or target."""
     if not 0 < share < 1:
         raise InputError(f"The share to hold out must lie between 0 and 1, not {share:g}.")
-    points, model_type = scene.points, scene.model_type
+    points, labels = scene.points, scene.labels
     training_split(train_on_all(scene))
     rng = np.random.default_rng(seed)
     rows = rng.permutation(np.flatnonzero(points.weights > 0))
-    strata = points.grades if model_type.has_pairs else scene.targets
-    rows = rows[np.argsort(strata[rows], kind="stable")]
+    rows = rows[np.argsort(scene.task.y(scene)[rows], kind="stable")]
     count = min(max(1, round(share * len(rows))), len(rows) - 1)
     held_out = np.zeros(len(points), bool)
     held_out[rows[((np.arange(count) + rng.random()) * len(rows) / max(count, 1)).astype(int)]] = True
-    if model_type.has_classes:
-        for label in np.unique(points.labels[rows]):
-            members = rows[points.labels[rows] == label]
-            held_out[members[0]] &= not held_out[members].all()
+    for label in np.unique(labels[rows]):  # each class keeps a point to train on
+        members = rows[labels[rows] == label]
+        held_out[members[0]] &= not held_out[members].all()
     if not held_out.any():
         raise InputError("There are too few points to hold any out.")
     scene = replace(scene, points=replace(points, held_out=held_out))
@@ -45,10 +43,8 @@ def why_no_fresh(scene: Scene) -> str:
     name = scene.recipe.name if scene.recipe else None
     if name not in generators.GENERATORS and name not in structured.STRUCTURED:
         return "These points did not come from a generator, so there are no fresh ones to draw."
-    graded = name in generators.GENERATORS and generators.GENERATORS[name].supervision == "pairs"
-    if scene.model_type.has_pairs and not graded:
-        return f"The generator “{name}” gives no grades, so fresh items would have no pairs."
-    return ""
+    source = generators.GENERATORS[name].task if name in generators.GENERATORS else None
+    return "" if source is scene.task else scene.task.foreign_points_note.format(name=name)
 
 
 def draw_fresh(scene: Scene, count: int, seed: int = 0) -> Scene:
@@ -65,8 +61,7 @@ def draw_fresh(scene: Scene, count: int, seed: int = 0) -> Scene:
     query = points.queries.max(initial=0) + 1 if np.isfinite(fresh.grades).any() else 0
     scene = replace(scene, points=points.joined(fresh.changed(slice(None), held_out=True, queries=query)))
     scene = with_classes(scene, int(fresh.labels.max()) + 1)
-    if scene.model_type.has_pairs:
-        all_pairs(scene)  # refuses too many
+    scene.task.pairs(scene)  # refuses too many
     return scene
 
 

@@ -10,9 +10,9 @@ class Layer:
     title: str
     summary: str
     shown: bool = True
-    is_common: bool = False  # to every model type; each type lists which of the others it has
+    is_common: bool = False  # to every model; each variant of a task lists which of the others it has
     setting: str = ""  # the on-off setting that switches it, for a layer that needs more than the model
-    beside: str = ""  # the layer that a model type lists, if that is not this one
+    beside: str = ""  # the layer that a variant lists, if that is not this one
 
 
 LAYERS = {
@@ -50,7 +50,7 @@ LAYERS = {
 
 
 def has_layer(scene: Scene, name: str) -> bool:
-    return LAYERS[name].is_common or (LAYERS[name].beside or name) in scene.model_type.layers
+    return LAYERS[name].is_common or (LAYERS[name].beside or name) in scene.variant.layers
 
 
 def shows(scene: Scene, name: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.engine.preprocessing.preprocessor import without_preprocessing
 from svmviz.engine.results.multiclass import Classes
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import class_factors, usable
+from svmviz.tasks.classification import class_factors
 
 
 def machine_scene(scene: Scene, classes: Classes, gamma: float | str) -> Scene:
@@ -26,7 +26,7 @@ def machine_scene(scene: Scene, classes: Classes, gamma: float | str) -> Scene:
         settings=replace(scene.settings, gamma=gamma),
         class_names=classes.names(scene.class_names),
         class_weights=(negative_factor, float(factors[classes.positive])),
-        whole_set=scene.points.take(scene.points.trained & usable(scene)) if learns_from_rows else None,
+        whole_set=scene.points.take(scene.points.trained & scene.usable) if learns_from_rows else None,
         ghosts=(),
         recipe=None,
         truth=None,

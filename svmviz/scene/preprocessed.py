@@ -8,14 +8,14 @@ from svmviz.engine.data.items import Items
 from svmviz.engine.preprocessing.preprocessor import Preprocessor, fill_values, learn, without_preprocessing
 from svmviz.engine.preprocessing.scaling import DWARFING_RATIO, scales_differ
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import categorical, inputs, usable
+from svmviz.scene.training import categorical, inputs
 
 
 def _learnt_from(scene: Scene, table: Items) -> Items:
     """The rows of the table that are trained on or, with none, all of them."""
     if scene.whole_set is not None:
         return scene.whole_set.items
-    trained = (~scene.points.held_out if scene.model_type.has_pairs else scene.points.trained) & usable(scene)
+    trained = scene.task.is_trained(scene)
     return table[trained] if trained.any() and not trained.all() else table
 
 
@@ -39,10 +39,7 @@ def own_places(scene: Scene) -> Items:
 
 
 def filled_inputs(scene: Scene) -> Items:
-    if not scene.points.has_gaps:
-        return inputs(scene)
-    items = filled_items(scene)
-    return np.ascontiguousarray(items[:, :-1]) if scene.model_type.has_targets else items
+    return scene.task.inputs(filled_items(scene))
 
 
 def preprocessor_of(scene: Scene) -> Preprocessor:
@@ -53,7 +50,7 @@ def preprocessor_of(scene: Scene) -> Preprocessor:
 
 def training_features(scene: Scene) -> Items:
     """The training rows as the kernel gets them, from which γ = "scale" is computed."""
-    return preprocessor_of(scene)(filled_inputs(scene)[~scene.points.held_out & usable(scene)])
+    return preprocessor_of(scene)(filled_inputs(scene)[~scene.points.held_out & scene.usable])
 
 
 def written_inputs(scene: Scene, items: Items, gap: object) -> list[list[object]]:
@@ -69,20 +66,18 @@ def written_inputs(scene: Scene, items: Items, gap: object) -> list[list[object]
 def feature_names(scene: Scene, preprocessor: Preprocessor, brief: bool = False) -> tuple[str, ...]:
     """The names of the features that the model sees. A brief name does not say that its feature is scaled."""
     preprocessor = replace(preprocessor, scaler=None) if brief else preprocessor
-    names = scene.feature_names[:-1] if scene.model_type.has_targets else scene.feature_names
-    return tuple(preprocessor.names(names, scene.categories))
+    return tuple(preprocessor.names(scene.task.input_names(scene.feature_names), scene.categories))
 
 
 def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
     """The same points with the model's features as their items. It needs no preprocessing."""
-    items, names = preprocessor(filled_inputs(scene)), feature_names(scene, preprocessor)
-    if scene.model_type.has_targets:
-        items, names = np.column_stack([items, scene.targets]), (*names, scene.feature_names[-1])
+    task, names = scene.task, feature_names(scene, preprocessor)
+    columns = task.point_columns(preprocessor(filled_inputs(scene)), task.y(scene))
     return replace(
         scene,
-        points=replace(scene.points, items=items, weights=scene.points.weights * usable(scene)),
+        points=replace(scene.points, weights=scene.points.weights * scene.usable, **columns),
         settings=without_preprocessing(scene.settings),
-        feature_names=names,
+        feature_names=task.column_names(names, task.target_name(scene)),
         categories={},
         whole_set=None,
         ghosts=(),

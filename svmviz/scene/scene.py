@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.data.training_set import class_targets
+from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.problems.model_type import BASELINES, ModelType, model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.table import Table
+from svmviz.tasks.base import Task, Variant, task_of, variant_of
 
 View = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -85,7 +86,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         """Keep one weight for each class: a new class has weight 1. Only two classes have a threshold."""
-        if self.threshold and (self.is_multiclass or not self.model_type.has_classes):
+        if self.threshold and len(self.classes) != 2:
             object.__setattr__(self, "threshold", 0.0)
         count = len(self.class_names)
         if self.class_weights != "balanced" and len(self.class_weights) != count:
@@ -96,9 +97,27 @@ class Scene:
         return model_type_of(self.settings)
 
     @property
+    def task(self) -> Task:
+        return task_of(self.model_type)
+
+    @property
+    def variant(self) -> Variant:
+        return variant_of(self.model_type)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The names of the classes that the model tells apart. A task without classes has none."""
+        return self.task.classes(self)
+
+    @property
+    def labels(self) -> Ints:
+        """The class index that gives each point its marker: 0 throughout in a task without classes."""
+        return self.task.labels(self)
+
+    @property
     def class_count(self) -> int:
         """How many classes the model tells apart. It is 2 for a model that has no classes."""
-        return len(self.class_names) if self.model_type.has_classes else 2
+        return len(self.classes) or 2
 
     @property
     def is_multiclass(self) -> bool:
@@ -107,11 +126,22 @@ class Scene:
     @property
     def targets(self) -> Floats:
         """The y of each point: its last column in regression, otherwise ±1 or its class index."""
-        if self.model_type.has_targets:
-            return self.points.items[:, -1]
-        if not self.model_type.has_labels:
-            return np.ones(len(self.points))
-        return class_targets(self.points.labels, self.class_count)
+        return self.task.targets(self)
+
+    @property
+    def drawn_pairs(self) -> Ints:
+        """The rows of (better, worse) for the pairs that were drawn by hand."""
+        return self.points.rows(self.pairs.ids.ravel()).reshape(-1, 2)
+
+    @cached_property
+    def usable(self) -> Bools:
+        """Whether each point can be trained or tested on. One with a gap can only if gaps are filled."""
+        if self.settings.fills_gaps or not self.points.has_gaps:
+            return np.ones(len(self.points), bool)
+        gaps = np.isnan(self.points.items)
+        if self.settings.categories == "drop" and self.categories:
+            gaps[:, [name in self.categories for name in self.feature_names]] = False
+        return gaps.sum(axis=1) == 0
 
     @property
     def baselines(self) -> tuple[Ghost, ...]:
@@ -125,7 +155,7 @@ class Scene:
     @property
     def is_line(self) -> bool:
         """Whether each item is one number, and so has a place on a number line."""
-        return self.points.items.shape[1:] == (1,) and not (self.categories or self.model_type.has_targets)
+        return self.points.items.shape[1:] == (1,) and not (self.categories or self.task.target_name(self))
 
     @property
     def has_own_axes(self) -> bool:

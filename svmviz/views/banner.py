@@ -32,7 +32,7 @@ class Notices:
         self._plane, self._document = plane, (document := plane.document)
         self.changed = Signal(document.loop)
         scene = document.scene
-        self._greeting_scene = scene if scene.is_plane and not scene.model_type.has_pairs else None
+        self._greeting_scene = scene if scene.is_plane and scene.task.tools[0] == "point" else None
         self._first_tool = plane.tool
         self._notice: Notice | None = None
         self._notice_scene: Scene | None = None

@@ -50,7 +50,7 @@ def sample(indices: Ints, most: int = MOST_DRAWN) -> Ints:
 def example_rows(outcome: Outcome) -> Ints:
     """For each example that is trained on, its row in the scene, or the rows of (better, worse)."""
     assert outcome.rows is not None
-    return outcome.pairs if outcome.model_type.has_pairs else outcome.rows[:, None]
+    return outcome.task.example_rows(outcome.rows, outcome.pairs)
 
 
 def model_of(outcome: Outcome) -> Fit:

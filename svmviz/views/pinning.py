@@ -21,7 +21,7 @@ def pinned(scene: Scene, following: bool = False) -> Scene:
     With `following`, only the settings are pinned, so the ghost is trained on the scene's points.
     """
     training_split(scene)
-    if not (scene.has_own_axes or (scene.settings.project == 2 and not scene.model_type.has_targets)):
+    if not (scene.has_own_axes or (scene.settings.project == 2 == scene.task.plane_inputs)):
         raise InputError(
             "Only a model of points in the plane can be pinned: here each model has its own axes."
         )

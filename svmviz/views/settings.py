@@ -20,6 +20,7 @@ from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with, compared
 from svmviz.scene.generators import switch_task
 from svmviz.scene.scene import Scene
+from svmviz.tasks.base import variant_of
 from svmviz.views.controls import Check, Choice, Control, Note, Number, Option, Slider, options
 from svmviz.views.kernel_choice import KernelChoice
 
@@ -33,7 +34,7 @@ def choose_model(document: Document, model: ModelType) -> None:
     """Switch to a model of any task, as one step of undo."""
 
     def change(scene: Scene) -> Scene:
-        return edits.configure(switch_task(scene, model.name), **dict(model.variant_settings))
+        return edits.configure(switch_task(scene, model.name), **variant_of(model).settings)
 
     document.attempt(change, "change of model", wholesale=model.name != document.scene.settings.task)
 
@@ -142,14 +143,18 @@ class SettingsControls:
     def _model(self) -> Iterator[Control]:
         scene = self._document.scene
         tasks = MODEL_TYPES if self._compact else [scene.settings.task]
-        models = {model.variant_title or model.title: model for task in tasks for model in models_of(task)}
+        models = {
+            variant_of(model).title or model.title: model for task in tasks for model in models_of(task)
+        }
         if len(models) > 1:
             yield Choice(
                 "model",
                 "Model",
                 "Which support vector machine to train.",
-                scene.model_type.variant_title or scene.model_type.title,
-                options({title: model.variant_summary or model.summary for title, model in models.items()}),
+                scene.variant.title or scene.model_type.title,
+                options(
+                    {title: variant_of(model).summary or model.summary for title, model in models.items()}
+                ),
                 lambda title: choose_model(self._document, models[title]),
                 labelled=not self._compact,
                 bold=True,

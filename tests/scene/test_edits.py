@@ -10,8 +10,9 @@ from svmviz.scene import edits
 from svmviz.scene.generators import GENERATORS, generate, generated, opening, switch_task
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.scene.training import all_pairs, training_split
 from svmviz.scene.training import held_out_split as held_out_split
+from svmviz.scene.training import training_split
+from svmviz.tasks.ranking import all_pairs
 
 
 @pytest.mark.parametrize("name", GENERATORS)

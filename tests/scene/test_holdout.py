@@ -7,7 +7,7 @@ from svmviz.scene import edits, holdout, structured
 from svmviz.scene.generators import GENERATORS, generated
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
-from svmviz.scene.training import all_pairs
+from svmviz.tasks.ranking import all_pairs
 
 
 def made(name, count=100):

@@ -5,9 +5,11 @@ import pytest
 
 from svmviz.scene import edits, holdout
 from svmviz.scene.generators import generated
-from svmviz.scene.sampling import MOST_PAIRS, MOST_POINTS, sampled
+from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.training import training_split
+from svmviz.tasks.base import MOST_POINTS
+from svmviz.tasks.ranking import MOST_PAIRS
 
 
 def test_a_small_scene_stands_for_itself():

@@ -27,7 +27,7 @@ from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.training import training_split
 from svmviz.scene.truth import bayes_error, truth_of
 
-CLASSES = [name for name, each in GENERATORS.items() if each.truth and each.supervision == "classes"]
+CLASSES = [name for name, each in GENERATORS.items() if each.truth and each.task is Scene().task]
 GRID = "x1,x2,prob,marginal\n0,0,0.1,1\n1,0,0.6,2\n0,1,0.3,3\n1,1,1,4\n"
 
 

@@ -139,7 +139,7 @@ def test_the_generator_panel_is_seeded_and_undoable(app):
     shapes = app.widget("generator")
     names = [shapes.itemText(row).split(" (")[0] for row in range(shapes.count())]
     assert names == [
-        *(name for name, made in GENERATORS.items() if made.supervision == "classes"),
+        *(name for name, made in GENERATORS.items() if made.task is Scene().task),
         *STRUCTURED,
     ]
     surface = app.surface(view)

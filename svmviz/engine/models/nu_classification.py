@@ -17,6 +17,7 @@ from svmviz.errors import InputError
 
 @register_variant
 class NuClassification(Classification):
+    variant = "nu"
     variant_title = "ν-SVM"
     variant_summary = "ν bounds the share of points with slack, in place of C."
     variant_settings = (("nu", 0.3), ("loss", "hinge"))

@@ -15,6 +15,7 @@ from svmviz.engine.settings import Settings
 
 @register_variant
 class NuRegression(Regression):
+    variant = "nu"
     variant_title = "ν-SVR"
     variant_summary = "ν bounds the share of points outside the tube, and ε follows from it."
     variant_settings = (("nu", 0.3), ("loss", "epsilon"))

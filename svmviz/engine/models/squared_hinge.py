@@ -18,6 +18,7 @@ from svmviz.errors import InputError
 
 @register_variant
 class SquaredHinge(Classification):
+    variant = "squared_hinge"
     variant_title = "Squared hinge"
     variant_summary = "Slack costs C·ξ², as in scikit-learn's LinearSVC."
     variant_settings = (("nu", None), ("loss", "squared_hinge"))

@@ -31,6 +31,7 @@ class ModelType:
     title: str
     summary: str
     supervision: Supervision
+    variant = ""  # what tells it from the other models of its task
     is_kernel_machine = True
     is_binary = True  # if so, more than two classes need several machines
     has_intercept = True

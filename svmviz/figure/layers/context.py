@@ -69,8 +69,7 @@ class Context(Plot):
         if (count := np.count_nonzero(seen)) > MAX_POINTS:
             # By id, so that the sample keeps still during an edit, and scrambled, as files have patterns.
             seen &= (self.scene.points.ids * 2654435761 & 0xFFFFFFFF) < 2**32 * MAX_POINTS // int(count)
-            if not self.outcome.model_type.has_pairs:
-                seen |= self.outcome.free & self.viewport.contains(self.pixels)
+            seen |= self.outcome.on_points(self.outcome.free) & self.viewport.contains(self.pixels)
         return seen
 
     @cached_property

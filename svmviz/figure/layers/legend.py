@@ -57,77 +57,63 @@ def _entries(
 ) -> list[LayerEntry]:
     """With the `sides` of a chosen machine, the lines are those of that machine."""
     classes, style = _class_entries(scene, style), style.for_machine(sides)
-    theme, radius, model_type = style.theme, 5 * style.scale, scene.model_type
+    theme, radius, task = style.theme, 5 * style.scale, scene.task
     margins, support = loss_has_margin(scene), has_support(scene)
-    test = _entry("test", "test", point_mark(style, 0, radius, True), bool(scene.points.held_out.any()))
-    if model_type.has_pairs:
-        return [
+    is_whole = scene.is_multiclass and sides is None
+    line, whisker = (boundary_stroke(style, is_whole),), (style.stroke(theme.classes[1], 1.5),)
+    below, above = (style.stroke(colour, 1.6, MARGIN_DASHES) for colour in theme.classes)
+    boundary = f"boundary f = {number(scene.threshold)}" if scene.threshold else "boundary"
+    free = "free support vector" if bound_words(scene) else "support vector"
+    likely = (
+        "the likeliest class"
+        if is_whole
+        else shortened(scene.class_names[sides.positive if sides else 1], 22)
+    )
+    probability = _entry(f"probability of {likely}", "probability", (probability_stroke(style),))
+    entries = {  # the task chooses among these
+        "classes": classes,
+        "boundary": [_entry(boundary, "boundary", line)],
+        "curve": [_entry("f(x)", "boundary", line)],
+        "outline": [_entry("outline f = 0", "boundary", line)],
+        "margins": [_entry("margins", "margins", (above, below), margins)],
+        "tube": [_entry("ε-tube", "margins", (above, above), margins)],
+        "rings": [
+            LayerEntry(text, ring_mark(style, 1.4 * radius, bound), "support", support and bool(text), bound)
+            for text, bound in ((free, False), (bound_words(scene), True))
+        ],
+        "slack": [_entry("slack ξ", "slack", whisker, margins and whiskers)],
+        "residuals": [_entry("slack ξ" if margins else "residual", "slack", whisker)],
+        "mistakes": [_entry(task.wrong_word, "mistakes", cross_mark(style, 0.8 * radius))],
+        "probability": [probability] * scene.settings.probability,
+        "pairs": [
             _entry("better → worse", "pairs", (pair_stroke(style, "plain"),)),
             _entry("free support pair", "support", (pair_stroke(style, "free"),), support),
             LayerEntry("bound support pair", pair_stroke(style, "bound"), "support", support, is_bound=True),
             _entry("wrong order", "mistakes", Mark("cross", 0.8 * radius, None, theme.classes[1], 2)),
             _entry("equal score", "boundary", (style.stroke(theme.foreground, 1, opacity=0.3),)),
-            test,
-        ]
-    free = "free support vector" if bound_words(scene) else "support vector"
-    rings = [
-        LayerEntry(text, ring_mark(style, 1.4 * radius, bound), "support", support and bool(text), bound)
-        for text, bound in ((free, False), (bound_words(scene), True))
-    ]
-    is_whole = scene.is_multiclass and sides is None
-    line = (boundary_stroke(style, is_whole),)
-    below, above = (style.stroke(colour, 1.6, MARGIN_DASHES) for colour in theme.classes)
-    whisker = (style.stroke(theme.classes[1], 1.5),)
-    if model_type.has_targets:
-        return [
-            _entry("f(x)", "boundary", line),
-            _entry("ε-tube", "margins", (above, above), margins),
-            *rings,
-            _entry("slack ξ" if margins else "residual", "slack", whisker),
-            test,
-        ]
-    mistakes = _entry(model_type.wrong_word, "mistakes", cross_mark(style, 0.8 * radius))
-    if not model_type.has_labels:
-        return [_entry("outline f = 0", "boundary", line), *rings, mistakes, test]
-    positive = shortened(scene.class_names[sides.positive if sides else 1], 22)
-    text = "probability of the likeliest class" if is_whole else f"probability of {positive}"
-    probability = [_entry(text, "probability", (probability_stroke(style),))] * scene.settings.probability
+        ],
+    }
     if is_whole:
         undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
         can_tie = not (scene.settings.multiclass == "ovo" and scene.settings.break_ties)
-        return [
-            *classes,
+        entries["boundary"] = [
             _entry("boundary", "boundary", line, scene.has_own_axes),
             _entry(undecided, "shading", Hatch(regions.hatch_stroke(style)), scene.has_own_axes and can_tie),
-            _entry("support vector", "support", regions.support_mark(style, radius), support),
-            mistakes,
-            *probability,
-            test,
         ]
-    return [
-        *classes,
-        _entry(
-            f"boundary f = {number(scene.threshold)}" if scene.threshold else "boundary", "boundary", line
-        ),
-        _entry("margins", "margins", (above, below), margins),
-        *rings,
-        _entry("slack ξ", "slack", whisker, margins and whiskers),
-        mistakes,
-        *probability,
-        test,
-    ]
+        entries["rings"] = [_entry("support vector", "support", regions.support_mark(style, radius), support)]
+        entries["margins"] = entries["slack"] = []
+    test = _entry("test", "test", point_mark(style, 0, radius, True), bool(scene.points.held_out.any()))
+    return [*(entry for key in task.legend for entry in entries[key]), test]
 
 
 def _line_entries(scene: Scene, style: Style, graph: LineGraph | None = None) -> list[LayerEntry]:
     """Of the curves over a number line. With no graph, all that could appear."""
-    model_type, is_whole = scene.model_type, scene.is_multiclass
-    signs = (1, 0) if model_type.has_labels else (0,)
-    term = "term αᵢyᵢK(xᵢ, x)" if model_type.has_classes else "a support vector's term"
+    is_whole, term = scene.is_multiclass, scene.task.term_words
     if graph is None or graph.term_count > len(graph.terms):
         term += f", largest {MOST_TERMS}"
     strokes = tuple(style.stroke(style.class_colour(label), 1.6) for label in (2, 1))
     f = ("each machine's f(x)", strokes) if is_whole else ("f(x)", (number_line.graph_stroke(style),))
-    terms = tuple(number_line.term_stroke(style, label) for label in signs)
+    terms = tuple(number_line.term_stroke(style, label) for label in scene.task.term_labels)
     return [
         _entry(f[0], "boundary", f[1], graph is None or bool(len(graph.machines))),
         _entry(term, "terms", terms, graph is None or bool(len(graph.terms))),

@@ -12,6 +12,7 @@ from svmviz.figure.figure import has_whiskers, whiskers
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.items import image_colours
 from svmviz.figure.outcome import loss_has_margin
+from svmviz.scene.layers import has_layer
 
 RING_SIZES = 6
 MAX_LABELS = 120  # that are tried in one frame
@@ -55,8 +56,7 @@ def slack_whiskers(ctx: Context) -> None:
         rows = ctx.rows(ctx.outcome.has_slack)
         rows = rows[thinned(ctx.pixels_of(rows), 12.0)]
     starts, ends = (ctx.viewport.to_pixels(places) for places in whiskers(ctx.outcome, rows))
-    has_classes = ctx.outcome.model_type.has_classes
-    labels = ctx.scene.points.labels[rows] if has_classes else np.ones(len(rows), int)
+    labels = ctx.scene.labels[rows] + ctx.outcome.is_curve  # a curve's whiskers have the colour of its tube
     emphasis = ctx.emphasis(np.count_nonzero(ctx.viewport.contains(starts)))
     width, opacity = 1.0 + 0.5 * (emphasis == 1), max(0.2, 0.8 * emphasis)
     for label, colour in enumerate(ctx.theme.classes if len(starts) else ()):
@@ -65,12 +65,12 @@ def slack_whiskers(ctx: Context) -> None:
 
 
 def rings(ctx: Context) -> None:
-    if not ctx.shows("support") or ctx.outcome.model_type.has_pairs or not ctx.outcome.machine:
+    if not ctx.shows("support") or not ctx.outcome.machine:
         return
     largest = ctx.outcome.machine.alpha.max()
     weight, thumbnail = min(1.0, ctx.radius / ctx.style.scale / 4.5), _thumbnail_mask(ctx)
     for bound, chosen in ((True, ctx.outcome.bound), (False, ctx.outcome.free)):
-        rows = ctx.rows(chosen, cell=3 * ctx.radius)
+        rows = ctx.rows(ctx.outcome.on_points(chosen), cell=3 * ctx.radius)
         emphasis = round(ctx.emphasis(len(rows)), 1)
         radii = _ring_radii(ctx, ctx.outcome.alpha[rows] / (largest or 1), thumbnail[rows], emphasis)
         for radius in sorted(set(radii.tolist())):
@@ -97,8 +97,7 @@ def _thumbnails(ctx: Context, thumbnail: Bools) -> None:
 
 def markers(ctx: Context) -> None:
     thumbnail = _thumbnail_mask(ctx)
-    points, classify = ctx.scene.points, ctx.outcome.model_type.has_classes
-    labels = points.labels if classify else np.zeros(len(points), int)
+    points, labels = ctx.scene.points, ctx.scene.labels
     unused = points.weights == 0
     if ctx.figure.sides:
         unused |= ~ctx.figure.sides.includes(labels)
@@ -120,8 +119,8 @@ def markers(ctx: Context) -> None:
 
 
 def mistakes(ctx: Context) -> None:
-    if ctx.shows("mistakes") and not ctx.outcome.model_type.has_pairs:
-        rows = ctx.rows(ctx.outcome.wrong & _shown(ctx), cell=4 * ctx.radius)
+    if ctx.shows("mistakes"):
+        rows = ctx.rows(ctx.outcome.on_points(ctx.outcome.wrong) & _shown(ctx), cell=4 * ctx.radius)
         ctx.marks(cross_mark(ctx.style, extent(ctx)), ctx.pixels[rows])
 
 
@@ -155,7 +154,7 @@ def value_labels(ctx: Context, in_view: Bools | bool = True, any_loss: bool = Fa
 
 def values(ctx: Context) -> None:
     outcome = ctx.outcome
-    if outcome.model_type.has_pairs or not (outcome.machine and (labels := value_labels(ctx, ctx.in_view))):
+    if has_layer(ctx.scene, "pairs") or not (outcome.machine and (labels := value_labels(ctx, ctx.in_view))):
         return
     gap = extent(ctx) + ctx.radius * (1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3)
     ctx.label_space.take_spots(ctx.pixels[ctx.rows(outcome.free | outcome.bound)], gap)
@@ -165,7 +164,7 @@ def values(ctx: Context) -> None:
 
 def item_names(ctx: Context) -> None:
     """The names of named or ranked points, the strings themselves, and weights other than 1."""
-    points, ranking = ctx.scene.points, ctx.outcome.model_type.has_pairs
+    points, ranking = ctx.scene.points, has_layer(ctx.scene, "pairs")
     # The first letters of a long string do not identify it.
     strings = points.items[:50] if points.kind == "strings" else ()
     legible = len(strings) and np.median([len(text) for text in strings]) <= 24

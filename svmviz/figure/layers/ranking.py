@@ -8,6 +8,7 @@ from svmviz.draw.viewport import as_pairs
 from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent, value_labels
+from svmviz.scene.layers import has_layer
 
 MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
 MANY_PAIRS = 20_000  # from here on fewer arrows are drawn, since the points take long enough
@@ -31,7 +32,7 @@ def _sample(chosen: Bools) -> Ints:
 
 def pairs(ctx: Context) -> None:
     outcome = ctx.outcome
-    if not outcome.model_type.has_pairs or not ctx.shows("pairs") or not len(ctx.pixels):
+    if not len(outcome.pairs) or not ctx.shows("pairs") or not len(ctx.pixels):
         return
     wrong = outcome.wrong & ctx.shows("mistakes")
     free, bound = (chosen & ~wrong & ctx.shows("support") for chosen in (outcome.free, outcome.bound))
@@ -47,7 +48,7 @@ def pairs(ctx: Context) -> None:
 
 def pair_values(ctx: Context) -> None:
     outcome = ctx.outcome
-    if not (outcome.model_type.has_pairs and ctx.shows("pairs")):
+    if not (len(outcome.pairs) and ctx.shows("pairs")):
         return
     for index, text in value_labels(ctx, any_loss=True).items():
         better, worse = ctx.pixels[outcome.pairs[index]]
@@ -60,7 +61,7 @@ def pair_values(ctx: Context) -> None:
 
 def direction(ctx: Context) -> None:
     normal = ctx.outcome.normal
-    if not ctx.outcome.model_type.has_pairs or normal is None or not ctx.shows("direction"):
+    if not has_layer(ctx.scene, "direction") or normal is None or not ctx.shows("direction"):
         return
     along = normal / ctx.viewport.scale  # at right angles to the contours, whatever the axes' scales
     along /= np.hypot(*along)

@@ -15,6 +15,7 @@ from svmviz.files.data.labels import MAX_NUMBERED_CLASSES, holds_classes, value_
 from svmviz.files.data.roles import is_id, named_features, names_of, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import Column
+from svmviz.tasks.base import task_named
 
 _TEXT = "not numbers"
 _BOOKKEEPING = "a date or batch, not a measurement"
@@ -123,7 +124,7 @@ def _string_column(source: Source, texts: list[Column]) -> Column:
 def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
     """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
     cells = "\n".join(map(str.strip, column.cells())) if column.written else ""
-    if MODEL_TYPES[task].has_targets or not cells.replace("\n", "").isdigit():
+    if "strings" not in task_named(task).kinds or not cells.replace("\n", "").isdigit():
         return False
     return choices.strings or bool(re.search(r"^(0\d{3}|\d{18})", cells, re.MULTILINE))
 

@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -19,8 +18,8 @@ from svmviz.files.data.features import item_names, truth_as_numbers
 from svmviz.files.data.labels import category_codes, class_index, classes_of
 from svmviz.files.data.names import name_key, names_label
 from svmviz.files.data.reading import read
-from svmviz.files.data.roles import query_column
 from svmviz.files.data.scene_table import class_labels, current_table, layout_of, source_of, table_of
+from svmviz.files.data.selection import need_y
 from svmviz.files.data.source import Progress, Source
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -186,19 +185,14 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
     if model_type.has_labels and label.is_empty:
         name = short(table.label)
         raise NoLabels(f"{source.name} has no labels in a column “{name}”, which test points need.")
-    columns: dict[str, Any] = {"weights": table_of(source).weights}
-    columns["names"] = item_names(source, [table.label, *table.features])
-    if model_type.has_classes:
-        usable.need_value(label)
-        columns["labels"] = _test_labels(scene, label, found)
-    elif model_type.has_labels:
-        usable.need_numbers([label])
-    if model_type.has_targets:
-        items = np.column_stack([items, label.numbers])
-    if model_type.has_pairs:
-        columns["grades"] = label.numbers
-        if query := query_column(source):
-            usable.need_value(query)
+    query = need_y(usable, source, label, scene.settings.task)
+    y = _test_labels(scene, label, found) if model_type.has_classes else label.numbers
+    columns = scene.task.point_columns(items, y)
+    columns |= {
+        "weights": table_of(source).weights,
+        "names": item_names(source, [table.label, *table.features]),
+    }
+    if "grades" in columns:  # they are not compared with those of the training file
         first = scene.points.queries.max(initial=0) + 1
         columns["queries"] = first + (classes_of(query).codes if query else np.zeros(len(source), np.int64))
     rows = np.flatnonzero(usable.kept)
@@ -206,7 +200,7 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
         raise InputError(f"No row of {source.name} can be a test point. {usable.notes[0]}")
     more = replace(table_of(source, rows, scene.points.next_id), held_out=np.ones(len(source), bool))
     table = (table if scene.table else current_table(scene)).joined(more)
-    points = Points.of(items[rows], held_out=True, **{name: part[rows] for name, part in columns.items()})
+    points = Points.of(held_out=True, **{name: part[rows] for name, part in columns.items()})
     scene = replace(scene, points=scene.points.joined(points), categories=found.categories, table=table)
     added = f"Added {count(len(rows), 'test point')} from {source.name}."
     return scene, [added, *source.notes, *found.notes, *usable.notes]

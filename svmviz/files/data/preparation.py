@@ -12,7 +12,7 @@ import numpy as np
 
 from svmviz.draw.numerals import count, number
 from svmviz.engine.preprocessing.preprocessor import learn
-from svmviz.engine.preprocessing.scaling import calls_for_scaling, deviations, even_sample
+from svmviz.engine.preprocessing.scaling import calls_for_scaling, even_sample
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import overridden
 from svmviz.files.data.choices import Choices, listed
@@ -38,15 +38,6 @@ def _scale(scene: Scene) -> str | None:
     table = even_sample(inputs(scene)[~scene.points.held_out])
     unscaled = learn(table, replace(scene.settings, scale=None, project=0), categorical(scene))
     return "standard" if calls_for_scaling(unscaled(table)) else None
-
-
-def _in_target_units(scene: Scene) -> dict[str, float]:
-    """The C and ε that give the model which the defaults give on a standardised target."""
-    if not scene.model_type.has_targets or scene.settings.loss != "epsilon":
-        return {}
-    spread = float(deviations(scene.targets[~scene.points.held_out, None])[0])
-    values = {"C": Settings.C * spread, "epsilon": Settings.epsilon * spread}
-    return {name: float(f"{value:.2g}") for name, value in values.items() if 0 < value < 1e300}
 
 
 def _summary(scene: Scene, from_target: Mapping[str, float]) -> list[str]:
@@ -80,9 +71,9 @@ def prepared_scene(
         chosen["categories"] = Settings.categories
     if scene.points.kind != "numbers":
         chosen["missing"] = Settings.missing
-    from_target = {name: value for name, value in _in_target_units(scene).items() if name not in given}
-    if scene.settings.nu is not None:  # ν-SVR finds ε itself
-        from_target.pop("epsilon", None)
+    from_target = {
+        name: value for name, value in scene.task.suited_settings(scene).items() if name not in given
+    }
     scene = edits.override(scene, {**given, **chosen, **from_target})
     return scene, notes + _summary(scene, from_target)
 

@@ -1,28 +1,28 @@
 """From a source to a scene: classes, grades or a target, and settings that fit."""
 
 from dataclasses import replace
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 
 from svmviz.draw.numerals import count
-from svmviz.engine.data.arrays import Ints
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.items import Kind, kind_of
 from svmviz.engine.data.training_set import MAX_CLASSES
 from svmviz.engine.data.validation import are_measurements
 from svmviz.engine.kernels import build
 from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.parameters import SOLVERS, conflict
+from svmviz.engine.training.parameters import SOLVERS, conflict, is_least_squares
 from svmviz.errors import InputError
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import Classes, classes_of
-from svmviz.files.data.roles import query_column
 from svmviz.files.data.scene_table import table_of
 from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from svmviz.tasks.base import task_named
 
 
 def _all_classes(selection: Selection, classes: Classes) -> tuple[Ints, tuple[str, ...], list[str]]:
@@ -103,9 +103,9 @@ def _adapted_settings(settings: Settings, task: str, kind: Kind) -> tuple[Settin
             settings = replace(settings, solver="smo")
         plain = replace(settings, loss=model_type.losses[0], penalty="l2")
         if (
-            not model_type.has_targets
-            and settings.solver in SOLVERS
+            settings.solver in SOLVERS
             and settings.loss == "square"
+            and not is_least_squares(settings)
             and conflict(settings)
         ):
             notes.append(f"The square loss was for regression, so the loss is {plain.loss}.")
@@ -127,33 +127,31 @@ def to_scene(source: Source, choices: Choices, settings: Settings) -> tuple[Scen
     choices = replace(choices, strings=strings, missing=settings.missing, categories=settings.categories)
     selection = select(source, choices)
     rows, notes, scene = selection.rows, selection.notes, Scene()
-    columns: dict[str, Any] = {}
+    task = task_named(selection.task)
+    y: Floats | Ints = selection.label.numbers[rows]
     if selection.classes:
-        rows, columns["labels"], class_names, more = _chosen_classes(selection, selection.classes, choices)
+        rows, y, class_names, more = _chosen_classes(selection, selection.classes, choices)
         scene, notes = replace(scene, class_names=class_names), notes + more
     elif choices.positive is not None or choices.negative is not None:
         raise InputError(f"A positive or negative class has no meaning when the task is to {selection.task}.")
     items, names = selection.items(rows)
     kind = kind_of(items)
-    if MODEL_TYPES[selection.task].has_targets:
-        if kind != "numbers":
-            cause = f"Regression needs features that are numbers, not {kind}"
-            raise Ambiguous(cause, "task", ["rank", "classify"])
-        items, names = np.column_stack([items, selection.label.numbers[rows]]), [*names, selection.label.name]
-    elif MODEL_TYPES[selection.task].has_pairs:
-        columns["grades"] = selection.label.numbers[rows]
-        if query := query_column(source):
-            is_id = not query.word_count and query.is_whole and np.abs(query.numbers[rows]).max() < 2**31
-            columns["queries"] = (query.numbers if is_id else classes_of(query).codes)[rows]
+    if kind not in task.kinds:
+        cause = f"To {selection.task}, the features must be numbers, not {kind}"
+        raise Ambiguous(cause, "task", ["rank", "classify"])
+    columns = task.point_columns(items, y)
+    if query := selection.query:
+        is_id = not query.word_count and query.is_whole and np.abs(query.numbers[rows]).max() < 2**31
+        columns["queries"] = (query.numbers if is_id else classes_of(query).codes)[rows]
     if source.weights is not None:
         columns["weights"] = source.weights[rows]
     settings, changes = _adapted_settings(settings, selection.task, kind)
-    points = Points.of(items, held_out=selection.held_out(rows), names=selection.names[rows], **columns)
-    feature_names = tuple(names) if kind == "numbers" else ()
+    points = Points.of(held_out=selection.held_out(rows), names=selection.names[rows], **columns)
+    feature_names = task.column_names(tuple(names), selection.label.name) if kind == "numbers" else ()
     scene = replace(scene, points=points, settings=settings, feature_names=feature_names)
     table = table_of(selection.source, rows)
     table = replace(table, label=selection.label.name, features=tuple(c.name for c in selection.features))
     scene = replace(scene, categories=selection.categories, table=table)
-    if model_type_of(settings).has_labels and (blank := int(np.count_nonzero(selection.label.gaps))):
+    if blank := selection.unlabelled_count:
         changes.append(f"{count(blank, 'row')} with no label can be predicted.")
     return scene, notes + changes

@@ -39,6 +39,7 @@ class Selection:
     task: str
     label: Column
     classes: Classes | None  # when the task is to classify
+    query: Column | None  # when the task is to rank
     features: list[Column]
     categorical: list[Column]  # the features whose values are words
     rows: Ints  # those that are complete, or whose gaps are to be filled
@@ -59,6 +60,11 @@ class Selection:
     def names(self) -> Items:
         return item_names(self.source, [self.label.name, *(column.name for column in self.features)])
 
+    @property
+    def unlabelled_count(self) -> int:
+        """Of the rows that lack a label which the task needs."""
+        return int(np.count_nonzero(self.label.gaps)) * MODEL_TYPES[self.task].has_labels
+
     def held_out(self, rows: Ints) -> Bools:
         return np.zeros(len(rows), bool) if self.source.held_out is None else self.source.held_out[rows]
 
@@ -74,18 +80,16 @@ class Selection:
         return table, names
 
 
-def _usable_rows(
-    source: Source, label: Column, task: str, numeric: list[Column], words: list[Column], fills: bool
-) -> RowFilter:
-    usable, model_type = RowFilter(source), MODEL_TYPES[task]
-    usable.need_features(numeric, words, fills)
+def need_y(usable: RowFilter, source: Source, label: Column, task: str) -> Column | None:
+    """Drop the rows that lack what the task learns from. Returns the column of queries, if it takes one."""
+    model_type = MODEL_TYPES[task]
     if model_type.has_classes:
         usable.need_value(label)
     elif model_type.has_labels:
         usable.need_numbers([label])
-    if model_type.has_pairs and (query := query_column(source)):
+    if query := query_column(source) if model_type.has_pairs else None:
         usable.need_value(query)
-    return usable
+    return query
 
 
 def _class_notes(classes: Classes, kept: Bools) -> list[str]:
@@ -114,8 +118,10 @@ def select(source: Source, choices: Choices) -> Selection:
     numeric = [column for column in features if column.is_numeric and column not in categorical]
     is_table = in_columns and len(numeric) + len(categorical) == len(features)
     words = categorical if is_table else features
-    complete = _usable_rows(source, label, task, numeric, words, fills=False)
-    filled = _usable_rows(source, label, task, numeric, words, fills=is_table)
+    complete, filled = RowFilter(source), RowFilter(source)
+    for usable, fills in ((complete, False), (filled, is_table)):
+        usable.need_features(numeric, words, fills)
+        query = need_y(usable, source, label, task)
     gap_count = int(np.count_nonzero(filled.kept & ~complete.kept))
     usable = filled if choices.missing == "median" else complete
     notes = usable.notes
@@ -129,7 +135,9 @@ def select(source: Source, choices: Choices) -> Selection:
     class_notes = _class_notes(classes, usable.kept) if classes else []
     notes = [*source.notes, *label_notes, *task_notes, *feature_notes, *class_notes, *notes]
     rows = np.flatnonzero(usable.kept)
-    return Selection(source, task, label, classes, features, categorical, rows, notes, gap_count, is_table)
+    return Selection(
+        source, task, label, classes, query, features, categorical, rows, notes, gap_count, is_table
+    )
 
 
 def _labels(selection: Selection, rows: Ints) -> Any:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
 from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source
+from svmviz.tasks.base import task_named
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Preview:
     @property
     def has_choice(self) -> bool:
         """False when there is one natural way to open the file, so that no dialog is needed."""
-        on_canvas = 1 if MODEL_TYPES[self.task].has_targets else 2
+        on_canvas = task_named(self.task).plane_inputs
         columns, labels = self.numeric_columns, self.label_candidates
         if len(self.classes) == 2:  # then row numbers are no feature, and whole coordinates no other label
             columns, labels = self.features, tuple(name for name in labels if name not in self.features)

@@ -11,7 +11,6 @@ import numpy as np
 
 from svmviz.draw.numerals import count, number
 from svmviz.engine.data.items import Items, objects
-from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibrate
@@ -56,11 +55,7 @@ def predictable_rows(scene: Scene) -> dict[str, Source]:
 def _results(scene: Scene, model: Predictor, calibration: Calibration | None, items: Items) -> dict[str, Any]:
     """The new columns by their names. With more than two classes f has a column for each."""
     decision, names = model.function(items), scene.class_names
-    if not scene.model_type.has_classes:
-        return {"prediction": scene.model_type.predictions(decision), "f": decision}
-    results = {
-        "prediction": objects(map(escape_formula, names))[predicted_labels(decision - scene.threshold)]
-    }
+    results = {"prediction": scene.task.predictions(scene, decision, objects(map(escape_formula, names)))}
     if isinstance(model, Multiclass):
         results |= zip(
             (SCORE_PREFIX + name for name in names), model.function.with_confidence(items).T, strict=True

@@ -144,25 +144,14 @@ def _features(scene: Scene, fit: Predictor, kernel: Kernel, estimator: Estimator
 
 def _data(scene: Scene, fit: Predictor) -> tuple[list[str], bool]:
     """The arrays, without the examples of weight 0, and whether they include weights."""
-    examples, present = fit.examples, fit.examples.weights > 0
-    if examples.pairs is not None:
-        blocks = _items(scene, fit, slice(None))
-        blocks.append("# Rows of (better, worse).\n" + _array("pairs", examples.pairs[present]))
-    elif fit.model_type.has_targets:
-        blocks = [*_items(scene, fit, present), _array("y", examples.targets[present])]
-    elif not fit.model_type.has_labels:
-        blocks = _items(scene, fit, present)
-    else:
-        labels = range(examples.class_count) if examples.is_multiclass else (-1, 1)
-        names = f"classes = {dict(zip(labels, map(str, scene.class_names), strict=True))!r}"
-        blocks = [*_items(scene, fit, present), _array("y", examples.targets[present].astype(int)), names]
-    weights = examples.weights[present]
+    examples, weights = fit.examples, fit.examples.weights[fit.examples.weights > 0]
+    items = _items(scene, fit, scene.task.script_items(examples))
+    variables = scene.task.script_variables(scene, examples, _array)
     if (weights != 1).any():
-        return [*blocks, _array("weights", weights)], True
-    if examples.pairs is not None:
-        return [*blocks, "weights = np.ones(len(pairs))"], True
-    is_lasso = (fit.settings.loss, fit.settings.penalty) == ("square", "l1")
-    return [*blocks, *["weights = np.ones(len(y))"] * is_lasso], is_lasso
+        variables["weights"] = _array("weights", weights)
+    elif (fit.settings.loss, fit.settings.penalty) == ("square", "l1"):
+        variables.setdefault("weights", "weights = np.ones(len(y))")
+    return [*items, *variables.values()], "weights" in variables
 
 
 def _caveats(fit: Fit) -> str:
@@ -227,17 +216,7 @@ def sklearn_script(scene: Scene, fit: Predictor) -> str:
     elif steps:
         constructor = pipeline([*steps, constructor])
     trained, asked = (f"features({rows})", "features(A)") if features else (rows, "A")
-    if fit.model_type.has_pairs:
-        training = (
-            "# Ranking is classification of differences. Each pair stands twice, once for each class.\n"
-            f"better, worse = {trained}[pairs.T]\n"
-            "differences, y = np.vstack([better - worse, worse - better]), np.repeat([1, -1], len(pairs))\n"
-            f"weights = np.tile(weights, 2) / 2\nmodel = {constructor}\n"
-            "model.fit(differences, y, sample_weight=weights)"
-        )
-    else:
-        arguments = trained + ", y" * fit.model_type.has_labels + ", sample_weight=weights" * weighted
-        training = f"model = {constructor}\nmodel.fit({arguments})"
+    training = scene.task.script_training(constructor, trained, weighted)
     if preparation:
         fitted = ["preprocessing", *["FunctionTransformer(features)"] * bool(features), "model"]
         training, asked = f"{training}\nmodel = make_pipeline({', '.join(fitted)})", "A"

@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.engine.kernels.standard import Rbf
 from svmviz.engine.results.multiclass import kernel_machines
 from svmviz.engine.results.predictor import Predictor
+from svmviz.tasks.base import task_of
 
 _MODULES = {
     "make_column_transformer": "compose",
@@ -44,9 +45,7 @@ def _needs_centring(model: Predictor) -> bool:
     machines, items, model_type = kernel_machines(model), model.examples.items, model.model_type
     if not machines or items.dtype == object:
         return False
-    intercept_absorbs_shift = (
-        machines[0].kernel.is_linear and model_type.has_intercept and model_type.has_labels
-    )
+    intercept_absorbs_shift = machines[0].kernel.is_linear and task_of(model_type).coefficients_cancel
     is_far = np.abs(items.mean(axis=0)) > _FAR_OFFSET * items.std(axis=0).max()
     return bool(is_far.any()) and (intercept_absorbs_shift or isinstance(machines[0].kernel, Rbf))
 

@@ -17,7 +17,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.files.data.names import MULTICLASS_RESULTS, PROBABILITY_PREFIX, SCORE_PREFIX, TEST, WEIGHT
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs, training_split, usable
+from svmviz.scene.training import inputs, training_split
 
 Column = tuple[str, list[Any]]
 
@@ -75,24 +75,11 @@ def _probability_columns(scene: Scene, fit: Predictor) -> list[Column]:
     """A row that the model leaves out for its gaps has NaN."""
     if (calibration := calibration_of(fit)) is None:
         return []
-    probabilities, known = np.full((len(scene.points), scene.class_count), np.nan), usable(scene)
+    probabilities, known = np.full((len(scene.points), scene.class_count), np.nan), scene.usable
     probabilities[known] = calibration.predict_proba(fit, inputs(scene)[known])
     return list(
         zip((PROBABILITY_PREFIX + name for name in scene.class_names), probabilities.T.tolist(), strict=True)
     )
-
-
-def _label_columns(scene: Scene) -> list[Column]:
-    points = scene.points
-    if not scene.model_type.has_labels:
-        return []
-    if scene.model_type.has_targets:
-        return [(scene.feature_names[-1], points.items[:, -1].tolist())]
-    if scene.model_type.has_pairs:
-        grades = ["" if np.isnan(grade) else grade for grade in points.grades.tolist()]
-        return [("qid", points.queries.tolist()), ("grade", grades)]  # a reader knows ranking by its qid
-    names = list(map(escape_formula, scene.class_names))
-    return [("label", [names[label] for label in points.labels])]
 
 
 def points_csv(scene: Scene, fit: Predictor | None) -> str:
@@ -106,7 +93,8 @@ def points_csv(scene: Scene, fit: Predictor | None) -> str:
         columns.append((TEST, points.held_out.astype(int).tolist()))
     if fit and fit.status != "not_separable":
         columns += _model_columns(scene, fit) + _probability_columns(scene, fit)
-    names, values = zip(*columns, *_label_columns(scene), strict=True)
+    columns += scene.task.y_columns(scene, list(map(escape_formula, scene.class_names)))
+    names, values = zip(*columns, strict=True)
     text = io.StringIO()
     csv.writer(text).writerows([map(escape_formula, names), *zip(*values, strict=True)])
     return text.getvalue()

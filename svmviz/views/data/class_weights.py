@@ -13,7 +13,7 @@ from svmviz.draw.style import Style
 from svmviz.draw.table import Line, Table
 from svmviz.errors import InputError
 from svmviz.scene.edits import weigh_class
-from svmviz.scene.training import class_factors
+from svmviz.tasks.classification import class_factors
 from svmviz.views.controls import Choice, Control, Number, Option
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View

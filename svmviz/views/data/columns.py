@@ -122,29 +122,37 @@ def _item_columns(scene: Scene) -> list[Column]:
     return [names]
 
 
-def columns(scene: Scene) -> list[Column]:
-    model_type = scene.model_type
-    inputs = _item_columns(scene)
-    if model_type.has_classes:
-        inputs.append(
-            Column(
-                "class",
-                lambda outcome: outcome.scene.points.labels,
-                lambda outcome, row: outcome.scene.class_names[outcome.scene.points.labels[row]],
-                write_class,
-            )
-        )
-        results = [Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision)]
-    else:
-        results = [Column("f(x)", lambda outcome: outcome.decision)]
+_WRITTEN = {
+    "class": Column(
+        "class",
+        lambda outcome: outcome.scene.points.labels,
+        lambda outcome, row: outcome.scene.class_names[outcome.scene.points.labels[row]],
+        write_class,
+    ),
+    "grade": Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade),
+}
+
+
+def y_columns(scene: Scene) -> list[Column]:
+    """The class or the grade, where the task has one."""
+    return [_WRITTEN[key] for key in scene.task.table_columns if key in _WRITTEN]
+
+
+def _results(scene: Scene) -> list[Column]:
     if scene.is_multiclass:
-        results = [Column("predicted", lambda outcome: outcome.predicted, _predicted_name)]
-    elif model_type.has_pairs:
-        inputs.append(Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade))
-    else:
-        results += [Column("α", lambda outcome: outcome.alpha)] if has_support(scene) else []
-        title = "ξ" if loss_has_margin(scene) else "loss"
-        results.append(Column(title, lambda outcome: outcome.slack * outcome.has_slack))
+        return [Column("predicted", lambda outcome: outcome.predicted, _predicted_name)]
+    found = {
+        "y·f(x)": Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision),
+        "f(x)": Column("f(x)", lambda outcome: outcome.decision),
+        "ξ": Column("ξ" if loss_has_margin(scene) else "loss", lambda o: o.slack * o.has_slack),
+    }
+    if has_support(scene):
+        found["α"] = Column("α", lambda outcome: outcome.alpha)
+    return [found[key] for key in scene.task.table_columns if key in found]
+
+
+def columns(scene: Scene) -> list[Column]:
+    inputs, results = _item_columns(scene) + y_columns(scene), _results(scene)
     roles = [
         Column("weight", lambda outcome: outcome.scene.points.weights, write=write_weight),
         Column(
@@ -154,7 +162,7 @@ def columns(scene: Scene) -> list[Column]:
             is_check=True,
         ),
     ]
-    if not model_type.has_pairs:
+    if "status" in scene.task.table_columns:
         roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.example_status))
     number = Column(
         "#",

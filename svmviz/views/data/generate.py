@@ -19,10 +19,11 @@ from svmviz.errors import InputError
 from svmviz.figure.layers.items import paint_item
 from svmviz.live.document import Document
 from svmviz.scene import generators, structured
-from svmviz.scene.generators import GENERATORS, MAX_COUNT, OPENINGS
+from svmviz.scene.generators import GENERATORS
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.structured import EXAMPLES, STRUCTURED
+from svmviz.tasks.base import Task, task_named
 from svmviz.views.controls import Button, Choice, Control, Number, Option, SliderScale
 from svmviz.views.registry import register
 from svmviz.views.view import View
@@ -39,19 +40,23 @@ def _title(name: str) -> str:
     return f"{name} ({STRUCTURED[name].kind})" if name in STRUCTURED else name
 
 
+def _task_of(name: str) -> Task:
+    return GENERATORS[name].task if name in GENERATORS else task_named("classify")
+
+
 def generate(document: Document, name: str) -> None:
     """Replace the points by a generator's, keeping the count, noise and seed if they suit its task."""
     recipe = document.scene.recipe
-    supervision = GENERATORS[name].supervision if name in GENERATORS else "classes"
+    task = _task_of(name)
     if name in STRUCTURED:
         recipe = recipe if recipe and recipe.name in STRUCTURED else EXAMPLES[STRUCTURED[name].kind]
     elif (
         recipe is None
         or recipe.name not in GENERATORS
-        or GENERATORS[recipe.name].supervision != supervision
-        or recipe == OPENINGS[supervision]
+        or _task_of(recipe.name) is not task
+        or recipe == Recipe(*task.opening)
     ):
-        recipe = Recipe(name, {"pairs": 12, "targets": 50}.get(supervision, 120), 0.25, 1)
+        recipe = Recipe(name, task.usual_count, 0.25, 1)
     document.attempt(
         partial(generated, recipe=replace(recipe, name=name)), f"generating {name}", wholesale=True
     )
@@ -59,9 +64,7 @@ def generate(document: Document, name: str) -> None:
 
 def offered(scene: Scene) -> list[str]:
     """The names of the generators that suit the scene's task."""
-    supervision = scene.model_type.supervision
-    names = [name for name, generator in GENERATORS.items() if generator.supervision == supervision]
-    return names + list(STRUCTURED) * (supervision == "classes")
+    return [name for name in (*GENERATORS, *STRUCTURED) if _task_of(name) is scene.task]
 
 
 @lru_cache
@@ -133,7 +136,7 @@ class GenerateView(View[None]):
         known = scene.recipe if scene.recipe and scene.recipe.name in names else None
         recipe, enabled = known or Recipe("", len(scene.points), 0.0, 0), known is not None
         is_slow = recipe.name in STRUCTURED
-        most = MOST_STRUCTURED if is_slow else MAX_COUNT
+        most = MOST_STRUCTURED if is_slow else Task.most_generated
         shapes = {name: Option(_title(name)) for name in names} | (
             {} if known else {"": Option("", "", "Choose one.")}
         )

@@ -16,7 +16,7 @@ from svmviz.scene import edits
 from svmviz.scene.preprocessed import own_places
 from svmviz.scene.scene import Scene
 from svmviz.views.controls import Button, Control, TextBox
-from svmviz.views.data.columns import columns, parse_cell, write_class, write_grade
+from svmviz.views.data.columns import columns, parse_cell, y_columns
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
@@ -27,9 +27,7 @@ def _needed(scene: Scene) -> str:
 
 def _last_field(scene: Scene) -> tuple[str, Callable[[Scene, int, str], Scene]] | None:
     """What may be typed after a point's values, and the edit that stores it."""
-    if scene.model_type.has_classes:
-        return "class", write_class
-    return ("grade", write_grade) if scene.model_type.has_pairs else None
+    return next(((column.title, column.write) for column in y_columns(scene) if column.write), None)
 
 
 def _with_typed_point(scene: Scene, typed: str, label: int) -> Scene:

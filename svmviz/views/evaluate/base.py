@@ -34,8 +34,8 @@ from svmviz.report.evaluation import (
     evaluated,
 )
 from svmviz.scene import edits, holdout
-from svmviz.scene.sampling import MOST_POINTS
 from svmviz.scene.training import held_out_split
+from svmviz.tasks.base import MOST_POINTS
 from svmviz.views.controls import Button, Choice, Control, Number, Option
 from svmviz.views.evaluate.curves import THRESHOLD_SERIES
 from svmviz.views.view import Options, Surroundings, View
@@ -64,8 +64,8 @@ def evaluation_job(outcome: Outcome, ghosts: Sequence[tuple[str, Predictor | Non
     evaluations = {}
     for name, predictions in found.items():
         examples, scores = predictions.examples, []
-        for place, (title, ghost) in enumerate(ghosts if outcome.model_type.has_classes else ()):
-            if ghost and ghost.examples.class_count == examples.class_count:
+        for place, (title, ghost) in enumerate(ghosts):
+            if ghost and ghost.examples.class_count == len(outcome.scene.classes):
                 theirs = yield from evaluated(outcome, (yield from predicting(ghost, examples)))
                 scores.append(GhostScore(place, title, theirs))
         evaluations[name] = replace((yield from evaluated(outcome, predictions)), ghosts=tuple(scores))
@@ -239,7 +239,7 @@ class EvaluationView(View[Evaluations]):
 
     def take(self, result: Evaluations) -> None:
         outcome = result[TRAINING].outcome
-        names = outcome.scene.class_names if outcome.model_type.has_classes else ()
+        names = outcome.scene.classes
         if names != self._names:
             self._names, self._machine_threshold = names, 0.0
         if not self.document.history.in_gesture:
@@ -314,5 +314,4 @@ class EvaluationView(View[Evaluations]):
 
 
 def _same_task(one: Outcome, other: Outcome) -> bool:
-    is_same_kind = one.model_type.supervision == other.model_type.supervision
-    return is_same_kind and one.scene.class_names == other.scene.class_names
+    return one.task is other.task and one.scene.class_names == other.scene.class_names

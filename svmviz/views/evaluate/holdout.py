@@ -5,7 +5,7 @@ from functools import partial
 
 from svmviz.draw.numerals import number
 from svmviz.errors import InputError
-from svmviz.scene import generators, holdout, structured
+from svmviz.scene import holdout, structured
 from svmviz.views.controls import Button, Control, Number
 from svmviz.views.evaluate.base import NO_TEST_POINTS, Evaluations
 from svmviz.views.evaluate.scores import SummaryView
@@ -45,8 +45,7 @@ class HoldoutView(SummaryView):
             Button("test_delete", "Delete them", "Remove every test point.", delete, enabled=has_test),
         ]
         if not holdout.why_no_fresh(scene):
-            most = generators.MAX_RANKED if scene.model_type.has_pairs else generators.MAX_COUNT
-            most = most if scene.points.kind == "numbers" else structured.MAX_COUNT
+            most = scene.task.most_generated if scene.points.kind == "numbers" else structured.MAX_COUNT
             controls.append(Button("test_draw", "Draw fresh", _DRAW, self._draw_fresh, new_line=True))
             controls.append(self._whole_number("fresh", "Count", _DRAW, 2, most))
         return [*controls, *clearing, *self.class_controls()]

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from svmviz.engine.kernels.registry import kernel_type_of
-from svmviz.engine.models.classification import Classification
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.applicability import is_plain_svm
 from svmviz.live.document import Document
@@ -46,7 +45,7 @@ def soft_margin(document: Document) -> UnmetPrecondition:
 
 
 def _plane_example(scene: Scene) -> Scene:
-    return opening(Classification.name, scene)
+    return opening("classify", scene)
 
 
 def small_example(scene: Scene) -> Scene:
@@ -71,8 +70,8 @@ def unmet_by_preprocessing(scene: Scene) -> UnmetPrecondition | None:
 def unmet_precondition(scene: Scene, line: bool = False, optimum: bool = False) -> UnmetPrecondition | None:
     """What the scene lacks, if anything. `line` requires a linear boundary, `optimum` an exact SVM."""
     settings, points = scene.settings, scene.points
-    if not isinstance(scene.model_type, Classification):
-        switch = partial(switch_task, task=Classification.name)
+    if settings.task != "classify":
+        switch = partial(switch_task, task="classify")
         return UnmetPrecondition("This is for telling two classes apart.", "Switch to Classify", switch, True)
     if scene.is_multiclass:
         sentence = f"This is for two classes, and there are {scene.class_count}."

@@ -28,9 +28,8 @@ SAME = 1e-3  # a change in f, as a share of its size, that no eye sees
 
 def rows_to_remove(outcome: Outcome, support: bool) -> Bools:
     """In ranking, the support vectors are the items of the support pairs. Test points always stay."""
-    points, held = outcome.scene.points, outcome.free | outcome.bound
-    if outcome.model_type.has_pairs:
-        held = np.isin(np.arange(len(points)), outcome.pairs[held])
+    points, supporting = outcome.scene.points, outcome.example_rows[outcome.free | outcome.bound]
+    held = np.isin(np.arange(len(points)), supporting)
     return ~points.held_out & (held == support)
 
 
@@ -48,7 +47,7 @@ def without(scene: Scene, outcome: Outcome, support: bool) -> Scene:
 
 def _why_it_moved(before: Outcome) -> str:
     scene = before.scene
-    if scene.class_weights == "balanced" and before.model_type.has_classes:
+    if before.fit and before.fit.examples.is_balanced:
         return "The model moved, because balanced class weights depend on how many points there are."
     if before.preprocessor.changes_units or scene.points.has_gaps:
         return "The model moved, because the preprocessing is learnt from all the points."
@@ -82,9 +81,9 @@ def removal_summary(before: Outcome, after: Outcome, support: bool) -> str:
         then = before.decision[np.r_[tried, points.rows(after.scene.points.ids)]]
         same = np.abs(np.r_[now, after.decision] - then).max() <= SAME * np.abs(then).max()
         parts.append("The model is the same." if same else _why_it_moved(before))
-    if before.model_type.has_margin_width and has_margin(before.scene.settings):
+    if before.task.has_margin_width and has_margin(before.scene.settings):
         parts.append(_margin(before.machine.margin, after.machine.margin))
-    if before.model_type.has_classes:
+    if len(before.scene.classes) == 2:
         wrong, earlier = int(((now > 0) != (points.labels[tried] > 0)).sum()), int(before.wrong[tried].sum())
         among = "the" if len(tried) == len(rows) else f"a sample of {len(tried)}"
         aside = f" ({earlier} before)" if earlier else ""

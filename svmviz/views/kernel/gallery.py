@@ -11,26 +11,20 @@ from svmviz.draw.marks import point_mark
 from svmviz.draw.numerals import shortened
 from svmviz.draw.painter import Painter
 from svmviz.draw.text import elided
-from svmviz.engine.data.arrays import Ints
 from svmviz.figure.captions import item_text, point_name
 from svmviz.figure.layers.items import paint_item
 from svmviz.live.document import Document
-from svmviz.scene.scene import Scene
 from svmviz.views.kernel.comparison import Comparison
 
 MOST_CARDS = 12
 _CARD, _GAP, _LINE = 150, 8, 22  # pixels at scale 1
 
 
-def _labels(scene: Scene) -> Ints:
-    return scene.points.labels * scene.model_type.has_classes
-
-
 def card_rows(comparison: Comparison) -> list[int]:
     """The classes take turns, so that each is seen however unlike the first item it is."""
     others = np.setdiff1d(np.arange(len(comparison.values)), comparison.rows)
     others = others[np.argsort(-comparison.values[others], kind="stable")]
-    labels, ranks = _labels(comparison.scene)[others], np.empty(len(others), int)
+    labels, ranks = comparison.scene.labels[others], np.empty(len(others), int)
     for label in np.unique(labels):
         ranks[labels == label] = np.arange(np.count_nonzero(labels == label))
     return [*comparison.rows.tolist(), *others[np.argsort(ranks, kind="stable")].tolist()][:MOST_CARDS]
@@ -40,7 +34,7 @@ def gallery_caption(comparison: Comparison) -> str:
     scene = comparison.scene
     first, kind = point_name(scene, comparison.rows[0]), scene.points.kind
     chosen = f"The selected {kind}" if len(comparison.rows) > 1 else first
-    each = " of each class" if scene.model_type.has_classes else ""
+    each = " of each class" if scene.labels.any() else ""
     return f"{chosen}, then the {kind}{each} that have the largest K with {first}."
 
 
@@ -79,10 +73,11 @@ class Gallery(Part):
         painter.rectangle(box, theme.background, edge, radius=5)
         if box.height > 2 * line + 20:
             paint_item(painter, scene.points.items[row], box.inset(10, line + 3, 10, line + 3))
-        label, y = int(_labels(scene)[row]), box.top + line / 2 + 2
+        label, y = int(scene.labels[row]), box.top + line / 2 + 2
         painter.mark(point_mark(style, label, 4.5 * style.scale), (box.left + line / 2 + 2, y))
-        name = point_name(scene, row)
-        name += f", {shortened(scene.class_names[label], 30)}" if scene.model_type.has_classes else ""
+        name = ", ".join(
+            [point_name(scene, row), *(shortened(own, 30) for own in scene.classes[label : label + 1])]
+        )
         painter.text(elided(name, box.width - line - 6, style), (box.left + line, y), theme.muted, anchor=0)
         value = elided(self.comparison.equation(row, 3), box.width - 6, style, bold=chosen, cut=0.3)
         painter.text(value, (box.centre[0], box.bottom - line / 2 - 1), theme.foreground, bold=chosen)

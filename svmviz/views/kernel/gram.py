@@ -34,7 +34,7 @@ from svmviz.live.job import Steps
 from svmviz.live.recomputation import Recomputation, one_step
 from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import inputs, usable
+from svmviz.scene.training import inputs
 from svmviz.views.kernel.comparison import Comparison, compare, kernel_equation, selected_ids
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
@@ -58,17 +58,13 @@ class Gram:
 
 def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     scene, points = outcome.scene, outcome.scene.points
-    rows = np.flatnonzero(~points.held_out & usable(scene))
+    rows = np.flatnonzero(~points.held_out & scene.usable)
     if not len(rows):
         raise InputError("There are no training points, so there is no Gram matrix.")
     kernel = outcome.scene_kernel
-    items, labels, order = inputs(outcome.preprocessed.scene), points.labels, "class"
-    if not outcome.model_type.has_labels and items.ndim == 1:
-        order, labels = "number", np.zeros_like(labels)
-    elif not outcome.model_type.has_classes:
-        order = "grade" if outcome.model_type.has_pairs else "first input"
-        key = points.grades if outcome.model_type.has_pairs else items[:, 0]
-        rows, labels = rows[np.argsort(key[rows], kind="stable")], np.zeros_like(labels)
+    items, labels = inputs(outcome.preprocessed.scene), scene.labels
+    order, key = scene.task.gram_order(scene, items)
+    rows = rows[np.argsort(key[rows], kind="stable")]
     yield
     found = inspect(kernel, items[rows], labels[rows])
     return Gram(scene, replace(found, rows=rows[found.rows]), order)

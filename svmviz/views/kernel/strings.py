@@ -13,7 +13,6 @@ from svmviz.draw.table import Table
 from svmviz.draw.text import Text
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Kind, objects
-from svmviz.engine.data.training_set import predicted_labels
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, point_name
 from svmviz.figure.layers.context import Context
@@ -60,13 +59,7 @@ class NewString:
 def _prediction(outcome: Outcome, text: str) -> str:
     if outcome.model is None:
         return "There is no model to predict with."
-    decision, scene = outcome.model.function(objects([text])), outcome.scene
-    if outcome.model_type.has_pairs:
-        return f"Its score is f = {number(decision[0], 3)}."
-    name = shortened(scene.class_names[predicted_labels(decision - scene.threshold)[0]], 30)
-    if not outcome.model_type.has_labels:
-        name = "inside the outline" if decision[0] >= 0 else "an outlier"
-    return f"Predicted: {name}" + ("." if outcome.machines else f", with f = {number(decision[0], 3)}.")
+    return outcome.task.prediction_sentence(outcome.scene, outcome.model.function(objects([text])))
 
 
 def new_string(outcome: Outcome, text: str) -> NewString | None:
@@ -130,11 +123,11 @@ class StringsView(View[Compared]):
             Number("string_other", "with #", tip, other, partial(self._pick, 1)),
             TextBox("new_string", "New string", about, text, self._type, True, new_line=True, grows=True),
         ]
-        titles = [f"Add as {shortened(name, 14)}" for name in scene.class_names[:2]]
+        titles = [f"Add as {shortened(name, 14)}" for name in scene.classes[:2]] or ["Add"]
         tip, enabled = "Add the new string to the training items.", bool(text) and not self.typed.reason
         return controls + [
             Button(f"add_string_{label}", title, tip, partial(self._add, label), enabled=enabled)
-            for label, title in enumerate(titles if scene.model_type.has_classes else ["Add"])
+            for label, title in enumerate(titles)
         ]
 
     def _open_example(self, kind: Kind) -> None:

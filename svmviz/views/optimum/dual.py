@@ -23,6 +23,7 @@ from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
+from svmviz.tasks.base import task_of
 from svmviz.views.dots import MOST_DRAWN, Dots, LinkedChart, example_rows, model_of, sample
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
@@ -49,17 +50,6 @@ class DualPicture:
     caption: str
 
 
-def has_two_signs(model_type: ModelType) -> bool:
-    """Whether some α pull f down, and balance those that pull it up."""
-    return model_type.has_classes or model_type.has_targets
-
-
-def signed_alpha(fit: Fit) -> Floats:
-    if fit.model_type.has_targets and fit.coefficients is not None:
-        return fit.alpha * np.sign(fit.coefficients)
-    return fit.alpha * fit.examples.targets
-
-
 def _chain(fit: Fit, signed: Floats) -> Chain:
     """Order the terms so that the two signs alternate, which keeps the partial sums small."""
     used = np.flatnonzero(signed)
@@ -71,13 +61,13 @@ def _chain(fit: Fit, signed: Floats) -> Chain:
 
 
 def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
-    model_type, total = fit.model_type, len(fit.alpha)
-    parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, model_type.example_noun)}."]
-    if not has_two_signs(model_type) or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
-        parts.append(model_type.balance_note.format(total=number(totals[1])))
+    task, total = task_of(fit.model_type), len(fit.alpha)
+    parts = [f"α > 0 for {np.count_nonzero(fit.alpha):,} of {count(total, task.example_noun)}."]
+    if not task.coefficients_cancel or abs(totals[1] - totals[0]) <= 1e-9 * max(totals):
+        parts.append(task.balance_note.format(total=number(totals[1])))
     else:
         parts.append(
-            f"Σ{model_type.coefficient_symbol} is {number(totals[1] - totals[0])}; it is 0 at the optimum."
+            f"Σ{task.coefficient_symbol} is {number(totals[1] - totals[0])}; it is 0 at the optimum."
         )
     if fit.w is None:
         parts.append("With this kernel w lies in feature space, so its terms are not drawn.")
@@ -96,10 +86,9 @@ def dual_picture(outcome: Outcome) -> DualPicture:
         if not solver_of(fit.settings).is_exact:
             raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
         raise InputError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
-    rows, signed = example_rows(outcome), signed_alpha(fit)
-    numbers = 1 + (np.arange(len(rows)) if outcome.model_type.has_pairs else rows[:, 0])
-    labels = fit.examples.targets > 0 if outcome.model_type.has_classes else signed > 0
-    labels &= has_two_signs(outcome.model_type)
+    rows, signed = example_rows(outcome), outcome.task.signed_alpha(fit)
+    numbers = 1 + np.arange(len(outcome.alpha))[outcome.task.example_indices(rows[:, 0], rows)]
+    labels = outcome.task.pulls_up(fit)
     support = sample(np.flatnonzero(signed), 3 * MOST_DRAWN // 4 if len(rows) > MOST_DRAWN else MOST_DRAWN)
     drawn = np.union1d(support, sample(np.flatnonzero(signed == 0), MOST_DRAWN - len(support)))
     ids = outcome.scene.points.ids[rows]
@@ -127,8 +116,12 @@ class StemChart(LinkedChart):
     def axes(self) -> tuple[Axis, Axis]:
         model_type, (numbers, signed) = self.picture.model_type, self.dots.places.T
         top, padding = 1.14 * (self.bound or float(np.abs(signed).max()) or 1.0), 0.6 + 0.015 * numbers[-1]
-        x = Axis(1 - padding, numbers[-1] + padding, model_type.example_noun, counting_ticks)
-        return x, Axis(-top * (1 if has_two_signs(model_type) else 0.08), top, model_type.coefficient_symbol)
+        x = Axis(1 - padding, numbers[-1] + padding, task_of(model_type).example_noun, counting_ticks)
+        return x, Axis(
+            -top * (1 if task_of(model_type).coefficients_cancel else 0.08),
+            top,
+            task_of(model_type).coefficient_symbol,
+        )
 
     def draw(self, plot: Plot) -> None:
         dots, style = self.dots, plot.style
@@ -136,7 +129,7 @@ class StemChart(LinkedChart):
             plot.add_to_legend(point_mark(style, 0, 4 * style.scale, hollow=True), "α = 0")
         plot.reference_lines(ys=[0])
         if bound := self.bound:
-            label = f"α = {self.picture.model_type.bound_symbol}"
+            label = f"α = {task_of(self.picture.model_type).bound_symbol}"
             plot.reference_lines(style.stroke(plot.theme.muted, 1, DASHES), ys=[-bound, bound], label=label)
         few = len(dots.drawn) < 200
         for label_index, colour in enumerate(plot.theme.classes):
@@ -189,7 +182,7 @@ class TermChart(LinkedChart):
         """With one column the terms are numbers, so they are set one above another."""
         self.dots, self.examples, self.equal_scales = picture.dots, chain.examples, chain.columns > 1
         self.partial_sums = np.c_[chain.joints, np.arange(len(chain.joints))][:, :2]
-        self._label = f"w = Σ {picture.model_type.w_term}"
+        self._label = f"w = Σ {task_of(picture.model_type).w_term}"
         return self
 
     def axes(self) -> tuple[Axis, Axis]:
@@ -241,7 +234,11 @@ class DualView(View[DualPicture]):
 
     def content(self, picture: DualPicture) -> Part:
         self.stems.picture, self.stems.dots = picture, picture.dots
-        balance = BalanceChart(picture, self.stems.selected) if has_two_signs(picture.model_type) else None
+        balance = (
+            BalanceChart(picture, self.stems.selected)
+            if task_of(picture.model_type).coefficients_cancel
+            else None
+        )
         alphas = Row(self.stems, balance, stretch=13)
         alphas.aspect = 1.7
         return Tiles(alphas, self.terms.show(picture, picture.chain) if picture.chain else None)

@@ -17,13 +17,14 @@ from svmviz.draw.plot import DASHES, Plot
 from svmviz.draw.style import Stroke
 from svmviz.draw.text import Message
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.problems.losses import LOSSES, margin_curves
+from svmviz.engine.problems.losses import LOSSES
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.settings_caption import loss_name
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
+from svmviz.tasks.base import task_named, task_of, variant_of
 from svmviz.views.controls import Check, Control
 from svmviz.views.dots import Dots, LinkedChart, model_of, sample
 from svmviz.views.optimum.sigmoid import SigmoidChart, SigmoidPicture, sigmoid_picture
@@ -41,42 +42,27 @@ class LossPicture:
 def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
     """Each loss of the task against y·f or, in regression, against the residual."""
     model_type = model_type_of(settings)
-    if not model_type.has_targets:
-        found = margin_curves(along) if model_type.has_labels else {}
-        if model_type.loss_formula:
-            found[settings.loss] = model_type.loss(model_type.slack(along, np.ones_like(along), settings))
-        return found
-    return {
-        name: LOSSES[name].value(0 * along, along, settings.epsilon)
-        for name in model_type_of(settings).losses
-    }
-
-
-def span(settings: Settings, along: Floats) -> tuple[float, float]:
-    """A range of the horizontal axis that includes these values and the kinks of the losses."""
-    if model_type_of(settings).has_targets:
-        reach = 1.1 * max(float(np.abs(along).max(initial=0)), 2 * settings.epsilon) or 1.0
-        return -reach, reach
-    low, high = float(along.min(initial=-1.4)), float(along.max(initial=2.4))
-    return low - 0.03 * (high - low), high + 0.03 * (high - low)
+    found = task_of(model_type).loss_curves(settings, along)
+    if variant_of(model_type).loss_formula:
+        found[settings.loss] = model_type.loss(model_type.slack(along, np.ones_like(along), settings))
+    return found
 
 
 def loss_picture(outcome: Outcome) -> LossPicture:
     fit, points = model_of(outcome), outcome.scene.points
     settings, model_type = fit.equivalent, fit.model_type
-    if outcome.model_type.has_pairs:
-        rows, along = outcome.pairs, fit.examples.scores(fit.decision)
-    else:
-        rows = np.arange(len(points))[:, None]
-        along = fit.model_type.loss_argument(outcome.decision, outcome.scene.targets)
-    labels = points.labels if outcome.model_type.has_classes else np.zeros(len(rows), np.int64)
+    rows, along = (
+        outcome.example_rows,
+        outcome.task.loss_arguments(outcome.scene, outcome.decision, outcome.pairs),
+    )
+    labels = outcome.scene.labels[rows[:, 0]]
     places = np.column_stack([along, curves(settings, along)[settings.loss]])
     hollow = points.held_out[rows[:, 0]]
     dots = Dots(places, points.ids[rows], labels, hollow, sample(np.arange(len(rows))))
 
-    noun, weights = outcome.model_type.example_noun, fit.examples.weights
+    noun, weights = outcome.task.example_noun, fit.examples.weights
     total = float(weights @ model_type.loss(fit.slack))
-    formula = model_type.loss_formula or LOSSES[settings.loss].formula
+    formula = variant_of(model_type).loss_formula or LOSSES[settings.loss].formula
     caption = f"The {loss_name(settings.loss)} loss is {formula}. "
     caption += f"Its {'sum' if (weights == 1).all() else 'weighted sum'} over {count(len(weights), noun)} "
     if math.isinf(settings.C):
@@ -100,10 +86,10 @@ _FORMULAS = {name: loss.formula for name, loss in LOSSES.items()} | {
 
 def loss_axes(settings: Settings, xs: Floats) -> tuple[Axis, Axis]:
     """Axes that hold these x values and the loss at each."""
-    left, right = span(settings, xs)
-    ends = [left, right] if model_type_of(settings).has_targets else [-1.4]
+    task = task_named(settings.task)
+    left, right, ends = task.loss_span(settings, xs)
     top = 1.1 * float(curves(settings, np.r_[xs, ends])[settings.loss].max())
-    return Axis(left, right, model_type_of(settings).loss_argument_name), Axis(-0.07 * top, top, "loss")
+    return Axis(left, right, task.loss_argument_name), Axis(-0.07 * top, top, "loss")
 
 
 def draw_loss(plot: Plot, settings: Settings, loss: str) -> Stroke:
@@ -133,13 +119,8 @@ class LossChart(LinkedChart):
         return x, replace(y, high=max(y.high, 8.5))
 
     def draw(self, plot: Plot) -> None:
-        settings, style, landmarks = self.settings, plot.style, {}
-        if not model_type_of(settings).has_targets:
-            landmarks[0.0] = "tie" if model_type_of(settings).has_pairs else "boundary"
-        if settings.loss in ("hinge", "squared_hinge") and model_type_of(settings).has_labels:
-            landmarks[1.0] = "margin"
-        elif settings.loss == "epsilon" and settings.epsilon:
-            landmarks = {-settings.epsilon: "−ε", settings.epsilon: "ε"}
+        settings, style = self.settings, plot.style
+        landmarks = task_named(settings.task).loss_landmarks(settings)
         plot.reference_lines(xs=list(landmarks))
         for loss in curves(settings, np.zeros(1)):
             if loss != settings.loss and loss in self.others:

@@ -41,7 +41,7 @@ class PointTool(SelectTool):
             return "The model places these items. Click one to select it, or right-click to edit it."
         if scene.is_multiclass:
             return "Click to add a point, and right-click for the next class. Digit keys choose the class."
-        return scene.model_type.canvas_hint
+        return scene.variant.canvas_hint
 
     @property
     def waits_for_frames(self) -> bool:
@@ -49,7 +49,7 @@ class PointTool(SelectTool):
 
     @property
     def _draws_pair(self) -> bool:
-        ranking = self.document.scene.model_type.has_pairs
+        ranking = "pair" in self.document.scene.task.tools
         return bool(ranking and self.start and self.start.right and self._grabbed is not None)
 
     @property

@@ -35,7 +35,7 @@ class MainPlane(PlanePart):
         self.set_tool(self.tools[name])
 
     def use_default_tool(self) -> None:
-        self.use_tool("pair" if self.document.scene.model_type.has_pairs else "point")
+        self.use_tool(self.document.scene.task.tools[0])
 
     def _keep_tool_usable(self) -> None:
         scene, is_brush = self.document.scene, self.tool in (self.tools["spray"], self.tools["erase"])

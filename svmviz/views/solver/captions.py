@@ -17,6 +17,7 @@ from svmviz.engine.training.parameters import is_least_squares
 from svmviz.figure.captions import point_name
 from svmviz.figure.weight_names import weight_names
 from svmviz.scene.scene import Scene
+from svmviz.tasks.base import task_of
 from svmviz.views.solver.sentences import step_sentence
 from svmviz.views.solver.traces import bounds
 
@@ -51,7 +52,7 @@ def _start_caption(fit: Fit) -> str:
     if is_least_squares(fit.settings):
         return "w is 0, so f is the mean of the targets. The square loss has an exact method of its own."
     if not fit.has_support:
-        noun = fit.model_type.example_noun
+        noun = task_of(fit.model_type).example_noun
         return f"w is 0. Each step samples one {noun} and moves w a little against that {noun}'s gradient."
     if solver_of(fit.settings).needs_psd_kernel and fit.kernel.is_psd:
         return "An interior-point method cannot start on a bound such as α = 0, so it starts inside them."

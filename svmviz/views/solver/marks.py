@@ -87,7 +87,7 @@ def _mark_working_set(ctx: Context, frame: Frame) -> list[Entry]:
                     boxed=True,
                 )
     if isinstance(step, SgdStep):
-        text = f"the sampled {ctx.outcome.model_type.example_noun}"
+        text = f"the sampled {ctx.outcome.task.example_noun}"
     else:
         text = "this step's pair" if isinstance(step, PairStep | SingleStep) else "α changed"
     return [Entry(text, _highlight(style, 5.5 * style.scale))]

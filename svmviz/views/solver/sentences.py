@@ -14,6 +14,7 @@ from svmviz.engine.solvers.steps import (
     SingleStep,
     Step,
 )
+from svmviz.tasks.base import task_of
 
 _PLATT_PARTNERS = {
     "largest_error": "Its partner is the free support vector whose error differs most from its own.",
@@ -33,7 +34,7 @@ def _choice(fit: Fit, step: PairStep | SingleStep) -> str:
     if step.partner in _PLATT_PARTNERS:
         return f"The sweep came to a point that breaks the KKT conditions. {_PLATT_PARTNERS[step.partner]}"
     if fit.multiplier is not None:
-        group = "edge of the tube" if fit.model_type.has_targets else "class"
+        group = task_of(fit.model_type).nu_group
         return (
             f"ν fixes the sum of α for each {group}, so both α belong to the same {group}: the one that "
             f"breaks the KKT conditions most. The two disagree about b by {step.slope:.3g}."

@@ -20,6 +20,7 @@ from svmviz.live.job import Progress, Steps
 from svmviz.live.timeline import Stride
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
+from svmviz.tasks.base import task_of
 
 SECONDS = 10.0  # of processor time for each solver
 _GROWTH = 1.08  # from one recorded step to the next
@@ -49,7 +50,7 @@ def bounds(fit: Fit) -> tuple[float, float, float]:
     if math.isfinite(fit.settings.C):
         return fit.primal, fit.dual, fit.gap
     worst = float(fit.slack[fit.upper > 0].max())
-    if fit.status == "not_separable" or worst >= (fit.settings.tol if fit.model_type.has_targets else 1):
+    if fit.status == "not_separable" or worst >= task_of(fit.model_type).feasible_slack(fit.settings):
         return math.inf, fit.dual, 1.0
     primal = fit.primal / (1 - worst) ** 2
     return primal, fit.dual, (primal - fit.dual) / primal if primal else 0.0

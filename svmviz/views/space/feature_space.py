@@ -50,7 +50,7 @@ def embedded(source: Outcome, last: Picture | None) -> Outcome:
     if last and last.source is source:
         return last.embedded
     outcome = source
-    if source.flat is None and not source.model_type.has_targets:
+    if source.flat is None and not source.is_curve:
         outcome = source.flattened(last.embedded.flat if last else None)
     outcome.prepare()
     return outcome
@@ -93,7 +93,7 @@ def picture(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> G
     yield
     features = yield from explicit_features(source)
     refusals = {"features": features} if isinstance(features, str) else {}
-    if source.model_type.has_targets:
+    if source.task.no_plane_note:
         refusals["3d"] = refusals["features"]
     own = "features" if source.scene_kernel.feature_names else ""
     usual = own, "2d" if scene.has_own_axes else "3d", "2d"
@@ -122,11 +122,11 @@ def describe(shown: Picture) -> str:
     if not has_direction(outcome):
         no_w = "There is no direction w, so the axes are the kernel's principal components."
         sentences = [no_w if is_projection else f"{lead}."]
-    elif outcome.model_type.has_pairs:
+    elif 0 not in outcome.task.levels:
         sentences = [f"{lead}: the score is the place along w."]
     else:
         sentences = [f"{lead}: the boundary is {shape}."]
-        if loss_has_margin(outcome.scene) and outcome.model_type.has_margin_width:
+        if loss_has_margin(outcome.scene) and outcome.task.has_margin_width:
             sentences.append(f"The margins lie {number(1 / outcome.flat.norm, 3)} from it.")
     if not outcome.scene_kernel.is_psd:
         sentences.append("This kernel may have no feature space: then lengths here have no meaning.")

@@ -30,8 +30,8 @@ class Features:
 def explicit_features(outcome: Outcome) -> Generator[None, None, Features | str]:
     """Those of `features(…)` or of a small poly kernel, or else the reason why they cannot be axes."""
     kernel, items = outcome.scene_kernel, inputs(outcome.preprocessed.scene)
-    if outcome.model_type.has_targets:
-        return "A regression has no separating plane: its height is y, which the 2D picture shows."
+    if note := outcome.task.no_plane_note:
+        return f"{note}, which the 2D picture shows."
     phi = kernel.feature_map(items.shape[-1])
     if phi is None:
         return "This kernel does not list its features. Try features(x1, x1^2)."

@@ -115,7 +115,7 @@ def _polar_mesh(outcome: Outcome, centre: Floats, radii: Floats, fine: bool) -> 
     grid = centre + radii * np.linspace(0, 1, 2 * _RINGS + 1)[:, None, None] * circle
     values = (yield from _evaluated(outcome, grid.reshape(-1, 2))).reshape(grid.shape[:2])
     traced = contour_generator(grid[..., 0].copy(), grid[..., 1].copy(), values, None).lines(0.0)
-    has_cut = len(traced) and not outcome.model_type.has_pairs
+    has_cut = len(traced) and 0 in outcome.task.levels
     cut = _segments([np.asarray(line) for line in traced]) if has_cut else np.empty((0, 2, 2))
     index = np.arange((_RINGS + 1) * (_SPOKES + 1)).reshape(_RINGS + 1, -1)
     corners = index if fine else index[::2, ::2]

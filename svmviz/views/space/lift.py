@@ -55,8 +55,8 @@ def _graph_of_f(source: Outcome) -> Features:
 
 
 def lifted(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> Generator[None, None, Picture]:
-    if source.model_type.has_targets:
-        raise InputError("A regression has no separating plane: its height is y, which Feature space shows.")
+    if note := source.task.no_plane_note:
+        raise InputError(f"{note}, which Feature space shows.")
     outcome, seen = embedded(source, last), source.preprocessed.scene
     if not seen.has_own_axes:
         raise InputError("These items do not lie in a plane or on a line, so they cannot be lifted.")
@@ -228,7 +228,7 @@ class LiftView(SpaceView):
         if shown.choice != "height":
             return describe(shown) + curve
         lead = "Each point rises to its f(x), which is ‖w‖ times its place along w in feature space."
-        cut = " The plane f = 0 cuts the surface at the boundary." * (not shown.source.model_type.has_pairs)
+        cut = " The plane f = 0 cuts the surface at the boundary." * (0 in shown.source.task.levels)
         return lead + (curve or cut) + sampling_note(shown)
 
     def paint_over(self, ctx: Context) -> None:

@@ -50,15 +50,15 @@ class Painter3D:
         """`opacity` is that of the planes, which appear as the lift ends."""
         self.ctx, self.figure, self.pose, self.camera, self.opacity = ctx, figure, pose, camera, opacity
         self.painter, self.style, self.theme, self.outcome = ctx.painter, ctx.style, ctx.theme, figure.outcome
-        scale, points, model_type = self.style.scale, self.outcome.scene.points, self.outcome.model_type
+        scale, points, levels = self.style.scale, self.outcome.scene.points, self.outcome.task.levels
         self._area = ctx.box.inset(46 * scale, 0, 34 * scale, 26 * scale)  # the rest is for the axes' labels
         self.pixels, self.nearness = camera.project(pose.points, self._area)
         self.radius = scale * max(2.0, 4.4 * (max(len(figure.rows), 100) / 100) ** -0.3)
         self.held_out = points.held_out[figure.rows]
-        self.labels = points.labels[figure.rows] * model_type.has_classes
+        self.labels = self.outcome.scene.labels[figure.rows]
         self.shown = np.where(self.held_out, ctx.shows("test"), ctx.shows("points"))
-        self._has_zero = has_direction(self.outcome) and not model_type.has_pairs
-        has_margins = loss_has_margin(self.outcome.scene) and model_type.has_classes and ctx.shows("margins")
+        self._has_zero = has_direction(self.outcome) and 0 in levels
+        has_margins = loss_has_margin(self.outcome.scene) and 1 in levels and ctx.shows("margins")
         drawn = np.array([has_margins, ctx.shows("boundary"), has_margins]) & self._has_zero
         self._planes = [  # of f = −1, 0 and +1
             self._project(section(pose.normal, level)) if is_drawn else np.empty((0, 2))
@@ -98,7 +98,7 @@ class Painter3D:
     def legend(self) -> list[Entry]:
         """The plane's entries for the marks on points, and those of the surfaces."""
         style, theme, mesh = self.style, self.theme, self.figure.mesh
-        has_marks = self.outcome.machine and not self.outcome.model_type.has_pairs
+        has_marks = self.outcome.machine and "rings" in self.outcome.task.legend
         layers = ["points", "test", *(("support", "mistakes") if has_marks else ())]
         layers += ["slack"] * self._has_margin.any().item()
         grey = mixed(theme.background, theme.muted, 0.15)
@@ -114,9 +114,9 @@ class Painter3D:
 
     def _marked(self, layer: str, mask: str) -> Bools:
         """The points that are drawn and have a mark of this layer. The marks of ranking belong to pairs."""
-        if self.outcome.model_type.has_pairs or not self.ctx.shows(layer):
+        if not self.ctx.shows(layer):
             return np.zeros(len(self.shown), bool)
-        return self.shown & getattr(self.outcome, mask)[self.figure.rows]
+        return self.shown & self.outcome.on_points(getattr(self.outcome, mask))[self.figure.rows]
 
     @property
     def _has_margin(self) -> Bools:

@@ -63,9 +63,9 @@ def alpha_paths(scene: Scene) -> Steps:
         shares.append(np.divide(fit.alpha, fit.upper, out=np.zeros(len(fit.alpha)), where=fit.upper > 0))
         yield Progress(index / len(Cs))
     rows = example_rows(Outcome(scene, fit, split.rows))
-    labels = (split.examples.targets > 0) & scene.model_type.has_classes
+    labels = scene.labels[rows[:, 0]]
     drawn = sample(np.arange(len(rows)), MOST_CURVES)
-    return AlphaPaths(scene, Cs, np.array(shares), rows, labels.astype(np.int64), drawn, note)
+    return AlphaPaths(scene, Cs, np.array(shares), rows, labels, drawn, note)
 
 
 class AlphaChart(LinkedChart):
@@ -109,9 +109,7 @@ class AlphaChart(LinkedChart):
     def draw(self, plot: Plot) -> None:
         paths, style, selected = self.paths, plot.style, sample(self.selected, MOST_CURVES)
         scene, opacity = paths.scene, 0.3 if len(selected) or len(paths.drawn) > 60 else 0.75
-        names = (
-            scene.class_names if scene.model_type.has_classes else [f"one {scene.model_type.example_noun}"]
-        )
+        names = scene.classes or [f"one {scene.task.example_noun}"]
         for label, name in enumerate(names):
             curves = self._curves(paths.drawn[paths.labels[paths.drawn] == label])
             plot.lines(curves, style.stroke(plot.theme.classes[label], 1.2, opacity=opacity))
@@ -176,8 +174,8 @@ class AlphaPathView(View[AlphaPaths]):
         return self.chart.show(paths, self.options.against)
 
     def caption(self, paths: AlphaPaths) -> str:
-        model_type, total = paths.scene.model_type, len(paths.rows)
-        noun, edge = model_type.example_noun, "the tube's edge" if model_type.has_targets else "its margin"
+        task, total = paths.scene.task, len(paths.rows)
+        noun, edge = task.example_noun, task.edge_words
         sentences = [
             paths.note,
             f"At 1 a {noun} is past {edge}, between 0 and 1 it is on it, and at 0 it is no support vector.",

@@ -67,15 +67,15 @@ def _numbers(outcome: Outcome) -> dict[str, str]:
         errors_of(outcome),
         {},
     )
-    if math.isfinite(values.get("margin", math.nan)) and not model_type.has_targets:
+    if math.isfinite(values.get("margin", math.nan)) and not outcome.task.no_margin_note:
         found["Margin 1/‖w‖"] = number(values["margin"], 3)
     if math.isfinite(values.get("support_vectors", math.nan)):
-        found[f"{model_type.support_noun.capitalize()}s"] = f"{values['support_vectors']:,}"
+        found[f"{outcome.task.support_noun.capitalize()}s"] = f"{values['support_vectors']:,}"
     elif "penalty_term" in values:
         found["Penalty"] = number(values["penalty_term"], 3)
     for part, error in (("Training", errors.training), ("Test", errors.test)):
         if error is not None:
-            found[f"{part} {model_type.error_name}"] = error_text(error, model_type)
+            found[f"{part} {outcome.task.error_name}"] = error_text(error, model_type)
     return found
 
 

@@ -54,8 +54,8 @@ class Series:
 
 
 def _why_no_margin(scene: Scene) -> str:
-    if scene.model_type.has_targets:
-        return "Regression has a tube of half-width ε, not a margin."
+    if note := scene.task.no_margin_note:
+        return note
     if scene.is_multiclass:
         return "Each machine has a margin of its own."
     return "" if has_margin(scene.settings) else "This loss and penalty have no margin."
@@ -63,8 +63,8 @@ def _why_no_margin(scene: Scene) -> str:
 
 def series_of(scene: Scene, plan: Plan) -> list[Series]:
     """The keys are those of lessons, whatever the score is."""
-    model_type, on_test = scene.model_type, plan.validation == TEST
-    score = SCORES[plan.score].title or model_type.error_name
+    on_test = plan.validation == TEST
+    score = SCORES[plan.score].title or scene.task.error_name
     no_test = "" if scene.points.held_out.any() else "There are no test points: see Data, Test points."
     no_support = "" if has_support(scene) else "This solver and loss give no support vectors."
     no_folds = "" if plan.validation else "There are too few examples to cross-validate."
@@ -75,13 +75,13 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
         else (f"Cross-validated {score}", "On each fold, held out in turn, ± one standard deviation.", 0)
     )
     test = Series("test_error", "test_score", "score", f"Test {score}", "On the test points.", 1, (), no_test)
-    support = f"{model_type.support_noun.capitalize()}s", "How many have α > 0."
+    support = f"{scene.task.support_noun.capitalize()}s", "How many have α > 0."
     penalty = (
         f"Penalty {'½‖w‖²' if scene.settings.penalty == 'l2' else '½‖w‖₁'}",
         "The objective's first term.",
     )
     loss = (
-        model_type.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
+        scene.variant.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
         "The objective's second term.",
     )
     margin = "Margin 1/‖w‖", "On each side of the boundary."

@@ -18,6 +18,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.sweeps import sweep_of, usual_values
 from svmviz.scene.training import held_out_split, training_split
 from svmviz.scene.truth import bayes_error
+from svmviz.tasks.base import Task
 from svmviz.views.tune.variables import ValueAxis
 
 # Round values, so that a click leaves a number that is easy to read in the controls.
@@ -92,9 +93,7 @@ class Study:
     def notes(self) -> list[str]:
         sweep, notes = self.sweep, [self.note, self.sweep.note]
         if sweep.plateau:
-            reached = "the tube holds every point" if self.scene.model_type.has_targets else None
-            hard = "the hard margin is reached"
-            notes.append(sweep.plateau.sentence.replace(hard, reached or hard))
+            notes.append(sweep.plateau.sentence.replace(Task.plateau_words, self.scene.task.plateau_words))
         if unsolved := int(np.count_nonzero(sweep.mean("unsolved") > 0)):
             where = f"At {count(unsolved, 'value')}" if self.is_path else f"In {count(unsolved, 'cell')}"
             notes.append(

@@ -16,6 +16,7 @@ from svmviz.engine.training.applicability import has_gamma
 from svmviz.errors import InputError
 from svmviz.figure.sweep_captions import is_percentage, symbol
 from svmviz.live.job import Steps
+from svmviz.tasks.base import task_of
 from svmviz.views.controls import Button, Check, Choice, Control, Number, Option
 from svmviz.views.registry import register
 from svmviz.views.tune.curves import MOST_IN_FAMILY, CurvePanel, stacked
@@ -176,7 +177,7 @@ class SweepView(VaryingView[Study]):
         options, model_type = self.options, self.document.scene.model_type
         no_classes = "" if model_type.has_classes else "It needs classes."
         scores = {
-            name: Option(score.title or model_type.error_name, "", no_classes * score.needs_classes)
+            name: Option(score.title or task_of(model_type).error_name, "", no_classes * score.needs_classes)
             for name, score in SCORES.items()
         }
         score = Choice(

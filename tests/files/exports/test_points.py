@@ -14,6 +14,7 @@ from svmviz.errors import InputError
 from svmviz.files import data
 from svmviz.files.exports.libsvm import libsvm_text
 from svmviz.files.exports.table import escape_formula, points_csv
+from svmviz.scene.holdout import train_on_all
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Pairs, Scene
 from svmviz.scene.training import training_split
@@ -68,13 +69,13 @@ def test_no_cell_is_a_formula():
     assert "'=x" in columns(points_csv(replace(SCENE, feature_names=("=x", "y")), None))
 
 
-def read_libsvm(scene):
-    items, *rest = load_svmlight_file(io.BytesIO(libsvm_text(scene).encode()), query_id=True)
+def read_libsvm(scene, held_out=False):
+    items, *rest = load_svmlight_file(io.BytesIO(libsvm_text(scene, held_out).encode()), query_id=True)
     return [items.toarray().tolist(), *(column.tolist() for column in rest)]
 
 
 def test_libsvm_files_hold_every_task_exactly():
-    assert read_libsvm(SCENE) == [X.tolist(), [1, -1, 1, 1], []]
+    assert read_libsvm(train_on_all(SCENE)) == [X.tolist(), [1, -1, 1, 1], []]
     regression = Scene(Points.of(X[:, ::-1]), Settings(task="regress", loss="epsilon"))
     assert read_libsvm(regression) == [X[:, 1:].tolist(), X[:, 0].tolist(), []]
     points = Points.of(X, grades=[3, np.nan, 1, 2], queries=[7, 0, 2, 7])
@@ -82,6 +83,22 @@ def test_libsvm_files_hold_every_task_exactly():
     assert read_libsvm(ranking) == [X[[2, 0, 3, 1, 0]].tolist(), [1, 3, 2, 1, 0], [2, 7, 7, 8, 8]]
     with pytest.raises(InputError, match="these items are strings"):
         libsvm_text(Scene(Points.of(objects(["a"]))))
+
+
+@pytest.mark.parametrize("task", ["classify", "regress", "one_class", "rank"])
+def test_a_libsvm_training_file_has_no_point_that_the_model_is_not_trained_on(task):
+    items = np.column_stack([np.arange(1.0, 7.0), np.ones(6)])
+    columns = {"held_out": [0, 0, 1, 1, 0, 0], "weights": [1, 1, 1, 1, 0, 2], "grades": range(6)}
+    scene = Scene(Points.of(items, [0, 1] * 3, **columns), Settings(task=task))
+    training, test = ([item[0] for item in read_libsvm(scene, held_out)[0]] for held_out in (False, True))
+    assert (training, test) == ([1, 2, 6], [3, 4])
+
+
+def test_a_drawn_pair_of_a_training_and_a_test_item_is_in_neither_libsvm_file():
+    pairs = Pairs(np.array([[0, 1], [1, 2], [3, 2]]))
+    scene = Scene(Points.of(X, held_out=[0, 0, 1, 1]), Settings(task="rank"), pairs)
+    assert read_libsvm(scene)[:2] == [X[[0, 1]].tolist(), [1, 0]]
+    assert read_libsvm(scene, held_out=True)[:2] == [X[[3, 2]].tolist(), [1, 0]]
 
 
 def test_graded_items_open_again_as_ranking():

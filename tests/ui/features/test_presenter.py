@@ -24,7 +24,7 @@ def test_presenter_mode_keeps_docks_has_the_controls_and_follows_a_clicker(app):
     in_bar(app, "kernel").setCurrentText("poly")
     in_bar(app, "model").setCurrentText("ν-SVR")
     app.settle()
-    assert (app.scene.settings.kernel, app.scene.model_type.variant_title) == ("poly", "ν-SVR")
+    assert (app.scene.settings.kernel, app.scene.variant.title) == ("poly", "ν-SVR")
     for name in ("gamma", "degree", "coef0", "C", "nu"):
         assert in_bar(app, name).visibleRegion().boundingRect() == in_bar(app, name).rect(), name
     in_bar(app, "kernel").setCurrentText("expression…")

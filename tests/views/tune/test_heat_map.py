@@ -5,7 +5,6 @@ from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
 from svmviz.draw.numerals import number, percent
-from svmviz.scene import sampling
 from tests.views.tune.scenes import made, parts
 
 
@@ -37,7 +36,7 @@ def test_its_cells_are_scikit_learns_and_a_click_is_one_step(open_scene):
 
 
 def test_a_typed_grid_of_sigmas_is_scored_on_the_test_points(open_scene, monkeypatch):
-    monkeypatch.setattr(sampling, "MOST_POINTS", 30)
+    monkeypatch.setattr("svmviz.tasks.base.MOST_POINTS", 30)
     app = open_scene(made("moons", 60, share=0.4, kernel="rbf"))
     view = app.open("heat_map", vary=["C=1", "gamma=1"])
     app.control("vary_2").set("sigma")

@@ -10,7 +10,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC, SVR, LinearSVC, NuSVC
 
 from svmviz.draw.numerals import number, percent
-from svmviz.scene import edits, holdout, sampling, structured
+from svmviz.scene import edits, holdout, structured
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.scene.training import training_split
 from svmviz.scene.truth import bayes_error
@@ -168,7 +168,7 @@ def test_play_is_one_step_and_gives_way_to_an_edit(app, monkeypatch):
 
 
 def test_a_sample_is_owned_up_to(open_scene, monkeypatch):
-    monkeypatch.setattr(sampling, "MOST_POINTS", 20)
+    monkeypatch.setattr("svmviz.tasks.base.MOST_POINTS", 20)
     app = open_scene(made("blobs", 60, noise=0.1))
     for name in ("compare", "alpha_path", "c_path"):
         app.open(name)

@@ -14,6 +14,7 @@ from svmviz.figure import controls
 from svmviz.live.document import Document
 from svmviz.scene.generators import GENERATORS, generate
 from svmviz.scene.scene import Recipe
+from svmviz.tasks.base import variant_of
 from svmviz.ui.features.command_search.matching import NUMBER_WORDS
 from svmviz.ui.host import Host, SearchEntry
 from svmviz.ui.shell import MENUS
@@ -67,12 +68,12 @@ def _commands(host: Host) -> Iterator[SearchEntry]:
 def _models(document: Document) -> Iterator[SearchEntry]:
     for task, model_type in MODEL_TYPES.items():
         for model in models_of(task):
-            if model.variant_title:
+            if variant_of(model).title:
                 yield SearchEntry(
-                    model.variant_title,
+                    variant_of(model).title,
                     f"Model ▸ {model_type.title}",
                     partial(choose_model, document, model),
-                    model.variant_summary,
+                    variant_of(model).summary,
                     checked=model is document.scene.model_type,
                     pauses_lesson=True,
                 )

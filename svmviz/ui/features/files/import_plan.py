@@ -75,18 +75,17 @@ def _plot_scene(scene: Scene) -> Scene | None:
         points = points.take(
             np.sort(np.random.default_rng(0).choice(len(points), MAX_PLOTTED, replace=False))
         )
-    items, regress = points.items, scene.model_type.has_targets
+    task, items = scene.task, points.items
     if not scene.is_plane:
         try:
-            inputs = items[:, :-1] if regress else items
-            projection = principal_components(inputs)
-            places, titles = projection(inputs), projection.names
+            projection = principal_components(task.inputs(items))
+            places, titles = projection(task.inputs(items)), projection.names
         except InputError:
             places, titles = np.column_stack([items[:, 0], np.zeros(len(items))]), [names[0], ""]
-        items = np.column_stack([places[:, 0], items[:, -1]]) if regress else places
-        names = (titles[0], names[-1] if regress else titles[1])
+        items = task.point_columns(places[:, : task.plane_inputs], items[:, -1])["items"]
+        names = task.column_names(tuple(titles[: task.plane_inputs]), names[-1])
     points = Points.of(items, points.labels, held_out=points.held_out)
-    layers = {**_POINTS_ONLY, "legend": scene.model_type.has_classes}
+    layers = {**_POINTS_ONLY, "legend": "classes" in task.legend}
     return replace(scene, points=points, feature_names=names, layers=layers)
 
 
@@ -102,12 +101,10 @@ def _kept_settings(base: Scene, preview: data.Preview) -> tuple[Settings, dict[s
 
     A regression's C and ε are in the units of its target, so they do not outlast it.
     """
-    settings = base.settings
-    if not base.model_type.has_targets:
-        return settings, {}
-    if (preview.task, preview.label) == (settings.task, base.feature_names[-1]):
-        return settings, {"C": settings.C, "epsilon": settings.epsilon}
-    return replace(settings, C=Settings.C, epsilon=Settings.epsilon), {}
+    settings, names = base.settings, base.task.settings_in_units_of_y
+    if (preview.task, preview.label) == (settings.task, base.task.target_name(base)):
+        return settings, {name: getattr(settings, name) for name in names}
+    return replace(settings, **{name: getattr(Settings, name) for name in names}), {}
 
 
 def make_plan(
@@ -137,7 +134,7 @@ def make_plan(
         plot_scene = _plot_scene(scene)
     except InputError as error:
         return ImportPlan(preview, filled, error=cause(error))
-    if len(preview.classes) == 2 and scene.model_type.has_classes:
+    if len(preview.classes) == 2:
         filled = replace(filled, negative=scene.class_names[0], positive=scene.class_names[1])
     filled = replace(filled, standardize=scene.settings.scale is not None)
     return ImportPlan(preview, filled, scene, tuple(notes), plot_scene)

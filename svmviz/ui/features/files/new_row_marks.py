@@ -32,7 +32,9 @@ class NewRowMarks:
 
     def paint(self, ctx: Context) -> None:
         scene = self._document.scene
-        is_drawn = ctx.outcome.on_plane and scene.is_plane and not scene.model_type.has_targets
+        is_drawn = (
+            ctx.outcome.on_plane and scene.is_plane and len(scene.task.input_names(scene.feature_names)) == 2
+        )
         if not is_drawn or not (scene.table or scene.new_rows):
             return
         if self._key != (key := (scene.table, scene.new_rows, scene.feature_names)):

@@ -5,8 +5,8 @@ import weakref
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from svmviz.scene.generators import OPENINGS, opening
-from svmviz.scene.scene import Scene
+from svmviz.scene.generators import opening
+from svmviz.scene.scene import Recipe, Scene
 
 
 @dataclass(eq=False)
@@ -29,10 +29,10 @@ class Origin:
             return False
         if self.path:
             return True
-        if scene.recipe == OPENINGS[scene.model_type.supervision]:
+        if scene.recipe == Recipe(*scene.task.opening):
             # Switching the task brings that task's example, and an ε that stays when it is left again.
             example = opening(scene.settings.task)
-            epsilon = (scene if scene.model_type.has_targets else example).settings.epsilon
+            epsilon = (scene if "epsilon" in scene.task.example_settings else example).settings.epsilon
             return replace(scene, settings=replace(scene.settings, epsilon=epsilon)) != example
         return len(scene.points) > 0
 

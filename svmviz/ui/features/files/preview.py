@@ -28,6 +28,7 @@ from svmviz.files.data.labels import holds_classes
 from svmviz.files.encoding import ENCODINGS, encoding_title
 from svmviz.live.jobs import LatestJob
 from svmviz.scene.scene import Scene
+from svmviz.tasks.base import task_of
 from svmviz.ui import dialogs
 from svmviz.ui.features.files.column_list import ColumnList
 from svmviz.ui.features.files.import_plan import ImportPlan, cause, make_plan
@@ -275,7 +276,10 @@ class PreviewDialog(QDialog):
             labels[None] = "from another file…"
         model_type = MODEL_TYPES[preview.task]
         self._fill(
-            self._label, labels if model_type.has_labels else {}, preview.label, model_type.label_title
+            self._label,
+            labels if model_type.has_labels else {},
+            preview.label,
+            task_of(model_type).label_title,
         )
         self._show_classes(plan)
         self._features.show_columns(self._source, preview.label, preview.features)
