@@ -52,6 +52,7 @@ class JitFunction:
         return self.__qualname__  # pickled and copied by name, as a function is
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        assert "is_internal" not in self._options, "it has no entry from Python"
         if not compilation.is_plain():
             return self.compiled(*arguments, **keywords)
         started = perf_counter()
@@ -91,7 +92,10 @@ def _python_scalars(value: Any) -> Any:
 
 
 def jit(**options: Any) -> Callable[[F], F]:
-    """Like `numba.njit` with these options. The compiled code releases the GIL and is cached on disk."""
+    """Like `numba.njit` with these options. The compiled code releases the GIL and is cached on disk.
+
+    With `is_internal`, only other `jit` functions may call it. It then compiles in much less time.
+    """
 
     def decorate(function: F) -> F:
         return cast(F, JitFunction(function, options))

@@ -36,7 +36,10 @@ class _TolerantCache(FunctionCache):
 
 
 def dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    options = dict(options, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    if options.pop("is_internal", False):  # its code is cached as a part of its callers'
+        return numba.njit(no_cpython_wrapper=True, **options)(function)
+    compiled: Any = numba.njit(**options)(function)
     if place := code_cache.folder():
         # numba reads the folder as a cache is made; the caller's own compiled code keeps its setting.
         config: Any = numba.config

@@ -20,7 +20,7 @@ _LEAST_SCALE = 1e-6  # of the numbers that f is made of: `tol` is never a share 
 _OUTLINE_ROUNDINGS = 32.0  # how far inside a one-class outline its own points are put
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _extremes(
     residual: Floats, beta: Floats, lower: Floats, upper: Floats, targets: Floats
 ) -> tuple[float, float, int, float, float, float]:
@@ -50,7 +50,7 @@ def _plain_extremes(
     return top, bottom, int(free.sum()), residual[free].sum(), target, np.abs(beta).max(initial=0.0)
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _objective_terms(
     residual: Floats, b: float, beta: Floats, lower: Floats, upper: Floats, targets: Floats, noise: float
 ) -> tuple[float, float]:
@@ -74,7 +74,7 @@ def _plain_objective_terms(
     return bound[counts] @ excess[counts], targets @ beta  # type: ignore[return-value]
 
 
-@jit()
+@jit(is_internal=True)
 def _intercept(top: float, bottom: float, free: int, total: float) -> float:
     """The mean of what the free β ask for. With none, the middle of b's interval, as in LIBSVM."""
     if free:

@@ -25,7 +25,7 @@ def fast_max(typing: Any, left: Any, right: Any) -> Any:
     return left(left, left), generate
 
 
-@jit()
+@jit(is_internal=True)
 def moved_within(value: float, change: float, lower: float, upper: float) -> float:
     """value + change, exactly on a bound that it reaches but for rounding."""
     moved, rounding = value + change, 1e-15 * max(abs(change), abs(value))
@@ -34,7 +34,7 @@ def moved_within(value: float, change: float, lower: float, upper: float) -> flo
     return lower if change < 0 and moved <= lower + rounding else moved
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
     """Add weights @ matrix[rows, :len(total)] to `total`. Four rows at a time read memory faster than one."""
     count = len(rows)

@@ -30,7 +30,7 @@ _RETRIES = 8  # times that the tolerance is tightened when the paper's test pass
 _PARTNERS: tuple[Partner, ...] = ("largest_error", "any_free", "any")
 
 
-@jit()
+@jit(is_internal=True)
 def _step(
     row: Floats,
     diagonal: Floats,

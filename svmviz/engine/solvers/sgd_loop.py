@@ -40,7 +40,7 @@ _SLOPE_WINDOW = 8.0  # mean slopes rest on about the last 1/8 of the epochs
 _FEW_FEATURES = 12  # up to so many, a loop over a list is quicker than numpy
 
 
-@jit()
+@jit(is_internal=True)
 def slope(loss: int, f: float, y: float, epsilon: float) -> float:
     """∂loss/∂f."""
     if loss == HINGE:
@@ -59,7 +59,7 @@ def slopes(loss: int, scores: Floats, targets: Floats, epsilon: float) -> None:
         scores[k] = slope(loss, scores[k], targets[k], epsilon)
 
 
-@jit()
+@jit(is_internal=True)
 def rate(schedule: int, step: int, steps: int, per_epoch: int) -> float:
     """η as a share of the step size."""
     if schedule == DECAY:
@@ -139,7 +139,7 @@ def sgd_steps(
     _steps(all_params[0], states[0], examples, order, rows, slots, vector, signs, until)
 
 
-@jit()
+@jit(is_internal=True)
 def _steps(
     params: Any,
     state: Any,

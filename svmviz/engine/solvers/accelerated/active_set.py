@@ -19,7 +19,7 @@ _NEAR_OVERFLOW = 1e280
 _DIVERGED = -4  # one more outcome, beside those of pair steps
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _solve(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
     """Turn `forward` from h into L⁻¹h, put L⁻ᵀL⁻¹h in `direction`, and return ‖L⁻¹h‖²."""
     total = 0.0
@@ -37,7 +37,7 @@ def _solve(factor: Floats, size: int, forward: Floats, direction: Floats) -> flo
     return total
 
 
-@jit()
+@jit(is_internal=True)
 def _project(
     gram: Floats,
     factor: Floats,
@@ -63,7 +63,7 @@ def _project(
     return curvature, 4e-16 * rounding
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def _remove_from_factor(
     factor: Floats, basis: Ints, size: int, place: int, cosines: Floats, sines: Floats
 ) -> None:
@@ -81,7 +81,7 @@ def _remove_from_factor(
         cosines[a], sines[a] = carried / new[a], old[a + 1] / new[a]
 
 
-@jit()
+@jit(is_internal=True)
 def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints, changes: Floats) -> int:
     """Bring the residuals up to date with the pending changes; return how many there were."""
     count = 0
@@ -93,7 +93,7 @@ def _apply_pending(gram: Floats, residual: Floats, pending: Floats, moved: Ints,
     return count
 
 
-@jit()
+@jit(is_internal=True)
 def _replace_anchor(anchor_of: Ints, old: int, new: int) -> None:
     for k in range(len(anchor_of)):
         anchor_of[k] = new if anchor_of[k] == old else anchor_of[k]

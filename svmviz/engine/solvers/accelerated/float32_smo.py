@@ -45,7 +45,7 @@ _ROUGH = 1e-3  # a violation from which second-order steps on few free variables
 _FIRST_SLICE = 2e5  # nanoseconds before shrinking is first considered
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def _compute_row(coordinates: Singles, squared: bool, i: int, out: Singles) -> None:
     for k in range(len(out)):
         out[k] = _ZERO
@@ -68,7 +68,7 @@ def _compute_row(coordinates: Singles, squared: bool, i: int, out: Singles) -> N
         out[k] = (_ONE - power) - power * x * (_A + x * (_B + x * (_C + x * (_D + x * (_E + x * _F)))))
 
 
-@jit()
+@jit(is_internal=True)
 def _free_slot(owners: Ints, counts: Ints, up: Singles, low: Singles, kept: int) -> int:
     """Where to put a new row. `counts` holds how many slots are in use, and the last one that was reused."""
     used = counts[0]
@@ -90,7 +90,7 @@ def _key(value: float, index: int, mask: int) -> Any:
     return np.int32(bits + np.int32(index)).view(np.float32)
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def _update_and_choose_first(
     residual: Singles,
     step: np.float32,
@@ -112,7 +112,7 @@ def _update_and_choose_first(
     return np.float32(highest).view(np.int32) & mask, np.float32(lowest).view(np.int32) & mask
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def _choose_second(i: int, row_i: Singles, residual: Singles, low: Singles, mask: int) -> Any:
     top, best = residual[i], _EXCLUDED
     for k in range(len(residual)):

@@ -89,7 +89,7 @@ class _Rows(NamedTuple):
     is_whole: bool
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def _add_columns(matrix: Floats, rows: Ints, weights: Floats, columns: Ints, total: Floats) -> None:
     """Add weights @ matrix[rows][:, columns] to `total`."""
     count, width = len(rows), matrix.shape[1]
@@ -110,7 +110,7 @@ def _plain_add_columns(matrix: Floats, rows: Ints, weights: Floats, columns: Int
     total += weights @ matrix[np.ix_(rows, columns)]
 
 
-@jit()
+@jit(is_internal=True)
 def _catch_up(rows: _Rows, own: Variables) -> tuple[int, int, float]:
     """Update the values, as far as rows are held. Returns the rows used and missing, and the drift."""
     item, beta, applied = own.item, own.beta, own.applied
@@ -128,7 +128,7 @@ def _catch_up(rows: _Rows, own: Variables) -> tuple[int, int, float]:
     return used, missing, drift
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _residuals(lengths: Floats, own: Variables) -> tuple[Floats, tuple[float, float, float, float]]:
     """The gradient of the dual, and `WeightVector.sizes`."""
     beta, values, targets, item = own.beta, own.values, own.targets, own.item
@@ -142,7 +142,7 @@ def _residuals(lengths: Floats, own: Variables) -> tuple[Floats, tuple[float, fl
     return residual, (norm, norm, EPS * reach * longest, reach)
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _excess(beta: Floats, total: float) -> float:
     """As `Dual.equality_error`."""
     excess, size = -total, 0.0
@@ -151,7 +151,7 @@ def _excess(beta: Floats, total: float) -> float:
     return excess if len(beta) and abs(excess) > 5e-16 * size else 0.0
 
 
-@jit()
+@jit(is_internal=True)
 def _choose(
     rows: _Rows, own: Variables, split: int, residual: Floats, b: float, free: int, band: float
 ) -> tuple[Ints, int]:
@@ -179,7 +179,7 @@ def _choose(
     return chosen[: min(size, limit)], violators
 
 
-@jit()
+@jit(is_internal=True)
 def _sweep(matrix: Floats, own: Variables, residual: Floats, split: int, tolerance: float, steps: int) -> int:
     """Pair steps on all the variables, in the whole matrix itself. Returns how many were taken.
 
@@ -203,7 +203,7 @@ def _sweep(matrix: Floats, own: Variables, residual: Floats, split: int, toleran
     return taken
 
 
-@jit()
+@jit(is_internal=True)
 def _is_degenerate(beta: Floats, lower: Floats, upper: Floats, largest: float) -> bool:
     """Whether one of the classes is missing, or every free β is so near a bound that b may not be unique."""
     rises, falls, spare = False, False, 0.0
@@ -213,7 +213,7 @@ def _is_degenerate(beta: Floats, lower: Floats, upper: Floats, largest: float) -
     return 0 < spare <= NEAR_BOUND * largest or not (largest or (rises and falls))
 
 
-@jit()
+@jit(is_internal=True)
 def _asks_for_rows(rows: _Rows, own: Variables, chosen: Ints) -> bool:
     """If a row of the working set is missing, mark them all as needed, and those of the free β as kept."""
     missing = False
@@ -227,7 +227,7 @@ def _asks_for_rows(rows: _Rows, own: Variables, chosen: Ints) -> bool:
     return missing
 
 
-@jit()
+@jit(is_internal=True)
 def _gram_of(rows: _Rows, own: Variables, chosen: Ints) -> Floats:
     """The Hessian of the dual in the chosen variables, negated, and padded with columns of 0."""
     count, items = len(chosen), np.empty(len(chosen), np.int64)

@@ -85,7 +85,7 @@ def _plain_choose_second(
     return first + int(np.where(slopes > least, slopes * slopes / curvatures, -1.0).argmax())
 
 
-@jit()
+@jit(is_internal=True)
 def gather_row(matrix: Floats, row: int, columns: Ints, out: Floats, place: int) -> None:
     """Copy matrix[row, columns] to the start of out[place]."""
     source, target = np.uint64(row), np.uint64(place)

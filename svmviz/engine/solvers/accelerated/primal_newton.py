@@ -33,7 +33,7 @@ _NO_PRODUCTS = np.empty((0, 0))
 _CACHED_VALUES = 1 << 16  # features that are gathered at a time
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _step_length(table: Floats, change: Floats, w_slope: float, w_curvature: float, descent: float) -> float:
     """About the best multiple of `change` to move f by, up to 1, by the method of false position.
 
@@ -55,7 +55,7 @@ def _step_length(table: Floats, change: Floats, w_slope: float, w_curvature: flo
     return length if 0 <= length <= 1 else 0.0
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _dot(one: Floats, other: Floats, count: int) -> float:
     total = 0.0
     for k in range(count):
@@ -63,7 +63,7 @@ def _dot(one: Floats, other: Floats, count: int) -> float:
     return total
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _products(features: Floats, sigma: Floats, free: Ints) -> Floats:
     """The lower triangle of Σ σφφᵀ over the free variables."""
     size = len(features)
@@ -77,7 +77,7 @@ def _products(features: Floats, sigma: Floats, free: Ints) -> Floats:
     return products
 
 
-@jit(fastmath=FAST_SUMS)
+@jit(fastmath=FAST_SUMS, is_internal=True)
 def _direction(products: Floats, gradient: Floats, b_penalty: float) -> Floats:
     """Solve (products + the penalty's Hessian)·d = gradient by Cholesky's method, which overwrites them."""
     size, direction = len(gradient), np.empty(len(gradient))

@@ -14,7 +14,7 @@ from svmviz.engine.solvers.loop_helpers import fast_max
 _BISECTIONS = 24  # of the range of the keys; those that they leave together count as tied
 
 
-@jit()
+@jit(is_internal=True)
 def _take_largest(keys: Floats, wanted: int, taken: Bools) -> None:
     """Mark the `wanted` largest keys, or nearly those, that are above −∞. Their threshold is bisected."""
     high, depth, count = -math.inf, -math.inf, 0
