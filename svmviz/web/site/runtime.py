@@ -34,10 +34,10 @@ _UNUSED = {
     "stdlib": """
         _pydatetime.py _pydecimal.py _pyio.py _pyrepl argparse.py asyncio/windows_* asyncio/proactor_*
         bdb.py concurrent/futures/process.py concurrent/interpreters configparser.py dbm doctest.py
-        email/mime ftplib.py html/parser.py http imaplib.py logging/config.py logging/handlers.py mailbox.py
-        modulefinder.py multiprocessing optparse.py pdb.py pickletools.py plistlib.py poplib.py profile.py
-        pstats.py pydoc* pyodide/console.py smtplib.py socketserver.py sqlite3 trace.py unittest
-        urllib/request.py wave.py wsgiref xml/dom xml/sax/expatreader.py xmlrpc
+        email/mime ftplib.py html/parser.py http/cookie* http/server.py imaplib.py logging/config.py
+        logging/handlers.py mailbox.py modulefinder.py multiprocessing optparse.py pdb.py pickletools.py
+        plistlib.py poplib.py profile.py pstats.py pydoc* pyodide/console.py smtplib.py socketserver.py
+        sqlite3 trace.py unittest wave.py wsgiref xml/dom xml/sax/expatreader.py xmlrpc
     """,
     "libraries": """
         **/*.a **/*.pxd **/*.pyi **/*_tests.*.so **/RECORD **/sboms **/tests chardet/models/*.yaml
