@@ -135,9 +135,10 @@ const images = new WeakMap(); // by their shapes
 
 async function decodeImage(shape) {
   const stream = new Response(bytesOf(shape.argb)).body.pipeThrough(new DecompressionStream("deflate"));
-  const bytes = new Uint8ClampedArray(await new Response(stream).arrayBuffer());
-  for (let i = 0; i < bytes.length; i += 4) [bytes[i], bytes[i + 2], bytes[i + 3]] = [bytes[i + 2], bytes[i], 255];
-  const image = new ImageData(bytes, shape.columns), canvas = new OffscreenCanvas(image.width, image.height);
+  const pixels = new Uint32Array(await new Response(stream).arrayBuffer());
+  pixels.forEach((argb, i) => (pixels[i] = 0xff000000 | ((argb & 0xff) << 16) | (argb & 0xff00) | ((argb >> 16) & 0xff)));
+  const image = new ImageData(new Uint8ClampedArray(pixels.buffer), shape.columns);
+  const canvas = new OffscreenCanvas(image.width, image.height);
   canvas.getContext("2d").putImageData(image, 0, 0);
   images.set(shape, canvas);
 }
@@ -288,7 +289,7 @@ function makeScreen(frame, name, label, page) {
     page.learnFont(leaves.map((shape) => (shape.kind === "text" ? shape.text : "")).join(""));
     const text = button ? words.textContent : leaves.flatMap((shape) => shape.text ?? []).join(" ");
     if (text !== words.textContent) words.textContent = text;
-    canvas.dispatchEvent(new Event("painted", { bubbles: true }));
+    canvas.dispatchEvent(new CustomEvent("painted", { bubbles: true, detail: { name, picture } }));
   }
 
   return {

@@ -6,6 +6,7 @@ each answer says when the page should ask again.
 """
 
 import math
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -33,6 +34,8 @@ from svmviz.web.screens import Event, PlaneScreen, Screen
 from svmviz.web.toolbar import SHORTCUTS, Toolbar
 
 ANSWER_SECONDS = 0.05  # the longest that an answer waits for a new picture
+RESTS_PER_PAINTING = 4  # so that showing a job's progress takes a fifth of its time at most
+MENUS = ("header", "toolbar", "context_menu")  # panels that are slow to describe, and seldom change
 SETTINGS = (*USUAL, "scale")
 NUMBERS = tuple(key for key in SUMMARY if key != "gap")
 
@@ -71,14 +74,18 @@ class Page:
             "view_controls": lambda: self.view.all_controls() if self.view else [],
         }
         self._requests: State = {}  # what the page is to do once, such as opening a menu
-        self._is_stale = True  # whether the panels may have changed
+        self._is_stale = self._menus_are_stale = True  # whether the panels may have changed
+        self._rest_ends = 0.0
         workspace.notified.connect(self.notices.notify)
         workspace.copied.connect(partial(self.request, "copy"))
         workspace.views_changed.connect(self._follow_views)
         workspace.plane.menu_requested.connect(self._request_menu)
         document.replaced.connect(self._follow_new_points)
-        for signal in (self.notices.changed, self.settings.changed, document.scene_changed):
+        for signal in (self.notices.changed, self.settings.changed):
             signal.connect(self.update)
+        for signal in (document.scene_changed, document.selection_changed, workspace.plane.tool_changed):
+            signal.connect(self.update_menus)
+        workspace.views_changed.connect(self.update_menus)
         workspace.restore_views(scene)
         workspace.plane.request_figures()
 
@@ -97,6 +104,9 @@ class Page:
     def update(self) -> None:
         self._is_stale = True
 
+    def update_menus(self) -> None:
+        self._is_stale = self._menus_are_stale = True
+
     def request(self, action: str, value: Any) -> None:
         self._requests[action] = value
 
@@ -106,8 +116,13 @@ class Page:
                 self.handle(event)
             except Exception as error:  # the page waits for its answer
                 self.notices.warn(errors.sentence(error))
+        self._rest_ends = 0.0 if batch["events"] else self._rest_ends
         self.loop.run(self._can_answer, ANSWER_SECONDS)
-        changes, requests, self._requests = self.changes(), self._requests, {}
+        changes: State = {}
+        if not self._is_resting:
+            began, changes = time.monotonic(), self.changes()
+            self._rest_ends = began + (1 + RESTS_PER_PAINTING) * (time.monotonic() - began)
+        requests, self._requests = self._requests, {}
         pause = 0.0 if self.busy and self.loop.has_threads else self.loop.seconds_to_next
         return {
             "id": batch["id"],
@@ -119,7 +134,8 @@ class Page:
 
     def handle(self, event: Event) -> None:
         kind, screen = event["type"], self.screens.get(event.get("screen", ""))
-        self._is_stale |= kind != "move"
+        if kind not in ("move", "leave", "wheel", "pinch"):
+            self.update_menus()
         if kind in ("press", "slide", "release", "cancel", "slid"):
             self.loop.pointer_down = kind in ("press", "slide")
         match kind:
@@ -166,7 +182,8 @@ class Page:
 
     def panel_state(self) -> State:
         """All but the pictures. The menus cannot be used during a drag, and wait for its end."""
-        skipped = ("toolbar", "context_menu", "header") if self.loop.pointer_down else ()
+        skipped = () if self._menus_are_stale and not self.loop.pointer_down else MENUS
+        self._menus_are_stale &= self.loop.pointer_down
         state: State = {
             name: [described(control) for control in controls()]
             for name, controls in self.panels.items()
@@ -182,10 +199,16 @@ class Page:
         self.workspace.restore_views(Scene())
         self.document.close()
 
+    @property
+    def _is_resting(self) -> bool:
+        """Whether painting waits for the jobs. It never does during a drag."""
+        is_working = self.document.jobs.busy and not self.loop.pointer_down
+        return is_working and time.monotonic() < self._rest_ends
+
     def _can_answer(self) -> bool:
         if not self.loop.has_threads and self.loop.seconds_to_next:
             return True
-        return not self.busy or any(screen.is_stale for screen in self.screens.values())
+        return not self.busy or (not self._is_resting and any(each.is_stale for each in self.screens.values()))
 
     def _readings(self) -> list[list[str]]:
         outcome = self.outcome

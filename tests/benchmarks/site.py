@@ -21,13 +21,13 @@ from tests.web.browser import Tab, chromium, serving
 # Moves the pointer on every frame of the screen, as a hand does, and gives the plane's frames a second.
 _DRAG = """async ([x, y, seconds]) => {
     const canvas = document.querySelector("canvas.plane"), began = performance.now();
-    seen.frames.length = 0;
+    seen.frames.clear();
     for (let now = began; now < began + 1000 * seconds; now = await new Promise(requestAnimationFrame)) {
         const angle = (now - began) / 300;
         const [clientX, clientY] = [x + 60 * Math.sin(angle), y + 60 - 60 * Math.cos(angle)];
         canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerId: 1 }));
     }
-    return seen.frames.length / seconds;
+    return seen.frames.size / seconds;
 }"""
 
 

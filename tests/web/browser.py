@@ -8,15 +8,15 @@ from svmviz.web.site.preview import Preview
 from tests.notebook.jupyter import BROWSER
 
 PATIENCE = 60_000  # milliseconds
-# Keeps the page's state where a test can read it, and the time of each frame of the plane.
+# Keeps the page's state where a test can read it, and each picture of the plane that was painted.
 _WATCH = """
-window.seen = { state: {}, frames: [] };
+window.seen = { state: {}, frames: new Set() };
+addEventListener("painted", ({ detail }) => detail.name === "plane" && seen.frames.add(detail.picture));
 const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, "onmessage");
 Object.defineProperty(Worker.prototype, "onmessage", { set(handler) {
     this.addEventListener("message", ({ data }) => {
         const changes = data.answer ? JSON.parse(data.answer).changes : {};
         Object.assign(seen.state, changes);
-        if (changes.plane) seen.frames.push(performance.now());
     });
     set.call(this, handler);
 } });

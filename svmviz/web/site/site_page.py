@@ -247,7 +247,7 @@ class SitePage(Page):
             if player.running:
                 link = Link(lesson=lesson.name, step=player.index + 1, controls=link.controls)
         self._kept = self._addresses(link) | {"work": msgspec.json.encode(work).decode()}
-        self.update()
+        self.update_menus()
 
     def _addresses(self, link: Link) -> State:
         shared = None if set(self._shared) == set(PARTS) else tuple(self._shared)
