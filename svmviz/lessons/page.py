@@ -181,6 +181,7 @@ class LessonPage:
                     player.typed,
                     player.type_answer,
                     each_key=True,
+                    submit=player.check,
                     placeholder=f"A number, like {EXAMPLES}",
                     labelled=False,
                     new_line=True,

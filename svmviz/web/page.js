@@ -359,7 +359,7 @@ function makeBox(field, { name, title, each_key }, operate) {
     if (each_key) operate(box.value);
   };
   box.onblur = enter;
-  box.onkeydown = ({ key }) => key === "Enter" && enter();
+  box.addEventListener("keydown", ({ key }) => key === "Enter" && enter());
   return Object.assign((value) => {
     if (!isTyping && box.value !== value) box.value = value;
     box.style.setProperty("--length", box.value.length);
@@ -373,7 +373,9 @@ function placeMenu(menu, left, top) {
 
 function makeMenu(parent) {
   const menu = element(parent, "div", { className: "menu", popover: "auto" });
-  menu.onclick = ({ target }) => target.closest("button") && !target.closest(".stays") && menu.hidePopover();
+  menu.onclick = ({ target }) => {
+    if (target.closest("button") && !target.closest(".stays")) menu.hidePopover();
+  };
   parent.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || !menu.matches(":popover-open") || event.target.matches("select, [type=range]")) return;
@@ -650,6 +652,7 @@ export function mount(el, host) {
     }
     for (const name in panels) if (name in changes) showControls(panels[name], state[name], name, page);
     root.classList.toggle("with-view", !!state.view_title?.length);
+    if (changes.view_title?.length && isOperated && !root.matches(".with-step")) view.scrollIntoView({ block: "nearest" });
     root.classList.toggle("with-lesson", !!state.lesson_navigation?.length);
     root.classList.toggle("with-step", !!state.lesson_controls?.length);
     for (const [name, screen] of Object.entries(screens)) {
@@ -703,8 +706,7 @@ export function mount(el, host) {
     if (key !== "Escape") event.preventDefault();
     send({ type: "key", screen, key, shift, ctrl });
   };
-  root.onkeyup = () => (page.isSpaceDown = false);
-  root.addEventListener("focusout", root.onkeyup);
+  for (const type of ["keyup", "focusout"]) root.addEventListener(type, () => (page.isSpaceDown = false));
   panels.toolbar.onclick = ({ target, detail }) => {
     // The button may become disabled, and then take no keys.
     if (detail && target.closest("button:not([aria-haspopup])")) screens.plane.canvas.focus({ preventScroll: true });

@@ -115,6 +115,31 @@ def test_the_numbers_are_the_desktop_s(tab, settings, tmp_path):
         )
 
 
+def test_the_settings_and_the_menus_work_by_keyboard(tab):
+    keyboard = tab.go(Link(SCENE)).page.keyboard
+    tab.control("C").focus()
+    keyboard.press("Control+a")
+    keyboard.type("1/4\n")
+    assert tab.wait().scene.settings.C == 0.25
+    for key in ("Tab", "Tab", "ArrowRight"):
+        keyboard.press(key)
+    assert tab.wait().scene.settings.C == 0.32
+    tab.control("kernel").select_option("expression…")
+    tab.wait()
+    keyboard.type(" + rfb\n")
+    assert tab.wait().page.text_content("mark") == "rfb" and tab.scene.settings.kernel == "linear"
+    keyboard.type("rbf\n")
+    assert tab.wait().scene.settings.kernel == "linear + rbf"
+    tab.control("layers").focus()
+    for key in ("Enter", "ArrowDown", "Space", "Escape"):
+        keyboard.press(key)
+    assert tab.wait().scene.layers == {"boundary": False}
+    tab.page.focus("canvas.plane")
+    for key in ("n", "Shift+ArrowRight"):
+        keyboard.press(key)
+    assert len(points := tab.wait().scene.points.items) == 5 and points[-1, 0] > 1.55
+
+
 def test_a_dropped_file_opens_and_the_scene_and_its_picture_download(tab):
     script = """([text]) => {
         const dataTransfer = new DataTransfer();
@@ -147,6 +172,9 @@ def test_a_lesson_plays_by_keyboard_and_every_lesson_opens(tab):
     assert "✓" in tab.wait().words("lesson") and r"\sum" in tab.words("lesson")
     tab.page.keyboard.press("PageDown")
     assert tab.wait().page.url.endswith("#lesson=8&step=3&v=1")
+    tab.go(Link(lesson="16", step=3)).control("lesson_answer").focus()
+    tab.page.keyboard.type("4/2\n")
+    assert "✓" in tab.wait().words("lesson")
     for number, (_, steps) in enumerate(course.step_titles(), 1):
         assert tab.go(Link(lesson=str(number))).words("lesson").startswith(steps[0])
         assert "bug" not in tab.page.text_content(".svmviz")
