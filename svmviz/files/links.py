@@ -43,12 +43,20 @@ def link_name(title: str) -> str:
     return name if name and not name.isdigit() else f"file-{name}".rstrip("-")
 
 
+def too_large(scene: Scene) -> str:
+    """Why the page cannot take this scene, or nothing."""
+    for size, limit, what in (
+        (len(scene.points), MAX_POINTS, "points"),
+        (scene.points.items.size, MAX_CELLS, "numbers"),
+    ):
+        if size > limit:
+            return f"The web page takes up to {limit:,} {what}, and these are {size:,}. Use the desktop app."
+    return ""
+
+
 def check_size(scene: Scene) -> None:
-    count, advice = len(scene.points), "Open them in the desktop app."
-    if count > MAX_POINTS:
-        raise InputError(f"The web page takes up to {MAX_POINTS:,} points, and these are {count:,}. {advice}")
-    if (cells := scene.points.items.size) > MAX_CELLS:
-        raise InputError(f"The web page takes up to {MAX_CELLS:,} numbers, and these are {cells:,}. {advice}")
+    if reason := too_large(scene):
+        raise InputError(reason)
 
 
 def for_sharing(scene: Scene) -> Scene:

@@ -56,7 +56,7 @@ class Document:
         self.label = 1  # the class of the next point
         self.chosen_machine: Classes | None = None  # of a model of many classes; None shows them all
         self.last_finite_c = 1.0  # what leaving the hard margin returns to
-        self.check: Callable[[Scene], None] | None = None  # a front end's limit; it raises InputError
+        self.too_large: Callable[[Scene], str] | None = None  # why a front end cannot take a scene
         self._viewport: Viewport | None = None
         self._watched: Fit | None = None
         self._concealed: frozenset[str] = frozenset()
@@ -158,6 +158,9 @@ class Document:
         before = self.scene
         if scene == before and not wholesale:
             return
+        if self.too_large and (reason := self.too_large(scene)):
+            self.refused.emit(reason)
+            return
         self.history.push(scene, label, gesture, wholesale)
         self.jobs.background.gesture = gesture
         if gesture:
@@ -168,13 +171,11 @@ class Document:
         """An edit that may be refused: the reason is announced, and the scene stays."""
         try:
             scene = change(self.scene)
-            if self.check:
-                self.check(scene)
         except InputError as error:
             self.refused.emit(str(error))
             return False
         self.edit(scene, label, **how)
-        return True
+        return not (self.too_large and self.too_large(scene))
 
     def configure(self, gesture: bool = False, **settings: Any) -> bool:
         label = f"change of {', '.join(name.replace('_', ' ') for name in settings)}"

@@ -77,4 +77,4 @@ def submit(control: Control) -> None:
 
 def slide(control: Control, position: int) -> None:
     if isinstance(control, Number | Slider) and control.slider:
-        (control.slide or control.set)(control.slider.value(position))  # type: ignore[union-attr]
+        (control.slide or control.set)(control.slider.value(position))

@@ -701,8 +701,8 @@ export function mount(el, host) {
     if (!isForNotebook({ key, ctrl, shift })) event.stopPropagation(); // there, X would cut the cell
     const screen = Object.keys(screens).find((name) => screens[name].canvas === target);
     if (screen === "plane" && key === " ") page.isSpaceDown = true;
-    const isPaging = /^Page/.test(key) && root.matches(".with-lesson");
-    if (!isPaging && !isForPython(event, key, ctrl)) return;
+    const isForLesson = root.matches(".with-lesson") && (ctrl ? key === "Enter" : /^Page/.test(key));
+    if (!isForLesson && !isForPython(event, key, ctrl)) return;
     if (key !== "Escape") event.preventDefault();
     send({ type: "key", screen, key, shift, ctrl });
   };

@@ -7,14 +7,17 @@ each answer says when the page should ask again.
 
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from svmviz import errors
 from svmviz.draw.layout import Column, Part
+from svmviz.draw.numerals import percent
 from svmviz.draw.style import THEMES
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.problems.model_type import BASELINES
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.underfitting import underfitting
 from svmviz.live.document import Document
@@ -25,7 +28,7 @@ from svmviz.scene.scene import Scene
 from svmviz.views.banner import Notices
 from svmviz.views.controls import Button, Choice, Control, Note, Option
 from svmviz.views.registry import GROUPS
-from svmviz.views.settings import USUAL, MachineChoice, SettingsControls
+from svmviz.views.settings import USUAL, MachineChoice, SettingsControls, baseline_controls
 from svmviz.views.view import View
 from svmviz.views.workspace import Workspace
 from svmviz.web.controls import described, flattened, operate, slide, submit
@@ -68,6 +71,7 @@ class Page:
             "settings": self.settings.controls,
             "machine": MachineChoice(document).controls,
             "remarks": self._remarks,
+            "comparisons": lambda: list(self._comparisons()),
             "banner": self._banner,
             "view_title": self._view_title,
             "view_tabs": lambda: workspace.tabs(self.view) if self.view else [],
@@ -112,10 +116,8 @@ class Page:
 
     def answer(self, batch: Mapping[str, Any]) -> dict[str, Any]:
         for event in batch["events"]:
-            try:
+            with self._reporting_errors():
                 self.handle(event)
-            except Exception as error:  # the page waits for its answer
-                self.notices.warn(errors.sentence(error))
         self._rest_ends = 0.0 if batch["events"] else self._rest_ends
         self.loop.run(self._can_answer, ANSWER_SECONDS)
         changes: State = {}
@@ -172,10 +174,12 @@ class Page:
         present: State = {"cursors": {name: each.surface.cursor for name, each in self.screens.items()}}
         for name, screen in self.screens.items():
             if screen.is_stale:
-                present |= screen.pictures(name)
+                with self._reporting_errors():
+                    present |= screen.pictures(name)
         if self._is_stale:
             self._is_stale = False
-            present |= self.panel_state()
+            with self._reporting_errors():
+                present |= self.panel_state()
         changes = {name: part for name, part in present.items() if self.state.get(name) != part}
         self.state = self.state | changes
         return changes
@@ -199,6 +203,14 @@ class Page:
         self.workspace.restore_views(Scene())
         self.document.close()
 
+    @contextmanager
+    def _reporting_errors(self) -> Iterator[None]:
+        """Whatever goes wrong, the page must get its answer."""
+        try:
+            yield
+        except Exception as error:
+            self.notices.warn(errors.sentence(error))
+
     @property
     def _is_resting(self) -> bool:
         """Whether painting waits for the jobs. It never does during a drag."""
@@ -208,7 +220,9 @@ class Page:
     def _can_answer(self) -> bool:
         if not self.loop.has_threads and self.loop.seconds_to_next:
             return True
-        return not self.busy or (not self._is_resting and any(each.is_stale for each in self.screens.values()))
+        return not self.busy or (
+            not self._is_resting and any(each.is_stale for each in self.screens.values())
+        )
 
     def _readings(self) -> list[list[str]]:
         outcome = self.outcome
@@ -223,6 +237,21 @@ class Page:
             return []
         text = f"{underfitting(outcome)} {outcome.remarks}".strip()
         return [Note("remarks", text, "", "", grows=True)] if text else []
+
+    def _comparisons(self) -> Iterator[Control]:
+        """The errors of each baseline, with its own settings."""
+        document = self.document
+        if "error" not in self.numbers or {"ghosts", "numbers"} & document.concealed:
+            return
+        for comparison in document.figure.comparisons:
+            baseline, shares = BASELINES[comparison.name], comparison.errors
+            named = (("training", shares.training), ("test", shares.test))
+            text = ", ".join(f"{name} error {percent(share)}" for name, share in named if share is not None)
+            about = baseline.summary
+            yield Note(f"title_{baseline.name}", baseline.title, about, "heading", bold=True, new_line=True)
+            text = f"{text.capitalize()}{'. ' * bool(text)}{comparison.note}".strip()
+            yield Note(f"errors_{baseline.name}", text, about, "", new_line=True, grows=True)
+            yield from baseline_controls(document, baseline)
 
     def _banner(self) -> list[Control]:
         text, tone, offer = self.notices.present()

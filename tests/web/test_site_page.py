@@ -11,6 +11,7 @@ from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.files import links, scene_format
 from svmviz.files.links import Link
 from svmviz.scene import edits
+from svmviz.scene.comparisons import compare_with
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
@@ -80,6 +81,20 @@ def test_a_link_shows_only_the_chosen_controls(open_page):
 def test_a_bad_link_gets_a_sentence_and_the_page_works(open_page, fragment, cause):
     page = open_page(fragment)
     assert cause in problem(page) and page.numbers["status"].startswith("optimal")
+
+
+def test_a_bad_address_in_a_running_page_loses_no_work(open_page):
+    page = open_page(links.to_fragment(Link(SQUARE)))
+    page.drag((2, 1))
+    work, page.state["work"] = page.state["work"], None
+    page.send({"type": "address", "site": page.state["link"].partition("#")[0], "fragment": "data=eJ"})
+    assert "damaged" in problem(page) and page.state["work"] == work
+
+
+def test_a_baseline_shows_its_error_and_its_own_setting(open_page):
+    page = open_page(links.to_fragment(Link(compare_with(opening(), "neighbours"))))
+    page.choose("neighbours", "1")
+    assert page.controls["errors_neighbours"]["title"] == "Training error 0%."
 
 
 def test_a_dropped_table_opens_survives_a_reload_and_its_unused_columns_stay_out_of_the_link(open_page):

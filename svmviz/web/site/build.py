@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 from string import Template
 
-import svmviz
 from svmviz.errors import InputError
 from svmviz.files import atomic
 from svmviz.paths import resources
@@ -20,7 +19,7 @@ from svmviz.web.site import file_opener, publishing, runtime
 from svmviz.web.site.catalogue import Index
 
 RECORD = "svmviz-site.json"  # lists the files that were written, which alone are ever replaced or removed
-_PACKAGE = Path(svmviz.__file__).parent
+_PACKAGE = Path(__file__).parents[2]
 _DESKTOP_ONLY = {"ui", "cli", "api", "notebook", "estimators", "homework", "_manual", "_resources"}
 _NOTICE = """This site holds svmviz and the following, each under its own licence.
 
@@ -30,7 +29,7 @@ Pyodide (Mozilla Public License 2.0), with Python (PSF License). Its source is t
 {licences}"""
 
 Files = dict[str, bytes]  # by their path, with /
-Report = Callable[[float], None]
+Report = Callable[[float], object]
 
 
 def _files_in(folder: Path, prefix: str = "") -> Files:

@@ -34,7 +34,8 @@ class FileOpener:
             raise InputError(_ADVICE)
 
         def reopen(field: str, value: Any) -> None:
-            self.open(name, content, replace(choices, **{field: [value] if field == "features" else value}))
+            answer: dict[str, Any] = {field: [value] if field == "features" else value}
+            self.open(name, content, replace(choices, **answer))
 
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, name)).write_bytes(content)

@@ -39,6 +39,10 @@ class LessonPane:
         return self.player.running or self.player.paused
 
     @property
+    def is_loading(self) -> bool:
+        return self._reading.busy or self.player.busy
+
+    @property
     def name(self) -> str:
         """Of the open lesson, in a link."""
         lesson = self.player.lesson
@@ -68,6 +72,8 @@ class LessonPane:
         player = self.player
         if self.is_open and keys in _KEYS:
             player.navigate(_KEYS[keys])
+        elif self.is_open and keys == "Ctrl+Enter":
+            player.check()
         elif self.is_open and keys == "o":
             player.resume() if player.paused else player.pause()
         else:

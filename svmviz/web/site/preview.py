@@ -4,14 +4,15 @@ from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 LOOPBACK = "127.0.0.1"
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    # Windows may know .js as plain text, which a browser will not run.
-    extensions_map: ClassVar = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+    def guess_type(self, path: Any) -> str:
+        """Windows may know .js as plain text, which a browser will not run."""
+        return "text/javascript" if path.endswith(".js") else super().guess_type(path)
 
     def send_head(self) -> Any:
         """Another site's page could reach this server under a host name of its own."""

@@ -90,7 +90,7 @@ class SitePage(Page):
         self._kept_for: object = None
         self._link_refusal = ""
         self._keeper = Timer(self.loop, SAVE_SECONDS, self._keep_work)
-        self.document.check = links.check_size
+        self.document.too_large = links.too_large
         self.screens["lesson"] = Screen(self.document, self._lesson_drawing, (350, 380))
         self.panels |= {
             "header": self._header,
@@ -190,6 +190,7 @@ class SitePage(Page):
 
     def _complain(self, problem: str) -> None:
         self._problem = problem
+        self.state.pop("work", None)  # it is sent again, so that the address goes back to that of the work
         self.update()
 
     @cached_property
@@ -233,6 +234,9 @@ class SitePage(Page):
         )
 
     def _keep_work(self) -> None:
+        if self._lesson and self._lesson.is_loading:
+            self._keeper.start()
+            return
         self._kept_for, scene = self._work_signature(), self.workspace.scene_to_save()
         lesson = self._lesson if self._lesson and self._lesson.is_open else None
         is_untouched = self._signature() == self._untouched and not self._origin.lesson

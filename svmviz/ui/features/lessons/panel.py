@@ -71,8 +71,6 @@ class LessonPanel(QWidget):
             event.ignore()
         elif isinstance(focus := self.focusWidget(), QPushButton):
             focus.click()
-        elif focus and focus.objectName() == "lesson_answer":
-            self.player.check()
 
     def _refresh(self) -> None:
         focus = self._host.focusWidget()
