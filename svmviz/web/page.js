@@ -38,14 +38,16 @@ function keepFromPage(event) {
 // ---- Painting
 
 function bytesOf(base64) {
-  const text = atob(base64), bytes = new Uint8Array(text.length);
+  const text = atob(base64),
+    bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }
 
 // With no `lengths`, each two points are a segment.
 function pathOf({ points, lengths }) {
-  const xy = new Float32Array(bytesOf(points).buffer), path = new Path2D();
+  const xy = new Float32Array(bytesOf(points).buffer),
+    path = new Path2D();
   let i = 0;
   for (const length of lengths ?? Array(xy.length / 4).fill(2)) {
     for (let j = 0; j < length; j++, i += 2) j ? path.lineTo(xy[i], xy[i + 1]) : path.moveTo(xy[i], xy[i + 1]);
@@ -72,7 +74,8 @@ const painters = {
   },
   lines: (ctx, shape) => trace(ctx, pathOf(shape), shape),
   cells(ctx, { points, colours, opacity }) {
-    const xy = new Float32Array(bytesOf(points).buffer), argb = new Uint32Array(bytesOf(colours).buffer);
+    const xy = new Float32Array(bytesOf(points).buffer),
+      argb = new Uint32Array(bytesOf(colours).buffer);
     const stride = xy.length / argb.length;
     argb.forEach((colour, cell) => {
       ctx.beginPath();
@@ -88,7 +91,8 @@ const painters = {
     shape.fill ? ctx.fill(path) : ctx.stroke(path);
   },
   marks(ctx, shape) {
-    const xy = new Float32Array(bytesOf(shape.points).buffer), path = new Path2D(shape.path);
+    const xy = new Float32Array(bytesOf(shape.points).buffer),
+      path = new Path2D(shape.path);
     for (let i = 0, x = 0, y = 0; i < xy.length; i += 2) {
       if (Number.isNaN(xy[i] + xy[i + 1])) continue;
       ctx.translate(xy[i] - x, xy[i + 1] - y);
@@ -102,8 +106,13 @@ const painters = {
   text(ctx, { text, at, fill, size, bold, anchor, vertical, background }) {
     ctx.translate(...at);
     if (vertical) ctx.rotate(-Math.PI / 2);
-    const { width, fontBoundingBoxAscent: up, fontBoundingBoxDescent: down } = useFont(ctx, size, bold).measureText(text);
-    const left = -anchor * width, height = up + down;
+    const {
+      width,
+      fontBoundingBoxAscent: up,
+      fontBoundingBoxDescent: down,
+    } = useFont(ctx, size, bold).measureText(text);
+    const left = -anchor * width,
+      height = up + down;
     if (background) {
       const box = new Path2D();
       box.roundRect(left - 3, -height / 2, width + 6, height, 4);
@@ -136,7 +145,9 @@ const images = new WeakMap(); // by their shapes
 async function decodeImage(shape) {
   const stream = new Response(bytesOf(shape.argb)).body.pipeThrough(new DecompressionStream("deflate"));
   const pixels = new Uint32Array(await new Response(stream).arrayBuffer());
-  pixels.forEach((argb, i) => (pixels[i] = 0xff000000 | ((argb & 0xff) << 16) | (argb & 0xff00) | ((argb >> 16) & 0xff)));
+  pixels.forEach(
+    (argb, i) => (pixels[i] = 0xff000000 | ((argb & 0xff) << 16) | (argb & 0xff00) | ((argb >> 16) & 0xff)),
+  );
   const image = new ImageData(new Uint8ClampedArray(pixels.buffer), shape.columns);
   const canvas = new OffscreenCanvas(image.width, image.height);
   canvas.getContext("2d").putImageData(image, 0, 0);
@@ -154,7 +165,9 @@ function paintOn(canvas, [width, height], ratio, background, shapes) {
 
 // Python lays text out with the widths of its characters. Returns the function that measures any new ones.
 function measureFont(send) {
-  const ctx = new OffscreenCanvas(1, 1).getContext("2d"), widths = {}, SIZE = 13;
+  const ctx = new OffscreenCanvas(1, 1).getContext("2d"),
+    widths = {},
+    SIZE = 13;
   const measure = (text, bold) => useFont(ctx, SIZE, bold).measureText(text);
   function learn(text) {
     const letters = [...new Set(text)].filter((letter) => !widths[letter]);
@@ -171,7 +184,10 @@ function measureFont(send) {
 
 // Sends events with `post`, once `start` is called. One batch travels at a time, and the newest move wins.
 function relay(post, onAnswer, onLate) {
-  let events = [], awaited = null, isWaiting = true, timers = [];
+  let events = [],
+    awaited = null,
+    isWaiting = true,
+    timers = [];
   function flush() {
     timers.forEach(clearTimeout);
     [awaited, isWaiting] = [Math.random(), true];
@@ -225,15 +241,22 @@ function watchTheme(el, onTheme) {
 function makeScreen(frame, name, label, page) {
   const canvas = element(frame, "canvas", { className: name, tabIndex: 0, role: "application", ariaLabel: label });
   const words = element(frame, "div", { className: "words", ariaLive: name === "lesson" ? "polite" : "off" });
-  const send = (event) => page.send({ screen: name, ...event }), touches = new Map();
-  let size = [1, 1], button = null, painting = Promise.resolve(), isQueued = false;
+  const send = (event) => page.send({ screen: name, ...event }),
+    touches = new Map();
+  let size = [1, 1],
+    button = null,
+    painting = Promise.resolve(),
+    isQueued = false;
 
   function at({ clientX, clientY }) {
     const { x, y, width, height } = canvas.getBoundingClientRect();
     const scale = Math.max(size[0] / width, size[1] / height);
     return [(clientX - x - width / 2) * scale + size[0] / 2, (clientY - y - height / 2) * scale + size[1] / 2];
   }
-  const pointer = (event) => ({ at: at(event), button, extend: event.shiftKey || event.ctrlKey || event.metaKey });
+  function pointer(event) {
+    const extend = event.shiftKey || event.ctrlKey || event.metaKey;
+    return { at: at(event), button, extend, is_finger: event.pointerType === "touch" };
+  }
 
   function spread() {
     const [one, other] = touches.values();
@@ -255,7 +278,8 @@ function makeScreen(frame, name, label, page) {
     const before = touches.size === 2 && spread();
     if (touches.has(event.pointerId)) touches.set(event.pointerId, at(event));
     if (before && name === "plane") {
-      const { at, span } = spread(), by = at.map((x, axis) => x - before.at[axis]);
+      const { at, span } = spread(),
+        by = at.map((x, axis) => x - before.at[axis]);
       send({ type: "pinch", at, by, notches: Math.log((span + 1) / (before.span + 1)) / Math.log(1.2) });
     } else if (button || !touches.size) send({ type: "move", ...pointer(event) });
   };
@@ -275,9 +299,15 @@ function makeScreen(frame, name, label, page) {
     const pixels = event.deltaY * (event.deltaMode ? 33 : 1);
     send({ type: "wheel", at: at(event), notches: Math.max(-1, Math.min(1, -pixels / (event.ctrlKey ? 40 : 100))) });
   };
-  new ResizeObserver(([{ contentRect: { width, height } }]) => {
-    if (width && height) send({ type: "resize", size: [width, height] });
-  }).observe(frame);
+  new ResizeObserver(
+    ([
+      {
+        contentRect: { width, height },
+      },
+    ]) => {
+      if (width && height) send({ type: "resize", size: [width, height] });
+    },
+  ).observe(frame);
 
   async function draw() {
     isQueued = false;
@@ -285,7 +315,10 @@ function makeScreen(frame, name, label, page) {
     if (!picture) return;
     const leaves = leavesOf([...picture.shapes, ...overlay]);
     await Promise.all(leaves.filter((shape) => shape.argb && !images.has(shape)).map(decodeImage));
-    paintOn(canvas, (size = picture.size), Math.max(devicePixelRatio, 1), theme.background, [...picture.shapes, ...overlay]);
+    paintOn(canvas, (size = picture.size), Math.max(devicePixelRatio, 1), theme.background, [
+      ...picture.shapes,
+      ...overlay,
+    ]);
     page.learnFont(leaves.map((shape) => (shape.kind === "text" ? shape.text : "")).join(""));
     const text = button ? words.textContent : leaves.flatMap((shape) => shape.text ?? []).join(" ");
     if (text !== words.textContent) words.textContent = text;
@@ -302,7 +335,8 @@ function makeScreen(frame, name, label, page) {
     },
     // Without what follows the pointer.
     picture(ratio) {
-      const { size, shapes } = page.state[name], copy = document.createElement("canvas");
+      const { size, shapes } = page.state[name],
+        copy = document.createElement("canvas");
       paintOn(copy, size, ratio, page.state.theme.background, shapes);
       return copy;
     },
@@ -348,7 +382,13 @@ function makeRange(field, name, title, send) {
 
 // What is being typed is not overwritten.
 function makeBox(field, { name, title, each_key }, operate) {
-  const box = element(field, "input", { type: "text", name, ariaLabel: title, spellcheck: false, autocapitalize: "off" });
+  const box = element(field, "input", {
+    type: "text",
+    name,
+    ariaLabel: title,
+    spellcheck: false,
+    autocapitalize: "off",
+  });
   let isTyping = false;
   function enter() {
     if (isTyping && !each_key) operate(box.value);
@@ -360,10 +400,13 @@ function makeBox(field, { name, title, each_key }, operate) {
   };
   box.onblur = enter;
   box.addEventListener("keydown", ({ key }) => key === "Enter" && enter());
-  return Object.assign((value) => {
-    if (!isTyping && box.value !== value) box.value = value;
-    box.style.setProperty("--length", box.value.length);
-  }, { box });
+  return Object.assign(
+    (value) => {
+      if (!isTyping && box.value !== value) box.value = value;
+      box.style.setProperty("--length", box.value.length);
+    },
+    { box },
+  );
 }
 
 function placeMenu(menu, left, top) {
@@ -405,7 +448,8 @@ const fields = {
     return () => {};
   },
   Menu(field, { name }, { page, panel }) {
-    const button = element(field, "button", { name, ariaHasPopup: "true" }), menu = makeMenu(field);
+    const button = element(field, "button", { name, ariaHasPopup: "true" }),
+      menu = makeMenu(field);
     button.popoverTargetElement = menu;
     menu.ontoggle = () => {
       const { left, bottom } = button.getBoundingClientRect();
@@ -418,7 +462,8 @@ const fields = {
     };
   },
   Check(field, { name }, { operate }) {
-    const row = element(field, "label"), box = element(row, "input", { type: "checkbox", name });
+    const row = element(field, "label"),
+      box = element(row, "input", { type: "checkbox", name });
     const text = element(row, "span");
     box.onchange = () => operate(box.checked);
     return ({ title, value }) => ([text.textContent, box.checked] = [title, value]);
@@ -461,7 +506,8 @@ const fields = {
     };
   },
   TextBox(field, control, { send, operate }) {
-    const showText = makeBox(field, control, operate), { box } = showText;
+    const showText = makeBox(field, control, operate),
+      { box } = showText;
     box.addEventListener("keydown", ({ key }) => key === "Enter" && send({ type: "submit" }));
     let selected = "";
     return ({ value, placeholder, width, selection }) => {
@@ -481,19 +527,27 @@ const fields = {
       const look = JSON.stringify([title, marked]);
       note.className = marked ? "code" : tone;
       if (note.look === look) return;
-      const [start, end] = marked ?? [], letters = [...title];
+      const [start, end] = marked ?? [],
+        letters = [...title];
       Object.assign(note, { look, textContent: letters.slice(0, start).join("") });
-      if (marked) element(note, "mark", { textContent: letters.slice(start, end).join("") }).after(letters.slice(end).join(""));
+      if (marked)
+        element(note, "mark", { textContent: letters.slice(start, end).join("") }).after(letters.slice(end).join(""));
     };
   },
 };
 
 function makeField(parent, control, panel, page) {
-  const lineBreak = element(parent, "i"), field = element(parent, "div", { className: `field ${control.kind}` });
+  const lineBreak = element(parent, "i"),
+    field = element(parent, "div", { className: `field ${control.kind}` });
   const hasTitle = control.labelled && /^(Choice|Tabs|Slider|Number|TextBox)$/.test(control.kind);
   const title = hasTitle && element(field, "span", { className: control.bold ? "title heading" : "title" });
   const send = (event) => page.send({ panel, name: control.name, ...event });
-  const show = fields[control.kind](field, control, { page, panel, send, operate: (value) => send({ type: "operate", value }) });
+  const show = fields[control.kind](field, control, {
+    page,
+    panel,
+    send,
+    operate: (value) => send({ type: "operate", value }),
+  });
   function update(control) {
     lineBreak.hidden = !control.new_line;
     field.title = control.explanation;
@@ -514,19 +568,25 @@ function showControls(parent, controls, panel, page) {
   const keys = controls.map(({ name, kind, slider, labelled }) => `${name} ${kind} ${!slider} ${labelled}`);
   for (const [key, { nodes }] of old) if (!keys.includes(key)) nodes.forEach((node) => node.remove());
   parent.made = new Map(keys.map((key, i) => [key, old.get(key) ?? makeField(parent, controls[i], panel, page)]));
-  [...parent.made.values()].flatMap(({ nodes }) => nodes).forEach((node, i) => {
-    if (parent.children[i] !== node) parent.insertBefore(node, parent.children[i]);
-  });
+  [...parent.made.values()]
+    .flatMap(({ nodes }) => nodes)
+    .forEach((node, i) => {
+      if (parent.children[i] !== node) parent.insertBefore(node, parent.children[i]);
+    });
   controls.forEach((control, i) => parent.made.get(keys[i]).update(control));
 }
 
 // ---- The page
 
 function copy(text) {
-  document.addEventListener("copy", (event) => {
-    event.clipboardData.setData("text/plain", text);
-    keepFromPage(event);
-  }, { once: true, capture: true });
+  document.addEventListener(
+    "copy",
+    (event) => {
+      event.clipboardData.setData("text/plain", text);
+      keepFromPage(event);
+    },
+    { once: true, capture: true },
+  );
   document.execCommand("copy"); // navigator.clipboard is missing on a server without https
 }
 
@@ -554,7 +614,8 @@ function isForPython({ target, altKey }, key, ctrl) {
 // more `actions`, and `keepsSnapshots`.
 export function mount(el, host) {
   const root = element(el, "div", { className: "svmviz tex2jax_ignore mathjax_ignore", tabIndex: -1 });
-  const panels = {}, screens = {};
+  const panels = {},
+    screens = {};
   const link = relay(post, showAnswer, () => {
     isLate = true;
     showStatus();
@@ -582,7 +643,11 @@ export function mount(el, host) {
       placeMenu(panels.context_menu, left + x, top + y);
     },
   };
-  let hasOpened = false, isLate = false, isOperated = false, isChanging = false, snapshotOf;
+  let hasOpened = false,
+    isLate = false,
+    isOperated = false,
+    isChanging = false,
+    snapshotOf;
 
   const box = (parent, className) => element(parent, "div", { className });
   function addPanels(parent, ...names) {
@@ -592,7 +657,8 @@ export function mount(el, host) {
     screens[name] = makeScreen(box(parent, "frame"), name, title, page);
   }
   addPanels(root, "header", "toolbar", "question");
-  const body = box(root, "body"), [plane, view, side] = ["plane", "view", "side"].map((name) => box(body, name));
+  const body = box(root, "body"),
+    [plane, view, side] = ["plane", "view", "side"].map((name) => box(body, name));
   const [lesson, model] = [box(side, "lesson"), box(side, "model")];
   addScreen(plane, "plane", "The points and the model");
   addPanels(plane, "banner");
@@ -627,7 +693,8 @@ export function mount(el, host) {
   }
 
   function showStatus() {
-    const isGone = hasOpened && !page.isLive, trouble = isGone ? host.gone : isLate ? host.busy : "";
+    const isGone = hasOpened && !page.isLive,
+      trouble = isGone ? host.gone : isLate ? host.busy : "";
     const status = isGone ? "disconnected" : isLate ? "waiting…" : isChanging ? "solving…" : "";
     root.classList.toggle("stalled", !!trouble);
     message.textContent = trouble || (page.state.hint ?? "");
@@ -652,7 +719,8 @@ export function mount(el, host) {
     }
     for (const name in panels) if (name in changes) showControls(panels[name], state[name], name, page);
     root.classList.toggle("with-view", !!state.view_title?.length);
-    if (changes.view_title?.length && isOperated && !root.matches(".with-step")) view.scrollIntoView({ block: "nearest" });
+    if (changes.view_title?.length && isOperated && !root.matches(".with-step"))
+      view.scrollIntoView({ block: "nearest" });
     root.classList.toggle("with-lesson", !!state.lesson_navigation?.length);
     root.classList.toggle("with-step", !!state.lesson_controls?.length);
     for (const [name, screen] of Object.entries(screens)) {
@@ -696,7 +764,8 @@ export function mount(el, host) {
 
   root.onkeydown = (event) => {
     if (event.key === undefined) return;
-    const { target, shiftKey: shift } = event, ctrl = event.ctrlKey || event.metaKey;
+    const { target, shiftKey: shift } = event,
+      ctrl = event.ctrlKey || event.metaKey;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (!isForNotebook({ key, ctrl, shift })) event.stopPropagation(); // there, X would cut the cell
     const screen = Object.keys(screens).find((name) => screens[name].canvas === target);

@@ -14,6 +14,8 @@ from svmviz.live.document import Document
 from svmviz.views.plane.plane import PlanePart
 from svmviz.web.painter import Shape, ShapePainter
 
+FINGER_REACH = 2.2  # times that of the mouse
+
 Event = Mapping[str, Any]
 
 
@@ -78,6 +80,8 @@ class PlaneScreen(Screen):
         self._lay_out()
 
     def handle(self, event: Event) -> bool:
+        if "is_finger" in event:
+            self._plane.reach = FINGER_REACH if event["is_finger"] else 1.0
         if event["type"] == "pinch":
             self._plane.pan(np.array(event["by"], float))
             return super().handle({**event, "type": "wheel"})

@@ -225,7 +225,7 @@ def test_touch_in_a_dark_iframe_on_a_phone(new_tab, folder):
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
-    touch([(2, 1), (1.5, 1), (1, 1)])
+    touch([(2.2, 1), (1.7, 1), (1.2, 1)])  # a finger is not exact
     assert margin(tab) == pytest.approx(0.5, abs=PIXEL)
     touch([(1.5, 0), (1.25, 0), (1, 0)], [(2.5, 0), (2.75, 0), (3, 0)])
     assert np.ptp(tab.wait().scene.view[:2]) == pytest.approx(2.5, rel=0.1) and len(tab.scene.points) == 5

@@ -43,6 +43,7 @@ class PlanePart(Part):
     aspect = 1.1
     description = "The points and their model"
     viewport: Viewport
+    reach = 1.0  # a factor on the distance within which the pointer finds a point
 
     def __init__(self, document: Document, name: str, with_legend: bool = True) -> None:
         self.document, self.name, self.with_legend = document, name, with_legend
@@ -106,11 +107,11 @@ class PlanePart(Part):
 
     def row_at(self, pixel: Floats) -> int | None:
         """The row, in the figure's scene, of the point under a pixel."""
-        return pointing.row_at(self.figure.outcome, self.viewport, pixel, self._style.scale)
+        return pointing.row_at(self.figure.outcome, self.viewport, pixel, self.reach * self._style.scale)
 
     def pair_at(self, pixel: Floats) -> int | None:
         """The index, among the figure's pairs, of the arrow under a pixel."""
-        return pointing.pair_at(self.figure.outcome, self.viewport, pixel, self._style.scale)
+        return pointing.pair_at(self.figure.outcome, self.viewport, pixel, self.reach * self._style.scale)
 
     def set_tool(self, tool: Tool) -> None:
         self.finish()

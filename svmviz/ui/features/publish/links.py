@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from svmviz.errors import InputError
 from svmviz.files import links
+from svmviz.lessons.course import step_titles
 from svmviz.ui import dialogs
 from svmviz.ui.host import Host
 from svmviz.ui.preferences import preferences
@@ -49,7 +50,11 @@ def open_link(host: Host, address: str) -> None:
         link = links.parse(address)
         if link.scene:
             host.scene_offered.emit(link.scene, "Linked scene")
-        elif link.lesson.isascii() and link.lesson.isdigit():
+        elif steps := {str(number): steps for number, (_, steps) in enumerate(step_titles(), 1)}.get(
+            link.lesson
+        ):
+            if link.step > len(steps):
+                raise InputError(f"Lesson {link.lesson} has no step {link.step:,}: the last is {len(steps)}.")
             host.open_step(link.lesson, link.step - 1)
         elif link.name in catalogue.examples:
             entry = catalogue.entry(link.name)

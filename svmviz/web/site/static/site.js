@@ -7,7 +7,8 @@ const isFramed = window !== top;
 
 // A frame's address is reset when its page is reloaded, so only a whole page follows the work with its own.
 const workKey = () => `svmviz ${location.pathname}${location.hash}`;
-let fragment = location.hash.slice(1), isLive = false;
+let fragment = location.hash.slice(1),
+  isLive = false;
 
 // A browser may refuse storage to a frame, or have no room.
 function stored(use) {
@@ -75,7 +76,8 @@ worker.onmessage = ({ data }) => {
 };
 
 // The still picture stays until the first solution has been drawn, or that takes a while.
-let held = {}, heldSince;
+let held = {},
+  heldSince;
 
 function receive(answer) {
   if (!isLive) {
@@ -92,7 +94,9 @@ function receive(answer) {
 
 async function showStill() {
   const query = new URLSearchParams(fragment);
-  const name = query.has("lesson") ? `lesson ${query.get("lesson")} ${query.get("step") ?? 1}` : `scene ${query.get("scene") ?? ""}`;
+  const name = query.has("lesson")
+    ? `lesson ${query.get("lesson")} ${query.get("step") ?? 1}`
+    : `scene ${query.get("scene") ?? ""}`;
   if (query.has("data") || !Object.hasOwn(stills, name)) return;
   const { body } = await fetch(stills[name]);
   const still = await new Response(body.pipeThrough(new DecompressionStream("gzip"))).json();

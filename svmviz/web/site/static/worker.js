@@ -2,7 +2,8 @@
 
 const root = new URL("../..", location); // of the site
 const fetchFile = fetch.bind(self);
-let received = 0, page;
+let received = 0,
+  page;
 
 // Every file is compressed under a neutral name, so that it is small and arrives whole on any host.
 async function download({ name }, total) {
@@ -21,8 +22,9 @@ async function download({ name }, total) {
 function unpack(FS, bytes, folder) {
   const decoder = new TextDecoder();
   const field = (start, length) => decoder.decode(bytes.subarray(start, start + length)).split("\0")[0];
-  for (let at = 0; bytes[at]; ) {
-    const path = [folder, field(at + 345, 155), field(at, 100)].join("/"), size = parseInt(field(at + 124, 12), 8);
+  for (let at = 0; bytes[at];) {
+    const path = [folder, field(at + 345, 155), field(at, 100)].join("/"),
+      size = parseInt(field(at + 124, 12), 8);
     FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     FS.writeFile(path, bytes.subarray(at + 512, at + 512 + size), { canOwn: true });
     at += 512 + Math.ceil(size / 512) * 512;
@@ -47,8 +49,13 @@ async function start({ files, lock }) {
     return loadPyodide({ indexURL: root.href, createPyodideModule, lockFileContents: lock });
   };
   const fetchArchive = async (file) => new Response(await download(file, total)).arrayBuffer();
-  const [pyodide, ...archives] = await Promise.all([load(), ...[files.libraries, files.svmviz, files.published].map(fetchArchive)]);
-  const decompress = pyodide.runPython("import compression.zstd; lambda buffer: compression.zstd.decompress(buffer.to_bytes())");
+  const [pyodide, ...archives] = await Promise.all([
+    load(),
+    ...[files.libraries, files.svmviz, files.published].map(fetchArchive),
+  ]);
+  const decompress = pyodide.runPython(
+    "import compression.zstd; lambda buffer: compression.zstd.decompress(buffer.to_bytes())",
+  );
   for (const archive of archives) {
     const tar = decompress(archive);
     unpack(pyodide.FS, tar.toJs(), "/site");
@@ -73,7 +80,12 @@ onmessage = async ({ data }) => {
       postMessage({ isReady: true });
     } else postMessage({ answer: page(data.batch) });
   } catch (error) {
-    postMessage({ failure: String(error?.message ?? error).trim().split("\n").pop() });
+    postMessage({
+      failure: String(error?.message ?? error)
+        .trim()
+        .split("\n")
+        .pop(),
+    });
     console.error(error);
   }
 };
