@@ -46,6 +46,11 @@ class _WidgetPage(Page):
         self._keep_picture = keep_picture
         self._listed: Points | None = None
 
+    @property
+    def state_to_save(self) -> State:
+        """A notebook may save this, and must give away no more than it shows."""
+        return {name: part for name, part in self.state.items() if name not in ("csv", "exports")}
+
     def handle(self, event: Event) -> None:
         if event["type"] == "snapshot":
             self._keep_picture(base64.b64decode(event["png"]))
@@ -82,7 +87,8 @@ class Widget(anywidget.AnyWidget):
         self._document, self._results = page.document, Results(page.document, labels)
         self._given_points, self._is_closed = scene.points, False
         page.loop.run(lambda: page.document.at_rest, OPENING_SECONDS)
-        super().__init__(_snapshot_id=f"svmviz-{uuid.uuid4().hex}", _state=page.changes())
+        page.changes()
+        super().__init__(_snapshot_id=f"svmviz-{uuid.uuid4().hex}", _state=page.state_to_save)
         self.on_msg(self._answer)
 
     @property
@@ -132,7 +138,7 @@ class Widget(anywidget.AnyWidget):
 
     def _keep_picture(self, png: bytes) -> None:
         if self._document.at_rest and hasattr(get_ipython(), "kernel"):
-            self._state = self._page.state
+            self._state = self._page.state_to_save
             update_display(self._snapshot(lambda: png), raw=True, display_id=self._snapshot_id)
 
     def _answer(self, _: object, batch: dict[str, Any], buffers: object) -> None:

@@ -161,6 +161,7 @@ def test_a_saved_widget_lists_only_points_that_were_edited_and_are_in_its_pictur
 
     plane, wide = open_page(X, y), open_page(np.column_stack([X, [1, 4, 2, 3]]), y)
     assert "<pre" not in saved(plane)
+    assert "0.0,2.0,4.0" in wide.state["csv"] and "0.0,2.0,4.0" not in str(wide.widget.get_state())
     for page in (plane, wide):
         page.drag(page.widget._document.outcome.places[0])
         page.choose("delete")
