@@ -23,10 +23,11 @@ _OUTLINE_ROUNDINGS = 32.0  # how far inside a one-class outline its own points a
 @jit(fastmath=FAST_SUMS, is_internal=True)
 def _extremes(
     residual: Floats, beta: Floats, lower: Floats, upper: Floats, targets: Floats
-) -> tuple[float, float, int, float, float, float]:
+) -> tuple[float, float, int, float, float, float, float]:
     """The largest residual of a β that can rise, and the smallest of one that can fall; the number of free
-    β, the sum of their residuals and their largest |target|; and the largest |β|."""
-    top, depth, free, total, target, largest = -math.inf, -math.inf, 0, 0.0, 0.0, 0.0
+    β, the sum of their residuals and their largest |target|; the largest |β|; and
+    the largest distance of a β from its bounds."""
+    top, depth, free, total, target, largest, spare = -math.inf, -math.inf, 0, 0.0, 0.0, 0.0, 0.0
     for k in range(len(beta)):
         rises, falls = beta[k] < upper[k], beta[k] > lower[k]
         value, size = residual[k], abs(targets[k])
@@ -36,18 +37,20 @@ def _extremes(
         total += value if rises & falls else 0.0
         target = fast_max(target, size if rises & falls else 0.0)
         largest = fast_max(largest, abs(beta[k]))
-    return top, -depth, free, total, target, largest
+        spare = fast_max(spare, min(beta[k] - lower[k], upper[k] - beta[k]))
+    return top, -depth, free, total, target, largest, spare
 
 
 @plain_version_of(_extremes)
 def _plain_extremes(
     residual: Floats, beta: Floats, lower: Floats, upper: Floats, targets: Floats
-) -> tuple[float, float, int, float, float, float]:
+) -> tuple[float, float, int, float, float, float, float]:
     rises, falls = beta < upper, beta > lower
     top, bottom = residual[rises].max(initial=-math.inf), residual[falls].min(initial=math.inf)
     free = rises & falls
     target = np.abs(targets[free]).max(initial=0.0)
-    return top, bottom, int(free.sum()), residual[free].sum(), target, np.abs(beta).max(initial=0.0)
+    largest, spare = np.abs(beta).max(initial=0.0), np.minimum(beta - lower, upper - beta).max(initial=0.0)
+    return top, bottom, int(free.sum()), residual[free].sum(), target, largest, spare
 
 
 @jit(fastmath=FAST_SUMS, is_internal=True)
@@ -96,7 +99,7 @@ def certify(
     sizes: tuple[float, float, float, float],
     tol: float,
     b: float,
-) -> tuple[float, float, float, float, float, float, float, float, float, float, int, bool]:
+) -> tuple[float, float, float, float, float, float, float, float, float, float, float, int, bool]:
     """The fields of an `Iterate` from `intercept` on. Each array has an entry for each variable.
 
     `residual` is t − Kβ − ridge·β, and `ridge` is empty but for a squared loss. `form` is `Dual.form`, and
@@ -105,16 +108,17 @@ def certify(
     (kind, split, total, f_scale), (norm_squared, dual_norm, rounding, reach) = form, sizes
     one = residual[:split], beta[:split], lower[:split], upper[:split], targets[:split]
     two = residual[split:], beta[split:], lower[split:], upper[split:], targets[split:]
-    top, bottom, free, free_sum, target, largest = _extremes(*one)
+    top, bottom, free, free_sum, target, largest, spare = _extremes(*one)
     if kind == NO_SUM:
         b, top, bottom = 0.0, max(top, 0.0), min(bottom, 0.0)
     elif math.isnan(b):
         b = _intercept(top, bottom, free, free_sum)
     violation, second_b = max(top - bottom, 0.0), b
     if split < len(beta):
-        top, bottom, more, free_sum, other_target, other_largest = _extremes(*two)
+        top, bottom, more, free_sum, other_target, other_largest, other_spare = _extremes(*two)
         violation, second_b = max(violation, top - bottom), _intercept(top, bottom, more, free_sum)
-        free, target, largest = free + more, max(target, other_target), max(largest, other_largest)
+        free, target = free + more, max(target, other_target)
+        largest, spare = max(largest, other_largest), max(spare, other_spare)
     half_width = (b - second_b) / 2
 
     # The size of f, of which `tol` is a share. Where the dual has no targets, only the solution tells it.
@@ -147,7 +151,21 @@ def certify(
     # A violation that is measured below the rounding of f may be luck.
     holds = max(violation, rounding / 16) <= tol * f_scale and gap <= tol
     b = (b + second_b) / 2
-    return b, half_width, violation, loss + term, dual, gap, shift, f_scale, noise, largest, free, holds
+    return (
+        b,
+        half_width,
+        violation,
+        loss + term,
+        dual,
+        gap,
+        shift,
+        f_scale,
+        noise,
+        largest,
+        spare,
+        free,
+        holds,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +185,7 @@ class Iterate:
     f_scale: float  # the size of f that the tolerance is a share of
     noise: float  # slack up to this is rounding: times a large C it would swamp the objective
     largest: float  # |β|
+    spare: float  # the largest distance of a β from its bounds
     free: int
     is_within_tol: bool
 

@@ -1,4 +1,4 @@
-"""What the compiled loops share: their outcomes, a maximum that vectorises, clipping and sums of rows."""
+"""What the compiled loops share: their outcomes, a fast maximum, clipping and small linear algebra."""
 
 from typing import Any
 
@@ -52,3 +52,24 @@ def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None
 @plain_version_of(add_rows)
 def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
     total += weights @ matrix[rows, : len(total)]
+
+
+@jit(fastmath=FAST_SUMS, is_internal=True)
+def substitute(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
+    """Forward and back substitution with the Cholesky factor L = factor[:size, :size].
+
+    It turns `forward` from h into L⁻¹h, puts L⁻ᵀL⁻¹h in `direction`, and returns ‖L⁻¹h‖².
+    """
+    total = 0.0
+    for a in range(size):
+        row, known = factor[a], 0.0
+        for k in range(a):
+            known += row[k] * forward[k]
+        forward[a] = direction[a] = (forward[a] - known) / row[a]
+        total += forward[a] * forward[a]
+    for a in range(size - 1, -1, -1):
+        row = factor[a]
+        value = direction[a] = direction[a] / row[a]
+        for k in range(a):
+            direction[k] -= value * row[k]
+    return total

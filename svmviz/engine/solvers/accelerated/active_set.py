@@ -13,28 +13,17 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.runtime.jit import jit
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, UNBOUNDED, add_rows, moved_within
+from svmviz.engine.solvers.loop_helpers import (
+    PAUSED,
+    SOLVED,
+    UNBOUNDED,
+    add_rows,
+    moved_within,
+    substitute,
+)
 
 _NEAR_OVERFLOW = 1e280
 _DIVERGED = -4  # one more outcome, beside those of pair steps
-
-
-@jit(fastmath=FAST_SUMS, is_internal=True)
-def _solve(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
-    """Turn `forward` from h into L⁻¹h, put L⁻ᵀL⁻¹h in `direction`, and return ‖L⁻¹h‖²."""
-    total = 0.0
-    for a in range(size):
-        row, known = factor[a], 0.0
-        for k in range(a):
-            known += row[k] * forward[k]
-        forward[a] = direction[a] = (forward[a] - known) / row[a]
-        total += forward[a] * forward[a]
-    for a in range(size - 1, -1, -1):
-        row = factor[a]
-        value = direction[a] = direction[a] / row[a]
-        for k in range(a):
-            direction[k] -= value * row[k]
-    return total
 
 
 @jit(is_internal=True)
@@ -54,7 +43,9 @@ def _project(
     for a in range(size):
         k, other = basis[a], anchor_of[basis[a]]
         forward[a] = (row[k] - row[other]) - (base[k] - base[other])
-    curvature = (row[j] - row[anchor]) - (base[j] - base[anchor]) - _solve(factor, size, forward, direction)
+    curvature = (
+        (row[j] - row[anchor]) - (base[j] - base[anchor]) - substitute(factor, size, forward, direction)
+    )
     rounding = abs(row[j]) + abs(base[anchor]) + 2 * abs(row[anchor])
     for a in range(size):
         k, other = basis[a], anchor_of[basis[a]]
@@ -181,7 +172,7 @@ def active_steps(
         if entering < 0:
             for a in range(size):
                 forward[a] = residual[basis[a]] - residual[anchor_of[basis[a]]]
-            _solve(factor, size, forward, direction)
+            substitute(factor, size, forward, direction)
             step, sign, n_moving = 1.0, 0.0, size + groups
         else:
             curvature, rounding = _project(gram, factor, basis, size, anchor_of, entering, forward, direction)

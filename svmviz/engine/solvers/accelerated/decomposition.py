@@ -363,14 +363,16 @@ class Decomposition:
         dual, iterate = self.dual, self.iterate
         if not (dual.has_equality and 0 < iterate.free <= FEW_FREE):
             return
+        values = iterate.weights.values
+        w_is_zero = abs(values[0]) <= iterate.noise and np.abs(values).max() <= iterate.noise
+        if iterate.spare > NEAR_BOUND * iterate.largest and not w_is_zero:
+            return
         beta = np.where(iterate.beta - dual.lower < dual.upper - iterate.beta, dual.lower, dual.upper)
-        change, w_is_zero = beta - iterate.beta, not np.abs(iterate.weights.values).max() > iterate.noise
-        far = np.abs(change).max() > NEAR_BOUND * iterate.largest and not w_is_zero
-        if far or not np.isfinite(beta).all():
+        if not np.isfinite(beta).all():
             return
         if any(dual.equality_error(beta, group)[0] for group in range(len(dual.totals))):
             return
-        rounded = finish(self._moved_to(beta, change, iterate.largest))
+        rounded = finish(self._moved_to(beta, beta - iterate.beta, iterate.largest))
         if rounded.violation <= iterate.violation and rounded.is_certified:
             self.iterate = rounded
 
@@ -384,14 +386,12 @@ class Decomposition:
             return
         if iterate.is_certified:
             self._round_to_bounds()
-        if iterate.violation <= self.tol * iterate.f_scale:
+        if meets_kkt := iterate.violation <= self.tol * iterate.f_scale:
             self._round_w_to_zero()
         if self.iterate.is_certified:
             self.status, self.best, self.best_operator = "optimal", self.iterate, self.operator
             return
-        if (
-            iterate.violation <= self.tol * iterate.f_scale
-        ):  # only the gap is too large, and it falls with this
+        if meets_kkt:  # only the gap is too large, and it falls with the violation
             enough = iterate.violation / iterate.f_scale / max(2 * iterate.gap, self.tol)
             self._tolerance_share = max(min(self._tolerance_share / 2, enough), 1e-12)
         # A rise of the dual counts as progress only where it is more than the rounding of f explains.

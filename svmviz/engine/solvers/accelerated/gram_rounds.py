@@ -204,13 +204,11 @@ def _sweep(matrix: Floats, own: Variables, residual: Floats, split: int, toleran
 
 
 @jit(is_internal=True)
-def _is_degenerate(beta: Floats, lower: Floats, upper: Floats, largest: float) -> bool:
-    """Whether one of the classes is missing, or every free β is so near a bound that b may not be unique."""
-    rises, falls, spare = False, False, 0.0
-    for k in range(len(beta)):
+def _has_both_classes(lower: Floats, upper: Floats) -> bool:
+    rises = falls = False
+    for k in range(len(lower)):
         rises, falls = rises | (upper[k] > 0), falls | (lower[k] < 0)
-        spare = fast_max(spare, min(beta[k] - lower[k], upper[k] - beta[k]))
-    return 0 < spare <= NEAR_BOUND * largest or not (largest or (rises and falls))
+    return rises and falls
 
 
 @jit(is_internal=True)
@@ -291,14 +289,15 @@ def _round(
         sizes[3],
     )
     found = certify(residual, beta, lower, upper, own.targets, own.ridge, form, sizes, tol, math.nan)
-    b, half_width, violation, loss, dual, gap, _, f_scale, noise, largest, free, holds = found
+    b, half_width, violation, loss, dual, gap, _, f_scale, noise, largest, spare, free, holds = found
     record["intercept"], record["half_width"], record["f_scale"] = b, half_width, f_scale
     record["norm_squared"], record["loss"], record["dual"], record["reach"] = sizes[0], loss, dual, reach
     if record["drift"] > MAX_DRIFT * reach and (holds or rounding * record["drift"] >= violation * reach):
         own.applied[:], own.values[:], record["drift"] = 0.0, 0.0, 0.0
         return spent, False
     has_digits = 16 * rounding <= f_scale * (min(tol, 1 / LEAST_SIGNAL) if form[0] == NU_CLASSES else tol)
-    if holds and has_digits and not _is_degenerate(beta, lower, upper, largest):
+    fixes_b = not 0 < spare <= NEAR_BOUND * largest  # else it may be the middle of an interval
+    if holds and has_digits and fixes_b and (largest or _has_both_classes(lower, upper)):
         record["status"] = CERTIFIED
         return spent, False
     is_slow = (

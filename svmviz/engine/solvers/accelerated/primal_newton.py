@@ -19,7 +19,7 @@ from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate, iterate_at
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS, add_rows
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, add_rows, substitute
 from svmviz.engine.solvers.low_rank import factorise
 from svmviz.engine.solvers.operators import KernelOperator
 
@@ -86,12 +86,7 @@ def _direction(products: Floats, gradient: Floats, b_penalty: float) -> Floats:
         for b in range(a):
             row[b] = (row[b] - _dot(row, products[b], b)) / products[b, b]
         row[a] = math.sqrt(max(row[a] - _dot(row, row, a), 0.0) + (1.0 if a < size - 1 else b_penalty))
-        direction[a] = (gradient[a] - _dot(row, direction, a)) / row[a]
-    for a in range(size - 1, -1, -1):
-        row = products[a]
-        value = direction[a] = direction[a] / row[a]
-        for b in range(a):
-            direction[b] -= value * row[b]
+    substitute(products, size, gradient.copy(), direction)
     return direction
 
 
