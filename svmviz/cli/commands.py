@@ -70,10 +70,10 @@ def _with_label_to_predict(
     source: data.Source, choices: data.Choices, new: Path | None
 ) -> tuple[data.Choices, list[str]]:
     """Where the label is open, it is the column that the file to predict lacks."""
-    if new and choices.label is None and choices.features is None and choices.task != "one_class":
+    if new and choices.label is None and choices.features is None:
         with suppress(InputError):  # which is told when that file is read for the model
             other = data.read(new, choices=replace(choices, labels=None, like=table_of(source)))
-            if label := label_lacking_in(other, source):
+            if label := label_lacking_in(other, source, choices.task):
                 return replace(choices, label=label), [f"Took “{label}” as the label: {new.name} lacks it."]
     return choices, []
 

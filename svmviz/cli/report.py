@@ -51,12 +51,12 @@ def _features(scene: Scene, fit: Predictor) -> tuple[str, ...]:
 
 def _classes(scene: Scene) -> list[Any]:
     """Numbers if all labels are distinct numbers. A code such as 007 stays text."""
-    texts = [name.replace("−", "-") for name in scene.class_names]
+    texts = [name.replace("−", "-") for name in scene.classes]
     if all(re.fullmatch(r"[+-]?(0|[1-9][0-9]{0,14})(\.[0-9]+)?", text) for text in texts):
         numbers = [json.loads(text.lstrip("+")) for text in texts]
         if len(set(numbers)) == len(numbers):
             return numbers
-    return list(scene.class_names)
+    return list(scene.classes)
 
 
 def _json_value(value: Any) -> Any:
@@ -93,7 +93,7 @@ def as_json(outcome: Outcome, held_out: scores.HeldOut) -> str:
         "status": fit.status,
         "task": fit.settings.task,
         "n": len(fit.examples.items),
-        "classes": _classes(scene) if fit.model_type.has_classes else None,
+        "classes": _classes(scene) or None,
         "features": _features(scene, fit),
         **_json_values(solution, *_JSON_NUMBERS),
         **scores.json_values(outcome, held_out),

@@ -21,7 +21,6 @@ _NODES = 600  # on each axis, to integrate an error
 
 
 class Truth:
-    supervision: str  # of the tasks that it is for
     columns: int  # of an input x
 
     @property
@@ -57,8 +56,6 @@ class Truth:
 
 class TrueClasses(Truth):
     """The probability of each class at each node of a rectangular grid."""
-
-    supervision = "classes"
 
     @property
     def grid(self) -> tuple[tuple[Floats, ...], Floats]:
@@ -199,7 +196,6 @@ class TrueCurve(Truth):
 
     formula: Formula
     columns: int
-    supervision = "targets"
 
     @classmethod
     @lru_cache(maxsize=16)

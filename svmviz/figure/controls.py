@@ -14,6 +14,7 @@ from svmviz.errors import InputError
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import SLIDERS
 
 STEPS_PER_DECADE = 40
 EXPRESSION_HELP = (
@@ -102,8 +103,6 @@ class SliderScale:
 
 def slider_scale(scene: Scene, name: str) -> SliderScale:
     """The range of a setting's slider. In regression, C and ε are in the units of the target."""
-    parameter = PARAMETERS[name]
-    assert parameter.slider is not None
     unit = scene.task.slider_unit(scene) if name in scene.task.settings_in_units_of_y else 1
-    low, high = parameter.slider
-    return SliderScale(low * unit, high * unit, parameter.log)
+    low, high, log = SLIDERS[name]
+    return SliderScale(low * unit, high * unit, log)

@@ -26,7 +26,7 @@ from svmviz.figure.remarks import remarks
 from svmviz.scene.machines import machine_scene
 from svmviz.scene.preprocessed import (
     filled_inputs,
-    needs_scaling,
+    has_uneven_scales,
     own_places,
     preprocessed_scene,
     preprocessor_of,
@@ -190,7 +190,7 @@ class Outcome:
         short, long = sorted(
             np.ptp(column) / unit for column, unit in zip(self.places.T, self.units, strict=True)
         )
-        return bool(0 < _SLIVER_RATIO * short < long > _SLIVER_LENGTH) or needs_scaling(self.scene)
+        return bool(0 < _SLIVER_RATIO * short < long > _SLIVER_LENGTH) or has_uneven_scales(self.scene)
 
     @property
     def units(self) -> Floats:

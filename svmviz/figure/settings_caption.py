@@ -10,6 +10,7 @@ from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.captions import model_name
 from svmviz.figure.controls import applicable, shown_value
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import SLIDERS
 
 _UNLISTED = ("task", "loss", "class_weight", "missing", "categories")
 
@@ -36,7 +37,7 @@ def settings_caption(scene: Scene, varied: Collection[str] = ()) -> str:
         if name in _UNLISTED or name in varied or (name == "gamma" and "sigma" in varied):
             continue
         value = getattr(settings, name)
-        is_main = name in ("kernel", "multiclass") or parameter.slider is not None
+        is_main = name in ("kernel", "multiclass") or name in SLIDERS
         is_changed = parameter.is_public and value != getattr(defaults, name)
         if (name in in_effect and value is not None) if is_main else is_changed:
             entries.append(_entry(scene, name))

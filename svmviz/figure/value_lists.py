@@ -7,6 +7,7 @@ from svmviz.draw.numerals import exact, parse, shortened
 from svmviz.engine.selection.plan import variable_range
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
+from svmviz.scene.setting_controls import SLIDERS
 
 MOST_VALUES = 50
 _ELLIPSIS = "…"
@@ -108,4 +109,4 @@ def parse_varied(text: str) -> tuple[str, tuple[float, ...]]:
     variable_range(name)  # refuses an unknown name
     if not listed:
         raise InputError(f"Give the values of {name} to try, as in {name}=1,2,3.")
-    return name, parse_values(listed, name, name in PARAMETERS and PARAMETERS[name].log)
+    return name, parse_values(listed, name, name in SLIDERS and SLIDERS[name].log)

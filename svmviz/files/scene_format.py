@@ -55,6 +55,7 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "classes": scene.class_names,
         "class_weights": scene.class_weights,
         "threshold": scene.threshold or None,
+        "automatic_scale": scene.automatic_scale,
         "layers": dict(scene.layers) or None,
         "view": scene.view,
         "open_views": scene.open_views or None,

@@ -42,6 +42,7 @@ def assemble(part: BareScenePart) -> Scene:
         class_names=classes,
         class_weights=weights,
         threshold=part.threshold,
+        automatic_scale=part.automatic_scale,
         open_views=part.open_views,
         view_options=part.view_options,
         feature_names=feature_names(part.features, points.items),

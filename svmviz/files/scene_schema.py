@@ -99,6 +99,7 @@ class BareScenePart(Part):
     classes: tuple[str, ...] | None = None
     class_weights: tuple[Amount, ...] | Literal["balanced"] | None = None
     threshold: Number = 0.0
+    automatic_scale: Literal["standard"] | None = None
     layers: dict[str, bool] = {}
     view: tuple[Number, Number, Number, Number] | None = None
     open_views: Annotated[tuple[str, ...], Meta(max_length=50)] = ()

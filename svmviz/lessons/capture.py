@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from svmviz.engine.sigma import typed_as
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure.controls import applicable
 from svmviz.lessons import catalogue
 from svmviz.lessons.schema import MAX_SELECTED
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import CONTROL_GROUPS, SLIDERS
 from svmviz.views.exercises import EXERCISES
 from svmviz.views.exercises.exercise import Exercise
 from svmviz.views.workspace import Workspace
@@ -28,7 +28,7 @@ _CAPTURED |= {"scene", "settings", "tool", "compare", "hide_numbers"}
 
 def _sliders(scene: Scene) -> list[str]:
     in_effect = applicable(scene) - (_WIDTHS - {typed_as(scene.settings.gamma)})
-    return [name for name, each in PARAMETERS.items() if each.group and each.slider and name in in_effect]
+    return [name for name in SLIDERS if name in CONTROL_GROUPS and name in in_effect]
 
 
 def scene_fields(scene: Scene) -> Fields:

@@ -4,6 +4,7 @@ from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.report import QUANTITIES, SUMMARY
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import CONTROL_GROUPS
 from svmviz.views.exercises import EXERCISES
 from svmviz.views.registry import all_views
 
@@ -15,7 +16,7 @@ def layers() -> dict[str, str]:
 
 
 def controls() -> dict[str, str]:
-    settings = {name: each.title for name, each in PARAMETERS.items() if each.group}
+    settings = {name: each.title for name, each in PARAMETERS.items() if name in CONTROL_GROUPS}
     return settings | {"model": "Model", "expression": "The kernel's expression", "conventions": "C′ and λ"}
 
 

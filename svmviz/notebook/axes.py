@@ -85,7 +85,7 @@ def _explain(ax: Axes, ctx: Context) -> None:
 
 
 def _true_errors(outcome: Outcome) -> str:
-    keys = ("true_error", "bayes_error") if outcome.model_type.has_classes else ("true_error",)
+    keys = outcome.task.true_errors
     return ", ".join(" ".join(QUANTITIES[key].read(outcome.scene, outcome)[:2]) for key in keys)
 
 

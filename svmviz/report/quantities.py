@@ -105,10 +105,8 @@ def _test_error_text(error: float, outcome: Outcome) -> str:
 
 
 def _about_true_error(scene: Scene) -> str:
-    if scene.model_type.has_classes:
-        return "The share of all new points that this model would misclassify."
     where = "over the range of the points" if scene.is_plane else "at the points"
-    return f"The root mean square distance between f and the true curve, {where}. It leaves the noise out."
+    return scene.task.true_error_description.format(where=where)
 
 
 def _true_error_text(error: float | None, outcome: Outcome) -> str:

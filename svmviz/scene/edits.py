@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.engine.data.class_weight import BALANCED, given_factors
-from svmviz.engine.kernels.build import check_kernel
+from svmviz.engine.kernels.build import check_kernel, has_formulas
 from svmviz.engine.preprocessing.preprocessor import without_preprocessing
 from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
@@ -148,6 +148,15 @@ def _with_class_weight(scene: Scene, values: Mapping[str, Any]) -> Scene:
     return replace(scene, class_weights=tuple(given_factors(class_weight, scene.class_names).tolist()))
 
 
+def _with_settings(scene: Scene, settings: Settings, chosen: Mapping[str, Any]) -> Scene:
+    """A formula such as log(x1) means the file's own numbers, so automatic scaling gives way to it."""
+    automatic = None if "scale" in chosen else scene.automatic_scale
+    if automatic and "kernel" in chosen:
+        settings = replace(settings, scale=None if has_formulas(settings.kernel) else automatic)
+    scene = replace(scene, settings=settings, automatic_scale=automatic)
+    return _with_class_weight(_check_target(scene), chosen)
+
+
 def configure(scene: Scene, **values: Any) -> Scene:
     """Change settings, and adjust others to suit them. Raises InputError for an invalid value."""
     fields = {name: value for name, value in resolve_aliases(values).items() if name != "class_weight"}
@@ -158,7 +167,7 @@ def configure(scene: Scene, **values: Any) -> Scene:
     check(settings)
     if "kernel" in values:
         check_kernel(settings.kernel, scene.points.kind)
-    return _with_class_weight(_check_target(replace(scene, settings=settings)), values)
+    return _with_settings(scene, settings, values)
 
 
 def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
@@ -167,7 +176,7 @@ def override(scene: Scene, overrides: Mapping[str, Any]) -> Scene:
     check(settings)
     keeps_columns = points.kind == "numbers" and not (scene.categories or settings.project)
     check_kernel(settings.kernel, points.kind, points.items.shape[1] if keeps_columns else None)
-    return _with_class_weight(_check_target(replace(scene, settings=settings)), overrides)
+    return _with_settings(scene, settings, overrides)
 
 
 def set_threshold(scene: Scene, threshold: float) -> Scene:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmviz.engine.data.items import Items
+from svmviz.engine.kernels.build import has_formulas
 from svmviz.engine.preprocessing.preprocessor import Preprocessor, fill_values, learn, without_preprocessing
 from svmviz.engine.preprocessing.scaling import DWARFING_RATIO, scales_differ
 from svmviz.scene.scene import Scene
@@ -79,6 +80,7 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
         settings=without_preprocessing(scene.settings),
         feature_names=task.column_names(names, task.target_name(scene)),
         categories={},
+        automatic_scale=None,
         whole_set=None,
         ghosts=(),
         recipe=None,
@@ -88,6 +90,11 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
 
 
 def needs_scaling(scene: Scene) -> bool:
+    """Whether to advise it. Formulas such as log(x1) are written for the original units."""
+    return has_uneven_scales(scene) and not has_formulas(scene.settings.kernel)
+
+
+def has_uneven_scales(scene: Scene) -> bool:
     """Whether nothing is scaled although one column spreads far more than another."""
     if scene.settings.scale or scene.points.kind != "numbers" or len(scene.points) < 8:
         return False

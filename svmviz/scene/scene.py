@@ -81,6 +81,8 @@ class Scene:
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     table: Table | None = field(default=None, compare=False)  # of the data file that the points came from
     new_rows: Table | None = None  # from another file, to be predicted
+    # The scaling that svmviz chose for a data file, until the user chooses. A kernel of formulas gets none.
+    automatic_scale: str | None = None
     # Only in the scene of one machine: the whole model's training points, which give the preprocessing.
     whole_set: Points | None = None
 

@@ -12,11 +12,11 @@ from svmviz.engine.ranges import Integer
 from svmviz.engine.selection.plan import TRAIN_SIZE, Plan, Sweep, variable_range
 from svmviz.engine.selection.sweep import sweep
 from svmviz.engine.sigma import sigma_of
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.scene.generators import generate, is_as_generated
 from svmviz.scene.preprocessed import training_features
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import SLIDERS
 from svmviz.scene.training import held_out_split, training_split
 
 
@@ -56,12 +56,12 @@ def usual_values(scene: Scene, name: str) -> list[float]:
     if name == TRAIN_SIZE:
         most = max(2, 3 * len(training_split(scene).rows) // 4)  # five folds train on four fifths
         values = np.geomspace(min(most, max(2 * scene.class_count, most / 30)), most, 10)
-    elif name == "epsilon" and scene.model_type.has_targets:  # it is in the units of the target
+    elif name in scene.task.settings_in_units_of_y:
         values = np.linspace(0, float(f"{np.std(training_split(scene).examples.targets):.1g}") or 1, 11)
     elif name == "nu":
         values = np.r_[0.02, np.arange(1, 10) / 10]
-    elif slider := PARAMETERS[name].slider:
-        values = np.linspace(*slider, 11)
+    elif slider := SLIDERS.get(name):
+        values = np.linspace(slider.low, slider.high, 11)
     else:
         raise InputError(f"Give the values of {name} to try.")
     return list(

@@ -11,12 +11,13 @@ from svmviz.scene.scene import Scene
 
 def input_count(scene: Scene) -> int:
     """The columns of x. Raises InputError where no truth can be stated for the scene."""
-    model_type = scene.model_type
-    if not (model_type.has_classes or model_type.has_targets):
-        raise InputError(f"The task “{model_type.title}” has no truth: that is for classes and regression.")
+    if not scene.task.truth_types:
+        raise InputError(
+            f"The task “{scene.model_type.title}” has no truth: that is for classes and regression."
+        )
     if scene.points.kind != "numbers" or scene.categories or scene.settings.precomputed:
         raise InputError("A truth needs points whose features are all numbers.")
-    return int(scene.points.items.shape[1]) - model_type.has_targets
+    return int(scene.task.inputs(scene.points.items[:0]).shape[1])
 
 
 def truth_of(scene: Scene) -> Truth:
@@ -24,8 +25,8 @@ def truth_of(scene: Scene) -> Truth:
     columns, recipe, truth = input_count(scene), scene.recipe, scene.truth
     if truth is None and recipe and recipe.name in GENERATORS and (known := GENERATORS[recipe.name].truth):
         truth = known(recipe.noise)
-    if truth is None or truth.supervision != scene.model_type.supervision or truth.columns != columns:
-        what = "true curve is" if scene.model_type.has_targets else "true probabilities are"
+    if not isinstance(truth, scene.task.truth_types) or truth.columns != columns:
+        what = scene.task.truth_words
         raise InputError(
             f"These points' {what} not known. Generate points whose truth is known, or use Data ▸ Truth."
         )
@@ -50,7 +51,7 @@ def bayes_error(scene: Scene) -> float | None:
 
 def truth_title(scene: Scene) -> str:
     """Of the line that shows it."""
-    return "true curve" if scene.model_type.has_targets else "Bayes boundary"
+    return scene.task.truth_title
 
 
 def draws_truth(scene: Scene) -> bool:

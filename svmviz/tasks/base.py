@@ -18,6 +18,7 @@ from svmviz.engine.problems.model_type import MODEL_TYPES, ModelType, Supervisio
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.settings import Settings
+from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
 from svmviz.tasks.data import SceneData, Split
 
@@ -26,6 +27,7 @@ PLAIN_LAYERS = ("boundary", "shading", "mistakes")  # those of a model that is n
 _FEWEST_SAMPLED = 5  # of a rare class, so that it can still be cross-validated
 
 Array = NDArray[Any]
+Cause = Callable[[float], str]  # a likely cause, given the size of f that the targets ask for
 Listing = Callable[[str, Array], str]  # Python source that assigns an array to a name
 
 
@@ -102,10 +104,6 @@ class Task:
     def y(self, scene: SceneData) -> Array:
         return self.targets(scene)
 
-    def y_of(self, examples: TrainingSet) -> Array:
-        """The y of each example that is a point."""
-        return examples.targets
-
     def written_y(self, scene: SceneData, classes: Array) -> Array:
         """The y of each point as a user gives it, with `classes` as the labels of the classes."""
         return self.y(scene)
@@ -117,6 +115,12 @@ class Task:
     def point_columns(self, inputs: Items, y: Any) -> dict[str, Any]:
         """The columns of `Points` that hold these inputs and their y."""
         return {"items": inputs}
+
+    def from_examples(
+        self, examples: TrainingSet, class_names: Names
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The columns of `Points` and the other fields of a scene that give these examples again."""
+        return {"weights": examples.weights, **self.point_columns(examples.items, examples.targets)}, {}
 
     def column_names(self, input_names: Names, target_name: str) -> Names:
         """The names of the columns of those items."""
@@ -331,9 +335,21 @@ class Task:
         """What the model says of one new item, whose `decision` has one row."""
         return f"Its score is f = {number(decision[0], 3)}."
 
+    def underfitting(self, scene: SceneData, model: Predictor, general_cause: Cause) -> str:
+        """Says that a finished model learnt nothing, and what to try. Empty if it learnt something."""
+        return ""
+
     def data_rows(self, scene: SceneData, examples: TrainingSet) -> list[tuple[str, list[str]]]:
         """What a printed report says of the examples: each title with its values."""
         return []
+
+    # The truth
+
+    truth_types: tuple[type[Truth], ...] = ()  # what can be known of the source of the points
+    truth_title = "Bayes boundary"  # of the line that shows it
+    truth_words = ""
+    true_errors: tuple[str, ...] = ("true_error",)  # the keys of the quantities that follow from it
+    true_error_description = ""  # with {where}
 
     # Exports
 

@@ -15,8 +15,9 @@ from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import TrainingSet, class_targets, predicted_labels
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
+from svmviz.engine.truth import TrueClasses
 from svmviz.errors import InputError
-from svmviz.tasks.base import PLAIN_LAYERS, Array, Listing, Task, Variant, register
+from svmviz.tasks.base import PLAIN_LAYERS, Array, Cause, Listing, Task, Variant, register
 from svmviz.tasks.data import SceneData, Split
 
 _C_SVM = Variant(
@@ -79,9 +80,6 @@ class Classification(Task):
     def y(self, scene: SceneData) -> Array:
         return scene.points.labels
 
-    def y_of(self, examples: TrainingSet) -> Array:
-        return examples.labels
-
     def written_y(self, scene: SceneData, classes: Array) -> Array:
         return classes[scene.points.labels]
 
@@ -96,6 +94,23 @@ class Classification(Task):
 
     def point_columns(self, inputs: Items, y: Any) -> dict[str, Any]:
         return {"items": inputs, "labels": y}
+
+    def from_examples(
+        self, examples: TrainingSet, class_names: Names
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A weight that all the points of a class share becomes the weight of that class."""
+        labels, weights = examples.labels, examples.weights
+        if examples.is_balanced:
+            factors = balanced_factors(np.bincount(labels[weights > 0], minlength=examples.class_count))
+        else:
+            found = (np.unique(weights[labels == label]) for label in range(examples.class_count))
+            factors = np.array([each[0] if len(each) == 1 and each[0] else 1.0 for each in found])
+        fields: dict[str, Any] = {
+            "class_weights": "balanced" if examples.is_balanced else tuple(factors.tolist())
+        }
+        if class_names not in (("-1", "1"), ("-1.0", "1.0")):
+            fields["class_names"] = class_names
+        return {"items": examples.items, "labels": labels, "weights": weights / factors[labels]}, fields
 
     # Splits
 
@@ -178,6 +193,29 @@ class Classification(Task):
         name = shortened(scene.class_names[predicted_labels(decision - scene.threshold)[0]], 30)
         return f"Predicted: {name}" + ("." if decision.ndim == 2 else f", with f = {number(decision[0], 3)}.")
 
+    def underfitting(self, scene: SceneData, model: Predictor, general_cause: Cause) -> str:
+        examples, present = model.examples, model.examples.weights > 0
+        predicted, labels = (
+            predicted_labels(model.decision - scene.threshold)[present],
+            examples.labels[present],
+        )
+        if np.ptp(predicted) or not np.ptp(labels):
+            return ""
+        label = int(predicted[0])
+        totals = np.bincount(labels, examples.weights[present], examples.class_count)
+        is_favoured = totals[label] / totals.sum() > 1.001 * np.mean(labels == label)
+        if scene.threshold and (model.predicted[present] != label).any():
+            cause = f"The threshold {number(scene.threshold)} is {'below' if label else 'above'} every f."
+        elif is_favoured and scene.class_weights != "balanced":
+            cause = "The weights favour that class."
+        else:
+            cause = general_cause(1.0)
+            if totals[label] > 0.75 * totals.sum():
+                cause += " Balanced class weights may help too."
+        return (
+            f"The model predicts {shortened(scene.class_names[label], 30)} for every training point. {cause}"
+        )
+
     def data_rows(self, scene: SceneData, examples: TrainingSet) -> list[tuple[str, list[str]]]:
         counts = np.bincount(examples.labels, minlength=examples.class_count).tolist()
         sizes = [
@@ -188,6 +226,13 @@ class Classification(Task):
             if examples.is_multiclass
             else [("Class −1", sizes[:1]), ("Class +1", sizes[1:])]
         )
+
+    # The truth
+
+    truth_types = (TrueClasses,)
+    truth_words = "true probabilities are"
+    true_errors = ("true_error", "bayes_error")
+    true_error_description = "The share of all new points that this model would misclassify."
 
     # Exports
 

@@ -17,10 +17,14 @@ from svmviz.engine.preprocessing.scaling import deviations
 from svmviz.engine.problems.losses import LOSSES
 from svmviz.engine.problems.model_type import ModelType, model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.settings import Settings
+from svmviz.engine.truth import TrueCurve
 from svmviz.errors import InputError
-from svmviz.tasks.base import Array, Listing, Task, Variant, register
+from svmviz.tasks.base import Array, Cause, Listing, Task, Variant, register
 from svmviz.tasks.data import SceneData, Split
+
+LEAST_R_SQUARED = 0.01  # a model that explains less of the variance is no better than the mean
 
 _EPSILON_SVR = Variant(
     "ε-SVR",
@@ -189,8 +193,31 @@ class Regression(Task):
     def place_text(self, scene: SceneData, f: float) -> str:
         return f"predicts f = {number(f, 3)}"
 
+    def underfitting(self, scene: SceneData, model: Predictor, general_cause: Cause) -> str:
+        settings, targets = scene.settings, model.examples.targets[model.examples.weights > 0]
+        spread = float(targets.std())
+        if not np.ptp(targets) or model.error**2 < (1 - LEAST_R_SQUARED) * spread**2:
+            return ""
+        beside = f"a target whose standard deviation is {number(spread, 3)}"
+        if settings.loss == "epsilon" and settings.nu is None and settings.epsilon >= spread:
+            cause = f"ε = {number(settings.epsilon, 3)} is too large for {beside}"
+            cause += f": try ε = {number(spread / 10, 1)}."
+        elif "C" in model.model_type.parameters and spread / 100 > settings.C:
+            cause = f"C = {number(settings.C, 3)} is too small for {beside}: try C = {number(spread, 1)}."
+        else:
+            cause = general_cause(spread)
+        return f"The model predicts no better than the mean. {cause}"
+
     def data_rows(self, scene: SceneData, examples: TrainingSet) -> list[tuple[str, list[str]]]:
         return [("Target", [self.target_name(scene)])]
+
+    # The truth
+
+    truth_types = (TrueCurve,)
+    truth_title, truth_words = "true curve", "true curve is"
+    true_error_description = (
+        "The root mean square distance between f and the true curve, {where}. It leaves the noise out."
+    )
 
     # Exports
 

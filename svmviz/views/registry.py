@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from svmviz.draw.numerals import shortened
 from svmviz.errors import InputError
+from svmviz.scene.scene import Scene
 from svmviz.views.view import View
 
 
@@ -20,6 +21,9 @@ class Group:
     share: float = 0.37  # of the window's width
     task: str = ""  # the one task that it is for, if any; it then opens and closes with that task
     in_explore: bool = True  # otherwise another menu lists its views one by one
+
+    def serves(self, scene: Scene) -> bool:
+        return self.task in ("", scene.settings.task)
 
 
 GROUPS: dict[str, Group] = {  # by the name of their package in `views`

@@ -20,6 +20,7 @@ from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with, compared
 from svmviz.scene.generators import switch_task
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import CONTROL_GROUPS, SLIDERS
 from svmviz.tasks.base import variant_of
 from svmviz.views.controls import Check, Choice, Control, Note, Number, Option, Slider, options
 from svmviz.views.kernel_choice import KernelChoice
@@ -41,7 +42,7 @@ def choose_model(document: Document, model: ModelType) -> None:
 
 def _number(scene: Scene, name: str, value: float | str, setter: Setter) -> Number:
     parameter = PARAMETERS[name]
-    scale = controls.slider_scale(scene, name) if parameter.slider else None
+    scale = controls.slider_scale(scene, name) if name in SLIDERS else None
     return Number(
         *(name, parameter.title, parameter.explanation, value, setter, scale, partial(setter, gesture=True)),
         words=parameter.words,
@@ -125,8 +126,8 @@ class SettingsControls:
         applicable = controls.applicable(scene) | ({"scale"} if scene.points.kind == "numbers" else set())
         shown = [
             name
-            for name, parameter in PARAMETERS.items()
-            if name in applicable and (name in names or parameter.group in names)
+            for name in PARAMETERS
+            if name in applicable and (name in names or CONTROL_GROUPS.get(name, "") in names)
         ]
         if "model" in names:
             yield from self._model()
@@ -165,7 +166,7 @@ class SettingsControls:
     def _setting(self, name: str) -> Iterator[Control]:
         scene, parameter, setter = self._document.scene, PARAMETERS[name], partial(self._set, name)
         about, value = (name, parameter.title, parameter.explanation), controls.shown_value(scene, name)
-        is_heading = parameter.group in (name, "")
+        is_heading = CONTROL_GROUPS.get(name, "") in (name, "")
         if isinstance(parameter.range, Expression):
             yield self._kernel.choice()
             yield from self._kernel.expression()

@@ -1,4 +1,4 @@
-"""A setting is a field and one entry in the table."""
+"""A setting is a field and one entry in the table, and has a control once it is given a group."""
 
 from dataclasses import dataclass, replace
 
@@ -6,6 +6,7 @@ from svmviz.cli.arguments import parse
 from svmviz.engine.ranges import Boolean, Options, Real
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import DEFAULTS, PARAMETERS, Parameter
+from svmviz.scene.setting_controls import CONTROL_GROUPS
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,9 @@ class MoreSettings(Settings):
 
 
 ENTRIES = {
-    "switch": Parameter("Switch", "On or off.", Boolean(), "solver"),
-    "method": Parameter("Method", "One of two.", Options({"a": "", "b": ""}), "solver", none_word="none"),
-    "share": Parameter("Share", "Up to 1.", Real(above=0, at_most=1), "solver", none_word="none"),
+    "switch": Parameter("Switch", "On or off.", Boolean()),
+    "method": Parameter("Method", "One of two.", Options({"a": "", "b": ""}), none_word="none"),
+    "share": Parameter("Share", "Up to 1.", Real(above=0, at_most=1), none_word="none"),
 }
 
 
@@ -27,6 +28,7 @@ def test_each_kind_of_entry_gives_a_control_a_check_and_a_flag(app, monkeypatch)
     app.settle()
     for name, entry in ENTRIES.items():
         monkeypatch.setitem(PARAMETERS, name, entry)
+        monkeypatch.setitem(CONTROL_GROUPS, name, "solver")
         monkeypatch.setitem(DEFAULTS, name, getattr(MoreSettings, name))
     monkeypatch.setattr("svmviz.figure.controls.settings_in_effect", lambda _: set(ENTRIES))
     app.document.configure(C=2.0)

@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.engine.data.items import Items, Kind, kind_of
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.compiler import Compiler
-from svmviz.engine.kernels.composite import centred_on
+from svmviz.engine.kernels.composite import centred_on, walk
 from svmviz.engine.kernels.registry import KERNELS, SETTING_RANGES, names_for
 from svmviz.engine.kernels.syntax import ExpressionError, parse
 from svmviz.engine.settings import Settings
@@ -45,6 +45,16 @@ def parameters(text: str) -> tuple[str, ...]:
     except ExpressionError:
         return ()
     return tuple(name for name in SETTING_RANGES if name in used)
+
+
+def has_formulas(text: str) -> bool:
+    """Whether the kernel computes the user's own formulas of the columns; False if the text is no kernel."""
+    try:
+        return any(
+            part.feature_names for part in walk(Compiler(None, None, lambda name: 1).read(parse(text)))
+        )
+    except ExpressionError:
+        return False
 
 
 def check_kernel(text: str, kind: Kind, columns: int | None = None) -> None:

@@ -1,7 +1,6 @@
 """The two-class support vector machine (C-SVC)."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -20,22 +19,7 @@ class Classification(ModelType):
     title = "Classify"
     summary = "Separate two classes"
     supervision = "classes"
-    variant_title = "C-SVM"
-    variant_summary = "C is the cost of slack."
-    variant_settings: tuple[tuple[str, Any], ...] = (("nu", None), ("loss", "hinge"))
     losses = ("hinge", "squared_hinge", "logistic", "square")
-    layers = (
-        *ModelType.layers,
-        "margins",
-        "band",
-        "support",
-        "optimum",
-        "slack",
-        "slack_values",
-        "hulls",
-        "probability",
-        "similarity",
-    )
     not_separable_note = "No boundary separates the classes: with this kernel their convex hulls meet."
 
     def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:

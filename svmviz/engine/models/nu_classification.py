@@ -18,19 +18,14 @@ from svmviz.errors import InputError
 @register_variant
 class NuClassification(Classification):
     variant = "nu"
-    variant_title = "ν-SVM"
-    variant_summary = "ν bounds the share of points with slack, in place of C."
-    variant_settings = (("nu", 0.3), ("loss", "hinge"))
     fixed_sums = 2
     replaced_by_nu = "C"
     parameters = ("kernel", "nu", "solver")
-    layers = tuple(layer for layer in Classification.layers if layer != "hulls")
     not_separable_note = (
         "This ν is too small to give a margin: the reduced convex hulls of the classes meet, "
         "to within rounding, so w = 0."
     )
     not_separable_remedy = "Raise ν."
-    not_separable_caption = "This ν is too small to give a margin: the classes overlap too much. Raise ν."
 
     def applies(self, settings: Settings) -> bool:
         return settings.nu is not None

@@ -16,15 +16,9 @@ from svmviz.engine.settings import Settings
 @register_variant
 class NuRegression(Regression):
     variant = "nu"
-    variant_title = "ν-SVR"
-    variant_summary = "ν bounds the share of points outside the tube, and ε follows from it."
-    variant_settings = (("nu", 0.3), ("loss", "epsilon"))
     fixed_sums = 2
     replaced_by_nu = "epsilon"
     parameters = ("kernel", "C", "nu", "solver")
-    canvas_hint = "Click to add a point, and drag a point to move it. ν sets the width of the tube."
-    slack_words = "outside"
-    loss_title = "Cost C(νnε + Σξ)"
 
     def applies(self, settings: Settings) -> bool:
         return settings.nu is not None

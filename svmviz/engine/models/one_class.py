@@ -18,33 +18,9 @@ class OneClass(ModelType):
     title = "One class"
     summary = "Draw an outline round unlabelled points"
     supervision = "none"
-    has_margin_width = False
     fixed_sums = 1
     default_nu = DEFAULT_NU
-    opening_settings = (("kernel", "rbf"), ("gamma", 0.3), ("nu", 0.15))
     parameters = ("kernel", "nu", "solver")
-    layers = (*ModelType.layers, "support", "optimum", "slack_values", "similarity")
-
-    canvas_hint = "Click to add a point, and drag a point to move it. ν sets how many may lie outside."
-    margin_noun = "outline"
-    error_name = "outliers"
-    error_description = "The share of points outside the outline"
-    wrong_word = "outlier"
-    right_word = "inside the outline"
-    loss_argument_name = "f(x)"
-    slack_words = "outliers"
-    bound_symbol = "1"
-    equality_constraint = "Σα = νn"
-    loss_formula = "max(0, −f)"
-    loss_title = "Cost Σξ − νnρ"
-    support_description = (
-        "Those with α > 0. A free one (α < 1) lies on the outline; a bound one (α = 1) on it or outside."
-    )
-    coefficient_symbol = "αᵢ"
-    w_term = "αᵢxᵢ"
-    zero_w_note = "w = 0: with this kernel the points surround the origin, so there is no outline. Try rbf."
-    balance_note = "They sum to νn, where n is the number of points."
-    slack_regions = ("outside the outline", "on the outline", "inside the outline")
 
     def alpha_bound(self, settings: Settings) -> float:
         return 1.0

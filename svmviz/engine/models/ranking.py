@@ -20,25 +20,7 @@ class Ranking(ModelType):
     supervision = "pairs"
     has_intercept = False  # it cancels in f(better) − f(worse)
     losses = ("hinge", "logistic", "square")
-    layers = (*ModelType.layers, "support", "optimum", "slack_values", "pairs", "direction", "similarity")
 
-    canvas_hint = "Click to add an item and drag to move it. Right-drag from a better item to a worse one."
-    label_title = "Grade"
-    item_noun = "item"
-    example_noun = "pair"
-    support_noun = "support pair"
-    output_name = "score f"
-    error_description = "The share of pairs that are not in order"
-    wrong_word = "wrongly ordered"
-    right_word = "in order"
-    loss_argument_name = "f(better) − f(worse)"
-    coefficient_symbol = "αᵢ"
-    w_term = "αᵢ(xᵢ − zᵢ)"
-    zero_w_note = "w = 0: the pairs cancel out, so every item gets the same score."
-    balance_note = "Ranking has no intercept, so nothing balances the α."
-    not_separable_caption = (
-        "No hard margin: the marked pairs contradict each other, so no score puts them all in order."
-    )
     not_separable_note = (
         "No score puts every pair in order: with this kernel some pairs contradict each other."
     )

@@ -1,7 +1,6 @@
 """Support vector regression (ε-SVR) and, with the square loss, ridge regression and the lasso."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -21,30 +20,10 @@ class Regression(ModelType):
     title = "Regress"
     summary = "Fit a curve to points (x, y)"
     supervision = "targets"
-    variant_title = "ε-SVR"
-    variant_summary = "ε is half the width of the tube."
-    variant_settings: tuple[tuple[str, Any], ...] = (("nu", None),)
-    has_margin_width = False
-    error_is_share = False
     parameters = (*ModelType.parameters, "loss")
     losses = ("epsilon", "square")
-    layers = ("boundary", "margins", "band", "support", "optimum", "slack", "slack_values")
+    closed_form_losses = ("square",)
 
-    canvas_hint = "Click to add a point, drag a point to move it, and drag the tube's edge to set ε."
-    label_title = "Target"
-    margin_noun = "edge of the tube"
-    output_name = "predicts f"
-    error_name = "RMSE"
-    error_description = "The root mean square error"
-    wrong_word = ""
-    right_word = ""
-    loss_argument_name = "residual y − f(x)"
-    coefficient_symbol = "±αᵢ"
-    w_term = "±αᵢxᵢ"
-    zero_w_note = "w = 0: with these settings the best curve is flat, so f = {b} everywhere."
-    balance_note = "They sum to {total} above the tube (+) and below it (−), so Σ±αᵢ = 0."
-    slack_regions = ("outside the tube", "on the tube", "inside the tube")
-    not_separable_caption = "No hard tube: no curve of this kernel passes within ε of every point."
     not_separable_note = "No curve of this kernel keeps every point inside the tube."
 
     def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
@@ -71,6 +50,18 @@ class Regression(ModelType):
 
     def slack(self, scores: Floats, targets: Floats, settings: Settings) -> Floats:
         return np.maximum(np.abs(scores - targets) - settings.epsilon, 0.0)
+
+    def kkt_shortfall(
+        self, scores: Floats, targets: Floats, alpha: Floats, coefficients: Floats | None, settings: Settings
+    ) -> Floats:
+        """From the edge of the tube that a point supports or, with α = 0, from the nearer one."""
+        residuals = targets - scores
+        side = np.sign(residuals if coefficients is None else np.where(alpha > 0, coefficients, residuals))
+        return side * residuals - settings.epsilon
+
+    def start_intercept(self, targets: Floats, mean_weights: Floats, first: int) -> float:
+        """The mean target, which is exact if the targets are equal."""
+        return float(targets[first] + mean_weights @ (targets - targets[first]))
 
     def mistakes(self, examples: TrainingSet, decision: Floats) -> Bools:
         return np.zeros(len(examples), bool)

@@ -19,13 +19,6 @@ from svmviz.errors import InputError
 @register_variant
 class SquaredHinge(Classification):
     variant = "squared_hinge"
-    variant_title = "Squared hinge"
-    variant_summary = "Slack costs C·ξ², as in scikit-learn's LinearSVC."
-    variant_settings = (("nu", None), ("loss", "squared_hinge"))
-    loss_title = "Slack cost C·Σξ²"
-    loss_formula = "max(0, 1 − y·f)²"
-    bound_words = ""
-    support_description = "Those with α > 0. With this loss α = 2Cξ, so they are the points with slack."
 
     def applies(self, settings: Settings) -> bool:
         return settings.loss == "squared_hinge"

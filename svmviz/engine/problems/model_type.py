@@ -33,51 +33,16 @@ class ModelType:
     supervision: Supervision
     variant = ""  # what tells it from the other models of its task
     is_kernel_machine = True
+    closed_form_losses: tuple[str, ...] = ()  # those that least squares solves, in place of the solver
     is_binary = True  # if so, more than two classes need several machines
     has_intercept = True
     fixed_sums = 0  # how many equality constraints of its dual fix a sum of α above 0
     default_nu: float | None = None  # the ν in use while the setting is None
-    has_margin_width = True  # whether 1/‖w‖ is a margin worth reporting
-    error_is_share = True  # of the examples, so that it is shown as a percentage
     parameters: tuple[str, ...] = ("kernel", "C", "solver")  # the settings that always have a control
     losses: tuple[str, ...] = ("hinge",)  # the first is the model's own
-    layers: tuple[str, ...] = ("boundary", "shading", "mistakes")  # beyond those that every model has
 
-    variant_settings: tuple[tuple[str, Any], ...] = ()  # what chooses it among the models of its task
-    opening_settings: tuple[tuple[str, Any], ...] = ()  # where the window's defaults would show nothing
     replaced_by_nu = ""  # the setting that follows from ν
 
-    # Words on screen.
-    slack_words = "with slack"
-    loss_formula = ""  # where it is not that of the setting `loss`
-    bound_words = "bound support vector"
-    bound_symbol = "C"
-    equality_constraint = "Σαy = 0"
-    variant_title = ""
-    variant_summary = ""
-    loss_title = "Slack cost C·Σξ"
-    support_description = (
-        "The ringed points, which alone decide the model (α > 0). "
-        "A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
-    )
-    canvas_hint = "Click to add a point, right-click for the other class, and drag a point to move it."
-    label_title = "Label"  # of the column of a file that it learns from
-    item_noun = "point"
-    example_noun = "point"
-    support_noun = "support vector"
-    margin_noun = "margin"
-    output_name = "f"
-    error_name = "error"
-    error_description = "The share of misclassified points"
-    wrong_word = "misclassified"
-    right_word = "classified correctly"
-    loss_argument_name = "y·f(x)"
-    coefficient_symbol = "αᵢyᵢ"
-    w_term = "αᵢyᵢxᵢ"
-    zero_w_note = "w = 0: no boundary does better than none here, so f = {b} everywhere."
-    balance_note = "They sum to {total} in each class, so Σαᵢyᵢ = 0."  # of the α at the optimum
-    slack_regions = ("inside the margin", "on the margin", "beyond the margin")  # ξ > 0 in the first
-    not_separable_caption = "No hard margin: this kernel cannot separate the marked points."
     not_separable_note = ""  # why a hard margin has no solution
     not_separable_remedy = "Use a finite C for a soft margin."
 
@@ -128,6 +93,16 @@ class ModelType:
     def shortfall(self, scores: Floats, targets: Floats) -> Floats:
         """How far each example is short of its margin; negative beyond it. Not for regression."""
         return 1.0 - targets * scores
+
+    def kkt_shortfall(
+        self, scores: Floats, targets: Floats, alpha: Floats, coefficients: Floats | None, settings: Settings
+    ) -> Floats:
+        """The shortfall that an example's α answers to."""
+        return self.shortfall(scores, targets)
+
+    def start_intercept(self, targets: Floats, mean_weights: Floats, first: int) -> float:
+        """Where f starts in a primal solver. `first` is an example that is trained on."""
+        return 0.0
 
     def loss(self, slack: Floats) -> Floats:
         """What each example's slack costs, before C and its weight."""

@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
 
-import numpy as np
-
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.engine.kernels.base import Kernel
-from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.functions import Polynomial
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.results.uniqueness import Undecided, Uniqueness
@@ -80,11 +77,9 @@ class Fit(Predictor):
     def violators(self) -> Bools:
         """The examples that break the KKT conditions: slack while α < C, or α > 0 beyond the margin."""
         scores, targets, tol = self.examples.scores(self.decision), self.examples.targets, self.settings.tol
-        if model_type_of(self.settings).has_targets and self.coefficients is not None:
-            side = np.sign(np.where(self.alpha > 0, self.coefficients, targets - scores))
-            shortfall = side * (targets - scores) - self.equivalent.epsilon
-        else:
-            shortfall = self.model_type.shortfall(scores, targets)
+        shortfall = self.model_type.kkt_shortfall(
+            scores, targets, self.alpha, self.coefficients, self.equivalent
+        )
         broken = ((shortfall > tol) & (self.alpha < self.upper)) | ((shortfall < -tol) & (self.alpha > 0))
         return broken & (self.has_support and self.status not in ("optimal", "stationary"))
 

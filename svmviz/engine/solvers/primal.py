@@ -116,11 +116,9 @@ class PrimalProblem:
 
     @cached_property
     def start_intercept(self) -> float:
-        """Where f starts: 0, or in regression the mean target, which is exact if the targets are equal."""
-        if not model_type_of(self.settings).has_targets:
-            return 0.0
-        anchor = self.examples.targets[self.present[0]]
-        return float(anchor + self.mean_weights @ (self.examples.targets - anchor))
+        return model_type_of(self.settings).start_intercept(
+            self.examples.targets, self.mean_weights, self.present[0]
+        )
 
     @cached_property
     def targets(self) -> Floats:

@@ -115,5 +115,5 @@ LEAST_SQUARES = LeastSquares()
 def solver_of(settings: Settings) -> SolverType:
     """The solver that runs: for ridge regression and the lasso, that is not the one chosen."""
     chosen = SOLVERS[settings.solver]
-    is_square = model_type_of(settings).has_targets and settings.loss in LEAST_SQUARES.losses
+    is_square = settings.loss in model_type_of(settings).closed_form_losses
     return LEAST_SQUARES if is_square and chosen.is_exact else chosen

@@ -5,6 +5,7 @@ from dataclasses import replace
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
+from svmviz.engine.kernels.registry import SETTING_RANGES
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
@@ -13,9 +14,8 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.run import Run, Training
 from svmviz.engine.solvers.solver_type import solver_of
-from svmviz.engine.training.parameters import PARAMETERS
 
-_KERNEL_SETTINGS = ("precomputed", *(name for name, each in PARAMETERS.items() if each.group == "kernel"))
+_KERNEL_SETTINGS = ("precomputed", "kernel", *SETTING_RANGES)
 
 
 class _GeneratorRun(Training):

@@ -1,6 +1,6 @@
 """The table of settings, and how a caller's values are checked against it and put into `Settings`.
 
-Each entry gives a field its check, its control and its flag. Two are no field: `resolve_aliases` turns σ
+Each entry gives a field its check and its flag. Two are no field: `resolve_aliases` turns σ
 into γ, and `class_weight` becomes weights of the examples.
 """
 
@@ -58,9 +58,6 @@ class Parameter:
     title: str
     explanation: str
     range: Range
-    group: str = ""  # the setting under which its control stands; without one it has no control
-    slider: tuple[float, float] | None = None  # the slider's limits; the box takes any value in range
-    log: bool = False  # whether the slider is logarithmic
     none_word: str = ""  # where None is a valid value, what the control calls it
     is_public: bool = True  # whether it is a keyword and a flag; a baseline's own setting is neither
 
@@ -81,66 +78,46 @@ PARAMETERS = {
         "Classes",
         "How machines for two classes are combined when there are three or more.",
         Options(MULTICLASS),
-        "multiclass",
     ),
     "break_ties": Parameter(
         "Break tied votes",
         "Give a tied vote to the class whose machines are most confident, and not to the first class.",
         Boolean(),
-        "multiclass",
     ),
     "kernel": Parameter(
         "Kernel",
         "How the similarity of two items is measured. “linear” gives a straight boundary; others bend.",
         Expression(),
-        "kernel",
     ),
     "gamma": Parameter(
         "γ",
         "Gamma: the larger it is, the shorter a point's reach. Type “scale” to set it from the data.",
         SETTING_RANGES["gamma"],
-        "kernel",
-        slider=(1e-3, 1e3),
-        log=True,
     ),
     "sigma": Parameter(
         "σ",
         "Sigma: the width of the Gaussian, in place of gamma. γ = 1/(2σ²).",
         SIGMAS,
-        "kernel",
-        slider=(0.02, 20.0),
-        log=True,
     ),
-    "degree": Parameter(
-        "Degree", "The power d of the poly kernel.", SETTING_RANGES["degree"], "kernel", slider=(1, 10)
-    ),
+    "degree": Parameter("Degree", "The power d of the poly kernel.", SETTING_RANGES["degree"]),
     "coef0": Parameter(
         "coef0",
         "The constant that poly and sigmoid add to γ⟨x, z⟩.",
         SETTING_RANGES["coef0"],
-        "kernel",
-        slider=(-3.0, 3.0),
     ),
     "C": Parameter(
         "C",
         "The cost of slack, which is how far a point lies past its margin. "
         "A large C follows the data; a small C widens the margin; inf allows no slack.",
         Real(above=0, finite=False),
-        "C",
-        slider=(1e-3, 1e6),
-        log=True,
     ),
     "nu": Parameter(
         "ν",
         "Nu: at most this share of the points has slack, and at least this share are support vectors.",
         Real(above=0, at_most=1),
-        "C",
-        slider=(0.01, 1.0),
         none_word="none",
     ),
-    "epsilon": Parameter(
-        "ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0), "C", slider=(0.0, 2.0)
-    ),
+    "epsilon": Parameter("ε", "Epsilon: errors up to this size cost nothing.", Real(at_least=0)),
     "class_weight": Parameter(
         "Class weights",
         "A factor on C for each class: “balanced”, or a list such as cat=2,dog=0.5.",
@@ -150,16 +127,14 @@ PARAMETERS = {
         "Solver",
         "The method that finds the optimum.",
         Options({name: solver.summary for name, solver in SOLVERS.items()}),
-        "solver",
     ),
     "tol": Parameter("Tolerance", "The bound on the KKT violation and the relative gap.", Real(above=0)),
-    "loss": Parameter("Loss", "What a point costs, given f at that point.", Options(LOSSES), "solver"),
-    "penalty": Parameter("Penalty", "What the weights cost.", Options(PENALTIES), "solver"),
+    "loss": Parameter("Loss", "What a point costs, given f at that point.", Options(LOSSES)),
+    "penalty": Parameter("Penalty", "What the weights cost.", Options(PENALTIES)),
     "step_size": Parameter(
         "Step η",
         "The first step size. “auto” chooses it from the data.",
         Real(above=0),
-        "solver",
         none_word="auto",
     ),
     "schedule": Parameter(
@@ -168,13 +143,12 @@ PARAMETERS = {
         Options(
             dict(zip(SCHEDULES, ("Falls like 1/t.", "Falls like 1/√t.", "Stays as it is."), strict=True))
         ),
-        "solver",
     ),
     "epochs": Parameter(
-        "Epochs", "Passes over the data. “auto” chooses them.", Integer(1, 10**6), "solver", none_word="auto"
+        "Epochs", "Passes over the data. “auto” chooses them.", Integer(1, 10**6), none_word="auto"
     ),
     "random_state": Parameter(
-        "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1), "solver"
+        "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1)
     ),
     "missing": Parameter("Gaps", "What becomes of a row with a gap.", Options(MISSING)),
     "categories": Parameter("Words", "What becomes of a column of words.", Options(CATEGORIES)),
@@ -196,7 +170,6 @@ PARAMETERS = {
         "k",
         "How many of the nearest training points vote.",
         Integer(1, 1000),
-        slider=(1, 25),
         is_public=False,
     ),
     "max_iter": Parameter(

@@ -27,8 +27,10 @@ def line(ctx: Context) -> None:
     """With the heights ±1, where f meets the margins."""
     if not ctx.outcome.on_line:
         return
-    graph, model_type = ctx.figure.graph, ctx.outcome.model_type
-    has_margins = graph and len(graph.machines) == 1 and loss_has_margin(ctx.scene) and model_type.has_classes
+    graph = ctx.figure.graph
+    has_margins = (
+        graph and len(graph.machines) == 1 and loss_has_margin(ctx.scene) and 1 in ctx.outcome.task.levels
+    )
     for height, colour in zip((-1, 1), ctx.theme.classes, strict=True):
         if has_margins and ctx.shows("margins") and ctx.shows("boundary"):
             ctx.reference_lines(ctx.style.stroke(colour, 1, (1.0, 3.0), 0.7), ys=[height])
@@ -38,7 +40,7 @@ def line(ctx: Context) -> None:
 def terms(ctx: Context) -> None:
     if (graph := ctx.figure.graph) and ctx.shows("terms") and ctx.shows("support"):
         emphasis = min(1.0, 10 / max(len(graph.terms), 1))
-        labels = (graph.coefficients > 0) * ctx.outcome.model_type.has_labels
+        labels = (graph.coefficients > 0) * max(ctx.outcome.task.term_labels)
         for heights, label in zip(graph.terms, labels.tolist(), strict=True):
             _curve(ctx, heights, term_stroke(ctx.style, label, emphasis))
 

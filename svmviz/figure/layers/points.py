@@ -57,7 +57,7 @@ def slack_whiskers(ctx: Context) -> None:
         rows = rows[thinned(ctx.pixels_of(rows), 12.0)]
     starts, ends = (ctx.viewport.to_pixels(places) for places in whiskers(ctx.outcome, rows))
     labels = ctx.scene.labels[rows] + ctx.outcome.is_curve  # a curve's whiskers have the colour of its tube
-    emphasis = ctx.emphasis(np.count_nonzero(ctx.viewport.contains(starts)))
+    emphasis = ctx.emphasis(int(np.count_nonzero(ctx.viewport.contains(starts))))
     width, opacity = 1.0 + 0.5 * (emphasis == 1), max(0.2, 0.8 * emphasis)
     for label, colour in enumerate(ctx.theme.classes if len(starts) else ()):
         pen = ctx.style.stroke(colour, width, opacity=opacity)
@@ -139,7 +139,7 @@ def value_labels(ctx: Context, in_view: Bools | bool = True, any_loss: bool = Fa
     symbol = "ξ" if loss_has_margin(ctx.scene) else "loss"
     with_alpha = (outcome.free | outcome.bound) & in_view & ctx.shows("alpha_values")
     with_slack = outcome.has_slack & in_view & (ctx.shows("slack_values") and (any_loss or symbol == "ξ"))
-    with_slack &= ctx.emphasis(np.count_nonzero(with_slack)) == 1 or "slack_values" in ctx.scene.layers
+    with_slack &= ctx.emphasis(int(np.count_nonzero(with_slack))) == 1 or "slack_values" in ctx.scene.layers
     indices = np.flatnonzero(with_alpha | with_slack)
     if len(indices) > (10 * MAX_LABELS if ctx.figure.fine else MAX_LABELS // 3):
         return {}

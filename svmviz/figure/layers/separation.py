@@ -56,10 +56,9 @@ def gap_or_overlap(ctx: Context) -> None:
         and len(ctx.pixels)
         and rows is not None
     ):
-        if ctx.outcome.model_type.has_pairs:
-            ends = ctx.pixels[ctx.outcome.pairs[fit.infeasibility_certificate > 0]]
-            ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.stroke(theme.warning, 3), extent(ctx) + 3)
-        else:
-            pixels = ctx.pixels[rows[fit.infeasibility_certificate != 0]]
-            radius = extent(ctx) + 1.3 * ctx.radius
-            ctx.marks_in_view(Mark("circle", radius, None, theme.warning, 2.2 * ctx.style.scale), pixels)
+        outcome, marked = ctx.outcome, np.zeros(len(ctx.outcome.example_rows), bool)
+        marked[outcome.task.example_indices(rows, outcome.pairs)] = fit.infeasibility_certificate != 0
+        ends = ctx.pixels[outcome.pairs[marked[: len(outcome.pairs)]]]
+        ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.stroke(theme.warning, 3), extent(ctx) + 3)
+        ring = Mark("circle", extent(ctx) + 1.3 * ctx.radius, None, theme.warning, 2.2 * ctx.style.scale)
+        ctx.marks_in_view(ring, ctx.pixels[outcome.on_points(marked)])

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.draw.numerals import count, number
+from svmviz.engine.kernels.build import has_formulas
 from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.preprocessing.scaling import calls_for_scaling, even_sample
 from svmviz.engine.settings import Settings
@@ -66,7 +67,10 @@ def prepared_scene(
     if scene.categories:
         width = sum(len(scene.categories.get(name, [name])) for name in scene.feature_names)
         check_shape(f"{source.name}, with its words one-hot encoded,", len(scene.points), width)
-    chosen: dict[str, Any] = {} if "scale" in given else {"scale": _scale(scene)}
+    automatic = None if "scale" in given else _scale(scene)
+    chosen: dict[str, Any] = (
+        {} if "scale" in given else {"scale": None if has_formulas(scene.settings.kernel) else automatic}
+    )
     if not scene.categories:
         chosen["categories"] = Settings.categories
     if scene.points.kind != "numbers":
@@ -74,7 +78,7 @@ def prepared_scene(
     from_target = {
         name: value for name, value in scene.task.suited_settings(scene).items() if name not in given
     }
-    scene = edits.override(scene, {**given, **chosen, **from_target})
+    scene = replace(edits.override(scene, {**given, **chosen, **from_target}), automatic_scale=automatic)
     return scene, notes + _summary(scene, from_target)
 
 
@@ -108,4 +112,6 @@ def with_left_out(scene: Scene, changed: Collection[str]) -> tuple[Scene, list[s
     new, notes = to_scene(source_of(table), choices, replace(settings, categories="one-hot"))
     if not words and len(new.points) <= len(scene.points):
         return scene, []
-    return carried_over(scene, table, replace(new, settings=settings)), notes
+    return carried_over(
+        scene, table, replace(new, settings=settings, automatic_scale=scene.automatic_scale)
+    ), notes

@@ -195,8 +195,10 @@ def _unused_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
     return Column.blank("", len(source)), []
 
 
-def label_lacking_in(other: Source, source: Source) -> str | None:
+def label_lacking_in(other: Source, source: Source, task: str | None) -> str | None:
     """The one column that the rows to predict lack, unless the training file is clear about its label."""
+    if task and not MODEL_TYPES[task].has_labels:
+        return None
     present = {names.name_key(column.name) for column in other.columns if not column.is_empty}
     with suppress(InputError):
         label = _guess_label(source, Choices())[0]

@@ -64,7 +64,7 @@ class ClassWeightsView(View[None]):
 
     def controls(self) -> list[Control]:
         scene, weights = self.document.scene, self._weights
-        if not scene.model_type.has_classes:
+        if "class_weight" not in scene.task.own_settings:
             return []
         modes = {mode: Option(mode.title(), explanation) for mode, explanation in MODES.items()}
         controls: list[Control] = [
@@ -80,7 +80,7 @@ class ClassWeightsView(View[None]):
 
     def content(self, result: None) -> Part:
         scene = self.document.scene
-        if not scene.model_type.has_classes:
+        if "class_weight" not in scene.task.own_settings:
             raise InputError("This task has no classes. To weigh single points, select them: Edit, Weight.")
         points, lines = scene.points, []
         counts = np.bincount(

@@ -51,8 +51,7 @@ def _errors(outcome: Outcome) -> tuple[list[Line], str]:
     if outcome.model is None:
         raise InputError(explanation(outcome) or "Solving…")
     _ = outcome.true_error  # a job has the time for it, also during a drag
-    keys = ["error", *["test"] * QUANTITIES["test"].applies(scene), "true_error"]
-    keys += ["bayes_error"] * scene.model_type.has_classes
+    keys = ["error", *["test"] * QUANTITIES["test"].applies(scene), *scene.task.true_errors]
     found = [QUANTITIES[key].read(scene, outcome) for key in keys]
     about = " ".join(
         f"{each.title}: {each.explanation[0].lower()}{each.explanation[1:]}"

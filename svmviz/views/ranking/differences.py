@@ -21,6 +21,7 @@ from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.views.outcome_plane import OutcomePlane
 from svmviz.views.plane.tools import PanTool
+from svmviz.views.ranking.order import require_ranking
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
@@ -30,8 +31,7 @@ FIRST_ID = 1 << 30  # of a difference: no point of the scene has it, so the two 
 def differences(outcome: Outcome) -> Outcome:
     """Each pair as better − worse in class +1, then each as worse − better in class −1, under the same w."""
     scene, fit = outcome.preprocessed.scene, outcome.preprocessed.machine
-    if not outcome.model_type.has_pairs:
-        raise InputError("This view belongs to the Rank task.")
+    require_ranking(outcome)
     if not scene.is_plane or not kernel_type_of(scene.settings).is_linear:
         raise InputError("Differences can be drawn for plane points with the linear kernel.")
     ahead = np.subtract(*scene.points.items[outcome.pairs.T])

@@ -53,9 +53,13 @@ def _agreement(outcome: Outcome) -> str:
     return f"Pairs in order: {in_order}. Kendall's τ = {tau}, which is (in order − out of order) / all."
 
 
-def ranking(outcome: Outcome) -> Ranking:
+def require_ranking(outcome: Outcome) -> None:
     if not outcome.model_type.has_pairs:
-        raise InputError("The ranked list needs the Rank task.")
+        raise InputError("This view needs the Rank task.")
+
+
+def ranking(outcome: Outcome) -> Ranking:
+    require_ranking(outcome)
     scores, queries = _rounded(outcome.decision), outcome.scene.points.queries
     items = np.lexsort((-scores, queries))
     pairs = np.lexsort((-outcome.alpha, -outcome.slack * outcome.has_slack))

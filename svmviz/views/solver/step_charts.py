@@ -18,6 +18,7 @@ from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.figure.captions import point_name
 from svmviz.figure.contours import contour_generator, grid_nodes
 from svmviz.figure.settings_caption import loss_name
+from svmviz.tasks.base import task_of
 from svmviz.views.optimum.losses import draw_loss, loss_axes
 from svmviz.views.solver.marks import HIGHLIGHT
 from svmviz.views.solver.pair_dual import PairDual
@@ -49,13 +50,14 @@ class BoxChart(Chart):
 
     def __init__(self, step: PairStep | SingleStep, frame: Frame) -> None:
         scene, self.dual, self.is_clipped = frame.timeline.scene, frame.dual, step.is_clipped
-        self.constraint = scene.model_type.equality_constraint
+        self.constraint = scene.task.equality_constraint
         if isinstance(step, PairStep):
             values = step.uppers, step.before, step.after
             self.count, self.direction = 2, np.array([step.signs[0], -step.signs[1]])
             self.unclipped = None if step.unclipped is None else np.array(step.unclipped)
+            alpha = {False: "α", True: scene.task.negative_alpha_symbol}
             self.names = [
-                f"α{'*' * (sign < 0 and scene.model_type.has_targets)} of {point_name(scene, row)} ({order})"
+                f"{alpha[sign < 0]} of {point_name(scene, row)} ({order})"
                 for row, sign, order in zip(
                     frame.working_set[:, 0], step.signs, ("first", "second"), strict=True
                 )
@@ -148,7 +150,7 @@ class TangentChart(Chart):
         if step is not None:
             target = fit.examples.targets[step.examples[0]]
             self.x_value = float(fit.model_type.loss_argument(np.array(step.score), target))
-            self.slope = step.gradient * (-1 if fit.model_type.has_targets else target)
+            self.slope = step.gradient * task_of(fit.model_type).loss_argument_slope(target)
 
     def axes(self) -> tuple[Axis, Axis]:
         return loss_axes(self.settings, np.array([self.x_value]))
@@ -176,7 +178,10 @@ class SortedAlphaChart(Chart):
         upper, alpha = fit.upper[fit.upper > 0], fit.alpha[fit.upper > 0]
         weighted = bool(np.isfinite(upper[0]) and (upper != upper[0]).any())
         self.alpha, self.bound = np.sort(alpha / upper if weighted else alpha), 1.0 if weighted else upper[0]
-        self.names = f"{fit.model_type.example_noun}s, in order of α", "α / (C · weight)" if weighted else "α"
+        self.names = (
+            f"{task_of(fit.model_type).example_noun}s, in order of α",
+            "α / (C · weight)" if weighted else "α",
+        )
 
     def axes(self) -> tuple[Axis, Axis]:
         largest = float(self.alpha[-1])

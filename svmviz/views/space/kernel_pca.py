@@ -68,7 +68,7 @@ def _axes(limits: Limits, names: tuple[str, ...]) -> tuple[Axis, Axis]:
 
 def _dots(outcome: Outcome, places: Floats) -> Dots:
     points = outcome.scene.points
-    labels, drawn = points.labels * outcome.model_type.has_classes, sample(np.arange(len(points)))
+    labels, drawn = outcome.scene.labels, sample(np.arange(len(points)))
     return Dots(places, points.ids[:, None], labels, points.held_out, drawn)
 
 
@@ -198,10 +198,9 @@ class ComponentChart(LinkedChart):
 
 def _legend(result: Components, style: Style) -> list[Entry]:
     scene, radius = result.outcome.scene, 4.5 * style.scale
-    labels = np.unique(scene.points.labels)[:_MOST_CLASSES].tolist() if scene.model_type.has_classes else []
-    entries = [
-        Entry(shortened(scene.class_names[label], 18), point_mark(style, label, radius)) for label in labels
-    ]
+    listed = np.unique(scene.labels)[:_MOST_CLASSES].tolist()
+    named = ((label, name) for label, name in enumerate(scene.classes) if label in listed)
+    entries = [Entry(shortened(name, 18), point_mark(style, label, radius)) for label, name in named]
     if scene.points.held_out.any():
         entries.append(Entry("test", point_mark(style, 0, radius, True)))
     signs = {np.sign(level) for panel in result.panels for level, lines in panel.levels if lines}

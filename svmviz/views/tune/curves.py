@@ -120,7 +120,7 @@ class CurvePanel(Chart):
 
     def _band(self, plot: Plot, scores: Floats, sd: Floats, colour: str, opacity: float) -> None:
         """It stays within the values that the score can have."""
-        highest = 1 if self.study.scene.model_type.error_is_share else math.inf
+        highest = 1 if self.study.scene.task.error_is_share else math.inf
         lower, upper = np.clip([scores - sd, scores + sd], 0, highest)[:, self.x.order]
         plot.band(self.x.coordinates, lower, upper, colour, opacity)
 

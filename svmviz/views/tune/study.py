@@ -109,9 +109,7 @@ def _completed(plan: Plan, scene: Scene, is_path: bool, is_sample: bool) -> Plan
         name: values or (PATH_CS if is_c_path else usual_values(scene, name))
         for name, values in plan.varied.items()
     }
-    has_no_folds = (
-        is_path and plan.folds and scene.model_type.has_labels and not Folds(examples, scene.model_type)
-    )
+    has_no_folds = is_path and plan.folds and not Folds(examples, scene.model_type)
     # Where C stops mattering for a sample, or for one draw of the points, says nothing of other points.
     finds_plateau = is_c_path and not is_sample and plan.repeats == 1
     validation = None if has_no_folds else plan.validation

@@ -13,12 +13,12 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.ranges import Integer
 from svmviz.engine.selection.folds import first_rows
 from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variable_range
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.controls import SliderScale, shown_value
 from svmviz.figure.sweep_captions import symbol
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import SLIDERS
 from svmviz.scene.sweeps import usual_values
 from svmviz.scene.training import training_split
 
@@ -74,8 +74,7 @@ def is_logarithmic(name: str, values: Sequence[float]) -> bool:
     """As the setting's slider is. With no slider, if the values span a decade."""
     if min(values) <= 0:
         return False
-    parameter = PARAMETERS.get(name)
-    return parameter.log if parameter and parameter.slider else max(values) >= 10 * min(values)
+    return SLIDERS[name].log if name in SLIDERS else max(values) >= 10 * min(values)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ import msgspec
 from svmviz.draw.layout import Column, Part
 from svmviz.draw.numerals import shortened
 from svmviz.draw.style import DARK, LIGHT
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.files import links, scene_format
 from svmviz.files.links import Link
@@ -21,6 +20,7 @@ from svmviz.live.events import Timer
 from svmviz.scene.generators import opening
 from svmviz.scene.history import History
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import CONTROL_GROUPS
 from svmviz.views.controls import Button, Check, Control, Note
 from svmviz.web.controls import BrowserButton, Menu
 from svmviz.web.page import NUMBERS, Page, State
@@ -58,7 +58,7 @@ class _Work:
 
 def checked_controls(typed: str) -> tuple[str, ...]:
     """The names in a list such as “tools,kernel,C”."""
-    known = dict.fromkeys([*PARTS, *(name for name, parameter in PARAMETERS.items() if parameter.group)])
+    known = dict.fromkeys([*PARTS, *CONTROL_GROUPS])
     names = tuple(filter(None, map(str.strip, typed.split(","))))
     if unknown := [name for name in names if name not in known]:
         raise InputError(

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 )
 
 from svmviz.engine.selection.plan import TRAIN_SIZE, variables
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.settings_caption import settings_caption
 from svmviz.figure.sweep_captions import symbol
 from svmviz.live.jobs import LatestJob
+from svmviz.scene.setting_controls import SLIDERS
 from svmviz.ui.features.export.snapshot import Snapshot, Subject
 from svmviz.ui.host import Host
 from svmviz.ui.picture import formats
@@ -266,7 +266,7 @@ class AnimationForm(Form):
     def __init__(self, host: Host, snapshot: Snapshot) -> None:
         super().__init__(host, "animation", snapshot.drawing)
         self._scene, self._range = snapshot.scene, [0.0, 0.0]
-        with_ends = (TRAIN_SIZE, *(name for name, parameter in PARAMETERS.items() if parameter.slider))
+        with_ends = (TRAIN_SIZE, *SLIDERS)
         names = [name for name in variables(self._scene.settings) if name in with_ends]
         self._names = sorted(names, key=lambda name: name != "C")
         titles = ("training rows" if name == TRAIN_SIZE else symbol(name) for name in self._names)

@@ -57,6 +57,8 @@ def choose_columns(host: Host) -> None:
             raise InputError(f"These points are {scene.points.kind}, which have no columns.")
         table = current_table(scene)
         source, options = source_of(table), ImportOptions.of(choices_of(scene, table), asdict(scene.settings))
+        if scene.automatic_scale:
+            options = replace(options, standardize=None)
         try:
             plan = make_plan(source, options, {}, scene)
         except InputError as error:

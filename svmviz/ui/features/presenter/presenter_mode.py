@@ -7,8 +7,8 @@ from typing import cast
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QToolBar
 
-from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import SLIDERS
 from svmviz.ui.features.presenter.full_screen_dock import FullScreenDock
 from svmviz.ui.host import Host, Restriction
 from svmviz.ui.preferences import preferences
@@ -99,8 +99,7 @@ class Presenter(QObject):
 
     def _step_c(self, step: int) -> None:
         """With no lesson to step through, the clicker steps C along 1, 3, 10, 30…"""
-        document, sweep = self._host.document, PARAMETERS["C"].slider
-        assert sweep is not None
+        document, sweep = self._host.document, SLIDERS["C"][:2]
         if document.scene is self._scene_before_lesson:  # one click too many must not change the user's scene
             self._host.banner.notify("The lesson has ended. Move the C slider once to step C from here.")
             return
