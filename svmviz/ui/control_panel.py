@@ -18,6 +18,7 @@ from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.style import mixed
 from svmviz.ui.widgets import Label, describe, named, without_mnemonics
 from svmviz.views.controls import Button, Check, Choice, Control, Note, Number, Slider, TextBox
+from svmviz.views.settings import SettingsControls
 
 _GAP, _LABEL_GAP, _LINE_GAP, _HEADING_GAP = 10, 6, 5, 5  # pixels
 
@@ -70,10 +71,11 @@ class _ButtonField(_Field):
         self.widget.setText(without_mnemonics(self.control.title))
         self.widget.setAutoRepeat(self.control.repeats)
         if self.control.icon:
+            self.widget.ensurePolished()
             style = self.panel.document.style
             off = mixed(style.theme.panel, style.theme.foreground, 0.3)
             self.widget.setIcon(material_icon(self.control.icon, style.theme.foreground, off))
-            self.widget.setIconSize(QSize(20, 20) * style.scale)
+            self.widget.setIconSize(QSize(20, 20) * max(1, self.widget.font().pixelSize() / 13))
 
 
 class _CheckField(_Field):
@@ -339,3 +341,13 @@ class ControlPanel(QWidget):
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.FontChange):
             self._lay_out()
         return super().event(event)
+
+
+class SettingsPanel(ControlPanel):
+    """The widgets of the model's settings."""
+
+    def __init__(self, document: Document, settings: SettingsControls | None = None) -> None:
+        self.settings = settings or SettingsControls(document)
+        super().__init__(document, self.settings.controls)
+        self.settings.changed.connect(self.refresh)
+        self.refresh()

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QToolBar, QWidget
 
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.ui.canvas.banner import Banner
 from svmviz.ui.canvas.canvas import Canvas
+from svmviz.ui.shared_commands import SharedCommands
 from svmviz.ui.shell import Shell
-from svmviz.ui.toolbar import Toolbar
 from svmviz.ui.unsaved import UnsavedRegistry
 from svmviz.views.workspace import Workspace
 
@@ -53,6 +53,7 @@ class SearchEntry:
     checked: bool = False
     pauses_lesson: bool = False  # since a step hides the layers and controls that would show its effect
     is_secondary: bool = False  # listed after other entries that match as well
+    other_names: tuple[str, ...] = ()  # by which it is found first
 
 
 class Host(Shell):
@@ -66,8 +67,6 @@ class Host(Shell):
     lesson_pause_requested = Signal()
     closed = Signal()
 
-    toolbar: Toolbar
-    banner: Banner
     column: QDockWidget  # of the controls and numbers
     open_step: Callable[[str, int], None]  # takes a lesson's number, and a step's index
     present_step: Callable[[], tuple[str, int] | None]  # the same, while one of our lessons runs
@@ -80,27 +79,16 @@ class Host(Shell):
         self.workspace = Workspace(document)
         self.plane = self.workspace.plane
         self.canvas = Canvas(self.plane)
+        self.banner = Banner(self.canvas)
+        self.shared_commands = SharedCommands(self, self.workspace)
+        self.toolbar = QToolBar("Tools", movable=False)
+        self.addToolBar(self.toolbar)
         self.unsaved = UnsavedRegistry(self)
         self.close_guards: list[Callable[[], bool]] = []  # each may keep the window open by returning False
         self.openers: dict[str, Callable[[Path], object]] = {}  # by suffix, for files other than data
         self.view_widgets: dict[str, Callable[[Any], QWidget]] = {}  # by view; each replaces its drawing
         self.search_sources: list[Callable[[], Iterable[SearchEntry]]] = []  # of what is no command
         self._restrictions: dict[str, Restriction] = {}
-
-    def add_view_command(
-        self, name: str, menu: str, title: str, tip: str, keys: str = "", icon: str = ""
-    ) -> None:
-        """A command that opens one view, or closes it if it is in front."""
-
-        def toggle() -> None:
-            view = self.workspace.find(name)
-            if view and self.is_dock_in_front(view.group):
-                self.workspace.close(name)
-            else:
-                self.workspace.open(name)
-
-        action = self.add_command(name, menu, title, toggle, keys, icon, True, tip)
-        self.workspace.views_changed.connect(lambda: action.setChecked(self.workspace.find(name) is not None))
 
     @property
     def restriction(self) -> Restriction | None:

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
 
 from svmviz.ui.host import Host
+from svmviz.ui.toolbar import add_with_text
 
 # Each title, with the command that it runs outside a text box.
 _CLIPBOARD = {"Cut": None, "Copy": "copy_picture", "Paste": "paste"}
@@ -25,7 +26,7 @@ def adapt_to_native_menus(host: Host) -> None:
     The system's file dialogs get Cut, Copy and Paste only through menu items. Qt gives an item that role
     if it has exactly that title and stands directly in a menu of the bar.
     """
-    host.toolbar.add_with_text(host.commands["search"])
+    add_with_text(host.toolbar, host.commands["search"])
     menu, before = host.menus["Edit"], host.commands["select_all"]
     for title, command in _CLIPBOARD.items():
         if command:

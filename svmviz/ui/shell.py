@@ -1,10 +1,9 @@
 """A main window with the registries of all menus, commands and docks, each by name."""
 
 from collections.abc import Callable
-from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDockWidget,
@@ -21,7 +20,13 @@ from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import ElidedLabel, describe, named
 
 MENUS = ("File", "Edit", "Data", "View", "Explore", "Lessons", "Help")
-BOTTOM, LEFT = Qt.DockWidgetArea.BottomDockWidgetArea, Qt.DockWidgetArea.LeftDockWidgetArea
+LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+
+
+def set_tip(action: QAction, tip: str) -> None:
+    """The tip or else the title, with the shortcut."""
+    shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip(f"{tip or action.iconText()}{f' ({shortcut})' if shortcut else ''}")
 
 
 class Dock(QDockWidget):
@@ -30,9 +35,9 @@ class Dock(QDockWidget):
     emptied = Signal()
     closed = Signal()
 
-    def __init__(self, title: str, build: Callable[[], QWidget], share: float) -> None:
+    def __init__(self, title: str, build: Callable[[], QWidget], share: float = 0.3) -> None:
         super().__init__(title)
-        self.build, self.share = build, share
+        self.build, self.share = build, share  # of the window's width
         self.drives_canvas = False  # if so, its content stays active while another tab is in front
         self.keeps_content = False  # also while closed, for content that holds what the user typed
         self.close_button = QToolButton(autoRaise=True)
@@ -95,7 +100,7 @@ class Shell(QMainWindow):
             self.menus[name] = self.menuBar().addMenu("E&xplore" if name == "Explore" else f"&{name}")
             self.menus[name].setToolTipsVisible(True)
         self.setCorner(Qt.Corner.BottomLeftCorner, LEFT)
-        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomRightCorner, RIGHT)
         self.setDockOptions(QMainWindow.DockOption.AllowTabbedDocks)
         document.style_changed.connect(self._restyle)
         self._restyle()
@@ -117,9 +122,8 @@ class Shell(QMainWindow):
         action.setShortcuts(
             QKeySequence.listFromString(keys) if keys and isinstance(keys, str) else keys or []
         )
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         if tip or icon:
-            action.setToolTip(f"{tip or action.iconText()}{f' ({shortcut})' if shortcut else ''}")
+            set_tip(action, tip)
         if icon:
             action.setIconVisibleInMenu(False)
             self.set_icon(action, icon)
@@ -134,36 +138,15 @@ class Shell(QMainWindow):
         menu.setToolTipsVisible(True)
         return menu
 
-    def dock(
-        self,
-        name: str,
-        menu: str | None,
-        title: str,
-        tip: str,
-        area: Qt.DockWidgetArea = BOTTOM,
-        share: float = 0.38,
-        keys: str = "",
-        icon: str = "",
-        toggle: Callable[[], object] | None = None,
-    ) -> Callable[[Callable[[], QWidget]], None]:
-        """A decorator for the function that builds a dock's content. It adds the closed dock and its command.
-
-        `share` is the dock's fraction of the window's height or width.
-        """
-
-        def add(build: Callable[[], QWidget]) -> None:
-            dock = self.docks[name] = named(Dock(title, build, share), f"{name}_dock")
-            dock.hide()
-            dock.emptied.connect(self.dock_emptied)
-            dock.full_screen_button.clicked.connect(lambda: self.full_screen_requested.emit(name))
-            dock.export_button.hide()
-            dock.export_button.clicked.connect(lambda: self.export_requested.emit(name))
-            self.addDockWidget(area, dock)
-            run = toggle or partial(self._toggle_dock, name)
-            action = self.add_command(name, menu, title, run, keys, icon, True, tip)
-            dock.toggleViewAction().toggled.connect(action.setChecked)
-
-        return add
+    def add_dock(self, name: str, dock: Dock, area: Qt.DockWidgetArea, command: QAction) -> None:
+        """It starts closed. The command is checked while it is open."""
+        self.docks[name] = named(dock, f"{name}_dock")
+        dock.hide()
+        dock.emptied.connect(self.dock_emptied)
+        dock.full_screen_button.clicked.connect(lambda: self.full_screen_requested.emit(name))
+        dock.export_button.clicked.connect(lambda: self.export_requested.emit(name))
+        dock.toggleViewAction().toggled.connect(command.setChecked)
+        self.addDockWidget(area, dock)
 
     def dock_content(self, name: str) -> QWidget:
         """The content of a dock, built if need be, whether or not the dock is open."""
@@ -188,7 +171,7 @@ class Shell(QMainWindow):
             dock.show()
             if beside and dock not in self.tabifiedDockWidgets(beside[0]):
                 self.tabifyDockWidget(beside[0], dock)
-            self.resize_dock(name, self.size() * dock.share)
+            self.resize_dock(name, self.width() * dock.share)
         dock.show()
         dock.raise_()
         self.commands[name].setChecked(True)
@@ -196,13 +179,16 @@ class Shell(QMainWindow):
         self.dock_opened.emit(name)
         return content
 
-    def resize_dock(self, name: str, size: QSize) -> None:
-        """Give a dock the height of `size` if it is at the top or bottom, and otherwise the width."""
-        dock = self.docks[name]
-        if self.dockWidgetArea(dock) in (BOTTOM, Qt.DockWidgetArea.TopDockWidgetArea):
-            self.resizeDocks([dock], [size.height()], Qt.Orientation.Vertical)
-        else:
-            self.resizeDocks([dock], [size.width()], Qt.Orientation.Horizontal)
+    def resize_dock(self, name: str, width: float) -> None:
+        self.resizeDocks([self.docks[name]], [round(width)], Qt.Orientation.Horizontal)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A view keeps its share of the width, where Qt would give all of a change to the canvas."""
+        super().resizeEvent(event)
+        before, now = event.oldSize().width(), event.size().width()
+        for name, dock in self.docks.items() if before > 0 else ():
+            if not dock.isHidden() and self.dockWidgetArea(dock) == LEFT:
+                self.resize_dock(name, min(dock.width() * now / before, max(dock.width(), dock.share * now)))
 
     def close_dock(self, name: str) -> None:
         self.docks[name].hide()
@@ -217,7 +203,7 @@ class Shell(QMainWindow):
         dock = self.docks[name]
         return not (dock.isHidden() or (self.isVisible() and dock.visibleRegion().isEmpty()))
 
-    def _toggle_dock(self, name: str) -> None:
+    def toggle_dock(self, name: str) -> None:
         if self.is_dock_in_front(name):
             self.close_dock(name)
         else:

@@ -12,6 +12,8 @@ from svmviz.draw.style import DARK, LIGHT, THEMES, Stroke, Theme, mixed
 
 __all__ = ["DARK", "LIGHT", "THEMES", "Style", "Theme", "apply", "as_pen", "faded", "mixed", "style_sheet"]
 
+_CONTROLS_GROWTH = 0.4  # a view's controls are for the presenter, so they grow less than what the room reads
+
 
 def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
@@ -83,6 +85,7 @@ def style_sheet(style: Style) -> str:
     )
     return f"""
         QDockWidget QWidget {{ font-size: {style.font(13).pixelSize()}px; }}
+        QDockWidget #view_controls QWidget {{ font-size: {round(13 * style.scale**_CONTROLS_GROWTH)}px; }}
         QLabel[tone="heading"] {{ font-weight: 600; }}
         QLabel[tone="muted"] {{ color: {theme.muted}; }}
         QLabel[tone="warning"] {{ color: {theme.warning}; }}

@@ -1,92 +1,90 @@
-"""The toolbar: the task, the active tool and the class of the next point."""
+"""The toolbar: the task, the active tool, the class of the next point, and the most used commands."""
 
-from functools import partial
-
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from svmviz.engine.problems.model_type import MODEL_TYPES
-from svmviz.scene.generators import switch_task
-from svmviz.ui.class_chooser import ClassChooser
-from svmviz.ui.shell import Shell
-from svmviz.views.plane.main_plane import TOOLS, MainPlane
+from svmviz.scene.classes import MAX_CLASSES, class_names
+from svmviz.ui.host import Host
+from svmviz.ui.paint.marks import class_icon
+from svmviz.ui.widgets import Choice, named
 
-_KEYS_AND_ICONS = {
-    "point": ("V", "cursor-default-outline"),
-    "pair": ("A", "arrow-top-right"),
-    "spray": ("B", "spray"),
-    "erase": ("E", "eraser"),
-    "pan": ("H", "hand-back-right-outline"),
-}
+_WITH_TEXT = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 
-class Toolbar(QToolBar):
-    def __init__(self, window: Shell, plane: MainPlane) -> None:
-        super().__init__("Tools", movable=False)
-        self._window, self._document, self._plane = window, window.document, plane
-        self.setIconSize(QSize(20, 20))
-        window.addToolBar(self)
-        add = partial(window.add_command, checkable=True)
-        menu = window.menus["Data"].addMenu("Task")
-        tasks = []
-        for number, (name, model_type) in enumerate(MODEL_TYPES.items(), 1):
-            switch, keys = partial(self._switch, name), f"Ctrl+{number}"
-            tasks.append(add(f"task_{name}", menu, model_type.title, switch, keys, tip=model_type.summary))
-        self._group(tasks)
-        menu = window.menus["Edit"].addMenu("Tool")
-        tools = [
-            add(f"tool_{name}", menu, text, partial(plane.use_tool, name), *_KEYS_AND_ICONS[name])
-            for name, (_, text) in TOOLS.items()
-        ]
-        self._group(tools)
-        ClassChooser(window, self)
-        self.addActions([window.commands[name] for name in ("undo", "redo", "clear", "fit")])
-        spacer = QWidget()
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.addWidget(spacer)
-        for name in ("generate", "points"):
-            self.add_with_text(window.commands[name])
-        layers = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        layers.setText("Layers")
-        layers.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        layers.setStyleSheet("::menu-indicator { image: none; }")
-        layers.setToolTip("Choose what the canvas shows")
-        layers.setMenu(window.menus["Layers"])
-        window.set_icon(layers, "layers-outline")
-        self.addWidget(layers)
-        plane.tool_changed.connect(self._show_tool)
-        self._show_tool()
-        self._document.scene_changed.connect(self._refresh)
-        self._refresh()
+def fill_toolbar(host: Host) -> None:
+    """It also adds the submenus that hold its choices."""
+    toolbar, shared = host.toolbar, host.shared_commands
+    toolbar.setIconSize(QSize(20, 20))
+    for parent, title, prefix in (("Data", "Task", "task_"), ("Edit", "Tool", "tool_")):
+        toolbar.addActions(shared.add_family(host.add_menu(parent, title), prefix))
+        toolbar.addSeparator()
+    _ClassChooser(host)
+    toolbar.addActions([host.commands[name] for name in ("undo", "redo", "clear", "fit")])
+    spacer = QWidget()
+    spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    toolbar.addWidget(spacer)
+    layers = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup, toolButtonStyle=_WITH_TEXT)
+    layers.setText("Layers")
+    layers.setStyleSheet("::menu-indicator { image: none; }")
+    layers.setToolTip("Choose what the canvas shows")
+    layers.setMenu(host.menus["Layers"])
+    host.set_icon(layers, "layers-outline")
+    toolbar.addWidget(layers)
+    for name in ("generate", "points", "evaluate", "tune"):
+        add_with_text(toolbar, host.commands[name])
 
-    def add_with_text(self, action: QAction) -> None:
-        self.addAction(action)
-        button = self.widgetForAction(action)
-        assert isinstance(button, QToolButton)
-        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-    def _group(self, actions: list[QAction]) -> None:
-        group = QActionGroup(self)
-        group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
-        for action in actions:
-            group.addAction(action)
-            self.addAction(action)
-        self.addSeparator()
+def add_with_text(toolbar: QToolBar, action: QAction) -> None:
+    toolbar.addAction(action)
+    button = toolbar.widgetForAction(action)
+    assert isinstance(button, QToolButton)
+    button.setToolButtonStyle(_WITH_TEXT)
 
-    def _switch(self, name: str) -> None:
-        if name != self._document.scene.model_type.name:
-            self._document.attempt(partial(switch_task, task=name), "change of task", wholesale=True)
-        self._refresh()
 
-    def _show_tool(self) -> None:
-        for name, tool in self._plane.tools.items():
-            self._window.commands[f"tool_{name}"].setChecked(tool is self._plane.tool)
+class _ClassChooser(QObject):
+    """Two buttons or, for more classes, a list."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._document, self._shared, toolbar = host.document, host.shared_commands, host.toolbar
+        self._shown_for: object = None
+        self._actions = self._shared.add_family(host.add_menu("Edit", "Class of new points"), "class_")
+        self._buttons = []
+        for action in self._actions[:2]:
+            button = QToolButton(toolButtonStyle=_WITH_TEXT)
+            button.setDefaultAction(action)
+            button.setIconSize(toolbar.iconSize())
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._buttons.append(toolbar.addWidget(button))
+        explanation = "The class that a click adds. The digit keys choose it too."
+        self._list = named(Choice("Class of new points", explanation), "class_list")
+        self._list.setMinimumContentsLength(9)
+        self._list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._list.currentIndexChanged.connect(self._choose)
+        self._list_action = toolbar.addWidget(self._list)
+        self._separator = toolbar.addSeparator()
+        self._shared.refreshed.connect(self._refresh)
+        self._document.style_changed.connect(self._refresh)
+
+    def _choose(self, label: int) -> None:
+        self._document.label = label
+        self._shared.refresh()
 
     def _refresh(self) -> None:
-        scene, commands = self._document.scene, self._window.commands
-        model_type = scene.model_type
-        commands[f"task_{model_type.name}"].setChecked(True)
-        commands["tool_pair"].setVisible(model_type.has_pairs)
-        for name in ("spray", "erase"):
-            commands[f"tool_{name}"].setEnabled(scene.has_own_axes)
+        scene, chosen, style = self._document.scene, self._document.label, self._document.style
+        has_classes = self._actions[0].isVisible()
+        if (state := (scene.class_names, has_classes, chosen, style.theme)) == self._shown_for:
+            return
+        self._shown_for = state
+        names = class_names(scene, chosen + 1)
+        for button in self._buttons:
+            button.setVisible(has_classes and len(names) == 2)
+        self._list_action.setVisible(has_classes and len(names) > 2)
+        self._separator.setVisible(has_classes)
+        for label, action in enumerate(self._actions):
+            action.setIcon(class_icon(style, label))
+        self._list.offer(dict.fromkeys([*names, "New class"][:MAX_CLASSES], ""), names[chosen])
+        with QSignalBlocker(self._list):
+            for label in range(self._list.count()):
+                self._list.setItemIcon(label, class_icon(style, label))

@@ -11,7 +11,7 @@ from svmviz.draw.layout import Column, Part
 from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import set_layout, vbox
-from svmviz.ui.shell import LEFT
+from svmviz.ui.shell import LEFT, Dock
 from svmviz.ui.surface import SurfaceWidget
 from svmviz.ui.widgets import named
 from svmviz.views.controls import Control
@@ -34,7 +34,7 @@ class ViewPanel(QWidget):
         )
         self.surface = named(SurfaceWidget(workspace.document, self._drawing), f"{group}_surface")
         above = set_layout(QWidget(), vbox(self._tabs, self.controls, spacing=5), (9, 0, 9, 5))
-        self._column = vbox(above, (self.surface, 1), spacing=0)
+        self._column = vbox(named(above, "view_controls"), (self.surface, 1), spacing=0)
         set_layout(self, self._column)
         workspace.views_changed.connect(self._follow)
         self._follow()
@@ -83,11 +83,10 @@ class ViewDocks(QObject):
         self._host, self._workspace = host, host.workspace
         for name, group in GROUPS.items():
             menu, toggle = "Explore" if group.in_explore else None, partial(self._toggle, name)
-            add = host.dock(
-                name, menu, group.title, group.summary, LEFT, group.share, group.keys, group.icon, toggle
+            command = host.add_command(
+                name, menu, group.title, toggle, group.keys, group.icon, True, group.summary
             )
-            add(partial(ViewPanel, host, name))
-            host.docks[name].export_button.show()
+            host.add_dock(name, Dock(group.title, partial(ViewPanel, host, name), group.share), LEFT, command)
             host.docks[name].closed.connect(partial(self._workspace.close_group, name))
         self._workspace.views_changed.connect(self._follow)
         self._workspace.copied.connect(lambda text: QApplication.clipboard().setText(text))

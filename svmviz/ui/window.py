@@ -16,46 +16,41 @@ from svmviz.live.document import Document
 from svmviz.paths import resources
 from svmviz.scene.generators import opening
 from svmviz.scene.scene import Scene
-from svmviz.ui.canvas.banner import Banner
-from svmviz.ui.commands import EditCommands, ViewCommands
+from svmviz.ui.control_panel import SettingsPanel
 from svmviz.ui.event_loop import QtLoop
 from svmviz.ui.features import (
     command_search,
-    comparing,
-    evaluate,
     export,
     files,
     help,
     lessons,
     presenter,
     publish,
-    teaching,
-    watch,
+    view_commands,
 )
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import QWIDGETSIZE_MAX, STRETCH, scroller, set_layout, vbox
+from svmviz.ui.menus import EditMenu, add_compare_menu, fill_view_menu
 from svmviz.ui.native_menus import adapt_to_native_menus
-from svmviz.ui.panels.controls import Controls
 from svmviz.ui.panels.first_steps import FirstSteps
 from svmviz.ui.panels.numbers import Numbers
 from svmviz.ui.preferences import preferences
-from svmviz.ui.shell import BOTTOM
+from svmviz.ui.preprocessing_commands import PreprocessingCommands
+from svmviz.ui.shell import RIGHT
 from svmviz.ui.style import LIGHT, THEMES, Style
-from svmviz.ui.toolbar import Toolbar
+from svmviz.ui.toolbar import fill_toolbar
 from svmviz.ui.view_docks import ViewDocks
 from svmviz.ui.widgets import ElidedLabel, rule, screen_of
 
 # In the order of their commands in the menus.
 FEATURES = (
+    view_commands.install,
     files.install,
     export.install,
     publish.install,
     files.install_quit,
-    evaluate.install,
-    watch.install,
-    comparing.install,
     lessons.install,
-    teaching.install,
+    view_commands.install_teaching_tools,
     command_search.install,
     presenter.install,
     help.install,
@@ -67,7 +62,7 @@ class Window(Host):
         theme = THEMES.get(str(preferences().value("theme")), LIGHT)
         document = Document(scene or opening(), QtLoop(), Style(theme))
         super().__init__(document)
-        self.controls = Controls(document)
+        self.controls = SettingsPanel(document)
         self.numbers = Numbers(document)
         self._separator = rule()
         self._column_content = QWidget()
@@ -83,30 +78,32 @@ class Window(Host):
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 8, 0)
         self.statusBar().addWidget(self._hint, 1)
-        EditCommands(self)
-        ViewCommands(self)
+        EditMenu(self)
+        fill_view_menu(self)
         tip = "Also show the duality gap, and C as other courses write it"
         more = self.add_command(
             "more_numbers", "View", "More numbers", self._switch_more, checkable=True, tip=tip
         )
         more.setChecked(bool(preferences().value("more_numbers", False, bool)))
-        self.toolbar = Toolbar(self, self.plane)
-        self.banner = Banner(self.canvas)  # after the toolbar has chosen the first tool
         for name, step, keys in (("forward", 1, "PgDown"), ("back", -1, "PgUp")):
             text = f"Step {name} (lesson, presenter)"
             self.add_command(name, None, text, partial(self._step, step), keys).setEnabled(False)
         self.restriction_changed.connect(self._apply_restriction)
         view_docks = ViewDocks(self)
+        add_compare_menu(self)
         self.workspace.notified.connect(self.banner.notify)
         for install in FEATURES:
             install(self)
+        PreprocessingCommands(self)
+        fill_toolbar(self)
+        self.shared_commands.refresh()
         if self.menuBar().isNativeMenuBar():
             adapt_to_native_menus(self)
-        self._first_steps = FirstSteps(self)
-        self._column_layout.insertWidget(3, self._first_steps)
+        self._column_layout.insertWidget(3, FirstSteps(self))
         self.plane.tool_changed.connect(self._show_hint)
         document.scene_changed.connect(self._show_hint)
         document.style_changed.connect(self._size_column)
+        self.workspace.views_changed.connect(self._size_column)
         self._show_hint()
         self._apply_restriction()
         self._column_content.installEventFilter(self)
@@ -132,7 +129,6 @@ class Window(Host):
         present, more = self.restriction, self.commands["more_numbers"].isChecked()
         self.controls.settings.show_only(present.controls if present else None, more)
         self.numbers.show_only(present.numbers if present else None, more)
-        self._first_steps.setVisible(self.step is None)
         for name in ("forward", "back"):
             self.commands[name].setEnabled(self.step is not None)
         self._size_column()
@@ -196,29 +192,37 @@ class Window(Host):
         column.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         column.setTitleBarWidget(QWidget())
         column.setWidget(area)
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, column)
+        self.addDockWidget(RIGHT, column)
         return column
 
+    @property
+    def _is_column_below(self) -> bool:
+        """A presenter's few numbers go under the plane when a view is open, to leave both the width."""
+        return self._restrictions.keys() == {"presenter"} and bool(self.workspace.views)
+
     def _size_column(self) -> None:
-        """Under a lesson, the column takes only the height that it needs."""
-        lesson, scale = self._restrictions.get("lesson"), self.document.style.scale
-        self.column.setFixedWidth(round((284 if lesson is None else 340) * scale))
-        present = self.restriction
+        """Under a lesson or under the plane, the column takes only the height that it needs."""
+        present, is_below = self.restriction, self._is_column_below
         self.controls.setVisible(present is None or bool(present.controls))
-        # In large type a bottom dock needs the whole width, which a short column can spare.
-        spare = scale > 1 and not (lesson and (lesson.controls or lesson.numbers))
-        corner = BOTTOM if spare else Qt.DockWidgetArea.RightDockWidgetArea
-        self.setCorner(Qt.Corner.BottomRightCorner, corner)
-        if lesson is None:
-            self.column.setMinimumHeight(0)
-            self.column.setMaximumHeight(QWIDGETSIZE_MAX)
-        else:
-            needed = self._column_content.sizeHint().height() if lesson.controls or lesson.numbers else 1
-            self.column.setFixedHeight(needed)
         self._separator.setVisible(present is None or bool(present.controls and present.numbers))
+        self.numbers.set_columns(2 if is_below else 1)
+        area = Qt.DockWidgetArea.BottomDockWidgetArea if is_below else RIGHT
+        if self.dockWidgetArea(self.column) != area:
+            self.addDockWidget(area, self.column)
+        width = round((340 if self.in_lesson else 284) * self.document.style.scale)
+        height = (
+            self._column_content.sizeHint().height()
+            if present and (present.controls or present.numbers)
+            else 1
+        )
+        is_low = self.in_lesson or is_below
+        self.column.setMinimumSize(0 if is_below else width, height if is_low else 0)
+        self.column.setMaximumSize(
+            QWIDGETSIZE_MAX if is_below else width, height if is_low else QWIDGETSIZE_MAX
+        )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and self.in_lesson:
+        if event.type() == QEvent.Type.LayoutRequest and (self.in_lesson or self._is_column_below):
             self._size_column()
         return False
 

@@ -34,7 +34,7 @@ from svmviz.views.workspace import Workspace
 from svmviz.web.controls import described, flattened, operate, slide, submit
 from svmviz.web.painter import Font, PageStyle
 from svmviz.web.screens import Event, PlaneScreen, Screen
-from svmviz.web.toolbar import SHORTCUTS, Toolbar
+from svmviz.web.toolbar import Toolbar
 
 ANSWER_SECONDS = 0.05  # the longest that an answer waits for a new picture
 RESTS_PER_PAINTING = 4  # so that showing a job's progress takes a fifth of its time at most
@@ -165,9 +165,7 @@ class Page:
                 screen.handle(event)
 
     def shortcut(self, keys: str) -> None:
-        name, value = SHORTCUTS.get(keys, ("", None))
-        if control := _usable(name, self.toolbar.controls()):
-            operate(control, value)
+        self.toolbar.press(keys)
 
     def changes(self) -> State:
         """The parts of the state that differ from what the page was last told."""
@@ -263,7 +261,6 @@ class Page:
 
     def _follow_new_points(self) -> None:
         document = self.document
-        document.label = document.label if document.label < len(document.scene.class_names) else 1
         for name in list(self.workspace.views):
             if GROUPS[name].task not in ("", document.scene.settings.task):
                 self.workspace.close_group(name)

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from svmviz.ui.host import Host
 from svmviz.ui.layouts import hbox, set_layout, vbox
-from svmviz.ui.shell import Shell
 from svmviz.ui.widgets import Label, button, describe, named, rule
 
 _MENUS = {
@@ -13,7 +13,9 @@ _MENUS = {
 
 
 class FirstSteps(QWidget):
-    def __init__(self, window: Shell) -> None:
+    """They go for good once the user has changed the points, opened a view or begun a lesson."""
+
+    def __init__(self, window: Host) -> None:
         super().__init__()
         menus = [named(QPushButton(name), f"{name.lower()}_button") for name in _MENUS]
         for each, (name, explanation) in zip(menus, _MENUS.items(), strict=True):
@@ -22,3 +24,14 @@ class FirstSteps(QWidget):
         command = window.commands["worked_example"]
         worked = button("worked_button", "Worked solution", command.toolTip(), command.trigger)
         set_layout(self, vbox(rule(), Label("Start here", "heading"), hbox(*menus), worked, spacing=6))
+        self._window = window
+        self._points: object = window.document.scene.points
+        window.document.scene_changed.connect(self._hide_once_begun)
+        window.workspace.views_changed.connect(self._hide_once_begun)
+        window.restriction_changed.connect(self._hide_once_begun)
+
+    def _hide_once_begun(self) -> None:
+        window = self._window
+        if window.document.scene.points is not self._points or window.workspace.views or window.restriction:
+            self._points = None
+            self.hide()

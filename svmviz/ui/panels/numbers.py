@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmviz.engine.results.predictor import Predictor
 from svmviz.figure.underfitting import underfitting
@@ -47,8 +47,8 @@ class _ObjectiveBar(QWidget):
 
 
 class _Row(QWidget):
-    def __init__(self, key: str) -> None:
-        super().__init__()
+    def __init__(self, key: str, parent: QWidget) -> None:
+        super().__init__(parent)
         self.title = Label(tone="muted")
         self.swatch = Label("■")
         self.swatch.setVisible(key in ("penalty", "loss"))
@@ -67,16 +67,18 @@ class Numbers(QWidget):
         super().__init__()
         self._document = document
         self._only: Collection[str] = USUAL_KEYS
-        self._rows = {key: _Row(key) for key in SUMMARY}
+        self._rows = {key: _Row(key, self) for key in SUMMARY}
         self._objective_bar = _ObjectiveBar(document)
+        self._objective_bar.setParent(self)
         column = vbox(spacing=4)
         set_layout(self, column)
         self._machine = ControlPanel(document, MachineChoice(document).controls)
         column.addWidget(self._machine)
-        for key, row in self._rows.items():
-            column.addWidget(row)
-            if key == "loss":
-                column.addWidget(self._objective_bar)
+        self._grid, self._columns = QGridLayout(), 1
+        self._grid.setVerticalSpacing(4)
+        self._grid.setHorizontalSpacing(28)
+        self._arranged: object = None
+        column.addLayout(self._grid)
         self._remarks = named(Label(wrap=True), "remarks")
         self._remarks_for: Predictor | None = None
         column.addWidget(self._remarks)
@@ -94,6 +96,27 @@ class Numbers(QWidget):
         """Some keys of SUMMARY. None brings back the usual ones, and with `more` all."""
         self._only = keys if keys is not None else SUMMARY if more else USUAL_KEYS
         self.refresh()
+
+    def set_columns(self, columns: int) -> None:
+        if columns != self._columns:
+            self._columns = columns
+            self.refresh()
+
+    def _arrange(self, keys: list[str]) -> None:
+        if self._arranged == (keys, self._columns):
+            return
+        self._arranged = keys, self._columns
+        shown: list[QWidget] = [self._rows[key] for key in keys]
+        if "penalty" in keys and "loss" in keys and self._columns == 1:
+            shown.insert(keys.index("loss") + 1, self._objective_bar)
+        for widget in (*self._rows.values(), self._objective_bar):
+            self._grid.removeWidget(widget)
+            widget.setVisible(widget in shown)
+        for index, widget in enumerate(shown):
+            column, row = divmod(index, -(-len(shown) // self._columns))
+            self._grid.addWidget(widget, row, column)
+        for column in range(self._grid.columnCount()):
+            self._grid.setColumnStretch(column, column < self._columns)
 
     def _follow_figure(self) -> None:
         if self._document.figure.fine or not self._document.history.in_gesture:
@@ -117,12 +140,7 @@ class Numbers(QWidget):
         if self._document.watching and outcome.fit and outcome.fit.status == "running":
             last.value.setText(f"at step {outcome.fit.iterations:,}")
         set_tone(last.value, "warning" if outcome.fit and outcome.fit.status == "not_separable" else "")
-        for key, row in self._rows.items():
-            if row.isHidden() == (key in shown and key in self._only):
-                row.setVisible(row.isHidden())
-        self._objective_bar.setVisible(
-            "penalty" in shown and "penalty" in self._only and "loss" in self._only
-        )
+        self._arrange([key for key in SUMMARY if key in shown and key in self._only])
         self._objective_bar.update()
         running = outcome.fit is not None and outcome.fit.status == "running"
         self._stop.setVisible(running and outcome.seconds > 0.3)

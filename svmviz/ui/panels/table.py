@@ -1,28 +1,67 @@
 """The sortable table of all points, linked to the canvas selection both ways."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView, QWidget
 
 from svmviz.draw import numerals
 from svmviz.figure.outcome import Outcome
 from svmviz.ui.layouts import set_layout, vbox
-from svmviz.ui.tables import Index, Role, Table, TableModel
 from svmviz.ui.widgets import CENTER, LEFT, RIGHT, named
 from svmviz.views.data.columns import columns
 from svmviz.views.data.points import PointsView
 
 MAX_RANGES = 200  # of selected rows, around those in view: Qt takes long over each
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
 
 
-class PointsModel(TableModel):
+class Table(QTableView):
+    def __init__(self, model: QAbstractItemModel, name: str) -> None:
+        super().__init__()
+        self.setModel(model)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        # With the table's own selection, it would ask for the flags of every selected cell at each paint.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, self))
+        self._size_rows()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._size_rows()
+
+    def _size_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+
+
+class PointsModel(QAbstractTableModel):
     """`rows` holds the scene's row for each row of the table."""
 
     written = Signal(int)  # with the point's id
+    headings: Sequence[str] = ()
+    rows: Any = ()
 
     def __init__(self, view: PointsView, parent: QWidget) -> None:
         super().__init__(parent)
@@ -46,8 +85,25 @@ class PointsModel(TableModel):
         if self._sorting[1] == Qt.SortOrder.DescendingOrder:
             known = len(values) - (np.isnan(values).sum() if values.dtype == float else 0)
             order[:known] = order[:known][::-1].copy()
-        self.set_rows(headings, order)
+        is_reset = other_columns or len(order) != len(self.rows)  # otherwise the table keeps its scroll
+        if is_reset:
+            self.beginResetModel()
+        self.headings, self.rows = headings, order
+        if is_reset:
+            self.endResetModel()
+        elif len(order):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(order) - 1, len(headings) - 1))
         return other_columns
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        wanted = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.headings[section] if wanted and section < len(self.headings) else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (max(column, 0), order)

@@ -5,23 +5,24 @@ from svmviz.views.plane.editing import EraseTool, PairTool, PointTool, SprayTool
 from svmviz.views.plane.plane import PlanePart
 from svmviz.views.plane.tools import PanTool, Tool
 
-TOOLS: dict[str, tuple[type[Tool], str]] = {
-    "point": (PointTool, "Add and move"),
-    "pair": (PairTool, "Draw pairs"),
-    "spray": (SprayTool, "Spray"),
-    "erase": (EraseTool, "Erase"),
-    "pan": (PanTool, "Pan"),
+_TOOLS: dict[str, type[Tool]] = {
+    "point": PointTool,
+    "pair": PairTool,
+    "spray": SprayTool,
+    "erase": EraseTool,
+    "pan": PanTool,
 }
 
 
 class MainPlane(PlanePart):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "canvas")
-        self.tools = {name: tool(self) for name, (tool, _) in TOOLS.items()}
+        self.tools = {name: tool(self) for name, tool in _TOOLS.items()}
         self._model_type = document.scene.model_type
         document.figure_changed.connect(self._show_document_figure)
         document.replaced.connect(self._choose_limits)
         document.scene_changed.connect(self._keep_tool_usable)
+        document.replaced.connect(self._forget_new_class)
         self._show_document_figure()
         self._choose_limits()
         self.use_default_tool()
@@ -42,6 +43,10 @@ class MainPlane(PlanePart):
         if scene.model_type is not self._model_type or (is_brush and not scene.has_own_axes):
             self._model_type = scene.model_type
             self.use_default_tool()
+
+    def _forget_new_class(self) -> None:
+        if self.document.label >= len(self.document.scene.classes):
+            self.document.label = 1
 
     def _send_viewport(self) -> None:
         self.document.set_viewport(self.viewport)

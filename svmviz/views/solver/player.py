@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -182,19 +182,3 @@ class Player:
                 self.target = frame.state.position
                 self._timer.stop()
             self._document.watch(frame.state.fit)
-
-
-class Move(NamedTuple):
-    title: str
-    keys: str
-    icon: str
-    run: Callable[[Player], None]
-
-
-MOVES = {  # by the name of their button, and of their command
-    "watch_restart": Move("Restart", "", "skip-backward", lambda player: player.go(0)),
-    "watch_back": Move("Step back", ",", "step-backward", lambda player: player.step(-1)),
-    "watch_play": Move("Play or pause", "Ctrl+R", "play", Player.toggle),
-    "watch_step": Move("Step", ".", "step-forward", lambda player: player.step(1)),
-    "watch_end": Move("Go to the end", "", "skip-forward", Player.go_to_end),
-}

@@ -14,9 +14,10 @@ from svmviz.errors import InputError
 from svmviz.figure.controls import SliderScale
 from svmviz.figure.layers.context import Context
 from svmviz.live.timeline import stops
+from svmviz.views.commands import MOVES
 from svmviz.views.controls import Button, Control, Note, Number, Slider
 from svmviz.views.solver.marks import mark_step
-from svmviz.views.solver.player import MOVES, Player
+from svmviz.views.solver.player import Player
 from svmviz.views.view import Options, Surroundings, View
 
 R = TypeVar("R")

@@ -19,10 +19,28 @@ from svmviz.ui.features.command_search.matching import NUMBER_WORDS
 from svmviz.ui.host import Host, SearchEntry
 from svmviz.ui.shell import MENUS
 from svmviz.views.data import generate as generate_panel
-from svmviz.views.registry import GROUPS, views_of
+from svmviz.views.registry import GROUPS, all_views, views_of
 from svmviz.views.settings import choose_model
 
 MENUS_THAT_PAUSE_A_LESSON = ("Data", "Explore")
+_USUAL_WORDS = {  # of courses and libraries, by the name of the command or view that they mean
+    "test_points": ("split", "train test split", "validation set", "holdout"),
+    "feature_space": ("feature map", "kernel map", "kernel trick", "phi"),
+    "lift": ("3d",),
+    "heat_map": ("grid search",),
+    "c_path": ("validation curve", "cross validation", "regularisation path", "regularization path"),
+    "compare": ("compare",),
+    "dual": ("lagrange multipliers",),
+    "weights": ("coefficients",),
+    "gram": ("kernel matrix",),
+    "evaluate": ("accuracy", "metrics"),
+    "standardize": ("normalise", "normalize", "standardize"),
+}
+
+
+def _other_names(name: str) -> tuple[str, ...]:
+    """For a view, also the name that lessons and `render --view` use."""
+    return (name.replace("_", " "),) * (name in all_views()) + _USUAL_WORDS.get(name, ())
 
 
 def _of_action(action: QAction, path: tuple[str, ...]) -> SearchEntry:
@@ -39,6 +57,7 @@ def _of_action(action: QAction, path: tuple[str, ...]) -> SearchEntry:
         action.isEnabled(),
         action.isChecked(),
         bool(path) and path[0] in MENUS_THAT_PAUSE_A_LESSON,
+        other_names=_other_names(action.objectName()),
     )
 
 
@@ -110,14 +129,19 @@ def _generators(document: Document) -> Iterator[SearchEntry]:
 
 
 def _views(host: Host) -> Iterator[SearchEntry]:
-    """The tabs of Explore's entries."""
+    """Those that have no command of their own."""
     for name, group in GROUPS.items():
-        tabs = [view for view in views_of(name) if view.listed] if group.in_explore else []
-        for view in tabs if len(tabs) > 1 else ():
-            run, enabled = partial(host.workspace.open, view.name), host.commands[name].isEnabled()
-            yield SearchEntry(
-                view.title, f"Explore ▸ {group.title}", run, view.summary, "", enabled, False, True
-            )
+        for view in views_of(name):
+            if view.name not in host.commands or (view.name in GROUPS and view.title != group.title):
+                yield SearchEntry(
+                    view.title if view.listed else view.name.replace("_", " ").capitalize(),
+                    f"Explore ▸ {group.title}",
+                    partial(host.workspace.open, view.name),
+                    view.summary,
+                    enabled=host.commands[name].isEnabled(),
+                    pauses_lesson=True,
+                    other_names=_other_names(view.name),
+                )
 
 
 def entries(host: Host) -> list[SearchEntry]:

@@ -45,7 +45,7 @@ def _snapshot(host: Host, solved: bool = False) -> Snapshot:
     selected = int(document.selection[0]) if document.figure.similarity and len(document.selection) else None
     machine = document.figure.machine.outcome if document.figure.machine else None
     return Snapshot(
-        scene, host.plane.viewport.view if scene.has_own_axes or shown else None, shown, selected, machine
+        scene, host.plane.limits if scene.has_own_axes or shown else None, shown, selected, machine
     )
 
 

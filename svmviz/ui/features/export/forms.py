@@ -42,10 +42,10 @@ TYPE_SIZES = {"normal": 1.0, "large": 1.3, "lecture hall": 1.6}
 
 
 def canvas_size(host: Host, area: float) -> tuple[int, int]:
-    """Of that many pixels, in the canvas's shape."""
-    canvas = host.canvas
-    factor = math.sqrt(area / (canvas.width() * canvas.height()))
-    return round(factor * canvas.width()), round(factor * canvas.height())
+    """Of that many pixels, in the shape that the canvas has with no view beside it."""
+    width, height = host.canvas.geometry().right() + 1, host.canvas.height()
+    factor = math.sqrt(area / (width * height))
+    return round(factor * width), round(factor * height)
 
 
 def open_view(host: Host, name: str) -> View[Any]:

@@ -32,6 +32,10 @@ class Autosaver(QTimer):
         if not self.isActive():
             self.start(delay_ms)
 
+    def outdate(self) -> None:
+        """The copy is written again, although the value is the same."""
+        self._written = None
+
     def write(self) -> None:
         from svmviz.files.autosave import Slot, Title
 

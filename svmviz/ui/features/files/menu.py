@@ -72,6 +72,7 @@ class FileMenu(QObject):
         add("save_as", "File", "Save as…", controller.save_as, "Ctrl+Shift+S")
         add("recover", "File", "Recover unsaved work…", self._recover, tip="What a crash left behind")
         menu.addSeparator()
+        self._examples = host.add_menu("Data", "Examples")
         for name, title, explanation in (
             ("choose_columns", "Choose columns…", "Change the label, the features or the classes"),
             (
@@ -83,8 +84,6 @@ class FileMenu(QObject):
         ):
             add(name, "Data", title, partial(self._run_row_command, name), tip=explanation)
         host.workspace.dialogs["truth_file"] = partial(self._run_row_command, "truth_file")
-        self._examples = host.add_menu("Data", "Examples")
-        menu.insertMenu(host.commands["paste"], self._examples)
         self._examples.aboutToShow.connect(self._list_examples)
         controller.origin_changed.connect(self._refresh)
         host.plane.overlays.append(NewRowMarks(host.document).paint)

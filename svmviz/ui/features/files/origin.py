@@ -59,9 +59,8 @@ class Origins:
 
     def __init__(self, first: Origin) -> None:
         self.present = first
-        self._boundaries: list[
-            tuple[weakref.ref[Scene], Origin]
-        ] = []  # the scenes either side of each opening
+        self._last: Scene | None = None
+        self._boundaries: list[tuple[weakref.ref[Scene], Origin]] = []  # either side of each opening
 
     def record_opening(self, before: Scene, after: Scene, origin: Origin) -> None:
         self._boundaries = [boundary for boundary in self._boundaries if boundary[0]() is not None]
@@ -69,6 +68,18 @@ class Origins:
         self.present = origin
 
     def follow(self, scene: Scene) -> None:
-        self.present = next(
-            (origin for at, origin in reversed(self._boundaries) if at() is scene), self.present
-        )
+        before, self._last = self._last, scene
+        known = next((origin for at, origin in reversed(self._boundaries) if at() is scene), None)
+        if known:
+            self.present = known
+        elif before and self._is_generated_over(before, scene):
+            self.record_opening(before, scene, Origin())
+
+    def _is_generated_over(self, before: Scene, scene: Scene) -> bool:
+        """Whether generated points have replaced those of a file or an example, whose name is not theirs.
+
+        A scene file of generated points goes on holding them, whatever their generator.
+        """
+        origin = self.present
+        own = (origin.baseline or before).recipe
+        return scene.recipe not in (None, own) and origin.name != Origin.name and not (origin.path and own)

@@ -41,6 +41,8 @@ class SaveController(QObject):
         self._launched = self._user_closes = self._may_close = self._closed = False
         host.unsaved.changed.connect(self._autosave_others)
         self._document.scene_changed.connect(self._refresh)
+        host.workspace.views_changed.connect(self.autosaver.outdate)
+        host.workspace.views_changed.connect(self._refresh)
         host.launched.connect(self._note_launch)
         host.scene_offered.connect(self._offer_unsaved)
         host.closed.connect(self._close)

@@ -12,6 +12,7 @@ from svmviz.lessons import DRAFT_SUFFIX
 from svmviz.lessons.course import SUBJECTS, step_titles, titles
 from svmviz.ui.dialogs import choose_file
 from svmviz.ui.host import Host, SearchEntry
+from svmviz.ui.shell import RIGHT, Dock
 
 if TYPE_CHECKING:
     from svmviz.lessons.lesson import Lesson
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
 def panel_of(host: Host) -> "LessonPanel":
     """The lesson panel, built if need be. Its dock is not opened."""
     return cast("LessonPanel", host.dock_content("lesson"))
+
+
+def _build_panel(host: Host) -> QWidget:
+    from svmviz.ui.features.lessons.panel import LessonPanel
+
+    return LessonPanel(host)
 
 
 def _open(host: Host, name: object) -> None:
@@ -104,13 +111,10 @@ def install(host: Host) -> None:
             host.add_command(f"lesson_{number}", submenu, names[number - 1], run, tip=tip)
     menu.addSeparator()
     tip = "Open the last lesson again, or leave the one that is open and get your own scene back"
-
-    @host.dock("lesson", "Lessons", "Lesson panel", tip, Qt.DockWidgetArea.RightDockWidgetArea)
-    def lesson() -> QWidget:
-        from svmviz.ui.features.lessons.panel import LessonPanel
-
-        return LessonPanel(host)
-
+    toggle = partial(host.toggle_dock, "lesson")
+    command = host.add_command("lesson", menu, "Lesson panel", toggle, checkable=True, tip=tip)
+    host.add_dock("lesson", Dock("Lesson panel", partial(_build_panel, host)), RIGHT, command)
+    host.docks["lesson"].export_button.hide()
     host.docks["lesson"].keeps_content = True
     host.docks["lesson"].setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
     host.splitDockWidget(host.docks["lesson"], host.column, Qt.Orientation.Vertical)

@@ -1,6 +1,6 @@
 """The lesson's dock, which shows a `LessonPage`, and the parts of the window that follow the player."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
@@ -20,10 +20,8 @@ from svmviz.ui.unsaved import UnsavedWork
 from svmviz.ui.widgets import ElidedLabel, named
 
 POINTS_NAME = "Points from a lesson"
-PLOT_SHARE, VIEW_SHARE = (
-    0.53,
-    0.47,
-)  # of the width beside the lesson: for a step's plot, and at most for others
+PLOT_SHARE = 0.53  # of the width beside the lesson, for a step's plot
+VIEW_SHARE = 0.47  # likewise, at most, for any other view
 
 
 class LessonPanel(QWidget):
@@ -32,7 +30,7 @@ class LessonPanel(QWidget):
         self._host, self._dock, document = host, host.docks["lesson"], host.document
         self.player = player = Player(host.workspace)
         self.page = page = LessonPage(player)
-        self._own_sizes: dict[str, QSize] | None = None  # of the docks that the user had open
+        self._own_widths: dict[str, int] | None = None  # of the docks that the user had open
         self._offered: Scene | None = None
         self._navigation = ControlPanel(document, page.navigation)
         self.surface = named(SurfaceWidget(document, page.drawing), "lesson_surface")
@@ -100,8 +98,8 @@ class LessonPanel(QWidget):
 
     def _arrange(self) -> None:
         host, player, offer = self._host, self.player, self.player.offer
-        if offer and self._own_sizes is None:
-            self._own_sizes = {group: host.docks[group].size() for group in host.workspace.views}
+        if offer and self._own_widths is None:
+            self._own_widths = {group: host.docks[group].width() for group in host.workspace.views}
         host.restrict("paused", Restriction((), (), player.navigate) if player.paused else None)
         host.restrict("lesson", Restriction(*offer, player.navigate) if offer else None)
         self._blank_screen.take_keys(player.running)
@@ -115,15 +113,15 @@ class LessonPanel(QWidget):
         """A view's usual share would leave too little for the plane, between it and the lesson."""
         host, player = self._host, self.player
         if not player.stage.is_taken:
-            for group, size in (self._own_sizes or {}).items():
-                host.resize_dock(group, size)
-            self._own_sizes = None
+            for group, width in (self._own_widths or {}).items():
+                host.resize_dock(group, width)
+            self._own_widths = None
             return
         room = host.width() - host.column.width()
         for group, view in host.workspace.views.items():
             width = min(host.docks[group].share * host.width(), VIEW_SHARE * room)
             width = PLOT_SHARE * room if player.running and view.name == player.plot else width
-            host.resize_dock(group, QSize(round(width), host.docks[group].height()))
+            host.resize_dock(group, width)
 
     def _complain(self, reason: str) -> None:
         complain(self._host, reason)

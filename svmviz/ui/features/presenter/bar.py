@@ -3,9 +3,9 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QToolBar, QToolButton, QWidget
 
+from svmviz.ui.control_panel import SettingsPanel
 from svmviz.ui.host import Host
 from svmviz.ui.layouts import STRETCH, hbox, set_layout, vbox
-from svmviz.ui.panels.controls import Controls
 from svmviz.ui.widgets import named
 from svmviz.views.settings import SettingsControls
 
@@ -17,7 +17,7 @@ class PresenterBar(QToolBar):
     def __init__(self, host: Host) -> None:
         super().__init__("Presenter", movable=False)
         self._document = host.document
-        self._controls = Controls(host.document, SettingsControls(host.document, CONTROLS, compact=True))
+        self._controls = SettingsPanel(host.document, SettingsControls(host.document, CONTROLS, compact=True))
         self._controls.number_entered.connect(host.canvas.setFocus)  # so that the single keys work again
         self._buttons = buttons = [QToolButton() for _ in COMMANDS]
         for button, name in zip(buttons, COMMANDS, strict=True):

@@ -4,9 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtWidgets import QDockWidget, QLayout, QToolBar
 
 from svmviz.ui.host import Host
-from svmviz.ui.shell import Dock
-
-RIGHT = Qt.DockWidgetArea.RightDockWidgetArea  # where the text of a lesson is
+from svmviz.ui.shell import RIGHT, Dock
 
 
 class FullScreenDock(QObject):
