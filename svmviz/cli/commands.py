@@ -184,7 +184,7 @@ def render(options: Namespace) -> int:
     scene = _scene(options)
     if options.layers is not None:
         scene = edits.show_only_layers(scene, options.layers)
-    scene = replace(scene, view=options.limits or scene.view)
+    scene = replace(scene, limits=options.limits or scene.limits)
     prepare_offscreen()
 
     from svmviz.figure.settings_caption import settings_caption

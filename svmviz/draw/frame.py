@@ -34,7 +34,7 @@ def _ticks(viewport: Viewport, x: Axis, y: Axis, style: Style) -> tuple[Ticks, T
 
     def along(index: int, spacing: float) -> Ticks:
         axis, length = ((x, viewport.width), (y, viewport.height))[index]
-        low, high = viewport.view[2 * index], viewport.view[2 * index + 1]
+        low, high = viewport.limits[2 * index], viewport.limits[2 * index + 1]
         found = axis.ticks(low, high, length / spacing) if axis.ticks else []
         return [(float(viewport.to_pixels((at, at))[index]), text) for at, text in found]
 

@@ -41,7 +41,9 @@ class Plot:
 
     def with_y(self, y: Axis) -> "Plot":
         """The same area and legend, with a second y axis."""
-        plot = Plot(self.painter, Viewport.on(self.box, (*self.viewport.view[:2], y.low, y.high)), self.x, y)
+        plot = Plot(
+            self.painter, Viewport.on(self.box, (*self.viewport.limits[:2], y.low, y.high)), self.x, y
+        )
         plot.legend = self.legend
         return plot
 
@@ -83,7 +85,7 @@ class Plot:
         label: str = "",
     ) -> None:
         """Vertical and horizontal lines across the plot, by default in the colour of the frame."""
-        left, right, bottom, top = self.viewport.view
+        left, right, bottom, top = self.viewport.limits
         stroke = stroke or self.style.stroke(self.theme.rule, 1)
         self.lines([np.array([(x, bottom), (x, top)]) for x in self.x.coordinates(xs)], stroke)
         self.lines([np.array([(left, y), (right, y)]) for y in self.y.coordinates(ys)], stroke)

@@ -26,15 +26,15 @@ def as_pairs(points: Complex) -> Floats:
 
 @dataclass(frozen=True)
 class Viewport:
-    view: Limits
+    limits: Limits
     width: float  # in logical pixels
     height: float
     x: float = 0.0  # the pixel of the top left corner
     y: float = 0.0
 
     @classmethod
-    def on(cls, box: Box, view: Limits) -> "Viewport":
-        return cls(view, box.width, box.height, box.left, box.top)
+    def on(cls, box: Box, limits: Limits) -> "Viewport":
+        return cls(limits, box.width, box.height, box.left, box.top)
 
     @cached_property
     def box(self) -> Box:
@@ -43,24 +43,24 @@ class Viewport:
     @cached_property
     def scale(self) -> Floats:
         """Pixels for each unit. The second is negative, since pixels count downwards."""
-        left, right, bottom, top = self.view
+        left, right, bottom, top = self.limits
         return np.array([self.width / (right - left), self.height / (bottom - top)])
 
     @property
     def centre(self) -> Floats:
-        return np.array(self.view).reshape(2, 2).mean(axis=1)
+        return np.array(self.limits).reshape(2, 2).mean(axis=1)
 
     def to_pixels(self, places: Any) -> Floats:
         pixels = np.array(places, float, order="C")
         points = as_complex(pixels)
-        points -= complex(self.view[0], self.view[3])
+        points -= complex(self.limits[0], self.limits[3])
         points.real *= self.scale[0]
         points.imag *= self.scale[1]
         points += complex(self.x, self.y)
         return pixels
 
     def to_places(self, pixels: Any) -> Floats:
-        return (np.asarray(pixels) - (self.x, self.y)) / self.scale + (self.view[0], self.view[3])
+        return (np.asarray(pixels) - (self.x, self.y)) / self.scale + (self.limits[0], self.limits[3])
 
     def contains(self, pixels: Floats, border: float = 0.0) -> Any:
         x, y, left, top = pixels[..., 0], pixels[..., 1], self.x - border, self.y - border
@@ -68,8 +68,8 @@ class Viewport:
         return (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
 
     def nodes(self, cell: float) -> tuple[Floats, Floats]:
-        """The x and y of a grid that spans the view, with about `cell` pixels between its lines."""
-        left, right, bottom, top = self.view
+        """The x and y of a grid that spans the limits, with about `cell` pixels between its lines."""
+        left, right, bottom, top = self.limits
         columns, rows = (max(2, math.ceil(length / cell) + 1) for length in (self.width, self.height))
         return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
 
@@ -97,7 +97,7 @@ def is_drawable(limits: Limits) -> bool:
 
 
 def around(places: Floats, padding: float = 0.12) -> Limits:
-    """A padded view of the points. An axis on which they are all equal still gets a positive range."""
+    """Padded limits of the points. An axis on which they are all equal still gets a positive range."""
     if not len(places):
         return (-4.0, 4.0, -3.0, 3.0)
     low, high = np.array([(axis.min(), axis.max()) for axis in places.T]).T
@@ -109,9 +109,9 @@ def around(places: Floats, padding: float = 0.12) -> Limits:
     return (float(left), float(right), float(bottom), float(top))
 
 
-def squared(view: Limits, width: float, height: float, units: Floats | None = None) -> Limits:
-    """The view, widened along one axis until a unit is as long on both. `units` has each axis's unit."""
-    left, right, bottom, top = view
+def squared(limits: Limits, width: float, height: float, units: Floats | None = None) -> Limits:
+    """The limits, widened along one axis until a unit is as long on both. `units` has each axis's unit."""
+    left, right, bottom, top = limits
     if units is not None:
         width, height = width * float(units[0]), height * float(units[1])
     unit = max((right - left) / width, (top - bottom) / height)

@@ -135,7 +135,7 @@ def _line_figure(figure: Figure, viewport: Viewport, graph: LineGraph) -> Figure
     if not (known := np.isfinite(f)).any():
         return figure
     values = np.tile(np.interp(graph.xs, graph.xs[known], f[known]), (2, 1))
-    sampled = Field(graph.xs, np.array(viewport.view[2:]), values)
+    sampled = Field(graph.xs, np.array(viewport.limits[2:]), values)
     figure = _FIGURES[figure.outcome.model_type.supervision](figure, viewport, sampled)
     if figure.shades is None:
         return figure

@@ -56,7 +56,7 @@ class Outcome:
     rows: Ints | None = None  # for each item of the fit, its row in the scene
     hint: str = ""  # why there is no fit, or no picture of it
     seconds: float = 0.0
-    flat: "Embedding | None" = None  # given, the items are placed in feature space
+    embedding: "Embedding | None" = None  # given, the items are placed in feature space
     sides: Classes | None = None  # of one machine of a larger model: the classes that are its −1 and +1
     calibration: "Calibration | None" = None
     calibration_is_stale: bool = False  # during a drag, it is that of an earlier model
@@ -109,7 +109,7 @@ class Outcome:
         scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
         rows = np.flatnonzero(~scene.points.held_out & scene.usable)
         calibration = self.calibration and self.calibration.of_machine(index)
-        own = replace(self, scene=scene, fit=machine.model, rows=rows, hint="", flat=None)
+        own = replace(self, scene=scene, fit=machine.model, rows=rows, hint="", embedding=None)
         return replace(own, sides=machine.classes, calibration=calibration)
 
     @cached_property
@@ -157,29 +157,29 @@ class Outcome:
     @property
     def on_plane(self) -> bool:
         """Whether the canvas shows the items' own two coordinates, and not a projection."""
-        return self.scene.is_plane and self.flat is None
+        return self.scene.is_plane and self.embedding is None
 
     @property
     def on_line(self) -> bool:
         """Whether the canvas shows the items on a number line, with f as the height over it."""
-        return self.scene.is_line and self.flat is None
+        return self.scene.is_line and self.embedding is None
 
     @property
     def on_features(self) -> bool:
         """Whether the canvas shows the two features that preprocessing makes of other columns."""
-        if self.fit is None or self.flat is not None or self.scene.has_own_axes or self.is_curve:
+        if self.fit is None or self.embedding is not None or self.scene.has_own_axes or self.is_curve:
             return False
         return self.fit.examples.items.shape[1:] == (2,)
 
     @property
     def is_curve(self) -> bool:
         """Whether the model is drawn as a height over the first axis."""
-        return self.model_type.has_targets and self.flat is None
+        return self.model_type.has_targets and self.embedding is None
 
     @property
     def scales_freely(self) -> bool:
         """Whether the axes may have any scales: no distance is read diagonally, or none could be read."""
-        is_along_w = self.flat is not None and self.flat.norm > 0
+        is_along_w = self.embedding is not None and self.embedding.norm > 0
         return self.is_curve or self.on_line or is_along_w or self._is_stripe
 
     @cached_property
@@ -201,8 +201,8 @@ class Outcome:
     @cached_property
     def places(self) -> Floats:
         """The canvas coordinates of each point; empty if they need a projection that is not there yet."""
-        if self.flat is not None:
-            return self.flat.places[:, :2]
+        if self.embedding is not None:
+            return self.embedding.places[:, :2]
         if self.on_plane or self.on_line:
             return own_places(self.scene)
         if self.on_features:
@@ -239,9 +239,11 @@ class Outcome:
             return along_line(self.model.function)
         if self.on_features:
             return self.model.preprocessed.function
-        if self.flat is not None and not self.flat.norm:
+        if self.embedding is not None and not self.embedding.norm:
             return None
-        slope = 1.0 if self.flat is None else self.flat.norm  # the first axis is f itself, up to this factor
+        slope = (
+            1.0 if self.embedding is None else self.embedding.norm
+        )  # the first axis is f itself, up to this factor
         return AlongFirstAxis(Plane(np.array([slope]), np.zeros(1), 0.0))
 
     @property
@@ -249,7 +251,7 @@ class Outcome:
         """The gradient of f on the canvas where it is the same everywhere and not 0."""
         if self.model is None or self.is_curve or self.on_line:
             return None
-        w = self.model.w if self.flat is None else np.array([self.flat.norm, 0.0])
+        w = self.model.w if self.embedding is None else np.array([self.embedding.norm, 0.0])
         if w is not None and self.on_plane:
             w = self.preprocessor.gradient(w)
         return w if w is not None and len(w) == 2 and w.any() else None
@@ -346,12 +348,12 @@ class Outcome:
         for name in ("decision", "places", "pairs", "alpha", "free", "bound", "wrong", "has_slack"):
             getattr(self, name)
 
-    def flattened(self, previous: "Embedding | None" = None) -> "Outcome":
+    def embedded(self, previous: "Embedding | None" = None) -> "Outcome":
         """The same outcome, with its items placed in feature space."""
         from svmviz.engine.geometry.feature_space import embed
 
         seen = self.preprocessed
-        return replace(self, flat=embed(self.scene_kernel, inputs(seen.scene), seen.machine, previous))
+        return replace(self, embedding=embed(self.scene_kernel, inputs(seen.scene), seen.machine, previous))
 
 
 def loss_has_margin(scene: Scene) -> bool:

@@ -57,7 +57,7 @@ def to_document(scene: Scene, listing: Callable[[Iterator[Any]], Any] = list) ->
         "threshold": scene.threshold or None,
         "automatic_scale": scene.automatic_scale,
         "layers": dict(scene.layers) or None,
-        "view": scene.view,
+        "view": scene.limits,
         "open_views": scene.open_views or None,
         "view_options": dict(scene.view_options) or None,
         "recipe": scene.recipe,

@@ -48,7 +48,7 @@ def assemble(part: BareScenePart) -> Scene:
         feature_names=feature_names(part.features, points.items),
         layers=part.layers,
         recipe=Recipe(**msgspec.structs.asdict(part.recipe)) if part.recipe else None,
-        view=part.view,
+        limits=part.view,
         categories=part.categories,
     )
     _check_columns(scene)

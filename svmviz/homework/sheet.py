@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from svmviz.draw.viewport import Limits
 from svmviz.homework import PROBLEMS
 from svmviz.homework.example import Example
 from svmviz.homework.questions import Question
 from svmviz.report.worked.notation import Number, Root
 from svmviz.scene import edits
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import Scene
 
 _PADDING = 0.7
 
@@ -25,12 +26,12 @@ class Diagram:
     queries: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # named places that have no class
 
     @property
-    def view(self) -> View:
+    def limits(self) -> Limits:
         low, high = self.coordinates[0] - _PADDING, self.coordinates[-1] + _PADDING
         return low, high, low, high
 
     def scene(self) -> Scene:
-        scene = replace(self.example.scene(), view=self.view)
+        scene = replace(self.example.scene(), limits=self.limits)
         if self.earlier is None:
             return scene
         (removed,) = self.earlier.points.keys() - self.example.points.keys()

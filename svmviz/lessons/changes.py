@@ -39,12 +39,12 @@ def _mapped(scene: Scene) -> Scene:
     task = scene.task
     points = replace(scene.points, **task.point_columns(features, task.y(scene)))
     lifted = replace(scene, points=points, feature_names=task.column_names(names, task.target_name(scene)))
-    return edits.configure(replace(lifted, ghosts=(), recipe=None, truth=None, view=None), kernel="linear")
+    return edits.configure(replace(lifted, ghosts=(), recipe=None, truth=None, limits=None), kernel="linear")
 
 
 def _rescaled(scene: Scene, first: float, second: float) -> Scene:
     rescaled = edits.change(_plane(scene), scene.points.ids, items=scene.points.items * (first, second))
-    return replace(rescaled, recipe=None, truth=None, view=around(Outcome(rescaled).places))
+    return replace(rescaled, recipe=None, truth=None, limits=around(Outcome(rescaled).places))
 
 
 def _baseline(baseline: Baseline, scene: Scene) -> Scene:

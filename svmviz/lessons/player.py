@@ -231,7 +231,7 @@ class Player:
         present = self.document.scene
         self._show_step(self.index, present)
         self.edited_points.expect(self._initial_scenes[self.index])
-        self.document.edit(self._initial_scenes[self.index], "restart of the step", wholesale=True)
+        self.document.edit(self._initial_scenes[self.index], "restart of the step", replaces_data=True)
         self._apply_start_state()
 
     def ask_again(self) -> None:
@@ -289,8 +289,8 @@ class Player:
         if self.verdict and not self.verdict.right:
             self.verdict = None
         self.edited_points.expect(scene)
-        has_other_axes = (scene.is_plane, scene.view) != (document.scene.is_plane, document.scene.view)
-        document.edit(scene, "change by the lesson", wholesale=has_other_axes)
+        has_other_axes = (scene.is_plane, scene.limits) != (document.scene.is_plane, document.scene.limits)
+        document.edit(scene, "change by the lesson", replaces_data=has_other_axes)
         document.concealed -= concealed(step)
         if self.tool:
             if step.judged_by_tool or step.tool != "geometry":  # whose own answer is a value of β

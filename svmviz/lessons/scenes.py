@@ -82,4 +82,4 @@ def written_scene(part: ScenePart) -> Scene:
         raise InputError(
             f"features must have a name for each of the {len(scene.feature_names)} numbers of a point."
         )
-    return replace(scene, view=part.view, feature_names=tuple(part.features) or scene.feature_names)
+    return replace(scene, limits=part.view, feature_names=tuple(part.features) or scene.feature_names)

@@ -45,7 +45,7 @@ class Document:
         self.figure_changed = Signal(loop)  # every frame, finished or not
         self.selection_changed = Signal(loop)
         self.style_changed = Signal(loop)
-        self.replaced = Signal(loop)  # the points are all new, so the view should be chosen again
+        self.replaced = Signal(loop)  # the points are all new, so the limits should be chosen again
         self.refused = Signal(loop)  # with the reason, as text
         self.history = History(scene)
         self.own_history = self.history  # the user's, also while a lesson works on another
@@ -153,19 +153,19 @@ class Document:
         self._shade_similarity = wanted
         self._request()
 
-    def edit(self, scene: Scene, label: str, gesture: bool = False, wholesale: bool = False) -> None:
-        """One step of undo, or with `gesture` a part of one. `wholesale` is for all-new points."""
+    def edit(self, scene: Scene, label: str, gesture: bool = False, replaces_data: bool = False) -> None:
+        """One step of undo, or with `gesture` a part of one. `replaces_data` is for all-new points."""
         before = self.scene
-        if scene == before and not wholesale:
+        if scene == before and not replaces_data:
             return
         if self.too_large and (reason := self.too_large(scene)):
             self.refused.emit(reason)
             return
-        self.history.push(scene, label, gesture, wholesale)
+        self.history.push(scene, label, gesture, replaces_data)
         self.jobs.background.gesture = gesture
         if gesture:
             self._pause.start()
-        self._after_change(before, wholesale)
+        self._after_change(before, replaces_data)
 
     def attempt(self, change: Callable[[Scene], Scene], label: str, **how: bool) -> bool:
         """An edit that may be refused: the reason is announced, and the scene stays."""
@@ -198,7 +198,7 @@ class Document:
         """Work on another scene, with its own undo, and return the history that was in use."""
         self.end_gesture()
         aside, self.history = self.history, history
-        self._after_change(aside.scene, wholesale=True)
+        self._after_change(aside.scene, replaces_data=True)
         return aside
 
     def select(self, ids: Any = (), pair: tuple[int, int] | None = None) -> None:
@@ -252,17 +252,17 @@ class Document:
         else:
             self._pause.start()
 
-    def _after_change(self, before: Scene, wholesale: bool) -> None:
+    def _after_change(self, before: Scene, replaces_data: bool) -> None:
         scene, self._scene_serial = self.scene, self._serial + 1
         if math.isfinite(before.settings.C):
             self.last_finite_c = before.settings.C
         if (self._watched or self._stopped) and not same_problem(before, scene):
             self._watched, self._stopped = None, False
-        if wholesale or not self.can_solve:
+        if replaces_data or not self.can_solve:
             self._show_points_only()
         elif not self._overdue.active:
             self._overdue.start()
-        if wholesale:
+        if replaces_data:
             self.chosen_machine = None
             self.select()
             self.replaced.emit()

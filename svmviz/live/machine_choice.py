@@ -26,7 +26,7 @@ def with_state(machine: Outcome, state: Predictor) -> Outcome:
 
 def placed_beside(outcome: Outcome, machine: Outcome) -> Outcome:
     """The whole outcome, with every point placed in the machine's picture of feature space."""
-    if machine.flat is None:
+    if machine.embedding is None:
         return outcome
-    places = machine.flat.place(inputs(outcome.preprocessed.scene))
-    return replace(outcome, flat=replace(machine.flat, places=places))
+    places = machine.embedding.place(inputs(outcome.preprocessed.scene))
+    return replace(outcome, embedding=replace(machine.embedding, places=places))

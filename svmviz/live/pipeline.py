@@ -32,9 +32,9 @@ class Request:
 class Pipeline:
     """Keeps what makes the next figure quick: the warm start, the ghosts' fits and the feature-space axes."""
 
-    def __init__(self, flat: bool = False, solved: Outcome | None = None) -> None:
-        """`flat` places even plane points in feature space. `solved` is not trained again."""
-        self._flat = flat
+    def __init__(self, embeds: bool = False, solved: Outcome | None = None) -> None:
+        """`embeds` places even plane points in feature space. `solved` is not trained again."""
+        self._embeds = embeds
         self._solver = IncrementalSolver(solved)
         self._sampler = Sampler()
         self._projected: Outcome | None = None
@@ -44,13 +44,13 @@ class Pipeline:
 
     def _project(self, outcome: Outcome) -> Outcome:
         has_places = outcome.on_plane or outcome.on_line or outcome.on_features or outcome.is_curve
-        if not len(outcome.scene.points) or (has_places and not self._flat):
+        if not len(outcome.scene.points) or (has_places and not self._embeds):
             return outcome
         last = self._projected
         if last and last.fit is outcome.fit and same_problem(last.scene, outcome.scene):
-            return replace(outcome, flat=last.flat)
+            return replace(outcome, embedding=last.embedding)
         try:
-            self._projected = outcome.flattened(last.flat if last else None)
+            self._projected = outcome.embedded(last.embedding if last else None)
         except InputError as error:
             return Outcome(outcome.scene, hint=str(error))
         return self._projected

@@ -100,7 +100,7 @@ def _legend(ax: Axes, ctx: Context, beside: bool) -> None:
 
 def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     if not len(outcome.places) and not outcome.is_curve:
-        outcome = outcome.flattened()
+        outcome = outcome.embedded()
     viewport = _viewport(ax, outcome)
     figure = finish(GhostTracer().with_ghosts(finish(draw(outcome, viewport)), viewport))
     if not (shows(outcome.scene, "shading") or shows(outcome.scene, "band")):
@@ -110,7 +110,7 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     paint_layers(ctx)
     ax.dataLim.set_points(limits.get_points())  # the shading reaches a little beyond the view
     ax.ignore_existing_data_limits = False
-    ax.update_datalim(np.reshape(viewport.view, (2, 2)).T)
+    ax.update_datalim(np.reshape(viewport.limits, (2, 2)).T)
     ax.autoscale_view()
     if not outcome.scales_freely:
         ax.set_aspect(outcome.units[0] / outcome.units[1])

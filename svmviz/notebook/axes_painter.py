@@ -84,7 +84,10 @@ class AxesPainter(Painter):
         self._count += 1
         artist.set_zorder(self._count / (self._count + 10))
         artist.set_in_layout(False)
-        artist.sticky_edges.x[:], artist.sticky_edges.y[:] = self._viewport.view[:2], self._viewport.view[2:]
+        artist.sticky_edges.x[:], artist.sticky_edges.y[:] = (
+            self._viewport.limits[:2],
+            self._viewport.limits[2:],
+        )
         if self._clip is not None:
             artist.set_clip_path(self._clip, self._ax.transData)
 

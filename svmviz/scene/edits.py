@@ -205,7 +205,9 @@ def show_layer(scene: Scene, name: str, shown: bool) -> Scene:
 
 def pin(scene: Scene, label: str, model: Scene | None = None) -> Scene:
     """Pin a model, by default the current one, for comparison. Past MAX_GHOSTS the oldest is dropped."""
-    ghost = Ghost(label, replace(model or scene, ghosts=(), layers={}, view=None, threshold=0.0, truth=None))
+    ghost = Ghost(
+        label, replace(model or scene, ghosts=(), layers={}, limits=None, threshold=0.0, truth=None)
+    )
     return replace(scene, ghosts=(*scene.ghosts, ghost)[-MAX_GHOSTS:])
 
 

@@ -12,7 +12,7 @@ MAX_BYTES = 256 << 20
 class _Entry:
     label: str  # the edit that led to this scene
     scene: Scene
-    wholesale: bool = False  # the edit replaced the points, so the old view is of no use
+    replaces_data: bool = False  # the edit replaced the points, so the old limits are of no use
 
 
 class History:
@@ -37,13 +37,13 @@ class History:
     def redo_label(self) -> str | None:
         return self._entries[self._index + 1].label if self._index + 1 < len(self._entries) else None
 
-    def push(self, scene: Scene, label: str, gesture: bool = False, wholesale: bool = False) -> None:
+    def push(self, scene: Scene, label: str, gesture: bool = False, replaces_data: bool = False) -> None:
         """Add an undo step. Consecutive edits of one gesture, such as a drag, merge into one step."""
         if gesture and label == self._gesture:
-            self._entries[self._index] = _Entry(label, scene, wholesale)
+            self._entries[self._index] = _Entry(label, scene, replaces_data)
             return
         self.end_gesture()
-        self._entries[self._index + 1 :] = [_Entry(label, scene, wholesale)]
+        self._entries[self._index + 1 :] = [_Entry(label, scene, replaces_data)]
         self._trim()
         self._index = len(self._entries) - 1
         self._gesture = label if gesture else None
@@ -58,7 +58,7 @@ class History:
         """Undo with −1, redo with +1. Returns whether that step replaced all the points."""
         self.end_gesture()
         before, self._index = self._index, min(max(self._index + step, 0), len(self._entries) - 1)
-        return before != self._index and self._entries[max(before, self._index)].wholesale
+        return before != self._index and self._entries[max(before, self._index)].replaces_data
 
     def _trim(self) -> None:
         """Drop the oldest steps past the limits. Scenes share the columns that an edit left alone."""

@@ -85,7 +85,7 @@ def preprocessed_scene(scene: Scene, preprocessor: Preprocessor) -> Scene:
         ghosts=(),
         recipe=None,
         truth=None,
-        view=None,
+        limits=None,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from svmviz.draw.viewport import Limits
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.problems.model_type import BASELINES, ModelType, model_type_of
 from svmviz.engine.settings import Settings
@@ -15,8 +16,6 @@ from svmviz.errors import InputError
 from svmviz.scene.points import Points
 from svmviz.scene.table import Table
 from svmviz.tasks.base import Task, Variant, task_of, variant_of
-
-View = tuple[float, float, float, float]  # left, right, bottom, top
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +73,7 @@ class Scene:
     ghosts: tuple[Ghost, ...] = ()
     recipe: Recipe | None = None
     truth: Truth | None = None  # as the user gave it; `truth.truth_of` also knows the generators'
-    view: View | None = None  # what to show on opening; None fits the points
+    limits: Limits | None = None  # what to show on opening; None fits the points
     open_views: tuple[str, ...] = field(default=(), compare=False)  # to open with it; the last is in front
     view_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)  # by view
     # For each feature that holds words, by its name, the words. An item holds the index of its word.

@@ -70,7 +70,7 @@ class PreprocessingCommands(QObject):
         def done(scene: Scene) -> None:
             if scene is not before and self._document.scene is before:
                 new = [name for name in scene.feature_names if name not in before.feature_names]
-                self._document.edit(scene, "adding what was left out", wholesale=bool(new))
+                self._document.edit(scene, "adding what was left out", replaces_data=bool(new))
                 size = count(len(scene.points), "point")
                 added = f"Added {shortened(', '.join(new), 100)}." if new else "Added the rows with gaps."
                 self._host.banner.notify(f"{added} There are now {size}.")

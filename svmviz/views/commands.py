@@ -155,7 +155,7 @@ def _clear(document: Document) -> None:
     scene, blank = document.scene, edits.blank(document.scene)
     if scene.is_plane:
         blank = replace(blank, class_names=scene.class_names, class_weights=scene.class_weights)
-    document.edit(blank, "clearing", wholesale=not scene.is_plane)
+    document.edit(blank, "clearing", replaces_data=not scene.is_plane)
 
 
 def _looking(plane: MainPlane) -> Iterator[Command]:
@@ -183,7 +183,7 @@ def _looking(plane: MainPlane) -> Iterator[Command]:
 def _tasks(document: Document) -> Iterator[Command]:
     def switch(name: str) -> None:
         if name != document.scene.model_type.name:
-            document.attempt(partial(switch_task, task=name), "change of task", wholesale=True)
+            document.attempt(partial(switch_task, task=name), "change of task", replaces_data=True)
 
     for number, (name, task) in enumerate(MODEL_TYPES.items(), 1):
         run, is_on = partial(switch, name), name == document.scene.model_type.name

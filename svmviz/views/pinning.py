@@ -63,6 +63,6 @@ def toggle_baseline(document: Document, name: str) -> str:
     """Returns a sentence for the user, if one is needed."""
     if name in compared(document.scene):
         document.attempt(partial(stop_comparing, name=name), "end of a comparison")
-    elif document.attempt(partial(compare_with, name=name), "comparison") and document.outcome.flat:
+    elif document.attempt(partial(compare_with, name=name), "comparison") and document.outcome.embedding:
         return "Its errors are beside the SVM's. Its boundary needs two features."
     return ""

@@ -37,7 +37,7 @@ def choose_model(document: Document, model: ModelType) -> None:
     def change(scene: Scene) -> Scene:
         return edits.configure(switch_task(scene, model.name), **variant_of(model).settings)
 
-    document.attempt(change, "change of model", wholesale=model.name != document.scene.settings.task)
+    document.attempt(change, "change of model", replaces_data=model.name != document.scene.settings.task)
 
 
 def _number(scene: Scene, name: str, value: float | str, setter: Setter) -> Number:

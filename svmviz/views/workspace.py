@@ -93,7 +93,7 @@ class Workspace:
         scene = self.document.scene
         return replace(
             scene,
-            view=self.plane.limits if scene.has_own_axes else None,
+            limits=self.plane.limits if scene.has_own_axes else None,
             open_views=tuple(view.name for view in self.views.values()),
             view_options={name: chosen for name, chosen in options.items() if chosen},
         )

@@ -148,7 +148,7 @@ def run(scenes=SCENES, views=None, count=COUNT):
         for view in ["", *all_views()] if views is None else views:
 
             def begin(window, scene=scene, view=view):
-                window.workspace.open(view) if view else document.edit(scene, "benchmark", wholesale=True)
+                window.workspace.open(view) if view else document.edit(scene, "benchmark", replaces_data=True)
 
             _print_row(
                 view or "no view", [watched(window, pauses, each) for each in (begin, *ACTIONS.values())]

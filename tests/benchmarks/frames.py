@@ -114,7 +114,7 @@ def run():
     ):
         window.resize(*size)
         scene, began = moons(count, kernel=kernel), time.perf_counter()
-        document.edit(scene, "benchmark", wholesale=True)
+        document.edit(scene, "benchmark", replaces_data=True)
         run_until(document, lambda: document.at_rest)
         solved, median = time.perf_counter() - began, np.median(drag(window, frames))
         print(
@@ -134,7 +134,7 @@ def many_classes(rounds=3, frames=40):
     for kernel in ("linear", "rbf"):
         times = {name: [] for name in scenes}
         for name, scene in [*scenes.items()] * rounds:
-            document.edit(edits.configure(scene, kernel=kernel), "benchmark", wholesale=True)
+            document.edit(edits.configure(scene, kernel=kernel), "benchmark", replaces_data=True)
             run_until(document, lambda: document.at_rest)
             outcome = document.outcome
             machine = outcome.machine_outcome(0) if outcome.machines else outcome
@@ -149,7 +149,7 @@ def many_classes(rounds=3, frames=40):
 
 
 def frame_seconds(window, scene):
-    window.document.edit(scene, "benchmark", wholesale=True)
+    window.document.edit(scene, "benchmark", replaces_data=True)
     run_until(window.document, lambda: window.document.at_rest)
     began = time.process_time()
     frames = len(drag(window, 30))

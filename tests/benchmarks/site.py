@@ -50,7 +50,7 @@ def drag(tab, count, kernel):
     scene = edits.configure(generators.generated(Scene(), Recipe("moons", count, 0.25, 1)), kernel=kernel)
     points = replace(scene.points, items=scene.points.items.round(4))
     limits = around(points.items)
-    solving = seconds(lambda: tab.go(Link(replace(scene, points=points, view=limits))))
+    solving = seconds(lambda: tab.go(Link(replace(scene, points=points, limits=limits))))
     x, y = tab.pixel(points.items[np.abs(points.items).sum(axis=1).argmin()], limits)
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()

@@ -59,7 +59,7 @@ def test_the_views_of_the_kernel():
     ours, plain, _ = both("rbf")
     one, other = (finish(gram_of(each)).inspection.eigenvalues for each in (ours, plain))
     assert one == pytest.approx(other, abs=1e-9)
-    one, other = (finish(figure_3d(each.flattened())).poses["w"] for each in (ours, plain))
+    one, other = (finish(figure_3d(each.embedded())).poses["w"] for each in (ours, plain))
     assert one.points == pytest.approx(other.points, abs=1e-5)
     assert one.nodes == pytest.approx(other.nodes, abs=1e-5)
     one, other = (finish(draw(o, Viewport(around(o.places), 80, 60), selected=3)) for o in (ours, plain))

@@ -75,7 +75,7 @@ def scenes(draw, with_ghosts=True):
         layers=draw(st.dictionaries(names, st.booleans(), max_size=2)),
         ghosts=tuple(draw(ghosts)),
         recipe=draw(st.none() | st.just(Recipe("moons", 40, 0.1, 7))),
-        view=draw(st.none() | st.just((-1 / 3, 1e-7, 2.0, 1e9))),
+        limits=draw(st.none() | st.just((-1 / 3, 1e-7, 2.0, 1e9))),
     )
 
 

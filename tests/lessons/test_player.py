@@ -100,7 +100,7 @@ def test_a_short_lesson_opens_after_a_late_step_of_a_long_one(student):
 def test_a_lesson_goes_on_whatever_became_of_its_points(app, student, other):
     student.open(14)
     for index in range(3):
-        app.document.edit(other(app.scene), "opening", wholesale=True)
+        app.document.edit(other(app.scene), "opening", replaces_data=True)
         assert "cannot be judged" in student.check(0 if student.player.step.options else None).sentence
         student.press("forward", "forward")
         assert student.player.index == index + 1

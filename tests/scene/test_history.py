@@ -17,7 +17,7 @@ def test_a_new_edit_drops_what_was_undone():
     past = History(opening())
     past.push(edits.configure(past.scene, C=2.0), "first")
     past.travel(-1)
-    past.push(edits.configure(past.scene, C=3.0), "second", wholesale=True)
+    past.push(edits.configure(past.scene, C=3.0), "second", replaces_data=True)
     assert past.redo_label is None and past.undo_label == "second"
     assert past.travel(-1) and past.scene == opening()
 

@@ -122,7 +122,7 @@ def test_the_gamma_in_use_is_shown_under_scale_and_a_nudge_starts_from_it(app, s
     app.document.configure(kernel="rbf", gamma="scale")
     X = spread * np.random.default_rng(0).normal(size=(20, 2))
     scene = replace(app.scene, points=Points.of(X, np.arange(20) % 2))
-    app.document.edit(edits.change(scene, [0], held_out=True), "opening", wholesale=True)
+    app.document.edit(edits.change(scene, [0], held_out=True), "opening", replaces_data=True)
     gamma = 1 / (2 * X[1:].var())
     assert app.settle().outcome.fit.kernel.gamma == pytest.approx(gamma)
     assert parse(app.widget("gamma").text(), "γ") == pytest.approx(gamma, rel=5e-3)

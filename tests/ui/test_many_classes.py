@@ -133,7 +133,7 @@ def test_every_view_opens_on_three_classes(open_app, make):
     scene = edits.change(make(), [0], held_out=True)
     app = open_app(scene)
     for name in all_views():
-        app.document.edit(scene, "test", wholesale=True)
+        app.document.edit(scene, "test", replaces_data=True)
         view = app.open_view(name)
         app.window.grab()
         if view.of_machine:

@@ -24,7 +24,7 @@ ENTRIES = {
 
 
 def test_each_kind_of_entry_gives_a_control_a_check_and_a_flag(app, monkeypatch):
-    app.document.edit(replace(app.scene, settings=MoreSettings()), "opening", wholesale=True)
+    app.document.edit(replace(app.scene, settings=MoreSettings()), "opening", replaces_data=True)
     app.settle()
     for name, entry in ENTRIES.items():
         monkeypatch.setitem(PARAMETERS, name, entry)

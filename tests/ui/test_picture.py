@@ -21,12 +21,12 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 @pytest.mark.parametrize("size", [(640, 480), (2400, 1800)])
 def test_each_point_is_drawn_at_its_place_in_its_colour(tmp_path, size):
-    scene = replace(opening(), view=(-9.0, 7.0, -5.0, 5.0))
+    scene = replace(opening(), limits=(-9.0, 7.0, -5.0, 5.0))
     assert render(scene, tmp_path / "a.png", size, "dark").status == "optimal"
     picture, setup = Image.open(tmp_path / "a.png"), PageSetup.of(size)
-    plane = setup.viewport(Outcome(scene), scene.view)
+    plane = setup.viewport(Outcome(scene), scene.limits)
     assert picture.size == size
-    assert plane.view[:2] == pytest.approx(scene.view[:2])
+    assert plane.limits[:2] == pytest.approx(scene.limits[:2])
     assert plane.scale[0] == pytest.approx(-plane.scale[1])
     pixels = (plane.to_pixels(scene.points.items) * setup.zoom).astype(int).tolist()
     found = [

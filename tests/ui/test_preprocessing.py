@@ -18,7 +18,7 @@ SAMPLE = Path(__file__).parents[1] / "files" / "scenes" / "preprocessing.svmviz"
 def app(open_app):
     scene = opening()
     points = replace(scene.points, items=scene.points.items * [10, 30_000] + [40, 60_000])
-    return open_app(edits.configure(replace(scene, points=points, view=None), scale="standard"))
+    return open_app(edits.configure(replace(scene, points=points, limits=None), scale="standard"))
 
 
 def spreads_on_screen(app):

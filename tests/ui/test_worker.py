@@ -48,7 +48,7 @@ def test_while_it_compiles_a_small_scene_follows_a_drag_and_a_large_one_waits(op
     app.settle()
     assert app.window.solution.status == "optimal" and app.window.solution.b != before.b
     large = generated(Scene(), Recipe("moons", 1200, 0.1, 0))
-    app.document.edit(large, "test", wholesale=True)
+    app.document.edit(large, "test", replaces_data=True)
     wait_until(lambda: "Compiling the solver" in app.window.banner.label.text())
     app.window.banner.notify("Opened.")
     assert app.window.banner.label.text().startswith("Opened. Compiling")
@@ -80,7 +80,7 @@ def test_a_lesson_can_be_read_before_anything_is_solved(open_app, monkeypatch):
 def test_a_long_solve_streams_and_gives_way_to_a_newer_edit(app):
     running = []
     app.document.figure_changed.connect(lambda: running.append(app.document.outcome.fit))
-    app.document.edit(endless(), "test", wholesale=True)
+    app.document.edit(endless(), "test", replaces_data=True)
     wait_until(lambda: len({fit.iterations for fit in running if fit and fit.status == "running"}) >= 3)
     assert app.window.solution is None and "solving" in app.widget("reading_status").text()
     app.command("undo")

@@ -127,7 +127,7 @@ class Walk:
                 int(self.random.integers(99)),
             )
             scene = generated(self.app.scene, recipe)
-        self.app.document.edit(scene_format.loads(scene_format.dumps(scene)), "opening", wholesale=True)
+        self.app.document.edit(scene_format.loads(scene_format.dumps(scene)), "opening", replaces_data=True)
 
     def open_view(self):
         """Each in turn, in a shuffled order. Then its controls and its parts are used at once."""

@@ -122,7 +122,7 @@ def test_every_roc_curve_is_in_the_legend(open_scene):
     app = open_scene(blobs(10))
     app.open("roc")
     assert all(f"{name} (AUC 0." in app.text() for name in "abcdefghij")
-    app.document.edit(blobs(14), "more classes", wholesale=True)
+    app.document.edit(blobs(14), "more classes", replaces_data=True)
     assert "each of 14 classes" in app.text()
 
 

@@ -156,7 +156,7 @@ def test_tools_survive_whatever_happens_to_the_scene(open_scene, name):
         six(2.0),
     ]
     for index, scene in enumerate(scenes):
-        app.document.edit(scene, "test", wholesale=index > 3)
+        app.document.edit(scene, "test", replaces_data=index > 3)
         app.plane.paint(TextRecorder(app.document.style), PLANE)  # before the new model is there
         app.settle()
         if name != "worked":

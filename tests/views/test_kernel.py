@@ -124,7 +124,7 @@ def test_a_new_string_lands_is_added_and_is_compared(app):
         app.settle()
         outcome = app.document.outcome
         (f,) = outcome.model.function(np.array([text], object))
-        assert view.typed.result.place[0] == pytest.approx(f / outcome.flat.norm)
+        assert view.typed.result.place[0] == pytest.approx(f / outcome.embedding.norm)
         assert f"Predicted: {app.scene.class_names[int(f > 0)]}" in app.text()
         app.control(f"add_string_{label}").run()
         assert (app.scene.points.items[-1], app.scene.points.labels[-1]) == (text, label)

@@ -43,11 +43,11 @@ def test_f_and_each_term_stand_over_the_points(open_scene):
 
 def test_points_are_added_dragged_nudged_and_erased_along_the_line(open_scene):
     app = open_scene(on_line())
-    across = app.plane.viewport.view[:2]
+    across = app.plane.viewport.limits[:2]
     app.drag_on_plane((1.75, 0.6), (1.75, 0.6))
     assert app.scene.points.items.shape == (17, 1) and app.scene.points.items[-1] == pytest.approx(1.75)
     app.drag_on_plane((1.75, 0.0), (-1.75, 0.8))
-    assert app.scene.points.items[-1] == pytest.approx(-1.75) and app.plane.viewport.view[:2] == across
+    assert app.scene.points.items[-1] == pytest.approx(-1.75) and app.plane.viewport.limits[:2] == across
     app.plane.key(Key("ArrowRight"))
     assert -1.75 < app.scene.points.items[-1, 0] < -1.7
     app.plane.use_tool("erase")

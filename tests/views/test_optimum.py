@@ -44,7 +44,7 @@ def test_dots_are_linked_to_the_plane_both_ways(app, name, part):
     app.key("ArrowRight")
     order = np.argsort(chart.dots.places[:, 0]).tolist()
     assert app.document.selection.tolist() == [order[order.index(worst) + 1]]
-    left, right, bottom, top = chart.viewport.view
+    left, right, bottom, top = chart.viewport.limits
     app.drag(part, (left, top), (right, bottom))
     assert len(app.document.selection) == 30
     app.document.select([7])

@@ -198,7 +198,7 @@ def test_scenes_with_no_boundary_say_so(app):
         (rings(kernel="sigmoid", C=0.01), "may have no feature space"),
         (opening("rank"), "score"),
     ):
-        app.document.edit(scene, "test", wholesale=True)
+        app.document.edit(scene, "test", replaces_data=True)
         for name, options in (
             ("lift", {"to": "w"}),
             *(("feature_space", {"picture": k}) for k in ("3d", "2d")),

@@ -29,7 +29,7 @@ pytestmark = pytest.mark.skipif(not os.environ.get("SVMVIZ_TEST_SITE"), reason="
 
 LIMITS = (-1.0, 4.0, -1.0, 3.0)
 NAME = "<img id=markup src=x>"
-SCENE = replace(SQUARE, view=LIMITS, class_names=(NAME, "dog"))
+SCENE = replace(SQUARE, limits=LIMITS, class_names=(NAME, "dog"))
 PIXEL = 0.02  # in the data's units
 
 
@@ -228,7 +228,7 @@ def test_touch_in_a_dark_iframe_on_a_phone(new_tab, folder):
     touch([(2.2, 1), (1.7, 1), (1.2, 1)])  # a finger is not exact
     assert margin(tab) == pytest.approx(0.5, abs=PIXEL)
     touch([(1.5, 0), (1.25, 0), (1, 0)], [(2.5, 0), (2.75, 0), (3, 0)])
-    assert np.ptp(tab.wait().scene.view[:2]) == pytest.approx(2.5, rel=0.1) and len(tab.scene.points) == 5
+    assert np.ptp(tab.wait().scene.limits[:2]) == pytest.approx(2.5, rel=0.1) and len(tab.scene.points) == 5
     tab.page.reload()
     assert enter_frame() == pytest.approx(0.5, abs=PIXEL)
     check_and_close(tab)

@@ -18,7 +18,7 @@ def term_stroke(style: Style, label: int, emphasis: float = 1.0) -> Stroke:
 
 def _curve(ctx: Context, heights: Floats, stroke: Stroke) -> None:
     assert ctx.figure.graph is not None
-    bottom, top = ctx.viewport.view[2:]
+    bottom, top = ctx.viewport.limits[2:]
     reach = _FAR * (top - bottom)
     ctx.curve(ctx.figure.graph.xs, heights.clip(bottom - reach, top + reach), stroke)
 

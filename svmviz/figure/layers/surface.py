@@ -48,7 +48,7 @@ def shading(ctx: Context) -> None:
     table = _colour_table(ctx.theme, bool(figure.similarity), ctx.shows("shading"), ctx.shows("band"))
     colours = table.take(figure.shades)
     rows, columns = colours.shape
-    left, right, bottom, top = figure.viewport.view
+    left, right, bottom, top = figure.viewport.limits
     first, last = ctx.viewport.to_pixels([(left, top), (right, bottom)])
     half = (last - first) / (columns - 1, rows - 1) / 2  # a node of the grid is the middle of an image pixel
     if (last - first).max() < 3e4:

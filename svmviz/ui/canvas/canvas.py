@@ -70,7 +70,7 @@ class Canvas(SurfaceEvents, pg.PlotWidget):
         self._repaint()
 
     def _place_view_box(self) -> None:
-        area, limits, self._placing = self.plane.viewport.box, self.plane.viewport.view, True
+        area, limits, self._placing = self.plane.viewport.box, self.plane.viewport.limits, True
         # `plotItem.layout` is the layout or Qt's method, depending on pyqtgraph's version.
         grid = QGraphicsWidget.layout(self.plotItem)
         grid.setContentsMargins(area.left, area.top, self.width() - area.right, self.height() - area.bottom)
@@ -80,5 +80,5 @@ class Canvas(SurfaceEvents, pg.PlotWidget):
 
     def _take_range(self) -> None:
         (left, right), (bottom, top) = self._box.viewRange()
-        if not self._placing and (left, right, bottom, top) != self.plane.viewport.view:
+        if not self._placing and (left, right, bottom, top) != self.plane.viewport.limits:
             self.plane.move_to((left, right, bottom, top))

@@ -68,7 +68,7 @@ def _show_worked_example(host: Host) -> None:
 
     scene = host.document.scene
     if len(scene.points) > MAX_POINTS and is_as_generated(scene):  # the user's own points stay
-        host.document.attempt(small_example, "change to a small example", wholesale=True)
+        host.document.attempt(small_example, "change to a small example", replaces_data=True)
     host.workspace.open("worked")
 
 

@@ -29,7 +29,7 @@ def render(
 ) -> Predictor | None:
     """Solve the scene and draw it in the format that the path's suffix names."""
     setup = replace(PageSetup.of(size, theme, caption), exact_limits=bool(limits))
-    figure = finish(setup.compose(Pipeline(), scene, limits or scene.view))
+    figure = finish(setup.compose(Pipeline(), scene, limits or scene.limits))
     atomic.write(path, formats.encoded(formats.drawn(figure, setup, path.suffix)))
     return figure.outcome.fit
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from svmviz.draw.box import Box
 from svmviz.draw.layout import Part
 from svmviz.draw.surface import paint_page
-from svmviz.draw.viewport import Viewport
+from svmviz.draw.viewport import Limits, Viewport
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.results.predictor import Predictor
 from svmviz.figure.figure import Figure
@@ -19,7 +19,7 @@ from svmviz.figure.layers import layout
 from svmviz.figure.layers.context import Context, Overlay
 from svmviz.figure.outcome import Outcome
 from svmviz.live.pipeline import Pipeline, Request
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import Scene
 from svmviz.ui.paint.painter import QtPainter
 from svmviz.ui.style import THEMES, Style
 
@@ -83,9 +83,9 @@ class PageSetup:
                 self.rect.adjusted(10, self.content.height(), -10, 0), _CAPTION_FLAGS, self.caption
             )
 
-    def viewport(self, outcome: Outcome, view: View | None = None) -> Viewport:
-        """The viewport that holds all of the view or, given none, all of the points."""
-        return layout.fitted_viewport(self._plane_area(outcome.scene), outcome, view, self.exact_limits)
+    def viewport(self, outcome: Outcome, limits: Limits | None = None) -> Viewport:
+        """The viewport that holds the limits or, given none, all of the points."""
+        return layout.fitted_viewport(self._plane_area(outcome.scene), outcome, limits, self.exact_limits)
 
     def _plane_area(self, scene: Scene) -> Box:
         return layout.plane_area(self._box, scene, self.style, self.with_legend)
@@ -94,22 +94,22 @@ class PageSetup:
         self,
         pipeline: Pipeline,
         scene: Scene,
-        view: View | None = None,
+        limits: Limits | None = None,
         fit: Predictor | None = None,
         selected: int | None = None,
         machine: Classes | None = None,
     ) -> Generator[None, None, Figure]:
         """The figure of a scene's solution, or of the solver's state in `fit`, laid out for this page."""
-        guess = self.viewport(Outcome(scene), view)
+        guess = self.viewport(Outcome(scene), limits)
         figure = yield from pipeline.figure(Request(scene, guess, selected, fit, machine=machine))
         # Items that only a model can place have their places now.
-        viewport = self.viewport(figure.outcome, view)
+        viewport = self.viewport(figure.outcome, limits)
         if viewport != guess:
             figure = yield from pipeline.figure(Request(scene, viewport, selected, fit, machine=machine))
         return figure
 
     def paint(self, painter: QPainter, figure: Figure, vector: bool, overlay: Overlay | None = None) -> None:
-        viewport = self.viewport(figure.outcome, figure.viewport.view if figure.viewport else None)
+        viewport = self.viewport(figure.outcome, figure.viewport.limits if figure.viewport else None)
         ctx = Context(self._page_painter(painter, vector), figure, viewport, self.concealed)
         layout.paint_figure(ctx, self.with_legend, self._plane_area(ctx.scene))
         if overlay:

@@ -79,7 +79,7 @@ def paint_diagram(
     scene = replace(scene, points=unnamed, layers={name: name in shown for name in LAYERS})
     plane = layout.plane_area(Box(0, 0, WIDTH / _ZOOM, HEIGHT / _ZOOM), scene, _STYLE)
     side = min(plane.width, plane.height)
-    viewport = Viewport(diagram.view, side, side, plane.left, plane.top)
+    viewport = Viewport(diagram.limits, side, side, plane.left, plane.top)
     below, boundary, above = _contours(diagram.example, viewport, (-1, 0, 1))
     ghosts = [("before", _contours(diagram.earlier, viewport, (0,))[0])] if diagram.earlier else []
     figure = Figure(Outcome(scene), viewport, True, boundary, (below, above), ghosts=ghosts)

@@ -58,7 +58,7 @@ def generate(document: Document, name: str) -> None:
     ):
         recipe = Recipe(name, task.usual_count, 0.25, 1)
     document.attempt(
-        partial(generated, recipe=replace(recipe, name=name)), f"generating {name}", wholesale=True
+        partial(generated, recipe=replace(recipe, name=name)), f"generating {name}", replaces_data=True
     )
 
 
@@ -195,4 +195,4 @@ class GenerateView(View[None]):
                 partial(generated, recipe=replace(recipe, **values)),
                 f"change of {', '.join(values)}",
             )
-            self.document.attempt(change, label, gesture=True, wholesale="noise" not in values)
+            self.document.attempt(change, label, gesture=True, replaces_data="noise" not in values)

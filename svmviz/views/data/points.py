@@ -114,7 +114,7 @@ class PointsView(View[None]):
         if scene.has_own_axes:
             place = own_places(scene)[scene.points.rows([point])]
             if not viewport.contains(viewport.to_pixels(place)).all():
-                self.plane.set_limits(around(np.vstack([np.reshape(viewport.view, (2, 2)).T, place]), 0.06))
+                self.plane.set_limits(around(np.vstack([np.reshape(viewport.limits, (2, 2)).T, place]), 0.06))
 
     def _select(self, row: int, extend: bool) -> None:
         self.document.select(

@@ -23,11 +23,11 @@ class UnmetPrecondition:
     sentence: str
     offer: str = ""  # the name of the fix
     fix: Callable[[Scene], Scene] | None = None
-    wholesale: bool = False
+    replaces_data: bool = False
 
     def apply_fix(self, document: Document) -> None:
         if self.fix:
-            document.attempt(self.fix, "change for a teaching tool", wholesale=self.wholesale)
+            document.attempt(self.fix, "change for a teaching tool", replaces_data=self.replaces_data)
 
 
 def fix_buttons(document: Document, unmet: UnmetPrecondition | None) -> list[Control]:

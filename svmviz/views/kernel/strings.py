@@ -73,7 +73,9 @@ def new_string(outcome: Outcome, text: str) -> NewString | None:
         sentence += f" The largest is K = {number(values[row], 3)} with {nearest}."
     else:
         sentence += f" K is 0 with all {count(len(values), 'string')}, so f = b."
-    return NewString(text, None if outcome.flat is None else outcome.flat.place(item)[0, :2], sentence)
+    return NewString(
+        text, None if outcome.embedding is None else outcome.embedding.place(item)[0, :2], sentence
+    )
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,9 @@ class StringsView(View[Compared]):
         ]
 
     def _open_example(self, kind: Kind) -> None:
-        self.document.attempt(partial(generated, recipe=EXAMPLES[kind]), f"example of {kind}", wholesale=True)
+        self.document.attempt(
+            partial(generated, recipe=EXAMPLES[kind]), f"example of {kind}", replaces_data=True
+        )
 
     def _type(self, text: str) -> None:
         self.set(text=text)

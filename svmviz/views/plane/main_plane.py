@@ -57,5 +57,5 @@ class MainPlane(PlanePart):
     def _choose_limits(self) -> None:
         self.finish()
         self.fit_to_data()
-        if self.document.scene.view:
-            self.move_to(self.document.scene.view)
+        if self.document.scene.limits:
+            self.move_to(self.document.scene.limits)

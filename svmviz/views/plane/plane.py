@@ -99,11 +99,11 @@ class PlanePart(Part):
     def zoom(self, factor: float | Floats, about: Floats | None = None) -> None:
         """Zoom by a factor, or by one for each axis, keeping the pixel `about` fixed."""
         fixed = self.viewport.centre if about is None else self.viewport.to_places(about)
-        offsets = np.reshape(self.viewport.view, (2, 2)) - fixed[:, None]
+        offsets = np.reshape(self.viewport.limits, (2, 2)) - fixed[:, None]
         self.move_to(tuple((fixed[:, None] + offsets / np.reshape(factor, (-1, 1))).ravel().tolist()))
 
     def pan(self, pixels: Floats) -> None:
-        self.move_to(tuple((self.viewport.view - np.repeat(pixels / self.viewport.scale, 2)).tolist()))
+        self.move_to(tuple((self.viewport.limits - np.repeat(pixels / self.viewport.scale, 2)).tolist()))
 
     def row_at(self, pixel: Floats) -> int | None:
         """The row, in the figure's scene, of the point under a pixel."""

@@ -80,7 +80,7 @@ class BoxChart(Chart):
         return Axis(low[0], high[0], self.names[0]), Axis(low[1], high[1], self.names[1], y_ticks)
 
     def draw(self, plot: Plot) -> None:
-        far = 4 * float(np.abs(plot.viewport.view).max())
+        far = 4 * float(np.abs(plot.viewport.limits).max())
         self._draw_box(plot, far)
         if self.dual:
             self._draw_contours(plot, self.dual)
@@ -104,7 +104,7 @@ class BoxChart(Chart):
 
     def _draw_contours(self, plot: Plot, dual: PairDual) -> None:
         """At equal steps of the dual, darker where it is higher. The heavy one passes through the end."""
-        left, right, bottom, top = plot.viewport.view
+        left, right, bottom, top = plot.viewport.limits
         nodes = grid_nodes(np.linspace(left, right, _NODES), np.linspace(bottom, top, _NODES))
         values = dual(np.moveaxis(nodes, 0, -1))
         low, span, colour = values.min(), np.ptp(values), plot.theme.series[0]

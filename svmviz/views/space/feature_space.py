@@ -50,20 +50,20 @@ def embedded(source: Outcome, last: Picture | None) -> Outcome:
     if last and last.source is source:
         return last.embedded
     outcome = source
-    if source.flat is None and not source.is_curve:
-        outcome = source.flattened(last.embedded.flat if last else None)
+    if source.embedding is None and not source.is_curve:
+        outcome = source.embedded(last.embedded.embedding if last else None)
     outcome.prepare()
     return outcome
 
 
 def along_w(outcome: Outcome) -> Mapped:
     """The first two coordinates in feature space or, in regression, y against f(x)."""
-    if outcome.flat is None:
+    if outcome.embedding is None:
         if outcome.model is None:
             raise InputError(outcome.hint or "There is no model to show.")
         places = np.column_stack([outcome.decision, outcome.scene.targets])
         return Mapped.of(outcome, coordinates=places, plane=Plane(np.ones(1), np.zeros(1), 0.0))
-    places, norm = outcome.flat.places[:, :2], outcome.flat.norm
+    places, norm = outcome.embedding.places[:, :2], outcome.embedding.norm
     plane = Plane(np.array([norm, 0.0]), np.zeros(2), 0.0) if norm else None
     return Mapped.of(outcome, coordinates=places, plane=plane, to_scale=is_to_scale(places))
 
@@ -71,7 +71,7 @@ def along_w(outcome: Outcome) -> Mapped:
 def on_two_features(source: Outcome, features: Features) -> Mapped:
     seen = source.preprocessed.scene
     places, titles = features.phi(inputs(seen)), tuple(features.names)
-    mapped = Mapped.of(source, flat=None, axis_titles=titles, coordinates=places, plane=features.plane)
+    mapped = Mapped.of(source, embedding=None, axis_titles=titles, coordinates=places, plane=features.plane)
     try:
         return replace(mapped, line=features.phi(line_nodes(inputs(seen)))) if seen.is_line else mapped
     except InputError:  # a feature has no value between the points
@@ -115,7 +115,7 @@ def picture(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> G
 def describe(shown: Picture) -> str:
     """What a picture of feature space shows, and how far to trust it."""
     outcome, figure = shown.embedded, shown.figure
-    if outcome.flat is None:
+    if outcome.embedding is None:
         return "f is linear in feature space, so the curve is a straight line when y is drawn against it."
     shape, is_projection = "straight" if isinstance(figure, Mapped) else "flat", shown.choice != "features"
     lead = "An exact projection of feature space" if is_projection else "Each point x is drawn at φ(x)"
@@ -127,7 +127,7 @@ def describe(shown: Picture) -> str:
     else:
         sentences = [f"{lead}: the boundary is {shape}."]
         if loss_has_margin(outcome.scene) and outcome.task.has_margin_width:
-            sentences.append(f"The margins lie {number(1 / outcome.flat.norm, 3)} from it.")
+            sentences.append(f"The margins lie {number(1 / outcome.embedding.norm, 3)} from it.")
     if not outcome.scene_kernel.is_psd:
         sentences.append("This kernel may have no feature space: then lengths here have no meaning.")
     elif isinstance(figure, Mapped) and figure.to_scale:
@@ -136,7 +136,7 @@ def describe(shown: Picture) -> str:
         sentences.append("The axes have different scales.")
     if not is_projection and outcome.preprocessor.changes_units:
         sentences.append(f"x is in {outcome.preprocessor.units_name}.")
-    if is_projection and outcome.flat.sampled:
+    if is_projection and outcome.embedding.sampled:
         sentences.append(f"The components are those of a sample of {LANDMARKS}.")
     return " ".join(sentences) + sampling_note(shown)
 

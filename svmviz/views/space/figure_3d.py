@@ -82,7 +82,7 @@ class Figure3D:
 
 def has_direction(outcome: Outcome) -> bool:
     """Whether the first coordinate in feature space is along w."""
-    return outcome.flat is not None and outcome.flat.norm > 0
+    return outcome.embedding is not None and outcome.embedding.norm > 0
 
 
 def _evaluated(outcome: Outcome, places: Floats) -> Generator[None, None, Floats]:
@@ -218,23 +218,23 @@ def figure_3d(
     fine: bool = True,
 ) -> Generator[None, None, Figure3D]:
     """The figure of an outcome that is placed in feature space. By default it is oriented for the lift."""
-    flat, seen = outcome.flat, outcome.preprocessed
-    assert flat is not None
+    embedding, seen = outcome.embedding, outcome.preprocessed
+    assert embedding is not None
     rows = stable_sample(len(seen.scene.points), MOST_POINTS)
-    items, places, is_plane = seen.scene.points.items[rows], flat.places[rows], seen.scene.is_plane
+    items, places, is_plane = seen.scene.points.items[rows], embedding.places[rows], seen.scene.is_plane
     mesh = yield from _mesh(seen, items, fine)
-    if orientation is None and is_plane and flat.norm:
+    if orientation is None and is_plane and embedding.norm:
         orientation = _choose_orientation(items, places[:, 1:], outcome.decision[rows])
     orientation = orientation or Orientation(1.0, np.eye(2))
     try:
         mapped = [places]
         for part, values in ((mesh.nodes, mesh.values), (mesh.cut, np.zeros(mesh.cut.shape[:-1]))):
-            found = flat.projection(part.reshape(-1, part.shape[-1]), values.ravel())
+            found = embedding.projection(part.reshape(-1, part.shape[-1]), values.ravel())
             mapped.append(np.nan_to_num(found).reshape(*part.shape[:-1], 3))
             yield
     except InputError:  # as in `_mesh`, where there is no model to evaluate
         mesh, mapped = Mesh.empty(), [places, np.empty((0, 3)), np.empty((0, 2, 3))]
-    poses = {"w": _along_w(mapped, orientation, flat.norm)}
+    poses = {"w": _along_w(mapped, orientation, embedding.norm)}
     if is_plane:
         poses |= _over_input(seen, rows, mesh, orientation.up)
     if features and len(features.names) == 3:

@@ -225,7 +225,7 @@ class CompareView(VaryingView[Panels]):
 
     def _fit_limits(self) -> None:
         """Show the part of the main view that has points in it, since the panels have another shape."""
-        scene, main = self.document.scene, self.plane.viewport.view
+        scene, main = self.document.scene, self.plane.viewport.limits
         wanted = main, scene.points, scene.settings.task
         if (
             not scene.has_own_axes

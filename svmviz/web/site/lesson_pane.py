@@ -87,8 +87,8 @@ class LessonPane:
 
     def _step_out(self, scene: Scene) -> None:
         self.player.pause()
-        self._page.document.edit(scene, "earlier work", wholesale=True)
+        self._page.document.edit(scene, "earlier work", replaces_data=True)
 
     def _offer_points(self, scene: Scene) -> None:
-        keep = partial(self._page.document.edit, scene, "keeping the lesson's points", wholesale=True)
+        keep = partial(self._page.document.edit, scene, "keeping the lesson's points", replaces_data=True)
         self._page.notices.notify("Your own scene is back.", ("Keep the points edited in the lesson", keep))

@@ -179,7 +179,7 @@ class SitePage(Page):
         if self._lesson:
             self._lesson.player.give_back_canvas()
         if not is_first:
-            document.edit(scene, label, wholesale=True)
+            document.edit(scene, label, replaces_data=True)
         elif scene != document.scene or scene.open_views:
             document.own_history = History(scene)
             document.swap_history(document.own_history)
@@ -221,7 +221,7 @@ class SitePage(Page):
     def _signature(self) -> object:
         """A value that differs whenever the scene to save would."""
         saved = self.workspace.scene_to_save()
-        return self.document.scene, saved.view, saved.open_views, saved.view_options
+        return self.document.scene, saved.limits, saved.open_views, saved.view_options
 
     def _work_signature(self) -> object:
         player = self._lesson.player if self._lesson and self._lesson.is_open else None

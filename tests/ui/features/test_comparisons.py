@@ -18,7 +18,7 @@ from svmviz.ui import picture
 
 
 def generate(app, name, count=60):
-    app.document.edit(generated(app.scene, Recipe(name, count, 0.4, 1)), "generating", wholesale=True)
+    app.document.edit(generated(app.scene, Recipe(name, count, 0.4, 1)), "generating", replaces_data=True)
     app.settle()
 
 

@@ -197,7 +197,7 @@ def test_every_example_opens_with_no_question(app):
 def test_a_saved_scene_comes_back_with_its_view_from_the_recent_files(app, tmp_path):
     app.document.configure(C=3.0)
     app.canvas.plane.zoom(2.0)
-    scene, view = app.scene, app.canvas.plane.viewport.view
+    scene, view = app.scene, app.canvas.plane.viewport.limits
     assert app.window.isWindowModified()
     app.command("save")
     choose(app, tmp_path / "a&b.csv")
@@ -209,8 +209,8 @@ def test_a_saved_scene_comes_back_with_its_view_from_the_recent_files(app, tmp_p
     menu.aboutToShow.emit()
     menu.actions()[0].trigger()
     idle(app)
-    assert replace(app.scene, view=None) == scene
-    assert app.canvas.plane.viewport.view == pytest.approx(view)
+    assert replace(app.scene, limits=None) == scene
+    assert app.canvas.plane.viewport.limits == pytest.approx(view)
 
 
 def test_after_undoing_an_opening_save_writes_the_earlier_file(app, tmp_path):
@@ -336,7 +336,7 @@ def test_opening_a_file_leaves_the_lesson_and_shows_all_its_points(app, tmp_path
     open_file(app, tmp_path / "far.csv")
     wait_until(lambda: app.scene.class_names == ("cat", "dog") and app.document.at_rest, 60)
     assert not app.window.in_lesson and app.document.history is app.document.own_history
-    left, right, _, _ = app.window.canvas.plane.viewport.view
+    left, right, _, _ = app.window.canvas.plane.viewport.limits
     assert 90 < left < 101.5 < 105 < right
 
 

@@ -88,7 +88,7 @@ def test_leaving_brings_back_the_scene_undo_view_and_docks(app, student):
     app.settle()
     app.canvas.plane.zoom(1.7)
     app.document.select([2, 3])
-    scene, view, size = app.scene, app.canvas.plane.viewport.view, app.window.column.size()
+    scene, view, size = app.scene, app.canvas.plane.viewport.limits, app.window.column.size()
     student.do("lesson_12")
     student.do("forward")
     student.do("lesson_4")
@@ -97,7 +97,7 @@ def test_leaving_brings_back_the_scene_undo_view_and_docks(app, student):
     wait_until(lambda: not student.player.running)
     student.rest()
     assert app.scene is scene and app.document.selection.tolist() == [2, 3] and not app.document.concealed
-    assert np.allclose(app.canvas.plane.viewport.view, view, atol=0.02) and app.window.column.size() == size
+    assert np.allclose(app.canvas.plane.viewport.limits, view, atol=0.02) and app.window.column.size() == size
     assert [name for name, dock in app.window.docks.items() if not dock.isHidden()] == ["optimum"]
     assert app.widget("solver").isVisible()
     app.command("undo")

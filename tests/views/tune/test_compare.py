@@ -27,7 +27,7 @@ def test_it_follows_the_points_and_a_click_adopts(app):
     planes = [app.part(f"panel_{index}") for index in (1, 2, 3)]
     assert all(plane.viewport.contains(plane.viewport.to_pixels(X)).all() for plane in planes)
     planes[0].zoom(2.0)
-    assert planes[2].viewport.view == pytest.approx(planes[0].viewport.view, abs=0.02)
+    assert planes[2].viewport.limits == pytest.approx(planes[0].viewport.limits, abs=0.02)
     app.click("panel_3", planes[2].viewport.centre)
     assert app.scene.settings.C == 100 and app.control("use").value == "2"
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from svmviz.draw.numerals import count, number
+from svmviz.draw.viewport import Limits
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.selection.plan import TRAIN_SIZE
@@ -21,7 +22,7 @@ from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.live.job import Report
 from svmviz.live.pipeline import Pipeline
 from svmviz.live.timeline import Timeline
-from svmviz.scene.scene import Scene, View
+from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 from svmviz.ui.picture.formats import Paint
 from svmviz.ui.picture.page_setup import PageSetup
@@ -54,7 +55,7 @@ def _wait_for_solver(scene: Scene, report: Report) -> None:
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     scene: Scene
-    view: View | None
+    limits: Limits | None
     shown: Outcome | None  # None while the canvas is still solving
     selected: int | None = None  # the id of the point whose kernel shades the canvas
     machine: Outcome | None = None  # the chosen one, of a model of many classes
@@ -72,12 +73,12 @@ class Snapshot:
     def figure(self, page_setup: PageSetup, report: Report) -> Figure:
         if self.shown and (self.machine or not (self.shown.on_plane and self.shown.fit)):
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
-            viewport = page_setup.viewport(self.shown, self.view)
+            viewport = page_setup.viewport(self.shown, self.limits)
             return finish_reporting(draw(self.shown, viewport, machine=self.machine), report)
         _wait_for_solver(self.scene, report)
         fit = self.shown.fit if self.shown else None
         return finish_reporting(
-            page_setup.compose(Pipeline(), self.scene, self.view, fit, self.selected, self._sides), report
+            page_setup.compose(Pipeline(), self.scene, self.limits, fit, self.selected, self._sides), report
         )
 
     def drawing(self, page_setup: PageSetup, report: Report, overlay: Overlay | None = None) -> Paint:
@@ -121,10 +122,10 @@ class Snapshot:
         report: Report,
         share: float,
     ) -> Figure:
-        """Items that the model places move with it, so their view is fitted to each frame."""
-        view = self.view if scene.has_own_axes else None
+        """Items that the model places move with it, so their limits are fitted to each frame."""
+        limits = self.limits if scene.has_own_axes else None
         figure = finish_reporting(
-            page_setup.compose(pipeline, scene, view, fit, machine=self._sides), report, share
+            page_setup.compose(pipeline, scene, limits, fit, machine=self._sides), report, share
         )
         if figure.outcome.fit is None:
             raise InputError(figure.outcome.hint)

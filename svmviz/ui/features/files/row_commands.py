@@ -39,7 +39,7 @@ def _apply(host: Host, before: Scene, after: Scene, label: str, notes: Sequence[
     if host.document.scene is not before:
         host.banner.warn(f"The scene changed while {label}, so nothing was done. Please try again.")
         return False
-    host.document.edit(after, label, wholesale=after.points is not before.points)
+    host.document.edit(after, label, replaces_data=after.points is not before.points)
     if not SaveController.of(host).in_lesson:
         SaveController.of(host).add_notes(notes)
     return True

@@ -89,7 +89,7 @@ class SaveController(QObject):
         def put() -> None:
             self._document.end_gesture()
             self._origins.record_opening(self._scene, scene, origin)
-            self._document.edit(scene, label, wholesale=True)
+            self._document.edit(scene, label, replaces_data=True)
             then()
 
         others = [work for work in self._host.unsaved.works.values() if work.on_canvas]

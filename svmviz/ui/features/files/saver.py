@@ -48,9 +48,9 @@ class Saver(QObject):
         self._host = host
 
     def dumps(self, scene: Scene) -> Dumps:
-        """The scene on the canvas is saved with the present view.
+        """The scene on the canvas is saved with its limits and its open views.
 
-        Items that a model places have no view worth keeping: their picture may open mirrored.
+        Items that a model places have no limits worth keeping: their picture may open mirrored.
         """
         if scene is self._host.document.scene:
             scene = self._host.workspace.scene_to_save()

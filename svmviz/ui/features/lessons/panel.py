@@ -30,7 +30,7 @@ class LessonPanel(QWidget):
         self._host, self._dock, document = host, host.docks["lesson"], host.document
         self.player = player = Player(host.workspace)
         self.page = page = LessonPage(player)
-        self._own_widths: dict[str, int] | None = None  # of the docks that the user had open
+        self._own_widths: dict[str, float] | None = None  # of the docks that the user had open
         self._offered: Scene | None = None
         self._navigation = ControlPanel(document, page.navigation)
         self.surface = named(SurfaceWidget(document, page.drawing), "lesson_surface")
