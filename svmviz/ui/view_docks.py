@@ -96,11 +96,12 @@ class ViewDocks(QObject):
     def follow_task(self) -> None:
         before, self._task = self._task, self._host.document.scene.settings.task
         for name, group in GROUPS.items() if self._task != before else ():
-            self._host.commands[name].setEnabled(group.task in ("", self._task))
-            if group.task == self._task and not (self._host.restriction or self._workspace.views):
-                self._workspace.open_group(name)
-            elif group.task not in ("", self._task):
+            serves = group.serves(self._host.document.scene)
+            self._host.commands[name].setEnabled(serves)
+            if not serves:
                 self._workspace.close_group(name)
+            elif group.task and not (self._host.restriction or self._workspace.views):
+                self._workspace.open_group(name)
 
     def _toggle(self, group: str) -> None:
         if self._host.is_dock_in_front(group):

@@ -262,7 +262,7 @@ class Page:
     def _follow_new_points(self) -> None:
         document = self.document
         for name in list(self.workspace.views):
-            if GROUPS[name].task not in ("", document.scene.settings.task):
+            if not GROUPS[name].serves(document.scene):
                 self.workspace.close_group(name)
 
     def _follow_views(self) -> None:

@@ -125,7 +125,7 @@ class Toolbar:
 
     def _groups(self) -> Iterator[Control]:
         for name, group in GROUPS.items():
-            if group.task in ("", self._document.scene.settings.task):
+            if group.serves(self._document.scene):
                 yield Button(
                     f"open_{name}", group.title, group.summary, partial(self._workspace.open_group, name)
                 )

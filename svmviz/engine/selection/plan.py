@@ -9,7 +9,7 @@ from typing import Final, Literal
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.problems.model_type import model_type_of, models_of
+from svmviz.engine.problems.model_type import ModelType, model_type_of, models_of
 from svmviz.engine.ranges import Integer, Range, Real
 from svmviz.engine.selection.folds import FOLDS, FoldCount
 from svmviz.engine.selection.metrics import SCORES
@@ -99,6 +99,12 @@ def checked_values(name: str, values: Sequence[float]) -> tuple[float, ...]:
     return converted
 
 
+def why_not_scored(score: str, model_type: ModelType) -> str:
+    """Why this score does not apply to the model. Empty if it does."""
+    applies = model_type.has_classes or not SCORES[score].needs_classes
+    return "" if applies else f"The {SCORES[score].title} needs classes, and this model has none."
+
+
 def check_size(plan: Plan) -> None:
     """Refuse a plan that is too large, whatever the model."""
     if not 1 <= len(plan.varied) <= 2:
@@ -132,8 +138,8 @@ def checked_plan(plan: Plan, settings: Settings) -> Plan:
     check_size(plan)
     if plan.score not in SCORES:
         raise InputError(f"The score must be one of {', '.join(SCORES)}, not {plan.score!r}.")
-    if SCORES[plan.score].needs_classes and not model_type.has_classes:
-        raise InputError(f"The {SCORES[plan.score].title} needs classes, and this model has none.")
+    if reason := why_not_scored(plan.score, model_type):
+        raise InputError(reason)
     if {"gamma", "sigma"} <= plan.varied.keys():
         raise InputError("Vary gamma or sigma, not both: each sets the other.")
     first = overridden(settings, plan.settings_at((0,) * len(plan.varied)))

@@ -11,7 +11,7 @@ from svmviz.draw.text import heading
 from svmviz.engine.ranges import Integer
 from svmviz.engine.selection.folds import FOLDS, LEAVE_ONE_OUT
 from svmviz.engine.selection.metrics import SCORES
-from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Plan, check_size
+from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Plan, check_size, why_not_scored
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.errors import InputError
 from svmviz.figure.sweep_captions import is_percentage, symbol
@@ -175,9 +175,8 @@ class SweepView(VaryingView[Study]):
 
     def _scoring_controls(self) -> list[Control]:
         options, model_type = self.options, self.document.scene.model_type
-        no_classes = "" if model_type.has_classes else "It needs classes."
         scores = {
-            name: Option(score.title or task_of(model_type).error_name, "", no_classes * score.needs_classes)
+            name: Option(score.title or task_of(model_type).error_name, "", why_not_scored(name, model_type))
             for name, score in SCORES.items()
         }
         score = Choice(

@@ -7,12 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import svmviz
 from svmviz.draw.box import Box
 from svmviz.scene import structured
+from svmviz.scene.generators import opening
+from svmviz.scene.holdout import hold_out
 from svmviz.scene.scene import Scene
 from svmviz.ui.features.export.snapshot import Snapshot, step_caption
 from svmviz.ui.picture.page_setup import PageSetup
-from tests.ui.file_dialogs import choose, idle
+from tests.ui.file_dialogs import answer, choose, idle
 
 
 def export(app, command, path, **choices):
@@ -88,6 +91,21 @@ def test_exported_numbers_are_of_the_present_settings_even_while_solving(app, tm
     app.command("export_libsvm")
     choose(app, tmp_path / "a")
     assert len((tmp_path / "a.libsvm").read_text().splitlines()) == len(rows)
+
+
+def test_test_points_go_to_a_second_libsvm_file_which_is_replaced_only_on_request(open_app, tmp_path):
+    app = open_app(hold_out(opening(), 0.2))
+    training, test = tmp_path / "a.libsvm", tmp_path / "a.libsvm.t"
+    test.write_text("precious")
+    for reply in ("Cancel", "Replace"):
+        assert test.read_text() == "precious" and not training.exists()
+        app.command("export_libsvm")
+        choose(app, tmp_path / "a")
+        answer(app, "replace_test_file", reply)
+    points = app.scene.points
+    assert (points.items[~points.held_out] == svmviz.load(training).X).all()
+    assert (points.items[points.held_out] == svmviz.load(test).X).all()
+    assert "a.libsvm.t" in app.window.banner.label.text()
 
 
 def test_the_copied_script_rebuilds_the_model(app):

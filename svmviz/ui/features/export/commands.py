@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from svmviz.errors import EXPECTED, InputError, sentence
 from svmviz.files import atomic
 from svmviz.files.data import Source
-from svmviz.files.exports.libsvm import libsvm_text
+from svmviz.files.exports.libsvm import held_out_path, libsvm_text
 from svmviz.files.exports.predictions import Predictions, predictable_rows, predictions
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
@@ -209,14 +209,37 @@ def save_predictions(host: Host) -> None:
 def export_libsvm(host: Host) -> None:
     scene = host.document.scene
 
-    def choose(text: str) -> None:
-        def write(path: Path) -> None:
-            _write(host, path, lambda _: text.encode())
+    def texts(_: Report) -> tuple[str, str]:
+        return libsvm_text(scene), libsvm_text(scene, held_out=True)
 
+    def choose(found: tuple[str, str]) -> None:
+        write = partial(_write_libsvm, host, *found, partial(choose, found))
         _choose(host, "Export points for LIBSVM", "-points.libsvm", write, (".txt", ".dat"))
 
     # The text comes first, so that points which the format cannot hold are refused before a name is asked.
-    run_with_progress(host, "Listing the points…", lambda _: libsvm_text(scene), choose, host.banner.warn)
+    run_with_progress(host, "Listing the points…", texts, choose, host.banner.warn)
+
+
+def _write_libsvm(host: Host, training: str, test: str, choose_again: Callable[[], None], path: Path) -> None:
+    """The file dialog has asked about `path` alone, so this asks about the file of test points."""
+    beside = held_out_path(path)
+
+    def both(_: Report) -> None:
+        check_output(beside, [beside.suffix], host.input_paths())
+        atomic.write(path, training.encode())
+        atomic.write(beside, test.encode())
+
+    def write_both() -> None:
+        done = f"Exported the training points to {path.name}, and the test points to {beside.name}."
+        run_with_progress(host, f"Exporting {path.name}…", both, lambda _: host.banner.notify(done))
+
+    if not test:
+        _write(host, path, lambda _: training.encode())
+    elif beside.exists():
+        answers = {"Choose another name": choose_again, "Replace": write_both, "Cancel": lambda: None}
+        dialogs.ask(host, "replace_test_file", f"The test points go to {beside.name}, which exists.", answers)
+    else:
+        write_both()
 
 
 def copy_script(host: Host) -> None:
