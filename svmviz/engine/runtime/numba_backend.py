@@ -38,7 +38,8 @@ class _TolerantCache(FunctionCache):
 def dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     options = dict(options, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     if options.pop("is_internal", False):  # its code is cached as a part of its callers'
-        return numba.njit(**options | {"no_cpython_wrapper": True})(function)
+        options["no_cpython_wrapper"] = True
+        return numba.njit(**options)(function)
     compiled: Any = numba.njit(**options)(function)
     if place := code_cache.folder():
         # numba reads the folder as a cache is made; the caller's own compiled code keeps its setting.

@@ -28,7 +28,7 @@ _GROWTH = 4.0  # of σ
 _MAX_STAGES, _MAX_STEPS = 14, 30  # values of σ or corrections, and Newton steps for each
 _EXACT = 1e-3  # the share of `tol` to aim for: the last digits take a step or two
 _ROUGH = 0.15  # the share of the free β that may still meet or leave a bound when σ grows
-_BLAS_WORK = 250_000  # multiplications in a Hessian, from which BLAS repays a return to Python
+_BLAS_WORK = 1_500_000  # multiplications in a Hessian, from which BLAS repays a return to Python
 _NO_PRODUCTS = np.empty((0, 0))
 _CACHED_VALUES = 1 << 16  # features that are gathered at a time
 
