@@ -88,9 +88,9 @@ class Context(Plot):
         """The plane's area, in pixels at scale 1."""
         return self.viewport.width * self.viewport.height / self.style.scale**2
 
-    def emphasis(self, count: int) -> float:
+    def emphasis(self, count: int | np.integer) -> float:
         """1 for as few rings, whiskers or labels as leave the points in plain view, and less for more."""
-        return min(1.0, max(_FEW_MARKS, self._room / _AREA_PER_MARK) / max(count, 1))
+        return min(1.0, max(_FEW_MARKS, self._room / _AREA_PER_MARK) / max(int(count), 1))
 
     @property
     def crowded(self) -> bool:
@@ -107,7 +107,7 @@ class Context(Plot):
         """Only those at which the label is nearer to its own point than to any other."""
         spots = super().label_spots(pixel, gap, width, height)
         apart = np.abs(self._label_neighbours - pixel).max(axis=1)
-        points = np.vstack([pixel, self._label_neighbours[(apart > 1) & (apart < width + 3 * gap)]])
+        points = np.vstack([pixel, self._label_neighbours[apart < width + 3 * gap]])
         offsets = np.maximum(np.abs(spots[:, None] - points) - (width / 2, height / 2), 0)
         return spots[np.hypot(offsets[..., 0], offsets[..., 1]).argmin(axis=1) == 0]
 
