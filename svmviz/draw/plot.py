@@ -156,7 +156,9 @@ class Plot:
     ) -> bool:
         """Write beside a pixel if there is free space, or `always`, and return whether it was written."""
         width, height = self.measure(text, size, bold)
-        centre = self.label_space.claim(self.label_spots(pixel, gap, width, 0.7 * height), width, 0.7 * height)
+        centre = self.label_space.claim(
+            self.label_spots(pixel, gap, width, 0.7 * height), width, 0.7 * height
+        )
         if centre is None and always:
             centre = beside(pixel, gap, width, 0.7 * height)[1]
         if centre is not None:
