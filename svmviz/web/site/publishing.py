@@ -20,7 +20,7 @@ from svmviz.scene.scene import Scene
 from svmviz.web.site.catalogue import INDEX, Catalogue, Index
 from svmviz.web.site.site_page import SitePage
 
-STILL_SECONDS = 3.0  # the longest wait for a picture to be finished
+SOLVE_SECONDS, VIEW_SECONDS = 60.0, 5.0  # the longest that a picture waits for its model, and its views
 _LIVE_ONLY = ("address", "work", "link", "embed", "banner")
 
 Tell = Callable[[str], object]  # takes a note on what was guessed in a data file
@@ -113,7 +113,8 @@ def still(link: Link, published: Path | None = None) -> bytes:
     try:
         page.open(link, is_first=True)
         for _ in range(2):  # a plane within a view computes its figure once it knows its size
-            page.loop.run(lambda: not page.busy, STILL_SECONDS)
+            page.loop.run(lambda: page.document.at_rest, SOLVE_SECONDS)
+            page.loop.run(lambda: not page.busy, VIEW_SECONDS)
             page.update()
             page.changes()
         state = {name: part for name, part in page.state.items() if name not in _LIVE_ONLY}
