@@ -37,7 +37,8 @@ def _slider(scale: SliderScale, value: float) -> dict[str, int]:
 def described(control: Control) -> dict[str, Any]:
     """As plain data. `kind` names the function of `page.js` that makes its element."""
     data = {name: value for name, value in vars(control).items() if not callable(value)}
-    data |= {"kind": type(control).__name__, "enabled": bool(control.enabled)}
+    kind = next(each for each in type(control).__mro__ if Control in each.__bases__)
+    data |= {"kind": kind.__name__, "enabled": bool(control.enabled)}
     if isinstance(control, Menu):
         data["controls"] = [described(each) for each in control.controls]
     elif isinstance(control, Choice):

@@ -698,7 +698,8 @@ export function mount(el, host) {
     const status = isGone ? "disconnected" : isLate ? "waiting…" : isChanging ? "solving…" : "";
     root.classList.toggle("stalled", !!trouble);
     message.textContent = trouble || (page.state.hint ?? "");
-    const rows = page.state.numbers ?? [];
+    const { numbers: rows = [], penalty_share: share = null } = page.state;
+    numbers.style.setProperty("--share", share === null ? "" : `${100 * share}%`);
     while (numbers.children.length > rows.length) numbers.lastChild.remove();
     rows.forEach(([key, name, value, title], index) => {
       const row = numbers.children[index] ?? element(numbers, "div", { className: "row" });

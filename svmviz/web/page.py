@@ -193,6 +193,7 @@ class Page:
         }
         return state | {
             "numbers": self._readings(),
+            "penalty_share": self._penalty_share(),
             "hint": self.workspace.plane.tool.hint,
             "theme": vars(self.document.style.theme),
         }
@@ -226,6 +227,12 @@ class Page:
         outcome = self.outcome
         shown = readings(outcome, concealed="numbers" in self.document.concealed)
         return [[key, *reading] for key, reading in shown.items() if key in self.numbers]
+
+    def _penalty_share(self) -> float | None:
+        """Of the objective, for the bar under its two terms."""
+        fit = self.document.disclosed(self.outcome).machine
+        is_known = fit and min(fit.penalty_term, fit.loss_term) >= 0 and 0 < fit.primal < math.inf
+        return round(float(fit.penalty_term / fit.primal), 3) if fit and is_known else None
 
     def _remarks(self) -> list[Control]:
         document, outcome = self.document, self.document.disclosed(self.outcome)

@@ -8,7 +8,7 @@ from svmviz.draw.marks import class_shape
 from svmviz.draw.numerals import shortened
 from svmviz.scene.classes import MAX_CLASSES, class_names
 from svmviz.views.commands import MOVES, Command, commands
-from svmviz.views.controls import Button, Check, Choice, Control, Option
+from svmviz.views.controls import Button, Check, Choice, Control, Note, Option
 from svmviz.views.registry import GROUPS
 from svmviz.views.workspace import Workspace
 from svmviz.web.controls import IconOption, Menu
@@ -69,6 +69,7 @@ class Toolbar:
         layers = [_control(each) for each in _family(present, "layer_").values()]
         pins = [present[name] for name in ("pin", "pin_following", "unpin")]
         comparisons = [_control(each) for each in (*_family(present, "compare_").values(), *pins)]
+        heading = Note("compare", "Compare with", "", "heading")
         return [
             _choice(present, "task", "What to learn", buttons=False),
             _choice(present, "tool", "", buttons=True),
@@ -77,8 +78,12 @@ class Toolbar:
             Menu("edit", "Edit", "", edits, grows=True),
             _control(self._generate, in_menu=False),
             Menu("layers", "Layers", "Choose what the canvas shows", layers),
-            Menu("compare", "Compare", "Draw another model beside this one", comparisons),
-            Menu("explore", "Explore", "Open a view beside the points", list(self._groups())),
+            Menu(
+                "explore",
+                "Explore",
+                "Open a view beside the points",
+                [*self._groups(), heading, *comparisons],
+            ),
         ]
 
     def selection_controls(self) -> list[Control]:

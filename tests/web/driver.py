@@ -1,7 +1,12 @@
 """Drives a `Page` by the messages that `page.js` sends, and keeps the state as that does."""
 
 import json
+import re
 import time
+from importlib.resources import files
+
+_SCRIPT = files("svmviz.web").joinpath("page.js").read_text("utf-8")
+KINDS = set(re.findall(r"^  (\w+)(?:: )?\((?:field|ctx)\b", _SCRIPT, re.MULTILINE))  # of controls and shapes
 
 
 def leaves(shapes):
@@ -19,7 +24,9 @@ class PageDriver:
         self.send({"type": "open", **opening})
 
     def exchange(self, events):
-        answer = json.loads(json.dumps(self._answer({"id": 1, "events": events}), allow_nan=False))
+        text = json.dumps(self._answer({"id": 1, "events": events}), allow_nan=False)
+        answer = json.loads(text)
+        assert set(re.findall(r'"kind": "(\w+)"', text)) <= KINDS
         self.state |= answer["changes"]
         self.requests |= answer["requests"]
         return answer
