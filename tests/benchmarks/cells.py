@@ -222,7 +222,7 @@ def plot(X, y):
 
     def drawn(draw):
         canvas = FigureCanvasAgg(Figure())
-        draw(ax=canvas.plane.figure.add_subplot())
+        draw(ax=canvas.figure.add_subplot())
         canvas.draw()
 
     def theirs(ax):

@@ -83,7 +83,7 @@ def usual_frame(scene):
 
     X, y = scene.points.items, scene.points.signs
     canvas = FigureCanvasAgg(Figure(figsize=(12.8, 8), dpi=100))
-    axes = canvas.plane.figure.add_subplot()
+    axes = canvas.figure.add_subplot()
     xs, ys = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 256).T)
     began = time.perf_counter()
     model = SVC(gamma=scene.settings.gamma, C=scene.settings.C).fit(X, y)

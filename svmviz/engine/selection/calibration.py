@@ -12,10 +12,10 @@ from svmviz.engine.results.multiclass import Classes, Multiclass, MulticlassFunc
 from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.results.subsets import Subsets
 from svmviz.engine.runtime.slices import Sliced, finish, spans
-from svmviz.engine.selection.cross_validation import fold_settings, in_each_fold
+from svmviz.engine.selection.cross_validation import fold_settings, in_each_fold, suits_sharing
 from svmviz.engine.selection.folds import FOLDS, NEVER, deal, require_two_of_each_class
 from svmviz.engine.selection.sigmoid import LOGISTIC, Sigmoid, couple, fit_sigmoid
-from svmviz.engine.training.subsets import SubsetTrainer
+from svmviz.engine.training.subsets import SubsetsRun, SubsetTrainer
 from svmviz.errors import InputError
 
 
@@ -110,8 +110,11 @@ def _fold_decisions(model: Predictor, machines: Subsets, folds: Ints) -> Sliced[
     if settings.nu is not None:
         weights *= np.array([machine.equivalent.C for machine in kernel_machines(model)])[machines.owners]
         settings = replace(settings, nu=None, C=1.0)
+    together = examples.is_multiclass or suits_sharing(examples, settings)
+    warm = {} if together or model.settings.nu else dict.fromkeys(range(FOLDS), model)
+    run = SubsetsRun(SubsetTrainer(examples, settings), in_each_fold(machines, weights, True), settings, warm)
     try:
-        solved = yield from SubsetTrainer(examples, settings).solve(in_each_fold(machines, weights, True))
+        solved = yield from run.training(together=together)
         if "not_separable" in solved.statuses:
             raise InputError(solved.model(solved.statuses.index("not_separable")).note)
     except InputError as error:

@@ -25,7 +25,9 @@ from svmviz.engine.training.solve import train
 from svmviz.engine.training.subsets import SubsetTrainer, class_subsets
 from svmviz.errors import InputError
 
-_MAX_SHARED_VALUES = 25_000_000  # of the Gram matrices that the folds keep: 200 MB
+_MAX_SHARED_VALUES = 20_000_000  # of the Gram matrices that the folds keep: 160 MB
+_FEW_COLUMNS = 10
+_MAX_SHARED_NARROW = 2500  # examples; with more and few columns, a kernel value is quicker made than fetched
 _MAX_SHARED_FOLDS = 300  # of leave-one-out; more are quicker from the model of all the examples
 _MAX_SHARED_ENTRIES = 2_000_000  # examples over all machines and folds, each with about 100 bytes of state
 
@@ -104,11 +106,19 @@ def in_each_fold(machines: Subsets, weights: Floats, keeps_held_out: bool) -> Su
     return Subsets(machines.rows[entries], starts, machines.targets[entries], weights[folds, entries])
 
 
+def suits_sharing(examples: TrainingSet, settings: Settings, matrices: int = 1) -> bool:
+    """Whether folds are quicker on so many whole Gram matrices than each by itself, from a warm start."""
+    items = examples.items
+    is_narrow = items.ndim == 2 and items.shape[1] < _FEW_COLUMNS and not settings.precomputed
+    is_small = matrices * len(items) ** 2 <= _MAX_SHARED_VALUES
+    return is_small and not (is_narrow and len(items) > _MAX_SHARED_NARROW)
+
+
 def _shared_folds(folds: Folds, settings: Settings) -> list[_SharedFolds]:
     """Empty where the folds are better trained one by one."""
     examples, model_type, indices = folds.examples, model_type_of(settings), range(len(folds))
     groups = [[index] for index in indices] if changes_examples(examples, settings) else [list(indices)]
-    is_small = len(groups) * len(examples) ** 2 <= _MAX_SHARED_VALUES
+    is_small = suits_sharing(examples, settings, len(groups))
     is_small &= len(folds) * len(examples) * examples.class_count <= _MAX_SHARED_ENTRIES
     if folds.leaves_one_out:
         is_small &= len(groups) == 1 and len(folds) <= _MAX_SHARED_FOLDS
@@ -139,6 +149,11 @@ class CrossValidator:
     def starts_from_whole_model(self) -> bool:
         """Leaving one example out changes the model of them all very little, so that is the best start."""
         return self._folds.leaves_one_out and self._folds.trains_on_the_rest and not self._shared
+
+    @property
+    def goes_down_in_c(self) -> bool:
+        """A fold that is trained by itself starts best at a large C, where it has few support vectors."""
+        return not self._shared
 
     @property
     def progress(self) -> float:

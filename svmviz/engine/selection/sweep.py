@@ -132,7 +132,8 @@ class _Runner:
         seed = base.random_state + repeat
         line = _Line(self._draw(repeat), self._test, settings, plan, seed, size)
         self._under_way.add(line)
-        for cell in cells:
+        goes_down = line.path is None and line.validator is not None and line.validator.goes_down_in_c
+        for cell in reversed(cells) if goes_down else cells:
             values: dict[str, float] = {}
             try:
                 yield from line.measure(plan.values_at(cell).get("C", settings.C), values)

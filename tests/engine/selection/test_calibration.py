@@ -148,3 +148,12 @@ def test_each_pair_is_calibrated_as_if_it_were_alone():
             rows = np.isin(y, machine.classes)
             alone = svmviz.fit(X[rows], y[rows], **settings)._calibration.machines[0]
             assert astuple(machine.sigmoid) == pytest.approx(astuple(alone.sigmoid), abs=1e-4)
+
+
+@pytest.mark.parametrize("settings", [{"class_weight": "balanced"}, {"nu": 0.6}])
+def test_folds_too_large_to_share_a_gram_matrix_give_the_same_probabilities(monkeypatch, settings):
+    X, y = clouds(8, 61)
+    shared = svmviz.fit(X, y, probability=True, **settings).predict_proba(X)
+    monkeypatch.setattr("svmviz.engine.selection.cross_validation._MAX_SHARED_VALUES", 0)
+    apart = svmviz.fit(X, y, probability=True, **settings).predict_proba(X)
+    np.testing.assert_allclose(apart, shared, atol=1e-5)

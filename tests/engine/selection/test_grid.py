@@ -13,6 +13,7 @@ from sklearn.svm import SVC, SVR, NuSVC
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.runtime import parallel
+from svmviz.engine.selection import cross_validation
 from svmviz.engine.selection.folds import assign_folds
 from svmviz.engine.selection.plan import Plan
 from svmviz.engine.selection.sweep import sweep
@@ -90,3 +91,12 @@ def test_a_cell_without_a_model_is_named_and_never_best():
 def test_a_search_that_does_not_apply_says_why(examples, settings, cause):
     with pytest.raises(InputError, match=cause):
         searched(examples, settings, CS)
+
+
+@pytest.mark.parametrize("examples", [TWO, THREE])
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_folds_too_large_to_share_a_gram_matrix_give_the_same_errors(monkeypatch, examples, folds):
+    shared = searched(examples, Settings(), CS, GAMMAS, folds)
+    monkeypatch.setattr(cross_validation, "_MAX_SHARED_VALUES", 0)
+    *_, apart = sweep(examples, Settings(), replace(shared.plan, measures_training=False))
+    np.testing.assert_array_equal(apart.scores, shared.scores)
