@@ -56,7 +56,7 @@ def _keywords_of(task: str, without: str) -> list[str]:
     applies = {"epsilon": "epsilon" in model_type.losses, "C": "C" in model_type.parameters}
     applies |= {
         name: name in task_of(model_type).own_settings
-        for name in ("multiclass", "break_ties", "class_weight")
+        for name in ("multiclass", "break_ties", "average", "class_weight")
     }
     applies["nu"] = any("nu" in model.parameters for model in models_of(task))
     left_out = ("task", without, *(name for name, is_used in applies.items() if not is_used))

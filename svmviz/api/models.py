@@ -127,8 +127,9 @@ def fit(
         A factor on each class's C. "balanced" is n / (k · the number of points in the class).
     warm_start : Solution, optional
         Where the solver starts. It changes the speed, never the answer.
-    multiclass : {"ovo", "ovr"}
-        With three or more classes: a machine for each pair of classes, or for each class against the rest.
+    multiclass : {"ovo", "ovr", "weston_watkins"}
+        With three or more classes: a machine for each pair of classes, one for each class against the rest,
+        or an f for each class, all trained together.
     break_ties : bool, optional
         Give a tied vote to the class with the largest `decision_function`, and not to the first.
     probability : bool
@@ -136,8 +137,10 @@ def fit(
     nu : float in (0, 1], optional
         Train a ν-SVC, in which C plays no part. At most this share of the points has slack, and at least
         this share are support vectors. f has the scale of scikit-learn's `NuSVC`.
-    loss : {"hinge", "squared_hinge", "logistic", "square"}
-        The last two need solver="sgd".
+    loss : {"hinge", "squared_hinge", "logistic", "square", "perceptron"}
+        "logistic" and "square" need solver="sgd". "perceptron" is the perceptron, in which C plays no part.
+    epochs, average : optional
+        The perceptron's number of passes, and whether f is the mean over all its visits.
     penalty, random_state, **sgd
         For solver="sgd", which also takes step_size, schedule and epochs.
     scale : {"standard", "range"}, optional

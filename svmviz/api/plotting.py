@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 LAYER_OPTIONS = (
     *("boundary", "margins", "band", "shading", "points", "test", "support", "slack", "slack_values"),
-    *("alpha_values", "mistakes", "pairs", "direction", "hulls", "grid", "legend"),
+    *("alpha_values", "mistakes", "pairs", "direction", "hulls", "machine_lines", "grid", "legend"),
 )
 
 
@@ -85,7 +85,7 @@ def plot(
         The Bayes boundary or that curve is drawn too, with the model's true error.
     **options
         Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
-        slack_values, alpha_values, mistakes, pairs, direction, hulls, grid or legend.
+        slack_values, alpha_values, mistakes, pairs, direction, hulls, machine_lines, grid or legend.
         With a view, also its own options, such as vary={"gamma": [0.1, 1, 10]}, score="f1" or repeats=10.
 
     Examples

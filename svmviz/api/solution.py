@@ -14,9 +14,12 @@ from svmviz.engine.data.columns import Names
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import predicted_labels
 from svmviz.engine.results.fit import NOT_VALID_NOTE, Fit
-from svmviz.engine.results.multiclass import Classes, Multiclass
+from svmviz.engine.results.joint import JointMulticlass
+from svmviz.engine.results.multiclass import Classes, Multiclass, kernel_of
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibration_of
+from svmviz.engine.solvers.solver_type import solver_of
+from svmviz.engine.training.parameters import has_margin
 from svmviz.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +33,7 @@ class Solution:
     `alpha` and `slack` are NaN, `support` is empty, and predicting raises InputError.
 
     With three or more classes, `alpha`, `slack`, `w`, `b` and `margin` are None: see `machines`.
+    Weston-Watkins has no machines, and its `alpha`, `slack`, `w` and `b` have an entry for each class.
     """
 
     __module__ = "svmviz"
@@ -52,7 +56,7 @@ class Solution:
         self._exists = fit.status != "not_separable"
 
     def _number(self, name: str) -> float | None:
-        value = getattr(self._machine, name) if self._machine and self._exists else None
+        value = getattr(self._fit, name, None) if self._exists else None
         return None if value is None else float(value)
 
     def _total(self, name: str) -> float | None:
@@ -63,13 +67,10 @@ class Solution:
         return None if math.isnan(total) else total
 
     def _each(self, name: str) -> Floats | None:
-        if self._machine is None:
+        if not isinstance(self._fit, Fit | JointMulticlass):
             return None
-        return (
-            np.array(getattr(self._machine, name))
-            if self._exists
-            else np.full(len(self._fit.examples), np.nan)
-        )
+        values = np.array(getattr(self._fit, name))
+        return values if self._exists else np.full(values.shape, np.nan)
 
     def _machine_solution(self, model: Predictor, sides: Classes) -> "Solution":
         assert self._classes is not None and self.class_names is not None
@@ -82,7 +83,7 @@ class Solution:
 
         They are the pairs in the order (0, 1), (0, 2), …, or each class (+1) against the rest (−1).
         """
-        if not isinstance(self._fit, Multiclass):
+        if not (isinstance(self._fit, Multiclass) and self._fit.machines):
             return None
         return [self._machine_solution(machine.model, machine.classes) for machine in self._fit.machines]
 
@@ -126,7 +127,11 @@ class Solution:
     @cached_property
     def on_margin(self) -> Ints:
         """The indices with y·f = 1, ascending, whatever their α. In regression, those on the tube's edge."""
-        if not (isinstance(self._fit, Multiclass) and self._exists):
+        if isinstance(self._fit, JointMulticlass) and self._exists:
+            return self._fit.on_margin.nonzero()[0]
+        if not (
+            isinstance(self._fit, Multiclass) and self._exists and self._fit.model_type.is_kernel_machine
+        ):
             return self._machine.uniqueness.on_margin.copy() if self._machine else np.empty(0, np.int64)
         pairs = zip(self._fit.machines, self.machines or (), strict=True)
         return np.unique(np.concatenate([machine.rows[own.on_margin] for machine, own in pairs]))
@@ -151,11 +156,14 @@ class Solution:
     @property
     def feature_names(self) -> list[str] | None:
         """With the kernel `features(…)`, the formula that goes with each entry of `w`. Otherwise None."""
-        return list(self._machine.kernel.feature_names) or None if self._machine else None
+        kernel = None if self.machines else kernel_of(self._fit)
+        return list(kernel.feature_names) or None if kernel else None
 
     @property
-    def b(self) -> float | None:
-        """The intercept."""
+    def b(self) -> Any:
+        """The intercept, a float. Weston-Watkins has an array, with one for each class."""
+        if isinstance(self._fit, JointMulticlass) and self._exists:
+            return self._fit.b.copy()
         return self._number("b")
 
     @property
@@ -175,7 +183,7 @@ class Solution:
 
     @property
     def iterations(self) -> int:
-        """The solver's steps."""
+        """The solver's steps, or the perceptron's updates."""
         return int(self._fit.iterations)
 
     @property
@@ -265,15 +273,15 @@ class Solution:
         return mime_bundle(lambda: png_of(self._drawable_outcome()), self._outcome(), repr(self))
 
     def __repr__(self) -> str:
-        fit, first, parts = self._fit, self._machine, [self.status]
+        fit, kernel, parts = self._fit, kernel_of(self._fit), [self.status]
         if isinstance(fit, Multiclass):
-            first = model if isinstance(model := fit.machines[0].model, Fit) else None
             parts.append(f"{fit.examples.class_count} classes ({fit.settings.multiclass})")
-        parts.append(first.kernel.rounded_text if first else fit.model_type.title)
+        parts += [fit.model_type.title] * (not fit.model_type.is_kernel_machine)
+        parts += [kernel.rounded_text] if kernel else []
         for name in ("C", "nu"):
             if name in fit.model_type.parameters and getattr(fit.settings, name) is not None:
                 parts.append(f"{name}={getattr(fit.settings, name):g}")
-        if self._exists and first and first.has_support:
+        if self._exists and has_margin(fit.settings) and solver_of(fit.settings).has_alpha:
             parts.append(f"{len(self.support):,} of {len(fit.examples):,} are support vectors")
         if self.primal is not None:
             parts.append(f"objective {self.primal:.6g}")

@@ -14,7 +14,8 @@ from svmviz.draw.numerals import count
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.problems.model_type import nu_in_use
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import Machine, Multiclass
+from svmviz.engine.results.joint import JointMulticlass
+from svmviz.engine.results.multiclass import Machine, Multiclass, kernel_of
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.sigma import sigma_of
@@ -30,6 +31,7 @@ from svmviz.scene.scene import Scene
 from svmviz.tasks.base import task_of
 
 MOST_WEIGHTS = 30
+MOST_IN_A_ROW = 6  # weights of one class
 MOST_MACHINES = 45  # the pairs of ten classes
 _JSON_NUMBERS = ("w", "b", "margin", "primal", "dual", "iterations")
 _JSON_SUPPORT = ("support", "on_margin", "unique", "alpha", "slack")
@@ -44,8 +46,7 @@ _STATUSES = {
 def _features(scene: Scene, fit: Predictor) -> tuple[str, ...]:
     if scene.points.kind != "numbers":
         return ()
-    machine = fit.machines[0].model if isinstance(fit, Multiclass) else fit
-    own = machine.kernel.feature_names if isinstance(machine, Fit) else ()
+    own = kernel.feature_names if (kernel := kernel_of(fit)) else ()
     return own or feature_names(scene, fit.preprocessor)
 
 
@@ -62,7 +63,7 @@ def _classes(scene: Scene) -> list[Any]:
 def _json_value(value: Any) -> Any:
     """The value for strict JSON: arrays become lists, and NaN and infinity become null."""
     if isinstance(value, np.ndarray):
-        return [_json_value(entry) for entry in value.tolist()]
+        return [_json_value(entry) for entry in (value if value.ndim > 1 else value.tolist())]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -126,15 +127,20 @@ def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
 
 
 def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
-    settings, first = fit.settings, fit.machines[0].model if isinstance(fit, Multiclass) else fit
-    if not isinstance(first, Fit):
+    settings = fit.equivalent if isinstance(fit, Fit) and fit.settings.loss == "epsilon" else fit.settings
+    if (kernel := kernel_of(fit)) is None:
         return [("Model", fit.model_type.title)]
-    loss = f"ε-insensitive, ε = {first.equivalent.epsilon:g}" if settings.loss == "epsilon" else settings.loss
+    loss = f"ε-insensitive, ε = {settings.epsilon:g}" if settings.loss == "epsilon" else settings.loss
+    settings = fit.settings
     solver = "exact least squares" if is_least_squares(settings) else settings.solver
-    rows = [("Model", model_name(scene)), ("Kernel", first.kernel.rounded_text)]
+    if isinstance(fit, JointMulticlass):
+        loss, solver = "Weston-Watkins hinge", "all classes together"
+    rows = [("Model", model_name(scene)), ("Kernel", kernel.rounded_text)]
     if has_gamma(settings):
         gamma = resolve_gamma(settings.gamma, fit.examples.items)
         rows.append(("γ", f"{gamma:g} (σ = {sigma_of(gamma):g})"))
+    if not fit.model_type.is_kernel_machine:
+        return rows + [("Averaged", "over all visits")] * settings.average
     rows.append(("Loss", f"{loss}, with the {settings.penalty.upper()} penalty"))
     if "C" in fit.model_type.parameters:
         rows.append(("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"))
@@ -161,25 +167,37 @@ def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
 
 def _kernel_machine(outcome: Outcome, fit: Fit) -> list[tuple[str, str]]:
     scene = outcome.scene
-    keys = ("b", "margin", "support", "free", "bound", "penalty", "loss", "objective", "dual")
-    b, margin, support, free, bound, penalty, loss, objective, dual = (
-        QUANTITIES[key].value(outcome) for key in keys
-    )
+    keys = ("b", "margin", "support", "free", "bound")
+    b, margin, support, free, bound = (QUANTITIES[key].value(outcome) for key in keys)
     rows = [*_weights(scene, fit), ("b", f"{b: .6g}" if fit.feature_weights is not None else f"{b:.6g}")]
     if fit.has_support:
         if task_of(fit.model_type).has_margin_width and margin is not None:
             rows.append(("Margin", f"{margin:.6g} on each side (1/‖w‖)"))
         rows.append(("Support vectors", f"{support:,} ({free:,} free, {bound:,} bound)"))
+    return rows + _objective(fit)
+
+
+def _objective(fit: Fit | JointMulticlass) -> list[tuple[str, str]]:
+    penalty, loss, dual = fit.penalty_term, fit.loss_term, fit.dual
     sign = "−" if loss < 0 else "+"  # the loss of one class includes −νnρ
     terms = f"{penalty:.6g} for the penalty {sign} {abs(loss):.6g} for the loss"
-    rows.append(("Objective", f"{objective:.8g} = {terms}"))
+    rows = [("Objective", f"{fit.primal:.8g} = {terms}")]
     if math.isfinite(dual):
         rows.append(("Dual", f"{dual:.8g} (relative gap {max(fit.gap, 0.0):.1e})"))
     return rows
 
 
-def _machine_summary(model: Predictor) -> str:
-    parts = [model.status.replace("_", " ")]
+def _joint(scene: Scene, fit: JointMulticlass) -> list[tuple[str, str]]:
+    entries = []
+    for label in np.flatnonzero(np.isfinite(fit.b)).tolist():
+        w = fit.w[label] if fit.w is not None and fit.w.shape[1] <= MOST_IN_A_ROW else ()
+        weights = f"w = ({', '.join(map('{:.6g}'.format, w))}), " if len(w) else ""
+        entries.append(f"{scene.class_names[label]}: {weights}b = {fit.b[label]:.6g}")
+    return [*_listed("Functions", entries), ("Support vectors", f"{fit.support.sum():,}"), *_objective(fit)]
+
+
+def _machine_summary(scene: Scene, model: Predictor) -> str:
+    parts = [scene.variant.status_words.get(model.status, model.status.replace("_", " "))]
     if isinstance(model, Fit) and model.has_support:
         parts.append(count(int(np.count_nonzero(model.alpha)), "support vector"))
         if model.margin is not None:
@@ -191,7 +209,9 @@ def _machines(scene: Scene, fit: Multiclass) -> list[tuple[str, str]]:
     strategy = "one against one" if fit.function.is_voting else "one against the rest"
     entries = [f"{len(fit.machines):,}, {strategy}"]
     for machine in fit.machines[:MOST_MACHINES]:
-        entries.append(f"{machine.classes.title(scene.class_names)}: {_machine_summary(machine.model)}")
+        entries.append(
+            f"{machine.classes.title(scene.class_names)}: {_machine_summary(scene, machine.model)}"
+        )
     if len(fit.machines) > MOST_MACHINES:
         entries.append(f"and {len(fit.machines) - MOST_MACHINES:,} more, which --json lists")
     rows = _listed("Machines", entries)
@@ -205,7 +225,13 @@ def _model(outcome: Outcome, fit: Predictor, held_out: scores.HeldOut) -> list[t
     if isinstance(fit, Fit):
         notes = [("Note", remark) for remark in remarks(fit, "{:.6g}".format)]
         return _kernel_machine(outcome, fit) + errors + notes
-    return (_machines(scene, fit) if isinstance(fit, Multiclass) else _weights(scene, fit)) + errors
+    if isinstance(fit, JointMulticlass):
+        return _joint(scene, fit) + errors
+    rows = _machines(scene, fit) if isinstance(fit, Multiclass) else _weights(scene, fit)
+    for quantity in (QUANTITIES[key] for key in ("b", "updates", "passes")):
+        if quantity.applies(scene):
+            rows.append((quantity.title(scene), quantity.read(scene, outcome).text))
+    return rows + errors
 
 
 def _probabilities(calibration: Calibration) -> tuple[str, str]:
@@ -220,7 +246,11 @@ def lines(outcome: Outcome, held_out: scores.HeldOut) -> list[str]:
     assert fit is not None
     has_no_margin = fit.status == "not_separable" and fit.settings.nu is not None
     status = "not separable: ν is too small to give a margin" if has_no_margin else _STATUSES[fit.status]
-    rows = [("Status", status), *_data(scene, fit), *_method(scene, fit)]
+    rows = [
+        ("Status", scene.variant.status_words.get(fit.status, status)),
+        *_data(scene, fit),
+        *_method(scene, fit),
+    ]
     if fit.status != "not_separable":
         rows += _model(outcome, fit, held_out)
     if calibration := calibration_of(fit):

@@ -20,6 +20,10 @@ class Hatch:
     stroke: Stroke
 
 
+class Overlaid(tuple[Stroke, ...]):
+    """Strokes that are drawn on top of each other, and not one above another."""
+
+
 Sample = Mark | Hatch | Stroke | tuple[Stroke, ...]  # several strokes are drawn one above the other
 
 
@@ -57,9 +61,10 @@ def draw_sample(painter: Painter, sample: Sample, x: float, y: float) -> None:
         painter.segments(middles - rise, middles + rise, sample.stroke)
     else:
         strokes = [sample] if isinstance(sample, Stroke) else sample
+        gap = 0 if isinstance(sample, Overlaid) else 6 * scale
         half = np.array([(SAMPLE_WIDTH / 2 - 1) * scale, 0])
         for index, stroke in enumerate(strokes):
-            middle = centre + np.array([0, (index - (len(strokes) - 1) / 2) * 6 * scale])
+            middle = centre + np.array([0, (index - (len(strokes) - 1) / 2) * gap])
             painter.segments(middle - half, middle + half, stroke)
 
 

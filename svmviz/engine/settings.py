@@ -22,8 +22,9 @@ class Settings:
     step_size: float | None = None  # None lets sgd choose from the data, as for epochs
     schedule: str = "decay"
     epochs: int | None = None
+    average: bool = False  # whether the perceptron's f is the mean over all its visits
     random_state: int = 0
-    multiclass: str = "ovo"  # how two-class machines are combined for three or more classes
+    multiclass: str = "ovo"  # how three or more classes are told apart
     break_ties: bool = False  # whether a tied vote goes to the most confident class, and not to the first
     missing: str = "drop"  # this and the next three are the steps of engine/preprocessing/
     categories: str = "drop"
@@ -44,6 +45,11 @@ class Settings:
     def sigma(self) -> float | None:
         """The σ that is the same as γ; None while γ is set from the data."""
         return None if isinstance(self.gamma, str) else sigma_of(self.gamma)
+
+    @property
+    def is_joint(self) -> bool:
+        """Whether three or more classes are trained together, and not split among two-class machines."""
+        return self.multiclass == "weston_watkins"
 
     @property
     def fills_gaps(self) -> bool:

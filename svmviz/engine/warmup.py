@@ -16,7 +16,7 @@ from svmviz.engine.runtime import code_cache, compilation
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.sigmoid import fit_sigmoid
 from svmviz.engine.settings import Settings
-from svmviz.engine.training.solve import solve, start
+from svmviz.engine.training.solve import solve, start, train
 from svmviz.engine.training.subsets import SubsetTrainer
 
 
@@ -45,6 +45,9 @@ def _load_solvers() -> None:
     finish(trainer.solve(held_out, 2.0, finish(trainer.solve(held_out))))
     start(small, Settings(solver="platt"), stepwise=True).advance(1)
     solve(small, Settings(kernel="linear", solver="sgd", loss="logistic", epochs=1))
+    finish(train(small, Settings(loss="perceptron", epochs=1)))
+    three = replace(small, targets=np.arange(40.0) % 3, class_count=3)
+    finish(train(three, Settings(kernel="sigmoid", multiclass="weston_watkins")))
 
 
 def load() -> None:

@@ -10,6 +10,7 @@ from svmviz.engine.data.items import Graph, Image
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.problems.model_type import model_type_of, nu_in_use
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.joint import NO_MACHINES
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome, loss_has_margin
@@ -59,7 +60,7 @@ def example_status(outcome: Outcome, index: int) -> str:
         return status
     if outcome.wrong[index]:
         place = task.wrong_word
-    elif outcome.machines or not loss_has_margin(outcome.scene):
+    elif outcome.scene.is_multiclass or not loss_has_margin(outcome.scene):
         place = task.right_word
     else:
         violating, on_edge, satisfied = task.slack_regions
@@ -132,6 +133,13 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
     return "f(x)/‖w‖, along w in feature space", "main direction across w"
 
 
+def why_no_machine(scene: Scene, advice: str = "") -> str:
+    """Why a view of one machine cannot show a model of many classes. `advice` says how to choose one."""
+    if scene.settings.is_joint:
+        return f"This view shows one machine. {NO_MACHINES}"
+    return f"{ONE_MACHINE} {advice}".strip()
+
+
 def model_name(scene: Scene) -> str:
     """What a textbook calls the model."""
     return scene.task.model_name(scene.settings)
@@ -140,7 +148,7 @@ def model_name(scene: Scene) -> str:
 def model_label(scene: Scene) -> str:
     """A few words that tell one model from another."""
     settings = scene.settings
-    if not model_type_of(settings).is_kernel_machine:
+    if "kernel" not in model_type_of(settings).parameters:
         return model_type_of(settings).title
     gamma = "" if isinstance(settings.gamma, str) else number(settings.gamma, 3)
     parts = [kernel_type_of(settings).caption(shortened(settings.kernel, 24), gamma, settings.degree)]
@@ -152,6 +160,11 @@ def model_label(scene: Scene) -> str:
     elif scene.variant.loss_formula and scene.variant.title:
         parts.append(scene.variant.title.lower())
     parts += [f"{settings.scale} scaling"] if settings.scale else []
+    parts += ["Weston-Watkins"] * (scene.is_multiclass and settings.is_joint)
+    if "epochs" in model_type_of(settings).parameters:
+        parts += ["averaged"] * settings.average + [count(settings.epochs or 0, "epoch")] * bool(
+            settings.epochs
+        )
     if "C" in model_type_of(settings).parameters:
         parts.append(f"C = {number(settings.C, 3)}")
     if nu_in_use(settings):
@@ -171,8 +184,9 @@ def failure(outcome: Outcome) -> str:
     fit = outcome.fit
     if outcome.calibration_hint and not outcome.hint:
         return outcome.calibration_hint
-    if fit and outcome.machines and not outcome.hint:
-        is_rough = fit.status == "stopped" and solver_of(fit.settings).is_exact
+    if fit and outcome.scene.is_multiclass and not outcome.hint:
+        is_exact = fit.model_type.is_kernel_machine and solver_of(fit.settings).is_exact
+        is_rough = fit.status == "stopped" and is_exact
         return fit.note if is_rough or fit.status == "not_separable" else ""
     if not isinstance(fit, Fit) or outcome.hint:
         return outcome.hint

@@ -5,6 +5,7 @@ import numpy as np
 from svmviz.draw.numerals import count, number, shortened
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.joint import JointMulticlass
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.errors import InputError
 from svmviz.figure import captions
@@ -23,6 +24,8 @@ def _score_lines(outcome: Outcome, scores: Floats) -> list[str]:
         lines.append(
             "The vote ties, so the first class wins." if voting else "No f > 0, so the largest wins."
         )
+    elif voting and round(float(scores[order[0]])) == round(float(scores[order[1]])):
+        lines.append("The vote ties, so the most confident class wins.")
     for label in order[np.isfinite(scores[order])][:MAX_LISTED]:
         score = count(round(float(scores[label])), "vote") if voting else f"f = {number(scores[label], 3)}"
         lines.append(f"class {names[label]}: {score}")
@@ -44,6 +47,9 @@ def _support_lines(outcome: Outcome, row: int) -> list[str]:
     if outcome.rows is None:
         return []
     example, machines = np.flatnonzero(outcome.rows == row), 0
+    if isinstance(model := outcome.model, JointMulticlass):
+        against = np.count_nonzero(model.alpha[example])
+        return [f"support vector against {against} of the other classes"] if against else []
     for index, classes in enumerate(outcome.machine_classes):
         is_own = classes.includes(outcome.scene.points.labels[row])
         if is_own and isinstance((machine := outcome.machines[index]).model, Fit):

@@ -29,6 +29,7 @@ def applicable(scene: Scene) -> set[str]:
     names = settings_in_effect(scene.settings)
     if scene.is_multiclass:
         names |= {"multiclass", "break_ties"} if scene.settings.multiclass == "ovo" else {"multiclass"}
+        names -= {"solver"} if scene.settings.is_joint else set()  # it has methods of its own
     return names
 
 

@@ -177,7 +177,8 @@ def draw(
         figure = replace(figure, graph=line_graph(outcome, viewport.nodes(1.0 if fine else 3.0)[0]))
     sampler = sampler or Sampler()
     if isinstance(outcome.function, MulticlassFunction):
-        traced = yield from regions.trace(outcome.function, viewport, fine, sampler)
+        with_lines = shows(outcome.scene, "machine_lines")
+        traced = yield from regions.trace(outcome.function, viewport, fine, sampler, with_lines)
         figure = replace(figure, regions=traced, boundary=traced.borders)
         if fine:  # they need a grid of their own, which would slow a drag
             figure = replace(

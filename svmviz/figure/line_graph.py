@@ -1,11 +1,13 @@
 """The curves over a number line: f(x), and the term that each support vector adds to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.multiclass import Classes, Multiclass
+from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import machine_values
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
@@ -34,10 +36,15 @@ def _heights(function: Callable[[Floats], Floats], xs: Floats, points: Floats) -
             return np.where(inside == xs, function(inside[:, None]), np.nan)
 
 
+def sides_of(model: Predictor | None) -> Sequence[Classes]:
+    """For each f of a model of many classes, the classes that it speaks against and for."""
+    return model.function.classes if isinstance(model, Multiclass) else ()
+
+
 def line_graph(outcome: Outcome, xs: Floats) -> LineGraph:
     model, fit, points, none = outcome.model, outcome.machine, outcome.places[:, 0], np.empty((0, len(xs)))
     assert model is not None
-    has_curves = not outcome.scene.is_multiclass or 0 < len(outcome.machines) <= MOST_MACHINES
+    has_curves = not outcome.scene.is_multiclass or 0 < len(sides_of(model)) <= MOST_MACHINES
     machines = _heights(lambda rows: machine_values(model.function, rows), xs, points) if has_curves else none
     if fit is None or fit.coefficients is None or not fit.has_support:
         return LineGraph(xs, machines, none, np.empty(0), 0)

@@ -17,7 +17,8 @@ from svmviz.engine.preprocessing.preprocessor import Preprocessor
 from svmviz.engine.problems.model_type import ModelType
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Plane
-from svmviz.engine.results.multiclass import Classes, Machine, Multiclass
+from svmviz.engine.results.multiclass import Classes, Machine, Multiclass, kernel_of
+from svmviz.engine.results.perceptron import PerceptronFit
 from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.solvers.solver_type import SolverType, solver_of
 from svmviz.errors import InputError
@@ -83,8 +84,7 @@ class Outcome:
 
     @property
     def kernel(self) -> Kernel | None:
-        first = self.machines[0].model if self.machines else self.fit
-        return first.kernel if isinstance(first, Fit) else None
+        return kernel_of(self.fit)
 
     @cached_property
     def scene_kernel(self) -> Kernel:
@@ -101,7 +101,7 @@ class Outcome:
     @property
     def machine_classes(self) -> Sequence[Classes]:
         """What each of `machines` separates. This makes none of them, which takes long for thousands."""
-        return self.fit.function.classes if isinstance(self.fit, Multiclass) else ()
+        return self.fit.function.classes if isinstance(self.fit, Multiclass) and self.machines else ()
 
     def machine_outcome(self, index: int) -> "Outcome":
         """One of `machines`, on a two-class scene of its own points. They keep their ids, not their rows."""
@@ -353,7 +353,8 @@ class Outcome:
         from svmviz.engine.geometry.feature_space import embed
 
         seen = self.preprocessed
-        return replace(self, embedding=embed(self.scene_kernel, inputs(seen.scene), seen.machine, previous))
+        model = seen.model if isinstance(seen.model, Fit | PerceptronFit) else None
+        return replace(self, embedding=embed(self.scene_kernel, inputs(seen.scene), model, previous))
 
 
 def loss_has_margin(scene: Scene) -> bool:

@@ -13,10 +13,13 @@ import numpy as np
 
 from svmviz.draw.viewport import Complex, Viewport, as_pairs
 from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.results.joint import JointFunction
 from svmviz.engine.results.multiclass import MulticlassFunction
 from svmviz.engine.results.predictor import Function
+from svmviz.engine.settings import Settings
 from svmviz.figure.contours import Lines, contour_generator, grid_nodes
 from svmviz.figure.field import Field, Sampler
+from svmviz.figure.machine_lines import MachineLines, machine_lines
 
 Labelling = Callable[[Floats], Ints | Bools]  # from each machine's f, along the first axis, to labels from 0
 
@@ -31,6 +34,7 @@ class Regions:
     polygons: Mapping[int, Lines]  # by class
     borders: Lines
     undecided: Lines  # the polygon in which the vote ties, or no machine claims a point
+    machine_lines: MachineLines  # empty unless they were asked for
 
 
 class _Crossings:
@@ -113,25 +117,32 @@ def _partition(
     return polygons, [places[first : last + 1] for first, last in runs]
 
 
+def can_be_undecided(settings: Settings) -> bool:
+    return not (settings.is_joint or (settings.multiclass == "ovo" and settings.break_ties))
+
+
 def is_undecided(function: MulticlassFunction, scores: Floats) -> Bools:
     """Whether the vote ties or, one against the rest, no machine has f > 0."""
     best = scores.max(axis=-1)
-    return (scores == best[..., None]).sum(axis=-1) > 1 if function.is_voting else best <= 0
+    if function.is_voting:
+        return (scores == best[..., None]).sum(axis=-1) > 1
+    return (best <= 0) & (not isinstance(function, JointFunction))
 
 
 def trace(
-    function: MulticlassFunction, viewport: Viewport, fine: bool, sampler: Sampler
+    function: MulticlassFunction, viewport: Viewport, fine: bool, sampler: Sampler, with_lines: bool = False
 ) -> Generator[None, None, Regions]:
     machines = function.machine_functions
     field = yield from sampler.sample(machines.grid, viewport, fine, len(machines))
     scores = function.scores(field.values)
     classes = _Crossings(field.values, scores.argmax(axis=-1), lambda f: function.scores(f).argmax(axis=-1))
     polygons, borders = yield from _partition(field, classes)
+    lines = (yield from machine_lines(function, field, scores.argmax(axis=-1))) if with_lines else {}
     if not (unsure := is_undecided(function, scores)).any():
-        return Regions(polygons, borders, [])
+        return Regions(polygons, borders, [], lines)
     crossings = _Crossings(field.values, unsure, lambda f: is_undecided(function, function.scores(f)))
     undecided, _ = yield from _partition(field, crossings, [1])
-    return Regions(polygons, borders, undecided[1])
+    return Regions(polygons, borders, undecided[1], lines)
 
 
 def borders_of_scores(

@@ -10,10 +10,12 @@ from svmviz.draw.numerals import count, duration, number, percent
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.multiclass import Multiclass, kernel_machines
+from svmviz.engine.results.joint import JointMulticlass
+from svmviz.engine.results.multiclass import Multiclass, kernel_machines, two_class_models
+from svmviz.engine.results.perceptron import PerceptronFit
 from svmviz.engine.training.parameters import has_margin
 from svmviz.figure.outcome import Outcome, bound_words, has_support, loss_has_margin
-from svmviz.figure.regions import is_undecided
+from svmviz.figure.regions import can_be_undecided, is_undecided
 from svmviz.report.metrics import held_out_scores, training_scores
 from svmviz.report.quantity import COUNT, Quantity, Reading, digits, plain
 from svmviz.scene.scene import Scene
@@ -33,6 +35,39 @@ def _of_machine(value: Callable[[Fit], Any]) -> Callable[[Outcome], Any]:
 
 def _is_one_machine(scene: Scene) -> bool:
     return scene.model_type.is_kernel_machine and not scene.is_multiclass
+
+
+def _is_joint(scene: Scene) -> bool:
+    return scene.is_multiclass and scene.settings.is_joint
+
+
+def _has_one_objective(scene: Scene) -> bool:
+    return _is_one_machine(scene) or _is_joint(scene)
+
+
+def _of_objective(value: Callable[[Fit | JointMulticlass], float]) -> Callable[[Outcome], float | None]:
+    return lambda outcome: value(outcome.model) if isinstance(outcome.model, Fit | JointMulticlass) else None
+
+
+def _has_one_function(scene: Scene) -> bool:
+    return "kernel" in scene.model_type.parameters and not scene.is_multiclass
+
+
+def _of_function(value: Callable[[Fit | PerceptronFit], Any]) -> Callable[[Outcome], Any]:
+    return lambda outcome: value(outcome.model) if isinstance(outcome.model, Fit | PerceptronFit) else None
+
+
+def _makes_passes(scene: Scene) -> bool:
+    return "epochs" in scene.model_type.parameters
+
+
+def _passes(outcome: Outcome) -> int:
+    models = two_class_models(outcome.model) if outcome.model else []
+    return max((model.passes for model in models if isinstance(model, PerceptronFit)), default=0)
+
+
+def _penalty_symbol(scene: Scene) -> str:
+    return "½Σ‖w‖²" if _is_joint(scene) else "½‖w‖²" if scene.settings.penalty == "l2" else "½‖w‖₁"
 
 
 def _is_preprocessed(scene: Scene) -> bool:
@@ -65,12 +100,14 @@ def _support(outcome: Outcome) -> int:
 
 
 def _support_text(total: int, outcome: Outcome) -> str:
-    if outcome.machines or not bound_words(outcome.scene):
+    if outcome.scene.is_multiclass or not bound_words(outcome.scene):
         return f"{total:,}"
     return f"{outcome.free.sum():,} free, {outcome.bound.sum():,} bound"
 
 
 def _about_support(scene: Scene) -> str:
+    if _is_joint(scene):
+        return "The points with α > 0 against at least one other class."
     if scene.is_multiclass:
         return "The points with α > 0 in at least one machine."
     return scene.variant.support_description
@@ -119,6 +156,8 @@ def _gap(outcome: Outcome) -> float:
     """Under a hard margin, a state that still has slack is no primal point, and bounds nothing."""
     model = outcome.model
     assert model is not None
+    if isinstance(model, JointMulticlass):
+        return model.gap if math.isfinite(model.gap) and model.status != "stationary" else math.nan
     is_feasible = model.status == "optimal" if outcome.machines else not outcome.has_slack.any()
     if model.status == "stationary" or (math.isinf(model.settings.C) and not is_feasible):
         return math.nan
@@ -147,24 +186,24 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
         "Each separates two classes, or one class from the rest. Choose one under Show.",
         lambda outcome: len(outcome.machines) or 1,
         COUNT,
-        applies=lambda scene: scene.is_multiclass,
+        applies=lambda scene: scene.is_multiclass and not _is_joint(scene),
     ),
     Quantity(
         "w",
         lambda scene: "" if _is_preprocessed(scene) else "Weights",
         lambda scene: "w, in those units" if _is_preprocessed(scene) else "w",
         "The w of f(x) = w·x + b.",
-        _of_machine(lambda fit: fit.w),
+        _of_function(lambda fit: fit.w),
         plain(_weights_text),
-        applies=lambda scene: _is_one_machine(scene) and kernel_type_of(scene.settings).is_linear,
+        applies=lambda scene: _has_one_function(scene) and kernel_type_of(scene.settings).is_linear,
     ),
     Quantity(
         "b",
         "Intercept",
         "b",
         "The constant in f.",
-        _of_machine(lambda fit: fit.b),
-        applies=lambda scene: _is_one_machine(scene) and scene.model_type.has_intercept,
+        _of_function(lambda fit: fit.b),
+        applies=lambda scene: _has_one_function(scene) and scene.model_type.has_intercept,
     ),
     Quantity(
         "margin",
@@ -187,29 +226,29 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
     Quantity(
         "penalty",
         "Penalty",
-        lambda scene: "½‖w‖²" if scene.settings.penalty == "l2" else "½‖w‖₁",
+        _penalty_symbol,
         "The first term of the objective. It is small when the model is simple and the margin wide.",
-        _of_machine(lambda fit: fit.penalty_term),
+        _of_objective(lambda fit: fit.penalty_term),
         digits(5),
-        applies=_is_one_machine,
+        applies=_has_one_objective,
     ),
     Quantity(
         "loss",
         lambda scene: scene.variant.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
         "",
         "The second term of the objective: what the points' errors cost.",
-        _of_machine(lambda fit: fit.loss_term),
+        _of_objective(lambda fit: fit.loss_term),
         digits(5),
-        applies=_is_one_machine,
+        applies=_has_one_objective,
     ),
     Quantity(
         "objective",
         "Objective",
         "",
         "The sum of the two terms above. The best model is the one that makes it smallest.",
-        _of_machine(lambda fit: fit.primal),
+        _of_objective(lambda fit: fit.primal),
         digits(6),
-        applies=_is_one_machine,
+        applies=_has_one_objective,
     ),
     Quantity(
         "support",
@@ -221,13 +260,31 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
         applies=has_support,
     ),
     Quantity(
+        "updates",
+        "Updates",
+        "",
+        "How often the perceptron met a mistake and changed f, in all its passes and machines.",
+        lambda outcome: outcome.model and outcome.model.iterations,
+        COUNT,
+        applies=_makes_passes,
+    ),
+    Quantity(
+        "passes",
+        lambda scene: "Most passes" if scene.is_multiclass else "Passes",
+        "",
+        "How often it visited every point. Unless Epochs is set, it stops after a pass with no update.",
+        _passes,
+        COUNT,
+        applies=_makes_passes,
+    ),
+    Quantity(
         "undecided",
         lambda scene: "Tied votes" if scene.settings.multiclass == "ovo" else "No f > 0",
         "",
         _about_undecided,
         _undecided,
         plain(lambda total: count(total, "point")),
-        applies=lambda scene: scene.is_multiclass,
+        applies=lambda scene: scene.is_multiclass and can_be_undecided(scene.settings),
     ),
     Quantity(
         "threshold",
@@ -265,7 +322,9 @@ _TABLE: tuple[Quantity[Outcome], ...] = (
     ),
     Quantity(
         "gap",
-        lambda scene: "Largest duality gap" if scene.is_multiclass else "Duality gap",
+        lambda scene: (
+            "Largest duality gap" if scene.is_multiclass and not _is_joint(scene) else "Duality gap"
+        ),
         "",
         "(primal − dual) / primal: the objective is within this share of the best possible.",
         _gap,
@@ -281,7 +340,7 @@ _DETAILS: tuple[Quantity[Outcome], ...] = (
         "Dual",
         "",
         "A value that no model's objective is below, if the kernel is valid.",
-        _of_machine(lambda fit: fit.dual),
+        _of_objective(lambda fit: fit.dual),
         digits(6),
     ),
     Quantity(
@@ -316,9 +375,10 @@ QUANTITIES = {quantity.key: quantity for quantity in (*_TABLE, *_DETAILS)}
 def _status(outcome: Outcome) -> Reading:
     if (fit := outcome.fit) is None:
         return Reading("Status", "no model" if outcome.hint else "solving…", _ABOUT_STATUS)
-    word = _STATUS_WORDS.get(fit.status, fit.status)
+    variant = outcome.scene.variant
+    word = (_STATUS_WORDS | dict(variant.status_words)).get(fit.status, fit.status)
     text = f"{word}, {duration(outcome.seconds)}" if outcome.seconds else word
-    return Reading("Status", text, fit.note or _ABOUT_STATUS)
+    return Reading("Status", text, fit.note or variant.about_status or _ABOUT_STATUS)
 
 
 def readings(outcome: Outcome, concealed: bool = False) -> dict[str, Reading]:

@@ -128,6 +128,8 @@ def _reconciled(settings: Settings, chosen: set[str]) -> Settings:
         settings = replace(settings, solver="smo")
     if "probability" not in chosen and "probability" not in task_named(settings.task).own_settings:
         settings = replace(settings, probability=False)
+    if "multiclass" not in chosen and settings.is_joint and model_type_of(settings).conflict(settings):
+        settings = replace(settings, multiclass=Settings.multiclass)
     finite = {"C": 1000.0} if math.isinf(settings.C) else {}
     adjustments: list[dict[str, Any]] = [{}, finite, {"penalty": "l2"}, {"loss": own_loss, "penalty": "l2"}]
     if settings.loss in SOLVERS["smo"].losses:

@@ -12,11 +12,19 @@ class Layer:
     shown: bool = True
     is_common: bool = False  # to every model; each variant of a task lists which of the others it has
     setting: str = ""  # the on-off setting that switches it, for a layer that needs more than the model
+    needs_many_classes: bool = False
     beside: str = ""  # the layer that a variant lists, if that is not this one
 
 
 LAYERS = {
     "boundary": Layer("Boundary", "Where f = 0; the curve in regression; the score's contours in ranking"),
+    "machine_lines": Layer(
+        "All pairwise lines",
+        "The line of each pair of classes, in their two colours; or of each class against the rest",
+        False,
+        needs_many_classes=True,
+        beside="boundary",
+    ),
     "margins": Layer("Margins", "Where f = ±1; the edges of the ε-tube in regression"),
     "band": Layer("Band", "The strip between the margins"),
     "shading": Layer("Shading", "The sign and size of f"),
@@ -50,6 +58,8 @@ LAYERS = {
 
 
 def has_layer(scene: Scene, name: str) -> bool:
+    if LAYERS[name].needs_many_classes and not scene.is_multiclass:
+        return False
     return LAYERS[name].is_common or (LAYERS[name].beside or name) in scene.variant.layers
 
 

@@ -17,7 +17,7 @@ CONTROL_GROUPS = {
     **dict.fromkeys(("kernel", "gamma", "sigma", "degree", "coef0"), "kernel"),
     **dict.fromkeys(("C", "nu", "epsilon"), "C"),
     **dict.fromkeys(
-        ("solver", "loss", "penalty", "step_size", "schedule", "epochs", "random_state"), "solver"
+        ("solver", "loss", "penalty", "step_size", "schedule", "epochs", "average", "random_state"), "solver"
     ),
 }
 SLIDERS = {

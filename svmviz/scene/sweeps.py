@@ -49,6 +49,8 @@ def usual_values(scene: Scene, name: str) -> list[float]:
     is_whole = isinstance(variable_range(name), Integer)
     if name == "C":
         return _half_decades(-4, 6)
+    if name == "epochs":
+        return [1, 2, 3, 5, 10, 20, 50, 100]
     if name in ("gamma", "sigma"):
         middle = round(2 * math.log10(resolve_gamma("scale", training_features(scene))))
         gammas = _half_decades(middle - 4, middle + 4)

@@ -49,6 +49,8 @@ class Variant:
         "A free one (α < C) lies on its margin; a bound one (α = C) on it or past it."
     )
     not_separable_caption: str = "No hard margin: this kernel cannot separate the marked points."
+    status_words: Mapping[str, str] = field(default_factory=dict)  # where it has no optimum to speak of
+    about_status: str = ""
 
 
 class Task:
@@ -291,7 +293,7 @@ class Task:
     zero_w_note: str  # with {b}
 
     def variant(self, model_type: ModelType) -> Variant:
-        if not model_type.is_kernel_machine:
+        if not (model_type.is_kernel_machine or model_type.variant):
             return Variant()
         return self.variants.get(model_type.variant) or self.variants[""]
 

@@ -54,13 +54,26 @@ _SQUARED_HINGE = Variant(
     bound_words="",
     support_description="Those with α > 0. With this loss α = 2Cξ, so they are the points with slack.",
 )
+_PERCEPTRON = Variant(
+    "Perceptron",
+    "It learns from each mistake in turn, and seeks no margin.",
+    {"nu": None, "loss": "perceptron"},
+    (*PLAIN_LAYERS, "hulls", "probability", "similarity"),
+    status_words={"optimal": "converged", "stopped": "not converged"},
+    about_status="“converged”: a whole pass over the points makes no update.",
+)
 
 
 @register
 class Classification(Task):
     supervision = "classes"
-    variants: ClassVar = {"": _C_SVM, "nu": _NU_SVM, "squared_hinge": _SQUARED_HINGE}
-    own_settings = ("multiclass", "break_ties", "class_weight", "probability")
+    variants: ClassVar = {
+        "": _C_SVM,
+        "nu": _NU_SVM,
+        "squared_hinge": _SQUARED_HINGE,
+        "perceptron": _PERCEPTRON,
+    }
+    own_settings = ("multiclass", "break_ties", "average", "class_weight", "probability")
     opening = ("overlap", 30, 0.15, 2417)  # its mistakes fall from 5 to 0 as C grows
 
     # Columns

@@ -151,7 +151,7 @@ class SettingsControls:
             yield Choice(
                 "model",
                 "Model",
-                "Which support vector machine to train.",
+                "Which model to train.",
                 scene.variant.title or scene.model_type.title,
                 options(
                     {title: variant_of(model).summary or model.summary for title, model in models.items()}
@@ -269,7 +269,7 @@ class MachineChoice:
     def controls(self) -> list[Control]:
         """While there is no model, the list stays as it was."""
         outcome = self._document.outcome
-        if not outcome.scene.is_multiclass:
+        if not outcome.scene.is_multiclass or outcome.scene.settings.is_joint:
             return []
         machines, names = list(outcome.machine_classes), outcome.scene.class_names
         if machines and (machines, names) != (self._machines, self._names):

@@ -13,7 +13,7 @@ from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.text import Caption, Message, Text, heading
 from svmviz.errors import InputError
-from svmviz.figure.captions import ONE_MACHINE
+from svmviz.figure.captions import why_no_machine
 from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
@@ -260,7 +260,8 @@ class View(Generic[R]):
         if self.reveals_answer and self.concealed:
             return HIDDEN
         if self.of_machine and self.outcome.scene.is_multiclass:
-            return self.outcome.hint or (ONE_MACHINE if self.outcome.fit or self.concealed else "Solving…")
+            reason = why_no_machine(self.outcome.scene) if self.outcome.fit or self.concealed else "Solving…"
+            return self.outcome.hint or reason
         return ""
 
     def _guarded_inputs(self) -> object:

@@ -15,6 +15,7 @@ from svmviz.engine.data.items import Items, kind_of
 from svmviz.engine.geometry.kernel_pca import principal_axes
 from svmviz.engine.kernels.base import BLOCK_VALUES, Kernel
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.perceptron import PerceptronFit
 from svmviz.engine.results.predictor import Function
 from svmviz.errors import InputError
 
@@ -63,7 +64,7 @@ class Embedding:
         return self.projection(items)
 
 
-def _direction(fit: Fit | None, items: Items) -> tuple[float, Floats]:
+def _direction(fit: Fit | PerceptronFit | None, items: Items) -> tuple[float, Floats]:
     """‖w‖ and f at each item, or zeros where there is no direction w."""
     if fit is not None and 0 < fit.norm_squared < math.inf:
         trained = fit.examples.items
@@ -126,7 +127,7 @@ def _previous_coordinates(previous: Embedding | None, landmarks: Items) -> Float
 
 
 def embed(
-    kernel: Kernel, items: Items, fit: Fit | None = None, previous: Embedding | None = None
+    kernel: Kernel, items: Items, fit: Fit | PerceptronFit | None = None, previous: Embedding | None = None
 ) -> Embedding:
     """Project the items. With no fit, w = 0 or ‖w‖² < 0 this is plain kernel PCA.
 

@@ -10,6 +10,7 @@ from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import ModelType, register
 from svmviz.engine.problems.sklearn_code import Estimator, linear_estimator
 from svmviz.engine.settings import Settings
+from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
 
 
@@ -19,8 +20,14 @@ class Classification(ModelType):
     title = "Classify"
     summary = "Separate two classes"
     supervision = "classes"
-    losses = ("hinge", "squared_hinge", "logistic", "square")
+    losses = ("hinge", "squared_hinge", "logistic", "square", "perceptron")
     not_separable_note = "No boundary separates the classes: with this kernel their convex hulls meet."
+
+    def conflict(self, settings: Settings) -> str:
+        is_usual = (settings.loss, settings.penalty, settings.nu) == ("hinge", "l2", None)
+        if settings.is_joint and not (is_usual and solver_of(settings).is_exact):
+            return "Weston-Watkins is a C-SVM: it needs the hinge loss, the L2 penalty, no ν and no sgd."
+        return ""
 
     def build_dual(self, examples: TrainingSet, settings: Settings, present: Ints, upper: Floats) -> Dual:
         """β = αy lies in [0, C] for class +1 and in [−C, 0] for class −1."""

@@ -79,6 +79,14 @@ class ModelType:
         """The dual problem over the examples `present`, whose α are bounded by `upper`."""
         raise NotImplementedError
 
+    def conflict(self, settings: Settings) -> str:
+        """Why this model cannot take these settings, whatever solves it. Empty if it can."""
+        return ""
+
+    def start(self, examples: TrainingSet, settings: Settings) -> Any:
+        """In place of `fit`, the `Training` of a model that has states to show before it is done."""
+        return None
+
     def fit(self, examples: TrainingSet, settings: Settings, warm: Any) -> Generator[None, None, Any]:
         """Train a model that is no kernel machine, in slices. It and `warm` are `Predictor`s."""
         raise NotImplementedError

@@ -10,6 +10,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Bools, Floats, Ints, Singles
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.preprocessing.preprocessor import Preprocessor, with_preprocessing_of
 from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.function_stack import FunctionStack
@@ -258,3 +259,9 @@ def two_class_models(model: Predictor) -> list[Predictor]:
 def kernel_machines(model: Predictor) -> list[Fit]:
     """`two_class_models`, if they are kernel machines; otherwise none."""
     return [machine for machine in two_class_models(model) if isinstance(machine, Fit)]
+
+
+def kernel_of(model: Predictor | None) -> Kernel | None:
+    """The kernel of a model that has one. Its machines all have the same."""
+    first = model.machines[0].model if isinstance(model, Multiclass) and model.machines else model
+    return getattr(first, "kernel", None)

@@ -8,6 +8,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Bools, Floats, Ints, logistic
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import TrainingSet
+from svmviz.engine.results.joint import NO_MACHINES, JointMulticlass
 from svmviz.engine.results.multiclass import Classes, Multiclass, MulticlassFunction, kernel_machines
 from svmviz.engine.results.predictor import Function, Predictor
 from svmviz.engine.results.subsets import Subsets
@@ -146,6 +147,8 @@ def calibrate(model: Predictor, allow_lone_points: bool = False) -> Sliced[Calib
     """
     if not model.model_type.has_classes:
         raise InputError(f"Probabilities need classes, and the model “{model.model_type.title}” has none.")
+    if isinstance(model, JointMulticlass):
+        raise InputError(f"{NO_MACHINES} Probabilities need them: use one against one.")
     model, has_own = model.preprocessed, model.settings.loss == "logistic"
     if not (has_own or allow_lone_points):
         require_two_of_each_class(model.examples, model.model_type, "the cross-validation for probabilities")

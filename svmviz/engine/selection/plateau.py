@@ -9,6 +9,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.joint import JointMulticlass
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.settings import Settings
@@ -97,7 +98,7 @@ def plateau(model: Predictor, highest: float) -> Generator[None, None, Plateau |
 
     Without a hard margin, it is looked for up to C = `highest`.
     """
-    if not is_plain_svm(model.settings):
+    if not is_plain_svm(model.settings) or isinstance(model, JointMulticlass):
         return None
     model, found = model.preprocessed, []
     machines: Iterable[Predictor] = [model]

@@ -11,6 +11,7 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.preprocessing.preprocessor import changes_examples
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.joint import JointMulticlass
 from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.parallel import in_parallel
@@ -37,6 +38,8 @@ def model_values(model: Predictor) -> dict[str, float]:
         return {}
     if isinstance(model, Multiclass) and (solved := model.solved):
         support, terms = model.support, (solved.penalty_term.sum(), solved.loss_term.sum(), solved.dual.sum())
+    elif isinstance(model, JointMulticlass):
+        support, terms = model.support, (model.penalty_term, model.loss_term, model.dual)
     elif isinstance(model, Fit):
         support, terms = model.alpha > 0, (model.penalty_term, model.loss_term, model.dual)
         if has_margin(model.settings) and model.margin is not None and math.isfinite(model.margin):

@@ -78,3 +78,37 @@ def pivoted_qr(matrix: Floats) -> Sliced[tuple[Floats, Floats]]:
         triangle[k + 1 :, k] = 0.0
         yield
     return axes, triangle
+
+
+class BlockedCholesky:
+    """L with L Lᵀ = A, found a block of columns at a time so that the work can be cancelled."""
+
+    def __init__(self, lower: Floats, inverses: list[tuple[slice, Floats]]) -> None:
+        self._lower, self._inverses = lower, inverses  # of the blocks on the diagonal
+
+    @classmethod
+    def of(cls, matrix: Floats, ridge: float = 0.0) -> "Sliced[BlockedCholesky | None]":
+        """It overwrites A, whose diagonal grows by the share `ridge`. None if that is not definite."""
+        inverses = []
+        matrix.flat[:: len(matrix) + 1] *= 1 + ridge
+        for first in range(0, len(matrix), _BLOCK):
+            own, below = slice(first, first + _BLOCK), slice(first + _BLOCK, None)
+            matrix[first:, own] -= matrix[first:, :first] @ matrix[own, :first].T
+            try:
+                # The transpose is inverted without row exchanges, which would mix rows of unlike sizes.
+                inverse = np.linalg.inv(np.linalg.cholesky(matrix[own, own]).T).T
+            except np.linalg.LinAlgError:
+                return None
+            matrix[below, own] = matrix[below, own] @ inverse.T
+            inverses.append((own, inverse))
+            yield
+        return cls(matrix, inverses)
+
+    def solve(self, right: Floats) -> Floats:
+        x = right.copy()
+        for own, inverse in self._inverses:
+            x[own] = inverse @ (x[own] - self._lower[own, : own.start] @ x[: own.start])
+        for own, inverse in reversed(self._inverses):
+            x[own] = x[own] @ inverse
+            x[: own.start] -= x[own] @ self._lower[own, : own.start]
+        return x

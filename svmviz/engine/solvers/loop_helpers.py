@@ -73,3 +73,27 @@ def substitute(factor: Floats, size: int, forward: Floats, direction: Floats) ->
         for k in range(a):
             direction[k] -= value * row[k]
     return total
+
+
+@jit(fastmath={"contract"})
+def add_multiple(total: Floats, factor: float, row: Floats) -> None:
+    for k in range(len(total)):
+        total[k] += factor * row[k]
+
+
+@plain_version_of(add_multiple)
+def _plain_add_multiple(total: Floats, factor: float, row: Floats) -> None:
+    total += factor * row
+
+
+@jit()
+def dot(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for k in range(len(left)):
+        total += left[k] * right[k]
+    return total
+
+
+@plain_version_of(dot)
+def _plain_dot(left: Floats, right: Floats) -> float:
+    return float(left @ right)

@@ -11,9 +11,10 @@ from svmviz.errors import InputError
 def settings_in_effect(settings: Settings) -> set[str]:
     """The names of the settings that have a control and an effect on this model."""
     names = set(model_type_of(settings).parameters)
-    if not model_type_of(settings).is_kernel_machine:
-        return names
-    names.update(solver_of(settings).parameters, parameters(settings.kernel))
+    if model_type_of(settings).is_kernel_machine:
+        names.update(solver_of(settings).parameters)
+    if "kernel" in names:
+        names.update(parameters(settings.kernel))
     if "gamma" in names:
         names.add("sigma")
     if settings.loss == "epsilon" and settings.nu is None:
@@ -27,9 +28,13 @@ def is_plain_svm(settings: Settings) -> bool:
     return has_margin(settings) and settings.loss == model_type.losses[0] and not model_type.fixed_sums
 
 
+def main_setting(settings: Settings) -> str:
+    """C, or the setting that takes its place."""
+    return next((name for name in ("C", "nu", "epochs") if name in model_type_of(settings).parameters), "C")
+
+
 def has_c(settings: Settings) -> bool:
-    """False for a model in which ν takes the place of C."""
-    return "C" in model_type_of(settings).parameters or "nu" not in model_type_of(settings).parameters
+    return main_setting(settings) == "C"
 
 
 def has_gamma(settings: Settings) -> bool:
@@ -39,4 +44,5 @@ def has_gamma(settings: Settings) -> bool:
 
 def require_c(settings: Settings) -> None:
     if not has_c(settings):
-        raise InputError("This model has no C to vary: ν takes its place.")
+        other = "ν takes" if main_setting(settings) == "nu" else "the number of epochs takes"
+        raise InputError(f"This model has no C to vary: {other} its place.")

@@ -74,7 +74,7 @@ def _within_steps(examples: TrainingSet, settings: Settings, limit: int) -> Slic
 def start_machine(examples: TrainingSet, settings: Settings, warm: Predictor | None) -> Training:
     model_type = model_type_of(settings)
     if not model_type.is_kernel_machine:
-        return _GeneratorRun(model_type.fit(examples, settings, warm))
+        return model_type.start(examples, settings) or _GeneratorRun(model_type.fit(examples, settings, warm))
     if settings.max_iter is not None:
         return _GeneratorRun(_within_steps(examples, settings, settings.max_iter))
     return start_solver(examples, settings, warm, stepwise=False)

@@ -29,6 +29,7 @@ LOSSES = {
     "logistic": "log(1 + exp(−y·f)): logistic regression.",
     "epsilon": "max(0, |f − y| − ε): support vector regression.",
     "square": "½(f − y)²: ridge with L2, lasso with L1.",
+    "perceptron": "max(0, −y·f): the perceptron, which learns from each mistake in turn.",
 }
 PENALTIES = {
     "l2": "½‖w‖², which keeps the weights small.",
@@ -37,6 +38,7 @@ PENALTIES = {
 MULTICLASS = {
     "ovo": "One against one: a machine for each pair of classes. The class with the most votes wins.",
     "ovr": "One against the rest: a machine for each class. The class with the largest f wins.",
+    "weston_watkins": "Weston-Watkins: an f for each class, all trained together. The largest f wins.",
 }
 MISSING = {
     "drop": "A row with a gap is left out.",
@@ -76,7 +78,7 @@ PARAMETERS = {
     "task": Parameter("Task", "What to learn. By default the file decides.", Options(MODEL_TYPES)),
     "multiclass": Parameter(
         "Classes",
-        "How machines for two classes are combined when there are three or more.",
+        "How three or more classes are told apart.",
         Options(MULTICLASS),
     ),
     "break_ties": Parameter(
@@ -146,6 +148,11 @@ PARAMETERS = {
     ),
     "epochs": Parameter(
         "Epochs", "Passes over the data. “auto” chooses them.", Integer(1, 10**6), none_word="auto"
+    ),
+    "average": Parameter(
+        "Average",
+        "Make the perceptron's f the mean over all its visits to a point, and not the last f.",
+        Boolean(),
     ),
     "random_state": Parameter(
         "Seed", "The same seed samples the points in the same order.", Integer(0, 2**32 - 1)
@@ -229,8 +236,10 @@ def _nu_conflict(settings: Settings) -> str:
 
 def conflict(settings: Settings) -> str | None:
     """Why these settings, each valid alone, cannot be solved together."""
-    if not model_type_of(settings).is_kernel_machine:
-        return None
+    if (reason := model_type_of(settings).conflict(settings)) or not model_type_of(
+        settings
+    ).is_kernel_machine:
+        return reason or None
     solver, loss, penalty = solver_of(settings), settings.loss, settings.penalty
     if reason := _nu_conflict(settings) or solver.why_not(model_type_of(settings)):
         return reason

@@ -11,11 +11,13 @@ from svmviz.engine.preprocessing.preprocessor import (
 )
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.joint import NO_MACHINES
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced, finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.run import Run, Training
 from svmviz.engine.solvers.steps import Step
+from svmviz.engine.solvers.weston_watkins.run import WestonWatkinsRun
 from svmviz.engine.training.machine import start_machine, start_solver
 from svmviz.engine.training.multiclass_run import MulticlassRun
 from svmviz.engine.training.parameters import check
@@ -103,6 +105,8 @@ def start(
     if stepwise and not model_type.is_kernel_machine:
         raise InputError(f"This needs a kernel machine, and “{model_type.title}” is not one.")
     if stepwise and examples.is_multiclass:
+        if settings.is_joint:
+            raise InputError(NO_MACHINES)
         raise InputError(f"This needs two classes, and there are {examples.class_count}. Choose one machine.")
     problem = (
         _PreprocessedProblem(examples, settings, warm) if needs_preprocessing(examples, settings) else None
@@ -114,8 +118,10 @@ def start(
     if stepwise:
         steps = start_solver(examples, settings, None, stepwise=True)
         return steps if problem is None else _PreprocessedRun(problem, steps)
-    is_split = examples.is_multiclass and model_type.is_binary
-    run = MulticlassRun(examples, settings, warm) if is_split else start_machine(examples, settings, warm)
+    if examples.is_multiclass and model_type.is_binary:
+        run: Training = (WestonWatkinsRun if settings.is_joint else MulticlassRun)(examples, settings, warm)
+    else:
+        run = start_machine(examples, settings, warm)
     return run if problem is None else _PreprocessedTraining(problem, run)
 
 

@@ -92,6 +92,8 @@ class SubsetTrainer:
 
     def can_share(self, subsets: Subsets, settings: Settings) -> bool:
         """Whether these subsets are quicker on one Gram matrix."""
+        if settings.is_joint and self.examples.is_multiclass:
+            return False
         if self.kernel is None or math.isinf(settings.C) or not len(subsets):
             return False
         return shares_gram(self.kernel, self.examples.items, len(subsets.rows) // len(subsets))

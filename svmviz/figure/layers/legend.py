@@ -6,19 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.draw.box import Box
-from svmviz.draw.legend import Entry, Hatch, Sample, draw_legend, legend_height
+from svmviz.draw.legend import Entry, Hatch, Overlaid, Sample, draw_legend, legend_height
 from svmviz.draw.marks import Mark, cross_mark, point_mark, ring_mark
 from svmviz.draw.numerals import number
 from svmviz.draw.style import Style
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.multiclass import Classes
 from svmviz.figure.captions import shortened
-from svmviz.figure.layers import number_line, regions
+from svmviz.figure.layers import machine_lines, number_line, regions
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.ranking import pair_stroke
 from svmviz.figure.layers.surface import MARGIN_DASHES, boundary_stroke, probability_stroke
 from svmviz.figure.line_graph import MOST_TERMS, LineGraph
 from svmviz.figure.outcome import bound_words, has_support, loss_has_margin
+from svmviz.figure.regions import can_be_undecided
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Scene
 
@@ -34,6 +35,11 @@ class LayerEntry(Entry):
 
 def _entry(text: str, layer: str, sample: Sample | None, applies: bool = True) -> LayerEntry:
     return LayerEntry(text, sample, layer, applies)
+
+
+def _machine_lines_entry(scene: Scene, style: Style) -> LayerEntry:
+    text, strokes = machine_lines.legend_entry(scene, style)
+    return _entry(text, "machine_lines", Overlaid(strokes), scene.has_own_axes)
 
 
 def _class_entries(scene: Scene, style: Style) -> list[LayerEntry]:
@@ -95,9 +101,10 @@ def _entries(
     }
     if is_whole:
         undecided = "tied vote" if scene.settings.multiclass == "ovo" else "no f > 0"
-        can_tie = not (scene.settings.multiclass == "ovo" and scene.settings.break_ties)
+        can_tie = can_be_undecided(scene.settings)
         entries["boundary"] = [
             _entry("boundary", "boundary", line, scene.has_own_axes),
+            _machine_lines_entry(scene, style),
             _entry(undecided, "shading", Hatch(regions.hatch_stroke(style)), scene.has_own_axes and can_tie),
         ]
         entries["rings"] = [_entry("support vector", "support", regions.support_mark(style, radius), support)]
@@ -126,6 +133,8 @@ def height(scene: Scene, style: Style, width: float) -> float:
         return 0.0
     entries = _entries(scene, style, sides=Classes(0, 1))  # a machine has more than the whole model
     entries += _line_entries(scene, style) * scene.is_line
+    if scene.is_multiclass and shows(scene, "machine_lines"):
+        entries.append(_machine_lines_entry(scene, style))
     return legend_height(entries, style, width)
 
 

@@ -3,6 +3,7 @@
 from svmviz.draw.style import Stroke, Style
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.layers.context import Context
+from svmviz.figure.line_graph import sides_of
 from svmviz.figure.outcome import loss_has_margin
 
 _FAR = 1e6  # heights of the view; a curve that is further off is cut there, or its pixels would overflow
@@ -49,7 +50,7 @@ def graph_of_f(ctx: Context) -> None:
     """With many classes, each machine's f, in the colour of the class that it votes for above 0."""
     if not ((graph := ctx.figure.graph) and ctx.shows("boundary")):
         return
-    sides = ctx.outcome.machine_classes[: len(graph.machines)]
+    sides = sides_of(ctx.outcome.model)[: len(graph.machines)]
     colours = [ctx.style.class_colour(classes.positive) for classes in sides]
     strokes = [ctx.style.stroke(colour, 1.6) for colour in colours] or [graph_stroke(ctx.style)]
     for heights, stroke in zip(graph.machines, strokes, strict=False):

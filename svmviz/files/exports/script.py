@@ -16,6 +16,7 @@ from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.problems.sklearn_code import Estimator
 from svmviz.engine.results.fit import Fit
+from svmviz.engine.results.joint import JointMulticlass
 from svmviz.engine.results.multiclass import Multiclass, kernel_machines
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import calibration_of
@@ -195,6 +196,8 @@ def _threshold_code(threshold: float, estimator: Estimator) -> list[str]:
 
 
 def sklearn_script(scene: Scene, fit: Predictor) -> str:
+    if isinstance(fit, JointMulticlass):
+        raise InputError("scikit-learn has no estimator for the Weston-Watkins loss.")
     machines = kernel_machines(fit)
     kernel_arguments = machines[0].kernel.sklearn_arguments() if machines else None
     estimator = fit.model_type.estimator(fit.settings, kernel_arguments or 'kernel="precomputed"')

@@ -9,7 +9,7 @@ from svmviz.draw.viewport import Limits
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
-from svmviz.figure.captions import ONE_MACHINE
+from svmviz.figure.captions import why_no_machine
 from svmviz.figure.settings_caption import settings_caption
 from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
@@ -38,7 +38,7 @@ def render_view(scene: Scene, name: str, path: Path, setup: PageSetup, **options
     """Likewise a view. Raises InputError, with the reason, if it does not apply."""
     with finished_view(scene, name, setup.style, **options) as view:
         if view.of_machine and scene.is_multiclass:
-            raise InputError(f"{ONE_MACHINE} Choose two classes with --positive and --negative.")
+            raise InputError(why_no_machine(scene, "Choose two classes with --positive and --negative."))
         setup = replace(setup, caption=setup.caption and settings_caption(scene, view.varied))
         paint = partial(setup.paint_drawing, drawing=view.picture())
         atomic.write(path, formats.encoded(formats.render(paint, setup, path.suffix)))

@@ -57,7 +57,11 @@ def _why_no_margin(scene: Scene) -> str:
     if note := scene.task.no_margin_note:
         return note
     if scene.is_multiclass:
-        return "Each machine has a margin of its own."
+        return (
+            "Each pair of classes has a margin of its own."
+            if scene.settings.is_joint
+            else "Each machine has a margin of its own."
+        )
     return "" if has_margin(scene.settings) else "This loss and penalty have no margin."
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmviz.draw.numerals import shortened
 from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variable_range, variables
-from svmviz.engine.training.applicability import has_c
+from svmviz.engine.training.applicability import main_setting
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
 from svmviz.figure.sweep_captions import symbol
@@ -46,7 +46,7 @@ class VaryingView(View[R]):
     options = VaryOptions()
 
     def default_names(self) -> list[str]:
-        return ["C" if has_c(self.document.scene.settings) else "nu"]
+        return [main_setting(self.document.scene.settings)]
 
     def set_plain(self, changes: Mapping[str, Any]) -> None:
         super().set_plain({**changes, "vary": _as_texts(changes["vary"])} if "vary" in changes else changes)
