@@ -155,8 +155,9 @@ class Scene:
 
     @property
     def is_line(self) -> bool:
-        """Whether each item is one number, and so has a place on a number line."""
-        return self.points.items.shape[1:] == (1,) and not (self.categories or self.task.target_name(self))
+        """Whether each item is one number, and so has a place on a number line. A row's index has none."""
+        has_no_place = self.categories or self.task.target_name(self) or self.settings.precomputed
+        return self.points.items.shape[1:] == (1,) and not has_no_place
 
     @property
     def has_own_axes(self) -> bool:
