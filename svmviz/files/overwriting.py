@@ -1,4 +1,4 @@
-"""Which files an output may replace: never an input, and never a file of another kind."""
+"""Which files an output may replace: never an input, a homework's own file or one of another kind."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -8,6 +8,8 @@ from svmviz.errors import InputError
 from svmviz.files import scene_format
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", "")
+HOMEWORK_RECORD = "assignment.json"  # marks a folder of homework
+HOMEWORK_FILES = ("sheets.pdf", "key.pdf", "answers.csv", "responses.csv", "responses-key.csv")
 _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 
 
@@ -20,6 +22,8 @@ def check_output(output: Path, suffixes: Collection[str], inputs: Iterable[Path 
         cause = "is one of the files that are read"
     elif scene_format.is_scene(output):
         cause = "is a scene" if exists else "is the name of a scene"
+    elif exists and output.name.lower() in HOMEWORK_FILES and output.with_name(HOMEWORK_RECORD).exists():
+        cause = "belongs to the homework in its folder"
     elif suffix in suffixes:
         return
     elif suffix in _WORKBOOK_SUFFIXES:

@@ -11,16 +11,17 @@ import msgspec
 from svmviz.errors import InputError
 from svmviz.files import atomic, scene_format
 from svmviz.files.data.choices import listed
+from svmviz.files.overwriting import HOMEWORK_FILES, HOMEWORK_RECORD
 from svmviz.homework.assignment import Assignment
 from svmviz.homework.sheet import Problem, Sheet
 
-RECORD, SHEETS, KEY = "assignment.json", "sheets.pdf", "key.pdf"
-ANSWERS, FORM, FORM_KEY = "answers.csv", "responses.csv", "responses-key.csv"
+RECORD = HOMEWORK_RECORD
+SHEETS, KEY, ANSWERS, FORM, FORM_KEY = HOMEWORK_FILES
 MOODLE, QTI = "quiz-moodle.xml", "quiz-qti.zip"
 SCENES, STUDENTS = "scenes", "students"
 
 _OWN_FILES = (
-    *(SHEETS, KEY, ANSWERS, FORM, FORM_KEY, MOODLE, QTI),
+    *(*HOMEWORK_FILES, MOODLE, QTI),
     *(f"{SCENES}/*.svmviz", f"{STUDENTS}/*.pdf", f"{STUDENTS}/{SCENES}/*.svmviz"),
 )
 _MAX_RECORD_BYTES = 10_000_000

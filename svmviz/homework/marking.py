@@ -163,7 +163,7 @@ def _is_chance(results: Sequence[Result]) -> bool:
 
 
 def _check_target(target: Path, responses: Path) -> None:
-    """The key and the forms are CSV files too."""
+    """Only an earlier table of marks is replaced."""
     check_output(target, TABLE_SUFFIXES, [responses])
     start = atomic.read(target, 100).decode("utf-8-sig", "replace") if target.is_file() else ""
     if start and not start.startswith(",".join(_FIRST_COLUMNS)):

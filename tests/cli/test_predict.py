@@ -99,3 +99,25 @@ def test_refusals(run, arguments, message):
 def test_no_output_replaces_an_input_or_a_file_of_another_kind(run, tmp_path, arguments, content, message):
     (path := tmp_path / arguments.split()[-1]).write_text(content)
     assert message in run(*arguments.split(), status=2).err and path.read_text() == content
+
+
+def test_infinity_is_a_gap_that_is_filled_and_stays_as_written(run, tmp_path):
+    found = {}
+    for gap in ("NA", "Inf"):
+        (tmp_path / "train.csv").write_text(TRAIN + f"r20,{gap},0.5,q\n")
+        assert json.loads(run("fit", "train.csv", "--json").out)["n"] == 21
+        notes = run("predict", "train.csv", "train.csv", "-o", "out.csv").err
+        found[gap] = [float(row["f"]) for row in saved(",")]
+        assert saved(",")[-1]["a"] == gap
+    assert found["NA"] == found["Inf"] and "Took infinity in a for a gap: line 22." in notes
+    scene_format.save(prepared_scene(read("train.csv"), Choices(), {})[0], "saved.svmviz")
+    assert json.loads(run("fit", "saved.svmviz", "--json").out)["n"] == 21
+    assert json.loads(run("fit", "train.csv", "--missing", "drop", "--json").out)["n"] == 20
+
+
+def test_no_output_replaces_the_key_of_a_homework(run, tmp_path):
+    run("sheets", "--count", 1, "--problems", 1, "-o", "homework")
+    for name, command in (("answers.csv", ["predict", "train.csv"]), ("key.pdf", ["handout", 2])):
+        before = (path := tmp_path / "homework" / name).read_bytes()
+        assert "belongs to the homework" in run(*command, "-o", path, status=2).err
+        assert path.read_bytes() == before

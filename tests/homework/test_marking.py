@@ -237,8 +237,8 @@ def test_a_workbook_is_marked_and_its_dates_and_errors_are_listed(key, mark, tmp
     ("line", "message"),
     [
         (". responses-key.csv -o responses-key.csv", "responses-key.csv"),
-        (". responses-key.csv -o answers.csv", "not a table of marks"),
-        (". responses-key.csv -o key.pdf", "of another kind"),
+        (". responses-key.csv -o answers.csv", "belongs to the homework"),
+        (". responses-key.csv -o key.pdf", "belongs to the homework"),
         (". answers.csv -o marks.csv", "none of the columns"),
         ("students responses.csv -o marks.csv", "has no assignment.json"),
     ],

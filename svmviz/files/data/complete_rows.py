@@ -28,7 +28,7 @@ class RowFilter:
     def need_numbers(self, columns: Sequence[Column], allow_gaps: bool = False) -> None:
         """Drop the rows that lack a finite number in one of these columns.
 
-        Where gaps are allowed, a stray word among numbers is a gap too.
+        Where gaps are allowed, infinity and a stray word among numbers are gaps too.
         """
         found: dict[str, tuple[Bools, list[str]]] = {}
         example = next((column.texts()[column.codes != 0][0] for column in columns if column.word_count), "")
@@ -37,7 +37,7 @@ class RowFilter:
                 continue
             for reason, rows in (
                 ("a missing value (empty, NA or NaN)", column.gaps & (not allow_gaps)),
-                ("infinity", np.isinf(column.numbers)),
+                ("infinity", np.isinf(column.numbers) & (not allow_gaps)),
                 (
                     f"text that is not a number, such as “{short(example)}”,",
                     np.isnan(column.numbers) & ~column.gaps & (not (allow_gaps and column.is_numeric)),
@@ -64,3 +64,7 @@ class RowFilter:
             if (strays := (column.codes != 0) & self.kept).any():
                 word, where = short(column.texts()[strays][0]), self._source.where(strays)
                 self.notes.append(f"Took text such as “{word}” in {short(column.name)} for a gap: {where}.")
+        for column in numeric if allow_gaps else ():
+            if (infinite := np.isinf(column.numbers) & self.kept).any():
+                where = self._source.where(infinite)
+                self.notes.append(f"Took infinity in {short(column.name)} for a gap: {where}.")

@@ -149,9 +149,8 @@ def new_items(scene: Scene, source: Source, verb: str = "Skipped") -> NewItems:
         values[column.name], categories[column.name] = category_codes(column, known)
         if unseen := categories[column.name][len(known) :]:
             notes.append(f"{short(column.name)} has {listed(unseen)}, which no training row has.")
-    return NewItems(
-        source, np.column_stack([values[name] for name in table.features]), usable, categories, notes
-    )
+    items = np.column_stack([values[name] for name in table.features])
+    return NewItems(source, np.where(np.isinf(items), np.nan, items), usable, categories, notes)
 
 
 def read_second(

@@ -88,7 +88,7 @@ def _with_edits(column: Column, rows: Ints, current: Column) -> Column:
         )
     else:
         before = column.numbers[rows]
-        differs = (before != current.numbers) & ~(np.isnan(before) & current.gaps)
+        differs = (before != current.numbers) & (np.isfinite(before) | ~current.gaps)
     return column.changed(rows[differs], current.take(np.flatnonzero(differs)))
 
 

@@ -77,6 +77,7 @@ class Selection:
         for place, column in enumerate(self.features):
             is_encoded = column.name in self._encoded
             table[:, place] = (self._encoded[column.name][0] if is_encoded else column.numbers)[rows]
+        table[np.isinf(table)] = np.nan
         return table, names
 
 
