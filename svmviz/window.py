@@ -40,7 +40,7 @@ def show(X: Any = None, y: Any = None, block: bool = True, **settings: Any) -> A
     block : bool
         Whether to wait until the window is closed.
     **settings
-        task, and those of `fit`. When X is given, the defaults are those of `fit` too.
+        task, the truth of `plot`, and those of `fit`. When X is given, the defaults are those of `fit` too.
 
     Examples
     --------

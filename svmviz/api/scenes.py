@@ -1,5 +1,7 @@
 """The scene that a window or a widget opens on, from a caller's arrays or `Solution`."""
 
+import os
+from dataclasses import replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from svmviz.engine.data.columns import Names, column_names, series_name
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
+from svmviz.files.data import add_truth
 from svmviz.files.scene_parts import feature_names
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
@@ -19,9 +22,13 @@ from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
 from svmviz.tasks.base import task_named
 
+# As a data file spells them. A new scene's −1 and +1 are nobody's labels, so a third class renumbers them.
+_GIVEN_SIGNS = ("-1", "+1")
+
 
 def _class_names(classes: NDArray[Any]) -> Names:
-    return Scene.class_names if classes.tolist() in ([], [-1, 1]) else tuple(map(str, classes.tolist()))
+    labels = classes.tolist()
+    return _GIVEN_SIGNS if labels == [-1, 1] else tuple(map(str, labels)) or Scene.class_names
 
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
@@ -43,7 +50,8 @@ def _scene_of_solution(solution: Solution) -> Scene:
         raise InputError("A Solution that was trained on a Gram matrix has no points to edit.")
     if examples.pairs is not None and (examples.weights != 1).any():
         raise InputError("Only svmviz.plot can draw a ranking whose pairs have a sample_weight.")
-    return solution._outcome().scene
+    scene = solution._outcome().scene
+    return replace(scene, class_names=_GIVEN_SIGNS) if scene.classes == Scene.class_names else scene
 
 
 def given_labels(scene: Scene, X: Any, y: Any) -> Labels:
@@ -54,9 +62,22 @@ def given_labels(scene: Scene, X: Any, y: Any) -> Labels:
     return {name: classes[label] for label, name in enumerate(scene.classes)}
 
 
+def with_given_truth(scene: Scene, truth: object) -> Scene:
+    """The scene with the argument `truth` of `plot`, `show` or `widget`."""
+    if truth is None:
+        return scene
+    if not isinstance(truth, str | os.PathLike):
+        raise InputError(f"truth must be a file's path or a formula, not {type(truth).__name__}.")
+    return add_truth(scene, truth)[0]
+
+
 def opening_scene(function: str, X: Any, y: Any, keywords: dict[str, Any]) -> Scene:
     """`function` is the caller's name, for messages."""
-    refuse_unknown(function, keywords, [*NAMES, "sample_weight"])
+    refuse_unknown(function, keywords, [*NAMES, "sample_weight", "truth"])
+    return with_given_truth(_configured_scene(function, X, y, keywords), keywords.get("truth"))
+
+
+def _configured_scene(function: str, X: Any, y: Any, keywords: dict[str, Any]) -> Scene:
     weights = keywords.get("sample_weight")
     settings = {name: value for name, value in keywords.items() if name in NAMES}
     extra = "y" if y is not None else "sample_weight" if weights is not None else ""

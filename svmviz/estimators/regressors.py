@@ -10,14 +10,17 @@ from svmviz.api.inputs import KernelFunction
 from svmviz.api.models import regress
 from svmviz.api.solution import Solution
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.columns import series_name
 from svmviz.estimators.base import BaseSVM
 
 
 class BaseSVR(RegressorMixin, BaseSVM):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train on the targets y. `sample_weight` is a factor on each point's C."""
-        X, y = self._validated(X, y, reset=True)
-        return self._fit(X, column_or_1d(y, dtype=np.float64, warn=True), sample_weight)
+        X, targets = self._validated(X, y, reset=True)
+        self._fit(X, column_or_1d(targets, dtype=np.float64, warn=True), sample_weight)
+        self.solution_._target = series_name(y)
+        return self
 
     def _solve(self, X: Any, y: Any, settings: dict[str, Any]) -> Solution:
         return regress(X, y, **settings)

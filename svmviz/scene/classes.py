@@ -11,7 +11,7 @@ MAX_CLASSES = 100
 
 
 def class_names(scene: Scene, count: int) -> tuple[str, ...]:
-    """The names of at least `count` classes. New classes are numbered, and so then are −1 and +1."""
+    """The names of at least `count` classes. New classes are numbered, as then are a new scene's two."""
     if count <= len(scene.class_names):
         return scene.class_names
     names = [] if scene.class_names == Scene.class_names else list(scene.class_names)

@@ -226,3 +226,20 @@ def test_the_slider_of_epsilon_follows_the_target(open_page):
     page = open_page([[0], [1], [4]], [0, 1000, 4000], task="regress")
     page.slide("epsilon", page.controls["epsilon"]["slider"]["max"])
     assert page.controls["epsilon"]["value"] == "2000"
+
+
+def test_a_third_class_leaves_the_labels_minus_one_and_one(open_page):
+    labels = [-1, -1, 1, 1]
+    for given in ((X, labels), (svmviz.fit(X, labels),)):
+        page = open_page(*given, kernel="linear", C=100)
+        page.choose("label", "New class")
+        page.drag((1.5, 1))
+        assert page.widget.points[1].tolist() == [*labels, 3]
+        assert page.widget.solution.predict(X).tolist() == labels
+
+
+def test_a_widget_takes_a_truth(open_page):
+    page = open_page([[0], [1], [2]], [0, 2, 4], task="regress", kernel="linear", C=100, truth="2*x1")
+    assert float(page.numbers["true_error"]) == pytest.approx(0.1 / np.sqrt(3), rel=0.02)
+    with pytest.raises(svmviz.InputError, match="path or a formula"):
+        svmviz.widget(X, y, truth=1)
