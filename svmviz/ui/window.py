@@ -50,7 +50,6 @@ FEATURES = (
     publish.install,
     files.install_quit,
     lessons.install,
-    view_commands.install_teaching_tools,
     command_search.install,
     presenter.install,
     help.install,

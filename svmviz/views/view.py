@@ -306,12 +306,18 @@ class _Page(Part):
     """A view's parts in their box. On the screen they fade while out of date, under a line of progress."""
 
     def __init__(
-        self, title: Part | None, content: Part, caption: Part | None, hint: Part | None, view: View[Any]
+        self, title: Part | None, content: Part, caption: Text | None, hint: Part | None, view: View[Any]
     ) -> None:
         self._parts, self._hint, self._view = (title, content, caption), hint, view
 
     def place(self, box: Box, style: Style) -> Iterator[Placed]:
-        column = Column(*self._parts, None if style.on_page else self._hint, gap=6, centred=style.on_page)
+        title, content, caption = self._parts
+        if caption and style.on_page:  # one line is centred, as under a figure in a book
+            is_short = caption.heights(0.95 * box.width, style) == caption.heights(1e5, style)
+            caption = Text(caption.content, align=0.5 * is_short)
+        column = Column(
+            title, content, caption, None if style.on_page else self._hint, gap=6, centred=style.on_page
+        )
         margin = (14 if style.on_page else 8) * style.scale
         yield from Scaled(column, self._view.area).place(box.inset(*[margin] * 4), style)
         if not style.on_page:

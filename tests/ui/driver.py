@@ -33,6 +33,7 @@ class Driver:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.document, self.canvas, self.plane = window.document, window.canvas, window.plane
+        window.menus["Lessons"].aboutToShow.emit()  # which adds the teaching tools
 
     @property
     def scene(self):

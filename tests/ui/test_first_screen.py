@@ -1,5 +1,7 @@
+import pytest
 from sklearn.svm import SVC
 
+from svmviz.views.data.generate import generate
 from tests.ui.driver import wait_until
 
 
@@ -38,3 +40,34 @@ def test_an_example_and_the_worked_solution_open_at_once_after_the_first_drag_of
     wait_until(lambda: len(app.scene.points) == 150, 20)
     app.command("undo")
     assert app.scene.settings.C == 3
+
+
+@pytest.mark.parametrize("begin", [lambda app: app.click((2.0, -1.0)), lambda app: app.open_view("dual")])
+def test_start_here_goes_for_good_once_the_user_has_begun(app, begin):
+    app.type("C", "3")
+    assert app.shows("lessons_button")
+    begin(app)
+    app.command("undo")
+    app.window.workspace.close("dual")
+    assert not app.shows("lessons_button")
+
+
+def test_explore_is_short_and_examples_is_in_one_menu(app):
+    menus = app.window.menus
+    assert len([action for action in menus["Explore"].actions() if action.text()]) <= 8
+    assert [name for name, menu in menus.items() if menus["Examples"].menuAction() in menu.actions()] == [
+        "Data"
+    ]
+
+
+def test_generated_points_lose_the_title_of_an_example_and_undo_brings_it_back(app):
+    menu = app.window.menus["Examples"]
+    menu.aboutToShow.emit()
+    menu.actions()[0].trigger()
+    wait_until(lambda: app.window.windowTitle().startswith("Iris"), 20)
+    generate(app.document, "moons")
+    assert app.window.windowTitle().startswith("Untitled")
+    app.command("undo")
+    assert app.window.windowTitle().startswith("Iris")
+    app.command("redo")
+    assert app.window.windowTitle().startswith("Untitled")

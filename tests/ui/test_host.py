@@ -27,7 +27,7 @@ def interpreter_state():
 def test_closed_windows_are_freed_and_the_host_is_left_as_it_was(qtbot):
     before, windows = interpreter_state(), []
     assert gc.isenabled()
-    for command in ("solver", "points", "lesson", "own_line", "kernel"):
+    for command in ("solver", "points", "lesson", "worked_example", "kernel"):
         window = svmviz.show(X, Y, block=False)
         window.commands[command].trigger()
         wait_until(lambda: window.document.at_rest)  # noqa: B023, F821

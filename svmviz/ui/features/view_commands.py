@@ -25,6 +25,7 @@ def _add(
             workspace.open(name)
 
     action = host.add_command(name, menu, title, toggle, keys, icon, True, tip)
+    action.setChecked(workspace.find(name) is not None)
     workspace.views_changed.connect(lambda: action.setChecked(workspace.find(name) is not None))
 
 
@@ -52,6 +53,7 @@ def install(host: Host) -> None:
     tip = "Show probabilities on the canvas, and the curve that turns f into a probability"
     host.add_command("sigmoid", "View", "Probabilities and their sigmoid", show_sigmoid, tip=tip)
     host.shared_commands.add_family(None, "watch_")
+    _install_teaching_tools(host)
 
 
 def _remove(host: Host, support: bool) -> None:
@@ -72,11 +74,9 @@ def _show_worked_example(host: Host) -> None:
     host.workspace.open("worked")
 
 
-def install_teaching_tools(host: Host) -> None:
-    def give_keys_to_exercise() -> None:
-        if host.plane.tool not in host.plane.tools.values():
-            host.canvas.setFocus()
-
+def _add_teaching_tools(host: Host) -> None:
+    if "Teaching tools" in host.menus:
+        return
     menu = host.add_menu("Lessons", "Teaching tools")
     for view in views_of("exercises"):
         _add(host, view.name, menu if view.drives_plane else "Lessons", view.title, view.summary)
@@ -85,6 +85,16 @@ def install_teaching_tools(host: Host) -> None:
     add = partial(host.add_command, tip="The present boundary stays as a ghost")
     add("remove_support", menu, "Remove the support vectors", partial(_remove, host, support=True))
     add("remove_others", menu, "Remove all other points", partial(_remove, host, support=False))
+
+
+def _install_teaching_tools(host: Host) -> None:
+    """Their commands are added when the menu first opens, so that a start need not import the exercises."""
+
+    def give_keys_to_exercise() -> None:
+        if host.plane.tool not in host.plane.tools.values():
+            host.canvas.setFocus()
+
+    host.menus["Lessons"].aboutToShow.connect(partial(_add_teaching_tools, host))
     tip = "A small problem solved step by step, as you would on paper"
     host.add_command("worked_example", None, "Worked example", partial(_show_worked_example, host), tip=tip)
     host.plane.tool_changed.connect(give_keys_to_exercise)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.draw.box import Box
-from svmviz.draw.layout import GAP, Part, Scrolling
+from svmviz.draw.layout import GAP, Enlarged, Part, Scrolling
 from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import count, number, repeats
 from svmviz.draw.painter import Painter
@@ -24,6 +24,7 @@ from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
 _ROW, _TALLEST_ROW, _COLUMN, _VALUE = 18, 34, 280, 66  # pixels at scale 1
+_FEW = 8  # bars, which are drawn larger on a slide
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +147,7 @@ class WeightsView(View[WeightPicture]):
         self.bars.picture, self.bars.limit = picture, max(held, float(np.abs(picture.values).max(initial=0)))
 
     def content(self, picture: WeightPicture) -> Part:
-        return self.bars
+        return Enlarged(self.bars, 500, 1.5) if len(picture.names) <= _FEW else self.bars
 
     def caption(self, picture: WeightPicture) -> str:
         return picture.caption

@@ -1,11 +1,17 @@
+from typing import get_args
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmviz.engine.data.items import Kind
+from svmviz.engine.kernels.registry import names_for
 from svmviz.lessons import course
 from svmviz.scene.comparisons import compared
+from svmviz.scene.scene import Scene
 from svmviz.ui.features.command_search.entries import entries
 from svmviz.ui.features.command_search.matching import matches
+from svmviz.views.registry import all_views
 from tests.ui.features.test_lessons import Student
 
 
@@ -65,3 +71,28 @@ def test_a_step_is_found_with_its_scene_and_a_question_steps_out_of_it(app):
     )
     search(app, "return")
     assert student.player.running and app.scene is scene
+
+
+def test_the_usual_words_and_every_view_and_kernel_are_found(app):
+    found = entries(app.window)
+    for typed, title in {
+        "split": "Hold out test points",
+        "feature map": "Feature space",
+        "kernel map": "Feature space",
+        "grid search": "Heat map",
+        "gamma": "17.2 γ and σ",
+    }.items():
+        assert matches(found, typed)[0].title == title, typed
+    for kernel in {name for kind in get_args(Kind) for name in names_for(kind)}:
+        assert any(kernel in entry.title for entry in matches(found, kernel)), kernel
+    app.command("task_rank")
+    for name in all_views():
+        app.window.workspace.restore_views(Scene())
+        matches(entries(app.window), name.replace("_", " "))[0].run()
+        assert app.window.workspace.find(name), name
+    search(app, "lasso")
+    assert (app.scene.settings.task, app.scene.settings.loss, app.scene.settings.penalty) == (
+        "regress",
+        "square",
+        "l1",
+    )

@@ -151,3 +151,16 @@ def test_an_animation_sweeps_any_setting(app, tmp_path, monkeypatch):
     app.document.configure(kernel="rbf", gamma=1.0)
     assert not export(app, "export_animation", tmp_path / "a", subject="a sweep of γ", frames=3)
     assert len(shown) == 3 and shown[1] / shown[0] == pytest.approx(shown[2] / shown[1]) and shown[2] > 1
+
+
+def test_an_open_view_changes_neither_the_shape_nor_the_limits_of_a_picture(app):
+    def copied():
+        app.settle()
+        app.command("copy_picture")
+        idle(app)
+        return QApplication.clipboard().image()
+
+    alone = copied()
+    QApplication.clipboard().clear()
+    app.open_view("c_path")
+    assert copied() == alone and alone.width() > alone.height()

@@ -239,3 +239,24 @@ def test_a_data_file_is_never_offered_for_saving(app, tmp_path):
     add_point(app, 5.0)
     app.command("new")
     assert "“course.csv” will not be changed" in idle(app)["unsaved"].text()
+
+
+def test_the_open_views_come_back_with_a_saved_scene_and_after_a_crash(app, open_app, path, state_folder):
+    open_file(app, path)
+    add_point(app, 7)
+    wait_until(lambda: autosaves(state_folder, ".svmviz"), 20)
+    app.open_view("loss_plot", curves=["logistic"])  # after the last edit
+    (copy,) = autosaves(state_folder, ".svmviz")
+    wait_until(lambda: b"logistic" in copy.read_bytes(), 20)
+    app.command("save")
+    slot = autosave.Slot()
+    wait_until(lambda: not idle(app) and scene_format.load(path).open_views, 20)
+    slot.save(scene_format.load(path), autosave.Title("crashed"))
+    slot.release()
+    reopened, recovered = open_app(settle=False), open_app(settle=False)
+    open_file(reopened, path)
+    recovered.command("recover")
+    recovered.widget("recovery").buttons()[0].click()
+    idle(recovered)
+    for each in (reopened, recovered):
+        assert each.window.workspace.find("loss_plot").options.curves == ("logistic",)

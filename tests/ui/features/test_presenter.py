@@ -73,3 +73,14 @@ def test_the_question_mark_lists_the_shortcuts(app):
     QTest.keyClick(app.canvas, Qt.Key.Key_Question)
     texts = [label.text() for label in app.window.findChild(QDialog).findChildren(QLabel)]
     assert texts[texts.index("Undo") - 1] == app.window.commands["undo"].shortcut().toString()
+
+
+def test_beside_a_view_the_numbers_go_under_the_plane(app):
+    window = app.window
+    app.command("present")
+    app.open_view("c_path")
+    assert app.canvas.geometry().right() == window.width() - 1 and app.widget("reading_margin").isVisible()
+    assert app.canvas.geometry().bottom() < window.column.y() and app.canvas.height() > 0.7 * window.height()
+    app.command("present")
+    app.settle()
+    assert window.column.x() > app.canvas.geometry().right() and window.column.width() == 284

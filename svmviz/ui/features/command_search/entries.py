@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import get_args
 
 from PySide6.QtGui import QAction, QKeySequence, QTextDocumentFragment
 from PySide6.QtWidgets import QMenu
 
-from svmviz.engine.kernels.registry import ALIASES
+from svmviz.engine.data.items import Kind
+from svmviz.engine.kernels.registry import ALIASES, names_for
 from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.engine.ranges import Options
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.figure import controls
 from svmviz.live.document import Document
-from svmviz.scene.generators import GENERATORS, generate
-from svmviz.scene.scene import Recipe
+from svmviz.scene import edits
+from svmviz.scene.generators import GENERATORS, generate, switch_task
+from svmviz.scene.scene import Recipe, Scene
 from svmviz.tasks.base import variant_of
 from svmviz.ui.features.command_search.matching import NUMBER_WORDS
 from svmviz.ui.host import Host, SearchEntry
@@ -32,6 +35,8 @@ _USUAL_WORDS = {  # of courses and libraries, by the name of the command or view
     "compare": ("compare",),
     "dual": ("lagrange multipliers",),
     "weights": ("coefficients",),
+    "compose": ("expression", "custom kernel"),
+    "sweep": ("learning curve",),
     "gram": ("kernel matrix",),
     "evaluate": ("accuracy", "metrics"),
     "standardize": ("normalise", "normalize", "standardize"),
@@ -98,6 +103,29 @@ def _models(document: Document) -> Iterator[SearchEntry]:
                 )
 
 
+def _regressions(document: Document) -> Iterator[SearchEntry]:
+    """Models that are known by a name, although they are only settings of regression."""
+
+    def choose(penalty: str) -> None:
+        def change(scene: Scene) -> Scene:
+            return edits.configure(switch_task(scene, "regress"), nu=None, loss="square", penalty=penalty)
+
+        document.attempt(change, "change of model", replaces_data=document.scene.settings.task != "regress")
+
+    for title, penalty in (("Ridge regression", "l2"), ("Lasso", "l1")):
+        explanation = f"The square loss with the {penalty.upper()} penalty"
+        yield SearchEntry(title, "Model ▸ Regress", partial(choose, penalty), explanation, pauses_lesson=True)
+
+
+def _other_kernels(document: Document) -> Iterator[SearchEntry]:
+    """Those for other kinds of items are found, with the way to them."""
+    kind = document.scene.points.kind
+    for other in get_args(Kind):
+        for name in sorted(set(names_for(other)) - set(names_for(kind))):
+            explanation = f"It is a kernel for {other}: open some from Data ▸ Examples."
+            yield SearchEntry(name, f"Kernel for {other}", lambda: None, explanation, enabled=False)
+
+
 def _options(document: Document) -> Iterator[SearchEntry]:
     """Those of the kernel's control, and of each other control that is a list."""
     scene = document.scene
@@ -146,5 +174,14 @@ def _views(host: Host) -> Iterator[SearchEntry]:
 
 def entries(host: Host) -> list[SearchEntry]:
     """In the order in which equally good matches are listed."""
-    found = [*_commands(host), *_models(host.document), *_options(host.document), *_generators(host.document)]
-    return found + list(_views(host)) + [entry for source in host.search_sources for entry in source()]
+    document = host.document
+    return [
+        *_commands(host),
+        *_models(document),
+        *_regressions(document),
+        *_options(document),
+        *_generators(document),
+        *_views(host),
+        *_other_kernels(document),
+        *(entry for source in host.search_sources for entry in source()),
+    ]
