@@ -30,10 +30,10 @@ def _begins(typed: str, words: Sequence[str]) -> bool:
 
 def _rank(entry: SearchEntry, typed: list[str]) -> tuple[int, ...] | None:
     """Lower is better. A match in the title beats one that needs the place, or the explanation too."""
+    if entry.enabled and any(typed == _words(name) for name in entry.other_names):
+        return (-2,)
     if typed == _words(entry.place)[:1] and not entry.is_secondary:  # "kernel" lists the kernels
         return -1, not entry.enabled
-    if any(typed == _words(name) for name in entry.other_names):
-        return 0, not entry.enabled, False, False, False
     words: tuple[str, ...] = ()
     for depth, text in enumerate(
         (entry.title, " ".join([entry.place, *entry.other_names]), entry.explanation)
@@ -41,7 +41,7 @@ def _rank(entry: SearchEntry, typed: list[str]) -> tuple[int, ...] | None:
         words += _spellings(text)
         if all(_begins(each, words) for each in typed):
             is_first_word = _begins(typed[0], _spellings("".join(_words(entry.title)[:1])))
-            return depth, not entry.enabled, entry.is_secondary, not is_first_word, True
+            return depth, not entry.enabled, entry.is_secondary, not is_first_word
     return None
 
 
