@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmviz.api.inputs import refuse_unknown
+from svmviz.api.scenes import with_given_truth
 from svmviz.api.solution import Solution
 from svmviz.engine.data import validation
 from svmviz.engine.ranges import Boolean
 from svmviz.errors import InputError, needing_extra
 from svmviz.figure.outcome import Outcome
-from svmviz.files.data import add_truth
 from svmviz.scene.points import Points
 from svmviz.scene.training import inputs
 from svmviz.views.registry import view_named
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 LAYER_OPTIONS = (
     *("boundary", "margins", "band", "shading", "points", "test", "support", "slack", "slack_values"),
-    *("alpha_values", "mistakes", "pairs", "direction", "hulls", "machine_lines", "grid", "legend"),
+    *("alpha_values", "terms", "mistakes", "pairs", "direction", "hulls", "machine_lines", "grid", "legend"),
 )
 
 
@@ -85,7 +85,7 @@ def plot(
         The Bayes boundary or that curve is drawn too, with the model's true error.
     **options
         Switch a layer on or off: boundary, margins, band, shading, points, test, support, slack,
-        slack_values, alpha_values, mistakes, pairs, direction, hulls, machine_lines, grid or legend.
+        slack_values, alpha_values, terms, mistakes, pairs, direction, hulls, machine_lines, grid or legend.
         With a view, also its own options, such as vary={"gamma": [0.1, 1, 10]}, score="f1" or repeats=10.
 
     Examples
@@ -105,11 +105,7 @@ def plot(
     if ax is not None and not isinstance(ax, Axes):
         raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}.")
     outcome = _outcome(model, X, y)
-    outcome = replace(outcome, scene=replace(outcome.scene, layers=options))
-    if truth is not None:
-        if not isinstance(truth, str | os.PathLike):
-            raise InputError(f"truth must be a file's path or a formula, not {type(truth).__name__}.")
-        outcome = replace(outcome, scene=add_truth(outcome.scene, truth)[0])
+    outcome = replace(outcome, scene=with_given_truth(replace(outcome.scene, layers=options), truth))
     if is_own_figure := ax is None:
         ax = new_axes(fills_figure=view is not None)
     if view is None:

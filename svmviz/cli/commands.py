@@ -30,6 +30,7 @@ from svmviz.scene import edits
 from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
+from svmviz.scene.truth import bayes_error
 
 NOT_SEPARABLE = 1
 _FLAGS_OF_OTHER_FILES = ("truth", "test", "test-labels", "sheet", "decimal", "header", "encoding")
@@ -204,9 +205,11 @@ def render(options: Namespace) -> int:
 def search(options: Namespace) -> int:
     from svmviz.cli import search
 
-    plan = search.plan_of(options)
-    sweep = search.run(_scene(options), plan, options)
-    print(search.as_json(sweep, options) if options.json else "\n".join(search.lines(sweep)), flush=True)
+    plan, scene = search.plan_of(options), _scene(options)
+    sweep = search.run(scene, plan, options)
+    rate = bayes_error(scene) if plan.score == "error" else None
+    lines = [search.as_json(sweep, options, rate)] if options.json else search.lines(sweep, rate)
+    print("\n".join(lines), flush=True)
     return 0
 
 

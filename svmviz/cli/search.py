@@ -123,10 +123,12 @@ def _errors_json(sweep: Sweep) -> dict[str, Any]:
     return {"best": best, "error": errors[row][column], "Cs": Cs, "gammas": gammas, "errors": errors}
 
 
-def as_json(sweep: Sweep, options: Namespace) -> str:
+def as_json(sweep: Sweep, options: Namespace, bayes_rate: float | None) -> str:
     found = _cells_json(sweep) if sweep.plan.measures_training else {}
     if not options.vary and sweep.plan.score == "error":
         found |= _errors_json(sweep)
+    if options.vary and bayes_rate is not None:
+        found["bayes_error"] = bayes_rate
     return json.dumps(found, allow_nan=False)
 
 
@@ -163,7 +165,7 @@ def _curve(sweep: Sweep) -> list[list[str]]:
     return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
 
-def lines(sweep: Sweep) -> list[str]:
+def lines(sweep: Sweep, bayes_rate: float | None) -> list[str]:
     """The cells are in the order given, so that a tie goes to the first in reading order."""
     plan, best = sweep.plan, sweep.ties[0]
     rows = _curve(sweep) if plan.measures_training and sweep.scores.size in plan.shape else _matrix(sweep)
@@ -174,4 +176,5 @@ def lines(sweep: Sweep) -> list[str]:
         spread = captions.score_text(sweep, sweep.sd[best])
         score += f" ± {spread}. It wins {sweep.wins[best]:,} of {plan.repeats:,} repeats"
     summary = f"* Best is {captions.cell_title(sweep, best)}: {score}. {captions.tie_sentence(sweep)}"
-    return [*table, "", summary.rstrip()]
+    bayes = [] if bayes_rate is None else [f"The Bayes rate is {captions.score_text(sweep, bayes_rate)}."]
+    return [*table, "", *bayes, summary.rstrip()]

@@ -27,7 +27,10 @@ def score_title(sweep: Sweep) -> str:
     """Such as “5-fold cross-validated error”."""
     validation = sweep.plan.validation
     methods = {TEST: "test", LEAVE_ONE_OUT: "leave-one-out"}
-    return f"{methods.get(str(validation), f'{validation}-fold cross-validated')} {score_name(sweep)}"
+    title = f"{methods.get(str(validation), f'{validation}-fold cross-validated')} {score_name(sweep)}"
+    if sweep.plan.threshold and not SCORES[sweep.plan.score].ranks:
+        return f"{title} (threshold {number(sweep.plan.threshold)})"
+    return title
 
 
 def is_percentage(sweep: Sweep) -> bool:

@@ -35,6 +35,7 @@ def _redraw(scene: Scene) -> Callable[[int], TrainingSet] | None:
 
 def sweep_of(scene: Scene, plan: Plan) -> Iterator[Sweep]:
     test, redraw = held_out_split(scene), _redraw(scene) if plan.repeats > 1 else None
+    plan = replace(plan, threshold=scene.threshold)
     return sweep(
         training_split(scene).examples, scene.settings, plan, test.examples if test else None, redraw
     )

@@ -180,3 +180,25 @@ def test_only_a_gaussian_has_a_sigma(search):
 )
 def test_a_bad_sweep_names_its_cause(search, flags, cause):
     assert cause in search(flags, status=2).err
+
+
+@pytest.mark.parametrize("score", ["error", "f1"])
+def test_a_cell_is_scored_at_the_scene_s_threshold(search, capsys, score):
+    scene = replace(generated(Scene(), Recipe("moons", 60, 0.5, 1)), threshold=-0.6)
+    scene_format.save(scene, "moons.svmviz")
+    X, y = scene.points.items, scene.points.labels
+    predicted = SVC(kernel="linear", tol=1e-8).fit(X, y).decision_function(X) > -0.6
+    (cell,) = search(f"--vary C=1 --score {score} --json", file="moons.svmviz")["cells"]
+    expected = np.mean(predicted != y) if score == "error" else metrics.f1_score(y, predicted)
+    assert cell["training_score"] == pytest.approx(expected)
+    assert "(threshold −0.6)" in search(f"--vary C=1 --score {score}", file="moons.svmviz").out
+    main(["fit", "moons.svmviz", "--folds", "5", "--json"])
+    assert score == "f1" or cell["score"] == json.loads(capsys.readouterr().out)["cv_error"]
+
+
+def test_with_a_truth_the_bayes_rate_is_printed(search, tmp_path):
+    (tmp_path / "grid.csv").write_text("a,b,prob\n-9,-9,0.1\n-9,9,0.3\n9,-9,0.8\n9,9,1\n")
+    assert search("--vary C=1,2 --truth grid.csv --json")["bayes_error"] == pytest.approx(0.15)
+    assert "The Bayes rate is 15.000%." in search("--vary C=1,2 --truth grid.csv").out
+    assert "bayes_error" not in search("--vary C=1,2 --truth grid.csv --score auc --json")
+    assert "grid2.csv is a file" in search("--vary C=1 --truth grid2.csv", NUMBERS, status=2).err

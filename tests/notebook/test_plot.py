@@ -24,6 +24,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, PowerTransformer, StandardScaler
 
 import svmviz
+from svmviz import estimators
 from svmviz.draw.style import LIGHT, Style, mixed
 from svmviz.figure.layers.regions import TINT
 
@@ -320,3 +321,14 @@ def test_a_view_shows_the_solution_s_own_model_and_trains_nothing(monkeypatch):
     monkeypatch.setattr("svmviz.live.incremental_solver.start", lambda *_: pytest.fail("trained again"))
     ax = svmviz.plot(solution, view="weights")
     assert "0.6667" in " ".join(text.get_text() for text in ax.texts)
+
+
+def test_an_estimator_s_regression_is_titled_by_its_series():
+    sizes, prices = pandas.DataFrame({"size": [1.0, 2, 3]}), pandas.Series([2.0, 4, 5], name="price")
+    ax = plot(estimators.SVR().fit(sizes, prices))
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("size", "price")
+
+
+def test_the_terms_over_a_number_line_can_be_switched_off():
+    solution = svmviz.fit([[0], [1], [2], [3]], [0, 1, 1, 0])
+    assert len(plot(solution, terms=False).get_children()) < len(plot(solution).get_children())

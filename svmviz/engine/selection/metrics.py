@@ -1,7 +1,7 @@
 """How a model does on examples. Each present example counts once, whatever its weight."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -137,6 +137,14 @@ class Score:
     # Whether it ranks the examples by their scores. It is then the mean over the folds, since the scores of
     # different models cannot be ranked together (Forman and Scholz, 2010).
     ranks: bool = False
+
+    def at(self, threshold: float) -> "Score":
+        """The same score where, of two classes, +1 is predicted for an f above the threshold."""
+
+        def measure(model_type: ModelType, found: Predictions) -> float:
+            return self.measure(model_type, replace(found, decision=found.decision - threshold))
+
+        return replace(self, measure=measure) if threshold else self
 
 
 def _mean_of_defined(values: Floats) -> float:

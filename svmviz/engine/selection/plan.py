@@ -45,6 +45,7 @@ class Plan:
     repeats: int = 1
     measures_training: bool = True  # if not, only the score is found
     finds_plateau: bool = False  # where C alone is varied
+    threshold: float = 0.0  # of two classes, +1 is predicted where f is above it
 
     @property
     def shape(self) -> tuple[int, ...]:

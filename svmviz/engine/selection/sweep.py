@@ -66,7 +66,7 @@ class _Line:
         size: int | None,
     ) -> None:
         """`size` limits the number of rows that each model is trained on."""
-        self._plan, self._test, self._score = plan, test, SCORES[plan.score]
+        self._plan, self._test, self._score = plan, test, SCORES[plan.score].at(plan.threshold)
         settings, model_type = fold_settings(settings, examples), model_type_of(settings)
         self.validator = self.path = None
         if plan.folds:

@@ -92,7 +92,7 @@ def add_truth(
     input_count(scene)
     text = os.fspath(given)
     if scene.model_type.has_targets:
-        if os.path.isfile(text):
+        if os.path.isfile(text) or os.path.splitext(text)[1][1:].isalpha():
             raise InputError(
                 f"The truth of a regression is a formula, such as sin(x1), and {short(text)} is a file."
             )

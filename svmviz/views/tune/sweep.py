@@ -90,7 +90,7 @@ class SweepView(VaryingView[Study]):
 
     def inputs(self) -> object:
         scene, request = self.document.scene, (self.typed, self._plan, self.options.all_points)
-        return problem_without(scene, self.varied), scene.recipe, request
+        return problem_without(scene, self.varied), scene.recipe, scene.threshold, request
 
     def job(self) -> Steps:
         plan = replace(self._plan, varied=self.typed_values())
