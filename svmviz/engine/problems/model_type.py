@@ -63,6 +63,11 @@ class ModelType:
         """Whether the data tell it anything beyond the items."""
         return self.supervision != "none"
 
+    @property
+    def trains_on_subsets(self) -> bool:
+        """Whether its folds and classes are subsets of the items, which a `SubsetTrainer` solves together."""
+        return self.is_binary and not self.has_pairs
+
     def applies(self, settings: Settings) -> bool:
         """Whether the settings ask for this variant."""
         return False

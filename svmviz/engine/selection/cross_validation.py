@@ -51,7 +51,7 @@ def _removable(model: Predictor) -> Bools:
     machines, examples, model_type = kernel_machines(model), model.original, model.model_type
     is_exact = model.status == "optimal" and solver_of(model.settings).is_exact
     counts_all = changes_examples(examples, model.settings) or examples.is_balanced or model_type.fixed_sums
-    if counts_all or model_type.has_pairs or not (is_exact and machines):
+    if counts_all or not (is_exact and machines):
         return np.zeros(len(examples.items), bool)
     support = model.support if isinstance(model, Multiclass) else machines[0].alpha > 0
     return ~support & all(machine.free.any() for machine in machines)
@@ -122,7 +122,7 @@ def _shared_folds(folds: Folds, settings: Settings) -> list[_SharedFolds]:
     is_small &= len(folds) * len(examples) * examples.class_count <= _MAX_SHARED_ENTRIES
     if folds.leaves_one_out:
         is_small &= len(groups) == 1 and len(folds) <= _MAX_SHARED_FOLDS
-    if model_type.has_pairs or not (model_type.is_binary and is_small):
+    if not (model_type.trains_on_subsets and is_small):
         return []
     try:
         shared = [_SharedFolds(folds, group, settings) for group in groups]

@@ -32,7 +32,7 @@ class Path:
     def at(self, C: float) -> Sliced[Predictor]:
         settings, trainer = replace(self._settings, C=C), self._trainer
         model_type = model_type_of(settings)
-        if model_type.has_pairs or not model_type.is_binary or not trainer.can_share(self._subsets, settings):
+        if not model_type.trains_on_subsets or not trainer.can_share(self._subsets, settings):
             self.model = yield from train(self._examples, settings, self.model)
             return self.model
         solved = self._solved = yield from trainer.solve(self._subsets, C, self._solved)
