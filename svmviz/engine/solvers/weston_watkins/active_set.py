@@ -24,7 +24,7 @@ def _newton_step(gram: Floats, signs: Floats, right: Floats, size: float) -> tup
     system[:count, :count], system[count:, count:] = gram * (signs @ signs.T), -1 / size
     system[:count, count:], system[count:, :count] = signs, signs.T
     system += _RIDGE * np.diag(np.repeat([size, -1 / size], signs.shape))
-    step = np.linalg.solve(system, right)
+    step = np.asarray(np.linalg.solve(system, right), float)
     return step[:count], step[count:]
 
 
