@@ -372,6 +372,14 @@ _DETAILS: tuple[Quantity[Outcome], ...] = (
 QUANTITIES = {quantity.key: quantity for quantity in (*_TABLE, *_DETAILS)}
 
 
+def penalty_share(outcome: Outcome) -> float | None:
+    """The penalty's share of the objective, where both terms are known and neither is negative."""
+    if not isinstance(model := outcome.model, Fit | JointMulticlass):
+        return None
+    is_known = min(model.penalty_term, model.loss_term) >= 0 and 0 < model.primal < math.inf
+    return float(model.penalty_term / model.primal) if is_known else None
+
+
 def _status(outcome: Outcome) -> Reading:
     if (fit := outcome.fit) is None:
         return Reading("Status", "no model" if outcome.hint else "solving…", _ABOUT_STATUS)

@@ -24,6 +24,7 @@ from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.polled_loop import PolledLoop
 from svmviz.report import SUMMARY, readings
+from svmviz.report.quantities import penalty_share
 from svmviz.scene.scene import Scene
 from svmviz.views.banner import Notices
 from svmviz.views.controls import Button, Choice, Control, Note, Option
@@ -230,9 +231,8 @@ class Page:
 
     def _penalty_share(self) -> float | None:
         """Of the objective, for the bar under its two terms."""
-        fit = self.document.disclosed(self.outcome).machine
-        is_known = fit and min(fit.penalty_term, fit.loss_term) >= 0 and 0 < fit.primal < math.inf
-        return round(float(fit.penalty_term / fit.primal), 3) if fit and is_known else None
+        share = penalty_share(self.document.disclosed(self.outcome))
+        return None if share is None else round(share, 3)
 
     def _remarks(self) -> list[Control]:
         document, outcome = self.document, self.document.disclosed(self.outcome)

@@ -46,6 +46,9 @@ def results():
     trained = [(svmviz.fit(X, y, **chosen), X) for chosen in options]
     trained += [
         (svmviz.fit(X, np.arange(60) % 3, probability=True), X),
+        (svmviz.fit(X, np.arange(60) % 3, multiclass="weston_watkins"), X),
+        (svmviz.fit(X, np.arange(60) % 3, multiclass="weston_watkins", kernel="sigmoid", gamma=0.1), X),
+        (svmviz.fit(X, y, loss="perceptron", epochs=5, average=True), X),
         (svmviz.fit(wide, wide[:, 0] > 0), wide[:20]),
         (svmviz.regress(X, X[:, 0] ** 2), X),
         (svmviz.regress(X, X[:, 0], kernel="linear", loss="square", penalty="l1"), X),

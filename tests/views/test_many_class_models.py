@@ -5,13 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 
 import svmviz
+from svmviz.draw.style import Style
 from svmviz.errors import InputError
 from svmviz.figure.machine_lines import MOST_LINES
 from svmviz.files import scene_format
 from svmviz.files.exports.script import sklearn_script
-from svmviz.report.quantities import readings
+from svmviz.report.quantities import penalty_share, readings
 from svmviz.scene import edits
 from svmviz.scene.comparisons import compare_with
 from svmviz.scene.layers import has_layer
@@ -43,6 +47,9 @@ def test_weston_watkins_has_one_objective_and_no_machines(open_scene):
     assert float(shown["objective"].text) == pytest.approx(expected.primal, rel=1e-5)
     assert not shown.keys() & {"machines", "undecided", "margin"} and shown["gap"].title == "Duality gap"
     assert not controls(app).keys() & {"solver", "break_ties"} and not MachineChoice(app.document).controls()
+    assert penalty_share(app.document.outcome) == pytest.approx(
+        np.square(expected.w).sum() / 2 / expected.primal
+    )
     app.open("dual")
     assert "has no two-class machines" in app.text()
     with pytest.raises(InputError, match="no estimator for the Weston-Watkins loss"):
@@ -148,3 +155,14 @@ def test_of_many_pairs_only_neighbours_have_a_line(open_scene):
     assert len(app.document.figure.regions.machine_lines) == MOST_LINES
     assert f"line between two classes ({MOST_LINES} longest borders)" in app.plane_texts()
     assert not has_layer(scene_of(2), "machine_lines")
+
+
+@pytest.mark.parametrize("settings", [JOINT, PERCEPTRON])
+def test_plot_draws_the_lines_in_the_colours_of_the_classes(settings):
+    def drawn(**layers):
+        axes = svmviz.plot(
+            svmviz.fit(*clouds(1), kernel="linear", **settings), ax=Figure().subplots(), **layers
+        )
+        return {to_hex(each.get_color()[0]) for each in axes.collections if isinstance(each, LineCollection)}
+
+    assert drawn(machine_lines=True) - drawn() == {Style().class_colour(label).lower() for label in range(3)}

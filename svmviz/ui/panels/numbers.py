@@ -11,6 +11,7 @@ from svmviz.figure.underfitting import underfitting
 from svmviz.live.document import Document
 from svmviz.live.events import Timer
 from svmviz.report import SUMMARY, readings
+from svmviz.report.quantities import penalty_share
 from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.panels.comparisons import Comparisons
@@ -33,16 +34,12 @@ class _ObjectiveBar(QWidget):
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        fit, theme = (
-            self._document.disclosed(self._document.machine_outcome).machine,
-            self._document.style.theme,
-        )
-        bar = QRectF(0, 2, self.width(), 5)
+        share = penalty_share(self._document.disclosed(self._document.machine_outcome))
+        bar, theme = QRectF(0, 2, self.width(), 5), self._document.style.theme
         with QPainter(self) as painter:
-            known = fit is not None and min(fit.penalty_term, fit.loss_term) >= 0 and fit.primal > 0
-            painter.fillRect(bar, QColor(theme.ghost if known else theme.rule))
-            if fit and known:
-                bar.setWidth(bar.width() * fit.penalty_term / fit.primal)
+            painter.fillRect(bar, QColor(theme.rule if share is None else theme.ghost))
+            if share is not None:
+                bar.setWidth(bar.width() * share)
                 painter.fillRect(bar, QColor(theme.accent))
 
 

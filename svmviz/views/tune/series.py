@@ -71,6 +71,7 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
     score = SCORES[plan.score].title or scene.task.error_name
     no_test = "" if scene.points.held_out.any() else "There are no test points: see Data, Test points."
     no_support = "" if has_support(scene) else "This solver and loss give no support vectors."
+    no_objective = "" if scene.model_type.is_kernel_machine else "This model has no objective."
     no_folds = "" if plan.validation else "There are too few examples to cross-validate."
     no_repeats = no_folds or ("" if plan.repeats > 1 else "It needs more than one repeat.")
     held_out = (
@@ -106,8 +107,8 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
         ),
         Series("margin", "margin", "margin", *margin, 4, absent=_why_no_margin(scene)),
         Series("support", "support_vectors", "support", *support, 5, _DOTS, no_support),
-        Series("penalty_term", "penalty_term", "objective", *penalty, 2),
-        Series("loss_term", "loss_term", "objective", *loss, 3, _DASHES),
+        Series("penalty_term", "penalty_term", "objective", *penalty, 2, absent=no_objective),
+        Series("loss_term", "loss_term", "objective", *loss, 3, _DASHES, no_objective),
     ]
 
 

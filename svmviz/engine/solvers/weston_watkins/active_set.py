@@ -7,7 +7,7 @@ the worst violator is freed.
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
-from svmviz.engine.runtime.slices import Sliced
+from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.weston_watkins.problem import Iterate, JointProblem
 
 _MAX_STEPS = 80
@@ -49,8 +49,10 @@ def refine(problem: JointProblem, start: Iterate) -> Sliced[Iterate | None]:
         free = points, others = is_free.nonzero()
         if not 0 < len(points) <= min(_MAX_FREE, _MAX_VALUES / problem.count):
             return None
-        rows, signs = operator.rows(points), _signs(problem, points, others)
-        yield
+        rows, signs = np.empty((len(points), problem.count)), _signs(problem, points, others)
+        for some in spans(len(points), problem.count * operator.effort):
+            rows[some] = operator.rows(points[some])
+            yield
         right = np.append(1 - problem.margins(values + b)[free], -problem.coefficients(alpha).sum(axis=0))
         try:
             change, shift = _newton_step(rows[:, points], signs, right, operator.size or 1.0)
