@@ -161,6 +161,8 @@ class Evaluator:
         if name in quantities.OF_SCENE:
             return quantities.OF_SCENE[name](scene)
         outcome = yield from self._solved(scene)
+        if name == "cv_error":
+            return (yield from quantities.cv_error(outcome))
         return quantities.separable(outcome) if name == "separable" else quantities.OF_OUTCOME[name](outcome)
 
     def _call(self, scene: Scene, name: str, call: ast.Call) -> Sliced[Any]:

@@ -47,7 +47,7 @@ _SIGNATURES: dict[str, tuple[tuple[Kind, ...], Kind]] = {
 }
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow)
 _COMPARISONS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_MEASURES = (*OF_SCENE, *OF_OUTCOME, "separable")
+_MEASURES = (*OF_SCENE, *OF_OUTCOME, "separable", "cv_error")
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,9 +27,11 @@ from svmviz.scene.scene import Scene
 from svmviz.views.exercises import EXERCISES
 from svmviz.views.exercises.exercise import Exercise
 from svmviz.views.exercises.grading import Verdict
+from svmviz.views.view import StepViews
 from svmviz.views.workspace import Workspace
 
 LONGEST_ANSWER = 60  # characters
+_ADVICE = frozenset({"advice"})  # the banner's, which is concealed since a step does its own explaining
 
 
 class Offer(NamedTuple):
@@ -187,7 +189,7 @@ class Player:
             self._job.cancel()
             if self.tool:
                 self.tool.set_active(False)
-            self.document.concealed = frozenset()
+            self.document.concealed, self.workspace.step_views = frozenset(), StepViews()
             self.stage.pause()
             self.arranged.emit()
             self.stepped.emit()
@@ -199,9 +201,10 @@ class Player:
         self.edited_points.start_step(self._initial_scenes[self.index])
         if self._after:
             self.edited_points.expect(self._after)
+        self.workspace.step_views = StepViews(self.docks, self.plot)
         self.stage.resume()
         self.running, self.paused = True, False
-        self.document.concealed = frozenset() if self.revealed else concealed(self.step)
+        self.document.concealed = _ADVICE if self.revealed else _ADVICE | concealed(self.step)
         self.arranged.emit()
         if self.tool:
             self.tool.set_active(True)
@@ -326,6 +329,7 @@ class Player:
             self.document.choose_machine(part.machine)
 
     def _open_views(self, part: Visibility) -> None:
+        self.workspace.step_views = StepViews(self.docks, self.plot)
         self.stage.open_views(part.docks, part.view_options)
         self.arranged.emit()
 
@@ -364,17 +368,16 @@ class Player:
         self._drop_tool()
         self.revealed, self.typed, self._softened = False, "", False
         self.choice = self.verdict = self.before = self._after = None
-        self.document.concealed = frozenset()
+        self.document.concealed, self.workspace.step_views = frozenset(), StepViews()
 
     def _initial_scene(self, index: int) -> Scene:
         assert self.lesson is not None
         del self._initial_scenes[index + 1 :]
         if index == len(self._initial_scenes):
-            step = self.lesson.steps[index]
             try:
-                self._initial_scenes.append(initial_scene(step, self.document.scene))
-            except InputError:  # the student has brought in items of another kind
-                self._initial_scenes.append(initial_scene(step, self._initial_scenes[-1]))
+                self._initial_scenes.append(initial_scene(self.lesson.steps[index], self.document.scene))
+            except InputError:  # the student has brought in items of another kind, perhaps steps ago
+                self._initial_scenes.append(finish(initial_scenes(self.lesson, index))[-1])
         return self._initial_scenes[index]
 
     def _show_step(self, index: int, scene: Scene | None = None) -> None:
@@ -387,7 +390,7 @@ class Player:
         self.index = index
         step = self.step
         self.arranged.emit()
-        self.document.concealed = concealed(step)
+        self.document.concealed = _ADVICE | concealed(step)
         self.edited_points.start_step(scene)
         self.stage.set_scene(scene)
         self._open_views(step.start)

@@ -16,6 +16,8 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.engine.selection.calibration import calibrate
+from svmviz.engine.selection.cross_validation import CrossValPredict
+from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.sigma import sigma_of
 from svmviz.errors import InputError
 from svmviz.figure.outcome import Outcome
@@ -49,7 +51,9 @@ def row_of(scene: Scene, number: float) -> int:
 
 
 def _weight(fit: Fit, index: int) -> float:
-    return fit.w[index] if fit.w is not None and index < len(fit.w) else math.nan
+    """Of the columns, or of the features that the kernel lists."""
+    w = fit.feature_weights if fit.kernel.feature_names else fit.w
+    return w[index] if w is not None and index < len(w) else math.nan
 
 
 def _built_weight(fit: Fit, index: int) -> float:
@@ -73,10 +77,11 @@ def _hull_distance(scene: Scene) -> float:
     return 0.0 if segment is None else math.dist(*segment)
 
 
-def _least_eigenvalue(scene: Scene) -> float:
+def _eigenvalues(scene: Scene) -> Floats:
+    """Of the training points' Gram matrix, the largest first."""
     split = training_split(Outcome(scene).preprocessed.scene)
     items = split.examples.items
-    return inspect(make_kernel(scene.settings, items), items, scene.points.labels[split.rows]).eigenvalues[-1]
+    return inspect(make_kernel(scene.settings, items), items, scene.points.labels[split.rows]).eigenvalues
 
 
 def _with_slack(outcome: Outcome) -> float:
@@ -133,6 +138,22 @@ def probability(outcome: Outcome, row: int) -> Sliced[float]:
     return calibration.probabilities(outcome.decision[None, [row]])[0, 1]
 
 
+def cv_error(outcome: Outcome) -> Sliced[float]:
+    """Over the folds that Tune and Evaluate use by default."""
+    validation = CrossValPredict(model_of(outcome))
+    for _ in validation.run():
+        yield
+    return SCORES["error"].measure(outcome.model_type, validation.predictions)
+
+
+def _predicts(outcome: Outcome, point: float) -> float:
+    """The number of the class, counted from 1."""
+    model_of(outcome)
+    if not outcome.scene.classes:
+        raise Unknown("This step speaks of classes.")
+    return int(outcome.predicted[row_of(outcome.scene, point)]) + 1
+
+
 def _kernel_value(scene: Scene, *points: float) -> float:
     one, other = (row_of(scene, number) for number in points)
     items = inputs(Outcome(scene).preprocessed.scene)
@@ -176,7 +197,7 @@ def _reported(key: str, require: Callable[[Outcome], Predictor], outcome: Outcom
 
 # A lesson's names for those of `QUANTITIES`, where they differ from the keys.
 _KEYS = {"cost": "loss", "test_error": "test"}
-_OF_ANY_MODEL = ("error", "test_error", "mistakes", "machines")
+_OF_ANY_MODEL = ("error", "test_error", "mistakes", "machines", "true_error", "bayes_error")
 _OF_ONE_MACHINE = (
     *("b", "margin", "penalty", "cost", "objective", "dual"),
     *("support", "free", "bound", "epsilon", "equivalent_C"),
@@ -192,7 +213,8 @@ OF_SCENE: dict[str, Callable[[Scene], float]] = {
     "positives": lambda scene: _class_size(scene, 1),
     "count": lambda scene: len(training_split(scene).examples),
     "hull_distance": _hull_distance,
-    "least_eigenvalue": _least_eigenvalue,
+    "least_eigenvalue": lambda scene: _eigenvalues(scene)[-1],
+    "rank": lambda scene: np.count_nonzero(_eigenvalues(scene)),
 }
 OF_FIT: dict[str, Callable[[Fit], float]] = {
     "w1": lambda fit: _weight(fit, 0),
@@ -232,6 +254,7 @@ SCENE_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {
 MODEL_FUNCTIONS: dict[str, tuple[int, Callable[..., float]]] = {
     "f_at": (2, _f_at),
     "score": (2, _score),
+    "predicts": (1, _predicts),
     "recall": (1, partial(_at_threshold, "recall")),
     "precision": (1, partial(_at_threshold, "precision")),
     "false_positive_rate": (

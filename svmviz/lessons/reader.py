@@ -21,7 +21,7 @@ from svmviz.lessons import catalogue, schema
 from svmviz.lessons.evaluator import with_settings
 from svmviz.lessons.language import Expression, Kind, Vocabulary, check_settings, parse, unknown
 from svmviz.lessons.lesson import Lesson, Option, Step, Visibility
-from svmviz.lessons.scenes import saved_scene, written_scene
+from svmviz.lessons.scenes import saved_scene, with_given_truth, written_scene
 from svmviz.lessons.text import Sentence, Text, sample, template, templates
 from svmviz.scene import edits
 from svmviz.scene.layers import LAYERS
@@ -103,6 +103,9 @@ class _StepReader:
         with _at("settings"):
             check_settings(part.settings)
             self.scene = with_settings(self.scene, part.settings)
+        if isinstance(part.scene, schema.ScenePart) and part.scene.truth is not None:
+            with _at("scene"), _at("truth"):
+                self.scene = with_given_truth(self.scene, part.scene.truth)
 
     def step(self, earlier_marks: Mapping[str, int]) -> Step:
         part = self._part

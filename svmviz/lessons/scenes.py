@@ -10,6 +10,7 @@ from svmviz.lessons.language import unknown
 from svmviz.lessons.quantities import row_of
 from svmviz.lessons.schema import ScenePart
 from svmviz.scene import edits, generators, structured
+from svmviz.scene.comparisons import with_true_curve
 from svmviz.scene.holdout import draw_fresh
 from svmviz.scene.scene import Recipe, Scene
 
@@ -65,6 +66,15 @@ def _listed(part: ScenePart) -> Scene:
     return scene_format.from_document(
         document | ({"classes": list(part.classes)} if part.classes else {}), "it"
     )
+
+
+def with_given_truth(scene: Scene, formula: str) -> Scene:
+    """It is drawn only where the step compares with `bayes`."""
+    if scene.settings.task != "regress":
+        raise InputError(
+            "a formula is the truth of a regression. A grid of probabilities needs a saved scene."
+        )
+    return replace(scene, truth=with_true_curve(scene, formula).truth)
 
 
 def written_scene(part: ScenePart) -> Scene:

@@ -48,6 +48,7 @@ class ScenePart(Part):
     seed: Annotated[int, Meta(ge=0, le=2**31)] = 0
     test: Annotated[int, Meta(ge=0, le=5000)] = 0
     view: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = None
+    truth: str | None = None  # the true curve of a regression, as a formula
 
 
 class AttemptPart(Part):

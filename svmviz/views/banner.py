@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from svmviz.figure.captions import explanation
+from svmviz.figure.captions import explanation, failure
 from svmviz.live.events import Signal, Timer
 from svmviz.scene import edits
 from svmviz.scene.layers import shows
@@ -78,13 +78,17 @@ class Notices:
             reveal = partial(document.attempt, change, "showing the solution")
             return Notice("The solution is hidden. Try it by hand first.", "", ("Show the solution", reveal))
         standardise = "Standardise", partial(document.configure, scale="standard")
-        offer: Offer | None = standardise if self._scales_differ(scene) else None
+        advises = "advice" not in document.concealed
+        offer: Offer | None = standardise if advises and self._scales_differ(scene) else None
         if outcome.fit and outcome.fit.status != "optimal" and math.isinf(scene.settings.C):
             offer = "Use a soft margin", lambda: document.configure(C=document.last_finite_c)
-        if text := explanation(document.machine_outcome):
+        is_drawn = shows(scene, "boundary") and "boundary" not in document.concealed
+        if not (advises or is_drawn or outcome.model is None):
+            return Notice()
+        if text := (explanation if advises else failure)(document.machine_outcome):
             advice = "" if len(scene.points) else " Click to add one, or choose Generate."
             return Notice(text + advice, "", offer)
-        if self._scales_differ(scene):
+        if advises and self._scales_differ(scene):
             return Notice("One column's numbers are much larger than another's.", "", standardise)
         if self._greeting_scene is None or self._plane.viewport.height <= LOW_PLANE:
             return Notice()

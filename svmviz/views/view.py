@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import msgspec
 
@@ -30,6 +30,13 @@ HIDDEN = "This shows the answer, so it is hidden for now."
 _FADED_SECONDS = 0.5  # between two repaints of a view that is out of date during a drag
 
 
+class StepViews(NamedTuple):
+    """The views that the running step of a lesson has opened. They have no tabs that lead to others."""
+
+    names: tuple[str, ...] = ()
+    plot: str | None = None  # the one that the step is about, which keeps only its main controls
+
+
 class Surroundings(Protocol):
     """What a view may use of its `Workspace`."""
 
@@ -38,6 +45,7 @@ class Surroundings(Protocol):
     notified: Signal
     dialogs: dict[str, Callable[[], object]]
     copied: Signal
+    step_views: StepViews
 
     def open(self, name: str, **options: Any) -> "View[Any]": ...
 
@@ -65,6 +73,7 @@ class View(Generic[R]):
     live: ClassVar[bool] = True  # whether the job follows a drag, or waits for its end
     refresh_seconds: ClassVar[float] = 0.12  # the least time between two repaints during a drag
     area: ClassVar[float] = 420 * 460  # the pixels that it needs at scale 1; in less, the type shrinks
+    main_controls: ClassVar[tuple[str, ...]] = ()  # the names of those that it keeps as a lesson's plot
     options: Any = Options()
 
     def __init__(self, workspace: Surroundings) -> None:
@@ -227,7 +236,8 @@ class View(Generic[R]):
     def all_controls(self) -> Sequence[Control]:
         """Its own or, while it needs a machine to be chosen, a button that chooses the first."""
         if not (self.of_machine and (machines := self.outcome.machines)):
-            return self.controls()
+            is_plot = self.workspace.step_views.plot == self.name
+            return [each for each in self.controls() if each.name in self.main_controls or not is_plot]
         title = machines[0].classes.title([shortened(name, 14) for name in self.outcome.scene.class_names])
         explanation, classes = "Show, above the numbers, lists the others.", machines[0].classes
         return [

@@ -15,7 +15,7 @@ from svmviz.scene.scene import Scene
 from svmviz.views.controls import Choice, Control, Option
 from svmviz.views.plane.main_plane import MainPlane
 from svmviz.views.registry import view_named, views_of
-from svmviz.views.view import View
+from svmviz.views.view import StepViews, View
 
 _TAB_CHARACTERS = 64  # that fit side by side in a dock; with more, the views of a group are a list
 
@@ -28,6 +28,7 @@ class Workspace:
         self.notified = Signal(document.loop)  # with a sentence for the user
         self.copied = Signal(document.loop)  # with a text for the clipboard
         self.dialogs: dict[str, Callable[[], object]] = {}  # that the front end offers to views, by name
+        self.step_views = StepViews()
         self._options: dict[str, Mapping[str, Any]] = {}  # of views that have been closed, by name
         self._last: dict[str, str] = {}  # for each group, the view that was open last
 
@@ -72,6 +73,8 @@ class Workspace:
     def tabs(self, view: View[Any]) -> list[Control]:
         """The choice among the views of its group."""
         siblings = [other for other in views_of(view.group) if other.listed or other is type(view)]
+        if view.name in self.step_views.names:
+            siblings = [other for other in siblings if other.name in self.step_views.names]
         options = {other.name: Option(other.title, other.summary) for other in siblings}
         fit = sum(len(other.title) + 3 for other in siblings) * self.document.style.scale <= _TAB_CHARACTERS
         choice = Choice(

@@ -43,9 +43,8 @@ def test_a_step_is_played_as_it_was_seen(app, play, tmp_path):
     assert later.scene.points == app.scene.points and later.scene.settings == app.scene.settings
     assert later.scene.threshold == -0.5 and later.plane.limits == app.plane.limits
     assert student.player.offer.controls == ("gamma", "C") and later.document.selection.tolist() == [4]
-    assert (
-        not later.document.concealed and shows(later.scene, "boundary") and not shows(later.scene, "shading")
-    )
+    assert later.document.concealed == {"advice"}
+    assert shows(later.scene, "boundary") and not shows(later.scene, "shading")
     assert text_of(later.workspace.find("loss_plot")) == app.text()
 
 
@@ -78,7 +77,10 @@ def test_a_view_takes_its_options_to_reveal_and_shows_beside_hidden_layers(app, 
     for name in ("support", "error"):
         fields = with_moment(fields, "numbers", name, "reveal")
     other = play(scene, fields).app
-    assert other.document.concealed == {"band"} and text_of(other.workspace.find("loss_plot")) != HIDDEN
+    assert (
+        other.document.concealed == {"band", "advice"}
+        and text_of(other.workspace.find("loss_plot")) != HIDDEN
+    )
 
 
 @pytest.mark.parametrize("kind", ["strings", "graphs", "images"])

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
 from sklearn.svm import SVC
 
 from svmviz.engine.runtime.slices import finish
+from svmviz.engine.selection.folds import Folds
 from svmviz.lessons import course
 from svmviz.lessons.evaluator import Evaluator
 from svmviz.lessons.language import Vocabulary, parse
@@ -17,6 +19,7 @@ from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
 from svmviz.scene.holdout import draw_fresh
 from svmviz.scene.scene import Recipe, Scene
+from svmviz.scene.training import training_split
 
 
 def value(source, scene, kind="number"):
@@ -160,3 +163,18 @@ def test_revealing_leaves_the_premise_as_it_was_asked():
     changed = finish(revealed_scene(step, Evaluator(scene, change=step.change)))
     told = finish(step_content(step, Evaluator(changed, change=step.change, before=scene), True))
     assert changed.settings.C == 10000 and "$C = 1$" in asked.text == told.text
+
+
+def test_the_cross_validated_error_the_prediction_and_own_features_agree_with_libsvm():
+    scene = generated(Scene(), Recipe("moons", 50, 0.6, 12))
+    X, y = scene.points.items, scene.points.labels
+    folds = Folds(training_split(scene).examples, scene.model_type)
+    splits = [(np.flatnonzero(folds.trained(k)), np.flatnonzero(folds.held_out(k))) for k in range(5)]
+    svc = SVC(gamma=1, C=3, tol=1e-9)
+    wrong = cross_val_predict(svc, X, y, cv=splits) != y
+    assert value("using(kernel='rbf', gamma=1, C=3).cv_error", scene) == pytest.approx(wrong.mean())
+    predicted = [value(f"using(kernel='rbf', gamma=1, C=3).predicts({row})", scene) for row in range(1, 11)]
+    assert predicted == (svc.fit(X, y).predict(X[:10]) + 1).tolist()
+    w = SVC(kernel="linear", tol=1e-9).fit(np.c_[X[:, 0] ** 3, X[:, 1]], y).coef_[0]
+    assert value("using(kernel='features(x1^3, x2)').w1", scene) == pytest.approx(w[0], abs=1e-3)
+    assert value("using(kernel='(1 + x^T z)^3').rank", scene) == 10

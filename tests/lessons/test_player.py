@@ -14,6 +14,7 @@ from svmviz.figure.layers.pointer import hover_lines
 from svmviz.lessons import course
 from svmviz.lessons.step_content import initial_scenes
 from svmviz.scene import edits, structured
+from svmviz.views.banner import Notices
 from svmviz.views.registry import all_views
 from tests.lessons.student import Student
 
@@ -26,7 +27,7 @@ def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number)
     player, page = student.player, student.page
     for index, step in enumerate(player.lesson.steps):
         assert player.index == index and page.content.question and not page.content.explanation
-        assert set(step.reveal.layers or ()) <= app.document.concealed
+        assert set(step.reveal.layers or ()) - set(step.start.layers or ()) <= app.document.concealed
         student.answer_wrongly_then_rightly()
         for sentence in step.start.text + step.reveal.text:
             assert sentence.claim is None or student.holds(sentence.claim), sentence.claim.source
@@ -34,7 +35,9 @@ def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number)
         assert told.explanation and not told.note and told.explanation.split()[-1][-1] in student.text()[-2:]
         assert r"\text{?}" not in told.text + told.explanation and " ?" not in told.text + told.explanation
         assert sum(told.right) == bool(step.options)
-        assert not app.document.concealed or step.tool == "geometry"  # which draws the margins itself
+        assert (
+            app.document.concealed == {"advice"} or step.tool == "geometry"
+        )  # which draws the margins itself
         assert set(app.workspace.views) == {all_views()[name].group for name in player.docks}
         if not player.is_last:
             student.press("forward")
@@ -187,7 +190,7 @@ def test_a_bookmark_brings_back_the_students_work(app, open_scene, student, less
 def test_a_step_sets_the_threshold_the_selection_the_controls_and_the_machine(app, student):
     student.open(HERE / "version-3" / "lesson.toml")
     assert (app.scene.threshold, student.player.offer.controls) == (0, ())
-    assert app.document.concealed == {"margins"}
+    assert app.document.concealed == {"margins", "advice"}
     student.press("forward")
     assert (app.scene.threshold, student.player.offer.controls) == (-1, ("C",))
     assert app.document.selection.tolist() == [1]
@@ -207,3 +210,41 @@ def test_formulas_are_set_off_the_loops_thread_and_the_last_numbers_are_shown(ap
         )
     assert r"$b = \text{−}16$" in student.text()
     assert 0 < len(threads) < 10 and threading.main_thread() not in threads
+
+
+def test_a_steps_plot_has_no_tabs_and_only_its_main_controls_until_the_user_steps_out(app, student):
+    def offered():
+        view = app.workspace.find("roc")
+        return [control.name for control in (*app.workspace.tabs(view), *view.all_controls())]
+
+    student.open(22, 3)
+    student.press("forward")
+    assert app.scene.threshold == -1 and offered() == ["threshold", "threshold_reset"]
+    student.press("pause")
+    assert {"evaluate_views", "evaluate_points", "threshold"} <= set(offered())
+    student.press("resume")
+    assert offered() == ["threshold", "threshold_reset"]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "step", "advice"), [(13, 1, "w = 0"), (18, 2, "larger"), (19, 4, "small")]
+)
+def test_the_banner_gives_no_advice_during_a_step(app, student, lesson, step, advice):
+    notices = Notices(app.plane)
+    student.open(lesson, step)
+    assert not notices.present().text
+    student.press("pause")
+    assert advice in notices.present().text
+
+
+def test_the_banner_still_says_why_there_is_no_model(app, student):
+    student.open(4, 4)
+    student.press("forward")
+    assert "No hard margin" in Notices(app.plane).present().text
+
+
+def test_a_step_opens_the_solver_at_the_step_that_it_speaks_of(app, student):
+    student.open(16, 9)
+    student.press("forward")
+    frame = app.workspace.find("watch").player.frame
+    assert frame.state.position == 1 and sorted(app.scene.points.names[frame.working_set]) == ["Q", "R"]

@@ -175,3 +175,23 @@ def test_the_manual_has_a_sound_example_and_every_name():
         *quantities.OF_OUTCOME,
     }
     assert offered <= set(re.findall(r"`(\w+)`", manual))
+
+
+def with_truth(formula, task="regress"):
+    source = f"""svmviz_lesson = 3
+title = 'A truth'
+[[step]]
+title = 'One'
+scene = {{ negative = [[0, 1], [2, 3]], positive = [[1, 2]], truth = '{formula}' }}
+settings = {{ task = '{task}', epsilon = 0, C = 1e6 }}
+text = '<<true_error>>'"""
+    return finish(parse_lesson(source.encode(), SAMPLE, False)).steps[0]
+
+
+def test_a_scene_takes_a_true_curve_which_is_not_drawn_unasked():
+    step = with_truth("x1 + 1.5")
+    assert finish(step_content(step, Evaluator(step.scene), False)).text == "0.5" and not step.scene.ghosts
+    with pytest.raises(InputError, match=r"scene, truth: .*sinn"):
+        with_truth("sinn(x1)")
+    with pytest.raises(InputError, match="scene, truth: a formula is the truth of a regression"):
+        with_truth("x1", "classify")

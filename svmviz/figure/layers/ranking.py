@@ -17,7 +17,7 @@ MANY_PAIRS = 20_000  # from here on fewer arrows are drawn, since the points tak
 def pair_stroke(style: Style, kind: str, opacity: float = 1.0) -> Stroke:
     theme = style.theme
     if kind == "plain":
-        return style.stroke(theme.muted, 1.0, opacity=0.45 * opacity)
+        return style.stroke(theme.muted, 1.0, opacity=0.85 if opacity == 1 else 0.45 * opacity)
     if kind == "wrong":
         return style.stroke(theme.classes[1], 1.9, opacity=opacity)
     width, dashes = (1.9, ()) if kind == "free" else (1.3, (3.0, 2.0))

@@ -37,7 +37,7 @@ class CachedImage:
 
     def draw(self, painter: QPainter, target: Context, size: QSize, ratio: float) -> None:
         figure, whole = target.figure, QRect(QPoint(), size)
-        frame_key = (layout.frame_key(target), size, ratio)
+        frame_key = (layout.frame_key(target), target.concealed, size, ratio)
         has_frame, is_new = frame_key == self._frame_key, figure is not self._last()
         self._last = weakref.ref(figure)
         is_due, self._is_delayed = self._is_delayed and not self._delay.isActive(), False

@@ -98,6 +98,7 @@ class EvaluationView(View[Evaluations]):
     """A subclass implements `arrange`."""
 
     group = "evaluate"
+    main_controls = "threshold", "threshold_reset"
     options = EvaluateOptions()
 
     def __init__(self, workspace: Surroundings) -> None:

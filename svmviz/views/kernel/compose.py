@@ -138,6 +138,7 @@ class SeriesChart(Chart):
 @dataclass(frozen=True)
 class ComposeOptions(Options):
     terms: Annotated[int, msgspec.Meta(ge=1, le=MOST_TERMS)] = 3
+    rules: bool = True  # whether the tables of examples stand beside the series
 
 
 @register
@@ -146,6 +147,7 @@ class ComposeView(View[Curves]):
     summary = "The rules that make new kernels, and the Gaussian step by step"
     reveals_answer = False
     area = 450 * 600
+    main_controls = ("terms",)
     options: ComposeOptions = ComposeOptions()
 
     def __init__(self, workspace: Surroundings) -> None:
@@ -173,6 +175,8 @@ class ComposeView(View[Curves]):
         return one_step(curves, self.outcome, self.terms)
 
     def content(self, result: Curves) -> Part:
+        if not self.options.rules:
+            return SeriesChart(result)
         kind = self.document.scene.points.kind
         tables = Column(
             Text("Rules that keep a kernel valid", bold=True),
@@ -202,10 +206,10 @@ class ComposeView(View[Curves]):
         terms = count(len(result.partial_sums), "term")
         gap = f"With {terms} the series is at most {error} from the Gaussian here."
         if kernel in SERIES:
-            return f"The kernel is step 5 with only the first terms. {gap}"
+            return f"The kernel is step 5 with only the first terms. {gap}" if self.options.rules else gap
         if kind != "numbers":
             gap = f"The Gaussian needs coordinates, which {kind} do not have."
         return f"{explanations.get(kernel, '')} {gap}".strip()
 
     def hint(self) -> str:
-        return "Click a rule or a step to make it the kernel."
+        return "Click a rule or a step to make it the kernel." * self.options.rules

@@ -287,7 +287,7 @@ class EigenvalueChart(Chart):
                 mark = Mark(shape, plot.style.scale * (3.5 if len(at) < 40 else 2.25), colour, None)
                 plot.scatter(at + 1, np.abs(self.values[at]), mark, f"{len(at)} {word}")
         if zeros := np.count_nonzero(self.values == 0):
-            plot.add_to_legend(None, f"{zeros} zero, not drawn")
+            plot.add_to_legend(None, f"{zeros} zero")
 
 
 @register
@@ -350,7 +350,7 @@ class GramView(View[Gram]):
             return Line([found.names[row], *map(number, found.columns[:, row].tolist())])
 
         self.features.fill(found.headings, LazyLines(len(found.names), line))
-        return Column(self.features, Text(found.sentence, size=12), gap=4, stretch=1.3)
+        return Column(self.features, Text(found.sentence, size=12), gap=4, stretch=1.6)
 
     def _repaint_rings(self) -> None:
         if not self.document.history.in_gesture:

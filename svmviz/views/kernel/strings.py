@@ -87,6 +87,7 @@ class StringsOptions(Options):
 @register
 class StringsView(View[Compared]):
     name, title, group = "strings", "Strings, graphs and images", "kernel"
+    main_controls = ("new_string",)
     summary = "What two items share, and the prediction for a new string"
     reveals_answer = False
     options: StringsOptions = StringsOptions()

@@ -36,11 +36,13 @@ class SolverOptions(Options):
     speed: Annotated[float, msgspec.Meta(ge=_SPEEDS.low, le=_SPEEDS.high)] = 2.0  # steps a second
     by: Literal["step", "time"] = "step"  # the race's horizontal axis
     without: tuple[str, ...] = ()  # the solvers that are left out of the race
+    first_step: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0  # at which the run opens
 
 
 class SolverView(View[R]):
     group = "solver"
     of_machine = drives_plane = True
+    main_controls = (*MOVES, "watch_position")
     options = SolverOptions()
 
     def __init__(self, workspace: Surroundings) -> None:
@@ -53,8 +55,8 @@ class SolverView(View[R]):
         self.options, self._first_position = other.options, other.player.target or None
 
     def start(self) -> None:
-        if self._first_position:
-            self.player.go(self._first_position)
+        if position := self._first_position or self.options.first_step:
+            self.player.go(position)
             self._first_position = None
 
     def stop(self) -> None:

@@ -93,4 +93,6 @@ class WatchView(SolverView[None]):
         return BesidePlane(self.plane, Column(*top, self._text, gap=5, centred=False), on_page)
 
     def hint(self) -> str:
+        if self.workspace.step_views.names:  # a lesson takes the key . for a clicker
+            return "Ctrl+R plays."
         return "The keys . and , step forwards and back, and Ctrl+R plays."

@@ -121,6 +121,7 @@ class LiftOptions(Options):
 @register
 class LiftView(SpaceView):
     name, title = "lift", "Lift"
+    main_controls = "play_lift", "lift", "landmark_1", "landmark_2", "landmark_gamma"
     summary = "The points rise from their plane or their line, until a flat boundary separates them"
     options: LiftOptions = LiftOptions()
 

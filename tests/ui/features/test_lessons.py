@@ -229,7 +229,14 @@ def test_the_plot_of_a_step_gets_the_room(app, student):
     student.do("forward")
     view = app.window.workspace.find("c_path")
     assert app.surface(view).width() > app.canvas.width()
-    assert view.options.curves == ("training_error", "test_error")
+    assert view.options.curves == ("training_error", "cv_error")
+
+
+def test_a_revealed_layer_that_has_no_legend_entry_is_drawn(app, student):
+    student.go_to(2, 1)
+    before = app.canvas.grab().toImage()
+    student.do("forward")
+    assert app.canvas.grab().toImage() != before
 
 
 @pytest.mark.parametrize("key", [Qt.Key.Key_Period, Qt.Key.Key_B])
@@ -275,6 +282,6 @@ def test_the_builder_captures_the_window_and_leaves_what_is_unticked_for_reveal(
     wait_until(lambda: not builder.job.busy)
     student.rest()
     assert app.scene.settings.gamma == 3 and app.widget("gamma").isVisible()
-    assert app.document.concealed == {"support"} and not app.window.workspace.views
+    assert app.document.concealed == {"support", "advice"} and not app.window.workspace.views
     student.do("forward")
-    assert not app.document.concealed and app.window.workspace.find("dual")
+    assert app.document.concealed == {"advice"} and app.window.workspace.find("dual")
