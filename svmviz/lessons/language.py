@@ -91,6 +91,8 @@ def settings_of(call: ast.Call) -> dict[str, Any]:
         match keyword.value:
             case ast.Name("inf"):
                 value: Any = math.inf
+            case ast.Name("true" | "false" as word):
+                value = word == "true"
             case ast.Constant(value):
                 pass
             case ast.UnaryOp(ast.USub(), ast.Constant(int(size) | float(size))):
