@@ -1,7 +1,6 @@
 """The static site in headless Chromium, from a local server: its size, start, frame rate and lesson steps."""
 
 import gzip
-import statistics
 import tempfile
 import time
 from dataclasses import replace
@@ -18,7 +17,7 @@ from svmviz.scene.scene import Recipe, Scene
 from svmviz.web.site.build import build
 from tests.web.browser import Tab, chromium, serving
 
-# Moves the pointer on every frame of the screen, as a hand does, and gives the plane's frames a second.
+# Moves the pointer on every frame of the screen, as a hand does.
 _DRAG = """async ([x, y, seconds]) => {
     const canvas = document.querySelector("canvas.plane"), began = performance.now();
     seen.frames.clear();
@@ -27,14 +26,28 @@ _DRAG = """async ([x, y, seconds]) => {
         const [clientX, clientY] = [x + 60 * Math.sin(angle), y + 60 - 60 * Math.cos(angle)];
         canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerId: 1 }));
     }
-    return seen.frames.size / seconds;
 }"""
 
 
-def seconds(action):
-    began = time.perf_counter()
+def seconds(tab, action):
+    """Elapsed, and of the processor in the page's process. On a busy machine only the second means much."""
+    session = tab.context.browser.new_browser_cdp_session()
+
+    def clocks():
+        processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+        return np.array(
+            [time.perf_counter(), sum(each["cpuTime"] for each in processes if each["type"] == "renderer")]
+        )
+
+    began = clocks()
     action()
-    return time.perf_counter() - began
+    taken = clocks() - began
+    session.detach()
+    return taken
+
+
+def text(taken):
+    return f"{taken[0]:.1f} s ({taken[1]:.1f} s of processor)"
 
 
 def size(folder, tab):
@@ -50,15 +63,17 @@ def drag(tab, count, kernel):
     scene = edits.configure(generators.generated(Scene(), Recipe("moons", count, 0.25, 1)), kernel=kernel)
     points = replace(scene.points, items=scene.points.items.round(4))
     limits = around(points.items)
-    solving = seconds(lambda: tab.go(Link(replace(scene, points=points, limits=limits))))
+    tab.go(Link(replace(scene, points=points, limits=limits)))
     x, y = tab.pixel(points.items[np.abs(points.items).sum(axis=1).argmin()], limits)
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
-    rate = tab.page.evaluate(_DRAG, [x, y, 3])
+    elapsed, busy = seconds(tab, partial(tab.page.evaluate, _DRAG, [x, y, 3]))
+    frames = tab.page.evaluate("seen.frames.size")
     tab.page.mouse.move(x + 20, y)
     tab.page.mouse.up()
     assert tab.wait().scene.points != points
-    print(f"{count} points, {kernel}: opens in {solving:.1f} s, a drag has {rate:.0f} frames a second")
+    each = f"{1000 * busy / frames:.0f} ms of processor each"
+    print(f"A drag of {count} points, {kernel}: {frames / elapsed:.0f} frames a second ({each})")
 
 
 def lessons(tab):
@@ -72,25 +87,24 @@ def lessons(tab):
     for number, (_, steps) in enumerate(course.step_titles(), 1):
         for step in range(1, len(steps) + 1):
             times[f"{number}.{step}"] = seconds(
-                forward if step > 1 else partial(tab.go, Link(lesson=str(number)))
+                tab, forward if step > 1 else partial(tab.go, Link(lesson=str(number)))
             )
             if button.text_content() == "Reveal":
-                times[f"{number}.{step} answer"] = seconds(forward)
-    slowest = ", ".join(f"{name} {times[name]:.1f} s" for name in sorted(times, key=times.get)[:-9:-1])
-    over = sum(taken > 2 for taken in times.values())
-    print(
-        f"Steps and answers: {len(times)}, median {statistics.median(times.values()):.2f} s, {over} over 2 s"
-    )
-    print(f"The slowest: {slowest}")
+                times[f"{number}.{step} answer"] = seconds(tab, forward)
+    over = (np.array(list(times.values())) > 2).sum(axis=0)
+    print(f"{len(times)} steps and answers: median {text(np.median(list(times.values()), axis=0))}")
+    print(f"Over 2 s: {over[0]} ({over[1]} by the processor's time). The slowest:")
+    for name in sorted(times, key=lambda name: -times[name][1])[:6]:
+        print(f"  {name}: {text(times[name])}")
 
 
 def measure(folder, address, browser):
     starts = []
     for _ in range(3):  # each with an empty cache
         tab = Tab(browser, address)
-        starts.append(seconds(tab.open))
+        starts.append(seconds(tab, tab.open))
         tab.context.close()
-    print(f"Live after {statistics.median(starts):.1f} s (of {', '.join(f'{each:.1f}' for each in starts)})")
+    print(f"Live after {text(np.median(starts, axis=0))}, the median of three")
     size(folder, tab := Tab(browser, address).open())
     for count, kernel in ((100, "linear"), (100, "rbf"), (500, "rbf"), (MAX_POINTS, "rbf")):
         drag(tab, count, kernel)
