@@ -118,8 +118,9 @@ def _line_entries(scene: Scene, style: Style, graph: LineGraph | None = None) ->
     is_whole, term = scene.is_multiclass, scene.task.term_words
     if graph is None or graph.term_count > len(graph.terms):
         term += f", largest {MOST_TERMS}"
+    owner = "class" if scene.settings.is_joint else "machine"
     strokes = tuple(style.stroke(style.class_colour(label), 1.6) for label in (2, 1))
-    f = ("each machine's f(x)", strokes) if is_whole else ("f(x)", (number_line.graph_stroke(style),))
+    f = (f"each {owner}'s f(x)", strokes) if is_whole else ("f(x)", (number_line.graph_stroke(style),))
     terms = tuple(number_line.term_stroke(style, label) for label in scene.task.term_labels)
     return [
         _entry(f[0], "boundary", f[1], graph is None or bool(len(graph.machines))),
