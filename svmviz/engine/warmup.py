@@ -43,7 +43,6 @@ def _load_solvers() -> None:
     held_out = replace(Subsets.whole(small), weights=np.arange(40.0))
     trainer = SubsetTrainer(small, Settings())
     finish(trainer.solve(held_out, 2.0, finish(trainer.solve(held_out))))
-    start(small, Settings(), stepwise=True).advance(1)
     start(small, Settings(solver="platt"), stepwise=True).advance(1)
     solve(small, Settings(kernel="linear", solver="sgd", loss="logistic", epochs=1))
     finish(train(small, Settings(loss="perceptron", epochs=1)))
