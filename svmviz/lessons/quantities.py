@@ -143,7 +143,7 @@ def cv_error(outcome: Outcome) -> Sliced[float]:
     validation = CrossValPredict(model_of(outcome))
     for _ in validation.run():
         yield
-    return SCORES["error"].measure(outcome.model_type, validation.predictions)
+    return SCORES["error"].at(outcome.scene.threshold).measure(outcome.model_type, validation.predictions)
 
 
 def _predicts(outcome: Outcome, point: float) -> float:

@@ -121,7 +121,8 @@ def _own_values(study: Study, outcome: Outcome) -> dict[str, float]:
         return {}
     sets = {"training_score": training_scores(outcome), "test_score": held_out_scores(outcome)}
     predictions = {name: each.evaluation.predictions for name, each in sets.items() if each}
-    scores = {name: SCORES[plan.score].measure(model.model_type, each) for name, each in predictions.items()}
+    score = SCORES[plan.score].at(plan.threshold)
+    scores = {name: score.measure(model.model_type, each) for name, each in predictions.items()}
     return model_values(model) | scores
 
 

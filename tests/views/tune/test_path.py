@@ -45,6 +45,17 @@ def test_the_legends_read_as_scikit_learn_does(open_scene):
         assert float(read["loss_term"]) == pytest.approx(C * slack @ (1 + y), rel=1e-3)
 
 
+def test_the_legends_follow_the_threshold(open_scene):
+    app = open_scene(made("moons", 60, share=0.3, kernel="rbf"))
+    app.open("c_path")
+    X, y, X_test, y_test, _ = parts(app.scene)
+    svc = SVC(gamma=1, tol=1e-9).fit(X, y)
+    app.document.edit(edits.set_threshold(app.scene, 0.8), "Threshold")
+    assert "(threshold 0.8)" in app.text()
+    assert readings(app)["training_error"] == percent(np.mean((svc.decision_function(X) > 0.8) != y))
+    assert readings(app)["test_error"] == percent(np.mean((svc.decision_function(X_test) > 0.8) != y_test))
+
+
 def test_the_path_of_a_regression_is_in_rmse(open_scene):
     app = open_scene(made("wave", share=0.25, kernel="rbf"))
     app.open("c_path")
