@@ -15,7 +15,7 @@ from svmviz.ui.picture.page_setup import PageSetup
 from tests.benchmarks.frames import run_until, window_on
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-VIEW = (-2.9, 2.9, -1.8, 1.8)
+LIMITS = (-2.9, 2.9, -1.8, 1.8)
 
 
 def scenes():
@@ -34,11 +34,11 @@ def scenes():
 def main():
     window = window_on(opening())
     window.resize(1280, 720)
-    window.document.edit(edits.show_layer(opening(), "grid", True), "picture")
+    window.document.edit(edits.show_layer(window.document.scene, "grid", True), "picture")
     run_until(window.document, lambda: window.document.at_rest)
     window.grab().save(str(IMAGES / "window.png"))
     setup, pipeline = PageSetup.of((800, 450)), Pipeline()
-    figures = (finish(setup.compose(pipeline, scene, VIEW)) for scene in scenes())
+    figures = (finish(setup.compose(pipeline, scene, LIMITS)) for scene in scenes())
     animation = gif.encoded(figures, setup, lambda figure: model_label(figure.outcome.scene), 0.11)
     (IMAGES / "tour.gif").write_bytes(animation)
     window.close()

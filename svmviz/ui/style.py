@@ -100,6 +100,7 @@ def style_sheet(style: Style) -> str:
         QToolBar QToolButton:hover, QToolBar QToolButton:focus {{ border-color: {theme.rule}; }}
         QToolBar QToolButton:checked {{ background: {chosen}; }}
         QMainWindow::separator {{ background: {theme.rule}; width: 2px; height: 2px; }}
+        QMainWindow > QTabBar {{ qproperty-elideMode: ElideNone; qproperty-usesScrollButtons: true; }}
         QStatusBar {{ border-top: 1px solid {theme.rule}; }}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         {boxes if theme == DARK else ""}

@@ -108,7 +108,8 @@ def _editing(plane: MainPlane) -> Iterator[Command]:
     document, scene = plane.document, plane.document.scene
     has_points, has_pair = len(document.selection) > 0, document.selected_pair is not None
     add, flip = partial(_add_point, plane), partial(edit_selection, document, edits.flip, "relabelling")
-    yield Command("add_point", "Add a point in the middle", add, "N", enabled=scene.has_own_axes)
+    can_add = scene.has_own_axes and plane.tool in plane.tools.values()  # in an exercise, N picks a handle
+    yield Command("add_point", "Add a point in the middle", add, "N", enabled=can_add)
     yield Command("flip", "Switch class", flip, "L", enabled=has_points and "flip" in scene.task.edits)
     yield Command("reverse", "Reverse pair", partial(_reverse, document), "R", enabled=has_pair)
     hold_out, is_held_out = partial(_switch_held_out, document), _is_held_out(document)

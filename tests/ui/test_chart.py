@@ -70,7 +70,7 @@ def difference(one, other):
     return np.abs(change.reshape(rows, 10, columns, 10, 3).mean(axis=(1, 3))).max()
 
 
-@pytest.mark.parametrize("name", ["loss_plot", "dual", "weights"])
+@pytest.mark.parametrize("name", ["loss_plot", "dual", "weights", "gram", "kernel_pca"])
 def test_every_format_shows_the_same_picture(open_app, name):
     drawing = open_app(edits.configure(opening(), kernel="poly", degree=2)).open_view(name).picture()
     png = rendered(drawing, ".png")

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from svmviz.scene.generators import opening
@@ -30,3 +32,11 @@ def test_a_native_menu_bar_has_the_clipboard_roles_and_search_in_the_toolbar(app
     box.selectAll()
     items["Copy"].trigger()
     assert QApplication.clipboard().text() == box.text()
+
+
+def test_n_adds_a_point_unless_an_exercise_uses_the_key(app):
+    QTest.keyClick(app.canvas, Qt.Key.Key_N)
+    assert len(app.scene.points) == 31
+    app.open_view("own_line")
+    QTest.keyClick(app.canvas, Qt.Key.Key_N)
+    assert len(app.scene.points) == 31 and not app.window.commands["add_point"].isEnabled()

@@ -173,7 +173,7 @@ class _Derivation:
             return ()
         lines = (
             Line(
-                rf"{self._definition(k)}, \quad y{self.subscripts[k]} = {int(self.optimum.y[k]):+}",
+                rf"{self._definition(k)}, \quad y{self.subscripts[k]} = {{{int(self.optimum.y[k]):+}}}",
                 self.examples[k],
             )
             for k in range(len(self.names))

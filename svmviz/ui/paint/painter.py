@@ -193,6 +193,9 @@ class QtPainter(Painter):
         if self.in_motion and smooth and MOVING_BLOCK * columns < box.width < 4000 and box.height > 100:
             image, smooth = _stretched(image, QSizeF(box.width, box.height).toSize() / MOVING_BLOCK), False
         self.qt.setRenderHint(_SMOOTH_IMAGES, smooth)
+        if self.vector:  # in a PDF, an image takes the opacity of the last pen and brush
+            self.qt.setPen(Qt.GlobalColor.black)
+            self.qt.setBrush(Qt.GlobalColor.black)
         self.qt.drawImage(QRectF(*box), image.copy() if self.vector else image)
 
     def text(

@@ -320,7 +320,7 @@ class GramView(View[Gram]):
 
     def content(self, gram: Gram) -> Part:
         found = gram.inspection
-        verdict = Text(found.sentence, "warning" if found.verdict == "disproved" else "foreground")
+        verdict = Text(found.sentence, "warning" if found.verdict == "disproved" else "foreground", align=0.5)
         beside = Tiles(EigenvalueChart(found.eigenvalues), self._explicit_map())
         return Column(Tiles(self.matrix, beside), verdict, gap=4)
 
