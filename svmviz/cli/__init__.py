@@ -41,5 +41,6 @@ def _run(arguments: Sequence[str]) -> int:
 
     from svmviz.cli import commands
 
-    status: int = getattr(commands, options.command)(options)
+    run = options.run if "run" in options else getattr(commands, options.command)
+    status: int = run(options)
     return status

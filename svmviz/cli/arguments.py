@@ -75,6 +75,10 @@ def _number(parameter: Parameter, text: str) -> float | str:
         raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * whole}number") from None
 
 
+def flag_of(setting: str) -> str:
+    return f"-{setting}" if len(setting) == 1 else f"--{setting.replace('_', '-')}"
+
+
 def fold_count(text: str) -> FoldCount:
     if text.strip().lower() == LEAVE_ONE_OUT:
         return LEAVE_ONE_OUT
@@ -146,7 +150,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     for name, parameter in PARAMETERS.items():
         if not parameter.is_public:
             continue
-        flag, allowed = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}", parameter.range
+        flag, allowed = flag_of(name), parameter.range
         about = parameter.explanation
         if name in _FILE_DEFAULTS:
             about += _FILE_DEFAULTS[name] and f" Default: {_FILE_DEFAULTS[name]}."
@@ -247,7 +251,6 @@ def _parser(command: str) -> argparse.ArgumentParser:
 
 def _plain_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(prog=f"svmviz {command}", allow_abbrev=False)
-    parser.set_defaults(command=command)
     _PLAIN_COMMANDS[command](parser)
     return parser
 

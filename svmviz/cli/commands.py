@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from svmviz import display
-from svmviz.cli import homework, report, scores, terminal, web
+from svmviz.cli import report, scores, terminal
 from svmviz.cli.offscreen import prepare_offscreen
 from svmviz.engine.data.items import Kind
 from svmviz.engine.results.predictor import Predictor
@@ -30,7 +30,6 @@ from svmviz.scene import edits
 from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
-from svmviz.scene.truth import bayes_error
 
 NOT_SEPARABLE = 1
 _FLAGS_OF_OTHER_FILES = ("truth", "test", "test-labels", "sheet", "decimal", "header", "encoding")
@@ -204,33 +203,14 @@ def render(options: Namespace) -> int:
 
 def search(options: Namespace) -> int:
     from svmviz.cli import search
+    from svmviz.scene.sweeps import bayes_rate
 
     plan, scene = search.plan_of(options), _scene(options)
     sweep = search.run(scene, plan, options)
-    rate = bayes_error(scene) if plan.score == "error" else None
+    rate = bayes_rate(scene, plan)
     lines = [search.as_json(sweep, options, rate)] if options.json else search.lines(sweep, rate)
     print("\n".join(lines), flush=True)
     return 0
-
-
-def sheets(options: Namespace) -> int:
-    return homework.sheets(options)
-
-
-def mark(options: Namespace) -> int:
-    return homework.mark(options)
-
-
-def handout(options: Namespace) -> int:
-    return homework.handout(options)
-
-
-def site(options: Namespace) -> int:
-    return web.site(options)
-
-
-def link(options: Namespace) -> int:
-    return web.link(options)
 
 
 def window(options: Namespace) -> int:

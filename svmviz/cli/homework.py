@@ -10,6 +10,7 @@ _GUESSABLE = 2**64
 
 
 def _add_sheets_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=sheets)
     parser.description = "Write a different homework sheet for each student, with a key, a form and quizzes."
     students = parser.add_mutually_exclusive_group(required=True).add_argument
     students("--count", type=int, metavar="N", help="the number of students, whose ids are then 1 to N")
@@ -25,6 +26,7 @@ def _add_sheets_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_mark_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=mark)
     parser.description = "Mark the students' responses to homework sheets, and print how the class did."
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="the folder that svmviz sheets wrote")
@@ -47,6 +49,7 @@ def _add_mark_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_handout_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=handout)
     parser.description = "Write a lesson as a PDF, with each step's text, question and pictures."
     add = parser.add_argument
     add("lesson", metavar="LESSON", help="the number of a lesson that comes with svmviz, or a lesson file")

@@ -46,7 +46,7 @@ def json_values(outcome: Outcome, found: HeldOut) -> dict[str, Any]:
         values["threshold"] = scene.threshold
     if held_out_split(scene):
         values["test_error"] = test and test.error
-        if scene.model_type.has_classes:
+        if scene.classes:
             values["confusion"] = test and test.confusion
             if not scene.is_multiclass:
                 values["auc"] = test and METRICS["auc"].value(test)
@@ -86,7 +86,7 @@ def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
         listed.append((f"CV {scene.task.error_name}", f"{_error(found.cross_validated)}, by {method}"))
     if test := found.test:
         listed.append((QUANTITIES["test"].title(scene), _error(test)))
-        if scene.model_type.has_classes:
+        if scene.classes:
             if not scene.is_multiclass and not math.isnan(auc := METRICS["auc"].value(test)):
                 listed.append(("Test AUC", f"{auc:.4f}"))
             listed += _confusion(test)

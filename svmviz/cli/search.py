@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmviz.cli import terminal
+from svmviz.cli.arguments import flag_of
 from svmviz.draw.numerals import number
 from svmviz.engine.selection.cross_validation import fold_settings
 from svmviz.engine.selection.folds import FOLDS
@@ -23,10 +24,6 @@ from svmviz.scene.sweeps import sweep_of
 from svmviz.scene.training import held_out_split, training_split
 
 _LISTS = {"Cs": "C", "gammas": "gamma", "sigmas": "sigma"}  # the flags that are short for --vary
-
-
-def _flag(name: str) -> str:
-    return "-C" if name == "C" else f"--{name.replace('_', '-')}"
 
 
 def _varied(options: Namespace) -> dict[str, tuple[float, ...]]:
@@ -44,7 +41,7 @@ def _varied(options: Namespace) -> dict[str, tuple[float, ...]]:
             raise InputError(f"The values of {name} are given twice.")
         for fixed in ("gamma", "sigma") if name in ("gamma", "sigma") else (name,):
             if getattr(options, fixed, None) is not None:
-                raise InputError(f"Give {flag} or {_flag(fixed)}, not both.")
+                raise InputError(f"Give {flag} or {flag_of(fixed)}, not both.")
         varied[name] = checked_values(name, values)
     return varied
 

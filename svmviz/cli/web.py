@@ -9,6 +9,7 @@ from svmviz.errors import InputError
 
 
 def _add_site_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=site)
     parser.description = "Write a folder of static files that runs svmviz in a browser, on any web host."
     add = parser.add_argument
     add("files", type=Path, nargs="*", metavar="FILE", help="your own scenes, data files and lessons")
@@ -18,6 +19,7 @@ def _add_site_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_link_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=link)
     parser.description = "Print the address that opens a scene, or a step of a lesson, on a site."
     add = parser.add_argument
     add(

@@ -74,3 +74,8 @@ class Handler:
 
     def cursor(self, pointer: Pointer) -> Cursor:
         return "default"
+
+
+def nearest_within(distances: Floats, reach: float) -> int | None:
+    """The index of what is nearest to the pointer, unless that is more than `reach` pixels away."""
+    return int(distances.argmin()) if distances.min(initial=np.inf) <= reach else None

@@ -166,8 +166,8 @@ class Tiles(Part):
 class Scaled(Part):
     """A part whose type and marks shrink where its box has less than `area` pixels for each unit of scale."""
 
-    def __init__(self, part: Part, area: float, least: float = 0.85, stretch: float = 1) -> None:
-        self.part, self.area, self.least, self.stretch, self.aspect = part, area, least, stretch, part.aspect
+    def __init__(self, part: Part, area: float, least: float = 0.85) -> None:
+        self.part, self.area, self.least, self.aspect = part, area, least, part.aspect
 
     def heights(self, width: float, style: Style) -> tuple[float, float]:
         return self.part.heights(width, style)

@@ -94,6 +94,11 @@ class Plot:
     def marks_in_view(self, mark: Mark, pixels: Floats) -> None:
         self.marks(mark, pixels[self.viewport.contains(pixels)])
 
+    def mark_selected(self, pixels: Floats, radius: float) -> None:
+        """The halo by which a selected point is known in every picture."""
+        self.marks(Mark("circle", radius, self.theme.accent, None), pixels, 0.2)
+        self.marks(Mark("circle", radius, None, self.theme.accent, 1.3 * self.style.scale), pixels)
+
     def segments(self, starts: Floats, ends: Floats, stroke: Stroke, blocks_labels: bool = False) -> None:
         starts, ends = self.viewport.clip(starts, ends)
         self.painter.segments(starts, ends, stroke)

@@ -5,7 +5,7 @@ CIELAB, also under simulated protanopia, deuteranopia and tritanopia.
 """
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,11 +24,10 @@ class Theme:
     ghost: str
     warning: str
     series: tuple[str, ...]  # curves in plots
+    further_classes: tuple[str, ...]  # the third to the tenth
 
     def ghost_colour(self, index: int) -> str:
         return (self.ghost, self.accent, self.series[4], self.muted)[index % 4]
-
-    further_classes: tuple[str, ...]  # the third to the tenth
 
 
 LIGHT = Theme(
@@ -57,6 +56,18 @@ def channels(colours: NDArray[np.uint32]) -> NDArray[np.uint8]:
 def argb(colour: str) -> int:
     """The colour as a pixel of an image."""
     return 0xFF000000 | int(colour[1:], 16)
+
+
+def packed(colours: NDArray[Any]) -> NDArray[np.uint32]:
+    """The opaque ARGB colours of red, green and blue along the last axis: the inverse of `channels`."""
+    red, green, blue = np.moveaxis(np.rint(colours).astype(np.uint32), -1, 0)
+    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+
+
+def diverging(middle: str, ends: tuple[str, str], tones: NDArray[Any]) -> NDArray[np.float64]:
+    """Red, green and blue along a new last axis, for tones from −1 at the first end to 1 at the second."""
+    base, low, high = (np.array(rgb(colour)) for colour in (middle, *ends))
+    return base + np.abs(tones[..., None]) * (np.where(tones[..., None] < 0, low, high) - base)
 
 
 def mixed(base: str, colour: str, share: float) -> str:

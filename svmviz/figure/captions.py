@@ -13,7 +13,7 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.joint import NO_MACHINES
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.errors import InputError
-from svmviz.figure.outcome import Outcome, loss_has_margin
+from svmviz.figure.outcome import Outcome, loss_has_margin, slack_symbol
 from svmviz.figure.pixel_columns import picture_of
 from svmviz.figure.remarks import zero_weights
 from svmviz.figure.underfitting import underfitting
@@ -77,8 +77,7 @@ def _dual_lines(outcome: Outcome, index: int) -> list[str]:
         return [example_status(outcome, index)]
     alpha = f"α = {number(outcome.alpha[index])}    " if outcome.machine.has_support else ""
     slack = number(outcome.slack[index] if outcome.has_slack[index] else 0.0)
-    symbol = "ξ" if loss_has_margin(outcome.scene) else "loss"
-    return [f"{alpha}{symbol} = {slack}", example_status(outcome, index)]
+    return [f"{alpha}{slack_symbol(outcome.scene)} = {slack}", example_status(outcome, index)]
 
 
 def about_point(outcome: Outcome, row: int) -> list[str]:

@@ -210,7 +210,7 @@ def ghost_lines(
                 ghost.function, ghost.scene.class_count, viewport, fine, sampler
             )
         )
-    level = float(np.median(ghost.decision)) if ghost.model_type.has_pairs else 0.0
+    level = 0.0 if 0 in ghost.task.levels else float(np.median(ghost.decision))
     if ghost.normal is not None:
         return contours.straight(ghost.function, ghost.normal, viewport, [level])[0]
     sampled = yield from sampler.sample(ghost.function.grid, viewport, fine)
@@ -221,7 +221,7 @@ def has_whiskers(outcome: Outcome) -> bool:
     """Whether slack is a true length on the canvas."""
     if outcome.is_curve:
         return outcome.model is not None
-    return outcome.normal is not None and outcome.model_type.has_classes and loss_has_margin(outcome.scene)
+    return outcome.normal is not None and bool(outcome.scene.classes) and loss_has_margin(outcome.scene)
 
 
 def whiskers(outcome: Outcome, rows: Ints) -> tuple[Floats, Floats]:
@@ -245,7 +245,7 @@ def separation(outcome: Outcome) -> Separation | None:
     failed = fit and fit.status == "not_separable" and kernel_type_of(fit.settings).is_linear
     failed = failed and outcome.scene.settings.nu is None
     wanted = shows(outcome.scene, "hulls") or (failed and (outcome.on_plane or outcome.on_line))
-    if not (wanted and outcome.model_type.has_classes and len(outcome.places)):
+    if not (wanted and outcome.scene.classes and len(outcome.places)):
         return None
     trained, units = points.trained & outcome.scene.usable, outcome.units
     each = tuple(

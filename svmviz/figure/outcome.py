@@ -83,6 +83,11 @@ class Outcome:
         return self.model if isinstance(self.model, Fit) else None
 
     @property
+    def is_running(self) -> bool:
+        """Whether the fit is a solver's state on its way to the solution."""
+        return self.fit is not None and self.fit.status == "running"
+
+    @property
     def kernel(self) -> Kernel | None:
         return kernel_of(self.fit)
 
@@ -360,6 +365,11 @@ class Outcome:
 def loss_has_margin(scene: Scene) -> bool:
     """Whether the loss is 0 beyond a margin, as the hinge and the ε-insensitive loss are."""
     return scene.model_type.is_kernel_machine and scene.settings.loss in SolverType.losses
+
+
+def slack_symbol(scene: Scene) -> str:
+    """What an example's cost is called. Only a loss with a margin has slack."""
+    return "ξ" if loss_has_margin(scene) else "loss"
 
 
 def bound_words(scene: Scene) -> str:

@@ -1,11 +1,12 @@
 """The five problems, each with its questions, their usual slips and its worked solution."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from random import Random
 
+from svmviz.files.data.choices import listed
 from svmviz.homework import sampling
 from svmviz.homework.example import LINEAR, Example
 from svmviz.homework.questions import FLIPPED, ChoiceQuestion, NumberQuestion
@@ -31,10 +32,6 @@ def _factor(value: Number) -> str:
 
 def _vector(values: Iterable[Number]) -> str:
     return TEXT.vector(map(number, values))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _each(symbol: str, values: Mapping[str, Fraction], names: Iterable[str] = ()) -> str:
@@ -118,7 +115,7 @@ def hard_margin(random: Random) -> Problem:
         "a",
         "Draw the boundary and both margins, and name the support vectors.",
         (ChoiceQuestion("support", "support vectors", tuple(example.points), example.support, several=True),),
-        (f"The widest band touches {_listed(example.support)}: the support vectors.",),
+        (f"The widest band touches {listed(example.support)}: the support vectors.",),
     )
     model = Part(
         "b",
@@ -166,7 +163,7 @@ def multipliers(random: Random) -> Problem:
         "Scale this equation to find w and b.",
         _model_questions(example),
         (
-            f"The nearest points are {_listed(example.support)}. There {expression} is "
+            f"The nearest points are {listed(example.support)}. There {expression} is "
             f"±{number(abs(1 / scale))}, and f must equal y. Multiplying by {number(scale)} gives "
             f"{_model(example)}.",
         ),
@@ -286,7 +283,7 @@ def removal(random: Random) -> Problem:
         "b",
         f"Put {idle} back, remove {removed} and train again. Find w and b.",
         _model_questions(after),
-        (f"Without {removed}, the widest band touches {_listed(after.support)}:", *_margin_equations(after)),
+        (f"Without {removed}, the widest band touches {listed(after.support)}:", *_margin_equations(after)),
     )
     margins = Part(
         "c",
@@ -344,7 +341,7 @@ def kernel(random: Random) -> Problem:
     )
     model = Part(
         "b",
-        f"The support vectors {_listed(example.support)} have the same α. Find it, and b. "
+        f"The support vectors {listed(example.support)} have the same α. Find it, and b. "
         f"Find y·f({other}), to check that {other} lies outside its margin.",
         (
             NumberQuestion("alpha", "α", alpha, {"alpha is never negative": -alpha}),

@@ -96,7 +96,7 @@ class Document:
     def solved(self) -> Outcome | None:
         """The outcome, if it has a finished fit of the present points and settings."""
         outcome = self.outcome
-        finished = outcome.fit is not None and outcome.fit.status != "running"
+        finished = outcome.fit is not None and not outcome.is_running
         return outcome if finished and same_problem(outcome.scene, self.scene) else None
 
     @property
@@ -201,9 +201,10 @@ class Document:
         self._after_change(aside.scene, replaces_data=True)
         return aside
 
-    def select(self, ids: Any = (), pair: tuple[int, int] | None = None) -> None:
+    def select(self, ids: Any = (), pair: tuple[int, int] | None = None, extend: bool = False) -> None:
+        """With `extend`, the points that are selected stay so."""
         points = self.scene.points
-        ids = points.ids[points.mask(ids)]
+        ids = points.ids[points.mask(np.append(ids, self.selection) if extend else ids)]
         if np.array_equal(ids, self.selection) and pair == self.selected_pair:
             return
         self.selection, self.selected_pair = ids, pair

@@ -85,8 +85,8 @@ def _as_steps(job: Job, function: Callable[[Report], Any], even_if_cancelled: bo
 class LatestJob:
     """One job at a time: each cancels the one before. Nothing is delivered once `owner` is destroyed."""
 
-    def __init__(self, jobs: Jobs, owner: object, failed: Failed, live: bool = True, queue: str = "") -> None:
-        self._submit = partial(jobs.submit, failed=partial(self._deliver, failed), live=live, queue=queue)
+    def __init__(self, jobs: Jobs, owner: object, failed: Failed, queue: str = "") -> None:
+        self._submit = partial(jobs.submit, failed=partial(self._deliver, failed), live=True, queue=queue)
         self._owner_is_alive = partial(jobs.loop.is_alive, owner)
         self._job: Job | None = None
 

@@ -32,9 +32,8 @@ class Request:
 class Pipeline:
     """Keeps what makes the next figure quick: the warm start, the ghosts' fits and the feature-space axes."""
 
-    def __init__(self, embeds: bool = False, solved: Outcome | None = None) -> None:
-        """`embeds` places even plane points in feature space. `solved` is not trained again."""
-        self._embeds = embeds
+    def __init__(self, solved: Outcome | None = None) -> None:
+        """`solved` is not trained again."""
         self._solver = IncrementalSolver(solved)
         self._sampler = Sampler()
         self._projected: Outcome | None = None
@@ -44,7 +43,7 @@ class Pipeline:
 
     def _project(self, outcome: Outcome) -> Outcome:
         has_places = outcome.on_plane or outcome.on_line or outcome.on_features or outcome.is_curve
-        if not len(outcome.scene.points) or (has_places and not self._embeds):
+        if not len(outcome.scene.points) or has_places:
             return outcome
         last = self._projected
         if last and last.fit is outcome.fit and same_problem(last.scene, outcome.scene):

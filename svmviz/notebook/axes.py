@@ -40,10 +40,14 @@ def new_axes(fills_figure: bool) -> Axes:
     return pyplot.subplots(figsize=FIGURE_INCHES, layout="constrained")[1]
 
 
+def _size_in_pixels(ax: Axes, least: float) -> list[float]:
+    size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
+    return list(np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, least).tolist())
+
+
 def _viewport(ax: Axes, outcome: Outcome) -> Viewport:
     """It holds the points and what else these axes, or those that share theirs, hold. Set limits stay."""
-    size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
-    width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 40.0).tolist()
+    width, height = _size_in_pixels(ax, 40.0)
     view = np.reshape(around(outcome.extent), (2, 2))
     for axis, shared in enumerate((ax.get_shared_x_axes(), ax.get_shared_y_axes())):
         for other in shared.get_siblings(ax):
@@ -128,8 +132,7 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
 
 def draw_view_on(ax: Axes, outcome: Outcome, name: str, **options: Any) -> None:
     """The view fills the axes, whose own frame is switched off."""
-    size = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
-    width, height = np.maximum(np.array(size) / ax.figure.dpi * PIXELS_PER_INCH, 100.0).tolist()
+    width, height = _size_in_pixels(ax, 100.0)
     viewport = Viewport((0.0, width, 0.0, height), width, height)
     style = AxesStyle(_style(ax, viewport).theme)
     with finished_view(outcome.scene, name, style, outcome, **options) as view:

@@ -29,7 +29,7 @@ def compare_with(scene: Scene, name: str, **own: Any) -> Scene:
     baseline = BASELINES[name]
     if baseline.needs_truth:
         truth_of(scene)
-    elif not scene.model_type.has_classes:
+    elif not scene.classes:
         raise InputError(f"“{baseline.title}” is a classifier, so it can be compared only with a classifier.")
     settings = replace(Scene().settings, task=name, loss=baseline.losses[0])
     settings = replace(compared(scene).get(name, settings), **own)

@@ -18,6 +18,7 @@ from svmviz.scene.preprocessed import training_features
 from svmviz.scene.scene import Scene
 from svmviz.scene.setting_controls import SLIDERS
 from svmviz.scene.training import held_out_split, training_split
+from svmviz.scene.truth import bayes_error
 
 
 def _redraw(scene: Scene) -> Callable[[int], TrainingSet] | None:
@@ -39,6 +40,11 @@ def sweep_of(scene: Scene, plan: Plan) -> Iterator[Sweep]:
     return sweep(
         training_split(scene).examples, scene.settings, plan, test.examples if test else None, redraw
     )
+
+
+def bayes_rate(scene: Scene, plan: Plan) -> float | None:
+    """What to compare a sweep's scores with, where they are errors and the truth is known."""
+    return bayes_error(scene) if plan.score == "error" else None
 
 
 def _half_decades(first: int, last: int) -> list[float]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from svmviz.draw.box import Box
 from svmviz.draw.chart import Chart
-from svmviz.draw.events import Cursor, Key, Pointer
-from svmviz.draw.marks import Mark, point_mark
+from svmviz.draw.events import Cursor, Key, Pointer, nearest_within
+from svmviz.draw.marks import point_mark
 from svmviz.draw.plot import Plot
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.results.fit import Fit
@@ -67,7 +67,7 @@ def select(document: Document, dots: Dots, chosen: Ints, extend: bool = False) -
     if dots.paired and len(chosen) == 1 and not extend:
         document.select(pair=(int(ids[0]), int(ids[1])))
     else:
-        document.select(np.union1d(ids, document.selection) if extend else ids)
+        document.select(ids, extend=extend)
 
 
 class LinkedChart(Chart):
@@ -88,10 +88,7 @@ class LinkedChart(Chart):
         dots, style, accent, selected = self.dots, plot.style, plot.theme.accent, sample(self.selected)
         shrunk = round(2 * largest * (100 / len(dots.drawn)) ** 0.25) / 2  # many dots are drawn smaller
         radius, pixels = style.scale * max(2.0, min(largest, shrunk)), plot.viewport.to_pixels(dots.places)
-        plot.marks(Mark("circle", radius + 5 * style.scale, accent, None), pixels[selected], 0.2)
-        plot.marks(
-            Mark("circle", radius + 5 * style.scale, None, accent, 1.3 * style.scale), pixels[selected]
-        )
+        plot.mark_selected(pixels[selected], radius + 5 * style.scale)
         drawn = np.union1d(dots.drawn, selected)
         passes = 1 if len(drawn) < 200 else 7  # alternate the classes, or the last would hide the first
         labels = np.unique(dots.labels[drawn]).tolist()
@@ -107,8 +104,8 @@ class LinkedChart(Chart):
     def dot_at(self, pointer: Pointer) -> int | None:
         assert self.viewport is not None
         distances = np.hypot(*(self.viewport.to_pixels(self.dots.places[self.dots.drawn]) - pointer.pixel).T)
-        is_near = distances.min(initial=np.inf) <= 9 * self.document.style.scale
-        return int(self.dots.drawn[distances.argmin()]) if is_near else None
+        nearest = nearest_within(distances, 9 * self.document.style.scale)
+        return None if nearest is None else int(self.dots.drawn[nearest])
 
     def cursor(self, pointer: Pointer) -> Cursor:
         return "default" if self.dot_at(pointer) is None else "pointer"

@@ -5,12 +5,12 @@ import numpy as np
 from svmviz.draw.box import Box
 from svmviz.draw.marks import Mark
 from svmviz.draw.painter import Colours, Painter
+from svmviz.draw.style import packed
 from svmviz.engine.data.items import Graph, Image
 
 
 def image_colours(image: Image) -> Colours:
-    channels = np.frombuffer(image.rgb, np.uint8).reshape(image.height, image.width, 3)
-    return (channels @ (1 << 16, 1 << 8, 1)).astype(np.uint32) | np.uint32(0xFF000000)
+    return packed(np.frombuffer(image.rgb, np.uint8).reshape(image.height, image.width, 3))
 
 
 def paint_item(painter: Painter, item: Graph | Image, area: Box) -> None:

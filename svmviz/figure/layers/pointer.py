@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from svmviz.draw.events import nearest_within
 from svmviz.draw.label_placement import thinned
-from svmviz.draw.marks import Mark
 from svmviz.draw.strokes import distances_to_segments
 from svmviz.draw.viewport import Viewport, as_complex
 from svmviz.engine.data.arrays import Floats, Ints
@@ -34,8 +34,7 @@ def pair_at(outcome: Outcome, viewport: Viewport, pixel: Floats, scale: float = 
     if not (0 < len(outcome.pairs) <= 400 and len(outcome.places)):
         return None
     ends = viewport.to_pixels(outcome.places)[outcome.pairs]
-    distances = distances_to_segments(pixel, ends[:, 0], ends[:, 1])
-    return int(distances.argmin()) if distances.min() <= 4 * scale else None
+    return nearest_within(distances_to_segments(pixel, ends[:, 0], ends[:, 1]), 4 * scale)
 
 
 def is_on_tube(figure: Figure, viewport: Viewport, pixel: Floats) -> bool:
@@ -86,9 +85,7 @@ def selection(ctx: Context, ids: Ints, pair: tuple[int, int] | None) -> None:
         pixels = ctx.pixels_of(points.rows(ids[:: len(ids) // MAX_POINTS + 1]))
         pixels = pixels.compress(ctx.viewport.contains(pixels, 16), axis=0)
         pixels = pixels[thinned(pixels, 3 * ctx.radius)] if len(pixels) > 1500 else pixels
-        radius = extent(ctx) + 1.7 * ctx.radius
-        ctx.marks(Mark("circle", radius, accent, None), pixels, opacity=0.2)
-        ctx.marks(Mark("circle", radius, None, accent, 1.3 * ctx.style.scale), pixels)
+        ctx.mark_selected(pixels, extent(ctx) + 1.7 * ctx.radius)
     ends = ctx.pixels[points.rows(pair or ())]
     if len(ends) == 2:
         ctx.segments(ends[:1], ends[1:], ctx.style.stroke(accent, 9, opacity=0.35))

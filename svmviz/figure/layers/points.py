@@ -11,7 +11,7 @@ from svmviz.figure.captions import point_name, shortened
 from svmviz.figure.figure import has_whiskers, whiskers
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.items import image_colours
-from svmviz.figure.outcome import loss_has_margin
+from svmviz.figure.outcome import slack_symbol
 from svmviz.scene.layers import has_layer
 
 RING_SIZES = 6
@@ -136,7 +136,7 @@ def value_labels(ctx: Context, in_view: Bools | bool = True, any_loss: bool = Fa
     outcome, machine = ctx.outcome, ctx.outcome.machine
     if not machine or machine.status == "running":  # the values would hide what is marked at a solver's step
         return {}
-    symbol = "ξ" if loss_has_margin(ctx.scene) else "loss"
+    symbol = slack_symbol(ctx.scene)
     with_alpha = (outcome.free | outcome.bound) & in_view & ctx.shows("alpha_values")
     with_slack = outcome.has_slack & in_view & (ctx.shows("slack_values") and (any_loss or symbol == "ξ"))
     with_slack &= ctx.emphasis(int(np.count_nonzero(with_slack))) == 1 or "slack_values" in ctx.scene.layers

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from svmviz.draw.box import Box
 from svmviz.draw.numerals import number
-from svmviz.draw.style import Stroke, Style, Theme, rgb
+from svmviz.draw.style import Stroke, Style, Theme, diverging, packed, rgb
 from svmviz.figure.captions import shortened
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import COVERS, TONES
@@ -24,16 +24,11 @@ SIMILARITY_STRENGTH = 0.45  # of the shading with K(x, ·), at its largest value
 def _colour_table(theme: Theme, similarity: bool, shaded: bool, banded: bool) -> NDArray[np.uint32]:
     """The ARGB colour of each shade. The band is paler than the shaded sides, or grey without shading."""
     ends = (theme.ghost, theme.accent) if similarity else theme.classes
-    background, foreground, low, high = (
-        np.array(rgb(name)) for name in (theme.background, theme.foreground, *ends)
-    )
-    tone = np.linspace(-1, 1, TONES)[:, None, None]
-    cover = np.linspace(0, banded, COVERS)[None, :, None]
-    strength = SIMILARITY_STRENGTH if similarity else shaded * (0.23 - 0.11 * cover)
-    colours = background + strength * np.abs(tone) * (np.where(tone < 0, low, high) - background)
-    colours = colours + (0.0 if shaded else BAND_OPACITY) * cover * (foreground - colours)
-    red, green, blue = np.rint(colours).astype(np.uint32).reshape(-1, 3).T
-    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    tones, cover = np.linspace(-1, 1, TONES)[:, None], np.linspace(0, banded, COVERS)
+    strength = np.full(COVERS, SIMILARITY_STRENGTH) if similarity else shaded * (0.23 - 0.11 * cover)
+    colours = diverging(theme.background, ends, strength * tones)
+    colours += (0.0 if shaded else BAND_OPACITY) * cover[:, None] * (rgb(theme.foreground) - colours)
+    return packed(colours).ravel()
 
 
 def shading(ctx: Context) -> None:

@@ -12,7 +12,7 @@ from svmviz.draw import numerals
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
 from svmviz.figure import captions
-from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
+from svmviz.figure.outcome import Outcome, has_support, slack_symbol
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import allows_gaps
 from svmviz.scene.scene import Scene
@@ -47,7 +47,7 @@ def parse_cell(scene: Scene, axis: int, typed: str) -> float:
     if typed.strip() in ("", "?", "NA") and allows_gaps(scene):
         return math.nan
     if name in scene.categories:
-        raise InputError(f"{name} must be one of {captions.shortened(', '.join(words), 120)}.")
+        raise InputError(f"{name} must be one of {numerals.shortened(', '.join(words), 120)}.")
     return numerals.parse(typed, name)
 
 
@@ -64,7 +64,7 @@ def write_class(scene: Scene, point: int, typed: str) -> Scene:
     if typed in scene.class_names:
         return edits.change(scene, [point], labels=scene.class_names.index(typed))
     if wanted not in names:
-        listed = captions.shortened(", ".join(scene.class_names[:-1]), 120)
+        listed = numerals.shortened(", ".join(scene.class_names[:-1]), 120)
         raise InputError(f"The class must be {listed} or {scene.class_names[-1]}.")
     return edits.change(scene, [point], labels=names.index(wanted))
 
@@ -98,7 +98,7 @@ def _item_columns(scene: Scene) -> list[Column]:
     if kind == "numbers":
         return [
             Column(
-                captions.shortened(name, 24),
+                numerals.shortened(name, 24),
                 partial(_coordinate, k),
                 partial(_word, k) if name in scene.categories else None,
                 partial(_write_coordinate, k),
@@ -144,7 +144,7 @@ def _results(scene: Scene) -> list[Column]:
     found = {
         "y·f(x)": Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision),
         "f(x)": Column("f(x)", lambda outcome: outcome.decision),
-        "ξ": Column("ξ" if loss_has_margin(scene) else "loss", lambda o: o.slack * o.has_slack),
+        "ξ": Column(slack_symbol(scene), lambda o: o.slack * o.has_slack),
     }
     if has_support(scene):
         found["α"] = Column("α", lambda outcome: outcome.alpha)

@@ -117,9 +117,7 @@ class PointsView(View[None]):
                 self.plane.set_limits(around(np.vstack([np.reshape(viewport.limits, (2, 2)).T, place]), 0.06))
 
     def _select(self, row: int, extend: bool) -> None:
-        self.document.select(
-            [self.outcome.scene.points.ids[row], *(self.document.selection if extend else ())]
-        )
+        self.document.select([self.outcome.scene.points.ids[row]], extend=extend)
 
     def _keep(self, typed: str) -> None:
         self._typed = typed

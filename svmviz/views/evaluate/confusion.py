@@ -105,5 +105,5 @@ class ConfusionChart(CellChart):
         )
 
     def activate(self, cell: Cell, extend: bool) -> None:
-        self._clicked, ids = cell, self._ids(cell)
-        self.document.select(np.union1d(ids, self.document.selection) if extend else ids)
+        self._clicked = cell
+        self.document.select(self._ids(cell), extend=extend)

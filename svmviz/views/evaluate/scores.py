@@ -27,7 +27,7 @@ _AREA_FOR_TWO, _AREA_FOR_THREE = 330_000, 420_000  # charts beside the table, in
 
 
 def _classified(view: EvaluationView, report: Report) -> Evaluation:
-    if not report.outcome.model_type.has_classes:
+    if not report.outcome.scene.classes:
         raise InputError(_NO_CHARTS)
     return view.evaluation_of(report)
 
@@ -110,7 +110,7 @@ class SummaryView(EvaluationView):
             is_sampled = len(self._error_charts[0].dots.places) > MOST_DRAWN
             sampled = f"A sample of {MOST_DRAWN:,} is drawn." * is_sampled
             return _sentences(f"The charts show {self.subject(report)}.", sampled, about_cv)
-        if not (report.evaluation and report.outcome.model_type.has_classes):
+        if not (report.evaluation and report.outcome.scene.classes):
             return about_cv
         if self.confusion.pointed:
             return self.confusion.cell_text(self.confusion.pointed)

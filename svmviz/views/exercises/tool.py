@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svmviz.draw.events import ARROWS, Cursor, Key, Pointer
+from svmviz.draw.events import ARROWS, Cursor, Key, Pointer, nearest_within
 from svmviz.draw.marks import Mark
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.layers.context import Context
@@ -41,8 +41,7 @@ class ExerciseTool(Tool):
 
     def _handle_at(self, pixel: Floats) -> int | None:
         distances = np.hypot(*(self.plane.viewport.to_pixels(self.attempt.handles()) - pixel).T)
-        near = distances.size and distances.min() <= HANDLE_RADIUS * self.document.style.scale
-        return int(distances.argmin()) if near else None
+        return nearest_within(distances, HANDLE_RADIUS * self.document.style.scale)
 
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)

@@ -7,7 +7,7 @@ import numpy as np
 from svmviz.draw.axis import Axis, counting_ticks
 from svmviz.draw.box import Box
 from svmviz.draw.chart import Chart
-from svmviz.draw.events import Pointer
+from svmviz.draw.events import Pointer, nearest_within
 from svmviz.draw.layout import Part, Row, Tiles
 from svmviz.draw.marks import point_mark
 from svmviz.draw.numerals import count, number
@@ -212,8 +212,8 @@ class TermChart(LinkedChart):
         assert self.viewport is not None
         pixels = self.viewport.to_pixels(self.partial_sums)
         distances = distances_to_segments(pointer.pixel, pixels[:-1], pixels[1:])
-        is_near = distances.min(initial=np.inf) <= 6 * self.document.style.scale
-        return int(self.examples[distances.argmin()]) if is_near else None
+        nearest = nearest_within(distances, 6 * self.document.style.scale)
+        return None if nearest is None else int(self.examples[nearest])
 
     def drop(self, start: Pointer, pointer: Pointer) -> None:
         """Its arrows are not at the dots' places, so a box selects nothing."""

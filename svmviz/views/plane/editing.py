@@ -82,7 +82,7 @@ class PointTool(SelectTool):
         document = self.document
         if self._moves_points:
             if self.last is None and self._grabbed not in document.selection:
-                document.select([self._grabbed, *(document.selection if start.extend else ())])
+                document.select([self._grabbed], extend=start.extend)
             # From where the points were at the press, so that rounding does not pile up.
             before = self._before.points
             rows = before.rows(document.selection)

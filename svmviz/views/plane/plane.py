@@ -237,8 +237,8 @@ class PlanePart(Part):
         if not math.isclose(wanted, present, rel_tol=0.0 if wanted == 1 else ASPECT_TOLERANCE):
             self._units = units
             self._update_viewport(self.viewport.box)
-        is_solving = outcome.fit and outcome.fit.status == "running"
-        if self._follows_points and len(outcome.places) and not (outcome.on_plane or dragging or is_solving):
+        is_at_rest = not (dragging or outcome.is_running)
+        if self._follows_points and len(outcome.places) and is_at_rest and not outcome.on_plane:
             self._refit_heights(outcome) if outcome.on_line else self._refit(outcome)
 
     def _refit_heights(self, outcome: Outcome) -> None:

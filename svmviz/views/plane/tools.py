@@ -103,7 +103,7 @@ class SelectTool(Tool):
             return
         low, high = np.sort([start.place, pointer.place], axis=0)
         inside = outcome.scene.points.ids[((outcome.places >= low) & (outcome.places <= high)).all(axis=1)]
-        self.document.select(np.append(self.document.selection, inside) if start.extend else inside)
+        self.document.select(inside, extend=start.extend)
 
     def paint(self, ctx: Context) -> None:
         if self.start and self.last and not self.start.right:

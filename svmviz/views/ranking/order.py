@@ -12,7 +12,7 @@ from svmviz.draw.text import heading
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.errors import InputError
 from svmviz.figure.captions import item_text, point_name
-from svmviz.figure.outcome import Outcome, loss_has_margin
+from svmviz.figure.outcome import Outcome, slack_symbol
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
 from svmviz.views.registry import register
@@ -83,10 +83,7 @@ def _item_columns(ranked: Ranking) -> Columns:
 
 def _pair_columns(ranked: Ranking) -> Columns:
     outcome, pairs, scene = ranked.outcome, ranked.pairs, ranked.outcome.scene
-    has_alpha, loss = (
-        outcome.machine and outcome.machine.has_support,
-        "ξ" if loss_has_margin(scene) else "loss",
-    )
+    has_alpha, loss = outcome.machine and outcome.machine.has_support, slack_symbol(scene)
     return {
         "better": lambda at: point_name(scene, outcome.pairs[pairs[at], 0]),
         "worse": lambda at: point_name(scene, outcome.pairs[pairs[at], 1]),
@@ -138,7 +135,7 @@ class OrderView(View[Ranking]):
         return ranked.agreement
 
     def _select_item(self, row: int, extend: bool) -> None:
-        self.document.select([self._item_ids[row], *(self.document.selection if extend else ())])
+        self.document.select([self._item_ids[row]], extend=extend)
 
     def _select_pair(self, row: int, extend: bool) -> None:
         self.document.select(pair=tuple(self._pair_ids[row].tolist()))

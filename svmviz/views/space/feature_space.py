@@ -141,6 +141,11 @@ def describe(shown: Picture) -> str:
     return " ".join(sentences) + sampling_note(shown)
 
 
+def number_line_note(shown: Picture) -> str:
+    has_line = isinstance(shown.figure, Mapped) and len(shown.figure.line)
+    return " The grey curve is the number line, bent." if has_line else ""
+
+
 def sampling_note(shown: Picture) -> str:
     count = len(shown.source.scene.points)
     is_sampled = isinstance(shown.figure, Figure3D) and count > MOST_POINTS
@@ -218,5 +223,4 @@ class FeatureSpaceView(SpaceView):
         return self.orbit.show(shown.figure, pose, self.options.camera)
 
     def caption(self, shown: Picture) -> str:
-        has_line = isinstance(shown.figure, Mapped) and len(shown.figure.line)
-        return describe(shown) + " The grey curve is the number line, bent." * bool(has_line)
+        return describe(shown) + number_line_note(shown)

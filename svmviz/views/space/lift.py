@@ -30,6 +30,7 @@ from svmviz.views.space.feature_space import (
     describe,
     embedded,
     iter_figure_3d,
+    number_line_note,
     on_two_features,
     sampling_note,
 )
@@ -224,8 +225,7 @@ class LiftView(SpaceView):
         return self.orbit.show(shown.figure, pose, self.options.camera, opacity)
 
     def caption(self, shown: Picture) -> str:
-        has_line = isinstance(shown.figure, Mapped) and len(shown.figure.line)
-        curve = " The grey curve is the number line, bent." * bool(has_line)
+        curve = number_line_note(shown)
         if shown.choice != "height":
             return describe(shown) + curve
         lead = "Each point rises to its f(x), which is ‖w‖ times its place along w in feature space."

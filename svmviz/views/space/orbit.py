@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from svmviz.draw.box import Box
-from svmviz.draw.events import ARROWS, Cursor, Key, Pointer
+from svmviz.draw.events import ARROWS, Cursor, Key, Pointer, nearest_within
 from svmviz.draw.layout import Part
 from svmviz.draw.legend import draw_legend, legend_height
 from svmviz.draw.painter import Painter
@@ -63,9 +63,8 @@ class Orbit(Part):
             self.pixels, self._outcome, self._rows = frame.pixels, self.figure.outcome, self.figure.rows
 
     def _row_at(self, pointer: Pointer) -> int | None:
-        distances = np.hypot(*(self.pixels - pointer.pixel).T)
-        is_near = distances.min(initial=np.inf) <= 8 * self._document.style.scale
-        return int(self._rows[distances.argmin()]) if is_near else None
+        nearest = nearest_within(np.hypot(*(self.pixels - pointer.pixel).T), 8 * self._document.style.scale)
+        return None if nearest is None else int(self._rows[nearest])
 
     def tooltip(self, pointer: Pointer) -> list[str]:
         row = self._row_at(pointer)

@@ -8,7 +8,8 @@ from svmviz.draw.axis import Axis
 from svmviz.draw.frame import NAME_SIZE, TICK_SIZE
 from svmviz.draw.legend import Entry
 from svmviz.draw.marks import Mark, cross_mark, point_mark, ring_mark
-from svmviz.draw.style import Stroke, mixed, rgb
+from svmviz.draw.plot import DASHES
+from svmviz.draw.style import Stroke, diverging, mixed, packed
 from svmviz.draw.text import elided
 from svmviz.engine.data.arrays import Bools, Floats
 from svmviz.figure.captions import point_name
@@ -21,7 +22,6 @@ from svmviz.views.space.figure_3d import HALF, Figure3D, Pose, has_direction
 
 _DEPTHS = 5  # steps in which points shrink and pale with distance
 _LIGHT = np.array([-0.45, 0.65, 0.61])  # in the camera's frame
-_MARGIN_DASHES = (4.0, 3.0)
 _CORNERS = HALF * np.array(list(product((-1, 1), repeat=3)))
 _EDGES = _CORNERS[[(one, one | bit) for one in range(8) for bit in (1, 2, 4) if not one & bit]]
 
@@ -89,9 +89,7 @@ class Painter3D:
                 cut = self.pose.cut
                 self._segments(cut[_is_in_box(cut)], self.style.stroke(self.theme.foreground, 2.2))
             self._points(self.shown & (self._is_above(self.pose.points) == upper))
-        accent, pixels = self.theme.accent, self.pixels[selected]
-        self.ctx.marks(Mark("circle", 2.7 * self.radius, accent, None), pixels, 0.2)
-        self.ctx.marks(Mark("circle", 2.7 * self.radius, None, accent, 1.3 * self.style.scale), pixels)
+        self.ctx.mark_selected(self.pixels[selected], 2.7 * self.radius)
         self._axes()
         self._names()
 
@@ -102,7 +100,7 @@ class Painter3D:
         layers = ["points", "test", *(("support", "mistakes") if has_marks else ())]
         layers += ["slack"] * self._has_margin.any().item()
         grey = mixed(theme.background, theme.muted, 0.15)
-        margins = tuple(style.stroke(colour, 1.2, _MARGIN_DASHES) for colour in theme.classes[::-1])
+        margins = tuple(style.stroke(colour, 1.2, DASHES) for colour in theme.classes[::-1])
         bent = "the plane, bent" if len(mesh.cells) else "the number line, bent"
         surfaces = (
             (Entry("f = 0", Mark("square", 6 * style.scale, grey, theme.foreground)), len(self._planes[1])),
@@ -210,7 +208,7 @@ class Painter3D:
 
     def _margin(self, label: int) -> None:
         colour = self.theme.classes[label]
-        edge = self.style.stroke(colour, 1.1, _MARGIN_DASHES, 0.75 * self.opacity)
+        edge = self.style.stroke(colour, 1.1, DASHES, 0.75 * self.opacity)
         self._plane(self._planes[2 * label], colour, 0.03, edge)
 
     def _mesh(self, upper: bool) -> None:
@@ -232,13 +230,11 @@ class Painter3D:
         light = np.abs(normals @ _LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-300)
         if not self._has_zero:  # a score has no zero of its own
             f = (f - self.figure.mesh.values.mean()) / (self.figure.mesh.values.std() or 1.0)
-        tone = np.tanh(1.5 * f)
-        background, low, high = (np.array(rgb(name)) for name in (self.theme.background, *self.theme.classes))
-        strength = np.abs(tone) * (0.85 - 0.5 * light)
-        colours = background + strength[:, None] * (np.where(tone[:, None] < 0, low, high) - background)
-        red, green, blue = np.rint(colours * (0.88 + 0.12 * light[:, None])).astype(np.uint32).T
+        colours = diverging(
+            self.theme.background, self.theme.classes, np.tanh(1.5 * f) * (0.85 - 0.5 * light)
+        )
         order = np.argsort(nearness.mean(axis=1))
-        self.painter.cells(pixels[order], (red << 16 | green << 8 | blue)[order], 0.4)
+        self.painter.cells(pixels[order], packed(colours * (0.88 + 0.12 * light[:, None]))[order], 0.4)
 
     def _points(self, chosen: Bools) -> None:
         ctx, pose = self.ctx, self.pose

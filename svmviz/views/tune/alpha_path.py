@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from svmviz.draw.axis import Axis
-from svmviz.draw.events import Pointer
+from svmviz.draw.events import Pointer, nearest_within
 from svmviz.draw.layout import Part
 from svmviz.draw.numerals import count, number
 from svmviz.draw.plot import Plot
@@ -125,8 +125,8 @@ class AlphaChart(LinkedChart):
         assert self.viewport is not None
         curves = map(self.viewport.to_pixels, self._curves(self.paths.drawn))
         distances = [distances_to_segments(pointer.pixel, each[:-1], each[1:]).min() for each in curves]
-        is_near = min(distances) <= 6 * self.document.style.scale
-        return int(self.paths.drawn[np.argmin(distances)]) if is_near else None
+        nearest = nearest_within(np.array(distances), 6 * self.document.style.scale)
+        return None if nearest is None else int(self.paths.drawn[nearest])
 
     def tooltip(self, pointer: Pointer) -> list[str]:
         example = self.dot_at(pointer)

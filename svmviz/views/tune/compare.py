@@ -54,19 +54,10 @@ class Panels:
     note: str  # on sampling
 
 
-def _is_running(outcome: Outcome) -> bool:
-    return outcome.fit is not None and outcome.fit.status == "running"
-
-
 def _numbers(outcome: Outcome) -> dict[str, str]:
-    if outcome.model is None or failure(outcome) or _is_running(outcome):
+    if outcome.model is None or failure(outcome) or outcome.is_running:
         return {}
-    values, model_type, errors, found = (
-        model_values(outcome.model),
-        outcome.model_type,
-        errors_of(outcome),
-        {},
-    )
+    values, errors, found = model_values(outcome.model), errors_of(outcome), {}
     if math.isfinite(values.get("margin", math.nan)) and not outcome.task.no_margin_note:
         found["Margin 1/‖w‖"] = number(values["margin"], 3)
     if math.isfinite(values.get("support_vectors", math.nan)):
@@ -75,7 +66,7 @@ def _numbers(outcome: Outcome) -> dict[str, str]:
         found["Penalty"] = number(values["penalty_term"], 3)
     for part, error in (("Training", errors.training), ("Test", errors.test)):
         if error is not None:
-            found[f"{part} {outcome.task.error_name}"] = error_text(error, model_type)
+            found[f"{part} {outcome.task.error_name}"] = error_text(error, outcome.model_type)
     return found
 
 
@@ -95,7 +86,7 @@ def _panels_job(
         found = Panels(name, values, figures, [_numbers(figure.outcome) for figure in figures], note)
         if solved or not fine:
             return found
-        running = [_is_running(figure.outcome) for figure in figures]
+        running = [figure.outcome.is_running for figure in figures]
         solved = not any(running)
         yield Progress(running.count(False) / (len(running) + 1), found)
 

@@ -4,18 +4,16 @@ import math
 
 import numpy as np
 
-from svmviz.draw.axis import NO_AXIS, Axis
+from svmviz.draw.axis import Axis
 from svmviz.draw.chart import Cell, CellChart, ColourBar, cell_box
 from svmviz.draw.numerals import number
 from svmviz.draw.plot import Plot
 from svmviz.draw.style import Style, Theme, argb, mixed, rgb
-from svmviz.engine.selection.plan import TRAIN_SIZE
-from svmviz.figure.sweep_captions import symbol
 from svmviz.live.document import Document
 from svmviz.scene.scene import Scene
 from svmviz.views.tune.series import SCORE, Series
 from svmviz.views.tune.study import Study
-from svmviz.views.tune.variables import present_value
+from svmviz.views.tune.variables import axis_title, present_value
 
 
 def present_cell(study: Study, scene: Scene) -> tuple[int, ...] | None:
@@ -76,14 +74,10 @@ class HeatChart(CellChart):
 
     def axes(self) -> tuple[Axis, Axis]:
         axes = [
-            Axis.categorical(
-                [number(value, 3) for value in values],
-                "training rows" if name == TRAIN_SIZE else symbol(name),
-                40,
-            )
+            Axis.categorical([number(value, 3) for value in values], axis_title(name), 40)
             for name, values in self.study.sweep.plan.varied.items()
         ]
-        return axes[0], axes[1] if len(axes) > 1 else Axis(-0.5, 0.5, ticks=NO_AXIS.ticks)
+        return axes[0], axes[1] if len(axes) > 1 else Axis(-0.5, 0.5, ticks=None)
 
     def _range(self) -> tuple[float, float]:
         """The lowest value, and how far the highest is above it."""

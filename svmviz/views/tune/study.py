@@ -15,9 +15,8 @@ from svmviz.live.job import Progress, Steps
 from svmviz.report.quantity import area_text, error_text
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
-from svmviz.scene.sweeps import sweep_of, usual_values
+from svmviz.scene.sweeps import bayes_rate, sweep_of, usual_values
 from svmviz.scene.training import held_out_split, training_split
-from svmviz.scene.truth import bayes_error
 from svmviz.tasks.base import Task
 from svmviz.views.tune.variables import ValueAxis
 
@@ -118,7 +117,7 @@ def _completed(plan: Plan, scene: Scene, is_path: bool, is_sample: bool) -> Plan
 
 def study_job(scene: Scene, plan: Plan, all_points: bool, is_path: bool) -> Steps:
     """Streams a `Study`. A large scene is sampled, unless `all_points` or the plan varies train_size."""
-    rate = bayes_error(scene) if plan.score == "error" else None
+    rate = bayes_rate(scene, plan)
     scene, note = (scene, "") if all_points or TRAIN_SIZE in plan.varied else sampled(scene)
     if plan.validation == TEST and held_out_split(scene) is None:
         return "There are no test points. Hold some out or add a file of them, in the Data menu."

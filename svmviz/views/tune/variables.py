@@ -26,6 +26,10 @@ _THREE_VALUES = {"C": (0.01, 1.0, 100.0), "degree": (1, 3, 8), "nu": (0.1, 0.3, 
 _SKIPPED = {"gamma": 2, "sigma": 2, "epsilon": 1}  # usual values at each end that are too extreme to show
 
 
+def axis_title(name: str) -> str:
+    return "training rows" if name == TRAIN_SIZE else symbol(name)
+
+
 def three_values(scene: Scene, name: str) -> Sequence[float]:
     """A small, a medium and a large one."""
     usual = _THREE_VALUES.get(name) or usual_values(scene, name)
@@ -107,7 +111,7 @@ class ValueAxis:
 
     @property
     def axis(self) -> Axis:
-        title = "training rows" if self.name == TRAIN_SIZE else symbol(self.name)
+        title = axis_title(self.name)
         if self._slider is None:
             return Axis.categorical([number(value, 3) for value in self.ascending], title)
         is_whole = isinstance(variable_range(self.name), Integer)
