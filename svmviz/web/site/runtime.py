@@ -114,7 +114,9 @@ def _fetch(names: list[str], into: str) -> None:
         results.append(_run(_nodejs().npm, arguments, cwd=into))
     if results[-1].returncode:
         client = "npm" if len(results) > bool(wheels) else "pip"
-        said = next((line for line in results[-1].stderr.splitlines() if "error" in line.lower()), "")
+        said = next(
+            (line for line in results[-1].stderr.splitlines() if line.startswith(("ERROR", "npm error"))), ""
+        )
         raise OSError(
             "Could not fetch Python for the browser, and there is no copy in the cache. The first site needs "
             f"the network. Nothing was written. {client} said: {said.strip()[:200] or 'nothing'}"

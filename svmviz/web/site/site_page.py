@@ -78,7 +78,7 @@ def _restored(document: Any) -> Scene | None:
 class SitePage(Page):
     def __init__(self, published: str | Path | None = None) -> None:
         """`published` is the folder of the teacher's scenes and lessons."""
-        super().__init__(opening(), (990, 620), has_threads=False)
+        super().__init__(opening(), (800, 500), has_threads=False)
         self._catalogue = Catalogue(Path(published) if published else None)
         self._site = ""
         self._origin = Link()  # what was opened last
