@@ -603,7 +603,7 @@ function isForNotebook({ key, ctrl, shift }) {
 
 // Other keys are left to the element that has the focus, or to the browser.
 function isForPython({ target, altKey }, key, ctrl) {
-  if (target.type === "text" || (altKey && !"[]".includes(key))) return false;
+  if (target.type === "text" || (altKey && !"[]p".includes(key))) return false;
   if (ctrl) return /^[ayz]$/.test(key);
   if (target.matches("canvas") && /^( |Enter|Home|End|Escape|Arrow.*)$/.test(key)) return true;
   return !target.matches("select") && /^(\S|Delete|Backspace)$/.test(key);
@@ -772,9 +772,10 @@ export function mount(el, host) {
     const screen = Object.keys(screens).find((name) => screens[name].canvas === target);
     if (screen === "plane" && key === " ") page.isSpaceDown = true;
     const isForLesson = root.matches(".with-lesson") && (ctrl ? key === "Enter" : /^Page/.test(key));
-    if (!isForLesson && !isForPython(event, key, ctrl)) return;
+    const plays = ctrl && key === "r" && root.querySelector("[name=watch_play]"); // and otherwise it reloads
+    if (!isForLesson && !plays && !isForPython(event, key, ctrl)) return;
     if (key !== "Escape") event.preventDefault();
-    send({ type: "key", screen, key, shift, ctrl });
+    send({ type: "key", screen, key, shift, ctrl, alt: event.altKey });
   };
   for (const type of ["keyup", "focusout"]) root.addEventListener(type, () => (page.isSpaceDown = false));
   panels.toolbar.onclick = ({ target, detail }) => {

@@ -46,6 +46,13 @@ NUMBERS = tuple(key for key in SUMMARY if key != "gap")
 State = dict[str, Any]  # plain data, by the name of the part of the page that shows it
 
 
+def _shortcut(event: Event) -> str:
+    """Such as "Ctrl+Shift+z". With a sign, Shift and Alt only serve to type it."""
+    key = event["key"]
+    modifiers = ("ctrl", "alt", "shift") if key.isalpha() else ("ctrl",)
+    return "+".join([*(name.title() for name in modifiers if event.get(name)), key])
+
+
 def _usable(name: str, controls: Sequence[Control]) -> Control | None:
     """None for one that has gone or is disabled by the time its event arrives."""
     return next((each for each in flattened(controls) if each.name == name and each.enabled), None)
@@ -161,7 +168,7 @@ class Page:
             case "slid":
                 self.document.end_gesture()
             case "key" if not (screen and not event["ctrl"] and screen.handle(event)):
-                self.shortcut(("Ctrl+" + "Shift+" * event["shift"]) * event["ctrl"] + event["key"])
+                self.shortcut(_shortcut(event))
             case _ if screen and kind != "key":
                 screen.handle(event)
 
@@ -264,6 +271,7 @@ class Page:
         return [Note("notice", text, "", tone, grows=True), *button] if text else []
 
     def _request_menu(self, pixel: Floats) -> None:
+        self.screens["plane"].surface.leave()
         self.request("context_menu", pixel.tolist())
 
     def _follow_new_points(self) -> None:

@@ -27,6 +27,7 @@ class _Item(Button):
 
 def _control(command: Command, in_menu: bool = True) -> Control:
     name, title, keys = command.name, command.title, command.keys.partition("; ")[0]
+    keys = "" if keys == "Ctrl+Shift+Del" else keys  # which the browser keeps
     if command.checked is not None:
         explanation = command.tip or keys
         return Check(

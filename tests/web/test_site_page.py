@@ -97,6 +97,14 @@ def test_a_baseline_shows_its_error_and_its_own_setting(open_page):
     assert page.controls["errors_neighbours"]["title"] == "Training error 0%."
 
 
+def test_shift_chooses_another_command(open_page):
+    page = open_page()
+    page.key("p")
+    assert len(page.page.document.scene.ghosts) == 1
+    page.send({"type": "key", "screen": "plane", "key": "p", "ctrl": False, "shift": True})
+    assert not page.page.document.scene.ghosts
+
+
 def test_a_dropped_table_opens_survives_a_reload_and_its_unused_columns_stay_out_of_the_link(open_page):
     page = open_page()
     drop(page, "people.csv", TABLE)

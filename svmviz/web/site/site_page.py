@@ -139,6 +139,8 @@ class SitePage(Page):
     def open(self, link: Link, is_first: bool = False) -> None:
         """The first has nothing to undo. After that, undo brings back what a link has replaced."""
         self._problem = ""
+        if "_files" in vars(self):
+            self._files.controls.clear()
         if link.lesson:
             from svmviz.lessons.player import Bookmark
 
