@@ -27,7 +27,7 @@ Report = Callable[[float], object]  # takes the share done, and may raise to can
 SLIDE = 1280, 720  # here and below, pixels at 96 to the inch
 _PAPER_SCALE, _SLIDE_SCALE = 0.9, 1.3  # of type and marks
 _MARGIN, _GAP = 46, 18
-_PLANE_HEIGHT, _VIEW_HEIGHT, _TEXT_SHARE = 305, 320, 0.44  # on paper
+_PLANE_HEIGHT, _VIEW_HEIGHT, _TEXT_SHARE = 305, 370, 0.44  # on paper
 _PLANE_AREA = 560 * 440  # in less, its type and marks shrink
 _LEAST_SCALE = 0.7  # a view whose type would be smaller gets a page of its own
 
@@ -42,7 +42,7 @@ class _Moment:
     question: list[Part]  # with the step's text
     answer: list[Part]  # once revealed, the options and the explanation
     numbers: Table | None
-    plane: Part
+    plane: Part | None  # None where a view brings it
     views: list[Part]
 
 
@@ -61,19 +61,20 @@ class _Plane(Part):
 
 def _moment(page: LessonPage, wait: Callable[[], None]) -> _Moment:
     player, document, views = page.player, page.player.document, list[Part]()
+    plane: Part | None = Scaled(_Plane(player.workspace, wait), _PLANE_AREA, least=0.75)
     wait()
     for view in player.workspace.views.values():
         view.pose()
         wait()
         with suppress(InputError):  # such as one that would give the answer away
             views.append(view.picture())
+            plane = None if view.brings_plane else plane
     shown = {} if "numbers" in document.concealed else readings(document.machine_outcome)
     lines = [Line((each.title, each.text)) for key, each in shown.items() if key in player.numbers]
     question, answer = page.question_parts(), page.answer_parts()
     if player.pending and player.step.answer:
         answer.append(Text("Answer: ____________", size=TEXT_SIZE))
     title, numbers = f"{player.index + 1}. {player.step.title}", Table().fill((), lines) if lines else None
-    plane = Scaled(_Plane(player.workspace, wait), _PLANE_AREA, least=0.75)
     return _Moment(player.index + 1, title, player.revealed, question, answer, numbers, plane, views)
 
 
@@ -160,9 +161,12 @@ def paint_slides(
         paint_page(painter, Column(Text(lesson.title, bold=True, align=0.5, size=36)), box)
         for moment in moments:
             pages.turn()
-            title, views = Text(moment.title, bold=True, size=22), pages.legible(moment.views, 460, 600)
+            title, width = Text(moment.title, bold=True, size=22), 460 if moment.plane else 860
+            views = pages.legible(moment.views, width, 600)
             text = _fitted([*moment.question, *moment.answer, moment.numbers], 0.9 if views else 0.56)
-            row = Row(Tiles(*views, stretch=1.2) if views else None, moment.plane, text)
+            row = Row(
+                Tiles(*views, stretch=1.2 if moment.plane else 2.2) if views else None, moment.plane, text
+            )
             paint_page(painter, Column(title, row), box)
             pages.paint_alone(title, [] if views else moment.views)
 
@@ -185,14 +189,15 @@ def paint_handout(
         pages.paint_footer()
         first = top = box.top + whole_height(heading, box.width, style) + _GAP / 2
         for moment in moments:
-            title = Text(f"Answer {moment.number}" if moment.is_answer else moment.title, bold=True, size=15)
+            words = f"Answer to step {moment.number}" if moment.is_answer else moment.title
+            title = Text(words, bold=True, size=15)
             parts = [title, *([] if moment.is_answer else moment.question), *moment.answer, moment.numbers]
             text, views = (
                 Column(*parts, gap=6, centred=False),
                 pages.legible(moment.views, box.width, _VIEW_HEIGHT),
             )
             below, needed = _VIEW_HEIGHT * bool(views), whole_height(text, width, style)
-            height = min(max(_PLANE_HEIGHT, needed), box.bottom - first - _GAP - below)
+            height = min(max(_PLANE_HEIGHT * bool(moment.plane), needed), box.bottom - first - _GAP - below)
             if top + _GAP / 2 + height + below > box.bottom:
                 pages.turn()
                 top = box.top
@@ -200,7 +205,8 @@ def paint_handout(
                 painter.rectangle(Box(box.left, top, box.width, 0.8), style.theme.muted)
             upper = Box(box.left, top + _GAP / 2, box.width, height)
             paint_page(painter, _fitted(parts) if needed > height else text, upper._replace(width=width))
-            paint_page(painter, moment.plane, upper.inset(width + _GAP / 2, 0, 0, height - _PLANE_HEIGHT))
+            if moment.plane:
+                paint_page(painter, moment.plane, upper.inset(width + _GAP / 2, 0, 0, height - _PLANE_HEIGHT))
             paint_page(painter, Tiles(*views), upper._replace(top=upper.bottom, height=below))
             top = upper.bottom + below + _GAP / 2
             if moment.views and not views:

@@ -214,7 +214,7 @@ OF_SCENE: dict[str, Callable[[Scene], float]] = {
     "count": lambda scene: len(training_split(scene).examples),
     "hull_distance": _hull_distance,
     "least_eigenvalue": lambda scene: _eigenvalues(scene)[-1],
-    "rank": lambda scene: np.count_nonzero(_eigenvalues(scene)),
+    "rank": lambda scene: int(np.count_nonzero(_eigenvalues(scene))),
 }
 OF_FIT: dict[str, Callable[[Fit], float]] = {
     "w1": lambda fit: _weight(fit, 0),

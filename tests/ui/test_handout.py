@@ -29,8 +29,12 @@ def handout(tmp_path):
 def test_only_a_handout_with_answers_has_them_and_their_views(handout):
     without, answered = " ".join(handout(8)), " ".join(handout(8, "--answers"))
     assert "4. What a prediction needs" in without and "The same" in without and "The same" in answered
-    for words in ("equality constraint", "for 3 of 10 points", "The duality gap", "Answer"):
+    for words in ("equality constraint", "for 3 of 10 points", "Duality gap", "Answer to step 1"):
         assert words in answered and words not in without
+
+
+def test_a_view_that_brings_the_plane_is_not_given_a_second(handout):
+    assert handout(11, "--slides", "--answers")[2].count("the sampled point") == 1
 
 
 def test_slides_have_a_title_and_a_page_for_each_question_and_answer(handout):

@@ -64,6 +64,7 @@ def _errors(outcome: Outcome) -> tuple[list[Line], str]:
 class TruthView(View[tuple[list[Line], str]]):
     name, title, group = "truth", "Truth", "data"
     summary = "Give the true probabilities or the true curve, and see the model's true error"
+    brings_plane = True
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)

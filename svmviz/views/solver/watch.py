@@ -51,6 +51,7 @@ def _paragraphs(frame: Frame) -> list[Part]:
 class WatchView(SolverView[None]):
     name, title = "watch", "Steps"
     summary = "Run the solver one step at a time, forwards and back"
+    brings_plane = True
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
