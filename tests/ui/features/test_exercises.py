@@ -17,6 +17,8 @@ def start(open_app, data):
             idle(app)
             app.widget("open_accept").click()
         app.choose("kernel", kernel)
+        if "sigma" in typed:
+            app.widget("width_sigma").click()
         for setting, value in typed.items():
             app.type(setting, value)
         if test:

@@ -42,6 +42,7 @@ VIEWS = {
     "worked": (SMALL, "The KKT conditions"),
     "kernel_pca": (RBF, "component"),
     "strings": (structured.example("strings"), "K("),
+    "truth": (opening(), "Bayes rate"),
     "ranking": (opening("rank"), "Kendall"),
     "differences": (opening("rank"), "difference in"),
 }
@@ -56,6 +57,7 @@ SHADED = {
     "kernel_pca",
     "geometry",
     "generate",
+    "truth",
 }
 
 
