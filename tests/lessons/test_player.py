@@ -24,10 +24,11 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize("number", course.ORDER)
 def test_a_lesson_plays_to_its_end_and_all_its_claims_hold(app, student, number):
     student.open(number)
-    player, page = student.player, student.page
+    player, page, notices = student.player, student.page, Notices(app.plane)
     for index, step in enumerate(player.lesson.steps):
         assert player.index == index and page.content.question and not page.content.explanation
         assert set(step.reveal.layers or ()) - set(step.start.layers or ()) <= app.document.concealed
+        assert not notices.present().text, step.title
         student.answer_wrongly_then_rightly()
         for sentence in step.start.text + step.reveal.text:
             assert sentence.claim is None or student.holds(sentence.claim), sentence.claim.source
@@ -248,3 +249,9 @@ def test_a_step_opens_the_solver_at_the_step_that_it_speaks_of(app, student):
     student.press("forward")
     frame = app.workspace.find("watch").player.frame
     assert frame.state.position == 1 and sorted(app.scene.points.names[frame.working_set]) == ["Q", "R"]
+
+
+def test_equal_multipliers_have_equal_labels(app, student):
+    student.open(8)
+    student.press("forward")
+    assert sorted(text for text in app.plane_texts() if "α=" in text) == ["α=0.125", "α=0.125", "α=0.25"]

@@ -125,6 +125,8 @@ def mistakes(ctx: Context) -> None:
 
 
 def _rounded(value: float) -> str:
+    if abs(1000 * value % 10 - 5) < 1e-4 and value < 100:  # two points with 0.125 must not round apart
+        return f"{value:.3f}"
     return f"{value:.2f}" if 0.005 <= value < 100 else number(value, 2)
 
 

@@ -37,7 +37,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
 from svmviz.views.kernel.comparison import Comparison, compare, kernel_equation, selected_ids
 from svmviz.views.registry import register
-from svmviz.views.view import Surroundings, View
+from svmviz.views.view import Options, Surroundings, View
 
 _DIGITS = 8  # of K(x, z) and of φ(x)ᵀφ(z)
 _MOST_NAMED = 12  # rows of a matrix whose points are named, and whose entries are written if they fit
@@ -287,7 +287,12 @@ class EigenvalueChart(Chart):
                 mark = Mark(shape, plot.style.scale * (3.5 if len(at) < 40 else 2.25), colour, None)
                 plot.scatter(at + 1, np.abs(self.values[at]), mark, f"{len(at)} {word}")
         if zeros := np.count_nonzero(self.values == 0):
-            plot.add_to_legend(None, f"{zeros} zero")
+            plot.add_to_legend(None, f"{zeros} zero, not drawn")
+
+
+@dataclass(frozen=True)
+class GramOptions(Options):
+    eigenvalues: bool = True  # whether their chart is drawn
 
 
 @register
@@ -295,6 +300,7 @@ class GramView(View[Gram]):
     name, title, group = "gram", "Gram matrix", "kernel"
     summary = "K for every two points, and whether the kernel is valid"
     reveals_answer = False
+    options: GramOptions = GramOptions()
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
@@ -321,7 +327,9 @@ class GramView(View[Gram]):
     def content(self, gram: Gram) -> Part:
         found = gram.inspection
         verdict = Text(found.sentence, "warning" if found.verdict == "disproved" else "foreground", align=0.5)
-        beside = Tiles(EigenvalueChart(found.eigenvalues), self._explicit_map())
+        beside = Tiles(
+            EigenvalueChart(found.eigenvalues) if self.options.eigenvalues else None, self._explicit_map()
+        )
         return Column(Tiles(self.matrix, beside), verdict, gap=4)
 
     def caption(self, gram: Gram) -> str:
@@ -350,7 +358,7 @@ class GramView(View[Gram]):
             return Line([found.names[row], *map(number, found.columns[:, row].tolist())])
 
         self.features.fill(found.headings, LazyLines(len(found.names), line))
-        return Column(self.features, Text(found.sentence, size=12), gap=4, stretch=1.6)
+        return Column(self.features, Text(found.sentence, size=12), gap=4, stretch=1.3)
 
     def _repaint_rings(self) -> None:
         if not self.document.history.in_gesture:

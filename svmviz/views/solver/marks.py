@@ -75,8 +75,9 @@ def _mark_working_set(ctx: Context, frame: Frame) -> list[Entry]:
     if isinstance(step, PairStep):
         offset = np.array([0, radius + 9 * style.scale])
         sides = (-1, 1) if ends[0, 0, 1] <= ends[1, 0, 1] else (1, -1)  # away from each other
-        for name, spot, side in zip(("first", "second"), ends[:, 0], sides, strict=True):
-            if ctx.viewport.contains(spot):
+        own_names = ctx.scene.points.names[frame.working_set[:, 0]]  # which the chart's axes use too
+        for name, own, spot, side in zip(("first", "second"), own_names, ends[:, 0], sides, strict=True):
+            if ctx.viewport.contains(spot) and not own:
                 inside = ctx.viewport.contains(spot + side * offset, -8 * style.scale)
                 ctx.text(
                     name,
