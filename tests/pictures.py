@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.captions import model_label
+from svmviz.figure.model_captions import model_label
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening

@@ -19,8 +19,8 @@ from svmviz.engine.sigma import BOTH_GIVEN
 from svmviz.engine.training.parameters import PARAMETERS, check_each, check_kernel_among, overridden
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
+from svmviz.figure.explanations import underfitting
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.underfitting import underfitting
 from svmviz.files import atomic, data, scene_format
 from svmviz.files.data.preparation import with_left_out
 from svmviz.files.data.roles import label_lacking_in
@@ -187,7 +187,7 @@ def render(options: Namespace) -> int:
     scene = replace(scene, limits=options.limits or scene.limits)
     prepare_offscreen()
 
-    from svmviz.figure.settings_caption import settings_caption
+    from svmviz.figure.model_captions import settings_caption
     from svmviz.ui import picture
     from svmviz.ui.picture.page_setup import PageSetup
 

@@ -21,7 +21,7 @@ from svmviz.engine.selection.calibration import Calibration, calibration_of
 from svmviz.engine.sigma import sigma_of
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.engine.training.parameters import is_least_squares
-from svmviz.figure.captions import model_name
+from svmviz.figure.model_captions import model_name
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.remarks import remarks
 from svmviz.report import QUANTITIES

@@ -17,11 +17,11 @@ from svmviz.engine.selection.plan import TEST, Plan, Sweep, check_size, checked_
 from svmviz.engine.sigma import gamma_of
 from svmviz.engine.training.applicability import has_c, has_gamma
 from svmviz.errors import InputError
-from svmviz.figure import sweep_captions as captions
-from svmviz.figure.value_lists import parse_values, parse_varied
+from svmviz.report import sweep_captions as captions
 from svmviz.scene.scene import Scene
 from svmviz.scene.sweeps import sweep_of
 from svmviz.scene.training import held_out_split, training_split
+from svmviz.scene.value_lists import parse_values, parse_varied
 
 _LISTS = {"Cs": "C", "gammas": "gamma", "sigmas": "sigma"}  # the flags that are short for --vary
 

@@ -1,26 +1,17 @@
-"""The texts of the canvas: tooltips for points and pairs, axis names, and notes on the model."""
+"""What the points and the axes are called, and the status of a point in words."""
 
 import math
+import re
 
 import numpy as np
 
 from svmviz.draw.numerals import count, number, shortened
-from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Graph, Image
-from svmviz.engine.kernels.registry import kernel_type_of
-from svmviz.engine.problems.model_type import model_type_of, nu_in_use
-from svmviz.engine.results.fit import Fit
-from svmviz.engine.results.joint import NO_MACHINES
-from svmviz.engine.solvers.solver_type import solver_of
-from svmviz.errors import InputError
-from svmviz.figure.outcome import Outcome, loss_has_margin, slack_symbol
-from svmviz.figure.pixel_columns import picture_of
-from svmviz.figure.remarks import zero_weights
-from svmviz.figure.underfitting import underfitting
+from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 
-ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
+_PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_.x]\d+)?", re.IGNORECASE)
 
 
 def point_name(scene: Scene, row: int) -> str:
@@ -72,49 +63,6 @@ def example_status(outcome: Outcome, index: int) -> str:
     return support + place
 
 
-def _dual_lines(outcome: Outcome, index: int) -> list[str]:
-    if outcome.machine is None or math.isnan(outcome.slack[index]):
-        return [example_status(outcome, index)]
-    alpha = f"α = {number(outcome.alpha[index])}    " if outcome.machine.has_support else ""
-    slack = number(outcome.slack[index] if outcome.has_slack[index] else 0.0)
-    return [f"{alpha}{slack_symbol(outcome.scene)} = {slack}", example_status(outcome, index)]
-
-
-def about_point(outcome: Outcome, row: int) -> list[str]:
-    scene, task = outcome.scene, outcome.task
-    title = f"{task.item_noun.title()} {point_name(scene, row)}{task.y_text(scene, row)}"
-    lines = [title, f"x = {item_text(scene, row)}"]
-    if scene.points.weights[row] != 1:
-        lines.append(f"weight {number(scene.points.weights[row])}")
-    if outcome.model:
-        lines.append(task.value_text(scene, outcome.decision, row))
-    for index in task.examples_of(row):
-        lines += _dual_lines(outcome, index)
-    return [line for line in lines if line]
-
-
-def about_pair(outcome: Outcome, index: int) -> list[str]:
-    better, worse = outcome.pairs[index]
-    lines = [
-        f"Item {point_name(outcome.scene, better)} is better than item {point_name(outcome.scene, worse)}"
-    ]
-    if outcome.model:
-        lead = outcome.decision[better] - outcome.decision[worse]
-        lines += [f"f(better) − f(worse) = {number(lead)}", *_dual_lines(outcome, index)]
-    return lines
-
-
-def about_place(outcome: Outcome, place: Floats) -> list[str]:
-    if outcome.function is None:
-        return []
-    try:
-        with np.errstate(over="ignore", invalid="ignore"):
-            f = float(outcome.function(place[None, : 1 if outcome.is_curve else 2].copy())[0])
-    except InputError:
-        return ["f has no value here"]
-    return [outcome.task.place_text(outcome.scene, f)]
-
-
 def axis_names(outcome: Outcome) -> tuple[str, str]:
     names = outcome.scene.feature_names
     if outcome.axis_titles:
@@ -132,65 +80,12 @@ def axis_names(outcome: Outcome) -> tuple[str, str]:
     return "f(x)/‖w‖, along w in feature space", "main direction across w"
 
 
-def why_no_machine(scene: Scene, advice: str = "") -> str:
-    """Why a view of one machine cannot show a model of many classes. `advice` says how to choose one."""
-    if scene.settings.is_joint:
-        return f"This view shows one machine. {NO_MACHINES}"
-    return f"{ONE_MACHINE} {advice}".strip()
-
-
-def model_name(scene: Scene) -> str:
-    """What a textbook calls the model."""
-    return scene.task.model_name(scene.settings)
-
-
-def model_label(scene: Scene) -> str:
-    """A few words that tell one model from another."""
-    settings = scene.settings
-    if "kernel" not in model_type_of(settings).parameters:
-        return model_type_of(settings).title
-    gamma = "" if isinstance(settings.gamma, str) else number(settings.gamma, 3)
-    parts = [kernel_type_of(settings).caption(shortened(settings.kernel, 24), gamma, settings.degree)]
-    if not loss_has_margin(scene):
-        name = model_name(scene).lower()
-        parts.append(name if settings.penalty == "l2" or name == "lasso" else f"{name}, L1")
-    elif settings.penalty != "l2":
-        parts.append(f"{settings.loss} loss, {settings.penalty.upper()}")
-    elif scene.variant.loss_formula and scene.variant.title:
-        parts.append(scene.variant.title.lower())
-    parts += [f"{settings.scale} scaling"] if settings.scale else []
-    parts += ["Weston-Watkins"] * (scene.is_multiclass and settings.is_joint)
-    if "epochs" in model_type_of(settings).parameters:
-        parts += ["averaged"] * settings.average + [count(settings.epochs or 0, "epoch")] * bool(
-            settings.epochs
-        )
-    if "C" in model_type_of(settings).parameters:
-        parts.append(f"C = {number(settings.C, 3)}")
-    if nu_in_use(settings):
-        parts.append(f"ν = {number(nu_in_use(settings), 3)}")
-    elif settings.loss == "epsilon":
-        parts.append(f"ε = {number(settings.epsilon, 3)}")
-    return ", ".join(parts)
-
-
-def explanation(outcome: Outcome) -> str:
-    """Why the canvas shows no boundary, or one that is of no use. Empty when all is well."""
-    return failure(outcome) or underfitting(outcome)
-
-
-def failure(outcome: Outcome) -> str:
-    """Why there is no model, or one that is not to be trusted."""
-    fit = outcome.fit
-    if outcome.calibration_hint and not outcome.hint:
-        return outcome.calibration_hint
-    if fit and outcome.scene.is_multiclass and not outcome.hint:
-        is_exact = fit.model_type.is_kernel_machine and solver_of(fit.settings).is_exact
-        is_rough = fit.status == "stopped" and is_exact
-        return fit.note if is_rough or fit.status == "not_separable" else ""
-    if not isinstance(fit, Fit) or outcome.hint:
-        return outcome.hint
-    if fit.status == "not_separable":
-        return outcome.task.not_separable_caption(fit)
-    if fit.status == "stopped" and (solver_of(fit.settings).is_exact or not abs(fit.gap) < 0.1):
-        return fit.note
-    return outcome.task.zero_w_failure(zero_weights(fit, number))
+def picture_of(scene: Scene, row: int) -> Image | None:
+    """The largest value is black and the smallest white. None unless the columns are named as pixels."""
+    names = scene.feature_names
+    side = math.isqrt(len(names))
+    if side < 4 or side**2 != len(names) or not all(map(_PIXEL_NAME.fullmatch, names)):
+        return None
+    values = np.nan_to_num(scene.points.items[row])
+    greys = 255 * (1 - (values - values.min()) / (np.ptp(values) or 1.0))
+    return Image(side, side, np.repeat(greys.round().astype(np.uint8), 3).tobytes())

@@ -15,7 +15,6 @@ from svmviz.engine.results.functions import Expansion
 from svmviz.engine.results.multiclass import Classes, MulticlassFunction
 from svmviz.engine.results.predictor import Predictor, PreprocessedFunction
 from svmviz.figure import contours, probability, regions
-from svmviz.figure.comparison import Comparison
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import LARGEST, Field, Sampler, band_cover, shades
 from svmviz.figure.line_graph import LineGraph, line_graph
@@ -29,6 +28,24 @@ class Separation:
     hulls: tuple[Floats, ...]  # of each class
     overlap: Floats  # the corners of what lies in both; none if they are apart
     bridge: Floats | None  # the shortest segment between them, if they are apart
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Shares of misclassified points; None where there is no model, or no test point."""
+
+    training: float | None = None
+    test: float | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What is reported of a baseline beside the SVM."""
+
+    name: str  # of the baseline
+    index: int  # among the figure's ghosts, which decides its colour
+    errors: Errors
+    note: str  # why it has no model or did not converge, or what else there is to say of it
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from svmviz.engine.solvers.solver_type import SolverType, solver_of
 from svmviz.errors import InputError
 from svmviz.figure.along_line import AlongFirstAxis, along_line
 from svmviz.figure.remarks import remarks
-from svmviz.scene.machines import machine_scene
+from svmviz.scene.classes import machine_scene
 from svmviz.scene.preprocessed import (
     filled_inputs,
     has_uneven_scales,

@@ -1,18 +1,14 @@
-"""Calibrated probabilities on the canvas: their contours, their shading and their value under the pointer."""
+"""Calibrated probabilities on the canvas: their contours, and the labels of those."""
 
 from collections.abc import Generator
 
 import numpy as np
 
-from svmviz.draw.numerals import percent, shortened
+from svmviz.draw.numerals import percent
 from svmviz.draw.viewport import Viewport
-from svmviz.engine.data.arrays import Floats
-from svmviz.engine.data.items import Items
 from svmviz.engine.results.multiclass import MulticlassFunction
 from svmviz.engine.runtime.slices import spans
-from svmviz.engine.selection.calibration import machine_values
 from svmviz.engine.selection.sigmoid import Sigmoid
-from svmviz.errors import InputError
 from svmviz.figure import contours
 from svmviz.figure.contours import Lines
 from svmviz.figure.field import Field
@@ -22,7 +18,6 @@ TWO_CLASS_LEVELS = (0.5, 0.1, 0.9, 0.25, 0.75)  # of P(+1), in the order in whic
 MULTICLASS_LEVELS = (0.5, 0.9, 0.75)
 _MULTICLASS_CELL = 6.0  # pixels
 _MOST_VALUES = 3e7  # entries of the coupling's systems over the grid
-_MOST_LISTED = 4  # classes under the pointer
 
 
 def sigmoid_of(outcome: Outcome) -> Sigmoid | None:
@@ -64,32 +59,3 @@ def multiclass_contours(
         traced += zip(MULTICLASS_LEVELS, lines, strict=True)
         yield
     return traced
-
-
-def _lines(outcome: Outcome, probabilities: Floats) -> list[str]:
-    """The most probable classes first. A value that would round to 0 or 1 is given as a bound."""
-    lines = []
-    for label in np.argsort(-probabilities, kind="stable")[:_MOST_LISTED]:
-        value = probabilities[label]
-        sign = "≈" if outcome.calibration_is_stale else "="
-        text = "< 0.1%" if value < 0.001 else "> 99.9%" if value > 0.999 else f"{sign} {percent(value)}"
-        lines.append(f"P({shortened(outcome.scene.class_names[label], 30)}) {text}")
-    return lines
-
-
-def hover_lines(outcome: Outcome, item: Items | None, place: Floats) -> list[str]:
-    """The probabilities of an item, given as an array of length 1, or else of a place on the canvas."""
-    calibration, model, function = outcome.calibration, outcome.model, outcome.function
-    if calibration is None or model is None:
-        return []
-    try:
-        with np.errstate(over="ignore", invalid="ignore"):
-            if item is not None:
-                probabilities = calibration.predict_proba(model, item)[0]
-            elif function is not None:
-                probabilities = calibration.probabilities(machine_values(function, place[None].copy()))[0]
-            else:
-                return []
-    except InputError:  # a typed kernel can be undefined away from the points
-        return []
-    return _lines(outcome, probabilities) if np.isfinite(probabilities).all() else []

@@ -7,12 +7,11 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from svmviz.engine.sigma import typed_as
-from svmviz.figure.controls import applicable
 from svmviz.lessons import catalogue
 from svmviz.lessons.schema import MAX_SELECTED
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
-from svmviz.scene.setting_controls import CONTROL_GROUPS, SLIDERS
+from svmviz.scene.setting_controls import CONTROL_GROUPS, SLIDERS, applicable
 from svmviz.views.exercises import EXERCISES
 from svmviz.views.exercises.exercise import Exercise
 from svmviz.views.workspace import Workspace

@@ -14,10 +14,9 @@ from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import conflict
 from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
-from svmviz.figure.comparison import Comparison, Errors
 from svmviz.figure.contours import Lines, curve
 from svmviz.figure.field import Sampler
-from svmviz.figure.figure import Figure, ghost_lines
+from svmviz.figure.figure import Comparison, Errors, Figure, ghost_lines
 from svmviz.figure.outcome import Outcome
 from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem
 from svmviz.report.metrics import errors_of

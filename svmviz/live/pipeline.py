@@ -14,9 +14,8 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live.calibrator import Calibrator
 from svmviz.live.ghosts import GhostTracer
 from svmviz.live.incremental_solver import FRAME_SECONDS, IncrementalSolver, same_problem
-from svmviz.live.machine_choice import chosen_outcome, placed_beside, with_state
 from svmviz.scene.scene import Scene
-from svmviz.scene.training import training_split
+from svmviz.scene.training import inputs, training_split
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +56,7 @@ class Pipeline:
     def _machine(self, outcome: Outcome, chosen: Classes | None) -> Outcome | None:
         """The same object for as long as the outcome is, so that a pan makes no view compute again."""
         if self._chosen is None or self._chosen[:2] != (outcome, chosen):
-            self._chosen = outcome, chosen, chosen_outcome(outcome, chosen)
+            self._chosen = outcome, chosen, _chosen_outcome(outcome, chosen)
         return self._chosen[2]
 
     def figure(self, request: Request, fine: bool = True) -> Generator[None, None, Figure]:
@@ -73,8 +72,8 @@ class Pipeline:
         if request.fit is None and not request.stop:
             outcome = yield from self._calibrator.calibrated(outcome, at_rest=fine)
         if machine := self._machine(outcome, request.machine):
-            machine = self._project(with_state(machine, state) if state else machine)
-        outcome = placed_beside(outcome, machine) if machine else self._project(outcome)
+            machine = self._project(_with_state(machine, state) if state else machine)
+        outcome = _placed_beside(outcome, machine) if machine else self._project(outcome)
         try:
             for each in filter(None, (outcome, machine)):
                 each.prepare(fine)
@@ -102,3 +101,27 @@ class Pipeline:
                 return
             # On large problems a figure costs more than a frame; most of the time still goes to the solver.
             yield from self._solver.outcome(request.scene, max(len(fit.examples) * 2e-6, 2 * drawing_seconds))
+
+
+def _chosen_outcome(outcome: Outcome, chosen: Classes | None) -> Outcome | None:
+    """None if the model has no such machine. Where only two classes have points, their machine is shown."""
+    classes = outcome.machine_classes
+    if len(classes) == 1:
+        return outcome.machine_outcome(0)
+    return outcome.machine_outcome(classes.index(chosen)) if chosen in classes else None
+
+
+def _with_state(machine: Outcome, state: Predictor) -> Outcome:
+    """The machine at a solver's state. The solver runs on the preprocessed points, as the model's did."""
+    assert machine.fit is not None
+    if machine.preprocessor.changes_units:
+        state = state.after(machine.preprocessor, machine.fit.original, machine.fit.settings)
+    return replace(machine, fit=state, rows=training_split(machine.preprocessed.scene).rows, seconds=0.0)
+
+
+def _placed_beside(outcome: Outcome, machine: Outcome) -> Outcome:
+    """The whole outcome, with every point placed in the machine's picture of feature space."""
+    if machine.embedding is None:
+        return outcome
+    places = machine.embedding.place(inputs(outcome.preprocessed.scene))
+    return replace(outcome, embedding=replace(machine.embedding, places=places))

@@ -1,27 +1,43 @@
 """Draw an outcome on a matplotlib `Axes`: its view, layers, names and legend."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba
+from matplotlib.legend_handler import HandlerPathCollection, HandlerTuple
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from svmviz.draw.box import Box
-from svmviz.draw.style import DARK, LIGHT, Style
+from svmviz.draw.legend import Entry, Hatch, Sample
+from svmviz.draw.marks import Mark
+from svmviz.draw.style import DARK, LIGHT, Stroke, Style
 from svmviz.draw.surface import paint_page
 from svmviz.draw.viewport import Viewport, around, squared
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.captions import axis_names, explanation, shortened
+from svmviz.figure.captions import axis_names, shortened
+from svmviz.figure.explanations import explanation
 from svmviz.figure.figure import draw
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.layout import paint_layers
 from svmviz.figure.layers.legend import shown_entries
 from svmviz.figure.outcome import Outcome
 from svmviz.live.ghosts import GhostTracer
-from svmviz.notebook.axes_legend import add_legend
-from svmviz.notebook.axes_painter import PIXELS_PER_INCH, PLAIN_TEXT, POINTS, AxesPainter, AxesStyle
+from svmviz.notebook.axes_painter import (
+    PIXELS_PER_INCH,
+    PLAIN_TEXT,
+    POINTS,
+    AxesPainter,
+    AxesStyle,
+    line_properties,
+    mark_collection,
+)
 from svmviz.report import QUANTITIES
 from svmviz.scene.layers import shows
 from svmviz.scene.truth import reports_truth
@@ -97,9 +113,9 @@ def _legend(ax: Axes, ctx: Context, beside: bool) -> None:
     """Within the axes it could hide points, so there it lists only the classes unless more is asked for."""
     entries = shown_entries(ctx)
     if beside:
-        add_legend(ax, ctx, entries, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        _add_legend(ax, ctx, entries, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     elif entries := [entry for entry in entries if entry.layer == "points" or "legend" in ctx.scene.layers]:
-        add_legend(ax, ctx, entries, loc="best")
+        _add_legend(ax, ctx, entries, loc="best")
 
 
 def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
@@ -139,3 +155,31 @@ def draw_view_on(ax: Axes, outcome: Outcome, name: str, **options: Any) -> None:
         paint_page(AxesPainter(ax, viewport, style), view.picture(), Box(0, 0, width, height))
     ax.set(xlim=(0, width), ylim=(0, height), aspect=1, label=view.title)
     ax.set_axis_off()
+
+
+def _legend_handle(sample: Sample | None, ax: Axes) -> Artist | tuple[Artist, ...]:
+    if isinstance(sample, Mark):
+        return mark_collection(sample, np.zeros((1, 2)), ax)
+    if isinstance(sample, Hatch):
+        return Patch(facecolor="none", edgecolor=sample.stroke.colour, hatch="////", linewidth=0)
+    if sample is None:
+        return Patch(visible=False)
+    strokes = [sample] if isinstance(sample, Stroke) else dict.fromkeys(sample)
+    return tuple(Line2D([], [], **line_properties(stroke)) for stroke in strokes)
+
+
+def _add_legend(ax: Axes, ctx: Context, entries: Sequence[Entry], **position: Any) -> None:
+    """As matplotlib's own, so that the caller can move or remove it."""
+    legend = ax.legend(
+        [_legend_handle(entry.sample, ax) for entry in entries],
+        [""] * len(entries),  # matplotlib would leave out a name that starts with an underscore
+        handler_map={tuple: HandlerTuple(None, 0.2), PathCollection: HandlerPathCollection(yoffsets=[0.5])},
+        fontsize=12 * ctx.style.scale * POINTS,
+        labelcolor=ctx.theme.foreground,
+        facecolor=ctx.theme.background,
+        edgecolor=ctx.theme.rule,
+        handletextpad=0.4,
+        **position,
+    )
+    for label, entry in zip(legend.get_texts(), entries, strict=True):
+        label.set(text=entry.text, **PLAIN_TEXT)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from html import escape
 
 from svmviz.errors import InputError, needing_extra
-from svmviz.figure.captions import model_label
+from svmviz.figure.explanations import underfitting
+from svmviz.figure.model_captions import model_label
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.underfitting import underfitting
 from svmviz.report import readings
 
 _INCHES = (6.6, 3.9)

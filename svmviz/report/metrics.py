@@ -10,7 +10,7 @@ from svmviz.draw.numerals import shortened
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.selection.metrics import Predictions, class_metrics
-from svmviz.figure.comparison import Errors
+from svmviz.figure.figure import Errors
 from svmviz.figure.outcome import Outcome, loss_has_margin
 from svmviz.report.evaluation import Evaluation, Report
 from svmviz.report.quantity import AREA, COUNT, NUMBER, SHARE, Quantity, Reading

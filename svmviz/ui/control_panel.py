@@ -10,8 +10,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from svmviz.errors import InputError
-from svmviz.figure.controls import SliderScale
 from svmviz.live.document import Document
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.ui import widgets
 from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout

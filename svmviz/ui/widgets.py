@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 
 from svmviz.draw import numerals
 from svmviz.errors import InputError
-from svmviz.figure.controls import STEPS_PER_DECADE, SliderScale
+from svmviz.scene.setting_controls import STEPS_PER_DECADE, SliderScale
 from svmviz.views.controls import Option
 
 T = TypeVar("T", bound=QObject)

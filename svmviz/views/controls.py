@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from svmviz.draw import numerals
-from svmviz.figure.controls import SliderScale
+from svmviz.scene.setting_controls import SliderScale
 
 
 @dataclass(frozen=True)

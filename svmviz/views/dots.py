@@ -13,7 +13,7 @@ from svmviz.draw.plot import Plot
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.captions import explanation
+from svmviz.figure.explanations import explanation
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 

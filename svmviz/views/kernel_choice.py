@@ -7,11 +7,11 @@ from svmviz.engine.kernels.build import check_kernel, choices
 from svmviz.engine.kernels.syntax import ExpressionError
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
-from svmviz.figure.controls import EXPRESSION_HELP, kernel_options
 from svmviz.live.document import Document
 from svmviz.live.events import Signal
 from svmviz.scene import edits
 from svmviz.scene.preprocessed import training_features
+from svmviz.scene.setting_controls import EXPRESSION_HELP, kernel_options
 from svmviz.views.controls import Choice, Control, Note, TextBox, options
 
 EXPRESSION = "expression…"

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from svmviz.errors import InputError
-from svmviz.figure.captions import model_label
+from svmviz.figure.model_captions import model_label
 from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
 from svmviz.scene import edits

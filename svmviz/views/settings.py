@@ -12,11 +12,10 @@ from svmviz.engine.ranges import Boolean, Expression, Options
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.sigma import typed_as
 from svmviz.engine.training.parameters import PARAMETERS, conflict
-from svmviz.figure import controls
 from svmviz.live.document import Document
 from svmviz.live.events import Signal
 from svmviz.report.nu import equivalent_sentence, shares_sentence
-from svmviz.scene import edits
+from svmviz.scene import edits, setting_controls
 from svmviz.scene.comparisons import compare_with, compared
 from svmviz.scene.generators import switch_task
 from svmviz.scene.scene import Scene
@@ -42,7 +41,7 @@ def choose_model(document: Document, model: ModelType) -> None:
 
 def _number(scene: Scene, name: str, value: float | str, setter: Setter) -> Number:
     parameter = PARAMETERS[name]
-    scale = controls.slider_scale(scene, name) if name in SLIDERS else None
+    scale = setting_controls.slider_scale(scene, name) if name in SLIDERS else None
     return Number(
         *(name, parameter.title, parameter.explanation, value, setter, scale, partial(setter, gesture=True)),
         words=parameter.words,
@@ -123,7 +122,9 @@ class SettingsControls:
 
     def _form(self) -> Iterator[Control]:
         scene, names = self._document.scene, self._names
-        applicable = controls.applicable(scene) | ({"scale"} if scene.points.kind == "numbers" else set())
+        applicable = setting_controls.applicable(scene) | (
+            {"scale"} if scene.points.kind == "numbers" else set()
+        )
         shown = [
             name
             for name in PARAMETERS
@@ -165,7 +166,10 @@ class SettingsControls:
 
     def _setting(self, name: str) -> Iterator[Control]:
         scene, parameter, setter = self._document.scene, PARAMETERS[name], partial(self._set, name)
-        about, value = (name, parameter.title, parameter.explanation), controls.shown_value(scene, name)
+        about, value = (
+            (name, parameter.title, parameter.explanation),
+            setting_controls.shown_value(scene, name),
+        )
         is_heading = CONTROL_GROUPS.get(name, "") in (name, "")
         if isinstance(parameter.range, Expression):
             yield self._kernel.choice()
@@ -173,7 +177,7 @@ class SettingsControls:
         elif isinstance(parameter.range, Boolean):
             yield Check(*about, bool(value), setter, new_line=True)
         elif isinstance(parameter.range, Options):
-            offered = options(*controls.options(scene, name))
+            offered = options(*setting_controls.options(scene, name))
             yield Choice(*about, str(value), offered, setter, bold=is_heading, new_line=True, grows=True)
         elif name == "C":
             yield from self._cost(replace(_number(scene, name, value, setter), bold=True))
@@ -186,7 +190,7 @@ class SettingsControls:
         """One control, whose label chooses how the value is written."""
         scene = self._document.scene
         name = offered[0] if len(offered) == 1 else self._width or typed_as(scene.settings.gamma)
-        control = _number(scene, name, controls.shown_value(scene, name), partial(self._set, name))
+        control = _number(scene, name, setting_controls.shown_value(scene, name), partial(self._set, name))
         if len(offered) > 1:
             ways = {each: Option(PARAMETERS[each].title, PARAMETERS[each].explanation) for each in offered}
             about = "width", "γ or σ", "Two ways to write the kernel's width: γ = 1/(2σ²)."

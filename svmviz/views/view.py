@@ -13,7 +13,7 @@ from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.text import Caption, Message, Text, heading
 from svmviz.errors import InputError
-from svmviz.figure.captions import why_no_machine
+from svmviz.figure.explanations import why_no_machine
 from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document

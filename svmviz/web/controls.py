@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from svmviz.figure.controls import SliderScale
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.views.controls import Button, Check, Choice, Control, Number, Option, Slider, TextBox
 
 

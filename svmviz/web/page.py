@@ -18,16 +18,16 @@ from svmviz.draw.numerals import percent
 from svmviz.draw.style import THEMES
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.problems.model_type import BASELINES
+from svmviz.figure.explanations import underfitting
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.underfitting import underfitting
 from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.polled_loop import PolledLoop
 from svmviz.report import SUMMARY, readings
 from svmviz.report.quantities import penalty_share
 from svmviz.scene.scene import Scene
-from svmviz.views.banner import Notices
 from svmviz.views.controls import Button, Choice, Control, Note, Option
+from svmviz.views.plane.banner import Notices
 from svmviz.views.registry import GROUPS
 from svmviz.views.settings import USUAL, MachineChoice, SettingsControls, baseline_controls
 from svmviz.views.view import View

@@ -9,13 +9,14 @@ import pytest
 from svmviz.draw.numerals import percent
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
-from svmviz.figure.captions import about_point, explanation, model_label
-from svmviz.figure.controls import slider_scale
-from svmviz.figure.settings_caption import settings_caption
+from svmviz.figure.explanations import explanation
+from svmviz.figure.model_captions import model_label, settings_caption
 from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.scene import edits
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
+from svmviz.scene.setting_controls import slider_scale
+from svmviz.views.plane.tooltips import about_point
 
 X = np.random.default_rng(0).normal(size=(60, 2))
 RARE = X[:, 0] > 0.8

@@ -11,9 +11,9 @@ from svmviz.engine.runtime.slices import finish
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import train
 from svmviz.figure import captions
+from svmviz.figure.captions import picture_of
 from svmviz.figure.figure import draw, separation, whiskers
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.pixel_columns import picture_of
 from svmviz.files import scene_format
 from svmviz.files.examples import examples
 from svmviz.scene import edits

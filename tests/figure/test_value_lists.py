@@ -3,7 +3,7 @@ import math
 import pytest
 
 from svmviz.errors import InputError
-from svmviz.figure.value_lists import parse_values
+from svmviz.scene.value_lists import parse_values
 
 
 @pytest.mark.parametrize(

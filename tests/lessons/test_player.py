@@ -10,11 +10,11 @@ from svmviz.draw.events import Key
 from svmviz.draw.painter import TextRecorder
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.pointer import hover_lines
 from svmviz.lessons import course
 from svmviz.lessons.step_content import initial_scenes
 from svmviz.scene import edits, structured
-from svmviz.views.banner import Notices
+from svmviz.views.plane.banner import Notices
+from svmviz.views.plane.tooltips import hover_lines
 from svmviz.views.registry import all_views
 from tests.lessons.student import Student
 

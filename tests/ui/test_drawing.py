@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC, SVR
 
-from svmviz.figure import captions
 from svmviz.figure.figure import whiskers
 from svmviz.scene import edits
 from svmviz.scene.generators import generated, opening
@@ -18,6 +17,7 @@ from svmviz.scene.scene import Recipe, Scene
 from svmviz.ui.canvas import cached_image
 from svmviz.ui.paint.painter import QtPainter
 from svmviz.ui.style import DARK, LIGHT
+from svmviz.views.plane import tooltips
 from tests.ui.driver import wait_until
 
 
@@ -141,11 +141,11 @@ def test_each_layer_has_a_switch(app, layer):
 def test_hovering_tells_of_a_point_and_of_a_place(app):
     outcome, solution = app.document.outcome, app.window.solution
     worst = int(solution.slack.argmax())
-    told = "\n".join(captions.about_point(outcome, worst))
+    told = "\n".join(tooltips.about_point(outcome, worst))
     assert f"ξ = {solution.slack[worst]:.4g}" in told and "α = 1 " in told
     assert "bound support vector, misclassified" in told
     f = reference(app.scene).decision_function([[2.0, 1.0]])[0]
-    assert captions.about_place(outcome, np.array([2.0, 1.0])) == [f"f = {f:.3g}, predicts +1"]
+    assert tooltips.about_place(outcome, np.array([2.0, 1.0])) == [f"f = {f:.3g}, predicts +1"]
 
 
 @pytest.mark.parametrize(

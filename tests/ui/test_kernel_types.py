@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 import svmviz
 from svmviz.engine.kernels.registry import KERNELS, NamedKernel, register
-from svmviz.figure.captions import model_label
+from svmviz.figure.model_captions import model_label
 from svmviz.files import scene_format
 from svmviz.files.exports.script import sklearn_script
 from svmviz.ui import picture

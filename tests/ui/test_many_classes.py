@@ -15,7 +15,6 @@ from svmviz.draw.marks import point_mark
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.runtime.slices import finish
-from svmviz.figure.class_captions import hover_lines
 from svmviz.figure.layers.regions import TINT
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene import edits
@@ -26,6 +25,7 @@ from svmviz.ui.features.export.commands import _snapshot
 from svmviz.ui.picture import formats
 from svmviz.ui.picture.page_setup import PageSetup
 from svmviz.ui.style import DARK, LIGHT, Style, mixed
+from svmviz.views.plane.tooltips import about_many_classes
 from svmviz.views.registry import all_views
 from tests.ui.colour_vision import VISIONS, contrast, lab
 from tests.ui.driver import RIGHT
@@ -112,16 +112,19 @@ def test_a_chosen_pair_has_the_machine_that_libsvm_finds(open_app):
     )
     app.drag(points.items[1], points.items[1] + 0.3)  # a point of the class that is left out
     assert app.scene.points != points and app.settle().machine.outcome.fit is machine.fit
-    assert "not trained" in hover_lines(app.document.outcome, machine, 1, np.zeros(2))[-1]
+    assert "not trained" in about_many_classes(app.document.outcome, machine, 1, np.zeros(2))[-1]
     app.choose("multiclass", "ovr")
     assert app.settle().regions and app.widget("machine").currentText() == "all classes"
 
 
 def test_hovering_gives_the_votes_or_the_scores(open_app):
     app, top = open_app(blobs()), np.array([0.0, 2.0])
-    assert hover_lines(app.document.outcome, None, None, top)[:2] == ["Predicts class 1", "class 1: 2 votes"]
+    assert about_many_classes(app.document.outcome, None, None, top)[:2] == [
+        "Predicts class 1",
+        "class 1: 2 votes",
+    ]
     app.choose("multiclass", "ovr")
-    assert hover_lines(app.settle().outcome, None, None, top)[1].startswith("class 1: f = ")
+    assert about_many_classes(app.settle().outcome, None, None, top)[1].startswith("class 1: f = ")
     for place in (top, app.scene.points.items[0]):
         before = app.screen()
         QTest.mouseMove(app.canvas.viewport(), app.pixel(place))

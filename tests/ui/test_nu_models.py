@@ -62,7 +62,7 @@ def test_the_tube_of_a_nu_svr_is_the_one_that_it_found(app):
 
 
 def test_an_impossible_nu_is_explained_on_the_canvas(open_app):
-    from svmviz.figure.captions import explanation
+    from svmviz.figure.explanations import explanation
 
     points = Points.of([[0, 0], [2, 0], [1, 1], [1, -1], [1, 0]], [0, 0, 0, 0, 1])
     app = open_app(edits.configure(Scene(points), nu=0.5))

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 import svmviz
 from svmviz.draw.style import Style
 from svmviz.errors import InputError
-from svmviz.figure.machine_lines import MOST_LINES
+from svmviz.figure.regions import MOST_LINES
 from svmviz.files import scene_format
 from svmviz.files.exports.script import sklearn_script
 from svmviz.report.quantities import penalty_share, readings

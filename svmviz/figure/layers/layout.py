@@ -11,7 +11,6 @@ from svmviz.draw.style import Style
 from svmviz.draw.viewport import Limits, Viewport, around, squared
 from svmviz.figure.layers import (
     legend,
-    machine_lines,
     number_line,
     points,
     ranking,
@@ -35,7 +34,7 @@ LAYERS: list[Callable[[Context], None]] = [
     regions.areas,
     _grid,
     regions.hatching,
-    machine_lines.lines,
+    regions.machine_lines,
     number_line.line,
     number_line.terms,
     separation.hulls,

@@ -13,7 +13,7 @@ from svmviz.draw.style import Style
 from svmviz.engine.kernels.registry import kernel_type_of
 from svmviz.engine.results.multiclass import Classes
 from svmviz.figure.captions import shortened
-from svmviz.figure.layers import machine_lines, number_line, regions
+from svmviz.figure.layers import number_line, regions
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.ranking import pair_stroke
 from svmviz.figure.layers.surface import MARGIN_DASHES, boundary_stroke, probability_stroke
@@ -38,7 +38,7 @@ def _entry(text: str, layer: str, sample: Sample | None, applies: bool = True) -
 
 
 def _machine_lines_entry(scene: Scene, style: Style) -> LayerEntry:
-    text, strokes = machine_lines.legend_entry(scene, style)
+    text, strokes = regions.machine_lines_entry(scene, style)
     return _entry(text, "machine_lines", Overlaid(strokes), scene.has_own_axes)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from svmviz.ui.canvas.canvas import Canvas
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.widgets import Label, set_tone, without_mnemonics
-from svmviz.views.banner import LOW_PLANE, Notices
+from svmviz.views.plane.banner import LOW_PLANE, Notices
 
 
 class Banner(QFrame):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from svmviz.draw.numerals import percent
 from svmviz.engine.problems.model_type import BASELINES, Baseline
-from svmviz.figure.comparison import Comparison, Errors
+from svmviz.figure.figure import Comparison, Errors
 from svmviz.live.document import Document
 from svmviz.report.metrics import errors_of
 from svmviz.scene.comparisons import compared, stop_comparing

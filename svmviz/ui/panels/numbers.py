@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from svmviz.engine.results.predictor import Predictor
-from svmviz.figure.underfitting import underfitting
+from svmviz.figure.explanations import underfitting
 from svmviz.live.document import Document
 from svmviz.live.events import Timer
 from svmviz.report import SUMMARY, readings

@@ -9,8 +9,8 @@ from svmviz.draw.viewport import Limits
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
-from svmviz.figure.captions import why_no_machine
-from svmviz.figure.settings_caption import settings_caption
+from svmviz.figure.explanations import why_no_machine
+from svmviz.figure.model_captions import settings_caption
 from svmviz.files import atomic
 from svmviz.live.pipeline import Pipeline
 from svmviz.scene.scene import Scene

@@ -8,7 +8,7 @@ from svmviz.draw.numerals import shortened
 from svmviz.draw.table import Line, Table
 from svmviz.engine.truth import ProbabilityGrid, TrueCurve
 from svmviz.errors import InputError
-from svmviz.figure.captions import explanation
+from svmviz.figure.explanations import explanation
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step

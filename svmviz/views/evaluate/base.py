@@ -16,8 +16,7 @@ from svmviz.engine.selection.cross_validation import CrossValPredict
 from svmviz.engine.selection.folds import LEAVE_ONE_OUT, FoldCount
 from svmviz.engine.selection.metrics import predicting
 from svmviz.errors import InputError
-from svmviz.figure.captions import explanation
-from svmviz.figure.controls import SliderScale
+from svmviz.figure.explanations import explanation
 from svmviz.figure.figure import level_lines
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.surface import label_line
@@ -34,6 +33,7 @@ from svmviz.report.evaluation import (
     evaluated,
 )
 from svmviz.scene import edits, holdout
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.scene.training import held_out_split
 from svmviz.tasks.base import MOST_POINTS
 from svmviz.views.controls import Button, Choice, Control, Number, Option

@@ -11,9 +11,9 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
-from svmviz.figure.controls import SliderScale
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.surface import MARGIN_DASHES
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.views.controls import Control, Number
 from svmviz.views.exercises.drawn_line import draw_parallel, label_line
 from svmviz.views.exercises.exercise import Exercise, is_flat

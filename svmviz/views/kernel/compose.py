@@ -20,10 +20,10 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.figure.controls import SliderScale
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.scene.training import inputs
 from svmviz.views.controls import Control, Slider
 from svmviz.views.registry import register

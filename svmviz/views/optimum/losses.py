@@ -20,8 +20,8 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.problems.losses import LOSSES
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
+from svmviz.figure.model_captions import loss_name
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.settings_caption import loss_name
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
 from svmviz.tasks.base import task_named, task_of, variant_of

@@ -7,9 +7,11 @@ import numpy as np
 from svmviz.draw.events import ARROWS, Cursor, Key, Pointer
 from svmviz.draw.marks import Mark
 from svmviz.draw.strokes import distances_to_segments
+from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
+from svmviz.engine.results.predictor import Function
+from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.pointer import epsilon_at, is_on_tube
 from svmviz.live.events import Timer
 from svmviz.scene import edits
 from svmviz.scene.classes import next_class
@@ -194,3 +196,17 @@ class EraseTool(_Brush):
             gone = scene.points.ids[distances_to_segments(pixels, first[None], last[None]) <= self.radius]
             if len(gone):
                 self.document.edit(edits.remove(scene, gone), "erasing", gesture=True)
+
+
+def is_on_tube(figure: Figure, viewport: Viewport, pixel: Floats) -> bool:
+    """Whether a pixel is on an edge of the tube that can be dragged: not with ν, which finds ε."""
+    outcome = figure.outcome
+    if not (outcome.is_curve and figure.margins[0]) or outcome.scene.settings.nu is not None:
+        return False
+    edges = (viewport.to_pixels(lines[0]) for lines in figure.margins)
+    return any(distances_to_segments(pixel, edge[:-1], edge[1:]).min() <= 5 for edge in edges)
+
+
+def epsilon_at(curve: Function, place: Floats) -> float:
+    """The ε, to three digits, that puts an edge of the tube at this place."""
+    return float(f"{abs(place[1] - curve(place[None, :1].copy())[0]):.3g}")

@@ -14,18 +14,19 @@ from svmviz.draw.viewport import Limits, Viewport, around, is_drawable, squared
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Graph, Image
 from svmviz.engine.runtime.slices import finish
+from svmviz.figure.captions import picture_of
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.layers import layout
-from svmviz.figure.layers import pointer as pointing
 from svmviz.figure.layers.context import Context, Overlay
 from svmviz.figure.layers.items import paint_item
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.pixel_columns import picture_of
 from svmviz.live.document import Document
 from svmviz.live.events import Signal
 from svmviz.live.ghosts import GhostTracer
 from svmviz.scene.scene import Scene
+from svmviz.views.plane import picking
 from svmviz.views.plane.tools import PanTool, SelectTool, Tool
+from svmviz.views.plane.tooltips import hover_lines
 
 ZOOM_PER_NOTCH = 1.2
 ASPECT_TOLERANCE = 0.03  # a smaller change of scaling leaves the view alone, and no eye sees it
@@ -107,11 +108,11 @@ class PlanePart(Part):
 
     def row_at(self, pixel: Floats) -> int | None:
         """The row, in the figure's scene, of the point under a pixel."""
-        return pointing.row_at(self.figure.outcome, self.viewport, pixel, self.reach * self._style.scale)
+        return picking.row_at(self.figure.outcome, self.viewport, pixel, self.reach * self._style.scale)
 
     def pair_at(self, pixel: Floats) -> int | None:
         """The index, among the figure's pairs, of the arrow under a pixel."""
-        return pointing.pair_at(self.figure.outcome, self.viewport, pixel, self.reach * self._style.scale)
+        return picking.pair_at(self.figure.outcome, self.viewport, pixel, self.reach * self._style.scale)
 
     def set_tool(self, tool: Tool) -> None:
         self.finish()
@@ -147,7 +148,7 @@ class PlanePart(Part):
         """All that lies over the figure on the screen."""
         self.paint_overlays(ctx)
         with ctx.painter.clipped(ctx.box):
-            pointing.selection(ctx, self.document.selection, self.document.selected_pair)
+            picking.paint_selection(ctx, self.document.selection, self.document.selected_pair)
             (self._pressed or self.tool).paint(ctx)
             if self.pointer is not None and self._pressed is None and self.tool.hovers:
                 self._paint_card(ctx, self.pointer)
@@ -211,7 +212,7 @@ class PlanePart(Part):
     def _paint_card(self, ctx: Context, pixel: Floats) -> None:
         row, outcome = self.row_at(pixel), self.document.disclosed(ctx.outcome)
         item = None if row is None else picture_of(ctx.scene, row) or ctx.scene.points.items[row]
-        if lines := pointing.hover_lines(ctx, outcome, pixel, row, self.pair_at(pixel)):
+        if lines := hover_lines(ctx, outcome, pixel, row, self.pair_at(pixel)):
             pictured = item if isinstance(item, Graph | Image) else None
             area = draw_card(ctx.painter, lines, pixel, ctx.box, 150 * ctx.style.scale * bool(pictured))
             if pictured:

@@ -17,7 +17,7 @@ from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.figure.captions import point_name
 from svmviz.figure.contours import contour_generator, grid_nodes
-from svmviz.figure.settings_caption import loss_name
+from svmviz.figure.model_captions import loss_name
 from svmviz.tasks.base import task_of
 from svmviz.views.optimum.losses import draw_loss, loss_axes
 from svmviz.views.solver.marks import HIGHLIGHT

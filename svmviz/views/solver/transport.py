@@ -11,9 +11,9 @@ import msgspec
 
 from svmviz.draw.numerals import number
 from svmviz.errors import InputError
-from svmviz.figure.controls import SliderScale
 from svmviz.figure.layers.context import Context
 from svmviz.live.timeline import stops
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.views.commands import MOVES
 from svmviz.views.controls import Button, Control, Note, Number, Slider
 from svmviz.views.solver.marks import mark_step

@@ -16,9 +16,8 @@ from svmviz.scene.layers import LAYERS, shows
 from svmviz.views.beside_plane import BesidePlane
 from svmviz.views.controls import Check, Control
 from svmviz.views.registry import register
-from svmviz.views.solver.captions import convergence_caption, headline, step_caption
+from svmviz.views.solver.captions import convergence_caption, headline, sgd_rule, step_caption
 from svmviz.views.solver.player import Frame
-from svmviz.views.solver.sentences import sgd_rule
 from svmviz.views.solver.step_charts import step_chart
 from svmviz.views.solver.transport import SolverView
 from svmviz.views.view import Surroundings

@@ -13,12 +13,12 @@ from svmviz.draw.viewport import Limits, around
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.functions import Plane
 from svmviz.errors import InputError
-from svmviz.figure.controls import SliderScale
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import Outcome
 from svmviz.live.events import Timer
 from svmviz.live.job import Steps
+from svmviz.scene.setting_controls import SliderScale
 from svmviz.scene.training import inputs
 from svmviz.views.controls import Button, Control, Option, Slider
 from svmviz.views.registry import register

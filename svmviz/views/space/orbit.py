@@ -12,10 +12,10 @@ from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.viewport import Viewport
 from svmviz.engine.data.arrays import Floats
-from svmviz.figure.captions import about_point
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Context
 from svmviz.live.document import Document
+from svmviz.views.plane.tooltips import about_point
 from svmviz.views.space.camera import Camera
 from svmviz.views.space.figure_3d import Figure3D, Pose
 from svmviz.views.space.painter_3d import Painter3D

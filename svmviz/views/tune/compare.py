@@ -20,16 +20,16 @@ from svmviz.draw.viewport import Limits, Viewport, around
 from svmviz.engine.selection.plan import TRAIN_SIZE, check_effect
 from svmviz.engine.selection.sweep import model_values
 from svmviz.errors import InputError
-from svmviz.figure.captions import failure
+from svmviz.figure.explanations import failure
 from svmviz.figure.figure import Figure
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.legend import shown_entries
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.sweep_captions import symbol
 from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
 from svmviz.report.metrics import errors_of
 from svmviz.report.quantity import error_text
+from svmviz.report.sweep_captions import symbol
 from svmviz.scene.preprocessed import own_places
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene

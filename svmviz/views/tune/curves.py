@@ -19,8 +19,8 @@ from svmviz.draw.style import Stroke, Style
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TRAIN_SIZE
-from svmviz.figure.sweep_captions import is_percentage, score_name, symbol
 from svmviz.live.document import Document
+from svmviz.report.sweep_captions import is_percentage, score_name, symbol
 from svmviz.views.tune.series import SCORE, WINS, Series
 from svmviz.views.tune.study import Study
 

@@ -14,8 +14,8 @@ from svmviz.engine.selection.plan import TEST, Plan, Sweep
 from svmviz.engine.selection.sweep import model_values
 from svmviz.engine.training.parameters import has_margin
 from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
-from svmviz.figure.sweep_captions import symbol
 from svmviz.report import held_out_scores, training_scores
+from svmviz.report.sweep_captions import symbol
 from svmviz.scene.scene import Scene
 from svmviz.views.tune.study import Study
 from svmviz.views.tune.variables import present_value, problem_without

@@ -10,8 +10,8 @@ from svmviz.engine.selection.folds import Folds
 from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Cell, Plan, Sweep
 from svmviz.engine.selection.sweep import WIDE_GAP
-from svmviz.figure import sweep_captions as captions
 from svmviz.live.job import Progress, Steps
+from svmviz.report import sweep_captions as captions
 from svmviz.report.quantity import area_text, error_text
 from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene

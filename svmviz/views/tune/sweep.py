@@ -14,8 +14,8 @@ from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TEST, TRAIN_SIZE, Plan, check_size, why_not_scored
 from svmviz.engine.training.applicability import has_gamma
 from svmviz.errors import InputError
-from svmviz.figure.sweep_captions import is_percentage, symbol
 from svmviz.live.job import Steps
+from svmviz.report.sweep_captions import is_percentage, symbol
 from svmviz.tasks.base import task_of
 from svmviz.views.controls import Button, Check, Choice, Control, Number, Option
 from svmviz.views.registry import register

@@ -14,11 +14,10 @@ from svmviz.engine.ranges import Integer
 from svmviz.engine.selection.folds import first_rows
 from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variable_range
 from svmviz.errors import InputError
-from svmviz.figure.controls import SliderScale, shown_value
-from svmviz.figure.sweep_captions import symbol
+from svmviz.report.sweep_captions import symbol
 from svmviz.scene import edits
 from svmviz.scene.scene import Scene
-from svmviz.scene.setting_controls import SLIDERS
+from svmviz.scene.setting_controls import SLIDERS, SliderScale, shown_value
 from svmviz.scene.sweeps import usual_values
 from svmviz.scene.training import training_split
 

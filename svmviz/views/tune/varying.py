@@ -12,8 +12,8 @@ from svmviz.engine.selection.plan import TRAIN_SIZE, checked_values, variable_ra
 from svmviz.engine.training.applicability import main_setting
 from svmviz.engine.training.parameters import PARAMETERS
 from svmviz.errors import InputError
-from svmviz.figure.sweep_captions import symbol
-from svmviz.figure.value_lists import parse_varied, variable_name
+from svmviz.report.sweep_captions import symbol
+from svmviz.scene.value_lists import parse_varied, variable_name
 from svmviz.views.controls import Choice, Control, Option, TextBox
 from svmviz.views.view import Options, View
 

@@ -12,7 +12,7 @@ from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.polynomial import PolynomialMap
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve, start
-from svmviz.views.solver.sentences import step_sentence
+from svmviz.views.solver.captions import step_sentence
 from tests.engine.primal.reference import optimum, root_of
 from tests.engine.samples import sample
 

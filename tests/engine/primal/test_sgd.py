@@ -18,7 +18,7 @@ from svmviz.engine.solvers import sgd, sgd_loop
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.engine.training.parameters import PENALTIES, SCHEDULES
 from svmviz.engine.training.solve import solve, start
-from svmviz.views.solver.sentences import sgd_rule
+from svmviz.views.solver.captions import sgd_rule
 from tests.engine.primal.reference import losses, optimum, root_of
 from tests.engine.samples import sample
 

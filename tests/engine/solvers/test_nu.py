@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC, NuSVC, NuSVR, OneClassSVM
 
 from svmviz.engine.training.solve import solve, start
 from svmviz.errors import InputError
-from svmviz.views.solver.sentences import step_sentence
+from svmviz.views.solver.captions import step_sentence
 from tests import reference
 from tests.engine.solvers.problems import KERNELS, finished, problem, settings_for
 

@@ -10,7 +10,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.solvers import platt, stepwise
 from svmviz.engine.solvers.steps import ActiveSetStep, NewtonStep, PairStep, SingleStep
 from svmviz.engine.training.solve import solve, start
-from svmviz.views.solver.sentences import step_sentence
+from svmviz.views.solver.captions import step_sentence
 from tests.engine.solvers.problems import COMBINATIONS, assert_certified, finished, problem, settings_for
 
 

@@ -8,13 +8,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from svmviz.draw.numerals import percent
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.probability import hover_lines
 from svmviz.live import calibrator
 from svmviz.scene import edits
 from svmviz.scene.generators import generated
 from svmviz.scene.holdout import draw_fresh
 from svmviz.scene.scene import Recipe
 from svmviz.ui import picture
+from svmviz.views.plane.tooltips import about_probabilities
 
 
 def generate(app, name, count=60):
@@ -69,7 +69,7 @@ def test_each_contour_lies_at_its_probability(app, name, kernel):
         found = solution.predict_proba(np.vstack([np.empty((0, 2)), *lines]))
         np.testing.assert_allclose(found.max(1) if app.scene.is_multiclass else found[:, 1], level, atol=0.02)
     place = np.array([0.2, 0.1])
-    assert hover_lines(figure.outcome, None, place)[0].endswith(
+    assert about_probabilities(figure.outcome, None, place)[0].endswith(
         f"= {percent(solution.predict_proba([place]).max())}"
     )
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from svmviz.cli import main
-from svmviz.figure.settings_caption import settings_caption
+from svmviz.figure.model_captions import settings_caption
 from svmviz.figure.weight_names import feature_names
 from svmviz.files import scene_format
 from svmviz.scene import edits, structured

@@ -12,9 +12,8 @@ from svmviz.engine.kernels.registry import ALIASES, names_for
 from svmviz.engine.problems.model_type import MODEL_TYPES, models_of
 from svmviz.engine.ranges import Options
 from svmviz.engine.training.parameters import PARAMETERS
-from svmviz.figure import controls
 from svmviz.live.document import Document
-from svmviz.scene import edits
+from svmviz.scene import edits, setting_controls
 from svmviz.scene.generators import GENERATORS, generate, switch_task
 from svmviz.scene.scene import Recipe, Scene
 from svmviz.tasks.base import variant_of
@@ -129,10 +128,10 @@ def _other_kernels(document: Document) -> Iterator[SearchEntry]:
 def _options(document: Document) -> Iterator[SearchEntry]:
     """Those of the kernel's control, and of each other control that is a list."""
     scene = document.scene
-    offered = {"kernel": controls.kernel_options(scene)}
-    for name in sorted(controls.applicable(scene)):
+    offered = {"kernel": setting_controls.kernel_options(scene)}
+    for name in sorted(setting_controls.applicable(scene)):
         if isinstance(PARAMETERS[name].range, Options):
-            offered[name] = controls.options(scene, name)
+            offered[name] = setting_controls.options(scene, name)
     for name, (options, refusals) in offered.items():
         aliases = {f"{alias} ({option})": option for alias, option in ALIASES.items() if option in options}
         for title, option in ({option: option for option in options} | aliases).items():

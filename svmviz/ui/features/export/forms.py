@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 
 from svmviz.engine.selection.plan import TRAIN_SIZE, variables
 from svmviz.errors import InputError
-from svmviz.figure.settings_caption import settings_caption
-from svmviz.figure.sweep_captions import symbol
+from svmviz.figure.model_captions import settings_caption
 from svmviz.live.jobs import LatestJob
+from svmviz.report.sweep_captions import symbol
 from svmviz.scene.setting_controls import SLIDERS
 from svmviz.ui.features.export.snapshot import Snapshot, Subject
 from svmviz.ui.host import Host

@@ -16,12 +16,12 @@ from svmviz.errors import InputError
 from svmviz.figure.figure import Figure, draw
 from svmviz.figure.layers.context import Overlay
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.sweep_captions import symbol
 from svmviz.live import jit_warmup
 from svmviz.live.incremental_solver import IncrementalSolver
 from svmviz.live.job import Report
 from svmviz.live.pipeline import Pipeline
 from svmviz.live.timeline import Timeline
+from svmviz.report.sweep_captions import symbol
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 from svmviz.ui.picture.formats import Paint

@@ -21,7 +21,7 @@ from svmviz.ui.features.files.questions import ask_how_to_parse
 from svmviz.ui.features.files.save_controller import SaveController
 from svmviz.ui.host import Host
 from svmviz.ui.progress_dialog import run_with_progress
-from svmviz.views.banner import Offer
+from svmviz.views.plane.banner import Offer
 
 ALL_FILES = ["All files (*)"]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from svmviz.figure.captions import explanation, failure
+from svmviz.figure.explanations import explanation, failure
 from svmviz.live.events import Signal, Timer
 from svmviz.scene import edits
 from svmviz.scene.layers import shows
