@@ -68,12 +68,12 @@ def _flattened(path: str) -> Floats:
 
 
 @dataclass(frozen=True)
-class Source:
+class LatexSource:
     latex: str
     inline: bool = False
 
 
-_kept: OrderedDict[Source, Typeset] = OrderedDict()
+_kept: OrderedDict[LatexSource, Typeset] = OrderedDict()
 _cache_lock = threading.Lock()
 _render_lock = threading.Lock()  # ziamath's fonts are read through one shared file position
 
@@ -86,7 +86,7 @@ def _adapted(latex: str) -> str:
     return re.sub(r"([=<>,]|\\left\(|\\approx|\\[lg]eq?|& \\;)\s*-", r"\1 \\text{−}", latex)
 
 
-def _render(source: Source) -> Typeset:
+def _render(source: LatexSource) -> Typeset:
     import ziamath
     from ziamath.zmath import denamespace, tex2mml
 
@@ -117,7 +117,7 @@ def _render(source: Source) -> Typeset:
     return Typeset(latex, svg, width, -top, height + top, source.inline)
 
 
-def known(source: Source) -> Typeset | None:
+def known(source: LatexSource) -> Typeset | None:
     """The cached result, if any. It never waits for a thread that is typesetting."""
     with _cache_lock:
         if source in _kept:
@@ -125,7 +125,7 @@ def known(source: Source) -> Typeset | None:
         return _kept.get(source)
 
 
-def typeset(source: Source) -> Typeset:
+def typeset(source: LatexSource) -> Typeset:
     """Typeset and cache, in tens of milliseconds on any thread. Raises InputError for bad LaTeX."""
     if found := known(source):
         return found
@@ -138,14 +138,14 @@ def typeset(source: Source) -> Typeset:
     return found
 
 
-def pieces(text: str) -> list[str | Source]:
+def pieces(text: str) -> list[str | LatexSource]:
     """Text, $inline$ formulas and $$displayed$$ ones, in order. \\$ is a dollar sign."""
     parts = _FORMULA.split(text)
     if any(re.search(_DOLLAR, plain) for plain in parts[::3]):
         raise InputError("A $ opens a formula that no $ closes. Write \\$ for a dollar sign.")
-    found: list[str | Source] = [parts[0].replace("\\$", "$")]
+    found: list[str | LatexSource] = [parts[0].replace("\\$", "$")]
     for dollars, latex, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        found += [Source(latex, inline=dollars == "$"), plain.replace("\\$", "$")]
+        found += [LatexSource(latex, inline=dollars == "$"), plain.replace("\\$", "$")]
     return found
 
 
@@ -160,7 +160,7 @@ def cuts(latex: str) -> list[int]:
     return found
 
 
-def breakable(latex: str) -> list[Source]:
+def breakable(latex: str) -> list[LatexSource]:
     """A long sum or list of statements, cut where a line may break: outside all braces and brackets."""
     starts = [0]
     for cut in cuts(latex):
@@ -168,12 +168,13 @@ def breakable(latex: str) -> list[Source]:
             starts.append(cut)
     parts = (latex[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=True))
     return [
-        Source(re.sub(r"^([-+]) ", r"\1 \\; ", part) if index else part) for index, part in enumerate(parts)
+        LatexSource(re.sub(r"^([-+]) ", r"\1 \\; ", part) if index else part)
+        for index, part in enumerate(parts)
     ]
 
 
 def check_text(text: str) -> None:
     """Raise InputError, with the cause, if a formula in the text cannot be typeset."""
     for piece in pieces(text):
-        if isinstance(piece, Source):
+        if isinstance(piece, LatexSource):
             typeset(piece)

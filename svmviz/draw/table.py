@@ -21,7 +21,7 @@ _MEASURED_ROWS = 60
 
 
 @dataclass(frozen=True)
-class Line:
+class TableLine:
     """A row of a table."""
 
     cells: Sequence[str]
@@ -31,11 +31,11 @@ class Line:
 
 
 @dataclass(frozen=True)
-class LazyLines(Sequence[Line]):
+class LazyLines(Sequence[TableLine]):
     """The rows of a long table, each made only when it is shown."""
 
     length: int
-    make: Callable[[int], Line]
+    make: Callable[[int], TableLine]
 
     def __len__(self) -> int:
         return self.length
@@ -51,14 +51,14 @@ class Table(Scrolling):
         """`choose` takes a row that is clicked, and whether Shift or Ctrl is down."""
         self.name, self.choose, self.stretch = name, choose, stretch
         self.headings: Sequence[str] = ()  # with none, it has no rules
-        self.lines: Sequence[Line] = ()  # only those in view are read, so they may be made on demand
+        self.lines: Sequence[TableLine] = ()  # only those in view are read, so they may be made on demand
         self.text_columns: Collection[int] = (0,)  # flush left; the others hold numbers
         self.selected: Collection[int] = ()
         self.marked_column: int | None = None  # shaded, as the one that a chart beside it shows
         self.faded_column: int | None = None  # whose values are out of date
         self._body, self._row_height = Box(0, 0, 0, 0), 1.0
 
-    def fill(self, headings: Sequence[str], lines: Sequence[Line]) -> "Table":
+    def fill(self, headings: Sequence[str], lines: Sequence[TableLine]) -> "Table":
         self.headings, self.lines = headings, lines
         return self
 
@@ -114,7 +114,7 @@ class Table(Scrolling):
                 self._paint_line(painter, self.lines[row], place, widths, indent)
         if self.headings:
             self._paint_line(
-                painter, Line(self.headings), Box(body.left, box.top, width, head), widths, indent, True
+                painter, TableLine(self.headings), Box(body.left, box.top, width, head), widths, indent, True
             )
             for y, thickness in ((box.top, 1.2), (body.top, 0.6), (body.bottom - 1, 1.2)):
                 painter.rectangle(Box(body.left, round(y), width, thickness), theme.foreground)
@@ -126,7 +126,7 @@ class Table(Scrolling):
     def _paint_line(
         self,
         painter: Painter,
-        line: Line,
+        line: TableLine,
         box: Box,
         widths: dict[int, float],
         indent: float,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from svmviz.draw.box import Box
-from svmviz.draw.latex import Source, Typeset, breakable, known, pieces, typeset
+from svmviz.draw.latex import LatexSource, Typeset, breakable, known, pieces, typeset
 from svmviz.draw.layout import Part
 from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
@@ -36,28 +36,28 @@ def elided(
     )
 
 
-def paragraph_sources(text: str) -> list[str | Source]:
+def paragraph_sources(text: str) -> list[str | LatexSource]:
     """Of plain text with $formulas$. A $$formula$$ gets a line of its own, and a lone $ is shown as it is."""
     try:
         found = pieces(text)
     except InputError:
         return [text]
-    sources: list[str | Source] = []
+    sources: list[str | LatexSource] = []
     for piece in found:
         sources += [piece] if isinstance(piece, str) or piece.inline else ["\n", piece, "\n"]
     return sources
 
 
-def equation_sources(latex: str) -> list[str | Source]:
+def equation_sources(latex: str) -> list[str | LatexSource]:
     """Of a line of a calculation, which may break between its terms."""
     return [piece for source in breakable(latex) if latex for piece in (source, " ")]
 
 
-def iter_typeset(sources: Sequence[str | Source]) -> Generator[None, None, Content]:
+def iter_typeset(sources: Sequence[str | LatexSource]) -> Generator[None, None, Content]:
     """It takes tens of milliseconds for each new formula. One that cannot be set is shown as written."""
     content: list[str | Typeset] = []
     for source in sources:
-        if isinstance(source, Source) and not known(source):
+        if isinstance(source, LatexSource) and not known(source):
             yield None
         try:
             content.append(source if isinstance(source, str) else typeset(source))

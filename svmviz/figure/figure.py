@@ -172,7 +172,7 @@ def _with_similarity(figure: Figure, row: int, viewport: Viewport) -> Figure:
     return replace(figure, shades=around, similarity=(row, float(values.min()), float(values.max())))
 
 
-def draw(
+def iter_figure(
     outcome: Outcome,
     viewport: Viewport,
     fine: bool = True,
@@ -183,7 +183,10 @@ def draw(
     """Compute the figure. With the id of a `selected` point x, the shading shows K(x, ·)."""
     if machine is not None:
         return Figure(
-            outcome, viewport, fine, machine=(yield from draw(machine, viewport, fine, sampler, selected))
+            outcome,
+            viewport,
+            fine,
+            machine=(yield from iter_figure(machine, viewport, fine, sampler, selected)),
         )
     figure = Figure(outcome, viewport, fine, separation=separation(outcome))
     if outcome.function is None:

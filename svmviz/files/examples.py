@@ -10,7 +10,7 @@ from svmviz.scene.scene import Scene
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleDataset:
     title: str
     summary: str
     file: str
@@ -26,6 +26,6 @@ class Example:
         return prepared_scene(source, Choices(**self.choices), self.settings, Scene().settings)[0]
 
 
-def examples() -> list[Example]:
+def examples() -> list[ExampleDataset]:
     index = tomllib.loads((resources() / "examples" / "index.toml").read_text(encoding="utf-8"))
-    return [Example(**entry) for entry in index["example"]]
+    return [ExampleDataset(**entry) for entry in index["example"]]

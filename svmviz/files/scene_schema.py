@@ -16,24 +16,24 @@ Whole = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Side = Annotated[int, Meta(ge=1, le=2**14)]
 
 
-class Part(Struct, forbid_unknown_fields=True, gc=False):
+class StrictPart(Struct, forbid_unknown_fields=True, gc=False):
     """An unknown field is refused, since a misspelt one would otherwise be dropped without a word."""
 
 
-class GraphPart(Part):
+class GraphPart(StrictPart):
     labels: tuple[Whole, ...]
     edges: tuple[tuple[Index, Index], ...] = ()
     name: str = ""
 
 
-class ImagePart(Part):
+class ImagePart(StrictPart):
     width: Side
     height: Side
     rgb: bytes
     name: str = ""
 
 
-class PointPart(Part):
+class PointPart(StrictPart):
     id: Index | None = None
     x: Annotated[list[Number | None], Meta(min_length=1)] | None = None  # None is a gap
     text: str | None = None
@@ -50,14 +50,14 @@ class PointPart(Part):
         """msgspec holds the GIL for a whole file, unless it has to run some Python."""
 
 
-class RecipePart(Part):
+class RecipePart(StrictPart):
     name: str
     count: Annotated[int, Meta(ge=0, le=1_000_000)]
     noise: Annotated[float, Meta(ge=0, le=1)]
     seed: Annotated[int, Meta(ge=0)]
 
 
-class ColumnPart(Part):
+class ColumnPart(StrictPart):
     name: str
     values: list[Number | str | None]
     written: list[str] = []
@@ -66,7 +66,7 @@ class ColumnPart(Part):
     declared: tuple[str, ...] = ()
 
 
-class TablePart(Part):
+class TablePart(StrictPart):
     name: str
     ids: Annotated[list[Annotated[int, Meta(ge=DELETED, lt=2**31)]], Meta(min_length=1)]
     columns: Annotated[list[ColumnPart], Meta(min_length=1)]
@@ -78,19 +78,19 @@ class TablePart(Part):
     decimal: Literal["", ".", ","] = ""
 
 
-class GridPart(Part):
+class GridPart(StrictPart):
     axes: list[list[Number]]
     prob: list[Number]  # the first axis varies fastest
     marginal: list[Number]
     name: str = ""
 
 
-class CurvePart(Part):
+class CurvePart(StrictPart):
     formula: str
     columns: Side
 
 
-class BareScenePart(Part):
+class BareScenePart(StrictPart):
     svmviz: int = 1
     settings: dict[str, str | bool | int | float | None] = {}
     kind: Kind | None = None
@@ -109,7 +109,7 @@ class BareScenePart(Part):
     pairs: tuple[tuple[Index, Index], ...] = ()
 
 
-class GhostPart(Part):
+class GhostPart(StrictPart):
     label: str
     scene: BareScenePart
 

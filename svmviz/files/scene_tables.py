@@ -8,10 +8,10 @@ import numpy as np
 from svmviz.errors import InputError
 from svmviz.files.scene_schema import ColumnPart, TablePart
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import SEPARATOR, UNUSED, Column, Dialect, Table
+from svmviz.scene.table import SEPARATOR, UNUSED, DataColumn, DataTable, Dialect
 
 
-def saved_tables(scene: Scene) -> dict[str, Table]:
+def saved_tables(scene: Scene) -> dict[str, DataTable]:
     """By their fields in the file. A table that has nothing but the points, label last, is not saved."""
     tables = {"new_rows": scene.new_rows} if scene.new_rows else {}
     if table := scene.table:
@@ -22,7 +22,7 @@ def saved_tables(scene: Scene) -> dict[str, Table]:
     return tables
 
 
-def _column_entry(column: Column) -> dict[str, Any]:
+def _column_entry(column: DataColumn) -> dict[str, Any]:
     values = column.numbers.astype(object)
     values[~np.isfinite(column.numbers)] = None
     texts = column.texts() if column.written or column.word_count else None
@@ -34,7 +34,7 @@ def _column_entry(column: Column) -> dict[str, Any]:
     return entry | ({"declared": sorted(column.declared)} if column.declared else {})
 
 
-def table_document(table: Table, listing: Callable[[Iterator[Any]], Any]) -> dict[str, Any]:
+def table_document(table: DataTable, listing: Callable[[Iterator[Any]], Any]) -> dict[str, Any]:
     return {
         "name": table.name,
         "label": table.label,
@@ -48,19 +48,19 @@ def table_document(table: Table, listing: Callable[[Iterator[Any]], Any]) -> dic
     }
 
 
-def _column(part: ColumnPart, count: int) -> Column:
+def _column(part: ColumnPart, count: int) -> DataColumn:
     if len(part.values) != count or len(part.written) not in (0, count):
         raise InputError(f"the column {part.name!r} must have a cell for each of {count} rows")
-    words = Column.of_words(part.name, (cell if isinstance(cell, str) else "" for cell in part.values))
+    words = DataColumn.of_words(part.name, (cell if isinstance(cell, str) else "" for cell in part.values))
     numbers = np.array([cell if isinstance(cell, float) else np.nan for cell in part.values], float)
     written = [SEPARATOR.join(cell.replace(SEPARATOR, "") for cell in part.written)] if part.written else []
     codes = words.codes if words.word_count else None
-    return Column(
+    return DataColumn(
         part.name, numbers, codes, words.words, part.role, part.named, written, frozenset(part.declared)
     )
 
 
-def assemble_table(part: TablePart | None) -> Table | None:
+def assemble_table(part: TablePart | None) -> DataTable | None:
     if part is None:
         return None
     ids, count = np.array(part.ids, np.int64), len(part.ids)
@@ -73,4 +73,4 @@ def assemble_table(part: TablePart | None) -> Table | None:
     columns = tuple(_column(column, count) for column in part.columns)
     held_out, weights = np.isin(np.arange(count), part.test), np.array(part.weights or [1.0] * count)
     dialect = Dialect(part.separator, part.decimal)
-    return Table(part.name, columns, ids, held_out, weights, part.label, part.features, dialect)
+    return DataTable(part.name, columns, ids, held_out, weights, part.label, part.features, dialect)

@@ -39,7 +39,7 @@ QUADRATIC = PolynomialKernel(2, 1, {"kernel": "poly", "degree": 2})
 
 
 @dataclass(frozen=True)
-class Example:
+class SolvedExample:
     points: Mapping[str, Point]  # by name
     kernel: PolynomialKernel
     C: Fraction | float
@@ -103,7 +103,7 @@ def solved(
     bound: Collection[str] = (),
     C: Fraction | float = math.inf,
     kernel: PolynomialKernel = LINEAR,
-) -> Example | None:
+) -> SolvedExample | None:
     """The optimum, if it has just these free and bound support vectors and no other point on a margin.
 
     It is then unique, provided that the free ones are two distinct points or three that are not in line.
@@ -117,4 +117,4 @@ def solved(
         return None
     if not found.proved or not np.array_equal(found.margins == 1, is_free):
         return None
-    return Example(points, kernel, C, found)
+    return SolvedExample(points, kernel, C, found)

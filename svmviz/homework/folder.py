@@ -13,7 +13,7 @@ from svmviz.files import atomic, scene_format
 from svmviz.files.data.choices import listed
 from svmviz.files.overwriting import HOMEWORK_FILES, HOMEWORK_RECORD
 from svmviz.homework.assignment import Assignment
-from svmviz.homework.sheet import Problem, Sheet
+from svmviz.homework.sheet import Sheet, SheetProblem
 
 RECORD = HOMEWORK_RECORD
 SHEETS, KEY, ANSWERS, FORM, FORM_KEY = HOMEWORK_FILES
@@ -37,7 +37,7 @@ class OtherSeed(InputError):
     """The folder holds the key of other sheets."""
 
 
-def scene_path(sheet: Sheet, problem: Problem) -> str:
+def scene_path(sheet: Sheet, problem: SheetProblem) -> str:
     return f"{SCENES}/{sheet.file_name}-problem{problem.number}.svmviz"
 
 

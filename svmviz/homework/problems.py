@@ -8,10 +8,10 @@ from random import Random
 
 from svmviz.files.data.choices import listed
 from svmviz.homework import sampling
-from svmviz.homework.example import LINEAR, Example
+from svmviz.homework.example import LINEAR, SolvedExample
 from svmviz.homework.questions import FLIPPED, ChoiceQuestion, NumberQuestion
 from svmviz.homework.sampling import COORDINATES, KERNEL_COORDINATES
-from svmviz.homework.sheet import Diagram, Part, Problem
+from svmviz.homework.sheet import Diagram, ProblemPart, SheetProblem
 from svmviz.report.worked.notation import TEXT, Number, Root, square_root, whole_equation
 
 CONVENTIONS = (
@@ -39,16 +39,16 @@ def _each(symbol: str, values: Mapping[str, Fraction], names: Iterable[str] = ()
     return ",  ".join(TEXT.equation(f"{symbol}({name})", values[name]) for name in names or values)
 
 
-def _model(example: Example) -> str:
+def _model(example: SolvedExample) -> str:
     return f"w = {_vector(example.w)} and b = {number(example.b)}"
 
 
-def _boundary(example: Example) -> str:
+def _boundary(example: SolvedExample) -> str:
     left, right = whole_equation(example.w, example.b)
     return f"{TEXT.sum(zip(left, _AXES, strict=True))} = {number(right)}"
 
 
-def _given(example: Example, sentence: str) -> tuple[str, ...]:
+def _given(example: SolvedExample, sentence: str) -> tuple[str, ...]:
     """The points of each class, and then the sentence."""
     points = example.points.items()
     classes = [
@@ -59,7 +59,7 @@ def _given(example: Example, sentence: str) -> tuple[str, ...]:
     return *classes, sentence
 
 
-def _margin_equations(example: Example) -> list[str]:
+def _margin_equations(example: SolvedExample) -> list[str]:
     """How w and b follow from the support vectors of a hard margin, and why they are optimal."""
     equations = [
         f"\t{name}:  {TEXT.sum([*zip(point.x, ('w₁', 'w₂'), strict=True), (1, 'b')])} = {number(point.y)}"
@@ -75,7 +75,7 @@ def _margin_equations(example: Example) -> list[str]:
     ]
 
 
-def _model_questions(example: Example) -> tuple[NumberQuestion, ...]:
+def _model_questions(example: SolvedExample) -> tuple[NumberQuestion, ...]:
     (w1, w2), (left, right) = example.w, whole_equation(example.w, example.b)
     unscaled = "it is not scaled so that f = y at the support vectors"
     swapped = "w1 and w2 are swapped"
@@ -86,7 +86,7 @@ def _model_questions(example: Example) -> tuple[NumberQuestion, ...]:
     )
 
 
-def _margin_question(example: Example, name: str = "margin", label: str = "margin") -> NumberQuestion:
+def _margin_question(example: SolvedExample, name: str = "margin", label: str = "margin") -> NumberQuestion:
     square = example.optimum.norm_squared
     slips = {
         "that is 2/|w|, the width of the whole band": square_root(4 / square),
@@ -96,34 +96,34 @@ def _margin_question(example: Example, name: str = "margin", label: str = "margi
     return NumberQuestion(name, label, example.margin, slips)
 
 
-def _reach_question(example: Example, name: str) -> NumberQuestion:
+def _reach_question(example: SolvedExample, name: str) -> NumberQuestion:
     """y·f at a point."""
     reach, y = example.margins[name], example.points[name].y
     slips = {"that is f, not y*f": y * reach, "b is left out": reach - y * example.b}
     return NumberQuestion("yf", f"y·f({name})", reach, slips, marks=1)
 
 
-def _linear_results(example: Example) -> dict[str, Number | Root | Mapping[str, Fraction]]:
+def _linear_results(example: SolvedExample) -> dict[str, Number | Root | Mapping[str, Fraction]]:
     w1, w2 = example.w
     return {"w1": w1, "w2": w2, "b": example.b, "margin": example.margin, "alpha": example.alpha}
 
 
-def hard_margin(random: Random) -> Problem:
+def hard_margin(random: Random) -> SheetProblem:
     example = sampling.hard_margin(random)
     slope, intercept = -example.w[0] / example.w[1], -example.b / example.w[1]
-    support = Part(
+    support = ProblemPart(
         "a",
         "Draw the boundary and both margins, and name the support vectors.",
         (ChoiceQuestion("support", "support vectors", tuple(example.points), example.support, several=True),),
         (f"The widest band touches {listed(example.support)}: the support vectors.",),
     )
-    model = Part(
+    model = ProblemPart(
         "b",
         "Find w and b.",
         _model_questions(example),
         ("Each lies on its margin, where f = y:", *_margin_equations(example)),
     )
-    margin = Part(
+    margin = ProblemPart(
         "c",
         "Find the margin, and write the boundary as x₂ = m·x₁ + c.",
         (
@@ -136,7 +136,7 @@ def hard_margin(random: Random) -> Problem:
             f"The boundary is x₂ = {TEXT.sum([(slope, 'x₁'), (intercept, '')])}.",
         ),
     )
-    return Problem(
+    return SheetProblem(
         1,
         _given(example, "Train a linear SVM with a hard margin."),
         (support, model, margin),
@@ -146,7 +146,7 @@ def hard_margin(random: Random) -> Problem:
     )
 
 
-def multipliers(random: Random) -> Problem:
+def multipliers(random: Random) -> SheetProblem:
     example = sampling.hard_margin(random)
     left, right = whole_equation(example.w, example.b)
     scale, total = example.w[0] / left[0], sum(example.alpha.values())
@@ -158,7 +158,7 @@ def multipliers(random: Random) -> Problem:
         f"\t{TEXT.sum(zip(row, (f'α({name})' for name in example.support), strict=True))} = {number(side)}"
         for row, side in zip(rows, sides, strict=True)
     ]
-    model = Part(
+    model = ProblemPart(
         "a",
         "Scale this equation to find w and b.",
         _model_questions(example),
@@ -168,7 +168,7 @@ def multipliers(random: Random) -> Problem:
             f"{_model(example)}.",
         ),
     )
-    alphas = Part(
+    alphas = ProblemPart(
         "b",
         "Find the multiplier α of every point.",
         tuple(
@@ -182,7 +182,7 @@ def multipliers(random: Random) -> Problem:
             f"So {_each('α', example.alpha, example.support)}.",
         ),
     )
-    check = Part(
+    check = ProblemPart(
         "c",
         "Find Σα, and check that it equals ‖w‖².",
         (NumberQuestion("sum", "Σα", total, {"that is the sum over one class only": total / 2}),),
@@ -192,7 +192,7 @@ def multipliers(random: Random) -> Problem:
             f"{number(example.optimum.norm_squared)}.",
         ),
     )
-    return Problem(
+    return SheetProblem(
         2,
         _given(example, f"The linear SVM with a hard margin has the boundary {_boundary(example)}."),
         (model, alphas, check),
@@ -202,13 +202,13 @@ def multipliers(random: Random) -> Problem:
     )
 
 
-def _slack_question(example: Example, name: str) -> NumberQuestion:
+def _slack_question(example: SolvedExample, name: str) -> NumberQuestion:
     reach = example.margins[name]
     slips = {"slack is never negative": -abs(1 - reach), "that is y*f, not max(0, 1 - y*f)": reach}
     return NumberQuestion(f"slack_{name}", f"ξ({name})", example.slack[name], slips, marks=1)
 
 
-def slack(random: Random) -> Problem:
+def slack(random: Random) -> SheetProblem:
     example = sampling.soft_margin(random)
     free, price = example.free[0], Fraction(example.C)
     y, total = example.points[free].y, sum(example.slack.values())
@@ -216,7 +216,7 @@ def slack(random: Random) -> Problem:
     wrong = max(paying, key=example.slack.__getitem__)
     half = example.optimum.norm_squared / 2
     objective = half + example.optimum.loss_term
-    offset = Part(
+    offset = ProblemPart(
         "a",
         "Find b, and draw the boundary and both margins.",
         (NumberQuestion("b", "b", example.b, {"the point is put on the other margin": example.b - 2 * y}),),
@@ -226,7 +226,7 @@ def slack(random: Random) -> Problem:
             f"The boundary is {_boundary(example)}.",
         ),
     )
-    slacks = Part(
+    slacks = ProblemPart(
         "b",
         "Find the slack ξ of every point. Which point is misclassified?",
         (
@@ -244,7 +244,7 @@ def slack(random: Random) -> Problem:
         "the factor C is left out": half + total,
         "|w| is not squared": float(square_root(2 * half)) / 2 + price * total,
     }
-    cost = Part(
+    cost = ProblemPart(
         "c",
         "Find the objective ½‖w‖² + C·Σξ.",
         (NumberQuestion("objective", "objective", objective, slips),),
@@ -254,7 +254,7 @@ def slack(random: Random) -> Problem:
         ),
     )
     given = f"With C = {price} the linear SVM has w = {_vector(example.w)}, and {free} has 0 < α < C."
-    return Problem(
+    return SheetProblem(
         3,
         _given(example, given),
         (offset, slacks, cost),
@@ -264,13 +264,13 @@ def slack(random: Random) -> Problem:
     )
 
 
-def removal(random: Random) -> Problem:
+def removal(random: Random) -> SheetProblem:
     before, after = sampling.removal(random)
     (removed,), idle = before.points.keys() - after.points.keys(), before.idle[0]
     narrow = _margin_question(before, "margin_with", f"with {removed}")
     wide = _margin_question(after, "margin_without", f"without {removed}")
     swapped = "the two margins are swapped"
-    without_idle = Part(
+    without_idle = ProblemPart(
         "a",
         f"Find y·f({idle}). Remove only {idle} and train again: does the boundary move?",
         (
@@ -279,13 +279,13 @@ def removal(random: Random) -> Problem:
         ),
         (f"{_each('y·f', before.margins, [idle])} > 1, so its α is 0. No: nothing changes without it.",),
     )
-    without_support = Part(
+    without_support = ProblemPart(
         "b",
         f"Put {idle} back, remove {removed} and train again. Find w and b.",
         _model_questions(after),
         (f"Without {removed}, the widest band touches {listed(after.support)}:", *_margin_equations(after)),
     )
-    margins = Part(
+    margins = ProblemPart(
         "c",
         f"Find the margin with and without {removed}.",
         (
@@ -297,7 +297,7 @@ def removal(random: Random) -> Problem:
             f"Without it, {TEXT.equation('1/‖w‖', after.margin)}.",
         ),
     )
-    return Problem(
+    return SheetProblem(
         4,
         _given(before, f"The linear SVM with a hard margin has {_model(before)}."),
         (without_idle, without_support, margins),
@@ -307,7 +307,7 @@ def removal(random: Random) -> Problem:
     )
 
 
-def kernel(random: Random) -> Problem:
+def kernel(random: Random) -> SheetProblem:
     example, query = sampling.quadratic(random)
     places = {name: point.x for name, point in example.points.items()} | {"Z": query}
     plus, minus = sorted(example.support, key=lambda name: -example.points[name].y)
@@ -333,13 +333,13 @@ def kernel(random: Random) -> Problem:
             f"f({name}) = {TEXT.sum([(1, difference), (example.b, '')])} = {number(example.f(places[name]))}"
         )
 
-    values = Part(
+    values = ProblemPart(
         "a",
         "Find K for every pair of points, each with itself too.",
         tuple(entry_question(*pair) for pair in pairs),
         (_each("K", {", ".join(pair): entry(*pair) for pair in pairs}) + ".",),
     )
-    model = Part(
+    model = ProblemPart(
         "b",
         f"The support vectors {listed(example.support)} have the same α. Find it, and b. "
         f"Find y·f({other}), to check that {other} lies outside its margin.",
@@ -358,7 +358,7 @@ def kernel(random: Random) -> Problem:
             f"{f_at(other)}, so {_each('y·f', example.margins, [other])} > 1.",
         ),
     )
-    prediction = Part(
+    prediction = ProblemPart(
         "c",
         f"Find f at Z{_NO_BREAK}{_vector(query)}, and its predicted class.",
         (
@@ -372,7 +372,7 @@ def kernel(random: Random) -> Problem:
         "f(x) = ΣαᵢyᵢK(xᵢ, x) + b over the three points."
     )
     gram = {"".join(pair): entry(*pair) for pair in pairs}
-    return Problem(
+    return SheetProblem(
         5,
         _given(example, given),
         (values, model, prediction),
@@ -382,9 +382,9 @@ def kernel(random: Random) -> Problem:
     )
 
 
-_MAKERS: tuple[Callable[[Random], Problem], ...] = (hard_margin, multipliers, slack, removal, kernel)
+_MAKERS: tuple[Callable[[Random], SheetProblem], ...] = (hard_margin, multipliers, slack, removal, kernel)
 
 
-def make_problem(problem: int, student: str, seed: int) -> Problem:
+def make_problem(problem: int, student: str, seed: int) -> SheetProblem:
     """It depends on these three alone, not on the other students or the other problems."""
     return _MAKERS[problem - 1](Random(f"{seed} {problem} {student}"))

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 from svmviz.homework.assignment import Assignment
 from svmviz.homework.problems import CONVENTIONS
 from svmviz.homework.questions import ChoiceQuestion, NumberQuestion, Question, tolerance
-from svmviz.homework.sheet import Part, Problem, Sheet
+from svmviz.homework.sheet import ProblemPart, Sheet, SheetProblem
 
 Figures = Mapping[str, bytes]  # a PNG for each problem, by its `figure_name`
 
@@ -20,7 +20,7 @@ _FIGURE_WIDTH = 360  # pixels
 _RESPONSE = "response1"
 
 
-def figure_name(sheet: Sheet, problem: Problem) -> str:
+def figure_name(sheet: Sheet, problem: SheetProblem) -> str:
     return f"sheet{sheet.position:03}-problem{problem.number}.png"
 
 
@@ -42,12 +42,12 @@ def _paragraphs(lines: Iterable[str]) -> str:
     return "".join(f"<p>{escape(line.strip())}</p>" for line in lines)
 
 
-def _introduction(problem: Problem, figure_address: str) -> str:
+def _introduction(problem: SheetProblem, figure_address: str) -> str:
     figure = f'<img src="{figure_address}" alt="The points of the problem on a grid" width="{_FIGURE_WIDTH}">'
     return f"{_paragraphs(problem.given)}<p>{figure}</p>{_paragraphs([_INSTRUCTIONS])}"
 
 
-def _task(part: Part) -> str:
+def _task(part: ProblemPart) -> str:
     return _paragraphs([f"({part.letter}) {part.text}"])
 
 
@@ -71,7 +71,7 @@ def _cloze(question: Question) -> str:
     return f"{escape(question.label)}: {{{question.marks}:{kind}:{'~'.join(answers)}}}"
 
 
-def _moodle_question(sheet: Sheet, problem: Problem, figures: Figures) -> Element:
+def _moodle_question(sheet: Sheet, problem: SheetProblem, figures: Figures) -> Element:
     name = figure_name(sheet, problem)
     text = _introduction(problem, f"@@PLUGINFILE@@/{name}")
     for part in problem.parts:
@@ -146,7 +146,7 @@ def _qti_choice(question: ChoiceQuestion) -> tuple[str, Element, Element]:
     return "multiple_choice_question", field, right[0]
 
 
-def _qti_question(ident: str, problem: Problem, part: Part, question: Question) -> Element:
+def _qti_question(ident: str, problem: SheetProblem, part: ProblemPart, question: Question) -> Element:
     kind, field, condition = (
         _qti_number(question) if isinstance(question, NumberQuestion) else _qti_choice(question)
     )

@@ -10,7 +10,7 @@ from itertools import combinations, product
 from random import Random
 from typing import TypeVar
 
-from svmviz.homework.example import QUADRATIC, Example, Point, solved
+from svmviz.homework.example import QUADRATIC, Point, SolvedExample, solved
 
 MAX_DENOMINATOR = 25
 NAMES = "PQRSTUV"
@@ -42,7 +42,7 @@ def _are_simple(*values: Fraction) -> bool:
     return all(value.denominator <= MAX_DENOMINATOR for value in values)
 
 
-def _is_simple(example: Example) -> bool:
+def _is_simple(example: SolvedExample) -> bool:
     return _are_simple(*example.alpha.values(), *example.w, example.b)
 
 
@@ -105,7 +105,7 @@ def _separable(random: Random, extra: int) -> tuple[_Band, list[Point], list[Poi
                 return band, support, others
 
 
-def hard_margin(random: Random) -> Example:
+def hard_margin(random: Random) -> SolvedExample:
     """Six points with three support vectors."""
     while True:
         _, support, others = _separable(random, 1)
@@ -115,7 +115,7 @@ def hard_margin(random: Random) -> Example:
             return example
 
 
-def soft_margin(random: Random) -> Example:
+def soft_margin(random: Random) -> SolvedExample:
     """Seven points: three on the margins, one inside its margin, one misclassified and two outside."""
     while True:
         band, free, others = _separable(random, 0)
@@ -129,7 +129,7 @@ def soft_margin(random: Random) -> Example:
             return example
 
 
-def removal(random: Random) -> tuple[Example, Example]:
+def removal(random: Random) -> tuple[SolvedExample, SolvedExample]:
     """Six points, and the five that are left when a support vector is removed and the boundary turns."""
     while True:
         band, support, others = _separable(random, 0)
@@ -147,7 +147,7 @@ def removal(random: Random) -> tuple[Example, Example]:
                 return before, after
 
 
-def quadratic(random: Random) -> tuple[Example, Place]:
+def quadratic(random: Random) -> tuple[SolvedExample, Place]:
     """Three points with two support vectors under the quadratic kernel, and a place to classify."""
     while True:
         *places, query = _sample(random, filter(any, _grid(KERNEL_COORDINATES)), 4)  # K is 1 at the origin

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from svmviz.draw.viewport import Limits
 from svmviz.homework import PROBLEMS
-from svmviz.homework.example import Example
+from svmviz.homework.example import SolvedExample
 from svmviz.homework.questions import Question
 from svmviz.report.worked.notation import Number, Root
 from svmviz.scene import edits
@@ -19,10 +19,10 @@ _PADDING = 0.7
 
 @dataclass(frozen=True)
 class Diagram:
-    example: Example
+    example: SolvedExample
     coordinates: range  # of both axes
     layers: tuple[str, ...] = ()  # any of boundary, margins and support
-    earlier: Example | None = None  # its boundary is drawn as a ghost
+    earlier: SolvedExample | None = None  # its boundary is drawn as a ghost
     queries: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # named places that have no class
 
     @property
@@ -39,7 +39,7 @@ class Diagram:
 
 
 @dataclass(frozen=True)
-class Part:
+class ProblemPart:
     letter: str
     text: str
     questions: tuple[Question, ...]
@@ -51,10 +51,10 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Problem:
+class SheetProblem:
     number: int
     given: tuple[str, ...]  # the lines before the parts
-    parts: tuple[Part, ...]
+    parts: tuple[ProblemPart, ...]
     diagram: Diagram
     solved_diagram: Diagram
     results: Mapping[str, Number | Root | Mapping[str, Fraction]]  # by column of answers.csv
@@ -75,7 +75,7 @@ class Problem:
             for index, line in enumerate(part.solution)
         ]
 
-    def column(self, part: Part, question: Question) -> str:
+    def column(self, part: ProblemPart, question: Question) -> str:
         """The question's name in the form, such as 1b_w1."""
         return f"{self.number}{part.letter}_{question.name}"
 
@@ -84,7 +84,7 @@ class Problem:
 class Sheet:
     position: int  # in the list of students, from 1
     student: str
-    problems: tuple[Problem, ...]
+    problems: tuple[SheetProblem, ...]
 
     @property
     def marks(self) -> int:

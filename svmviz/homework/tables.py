@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from svmviz.files.exports.table import escape_formula
 from svmviz.homework.folder import ANSWERS, FORM, FORM_KEY, scene_path
 from svmviz.homework.questions import NumberQuestion, Question
-from svmviz.homework.sheet import Problem, Sheet
+from svmviz.homework.sheet import Sheet, SheetProblem
 from svmviz.report.worked.notation import ASCII, Number, Root
 
 STUDENT = "student"
@@ -36,7 +36,7 @@ def _named(values: Mapping[str, Number | Root]) -> str:
     return " ".join(f"{name}={ASCII.number(value)}" for name, value in values.items())
 
 
-def _answers(sheet: Sheet, problem: Problem) -> dict[str, object]:
+def _answers(sheet: Sheet, problem: SheetProblem) -> dict[str, object]:
     numbers = {name: value for name, value in problem.results.items() if not isinstance(value, Mapping)}
     return {
         STUDENT: sheet.student,

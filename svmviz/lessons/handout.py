@@ -9,7 +9,7 @@ from svmviz.draw.layout import Column, Part, Row, Scaled, Sections, Tiles, whole
 from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
 from svmviz.draw.surface import paint_page
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.draw.text import Text, elided
 from svmviz.errors import InputError
 from svmviz.figure.layers.layout import paint_figure
@@ -70,7 +70,7 @@ def _moment(page: LessonPage, wait: Callable[[], None]) -> _Moment:
             views.append(view.picture())
             plane = None if view.brings_plane else plane
     shown = {} if "numbers" in document.concealed else readings(document.machine_outcome)
-    lines = [Line((each.title, each.text)) for key, each in shown.items() if key in player.numbers]
+    lines = [TableLine((each.title, each.text)) for key, each in shown.items() if key in player.numbers]
     question, answer = page.question_parts(), page.answer_parts()
     if player.pending and player.step.answer:
         answer.append(Text("Answer: ____________", size=TEXT_SIZE))

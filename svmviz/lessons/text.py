@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from svmviz.draw.latex import Source, pieces
+from svmviz.draw.latex import LatexSource, pieces
 from svmviz.draw.numerals import number, percent
 from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
@@ -54,7 +54,9 @@ def _in_formula(texts: list[str]) -> Iterator[bool]:
     """For each gap between the texts, whether it lies in a formula."""
     gap, found = "<<>>", []
     for piece in pieces(gap.join(texts)):
-        found += [isinstance(piece, Source)] * (piece if isinstance(piece, str) else piece.latex).count(gap)
+        found += [isinstance(piece, LatexSource)] * (piece if isinstance(piece, str) else piece.latex).count(
+            gap
+        )
     return iter(found)
 
 

@@ -9,7 +9,7 @@ from svmviz.engine.results.multiclass import Classes, Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.errors import InputError
 from svmviz.figure.field import Sampler
-from svmviz.figure.figure import Figure, draw
+from svmviz.figure.figure import Figure, iter_figure
 from svmviz.figure.outcome import Outcome
 from svmviz.live.calibrator import Calibrator
 from svmviz.live.ghosts import GhostTracer
@@ -80,7 +80,7 @@ class Pipeline:
         except InputError as error:
             return Figure(Outcome(request.scene, hint=f"f has no value at a test point. {error}"))
         try:
-            figure = yield from draw(
+            figure = yield from iter_figure(
                 outcome, request.viewport, fine, self._sampler, request.selected, machine
             )
             if machine:  # a ghost is a whole model

@@ -23,7 +23,7 @@ from svmviz.draw.viewport import Viewport, around, squared
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.captions import axis_names, shortened
 from svmviz.figure.explanations import explanation
-from svmviz.figure.figure import draw
+from svmviz.figure.figure import iter_figure
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.layout import paint_layers
 from svmviz.figure.layers.legend import shown_entries
@@ -122,7 +122,7 @@ def draw_on(ax: Axes, outcome: Outcome, legend_beside: bool) -> None:
     if not len(outcome.places) and not outcome.is_curve:
         outcome = outcome.embedded()
     viewport = _viewport(ax, outcome)
-    figure = finish(GhostTracer().with_ghosts(finish(draw(outcome, viewport)), viewport))
+    figure = finish(GhostTracer().with_ghosts(finish(iter_figure(outcome, viewport)), viewport))
     if not (shows(outcome.scene, "shading") or shows(outcome.scene, "band")):
         figure = replace(figure, shades=None)
     ctx = Context(AxesPainter(ax, viewport, _style(ax, viewport)), figure, viewport, frozenset({"grid"}))

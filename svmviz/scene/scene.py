@@ -14,7 +14,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.truth import Truth
 from svmviz.errors import InputError
 from svmviz.scene.points import Points
-from svmviz.scene.table import Table
+from svmviz.scene.table import DataTable
 from svmviz.tasks.base import Task, Variant, task_of, variant_of
 
 
@@ -78,8 +78,8 @@ class Scene:
     view_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)  # by view
     # For each feature that holds words, by its name, the words. An item holds the index of its word.
     categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    table: Table | None = field(default=None, compare=False)  # of the data file that the points came from
-    new_rows: Table | None = None  # from another file, to be predicted
+    table: DataTable | None = field(default=None, compare=False)  # of the data file that the points came from
+    new_rows: DataTable | None = None  # from another file, to be predicted
     # The scaling that svmviz chose for a data file, until the user chooses. A kernel of formulas gets none.
     automatic_scale: str | None = None
     # Only in the scene of one machine: the whole model's training points, which give the preprocessing.

@@ -97,7 +97,7 @@ def _flag(random: Random, label: int, noise: float) -> Image:
 
 
 @dataclass(frozen=True)
-class Source:
+class ItemGenerator:
     kind: Kind
     make: Callable[[Random, int, float], str | Graph | Image]  # one item of a class
     class_names: tuple[str, str]
@@ -105,12 +105,12 @@ class Source:
 
 
 STRUCTURED = {
-    "towns": Source("strings", _town, ("English", "Italian"), "normalize(spectrum(k=2))"),
-    "motifs": Source("strings", _motif, ("GC box", "TATA box"), "normalize(spectrum(k=3))"),
-    "molecules": Source("graphs", _molecule, ("chain", "ring"), "normalize(wl(h=2))"),
-    "networks": Source("graphs", _network, ("like with like", "opposites"), "normalize(wl(h=1))"),
-    "landscapes": Source("images", _landscape, ("noon", "sunset"), "pyramid(levels=2, bins=4)"),
-    "flags": Source("images", _flag, ("bands", "bars"), "pyramid(levels=2, bins=4)"),
+    "towns": ItemGenerator("strings", _town, ("English", "Italian"), "normalize(spectrum(k=2))"),
+    "motifs": ItemGenerator("strings", _motif, ("GC box", "TATA box"), "normalize(spectrum(k=3))"),
+    "molecules": ItemGenerator("graphs", _molecule, ("chain", "ring"), "normalize(wl(h=2))"),
+    "networks": ItemGenerator("graphs", _network, ("like with like", "opposites"), "normalize(wl(h=1))"),
+    "landscapes": ItemGenerator("images", _landscape, ("noon", "sunset"), "pyramid(levels=2, bins=4)"),
+    "flags": ItemGenerator("images", _flag, ("bands", "bars"), "pyramid(levels=2, bins=4)"),
 }
 EXAMPLES: dict[Kind, Recipe] = {
     "strings": Recipe("towns", 40, 0.15, 1),

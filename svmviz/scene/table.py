@@ -27,7 +27,7 @@ class Dialect(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class DataColumn:
     """A cell is a number, a word (any other text), or missing: NaN with no word."""
 
     name: str
@@ -40,11 +40,11 @@ class Column:
     declared: Set[str] = frozenset()  # words that the format defines, which are taken as written
 
     @classmethod
-    def blank(cls, name: str, count: int) -> "Column":
+    def blank(cls, name: str, count: int) -> "DataColumn":
         return cls(name, np.full(count, np.nan))
 
     @classmethod
-    def of_words(cls, name: str, cells: Iterable[str]) -> "Column":
+    def of_words(cls, name: str, cells: Iterable[str]) -> "DataColumn":
         """A column in which every cell is a word, even if it is made of digits."""
         words = {"": 0}
         codes = np.array([words.setdefault(cell, len(words)) for cell in cells], np.int32)
@@ -89,14 +89,14 @@ class Column:
         """Every cell as it was written, such as 007 or NA."""
         return objects(SEPARATOR.join(self.written).split(SEPARATOR)) if self.written else self.texts()
 
-    def take(self, rows: Ints) -> "Column":
+    def take(self, rows: Ints) -> "DataColumn":
         if len(rows) == len(self.numbers) and (rows == np.arange(len(rows))).all():
             return self
         codes = None if self.codes is None else self.codes[rows]
         written = [SEPARATOR.join(self.cells()[rows])] if self.written and len(rows) else ()
         return replace(self, numbers=self.numbers[rows], codes=codes, written=written)
 
-    def joined(self, more: "Column") -> "Column":
+    def joined(self, more: "DataColumn") -> "DataColumn":
         """This column followed by the cells of another."""
         parts = [part for part in (self, more) if len(part.numbers)]
         if len(parts) < 2:
@@ -115,7 +115,7 @@ class Column:
             written=[SEPARATOR.join(part.cells()) for part in parts] if is_written else (),
         )
 
-    def changed(self, rows: Ints, cells: "Column") -> "Column":
+    def changed(self, rows: Ints, cells: "DataColumn") -> "DataColumn":
         """A copy with other cells in some rows."""
         order = np.arange(len(self.numbers))
         order[rows] = len(order) + np.arange(len(rows))
@@ -123,11 +123,11 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class DataTable:
     """The rows of a data file with all their columns, in the file's order."""
 
     name: str
-    columns: tuple[Column, ...]
+    columns: tuple[DataColumn, ...]
     ids: Ints  # for each row the id of its point, or UNUSED or DELETED
     held_out: Bools
     weights: Floats
@@ -141,7 +141,7 @@ class Table:
     def __eq__(self, other: object) -> bool:
         """Cells are compared as written, so that a table equals its saved copy."""
         return other is self or (
-            isinstance(other, Table)
+            isinstance(other, DataTable)
             and (self.name, self.label, self.features) == (other.name, other.label, other.features)
             and all(
                 np.array_equal(getattr(self, key), getattr(other, key))
@@ -154,10 +154,10 @@ class Table:
             )
         )
 
-    def column(self, name: str) -> Column | None:
+    def column(self, name: str) -> DataColumn | None:
         return next((column for column in self.columns if column.name == name), None)
 
-    def take(self, rows: Ints) -> "Table":
+    def take(self, rows: Ints) -> "DataTable":
         return replace(
             self,
             columns=tuple(column.take(rows) for column in self.columns),
@@ -166,13 +166,15 @@ class Table:
             weights=self.weights[rows],
         )
 
-    def joined(self, more: "Table") -> "Table":
+    def joined(self, more: "DataTable") -> "DataTable":
         """These rows followed by more. A column that only one table has is blank in the other's rows."""
         mine, theirs = ({column.name: column for column in table.columns} for table in (self, more))
         columns = []
         for name, column in (mine | theirs).items():
-            blank = replace(Column.blank(name, len(self)), role=column.role, named=column.named)
-            columns.append(mine.get(name, blank).joined(theirs.get(name) or Column.blank(name, len(more))))
+            blank = replace(DataColumn.blank(name, len(self)), role=column.role, named=column.named)
+            columns.append(
+                mine.get(name, blank).joined(theirs.get(name) or DataColumn.blank(name, len(more)))
+            )
         return replace(
             self,
             columns=tuple(columns),
@@ -181,7 +183,7 @@ class Table:
             weights=np.concatenate([self.weights, more.weights]),
         )
 
-    def without(self, ids: Ints) -> "Table":
+    def without(self, ids: Ints) -> "DataTable":
         """The table after these points were deleted, so that a new point inherits no row with an id."""
         return replace(self, ids=np.where(np.isin(self.ids, ids), DELETED, self.ids))
 

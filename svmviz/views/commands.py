@@ -30,19 +30,19 @@ _TOOLS = {  # title, key and icon
 }
 
 
-class Move(NamedTuple):
+class PlayerCommand(NamedTuple):
     title: str
     keys: str
     icon: str
-    run: Callable[[Any], None]  # takes the `Player` of a solver's view
+    run: Callable[[Any], None]  # takes the `SolverPlayer` of a solver's view
 
 
 MOVES = {  # by the name of their button, and of their command
-    "watch_restart": Move("Restart", "", "skip-backward", lambda player: player.go(0)),
-    "watch_back": Move("Step back", ",", "step-backward", lambda player: player.step(-1)),
-    "watch_play": Move("Play or pause", "Ctrl+R", "play", lambda player: player.toggle()),
-    "watch_step": Move("Step", ".", "step-forward", lambda player: player.step(1)),
-    "watch_end": Move("Go to the end", "", "skip-forward", lambda player: player.go_to_end()),
+    "watch_restart": PlayerCommand("Restart", "", "skip-backward", lambda player: player.go(0)),
+    "watch_back": PlayerCommand("Step back", ",", "step-backward", lambda player: player.step(-1)),
+    "watch_play": PlayerCommand("Play or pause", "Ctrl+R", "play", lambda player: player.toggle()),
+    "watch_step": PlayerCommand("Step", ".", "step-forward", lambda player: player.step(1)),
+    "watch_end": PlayerCommand("Go to the end", "", "skip-forward", lambda player: player.go_to_end()),
 }
 
 
@@ -242,7 +242,7 @@ def _comparing(workspace: Workspace) -> Iterator[Command]:
 
 
 def _stepping(workspace: Workspace) -> Iterator[Command]:
-    def run(move: Move) -> None:
+    def run(move: PlayerCommand) -> None:
         """In the solver's open view, or else in Steps."""
         view: Any = workspace.views.get("solver") or workspace.open("watch")
         move.run(view.player)

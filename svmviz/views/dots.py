@@ -53,7 +53,7 @@ def example_rows(outcome: Outcome) -> Ints:
     return outcome.task.example_rows(outcome.rows, outcome.pairs)
 
 
-def model_of(outcome: Outcome) -> Fit:
+def require_machine(outcome: Outcome) -> Fit:
     """The outcome's kernel machine. Raises InputError, with the reason, if there is none."""
     if outcome.model is None:
         raise InputError(explanation(outcome) or "There is no model to show yet.")

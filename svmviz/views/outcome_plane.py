@@ -3,7 +3,7 @@
 from typing import Any
 
 from svmviz.figure.field import Sampler
-from svmviz.figure.figure import Figure, draw
+from svmviz.figure.figure import Figure, iter_figure
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import Recomputation
@@ -42,7 +42,7 @@ class OutcomePlane(PlanePart):
 
     def _job(self) -> Steps:
         fine = not self.document.history.in_gesture
-        return draw(self._outcomes[0], self.viewport, fine, self._sampler, machine=self._outcomes[1])
+        return iter_figure(self._outcomes[0], self.viewport, fine, self._sampler, machine=self._outcomes[1])
 
     def _take(self) -> None:
         self.show_figure(self._work.result or Figure(self._outcomes[0]))

@@ -51,7 +51,7 @@ class Surroundings(Protocol):
 
 
 @dataclass(frozen=True)
-class Options:
+class ViewOptions:
     """What the user has chosen in a view. A subclass's fields are saved with the scene, so they are plain."""
 
 
@@ -75,7 +75,7 @@ class View(Generic[R]):
     refresh_seconds: ClassVar[float] = 0.12  # the least time between two repaints during a drag
     area: ClassVar[float] = 420 * 460  # the pixels that it needs at scale 1; in less, the type shrinks
     main_controls: ClassVar[tuple[str, ...]] = ()  # the names of those that it keeps as a lesson's plot
-    options: Any = Options()
+    options: Any = ViewOptions()
 
     def __init__(self, workspace: Surroundings) -> None:
         self.workspace, self.document, self.plane = workspace, workspace.document, workspace.plane

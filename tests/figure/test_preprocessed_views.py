@@ -12,7 +12,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import train
 from svmviz.figure import captions
 from svmviz.figure.captions import picture_of
-from svmviz.figure.figure import draw, separation, whiskers
+from svmviz.figure.figure import iter_figure, separation, whiskers
 from svmviz.figure.outcome import Outcome
 from svmviz.files import scene_format
 from svmviz.files.examples import examples
@@ -62,7 +62,9 @@ def test_the_views_of_the_kernel():
     one, other = (finish(figure_3d(each.embedded())).poses["w"] for each in (ours, plain))
     assert one.points == pytest.approx(other.points, abs=1e-5)
     assert one.nodes == pytest.approx(other.nodes, abs=1e-5)
-    one, other = (finish(draw(o, Viewport(around(o.places), 80, 60), selected=3)) for o in (ours, plain))
+    one, other = (
+        finish(iter_figure(o, Viewport(around(o.places), 80, 60), selected=3)) for o in (ours, plain)
+    )
     assert one.similarity == pytest.approx(other.similarity)
 
 

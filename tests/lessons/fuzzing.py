@@ -155,5 +155,5 @@ def try_lesson(text):
 TRIALS = {
     "expression": (any_expression, try_expression),
     "lesson": (any_lesson, try_lesson),
-    "formula": (any_formula, lambda text: latex.typeset(latex.Source(text))),
+    "formula": (any_formula, lambda text: latex.typeset(latex.LatexSource(text))),
 }

@@ -51,11 +51,11 @@ def test_a_lesson_with_a_formula_past_a_limit_is_refused(name, cause, no_layout)
 )
 def test_a_formula_past_a_limit_is_refused_before_its_layout(formula, cause, no_layout):
     with pytest.raises(InputError, match=cause):
-        latex.typeset(latex.Source(formula))
+        latex.typeset(latex.LatexSource(formula))
 
 
 def test_a_formula_at_the_limit_of_depth_is_set():
-    assert latex.typeset(latex.Source("{" * 8 + "x" + "}" * 8)).width == pytest.approx(0.66, abs=0.05)
+    assert latex.typeset(latex.LatexSource("{" * 8 + "x" + "}" * 8)).width == pytest.approx(0.66, abs=0.05)
 
 
 @pytest.mark.parametrize("line", ["KEY = 1", "[KEY]", "x = { KEY = 1 }"])

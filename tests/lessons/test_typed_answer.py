@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from svmviz.draw.latex import Source, pieces
+from svmviz.draw.latex import LatexSource, pieces
 from svmviz.engine.runtime.slices import finish
 from svmviz.errors import InputError
 from svmviz.lessons.evaluator import Evaluator
@@ -71,7 +71,7 @@ def test_a_mistake_in_a_typed_answer_is_named(old, new, message):
 
 
 def test_two_dollar_signs_display_a_formula_unless_they_join_two():
-    assert pieces(r"\$ $$a\$$$.") == ["$ ", Source(r"a\$"), "."]
-    assert pieces("$a$$b$") == ["", Source("a", True), "", Source("b", True), ""]
+    assert pieces(r"\$ $$a\$$$.") == ["$ ", LatexSource(r"a\$"), "."]
+    assert pieces("$a$$b$") == ["", LatexSource("a", True), "", LatexSource("b", True), ""]
     with pytest.raises(InputError):
         pieces("$$a$")

@@ -38,11 +38,11 @@ def ink(source, width, size=13, style=USUAL):
 )
 def test_bad_latex_is_refused_with_its_cause(bad, cause):
     with pytest.raises(InputError, match=cause):
-        latex.typeset(latex.Source(bad))
+        latex.typeset(latex.LatexSource(bad))
 
 
 def test_dollar_signs_pair_up_or_are_escaped():
-    assert latex.pieces(r"\$5 for $x$") == ["$5 for ", latex.Source("x", True), ""]
+    assert latex.pieces(r"\$5 for $x$") == ["$5 for ", latex.LatexSource("x", True), ""]
     with pytest.raises(InputError, match="closes"):
         latex.check_text("a $x")
 
@@ -59,8 +59,8 @@ def test_the_cache_is_bounded(monkeypatch):
     monkeypatch.setattr(latex, "KEPT", 2)
     monkeypatch.setattr(latex, "_kept", type(latex._kept)())
     for digit in "123":
-        latex.typeset(latex.Source(digit))
-    assert [latex.known(latex.Source(digit)) is not None for digit in "123"] == [False, True, True]
+        latex.typeset(latex.LatexSource(digit))
+    assert [latex.known(latex.LatexSource(digit)) is not None for digit in "123"] == [False, True, True]
 
 
 def test_a_formula_shrinks_to_fit_and_follows_the_style():

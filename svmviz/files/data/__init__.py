@@ -7,14 +7,14 @@ from svmviz.files.data.reading import read, read_rows, read_text
 from svmviz.files.data.scenes import to_scene
 from svmviz.files.data.selection import Dataset, dataset
 from svmviz.files.data.source import Source
-from svmviz.files.data.suggestions import Preview, preview
+from svmviz.files.data.suggestions import ImportPreview, preview
 from svmviz.files.data.truth import add_truth
 
 __all__ = [
     "Ambiguous",
     "Choices",
     "Dataset",
-    "Preview",
+    "ImportPreview",
     "Source",
     "add_rows_to_predict",
     "add_test_points",

@@ -14,7 +14,7 @@ from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
 from svmviz.files.data.source import Source
 from svmviz.files.encoding import decode, guess_note
-from svmviz.scene.table import Column, Role
+from svmviz.scene.table import DataColumn, Role
 
 _X = ("x", "xtrain", "trainx", "data", "features", "inputs", "meas")
 _Y = ("y", "ytrain", "trainy", "labels", "label", "target", "targets", "t", "classes", "species")
@@ -142,11 +142,11 @@ def _texts(values: Any) -> list[str]:
     return list(map(str, values.tolist()))
 
 
-def _column(name: str, values: Any, role: Role, named: bool = True) -> Column:
+def _column(name: str, values: Any, role: Role, named: bool = True) -> DataColumn:
     if values.dtype.kind in "UO":
         return text_column(name, _texts(values), role)
     with np.errstate(all="ignore"):
-        return Column(name, values.astype(float), role=role, named=named)
+        return DataColumn(name, values.astype(float), role=role, named=named)
 
 
 def from_arrays(arrays: dict[str, Any], notes: list[str], name: str, choices: Choices) -> Source:

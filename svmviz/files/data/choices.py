@@ -11,7 +11,7 @@ from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
 from svmviz.files.data.names import name_key
 from svmviz.files.encoding import check_encoding
-from svmviz.scene.table import Table
+from svmviz.scene.table import DataTable
 
 short = partial(shortened, most=40)  # a name or a cell, cut to fit in a sentence
 _OPTIONS = {
@@ -44,7 +44,7 @@ class Choices:
     test: str | os.PathLike[str] | None = None  # a file of test points, which is parsed in the same way
     test_labels: str | os.PathLike[str] | None = None
     truth: str | None = None  # a file of true probabilities, or the formula of a true curve
-    like: Table | None = None  # the training table, by whose names and dialect a second file is read
+    like: DataTable | None = None  # the training table, by whose names and dialect a second file is read
     every_row: bool = False  # no row below the header is a comment, a total or otherwise skipped
 
     def __post_init__(self) -> None:

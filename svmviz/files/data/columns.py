@@ -14,7 +14,7 @@ from svmviz.files.data.cells import PLACEHOLDERS, Cell, parse_cell
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.source import Source
-from svmviz.scene.table import SEPARATOR, Column, Dialect, Role
+from svmviz.scene.table import SEPARATOR, DataColumn, Dialect, Role
 
 _BLOCK_CELLS = 30_000
 _GAPS = dict.fromkeys(["", "NA", "?", "N/A", "n/a"], "nan")
@@ -81,18 +81,20 @@ class _ColumnBuilder:
     def _mark_ambiguous(self, mark: str, chosen: Sequence[bool]) -> None:
         self.doubtful.setdefault(mark, []).append(self.count + np.flatnonzero(chosen))
 
-    def column(self, name: str, role: Role, named: bool) -> Column:
+    def column(self, name: str, role: Role, named: bool) -> DataColumn:
         numbers = np.concatenate(self.blocks)
         self.blocks.clear()
         if not self.coded:
-            return Column(name, numbers, role=role, named=named, written=self.written)
+            return DataColumn(name, numbers, role=role, named=named, written=self.written)
         codes = np.zeros(self.count, np.int32)
         for start, block in self.coded:
             codes[start : start + len(block)] = block
         if self.declared:
-            return Column(name, numbers, codes, tuple(self.words), role, named, self.written, self.declared)
+            return DataColumn(
+                name, numbers, codes, tuple(self.words), role, named, self.written, self.declared
+            )
         gaps = np.array([word.lower() in PLACEHOLDERS for word in self.words])[codes]
-        column = Column(name, numbers, codes, tuple(self.words), role, named, self.written)
+        column = DataColumn(name, numbers, codes, tuple(self.words), role, named, self.written)
         without_gaps = replace(column, codes=np.where(gaps, 0, codes))
         is_class_too = len(np.unique(numbers[~np.isnan(numbers)][:1000])) < 2
         return without_gaps if without_gaps.is_numeric and not is_class_too else column
@@ -164,7 +166,7 @@ class TableBuilder:
         return replace(source, dialect=Dialect(separator, min(shown) if len(shown) == 1 else ""))
 
     def _resolve_decimal_marks(
-        self, numeric: list[tuple[_ColumnBuilder, Column]], shown: set[str], is_chosen: bool
+        self, numeric: list[tuple[_ColumnBuilder, DataColumn]], shown: set[str], is_chosen: bool
     ) -> list[str]:
         """A column's own numbers decide what 1,234 means; failing that, the marks `shown` in the file."""
         commas, thousands = [], []
@@ -204,7 +206,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return list(found)
 
 
-def text_column(name: str, texts: Sequence[str], role: Role) -> Column:
+def text_column(name: str, texts: Sequence[str], role: Role) -> DataColumn:
     """A column from labels that a format hands over as text."""
     builder = _ColumnBuilder()
     for start in range(0, len(texts), _BLOCK_CELLS):

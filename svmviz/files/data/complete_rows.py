@@ -8,7 +8,7 @@ from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Bools
 from svmviz.files.data.choices import listed, short
 from svmviz.files.data.source import Source
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 
 
 class RowFilter:
@@ -25,7 +25,7 @@ class RowFilter:
             where = self._source.where(rows)
             self.notes.append(f"{self._verb} {count(int(rows.sum()), 'row')} with {reason}: {where}.")
 
-    def need_numbers(self, columns: Sequence[Column], allow_gaps: bool = False) -> None:
+    def need_numbers(self, columns: Sequence[DataColumn], allow_gaps: bool = False) -> None:
         """Drop the rows that lack a finite number in one of these columns.
 
         Where gaps are allowed, infinity and a stray word among numbers are gaps too.
@@ -50,13 +50,15 @@ class RowFilter:
         for reason, (rows, names) in found.items():
             self.drop(rows, f"{reason} in {listed(names, 'or')}")
 
-    def need_value(self, column: Column) -> None:
+    def need_value(self, column: DataColumn) -> None:
         """Drop the rows that have no word or finite number in a column of classes or strings."""
         is_infinite = np.isinf(column.numbers) & (not column.word_count)
         reason = "a missing or infinite value" if is_infinite.any() else "a missing value"
         self.drop(column.gaps | is_infinite, f"{reason} in {short(column.name)}")
 
-    def need_features(self, numeric: Sequence[Column], words: Sequence[Column], allow_gaps: bool) -> None:
+    def need_features(
+        self, numeric: Sequence[DataColumn], words: Sequence[DataColumn], allow_gaps: bool
+    ) -> None:
         self.need_numbers(numeric, allow_gaps)
         for column in () if allow_gaps else words:
             self.need_value(column)

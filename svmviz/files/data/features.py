@@ -14,7 +14,7 @@ from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import MAX_NUMBERED_CLASSES, holds_classes, value_count
 from svmviz.files.data.roles import is_id, named_features, names_of, query_column
 from svmviz.files.data.source import Source
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 from svmviz.tasks.base import task_named
 
 _TEXT = "not numbers"
@@ -25,7 +25,7 @@ _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+|(or )?more)")
 _DATE = re.compile(r"\d{1,4}([-/.])(\d\d?|[A-Za-z]{3})\1\d{1,4}([ T]\d\d?:\d\d.*)?")
 
 
-def holds_categories(column: Column) -> bool:
+def holds_categories(column: DataColumn) -> bool:
     """Whether it is a column of words that repeat, and not of names or free text."""
     if column.is_numeric or not column.word_count:
         return False
@@ -33,7 +33,7 @@ def holds_categories(column: Column) -> bool:
     return 1 < values < filled and (holds_classes(column) or values < 6)
 
 
-def _holds_ranges(column: Column) -> bool:
+def _holds_ranges(column: DataColumn) -> bool:
     """Whether it has a few whole numbers beside words such as 3+ or <1."""
     words = (
         [column.words[code] for code in np.unique(column.codes) if code] if column.codes is not None else []
@@ -42,12 +42,12 @@ def _holds_ranges(column: Column) -> bool:
     return are_ranges and column.is_whole and value_count(column) <= MAX_NUMBERED_CLASSES
 
 
-def is_categorical(column: Column, choices: Choices) -> bool:
+def is_categorical(column: DataColumn, choices: Choices) -> bool:
     is_encoded = choices.categories == "one-hot" and not choices.strings
     return is_encoded and (holds_categories(column) or _holds_ranges(column))
 
 
-def truth_as_numbers(column: Column) -> Column:
+def truth_as_numbers(column: DataColumn) -> DataColumn:
     """A column of True and False as 1 and 0. Any other is returned as it is."""
     values = [_TRUTH.get(word.casefold()) for word in column.words[1:10]]
     if column.codes is None or None in values or len(column.words) > 10:
@@ -56,7 +56,7 @@ def truth_as_numbers(column: Column) -> Column:
     return replace(column, numbers=numbers, codes=None, words=("",), declared=frozenset())
 
 
-def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -> str | None:
+def _why_left_out(source: Source, column: DataColumn, task: str, choices: Choices) -> str | None:
     if column.role == "feature" and column.is_numeric:
         return None
     if column.role in ("ignored", "label", "classes"):
@@ -79,7 +79,7 @@ def _why_left_out(source: Source, column: Column, task: str, choices: Choices) -
     return None
 
 
-def _is_free_text(column: Column) -> bool:
+def _is_free_text(column: DataColumn) -> bool:
     if names.names_items(column.name) or names.names_bookkeeping(column.name):
         return False
     return names.names_text(column.name) or bool(
@@ -103,7 +103,7 @@ def item_names(source: Source, used: Collection[str]) -> Items:
     return np.full(len(source), "", object)
 
 
-def _string_column(source: Source, texts: list[Column]) -> Column:
+def _string_column(source: Source, texts: list[DataColumn]) -> DataColumn:
     """The column to use as string items in a table with no numbers: the one with by far the longest."""
     if not texts:
         raise InputError(f"{source.name} has no column of numbers or strings besides the label.")
@@ -121,7 +121,7 @@ def _string_column(source: Source, texts: list[Column]) -> Column:
     return best
 
 
-def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
+def _holds_digit_strings(column: DataColumn, task: str, choices: Choices) -> bool:
     """Whether a column of digits is text, as leading zeros or 18 digits and more suggest."""
     cells = "\n".join(map(str.strip, column.cells())) if column.written else ""
     if "strings" not in task_named(task).kinds or not cells.replace("\n", "").isdigit():
@@ -129,7 +129,7 @@ def _holds_digit_strings(column: Column, task: str, choices: Choices) -> bool:
     return choices.strings or bool(re.search(r"^(0\d{3}|\d{18})", cells, re.MULTILINE))
 
 
-def _check_named(source: Source, features: list[Column], label: Column, choices: Choices) -> None:
+def _check_named(source: Source, features: list[DataColumn], label: DataColumn, choices: Choices) -> None:
     numeric = names_of([column for column in source.columns if column.is_numeric and column is not label])
     if not features:
         raise Ambiguous("No feature is chosen", "features", numeric)
@@ -148,15 +148,15 @@ def _check_named(source: Source, features: list[Column], label: Column, choices:
 
 
 def choose_features(
-    source: Source, label: Column, task: str, choices: Choices
-) -> tuple[list[Column], list[str]]:
+    source: Source, label: DataColumn, task: str, choices: Choices
+) -> tuple[list[DataColumn], list[str]]:
     """Columns of numbers and categories, or one column of strings."""
     query = query_column(source)
     others = [column for column in source.columns if column not in (label, query) and column.role != "mark"]
     if choices.features is not None:
         features = named_features(source, choices)
         _check_named(source, features, label, choices)
-        reasons: dict[Column, str | None] = dict.fromkeys(others, "not chosen")
+        reasons: dict[DataColumn, str | None] = dict.fromkeys(others, "not chosen")
     else:
         reasons = {column: _why_left_out(source, column, task, choices) for column in others}
         features = [column for column in others if not reasons[column]]
@@ -174,7 +174,7 @@ def choose_features(
     if len(features) == 1 and _holds_digit_strings(features[0], task, choices):
         notes.append(f"Read the digits in {short(features[0].name)} as strings.")
         others = [column for column in others if column is not features[0]]
-        features = [Column.of_words(features[0].name, map(str.strip, features[0].cells()))]
+        features = [DataColumn.of_words(features[0].name, map(str.strip, features[0].cells()))]
     if choices.categories == "one-hot":
         reasons |= {
             column: "not numbers, nor words that repeat" for column, why in reasons.items() if why == _TEXT

@@ -11,14 +11,14 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.files.data.cells import parse_cell, unquoted
 from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.names import names_classes
-from svmviz.scene.table import Column, number_text
+from svmviz.scene.table import DataColumn, number_text
 
 MAX_NUMBERED_CLASSES = 20  # a column of whole numbers with more values than this is a quantity
 _SPELLED = re.compile(r"(?<![\w.,+-])(0\d+|[a-zA-Z]{4,6})(?![\w.,])")
 
 
 @dataclass(frozen=True, eq=False)
-class Classes:
+class ColumnClasses:
     names: list[str]  # in sorted order: by value if all are numbers
     codes: Ints  # for each row its class, or −1 if it has none
     values: Floats | None = None
@@ -39,7 +39,7 @@ def class_index(names: Sequence[str], text: str) -> int:
     return next((code for code, is_same in enumerate(same) if is_same), -1)
 
 
-def has_class(column: Column, wanted: object) -> bool:
+def has_class(column: DataColumn, wanted: object) -> bool:
     return wanted is not None and class_index(classes_of(column).names, str(wanted)) >= 0
 
 
@@ -48,7 +48,7 @@ def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".。")
 
 
-def _number_names(column: Column, values: Floats, codes: Ints) -> list[str]:
+def _number_names(column: DataColumn, values: Floats, codes: Ints) -> list[str]:
     """A code such as 010, and True or False, keep their spelling. Any other number has its plain one."""
     names = [number_text(value) for value in values.tolist()]
     if any(_SPELLED.search(block) for block in column.written):
@@ -58,12 +58,12 @@ def _number_names(column: Column, values: Floats, codes: Ints) -> list[str]:
     return names
 
 
-def classes_of(column: Column) -> Classes:
+def classes_of(column: DataColumn) -> ColumnClasses:
     if not column.word_count:
         known = np.isfinite(column.numbers)
         codes = np.full(len(known), -1)
         values, codes[known] = np.unique(column.numbers[known], return_inverse=True)
-        return Classes(_number_names(column, values, codes), codes, values)
+        return ColumnClasses(_number_names(column, values, codes), codes, values)
     order: dict[str, int] = {"": 0}
     places = np.array([order.setdefault(text, len(order)) for text in column.texts()])
     counts = dict(zip(order, np.bincount(places, minlength=len(order)).tolist(), strict=True))
@@ -78,10 +78,10 @@ def classes_of(column: Column) -> Classes:
         f"Read {listed(group[1:])} as the class {short(group[0])}." for group in groups if len(group) > 1
     ]
     codes = np.array([code_of.get(text, -1) for text in order])[places]
-    return Classes([group[0] for group in groups], codes, notes=tuple(notes[:20]))
+    return ColumnClasses([group[0] for group in groups], codes, notes=tuple(notes[:20]))
 
 
-def category_codes(column: Column, known: Sequence[str] = ()) -> tuple[Floats, tuple[str, ...]]:
+def category_codes(column: DataColumn, known: Sequence[str] = ()) -> tuple[Floats, tuple[str, ...]]:
     """For each cell the place of its word, or NaN for a gap, and the words: the known ones, then new ones."""
     classes = classes_of(column)
     words = (*known, *(name for name in classes.names if class_index(known, name) < 0))
@@ -89,7 +89,7 @@ def category_codes(column: Column, known: Sequence[str] = ()) -> tuple[Floats, t
     return np.array([*places, np.nan])[classes.codes], words
 
 
-def value_count(column: Column) -> int:
+def value_count(column: DataColumn) -> int:
     """How many different values a column has, judged on an even sample if it is long."""
     numbers = column.numbers[np.isfinite(column.numbers)]
     sampled = len(np.unique(numbers[:: max(1, len(numbers) // 5000)]))
@@ -100,7 +100,7 @@ def value_count(column: Column) -> int:
     return count + (2 if len(words) == 2 else len({_folded(word) for word in words}))
 
 
-def holds_classes(column: Column) -> bool:
+def holds_classes(column: DataColumn) -> bool:
     """Whether the values look like class labels: few, repeated, and words or whole numbers."""
     count, filled = value_count(column), column.number_count + column.word_count
     if column.role == "classes" or count == 2:

@@ -23,7 +23,7 @@ from svmviz.files.data.selection import need_y
 from svmviz.files.data.source import Progress, Source
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import UNUSED, Column, Table
+from svmviz.scene.table import UNUSED, DataColumn, DataTable
 
 
 class NoLabels(InputError):
@@ -41,11 +41,11 @@ class NewItems:
     notes: list[str]
 
 
-def _has_names(columns: tuple[Column, ...]) -> bool:
+def _has_names(columns: tuple[DataColumn, ...]) -> bool:
     return any(column.named and column.role != "label" for column in columns)
 
 
-def _by_position(source: Source, table: Table) -> list[str]:
+def _by_position(source: Source, table: DataTable) -> list[str]:
     """The file must have all the table's columns, or all but the label, or the features alone."""
     names = [column.name for column in table.columns]
     own_label = [column for column in source.columns if column.role == "label"]
@@ -62,7 +62,7 @@ def _by_position(source: Source, table: Table) -> list[str]:
     )
 
 
-def _by_name(source: Source, table: Table) -> list[str]:
+def _by_name(source: Source, table: DataTable) -> list[str]:
     """The closest spelling wins. A column that the format or its name marks as the label is the label."""
     known, names = {column.name for column in table.columns}, [column.name for column in source.columns]
     for key in (str.casefold, name_key):
@@ -81,7 +81,7 @@ def _by_name(source: Source, table: Table) -> list[str]:
     return names
 
 
-def matched(source: Source, table: Table) -> tuple[Source, list[str]]:
+def matched(source: Source, table: DataTable) -> tuple[Source, list[str]]:
     """The source under the table's names for its columns, and notes. It has every feature of the table."""
     title, notes = table.name or "the scene", []
     if _has_names(source.columns) and _has_names(table.columns):
@@ -95,14 +95,14 @@ def matched(source: Source, table: Table) -> tuple[Source, list[str]]:
     known = {column.name for column in table.columns}
     if source.is_sparse:
         absent = [name for name in sorted(known - set(names)) if re.fullmatch(r"x\d+", name)]
-        columns += [Column(name, np.zeros(len(source)), role="feature") for name in absent]
+        columns += [DataColumn(name, np.zeros(len(source)), role="feature") for name in absent]
     check_present([column.name for column in columns], table.features, source.name, title)
     if extra := [column.name for column in columns if column.role == "feature" and column.name not in known]:
         notes.append(f"Left out {listed(extra)} of {source.name}: not in {title}.")
     return replace(source, columns=tuple(columns)), notes
 
 
-def _drop_non_data(usable: RowFilter, source: Source, numeric: list[Column]) -> None:
+def _drop_non_data(usable: RowFilter, source: Source, numeric: list[DataColumn]) -> None:
     """Filling would invent a prediction for a row of units, and for a spreadsheet's last, empty rows."""
     if len(numeric) > 1:
         has_number = np.any([~np.isnan(column.numbers) for column in numeric], axis=0)
@@ -160,7 +160,7 @@ def read_second(
     return read(path, progress, replace(choices, like=layout_of(scene)))
 
 
-def _test_labels(scene: Scene, label: Column, found: NewItems) -> Ints:
+def _test_labels(scene: Scene, label: DataColumn, found: NewItems) -> Ints:
     """A class that the scene left out of its own file is left out here too. Any other is refused."""
     labels, own = class_labels(scene, label), layout_of(scene).column(label.name)
     assert own is not None
@@ -179,7 +179,7 @@ def add_test_points(scene: Scene, source: Source) -> tuple[Scene, list[str]]:
     """The scene with these rows as more test points, and notes. Rows with no label are rows to predict."""
     found, table, model_type = new_items(scene, source), layout_of(scene), scene.model_type
     source, usable, items = found.source, found.usable, found.items
-    blank = Column.blank(table.label, len(source))
+    blank = DataColumn.blank(table.label, len(source))
     label = next((column for column in source.columns if column.name == table.label), blank)
     if model_type.has_labels and label.is_empty:
         name = short(table.label)

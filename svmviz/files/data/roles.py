@@ -14,10 +14,10 @@ from svmviz.files.data import names
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import classes_of, has_class, holds_classes, value_count
 from svmviz.files.data.source import Source
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 
 
-def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> list[Column]:
+def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> list[DataColumn]:
     """A name wins over a number, and an exact name over one in other letter case."""
     numbered = {str(number): column for number, column in enumerate(source.columns, 1)}
     folded = numbered | {column.name.casefold(): column for column in reversed(source.columns)}
@@ -34,7 +34,7 @@ def find_columns(source: Source, wanted: Sequence[str | int], field: str) -> lis
     return found
 
 
-def named_features(source: Source, choices: Choices) -> list[Column]:
+def named_features(source: Source, choices: Choices) -> list[DataColumn]:
     wanted = () if choices.features is None else choices.features
     if isinstance(wanted, str):
         wanted = [wanted] if any(column.name == wanted for column in source.columns) else wanted.split(",")
@@ -43,11 +43,11 @@ def named_features(source: Source, choices: Choices) -> list[Column]:
     return find_columns(source, [wanted] if isinstance(wanted, int) else wanted, "features")
 
 
-def query_column(source: Source) -> Column | None:
+def query_column(source: Source) -> DataColumn | None:
     return next((column for column in source.columns if names.names_query(column.name)), None)
 
 
-def is_id(source: Source, column: Column) -> bool:
+def is_id(source: Source, column: DataColumn) -> bool:
     """By its name, or as a first column of whole numbers that count up or look like serial numbers."""
     if column.role or (column.is_numeric and not column.is_whole):
         return False
@@ -66,17 +66,17 @@ def is_id(source: Source, column: Column) -> bool:
     return bool(is_serial and (not filled[1].is_numeric or np.median(numbers) / 10_000 > largest))
 
 
-def _usable(source: Source) -> list[Column]:
+def _usable(source: Source) -> list[DataColumn]:
     query, unusable = query_column(source), ("ignored", "result", "mark")
     filled = (column for column in source.columns if not column.is_empty and column.role not in unusable)
     return [column for column in filled if column is not query and not is_id(source, column)]
 
 
-def label_candidates(source: Source) -> list[Column]:
+def label_candidates(source: Source) -> list[DataColumn]:
     return [column for column in _usable(source) if column.role != "feature" and holds_classes(column)]
 
 
-def _label_options(source: Source, choices: Choices, wants_number: bool) -> list[Column]:
+def _label_options(source: Source, choices: Choices, wants_number: bool) -> list[DataColumn]:
     """The columns that are free to be the label, in the file's order."""
     taken = set(named_features(source, choices))
     usable = [column for column in _usable(source) if column not in taken]
@@ -87,7 +87,9 @@ def _label_options(source: Source, choices: Choices, wants_number: bool) -> list
     return usable
 
 
-def _labels_by_name(usable: list[Column], classes: list[Column], task: str | None) -> list[Column]:
+def _labels_by_name(
+    usable: list[DataColumn], classes: list[DataColumn], task: str | None
+) -> list[DataColumn]:
     """A column y counts unless it may be the second coordinate, beside an x or a column of classes."""
     declared = [column for column in usable if column.role in ("label", "classes")]
     named = declared or [column for column in usable if names.names_label(column.name)]
@@ -103,18 +105,20 @@ def _labels_by_name(usable: list[Column], classes: list[Column], task: str | Non
     return [y] if is_target and y.is_numeric and task != "classify" else []
 
 
-def _are_one_measurement(columns: list[Column]) -> bool:
+def _are_one_measurement(columns: list[DataColumn]) -> bool:
     """Whether they share a range, as pixels do, and even the last has too many values to be a rating."""
     is_fine = bool(columns) and value_count(columns[-1]) > 11
     return is_fine and share_a_unit(np.column_stack([column.numbers[:5000] for column in columns]))
 
 
-def _are_alike_flags(one: Column, other: Column) -> bool:
+def _are_alike_flags(one: DataColumn, other: DataColumn) -> bool:
     """Whether both hold the same two values, as dummies do. Then neither stands out as the label."""
     return value_count(one) == value_count(other) == 2 and classes_of(one).names == classes_of(other).names
 
 
-def _labels_by_place(usable: list[Column], classes: list[Column], task: str | None) -> list[Column]:
+def _labels_by_place(
+    usable: list[DataColumn], classes: list[DataColumn], task: str | None
+) -> list[DataColumn]:
     """The last or the first column. If others could be meant, all of them, the likeliest first."""
     holding, words = set(classes), [column for column in classes if not column.is_numeric]
     varying = [c for c in usable if c in holding or (c.is_numeric and value_count(c) > 1)]
@@ -142,7 +146,7 @@ def _labels_by_place(usable: list[Column], classes: list[Column], task: str | No
     return [first] if first in certain else list(dict.fromkeys([last, first, *classes]))
 
 
-def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
+def _guess_label(source: Source, choices: Choices) -> tuple[DataColumn, str]:
     """The label and the reason for taking it."""
     declared = [column for column in source.columns if column.role in ("label", "classes")]
     if len(declared) == 1 and declared[0] not in named_features(source, choices):
@@ -181,18 +185,18 @@ def _guess_label(source: Source, choices: Choices) -> tuple[Column, str]:
     raise Ambiguous(f"It is not clear which column of {source.name} is the label", "label", options)
 
 
-def names_of(columns: Sequence[Column]) -> list[str]:
+def names_of(columns: Sequence[DataColumn]) -> list[str]:
     return [column.name for column in columns]
 
 
-def _unused_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
+def _unused_label(source: Source, choices: Choices) -> tuple[DataColumn, list[str]]:
     """For a task that needs no label: a column that is clearly one, or else a blank one with no name."""
     with suppress(InputError):
         label = _guess_label(source, replace(choices, task="classify"))[0]
         is_named = label.role in ("label", "classes") or names.names_label(label.name)
         if is_named or (value_count(label) == 2 and len(source.columns) > 2):
             return label, [f"Left out “{short(label.name)}”: this task needs no label."]
-    return Column.blank("", len(source)), []
+    return DataColumn.blank("", len(source)), []
 
 
 def label_lacking_in(other: Source, source: Source, task: str | None) -> str | None:
@@ -209,7 +213,7 @@ def label_lacking_in(other: Source, source: Source, task: str | None) -> str | N
     return lacking[0] if len(lacking) == 1 < len(options) else None
 
 
-def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
+def choose_label(source: Source, choices: Choices) -> tuple[DataColumn, list[str]]:
     if not choices.label and choices.task and not MODEL_TYPES[choices.task].has_labels:
         return _unused_label(source, choices)
     if len(source.columns) < 2 and source.items is None:
@@ -228,7 +232,7 @@ def choose_label(source: Source, choices: Choices) -> tuple[Column, list[str]]:
     return label, notes
 
 
-def choose_task(source: Source, label: Column, choices: Choices) -> tuple[str, list[str]]:
+def choose_task(source: Source, label: DataColumn, choices: Choices) -> tuple[str, list[str]]:
     if choices.task in ("regress", "rank") and not label.is_numeric:
         options = names_of([column for column in _usable(source) if column.is_numeric])
         cause = f"To {choices.task}, the label must be a number, and {short(label.name)} is not"

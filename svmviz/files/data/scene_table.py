@@ -11,20 +11,20 @@ from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.labels import class_index, classes_of
 from svmviz.files.data.source import Source
 from svmviz.scene.scene import Pairs, Scene
-from svmviz.scene.table import UNUSED, Column, Table
+from svmviz.scene.table import UNUSED, DataColumn, DataTable
 
 
-def table_of(source: Source, rows: Ints | None = None, first_id: int = 0) -> Table:
+def table_of(source: Source, rows: Ints | None = None, first_id: int = 0) -> DataTable:
     """The source as a table, in which these rows became points with ids from `first_id`."""
     ids = np.full(len(source), UNUSED)
     if rows is not None:
         ids[rows] = first_id + np.arange(len(rows))
     held_out = np.zeros(len(source), bool) if source.held_out is None else source.held_out
     weights = np.ones(len(source)) if source.weights is None else source.weights
-    return Table(source.name, source.columns, ids, held_out, weights, dialect=source.dialect)
+    return DataTable(source.name, source.columns, ids, held_out, weights, dialect=source.dialect)
 
 
-def source_of(table: Table) -> Source:
+def source_of(table: DataTable) -> Source:
     source = Source(table.name or "the scene", table.columns, np.arange(1, len(table) + 1), unit="row")
     return replace(source, held_out=table.held_out, weights=table.weights, dialect=table.dialect)
 
@@ -34,7 +34,7 @@ def has_rest_class(scene: Scene) -> bool:
     return scene.class_names == (f"not {scene.class_names[-1]}", scene.class_names[-1])
 
 
-def class_labels(scene: Scene, column: Column) -> Ints:
+def class_labels(scene: Scene, column: DataColumn) -> Ints:
     """For each cell, the index of its class in the scene, or −1."""
     classes = classes_of(column)
     found = [class_index(scene.class_names, name) for name in classes.names]
@@ -43,11 +43,11 @@ def class_labels(scene: Scene, column: Column) -> Ints:
     return np.array([*found, -1], np.int64)[classes.codes]
 
 
-def layout_of(scene: Scene) -> Table:
+def layout_of(scene: Scene) -> DataTable:
     """The scene's table, or an empty one, with the label and features that the scene uses now."""
     model_type, names = scene.model_type, distinct_names(scene.feature_names)
     none = np.empty(0, np.int64)
-    table = scene.table or Table("", (), none, none.astype(bool), none.astype(float))
+    table = scene.table or DataTable("", (), none, none.astype(bool), none.astype(float))
     if scene.points.kind != "numbers":
         names = list(table.features or ["text"] * (scene.points.kind == "strings"))
     if model_type.has_targets:
@@ -58,15 +58,15 @@ def layout_of(scene: Scene) -> Table:
         label = distinct_names([*names, "grade" if model_type.has_pairs else "label"])[-1]
     known = {column.name for column in table.columns}
     wanted = [*names, *["qid"] * (model_type.has_pairs and not scene.table), label]
-    added = (Column.blank(name, len(table)) for name in wanted if name and name not in known)
+    added = (DataColumn.blank(name, len(table)) for name in wanted if name and name not in known)
     return replace(table, columns=(*table.columns, *added), label=label, features=tuple(names))
 
 
-def _point_columns(scene: Scene, table: Table) -> list[Column]:
+def _point_columns(scene: Scene, table: DataTable) -> list[DataColumn]:
     """What the points hold for some columns of the table."""
     points = scene.points
     if points.kind == "strings":
-        return [Column.of_words(table.features[0], points.items)]
+        return [DataColumn.of_words(table.features[0], points.items)]
     if points.kind != "numbers":
         return []
     columns = []
@@ -75,11 +75,11 @@ def _point_columns(scene: Scene, table: Table) -> list[Column]:
             words = objects([*scene.categories[name], ""])
             columns.append(text_column(name, words[np.nan_to_num(values, nan=-1).astype(int)].tolist(), ""))
         else:
-            columns.append(Column(name, values))
+            columns.append(DataColumn(name, values))
     return columns
 
 
-def _with_edits(column: Column, rows: Ints, current: Column) -> Column:
+def _with_edits(column: DataColumn, rows: Ints, current: DataColumn) -> DataColumn:
     """The column with the current values in these rows. A cell that has not changed stays as written."""
     if current.word_count:
         before, now = column.texts()[rows], current.texts()
@@ -92,19 +92,19 @@ def _with_edits(column: Column, rows: Ints, current: Column) -> Column:
     return column.changed(rows[differs], current.take(np.flatnonzero(differs)))
 
 
-def current_table(scene: Scene) -> Table:
+def current_table(scene: Scene) -> DataTable:
     """The table with the edits that were made to the points. A point that was drawn has a row at the end."""
     points, table = scene.points, layout_of(scene)
     table = table.take(np.flatnonzero((table.ids == UNUSED) | np.isin(table.ids, points.ids)))
     drawn = np.setdiff1d(points.ids, table.ids)
-    table = table.joined(Table("", (), drawn, np.zeros(len(drawn), bool), np.ones(len(drawn))))
+    table = table.joined(DataTable("", (), drawn, np.zeros(len(drawn), bool), np.ones(len(drawn))))
     rows = np.flatnonzero(table.ids >= 0)
     rows = rows[np.argsort(table.ids[rows])]  # now in the order of the points
     columns = {column.name: column for column in table.columns}
     current = _point_columns(scene, table)
     if scene.model_type.has_pairs:
-        current.append(Column(table.label, points.grades))
-        current += [Column("qid", points.queries.astype(float))] * (not scene.table)
+        current.append(DataColumn(table.label, points.grades))
+        current += [DataColumn("qid", points.queries.astype(float))] * (not scene.table)
     for column in current:
         columns[column.name] = _with_edits(columns[column.name], rows, column)
     if scene.model_type.has_classes:
@@ -117,7 +117,7 @@ def current_table(scene: Scene) -> Table:
     return replace(table, columns=tuple(columns.values()), held_out=held_out, weights=weights)
 
 
-def choices_of(scene: Scene, table: Table) -> Choices:
+def choices_of(scene: Scene, table: DataTable) -> Choices:
     """The choices that give this scene from its current table."""
     settings, has_two = scene.settings, scene.model_type.has_classes and not scene.is_multiclass
     return Choices(
@@ -129,7 +129,7 @@ def choices_of(scene: Scene, table: Table) -> Choices:
     )
 
 
-def carried_over(old: Scene, table: Table, new: Scene) -> Scene:
+def carried_over(old: Scene, table: DataTable, new: Scene) -> Scene:
     """`new`, which was made from the current table of `old`, with what does not depend on the columns."""
     assert new.table is not None
     new_ids = dict(zip(table.ids.tolist(), new.table.ids.tolist(), strict=True))

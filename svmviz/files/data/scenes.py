@@ -16,7 +16,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import SOLVERS, conflict, is_least_squares
 from svmviz.errors import InputError
 from svmviz.files.data.choices import Ambiguous, Choices, listed, short
-from svmviz.files.data.labels import Classes, classes_of
+from svmviz.files.data.labels import ColumnClasses, classes_of
 from svmviz.files.data.scene_table import table_of
 from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source
@@ -25,7 +25,7 @@ from svmviz.scene.scene import Scene
 from svmviz.tasks.base import task_named
 
 
-def _all_classes(selection: Selection, classes: Classes) -> tuple[Ints, tuple[str, ...], list[str]]:
+def _all_classes(selection: Selection, classes: ColumnClasses) -> tuple[Ints, tuple[str, ...], list[str]]:
     """The class index of each row, the names of the three or more classes, and notes."""
     used, labels = np.unique(classes.codes[selection.rows], return_inverse=True)
     names, label = [classes.names[code] for code in used], short(selection.label.name)
@@ -42,7 +42,7 @@ def _all_classes(selection: Selection, classes: Classes) -> tuple[Ints, tuple[st
 
 
 def _chosen_classes(
-    selection: Selection, classes: Classes, choices: Choices
+    selection: Selection, classes: ColumnClasses, choices: Choices
 ) -> tuple[Ints, Ints, tuple[str, ...], list[str]]:
     """The rows to use, the class index of each, the names of the classes, and notes."""
     rows, label = selection.rows, short(selection.label.name)

@@ -16,11 +16,11 @@ from svmviz.errors import InputError
 from svmviz.files.data.choices import Choices, listed
 from svmviz.files.data.complete_rows import RowFilter
 from svmviz.files.data.features import choose_features, is_categorical, item_names, truth_as_numbers
-from svmviz.files.data.labels import Classes, category_codes, classes_of
+from svmviz.files.data.labels import ColumnClasses, category_codes, classes_of
 from svmviz.files.data.names import names_text
 from svmviz.files.data.roles import choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,11 @@ class Dataset:
 class Selection:
     source: Source
     task: str
-    label: Column
-    classes: Classes | None  # when the task is to classify
-    query: Column | None  # when the task is to rank
-    features: list[Column]
-    categorical: list[Column]  # the features whose values are words
+    label: DataColumn
+    classes: ColumnClasses | None  # when the task is to classify
+    query: DataColumn | None  # when the task is to rank
+    features: list[DataColumn]
+    categorical: list[DataColumn]  # the features whose values are words
     rows: Ints  # those that are complete, or whose gaps are to be filled
     notes: list[str]
     gap_count: int  # of the rows that have all they need but for gaps in the features
@@ -81,7 +81,7 @@ class Selection:
         return table, names
 
 
-def need_y(usable: RowFilter, source: Source, label: Column, task: str) -> Column | None:
+def need_y(usable: RowFilter, source: Source, label: DataColumn, task: str) -> DataColumn | None:
     """Drop the rows that lack what the task learns from. Returns the column of queries, if it takes one."""
     model_type = MODEL_TYPES[task]
     if model_type.has_classes:
@@ -93,7 +93,7 @@ def need_y(usable: RowFilter, source: Source, label: Column, task: str) -> Colum
     return query
 
 
-def _class_notes(classes: Classes, kept: Bools) -> list[str]:
+def _class_notes(classes: ColumnClasses, kept: Bools) -> list[str]:
     lost = [
         classes.names[code] for code in np.setdiff1d(classes.codes, [-1, *np.unique(classes.codes[kept])])
     ]

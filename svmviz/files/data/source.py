@@ -10,7 +10,7 @@ from svmviz.engine.data.items import Items
 from svmviz.errors import InputError
 from svmviz.files.data.choices import listed
 from svmviz.files.data.limits import MAX_LINE, MAX_ROWS, check_shape
-from svmviz.scene.table import Column, Dialect
+from svmviz.scene.table import DataColumn, Dialect
 
 Progress = Callable[[float], None]
 _STEP = 1 << 16  # letters between two reports of progress
@@ -19,7 +19,7 @@ _STEP = 1 << 16  # letters between two reports of progress
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    columns: tuple[Column, ...]
+    columns: tuple[DataColumn, ...]
     lines: Ints  # for each row, its number in the file, from 1
     notes: tuple[str, ...] = ()
     unit: str = "line"  # what `lines` count

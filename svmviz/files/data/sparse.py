@@ -12,7 +12,7 @@ from svmviz.files.data.choices import short
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.limits import MAX_COLUMNS, check_shape
 from svmviz.files.data.source import Progress, Source, numbered_lines
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 
 _ROW = re.compile(r"([^\s:]++)(?:\s++qid:(\S++))?((?:\s++[0-9]{1,30}:[^\s:]++)*+)")
 _LOOKS_SPARSE = re.compile(r"(?:[^\s,;|]++|\d++(?:,\d++)++)(?:\s++(?:qid|-?\d++):[^\s,;]*+)++")
@@ -107,7 +107,7 @@ def read_sparse(text: str, name: str, progress: Progress) -> Source:
             "open the points that it was computed from."
         )
     # The label comes last, so that a column's number is its index in the file.
-    columns = [Column(f"x{index}", dense[index], role="feature") for index in range(first, highest + 1)]
+    columns = [DataColumn(f"x{index}", dense[index], role="feature") for index in range(first, highest + 1)]
     columns.append(text_column("label", labels, "label"))
     if any(queries):
         columns.append(text_column("qid", queries, "query"))

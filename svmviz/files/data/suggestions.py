@@ -13,7 +13,7 @@ from svmviz.tasks.base import task_named
 
 
 @dataclass(frozen=True)
-class Preview:
+class ImportPreview:
     """Columns go by their names, which are distinct."""
 
     label: str
@@ -53,11 +53,11 @@ def _select_with_defaults(source: Source, choices: Choices) -> tuple[Selection, 
         return _select_with_defaults(source, replace(choices, **{question.field: answer}))[0], question
 
 
-def preview(source: Source, choices: Choices | None = None) -> Preview:
+def preview(source: Source, choices: Choices | None = None) -> ImportPreview:
     selection, question = _select_with_defaults(source, choices or Choices())
     label, classes, rows = selection.label, selection.classes, selection.rows
     counts = zip(classes.names, np.bincount(classes.codes[rows]).tolist(), strict=False) if classes else ()
-    return Preview(
+    return ImportPreview(
         label=label.name,
         task=selection.task,
         features=tuple(column.name for column in selection.features),

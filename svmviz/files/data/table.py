@@ -25,7 +25,7 @@ from svmviz.files.data.names import (
     names_train_flag,
 )
 from svmviz.files.data.source import Source, places
-from svmviz.scene.table import Column, Role
+from svmviz.scene.table import DataColumn, Role
 
 _FLAGS = dict.fromkeys(("1", "t", "true", "yes"), True) | dict.fromkeys(("0", "f", "false", "no"), False)
 _SCORES, _PROBABILITIES = f"(,{SCORE_PREFIX})+", f"(,{PROBABILITY_PREFIX})*"
@@ -84,7 +84,7 @@ def _roles(layout: Layout, names: list[str]) -> list[Role]:
     return roles
 
 
-def _test_rows(column: Column) -> Bools | None:
+def _test_rows(column: DataColumn) -> Bools | None:
     """The rows that the column marks as test rows, if it is a flag such as test_point or train."""
     if column.name != TEST and not names_train_flag(column.name):
         return None

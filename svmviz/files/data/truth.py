@@ -16,13 +16,13 @@ from svmviz.files.data.reading import read
 from svmviz.files.data.source import Progress, Source
 from svmviz.scene.comparisons import with_true_curve, with_truth
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 from svmviz.scene.truth import input_count
 
 _ABOUT_GRID = "a table with the features, prob = P(+1) and optionally marginal"
 
 
-def _numbers(source: Source, column: Column, low: float = -math.inf, high: float = math.inf) -> Floats:
+def _numbers(source: Source, column: DataColumn, low: float = -math.inf, high: float = math.inf) -> Floats:
     if (wrong := ~np.isfinite(column.numbers)).any():
         raise InputError(f"{short(column.name)} in {source.name} has no number at {source.where(wrong)}.")
     if (wrong := (column.numbers < low) | (column.numbers > high)).any():
@@ -34,7 +34,9 @@ def _numbers(source: Source, column: Column, low: float = -math.inf, high: float
     return column.numbers
 
 
-def _features(source: Source, others: dict[str, Column], scene: Scene) -> tuple[list[Column], list[str]]:
+def _features(
+    source: Source, others: dict[str, DataColumn], scene: Scene
+) -> tuple[list[DataColumn], list[str]]:
     """By name or, where either side has only names such as x1 and x2, by position. With notes."""
     keys = [name_key(name) for name in scene.feature_names]
     if set(keys) <= others.keys() and len(set(keys)) == len(keys):

@@ -22,14 +22,14 @@ from svmviz.files.data.new_rows import new_items
 from svmviz.files.data.scene_table import current_table, source_of
 from svmviz.files.exports.table import escape_formula
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import Column, Dialect
+from svmviz.scene.table import DataColumn, Dialect
 
 _ROWS_AT_ONCE = 1000
 _SEPARATORS = {";": ";", "|": "|", "\t": "\t", "\t+": "\t"}  # those that are kept; any other becomes a comma
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]+([eE][+-]?\d+)?\s*")
 
 
-class Predictions(NamedTuple):
+class PredictionFile(NamedTuple):
     data: bytes
     summary: str
     notes: list[str]
@@ -48,7 +48,7 @@ def predictable_rows(scene: Scene) -> dict[str, Source]:
     if table.held_out.any():
         test = table.take(np.flatnonzero(table.held_out))
         found[f"The {count(len(test), 'test row')}"] = source_of(test)
-        table = replace(table, columns=(*table.columns, Column(TEST, table.held_out.astype(float))))
+        table = replace(table, columns=(*table.columns, DataColumn(TEST, table.held_out.astype(float))))
     return found | {f"All {count(len(table), 'row')} of {table.name or 'the scene'}": source_of(table)}
 
 
@@ -71,7 +71,7 @@ def _results(scene: Scene, model: Predictor, calibration: Calibration | None, it
     return results
 
 
-def _cells(column: Column) -> list[str]:
+def _cells(column: DataColumn) -> list[str]:
     return [cell if _NUMBER.fullmatch(cell) else escape_formula(cell) for cell in column.cells()]
 
 
@@ -93,7 +93,7 @@ def _csv(source: Source, results: dict[str, Items], dialect: Dialect) -> bytes:
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
 
 
-def predictions(scene: Scene, model: Predictor, source: Source) -> Generator[None, None, Predictions]:
+def predictions(scene: Scene, model: Predictor, source: Source) -> Generator[None, None, PredictionFile]:
     """Every row and column of the source as written. A row that the model cannot take has no prediction."""
     if model.status == "not_separable":
         raise InputError("There is no model, as the points are not separable: use a finite C.")
@@ -118,4 +118,4 @@ def predictions(scene: Scene, model: Predictor, source: Source) -> Generator[Non
     dialect = source.dialect
     if len(source.columns) == 1 and scene.table:  # which shows no separator of its own
         dialect = dialect._replace(separator=scene.table.dialect.separator)
-    return Predictions(_csv(source, results, dialect), summary, [*found.notes, *found.usable.notes])
+    return PredictionFile(_csv(source, results, dialect), summary, [*found.notes, *found.usable.notes])

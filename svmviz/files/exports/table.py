@@ -19,7 +19,7 @@ from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, training_split
 
-Column = tuple[str, list[Any]]
+CsvColumn = tuple[str, list[Any]]
 
 _NUMBER = re.compile(r"[+−-]?[0-9]+(\.[0-9]+)?")
 # A spreadsheet that splits at semicolons or tabs starts a new cell there, whatever the quotes say.
@@ -31,7 +31,7 @@ def escape_formula(text: str) -> str:
     return text.replace("−", "-") if _NUMBER.fullmatch(text) else _FORMULA_START.sub(r"\1'", text)
 
 
-def _item_columns(scene: Scene) -> list[Column]:
+def _item_columns(scene: Scene) -> list[CsvColumn]:
     items, kind = inputs(scene), scene.points.kind
     if kind == "numbers":
         words = {name: tuple(map(escape_formula, own)) for name, own in scene.categories.items()}
@@ -44,7 +44,7 @@ def _item_columns(scene: Scene) -> list[Column]:
     return [("name", [escape_formula(item.name) for item in items])]
 
 
-def _multiclass_columns(outcome: Outcome, model: Multiclass) -> list[Column]:
+def _multiclass_columns(outcome: Outcome, model: Multiclass) -> list[CsvColumn]:
     """Each class's votes or f, whether α > 0 in any machine, and the prediction."""
     names = outcome.scene.class_names
     support = np.zeros(len(outcome.scene.points), int)
@@ -54,7 +54,7 @@ def _multiclass_columns(outcome: Outcome, model: Multiclass) -> list[Column]:
     return [*scores, *zip(MULTICLASS_RESULTS, (support.tolist(), predictions), strict=True)]
 
 
-def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
+def _model_columns(scene: Scene, fit: Predictor) -> list[CsvColumn]:
     """α, ξ and f of each point. Test points have α = ξ = 0; in ranking an item sums those of its pairs."""
     rows, pairs = training_split(scene).rows, fit.examples.pairs
 
@@ -71,7 +71,7 @@ def _model_columns(scene: Scene, fit: Predictor) -> list[Column]:
     return [*alpha, ("slack", by_point(fit.slack)), ("f", decision.tolist())]
 
 
-def _probability_columns(scene: Scene, fit: Predictor) -> list[Column]:
+def _probability_columns(scene: Scene, fit: Predictor) -> list[CsvColumn]:
     """A row that the model leaves out for its gaps has NaN."""
     if (calibration := calibration_of(fit)) is None:
         return []

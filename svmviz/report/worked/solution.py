@@ -41,7 +41,7 @@ number, terms, vector = LATEX.number, LATEX.terms, LATEX.vector
 
 
 @dataclass(frozen=True)
-class Line:
+class FormulaLine:
     latex: str
     example: int | None = None  # the one that the line is about
     holds: bool | None = None  # the verdict, if the line is a check
@@ -52,7 +52,7 @@ class Line:
 class Section:
     title: str
     text: str  # plain ASCII with no character that LaTeX treats specially, like titles and remarks
-    lines: tuple[Line, ...]
+    lines: tuple[FormulaLine, ...]
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Worked:
         return "\n".join([r"\begingroup\allowdisplaybreaks", *parts, "\\endgroup\n"])
 
 
-def _annotation(line: Line) -> str:
+def _annotation(line: FormulaLine) -> str:
     words = ", ".join(filter(None, [line.remark, {True: "holds", False: "fails", None: ""}[line.holds]]))
     return rf" \quad \text{{({words})}}" if words else ""
 
@@ -99,8 +99,8 @@ def obstacle(fit: Fit) -> str | None:
     return None
 
 
-def _lines(texts: list[str]) -> list[Line]:
-    return [Line(text) for text in texts]
+def _lines(texts: list[str]) -> list[FormulaLine]:
+    return [FormulaLine(text) for text in texts]
 
 
 def _matrix_lines(products: Numbers) -> list[str]:
@@ -157,7 +157,7 @@ class _Derivation:
             return mapped
         return rf"{self.names[k]} = {point[0] if len(point) == 1 else vector(point)}, \quad {mapped}"
 
-    def _constraint(self, k: int) -> Line:
+    def _constraint(self, k: int) -> FormulaLine:
         y = self.optimum.y[k]
         if self.linear and self.narrow and self.x is not None:
             parts = [(given(y * value), f"w_{{{column + 1}}}") for column, value in enumerate(self.x[k])]
@@ -165,21 +165,21 @@ class _Derivation:
             point = self._point(k) if self.narrow or self.linear else vector([self._point(k)])
             parts = [(str(y), rf"w \cdot {point}" if self.linear else rf"w \cdot \phi{point}")]
         side = "1" if self.hard else rf"1 - \xi{self.subscripts[k]}"
-        return Line(rf"{' '.join(terms([*parts, (str(y), 'b')]))} \geq {side}", self.examples[k])
+        return FormulaLine(rf"{' '.join(terms([*parts, (str(y), 'b')]))} \geq {side}", self.examples[k])
 
     def points(self) -> tuple[Section, ...]:
         """No section if the points cannot be written out."""
         if not self.narrow:
             return ()
         lines = (
-            Line(
+            FormulaLine(
                 rf"{self._definition(k)}, \quad y{self.subscripts[k]} = {{{int(self.optimum.y[k]):+}}}",
                 self.examples[k],
             )
             for k in range(len(self.names))
         )
         if self.formulas:
-            phi = Line(rf"\phi(x) = {vector(map(formula_latex, self.formulas))}")
+            phi = FormulaLine(rf"\phi(x) = {vector(map(formula_latex, self.formulas))}")
             return (Section("The points", "Each point has its features and a class y.", (phi, *lines)),)
         return (Section("The points", "Each point has a class y.", tuple(lines)),)
 
@@ -188,13 +188,15 @@ class _Derivation:
         constraints = [self._constraint(k) for k in range(len(self.subscripts))]
         if self.hard:
             return Section(
-                "The primal", "Each point must lie on or outside its margin.", (Line(start), *constraints)
+                "The primal",
+                "Each point must lie on or outside its margin.",
+                (FormulaLine(start), *constraints),
             )
         costs = terms(
             (given(u), rf"\xi{subscript}")
             for u, subscript in zip(self.optimum.upper, self.subscripts, strict=True)
         )
-        lines = *_lines(wrapped(f"{start} +", costs)), *constraints, Line(r"\xi_i \geq 0")
+        lines = *_lines(wrapped(f"{start} +", costs)), *constraints, FormulaLine(r"\xi_i \geq 0")
         return Section(
             "The primal",
             "A point on the wrong side of its margin has slack, which is added to the cost.",
@@ -317,7 +319,7 @@ class _Derivation:
             cause = "No exact solution could be verified"
         return f"{cause}, so these are decimals, checked to within {self.optimum.tolerance:.0e}."
 
-    def _condition(self, k: int) -> Line:
+    def _condition(self, k: int) -> FormulaLine:
         optimum, subscript = self.optimum, self.subscripts[k]
         alpha, margin, slack = optimum.alpha[k], optimum.margins[k], optimum.slack[k]
         has = equation(rf"\alpha{subscript}", alpha)
@@ -332,14 +334,14 @@ class _Derivation:
         else:
             below = "" if self.hard else f" < {given(optimum.upper[k])}"
             latex, remark = rf"0 < {has}{below}, \quad {reaches}", "free"
-        return Line(latex, self.examples[k], optimum.holds(k), remark)
+        return FormulaLine(latex, self.examples[k], optimum.holds(k), remark)
 
     def conditions(self) -> Section:
         optimum = self.optimum
         balance = wrapped(
             r"\sum_i \alpha_i y_i =", terms((number(v), "") for v in self.signed), f"{equals(*self.signed)} 0"
         )
-        lines = [*_lines(balance[:-1]), Line(balance[-1], holds=optimum.balanced)]
+        lines = [*_lines(balance[:-1]), FormulaLine(balance[-1], holds=optimum.balanced)]
         lines += map(self._condition, range(len(self.subscripts)))
         text = (
             "A point whose multiplier is 0 lies on or outside its margin, a free support vector lies on it, "
@@ -357,7 +359,7 @@ class _Derivation:
         )
         primal = rf"\text{{primal}} {sign} {cost}{number(half + loss)}"
         dual = rf"\text{{dual}} {sign} {number(total)} - {number(half)} {sign} {number(total - half)}"
-        lines = Line(primal), Line(dual, holds=bool(agree))
+        lines = FormulaLine(primal), FormulaLine(dual, holds=bool(agree))
         return Section("The duality gap", "The two objectives are equal, which proves both optimal.", lines)
 
 

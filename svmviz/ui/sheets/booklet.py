@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPageSize, QPainter
 from svmviz.draw.numerals import count
 from svmviz.homework.assignment import Assignment
 from svmviz.homework.problems import CONVENTIONS
-from svmviz.homework.sheet import Problem, Sheet
+from svmviz.homework.sheet import Sheet, SheetProblem
 from svmviz.ui.picture.formats import PAPER_SIZES, pdf_writer
 from svmviz.ui.sheets import diagram
 from svmviz.ui.style import LIGHT, Style, as_pen
@@ -113,7 +113,7 @@ class Booklet:
         box.setTop(self._write([details], box, 14, LIGHT.foreground) + _GAP)
         return self._write([_unbroken(_INSTRUCTIONS)], box, 12, LIGHT.muted) + 2 * _GAP
 
-    def _problem(self, problem: Problem, box: QRectF) -> None:
+    def _problem(self, problem: SheetProblem, box: QRectF) -> None:
         """The text beside the figure, and under both a row of answer boxes."""
         self._painter.setPen(as_pen(_STYLE.stroke(LIGHT.muted, 0.6)))
         self._painter.drawLine(QLineF(box.topLeft(), box.topRight()))
@@ -130,7 +130,7 @@ class Booklet:
         end = self._write(list(map(_unbroken, lines)), text, _TEXT_SIZE, LIGHT.foreground)
         self._answer_boxes(problem, max(end, upper.top() + scale * diagram.HEIGHT) + _GAP)
 
-    def _answer_boxes(self, problem: Problem, top: float) -> None:
+    def _answer_boxes(self, problem: SheetProblem, top: float) -> None:
         """Those of one part stand together, and the first has the part's letter."""
         boxes = [
             (f"({part.letter}) {question.label}" if not index else question.label, question, not index)

@@ -16,7 +16,7 @@ from svmviz.figure.figure import Figure
 from svmviz.figure.layers import layout
 from svmviz.figure.layers.context import Context
 from svmviz.figure.outcome import Outcome
-from svmviz.homework.example import LINEAR, Example
+from svmviz.homework.example import LINEAR, SolvedExample
 from svmviz.homework.sheet import Diagram
 from svmviz.scene.layers import LAYERS
 from svmviz.scene.points import Points
@@ -35,7 +35,7 @@ _PNG_SCALE = 2
 _GRID_CELL = 6.0  # pixels between samples of a curved f
 
 
-def _contours(example: Example, viewport: Viewport, levels: tuple[float, ...]) -> list[Lines]:
+def _contours(example: SolvedExample, viewport: Viewport, levels: tuple[float, ...]) -> list[Lines]:
     if example.kernel is LINEAR:
         w, b = np.array(example.w, float), float(example.b)
         return contours.straight(lambda places: places @ w + b, w, viewport, levels)

@@ -10,7 +10,7 @@ from svmviz.draw.layout import Part
 from svmviz.draw.marks import Mark, point_mark
 from svmviz.draw.numerals import number, shortened
 from svmviz.draw.style import Style
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.errors import InputError
 from svmviz.scene.edits import weigh_class
 from svmviz.tasks.classification import class_factors
@@ -94,7 +94,7 @@ class ClassWeightsView(View[None]):
                 number(factor),
                 number(C * factor),
             )
-            lines.append(Line(cells, sample=partial(_class_mark, label)))
+            lines.append(TableLine(cells, sample=partial(_class_mark, label)))
         self.table.selected = self._edited_classes if scene.class_count > _MOST_BOXES else ()
         return self.table.fill(("Class", "Points", "Weight", "Its C"), lines)
 

@@ -21,7 +21,7 @@ MOST_COLUMNS = 200
 
 
 @dataclass(frozen=True)
-class Column:
+class PointColumn:
     title: str
     values: Callable[[Outcome], Any]  # one for each point, by which the table sorts
     text: Callable[[Outcome, int], str] | None = None  # None for a number
@@ -93,11 +93,11 @@ def _word(axis: int, outcome: Outcome, row: int) -> str:
     return "" if math.isnan(code) else scene.categories[scene.feature_names[axis]][int(code)]
 
 
-def _item_columns(scene: Scene) -> list[Column]:
+def _item_columns(scene: Scene) -> list[PointColumn]:
     kind = scene.points.kind
     if kind == "numbers":
         return [
-            Column(
+            PointColumn(
                 numerals.shortened(name, 24),
                 partial(_coordinate, k),
                 partial(_word, k) if name in scene.categories else None,
@@ -107,14 +107,14 @@ def _item_columns(scene: Scene) -> list[Column]:
         ]
     if kind == "strings":
         return [
-            Column(
+            PointColumn(
                 "string",
                 lambda outcome: outcome.scene.points.items,
                 lambda outcome, row: outcome.scene.points.items[row],
                 lambda scene, point, typed: edits.change(scene, [point], items=objects([typed])),
             )
         ]
-    names = Column(
+    names = PointColumn(
         kind.removesuffix("s"),
         lambda outcome: objects(item.name for item in outcome.scene.points.items),
         lambda outcome, row: captions.item_text(outcome.scene, row),
@@ -123,39 +123,39 @@ def _item_columns(scene: Scene) -> list[Column]:
 
 
 _WRITTEN = {
-    "class": Column(
+    "class": PointColumn(
         "class",
         lambda outcome: outcome.scene.points.labels,
         lambda outcome, row: outcome.scene.class_names[outcome.scene.points.labels[row]],
         write_class,
     ),
-    "grade": Column("grade", lambda outcome: outcome.scene.points.grades, write=write_grade),
+    "grade": PointColumn("grade", lambda outcome: outcome.scene.points.grades, write=write_grade),
 }
 
 
-def y_columns(scene: Scene) -> list[Column]:
+def y_columns(scene: Scene) -> list[PointColumn]:
     """The class or the grade, where the task has one."""
     return [_WRITTEN[key] for key in scene.task.table_columns if key in _WRITTEN]
 
 
-def _results(scene: Scene) -> list[Column]:
+def _results(scene: Scene) -> list[PointColumn]:
     if scene.is_multiclass:
-        return [Column("predicted", lambda outcome: outcome.predicted, _predicted_name)]
+        return [PointColumn("predicted", lambda outcome: outcome.predicted, _predicted_name)]
     found = {
-        "y·f(x)": Column("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision),
-        "f(x)": Column("f(x)", lambda outcome: outcome.decision),
-        "ξ": Column(slack_symbol(scene), lambda o: o.slack * o.has_slack),
+        "y·f(x)": PointColumn("y·f(x)", lambda outcome: outcome.scene.points.signs * outcome.decision),
+        "f(x)": PointColumn("f(x)", lambda outcome: outcome.decision),
+        "ξ": PointColumn(slack_symbol(scene), lambda o: o.slack * o.has_slack),
     }
     if has_support(scene):
-        found["α"] = Column("α", lambda outcome: outcome.alpha)
+        found["α"] = PointColumn("α", lambda outcome: outcome.alpha)
     return [found[key] for key in scene.task.table_columns if key in found]
 
 
-def columns(scene: Scene) -> list[Column]:
+def columns(scene: Scene) -> list[PointColumn]:
     inputs, results = _item_columns(scene) + y_columns(scene), _results(scene)
     roles = [
-        Column("weight", lambda outcome: outcome.scene.points.weights, write=write_weight),
-        Column(
+        PointColumn("weight", lambda outcome: outcome.scene.points.weights, write=write_weight),
+        PointColumn(
             "test",
             lambda outcome: outcome.scene.points.held_out,
             write=lambda scene, point, checked: edits.change(scene, [point], held_out=checked),
@@ -163,8 +163,10 @@ def columns(scene: Scene) -> list[Column]:
         ),
     ]
     if "status" in scene.task.table_columns:
-        roles.append(Column("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.example_status))
-    number = Column(
+        roles.append(
+            PointColumn("status", lambda o: 4 * o.wrong + 2 * o.bound + o.free, captions.example_status)
+        )
+    number = PointColumn(
         "#",
         lambda outcome: outcome.scene.points.ids,
         lambda outcome, row: captions.point_name(outcome.scene, row),

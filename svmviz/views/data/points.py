@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.draw import numerals
 from svmviz.draw.layout import Part
-from svmviz.draw.table import LazyLines, Line, Table
+from svmviz.draw.table import LazyLines, Table, TableLine
 from svmviz.draw.viewport import around
 from svmviz.engine.data.items import objects
 from svmviz.errors import InputError
@@ -101,8 +101,8 @@ class PointsView(View[None]):
         shown = columns(outcome.scene)
         values = cache(lambda index: shown[index].values(outcome))
 
-        def line(row: int) -> Line:
-            return Line([column.cell(outcome, values(index), row) for index, column in enumerate(shown)])
+        def line(row: int) -> TableLine:
+            return TableLine([column.cell(outcome, values(index), row) for index, column in enumerate(shown)])
 
         self.table.text_columns = [index for index, column in enumerate(shown) if column.text]
         self.table.selected = set(points.rows(self.document.selection).tolist())

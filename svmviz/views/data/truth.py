@@ -5,7 +5,7 @@ from functools import partial
 
 from svmviz.draw.layout import Column, Part
 from svmviz.draw.numerals import shortened
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.engine.truth import ProbabilityGrid, TrueCurve
 from svmviz.errors import InputError
 from svmviz.figure.explanations import explanation
@@ -39,7 +39,7 @@ def _source(scene: Scene) -> str:
     return f"The points come from true densities{origin}."
 
 
-def _errors(outcome: Outcome) -> tuple[list[Line], str]:
+def _errors(outcome: Outcome) -> tuple[list[TableLine], str]:
     """The rows of the table, and the caption."""
     scene = outcome.scene
     input_count(scene)
@@ -57,11 +57,11 @@ def _errors(outcome: Outcome) -> tuple[list[Line], str]:
         f"{each.title}: {each.explanation[0].lower()}{each.explanation[1:]}"
         for each in found[keys.index("true_error") :]
     )
-    return [Line((each.title, each.text), each.explanation) for each in found], f"{source}\n{about}"
+    return [TableLine((each.title, each.text), each.explanation) for each in found], f"{source}\n{about}"
 
 
 @register
-class TruthView(View[tuple[list[Line], str]]):
+class TruthView(View[tuple[list[TableLine], str]]):
     name, title, group = "truth", "Truth", "data"
     summary = "Give the true probabilities or the true curve, and see the model's true error"
     brings_plane = True
@@ -110,9 +110,9 @@ class TruthView(View[tuple[list[Line], str]]):
     def job(self) -> Steps:
         return one_step(_errors, self.outcome)
 
-    def content(self, result: tuple[list[Line], str]) -> Part:
+    def content(self, result: tuple[list[TableLine], str]) -> Part:
         table = self.table.fill(("Measure", "Value"), result[0])
         return BesidePlane(self.plane, table, Column(table, stretch=0.5))
 
-    def caption(self, result: tuple[list[Line], str]) -> str:
+    def caption(self, result: tuple[list[TableLine], str]) -> str:
         return result[1]

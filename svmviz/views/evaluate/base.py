@@ -38,7 +38,7 @@ from svmviz.scene.training import held_out_split
 from svmviz.tasks.base import MOST_POINTS
 from svmviz.views.controls import Button, Choice, Control, Number, Option
 from svmviz.views.evaluate.curves import THRESHOLD_SERIES
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 Evaluations = dict[str, Evaluation]  # by the name of their set
 
@@ -85,7 +85,7 @@ def cross_validation_job(outcome: Outcome | None, folds: FoldCount) -> Steps:
 
 
 @dataclass(frozen=True)
-class EvaluateOptions(Options):
+class EvaluateOptions(ViewOptions):
     points: Literal["training", "test", "cv"] | None = None  # by default the test points, if there are any
     folds: int | Literal["loo"] = 5
     positive: int | None = None  # a class's index; by default the second of two, or the mean over many

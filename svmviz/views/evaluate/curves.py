@@ -22,7 +22,7 @@ THRESHOLD_SERIES = 4
 MOST_NAMED = 12  # classes; the curves of more are all drawn alike
 
 
-class _Line(NamedTuple):
+class _Curve(NamedTuple):
     title: str
     curves: Curves
     stroke: Stroke
@@ -93,15 +93,15 @@ class CurveChart(Chart):
             x, y = self.points(curves)[report.point_on(curves)]
             plot.scatter(x, y, mark, f"threshold {number(report.threshold, 3)}")
 
-    def _of_each_class(self, style: Style) -> list[_Line]:
+    def _of_each_class(self, style: Style) -> list[_Curve]:
         names = self.evaluation.outcome.scene.class_names
         return [
-            _Line(names[label], curves, style.stroke(style.class_colour(label), 1.5))
+            _Curve(names[label], curves, style.stroke(style.class_colour(label), 1.5))
             for label, curves in enumerate(self.evaluation.curves)
             if curves
         ]
 
-    def _of_class(self, style: Style, label: int) -> list[_Line]:
+    def _of_class(self, style: Style, label: int) -> list[_Curve]:
         """The chosen set's curve, beside those of the ghosts if there are any, or else of the other sets."""
         report, ghosts, lines = self.report, self.evaluation.ghosts, []
         for name, evaluation in report.evaluations.items():
@@ -110,10 +110,12 @@ class CurveChart(Chart):
                 curves := evaluation.curves_of(label)
             ):
                 stroke = style.stroke(style.theme.series[SERIES[name]], 2.4 if is_chosen else 1.1)
-                lines.append(_Line(SHORT_NAMES[name], curves, stroke))
+                lines.append(_Curve(SHORT_NAMES[name], curves, stroke))
         for place, title, evaluation in ghosts:
             if curves := evaluation.curves_of(label):
-                lines.append(_Line(title, curves, style.stroke(style.theme.ghost_colour(place), 1.8, (2, 1))))
+                lines.append(
+                    _Curve(title, curves, style.stroke(style.theme.ghost_colour(place), 1.8, (2, 1)))
+                )
         return lines
 
     def cursor(self, pointer: Pointer) -> Cursor:

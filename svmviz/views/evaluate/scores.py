@@ -6,7 +6,7 @@ from svmviz.draw.box import Box
 from svmviz.draw.layout import Column, Part, Placed, Row, Tiles
 from svmviz.draw.numerals import shortened
 from svmviz.draw.style import Style
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.draw.text import Message
 from svmviz.errors import InputError
 from svmviz.report import scorecard
@@ -85,7 +85,7 @@ class SummaryView(EvaluationView):
     def _fill_table(self, report: Report) -> None:
         columns = scorecard(report)
         lines = [
-            Line(
+            TableLine(
                 [metric.title, *(columns[name][row].text if name in columns else "—" for name in SETS)],
                 metric.explanation,
             )

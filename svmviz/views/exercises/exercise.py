@@ -10,8 +10,7 @@ from svmviz.draw.box import Box
 from svmviz.draw.layout import Column, Part, Placed, Row
 from svmviz.draw.numerals import number
 from svmviz.draw.style import Style
-from svmviz.draw.table import Line as TableLine
-from svmviz.draw.table import Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.draw.text import Text
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit

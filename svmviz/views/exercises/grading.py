@@ -90,7 +90,7 @@ def best_scale(distances: Floats, costs: Floats) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class LineScore:
     """A student's line evaluated as an SVM, with the sign and the ‖w‖ that give the least objective."""
 
     side: float  # +1 if class +1 lies where the line's normal points, else −1
@@ -100,23 +100,23 @@ class Score:
     wrong: Bools
 
 
-def _score(line: Line, side: float, fit: Fit) -> Score:
+def _score(line: Line, side: float, fit: Fit) -> LineScore:
     examples, present = fit.examples, fit.examples.weights > 0
     distances = side * examples.targets * line.distances(examples.items)
     wrong = present & (distances <= 0)
     if math.isinf(fit.settings.C):
         margin = math.nan if wrong.any() else float(distances[present].min())
         objective = math.inf if wrong.any() else 0.5 / margin / margin
-        return Score(side, margin, np.zeros(len(distances)), objective, wrong)
+        return LineScore(side, margin, np.zeros(len(distances)), objective, wrong)
     costs = fit.settings.C * examples.weights
     scale = best_scale(distances[present], costs[present])
     slack = np.maximum(0.0, 1 - scale * distances) * present
-    return Score(
+    return LineScore(
         side, 1 / scale if scale else math.inf, slack, scale * scale / 2 + float(costs @ slack), wrong
     )
 
 
-def score(line: Line, fit: Fit) -> Score:
+def score(line: Line, fit: Fit) -> LineScore:
     """Evaluate a line on the examples and the C of the fit."""
     return min((_score(line, side, fit) for side in (1.0, -1.0)), key=lambda s: (s.objective, s.wrong.sum()))
 

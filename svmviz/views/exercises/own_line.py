@@ -12,7 +12,7 @@ from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import markers
 from svmviz.views.exercises.drawn_line import LineExercise, draw_margins
 from svmviz.views.exercises.exercise import KEYS
-from svmviz.views.exercises.grading import Line, Score, Verdict, boundary, grade_line, score
+from svmviz.views.exercises.grading import Line, LineScore, Verdict, boundary, grade_line, score
 from svmviz.views.registry import register
 
 MAX_MARKED = 300
@@ -33,7 +33,7 @@ class OwnLine(LineExercise):
         ("Mistakes", "Training points on the wrong side."),
         ("Objective", "½‖w‖² + C·Σξ. Less is better."),
     )
-    _scored: tuple[Line, Fit, Score] | None = None
+    _scored: tuple[Line, Fit, LineScore] | None = None
 
     def instruction(self) -> str:
         if math.isinf(self.document.scene.settings.C):
@@ -82,7 +82,7 @@ class OwnLine(LineExercise):
                 self._draw_slack_and_mistakes(ctx, fit, mine)
         self.draw_line(ctx)
 
-    def _draw_slack_and_mistakes(self, ctx: Context, fit: Fit, mine: Score) -> None:
+    def _draw_slack_and_mistakes(self, ctx: Context, fit: Fit, mine: LineScore) -> None:
         places, to_pixels = fit.examples.items, ctx.viewport.to_pixels
         rows = np.flatnonzero(mine.slack > 1e-9)
         if len(rows) <= MAX_MARKED and math.isfinite(mine.margin):

@@ -14,7 +14,7 @@ from svmviz.views.plane.tools import Tool, ToolTarget
 HANDLE_RADIUS = 13.0  # pixels
 
 
-class Attempt(Protocol):
+class ExerciseTarget(Protocol):
     """What the tool needs of its exercise."""
 
     def handles(self) -> Floats: ...
@@ -31,7 +31,7 @@ class Attempt(Protocol):
 class ExerciseTool(Tool):
     """Drags the attempt's handles and the scene's points. It is in use only while the exercise applies."""
 
-    def __init__(self, plane: ToolTarget, attempt: Attempt, hint: str, hovers: bool) -> None:
+    def __init__(self, plane: ToolTarget, attempt: ExerciseTarget, hint: str, hovers: bool) -> None:
         super().__init__(plane)
         self.attempt, self.hint, self.hovers = attempt, hint, hovers
         self._focus = 0  # the handle that the arrow keys move

@@ -15,7 +15,7 @@ from svmviz.errors import InputError
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
 from svmviz.live.job import Progress, Steps
-from svmviz.report.worked.solution import MAX_POINTS, Line, Worked, obstacle, point_labels, work_out
+from svmviz.report.worked.solution import MAX_POINTS, FormulaLine, Worked, obstacle, point_labels, work_out
 from svmviz.views.controls import Button, Choice, Control, Option
 from svmviz.views.exercises.preconditions import (
     UnmetPrecondition,
@@ -26,7 +26,7 @@ from svmviz.views.exercises.preconditions import (
     unmet_precondition,
 )
 from svmviz.views.registry import register
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 SUPERSCRIPTS = str.maketrans("()0123456789", "⁽⁾⁰¹²³⁴⁵⁶⁷⁸⁹")
 SECTIONS = {  # with their titles in a `Worked`
@@ -42,7 +42,7 @@ SECTIONS = {  # with their titles in a `Worked`
 class _Equation(Part):
     """A line of the calculation, with its remark and verdict at the right."""
 
-    def __init__(self, line: Line, formula: Content) -> None:
+    def __init__(self, line: FormulaLine, formula: Content) -> None:
         mark = {True: "✓", False: "✗ fails", None: ""}[line.holds]
         self._words = f"{line.remark} {mark}".strip()
         self._formula = Text(formula, size=14, centres_formulas=False)
@@ -63,7 +63,7 @@ class _Equation(Part):
         yield Placed(self._remark, box.inset(box.width - aside, above, 0, 0).rounded(), style)
 
 
-class Sheet(NamedTuple):
+class TypesetSolution(NamedTuple):
     worked: Worked
     parts: list[list[Part]]  # of each section
 
@@ -76,16 +76,16 @@ def _iter_sheet(fit: Fit, labels: list[str]) -> Steps:
         parts.append([Text(section.title, bold=True), Text(section.text, "muted", size=12)])
         for line in section.lines:
             parts[-1].append(_Equation(line, (yield from iter_typeset(equation_sources(line.latex)))))
-    return Sheet(worked, parts)
+    return TypesetSolution(worked, parts)
 
 
 @dataclass(frozen=True)
-class WorkedOptions(Options):
+class WorkedOptions(ViewOptions):
     section: Literal["all", "primal", "dual", "solution", "kkt", "gap"] = "all"
 
 
 @register
-class WorkedSolution(View[Sheet]):
+class WorkedSolution(View[TypesetSolution]):
     name, group, title = "worked", "exercises", "Worked solution"
     summary = "The primal, the dual, their solution and the KKT conditions of a small scene"
     of_machine = True
@@ -127,7 +127,7 @@ class WorkedSolution(View[Sheet]):
             raise InputError(unmet.sentence)
         return _iter_sheet(self.outcome.machine, self._labels()) if self.outcome.machine else None
 
-    def content(self, result: Sheet) -> Part:
+    def content(self, result: TypesetSolution) -> Part:
         titled = zip(result.worked.sections, result.parts, strict=True)
         chosen = [parts for section, parts in titled if section.title == SECTIONS[self.options.section]]
         self._sections.sections = chosen or result.parts

@@ -15,7 +15,7 @@ from svmviz.scene.training import inputs
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class KernelComparison:
     scene: Scene
     rows: Ints  # the chosen items, of which there is at least one
     values: Floats  # K of the first of them with every item
@@ -34,8 +34,10 @@ def against_all(outcome: Outcome, item: Items) -> Floats:
         return outcome.scene_kernel.matrix(item, inputs(outcome.preprocessed.scene))[0]
 
 
-def compare(outcome: Outcome, rows: Ints) -> Comparison:
-    return Comparison(outcome.scene, rows, against_all(outcome, inputs(outcome.preprocessed.scene)[rows[:1]]))
+def compare(outcome: Outcome, rows: Ints) -> KernelComparison:
+    return KernelComparison(
+        outcome.scene, rows, against_all(outcome, inputs(outcome.preprocessed.scene)[rows[:1]])
+    )
 
 
 def selected_ids(document: Document, most: int) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from svmviz.draw.chart import Chart
 from svmviz.draw.layout import Column, Part, Tiles
 from svmviz.draw.numerals import count, number
 from svmviz.draw.plot import Plot
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.draw.text import Text
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Kind
@@ -27,7 +27,7 @@ from svmviz.scene.setting_controls import SliderScale
 from svmviz.scene.training import inputs
 from svmviz.views.controls import Control, Slider
 from svmviz.views.registry import register
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 MOST_TERMS = 16
 ANCHOR = 1.5  # z lies here on the first axis
@@ -43,35 +43,39 @@ _PARTS: dict[Kind, tuple[str, str]] = {
 
 
 @dataclass(frozen=True)
-class Example:
+class KernelExample:
     title: str
     expression: str
     explanation: str
 
 
-def rules(kind: Kind) -> list[Example]:
+def rules(kind: Kind) -> list[KernelExample]:
     one, other = _PARTS[kind]
-    scaled = Example(
+    scaled = KernelExample(
         "Scaling by g", f"g(x)*{one}*g(z) where g(x) = x1", "φ(x) is multiplied by g(x), here by x₁."
     )
     return [
-        Example("Multiple", f"4*{one}", "Four times K stretches feature space to twice its size."),
-        Example("Sum", f"{one} + {other}", "The features of both kernels, side by side."),
-        Example("Product", f"{one} * {other}", "Each feature of one kernel times each of the other."),
-        Example("Power", f"(1 + {other})^2", "A product of a kernel with itself."),
-        Example("Exponential", f"exp({one})", "A sum of all powers, each with a positive multiple."),
-        Example("Normalised", f"normalize(1 + {other})", "Every φ(x) gets length 1, so K is a cosine."),
+        KernelExample("Multiple", f"4*{one}", "Four times K stretches feature space to twice its size."),
+        KernelExample("Sum", f"{one} + {other}", "The features of both kernels, side by side."),
+        KernelExample("Product", f"{one} * {other}", "Each feature of one kernel times each of the other."),
+        KernelExample("Power", f"(1 + {other})^2", "A product of a kernel with itself."),
+        KernelExample("Exponential", f"exp({one})", "A sum of all powers, each with a positive multiple."),
+        KernelExample("Normalised", f"normalize(1 + {other})", "Every φ(x) gets length 1, so K is a cosine."),
         *([scaled] if kind == "numbers" else []),
-        Example("Not a rule", f"{one} - {other}/10", "A difference need not be valid: see the Gram matrix."),
+        KernelExample(
+            "Not a rule", f"{one} - {other}/10", "A difference need not be valid: see the Gram matrix."
+        ),
     ]
 
 
 STEPS = [
-    Example("1. Start", "linear", "xᵀz, the plain inner product."),
-    Example("2. Add powers", "1 + linear + linear^2/2", "Sums, multiples and powers keep it valid."),
-    Example("3. Add more", "series(linear, 8)", "The series of exp, up to the eighth power."),
-    Example("4. Take the limit", "exp(linear)", "Every power at once: infinitely many features."),
-    Example("5. Scale by g", f"g(x)*exp(linear)*g(z) {_G}", "g(x) = exp(−‖x‖²/2) makes it the Gaussian."),
+    KernelExample("1. Start", "linear", "xᵀz, the plain inner product."),
+    KernelExample("2. Add powers", "1 + linear + linear^2/2", "Sums, multiples and powers keep it valid."),
+    KernelExample("3. Add more", "series(linear, 8)", "The series of exp, up to the eighth power."),
+    KernelExample("4. Take the limit", "exp(linear)", "Every power at once: infinitely many features."),
+    KernelExample(
+        "5. Scale by g", f"g(x)*exp(linear)*g(z) {_G}", "g(x) = exp(−‖x‖²/2) makes it the Gaussian."
+    ),
 ]
 
 
@@ -98,26 +102,26 @@ def partial_sum(terms: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class SeriesCurves:
     partial_sums: list[Floats]  # of 1, 2, … terms
     in_use: Floats | None  # the scene's kernel, unless it is one of those or has no values on the line
 
 
-def curves(outcome: Outcome, terms: int) -> Curves:
+def curves(outcome: Outcome, terms: int) -> SeriesCurves:
     scene, sums = outcome.scene, [partial_sum(kept) for kept in range(1, terms + 1)]
     if scene.points.kind != "numbers" or scene.settings.kernel in SERIES:
-        return Curves(sums, None)
+        return SeriesCurves(sums, None)
     try:
         columns = max(1, inputs(outcome.preprocessed.scene).shape[1])
-        return Curves(sums, along_line(outcome.scene_kernel, columns))
+        return SeriesCurves(sums, along_line(outcome.scene_kernel, columns))
     except InputError:
-        return Curves(sums, None)
+        return SeriesCurves(sums, None)
 
 
 class SeriesChart(Chart):
     description = "K(x, z) along a line: the Gaussian, the partial sums of its series, and the kernel in use"
 
-    def __init__(self, shown: Curves) -> None:
+    def __init__(self, shown: SeriesCurves) -> None:
         self.curves = shown
 
     def axes(self) -> tuple[Axis, Axis]:
@@ -136,13 +140,13 @@ class SeriesChart(Chart):
 
 
 @dataclass(frozen=True)
-class ComposeOptions(Options):
+class ComposeOptions(ViewOptions):
     terms: Annotated[int, msgspec.Meta(ge=1, le=MOST_TERMS)] = 3
     rules: bool = True  # whether the tables of examples stand beside the series
 
 
 @register
-class ComposeView(View[Curves]):
+class ComposeView(View[SeriesCurves]):
     name, title, group = "compose", "Compose kernels", "kernel"
     summary = "The rules that make new kernels, and the Gaussian step by step"
     reveals_answer = False
@@ -174,7 +178,7 @@ class ComposeView(View[Curves]):
     def job(self) -> Steps:
         return one_step(curves, self.outcome, self.terms)
 
-    def content(self, result: Curves) -> Part:
+    def content(self, result: SeriesCurves) -> Part:
         if not self.options.rules:
             return SeriesChart(result)
         kind = self.document.scene.points.kind
@@ -188,18 +192,18 @@ class ComposeView(View[Curves]):
         )
         return Tiles(tables, SeriesChart(result))
 
-    def _offer(self, table: Table, examples: list[Example], enabled: bool = True) -> Table:
+    def _offer(self, table: Table, examples: list[KernelExample], enabled: bool = True) -> Table:
         """A click makes an example the kernel. The one in use is marked."""
         kernel, tone = self.document.scene.settings.kernel, "foreground" if enabled else "muted"
         table.text_columns, table.choose = (0, 1), partial(self._apply, examples) if enabled else None
         table.selected = [row for row, example in enumerate(examples) if example.expression == kernel]
-        lines = [Line((each.title, each.expression), each.explanation, tone) for each in examples]
+        lines = [TableLine((each.title, each.expression), each.explanation, tone) for each in examples]
         return table.fill((), lines)
 
-    def _apply(self, examples: list[Example], row: int, extend: bool) -> None:
+    def _apply(self, examples: list[KernelExample], row: int, extend: bool) -> None:
         self.document.configure(kernel=examples[row].expression)
 
-    def caption(self, result: Curves) -> str:
+    def caption(self, result: SeriesCurves) -> str:
         kernel, kind = self.document.scene.settings.kernel, self.document.scene.points.kind
         explanations = {example.expression: example.explanation for example in (*rules(kind), *STEPS)}
         error = number(np.abs(result.partial_sums[-1] - GAUSSIAN).max(), 2)

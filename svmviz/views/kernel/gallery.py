@@ -14,13 +14,13 @@ from svmviz.draw.text import elided
 from svmviz.figure.captions import item_text, point_name
 from svmviz.figure.layers.items import paint_item
 from svmviz.live.document import Document
-from svmviz.views.kernel.comparison import Comparison
+from svmviz.views.kernel.comparison import KernelComparison
 
 MOST_CARDS = 12
 _CARD, _GAP, _LINE = 150, 8, 22  # pixels at scale 1
 
 
-def card_rows(comparison: Comparison) -> list[int]:
+def card_rows(comparison: KernelComparison) -> list[int]:
     """The classes take turns, so that each is seen however unlike the first item it is."""
     others = np.setdiff1d(np.arange(len(comparison.values)), comparison.rows)
     others = others[np.argsort(-comparison.values[others], kind="stable")]
@@ -30,7 +30,7 @@ def card_rows(comparison: Comparison) -> list[int]:
     return [*comparison.rows.tolist(), *others[np.argsort(ranks, kind="stable")].tolist()][:MOST_CARDS]
 
 
-def gallery_caption(comparison: Comparison) -> str:
+def gallery_caption(comparison: KernelComparison) -> str:
     scene = comparison.scene
     first, kind = point_name(scene, comparison.rows[0]), scene.points.kind
     chosen = f"The selected {kind}" if len(comparison.rows) > 1 else first
@@ -42,14 +42,14 @@ class Gallery(Part):
     name = "gallery"
     description = "Click an item to select it; Shift adds it. The arrow keys step through all."
     interactive = True
-    comparison: Comparison
+    comparison: KernelComparison
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._rows: list[int] = []
         self.cards: dict[int, Box] = {}  # on the screen, by the row of the item
 
-    def show(self, comparison: Comparison) -> None:
+    def show(self, comparison: KernelComparison) -> None:
         self.comparison, self._rows = comparison, card_rows(comparison)
 
     def paint(self, painter: Painter, box: Box) -> None:

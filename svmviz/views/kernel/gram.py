@@ -15,7 +15,7 @@ from svmviz.draw.marks import Mark, point_mark
 from svmviz.draw.numerals import count, number, shortened
 from svmviz.draw.painter import Painter
 from svmviz.draw.plot import Plot
-from svmviz.draw.table import LazyLines, Line, Table
+from svmviz.draw.table import LazyLines, Table, TableLine
 from svmviz.draw.text import Text, elided
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.kernels.composite import walk
@@ -35,9 +35,9 @@ from svmviz.live.recomputation import Recomputation, one_step
 from svmviz.scene import preprocessed
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs
-from svmviz.views.kernel.comparison import Comparison, compare, kernel_equation, selected_ids
+from svmviz.views.kernel.comparison import KernelComparison, compare, kernel_equation, selected_ids
 from svmviz.views.registry import register
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 _DIGITS = 8  # of K(x, z) and of φ(x)ᵀφ(z)
 _MOST_NAMED = 12  # rows of a matrix whose points are named, and whose entries are written if they fit
@@ -46,7 +46,7 @@ _CLASS_ROOM, _NAME_ROOM = 18, 30  # pixels at scale 1, beside the matrix
 
 
 @dataclass(frozen=True, eq=False)
-class Gram:
+class GramPicture:
     scene: Scene
     inspection: Inspection  # its rows are the scene's
     order: str  # in words
@@ -56,7 +56,7 @@ class Gram:
         return self.scene.points.ids[self.inspection.rows]
 
 
-def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
+def gram_of(outcome: Outcome) -> Generator[None, None, GramPicture]:
     scene, points = outcome.scene, outcome.scene.points
     rows = np.flatnonzero(~points.held_out & scene.usable)
     if not len(rows):
@@ -67,7 +67,7 @@ def gram_of(outcome: Outcome) -> Generator[None, None, Gram]:
     rows = rows[np.argsort(key[rows], kind="stable")]
     yield
     found = inspect(kernel, items[rows], labels[rows])
-    return Gram(scene, replace(found, rows=rows[found.rows]), order)
+    return GramPicture(scene, replace(found, rows=rows[found.rows]), order)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class ExplicitMap:
     sentence: str
 
 
-def explicit_map(outcome: Outcome, comparison: Comparison) -> ExplicitMap | str:
+def explicit_map(outcome: Outcome, comparison: KernelComparison) -> ExplicitMap | str:
     """Without one, the reason if the kernel is poly, and otherwise nothing."""
     kernel, scene, rows = outcome.scene_kernel, outcome.scene, comparison.rows
     pair, leaf = inputs(outcome.preprocessed.scene)[rows], next(walk(kernel))
@@ -106,7 +106,7 @@ def explicit_map(outcome: Outcome, comparison: Comparison) -> ExplicitMap | str:
     return ExplicitMap([*headings, "product"], names, np.vstack([features, products]), sentence)
 
 
-def _details(outcome: Outcome, ids: Sequence[int]) -> tuple[Comparison, ExplicitMap | str] | None:
+def _details(outcome: Outcome, ids: Sequence[int]) -> tuple[KernelComparison, ExplicitMap | str] | None:
     """Of the selected points or, with none or too many, of the first two."""
     points = outcome.scene.points
     if not len(points):
@@ -121,7 +121,7 @@ class GramChart(CellChart):
 
     name, description = "gram_matrix", "K for every two points. A click or the arrow keys select a pair."
     square, right_margin, aspect, stretch, tallest = True, ColourBar.WIDTH, 1.15, 1.4, 0.9
-    gram: Gram
+    gram: GramPicture
 
     def __init__(self, document: Document, pointed_changed: Callable[[], object]) -> None:
         self._document, self._pointed_changed = document, pointed_changed
@@ -131,7 +131,7 @@ class GramChart(CellChart):
     def size(self) -> int:
         return len(self.gram.inspection.rows)
 
-    def show(self, gram: Gram) -> None:
+    def show(self, gram: GramPicture) -> None:
         if not hasattr(self, "gram") or len(gram.inspection.rows) != self.size:
             self.pointed = self._chosen = None
         self.gram = gram
@@ -291,12 +291,12 @@ class EigenvalueChart(Chart):
 
 
 @dataclass(frozen=True)
-class GramOptions(Options):
+class GramOptions(ViewOptions):
     eigenvalues: bool = True  # whether their chart is drawn
 
 
 @register
-class GramView(View[Gram]):
+class GramView(View[GramPicture]):
     name, title, group = "gram", "Gram matrix", "kernel"
     summary = "K for every two points, and whether the kernel is valid"
     reveals_answer = False
@@ -305,7 +305,7 @@ class GramView(View[Gram]):
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
         self.matrix, self.features = GramChart(self.document, self.plane.changed), Table("explicit_map")
-        self.details: Recomputation[tuple[Comparison, ExplicitMap | str]] = self.add_job(
+        self.details: Recomputation[tuple[KernelComparison, ExplicitMap | str]] = self.add_job(
             lambda: (self.outcome, selected_ids(self.document, 3)),
             lambda: one_step(_details, self.outcome, selected_ids(self.document, 3)),
         )
@@ -321,10 +321,10 @@ class GramView(View[Gram]):
     def job(self) -> Steps:
         return gram_of(self.outcome)
 
-    def take(self, gram: Gram) -> None:
+    def take(self, gram: GramPicture) -> None:
         self.matrix.show(gram)
 
-    def content(self, gram: Gram) -> Part:
+    def content(self, gram: GramPicture) -> Part:
         found = gram.inspection
         verdict = Text(found.sentence, "warning" if found.verdict == "disproved" else "foreground", align=0.5)
         beside = Tiles(
@@ -332,14 +332,14 @@ class GramView(View[Gram]):
         )
         return Column(Tiles(self.matrix, beside), verdict, gap=4)
 
-    def caption(self, gram: Gram) -> str:
+    def caption(self, gram: GramPicture) -> str:
         size = gram.inspection.note or f"All {count(len(gram.inspection.rows), 'training point')}."
         return f"{size} Sorted by {gram.order}. {self._reading(gram)}".strip()
 
     def hint(self) -> str:
         return "Click a cell or press the arrow keys to select its two points."
 
-    def _reading(self, gram: Gram) -> str:
+    def _reading(self, gram: GramPicture) -> str:
         """The entry under the pointer, or that of the selection."""
         if self.matrix.pointed:
             entry = self.matrix.entry(self.matrix.pointed)
@@ -354,8 +354,8 @@ class GramView(View[Gram]):
         if isinstance(found, str):
             return Text(found, "muted") if found else None
 
-        def line(row: int) -> Line:
-            return Line([found.names[row], *map(number, found.columns[:, row].tolist())])
+        def line(row: int) -> TableLine:
+            return TableLine([found.names[row], *map(number, found.columns[:, row].tolist())])
 
         self.features.fill(found.headings, LazyLines(len(found.names), line))
         return Column(self.features, Text(found.sentence, size=12), gap=4, stretch=1.3)

@@ -22,13 +22,13 @@ from svmviz.live.recomputation import Recomputation, one_step
 from svmviz.scene import edits
 from svmviz.scene.structured import EXAMPLES, generated
 from svmviz.views.controls import Button, Control, Number, TextBox
-from svmviz.views.kernel.comparison import Comparison, against_all, compare, selected_ids
+from svmviz.views.kernel.comparison import KernelComparison, against_all, compare, selected_ids
 from svmviz.views.kernel.gallery import MOST_CARDS, Gallery, gallery_caption
 from svmviz.views.kernel.substrings import HighlightedString, SharedPieces, shared_pieces
 from svmviz.views.registry import register
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
-Compared = tuple[Comparison, SharedPieces | None]  # graphs and images have no pieces
+Compared = tuple[KernelComparison, SharedPieces | None]  # graphs and images have no pieces
 
 
 def _compared(outcome: Outcome, pair: Sequence[int], ids: Sequence[int]) -> Generator[None, None, Compared]:
@@ -79,7 +79,7 @@ def new_string(outcome: Outcome, text: str) -> NewString | None:
 
 
 @dataclass(frozen=True)
-class StringsOptions(Options):
+class StringsOptions(ViewOptions):
     pair: tuple[int, int] = (1, 2)  # the numbers of the two strings that are compared
     text: str = ""  # the new string
 

@@ -9,12 +9,12 @@ from svmviz.draw.layout import Scrolling
 from svmviz.draw.numerals import shortened
 from svmviz.draw.painter import Painter
 from svmviz.draw.style import Style
-from svmviz.draw.table import Line
+from svmviz.draw.table import TableLine
 from svmviz.engine.kernels.composite import walk
 from svmviz.engine.kernels.strings import common_substrings
 from svmviz.figure.layers.similarity import tint
 from svmviz.figure.outcome import Outcome
-from svmviz.views.kernel.comparison import Comparison
+from svmviz.views.kernel.comparison import KernelComparison
 
 MOST_LETTERS = 2000  # of a string that are shown
 _SIZES, _LINE_SPACING = (20, 16, 13, 11), 1.45  # of the type; the largest that fits is used
@@ -22,26 +22,26 @@ _SIZES, _LINE_SPACING = (20, 16, 13, 11), 1.45  # of the type; the largest that 
 
 @dataclass(frozen=True, eq=False)
 class SharedPieces:
-    lines: list[Line]  # of the table
+    lines: list[TableLine]  # of the table
     pieces: list[str]  # for each line; empty for a total
     total: str
     equation: str
 
 
-def shared_pieces(outcome: Outcome, comparison: Comparison) -> SharedPieces:
+def shared_pieces(outcome: Outcome, comparison: KernelComparison) -> SharedPieces:
     """Of the comparison's two strings."""
     kernel, pair = outcome.scene_kernel, outcome.scene.points.items[comparison.rows]
     accounts = common_substrings(kernel, pair[0], pair[1]).breakdowns
-    rows: list[tuple[str, Line]] = []
+    rows: list[tuple[str, TableLine]] = []
     for account in accounts:
         for piece in account.pieces:
             cells = f"“{shortened(piece.text, 60)}”", *map(str, (*piece.counts, piece.contribution))
-            rows.append((piece.text, Line(cells)))
+            rows.append((piece.text, TableLine(cells)))
         if account.unlisted:
             rest = account.value - sum(piece.contribution for piece in account.pieces)
-            rows.append(("", Line((f"{account.unlisted:,} more", "", "", str(rest)))))
+            rows.append(("", TableLine((f"{account.unlisted:,} more", "", "", str(rest)))))
         if len(accounts) > 1:
-            rows.append(("", Line((account.kernel, "", "total", str(account.value)))))
+            rows.append(("", TableLine((account.kernel, "", "total", str(account.value)))))
     pieces = [piece for piece, _ in rows]
     totals = ", ".join(f"{account.kernel} = {account.value:,}" for account in accounts)
     total = f"Total: {totals}" if any(pieces) else "They share no piece that this kernel counts."

@@ -24,7 +24,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
 from svmviz.tasks.base import task_of
-from svmviz.views.dots import MOST_DRAWN, Dots, LinkedChart, example_rows, model_of, sample
+from svmviz.views.dots import MOST_DRAWN, Dots, LinkedChart, example_rows, require_machine, sample
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
@@ -81,7 +81,7 @@ def _caption(fit: Fit, totals: tuple[float, float], drawn: int) -> str:
 
 
 def dual_picture(outcome: Outcome) -> DualPicture:
-    fit = model_of(outcome)
+    fit = require_machine(outcome)
     if not fit.has_support:
         if not solver_of(fit.settings).is_exact:
             raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")

@@ -26,10 +26,10 @@ from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
 from svmviz.tasks.base import task_named, task_of, variant_of
 from svmviz.views.controls import Check, Control
-from svmviz.views.dots import Dots, LinkedChart, model_of, sample
+from svmviz.views.dots import Dots, LinkedChart, require_machine, sample
 from svmviz.views.optimum.sigmoid import SigmoidChart, SigmoidPicture, sigmoid_picture
 from svmviz.views.registry import register
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ def curves(settings: Settings, along: Floats) -> dict[str, Floats]:
 
 
 def loss_picture(outcome: Outcome) -> LossPicture:
-    fit, points = model_of(outcome), outcome.scene.points
+    fit, points = require_machine(outcome), outcome.scene.points
     settings, model_type = fit.equivalent, fit.model_type
     rows, along = (
         outcome.example_rows,
@@ -140,7 +140,7 @@ _USUAL = ("0/1", "hinge", "logistic", "square", "epsilon")
 
 
 @dataclass(frozen=True)
-class LossOptions(Options):
+class LossOptions(ViewOptions):
     CURVES: ClassVar = tuple(_SERIES)
     curves: tuple[Curve, ...] = ()  # the losses to draw beside the one in use; with none, the usual ones
 

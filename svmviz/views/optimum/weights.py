@@ -19,7 +19,7 @@ from svmviz.engine.results.fit import Fit
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.weight_names import iter_feature_weights, polynomial_map, weight_names
 from svmviz.live.job import Steps
-from svmviz.views.dots import model_of
+from svmviz.views.dots import require_machine
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
@@ -50,7 +50,7 @@ def _caption(fit: Fit, values: Floats) -> str:
 
 
 def weight_picture(outcome: Outcome) -> Generator[None, None, WeightPicture]:
-    fit = model_of(outcome)
+    fit = require_machine(outcome)
     names = weight_names(outcome.scene, fit)
     if fit.w is not None:
         return WeightPicture(names, fit.w, _caption(fit, fit.w))

@@ -15,7 +15,7 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.items import Graph, Image
 from svmviz.engine.runtime.slices import finish
 from svmviz.figure.captions import picture_of
-from svmviz.figure.figure import Figure, draw
+from svmviz.figure.figure import Figure, iter_figure
 from svmviz.figure.layers import layout
 from svmviz.figure.layers.context import Context, Overlay
 from svmviz.figure.layers.items import paint_item
@@ -204,7 +204,7 @@ class PlanePart(Part):
         outcome, machine = self.outcomes
         area = layout.plane_area(box, outcome.scene, painter.style, self.with_legend)
         viewport = layout.fitted_viewport(area, outcome, None if self._follows_points else self.limits)
-        figure = finish(draw(outcome, viewport, machine=machine))
+        figure = finish(iter_figure(outcome, viewport, machine=machine))
         if self.figure.ghosts:
             figure = finish(GhostTracer().with_ghosts(figure, viewport))
         return Context(painter, figure, viewport, self.document.concealed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmviz.draw.layout import Column, Part, Tiles
 from svmviz.draw.numerals import number, percent
-from svmviz.draw.table import LazyLines, Line, Table
+from svmviz.draw.table import LazyLines, Table, TableLine
 from svmviz.draw.text import heading
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.errors import InputError
@@ -35,7 +35,7 @@ def _ranks(queries: Ints, scores: Floats) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class RankedList:
     outcome: Outcome
     items: Ints  # the rows of the scene, by query and then from best to worst
     scores: Floats  # of each of those
@@ -58,17 +58,17 @@ def require_ranking(outcome: Outcome) -> None:
         raise InputError("This view needs the Rank task.")
 
 
-def ranking(outcome: Outcome) -> Ranking:
+def ranking(outcome: Outcome) -> RankedList:
     require_ranking(outcome)
     scores, queries = _rounded(outcome.decision), outcome.scene.points.queries
     items = np.lexsort((-scores, queries))
     pairs = np.lexsort((-outcome.alpha, -outcome.slack * outcome.has_slack))
-    return Ranking(
+    return RankedList(
         outcome, items, scores[items], _ranks(queries[items], scores[items]), pairs, _agreement(outcome)
     )
 
 
-def _item_columns(ranked: Ranking) -> Columns:
+def _item_columns(ranked: RankedList) -> Columns:
     scene, rows, columns = ranked.outcome.scene, ranked.items, Columns()
     points, name = scene.points, point_name if scene.points.kind == "numbers" else item_text
     if len(points) and np.ptp(points.queries):
@@ -81,7 +81,7 @@ def _item_columns(ranked: Ranking) -> Columns:
     return columns
 
 
-def _pair_columns(ranked: Ranking) -> Columns:
+def _pair_columns(ranked: RankedList) -> Columns:
     outcome, pairs, scene = ranked.outcome, ranked.pairs, ranked.outcome.scene
     has_alpha, loss = outcome.machine and outcome.machine.has_support, slack_symbol(scene)
     return {
@@ -93,14 +93,16 @@ def _pair_columns(ranked: Ranking) -> Columns:
 
 
 def _titled(title: str, table: Table, columns: Columns, length: int) -> Part:
-    table.fill(list(columns), LazyLines(length, lambda at: Line([text(at) for text in columns.values()])))
+    table.fill(
+        list(columns), LazyLines(length, lambda at: TableLine([text(at) for text in columns.values()]))
+    )
     part = Column(heading(title), table, gap=4, centred=False)
     part.aspect = 1.2
     return part
 
 
 @register
-class OrderView(View[Ranking]):
+class OrderView(View[RankedList]):
     name, title, group = "ranking", "Ranked list", "ranking"
     summary = "The order that f gives, and each pair's α and ξ"
     reveals_answer = False  # with no model it lists the items and the pairs
@@ -118,11 +120,11 @@ class OrderView(View[Ranking]):
     def job(self) -> Steps:
         return one_step(ranking, self.outcome)
 
-    def take(self, ranked: Ranking) -> None:
+    def take(self, ranked: RankedList) -> None:
         ids = ranked.outcome.scene.points.ids
         self._item_ids, self._pair_ids = ids[ranked.items], ids[ranked.outcome.pairs[ranked.pairs]]
 
-    def content(self, ranked: Ranking) -> Part:
+    def content(self, ranked: RankedList) -> Part:
         self.items.selected = set(np.flatnonzero(np.isin(self._item_ids, self.document.selection)).tolist())
         is_selected = (self._pair_ids == (self.document.selected_pair or (-1, -1))).all(axis=1)
         self.pairs.selected = np.flatnonzero(is_selected).tolist()
@@ -131,7 +133,7 @@ class OrderView(View[Ranking]):
             _titled("Pairs", self.pairs, _pair_columns(ranked), len(ranked.pairs)),
         )
 
-    def caption(self, ranked: Ranking) -> str:
+    def caption(self, ranked: RankedList) -> str:
         return ranked.agreement
 
     def _select_item(self, row: int, extend: bool) -> None:

@@ -12,7 +12,7 @@ from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.points import extent
 from svmviz.views.dots import sample
-from svmviz.views.solver.player import Frame
+from svmviz.views.solver.player import StepFrame
 
 HIGHLIGHT = "#f0c419"  # visible in both themes, and no class's colour
 _ARROW = 52  # pixels at scale 1
@@ -27,7 +27,7 @@ def _violator_mark(style: Style, radius: float) -> Mark:
     return Mark("circle", radius, style.theme.background, style.theme.ghost, 0.7 * radius)
 
 
-def gradient_arrow(ctx: Context, frame: Frame) -> tuple[Floats, Floats, str] | None:
+def gradient_arrow(ctx: Context, frame: StepFrame) -> tuple[Floats, Floats, str] | None:
     """The sampled loss's negative gradient, if it can be drawn: a start pixel, a direction and a label."""
     step, fit, outcome = frame.state.step, frame.state.fit, ctx.outcome
     if not isinstance(step, SgdStep) or not step.gradient or not outcome.on_plane:
@@ -46,7 +46,7 @@ def gradient_arrow(ctx: Context, frame: Frame) -> tuple[Floats, Floats, str] | N
     return (start, along / np.hypot(*along), "−gradient: where w moves") if along.any() else None
 
 
-def _mark_violators(ctx: Context, frame: Frame) -> list[Entry]:
+def _mark_violators(ctx: Context, frame: StepFrame) -> list[Entry]:
     if frame.violators is None:
         return []
     rows, radius = frame.violators[sample(np.arange(len(frame.violators)))], max(1.5, 0.55 * ctx.radius)
@@ -61,7 +61,7 @@ def _mark_violators(ctx: Context, frame: Frame) -> list[Entry]:
     return [Entry(text + sampled, _violator_mark(ctx.style, 3 * ctx.style.scale))]
 
 
-def _mark_working_set(ctx: Context, frame: Frame) -> list[Entry]:
+def _mark_working_set(ctx: Context, frame: StepFrame) -> list[Entry]:
     step, style = frame.state.step, ctx.style
     if not 0 < len(frame.working_set) <= _MOST_HIGHLIGHTED:
         return []
@@ -94,7 +94,7 @@ def _mark_working_set(ctx: Context, frame: Frame) -> list[Entry]:
     return [Entry(text, _highlight(style, 5.5 * style.scale))]
 
 
-def mark_step(ctx: Context, frame: Frame) -> None:
+def mark_step(ctx: Context, frame: StepFrame) -> None:
     if not len(ctx.pixels):
         return
     style = ctx.style

@@ -29,7 +29,7 @@ _END = 1 << 60
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class StepFrame:
     """A solver state and what is drawn for it. A point has one row of the scene, a pair two."""
 
     timeline: Timeline
@@ -48,7 +48,7 @@ def _iter_frame(timeline: Timeline | None, position: int) -> Steps:
     working_set = rows[np.array(step.examples if step else (), np.int64)]
     has_alpha = fit.has_support and fit.status != "not_separable"
     dual = pair_dual(fit, step) if isinstance(step, PairStep) and has_alpha else None
-    return Frame(timeline, state, working_set, rows[fit.violators] if has_alpha else None, dual)
+    return StepFrame(timeline, state, working_set, rows[fit.violators] if has_alpha else None, dual)
 
 
 def _iter_survey(timeline: Timeline | None) -> Steps:
@@ -61,7 +61,7 @@ def _iter_survey(timeline: Timeline | None) -> Steps:
         return
 
 
-class Player:
+class SolverPlayer:
     """From its first move until `end`, the plane shows the solver's state in place of the solution.
 
     Its jobs, which seek a step and look for the last one, are those of its view.
@@ -74,10 +74,10 @@ class Player:
         self.timeline: Timeline | None = None
         self.target = 0  # the position asked for
         self.reason = ""  # why there is no frame
-        self._frames: deque[Frame] = deque(maxlen=4)  # the plane may be a frame or two behind
+        self._frames: deque[StepFrame] = deque(maxlen=4)  # the plane may be a frame or two behind
         self._steps_due = self._last_tick = 0.0
         self._timer = Timer(view.document.loop, _TICK_SECONDS, self._tick)
-        self._seeking: Recomputation[Frame] = view.add_job(
+        self._seeking: Recomputation[StepFrame] = view.add_job(
             lambda: (self.timeline, self.target), lambda: _iter_frame(self.timeline, self.target)
         )
         self._surveying: Recomputation[int] = view.add_job(
@@ -88,14 +88,14 @@ class Player:
         view.document.figure_changed.connect(self._follow_machine)
 
     @property
-    def frame(self) -> Frame | None:
+    def frame(self) -> StepFrame | None:
         return self._frames[-1] if self._frames else None
 
     @property
     def playing(self) -> bool:
         return self._timer.active
 
-    def frame_of(self, fit: Predictor | None) -> Frame | None:
+    def frame_of(self, fit: Predictor | None) -> StepFrame | None:
         states = (fit, fit and fit.preprocessed)
         return next((frame for frame in self._frames if frame.state.fit in states), None)
 

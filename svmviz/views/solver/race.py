@@ -15,7 +15,7 @@ from svmviz.draw.marks import Mark
 from svmviz.draw.numerals import duration, number
 from svmviz.draw.plot import DASHES, Plot
 from svmviz.draw.style import Stroke, Style
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.selection.sweep import WIDE_GAP
 from svmviz.engine.training.parameters import SOLVERS
@@ -128,9 +128,9 @@ class GapChart(_RaceChart):
         plot.reference_lines(dashed, ys=[self.view.document.scene.settings.tol], label="tolerance")
 
 
-def _result_line(trace: Trace) -> Line:
+def _result_line(trace: Trace) -> TableLine:
     steps, gap = f"{int(trace.steps[-1]):,}", number(abs(trace.gap[-1]), 2)
-    return Line([trace.method, trace.status.replace("_", " "), steps, duration(trace.seconds[-1]), gap])
+    return TableLine([trace.method, trace.status.replace("_", " "), steps, duration(trace.seconds[-1]), gap])
 
 
 @register

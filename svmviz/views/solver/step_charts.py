@@ -22,7 +22,7 @@ from svmviz.tasks.base import task_of
 from svmviz.views.optimum.losses import draw_loss, loss_axes
 from svmviz.views.solver.marks import HIGHLIGHT
 from svmviz.views.solver.pair_dual import PairDual
-from svmviz.views.solver.player import Frame
+from svmviz.views.solver.player import StepFrame
 
 _FAR_BOUND = 12  # an upper bound this many times the largest α shown is left out of view
 _FAR_OPTIMUM = 1.5  # and so is an unclipped optimum this many box widths away
@@ -48,7 +48,7 @@ class BoxChart(Chart):
     )
     equal_scales = True
 
-    def __init__(self, step: PairStep | SingleStep, frame: Frame) -> None:
+    def __init__(self, step: PairStep | SingleStep, frame: StepFrame) -> None:
         scene, self.dual, self.is_clipped = frame.timeline.scene, frame.dual, step.is_clipped
         self.constraint = scene.task.equality_constraint
         if isinstance(step, PairStep):
@@ -198,7 +198,7 @@ class SortedAlphaChart(Chart):
         plot.add_to_legend(stroke, "its bounds")
 
 
-def step_chart(frame: Frame) -> Chart | None:
+def step_chart(frame: StepFrame) -> Chart | None:
     fit, step = frame.state.fit, frame.state.step
     if isinstance(step, PairStep | SingleStep):
         return BoxChart(step, frame)

@@ -17,8 +17,8 @@ from svmviz.scene.setting_controls import SliderScale
 from svmviz.views.commands import MOVES
 from svmviz.views.controls import Button, Control, Note, Number, Slider
 from svmviz.views.solver.marks import mark_step
-from svmviz.views.solver.player import Player
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.solver.player import SolverPlayer
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 R = TypeVar("R")
 
@@ -32,7 +32,7 @@ def _timeline_stops(length: int) -> Sequence[int]:
 
 
 @dataclass(frozen=True)
-class SolverOptions(Options):
+class SolverOptions(ViewOptions):
     speed: Annotated[float, msgspec.Meta(ge=_SPEEDS.low, le=_SPEEDS.high)] = 2.0  # steps a second
     by: Literal["step", "time"] = "step"  # the race's horizontal axis
     without: tuple[str, ...] = ()  # the solvers that are left out of the race
@@ -47,7 +47,7 @@ class SolverView(View[R]):
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
-        self.player = Player(self, lambda: self.options.speed)
+        self.player = SolverPlayer(self, lambda: self.options.speed)
         self._first_position: int | None = None  # where the view before it had left the run
 
     def take_over(self, other: View[Any]) -> None:

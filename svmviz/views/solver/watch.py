@@ -17,20 +17,20 @@ from svmviz.views.beside_plane import BesidePlane
 from svmviz.views.controls import Check, Control
 from svmviz.views.registry import register
 from svmviz.views.solver.captions import convergence_caption, headline, sgd_rule, step_caption
-from svmviz.views.solver.player import Frame
+from svmviz.views.solver.player import StepFrame
 from svmviz.views.solver.step_charts import step_chart
 from svmviz.views.solver.transport import SolverView
 from svmviz.views.view import Surroundings
 
 
-def _divergence(frame: Frame) -> str:
+def _divergence(frame: StepFrame) -> str:
     """sgd ends without a last step only when it diverges. That is told at the steps before."""
     end = frame.timeline.end
     diverges = end and end.step is None and not solver_of(end.fit.settings).is_exact
     return end.fit.note if end and diverges and not frame.state.last else ""
 
 
-def _paragraphs(frame: Frame) -> list[Part]:
+def _paragraphs(frame: StepFrame) -> list[Part]:
     fit, step = frame.state.fit, frame.state.step
     sentences = step_caption(frame.timeline.scene, fit, step)
     if isinstance(step, PairStep) and frame.dual and fit.status == "running":

@@ -23,9 +23,9 @@ from svmviz.views.outcome_plane import OutcomePlane
 from svmviz.views.registry import register
 from svmviz.views.space import orbit
 from svmviz.views.space.camera import Camera
-from svmviz.views.space.features import Features, Mapped, explicit_features, is_to_scale
+from svmviz.views.space.features import FeatureAxes, MappedOutcome, explicit_features, is_to_scale
 from svmviz.views.space.figure_3d import MOST_POINTS, Figure3D, figure_3d, has_direction, line_nodes
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 _PICTURES = {
     "2d": Option("2D", "Feature space along w, and along the main direction across it."),
@@ -35,15 +35,15 @@ _PICTURES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class SpacePicture:
     source: Outcome
     embedded: Outcome  # the same, placed in feature space unless it is a regression
     choice: str  # the one that was asked for, or the nearest that applies
     refusals: Mapping[str, str]  # for each choice that does not apply, why
-    figure: Mapped | Figure3D
+    figure: MappedOutcome | Figure3D
 
 
-def embedded(source: Outcome, last: Picture | None) -> Outcome:
+def embedded(source: Outcome, last: SpacePicture | None) -> Outcome:
     """The axes continue those of the last picture."""
     if not len(source.scene.points):
         raise InputError("There are no points yet.")
@@ -56,22 +56,24 @@ def embedded(source: Outcome, last: Picture | None) -> Outcome:
     return outcome
 
 
-def along_w(outcome: Outcome) -> Mapped:
+def along_w(outcome: Outcome) -> MappedOutcome:
     """The first two coordinates in feature space or, in regression, y against f(x)."""
     if outcome.embedding is None:
         if outcome.model is None:
             raise InputError(outcome.hint or "There is no model to show.")
         places = np.column_stack([outcome.decision, outcome.scene.targets])
-        return Mapped.of(outcome, coordinates=places, plane=Plane(np.ones(1), np.zeros(1), 0.0))
+        return MappedOutcome.of(outcome, coordinates=places, plane=Plane(np.ones(1), np.zeros(1), 0.0))
     places, norm = outcome.embedding.places[:, :2], outcome.embedding.norm
     plane = Plane(np.array([norm, 0.0]), np.zeros(2), 0.0) if norm else None
-    return Mapped.of(outcome, coordinates=places, plane=plane, to_scale=is_to_scale(places))
+    return MappedOutcome.of(outcome, coordinates=places, plane=plane, to_scale=is_to_scale(places))
 
 
-def on_two_features(source: Outcome, features: Features) -> Mapped:
+def on_two_features(source: Outcome, features: FeatureAxes) -> MappedOutcome:
     seen = source.preprocessed.scene
     places, titles = features.phi(inputs(seen)), tuple(features.names)
-    mapped = Mapped.of(source, embedding=None, axis_titles=titles, coordinates=places, plane=features.plane)
+    mapped = MappedOutcome.of(
+        source, embedding=None, axis_titles=titles, coordinates=places, plane=features.plane
+    )
     try:
         return replace(mapped, line=features.phi(line_nodes(inputs(seen)))) if seen.is_line else mapped
     except InputError:  # a feature has no value between the points
@@ -79,7 +81,7 @@ def on_two_features(source: Outcome, features: Features) -> Mapped:
 
 
 def iter_figure_3d(
-    outcome: Outcome, features: Features | str, last: Picture | None, fine: bool
+    outcome: Outcome, features: FeatureAxes | str, last: SpacePicture | None, fine: bool
 ) -> Generator[None, None, Figure3D]:
     """It keeps the orientation of the last figure, if that was of a finished model."""
     before = last.figure if last and isinstance(last.figure, Figure3D) else None
@@ -88,7 +90,9 @@ def iter_figure_3d(
     return figure_3d(outcome, None if isinstance(features, str) else features, orientation, fine)
 
 
-def picture(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> Generator[None, None, Picture]:
+def picture(
+    source: Outcome, wanted: str, last: SpacePicture | None, fine: bool
+) -> Generator[None, None, SpacePicture]:
     outcome, scene = embedded(source, last), source.scene
     yield
     features = yield from explicit_features(source)
@@ -100,24 +104,27 @@ def picture(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> G
     choice = next(name for name in (wanted, *usual) if name in _PICTURES and name not in refusals)
     if choice == "2d":
         figure = along_w(outcome)
-    elif choice == "features" and isinstance(features, Features) and len(features.names) == 2:
+    elif choice == "features" and isinstance(features, FeatureAxes) and len(features.names) == 2:
         figure = on_two_features(source, features)
         figure = replace(figure, to_scale=is_to_scale(figure.places))
     else:
         figure_in_3d = yield from iter_figure_3d(outcome, features, last, fine)
-        return Picture(source, outcome, choice, refusals, figure_in_3d)
-    if not fine and last and last.choice == choice and isinstance(last.figure, Mapped):
+        return SpacePicture(source, outcome, choice, refusals, figure_in_3d)
+    if not fine and last and last.choice == choice and isinstance(last.figure, MappedOutcome):
         figure = replace(figure, to_scale=last.figure.to_scale)  # or the axes would jump during a drag
     figure.prepare()
-    return Picture(source, outcome, choice, refusals, figure)
+    return SpacePicture(source, outcome, choice, refusals, figure)
 
 
-def describe(shown: Picture) -> str:
+def describe(shown: SpacePicture) -> str:
     """What a picture of feature space shows, and how far to trust it."""
     outcome, figure = shown.embedded, shown.figure
     if outcome.embedding is None:
         return "f is linear in feature space, so the curve is a straight line when y is drawn against it."
-    shape, is_projection = "straight" if isinstance(figure, Mapped) else "flat", shown.choice != "features"
+    shape, is_projection = (
+        "straight" if isinstance(figure, MappedOutcome) else "flat",
+        shown.choice != "features",
+    )
     lead = "An exact projection of feature space" if is_projection else "Each point x is drawn at φ(x)"
     if not has_direction(outcome):
         no_w = "There is no direction w, so the axes are the kernel's principal components."
@@ -130,7 +137,7 @@ def describe(shown: Picture) -> str:
             sentences.append(f"The margins lie {number(1 / outcome.embedding.norm, 3)} from it.")
     if not outcome.scene_kernel.is_psd:
         sentences.append("This kernel may have no feature space: then lengths here have no meaning.")
-    elif isinstance(figure, Mapped) and figure.to_scale:
+    elif isinstance(figure, MappedOutcome) and figure.to_scale:
         sentences.append("Both axes have the same scale.")
     else:
         sentences.append("The axes have different scales.")
@@ -141,18 +148,18 @@ def describe(shown: Picture) -> str:
     return " ".join(sentences) + sampling_note(shown)
 
 
-def number_line_note(shown: Picture) -> str:
-    has_line = isinstance(shown.figure, Mapped) and len(shown.figure.line)
+def number_line_note(shown: SpacePicture) -> str:
+    has_line = isinstance(shown.figure, MappedOutcome) and len(shown.figure.line)
     return " The grey curve is the number line, bent." if has_line else ""
 
 
-def sampling_note(shown: Picture) -> str:
+def sampling_note(shown: SpacePicture) -> str:
     count = len(shown.source.scene.points)
     is_sampled = isinstance(shown.figure, Figure3D) and count > MOST_POINTS
     return f" A sample of {MOST_POINTS:,} of the {count:,} points is drawn." if is_sampled else ""
 
 
-class SpaceView(View[Picture]):
+class SpaceView(View[SpacePicture]):
     """What Feature space and Lift share: a plane and an orbit, of which a picture needs one."""
 
     group = "space"
@@ -163,7 +170,7 @@ class SpaceView(View[Picture]):
         self.flat = OutcomePlane(self, "flat_picture", with_legend=True)
         self.flat.overlays.append(_paint_number_line)
         self.orbit = orbit.Orbit(self.document, lambda camera: self.set(camera=camera))
-        self.last: Picture | None = None
+        self.last: SpacePicture | None = None
         self.document.replaced.connect(self.stop)
 
     def stop(self) -> None:
@@ -185,12 +192,12 @@ class SpaceView(View[Picture]):
 
 
 def _paint_number_line(ctx: Context) -> None:
-    if isinstance(ctx.outcome, Mapped) and len(ctx.outcome.line):
+    if isinstance(ctx.outcome, MappedOutcome) and len(ctx.outcome.line):
         ctx.lines([ctx.outcome.line], Stroke(ctx.theme.muted, ctx.style.scale, opacity=0.6))
 
 
 @dataclass(frozen=True)
-class FeatureSpaceOptions(Options):
+class FeatureSpaceOptions(ViewOptions):
     picture: Literal["auto", "2d", "3d", "features"] = "auto"
     camera: Camera = field(default_factory=Camera)
 
@@ -210,17 +217,17 @@ class FeatureSpaceView(SpaceView):
     def job(self) -> Steps:
         return picture(self.outcome, self.options.picture, self.last, not self.document.history.in_gesture)
 
-    def take(self, shown: Picture) -> None:
+    def take(self, shown: SpacePicture) -> None:
         last, self.last = self.last, shown
-        if isinstance(shown.figure, Mapped):
+        if isinstance(shown.figure, MappedOutcome):
             has_other_axes = axis_names(self.flat.outcomes[0]) != axis_names(shown.figure)
             self.flat.show(shown.figure, fit=last is None or has_other_axes)
 
-    def content(self, shown: Picture) -> Part:
-        if isinstance(shown.figure, Mapped):
+    def content(self, shown: SpacePicture) -> Part:
+        if isinstance(shown.figure, MappedOutcome):
             return self.flat
         pose = shown.figure.poses["features" if shown.choice == "features" else "w"]
         return self.orbit.show(shown.figure, pose, self.options.camera)
 
-    def caption(self, shown: Picture) -> str:
+    def caption(self, shown: SpacePicture) -> str:
         return describe(shown) + number_line_note(shown)

@@ -19,7 +19,7 @@ _MOST_STRETCH = 2.5  # the ratio of the points' two spans up to which the axes g
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureAxes:
     """Two or three coordinates of an item, in which f is linear."""
 
     phi: Callable[[Floats], Floats]  # of preprocessed items
@@ -27,7 +27,7 @@ class Features:
     plane: Plane | None  # f of the coordinates; None with no model
 
 
-def explicit_features(outcome: Outcome) -> Generator[None, None, Features | str]:
+def explicit_features(outcome: Outcome) -> Generator[None, None, FeatureAxes | str]:
     """Those of `features(…)` or of a small poly kernel, or else the reason why they cannot be axes."""
     kernel, items = outcome.scene_kernel, inputs(outcome.preprocessed.scene)
     if note := outcome.task.no_plane_note:
@@ -44,7 +44,7 @@ def explicit_features(outcome: Outcome) -> Generator[None, None, Features | str]
     if fit := outcome.preprocessed.machine:
         w = yield from iter_feature_weights(fit, phi)
         plane = Plane(w[:kept], phi(fit.examples.items[:1])[0, :kept], float(fit.decision[0]))
-    return Features(lambda rows: phi(rows)[:, :kept], names, plane)
+    return FeatureAxes(lambda rows: phi(rows)[:, :kept], names, plane)
 
 
 def is_to_scale(places: Floats) -> bool:
@@ -54,7 +54,7 @@ def is_to_scale(places: Floats) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Mapped(Outcome):
+class MappedOutcome(Outcome):
     """An outcome on two axes of feature space, so that a plane can draw it with all its layers."""
 
     coordinates: Floats = field(kw_only=True)  # of each point
@@ -63,7 +63,7 @@ class Mapped(Outcome):
     line: Floats = field(default_factory=lambda: np.empty((0, 2)), kw_only=True)  # the number line's image
 
     @classmethod
-    def of(cls, outcome: Outcome, **changes: Any) -> "Mapped":
+    def of(cls, outcome: Outcome, **changes: Any) -> "MappedOutcome":
         return cls(**{each.name: getattr(outcome, each.name) for each in fields(Outcome)} | changes)
 
     @property

@@ -13,7 +13,7 @@ from svmviz.engine.results.functions import Plane
 from svmviz.errors import InputError
 from svmviz.figure.contours import contour_generator
 from svmviz.figure.outcome import Outcome
-from svmviz.views.space.features import Features
+from svmviz.views.space.features import FeatureAxes
 
 MOST_POINTS = 1500  # that are drawn
 HALF = np.array([1.0, 1.0, 0.85])  # the half sides of the box in which a figure is drawn
@@ -202,7 +202,7 @@ def _over_input(outcome: Outcome, rows: Ints, mesh: Mesh, up: float) -> dict[str
     return {"input": lying, "height": lifted} if outcome.model else {"input": lying}
 
 
-def _on_features(features: Features, items: Floats, mesh: Mesh) -> Pose:
+def _on_features(features: FeatureAxes, items: Floats, mesh: Mesh) -> Pose:
     parts = [features.phi(items), np.empty((0, 3)), np.empty((0, 2, 3))]
     if len(mesh.nodes):
         cut = features.phi(mesh.cut.reshape(-1, items.shape[1])).reshape(-1, 2, 3)
@@ -213,7 +213,7 @@ def _on_features(features: Features, items: Floats, mesh: Mesh) -> Pose:
 
 def figure_3d(
     outcome: Outcome,
-    features: Features | None = None,
+    features: FeatureAxes | None = None,
     orientation: Orientation | None = None,
     fine: bool = True,
 ) -> Generator[None, None, Figure3D]:

@@ -32,7 +32,7 @@ from svmviz.views.controls import Choice, Control, options
 from svmviz.views.dots import Dots, LinkedChart, sample
 from svmviz.views.registry import register
 from svmviz.views.space.features import is_to_scale
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 MOST_COMPONENTS = 9
 _NODES, _COARSE_NODES = 97, 41  # along each axis
@@ -211,7 +211,7 @@ def _legend(result: Components, style: Style) -> list[Entry]:
 
 
 @dataclass(frozen=True)
-class KernelPcaOptions(Options):
+class KernelPcaOptions(ViewOptions):
     components: Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)] = 4
 
 

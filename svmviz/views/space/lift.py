@@ -25,7 +25,7 @@ from svmviz.views.registry import register
 from svmviz.views.space import landmarks
 from svmviz.views.space.camera import Camera
 from svmviz.views.space.feature_space import (
-    Picture,
+    SpacePicture,
     SpaceView,
     describe,
     embedded,
@@ -34,9 +34,9 @@ from svmviz.views.space.feature_space import (
     on_two_features,
     sampling_note,
 )
-from svmviz.views.space.features import Features, Mapped, explicit_features
+from svmviz.views.space.features import FeatureAxes, MappedOutcome, explicit_features
 from svmviz.views.space.figure_3d import Figure3D, has_direction, line_nodes
-from svmviz.views.view import Options, Surroundings
+from svmviz.views.view import Surroundings, ViewOptions
 
 LIFT_SECONDS, SLIDE_SECONDS, _FRAME_SECONDS = 3.2, 0.9, 1 / 60
 _TARGETS = {
@@ -46,16 +46,18 @@ _TARGETS = {
 }
 
 
-def _graph_of_f(source: Outcome) -> Features:
+def _graph_of_f(source: Outcome) -> FeatureAxes:
     """A number and its f, as two coordinates."""
     seen = source.preprocessed
     assert seen.model is not None
     f, names = seen.model.function, [seen.scene.feature_names[0], "f(x)"]
     plane = Plane(np.array([0.0, 1.0]), np.zeros(2), 0.0)
-    return Features(lambda items: np.column_stack([items, f(items)]), names, plane)
+    return FeatureAxes(lambda items: np.column_stack([items, f(items)]), names, plane)
 
 
-def lifted(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> Generator[None, None, Picture]:
+def lifted(
+    source: Outcome, wanted: str, last: SpacePicture | None, fine: bool
+) -> Generator[None, None, SpacePicture]:
     if note := source.task.no_plane_note:
         raise InputError(f"{note}, which Feature space shows.")
     outcome, seen = embedded(source, last), source.preprocessed.scene
@@ -66,7 +68,7 @@ def lifted(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> Ge
     refusals = {"features": features} if isinstance(features, str) else {}
     if seen.is_line:
         refusals["w"] = "Feature space shows a number line along w."
-        if isinstance(features, Features) and len(features.names) == 3:
+        if isinstance(features, FeatureAxes) and len(features.names) == 3:
             refusals["features"] = "A number line lifts to two features. Feature space shows three."
     if not has_direction(outcome):
         refusals["height"] = "There is no direction w to lift the points along."
@@ -77,16 +79,20 @@ def lifted(source: Outcome, wanted: str, last: Picture | None, fine: bool) -> Ge
         raise InputError(source.hint or refusals["height"])
     if seen.is_line and choice == "height":
         features = _graph_of_f(source)
-    figure: Mapped | Figure3D
-    if (seen.is_line or choice == "features") and isinstance(features, Features) and len(features.names) == 2:
+    figure: MappedOutcome | Figure3D
+    if (
+        (seen.is_line or choice == "features")
+        and isinstance(features, FeatureAxes)
+        and len(features.names) == 2
+    ):
         figure = on_two_features(source, features)
         figure.prepare()
     else:
         figure = yield from iter_figure_3d(outcome, features, last, fine)
-    return Picture(source, outcome, choice, refusals, figure)
+    return SpacePicture(source, outcome, choice, refusals, figure)
 
 
-def on_the_way(target: Mapped, share: float) -> tuple[Mapped, Limits]:
+def on_the_way(target: MappedOutcome, share: float) -> tuple[MappedOutcome, Limits]:
     """The points between their own axes and two features, and the view that holds them.
 
     They move evenly on the screen while the limits change, so the axes are true at both ends.
@@ -114,7 +120,7 @@ def on_the_way(target: Mapped, share: float) -> tuple[Mapped, Limits]:
 
 
 @dataclass(frozen=True)
-class LiftOptions(Options):
+class LiftOptions(ViewOptions):
     to: Literal["auto", "height", "w", "features"] = "auto"
     camera: Camera = field(default_factory=Camera)
 
@@ -151,7 +157,7 @@ class LiftView(SpaceView):
 
     def choose(self, name: str, value: Any) -> None:
         self.set(**{name: value})
-        self._is_waiting = self.last is None or isinstance(self.last.figure, Mapped) or self.share < 1
+        self._is_waiting = self.last is None or isinstance(self.last.figure, MappedOutcome) or self.share < 1
 
     def _use_features(self, kernel: str) -> None:
         if self.document.configure(kernel=kernel):
@@ -186,7 +192,7 @@ class LiftView(SpaceView):
 
     def _move(self, share: float, has_new_axes: bool = False) -> None:
         was_moving, self.share = self.share < 1, share
-        if self.last and isinstance(target := self.last.figure, Mapped):
+        if self.last and isinstance(target := self.last.figure, MappedOutcome):
             if share < 1:
                 moving, limits = on_the_way(target, share)
                 self.flat.show(moving)
@@ -202,7 +208,7 @@ class LiftView(SpaceView):
     def job(self) -> Steps:
         return lifted(self.outcome, self.options.to, self.last, not self.document.history.in_gesture)
 
-    def take(self, shown: Picture) -> None:
+    def take(self, shown: SpacePicture) -> None:
         last, self.last = self.last, shown
         if self._is_waiting and self._is_solved(shown.source):
             self.play()
@@ -216,15 +222,15 @@ class LiftView(SpaceView):
         has_ended = outcome.fit.status != "running" if outcome.fit else bool(outcome.hint) or self.concealed
         return has_ended and outcome.scene.settings.kernel == self.document.scene.settings.kernel
 
-    def content(self, shown: Picture) -> Part:
-        if isinstance(shown.figure, Mapped):
+    def content(self, shown: SpacePicture) -> Part:
+        if isinstance(shown.figure, MappedOutcome):
             return self.flat
         poses = shown.figure.poses
         pose = poses.get(self._origin, poses["input"]).towards(poses[shown.choice], self.share)
         opacity = min(max((self.share - 0.6) / 0.4, 0.0), 1.0) if self._origin == "input" else 1.0
         return self.orbit.show(shown.figure, pose, self.options.camera, opacity)
 
-    def caption(self, shown: Picture) -> str:
+    def caption(self, shown: SpacePicture) -> str:
         curve = number_line_note(shown)
         if shown.choice != "height":
             return describe(shown) + curve

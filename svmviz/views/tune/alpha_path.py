@@ -26,7 +26,7 @@ from svmviz.views.controls import Choice, Control, Option
 from svmviz.views.dots import Dots, LinkedChart, example_rows, sample
 from svmviz.views.registry import register
 from svmviz.views.tune.variables import ValueAxis, problem_without
-from svmviz.views.view import Options, Surroundings, View
+from svmviz.views.view import Surroundings, View, ViewOptions
 
 LOWEST, HIGHEST = -3, 4  # powers of ten
 _C_AXIS = ValueAxis("C", (10.0**LOWEST, 10.0**HIGHEST))
@@ -135,7 +135,7 @@ class AlphaChart(LinkedChart):
 
 
 @dataclass(frozen=True)
-class AlphaOptions(Options):
+class AlphaOptions(ViewOptions):
     against: Literal["C", "lambda"] = "C"
 
 

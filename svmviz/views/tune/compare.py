@@ -14,7 +14,7 @@ from svmviz.draw.legend import Entry, Legend
 from svmviz.draw.numerals import number
 from svmviz.draw.painter import TextRecorder
 from svmviz.draw.style import Style
-from svmviz.draw.table import Line, Table
+from svmviz.draw.table import Table, TableLine
 from svmviz.draw.text import Text, heading
 from svmviz.draw.viewport import Limits, Viewport, around
 from svmviz.engine.selection.plan import TRAIN_SIZE, check_effect
@@ -244,7 +244,7 @@ class CompareView(VaryingView[Panels]):
             title = heading(f"{name} = {number(value)}")
             tiles.append(Column(title, Scaled(plane, _PANEL_AREA, 0.75), why_none, gap=0))
         titles = dict.fromkeys(title for numbers in panels.numbers for title in numbers)
-        lines = [Line([title, *(each.get(title, "—") for each in panels.numbers)]) for title in titles]
+        lines = [TableLine([title, *(each.get(title, "—") for each in panels.numbers)]) for title in titles]
         table = self._table.fill([name, *map(number, panels.values)], lines) if lines else None
         return _PanelGrid(tiles, Column(table, Legend(partial(_shared_entries, planes))))
 

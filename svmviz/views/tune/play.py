@@ -14,7 +14,7 @@ TICK_SECONDS = 0.04
 TICKS = 180  # from one end of the axis to the other
 
 
-class Play:
+class SweepAnimation:
     def __init__(self, document: Document) -> None:
         self.toggled = Signal(document.loop)
         self._document, self._timer = document, Timer(document.loop, TICK_SECONDS, self._tick)

@@ -21,7 +21,7 @@ from svmviz.views.controls import Button, Check, Choice, Control, Number, Option
 from svmviz.views.registry import register
 from svmviz.views.tune.curves import MOST_IN_FAMILY, CurvePanel, stacked
 from svmviz.views.tune.heat_map import HeatChart, present_cell
-from svmviz.views.tune.play import Play
+from svmviz.views.tune.play import SweepAnimation
 from svmviz.views.tune.series import KEYS, SCORE, WINS, Series, read_at_cursor, series_of
 from svmviz.views.tune.study import Study, study_job
 from svmviz.views.tune.variables import problem_without
@@ -57,7 +57,7 @@ class SweepView(VaryingView[Study]):
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)
-        self.play = Play(self.document)
+        self.play = SweepAnimation(self.document)
         self.play.toggled.connect(self.redraw)
         self._panel = cache(partial(CurvePanel, self.document))  # by name, since they take the pointer
         self._heat_chart = cache(partial(HeatChart, self.document))

@@ -15,7 +15,7 @@ from svmviz.errors import InputError
 from svmviz.report.sweep_captions import symbol
 from svmviz.scene.value_lists import parse_varied, variable_name
 from svmviz.views.controls import Choice, Control, Option, TextBox
-from svmviz.views.view import Options, View
+from svmviz.views.view import View, ViewOptions
 
 R = TypeVar("R")
 
@@ -23,7 +23,7 @@ _HOW_TO_TYPE = "Such as 0.1, 1, 10 or 2^-5, 2^-3, ..., 2^15. Leave it empty for 
 
 
 @dataclass(frozen=True)
-class VaryOptions(Options):
+class VaryOptions(ViewOptions):
     vary: tuple[str, ...] = ()  # each as typed, such as "gamma=0.1, 1"; a name alone has the usual values
 
 

@@ -12,7 +12,7 @@ from svmviz.errors import EXPECTED, InputError, sentence
 from svmviz.files import atomic
 from svmviz.files.data import Source
 from svmviz.files.exports.libsvm import held_out_path, libsvm_text
-from svmviz.files.exports.predictions import Predictions, predictable_rows, predictions
+from svmviz.files.exports.predictions import PredictionFile, predictable_rows, predictions
 from svmviz.files.exports.script import sklearn_script
 from svmviz.files.exports.table import points_csv
 from svmviz.files.overwriting import check_output
@@ -175,7 +175,7 @@ def save_predictions(host: Host) -> None:
     snapshot = _snapshot(host, solved=True)
 
     def write(source: Source, path: Path) -> None:
-        def work(report: Report) -> Predictions:
+        def work(report: Report) -> PredictionFile:
             outcome = snapshot.outcome(report)
             if outcome.model is None:
                 raise InputError(f"There is no model to predict with. {outcome.hint}")
@@ -184,7 +184,7 @@ def save_predictions(host: Host) -> None:
             atomic.write(path, found.data)
             return found
 
-        def done(found: Predictions) -> None:
+        def done(found: PredictionFile) -> None:
             host.banner.notify(" ".join([f"Saved {found.summary} in {path.name}.", *found.notes[-1:]]))
 
         run_with_progress(host, f"Saving {path.name}…", work, done)

@@ -13,7 +13,7 @@ from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.multiclass import Classes
 from svmviz.engine.selection.plan import TRAIN_SIZE
 from svmviz.errors import InputError
-from svmviz.figure.figure import Figure, draw
+from svmviz.figure.figure import Figure, iter_figure
 from svmviz.figure.layers.context import Overlay
 from svmviz.figure.outcome import Outcome
 from svmviz.live import jit_warmup
@@ -74,7 +74,7 @@ class Snapshot:
         if self.shown and (self.machine or not (self.shown.on_plane and self.shown.fit)):
             # Laid out afresh, a picture of feature space might be the canvas's mirror image.
             viewport = page_setup.viewport(self.shown, self.limits)
-            return finish_reporting(draw(self.shown, viewport, machine=self.machine), report)
+            return finish_reporting(iter_figure(self.shown, viewport, machine=self.machine), report)
         _wait_for_solver(self.scene, report)
         fit = self.shown.fit if self.shown else None
         return finish_reporting(

@@ -11,14 +11,14 @@ from svmviz.files.data import Source
 from svmviz.files.data.features import holds_categories
 from svmviz.files.data.labels import value_count
 from svmviz.files.data.roles import is_id, query_column
-from svmviz.scene.table import Column
+from svmviz.scene.table import DataColumn
 from svmviz.ui.layouts import hbox, set_layout, vbox
 from svmviz.ui.widgets import Label, describe, named
 
 _CHECK_STATES = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 
-def _title(source: Source, column: Column) -> str:
+def _title(source: Source, column: DataColumn) -> str:
     remarks = []
     if is_id(source, column):
         remarks.append("ids")

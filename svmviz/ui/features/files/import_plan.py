@@ -51,7 +51,7 @@ class ImportOptions:
 
 @dataclass(frozen=True, eq=False)
 class ImportPlan:
-    preview: data.Preview
+    preview: data.ImportPreview
     options: ImportOptions  # with the inferred values filled in
     scene: Scene | None = None
     notes: tuple[str, ...] = ()
@@ -89,14 +89,14 @@ def _plot_scene(scene: Scene) -> Scene | None:
     return replace(scene, points=points, feature_names=names, layers=layers)
 
 
-def _classes(preview: data.Preview, options: ImportOptions) -> tuple[str | None, str | None]:
+def _classes(preview: data.ImportPreview, options: ImportOptions) -> tuple[str | None, str | None]:
     """The chosen classes, as far as this label has them."""
     positive = options.positive if options.positive in preview.classes else None
     others = [name for name in preview.classes if name != positive]
     return positive, options.negative if positive is not None and options.negative in others else None
 
 
-def _kept_settings(base: Scene, preview: data.Preview) -> tuple[Settings, dict[str, Any]]:
+def _kept_settings(base: Scene, preview: data.ImportPreview) -> tuple[Settings, dict[str, Any]]:
     """The settings of a scene whose columns are chosen again, and those of them that must stay.
 
     A regression's C and ε are in the units of its target, so they do not outlast it.

@@ -12,7 +12,7 @@ from svmviz.files.data.new_rows import NoLabels
 from svmviz.files.data.scene_table import carried_over, choices_of, current_table, source_of
 from svmviz.live.job import Report
 from svmviz.scene.scene import Scene
-from svmviz.scene.table import Table
+from svmviz.scene.table import DataTable
 from svmviz.ui import dialogs
 from svmviz.ui.features.files.import_plan import ImportOptions, cause, make_plan
 from svmviz.ui.features.files.loading import NeedsChoices, OpenRequest
@@ -52,7 +52,7 @@ def _all_notes(host: Host, name: str, notes: Sequence[str]) -> Offer:
 def choose_columns(host: Host) -> None:
     scene = host.document.scene
 
-    def prepare(_: Report) -> tuple[Table, NeedsChoices]:
+    def prepare(_: Report) -> tuple[DataTable, NeedsChoices]:
         if scene.points.kind not in ("numbers", "strings"):
             raise InputError(f"These points are {scene.points.kind}, which have no columns.")
         table = current_table(scene)
@@ -65,7 +65,7 @@ def choose_columns(host: Host) -> None:
             raise InputError(cause(error)) from None
         return table, NeedsChoices(source, options, plan, base=scene)
 
-    def show(prepared: tuple[Table, NeedsChoices]) -> None:
+    def show(prepared: tuple[DataTable, NeedsChoices]) -> None:
         table, pending = prepared
         dialog = PreviewDialog(host, OpenRequest(""), pending)
 
