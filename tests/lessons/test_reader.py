@@ -170,11 +170,12 @@ def test_the_manual_has_a_sound_example_and_every_name():
     offered = {
         *catalogue.controls(),
         *catalogue.numbers(),
-        *RELEASED_DOCKS,
         *quantities.OF_SCENE,
         *quantities.OF_OUTCOME,
     }
     assert offered <= set(re.findall(r"`(\w+)`", manual))
+    reference = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
+    assert set(catalogue.docks()) <= set(re.findall(r"`(\w+)`", reference))
 
 
 def with_truth(formula, task="regress"):

@@ -16,9 +16,9 @@ def test_f1_opens_the_guide_and_a_link_leads_to_another_page_and_back(app):
     (guide,) = app.window.findChildren(Guide)
     view = guide.view
     assert guide.isVisible() and view.toPlainText().startswith("User guide") and not guide.back.isEnabled()
-    view.anchorClicked.emit(QUrl("teaching.md#homework"))
+    view.anchorClicked.emit(QUrl("teaching.md#your-own-lessons"))
     assert (
-        guide.contents.currentItem().text().startswith("Teaching with")
+        guide.contents.currentItem().text().startswith("For teachers")
         and view.verticalScrollBar().value() > 0
     )
     QTest.mouseClick(guide.back, Qt.MouseButton.LeftButton)
