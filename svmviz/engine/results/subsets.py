@@ -76,6 +76,16 @@ class SolvedSubsets:
     _models: dict[int, Predictor] = field(default_factory=dict)
     _apart: set[int] = field(default_factory=set)  # the models that were solved one by one
 
+    def __post_init__(self) -> None:
+        """A model whose w is 0 but for rounding is made at once, since only its own `Fit` has w = 0 exactly.
+
+        Otherwise rounding would choose among the classes whose machines all give f = −1.
+        """
+        if self.make_model is not None:
+            for k in (np.abs(self.norm_squared) < 1e-12 * self.loss_term).nonzero()[0].tolist():
+                if self.statuses[k] == "optimal" and k not in self._apart:
+                    self.set_model(k, self.model(k))
+
     @classmethod
     def blank(cls, subsets: Subsets, examples: TrainingSet, settings: Settings) -> "SolvedSubsets":
         count, entries = len(subsets), np.zeros((2, len(subsets.rows)))
