@@ -121,3 +121,11 @@ def test_no_output_replaces_the_key_of_a_homework(run, tmp_path):
         before = (path := tmp_path / "homework" / name).read_bytes()
         assert "belongs to the homework" in run(*command, "-o", path, status=2).err
         assert path.read_bytes() == before
+
+
+def test_a_label_with_a_trailing_zero_comes_back_as_written(tmp_path):
+    (table := tmp_path / "versions.csv").write_text("a,b,kind\n0,0,1.10\n0,1,1.10\n2,0,1.2\n2,1,1.2\n")
+    out = tmp_path / "out.csv"
+    assert main(["predict", str(table), str(table), "-o", str(out)]) == 0
+    predicted = [line.split(",")[3] for line in out.read_text("utf-8-sig").splitlines()[1:]]
+    assert predicted == ["1.10", "1.10", "1.2", "1.2"]

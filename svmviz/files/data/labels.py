@@ -14,7 +14,7 @@ from svmviz.files.data.names import names_classes
 from svmviz.scene.table import DataColumn, number_text
 
 MAX_NUMBERED_CLASSES = 20  # a column of whole numbers with more values than this is a quantity
-_SPELLED = re.compile(r"(?<![\w.,+-])(0\d+|[a-zA-Z]{4,6})(?![\w.,])")
+_SPELLED = re.compile(r"(?<![\w.,+-])(0\d+|\d+\.\d*[1-9]0+|[a-zA-Z]{4,6})(?![\w.,])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ def _folded(name: str) -> str:
 
 
 def _number_names(column: DataColumn, values: Floats, codes: Ints) -> list[str]:
-    """A code such as 010, and True or False, keep their spelling. Any other number has its plain one."""
+    """A code such as 010 or 1.10, and True or False, keep their spelling. Other numbers are plain."""
     names = [number_text(value) for value in values.tolist()]
     if any(_SPELLED.search(block) for block in column.written):
         found, first = np.unique(codes, return_index=True)
