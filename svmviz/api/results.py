@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from svmviz.api.solution import Solution
 from svmviz.engine.data.columns import Names
 from svmviz.engine.data.items import Items
-from svmviz.files.scene_parts import feature_names
+from svmviz.files.scene_parts import checked_feature_names
 from svmviz.live.document import Document
 from svmviz.scene.training import inputs
 
@@ -58,7 +58,9 @@ class Results:
         threshold = self._document.scene.threshold
         if (known := (solved.fit, scene.feature_names, scene.class_names, threshold)) != self._solved:
             columns = scene.feature_names[: items.shape[1]] if items.ndim == 2 else ()
-            columns = () if columns == feature_names(None, items) else columns  # x₁, x₂, … name nothing
+            columns = (
+                () if columns == checked_feature_names(None, items) else columns
+            )  # x₁, x₂, … name nothing
             classes = _classes(scene.class_names, self._labels)
             target = scene.task.target_name(scene)
             self._solution = Solution(solved.fit, classes, columns, scene.class_names, target, threshold)

@@ -15,7 +15,7 @@ from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
 from svmviz.files.data import add_truth
-from svmviz.files.scene_parts import feature_names
+from svmviz.files.scene_parts import checked_feature_names
 from svmviz.scene import edits
 from svmviz.scene.generators import opening
 from svmviz.scene.points import Points
@@ -33,7 +33,7 @@ def _class_names(classes: NDArray[Any]) -> Names:
 
 def scene_of(X: Any, y: Any, settings: Settings, sample_weight: Any) -> Scene:
     items = validation.items(X, may_be_empty=True, gaps=settings.fills_gaps)
-    names = column_names(X) or feature_names(None, items)
+    names = column_names(X) or checked_feature_names(None, items)
     weights = validation.weights(sample_weight, len(items))
     task = task_named(settings.task)
     if y is None and task.needs_y:

@@ -27,7 +27,7 @@ from svmviz.files.data.roles import label_lacking_in
 from svmviz.files.data.scene_table import table_of
 from svmviz.files.overwriting import TABLE_SUFFIXES, check_output
 from svmviz.scene import edits
-from svmviz.scene.preprocessed import needs_scaling, preprocessing_notes
+from svmviz.scene.preprocessed import UNEVEN_SCALES, needs_scaling, preprocessing_notes
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
@@ -99,7 +99,7 @@ def _scene(options: Namespace) -> Scene:
     for note in notes:
         terminal.tell(note)
     if needs_scaling(scene) and "scale" not in overrides:
-        terminal.tell("One column's numbers are much larger than another's: try --scale standard.")
+        terminal.tell(f"{UNEVEN_SCALES}: try --scale standard.")
     return scene
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from svmviz.api.solution import Solution
 from svmviz.cli import scores
+from svmviz.cli.scores import under_title
 from svmviz.draw.numerals import count
 from svmviz.engine.kernels.build import resolve_gamma
 from svmviz.engine.problems.model_type import nu_in_use
@@ -115,15 +116,11 @@ def as_json(outcome: Outcome, held_out: scores.HeldOut) -> str:
     return json.dumps({name: _json_value(value) for name, value in values.items()}, allow_nan=False)
 
 
-def _listed(title: str, entries: list[str]) -> list[tuple[str, str]]:
-    return [("" if index else title, entry) for index, entry in enumerate(entries)]
-
-
 def _data(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     examples, kind = fit.examples, scene.points.kind
     what = f"in {count(examples.items.shape[1], 'dimension')}" if kind == "numbers" else kind
     rows = [("Points", [f"{len(examples.items):,} {what}"]), *scene.task.data_rows(scene, examples)]
-    return [row for title, entries in rows for row in _listed(title, entries)]
+    return [row for title, entries in rows for row in under_title(title, entries)]
 
 
 def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
@@ -145,7 +142,7 @@ def _method(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     if "C" in fit.model_type.parameters:
         rows.append(("C", "∞ (hard margin)" if math.isinf(settings.C) else f"{settings.C:g}"))
     if "nu" in fit.model_type.parameters:
-        rows += _listed("ν", [f"{nu_in_use(settings):g}", *_nu_sentences(fit)])
+        rows += under_title("ν", [f"{nu_in_use(settings):g}", *_nu_sentences(fit)])
     return [*rows, ("Solver", f"{solver}, {fit.iterations:,} iterations")]
 
 
@@ -162,7 +159,7 @@ def _weights(scene: Scene, fit: Predictor) -> list[tuple[str, str]]:
     rows = [(f"{weight: .6g}".ljust(14) + name) for name, weight in named[:MOST_WEIGHTS]]
     if len(named) > MOST_WEIGHTS:
         rows.append(f" and {len(named) - MOST_WEIGHTS:,} more, which --json lists")
-    return _listed("w", rows)
+    return under_title("w", rows)
 
 
 def _kernel_machine(outcome: Outcome, fit: Fit) -> list[tuple[str, str]]:
@@ -193,7 +190,11 @@ def _joint(scene: Scene, fit: JointMulticlass) -> list[tuple[str, str]]:
         w = fit.w[label] if fit.w is not None and fit.w.shape[1] <= MOST_IN_A_ROW else ()
         weights = f"w = ({', '.join(map('{:.6g}'.format, w))}), " if len(w) else ""
         entries.append(f"{scene.class_names[label]}: {weights}b = {fit.b[label]:.6g}")
-    return [*_listed("Functions", entries), ("Support vectors", f"{fit.support.sum():,}"), *_objective(fit)]
+    return [
+        *under_title("Functions", entries),
+        ("Support vectors", f"{fit.support.sum():,}"),
+        *_objective(fit),
+    ]
 
 
 def _machine_summary(scene: Scene, model: Predictor) -> str:
@@ -214,7 +215,7 @@ def _machines(scene: Scene, fit: Multiclass) -> list[tuple[str, str]]:
         )
     if len(fit.machines) > MOST_MACHINES:
         entries.append(f"and {len(fit.machines) - MOST_MACHINES:,} more, which --json lists")
-    rows = _listed("Machines", entries)
+    rows = under_title("Machines", entries)
     if fit.support.any():
         rows.append(("Support vectors", f"{fit.support.sum():,} in at least one machine"))
     return rows

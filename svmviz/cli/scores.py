@@ -73,7 +73,7 @@ def _confusion(test: Scores) -> list[tuple[str, str]]:
     table = [["true \\ predicted", *names], *([name, *row] for name, row in zip(names, cells, strict=True))]
     width = 2 + max(len(text) for row in table for text in row[1:])
     lines = [first.ljust(16) + "".join(text.rjust(width) for text in rest) for first, *rest in table]
-    return [("" if index else "Test confusion", line) for index, line in enumerate(lines)]
+    return under_title("Test confusion", lines)
 
 
 def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
@@ -99,3 +99,8 @@ def rows(outcome: Outcome, found: HeldOut) -> list[tuple[str, str]]:
             if error is not None and not math.isnan(error)
         ]
     return listed
+
+
+def under_title(title: str, entries: list[str]) -> list[tuple[str, str]]:
+    """Rows of the report, of which only the first has the title."""
+    return [("" if index else title, entry) for index, entry in enumerate(entries)]

@@ -10,7 +10,7 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.solvers.solver_type import solver_of
 from svmviz.figure.outcome import Outcome
 from svmviz.figure.remarks import zero_weights
-from svmviz.scene.preprocessed import needs_scaling
+from svmviz.scene.preprocessed import UNEVEN_SCALES, needs_scaling
 from svmviz.scene.scene import Scene
 
 ONE_MACHINE = "This view shows one two-class machine at a time, and the model has several."
@@ -51,7 +51,7 @@ def _general_cause(scene: Scene, model: Predictor, unit: float) -> str:
     C = scene.settings.C
     has_c = "C" in scene.model_type.parameters and math.isfinite(C)
     if needs_scaling(scene):
-        return "One column's numbers are much larger than another's: standardise the features."
+        return f"{UNEVEN_SCALES}: standardise the features."
     if has_c and C * len(model.examples) < 10 * unit:
         return f"C = {number(C, 3)} is probably too small: try a larger one."
     return f"The kernel may not suit these points: try another{', or a larger C' * has_c}."

@@ -112,9 +112,8 @@ class Outcome:
         """One of `machines`, on a two-class scene of its own points. They keep their ids, not their rows."""
         machine = self.machines[index]
         scene = machine_scene(self.scene, machine.classes, machine.model.settings.gamma)
-        rows = np.flatnonzero(~scene.points.held_out & scene.usable)
         calibration = self.calibration and self.calibration.of_machine(index)
-        own = replace(self, scene=scene, fit=machine.model, rows=rows, hint="", embedding=None)
+        own = replace(self, scene=scene, fit=machine.model, rows=scene.training_rows, hint="", embedding=None)
         return replace(own, sides=machine.classes, calibration=calibration)
 
     @cached_property

@@ -49,7 +49,7 @@ def _typographic(formula: str, columns: Sequence[str]) -> str:
     return text.replace("*", "·").replace("-", "−")
 
 
-def feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | None) -> list[str]:
+def mapped_feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | None) -> list[str]:
     plain = column_names(columns)
     names = [shortened(name, 40) for name in given[:columns]]
     names = [
@@ -65,7 +65,7 @@ def feature_names(given: Sequence[str], columns: int, polynomial: FeatureMap | N
 def weight_names(scene: Scene, fit: Fit) -> list[str]:
     """The fit's explicit features, named after the scene's columns."""
     polynomial = None if fit.w is not None else polynomial_map(fit)
-    return feature_names(
+    return mapped_feature_names(
         preprocessed.feature_names(scene, fit.preprocessor, brief=polynomial is not None),
         fit.examples.items.shape[1],
         polynomial,

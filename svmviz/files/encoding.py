@@ -1,4 +1,4 @@
-"""From the bytes of a file to its text."""
+"""From the bytes of a file to its text, and back."""
 
 import re
 from contextlib import suppress
@@ -95,3 +95,8 @@ def decode_unicode(data: bytes, name: str) -> str:
     if guess:
         raise InputError(f"{name} is damaged or not in UTF-8; save it as UTF-8.")
     return text
+
+
+def encode_csv(text: str) -> bytes:
+    """A byte-order mark tells Excel of UTF-8, so plain ASCII needs none."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")

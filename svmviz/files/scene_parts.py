@@ -11,6 +11,7 @@ from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import Graph, Image, Items, Kind, objects
 from svmviz.engine.data.training_set import MAX_CLASSES
 from svmviz.engine.kernels.build import choices
+from svmviz.engine.kernels.polynomial import subscript
 from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import check_each, check_kernel_among, resolve_aliases
@@ -21,7 +22,6 @@ from svmviz.scene.scene import Pairs, Recipe, Scene
 from svmviz.tasks.base import task_of
 
 ITEM_FIELDS: dict[Kind, str] = {"numbers": "x", "strings": "text", "graphs": "graph", "images": "image"}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def assemble(part: BareScenePart) -> Scene:
@@ -45,7 +45,7 @@ def assemble(part: BareScenePart) -> Scene:
         automatic_scale=part.automatic_scale,
         open_views=part.open_views,
         view_options=part.view_options,
-        feature_names=feature_names(part.features, points.items),
+        feature_names=checked_feature_names(part.features, points.items),
         layers=part.layers,
         recipe=Recipe(**msgspec.structs.asdict(part.recipe)) if part.recipe else None,
         limits=part.view,
@@ -66,13 +66,13 @@ def _check_columns(scene: Scene) -> None:
     scene.task.check_y(scene, scene.categories)
 
 
-def feature_names(given: tuple[str, ...] | None, items: Items) -> tuple[str, ...]:
+def checked_feature_names(given: tuple[str, ...] | None, items: Items) -> tuple[str, ...]:
     if items.ndim == 1:
         return given or ()
     width = items.shape[1]
     if given is not None and len(given) != width:
         raise InputError(f"there are {len(given)} feature names for points of {width} numbers")
-    return given or tuple(f"x{column + 1}".translate(_SUBSCRIPTS) for column in range(width))
+    return given or tuple(f"x{subscript(column + 1)}" for column in range(width))
 
 
 class _SettingsField(msgspec.Struct):

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
+from svmviz.files.encoding import encode_csv
 from svmviz.files.exports.table import escape_formula
 from svmviz.homework.folder import ANSWERS, FORM, FORM_KEY, scene_path
 from svmviz.homework.questions import NumberQuestion, Question
@@ -18,12 +19,12 @@ _COLUMNS = (
 
 
 def csv_bytes(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
-    """No cell is a formula. Excel needs a byte order mark to read anything beyond ASCII."""
+    """No cell is a formula."""
     text = io.StringIO()
     table = csv.DictWriter(text, columns)
     table.writeheader()
     table.writerows({column: escape_formula(str(cell)) for column, cell in row.items()} for row in rows)
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+    return encode_csv(text.getvalue())
 
 
 def _decimal(value: Number | Root) -> str:

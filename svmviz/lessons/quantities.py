@@ -69,7 +69,7 @@ def _signed_scores(fit: Fit) -> np.ndarray:
 
 
 def _hull_distance(scene: Scene) -> float:
-    if not scene.is_plane or not scene.model_type.has_classes:
+    if not scene.is_plane or not scene.classes:
         return math.nan
     examples = training_split(Outcome(scene).preprocessed.scene).examples
     classes = (examples.items[(examples.targets == y) & (examples.weights > 0)] for y in (-1, 1))

@@ -23,7 +23,7 @@ from svmviz.report.metrics import errors_of
 from svmviz.scene.layers import shows
 from svmviz.scene.scene import Ghost, Scene
 from svmviz.scene.training import training_split
-from svmviz.scene.truth import draws_truth, known_truth, truth_of, truth_title
+from svmviz.scene.truth import draws_truth, known_truth, truth_of
 
 
 def _with_points(ghost: Ghost, scene: Scene) -> Ghost:
@@ -172,6 +172,6 @@ class GhostTracer:
             drawn.append((label, lines))
             models.append(solved.model if solved else None)
         if lines := _true_curve(figure, viewport):
-            drawn.append((truth_title(figure.outcome.scene), lines))
+            drawn.append((figure.outcome.task.truth_title, lines))
             models.append(None)
         return replace(figure, ghosts=drawn, ghost_models=models, comparisons=comparisons)

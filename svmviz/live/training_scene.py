@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.data.columns import Names
 from svmviz.engine.results.predictor import Predictor
-from svmviz.files.scene_parts import feature_names
+from svmviz.files.scene_parts import checked_feature_names
 from svmviz.scene.points import Points
 from svmviz.scene.scene import Pairs, Scene
 from svmviz.tasks.base import task_of
@@ -15,7 +15,7 @@ from svmviz.tasks.base import task_of
 def training_scene(model: Predictor, columns: Names, class_names: Names, target: str) -> Scene:
     """The points and settings that a model was trained on. The weights of ranked pairs are left out."""
     examples, task = model.original, task_of(model.model_type)
-    items, names = examples.items, columns or feature_names(None, examples.items)
+    items, names = examples.items, columns or checked_feature_names(None, examples.items)
     # A model knows the words of a column only by their codes.
     codes = {names[column]: range(int(np.nanmax(items[:, column])) + 1) for column in examples.categorical}
     categories = {name: tuple(map(str, used)) for name, used in codes.items()}

@@ -11,6 +11,8 @@ from svmviz.engine.preprocessing.scaling import DWARFING_RATIO, scales_differ
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import categorical, inputs
 
+UNEVEN_SCALES = "One column's numbers are much larger than another's"
+
 
 def _learnt_from(scene: Scene, table: Items) -> Items:
     """The rows of the table that are trained on or, with none, all of them."""
@@ -51,7 +53,7 @@ def preprocessor_of(scene: Scene) -> Preprocessor:
 
 def training_features(scene: Scene) -> Items:
     """The training rows as the kernel gets them, from which γ = "scale" is computed."""
-    return preprocessor_of(scene)(filled_inputs(scene)[~scene.points.held_out & scene.usable])
+    return preprocessor_of(scene)(filled_inputs(scene)[scene.training_rows])
 
 
 def written_inputs(scene: Scene, items: Items, gap: object) -> list[list[object]]:

@@ -145,6 +145,11 @@ class Scene:
         return gaps.sum(axis=1) == 0
 
     @property
+    def training_rows(self) -> Ints:
+        """The rows of the usable points that are not held out, whatever their weights."""
+        return np.flatnonzero(~self.points.held_out & self.usable)
+
+    @property
     def baselines(self) -> tuple[Ghost, ...]:
         return tuple(ghost for ghost in self.ghosts if ghost.is_baseline)
 

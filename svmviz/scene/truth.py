@@ -49,11 +49,6 @@ def bayes_error(scene: Scene) -> float | None:
     return truth.bayes_error if truth else None
 
 
-def truth_title(scene: Scene) -> str:
-    """Of the line that shows it."""
-    return scene.task.truth_title
-
-
 def draws_truth(scene: Scene) -> bool:
     return any(BASELINES[ghost.scene.settings.task].needs_truth for ghost in scene.baselines)
 

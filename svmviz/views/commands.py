@@ -14,7 +14,6 @@ from svmviz.scene.comparisons import BAYES, compared
 from svmviz.scene.generators import switch_task
 from svmviz.scene.layers import LAYERS, has_layer, shows
 from svmviz.scene.scene import Scene
-from svmviz.scene.truth import truth_title
 from svmviz.views.pinning import pin, toggle_baseline, unpin
 from svmviz.views.plane.main_plane import MainPlane
 from svmviz.views.workspace import Workspace
@@ -232,7 +231,7 @@ def _comparing(workspace: Workspace) -> Iterator[Command]:
 
     for name, baseline in BASELINES.items():
         run, is_on = partial(tell, toggle_baseline, name), name in compared(scene)
-        title = truth_title(scene).capitalize() if name == BAYES else baseline.title
+        title = scene.task.truth_title.capitalize() if name == BAYES else baseline.title
         yield Command(f"compare_{name}", title, run, tip=baseline.summary, checked=is_on)
     yield Command("pin", "Pin this model", partial(tell, pin), "P", tip="Keep its boundary on the canvas")
     tip = "Keep a model with these settings on the canvas, which follows the points"

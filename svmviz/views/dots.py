@@ -47,7 +47,7 @@ def sample(indices: Ints, most: int = MOST_DRAWN) -> Ints:
     return indices[np.sort(np.random.default_rng(0).choice(len(indices), most, replace=False))]
 
 
-def example_rows(outcome: Outcome) -> Ints:
+def trained_example_rows(outcome: Outcome) -> Ints:
     """For each example that is trained on, its row in the scene, or the rows of (better, worse)."""
     assert outcome.rows is not None
     return outcome.task.example_rows(outcome.rows, outcome.pairs)

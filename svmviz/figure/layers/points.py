@@ -37,7 +37,7 @@ def _thumbnail_mask(ctx: Context) -> Bools:
     return thumbnail
 
 
-def extent(ctx: Context) -> float:
+def marker_reach(ctx: Context) -> float:
     """How far a marker reaches from its middle."""
     return ctx.radius * (3.3 if has_thumbnails(ctx) else 1.0)
 
@@ -45,7 +45,7 @@ def extent(ctx: Context) -> float:
 def _ring_radii(ctx: Context, shares: Floats, thumbnail: Bools, emphasis: float) -> Floats:
     """The radii grow with the square root of α, given as a fraction of the largest."""
     size = np.rint(np.sqrt(shares) * (RING_SIZES - 1)) / (RING_SIZES - 1)
-    return np.where(thumbnail, extent(ctx), ctx.radius) + ctx.radius * (0.55 + 0.85 * size * emphasis)
+    return np.where(thumbnail, marker_reach(ctx), ctx.radius) + ctx.radius * (0.55 + 0.85 * size * emphasis)
 
 
 def slack_whiskers(ctx: Context) -> None:
@@ -121,7 +121,7 @@ def markers(ctx: Context) -> None:
 def mistakes(ctx: Context) -> None:
     if ctx.shows("mistakes"):
         rows = ctx.rows(ctx.outcome.on_points(ctx.outcome.wrong) & _shown(ctx), cell=4 * ctx.radius)
-        ctx.marks(cross_mark(ctx.style, extent(ctx)), ctx.pixels[rows])
+        ctx.marks(cross_mark(ctx.style, marker_reach(ctx)), ctx.pixels[rows])
 
 
 def _rounded(value: float) -> str:
@@ -158,7 +158,9 @@ def values(ctx: Context) -> None:
     outcome = ctx.outcome
     if has_layer(ctx.scene, "pairs") or not (outcome.machine and (labels := value_labels(ctx, ctx.in_view))):
         return
-    gap = extent(ctx) + ctx.radius * (1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3)
+    gap = marker_reach(ctx) + ctx.radius * (
+        1.4 if ctx.shows("support") and outcome.machine.has_support else 0.3
+    )
     ctx.label_space.take_spots(ctx.pixels[ctx.rows(outcome.free | outcome.bound)], gap)
     for row, text in labels.items():
         ctx.label(text, ctx.pixels[row], gap + 2, ctx.theme.foreground)
@@ -180,7 +182,7 @@ def item_names(ctx: Context) -> None:
         parts = [point_name(ctx.scene, row)] if ranking or is_named[row] else []
         parts += [shortened(points.items[row], 14)] if legible else []
         parts += [f"×{number(points.weights[row], 3)}"] if points.weights[row] != 1 else []
-        gap = extent(ctx) + ctx.radius * (0.3 if ranking else 1.2)
+        gap = marker_reach(ctx) + ctx.radius * (0.3 if ranking else 1.2)
         colour = ctx.theme.foreground if ranking or is_named[row] else ctx.theme.muted
         if is_named[row] and named <= _MOST_LETTERS and len(points.names[row]) == 1:
             ctx.label(" ".join(parts), ctx.pixels[row], gap + 2, colour, 16, bold=True, always=True)

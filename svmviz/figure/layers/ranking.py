@@ -7,7 +7,7 @@ from svmviz.draw.style import Stroke, Style
 from svmviz.draw.viewport import as_pairs
 from svmviz.engine.data.arrays import Bools, Ints
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent, value_labels
+from svmviz.figure.layers.points import marker_reach, value_labels
 from svmviz.scene.layers import has_layer
 
 MAX_ARROWS = 400  # of each kind; of more, an evenly spaced sample is drawn
@@ -40,7 +40,7 @@ def pairs(ctx: Context) -> None:
     for kind, chosen in kinds.items():
         ends = ctx.pixels[outcome.pairs[_sample(chosen)]]
         pen = pair_stroke(ctx.style, kind, min(1.0, max(0.25, 6 / np.sqrt(len(ends) + 1))))
-        ctx.arrows(ends[:, 0], ends[:, 1], pen, extent(ctx) + 3)
+        ctx.arrows(ends[:, 0], ends[:, 1], pen, marker_reach(ctx) + 3)
     middles = ctx.pixels[outcome.pairs[_sample(wrong)]].mean(axis=1)
     cross = Mark("cross", 0.8 * ctx.radius, None, ctx.theme.classes[1], ctx.radius / 2.5)
     ctx.marks_in_view(cross, middles)

@@ -7,7 +7,7 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 
 
 def _closed(corners: Floats) -> Floats:
@@ -59,6 +59,8 @@ def gap_or_overlap(ctx: Context) -> None:
         outcome, marked = ctx.outcome, np.zeros(len(ctx.outcome.example_rows), bool)
         marked[outcome.task.example_indices(rows, outcome.pairs)] = fit.infeasibility_certificate != 0
         ends = ctx.pixels[outcome.pairs[marked[: len(outcome.pairs)]]]
-        ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.stroke(theme.warning, 3), extent(ctx) + 3)
-        ring = Mark("circle", extent(ctx) + 1.3 * ctx.radius, None, theme.warning, 2.2 * ctx.style.scale)
+        ctx.arrows(ends[:, 0], ends[:, 1], ctx.style.stroke(theme.warning, 3), marker_reach(ctx) + 3)
+        ring = Mark(
+            "circle", marker_reach(ctx) + 1.3 * ctx.radius, None, theme.warning, 2.2 * ctx.style.scale
+        )
         ctx.marks_in_view(ring, ctx.pixels[outcome.on_points(marked)])

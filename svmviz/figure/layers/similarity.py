@@ -12,7 +12,7 @@ from svmviz.draw.style import Theme, argb, mixed
 from svmviz.engine.data.arrays import Floats
 from svmviz.figure.captions import point_name
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 from svmviz.figure.layers.surface import SIMILARITY_STRENGTH
 
 _STEPS = 8  # of the rings' colour, on each side of 0
@@ -61,6 +61,6 @@ def rings(ctx: Context, row: int, values: Floats) -> None:
     steps = np.rint(values / (np.abs(values).max() or 1.0) * _STEPS)
     width = 0.9 * ctx.radius
     for step in np.unique(steps[steps != 0]).tolist():
-        ring = Mark("circle", extent(ctx) + 1.1 * width, None, tint(ctx.theme, np.sign(step)), width)
+        ring = Mark("circle", marker_reach(ctx) + 1.1 * width, None, tint(ctx.theme, np.sign(step)), width)
         ctx.marks(ring, ctx.pixels[ctx.rows(steps == step, cell=3 * ctx.radius)], 0.8 * abs(step) / _STEPS)
     _key(ctx, row, float(values.min()), float(values.max()), 0.8)

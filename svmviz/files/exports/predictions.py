@@ -20,6 +20,7 @@ from svmviz.files.data.columns import distinct_names
 from svmviz.files.data.names import PROBABILITY_PREFIX, SCORE_PREFIX, TEST
 from svmviz.files.data.new_rows import new_items
 from svmviz.files.data.scene_table import current_table, source_of
+from svmviz.files.encoding import encode_csv
 from svmviz.files.exports.table import escape_formula
 from svmviz.scene.scene import Scene
 from svmviz.scene.table import DataColumn, Dialect
@@ -76,7 +77,6 @@ def _cells(column: DataColumn) -> list[str]:
 
 
 def _csv(source: Source, results: dict[str, Items], dialect: Dialect) -> bytes:
-    """A byte-order mark tells Excel of UTF-8, so plain ASCII needs none."""
     own = [column.name for column in source.columns]
     added = distinct_names([*own, *results])[len(own) :]
     if any(column.named for column in source.columns):
@@ -90,7 +90,7 @@ def _csv(source: Source, results: dict[str, Items], dialect: Dialect) -> bytes:
     rows = zip(*map(_cells, source.columns), *marked, strict=True)
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([map(escape_formula, [*own, *added]), *rows])
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+    return encode_csv(text.getvalue())
 
 
 def predictions(scene: Scene, model: Predictor, source: Source) -> Generator[None, None, PredictionFile]:

@@ -15,7 +15,7 @@ from svmviz.live.recomputation import one_step
 from svmviz.report import QUANTITIES
 from svmviz.scene.comparisons import BAYES, compare_with, stop_comparing, with_true_curve
 from svmviz.scene.scene import Scene
-from svmviz.scene.truth import draws_truth, input_count, known_truth, truth_of, truth_title
+from svmviz.scene.truth import draws_truth, input_count, known_truth, truth_of
 from svmviz.views.beside_plane import BesidePlane
 from svmviz.views.controls import Button, Check, Control, TextBox
 from svmviz.views.registry import register
@@ -86,7 +86,7 @@ class TruthView(View[tuple[list[TableLine], str]]):
             )
         if truth:
             title, about = (
-                f"Draw the {truth_title(scene)}",
+                f"Draw the {scene.task.truth_title}",
                 "On the canvas, with the true error in the numbers.",
             )
             controls.append(Check("truth_drawn", title, about, draws_truth(scene), self._draw, new_line=True))

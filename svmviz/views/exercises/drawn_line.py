@@ -23,7 +23,7 @@ def draw_parallel(ctx: Context, line: Line, offset: float, stroke: Stroke) -> Fl
     return np.vstack(plane.clip(ends[:1], ends[1:], 0.0))
 
 
-def label_line(ctx: Context, ends: Floats, text: str, colour: str) -> None:
+def label_segment(ctx: Context, ends: Floats, text: str, colour: str) -> None:
     if len(ends) and (length := float(np.hypot(*(ends[1] - ends[0])))) > 150 * ctx.style.scale:
         spot = ends[0] + (ends[1] - ends[0]) * 30 * ctx.style.scale / length
         ctx.text(text, spot, colour, 12, bold=True, boxed=True)
@@ -59,4 +59,4 @@ class LineExercise(Exercise):
 
     def draw_line(self, ctx: Context) -> None:
         ends = draw_parallel(ctx, self.line, 0.0, ctx.style.stroke(ctx.theme.accent, 2.6))
-        label_line(ctx, ends, "yours", ctx.theme.accent)
+        label_segment(ctx, ends, "yours", ctx.theme.accent)

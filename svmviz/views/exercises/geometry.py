@@ -15,7 +15,7 @@ from svmviz.figure.layers.context import Context
 from svmviz.figure.layers.surface import MARGIN_DASHES
 from svmviz.scene.setting_controls import SliderScale
 from svmviz.views.controls import Control, Number
-from svmviz.views.exercises.drawn_line import draw_parallel, label_line
+from svmviz.views.exercises.drawn_line import draw_parallel, label_segment
 from svmviz.views.exercises.exercise import Exercise, is_flat
 from svmviz.views.exercises.grading import Line, Verdict, grade_scale, least_yf, reach
 from svmviz.views.registry import register
@@ -141,7 +141,7 @@ class Geometry(Exercise):
         if self._beta != 1:
             for sign, name, colour in zip((-1, 1), ("f = −1", "f = +1"), ctx.theme.classes, strict=True):
                 ends = draw_parallel(ctx, line, sign / length, ctx.style.stroke(colour, 1.6, MARGIN_DASHES))
-                label_line(ctx, ends, name, colour)
+                label_segment(ctx, ends, name, colour)
         self._draw_probe(ctx, line)
         self._draw_arrow(ctx, line, length)
 

@@ -9,7 +9,7 @@ from svmviz.draw.numerals import number
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.results.fit import Fit
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 from svmviz.views.exercises.exercise import Exercise
 from svmviz.views.exercises.grading import Verdict, grade_support, support_errors
 from svmviz.views.registry import register
@@ -96,7 +96,7 @@ class GuessSupport(Exercise):
     def draw(self, ctx: Context) -> None:
         if not len(ctx.pixels):
             return
-        radius, theme = extent(ctx) + 2.1 * ctx.radius, ctx.theme
+        radius, theme = marker_reach(ctx) + 2.1 * ctx.radius, ctx.theme
         rows = ctx.rows(np.isin(ctx.scene.points.ids, self._ids), cell=3 * ctx.radius)
         ctx.marks(Mark("circle", radius, None, theme.accent, 2.4 * ctx.style.scale), ctx.pixels[rows])
         if self.revealed and len(self._ids) and self._judged and self._judged[1] is ctx.outcome.fit:

@@ -13,7 +13,7 @@ from svmviz.draw.text import Content, Text, equation_sources, iter_typeset
 from svmviz.engine.results.fit import Fit
 from svmviz.errors import InputError
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 from svmviz.live.job import Progress, Steps
 from svmviz.report.worked.solution import MAX_POINTS, FormulaLine, Worked, obstacle, point_labels, work_out
 from svmviz.views.controls import Button, Choice, Control, Option
@@ -138,7 +138,7 @@ class WorkedSolution(View[TypesetSolution]):
         rows = ctx.outcome.rows
         if self.worked is None or rows is None or not len(ctx.pixels):
             return
-        gap, normal = extent(ctx) + 1.6 * ctx.radius + 13 * ctx.style.scale, ctx.outcome.normal
+        gap, normal = marker_reach(ctx) + 1.6 * ctx.radius + 13 * ctx.style.scale, ctx.outcome.normal
         outwards = np.array([0.7, -0.7]) if normal is None else normal * (1, -1) / np.hypot(*normal)
         labels = point_labels(ctx.scene.points, rows)
         for example in np.flatnonzero(ctx.scene.points.weights[rows])[:MAX_POINTS]:

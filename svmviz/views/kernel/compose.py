@@ -84,7 +84,7 @@ def truncated(terms: int) -> str:
     return f"g(x)*series(linear, {terms - 1})*g(z) {_G}"
 
 
-def along_line(kernel: Kernel, columns: int = 1) -> Floats:
+def kernel_on_line(kernel: Kernel, columns: int = 1) -> Floats:
     """K(x, z) as x runs along LINE on the first axis."""
     places = np.zeros((len(LINE) + 1, columns))
     places[:, 0] = [ANCHOR, *LINE]
@@ -98,7 +98,7 @@ GAUSSIAN = np.exp(-((LINE - ANCHOR) ** 2) / 2)
 
 @cache
 def partial_sum(terms: int) -> Floats:
-    return along_line(make_kernel(Settings(kernel=truncated(terms)), LINE[:, None]))
+    return kernel_on_line(make_kernel(Settings(kernel=truncated(terms)), LINE[:, None]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ def curves(outcome: Outcome, terms: int) -> SeriesCurves:
         return SeriesCurves(sums, None)
     try:
         columns = max(1, inputs(outcome.preprocessed.scene).shape[1])
-        return SeriesCurves(sums, along_line(outcome.scene_kernel, columns))
+        return SeriesCurves(sums, kernel_on_line(outcome.scene_kernel, columns))
     except InputError:
         return SeriesCurves(sums, None)
 

@@ -26,9 +26,9 @@ from svmviz.errors import InputError
 from svmviz.figure.captions import point_name
 from svmviz.figure.layers import similarity
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.weight_names import feature_names
+from svmviz.figure.weight_names import mapped_feature_names
 from svmviz.live.document import Document
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import Recomputation, one_step
@@ -57,8 +57,7 @@ class GramPicture:
 
 
 def gram_of(outcome: Outcome) -> Generator[None, None, GramPicture]:
-    scene, points = outcome.scene, outcome.scene.points
-    rows = np.flatnonzero(~points.held_out & scene.usable)
+    scene, rows = outcome.scene, outcome.scene.training_rows
     if not len(rows):
         raise InputError("There are no training points, so there is no Gram matrix.")
     kernel = outcome.scene_kernel
@@ -92,7 +91,9 @@ def explicit_map(outcome: Outcome, comparison: KernelComparison) -> ExplicitMap 
         return str(error)
     if phi is None:
         return ""
-    names = feature_names(preprocessed.feature_names(scene, outcome.preprocessor, brief=True), width, phi)
+    names = mapped_feature_names(
+        preprocessed.feature_names(scene, outcome.preprocessor, brief=True), width, phi
+    )
     features, points = phi(pair), [point_name(scene, row) for row in rows]
     headings = ["feature", *(f"φ({name})" for name in points)]
     if len(rows) == 1:
@@ -372,4 +373,4 @@ class GramView(View[GramPicture]):
             ids = self.matrix.gram.ids[list(self.matrix.entry(self.matrix.pointed))]
             ends = ctx.pixels[ctx.scene.points.rows(ids)]
             ctx.segments(ends[:1], ends[-1:], ctx.style.stroke(ctx.theme.accent, 2, opacity=0.7))
-            ctx.marks(Mark("circle", extent(ctx) + ctx.radius, None, ctx.theme.accent, 2.5), ends)
+            ctx.marks(Mark("circle", marker_reach(ctx) + ctx.radius, None, ctx.theme.accent, 2.5), ends)

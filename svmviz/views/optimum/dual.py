@@ -24,7 +24,7 @@ from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Steps
 from svmviz.live.recomputation import one_step
 from svmviz.tasks.base import task_of
-from svmviz.views.dots import MOST_DRAWN, Dots, LinkedChart, example_rows, require_machine, sample
+from svmviz.views.dots import MOST_DRAWN, Dots, LinkedChart, require_machine, sample, trained_example_rows
 from svmviz.views.registry import register
 from svmviz.views.view import Surroundings, View
 
@@ -86,7 +86,7 @@ def dual_picture(outcome: Outcome) -> DualPicture:
         if not solver_of(fit.settings).is_exact:
             raise InputError("sgd works on w itself and has no α. Choose the smo solver to see the dual.")
         raise InputError("The square loss has no support vectors. Choose the epsilon loss to see the dual.")
-    rows, signed = example_rows(outcome), outcome.task.signed_alpha(fit)
+    rows, signed = trained_example_rows(outcome), outcome.task.signed_alpha(fit)
     numbers = 1 + np.arange(len(outcome.alpha))[outcome.task.example_indices(rows[:, 0], rows)]
     labels = outcome.task.pulls_up(fit)
     support = sample(np.flatnonzero(signed), 3 * MOST_DRAWN // 4 if len(rows) > MOST_DRAWN else MOST_DRAWN)

@@ -9,7 +9,7 @@ from svmviz.figure.explanations import explanation, failure
 from svmviz.live.events import Signal, Timer
 from svmviz.scene import edits
 from svmviz.scene.layers import shows
-from svmviz.scene.preprocessed import needs_scaling
+from svmviz.scene.preprocessed import UNEVEN_SCALES, needs_scaling
 from svmviz.scene.scene import Scene
 from svmviz.views.plane.plane import PlanePart
 
@@ -89,7 +89,7 @@ class Notices:
             advice = "" if len(scene.points) else " Click to add one, or choose Generate."
             return Notice(text + advice, "", offer)
         if advises and self._scales_differ(scene):
-            return Notice("One column's numbers are much larger than another's.", "", standardise)
+            return Notice(f"{UNEVEN_SCALES}.", "", standardise)
         if self._greeting_scene is None or self._plane.viewport.height <= LOW_PLANE:
             return Notice()
         return Notice(

@@ -6,7 +6,7 @@ from svmviz.draw.strokes import distances_to_segments
 from svmviz.draw.viewport import Viewport, as_complex
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.figure.layers.context import MAX_POINTS, Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 from svmviz.figure.outcome import Outcome
 
 
@@ -38,7 +38,7 @@ def paint_selection(ctx: Context, ids: Ints, pair: tuple[int, int] | None) -> No
         pixels = ctx.pixels_of(points.rows(ids[:: len(ids) // MAX_POINTS + 1]))
         pixels = pixels.compress(ctx.viewport.contains(pixels, 16), axis=0)
         pixels = pixels[thinned(pixels, 3 * ctx.radius)] if len(pixels) > 1500 else pixels
-        ctx.mark_selected(pixels, extent(ctx) + 1.7 * ctx.radius)
+        ctx.mark_selected(pixels, marker_reach(ctx) + 1.7 * ctx.radius)
     ends = ctx.pixels[points.rows(pair or ())]
     if len(ends) == 2:
         ctx.segments(ends[:1], ends[1:], ctx.style.stroke(accent, 9, opacity=0.35))

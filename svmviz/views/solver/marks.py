@@ -10,7 +10,7 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.solvers.steps import PairStep, SgdStep, SingleStep
 from svmviz.figure.layers.context import Context
-from svmviz.figure.layers.points import extent
+from svmviz.figure.layers.points import marker_reach
 from svmviz.views.dots import sample
 from svmviz.views.solver.player import StepFrame
 
@@ -52,7 +52,7 @@ def _mark_violators(ctx: Context, frame: StepFrame) -> list[Entry]:
     rows, radius = frame.violators[sample(np.arange(len(frame.violators)))], max(1.5, 0.55 * ctx.radius)
     spots = ctx.pixels[rows[:, 0]]
     if rows.shape[1] == 1:
-        spots = spots + (extent(ctx) + 0.6 * radius) * np.array([1, -1])
+        spots = spots + (marker_reach(ctx) + 0.6 * radius) * np.array([1, -1])
     else:  # on the arrow, clear of the slack that is written at its middle
         spots = 0.72 * spots + 0.28 * ctx.pixels[rows[:, 1]]
     ctx.marks(_violator_mark(ctx.style, radius), spots[ctx.viewport.contains(spots)])
@@ -65,7 +65,7 @@ def _mark_working_set(ctx: Context, frame: StepFrame) -> list[Entry]:
     step, style = frame.state.step, ctx.style
     if not 0 < len(frame.working_set) <= _MOST_HIGHLIGHTED:
         return []
-    ends, radius = ctx.pixels[frame.working_set], extent(ctx) + 10 * style.scale
+    ends, radius = ctx.pixels[frame.working_set], marker_reach(ctx) + 10 * style.scale
     if ends.shape[1] == 2:
         ctx.segments(ends[:, 0], ends[:, 1], style.stroke(HIGHLIGHT, 8, opacity=0.45))
     spots = ctx.pixels[np.unique(frame.working_set)]

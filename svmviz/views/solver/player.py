@@ -19,7 +19,7 @@ from svmviz.live.job import Progress, Steps
 from svmviz.live.recomputation import Recomputation
 from svmviz.live.timeline import SolverState, Timeline
 from svmviz.scene.training import training_split
-from svmviz.views.dots import example_rows
+from svmviz.views.dots import trained_example_rows
 from svmviz.views.solver.pair_dual import PairDual, pair_dual
 from svmviz.views.view import View
 
@@ -44,7 +44,7 @@ def _iter_frame(timeline: Timeline | None, position: int) -> Steps:
         return None
     state = yield from timeline.seek(position)
     fit, step, scene = state.fit, state.step, timeline.scene
-    rows = example_rows(Outcome(scene, fit, training_split(scene).rows))
+    rows = trained_example_rows(Outcome(scene, fit, training_split(scene).rows))
     working_set = rows[np.array(step.examples if step else (), np.int64)]
     has_alpha = fit.has_support and fit.status != "not_separable"
     dual = pair_dual(fit, step) if isinstance(step, PairStep) and has_alpha else None

@@ -11,7 +11,7 @@ from svmviz.engine.kernels.standard import Poly
 from svmviz.engine.results.functions import Plane
 from svmviz.engine.results.predictor import Function
 from svmviz.figure.outcome import Outcome
-from svmviz.figure.weight_names import feature_names, iter_feature_weights
+from svmviz.figure.weight_names import iter_feature_weights, mapped_feature_names
 from svmviz.scene import preprocessed
 from svmviz.scene.training import inputs
 
@@ -40,7 +40,7 @@ def explicit_features(outcome: Outcome) -> Generator[None, None, FeatureAxes | s
     if not 2 <= kept <= 3:
         return f"The features can be axes when there are two or three, and this kernel has {kept:,}."
     columns = preprocessed.feature_names(outcome.scene, outcome.preprocessor, brief=True)
-    names, plane = feature_names(columns, items.shape[1], phi)[:kept], None
+    names, plane = mapped_feature_names(columns, items.shape[1], phi)[:kept], None
     if fit := outcome.preprocessed.machine:
         w = yield from iter_feature_weights(fit, phi)
         plane = Plane(w[:kept], phi(fit.examples.items[:1])[0, :kept], float(fit.decision[0]))

@@ -117,8 +117,8 @@ def _against_each_other(seen: Outcome, found: KernelPca, kept: int) -> list[Pane
 
 
 def components(outcome: Outcome, wanted: int, fine: bool = True) -> Generator[None, None, Components]:
-    seen, points = outcome.preprocessed, outcome.scene.points
-    items, rows = inputs(seen.scene), np.flatnonzero(~points.held_out & outcome.scene.usable)
+    seen = outcome.preprocessed
+    items, rows = inputs(seen.scene), outcome.scene.training_rows
     if not len(rows):
         raise InputError("There are no training points, so there are no components.")
     yield

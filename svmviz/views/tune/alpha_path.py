@@ -23,7 +23,7 @@ from svmviz.scene.sampling import sampled
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 from svmviz.views.controls import Choice, Control, Option
-from svmviz.views.dots import Dots, LinkedChart, example_rows, sample
+from svmviz.views.dots import Dots, LinkedChart, sample, trained_example_rows
 from svmviz.views.registry import register
 from svmviz.views.tune.variables import ValueAxis, problem_without
 from svmviz.views.view import Surroundings, View, ViewOptions
@@ -62,7 +62,7 @@ def alpha_paths(scene: Scene) -> Steps:
         assert isinstance(fit, Fit)
         shares.append(np.divide(fit.alpha, fit.upper, out=np.zeros(len(fit.alpha)), where=fit.upper > 0))
         yield Progress(index / len(Cs))
-    rows = example_rows(Outcome(scene, fit, split.rows))
+    rows = trained_example_rows(Outcome(scene, fit, split.rows))
     labels = scene.labels[rows[:, 0]]
     drawn = sample(np.arange(len(rows)), MOST_CURVES)
     return AlphaPaths(scene, Cs, np.array(shares), rows, labels, drawn, note)

@@ -27,6 +27,7 @@ from svmviz.figure.layers.legend import shown_entries
 from svmviz.figure.outcome import Outcome
 from svmviz.live.job import Progress, Steps
 from svmviz.live.pipeline import Pipeline, Request
+from svmviz.report import QUANTITIES
 from svmviz.report.metrics import errors_of
 from svmviz.report.quantity import error_text
 from svmviz.report.sweep_captions import symbol
@@ -61,7 +62,7 @@ def _numbers(outcome: Outcome) -> dict[str, str]:
     if math.isfinite(values.get("margin", math.nan)) and not outcome.task.no_margin_note:
         found["Margin 1/‖w‖"] = number(values["margin"], 3)
     if math.isfinite(values.get("support_vectors", math.nan)):
-        found[f"{outcome.task.support_noun.capitalize()}s"] = f"{values['support_vectors']:,}"
+        found[QUANTITIES["support"].title(outcome.scene)] = f"{values['support_vectors']:,}"
     elif "penalty_term" in values:
         found["Penalty"] = number(values["penalty_term"], 3)
     for part, error in (("Training", errors.training), ("Test", errors.test)):

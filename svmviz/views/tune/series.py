@@ -13,8 +13,8 @@ from svmviz.engine.selection.metrics import SCORES
 from svmviz.engine.selection.plan import TEST, Plan, Sweep
 from svmviz.engine.selection.sweep import model_values
 from svmviz.engine.training.parameters import has_margin
-from svmviz.figure.outcome import Outcome, has_support, loss_has_margin
-from svmviz.report import held_out_scores, training_scores
+from svmviz.figure.outcome import Outcome, has_support
+from svmviz.report import QUANTITIES, held_out_scores, training_scores
 from svmviz.report.sweep_captions import symbol
 from svmviz.scene.scene import Scene
 from svmviz.views.tune.study import Study
@@ -80,15 +80,12 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
         else (f"Cross-validated {score}", "On each fold, held out in turn, ± one standard deviation.", 0)
     )
     test = Series("test_error", "test_score", "score", f"Test {score}", "On the test points.", 1, (), no_test)
-    support = f"{scene.task.support_noun.capitalize()}s", "How many have α > 0."
+    support = QUANTITIES["support"].title(scene), "How many have α > 0."
     penalty = (
         f"Penalty {'½‖w‖²' if scene.settings.penalty == 'l2' else '½‖w‖₁'}",
         "The objective's first term.",
     )
-    loss = (
-        scene.variant.loss_title if loss_has_margin(scene) else "Loss C·Σ loss",
-        "The objective's second term.",
-    )
+    loss = QUANTITIES["loss"].title(scene), "The objective's second term."
     margin = "Margin 1/‖w‖", "On each side of the boundary."
     return [
         Series(

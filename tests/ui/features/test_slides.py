@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from svmviz.cli import main
 from svmviz.figure.model_captions import settings_caption
-from svmviz.figure.weight_names import feature_names
+from svmviz.figure.weight_names import mapped_feature_names
 from svmviz.files import scene_format
 from svmviz.scene import edits, structured
 from svmviz.scene.generators import opening
@@ -135,7 +135,7 @@ def test_shortened_names_of_weights_stay_different(app):
     names = [stem.format(word) for stem in stems for word in ("radius", "area")]
     texts = elided_apart(names, range(1, 7), 90, style)
     assert len(set(texts)) == 6 and max(style.measure(text)[0] for text in texts) <= 91
-    assert len(set(feature_names(names, 6, None))) == 6
+    assert len(set(mapped_feature_names(names, 6, None))) == 6
 
 
 def test_the_form_says_so_when_its_view_is_closed_under_it(app):
