@@ -31,8 +31,7 @@ KernelFunction = Callable[[Any, Any], Any]
 NAMES = tuple(name for name, parameter in PARAMETERS.items() if parameter.is_public)
 
 _MAX_ASYMMETRY = 1e-5  # as a share of the largest value: more than float32 loses
-_ROUNDING = 1e-15
-_STRIP = 64  # rows
+_ROUNDING = 3e-16  # of a sum, for each of its terms
 _MIN_SPARSE_VALUES = 1_000_000  # a smaller sparse table is made dense
 _RETURNED = "The kernel function's result"
 
@@ -72,13 +71,13 @@ def settings_for(function: str, task: str, keywords: dict[str, Any], without: st
     return checked(DEFAULT_SETTINGS, {**keywords, "task": task})
 
 
-def _asymmetry(gram: Floats) -> float:
-    """The largest |K − Kᵀ|, in strips whose transposes stay in the processor's cache."""
-    strips = (
-        gram[first:, first : first + _STRIP] - gram[first : first + _STRIP, first:].T
-        for first in range(0, len(gram), _STRIP)
-    )
-    return max(np.abs(strip, out=strip).max() for strip in strips)
+@np.errstate(all="ignore")
+def _is_symmetric(gram: Floats) -> bool:
+    """To within rounding. Kv − Kᵀv shows any other entry of K − Kᵀ for a random v (Freivalds, 1977)."""
+    probe = np.random.default_rng(0).uniform(-1, 1, len(gram))
+    probe += np.sign(probe)  # so that no column counts for little
+    rounding = _ROUNDING * len(gram) * np.abs(gram.diagonal()).max()
+    return bool(np.abs(gram @ probe - probe @ gram).max() <= rounding)
 
 
 def _symmetric(gram: Floats, name: str) -> Floats:
@@ -89,11 +88,11 @@ def _symmetric(gram: Floats, name: str) -> Floats:
         )
     if len(gram) < 2:
         raise InputError(f"{name} has only 1 sample, and training needs two.")
-    asymmetry = _asymmetry(gram)
-    if asymmetry <= _ROUNDING * np.abs(gram.diagonal()).max():
+    if _is_symmetric(gram):
         return gram
-    if asymmetry > _MAX_ASYMMETRY * max(gram.max(), -gram.min()):
-        row, column = divmod(int((gram - gram.T).argmax()), len(gram))
+    differences = gram - gram.T
+    if differences.max() > _MAX_ASYMMETRY * max(gram.max(), -gram.min()):
+        row, column = divmod(int(differences.argmax()), len(gram))
         raise InputError(
             f"{name} must be symmetric, but has {gram[row, column]:g} at ({row}, {column}) "
             f"and {gram[column, row]:g} at ({column}, {row})."

@@ -13,7 +13,7 @@ from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.columns import Names
 from svmviz.engine.data.items import Items
 from svmviz.engine.data.training_set import predicted_labels
-from svmviz.engine.results.fit import NOT_VALID_NOTE, Fit
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.joint import JointMulticlass
 from svmviz.engine.results.multiclass import Classes, Multiclass, kernel_of
 from svmviz.engine.results.predictor import Predictor
@@ -90,18 +90,12 @@ class Solution:
     @property
     def status(self) -> str:
         """One of "optimal", "not_separable", "stationary" and "stopped". Of machines, the worst."""
-        return "stationary" if self._is_only_stationary else self._fit.status
-
-    @property
-    def _is_only_stationary(self) -> bool:
-        """A large precomputed matrix is tested whole only now, since that takes longer than training."""
-        kernel = self._fit.settings.precomputed
-        return self._fit.status == "optimal" and kernel is not None and kernel.is_disproved
+        return self._fit.proved().status
 
     @property
     def note(self) -> str:
         """Why the status is not "optimal", and what would help."""
-        return NOT_VALID_NOTE if self._is_only_stationary else self._fit.note
+        return self._fit.proved().note
 
     @cached_property
     def alpha(self) -> Floats | None:
@@ -142,7 +136,7 @@ class Solution:
         if self.machines:
             answers = {machine.unique for machine in self.machines}
             return False if False in answers else None if None in answers else True
-        return self._machine.uniqueness.alpha_is_unique if self._machine else None
+        return self._machine.proved().uniqueness.alpha_is_unique if self._machine else None
 
     @cached_property
     def w(self) -> Floats | None:
@@ -258,7 +252,7 @@ class Solution:
         scene = replace(
             training_scene(self._fit, self._columns, names, self._target), threshold=self._threshold
         )
-        return Outcome(scene, self._fit, np.arange(len(scene.points)))
+        return Outcome(scene, self._fit.proved(), np.arange(len(scene.points)))
 
     def _drawable_outcome(self) -> "Outcome":
         outcome = self._outcome()

@@ -40,7 +40,7 @@ class FeatureMap(Protocol):
     """A φ with k features, for which K(x, z) = φ(x)ᵀφ(z)."""
 
     @property
-    def effort(self) -> float:
+    def ns_per_item(self) -> float:
         """Roughly the nanoseconds for one item."""
 
     def __len__(self) -> int: ...
@@ -59,6 +59,7 @@ class Kernel(ABC):
     """A kernel with all its parameters fixed. It is immutable, and any thread may use it."""
 
     is_linear: ClassVar[bool] = False
+    is_stored: ClassVar[bool] = False  # whether it holds its whole Gram matrix already
 
     @property
     @abstractmethod
@@ -73,7 +74,12 @@ class Kernel(ABC):
     @property
     @abstractmethod
     def is_psd(self) -> bool:
-        """Whether it is positive semi-definite by construction."""
+        """Whether it is positive semi-definite by construction or, for a caller's matrix, by a test."""
+
+    @property
+    def seems_psd(self) -> bool:
+        """A quick guess at `is_psd`, where that takes long. Steps may rely on it, but a proof must not."""
+        return self.is_psd
 
     @abstractmethod
     def matrix(self, left: Items, right: Items) -> Floats:
@@ -163,22 +169,22 @@ class Kernel(ABC):
         """φ of each item as a row, where that is finite, mostly zeros and quicker to use than the kernel."""
         return None
 
-    def effort(self, centres: Items, items: Items) -> float:
+    def estimated_ns(self, centres: Items, items: Items) -> float:
         """Roughly how many nanoseconds `matvec` takes, so that long sums can be cut into slices."""
         return len(centres) * len(items) * (200.0 if items.dtype == object else 10.0 + items.shape[1])
 
-    def effort_each(self, items: Items) -> float:
-        """`effort` for one value among many."""
+    def ns_per_value(self, items: Items) -> float:
+        """`estimated_ns` for one value among many."""
         some = items[:64]
-        return self.effort(some, some) / max(1, len(some) ** 2)
+        return self.estimated_ns(some, some) / max(1, len(some) ** 2)
 
     def iter_matvec(self, centres: Items, coefficients: Floats, items: Items) -> Sliced[Floats]:
         """`matvec`, in slices."""
-        if self.effort(centres, items) <= SLICE:
+        if self.estimated_ns(centres, items) <= SLICE:
             return self.matvec(centres, coefficients, items)
-        total, effort = np.zeros(len(items)), self.effort_each(items)
-        for some in spans(len(items), effort * min(len(centres), 512)):
-            for these in spans(len(centres), effort * (some.stop - some.start)):
+        total, cost = np.zeros(len(items)), self.ns_per_value(items)
+        for some in spans(len(items), cost * min(len(centres), 512)):
+            for these in spans(len(centres), cost * (some.stop - some.start)):
                 total[some] += self.matvec(centres[these], coefficients[these], items[some])
                 yield
         return total
@@ -206,7 +212,7 @@ class Gram:
 
     def __init__(self, kernel: Kernel, items: Items) -> None:
         self.kernel, self.items = kernel, items
-        self.effort = kernel.effort_each(items)  # nanoseconds for one value
+        self.ns_per_value = kernel.ns_per_value(items)  # nanoseconds for one value
         self.computes_whole_rows = items.dtype == object  # so that part of a row costs as much as all of it
         # Whether a row alone is nearly as quick as a row in a block.
         self.has_quick_rows = items.dtype != object and items.shape[1] <= _MAX_QUICK_COLUMNS
@@ -230,7 +236,7 @@ class Gram:
 
     def _row_spans(self, rows: int) -> list[slice]:
         """Split whole rows into batches that take a few milliseconds each."""
-        each = self.effort * len(self.items)
+        each = self.ns_per_value * len(self.items)
         return spans(rows, max(min(each, SLICE / _MIN_ROWS), each / 8))
 
     def iter_matrix(self) -> Sliced[Floats]:
@@ -240,7 +246,8 @@ class Gram:
         """
         count = len(self.items)
         side = max(
-            _SIDES[0], int(min(math.sqrt(2 * SLICE / self.effort), _NEW_VALUES / (count + 1), _SIDES[1]))
+            _SIDES[0],
+            int(min(math.sqrt(2 * SLICE / self.ns_per_value), _NEW_VALUES / (count + 1), _SIDES[1])),
         )
         if count <= side and not self.computes_whole_rows:
             return self.kernel.matrix(self.items, self.items)
@@ -280,7 +287,7 @@ class SparseGram(Gram):
     def __init__(self, kernel: Kernel, items: Items, matrix: Sparse, on_rows: Kernel) -> None:
         super().__init__(kernel, items)
         self.matrix: Any = matrix
-        self._on_rows, self.effort = on_rows, 3.0 + 0.1 * matrix.nnz / len(items)
+        self._on_rows, self.ns_per_value = on_rows, 3.0 + 0.1 * matrix.nnz / len(items)
         self.computes_whole_rows = self.has_quick_rows = True
 
     @cached_property

@@ -44,7 +44,7 @@ class One(Kernel):
     def diagonal(self, items: Items) -> Floats:
         return np.ones(len(items))
 
-    def effort(self, centres: Items, items: Items) -> float:
+    def estimated_ns(self, centres: Items, items: Items) -> float:
         return 0.5 * len(centres) * len(items)
 
     def matvec(self, centres: Items, coefficients: Floats, items: Items) -> Floats:
@@ -141,8 +141,8 @@ class Sum(_Distributive):
         varying = [(multiple, part.shifted()) for multiple, part in self.terms if not isinstance(part, One)]
         return Sum(tuple(varying)) if varying else self
 
-    def effort(self, centres: Items, items: Items) -> float:
-        return sum(kernel.effort(centres, items) for _, kernel in self.terms)
+    def estimated_ns(self, centres: Items, items: Items) -> float:
+        return sum(kernel.estimated_ns(centres, items) for _, kernel in self.terms)
 
     def combine(self, evaluate: Evaluate) -> Floats:
         def term(multiple: float, kernel: Kernel) -> Floats:
@@ -178,9 +178,9 @@ class Product(_Pointwise):
     def separates(self) -> bool:
         return all(factor.separates for factor in self.factors)
 
-    def effort(self, centres: Items, items: Items) -> float:
-        each = super().effort(centres, items)
-        return sum(max(each, factor.effort(centres, items)) for factor in self.factors)
+    def estimated_ns(self, centres: Items, items: Items) -> float:
+        each = super().estimated_ns(centres, items)
+        return sum(max(each, factor.estimated_ns(centres, items)) for factor in self.factors)
 
     def combine(self, evaluate: Evaluate) -> Floats:
         total = evaluate(self.factors[0])
@@ -205,8 +205,8 @@ class _Wrapper(Kernel):
     def parts(self) -> tuple[Kernel, ...]:
         return (self.inner,)
 
-    def effort(self, centres: Items, items: Items) -> float:
-        return self.inner.effort(centres, items)
+    def estimated_ns(self, centres: Items, items: Items) -> float:
+        return self.inner.estimated_ns(centres, items)
 
 
 @dataclass(frozen=True)
@@ -220,8 +220,8 @@ class Power(_Wrapper, _Pointwise):
     def code(self) -> str:
         return f"({self.inner.code()} ** {self.exponent})"
 
-    def effort(self, centres: Items, items: Items) -> float:
-        return Kernel.effort(self, centres, items) + self.inner.effort(centres, items)
+    def estimated_ns(self, centres: Items, items: Items) -> float:
+        return Kernel.estimated_ns(self, centres, items) + self.inner.estimated_ns(centres, items)
 
     def combine(self, evaluate: Evaluate) -> Floats:
         return whole_power(evaluate(self.inner), self.exponent)
@@ -250,9 +250,9 @@ class Exp(_Wrapper, _Pointwise):
             return f"np.exp({self.inner.code()})"
         return f"sum({self.inner.code()} ** n / factorial(n) for n in range({self.degree + 1}))"
 
-    def effort(self, centres: Items, items: Items) -> float:
+    def estimated_ns(self, centres: Items, items: Items) -> float:
         series = 2.0 * (self.degree or 0) * len(centres) * len(items)
-        return Kernel.effort(self, centres, items) + self.inner.effort(centres, items) + series
+        return Kernel.estimated_ns(self, centres, items) + self.inner.estimated_ns(centres, items) + series
 
     def combine(self, evaluate: Evaluate) -> Floats:
         values = evaluate(self.inner)

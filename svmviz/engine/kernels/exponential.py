@@ -124,7 +124,7 @@ class Exponential(Kernel):
             return super().gram(items)
         return ExponentialGram(self, items, self.distance, float(self.gamma))
 
-    def effort(self, centres: Floats, items: Floats) -> float:
+    def estimated_ns(self, centres: Floats, items: Floats) -> float:
         per_column = 0.03 if self._suits_products(items) else 0.12
         return len(centres) * len(items) * (1.2 + per_column * items.shape[1])
 
@@ -181,8 +181,8 @@ class MinusOne(Exponential):
             return None
         middle, half = np.array([chebyshev.span(column) for column in items.T]).T
         counts = [chebyshev.gaussian_nodes(self.gamma * width * width) for width in half.tolist()]
-        effort = (len(centres) + len(items)) * _interpolation_ns(counts) + 1e5
-        return (middle, half, counts) if effort < values and max(counts) <= _MAX_NODES else None
+        cost = (len(centres) + len(items)) * _interpolation_ns(counts) + 1e5
+        return (middle, half, counts) if cost < values and max(counts) <= _MAX_NODES else None
 
     def _interpolated(
         self,

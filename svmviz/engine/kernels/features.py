@@ -25,7 +25,7 @@ class FormulaMap:
         return len(self.formulas)
 
     @property
-    def effort(self) -> float:
+    def ns_per_item(self) -> float:
         return 20.0 * len(self)
 
     def __call__(self, items: Floats) -> Floats:

@@ -8,6 +8,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.runtime.jit import jit, plain_version_of
@@ -20,7 +21,7 @@ _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest whole number in the low
 _PLAIN_BLOCK = 1 << 16  # values that the numpy versions work on at a time
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def exp_less(x: float, less: float) -> float:
     """exp(x) − less for x ≤ 0, as exact as expm1 when less is 1. With no call in it, loops vectorise.
 
@@ -46,7 +47,7 @@ def _plain_exp_less(x: Any, less: float) -> Any:
     return np.expm1(x) if less else np.exp(x)
 
 
-@jit(fastmath={"contract"})
+@jit(fastmath={"contract"}, is_internal=True)
 def _add_distances(kind: int, point: Floats, columns: Floats, first: int, out: Floats) -> None:
     """Add to `out` (k,) the distances from `point` (d,) to the k columns of (d, n) from the `first` on."""
     count, grouped = len(out), len(point) // 4 * 4
@@ -136,7 +137,7 @@ def _plain_products(
     return bool(gaps.any())
 
 
-@jit(fastmath={"contract", "reassoc"})
+@jit(fastmath={"contract", "reassoc"}, is_internal=True)
 def _squared_distance(one: Floats, other: Floats) -> float:
     total = 0.0
     for axis in range(len(one)):
@@ -174,3 +175,23 @@ def apply_tanh(gamma: float, coef0: float, values: Floats) -> None:
 def _plain_tanh(gamma: float, coef0: float, values: Floats) -> None:
     x = gamma * values + coef0
     values[:] = np.tanh(x) + 0.0 * x
+
+
+@jit(fastmath={"contract"}, is_internal=True)
+def add_rows(matrix: Floats, rows: NDArray[np.integer], weights: Floats, total: Floats) -> None:
+    """Add weights @ matrix[rows, :len(total)] to `total`. Four rows at a time read memory faster than one."""
+    count = len(rows)
+    for a in range(0, count - 3, 4):
+        one, two, three, four = matrix[rows[a]], matrix[rows[a + 1]], matrix[rows[a + 2]], matrix[rows[a + 3]]
+        p, q, r, s = weights[a], weights[a + 1], weights[a + 2], weights[a + 3]
+        for k in range(len(total)):
+            total[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
+    for a in range(count - count % 4, count):
+        one, p = matrix[rows[a]], weights[a]
+        for k in range(len(total)):
+            total[k] += p * one[k]
+
+
+@plain_version_of(add_rows)
+def _plain_add_rows(matrix: Floats, rows: NDArray[np.integer], weights: Floats, total: Floats) -> None:
+    total += weights @ matrix[rows, : len(total)]

@@ -66,7 +66,7 @@ class PolynomialMap:
         return feature_count(self.columns, self.degree, self.coef0)
 
     @property
-    def effort(self) -> float:
+    def ns_per_item(self) -> float:
         return 2.0 * len(self) * self.degree
 
     @cached_property

@@ -18,7 +18,7 @@ from svmviz.engine.runtime.slices import Sliced
 from svmviz.errors import InputError
 
 NAME = "precomputed"
-_MAX_PSD_CHECK = 2000  # points; to choose a method for a larger matrix, an evenly spread sample is tested
+_SAMPLE = 64  # evenly spread points, whose Gram matrix shows most kernels that are not valid
 _ONE_PANEL, _PANEL = 1000, 96  # rows: a matrix of more than the first is factorised in panels of the second
 
 
@@ -26,15 +26,16 @@ def indices(items: Floats) -> Ints:
     return items[:, 0].astype(np.int64)
 
 
-def _is_psd(matrix: Floats) -> bool:
+def _is_psd(matrix: Floats, size: int) -> bool:
     """Whether a symmetric matrix (n, n) has a Cholesky factor once the rounding of float32 is allowed for.
 
     Callers' matrices often have no more digits than that, and independent errors of size ε in the entries
-    move the eigenvalues by up to 2ε√n. Going a panel of rows at a time holds only half of a copy.
+    move the eigenvalues by up to 2ε√size, where `size` is that of the whole of which this may be a part.
+    Going a panel of rows at a time holds only half of a copy.
     """
     count, diagonal = len(matrix), np.abs(matrix.diagonal())
     single, double = float(np.finfo(np.float32).eps), np.finfo(float).eps
-    rounding = 2 * single * math.sqrt(count) * diagonal + 8 * double * count * diagonal.max() + 1e-300
+    rounding = 2 * single * math.sqrt(size) * diagonal + 8 * double * size * diagonal.max() + 1e-300
     step = count if count <= _ONE_PANEL else _PANEL
     factor: list[Floats] = []  # its panels, each without the columns up to its own
     for first in range(0, count, step):
@@ -66,11 +67,6 @@ class Precomputed(Kernel):
     def items(self) -> Floats:
         return np.arange(self.count, dtype=float)[:, None]
 
-    @property
-    def is_disproved(self) -> bool:
-        """Whether `is_psd` went by a sample, and the whole proves it wrong. Finding out can take seconds."""
-        return False
-
     @abstractmethod
     def rows_of(self, X: Any) -> Items:
         """A caller's X as new items."""
@@ -82,6 +78,8 @@ class Precomputed(Kernel):
 
 class GramMatrix(Precomputed):
     """A new item is its row of K with every training item."""
+
+    is_stored = True
 
     def __init__(self, values: Floats, rows_of: Callable[[Any], Floats], name: str = NAME) -> None:
         self.values = values  # symmetric, and at least 2 × 2
@@ -95,12 +93,12 @@ class GramMatrix(Precomputed):
 
     @cached_property
     def is_psd(self) -> bool:
-        step = -(-self.count // _MAX_PSD_CHECK)
-        return _is_psd(self.values[::step, ::step])
+        return self.seems_psd and _is_psd(self.values, self.count)
 
     @cached_property
-    def is_disproved(self) -> bool:
-        return self.count > _MAX_PSD_CHECK and self.is_psd and not _is_psd(self.values)
+    def seems_psd(self) -> bool:
+        step = -(-self.count // _SAMPLE)
+        return _is_psd(self.values[::step, ::step], self.count)
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         """The items on one side must be training items."""
@@ -121,7 +119,7 @@ class GramMatrix(Precomputed):
     def diagonal(self, items: Floats) -> Floats:
         return self.values.diagonal()[indices(items)]
 
-    def effort(self, centres: Floats, items: Floats) -> float:
+    def estimated_ns(self, centres: Floats, items: Floats) -> float:
         return 3.0 * len(centres) * len(items)
 
 
@@ -204,7 +202,7 @@ class SparseTable(Precomputed):
     def sparse_features(self, items: Items) -> Sparse | None:
         return self._rows(items) if self._kernel.is_linear else None
 
-    def effort(self, centres: Items, items: Items) -> float:
+    def estimated_ns(self, centres: Items, items: Items) -> float:
         return len(centres) * len(items) * (5.0 + 0.1 * self._table.nnz / self.count)
 
     def weights(self, items: Items, coefficients: Floats) -> Floats | None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats, Ints, read_only
-from svmviz.engine.kernels.loops import exp_less
+from svmviz.engine.kernels.loops import add_rows, exp_less
 from svmviz.engine.runtime.jit import jit, plain_version_of
 
 Columns = NDArray[np.uint32]  # unsigned, so that compiled code does not test for a negative index
@@ -112,7 +112,9 @@ def to_csr(items: Floats) -> Sparse:
 def squared_lengths(table: Table) -> Floats:
     """‖x‖² of each row."""
     if isinstance(table, Sparse):
-        return np.bincount(table.rows(), table.values**2, len(table)).astype(float, copy=False)
+        sums, (filled,) = np.zeros(len(table)), np.diff(table.starts).nonzero()
+        sums[filled] = np.add.reduceat(table.values**2, table.starts[filled])
+        return sums
     return np.einsum("ij,ij->i", table, table)
 
 
@@ -145,11 +147,15 @@ class SparseProducts:
         common = np.zeros((len(products), len(self._dense)))
         _add_rare_products(*parts(rows), *parts(self._by_column), self._dense_row, common, products)
         if len(products) == 1:  # most of its common columns are 0 too
-            used = np.flatnonzero(common).astype(np.uint32)
-            _add_rows(self._dense, used, common[0, used], products[0])
+            products += Sparse(*_one_row(common[0]), len(self._dense)) @ self._dense
         elif len(self._dense):
             products += common @ self._dense
         return products
+
+
+def _one_row(values: Floats) -> Csr:
+    (used,) = values.nonzero()
+    return np.array([0, len(used)], np.int64), used.astype(np.uint32), values[used]
 
 
 def _entries_of(starts: Ints, rows: Any) -> tuple[Ints, Ints]:
@@ -221,32 +227,11 @@ def _plain_times_vector(starts: Ints, columns: Columns, values: Floats, vector: 
 
 
 @jit(fastmath={"contract"})
-def _add_rows(matrix: Floats, rows: Columns, weights: Floats, total: Floats) -> None:
-    """Add weights @ matrix[rows] to `total`. Four rows at a time read memory faster than one."""
-    count = len(rows)
-    for a in range(0, count - 3, 4):
-        one, two = matrix[rows[a]], matrix[rows[a + 1]]
-        three, four = matrix[rows[a + 2]], matrix[rows[a + 3]]
-        p, q, r, s = weights[a], weights[a + 1], weights[a + 2], weights[a + 3]
-        for k in range(len(total)):
-            total[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
-    for a in range(count - count % 4, count):
-        one, p = matrix[rows[a]], weights[a]
-        for k in range(len(total)):
-            total[k] += p * one[k]
-
-
-@plain_version_of(_add_rows)
-def _plain_add_rows(matrix: Floats, rows: Columns, weights: Floats, total: Floats) -> None:
-    total += weights @ matrix[rows]
-
-
-@jit(fastmath={"contract"})
 def _times_matrix(starts: Ints, columns: Columns, values: Floats, matrix: Floats) -> Floats:
     out = np.zeros((len(starts) - 1, matrix.shape[1]))
     for row in range(len(out)):
         entries = slice(starts[row], starts[row + 1])
-        _add_rows(matrix, columns[entries], values[entries], out[row])
+        add_rows(matrix, columns[entries], values[entries], out[row])
     return out
 
 

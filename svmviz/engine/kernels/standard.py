@@ -42,7 +42,7 @@ class _DotProductKernel(NamedKernel):
     def diagonal(self, items: Table) -> Floats:
         return self.of_products(squared_lengths(items))
 
-    def effort(self, centres: Floats, items: Floats) -> float:
+    def estimated_ns(self, centres: Floats, items: Floats) -> float:
         return len(centres) * len(items) * (1.5 + 0.03 * items.shape[1])
 
 

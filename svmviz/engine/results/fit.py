@@ -12,8 +12,6 @@ from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.results.uniqueness import Undecided, Uniqueness
 from svmviz.engine.settings import Settings
 
-NOT_VALID_NOTE = "This kernel is not valid in general, so this is a stationary point and may not be the best."
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Fit(Predictor):

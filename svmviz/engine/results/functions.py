@@ -72,7 +72,7 @@ class Polynomial:
 
     def __call__(self, items: Items) -> Floats:
         values = np.empty(len(items))
-        for some in spans(len(items), self.features.effort):
+        for some in spans(len(items), self.features.ns_per_item):
             values[some] = self.plane(self.features(items[some]))
         return values
 

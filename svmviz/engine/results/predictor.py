@@ -15,6 +15,8 @@ from svmviz.engine.settings import Settings
 
 Status = Literal["running", "optimal", "not_separable", "stationary", "stopped"]
 
+NOT_VALID_NOTE = "This kernel is not valid in general, so this is a stationary point and may not be the best."
+
 
 class Function(Protocol):
     """The decision function f, intercept included, in whichever form evaluates it most exactly."""
@@ -86,6 +88,16 @@ class Predictor:
             preprocessor=preprocessor,
             _sources=(original, self),
         )
+
+    def proved(self) -> Self:
+        """The model whose status may be reported.
+
+        Training on a caller's matrix goes by `seems_psd`, since the test of the whole takes longer than it.
+        """
+        kernel = self.settings.precomputed
+        if self.status != "optimal" or kernel is None or not kernel.seems_psd or kernel.is_psd:
+            return self
+        return replace(self, status="stationary", note=NOT_VALID_NOTE)
 
     @property
     def original(self) -> TrainingSet:

@@ -42,7 +42,7 @@ def _features(kernel: Kernel, items: Items, used: Ints) -> Floats | None:
             return scaled
         if monomials := Poly(1.0, kernel.degree, float(kernel.coef0 != 0)).explicit(items.shape[1]):
             return monomials(scaled) if _within_limits(len(some), len(monomials)) else None
-    if not _within_limits(len(some), len(some)) or kernel.effort(some, some) > _MAX_OPERATIONS:
+    if not _within_limits(len(some), len(some)) or kernel.estimated_ns(some, some) > _MAX_OPERATIONS:
         return None
     gram = kernel.matrix(some, some)
     return gram / (np.abs(gram).max() or 1.0)

@@ -21,7 +21,7 @@ sys.path.insert(0, sys.argv[1])
 import svmviz
 sys.path.append(sys.path.pop(0))
 import runpy
-runpy.run_module("svmviz.engine.warmup", run_name="__main__")
+runpy.run_module("svmviz.engine.warmup", run_name="__main__", alter_sys=True)
 """
 
 

@@ -20,6 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _PLAIN_MATH = SimpleNamespace(
     **vars(math) | {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt", "copysign")}
 )
+_ALLOCATORS = {"empty", "zeros", "ones", "full", "arange", "copy"}
 
 
 class JitFunction:
@@ -33,7 +34,15 @@ class JitFunction:
     def compiled(self) -> Any:
         from svmviz.engine.runtime import numba_backend
 
-        return numba_backend.dispatcher(self._function, self._options)
+        return numba_backend.dispatcher(self._function, self._options, self.allocates)
+
+    @cached_property
+    def allocates(self) -> bool:
+        """Whether it or a callee makes an array. numba refuses to compile one that is missed here."""
+        source: Any = self._function
+        names = source.__code__.co_names
+        callees = (each for each in map(source.__globals__.get, names) if isinstance(each, JitFunction))
+        return not _ALLOCATORS.isdisjoint(names) or any(callee.allocates for callee in callees)
 
     @cached_property
     def plain(self) -> Callable[..., Any]:

@@ -35,8 +35,9 @@ class _TolerantCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
-    options = dict(options, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+def dispatcher(function: Callable[..., Any], options: dict[str, Any], allocates: bool) -> Any:
+    """Code that makes no array need not count references, and so compiles and runs in less time."""
+    options = dict(options, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=allocates)
     if options.pop("is_internal", False):  # its code is cached as a part of its callers'
         options["no_cpython_wrapper"] = True
         return numba.njit(**options)(function)

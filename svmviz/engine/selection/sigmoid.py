@@ -32,7 +32,7 @@ class Sigmoid:
 LOGISTIC = Sigmoid(-1.0, 0.0)  # the probability that the logistic loss itself is the likelihood of
 
 
-@jit()
+@jit(is_internal=True)
 def _cross_entropy(
     values: Floats, targets: Floats, slope: float, offset: float
 ) -> tuple[float, float, float, float, float, float]:

@@ -37,7 +37,7 @@ class ExplicitOperator(KernelOperator):
 
     def __init__(self, kernel: Kernel, items: Floats, features: Floats, mapped: FeatureMap | None) -> None:
         super().__init__(kernel, items)
-        self.mapped, self.effort = mapped, 0.5 + 0.04 * len(features)
+        self.mapped, self.ns_per_value = mapped, 0.5 + 0.04 * len(features)
         sample = np.sort(features[:, :: 1 + len(items) // 32], axis=1)
         self.centre = sample[:, sample.shape[1] // 2]
         features -= self.centre[:, None]
@@ -61,7 +61,7 @@ class ExplicitOperator(KernelOperator):
         return self._of_items(rows).T @ self.features
 
     def iter_matrix(self) -> Sliced[Floats]:
-        if self.effort * len(self.items) ** 2 > 8 * SLICE:
+        if self.ns_per_value * len(self.items) ** 2 > 8 * SLICE:
             return (yield from super().iter_matrix())
         return self.features.T @ self.features
 
@@ -165,7 +165,7 @@ def operator_for(problem: Problem, may_map: bool = True) -> Sliced[KernelOperato
     if mapped is None or len(mapped) * len(items) > _MAX_FEATURE_VALUES:
         return ImplicitOperator(kernel, items)
     features = np.empty((len(mapped), len(items)))
-    for some in spans(len(items), mapped.effort):
+    for some in spans(len(items), mapped.ns_per_item):
         features[:, some] = mapped(items[some]).T
         yield
     return ExplicitOperator(kernel, items, features, mapped)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Floats
+from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.results.fit import Fit
@@ -121,15 +121,13 @@ def _preconditioner(problem: PrimalProblem) -> Sliced[Callable[[Floats], Floats]
     """The inverse of the system with K replaced by a low-rank factor, by Woodbury's identity."""
     items, roots, features = problem.examples.items, np.sqrt(problem.upper), problem.features
 
-    def row_of(k: int) -> Floats:
-        row = (
-            problem.kernel.matrix(items[k : k + 1], items)[0] if features is None else features @ features[k]
-        )
-        return roots[k] * row * roots
+    def rows_of(some: Ints) -> Floats:
+        rows = problem.kernel.matrix(items[some], items) if features is None else features[some] @ features.T
+        return roots[some, None] * rows * roots
 
     diagonal = problem.squares * problem.upper
     negligible = max(1e-3 / len(items), 1e-14 * float(diagonal.max()))
-    factor = (yield from pivoted_cholesky(row_of, diagonal, negligible))[0]
+    factor = (yield from pivoted_cholesky(rows_of, diagonal, negligible))[0]
     inner = np.eye(len(factor))
     for some in spans(len(factor), 0.1 * factor.size):
         inner[some] += factor[some] @ factor.T

@@ -1,8 +1,9 @@
 """What the compiled loops share: their outcomes, a fast maximum, clipping and small linear algebra."""
 
+from operator import mul
 from typing import Any
 
-from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.data.arrays import Floats
 from svmviz.engine.runtime.jit import intrinsic, jit, plain_version_of
 
 PAUSED, SOLVED, UNBOUNDED = -1, -2, -3  # why a loop of steps returned
@@ -34,26 +35,6 @@ def moved_within(value: float, change: float, lower: float, upper: float) -> flo
     return lower if change < 0 and moved <= lower + rounding else moved
 
 
-@jit(fastmath={"contract"}, is_internal=True)
-def add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
-    """Add weights @ matrix[rows, :len(total)] to `total`. Four rows at a time read memory faster than one."""
-    count = len(rows)
-    for a in range(0, count - 3, 4):
-        one, two, three, four = matrix[rows[a]], matrix[rows[a + 1]], matrix[rows[a + 2]], matrix[rows[a + 3]]
-        p, q, r, s = weights[a], weights[a + 1], weights[a + 2], weights[a + 3]
-        for k in range(len(total)):
-            total[k] += p * one[k] + q * two[k] + r * three[k] + s * four[k]
-    for a in range(count - count % 4, count):
-        one, p = matrix[rows[a]], weights[a]
-        for k in range(len(total)):
-            total[k] += p * one[k]
-
-
-@plain_version_of(add_rows)
-def _plain_add_rows(matrix: Floats, rows: Ints, weights: Floats, total: Floats) -> None:
-    total += weights @ matrix[rows, : len(total)]
-
-
 @jit(fastmath=FAST_SUMS, is_internal=True)
 def substitute(factor: Floats, size: int, forward: Floats, direction: Floats) -> float:
     """Forward and back substitution with the Cholesky factor L = factor[:size, :size].
@@ -75,25 +56,31 @@ def substitute(factor: Floats, size: int, forward: Floats, direction: Floats) ->
     return total
 
 
-@jit(fastmath={"contract"})
-def add_multiple(total: Floats, factor: float, row: Floats) -> None:
-    for k in range(len(total)):
-        total[k] += factor * row[k]
-
-
-@plain_version_of(add_multiple)
-def _plain_add_multiple(total: Floats, factor: float, row: Floats) -> None:
-    total += factor * row
-
-
-@jit()
-def dot(left: Floats, right: Floats) -> float:
+@jit(is_internal=True)
+def dot(vector: Floats, row: Floats) -> float:
     total = 0.0
-    for k in range(len(left)):
-        total += left[k] * right[k]
+    for k in range(len(vector)):
+        total += vector[k] * row[k]
     return total
 
 
+@jit(is_internal=True)
+def add_multiple(vector: Floats, amount: float, row: Floats) -> None:
+    for k in range(len(vector)):
+        vector[k] += amount * row[k]
+
+
+# Without numba a short vector may be a list, which Python reads faster than an array.
+
+
 @plain_version_of(dot)
-def _plain_dot(left: Floats, right: Floats) -> float:
-    return float(left @ right)
+def _plain_dot(vector: Any, row: Any) -> float:
+    return sum(map(mul, vector, row)) if type(vector) is list else float(vector @ row)
+
+
+@plain_version_of(add_multiple)
+def _plain_add(vector: Any, amount: float, row: Any) -> None:
+    if type(vector) is list:
+        add_multiple.__wrapped__(vector, amount, row)  # type: ignore[attr-defined]
+    else:
+        vector += amount * row

@@ -39,16 +39,15 @@ def factorise(operator: KernelOperator, negligible: float, max_rank: int) -> Sli
     count = len(operator.items)
     if isinstance(operator, ExplicitOperator) and len(operator.features) <= max_rank:
         return Factor(operator.features, np.zeros(count))
-    everything = np.arange(count)
-    first = operator.rows(everything[:1])[0]
+    first = operator.rows(np.zeros(1, np.int64))[0]
     offsets = first - first[0]
     remainder = operator.diagonal() - first - offsets
     # Far from the origin the kernel's values, and so their rounding, are far larger than the remainders.
     negligible = max(negligible, 1e-13 * float(remainder.max()), 16 * EPS * operator.size)
 
-    def row_of(pivot: int) -> Floats:
-        return operator.rows(everything[pivot : pivot + 1])[0] - first - offsets[pivot]
+    def rows_of(pivots: Ints) -> Floats:
+        return operator.rows(pivots) - first - offsets[pivots, None]
 
-    rows, remainder, pivots = yield from pivoted_cholesky(row_of, remainder, negligible, max_rank)
+    rows, remainder, pivots = yield from pivoted_cholesky(rows_of, remainder, negligible, max_rank)
     features = operator.features if isinstance(operator, ExplicitOperator) else None
     return Factor(rows, remainder, pivots, offsets[pivots], features)

@@ -20,7 +20,7 @@ from svmviz.errors import InputError
 EPS = float(np.finfo(float).eps)
 MAX_DRIFT = 8.0  # updates of f may gather this many times the rounding of computing it afresh
 LEAST_SIGNAL = 1e5  # f over its rounding: with less, no f can be certified to the default tol
-_PROBE_EFFORT = 500  # nanoseconds spent on the kernel values from which their size is estimated
+_PROBE_NS = 500  # nanoseconds spent on the kernel values from which their size is estimated
 
 
 def overflow(kernel: Kernel) -> InputError:
@@ -73,7 +73,7 @@ class WeightVector:
 class KernelOperator(ABC):
     size: float  # of a large kernel value
     lengths: Floats  # for each item ‖φ‖, or a bound with |Kᵢⱼ| ≤ lengthᵢ·lengthⱼ
-    effort: float  # nanoseconds for one value
+    ns_per_value: float  # nanoseconds for one value
 
     def __init__(self, kernel: Kernel, items: Items) -> None:
         self.kernel = kernel
@@ -91,7 +91,7 @@ class KernelOperator(ABC):
         """All the rows, (n, n)."""
         count = len(self.items)
         matrix, every = np.empty((count, count)), np.arange(count)
-        for some in spans(count, count * self.effort):
+        for some in spans(count, count * self.ns_per_value):
             matrix[some] = self.rows(every[some])
             yield
         return matrix
@@ -126,12 +126,12 @@ class ImplicitOperator(KernelOperator):
         super().__init__(kernel, items)
         self.shifted = kernel.shifted() if shift else kernel
         self.gram = gram or self.shifted.gram(self.items)
-        self.effort = self.gram.effort
-        if self.shifted.is_psd:  # then |Kᵢⱼ| ≤ ‖φᵢ‖·‖φⱼ‖, so one far item does not blur the others
+        self.ns_per_value = self.gram.ns_per_value
+        if self.shifted.seems_psd:  # then |Kᵢⱼ| ≤ ‖φᵢ‖·‖φⱼ‖, so one far item does not blur the others
             self.lengths = np.sqrt(np.abs(self.diagonal()))
             self.size = float(np.square(self.lengths.max()))
         else:
-            probes = max(8, min(256, int(_PROBE_EFFORT / self.effort)))
+            probes = max(8, min(256, int(_PROBE_NS / self.ns_per_value)))
             probe = self.shifted.matrix(self.items[:1], self.items[:: 1 + len(items) // probes])
             self.size = float(np.maximum(np.abs(probe).max(), np.abs(self.diagonal()).max()))
             self.lengths = np.full(len(items), math.sqrt(self.size))
@@ -150,7 +150,7 @@ class ImplicitOperator(KernelOperator):
 
     def _checked(self, block: Floats) -> Floats:
         """The values of a valid kernel are bounded by its diagonal, which is known to be finite."""
-        if not (self.kernel.is_psd or math.isfinite(block.sum())):
+        if not (self.kernel.seems_psd or math.isfinite(block.sum())):
             raise overflow(self.kernel)
         return np.ascontiguousarray(block, float)
 

@@ -75,15 +75,15 @@ def platt_steps(
     `state` carries the place in the sweep, whether it is over all the variables or only the free ones, the
     steps taken in it, the threshold b, and the number of violators examined.
     """
-    count, taken, effort = len(beta), 0, 0
-    while effort < 1_000_000:
+    count, taken, spent = len(beta), 0, 0
+    while spent < 1_000_000:
         if state[0] == count:
             if state[1] and not state[2]:
                 return taken, SOLVED
             state[0], state[1], state[2] = 0.0, 0.0 if state[1] or state[2] else 1.0, 0.0
         i, b = int(state[0]), state[3]
         rises, falls, error = beta[i] < upper[i], beta[i] > lower[i], residual[i] - b
-        effort += 1
+        spent += 1
         if not (
             (state[1] or (rises and falls)) and abs(error) > tolerance and (rises if error > 0 else falls)
         ):
@@ -101,10 +101,10 @@ def platt_steps(
             choice, j = ANY_FREE if attempt < count else ANY, (first + attempt) % count
             if choice == ANY or lower[j] < beta[j] < upper[j]:
                 step = _step(row, diagonal, residual, beta, lower, upper, i, j)
-                effort += 8
+                spent += 8
                 if step:
                     break
-        effort += 2 * count if choice == LARGEST_ERROR else 6 * count
+        spent += 2 * count if choice == LARGEST_ERROR else 6 * count
         if step:
             if not abs(step) * (abs(diagonal[i]) + abs(diagonal[j]) + abs(row[j])) < 1e100:
                 return taken, UNBOUNDED

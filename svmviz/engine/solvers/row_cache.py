@@ -13,16 +13,18 @@ _BLOCK = 128  # rows: a matrix product with fewer runs well below its full speed
 class RowCache:
     """Row k of the (n, n) matrix is values[slots[k]], or is not held if that slot is negative."""
 
-    def __init__(self, values: Floats, compute: Callable[[Ints], Floats] | None = None, effort: float = 0.0):
+    def __init__(
+        self, values: Floats, compute: Callable[[Ints], Floats] | None = None, ns_per_value: float = 0.0
+    ):
         """`values` is room for some rows, (capacity, n). Without `compute` it is the whole matrix.
 
-        `compute` gives the rows with these indices, in about `effort` nanoseconds for each value.
+        `compute` gives the rows with these indices, in about `ns_per_value` nanoseconds for each value.
         """
         self.values, self._compute, count = values, compute, values.shape[1]
         self.is_whole = compute is None
         self.slots = np.arange(count) if self.is_whole else np.full(count, -1)
         self._owners, self._stored = np.empty(len(values), np.int64), 0
-        self._row_effort = max(SLICE / _BLOCK, count * effort / 8)  # no block takes over eight slices
+        self._row_ns = max(SLICE / _BLOCK, count * ns_per_value / 8)  # no block takes over eight slices
 
     def _take_slots(self, count: int, priorities: Ints | None) -> Ints:
         """Unused slots, and then those of the oldest rows among the least important."""
@@ -47,7 +49,7 @@ class RowCache:
         missing = wanted[self.slots[wanted] < 0][: len(self.values)]
         slots = self._take_slots(len(missing), priorities)
         self._owners[slots] = missing
-        for some in spans(len(missing), self._row_effort):
+        for some in spans(len(missing), self._row_ns):
             assert self._compute is not None
             self.values[slots[some]], self.slots[missing[some]] = self._compute(missing[some]), slots[some]
             yield

@@ -1,7 +1,6 @@
 """The compiled inner loop of stochastic gradient descent."""
 
 import math
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.engine.problems.losses import HINGE, L2, LOGISTIC, SQUARE
 from svmviz.engine.runtime.jit import jit, plain_version_of
+from svmviz.engine.solvers.loop_helpers import add_multiple, dot
 
 DECAY, SQRT, CONSTANT = range(3)
 SCHEDULES = {"decay": DECAY, "sqrt": SQRT, "constant": CONSTANT}
@@ -93,20 +93,6 @@ def _plain_shuffle(order: Ints, seed: int, epoch: int) -> None:
 
 
 @jit(inline="always")
-def _dot(vector: Floats, row: Floats) -> float:
-    total = 0.0
-    for k in range(len(vector)):
-        total += vector[k] * row[k]
-    return total
-
-
-@jit(inline="always")
-def _add(vector: Floats, amount: float, row: Floats) -> None:
-    for k in range(len(vector)):
-        vector[k] += amount * row[k]
-
-
-@jit(inline="always")
 def _soft_threshold(vector: Floats, signs: Floats, carried: float, threshold: float) -> None:
     """Soft thresholding with a cumulative penalty (Tsuruoka et al., 2009).
 
@@ -166,8 +152,8 @@ def _steps(
         j = order[position]
         first, second = firsts[j], seconds[j]
         if params["explicit"]:
-            score = _dot(vector, rows[slots[first]])
-            score -= _dot(vector, rows[slots[second]]) if paired else 0.0
+            score = dot(vector, rows[slots[first]])
+            score -= dot(vector, rows[slots[second]]) if paired else 0.0
         else:
             score = float(vector[first] - vector[second] if paired else vector[first])
         score = scale * score + intercept
@@ -192,9 +178,9 @@ def _steps(
             amount = change / scale
             coefficients[j] += amount
             intercept += change * params["intercept_rate"]
-            _add(vector, amount, rows[slots[first]])
+            add_multiple(vector, amount, rows[slots[first]])
             if paired:
-                _add(vector, -amount, rows[slots[second]])
+                add_multiple(vector, -amount, rows[slots[second]])
         if not is_l2:
             carried = shrink / 2 * _L1_CARRY * step
             _soft_threshold(vector, signs, carried, carried + shrink / 2)
@@ -216,19 +202,6 @@ def _steps(
 
 # Without numba the same loop runs on lists and dictionaries, which Python reads several times faster than
 # arrays. A long vector stays an array, so that numpy does the work along it.
-
-
-@plain_version_of(_dot)
-def _plain_dot(vector: Any, row: Any) -> float:
-    return sum(map(mul, vector, row)) if type(vector) is list else float(vector @ row)
-
-
-@plain_version_of(_add)
-def _plain_add(vector: Any, amount: float, row: Any) -> None:
-    if type(vector) is list:
-        _add.__wrapped__(vector, amount, row)  # type: ignore[attr-defined]
-    else:
-        vector += amount * row
 
 
 @plain_version_of(_soft_threshold)

@@ -67,7 +67,7 @@ class SmoMethod:
 
     def take_steps(self, steps: int) -> Sliced[None]:
         smo = Smo(self.dual, self.rows.row, self.diagonal, self.beta, self.residual)
-        per_slice = 1 + int(SLICE / (3e4 + len(self.dual) * (10 + self.operator.effort)))
+        per_slice = 1 + int(SLICE / (3e4 + len(self.dual) * (10 + self.operator.ns_per_value)))
         for step in range(steps if not self.finished else 0):
             if step % per_slice == 0:
                 yield

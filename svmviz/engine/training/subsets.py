@@ -29,7 +29,7 @@ from svmviz.engine.solvers.solver_type import Smo, solver_of
 from svmviz.engine.training.machine import start_machine
 from svmviz.errors import InputError
 
-_STATE_EFFORT = 2e5  # nanoseconds to start a machine and make its present model
+_STATE_NS = 2e5  # nanoseconds to start a machine and make its present model
 _FEW_ITEMS = 1500  # up to here the whole Gram matrix is formed at once, whatever is solved on it
 _FEW_SUBSETS = 3  # with more, nearly every item is a support vector of some subset
 
@@ -183,7 +183,7 @@ class SubsetsRun:
         trainer, subsets, solved = self._trainer, self._subsets, None
         if together and trainer.can_share(subsets, self._settings):
             solved = yield from quietly(self._train_together(earlier))
-        if solved is not None and trainer.kernel is not None and not trainer.kernel.is_psd:
+        if solved is not None and trainer.kernel is not None and not trainer.kernel.seems_psd:
             for k in (k for k, status in enumerate(solved.statuses) if status == "optimal"):
                 solved.set_model(k, solved.model(k))  # it is `stationary` unless its own Gram matrix is valid
                 yield
@@ -203,7 +203,7 @@ class SubsetsRun:
         else:
             solved = yield from self._batch.copy().solved(None)
         apart = self._apart if self._batch else range(len(self._subsets))
-        for some in spans(len(apart), _STATE_EFFORT):
+        for some in spans(len(apart), _STATE_NS):
             for k in apart[some]:
                 self._start(k)
                 solved.set_model(k, self._models.get(k) or self._runs[k].fit())

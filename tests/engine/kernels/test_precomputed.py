@@ -36,3 +36,33 @@ def test_a_large_matrix_is_tested_whole(flaw, status):
     gram[[1, -1], [-1, 1]] += flaw  # in rows that an even sample leaves out
     solution = svmviz.fit(gram, items[:, 0] > 0, kernel="precomputed")
     assert solution.status == status and ("not valid" in solution.note) == bool(flaw)
+
+
+def flawed_between_two_points():
+    gram = rbf_kernel(X)
+    gram[[1, -1], [-1, 1]] += 0.01
+    return gram
+
+
+@pytest.mark.parametrize("labels", [Y, np.arange(300) % 3])
+def test_nothing_reports_an_optimum_before_the_whole_matrix_is_tested(labels):
+    def fitted():
+        return svmviz.fit(flawed_between_two_points(), labels, kernel="precomputed")
+
+    assert fitted().status == "stationary" and "stationary" in repr(fitted())
+    assert fitted().unique is None
+    assert all(machine.status == "stationary" for machine in fitted().machines or ())
+
+
+def test_a_later_change_to_the_matrix_does_not_alter_the_proof():
+    gram = flawed_between_two_points()
+    solution = svmviz.fit(gram, Y, kernel="precomputed")
+    gram[:] = np.eye(len(gram))
+    assert solution.status == "stationary"
+
+
+def test_one_entry_that_is_not_symmetric_is_found():
+    gram = rbf_kernel(X)
+    gram[7, 201] += 1e-4
+    with pytest.raises(ValueError, match=r"must be symmetric.* at \(7, 201\)"):
+        svmviz.fit(gram, Y, kernel="precomputed")

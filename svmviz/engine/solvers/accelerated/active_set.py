@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.kernels.loops import add_rows
 from svmviz.engine.runtime.jit import jit
 from svmviz.engine.solvers.loop_helpers import (
     PAUSED,
     SOLVED,
     UNBOUNDED,
-    add_rows,
     moved_within,
     substitute,
 )
@@ -123,9 +123,9 @@ def new_basis(table: Floats, count: int, split: int) -> Basis:
 
 @jit()
 def active_steps(
-    gram: Floats, table: Floats, kept: Basis, tolerance: float, effort: float
+    gram: Floats, table: Floats, kept: Basis, tolerance: float, budget: float
 ) -> tuple[int, int]:
-    """Work for about `effort` multiplications on a table of `pair_steps`. Return the steps and outcome."""
+    """Work for about `budget` multiplications on a table of `pair_steps`. Return the steps and outcome."""
     factor, basis, edges, anchor_of, state, pending = kept
     count, groups = len(pending), len(edges) - 1
     residual, beta, lower, upper = table[0][:count], table[1], table[2], table[3]
@@ -134,8 +134,8 @@ def active_steps(
     changes = np.empty(count + 1)
     taken, outcome, slope, curvature, rounding = 0, PAUSED, 0.0, 0.0, 0.0
     stale = True  # whether the slope must be read from fresh residuals
-    while effort > 0:
-        effort -= 3.0 * size * size + 200.0
+    while budget > 0:
+        budget -= 3.0 * size * size + 200.0
         if tried < count:
             if tried != anchor_of[tried] and lower[tried] < beta[tried] < upper[tried]:
                 curvature, rounding = _project(
@@ -147,11 +147,11 @@ def active_steps(
                         factor[size, a] = forward[a]
                     size += 1
             else:
-                effort += 3.0 * size * size
+                budget += 3.0 * size * size
             tried += 1
             continue
         if stale or entering < 0:
-            effort -= count * (4.0 + _apply_pending(gram, residual, pending, moved, changes))
+            budget -= count * (4.0 + _apply_pending(gram, residual, pending, moved, changes))
             stale = False
             if entering < 0 and not newton_due:
                 worst = tolerance

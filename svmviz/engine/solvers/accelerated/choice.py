@@ -15,7 +15,7 @@ from svmviz.engine.kernels.base import Kernel
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime import compilation
 from svmviz.engine.runtime.slices import Sliced
-from svmviz.engine.solvers.accelerated import float32_smo, gram_rounds, primal_newton
+from svmviz.engine.solvers.accelerated import float32_smo, gram_rounds, primal_newton, squared_hinge
 from svmviz.engine.solvers.accelerated.coordinate_descent import coordinate_descent
 from svmviz.engine.solvers.accelerated.decomposition import (
     Decomposition,
@@ -24,7 +24,6 @@ from svmviz.engine.solvers.accelerated.decomposition import (
 from svmviz.engine.solvers.accelerated.fits import Progress
 from svmviz.engine.solvers.accelerated.sample_start import MIN_SAMPLED, sample_start
 from svmviz.engine.solvers.explicit_features import ExplicitOperator, operator_for
-from svmviz.engine.solvers.linear_algebra import MAX_RANK
 from svmviz.engine.solvers.operators import EPS, ImplicitOperator, KernelOperator, SparseOperator
 
 _MAX_LOW_RANK_ROWS = 1000  # items; with more and a low rank, sums that need no rows are quicker
@@ -34,7 +33,6 @@ _WIDE = 10.0  # nanoseconds for a kernel value; most such tables need most rows,
 _MIN_NEWTON = 400  # variables; fewer need only a working set or two
 _MAX_NEWTON_FEATURES = 400  # a Newton step costs their cube
 _MAX_NEWTON_VALUES = 25_000_000  # variables times features, which are copied: 200 MB
-_MAX_PLANE_RANK = 1300  # of a factor that is likely to be found; a Newton step on more is too long a wait
 _MIN_FLOAT32 = 400  # variables; for fewer, the whole Gram matrix costs less than setting float32 up
 _MAX_PLANE_FLOAT32 = 12_000  # variables; more are quicker by interpolated sums
 _MAX_PLANE_C = 2e6  # C·n, beyond which pair steps in the plane zigzag for long
@@ -64,16 +62,14 @@ def has_low_rank(operator: KernelOperator) -> bool:
 
 def _suits_squared_newton(at: Attempt) -> bool:
     dual = at.problem.dual
-    if dual.ridge is None or len(dual) < _MIN_NEWTON or not at.problem.kernel.is_psd:
+    if dual.ridge is None or len(dual) < _MIN_NEWTON or not at.problem.kernel.seems_psd:
         return False
-    is_easy = at.operator.size < 6 * dual.ridge.min()  # the ridge then makes pair steps converge quickly
-    return not is_easy or has_low_rank(at.operator)
+    return not squared_hinge.is_easy(dual, at.operator) or has_low_rank(at.operator)
 
 
 def _squared_newton(at: Attempt) -> Sliced[Decomposition | None]:
     start = at.solver or (yield from cold_start(at.problem, at.operator))
-    rank = _MAX_PLANE_RANK if has_low_rank(at.operator) else MAX_RANK
-    return (yield from primal_newton.solve_squared_hinge(at.problem, at.operator, start.iterate, rank))
+    return (yield from squared_hinge.newton(at.problem, at.operator, start.iterate))
 
 
 def _suits_hinge_newton(at: Attempt) -> bool:
@@ -103,7 +99,7 @@ def _coordinate_descent(at: Attempt) -> Sliced[Decomposition]:
 
 def _suits_sample(at: Attempt) -> bool:
     dual = at.problem.dual
-    if not at.is_cold or len(dual) < MIN_SAMPLED or dual.hard or not at.problem.kernel.is_psd:
+    if not at.is_cold or len(dual) < MIN_SAMPLED or dual.hard or not at.problem.kernel.seems_psd:
         return False
     return len(at.progress.problem.dual) > _MAX_UNSAMPLED or not (
         _suits_float32(at) or _suits_gram_rounds(at)
@@ -148,7 +144,7 @@ def _gram_rounds(at: Attempt) -> Sliced[Decomposition]:
         variables.beta[:] = variables.applied[:] = iterate.beta
         variables.values[:], drift = dual.scores(iterate.weights.values), min(iterate.weights.drift, 1e300)
     records = np.array([gram_rounds.record_of(dual, drift)], gram_rounds.RECORD)
-    is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (2 if operator.effort > _WIDE else 1)
+    is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (2 if operator.ns_per_value > _WIDE else 1)
     cache = yield from gram_rounds.cache_for(operator, needs_most_rows=is_whole)
     record, before = records[0], at.progress.steps
     for _ in gram_rounds.take_rounds(cache, operator.lengths, variables, records, tol):
@@ -178,7 +174,7 @@ class Acceleration(NamedTuple):
 ACCELERATIONS = (
     Acceleration(
         "squared Newton",
-        "With the squared hinge every point with slack is free, but the primal has only rank + 1 unknowns.",
+        "With the squared hinge every point with slack is free, but one linear system finds all their α.",
         _suits_squared_newton,
         _squared_newton,
     ),

@@ -35,18 +35,18 @@ def coordinate_descent(problem: Problem, operator: SparseOperator) -> Sliced[Dec
     table = np.stack([dual.targets, dual.lower, dual.upper, on_mean, lengths + penalty])
     beta, w, sums = np.zeros(len(dual)), np.zeros(matrix.shape[1]), np.zeros(3)
     rows, random, each = parts(matrix), np.random.default_rng(0), 20 + 2 * matrix.nnz / dual.items
-    steps, effort, tolerance, limit = 0, 0.0, 1.0, _MAX_PASSES * len(dual)
+    steps, spent, tolerance, limit = 0, 0.0, 1.0, _MAX_PASSES * len(dual)
     while True:
         active, worst = np.arange(len(dual)), math.inf  # the variables that were set aside return
         while worst > tolerance * dual.f_scale and steps < limit:
             random.shuffle(active)
-            steps, effort = steps + len(active), effort + each * len(active)
+            steps, spent = steps + len(active), spent + each * len(active)
             kept, worst = _one_pass(
                 *rows, dual.item, table, mean_length, penalty, worst, active, beta, w, sums
             )
             active = active[:kept]
-            if effort > SLICE:
-                effort = 0.0
+            if spent > SLICE:
+                spent = 0.0
                 yield
         spare = np.minimum(beta - dual.lower, dual.upper - beta)
         if tolerance == _ROUGH:

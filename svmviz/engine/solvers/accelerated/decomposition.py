@@ -112,7 +112,7 @@ def _gram_of(dual: Dual, operator: KernelOperator, chosen: Ints, damping: Floats
         return operator.block(rows, columns, damping)
 
     count = len(chosen)
-    tiles = spans(count, math.sqrt(SLICE * (2 + operator.effort) * (1 if dual.has_equality else 4)))
+    tiles = spans(count, math.sqrt(SLICE * (2 + operator.ns_per_value) * (1 if dual.has_equality else 4)))
     if len(tiles) == 1 and dual.has_equality:
         gram = dual.gram(block, chosen, chosen)
     else:
@@ -243,8 +243,8 @@ class Decomposition:
             return None
         basis, limit = new_basis(table, count, split), self.steps + 30 * count + 200
         while True:
-            effort = min(3 * SLICE, 2000.0 * (limit - self.steps + count))
-            taken, outcome = active_steps(gram, table, basis, float(exact or tolerance), effort)
+            budget = min(3 * SLICE, 2000.0 * (limit - self.steps + count))
+            taken, outcome = active_steps(gram, table, basis, float(exact or tolerance), budget)
             self.steps += taken
             if outcome != PAUSED or self.steps >= limit:
                 return basis.pending if outcome == UNBOUNDED else None

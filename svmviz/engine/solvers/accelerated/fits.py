@@ -11,9 +11,9 @@ from svmviz.engine.kernels.standard import Linear
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.model_type import model_type_of
 from svmviz.engine.problems.problem import Problem, upper_bounds
-from svmviz.engine.results.fit import NOT_VALID_NOTE, Fit
+from svmviz.engine.results.fit import Fit
 from svmviz.engine.results.functions import Constant, Plane
-from svmviz.engine.results.predictor import Function
+from svmviz.engine.results.predictor import NOT_VALID_NOTE, Function
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
@@ -131,7 +131,7 @@ def fit_of(
     if isinstance(problem.kernel, Linear) and not isinstance(function, Plane):
         w = model.coefficients @ operator.items * model.values.any()
         function = Plane(w, np.zeros(len(w)), intercept)
-    norm_squared = max(model.norm_squared, 0.0) if problem.kernel.is_psd else model.norm_squared
+    norm_squared = 0.0 if model.norm_squared < 0 and problem.kernel.is_psd else model.norm_squared
     found: dict[str, Any] = {
         "coefficients": model.coefficients.copy(),
         "alpha": alphas(problem, iterate.beta, multiplier),
@@ -187,9 +187,9 @@ def _why_stopped(solver: Decomposition, gap: float, violation: float) -> str:
 
 
 def final_fit(problem: Problem, solver: Decomposition, iterations: int) -> Fit:
-    """The Fit of a solver that has ended."""
+    """The Fit of a solver that has ended. For a caller's matrix, `Predictor.proved` completes the proof."""
     iterate, operator, status, note, shares = solver.iterate, solver.operator, solver.status, "", None
-    if status == "optimal" and not _is_psd_here(problem.dual, operator):
+    if status == "optimal" and not (problem.kernel.seems_psd or _is_psd_here(problem.dual, operator)):
         status = "stationary"
         note = NOT_VALID_NOTE
     elif solver.ray is not None:

@@ -134,10 +134,10 @@ def _float32_steps(
     lower: Floats,
     upper: Floats,
     tolerance: float,
-    effort: float,
-    row_effort: float,
+    budget: float,
+    steps_per_row: float,
 ) -> tuple[int, int, float, float]:
-    """Work for `effort` steps' time. Return the steps, the rows computed, the dual's rise and the violation.
+    """Work for `budget` steps' time. Return the steps, the rows computed, the dual's rise and the violation.
 
     The rows of `table` are the residuals, and 0 or `_EXCLUDED` for rising and for falling. The residuals are
     kept centred on 0, where float32 has most digits.
@@ -151,7 +151,7 @@ def _float32_steps(
     while True:
         i, j = _update_and_choose_first(residual, np.float32(step), middle, row_i, row_j, up, low, mask)
         violation = 0.0 if i < 0 else np.float64(residual[i] - residual[j])
-        if not violation > tolerance or taken + row_effort * computed >= effort:
+        if not violation > tolerance or taken + steps_per_row * computed >= budget:
             return taken, computed, rise, violation
         middle = np.float32((residual[i] + residual[j]) / 2)
         for is_second in range(2):
@@ -236,7 +236,7 @@ class _Proposal(NamedTuple):
     stalled: bool  # whether second-order steps would be quicker from here
 
 
-def _second_order_effort(free: int, items: int) -> float:
+def _second_order_ns(free: int, items: int) -> float:
     """Roughly the nanoseconds of a round of second-order steps."""
     return 3e5 + 1.2 * free * items + 0.45 * free**3
 
@@ -254,7 +254,7 @@ def _propose(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: float)
     active = _ActiveSet(
         dual, np.arange(len(dual)), coordinates, iterate.residual - iterate.intercept, beta, space
     )
-    row_effort = 1.0 + 0.15 * coordinates.shape[1]  # in steps
+    steps_per_row = 1.0 + 0.15 * coordinates.shape[1]  # in steps
     least = 1e-6 * iterate.violation  # that float32 can be trusted to reach
     tolerance = max(0.9 * max(tol, _ROUGH * (iterate.free <= FEW_FREE)) * iterate.f_scale, least)
     objective, steps, wasted, repeated, stalled = iterate.dual, 0, 0.0, 0.0, False
@@ -264,7 +264,7 @@ def _propose(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: float)
         each = 60 + 0.15 * count  # nanoseconds for a step
         taken, computed, rise, violation = _float32_steps(
             active.coordinates, squared, *active.cache, active.table, active.beta, active.lower, active.upper,
-            tolerance, budget / each, row_effort,
+            tolerance, budget / each, steps_per_row,
         )  # fmt: skip
         steps, objective = steps + taken, objective + rise
         if not violation > tolerance:
@@ -279,10 +279,10 @@ def _propose(dual: Dual, operator: KernelOperator, iterate: Iterate, tol: float)
         # On a table the first steps each take new α to their bounds, which is progress however few are free.
         is_first_pass = coordinates.shape[1] > 2 and steps < len(dual) / 2
         repeated += each * max(taken - 2 * computed, 0 if is_first_pass else taken / 16)
-        stalled = repeated > _second_order_effort(free, dual.items)
-        wasted += each * (taken + row_effort * computed) * (1 - len(kept) / count)
+        stalled = repeated > _second_order_ns(free, dual.items)
+        wasted += each * (taken + steps_per_row * computed) * (1 - len(kept) / count)
         budget = min(SLICE, max(_FIRST_SLICE, 1.3 * budget, 100.0 * count))
-        refilling = 2.5e4 + 0.08 * row_effort * len(kept) * (free + 20)
+        refilling = 2.5e4 + 0.08 * steps_per_row * len(kept) * (free + 20)
         if 0 < len(kept) < 0.7 * count and (wasted > refilling or not steps):
             beta[active.members], wasted = active.beta, 0.0
             active = _ActiveSet(dual, active.members[kept], coordinates, active.residual[kept], beta, space)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.kernels.loops import add_rows
 from svmviz.engine.problems.dual import NU_CLASSES, Dual
 from svmviz.engine.runtime.compilation import slowdown
 from svmviz.engine.runtime.jit import jit, plain_version_of
@@ -26,7 +27,7 @@ from svmviz.engine.solvers.accelerated.working_set import (
     subproblem,
 )
 from svmviz.engine.solvers.certificate import NO_RIDGE, assess, certify
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, add_rows, fast_max
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, PAUSED, SOLVED, fast_max
 from svmviz.engine.solvers.operators import EPS, LEAST_SIGNAL, MAX_DRIFT, ImplicitOperator, KernelOperator
 from svmviz.engine.solvers.row_cache import RowCache
 
@@ -242,7 +243,7 @@ def _gram_of(rows: _Rows, own: Variables, chosen: Ints) -> Floats:
 
 @jit(inline="always")
 def _solve_working_set(
-    gram: Floats, table: Floats, split: int, tolerance: float, exact: float, polish: int, effort: float
+    gram: Floats, table: Floats, split: int, tolerance: float, exact: float, polish: int, budget: float
 ) -> tuple[int, int, float]:
     """Pair steps to `tolerance`, then second-order steps to `exact` if fewer than `polish` are free.
 
@@ -252,7 +253,7 @@ def _solve_working_set(
     (count, width), in_order = gram.shape, np.empty(0, np.int64)
     end = split if split < count else width  # of the first group, which takes the padding if it is alone
     each, steps, outcome, free, stalled = 45.0 + 0.35 * width, 0, PAUSED, 0, False
-    while outcome == PAUSED and steps * each < effort and not stalled:
+    while outcome == PAUSED and steps * each < budget and not stalled:
         relaxation = OVER_RELAXATION if steps > 2 * count + 50 else 1.0  # it slows an easy problem down
         taken, outcome, free = pair_steps(gram, in_order, table, end, tolerance, max(count, 50), relaxation)
         steps += taken
@@ -261,7 +262,7 @@ def _solve_working_set(
     spent = 0.5 * count * width + steps * each
     if stalled or (outcome == SOLVED and free < polish):
         # Steps beyond some dozens for each variable only chase rounding.
-        most = free**3 + min(4 * effort, 30 * (count + 8) * (3.0 * free * free + 10 * count + 200))
+        most = free**3 + min(4 * budget, 30 * (count + 8) * (3.0 * free * free + 10 * count + 200))
         taken, outcome = active_steps(gram, table, new_basis(table, count, split), exact, most)
         steps, spent = steps + taken, spent + 0.3 * free**3 + taken * (free * free + 0.2 * free * count + 100)
     return steps, outcome, spent
@@ -269,7 +270,7 @@ def _solve_working_set(
 
 @jit(inline="always")
 def _round(
-    rows: _Rows, own: Variables, record: np.void, tol: float, polish: int, effort: float
+    rows: _Rows, own: Variables, record: np.void, tol: float, polish: int, budget: float
 ) -> tuple[float, bool]:
     """One round of one dual. Returns the nanoseconds spent, and whether it waits for rows."""
     beta, lower, upper, split, count = own.beta, own.lower, own.upper, record["split"], len(own.beta)
@@ -316,7 +317,7 @@ def _round(
     is_far = violators > len(chosen) and violation > 2 * _SWEPT * f_scale and record["steps"] < count
     if is_far and rows.is_whole and not len(own.ridge):
         steps = _sweep(
-            rows.values, own, residual, split, _SWEPT * f_scale, min(count // 2, 1 + int(effort / count))
+            rows.values, own, residual, split, _SWEPT * f_scale, min(count // 2, 1 + int(budget / count))
         )
         record["steps"] += steps
         return spent + steps * count, False
@@ -339,7 +340,7 @@ def _round(
     )  # noise at C
     exact = max(min(1e-3 * last, max(noise, 4 * expected)), noise / 8)
     steps, outcome, solving = _solve_working_set(
-        gram, table, own_split, last if is_last else rough, exact, polish * is_last, effort
+        gram, table, own_split, last if is_last else rough, exact, polish * is_last, budget
     )
     if outcome in (SOLVED, PAUSED):
         apply_changes(beta, lower, upper, chosen, table, gram[0], f_scale)
@@ -350,8 +351,8 @@ def _round(
 
 
 @jit()
-def _take_rounds(rows: _Rows, variables: Variables, records: Records, tol: float, effort: float) -> int:
-    """Work for about `effort` nanoseconds. Returns SOLVED, PAUSED, or how many duals wait for rows."""
+def _take_rounds(rows: _Rows, variables: Variables, records: Records, tol: float, budget: float) -> int:
+    """Work for about `budget` nanoseconds. Returns SOLVED, PAUSED, or how many duals wait for rows."""
     spent, waiting = 0.0, 0
     polish = FEW_FREE // len(records)  # many duals cannot afford to be more exact than `tol` asks
     item, targets, lower, upper, ridge, beta, applied, values = variables
@@ -362,9 +363,9 @@ def _take_rounds(rows: _Rows, variables: Variables, records: Records, tol: float
         own = Variables(item[k], targets[k], lower[k], upper[k], ridge[k], beta[k], applied[k], values[k])
         waits = False
         while record["status"] == RUNNING and not waits:
-            if spent > effort:
+            if spent > budget:
                 return waiting or PAUSED
-            more, waits = _round(rows, own, record, tol, polish, 2 * effort)
+            more, waits = _round(rows, own, record, tol, polish, 2 * budget)
             spent, waiting = spent + more, waiting + waits
     return waiting or SOLVED
 
@@ -384,9 +385,11 @@ def take_rounds(
 def cache_for(operator: KernelOperator, needs_most_rows: bool) -> Sliced[RowCache]:
     """The whole matrix is symmetric, so it costs half as much as all its rows one block after another."""
     count = len(operator.items)
-    if count * count <= MAX_VALUES and (needs_most_rows or count * count * operator.effort <= _SMALL_MATRIX):
+    if count * count <= MAX_VALUES and (
+        needs_most_rows or count * count * operator.ns_per_value <= _SMALL_MATRIX
+    ):
         return RowCache((yield from operator.iter_matrix()))
-    return RowCache(np.empty((min(count, MAX_VALUES // count), count)), operator.rows, operator.effort)
+    return RowCache(np.empty((min(count, MAX_VALUES // count), count)), operator.rows, operator.ns_per_value)
 
 
 @jit()

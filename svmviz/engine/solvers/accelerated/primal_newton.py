@@ -12,6 +12,7 @@ import math
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.engine.kernels.loops import add_rows
 from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.jit import jit
@@ -19,11 +20,12 @@ from svmviz.engine.runtime.slices import SLICE, Sliced, spans
 from svmviz.engine.solvers.accelerated.decomposition import Decomposition, PrimalEstimate
 from svmviz.engine.solvers.certificate import Iterate, iterate_at
 from svmviz.engine.solvers.explicit_features import ExplicitOperator
-from svmviz.engine.solvers.loop_helpers import FAST_SUMS, add_rows, substitute
-from svmviz.engine.solvers.low_rank import factorise
+from svmviz.engine.solvers.loop_helpers import FAST_SUMS, substitute
+from svmviz.engine.solvers.low_rank import Factor
 from svmviz.engine.solvers.operators import KernelOperator
 
 MAX_CONDITION = 1e9  # C·‖φ‖²; beyond it the Newton system of the hinge has too few digits
+MAX_FEATURES = 500  # a step costs their cube, and is one slice
 _GROWTH = 4.0  # of σ
 _MAX_STAGES, _MAX_STEPS = 14, 30  # values of σ or corrections, and Newton steps for each
 _EXACT = 1e-3  # the share of `tol` to aim for: the last digits take a step or two
@@ -259,19 +261,15 @@ def solve_hinge(problem: Problem, operator: ExplicitOperator) -> Sliced[Decompos
 
 
 def solve_squared_hinge(
-    problem: Problem, operator: KernelOperator, iterate: Iterate, max_rank: int
+    problem: Problem, operator: KernelOperator, iterate: Iterate, factor: Factor
 ) -> Sliced[Decomposition | None]:
-    """None where the Gram matrix has no low-rank factor.
+    """On a factor of the Gram matrix with at most MAX_FEATURES rows. None where the steps overflow.
 
     Each stage solves for the change in β, with the factor in place of the kernel, from the true residuals.
     So it adds digits, as in iterative refinement.
     """
     dual = problem.dual
     assert dual.ridge is not None
-    ridge = float(dual.ridge.min())
-    factor = yield from factorise(operator, 3 * ridge / len(dual), max_rank)
-    if factor.remainder.sum() > 20 * ridge:  # the stages converge if its largest eigenvalue is below ridge
-        return None
     newton = _Newton(dual, (yield from _features_of(dual, factor.rows)))
     newton.sigma[:] = 1 / dual.ridge
     newton.table[4:] = np.where(newton.table[4:] == 0, 0.0, np.copysign(math.inf, newton.table[4:]))

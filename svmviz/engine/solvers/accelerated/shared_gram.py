@@ -28,7 +28,7 @@ from svmviz.engine.solvers.operators import KernelOperator
 from svmviz.engine.solvers.row_cache import RowCache
 
 _CACHED_ITEMS = 400  # their Gram matrix fits in the processor's cache, where its order does not matter
-_DUAL_EFFORT = 5e4  # nanoseconds to build one dual by itself
+_DUAL_NS = 5e4  # nanoseconds to build one dual by itself
 
 
 @jit()
@@ -189,7 +189,7 @@ class SharedGram:
     def __init__(self, examples: TrainingSet, kernel: Kernel) -> None:
         self._examples, self._sorted, self._kernel = examples, examples, kernel
         self._places = np.arange(len(examples))
-        if examples.is_multiclass and len(examples) > _CACHED_ITEMS:
+        if examples.is_multiclass and len(examples) > _CACHED_ITEMS and not kernel.is_stored:
             order = examples.targets.argsort(kind="stable")  # a pair of classes then reads adjacent values
             self._sorted = TrainingSet(
                 examples.items[order], examples.targets[order], examples.weights[order]
@@ -208,7 +208,7 @@ class SharedGram:
             if len(present):
                 return [model_type.build_dual(entries, settings, present, upper[present])]
         duals = []
-        for some in spans(len(subsets), _DUAL_EFFORT):
+        for some in spans(len(subsets), _DUAL_NS):
             for own in map(subsets.entries, range(some.start, some.stop)):
                 part = TrainingSet(entries.items[own], entries.targets[own], entries.weights[own])
                 duals.append(build_dual(part, settings))

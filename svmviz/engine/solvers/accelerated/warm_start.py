@@ -79,7 +79,7 @@ def evaluate(fit: Fit, items: Items) -> Sliced[Floats]:
             yield from function.kernel.iter_matvec(function.centres, function.coefficients, items)
         ) + function.b
     explicit = isinstance(function, Plane | Polynomial | Constant) or fit.w is not None
-    each = 50.0 if explicit else len(fit.decision) * fit.kernel.effort_each(items)
+    each = 50.0 if explicit else len(fit.decision) * fit.kernel.ns_per_value(items)
     values = np.empty(len(items))
     for some in spans(len(items), each):
         values[some] = function(items[some])

@@ -50,7 +50,7 @@ def refine(problem: JointProblem, start: Iterate) -> Sliced[Iterate | None]:
         if not 0 < len(points) <= min(_MAX_FREE, _MAX_VALUES / problem.count):
             return None
         rows, signs = np.empty((len(points), problem.count)), _signs(problem, points, others)
-        for some in spans(len(points), problem.count * operator.effort):
+        for some in spans(len(points), problem.count * operator.ns_per_value):
             rows[some] = operator.rows(points[some])
             yield
         right = np.append(1 - problem.margins(values + b)[free], -problem.coefficients(alpha).sum(axis=0))

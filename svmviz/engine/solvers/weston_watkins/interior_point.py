@@ -98,8 +98,7 @@ class _Newton:
         yield
         right = pull.T - point.planes * self._is_penalised
         planes = np.zeros_like(right)
-        planes[:-1] = system.solve(right[:-1].ravel()).reshape(-1, right.shape[1])
-        yield
+        planes[:-1] = (yield from system.solve(right[:-1].ravel())).reshape(-1, right.shape[1])
         alpha = curvatures * (wanted - self._margins(planes))
         surplus = (below - point.surplus * alpha) / point.alpha
         slack = (above + point.slack * alpha) / point.room

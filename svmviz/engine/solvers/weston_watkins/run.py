@@ -9,11 +9,10 @@ from svmviz.engine.data.arrays import Floats
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.kernels.build import make_kernel
 from svmviz.engine.problems.problem import Problem
-from svmviz.engine.results.fit import NOT_VALID_NOTE
 from svmviz.engine.results.function_stack import FunctionStack
 from svmviz.engine.results.joint import JointFunction, JointMulticlass
 from svmviz.engine.results.multiclass import Classes, TrainingScores
-from svmviz.engine.results.predictor import Predictor, Status
+from svmviz.engine.results.predictor import NOT_VALID_NOTE, Predictor, Status
 from svmviz.engine.runtime.slices import Sliced, finish, quietly
 from svmviz.engine.settings import Settings
 from svmviz.engine.solvers.explicit_features import operator_for
