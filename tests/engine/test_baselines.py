@@ -93,3 +93,11 @@ def test_nearest_neighbours_vote_as_scikit_learns_do_ties_included(classes, k):
 def test_nearest_neighbours_need_k_points():
     with pytest.raises(InputError, match="51 nearest neighbours need 51 training points, and there are 50"):
         trained("neighbours", *clouds(0), neighbours=51)
+
+
+@pytest.mark.parametrize(("classes", "columns"), [(2, 1), (2, 2), (3, 2), (3, 12)])
+def test_nearest_neighbours_of_many_points_are_scikit_learns(classes, columns):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(1500, columns)), np.arange(1500) % classes
+    model = trained("neighbours", X, y, neighbours=5)
+    np.testing.assert_array_equal(model.predicted, KNeighborsClassifier(5).fit(X, y).predict(X))

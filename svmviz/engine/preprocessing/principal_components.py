@@ -34,6 +34,27 @@ class Projection:
         return f"Projected {len(self.mean):,} features onto {onto} {self.shares.sum():.0%} of the variance."
 
 
+def _by_lanczos(centred: Floats, count: int) -> Floats:
+    """The first `count` eigenvectors of CᵀC, as rows, for C (n, d).
+
+    The method is block Lanczos with full reorthogonalisation (Golub and Van Loan, section 10.3).
+    """
+    width = centred.shape[1]
+    block, basis, images = np.random.default_rng(0).normal(size=(count, width)), *np.empty((2, 0, width))
+    tested = 0
+    while len(basis) + count <= width:
+        for _ in range(2):  # once is too little where the block is nearly in the span of the basis
+            block = np.linalg.qr((block - (block @ basis.T) @ basis).T)[0].T
+        basis, block = np.vstack([basis, block]), (block @ centred.T) @ centred
+        images = np.vstack([images, block])
+        if len(basis) > 1.2 * tested:  # a test costs the cube of that
+            tested, (values, vectors) = len(basis), np.linalg.eigh(basis @ images.T)
+            values, vectors = values[::-1][:count, None], vectors.T[::-1][:count]
+            if np.abs(vectors @ images - values * (vectors @ basis)).max() <= 1e-13 * values[0, 0]:
+                return vectors @ basis
+    return np.linalg.svd(centred, full_matrices=False)[2][:count]
+
+
 def _axes(centred: Floats, count: int) -> Floats:
     rows, columns = centred.shape
     if columns <= 500:
@@ -41,10 +62,7 @@ def _axes(centred: Floats, count: int) -> Floats:
     elif rows <= 500 or count > min(rows, columns) // 10:  # Lanczos pays only for a few components
         axes = np.linalg.svd(centred, full_matrices=False)[2][:count]
     else:
-        from scipy.sparse.linalg import svds
-
-        _, values, axes = svds(centred, count, v0=np.random.default_rng(0).normal(size=min(rows, columns)))
-        axes = axes[np.argsort(-values)]
+        axes = _by_lanczos(centred, count)
     return axes * np.sign(axes[np.arange(count), np.abs(axes).argmax(axis=1)])[:, None]
 
 
