@@ -187,7 +187,7 @@ class Regression(Task):
 
     def value_text(self, scene: SceneData, decision: Floats, row: int) -> str:
         return (
-            f"f(x) = {number(decision[row])}    y − f(x) = {number(self.targets(scene)[row] - decision[row])}"
+            f"f(x) = {number(decision[row])}, y − f(x) = {number(self.targets(scene)[row] - decision[row])}"
         )
 
     def place_text(self, scene: SceneData, f: float) -> str:

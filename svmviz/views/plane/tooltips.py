@@ -26,7 +26,7 @@ _LAYERS_OF_A_MODEL = ("boundary", "margins", "band", "shading", "support", "slac
 def _dual_lines(outcome: Outcome, index: int) -> list[str]:
     if outcome.machine is None or math.isnan(outcome.slack[index]):
         return [example_status(outcome, index)]
-    alpha = f"α = {number(outcome.alpha[index])}    " if outcome.machine.has_support else ""
+    alpha = f"α = {number(outcome.alpha[index])}, " if outcome.machine.has_support else ""
     slack = number(outcome.slack[index] if outcome.has_slack[index] else 0.0)
     return [f"{alpha}{slack_symbol(outcome.scene)} = {slack}", example_status(outcome, index)]
 
