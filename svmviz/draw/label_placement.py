@@ -15,8 +15,7 @@ CELL = 3.0  # pixels
 class OccupancyGrid:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
-        rows, columns = (int(max(length, 0) / CELL) + 1 for length in (viewport.height, viewport.width))
-        self._taken = np.zeros((rows, columns), bool)
+        self._taken = np.zeros((int(viewport.height / CELL) + 1, int(viewport.width / CELL) + 1), bool)
 
     def copy(self) -> "OccupancyGrid":
         other = copy.copy(self)

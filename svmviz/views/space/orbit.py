@@ -55,6 +55,7 @@ class Orbit(Part):
         style, trial = painter.style, self._frame(painter, box)
         entries = trial.legend() if trial.ctx.shows("legend") else []
         area = box.inset(0, legend_height(entries, style, box.width), 0, 0)
+        area = area._replace(height=max(area.height, 20))  # in a tiny box the legend takes all the room
         frame, ids = self._frame(painter, area), self.figure.outcome.scene.points.ids[self.figure.rows]
         draw_legend(painter, entries, box.left, area.top, box.width)
         with painter.clipped(area):
