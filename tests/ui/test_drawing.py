@@ -142,7 +142,7 @@ def test_hovering_tells_of_a_point_and_of_a_place(app):
     outcome, solution = app.document.outcome, app.window.solution
     worst = int(solution.slack.argmax())
     told = "\n".join(tooltips.about_point(outcome, worst))
-    assert f"ξ = {solution.slack[worst]:.4g}" in told and "α = 1 " in told
+    assert f"ξ = {solution.slack[worst]:.4g}" in told and "α = 1," in told
     assert "bound support vector, misclassified" in told
     f = reference(app.scene).decision_function([[2.0, 1.0]])[0]
     assert tooltips.about_place(outcome, np.array([2.0, 1.0])) == [f"f = {f:.3g}, predicts +1"]
