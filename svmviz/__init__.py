@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from svmviz.files.data import Dataset
     from svmviz.window import show
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "Dataset",
     "InputError",
