@@ -45,11 +45,13 @@ def test_one_against_one_agrees_with_libsvm(seed):
     assert ours.decision_function(clear) == pytest.approx(theirs.decision_function(clear), abs=tolerance)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("seed", range(9))
 def test_one_against_the_rest_agrees_with_libsvm(seed):
     X, y, _, places, settings = problem(seed)
     ours = svmviz.fit(X, y, multiclass="ovr", **settings)
-    expected = OneVsRestClassifier(SVC(**settings)).fit(X, y).decision_function(places)
+    theirs = SVC(max_iter=1_000_000, **settings)  # uncapped, it circles the optimum for a minute
+    expected = OneVsRestClassifier(theirs).fit(X, y).decision_function(places)
     found = ours.decision_function(places)
     assert found == pytest.approx(expected, abs=1e-3 * np.abs(expected).max())
     assert (ours.predict(places) == ours.classes[found.argmax(axis=1)]).all()

@@ -81,10 +81,7 @@ def series_of(scene: Scene, plan: Plan) -> list[Series]:
     )
     test = Series("test_error", "test_score", "score", f"Test {score}", "On the test points.", 1, (), no_test)
     support = QUANTITIES["support"].title(scene), "How many have α > 0."
-    penalty = (
-        f"Penalty {'½‖w‖²' if scene.settings.penalty == 'l2' else '½‖w‖₁'}",
-        "The objective's first term.",
-    )
+    penalty = QUANTITIES["penalty"].title(scene), "The objective's first term."
     loss = QUANTITIES["loss"].title(scene), "The objective's second term."
     margin = "Margin 1/‖w‖", "On each side of the boundary."
     return [
