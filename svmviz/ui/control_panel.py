@@ -16,11 +16,12 @@ from svmviz.ui import widgets
 from svmviz.ui.icons import material_icon
 from svmviz.ui.layouts import hbox, set_layout
 from svmviz.ui.style import mixed
-from svmviz.ui.widgets import Label, describe, named, without_mnemonics
-from svmviz.views.controls import Button, Check, Choice, Control, Note, Number, Slider, TextBox
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, without_mnemonics
+from svmviz.views.controls import Button, Check, Choice, Control, Note, Number, Slider, TableRow, TextBox
 from svmviz.views.settings import SettingsControls
 
 _GAP, _LABEL_GAP, _LINE_GAP, _HEADING_GAP = 10, 6, 5, 5  # pixels
+_REMOVE_WIDTH = 18  # of a row's button; a row with none leaves that room
 
 
 class _Field:
@@ -216,6 +217,41 @@ class _NoteField(_Field):
         widgets.set_tone(self.widget, self.control.tone)
 
 
+class _RowField(_Field):
+    shows_title = True
+    _colour = ""
+
+    def build(self) -> None:
+        control = self.control
+        self._title = ElidedLabel(tone=control.tone)
+        self._cells: dict[str, Label] = {}
+        self._remove = named(QToolButton(autoRaise=True), f"remove_{control.name}")
+        self._remove.setFixedSize(_REMOVE_WIDTH, _REMOVE_WIDTH)
+        self._remove.clicked.connect(lambda: self.call("remove"))
+        self._line = hbox((self._title, 1), self._remove, spacing=2)
+        margins = 0, 0, 0 if control.remove else _REMOVE_WIDTH + 2, 0
+        self.widget = set_layout(named(QWidget(), control.name), self._line, margins)
+        self._remove.setVisible(control.remove is not None)
+        describe(self._remove, f"Remove {control.title}")
+
+    def show(self) -> None:
+        control = self.control
+        self._title.setText(control.title)
+        if control.colour != self._colour:
+            self._colour = control.colour
+            self._title.setStyleSheet(f"color: {control.colour}")
+            self._remove.setIcon(material_icon("close", control.colour, control.colour))
+        for name in control.cells:
+            if name not in self._cells:
+                self._cells[name] = named(Label(tone=control.tone, align=RIGHT), name)
+                self._line.insertWidget(len(self._cells), self._cells[name])
+        for name, cell in self._cells.items():
+            cell.ensurePolished()
+            cell.setFixedWidth(cell.fontMetrics().horizontalAdvance(" 88.8%"))
+            cell.setText(control.cells.get(name, ""))
+            cell.setVisible(name in control.cells)
+
+
 _FIELDS: dict[type[Control], type[_Field]] = {
     Button: _ButtonField,
     Check: _CheckField,
@@ -224,6 +260,7 @@ _FIELDS: dict[type[Control], type[_Field]] = {
     Slider: _SliderField,
     TextBox: _TextField,
     Note: _NoteField,
+    TableRow: _RowField,
 }
 
 
@@ -244,6 +281,10 @@ class ControlPanel(QWidget):
         self._style: object = None
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         document.style_changed.connect(self.refresh)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._shown
 
     def refresh(self, force: _Field | None = None) -> None:
         """`force` shows that field's control again, although it has not changed."""

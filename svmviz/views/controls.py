@@ -97,6 +97,18 @@ class Note(Control):
     marked: tuple[int, int] | None = None  # the characters that are a mistake, in a quotation of code
 
 
+@dataclass(frozen=True)
+class TableRow(Control):
+    """A line to itself: its title, short texts in columns, and perhaps a button that removes it."""
+
+    cells: Mapping[str, str]  # by their names
+    tone: str = ""  # or "heading"
+    colour: str = ""  # of the title
+    remove: Callable[[], object] | None = None
+    new_line: bool = field(default=True, kw_only=True)
+    grows: bool = field(default=True, kw_only=True)
+
+
 def options(explanations: Mapping[str, str], refusals: Mapping[str, str] | None = None) -> dict[str, Option]:
     """Options whose titles are their values."""
     return {name: Option(name, text, (refusals or {}).get(name, "")) for name, text in explanations.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from svmviz.scene.setting_controls import SliderScale
-from svmviz.views.controls import Button, Check, Choice, Control, Number, Option, Slider, TextBox
+from svmviz.views.controls import Button, Check, Choice, Control, Number, Option, Slider, TableRow, TextBox
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ def described(control: Control) -> dict[str, Any]:
         data["kind"] = "Tabs" if control.buttons else "Choice"
     elif isinstance(control, Check):
         data["value"] = bool(control.value)
+    elif isinstance(control, TableRow):
+        data["remove"] = control.remove is not None
     elif isinstance(control, Number | Slider):
         position = 1.0 if isinstance(control.value, str) else control.value
         data["slider"] = control.slider and _slider(control.slider, position)
@@ -62,6 +64,8 @@ def operate(control: Control, value: Any) -> None:
     """Do what the user did: press it, or give it a value."""
     if isinstance(control, Button):
         control.run()
+    elif isinstance(control, TableRow) and control.remove:
+        control.remove()
     elif isinstance(control, Number):
         control.enter(value)
     elif isinstance(control, Check):

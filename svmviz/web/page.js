@@ -520,6 +520,17 @@ const fields = {
       selected = `${selection}`;
     };
   },
+  TableRow(field, { name, title, tone, remove }, { operate }) {
+    const heading = element(field, "span", { className: tone, textContent: title }),
+      row = element(field, "div", { className: tone });
+    const button = element(field, "button", { name: `remove_${name}`, textContent: "×", onclick: () => operate() });
+    Object.assign(button, { ariaLabel: `Remove ${title}` }).style.visibility = remove ? "" : "hidden";
+    return ({ cells, colour }) => {
+      heading.style.color = colour;
+      row.replaceChildren();
+      for (const textContent of Object.values(cells)) element(row, "span", { textContent });
+    };
+  },
   Note(field, { name }) {
     const note = element(field, "span");
     note.dataset.name = name;

@@ -14,22 +14,18 @@ from typing import Any
 
 from svmviz import errors
 from svmviz.draw.layout import Column, Part
-from svmviz.draw.numerals import percent
 from svmviz.draw.style import THEMES
 from svmviz.engine.data.arrays import Floats
-from svmviz.engine.problems.model_type import BASELINES
-from svmviz.figure.explanations import underfitting
 from svmviz.figure.outcome import Outcome
 from svmviz.live.document import Document
 from svmviz.live.incremental_solver import same_problem
 from svmviz.live.polled_loop import PolledLoop
-from svmviz.report import SUMMARY, readings
-from svmviz.report.quantities import penalty_share
 from svmviz.scene.scene import Scene
 from svmviz.views.controls import Button, Choice, Control, Note, Option
+from svmviz.views.numbers import ModelNumbers
 from svmviz.views.plane.banner import Notices
 from svmviz.views.registry import GROUPS
-from svmviz.views.settings import USUAL, MachineChoice, SettingsControls, baseline_controls
+from svmviz.views.settings import USUAL, SettingsControls
 from svmviz.views.view import View
 from svmviz.views.workspace import Workspace
 from svmviz.web.controls import described, flattened, operate, slide, submit
@@ -41,7 +37,6 @@ ANSWER_SECONDS = 0.05  # the longest that an answer waits for a new picture
 RESTS_PER_PAINTING = 4  # so that showing a job's progress takes a fifth of its time at most
 MENUS = ("header", "toolbar", "context_menu")  # panels that are slow to describe, and seldom change
 SETTINGS = (*USUAL, "scale")
-NUMBERS = tuple(key for key in SUMMARY if key != "gap")
 
 State = dict[str, Any]  # plain data, by the name of the part of the page that shows it
 
@@ -66,7 +61,7 @@ class Page:
         self.workspace = workspace = Workspace(document)
         self.notices, self.toolbar = Notices(workspace.plane), Toolbar(workspace)
         self.settings = SettingsControls(document, SETTINGS)
-        self.numbers: Sequence[str] = NUMBERS
+        self.numbers = ModelNumbers(document, lambda: self.outcome)
         self.view: View[Any] | None = None  # the open one that is in front
         self.state: State = {}  # as the page was last told
         self.screens: dict[str, Screen] = {
@@ -77,9 +72,9 @@ class Page:
             "toolbar": self.toolbar.controls,
             "context_menu": self.toolbar.selection_controls,
             "settings": self.settings.controls,
-            "machine": MachineChoice(document).controls,
-            "remarks": self._remarks,
-            "comparisons": lambda: list(self._comparisons()),
+            "machine": self.numbers.machine,
+            "remarks": self.numbers.remarks,
+            "comparisons": self.numbers.comparisons,
             "banner": self._banner,
             "view_title": self._view_title,
             "view_tabs": lambda: workspace.tabs(self.view) if self.view else [],
@@ -200,8 +195,8 @@ class Page:
             if name not in skipped or name not in self.state
         }
         return state | {
-            "numbers": self._readings(),
-            "penalty_share": self._penalty_share(),
+            "numbers": [[key, *reading] for key, reading in self.numbers.readings().items()],
+            "penalty_share": self.numbers.penalty_share(),
             "hint": self.workspace.plane.tool.hint,
             "theme": vars(self.document.style.theme),
         }
@@ -230,40 +225,6 @@ class Page:
         return not self.busy or (
             not self._is_resting and any(each.is_stale for each in self.screens.values())
         )
-
-    def _readings(self) -> list[list[str]]:
-        outcome = self.outcome
-        shown = readings(outcome, concealed="numbers" in self.document.concealed)
-        return [[key, *reading] for key, reading in shown.items() if key in self.numbers]
-
-    def _penalty_share(self) -> float | None:
-        """Of the objective, for the bar under its two terms."""
-        share = penalty_share(self.document.disclosed(self.outcome))
-        return None if share is None else round(share, 3)
-
-    def _remarks(self) -> list[Control]:
-        document, outcome = self.document, self.document.disclosed(self.outcome)
-        if outcome.fit and outcome.fit.status == "running" and outcome.seconds > 0.3:
-            return [Button("stop", "Stop", "End this solve where it is.", document.stop)]
-        if not (outcome.model and document.figure.fine and "support" in self.numbers):
-            return []
-        text = f"{underfitting(outcome)} {outcome.remarks}".strip()
-        return [Note("remarks", text, "", "", grows=True)] if text else []
-
-    def _comparisons(self) -> Iterator[Control]:
-        """The errors of each baseline, with its own settings."""
-        document = self.document
-        if "error" not in self.numbers or {"ghosts", "numbers"} & document.concealed:
-            return
-        for comparison in document.figure.comparisons:
-            baseline, shares = BASELINES[comparison.name], comparison.errors
-            named = (("training", shares.training), ("test", shares.test))
-            text = ", ".join(f"{name} error {percent(share)}" for name, share in named if share is not None)
-            about = baseline.summary
-            yield Note(f"title_{baseline.name}", baseline.title, about, "heading", bold=True, new_line=True)
-            text = f"{text.capitalize()}{'. ' * bool(text)}{comparison.note}".strip()
-            yield Note(f"errors_{baseline.name}", text, about, "", new_line=True, grows=True)
-            yield from baseline_controls(document, baseline)
 
     def _banner(self) -> list[Control]:
         text, tone, offer = self.notices.present()

@@ -34,4 +34,4 @@ def test_a_regression_that_learnt_nothing_says_why_and_its_slider_mends_it(open_
     slider.setValue(slider.maximum() // 20)
     app.settle()
     assert app.scene.settings.epsilon == 0.0001 and app.document.outcome.model.error < 0.0001
-    assert "too large" not in app.widget("remarks").text()
+    assert not app.shows("remarks")

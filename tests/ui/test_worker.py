@@ -90,7 +90,7 @@ def test_a_long_solve_streams_and_gives_way_to_a_newer_edit(app):
 
 def test_a_long_solve_can_be_stopped_and_says_so(open_app):
     app = open_app(endless(), settle=False)
-    wait_until(app.widget("stop").isVisible)
+    wait_until(lambda: app.shows("stop"))
     app.widget("stop").click()
     assert app.settle().outcome.fit.status == app.window.solution.status == "stopped"
     assert app.widget("reading_status").text().startswith("stopped") and not app.widget("stop").isVisible()

@@ -94,7 +94,14 @@ def test_a_bad_address_in_a_running_page_loses_no_work(open_page):
 def test_a_baseline_shows_its_error_and_its_own_setting(open_page):
     page = open_page(links.to_fragment(Link(compare_with(opening(), "neighbours"))))
     page.choose("neighbours", "1")
-    assert page.controls["errors_neighbours"]["title"] == "Training error 0%."
+    assert page.controls["errors_neighbours"]["cells"] == {"training_error_neighbours": "0%"}
+    assert page.numbers["error"].endswith(page.controls["errors_svm"]["cells"]["training_error_svm"])
+    page.choose("errors_neighbours", None)
+    assert "errors_svm" not in page.controls
+
+
+def test_a_step_with_no_numbers_offers_no_choice_of_machine(open_page):
+    assert "machine" not in open_page("lesson=20&step=1&v=1").controls
 
 
 def test_shift_chooses_another_command(open_page):

@@ -2,39 +2,34 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from svmviz.engine.results.predictor import Predictor
-from svmviz.figure.explanations import underfitting
 from svmviz.live.document import Document
 from svmviz.live.events import Timer
-from svmviz.report import SUMMARY, readings
-from svmviz.report.quantities import penalty_share
+from svmviz.report import SUMMARY
 from svmviz.ui.control_panel import ControlPanel
 from svmviz.ui.layouts import hbox, set_layout, vbox
-from svmviz.ui.panels.comparisons import Comparisons
-from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, button, describe, named, set_tone, tip
-from svmviz.views.settings import MachineChoice
+from svmviz.ui.widgets import RIGHT, ElidedLabel, Label, describe, named, rule, set_tone, tip
+from svmviz.views.numbers import ModelNumbers
 
 DRAG_SECONDS = 0.05  # between two refreshes during a drag; no one reads digits faster
-USUAL_KEYS = tuple(key for key in SUMMARY if key != "gap")
 
 
 class _ObjectiveBar(QWidget):
     """The penalty and the loss term, as shares of the objective in one bar."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, numbers: ModelNumbers) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._numbers = document, numbers
         self.setFixedHeight(9)
         describe(
             self, "Shares of the objective", "The penalty's share of the objective, then the errors' share."
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        share = penalty_share(self._document.disclosed(self._document.machine_outcome))
+        share = self._numbers.penalty_share()
         bar, theme = QRectF(0, 2, self.width(), 5), self._document.style.theme
         with QPainter(self) as painter:
             painter.fillRect(bar, QColor(theme.rule if share is None else theme.ghost))
@@ -63,26 +58,24 @@ class Numbers(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._only: Collection[str] = USUAL_KEYS
+        self._numbers = numbers = ModelNumbers(document)
         self._rows = {key: _Row(key, self) for key in SUMMARY}
-        self._objective_bar = _ObjectiveBar(document)
+        self._objective_bar = _ObjectiveBar(document, numbers)
         self._objective_bar.setParent(self)
         column = vbox(spacing=4)
         set_layout(self, column)
-        self._machine = ControlPanel(document, MachineChoice(document).controls)
+        self._machine = ControlPanel(document, numbers.machine)
         column.addWidget(self._machine)
         self._grid, self._columns = QGridLayout(), 1
         self._grid.setVerticalSpacing(4)
         self._grid.setHorizontalSpacing(28)
         self._arranged: object = None
         column.addLayout(self._grid)
-        self._remarks = named(Label(wrap=True), "remarks")
-        self._remarks_for: Predictor | None = None
-        column.addWidget(self._remarks)
-        self._stop = button("stop", "Stop", "End this solve where it is.", document.stop)
-        column.addWidget(self._stop, alignment=Qt.AlignmentFlag.AlignRight)
-        self._comparisons = Comparisons(document)
-        column.addWidget(self._comparisons)
+        self._remarks = ControlPanel(document, numbers.remarks)
+        self._rule = rule()
+        self._comparisons = ControlPanel(document, numbers.comparisons)
+        for widget in (self._remarks, self._rule, self._comparisons):
+            column.addWidget(widget)
         self._throttle = Timer(document.loop, DRAG_SECONDS, self.refresh)
         document.figure_changed.connect(self._follow_figure)
         document.style_changed.connect(self._recolour)
@@ -90,8 +83,7 @@ class Numbers(QWidget):
         self.refresh()
 
     def show_only(self, keys: Collection[str] | None, more: bool = False) -> None:
-        """Some keys of SUMMARY. None brings back the usual ones, and with `more` all."""
-        self._only = keys if keys is not None else SUMMARY if more else USUAL_KEYS
+        self._numbers.show_only(keys, more)
         self.refresh()
 
     def set_columns(self, columns: int) -> None:
@@ -123,35 +115,17 @@ class Numbers(QWidget):
 
     def refresh(self) -> None:
         self._throttle.stop()
-        self._machine.refresh()
-        self._machine.setVisible(self._document.outcome.scene.is_multiclass)
-        outcome = self._document.machine_outcome
-        model = self._document.disclosed(outcome).model
-        shown = readings(outcome, concealed=model is None)
+        shown, fit = self._numbers.readings(), self._document.machine_outcome.fit
         for key, reading in shown.items():
             self._rows[key].set_title(reading.title, reading.explanation)
             self._rows[key].value.setText(reading.text)
-        last = self._rows["status"]
-        if self._document.preparing:
-            last.value.setText("preparing…")
-        if self._document.watching and outcome.fit and outcome.fit.status == "running":
-            last.value.setText(f"at step {outcome.fit.iterations:,}")
-        set_tone(last.value, "warning" if outcome.fit and outcome.fit.status == "not_separable" else "")
-        self._arrange([key for key in SUMMARY if key in shown and key in self._only])
+        set_tone(self._rows["status"].value, "warning" if fit and fit.status == "not_separable" else "")
+        self._arrange(list(shown))
         self._objective_bar.update()
-        running = outcome.fit is not None and outcome.fit.status == "running"
-        self._stop.setVisible(running and outcome.seconds > 0.3)
-        self._comparisons.refresh(wanted="error" in self._only)
-        self._show_remarks(model)
-
-    def _show_remarks(self, model: Predictor | None) -> None:
-        """Remarks are computed with the final figure only, and stay for as long as its model does."""
-        figure = self._document.figure.machine or self._document.figure
-        if figure.fine:
-            self._remarks_for = figure.outcome.model
-            self._remarks.setText(f"{underfitting(figure.outcome)} {figure.outcome.remarks}".strip())
-        current = model is not None and model is self._remarks_for
-        self._remarks.setVisible(current and "support" in self._only and bool(self._remarks.text()))
+        for panel in (self._machine, self._remarks, self._comparisons):
+            panel.refresh()
+            panel.setVisible(not panel.is_empty)
+        self._rule.setVisible(not self._comparisons.is_empty)
 
     def _recolour(self) -> None:
         theme = self._document.style.theme

@@ -23,7 +23,7 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.setting_controls import CONTROL_GROUPS
 from svmviz.views.controls import Button, Check, Control, Note
 from svmviz.web.controls import BrowserButton, Menu
-from svmviz.web.page import NUMBERS, Page, State
+from svmviz.web.page import Page, State
 from svmviz.web.screens import Event, Screen
 from svmviz.web.site.catalogue import Catalogue
 
@@ -218,7 +218,7 @@ class SitePage(Page):
     def _restrict(self) -> None:
         offer = self._lesson.player.offer if self._lesson else None
         self.settings.show_only(offer.controls if offer else self._origin.controls)
-        self.numbers = offer.numbers if offer else NUMBERS if self._shows("numbers") else ()
+        self.numbers.show_only(offer.numbers if offer else None if self._shows("numbers") else ())
 
     def _signature(self) -> object:
         """A value that differs whenever the scene to save would."""

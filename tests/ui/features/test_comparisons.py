@@ -33,7 +33,7 @@ def test_logistic_regression_follows_the_points_and_c_and_is_removed_by_its_butt
     assert (label, app.widget("training_error_logistic").text()) == ("Logistic regression, C = 20", error)
     picture.render(app.scene, tmp_path / "both.svg", (800, 600), "light")
     assert label in (tmp_path / "both.svg").read_text(encoding="utf-8")
-    app.widget("remove_logistic").click()
+    app.widget("remove_errors_logistic").click()
     assert not app.settle().ghosts and not app.window.commands["compare_logistic"].isChecked()
     assert not app.widget("training_error_svm").isVisible()
 
@@ -106,7 +106,7 @@ def test_beside_one_machine_the_comparison_says_why_it_is_hidden(app):
     generate(app, "3 blobs")
     app.command("compare_logistic")
     app.settle()
-    assert not app.widget("comparisons_reason").isVisible()
+    assert not app.shows("comparisons_reason")
     app.choose("machine", "1 against 3")
     app.settle()
     assert app.widget("comparisons_reason").isVisible() and not app.widget("training_error_svm").isVisible()
