@@ -92,5 +92,7 @@ def link(options: Namespace) -> int:
         views = (view_named(options.view).name,) if options.view else scene.open_views
         made = replace(made, scene=replace(scene, open_views=views))
     address = links.address_of(made, address)
+    if contents := links.contents_sentence(made):
+        terminal.tell(f"Made the link to this scene. {contents}")
     print(links.iframe(address) if options.iframe else address)
     return 0

@@ -65,6 +65,14 @@ def for_sharing(scene: Scene) -> Scene:
     return replace(scene, table=None, new_rows=None)
 
 
+def contents_sentence(link: Link) -> str:
+    """What whoever shares it should know of its data, if anything."""
+    scene = link.scene
+    names = "It holds the points' names." if scene and scene.points.has_names else ""
+    rest = "It leaves out any other rows and columns of the file." if scene and scene.table else ""
+    return f"{names} {rest}".strip()
+
+
 def to_fragment(link: Link) -> str:
     fields: dict[str, object] = {}
     if link.lesson:

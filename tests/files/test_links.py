@@ -55,6 +55,18 @@ def test_oversized_and_newer_links_are_refused():
         links.to_fragment(Link(replace(opening(), points=wide)))
 
 
+def test_the_command_says_what_a_link_holds_of_a_data_file(tmp_path, capsys):
+    rows = (
+        "name,a,b,mail,class\nAnn,0,0,a@x.org,no\nBo,1,0,b@x.org,no\nCy,3,3,c@x.org,yes\nDi,4,3,d@x.org,yes"
+    )
+    (path := tmp_path / "people.csv").write_text(rows)
+    assert cli.main(["link", str(path), "--site", "https://a.org/"]) == 0
+    address, told = capsys.readouterr()
+    assert "It holds the points' names. It leaves out any other rows and columns of the file." in told
+    carried = scene_format.dumps(links.parse(address).scene)
+    assert b"Ann" in carried and b"x.org" not in carried
+
+
 def test_the_command_prints_a_scene_s_or_a_step_s_link(tmp_path, capsys):
     scene_format.save(opening(), path := tmp_path / "a.svmviz")
     assert (

@@ -118,6 +118,7 @@ def test_a_dropped_table_opens_survives_a_reload_and_its_unused_columns_stay_out
     page.choose("kernel", "linear")
     assert "Opened 4 points." in page.controls["notes"]["title"] and page.numbers["margin"] == "1.5"
     assert b"x.org" not in scene_format.dumps(links.parse(page.state["link"]).scene)
+    assert page.controls["link_contents"]["title"].startswith("It holds the points' names.")
     other = reloaded(open_page, page)
     other.choose("save_scene")
     saved = scene_format.loads(other.requests["save"]["text"].encode())

@@ -88,7 +88,7 @@ class SitePage(Page):
         self._lesson: LessonPane | None = None
         self._kept: State = {"address": "", "work": "", "link": "", "embed": ""}
         self._kept_for: object = None
-        self._link_refusal = ""
+        self._link_refusal = self._link_contents = ""
         self._keeper = Timer(self.loop, SAVE_SECONDS, self._keep_work)
         self.document.too_large = links.too_large
         self.screens["lesson"] = Screen(self.document, self._lesson_drawing, (350, 380))
@@ -262,6 +262,7 @@ class SitePage(Page):
         except InputError as error:
             self._link_refusal = str(error)
             return {"address": "", "link": "", "embed": ""}
+        self._link_contents = links.contents_sentence(link)
         same = shared == link.controls
         address = (
             f"{self._site}#{fragment if same else links.to_fragment(replace(link, controls=shared))}".rstrip(
@@ -353,9 +354,9 @@ class SitePage(Page):
         if self._link_refusal:
             yield Note("link_refusal", self._link_refusal, "", "warning")
             return
-        yield BrowserButton(
-            "copy_link", "Copy link", "An address that holds all of this scene", "copy", "link"
-        )
+        yield BrowserButton("copy_link", "Copy link", "An address that holds this scene", "copy", "link")
+        if self._link_contents:
+            yield Note("link_contents", self._link_contents, "")
         yield BrowserButton("copy_embed", "Copy the code for an iframe", "For a course page", "copy", "embed")
         yield Note("shared", "They show", "", "heading")
         for part, title in PARTS.items():

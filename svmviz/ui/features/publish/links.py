@@ -24,8 +24,8 @@ def _copy(host: Host, typed_site: str) -> None:
     except InputError as error:
         host.banner.warn(str(error))
     else:
-        names = " It holds the points' names." if link.scene and link.scene.points.has_names else ""
-        text = f"Copied the link to this {'step' if step else 'scene'}, for the site {site}.{names}"
+        text = f"Copied the link to this {'step' if step else 'scene'}, for the site {site}."
+        text = f"{text} {links.contents_sentence(link)}".strip()
         host.banner.notify(text, ("Another site…", lambda: _ask(host)))
 
 
