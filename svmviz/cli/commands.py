@@ -163,6 +163,15 @@ def predict(options: Namespace) -> int:
     return 0
 
 
+def _check_plane_flags(options: Namespace) -> None:
+    from svmviz.views.registry import view_named
+
+    taken = view_named(options.view).takes_from_plane
+    for flag in _given(options, ("layers", "limits")):
+        if flag not in taken:
+            raise InputError(f"--{flag} is for the plane, which the view {options.view} does not draw.")
+
+
 def render(options: Namespace) -> int:
     check_output(options.output, [options.output.suffix.lower()], _inputs(options))
     chosen = {
@@ -174,6 +183,8 @@ def render(options: Namespace) -> int:
         chosen["on"] = chosen.pop("folds")
     if chosen and not options.view:
         raise InputError(f"--{next(iter(chosen))} needs a view that varies a setting, such as --view sweep.")
+    if options.view:
+        _check_plane_flags(options)
     if options.option:
         from svmviz.views.registry import view_named
 

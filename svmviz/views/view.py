@@ -71,6 +71,7 @@ class View(Generic[R]):
     of_machine: ClassVar[bool] = False  # a two-class view: with many classes it shows the chosen machine
     drives_plane: ClassVar[bool] = False  # it stays active while another view is in front of it
     brings_plane: ClassVar[bool] = False  # on a page, its picture has the plane too
+    takes_from_plane: ClassVar[tuple[str, ...]] = ()  # which of "layers" and "limits" its picture follows
     live: ClassVar[bool] = True  # whether the job follows a drag, or waits for its end
     refresh_seconds: ClassVar[float] = 0.12  # the least time between two repaints during a drag
     area: ClassVar[float] = 420 * 460  # the pixels that it needs at scale 1; in less, the type shrinks

@@ -93,3 +93,14 @@ def test_render_takes_layers_and_limits(tmp_path, capsys):
     assert (min(ticks), max(ticks)) == (-10, 30) and not any(0 < tick < 20 for tick in ticks)
     for wrong, cause in ((["--layers", "dots"], "no layer"), (["--limits", "1,0,0,1"], "left < right")):
         assert main([*command, *wrong]) == 2 and cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flags", [["--layers", "points"], ["--limits", "-10,0,20,30"]])
+def test_a_view_follows_the_plane_s_flags_or_refuses_them(flags, tmp_path, capsys):
+    scene_format.save(opening(), scene := tmp_path / "scene.svmviz")
+    command = ["render", str(scene), "-o", str(picture := tmp_path / "out.svg"), "--view"]
+    assert main([*command, "roc", *flags]) == 2 and not picture.exists()
+    assert f"{flags[0]} is for the plane, which the view roc does not draw." in capsys.readouterr().err
+    assert main([*command, "geometry"]) == 0
+    usual = picture.read_bytes()
+    assert main([*command, "geometry", *flags]) == 0 and picture.read_bytes() != usual

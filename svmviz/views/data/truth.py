@@ -65,6 +65,7 @@ class TruthView(View[tuple[list[TableLine], str]]):
     name, title, group = "truth", "Truth", "data"
     summary = "Give the true probabilities or the true curve, and see the model's true error"
     brings_plane = True
+    takes_from_plane = ("layers", "limits")
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)

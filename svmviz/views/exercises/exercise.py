@@ -42,6 +42,7 @@ class Exercise(View[None]):
     """While it is active it has the plane's pointer. A lesson shows one in its own page."""
 
     group = "exercises"
+    takes_from_plane = ("layers", "limits")
     reveals_answer = False
     drives_plane = True
     area = 300 * 300

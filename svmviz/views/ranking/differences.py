@@ -67,6 +67,7 @@ class _PickPair(PanTool):
 @register
 class DifferencesView(View[tuple[Outcome, Ints]]):
     name, title, group = "differences", "Differences", "ranking"
+    takes_from_plane = ("layers",)
     summary = "Ranking as the classification of differences"
 
     def __init__(self, workspace: Surroundings) -> None:

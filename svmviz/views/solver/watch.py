@@ -51,6 +51,7 @@ class WatchView(SolverView[None]):
     name, title = "watch", "Steps"
     summary = "Run the solver one step at a time, forwards and back"
     brings_plane = True
+    takes_from_plane = ("layers", "limits")
 
     def __init__(self, workspace: Surroundings) -> None:
         super().__init__(workspace)

@@ -163,6 +163,7 @@ class SpaceView(View[SpacePicture]):
     """What Feature space and Lift share: a plane and an orbit, of which a picture needs one."""
 
     group = "space"
+    takes_from_plane = ("layers",)
     of_machine, reveals_answer = True, False
 
     def __init__(self, workspace: Surroundings) -> None:

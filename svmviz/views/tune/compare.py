@@ -141,6 +141,7 @@ class _PanelGrid(Part):
 @register
 class CompareView(VaryingView[Panels]):
     name, title = "compare", "Side by side"
+    takes_from_plane = ("layers", "limits")
     summary = "The same points at a small, a medium and a large C, or value of another setting"
 
     def __init__(self, workspace: Surroundings) -> None:
