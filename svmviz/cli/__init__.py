@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from svmviz import errors
 from svmviz.cli import terminal
@@ -39,8 +40,10 @@ def _run(arguments: Sequence[str]) -> int:
     except SystemExit:  # after the help or the version
         return 0
 
-    from svmviz.cli import commands
-
-    run = options.run if "run" in options else getattr(commands, options.command)
+    if "run" in options:
+        run = options.run
+    else:
+        module = import_module("svmviz.cli.window" if options.command == "window" else "svmviz.cli.commands")
+        run = getattr(module, options.command)
     status: int = run(options)
     return status

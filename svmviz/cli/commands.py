@@ -1,22 +1,16 @@
 """The things that the command line does. Each returns the exit status."""
 
 from argparse import Namespace
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
 
-from svmviz import display
 from svmviz.cli import report, scores, terminal
+from svmviz.cli.flags import given_choices, given_flags, given_settings
 from svmviz.cli.offscreen import prepare_offscreen
-from svmviz.engine.data.items import Kind
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.selection.folds import LEAVE_ONE_OUT
-from svmviz.engine.settings import Settings
-from svmviz.engine.sigma import BOTH_GIVEN
-from svmviz.engine.training.parameters import PARAMETERS, check_each, check_kernel_among, overridden
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
 from svmviz.figure.explanations import underfitting
@@ -32,38 +26,6 @@ from svmviz.scene.scene import Scene
 from svmviz.scene.training import training_split
 
 NOT_SEPARABLE = 1
-_FLAGS_OF_OTHER_FILES = ("truth", "test", "test-labels", "sheet", "decimal", "header", "encoding")
-
-
-def _given(options: Namespace, names: Iterable[str]) -> dict[str, Any]:
-    values = {name: getattr(options, name, None) for name in names}
-    return {name: value for name, value in values.items() if value is not None and value is not False}
-
-
-def _overrides(options: Namespace) -> dict[str, Any]:
-    """The settings given as flags, validated early because reading the file may take long."""
-    overrides = _given(options, PARAMETERS)
-    if overrides.keys() >= {"gamma", "sigma"}:
-        raise InputError(BOTH_GIVEN)
-    likely_task = {"task": "regress"} if overrides.get("loss") == "epsilon" else {}
-    check_each(overridden(Settings(), likely_task | overrides))
-    if "kernel" in overrides:
-        check_kernel_among(overrides["kernel"], get_args(Kind))
-    return overrides
-
-
-def _choices(options: Namespace) -> data.Choices:
-    choices = _given(options, (field.name for field in fields(data.Choices)))
-    flags = [name.replace("_", "-") for name in choices if name not in PARAMETERS]
-    if flags and options.file is None:
-        raise InputError(f"--{flags[0]} needs a data file.")
-    if options.test_labels and not options.test:
-        raise InputError("--test-labels needs --test.")
-    if options.test or options.truth or getattr(options, "new", None):
-        flags = [flag for flag in flags if flag not in _FLAGS_OF_OTHER_FILES]
-    if flags and scene_format.is_scene(options.file):
-        raise InputError(f"--{flags[0]} is for data files, and {options.file.name} is a scene.")
-    return data.Choices(**choices)
 
 
 def _with_label_to_predict(
@@ -79,7 +41,7 @@ def _with_label_to_predict(
 
 
 def _scene(options: Namespace) -> Scene:
-    overrides, choices = _overrides(options), _choices(options)
+    overrides, choices = given_settings(options), given_choices(options)
     if scene_format.is_scene(options.file):
         scene, notes = with_left_out(edits.override(scene_format.load(options.file), overrides), overrides)
         scene = edits.override(scene, overrides)
@@ -132,7 +94,7 @@ def fit(options: Namespace) -> int:
 
 def _inputs(options: Namespace) -> list[Path]:
     return list(
-        map(Path, _given(options, ("file", "new", "test", "labels", "test_labels", "truth")).values())
+        map(Path, given_flags(options, ("file", "new", "test", "labels", "test_labels", "truth")).values())
     )
 
 
@@ -142,7 +104,9 @@ def predict(options: Namespace) -> int:
     check_output(options.output, TABLE_SUFFIXES, _inputs(options))
     scene = _scene(options)
     if options.new:
-        new = data.read_second(options.new, scene, replace(_choices(options), labels=None, every_row=True))
+        new = data.read_second(
+            options.new, scene, replace(given_choices(options), labels=None, every_row=True)
+        )
         scene, notes = data.add_rows_to_predict(scene, new)
     elif unlabelled := data.rows_to_predict(scene):
         new, notes = unlabelled, data.add_rows_to_predict(scene, unlabelled)[1]
@@ -167,7 +131,7 @@ def _check_plane_flags(options: Namespace) -> None:
     from svmviz.views.registry import view_named
 
     taken = view_named(options.view).takes_from_plane
-    for flag in _given(options, ("layers", "limits")):
+    for flag in given_flags(options, ("layers", "limits")):
         if flag not in taken:
             raise InputError(f"--{flag} is for the plane, which the view {options.view} does not draw.")
 
@@ -222,22 +186,3 @@ def search(options: Namespace) -> int:
     lines = [search.as_json(sweep, options, rate)] if options.json else search.lines(sweep, rate)
     print("\n".join(lines), flush=True)
     return 0
-
-
-def window(options: Namespace) -> int:
-    overrides, choices = _overrides(options), _choices(options)
-    if options.file and options.lesson:
-        raise InputError("Give a file or --lesson, not both.")
-    if options.file:
-        options.file.stat()
-    if options.lesson is not None:
-        from svmviz.lessons.course import find_lesson
-
-        finish(find_lesson(options.lesson))  # a mistake is told here, before any window opens
-    if obstacle := display.obstacle(instead="`svmviz fit FILE`"):
-        raise OSError(obstacle)
-
-    from svmviz.ui import app
-
-    status: int = app.run(options.file, choices, overrides, options.lesson)
-    return status

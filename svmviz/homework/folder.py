@@ -10,7 +10,7 @@ import msgspec
 
 from svmviz.errors import InputError
 from svmviz.files import atomic, scene_format
-from svmviz.files.data.choices import listed
+from svmviz.files.choices import listed
 from svmviz.files.overwriting import HOMEWORK_FILES, HOMEWORK_RECORD
 from svmviz.homework.assignment import Assignment
 from svmviz.homework.sheet import Sheet, SheetProblem

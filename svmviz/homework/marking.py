@@ -9,7 +9,7 @@ from pathlib import Path
 from svmviz.draw.numerals import count, number, percent, shortened
 from svmviz.errors import InputError
 from svmviz.files import atomic, data
-from svmviz.files.data.choices import listed
+from svmviz.files.choices import listed
 from svmviz.files.overwriting import TABLE_SUFFIXES, check_output
 from svmviz.homework.folder import read_assignment
 from svmviz.homework.responses import Response, read_responses

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from random import Random
 
-from svmviz.files.data.choices import listed
+from svmviz.files.choices import listed
 from svmviz.homework import sampling
 from svmviz.homework.example import LINEAR, SolvedExample
 from svmviz.homework.questions import FLIPPED, ChoiceQuestion, NumberQuestion

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from svmviz.errors import InputError
 from svmviz.files import data
-from svmviz.files.data.choices import listed
+from svmviz.files.choices import listed
 from svmviz.homework.students import id_finder
 from svmviz.homework.tables import STUDENT
 

@@ -147,3 +147,8 @@ def test_the_report_says_when_alpha_is_not_unique(capsys):
     assert fitted(capsys, "easy.csv")["unique"] is True
     assert main(["fit", "easy.csv", "--kernel", "linear", "-C", "inf"]) == 0
     assert "4 points lie on the margin; α is not unique" in capsys.readouterr().out
+
+
+def test_the_window_opens_without_the_file_readers():
+    code = "import sys, svmviz.cli.window, svmviz.ui.app; sys.exit('svmviz.files.data' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0

@@ -1,6 +1,6 @@
 """The one reader of data files: `read` parses, and `prepared_scene` or `dataset` applies the choices."""
 
-from svmviz.files.data.choices import Ambiguous, Choices
+from svmviz.files.choices import Ambiguous, Choices
 from svmviz.files.data.new_rows import add_rows_to_predict, add_test_points, read_second, rows_to_predict
 from svmviz.files.data.preparation import prepared_scene
 from svmviz.files.data.reading import read, read_rows, read_text

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from svmviz.errors import InputError
-from svmviz.files.data.choices import short
+from svmviz.files.choices import short
 from svmviz.files.data.limits import check_bytes
 from svmviz.files.data.source import Progress
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from svmviz.draw.numerals import count
 from svmviz.errors import InputError
+from svmviz.files.choices import short
+from svmviz.files.column_names import names_label
 from svmviz.files.data.cells import parse_cell, unquoted
-from svmviz.files.data.choices import short
 from svmviz.files.data.columns import TableBuilder
 from svmviz.files.data.limits import check_shape
-from svmviz.files.data.names import names_label
 from svmviz.files.data.source import Progress, Source, numbered_lines
 from svmviz.scene.table import Role
 

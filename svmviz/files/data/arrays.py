@@ -8,8 +8,8 @@ import numpy as np
 from numpy.lib import format as npy
 
 from svmviz.errors import InputError
+from svmviz.files.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.archives import library_errors_as_input_errors
-from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.limits import MAX_CELLS, check_shape
 from svmviz.files.data.source import Source

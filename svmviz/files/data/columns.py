@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from svmviz.engine.data.arrays import Floats, Ints
 from svmviz.errors import InputError
+from svmviz.files.choices import Ambiguous, listed, short
 from svmviz.files.data.cells import PLACEHOLDERS, Cell, parse_cell
-from svmviz.files.data.choices import Ambiguous, listed, short
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.source import Source
 from svmviz.scene.table import SEPARATOR, DataColumn, Dialect, Role

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Bools
-from svmviz.files.data.choices import listed, short
+from svmviz.files.choices import listed, short
 from svmviz.files.data.source import Source
 from svmviz.scene.table import DataColumn
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from svmviz.errors import InputError
+from svmviz.files.choices import Choices
+from svmviz.files.column_names import is_header
 from svmviz.files.data.cells import parse_cell
-from svmviz.files.data.choices import Choices
 from svmviz.files.data.layout import Row
 from svmviz.files.data.limits import check_shape
-from svmviz.files.data.names import is_header
 from svmviz.files.data.source import Progress, Source, numbered_lines, places
 from svmviz.files.data.table import read_table
 

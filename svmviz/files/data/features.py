@@ -9,8 +9,8 @@ import numpy as np
 from svmviz.engine.data.items import Items
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
-from svmviz.files.data import names
-from svmviz.files.data.choices import Ambiguous, Choices, listed, short
+from svmviz.files import column_names as names
+from svmviz.files.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import MAX_NUMBERED_CLASSES, holds_classes, value_count
 from svmviz.files.data.roles import is_id, named_features, names_of, query_column
 from svmviz.files.data.source import Source

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmviz.engine.data.arrays import Floats, Ints
+from svmviz.files.choices import Ambiguous, listed, short
+from svmviz.files.column_names import names_classes
 from svmviz.files.data.cells import parse_cell, unquoted
-from svmviz.files.data.choices import Ambiguous, listed, short
-from svmviz.files.data.names import names_classes
 from svmviz.scene.table import DataColumn, number_text
 
 MAX_NUMBERED_CLASSES = 20  # a column of whole numbers with more values than this is a quantity

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from svmviz.files.choices import Choices
+from svmviz.files.column_names import is_header, names_label, names_text
 from svmviz.files.data.cells import Cell, parse_cell, unquoted
-from svmviz.files.data.choices import Choices
-from svmviz.files.data.names import is_header, names_label, names_text
 from svmviz.scene.table import Role
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells

@@ -12,11 +12,11 @@ from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.columns import check_present
 from svmviz.engine.data.items import Items, kind_of, objects
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Choices, listed, short
+from svmviz.files.choices import Choices, listed, short
+from svmviz.files.column_names import name_key, names_label
 from svmviz.files.data.complete_rows import RowFilter
 from svmviz.files.data.features import item_names, truth_as_numbers
 from svmviz.files.data.labels import category_codes, class_index, classes_of
-from svmviz.files.data.names import name_key, names_label
 from svmviz.files.data.reading import read
 from svmviz.files.data.scene_table import class_labels, current_table, layout_of, source_of, table_of
 from svmviz.files.data.selection import need_y

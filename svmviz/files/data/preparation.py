@@ -16,7 +16,7 @@ from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.preprocessing.scaling import calls_for_scaling, even_sample
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import overridden
-from svmviz.files.data.choices import Choices, listed
+from svmviz.files.choices import Choices, listed
 from svmviz.files.data.features import holds_categories
 from svmviz.files.data.limits import check_shape
 from svmviz.files.data.roles import is_id

@@ -11,10 +11,10 @@ import numpy as np
 from svmviz.draw.numerals import count
 from svmviz.engine.data.items import Items
 from svmviz.errors import InputError
+from svmviz.files.choices import Ambiguous, Choices
 from svmviz.files.data.archives import read_limited, unpacked, zip_members
 from svmviz.files.data.arff import is_arff, read_arff
 from svmviz.files.data.arrays import from_arrays, numpy_arrays
-from svmviz.files.data.choices import Ambiguous, Choices
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.images import read_image_folder

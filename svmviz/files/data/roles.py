@@ -10,8 +10,8 @@ from svmviz.draw.numerals import count
 from svmviz.engine.preprocessing.scaling import share_a_unit
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
-from svmviz.files.data import names
-from svmviz.files.data.choices import Ambiguous, Choices, listed, short
+from svmviz.files import column_names as names
+from svmviz.files.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import classes_of, has_class, holds_classes, value_count
 from svmviz.files.data.source import Source
 from svmviz.scene.table import DataColumn

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Ints
 from svmviz.engine.data.items import objects
-from svmviz.files.data.choices import Choices
+from svmviz.files.choices import Choices
 from svmviz.files.data.columns import distinct_names, text_column
 from svmviz.files.data.labels import class_index, classes_of
 from svmviz.files.data.source import Source

@@ -15,7 +15,7 @@ from svmviz.engine.problems.model_type import MODEL_TYPES, model_type_of
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.parameters import SOLVERS, conflict, is_least_squares
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Ambiguous, Choices, listed, short
+from svmviz.files.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.labels import ColumnClasses, classes_of
 from svmviz.files.data.scene_table import table_of
 from svmviz.files.data.selection import Selection, select

@@ -13,11 +13,11 @@ from svmviz.engine.preprocessing.preprocessor import learn
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.engine.settings import Settings
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Choices, listed
+from svmviz.files.choices import Choices, listed
+from svmviz.files.column_names import names_text
 from svmviz.files.data.complete_rows import RowFilter
 from svmviz.files.data.features import choose_features, is_categorical, item_names, truth_as_numbers
 from svmviz.files.data.labels import ColumnClasses, category_codes, classes_of
-from svmviz.files.data.names import names_text
 from svmviz.files.data.roles import choose_label, choose_task, query_column
 from svmviz.files.data.source import Source
 from svmviz.scene.table import DataColumn

@@ -8,7 +8,7 @@ import numpy as np
 from svmviz.engine.data.arrays import Bools, Floats, Ints
 from svmviz.engine.data.items import Items
 from svmviz.errors import InputError
-from svmviz.files.data.choices import listed
+from svmviz.files.choices import listed
 from svmviz.files.data.limits import MAX_LINE, MAX_ROWS, check_shape
 from svmviz.scene.table import DataColumn, Dialect
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmviz.engine.data.arrays import Floats
 from svmviz.errors import InputError
-from svmviz.files.data.choices import short
+from svmviz.files.choices import short
 from svmviz.files.data.columns import text_column
 from svmviz.files.data.limits import MAX_COLUMNS, check_shape
 from svmviz.files.data.source import Progress, Source, numbered_lines

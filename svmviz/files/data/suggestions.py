@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmviz.files.data.choices import Ambiguous, Choices
+from svmviz.files.choices import Ambiguous, Choices
 from svmviz.files.data.roles import label_candidates
 from svmviz.files.data.selection import Selection, select
 from svmviz.files.data.source import Source

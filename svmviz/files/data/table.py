@@ -10,12 +10,8 @@ import numpy as np
 from svmviz.draw.numerals import count
 from svmviz.engine.data.arrays import Bools
 from svmviz.errors import InputError
-from svmviz.files.data.cells import parse_cell, unquoted
-from svmviz.files.data.choices import Choices
-from svmviz.files.data.columns import TableBuilder
-from svmviz.files.data.layout import Layout, Row, find_layout
-from svmviz.files.data.limits import check_shape
-from svmviz.files.data.names import (
+from svmviz.files.choices import Choices
+from svmviz.files.column_names import (
     MULTICLASS_RESULTS,
     PROBABILITY_PREFIX,
     SCORE_PREFIX,
@@ -24,6 +20,10 @@ from svmviz.files.data.names import (
     names_summary,
     names_train_flag,
 )
+from svmviz.files.data.cells import parse_cell, unquoted
+from svmviz.files.data.columns import TableBuilder
+from svmviz.files.data.layout import Layout, Row, find_layout
+from svmviz.files.data.limits import check_shape
 from svmviz.files.data.source import Source, places
 from svmviz.scene.table import DataColumn, Role
 

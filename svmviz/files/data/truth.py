@@ -10,8 +10,8 @@ from svmviz.draw.numerals import count, number
 from svmviz.engine.data.arrays import Floats
 from svmviz.engine.truth import MAX_NODES, ProbabilityGrid
 from svmviz.errors import InputError
-from svmviz.files.data.choices import Choices, listed, short
-from svmviz.files.data.names import name_key
+from svmviz.files.choices import Choices, listed, short
+from svmviz.files.column_names import name_key
 from svmviz.files.data.reading import read
 from svmviz.files.data.source import Progress, Source
 from svmviz.scene.comparisons import with_true_curve, with_truth

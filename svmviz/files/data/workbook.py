@@ -9,9 +9,9 @@ from itertools import dropwhile, islice
 from typing import Any
 
 from svmviz.errors import InputError
+from svmviz.files.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.archives import library_errors_as_input_errors
 from svmviz.files.data.cells import parse_cell
-from svmviz.files.data.choices import Ambiguous, Choices, listed, short
 from svmviz.files.data.delimited import read_delimited
 from svmviz.files.data.layout import Row
 from svmviz.files.data.limits import MAX_BYTES, check_bytes, check_shape

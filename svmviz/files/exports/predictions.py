@@ -15,9 +15,9 @@ from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import Calibration, calibrate
 from svmviz.errors import InputError
+from svmviz.files.column_names import PROBABILITY_PREFIX, SCORE_PREFIX, TEST
 from svmviz.files.data import Source, rows_to_predict
 from svmviz.files.data.columns import distinct_names
-from svmviz.files.data.names import PROBABILITY_PREFIX, SCORE_PREFIX, TEST
 from svmviz.files.data.new_rows import new_items
 from svmviz.files.data.scene_table import current_table, source_of
 from svmviz.files.encoding import encode_csv

@@ -14,7 +14,7 @@ from svmviz.engine.results.multiclass import Multiclass
 from svmviz.engine.results.predictor import Predictor
 from svmviz.engine.selection.calibration import calibration_of
 from svmviz.figure.outcome import Outcome
-from svmviz.files.data.names import MULTICLASS_RESULTS, PROBABILITY_PREFIX, SCORE_PREFIX, TEST, WEIGHT
+from svmviz.files.column_names import MULTICLASS_RESULTS, PROBABILITY_PREFIX, SCORE_PREFIX, TEST, WEIGHT
 from svmviz.scene.preprocessed import written_inputs
 from svmviz.scene.scene import Scene
 from svmviz.scene.training import inputs, training_split

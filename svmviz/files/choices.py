@@ -9,7 +9,7 @@ from typing import Literal
 from svmviz.draw.numerals import shortened
 from svmviz.engine.problems.model_type import MODEL_TYPES
 from svmviz.errors import InputError
-from svmviz.files.data.names import name_key
+from svmviz.files.column_names import name_key
 from svmviz.files.encoding import check_encoding
 from svmviz.scene.table import DataTable
 
