@@ -64,7 +64,8 @@ def _suits_squared_newton(at: Attempt) -> bool:
     dual = at.problem.dual
     if dual.ridge is None or len(dual) < _MIN_NEWTON or not at.problem.kernel.seems_psd:
         return False
-    return not squared_hinge.is_easy(dual, at.operator) or has_low_rank(at.operator)
+    is_easy = at.operator.size < 6 * dual.ridge.min()  # the ridge then makes pair steps converge quickly
+    return not is_easy or has_low_rank(at.operator)
 
 
 def _squared_newton(at: Attempt) -> Sliced[Decomposition | None]:

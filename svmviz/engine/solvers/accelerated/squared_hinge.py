@@ -12,7 +12,6 @@ from typing import Protocol
 import numpy as np
 
 from svmviz.engine.data.arrays import Bools, Floats, Ints
-from svmviz.engine.problems.dual import Dual
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.accelerated import primal_newton
@@ -25,6 +24,7 @@ from svmviz.engine.solvers.operators import KernelOperator
 _MAX_BAND_VALUES = 40_000_000  # 320 MB
 _GROWTH = 2.0  # of C at each step, from an easy problem up: that takes a third of the steps at a large C
 _LONG_STEP = 0.7  # after a shorter one, C stays as it is
+_NO_STEP = 1e-3  # a shorter one that changes no slack only follows rounding
 _MAX_STEPS = 200
 _MAX_REFINEMENTS = 8  # steps after which the same examples have slack
 _STRIP = 64  # points of a band at a time
@@ -156,37 +156,39 @@ def _newton_steps(
     dual, y = problem.dual, problem.dual.targets
     assert dual.ridge is not None
     beta, values, b, iterate = start.beta, dual.scores(start.weights.values), start.intercept, start
-    missed = values - (yield from system.times(beta))  # by the stand-in
     easing = 1.0 if start.free else max(1.0, operator.size / float(dual.ridge.min()))  # C is divided by it
     active, refinements = y * (values + b) < 1, 0
     for step in range(1, _MAX_STEPS + 1):
-        ridge, is_correction = easing * dual.ridge, np.array_equal(active, beta != 0)
-        residual = y - b - (values + ridge * beta if is_correction else missed)
+        # 1. Solve for β or, once f is that of the true kernel, for its change from `base`.
+        ridge, base, residual = easing * dual.ridge, np.zeros(len(y)), y - b
+        if iterate.free:
+            base = beta * active
+            residual += (yield from system.times(beta - base)) - values - ridge * base
         solved = yield from system.solve(active, ridge, np.column_stack([residual, np.ones(len(y))]))
         if solved is None or not np.isfinite(solved).all() or not active.any():
             return None
-        b_change = solved[:, 0].sum() / solved[:, 1].sum()
-        change = solved[:, 0] - b_change * solved[:, 1] - (0.0 if is_correction else beta)
+        b_change = (base.sum() + solved[:, 0].sum()) / solved[:, 1].sum()
+        change = base - beta + solved[:, 0] - b_change * solved[:, 1]
+
+        # 2. Go the whole way if the same examples then have slack, and otherwise as far as is best.
         moved = yield from system.times(change)
-        line = 1 - y * (values + b), y * (moved + b_change), ridge, change @ values, change @ moved
-        length = 1.0 if is_correction and refinements else _step_length(*line)
+        shortfall, gain, length = 1 - y * (values + b), y * (moved + b_change), 1.0
+        if not np.array_equal(active, shortfall > gain):
+            length = _step_length(shortfall, gain, ridge, change @ values, change @ moved)
         beta, values, b = beta + length * change, values + length * moved, b + length * b_change
         was_active, active = active, y * (values + b) < 1
-        if (easing == 1 and length == 1 and np.array_equal(active, was_active)) or step == _MAX_STEPS:
-            beta, refinements = np.clip(beta, dual.lower, dual.upper), refinements + 1
+
+        # 3. When they have settled, check the certificate on the true kernel.
+        has_settled = easing == 1 and np.array_equal(active, was_active) and not _NO_STEP < length < 1
+        if has_settled or step == _MAX_STEPS:
+            beta, refinements = np.clip(beta * active, dual.lower, dual.upper), refinements + 1
             dual.restore_equalities(beta, (beta == 0).astype(float))
             iterate = yield from iterate_at(dual, operator, beta, problem.tol, 0.0)
             if iterate.is_certified or refinements == _MAX_REFINEMENTS:
                 break
             values, b = dual.scores(iterate.weights.values), iterate.intercept
-            missed, active = values - (yield from system.times(beta)), y * (values + b) < 1
         easing = max(1.0, easing / _GROWTH) if length > _LONG_STEP else easing
     return Decomposition(dual, operator, problem.tol, iterate, warm_started=True, steps=step)
-
-
-def is_easy(dual: Dual, operator: KernelOperator) -> bool:
-    """Whether the ridge is so large that pair steps converge quickly."""
-    return dual.ridge is not None and operator.size < 6 * dual.ridge.min()
 
 
 def newton(problem: Problem, operator: KernelOperator, start: Iterate) -> Sliced[Decomposition | None]:
@@ -195,7 +197,7 @@ def newton(problem: Problem, operator: KernelOperator, start: Iterate) -> Sliced
     assert dual.ridge is not None
     ridge = float(dual.ridge.min())
     negligible, max_rank, band = 3 * ridge / len(dual), primal_newton.MAX_FEATURES, None
-    if problem.kernel.separates and items.ndim == 2 and items.shape[1] <= 2 and not is_easy(dual, operator):
+    if problem.kernel.separates and items.ndim == 2 and items.shape[1] <= 2:
         band = _BandSystem(problem, negligible)
         max_rank = max(max_rank, int(band.width))  # a factor of more rows costs more than the band
     factor = yield from factorise(operator, negligible, max_rank)
