@@ -11,7 +11,7 @@ from typing import Protocol
 
 import numpy as np
 
-from svmviz.engine.data.arrays import Bools, Floats, Ints
+from svmviz.engine.data.arrays import Bools, Floats, Ints, stable_sample
 from svmviz.engine.problems.problem import Problem
 from svmviz.engine.runtime.slices import Sliced, spans
 from svmviz.engine.solvers.accelerated import primal_newton
@@ -27,6 +27,7 @@ _LONG_STEP = 0.7  # after a shorter one, C stays as it is
 _NO_STEP = 1e-3  # a shorter one that changes no slack only follows rounding
 _MAX_STEPS = 200
 _MAX_REFINEMENTS = 8  # steps after which the same examples have slack
+_AXES = np.array([[np.cos(turn), np.sin(turn)] for turn in np.arange(6) * np.pi / 6])  # to sort along
 _STRIP = 64  # points of a band at a time
 _GATHERED_VALUES = 1 << 19  # of the factor, at a time
 
@@ -96,20 +97,27 @@ class _LowRankSystem:
 
 
 class _BandSystem:
-    """K without its values between points that lie far apart along the axis of their largest spread."""
+    """K without its values between points that lie far apart. It must fall with their distance."""
 
     def __init__(self, problem: Problem, negligible: float) -> None:
         self._kernel, self._points = problem.kernel, problem.examples.items[problem.dual.item]
-        axis = int(self._points.std(axis=0).argmax())
-        self._places, self._order = self._points[:, axis], self._points[:, axis].argsort()
-        distances = np.ptp(self._places) * np.geomspace(1e-5, 1.0, 400)
-        probes = self._points[0] + np.outer(distances, np.eye(self._points.shape[1])[axis])
+        columns = self._points.shape[1]
+        distances = np.ptp(self._points, axis=0).sum() * np.geomspace(1e-5, 1.0, 400)
+        probes = self._points[0] + np.outer(distances, np.eye(columns)[0])
         is_near = np.abs(self._kernel.matrix(self._points[:1], probes)[0]) > negligible
         self._reach = 1.03 * distances[is_near].max(initial=0.0)
-        self.width = float(np.mean(np.arange(len(self._order)) - self._firsts(self._order)))
+        self._places_by_axis = _AXES[: len(_AXES) if columns > 1 else 1, :columns] @ self._points.T
+        self._order, firsts, self._places = self._narrowest(np.arange(len(self._points)))
+        self.width = float(np.mean(np.arange(len(firsts)) - firsts))
 
-    def _firsts(self, order: Ints) -> Ints:
-        return self._places[order].searchsorted(self._places[order] - self._reach)
+    def _narrowest(self, chosen: Ints) -> tuple[Ints, Ints, Floats]:
+        """These variables in order along the best axis, where their rows begin, and all places on it."""
+        sample = np.sort(self._places_by_axis[:, chosen[stable_sample(len(chosen), 2000)]])
+        places = self._places_by_axis[
+            np.argmax([row.searchsorted(row - self._reach).sum() for row in sample])
+        ]
+        order = chosen[places[chosen].argsort()]
+        return order, places[order].searchsorted(places[order] - self._reach), places
 
     def times(self, beta: Floats) -> Sliced[Floats]:
         used, values = self._order[beta[self._order] != 0], np.empty(len(beta))
@@ -121,14 +129,14 @@ class _BandSystem:
         return values
 
     def solve(self, active: Bools, ridge: Floats, right: Floats) -> Sliced[Floats | None]:
-        order = self._order[active[self._order]]
+        order, firsts, _ = self._narrowest(np.flatnonzero(active))
 
         def block_of(rows: slice, columns: slice) -> Floats:
             block = self._kernel.matrix(self._points[order[rows]], self._points[order[columns]])
             block[:, -len(block) :] += np.diag(ridge[order[rows]])
             return block
 
-        cholesky = yield from BlockedCholesky.of_band(block_of, self._firsts(order))
+        cholesky = yield from BlockedCholesky.of_band(block_of, firsts)
         if cholesky is None:
             return None
         x = np.zeros_like(right)
