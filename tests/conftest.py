@@ -8,6 +8,7 @@ if os.name == "nt":  # on Windows, Qt's offscreen platform finds no fonts by its
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
+import sklearn
 from hypothesis import HealthCheck, settings
 
 from svmviz.engine.runtime import compilation
@@ -35,6 +36,13 @@ def state_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("state")
     monkeypatch.setenv("SVMVIZ_STATE", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def scikit_learn_config():
+    """An exported script may turn on metadata routing, which must not reach the next test."""
+    with sklearn.config_context():
+        yield
 
 
 @pytest.fixture(autouse=True)
