@@ -15,6 +15,7 @@ from svmviz.draw.style import Style
 from svmviz.draw.text import elided
 
 _ROW, _PADDING, _WIDEST_PADDING, _SAMPLE = 21, 14, 56, 26  # pixels at scale 1
+_GUTTER = 14  # more between numbers and a column of text after them, which would otherwise meet
 _MOST_ELIDED = 5  # columns; a table with more leaves some out
 _LEAST_ZOOM = 0.8  # a table that would fit at this size is shrunk, not elided
 _MEASURED_ROWS = 60
@@ -66,9 +67,21 @@ class Table(Scrolling):
         rows, height = len(self.lines) + bool(self.headings), _ROW * style.scale
         return min(rows, 4) * height, rows * height
 
+    def _gutter(self, column: int, style: Style) -> float:
+        follows_numbers = column > 0 and column - 1 not in self.text_columns
+        return _GUTTER * style.scale * (follows_numbers and column in self.text_columns)
+
+    def _full_widths(self, rows: Sequence[Sequence[str]], style: Style) -> list[float]:
+        return [
+            max(style.measure(text, bold=True)[0] for text in texts)
+            + _PADDING * style.scale
+            + self._gutter(column, style)
+            for column, texts in enumerate(zip(*rows, strict=True))
+        ]
+
     def _widths(self, rows: Sequence[Sequence[str]], room: float, style: Style) -> dict[int, float]:
         """Of the columns that are shown. Of many, those before the middle are left out first."""
-        widths = dict(enumerate(_full_widths(rows, style)))
+        widths = dict(enumerate(self._full_widths(rows, style)))
         while len(widths) > _MOST_ELIDED and sum(widths.values()) > room:
             del widths[list(widths)[len(widths) // 3]]
         spare = room - sum(widths.values())
@@ -85,7 +98,7 @@ class Table(Scrolling):
         if not rows:
             return
         style, samples = painter.style, _SAMPLE * any(line.sample for line in measured)
-        needed = samples * style.scale + sum(_full_widths(rows, style)) + 8
+        needed = samples * style.scale + sum(self._full_widths(rows, style)) + 8
         if _LEAST_ZOOM * needed <= box.width < needed:
             style = replace(style, scale=style.scale * box.width / needed)
         indent = samples * style.scale
@@ -136,11 +149,9 @@ class Table(Scrolling):
         if line.sample:
             draw_sample(painter, line.sample(style), box.left + indent / 2, y)
         for column, width in widths.items():
-            anchor = float(column not in self.text_columns)
-            text, at = (
-                elided(line.cells[column], width - 10, style, bold=bold),
-                left + 5 + anchor * (width - 10),
-            )
+            anchor, gutter = float(column not in self.text_columns), self._gutter(column, style)
+            text = elided(line.cells[column], width - gutter - 10, style, bold=bold)
+            at = left + gutter + 5 + anchor * (width - 10)
             if column == self.marked_column:
                 painter.rectangle(
                     Box(left, box.top, width, box.height).rounded(), style.theme.accent, opacity=0.1
@@ -180,11 +191,3 @@ class Table(Scrolling):
         self.choose(row, key.shift)
         self.scroll_to_row(row)
         return True
-
-
-def _full_widths(rows: Sequence[Sequence[str]], style: Style) -> list[float]:
-    columns = zip(*rows, strict=True)
-    return [
-        max(style.measure(text, bold=True)[0] for text in column) + _PADDING * style.scale
-        for column in columns
-    ]

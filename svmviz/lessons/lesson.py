@@ -53,6 +53,7 @@ class Step:
     change: Expression | None
     reveal: Visibility
     hide_numbers: bool | None  # until the answer is revealed; None leaves that to `concealed`
+    hide_tool_controls: bool = False  # such as the β slider
 
     @property
     def judged_by_tool(self) -> bool:

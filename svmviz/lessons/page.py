@@ -171,7 +171,7 @@ class LessonPage:
         player = self.player
         if not player.running:
             return []
-        controls = player.tool.tool_controls() if player.tool else []
+        controls = player.tool.tool_controls(not player.step.hide_tool_controls) if player.tool else []
         if player.pending and player.step.answer is not None:
             controls.append(
                 TextBox(

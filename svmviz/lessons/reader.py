@@ -133,6 +133,7 @@ class _StepReader:
             change,
             reveal,
             part.hide_numbers,
+            part.hide_tool_controls,
         )
 
     def _check_points(self) -> None:

@@ -84,6 +84,7 @@ class StepPart(ShowingPart, kw_only=True):
     settings: dict[str, Any] = {}
     marks: dict[str, Number] = {}
     tool: str | None = None
+    hide_tool_controls: bool = False
     question: TextPart = ""
     options: Annotated[list[OptionPart], Meta(max_length=MAX_OPTIONS)] = []
     goal: str | None = None

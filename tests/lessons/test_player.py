@@ -17,6 +17,7 @@ from svmviz.views.plane.banner import Notices
 from svmviz.views.plane.tooltips import hover_lines
 from svmviz.views.registry import all_views
 from tests.lessons.student import Student
+from tests.views.driver import text_of
 
 HERE = Path(__file__).parent
 
@@ -255,3 +256,18 @@ def test_equal_multipliers_have_equal_labels(app, student):
     student.open(8)
     student.press("forward")
     assert sorted(text for text in app.plane_texts() if "α=" in text) == ["α=0.125", "α=0.125", "α=0.25"]
+
+
+def test_only_the_lesson_on_scale_has_the_slider_of_beta(student):
+    student.open(2)
+    assert student.player.tool.name == "geometry" and student.control("beta") is None
+    student.open(3)
+    assert student.control("beta").value == 1
+
+
+def test_a_tight_gram_matrix_numbers_all_its_columns(student):
+    student.open(14, 5)
+    student.player.reveal()
+    student.rest()
+    text = text_of(student.app.workspace.find("gram"), Box(0, 0, 400, 480))
+    assert " 10 #10 11 #11 12 #12 " in text

@@ -196,14 +196,14 @@ class Exercise(View[None]):
             *self.tool_controls(),
         ]
 
-    def tool_controls(self) -> list[Control]:
+    def tool_controls(self, with_attempt: bool = True) -> list[Control]:
         """Those that a lesson shows too."""
         controls = fix_buttons(self.document, self.obstacle)
         if self.applies and self.plane.tool is not self._tool:
             controls.append(
                 Button("tool_resume", "Go on with this tool", "Take the canvas back", self._take_pointer)
             )
-        return [*controls, *(self.attempt_controls() if self.applies else ())]
+        return [*controls, *(self.attempt_controls() if self.applies and with_attempt else ())]
 
     def content(self, result: None) -> Part:
         if obstacle := self.obstacle:

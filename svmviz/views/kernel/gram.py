@@ -217,9 +217,12 @@ class GramChart(CellChart):
 
     def _draw_names(self, plot: Plot) -> None:
         box, style, colour = plot.box, plot.style, plot.theme.foreground
-        for index, row in enumerate(self.gram.inspection.rows.tolist()):
-            name, (x, y) = point_name(self.gram.scene, row), plot.to_pixels(*self.cell(index, index))
-            above = elided(name, box.width / self.size, style, TICK_SIZE)
+        names = [point_name(self.gram.scene, row) for row in self.gram.inspection.rows.tolist()]
+        room = box.width / self.size
+        is_tight = any(elided(name, room, style, TICK_SIZE) != name for name in names)
+        for index, name in enumerate(names):
+            x, y = plot.to_pixels(*self.cell(index, index))
+            above = elided(name.removeprefix("#") if is_tight else name, room, style, TICK_SIZE)
             plot.text(above, (x, box.top - 10 * style.scale), colour, TICK_SIZE)
             beside = elided(name, (_NAME_ROOM - 3) * style.scale, style, TICK_SIZE)
             plot.text(beside, (box.left - 5 * style.scale, y), colour, TICK_SIZE, anchor=1)

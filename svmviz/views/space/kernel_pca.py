@@ -38,7 +38,7 @@ MOST_COMPONENTS = 9
 _NODES, _COARSE_NODES = 97, 41  # along each axis
 _LEVELS = 9  # about so many contours
 _PANEL_AREA = 260 * 260  # pixels at scale 1
-_LEAST_LABELLED = 190  # pixels at scale 1, of a panel
+_LEAST_LABELLED = 320  # pixels at scale 1, of a panel
 _MOST_CLASSES = 12  # in the legend
 
 
@@ -177,7 +177,7 @@ class ComponentChart(LinkedChart):
         super().paint(painter, box)
 
     def axes(self) -> tuple[Axis, Axis]:
-        """The labels would leave nothing of a small panel of contours, so the caption names its axes."""
+        """The labels would take much of a small panel of contours, so the caption names its axes."""
         x, y = self.panel.axes
         if self._is_small and self.panel.shading:
             return replace(x, name="", labelled=False), replace(y, name="", labelled=False)
