@@ -150,5 +150,6 @@ def test_the_report_says_when_alpha_is_not_unique(capsys):
 
 
 def test_the_window_opens_without_the_file_readers():
-    code = "import sys, svmviz.cli.window, svmviz.ui.app; sys.exit('svmviz.files.data' in sys.modules)"
+    code = "import sys, svmviz.cli.window, svmviz.ui.app; "
+    code += "sys.exit(bool({'svmviz.files.data', 'numpy.polynomial'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0

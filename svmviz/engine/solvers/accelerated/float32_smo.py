@@ -30,12 +30,9 @@ _EXCLUDED = np.float32(-1e30)  # added to the key of a variable that cannot move
 
 _ZERO, _ONE, _TINY, _FAR = (np.float32(each) for each in (0, 1, 1e-12, 40))
 _ROUNDER = np.float32(1.5 * 2**23 + 127)  # adding it leaves a whole number's exponent field in the low bits
-# (2^x − 1)/x for |x| ≤ ½, to within the rounding of float32
-_A, _B, _C, _D, _E, _F = (
-    np.polynomial.Chebyshev.interpolate(lambda x: np.expm1(x * np.log(2)) / x, 5, [-0.5, 0.5])
-    .convert(kind=np.polynomial.Polynomial)
-    .coef.astype(np.float32)
-)
+_NODES = np.cos(np.pi * (np.arange(6) + 0.5) / 6) / 2  # Chebyshev's, for |x| ≤ ½
+# (2^x − 1)/x there, to within the rounding of float32
+_A, _B, _C, _D, _E, _F = np.polyfit(_NODES, np.expm1(_NODES * np.log(2)) / _NODES, 5)[::-1].astype(np.float32)
 _SMALL_CACHE = 1 << 19  # values; beyond them, the row of a variable at a bound makes way for a new one
 _MAX_VARIABLES = 1 << 18  # a variable's index shares the 23 bits of a float32 with its residual
 _RANGE = 1e8  # of C, f and K either side of 1, within which float32 neither overflows nor underflows
