@@ -109,7 +109,9 @@ def _multiplier(dual: Dual, iterate: Iterate) -> float | None:
         return None
     if dual.normalised:
         return iterate.f_scale
-    return iterate.half_width if iterate.half_width > iterate.noise else 0.0
+    # The last linear solve multiplies the rounding of f by its condition number.
+    noise = max(iterate.noise, 1e-11 * float(np.ptp(dual.targets)))
+    return iterate.half_width if iterate.half_width > noise else 0.0
 
 
 def fit_of(
