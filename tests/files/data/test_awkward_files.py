@@ -24,7 +24,7 @@ FAULTS = Path(__file__).parent / "faults"
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(shutil.copytree(FAULTS, tmp_path / "faults"))
+    monkeypatch.chdir(shutil.copytree(FAULTS, tmp_path / "faults", copy_function=shutil.copyfile))
 
     def run(command, status=0):
         assert main(command.split()) == status
