@@ -31,11 +31,13 @@ def objectives(fit):
     """The primal of the f that is returned, and the dual of its α, in extended precision."""
     examples, settings = fit.examples, fit.equivalent
     x, c, y = (np.array(each, np.longdouble) for each in (examples.items, fit.coefficients, examples.targets))
-    if settings.kernel == "rbf":
-        gram = np.exp(-fit.kernel.gamma * ((x[:, None] - x) ** 2).sum(axis=2))
+    if settings.kernel == "linear":  # through w, since cᵀKc cancels too much where longdouble is float64
+        half_norm = ((c @ x) ** 2).sum() / 2
+    elif settings.kernel == "rbf":
+        half_norm = c @ np.exp(-fit.kernel.gamma * ((x[:, None] - x) ** 2).sum(axis=2)) @ c / 2
     else:
-        gram = x @ x.T if settings.kernel == "linear" else (fit.kernel.gamma * (x @ x.T) + 1) ** 3
-    f, half_norm, C = examples.scores(fit.function(examples.items)), c @ gram @ c / 2, settings.C
+        half_norm = c @ (fit.kernel.gamma * (x @ x.T) + 1) ** 3 @ c / 2
+    f, C = examples.scores(fit.function(examples.items)), settings.C
     if settings.task == "one_class":
         return half_norm + np.maximum(-f, 0).sum() + settings.nu * len(x) * fit.b, -half_norm
     if settings.loss == "square":
