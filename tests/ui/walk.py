@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -154,6 +155,8 @@ class Walk:
         chosen = self.pick(placed)
         start, end = map(point, chosen.box[:2] + self.random.random((2, 2)) * chosen.box[2:])
         QTest.mouseMove(widget, start)
+        if not shiboken6.isValid(widget):  # the move runs the event loop, where a lesson may close the view
+            return ""
         widget.grab()
         gesture = self.pick(["click", "drag", "wheel", "key"])
         if gesture == "wheel":
