@@ -627,6 +627,7 @@ export function mount(el, host) {
   const root = element(el, "div", { className: "svmviz tex2jax_ignore mathjax_ignore", tabIndex: -1 });
   const panels = {},
     screens = {};
+  let copiedEarly = null; // a part of the state that was copied before Python had answered, and is copied again as it changes
   const link = relay(post, showAnswer, () => {
     isLate = true;
     showStatus();
@@ -638,7 +639,10 @@ export function mount(el, host) {
     ownsWheel: host.ownsWheel ?? (() => false),
     learnFont: measureFont(link.send),
     actions: {
-      copy: (source) => copy(page.state[source]),
+      copy(source) {
+        copy(page.state[source]);
+        copiedEarly = root.ariaBusy === "true" ? source : null;
+      },
       download: (source) => download("points.csv", new Blob(["\ufeff", page.state[source]], { type: "text/csv" })),
       picture: (source) => screens[source].picture(3).toBlob((blob) => download("svmviz.png", blob)),
       ...host.actions,
@@ -697,6 +701,7 @@ export function mount(el, host) {
   // A control shows its new value at once, so the status of the old model goes at once too.
   function send(event) {
     root.ariaBusy = true;
+    if (!/^(move|leave|resize)$/.test(event.type)) copiedEarly = null;
     link.send(event);
     if (event.type !== "operate") return;
     [isOperated, isChanging] = [true, isChanging || event.panel === "settings"];
@@ -750,7 +755,9 @@ export function mount(el, host) {
     }
     showStatus();
     for (const [name, value] of Object.entries(answer.requests)) requests[name](value);
+    if (copiedEarly && answer.changes[copiedEarly]) copy(answer.changes[copiedEarly]);
     if (!isLatest || answer.busy) return;
+    copiedEarly = null;
     Promise.all(Object.values(screens).map((screen) => screen.painted())).then(() => {
       if (!link.isIdle()) return;
       root.ariaBusy = false;

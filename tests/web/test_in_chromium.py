@@ -90,6 +90,16 @@ def test_click_drag_keys_reload_and_a_link_s_round_trip(tab):
     assert "damaged" in tab.page.text_content(".question") and tab.numbers["w"] == before
 
 
+def test_a_link_that_is_copied_at_once_holds_the_last_edit(tab):
+    tab.go("scene=square&v=1")
+    for place in (2, 1), (2, 0.5):
+        tab.page.mouse.click(*tab.pixel(place, LIMITS))
+    count = len(tab.wait().scene.points)
+    tab.page.evaluate("for (const name of ['undo', 'copy_link']) document.getElementsByName(name)[0].click()")
+    copied = tab.wait().page.evaluate("navigator.clipboard.readText()")
+    assert copied == tab.page.url and len(links.parse(copied).scene.points) == count - 1
+
+
 @pytest.mark.parametrize(
     "settings",
     [
