@@ -103,6 +103,10 @@ class Kernel(ABC):
         """Whether it is known to be strictly positive definite, and so to separate any distinct items."""
         return False
 
+    def separates_in_plane(self, items: Items) -> bool:
+        """Whether it `separates`, and the items are rows of one or two numbers."""
+        return items.ndim == 2 and items.shape[1] <= 2 and self.separates
+
     @property
     def parts(self) -> tuple["Kernel", ...]:
         """The kernels that it is made of."""

@@ -11,6 +11,16 @@ SOLVERS = ("smo", "interior-point")
 KERNELS = ("linear", "poly", "rbf", "laplacian")
 TASKS = ("classify", "regress", "rank")
 COMBINATIONS = [(s, t) for s in (*SOLVERS, "platt") for t in TASKS if (s, t) != ("platt", "rank")]
+MODELS = {
+    "hinge": {},
+    "squared hinge": {"loss": "squared_hinge"},
+    "nu": {"nu": 0.6},
+    "tube": {"task": "regress", "loss": "epsilon"},
+    "nu tube": {"task": "regress", "loss": "epsilon", "nu": 0.4},
+    "ridge": {"task": "regress", "loss": "square"},
+    "one class": {"task": "one_class", "nu": 0.3},
+    "rank": {"task": "rank"},
+}
 
 
 def settings_for(task="classify", **chosen):

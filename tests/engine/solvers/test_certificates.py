@@ -13,18 +13,7 @@ import svmviz
 from svmviz.engine.data.training_set import TrainingSet
 from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve
-from tests.engine.solvers.problems import problem
-
-MODELS = {
-    "hinge": {},
-    "squared hinge": {"loss": "squared_hinge"},
-    "nu": {"nu": 0.6},
-    "tube": {"task": "regress", "loss": "epsilon"},
-    "nu tube": {"task": "regress", "loss": "epsilon", "nu": 0.4},
-    "ridge": {"task": "regress", "loss": "square"},
-    "one class": {"task": "one_class", "nu": 0.3},
-    "rank": {"task": "rank"},
-}
+from tests.engine.solvers.problems import MODELS, problem
 
 
 def objectives(fit):

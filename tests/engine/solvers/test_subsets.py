@@ -14,17 +14,7 @@ from svmviz.engine.settings import Settings
 from svmviz.engine.training.solve import solve, start, train
 from svmviz.engine.training.subsets import SubsetTrainer
 from svmviz.errors import InputError
-from tests.engine.solvers.problems import problem
-
-MODELS = {
-    "hinge": {},
-    "squared hinge": {"loss": "squared_hinge"},
-    "nu": {"nu": 0.6},
-    "tube": {"task": "regress", "loss": "epsilon"},
-    "nu tube": {"task": "regress", "loss": "epsilon", "nu": 0.4},
-    "one class": {"task": "one_class", "nu": 0.3},
-    "ridge": {"task": "regress", "loss": "square"},
-}
+from tests.engine.solvers.problems import MODELS, problem
 
 
 def overlapping(examples, sizes):
@@ -36,7 +26,7 @@ def overlapping(examples, sizes):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "rbf + linear"])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", [name for name in MODELS if name != "rank"])
 def test_each_subset_gets_the_model_that_it_gets_alone(model, kernel):
     settings = Settings(kernel=kernel, gamma=0.3, coef0=1.0, **MODELS[model])
     examples = problem(0, 320, settings.task, columns=3)

@@ -57,25 +57,25 @@ def has_low_rank(operator: KernelOperator) -> bool:
     """Whether f at every item is far cheaper than the rows of the support vectors."""
     if not isinstance(operator, ImplicitOperator) or isinstance(operator, SparseOperator):
         return True
-    return operator.items.ndim == 2 and operator.items.shape[1] <= 2 and operator.kernel.separates
+    return operator.kernel.separates_in_plane(operator.items)
 
 
-def _suits_squared_newton(at: Attempt) -> bool:
-    dual = at.problem.dual
-    if dual.ridge is None or len(dual) < _MIN_NEWTON or not at.problem.kernel.seems_psd:
+def _suits_squared_newton(attempt: Attempt) -> bool:
+    dual = attempt.problem.dual
+    if dual.ridge is None or len(dual) < _MIN_NEWTON or not attempt.problem.kernel.seems_psd:
         return False
-    is_easy = at.operator.size < 6 * dual.ridge.min()  # the ridge then makes pair steps converge quickly
-    return not is_easy or has_low_rank(at.operator)
+    is_easy = attempt.operator.size < 6 * dual.ridge.min()  # the ridge then makes pair steps converge quickly
+    return not is_easy or has_low_rank(attempt.operator)
 
 
-def _squared_newton(at: Attempt) -> Sliced[Decomposition | None]:
-    start = at.solver or (yield from cold_start(at.problem, at.operator))
-    return (yield from squared_hinge.newton(at.problem, at.operator, start.iterate))
+def _squared_newton(attempt: Attempt) -> Sliced[Decomposition | None]:
+    start = attempt.solver or (yield from cold_start(attempt.problem, attempt.operator))
+    return (yield from squared_hinge.newton(attempt.problem, attempt.operator, start.iterate))
 
 
-def _suits_hinge_newton(at: Attempt) -> bool:
-    dual, operator = at.problem.dual, at.operator
-    if not (at.is_cold and isinstance(operator, ExplicitOperator) and dual.is_box):
+def _suits_hinge_newton(attempt: Attempt) -> bool:
+    dual, operator = attempt.problem.dual, attempt.operator
+    if not (attempt.is_cold and isinstance(operator, ExplicitOperator) and dual.is_box):
         return False
     width = len(operator.features)
     is_tall = len(dual) >= max(4 * width, _MIN_NEWTON // 2) and width <= _MAX_NEWTON_FEATURES
@@ -83,83 +83,90 @@ def _suits_hinge_newton(at: Attempt) -> bool:
     return fits and float(dual.upper.max()) * operator.size <= primal_newton.MAX_CONDITION * dual.f_scale
 
 
-def _hinge_newton(at: Attempt) -> Sliced[Decomposition]:
-    assert isinstance(at.operator, ExplicitOperator)
-    return primal_newton.solve_hinge(at.problem, at.operator)
+def _hinge_newton(attempt: Attempt) -> Sliced[Decomposition]:
+    assert isinstance(attempt.operator, ExplicitOperator)
+    return primal_newton.solve_hinge(attempt.problem, attempt.operator)
 
 
-def _suits_coordinate_descent(at: Attempt) -> bool:
-    dual = at.problem.dual
-    return at.is_cold and isinstance(at.operator, SparseOperator) and dual.is_box and dual.has_equality
-
-
-def _coordinate_descent(at: Attempt) -> Sliced[Decomposition]:
-    assert isinstance(at.operator, SparseOperator)
-    return coordinate_descent(at.problem, at.operator)
-
-
-def _suits_sample(at: Attempt) -> bool:
-    dual = at.problem.dual
-    if not at.is_cold or len(dual) < MIN_SAMPLED or dual.hard or not at.problem.kernel.seems_psd:
-        return False
-    return len(at.progress.problem.dual) > _MAX_UNSAMPLED or not (
-        _suits_float32(at) or _suits_gram_rounds(at)
+def _suits_coordinate_descent(attempt: Attempt) -> bool:
+    dual = attempt.problem.dual
+    return (
+        attempt.is_cold and isinstance(attempt.operator, SparseOperator) and dual.is_box and dual.has_equality
     )
 
 
-def _suits_float32(at: Attempt) -> bool:
-    dual = at.problem.dual
-    if len(dual) < _MIN_FLOAT32 or not float32_smo.can_solve(dual, at.operator):
+def _coordinate_descent(attempt: Attempt) -> Sliced[Decomposition]:
+    assert isinstance(attempt.operator, SparseOperator)
+    return coordinate_descent(attempt.problem, attempt.operator)
+
+
+def _suits_sample(attempt: Attempt) -> bool:
+    dual = attempt.problem.dual
+    if not attempt.is_cold or len(dual) < MIN_SAMPLED or dual.hard or not attempt.problem.kernel.seems_psd:
         return False
-    if not has_low_rank(at.operator):
+    return len(attempt.progress.problem.dual) > _MAX_UNSAMPLED or not (
+        _suits_float32(attempt) or _suits_gram_rounds(attempt)
+    )
+
+
+def _suits_float32(attempt: Attempt) -> bool:
+    dual = attempt.problem.dual
+    if len(dual) < _MIN_FLOAT32 or not float32_smo.can_solve(dual, attempt.operator):
+        return False
+    if not has_low_rank(attempt.operator):
         return True
     is_easy = len(dual) < _MAX_PLANE_FLOAT32 and dual.upper.max() * len(dual) <= _MAX_PLANE_C * dual.f_scale
-    return is_easy and dual.start is None and (at.solver is None or not at.solver.iterate.largest)
+    return is_easy and dual.start is None and (attempt.solver is None or not attempt.solver.iterate.largest)
 
 
-def _float32(at: Attempt) -> Sliced[Decomposition]:
-    solver = at.solver or (yield from cold_start(at.problem, at.operator))
-    at.progress.solver = solver if at.problem is at.progress.problem else None
+def _float32(attempt: Attempt) -> Sliced[Decomposition]:
+    solver = attempt.solver or (yield from cold_start(attempt.problem, attempt.operator))
+    attempt.progress.solver = solver if attempt.problem is attempt.progress.problem else None
     return (yield from float32_smo.float32_smo(solver))
 
 
-def _sample(at: Attempt) -> Sliced[Decomposition | None]:
-    return sample_start(at.progress, at.problem, at.operator, lambda part: accelerated(at.progress, part))
+def _sample(attempt: Attempt) -> Sliced[Decomposition | None]:
+    return sample_start(
+        attempt.progress, attempt.problem, attempt.operator, lambda part: accelerated(attempt.progress, part)
+    )
 
 
-def _suits_gram_rounds(at: Attempt) -> bool:
-    dual, operator = at.problem.dual, at.operator
+def _suits_gram_rounds(attempt: Attempt) -> bool:
+    dual, operator = attempt.problem.dual, attempt.operator
     if dual.hard or not dual.has_equality or dual.items * 256 > gram_rounds.MAX_VALUES:
         return False
     if not has_low_rank(operator):
-        return not (at.solver and at.solver.ill_conditioned)
-    has_digits = EPS * operator.size * len(dual) * float(dual.upper.max()) <= at.problem.tol * dual.f_scale
-    return at.is_cold and dual.items <= _MAX_LOW_RANK_ROWS and has_digits
+        return not (attempt.solver and attempt.solver.ill_conditioned)
+    has_digits = (
+        EPS * operator.size * len(dual) * float(dual.upper.max()) <= attempt.problem.tol * dual.f_scale
+    )
+    return attempt.is_cold and dual.items <= _MAX_LOW_RANK_ROWS and has_digits
 
 
-def _gram_rounds(at: Attempt) -> Sliced[Decomposition]:
-    dual, operator, tol = at.problem.dual, at.operator, at.problem.tol
+def _gram_rounds(attempt: Attempt) -> Sliced[Decomposition]:
+    dual, operator, tol = attempt.problem.dual, attempt.operator, attempt.problem.tol
     variables, drift = gram_rounds.Variables.at_start(dual), 0.0
-    if at.solver is not None:
-        iterate = at.solver.iterate
+    if attempt.solver is not None:
+        iterate = attempt.solver.iterate
         variables.beta[:] = variables.applied[:] = iterate.beta
         variables.values[:], drift = dual.scores(iterate.weights.values), min(iterate.weights.drift, 1e300)
     records = np.array([gram_rounds.record_of(dual, drift)], gram_rounds.RECORD)
-    is_whole = at.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (2 if operator.ns_per_value > _WIDE else 1)
+    is_whole = attempt.is_cold and dual.items <= _MAX_WHOLE_MATRIX * (
+        2 if operator.ns_per_value > _WIDE else 1
+    )
     cache = yield from gram_rounds.cache_for(operator, needs_most_rows=is_whole)
-    record, before = records[0], at.progress.steps
+    record, before = records[0], attempt.progress.steps
     for _ in gram_rounds.take_rounds(cache, operator.lengths, variables, records, tol):
-        at.progress.steps = before + int(record["steps"])
+        attempt.progress.steps = before + int(record["steps"])
         yield
-    at.progress.steps = before
+    attempt.progress.steps = before
     solver = yield from gram_rounds.hand_over(dual, operator, tol, variables.beta, variables.values, record)
     return solver
 
 
 def shares_gram(kernel: Kernel, items: Items, subset_size: int) -> bool:
     """Whether subsets of about this size are quicker together, on one Gram matrix, than by the table."""
-    in_plane = items.ndim == 2 and items.shape[1] <= 2 and kernel.separates
-    is_low_rank = in_plane or kernel.is_linear
+    is_low_rank = kernel.separates_in_plane(items) or kernel.is_linear
     return len(items) ** 2 <= gram_rounds.MAX_VALUES and not (
         is_low_rank and subset_size > _MAX_SHARED_LOW_RANK
     )

@@ -205,7 +205,7 @@ def newton(problem: Problem, operator: KernelOperator, start: Iterate) -> Sliced
     assert dual.ridge is not None
     ridge = float(dual.ridge.min())
     negligible, max_rank, band = 3 * ridge / len(dual), primal_newton.MAX_FEATURES, None
-    if problem.kernel.separates and items.ndim == 2 and items.shape[1] <= 2:
+    if problem.kernel.separates_in_plane(items):
         band = _BandSystem(problem, negligible)
         max_rank = max(max_rank, int(band.width))  # a factor of more rows costs more than the band
     factor = yield from factorise(operator, negligible, max_rank)

@@ -15,6 +15,7 @@ from svmviz.files.data.scenes import compares_strings
 from svmviz.scene.points import Points
 from svmviz.scene.preprocessed import preprocessed_scene, preprocessor_of
 from svmviz.scene.scene import Scene
+from svmviz.views.dots import sample
 
 MAX_PLOTTED = 5000
 _POINTS_ONLY = dict.fromkeys(
@@ -72,9 +73,7 @@ def _plot_scene(scene: Scene) -> Scene | None:
         scene = preprocessed_scene(scene, preprocessor_of(scene))
     points, names = scene.points, scene.feature_names
     if len(points) > MAX_PLOTTED:
-        points = points.take(
-            np.sort(np.random.default_rng(0).choice(len(points), MAX_PLOTTED, replace=False))
-        )
+        points = points.take(sample(np.arange(len(points)), MAX_PLOTTED))
     task, items = scene.task, points.items
     if not scene.is_plane:
         try:
