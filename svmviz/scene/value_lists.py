@@ -45,17 +45,17 @@ def _by_factors(first: float, second: float, last: float, name: str) -> list[flo
     """The values after `second` and before `last`, each the same multiple of the one before."""
     if min(first, second, last) <= 0 or first == second:
         return None
-    steps = _whole(math.log(last / second) / math.log(second / first), name)
+    steps = _step_count(math.log(last / second) / math.log(second / first), name)
     return [float(f"{second * (second / first) ** k:.15g}") for k in range(1, steps)] if steps else None
 
 
 def _by_steps(first: float, second: float, last: float, name: str) -> list[float] | None:
     """Likewise, each the same amount more than the one before."""
-    steps = _whole((last - second) / (second - first), name) if first != second else 0
+    steps = _step_count((last - second) / (second - first), name) if first != second else 0
     return [round(second + k * (second - first), 12) for k in range(1, steps)] if steps else None
 
 
-def _whole(steps: float, name: str) -> int:
+def _step_count(steps: float, name: str) -> int:
     """The number of steps, or 0 if they do not come out even."""
     if not (0.5 < steps < math.inf and abs(steps - round(steps)) < 1e-6):
         return 0

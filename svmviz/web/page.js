@@ -627,7 +627,6 @@ export function mount(el, host) {
   const root = element(el, "div", { className: "svmviz tex2jax_ignore mathjax_ignore", tabIndex: -1 });
   const panels = {},
     screens = {};
-  let copiedEarly = null; // a part of the state that was copied before Python had answered, and is copied again as it changes
   const link = relay(post, showAnswer, () => {
     isLate = true;
     showStatus();
@@ -662,6 +661,7 @@ export function mount(el, host) {
     isLate = false,
     isOperated = false,
     isChanging = false,
+    copiedEarly = null, // the part of the state that was copied while Python was busy; it is copied again as it changes
     snapshotOf;
 
   const box = (parent, className) => element(parent, "div", { className });

@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between the packages, and two functions that numpy lacks."""
+"""Names for the kinds of array that pass between the packages, and a few functions that numpy lacks."""
 
 import math
 

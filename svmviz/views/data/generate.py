@@ -118,7 +118,7 @@ class _Thumbnail(Part):
         generate(self._document, self._generator)
 
 
-def _whole(value: float, name: str, most: int) -> int:
+def _whole_number(value: float, name: str, most: int) -> int:
     if not (0 <= value <= most and value == int(value)):
         raise InputError(f"The {name} must be a whole number up to {most:,}, not {number(value, 9)}.")
     return int(value)
@@ -155,7 +155,7 @@ class GenerateView(View[None]):
                 "Count",
                 "How many points.",
                 recipe.count,
-                lambda count: self._adjust(count=_whole(count, "count", most)),
+                lambda count: self._adjust(count=_whole_number(count, "count", most)),
                 enabled=enabled,
             ),
             Number(
@@ -163,7 +163,7 @@ class GenerateView(View[None]):
                 "Seed",
                 "The same seed always gives the same points.",
                 recipe.seed,
-                lambda seed: self._adjust(seed=_whole(seed, "seed", 2**53)),
+                lambda seed: self._adjust(seed=_whole_number(seed, "seed", 2**53)),
                 enabled=enabled,
                 new_line=True,
             ),

@@ -263,12 +263,8 @@ class SitePage(Page):
             self._link_refusal = str(error)
             return {"address": "", "link": "", "embed": ""}
         self._link_contents = links.contents_sentence(link)
-        same = shared == link.controls
-        address = (
-            f"{self._site}#{fragment if same else links.to_fragment(replace(link, controls=shared))}".rstrip(
-                "#"
-            )
-        )
+        copied = fragment if shared == link.controls else links.to_fragment(replace(link, controls=shared))
+        address = f"{self._site}#{copied}".rstrip("#")
         return {"address": fragment, "link": address, "embed": links.iframe(address)}
 
     def _question(self) -> Sequence[Control]:

@@ -21,6 +21,7 @@ from svmviz.engine.solvers.infeasibility import shares_of
 from svmviz.engine.solvers.operators import EPS, KernelOperator
 
 _MAX_PSD_CHECK = 600  # items up to which the Gram matrix of a kernel that may not be valid is tested
+_LEAST_EPSILON = 1e-11  # of the targets' range: the last linear solve can magnify the rounding of f this far
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +110,7 @@ def _multiplier(dual: Dual, iterate: Iterate) -> float | None:
         return None
     if dual.normalised:
         return iterate.f_scale
-    # The last linear solve multiplies the rounding of f by its condition number.
-    noise = max(iterate.noise, 1e-11 * float(np.ptp(dual.targets)))
+    noise = max(iterate.noise, _LEAST_EPSILON * float(np.ptp(dual.targets)))
     return iterate.half_width if iterate.half_width > noise else 0.0
 
 
