@@ -51,6 +51,8 @@ class AlphaPaths:
 def alpha_paths(scene: Scene) -> Steps:
     training_split(scene)
     require_c(scene.settings)
+    if scene.is_multiclass:  # the scene has gained a class, and none of its machines is solved yet
+        raise InputError("The α path is that of one two-class machine, and there is none yet.")
     if not is_plain_svm(scene.settings):
         raise InputError("α lies between 0 and C only with the hinge or the ε loss, the L2 penalty and no ν.")
     scene, note = sampled(scene)

@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, SVR
 
+from svmviz.engine.runtime.slices import finish
+from svmviz.errors import InputError
 from svmviz.figure.captions import point_name
 from svmviz.scene import edits
+from svmviz.views.tune.alpha_path import alpha_paths
 from tests.views.tune.scenes import made, parts
 
 
@@ -44,3 +47,10 @@ def test_a_curve_is_linked_to_its_point(open_scene):
     assert point_name(app.scene, row) in app.text()
     app.document.edit(edits.configure(app.scene, nu=0.5), "change of ν")
     assert "no C to vary" in app.text()
+
+
+def test_a_scene_that_has_just_gained_a_third_class_gets_a_sentence():
+    scene = made("moons", 12, kernel="rbf")
+    points = replace(scene.points, labels=np.arange(len(scene.points)) % 3)
+    with pytest.raises(InputError, match="one two-class machine"):
+        finish(alpha_paths(replace(scene, points=points, class_names=("a", "b", "c"))))
