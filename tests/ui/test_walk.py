@@ -28,6 +28,7 @@ def size(window):
 @pytest.mark.timeout(max(300, STEPS))
 def test_a_random_walk_raises_nothing_and_rests_on_the_cold_solution(app, caplog, monkeypatch, tmp_path):
     walk, threads = Walk(app, int(os.environ.get("SVMVIZ_WALK_SEED", "0"))), threading.active_count()
+    monkeypatch.chdir(tmp_path)  # the walk may type a name into a dialog that saves a file
     report = sys.excepthook
     monkeypatch.setattr(sys, "excepthook", lambda *error: (print("after", walk.trail[-16:]), report(*error)))
     sizes = []

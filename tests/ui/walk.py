@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from scipy.spatial.distance import cdist
 
 from svmviz.engine.results.multiclass import two_class_models
+from svmviz.engine.results.perceptron import PerceptronFit
 from svmviz.engine.runtime.slices import finish
 from svmviz.engine.training.solve import train
 from svmviz.errors import InputError
@@ -232,7 +233,10 @@ class Walk:
         assert warm.status == cold.status
         if cold.status != "not_separable":
             size = max(1.0, np.abs(cold.decision).max())
-            assert warm.primal == pytest.approx(cold.primal, rel=1e-5, abs=1e-12)
+            if isinstance(cold, PerceptronFit):  # it has no objective
+                assert warm.updates.tolist() == cold.updates.tolist()
+            else:
+                assert warm.primal == pytest.approx(cold.primal, rel=1e-5, abs=1e-12)
             assert warm.examples.scores(warm.decision) == pytest.approx(
                 cold.examples.scores(cold.decision), abs=2e-3 * size
             )
@@ -241,14 +245,14 @@ class Walk:
                     warm.function(figure.boundary[0][:, :1].copy())
                 )
             elif outcome.on_plane and figure.boundary and warm is outcome.fit and "diverged" not in warm.note:
-                # f changes sign within a cell of the grid from the line's vertices.
+                # f crosses the threshold within a cell of the grid from the line's vertices.
                 line, pixel = np.vstack(figure.boundary), 1 / np.abs(figure.viewport.scale)
                 offsets = np.kron(np.linspace(-2.5, 2.5, 21)[:, None], np.eye(2)) * pixel
                 around = np.array([warm.function(line + offset) for offset in offsets])
                 # An island round a point can be smaller than those steps.
                 is_near = cdist(outcome.places / pixel, line / pixel) <= 2.5
                 at_points = np.where(is_near, warm.function(outcome.places)[:, None], around[0])
-                around = np.vstack([around, at_points])
+                around = np.vstack([around, at_points]) - scene.threshold
                 assert np.mean((around.min(axis=0) <= 1e-9) & (around.max(axis=0) >= -1e-9)) > 0.98
         self.comparisons += 1
 
